@@ -1,0 +1,81 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { crx } from '@crxjs/vite-plugin';
+import { Resvg } from '@resvg/resvg-js';
+import { build, defineConfig, type Plugin } from 'vite';
+import manifest from './manifest.json' with { type: 'json' };
+import { FIREFOX_EXTENSION_ID, VERSION } from './shared/identity.ts';
+
+function firefoxManifest() {
+  const { key: _key, minimum_chrome_version: _minimum, ...common } = manifest;
+  return {
+    ...common,
+    background: { scripts: [manifest.background.service_worker], type: 'module' },
+    permissions: manifest.permissions.filter((name) => name !== 'offscreen'),
+    browser_specific_settings: {
+      gecko: {
+        id: FIREFOX_EXTENSION_ID,
+        strict_min_version: '142.0',
+        data_collection_permissions: { required: ['none'] },
+      },
+    },
+  };
+}
+
+/** Icons and content scripts. The latter bypass crxjs, which would let every site detect them. */
+function staticFiles(folder: string): Plugin {
+  return {
+    name: 'sitewake-static-files',
+    async buildStart() {
+      mkdirSync(`${folder}/icons`, { recursive: true });
+      for (const [size, file] of Object.entries(manifest.icons)) {
+        const icon = new Resvg(readFileSync('extension/icon.svg'), {
+          fitTo: { mode: 'width', value: Number(size) },
+          font: { loadSystemFonts: false },
+        });
+        writeFileSync(`${folder}/${file}`, icon.render().asPng());
+      }
+      for (const [name, entry] of foldersWith('extension/content', 'main.ts')) {
+        await build({
+          configFile: false,
+          logLevel: 'warn',
+          publicDir: false,
+          build: {
+            outDir: `${folder}/content`,
+            emptyOutDir: false,
+            lib: { entry, name: 'sitewake', formats: ['iife'], fileName: () => `${name}.js` },
+          },
+        });
+      }
+    },
+    closeBundle: () => rmSync(folder, { recursive: true, force: true }),
+  };
+}
+
+function foldersWith(parent: string, file: string): [name: string, path: string][] {
+  return readdirSync(parent)
+    .map((name): [string, string] => [name, `${parent}/${name}/${file}`])
+    .filter(([, path]) => existsSync(path));
+}
+
+export default defineConfig(({ mode }) => {
+  const firefox = mode === 'firefox';
+  const publicDir = `dist/static-${mode}`;
+  return {
+    publicDir,
+    logLevel: 'warn',
+    plugins: [
+      staticFiles(publicDir),
+      crx({
+        manifest: { ...(firefox ? firefoxManifest() : manifest), version: VERSION },
+        browser: firefox ? 'firefox' : 'chrome',
+      }),
+    ],
+    build: {
+      outDir: `dist/${mode}`,
+      modulePreload: false,
+      reportCompressedSize: false,
+      chunkSizeWarningLimit: 1000,
+      rolldownOptions: { input: Object.fromEntries(foldersWith('extension', 'index.html')) },
+    },
+  };
+});
