@@ -1,0 +1,15 @@
+import { terminalSafe } from '../../shared/text/escape.ts';
+
+/** A line of results. */
+export function say(text: string): void {
+  process.stdout.write(`${terminalSafe(text)}\n`);
+}
+
+/** A line of progress or trouble. It replaces a progress bar, which the next event draws again. */
+export function warn(text: string): void {
+  process.stderr.write(`${process.stderr.isTTY ? '\r\x1b[K' : ''}${terminalSafe(text)}\n`);
+}
+
+export function printJson(value: unknown): void {
+  process.stdout.write(`${JSON.stringify(value, undefined, 2)}\n`);
+}

@@ -1,0 +1,53 @@
+import { createInterface } from 'node:readline/promises';
+import type { JobContext, Progress } from '../../shared/job/progress.ts';
+import { terminalSafe } from '../../shared/text/escape.ts';
+import { formatBytes } from '../../shared/text/format.ts';
+import { warn } from './print.ts';
+
+const BAR_WIDTH = 20;
+const REDRAW_MS = 100;
+
+/** Runs `work` with progress on stderr. The first Ctrl-C stops it cleanly and a second ends the process. */
+export async function inTerminal<Result>(
+  work: (context: JobContext) => Promise<Result>,
+  { verbose = false } = {},
+): Promise<Result> {
+  const stopping = new AbortController();
+  const stop = (): void => stopping.abort();
+  process.once('SIGINT', stop).once('SIGTERM', stop);
+  let drawnAt = 0;
+  let asking = false;
+  try {
+    return await work({
+      signal: stopping.signal,
+      emit(event): void {
+        if (event.kind === 'log') {
+          if (event.level === 'warning' || event.level === 'error' || (verbose && event.level === 'info')) {
+            warn(event.text);
+          }
+        } else if (process.stderr.isTTY && !asking && performance.now() - drawnAt > REDRAW_MS) {
+          drawnAt = performance.now();
+          process.stderr.write(`\r\x1b[K${progressBar(event).slice(0, process.stderr.columns - 1)}`);
+        }
+      },
+      async confirm(question): Promise<boolean> {
+        if (!process.stdin.isTTY || !process.stderr.isTTY) return false;
+        asking = true;
+        const prompt = createInterface({ input: process.stdin, output: process.stderr }).once('SIGINT', stop);
+        const answer = await prompt.question(`${terminalSafe(question)} [y/N] `, stopping).catch(() => '');
+        prompt.close();
+        asking = false;
+        return /^y/i.test(answer.trim());
+      },
+    });
+  } finally {
+    process.off('SIGINT', stop).off('SIGTERM', stop);
+    if (drawnAt) process.stderr.write('\r\x1b[K');
+  }
+}
+
+function progressBar({ done, total, bytes, current = '' }: Progress): string {
+  const filled = Math.round(BAR_WIDTH * Math.min(1, done / Math.max(total, 1)));
+  const bar = '█'.repeat(filled).padEnd(BAR_WIDTH, '░');
+  return `${bar} ${done}/${total}  ${formatBytes(bytes)}  ${terminalSafe(current).replace(/\s/g, ' ')}`;
+}

@@ -1,0 +1,20 @@
+/** One thing that a reader would call a change. */
+export interface Change {
+  readonly kind: 'added' | 'removed' | 'changed';
+  /** The whole block's text, with the address or alt text where a link or image changed. */
+  readonly before?: string;
+  readonly after?: string;
+}
+
+/** A stretch of a changed block, for showing its word diff as text. */
+export interface Piece {
+  readonly kind: 'same' | 'added' | 'removed';
+  readonly text: string;
+}
+
+export interface DetailedChange extends Change {
+  readonly pieces: readonly Piece[];
+}
+
+export const HIGHLIGHT_COLORS = ['blue', 'pink', 'yellow', 'grey'] as const;
+export type HighlightColor = (typeof HIGHLIGHT_COLORS)[number];

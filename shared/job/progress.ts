@@ -1,0 +1,48 @@
+/** Where a job stands. `total` may grow while it runs. */
+export interface Progress {
+  readonly kind: 'progress';
+  readonly done: number;
+  readonly total: number;
+  readonly bytes: number;
+  /** The URL or path in hand. */
+  readonly current?: string;
+}
+
+/** One line of a job's log. `wire` lines are the conversation with the server, marked C, S or R, secrets masked. */
+export interface LogLine {
+  readonly kind: 'log';
+  readonly level: 'wire' | 'info' | 'warning' | 'error';
+  readonly text: string;
+}
+
+export type JobEvent = Progress | LogLine;
+
+/** What a runner gets from its caller, be that the command line, WEBUTIL.INI or the browser. */
+export interface JobContext {
+  readonly signal: AbortSignal;
+  emit(event: JobEvent): void;
+  /** Asks the user a yes-or-no question. False when nobody is there. */
+  confirm(question: string): Promise<boolean>;
+}
+
+/** Something that failed or was left out. */
+export interface Problem {
+  /** A URL or path. */
+  readonly item: string;
+  readonly reason: string;
+  /** The page that linked to it. */
+  readonly from?: string;
+}
+
+/** What every job reports. Each kind adds its own fields. */
+export interface JobSummary {
+  readonly downloaded: number;
+  readonly uploaded: number;
+  readonly unchanged: number;
+  readonly deleted: number;
+  readonly bytes: number;
+  readonly failed: readonly Problem[];
+  readonly skipped: readonly Problem[];
+  /** It ended early, and the next run carries on. */
+  readonly stopped: boolean;
+}

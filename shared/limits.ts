@@ -1,0 +1,11 @@
+/** The limits that span features. docs/limits.md states them. */
+export const LIMITS = {
+  /** After decompression. */
+  pageBytes: 32 * 1024 * 1024,
+  nesting: 2000,
+  redirects: 20,
+  /** How long a server may stay silent. */
+  silenceMs: 30_000,
+  /** How long a page that is read into memory may take in all. */
+  pageMs: 120_000,
+} as const;

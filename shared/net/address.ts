@@ -1,0 +1,25 @@
+import { Trouble } from '../trouble.ts';
+
+export function isWebUrl(url: string): boolean {
+  return /^https?:\/\//i.test(url);
+}
+
+/** An address as a user types it: `example.org/news` means HTTPS, and a loopback address HTTP. */
+export function parseWebUrl(typed: string): URL {
+  const text = typed.trim();
+  const hasScheme = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i.test(text);
+  const scheme = /^(localhost|127\.[\d.]+|\[::1\])(?:[:/]|$)/i.test(text) ? 'http' : 'https';
+  const url = URL.parse(hasScheme ? text : `${scheme}://${text}`);
+  if (url && isWebUrl(url.href)) return url;
+  throw new Trouble('bad-url', `"${withoutLogin(text)}" is not a web address. Write it like https://example.org/page.`);
+}
+
+/** The address without `user:password@`, for logs, messages and exports. */
+export function withoutLogin(url: string): string {
+  return url.replace(/^([a-z][a-z\d+.-]*:\/\/)[^/?#]*@/i, '$1');
+}
+
+export function withoutFragment(url: string): string {
+  const hash = url.indexOf('#');
+  return hash < 0 ? url : url.slice(0, hash);
+}

@@ -1,0 +1,66 @@
+import { toBase64 } from '@exodus/bytes/base64.js';
+import { LIMITS } from '../limits.ts';
+import { formatBytes } from '../text/format.ts';
+import { Trouble } from '../trouble.ts';
+
+export interface Login {
+  readonly user: string;
+  readonly password: string;
+  /** It came from a default, so it is sent only after the site's own 401. */
+  readonly inherited?: boolean;
+}
+
+export interface PageRequest {
+  readonly url: string;
+  /** With lower-case names. */
+  readonly headers?: Readonly<Record<string, string>>;
+  /** Goes to the origin of `url` alone. */
+  readonly login?: Login;
+  readonly signal?: AbortSignal;
+  /** Asked before each redirect, where the fetcher can see them. On false, the redirect itself is the reply. */
+  readonly mayFollow?: (url: string) => boolean;
+}
+
+/** Read `body` to its end or call `discard`. */
+export interface Reply {
+  /** After redirects. */
+  readonly url: string;
+  readonly status: number;
+  header(lowerCaseName: string): string | undefined;
+  /** Decompressed. It throws when the reply is cut off or stalls. */
+  readonly body: AsyncIterable<Uint8Array>;
+  discard(): void;
+}
+
+/** A GET that follows redirects. Any status is a reply; no reply is a Trouble that names the cause. */
+export type Fetcher = (request: PageRequest) => Promise<Reply>;
+
+/** The whole body, within the limits of size and time. */
+export async function readBody(reply: Reply, limit: number = LIMITS.pageBytes): Promise<Uint8Array> {
+  const deadline = performance.now() + LIMITS.pageMs;
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of reply.body) {
+    size += chunk.length;
+    if (size > limit) throw new Trouble('too-large', `${reply.url} is larger than the limit of ${formatBytes(limit)}.`);
+    if (performance.now() > deadline) throw new Trouble('timeout', `${reply.url} is arriving too slowly to finish.`);
+    chunks.push(chunk);
+  }
+  const whole = new Uint8Array(size);
+  chunks.reduce((offset, chunk) => {
+    whole.set(chunk, offset);
+    return offset + chunk.length;
+  }, 0);
+  return whole;
+}
+
+export function basicAuthorization({ user, password }: Login): string {
+  return `Basic ${toBase64(new TextEncoder().encode(`${user}:${password}`))}`;
+}
+
+/** How many milliseconds the server asks us to wait, if it says. */
+export function retryAfter(reply: Pick<Reply, 'header'>, now: number): number | undefined {
+  const value = reply.header('retry-after')?.trim() ?? '';
+  const wait = /^\d+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - now;
+  return Number.isNaN(wait) ? undefined : Math.max(0, wait);
+}

@@ -1,0 +1,20 @@
+/** A failure whose message is written for the user: what failed, where, and what to do next. */
+export class Trouble extends Error {
+  /** Stable and kebab-case, for code that must tell failures apart. */
+  readonly code: string;
+
+  constructor(code: string, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The code of a Trouble or of a system error, such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  const code = (error as { code?: unknown } | null | undefined)?.code;
+  return typeof code === 'string' ? code : undefined;
+}
