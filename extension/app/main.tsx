@@ -1,0 +1,45 @@
+import '../ui/theme.css';
+import './app.css';
+import { type ComponentType, render, type VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
+import logo from '../icon.svg';
+import { Toasts } from '../ui/toast.tsx';
+import { useLoaded } from '../ui/use-loaded.ts';
+import { hrefTo, route, type ScreenEntry, type ScreenProps } from './route.ts';
+
+const screens = import.meta.glob<ComponentType<ScreenProps>>('./*/screen.tsx', { import: 'Screen' });
+const entries = Object.entries(import.meta.glob<ScreenEntry>('./*/entry.ts', { eager: true, import: 'entry' }))
+  .map(([file, entry]) => ({ ...entry, name: file.split('/')[1] ?? '' }))
+  .sort((a, b) => (a.order ?? Infinity) - (b.order ?? Infinity));
+
+function App(): VNode {
+  const [name, ...path] = route.value;
+  const current = entries.find((entry) => entry.name === name) ?? entries[0];
+  const Screen = useLoaded([], async () => screens[`./${current?.name}/screen.tsx`]?.(), [current]);
+  useEffect(() => {
+    document.title = `${current?.title} · Sitewake`;
+  }, [current]);
+  return (
+    <>
+      <nav class="sidebar" aria-label="Sitewake">
+        <span class="brand">
+          <img src={logo} alt="" width="26" height="26" />
+          <span>Sitewake</span>
+        </span>
+        {entries
+          .filter(({ order }) => order !== undefined)
+          .map(({ name, title, icon: Icon, Badge }) => (
+            <a key={name} href={hrefTo(name)} title={title} aria-current={name === current?.name ? 'page' : undefined}>
+              <Icon size={18} />
+              <span class="sidebar-label">{title}</span>
+              {Badge && <Badge />}
+            </a>
+          ))}
+      </nav>
+      <main>{Screen && <Screen path={path} />}</main>
+      <Toasts />
+    </>
+  );
+}
+
+render(<App />, document.body);

@@ -1,0 +1,34 @@
+import { signal } from '@preact/signals';
+import type { LucideIcon } from 'lucide-preact';
+import type { ComponentType } from 'preact';
+
+export interface ScreenProps {
+  /** The parts of the route after the screen's name. */
+  readonly path: readonly string[];
+}
+
+/** The `entry` of a screen folder's `entry.ts`. Its `screen.tsx` exports `Screen`, and loads on first use. */
+export interface ScreenEntry {
+  readonly title: string;
+  readonly icon: LucideIcon;
+  /** Its place in the navigation. Without one, only links lead to it. */
+  readonly order?: number;
+  readonly Badge?: ComponentType;
+}
+
+function readRoute(): string[] {
+  return location.hash.slice(2).split('/').filter(Boolean).map(decodeURIComponent);
+}
+
+export const route = signal(readRoute());
+addEventListener('hashchange', () => {
+  route.value = readRoute();
+});
+
+export function hrefTo(...parts: readonly (string | number)[]): string {
+  return `#/${parts.map(encodeURIComponent).join('/')}`;
+}
+
+export function goTo(...parts: readonly (string | number)[]): void {
+  location.hash = hrefTo(...parts);
+}

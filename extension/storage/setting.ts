@@ -1,0 +1,22 @@
+import * as v from 'valibot';
+import { announce } from './announce.ts';
+import { database } from './database.ts';
+
+export interface Setting<Value> {
+  get(): Promise<Value>;
+  set(value: Value): Promise<void>;
+}
+
+/** One stored preference. Its topic is `settings`. */
+export function setting<Value>(name: string, schema: v.GenericSchema<unknown, Value>, initial: Value): Setting<Value> {
+  return {
+    async get(): Promise<Value> {
+      const stored = v.safeParse(schema, (await (await database()).get('settings', name))?.value);
+      return stored.success ? stored.output : initial;
+    },
+    async set(value): Promise<void> {
+      await (await database()).put('settings', { name, value });
+      announce('settings');
+    },
+  };
+}

@@ -1,0 +1,25 @@
+/** Hands a file to the browser's downloads. */
+export function saveFile(name: string, content: BlobPart, type: string): void {
+  const link = document.createElement('a');
+  link.href = URL.createObjectURL(new Blob([content], { type }));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+export interface ChosenFile {
+  readonly name: string;
+  readonly bytes: Uint8Array;
+}
+
+/** Undefined when the user cancels. */
+export async function chooseFile(accept = ''): Promise<ChosenFile | undefined> {
+  const input = Object.assign(document.createElement('input'), { type: 'file', accept });
+  await new Promise((resolve) => {
+    input.onchange = resolve;
+    input.oncancel = resolve;
+    input.click();
+  });
+  const file = input.files?.[0];
+  return file && { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) };
+}

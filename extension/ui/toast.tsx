@@ -1,0 +1,58 @@
+import { signal } from '@preact/signals';
+import { X } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { messageOf } from '../../shared/trouble.ts';
+import { IconButton } from './icon-button.tsx';
+
+interface Toast {
+  readonly text: string;
+  readonly failed?: boolean;
+  readonly undo?: () => unknown;
+}
+
+const shown = signal<readonly Toast[]>([]);
+
+function dismiss(toast: Toast): void {
+  shown.value = shown.value.filter((other) => other !== toast);
+}
+
+function show(toast: Toast): void {
+  shown.value = [...shown.value.filter((other) => other.undo || other.text !== toast.text).slice(-2), toast];
+  if (!toast.failed) setTimeout(() => dismiss(toast), toast.undo ? 15_000 : 4000);
+}
+
+/** Says that something was done, with an Undo button when it can be taken back. */
+export function toast(text: string, undo?: () => unknown): void {
+  show({ text, undo });
+}
+
+export function showError(error: unknown): void {
+  show({ text: messageOf(error), failed: true });
+}
+
+// So an asynchronous event handler needs no try and catch to tell the user.
+addEventListener('unhandledrejection', (event) => showError(event.reason));
+
+export function Toasts(): VNode {
+  return (
+    <div class="toasts" role="status">
+      {shown.value.map((toast) => (
+        <div key={toast} class={`toast notice ${toast.failed ? 'bad' : ''}`}>
+          {toast.text}
+          {toast.undo && (
+            <button
+              type="button"
+              onClick={() => {
+                dismiss(toast);
+                return toast.undo?.();
+              }}
+            >
+              Undo
+            </button>
+          )}
+          <IconButton icon={X} label="Dismiss" onClick={() => dismiss(toast)} />
+        </div>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,40 @@
+// Plain JavaScript, because it runs before anything is installed.
+import { execSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+
+const folders = [...process.env.PATH.split(delimiter), '/usr/sbin'];
+const program = (...names) => names.some((name) => folders.some((folder) => existsSync(join(folder, name))));
+const pythonModule = (name) => existsSync(`/usr/lib/python3/dist-packages/${name}`);
+
+/** Debian packages, and whether what they bring is here. */
+const test = {
+  chromium: program('chromium'),
+  'firefox-esr': program('firefox-esr', 'firefox'),
+  xvfb: program('Xvfb'),
+  openssl: program('openssl'),
+  vsftpd: program('vsftpd'),
+  'python3-pyftpdlib': pythonModule('pyftpdlib'),
+  'python3-openssl': pythonModule('OpenSSL'),
+};
+const bench = {
+  ...test,
+  'nginx-light': program('nginx'),
+  ...Object.fromEntries(
+    ['wget', 'wget2', 'httrack', 'lftp', 'rclone', 'urlwatch', 'time'].map((name) => [name, program(name)]),
+  ),
+  'python3-html2text': pythonModule('html2text'),
+  'python3.11-doc': existsSync('/usr/share/doc/python3.11/html/index.html'),
+  'postgresql-doc-15': existsSync('/usr/share/doc/postgresql-doc-15/html/index.html'),
+  'apache2-doc': existsSync('/usr/share/doc/apache2-doc/manual/index.html'),
+};
+
+const missing = Object.entries({ test, bench }[process.argv[2]]).flatMap(([name, here]) => (here ? [] : [name]));
+if (missing.length > 0) {
+  const command = `apt-get update && apt-get install -y --no-install-recommends ${missing.join(' ')}`;
+  if (process.getuid?.() !== 0 || !program('apt-get')) {
+    console.error(`Some programs are missing. On Debian, this installs them:\n\n  sudo sh -c '${command}'\n`);
+    process.exit(1);
+  }
+  execSync(command, { stdio: 'inherit', env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
+}
