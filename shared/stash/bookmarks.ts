@@ -1,0 +1,90 @@
+import { Tokenizer } from 'parse5';
+import * as v from 'valibot';
+import { Trouble } from '../trouble.ts';
+import { linkAddress, oneLine, type SavedLink } from './saved-link.ts';
+
+type Draft = { -readonly [Field in keyof SavedLink]: string };
+
+const ENDS_A_NOTE = new Set(['dt', 'dl', 'li', 'ul', 'hr']);
+
+/** The HTML file that every browser exports, or any page of links. Its tags are never closed, so no tree is built. */
+export function readBookmarkHtml(html: string): SavedLink[] {
+  const links: Draft[] = [];
+  const folders: string[] = [];
+  const heading = { title: '' };
+  let latest: Draft | undefined;
+  let write: ((text: string) => void) | undefined;
+  const into = <Field extends string>(target: Record<Field, string> | undefined, field: Field): void => {
+    write = (text): void => {
+      if (target) target[field] += text;
+    };
+  };
+  const onText = ({ chars }: { chars: string }): void => write?.(chars);
+  const ignore = (): void => undefined;
+  new Tokenizer(
+    {},
+    {
+      onStartTag({ tagName, attrs }): void {
+        if (ENDS_A_NOTE.has(tagName)) write = undefined;
+        if (tagName === 'a') {
+          const url = attrs.find(({ name }) => name === 'href')?.value ?? '';
+          latest = { url, title: '', note: '', folder: folders.at(-1) ?? '' };
+          links.push(latest);
+          into(latest, 'title');
+        } else if (tagName === 'h3') {
+          latest = undefined;
+          heading.title = '';
+          into(heading, 'title');
+        } else if (tagName === 'dd') into(latest, 'note');
+        else if (tagName === 'dl') {
+          folders.push(heading.title || (folders.at(-1) ?? ''));
+          heading.title = '';
+        }
+      },
+      onEndTag({ tagName }): void {
+        if (tagName === 'dl') folders.pop();
+        if (['a', 'h3', 'dd', 'dl'].includes(tagName)) write = undefined;
+      },
+      onCharacter: onText,
+      onWhitespaceCharacter: onText,
+      onNullCharacter: ignore,
+      onComment: ignore,
+      onDoctype: ignore,
+      onEof: ignore,
+    },
+  ).write(html, true);
+  return links.flatMap(tidied);
+}
+
+const text = v.fallback(v.string(), '');
+/** Chromium says `name` and `url`, Firefox `title` and `uri`. */
+const jsonNode = v.object({
+  name: v.optional(text, ''),
+  title: v.optional(text, ''),
+  url: v.optional(text, ''),
+  uri: v.optional(text, ''),
+  children: v.optional(v.array(v.unknown()), []),
+  roots: v.optional(v.record(v.string(), v.unknown()), {}),
+});
+
+/** Chromium's `Bookmarks` file, or a JSON backup from Firefox. */
+export function readBookmarkJson(json: string, source: string): SavedLink[] {
+  const root = v.safeParse(v.pipe(v.string(), v.parseJson()), json);
+  if (!root.success) throw new Trouble('bad-file', `${source} is not a bookmark file, or it is damaged.`);
+  const links: SavedLink[] = [];
+  const pending = [{ data: root.output, folder: '' }];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const node = v.safeParse(jsonNode, next.data);
+    if (!node.success) continue;
+    const { name, title, url, uri, children, roots } = node.output;
+    links.push(...tidied({ url: url || uri, title: name || title, note: '', folder: next.folder }));
+    for (const data of [...Object.values(roots), ...children].reverse()) pending.push({ data, folder: name || title });
+  }
+  return links;
+}
+
+/** Nothing for bookmarklets and the browser's own pages. */
+function tidied({ url: written, title, note, folder }: SavedLink): SavedLink[] {
+  const url = linkAddress(written);
+  return url ? [{ url, title: oneLine(title), note: note.trim(), folder: oneLine(folder) }] : [];
+}
