@@ -1,0 +1,50 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { type HostFault, hostFaultOf } from '../../shared/protocol/message.ts';
+import { PROTOCOL_VERSION } from '../../shared/protocol/method.ts';
+import { askHost } from '../messages/host.ts';
+import { CommandLine } from './command-line.tsx';
+
+const ADVICE: Readonly<Record<HostFault, { text: string; command?: string; hint?: string }>> = {
+  'host-missing': {
+    text: 'a small program on this computer. Run this in a terminal to set it up:',
+    command: 'sitewake install',
+    hint: 'If there is no such command, first run "npm install -g ." in Sitewake’s folder.',
+  },
+  'host-old': { text: 'and yours is older than this extension. Update it, then run:', command: 'sitewake install' },
+  'host-crashed': { text: 'which stopped unexpectedly. This names the cause and the fix:', command: 'sitewake doctor' },
+  'extension-old': { text: 'and yours is newer than this extension. Update or reload the extension.' },
+};
+
+interface NeedsHostProps {
+  /** The subject of "… needs the Sitewake host", such as `Mail`. */
+  readonly what: string;
+  readonly children: ComponentChildren;
+}
+
+/** Shows its children once the host has answered. Otherwise it says what is wrong and how to mend it. */
+export function NeedsHost({ what, children }: NeedsHostProps): VNode | null {
+  const [state, setState] = useState<HostFault | 'ready'>();
+  async function check(): Promise<void> {
+    const greeting = askHost('host.hello', { protocol: PROTOCOL_VERSION });
+    setState(await greeting.then(() => 'ready' as const).catch((error) => hostFaultOf(error) ?? 'host-crashed'));
+  }
+  useEffect(() => void check(), []);
+  if (!state) return null;
+  if (state === 'ready') return <>{children}</>;
+  const { text, command, hint } = ADVICE[state];
+  return (
+    <div class="stack needs-host">
+      <p>
+        {what} needs the Sitewake host, {text}
+      </p>
+      {command && <CommandLine text={command} />}
+      {hint && <p class="hint">{hint}</p>}
+      <div class="row">
+        <button type="button" onClick={check}>
+          Check again
+        </button>
+      </div>
+    </div>
+  );
+}

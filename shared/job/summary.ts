@@ -1,0 +1,22 @@
+import { count, formatBytes } from '../text/format.ts';
+import type { JobSummary, Problem } from './progress.ts';
+
+/** One line, such as `12 files downloaded (3.4 MB), 80 unchanged, 1 failed`. */
+export function describeCounts(summary: JobSummary, failed = summary.failed.length): string {
+  const { downloaded, uploaded, unchanged, deleted, bytes } = summary;
+  const moved = [
+    downloaded && `${count(downloaded, 'file')} downloaded`,
+    uploaded && `${count(uploaded, 'file')} uploaded`,
+  ].filter(Boolean);
+  const parts = [
+    moved.length > 0 && `${moved.join(' and ')} (${formatBytes(bytes)})`,
+    unchanged && `${count(unchanged, 'file')} unchanged`,
+    deleted && `${count(deleted, 'file')} deleted`,
+    failed && count(failed, 'failed', 'failed'),
+  ].filter(Boolean);
+  return parts.join(', ') || 'No files copied';
+}
+
+export function describeProblem({ item, reason, from }: Problem): string {
+  return `${item}: ${reason}${from ? ` (linked from ${from})` : ''}`;
+}

@@ -1,0 +1,17 @@
+import * as v from 'valibot';
+import { answers } from '../method.ts';
+
+export interface Greeting {
+  readonly protocol: number;
+  readonly version: string;
+}
+
+export const methods = {
+  /** The first call on every port. Its shape never changes, so that any two versions can tell which is behind. */
+  'host.hello': { params: v.object({ protocol: v.number() }), result: answers<Greeting>() },
+};
+
+type Methods = typeof methods;
+declare module '../method.ts' {
+  interface MethodTable extends Methods {}
+}
