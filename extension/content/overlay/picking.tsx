@@ -1,0 +1,130 @@
+import { type ComponentChildren, render } from 'preact';
+import styles from './overlay.css?inline';
+
+export interface Outline {
+  readonly element: Element;
+  readonly tone: 'hovered' | 'chosen' | 'left-out';
+  readonly label?: string;
+}
+
+export interface Picking {
+  /** Draws the bar, which has the classes of `extension/ui`, and outlines on the page. Call it after each change. */
+  show(bar: ComponentChildren, outlines?: readonly Outline[]): void;
+  close(): void;
+}
+
+interface PickingOptions {
+  /** Names the bar for screen readers. */
+  readonly label: string;
+  onPick(element: Element): void;
+  /** The user pressed Escape, and the overlay has closed. */
+  onCancel?(): void;
+}
+
+const TAG = 'sitewake-overlay';
+const SWALLOWED = ['pointerdown', 'pointerup', 'mousedown', 'mouseup', 'dblclick', 'auxclick'];
+
+/**
+ * Lets the user point at parts of the page, which sees none of the clicks. By keyboard, up and down widen and narrow
+ * the outline, left and right move it along, and Enter picks.
+ */
+export function startPicking({ label, onPick, onCancel }: PickingOptions): Picking {
+  document.querySelector(TAG)?.dispatchEvent(new Event('replaced'));
+  const host = document.documentElement.appendChild(document.createElement(TAG));
+  host.style.cssText = 'all: initial; position: fixed; z-index: 2147483647; pointer-events: none';
+  const root = host.attachShadow({ mode: 'open' });
+  const closed = new AbortController();
+  let shown: { bar?: ComponentChildren; outlines: readonly Outline[] } = { outlines: [] };
+  /** The hovered element comes last, after those from which it was widened. */
+  let trail: Element[] = [];
+
+  function draw(): void {
+    const hovered = trail.slice(-1).map((element): Outline => ({ element, tone: 'hovered' }));
+    render(
+      <>
+        <style>{styles.replaceAll(':root', ':host')}</style>
+        {[...shown.outlines, ...hovered].map(({ element, tone, label }, index) => {
+          const { left, top, width, height } = element.getBoundingClientRect();
+          const box = { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` };
+          return (
+            <div key={index} class={`outline ${tone}`} style={box}>
+              {label && <span>{label}</span>}
+            </div>
+          );
+        })}
+        <section class="bar stack" aria-label={label}>
+          {shown.bar}
+        </section>
+      </>,
+      root,
+    );
+  }
+
+  function close(): void {
+    closed.abort();
+    host.remove();
+  }
+
+  function listen(type: string, onPage: (event: Event) => void): void {
+    const listener = (event: Event): void => {
+      // The page's scripts can reach the bar, and must not be able to work it.
+      if (event.target === host && !event.isTrusted) event.stopImmediatePropagation();
+      else if (event.target !== host && event.isTrusted) onPage(event);
+    };
+    addEventListener(type, listener, { capture: true, signal: closed.signal });
+  }
+
+  function swallow(event: Event): void {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+
+  function pick(event: Event): void {
+    swallow(event);
+    const element = trail.at(-1) ?? event.target;
+    if (element instanceof Element) onPick(element);
+  }
+
+  function onKey(event: KeyboardEvent): void {
+    if (event.key === 'Escape') {
+      close();
+      onCancel?.();
+    } else if (event.key === 'Enter' && event.target !== host) pick(event);
+    else if (event.key.startsWith('Arrow') && !root.activeElement?.matches('input, select, textarea')) {
+      swallow(event);
+      (root.activeElement as HTMLElement | null)?.blur();
+      trail = moved(trail, event.key);
+      trail.at(-1)?.scrollIntoView({ block: 'nearest' });
+      draw();
+    }
+  }
+
+  for (const type of SWALLOWED) listen(type, swallow);
+  listen('click', pick);
+  listen('pointerover', ({ target }) => {
+    trail = target instanceof Element && target !== document.documentElement ? [target] : [];
+    draw();
+  });
+  const { signal } = closed;
+  addEventListener('keydown', (event) => event.isTrusted && onKey(event), { capture: true, signal });
+  for (const type of ['scroll', 'resize']) addEventListener(type, draw, { capture: true, passive: true, signal });
+  host.addEventListener('replaced', close);
+
+  return {
+    show(bar, outlines = []): void {
+      shown = { bar, outlines };
+      draw();
+    },
+    close,
+  };
+}
+
+function moved(trail: Element[], key: string): Element[] {
+  const current = trail.at(-1) ?? document.body;
+  if (key === 'ArrowUp') return current === document.body ? [current] : [...trail, current.parentElement ?? current];
+  if (key === 'ArrowDown' && trail.length > 1) return trail.slice(0, -1);
+  const step = key === 'ArrowLeft' ? 'previousElementSibling' : 'nextElementSibling';
+  let next = key === 'ArrowDown' || current === document.body ? current.firstElementChild : current[step];
+  while (next && !next.checkVisibility()) next = next[step];
+  return next ? [next] : trail;
+}
