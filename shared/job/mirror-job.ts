@@ -1,0 +1,84 @@
+import * as v from 'valibot';
+import { isWebUrl } from '../net/address.ts';
+import type { JobSummary } from './progress.ts';
+
+const flag = v.optional(v.boolean());
+const strings = v.optional(v.array(v.string()));
+const amount = v.optional(v.pipe(v.number(), v.integer(), v.minValue(1)));
+const webUrl = v.pipe(v.string(), v.url(), v.check(isWebUrl, 'Only http and https addresses can be mirrored'));
+
+/** Which links lead on: below the start's folder, on its host, on subdomains too, or to the next page of a series. */
+export const MIRROR_SCOPES = ['section', 'site', 'domain', 'next'] as const;
+export type MirrorScope = (typeof MIRROR_SCOPES)[number];
+
+export const mirrorJobSchema = v.object({
+  kind: v.literal('mirror'),
+  /** With several, the copy's index.html lists them. */
+  urls: v.pipe(v.array(webUrl), v.minLength(1)),
+  folder: v.pipe(v.string(), v.nonEmpty()),
+  /** `section` unless given. */
+  scope: v.optional(v.picklist(MIRROR_SCOPES)),
+  /** 1 is the named pages alone, with what they need. No limit unless given. */
+  level: amount,
+  /** Globs of further addresses that are in scope. */
+  include: strings,
+  exclude: strings,
+  sitemaps: flag,
+  ignoreRobots: flag,
+  maxPages: amount,
+  maxFileBytes: amount,
+  maxTotalBytes: amount,
+  bytesPerSecond: amount,
+  /** Between requests to one host. */
+  waitMs: amount,
+  /** Requests at once to one host. Unless given, it adapts. */
+  connections: amount,
+  /** Like `login`, these go to the origins of `urls` alone, and may be secret. */
+  headers: v.optional(v.record(v.string(), v.string())),
+  login: v.optional(v.object({ user: v.string(), password: v.string() })),
+  /** A cookies.txt. */
+  cookieFile: v.optional(v.string()),
+  proxy: v.optional(v.string()),
+  /** False keeps every file as it was served. */
+  translate: flag,
+  shortNames: flag,
+  /** Downloads everything again, without asking whether it changed. */
+  refetch: flag,
+  /** After a complete run, moves the files that the site no longer has to the trash. */
+  clean: flag,
+  /** Each run must be given the browser's cookies. */
+  useLogin: flag,
+  /** Pauses to ask at the sizes in `ASK_AT`. */
+  askWhenLarge: flag,
+});
+
+export const ASK_AT = { pages: 5000, bytes: 2 * 1024 ** 3 } as const;
+
+/** What the browser hands over for one run. It is never stored. */
+export const mirrorExtrasSchema = v.object({
+  /** As `cookies.getAll` gives them. */
+  cookies: v.optional(
+    v.array(
+      v.object({
+        name: v.string(),
+        value: v.string(),
+        domain: v.string(),
+        path: v.string(),
+        secure: v.boolean(),
+        hostOnly: v.boolean(),
+      }),
+    ),
+  ),
+  /** The first of `urls` as the user sees it, already cleaned. It is saved in place of what the server would send. */
+  rendered: v.optional(v.string()),
+});
+
+export type MirrorJob = v.InferOutput<typeof mirrorJobSchema>;
+export type MirrorExtras = v.InferOutput<typeof mirrorExtrasSchema>;
+
+export interface MirrorSummary extends JobSummary {
+  /** The file that opens the copy. Absent when nothing could be saved. */
+  readonly index?: string;
+  /** What the user should know about the run as a whole, such as why it stopped. */
+  readonly notes: readonly string[];
+}
