@@ -1,28 +1,83 @@
-import { type DefaultTreeAdapterTypes, defaultTreeAdapter, parse } from 'parse5';
+import { type DefaultTreeAdapterTypes, defaultTreeAdapter, Parser } from 'parse5';
 import { LIMITS } from '../limits.ts';
 import { count } from '../text/format.ts';
 import { Trouble } from '../trouble.ts';
+import { OffsetTokenizer } from './offset-tokenizer.ts';
+
+/** Where an element stands in the source. A tag that the source leaves out, such as `<tbody>`, has no length. */
+export interface Offsets {
+  start: number;
+  contentStart: number;
+  contentEnd: number;
+  end: number;
+}
+
+export interface TextOffsets {
+  /** The end of the markup before the text. */
+  start: number;
+  /** Where the text goes on after a stray tag: an offset in its value, and that in the source. */
+  resumes?: [inValue: number, inSource: number][];
+}
 
 export type PageDocument = DefaultTreeAdapterTypes.Document;
-export type PageElement = DefaultTreeAdapterTypes.Element;
+export type PageElement = DefaultTreeAdapterTypes.Element & Offsets;
+export type PageText = DefaultTreeAdapterTypes.TextNode & TextOffsets;
 export type PageNode = DefaultTreeAdapterTypes.Node;
 
-/** The tree that a browser builds. `located` adds source offsets, and doubles the time. */
-export function parsePage(html: string, { located = false } = {}): PageDocument {
+/** The tree that a browser builds, with source offsets. */
+export function parsePage(html: string): PageDocument {
+  const treeAdapter = { ...defaultTreeAdapter };
+  const parser = new Parser({ treeAdapter });
+  const tokenizer = new OffsetTokenizer(parser.options, parser);
+  parser.tokenizer = tokenizer;
+  Object.assign(treeAdapter, locatingAdapter(tokenizer, html.length));
+  tokenizer.write(html, true);
+  return parser.document;
+}
+
+function locatingAdapter(tokenizer: OffsetTokenizer, sourceLength: number): Partial<typeof defaultTreeAdapter> {
   let depth = 0;
-  return parse(html, {
-    sourceCodeLocationInfo: located,
-    treeAdapter: {
-      ...defaultTreeAdapter,
-      onItemPush(): void {
-        if (++depth <= LIMITS.nesting) return;
-        throw new Trouble('too-deep', `The page nests elements more than ${count(LIMITS.nesting, 'level')} deep.`);
-      },
-      onItemPop(): void {
-        depth--;
-      },
+
+  function insertText(parent: DefaultTreeAdapterTypes.ParentNode, value: string, index: number): void {
+    const start = tokenizer.textStart;
+    const before = index > 0 ? (parent.childNodes[index - 1] as PageText) : undefined;
+    if (before?.nodeName !== '#text') {
+      const text: PageText = { nodeName: '#text', value, parentNode: parent, start, resumes: undefined };
+      if (index === parent.childNodes.length) parent.childNodes.push(text);
+      else parent.childNodes.splice(index, 0, text);
+      return;
+    }
+    if (start !== (before.resumes?.at(-1)?.[1] ?? before.start)) {
+      before.resumes ??= [];
+      before.resumes.push([before.value.length, start]);
+    }
+    before.value += value;
+  }
+
+  return {
+    insertText: (parent, value) => insertText(parent, value, parent.childNodes.length),
+    insertTextBefore: (parent, value, next) => insertText(parent, value, parent.childNodes.lastIndexOf(next)),
+    createElement(tagName, namespaceURI, attrs): PageElement {
+      const start = tokenizer.tag ? tokenizer.tagStart : tokenizer.textStart;
+      const end = attrs === tokenizer.tag?.attrs ? tokenizer.offset + 1 : start;
+      // biome-ignore format: one line of plain fields
+      return { nodeName: tagName, tagName, attrs, namespaceURI, childNodes: [], parentNode: null, start, contentStart: end, contentEnd: end, end };
     },
-  });
+    onItemPush(node): void {
+      // What is never closed reaches to the end.
+      const element = node as PageElement;
+      element.contentEnd = sourceLength;
+      element.end = sourceLength;
+      if (++depth <= LIMITS.nesting) return;
+      throw new Trouble('too-deep', `The page nests elements more than ${count(LIMITS.nesting, 'level')} deep.`);
+    },
+    onItemPop(node): void {
+      depth--;
+      const element = node as PageElement;
+      element.contentEnd = Math.max(element.contentStart, tokenizer.tag ? tokenizer.tagStart : tokenizer.textStart);
+      element.end = tokenizer.closes(element.tagName) ? tokenizer.offset + 1 : element.contentEnd;
+    },
+  };
 }
 
 export function isElement(node: PageNode): node is PageElement {

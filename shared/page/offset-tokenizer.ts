@@ -1,0 +1,53 @@
+import { Token, Tokenizer } from 'parse5';
+
+/** Knows where the tag in hand stands. parse5's own locations would more than double the time of a parse. */
+export class OffsetTokenizer extends Tokenizer {
+  /** The tag that the parser is acting on, if it is acting on one. */
+  tag: Token.TagToken | undefined;
+  tagStart = 0;
+  /** Where the last finished tag, comment or doctype ends, and so where the text in hand starts. */
+  textStart = 0;
+
+  get offset(): number {
+    return this.preprocessor.offset;
+  }
+
+  closes(tagName: string): boolean {
+    return this.tag?.type === Token.TokenType.END_TAG && this.tag.tagName === tagName;
+  }
+
+  protected override _createStartTagToken(): void {
+    this.tagStart = this.offset - '<'.length;
+    super._createStartTagToken();
+  }
+
+  protected override _createEndTagToken(): void {
+    this.tagStart = this.offset - '</'.length;
+    super._createEndTagToken();
+  }
+
+  protected override prepareToken(token: Token.Token): void {
+    super.prepareToken(token);
+    if ('tagName' in token) this.tag = token;
+  }
+
+  protected override emitCurrentTagToken(): void {
+    super.emitCurrentTagToken();
+    this.finishMarkup();
+  }
+
+  protected override emitCurrentComment(token: Token.CommentToken): void {
+    super.emitCurrentComment(token);
+    this.finishMarkup();
+  }
+
+  protected override emitCurrentDoctype(token: Token.DoctypeToken): void {
+    super.emitCurrentDoctype(token);
+    this.finishMarkup();
+  }
+
+  private finishMarkup(): void {
+    this.tag = undefined;
+    this.textStart = this.offset + 1;
+  }
+}
