@@ -1,0 +1,95 @@
+import { toBase64 } from '@exodus/bytes/base64.js';
+import { LIMITS } from '../limits.ts';
+import { withoutLogin } from '../net/address.ts';
+import { basicAuthorization } from '../net/fetcher.ts';
+import { Trouble } from '../trouble.ts';
+import type { Alert, Webhook } from './letter.ts';
+import { detailsOf, headlineOf } from './wording.ts';
+
+/** The part of `fetch` that is needed. */
+export type Post = (url: string, init: RequestInit) => Promise<Response>;
+
+interface Payload {
+  readonly headers: Record<string, string>;
+  readonly body: string;
+}
+
+const json = (value: object): Payload => ({
+  headers: { 'content-type': 'application/json' },
+  body: JSON.stringify(value),
+});
+
+/** The room that each service gives a message is in its call to `detailsOf`. */
+const PAYLOADS: Readonly<Record<Webhook['kind'], (alert: Alert) => Payload>> = {
+  json: ({ kind, name, url, at, summary, changes }) =>
+    json({ event: kind, name, url, time: new Date(at).toISOString(), summary, changes }),
+  ntfy: (alert) => ({
+    headers: { 'content-type': 'text/plain; charset=utf-8', title: headerText(headlineOf(alert)), click: alert.url },
+    body: detailsOf(alert, 1300) || `${headlineOf(alert)}\n${alert.url}`,
+  }),
+  slack(alert): Payload {
+    const plain = (text: string): object => ({
+      type: 'section',
+      text: { type: 'plain_text', text: slackText(text), emoji: false },
+    });
+    const link = {
+      type: 'section',
+      text: { type: 'mrkdwn', text: `<${slackText(alert.url).replaceAll('|', '%7C')}>` },
+    };
+    const details = detailsOf(alert, 590);
+    return json({
+      text: slackText(`${headlineOf(alert)}\n${alert.url}`),
+      mrkdwn: false,
+      unfurl_links: false,
+      blocks: [plain(headlineOf(alert)), link, ...(details ? [plain(details)] : [])],
+    });
+  },
+  discord(alert): Payload {
+    const head = `**${discordText(headlineOf(alert))}**\n<${alert.url.slice(0, 500)}>`;
+    const details = discordText(detailsOf(alert, Math.floor((1999 - head.length) / 2)));
+    const suppressEmbeds = 4;
+    return json({ content: `${head}\n${details}`.trim(), allowed_mentions: { parse: [] }, flags: suppressEmbeds });
+  },
+};
+
+/** RFC 2047, which ntfy reads. */
+function headerText(text: string): string {
+  return /[^ -~]|=\?/.test(text) ? `=?UTF-8?B?${toBase64(new TextEncoder().encode(text))}?=` : text;
+}
+
+/** Slack knows these three entities and no others. */
+function slackText(text: string): string {
+  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+}
+
+function discordText(text: string): string {
+  return text.replace(/[\\*_~`|<>@#[\]]|:(?=\S)|^-/gm, '\\$&');
+}
+
+/** The service that an address belongs to, as far as it shows. */
+export function webhookKindOf(url: string): Webhook['kind'] {
+  const { hostname = '', pathname = '' } = URL.parse(url) ?? {};
+  if (hostname === 'hooks.slack.com') return 'slack';
+  if (/(?:^|\.)discord(?:app)?\.com$/.test(hostname) && !pathname.endsWith('/slack')) return 'discord';
+  return hostname.startsWith('ntfy.') ? 'ntfy' : 'json';
+}
+
+/** Its Troubles name only the host, since the rest of the address is a secret. */
+export async function sendWebhook(post: Post, { kind, url }: Webhook, alert: Alert): Promise<void> {
+  const { host, username, password } = new URL(url);
+  const { headers, body } = PAYLOADS[kind](alert);
+  if (username || password) {
+    const login = { user: decodeURIComponent(username), password: decodeURIComponent(password) };
+    headers.authorization = basicAuthorization(login);
+  }
+  const signal = AbortSignal.timeout(LIMITS.silenceMs);
+  const init: RequestInit = { method: 'POST', headers, body, signal, redirect: 'manual', credentials: 'omit' };
+  const response = await post(withoutLogin(url), init).catch((cause: unknown) => {
+    throw new Trouble('unreachable', `Could not reach the webhook at ${host}.`, { cause });
+  });
+  await response.body?.cancel();
+  if (response.ok) return;
+  const code = response.status === 400 || response.status === 413 ? 'letter-refused' : 'http-error';
+  const answer = response.status ? `HTTP ${response.status}` : 'with a redirect';
+  throw new Trouble(code, `The webhook at ${host} answered ${answer}.`);
+}

@@ -1,0 +1,40 @@
+import type { Change } from '../diff/change.ts';
+import { count, shorten } from '../text/format.ts';
+import type { Alert } from './letter.ts';
+
+const HEADLINES: Readonly<Record<Alert['kind'], string>> = {
+  changed: 'has changed',
+  page: 'was checked',
+  failed: 'could not be checked',
+  recovered: 'can be checked again',
+};
+
+/** Such as `Harbour news has changed`, on one line. */
+export function headlineOf({ name, kind }: Alert): string {
+  return `${shorten(oneLine(name), 150)} ${HEADLINES[kind]}`;
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+}
+
+/** What an alert says beyond its name and link, as plain lines of at most `room` characters in all. */
+export function detailsOf({ summary = '', changes = [] }: Alert, room: number): string {
+  if (changes.length === 0) return shorten(summary, room);
+  const shown: string[] = [];
+  const rest = (): string => `… and ${count(changes.length - shown.length, 'more change')}`;
+  let left = room - rest().length - 2;
+  for (const change of changes) {
+    const text = describeChange(change, Math.floor(room / 2) - 40);
+    left -= text.length + 2;
+    if (left < 0) return [...shown, rest()].join('\n\n');
+    shown.push(text);
+  }
+  return shown.join('\n\n');
+}
+
+function describeChange({ before, after }: Change, length: number): string {
+  const line = (label: string, text = ''): string => `${label}: ${shorten(oneLine(text), length)}`;
+  if (before === undefined) return line('New', after);
+  return after === undefined ? line('Removed', before) : `${line('Now', after)}\n${line('Was', before)}`;
+}

@@ -1,0 +1,66 @@
+import createPurifier, { type Config, type WindowLike } from 'dompurify';
+
+const ADDRESSES = ['href', 'src', 'poster', 'background', 'cite'];
+const LAZY_SOURCES = ['data-src', 'data-lazy-src', 'data-original'];
+
+/** DOMPurify keeps forms. Without the form, its fields still show and nothing can be sent. */
+const BASE: Config = { FORBID_TAGS: ['form'], FORBID_ATTR: ['action', 'autoplay', 'autofocus'] };
+const PAGE: Config = { ...BASE, WHOLE_DOCUMENT: true, ADD_TAGS: ['link'] };
+const FRAGMENT: Config = {
+  FORBID_TAGS: [...(BASE.FORBID_TAGS ?? []), 'style'],
+  FORBID_ATTR: [...(BASE.FORBID_ATTR ?? []), 'style', 'id', 'name', 'popover'],
+};
+
+/**
+ * The `<html>` element of an untrusted page that keeps its looks, runs nothing and sends nothing. Its addresses are
+ * absolute and its links open in a new tab. `view` is the browser's window, or jsdom's.
+ */
+export function sanitizePage(view: WindowLike, html: string, url: string): HTMLElement {
+  const { root, base } = purify(view, html, url, PAGE);
+  // For the addresses inside styles.
+  const element = root.ownerDocument.createElement('base');
+  element.setAttribute('href', base);
+  root.querySelector('head')?.prepend(element);
+  return root;
+}
+
+/** Untrusted markup made fit to stand inside another page: as `sanitizePage`, but without styles or ids. */
+export function sanitizeFragment(view: WindowLike, html: string, url: string): string {
+  return purify(view, html, url, FRAGMENT).root.innerHTML;
+}
+
+function purify(view: WindowLike, html: string, url: string, config: Config): { root: HTMLElement; base: string } {
+  const purifier = createPurifier(view);
+  let base: string | undefined;
+  const absolute = (address: string): string => URL.parse(address, base ?? url)?.href ?? address;
+  // Before the attributes are judged, so that what is judged is what stays.
+  purifier.addHook('beforeSanitizeAttributes', (element) => {
+    if (element.nodeType !== element.ELEMENT_NODE) return;
+    const declared = base ?? absolute(element.ownerDocument.querySelector('base[href]')?.getAttribute('href') ?? url);
+    base = /^https?:/.test(declared) ? declared : url;
+    const lazy = element.localName === 'img' && LAZY_SOURCES.map((name) => element.getAttribute(name)).find(Boolean);
+    if (lazy) element.setAttribute('src', lazy);
+    for (const name of ADDRESSES) {
+      const address = element.getAttribute(name);
+      const withinDrawing = element.localName !== 'a' && address?.startsWith('#');
+      if (address && !withinDrawing) element.setAttribute(name, absolute(address));
+    }
+    const sources = element.getAttribute('srcset');
+    if (sources)
+      element.setAttribute(
+        'srcset',
+        sources.replace(SRCSET, (_, at, size) => absolute(at) + size),
+      );
+  });
+  purifier.addHook('afterSanitizeAttributes', (element) => {
+    if (!element.matches?.('a[href], area[href]')) return;
+    element.setAttribute('target', '_blank');
+    element.setAttribute('rel', 'noopener noreferrer');
+  });
+  const root = purifier.sanitize(html, { ...config, RETURN_DOM: true }) as HTMLElement;
+  for (const link of root.querySelectorAll('link:not([rel~="stylesheet" i])')) link.remove();
+  return { root, base: base ?? url };
+}
+
+/** One candidate: an address, then its size if it has one. */
+const SRCSET = /([^\s,](?:\S*[^\s,])?)(\s+[^,]*|)/g;

@@ -1,0 +1,99 @@
+import { Parser } from 'htmlparser2';
+import { LIMITS } from '../limits.ts';
+
+/** A quick look at a short page, for telling content from what stands in its way. */
+export interface Survey {
+  title: string;
+  /** All visible text. */
+  text: string;
+  /** The headings of the page's body, as against its header, menus and footer. */
+  headings: string[];
+  /** The body's text outside links, headings and forms. */
+  prose: string;
+  /** Visible password fields anywhere, and those of them that are in the body. */
+  passwords: number;
+  bodyPasswords: number;
+  headingAfterPassword: boolean;
+  /** Images, frames, players or fields. */
+  objects: number;
+}
+
+/** A page with more prose than this is content, whatever else it holds. */
+const LONG_PROSE = 3000;
+
+const UNSEEN = new Set(['script', 'style', 'template', 'noscript', 'noframes']);
+const MARGINS = new Set(['header', 'nav', 'aside', 'footer', 'dialog']);
+const MARGIN_NAME =
+  /(?:^|[\s_-])(?:header|masthead|banner|top-?bar|nav(?:bar|igation)?|menu|side-?bar|footer)(?:$|\s)/i;
+const OBJECTS = /^(?:img|svg|i?frame|video|audio|embed|object|input|select|textarea)$/;
+const HIDING_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i;
+
+/** From the most to the least telling. An element's zone is never more telling than its parent's. */
+const ZONES = ['prose', 'form', 'link', 'heading', 'margin', 'title', 'unseen'] as const;
+type Zone = (typeof ZONES)[number];
+
+function zoneOf(name: string, attributes: Record<string, string>, parent: Zone): Zone {
+  if (name === 'html' || name === 'body') return parent;
+  if (UNSEEN.has(name) || 'hidden' in attributes || HIDING_STYLE.test(attributes.style ?? '')) return 'unseen';
+  if (name === 'title') return parent === 'prose' ? 'title' : 'unseen';
+  // A wrapper may be named for the margin beside it, as in `has-sidebar`.
+  if (parent === 'margin' && (name === 'main' || name === 'article')) return 'prose';
+  const names = `${attributes.id ?? ''} ${attributes.class ?? ''} ${attributes.role ?? ''}`;
+  let own: Zone = 'prose';
+  if (MARGINS.has(name) || MARGIN_NAME.test(names)) own = 'margin';
+  else if (/^h[1-3]$/.test(name)) own = 'heading';
+  else if (/^(?:a|label|button|select)$/.test(name)) own = 'link';
+  // ASP.NET wraps whole pages in one form.
+  else if (name === 'form' && !/\.aspx/i.test(attributes.action ?? '')) own = 'form';
+  return ZONES.indexOf(own) > ZONES.indexOf(parent) ? own : parent;
+}
+
+/** Undefined for a long page, which is left unread from where that became clear. */
+export function surveyPage(html: string): Survey | undefined {
+  const page: Survey = {
+    ...{ title: '', text: '', headings: [], prose: '' },
+    ...{ passwords: 0, bodyPasswords: 0, headingAfterPassword: false, objects: 0 },
+  };
+  const zones: Zone[] = [];
+  let bodyLength = 0;
+  let long = false;
+  const giveUp = (): void => {
+    long = true;
+    parser.pause();
+  };
+  const parser: Parser = new Parser({
+    onopentag(name, attributes): void {
+      const parent = zones.at(-1) ?? 'prose';
+      const zone = zoneOf(name, attributes, parent);
+      if (zones.push(zone) > LIMITS.nesting) giveUp();
+      const type = attributes.type?.toLowerCase();
+      if (zone === 'unseen' || type === 'hidden') return;
+      if (OBJECTS.test(name)) page.objects++;
+      if (zone === 'heading' && parent !== 'heading') {
+        page.headings.push('');
+        page.headingAfterPassword ||= page.bodyPasswords > 0;
+      }
+      if (name === 'input' && type === 'password' && attributes.autocomplete !== 'new-password') {
+        page.passwords++;
+        if (zone !== 'margin') page.bodyPasswords++;
+      }
+    },
+    onclosetag: () => zones.pop(),
+    ontext(source): void {
+      const zone = zones.at(-1) ?? 'prose';
+      if (zone === 'title') page.title += source;
+      if (zone === 'title' || zone === 'unseen') return;
+      const text = source.replace(/\s+/g, ' ');
+      page.text += text;
+      if (zone === 'heading') page.headings.push(page.headings.pop() + text);
+      if (zone === 'prose') page.prose += text;
+      if (zone === 'prose' || zone === 'form') bodyLength += text.trim().length;
+      if (bodyLength > LONG_PROSE) giveUp();
+    },
+  });
+  parser.end(html);
+  if (long) return undefined;
+  const tidy = (text: string): string => text.replace(/\s+/g, ' ').trim();
+  const { title, text, prose, headings } = page;
+  return { ...page, title: tidy(title), text: tidy(text), prose: tidy(prose), headings: headings.map(tidy) };
+}

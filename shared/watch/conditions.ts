@@ -1,0 +1,54 @@
+import type { Change } from '../diff/change.ts';
+import { DAY } from '../text/duration.ts';
+import { escapeRegExp } from '../text/escape.ts';
+import { numbersIn, readingNear } from '../text/numbers.ts';
+import type { WatchState } from './state.ts';
+import type { Conditions } from './watch.ts';
+
+const SEEN_STATES = 10;
+const SEEN_FOR_MS = 30 * DAY;
+
+/** Whether the changes are ones that the user waits for. What is ignored is not among them, so it meets nothing. */
+export function meetsConditions(changes: readonly Change[], conditions: Conditions = {}): boolean {
+  const { appears = [], disappears = [], below, above } = conditions;
+  if (appears.length + disappears.length === 0 && below === undefined && above === undefined) return true;
+  const before = changes.map((change) => change.before ?? '').join('\n');
+  const after = changes.map((change) => change.after ?? '').join('\n');
+  return (
+    appears.some((word) => occurrences(word, after) > occurrences(word, before)) ||
+    disappears.some((word) => occurrences(word, after) < occurrences(word, before)) ||
+    (below !== undefined && changes.some((change) => goesPast(change, below, -1))) ||
+    (above !== undefined && changes.some((change) => goesPast(change, above, 1)))
+  );
+}
+
+function occurrences(phrase: string, text: string): number {
+  const spaced = String.raw`[[\p{L}\p{N}]--[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]]`;
+  const edge = `(?:(?<!${spaced})|(?!${spaced}))`;
+  const words = escapeRegExp(phrase.trim().normalize()).replace(/\s+/g, '\\s+');
+  return text.normalize().match(new RegExp(edge + words + edge, 'giv'))?.length ?? 0;
+}
+
+/** A number crosses the limit or moves further past it. In a block with prices, other numbers do not count. */
+function goesPast({ before = '', after = '' }: Change, limit: number, direction: 1 | -1): boolean {
+  const sides = [before, after].map((text) => numbersIn(text.replace(/\bhttps?:\/\/\S+/g, '')));
+  const hasPrices = sides.flat().some(({ isPrice }) => isPrice);
+  const [old = [], current = []] = sides.map((numbers) =>
+    numbers.filter(({ isPrice }) => isPrice || !hasPrices).map((number) => direction * readingNear(number, limit)),
+  );
+  const [kept, known] = [new Set(current), new Set(old)];
+  const gone = old.filter((value) => !kept.has(value));
+  return current
+    .filter((value) => !known.has(value))
+    .some((value, index) => value > direction * limit && value > (gone[index] ?? -Infinity));
+}
+
+type Seen = NonNullable<WatchState['seen']>;
+
+export function wasSeen(seen: Seen, fingerprint: string, now: number): boolean {
+  return seen.some((state) => state.fingerprint === fingerprint && now - state.at < SEEN_FOR_MS);
+}
+
+export function markSeen(seen: Seen, fingerprint: string, now: number): Seen {
+  return [...seen.filter((state) => state.fingerprint !== fingerprint), { fingerprint, at: now }].slice(-SEEN_STATES);
+}

@@ -1,0 +1,46 @@
+import * as v from 'valibot';
+import { HOUR } from '../text/duration.ts';
+
+export const failureSchema = v.object({
+  /**
+   * `signed-out`, `no-access`, `moved`, `redirect-blocked` and `region-missing` need the user. Others may pass:
+   * `challenge`, `empty-page`, `error-page`, `http-error`, `timeout` and the fetcher's own.
+   */
+  code: v.string(),
+  message: v.string(),
+  /** Where a `moved` page went. */
+  movedTo: v.optional(v.string()),
+  /** When this run of failed checks began, and how many there have been. */
+  since: v.number(),
+  count: v.number(),
+  /** The server asked not to be called before then. */
+  retryAt: v.optional(v.number()),
+  /** The code of the failure that the user was last told of. */
+  alerted: v.optional(v.string()),
+});
+
+/** What one check leaves for the next. It is stored together with the baseline, and starts as `{}`. */
+export const watchStateSchema = v.object({
+  checkedAt: v.optional(v.number()),
+  changedAt: v.optional(v.number()),
+  etag: v.optional(v.string()),
+  lastModified: v.optional(v.string()),
+  /** The address and regions that the baseline is known to fit. */
+  fits: v.optional(v.string()),
+  /** Fingerprints of recent states, the newest last. */
+  seen: v.optional(v.array(v.object({ fingerprint: v.string(), at: v.number() }))),
+  failure: v.optional(failureSchema),
+});
+
+export type Failure = v.InferOutput<typeof failureSchema>;
+export type WatchState = v.InferOutput<typeof watchStateSchema>;
+
+export const DEFAULT_INTERVAL_MS = HOUR;
+const LONGEST_BACK_OFF_MS = 6 * HOUR;
+
+/** Each further failure doubles the wait, up to a cap. Zero for a watch that was never checked. */
+export function nextCheckAt({ checkedAt, failure }: WatchState, intervalMs: number = DEFAULT_INTERVAL_MS): number {
+  if (checkedAt === undefined) return 0;
+  const backOff = failure ? Math.min(intervalMs * 2 ** (failure.count - 1), LONGEST_BACK_OFF_MS) : 0;
+  return Math.max(checkedAt + Math.max(intervalMs, backOff), failure?.retryAt ?? 0);
+}

@@ -1,0 +1,76 @@
+import * as v from 'valibot';
+import { webhookSchema } from '../delivery/letter.ts';
+import { HIGHLIGHT_COLORS } from '../diff/change.ts';
+import { rulesSchema } from '../diff/rules.ts';
+
+export const IGNORE_LISTS = ['months', 'days', 'general'] as const;
+export type IgnoreList = (typeof IGNORE_LISTS)[number];
+
+const strings = v.optional(v.array(v.string()));
+const flag = v.optional(v.boolean());
+const amount = v.optional(v.pipe(v.number(), v.finite()));
+
+/** With any of the first four, a change counts only when one of them is met. */
+export const conditionsSchema = v.object({
+  /** Whole words or phrases in any letter case. */
+  appears: strings,
+  disappears: strings,
+  below: amount,
+  above: amount,
+  /** For pages that flip back and forth. */
+  skipSeen: flag,
+});
+
+export const deliverySchema = v.object({
+  email: strings,
+  /** These get the name and link alone, whatever `content` says. */
+  emailLink: strings,
+  mailFrom: v.optional(v.string()),
+  /** Mail and webhooks carry what changed. Without it, they carry only the name and link. */
+  content: flag,
+  /** No warnings about failed checks. */
+  muteFailures: flag,
+});
+
+/** What the user asked for. It holds no secrets, so it may be exported and backed up. */
+export const watchSchema = v.object({
+  url: v.pipe(v.string(), v.url(), v.regex(/^https?:/i)),
+  name: v.string(),
+  /** Starts the names of the files that are written for it. */
+  prefix: v.optional(v.string()),
+  tags: strings,
+  intervalMs: amount,
+  paused: flag,
+  /** Drawn by JavaScript, so it is read in a tab. */
+  rendered: flag,
+  /** `Diff = none`: the page is sent after every check, without highlights. */
+  alwaysSend: flag,
+  color: v.optional(v.picklist(HIGHLIGHT_COLORS)),
+  rules: v.optional(rulesSchema),
+  /** Built-in word lists. `rulesOf` adds them to the rules. */
+  ignoreLists: v.optional(v.array(v.picklist(IGNORE_LISTS))),
+  conditions: v.optional(conditionsSchema),
+  delivery: v.optional(deliverySchema),
+  userAgent: v.optional(v.string()),
+  timeoutMs: amount,
+  /** Further tries within one check, when no reply comes or the server is in trouble. */
+  retries: amount,
+});
+
+/** The part of a watch that never enters an export or a backup. A webhook's address is its password. */
+export const secretsSchema = v.object({
+  login: v.optional(v.object({ user: v.string(), password: v.string(), inherited: flag })),
+  /** With lower-case names. */
+  headers: v.optional(v.record(v.string(), v.string())),
+  webhooks: v.optional(v.array(webhookSchema)),
+});
+
+export type Conditions = v.InferOutput<typeof conditionsSchema>;
+export type Delivery = v.InferOutput<typeof deliverySchema>;
+export type Watch = v.InferOutput<typeof watchSchema>;
+export type WatchSecrets = v.InferOutput<typeof secretsSchema>;
+
+export interface WatchWithSecrets {
+  readonly watch: Watch;
+  readonly secrets: WatchSecrets;
+}
