@@ -1,0 +1,156 @@
+import { randomBytes } from 'node:crypto';
+import { copyFile, link, mkdir, readdir, readFile, rename, rm, stat, utimes } from 'node:fs/promises';
+import { dirname, join, relative, sep } from 'node:path';
+import * as v from 'valibot';
+import { readStored, type StoredFormat, writeStored } from '../../shared/stored-format.ts';
+import { DAY } from '../../shared/text/duration.ts';
+import { DATA_FOLDER } from './folders.ts';
+import { ifMissing } from './system-error.ts';
+import { writeWhole } from './write.ts';
+
+export const TRASH_FOLDER: string = join(DATA_FOLDER, 'trash');
+/** Past `bytes` from one origin the oldest runs go early, but none in its first day. */
+export const RETENTION = { days: 30, bytes: 2 * 1024 ** 3 } as const;
+
+const FATES = ['replaced', 'deleted'] as const;
+export type Fate = (typeof FATES)[number];
+
+const AboutSchema = v.object({
+  origin: v.string(),
+  folder: v.string(),
+  time: v.number(),
+  bytes: v.optional(v.number()),
+});
+type About = v.InferOutput<typeof AboutSchema>;
+const ABOUT: StoredFormat<About> = { name: 'sitewake-trash', version: 1, schema: AboutSchema };
+
+/** What one run took from one place. */
+export interface TrashRun extends About {
+  readonly id: string;
+}
+
+export interface TrashedFile {
+  /** From the run's origin, with forward slashes. */
+  readonly path: string;
+  readonly fate: Fate;
+  readonly bytes: number;
+  /** Where the content is now. */
+  readonly file: string;
+}
+
+/** One run's share of the trash. It leaves no trace until something is kept. */
+export class Trash {
+  kept = 0;
+  readonly #about: About;
+  readonly #home: string;
+  #made?: Promise<void>;
+
+  /** Files are restored to `folder`, an absolute path. `origin` is where they were, if that was elsewhere. */
+  constructor(folder: string, origin: string = folder) {
+    const now = new Date();
+    const id = `${now
+      .toISOString()
+      .replace(/[-:]|\..*/g, '')
+      .replace('T', '-')}-${randomBytes(3).toString('hex')}`;
+    this.#about = { origin, folder, time: now.getTime() };
+    this.#home = join(TRASH_FOLDER, id);
+  }
+
+  /** Keeps the file at `path` in the folder, if there is one. The caller then renames over it or removes it. */
+  async keep(path: string, fate: Fate = 'replaced'): Promise<void> {
+    const file = join(this.#about.folder, path);
+    const found = await stat(file).catch(ifMissing);
+    if (!found) return;
+    await this.receive(path, fate, async (place) => {
+      // A second name costs nothing, but only one disk can share it, and a file with other names may yet be edited.
+      if (
+        found.nlink === 1 &&
+        (await link(file, place).then(
+          () => true,
+          () => false,
+        ))
+      )
+        return;
+      await copyFile(file, place);
+      await utimes(place, found.atime, found.mtime);
+    });
+  }
+
+  /** Keeps what `write` puts at the place that it is given. */
+  async receive(path: string, fate: Fate, write: (place: string) => Promise<unknown>): Promise<void> {
+    this.#made ??= this.#describe(this.#about);
+    await this.#made;
+    const arriving = join(this.#home, `arriving-${randomBytes(6).toString('hex')}`);
+    const place = join(this.#home, fate, path);
+    try {
+      await write(arriving);
+      await mkdir(dirname(place), { recursive: true });
+      await rename(arriving, place);
+      this.kept++;
+    } finally {
+      await rm(arriving, { force: true });
+    }
+  }
+
+  /** Call it when the run ends. It clears what is past the retention, and never fails the run. */
+  async close(): Promise<void> {
+    if (!this.#made) return;
+    try {
+      await this.#describe({ ...this.#about, bytes: await bytesIn(this.#home) });
+      await clearExpired();
+    } catch {
+      // The next run that keeps something clears up instead.
+    }
+  }
+
+  #describe(about: About): Promise<void> {
+    return writeWhole(join(this.#home, 'about.json'), writeStored(ABOUT, about), { secret: true });
+  }
+}
+
+/** Newest first. A run that cannot be read is passed to `onUnreadable`, and is never cleared. */
+export async function trashRuns(onUnreadable?: (error: unknown) => void): Promise<TrashRun[]> {
+  const runs: TrashRun[] = [];
+  for (const id of (await readdir(TRASH_FOLDER).catch(ifMissing)) ?? []) {
+    const file = join(TRASH_FOLDER, id, 'about.json');
+    try {
+      const text = await readFile(file, 'utf8').catch(ifMissing);
+      if (text !== undefined) runs.push({ id, ...readStored(ABOUT, text, file) });
+    } catch (error) {
+      onUnreadable?.(error);
+    }
+  }
+  return runs.sort((a, b) => b.time - a.time);
+}
+
+export function trashedFiles(run: TrashRun): Promise<TrashedFile[]> {
+  return filesIn(join(TRASH_FOLDER, run.id));
+}
+
+async function filesIn(home: string): Promise<TrashedFile[]> {
+  const files: TrashedFile[] = [];
+  for (const fate of FATES) {
+    const top = join(home, fate);
+    for (const entry of (await readdir(top, { recursive: true, withFileTypes: true }).catch(ifMissing)) ?? []) {
+      if (!entry.isFile()) continue;
+      const file = join(entry.parentPath, entry.name);
+      files.push({ path: relative(top, file).replaceAll(sep, '/'), fate, bytes: (await stat(file)).size, file });
+    }
+  }
+  return files.sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+async function bytesIn(home: string): Promise<number> {
+  return (await filesIn(home)).reduce((sum, file) => sum + file.bytes, 0);
+}
+
+async function clearExpired(): Promise<void> {
+  const used = new Map<string, number>();
+  for (const run of await trashRuns()) {
+    const home = join(TRASH_FOLDER, run.id);
+    const age = Date.now() - run.time;
+    const bytes = (used.get(run.origin) ?? 0) + (run.bytes ?? (await bytesIn(home)));
+    used.set(run.origin, bytes);
+    if (age > RETENTION.days * DAY || (age > DAY && bytes > RETENTION.bytes)) await rm(home, { recursive: true });
+  }
+}

@@ -1,0 +1,44 @@
+import { type FtpServer, FtpServerSchema } from '../job/sync-job.ts';
+import { validated } from '../stored-format.ts';
+import { Trouble } from '../trouble.ts';
+
+export function isFtpUrl(text: string): boolean {
+  return /^ftp(?:s|es)?:\/\//i.test(text.trim());
+}
+
+/** As in curl, the path counts from the login folder, unless it starts with a second slash or `%2F`. */
+export function parseFtpUrl(typed: string): { server: FtpServer; path: string } {
+  // Not by URL alone: FTP has no query or fragment, so `?` and `#` belong to names and passwords.
+  const [, scheme, login, address, path = ''] =
+    /^ftp(s|es)?:\/\/(?:([^/]*)@)?([^/]*)\/?(.*)$/is.exec(typed.trim()) ?? [];
+  const url = address && !/[?#\\]/.test(address) && URL.parse(`sitewake://${address}`);
+  if (!url) {
+    const advice = 'Write it like ftp://user@example.org/folder, with %2F for a slash in the password.';
+    throw new Trouble('bad-url', `"${typed.replace(/(?<=^|\/\/).*@/s, '')}" is not an FTP address. ${advice}`);
+  }
+  const [user, password] = /^([^:]*)(?::(.*))?$/s.exec(login ?? '')?.slice(1) ?? [];
+  const server = {
+    host: unescaped(url.hostname.replace(/^\[|\]$/g, '')).toLowerCase(),
+    port: url.port ? Number(url.port) : undefined,
+    user: user ? unescaped(user) : undefined,
+    password: password === undefined ? undefined : unescaped(password),
+    tls: scheme ? 'required' : 'auto',
+  };
+  return { server: validated(FtpServerSchema, server, 'The FTP address is wrong'), path: unescaped(path) };
+}
+
+/** Without the password. parseFtpUrl reads it back. */
+export function formatFtpUrl({ host, port, user, tls }: Omit<FtpServer, 'password'>, path = ''): string {
+  const login = user ? `${encodeURIComponent(user)}@` : '';
+  const address = `${host.includes(':') ? `[${host}]` : host}${port ? `:${port}` : ''}`;
+  return `${tls === 'required' ? 'ftps' : 'ftp'}://${login}${address}/${path.replace(/%|\s$/g, encodeURIComponent)}`;
+}
+
+/** A `%` that starts no escape stands for itself. */
+function unescaped(text: string): string {
+  try {
+    return text.replace(/(?:%[\da-f]{2})+/gi, decodeURIComponent);
+  } catch {
+    return text;
+  }
+}
