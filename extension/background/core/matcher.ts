@@ -1,0 +1,29 @@
+import type { Match, Matcher } from '../../../shared/regex/matcher.ts';
+import { SECOND } from '../../../shared/text/duration.ts';
+import { resultOf } from '../../messages/answer.ts';
+import { type MatchRequest, workerMatcher } from '../../regex/worker-matcher.ts';
+
+let closing: ReturnType<typeof setTimeout> | undefined;
+
+const offscreenMatcher: Matcher = ({ source, flags, resumed }, text) =>
+  navigator.locks.request('offscreen', async () => {
+    clearTimeout(closing);
+    try {
+      if (!(await chrome.offscreen.hasDocument())) {
+        await chrome.offscreen.createDocument({
+          url: 'extension/offscreen/index.html',
+          reasons: ['WORKERS'],
+          justification: 'Runs regular expressions in a Worker, so that a runaway one can be stopped.',
+        });
+      }
+      const request: MatchRequest = { pattern: { source, flags, resumed }, text };
+      return resultOf(await chrome.runtime.sendMessage(request)) as Match[];
+    } finally {
+      closing = setTimeout(
+        () => navigator.locks.request('offscreen', () => chrome.offscreen.closeDocument()),
+        10 * SECOND,
+      );
+    }
+  });
+
+export const backgroundMatcher: Matcher = import.meta.env.MODE === 'firefox' ? workerMatcher : offscreenMatcher;
