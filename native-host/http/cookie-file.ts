@@ -1,0 +1,43 @@
+import { linesOf, troubleAt } from '../../shared/text/user-file.ts';
+import { readUserFile } from '../files/read.ts';
+
+/** A cookie to start with, in the shape that a browser's `cookies.getAll` gives. */
+export interface SeedCookie {
+  readonly name: string;
+  readonly value: string;
+  readonly domain: string;
+  readonly path?: string;
+  readonly secure?: boolean;
+  /** Not for subdomains. When left out, a leading dot in `domain` lets them in. */
+  readonly hostOnly?: boolean;
+  /** In seconds since 1970. */
+  readonly expirationDate?: number;
+}
+
+const COOKIE_LINE = /^(\S+)\s+(true|false)\s+(\/[^\t]*?)\s+(true|false)\s+(-?[\d.]+)?(?:\t| +)(\S*)(?:\s+(.*))?$/i;
+
+export async function readCookieFile(path: string): Promise<SeedCookie[]> {
+  return parseCookieFile(await readUserFile(path), path);
+}
+
+/** Reads Netscape's cookies.txt, as curl, wget and browser add-ons write it. A message never quotes a line. */
+export function parseCookieFile(text: string, file: string): SeedCookie[] {
+  return linesOf(text).flatMap((line) => {
+    const row = line.text.replace(/^#HttpOnly_/i, '');
+    if (row === '' || row.startsWith('#')) return [];
+    const [, domain, subdomains, path, secure, expiry, name = '', value = ''] = COOKIE_LINE.exec(row) ?? [];
+    if (!domain) {
+      throw troubleAt(file, line.number, 'this is not a cookie in the cookies.txt format, which has seven columns.');
+    }
+    return {
+      name,
+      value,
+      // wget adds the port, which cookies do not heed.
+      domain: domain.replace(/(?<!:):\d+$/, ''),
+      path,
+      secure: secure?.toLowerCase() === 'true',
+      hostOnly: subdomains?.toLowerCase() === 'false',
+      expirationDate: Number(expiry) > 0 ? Number(expiry) : undefined,
+    };
+  });
+}

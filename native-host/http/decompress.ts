@@ -1,0 +1,94 @@
+import { pipeline, type Transform } from 'node:stream';
+import zlib from 'node:zlib';
+import { LIMITS } from '../../shared/limits.ts';
+import { codeOf, Trouble } from '../../shared/trouble.ts';
+import { cutOff } from './network-trouble.ts';
+
+type Body = AsyncIterable<Uint8Array>;
+type Codec = readonly [
+  whole: (bytes: Uint8Array, options: zlib.ZlibOptions) => Buffer,
+  stream: (options: zlib.ZlibOptions) => Transform,
+];
+
+/** A body that arrives within these bounds is unpacked in one call, at a fraction of a stream's cost. */
+const AT_ONCE = { bytes: 256 * 1024, ms: 500, output: 4 * 1024 * 1024 };
+/** Past the size of the largest page, nothing honest unpacks to this many times its size. */
+const BOMB_RATIO = 100;
+const MAX_LAYERS = 2;
+const chunkSize = 64 * 1024;
+
+/** Undoes a Content-Encoding. As in browsers, a word that names no compression, such as `utf-8`, is passed over. */
+export function decompressed(body: Body, contentEncoding: string, host: string): Body {
+  const layers = contentEncoding.toLowerCase().match(/\b(gzip|deflate|br|zstd|compress)\b/g) ?? [];
+  if (layers.length === 0) return body;
+  return (async function* (): Body {
+    let [packed, unpacked] = [0, 0];
+    let waitingSince: number | undefined = performance.now();
+    async function* measured(): Body {
+      for await (const chunk of body) {
+        packed += chunk.length;
+        if (waitingSince && performance.now() - waitingSince > LIMITS.pageMs) {
+          throw new Trouble('timeout', `${host} keeps sending data that unpacks to nothing.`);
+        }
+        yield chunk;
+      }
+    }
+    try {
+      if (layers.length > MAX_LAYERS) throw new Error('Too many layers.');
+      for await (const chunk of layers.reduceRight(unpack, measured())) {
+        unpacked += chunk.length;
+        if (unpacked > LIMITS.pageBytes && unpacked > packed * BOMB_RATIO) {
+          throw new Trouble('too-large', `${host} sent a reply that unpacks to over ${BOMB_RATIO} times its size.`);
+        }
+        waitingSince = undefined;
+        yield chunk;
+        waitingSince = performance.now();
+      }
+    } catch (cause) {
+      if (codeOf(cause) === 'Z_BUF_ERROR') throw cutOff(host, cause);
+      if (cause instanceof Trouble || cause instanceof DOMException) throw cause;
+      throw new Trouble('bad-encoding', `The reply from ${host} cannot be unpacked as "${contentEncoding}".`, {
+        cause,
+      });
+    } finally {
+      await body[Symbol.asyncIterator]().return?.();
+    }
+  })();
+}
+
+async function* unpack(body: Body, encoding: string): Body {
+  const source = body[Symbol.asyncIterator]();
+  const deadline = performance.now() + AT_ONCE.ms;
+  const start: Uint8Array[] = [];
+  let size = 0;
+  let next = await source.next();
+  for (; !next.done; next = await source.next()) {
+    start.push(next.value);
+    size += next.value.length;
+    if (size > AT_ONCE.bytes || performance.now() > deadline) break;
+  }
+  if (size === 0) return;
+  const bytes = Buffer.concat(start);
+  const [whole, stream] = codecFor(encoding, bytes[0] ?? 0);
+  try {
+    if (next.done) return yield whole(bytes, { maxOutputLength: AT_ONCE.output });
+  } catch (error) {
+    if (codeOf(error) !== 'ERR_BUFFER_TOO_LARGE') throw error;
+  }
+  async function* all(): Body {
+    yield bytes;
+    yield* { [Symbol.asyncIterator]: () => source };
+  }
+  // Errors reach the reader of the last stream.
+  yield* pipeline(all, stream({ chunkSize }), () => {});
+}
+
+function codecFor(encoding: string, firstByte: number): Codec {
+  if (encoding === 'gzip') return [zlib.gunzipSync, zlib.createGunzip];
+  if (encoding === 'br') return [zlib.brotliDecompressSync, zlib.createBrotliDecompress];
+  if (encoding !== 'deflate') throw new Error('It was not asked for.');
+  // Some servers leave out the zlib wrapper.
+  return (firstByte & 0x0f) === 8
+    ? [zlib.inflateSync, zlib.createInflate]
+    : [zlib.inflateRawSync, zlib.createInflateRaw];
+}

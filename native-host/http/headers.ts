@@ -1,0 +1,50 @@
+import { VERSION } from '../../shared/identity.ts';
+import { withoutLogin } from '../../shared/net/address.ts';
+import { Trouble } from '../../shared/trouble.ts';
+import type { Exchange } from './exchange.ts';
+
+export const DEFAULT_HEADERS: Readonly<Record<string, string>> = {
+  'user-agent': `Mozilla/5.0 (compatible; Sitewake/${VERSION})`,
+  accept: 'text/html,application/xhtml+xml,*/*;q=0.8',
+  'accept-encoding': 'gzip, deflate, br',
+};
+
+/** Known to hold no secret, so they follow a redirect to another origin and show in logs. */
+const HARMLESS = /^(accept(-encoding|-language)?|cache-control|if-(modified-since|none-match|range)|range|user-agent)$/;
+/** The connection's own business. Headers copied from a browser often include them. */
+const NOT_SENT = /^(connection|content-length|expect|keep-alive|proxy-connection|te|transfer-encoding|upgrade)$/;
+const SECRET_IN_REPLY = /cookie|token|secret|session|key|authorization|authentication-info/;
+const MASK = '***';
+
+/** Adds a caller's headers to `sent`. Away from their own origin, only the harmless ones go. */
+export function addHeaders(
+  sent: Record<string, string>,
+  given: Readonly<Record<string, string>> | undefined,
+  atHome: boolean,
+): void {
+  for (const [spelling, value] of Object.entries(given ?? {})) {
+    const name = spelling.toLowerCase();
+    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name) || /[^\t -~\x80-\uffff]/.test(value)) {
+      throw new Trouble('bad-header', `The header "${name}" has a character that HTTP does not allow.`);
+    }
+    if (HARMLESS.test(name) || (atHome && !NOT_SENT.test(name))) sent[name] = asBytes(value);
+  }
+}
+
+/** Headers travel as one character a byte. Text that does not fit goes as UTF-8. */
+export function asBytes(value: string): string {
+  return /[\u0100-\uffff]/.test(value) ? Buffer.from(value).toString('latin1') : value;
+}
+
+export function requestLines(path: string, headers: Readonly<Record<string, string>>): string[] {
+  const shown = (name: string): boolean => name === 'host' || HARMLESS.test(name);
+  const lines = Object.entries(headers).map(([name, value]) => `S ${name}: ${shown(name) ? value : MASK}`);
+  return [`S GET ${path}`, ...lines];
+}
+
+export function replyLines(path: string, { status, headers }: Exchange): string[] {
+  const lines = Object.entries(headers)
+    .filter(([name]) => !name.startsWith(':'))
+    .map(([name, value]) => `R ${name}: ${SECRET_IN_REPLY.test(name) ? MASK : withoutLogin(String(value))}`);
+  return [`R ${status} for ${path}`, ...lines];
+}

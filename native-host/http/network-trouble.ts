@@ -1,0 +1,45 @@
+import { codeOf, messageOf, Trouble } from '../../shared/trouble.ts';
+
+/** Codes of the system and of libraries, then our code and message. The first match counts. */
+const CAUSES: readonly (readonly [RegExp, string, string])[] = [
+  [/^(ENOTFOUND|ENODATA)$/, 'unknown-host', 'The name HOST was not found. Check the address.'],
+  [/^EAI_/, 'unreachable', 'The name HOST could not be looked up. Check the network.'],
+  [/^ECONNREFUSED$/, 'unreachable', 'Could not connect to HOST: it refused the connection.'],
+  [/^E(NET|HOST)(UNREACH|DOWN)$|^EADDRNOTAVAIL$/, 'unreachable', 'Could not connect to HOST. Check the network.'],
+  [/^ETIMEDOUT$/, 'timeout', 'HOST did not answer in time.'],
+  [/^CERT_HAS_EXPIRED$/, 'bad-certificate', 'The certificate of HOST has expired.'],
+  [/^CERT_NOT_YET_VALID$/, 'bad-certificate', 'The certificate of HOST is not valid yet. Check the clock.'],
+  [/ALTNAME/, 'bad-certificate', 'The certificate of HOST was made for another name.'],
+  [
+    /CERT|^UNABLE_TO_|^INVALID_(CA|PURPOSE)$/,
+    'bad-certificate',
+    'The certificate of HOST is not signed by a known authority. To trust it, name its file in NODE_EXTRA_CA_CERTS.',
+  ],
+  [/WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG/, 'bad-reply', 'HOST does not speak HTTPS. Try http:// instead.'],
+  [/^ERR_SSL_|^EPROTO$/, 'bad-reply', 'No secure connection could be agreed with HOST.'],
+  [/HEADERS?_OVERFLOW/, 'bad-reply', 'HOST sent headers that are too large.'],
+  [/^HPE_|^HTTPParserError$/, 'bad-reply', 'HOST sent a reply that is not valid HTTP.'],
+  [
+    /^(ECONNRESET|ECONNABORTED|EPIPE|UND_ERR_SOCKET|ERR_HTTP2_.*)$/,
+    'reset',
+    'HOST closed the connection without a reply.',
+  ],
+];
+
+/** Why there is no reply from `host`, in plain words. */
+export function networkTrouble(cause: unknown, host: string): Trouble {
+  if (cause instanceof Trouble) return cause;
+  const name = codeOf(cause) ?? (cause as Error).name;
+  const [, code = 'unreachable', message] = CAUSES.find(([pattern]) => pattern.test(name)) ?? [];
+  const text = message?.replace('HOST', () => host) ?? `Could not reach ${host}: ${messageOf(cause)}`;
+  return new Trouble(code, text, { cause });
+}
+
+export function cutOff(host: string, cause?: unknown): Trouble {
+  return new Trouble('cut-off', `The reply from ${host} was cut off.`, { cause });
+}
+
+/** What a connection reports when it ended and says no more. */
+export function connectionLost(): Error {
+  return Object.assign(new Error('The connection was closed.'), { code: 'ECONNRESET' });
+}

@@ -1,0 +1,71 @@
+import type { LookupAddress } from 'node:dns';
+import { lookup } from 'node:dns/promises';
+import { isIP } from 'node:net';
+import { isPrivateHost, privateAddressTrouble } from '../../shared/net/private-address.ts';
+import { MINUTE } from '../../shared/text/duration.ts';
+
+export type Resolve = (hostname: string) => Promise<readonly LookupAddress[]>;
+
+export interface Resolver {
+  /** Every address of a host. */
+  readonly any: Resolve;
+  /** Those that the crawl may go to. The connection uses these very ones, so a name cannot change after the check. */
+  readonly allowed: Resolve;
+  /** For a host that a proxy will look up, perhaps knowing names that this machine does not. */
+  check(hostname: string): Promise<void>;
+}
+
+/** An IPv6 host of a URL, as sockets want it. */
+export function withoutBrackets(hostname: string): string {
+  return hostname.replace(/^\[|\]$/g, '');
+}
+
+/** Looks names up once in a while. Unless `startHost` is wholly private, it refuses private addresses. */
+export function openResolver(startHost?: string, resolve: Resolve = (name) => lookup(name, { all: true })): Resolver {
+  const known = new Map<string, ReturnType<Resolve>>();
+  let guarded: Promise<boolean> | undefined;
+
+  function any(hostname: string): ReturnType<Resolve> {
+    const address = withoutBrackets(hostname);
+    if (isIP(address)) return Promise.resolve([{ address, family: isIP(address) }]);
+    let found = known.get(hostname);
+    if (!found) {
+      found = resolve(hostname);
+      known.set(hostname, found);
+      found.then(
+        () => setTimeout(() => known.delete(hostname), MINUTE).unref(),
+        () => known.delete(hostname),
+      );
+    }
+    return found;
+  }
+
+  function isGuarded(): Promise<boolean> | boolean {
+    if (startHost === undefined || isPrivateHost(startHost)) return false;
+    guarded ??= any(startHost).then(
+      (addresses) => addresses.some(isPublic),
+      () => true,
+    );
+    return guarded;
+  }
+
+  return {
+    any,
+    async allowed(hostname): ReturnType<Resolve> {
+      const [guard, found] = await Promise.all([isGuarded(), any(hostname)]);
+      if (!guard) return found;
+      if (!found.some(isPublic)) throw privateAddressTrouble(hostname);
+      return found.filter(isPublic);
+    },
+    async check(hostname): Promise<void> {
+      if (!(await isGuarded())) return;
+      const found = isPrivateHost(hostname) ? undefined : await any(hostname).catch(() => []);
+      if (!found?.every(isPublic)) throw privateAddressTrouble(hostname);
+    },
+  };
+}
+
+function isPublic({ address, family }: LookupAddress): boolean {
+  const url = URL.parse(family === 6 ? `http://[${address}]` : `http://${address}`);
+  return url !== null && !isPrivateHost(url.hostname);
+}
