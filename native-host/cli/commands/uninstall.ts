@@ -1,0 +1,28 @@
+import { rm } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { DATA_FOLDER, LIBRARY_FOLDER } from '../../files/folders.ts';
+import { BROWSERS, THIS_SYSTEM } from '../../install/browsers.ts';
+import { ownProfileRegistrations } from '../../install/own-profile.ts';
+import { profileRegistration, registrationsOf, stateOf, unregister } from '../../install/registration.ts';
+import { HOST_FOLDER } from '../../install/wrapper.ts';
+import { say } from '../print.ts';
+
+export function define(command: Command): void {
+  command.option('--profile <dir>', 'also for a profile that was given to "sitewake install"').action(uninstall);
+}
+
+async function uninstall({ profile }: { profile?: string }): Promise<void> {
+  const registrations = [
+    ...BROWSERS.flatMap((browser) => registrationsOf(browser, THIS_SYSTEM)),
+    ...(await ownProfileRegistrations()),
+    ...(profile ? [profileRegistration(resolve(profile))] : []),
+  ];
+  for (const registration of registrations) {
+    if ((await stateOf(registration)) !== 'missing') say(`Removed ${registration.key ?? registration.file}`);
+    await unregister(registration);
+  }
+  await rm(HOST_FOLDER, { recursive: true, force: true });
+  say(`No browser can start the host now. Your data stays in ${DATA_FOLDER} and ${LIBRARY_FOLDER}.`);
+  say('Removing the extension from a browser erases what it stores there, so save a backup in its Settings first.');
+}

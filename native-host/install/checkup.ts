@@ -1,0 +1,84 @@
+import { existsSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { VERSION } from '../../shared/identity.ts';
+import { messageOf } from '../../shared/trouble.ts';
+import { DATA_FOLDER } from '../files/folders.ts';
+import { explain } from '../files/system-error.ts';
+import { grantedFolders } from '../jobs/allowed-folders.ts';
+import { browsersFound, programOf, THIS_SYSTEM } from './browsers.ts';
+import { greetHost } from './handshake.ts';
+import { extensionFolder } from './own-files.ts';
+import { ownProfileRegistrations } from './own-profile.ts';
+import { registrationsOf, stateOf } from './registration.ts';
+import { WRAPPER } from './wrapper.ts';
+
+export interface Finding {
+  readonly verdict: 'ok' | 'note' | 'fault';
+  readonly text: string;
+  readonly fix?: string;
+}
+
+const INSTALL = 'Run "sitewake install".';
+const ok = (text: string): Finding => ({ verdict: 'ok', text });
+const fault = (text: string, fix: string): Finding => ({ verdict: 'fault', text, fix });
+
+async function checkHost(): Promise<Finding> {
+  if (!existsSync(WRAPPER)) return fault(`The host is not installed: ${WRAPPER} is missing.`, INSTALL);
+  try {
+    const { version } = await greetHost();
+    if (version === VERSION) return ok(`The host starts with a bare PATH and answers as version ${version}.`);
+    return fault(`Browsers start version ${version} of the host, but this is ${VERSION}.`, INSTALL);
+  } catch (error) {
+    return fault(
+      `The host does not start: ${messageOf(error)}`,
+      `${INSTALL} It is needed whenever Node or Sitewake moves.`,
+    );
+  }
+}
+
+async function checkBrowsers(): Promise<Finding[]> {
+  const ownProfile = (await Promise.all((await ownProfileRegistrations()).map(stateOf))).includes('sound');
+  const browsers = await Promise.all(
+    browsersFound(THIS_SYSTEM).map(async (browser) => ({
+      name: browser.name,
+      confined: /^\/snap\/|\/flatpak\//.test(programOf(browser, THIS_SYSTEM) ?? ''),
+      states: await Promise.all(registrationsOf(browser, THIS_SYSTEM).map(stateOf)),
+    })),
+  );
+  // Someone who only uses `sitewake open` has never needed `sitewake install`.
+  const onlyOwnProfile = ownProfile && browsers.every(({ states }) => states.every((state) => state === 'missing'));
+  const findings = browsers.map(({ name, confined, states }): Finding => {
+    if (states.includes('wrong')) return fault(`${name}'s entry for the host is damaged or leads elsewhere.`, INSTALL);
+    if (states.includes('missing')) {
+      return { verdict: onlyOwnProfile ? 'note' : 'fault', text: `${name} does not know the host.`, fix: INSTALL };
+    }
+    if (!confined) return ok(`${name} knows the host.`);
+    const fix = "If the extension finds no host, use the browser's own package.";
+    return { verdict: 'note', text: `${name} is a Snap or Flatpak, which may not start other programs.`, fix };
+  });
+  if (ownProfile) findings.push(ok('The profile of "sitewake open" knows the host.'));
+  if (findings.length > 0) return findings;
+  return [{ verdict: 'note', text: 'No browser was found.', fix: 'Install one, then run "sitewake install".' }];
+}
+
+async function checkData(): Promise<Finding[]> {
+  if (!existsSync(DATA_FOLDER)) return [];
+  try {
+    await rm(await mkdtemp(join(DATA_FOLDER, 'doctor-')), { recursive: true });
+    await grantedFolders();
+    return [ok(`${DATA_FOLDER} can be written.`)];
+  } catch (error) {
+    return [fault(explain(error, DATA_FOLDER), 'Mend or remove what is named here, or give it back to your user.')];
+  }
+}
+
+export async function checkup(): Promise<Finding[]> {
+  const extensions = (['chromium', 'firefox'] as const)
+    .map(extensionFolder)
+    .filter((folder) => !existsSync(join(folder, 'manifest.json')))
+    .map(
+      (folder): Finding => ({ verdict: 'note', text: `${folder} holds no extension.`, fix: 'Run "npm run build".' }),
+    );
+  return [await checkHost(), ...(await checkBrowsers()), ...(await checkData()), ...extensions];
+}

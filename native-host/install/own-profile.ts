@@ -1,0 +1,30 @@
+import { existsSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { CHROMIUM_EXTENSION_ID } from '../../shared/identity.ts';
+import { DATA_FOLDER } from '../files/folders.ts';
+import { ifMissing } from '../files/system-error.ts';
+import { writeWhole } from '../files/write.ts';
+import { profileRegistration, type Registration, register } from './registration.ts';
+
+/** One for each browser, since they cannot read each other's. */
+const PROFILES = join(DATA_FOLDER, 'profiles');
+
+export function profileFor(program: string): string {
+  return join(PROFILES, basename(program, '.exe'));
+}
+
+/** Makes the lasting profile of `sitewake open` ready: the host registered, and at first the toolbar button pinned. */
+export async function prepareProfile(profile: string): Promise<void> {
+  const preferences = join(profile, 'Default', 'Preferences');
+  if (!existsSync(preferences)) {
+    const pinned = { extensions: { pinned_extensions: [CHROMIUM_EXTENSION_ID] } };
+    await writeWhole(preferences, JSON.stringify(pinned), { secret: true });
+  }
+  await register(profileRegistration(profile));
+}
+
+export async function ownProfileRegistrations(): Promise<Registration[]> {
+  const names = (await readdir(PROFILES).catch(ifMissing)) ?? [];
+  return names.map((name) => profileRegistration(join(PROFILES, name)));
+}
