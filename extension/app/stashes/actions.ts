@@ -1,0 +1,60 @@
+import { FileCode, FileText, Save } from 'lucide-preact';
+import { type Member, nameOf, placed, type Stash } from '../../../shared/stash/stash.ts';
+import { readStashFile, writeStx } from '../../../shared/stash/stash-file.ts';
+import { stashAsHtml, stashAsMarkdown } from '../../../shared/stash/stash-page.ts';
+import { count, shorten } from '../../../shared/text/format.ts';
+import { decodeUserFile } from '../../../shared/text/user-file.ts';
+import { type Added, changeMembers, deleteStash, putStash, removeFromStash } from '../../storage/stashes.ts';
+import type { StoredStash } from '../../storage/tables/stashes.ts';
+import { chooseFile, saveFile } from '../../ui/files.ts';
+import type { MenuItem } from '../../ui/menu.tsx';
+import { toast } from '../../ui/toast.tsx';
+
+export function saveItems(stash: Stash): MenuItem[] {
+  const { name } = stash;
+  return [
+    {
+      label: 'Save as .stx',
+      icon: Save,
+      run: () => saveFile(`${name}.stx`, writeStx(stash), 'application/octet-stream'),
+    },
+    { label: 'Save as HTML', icon: FileCode, run: () => saveFile(`${name}.html`, stashAsHtml(stash), 'text/html') },
+    {
+      label: 'Save as Markdown',
+      icon: FileText,
+      run: () => saveFile(`${name}.md`, stashAsMarkdown(stash), 'text/markdown'),
+    },
+  ];
+}
+
+/** Undefined when the user cancels. */
+export async function chooseStashFile(): Promise<Stash | undefined> {
+  const file = await chooseFile();
+  return file && readStashFile(decodeUserFile(file.bytes), file.name);
+}
+
+/** Makes a stash of a file that the user picks, and gives its id. */
+export async function openStashFile(): Promise<string | undefined> {
+  const stash = await chooseStashFile();
+  if (!stash) return undefined;
+  const id = await putStash(stash);
+  toast(`Opened ${stash.name}, with ${count(stash.members.length, 'link')}.`, () => deleteStash(id));
+  return id;
+}
+
+export function sayAdded({ stash, urls }: Added): void {
+  if (urls.length === 0) toast(`Already in ${stash.name}.`);
+  else toast(`Added ${count(urls.length, 'link')} to ${stash.name}.`, () => removeFromStash(stash.id, urls));
+}
+
+export async function removeMember({ id, members }: StoredStash, member: Member): Promise<void> {
+  await removeFromStash(id, [member.url]);
+  toast(`Removed ${shorten(nameOf(member), 60)}.`, () =>
+    changeMembers(id, (now) => placed(now, member, members.indexOf(member))),
+  );
+}
+
+export async function removeStash(id: string): Promise<void> {
+  const stash = await deleteStash(id);
+  if (stash) toast(`Deleted ${stash.name}.`, () => putStash(stash));
+}

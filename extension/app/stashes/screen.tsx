@@ -1,0 +1,99 @@
+import './stashes.css';
+import { Bookmark, FolderOpen, Plus, SearchX } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Member } from '../../../shared/stash/stash.ts';
+import { holdsWords } from '../../../shared/text/search.ts';
+import { allStashes, lastUsed } from '../../storage/stashes.ts';
+import type { StoredStash } from '../../storage/tables/stashes.ts';
+import { Empty } from '../../ui/empty.tsx';
+import { useLoaded } from '../../ui/use-loaded.ts';
+import { Page } from '../page.tsx';
+import { goTo, hrefTo, type ScreenProps } from '../route.ts';
+import { openStashFile } from './actions.ts';
+import { NameDialog } from './dialogs.tsx';
+import { Members } from './members.tsx';
+import { StashView } from './stash-view.tsx';
+
+export function Screen({ path }: ScreenProps): VNode | null {
+  const stashes = useLoaded(['stashes'], allStashes);
+  const [query, setQuery] = useState('');
+  const [naming, setNaming] = useState(false);
+  if (!stashes) return null;
+  const current = stashes.find(({ id }) => id === path[0]) ?? lastUsed(stashes);
+
+  function show(id: string | undefined): void {
+    setQuery('');
+    if (id) goTo('stashes', id);
+  }
+  const actions = (
+    <>
+      {current && (
+        <input
+          type="search"
+          aria-label="Search all stashes"
+          placeholder="Search all stashes"
+          value={query}
+          onInput={(event) => setQuery(event.currentTarget.value)}
+        />
+      )}
+      <button
+        type="button"
+        title="An .stx file, a bookmark file or a list of addresses"
+        onClick={async () => show(await openStashFile())}
+      >
+        <FolderOpen size={16} />
+        Open a file
+      </button>
+      <button type="button" class="primary" onClick={() => setNaming(true)}>
+        <Plus size={16} />
+        New stash
+      </button>
+    </>
+  );
+
+  return (
+    <Page title="Stashes" actions={actions}>
+      {!current ? (
+        <Empty
+          icon={Bookmark}
+          title="Keep the links that matter"
+          text="A stash is a list of links with your notes, ready to share as a page. Choose Stash in the toolbar button, right-click any link, or open a bookmark file."
+        />
+      ) : query.trim() ? (
+        <Results stashes={stashes} query={query} />
+      ) : (
+        <div class="stashes">
+          <nav aria-label="Stashes">
+            {stashes.map(({ id, name, members }) => (
+              <a key={id} href={hrefTo('stashes', id)} aria-current={id === current.id || undefined}>
+                <span class="grow clipped">{name}</span>
+                <span class="hint">{members.length.toLocaleString('en')}</span>
+              </a>
+            ))}
+          </nav>
+          <StashView key={current.id} stash={current} />
+        </div>
+      )}
+      {naming && <NameDialog onMade={show} onClose={() => setNaming(false)} />}
+    </Page>
+  );
+}
+
+function Results({ stashes, query }: { stashes: readonly StoredStash[]; query: string }): VNode {
+  const holds = holdsWords(query);
+  const matches = ({ title, url, note }: Member): boolean => holds(title, url, note);
+  const found = stashes.filter(({ members }) => members.some(matches));
+  if (found.length === 0)
+    return <Empty icon={SearchX} title="Nothing found" text="No title, address or note holds those words." />;
+  return (
+    <>
+      {found.map((stash) => (
+        <section key={stash.id} class="stack">
+          <h2>{stash.name}</h2>
+          <Members stash={stash} only={matches} />
+        </section>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,51 @@
+import browser from 'webextension-polyfill';
+import { isWebUrl } from '../../../shared/net/address.ts';
+import { type Find, nameOf } from '../../../shared/stash/stash.ts';
+import { messageOf } from '../../../shared/trouble.ts';
+import { askTab, linksInTab } from '../../messages/ask-tab.ts';
+import { type Added, addToStash, type StashChoice } from '../../storage/stashes.ts';
+import { addMenuItem } from '../core/menus.ts';
+import { notify } from '../core/notify.ts';
+import { serve } from '../core/serve.ts';
+
+async function findOf({ id, url = '', title, discarded }: browser.Tabs.Tab): Promise<Find> {
+  // A frozen or busy tab never answers, and its links are not worth the wait.
+  const patience = new Promise<undefined>((resolve) => setTimeout(resolve, 1500));
+  return { url, title, links: discarded ? [] : await Promise.race([linksInTab(id), patience]) };
+}
+
+/** Menus and shortcuts have no screen, so a notification says where it went. */
+async function stashAndSay(find: Find): Promise<void> {
+  try {
+    const { stash, urls } = await addToStash({}, [find]);
+    await notify(`stashes/${stash.id}`, `${urls.length > 0 ? 'Added to' : 'Already in'} ${stash.name}`, nameOf(find));
+  } catch (error) {
+    await notify('stashes', 'Not stashed', messageOf(error));
+  }
+}
+
+async function stashTab(tab: browser.Tabs.Tab | undefined): Promise<void> {
+  if (tab && isWebUrl(tab.url ?? '')) await stashAndSay(await findOf(tab));
+}
+
+addMenuItem('stash-page', 'Stash this page', ['page'], (_info, tab) => stashTab(tab));
+
+addMenuItem('stash-link', 'Stash this link', ['link'], async ({ linkUrl = '', linkText }, tab) => {
+  // Only Firefox passes the link's text.
+  const title =
+    linkText ??
+    (await askTab(tab?.id, (url) => [...document.links].find(({ href }) => href === url)?.textContent, linkUrl));
+  await stashAndSay({ url: linkUrl, title });
+});
+
+browser.commands.onCommand.addListener((command, tab) => (command === 'stash-page' ? stashTab(tab) : undefined));
+
+export const stashMethods = {
+  /** Needs the `tabs` permission. Private windows are left out. */
+  async addOpenTabs(choice: StashChoice): Promise<Added> {
+    const tabs = (await browser.tabs.query({})).filter(({ url = '', incognito }) => isWebUrl(url) && !incognito);
+    return addToStash(choice, await Promise.all(tabs.map(findOf)));
+  },
+};
+
+serve('stash', stashMethods);

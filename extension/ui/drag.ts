@@ -1,0 +1,42 @@
+export interface Drag {
+  /** `dx` and `dy` are from where the press began. */
+  move(event: PointerEvent, dx: number, dy: number): void;
+  drop?(event: PointerEvent): unknown;
+  /** Escape was pressed, or the browser took the pointer. */
+  cancel?(): void;
+  /** The pointer was released without having moved. */
+  click?(event: PointerEvent): unknown;
+}
+
+const SLACK_PX = 4;
+
+/** Follows a press of the main button until it ends. */
+export function followDrag(press: PointerEvent, drag: Drag): void {
+  if (press.button !== 0 || !press.isPrimary) return;
+  const over = new AbortController();
+  const until = { signal: over.signal, capture: true };
+  let moved = false;
+  function cancel(): void {
+    over.abort();
+    if (moved) drag.cancel?.();
+  }
+  function onMove(event: PointerEvent): void {
+    const [dx, dy] = [event.clientX - press.clientX, event.clientY - press.clientY];
+    moved ||= Math.hypot(dx, dy) > SLACK_PX;
+    if (moved) drag.move(event, dx, dy);
+  }
+  function onRelease(event: PointerEvent): unknown {
+    over.abort();
+    return moved ? drag.drop?.(event) : drag.click?.(event);
+  }
+  addEventListener('pointermove', onMove, until);
+  addEventListener('pointerup', onRelease, until);
+  addEventListener('pointercancel', cancel, until);
+  addEventListener('keydown', ({ key }) => key === 'Escape' && cancel(), until);
+  for (const native of ['selectstart', 'dragstart']) addEventListener(native, (event) => event.preventDefault(), until);
+}
+
+/** The direction of an arrow key. */
+export function arrowOf({ key }: KeyboardEvent): readonly [x: number, y: number] | undefined {
+  return ({ ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] } as const)[key];
+}
