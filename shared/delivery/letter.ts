@@ -2,6 +2,8 @@ import * as v from 'valibot';
 
 export const WEBHOOK_KINDS = ['json', 'ntfy', 'slack', 'discord'] as const;
 
+export const FEED_NAME = 'changes.atom';
+
 export const webhookSchema = v.object({
   kind: v.picklist(WEBHOOK_KINDS),
   url: v.pipe(v.string(), v.url(), v.regex(/^https?:/i)),
@@ -20,7 +22,7 @@ export const alertSchema = v.object({
   name: v.string(),
   url: v.string(),
   at: v.number(),
-  /** One line on what changed or failed. */
+  /** A line on what changed or failed, or the text of a `page`. */
   summary: v.optional(v.string()),
   changes: v.optional(v.array(changeSchema)),
   /** The whole page, not yet sanitised. */
@@ -33,7 +35,7 @@ export const mailboxSchema = v.object({ kind: v.literal('mail'), to: v.string(),
 export const letterSchema = v.object({
   id: v.string(),
   alert: alertSchema,
-  to: v.variant('kind', [mailboxSchema, webhookSchema]),
+  to: v.variant('kind', [mailboxSchema, webhookSchema, v.object({ kind: v.literal('feed'), file: v.string() })]),
   /** When to try next. */
   dueAt: v.number(),
   attempts: v.number(),

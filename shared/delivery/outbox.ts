@@ -12,6 +12,7 @@ export interface Outbox {
 
 export interface Couriers {
   mail(alert: Alert, to: Mailbox): Promise<unknown>;
+  feed(alert: Alert, file: string): Promise<unknown>;
   readonly post: Post;
   now(): number;
 }
@@ -29,11 +30,11 @@ export async function deliver(
   // A server that is down costs one time-out, not one for each letter.
   const down = new Map<string, string>();
   for await (const letter of letters) {
-    const { alert, to } = letter;
-    const route = to.kind === 'mail' ? to.kind : to.url;
+    const { to } = letter;
+    const route = to.kind === 'mail' ? to.kind : JSON.stringify(to);
     let error = down.get(route);
     try {
-      if (!error) await (to.kind === 'mail' ? couriers.mail(alert, to) : sendWebhook(couriers.post, to, alert));
+      if (!error) await send(letter, couriers);
     } catch (cause) {
       error = messageOf(cause);
       if (codeOf(cause) !== 'letter-refused') down.set(route, error);
@@ -47,4 +48,9 @@ export async function deliver(
     await outbox.update({ ...letter, attempts: letter.attempts + 1, dueAt, error });
   }
   return waiting;
+}
+
+function send({ alert, to }: Letter, couriers: Couriers): Promise<unknown> {
+  if (to.kind === 'mail') return couriers.mail(alert, to);
+  return to.kind === 'feed' ? couriers.feed(alert, to.file) : sendWebhook(couriers.post, to, alert);
 }

@@ -2,6 +2,7 @@ import { toBase64 } from '@exodus/bytes/base64.js';
 import { LIMITS } from '../limits.ts';
 import { withoutLogin } from '../net/address.ts';
 import { basicAuthorization } from '../net/fetcher.ts';
+import { loginOf } from '../net/url-login.ts';
 import { Trouble } from '../trouble.ts';
 import type { Alert, Webhook } from './letter.ts';
 import { detailsOf, headlineOf } from './wording.ts';
@@ -76,12 +77,10 @@ export function webhookKindOf(url: string): Webhook['kind'] {
 
 /** Its Troubles name only the host, since the rest of the address is a secret. */
 export async function sendWebhook(post: Post, { kind, url }: Webhook, alert: Alert): Promise<void> {
-  const { host, username, password } = new URL(url);
+  const { host } = new URL(url);
   const { headers, body } = PAYLOADS[kind](alert);
-  if (username || password) {
-    const login = { user: decodeURIComponent(username), password: decodeURIComponent(password) };
-    headers.authorization = basicAuthorization(login);
-  }
+  const login = loginOf(new URL(url));
+  if (login) headers.authorization = basicAuthorization(login);
   const signal = AbortSignal.timeout(LIMITS.silenceMs);
   const init: RequestInit = { method: 'POST', headers, body, signal, redirect: 'manual', credentials: 'omit' };
   const response = await post(withoutLogin(url), init).catch((cause: unknown) => {

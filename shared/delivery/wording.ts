@@ -38,3 +38,11 @@ function describeChange({ before, after }: Change, length: number): string {
   if (before === undefined) return line('New', after);
   return after === undefined ? line('Removed', before) : `${line('Now', after)}\n${line('Was', before)}`;
 }
+
+/** Web Secretary's `Name - 4 Sep 98 (Fri)`, in local time. A warning has its headline for the name. */
+export function subjectOf(alert: Alert): string {
+  const [weekday, month, day, year = ''] = new Date(alert.at).toDateString().split(' ');
+  const isPage = alert.kind === 'changed' || alert.kind === 'page';
+  const what = isPage ? oneLine(alert.name) : `${alert.kind === 'failed' ? 'Warning: ' : ''}${headlineOf(alert)}`;
+  return `${what} - ${Number(day)} ${month} ${year.slice(-2)} (${weekday})`;
+}

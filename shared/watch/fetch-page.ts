@@ -1,5 +1,6 @@
 import { withoutLogin } from '../net/address.ts';
 import { type Fetcher, readBody, retryAfter } from '../net/fetcher.ts';
+import { mayRetry } from '../net/retry.ts';
 import type { Circumstances } from '../page/obstacle.ts';
 import type { Snapshot } from '../page/snapshot.ts';
 import { formatDuration } from '../text/duration.ts';
@@ -28,7 +29,7 @@ export interface Fetched extends Pick<Circumstances, 'header'> {
 
 /** One request, made again up to `watch.retries` times while there is no reply or the server is in trouble. */
 export async function fetchPage(
-  watch: Watch,
+  watch: Pick<Watch, 'url' | 'userAgent' | 'retries' | 'timeoutMs'>,
   secrets: WatchSecrets,
   { etag, lastModified }: Validators,
   context: CheckContext,
@@ -59,7 +60,7 @@ export async function fetchPage(
       if (left <= 0 || fetched.status < 500 || fetched.waitMs) return fetched;
     } catch (cause) {
       context.signal?.throwIfAborted();
-      if (left > 0) continue;
+      if (left > 0 && (timeout?.aborted || mayRetry(cause))) continue;
       if (!timeout?.aborted) throw cause;
       throw new Trouble('timeout', `The page took more than ${formatDuration(watch.timeoutMs ?? 0)}.`, { cause });
     }

@@ -26,7 +26,9 @@ export const deliverySchema = v.object({
   /** These get the name and link alone, whatever `content` says. */
   emailLink: strings,
   mailFrom: v.optional(v.string()),
-  /** Mail and webhooks carry what changed. Without it, they carry only the name and link. */
+  /** An Atom file. The extension's watches all go to `FEED_NAME` in ~/Sitewake. */
+  feed: v.optional(v.string()),
+  /** Alerts carry what changed. Without it, they carry only the name and link. */
   content: flag,
   /** No warnings about failed checks. */
   muteFailures: flag,

@@ -1,0 +1,112 @@
+import './mail.css';
+import type { TargetedSubmitEvent, VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { readMailAddresses } from '../../../../shared/delivery/mail-address.ts';
+import { type MailSettings, type MailSetup, mailSettingsSchema } from '../../../../shared/protocol/areas/delivery.ts';
+import { validated } from '../../../../shared/stored-format.ts';
+import { messageOf, Trouble } from '../../../../shared/trouble.ts';
+import { askHost } from '../../../messages/host.ts';
+import { Field } from '../../../ui/field.tsx';
+
+const PORTS: Readonly<Record<string, number>> = { starttls: 587, tls: 465, none: 25 };
+
+function settingsOf(form: FormData): MailSettings {
+  const text = (name: string): string => String(form.get(name) ?? '').trim();
+  const security = text('security');
+  const server = {
+    host: text('host'),
+    port: Number(text('port')) || PORTS[security],
+    security,
+    user: text('user') || undefined,
+    password: form.get('password') || undefined,
+  };
+  const [from] = readMailAddresses(text('from'));
+  return validated(mailSettingsSchema, { server: server.host ? server : undefined, from }, 'Not saved');
+}
+
+export function MailForm({ setup }: { setup: MailSetup }): VNode {
+  const { server, hasPassword, hasSendmail, overridden } = setup;
+  const [security, setSecurity] = useState<string>(server?.security ?? 'starttls');
+  const [result, setResult] = useState<{ tone: 'good' | 'bad' | ''; text: string }>();
+
+  async function submit(event: TargetedSubmitEvent<HTMLFormElement>): Promise<void> {
+    event.preventDefault();
+    const form = new FormData(event.currentTarget, event.submitter);
+    try {
+      await askHost('mail.save', settingsOf(form));
+      if (!form.has('test')) return setResult({ tone: 'good', text: 'Saved.' });
+      const [to] = readMailAddresses(String(form.get('to')));
+      if (!to) throw new Trouble('no-address', 'Saved. For a test, say which address to send it to.');
+      setResult({ tone: '', text: 'Sending…' });
+      await askHost('mail.test', { to });
+      setResult({ tone: 'good', text: `Saved, and a test is on its way to ${to}.` });
+    } catch (error) {
+      setResult({ tone: 'bad', text: messageOf(error) });
+    }
+  }
+
+  return (
+    <form class="stack" onSubmit={submit}>
+      <p class="muted">
+        For the watches that you give a mail address. The password is kept by the host on this computer, not in the
+        browser.{hasSendmail && ' With no server named, mail goes through this computer’s sendmail.'}
+      </p>
+      {overridden && <p class="notice warn">SITEWAKE_SMTP_URL is set, and is used in place of this server.</p>}
+      <div class="mail-fields">
+        <Field label="SMTP server">
+          <input name="host" defaultValue={server?.host} placeholder="smtp.example.org" spellcheck={false} />
+        </Field>
+        <Field label="Encryption">
+          <select name="security" value={security} onChange={(event) => setSecurity(event.currentTarget.value)}>
+            <option value="starttls">STARTTLS</option>
+            <option value="tls">TLS</option>
+            <option value="none">None</option>
+          </select>
+        </Field>
+        <Field label="Port">
+          <input
+            name="port"
+            type="number"
+            min={1}
+            max={65535}
+            defaultValue={server?.port}
+            placeholder={String(PORTS[security])}
+          />
+        </Field>
+        <Field label="User name">
+          <input name="user" defaultValue={server?.user} autocomplete="off" spellcheck={false} />
+        </Field>
+        <Field label="Password">
+          <input
+            name="password"
+            type="password"
+            autocomplete="new-password"
+            placeholder={hasPassword ? 'Unchanged' : ''}
+          />
+        </Field>
+        <Field label="Send from">
+          <input
+            name="from"
+            inputMode="email"
+            defaultValue={setup.from}
+            placeholder="The user name"
+            spellcheck={false}
+          />
+        </Field>
+      </div>
+      <div class="row">
+        <button type="submit" class="primary">
+          Save
+        </button>
+        <span class="grow" />
+        <input name="to" inputMode="email" aria-label="Address for the test" placeholder="you@example.org" />
+        <button type="submit" name="test" disabled={result?.tone === ''}>
+          Send a test
+        </button>
+      </div>
+      <div role="status" class="mail-result">
+        {result && <p class={`notice ${result.tone}`}>{result.text}</p>}
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,62 @@
+import { createHash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { parseFeed } from 'htmlparser2';
+import type { Alert } from '../../shared/delivery/letter.ts';
+import { detailsOf, headlineOf } from '../../shared/delivery/wording.ts';
+import { type AtomEntry, writeAtom } from '../../shared/text/atom.ts';
+import { DAY, MINUTE } from '../../shared/text/duration.ts';
+import { escapeHtml } from '../../shared/text/escape.ts';
+import { Trouble } from '../../shared/trouble.ts';
+import { DATA_FOLDER } from '../files/folders.ts';
+import { withLock } from '../files/lock.ts';
+import { ifMissing } from '../files/system-error.ts';
+import { writeWhole } from '../files/write.ts';
+
+/** A feed keeps this many entries, and more while they are young enough for a reader to have missed them. */
+const ENTRIES = 200;
+const YOUNG_MS = 2 * DAY;
+const ENTRY_ROOM = 4000;
+const ID = 'urn:sitewake:changes:';
+
+const digest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 32);
+
+/** Adds alerts to an Atom file, which it makes if need be. An alert that is there already is not added again. */
+export function addToFeed(file: string, alerts: readonly Alert[]): Promise<void> {
+  const lock = join(DATA_FOLDER, 'locks', `feed-${digest(file)}`);
+  return withLock(lock, file, () => rewrite(file, alerts.map(entryOf)), { waitMs: MINUTE });
+}
+
+async function rewrite(file: string, added: readonly AtomEntry[]): Promise<void> {
+  const text = await readFile(file, 'utf8').catch(ifMissing);
+  const feed = text ? parseFeed(text) : undefined;
+  if (text && !feed?.id?.startsWith(ID)) {
+    throw new Trouble(
+      'not-ours',
+      `${file} is not a feed that Sitewake wrote, so it is left alone. Choose another name.`,
+    );
+  }
+  const earlier = (feed?.items ?? []).map(
+    ({ id = '', title = '', link, pubDate, description }): AtomEntry => ({
+      ...{ id, title, link },
+      ...{ updated: Number(pubDate) || 0, html: description },
+    }),
+  );
+  const now = Date.now();
+  const entries = [...new Map([...earlier, ...added].map((entry) => [entry.id, entry])).values()]
+    .sort((a, b) => b.updated - a.updated)
+    .filter(({ updated }, index) => index < ENTRIES || now - updated < YOUNG_MS);
+  const id = feed?.id ?? ID + digest(file);
+  await writeWhole(file, writeAtom({ id, title: 'Sitewake changes', updated: entries[0]?.updated ?? now, entries }));
+}
+
+function entryOf(alert: Alert): AtomEntry {
+  const paragraphs = escapeHtml(detailsOf(alert, ENTRY_ROOM) || headlineOf(alert)).split('\n\n');
+  return {
+    id: ID + digest([alert.kind, alert.name, alert.url, alert.at].join('\n')),
+    title: headlineOf(alert),
+    updated: alert.at,
+    link: alert.url,
+    html: paragraphs.map((text) => `<p>${text.replaceAll('\n', '<br>')}</p>`).join(''),
+  };
+}

@@ -1,0 +1,29 @@
+import type { Alert } from '../../shared/delivery/letter.ts';
+import { detailsOf, headlineOf, subjectOf } from '../../shared/delivery/wording.ts';
+import { escapeHtml } from '../../shared/text/escape.ts';
+import { serverWindow } from './window.ts';
+
+export interface Message {
+  readonly subject: string;
+  readonly text: string;
+  readonly html?: string;
+}
+
+const TEXT_ROOM = 100_000;
+const BANNER_STYLE =
+  'all:initial;display:block;padding:10px 14px;background:#e1f1f7;color:#16232b;font:14px/1.45 system-ui,sans-serif';
+
+export async function messageFor(alert: Alert): Promise<Message> {
+  const text = `${headlineOf(alert)}.\n${alert.url}\n\n${detailsOf(alert, TEXT_ROOM)}`.trimEnd();
+  return { subject: subjectOf(alert), text: `${text}\n`, html: await pageOf(alert) };
+}
+
+async function pageOf(alert: Alert): Promise<string | undefined> {
+  if (!alert.page) return undefined;
+  const [window, { sanitizePage }] = await Promise.all([serverWindow(), import('../../shared/page/sanitize.ts')]);
+  const root = sanitizePage(window, alert.page.html, alert.page.url);
+  const link = `<a href="${escapeHtml(alert.url)}" style="color:#0b6b8a">Open the page</a>`;
+  const banner = `<div style="${BANNER_STYLE}">${escapeHtml(headlineOf(alert))}. ${link}</div>`;
+  root.querySelector('body')?.insertAdjacentHTML('afterbegin', banner);
+  return `<!doctype html>\n${root.outerHTML}`;
+}

@@ -1,0 +1,98 @@
+import { createTransport } from 'nodemailer';
+import type { Alert, Mailbox } from '../../shared/delivery/letter.ts';
+import { mailAddressSchema } from '../../shared/delivery/mail-address.ts';
+import { LIMITS } from '../../shared/limits.ts';
+import type { MailSettings } from '../../shared/protocol/areas/delivery.ts';
+import { validated } from '../../shared/stored-format.ts';
+import { codeOf, messageOf, Trouble } from '../../shared/trouble.ts';
+import { type Message, messageFor } from './mail-message.ts';
+import { findSendmail, readMailSettings } from './mail-settings.ts';
+
+export interface Mailer {
+  send(alert: Alert, to: Mailbox): Promise<void>;
+  sendTest(to: string): Promise<void>;
+  close(): void;
+}
+
+interface Route {
+  /** For messages, so without the password. */
+  readonly name: string;
+  readonly user?: string;
+  readonly options: object;
+}
+
+const SMTP = {
+  pool: true,
+  maxConnections: 1,
+  maxRequeues: 0,
+  connectionTimeout: LIMITS.silenceMs,
+  greetingTimeout: LIMITS.silenceMs,
+  socketTimeout: LIMITS.pageMs,
+};
+const TEST: Message = { subject: 'Sitewake test', text: 'Mail from Sitewake reaches you.\n' };
+
+/** By SITEWAKE_SMTP_URL, else by the server in the settings, else by the local sendmail. */
+export async function openMailer(): Promise<Mailer> {
+  const settings = await readMailSettings();
+  const address = process.env.SITEWAKE_SMTP_URL?.trim();
+  const route = address ? routeOfUrl(address) : await routeOfSettings(settings);
+  const transport = createTransport(route.options);
+  const account = settings.from ?? (route.user?.includes('@') ? route.user : undefined);
+
+  async function post(message: Message, { to, from = account ?? to }: Omit<Mailbox, 'kind'>): Promise<void> {
+    try {
+      await transport.sendMail({
+        ...message,
+        to: validated(mailAddressSchema, to, to),
+        from: { name: 'Sitewake', address: validated(mailAddressSchema, from, from) },
+        headers: { 'Auto-Submitted': 'auto-generated' },
+      });
+    } catch (cause) {
+      const code = codeOf(cause) ?? '';
+      const advice = code === 'EAUTH' ? ' Check the user name and password.' : '';
+      const problem = `Could not mail ${to} through ${route.name}: ${messageOf(cause).replace(/[.\s]*$/, '.')}${advice}`;
+      throw new Trouble(/^(?:EENVELOPE|EMESSAGE|invalid)$/.test(code) ? 'letter-refused' : 'mail-failed', problem);
+    }
+  }
+
+  return {
+    async send(alert, to): Promise<void> {
+      // A page that defeats the sanitiser must not hold back the news that it changed.
+      await post(await messageFor(alert).catch(() => messageFor({ ...alert, page: undefined })), to);
+    },
+    sendTest: (to) => post(TEST, { to }),
+    close: () => transport.close(),
+  };
+}
+
+export async function withMailer(work: (mailer: Mailer) => Promise<void>): Promise<void> {
+  const mailer = await openMailer();
+  await work(mailer).finally(mailer.close);
+}
+
+function routeOfUrl(address: string): Route {
+  const url = URL.parse(address);
+  if (!url?.hostname || !/^smtps?:$/.test(url.protocol)) {
+    const form = 'smtp://user:password@host:587 or smtps://user:password@host:465';
+    throw new Trouble(
+      'bad-smtp-url',
+      `SITEWAKE_SMTP_URL is not like ${form}. In the password, write / as %2F and # as %23.`,
+    );
+  }
+  // A password crosses no network in the clear.
+  const requireTLS = url.password !== '' && !/^(?:localhost|127\.[\d.]+|\[::1\])$/.test(url.hostname);
+  return { name: url.host, user: url.username.replace('%40', '@'), options: { ...SMTP, requireTLS, url: address } };
+}
+
+async function routeOfSettings({ server }: MailSettings): Promise<Route> {
+  if (server) {
+    const { host, port, security, user, password } = server;
+    const tls = { secure: security === 'tls', requireTLS: security === 'starttls', ignoreTLS: security === 'none' };
+    const auth = user ? { user, pass: password } : undefined;
+    return { name: `${host}:${port}`, user, options: { ...SMTP, ...tls, host, port, auth } };
+  }
+  const path = await findSendmail();
+  if (path) return { name: path, options: { sendmail: true, newline: 'unix', path } };
+  const advice = 'Name a mail server in the extension’s Settings or in SITEWAKE_SMTP_URL, or install sendmail.';
+  throw new Trouble('no-mail', `Mail is not set up. ${advice}`);
+}

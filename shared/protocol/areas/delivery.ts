@@ -1,0 +1,43 @@
+import * as v from 'valibot';
+import { alertSchema, mailboxSchema } from '../../delivery/letter.ts';
+import { mailAddressSchema } from '../../delivery/mail-address.ts';
+import { answers } from '../method.ts';
+
+export const mailSettingsSchema = v.object({
+  /** Without one, mail goes through the local sendmail. */
+  server: v.optional(
+    v.object({
+      host: v.pipe(v.string(), v.regex(/^[\w.:-]+$/, 'Give the name alone, like smtp.example.org.')),
+      port: v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(65535)),
+      security: v.picklist(['starttls', 'tls', 'none']),
+      user: v.optional(v.string()),
+      password: v.optional(v.string()),
+    }),
+  ),
+  from: v.optional(mailAddressSchema),
+});
+
+export type MailSettings = v.InferOutput<typeof mailSettingsSchema>;
+
+/** The settings without the password, which never leaves the host. */
+export interface MailSetup extends MailSettings {
+  readonly hasPassword: boolean;
+  readonly hasSendmail: boolean;
+  /** SITEWAKE_SMTP_URL is set, and wins. */
+  readonly overridden: boolean;
+}
+
+export const methods = {
+  'mail.setup': { params: v.object({}), result: answers<MailSetup>() },
+  /** Without a password it keeps the stored one, as long as the server and user stay the same. */
+  'mail.save': { params: mailSettingsSchema, result: answers() },
+  'mail.test': { params: v.object({ to: mailAddressSchema }), result: answers() },
+  'mail.send': { params: v.object({ alert: alertSchema, to: mailboxSchema }), result: answers() },
+  /** Adds to the one Atom file in ~/Sitewake. */
+  'feed.add': { params: v.object({ alert: alertSchema }), result: answers() },
+};
+
+type Methods = typeof methods;
+declare module '../method.ts' {
+  interface MethodTable extends Methods {}
+}
