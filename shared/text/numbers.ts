@@ -1,3 +1,5 @@
+import { Trouble } from '../trouble.ts';
+
 /** A number as a page writes it. `1.299` has two readings, the one with thousands first. */
 export interface WrittenNumber {
   readonly readings: readonly number[];
@@ -27,4 +29,21 @@ export function numbersIn(text: string): WrittenNumber[] {
 export function readingNear({ readings }: WrittenNumber, expected: number): number {
   const distance = (value: number): number => Math.abs(Math.log(Math.abs(value / (expected || 1))));
   return readings.reduce((best, value) => (distance(value) < distance(best) ? value : best));
+}
+
+/** One number that a user typed. One with two readings is refused, unless it is as round as `1,500`. */
+export function parseNumber(text: string): number {
+  const [number, ...others] = numbersIn(text.replace(/^([-−]?)([.,]\d)/, '$10$2'));
+  const [value, other] = number?.readings ?? [];
+  if (value === undefined || others.length > 0 || /\d[a-z]$/i.test(text)) {
+    throw new Trouble('bad-number', `"${text}" is not a number.`);
+  }
+  if (other === undefined || value % 100 === 0) return value;
+  throw new Trouble('bad-number', `"${text}" can be read in two ways. Write ${value} or ${formatNumber(other)}.`);
+}
+
+/** In a way that has only one reading. */
+export function formatNumber(value: number): string {
+  const plain = value.toLocaleString('en', { useGrouping: false, maximumFractionDigits: 20 });
+  return plain.replace(/\.\d{3}$/, '$&0');
 }

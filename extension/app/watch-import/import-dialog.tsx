@@ -1,0 +1,111 @@
+import './import.css';
+import { FileUp } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { count } from '../../../shared/text/format.ts';
+import { decodeUserFile } from '../../../shared/text/user-file.ts';
+import { messageOf } from '../../../shared/trouble.ts';
+import { readIgnoreWords } from '../../../shared/watch/ignore-words.ts';
+import type { Imported } from '../../../shared/watch/import/draft.ts';
+import type { Preview } from '../../../shared/watch/import/read-import.ts';
+import type { WatchWithSecrets } from '../../../shared/watch/watch.ts';
+import { Dialog } from '../../ui/dialog.tsx';
+import { Field } from '../../ui/field.tsx';
+import { type ChosenFile, chooseFile } from '../../ui/files.ts';
+import { PreviewList } from './preview-list.tsx';
+
+interface ImportDialogProps {
+  /** The addresses that are watched already. They start unticked. */
+  readonly existing: readonly string[];
+  /** Called straight from the click, so it may ask for site access. */
+  onImport(entries: WatchWithSecrets[]): unknown;
+  onClose(): void;
+}
+
+interface Loaded {
+  readonly file: ChosenFile;
+  readonly ignoreFiles: ReadonlyMap<string, readonly string[]>;
+  readonly preview: Preview;
+}
+
+export function ImportDialog({ existing, onImport, onClose }: ImportDialogProps): VNode {
+  const [loaded, setLoaded] = useState<Loaded>();
+  const [chosen, setChosen] = useState<ReadonlySet<Imported>>(new Set());
+  const [pasted, setPasted] = useState('');
+  const [problem, setProblem] = useState('');
+  const watched = new Set(existing);
+
+  async function load(file: ChosenFile | undefined, ignoreFiles: Loaded['ignoreFiles'] = new Map()): Promise<void> {
+    if (!file) return;
+    const { readImport } = await import('../../../shared/watch/import/read-import.ts');
+    try {
+      const preview = readImport(file.bytes, file.name, (name) => ignoreFiles.get(name));
+      setLoaded({ file, ignoreFiles, preview });
+      setChosen(new Set(preview.watches.filter(({ watch }) => !watched.has(watch.url))));
+      setProblem('');
+    } catch (error) {
+      setProblem(messageOf(error));
+    }
+  }
+
+  async function addIgnoreFile({ file, ignoreFiles }: Loaded, name: string): Promise<void> {
+    const added = await chooseFile();
+    if (added) await load(file, new Map(ignoreFiles).set(name, readIgnoreWords(decodeUserFile(added.bytes))));
+  }
+
+  const entries = loaded?.preview.watches.filter((entry) => chosen.has(entry)) ?? [];
+  const submit = {
+    label: `Import ${count(entries.length, 'watch', 'watches')}`,
+    run: () => onImport(entries.map(({ watch, secrets }) => ({ watch, secrets }))),
+  };
+  return (
+    <Dialog title="Import watches" submit={entries.length > 0 ? submit : undefined} onClose={onClose}>
+      <div class="row">
+        <p class="grow muted">
+          {loaded
+            ? `${loaded.file.name}: ${loaded.preview.format} with ${count(loaded.preview.watches.length, 'watch', 'watches')}`
+            : 'From a url.list, bookmarks, urlwatch, changedetection.io, Distill or Update Scanner. You see a preview first.'}
+        </p>
+        <button type="button" class={loaded ? '' : 'primary'} onClick={async () => load(await chooseFile())}>
+          <FileUp size={16} />
+          {loaded ? 'Choose another file' : 'Choose a file'}
+        </button>
+      </div>
+      {!loaded && (
+        <>
+          <Field label="Or paste addresses, one a line">
+            <textarea
+              rows={5}
+              spellcheck={false}
+              value={pasted}
+              onInput={(event) => setPasted(event.currentTarget.value)}
+            />
+          </Field>
+          <div class="row end">
+            <button
+              type="button"
+              disabled={pasted.trim() === ''}
+              onClick={() => load({ name: 'Pasted text', bytes: new TextEncoder().encode(pasted) })}
+            >
+              Preview
+            </button>
+          </div>
+        </>
+      )}
+      {problem && (
+        <p class="notice bad" role="alert">
+          {problem}
+        </p>
+      )}
+      {loaded?.preview.missingFiles.map((name) => (
+        <div key={name} class="notice warn row">
+          <span class="grow">The list takes ignore words from {name}.</span>
+          <button type="button" onClick={() => addIgnoreFile(loaded, name)}>
+            Add that file
+          </button>
+        </div>
+      ))}
+      {loaded && <PreviewList preview={loaded.preview} watched={watched} chosen={chosen} onChoose={setChosen} />}
+    </Dialog>
+  );
+}

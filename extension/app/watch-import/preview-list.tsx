@@ -1,0 +1,100 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { count } from '../../../shared/text/format.ts';
+import type { Imported } from '../../../shared/watch/import/draft.ts';
+import type { Preview } from '../../../shared/watch/import/read-import.ts';
+import { Checkbox } from '../../ui/field.tsx';
+import { describeInterval } from '../../ui/interval-select.tsx';
+
+interface PreviewListProps {
+  readonly preview: Preview;
+  readonly watched: ReadonlySet<string>;
+  readonly chosen: ReadonlySet<Imported>;
+  onChoose(chosen: ReadonlySet<Imported>): void;
+}
+
+const ROWS = 100;
+
+/** What needs a look comes first. */
+export function PreviewList({ preview, watched, chosen, onChoose }: PreviewListProps): VNode {
+  const [shown, setShown] = useState(ROWS);
+  const { watches, skipped, warnings } = preview;
+  const incomplete = watches.filter(({ losses }) => losses.length > 0);
+  const rows = [...skipped, ...incomplete, ...watches.filter(({ losses }) => losses.length === 0)];
+  const choose = (entry: Imported, wanted: boolean): void =>
+    onChoose(new Set(watches.filter((each) => (each === entry ? wanted : chosen.has(each)))));
+  return (
+    <>
+      {warnings.length > 0 && <p class="notice warn">{warnings[0]}</p>}
+      <div class="row">
+        <span class="grow import-all">
+          <Checkbox
+            label="All"
+            checked={chosen.size === watches.length}
+            onChange={(all) => onChoose(new Set(all ? watches : []))}
+          />
+        </span>
+        {incomplete.length > 0 && <span class="badge warn">{incomplete.length} incomplete, so paused</span>}
+        {skipped.length > 0 && <span class="badge bad">{skipped.length} left out</span>}
+      </div>
+      <ul class="list import-preview" aria-label="Preview">
+        {rows.slice(0, shown).map((row) =>
+          'reason' in row ? (
+            <li key={row} class="left-out">
+              <strong class="clipped">{row.name}</strong>
+              <p class="hint">Left out. {row.reason}</p>
+            </li>
+          ) : (
+            <li key={row}>
+              <Checkbox
+                label={<Heading entry={row} watched={watched.has(row.watch.url)} />}
+                checked={chosen.has(row)}
+                onChange={(wanted) => choose(row, wanted)}
+              />
+              <p class="hint clipped">{row.watch.url}</p>
+              <p class="hint">{describe(row)}</p>
+              {row.losses.map((loss) => (
+                <p key={loss} class="hint loss">
+                  Not carried over: {loss}
+                </p>
+              ))}
+            </li>
+          ),
+        )}
+        {rows.length > shown && (
+          <li>
+            <button type="button" onClick={() => setShown(shown + 5 * ROWS)}>
+              Show more of the other {count(rows.length - shown, 'entry', 'entries')}
+            </button>
+          </li>
+        )}
+      </ul>
+    </>
+  );
+}
+
+function Heading({ entry: { watch }, watched }: { entry: Imported; watched: boolean }): VNode {
+  return (
+    <>
+      <strong class="grow clipped">{watch.name}</strong>
+      {watched && <span class="badge">Already watched</span>}
+      {watch.paused && <span class="badge warn">Paused</span>}
+    </>
+  );
+}
+
+/** It names every place that alerts go to, since a file from someone else may send them anywhere. */
+function describe({ watch, secrets }: Imported): string {
+  const { email = [], emailLink = [], content } = watch.delivery ?? {};
+  const places = [...email, ...emailLink, ...(secrets.webhooks ?? []).map(({ url }) => new URL(url).host)];
+  return [
+    watch.intervalMs && describeInterval(watch.intervalMs),
+    watch.rules?.only && `only ${watch.rules.only.join(', ')}`,
+    watch.rendered && 'read in a tab',
+    secrets.login && `signs in as ${secrets.login.user}`,
+    places.length > 0 && `sends ${content ? 'the page’s content' : 'its name and link'} to ${places.join(', ')}`,
+    watch.tags && `tagged ${watch.tags.join(', ')}`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}

@@ -1,0 +1,82 @@
+import * as v from 'valibot';
+import { FEED_NAME } from '../../delivery/letter.ts';
+import { readLinkFile } from '../../stash/link-file.ts';
+import { validated } from '../../stored-format.ts';
+import { decodeUserFile } from '../../text/user-file.ts';
+import { Trouble } from '../../trouble.ts';
+import { withoutBlanks } from '../new-watch.ts';
+import type { IgnoreFileReader, ListEntry } from '../url-list/entry.ts';
+import { readUrlList } from '../url-list/read.ts';
+import { readChangedetection, readChangedetectionZip } from './changedetection.ts';
+import { readDistill } from './distill.ts';
+import { COOKIES_LOSS, type Imported, type ImportItem, importEach, imported, quoted, type Skipped } from './draft.ts';
+import { readUpdateScanner } from './update-scanner.ts';
+import { readUrlwatch } from './urlwatch.ts';
+
+/** What an import would bring. */
+export interface Preview {
+  /** The kind of file, in words. */
+  readonly format: string;
+  readonly watches: readonly Imported[];
+  readonly skipped: readonly Skipped[];
+  readonly warnings: readonly string[];
+  /** The ignore files that a url.list names and that were not given. */
+  readonly missingFiles: readonly string[];
+}
+
+type Found = Pick<Preview, 'format'> & Partial<Preview> & { readonly items: readonly ImportItem[] };
+
+/** Tells the formats apart by content. Nothing in the file is run or fetched. */
+export function readImport(
+  bytes: Uint8Array,
+  file: string,
+  readIgnoreFile: IgnoreFileReader = () => undefined,
+): Preview {
+  const { items, ...found } = readItems(bytes, file, readIgnoreFile);
+  if (items.length === 0) throw new Trouble('bad-file', `${file} holds no watches.`);
+  const [watches, skipped] = [items.filter((item) => 'watch' in item), items.filter((item) => 'reason' in item)];
+  return { warnings: [], missingFiles: [], ...found, watches, skipped };
+}
+
+function readItems(bytes: Uint8Array, file: string, readIgnoreFile: IgnoreFileReader): Found {
+  const isZip = [0x50, 0x4b, 3, 4].every((byte, index) => bytes[index] === byte);
+  if (isZip) return { format: 'changedetection.io backup', items: readChangedetectionZip(bytes, file) };
+  const text = decodeUserFile(bytes);
+  if (/^\s*\{/.test(text)) {
+    const { watching, data, version } = validated(
+      v.pipe(v.string(), v.parseJson(), v.looseObject({})),
+      text,
+      `${file} is damaged`,
+    );
+    if (watching) return { format: 'changedetection.io backup', items: readChangedetection(JSON.parse(text), file) };
+    const isDistill = Array.isArray(data) && data.some((entry) => v.is(v.object({ uri: v.string() }), entry));
+    if (isDistill) return { format: 'Distill export', items: readDistill(data) };
+    if (data && version) return { format: 'Update Scanner backup', items: readUpdateScanner(data) };
+  } else if (/^[^\S\r\n]*url[^\S\r\n]*=/im.test(text)) {
+    const { entries, warnings } = readUrlList(text, file, readIgnoreFile);
+    const missingFiles = [...new Set(entries.flatMap(({ missing = [] }) => missing))];
+    return { format: 'url.list', items: entries.map(fromUrlList), warnings, missingFiles };
+  } else if (/^[ -]*(?:url|navigate|command) *:\s/m.test(text)) {
+    return { format: 'urlwatch list', items: readUrlwatch(text, file) };
+  }
+  const links = readLinkFile(text, file);
+  const unique = new Map(links.toReversed().map((link) => [link.url, link]));
+  const items = importEach(
+    links.filter((link) => unique.get(link.url) === link),
+    v.object({ url: v.string(), title: v.string(), folder: v.string() }),
+    ({ url, title, folder }) => ({ url, name: title, tags: [folder], losses: [] }),
+  );
+  return { format: 'list of links', items };
+}
+
+function fromUrlList({ watch, secrets, program, proxy, missing = [] }: ListEntry): Imported {
+  const { cookie, ...headers } = secrets.headers ?? {};
+  const delivery = withoutBlanks({ ...watch.delivery, feed: watch.delivery?.feed && FEED_NAME });
+  const losses = [
+    ...missing.map((name) => `The words in ${quoted(name)}.`),
+    ...(program ? ['Its Program, which Sitewake never runs.'] : []),
+    ...(proxy ? ['Its Proxy. The browser’s own is used.'] : []),
+    ...(cookie ? [COOKIES_LOSS] : []),
+  ];
+  return imported({ watch: { ...watch, delivery }, secrets: withoutBlanks({ ...secrets, headers }) }, losses);
+}

@@ -1,0 +1,112 @@
+import * as v from 'valibot';
+import { WEBHOOK_KINDS, type Webhook } from '../../delivery/letter.ts';
+import { readMailAddresses } from '../../delivery/mail-address.ts';
+import { webhookKindOf } from '../../delivery/webhook.ts';
+import { HIGHLIGHT_COLORS } from '../../diff/change.ts';
+import { type IgnoredBlock, ignoredBlockSchema } from '../../diff/rules.ts';
+import { isWebUrl, parseWebUrl } from '../../net/address.ts';
+import type { Login } from '../../net/fetcher.ts';
+import { validated } from '../../stored-format.ts';
+import { parseDuration } from '../../text/duration.ts';
+import { parseNumber } from '../../text/numbers.ts';
+import { Trouble } from '../../trouble.ts';
+import { checkSelector } from '../selector.ts';
+
+function refuse(problem: string): never {
+  throw new Trouble('bad-value', problem);
+}
+
+function oneOf<Choice extends string>(text: string, choices: readonly Choice[]): Choice {
+  return (
+    choices.find((each) => each === text.toLowerCase()) ?? refuse(`"${text}" is not one of ${choices.join(', ')}.`)
+  );
+}
+
+const text = (value: string): string => value;
+const phrase = (value: string): string[] => [value];
+const commaList = (value: string): string[] => value.split(/\s*,\s*/).filter(Boolean);
+const selector = (value: string): string[] => [checkSelector(value)];
+
+function yesOrNo(value: string): boolean {
+  if (/^(?:yes|y|true|on|1)$/i.test(value)) return true;
+  return /^(?:no|n|false|off|0)$/i.test(value) ? false : refuse(`"${value}" is neither yes nor no.`);
+}
+
+function wholeNumber(value: string): number {
+  return /^\d+$/.test(value) ? Number(value) : refuse(`"${value}" is not a whole number.`);
+}
+
+function login(value: string): Login {
+  const [, user, password] = /^([^:]*):(.*)$/s.exec(value) ?? [];
+  return user === undefined || password === undefined ? refuse('write user:password, or none.') : { user, password };
+}
+
+function header(value: string): [string, string][] {
+  const [, name, content = ''] = /^([\w-]+)\s*:\s*([\t -~]*)$/.exec(value) ?? [];
+  return name ? [[name.toLowerCase(), content]] : refuse('write it like Accept-Language: de.');
+}
+
+function webhook(value: string): Webhook[] {
+  const [, kind, url = ''] = /^(?:(\w+)\s+)?(\S+)$/.exec(value) ?? [];
+  if (!isWebUrl(url) || !URL.canParse(url)) refuse('write an address, after json, ntfy, slack or discord if need be.');
+  return [{ kind: kind ? oneOf(kind, WEBHOOK_KINDS) : webhookKindOf(url), url }];
+}
+
+function ignoredBlock(value: string): IgnoredBlock[] {
+  return [validated(v.pipe(v.string(), v.parseJson(), ignoredBlockSchema), value, 'this is not as an export wrote it')];
+}
+
+/** How the value of each key is read. A key whose value is a list may be given several times. */
+export const KEYS = {
+  URL: (value: string): URL => parseWebUrl(value.replace(/\s#.*|^<|>$/g, '')),
+  Auth: login,
+  Name: text,
+  Prefix: text,
+  Diff: (value: string): string => oneOf(value.replace(/^webwiff$/i, 'webdiff'), ['webdiff', 'none']),
+  Hicolor: (value: string) => oneOf(value.replace(/^gray$/i, 'grey'), HIGHLIGHT_COLORS),
+  Ignore: commaList,
+  Email: readMailAddresses,
+
+  EmailLink: readMailAddresses,
+  EmailError: yesOrNo,
+  MailFrom: (value: string): string | undefined => readMailAddresses(value)[0],
+  Proxy: (value: string): string => parseWebUrl(value.includes('://') ? value : `http://${value}`).href,
+  Retry: wholeNumber,
+  Timeout: (value: string): number => parseDuration(/^[\d.]+$/.test(value) ? `${value}s` : value),
+  UserAgent: text,
+  Tmin: wholeNumber,
+  Tmax: wholeNumber,
+  Program: text,
+
+  Only: selector,
+  Exclude: selector,
+  IgnoreWord: phrase,
+  IgnoreBlock: ignoredBlock,
+  AdditionsOnly: yesOrNo,
+  Appears: phrase,
+  Disappears: phrase,
+  Below: parseNumber,
+  Above: parseNumber,
+  SkipSeen: yesOrNo,
+  Webhook: webhook,
+  Feed: text,
+  Content: yesOrNo,
+  Header: header,
+  Every: parseDuration,
+  Tags: commaList,
+  Paused: yesOrNo,
+  Rendered: yesOrNo,
+};
+
+export type Key = keyof typeof KEYS;
+export type Values = { [Name in Key]?: ReturnType<(typeof KEYS)[Name]> };
+
+/** Such a value takes a default back. */
+export function meansNothing(key: Key, value: string): boolean {
+  return value === '' || (/^none$/i.test(value) && !['URL', 'Name', 'Prefix', 'Diff'].includes(key));
+}
+
+/** Later versions of Web Secretary allow quotes around a value. */
+export function unquoted(value: string): string {
+  return /^["“].*["”]$/s.test(value) ? value.slice(1, -1) : value;
+}

@@ -1,0 +1,76 @@
+import { knownKey, type Line, linesOf, troubleAt } from '../../text/user-file.ts';
+import { messageOf } from '../../trouble.ts';
+import { entryOf, type IgnoreFileReader, type ListEntry } from './entry.ts';
+import { KEYS, type Key, meansNothing, unquoted, type Values } from './keys.ts';
+
+export interface UrlList {
+  readonly entries: readonly ListEntry[];
+  /** What is allowed, but may not be what was meant. */
+  readonly warnings: readonly string[];
+}
+
+interface Section {
+  readonly line: number;
+  readonly values: Values;
+}
+
+const KEY_NAMES = Object.keys(KEYS) as Key[];
+const CREDENTIAL = /auth|cookie|key|token|secret/;
+
+/** `file` names the list in messages. */
+export function readUrlList(text: string, file: string, readIgnoreFile: IgnoreFileReader): UrlList {
+  const entries: ListEntry[] = [];
+  const warnings: string[] = [];
+  let defaults: Values = {};
+  for (const { line, values } of sectionsOf(text, file)) {
+    if (values.URL) {
+      entries.push(entryOf(values.URL, { ...defaults, ...values }, line, readIgnoreFile));
+      continue;
+    }
+    if (values.Header?.some(([name]) => CREDENTIAL.test(name))) {
+      throw troubleAt(file, line, 'as a default, this Header would give its secret to every site. Put it under a URL.');
+    }
+    if (values.Name) {
+      const advice = 'If it belongs to one page, remove the blank line between it and that URL.';
+      warnings.push(
+        troubleAt(file, line, `this section has a Name but no URL, so it sets defaults. ${advice}`).message,
+      );
+    }
+    defaults = { ...defaults, ...values, ...(values.Auth && { Auth: { ...values.Auth, inherited: true } }) };
+  }
+  return { entries, warnings };
+}
+
+function* sectionsOf(text: string, file: string): Iterable<Section> {
+  let section: Section | undefined;
+  for (const line of linesOf(text)) {
+    if (line.text.startsWith('#')) continue;
+    const [key, value] = line.text === '' ? [] : readLine(line, file);
+    // Where sections start with their URL, it is clear where a blank line was forgotten.
+    if (section && (!key || (key === 'URL' && Object.keys(section.values)[0] === key))) {
+      yield section;
+      section = undefined;
+    }
+    if (!key) continue;
+    section ??= { line: line.number, values: {} };
+    const earlier = section.values[key];
+    const isList = Array.isArray(earlier) && Array.isArray(value);
+    if (earlier !== undefined && !isList && JSON.stringify(earlier) !== JSON.stringify(value)) {
+      throw troubleAt(file, line.number, `${key} is given twice in one section. Is a blank line missing above?`);
+    }
+    Object.assign(section.values, { [key]: isList ? [...earlier, ...value] : value });
+  }
+  if (section) yield section;
+}
+
+function readLine({ number, text }: Line, file: string): [Key, Values[Key]] {
+  const [, name, written = ''] = /^([\w -]*\w)\s*=\s*(.*)$/s.exec(text) ?? [];
+  // The line is not quoted, as it may hold a password.
+  if (!name) throw troubleAt(file, number, 'expected a key and its value, like URL = https://example.org/.');
+  const key = Object.hasOwn(KEYS, name) ? (name as Key) : knownKey(name, KEY_NAMES, file, number);
+  try {
+    return [key, key !== 'URL' && meansNothing(key, written) ? undefined : KEYS[key](unquoted(written))];
+  } catch (error) {
+    throw troubleAt(file, number, `${key}: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,62 @@
+import { oneLine } from '../../delivery/wording.ts';
+import { withoutLogin } from '../../net/address.ts';
+import { formatDuration } from '../../text/duration.ts';
+import { formatNumber } from '../../text/numbers.ts';
+import type { Watch } from '../watch.ts';
+import { type Key, meansNothing, unquoted } from './keys.ts';
+
+type Written = string | number | boolean | readonly string[] | undefined;
+
+/** A list that `sitewake watch` runs and the extension imports. It has no passwords, headers or webhooks. */
+export function writeUrlList(watches: readonly Watch[]): string {
+  return `${['# Pages watched by Sitewake. Check them with: sitewake watch url.list', ...watches.map(sectionOf)].join('\n\n')}\n`;
+}
+
+function sectionOf(watch: Watch): string {
+  const { rules = {}, conditions = {}, delivery = {} } = watch;
+  const duration = (ms?: number): Written => (ms ? formatDuration(ms) : undefined);
+  const number = (value?: number): Written => (value === undefined ? undefined : formatNumber(value));
+  const values: Partial<Record<Key, Written>> = {
+    URL: withoutLogin(watch.url),
+    Name: watch.name,
+    Prefix: watch.prefix,
+    Tags: watch.tags?.join(', '),
+    Every: duration(watch.intervalMs),
+    Paused: watch.paused,
+    Rendered: watch.rendered,
+    Diff: watch.alwaysSend && 'none',
+    Hicolor: watch.color,
+    Only: rules.only,
+    Exclude: rules.exclude,
+    Ignore: watch.ignoreLists?.map((list) => `${list}.ignore`).join(','),
+    IgnoreWord: rules.ignoreWords,
+    IgnoreBlock: rules.ignoreBlocks?.map((block) => JSON.stringify(block)),
+    AdditionsOnly: rules.additionsOnly,
+    Tmin: rules.tmin,
+    Tmax: rules.tmax,
+    Appears: conditions.appears,
+    Disappears: conditions.disappears,
+    Below: number(conditions.below),
+    Above: number(conditions.above),
+    SkipSeen: conditions.skipSeen,
+    Email: delivery.email?.join(', '),
+    EmailLink: delivery.emailLink?.join(', '),
+    EmailError: delivery.muteFailures && 'no',
+    MailFrom: delivery.mailFrom,
+    Feed: delivery.feed,
+    // The command sends content unless told not to, and the extension only when told to.
+    Content: delivery.content || (delivery.email?.length || delivery.feed ? 'no' : undefined),
+    UserAgent: watch.userAgent,
+    Timeout: duration(watch.timeoutMs),
+    Retry: watch.retries,
+  };
+  return (Object.entries(values) as [Key, Written][]).flatMap(([key, value]) => linesFor(key, value)).join('\n');
+}
+
+function linesFor(key: Key, value: Written): string[] {
+  if (typeof value === 'object') return value.flatMap((each) => linesFor(key, each));
+  // A line break in a page's title must not start a key of its own.
+  const text = value === true ? 'yes' : value === false ? '' : oneLine(String(value ?? ''));
+  if (text === '') return [];
+  return [meansNothing(key, text) || unquoted(text) !== text ? `${key} = "${text}"` : `${key} = ${text}`];
+}
