@@ -1,0 +1,137 @@
+import type { MirrorJob } from '../../shared/job/mirror-job.ts';
+import { type FtpServer, FtpServerSchema, type SyncJob, SyncJobSchema } from '../../shared/job/sync-job.ts';
+import { parseWebUrl } from '../../shared/net/address.ts';
+import { parseFtpUrl } from '../../shared/net/ftp-address.ts';
+import { validated } from '../../shared/stored-format.ts';
+import { SECOND } from '../../shared/text/duration.ts';
+import { troubleAt } from '../../shared/text/user-file.ts';
+import { Trouble } from '../../shared/trouble.ts';
+import { parseProxy } from '../http/proxy.ts';
+import { localPath, type Places } from './local-path.ts';
+import { readSections, type Section } from './sections.ts';
+import { readTransfer } from './transfer.ts';
+import {
+  atLine,
+  badValue,
+  portNumber,
+  unquoted,
+  type Values,
+  valuesOf,
+  wholeNumber,
+  wildcards,
+  yesOrNo,
+} from './values.ts';
+
+export interface Condition {
+  readonly flag: string;
+  /** The flag as a semaphore file. */
+  readonly path: string;
+  /** The block runs when the flag is absent. */
+  readonly negated: boolean;
+}
+
+export interface Block {
+  readonly kind: 'HTTP' | 'FTP';
+  readonly name: string;
+  readonly condition?: Condition;
+  /** One for an HTTP block, and one for each TRANSFER. */
+  readonly jobs: readonly (MirrorJob | SyncJob)[];
+}
+
+export interface WebutilFile {
+  readonly log?: string;
+  readonly debugLog?: string;
+  readonly blocks: readonly Block[];
+}
+
+/** Checks a whole WEBUTIL.INI and turns it into jobs. The disk is asked only for a path's letter case and kind. */
+export function parseWebutil(text: string, file: string, places: Places): WebutilFile {
+  const sections = readSections(text, file);
+  const mains = sections.filter(({ kind }) => kind === 'MAIN');
+  const flagged = mains.find(({ flag }) => flag !== undefined);
+  if (flagged) throw troubleAt(file, flagged.line, 'only [HTTP] and [FTP] blocks take a flag.');
+  const main = valuesOf({ kind: 'MAIN', line: 1, settings: mains.flatMap(({ settings }) => settings) }, file);
+  const path = (value: string): string => localPath(unquoted(value), places);
+  const [log, debugLog] = [main.optional('LOG', path), main.optional('DEBUG_LOG', path)];
+  const proxy = main.optional('PROXY', (value) => parseProxy(unquoted(value)).href);
+
+  const blocks = sections.flatMap((section): Block[] => {
+    if (section.kind === 'MAIN') return [];
+    const values = valuesOf(section, file);
+    const condition = readCondition(section, file, places);
+    const name = values.optional('NAME', unquoted);
+    if (section.kind === 'HTTP') {
+      const job = { ...readSite(values, values.required('LOCATION', path)), proxy };
+      return [{ kind: 'HTTP', name: name ?? new URL(String(job.urls[0])).host, condition, jobs: [job] }];
+    }
+    const server = atLine(file, section.line, '[FTP]', () => readServer(values));
+    const jobs = values.all('TRANSFER', (value, line) =>
+      validated(
+        SyncJobSchema,
+        { kind: 'sync', server, ...readTransfer(value, places, file, line) },
+        'it cannot be run',
+      ),
+    );
+    if (jobs.length === 0) throw troubleAt(file, section.line, 'this [FTP] block needs a TRANSFER.');
+    return [{ kind: 'FTP', name: name ?? server.host, condition, jobs }];
+  });
+  if (sections.length === 0) throw new Trouble('bad-file', `${file} has no [HTTP] or [FTP] block.`);
+  return { log, debugLog, blocks };
+}
+
+function readCondition({ flag: text, line, kind }: Section, file: string, places: Places): Condition | undefined {
+  if (text === undefined) return undefined;
+  const flag = unquoted(text.replace(/^!/, ''));
+  if (!flag) throw troubleAt(file, line, `name a flag, as in [${kind}::nightly].`);
+  return { flag, negated: text.startsWith('!'), path: atLine(file, line, flag, () => localPath(flag, places)) };
+}
+
+/** The scheme that a bare host name had when these files were written. */
+function withScheme(scheme: string, text: string): string {
+  return text.includes('://') ? unquoted(text) : `${scheme}://${unquoted(text)}`;
+}
+
+function readSite(values: Values, folder: string): MirrorJob {
+  const url = values.required('URL', (text) => parseWebUrl(withScheme('http', text)));
+  url.port = String(values.optional('PORT', portNumber) ?? url.port);
+  const afresh = !values.optional('IFMOD', yesOrNo);
+  return {
+    kind: 'mirror',
+    urls: [url.href],
+    folder,
+    scope: 'site',
+    level: values.optional('LEVEL', wholeNumber(1, 1_000_000)),
+    exclude: values.all('EXCLUDE', wildcards).flat(),
+    translate: values.optional('TRANSLATE', yesOrNo) ?? true,
+    shortNames: values.optional('SHORTNAMES', yesOrNo) ?? false,
+    refetch: afresh,
+    clean: afresh,
+  };
+}
+
+function readServer(values: Values): FtpServer {
+  const server = values.required('URL', (text) => {
+    const address = parseFtpUrl(withScheme('ftp', text.replaceAll('\\', '/')));
+    if (address.path) throw badValue("give the server's name alone, and put the folder in each TRANSFER.");
+    return address.server;
+  });
+  const seconds = (text: string): number => wholeNumber(0, 86_400)(text) * SECOND;
+  const tls = values.optional('TLS', (text) => {
+    if (!yesOrNo(text) && server.tls === 'required') throw badValue('it cannot be NO for an ftps:// address.');
+    return yesOrNo(text) ? 'required' : 'off';
+  });
+  const settings = {
+    host: server.host,
+    port: values.optional('PORT', portNumber) ?? server.port,
+    user: values.optional('USER', unquoted) ?? server.user,
+    password: values.optional('PASSWORD', String) ?? server.password,
+    tls: tls ?? server.tls,
+    pin: values.optional('PIN', unquoted),
+    charset: values.optional('CHARSET', unquoted),
+    attempts: values.optional('RETRY', wholeNumber(0, 10_000)) || 1,
+    retryDelayMs: values.optional('RETRY_DELAY', seconds) ?? 3 * SECOND,
+    listTimeoutMs: values.optional('LIST_DELAY', seconds) || undefined,
+    timeoutMs: values.optional('TIMEOUT_DELAY', seconds) || undefined,
+  };
+  return validated(FtpServerSchema, settings, 'a setting is wrong');
+}
