@@ -1,0 +1,114 @@
+import { decodeHTML } from 'entities/decode';
+import { escapeBytes } from '../net/escape-bytes.ts';
+import { BEYOND_ASCII, type ByteView, decodePiece, viewOf } from './links/byte-view.ts';
+import { cssReferences } from './links/css.ts';
+import { type Markup, readMarkup } from './links/html.ts';
+import { moduleReferences } from './links/modules.ts';
+import type { LinkKind, Reference } from './links/reference.ts';
+import { mediaTypeOf, type Snapshot } from './snapshot.ts';
+import type { Edit } from './splice.ts';
+
+export type { LinkKind };
+
+export interface Link {
+  /** Absolute, without its fragment. */
+  readonly url: string;
+  /** With its `#`, or empty. */
+  readonly fragment: string;
+  readonly kind: LinkKind;
+  /** The document loads it to show itself, as against leading to it. */
+  readonly needed: boolean;
+  readonly reference: Reference;
+}
+
+export interface PageLinks extends ByteView {
+  readonly syntax: Syntax;
+  /** In the order of the document, with repeats. Links to its own fragments are left out. */
+  readonly links: readonly Link[];
+  readonly title: string;
+  /** The message of `<IOD4 SHOUT>`. */
+  readonly shout?: string;
+  /** A robots meta tag asks that no link be followed. */
+  readonly nofollow: boolean;
+  readonly mends: readonly Edit[];
+}
+
+export type Syntax = 'html' | 'xml' | 'css' | 'module' | 'script';
+
+const LEADS_ON: ReadonlySet<LinkKind> = new Set(['page', 'mail', 'other']);
+const NO_ADDRESS = /^[\0- ]*(?:$|data:|javascript:|blob:|about:)/i;
+
+/** How to read a reply, going by its type and by what the link to it expected. Undefined when it cannot hold links. */
+export function syntaxOf(contentType: string, kind: LinkKind = 'page'): Syntax | undefined {
+  const type = mediaTypeOf(contentType);
+  if (type === 'text/html') return 'html';
+  if (type === 'application/xhtml+xml' || type === 'image/svg+xml') return 'xml';
+  if (type === 'text/css' || kind === 'style') return 'css';
+  if (kind === 'module' || kind === 'script') return kind;
+  return type === '' && (kind === 'page' || kind === 'frame') ? 'html' : undefined;
+}
+
+/** All that a page, SVG image, style sheet or module refers to. */
+export function readLinks(snapshot: Snapshot, kind?: LinkKind): PageLinks {
+  const view = viewOf(snapshot);
+  const syntax = syntaxOf(snapshot.contentType, kind) ?? 'script';
+  const { references, mends, base, title = '', shout, nofollow = false } = markupOf(view.source, syntax);
+  const declaredBase = base === undefined ? undefined : resolve(base, snapshot.url, view.encoding);
+  const baseUrl = declaredBase?.startsWith('http') ? declaredBase : snapshot.url;
+
+  const resolved = new Map<string, string | undefined>();
+  const links: Link[] = [];
+  for (const reference of references) {
+    const { written } = reference;
+    const hash = written.indexOf('#');
+    if (hash === 0 ? baseUrl === snapshot.url || reference.kind !== 'page' : NO_ADDRESS.test(written)) continue;
+    const address = hash < 0 ? written : written.slice(0, hash);
+    let url = resolved.get(address);
+    if (url === undefined) {
+      url = resolve(address, baseUrl, view.encoding) ?? '';
+      resolved.set(address, url);
+    }
+    if (url === '') continue;
+    const kind = /^https?:/.test(url) ? reference.kind : url.startsWith('mailto:') ? 'mail' : 'other';
+    const needed = reference.needed ?? !LEADS_ON.has(kind);
+    links.push({ url, fragment: hash < 0 ? '' : written.slice(hash), kind, needed, reference });
+  }
+  return {
+    ...view,
+    syntax,
+    links,
+    mends,
+    nofollow,
+    title: plainText(title, view),
+    shout: shout && plainText(shout, view),
+  };
+}
+
+function markupOf(source: string, syntax: Syntax): Markup {
+  if (syntax === 'html' || syntax === 'xml') return readMarkup(source, syntax === 'xml');
+  const read = { css: cssReferences, module: moduleReferences, script: () => [] }[syntax];
+  return { references: read(source), mends: [] };
+}
+
+function resolve(address: string, base: string, encoding: string): string | undefined {
+  if (!BEYOND_ASCII.test(address)) return URL.parse(address, base)?.href;
+  // A browser sends the path in UTF-8, but the query in the page's own charset.
+  const [, path = '', query = ''] = /^([^?]*)(.*)$/s.exec(address) ?? [];
+  return URL.parse(decodePiece(path, encoding) + escapeBytes(query), base)?.href;
+}
+
+function plainText(raw: string, { encoding }: ByteView): string {
+  const words = decodeHTML(decodePiece(raw.slice(0, 4000), encoding)).split(/\s+/);
+  // Joining makes a new string. A slice would keep the whole page in memory for as long as its title.
+  return words.filter(Boolean).join(' ');
+}
+
+/** The opening tag of an anchor, and the words in it. */
+export function anchorOf(page: PageLinks, { reference }: Link): { tag: string; label: string } {
+  if (reference.tagAt === undefined) return { tag: '', label: '' };
+  const after = page.source.slice(reference.end, reference.end + 600);
+  const [, rest = '', content = ''] = /^([^>]*>)(.*?)(?:<\/?a[\s>]|$)/is.exec(after) ?? [];
+  const tag = page.source.slice(reference.tagAt, reference.end) + rest;
+  const words = content.replace(/<[^>]*\balt="([^"]*)"[^>]*>|<[^>]*>?/gi, ' $1 ');
+  return { tag, label: /^<a\s/i.test(tag) ? plainText(words, page) : '' };
+}

@@ -1,0 +1,84 @@
+import type { LinkKind } from './reference.ts';
+import { attributeNamed, type Tag } from './tags.ts';
+
+/** What an attribute holds: one address of a kind, or a text in some language with addresses in it. */
+export type Holds = LinkKind | 'srcset' | 'css' | 'html' | 'refresh';
+type Rule = Holds | ((tag: Tag, value: string) => Holds | undefined);
+
+export const wordIn = (tag: Tag, name: string): string => attributeNamed(tag, name)?.raw.trim().toLowerCase() ?? '';
+
+const RELATIONS: readonly (readonly [RegExp, LinkKind])[] = [
+  [/\bstylesheet\b/, 'style'],
+  [/icon\b|\bapple-touch-startup-image\b/, 'image'],
+  [/\bmodulepreload\b/, 'module'],
+  [/\bmanifest\b/, 'file'],
+  [
+    /\b(?:next|prev(?:ious)?|first|last|up|home|start|top|index|contents|search|help|alternate|author|copyright)\b/,
+    'page',
+  ],
+];
+const PRELOADS: readonly LinkKind[] = ['style', 'script', 'font', 'image'];
+
+function linkElement(tag: Tag): Holds {
+  const rel = wordIn(tag, 'rel');
+  const kind = RELATIONS.find(([words]) => words.test(rel))?.[1];
+  if (kind || !/\bpre(?:load|fetch)\b/.test(rel)) return kind ?? 'other';
+  return PRELOADS.find((each) => each === wordIn(tag, 'as')) ?? (rel.includes('preload') ? 'file' : 'page');
+}
+
+const script: Rule = (tag) => (wordIn(tag, 'type') === 'module' ? 'module' : 'script');
+const svgHref = (rule: Rule): Record<string, Rule> => ({ href: rule, 'xlink:href': rule });
+
+/** A form that leads to a plain page is handled by that page's scripts, as the search of many manuals is. */
+const form: Rule = (tag, action) => (wordIn(tag, 'method') !== 'post' && /\.html?$/i.test(action) ? 'page' : 'other');
+
+const BY_TAG: Readonly<Record<string, Readonly<Record<string, Rule>>>> = {
+  a: svgHref('page'),
+  area: { href: 'page' },
+  link: { href: linkElement, imagesrcset: 'srcset' },
+  script: { src: script, ...svgHref(script) },
+  img: { src: 'image', srcset: 'srcset', lowsrc: 'image', longdesc: 'other' },
+  source: { src: 'media', srcset: 'srcset' },
+  video: { src: 'media', poster: 'image' },
+  audio: { src: 'media' },
+  bgsound: { src: 'media' },
+  track: { src: 'media' },
+  frame: { src: 'frame' },
+  iframe: { src: 'frame', srcdoc: 'html' },
+  embed: { src: 'file' },
+  object: { data: 'file' },
+  param: { value: (tag) => (/^(?:movie|src|filename)$/.test(wordIn(tag, 'name')) ? 'file' : undefined) },
+  input: { src: 'image', formaction: 'other' },
+  button: { formaction: 'other' },
+  form: { action: form },
+  meta: { content: (tag) => (wordIn(tag, 'http-equiv') === 'refresh' ? 'refresh' : undefined) },
+  image: { src: 'image', ...svgHref('image') },
+  'amp-img': { src: 'image', srcset: 'srcset' },
+  ...Object.fromEntries(['blockquote', 'q', 'ins', 'del'].map((name) => [name, { cite: 'other' }])),
+  ...Object.fromEntries(['body', 'table', 'tr', 'td', 'th'].map((name) => [name, { background: 'image' }])),
+  ...Object.fromEntries(['use', 'feimage', 'textpath', 'mpath', 'pattern'].map((name) => [name, svgHref('image')])),
+};
+const RULES = new Map(Object.entries(BY_TAG).map(([name, rules]) => [name, new Map(Object.entries(rules))]));
+
+const CSS_ATTRIBUTE = /^(?:style|fill|stroke|filter|mask|clip-path|marker-(?:start|mid|end))$/;
+const LAZY_SOURCE = /^data-(?:lazy-?)?(?:src|original|lazy|lazyload|echo)$/;
+const LAZY_PICTURE = /^data-.*(?:src|bg|background|image|img|poster|thumb|full|large|zoom|original|retina|hi-?res)/;
+const PICTURE_FILE = /^[^\t\n {}<>"]+\.(?:png|jpe?g|gif|webp|avif|svg|mp4|webm)(?:[?#][^\t\n {}]*)?$/i;
+
+/** No standard says which `data-` attributes a script will load, so both the name and the value must look the part. */
+function lazy(tag: Tag, name: string, value: string): Holds | undefined {
+  if (/(?:src|bg)-?set$/.test(name)) return /[./]/.test(value) && !/[{}]/.test(value) ? 'srcset' : undefined;
+  const source = LAZY_SOURCE.test(name) ? RULES.get(tag.name)?.get('src') : undefined;
+  if (source && /[./]/.test(value) && !/[{}]/.test(value))
+    return typeof source === 'string' ? source : source(tag, value);
+  if (!LAZY_PICTURE.test(name)) return undefined;
+  return value.includes('url(') ? 'css' : PICTURE_FILE.test(value) ? 'image' : undefined;
+}
+
+export function holdsOf(tag: Tag, name: string, value: string): Holds | undefined {
+  if (name === 'class') return undefined;
+  const rule = RULES.get(tag.name)?.get(name);
+  if (rule) return typeof rule === 'string' ? rule : rule(tag, value);
+  if (name.startsWith('data-')) return lazy(tag, name, value);
+  return CSS_ATTRIBUTE.test(name) && value.includes('(') ? 'css' : undefined;
+}

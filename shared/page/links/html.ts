@@ -1,0 +1,111 @@
+import { QuoteType } from 'htmlparser2';
+import type { Edit } from '../splice.ts';
+import { type Holds, holdsOf, wordIn } from './attributes.ts';
+import { cssReferences } from './css.ts';
+import { importMapReferences, moduleReferences } from './modules.ts';
+import { asIs, type Embedded, lift, type Reference } from './reference.ts';
+import { type Attribute, attributeNamed, embeddedIn, QUOTERS, scanTags, type Tag, withoutEntities } from './tags.ts';
+
+/** Its texts are as written. */
+export interface Markup {
+  readonly references: Reference[];
+  /** Removals of what would break the page on disk. */
+  readonly mends: Edit[];
+  base?: string;
+  title?: string;
+  shout?: string;
+  nofollow?: boolean;
+}
+
+/** Pages within pages, as in `srcdoc`. */
+const MOST_NESTED = 4;
+/** A refresh this quick is a redirect, and the page is nothing without its target. */
+const PROMPT_SECONDS = 5;
+const REFRESH = /^\s*([\d.]+)[\s;,]+(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.+))/dis;
+const SRCSET_CANDIDATE = /([^\t\n\f\r ,](?:[^\t\n\f\r ]*[^\t\n\f\r ,])?)(?:[^,(]+|\([^)]*\)?)*/g;
+
+export function readMarkup(source: string, xml: boolean, nesting = 0): Markup {
+  const markup: Markup = { references: [], mends: [] };
+  const remove = ({ start, end }: Tag | Attribute): void => void markup.mends.push({ start, end, text: '' });
+
+  function add(references: Reference[], embedded: Embedded): void {
+    for (const reference of lift(references, embedded)) markup.references.push(reference);
+  }
+
+  function addPage(embedded: Embedded): void {
+    if (nesting >= MOST_NESTED) return;
+    const { references, mends } = readMarkup(embedded.text, false, nesting + 1);
+    add(references, embedded);
+    for (const { start, end } of mends) {
+      markup.mends.push({ start: embedded.place(start), end: embedded.place(end), text: '' });
+    }
+  }
+
+  function readAttribute(tag: Tag, attribute: Attribute, holds: Holds): void {
+    if (holds === 'html') addPage(embeddedIn(attribute));
+    else if (holds === 'css' || holds === 'srcset' || holds === 'refresh') {
+      const embedded = embeddedIn(attribute);
+      add(READERS[holds](embedded.text), embedded);
+    } else {
+      const { raw, rawAt: start } = attribute;
+      const quote = QUOTERS[attribute.quote];
+      const written = withoutEntities(raw);
+      markup.references.push({ written, kind: holds, start, end: start + raw.length, quote, tagAt: tag.start });
+    }
+  }
+
+  function readContent(tag: Tag, text: string): void {
+    const embedded: Embedded = { text, place: (offset) => tag.end + offset, quote: asIs };
+    if (tag.name === 'title') markup.title ??= text;
+    else if (tag.name === 'style')
+      add(cssReferences(text), xml && !text.includes('<![CDATA[') ? xmlText(tag, text) : embedded);
+    else if (tag.name === 'noframes') addPage(embedded);
+    else if (tag.name === 'script') {
+      const type = wordIn(tag, 'type');
+      if (type === 'importmap') add(importMapReferences(text), embedded);
+      else if (type === 'module') add(moduleReferences(text), embedded);
+    }
+  }
+
+  scanTags(source, xml, (tag) => {
+    for (const attribute of tag.attributes) {
+      if (attribute.name === 'integrity' || attribute.name === 'crossorigin') remove(attribute);
+      const holds = attribute.raw && holdsOf(tag, attribute.name, attribute.raw);
+      if (holds && attributeNamed(tag, attribute.name) === attribute) readAttribute(tag, attribute, holds);
+    }
+    if (tag.content) readContent(tag, tag.content);
+    else if (tag.name === 'iod4') markup.shout ??= attributeNamed(tag, 'shout')?.raw;
+    else if (tag.name === 'meta') {
+      if (wordIn(tag, 'http-equiv') === 'content-security-policy') remove(tag);
+      if (wordIn(tag, 'name') === 'robots') markup.nofollow ||= /nofollow|none/.test(wordIn(tag, 'content'));
+    } else if (tag.name === 'base') {
+      const href = attributeNamed(tag, 'href');
+      if (!href) return;
+      markup.base ??= withoutEntities(href.raw);
+      remove(tag.attributes.length === 1 && !xml ? tag : href);
+    }
+  });
+  return markup;
+}
+
+const READERS = { css: cssReferences, srcset: srcsetReferences, refresh: refreshReferences };
+
+/** In XML, a style element's text has entities as an attribute does. */
+function xmlText(tag: Tag, raw: string): Embedded {
+  return embeddedIn({ raw, rawAt: tag.end, quote: QuoteType.Double });
+}
+
+function srcsetReferences(srcset: string): Reference[] {
+  return [...srcset.matchAll(SRCSET_CANDIDATE)].map(({ 1: written = '', index: start }) => {
+    return { written, kind: 'image', start, end: start + written.length, quote: asIs };
+  });
+}
+
+function refreshReferences(content: string): Reference[] {
+  const match = REFRESH.exec(content);
+  const [start, end] = match?.indices?.slice(2).find(Boolean) ?? [];
+  if (start === undefined || end === undefined) return [];
+  const quote = (address: string): string => address.replaceAll("'", '%27');
+  const needed = Number(match?.[1]) <= PROMPT_SECONDS;
+  return [{ written: content.slice(start, end), kind: 'page', start, end, quote, needed }];
+}

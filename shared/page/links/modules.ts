@@ -1,0 +1,54 @@
+import { parse } from 'es-module-lexer/minimal/js';
+import type { LinkKind, Reference } from './reference.ts';
+
+/** Any other specifier is a bare name, which only an import map gives a meaning. */
+const ADDRESS = /^(?:\.{0,2}\/|https?:)/i;
+const NEW_URL = /new URL\(\s*["'`]([^"'`\\$]+)["'`]\s*,\s*$/d;
+const STATIC = -1;
+const IMPORT_META = -2;
+
+function quote(address: string): string {
+  const specifier = /^(?:\.{0,2}\/|[a-z]+:)/i.test(address) ? address : `./${address}`;
+  return specifier.replace(/["'`\\]|\$(?=\{)/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
+}
+
+function reference(written: string, start: number, end: number, kind?: LinkKind): Reference {
+  const bySuffix = /\.css$/.test(written) ? 'style' : /\.(?:json|wasm)$/.test(written) ? 'file' : 'module';
+  return { written, kind: kind ?? bySuffix, start, end, quote };
+}
+
+/** Static imports, `import()` of a plain string, and `new URL('file', import.meta.url)`. */
+export function moduleReferences(source: string): Reference[] {
+  return importsOf(source).flatMap(({ n: name, s: start, e: end, d: form }) => {
+    if (form === IMPORT_META) {
+      const from = Math.max(0, start - 500);
+      const match = NEW_URL.exec(source.slice(from, start));
+      const [first = 0, last = 0] = match?.indices?.[1] ?? [];
+      const file = match?.[1] ?? '';
+      return /\.\w+$/.test(file)
+        ? [reference(file, from + first, from + last, /\.m?js$/.test(file) ? 'module' : 'file')]
+        : [];
+    }
+    if (!name || !ADDRESS.test(name)) return [];
+    return [form === STATIC ? reference(name, start, end) : reference(name, start + 1, end - 1)];
+  });
+}
+
+function importsOf(source: string): ReturnType<typeof parse>[0] {
+  try {
+    return parse(source)[0];
+  } catch {
+    // A browser would load nothing from it either.
+    return [];
+  }
+}
+
+/** The files that an import map names. */
+export function importMapReferences(json: string): Reference[] {
+  return [...json.matchAll(/"((?:[^"\\]|\\.){1,2000})"(?=\s{0,200}[,}])/g)].flatMap(({ 1: raw = '', index }) => {
+    const written = raw.replaceAll('\\/', '/');
+    return ADDRESS.test(written) && !written.endsWith('/')
+      ? [reference(written, index + 1, index + 1 + raw.length)]
+      : [];
+  });
+}
