@@ -1,0 +1,46 @@
+import type { Visit } from './visit.ts';
+
+export const ENDLESS = {
+  urlLength: 2000,
+  /** A page adds 1 to the tedium of the way to it, or more when it is all but the same size as the one before. */
+  tedium: 5000,
+  alike: 5,
+  alikeWithQueryOrDate: 25,
+  /** Sets of parameter names on one path. */
+  queryForms: 100,
+} as const;
+
+const ALIKE_BYTES = 64;
+const REPEATED_FOLDERS = /((?:\/[^/]*){1,4}?)\1{3}(?=\/)/;
+const YEAR = /\b(?:year=(\d{4})\b|(\d{4})(?:[-/]|&month=)(?:0?[1-9]|1[0-2])\b)/i;
+
+/** Call it when a document has been read. */
+export function addTedium(visit: Visit, size: number): void {
+  const before = visit.from?.size;
+  visit.size = size;
+  if (before === undefined) return;
+  if (Math.abs(size - before) > ALIKE_BYTES) visit.tedium += 1;
+  else visit.tedium += visit.url.includes('?') || YEAR.test(visit.url) ? ENDLESS.alikeWithQueryOrDate : ENDLESS.alike;
+}
+
+/** Tells calendars, folders that contain themselves and filters that multiply from large sites. Ask once for each address. */
+export function endlessTest(): (url: string, from: Visit) => boolean {
+  const thisYear = new Date().getFullYear();
+  const queryForms = new Map<string, Set<string>>();
+  return (url, from) => {
+    if (from.tedium >= ENDLESS.tedium) return true;
+    const [path = '', query] = url.split('?', 2);
+    if (REPEATED_FOLDERS.test(path)) return true;
+    // One long address may be a signed one. A long one that leads to a longer one is growing.
+    if (url.length > ENDLESS.urlLength && from.url.length > ENDLESS.urlLength / 2) return true;
+    if (from.tedium >= 4 * ENDLESS.alikeWithQueryOrDate) {
+      const year = Number(YEAR.exec(url)?.slice(1).find(Boolean));
+      if (year < 1990 || year > thisYear + 2) return true;
+    }
+    if (!query?.includes('&')) return false;
+    const forms = queryForms.get(path) ?? new Set();
+    const form = query.replace(/=[^&]*/g, '');
+    if (forms.size < ENDLESS.queryForms) queryForms.set(path, forms.add(form));
+    return !forms.has(form);
+  };
+}

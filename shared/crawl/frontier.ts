@@ -1,0 +1,184 @@
+import { withoutLogin } from '../net/address.ts';
+import { isPrivateHost } from '../net/private-address.ts';
+import type { Link, LinkKind, PageLinks } from '../page/links.ts';
+import { endlessTest } from './endless.ts';
+import { addressActs, cautionAbout, nextPageOf } from './link-meaning.ts';
+import type { CrawlOptions } from './options.ts';
+import { canonicalUrl } from './same-page.ts';
+import { originOf, scopePrefix, scopeTest } from './scope.ts';
+import type { SkipReason, Visit } from './visit.ts';
+
+export const MOST_PAGES = 1_000_000;
+
+/** One way to an address. */
+export interface Lead {
+  readonly kind: LinkKind;
+  readonly needed: boolean;
+  readonly depth: number;
+  readonly named?: boolean;
+  readonly from?: Visit;
+  readonly tedium?: number;
+  /** It takes the place of a page that has been counted already. */
+  readonly redirected?: boolean;
+  /** What the link itself says against following it. */
+  readonly caution?: SkipReason;
+}
+
+/** Remembers every address that a crawl has met, and decides which of them to fetch. */
+export class Frontier {
+  readonly visits = new Map<string, Visit>();
+  /** The first named page, after redirects. */
+  start?: Visit;
+  readonly #options: CrawlOptions;
+  readonly #enqueue: (visit: Visit) => void;
+  readonly #scopes = new Map<string, (url: string) => boolean>();
+  /** The `http:` twins of the secure origins in scope, whose links mean the same pages. */
+  readonly #upgraded = new Set<string>();
+  readonly #isEndless = endlessTest();
+  readonly #namedOrigins = new Set<string>();
+  #beganInPublic = false;
+  #pages = 0;
+
+  constructor(options: CrawlOptions, enqueue: (visit: Visit) => void) {
+    this.#options = options;
+    this.#enqueue = enqueue;
+  }
+
+  find(url: string): Visit | undefined {
+    return this.visits.get(url) ?? this.visits.get(this.#keyOf(url));
+  }
+
+  name(url: string): Visit {
+    this.#namedOrigins.add(originOf(withoutLogin(url)));
+    this.#beganInPublic ||= !isPrivateUrl(url);
+    return this.admit(url, { kind: 'page', needed: false, depth: 1, named: true });
+  }
+
+  /** Takes in the scope of a named page that has answered. */
+  settleAt(visit: Visit): void {
+    const { scope } = this.#options;
+    this.start ??= visit;
+    if (visit.url.startsWith('https:')) this.#upgraded.add(originOf(visit.url).replace('https:', 'http:'));
+    if (scope) this.#scopes.set(scopePrefix(visit.url, scope), scopeTest(visit.url, scope));
+  }
+
+  follow(from: Visit, page: PageLinks): void {
+    const { needs = true, asUser, scope } = this.#options;
+    const next = scope === 'next' && page.syntax === 'html' ? nextPageOf(page, from.url) : undefined;
+    // Needs come first, or a picture that is also linked to would be skipped before it is fetched.
+    const links = page.links.filter(({ kind, needed }) =>
+      needed ? needs || kind === 'page' || kind === 'frame' : kind === 'page',
+    );
+    const cautions = asUser ? cautionsIn(page, links) : undefined;
+    for (const wanted of [true, false]) {
+      let previous = '';
+      for (const link of links) {
+        const { url, kind } = link;
+        const needed = link.needed && needs;
+        if (needed !== wanted || url === previous) continue;
+        previous = url;
+        const caution = cautions?.get(url) ?? (scope === 'next' && !needed && url !== next ? 'scope' : undefined);
+        this.admit(url, { kind, needed, from, depth: from.depth + (link.needed ? 0 : 1), caution });
+      }
+    }
+  }
+
+  /** Queues the address unless it is known or ruled out. In any other `state` it is only recorded. */
+  admit(address: string, lead: Lead, state: Visit['state'] = 'queued'): Visit {
+    const { kind, needed, depth, from, named = false, tedium = from?.tedium ?? 0 } = lead;
+    const known = this.find(address);
+    if (known && known.state !== 'skipped') {
+      if (!known.named && from !== known) known.from ??= from;
+      if (known.state !== 'queued') return known;
+      if (needed && (!known.needed || kind === 'module')) Object.assign(known, { kind, needed });
+      known.named ||= named;
+      if (depth < known.depth) this.#enqueue(Object.assign(known, { depth }));
+      return known;
+    }
+    const url = known?.url ?? this.#keyOf(address);
+    const found = address !== url && originOf(address) === originOf(url) ? address : undefined;
+    const skipped = state === 'queued' ? this.objection(url, lead, known?.skipped) : undefined;
+    if (known && skipped && (skipped === known.skipped || skipped === 'scope' || skipped === 'level')) return known;
+
+    const fields: Visit = {
+      url,
+      found,
+      kind,
+      needed,
+      named,
+      depth,
+      from,
+      state,
+      skipped,
+      redirectsTo: undefined,
+      hops: undefined,
+      size: undefined,
+      tedium,
+    };
+    const visit = known ? Object.assign(known, fields) : fields;
+    this.visits.set(url, visit);
+    if (skipped) this.skip(visit, skipped);
+    else if (state === 'queued') {
+      if (!needed && !lead.redirected) this.#pages++;
+      this.#enqueue(visit);
+    }
+    return visit;
+  }
+
+  skip(visit: Visit, reason: SkipReason): void {
+    visit.state = 'skipped';
+    visit.skipped = reason;
+    this.#options.onEvent({ kind: 'skipped', visit, reason });
+  }
+
+  /** With `inHand`, the caller has the target's reply already. */
+  redirect(source: Visit, address: string, lead: Lead, inHand: boolean): Visit {
+    const target = this.admit(address, lead, inHand ? 'active' : 'queued');
+    if (inHand) target.state = 'active';
+    if (source.named && target.state === 'done') this.settleAt(target);
+    source.state = 'done';
+    source.redirectsTo = target;
+    return target;
+  }
+
+  objection(url: string, lead: Lead, earlier?: SkipReason): SkipReason | undefined {
+    const { level = Infinity, maxPages, asUser, ignores } = this.#options;
+    const { needed, named, from, caution } = lead;
+    if (!named) {
+      if (earlier === 'action' || earlier === 'robots' || earlier === 'ignored') return earlier;
+      if (!needed && (caution === 'scope' || !this.#inScope(url))) return 'scope';
+      if (!needed && lead.depth > level) return 'level';
+      if (ignores?.(url)) return 'ignored';
+      if (asUser && addressActs(url, needed)) return 'action';
+      if (caution) return caution;
+      if (!needed && !lead.redirected && this.#pages >= (maxPages ?? MOST_PAGES)) return 'limit';
+      // A limit of pages is the user's own way to end a series.
+      if (from && !(maxPages && !needed) && this.#isEndless(url, from)) return 'endless';
+    }
+    return this.#beganInPublic && !this.#namedOrigins.has(originOf(url)) && isPrivateUrl(url) ? 'private' : undefined;
+  }
+
+  #inScope(url: string): boolean {
+    for (const holds of this.#scopes.values()) if (holds(url)) return true;
+    return this.#options.inScope?.(url) ?? false;
+  }
+
+  #keyOf(address: string): string {
+    const url = canonicalUrl(address);
+    return this.#upgraded.size > 0 && this.#upgraded.has(originOf(url)) ? url.replace('http:', 'https:') : url;
+  }
+}
+
+function isPrivateUrl(url: string): boolean {
+  return isPrivateHost(new URL(url).hostname);
+}
+
+/** One warning sign is enough, even where the page links to the same address twice. */
+function cautionsIn(page: PageLinks, links: readonly Link[]): Map<string, SkipReason> {
+  const cautions = new Map<string, SkipReason>();
+  for (const link of links) {
+    const caution = cautionAbout(page, link);
+    if (caution && cautions.get(link.url) !== 'action') cautions.set(link.url, caution);
+  }
+  return cautions;
+}

@@ -1,0 +1,24 @@
+import type { MirrorScope } from '../job/mirror-job.ts';
+import type { Fetcher } from '../net/fetcher.ts';
+import type { PacingOptions } from './pacing.ts';
+import type { CrawlEvent, Keeper } from './visit.ts';
+
+export interface CrawlOptions extends PacingOptions {
+  readonly fetcher: Fetcher;
+  /** What it throws ends the crawl. */
+  onEvent(event: CrawlEvent): void;
+  /** Reckoned from each named page, after its redirects. */
+  readonly scope?: MirrorScope;
+  /** Further pages to follow, beside those of `scope`. */
+  inScope?(url: string): boolean;
+  ignores?(url: string): boolean;
+  /** 1 is the named pages alone. */
+  readonly level?: number;
+  /** False leaves out images, styles and the like, and treats frames as links. */
+  readonly needs?: boolean;
+  readonly maxPages?: number;
+  readonly ignoreRobots?: boolean;
+  /** The requests carry the user's login, so links that could act in their name are left alone. */
+  readonly asUser?: boolean;
+  readonly keeper?: Keeper;
+}

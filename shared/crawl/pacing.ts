@@ -1,0 +1,135 @@
+import { type Reply, retryAfter } from '../net/fetcher.ts';
+import { MINUTE, SECOND } from '../text/duration.ts';
+
+export const PACING = {
+  first: 6,
+  most: 16,
+  /** Across all hosts. */
+  overall: 64,
+  /** A host that takes longer than this never gets more than `first` requests at once. */
+  quickMs: 400,
+  longestWaitMs: 5 * MINUTE,
+} as const;
+
+export interface PacingOptions {
+  /** A fixed number of requests at once to each host. It still falls while a host struggles. */
+  readonly connections?: number;
+  /** Between the starts of two requests to one host. */
+  readonly waitMs?: number;
+  /** Ends all waiting: turns that are still to come are given at once. */
+  readonly signal?: AbortSignal;
+}
+
+/** The right to make one request. */
+export interface Turn {
+  /** Call it as soon as the headers are in. */
+  replied(reply: Pick<Reply, 'status' | 'header'>): void;
+  /** Call it when the body is read or the request has failed. A second call does nothing. */
+  end(): void;
+}
+
+interface Host {
+  active: number;
+  allowed: number;
+  bestMs: number;
+  waitMs: number;
+  notBefore: number;
+  timer?: ReturnType<typeof setTimeout>;
+  readonly waiting: ((turn: Turn) => void)[];
+}
+
+/** Shares out requests, so that each host gets as many at once as it answers without strain. */
+export class Pacing {
+  readonly #options: PacingOptions;
+  readonly #hosts = new Map<string, Host>();
+  /** Those that wait only for the overall limit. */
+  readonly #crowdedOut = new Set<Host>();
+  #active = 0;
+
+  constructor(options: PacingOptions = {}) {
+    this.#options = options;
+    options.signal?.addEventListener('abort', () => {
+      for (const host of this.#hosts.values()) this.#grant(host);
+    });
+  }
+
+  turn(origin: string): Promise<Turn> {
+    const host = this.#host(origin);
+    return new Promise((resolve) => {
+      host.waiting.push(resolve);
+      this.#grant(host);
+    });
+  }
+
+  /** For a robots.txt's `Crawl-delay`. */
+  spaceOut(origin: string, waitMs: number): void {
+    const host = this.#host(origin);
+    host.waitMs = Math.max(host.waitMs, waitMs);
+  }
+
+  #host(origin: string): Host {
+    const { connections = PACING.first, waitMs = 0 } = this.#options;
+    const known = this.#hosts.get(origin);
+    const host = known ?? { active: 0, allowed: connections, bestMs: Infinity, waitMs, notBefore: 0, waiting: [] };
+    if (!known) this.#hosts.set(origin, host);
+    return host;
+  }
+
+  #grant(host: Host): void {
+    clearTimeout(host.timer);
+    const { signal, connections = 0 } = this.#options;
+    while (host.waiting.length > 0) {
+      const now = performance.now();
+      if (!signal?.aborted) {
+        if (host.active >= Math.floor(host.allowed)) return;
+        if (this.#active >= Math.max(PACING.overall, connections)) return void this.#crowdedOut.add(host);
+        if (now < host.notBefore) {
+          host.timer = setTimeout(() => this.#grant(host), host.notBefore - now);
+          return;
+        }
+      }
+      host.notBefore = now + host.waitMs;
+      host.waiting.shift()?.(this.#begin(host, now));
+    }
+  }
+
+  #begin(host: Host, began: number): Turn {
+    host.active++;
+    this.#active++;
+    let ended = false;
+    return {
+      replied: (reply) => {
+        this.#adapt(host, reply, performance.now() - began);
+        this.#grant(host);
+      },
+      end: () => {
+        if (ended) return;
+        ended = true;
+        host.active--;
+        this.#active--;
+        const [first] = this.#crowdedOut;
+        if (first && this.#crowdedOut.delete(first)) this.#grant(first);
+        this.#grant(host);
+      },
+    };
+  }
+
+  #adapt(host: Host, reply: Pick<Reply, 'status' | 'header'>, ms: number): void {
+    const { connections } = this.#options;
+    if (reply.status === 429 || reply.status === 503) {
+      const asked = retryAfter(reply, Date.now()) ?? 0;
+      host.allowed = Math.max(1, host.allowed / 2);
+      // A longer wait is not sat out: the caller gives up instead.
+      if (asked <= PACING.longestWaitMs) host.notBefore = Math.max(host.notBefore, performance.now() + asked);
+      return;
+    }
+    host.bestMs = Math.min(host.bestMs, ms);
+    const usual = connections ?? PACING.first;
+    if (ms > 4 * host.bestMs + SECOND) host.allowed = Math.max(Math.min(2, host.allowed), host.allowed - 1);
+    else if (host.allowed < usual) host.allowed = Math.min(usual, host.allowed + 0.25);
+    else if (connections) return;
+    else if (ms < Math.min(PACING.quickMs, 1.5 * host.bestMs + 50))
+      host.allowed = Math.min(PACING.most, host.allowed + 0.5);
+    else host.allowed = Math.max(usual, host.allowed - 1);
+  }
+}

@@ -1,0 +1,64 @@
+import { type Reply, retryAfter } from '../net/fetcher.ts';
+import { mayRetry } from '../net/retry.ts';
+import { formatRelative } from '../text/duration.ts';
+import { codeOf, Trouble } from '../trouble.ts';
+import { PACING } from './pacing.ts';
+
+/** Failures in a row, after which a host gets no second tries, and then no requests. */
+export const PATIENCE = { retries: 8, requests: 48 } as const;
+
+const TRIES_BY_STATUS: Readonly<Record<number, number>> = { 408: 3, 429: 8, 500: 2, 502: 4, 503: 4, 504: 3 };
+const MEANINGS: Readonly<Record<number, string>> = {
+  401: 'a login is needed',
+  403: 'access is forbidden',
+  404: 'not found',
+  410: 'it is gone',
+  429: 'too many requests',
+  503: 'the site is unavailable',
+};
+
+/** A reply that is not the content. Its code is `http-status`. */
+export class StatusTrouble extends Trouble {
+  readonly status: number;
+  /** The server asks for a longer pause than a crawl sits out. */
+  readonly closed: boolean;
+
+  constructor(reply: Reply) {
+    const now = Date.now();
+    const wait = reply.status === 429 || reply.status === 503 ? (retryAfter(reply, now) ?? 0) : 0;
+    const closed = wait > PACING.longestWaitMs;
+    const meaning = MEANINGS[reply.status] ?? (reply.status >= 500 ? 'a fault on its side' : 'no content');
+    const advice = closed ? ` It asks to try again ${formatRelative(now + wait, now)}.` : '';
+    super('http-status', `The server answered ${reply.status}: ${meaning}.${advice}`);
+    this.status = reply.status;
+    this.closed = closed;
+  }
+}
+
+/** How many tries in all this failure is worth. */
+export function triesFor(error: unknown): number {
+  if (error instanceof StatusTrouble) return error.closed ? 1 : (TRIES_BY_STATUS[error.status] ?? 1);
+  // The keeper holds what came so far, so each try gets further.
+  if (codeOf(error) === 'resumable') return 100;
+  return mayRetry(error) ? (codeOf(error) === 'timeout' ? 2 : 4) : 1;
+}
+
+/** How much a failure for good counts against the host as a whole. */
+export function strainOf(error: unknown): number {
+  if (error instanceof StatusTrouble)
+    return error.closed ? PATIENCE.requests : Number([429, 502, 503].includes(error.status));
+  return codeOf(error) === 'timeout' ? 4 : Number(codeOf(error) === 'unreachable');
+}
+
+export function backOff(error: unknown, tries: number, signal: AbortSignal): Promise<void> {
+  const ms = codeOf(error) === 'resumable' ? 100 : Math.min(10_000, 200 * 3 ** (tries - 1));
+  return new Promise((resolve) => {
+    const wake = (): void => {
+      clearTimeout(timer);
+      signal.removeEventListener('abort', wake);
+      resolve();
+    };
+    const timer = setTimeout(wake, ms);
+    signal.addEventListener('abort', wake);
+  });
+}

@@ -1,0 +1,53 @@
+import robotsParser from 'robots-parser';
+import { type Fetcher, readBody } from '../net/fetcher.ts';
+import { SECOND } from '../text/duration.ts';
+import { decodeUserFile } from '../text/user-file.ts';
+
+const AGENT = 'sitewake';
+const MOST_BYTES = 2 * 1024 * 1024;
+const LONGEST_DELAY_MS = 60 * SECOND;
+
+/** What one origin's robots.txt says to Sitewake. */
+export interface Robots {
+  allows(url: string): boolean;
+  readonly delayMs: number;
+  readonly sitemaps: readonly string[];
+}
+
+const OPEN: Robots = { allows: () => true, delayMs: 0, sitemaps: [] };
+const CLOSED: Robots = { ...OPEN, allows: () => false };
+
+/**
+ * It never throws. As RFC 9309 has it, a missing file allows all, and a server error nothing. A host that does not
+ * answer counts as open, so that the request for the page itself fails and names the cause.
+ */
+export async function fetchRobots(fetcher: Fetcher, origin: string, signal?: AbortSignal): Promise<Robots> {
+  const url = `${origin}/robots.txt`;
+  try {
+    const reply = await fetcher({ url, signal });
+    if (reply.status >= 300) {
+      // Reading a short error page keeps the connection, which discarding it would close.
+      await readBody(reply, MOST_BYTES).catch(() => undefined);
+      return reply.status >= 500 ? CLOSED : OPEN;
+    }
+    const rules = robotsParser(url, decodeUserFile(await readBody(reply, MOST_BYTES)));
+    return {
+      allows: (address) => rules.isAllowed(address, AGENT) !== false,
+      delayMs: Math.min(LONGEST_DELAY_MS, (rules.getCrawlDelay(AGENT) ?? 0) * SECOND),
+      sitemaps: rules.getSitemaps(),
+    };
+  } catch {
+    return OPEN;
+  }
+}
+
+/** Asks each origin once. Give it any address on the origin. */
+export function robotsCache(fetcher: Fetcher, signal?: AbortSignal): (url: string) => Promise<Robots> {
+  const known = new Map<string, Promise<Robots>>();
+  return (url) => {
+    const { origin } = new URL(url);
+    const robots = known.get(origin) ?? fetchRobots(fetcher, origin, signal);
+    known.set(origin, robots);
+    return robots;
+  };
+}

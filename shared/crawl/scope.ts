@@ -1,0 +1,20 @@
+import type { MirrorScope } from '../job/mirror-job.ts';
+
+/** `https://example.org` of a normalised web address, without the cost of parsing it. */
+export function originOf(url: string): string {
+  return url.slice(0, url.indexOf('/', 8));
+}
+
+/** What the addresses in a scope begin with. `domain` takes in subdomains as well. */
+export function scopePrefix(start: string, scope: MirrorScope = 'section'): string {
+  const { origin, pathname } = new URL(start);
+  return origin + (scope === 'section' ? pathname.replace(/[^/]*$/, '') : '/');
+}
+
+export function scopeTest(start: string, scope: MirrorScope): (url: string) => boolean {
+  const prefix = scopePrefix(start, scope);
+  // `/docs` is how many sites link to `/docs/`.
+  if (scope !== 'domain') return (url) => url.startsWith(prefix) || `${url}/` === prefix;
+  const domain = `.${new URL(start).host.replace(/^www\./, '')}`;
+  return (url) => originOf(url).replace('//', '.').endsWith(domain);
+}

@@ -1,0 +1,79 @@
+import type { Reply } from '../net/fetcher.ts';
+import type { LinkKind, PageLinks } from '../page/links.ts';
+import type { Snapshot } from '../page/snapshot.ts';
+
+export const SKIP_REASONS = {
+  scope: 'it is outside the scope',
+  level: 'it is deeper than the level asked for',
+  ignored: 'it is excluded',
+  robots: 'robots.txt asks crawlers to keep out',
+  private: 'it is on a private network, and the crawl began on a public one',
+  endless: 'it seems part of an endless series of addresses',
+  limit: 'the limit of pages was reached',
+  action: 'it could log you out or act in your name',
+  nofollow: 'the link is marked nofollow',
+} as const;
+export type SkipReason = keyof typeof SKIP_REASONS;
+
+/** One address that a crawl has met. */
+export interface Visit {
+  /** Without fragment, login or session id. */
+  readonly url: string;
+  /** The address as it was found, where that differs: the site may need its session id. */
+  readonly found?: string;
+  kind: LinkKind;
+  /** A page loads it, so scope and level do not apply. */
+  needed: boolean;
+  /** The user asked for it, so nothing rules it out. */
+  named: boolean;
+  /** 1 for a named page and its needs. */
+  depth: number;
+  /** The document that led to it. */
+  from?: Visit;
+  state: 'queued' | 'active' | 'done' | 'skipped';
+  skipped?: SkipReason;
+  redirectsTo?: Visit;
+  /** How many redirects led here. */
+  hops?: number;
+  /** Of a document, once it is read. */
+  size?: number;
+  /** How far the way here looks like an endless series. See endless.ts. */
+  tedium: number;
+}
+
+export interface Document {
+  readonly snapshot: Snapshot;
+  readonly page: PageLinks;
+}
+
+/**
+ * `request` and `reading` are stages. Each visit then ends in one of the others, though a skipped one is taken up again
+ * when a later link admits it. A redirect's target is a visit of its own.
+ */
+export type CrawlEvent = { readonly visit: Visit } & (
+  | { readonly kind: 'request' | 'reading' }
+  | ({ readonly kind: 'page'; readonly status: number } & Document)
+  | { readonly kind: 'file'; readonly status: number; readonly contentType: string }
+  | { readonly kind: 'unchanged' }
+  | { readonly kind: 'redirect'; readonly to: Visit }
+  | { readonly kind: 'failed'; readonly code: string; readonly message: string; readonly status?: number }
+  | { readonly kind: 'skipped'; readonly reason: SkipReason }
+);
+
+/** Stores what a crawl fetches. Without one, files are not downloaded. What it throws fails that visit alone. */
+export interface Keeper {
+  /** It has a copy, which a temporary redirect must not displace. */
+  holds?(visit: Visit): boolean;
+  /** Its copy is so new that there is no need to ask. */
+  isFresh?(visit: Visit): boolean;
+  /** Conditions for the request. */
+  headers?(visit: Visit): Record<string, string> | undefined;
+  /** The links of its copy, so that the crawl goes on through a page that is unchanged or has failed. */
+  recall?(visit: Visit): PageLinks | undefined;
+  /** May refuse a document before its links are followed. */
+  vet?(visit: Visit, document: Document, reply: Reply): Promise<void>;
+  /** Called when the crawl has decided about each of the document's links. */
+  keepDocument(visit: Visit, document: Document, reply: Reply): Promise<void> | void;
+  /** Reads the body or discards it. */
+  keepFile(visit: Visit, reply: Reply): Promise<void>;
+}
