@@ -1,0 +1,158 @@
+import { SEAM } from '../page/block.ts';
+import { type Item, outlineOf } from './outline.ts';
+import type { Passage } from './passage.ts';
+import type { Reading } from './reading.ts';
+import { matchRecords, type RecordPair } from './records.ts';
+import { commonSubsequence, eachGap, fillGaps, type Match } from './sequence.ts';
+import { readsAlike, squeezed } from './spelling.ts';
+import { likeness, tokensOf } from './tokens.ts';
+
+/** A passage that was edited, added or removed. */
+export interface Alignment {
+  readonly before?: Passage;
+  readonly after?: Passage;
+  /** For a removed one: the nearest passages around it that are on both sides, older first. */
+  readonly previous?: readonly [Passage, Passage];
+  readonly next?: readonly [Passage, Passage];
+}
+
+type InPlace = (before: Passage, after: Passage) => boolean;
+
+/** Above this, two passages are one that was edited. */
+export const EDITED = 0.4;
+/** How far apart in a long changed stretch the two versions of a passage are sought. */
+const REACH = 30;
+
+/** The passages that differ, in the order of the newer page. */
+export function align(older: Reading, newer: Reading): Alignment[] {
+  const after = newer.blocks;
+  const {
+    reordered: before,
+    pairBefore,
+    pairAfter,
+  } = matchRecords(
+    { outline: outlineOf(older), passages: older.blocks },
+    { outline: outlineOf(newer), passages: after },
+  );
+  const inPlace: InPlace = (a, b) =>
+    !changedColumn(a, b) && !changedRecord(a, b, pairBefore[a.index], pairAfter[b.index]);
+
+  // First only what stayed in its record and column, so that "In stock" is not taken for another row's.
+  const ids = new Map<string, number>();
+  const placed = (passage: Passage, pair?: RecordPair): number => {
+    const id = ids.get(passage.key) ?? ids.size;
+    ids.set(passage.key, id);
+    return (id * (after.length * 2 + 1) + (pair?.id ?? 0)) * 256 + ((passage.block.cell?.column ?? 0) % 256);
+  };
+  const keys = (passages: readonly Passage[]): string[] => passages.map(({ key }) => key);
+  const steady = commonSubsequence(
+    before.map((passage) => placed(passage, pairBefore[passage.index])),
+    after.map((passage) => placed(passage, pairAfter[passage.index])),
+  );
+  const within = (matches: readonly Match[], solve: (a: Passage[], b: Passage[]) => readonly Match[]): Match[] =>
+    fillGaps(matches, before.length, after.length, (fromA, toA, fromB, toB) =>
+      solve(before.slice(fromA, toA), after.slice(fromB, toB)).map(([i, j]) => [fromA + i, fromB + j]),
+    );
+  const equal = within(steady, (a, b) =>
+    commonSubsequence(keys(a), keys(b)).filter(([i, j]) => inPlace(a[i] as Passage, b[j] as Passage)),
+  );
+
+  const alignments: Alignment[] = [];
+  const both = (i: number, j: number): [Passage, Passage] | undefined => before[i] && after[j] && [before[i], after[j]];
+  eachGap(equal, before.length, after.length, (fromA, toA, fromB, toB) => {
+    const [headA, headB] = reflowed(before.slice(fromA, toA), after.slice(fromB, toB), inPlace, false);
+    const [startA, startB] = [fromA + headA, fromB + headB];
+    const [tailA, tailB] = reflowed(
+      before.slice(startA, toA).reverse(),
+      after.slice(startB, toB).reverse(),
+      inPlace,
+      true,
+    );
+    const [a, b] = [before.slice(startA, toA - tailA), after.slice(startB, toB - tailB)];
+    let [i, j] = [0, 0];
+    for (const [x, y] of [...pairEdits(a, b, inPlace), [a.length, b.length] as const]) {
+      const [previous, next] = [both(startA + i - 1, startB + j - 1), both(startA + x, startB + y)];
+      for (; i < x; i++) alignments.push({ before: a[i], previous, next });
+      for (; j < y; j++) alignments.push({ after: b[j] });
+      const [one, other] = [a[i++], b[j++]];
+      if (one && other && !sameWording([one], [other])) alignments.push({ before: one, after: other });
+    }
+  });
+  return alignments;
+}
+
+function changedRecord(a: Passage, b: Passage, left?: RecordPair, entered?: RecordPair): boolean {
+  const holds = ({ first, end }: Item, { index }: Passage): boolean => index >= first && index < end;
+  return left !== undefined && entered !== undefined && !holds(left.after, b) && !holds(entered.before, a);
+}
+
+/** A column that is added or dropped shifts the others without moving their values. */
+function changedColumn({ block: { cell: a } }: Passage, { block: { cell: b } }: Passage): boolean {
+  if (!a || !b || a.column === b.column) return false;
+  const [headerA, headerB] = [a.headers[a.column], b.headers[b.column]];
+  return headerA && headerB ? headerA !== headerB : a.row.width === b.row.width;
+}
+
+function sameWording(a: readonly Passage[], b: readonly Passage[]): boolean {
+  return [true, false].some((times) => {
+    const wording = (passages: readonly Passage[]): string =>
+      passages.map((each) => each.wording({ times })).join(SEAM);
+    return readsAlike(wording(a), wording(b));
+  });
+}
+
+/** How many passages at the start of each side say the same, and were only split, joined or spaced otherwise. */
+function reflowed(
+  a: readonly Passage[],
+  b: readonly Passage[],
+  inPlace: InPlace,
+  backwards: boolean,
+): [number, number] {
+  const size = (passage?: Passage): number => (passage ? squeezed(passage.key).length : Infinity);
+  let [i, j] = [0, 0];
+  while (i < a.length && j < b.length) {
+    let [x, y] = [i + 1, j + 1];
+    let excess = size(a[i]) - size(b[j]);
+    if (excess > 0) while (excess > 0) excess -= size(b[y++]);
+    else while (excess < 0) excess += size(a[x++]);
+    const [one, other] = [a.slice(i, x), b.slice(j, y)];
+    if (backwards) for (const side of [one, other]) side.reverse();
+    if (excess !== 0 || !one.every((p) => other.every((q) => inPlace(p, q))) || !sameWording(one, other)) break;
+    [i, j] = [x, y];
+  }
+  return [i, j];
+}
+
+/** Which of the removed and added passages are versions of one another. */
+function pairEdits(a: readonly Passage[], b: readonly Passage[], inPlace: InPlace): Match[] {
+  const score = (i: number, j: number): number => {
+    const [one, other] = [a[i], b[j]];
+    const alike = one && other && inPlace(one, other) ? likeness(tokensOf(one), tokensOf(other)) : 0;
+    return alike >= EDITED ? alike : 0;
+  };
+  const alike: Match[] = [];
+  for (let [i, from] = [0, 0]; i < a.length && from < b.length; i++) {
+    let [best, bestScore] = [-1, 0];
+    const middle = Math.max(from, Math.min(from + i - (alike.at(-1)?.[0] ?? -1) - 1, b.length - 1));
+    for (let j = Math.max(from, middle - REACH); j < Math.min(b.length, middle + REACH) && bestScore < 0.9; j++) {
+      const found = score(i, j);
+      if (found > bestScore) [best, bestScore] = [j, found];
+    }
+    if (
+      best < 0 ||
+      [1, 2, 3].some((step) => score(i + step, best) > bestScore && score(i + step, best + step) < bestScore)
+    )
+      continue;
+    alike.push([i, best]);
+    from = best + 1;
+  }
+  // What is left pairs up where it took the very place of the other, as "Sold out" does that of "In stock".
+  return fillGaps(alike, a.length, b.length, (fromA, toA, fromB, toB) => {
+    if (toA - fromA !== toB - fromB) return [];
+    const facing = a.slice(fromA, toA).map((_passage, step): Match => [fromA + step, fromB + step]);
+    return facing.filter(([i, j]) => {
+      const [one, other] = [a[i] as Passage, b[j] as Passage];
+      return one.block.box.tag === other.block.box.tag && inPlace(one, other);
+    });
+  });
+}

@@ -1,0 +1,48 @@
+import { type Edit, splice } from '../page/splice.ts';
+import type { PageElement } from '../page/tree.ts';
+import type { HighlightColor } from './change.ts';
+import type { Comparison } from './compare.ts';
+import { highlightStyle } from './highlight-style.ts';
+import { headOf } from './reading.ts';
+import { removedBlocks, removedWords } from './removed-markup.ts';
+import { SourcePlaces, sealedAround, withAttributes } from './source-places.ts';
+import { addedStretches, removedStretches } from './stretches.ts';
+
+export interface HighlightOptions {
+  readonly color?: HighlightColor;
+  /** `both` is the newer page with the removed text put back. The others are one page with its own marks alone. */
+  readonly side?: 'both' | 'before' | 'after';
+}
+
+/** The page as the site wrote it, scripts and all, with the changes marked. Sanitise it before showing it. */
+export function highlightPage(comparison: Comparison, options: HighlightOptions = {}): string {
+  const { source } = options.side === 'before' ? comparison.before : comparison.after;
+  return splice(source, highlightEdits(comparison, options));
+}
+
+export function highlightEdits(comparison: Comparison, { color = 'blue', side = 'both' }: HighlightOptions): Edit[] {
+  const page = side === 'before' ? comparison.before : comparison.after;
+  const [tag, kind] = side === 'before' ? ['del', 'removed'] : ['ins', 'added'];
+  const places = new SourcePlaces(page.source);
+  // Edits at one offset keep their order: a highlight closes, then removed text comes, then the next one opens.
+  const [closing, removed, opening]: [Edit[], Edit[][], Edit[]] = [[], [], []];
+  const marked = new Set<PageElement>();
+  comparison.differences.forEach((difference, change) => {
+    if (side === 'both') removed.push(removedWords(difference, change, places));
+    for (const { node, range } of side === 'before' ? removedStretches(difference) : addedStretches(difference)) {
+      const element = sealedAround(node) ?? (range ? undefined : (node as PageElement));
+      if (element && !marked.has(element)) {
+        marked.add(element);
+        opening.push(withAttributes(element, `data-sitewake-mark="${kind}" data-sitewake-change="${change}"`));
+      }
+      for (const { start, end } of range && !element ? places.ranges(node, range) : []) {
+        opening.push({ start, end: start, text: `<${tag} class="sitewake-${kind}" data-sitewake-change="${change}">` });
+        closing.push({ start: end, end, text: `</${tag}>` });
+      }
+    }
+  });
+  if (side === 'both') removed.push(removedBlocks(comparison, places));
+  const at = headOf(page.document)?.contentEnd ?? 0;
+  const style = { start: at, end: at, text: `<style data-sitewake>${highlightStyle(color)}</style>` };
+  return [style, ...closing, ...removed.flat(), ...opening];
+}

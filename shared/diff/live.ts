@@ -1,0 +1,46 @@
+import { type NodeReader, PARSED_PAGE } from '../page/node-reader.ts';
+import type { Snapshot } from '../page/snapshot.ts';
+import { compareReadings } from './compare.ts';
+import { readSnapshot, readTree } from './reading.ts';
+import type { Rules } from './rules.ts';
+import { addedStretches } from './stretches.ts';
+
+/** The part of the DOM that is read. */
+interface LiveNode {
+  readonly nodeType: number;
+  readonly nodeValue: string | null;
+  readonly childNodes: ArrayLike<LiveNode>;
+  readonly localName?: string;
+  getAttribute?(name: string): string | null;
+  querySelectorAll?(selector: string): ArrayLike<LiveNode>;
+}
+
+const TEXT_NODE = 3;
+
+const LIVE_PAGE: NodeReader<LiveNode> = {
+  tag: (node) => node.localName,
+  text: (node) => (node.nodeType === TEXT_NODE ? (node.nodeValue ?? '') : undefined),
+  children: (node) => node.childNodes,
+  attribute: (element, name) => element.getAttribute?.(name) ?? undefined,
+  select: (root, selector) => Array.from(root.querySelectorAll?.(selector) ?? []),
+};
+
+export interface LiveRange {
+  /** A text node of the live page. */
+  readonly node: object;
+  readonly start: number;
+  readonly end: number;
+  /** Ranges of one change share a number. */
+  readonly change: number;
+}
+
+/** The text of a live document that `before` lacks. `base` is the document's `baseURI`. */
+export function newOnLivePage(before: Snapshot, liveRoot: LiveNode, base: string, rules: Rules = {}): LiveRange[] {
+  const stored = readSnapshot(before, rules);
+  // Scripts add class names of their own, so states are left out on both sides.
+  const older = rules.only?.length ? readTree(PARSED_PAGE, stored.document, stored.base, rules, false) : stored;
+  const { differences } = compareReadings(older, readTree(LIVE_PAGE, liveRoot, base, rules, false));
+  return differences.flatMap((difference, change) =>
+    addedStretches(difference).flatMap(({ node, range }) => (range ? { node, ...range, change } : [])),
+  );
+}

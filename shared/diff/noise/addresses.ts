@@ -1,0 +1,97 @@
+import { isWordy } from '../../page/element-state.ts';
+import { hashOf } from '../../text/hash.ts';
+
+/** Parameters that never choose the content. */
+const ALWAYS_NOISE = new RegExp(
+  `^(?:${[
+    'utm_\\w+|[gd]clid|gclsrc|[gw]braid|fbclid|msclkid|[yt]t?w?clid|igshi?d|mc_[ce]id|mkt_tok|_ga|_gl|_hs\\w+|__hs\\w+|hsctatracking',
+    'pk_\\w+|mtm_\\w+|vero_\\w+|oly_\\w+|s_cid|ref_src|ref_url|ref_|spm|srsltid|gad_source|trk|tracking_?id|click_?id|pf_rd_\\w+|pd_rd_\\w+',
+    'phpsessid|jsessionid|aspsessionid\\w*|cfid|cftoken|oscsid|zenid|sesskey',
+    '_*(?:wp)?_?nonce|_*[cx]srf\\w*|authenticity_token|__requestverificationtoken|form_key',
+    'x-(?:amz|goog)-\\w[\\w-]*|awsaccesskeyid|googleaccessid|key-pair-id|hdn(?:ts|ea)|_nc_\\w+',
+    '_|cachebust(?:er)?|cache_bust(?:er)?|nocache|correlator',
+  ].join('|')})$`,
+  'i',
+);
+/** These may choose content, as `sid=12` or `session=morning` do, so the value must look made up too. */
+const NOISE_IF_RANDOM =
+  /^(?:s|sid|sess(?:ion)?(?:[_-]?(?:id|key|token))?|(?:\w*_|auth|access)?token|state|request_?id|si|cb|rnd|rand(?:om)?|auth(?:_key)?|oh)$/i;
+const SIGNATURE = /^(?:sig|sign|signature|hmac|verify)$/i;
+const SIGNED_WITH = /^(?:expires?|expiry|exp|e|policy|s[etpvr]|spr|sk\w{1,3}|oe|ts|timestamp|validto|validfrom|jwt)$/i;
+const CLOCK = /^(?:_?t|_?ts|timestamp|cb|rnd|rand(?:om)?)$/i;
+
+function looksRandom(value: string): boolean {
+  return (
+    /^[\w+/=.:~ -]{8,}$/.test(value) &&
+    (/^\d+$/.test(value) ? value.length >= 16 : !isWordy(value.replaceAll(' ', '-')))
+  );
+}
+
+/** Cloudflare writes a mail address as hex, under a key that is new each time. */
+export function unscrambleMail(hex: string): string {
+  const [key = 0, ...bytes] = Array.from(hex.matchAll(/../g), ([pair]) => Number.parseInt(pair, 16));
+  return new TextDecoder().decode(Uint8Array.from(bytes, (byte) => byte ^ key));
+}
+
+/** A stand-in for pages whose own address is unknown. */
+const NOWHERE = 'http://page.invalid/';
+
+/** Where a link or image really points: absolute, in one spelling, and without noise. Empty when it goes nowhere. */
+export function meaningOfAddress(address: string, base: string): string {
+  const text = address.trim();
+  if (text.startsWith('#')) return isGeneratedId(text.slice(1)) ? '' : text;
+  if (/^data:/i.test(text)) return `embedded file ${hashOf(text).toString(16)}`;
+  const url = URL.parse(text, base || NOWHERE);
+  if (!url) return text;
+  if (url.protocol === 'javascript:' || url.protocol === 'blob:') return '';
+  if (url.pathname.endsWith('/cdn-cgi/l/email-protection'))
+    return url.hash && `mailto:${unscrambleMail(url.hash.slice(1))}`;
+  if (url.username || url.password) Object.assign(url, { username: '', password: '' });
+  const [place = ''] = url.href.split(/[?#]/, 1);
+  const path = place.replace(/;(?:jsessionid|phpsessid|sessionid|sid)=[^/;]*|\/\((?:[a-z]\(\w+\))+\)/gi, '');
+  const fragment = /^#(?:xtor=|utm_|:~:)/.test(url.hash) ? '' : url.hash;
+  const meaning = unescaped(path) + (url.search && query(url.searchParams)) + unescaped(fragment);
+  return meaning.startsWith(NOWHERE) ? meaning.slice(NOWHERE.length - 1) : meaning;
+}
+
+function isGeneratedId(id: string): boolean {
+  return (
+    id === '' ||
+    (!id.includes('/') && id.split(/[-_:.]/).some((word) => /\d[a-z]|[a-z]\d+[a-z]|[a-z]\d\d|\d{5}/i.test(word)))
+  );
+}
+
+function query(parameters: URLSearchParams): string {
+  const all = [...parameters];
+  const isSigned = all.some(
+    ([name, value]) => (SIGNATURE.test(name) || /^(?:token|oh)$/.test(name)) && looksRandom(value),
+  );
+  const kept = all.filter(
+    ([name, value]) =>
+      !(
+        ALWAYS_NOISE.test(name) ||
+        /^signature$/i.test(name) ||
+        (NOISE_IF_RANDOM.test(name) && looksRandom(value) && (name !== 's' || /^[\da-f]{32,}$/i.test(value))) ||
+        (isSigned && (SIGNATURE.test(name) || SIGNED_WITH.test(name))) ||
+        (CLOCK.test(name) && /^(?:1\d{9}(?:\d{3})?|0\.\d{6,})$/.test(value))
+      ),
+  );
+  const spelled = kept
+    .sort(([a], [b]) => (a < b ? -1 : Number(a > b)))
+    .map(
+      ([name, value]) =>
+        `${name}=${/^(?:https?:\/)?\/.{0,2000}\?/.test(value) && value.length < 2000 ? meaningOfAddress(value, '') : value}`,
+    );
+  return spelled.length > 0 ? `?${spelled.join('&')}` : '';
+}
+
+function unescaped(text: string): string {
+  if (!text.includes('%')) return text;
+  try {
+    return (text.startsWith('mailto:') ? decodeURIComponent(text) : decodeURI(text)).replace(/%[\da-f]{2}/gi, (code) =>
+      code.toUpperCase(),
+    );
+  } catch {
+    return text;
+  }
+}

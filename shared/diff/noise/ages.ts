@@ -1,0 +1,74 @@
+import { type Found, phraseFinder } from './phrase.ts';
+
+/** How a language says "9 hours ago". In `say`, `#` is one or more amounts with their units. */
+interface Language {
+  /** Every age has one of these words, so a quick look for them spares most text the full pattern. */
+  readonly hint: string;
+  readonly say: readonly string[];
+  readonly units: string;
+  /** Words that stand for an amount, such as "a few". */
+  readonly amounts?: string;
+  /** Whole ages, such as "just now". */
+  readonly moments?: string;
+}
+
+// biome-ignore format: one language a line
+const LANGUAGES: readonly Language[] = [
+  { hint: 'ago|just now|yesterday|today|last', say: ['(?:(?:about|over|almost|nearly|around|(?:less|more) than) )?# ago'], units: 'sec(?:ond)?s?|min(?:ute)?s?|h(?:ou)?rs?|days?|w(?:ee)?ks?|mo(?:nth|s)?s?|y(?:ea)?rs?|moments?|[smhdwy]', amounts: 'an?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:a )?few|several|a couple of|half an', moments: 'just now|(?:seconds|moments) ago|yesterday|(?<=(?:posted|updated|published|edited|added|modified|seen|active|committed|commented):? )(?:today|last (?:week|month|year))' },
+  { hint: 'vor|gerade eben|(?:vor)?gestern', say: ['vor (?:(?:etwa|über|fast|weniger als|mehr als) )?#'], units: 'sek(?:unden?)?|min(?:uten?)?|stunden?|std|tag(?:en)?|wochen?|monat(?:en)?|jahr(?:en)?', amounts: 'eine[mr]|zwei|drei|wenigen|einigen|ein paar', moments: 'gerade eben|(?:vor)?gestern' },
+  { hint: 'il y a|instant|avant-hier', say: ['il y a (?:(?:environ|moins d[e\'’]|plus d[e\'’]) )?#'], units: 'secondes?|min(?:utes?)?|heures?|jours?|sem(?:aines?)?|mois|ans?|[shj]', amounts: 'une?|deux|trois|quelques', moments: 'à l[\'’]instant|avant-hier' },
+  { hint: 'hace|há|atrás|mismo|mesmo|(?:ante)?ayer|(?:ante)?ontem', say: ['hace (?:(?:más de|menos de|alrededor de|cerca de) )?#', 'há (?:(?:cerca|mais|menos) de )?#', '# atrás'], units: 'seg(?:undos?)?|min(?:utos?)?|horas?|d[ií]as?|semanas?|m[eê]s(?:es)?|a[nñ]os?|momento|[shd]', amounts: 'u[nm]a?|un[oa]s|dos|dois|duas|tr[eê]s|alguns|poucos', moments: 'ahora mismo|agora mesmo|(?:ante)?ayer|(?:ante)?ontem' },
+  { hint: 'fa|ieri', say: ['# fa'], units: 'second[oi]|min(?:ut[oi])?|or[ae]|giorn[oi]|settiman[ae]|mes[ei]|ann[oi]', amounts: 'un[a\'’]?|due|tre|poch[ie]|qualche', moments: 'ieri' },
+  { hint: 'geleden|zojuist|gisteren', say: ['# geleden'], units: 'sec(?:onden?)?|min(?:uut|uten)?|uur|uren|dag(?:en)?|week|weken|maand(?:en)?|jaar|jaren', amounts: 'een|één|twee|een paar|enkele', moments: 'zojuist|gisteren' },
+  { hint: 'sedan|siden', say: ['(?:f[öo]r )?# (?:sedan|siden)'], units: 'sekund(?:er)?|minutt?(?:er)?|timm(?:e|ar)|timer?|dag(?:ar|er?)?|døgn|veck(?:a|or)|u[gk]er?|m[åa]n[ae]d(?:er)?|år', amounts: 'en|ett?' },
+  { hint: 'sitten', say: ['# sitten'], units: 'sekunti?a?|minuuttia?|tuntia?|päivää?|viikkoa?|kuukau(?:si|tta)|vuo(?:si|tta)' },
+  { hint: 'temu|wczoraj', say: ['# temu'], units: 'sekund[ęy]?|minut[ęy]?|min|godz(?:in[ęy]?)?|dzień|dni|tydzień|tygodnie?|miesi(?:ące?|ęcy)|rok|lata?', amounts: 'kilka|', moments: 'wczoraj' },
+  { hint: 'p[řr]ed', say: ['p[řr]ed #'], units: 'sekund(?:ou|ami)|min[uú]t(?:ou|ami)|hodin(?:ou|ami)|dnem|dny|dň(?:om|ami)|týdn(?:em|y)|měsíc(?:em|i)|rokem|lety', amounts: '' },
+  { hint: 'назад|тому|только что|вчера', say: ['# (?:назад|тому)'], units: '(?:сек|мин|хв|час|год|дн|ден|нед|тиж|мес|міс|лет|рік|рок)[а-яіїь]{0,7}|ч', amounts: 'несколько|пару|', moments: 'только что|вчера' },
+  { hint: 'önce', say: ['# önce'], units: 'saniye|dakika|dk|saat|gün|hafta|ay|yıl', amounts: 'bir|birkaç' },
+  { hint: 'acum', say: ['acum #'], units: '(?:de )?(?:secund[ăe]|minute?|or[ăe]|zi(?:le)?|săptămân[ăi]|lun[ăi]|ani?)', amounts: 'o|un' },
+  { hint: 'πριν', say: ['πριν (?:από )?#'], units: 'δευτερόλεπτ[οα]|λεπτ[όά]|ώρ(?:α|ες)|η?μέρ(?:α|ες)|εβδομάδ(?:α|ες)|μήν(?:α|ες)|έτ(?:ος|η)|χρόν(?:ο|ια)' },
+  { hint: 'lalu', say: ['# (?:yang )?lalu'], units: 'detik|menit|minit|jam|hari|minggu|bulan|tahun' },
+  { hint: 'trước', say: ['# trước'], units: 'giây|phút|giờ|ngày|tuần|tháng|năm' },
+  { hint: 'पहले', say: ['# पहले'], units: 'सेकंड|मिनट|घंट[ाे]|दिन|सप्ताह|हफ़्ते|माह|महीन[ाे]|वर्ष|साल' },
+  { hint: 'منذ|قبل', say: ['(?:منذ|قبل) #(?: واحدة?)?'], units: 'ثانية|ثانيتين|ثوان[ٍي]?|دقيقة|دقيقتين|دقائق|ساعة|ساعتين|ساعات|يوم(?:ين|ًا|ا)?|أيام|أسبوع(?:ين|ًا)?|أسابيع|شهر(?:ين|ًا)?|أشهر|سنة|سنتين|سنوات', amounts: '' },
+];
+
+/** In these scripts no space ends a word. "3日前まで" is a deadline, not an age. */
+const UNSPACED = `(?<!\\d)\\d{1,3} (?:秒[钟鐘]?|分[钟鐘]?|時間|小[时時]|日|天|週間?|周|[かヶカ个個]月|年)前(?!まで|から|より)|(?<!\\d)\\d{1,3} (?:초|분|시간|일|주|개월|년) 전(?!까지)|たった今|[刚剛][刚剛]|방금 전`;
+const AMOUNT = '[\\d٠-٩]{1,3}\\+?';
+const LETTER = 'a-zà-ɏа-яі';
+
+function pattern({ say, units, amounts, moments }: Language): string {
+  const part = `(?:${AMOUNT}${amounts === undefined ? '' : `|${amounts}`}) (?:${units})\\.?`;
+  const ages = say.map((phrase) => phrase.replace('#', `${part}(?:,? (?:and |und |et |y |e )?${part}){0,2}`));
+  return [...ages, moments ?? []].flat().join('|');
+}
+
+const WORD_HINTS = LANGUAGES.map(({ hint }) => hint).join('|');
+const CJK_HINT = '前|전|今|刚|剛';
+const wholeWords = (words: string): string => `(?<![a-z])(?:${words})(?![a-z])`;
+const anyHint = phraseFinder(`${wholeWords(WORD_HINTS)}|${CJK_HINT}`);
+const RULES = [
+  ...LANGUAGES.map((language) => ({
+    hint: phraseFinder(wholeWords(language.hint)),
+    ages: phraseFinder(`(?<![${LETTER}\\d])(?<!\\d[.,])(?:${pattern(language)})(?![${LETTER}])`),
+  })),
+  { hint: phraseFinder(CJK_HINT), ages: phraseFinder(UNSPACED) },
+];
+
+/** Where the text says how long ago something was. */
+export function findAges(text: string): readonly Found[] {
+  const hints = anyHint(text);
+  return hints.length === 0 ? hints : RULES.flatMap(({ hint, ages }) => (hint(text).length > 0 ? ages(text) : []));
+}
+
+const UNITS = LANGUAGES.map(({ units }) => units).join('|');
+const relative = phraseFinder(
+  `^ (?:(?:in|dans|en|em|tra|over) )?(?:(?:${AMOUNT}|an?) (?:${UNITS})\\.? )+$|^ (?:(?:this|last|next) [a-z]+|now|today|tonight|tomorrow|heute|aujourd['’]hui|hier|hoy|hoje|oggi|vandaag|(?:mon|tues|wednes|thurs|fri|satur|sun)day) $`,
+);
+
+/** Whether the whole text is a time told from now, such as `2h`, `in 3 days` or `this morning`. */
+export function isRelativeTime(text: string): boolean {
+  return text.length < 60 && relative(text).length > 0;
+}

@@ -1,0 +1,41 @@
+import { type Found, phraseFinder } from './phrase.ts';
+
+const NUMBER = '\\d{1,6}(?:[.,]\\d{1,16})?';
+const SECONDS = '(?:sec(?:onde?s?)?|seg(?:undos?)?|sek(?:unden)?|secondi|seconden|сек[а-я]*|秒|s)(?![a-z])';
+const MILLISECONDS = '(?:milliseconds?|msecs?|[mµ]s|мс|毫秒)(?![a-z])';
+const DURATION = `${NUMBER} (?:${MILLISECONDS}|${SECONDS})`;
+/** No person or product is timed this finely, except in sport, which has other verbs. */
+const FINE_DURATION = `(?:${NUMBER} ${MILLISECONDS}|\\d{1,3}[.,]\\d{1,16} ${SECONDS})`;
+const MADE =
+  'generated|rendered|served|processed|executed|generiert|générée?|generad[ao]|gerad[ao]|generat[ao]|gegenereerd|сгенерирована?';
+const PAGE_MADE = `(?:page|seite|página|pagina|страница|query|search) (?:was |wurde )?(?:${MADE}|created|loaded|built|compiled|cached|took|erstellt|aufgebaut|créée|creada|criada|creata|создана)`;
+const IN = '(?:in|en|em|за|:)?';
+const QUERIES =
+  '(?:\\.?,? \\(? (?:with|using|mit|avec|con|-|\\|)? \\d+ (?:sql |db |database )?(?:quer(?:y|ies)|abfragen|requêtes|consultas))?';
+const DATE =
+  '(?:[a-z]{3,9},? )?(?:\\d{1,4}[-/.]\\d{1,2}[-/.]\\d{1,4}|\\d{1,2} [a-z]{3,9},? \\d{4}|[a-z]{3,9} \\d{1,2},?(?: \\d{4})?)';
+const ZONE = '(?:\\.\\d+)?(?: [ap]m)?(?: (?:z|utc|gmt|[a-z]{1,2}[sde]t|[+-]\\d\\d:?\\d\\d)(?![a-z]))?(?: \\d{4})?';
+const moment = (clock: string): string => `(?:on|at|:)? (?:${DATE},? (?:at|t)? )?${clock}${ZONE}(?: (?:on )?${DATE})?`;
+
+const hint = phraseFinder(
+  `\\d (?:${MILLISECONDS}|${SECONDS})|\\d:\\d\\d|(?:time|zeit) : \\d|\\b(?:ray|request|trace) id`,
+);
+const renderTimes = phraseFinder(
+  [
+    `${PAGE_MADE} ${IN} ${DURATION}${QUERIES}`,
+    `(?:${MADE}) ${IN} ${FINE_DURATION}${QUERIES}`,
+    `seite (?:wurde )?in ${DURATION}`,
+    `(?:(?:render(?:ing)?|generation|execution|page load|page|parse|query|script) time|ladezeit|время генерации(?: страницы)?|页面(?:执行|生成)时间|耗时|用时) [:：]? (?:${DURATION}|\\d[.,]\\d{3,16})${QUERIES}`,
+    `(?:load|processing|response|server) time :? ${FINE_DURATION}${QUERIES}`,
+    `(?<=results? )(?:\\( ${DURATION} \\)|in ${FINE_DURATION})`,
+    `${PAGE_MADE} ${moment('\\d{1,2}:\\d\\d(?::\\d\\d)?')}`,
+    `(?:generated|rendered|cached) ${moment('\\d{1,2}:\\d\\d:\\d\\d')}`,
+    '(?:ray|request|trace) id :? [\\da-f][\\da-f:-]{11,80}',
+  ].join('|'),
+);
+
+/** Where the text tells how long, when or under which id the server made the page. */
+export function findRenderTimes(text: string): readonly Found[] {
+  const hints = hint(text);
+  return hints.length === 0 ? hints : renderTimes(text);
+}

@@ -1,0 +1,36 @@
+import { count, shorten } from '../text/format.ts';
+import type { DetailedChange, Piece } from './change.ts';
+
+const CONTEXT = 40;
+
+/** A change's pieces, with the long unchanged stretches cut down to what stands next to the change. */
+export function excerpt({ pieces }: Pick<DetailedChange, 'pieces'>, context = CONTEXT): Piece[] {
+  return pieces.map((piece, index) => {
+    if (piece.kind !== 'same' || piece.text.length <= 2 * context) return piece;
+    const head = index > 0 ? piece.text.slice(0, context).replace(/(?<=\S)\s+\S*$|[\ud800-\udbff]$/, '') : '';
+    const tail =
+      index < pieces.length - 1 ? piece.text.slice(-context).replace(/^\S*\s+(?=\S)|^[\udc00-\udfff]/, '') : '';
+    return { kind: 'same', text: [head, '…', tail].filter(Boolean).join(' ') };
+  });
+}
+
+/** One line for a notification or an inbox. */
+export function summarize(changes: readonly DetailedChange[], length = 160): string {
+  const first = changes.find(({ kind }) => kind !== 'removed') ?? changes[0];
+  if (!first) return 'No changes';
+  const more = changes.length > 1 ? ` (and ${count(changes.length - 1, 'more change')})` : '';
+  return shorten(sentence(first), length - more.length) + more;
+}
+
+function sentence(change: DetailedChange): string {
+  const pieces = excerpt(change, CONTEXT / 2);
+  const without = (kind: Piece['kind']): string =>
+    pieces
+      .map((piece) => (piece.kind === kind ? '' : piece.text))
+      .join('')
+      .replace(/ +/g, ' ')
+      .trim();
+  if (change.kind === 'added') return `New: ${without('removed')}`;
+  if (change.kind === 'removed') return `Removed: ${without('added')}`;
+  return `${shorten(without('added'), 70)} → ${without('removed')}`;
+}

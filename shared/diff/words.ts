@@ -1,0 +1,95 @@
+import { plainText } from '../page/block.ts';
+import type { Alignment } from './align.ts';
+import type { DetailedChange, Piece } from './change.ts';
+import type { Passage } from './passage.ts';
+import { commonSubsequence, eachGap } from './sequence.ts';
+import { likeness, type Token, tokensOf } from './tokens.ts';
+
+/** Tokens that gave way to others. */
+export interface Replacement {
+  readonly removed: readonly Token[];
+  readonly added: readonly Token[];
+  /** How many tokens of the newer passage come before it. */
+  readonly at: number;
+}
+
+export interface Difference extends Alignment {
+  readonly replacements: readonly Replacement[];
+}
+
+/** Long passages with less than this in common share only "the" and "of", which is no help to a reader. */
+const REWRITTEN = 0.3;
+
+export function replacementsOf({ before, after }: Alignment): Replacement[] {
+  const [a, b] = [before ? tokensOf(before) : [], after ? tokensOf(after) : []];
+  const isRewritten = Math.min(a.length, b.length) > 8 && likeness(a, b) < REWRITTEN;
+  const matches = isRewritten
+    ? []
+    : commonSubsequence(
+        a.map(({ key }) => key),
+        b.map(({ key }) => key),
+      );
+  const replacements: Replacement[] = [];
+  eachGap(matches, a.length, b.length, (fromA, toA, fromB, toB) => {
+    replacements.push({ removed: a.slice(fromA, toA), added: b.slice(fromB, toB), at: fromB });
+  });
+  return replacements;
+}
+
+export function describe({ before, after, replacements }: Difference): DetailedChange {
+  const told = (passage: Passage, tokens: readonly Token[]): string =>
+    [passage.text, ...tokens.flatMap(({ note }) => (note ? `[${note.label}]` : []))].join(' ').trim();
+  return {
+    kind: before && after ? 'changed' : after ? 'added' : 'removed',
+    ...(before && {
+      before: told(
+        before,
+        replacements.flatMap(({ removed }) => removed),
+      ),
+    }),
+    ...(after && {
+      after: told(
+        after,
+        replacements.flatMap(({ added }) => added),
+      ),
+    }),
+    pieces: piecesOf({ before, after, replacements }),
+  };
+}
+
+function piecesOf({ before, after, replacements }: Difference): Piece[] {
+  const pieces: Piece[] = [];
+  function add(kind: Piece['kind'], passage: Passage | undefined, tokens: readonly Token[]): void {
+    // A new headline reads better without its address, which matters only where it is what changed.
+    const hasWords = tokens.some(({ note }) => !note);
+    const shown = tokens.filter(({ note }) => !note || (kind !== 'same' && !(note.kind === 'link' && hasWords)));
+    const text = passage ? spoken(passage, shown) : '';
+    const last = pieces.at(-1);
+    if (text.trim() === '') return;
+    if (last && text.startsWith(' ') && kind !== 'same') {
+      if (last.kind === 'same') pieces[pieces.length - 1] = { kind: 'same', text: `${last.text} ` };
+      else pieces.push({ kind: 'same', text: ' ' });
+    }
+    pieces.push({ kind, text: last && kind === 'same' ? text : text.trimStart() });
+  }
+  const tokens = after ? tokensOf(after) : [];
+  let done = 0;
+  for (const { removed, added, at } of replacements) {
+    add('same', after, tokens.slice(done, at));
+    add('removed', before, removed);
+    add('added', after, added);
+    done = at + added.length;
+  }
+  add('same', after, tokens.slice(done));
+  return pieces;
+}
+
+/** The tokens as text, each with a space before it where the page has one. */
+export function spoken({ block: { raw } }: Passage, tokens: readonly Token[]): string {
+  let text = '';
+  for (const { start, end, note } of tokens) {
+    if (note) text += ` [${note.label}]`;
+    else text += (/[\s\ufffc]/.test(raw.charAt(start - 1)) ? ' ' : '') + plainText(raw.slice(start, end));
+  }
+  return text;
+}

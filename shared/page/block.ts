@@ -1,0 +1,71 @@
+/** Stands where two nodes touch without a space. It may be the middle of a word, or a gap that styles make. */
+export const SEAM = '\x1f';
+/** Stands for an image, or a control without a label. */
+export const OBJECT = '\ufffc';
+
+/** A stretch of a block's raw text that comes from one node. */
+export interface Part {
+  readonly node: object;
+  readonly start: number;
+  readonly end: number;
+  /** Where it starts in the text node. Undefined when the node is an element, such as an image. */
+  readonly from: number | undefined;
+}
+
+/** Something true of a stretch of text that its letters do not show. */
+export interface Mark {
+  /** `time` and `mail` give what the text stands for. The others add to it. */
+  readonly kind: 'link' | 'image' | 'state' | 'struck' | 'time' | 'mail';
+  readonly value: string;
+  /** An image's alt text. */
+  readonly label?: string;
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface Cell {
+  readonly column: number;
+  readonly row: { width: number };
+  /** The text at the top of each column, where the table has such. */
+  readonly headers: string[];
+}
+
+/** An element that stands on lines of its own. */
+export interface Box {
+  readonly node: object;
+  readonly tag: string;
+  readonly className: string;
+  readonly role: string | undefined;
+  parent: Box | undefined;
+  readonly children: (Box | Block)[];
+  /** For a row: how many columns it has, and whether it heads the rows below. */
+  width: number;
+  heads: boolean;
+}
+
+/** A paragraph, line, cell or label: visible text that runs together. */
+export interface Block {
+  readonly index: number;
+  /** The nodes' text as it is, with SEAM and OBJECT. */
+  readonly raw: string;
+  readonly parts: readonly Part[];
+  /** In order of their ends. */
+  readonly marks: readonly Mark[];
+  readonly box: Box;
+  readonly cell: Cell | undefined;
+  readonly bold: boolean;
+}
+
+export type Run = Pick<Block, 'raw' | 'parts' | 'marks'>;
+
+export function isBox(child: Box | Block): child is Box {
+  return 'tag' in child;
+}
+
+/** Raw text as a reader sees it. */
+export function plainText(raw: string): string {
+  return raw
+    .replaceAll(SEAM, '')
+    .replace(/[\s\ufffc]+/g, ' ')
+    .trim();
+}

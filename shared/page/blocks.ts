@@ -1,0 +1,174 @@
+import { type Block, type Box, type Cell, isBox, OBJECT } from './block.ts';
+import { controlState, regionState } from './element-state.ts';
+import { type InlineStyle, readInlineStyle } from './inline-style.ts';
+import { splitLinkRuns } from './link-runs.ts';
+import type { NodeReader } from './node-reader.ts';
+import { RunBuilder } from './run-builder.ts';
+import { isCell, TableCells } from './table-cells.ts';
+import { BOLD, BOX, CLOSED, CONTROL, LINES, STRUCK, TAG_ROLES, UNSEEN, WIDGET } from './tag-roles.ts';
+import { widgetOf } from './widgets.ts';
+
+export interface Regions {
+  /** Without it, the whole page is read. */
+  readonly only?: ReadonlySet<object>;
+  readonly exclude?: ReadonlySet<object>;
+  /** Class names, titles and ARIA attributes count too. */
+  readonly states?: boolean;
+}
+
+// What an element hands down to its children, as further bits beside BOLD, LINES and STRUCK.
+const OUTSIDE = 256;
+const INVISIBLE = 512;
+const INLINE_RECORD = /(?:^|[\s_-])(?:card|item|tile)(?:\s|$)/;
+
+/** What a reader sees of a page: its blocks in order, and the boxes that hold them. */
+export function readBlocks(reader: NodeReader, node: object, regions: Regions = {}): { root: Box; blocks: Block[] } {
+  const root: Box = {
+    node,
+    tag: '',
+    className: '',
+    role: undefined,
+    parent: undefined,
+    children: [],
+    width: 0,
+    heads: false,
+  };
+  const blocks: Block[] = [];
+  const run = new RunBuilder();
+  const cells = new TableCells(reader);
+  let box = root;
+  let cell: Cell | undefined;
+  let bold = true;
+
+  function endBlock(): void {
+    if (run.isEmpty) return;
+    for (const { raw, parts, marks } of splitLinkRuns(run.take())) {
+      const block = { index: blocks.length, raw, parts, marks, box, cell, bold };
+      blocks.push(block);
+      box.children.push(block);
+    }
+    bold = true;
+  }
+
+  function add(node: object, text: string, from: number | undefined, inherited: number): void {
+    if (!(inherited & (OUTSIDE | INVISIBLE)) && run.add(node, text, from) && !(inherited & BOLD)) bold = false;
+  }
+
+  function visitChildren(parent: object, inherited: number): void {
+    const children = reader.children(parent);
+    for (let index = 0; index < children.length; index++) {
+      const child = children[index] as object;
+      const text = reader.text(child);
+      if (text === undefined) visit(child, inherited);
+      else if (inherited & LINES) addLines(child, text, inherited);
+      else add(child, text, 0, inherited);
+    }
+  }
+
+  function addLines(node: object, text: string, inherited: number): void {
+    let from = 0;
+    for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', from)) {
+      add(node, text.slice(from, end), from, inherited);
+      endBlock();
+      from = end + 1;
+    }
+    add(node, text.slice(from), from, inherited);
+  }
+
+  function visit(node: object, fromParent: number): void {
+    const tag = reader.tag(node);
+    if (tag === undefined || regions.exclude?.has(node)) return;
+    const styleText = reader.attribute(node, 'style');
+    const style = styleText ? readInlineStyle(styleText) : undefined;
+    let roles = TAG_ROLES.get(tag) ?? 0;
+    if (roles & UNSEEN || style?.gone || isHidden(reader, node, tag)) return;
+    if (tag === 'br') {
+      endBlock();
+      return;
+    }
+    if (style?.struck) roles |= STRUCK;
+    let inherited = fromParent | (roles & (BOLD | LINES | STRUCK));
+    if (style?.visible !== undefined) inherited = style.visible ? inherited & ~INVISIBLE : inherited | INVISIBLE;
+    const className = reader.attribute(node, 'class') ?? '';
+    const role = reader.attribute(node, 'role');
+    if (inherited & OUTSIDE && regions.only?.has(node)) {
+      inherited &= ~OUTSIDE;
+      roles |= BOX;
+    }
+    if (role === 'listitem' || (className.length > 3 && INLINE_RECORD.test(className))) roles |= BOX;
+
+    const outer = box;
+    const outerCell = cell;
+    if (roles & BOX) {
+      endBlock();
+      box = { node, tag, className, role, parent: outer, children: [], width: 0, heads: false };
+      if (isCell(box)) cell = cells.enter(box, outer);
+    }
+    const firstBlock = blocks.length;
+    const firstChild = run.isEmpty ? box.children.length : Infinity;
+    visitContent(node, tag, roles & ~(fromParent & STRUCK), role, style, inherited);
+
+    if (roles & BOX) {
+      endBlock();
+      if (cell && cell !== outerCell) cells.leave(box, cell, blocks[firstBlock]);
+      if (box.children.length > 0) outer.children.push(box);
+      box = outer;
+      cell = outerCell;
+    } else if (box.children.length > firstChild && box.children.slice(firstChild).some(isBox)) {
+      // A link or a custom element around boxes is a box itself, and often a card.
+      endBlock();
+      const children = box.children.splice(firstChild);
+      const wrapper: Box = { node, tag, className, role, parent: box, children, width: 0, heads: false };
+      for (const child of children) if (isBox(child)) child.parent = wrapper;
+      box.children.push(wrapper);
+    }
+  }
+
+  function visitContent(
+    node: object,
+    tag: string,
+    roles: number,
+    role: string | undefined,
+    style: InlineStyle | undefined,
+    inherited: number,
+  ): void {
+    const { openMarks, shown } = run;
+    const href = tag === 'a' ? reader.attribute(node, 'href') : undefined;
+    const control = roles & CONTROL || role || regions.states ? controlState(reader, node, tag) : '';
+    const state = regions.states && !(inherited & OUTSIDE) ? regionState(reader, node) : '';
+    const time = tag.endsWith('time') || tag === 'time-ago' ? reader.attribute(node, 'datetime') : undefined;
+    const mail = reader.attribute(node, 'data-cfemail');
+    if (href !== undefined) run.openMark({ kind: 'link', value: href });
+    if (roles & STRUCK) run.openMark({ kind: 'struck', value: '' });
+    if (control) run.openMark({ kind: 'state', value: control }, true);
+    if (state) run.openMark({ kind: 'state', value: state }, true);
+    if (time) run.openMark({ kind: 'time', value: time });
+    if (mail) run.openMark({ kind: 'mail', value: mail });
+
+    const widget = roles & WIDGET || style?.picture ? widgetOf(reader, node, tag, style) : undefined;
+    if (widget) {
+      const before = run.openMarks;
+      if (widget.picture) run.openMark({ kind: 'image', value: widget.picture.address, label: widget.picture.alt });
+      add(node, widget.text, undefined, inherited);
+      run.closeMarksDownTo(before);
+    }
+    if (!(roles & CLOSED)) visitChildren(node, inherited);
+
+    // An icon that styles draw leaves its element empty.
+    if (run.shown === shown && (state || tag === 'button' || (href && !href.startsWith('#')))) {
+      add(node, reader.attribute(node, 'aria-label') || OBJECT, undefined, inherited);
+    }
+    run.closeMarksDownTo(openMarks);
+  }
+
+  visitChildren(node, regions.only ? OUTSIDE : 0);
+  endBlock();
+  return { root, blocks };
+}
+
+function isHidden(reader: NodeReader, node: object, tag: string): boolean {
+  if (tag === 'template') return reader.attribute(node, 'shadowrootmode') === undefined;
+  if (tag === 'dialog' && reader.attribute(node, 'open') === undefined) return true;
+  const hidden = reader.attribute(node, 'hidden');
+  return hidden !== undefined && hidden !== 'until-found';
+}

@@ -1,0 +1,53 @@
+import type { Mark, Run } from './block.ts';
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: it is SEAM
+const SEPARATOR = /^[\s\x1f|·•,]*$/;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: it is SEAM
+const PICTURE = /^[\s\x1f]*\ufffc[\s\x1f\ufffc]*$/;
+
+/** Parts a line that is a list in all but markup: nothing but links, or a row of linked logos. */
+export function splitLinkRuns(run: Run): Run[] {
+  if (run.marks.length < 2) return [run];
+  const links = run.marks.filter(({ kind }) => kind === 'link');
+  if (links.length < 2) return [run];
+  const gapBefore = (index: number): boolean =>
+    SEPARATOR.test(run.raw.slice(links[index - 1]?.end ?? 0, links[index]?.start ?? run.raw.length));
+  const isLogo = (link?: Mark): boolean => link !== undefined && PICTURE.test(run.raw.slice(link.start, link.end));
+  const items =
+    gapBefore(links.length) && links.every((_link, index) => gapBefore(index))
+      ? links
+      : links.filter(
+          (link, index) =>
+            isLogo(link) &&
+            ((isLogo(links[index - 1]) && gapBefore(index)) || (isLogo(links[index + 1]) && gapBefore(index + 1))),
+        );
+  if (items.length === 0) return [run];
+  return cutAt(run, [...items.flatMap(({ start, end }) => [start, end]), run.raw.length]) ?? [run];
+}
+
+/** Undefined when a mark, such as a strike, reaches across a cut. */
+function cutAt({ raw, parts, marks }: Run, cuts: readonly number[]): Run[] | undefined {
+  const runs: Run[] = [];
+  let start = 0;
+  let nextPart = 0;
+  let nextMark = 0;
+  for (const end of cuts) {
+    const shift = <Span extends { start: number; end: number }>(span: Span): Span => ({
+      ...span,
+      start: span.start - start,
+      end: span.end - start,
+    });
+    const [firstPart, firstMark] = [nextPart, nextMark];
+    while ((parts[nextPart]?.end ?? Infinity) <= end) nextPart++;
+    while ((marks[nextMark]?.end ?? Infinity) <= end) nextMark++;
+    const piece = {
+      raw: raw.slice(start, end),
+      parts: parts.slice(firstPart, nextPart).map(shift),
+      marks: marks.slice(firstMark, nextMark).map(shift),
+    };
+    if (piece.marks.some((mark) => mark.start < 0)) return undefined;
+    if (piece.marks.length > 0 || !SEPARATOR.test(piece.raw)) runs.push(piece);
+    start = end;
+  }
+  return runs;
+}

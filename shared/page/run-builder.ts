@@ -1,0 +1,72 @@
+import { type Mark, type Part, type Run, SEAM } from './block.ts';
+
+type Facet = Pick<Mark, 'kind' | 'value' | 'label'>;
+
+const VISIBLE = /[^\s\u00ad\u200b-\u200f\u2060]/;
+
+/** Collects the text of the block being read, with the marks that are open over it. */
+export class RunBuilder {
+  /** Counts what is visible, so that a caller can tell whether an element showed anything. */
+  shown = 0;
+  private raw = '';
+  private parts: Part[] = [];
+  private marks: Mark[] = [];
+  private touching = false;
+  /** `start` is -1 until visible text comes. */
+  private readonly open: { facet: Facet; start: number; once: boolean }[] = [];
+
+  get isEmpty(): boolean {
+    return this.raw === '';
+  }
+
+  /** Tells whether the text was more than blanks. */
+  add(node: object, text: string, from: number | undefined): boolean {
+    const visible = VISIBLE.test(text);
+    if (!visible && (this.raw === '' || text === '')) return false;
+    if (this.touching && text.charCodeAt(0) > 0x20) this.raw += SEAM;
+    const start = this.raw.length;
+    this.raw += text;
+    this.parts.push({ node, start, end: start + text.length, from });
+    this.touching = text.charCodeAt(text.length - 1) > 0x20;
+    if (!visible) return false;
+    this.shown++;
+    for (const mark of this.open) if (mark.start === -1) mark.start = start;
+    return true;
+  }
+
+  /** A mark that is open `once` covers only the first block under it. */
+  openMark(facet: Facet, once = false): void {
+    this.open.push({ facet, start: -1, once });
+  }
+
+  get openMarks(): number {
+    return this.open.length;
+  }
+
+  closeMarksDownTo(count: number): void {
+    while (this.open.length > count) {
+      const mark = this.open.pop();
+      if (mark) this.keep(mark.facet, mark.start);
+    }
+  }
+
+  /** Ends the block. Open marks go on into the next. */
+  take(): Run {
+    for (let index = this.open.length - 1; index >= 0; index--) {
+      const mark = this.open[index];
+      if (!mark || mark.start < 0) continue;
+      this.keep(mark.facet, mark.start);
+      mark.start = mark.once ? -2 : -1;
+    }
+    const run = { raw: this.raw, parts: this.parts, marks: this.marks };
+    this.raw = '';
+    this.parts = [];
+    this.marks = [];
+    this.touching = false;
+    return run;
+  }
+
+  private keep({ kind, value, label }: Facet, start: number): void {
+    if (start >= 0) this.marks.push({ kind, value, label, start, end: this.raw.length });
+  }
+}

@@ -1,0 +1,41 @@
+import { type Block, type Box, type Cell, plainText } from './block.ts';
+import type { NodeReader } from './node-reader.ts';
+
+const CELL_ROLES = new Set(['cell', 'gridcell', 'columnheader', 'rowheader']);
+
+export function isCell({ tag, role, className }: Pick<Box, 'tag' | 'role' | 'className'>): boolean {
+  return tag === 'td' || tag === 'th' || CELL_ROLES.has(role ?? '') || /(?:^|[\s_-])cell(?:\s|$)/.test(className);
+}
+
+/** Gives the cells of a page their columns, and notes which rows head others. */
+export class TableCells {
+  private readonly headers = new Map<Box, string[]>();
+  private readonly reader: NodeReader;
+
+  constructor(reader: NodeReader) {
+    this.reader = reader;
+  }
+
+  enter(box: Box, row: Box): Cell {
+    const span = (name: string): number => Number(this.reader.attribute(box.node, name)) || 1;
+    const column = row.width;
+    const onlyHeadersSoFar = column === 0 || row.heads;
+    row.width += span('colspan');
+    row.heads = onlyHeadersSoFar && (isHeader(box) || (column === 0 && row.width > 1));
+    let table = row.parent ?? row;
+    if (['thead', 'tbody', 'tfoot'].includes(table.tag)) table = table.parent ?? table;
+    const headers = this.headers.get(table) ?? [];
+    this.headers.set(table, headers);
+    return { column, row, headers };
+  }
+
+  leave(box: Box, cell: Cell, first: Block | undefined): void {
+    if (first && (box.parent?.parent?.tag === 'thead' || (isHeader(box) && box.parent?.heads))) {
+      cell.headers[cell.column] ??= plainText(first.raw);
+    }
+  }
+}
+
+function isHeader({ tag, role }: Box): boolean {
+  return tag === 'th' || role === 'columnheader';
+}

@@ -1,0 +1,34 @@
+/** What a tag does to the reading of a page, as bits. */
+export const UNSEEN = 1;
+export const BOX = 2;
+export const WIDGET = 4;
+/** Its children are a fallback that nobody sees. */
+export const CLOSED = 8;
+export const CONTROL = 16;
+export const STRUCK = 32;
+export const BOLD = 64;
+export const LINES = 128;
+
+const TAGS: readonly [role: number, tags: string][] = [
+  [
+    UNSEEN,
+    'head title desc metadata defs symbol script style noscript noframes noembed iframe frame embed datalist rp',
+  ],
+  [
+    BOX,
+    `address article aside blockquote body caption center dd details dialog dir div dl dt fieldset figcaption figure
+    footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li listing main marquee menu nav ol optgroup option p plaintext
+    pre search section select summary table tbody td text tfoot th thead tr ul xmp`,
+  ],
+  [WIDGET, 'img picture video audio svg input textarea optgroup progress meter'],
+  [CLOSED, 'video audio progress meter object canvas'],
+  [CONTROL, 'a button input select textarea option optgroup fieldset'],
+  [STRUCK, 's strike del'],
+  [BOLD, 'b strong'],
+  [LINES, 'pre listing plaintext xmp'],
+];
+
+export const TAG_ROLES = new Map<string, number>();
+for (const [role, tags] of TAGS) {
+  for (const tag of tags.split(/\s+/)) TAG_ROLES.set(tag, (TAG_ROLES.get(tag) ?? 0) | role);
+}
