@@ -1,5 +1,6 @@
 import type { Alert } from '../../shared/delivery/letter.ts';
 import { detailsOf, headlineOf, subjectOf } from '../../shared/delivery/wording.ts';
+import { highlightStyle } from '../../shared/diff/highlight-style.ts';
 import { escapeHtml } from '../../shared/text/escape.ts';
 import { serverWindow } from './window.ts';
 
@@ -22,6 +23,12 @@ async function pageOf(alert: Alert): Promise<string | undefined> {
   if (!alert.page) return undefined;
   const [window, { sanitizePage }] = await Promise.all([serverWindow(), import('../../shared/page/sanitize.ts')]);
   const root = sanitizePage(window, alert.page.html, alert.page.url);
+  // Many mail programs drop style sheets, so each mark gets its style on itself.
+  for (const [, selector = '', style] of highlightStyle(alert.page.color ?? 'blue').matchAll(/^(.+)\{(.+)\}$/gm)) {
+    for (const mark of root.querySelectorAll(selector)) {
+      mark.setAttribute('style', [mark.getAttribute('style'), style].filter(Boolean).join(';'));
+    }
+  }
   const link = `<a href="${escapeHtml(alert.url)}" style="color:#0b6b8a">Open the page</a>`;
   const banner = `<div style="${BANNER_STYLE}">${escapeHtml(headlineOf(alert))}. ${link}</div>`;
   root.querySelector('body')?.insertAdjacentHTML('afterbegin', banner);

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { HIGHLIGHT_COLORS } from '../diff/change.ts';
 
 export const WEBHOOK_KINDS = ['json', 'ntfy', 'slack', 'discord'] as const;
 
@@ -26,7 +27,7 @@ export const alertSchema = v.object({
   summary: v.optional(v.string()),
   changes: v.optional(v.array(changeSchema)),
   /** The whole page, not yet sanitised. */
-  page: v.optional(v.object({ html: v.string(), url: v.string() })),
+  page: v.optional(v.object({ html: v.string(), url: v.string(), color: v.optional(v.picklist(HIGHLIGHT_COLORS)) })),
 });
 
 export const mailboxSchema = v.object({ kind: v.literal('mail'), to: v.string(), from: v.optional(v.string()) });

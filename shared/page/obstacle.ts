@@ -103,7 +103,7 @@ function showsChallenge({ title, headings, prose, text }: Survey): boolean {
   return CHALLENGE_TITLE.test(title) || CHALLENGE_TEXT.test(words);
 }
 
-function isSignInAddress(url: string): boolean {
+export function isSignInAddress(url: string): boolean {
   const address = URL.parse(url);
   return address !== null && SIGN_IN_ADDRESS.test(address.hostname + address.pathname);
 }

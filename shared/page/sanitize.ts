@@ -1,7 +1,7 @@
 import createPurifier, { type Config, type WindowLike } from 'dompurify';
+import { lazySource } from './widgets.ts';
 
 const ADDRESSES = ['href', 'src', 'poster', 'background', 'cite'];
-const LAZY_SOURCES = ['data-src', 'data-lazy-src', 'data-original'];
 
 /** DOMPurify keeps forms. Without the form, its fields still show and nothing can be sent. */
 const BASE: Config = { FORBID_TAGS: ['form'], FORBID_ATTR: ['action', 'autoplay', 'autofocus'] };
@@ -38,7 +38,7 @@ function purify(view: WindowLike, html: string, url: string, config: Config): { 
     if (element.nodeType !== element.ELEMENT_NODE) return;
     const declared = base ?? absolute(element.ownerDocument.querySelector('base[href]')?.getAttribute('href') ?? url);
     base = /^https?:/.test(declared) ? declared : url;
-    const lazy = element.localName === 'img' && LAZY_SOURCES.map((name) => element.getAttribute(name)).find(Boolean);
+    const lazy = element.localName === 'img' && lazySource((name) => element.getAttribute(name) ?? undefined);
     if (lazy) element.setAttribute('src', lazy);
     for (const name of ADDRESSES) {
       const address = element.getAttribute(name);

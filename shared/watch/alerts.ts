@@ -1,0 +1,59 @@
+import type { Alert, AlertKind, Letter } from '../delivery/letter.ts';
+import { type Comparison, compareSnapshots } from '../diff/compare.ts';
+import { highlightPage } from '../diff/highlight.ts';
+import { visibleText } from '../diff/reading.ts';
+import { summarize } from '../diff/summary.ts';
+import { withoutLogin } from '../net/address.ts';
+import { rulesOf } from './ignore-words.ts';
+import type { Outcome } from './outcome.ts';
+import type { Watch, WatchWithSecrets } from './watch.ts';
+
+/** What an alert shows, if it is about a page. For `Diff = none` that is the page against itself. */
+export function comparisonFor(
+  watch: Watch,
+  kind: AlertKind,
+  { comparison, snapshot }: Outcome,
+): Comparison | undefined {
+  if (kind === 'page') return snapshot && compareSnapshots(snapshot, snapshot, rulesOf(watch));
+  return kind === 'changed' ? comparison : undefined;
+}
+
+/** An alert with its content in words. */
+export function alertOf(watch: Watch, kind: AlertKind, outcome: Outcome): Alert {
+  const { checkedAt = 0, failure } = outcome.state;
+  const alert = { kind, name: watch.name, url: new URL(withoutLogin(watch.url)).href, at: checkedAt };
+  const shown = comparisonFor(watch, kind, outcome);
+  if (!shown) return { ...alert, summary: failure?.message };
+  if (kind === 'page') return { ...alert, summary: visibleText(shown.after) };
+  const changes = shown.changes.map(({ kind, before, after }) => ({ kind, before, after }));
+  return { ...alert, summary: summarize(shown.changes), changes };
+}
+
+/** A letter for each alert of a check and each place that the watch delivers to, with no more content than is allowed. */
+export function lettersFor({ watch, secrets }: WatchWithSecrets, outcome: Outcome): Letter[] {
+  const { email = [], emailLink = [], mailFrom: from, feed, content, muteFailures } = watch.delivery ?? {};
+  const mailbox = (to: string): Letter['to'] => ({ kind: 'mail', to, from });
+  const others: Letter['to'][] = [
+    ...(secrets.webhooks ?? []),
+    ...(feed ? [{ kind: 'feed', file: feed } as const] : []),
+  ];
+  if (email.length + emailLink.length + others.length === 0) return [];
+
+  return outcome.alerts.flatMap((kind, order) => {
+    if (muteFailures && (kind === 'failed' || kind === 'recovered')) return [];
+    const { summary, changes, ...bare } = alertOf(watch, kind, outcome);
+    const worded = content ? { ...bare, summary, changes } : bare;
+    const shown = content && email.length > 0 ? comparisonFor(watch, kind, outcome) : undefined;
+    const { color } = watch;
+    const page = shown && { html: highlightPage(shown, { color }), url: outcome.snapshot?.url ?? bare.url, color };
+    const letter = (to: Letter['to'], alert: Alert): Letter => {
+      // Sorted by id, letters are in the order of their alerts.
+      return { id: `${bare.at}-${order}-${crypto.randomUUID()}`, alert, to, dueAt: bare.at, attempts: 0 };
+    };
+    return [
+      ...email.map((to) => letter(mailbox(to), { ...worded, page })),
+      ...emailLink.map((to) => letter(mailbox(to), bare)),
+      ...others.map((to) => letter(to, worded)),
+    ];
+  });
+}

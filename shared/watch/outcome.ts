@@ -1,0 +1,20 @@
+import type { AlertKind } from '../delivery/letter.ts';
+import type { Comparison } from '../diff/compare.ts';
+import type { Snapshot } from '../page/snapshot.ts';
+import type { WatchState } from './state.ts';
+
+export type Status = 'new' | 'same' | 'changed' | 'failed';
+
+/** Store `state`, `snapshot` and the letters for `alerts` together, or not at all. */
+export interface Outcome {
+  /** A change that meets no condition is `same`. */
+  readonly status: Status;
+  /** When the check failed, `state.failure` says why. */
+  readonly state: WatchState;
+  /** The next baseline. It also comes with `same`, when the bytes differ in nothing that counts. */
+  readonly snapshot?: Snapshot;
+  /** With `changed`. */
+  readonly comparison?: Comparison;
+  /** What the user is to be told. */
+  readonly alerts: readonly AlertKind[];
+}
