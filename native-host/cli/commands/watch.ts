@@ -1,0 +1,67 @@
+import { existsSync } from 'node:fs';
+import { realpath } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import type { Command } from 'commander';
+import { parseDuration } from '../../../shared/text/duration.ts';
+import { Trouble } from '../../../shared/trouble.ts';
+import { CONFIG_FOLDER, DATA_FOLDER } from '../../files/folders.ts';
+import { digest } from '../../watch/list-file.ts';
+import { runEvery, runOnce } from '../../watch/run-list.ts';
+import { say } from '../print.ts';
+import { inTerminal } from '../terminal-job.ts';
+
+interface Flags {
+  readonly store?: string;
+  readonly every?: string;
+  readonly json?: boolean;
+  readonly quiet?: boolean;
+  readonly retry?: boolean;
+  readonly testMail?: string;
+}
+
+const EXAMPLE = `
+A url.list has one section a page, with blank lines between:
+
+  URL = https://example.org/news
+  Name = Example news
+  Email = you@example.org
+
+Without Email, a changed page is written to a file with the changes highlighted.`;
+
+export function define(command: Command): void {
+  command
+    .argument('[URL_LIST]', 'the list (default: url.list here, or in the configuration folder)')
+    .option('--store <DIR>', 'where pages are kept between runs (default: a folder for each list)')
+    .option('--every <DURATION>', 'keep running, and check this often, such as 30m')
+    .option('--retry', 'check failing pages now, even if they are being left alone')
+    .option('-q, --quiet', 'print only changes and failures')
+    .option('--json', 'print the result as JSON')
+    .option('--test-mail <ADDRESS>', 'send a test mail, and check nothing')
+    .addHelpText('after', EXAMPLE)
+    .action(run);
+}
+
+async function run(named: string | undefined, flags: Flags): Promise<void> {
+  if (flags.testMail !== undefined) return testMail(flags.testMail);
+  const intervalMs = flags.every === undefined ? undefined : parseDuration(flags.every);
+  const list = named ?? defaultList();
+  const store = flags.store ?? join(DATA_FOLDER, 'watch', digest(await realpath(list).catch(() => list)));
+  const options = { ...flags, list, store: resolve(store) };
+  if (intervalMs) await inTerminal((context) => runEvery(intervalMs, options, context));
+  else if (!(await inTerminal((context) => runOnce(options, context)))) process.exitCode ??= 1;
+}
+
+function defaultList(): string {
+  const found = ['url.list', join(CONFIG_FOLDER, 'url.list')].find((file) => existsSync(file));
+  if (found) return found;
+  throw new Trouble(
+    'no-list',
+    `There is no url.list here or in ${CONFIG_FOLDER}. Write one, or name yours.\n${EXAMPLE}`,
+  );
+}
+
+async function testMail(to: string): Promise<void> {
+  const { withMailer } = await import('../../notify/mailer.ts');
+  await withMailer((mailer) => mailer.sendTest(to));
+  say(`A test is on its way to ${to}.`);
+}

@@ -1,0 +1,44 @@
+import pLimit from 'p-limit';
+import type { JobContext } from '../../shared/job/progress.ts';
+import { type HttpClient, openHttpClient } from '../http/client.ts';
+import { type Checked, type CheckOptions, checkListed } from './check-listed.ts';
+import type { Listed } from './list-file.ts';
+
+/** As many as a browser opens to one site. */
+const PER_SITE = 6;
+const AT_ONCE = 48;
+
+/** A stopped run gives the watches that it got through. */
+export async function checkAll(
+  watches: readonly Listed[],
+  options: CheckOptions,
+  { emit }: JobContext,
+): Promise<Map<Listed, Checked>> {
+  const results = new Map<Listed, Checked>();
+  const clients = new Map<string | undefined, HttpClient>();
+
+  async function workThrough(queue: Listed[]): Promise<void> {
+    for (let listed = queue.pop(); listed && !options.signal.aborted; listed = queue.pop()) {
+      const { proxy, watch } = listed;
+      const client = clients.get(proxy) ?? openHttpClient({ proxy, forgetCookies: true });
+      clients.set(proxy, client);
+      // It throws only when stopped.
+      const checked = await checkListed(listed, client.fetch, options).catch(() => undefined);
+      if (checked) results.set(listed, checked);
+      emit({ kind: 'progress', done: results.size, total: watches.length, bytes: 0, current: watch.url });
+    }
+  }
+
+  const queues = new Map<string, Listed[]>();
+  for (const listed of watches.toReversed()) {
+    const site = listed.watch.url.split('/', 3)[2] ?? '';
+    if (!queues.get(site)?.push(listed)) queues.set(site, [listed]);
+  }
+  // Every site gets one lane before any gets a second.
+  const lanes = Array.from({ length: PER_SITE }, (_, lane) =>
+    [...queues.values()].filter(({ length }) => length > lane),
+  );
+  await pLimit(AT_ONCE).map(lanes.flat(), workThrough);
+  for (const client of clients.values()) client.close();
+  return results;
+}

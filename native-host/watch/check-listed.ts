@@ -1,0 +1,73 @@
+import type { Fetcher } from '../../shared/net/fetcher.ts';
+import { formatRelative, HOUR, MINUTE } from '../../shared/text/duration.ts';
+import { codeOf } from '../../shared/trouble.ts';
+import { checkWatch } from '../../shared/watch/check.ts';
+import type { Status } from '../../shared/watch/outcome.ts';
+import { nextCheckAt, type WatchState } from '../../shared/watch/state.ts';
+import { explain } from '../files/system-error.ts';
+import { fileAlerts } from './file-alerts.ts';
+import type { Listed } from './list-file.ts';
+import type { Store } from './store.ts';
+
+export interface Checked {
+  readonly status: Status;
+  readonly code?: string;
+  readonly error?: string;
+}
+
+export interface CheckOptions {
+  readonly store: Store;
+  readonly signal: AbortSignal;
+  /** Of `--every`. */
+  readonly intervalMs?: number;
+  /** Pays no heed to back-off. */
+  readonly retry?: boolean;
+}
+
+/** Checks one watch and stores what came of it. Whatever goes wrong is that watch's failure. */
+export async function checkListed(listed: Listed, fetcher: Fetcher, options: CheckOptions): Promise<Checked> {
+  const { store, signal } = options;
+  if (listed.watch.rendered) {
+    return {
+      status: 'failed',
+      code: 'needs-browser',
+      error: 'JavaScript draws this page, so only the extension can check it.',
+    };
+  }
+  try {
+    const record = store.record(listed.id);
+    const { state, baseline } = record;
+    const resumeAt = options.retry ? 0 : restingUntil(state, listed.watch.intervalMs, options.intervalMs);
+    if (state.failure && resumeAt > Date.now()) {
+      const next = `It is left alone for now, and tried again ${formatRelative(resumeAt, Date.now())} or with --retry.`;
+      return { status: 'failed', code: state.failure.code, error: `${state.failure.message} ${next}` };
+    }
+    // The next run may be a day away, so the first failure is told.
+    const outcome = await checkWatch({ ...listed, state, baseline }, { fetcher, now: Date.now, signal, alertAfter: 1 });
+    // The baseline moves last. A kill before that leaves the change to be found again.
+    if (outcome.alerts.length > 0) await fileAlerts(listed, state, outcome, store);
+    const { failure } = outcome.state;
+    if (outcome.snapshot || failure || differs(state, outcome.state))
+      await record.save(outcome.state, outcome.snapshot);
+    return { status: outcome.status, code: failure?.code, error: failure?.message };
+  } catch (error) {
+    signal.throwIfAborted();
+    const advice = codeOf(error) === 'wrong-format' ? ' Delete it to start this watch afresh.' : '';
+    return { status: 'failed', code: codeOf(error), error: explain(error) + advice };
+  }
+}
+
+/** Someone who runs the command again soon after a failure wants another try, so single runs back off after an hour. */
+function restingUntil(state: WatchState, ownMs?: number, everyMs?: number): number {
+  const { failure, checkedAt = 0 } = state;
+  if (!failure) return 0;
+  const intervalMs = everyMs ? (ownMs ?? everyMs) : MINUTE;
+  const backsOff = everyMs !== undefined || checkedAt - failure.since >= HOUR;
+  // Less one interval, or a round that comes a moment early would be missed.
+  return Math.max(failure.retryAt ?? 0, backsOff ? nextCheckAt(state, intervalMs) - intervalMs : 0);
+}
+
+/** The time of the check alone is not worth a write. */
+function differs(one: WatchState, other: WatchState): boolean {
+  return (['etag', 'lastModified', 'fits', 'failure'] as const).some((field) => one[field] !== other[field]);
+}

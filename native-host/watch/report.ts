@@ -1,0 +1,64 @@
+import { count } from '../../shared/text/format.ts';
+import type { Status } from '../../shared/watch/outcome.ts';
+import { printJson, say, warn } from '../cli/print.ts';
+import { explain } from '../files/system-error.ts';
+import type { Checked } from './check-listed.ts';
+import type { Listed } from './list-file.ts';
+import type { News, Store } from './store.ts';
+
+export interface ReportOptions {
+  readonly json?: boolean;
+  readonly quiet?: boolean;
+}
+
+interface Row extends Checked {
+  readonly name: string;
+  readonly url: string;
+  readonly summary?: string;
+  /** The highlighted page, and those before it that a killed run never got to name. */
+  readonly page?: string;
+  readonly earlierPages?: readonly string[];
+}
+
+/** Prints a run. A change counts as told only once it is out, so the next run tells what a killed one could not. */
+export async function report(
+  results: Iterable<[Listed, Checked]>,
+  store: Store,
+  options: ReportOptions,
+): Promise<void> {
+  const unreported = new Map<string, News[]>();
+  for await (const news of store.unreported.items((error) => warn(explain(error)))) {
+    unreported.set(news.watch, [...(unreported.get(news.watch) ?? []), news]);
+  }
+  const told: News[] = [];
+  const rows = Array.from(results, ([{ id, watch }, checked]): Row => {
+    const row = { name: watch.name, url: watch.url, ...checked };
+    const news = unreported.get(id);
+    if (!news) return row;
+    told.push(...news);
+    const pages = news.flatMap(({ page }) => (page ? store.pagePath(page) : []));
+    const summary = news.findLast((each) => each.summary)?.summary;
+    const status = summary && checked.status !== 'failed' ? 'changed' : checked.status;
+    const earlierPages = pages.length > 1 ? pages.slice(0, -1) : undefined;
+    return { ...row, status, summary, page: pages.at(-1), earlierPages };
+  });
+
+  for (const { name, url, error } of rows) if (error) warn(`failed   ${name} (${url})\n         ${error}`);
+  if (options.json) printJson({ watches: rows });
+  else printRows(rows, options);
+  const unwritten = await new Promise((done) => process.stdout.write('', done));
+  if (!unwritten) await Promise.all(told.map((news) => store.unreported.remove(news)));
+}
+
+function printRows(rows: readonly Row[], { quiet }: ReportOptions): void {
+  for (const { name, status, summary, page, earlierPages = [] } of rows) {
+    if (!summary && !page) continue;
+    const lines = [summary, ...earlierPages, page].filter(Boolean);
+    say([`${summary ? 'changed' : status.padEnd(7)}  ${name}`, ...lines].join('\n         '));
+  }
+  if (quiet) return;
+  const tally = (['changed', 'new', 'same', 'failed'] satisfies Status[])
+    .map((status) => ({ status, amount: rows.filter((row) => row.status === status).length }))
+    .flatMap(({ status, amount }) => (amount > 0 ? count(amount, status, status) : []));
+  say(`Checked ${count(rows.length, 'page')}${tally.length > 0 ? `: ${tally.join(', ')}` : ''}.`);
+}

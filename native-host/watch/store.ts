@@ -1,0 +1,56 @@
+import { mkdir, readdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as v from 'valibot';
+import { type Letter, letterSchema } from '../../shared/delivery/letter.ts';
+import { MINUTE } from '../../shared/text/duration.ts';
+import { withLock } from '../files/lock.ts';
+import { ifMissing } from '../files/system-error.ts';
+import { writeWhole } from '../files/write.ts';
+import { openRecord, type WatchRecord } from './record.ts';
+import { Tray } from './tray.ts';
+
+const newsSchema = v.object({
+  id: v.string(),
+  /** The id of the watch. */
+  watch: v.string(),
+  /** Present when the page changed. */
+  summary: v.optional(v.string()),
+  /** A file name in `changes`. */
+  page: v.optional(v.string()),
+});
+
+/** A change or a written page that the command has yet to print. */
+export type News = v.InferOutput<typeof newsSchema>;
+
+export interface Store {
+  readonly outbox: Tray<Letter>;
+  readonly unreported: Tray<News>;
+  record(id: string): WatchRecord;
+  pagePath(name: string): string;
+  writePage(name: string, html: string): Promise<void>;
+}
+
+/** How long a run waits for the one before it. */
+const WAIT_MS = MINUTE;
+/** What a kill leaves of a file that was being written. */
+const HALF_WRITTEN = /-[\da-f]{16}\b.*\.(?:watch|json|html)\.\d+$/;
+
+export async function withStore<Result>(folder: string, work: (store: Store) => Promise<Result>): Promise<Result> {
+  const pagePath = (name: string): string => join(folder, 'changes', name);
+  const store: Store = {
+    outbox: new Tray(join(folder, 'outbox'), { name: 'sitewake-letter', version: 1, schema: letterSchema }),
+    unreported: new Tray(join(folder, 'unreported'), { name: 'sitewake-news', version: 1, schema: newsSchema }),
+    record: (id) => openRecord(join(folder, 'watches', `${id}.watch`)),
+    pagePath,
+    writePage: (name, html) => writeWhole(pagePath(name), html, { secret: true }),
+  };
+  async function tidyThenWork(): Promise<Result> {
+    for (const part of ['watches', 'changes', 'outbox', 'unreported']) {
+      const names = (await readdir(join(folder, part)).catch(ifMissing)) ?? [];
+      for (const name of names.filter((each) => HALF_WRITTEN.test(each))) await rm(join(folder, part, name));
+    }
+    return work(store);
+  }
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  return withLock(join(folder, 'lock'), folder, tidyThenWork, { waitMs: WAIT_MS });
+}

@@ -1,0 +1,41 @@
+import { readdir, readFile, unlink } from 'node:fs/promises';
+import { join } from 'node:path';
+import { readStored, type StoredFormat, writeStored } from '../../shared/stored-format.ts';
+import { ifMissing } from '../files/system-error.ts';
+import { writeWhole } from '../files/write.ts';
+
+/** A folder of things that wait to be dealt with, one file each. */
+export class Tray<Item extends { readonly id: string }> {
+  readonly folder: string;
+  private readonly format: StoredFormat<Item>;
+
+  constructor(folder: string, format: StoredFormat<Item>) {
+    this.folder = folder;
+    this.format = format;
+  }
+
+  /** It replaces an item of the same id. */
+  put(item: Item): Promise<void> {
+    return writeWhole(this.fileOf(item), writeStored(this.format, item), { secret: true });
+  }
+
+  remove(item: Item): Promise<void> {
+    return unlink(this.fileOf(item));
+  }
+
+  /** In the order of their ids. A file that cannot be read stays where it is, and holds up no other. */
+  async *items(onUnreadable: (error: unknown) => void): AsyncIterable<Item> {
+    const names = (await readdir(this.folder).catch(ifMissing)) ?? [];
+    for (const name of names.filter((each) => each.endsWith('.json')).sort()) {
+      const file = join(this.folder, name);
+      const item = await readFile(file, 'utf8')
+        .then((text) => readStored(this.format, text, file))
+        .catch(onUnreadable);
+      if (item) yield item;
+    }
+  }
+
+  private fileOf({ id }: Item): string {
+    return join(this.folder, `${id}.json`);
+  }
+}
