@@ -1,13 +1,11 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { dirname, resolve } from 'node:path';
-import { decodeUserFile, troubleAt } from '../../shared/text/user-file.ts';
+import { dirname } from 'node:path';
+import { troubleAt } from '../../shared/text/user-file.ts';
 import { Trouble } from '../../shared/trouble.ts';
-import { readIgnoreWords } from '../../shared/watch/ignore-words.ts';
 import type { ListEntry } from '../../shared/watch/url-list/entry.ts';
 import { readUrlList } from '../../shared/watch/url-list/read.ts';
 import { readUserFile } from '../files/read.ts';
+import { describeMissing, ignoreFileReader, pathFrom } from './ignore-files.ts';
 
 export interface Listed extends ListEntry {
   /** Names its files in the store. It outlasts any edit but one of URL or Prefix. */
@@ -20,16 +18,8 @@ export function digest(content: string | Uint8Array): string {
 
 /** The watches of a url.list that are not paused, ready to check. */
 export async function loadList(file: string): Promise<{ watches: Listed[]; warnings: string[] }> {
-  const beside = (name: string): string =>
-    resolve(dirname(file), name.replaceAll('\\', '/').replace(/^~(?=\/)/, homedir));
-  const ignoreFiles = new Map<string, string[] | undefined>();
-  const list = readUrlList(await readUserFile(file), file, (name) => {
-    if (!ignoreFiles.has(name)) {
-      const path = [beside(name), name].find((each) => existsSync(each));
-      ignoreFiles.set(name, path ? readIgnoreWords(decodeUserFile(readFileSync(path))) : undefined);
-    }
-    return ignoreFiles.get(name);
-  });
+  const folder = dirname(file);
+  const list = readUrlList(await readUserFile(file), file, ignoreFileReader(folder));
   if (list.entries.length === 0) {
     throw new Trouble('bad-file', `${file} names no page. Add a line like URL = https://example.org/news.`);
   }
@@ -37,13 +27,13 @@ export async function loadList(file: string): Promise<{ watches: Listed[]; warni
   const taken = new Map<string, number>();
   const watches = list.entries.map((entry): Listed => {
     const { watch, line, missing } = entry;
-    if (missing) throw troubleAt(file, line, `the ignore file "${missing[0]}" is not in ${beside('.')}.`);
+    if (missing?.[0]) throw troubleAt(file, line, describeMissing(missing[0], folder));
     // One page may be listed several times, for different regions or readers.
     const identity = `${watch.url}\n${watch.prefix ?? ''}`;
     const ordinal = taken.get(identity) ?? 0;
     taken.set(identity, ordinal + 1);
     const { content = true, feed } = watch.delivery ?? {};
-    watch.delivery = { ...watch.delivery, content, feed: feed && beside(feed) };
+    watch.delivery = { ...watch.delivery, content, feed: feed && pathFrom(folder, feed) };
     return {
       ...entry,
       id: `${slug(watch.prefix ?? watch.url.replace(/^\w+:/, ''))}-${digest(`${identity}\n${ordinal}`)}`,

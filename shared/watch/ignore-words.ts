@@ -1,6 +1,6 @@
 import type { Rules } from '../diff/rules.ts';
 import { linesOf } from '../text/user-file.ts';
-import type { IgnoreList, Watch } from './watch.ts';
+import { IGNORE_LISTS, type IgnoreList, type Watch } from './watch.ts';
 
 const words = (text: string): string[] => text.split(/,\s*/);
 
@@ -25,5 +25,23 @@ export function rulesOf({ rules = {}, ignoreLists = [] }: Pick<Watch, 'rules' | 
   return {
     ...rules,
     ignoreWords: [...(rules.ignoreWords ?? []), ...ignoreLists.flatMap((list) => IGNORE_WORDS[list])],
+  };
+}
+
+/** The words of an ignore file, or undefined when there is no such file. */
+export type IgnoreFileReader = (name: string) => readonly string[] | undefined;
+
+/** The user's own `months.ignore` wins over ours. */
+export function findIgnoreFiles(
+  names: readonly string[],
+  read: IgnoreFileReader,
+): { words: string[]; lists: IgnoreList[]; missing: string[] } {
+  const absent = names.filter((name) => !read(name));
+  const builtIn = (name: string): IgnoreList | undefined =>
+    IGNORE_LISTS.find((list) => name.toLowerCase() === `${list}.ignore`);
+  return {
+    words: names.flatMap((name) => read(name) ?? []),
+    lists: absent.flatMap((name) => builtIn(name) ?? []),
+    missing: absent.filter((name) => !builtIn(name)),
   };
 }

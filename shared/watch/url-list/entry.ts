@@ -1,5 +1,6 @@
+import { findIgnoreFiles, type IgnoreFileReader } from '../ignore-words.ts';
 import { defaultName, splitLogin, withoutBlanks } from '../new-watch.ts';
-import { IGNORE_LISTS, type IgnoreList, type WatchWithSecrets } from '../watch.ts';
+import type { WatchWithSecrets } from '../watch.ts';
 import type { Values } from './keys.ts';
 
 /** One section of a url.list, with the defaults filled in. */
@@ -11,9 +12,6 @@ export interface ListEntry extends WatchWithSecrets {
   /** Ignore files that were not found. */
   readonly missing?: readonly string[];
 }
-
-/** The words of an ignore file, or undefined when there is no such file. */
-export type IgnoreFileReader = (name: string) => readonly string[] | undefined;
 
 export function entryOf(address: URL, values: Values, line: number, readIgnoreFile: IgnoreFileReader): ListEntry {
   const { url, login } = splitLogin(address);
@@ -63,19 +61,4 @@ export function entryOf(address: URL, values: Values, line: number, readIgnoreFi
     webhooks: values.Webhook,
   });
   return { watch, secrets, line, ...withoutBlanks({ proxy: values.Proxy, program: values.Program, missing }) };
-}
-
-/** The user's own `months.ignore` wins over ours. */
-function findIgnoreFiles(
-  names: readonly string[],
-  read: IgnoreFileReader,
-): { words: string[]; lists: IgnoreList[]; missing: string[] } {
-  const absent = names.filter((name) => !read(name));
-  const builtIn = (name: string): IgnoreList | undefined =>
-    IGNORE_LISTS.find((list) => name.toLowerCase() === `${list}.ignore`);
-  return {
-    words: names.flatMap((name) => read(name) ?? []),
-    lists: absent.flatMap((name) => builtIn(name) ?? []),
-    missing: absent.filter((name) => !builtIn(name)),
-  };
 }

@@ -1,6 +1,7 @@
 import { knownKey, type Line, linesOf, troubleAt } from '../../text/user-file.ts';
 import { messageOf } from '../../trouble.ts';
-import { entryOf, type IgnoreFileReader, type ListEntry } from './entry.ts';
+import type { IgnoreFileReader } from '../ignore-words.ts';
+import { entryOf, type ListEntry } from './entry.ts';
 import { KEYS, type Key, meansNothing, unquoted, type Values } from './keys.ts';
 
 export interface UrlList {

@@ -1,0 +1,34 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { decodeUserFile } from '../../shared/text/user-file.ts';
+import { Trouble } from '../../shared/trouble.ts';
+import { findIgnoreFiles, type IgnoreFileReader, readIgnoreWords, rulesOf } from '../../shared/watch/ignore-words.ts';
+
+/** A path as a list in `folder` writes it. */
+export function pathFrom(folder: string, written: string): string {
+  return resolve(folder, written.replaceAll('\\', '/').replace(/^~(?=\/)/, homedir));
+}
+
+/** Looks in `folder`, then in the working folder as Web Secretary did. Each file is read once. */
+export function ignoreFileReader(folder: string): IgnoreFileReader {
+  const read = new Map<string, string[] | undefined>();
+  return (name) => {
+    if (!read.has(name)) {
+      const path = [pathFrom(folder, name), pathFrom('.', name)].find((each) => existsSync(each));
+      read.set(name, path ? readIgnoreWords(decodeUserFile(readFileSync(path))) : undefined);
+    }
+    return read.get(name);
+  };
+}
+
+export function describeMissing(name: string, folder: string): string {
+  return `there is no ignore file ${pathFrom(folder, name)}. Built in are months.ignore, days.ignore and general.ignore.`;
+}
+
+/** The words of the user's files, or of the built-in lists of those names. */
+export function readIgnoreFiles(names: readonly string[], folder: string): string[] {
+  const { words, lists, missing } = findIgnoreFiles(names, ignoreFileReader(folder));
+  if (missing[0]) throw new Trouble('ENOENT', describeMissing(missing[0], folder));
+  return rulesOf({ rules: { ignoreWords: words }, ignoreLists: lists }).ignoreWords ?? [];
+}
