@@ -1,0 +1,40 @@
+import { type Command, Option } from 'commander';
+import { parseWebUrl } from '../../../shared/net/address.ts';
+import { readIgnoreFiles } from '../../map/ignore-files.ts';
+import { mapAsJson, printReport } from '../../map/report.ts';
+import { type MapSettings, runMap } from '../../map/run-map.ts';
+import { saveMap } from '../../map/save-map.ts';
+import { positiveInteger } from '../option-values.ts';
+import { printJson } from '../print.ts';
+import { inTerminal } from '../terminal-job.ts';
+
+interface Options extends MapSettings {
+  readonly output?: string;
+  readonly json?: boolean;
+  readonly ignore: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .argument('<url>', 'the page to start from')
+    .option('--level <n>', 'how many levels to read: 1 is that page alone (default: all)', positiveInteger)
+    .addOption(
+      new Option('--scope <scope>', "the page's folder, its site, or its domain with subdomains")
+        .choices(['section', 'site', 'domain'])
+        .default('site'),
+    )
+    .option('--outside', 'also check links to other sites, without following them further')
+    .option('--resources', 'also check images, styles, scripts and media')
+    .option('--connections <n>', 'requests at once (default: adapts to the server)', positiveInteger)
+    .option('--no-ignore', 'do not read IGNORE.TXT')
+    .option('-o, --output <file>', 'save the map as .iod for the Stalker, or as .json or .svg')
+    .option('--json', 'print the pages and their links as JSON')
+    .action(async (url: string, options: Options) => {
+      const start = parseWebUrl(url).href;
+      const ignore = options.ignore ? await readIgnoreFiles() : [];
+      const outcome = await inTerminal((context) => runMap(start, ignore, options, context));
+      if (options.json) printJson(mapAsJson(outcome.map));
+      process.exitCode = printReport(outcome, options) ? 0 : 1;
+      if (options.output) await saveMap(options.output, outcome);
+    });
+}

@@ -1,0 +1,26 @@
+import { linesOf } from '../text/user-file.ts';
+
+/** Every line of an IGNORE.TXT that says something. */
+export function ignoreLines(text: string): string[] {
+  return linesOf(text).flatMap((line) => line.text || []);
+}
+
+/** A test for addresses that contain one of the lines, in any letter case and with or without percent escapes. */
+export function ignoreTest(lines: readonly string[]): (url: string) => boolean {
+  const parts = lines.map((line) => plain(line).replaceAll('\\', '/'));
+  return (url) => {
+    const address = parts.length > 0 ? plain(url) : '';
+    return parts.some((part) => address.includes(part));
+  };
+}
+
+function plain(text: string): string {
+  const unescaped = text.replace(/(?:%[\da-f]{2})+/gi, (escapes) => {
+    try {
+      return decodeURIComponent(escapes);
+    } catch {
+      return escapes;
+    }
+  });
+  return unescaped.normalize().toLowerCase();
+}

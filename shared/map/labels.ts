@@ -1,0 +1,79 @@
+import { nameOf } from '../stash/stash.ts';
+import { shorten } from '../text/format.ts';
+import type { Spot } from './discovery.ts';
+import type { Disc } from './free-space.ts';
+import type { Ink } from './pen.ts';
+import type { Scene } from './scene.ts';
+import type { MapPage } from './site-map.ts';
+
+const LINE_PX = 14;
+/** From this scale on, single pages have labels. */
+export const READING_SCALE = 56;
+const PIXELS_A_LABEL = 14_000;
+
+/** A title without the site's name that trails it, or else the telling end of the address. */
+function labelOf({ url, title, state }: MapPage): string {
+  const [own] = title.split(/\s[|—–·-]\s/, 1);
+  const address = nameOf({ url });
+  return own || (state === 'unread' ? address.replace(/^www\./, '') : address.slice(address.lastIndexOf('/') + 1));
+}
+
+/** An estimate, since an SVG file cannot measure. */
+function widthOf(text: string): number {
+  const amount = (letters: RegExp): number => text.match(letters)?.length ?? 0;
+  return text.length * 5.7 + amount(/[A-Z]/g) * 1.8 + amount(/[\u2e80-\ud7af]/g) * 5.5;
+}
+
+/** First the chosen pages, then the flowers by size, and single pages when there is room between them. */
+export function drawLabels(scene: Scene, chosen: readonly Spot[]): void {
+  const { scale } = scene.camera;
+  const ink = (fill: string): Ink => ({ fill, stroke: `${scene.background}e6`, width: 3.5 });
+  const [bright, soft] = [ink('rgba(255,255,255,0.94)'), ink('rgba(255,255,255,0.7)')];
+  const taken: { x: number; y: number; half: number }[] = [];
+
+  /** Writes at the first of `drops` below the circle that is free of other labels and of `avoided`. */
+  function write(
+    ink: Ink,
+    spot: Spot,
+    letters: number,
+    drops: readonly number[],
+    avoided: readonly Disc[] = [],
+  ): boolean {
+    if (!scene.inSight(spot, 0)) return false;
+    const text = shorten(labelOf(spot.page), letters);
+    const half = widthOf(text) / 2;
+    const x = Math.min(Math.max(scene.x(spot), half), scene.width - half);
+    const isFree = (y: number): boolean =>
+      y > LINE_PX / 2 &&
+      y < scene.height - LINE_PX / 2 &&
+      !taken.some((other) => Math.abs(other.y - y) < LINE_PX && Math.abs(other.x - x) < other.half + half + 6) &&
+      !avoided.some((disc) => Math.hypot(Math.max(0, Math.abs(disc.x - x) - half), disc.y - y) < disc.radius);
+    const y = drops.map((drop) => scene.y(spot) + drop).find(isFree);
+    if (y === undefined) return false;
+    taken.push({ x, y, half });
+    scene.pen.label(ink, x, y + 4, text);
+    return true;
+  }
+  const beside = (radius: number): number[] => [radius + 9, -radius - 9];
+
+  for (const spot of chosen) write(bright, spot, 40, beside(scene.radius(spot) + 7));
+  const flowers = scene.flowers.filter(({ heart, radius }) => scene.inSight(heart, radius * scale));
+  // A flower is as important as the pages that were read through it.
+  const largest = flowers.toSorted((a, b) => b.pages - a.pages).slice(0, 400);
+  const discs = largest.map(({ heart, radius }) => ({
+    x: scene.x(heart),
+    y: scene.y(heart),
+    radius: (radius - 0.6) * scale,
+  }));
+  const allowed = taken.length + (scene.width * scene.height) / PIXELS_A_LABEL;
+  for (const [rank, { heart }] of largest.entries()) {
+    const rim = discs[rank]?.radius ?? 0;
+    const atHeart = beside(scene.radius(heart));
+    if (scale >= READING_SCALE || rim > 150) write(bright, heart, 36, atHeart);
+    else if (rank === 0 || (rank < 8 && rim < 12)) write(bright, heart, 36, beside(rim));
+    else if (taken.length < allowed && rim > 7) write(rank < 8 ? bright : soft, heart, 32, beside(rim), discs);
+  }
+  if (scale < READING_SCALE) return;
+  const letters = Math.round(scale / 3.6);
+  for (const { petals } of flowers) for (const petal of petals) write(soft, petal, letters, [scene.radius(petal) + 9]);
+}
