@@ -1,0 +1,152 @@
+import { Ellipsis, Maximize2, Minimize2, X } from 'lucide-preact';
+import type { ComponentChildren, VNode } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { arrowOf, followDrag } from '../../../ui/drag.ts';
+import { IconButton } from '../../../ui/icon-button.tsx';
+import { type Menu, type MenuItem, openMenu } from '../../../ui/menu.tsx';
+import { toast } from '../../../ui/toast.tsx';
+import { type Box, changeWindow, closeWindow, type DeskWindow, FUNCTIONS, raise } from './arrangement.ts';
+import { type Edge, moved, resized, styleOf, WHOLE } from './box.ts';
+
+export interface PaneProps {
+  readonly window: DeskWindow;
+}
+
+interface FrameProps extends PaneProps {
+  /** What the window's function adds to its menu. */
+  readonly menu?: () => Menu;
+  /** Goes in the title bar. */
+  readonly tools?: ComponentChildren;
+  readonly children: ComponentChildren;
+}
+
+const HANDLES: readonly Edge[][] = [
+  ['top'],
+  ['right'],
+  ['bottom'],
+  ['left'],
+  ['top', 'left'],
+  ['top', 'right'],
+  ['bottom', 'left'],
+  ['bottom', 'right'],
+];
+const KEY_STEP = 0.02;
+/** A press on anything else moves the window. */
+const CONTENTS = 'button:not(.window-title), input, select, label, a, dialog, .window-contents';
+
+/** The window that takes the focus when it appears, or gets a new function. */
+export const focusNext = { id: '' };
+
+export function Frame({ window, menu, tools, children }: FrameProps): VNode {
+  const { id, does, box, layer } = window;
+  const frame = useRef<HTMLElement>(null);
+  const title = useRef<HTMLButtonElement>(null);
+  const [filling, setFilling] = useState(false);
+  const name = does ?? 'New window';
+  useLayoutEffect(() => {
+    if (focusNext.id !== id) return;
+    focusNext.id = '';
+    title.current?.focus();
+  }, [id]);
+
+  /** The window follows the pointer without being rendered again. */
+  function reshape(press: PointerEvent, shape: (dx: number, dy: number) => Box): void {
+    const { clientWidth = 1, clientHeight = 1 } = frame.current?.parentElement ?? {};
+    const show = (shown: Box): unknown => Object.assign(frame.current?.style ?? {}, styleOf(shown));
+    let latest = box;
+    if (filling) return;
+    followDrag(press, {
+      move(_event, dx, dy): void {
+        latest = shape(dx / clientWidth, dy / clientHeight);
+        show(latest);
+      },
+      drop: () => changeWindow(id, { box: latest }),
+      cancel: () => show(box),
+    });
+  }
+
+  function onTitleKey(event: KeyboardEvent): void {
+    const [dx, dy] = arrowOf(event)?.map((way) => way * KEY_STEP) ?? [];
+    if (dx === undefined || dy === undefined) return;
+    event.preventDefault();
+    setFilling(false);
+    changeWindow(id, { box: event.shiftKey ? resized(box, ['right', 'bottom'], dx, dy) : moved(box, dx, dy) });
+  }
+
+  function byKeys(): void {
+    title.current?.focus();
+    toast('The arrow keys move the window, and with Shift they resize it.');
+  }
+
+  const showMenu = (event: Event): void =>
+    openMenu(event, name, [
+      ...(menu?.() ?? []),
+      functionItems(window),
+      [
+        { label: 'Move or resize', run: byKeys },
+        { label: 'Close', icon: X, run: () => closeWindow(window) },
+      ],
+    ]);
+
+  return (
+    <section
+      ref={frame}
+      class="window"
+      aria-label={name}
+      data-window={id}
+      style={{ ...styleOf(filling ? WHOLE : box), zIndex: layer }}
+      onFocusIn={() => raise(window)}
+      onPointerDown={(press) => {
+        raise(window);
+        if (!(press.target as Element).closest(`${CONTENTS}, .window-edge`))
+          reshape(press, (dx, dy) => moved(box, dx, dy));
+      }}
+      onContextMenu={(event) => {
+        // Text keeps the browser's own menu, for copying and pasting.
+        const onText = (event.target as Element).closest('input, dialog') || String(getSelection()) !== '';
+        if (!onText) showMenu(event);
+      }}
+    >
+      <header>
+        <h2>
+          <button
+            ref={title}
+            type="button"
+            class="window-title"
+            title="Arrow keys move, and with Shift resize"
+            onKeyDown={onTitleKey}
+            onClick={(event) => event.detail === 0 && showMenu(event)}
+          >
+            {name}
+          </button>
+        </h2>
+        <div class="window-tools">{tools}</div>
+        <IconButton
+          icon={filling ? Minimize2 : Maximize2}
+          label={filling ? 'Back to its size' : 'Fill the workspace'}
+          onClick={() => setFilling(!filling)}
+        />
+        <IconButton icon={Ellipsis} label={`${name} menu`} onClick={showMenu} />
+      </header>
+      {children}
+      {HANDLES.map((edges) => (
+        <div
+          key={edges.join()}
+          class={`window-edge ${edges.join(' ')}`}
+          onPointerDown={(press) => reshape(press, (dx, dy) => resized(box, edges, dx, dy))}
+        />
+      ))}
+    </section>
+  );
+}
+
+export function functionItems({ id, does }: DeskWindow): MenuItem[] {
+  return FUNCTIONS.map((label) => ({
+    label,
+    checked: does && label === does,
+    run(): void {
+      focusNext.id = id;
+      changeWindow(id, { does: label });
+    },
+  }));
+}

@@ -1,0 +1,59 @@
+import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { brokenLinks, type MapPage } from '../../../../shared/map/site-map.ts';
+import { nameOf } from '../../../../shared/stash/stash.ts';
+import { Dialog } from '../../../ui/dialog.tsx';
+import { usePortion } from '../../../ui/use-portion.tsx';
+
+interface BrokenTableProps {
+  readonly pages: readonly MapPage[];
+  onVisit(page: MapPage): void;
+  onClose(): void;
+}
+
+export function BrokenTable({ pages, onVisit, onClose }: BrokenTableProps): VNode {
+  const [rows, more] = usePortion(useMemo(() => brokenLinks(pages), [pages]));
+  return (
+    <Dialog title="Broken links" onClose={onClose}>
+      <table class="broken-table">
+        <thead>
+          <tr>
+            <th>Address</th>
+            <th>What happened</th>
+            <th>Linked from</th>
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map(({ page, holders }) => (
+            <tr key={page.url}>
+              <td>
+                <button type="button" title="Show it on the map" onClick={() => onVisit(page)}>
+                  {page.url}
+                </button>
+              </td>
+              <td>{page.problem}</td>
+              <td>
+                <Holders pages={holders} />
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {more}
+    </Dialog>
+  );
+}
+
+function Holders({ pages }: { pages: readonly MapPage[] }): VNode {
+  const [shown, more] = usePortion(pages, 4);
+  return (
+    <>
+      {shown.map((page) => (
+        <a key={page.url} href={page.url} title={page.url} target="_blank" rel="noreferrer">
+          {nameOf(page)}
+        </a>
+      ))}
+      {more}
+    </>
+  );
+}

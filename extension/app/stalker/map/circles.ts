@@ -1,0 +1,19 @@
+import { Radar } from 'lucide-preact';
+import type { MapPage } from '../../../../shared/map/site-map.ts';
+import type { Find } from '../../../../shared/stash/stash.ts';
+import type { MenuItem } from '../../../ui/menu.tsx';
+import { expand } from '../crawler/session.ts';
+
+export function circleOf({ url, title }: MapPage): Find {
+  return { url, title };
+}
+
+export function unreadNote({ state }: MapPage): string | undefined {
+  return state === 'unread' ? 'Not read yet. Click to expand it.' : undefined;
+}
+
+export function expandItems({ url, state }: MapPage): MenuItem[] {
+  return state === 'read'
+    ? []
+    : [{ label: state === 'unread' ? 'Expand it' : 'Try it again', icon: Radar, run: () => expand(url) }];
+}

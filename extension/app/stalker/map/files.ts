@@ -1,0 +1,30 @@
+import { FolderOpen, Image, Save } from 'lucide-preact';
+import { readIod, writeIod } from '../../../../shared/map/map-file.ts';
+import { mapAsSvg } from '../../../../shared/map/map-svg.ts';
+import { decodeUserFile } from '../../../../shared/text/user-file.ts';
+import { chooseFile, saveFile } from '../../../ui/files.ts';
+import type { MenuItem } from '../../../ui/menu.tsx';
+import { mapPages, showMap } from '../crawler/session.ts';
+import { arrangement } from '../desk/arrangement.ts';
+
+export async function openMapFile(): Promise<void> {
+  const file = await chooseFile('.iod');
+  if (file) showMap(readIod(decodeUserFile(file.bytes), file.name));
+}
+
+export function fileItems(allLinks: boolean): MenuItem[] {
+  const pages = mapPages.value;
+  const name = URL.parse(pages[0]?.url ?? '')?.hostname;
+  const disabled = pages.length === 0;
+  const svg = (): string => mapAsSvg(pages, arrangement.value.color, allLinks);
+  return [
+    { label: 'Open a map…', icon: FolderOpen, run: openMapFile },
+    {
+      label: 'Save the map',
+      icon: Save,
+      disabled,
+      run: () => saveFile(`${name}.iod`, writeIod(pages), 'application/octet-stream'),
+    },
+    { label: 'Export as SVG', icon: Image, disabled, run: () => saveFile(`${name}.svg`, svg(), 'image/svg+xml') },
+  ];
+}

@@ -1,0 +1,72 @@
+// Lays out and paints away from the page, which therefore stays smooth however large the map and without a GPU.
+import { type Camera, fitting } from '../../../../shared/map/camera.ts';
+import { drawMap } from '../../../../shared/map/draw.ts';
+import { type Layout, layOut } from '../../../../shared/map/layout.ts';
+import type { View } from '../../../../shared/map/scene.ts';
+import type { MapPage } from '../../../../shared/map/site-map.ts';
+import { canvasPen } from './canvas-pen.ts';
+
+export interface PaintOrder {
+  /** The pages that are new or different since the last order. */
+  readonly changed: readonly (readonly [place: number, page: MapPage])[];
+  /** Without a camera, the whole map is shown. */
+  readonly view: Omit<View, 'camera'> & { readonly camera?: Camera };
+  readonly pixelRatio: number;
+  readonly animated: boolean;
+}
+
+export interface Painting {
+  readonly bitmap: ImageBitmap;
+  readonly camera: Camera;
+  /** Where the circles are in this picture. */
+  readonly points: Float32Array;
+  /** Circles are still on their way, so another picture is wanted. */
+  readonly moving: boolean;
+}
+
+const GLIDE_MS = 450;
+/** Larger maps take too long to paint for motion to look like motion. */
+const MOST_ANIMATED = 4000;
+
+const canvas = new OffscreenCanvas(1, 1);
+const pages: MapPage[] = [];
+let layout: Layout = layOut([]);
+let shown: { points: Float32Array; camera?: Camera } = { points: layout.points };
+let glide = { ...shown, began: 0 };
+
+/** A new circle sets out from the one that led to it. */
+function startingPoints(): Float32Array {
+  const points = layout.points.slice();
+  for (const { place, parent } of layout.spots) {
+    if (Number.isFinite(shown.points[place * 2]))
+      points.set(shown.points.subarray(place * 2, place * 2 + 2), place * 2);
+    else if (parent) points.copyWithin(place * 2, parent.place * 2, parent.place * 2 + 2);
+  }
+  return points;
+}
+
+self.onmessage = ({ data: { changed, view, pixelRatio, animated } }: MessageEvent<PaintOrder>): void => {
+  for (const [place, page] of changed) pages[place] = page;
+  if (changed.length > 0) {
+    layout = layOut(pages);
+    const glides = animated && pages.length <= MOST_ANIMATED;
+    glide = {
+      points: glides ? startingPoints() : layout.points,
+      camera: shown.camera,
+      began: glides ? performance.now() - 30 : -Infinity,
+    };
+  }
+  const remaining = Math.max(0, 1 - (performance.now() - glide.began) / GLIDE_MS) ** 3;
+  const onTheWay = (from: number | undefined, to: number): number => to + ((from ?? to) - to) * remaining;
+  const points = remaining > 0 ? layout.points.map((to, index) => onTheWay(glide.points[index], to)) : layout.points;
+  const whole = fitting(layout.flowers, view);
+  const camera = view.camera ?? {
+    x: onTheWay(glide.camera?.x, whole.x),
+    y: onTheWay(glide.camera?.y, whole.y),
+    scale: onTheWay(glide.camera?.scale, whole.scale),
+  };
+  shown = { points, camera };
+  drawMap(canvasPen(canvas, view, pixelRatio), { ...layout, points }, { ...view, camera });
+  const bitmap = canvas.transferToImageBitmap();
+  postMessage({ bitmap, camera, points, moving: remaining > 0 } satisfies Painting, { transfer: [bitmap] });
+};

@@ -1,0 +1,102 @@
+import './map.css';
+import { FolderOpen, Minus, Plus, Scan, Unlink } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import { count } from '../../../../shared/text/format.ts';
+import { IconButton } from '../../../ui/icon-button.tsx';
+import { mapPages, mapTally, siteMap } from '../crawler/session.ts';
+import { Address } from '../desk/circle.tsx';
+import { Frame, type PaneProps } from '../desk/frame.tsx';
+import { BrokenTable } from './broken-table.tsx';
+import { circleOf } from './circles.ts';
+import { fileItems, openMapFile } from './files.ts';
+import { MapState } from './state.ts';
+import { Surface } from './surface.tsx';
+
+export function MapPane({ window }: PaneProps): VNode {
+  const map = siteMap.value;
+  const pages = mapPages.value;
+  const state = useMemo(() => new MapState(), [map]);
+  const [listing, setListing] = useState(false);
+  const { broken } = mapTally.value;
+  const selected = pages[state.selected.value ?? -1];
+  const { allLinks, query, matches } = state;
+
+  const tools = pages.length > 0 && (
+    <>
+      {broken > 0 && (
+        <button type="button" class="quiet danger" onClick={() => setListing(true)}>
+          <Unlink size={14} />
+          {count(broken, 'broken link')}
+        </button>
+      )}
+      <button
+        type="button"
+        class="quiet"
+        aria-pressed={allLinks.value}
+        onClick={() => {
+          allLinks.value = !allLinks.value;
+        }}
+      >
+        All links
+      </button>
+      <input
+        type="search"
+        aria-label="Search the map"
+        placeholder="Search"
+        value={query.value}
+        onInput={(event) => {
+          query.value = event.currentTarget.value;
+        }}
+        onKeyDown={(event) => event.key === 'Enter' && state.step(event.shiftKey ? -1 : 1)}
+      />
+    </>
+  );
+
+  return (
+    <Frame window={window} tools={tools} menu={() => [fileItems(allLinks.value)]}>
+      {pages.length === 0 ? (
+        <div class="pane-hint">
+          <p>Open an address in the Crawler, and its site grows here: pages as circles, links as lines.</p>
+          <button type="button" onClick={openMapFile}>
+            <FolderOpen size={14} />
+            Open a saved map
+          </button>
+        </div>
+      ) : (
+        <div class="map">
+          <Surface key={map} pages={pages} state={state} />
+          <div class="map-caption" role="status">
+            {selected && <Address circle={circleOf(selected)} />}
+            {selected && (
+              <p class="clipped muted">
+                {[selected.title, selected.problem, selected.links.length > 0 && count(selected.links.length, 'link')]
+                  .filter(Boolean)
+                  .join(' · ')}
+              </p>
+            )}
+          </div>
+          <p class="map-matches" role="status">
+            {matches.value && count(matches.value.length, 'match', 'matches')}
+            {matches.value?.length ? '. Enter goes to the next.' : ''}
+          </p>
+          <div class="map-zoom">
+            <IconButton icon={Plus} label="Zoom in" onClick={() => state.zoom(1.6)} />
+            <IconButton icon={Minus} label="Zoom out" onClick={() => state.zoom(1 / 1.6)} />
+            <IconButton icon={Scan} label="Show the whole map" onClick={() => state.look(undefined)} />
+          </div>
+        </div>
+      )}
+      {listing && (
+        <BrokenTable
+          pages={pages}
+          onClose={() => setListing(false)}
+          onVisit={(page) => {
+            setListing(false);
+            state.visit(pages.indexOf(page));
+          }}
+        />
+      )}
+    </Frame>
+  );
+}

@@ -1,0 +1,57 @@
+import type { RefObject } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { Size } from '../../../../shared/map/camera.ts';
+import type { MapPage } from '../../../../shared/map/site-map.ts';
+import { showError } from '../../../ui/toast.tsx';
+import type { Painting, PaintOrder } from './painter.worker.ts';
+
+/** The picture that is on the canvas. */
+export interface Picture extends Size, Pick<Painting, 'camera' | 'points' | 'moving'> {}
+
+/** Keeps `canvas` showing the map. There is one order at a time, so the painter never falls behind. */
+export function usePainting(
+  canvas: RefObject<HTMLCanvasElement | null>,
+  pages: readonly MapPage[],
+  view: PaintOrder['view'],
+): Picture | undefined {
+  const [picture, setPicture] = useState<Picture>();
+  const wanted = useRef({ pages, view });
+  const order = useRef<() => void>(undefined);
+
+  useLayoutEffect(() => {
+    const painter = new Worker(new URL('./painter.worker.ts', import.meta.url), { type: 'module' });
+    let sent: typeof wanted.current | undefined;
+    let busy = false;
+    let moving = false;
+    order.current = (): void => {
+      const { pages, view } = wanted.current;
+      if (busy || view.width < 1 || view.height < 1 || (sent === wanted.current && !moving)) return;
+      const changed: [number, MapPage][] = [];
+      if (pages !== sent?.pages)
+        for (const [place, page] of pages.entries()) if (page !== sent?.pages[place]) changed.push([place, page]);
+      const animated = !matchMedia('(prefers-reduced-motion)').matches;
+      painter.postMessage({ changed, view, pixelRatio: devicePixelRatio, animated } satisfies PaintOrder);
+      sent = wanted.current;
+      busy = true;
+    };
+    painter.onmessage = ({ data: { bitmap, ...painting } }: MessageEvent<Painting>): void => {
+      if (!canvas.current || !sent) return;
+      Object.assign(canvas.current, { width: bitmap.width, height: bitmap.height });
+      canvas.current.getContext('bitmaprenderer')?.transferFromImageBitmap(bitmap);
+      setPicture({ ...painting, width: sent.view.width, height: sent.view.height });
+      moving = painting.moving;
+      requestAnimationFrame(() => {
+        busy = false;
+        order.current?.();
+      });
+    };
+    painter.onerror = ({ message }): void => showError(`The map could not be drawn: ${message}`);
+    return () => painter.terminate();
+  }, [canvas]);
+
+  useLayoutEffect(() => {
+    wanted.current = { pages, view };
+    order.current?.();
+  }, [pages, ...Object.values(view)]);
+  return picture;
+}

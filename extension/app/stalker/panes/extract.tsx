@@ -1,0 +1,41 @@
+import { Save } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { nameOf } from '../../../../shared/stash/stash.ts';
+import { shorten } from '../../../../shared/text/format.ts';
+import { saveFile } from '../../../ui/files.ts';
+import { usePortion } from '../../../ui/use-portion.tsx';
+import { Address } from '../desk/circle.tsx';
+import { Frame, type PaneProps } from '../desk/frame.tsx';
+import { Scroller } from './scroller.tsx';
+import { useReading } from './use-reading.tsx';
+
+export function ExtractPane({ window }: PaneProps): VNode {
+  const { subject, result, standIn } = useReading(window, 'text', 'Drop a circle here to read its text.');
+  function save(): void {
+    if (!subject || !result) return;
+    const name = shorten(nameOf({ url: subject.url, title: result.title }), 80);
+    saveFile(`${name}.txt`, `${result.blocks.join('\n\n')}\n`, 'text/plain');
+  }
+  return (
+    <Frame window={window} menu={() => [[{ label: 'Save the text', icon: Save, disabled: !result, run: save }]]}>
+      {subject && <Address circle={subject} />}
+      {result ? <Text key={result} {...result} /> : standIn}
+    </Frame>
+  );
+}
+
+function Text({ title, blocks }: { title: string; blocks: readonly string[] }): VNode {
+  const [shown, more] = usePortion(blocks, 400);
+  return (
+    <Scroller label="The page's text" class="extract">
+      {title && <h3>{title}</h3>}
+      {shown.map((text, place) => (
+        <p key={place} dir="auto">
+          {text}
+        </p>
+      ))}
+      {blocks.length === 0 && <p class="muted">This page has no text, or draws it with JavaScript.</p>}
+      {more}
+    </Scroller>
+  );
+}

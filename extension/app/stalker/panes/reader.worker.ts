@@ -1,0 +1,34 @@
+// Fetches one page and takes it apart, away from the workspace.
+import { readSnapshot } from '../../../../shared/diff/reading.ts';
+import { type ResourceGroup, resourcesOf } from '../../../../shared/map/resources.ts';
+import { readBody } from '../../../../shared/net/fetcher.ts';
+import { mediaTypeOf } from '../../../../shared/page/snapshot.ts';
+import { Trouble } from '../../../../shared/trouble.ts';
+import { answerOf } from '../../../messages/answer.ts';
+import { permittedFetcher } from '../../../net/permitted-fetcher.ts';
+
+export interface Results {
+  readonly text: { readonly title: string; readonly blocks: readonly string[] };
+  readonly resources: readonly ResourceGroup[];
+}
+
+export interface ReadOrder {
+  readonly url: string;
+  readonly wanted: keyof Results;
+  readonly cookies: boolean;
+}
+
+async function read({ url, wanted, cookies }: ReadOrder): Promise<Results[keyof Results]> {
+  const reply = await permittedFetcher({ cookies, hasAccess: () => true })({ url });
+  const contentType = reply.header('content-type') ?? '';
+  const type = mediaTypeOf(contentType);
+  if (reply.status >= 400) throw new Trouble('http', `The server answered with error ${reply.status}.`);
+  if (!/^$|^text\/|xml$|json$/.test(type)) throw new Trouble('not-text', `This is a file of type ${type}, not a page.`);
+  const snapshot = { url: reply.url, contentType, bytes: await readBody(reply) };
+  if (wanted === 'resources') return resourcesOf(snapshot);
+  const { title, blocks } = readSnapshot(snapshot);
+  return { title, blocks: blocks.map(({ text }) => text).filter((text) => text.trim()) };
+}
+
+self.onmessage = async ({ data }: MessageEvent<ReadOrder>): Promise<void> =>
+  postMessage(await answerOf(() => read(data)));

@@ -1,0 +1,93 @@
+import { FolderOpen, NotebookPen, Trash2 } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import { linkPlaces, type Member, nameOf } from '../../../../shared/stash/stash.ts';
+import type { StoredStash } from '../../../storage/tables/stashes.ts';
+import type { Menu } from '../../../ui/menu.tsx';
+import { usePortion } from '../../../ui/use-portion.tsx';
+import { goTo } from '../../route.ts';
+import { openStashFile, removeMember, saveItems } from '../../stashes/actions.ts';
+import { changeWindow } from '../desk/arrangement.ts';
+import { Circle } from '../desk/circle.tsx';
+import { Frame, type PaneProps } from '../desk/frame.tsx';
+import { knownStashes, stashOf } from './known-stashes.ts';
+import { Scroller } from './scroller.tsx';
+
+/** As in panes.css. */
+const ROW_PX = 26;
+const MARGIN_PX = 34;
+
+export function StashPane({ window }: PaneProps): VNode {
+  const stash = stashOf(window);
+  const show = (id: string | undefined): void => changeWindow(window.id, { stash: id });
+  const menu = (): Menu => [
+    [
+      { label: 'Open a file…', icon: FolderOpen, run: async () => show((await openStashFile()) ?? stash?.id) },
+      ...(stash
+        ? [...saveItems(stash), { label: 'Edit in Stashes', icon: NotebookPen, run: () => goTo('stashes', stash.id) }]
+        : []),
+    ],
+  ];
+  const tools = knownStashes.value.length > 0 && (
+    <select aria-label="Which stash" value={stash?.id ?? ''} onChange={(event) => show(event.currentTarget.value)}>
+      <option value="">New stash</option>
+      {knownStashes.value.map(({ id, name }) => (
+        <option key={id} value={id}>
+          {name}
+        </option>
+      ))}
+    </select>
+  );
+  return (
+    <Frame window={window} menu={menu} tools={tools}>
+      {stash?.members.length ? (
+        <Linked key={stash.id} stash={stash} />
+      ) : (
+        <div class="pane-hint">
+          <p>Drop circles here to keep them.</p>
+        </div>
+      )}
+    </Frame>
+  );
+}
+
+/** The members in a column, with an arc for each link between them. */
+function Linked({ stash }: { stash: StoredStash }): VNode {
+  const [shown, more] = usePortion(stash.members);
+  const [chosenUrl, choose] = useState<string>();
+  const chosen = shown.find(({ url }) => url === chosenUrl);
+  const arcs = useMemo(() => arcsOf(shown), [stash, shown.length]);
+  const removal = (member: Member): Menu => [
+    [{ label: 'Remove from the stash', icon: Trash2, run: () => removeMember(stash, member) }],
+  ];
+  return (
+    <Scroller label={`Links in ${stash.name}`} class="linked">
+      <svg width={MARGIN_PX} height={shown.length * ROW_PX} aria-hidden="true">
+        <path d={arcs} />
+      </svg>
+      {shown.map((member) => (
+        <Circle
+          key={member.url}
+          circle={member}
+          chosen={member === chosen}
+          more={removal(member)}
+          onChoose={() => choose(member.url)}
+        >
+          <span class="clipped">{member === chosen ? member.url : nameOf(member)}</span>
+        </Circle>
+      ))}
+      {more}
+    </Scroller>
+  );
+}
+
+function arcsOf(members: readonly Member[]): string {
+  const arcs = linkPlaces(members).flatMap((targets, from) =>
+    targets.map((to) => {
+      const rows = Math.abs(to - from);
+      const width = ((MARGIN_PX - 4) * rows) / (rows + 2);
+      return `M${MARGIN_PX},${(Math.min(from, to) + 0.5) * ROW_PX}a${width},${(rows * ROW_PX) / 2} 0 0 0 0,${rows * ROW_PX}`;
+    }),
+  );
+  return [...new Set(arcs)].join('');
+}

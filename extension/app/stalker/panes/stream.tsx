@@ -1,0 +1,42 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { stream } from '../crawler/session.ts';
+import { Frame, type PaneProps } from '../desk/frame.tsx';
+import { Scroller } from './scroller.tsx';
+
+export function StreamPane({ window }: PaneProps): VNode {
+  const scroller = useRef<HTMLElement>(null);
+  const [held, hold] = useState<typeof stream.value>();
+  const sources = held ?? stream.value;
+  useLayoutEffect(() => {
+    if (!held) scroller.current?.scrollTo(0, scroller.current.scrollHeight);
+  }, [sources, held]);
+  const tools = sources.length > 0 && (
+    <button
+      type="button"
+      class="quiet"
+      aria-pressed={held !== undefined}
+      onClick={() => hold(held ? undefined : sources)}
+    >
+      Hold
+    </button>
+  );
+  return (
+    <Frame window={window} tools={tools}>
+      {sources.length === 0 ? (
+        <div class="pane-hint">
+          <p>Source flows past here as the Crawler reads it.</p>
+        </div>
+      ) : (
+        <Scroller element={scroller} label="Source as it is read" class="stream">
+          {sources.map((source) => (
+            <pre key={source}>
+              <b>{source.url}</b>
+              {source.text}
+            </pre>
+          ))}
+        </Scroller>
+      )}
+    </Frame>
+  );
+}

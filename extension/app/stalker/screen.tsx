@@ -1,0 +1,149 @@
+import './desk/desk.css';
+import './panes/panes.css';
+import { LayoutDashboard, Megaphone, Palette, Plus } from 'lucide-preact';
+import type { ComponentType, VNode } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { followDrag } from '../../ui/drag.ts';
+import { openMenu } from '../../ui/menu.tsx';
+import { hrefTo, type ScreenProps } from '../route.ts';
+import { CrawlerPane } from './crawler/pane.tsx';
+import { crawlFrom, shout } from './crawler/session.ts';
+import {
+  arrange,
+  arrangement,
+  type Box,
+  COLORS,
+  FUNCTIONS,
+  openWindow,
+  resetWindows,
+  type WindowFunction,
+} from './desk/arrangement.ts';
+import { between, styleOf } from './desk/box.ts';
+import { Frame, focusNext, functionItems, type PaneProps } from './desk/frame.tsx';
+import { MapPane } from './map/pane.tsx';
+import { DismantlePane } from './panes/dismantle.tsx';
+import { ExtractPane } from './panes/extract.tsx';
+import { StashPane } from './panes/stash.tsx';
+import { StreamPane } from './panes/stream.tsx';
+
+const PANES: Record<WindowFunction, ComponentType<PaneProps>> = {
+  Crawler: CrawlerPane,
+  Map: MapPane,
+  Dismantle: DismantlePane,
+  Stash: StashPane,
+  'HTML Stream': StreamPane,
+  Extract: ExtractPane,
+};
+
+function BlankPane({ window }: PaneProps): VNode {
+  return (
+    <Frame window={window}>
+      <div class="pane-hint">
+        <p>Right-click to give this window a function, or pick one.</p>
+        <div class="row">
+          {functionItems(window).map(({ label, run }) => (
+            <button key={label} type="button" onClick={run}>
+              {label}
+            </button>
+          ))}
+        </div>
+      </div>
+    </Frame>
+  );
+}
+
+function addWindow(does?: WindowFunction, box?: Box): void {
+  focusNext.id = openWindow(does, box).id;
+}
+
+function showColorStrip(event: Event): void {
+  const squares = Object.entries(COLORS).map(([label, color]) => ({
+    label,
+    swatch: color,
+    checked: color === arrangement.value.color,
+    run: () => arrange({ color }),
+  }));
+  openMenu(event, 'Colour strip', [squares]);
+}
+
+function Shout(): VNode {
+  return (
+    <p class="shout" role="status" title={shout.value}>
+      {shout.value ? <Megaphone size={15} aria-label="Shout" /> : undefined}
+      <span class={shout.value ? 'clipped' : 'clipped muted'}>
+        {shout.value || 'Drag on the background to draw a window.'}
+      </span>
+    </p>
+  );
+}
+
+/** A route of `stalker/URL` starts a crawl there. */
+export function Screen({ path: [start] }: ScreenProps): VNode {
+  const { color, windows } = arrangement.value;
+  const desk = useRef<HTMLDivElement>(null);
+  const [sketch, setSketch] = useState<Box>();
+  useEffect(() => {
+    if (!start) return;
+    location.replace(hrefTo('stalker'));
+    void crawlFrom(start);
+  }, [start]);
+
+  const onBackground = ({ target }: Event): boolean => !(target as Element).closest('.window, button');
+  function draw(press: PointerEvent): void {
+    if (!onBackground(press) || !desk.current || press.pointerType === 'touch') return;
+    const { x, y, width, height } = desk.current.getBoundingClientRect();
+    const shares = ({ clientX, clientY }: PointerEvent): [number, number] => [
+      (clientX - x) / width,
+      (clientY - y) / height,
+    ];
+    const boxTo = (event: PointerEvent): Box => between(...shares(press), ...shares(event));
+    followDrag(press, {
+      move: (event) => setSketch(boxTo(event)),
+      cancel: () => setSketch(undefined),
+      drop(event): void {
+        setSketch(undefined);
+        addWindow(undefined, boxTo(event));
+      },
+    });
+  }
+
+  const newWindows = FUNCTIONS.map((label) => ({ label, run: () => addWindow(label) }));
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: the buttons in the header do the same
+    <div
+      class="stalker"
+      style={{ '--paper': color }}
+      onPointerDown={draw}
+      onContextMenu={(event) => onBackground(event) && showColorStrip(event)}
+    >
+      <header>
+        <h1 class="visually-hidden">Stalker</h1>
+        <Shout />
+        <button
+          type="button"
+          class="quiet"
+          aria-haspopup="menu"
+          onClick={(event) => openMenu(event, 'New window', [newWindows])}
+        >
+          <Plus size={15} />
+          New window
+        </button>
+        <button type="button" class="quiet" aria-haspopup="menu" onClick={showColorStrip}>
+          <Palette size={15} />
+          Colour
+        </button>
+        <button type="button" class="quiet" onClick={resetWindows}>
+          <LayoutDashboard size={15} />
+          Reset layout
+        </button>
+      </header>
+      <div ref={desk} class="desk">
+        {windows.map((window) => {
+          const Pane = window.does ? PANES[window.does] : BlankPane;
+          return <Pane key={window.id} window={window} />;
+        })}
+        {sketch && <div class="sketch" style={styleOf(sketch)} />}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,21 @@
+import { Megaphone } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { shorten } from '../../../shared/text/format.ts';
+import { askTab } from '../../messages/ask-tab.ts';
+import { useLoaded } from '../../ui/use-loaded.ts';
+import type { PageProps, PopupSection } from '../section.ts';
+
+function Content({ page }: PageProps): VNode | null {
+  const shout = useLoaded([], () =>
+    askTab(page.tabId, () => document.querySelector('iod4[shout]')?.getAttribute('shout')),
+  )?.trim();
+  if (!shout) return null;
+  return (
+    <p class="notice warn row" role="note" aria-label="Shout" title={shout}>
+      <Megaphone size={16} />
+      <span class="grow">{shorten(shout, 140)}</span>
+    </p>
+  );
+}
+
+export const section: PopupSection = { place: 'under-title', order: 5, Content };
