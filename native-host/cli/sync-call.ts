@@ -1,0 +1,115 @@
+import { type FtpServer, type SyncJob, SyncJobSchema, type SyncSummary } from '../../shared/job/sync-job.ts';
+import { isFtpUrl, parseFtpUrl } from '../../shared/net/ftp-address.ts';
+import { validated } from '../../shared/stored-format.ts';
+import { parseDuration } from '../../shared/text/duration.ts';
+import { count, parseBytes } from '../../shared/text/format.ts';
+import { splitGlobs } from '../../shared/text/glob.ts';
+import { Trouble } from '../../shared/trouble.ts';
+import { withNetrcLogin } from '../ftp/netrc.ts';
+import { runSync } from '../sync/run-sync.ts';
+import { askPassword } from './ask-password.ts';
+import { say, warn } from './print.ts';
+import { printSummary } from './print-summary.ts';
+import { inTerminal } from './terminal-job.ts';
+
+export interface SyncOptions extends Partial<Pick<SyncJob, 'delete' | 'dryRun' | 'force' | 'trash' | 'connections'>> {
+  readonly twoWay?: boolean;
+  readonly include?: string[];
+  readonly exclude?: string[];
+  readonly allow?: string[];
+  readonly maxSize?: string;
+  readonly overwrite: boolean;
+  readonly plain?: boolean;
+  readonly pin?: string;
+  readonly charset?: string;
+  readonly timeout?: string;
+  readonly attempts?: number;
+  readonly verbose: number;
+  readonly json?: boolean;
+}
+
+const PLAN_WORDS = {
+  upload: 'upload',
+  download: 'download',
+  conflict: 'keep both',
+  'delete-local': 'delete here',
+  'delete-remote': 'delete there',
+} as const;
+
+export async function syncCall(from: string, to: string, options: SyncOptions): Promise<void> {
+  const job = jobOf(from, to, options);
+  const server = await withPassword(job.server);
+  const summary = await inTerminal(
+    (context) =>
+      runSync(
+        { ...job, server },
+        {
+          ...context,
+          emit: (event) =>
+            event.kind === 'log' && event.level === 'wire' && options.verbose > 1
+              ? warn(event.text)
+              : context.emit(event),
+        },
+      ),
+    { verbose: options.verbose > 0 },
+  );
+  if (!options.json) printDetails(summary);
+  printSummary(summary, options);
+}
+
+function jobOf(from: string, to: string, options: SyncOptions): SyncJob {
+  const [url, local] = isFtpUrl(from) ? [from, to] : [to, from];
+  if (!isFtpUrl(url) || /^[a-z]{2,}:\/\//i.test(local)) {
+    throw new Trouble('bad-call', 'One side must be a local folder, and the other an ftp:// or ftps:// address.');
+  }
+  const { server, path } = parseFtpUrl(url);
+  if (options.plain && (server.tls === 'required' || options.pin)) {
+    throw new Trouble('bad-call', '--plain turns TLS off, so it does not go with ftps:// or --pin.');
+  }
+  if (options.twoWay && !options.overwrite) throw new Trouble('bad-call', '--no-overwrite does not go with --two-way.');
+  const { pin, charset, attempts } = options;
+  const timeoutMs = options.timeout === undefined ? undefined : Math.ceil(parseDuration(options.timeout));
+  const job = {
+    ...options,
+    kind: 'sync',
+    server: {
+      ...server,
+      tls: options.plain ? 'off' : server.tls,
+      pin,
+      charset,
+      attempts,
+      timeoutMs,
+      listTimeoutMs: timeoutMs,
+    },
+    local,
+    remote: path,
+    direction: options.twoWay ? 'both' : url === from ? 'download' : 'upload',
+    overwrite: options.overwrite ? 'changed' : 'never',
+    include: options.include?.flatMap(splitGlobs),
+    exclude: options.exclude?.flatMap(splitGlobs),
+    allow: options.allow?.flatMap(splitGlobs),
+    maxBytes: options.maxSize === undefined ? undefined : parseBytes(options.maxSize),
+  };
+  return validated(SyncJobSchema, job, 'An option is wrong');
+}
+
+async function withPassword(given: FtpServer): Promise<FtpServer> {
+  const isNamed = ({ user }: FtpServer): boolean => Boolean(user) && user !== 'anonymous';
+  const password = given.password ?? ((isNamed(given) && process.env.SITEWAKE_FTP_PASSWORD) || undefined);
+  const server = await withNetrcLogin({ ...given, password });
+  if (server.password !== undefined || !isNamed(server)) return server;
+  const who = `${server.user} at ${server.host}`;
+  if (process.stdin.isTTY && process.stderr.isTTY)
+    return { ...server, password: await askPassword(`Password of ${who}: `) };
+  if (server.user === 'ftp') return server;
+  const advice = 'Put it in SITEWAKE_FTP_PASSWORD, in ~/.netrc or in the address.';
+  throw new Trouble('no-password', `There is no password for ${who}. ${advice}`);
+}
+
+function printDetails({ plan, conflicts, trashed }: SyncSummary): void {
+  for (const { action, path } of plan ?? []) say(`${PLAN_WORDS[action].padEnd(13)}${path.replace(/\n/g, ' ')}`);
+  if (plan) say('This was a dry run: nothing was changed. A real run would give:');
+  for (const { path, copy } of conflicts)
+    say(`Conflict: ${path} changed on both sides. The server's version is now ${copy}.`);
+  if (trashed > 0) say(`Kept ${count(trashed, 'old version')} in the trash: see \`sitewake trash\`.`);
+}

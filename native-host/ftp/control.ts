@@ -1,0 +1,147 @@
+import { FTPContext, FTPError } from 'basic-ftp';
+import { formatDuration } from '../../shared/text/duration.ts';
+import { codeOf, messageOf, Trouble } from '../../shared/trouble.ts';
+import { quoted, type Reply } from './reply.ts';
+
+export type WireLog = (mark: 'C' | 'S' | 'R', text: string) => void;
+
+interface Question {
+  /** None for the greeting. */
+  readonly command?: string;
+  readonly timeoutMs: number;
+  readonly onStarted?: () => void;
+  resolve(reply: Reply): void;
+  reject(error: unknown): void;
+}
+
+const CAUSES: Readonly<Record<string, string>> = {
+  ECONNREFUSED: 'nothing is listening there. Check the address and the port',
+  ENOTFOUND: 'no host has that name. Check its spelling',
+  EAI_AGAIN: 'its name could not be looked up. Check the network',
+  EHOSTUNREACH: 'it cannot be reached. Check the network',
+  ENETUNREACH: 'it cannot be reached. Check the network',
+  ECONNRESET: 'the server hung up',
+  EPIPE: 'the server hung up',
+};
+
+export function networkCause(error: unknown): string {
+  const message = messageOf(error);
+  if (/FIN packet|closed connection/.test(message)) return 'the server hung up';
+  return CAUSES[codeOf(error) ?? ''] ?? message.replace(/ \(control socket\)/g, '').trim();
+}
+
+/** A control connection on which commands need not wait for one another: replies are matched to them in order. */
+export class Control extends FTPContext {
+  /** Whether a command is sent before the one ahead of it has been answered. */
+  pipelined = false;
+  /** Whether data connections are encrypted. */
+  protectsData = false;
+  /** A transfer has failed, and the server may yet say more about it. */
+  unsettled = false;
+  /** Why the connection is over. */
+  failure?: Trouble;
+  readonly ended: Promise<void>;
+  /** Of the server's certificate. */
+  fingerprint?: string;
+  readonly #where: string;
+  readonly #timeoutMs: number;
+  readonly #wire: WireLog;
+  readonly #waiting: Question[] = [];
+  #sent = 0;
+  #unfinishedLine = '';
+  #timer?: NodeJS.Timeout;
+  #patient = false;
+
+  constructor(where: string, timeoutMs: number, wire: WireLog) {
+    super(0, 'latin1');
+    this.#where = where;
+    this.#timeoutMs = timeoutMs;
+    this.#wire = wire;
+    // basic-ftp allows one task at a time, so this one lasts as long as the connection.
+    this.ended = this.handle(undefined, (reply, task) => {
+      if (reply instanceof FTPError || !(reply instanceof Error)) return this.#answer(reply);
+      this.#fail(reply);
+      task.resolve(undefined);
+    });
+  }
+
+  /** Gives the final reply, whatever its code. `onStarted` hears the preliminary one. */
+  ask(command?: string, timeoutMs = this.#timeoutMs, onStarted?: () => void): Promise<Reply> {
+    const reply = new Promise<Reply>((resolve, reject) => {
+      if (this.failure) return reject(this.failure);
+      if (this.#waiting.push({ command, timeoutMs, onStarted, resolve, reject }) === 1) this.#watch();
+      this.#flush();
+    });
+    // When the connection drops, a caller stops at the first of its replies that fails.
+    reply.catch(() => {});
+    return reply;
+  }
+
+  /** While data flows the server has nothing to say here, so its silence does not count. */
+  waitOut(data: Promise<unknown>): void {
+    const question = this.#waiting.at(-1);
+    this.#patient = true;
+    this.#watch();
+    const resume = (): void => {
+      if (this.#waiting[0] !== question) return;
+      this.#patient = false;
+      this.#watch();
+    };
+    data.then(resume, resume);
+  }
+
+  /** basic-ftp would take half a line for a reply, and many replies in one chunk for an overlong one. */
+  protected override _onControlSocketData(chunk: string): void {
+    const lines = (this.#unfinishedLine + chunk).split('\n');
+    this.#unfinishedLine = lines.pop() ?? '';
+    for (const line of lines) super._onControlSocketData(`${line}\n`);
+    if (this.#unfinishedLine.length > 65_536) this.closeWithError(new Error('its reply has no end'));
+  }
+
+  #flush(): void {
+    const { socket } = this;
+    for (; this.#sent < (this.pipelined ? this.#waiting.length : Math.min(1, this.#waiting.length)); this.#sent++) {
+      const command = this.#waiting[this.#sent]?.command;
+      if (command === undefined) continue;
+      if (!socket.writableCorked) {
+        socket.cork();
+        process.nextTick(() => socket.uncork());
+      }
+      this.#wire('S', command.startsWith('PASS ') ? 'PASS ****' : command);
+      this.send(command);
+    }
+  }
+
+  #answer(reply: Reply): void {
+    this.#wire('R', reply.message);
+    const [question] = this.#waiting;
+    if (reply.code === 421) {
+      this.closeWithError(new Error(`the server said ${quoted(reply)}`));
+    } else if (reply.code < 200) {
+      question?.onStarted?.();
+    } else if (question && (question.onStarted || !this.unsettled || ![226, 426].includes(reply.code))) {
+      if (reply.code === 227 || reply.code === 229) this.unsettled = false;
+      this.#waiting.shift();
+      this.#sent--;
+      this.#patient = false;
+      this.#watch();
+      this.#flush();
+      question.resolve(reply);
+    }
+  }
+
+  #watch(): void {
+    clearTimeout(this.#timer);
+    const timeoutMs = this.#patient ? 0 : this.#waiting[0]?.timeoutMs;
+    if (!timeoutMs) return;
+    const giveUp = (): void => this.closeWithError(new Error(`there was no answer in ${formatDuration(timeoutMs)}`));
+    this.#timer = setTimeout(giveUp, timeoutMs);
+  }
+
+  #fail(cause: Error): void {
+    clearTimeout(this.#timer);
+    const message = `The connection to ${this.#where} failed: ${networkCause(cause)}.`;
+    this.failure = new Trouble('no-connection', message, { cause });
+    for (const question of this.#waiting.splice(0)) question.reject(this.failure);
+  }
+}

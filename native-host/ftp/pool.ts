@@ -1,0 +1,168 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { codeOf, Trouble } from '../../shared/trouble.ts';
+import type { Control } from './control.ts';
+import type { DataChannel } from './data-channel.ts';
+import { logIn, type Site } from './login.ts';
+import { isPassing, type Reply } from './reply.ts';
+import { startTransfer, type Transfer } from './transfer.ts';
+
+interface Order<Work, Result> {
+  readonly work: Work;
+  resolve(result: Result | Promise<Result>): void;
+  reject(error: unknown): void;
+}
+
+/** How many orders of quick commands share one write. */
+const BATCH = 128;
+const TRIES = 4;
+
+/**
+ * The connections to one server. Whichever is free takes the quick commands that have gathered and one transfer, and
+ * sends them all at once, so checks and renames cost no round trips of their own.
+ */
+export class Pool {
+  readonly site: Site;
+  /** Set when the pool is closed, or the server is gone for good. */
+  failure?: unknown;
+  readonly #most: number;
+  readonly #closing = new AbortController();
+  readonly #controls = new Set<Control>();
+  readonly #channels = new Set<DataChannel>();
+  readonly #ready = new Set<Control>();
+  readonly #busy = new Set<Control>();
+  readonly #questions: Order<readonly string[], Reply[]>[] = [];
+  readonly #transfers: Order<Transfer, Reply>[] = [];
+  #limit: number;
+  #opening = 0;
+  #isPlanned = false;
+
+  constructor(site: Site, connections: number) {
+    this.site = site;
+    this.#most = this.#limit = connections;
+  }
+
+  /** The commands go out together on one connection, and again if that drops. */
+  ask(...commands: string[]): Promise<Reply[]> {
+    return this.retrying(() => this.#order(this.#questions, commands));
+  }
+
+  transfer(transfer: Transfer): Promise<Reply> {
+    return this.#order(this.#transfers, transfer);
+  }
+
+  /** Tries `work` again after a passing failure, for as long as it gets further by the measure of `progress`. */
+  async retrying<Result>(work: () => Promise<Result>, progress?: () => number): Promise<Result> {
+    const { site } = this;
+    let furthest = 0;
+    for (let failures = 1; ; failures++) {
+      const { passive } = site;
+      try {
+        return await work();
+      } catch (error) {
+        if (this.failure || !isPassing(error)) throw this.failure ?? error;
+        if (progress && progress() > furthest) [furthest, failures] = [progress(), 0];
+        if (failures >= TRIES) throw error;
+        if (passive !== site.passive) continue;
+        // The server may object to commands that come early, and a router may know only the older passive mode.
+        const blocked = codeOf(error) === 'no-data-channel' && !site.proven;
+        if (blocked && !site.pipelined && !site.server.host.includes(':')) site.passive = 'PASV';
+        if (blocked || failures > 1) site.pipelined = false;
+        if (failures > 2) await sleep(site.server.retryDelayMs, undefined, this.#closing);
+      }
+    }
+  }
+
+  /** Opens connections ahead of the work, up to `count`. */
+  warm(count: number): void {
+    while (!this.failure && this.#ready.size + this.#opening < Math.min(count, this.#limit)) void this.#open();
+  }
+
+  close(reason: unknown = new Trouble('stopped', 'It was stopped.')): void {
+    this.failure ??= reason;
+    this.#closing.abort();
+    for (const channel of this.#channels) channel.abort(reason);
+    for (const control of this.#controls) control.close();
+    for (const order of [...this.#questions.splice(0), ...this.#transfers.splice(0)]) order.reject(reason);
+  }
+
+  #order<Work, Result>(queue: Order<Work, Result>[], work: Work): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      if (this.failure) return reject(this.failure);
+      queue.push({ work, resolve, reject });
+      this.#plan();
+    });
+  }
+
+  /** After this turn of the event loop, so that more commands can gather. */
+  #plan(): void {
+    if (this.#isPlanned) return;
+    this.#isPlanned = true;
+    setImmediate(() => {
+      this.#isPlanned = false;
+      const batch = this.site.pipelined ? BATCH : 1;
+      for (const control of this.#ready) {
+        if (this.#busy.has(control) || this.#questions.length + this.#transfers.length === 0) continue;
+        void this.#serve(control, this.#questions.splice(0, batch), this.#transfers.shift());
+      }
+      const wanted = this.#transfers.length + this.#questions.length / batch;
+      // One at first, because a wrong password that is tried eight times gets the address banned.
+      if (wanted > 0) this.warm(this.#ready.size > 0 ? this.#ready.size + Math.floor(wanted) : 1);
+    });
+  }
+
+  async #serve(
+    control: Control,
+    questions: Order<readonly string[], Reply[]>[],
+    transfer?: Order<Transfer, Reply>,
+  ): Promise<void> {
+    this.#busy.add(control);
+    control.pipelined = this.site.pipelined;
+    const answers = questions.map(({ work, resolve, reject }) =>
+      Promise.all(work.map((command) => control.ask(command))).then(resolve, reject),
+    );
+    if (transfer) {
+      const started = startTransfer(control, this.site, transfer.work, this.#channels);
+      await started.then(({ done }) => transfer.resolve(done), transfer.reject);
+    }
+    await Promise.all(answers);
+    this.#busy.delete(control);
+    this.#plan();
+  }
+
+  /** The only connection is worth waiting for. A further one that fails just shows how many the server allows. */
+  async #open(): Promise<void> {
+    const { server, session } = this.site;
+    const isOnly = this.#ready.size + this.#opening === 0;
+    const attempts = isOnly ? Math.max(server.attempts, session ? TRIES : 1) : 1;
+    this.#opening++;
+    try {
+      for (let attempt = 1; ; attempt++) {
+        try {
+          const control = await logIn(this.site, (opened) => this.#track(opened));
+          if (!control.failure) this.#ready.add(control);
+          if (isOnly) this.#limit = this.#most;
+          return;
+        } catch (error) {
+          if (attempt >= attempts || !isPassing(error)) throw error;
+          await sleep(server.retryDelayMs, undefined, this.#closing);
+        }
+      }
+    } catch (error) {
+      if (isOnly) this.close(error);
+      this.#limit = Math.max(1, this.#ready.size + this.#opening - 1);
+    } finally {
+      this.#opening--;
+      this.#plan();
+    }
+  }
+
+  #track(control: Control): void {
+    if (this.failure) throw this.failure;
+    this.#controls.add(control);
+    void control.ended.then(() => {
+      this.#controls.delete(control);
+      this.#ready.delete(control);
+      this.#plan();
+    });
+  }
+}

@@ -1,0 +1,194 @@
+import { posix } from 'node:path';
+import type { FtpServer } from '../../shared/job/sync-job.ts';
+import { SECOND } from '../../shared/text/duration.ts';
+import { formatBytes } from '../../shared/text/format.ts';
+import { codeOf, Trouble } from '../../shared/trouble.ts';
+import { loadCharset } from './charset.ts';
+import type { WireLog } from './control.ts';
+import { formatFtpTime, type Listing, parseFtpTime, parseListing, type RemoteFile } from './listing.ts';
+import { describeSite } from './login.ts';
+import { withNetrcLogin } from './netrc.ts';
+import { Pool } from './pool.ts';
+import { isAccepted, isUnknown, Refusal, type Reply } from './reply.ts';
+
+const LISTING_BYTES = 64 * 1024 * 1024;
+
+export interface RemoteOptions {
+  readonly connections?: number;
+  readonly signal?: AbortSignal;
+  readonly wire?: WireLog;
+}
+
+interface StatOptions {
+  readonly expected?: boolean;
+  readonly setTime?: number;
+}
+
+/** Logs in, runs `work` and hangs up. */
+export async function withRemote<Result>(
+  server: FtpServer,
+  { connections = 1, signal, wire = () => {} }: RemoteOptions,
+  work: (remote: Remote) => Promise<Result>,
+): Promise<Result> {
+  const charset = await loadCharset(server.charset);
+  const log: WireLog = (mark, text) => wire(mark, charset.fromWire(text) ?? text);
+  const pool = new Pool(describeSite(await withNetrcLogin(server), charset, log), connections);
+  const close = (): void => pool.close();
+  signal?.addEventListener('abort', close);
+  try {
+    if (signal?.aborted) close();
+    await pool.ask();
+    return await work(new Remote(pool));
+  } finally {
+    signal?.removeEventListener('abort', close);
+    close();
+  }
+}
+
+/** The files on a server, by their full paths. Any number of calls may be under way at once. */
+export class Remote {
+  readonly pool: Pool;
+  #listCommand: string;
+  #knowsSize = true;
+
+  constructor(pool: Pool) {
+    this.pool = pool;
+    this.#listCommand = this.offers('MLST') || this.offers('MLSD') ? 'MLSD' : 'LIST -a';
+  }
+
+  offers(feature: string): boolean {
+    return this.pool.site.session?.features.has(feature) ?? false;
+  }
+
+  /** The full path of one that may count from the login folder. */
+  resolve(path: string): string {
+    return posix.resolve('/', this.pool.site.session?.home ?? '', path);
+  }
+
+  /** It enters the folder first, because vsftpd lists a missing one as empty and reads wildcards in its name. */
+  async list(folder: string): Promise<Listing> {
+    const { charset, server } = this.pool.site;
+    const command = this.#listCommand;
+    try {
+      return await this.pool.retrying(async () => {
+        let text = '';
+        const receive = (chunk: Buffer): void => {
+          text += chunk.toString('latin1');
+          if (text.length <= LISTING_BYTES) return;
+          throw new Trouble('too-large', `The listing is larger than the limit of ${formatBytes(LISTING_BYTES)}.`);
+        };
+        const what = 'list the folder';
+        const request = { what, folder: this.#wire(folder), command, timeoutMs: server.listTimeoutMs, receive };
+        const reply = await this.pool.transfer(request);
+        if (/failed to open/i.test(reply.message)) throw new Refusal(what, { ...reply, code: 550 });
+        return parseListing(text, charset, Date.now());
+      });
+    } catch (error) {
+      if (!(error instanceof Refusal) || command === 'LIST') throw error;
+      if (!isUnknown(error.reply) && !/-a\b/.test(error.reply.message.replace(folder, ''))) throw error;
+      this.#listCommand = command === 'MLSD' ? 'LIST -a' : 'LIST';
+      return this.list(folder);
+    }
+  }
+
+  async isFolder(path: string): Promise<boolean> {
+    return isAccepted(await this.#ask('CWD', path));
+  }
+
+  /** What MLSD calls the folder's `unique`. */
+  async uniqueOf(folder: string): Promise<string | undefined> {
+    return this.offers('MLST') ? /unique=([^;]+)/i.exec((await this.#ask('MLST', folder)).message)?.[1] : undefined;
+  }
+
+  async timeOf(path: string): Promise<number | undefined> {
+    return timeIn(await this.#ask('MDTM', path));
+  }
+
+  /**
+   * Undefined when there is no such file. For one that is `expected`, a refusal is checked against the listing.
+   * `setTime` is applied first, where the server allows: vsftpd has no MFMT, but takes a time with MDTM.
+   */
+  async stat(path: string, { expected, setTime }: StatOptions = {}): Promise<RemoteFile | undefined> {
+    const setting = setTime === undefined ? [] : [`${this.offers('MFMT') ? 'MFMT' : 'MDTM'} ${formatFtpTime(setTime)}`];
+    const commands = [...setting, 'SIZE', 'MDTM'].map((command) => `${command} ${this.#wire(path)}`);
+    const [reply, dated] = (await this.pool.ask(...commands)).slice(-2) as [Reply, Reply];
+    const time = timeIn(dated);
+    let size = reply.code === 213 ? Number.parseInt(reply.message.slice(4), 10) : undefined;
+    if (size === undefined && (expected || isUnknown(reply) || !this.#knowsSize)) {
+      const listing = await this.list(posix.dirname(path)).catch(ifRefused);
+      size = listing?.entries.find(({ name, kind }) => kind === 'file' && name === posix.basename(path))?.size;
+      if (size !== undefined) this.#knowsSize = false;
+    }
+    return size === undefined ? undefined : { size, time, grain: SECOND };
+  }
+
+  /** One try: the caller knows how to carry on after a break. */
+  download(path: string, offset: number, receive: (chunk: Buffer) => void): Promise<Reply> {
+    const { timeoutMs } = this.pool.site.server;
+    return this.pool.transfer({
+      what: 'send the file',
+      command: `RETR ${this.#wire(path)}`,
+      offset,
+      timeoutMs,
+      receive,
+    });
+  }
+
+  /** One try, likewise. */
+  upload(path: string, send: Iterable<Uint8Array>, { append = false } = {}): Promise<Reply> {
+    const command = `${append ? 'APPE' : 'STOR'} ${this.#wire(path)}`;
+    return this.pool.transfer({ what: 'store the file', command, timeoutMs: this.pool.site.server.timeoutMs, send });
+  }
+
+  /** Where the server allows. */
+  async setMode(path: string, mode: number): Promise<void> {
+    await this.#ask(`SITE CHMOD ${mode.toString(8).padStart(3, '0')}`, path);
+  }
+
+  async rename(from: string, to: string): Promise<void> {
+    const replies = await this.pool.ask(`RNFR ${this.#wire(from)}`, `RNTO ${this.#wire(to)}`);
+    const refused = replies.find((reply) => !isAccepted(reply));
+    if (refused) throw new Refusal('rename the file', refused);
+  }
+
+  /** A file that is gone already counts as removed. */
+  async remove(path: string): Promise<void> {
+    const reply = await this.#ask('DELE', path);
+    if (!isAccepted(reply) && (await this.stat(path))) throw new Refusal('delete the file', reply);
+  }
+
+  /** With those above it, when `parents` is set. One that is there already is fine. */
+  async makeFolder(path: string, { parents = false } = {}): Promise<void> {
+    const reply = await this.#ask('MKD', path);
+    if (isAccepted(reply) || (await this.isFolder(path))) return;
+    if (!parents || path === '/') throw new Refusal(`make the folder ${path}`, reply);
+    await this.makeFolder(posix.dirname(path), { parents });
+    await this.makeFolder(path);
+  }
+
+  /** Only an empty one goes. */
+  async removeFolder(path: string): Promise<boolean> {
+    // Some servers keep the folder that a connection is in.
+    const [, reply] = await this.pool.ask(`CWD ${this.#wire(posix.dirname(path))}`, `RMD ${this.#wire(path)}`);
+    return reply !== undefined && isAccepted(reply);
+  }
+
+  async #ask(command: string, path: string): Promise<Reply> {
+    const [reply] = await this.pool.ask(`${command} ${this.#wire(path)}`);
+    return reply as Reply;
+  }
+
+  #wire(path: string): string {
+    return this.pool.site.charset.toWire(path);
+  }
+}
+
+function timeIn({ code, message }: Reply): number | undefined {
+  return code === 213 ? parseFtpTime(message.slice(4)) : undefined;
+}
+
+/** For `.catch()`: the server's plain no gives undefined, and any other error stays one. */
+export function ifRefused(error: unknown): undefined {
+  if (codeOf(error) !== 'refused' && codeOf(error) !== 'not-found') throw error;
+  return undefined;
+}

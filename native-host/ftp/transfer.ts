@@ -1,0 +1,94 @@
+import { codeOf, Trouble } from '../../shared/trouble.ts';
+import type { Control } from './control.ts';
+import { DataChannel } from './data-channel.ts';
+import type { Site } from './login.ts';
+import { isAccepted, quoted, Refusal, type Reply } from './reply.ts';
+
+/** A command that needs a data connection. */
+export interface Transfer {
+  /** Completes "The server refused to …". */
+  readonly what: string;
+  /** The folder to enter first. */
+  readonly folder?: string;
+  readonly offset?: number;
+  readonly command: string;
+  readonly timeoutMs: number;
+  readonly send?: Iterable<Uint8Array>;
+  readonly receive?: (chunk: Buffer) => void;
+}
+
+/** How long the reply that explains a broken data connection may take. */
+const LAST_WORD_MS = 1000;
+
+/**
+ * Returns as soon as the control connection is free again, which can be before the last bytes have arrived: `done` says
+ * when they have. `channels` holds the data connection meanwhile.
+ */
+export async function startTransfer(
+  control: Control,
+  site: Site,
+  transfer: Transfer,
+  channels: Set<DataChannel>,
+): Promise<{ done: Promise<Reply> }> {
+  const { folder, offset, timeoutMs, send, receive } = transfer;
+  let started = (): void => {};
+  const starting = new Promise<void>((resolve) => {
+    started = resolve;
+  });
+  const request = (): [Promise<Reply> | undefined, Promise<Reply>] => [
+    offset ? control.ask(`REST ${offset}`) : undefined,
+    control.ask(transfer.command, timeoutMs, started),
+  ];
+  const { pipelined } = control;
+  const entered = folder === undefined ? undefined : control.ask(`CWD ${folder}`);
+  const passive = control.ask(site.passive);
+  const early = pipelined ? request() : undefined;
+
+  const port = portIn(await passive);
+  if (!port) {
+    control.close();
+    site.passive = 'PASV';
+    throw new Trouble('no-data-channel', `The server refused passive mode: ${quoted(await passive)}.`);
+  }
+  const channel = new DataChannel(control, site.server.host, port, timeoutMs);
+  const forget = (): boolean => channels.delete(channel);
+  channels.add(channel);
+  channel.done.then(forget, forget);
+  let final: Promise<Reply> | undefined;
+  try {
+    if (!early) await Promise.race([channel.connected, channel.done]);
+    const [restarted, answer] = early ?? request();
+    final = answer;
+    const objection = [await entered, await restarted].find((reply) => reply && !isAccepted(reply));
+    control.waitOut(channel.done);
+    // After an objection the server still sends something, of the wrong folder or from the wrong place.
+    const flowing = send
+      ? (pipelined ? Promise.resolve() : starting).then(() => channel.send(send))
+      : channel.receive(receive && !objection ? receive : () => {});
+    flowing.catch((error) => channel.abort(error));
+
+    const reply = await Promise.race([answer, channel.done.then(() => answer)]);
+    if (objection || !isAccepted(reply)) {
+      control.unsettled = true;
+      throw new Refusal(transfer.what, objection ?? reply);
+    }
+    site.proven = true;
+    return { done: channel.done.then(() => reply) };
+  } catch (error) {
+    channel.abort(error);
+    if (error instanceof Refusal) throw error;
+    const lastWord = codeOf(error) === 'interrupted' || codeOf(error) === 'no-data-channel' ? final : undefined;
+    const late = setTimeout(() => control.close(), LAST_WORD_MS);
+    const reply = await lastWord?.catch(() => undefined);
+    clearTimeout(late);
+    if (!reply) control.close();
+    control.unsettled = true;
+    throw reply && !isAccepted(reply) ? new Refusal(transfer.what, reply) : error;
+  }
+}
+
+function portIn({ code, message }: Reply): number | undefined {
+  const [, whole, high, low] = /[|!]{3}(\d{1,5})[|!]|(?:\d{1,3},){4}(\d{1,3}),(\d{1,3})/.exec(message) ?? [];
+  const port = whole ? Number(whole) : Number(high) * 256 + Number(low);
+  return (code === 227 || code === 229) && port < 65_536 ? port : undefined;
+}

@@ -1,0 +1,128 @@
+import { rmSync } from 'node:fs';
+import { rm, rmdir } from 'node:fs/promises';
+import { Trouble } from '../../shared/trouble.ts';
+import { type Deletion, PLACES } from './brake.ts';
+import { keepBoth } from './conflict.ts';
+import { download } from './download.ts';
+import type { Pair } from './pairs.ts';
+import { inParallel } from './parallel.ts';
+import type { FolderStep, Plan } from './plan.ts';
+import type { Run } from './run.ts';
+import { checkLocal, checkRemote, keepCopy } from './safeguard.ts';
+import { isTemporaryOf } from './temporary-name.ts';
+import { isWithin, parentOf, type Side } from './tree.ts';
+import { upload } from './upload.ts';
+
+interface Copy {
+  readonly path: string;
+  readonly to: Side;
+  readonly size: number;
+  readonly isFolder?: boolean;
+  make(): Promise<void>;
+}
+
+/** Copies first and deletes last. Only what a doomed file or folder is in the way of has to wait for the deletes. */
+export async function applyPlan(run: Run, plan: Plan, deletions: readonly Deletion[]): Promise<void> {
+  const { report, trees } = run;
+  const doomed = new Set(deletions.map(({ side, pair }) => looseName(side, pair.path)));
+  const isBlocked = ({ path, to, isFolder }: Copy): boolean => {
+    const name = run.nameOn(to, path);
+    return isFolder
+      ? isWithin(name, trees[to].files)
+      : isWithin(parentOf(name), trees[to].files) || trees[to].folders.has(name);
+  };
+  const mustWait = (copy: Copy): boolean => isBlocked(copy) || doomed.has(looseName(copy.to, copy.path));
+  // The largest first, so that no connection is left to finish one alone.
+  const copies = copiesOf(run, plan).sort((a, b) => b.size - a.size);
+  const waiting = new Set(copies.filter(mustWait));
+  report.total = copies.length + deletions.length;
+
+  const step = async (path: string, work: () => Promise<void>): Promise<void> => {
+    report.working(path);
+    await run.attempt(path, work);
+    report.done++;
+    report.working();
+  };
+  await inParallel(
+    copies.filter((copy) => !waiting.has(copy)),
+    run.width,
+    ({ path, make }) => step(path, make),
+  );
+  await inParallel(deletions, run.width, (deletion) => step(deletion.pair.path, () => remove(run, deletion)));
+  await clearLeftovers(run);
+  await removeFolders(run, plan.oldFolders);
+  await inParallel([...waiting], run.width, (copy) =>
+    step(copy.path, async () => {
+      if (!isBlocked(copy)) return copy.make();
+      const advice = 'Rename or remove one of them.';
+      throw new Trouble('in-the-way', `A file on one side has the name of a folder on the other. ${advice}`);
+    }),
+  );
+}
+
+/** Many disks take names that differ only in letter case or in how accents are stored for one name. */
+function looseName(side: Side, path: string): string {
+  return `${side} ${path.normalize().toLowerCase()}`;
+}
+
+function copiesOf(run: Run, { files, newFolders }: Plan): Copy[] {
+  const fetching = (pairs: readonly Pair[], make: typeof download): Copy[] =>
+    pairs.flatMap((pair) => {
+      const { path, remote } = pair;
+      return remote ? { path, to: 'local', size: remote.size, make: () => make(run, pair, remote) } : [];
+    });
+  return [
+    ...files.upload.map(
+      (pair): Copy => ({ path: pair.path, to: 'remote', size: pair.local?.size ?? 0, make: () => upload(run, pair) }),
+    ),
+    ...fetching(files.download, download),
+    ...fetching(files.conflict, keepBoth),
+    ...newFolders.map(
+      ({ side, path }): Copy => ({ path, to: side, size: 0, isFolder: true, make: () => run.makeFolder(side, path) }),
+    ),
+  ];
+}
+
+async function remove(run: Run, { side, pair }: Deletion): Promise<void> {
+  const file = run.fullPath(side, pair.path);
+  await keepCopy(run, side, pair, 'deleted');
+  if (side === 'local') {
+    checkLocal(file, pair.local);
+    rmSync(file);
+  } else {
+    await checkRemote(run, file, pair.remote);
+    await run.remote.remove(file);
+  }
+  run.trees[side].files.delete(pair.path);
+  run.lastRun.forget(pair.path);
+  run.report.counts.deleted++;
+  run.report.log('info', `Deleted ${pair.path} from ${PLACES[side]}`);
+}
+
+async function clearLeftovers(run: Run): Promise<void> {
+  for (const side of ['local', 'remote'] as const) {
+    const own = [...run.leftovers[side]].filter((path) => isTemporaryOf(path, run.lastRun.key));
+    await inParallel(own, run.width, (path) => {
+      const file = run.fullPath(side, path);
+      return run.attempt(path, () => (side === 'local' ? rm(file, { force: true }) : run.remote.remove(file)));
+    });
+  }
+}
+
+async function removeFolders(run: Run, folders: readonly FolderStep[]): Promise<void> {
+  const depthOf = ({ path }: FolderStep): number => path.split('/').length;
+  for (const depth of [...new Set(folders.map(depthOf))].sort((a, b) => b - a)) {
+    const level = folders.filter((folder) => depthOf(folder) === depth);
+    await inParallel(level, run.width, async ({ side, path }) => {
+      const folder = run.fullPath(side, path);
+      const isGone =
+        side === 'remote'
+          ? await run.remote.removeFolder(folder)
+          : await rmdir(folder).then(
+              () => true,
+              () => false,
+            );
+      if (isGone) run.trees[side].folders.delete(path);
+    });
+  }
+}

@@ -1,0 +1,80 @@
+import { count } from '../../shared/text/format.ts';
+import { otherSide, type Pair, sourceOf } from './pairs.ts';
+import type { Plan } from './plan.ts';
+import type { Run } from './run.ts';
+import { isWithin, type Side } from './tree.ts';
+
+export interface Deletion {
+  readonly side: Side;
+  readonly pair: Pair;
+}
+
+export const PLACES = { local: 'the local folder', remote: 'the server' } as const;
+const NAMES_SHOWN = 10;
+
+/** The deletes that may go ahead, and the sides on which none may. It asks the user where it has to. */
+export async function approveDeletes(
+  run: Run,
+  pairs: readonly Pair[],
+  { files, oldFolders }: Plan,
+): Promise<{ deletions: Deletion[]; held: Set<Side> }> {
+  const { job, report, trees } = run;
+  const deletions: Deletion[] = [];
+  const held = new Set<Side>();
+  const agreed = async (question: string, about: readonly Pair[]): Promise<boolean> => {
+    const names = about.slice(0, NAMES_SHOWN).map(({ path }) => `  ${path}\n`);
+    if (about.length > NAMES_SHOWN) names.push(`  and ${about.length - NAMES_SHOWN} more\n`);
+    return job.force || (!job.dryRun && (await run.context.confirm(`${names.join('')}${question}`)));
+  };
+  const leave = (left: readonly Pair[], code: string, reason: string): void => {
+    for (const { path } of left) report.skip({ item: path, code, reason });
+  };
+
+  for (const side of ['local', 'remote'] as const) {
+    const isAliased = ({ path }: Pair): boolean => isWithin(path, trees[side].aliased);
+    const unseen = files.stranger.filter(({ flow }) => sourceOf(flow) !== side);
+    const gone = files[`delete-${side}`];
+    leave([...gone, ...unseen].filter(isAliased), 'link', 'Its folder has two names on the server, so it is left.');
+    const known = gone.filter((pair) => !isAliased(pair));
+    const strangers = unseen.filter((pair) => !isAliased(pair));
+
+    const objection = objectionTo(run, pairs, side, known.length);
+    const question = `${objection} Delete ${count(known.length, 'file')} from ${PLACES[side]} all the same?`;
+    if (objection && known.length > 0 && !(await agreed(question, known))) {
+      const reason = `${objection} Nothing was deleted from ${PLACES[side]}. If that is what you want, add --force.`;
+      report.fail({ item: `${count(known.length, 'file')} to delete`, code: 'deletes-refused', reason });
+      leave(known, 'held', 'It was not deleted.');
+      held.add(side);
+    } else {
+      for (const pair of known) deletions.push({ side, pair });
+      if (objection && known.length === 0 && !job.force && oldFolders.length > 0) held.add(side);
+    }
+
+    if (strangers.length === 0) continue;
+    const ask = `${objection ?? ''} No earlier run saw these at the source. Delete them from ${PLACES[side]}?`.trim();
+    if (job.direction !== 'both' && !held.has(side) && (await agreed(ask, strangers))) {
+      for (const pair of strangers) deletions.push({ side, pair });
+      continue;
+    }
+    const advice = job.direction === 'both' ? '' : ' To delete it, add --force.';
+    leave(strangers, 'stranger', `No earlier run saw it at the source, so it is left.${advice}`);
+    if (job.direction !== 'both' && !held.has(side) && isEmpty(pairs, otherSide(side))) {
+      report.fail({ item: 'The source', code: 'deletes-refused', reason: 'It is empty, so nothing was deleted.' });
+    }
+  }
+  return { deletions, held };
+}
+
+function isEmpty(pairs: readonly Pair[], side: Side): boolean {
+  return !pairs.some((pair) => pair[side]);
+}
+
+function objectionTo({ trees }: Run, pairs: readonly Pair[], side: Side, deletes: number): string | undefined {
+  const source = otherSide(side);
+  const folder = `The ${source === 'local' ? 'local folder' : 'folder on the server'}`;
+  if (!trees[source].exists) return `${folder} is missing.`;
+  if (trees.local.failed.length + trees.remote.failed.length > 0) return 'Not every folder could be listed in full.';
+  if (isEmpty(pairs, source)) return `${folder} is empty.`;
+  const present = pairs.filter((pair) => pair[side]).length;
+  return deletes > present / 2 ? `More than half of the files would go (${deletes} of ${present}).` : undefined;
+}

@@ -1,0 +1,72 @@
+import { SECOND } from '../../shared/text/duration.ts';
+import { digestOf, hashOfFile, LARGE_BYTES, newHash } from './content.ts';
+import { isSame, isUnchanged, knownHash, type Pair, sourceOf } from './pairs.ts';
+import { inParallel } from './parallel.ts';
+import { isTooLarge } from './plan.ts';
+import type { Run } from './run.ts';
+import { secretSkip } from './scope.ts';
+import { holdsPrivateKey } from './secrets.ts';
+import type { FileState, Side } from './tree.ts';
+
+/**
+ * Reads the files about which sizes and stamps leave a doubt, so that the plan need not guess. It gives the pairs
+ * that may go on: not those that hold a private key or could not be read.
+ */
+export async function examine(run: Run, pairs: readonly Pair[]): Promise<Pair[]> {
+  const dropped = new Set<Pair>();
+  const doubtful = pairs.filter((pair) => !isSame(pair) && !isTooLarge(pair, run.job));
+  await inParallel(doubtful, run.width, async (pair) => {
+    const isDone = await run.attempt(pair.path, async () => {
+      if (isPrivateKey(run, pair)) {
+        run.report.skip(secretSkip(pair.path, 'a private key'));
+        dropped.add(pair);
+      } else if (pair.flow === 'both' || run.job.overwrite !== 'never') await settleDoubts(run, pair);
+    });
+    if (!isDone) dropped.add(pair);
+  });
+  return pairs.filter((pair) => !dropped.has(pair));
+}
+
+function isPrivateKey(run: Run, { path, flow, local }: Pair): boolean {
+  if (!local || flow === 'download' || run.scope.isNamed(path)) return false;
+  return holdsPrivateKey(run.pathOn('local', path), local.size);
+}
+
+async function settleDoubts(run: Run, pair: Pair): Promise<void> {
+  const { flow, local, remote, last } = pair;
+  if (flow !== 'both' && !pair[sourceOf(flow)]) return;
+  const mayBeEqual = local !== undefined && local.size === remote?.size;
+  if (mayBeEqual && local.size > LARGE_BYTES) {
+    // Fetching a large file only to compare it would cost as much as copying it.
+    if (!last && haveOneTime(local, remote)) {
+      local.hash = remote.hash = await hashOfFile(run.pathOn('local', pair.path), local.size, run.signal);
+      return;
+    }
+    if (flow === 'download' && last?.remote && !isUnchanged(pair, 'remote')) return;
+  }
+  for (const side of ['local', 'remote'] as const) {
+    const file = pair[side];
+    const mayBeUnchanged = flow === 'both' && last?.hash && last.size === file?.size;
+    if (file && (mayBeEqual || mayBeUnchanged))
+      file.hash = knownHash(pair, side) ?? (await hashOn(side, run, pair, file));
+  }
+}
+
+function haveOneTime(local: FileState, remote: FileState): boolean {
+  return !remote.settlesAt && Math.floor((local.time ?? 0) / SECOND) * SECOND === remote.time;
+}
+
+function hashOn(side: Side, run: Run, { path }: Pair, { size }: FileState): Promise<string> {
+  const file = run.pathOn(side, path);
+  if (side === 'local') return hashOfFile(file, size, run.signal);
+  run.report.working(path);
+  return run.remote.pool.retrying(async () => {
+    const hash = newHash();
+    const check = run.lengthCheck(size);
+    await run.remote.download(file, 0, (chunk) => {
+      check(chunk);
+      hash.update(chunk);
+    });
+    return digestOf(hash);
+  });
+}

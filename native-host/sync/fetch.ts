@@ -1,0 +1,82 @@
+import { closeSync, fsyncSync, ftruncateSync, openSync, rmSync, statSync, utimesSync, writeSync } from 'node:fs';
+import { Trouble } from '../../shared/trouble.ts';
+import type { RemoteFile } from '../ftp/listing.ts';
+import { isPassing } from '../ftp/reply.ts';
+import { digestOf, hashOfFile, LARGE_BYTES, newHash } from './content.ts';
+import type { Run } from './run.ts';
+import type { FileState } from './tree.ts';
+
+/** Below this, starting again is as quick as resuming. */
+export const RESUME_BYTES = 64 * 1024;
+
+interface FetchOptions {
+  /** `file` holds the start of this version. */
+  readonly isBegun?: boolean;
+  /** Flush it to the disk, because another copy is about to go. */
+  readonly durable?: boolean;
+  readonly mode?: number;
+  readonly onBytes?: (count: number) => void;
+}
+
+/** Copies a remote file into a local temporary one, whole or not at all. What a break leaves is kept for resuming. */
+export async function fetchInto(
+  run: Run,
+  source: string,
+  state: FileState,
+  file: string,
+  { isBegun = false, durable = false, mode, onBytes }: FetchOptions,
+): Promise<{ size: number; hash: string }> {
+  const { remote } = run;
+  const descriptor = openSync(file, isBegun ? 'r+' : 'w', mode);
+  const canResume = remote.offers('REST');
+  let size = isBegun ? statSync(file).size : 0;
+  if (size < RESUME_BYTES) size = 0;
+  let hash = size === 0 && state.size <= LARGE_BYTES ? newHash() : undefined;
+  let isFirstTry = true;
+
+  const tryOnce = async (): Promise<void> => {
+    // Only the server's last word was missing.
+    if (size > 0 && size === state.size) return;
+    if (size > 0 && (!canResume || size > state.size || (!isFirstTry && !(await isAsListed())))) {
+      size = 0;
+      hash &&= newHash();
+    }
+    if (isBegun || !isFirstTry) ftruncateSync(descriptor, size);
+    isFirstTry = false;
+    const check = run.lengthCheck(state.size);
+    await remote.download(source, size, (chunk) => {
+      check(chunk);
+      for (let at = 0; at < chunk.length; ) at += writeSync(descriptor, chunk, at, chunk.length - at, size + at);
+      size += chunk.length;
+      hash?.update(chunk);
+      onBytes?.(chunk.length);
+    });
+    if (size === state.size) return;
+    // A log may have grown since it was listed, and again since it was sent.
+    const now = (await remote.stat(source))?.size ?? state.size;
+    if (size !== now && !(size > state.size && size < now)) {
+      throw new Trouble('interrupted', `The server sent ${size} bytes of a file that it says has ${now}.`);
+    }
+  };
+  const isAsListed = async (): Promise<boolean> => isAsScanned(await remote.stat(source), state);
+
+  try {
+    await remote.pool.retrying(tryOnce, () => size);
+    if (durable) fsyncSync(descriptor);
+  } catch (error) {
+    if (size < RESUME_BYTES || !(isPassing(error) || remote.pool.failure)) rmSync(file, { force: true });
+    throw error;
+  } finally {
+    closeSync(descriptor);
+  }
+  if (state.time !== undefined) utimesSync(file, new Date(), new Date(state.time));
+  return { size, hash: hash ? digestOf(hash) : size <= LARGE_BYTES ? await hashOfFile(file, size, run.signal) : '' };
+}
+
+/** Whether a remote file, or the lack of one, is still as the scan found it. */
+export function isAsScanned(now: RemoteFile | undefined, scanned: FileState | undefined): boolean {
+  if (!now || !scanned) return !now && !scanned;
+  return (
+    now.size === scanned.size && (now.time === undefined || now.grain !== scanned.grain || now.time === scanned.time)
+  );
+}

@@ -1,0 +1,132 @@
+import { realpathSync, statSync } from 'node:fs';
+import { basename, dirname, extname, join, posix, resolve } from 'node:path';
+import type { JobContext } from '../../shared/job/progress.ts';
+import type { SyncJob, SyncStep, SyncSummary } from '../../shared/job/sync-job.ts';
+import { formatFtpUrl } from '../../shared/net/ftp-address.ts';
+import { codeOf, Trouble } from '../../shared/trouble.ts';
+import { withLock } from '../files/lock.ts';
+import type { WireLog } from '../ftp/control.ts';
+import { type Remote, withRemote } from '../ftp/remote.ts';
+import { keyOf, LastRun, SYNC_FOLDER } from './last-run.ts';
+import { Report } from './report.ts';
+import type { Setting } from './run.ts';
+import type { FolderJob } from './scope.ts';
+import { withSemaphore } from './semaphore.ts';
+import { syncFolders } from './sync-folders.ts';
+import { problemOf } from './tree.ts';
+
+/** Throws when it cannot start. Once it has, what goes wrong is in the summary. */
+export async function runSync(job: SyncJob, context: JobContext): Promise<SyncSummary> {
+  const report = new Report(context);
+  const wire: WireLog = (mark, text) => {
+    for (const line of text.split('\n')) report.log('wire', `${mark} ${line}`);
+  };
+  const located = locateLocal(job);
+  try {
+    const plan = await withRemote(
+      job.server,
+      { connections: job.connections, signal: context.signal, wire },
+      (remote) => syncFrom({ job: { ...located, remote: remote.resolve(located.remote) }, context, remote, report }),
+    );
+    return { ...report.summary(), plan };
+  } catch (error) {
+    if (!context.signal.aborted) {
+      if (report.total === 0) throw error;
+      report.fail(problemOf(formatFtpUrl(job.server, job.remote), error));
+    }
+    return { ...report.summary(), stopped: true };
+  }
+}
+
+/** Finds the real local folder, and takes a file as the source for its folder and its name. */
+function locateLocal(job: SyncJob): FolderJob {
+  const local = resolve(job.local);
+  const stats = statSync(local, { throwIfNoEntry: false });
+  if (!stats && job.direction === 'upload') {
+    throw new Trouble('not-found', `${job.local}: there is no such file or folder, so nothing was copied or deleted.`);
+  }
+  if (job.direction === 'download' || !stats || stats.isDirectory()) return { ...job, local: realPath(local) };
+  if (job.direction === 'both') throw new Trouble('not-a-folder', `${job.local} is a file. Sync its folder instead.`);
+  const only = basename(local);
+  const [remote, rename] = splitTarget(job.remote, only, posix);
+  return { ...job, local: realPath(dirname(local)), remote, only, rename: job.rename ?? rename };
+}
+
+/** With a single file, a target that ends in the same suffix is that file's new name. */
+function splitTarget(
+  target: string,
+  name: string,
+  path: Pick<typeof posix, 'basename' | 'dirname'>,
+): [string, string?] {
+  const last = path.basename(target);
+  const isName = !/[/\\]$/.test(target) && (last === name || (extname(name) !== '' && extname(last) === extname(name)));
+  return isName ? [path.dirname(target), last] : [target];
+}
+
+/** Also of a folder that does not exist yet. */
+function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT' || dirname(path) === path) throw error;
+    return join(realPath(dirname(path)), basename(path));
+  }
+}
+
+/** A download's source is taken for a folder, which saves a round trip, and for a file when that fails. */
+async function syncFrom(setting: Setting): Promise<SyncStep[] | undefined> {
+  const { job, remote } = setting;
+  try {
+    return await syncLocked({ ...setting, job: await intoFolder(job, remote) });
+  } catch (error) {
+    const mayBeFile =
+      job.direction === 'download' &&
+      job.only === undefined &&
+      ['not-found', 'local-file'].includes(codeOf(error) ?? '');
+    if (!mayBeFile || !(await remote.stat(job.remote))) throw error;
+    const only = posix.basename(job.remote);
+    const [local, rename] = splitTarget(job.local, only, { basename, dirname });
+    return syncFrom({
+      ...setting,
+      job: { ...job, remote: posix.dirname(job.remote), local, only, rename: job.rename ?? rename },
+    });
+  }
+}
+
+/** As with `cp`, a new name that is a folder at the target means into that folder. */
+async function intoFolder(job: FolderJob, remote: Remote): Promise<FolderJob> {
+  const { rename, direction } = job;
+  if (rename === undefined || direction === 'both' || /^\*(\.\*)?$/.test(rename)) return { ...job, rename: undefined };
+  if (direction === 'upload') {
+    const folder = posix.join(job.remote, rename);
+    return (await remote.isFolder(folder)) ? { ...job, remote: folder, rename: undefined } : job;
+  }
+  const folder = join(job.local, rename);
+  return statSync(folder, { throwIfNoEntry: false })?.isDirectory()
+    ? { ...job, local: realPath(folder), rename: undefined }
+    : job;
+}
+
+async function syncLocked(setting: Setting): Promise<SyncStep[] | undefined> {
+  const { job, remote, report } = setting;
+  const { server } = remote.pool.site;
+  const url = formatFtpUrl(
+    { ...server, host: server.host.toLowerCase(), port: server.port === 21 ? undefined : server.port, tls: 'auto' },
+    job.remote,
+  );
+  const lastRun = new LastRun([job.local, url, ...(job.rename === undefined ? [] : [job.direction, job.rename])]);
+  let plan = job.dryRun ? ([] as SyncStep[]) : undefined;
+  const sync = async (): Promise<void> => {
+    await lastRun.load((text) => report.log('warning', text));
+    await withSemaphore(setting, lastRun.key, async () => {
+      plan = await syncFolders(setting, lastRun);
+    });
+  };
+  const written = { upload: [url], download: [job.local], both: [job.local, url] }[job.direction];
+  const locked = [`The sync of ${job.local} with ${url}`, ...written].reduceRight(
+    (work, what) => () => withLock(join(SYNC_FOLDER, 'locks', keyOf(what)), what, work),
+    sync,
+  );
+  await (job.dryRun ? sync() : locked());
+  return plan;
+}

@@ -1,0 +1,86 @@
+import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import { setImmediate as breathe } from 'node:timers/promises';
+import { codeOf, Trouble } from '../../shared/trouble.ts';
+import { explain } from '../files/system-error.ts';
+import { type FolderJob, type Scope, secretSkip } from './scope.ts';
+import { secretByName } from './secrets.ts';
+import { isTemporary } from './temporary-name.ts';
+import { childOf, emptyTree, localState, problemOf, type Tree } from './tree.ts';
+
+/** The calls are synchronous because that is several times quicker. It pauses now and then for the server's scan. */
+export async function scanLocal(job: FolderJob, scope: Scope, signal: AbortSignal): Promise<Tree> {
+  const tree = emptyTree();
+  let seen = 0;
+
+  const skip = (item: string, code: string, reason: string): void => {
+    tree.blind.add(item);
+    tree.skipped.push({ item, code, reason });
+  };
+
+  /** `trail` holds the real paths of the folder and of those above it. */
+  const linkFault = (path: string, target: string | undefined, trail: readonly string[]): string | undefined => {
+    const top = join(job.local, sep);
+    if (target === undefined) return 'It is a link that leads nowhere.';
+    if (job.direction !== 'upload') return 'It is a link, and nothing is written through links.';
+    if (trail.some((folder) => join(folder, sep).startsWith(join(target, sep)))) return 'It is a link that loops.';
+    if (scope.isNamed(path)) return undefined;
+    if (!target.startsWith(top)) return 'It is a link that leaves the folder. To follow it, name it with --allow.';
+    return target.slice(top.length).split(sep).some(secretByName) ? 'It is a link to a secret.' : undefined;
+  };
+
+  const visit = async (entry: Dirent, path: string, trail: readonly string[]): Promise<void> => {
+    const isLink = entry.isSymbolicLink();
+    const file = join(trail.at(-1) ?? '', entry.name);
+    const real = isLink ? destinationOf(file) : file;
+    const isFolder = isLink && real ? statSync(real).isDirectory() : entry.isDirectory();
+    if (!isFolder && isTemporary(entry.name)) return void tree.leftovers.push(path);
+    if (!(isFolder ? scope.enters(path) : scope.wants('local', path))) {
+      // A link must not be written through, even when it is not itself part of the job.
+      if (isLink) tree.blind.add(path);
+      return;
+    }
+    const secret = scope.secretOf(path);
+    if (secret) return void tree.skipped.push(secretSkip(path, secret));
+    const fault = isLink && linkFault(path, real, trail);
+    if (fault) return skip(path, 'link', fault);
+    if (isFolder) return walk(path, [...trail, real ?? file]);
+    const stats = statSync(file);
+    if (stats.isFile()) tree.files.set(path, localState(stats));
+    else skip(path, 'special', 'It is not a regular file.');
+  };
+
+  const walk = async (folder: string, trail: readonly string[]): Promise<void> => {
+    const entries = readdirSync(trail.at(-1) ?? '', { withFileTypes: true });
+    if (folder) tree.folders.add(folder);
+    for (const entry of entries) {
+      if (++seen % 256 === 0) await breathe(undefined, { signal });
+      const path = childOf(folder, entry.name);
+      await visit(entry, path, trail).catch((error) => {
+        signal.throwIfAborted();
+        tree.blind.add(path);
+        const isMisspelled = codeOf(error) === 'ENOENT' && entry.name.includes('\ufffd');
+        tree.failed.push(
+          problemOf(path, isMisspelled ? new Trouble('bad-name', 'Its name is not UTF-8. Rename it.') : error),
+        );
+      });
+    }
+  };
+
+  try {
+    await walk('', [job.local]);
+  } catch (cause) {
+    signal.throwIfAborted();
+    if (codeOf(cause) !== 'ENOENT') throw new Trouble('local-file', `Cannot read ${explain(cause)}`, { cause });
+    tree.exists = false;
+  }
+  return tree;
+}
+
+function destinationOf(link: string): string | undefined {
+  try {
+    return realpathSync.native(link);
+  } catch {
+    return undefined;
+  }
+}

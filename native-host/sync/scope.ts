@@ -1,0 +1,80 @@
+import type { SyncJob } from '../../shared/job/sync-job.ts';
+import { dosMatcher, dosRename, globMatcher, type PathMatcher } from '../../shared/text/glob.ts';
+import { looksLikeKey, secretByName } from './secrets.ts';
+import { childOf, nameOf, parentOf, type Side } from './tree.ts';
+
+/** A job whose `local` and `remote` are the full paths of folders. */
+export interface FolderJob extends SyncJob {
+  /** The one file that the user named as the source. */
+  readonly only?: string;
+}
+
+export type Flow = SyncJob['direction'];
+
+/** Which paths a job is about, and which way each goes. */
+export interface Scope {
+  /** Undefined for a file that is left out. */
+  flowOf(path: string): Flow | undefined;
+  /** Whether a side's scan reports this file. */
+  wants(side: Side, path: string): boolean;
+  enters(folder: string): boolean;
+  /** Whether the user has spelled out this path, so that it goes although it is a secret or a link. */
+  isNamed(path: string): boolean;
+  /** What kind of secret keeps this file or folder from being uploaded. */
+  secretOf(path: string): string | undefined;
+  /** Where a file of the source goes at the target. */
+  targetOf(path: string): string;
+  /** Whether folders count in their own right, and not only for the files in them. */
+  readonly takesFolders: boolean;
+}
+
+export function scopeOf(job: FolderJob): Scope {
+  const { direction, leading = {}, only, rename } = job;
+  const matcher = (patterns: readonly string[]): PathMatcher =>
+    patterns.length === 0 ? () => false : (job.patterns === 'dos' ? dosMatcher : globMatcher)(patterns);
+  const included = matcher(job.include);
+  const excluded = matcher(job.exclude);
+  const leadsHere = matcher(leading.local ? [leading.local] : []);
+  const leadsThere = matcher(leading.remote ? [leading.remote] : []);
+  const selecting = [...job.include, ...Object.values(leading).flatMap((pattern) => pattern ?? [])];
+  const spelledOut = selecting.filter(
+    (pattern) => !/[*?]/.test(pattern) || looksLikeKey(pattern) || pattern.split(/[/\\]/).some(secretByName),
+  );
+  // Naming a folder does not name the secrets in it.
+  const naming = spelledOut.map((pattern) => ({ matches: matcher([pattern]), top: pattern.replace(/\/\*+$/, '') }));
+  const allowed = matcher(job.allow);
+  const isNamed = (path: string): boolean =>
+    path === only ||
+    allowed(path) ||
+    naming.some(({ matches, top }) => matches(path) && (!matches(parentOf(path) || '/') || secretByName(top)));
+
+  const flowOf = (path: string): Flow | undefined => {
+    if (only !== undefined) return path === only ? direction : undefined;
+    if (path.toLowerCase() === job.semaphore?.name.toLowerCase() || excluded(path)) return undefined;
+    if (job.include.length > 0 && !included(path)) return undefined;
+    if (direction !== 'both' || !(leading.local || leading.remote)) return direction;
+    if (leadsHere(path)) return leadsThere(path) ? 'both' : 'upload';
+    return leadsThere(path) ? 'download' : undefined;
+  };
+  const target: Side = direction === 'upload' ? 'remote' : 'local';
+  return {
+    flowOf,
+    wants: (side, path) => (rename !== undefined && side === target) || flowOf(path) !== undefined,
+    enters: (folder) => job.recursive && only === undefined && !excluded(folder),
+    isNamed,
+    secretOf(path): string | undefined {
+      const secret = direction === 'download' ? undefined : secretByName(path);
+      return secret && flowOf(path) !== 'download' && !isNamed(path) ? secret : undefined;
+    },
+    targetOf: (path) => (rename === undefined ? path : childOf(parentOf(path), dosRename(nameOf(path), rename))),
+    takesFolders: selecting.every((pattern) => pattern === '*' || (job.patterns === 'dos' && pattern === '*.*')),
+  };
+}
+
+export function secretSkip(item: string, what: string): { item: string; code: string; reason: string } {
+  return {
+    item,
+    code: 'secret',
+    reason: `It looks like ${what}, so it is not uploaded. To upload it, name it with --allow.`,
+  };
+}

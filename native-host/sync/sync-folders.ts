@@ -1,0 +1,119 @@
+import type { SyncStep } from '../../shared/job/sync-job.ts';
+import { formatFtpUrl } from '../../shared/net/ftp-address.ts';
+import { formatBytes } from '../../shared/text/format.ts';
+import { dosMatcher } from '../../shared/text/glob.ts';
+import { Trouble } from '../../shared/trouble.ts';
+import { applyPlan } from './apply.ts';
+import { approveDeletes, type Deletion } from './brake.ts';
+import { examine } from './examine.ts';
+import type { LastRun } from './last-run.ts';
+import { knownHash, otherSide, pairUp, sourceOf, type Trees } from './pairs.ts';
+import { allDone } from './parallel.ts';
+import { type Plan, planFiles, planFolders } from './plan.ts';
+import { Run, type Setting } from './run.ts';
+import { scanLocal } from './scan-local.ts';
+import { scanRemote } from './scan-remote.ts';
+import { scopeOf } from './scope.ts';
+
+/** How much a kill can make the next run compare again. */
+const CHECKPOINT_MS = 5000;
+
+/** Scan, examine, plan, apply. A dry run gives its steps instead of taking them. */
+export async function syncFolders(setting: Setting, lastRun: LastRun): Promise<SyncStep[] | undefined> {
+  const { job, context, remote, report } = setting;
+  const scope = scopeOf(job);
+  remote.pool.warm(job.recursive ? lastRun.folders.size : 1);
+  const [there, here] = await allDone([
+    scanRemote(remote, job, scope, (folder) => report.working(`${folder}/`)),
+    scanLocal(job, scope, context.signal),
+  ]);
+  const run = new Run(setting, scope, { local: here, remote: there }, lastRun);
+  checkSource(run);
+  for (const problem of [...here.failed, ...there.failed]) report.fail(problem);
+  for (const problem of [...here.skipped, ...there.skipped]) report.skip(problem);
+
+  const pairs = await examine(run, pairUp(job, scope, run.trees, lastRun.files));
+  const files = planFiles(pairs, job);
+  const folders = planFolders(run.trees, lastRun.folders, files, { ...job, takesFolders: scope.takesFolders });
+  const { deletions, held } = await approveDeletes(run, pairs, { files, ...folders });
+  const plan = { ...folders, files, oldFolders: folders.oldFolders.filter(({ side }) => !held.has(side)) };
+  noteUntouched(run, plan);
+  if (job.dryRun) return rehearse(run, plan, deletions);
+
+  const checkpoints = setInterval(() => void lastRun.save().catch(() => {}), CHECKPOINT_MS);
+  try {
+    await allDone([run.makeFolder('local', ''), run.makeFolder('remote', '')]);
+    await applyPlan(run, plan, deletions);
+  } finally {
+    clearInterval(checkpoints);
+    noteFolders(run.trees, lastRun);
+    await run.trash.local.close();
+    await run.trash.remote.close();
+    await lastRun.save();
+  }
+  return undefined;
+}
+
+function checkSource({ job, trees, report }: Run): void {
+  const source = sourceOf(job.direction);
+  if (!trees[source].exists && (job.direction !== 'both' || !trees[otherSide(source)].exists)) {
+    const place = source === 'local' ? job.local : formatFtpUrl(job.server, job.remote);
+    throw new Trouble('not-found', `${place}: there is no such file or folder, so nothing was copied or deleted.`);
+  }
+  if (job.patterns !== 'dos' || job.direction === 'both') return;
+  const seen = [...trees[source].files.keys(), ...trees[source].blind];
+  for (const name of job.include.filter((pattern) => !/[*?]/.test(pattern))) {
+    if (!seen.some(dosMatcher([name])))
+      report.fail({ item: name, code: 'not-found', reason: 'There is no such file.' });
+  }
+}
+
+function noteUntouched({ job, report, lastRun, safe }: Run, { files }: Plan): void {
+  for (const pair of files.same) {
+    const { path, local, remote } = pair;
+    if (!local || !remote) continue;
+    const hash = knownHash(pair, 'local') ?? '';
+    const stamps = {
+      local: local.settlesAt && hash ? '' : local.stamp,
+      remote: remote.settlesAt && hash ? '' : remote.stamp,
+    };
+    lastRun.agree(path, { size: local.size, hash, ...stamps });
+    if (hash) safe.add(hash);
+    if (job.patterns === 'dos') report.log('info', `File not modified, skipping download: ${path}`);
+  }
+  report.counts.unchanged += files.same.length;
+  for (const { path } of files.gone) lastRun.forget(path);
+  for (const { path } of files.exists) {
+    report.skip({ item: path, code: 'exists', reason: 'The target has it already, and it may not be overwritten.' });
+  }
+  const reason = `It is larger than the limit of ${formatBytes(job.maxBytes ?? 0)}.`;
+  for (const { path } of files['too-large']) report.skip({ item: path, code: 'too-large', reason });
+}
+
+function noteFolders({ local, remote }: Trees, lastRun: LastRun): void {
+  for (const folder of new Set([...local.folders, ...lastRun.folders])) {
+    if (local.folders.has(folder) === remote.folders.has(folder)) lastRun.noteFolder(folder, local.folders.has(folder));
+  }
+}
+
+function rehearse(
+  { report: { counts } }: Run,
+  { files, newFolders, oldFolders }: Plan,
+  deletions: readonly Deletion[],
+): SyncStep[] {
+  const steps: SyncStep[] = [];
+  for (const action of ['upload', 'download', 'conflict'] as const) {
+    for (const pair of files[action])
+      steps.push({ action, path: pair.path, bytes: pair[action === 'upload' ? 'local' : 'remote']?.size ?? 0 });
+  }
+  counts.bytes = steps.reduce((sum, step) => sum + step.bytes, 0);
+  counts.uploaded = files.upload.length + 2 * files.conflict.length;
+  counts.downloaded = files.download.length + files.conflict.length;
+  counts.deleted = deletions.length;
+  for (const { side, path } of newFolders)
+    steps.push({ action: side === 'local' ? 'download' : 'upload', path: `${path}/`, bytes: 0 });
+  for (const { side, pair } of deletions)
+    steps.push({ action: `delete-${side}`, path: pair.path, bytes: pair[side]?.size ?? 0 });
+  for (const { side, path } of oldFolders) steps.push({ action: `delete-${side}`, path: `${path}/`, bytes: 0 });
+  return steps;
+}

@@ -1,0 +1,114 @@
+import { statSync } from 'node:fs';
+import { Trouble } from '../../shared/trouble.ts';
+import type { RemoteFile } from '../ftp/listing.ts';
+import { ifRefused } from '../ftp/remote.ts';
+import { isPassing, Refusal } from '../ftp/reply.ts';
+import { chunksOf, digestOf, hashOfFile, LARGE_BYTES, newHash } from './content.ts';
+import { isAsScanned, RESUME_BYTES } from './fetch.ts';
+import type { Pair } from './pairs.ts';
+import { allDone } from './parallel.ts';
+import { changedMeanwhile, type Run } from './run.ts';
+import { checkRemote, keepCopy } from './safeguard.ts';
+import { type FileState, localState, parentOf, remoteState } from './tree.ts';
+
+/** Sends under a temporary name, checks, keeps the old version and renames. `isKept` says that is done already. */
+export async function upload(run: Run, pair: Pair, { isKept = false } = {}): Promise<void> {
+  const { path, remote: old } = pair;
+  const { remote } = run;
+  const source = run.pathOn('local', path);
+  const target = run.pathOn('remote', path);
+  await run.makeFolder('remote', parentOf(path));
+  const local = localState(statSync(source));
+  const temporary = run.temporary('remote', path, local);
+  try {
+    const checkTarget = (): Promise<void> => checkRemote(run, target, old);
+    const { hash, stored } = await store(run, source, local, temporary, old ? undefined : checkTarget);
+    if (localState(statSync(source)).stamp !== local.stamp) throw changedMeanwhile('local');
+    if (old) {
+      if (!isKept) await keepCopy(run, 'remote', pair, 'replaced');
+      await allDone([checkTarget(), old.mode === undefined ? undefined : remote.setMode(temporary.path, old.mode)]);
+    }
+    await publish(run, temporary.path, stored, pair);
+    const { stamp, settlesAt } = remoteState(stored);
+    const agreed = { size: local.size, hash, local: local.settlesAt && hash ? '' : local.stamp, remote: stamp };
+    run.lastRun.agree(path, agreed, hash ? settlesAt : 0);
+    if (hash) run.safe.add(hash);
+  } catch (error) {
+    if (!isPassing(error) || local.size < RESUME_BYTES) await remote.remove(temporary.path).catch(() => {});
+    throw error;
+  }
+  run.report.counts.uploaded++;
+  run.report.log('info', `Uploaded ${path}`);
+}
+
+/** `alongside` shares the round trip in which the stored file is checked. */
+async function store(
+  run: Run,
+  source: string,
+  local: FileState,
+  temporary: { path: string; isBegun: boolean },
+  alongside?: () => Promise<void>,
+): Promise<{ hash: string; stored: RemoteFile }> {
+  const { remote, report } = run;
+  const { size, time = Date.now() } = local;
+  let mayResume = temporary.isBegun && size > RESUME_BYTES;
+  let offset = 0;
+
+  const tryOnce = async (): Promise<{ hash: string; stored: RemoteFile }> => {
+    offset = mayResume ? ((await remote.stat(temporary.path))?.size ?? 0) : 0;
+    if (offset > size) offset = 0;
+    mayResume = true;
+    const hash = offset === 0 && size <= LARGE_BYTES ? newHash() : undefined;
+    function* counted(): Generator<Buffer> {
+      for (const chunk of chunksOf(source, offset, size, hash)) {
+        yield chunk;
+        report.moved(chunk.length);
+      }
+    }
+    if (offset === 0 || offset < size) {
+      await remote.upload(temporary.path, counted(), { append: offset > 0 }).catch((error) => {
+        if (offset === 0 || !(error instanceof Refusal) || error.code === 'disk-full') throw error;
+        mayResume = error.reply.code === 426;
+        throw new Trouble('interrupted', error.message);
+      });
+    }
+    const [stored] = await allDone([remote.stat(temporary.path, { expected: true, setTime: time }), alongside?.()]);
+    if (stored?.size !== size) {
+      if (statSync(source).size !== size) throw changedMeanwhile('local');
+      mayResume = false;
+      throw new Trouble(
+        'interrupted',
+        `The server stored ${stored?.size ?? 0} of its ${size} bytes. Its disk may be full.`,
+      );
+    }
+    return {
+      stored,
+      hash: hash ? digestOf(hash) : size <= LARGE_BYTES ? await hashOfFile(source, size, run.signal) : '',
+    };
+  };
+  return remote.pool.retrying(tryOnce, () => offset);
+}
+
+async function publish(run: Run, temporary: string, stored: RemoteFile, { path, remote: old }: Pair): Promise<void> {
+  const { remote } = run;
+  const target = run.pathOn('remote', path);
+  try {
+    await remote.rename(temporary, target);
+  } catch (error) {
+    ifRefused(error);
+    // The connection may have dropped just after the rename was done.
+    if (!(await remote.stat(temporary))) {
+      if (isAsScanned(await remote.stat(target), remoteState(stored))) return;
+      throw error;
+    }
+    if (!old) throw error;
+    // Servers on Windows do not rename over a file.
+    const aside = run.temporary('remote', path, { ...old, stamp: `old ${old.stamp}` }).path;
+    await remote.rename(target, aside);
+    await remote.rename(temporary, target).catch(async (cause) => {
+      await remote.rename(aside, target);
+      throw cause;
+    });
+    await remote.remove(aside);
+  }
+}
