@@ -1,8 +1,8 @@
 import './page-frame.css';
-import purify from 'dompurify';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { isWebUrl, withoutFragment } from '../../shared/net/address.ts';
+import { sanitizePage } from '../../shared/page/sanitize.ts';
 
 interface PageFrameProps {
   /** Untrusted. */
@@ -12,12 +12,6 @@ interface PageFrameProps {
   readonly title: string;
   /** The page is parsed, though its images may still be loading. Listeners that cancel a click keep a link shut. */
   onReady?(page: Document): void;
-}
-
-function sanitized(html: string, url: string): string {
-  const root = purify.sanitize(html, { WHOLE_DOCUMENT: true, RETURN_DOM: true, ADD_TAGS: ['link'] }) as HTMLElement;
-  root.querySelector('head')?.prepend(Object.assign(document.createElement('base'), { href: url }));
-  return `<!doctype html>${root.outerHTML}`;
 }
 
 /** The frame itself never navigates: a link opens in a new tab, or scrolls. */
@@ -36,7 +30,7 @@ function followLink(event: MouseEvent, url: string): void {
 /** An untrusted page in its own styles, filling its parent. Nothing in it runs, and its forms do not submit. */
 export function PageFrame({ html, url, title, onReady }: PageFrameProps): VNode {
   const frame = useRef<HTMLIFrameElement>(null);
-  const source = useMemo(() => sanitized(html, url), [html, url]);
+  const source = useMemo(() => `<!doctype html>${sanitizePage(window, html, url).outerHTML}`, [html, url]);
   useLayoutEffect(() => {
     // The load event would wait for the slowest image.
     const timer = setInterval(() => {

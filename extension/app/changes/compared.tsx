@@ -1,0 +1,128 @@
+import { FileClock } from 'lucide-preact';
+import type { ComponentChildren, VNode } from 'preact';
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { type Comparison, compareSnapshots } from '../../../shared/diff/compare.ts';
+import type { Rules } from '../../../shared/diff/rules.ts';
+import { messageOf } from '../../../shared/trouble.ts';
+import { type Range, readUpTo } from '../../../shared/watch/history.ts';
+import { rulesOf } from '../../../shared/watch/ignore-words.ts';
+import { type Changed, changeHistories } from '../../storage/watch/histories.ts';
+import { showRemoved } from '../../storage/watch/settings.ts';
+import { loadSnapshot } from '../../storage/watch/snapshots.ts';
+import { changeWatches } from '../../storage/watch/watches.ts';
+import { Empty } from '../../ui/empty.tsx';
+import { formatMoment } from '../../ui/time.tsx';
+import { useLoaded } from '../../ui/use-loaded.ts';
+import { ChangeList, Pieces } from './change-list.tsx';
+import { IgnoreMenu, type MenuPlace, placeUnder } from './ignore-menu.tsx';
+import { MarkedPage, type Position } from './marked-page.tsx';
+import { PassingList } from './passing.tsx';
+import { type Layout, ViewerTools } from './viewer-tools.tsx';
+
+interface Result {
+  readonly pages?: { comparison: Comparison; beforeUrl: string; afterUrl: string };
+  readonly problem?: string;
+}
+
+async function compare(id: string, { from, to }: Range, rules: Rules): Promise<Result> {
+  try {
+    const [before, after] = await Promise.all([loadSnapshot(id, from), loadSnapshot(id, to)]);
+    return {
+      pages: { comparison: compareSnapshots(before, after, rules), beforeUrl: before.url, afterUrl: after.url },
+    };
+  } catch (error) {
+    return { problem: messageOf(error) };
+  }
+}
+
+function isTyping({ target, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
+  return ctrlKey || metaKey || altKey || (target as Element).closest?.('dialog, select, textarea') != null;
+}
+
+/** Two versions with the tools for reading their changes. `children` stand beside them. */
+export function Compared({
+  row,
+  history,
+  range,
+  children,
+}: Changed & { range: Range; children: ComponentChildren }): VNode {
+  const { id, watch } = row;
+  const { from, to } = range;
+  const rules = useMemo(() => rulesOf(watch), [JSON.stringify(rulesOf(watch))]);
+  const { pages, problem } = useLoaded([], () => compare(id, range, rules), [from, to, rules]) ?? {};
+  const showsRemoved = useLoaded(['settings'], showRemoved.get) ?? true;
+  const [layout, setLayout] = useState<Layout>('Inline');
+  const [moved, setMoved] = useState<Position>({ index: 0 });
+  const [menu, setMenu] = useState<MenuPlace>();
+  const [onPage, setOnPage] = useState(true);
+  const ignoreButton = useRef<HTMLButtonElement>(null);
+
+  const changes = pages?.comparison.changes ?? [];
+  const position = useMemo(() => ({ index: Math.max(0, Math.min(moved.index, changes.length - 1)) }), [moved, pages]);
+  const current = changes[position.index];
+  const onMove = (index: number): void => setMoved({ index });
+  const onStep = (by: number): void => onMove((position.index + by + changes.length) % (changes.length || 1));
+  const onIgnore = (): void => setMenu(current && placeUnder(ignoreButton.current, position.index));
+  function onMenu(place?: MenuPlace): void {
+    if (place) onMove(place.index);
+    setMenu(place);
+  }
+  function onKey(event: KeyboardEvent): void {
+    const key = isTyping(event) ? '' : event.key.toLowerCase();
+    if (['escape', 'n', 'j', 'p', 'k'].includes(key)) setMenu(undefined);
+    if (key === 'n' || key === 'j') onStep(1);
+    if (key === 'p' || key === 'k') onStep(-1);
+    if (key === 'r') void showRemoved.set(!showsRemoved);
+    if (key === 'i') onIgnore();
+  }
+  useLayoutEffect(() => {
+    addEventListener('keydown', onKey);
+    return () => removeEventListener('keydown', onKey);
+  });
+  useLayoutEffect(() => onMove(0), [from, to]);
+  useEffect(() => {
+    if (!pages || readUpTo(history, range) === history.readAt) return;
+    void changeHistories([id], (stored) => ({ readAt: readUpTo(stored, range) }));
+  }, [pages]);
+
+  const color = watch.color ?? 'blue';
+  const common = pages && { comparison: pages.comparison, color, showsRemoved, position, onMove, onMenu, onKey };
+  const times = history.versions.map(({ at }) => at).filter((at) => at >= from && at <= to);
+  return (
+    <>
+      <ViewerTools
+        {...{ layout, color, showsRemoved, ignoreButton, onStep, onIgnore }}
+        current={position.index}
+        total={pages || problem ? changes.length : undefined}
+        onLayout={setLayout}
+        onColor={(color) => changeWatches([id], () => ({ color }))}
+      />
+      {pages && <PassingList id={id} times={times} rules={rules} />}
+      {layout === 'Inline' && current && !onPage && (
+        <p class="notice">
+          The page does not show this change: <Pieces change={current} />
+        </p>
+      )}
+      <div class="viewer-body">
+        {problem && <Empty icon={FileClock} title="These versions cannot be compared" text={problem} />}
+        {!pages && !problem && <span class="grow" />}
+        {common && layout === 'Inline' && (
+          <MarkedPage {...common} side="both" url={pages.afterUrl} onShown={setOnPage} />
+        )}
+        {common && layout === 'Side by side' && (
+          <>
+            <MarkedPage {...common} side="before" url={pages.beforeUrl} caption={`Before: ${formatMoment(from)}`} />
+            <MarkedPage {...common} side="after" url={pages.afterUrl} caption={`After: ${formatMoment(to)}`} />
+          </>
+        )}
+        {pages && layout === 'List' && (
+          <ChangeList {...{ changes, showsRemoved, onMove, onMenu }} current={position.index} />
+        )}
+        {children}
+      </div>
+      {pages && menu && (
+        <IgnoreMenu id={id} comparison={pages.comparison} place={menu} onClose={() => setMenu(undefined)} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,107 @@
+import './inbox.css';
+import { CheckCheck, Inbox as InboxIcon, Mail, MailOpen } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useRef, useState } from 'preact/hooks';
+import { count } from '../../../shared/text/format.ts';
+import { lastChangeOf, rangeToRead } from '../../../shared/watch/history.ts';
+import { announce } from '../../storage/announce.ts';
+import { database } from '../../storage/database.ts';
+import { type Changed, changeHistories, latestChanges, WATCHES } from '../../storage/watch/histories.ts';
+import { Empty } from '../../ui/empty.tsx';
+import { IconButton } from '../../ui/icon-button.tsx';
+import { toast } from '../../ui/toast.tsx';
+import { useLoaded } from '../../ui/use-loaded.ts';
+import { ChangeLink } from '../../ui/watch/change-link.tsx';
+import { Page } from '../page.tsx';
+import { hrefTo } from '../route.ts';
+
+const PORTION = 50;
+
+async function markAllRead(): Promise<void> {
+  const ids = await (await database()).getAllKeysFromIndex('histories', 'unreadAt');
+  const earlier = new Map<string, number>();
+  await changeHistories(ids, (history) => {
+    earlier.set(history.id, history.readAt);
+    return { readAt: lastChangeOf(history)?.at ?? history.readAt };
+  });
+  toast(`Marked ${count(ids.length, 'change')} as read`, () =>
+    changeHistories(ids, ({ id, readAt, versions }) => ({
+      readAt: versions.find(({ at }) => at === earlier.get(id))?.at ?? readAt,
+    })),
+  );
+}
+
+function Item({ row, history }: Changed): VNode {
+  const unread = history.unreadAt !== undefined;
+  const { from, to } = rangeToRead(history);
+  return (
+    <li>
+      <ChangeLink row={row} history={history} />
+      <IconButton
+        icon={unread ? MailOpen : Mail}
+        label={unread ? 'Mark as read' : 'Mark as unread'}
+        onClick={() => changeHistories([row.id], () => ({ readAt: unread ? to : from }))}
+      />
+    </li>
+  );
+}
+
+function NoChanges({ watches, onlyUnread }: { watches: number; onlyUnread: boolean }): VNode {
+  if (watches > 0) {
+    const text = `Sitewake is watching ${count(watches, 'page')}. What changes shows up here, and on the toolbar button.`;
+    return <Empty icon={InboxIcon} title={onlyUnread ? 'You have read everything' : 'No changes yet'} text={text} />;
+  }
+  return (
+    <Empty icon={InboxIcon} title="No changes yet" text="Watch a page, and what changes on it shows up here.">
+      <a class="button primary" href={hrefTo('welcome')}>
+        Watch a page
+      </a>
+    </Empty>
+  );
+}
+
+export function Inbox(): VNode {
+  const [onlyUnread, setOnlyUnread] = useState(false);
+  const most = useRef(PORTION);
+  const loaded = useLoaded([WATCHES, 'inbox'], async () => {
+    const db = await database();
+    const [items, watches, unread] = await Promise.all([
+      latestChanges(onlyUnread ? 'unreadAt' : 'changedAt', most.current),
+      db.count('watches'),
+      db.countFromIndex('histories', 'unreadAt'),
+    ]);
+    return { items, watches, unread };
+  }, [onlyUnread]);
+  function showMore(): void {
+    most.current += 2 * PORTION;
+    announce('inbox');
+  }
+  const actions = (
+    <>
+      <button type="button" aria-pressed={onlyUnread} onClick={() => setOnlyUnread(!onlyUnread)}>
+        Unread only
+      </button>
+      <button type="button" disabled={!loaded?.unread} onClick={markAllRead}>
+        <CheckCheck size={16} />
+        Mark all as read
+      </button>
+    </>
+  );
+  return (
+    <Page title="Changes" actions={actions}>
+      {loaded?.items.length === 0 && <NoChanges watches={loaded.watches} onlyUnread={onlyUnread} />}
+      {loaded && loaded.items.length > 0 && (
+        <ul class="list inbox">
+          {loaded.items.map((item) => (
+            <Item key={item.row.id} {...item} />
+          ))}
+        </ul>
+      )}
+      {loaded?.items.length === most.current && (
+        <button type="button" class="quiet" onClick={showMore}>
+          Show more
+        </button>
+      )}
+    </Page>
+  );
+}

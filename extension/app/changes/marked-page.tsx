@@ -1,0 +1,101 @@
+import type { VNode } from 'preact';
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { HighlightColor } from '../../../shared/diff/change.ts';
+import type { Comparison } from '../../../shared/diff/compare.ts';
+import { type HighlightOptions, highlightPage } from '../../../shared/diff/highlight.ts';
+import { PageFrame } from '../../ui/page-frame.tsx';
+import type { MenuPlace } from './ignore-menu.tsx';
+import { changeAt, findMarks, type Marks, reveal, type Tick, ticksOf } from './marks.ts';
+
+/** Each move is a new object, so that going to the current change scrolls back to it. */
+export interface Position {
+  readonly index: number;
+}
+
+export interface MarkedPageProps {
+  readonly comparison: Comparison;
+  readonly url: string;
+  readonly side: NonNullable<HighlightOptions['side']>;
+  readonly caption?: string;
+  readonly color: HighlightColor;
+  readonly showsRemoved: boolean;
+  readonly position: Position;
+  onMove(index: number): void;
+  /** A highlight was clicked, or with nothing given, another part of the page. */
+  onMenu(place?: MenuPlace): void;
+  onKey(event: KeyboardEvent): void;
+  onShown?(shown: boolean): void;
+}
+
+/** The page in its own styles with the changes highlighted, and marks for them along the scrollbar. */
+export function MarkedPage(props: MarkedPageProps): VNode {
+  const { comparison, url, side, caption, color, showsRemoved, position, onMove } = props;
+  const html = useMemo(() => highlightPage(comparison, { color, side }), [comparison, color, side]);
+  const [shown, setShown] = useState<{ page: Document; marks: Marks }>();
+  const [ticks, setTicks] = useState<readonly Tick[]>([]);
+  const latest = useRef({ props, scrolled: 0, touched: false });
+  latest.current.props = props;
+
+  function onReady(page: Document): void {
+    page.scrollingElement?.scrollTo({ top: latest.current.scrolled, behavior: 'instant' });
+    page.addEventListener('scroll', () => {
+      latest.current.scrolled = page.scrollingElement?.scrollTop ?? 0;
+    });
+    for (const type of ['wheel', 'pointerdown', 'keydown']) {
+      page.addEventListener(type, () => Object.assign(latest.current, { touched: true }), { passive: true });
+    }
+    page.addEventListener('keydown', (event) => latest.current.props.onKey(event));
+    page.addEventListener('click', (event) => {
+      const target = event.target as Element;
+      const index = changeAt(target);
+      if (index === undefined) return latest.current.props.onMenu();
+      event.preventDefault();
+      const frame = page.defaultView?.frameElement?.getBoundingClientRect();
+      const [x, y] = [event.clientX + (frame?.left ?? 0), event.clientY + (frame?.top ?? 0)];
+      latest.current.props.onMenu({ index, x, y, link: target.closest('a')?.href });
+    });
+    setShown({ page, marks: findMarks(page) });
+  }
+
+  useLayoutEffect(() => {
+    if (!shown) return;
+    const { page, marks } = shown;
+    page.documentElement.classList.toggle('sitewake-hide-removed', side === 'both' && !showsRemoved);
+    function show(): void {
+      const visible = reveal(page, marks, position.index);
+      latest.current.props.onShown?.(visible);
+    }
+    show();
+    // Styles and images arrive later and move everything.
+    const observer = new ResizeObserver(() => latest.current.touched || show());
+    observer.observe(page.documentElement);
+    return () => observer.disconnect();
+  }, [shown, position, showsRemoved]);
+
+  useEffect(() => {
+    if (!shown) return;
+    const observer = new ResizeObserver(() => setTicks(ticksOf(shown.page, shown.marks)));
+    for (const element of [shown.page.documentElement, shown.page.body]) if (element) observer.observe(element);
+    return () => observer.disconnect();
+  }, [shown, showsRemoved]);
+
+  return (
+    <div class="marked-page">
+      {caption && <p class="hint clipped">{caption}</p>}
+      <PageFrame html={html} url={url} title={caption ?? 'The page with its changes'} onReady={onReady} />
+      <div class="scroll-marks" aria-hidden="true">
+        {ticks.map(({ index, place, removed }) => (
+          <button
+            key={index}
+            type="button"
+            tabIndex={-1}
+            title={`Change ${index + 1}`}
+            class={`${removed ? 'removed' : ''} ${index === position.index ? 'current' : ''}`}
+            style={{ top: `calc(${place} * (100% - 6px))` }}
+            onClick={() => onMove(index)}
+          />
+        ))}
+      </div>
+    </div>
+  );
+}

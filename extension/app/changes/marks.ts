@@ -1,0 +1,71 @@
+/** The highlights of each change in a shown page, by the change's index. */
+export type Marks = ReadonlyMap<number, readonly Element[]>;
+
+const CHANGE = 'data-sitewake-change';
+const CURRENT = 'data-sitewake-current';
+
+/** Many pages hide themselves until a script has run. */
+const STYLE = `
+  html, body { visibility: visible !important; opacity: 1 !important; scroll-behavior: auto !important }
+  [${CHANGE}] { cursor: pointer }
+  :is(ins, del)[${CURRENT}] { outline: 2px solid #f59e0b !important; outline-offset: 1px }`;
+
+export function changeAt(element: Element): number | undefined {
+  const index = element.closest(`[${CHANGE}]`)?.getAttribute(CHANGE);
+  return index ? Number(index) : undefined;
+}
+
+/** Also opens the folds that hide a highlight. */
+export function findMarks(page: Document): Marks {
+  page.head.append(Object.assign(page.createElement('style'), { textContent: STYLE }));
+  const marks = new Map<number, Element[]>();
+  for (const element of page.querySelectorAll(`[${CHANGE}]`)) {
+    const index = changeAt(element) ?? 0;
+    if (!marks.get(index)?.push(element)) marks.set(index, [element]);
+  }
+  for (const fold of page.querySelectorAll<HTMLDetailsElement>(`details:has([${CHANGE}])`)) {
+    fold.removeAttribute('name');
+    fold.open = true;
+  }
+  return marks;
+}
+
+export function shownMark(marks: Marks, index: number): Element | undefined {
+  return marks.get(index)?.find((element) => element.getClientRects().length > 0);
+}
+
+/** Outlines a change and brings it into view. False when the page does not show it. */
+export function reveal(page: Document, marks: Marks, index: number): boolean {
+  for (const element of page.querySelectorAll(`[${CURRENT}]`)) element.removeAttribute(CURRENT);
+  for (const element of marks.get(index) ?? []) element.setAttribute(CURRENT, '');
+  const mark = shownMark(marks, index);
+  const { top = 0, bottom = 0 } = mark?.getBoundingClientRect() ?? {};
+  const height = page.defaultView?.innerHeight ?? 0;
+  const inView = top > height / 8 && bottom < height - height / 8;
+  mark?.scrollIntoView({ block: inView ? 'nearest' : 'center', inline: 'nearest' });
+  return mark !== undefined;
+}
+
+export interface Tick {
+  readonly index: number;
+  /** How far down the page, from 0 to 1. */
+  readonly place: number;
+  readonly removed: boolean;
+}
+
+const TICKS = 200;
+
+/** Changes that are closer than a scrollbar can show share a tick. */
+export function ticksOf(page: Document, marks: Marks): Tick[] {
+  const { scrollHeight, scrollTop } = page.scrollingElement ?? page.documentElement;
+  const ticks = new Map<number, Tick>();
+  for (const [index, elements] of marks) {
+    const mark = shownMark(marks, index);
+    if (!mark) continue;
+    const place = Math.min(1, Math.max(0, (mark.getBoundingClientRect().top + scrollTop) / scrollHeight));
+    const slot = Math.round(place * TICKS);
+    if (!ticks.has(slot))
+      ticks.set(slot, { index, place, removed: elements.every((each) => each.localName === 'del') });
+  }
+  return [...ticks.values()];
+}

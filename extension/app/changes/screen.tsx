@@ -1,0 +1,12 @@
+import type { VNode } from 'preact';
+import { useLoaded } from '../../ui/use-loaded.ts';
+import type { ScreenProps } from '../route.ts';
+import { Inbox } from './inbox.tsx';
+
+/** `changes/ID` opens what is unread, and `changes/ID/FROM/TO` compares two versions. */
+export function Screen({ path: [id, from, to] }: ScreenProps): VNode | null {
+  const viewer = useLoaded([], async () => (id ? import('./viewer.tsx') : undefined), [id !== undefined]);
+  if (!id) return <Inbox />;
+  const range = from && to ? { from: Number(from), to: Number(to) } : undefined;
+  return viewer ? <viewer.Viewer key={id} id={id} range={range} /> : null;
+}

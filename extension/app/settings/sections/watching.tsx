@@ -1,0 +1,98 @@
+import type { VNode } from 'preact';
+import { count, formatBytes } from '../../../../shared/text/format.ts';
+import { type HistoryCap, trimmed } from '../../../../shared/watch/history.ts';
+import { database } from '../../../storage/database.ts';
+import type { Setting } from '../../../storage/setting.ts';
+import { changeHistories, spaceOf, WATCHES, write } from '../../../storage/watch/histories.ts';
+import { changeNotifications, historyCap, liveHighlights } from '../../../storage/watch/settings.ts';
+import { Checkbox, Field } from '../../../ui/field.tsx';
+import { useLoaded } from '../../../ui/use-loaded.ts';
+import type { SettingsSection } from '../section.ts';
+
+const CAPS = [
+  { key: 'versions', label: 'Versions kept for each watch', choices: [5, 10, 30, 100, 500], show: String },
+  {
+    key: 'bytes',
+    label: 'Space for each watch',
+    choices: [1, 5, 20, 100, 500].map((mb) => mb << 20),
+    show: formatBytes,
+  },
+] as const;
+
+function Switch({ label, setting }: { label: string; setting: Setting<boolean> }): VNode {
+  return <Checkbox label={label} checked={useLoaded(['settings'], setting.get) ?? true} onChange={setting.set} />;
+}
+
+function History({ cap }: { cap: HistoryCap }): VNode {
+  const histories = useLoaded([WATCHES], async () => (await database()).getAll('histories')) ?? [];
+  const space = histories.reduce((sum, history) => sum + spaceOf(history), 0);
+  const versions = histories.reduce((sum, history) => sum + history.versions.length, 0);
+  const over = histories.filter((history) => trimmed(history, cap).versions.length < history.versions.length);
+  const trim = (): unknown =>
+    changeHistories(
+      over.map(({ id }) => id),
+      (history) => trimmed(history, cap),
+    );
+  return (
+    <>
+      <div class="row">
+        {CAPS.map(({ key, label, choices, show }) => (
+          <Field key={key} label={label}>
+            <select
+              value={cap[key]}
+              onChange={(event) => historyCap.set({ ...cap, [key]: Number(event.currentTarget.value) })}
+            >
+              {choices.map((choice) => (
+                <option key={choice} value={choice}>
+                  {show(choice)}
+                </option>
+              ))}
+            </select>
+          </Field>
+        ))}
+      </div>
+      <div class="row">
+        <p class="hint">
+          History takes {formatBytes(space)} for {count(versions, 'version')}. The version that you last read and the
+          newest always stay.
+        </p>
+        {over.length > 0 && (
+          <button type="button" onClick={trim}>
+            Drop the older versions now
+          </button>
+        )}
+      </div>
+    </>
+  );
+}
+
+function Outbox(): VNode | null {
+  const waiting = useLoaded([WATCHES], async () => (await database()).count('outbox'));
+  const retry = (): unknown =>
+    write(async (tx) => {
+      for await (const cursor of tx.objectStore('outbox')) await cursor.update({ ...cursor.value, dueAt: 0 });
+    });
+  if (!waiting) return null;
+  return (
+    <div class="row notice warn">
+      <p class="grow">The outbox holds {count(waiting, 'alert')}, which Sitewake keeps trying to send.</p>
+      <button type="button" onClick={retry}>
+        Try now
+      </button>
+    </div>
+  );
+}
+
+function Content(): VNode {
+  const cap = useLoaded(['settings'], historyCap.get);
+  return (
+    <>
+      <Switch label="Show a notification when a page changes" setting={changeNotifications} />
+      <Switch label="On a watched page, highlight what is new since my last visit" setting={liveHighlights} />
+      {cap && <History cap={cap} />}
+      <Outbox />
+    </>
+  );
+}
+
+export const section: SettingsSection = { title: 'Watching', order: 10, Content };

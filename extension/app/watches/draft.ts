@@ -1,0 +1,118 @@
+import { FEED_NAME, type Webhook } from '../../../shared/delivery/letter.ts';
+import { readMailAddresses } from '../../../shared/delivery/mail-address.ts';
+import type { HighlightColor } from '../../../shared/diff/change.ts';
+import type { IgnoredBlock } from '../../../shared/diff/rules.ts';
+import { parseWebUrl } from '../../../shared/net/address.ts';
+import { formatNumber, parseNumber } from '../../../shared/text/numbers.ts';
+import { defaultName } from '../../../shared/watch/new-watch.ts';
+import { DEFAULT_INTERVAL_MS } from '../../../shared/watch/state.ts';
+import type { IgnoreList, WatchWithSecrets } from '../../../shared/watch/watch.ts';
+import { type Edit, watchAddress } from '../../storage/watch/watches.ts';
+
+export type TextField =
+  | ('name' | 'url' | 'tags' | 'user' | 'password' | 'email')
+  | ('only' | 'exclude' | 'ignoreWords' | 'appears' | 'disappears' | 'below' | 'above');
+export type FlagField = 'additionsOnly' | 'skipSeen' | 'content' | 'alwaysSend' | 'warns' | 'feed';
+
+/** A watch as the edit form holds it. */
+export interface Draft extends Record<TextField, string>, Record<FlagField, boolean> {
+  intervalMs: number;
+  color: HighlightColor;
+  rendered?: boolean;
+  ignoreLists: IgnoreList[];
+  ignoreBlocks: IgnoredBlock[];
+  webhooks: Webhook[];
+}
+
+export function listOf(text: string, separator: RegExp = /,/): string[] {
+  return [...new Set(text.split(separator).map((item) => item.trim()))].filter(Boolean);
+}
+
+export function draftOf({ watch, secrets }: WatchWithSecrets): Draft {
+  const { rules = {}, conditions = {}, delivery = {} } = watch;
+  const lines = (items: string[] = []): string => items.join('\n');
+  const amount = (value?: number): string => (value === undefined ? '' : formatNumber(value));
+  return {
+    name: watch.name,
+    url: watch.url,
+    tags: watch.tags?.join(', ') ?? '',
+    intervalMs: watch.intervalMs ?? DEFAULT_INTERVAL_MS,
+    color: watch.color ?? 'blue',
+    rendered: watch.rendered,
+    user: secrets.login?.user ?? '',
+    password: secrets.login?.password ?? '',
+    only: lines(rules.only),
+    exclude: lines(rules.exclude),
+    ignoreWords: lines(rules.ignoreWords),
+    ignoreLists: watch.ignoreLists ?? [],
+    ignoreBlocks: rules.ignoreBlocks ?? [],
+    additionsOnly: rules.additionsOnly ?? false,
+    appears: lines(conditions.appears),
+    disappears: lines(conditions.disappears),
+    below: amount(conditions.below),
+    above: amount(conditions.above),
+    skipSeen: conditions.skipSeen ?? false,
+    email: [...(delivery.email ?? []), ...(delivery.emailLink ?? [])].join(', '),
+    webhooks: secrets.webhooks ?? [],
+    content: delivery.content ?? false,
+    alwaysSend: watch.alwaysSend ?? false,
+    feed: delivery.feed !== undefined,
+    warns: !delivery.muteFailures,
+  };
+}
+
+/** What the form does not show stays as it is in `stored`. */
+export function editOf(draft: Draft, stored: WatchWithSecrets): Edit & { url: string } {
+  const { watch, secrets } = stored;
+  const { intervalMs, color, rendered, ignoreLists, ignoreBlocks, additionsOnly, alwaysSend, user, password } = draft;
+  const lines = (text: string): string[] | undefined => (text.trim() ? listOf(text, /\n/) : undefined);
+  const amount = (text: string): number | undefined => (text.trim() ? parseNumber(text) : undefined);
+  const url = watchAddress(parseWebUrl(draft.url).href);
+  const sameSite = new URL(url).origin === new URL(watch.url).origin;
+  const sameLogin = user === secrets.login?.user && password === secrets.login.password;
+  // A password that was given for one site does not follow the watch to another.
+  const login = sameLogin ? (sameSite ? secrets.login : undefined) : user ? { user, password } : undefined;
+  const addresses = readMailAddresses(draft.email);
+  const linkOnly = (address: string): boolean => watch.delivery?.emailLink?.includes(address) ?? false;
+  return {
+    url,
+    intervalMs,
+    color,
+    rendered,
+    ignoreLists,
+    alwaysSend,
+    name: draft.name.trim() || defaultName(url),
+    tags: listOf(draft.tags),
+    rules: {
+      ...watch.rules,
+      ignoreBlocks,
+      additionsOnly,
+      only: lines(draft.only),
+      exclude: lines(draft.exclude),
+      ignoreWords: lines(draft.ignoreWords),
+    },
+    conditions: {
+      appears: lines(draft.appears),
+      disappears: lines(draft.disappears),
+      below: amount(draft.below),
+      above: amount(draft.above),
+      skipSeen: draft.skipSeen || undefined,
+    },
+    delivery: {
+      ...watch.delivery,
+      email: addresses.filter((address) => !linkOnly(address)),
+      emailLink: addresses.filter(linkOnly),
+      feed: draft.feed ? FEED_NAME : undefined,
+      content: draft.content,
+      muteFailures: !draft.warns,
+    },
+    secrets: {
+      login,
+      headers: sameSite ? secrets.headers : undefined,
+      webhooks: draft.webhooks.flatMap((hook) =>
+        hook.url.trim() ? [{ ...hook, url: parseWebUrl(hook.url).href }] : [],
+      ),
+    },
+    startsOver: url !== watch.url || Boolean(rendered) !== Boolean(watch.rendered),
+  };
+}

@@ -1,0 +1,86 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { WatchWithSecrets } from '../../../shared/watch/watch.ts';
+import { askSiteAccess } from '../../messages/site-access.ts';
+import { watchService } from '../../messages/watch.ts';
+import type { WatchRow } from '../../storage/tables/watches.ts';
+import { changeWatches, getSecrets } from '../../storage/watch/watches.ts';
+import { Dialog } from '../../ui/dialog.tsx';
+import { Field } from '../../ui/field.tsx';
+import { IntervalSelect } from '../../ui/interval-select.tsx';
+import { useLoaded } from '../../ui/use-loaded.ts';
+import { DeliveryFields } from './delivery-fields.tsx';
+import { type Draft, draftOf, editOf } from './draft.ts';
+import { type Form, Section, Text } from './draft-fields.tsx';
+import { WhatCountsFields } from './what-counts-fields.tsx';
+
+const READINGS = [
+  [undefined, 'Choose automatically'],
+  [false, 'Fetch the page'],
+  [true, 'Let its JavaScript draw it in a background tab'],
+] as const;
+
+async function save(id: string, draft: Draft, stored: WatchWithSecrets): Promise<void> {
+  const edit = editOf(draft, stored);
+  const known = [stored.watch, ...(stored.secrets.webhooks ?? [])].map(({ url }) => url);
+  const added = [edit, ...(edit.secrets?.webhooks ?? [])].map(({ url }) => url).filter((url) => !known.includes(url));
+  if (added.length > 0) await askSiteAccess(added);
+  await watchService.checkSelectors([...(edit.rules?.only ?? []), ...(edit.rules?.exclude ?? [])]);
+  await changeWatches([id], () => edit);
+  void watchService.rulesChanged(id);
+}
+
+interface EditDialogProps {
+  readonly row: WatchRow;
+  onClose(): void;
+}
+
+export function EditDialog({ row, onClose }: EditDialogProps): VNode | null {
+  const stored = useLoaded([], async () => ({ watch: row.watch, secrets: await getSecrets(row.id) }));
+  const [changes, setChanges] = useState<Partial<Draft>>({});
+  const [needsPassword] = useState(row.state.failure?.code === 'signed-out');
+  if (!stored) return null;
+  const draft = { ...draftOf(stored), ...changes };
+  const form: Form = { draft, set: (change) => setChanges((earlier) => ({ ...earlier, ...change })) };
+  const run = (): Promise<void> => save(row.id, draft, stored);
+  async function pick(): Promise<void> {
+    await run();
+    onClose();
+    await watchService.openAndPick(row.id);
+  }
+  return (
+    <Dialog title="Edit watch" submit={{ label: 'Save', run }} onClose={onClose}>
+      <div class="stack watch-form">
+        <Text form={form} name="name" label="Name" />
+        <Text form={form} name="url" label="Address" />
+        <div class="field-pair">
+          <Field label="How often">
+            <IntervalSelect value={draft.intervalMs} onChange={(intervalMs) => form.set({ intervalMs })} />
+          </Field>
+          <Text form={form} name="tags" label="Tags" hint="Separate them with commas." />
+        </div>
+        <WhatCountsFields form={form} onPick={pick} />
+        <DeliveryFields form={form} />
+        <Section title="JavaScript and password" open={needsPassword}>
+          <Field label="How to read it">
+            <select
+              value={READINGS.findIndex(([rendered]) => rendered === draft.rendered)}
+              onChange={(event) => form.set({ rendered: READINGS[event.currentTarget.selectedIndex]?.[0] })}
+            >
+              {READINGS.map(([, label], index) => (
+                <option key={label} value={index}>
+                  {label}
+                </option>
+              ))}
+            </select>
+          </Field>
+          <div class="field-pair">
+            <Text form={form} name="user" label="User name" />
+            <Text form={form} name="password" kind="password" label="Password" />
+          </div>
+          <p class="hint">Only for Basic authentication. On sites with a login page, just sign in as usual.</p>
+        </Section>
+      </div>
+    </Dialog>
+  );
+}

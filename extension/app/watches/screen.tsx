@@ -1,0 +1,44 @@
+import './watches.css';
+import { Eye } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { Empty } from '../../ui/empty.tsx';
+import { Page } from '../page.tsx';
+import { goTo, hrefTo, type ScreenProps } from '../route.ts';
+import { AddForm } from './add-form.tsx';
+import { EditDialog } from './edit-dialog.tsx';
+import { FilterBar } from './filter-bar.tsx';
+import { ListActions } from './list-actions.tsx';
+import { RedirectDialog } from './redirect-dialog.tsx';
+import { type Filter, filtered, useWatches } from './use-watches.ts';
+import { WatchList } from './watch-list.tsx';
+
+/** `watches/ID` shows one watch, and `watches/ID/edit` or `…/redirect` adds a dialog. */
+export function Screen({ path: [id, dialog] }: ScreenProps): VNode | null {
+  const { rows, complete } = useWatches();
+  const [filter, setFilter] = useState<Filter>({ search: '', view: 'All', tag: '' });
+  const [editing, setEditing] = useState<string>();
+  if (!rows || (id && !complete)) return null;
+  const one = rows.find((row) => row.id === id);
+  const edited = dialog === 'edit' ? one : rows.find((row) => row.id === editing);
+  const closeDialog = (): void => (dialog && id ? goTo('watches', id) : setEditing(undefined));
+  return (
+    <Page title="Watches" actions={<ListActions rows={rows} disabled={!complete} />}>
+      {one ? <a href={hrefTo('watches')}>Show all watches</a> : <AddForm />}
+      {rows.length === 0 ? (
+        <Empty
+          icon={Eye}
+          title="Nothing is watched yet"
+          text="Enter an address above, or click Sitewake’s toolbar button on any page. Checks run while this browser is open."
+        />
+      ) : (
+        <>
+          {!one && <FilterBar rows={rows} complete={complete} filter={filter} onChange={setFilter} />}
+          <WatchList rows={one ? [one] : filtered(rows, filter)} complete={complete} onEdit={setEditing} />
+        </>
+      )}
+      {edited && <EditDialog key={edited.id} row={edited} onClose={closeDialog} />}
+      {one && dialog === 'redirect' && <RedirectDialog row={one} onClose={closeDialog} />}
+    </Page>
+  );
+}

@@ -1,0 +1,63 @@
+import type { Fetcher } from '../../../shared/net/fetcher.ts';
+import type { Snapshot } from '../../../shared/page/snapshot.ts';
+import { checkWatch } from '../../../shared/watch/check.ts';
+import { rulesOf } from '../../../shared/watch/ignore-words.ts';
+import { lacksWhatIsShown, mayBeShell } from '../../../shared/watch/needs-drawing.ts';
+import type { Outcome } from '../../../shared/watch/outcome.ts';
+import type { Watch, WatchSecrets } from '../../../shared/watch/watch.ts';
+import { browserFetcher } from '../../net/browser-fetcher.ts';
+import type { WatchRow } from '../../storage/tables/watches.ts';
+import { getHistory } from '../../storage/watch/histories.ts';
+import { findSnapshot } from '../../storage/watch/snapshots.ts';
+import { renderingFetcher } from '../core/rendered-page.ts';
+
+const plainFetcher = browserFetcher({ cookies: true });
+
+/** Failures that a real tab may not have. */
+const MENDED_BY_A_TAB = ['empty-page', 'challenge', 'region-missing'];
+const REFUSALS = ['signed-out', 'http-error'];
+
+export function fetcherFor({ rendered }: Watch): Fetcher {
+  return rendered ? renderingFetcher : plainFetcher;
+}
+
+export interface Attempt {
+  readonly outcome: Outcome;
+  /** The outcome comes from a tab, where the watch is to be read from now on. */
+  readonly needsTab?: boolean;
+}
+
+/** Checks a watch and stores nothing. `shown` is the page in the user's own tab, which the check should see too. */
+export async function attemptCheck(row: WatchRow, secrets: WatchSecrets, shown?: Snapshot): Promise<Attempt> {
+  const newest = row.startsOver ? undefined : (await getHistory(row.id))?.versions.at(-1);
+  const baseline = async (): Promise<Snapshot | undefined> => newest && findSnapshot(row.id, newest.at);
+  const afresh = { state: { ...row.state, fits: undefined }, baseline: async () => undefined };
+  const check = (watch: Watch, fresh: boolean): Promise<Outcome> =>
+    checkWatch(
+      { watch, secrets, ...(fresh ? afresh : { state: row.state, baseline }) },
+      { fetcher: fetcherFor(watch), now: Date.now },
+    );
+
+  const outcome = await check(row.watch, !newest);
+  const mayChoose = row.watch.rendered === undefined && !secrets.login && outcome.status !== 'changed';
+  if (!mayChoose || (newest && !shown)) return { outcome };
+
+  const { code } = outcome.state.failure ?? {};
+  const fetched = code ? undefined : (outcome.snapshot ?? (await baseline()));
+  const lacks = (drawn: Snapshot): boolean => {
+    try {
+      return !fetched || lacksWhatIsShown(fetched, drawn, rulesOf(row.watch));
+    } catch {
+      // What cannot be read in the tab is no reason to read it there.
+      return false;
+    }
+  };
+  const suspect = code
+    ? MENDED_BY_A_TAB.includes(code) || (shown && REFUSALS.includes(code))
+    : shown
+      ? lacks(shown)
+      : fetched && mayBeShell(fetched);
+  if (!suspect) return { outcome };
+  const drawn = await check({ ...row.watch, rendered: true }, true);
+  return drawn.snapshot && lacks(drawn.snapshot) ? { outcome: drawn, needsTab: true } : { outcome };
+}

@@ -1,0 +1,73 @@
+import browser from 'webextension-polyfill';
+import { isWebUrl } from '../../../shared/net/address.ts';
+import { openApp } from '../../messages/open-app.ts';
+import { askSiteAccess, hasSiteAccess } from '../../messages/site-access.ts';
+import { onAnnounce } from '../../storage/announce.ts';
+import { database } from '../../storage/database.ts';
+import { WATCHES, write } from '../../storage/watch/histories.ts';
+import { welcomed } from '../../storage/watch/settings.ts';
+import { putWatch } from '../../storage/watch/watches.ts';
+import { addSchedule, stayingAwake } from '../core/alarm.ts';
+import { addMenuItem } from '../core/menus.ts';
+import { serve } from '../core/serve.ts';
+import { type PageToWatch, watchPageAndSay } from './add.ts';
+import { watchMethods } from './methods.ts';
+import { pickRegions, regionMethods } from './regions.ts';
+import { schedules } from './schedules.ts';
+import { showBadge } from './tell.ts';
+import { onVisit } from './visits.ts';
+
+serve('watch', watchMethods);
+serve('watch-regions', regionMethods, { toContentScripts: true });
+schedules.forEach(addSchedule);
+
+onAnnounce(WATCHES, showBadge);
+showBadge().catch(console.warn);
+
+function pageIn({ id, url, title }: Partial<browser.Tabs.Tab> = {}): (PageToWatch & { tabId: number }) | undefined {
+  return id !== undefined && url ? { tabId: id, url, title } : undefined;
+}
+
+async function withAccess<Page extends PageToWatch>(
+  page: Page | undefined,
+  act: (page: Page) => unknown,
+): Promise<void> {
+  if (page && isWebUrl(page.url) && (await askSiteAccess([page.url]))) await act(page);
+}
+
+addMenuItem('watch-page', 'Watch this page', ['page'], (_, tab) => withAccess(pageIn(tab), watchPageAndSay));
+addMenuItem('watch-part', 'Watch part of this page…', ['page', 'selection'], (_, tab) =>
+  withAccess(pageIn(tab), (page) => pickRegions(page.tabId, { page })),
+);
+addMenuItem('watch-link', 'Watch the linked page', ['link'], ({ linkUrl = '' }) =>
+  withAccess({ url: linkUrl }, watchPageAndSay),
+);
+
+browser.commands.onCommand.addListener((command, tab) => {
+  if (command === 'watch-page') void withAccess(pageIn(tab), watchPageAndSay);
+  if (command === 'open-changes') void openApp('changes');
+});
+
+// A tab's address is visible only on the sites that the user has allowed.
+browser.tabs.onUpdated.addListener((tabId, change, { url = '', incognito, mutedInfo }) => {
+  const isOwnTab = mutedInfo?.extensionId === browser.runtime.id;
+  if (change.status !== 'complete' || !isWebUrl(url) || incognito || isOwnTab) return;
+  stayingAwake(() => onVisit(tabId, url)).catch(console.warn);
+});
+
+browser.permissions.onAdded.addListener(async () => {
+  const refused = (await (await database()).getAll('watches')).filter((row) => row.state.failure?.code === 'no-access');
+  for (const { id, watch } of refused) {
+    if (!(await hasSiteAccess(watch.url))) continue;
+    await write(async (tx) => {
+      const row = await tx.objectStore('watches').get(id);
+      if (row) await putWatch(tx, row, 0);
+    });
+  }
+});
+
+browser.runtime.onInstalled.addListener(async () => {
+  if (await welcomed.get()) return;
+  await welcomed.set(true);
+  await openApp('welcome');
+});

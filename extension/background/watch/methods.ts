@@ -1,0 +1,36 @@
+import type { Webhook } from '../../../shared/delivery/letter.ts';
+import { sendWebhook } from '../../../shared/delivery/webhook.ts';
+import type { Status } from '../../../shared/watch/outcome.ts';
+import { checkSelector } from '../../../shared/watch/selector.ts';
+import { getWatch, watchAddress } from '../../storage/watch/watches.ts';
+import { stayingAwake } from '../core/alarm.ts';
+import { addPages, type Choices, type PageToWatch, watchPageAndSay } from './add.ts';
+import { checkInTurn, checkNow } from './check.ts';
+import { openAndPickRegions, pickRegions } from './regions.ts';
+import { post } from './schedules.ts';
+import { summarizeAgain } from './summaries.ts';
+
+interface OnePage<Page> {
+  readonly page: PageToWatch & Page;
+  readonly choices?: Choices;
+}
+
+export const watchMethods = {
+  /** Their first checks follow from the alarm. Pages that are watched already are left out. */
+  async add({ pages, choices = {} }: { pages: readonly PageToWatch[]; choices?: Choices }): Promise<{ added: number }> {
+    return { added: (await addPages(pages, choices)).length };
+  },
+  watchPage: ({ page, choices }: OnePage<{ tabId?: number }>): Promise<string> => watchPageAndSay(page, choices),
+  pickInTab: (picking: OnePage<{ tabId: number }>): Promise<void> => pickRegions(picking.page.tabId, picking),
+  openAndPick: openAndPickRegions,
+  check: (id: string): Promise<Status | undefined> => stayingAwake(() => checkNow(id)),
+  async checkInTurn(id: string): Promise<Status | undefined> {
+    const row = await getWatch(id);
+    return row && stayingAwake(() => checkInTurn(row));
+  },
+  /** Throws for the first that the comparison cannot use. */
+  checkSelectors: (selectors: readonly string[]): string[] => selectors.map(checkSelector),
+  testWebhook: ({ to, name, url }: { to: Webhook; name: string; url: string }): Promise<void> =>
+    sendWebhook(post, to, { kind: 'changed', name: `Test: ${name}`, url: watchAddress(url), at: Date.now() }),
+  rulesChanged: (id: string): Promise<void> => stayingAwake(() => summarizeAgain(id)),
+};

@@ -1,0 +1,56 @@
+import { readSnapshot } from '../../../shared/diff/reading.ts';
+import { summarize } from '../../../shared/diff/summary.ts';
+import { shorten } from '../../../shared/text/format.ts';
+import { lettersFor } from '../../../shared/watch/alerts.ts';
+import { trimmed, unreadOf, withVersion } from '../../../shared/watch/history.ts';
+import { defaultName } from '../../../shared/watch/new-watch.ts';
+import type { Watch, WatchSecrets } from '../../../shared/watch/watch.ts';
+import type { WatchRow } from '../../storage/tables/watches.ts';
+import { commit, putHistory } from '../../storage/watch/histories.ts';
+import { historyCap } from '../../storage/watch/settings.ts';
+import { packSnapshot } from '../../storage/watch/snapshots.ts';
+import { putWatch } from '../../storage/watch/watches.ts';
+import type { Attempt } from './attempt.ts';
+
+function judgedBy({ url, rendered, rules, ignoreLists, conditions }: Watch): string {
+  return JSON.stringify([url, rendered, rules, ignoreLists, conditions]);
+}
+
+/**
+ * Stores the state, the snapshot and the letters of a check in one transaction, so a check that is cut short is simply
+ * made again. False when the watch was deleted or given other rules meanwhile, which voids the check.
+ */
+export async function recordCheck(
+  checked: WatchRow,
+  secrets: WatchSecrets,
+  { outcome, needsTab }: Attempt,
+  dueAt?: number,
+): Promise<boolean> {
+  const { id } = checked;
+  const { snapshot, comparison, state, status } = outcome;
+  const packed = snapshot && (await packSnapshot(id, state.checkedAt ?? Date.now(), snapshot));
+  const cap = await historyCap.get();
+  const unnamed = status === 'new' && checked.watch.name === defaultName(checked.watch.url);
+  const title = unnamed && snapshot && readSnapshot(snapshot).title;
+  const letters = lettersFor({ watch: checked.watch, secrets }, outcome);
+
+  return commit(async (tx) => {
+    const row = await tx.objectStore('watches').get(id);
+    if (!row || judgedBy(row.watch) !== judgedBy(checked.watch)) return false;
+    const watch = { ...row.watch, ...(needsTab && { rendered: true }), ...(title && { name: shorten(title, 200) }) };
+    await putWatch(tx, { id, watch, state, startsOver: packed ? undefined : row.startsOver }, dueAt);
+    await Promise.all(letters.map((letter) => tx.objectStore('outbox').put({ ...letter, watchId: id })));
+    if (!packed) return true;
+
+    const previous = await tx.objectStore('histories').get(id);
+    // The clock may have been set back.
+    const at = Math.max(packed.at, (previous?.versions.at(-1)?.at ?? 0) + 1);
+    const summary = comparison && (summarize(comparison.changes) || 'Changed');
+    const keepsQuiet = Object.values(watch.conditions ?? {}).some((value) => value !== undefined);
+    let history = withVersion(previous, { at, size: packed.gzip.length, summary }, keepsQuiet);
+    if (status === 'new' && unreadOf(history).length === 0) history = { ...history, readAt: at };
+    await tx.objectStore('snapshots').put({ ...packed, at });
+    await putHistory(tx, { ...previous, id, ...trimmed(history, cap) }, previous);
+    return true;
+  });
+}

@@ -1,0 +1,56 @@
+import * as v from 'valibot';
+import browser from 'webextension-polyfill';
+import { validated } from '../../../shared/stored-format.ts';
+import { Trouble } from '../../../shared/trouble.ts';
+import type { Regions } from '../../content/pick-regions/region-picker.tsx';
+import { changeWatches, findWatch, getWatch } from '../../storage/watch/watches.ts';
+import { stayingAwake } from '../core/alarm.ts';
+import { type Choices, type PageToWatch, watchPage } from './add.ts';
+import { checkNow } from './check.ts';
+import { runInPage, untilSettled } from './page-script.ts';
+import { summarizeAgain } from './summaries.ts';
+import { shownIn } from './visits.ts';
+
+/** What the picker in a tab is for. Without `id`, the page is not watched yet. */
+interface Picking {
+  readonly id?: string;
+  readonly page: PageToWatch;
+  readonly choices?: Choices;
+}
+
+const selectors = v.pipe(v.array(v.pipe(v.string(), v.maxLength(2000))), v.maxLength(500));
+const keyOf = (tabId?: number): string => `picking ${tabId}`;
+
+export async function pickRegions(tabId: number, picking: Picking): Promise<void> {
+  const row = await (picking.id ? getWatch(picking.id) : findWatch(picking.page.url));
+  const { only = [], exclude = [] } = row?.watch.rules ?? {};
+  await browser.storage.session.set({ [keyOf(tabId)]: { ...picking, id: row?.id } });
+  await runInPage(tabId, 'pick-regions', { only, exclude } satisfies Regions);
+}
+
+export async function openAndPickRegions(id: string): Promise<void> {
+  const { url } = (await getWatch(id))?.watch ?? {};
+  if (!url) return;
+  const tabId = (await browser.tabs.create({ url })).id as number;
+  await stayingAwake(() => untilSettled(tabId));
+  await pickRegions(tabId, { id, page: { url } });
+}
+
+/** The picker's way back. It can change only the regions of the watch for which the user opened it, and only once. */
+export const regionMethods = {
+  async save(sent: Regions, { tab }: browser.Runtime.MessageSender): Promise<string | undefined> {
+    const key = keyOf(tab?.id);
+    const picking = (await browser.storage.session.get(key))[key] as Picking | undefined;
+    if (!picking) throw new Trouble('refused', 'Open the picker again from Sitewake.');
+    const regions = validated(v.object({ only: selectors, exclude: selectors }), sent, 'These regions cannot be used');
+    await browser.storage.session.remove(key);
+    const { page, choices } = picking;
+    const id = picking.id ?? (await watchPage({ ...page, tabId: tab?.id }, { ...choices, rules: regions }));
+    if (picking.id) {
+      await changeWatches([id], ({ rules }) => ({ rules: { ...rules, ...regions } }));
+      const shown = await shownIn(tab?.id, page.url);
+      await stayingAwake(() => Promise.all([summarizeAgain(id), checkNow(id, { shown })]));
+    }
+    return (await getWatch(id))?.state.failure?.message;
+  },
+};

@@ -1,0 +1,77 @@
+import type { Letter } from '../../../shared/delivery/letter.ts';
+import { deliver } from '../../../shared/delivery/outbox.ts';
+import type { Post } from '../../../shared/delivery/webhook.ts';
+import { MINUTE } from '../../../shared/text/duration.ts';
+import { messageOf } from '../../../shared/trouble.ts';
+import { announce } from '../../storage/announce.ts';
+import { database } from '../../storage/database.ts';
+import { commit, WATCHES } from '../../storage/watch/histories.ts';
+import { emptyBin } from '../../storage/watch/watches.ts';
+import type { Schedule } from '../core/alarm.ts';
+import { notify } from '../core/notify.ts';
+import { callHost } from '../host/port.ts';
+import { checkInTurn } from './check.ts';
+
+const untilNow = (): IDBKeyRange => IDBKeyRange.upperBound(Date.now());
+
+function scheduleOf(store: 'watches' | 'outbox' | 'watchBin', runDue: () => Promise<void>): Schedule {
+  // When not even a failure can be stored, the work stays due, and must not be tried again every second.
+  let notBefore = 0;
+  return {
+    topic: WATCHES,
+    async nextDue(): Promise<number | undefined> {
+      const first = await (await database()).transaction(store).store.index('dueAt').openKeyCursor();
+      return first ? Math.max(first.key, notBefore) : undefined;
+    },
+    runDue: () =>
+      runDue().catch((error) => {
+        notBefore = Date.now() + MINUTE;
+        const cause =
+          error?.name === 'QuotaExceededError' ? 'There is no room left. Free some disk space.' : messageOf(error);
+        return notify('watches', 'Sitewake cannot store its checks', cause);
+      }),
+  };
+}
+
+async function checkDue(): Promise<void> {
+  const due = await (await database()).getAllFromIndex('watches', 'dueAt', untilNow());
+  const results = await Promise.allSettled(due.map((row) => checkInTurn(row, { ifDue: true })));
+  for (const result of results) if (result.status === 'rejected') throw result.reason;
+}
+
+export const post: Post = (url, init) => fetch(url, { ...init, credentials: 'omit' });
+
+/** One at a time, since a letter may hold a whole page. */
+async function* dueLetters(): AsyncIterable<Letter> {
+  const db = await database();
+  for (const id of (await db.getAllKeysFromIndex('outbox', 'dueAt', untilNow())).sort()) {
+    const letter = await db.get('outbox', id);
+    if (letter) yield letter;
+  }
+}
+
+async function sendDue(): Promise<void> {
+  const db = await database();
+  const update = (letter: Letter): Promise<void> =>
+    commit(async (tx) => {
+      const stored = await tx.objectStore('outbox').get(letter.id);
+      if (stored) await tx.objectStore('outbox').put({ ...stored, ...letter });
+    });
+  await deliver(
+    dueLetters(),
+    { remove: ({ id }) => db.delete('outbox', id), update },
+    {
+      mail: (alert, to) => callHost('mail.send', { alert, to }),
+      feed: (alert) => callHost('feed.add', { alert }),
+      post,
+      now: Date.now,
+    },
+  );
+  announce(WATCHES);
+}
+
+export const schedules = [
+  scheduleOf('watches', checkDue),
+  scheduleOf('outbox', sendDue),
+  scheduleOf('watchBin', emptyBin),
+];

@@ -1,0 +1,27 @@
+import type { Snapshot } from '../../../shared/page/snapshot.ts';
+import { SECOND } from '../../../shared/text/duration.ts';
+import { faultOf } from '../../../shared/watch/failure.ts';
+import { fetchPage } from '../../../shared/watch/fetch-page.ts';
+import { rulesOf } from '../../../shared/watch/ignore-words.ts';
+import { restlessParts } from '../../../shared/watch/restless.ts';
+import { changeHistories } from '../../storage/watch/histories.ts';
+import { getSecrets, getWatch } from '../../storage/watch/watches.ts';
+import { fetcherFor } from './attempt.ts';
+import { tellOfRestlessParts } from './tell.ts';
+
+/** Long enough for a clock to move. */
+const PAUSE_MS = 1.2 * SECOND;
+
+/** Fetches a new watch again, to offer what differs for ignoring. The baseline stays, so this can hide no change. */
+export async function lookAgain(id: string, first: Snapshot): Promise<void> {
+  await new Promise((done) => setTimeout(done, PAUSE_MS));
+  const row = await getWatch(id);
+  if (!row) return;
+  const { watch } = row;
+  const second = await fetchPage(watch, await getSecrets(id), {}, { fetcher: fetcherFor(watch), now: Date.now });
+  if (faultOf(second, { requestedUrl: watch.url, previous: first })) return;
+  const restless = restlessParts(first, second.snapshot, rulesOf(watch));
+  if (restless.length === 0) return;
+  await changeHistories([id], () => ({ restless }));
+  await tellOfRestlessParts(row);
+}

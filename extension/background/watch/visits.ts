@@ -1,0 +1,57 @@
+import browser from 'webextension-polyfill';
+import { PAINTS } from '../../../shared/diff/highlight-style.ts';
+import { decodePage } from '../../../shared/page/decode.ts';
+import { findObstacle } from '../../../shared/page/obstacle.ts';
+import { isHtmlType, type Snapshot } from '../../../shared/page/snapshot.ts';
+import { rulesOf } from '../../../shared/watch/ignore-words.ts';
+import type { Painting } from '../../content/paint-new/main.ts';
+import { commit, getHistory } from '../../storage/watch/histories.ts';
+import { liveHighlights } from '../../storage/watch/settings.ts';
+import { findSnapshot, LAST_VISIT, packSnapshot } from '../../storage/watch/snapshots.ts';
+import { findWatch, watchAddress } from '../../storage/watch/watches.ts';
+import { readTab } from '../core/rendered-page.ts';
+import { checkNow } from './check.ts';
+import { runInPage, untilSettled } from './page-script.ts';
+
+/** The tab's page, unless the user has moved on or it is an error or a login wall. */
+export async function shownIn(tabId: number | undefined, url: string): Promise<Snapshot | undefined> {
+  const page = tabId === undefined ? undefined : await readTab(tabId).catch(() => undefined);
+  if (!page || page.status >= 400 || watchAddress(page.url) !== watchAddress(url)) return undefined;
+  return findObstacle(page, { requestedUrl: url }) ? undefined : page;
+}
+
+export async function keepVisit(id: string, shown: Snapshot): Promise<void> {
+  if (!isHtmlType(shown.contentType) || !(await liveHighlights.get())) return;
+  const packed = await packSnapshot(id, LAST_VISIT, shown);
+  await commit(async (tx) => {
+    const history = await tx.objectStore('histories').get(id);
+    if (!history) return;
+    await tx.objectStore('snapshots').put(packed);
+    await tx.objectStore('histories').put({ ...history, visitSize: packed.gzip.length });
+  });
+}
+
+/** Paints what is new since the last visit. A visit is also the moment to mend a watch, such as after signing in. */
+export async function onVisit(tabId: number, url: string): Promise<void> {
+  const row = await findWatch(url);
+  if (!row) return;
+  const { id, watch, state } = row;
+  await untilSettled(tabId);
+  const shown = await shownIn(tabId, url);
+  if (!shown) return;
+  const [history, lastVisit] = await Promise.all([getHistory(id), findSnapshot(id, LAST_VISIT)]);
+  const before = lastVisit ?? (history && (await findSnapshot(id, history.readAt)));
+  const paints = isHtmlType(shown.contentType) && (await liveHighlights.get());
+  if (before && paints) {
+    const { ground, ink } = PAINTS[watch.color ?? 'blue'];
+    const css = `::highlight(sitewake-new) { background-color: ${ground}; color: ${ink}; text-decoration: underline }`;
+    const html = decodePage(before.bytes, before.contentType).text;
+    const painting: Painting = { html, url: before.url, rules: rulesOf(watch) };
+    await browser.scripting.insertCSS({ target: { tabId }, css });
+    await runInPage(tabId, 'paint-new', painting, shown.url);
+    await keepVisit(id, shown);
+  }
+  const mayMend = state.failure && (state.failure.retryAt ?? 0) < Date.now();
+  const mayNeedTab = paints && !lastVisit && watch.rendered === undefined;
+  if (!watch.paused && (mayMend || mayNeedTab)) await checkNow(id, { shown });
+}

@@ -1,0 +1,23 @@
+import { newOnLivePage } from '../../../shared/diff/live.ts';
+import type { Rules } from '../../../shared/diff/rules.ts';
+import { offer } from '../entry.ts';
+
+/** The page as it was, and what counts on it. */
+export interface Painting {
+  readonly html: string;
+  readonly url: string;
+  readonly rules: Rules;
+}
+
+// A highlight is painted over the text, so the page's DOM stays as it is.
+offer('paint-new', ({ html, url, rules }: Painting) => {
+  const before = { bytes: new TextEncoder().encode(html), contentType: 'text/html; charset=utf-8', url };
+  const highlight = new Highlight();
+  for (const { node, start, end } of newOnLivePage(before, document, document.baseURI, rules)) {
+    const range = new Range();
+    range.setStart(node as Node, start);
+    range.setEnd(node as Node, end);
+    highlight.add(range);
+  }
+  CSS.highlights.set('sitewake-new', highlight);
+});

@@ -1,0 +1,97 @@
+import type { VNode } from 'preact';
+import { count } from '../../../shared/text/format.ts';
+import { messageOf } from '../../../shared/trouble.ts';
+import type { regionMethods } from '../../background/watch/regions.ts';
+import { remote } from '../../messages/call.ts';
+import { type Outline, startPicking } from '../overlay/picking.tsx';
+import { elementsOf, mainContent, selectorFor } from './selectors.ts';
+
+export interface Regions {
+  readonly only: string[];
+  readonly exclude: string[];
+}
+
+type Mode = keyof Regions;
+
+const MODES: Readonly<Record<Mode, { button: string } & Omit<Outline, 'element'>>> = {
+  only: { button: 'Watch only', tone: 'chosen', label: 'Watched' },
+  exclude: { button: 'Leave out', tone: 'left-out', label: 'Left out' },
+};
+const modes = Object.keys(MODES) as Mode[];
+
+function describe({ only, exclude }: Regions): string {
+  const watched = only.length > 0 ? count(only.length, 'part') : 'the whole page';
+  return `Watching ${watched}${exclude.length > 0 ? `, leaving out ${count(exclude.length, 'part')}` : ''}`;
+}
+
+export function startRegionPicker(stored: Regions): void {
+  // Regions that are no longer on the page are what the user came to replace.
+  let regions: Regions = { ...stored, only: stored.only.filter((selector) => elementsOf(selector).length > 0) };
+  let mode: Mode = 'only';
+  const picking = startPicking({ label: 'Choose what Sitewake watches', onPick });
+
+  function show(bar: VNode): void {
+    const outlines = modes.flatMap((each) =>
+      regions[each].flatMap(elementsOf).map((element) => ({ ...MODES[each], element })),
+    );
+    picking.show(bar, outlines);
+  }
+
+  function update(next: Regions, nextMode = mode): void {
+    [regions, mode] = [next, nextMode];
+    show(bar());
+  }
+
+  /** A click in a part that was picked takes it back. */
+  function onPick(element: Element): void {
+    const others = regions[mode].filter((selector) => !elementsOf(selector).some((part) => part.contains(element)));
+    update({ ...regions, [mode]: others.length < regions[mode].length ? others : [...others, selectorFor(element)] });
+  }
+
+  async function save(): Promise<void> {
+    show(<p role="status">Saving…</p>);
+    const problem = await remote<typeof regionMethods>('watch-regions').save(regions).catch(messageOf);
+    show(
+      <div class="row">
+        <p role="status">{problem ?? `${describe(regions)}. Checks run while this browser is open.`}</p>
+        <button type="button" onClick={picking.close}>
+          Close
+        </button>
+      </div>,
+    );
+    if (!problem) setTimeout(picking.close, 3000);
+  }
+
+  const bar = (): VNode => (
+    <>
+      <div>
+        <h2 aria-live="polite">{describe(regions)}</h2>
+        <p class="hint">
+          Click parts of the page, and click again to take one back. ↑ and ↓ widen and narrow; Enter picks.
+        </p>
+      </div>
+      <div class="row">
+        {modes.map((each) => (
+          <button key={each} type="button" aria-pressed={mode === each} onClick={() => update(regions, each)}>
+            {MODES[each].button}
+          </button>
+        ))}
+        <button type="button" class="quiet" onClick={() => update(mainContent(), 'exclude')}>
+          Main content only
+        </button>
+        <button type="button" class="quiet" onClick={() => update({ only: [], exclude: [] }, 'only')}>
+          Whole page
+        </button>
+        <span class="grow" />
+        <button type="button" onClick={picking.close}>
+          Cancel
+        </button>
+        <button type="button" class="primary" onClick={save}>
+          Save
+        </button>
+      </div>
+    </>
+  );
+
+  update(regions);
+}

@@ -1,0 +1,33 @@
+import { finder } from '@medv/finder';
+import { meaningfulClasses } from '../../../shared/page/element-state.ts';
+
+/** A selector must still find the region after the very change that is waited for. */
+const STATE =
+  /(?:^|[-_])(?:is|has|js|no|not|active|current|selected|open|closed|hover|focus|loaded|visible|hidden|(?:en|dis)abled|(?:un)?available|full|free|busy|booked|sold|(?:in|out|outof)?stock|on|off|online|offline|up|down|ok|success|warning|error|danger|red|green|sale|new)(?:$|[-_])/i;
+
+export function selectorFor(element: Element): string {
+  const className = (name: string): boolean => meaningfulClasses(name)[0] === name && !STATE.test(name);
+  return finder(element, { className, attr: (name) => ['role', 'itemprop', 'data-testid'].includes(name) });
+}
+
+export function elementsOf(selector: string): Element[] {
+  try {
+    return [...document.querySelectorAll(selector)];
+  } catch {
+    // One that the user typed, in a dialect that only the comparison knows.
+    return [];
+  }
+}
+
+const MAIN = ['main', '[role="main"]', '#main-content', '#main', '#content', 'article', '.main', '.content'];
+const AROUND = ['body > header', 'body > footer', 'nav', 'aside', '#header', '#footer', '#sidebar'];
+
+/** The page's main landmark, without the navigation in it. Lacking one, all but what surrounds the content. */
+export function mainContent(): { only: string[]; exclude: string[] } {
+  const main = MAIN.find((selector) => {
+    const [first, second] = elementsOf(selector);
+    return !second && first?.textContent?.trim();
+  });
+  const scope = (main && document.querySelector(main)) || document;
+  return { only: main ? [main] : [], exclude: AROUND.filter((selector) => scope.querySelector(selector)) };
+}

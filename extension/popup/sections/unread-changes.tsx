@@ -1,0 +1,30 @@
+import type { VNode } from 'preact';
+import { count } from '../../../shared/text/format.ts';
+import { appUrl } from '../../messages/open-app.ts';
+import { countUnread, latestChanges, WATCHES } from '../../storage/watch/histories.ts';
+import { useLoaded } from '../../ui/use-loaded.ts';
+import { ChangeLink } from '../../ui/watch/change-link.tsx';
+import type { PopupSection } from '../section.ts';
+
+const SHOWN = 3;
+
+function Content(): VNode | null {
+  const [latest, unread = 0] =
+    useLoaded([WATCHES], () => Promise.all([latestChanges('unreadAt', SHOWN), countUnread()])) ?? [];
+  if (!latest || unread === 0) return null;
+  return (
+    <section class="stack" aria-label="Unread changes">
+      <div class="row">
+        <h3 class="grow">{count(unread, 'unread change')}</h3>
+        <a href={appUrl('changes')} target="_blank" rel="noopener">
+          See all
+        </a>
+      </div>
+      {latest.map((changed) => (
+        <ChangeLink key={changed.row.id} {...changed} target="_blank" />
+      ))}
+    </section>
+  );
+}
+
+export const section: PopupSection = { place: 'bottom', order: 10, Content };

@@ -1,0 +1,109 @@
+import { Eye, Pencil, SquareDashedMousePointer, Trash2 } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { DEFAULT_INTERVAL_MS } from '../../../shared/watch/state.ts';
+import { openApp } from '../../messages/open-app.ts';
+import { watchServiceFor } from '../../messages/watch.ts';
+import type { HistoryRow, WatchRow } from '../../storage/tables/watches.ts';
+import { getHistory, WATCHES } from '../../storage/watch/histories.ts';
+import { changeWatches, findWatch } from '../../storage/watch/watches.ts';
+import { IconButton } from '../../ui/icon-button.tsx';
+import { IntervalSelect } from '../../ui/interval-select.tsx';
+import { Time } from '../../ui/time.tsx';
+import { useLoaded } from '../../ui/use-loaded.ts';
+import { deleteWithUndo } from '../../ui/watch/actions.ts';
+import { CheckButton } from '../../ui/watch/check-button.tsx';
+import { FailureNotice } from '../../ui/watch/failure-notice.tsx';
+import { RestlessOffer } from '../../ui/watch/restless-offer.tsx';
+import { StatusBadge } from '../../ui/watch/status-badge.tsx';
+import type { PageProps, PopupSection } from '../section.ts';
+
+function HowOften(props: { value: number; onChange(ms: number): unknown }): VNode {
+  return (
+    // biome-ignore lint/a11y/noLabelWithoutControl: IntervalSelect is the control
+    <label class="grow field">
+      <span class="visually-hidden">How often</span>
+      <IntervalSelect {...props} />
+    </label>
+  );
+}
+
+function PickButton({ page, intervalMs }: PageProps & { intervalMs?: number }): VNode {
+  async function pick(): Promise<void> {
+    await watchServiceFor([page.url]).pickInTab({ page, choices: { intervalMs } });
+    window.close();
+  }
+  return (
+    <button type="button" onClick={pick}>
+      <SquareDashedMousePointer size={16} />
+      Choose parts
+    </button>
+  );
+}
+
+function NotWatched({ page }: PageProps): VNode {
+  const [intervalMs, setIntervalMs] = useState(DEFAULT_INTERVAL_MS);
+  const watch = (): unknown => watchServiceFor([page.url]).watchPage({ page, choices: { intervalMs } });
+  return (
+    <>
+      <div class="row">
+        <HowOften value={intervalMs} onChange={setIntervalMs} />
+        <PickButton page={page} intervalMs={intervalMs} />
+      </div>
+      <button type="button" class="primary" onClick={watch}>
+        Watch this page
+      </button>
+    </>
+  );
+}
+
+function Watched({ page, row, history }: PageProps & { row: WatchRow; history?: HistoryRow }): VNode {
+  const { id, watch, state } = row;
+  return (
+    <>
+      <div class="row">
+        <StatusBadge row={row} unread={history?.unreadAt !== undefined} />
+        <span class="grow clipped hint" role="status">
+          {state.checkedAt ? (
+            <>
+              Checked <Time at={state.checkedAt} />
+            </>
+          ) : (
+            'Taking a first snapshot…'
+          )}
+        </span>
+        <CheckButton id={id} />
+        <IconButton icon={Pencil} label="Edit" onClick={() => openApp(`watches/${id}/edit`)} />
+        <IconButton icon={Trash2} label="Stop watching" onClick={() => deleteWithUndo([row])} />
+      </div>
+      <FailureNotice row={row} />
+      {history?.restless ? (
+        <RestlessOffer id={id} parts={history.restless} />
+      ) : (
+        <div class="row">
+          <HowOften
+            value={watch.intervalMs ?? DEFAULT_INTERVAL_MS}
+            onChange={(intervalMs) => changeWatches([id], () => ({ intervalMs }))}
+          />
+          <PickButton page={page} />
+        </div>
+      )}
+    </>
+  );
+}
+
+function Content({ page }: PageProps): VNode | null {
+  const found = useLoaded([WATCHES], async () => {
+    const row = await findWatch(page.url);
+    return { row, history: row && (await getHistory(row.id)) };
+  });
+  if (!found) return null;
+  return (
+    <>
+      {found.row ? <Watched page={page} row={found.row} history={found.history} /> : <NotWatched page={page} />}
+      <p class="hint">Checks run while this browser is open.</p>
+    </>
+  );
+}
+
+export const section: PopupSection = { place: 'verb', order: 10, title: 'Watch', icon: Eye, Content };

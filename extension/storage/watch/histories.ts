@@ -1,0 +1,82 @@
+import type { IDBPTransaction, StoreNames } from 'idb';
+import { type History, lastChangeOf, sizeOf } from '../../../shared/watch/history.ts';
+import { announce } from '../announce.ts';
+import { database } from '../database.ts';
+import type { Schema } from '../schema.ts';
+import type { HistoryRow, WatchRow } from '../tables/watches.ts';
+
+/** The topic of all that is stored about watches. */
+export const WATCHES = 'watches';
+
+const STORES = ['watches', 'watchSecrets', 'histories', 'snapshots', 'outbox', 'watchBin'] as const;
+export type WatchTransaction = IDBPTransaction<Schema, readonly StoreNames<Schema>[], 'readwrite'>;
+
+/** Commits all that `work` writes, or none of it. It may await nothing but the transaction's own requests. */
+export async function commit<Result>(work: (tx: WatchTransaction) => Promise<Result>): Promise<Result> {
+  const tx: WatchTransaction = (await database()).transaction(STORES, 'readwrite');
+  const working = work(tx).catch((error) => {
+    if (!tx.error) tx.abort();
+    throw tx.error ?? error;
+  });
+  return (await Promise.all([working, tx.done]))[0];
+}
+
+/** `commit`, and then tells every screen. */
+export async function write<Result>(work: (tx: WatchTransaction) => Promise<Result>): Promise<Result> {
+  const result = await commit(work);
+  announce(WATCHES);
+  return result;
+}
+
+/** Stores `next`, and deletes the snapshots of the versions that only `previous` had. */
+export async function putHistory(tx: WatchTransaction, next: HistoryRow, previous?: History): Promise<void> {
+  const changedAt = lastChangeOf(next)?.at;
+  const unreadAt = changedAt !== undefined && changedAt > next.readAt ? changedAt : undefined;
+  const dropped = previous?.versions.filter((old) => !next.versions.some(({ at }) => at === old.at)) ?? [];
+  await Promise.all([
+    tx.objectStore('histories').put({ ...next, changedAt, unreadAt }),
+    ...dropped.map(({ at }) => tx.objectStore('snapshots').delete([next.id, at])),
+  ]);
+}
+
+export function changeHistories(
+  ids: readonly string[],
+  change: (history: HistoryRow) => Partial<HistoryRow>,
+): Promise<unknown> {
+  return write((tx) =>
+    Promise.all(
+      ids.map(async (id) => {
+        const history = await tx.objectStore('histories').get(id);
+        if (history) await putHistory(tx, { ...history, ...change(history) }, history);
+      }),
+    ),
+  );
+}
+
+export async function getHistory(id: string): Promise<HistoryRow | undefined> {
+  return (await database()).get('histories', id);
+}
+
+export async function countUnread(): Promise<number> {
+  return (await database()).countFromIndex('histories', 'unreadAt');
+}
+
+export interface Changed {
+  readonly row: WatchRow;
+  readonly history: HistoryRow;
+}
+
+/** The watches that changed last, the newest first. */
+export async function latestChanges(index: 'changedAt' | 'unreadAt', most: number): Promise<Changed[]> {
+  const tx = (await database()).transaction(['histories', 'watches']);
+  const histories: HistoryRow[] = [];
+  for await (const { value } of tx.objectStore('histories').index(index).iterate(null, 'prev')) {
+    if (histories.push(value) === most) break;
+  }
+  const rows = await Promise.all(histories.map(({ id }) => tx.objectStore('watches').get(id)));
+  return histories.flatMap((history, at) => (rows[at] ? [{ row: rows[at], history }] : []));
+}
+
+export function spaceOf({ versions, visitSize = 0 }: HistoryRow): number {
+  return sizeOf(versions) + visitSize;
+}

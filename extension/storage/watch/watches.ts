@@ -1,0 +1,116 @@
+import { MINUTE } from '../../../shared/text/duration.ts';
+import { DEFAULT_INTERVAL_MS, nextCheckAt } from '../../../shared/watch/state.ts';
+import type { Watch, WatchSecrets, WatchWithSecrets } from '../../../shared/watch/watch.ts';
+import { database } from '../database.ts';
+import type { WatchRow } from '../tables/watches.ts';
+import { type WatchTransaction, write } from './histories.ts';
+
+/** Longer than Undo is offered. */
+const BIN_MS = 2 * MINUTE;
+
+/** The address that a page is watched under. A fragment stays only where it is the route of an application. */
+export function watchAddress(url: string): string {
+  const address = new URL(url);
+  address.username = '';
+  address.password = '';
+  if (!/^#!?\/|^#!/.test(address.hash)) address.hash = '';
+  return address.href;
+}
+
+export async function getWatch(id: string): Promise<WatchRow | undefined> {
+  return (await database()).get('watches', id);
+}
+
+export async function findWatch(url: string): Promise<WatchRow | undefined> {
+  return (await database()).getFromIndex('watches', 'url', watchAddress(url));
+}
+
+export async function getSecrets(id: string): Promise<WatchSecrets> {
+  return (await (await database()).get('watchSecrets', id))?.secrets ?? {};
+}
+
+export function putWatch(tx: WatchTransaction, row: Omit<WatchRow, 'order'>, dueAt?: number): Promise<unknown> {
+  const { name, paused, intervalMs = DEFAULT_INTERVAL_MS } = row.watch;
+  const next = dueAt ?? nextCheckAt(row.state, Math.max(intervalMs, MINUTE));
+  return tx.objectStore('watches').put({ ...row, order: name.toLowerCase(), dueAt: paused ? undefined : next });
+}
+
+/** Gives the ids of the new watches. They are due at `dueAt`. */
+export function addWatches(entries: readonly WatchWithSecrets[], dueAt = 0): Promise<string[]> {
+  return write((tx) =>
+    Promise.all(
+      entries.map(async ({ watch, secrets }) => {
+        const id = crypto.randomUUID();
+        await Promise.all([
+          putWatch(tx, { id, watch: { ...watch, url: watchAddress(watch.url) }, state: {} }, dueAt),
+          Object.values(secrets).some(Boolean) && tx.objectStore('watchSecrets').put({ id, secrets }),
+        ]);
+        return id;
+      }),
+    ),
+  );
+}
+
+/** A watch is checked at once when it has to fit another address, region or way of reading. */
+function source({ url, rendered, rules: { only = [], exclude = [] } = {} }: Watch): string {
+  return JSON.stringify([url, rendered, only, exclude]);
+}
+
+export interface Edit extends Partial<Watch> {
+  readonly secrets?: WatchSecrets;
+  readonly startsOver?: boolean;
+}
+
+export function changeWatches(ids: readonly string[], change: (watch: Watch) => Edit): Promise<unknown> {
+  return write((tx) =>
+    Promise.all(
+      ids.map(async (id) => {
+        const row = await tx.objectStore('watches').get(id);
+        if (!row) return;
+        const { secrets, startsOver, ...edit } = change(row.watch);
+        const watch = { ...row.watch, ...edit };
+        const atOnce = row.dueAt === 0 || source(watch) !== source(row.watch) || (secrets && row.state.failure);
+        await putWatch(tx, { ...row, watch, startsOver: startsOver || row.startsOver }, atOnce ? 0 : undefined);
+        if (secrets) await tx.objectStore('watchSecrets').put({ id, secrets });
+      }),
+    ),
+  );
+}
+
+/** Gives the function that takes it back. */
+export async function deleteWatches(ids: readonly string[]): Promise<() => Promise<unknown>> {
+  const restorers: ((tx: WatchTransaction) => Promise<unknown>)[] = [];
+  async function take(
+    tx: WatchTransaction,
+    name: 'watches' | 'watchSecrets' | 'histories' | 'outbox',
+    key: string,
+  ): Promise<void> {
+    const [row] = await Promise.all([tx.objectStore(name).get(key), tx.objectStore(name).delete(key)]);
+    if (row) restorers.push((later) => later.objectStore(name).put(row));
+  }
+  await write((tx) =>
+    Promise.all(
+      ids.map(async (id) => {
+        const letters = await tx.objectStore('outbox').index('watchId').getAllKeys(id);
+        restorers.push((later) => later.objectStore('watchBin').delete(id));
+        await Promise.all([
+          ...(['watches', 'watchSecrets', 'histories'] as const).map((name) => take(tx, name, id)),
+          ...letters.map((letter) => take(tx, 'outbox', letter)),
+          tx.objectStore('watchBin').put({ id, dueAt: Date.now() + BIN_MS }),
+        ]);
+      }),
+    ),
+  );
+  return () => write((tx) => Promise.all(restorers.map((restore) => restore(tx))));
+}
+
+export function emptyBin(): Promise<void> {
+  return write(async (tx) => {
+    for (const id of await tx.objectStore('watchBin').index('dueAt').getAllKeys(IDBKeyRange.upperBound(Date.now()))) {
+      await tx.objectStore('watchBin').delete(id);
+      // A backup may have brought the watch back.
+      if (await tx.objectStore('histories').getKey(id)) continue;
+      await tx.objectStore('snapshots').delete(IDBKeyRange.bound([id, 0], [id, Infinity]));
+    }
+  });
+}

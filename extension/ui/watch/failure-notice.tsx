@@ -1,0 +1,59 @@
+import './watch.css';
+import type { VNode } from 'preact';
+import browser from 'webextension-polyfill';
+import type { Failure } from '../../../shared/watch/state.ts';
+import { appUrl } from '../../messages/open-app.ts';
+import { askSiteAccess } from '../../messages/site-access.ts';
+import { watchService, watchServiceFor } from '../../messages/watch.ts';
+import type { WatchRow } from '../../storage/tables/watches.ts';
+import { changeWatches, getSecrets, watchAddress } from '../../storage/watch/watches.ts';
+
+type Fix = readonly [label: string, run: () => unknown];
+
+/** Opens a screen in this tab, or from the popup in a new one. */
+function show(route: string): unknown {
+  const url = appUrl(route);
+  return url.startsWith(`${location.origin}${location.pathname}`) ? location.assign(url) : browser.tabs.create({ url });
+}
+
+async function moveTo(id: string, url: string): Promise<void> {
+  if (!(await askSiteAccess([url]))) return;
+  // The password and headers belong to the old site.
+  const { webhooks } = await getSecrets(id);
+  await changeWatches([id], () => ({ url: watchAddress(url), secrets: { webhooks } }));
+}
+
+function fixesFor({ id, watch: { url } }: WatchRow, { code, message, movedTo }: Failure): Fix[] {
+  const open = (): unknown => browser.tabs.create({ url });
+  const edit = (): unknown => show(`watches/${id}/edit`);
+  if (code === 'moved' && movedTo) return [['Watch the new address', () => moveTo(id, movedTo)]];
+  const fixes: Readonly<Record<string, Fix[]>> = {
+    'signed-out': [['Sign in', open], ...(message.includes('401') ? [['Enter password', edit] as const] : [])],
+    'no-access': [['Allow this site', () => watchServiceFor([url]).check(id)]],
+    'redirect-blocked': [
+      ['Follow the redirect', () => show(`watches/${id}/redirect`)],
+      ['Sign in', open],
+    ],
+    'region-missing': [['Pick the region again', () => watchService.openAndPick(id)]],
+    'bad-selector': [['Edit the regions', edit]],
+    'storage-full': [['Keep less history', () => show('settings')]],
+    offline: [],
+  };
+  return fixes[code] ?? [['Open the page', open]];
+}
+
+/** Why the last check failed, with the buttons that mend it. */
+export function FailureNotice({ row }: { row: WatchRow }): VNode | null {
+  const { failure } = row.state;
+  if (!failure) return null;
+  return (
+    <div class="notice bad watch-notice">
+      <p>{failure.message}</p>
+      {fixesFor(row, failure).map(([label, run]) => (
+        <button key={label} type="button" onClick={run}>
+          {label}
+        </button>
+      ))}
+    </div>
+  );
+}

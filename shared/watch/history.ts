@@ -1,0 +1,93 @@
+import * as v from 'valibot';
+import { ignoredBlockSchema } from '../diff/rules.ts';
+
+/** One stored copy of a page. Its time is also its name. */
+export const versionSchema = v.object({
+  at: v.number(),
+  /** As stored, in bytes. */
+  size: v.number(),
+  /** What changed since the version before. Absent or empty when nothing did that counts. */
+  summary: v.optional(v.string()),
+});
+
+export type Version = v.InferOutput<typeof versionSchema>;
+
+/** A part of a page that differs from one moment to the next, with the rules that would silence it. */
+export const restlessSchema = v.object({ before: v.string(), after: v.string(), ignore: v.array(ignoredBlockSchema) });
+
+export type Restless = v.InferOutput<typeof restlessSchema>;
+
+export interface History {
+  /** Oldest first. The last is the baseline of the next check. */
+  readonly versions: Version[];
+  /** The version that the user last read. */
+  readonly readAt: number;
+}
+
+export interface HistoryCap {
+  readonly versions: number;
+  readonly bytes: number;
+}
+
+export const DEFAULT_CAP: HistoryCap = { versions: 30, bytes: 20 * 1024 * 1024 };
+
+export function unreadOf({ versions, readAt }: History): Version[] {
+  return versions.filter(({ at, summary }) => summary && at > readAt);
+}
+
+export function lastChangeOf({ versions }: History): Version | undefined {
+  return versions.findLast(({ summary }) => summary);
+}
+
+export function sizeOf(versions: readonly Version[]): number {
+  return versions.reduce((sum, { size }) => sum + size, 0);
+}
+
+/**
+ * A baseline that differed only in noise gives way to the next. With `keepsQuiet` it stays when a change follows: under
+ * conditions it may differ in earnest, and be the very state from which the change is one.
+ */
+export function withVersion(history: History | undefined, version: Version, keepsQuiet = false): History {
+  if (!history) return { versions: [version], readAt: version.at };
+  const last = history.versions.at(-1);
+  const spare = last?.summary === undefined && last?.at !== history.readAt && !(keepsQuiet && version.summary);
+  return { readAt: history.readAt, versions: [...history.versions.slice(0, spare ? -1 : undefined), version] };
+}
+
+/** Drops the oldest versions, but never the last one read, the last change or the newest. */
+export function trimmed(history: History, cap: HistoryCap): History {
+  const kept = new Set(history.versions);
+  const needed = [history.readAt, lastChangeOf(history)?.at, history.versions.at(-1)?.at];
+  let bytes = sizeOf(history.versions);
+  for (const version of history.versions) {
+    if (kept.size <= cap.versions && bytes <= cap.bytes) break;
+    if (needed.includes(version.at)) continue;
+    kept.delete(version);
+    bytes -= version.size;
+  }
+  // The first version has nothing left to differ from.
+  const versions = [...kept].map((version, index) => (index === 0 ? { at: version.at, size: version.size } : version));
+  return { readAt: history.readAt, versions };
+}
+
+export interface Range {
+  readonly from: number;
+  readonly to: number;
+}
+
+/** What to show when a watch is opened: all that is unread, or else the last change. */
+export function rangeToRead(history: History): Range {
+  const { versions, readAt } = history;
+  const change = lastChangeOf(history);
+  const newest = versions.at(-1)?.at ?? readAt;
+  if (!change) return { from: newest, to: newest };
+  const before = versions[versions.indexOf(change) - 1]?.at ?? readAt;
+  return { from: change.at > readAt ? readAt : before, to: change.at };
+}
+
+/** The version last read once `range` has been seen. A range that skips unread changes leaves them unread. */
+export function readUpTo(history: History, { from, to }: Range): number {
+  const skips = unreadOf(history).some(({ at }) => at <= from);
+  const isKept = history.versions.some(({ at }) => at === to);
+  return skips || from === to || !isKept ? history.readAt : Math.max(history.readAt, to);
+}
