@@ -146,7 +146,7 @@ export class Frontier {
     const { needed, named, from, caution } = lead;
     if (!named) {
       if (earlier === 'action' || earlier === 'robots' || earlier === 'ignored') return earlier;
-      if (!needed && (caution === 'scope' || !this.#inScope(url))) return 'scope';
+      if (!needed && (caution === 'scope' || !this.#inScope(url, from))) return 'scope';
       if (!needed && lead.depth > level) return 'level';
       if (ignores?.(url)) return 'ignored';
       if (asUser && addressActs(url, needed)) return 'action';
@@ -158,9 +158,9 @@ export class Frontier {
     return this.#beganInPublic && !this.#namedOrigins.has(originOf(url)) && isPrivateUrl(url) ? 'private' : undefined;
   }
 
-  #inScope(url: string): boolean {
+  #inScope(url: string, from: Visit | undefined): boolean {
     for (const holds of this.#scopes.values()) if (holds(url)) return true;
-    return this.#options.inScope?.(url) ?? false;
+    return this.#options.inScope?.(url, from) ?? false;
   }
 
   #keyOf(address: string): string {

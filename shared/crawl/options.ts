@@ -1,7 +1,7 @@
 import type { MirrorScope } from '../job/mirror-job.ts';
 import type { Fetcher } from '../net/fetcher.ts';
 import type { PacingOptions } from './pacing.ts';
-import type { CrawlEvent, Keeper } from './visit.ts';
+import type { CrawlEvent, Keeper, Visit } from './visit.ts';
 
 export interface CrawlOptions extends PacingOptions {
   readonly fetcher: Fetcher;
@@ -10,7 +10,7 @@ export interface CrawlOptions extends PacingOptions {
   /** Reckoned from each named page, after its redirects. */
   readonly scope?: MirrorScope;
   /** Further pages to follow, beside those of `scope`. */
-  inScope?(url: string): boolean;
+  inScope?(url: string, from?: Visit): boolean;
   ignores?(url: string): boolean;
   /** 1 is the named pages alone. */
   readonly level?: number;

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { isWebUrl } from '../net/address.ts';
-import type { JobSummary } from './progress.ts';
+import type { JobSummary, Problem } from './progress.ts';
 
 const flag = v.optional(v.boolean());
 const strings = v.optional(v.array(v.string()));
@@ -36,8 +36,6 @@ export const mirrorJobSchema = v.object({
   /** Like `login`, these go to the origins of `urls` alone, and may be secret. */
   headers: v.optional(v.record(v.string(), v.string())),
   login: v.optional(v.object({ user: v.string(), password: v.string() })),
-  /** A cookies.txt. */
-  cookieFile: v.optional(v.string()),
   proxy: v.optional(v.string()),
   /** False keeps every file as it was served. */
   translate: flag,
@@ -50,6 +48,8 @@ export const mirrorJobSchema = v.object({
   useLogin: flag,
   /** Pauses to ask at the sizes in `ASK_AT`. */
   askWhenLarge: flag,
+  /** Logs the conversation with the servers. */
+  wireLog: flag,
 });
 
 export const ASK_AT = { pages: 5000, bytes: 2 * 1024 ** 3 } as const;
@@ -63,9 +63,10 @@ export const mirrorExtrasSchema = v.object({
         name: v.string(),
         value: v.string(),
         domain: v.string(),
-        path: v.string(),
-        secure: v.boolean(),
-        hostOnly: v.boolean(),
+        path: v.optional(v.string()),
+        secure: flag,
+        hostOnly: flag,
+        expirationDate: v.optional(v.number()),
       }),
     ),
   ),
@@ -76,7 +77,17 @@ export const mirrorExtrasSchema = v.object({
 export type MirrorJob = v.InferOutput<typeof mirrorJobSchema>;
 export type MirrorExtras = v.InferOutput<typeof mirrorExtrasSchema>;
 
+export interface MirrorProblem extends Problem {
+  /** A reason to skip, the code of a fetcher's Trouble, `http-status` or `unwritable`. */
+  readonly code?: string;
+  readonly status?: number;
+}
+
 export interface MirrorSummary extends JobSummary {
+  readonly failed: readonly MirrorProblem[];
+  readonly skipped: readonly MirrorProblem[];
+  /** How many addresses lie beyond the scope or the level. Links to them lead to the live site. */
+  readonly outside: number;
   /** The file that opens the copy. Absent when nothing could be saved. */
   readonly index?: string;
   /** What the user should know about the run as a whole, such as why it stopped. */

@@ -1,6 +1,18 @@
 /** `other` is an address that is kept correct but never fetched, such as a form's action or a `tel:` link. */
-export type LinkKind =
-  'page' | 'frame' | 'image' | 'media' | 'font' | 'style' | 'script' | 'module' | 'file' | 'mail' | 'other';
+export const LINK_KINDS = [
+  'page',
+  'frame',
+  'image',
+  'media',
+  'font',
+  'style',
+  'script',
+  'module',
+  'file',
+  'mail',
+  'other',
+] as const;
+export type LinkKind = (typeof LINK_KINDS)[number];
 
 /** An address as a document writes it, from `start` up to `end`. */
 export interface Reference {

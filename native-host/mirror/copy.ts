@@ -1,0 +1,143 @@
+import { hash } from 'node:crypto';
+import { lstatSync, mkdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { Trouble } from '../../shared/trouble.ts';
+import { Trash } from '../files/trash.ts';
+import { type Subject, wishFor } from './local-name.ts';
+import { FRONT_PAGE, Names } from './names.ts';
+import { type Entry, Records, type SavedFile, STATE_FOLDER } from './records.ts';
+
+/** Bytes, or the path of a finished download. */
+export type Content = Uint8Array | string;
+
+/**
+ * The folder of one copy. Its files are written synchronously: for many small ones that is several times as quick as
+ * the thread pool.
+ */
+export class Copy {
+  readonly folder: string;
+  readonly records: Records;
+  readonly names: Names<Entry>;
+  readonly trash: Trash;
+  readonly #short: boolean;
+  readonly #incoming: string;
+  readonly #madeFolders = new Set<string>();
+
+  constructor(folder: string, shortNames: boolean) {
+    this.folder = folder;
+    this.records = new Records(folder);
+    this.names = new Names(folder, shortNames);
+    this.trash = new Trash(folder);
+    this.#short = shortNames;
+    this.#incoming = join(folder, STATE_FOLDER, 'incoming');
+  }
+
+  async open(): Promise<void> {
+    const { head, entries } = await this.records.load((path, entry) => this.names.assign(path, entry));
+    if (head && head.shortNames !== this.#short) {
+      const [made, asked] = head.shortNames ? ['8.3', 'long'] : ['long', '8.3'];
+      throw new Trouble(
+        'other-names',
+        `The copy in ${this.folder} has ${made} names. For ${asked} names, choose another folder.`,
+      );
+    }
+    for (const entry of entries.values()) if (entry.file && !this.#look(entry.path)?.isFile()) entry.file = undefined;
+    mkdirSync(this.#incoming, { recursive: true });
+  }
+
+  /** The first address to be named decides whose files lie at the top. */
+  settleAt(url: string): string {
+    this.records.head ??= { home: new URL(url).host, shortNames: this.#short };
+    return this.records.head.home;
+  }
+
+  /** Gives the entry a path that suits the subject. That is the one it has, if it can be. */
+  name(entry: Entry, subject: Subject, front = false): string {
+    const wish = wishFor(subject, this.settleAt(subject.url), this.#short);
+    const isFront = front && wish.folders.length === 0 && wish.stem === 'index' && /^\.html?$/.test(wish.suffix);
+    const suits = entry.path?.endsWith(wish.suffix) && (entry.file || !subject.fileName);
+    if (entry.path && (suits || (isFront && entry.path === FRONT_PAGE)) && this.names.ownerOf(entry.path) === entry)
+      return entry.path;
+    return this.names.claim(isFront ? { ...wish, suffix: '.html' } : wish, entry, entry.url, isFront);
+  }
+
+  /** As `name`, for a file that is about to be written. The user may have put one there since the name was given. */
+  freeName(entry: Entry, subject: Subject, front = false): string {
+    for (;;) {
+      const path = this.name(entry, subject, front);
+      if ((entry.file && path === entry.path) || !this.#look(path)) return path;
+      this.names.assign(path, undefined);
+    }
+  }
+
+  /** What was there before goes to the trash. */
+  async save(entry: Entry, path: string, file: SavedFile, content: Content): Promise<void> {
+    const old = entry.file && entry.path;
+    if (old) await this.trash.keep(old);
+    const source = typeof content === 'string' ? content : this.#stage(content);
+    const saved = { ...entry, path, file, to: undefined, partial: undefined };
+    // After a kill, a record may lack its file or lag behind it, but never promise a newer one than there is.
+    if (old === path) this.#place(source, path);
+    this.records.note(saved);
+    if (old !== path) this.#place(source, path);
+    Object.assign(entry, saved);
+    if (old && old !== path) this.#unlink(old);
+  }
+
+  /** For a change to links alone. */
+  rewrite(path: string, bytes: Uint8Array): void {
+    this.#place(this.#stage(bytes), path);
+  }
+
+  read(path: string): Uint8Array {
+    return readFileSync(join(this.folder, path));
+  }
+
+  async remove(entry: Entry): Promise<void> {
+    if (!entry.path) return;
+    await this.trash.keep(entry.path, 'deleted');
+    this.#unlink(entry.path);
+    entry.file = undefined;
+    this.records.note(entry);
+  }
+
+  /** Where a download gathers. */
+  incoming(url: string): string {
+    return join(this.#incoming, hash('sha1', url));
+  }
+
+  #stage(bytes: Uint8Array): string {
+    const file = join(this.#incoming, 'page');
+    writeFileSync(file, bytes);
+    return file;
+  }
+
+  #place(source: string, path: string): void {
+    const target = join(this.folder, path);
+    const folder = dirname(target);
+    if (!this.#madeFolders.has(folder)) mkdirSync(folder, { recursive: true });
+    this.#madeFolders.add(folder);
+    // The names that the file links to must be on record before it can be read back.
+    this.records.flush();
+    renameSync(source, target);
+  }
+
+  #unlink(path: string): void {
+    rmSync(join(this.folder, path), { force: true });
+    this.#madeFolders.clear();
+    try {
+      for (let folder = dirname(path); folder !== '.'; folder = dirname(folder)) rmdirSync(join(this.folder, folder));
+    } catch {
+      // It still holds something.
+    }
+  }
+
+  #look(path = ''): ReturnType<typeof lstatSync> {
+    try {
+      return lstatSync(join(this.folder, path), { throwIfNoEntry: false });
+    } catch {
+      // A file stands where one of its folders was.
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,188 @@
+import { hash } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { unescape as percentDecode } from 'node:querystring';
+import type { Document, Keeper, Visit } from '../../shared/crawl/visit.ts';
+import type { MirrorJob } from '../../shared/job/mirror-job.ts';
+import type { Reply } from '../../shared/net/fetcher.ts';
+import { type PageLinks, syntaxOf } from '../../shared/page/links.ts';
+import { HOUR } from '../../shared/text/duration.ts';
+import { codeOf, Trouble } from '../../shared/trouble.ts';
+import { explain } from '../files/system-error.ts';
+import type { Content, Copy } from './copy.ts';
+import { DOWNLOAD, download, resumeHeaders } from './download.ts';
+import type { Meter, Run } from './meter.ts';
+import type { Entry, SavedFile } from './records.ts';
+import type { Session } from './session.ts';
+import type { Translator } from './translator.ts';
+import { vetDocument } from './vet.ts';
+
+/** What an interrupted run saved this recently is not downloaded again, where the server cannot say if it changed. */
+const RESUME_WITHIN = 6 * HOUR;
+const DISK_FAULTS = new Set(['ENOSPC', 'EDQUOT', 'EROFS']);
+
+export interface Parts {
+  readonly job: MirrorJob;
+  readonly run: Run;
+  readonly copy: Copy;
+  readonly translator: Translator;
+  readonly meter: Meter;
+  readonly session?: Session;
+}
+
+/** Puts what the crawl fetches into the copy. */
+export class CopyKeeper implements Keeper {
+  downloaded = 0;
+  unchanged = 0;
+  readonly #parts: Parts;
+  readonly #links: SavedFile['links'];
+  readonly #began = Date.now();
+  /** What `vet` has learnt of a document that is about to be kept. */
+  readonly #vetted = new WeakMap<Document, Pick<SavedFile, 'hash' | 'login'>>();
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    this.#links = parts.job.translate === false ? 'served' : 'translated';
+  }
+
+  holds(visit: Visit): boolean {
+    return this.#entryOf(visit)?.file !== undefined;
+  }
+
+  isFresh(visit: Visit): boolean {
+    const file = this.#usable(visit);
+    return !visit.named && !file?.etag && !file?.modified && (file?.at ?? 0) > this.#began - RESUME_WITHIN;
+  }
+
+  headers(visit: Visit): Record<string, string> | undefined {
+    const entry = this.#entryOf(visit);
+    const rest = entry && resumeHeaders(this.#parts.copy, entry);
+    if (rest || this.#parts.job.refetch) return rest;
+    const { etag, modified } = this.#usable(visit) ?? {};
+    return { ...(etag && { 'if-none-match': etag }), ...(modified && { 'if-modified-since': modified }) };
+  }
+
+  recall(visit: Visit): PageLinks | undefined {
+    const entry = this.#entryOf(visit);
+    visit.tedium = entry?.file?.tedium ?? visit.tedium;
+    return entry && this.#parts.translator.readBack(entry);
+  }
+
+  /** The copy is still good. */
+  keepAsIs(entry: Entry): void {
+    this.unchanged++;
+    this.#parts.run.emit({ kind: 'log', level: 'info', text: `Not modified: ${entry.url}` });
+    if (entry.to) this.#parts.copy.records.note(Object.assign(entry, { to: undefined }));
+    this.#parts.translator.confirm(entry);
+  }
+
+  async vet(visit: Visit, document: Document, reply: Reply): Promise<void> {
+    const { copy, meter, session, run } = this.#parts;
+    const { bytes } = document.snapshot;
+    const { file, path = '' } = this.#entryOf(visit) ?? {};
+    meter.add(bytes.length);
+    meter.checkSize(bytes.length);
+    const digest = hash('sha1', bytes, 'base64url');
+    const previous = file && { file, read: () => copy.read(path) };
+    const login = file?.hash === digest ? file.login : await vetDocument(visit, document, reply, previous, session);
+    run.signal.throwIfAborted();
+    this.#vetted.set(document, { hash: digest, login });
+  }
+
+  keepDocument(visit: Visit, document: Document, reply: Reply): Promise<void> {
+    const { translator, meter } = this.#parts;
+    const { page, snapshot } = document;
+    const file = { ...describe(visit, reply), ...this.#vetted.get(document), links: this.#links };
+    if (page.syntax === 'html') file.type ||= 'text/html';
+    return this.#onDisk(() =>
+      this.#save(visit, file, reply, (entry, path) => {
+        if (page.syntax === 'html') meter.pages++;
+        return file.links === 'served' ? snapshot.bytes : translator.translate(entry, path, page);
+      }),
+    );
+  }
+
+  keepFile(visit: Visit, reply: Reply): Promise<void> {
+    const { copy, meter, job, session } = this.#parts;
+    copy.settleAt(visit.url);
+    return this.#onDisk(async () => {
+      const entry = copy.records.entryFor(visit.url);
+      const digest = await download(copy, entry, reply, meter, job.maxFileBytes ?? DOWNLOAD.unstatedBytes);
+      const incoming = copy.incoming(visit.url);
+      const file: SavedFile = { ...describe(visit, reply), hash: digest, login: session && 'user' };
+      if (!(await this.#save(visit, file, reply, () => incoming))) rmSync(incoming);
+    });
+  }
+
+  /** False when the copy had this content already. */
+  async #save(
+    visit: Visit,
+    file: SavedFile,
+    reply: Reply,
+    content: (entry: Entry, path: string) => Content,
+  ): Promise<boolean> {
+    const { copy, translator, job, run } = this.#parts;
+    const entry = copy.records.entryFor(visit.url);
+    if (file.hash && file.hash === this.#usable(visit)?.hash) {
+      const isSame = entry.file?.etag === file.etag && entry.file?.modified === file.modified && !entry.partial;
+      if (!isSame) copy.records.note(Object.assign(entry, { file, partial: undefined }));
+      translator.readBack(entry);
+      // Asked to download everything again, the job counts it as downloaded.
+      if (job.refetch) this.downloaded++;
+      else this.keepAsIs(entry);
+      return false;
+    }
+    const twin = entry.file ? undefined : copy.records.entries.get(twinOf(visit.url));
+    if (twin?.file?.hash && twin.file.hash === file.hash && /(?:^|\/)index\.html?$/.test(twin.path ?? '')) {
+      if (entry.to !== twin.url) copy.records.note(Object.assign(entry, { to: twin.url }));
+      return false;
+    }
+    const subject = { url: visit.url, kind: visit.kind, contentType: file.type, fileName: fileNameOf(reply) };
+    const path = copy.freeName(entry, subject, visit.named && job.urls.length === 1);
+    // A page may link to itself.
+    if (!entry.file) entry.path = path;
+    await copy.save(entry, path, file, content(entry, path));
+    translator.confirm(entry);
+    this.downloaded++;
+    run.emit({ kind: 'log', level: 'info', text: `Downloaded ${visit.url} as ${path}` });
+    return true;
+  }
+
+  async #onDisk(work: () => Promise<unknown>): Promise<void> {
+    try {
+      await work();
+    } catch (cause) {
+      if (!(cause instanceof Error && 'syscall' in cause)) throw cause;
+      const message = `Cannot write to ${explain(cause, this.#parts.copy.folder)}`;
+      if (DISK_FAULTS.has(codeOf(cause) ?? '')) this.#parts.run.halt(message);
+      throw new Trouble('unwritable', message, { cause });
+    }
+  }
+
+  #entryOf(visit: Visit): Entry | undefined {
+    return this.#parts.copy.records.entries.get(visit.url);
+  }
+
+  /** The saved file, unless this job wants its links the other way. */
+  #usable(visit: Visit): SavedFile | undefined {
+    const file = this.#entryOf(visit)?.file;
+    return (file?.links ?? this.#links) === this.#links ? file : undefined;
+  }
+}
+
+function describe({ kind, needed, tedium }: Visit, { header }: Reply): SavedFile {
+  const [type = '', etag, modified] = ['content-type', 'etag', 'last-modified'].map(header);
+  return { type, kind, needed: needed || undefined, etag, modified, tedium: tedium || undefined, at: Date.now() };
+}
+
+/** `/docs/` and `/docs/index.html` are nearly always one page. */
+function twinOf(url: string): string {
+  return url.endsWith('/') ? `${url}index.html` : url.replace(/(?<=\/)index\.html?$/, '');
+}
+
+function fileNameOf({ header }: Reply): string | undefined {
+  const disposition = header('content-disposition');
+  if (!disposition || syntaxOf(header('content-type') ?? '')) return undefined;
+  const [, encoded] = /filename\*\s*=\s*utf-8'[^']*'([^;\s]+)/i.exec(disposition) ?? [];
+  const [, quoted, bare] = /filename\s*=\s*(?:"([^"]+)"|([^;\s"]+))/i.exec(disposition) ?? [];
+  return (encoded ? percentDecode(encoded) : (quoted ?? bare))?.split(/[/\\]/).at(-1) || undefined;
+}

@@ -1,0 +1,146 @@
+import { join } from 'node:path';
+import { type Crawl, type CrawlEvent, startCrawl, type Visit } from '../../shared/crawl/crawl.ts';
+import type { MirrorJob, MirrorSummary } from '../../shared/job/mirror-job.ts';
+import type { Problem } from '../../shared/job/progress.ts';
+import type { Fetcher } from '../../shared/net/fetcher.ts';
+import { isSignInAddress } from '../../shared/page/obstacle.ts';
+import { clearStale } from './clean.ts';
+import type { Copy } from './copy.ts';
+import { FRONT_URL, writeFrontPage } from './front-page.ts';
+import { CopyKeeper, type Parts } from './keeper.ts';
+import type { Meter, Run } from './meter.ts';
+import { type Failure, problemsOf } from './report.ts';
+import type { Session } from './session.ts';
+import { Translator } from './translator.ts';
+
+export interface Setting {
+  readonly job: MirrorJob;
+  readonly run: Run;
+  readonly copy: Copy;
+  readonly meter: Meter;
+  readonly fetcher: Fetcher;
+  readonly session?: Session;
+  readonly asUser: boolean;
+  readonly includes?: (url: string) => boolean;
+  readonly excludes?: (url: string) => boolean;
+}
+
+const PROGRESS_MS = 100;
+
+/** One run: the crawl, and the work on the copy that must wait for its end. */
+export class Mirroring {
+  readonly #parts: Parts & Setting;
+  readonly #crawl: Crawl;
+  readonly #keeper: CopyKeeper;
+  readonly #failures = new Map<Visit, Failure>();
+  /** Work that events have set off. */
+  readonly #errands: Promise<unknown>[] = [];
+  readonly #sitemapFailures: Problem[] = [];
+  readonly #notes: string[] = [];
+  #starts: Visit[] = [];
+  #current?: string;
+  #deleted = 0;
+  #index?: string;
+
+  constructor(setting: Setting) {
+    const { job, run, copy, fetcher, asUser, includes, excludes } = setting;
+    this.#parts = { ...setting, translator: new Translator(copy, (url) => this.#crawl.find(url)) };
+    this.#keeper = new CopyKeeper(this.#parts);
+    const { scope = 'section', level, maxPages, ignoreRobots, connections, waitMs } = job;
+    this.#crawl = startCrawl({
+      ...{ scope, level, maxPages, ignoreRobots, connections, waitMs, fetcher, asUser },
+      signal: run.signal,
+      inScope: includes,
+      ignores: excludes,
+      keeper: this.#keeper,
+      onEvent: (event) => this.#onEvent(event),
+    });
+  }
+
+  async crawl(): Promise<void> {
+    const { job, run, meter } = this.#parts;
+    const report = (): void =>
+      run.emit({ kind: 'progress', ...this.#crawl.count, bytes: meter.bytes, current: this.#current });
+    const timer = setInterval(report, PROGRESS_MS);
+    try {
+      this.#starts = job.urls.map((url) => this.#crawl.add(url));
+      do {
+        await Promise.all(this.#errands.splice(0));
+        await this.#crawl.idle();
+      } while (this.#errands.length > 0);
+    } finally {
+      clearInterval(timer);
+    }
+    report();
+  }
+
+  /** A run that was stopped leaves a copy that works too, with links to the live site for what it lacks. */
+  async finish(): Promise<void> {
+    const { job, run, copy, translator } = this.#parts;
+    const isComplete = !run.signal.aborted;
+    const cleared = job.clean && isComplete ? await clearStale(this.#parts, this.#crawl, this.#failures) : 0;
+    if (typeof cleared === 'string') this.#notes.push(cleared);
+    else this.#deleted = cleared;
+    await translator.correct(isComplete);
+    const starts = this.#starts.map((visit) => ({ url: visit.url, title: this.#titleOf(visit) }));
+    this.#index = await writeFrontPage(copy, starts);
+    if (isComplete) copy.records.compact();
+    else copy.records.flush();
+  }
+
+  summary(): MirrorSummary {
+    const { run, copy, meter } = this.#parts;
+    const { failed, notes, ...rest } = problemsOf(this.#crawl, this.#failures);
+    const { downloaded, unchanged } = this.#keeper;
+    return {
+      ...{ downloaded, uploaded: 0, unchanged, deleted: this.#deleted, bytes: meter.bytes, ...rest },
+      failed: [...failed, ...this.#sitemapFailures],
+      stopped: run.signal.aborted,
+      index: this.#index && join(copy.folder, this.#index),
+      notes: [...notes, ...this.#notes],
+    };
+  }
+
+  /** From the saved page, so that an unchanged update writes the same list. */
+  #titleOf({ url }: Visit): string | undefined {
+    const entry = this.#starts.length > 1 ? this.#parts.copy.records.resolve(url) : undefined;
+    return entry && this.#parts.translator.readBack(entry)?.title;
+  }
+
+  #onEvent(event: CrawlEvent): void {
+    const { run, copy, session } = this.#parts;
+    const { visit } = event;
+    if (event.kind === 'request') this.#current = visit.url;
+    else if (event.kind === 'redirect') {
+      const entry = copy.records.entryFor(visit.url);
+      if (entry.to !== event.to.url) copy.records.note(Object.assign(entry, { to: event.to.url }));
+      if (session && event.to.state !== 'active' && isSignInAddress(event.to.url)) this.#errands.push(session.doubt());
+    } else if (event.kind === 'failed') {
+      const { code, message, status } = event;
+      this.#failures.set(visit, { code, message, status });
+      run.emit({ kind: 'log', level: code === 'over-size' ? 'info' : 'warning', text: `${visit.url}: ${message}` });
+      if (session && !visit.needed && (status === 401 || status === 403 || code === 'diverted'))
+        this.#errands.push(session.doubt());
+    } else if (event.kind === 'unchanged' || event.kind === 'page') {
+      if (event.kind === 'unchanged') this.#keeper.keepAsIs(copy.records.entryFor(visit.url));
+      if (visit.named) this.#widenFrom(visit);
+    }
+  }
+
+  /** Once a start has answered and the scope is known, all that is known of the site is asked for at once. */
+  #widenFrom(start: Visit): void {
+    const { job, run, copy, fetcher } = this.#parts;
+    if (job.sitemaps) {
+      const offering = import('./sitemaps.ts').then(({ offerSitemaps }) =>
+        offerSitemaps(this.#crawl, start.url, fetcher, run.signal),
+      );
+      this.#errands.push(offering.then((failed) => this.#sitemapFailures.push(...failed)));
+    }
+    // With these, only the links can tell what still belongs.
+    if (job.level || job.clean || job.scope === 'next' || job.urls.length > 1) return;
+    for (const { url, file, to } of copy.records.entries.values()) {
+      if (!file || to || url === FRONT_URL) continue;
+      this.#crawl.offer(url, { kind: file.kind, needed: file.needed ?? false, depth: 2, tedium: file.tedium });
+    }
+  }
+}

@@ -1,0 +1,52 @@
+import type { Crawl } from '../../shared/crawl/crawl.ts';
+import { SKIP_REASONS, type Visit } from '../../shared/crawl/visit.ts';
+import type { MirrorProblem, MirrorSummary } from '../../shared/job/mirror-job.ts';
+import { count } from '../../shared/text/format.ts';
+
+export interface Failure {
+  readonly code: string;
+  readonly message: string;
+  readonly status?: number;
+}
+
+export function isGone({ status }: Failure): boolean {
+  return status === 404 || status === 410;
+}
+
+/** What failed or was left out. Links that merely lead out of the scope are counted, since a site has thousands. */
+export function problemsOf(
+  crawl: Crawl,
+  failures: ReadonlyMap<Visit, Failure>,
+): Pick<MirrorSummary, 'failed' | 'skipped' | 'outside' | 'notes'> {
+  const failed: MirrorProblem[] = [];
+  const skipped: MirrorProblem[] = [];
+  let outside = 0;
+  let followed = 0;
+  for (const visit of crawl.visits()) {
+    const failure = failures.get(visit);
+    const problem = { item: visit.url, from: visit.from?.url };
+    if (visit.skipped === 'scope' || visit.skipped === 'level') outside++;
+    else if (visit.skipped) skipped.push({ ...problem, reason: SKIP_REASONS[visit.skipped], code: visit.skipped });
+    else if (failure) {
+      const { code, message: reason, status } = failure;
+      // A page of an earlier run that the site has dropped, links and all, is no failure.
+      const isNoFault = code === 'over-size' || code === 'private-address' || (isGone(failure) && !visit.from);
+      (isNoFault && !visit.named ? skipped : failed).push({ ...problem, reason, code, status });
+    } else if (!visit.named && !visit.needed) followed++;
+  }
+
+  const notes: string[] = [];
+  const among = (code: string): number => skipped.filter((problem) => problem.code === code).length;
+  if (among('robots') > 0 && followed === 0) {
+    notes.push(
+      "The site's robots.txt leaves only the start page. If the site is yours or its owner agrees, use --ignore-robots.",
+    );
+  }
+  if (among('endless') > 0) {
+    notes.push(
+      `An endless series of addresses was cut off at ${count(among('endless'), 'link')}. If it is real, set --max-pages to go further.`,
+    );
+  }
+  if (among('limit') > 0) notes.push(`The limit of pages left out ${count(among('limit'), 'link')}.`);
+  return { failed, skipped, outside, notes };
+}

@@ -1,0 +1,90 @@
+import { join, resolve } from 'node:path';
+import type { MirrorExtras, MirrorJob, MirrorSummary } from '../../shared/job/mirror-job.ts';
+import type { JobContext } from '../../shared/job/progress.ts';
+import { withoutLogin } from '../../shared/net/address.ts';
+import { Trouble } from '../../shared/trouble.ts';
+import { withLock } from '../files/lock.ts';
+import { explain } from '../files/system-error.ts';
+import { Copy } from './copy.ts';
+import { openFetching } from './fetching.ts';
+import { Meter, type Run } from './meter.ts';
+import { Mirroring } from './mirroring.ts';
+import { STATE_FOLDER } from './records.ts';
+import { Session } from './session.ts';
+
+/** Makes or updates a copy. It throws only when it cannot begin: what goes wrong later is in the summary. */
+export function runMirror(job: MirrorJob, context: JobContext, extras: MirrorExtras = {}): Promise<MirrorSummary> {
+  const folder = resolve(job.folder);
+  return withLock(join(folder, STATE_FOLDER, 'lock'), `The copy in ${folder}`, () =>
+    mirror(job, folder, context, extras),
+  );
+}
+
+async function mirror(
+  job: MirrorJob,
+  folder: string,
+  context: JobContext,
+  extras: MirrorExtras,
+): Promise<MirrorSummary> {
+  const copy = new Copy(folder, job.shortNames ?? false);
+  await copy.open();
+  const [start = ''] = job.urls;
+  if (job.urls.length > 1) copy.settleAt(start);
+
+  const halting = new AbortController();
+  const notes = new Set<string>();
+  const run: Run = {
+    signal: AbortSignal.any([context.signal, halting.signal]),
+    emit: (event) => context.emit(event),
+    confirm: (question) => context.confirm(question),
+    halt(why): void {
+      if (!run.signal.aborted) notes.add(why);
+      halting.abort();
+    },
+  };
+  const headers = Object.keys(job.headers ?? {}).map((name) => name.toLowerCase());
+  const hasCookies = Boolean(extras.cookies?.length) || headers.includes('cookie');
+  const hasPassword =
+    Boolean(job.login) || headers.includes('authorization') || job.urls.some((url) => withoutLogin(url) !== url);
+  const logins = [...copy.records.entries.values()].filter(({ file }) => file?.login);
+  if (!hasCookies && (logins.length > 0 || (job.useLogin && !extras.cookies))) {
+    throw new Trouble(
+      'login-needed',
+      `The copy in ${folder} is made with your login, and this run has none. Sign in and update it from the browser, or give --cookies.`,
+    );
+  }
+
+  const meter = new Meter(job, run);
+  const { fetch: fetcher, close } = openFetching(job, extras, run, meter);
+  const session = hasCookies ? new Session(withoutLogin(start), fetcher, run) : undefined;
+  if (session) session.witness = logins.find(({ file }) => file?.login === 'member')?.url;
+  const [includes, excludes] = await Promise.all(
+    [job.include, job.exclude].map(async (globs) =>
+      globs?.length ? (await import('./url-globs.ts')).urlMatcher(globs) : undefined,
+    ),
+  );
+  const mirroring = new Mirroring({
+    job,
+    run,
+    copy,
+    meter,
+    fetcher,
+    session,
+    includes,
+    excludes,
+    asUser: hasCookies || hasPassword,
+  });
+  try {
+    await mirroring.crawl().finally(close);
+    await mirroring.finish();
+  } catch (error) {
+    if (!(error instanceof Error && 'syscall' in error)) throw error;
+    notes.add(`Cannot write to ${explain(error, folder)}`);
+    halting.abort();
+  } finally {
+    copy.records.close();
+    await copy.trash.close();
+  }
+  const summary = mirroring.summary();
+  return { ...summary, notes: [...notes, ...summary.notes] };
+}

@@ -1,0 +1,30 @@
+import mime from 'mime/lite';
+import type { LinkKind } from '../../shared/page/links.ts';
+import { mediaTypeOf } from '../../shared/page/snapshot.ts';
+
+/** Where the usual suffix is not the first that the registry lists, or the type is not registered. */
+const USUAL: ReadonlyMap<string, string> = new Map([
+  ['audio/mpeg', 'mp3'],
+  ['video/quicktime', 'mov'],
+  ['image/x-icon', 'ico'],
+  ['image/vnd.microsoft.icon', 'ico'],
+]);
+const SERVER_SIDE = /^(?:php\d?|[ps]html?|aspx?|ashx|jspx?|cgi|cfm|do|action|\d*)$/i;
+
+/**
+ * The suffix that a browser needs to open a file rightly from disk: `own`, the one in its address, where that will do.
+ * Without a content type it is a guess. Suffixes have no dot, and may be empty.
+ */
+export function suffixFor(own: string, contentType: string, kind: LinkKind): string {
+  const type = mediaTypeOf(contentType);
+  const among = (...good: string[]): string => (good.includes(own.toLowerCase()) ? own : (good[0] ?? ''));
+  if (type === 'text/html') return among('html', 'htm');
+  if (kind === 'style') return among('css');
+  if (kind === 'script' || kind === 'module' || type.endsWith('javascript')) return among('js', 'mjs');
+  const isTelling = !SERVER_SIDE.test(own);
+  if (type === '') return isTelling || (kind !== 'page' && kind !== 'frame') ? own : 'html';
+  // Servers say these two of whatever they do not know.
+  if (type === 'text/plain') return isTelling && !/^x?html?$/i.test(own) ? own : 'txt';
+  if (type === 'application/octet-stream' || mime.getType(own) === type) return own;
+  return among(USUAL.get(type) ?? mime.getExtension(type) ?? own);
+}

@@ -1,0 +1,137 @@
+import { unescape as percentDecode } from 'node:querystring';
+import { setImmediate as breathe } from 'node:timers/promises';
+import type { Visit } from '../../shared/crawl/visit.ts';
+import { type Link, type PageLinks, readLinks } from '../../shared/page/links.ts';
+import { relink } from '../../shared/page/relink.ts';
+import { mediaTypeOf } from '../../shared/page/snapshot.ts';
+import type { Copy } from './copy.ts';
+import type { Entry } from './records.ts';
+
+/** Stands for the copy's folder while a saved page is read back. */
+const COPY_ROOT = 'http://copy.invalid/';
+
+/** The path that pages were given for an address, or undefined for the live site. */
+interface Guess {
+  readonly path: string | undefined;
+  readonly pages: Entry[];
+}
+
+/**
+ * Makes links local. A page is written at once, with the names that its targets are expected to get, so that nothing
+ * waits in memory and nothing is written twice. The few pages whose guesses fail are put right at the end.
+ */
+export class Translator {
+  readonly #copy: Copy;
+  readonly #find: (url: string) => Visit | undefined;
+  readonly #guesses = new Map<string, Guess>();
+  readonly #wrong = new Set<Entry>();
+  /** Pages whose every link is either right or among the guesses. */
+  readonly #checked = new Set<Entry>();
+
+  constructor(copy: Copy, find: (url: string) => Visit | undefined) {
+    this.#copy = copy;
+    this.#find = find;
+  }
+
+  translate(entry: Entry, path: string, page: PageLinks): Uint8Array {
+    this.#checked.add(entry);
+    return relinkFrom(path, page, (link) => {
+      const visit = this.#find(link.url);
+      const url = visit?.url ?? link.url;
+      const target = this.#copy.records.resolve(url)?.path ?? this.#reserve(visit);
+      this.#watch(entry, url, target);
+      return target;
+    });
+  }
+
+  /** A saved document, with its links as the site's addresses again. */
+  readBack(entry: Entry): PageLinks | undefined {
+    const { url, path, file } = entry;
+    if (!path || !file?.links) return undefined;
+    const bytes = this.#copy.read(path);
+    if (file.links === 'served') return readLinks({ bytes, contentType: file.type, url }, file.kind);
+    const page = readLinks({ bytes, contentType: mediaTypeOf(file.type), url: COPY_ROOT + encodeURI(path) }, file.kind);
+    this.#checked.add(entry);
+    const originals = new Map<string, string | undefined>();
+    const links: Link[] = [];
+    for (const link of page.links) {
+      if (!originals.has(link.url)) {
+        const target = link.url.startsWith(COPY_ROOT) ? percentDecode(link.url.slice(COPY_ROOT.length)) : undefined;
+        const original = target === undefined ? link.url : this.#copy.names.ownerOf(target)?.url;
+        originals.set(link.url, original);
+        if (original && isLocalisable(link)) this.#watch(entry, this.#find(original)?.url ?? original, target);
+      }
+      // A link that the user added by hand stays as it is.
+      const original = originals.get(link.url);
+      if (original) links.push(original === link.url ? link : { ...link, url: original });
+    }
+    return { ...page, links };
+  }
+
+  /** The address has its file, so the pages that guessed it right can be forgotten. */
+  confirm({ url, path }: Entry): void {
+    if (this.#guesses.get(url)?.path === path) this.#guesses.delete(url);
+  }
+
+  /** With `all`, pages that the crawl did not come by are looked at too. */
+  async correct(all: boolean): Promise<void> {
+    const { records } = this.#copy;
+    for (const [url, { path, pages }] of this.#guesses) {
+      if (records.resolve(url)?.path !== path) for (const page of pages) this.#wrong.add(page);
+    }
+    this.#guesses.clear();
+    for (const entry of records.entries.values()) {
+      if (entry.file?.links !== 'translated' || !(this.#wrong.has(entry) || (all && !this.#checked.has(entry))))
+        continue;
+      const [page, path] = [this.readBack(entry), entry.path];
+      if (!page || !path) continue;
+      const bytes = relinkFrom(path, page, ({ url }) => records.resolve(this.#find(url)?.url ?? url)?.path);
+      if (bytes !== page.bytes) this.#copy.rewrite(path, bytes);
+      this.#guesses.clear();
+      await breathe();
+    }
+  }
+
+  #reserve(visit: Visit | undefined): string | undefined {
+    while (visit?.redirectsTo) visit = visit.redirectsTo;
+    if (visit?.state !== 'queued' && visit?.state !== 'active') return undefined;
+    const entry = this.#copy.records.entryFor(visit.url);
+    if (!entry.path) {
+      entry.path = this.#copy.name(entry, { url: visit.url, kind: visit.kind, contentType: '' });
+      this.#copy.records.note(entry);
+    }
+    return entry.path;
+  }
+
+  #watch(page: Entry, url: string, path: string | undefined): void {
+    const target = this.#copy.records.entries.get(url);
+    if (target?.file && !target.to && target.path === path && this.#find(url)?.state === 'done') return;
+    const guess = this.#guesses.get(url);
+    if (!guess) this.#guesses.set(url, { path, pages: [page] });
+    else if (guess.path === path) guess.pages.push(page);
+    else this.#wrong.add(page);
+  }
+}
+
+/** A form that posts, or a page's canonical address, means the live site even when that page is saved. */
+function isLocalisable({ kind }: Link): boolean {
+  return kind !== 'other' && kind !== 'mail';
+}
+
+function relinkFrom(path: string, page: PageLinks, targetOf: (link: Link) => string | undefined): Uint8Array {
+  const addresses = new Map<string, string | undefined>();
+  return relink(page, (link) => {
+    if (!isLocalisable(link)) return undefined;
+    if (!addresses.has(link.url)) {
+      const target = targetOf(link);
+      addresses.set(link.url, target && addressBetween(path, target));
+    }
+    return addresses.get(link.url);
+  });
+}
+
+export function addressBetween(from: string, to: string): string {
+  let shared = 0;
+  for (let at = 0; at < from.length && from[at] === to[at]; at++) if (from[at] === '/') shared = at + 1;
+  return '../'.repeat(from.slice(shared).split('/').length - 1) + encodeURI(to.slice(shared));
+}
