@@ -62,7 +62,7 @@ export function folded(path: string): string {
   return /[^\0-\x7f]/.test(path) ? path.toLowerCase().toUpperCase().toLowerCase().normalize('NFD') : path.toLowerCase();
 }
 
-function portable(name: string): string {
+export function portable(name: string): string {
   return cut(name.normalize('NFC'), LONGEST.part).replace(FORBIDDEN, '_').replace(DEVICE, '$&_') || '_';
 }
 
