@@ -1,0 +1,77 @@
+import { type Command, Option } from 'commander';
+import { describeRoute, STATE_NAMES } from '../../../shared/job/describe-job.ts';
+import { dueTimeOf, type JobView, type SavedJob, stateOf, usesLogin } from '../../../shared/job/saved-job.ts';
+import { formatDuration, formatRelative } from '../../../shared/text/duration.ts';
+import { codeOf, Trouble } from '../../../shared/trouble.ts';
+import { explain } from '../../files/system-error.ts';
+import { runSaved } from '../../jobs/run-saved.ts';
+import { readJobs } from '../../jobs/store.ts';
+import { viewOf } from '../../jobs/view.ts';
+import { printJson, say, warn } from '../print.ts';
+import { inTerminal } from '../terminal-job.ts';
+
+interface Options {
+  readonly due?: boolean;
+  readonly run?: boolean;
+  readonly json?: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .argument('[jobs...]', 'ids or names; without any, all jobs')
+    .option('--due', 'run those that are due or were interrupted')
+    .addOption(new Option('--run', 'run them now').conflicts('due'))
+    .option('--json', 'print the jobs as JSON')
+    .action(async (names: string[], { due, run, json }: Options) => {
+      const { jobs, unreadable } = await readJobs();
+      for (const message of unreadable) fail(message);
+      const chosen = names.length > 0 ? names.flatMap((name) => named(jobs, name)) : jobs;
+      const shown = due || run ? await runEach(chosen.toReversed(), due) : chosen;
+      const views = await Promise.all(shown.map(viewOf));
+      if (json) return printJson({ jobs: views });
+      for (const view of views) say(describe(view));
+      if (jobs.length === 0 && !due) say("There are no saved jobs. Make one on the extension's Jobs screen.");
+    });
+}
+
+function fail(message: string): void {
+  warn(message);
+  process.exitCode = 1;
+}
+
+function named(jobs: readonly SavedJob[], name: string): SavedJob[] {
+  const found = jobs.filter((job) => job.id === name || job.name.toLowerCase() === name.toLowerCase());
+  if (found.length > 0) return found;
+  throw new Trouble('no-job', `There is no job "${name}". "sitewake jobs" lists them.`);
+}
+
+/** Gives those that ran. */
+function runEach(jobs: readonly SavedJob[], ifDue = false): Promise<SavedJob[]> {
+  return inTerminal(async (terminal) => {
+    const ran: SavedJob[] = [];
+    for (const job of jobs) {
+      // One that needs the browser's cookies is left for the browser.
+      if (terminal.signal.aborted || (ifDue && (dueTimeOf(job) > Date.now() || usesLogin(job)))) continue;
+      const after = await runSaved(job.id, terminal, { ifDue }).catch((error) => {
+        if (!ifDue || codeOf(error) !== 'locked') fail(`${job.name}: ${explain(error)}`);
+      });
+      if (!after) continue;
+      ran.push(after);
+      if (after.unfinished) fail(`${job.name}: Interrupted. The next run carries on.`);
+      else if (after.lastRun?.outcome !== 'done') fail(`${job.name}: ${after.lastRun?.text}`);
+    }
+    return ran;
+  });
+}
+
+function describe(view: JobView): string {
+  const { id, name, job, lastRun, everyMs, dueAt } = view;
+  const now = Date.now();
+  const lines = [
+    `${id}  ${name}  [${STATE_NAMES[stateOf(view)]}]`,
+    describeRoute(job),
+    lastRun && `Last run ${formatRelative(lastRun.endedAt, now)}: ${lastRun.text}`,
+    dueAt && `Every ${formatDuration(everyMs)}, ${dueAt > now ? `next ${formatRelative(dueAt, now)}` : 'due now'}`,
+  ];
+  return lines.flatMap((line) => (line ? line.replaceAll('\n', ' ') : [])).join(`\n${' '.repeat(10)}`);
+}

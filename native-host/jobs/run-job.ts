@@ -1,0 +1,16 @@
+import type { Job, SummaryOf } from '../../shared/job/job.ts';
+import type { MirrorExtras } from '../../shared/job/mirror-job.ts';
+import type { JobContext } from '../../shared/job/progress.ts';
+
+/** The one runner. It loads only the engine that the job needs, which takes the lock of its own target. */
+export async function runJob<Kind extends Job>(
+  job: Kind,
+  context: JobContext,
+  extras?: MirrorExtras,
+): Promise<SummaryOf<Kind>> {
+  const summary =
+    job.kind === 'mirror'
+      ? (await import('../mirror/run-mirror.ts')).runMirror(job, context, extras)
+      : (await import('../sync/run-sync.ts')).runSync(job, context);
+  return (await summary) as SummaryOf<Kind>;
+}

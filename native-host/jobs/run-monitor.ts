@@ -1,0 +1,89 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { JobContext } from '../../shared/job/progress.ts';
+import type { Live } from '../../shared/job/saved-job.ts';
+import { HOUR } from '../../shared/text/duration.ts';
+import { JUST_BEGUN, WORDS, wasTold, writeLive } from './live.ts';
+import { appendLog, logLine, rotateLog } from './log.ts';
+
+const TICK_MS = 250;
+const ANSWER_MS = HOUR;
+
+/** Whoever started a saved job: a terminal or a browser. */
+export interface Starter extends Pick<JobContext, 'signal'>, Partial<Pick<JobContext, 'emit' | 'confirm'>> {
+  /** The job's progress has been written, with a new question if it has one. */
+  published?(question?: string): void;
+}
+
+/** Runs `work` with a context that keeps the job's log and progress on disk, and hears what it is told there. */
+export async function monitored<Result>(
+  id: string,
+  starter: Starter,
+  work: (context: JobContext) => Promise<Result>,
+): Promise<Result> {
+  const stopping = new AbortController();
+  const signal = AbortSignal.any([starter.signal, stopping.signal]);
+  let live = JUST_BEGUN;
+  let written: Live | undefined;
+  let lines = '';
+
+  async function publish(): Promise<void> {
+    const [now, text, before] = [live, lines, written];
+    if (now === before && !text) return;
+    [written, lines] = [now, ''];
+    // On a full disk the job's own writes fail, and name the cause.
+    await Promise.allSettled([writeLive(id, now), text && appendLog(id, text)]);
+    starter.published?.(now.question === before?.question ? undefined : now.question);
+  }
+
+  async function askOnScreen(question: string): Promise<boolean> {
+    await Promise.all([wasTold(id, 'yes'), wasTold(id, 'no')]);
+    live = { ...live, question };
+    try {
+      for (
+        const deadline = Date.now() + ANSWER_MS;
+        Date.now() < deadline && !signal.aborted;
+        await sleep(TICK_MS / 2)
+      ) {
+        if (await wasTold(id, 'yes')) return true;
+        if (await wasTold(id, 'no')) break;
+      }
+      return false;
+    } finally {
+      live = { ...live, question: undefined };
+    }
+  }
+
+  await Promise.all([rotateLog(id), ...WORDS.map((word) => wasTold(id, word))]);
+  await publish();
+  const ended = new AbortController();
+  const ticking = (async (): Promise<void> => {
+    while (!ended.signal.aborted) {
+      await sleep(TICK_MS, undefined, ended).catch(() => undefined);
+      if (await wasTold(id, 'stop')) stopping.abort();
+      await publish();
+    }
+  })();
+  try {
+    return await work({
+      signal,
+      emit(event): void {
+        starter.emit?.(event);
+        if (event.kind === 'progress') {
+          live = { ...live, done: event.done, total: event.total, bytes: event.bytes, current: event.current };
+        } else if (event.level !== 'wire') {
+          lines += logLine(event);
+          if (event.level === 'error') live = { ...live, errors: live.errors + 1 };
+        }
+      },
+      async confirm(question): Promise<boolean> {
+        const agreed = await (starter.confirm ?? askOnScreen)(question);
+        lines += logLine({ level: 'info', text: `${question} ${agreed ? 'Yes.' : 'No.'}` });
+        return agreed;
+      },
+    });
+  } finally {
+    ended.abort();
+    await ticking;
+    await publish();
+  }
+}

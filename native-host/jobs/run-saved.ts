@@ -1,0 +1,76 @@
+import { folderOf, widened, withFolder } from '../../shared/job/browser-job.ts';
+import type { MirrorExtras } from '../../shared/job/mirror-job.ts';
+import type { JobContext } from '../../shared/job/progress.ts';
+import { failedRun, runOf } from '../../shared/job/run-record.ts';
+import { dueTimeOf, nextDueAt, type Run, type SavedJob, usesLogin } from '../../shared/job/saved-job.ts';
+import { Trouble } from '../../shared/trouble.ts';
+import { withLock } from '../files/lock.ts';
+import { explain } from '../files/system-error.ts';
+import { allowedPlace } from './allowed-folders.ts';
+import { runLockOf } from './live.ts';
+import { runJob } from './run-job.ts';
+import { monitored, type Starter } from './run-monitor.ts';
+import { changeJob, readJob } from './store.ts';
+
+interface RunOptions {
+  readonly ifDue?: boolean;
+  readonly extras?: MirrorExtras;
+}
+
+/**
+ * Runs a saved job and records how it went. When its starter goes away meanwhile, the job stays unfinished, and so is
+ * due again at once. Undefined when `ifDue` held it back.
+ */
+export async function runSaved(
+  id: string,
+  starter: Starter,
+  { ifDue, extras }: RunOptions,
+): Promise<SavedJob | undefined> {
+  const { name } = await readJob(id);
+  return withLock(runLockOf(id), `The job "${name}"`, async () => {
+    const saved = await readJob(id);
+    if (ifDue && dueTimeOf(saved) > Date.now()) return undefined;
+    refuseWithoutBrowser(saved, extras);
+    let agreed = false;
+    const run = await monitored(id, starter, async (context) => {
+      await changeJob(id, ({ unfinished = 0 }) => ({ unfinished: unfinished + 1 }));
+      async function confirm(question: string): Promise<boolean> {
+        const answer = await context.confirm(question);
+        agreed ||= answer;
+        return answer;
+      }
+      return attempt(saved, { ...context, confirm }, extras);
+    });
+    const interrupted = starter.signal.aborted && run.outcome === 'stopped';
+    return changeJob(id, (now) => ({
+      // Whoever agreed to a large mirror is not asked again at each update.
+      job: agreed && now.job.kind === 'mirror' ? { ...now.job, askWhenLarge: false } : now.job,
+      ...(interrupted ? { unfinished: 1 } : { unfinished: undefined, lastRun: run, dueAt: nextDueAt(now, Date.now()) }),
+    }));
+  });
+}
+
+function refuseWithoutBrowser(saved: SavedJob, extras?: MirrorExtras): void {
+  if (saved.asSeen && extras?.rendered === undefined) {
+    throw new Trouble('needs-browser', `"${saved.name}" is a page as you saw it. Save it again from the toolbar.`);
+  }
+  if (usesLogin(saved) && !extras?.cookies) {
+    throw new Trouble('needs-browser', `"${saved.name}" uses your login, so it runs only from the browser.`);
+  }
+}
+
+async function attempt({ job }: SavedJob, context: JobContext, extras?: MirrorExtras): Promise<Run> {
+  const startedAt = Date.now();
+  const log = (text: string): void => context.emit({ kind: 'log', level: 'info', text });
+  log('Started.');
+  let run: Run;
+  try {
+    // Judged afresh, since a grant may have been taken back or a link put in the folder's place.
+    const folder = await allowedPlace(folderOf(job));
+    run = runOf(await runJob(widened(withFolder(job, folder)), context, extras), startedAt, Date.now());
+  } catch (error) {
+    run = failedRun(context.signal.aborted ? undefined : explain(error), startedAt, Date.now());
+  }
+  log(`Ended (${run.outcome}). ${run.text}`);
+  return run;
+}

@@ -1,0 +1,4 @@
+import { tell } from '../../../jobs/live.ts';
+import type { Handler } from '../../handler.ts';
+
+export const handle: Handler<'jobs.tell'> = ({ id, word }) => tell(id, word);

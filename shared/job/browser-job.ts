@@ -1,0 +1,102 @@
+import * as v from 'valibot';
+import { withoutLogin } from '../net/address.ts';
+import { Trouble } from '../trouble.ts';
+import { type Job, jobSchema } from './job.ts';
+import { mirrorJobSchema } from './mirror-job.ts';
+import { SyncJobSchema } from './sync-job.ts';
+
+// Named one by one, so that a new option reaches the browser only by choice. Those left out read other files, follow
+// links out of the folder, or turn off a guard against losing files.
+const MIRROR = v.pick(mirrorJobSchema, [
+  ...(['kind', 'urls', 'folder', 'scope', 'level', 'include', 'exclude', 'sitemaps', 'login', 'useLogin'] as const),
+  ...([
+    'maxPages',
+    'maxFileBytes',
+    'maxTotalBytes',
+    'bytesPerSecond',
+    'waitMs',
+    'connections',
+    'askWhenLarge',
+  ] as const),
+  ...(['proxy', 'translate', 'shortNames', 'refetch', 'clean'] as const),
+]);
+const SYNC = v.pick(SyncJobSchema, [
+  ...(['kind', 'server', 'local', 'remote', 'direction', 'leading', 'delete', 'overwrite', 'rename'] as const),
+  ...(['recursive', 'patterns', 'include', 'exclude', 'maxBytes', 'semaphore', 'connections'] as const),
+]);
+const REFUSAL = 'A job from the browser may not have this option';
+
+export const browserJobSchema = v.variant('kind', [
+  v.strictObject(MIRROR.entries, REFUSAL),
+  v.strictObject(SYNC.entries, REFUSAL),
+]);
+
+export type BrowserJob = v.InferOutput<typeof browserJobSchema>;
+export type BrowserJobInput = v.InferInput<typeof browserJobSchema>;
+export type BrowserMirror = Extract<BrowserJob, { kind: 'mirror' }>;
+export type BrowserSync = Extract<BrowserJob, { kind: 'sync' }>;
+
+/** Drops the options that a job from the browser may not have. */
+export function narrowed(job: Job): BrowserJob {
+  return v.parse(v.variant('kind', [MIRROR, SYNC]), job);
+}
+
+export function folderOf(job: BrowserJob): string {
+  return job.kind === 'mirror' ? job.folder : job.local;
+}
+
+export function withFolder(job: BrowserJob, folder: string): BrowserJob {
+  return job.kind === 'mirror' ? { ...job, folder } : { ...job, local: folder };
+}
+
+/** The job for the runner. A sync gets a whole login, so that it does not borrow one from .netrc. */
+export function widened(job: BrowserJob): Job {
+  if (job.kind === 'mirror') return job;
+  const { user, password } = job.server;
+  const login = user ? { user, password: password ?? '' } : { user: 'anonymous', password: password || 'guest' };
+  return v.parse(jobSchema, { ...job, server: { ...job.server, ...login } });
+}
+
+export function passwordOf(job: BrowserJob): string | undefined {
+  return (job.kind === 'mirror' ? job.login : job.server)?.password || undefined;
+}
+
+/** What the extension may see of a job. */
+export function withoutSecrets(job: BrowserJob): BrowserJob {
+  if (job.kind === 'sync') return { ...job, server: { ...job.server, password: undefined } };
+  const { urls, login, proxy } = job;
+  return {
+    ...job,
+    urls: urls.map(withoutLogin),
+    login: login && { user: login.user, password: '' },
+    proxy: proxy?.replace(/(?<=^|\/\/)[^/]*@/, ''),
+  };
+}
+
+/** All that decides who gets to see a job's password. */
+function recipientOf(job: BrowserJob): string {
+  if (job.kind === 'mirror') {
+    return JSON.stringify([job.login?.user, job.proxy, ...new Set(job.urls.map((url) => new URL(url).origin))]);
+  }
+  const { user, host, port, tls, pin } = job.server;
+  return JSON.stringify([user, host, port, tls, pin]);
+}
+
+/** An edited job comes without the secrets that it was shown without. They are put back for the same recipient alone. */
+export function withSecretsOf(stored: BrowserJob, edited: BrowserJob): BrowserJob {
+  const shown = withoutSecrets(stored);
+  let job = edited;
+  if (job.kind === 'mirror' && stored.kind === 'mirror' && shown.kind === 'mirror') {
+    const urls = job.urls.map((url) => stored.urls[shown.urls.indexOf(url)] ?? url);
+    job = { ...job, urls, proxy: job.proxy === shown.proxy ? stored.proxy : job.proxy };
+  }
+  const password = passwordOf(stored);
+  const user = (job.kind === 'mirror' ? job.login : job.server)?.user;
+  if (!password || !user || passwordOf(job)) return job;
+  if (recipientOf(job) !== recipientOf(stored)) {
+    throw new Trouble('password-needed', 'The server, user or encryption has changed. Type the password again.');
+  }
+  return job.kind === 'mirror'
+    ? { ...job, login: { user, password } }
+    : { ...job, server: { ...job.server, password } };
+}

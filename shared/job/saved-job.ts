@@ -1,0 +1,92 @@
+import * as v from 'valibot';
+import { MINUTE } from '../text/duration.ts';
+import { browserJobSchema } from './browser-job.ts';
+
+/** It names the job's files. */
+export const jobIdSchema = v.pipe(v.string(), v.regex(/^[a-z\d]{8}$/, 'That is not the id of a job'));
+export const intervalSchema = v.union([v.literal(0), v.pipe(v.number(), v.minValue(MINUTE))]);
+
+/** How many failed and skipped items a run keeps. The log has them all. */
+export const PROBLEMS_KEPT = 200;
+/** A job that keeps taking its process down is not resumed for ever. */
+const RESUMES = 3;
+
+const problems = v.array(v.object({ item: v.string(), reason: v.string(), from: v.optional(v.string()) }));
+
+const runSchema = v.object({
+  startedAt: v.number(),
+  endedAt: v.number(),
+  /** `partial`: it ran to its end, but some items failed. */
+  outcome: v.picklist(['done', 'partial', 'failed', 'stopped']),
+  /** The counts, or why it failed. */
+  text: v.string(),
+  notes: v.array(v.string()),
+  failedCount: v.number(),
+  skippedCount: v.number(),
+  failed: problems,
+  skipped: problems,
+});
+
+export const savedJobSchema = v.object({
+  id: jobIdSchema,
+  name: v.string(),
+  job: browserJobSchema,
+  createdAt: v.number(),
+  /** 0 when it runs only on request. */
+  everyMs: intervalSchema,
+  dueAt: v.optional(v.number()),
+  /** It saved a page as the user saw it, which no later run can repeat. */
+  asSeen: v.optional(v.boolean()),
+  /** How many runs in a row have begun and not ended. */
+  unfinished: v.optional(v.number()),
+  lastRun: v.optional(runSchema),
+  /** Until it is cleared away, the deletion can be undone. */
+  deletedAt: v.optional(v.number()),
+});
+
+/** Where a running job stands, for every process that looks. */
+export const liveSchema = v.object({
+  done: v.number(),
+  total: v.number(),
+  bytes: v.number(),
+  errors: v.number(),
+  current: v.optional(v.string()),
+  /** The job waits for a yes or a no. */
+  question: v.optional(v.string()),
+});
+
+export type Run = v.InferOutput<typeof runSchema>;
+export type SavedJob = v.InferOutput<typeof savedJobSchema>;
+export type Live = v.InferOutput<typeof liveSchema>;
+
+/** A saved job as the extension sees it: without secrets, and without the lists of its last run. */
+export interface JobView extends Omit<SavedJob, 'lastRun'> {
+  readonly lastRun?: Omit<Run, 'failed' | 'skipped'>;
+  readonly hasPassword: boolean;
+  /** A mirror that can be opened. */
+  readonly hasCopy: boolean;
+  readonly live?: Live;
+}
+
+export type JobState = 'new' | 'running' | 'asking' | 'interrupted' | Run['outcome'];
+
+export function stateOf({ live, unfinished, lastRun }: JobView): JobState {
+  if (live) return live.question ? 'asking' : 'running';
+  return unfinished ? 'interrupted' : (lastRun?.outcome ?? 'new');
+}
+
+/** When it should next start by itself. An interrupted job is due at once. */
+export function dueTimeOf({ unfinished, asSeen, dueAt }: Pick<SavedJob, 'unfinished' | 'asSeen' | 'dueAt'>): number {
+  if (asSeen || (unfinished ?? 0) > RESUMES) return Infinity;
+  return unfinished ? 0 : (dueAt ?? Infinity);
+}
+
+/** Keeps to the job's rhythm, however many turns were missed. */
+export function nextDueAt({ dueAt, everyMs }: SavedJob, now: number): number | undefined {
+  if (!everyMs || dueAt === undefined) return undefined;
+  return dueAt > now ? dueAt : dueAt + (Math.floor((now - dueAt) / everyMs) + 1) * everyMs;
+}
+
+export function usesLogin({ job }: Pick<SavedJob, 'job'>): boolean {
+  return job.kind === 'mirror' && job.useLogin === true;
+}

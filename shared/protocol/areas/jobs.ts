@@ -1,0 +1,81 @@
+import * as v from 'valibot';
+import { browserJobSchema } from '../../job/browser-job.ts';
+import { mirrorExtrasSchema } from '../../job/mirror-job.ts';
+import type { Problem } from '../../job/progress.ts';
+import { intervalSchema, type JobView, jobIdSchema } from '../../job/saved-job.ts';
+import type { ConnectionReport, SyncStep } from '../../job/sync-job.ts';
+import { answers } from '../method.ts';
+
+export interface JobList {
+  readonly jobs: readonly JobView[];
+  /** A message for each job file that cannot be opened. */
+  readonly unreadable: readonly string[];
+}
+
+export interface JobDetails {
+  readonly view: JobView;
+  readonly failed: readonly Problem[];
+  readonly skipped: readonly Problem[];
+  /** The end of the log. */
+  readonly log: string;
+  readonly logFile: string;
+  /** A line for crontab, or on Windows a command for the Task Scheduler, that runs this job when it is due. */
+  readonly cronLine: string;
+}
+
+export interface SyncPlan {
+  /** The first of `total`. */
+  readonly steps: readonly SyncStep[];
+  readonly total: number;
+  readonly unchanged: number;
+  readonly problems: readonly Problem[];
+}
+
+export interface ImportReport {
+  readonly added: readonly Pick<JobView, 'id' | 'name'>[];
+  readonly notes: readonly string[];
+}
+
+const id = jobIdSchema;
+const one = v.object({ id });
+/** With `id`, a missing password is that of the saved job. */
+const draft = v.object({ id: v.optional(id), job: browserJobSchema });
+
+export const methods = {
+  'jobs.list': { params: v.object({}), result: answers<JobList>() },
+  'jobs.details': { params: one, result: answers<JobDetails>() },
+  'jobs.save': {
+    params: v.object({
+      ...draft.entries,
+      name: v.pipe(v.string(), v.trim(), v.nonEmpty(), v.maxLength(300)),
+      everyMs: v.optional(intervalSchema, 0),
+      /** When the folder is taken, a number is added to its name. */
+      ownFolder: v.optional(v.boolean()),
+      asSeen: v.optional(v.boolean()),
+    }),
+    result: answers<JobView>(),
+  },
+  'jobs.delete': { params: one, result: answers() },
+  'jobs.restore': { params: one, result: answers() },
+  /** Answers when the run has ended, and with nothing when `ifDue` held it back. */
+  'jobs.run': {
+    params: v.object({ id, ifDue: v.optional(v.boolean()), extras: v.optional(mirrorExtrasSchema) }),
+    result: answers<JobView | undefined>(),
+  },
+  'jobs.tell': { params: v.object({ id, word: v.picklist(['stop', 'yes', 'no']) }), result: answers() },
+  /** The address of a mirror's copy: its file, or with `served` one on loopback that lasts as long as the host. */
+  'jobs.open': { params: v.object({ id, served: v.boolean() }), result: answers<string>() },
+  'jobs.test-connection': { params: draft, result: answers<ConnectionReport>() },
+  'jobs.plan': { params: draft, result: answers<SyncPlan>() },
+  'jobs.import': { params: v.object({ fileName: v.string(), text: v.string() }), result: answers<ImportReport>() },
+};
+
+type Methods = typeof methods;
+declare module '../method.ts' {
+  interface MethodTable extends Methods {}
+  interface EventTable {
+    /** A job that this host runs has begun or got further. */
+    'jobs.progress': { readonly id: string };
+    'jobs.question': { readonly id: string; readonly name: string; readonly question: string };
+  }
+}
