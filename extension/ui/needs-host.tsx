@@ -20,10 +20,12 @@ interface NeedsHostProps {
   /** The subject of "… needs the Sitewake host", such as `Mail`. */
   readonly what: string;
   readonly children: ComponentChildren;
+  /** Puts the advice in its setting. */
+  framed?(advice: VNode): VNode;
 }
 
 /** Shows its children once the host has answered. Otherwise it says what is wrong and how to mend it. */
-export function NeedsHost({ what, children }: NeedsHostProps): VNode | null {
+export function NeedsHost({ what, children, framed = (advice) => advice }: NeedsHostProps): VNode | null {
   const [state, setState] = useState<HostFault | 'ready'>();
   async function check(): Promise<void> {
     const greeting = askHost('host.hello', { protocol: PROTOCOL_VERSION });
@@ -33,8 +35,8 @@ export function NeedsHost({ what, children }: NeedsHostProps): VNode | null {
   if (!state) return null;
   if (state === 'ready') return <>{children}</>;
   const { text, command, hint } = ADVICE[state];
-  return (
-    <div class="stack needs-host">
+  return framed(
+    <div class="stack">
       <p>
         {what} needs the Sitewake host, {text}
       </p>
@@ -45,6 +47,6 @@ export function NeedsHost({ what, children }: NeedsHostProps): VNode | null {
           Check again
         </button>
       </div>
-    </div>
+    </div>,
   );
 }

@@ -27,6 +27,7 @@ const FAULTS: Readonly<Record<HostFault, string>> = {
 const fault = (code: HostFault): Trouble => new Trouble(code, FAULTS[code]);
 const listeners = new Map<string, (data: never) => unknown>();
 let current: Connection | undefined;
+let holds = 0;
 
 class Connection {
   readonly #port = browser.runtime.connectNative(HOST_NAME);
@@ -72,8 +73,12 @@ class Connection {
     this.#waiting.delete(message.id);
     if ('error' in message) call?.reject(error);
     else call?.resolve(message.result);
+    this.closeWhenIdle();
+  }
+
+  closeWhenIdle(): void {
     clearTimeout(this.#timer);
-    if (this.#waiting.size === 0) this.#timer = setTimeout(() => this.#close(), IDLE_MS);
+    if (this.#waiting.size === 0) this.#timer = setTimeout(() => holds > 0 || this.#close(), IDLE_MS);
   }
 
   #close(reason?: Trouble): void {
@@ -97,4 +102,12 @@ export function onHostEvent<Name extends keyof EventTable>(
   listener: (data: EventTable[Name]) => unknown,
 ): void {
   listeners.set(event, listener);
+}
+
+/** Keeps the host running, with whatever it serves, until `done`. */
+export async function holdingPort(done: Promise<void>): Promise<void> {
+  holds++;
+  await done;
+  holds--;
+  current?.closeWhenIdle();
 }

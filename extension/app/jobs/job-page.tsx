@@ -1,0 +1,143 @@
+import { ArrowLeft, ListChecks, Pencil, SearchX, Trash2 } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { describeRoute } from '../../../shared/job/describe-job.ts';
+import { usesLogin } from '../../../shared/job/saved-job.ts';
+import type { JobDetails } from '../../../shared/protocol/areas/jobs.ts';
+import { codeOf } from '../../../shared/trouble.ts';
+import { changeJobs, deleteJob } from '../../jobs/actions.ts';
+import { JobButtons, JobStatus, StateBadge } from '../../jobs/job-status.tsx';
+import { askHost } from '../../messages/host.ts';
+import { CommandLine } from '../../ui/command-line.tsx';
+import { Dialog } from '../../ui/dialog.tsx';
+import { Empty } from '../../ui/empty.tsx';
+import { IconButton } from '../../ui/icon-button.tsx';
+import { Time } from '../../ui/time.tsx';
+import { useLoaded } from '../../ui/use-loaded.ts';
+import { Page } from '../page.tsx';
+import { goTo, hrefTo } from '../route.ts';
+import { ScheduleField } from './form-parts.tsx';
+import { MirrorForm } from './mirror-form.tsx';
+import { Problems } from './problems.tsx';
+import { SyncForm } from './sync-form.tsx';
+import { PlanPreview } from './sync-trials.tsx';
+
+function Schedule({ view, cronLine }: JobDetails): VNode {
+  const { id, name, job, everyMs, dueAt } = view;
+  return (
+    <section class="card stack">
+      <div class="row job-schedule">
+        <ScheduleField value={everyMs} onChange={(ms) => changeJobs('jobs.save', { id, name, job, everyMs: ms })} />
+        {dueAt !== undefined && <p class="muted">Next run: {dueAt > Date.now() ? <Time at={dueAt} /> : 'now'}</p>}
+      </div>
+      {everyMs > 0 && usesLogin(view) && (
+        <p class="hint">It uses your login, so it runs only while this browser is open.</p>
+      )}
+      {everyMs > 0 && !usesLogin(view) && (
+        <>
+          <p class="hint">
+            It runs while this browser is open. To have it run without, add this line{' '}
+            {cronLine.startsWith('*') ? 'with “crontab -e”' : 'to the Task Scheduler'}:
+          </p>
+          <CommandLine text={cronLine} />
+        </>
+      )}
+    </section>
+  );
+}
+
+/** Follows its end, unless the user has scrolled up. */
+function Log({ log, logFile }: JobDetails): VNode {
+  const box = useRef<HTMLTextAreaElement>(null);
+  const following = useRef(true);
+  useLayoutEffect(() => {
+    if (following.current) box.current?.scrollTo(0, box.current.scrollHeight);
+  }, [log]);
+  function onScroll({ currentTarget: { scrollTop, clientHeight, scrollHeight } }: { currentTarget: Element }): void {
+    following.current = scrollTop + clientHeight > scrollHeight - 20;
+  }
+  return (
+    <section class="card stack">
+      <h2>Log</h2>
+      <textarea
+        ref={box}
+        class="job-log"
+        aria-label="Log"
+        readOnly
+        wrap="off"
+        value={log.trimEnd()}
+        onScroll={onScroll}
+      />
+      <p class="hint job-route">The whole log is in {logFile}</p>
+    </section>
+  );
+}
+
+function Details(details: JobDetails): VNode {
+  const { view, failed, skipped, log } = details;
+  const { id, job, lastRun, live } = view;
+  const [dialog, setDialog] = useState<'edit' | 'plan'>();
+  const close = (): void => setDialog(undefined);
+  const actions = (
+    <>
+      {job.kind === 'sync' && (
+        <button type="button" disabled={Boolean(live)} onClick={() => setDialog('plan')}>
+          <ListChecks size={15} />
+          Preview
+        </button>
+      )}
+      <JobButtons view={view} />
+      {!view.asSeen && <IconButton icon={Pencil} label="Edit" onClick={() => setDialog('edit')} />}
+      <IconButton icon={Trash2} label="Delete" onClick={() => deleteJob(view).then(() => goTo('jobs'))} />
+    </>
+  );
+  return (
+    <Page title={view.name} actions={actions}>
+      <a class="row job-back" href={hrefTo('jobs')}>
+        <ArrowLeft size={15} />
+        All jobs
+      </a>
+      <section class="card stack">
+        <div class="row">
+          <StateBadge view={view} />
+          <span class="muted job-route">{describeRoute(job)}</span>
+        </div>
+        <JobStatus view={view} />
+        {!live &&
+          lastRun?.notes.map((note) => (
+            <p key={note} class="notice">
+              {note}
+            </p>
+          ))}
+        {!live && <Problems title="Failed" problems={failed} total={lastRun?.failedCount} open />}
+        {!live && <Problems title="Skipped" problems={skipped} total={lastRun?.skippedCount} />}
+      </section>
+      {!view.asSeen && <Schedule {...details} />}
+      {log && <Log {...details} />}
+      {dialog === 'edit' && job.kind === 'mirror' && <MirrorForm editing={{ ...view, job }} onClose={close} />}
+      {dialog === 'edit' && job.kind === 'sync' && <SyncForm editing={{ ...view, job }} onClose={close} />}
+      {dialog === 'plan' && (
+        <Dialog title="What a sync would do now" onClose={close}>
+          <PlanPreview draft={() => ({ id, job })} />
+        </Dialog>
+      )}
+    </Page>
+  );
+}
+
+export function JobPage({ id }: { id: string }): VNode | null {
+  const details = useLoaded(['jobs'], () =>
+    askHost('jobs.details', { id }).catch((error) => {
+      if (codeOf(error) !== 'no-job' && codeOf(error) !== 'invalid') throw error;
+      return null;
+    }),
+  );
+  if (details !== null) return details ? <Details {...details} /> : null;
+  return (
+    <Page title="Jobs">
+      <Empty icon={SearchX} title="No such job" text="It has been deleted, here or in another browser.">
+        <a href={hrefTo('jobs')}>All jobs</a>
+      </Empty>
+    </Page>
+  );
+}

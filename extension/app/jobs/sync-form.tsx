@@ -1,0 +1,149 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { BrowserJobInput, BrowserSync } from '../../../shared/job/browser-job.ts';
+import { formatFtpUrl, parseFtpUrl } from '../../../shared/net/ftp-address.ts';
+import { splitGlobs } from '../../../shared/text/glob.ts';
+import { changeJobs } from '../../jobs/actions.ts';
+import { Dialog } from '../../ui/dialog.tsx';
+import { Checkbox, Field } from '../../ui/field.tsx';
+import { goTo } from '../route.ts';
+import { FOLDER_HINT, type FormProps, LoginFields, ScheduleField, useForm } from './form-parts.tsx';
+import { ConnectionTest, PlanPreview } from './sync-trials.tsx';
+
+/** It is shown only for as long as the form holds what was `tried`. */
+interface Trial {
+  readonly kind: 'test' | 'plan';
+  readonly tried: string;
+  readonly at: number;
+}
+
+export function SyncForm({ editing, onClose }: FormProps<BrowserSync>): VNode {
+  const before = editing?.job;
+  const { values, set, bind } = useForm({
+    address: before ? formatFtpUrl({ ...before.server, user: undefined }, before.remote) : '',
+    user: before?.server.user ?? '',
+    password: '',
+    local: before?.local ?? '',
+    direction: before?.direction ?? 'upload',
+    delete: before?.delete ?? false,
+    name: editing?.name ?? '',
+    everyMs: editing?.everyMs ?? 0,
+    include: before?.include.join(', ') ?? '',
+    exclude: before?.exclude.join(', ') ?? '',
+    plain: before?.server.tls === 'off',
+    pin: before?.server.pin ?? '',
+  });
+  const [trial, setTrial] = useState<Trial>();
+
+  function draft(): { id?: string; job: Extract<BrowserJobInput, { kind: 'sync' }> } {
+    const { address, direction } = values;
+    const { server, path } = parseFtpUrl(address.includes('://') ? address : `ftp://${address.trim()}`);
+    const job = {
+      ...before,
+      kind: 'sync',
+      server: {
+        ...before?.server,
+        host: server.host,
+        port: server.port,
+        user: values.user.trim() || server.user,
+        password: values.password || server.password,
+        tls: values.plain && server.tls === 'auto' ? 'off' : server.tls,
+        pin: values.pin.trim() || undefined,
+      },
+      remote: path,
+      local: values.local.trim() || server.host,
+      direction,
+      delete: values.delete && direction !== 'both',
+      include: splitGlobs(values.include),
+      exclude: splitGlobs(values.exclude),
+    } as const;
+    return { id: editing?.id, job };
+  }
+
+  async function save(): Promise<void> {
+    const { id, job } = draft();
+    const saved = await changeJobs('jobs.save', {
+      id,
+      job,
+      name: values.name.trim() || job.server.host,
+      everyMs: values.everyMs,
+    });
+    goTo('jobs', saved.id);
+  }
+
+  const tried = JSON.stringify({ ...values, pin: undefined });
+  const tryOut = (kind: Trial['kind']) => (event: { currentTarget: HTMLButtonElement }) =>
+    event.currentTarget.form?.reportValidity() && setTrial({ kind, tried, at: Date.now() });
+  function trust(pin: string): void {
+    set({ pin });
+    setTrial({ kind: 'test', tried, at: Date.now() });
+  }
+  const shown = trial?.tried === tried ? trial : undefined;
+
+  return (
+    <Dialog title={editing ? 'Edit sync' : 'New sync'} submit={{ label: 'Save', run: save }} onClose={onClose}>
+      <Field label="Server and its folder">
+        <input required spellcheck={false} placeholder="ftp://example.org/public_html" {...bind('address')} />
+      </Field>
+      <LoginFields bind={bind} hasPassword={editing?.hasPassword} nobody="anonymous" />
+      <Field label="Folder on this computer" hint={FOLDER_HINT}>
+        <input spellcheck={false} placeholder="Named after the server" {...bind('local')} />
+      </Field>
+      <div class="job-pair">
+        <Field label="Direction">
+          <select {...bind('direction')}>
+            <option value="upload">Upload to the server</option>
+            <option value="download">Download from the server</option>
+            <option value="both">Both ways</option>
+          </select>
+        </Field>
+        <ScheduleField value={values.everyMs} onChange={(everyMs) => set({ everyMs })} />
+      </div>
+      {values.direction !== 'both' && (
+        <Checkbox
+          label={
+            values.direction === 'upload'
+              ? 'Delete on the server what I delete here'
+              : 'Delete here what is deleted on the server'
+          }
+          checked={values.delete}
+          onChange={(checked) => set({ delete: checked })}
+        />
+      )}
+      <details>
+        <summary>More options</summary>
+        <div class="stack job-more">
+          <Field label="Name">
+            <input placeholder="Optional" {...bind('name')} />
+          </Field>
+          <div class="job-pair">
+            <Field label="Only these files">
+              <input spellcheck={false} placeholder="All" {...bind('include')} />
+            </Field>
+            <Field label="Leave out">
+              <input spellcheck={false} placeholder="*.psd, drafts/" {...bind('exclude')} />
+            </Field>
+          </div>
+          <Field label="Certificate to trust" hint="The SHA-256 fingerprint of a self-signed certificate.">
+            <input spellcheck={false} {...bind('pin')} />
+          </Field>
+          <Checkbox
+            label="Send the password and files unencrypted"
+            checked={values.plain}
+            onChange={(plain) => set({ plain })}
+          />
+        </div>
+      </details>
+      <div class="row">
+        <button type="button" onClick={tryOut('test')}>
+          Test connection
+        </button>
+        <button type="button" onClick={tryOut('plan')}>
+          Preview
+        </button>
+      </div>
+      {shown?.kind === 'test' && <ConnectionTest key={shown.at} draft={draft} onTrust={trust} />}
+      {shown?.kind === 'plan' && <PlanPreview key={shown.at} draft={draft} />}
+    </Dialog>
+  );
+}

@@ -1,0 +1,90 @@
+import type { VNode } from 'preact';
+import type { SyncAction } from '../../../shared/job/sync-job.ts';
+import type { ParamsOf, ResultOf } from '../../../shared/protocol/method.ts';
+import { count, formatBytes } from '../../../shared/text/format.ts';
+import { messageOf } from '../../../shared/trouble.ts';
+import { askHost } from '../../messages/host.ts';
+import { useLoaded } from '../../ui/use-loaded.ts';
+import { Problems } from './problems.tsx';
+
+type TrialName = 'jobs.plan' | 'jobs.test-connection';
+
+interface TrialProps {
+  draft(): ParamsOf<TrialName>;
+}
+
+const ACTIONS: Readonly<Record<SyncAction, readonly [label: string, tone: string]>> = {
+  upload: ['Upload', 'good'],
+  download: ['Download', 'good'],
+  conflict: ['Keep both', 'warn'],
+  'delete-local': ['Delete here', 'bad'],
+  'delete-remote': ['Delete on server', 'bad'],
+};
+
+/** The result, or what went wrong as text. Undefined while it runs. */
+function useTrial<Name extends TrialName>(
+  name: Name,
+  draft: () => ParamsOf<Name>,
+): ResultOf<Name> | string | undefined {
+  const ask = async (): Promise<ResultOf<Name>> => askHost(name, draft());
+  return useLoaded([], () => ask().catch(messageOf));
+}
+
+function Notice({ tone = '', children }: { tone?: string; children: string }): VNode {
+  return (
+    <p class={`notice ${tone}`} role="status">
+      {children}
+    </p>
+  );
+}
+
+export function ConnectionTest({ draft, onTrust }: TrialProps & { onTrust(pin: string): void }): VNode {
+  const report = useTrial('jobs.test-connection', draft);
+  if (!report) return <Notice>Connecting…</Notice>;
+  if (typeof report === 'object') {
+    const { encrypted, folder, entries } = report;
+    const holds = entries === undefined ? 'does not exist yet' : `holds ${count(entries, 'item')}`;
+    return (
+      <Notice tone="good">{`Connected, ${encrypted ? 'with' : 'without'} encryption. ${folder} ${holds}.`}</Notice>
+    );
+  }
+  const pin = /--pin (\w{64})/.exec(report)?.[1];
+  return (
+    <>
+      <Notice tone="bad">{report.replace('pin it: --pin', 'trust it. Its fingerprint is')}</Notice>
+      {pin && (
+        <div class="row">
+          <button type="button" onClick={() => onTrust(pin)}>
+            Trust this certificate
+          </button>
+        </div>
+      )}
+    </>
+  );
+}
+
+export function PlanPreview({ draft }: TrialProps): VNode {
+  const plan = useTrial('jobs.plan', draft);
+  if (!plan) return <Notice>Comparing both sides…</Notice>;
+  if (typeof plan === 'string') return <Notice tone="bad">{plan}</Notice>;
+  const { steps, total, unchanged, problems } = plan;
+  return (
+    <>
+      <Notice>{`${total > 0 ? count(total, 'step') : 'Nothing to do'}, with ${count(unchanged, 'file')} unchanged.`}</Notice>
+      {total > 0 && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+        <ul class="job-items" aria-label="Plan" tabIndex={0}>
+          {steps.map(({ action, path, bytes }) => (
+            <li key={action + path} class="row">
+              <span class={`badge ${ACTIONS[action][1]}`}>{ACTIONS[action][0]}</span>
+              <code class="grow">{path}</code>
+              {bytes > 0 && <span class="hint">{formatBytes(bytes)}</span>}
+            </li>
+          ))}
+          {total > steps.length && <li class="hint">and {count(total - steps.length, 'more step')}</li>}
+        </ul>
+      )}
+      <Problems title="Left out" problems={problems} open />
+    </>
+  );
+}

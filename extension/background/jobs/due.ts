@@ -1,0 +1,76 @@
+import pLimit from 'p-limit';
+import browser from 'webextension-polyfill';
+import { dueTimeOf, type JobView } from '../../../shared/job/saved-job.ts';
+import type { JobList } from '../../../shared/protocol/areas/jobs.ts';
+import { formatRelative, HOUR, MINUTE } from '../../../shared/text/duration.ts';
+import { messageOf } from '../../../shared/trouble.ts';
+import { announce } from '../../storage/announce.ts';
+import type { Schedule } from '../core/alarm.ts';
+import { notify } from '../core/notify.ts';
+import { callHost } from '../host/port.ts';
+import { extrasFor, notifyAbout, run } from './runs.ts';
+
+const TOPIC = 'jobs-due';
+const MISSED_AFTER = 15 * MINUTE;
+const twoAtOnce = pLimit(2);
+const queued = new Set<string>();
+const heldUntil = new Map<string, number>();
+
+/** The host keeps the due times. The earliest is copied here, so that the host need not be asked every minute. */
+async function storedDue(): Promise<number | undefined> {
+  return (await browser.storage.local.get(TOPIC))[TOPIC] as number | undefined;
+}
+
+async function storeDue(time: number): Promise<void> {
+  if (time === ((await storedDue()) ?? Infinity)) return;
+  await (time === Infinity ? browser.storage.local.remove(TOPIC) : browser.storage.local.set({ [TOPIC]: time }));
+  announce(TOPIC);
+}
+
+function wakeTimeOf(view: JobView): number {
+  // A job in hand is looked at again soon, in case whatever runs it dies.
+  if (view.live || queued.has(view.id)) return Math.ceil(Date.now() / MINUTE + 1) * MINUTE;
+  return Math.max(dueTimeOf(view), heldUntil.get(view.id) ?? 0);
+}
+
+export function listJobs(): Promise<JobList> {
+  return navigator.locks.request(TOPIC, async () => {
+    const list = await callHost('jobs.list', {});
+    await storeDue(Math.min(...list.jobs.map(wakeTimeOf)));
+    return list;
+  }) as Promise<JobList>;
+}
+
+/** Brings the screens and the alarm up to date. */
+export async function jobsChanged(): Promise<void> {
+  announce('jobs');
+  // Without a host there are no jobs to wake for, and whoever needs one says so.
+  await listJobs().catch(() => undefined);
+}
+
+async function runQueued(view: JobView): Promise<void> {
+  const { id, dueAt = Infinity, unfinished } = view;
+  if (!unfinished && dueAt < Date.now() - MISSED_AFTER) {
+    await notifyAbout(view, 'missed a run', `It was due ${formatRelative(dueAt, Date.now())}, and is running now.`);
+  }
+  if (!(await run(view, () => extrasFor(view), { ifDue: true }))) heldUntil.set(id, Date.now() + HOUR);
+  queued.delete(id);
+  await jobsChanged();
+}
+
+export const jobSchedule: Schedule = {
+  topic: TOPIC,
+  nextDue: storedDue,
+  async runDue(): Promise<void> {
+    try {
+      for (const view of (await listJobs()).jobs.filter((each) => wakeTimeOf(each) <= Date.now())) {
+        queued.add(view.id);
+        void twoAtOnce(runQueued, view);
+      }
+      await listJobs();
+    } catch (error) {
+      await storeDue(Date.now() + HOUR);
+      await notify('jobs', 'A scheduled job was missed', messageOf(error));
+    }
+  },
+};

@@ -1,0 +1,77 @@
+import browser from 'webextension-polyfill';
+import type { BrowserMirror } from '../../../shared/job/browser-job.ts';
+import { folderFor, folderName, jobFor, type MirrorChoice } from '../../../shared/job/mirror-mode.ts';
+import type { JobView } from '../../../shared/job/saved-job.ts';
+import { isWebUrl, withoutFragment } from '../../../shared/net/address.ts';
+import { count, shorten } from '../../../shared/text/format.ts';
+import { Trouble } from '../../../shared/trouble.ts';
+import { announce } from '../../storage/announce.ts';
+import { addSchedule } from '../core/alarm.ts';
+import { serve } from '../core/serve.ts';
+import { callHost, onHostEvent } from '../host/port.ts';
+import { jobSchedule, jobsChanged, listJobs } from './due.ts';
+import { openCopy } from './open-copy.ts';
+import { extrasFor, notifyAbout, run } from './runs.ts';
+
+/** Returns once the run is on its way. The run belongs to the background, so closing a tab does not stop it. */
+async function start(view: JobView, rendered?: string): Promise<JobView> {
+  const extras = { ...(await extrasFor(view)), rendered };
+  void run(view, async () => extras).then(jobsChanged);
+  return view;
+}
+
+/** Asking for the same again updates the copy that there is. */
+async function mirror(job: BrowserMirror, title: string, rendered?: string): Promise<JobView> {
+  const essence = ({ urls, scope, level, useLogin }: BrowserMirror): string =>
+    JSON.stringify([urls, scope, level, Boolean(useLogin)]);
+  const asSeen = rendered !== undefined;
+  const candidates = asSeen ? [] : (await listJobs()).jobs;
+  const known = candidates.find(
+    (view) => !view.asSeen && view.job.kind === 'mirror' && essence(view.job) === essence(job),
+  );
+  return start(
+    known ?? (await callHost('jobs.save', { job, name: shorten(title, 120), ownFolder: true, asSeen })),
+    rendered,
+  );
+}
+
+async function pageAsSeen(tabId: number): Promise<string> {
+  const target = { tabId };
+  await browser.scripting.executeScript({ target, files: ['/content/as-seen.js'] });
+  const func = (): unknown => Reflect.get(globalThis, 'sitewakeAsSeen')();
+  const [frame] = await browser.scripting.executeScript({ target, func });
+  if (typeof frame?.result === 'string') return frame.result;
+  throw new Trouble(
+    'unreadable-tab',
+    'This tab holds no page that Sitewake can read. Choose another way to mirror it.',
+  );
+}
+
+export const jobMethods = {
+  list: listJobs,
+  changed: jobsChanged,
+  run: async (id: string): Promise<JobView> => start((await callHost('jobs.details', { id })).view),
+  open: openCopy,
+
+  async mirrorTab({ tabId, title, ...choice }: MirrorChoice & { tabId: number; title: string }): Promise<JobView> {
+    return mirror(jobFor(choice), title, choice.mode === 'seen' ? await pageAsSeen(tabId) : undefined);
+  },
+
+  /** The pages themselves with what they need, in one folder whose index lists them. */
+  async mirrorPages(params: { urls: readonly string[]; name?: string }): Promise<JobView> {
+    const urls = [...new Set(params.urls.filter(isWebUrl).map(withoutFragment))];
+    if (!urls[0]) throw new Trouble('bad-url', 'There is no web page among these to mirror.');
+    const { hostname } = new URL(urls[0]);
+    const name = params.name ?? (urls[1] ? `${hostname} and ${count(urls.length - 1, 'more page')}` : hostname);
+    const folder = urls[1] ? folderName(params.name ?? `${hostname}-pages`) : folderFor(urls[0], 'seen');
+    return mirror({ kind: 'mirror', urls, folder, level: 1, askWhenLarge: true }, name);
+  },
+};
+
+serve('jobs', jobMethods);
+addSchedule(jobSchedule);
+onHostEvent('jobs.progress', () => announce('jobs'));
+onHostEvent('jobs.question', ({ question, ...job }) => notifyAbout(job, 'needs an answer', question));
+// A job that the last session cut short is due at once, and another browser may have added some.
+browser.runtime.onStartup.addListener(jobsChanged);
+browser.runtime.onInstalled.addListener(jobsChanged);

@@ -1,0 +1,27 @@
+import browser from 'webextension-polyfill';
+import { MINUTE } from '../../../shared/text/duration.ts';
+import { stayingAwake } from '../core/alarm.ts';
+import { callHost, holdingPort } from '../host/port.ts';
+
+/** For the tabs that were opened from the first. */
+const GRACE_MS = 10 * MINUTE;
+
+function closed(tabId?: number): Promise<void> {
+  return new Promise((resolve) => {
+    browser.tabs.onRemoved.addListener(function listener(removed): void {
+      if (removed !== tabId) return;
+      browser.tabs.onRemoved.removeListener(listener);
+      setTimeout(resolve, GRACE_MS);
+    });
+  });
+}
+
+/** Opens the copy's own file where the browser lets an extension do that. Elsewhere the host shows it on loopback. */
+export async function openCopy(id: string): Promise<void> {
+  if (await browser.extension.isAllowedFileSchemeAccess()) {
+    const url = await callHost('jobs.open', { id, served: false });
+    if (await browser.tabs.create({ url }).catch(() => undefined)) return;
+  }
+  const tab = await browser.tabs.create({ url: await callHost('jobs.open', { id, served: true }) });
+  void stayingAwake(() => holdingPort(closed(tab.id)));
+}

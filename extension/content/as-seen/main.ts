@@ -1,0 +1,17 @@
+import purifier from 'dompurify';
+import { twinOfPage } from './twin.ts';
+
+/** Unlike a page in the viewer, a copy keeps its own elements, attributes and links: its styles depend on them. */
+function pageAsSeen(): string | undefined {
+  if (!document.contentType.includes('html')) return undefined;
+  const html = purifier.sanitize(twinOfPage().outerHTML, {
+    WHOLE_DOCUMENT: true,
+    SANITIZE_DOM: false,
+    ADD_TAGS: ['base', 'iframe', 'link', 'meta', 'use'],
+    ADD_ATTR: (name) => !/^on|^(?:srcdoc|http-equiv)$/.test(name),
+    CUSTOM_ELEMENT_HANDLING: { tagNameCheck: () => true },
+  });
+  return (document.compatMode === 'CSS1Compat' ? '<!doctype html>' : '') + html;
+}
+
+Object.assign(globalThis, { sitewakeAsSeen: pageAsSeen });

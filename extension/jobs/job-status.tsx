@@ -1,0 +1,97 @@
+import './job-status.css';
+import { BookOpen, Play, RefreshCw, Square } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { STATE_NAMES } from '../../shared/job/describe-job.ts';
+import { type JobState, type JobView, type Live, stateOf } from '../../shared/job/saved-job.ts';
+import { count, formatBytes } from '../../shared/text/format.ts';
+import { askHost } from '../messages/host.ts';
+import { Time } from '../ui/time.tsx';
+import { jobs, runNow } from './actions.ts';
+
+const TONES: Partial<Record<JobState, string>> = {
+  running: 'accent',
+  asking: 'warn',
+  interrupted: 'warn',
+  done: 'good',
+  partial: 'warn',
+  failed: 'bad',
+};
+
+export interface JobProps {
+  readonly view: JobView;
+}
+
+export function StateBadge({ view }: JobProps): VNode {
+  const state = stateOf(view);
+  return <span class={`badge ${TONES[state] ?? ''}`}>{STATE_NAMES[state]}</span>;
+}
+
+function Running({ view: { id, name }, live }: JobProps & { live: Live }): VNode {
+  const { done, total, bytes, errors, current, question } = live;
+  const files = `${done.toLocaleString('en')} of ${count(total, 'file')}`;
+  const figures =
+    total > 0 ? [files, formatBytes(bytes), errors > 0 && count(errors, 'error'), current] : ['Starting…'];
+  return (
+    <div class="job-status">
+      {total > 0 ? <progress aria-label={name} value={done} max={total} /> : <progress aria-label={name} />}
+      <p class="hint clipped">{figures.filter(Boolean).join(' · ')}</p>
+      {question && (
+        <div class="notice warn row" role="alert">
+          <span class="job-question">{question}</span>
+          <button type="button" onClick={() => askHost('jobs.tell', { id, word: 'yes' })}>
+            Yes
+          </button>
+          <button type="button" onClick={() => askHost('jobs.tell', { id, word: 'no' })}>
+            No
+          </button>
+        </div>
+      )}
+    </div>
+  );
+}
+
+/** The progress of a job, or how its last run went. */
+export function JobStatus({ view }: JobProps): VNode | null {
+  const { live, lastRun, unfinished } = view;
+  if (live) return <Running view={view} live={live} />;
+  if (unfinished) return <p class="hint">It was cut short. What it had saved is kept.</p>;
+  if (!lastRun) return null;
+  return (
+    <p class={`job-result ${lastRun.outcome}`}>
+      {lastRun.text}{' '}
+      <span class="muted">
+        (<Time at={lastRun.endedAt} />)
+      </span>
+    </p>
+  );
+}
+
+function runLabel(view: JobView): string {
+  const state = stateOf(view);
+  if (state === 'stopped' || state === 'interrupted') return 'Resume';
+  if (view.job.kind === 'sync') return 'Sync now';
+  return state === 'new' ? 'Start' : state === 'failed' ? 'Try again' : 'Update';
+}
+
+/** One button both starts and stops, so that it keeps the keyboard's focus. */
+export function JobButtons({ view }: JobProps): VNode {
+  const { id, live, hasCopy, asSeen } = view;
+  const label = live ? 'Stop' : runLabel(view);
+  const Icon = live ? Square : label === 'Start' || label === 'Resume' ? Play : RefreshCw;
+  return (
+    <>
+      {hasCopy && (
+        <button type="button" onClick={() => jobs.open(id)}>
+          <BookOpen size={15} />
+          Open
+        </button>
+      )}
+      {(live || !asSeen) && (
+        <button type="button" onClick={() => (live ? askHost('jobs.tell', { id, word: 'stop' }) : runNow(view))}>
+          <Icon size={15} />
+          {label}
+        </button>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,90 @@
+import './mirror-panel.css';
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { folderOf } from '../../shared/job/browser-job.ts';
+import { describeScope, hasLevels, MIRROR_MODES, type MirrorMode } from '../../shared/job/mirror-mode.ts';
+import type { JobView } from '../../shared/job/saved-job.ts';
+import { withoutFragment } from '../../shared/net/address.ts';
+import { openApp } from '../messages/open-app.ts';
+import type { PageProps } from '../popup/section.ts';
+import { Checkbox } from '../ui/field.tsx';
+import { useLoaded } from '../ui/use-loaded.ts';
+import { jobs, jobsWithLogin } from './actions.ts';
+import { JobButtons, type JobProps, JobStatus, StateBadge } from './job-status.tsx';
+import { LevelSelect } from './level-select.tsx';
+
+function Choices({ page, onStarted }: PageProps & { onStarted(view: JobView): void }): VNode {
+  const [mode, setMode] = useState<MirrorMode>('section');
+  const [level, setLevel] = useState<number>();
+  const [useLogin, setUseLogin] = useState(false);
+  const [busy, setBusy] = useState(false);
+  const choice = { ...page, mode, level, useLogin };
+  function start(event: Event): Promise<void> {
+    event.preventDefault();
+    setBusy(true);
+    const started = (useLogin ? jobsWithLogin([page.url]) : jobs).mirrorTab(choice);
+    return started.then(onStarted).finally(() => setBusy(false));
+  }
+  return (
+    <form class="stack" onSubmit={start}>
+      <fieldset class="mirror-modes" aria-label="What to mirror">
+        {Object.entries(MIRROR_MODES).map(([each, label]) => (
+          <label key={each} class="choice">
+            <input type="radio" name="mode" checked={each === mode} onChange={() => setMode(each as MirrorMode)} />
+            {label}
+          </label>
+        ))}
+      </fieldset>
+      <p class="hint mirror-scope" aria-live="polite">
+        {describeScope(choice)}
+      </p>
+      <div class="row">
+        <span class="grow" title="Sends this site’s cookies along, so that the copy shows what you see when signed in">
+          <Checkbox label="Use my login" checked={useLogin} onChange={setUseLogin} />
+        </span>
+        {hasLevels(mode) && <LevelSelect value={level} onChange={setLevel} />}
+        <button type="submit" class="primary" disabled={busy}>
+          Start
+        </button>
+      </div>
+    </form>
+  );
+}
+
+function Started({ view, onAnother }: JobProps & { onAnother(): void }): VNode {
+  return (
+    <>
+      <div class="row">
+        <StateBadge view={view} />
+        <span class="grow clipped hint" title={folderOf(view.job)}>
+          {folderOf(view.job).replace(/^.*(?=[\\/]Sitewake[\\/])/, '~')}
+        </span>
+      </div>
+      <JobStatus view={view} />
+      <div class="row">
+        <JobButtons view={view} />
+        <span class="grow" />
+        <button type="button" class="quiet" onClick={() => openApp(`jobs/${view.id}`)}>
+          Details
+        </button>
+        <button type="button" class="quiet" onClick={onAnother}>
+          New…
+        </button>
+      </div>
+    </>
+  );
+}
+
+/** The choices for a new mirror of the page, or the mirror that it already has. */
+export function MirrorPanel({ page }: PageProps): VNode | null {
+  const list = useLoaded(['jobs'], () => jobs.list());
+  const [chosen, choose] = useState<JobView | 'another'>();
+  if (!list) return null;
+  const url = withoutFragment(page.url);
+  const view =
+    typeof chosen === 'object'
+      ? (list.jobs.find(({ id }) => id === chosen.id) ?? chosen)
+      : list.jobs.find(({ job }) => job.kind === 'mirror' && job.urls.length === 1 && job.urls[0] === url);
+  if (!view || chosen === 'another') return <Choices page={page} onStarted={choose} />;
+  return <Started view={view} onAnother={() => choose('another')} />;
+}

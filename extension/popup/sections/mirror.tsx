@@ -1,0 +1,16 @@
+import { HardDriveDownload } from 'lucide-preact';
+import { MirrorPanel } from '../../jobs/mirror-panel.tsx';
+import { NeedsHost } from '../../ui/needs-host.tsx';
+import type { PopupSection } from '../section.ts';
+
+export const section: PopupSection = {
+  place: 'verb',
+  order: 30,
+  title: 'Mirror',
+  icon: HardDriveDownload,
+  Content: ({ page }) => (
+    <NeedsHost what="Mirroring">
+      <MirrorPanel page={page} />
+    </NeedsHost>
+  ),
+};
