@@ -1,5 +1,6 @@
 import { LIMITS } from '../../shared/limits.ts';
 import { isWebUrl, withoutFragment, withoutLogin } from '../../shared/net/address.ts';
+import { escapeBytes } from '../../shared/net/escape-bytes.ts';
 import {
   basicAuthorization,
   type Fetcher,
@@ -7,6 +8,7 @@ import {
   type PageRequest,
   type Reply,
 } from '../../shared/net/fetcher.ts';
+import { loginOf } from '../../shared/net/url-login.ts';
 import { shorten } from '../../shared/text/format.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import type { SeedCookie } from './cookie-file.ts';
@@ -14,7 +16,7 @@ import type { Cookies } from './cookies.ts';
 import { decompressed } from './decompress.ts';
 import type { Exchange } from './exchange.ts';
 import { addHeaders, DEFAULT_HEADERS } from './headers.ts';
-import { belongsTo, loginOf } from './login.ts';
+import { belongsTo } from './login.ts';
 import { openTransport, type TransportOptions } from './transport.ts';
 
 export interface HttpOptions extends TransportOptions {
@@ -100,11 +102,6 @@ function bare(url: URL): URL {
   return url.username || url.password || url.href.includes('#')
     ? new URL(withoutLogin(withoutFragment(url.href)))
     : url;
-}
-
-/** A Location may hold raw UTF-8, which arrives as one character a byte. */
-function escapeBytes(location: string): string {
-  return location.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
 }
 
 function checkedRedirect(next: URL | null, location: string, visited: readonly string[]): URL {

@@ -1,10 +1,5 @@
-import { unescape as percentDecode } from 'node:querystring';
-import { basicAuthorization, type Login } from '../../shared/net/fetcher.ts';
-
-/** The `user:password@` of a URL. */
-export function loginOf({ username, password }: URL): Login | undefined {
-  return username || password ? { user: percentDecode(username), password: percentDecode(password) } : undefined;
-}
+import { basicAuthorization } from '../../shared/net/fetcher.ts';
+import { loginOf } from '../../shared/net/url-login.ts';
 
 export function proxyHeaders(proxy: URL): Record<string, string> {
   const login = loginOf(proxy);
@@ -15,3 +10,5 @@ export function proxyHeaders(proxy: URL): Record<string, string> {
 export function belongsTo(url: URL, owner: URL): boolean {
   return url.host === owner.host && (url.protocol === owner.protocol || (url.protocol === 'https:' && !url.port));
 }
+
+export { loginOf };
