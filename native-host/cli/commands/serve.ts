@@ -1,0 +1,21 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { serveCopy } from '../../serve/copy-server.ts';
+import { positiveInteger } from '../option-values.ts';
+import { say, warn } from '../print.ts';
+
+export function define(command: Command): void {
+  command
+    .argument('<dir>', 'the folder of a copy')
+    .option('-p, --port <number>', 'the port to use (default: any free one)', portNumber)
+    .action(async (folder: string, { port = 0 }: { port?: number }) => {
+      const server = await serveCopy(folder, port);
+      process.once('SIGINT', server.close).once('SIGTERM', server.close);
+      warn(`Showing ${folder} on this computer alone. Open this address, and press Ctrl-C when you are done:`);
+      say(server.url);
+    });
+}
+
+function portNumber(text: string): number {
+  if (positiveInteger(text) <= 65535) return Number(text);
+  throw new InvalidArgumentError('Ports end at 65535.');
+}

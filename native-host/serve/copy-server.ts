@@ -1,0 +1,117 @@
+import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { once } from 'node:events';
+import { readdir, realpath, stat } from 'node:fs/promises';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { basename, isAbsolute, join, relative, sep } from 'node:path';
+import { unescape as percentDecode } from 'node:querystring';
+import mime from 'mime';
+import send from 'send';
+import { escapeHtml } from '../../shared/text/escape.ts';
+import { codeOf, Trouble } from '../../shared/trouble.ts';
+import { explain } from '../files/system-error.ts';
+import { originalPaths } from '../mirror/original-paths.ts';
+
+const TOKEN = 'sitewake-token';
+
+export interface CopyServer {
+  /** Holds the token that lets a browser in. */
+  readonly url: string;
+  close(): void;
+}
+
+/** Shows a copy to the one browser that is given the token. Port 0 takes any free one. */
+export async function serveCopy(folder: string, wantedPort: number): Promise<CopyServer> {
+  const root = await realpath(folder).catch((cause) => {
+    throw new Trouble('no-folder', `Cannot serve ${explain(cause, folder)}`, { cause });
+  });
+  if (!(await stat(root)).isDirectory()) throw new Trouble('no-folder', `${folder} is a file. Give the copy's folder.`);
+  const original = await originalPaths(root);
+  const token = randomBytes(16).toString('hex');
+  const server = createServer((request, response) => {
+    answer(request, response).catch((error) => refuse(response, 500, explain(error)));
+  });
+  await once(server.listen(wantedPort, '127.0.0.1'), 'listening').catch((cause) => {
+    const why = codeOf(cause) === 'EADDRINUSE' ? 'another program uses it.' : explain(cause);
+    throw new Trouble('no-port', `Cannot use port ${wantedPort}: ${why} Choose another, or leave --port out.`, {
+      cause,
+    });
+  });
+  const { port } = server.address() as AddressInfo;
+  const hosts = ['127.0.0.1', 'localhost'].map((name) => new URL(`http://${name}:${port}`).host);
+  // Cookies do not heed ports, so two copies shown at once need two names.
+  const cookie = `sitewake-${port}`;
+  const isToken = (text: string | null | undefined): boolean =>
+    Buffer.byteLength(text ?? '') === token.length && timingSafeEqual(Buffer.from(text ?? ''), Buffer.from(token));
+
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    // Pages on other ports count as the same site, and would be sent the cookie.
+    response.setHeader('cross-origin-resource-policy', 'same-origin').setHeader('x-frame-options', 'sameorigin');
+    response.setHeader('referrer-policy', 'same-origin');
+    // Another name here means that a site has pointed its own at this machine.
+    const url = hosts.includes(request.headers.host ?? '') && URL.parse(`http://${request.headers.host}${request.url}`);
+    if (!url) return refuse(response, 403, `This copy is shown only at http://${hosts[0]}/.`);
+    if (isToken(url.searchParams.get(TOKEN))) {
+      url.searchParams.delete(TOKEN);
+      response.setHeader('set-cookie', `${cookie}=${token}; Path=/; HttpOnly; SameSite=Strict`);
+      return redirect(response, url.pathname + url.search);
+    }
+    if (!isToken(new RegExp(`(?:^|; *)${cookie}=(\\w+)`).exec(request.headers.cookie ?? '')?.[1])) {
+      return refuse(response, 403, 'Open the whole address that "sitewake serve" printed.');
+    }
+    if (request.method !== 'GET' && request.method !== 'HEAD') {
+      return refuse(response.setHeader('allow', 'GET, HEAD'), 405, 'A copy can only be read.');
+    }
+
+    const path = percentDecode(url.pathname);
+    const file = path.endsWith('/') ? `${path}index.html` : path;
+    const found = await kindOf(root, file);
+    // A file of that very name wins, unless the query picks a page that was saved under another.
+    const saved = original(url.pathname + url.search);
+    const isElsewhere = saved && `/${saved}` !== file && (found !== 'file' || saved !== original(url.pathname));
+    if (isElsewhere) return redirect(response, escapePath(`/${saved}`) + url.search);
+    if (!found && path.endsWith('/') && (await kindOf(root, path))) return list(response, join(root, path));
+    if (found === 'folder') return redirect(response, `${url.pathname}/${url.search}`);
+    if (!found) return refuse(response, 404, `The copy does not have ${url.pathname}.`);
+    // A saved file declares its own charset, which a header would overrule.
+    response.setHeader('content-type', mime.getType(file) ?? 'application/octet-stream');
+    send(request, escapePath(file), { root, dotfiles: 'allow', index: false }).pipe(response);
+  }
+
+  return {
+    url: `http://${hosts[0]}/?${TOKEN}=${token}`,
+    close: () => server.close().closeAllConnections(),
+  };
+}
+
+/** Nothing, for what lies outside the copy, through a link too, or among the mirror's own records. */
+async function kindOf(root: string, path: string): Promise<'file' | 'folder' | undefined> {
+  const real = await realpath(join(root, path)).catch(() => undefined);
+  const inside = real === undefined ? '..' : relative(root, real);
+  if (!real || isAbsolute(inside) || inside.split(sep).some((part) => /^\.(\.|sitewake)$/i.test(part)))
+    return undefined;
+  const found = await stat(real);
+  return found.isDirectory() ? 'folder' : found.isFile() ? 'file' : undefined;
+}
+
+/** For a folder without an index.html, such as one that holds grabbed pages. */
+async function list(response: ServerResponse, folder: string): Promise<void> {
+  const names = (await readdir(folder)).filter((name) => !name.startsWith('.')).sort();
+  const items = names.map((name) => `<li><a href="./${encodeURIComponent(name)}">${escapeHtml(name)}</a>`);
+  const head = `<!doctype html><meta name="color-scheme" content="light dark"><title>${escapeHtml(basename(folder))}</title>`;
+  response.writeHead(200, { 'content-type': 'text/html; charset=utf-8' }).end(`${head}<ul>${items.join('\n')}</ul>`);
+}
+
+function escapePath(path: string): string {
+  return path.split('/').map(encodeURIComponent).join('/');
+}
+
+function redirect(response: ServerResponse, location: string): void {
+  // Two slashes would start another host's name.
+  response.writeHead(302, { location: location.replace(/^\/+/, '/') }).end();
+}
+
+function refuse(response: ServerResponse, status: number, why: string): void {
+  const headers = { 'content-type': 'text/plain; charset=utf-8', 'x-content-type-options': 'nosniff' };
+  response.writeHead(status, headers).end(`${why}\n`);
+}
