@@ -1,0 +1,43 @@
+import { parseWebUrl } from '../../shared/net/address.ts';
+import { count } from '../../shared/text/format.ts';
+import { say, warn } from '../cli/print.ts';
+import { printSummary } from '../cli/print-summary.ts';
+import { inTerminal } from '../cli/terminal-job.ts';
+import { openHttpClient } from '../http/client.ts';
+import { readCookieFile } from '../http/cookie-file.ts';
+import { grab } from './grab.ts';
+import { readProxyFile } from './proxy-file.ts';
+
+export interface GrabOptions {
+  readonly stem?: string;
+  readonly raw?: boolean;
+  readonly singleFile?: boolean;
+  readonly verbose: number;
+  readonly proxy?: string;
+  readonly config?: string;
+  readonly cookies?: string;
+  readonly json?: boolean;
+}
+
+export async function grabCall(typed: string, options: GrabOptions): Promise<void> {
+  const url = parseWebUrl(typed);
+  const configured = await readProxyFile(options.config);
+  const client = openHttpClient({
+    crawlFrom: url.href,
+    proxy: options.proxy ?? configured.proxy,
+    noProxy: configured.noProxy,
+    cookies: options.cookies === undefined ? undefined : await readCookieFile(options.cookies),
+    wire: options.verbose > 1 ? warn : undefined,
+  });
+  const form = options.raw ? 'raw' : options.singleFile ? 'single' : 'files';
+  const summary = await inTerminal((context) => grab({ url, stem: options.stem, form }, client.fetch, context), {
+    verbose: options.verbose > 0,
+  }).finally(client.close);
+  printSummary(summary, options);
+  if (options.json || !summary.page) return;
+  const earlier =
+    summary.trashed > 0
+      ? ` The earlier ${count(summary.trashed, 'file')} can be had back with \`sitewake trash\`.`
+      : '';
+  say(`Saved as ${summary.page}.${earlier}`);
+}

@@ -1,0 +1,140 @@
+import { hash } from 'node:crypto';
+import { statSync, writeFileSync } from 'node:fs';
+import { mkdir, readFile, realpath, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { JobContext, JobSummary } from '../../shared/job/progress.ts';
+import type { Fetcher } from '../../shared/net/fetcher.ts';
+import { codeOf, Trouble } from '../../shared/trouble.ts';
+import { DATA_FOLDER } from '../files/folders.ts';
+import { withLock } from '../files/lock.ts';
+import { explain } from '../files/system-error.ts';
+import { wishFor } from '../mirror/local-name.ts';
+import { type Gathered, gather, type Part, partsFrom } from './gather.ts';
+import { localPage } from './local-page.ts';
+import { type OwnFiles, openOwnFiles } from './own-files.ts';
+import { stemOf } from './stem.ts';
+
+export interface Grab {
+  readonly url: URL;
+  /** May start with a folder. */
+  readonly stem?: string;
+  readonly form: 'files' | 'single' | 'raw';
+}
+
+export interface GrabSummary extends JobSummary {
+  /** The file that opens the page. Absent when nothing was saved. */
+  readonly page?: string;
+  readonly trashed: number;
+}
+
+const GRABS = join(DATA_FOLDER, 'grabs');
+const NOTHING = { downloaded: 0, uploaded: 0, unchanged: 0, deleted: 0, bytes: 0, trashed: 0, skipped: [] };
+
+/** Saves one page. No file gets its name until all of them are ready. */
+export async function grab(
+  { url, stem: given = '', form }: Grab,
+  fetcher: Fetcher,
+  context: JobContext,
+): Promise<GrabSummary> {
+  const [, place = '', name = ''] = /^(.*[/\\])?(.*)$/s.exec(given) ?? [];
+  const stem = name || stemOf(url);
+  await mkdir(place || '.', { recursive: true });
+  const folder = await realpath(place || '.');
+  const key = hash('sha1', join(folder, stem));
+
+  const staging = join(folder, `.sitewake-grab-${key.slice(0, 8)}`);
+
+  async function save(): Promise<GrabSummary> {
+    const how = { fetcher, staging, needs: form !== 'raw', inMemory: form === 'single' };
+    const gathered = await gather(url.href, how, context);
+    const { main, failed } = gathered;
+    const stopped = context.signal.aborted;
+    if (!main || stopped) return { ...NOTHING, failed, stopped };
+
+    const suffix = (form === 'raw' && /\.[a-z\d]{1,12}$/i.exec(new URL(main.url).pathname)?.[0]) || suffixOf(main);
+    // `-o page.html` means that name.
+    const base = suffix && stem.endsWith(suffix) ? stem.slice(0, -suffix.length) : stem;
+    const pageName = base + suffix;
+    const own = await openOwnFiles(folder, join(GRABS, `${hash('sha1', join(folder, pageName))}.json`));
+    if (own.stateOf(pageName) === 'foreign') {
+      const why = 'grab did not write it, or it has been changed since';
+      throw new Trouble(
+        'in-the-way',
+        `${place}${pageName} stays as it is: ${why}. Move it, or give another stem with -o.`,
+      );
+    }
+    const obstacle = own.stateOf(pageName) === 'own' && (await newObstacle(main, join(folder, pageName), url));
+    if (obstacle)
+      return { ...NOTHING, failed: [{ item: main.url, reason: `${obstacle} The saved page stays.` }], stopped };
+
+    const names = new Map([...(form === 'files' ? numbered(main, gathered, base, own) : []), [main, pageName]]);
+    const files = new Map<string, string>();
+    let bytes = 0;
+    for (const [part, file] of names) {
+      const content = await contentOf(part, form, gathered, names);
+      const path = typeof content === 'string' ? content : join(staging, `ready-${files.size}`);
+      if (path !== content) writeFileSync(path, content);
+      bytes += statSync(path).size;
+      files.set(file, path);
+    }
+    const trashed = await own.replaceWith(files);
+    return { ...NOTHING, downloaded: files.size, bytes, failed, stopped, trashed, page: place + pageName };
+  }
+
+  return withLock(join(GRABS, 'locks', key), `The stem ${place}${stem}`, async () => {
+    // A killed run may have left some.
+    await rm(staging, { recursive: true, force: true });
+    try {
+      await mkdir(staging);
+      return await save();
+    } catch (cause) {
+      if (cause instanceof Trouble) throw cause;
+      throw new Trouble(codeOf(cause) ?? 'unwritable', `Cannot save in ${explain(cause, folder)}`, { cause });
+    } finally {
+      await rm(staging, { recursive: true, force: true });
+    }
+  });
+}
+
+function suffixOf(part: Part): string {
+  return wishFor(part, '', false).suffix;
+}
+
+/** `stem_1.png` and so on. A number is passed over when someone else's file has that name. */
+function* numbered(main: Part, gathered: Gathered, stem: string, own: OwnFiles): Iterable<[Part, string]> {
+  let number = 0;
+  for (const part of partsFrom(main, gathered)) {
+    if (part === main) continue;
+    let name: string;
+    do name = `${stem}_${++number}${suffixOf(part)}`;
+    while (own.stateOf(name) === 'foreign');
+    yield [part, name];
+  }
+}
+
+async function contentOf(
+  part: Part,
+  form: Grab['form'],
+  gathered: Gathered,
+  names: Map<Part, string>,
+): Promise<Part['content']> {
+  if (!part.page || form === 'raw') return part.content;
+  if (form === 'single') return (await import('./single-file.ts')).singleFile(part, gathered);
+  return localPage(part, part.page, gathered, (target) => {
+    const name = names.get(target);
+    return name && encodeURIComponent(name);
+  });
+}
+
+/** Why the reply must not replace the saved page, if it is a login wall or the like and that was none. */
+async function newObstacle(
+  { content, contentType, url, page }: Part,
+  saved: string,
+  asked: URL,
+): Promise<string | undefined> {
+  if (typeof content === 'string' || (content.length > 0 && page?.syntax !== 'html')) return undefined;
+  const { findObstacle } = await import('../../shared/page/obstacle.ts');
+  const previous = { bytes: await readFile(saved), contentType, url: asked.href };
+  const obstacle = findObstacle({ bytes: content, contentType, url }, { requestedUrl: asked.href, previous });
+  return obstacle && !findObstacle(previous, { requestedUrl: asked.href }) ? obstacle.message : undefined;
+}

@@ -1,0 +1,48 @@
+import { lstatSync, renameSync, rmSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as v from 'valibot';
+import { readStored, type StoredFormat, writeStored } from '../../shared/stored-format.ts';
+import { ifMissing } from '../files/system-error.ts';
+import { Trash } from '../files/trash.ts';
+import { writeWhole } from '../files/write.ts';
+
+const RecordSchema = v.object({ files: v.array(v.object({ name: v.string(), stamp: v.string() })) });
+type GrabRecord = v.InferOutput<typeof RecordSchema>;
+export const GRAB_RECORD: StoredFormat<GrabRecord> = { name: 'sitewake-grab', version: 1, schema: RecordSchema };
+
+/** The files of one page in a folder, told from all others by a record that is kept elsewhere. */
+export interface OwnFiles {
+  /** `foreign` is whatever an earlier grab of this page did not write, or has been changed since. */
+  stateOf(name: string): 'free' | 'own' | 'foreign';
+  /** Moves finished files to their names, in order. Those of the earlier grab go to the trash, and are counted. */
+  replaceWith(files: ReadonlyMap<string, string>): Promise<number>;
+}
+
+export async function openOwnFiles(folder: string, recordFile: string): Promise<OwnFiles> {
+  const text = await readFile(recordFile, 'utf8').catch(ifMissing);
+  const recorded = text === undefined ? [] : readStored(GRAB_RECORD, text, recordFile).files;
+  const earlier = recorded.filter(({ name, stamp }) => stampOf(join(folder, name)) === stamp);
+  const own = new Set(earlier.map(({ name }) => name));
+
+  return {
+    stateOf: (name) => (own.has(name) ? 'own' : stampOf(join(folder, name)) ? 'foreign' : 'free'),
+    async replaceWith(files): Promise<number> {
+      // Both sets are on record, so that after a kill each file is still known, whichever it is.
+      const coming = [...files].map(([name, path]) => ({ name, stamp: stampOf(path) ?? '' }));
+      await writeWhole(recordFile, writeStored(GRAB_RECORD, { files: [...earlier, ...coming] }), { durable: false });
+      const trash = new Trash(folder);
+      await Promise.all([...own].map((name) => trash.keep(name, files.has(name) ? 'replaced' : 'deleted')));
+      for (const [name, path] of files) renameSync(path, join(folder, name));
+      for (const name of own) if (!files.has(name)) rmSync(join(folder, name), { force: true });
+      await trash.close();
+      return own.size;
+    },
+  };
+}
+
+/** It outlasts a rename, and not an edit. */
+function stampOf(path: string): string | undefined {
+  const file = lstatSync(path, { throwIfNoEntry: false });
+  return file && `${file.size} ${file.mtimeMs}`;
+}

@@ -1,0 +1,114 @@
+import { latin1fromString, latin1toString } from '@exodus/bytes/single-byte.js';
+import mime from 'mime/lite';
+import { wordIn } from '../../shared/page/links/attributes.ts';
+import { asMarkedUtf8, declaredEncoding } from '../../shared/page/links/byte-view.ts';
+import { scanTags, type Tag } from '../../shared/page/links/tags.ts';
+import type { Link, PageLinks } from '../../shared/page/links.ts';
+import { mediaTypeOf } from '../../shared/page/snapshot.ts';
+import { splice } from '../../shared/page/splice.ts';
+import { formatBytes } from '../../shared/text/format.ts';
+import { Trouble } from '../../shared/trouble.ts';
+import { type Gathered, GRAB_LIMITS, type Part, partsFrom } from './gather.ts';
+import { localPage } from './local-page.ts';
+
+const TYPES: Readonly<Record<string, string>> = { css: 'text/css', module: 'text/javascript', html: 'text/html' };
+
+/** The page with all that it needs inside it, as data URLs. */
+export function singleFile(main: Part, gathered: Gathered): Uint8Array {
+  const dataUrls = new Map<Part, string>();
+  const enclosing = new Set<Part>();
+
+  function dataUrl(part: Part): string {
+    // What holds itself, such as a style sheet that imports its importer, adds nothing the second time.
+    if (enclosing.has(part)) return 'data:,';
+    const url = dataUrls.get(part) ?? `data:${typeOf(part)};base64,${Buffer.from(contentOf(part)).toString('base64')}`;
+    dataUrls.set(part, url);
+    return url;
+  }
+
+  function contentOf(part: Part): Uint8Array {
+    const { page, content } = part;
+    if (!page) return content as Uint8Array;
+    let size = 0;
+    function inline(target: Part): string {
+      const url = dataUrl(target);
+      size += url.length;
+      if (size <= GRAB_LIMITS.singleFileBytes) return url;
+      const limit = formatBytes(GRAB_LIMITS.singleFileBytes);
+      throw new Trouble(
+        'too-large',
+        `As one file, ${main.url} would be larger than ${limit}. Leave out --single-file.`,
+      );
+    }
+    enclosing.add(part);
+    let bytes = localPage(part, page, gathered, (target, link) => {
+      if (!link.needed) return target === part ? '' : undefined;
+      return isImport(page, link) ? target.url : inline(target);
+    });
+    if (page.syntax === 'html') {
+      const imports = importedModules(part, gathered).map((module) => [module.url, inline(module)]);
+      if (imports.length > 0) bytes = withImportMap(bytes, Object.fromEntries(imports));
+      // A browser looks for the charset only near the start, from where a data URL may have pushed it.
+      if (page.encoding && !declaredEncoding(bytes, '')) bytes = asMarkedUtf8(bytes, page.encoding);
+    }
+    enclosing.delete(part);
+    return bytes;
+  }
+
+  return contentOf(shownPage(main, gathered));
+}
+
+/** A page that refreshes at once stands for its target: a browser would refuse to go on to a data URL. */
+function shownPage(main: Part, { partAt }: Gathered): Part {
+  const way = new Set([main]);
+  for (const { page } of way) {
+    const refresh = page?.links.find(({ kind, needed }) => kind === 'page' && needed);
+    const target = refresh && !page?.source.includes('<noscript') && partAt(refresh.url);
+    if (target && target.page?.syntax === 'html') way.add(target);
+  }
+  return [...way].at(-1) ?? main;
+}
+
+function typeOf({ page, contentType, url }: Part): string {
+  const stated = /^[\w.+-]+\/[\w.+-]+$/.exec(mediaTypeOf(contentType))?.[0];
+  return TYPES[page?.syntax ?? ''] ?? stated ?? mime.getType(new URL(url).pathname) ?? 'application/octet-stream';
+}
+
+/** Modules may import each other in a ring, so they keep their addresses, and an import map leads to their content. */
+function isImport({ syntax }: PageLinks, { kind }: Link): boolean {
+  return syntax === 'module' && kind === 'module';
+}
+
+function importedModules(top: Part, gathered: Gathered): Part[] {
+  const imported = [...partsFrom(top, gathered)].flatMap(
+    ({ page }) => page?.links.flatMap((link) => (isImport(page, link) && gathered.partAt(link.url)) || []) ?? [],
+  );
+  return [...new Set(imported)];
+}
+
+/** Firefox heeds only one map, so ours joins the page's own. */
+function withImportMap(bytes: Uint8Array, imports: Record<string, string>): Uint8Array {
+  const source = latin1toString(bytes);
+  const loaders: Tag[] = [];
+  scanTags(source, false, (tag) => {
+    if (/^(importmap|module)$/.test(wordIn(tag, 'type')) || wordIn(tag, 'rel') === 'modulepreload') loaders.push(tag);
+  });
+  const own = loaders.find((tag) => wordIn(tag, 'type') === 'importmap');
+  const map = own?.content ? parseMap(own.content) : {};
+  const json = JSON.stringify({ ...map, imports: { ...map.imports, ...imports } }).replace(
+    /<|[^\0-\xff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+  const start = own?.end ?? loaders[0]?.start ?? source.length;
+  const text = own ? json : `<script type="importmap">${json}</script>`;
+  return latin1fromString(splice(source, [{ start, end: start + (own?.content?.length ?? 0), text }]));
+}
+
+function parseMap(json: string): { imports?: object } {
+  try {
+    return Object(JSON.parse(json));
+  } catch {
+    // A browser would make nothing of it either.
+    return {};
+  }
+}
