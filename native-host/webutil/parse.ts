@@ -76,7 +76,15 @@ export function parseWebutil(text: string, file: string, places: Places): Webuti
     return [{ kind: 'FTP', name: name ?? server.host, condition, jobs }];
   });
   if (sections.length === 0) throw new Trouble('bad-file', `${file} has no [HTTP] or [FTP] block.`);
+  keepSharedFolders(blocks.flatMap(({ jobs }) => jobs.filter((job) => job.kind === 'mirror')));
   return { log, debugLog, blocks };
+}
+
+/** Where blocks share a LOCATION, each would take the others' files for stale ones. */
+function keepSharedFolders(jobs: readonly MirrorJob[]): void {
+  const urls = new Map<string, Set<string>>();
+  for (const job of jobs) urls.set(job.folder, (urls.get(job.folder) ?? new Set<string>()).add(job.urls.join()));
+  for (const job of jobs) job.clean &&= urls.get(job.folder)?.size === 1;
 }
 
 function readCondition({ flag: text, line, kind }: Section, file: string, places: Places): Condition | undefined {
@@ -101,7 +109,11 @@ function readSite(values: Values, folder: string): MirrorJob {
     folder,
     scope: 'site',
     level: values.optional('LEVEL', wholeNumber(1, 1_000_000)),
-    exclude: values.all('EXCLUDE', wildcards).flat(),
+    // To DOS, `name.*` needs no suffix.
+    exclude: values
+      .all('EXCLUDE', wildcards)
+      .flat()
+      .flatMap((spec) => (spec.endsWith('.*') ? [spec, spec.slice(0, -2)] : spec)),
     translate: values.optional('TRANSLATE', yesOrNo) ?? true,
     shortNames: values.optional('SHORTNAMES', yesOrNo) ?? false,
     refetch: afresh,

@@ -63,8 +63,6 @@ export function readTransfer(text: string, places: Places, file: string, line: n
     ...common,
     direction: from === local ? 'upload' : 'download',
     include: from.spec && !isEverything(from.spec) ? [from.spec] : [],
-    // A file that is named is meant, even if it looks like a secret.
-    allow: from.spec && !several ? [from.spec] : [],
     rename: keepsNames ? undefined : to.spec,
     overwrite: flags.has('IFMOD') || flags.has('IF_MOD') ? 'changed' : flags.has('OVERWRITE') ? 'always' : 'never',
   };

@@ -86,6 +86,13 @@ test('any damage gives jobs or a message with the line', () => {
   );
 });
 
+test('blocks that share a LOCATION do not clear it', () => {
+  const blocks = ['a x', 'b x', 'c y'].map((pair) =>
+    pair.replace(/(.) (.)/, '[HTTP]\nURL=$1.test\nLOCATION=$2\n[END]\n'),
+  );
+  expect(parse(blocks.join('')).blocks.map(({ jobs }) => jobs[0].clean)).toEqual([false, false, true]);
+});
+
 describe('TRANSFER', () => {
   const files = join(c, 'files');
   test.each([

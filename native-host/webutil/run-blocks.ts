@@ -1,0 +1,115 @@
+import type { Job } from '../../shared/job/job.ts';
+import type { JobContext, JobSummary } from '../../shared/job/progress.ts';
+import { describeCounts } from '../../shared/job/summary.ts';
+import { withoutLogin } from '../../shared/net/address.ts';
+import { formatFtpUrl } from '../../shared/net/ftp-address.ts';
+import { codeOf } from '../../shared/trouble.ts';
+import { explain } from '../files/system-error.ts';
+import { runJob } from '../jobs/run-job.ts';
+import { holds } from './flags.ts';
+import { type LogFile, openLogFile, timestamp } from './log-file.ts';
+import { failureLine, isLoginFailure, reworded } from './messages.ts';
+import type { Block, WebutilFile } from './parse.ts';
+
+/** The bits of the errorlevel. */
+const [DOWNLOADED, UPLOADED, FAILED] = [1, 2, 4];
+
+export interface RunSettings {
+  readonly flags: readonly string[];
+  readonly force?: boolean;
+  /** Told the lines that sum up the run. */
+  onResult(text: string): void;
+}
+
+/** Where a job takes files from and to, without a password. */
+export function routeOf(job: Job): string {
+  if (job.kind === 'mirror') return `${withoutLogin(job.urls.join())} -> ${job.folder}`;
+  const specs = [...job.include, ...Object.values(job.leading ?? {}).filter(Boolean)];
+  const arrow = { upload: '->', download: '<-', both: '<->' }[job.direction];
+  return `${job.local} ${arrow} ${formatFtpUrl(job.server, job.remote)}${specs.length > 0 ? ` (${specs.join(', ')})` : ''}`;
+}
+
+/** Runs each block whose condition holds, whatever became of those before it, and gives the errorlevel. */
+export async function runBlocks(file: WebutilFile, settings: RunSettings, context: JobContext): Promise<number> {
+  let level = 0;
+  const open = (path?: string): LogFile | undefined =>
+    path === undefined
+      ? undefined
+      : openLogFile(path, (text) => {
+          level |= FAILED;
+          context.emit({ kind: 'log', level: 'error', text });
+        });
+  const [log, debugLog] = [open(file.log), open(file.debugLog)];
+  const record = (text: string): void => log?.write(`${timestamp()} ${text}`);
+
+  const emit: JobContext['emit'] = (event) => {
+    if (event.kind === 'log' && event.level === 'wire') debugLog?.write(event.text);
+    else if (event.kind === 'log') record(event.text);
+    context.emit(event);
+  };
+  function result(text: string): void {
+    record(text);
+    settings.onResult(text);
+  }
+  function fail(text: string): void {
+    level |= FAILED;
+    emit({ kind: 'log', level: 'error', text });
+  }
+  const fromJob: JobContext['emit'] = (event) => {
+    const shown = event.kind === 'log' ? reworded(event) : event;
+    if (shown) emit(shown);
+  };
+
+  function report({ kind }: Block, summary: JobSummary & { notes?: readonly string[] }): void {
+    for (const failure of summary.failed) fail(failureLine(kind, failure));
+    level |= (summary.downloaded ? DOWNLOADED : 0) | (summary.uploaded ? UPLOADED : 0) | (summary.stopped ? FAILED : 0);
+    for (const note of summary.notes ?? []) result(`  ${note}`);
+    for (const line of skippedLines(summary)) result(`  ${line}`);
+    result(`  ${describeCounts(summary)}.`);
+  }
+
+  async function runBlock(block: Block): Promise<void> {
+    result(`[${block.kind}] ${block.name}`);
+    for (const job of block.jobs) {
+      if (context.signal.aborted) return;
+      result(`  ${routeOf(job)}`);
+      const extra = job.kind === 'mirror' ? { wireLog: debugLog !== undefined } : { force: settings.force ?? false };
+      try {
+        report(block, await runJob({ ...job, ...extra }, { ...context, emit: fromJob }));
+      } catch (error) {
+        if (context.signal.aborted) return;
+        const item = job.kind === 'mirror' ? withoutLogin(job.urls.join()) : formatFtpUrl(job.server, job.remote);
+        fail(failureLine(block.kind, { item, reason: explain(error), code: codeOf(error) }));
+        if (block.kind === 'FTP' && isLoginFailure(codeOf(error))) return fail('Login unsuccessful');
+      }
+    }
+  }
+
+  try {
+    for (const block of file.blocks) {
+      const { kind, name, condition } = block;
+      if (context.signal.aborted) break;
+      if (!condition || holds(condition, settings.flags)) await runBlock(block);
+      else result(`[${kind}] ${name}: not run, since ${condition.flag} is ${condition.negated ? 'set' : 'not set'}.`);
+    }
+    if (context.signal.aborted) fail('Stopped early: run it again to carry on.');
+    record(`Finished with errorlevel ${level}`);
+    return level;
+  } finally {
+    log?.close();
+    debugLog?.close();
+  }
+}
+
+/** One line for each reason, since a transfer may pass over thousands of files for the same one. */
+function skippedLines({ skipped }: JobSummary): string[] {
+  const byReason = new Map<string, { first: string; more: number }>();
+  for (const { item, reason } of skipped) {
+    const seen = byReason.get(reason);
+    if (seen) seen.more++;
+    else byReason.set(reason, { first: item, more: 0 });
+  }
+  return [...byReason].map(
+    ([reason, { first, more }]) => `Skipped ${first}${more ? ` and ${more} more` : ''}: ${reason}`,
+  );
+}
