@@ -12,7 +12,11 @@ export const isUnread = ({ page }: Spot): boolean => page.state === 'unread';
 
 /** A page that led to a few unread addresses at most needs no flower of its own. They circle it as moons. */
 export function isPetal({ children, depth }: Spot): boolean {
-  return depth > 0 && children.length <= MOST_MOONS && children.every(isUnread);
+  return (
+    depth > 0 &&
+    children.length <= MOST_MOONS &&
+    children.every((child) => isUnread(child) && child.children.length === 0)
+  );
 }
 
 /** Unread addresses are packed closer, around the read ones: some sites link to many more than they have pages. */

@@ -1,0 +1,136 @@
+import { join, resolve } from 'node:path';
+import type { Page } from 'playwright-core';
+import { launchChromium } from '../support/chromium.ts';
+import { sitewake, start } from '../support/command.ts';
+import { scratch } from '../support/scratch.ts';
+import { crawl, middleOf } from '../support/stalker.ts';
+import { DOCS } from './debian-docs.ts';
+import { race, report } from './measure.ts';
+import { startNginx } from './nginx.ts';
+
+const LINKINATOR = resolve(import.meta.dirname, '../../node_modules/linkinator/build/src/cli.js');
+const PAGES = 10_000;
+
+async function againstLinkinator(rttMs: number, connections?: number) {
+  const server = await startNginx(DOCS.postgresql, { rttMs });
+  const url = server.url('/index.html');
+  // The docs link to other hosts, which neither program may ask.
+  const skip = ['--skip', `^(?!${server.url('/').replaceAll('.', '\\.')})`];
+  const times = await race({
+    async sitewake() {
+      const { stdout } = await sitewake([
+        'map',
+        url,
+        '--resources',
+        ...(connections ? ['--connections', `${connections}`] : []),
+      ]);
+      if (!/^1,1\d\d pages/m.test(stdout)) throw new Error(`sitewake did not map the whole site: ${stdout}`);
+    },
+    async linkinator() {
+      // It follows only addresses that begin with the one given.
+      const options = [
+        '--recurse',
+        '--verbosity',
+        'error',
+        ...(connections ? ['--concurrency', `${connections}`] : []),
+      ];
+      const { stdout, stderr } = await start(process.execPath, [LINKINATOR, server.url('/'), ...skip, ...options]);
+      if (!/scanned 11\d\d links/i.test(stdout + stderr))
+        throw new Error(`linkinator did not check the whole site: ${stdout}${stderr}`);
+    },
+  });
+  await server.stop();
+  const what = `PostgreSQL docs, ${rttMs} ms, ${connections ? `${connections} connections` : 'defaults'}`;
+  report(`${what}: sitewake map`, times.sitewake, 'ms');
+  report(`${what}: against linkinator`, times.linkinator / times.sitewake, '×', rttMs ? {} : { atLeast: 2 });
+}
+
+/** Sections of uneven size, with cross links that make ten links a page. */
+function largeSite() {
+  let seed = 1997;
+  const random = () => {
+    seed = (seed * 48_271) % 2_147_483_647;
+    return seed / 2_147_483_647;
+  };
+  const links = Array.from({ length: PAGES }, () => new Set<number>());
+  for (let page = 1; page < PAGES; page++) links[Math.floor((page / 12) * random() ** 1.5)].add(page);
+  for (let left = 10 * PAGES - (PAGES - 1); left > 0; ) {
+    const from = Math.floor(PAGES * random());
+    const to = Math.floor(from * random() ** 3);
+    if (to === from || links[from].has(to)) continue;
+    links[from].add(to);
+    left--;
+  }
+  const html = (targets: Set<number>, page: number) =>
+    `<title>Page ${page}</title>${[...targets].map((to) => `<p>Some words lead on to <a href="${to}.html">page ${to}</a>.`).join('\n')}`;
+  return scratch(Object.fromEntries(links.map((targets, page) => [`${page}.html`, html(targets, page)])));
+}
+
+/** The longest task of the page's own thread. The browser reports none under 50 ms, which counts as 50. */
+async function longestTask(page: Page, work: () => Promise<unknown>) {
+  await page.evaluate(`window.longest = 50; window.observer?.disconnect();
+    window.observer = new PerformanceObserver((list) => { for (const task of list.getEntries()) longest = Math.max(longest, task.duration); });
+    observer.observe({ type: 'longtask' });`);
+  await work();
+  await page.waitForTimeout(600);
+  return page.evaluate<number>('longest');
+}
+
+async function inTheBrowser() {
+  const server = await startNginx(largeSite());
+  const file = join(scratch(), 'large.iod');
+  await sitewake(['map', server.url('/0.html'), '-o', file]);
+  const browser = await launchChromium();
+  await browser.allow('127.0.0.1');
+  const page = await browser.openApp('stalker');
+  const whole = () => page.getByText('10,000 pages · 100,000 links').waitFor({ timeout: 150_000 });
+
+  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.getByText('Open a saved map').click()]);
+  const began = performance.now();
+  await chooser.setFiles(file);
+  await page.waitForSelector('.map-surface[aria-busy=false]');
+  report('10,000 pages, 100,000 links: opened and painted', performance.now() - began, 'ms', { atMost: 2000 });
+  await whole();
+
+  const [x, y] = await middleOf(page.getByRole('application'));
+  async function pan() {
+    for (const turn of [-150, -150, -150, 450]) {
+      await page.mouse.move(x + 380, y);
+      await page.mouse.down();
+      await page.mouse.move(x + 300, y + turn / 10, { steps: 15 });
+      await page.mouse.up();
+      await page.mouse.move(x, y);
+      await page.mouse.wheel(0, turn);
+    }
+  }
+  async function select() {
+    for (let click = 0; click < 20; click++) await page.mouse.click(x - 80 + click * 8, y + (click % 5) * 9);
+    await page.getByLabel('Search the map').pressSequentially('page 1\n');
+    await page.locator('.map-ring').waitFor();
+    await page.getByLabel('Search the map').fill('');
+    await page.getByLabel('Show the whole map').click();
+  }
+  const tasks = {
+    panning: pan,
+    selecting: select,
+    'panning with all links shown': () => page.getByText('All links').click().then(pan),
+    async crawling() {
+      await page.getByText('All links').click();
+      await crawl(page, server.url('/0.html'));
+      await page.waitForSelector('.stage-bar[data-running]');
+      await whole();
+    },
+  };
+  for (const [name, work] of Object.entries(tasks)) {
+    report(`  longest task while ${name} (50 means no more than that)`, await longestTask(page, work), 'ms', {
+      atMost: 100,
+    });
+  }
+  await Promise.all([browser.close(), server.stop()]);
+}
+
+export default async function () {
+  await againstLinkinator(0);
+  await againstLinkinator(40, 16);
+  await inTheBrowser();
+}
