@@ -87,13 +87,16 @@ function drawFlowers(scene: Scene): void {
 
 function drawLinksOf(scene: Scene, selected: Spot): void {
   const sources = scene.spots.filter(({ targets }) => targets.includes(selected));
-  const incoming = thinned(0.8, '255,208,112', sources.length, 0.8);
-  const outgoing = thinned(1, '255,255,255', selected.targets.length, 0.85);
+  // Close up, lines cross the whole window and would hide the labels.
+  const strength = scene.camera.scale > 30 ? 0.5 : 0.85;
+  const incoming = thinned(0.8, '255,208,112', sources.length, strength);
+  const outgoing = thinned(1, '255,255,255', selected.targets.length, strength);
   for (const source of sources) scene.link(incoming, source, selected, 0.12);
   for (const target of selected.targets) {
     scene.link(outgoing, selected, target, 0.12);
     if (target.page.state === 'read') mark(scene, INKS.related, target);
   }
+  mark(scene, { ...INKS.ring, fill: scene.background }, selected);
 }
 
 /** Never too small to see, and crossed, so that it does not rest on colour. */

@@ -1,7 +1,7 @@
 import { escapeHtml } from '../text/escape.ts';
 import { count } from '../text/format.ts';
 import { oneLine } from './saved-link.ts';
-import { linkedMembers, nameOf, type Stash } from './stash.ts';
+import { describeLinks, linkedMembers, nameOf, type Stash } from './stash.ts';
 import style from './stash-page.css?raw';
 
 /** On one line, and without `&apos;`, for the sake of Chromium's bookmark reader. */
@@ -17,7 +17,7 @@ const text = (value: string): string =>
 export function stashAsHtml({ name, members }: Stash): string {
   const linked = linkedMembers(members);
   const entries = members.flatMap((member, place) => {
-    const targets = linked[place]?.map(nameOf).join(' · ');
+    const targets = describeLinks(linked[place]);
     return [
       `<DT><A HREF="${text(member.url)}">${text(oneLine(nameOf(member)))}</A>`,
       member.note && `<DD>${text(member.note)}`,
@@ -48,10 +48,8 @@ export function stashAsMarkdown({ name, members }: Stash): string {
   const linked = linkedMembers(members);
   const entries = members.map((member, place) => {
     const address = member.url.replace(/[\s<>\\]/g, encodeURIComponent).replace(/&(?=#?\w+;)/g, '&amp;');
-    const targets = linked[place]?.map(nameOf).join(' · ');
-    const below = [...member.note.split(/[\r\n]/), targets && `Links to ${targets}`].map((line) =>
-      markdown(line ?? ''),
-    );
+
+    const below = [...member.note.split(/[\r\n]/), describeLinks(linked[place])].map(markdown);
     return [`- [${markdown(nameOf(member))}](<${address}>)`, ...below.filter(Boolean)].join('  \n  ');
   });
   return `# ${markdown(name)}\n\n${entries.join('\n')}\n`;

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { withoutFragment } from '../net/address.ts';
-import { count } from '../text/format.ts';
+import { count, shorten } from '../text/format.ts';
 import { Trouble } from '../trouble.ts';
 import { linkAddress, oneLine } from './saved-link.ts';
 
@@ -79,6 +79,11 @@ export function linkedMembers(members: readonly Member[]): Member[][] {
 export function placed(members: readonly Member[], member: Member, place: number): Member[] {
   const current = members.find(({ url }) => url === member.url) ?? member;
   return members.filter((other) => other !== current).toSpliced(Math.max(0, place), 0, current);
+}
+
+/** `Links to A · B`, or empty. */
+export function describeLinks(linked: readonly Member[] = []): string {
+  return linked.length > 0 ? `Links to ${linked.map((member) => shorten(nameOf(member), 36)).join(' · ')}` : '';
 }
 
 /** What to call a page or member. */

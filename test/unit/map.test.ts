@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { JSDOM } from 'jsdom';
 import { expect, test } from 'vitest';
 import { discover } from '../../shared/map/discovery.ts';
+import { extractOf } from '../../shared/map/extract.ts';
 import { ignoreLines, ignoreTest } from '../../shared/map/ignore.ts';
 import { layOut } from '../../shared/map/layout.ts';
 import { readIod, writeIod } from '../../shared/map/map-file.ts';
@@ -111,5 +112,17 @@ test("a page's resources are sorted by kind", () => {
     'Downloads: d.zip',
     'Styles and fonts: s.css',
     'Pages: next https://e.zip/',
+  ]);
+});
+
+test("a page's text keeps its shape, without the signs for controls", () => {
+  const html = `<nav><ul><li>Home<li>Tides</ul></nav><input type=checkbox><h2>High <i>water</i></h2><p>At noon<br>and midnight
+    <pre>if (tide)\n  sail();</pre><table><tr><td>Dover<td>6 m</table>`;
+  expect(extractOf({ bytes: Buffer.from(html), contentType: 'text/html', url: '' }).paragraphs).toEqual([
+    { look: 'navigation', text: 'Home · Tides' },
+    { look: 'heading', text: 'High water' },
+    { look: 'text', text: 'At noon\nand midnight' },
+    { look: 'code', text: 'if (tide)\n  sail();' },
+    { look: 'row', text: 'Dover | 6 m' },
   ]);
 });

@@ -2,23 +2,22 @@ import { Eye, HardDriveDownload } from 'lucide-preact';
 import { isWebUrl } from '../../../shared/net/address.ts';
 import type { Find } from '../../../shared/stash/stash.ts';
 import { count } from '../../../shared/text/format.ts';
-import { remote } from '../../messages/call.ts';
-import { afterAccess } from '../../messages/site-access.ts';
+import { jobs } from '../../jobs/actions.ts';
+import { watchServiceFor } from '../../messages/watch.ts';
 import type { MenuItem } from '../../ui/menu.tsx';
 import { toast } from '../../ui/toast.tsx';
 
-/** The menu items that pass pages on to the other verbs. `suffix` ends their labels. */
-export function watchAndMirror(finds: readonly Find[], suffix = ''): MenuItem[] {
+/** The menu items that pass pages on to the other verbs. A whole stash comes with its `name`. */
+export function watchAndMirror(finds: readonly Find[], name?: string): MenuItem[] {
+  const suffix = name === undefined ? '' : ' all';
   const pages = finds.filter(({ url }) => isWebUrl(url)).map(({ url, title }) => ({ url, title }));
   const urls = pages.map(({ url }) => url);
   async function watch(): Promise<void> {
-    const { added } = await remote<{ add(p: { pages: unknown }): { added: number } }>('watch', afterAccess(urls)).add({
-      pages,
-    });
+    const { added } = await watchServiceFor(urls).add({ pages });
     toast(added > 0 ? `Now watching ${count(added, 'page')}.` : 'Already watched.');
   }
   async function mirror(): Promise<void> {
-    await remote<{ mirrorPages(p: { urls: string[] }): unknown }>('jobs').mirrorPages({ urls });
+    await jobs.mirrorPages({ urls, name });
     toast(`Mirroring ${count(urls.length, 'page')}. Jobs shows the progress.`);
   }
   const disabled = pages.length === 0;

@@ -1,7 +1,7 @@
 import { ArrowDownToLine, ArrowUpToLine, Ellipsis, GripVertical, Pencil, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { linkedMembers, type Member, nameOf, placed } from '../../../shared/stash/stash.ts';
+import { describeLinks, linkedMembers, type Member, nameOf, placed } from '../../../shared/stash/stash.ts';
 import { changeMembers } from '../../storage/stashes.ts';
 import type { StoredStash } from '../../storage/tables/stashes.ts';
 import { arrowOf, followDrag } from '../../ui/drag.ts';
@@ -117,9 +117,7 @@ function Words({ member, linked }: { member: Member; linked: readonly Member[] }
       </p>
       {member.title && <p class="hint clipped">{nameOf({ url: member.url })}</p>}
       {member.note && <p class="member-note">{member.note}</p>}
-      {linked.length > 0 && (
-        <p class="hint clipped member-links">Links to {linked.slice(0, 20).map(nameOf).join(' · ')}</p>
-      )}
+      {linked.length > 0 && <p class="hint clipped member-links">{describeLinks(linked.slice(0, 20))}</p>}
     </div>
   );
 }

@@ -33,7 +33,7 @@ export function StashView({ stash }: { stash: StoredStash }): VNode {
     ],
   ];
   const more = (): Menu => [
-    watchAndMirror(members, ' all'),
+    watchAndMirror(members, name),
     [
       { label: 'Rename…', icon: Pencil, run: () => setDialog('rename') },
       { label: 'Delete the stash', icon: Trash2, run: () => removeStash(id) },

@@ -108,7 +108,7 @@ function takeIn(bulletin: Bulletin): void {
     siteMap.value.record(finding);
     if (finding.shout) shout.value = finding.shout;
     if (finding.problem && (finding.state === 'broken' || mapTally.value.read === 0))
-      trouble.value = `${finding.url}: ${finding.problem}`;
+      trouble.value = `${finding.problem} (${finding.url})`;
   }
   if (bulletin.findings.length > 0) mapPages.value = [...siteMap.value.pages];
   for (const url of bulletin.ignored) ignored.add(url);

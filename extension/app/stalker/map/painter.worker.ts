@@ -31,7 +31,8 @@ const MOST_ANIMATED = 4000;
 const canvas = new OffscreenCanvas(1, 1);
 const pages: MapPage[] = [];
 let layout: Layout = layOut([]);
-let shown: { points: Float32Array; camera?: Camera } = { points: layout.points };
+/** `at` is when it was painted, if circles were on their way. */
+let shown: { points: Float32Array; camera?: Camera; at?: number } = { points: layout.points };
 let glide = { ...shown, began: 0 };
 
 /** A new circle sets out from the one that led to it. */
@@ -53,7 +54,7 @@ self.onmessage = ({ data: { changed, view, pixelRatio, animated } }: MessageEven
     glide = {
       points: glides ? startingPoints() : layout.points,
       camera: shown.camera,
-      began: glides ? performance.now() - 30 : -Infinity,
+      began: glides ? (shown.at ?? performance.now() - 30) : -Infinity,
     };
   }
   const remaining = Math.max(0, 1 - (performance.now() - glide.began) / GLIDE_MS) ** 3;
@@ -63,9 +64,10 @@ self.onmessage = ({ data: { changed, view, pixelRatio, animated } }: MessageEven
   const camera = view.camera ?? {
     x: onTheWay(glide.camera?.x, whole.x),
     y: onTheWay(glide.camera?.y, whole.y),
-    scale: onTheWay(glide.camera?.scale, whole.scale),
+    // The extent of the map changes evenly, and the scale is its inverse.
+    scale: 1 / onTheWay(1 / (glide.camera ?? whole).scale, 1 / whole.scale),
   };
-  shown = { points, camera };
+  shown = { points, camera, at: remaining > 0 ? performance.now() : undefined };
   drawMap(canvasPen(canvas, view, pixelRatio), { ...layout, points }, { ...view, camera });
   const bitmap = canvas.transferToImageBitmap();
   postMessage({ bitmap, camera, points, moving: remaining > 0 } satisfies Painting, { transfer: [bitmap] });

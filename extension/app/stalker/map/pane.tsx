@@ -45,9 +45,7 @@ export function MapPane({ window }: PaneProps): VNode {
         aria-label="Search the map"
         placeholder="Search"
         value={query.value}
-        onInput={(event) => {
-          query.value = event.currentTarget.value;
-        }}
+        onInput={(event) => state.search(event.currentTarget.value)}
         onKeyDown={(event) => event.key === 'Enter' && state.step(event.shiftKey ? -1 : 1)}
       />
     </>

@@ -15,6 +15,13 @@ export class MapState {
   readonly query = signal('');
   readonly matches = computed(() => (this.query.value.trim() ? placesHolding(this.query.value) : undefined));
   picture: Picture | undefined;
+  /** A new search begins at its first match, whatever is selected. */
+  #searchIsNew = false;
+
+  search(query: string): void {
+    this.query.value = query;
+    this.#searchIsNew = query !== '';
+  }
 
   look(camera: Camera | undefined): void {
     this.camera.value = camera;
@@ -47,7 +54,8 @@ export class MapState {
   /** To the next match of the search, or without one to the next page. */
   step(by: 1 | -1): void {
     const places = this.matches.value ?? placesHolding('');
-    const now = places.indexOf(this.selected.value ?? -1);
+    const now = this.#searchIsNew ? -1 : places.indexOf(this.selected.value ?? -1);
+    this.#searchIsNew = false;
     const next = places.at(now < 0 ? Math.min(by, 0) : (now + by) % places.length);
     if (next !== undefined) this.visit(next);
   }

@@ -1,5 +1,6 @@
 import { Save } from 'lucide-preact';
 import type { VNode } from 'preact';
+import type { Extract } from '../../../../shared/map/extract.ts';
 import { nameOf } from '../../../../shared/stash/stash.ts';
 import { shorten } from '../../../../shared/text/format.ts';
 import { saveFile } from '../../../ui/files.ts';
@@ -14,7 +15,7 @@ export function ExtractPane({ window }: PaneProps): VNode {
   function save(): void {
     if (!subject || !result) return;
     const name = shorten(nameOf({ url: subject.url, title: result.title }), 80);
-    saveFile(`${name}.txt`, `${result.blocks.join('\n\n')}\n`, 'text/plain');
+    saveFile(`${name}.txt`, `${result.paragraphs.map(({ text }) => text).join('\n\n')}\n`, 'text/plain');
   }
   return (
     <Frame window={window} menu={() => [[{ label: 'Save the text', icon: Save, disabled: !result, run: save }]]}>
@@ -24,17 +25,17 @@ export function ExtractPane({ window }: PaneProps): VNode {
   );
 }
 
-function Text({ title, blocks }: { title: string; blocks: readonly string[] }): VNode {
-  const [shown, more] = usePortion(blocks, 400);
+function Text({ title, paragraphs }: Extract): VNode {
+  const [shown, more] = usePortion(paragraphs, 400);
   return (
     <Scroller label="The page's text" class="extract">
       {title && <h3>{title}</h3>}
-      {shown.map((text, place) => (
-        <p key={place} dir="auto">
+      {shown.map(({ text, look }, place) => (
+        <p key={place} dir="auto" data-look={look}>
           {text}
         </p>
       ))}
-      {blocks.length === 0 && <p class="muted">This page has no text, or draws it with JavaScript.</p>}
+      {paragraphs.length === 0 && <p class="muted">This page has no text, or draws it with JavaScript.</p>}
       {more}
     </Scroller>
   );

@@ -1,5 +1,5 @@
 // Fetches one page and takes it apart, away from the workspace.
-import { readSnapshot } from '../../../../shared/diff/reading.ts';
+import { type Extract, extractOf } from '../../../../shared/map/extract.ts';
 import { type ResourceGroup, resourcesOf } from '../../../../shared/map/resources.ts';
 import { readBody } from '../../../../shared/net/fetcher.ts';
 import { mediaTypeOf } from '../../../../shared/page/snapshot.ts';
@@ -8,7 +8,7 @@ import { answerOf } from '../../../messages/answer.ts';
 import { permittedFetcher } from '../../../net/permitted-fetcher.ts';
 
 export interface Results {
-  readonly text: { readonly title: string; readonly blocks: readonly string[] };
+  readonly text: Extract;
   readonly resources: readonly ResourceGroup[];
 }
 
@@ -25,9 +25,7 @@ async function read({ url, wanted, cookies }: ReadOrder): Promise<Results[keyof 
   if (reply.status >= 400) throw new Trouble('http', `The server answered with error ${reply.status}.`);
   if (!/^$|^text\/|xml$|json$/.test(type)) throw new Trouble('not-text', `This is a file of type ${type}, not a page.`);
   const snapshot = { url: reply.url, contentType, bytes: await readBody(reply) };
-  if (wanted === 'resources') return resourcesOf(snapshot);
-  const { title, blocks } = readSnapshot(snapshot);
-  return { title, blocks: blocks.map(({ text }) => text).filter((text) => text.trim()) };
+  return wanted === 'text' ? extractOf(snapshot) : resourcesOf(snapshot);
 }
 
 self.onmessage = async ({ data }: MessageEvent<ReadOrder>): Promise<void> =>
