@@ -48,8 +48,12 @@ export function parseListing(wire: string, charset: Charset, now: number): Listi
 function parseLine(line: string): FileInfo[] | undefined {
   // basic-ftp would cut a name short at a carriage return, and takes any line that starts with a space for a name.
   if (/[\r\0]|^ \D/.test(line) || line.length > 4096) return undefined;
+  // Nor does it know the marks of SELinux and macOS after the mode, or that a type may have capitals.
+  const plain = line
+    .replace(/^([-a-zST]{10})[.@]/, '$1')
+    .replace(/(?<=^|^\S*;)type=(file|dir);/i, (fact) => fact.toLowerCase());
   try {
-    return parseList(line.replace(/(?<=^|^\S*;)type=(file|dir);/i, (fact) => fact.toLowerCase()));
+    return parseList(plain);
   } catch {
     return undefined;
   }

@@ -6,7 +6,7 @@ export const LARGE_BYTES = 8 * 1024 * 1024;
 const CHUNK_BYTES = 1024 * 1024;
 
 export function newHash(): Hash {
-  return createHash('blake2b512');
+  return createHash('sha256');
 }
 
 export function digestOf(hash: Hash): string {

@@ -1,0 +1,109 @@
+import { readdirSync, writeFileSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
+import { SITEWAKE, sitewake, start } from '../support/command.ts';
+import { filesIn, writeFiles } from '../support/folders.ts';
+import { type FtpOptions, freePort, startPyftpdlib, startVsftpd } from '../support/ftp-servers.ts';
+import { scratch } from '../support/scratch.ts';
+import { syncPair } from '../support/sync-pair.ts';
+
+const MANY = Object.fromEntries(Array.from({ length: 30 }, (_, index) => [`d${index % 6}/f${index}`, `text ${index}`]));
+
+async function serve(startServer: typeof startPyftpdlib, options?: FtpOptions) {
+  const server = await startServer(options);
+  onTestFinished(server.stop);
+  return server;
+}
+
+test('TLS is used when it is offered, and no password goes to a certificate that is not trusted', async () => {
+  const server = await serve(startPyftpdlib, { tls: 'explicit' });
+  const { local, remote, url, up } = syncPair(server, { local: MANY });
+  const pin = server.pin.replaceAll(':', '').toLowerCase();
+  expect(await up()).toMatchObject({ status: 2, stderr: expect.stringContaining(`--pin ${pin}`) });
+  expect(await up('--pin', '0'.repeat(64))).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('not the pinned'),
+  });
+  expect(server.commands().filter((line) => /^(USER|PASS)/.test(line))).toEqual([]);
+
+  const env = { NODE_EXTRA_CA_CERTS: server.certificate };
+  const { status, stderr } = await sitewake(['sync', '-vv', local, url.replace('ftp:', 'ftps:')], { env });
+  expect([status, filesIn(remote)]).toEqual([0, MANY]);
+  expect(stderr).toContain('S PASS ****');
+  expect(stderr).not.toContain(server.password);
+});
+
+test('implicit TLS works, and ftps:// never falls back to clear text', async () => {
+  const server = await serve(startVsftpd, { tls: 'implicit' });
+  const { remote, up } = syncPair(server, { local: MANY });
+  expect([(await up('--pin', server.pin)).status, filesIn(remote)]).toEqual([0, MANY]);
+  const plain = await serve(startPyftpdlib);
+  expect((await sitewake(['sync', plain.url().replace('ftp:', 'ftps:'), 'x'])).stderr).toContain('does not offer TLS');
+  expect(plain.commands().join()).not.toContain('PASS');
+});
+
+test('the password comes from the environment, .netrc or a prompt, and a wrong one is tried once', async () => {
+  const server = await serve(startPyftpdlib, { files: { a: '1' } });
+  const call = ['sync', `ftp://alice@127.0.0.1:${server.port}/`, 'copy'];
+  expect((await sitewake(call)).stderr).toMatch(/no password for alice.*SITEWAKE_FTP_PASSWORD/);
+  expect((await sitewake(call, { env: { SITEWAKE_FTP_PASSWORD: 'wrong' } })).stderr).toMatch(
+    /refused the login of "alice"/,
+  );
+  expect(server.commands().filter((line) => line === 'PASS wrong')).toHaveLength(1);
+  expect((await sitewake(call, { env: { SITEWAKE_FTP_PASSWORD: server.password } })).status).toBe(0);
+
+  const home = scratch({
+    '.netrc': `machine other password no\nmachine 127.0.0.1 login alice password ${server.password}`,
+  });
+  expect((await sitewake(['sync', scratch({ b: '2' }), `ftp://127.0.0.1:${server.port}/`], { home })).status).toBe(0);
+
+  const typing = start('/usr/bin/python3', [
+    '-c',
+    'import pty, sys; pty.spawn(sys.argv[1:])',
+    process.execPath,
+    SITEWAKE,
+    ...call,
+  ]);
+  await expect.poll(() => typing.output.stdout).toContain('Password of alice');
+  typing.child.stdin.write(`${server.password}\r`);
+  const { stdout } = await typing;
+  expect(stdout).toMatch(/2.* downloaded/i);
+  expect(stdout).not.toContain(server.password);
+});
+
+test.each([
+  ['pyftpdlib allows two connections', startPyftpdlib, { maxConnections: 2 }],
+  ['vsftpd allows one connection', startVsftpd, { maxConnections: 1 }],
+  ['a server behind NAT names another address', startPyftpdlib, { advertise: '127.0.0.9', without: ['EPSV'] }],
+])('everything arrives when %s', async (_name, startServer, options) => {
+  const { remote, up } = syncPair(await serve(startServer, options), { local: MANY });
+  expect(await up()).toMatchObject({ status: 0, uploaded: 30 });
+  expect(filesIn(remote)).toEqual(MANY);
+});
+
+test('names in a legacy charset are named as such, and sync once it is given', async () => {
+  const { local, remote, down, up } = syncPair(await serve(startVsftpd), { remote: {} });
+  writeFileSync(Buffer.from(`${remote}/caf\xe9`, 'latin1'), 'noir');
+  expect((await down()).failed).toMatchObject([{ reason: expect.stringContaining('--charset') }]);
+  await down('--charset', 'latin1');
+  expect(filesIn(local)).toEqual({ café: 'noir' });
+  writeFiles(local, { '€': '1', 日: '2', 'a\r\nDELE b': '3' });
+  expect((await up('--charset', 'latin1')).failed).toMatchObject([{ code: 'bad-name' }, { code: 'bad-name' }]);
+  expect(readdirSync(remote, 'latin1').sort()).toEqual(['caf\xe9', '\x80']);
+});
+
+test('wrong calls are refused with the reason and without the password', async () => {
+  const url = `ftp://me:hush@127.0.0.1:${await freePort()}/`;
+  const calls = [
+    [['a', 'b'], /One side must be/],
+    [[url, url], /One side must be/],
+    [['ftp://me:hu/sh@127.0.0.1/', 'b'], /not an FTP address/],
+    [[url, 'b', '--max-size', 'big'], /not a size/],
+    [[url, 'b', '--charset', 'klingon'], /not a charset/],
+    [[url, 'b', '--attempts', '1'], /nothing is listening there/],
+  ] as const;
+  for (const [args, reason] of calls) {
+    const { status, stderr } = await sitewake(['sync', ...args]);
+    expect([status, stderr]).toEqual([2, expect.stringMatching(reason)]);
+    expect(stderr).not.toMatch(/hu\/?sh/);
+  }
+});

@@ -1,0 +1,165 @@
+import { randomBytes } from 'node:crypto';
+import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { SITEWAKE, start } from '../support/command.ts';
+import { filesIn, writeFiles } from '../support/folders.ts';
+import { startMeddler } from '../support/ftp-meddler.ts';
+import { type FtpTestServer, startPyftpdlib } from '../support/ftp-servers.ts';
+import { codesOf, syncPair } from '../support/sync-pair.ts';
+
+const FILM = randomBytes(1_500_000).toString('latin1');
+const BIG = { 'film.bin': Buffer.from(FILM, 'latin1') };
+const FEW = { a: '1', b: '2', 'c/d': '3', 'c/e': '4', f: '5' };
+
+let server: FtpTestServer;
+let meddler: Awaited<ReturnType<typeof startMeddler>>;
+beforeAll(async () => {
+  server = await startPyftpdlib();
+  meddler = await startMeddler(server);
+});
+beforeEach(() => {
+  meddler.rules = {};
+});
+afterAll(async () => {
+  meddler.stop();
+  await server.stop();
+});
+
+const holdsFilm = (folder: string) => Object.values(filesIn(folder)).map((text) => text === FILM);
+const sizesIn = (folder: string) => readdirSync(folder).map((name) => statSync(join(folder, name)).size);
+
+test.each(['up', 'down'] as const)('a transfer %s that keeps being cut off resumes each time', async (way) => {
+  const pair = syncPair(meddler, way === 'up' ? { local: BIG } : { remote: BIG });
+  let passed = 0;
+  meddler.rules.data = (chunk, _command, soFar) => {
+    if (soFar > 250_000) return 'hang up';
+    passed += chunk.length;
+    return chunk;
+  };
+  expect(await pair[way]()).toMatchObject({ status: 0, failed: [] });
+  expect([holdsFilm(pair.local), holdsFilm(pair.remote)]).toEqual([[true], [true]]);
+  expect(passed).toBeLessThan(3 * FILM.length);
+});
+
+test.each([
+  ['up', 'SIGKILL'],
+  ['down', 'SIGKILL'],
+  ['down', 'SIGINT'],
+] as const)('on the way %s, %s leaves the old file whole and the next run carries on', async (way, signal) => {
+  const old = { 'film.bin': 'old' };
+  const pair = syncPair(meddler, way === 'up' ? { local: BIG, remote: old } : { local: old, remote: BIG });
+  const [target, sides] = way === 'up' ? [pair.remote, [pair.local, pair.url]] : [pair.local, [pair.url, pair.local]];
+  meddler.rules.data = (chunk, _command, soFar) => (soFar > 500_000 ? 'stall' : chunk);
+  const first = pair.run('sync', ...sides);
+  await expect.poll(() => Math.max(...sizesIn(target))).toBeGreaterThan(500_000);
+  expect(await pair[way]()).toMatchObject({ status: 2, stderr: expect.stringContaining('in use by another run') });
+  first.child.kill(signal);
+  expect((await first).status).toBe(signal === 'SIGINT' ? 1 : null);
+  expect(filesIn(target)['film.bin']).toBe('old');
+
+  meddler.rules = {};
+  const { status, bytes } = await pair[way]();
+  expect([status, holdsFilm(target), pair.trashed()]).toEqual([0, [true], ['old']]);
+  expect(bytes).toBeLessThan(1_000_000);
+});
+
+test.each([
+  ['drops commands that come early', { command: (_line, isEarly) => (isEarly ? 'ignore' : undefined) }],
+  [
+    'wants the data connection first',
+    { command: (line, isEarly) => (isEarly && /^(STOR|MLSD)/.test(line) ? '425 No' : undefined) },
+  ],
+  [
+    'hangs up after each rename',
+    { reply: (line, command) => (/^RNTO/.test(command) && /^250/.test(line) ? 'hang up' : line) },
+  ],
+])('a server that %s gets everything', async (_name, rules) => {
+  const { remote, up } = syncPair(meddler, { local: { a: '1', 'b/c': '2' }, remote: { a: 'old' } });
+  meddler.rules = rules;
+  expect(await up()).toMatchObject({ status: 0, uploaded: 2 });
+  expect(filesIn(remote)).toEqual({ a: '1', 'b/c': '2' });
+});
+
+test('a server that does not rename over a file has it replaced all the same', async () => {
+  const { remote, up } = syncPair(meddler, { local: { a: 'new' }, remote: { a: 'older' } });
+  meddler.rules.command = (line) => (/^RNTO .*\/a$/.test(line) && filesIn(remote).a ? '550 It exists.' : undefined);
+  expect([(await up()).status, filesIn(remote)]).toEqual([0, { a: 'new' }]);
+});
+
+test('a file that is edited on the server during the upload is not replaced', async () => {
+  const { remote, up } = syncPair(meddler, { local: { a: 'mine', b: 'mine' }, remote: { a: 'older' } });
+  meddler.rules.command = (line) => void (line.startsWith('STOR') && writeFiles(remote, { b: 'theirs' }));
+  meddler.rules.reply = (line, command) => {
+    if (command.startsWith('RETR') && line.startsWith('226')) writeFiles(remote, { a: 'newer' });
+    return line;
+  };
+  expect(codesOf((await up()).failed)).toEqual({ a: 'changed', b: 'changed' });
+  expect(filesIn(remote)).toEqual({ a: 'newer', b: 'theirs' });
+});
+
+test('a listing that is not understood stops all deletes, and no name in it escapes the folder', async () => {
+  const { home, local, remote, down } = syncPair(meddler, { remote: FEW });
+  await down();
+  rmSync(join(remote, 'a'));
+  const lines = '?????????? ? ? b\r\n-rw-r--r-- 1 a a 1 Jan 1 2020 ../escaped\r\n';
+  meddler.rules.data = (chunk) => Buffer.from(chunk.toString().replace(/.* b\r\n/, lines));
+  const { status, failed } = await down('--delete');
+  expect([status, failed.map(({ code }) => code)]).toEqual([1, ['bad-listing', 'deletes-refused']]);
+  expect([filesIn(local), filesIn(home).escaped]).toEqual([FEW, undefined]);
+});
+
+test('what is in a folder that cannot be listed is not deleted, even by force', async () => {
+  const { local, down } = syncPair(meddler, { remote: FEW });
+  await down();
+  meddler.rules.command = (line) => (/^CWD .*\/c$/.test(line) ? '550 Permission denied.' : undefined);
+  expect(codesOf((await down('--delete', '--force')).failed)).toEqual({ c: 'refused' });
+  expect(filesIn(local)).toEqual(FEW);
+});
+
+test('a server that stalls, sends too little or sends too much leaves the old files as they are', async () => {
+  const old = { stalls: 'old', short: 'old', endless: 'old' };
+  const { local, down } = syncPair(meddler, {
+    local: old,
+    remote: { stalls: 'newer', short: 'newer', endless: 'newer', fine: 'ok' },
+  });
+  meddler.rules.data = (chunk, command) => {
+    if (command.endsWith('stalls')) return 'stall';
+    return command.endsWith('short') ? chunk.subarray(1) : command.endsWith('endless') ? Buffer.alloc(2e6) : chunk;
+  };
+  const { failed } = await down('--timeout', '0.7s');
+  expect(Object.keys(codesOf(failed)).sort()).toEqual(['endless', 'short', 'stalls']);
+  expect(filesIn(local)).toEqual({ ...old, fine: 'ok' });
+});
+
+test('a full disk on the server is named, and the page that was there stays', async () => {
+  const { remote, up } = syncPair(meddler, { local: { page: 'new page' }, remote: { page: 'old' } });
+  meddler.rules.reply = (line, command) => (/^STOR/.test(command) && /^226/.test(line) ? '452 No space left.' : line);
+  expect((await up()).failed).toMatchObject([{ code: 'disk-full', reason: expect.stringContaining('full') }]);
+  expect(filesIn(remote)).toEqual({ page: 'old' });
+});
+
+test('with a full disk here, nothing is replaced or deleted that the trash cannot take', async () => {
+  const { home, local, remote, url } = syncPair(server, { local: { 'film.bin': 'cut', other: '1' }, remote: BIG });
+  const small = join(home, 'small');
+  mkdirSync(small);
+  const onSmallDisk = (...sides: string[]) =>
+    start(
+      'unshare',
+      [
+        '-rm',
+        'sh',
+        '-c',
+        'mount -t tmpfs -o size=256k none small && "$@"; ls -A small/copy',
+        'sh',
+        process.execPath,
+        SITEWAKE,
+        'sync',
+        ...sides,
+      ],
+      { home, env: { XDG_DATA_HOME: small } },
+    );
+  expect((await onSmallDisk(local, url)).stdout).toMatch(/film.bin.*the disk is full/);
+  expect(holdsFilm(remote)).toEqual([true, false]);
+  expect((await onSmallDisk(url, 'small/copy')).stdout).toMatch(/film.bin.*the disk is full.*\n.*\nother\n$/);
+});
