@@ -1,0 +1,80 @@
+import './builder.css';
+import { CloudOff } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { outlineOf } from '../../../../shared/pluck/learn/outline.ts';
+import { codeOf, messageOf, Trouble } from '../../../../shared/trouble.ts';
+import { pluckService } from '../../../messages/pluck.ts';
+import { askSiteAccess } from '../../../messages/site-access.ts';
+import { getPluck } from '../../../storage/pluck/plucks.ts';
+import { Empty } from '../../../ui/empty.tsx';
+import { useLoaded } from '../../../ui/use-loaded.ts';
+import { hrefTo } from '../../route.ts';
+import { Builder } from './builder.tsx';
+import type { Subject } from './subject.ts';
+
+interface Start {
+  readonly id?: string;
+  readonly url?: string;
+  readonly tabId?: number;
+}
+
+async function open(
+  { id, url = '', tabId }: Start,
+  rendered?: boolean,
+): Promise<Subject | { url: string; error: unknown }> {
+  const pluck = id ? await getPluck(id) : undefined;
+  const address = pluck?.target.url ?? url;
+  try {
+    if (id && !pluck) throw new Trouble('gone', 'That target has been removed.');
+    const page = await pluckService.load({
+      url: address,
+      id,
+      tabId,
+      rendered: rendered ?? (pluck && !!pluck.rendered),
+    });
+    return { url: address, pluck, page, outline: outlineOf(page.source) };
+  } catch (error) {
+    return { url: address, error };
+  }
+}
+
+/** Fetches the page, then hands it to the builder. */
+export function BuilderScreen(start: Start): VNode {
+  const [wish, setWish] = useState<{ rendered?: boolean }>({});
+  const opened = useLoaded([], () => open(start, wish.rendered), [wish]);
+  const back = (
+    <a class="button" href={hrefTo('daily')}>
+      Cancel
+    </a>
+  );
+  if (!opened) {
+    return (
+      <div class="empty" role="status">
+        <h1>Fetching the page…</h1>
+        <progress aria-label="Fetching the page" />
+        {back}
+      </div>
+    );
+  }
+  if (!('error' in opened)) return <Builder subject={opened} onRendered={(rendered) => setWish({ rendered })} />;
+  const isBarred = codeOf(opened.error) === 'no-access';
+  async function again(url: string): Promise<void> {
+    if (!isBarred || (await askSiteAccess([url]))) setWish({ ...wish });
+  }
+  return (
+    <Empty icon={CloudOff} title="The page could not be read" text={messageOf(opened.error)}>
+      <div class="row">
+        <button type="button" class="primary" onClick={() => again(opened.url)}>
+          {isBarred ? 'Allow' : 'Try again'}
+        </button>
+        {!isBarred && !wish.rendered && (
+          <button type="button" onClick={() => setWish({ rendered: true })}>
+            Read it in a tab
+          </button>
+        )}
+        {back}
+      </div>
+    </Empty>
+  );
+}

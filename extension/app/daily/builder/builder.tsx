@@ -1,0 +1,157 @@
+import { MousePointerClick, RotateCcw, Undo2 } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useMemo, useRef, useState } from 'preact/hooks';
+import { type Captures, itemOf } from '../../../../shared/pluck/captures.ts';
+import { headingOf } from '../../../../shared/pluck/edition.ts';
+import { leadField, spotOfField } from '../../../../shared/pluck/learn/recall.ts';
+import { shownItems } from '../../../../shared/pluck/result.ts';
+import { baseOf } from '../../../../shared/pluck/values.ts';
+import type { Match } from '../../../../shared/regex/matcher.ts';
+import { count } from '../../../../shared/text/format.ts';
+import { Checkbox } from '../../../ui/field.tsx';
+import { IconButton } from '../../../ui/icon-button.tsx';
+import { goTo, hrefTo } from '../../route.ts';
+import { filtersOf, KeywordFields } from '../keyword-fields.tsx';
+import { MatchTable } from './match-table.tsx';
+import { canShow, PagePane } from './page-pane.tsx';
+import { RecipeEditor } from './recipe-editor.tsx';
+import { SourcePane } from './source-pane.tsx';
+import { type Subject, saveTarget, suggestedHeading } from './subject.ts';
+import { type Drafting, useDraft } from './use-draft.ts';
+
+function useFiltered({ outcome, draft: { keywords } }: Drafting, source: string, base: string): Captures {
+  return useMemo(() => {
+    if (!keywords.include && !keywords.exclude) return outcome;
+    const { fields, rows } = outcome;
+    const items = rows.map((row) => ({ ...itemOf(row, fields, source, base), row }));
+    return { fields, rows: shownItems(filtersOf(keywords), { fields, items }).map(({ row }) => row) };
+  }, [outcome, keywords]);
+}
+
+function adviceFor({ draft, recipe, outcome }: Drafting): [title: string, text: string] {
+  if (draft.method === 'page')
+    return ['The whole page', 'Daily tells you when its text changes, and quotes what is new.'];
+  if (!recipe.regex && !recipe.selector)
+    return ['Click something you want every day', 'A headline, a price, a picture. Sitewake finds the others like it.'];
+  return outcome.error ? ['Not yet', 'See the note below.'] : ['Nothing matches', 'Click an example on the page.'];
+}
+
+export function Builder({ subject, onRendered }: { subject: Subject; onRendered(rendered: boolean): void }): VNode {
+  const { page, outline, pluck } = subject;
+  const drafting = useDraft(subject);
+  const { draft, recipe, outcome } = drafting;
+  const base = useMemo(() => baseOf(page.source, page.url), [page]);
+  const captures = useFiltered(drafting, page.source, base);
+  const [title, setTitle] = useState(() => (pluck ? headingOf(pluck.target) : suggestedHeading(subject)));
+  const [showsSource, setShowsSource] = useState(!canShow(subject));
+  const [sought, setSought] = useState<{ row: Match }>();
+  const [isSaving, setSaving] = useState(false);
+  const heading = useRef<HTMLInputElement>(null);
+  const hasRows = outcome.rows.length > 0;
+  const hidden = outcome.rows.length - captures.rows.length;
+  const [adviceTitle, advice] = adviceFor(drafting);
+
+  async function save(): Promise<void> {
+    setSaving(true);
+    const named = { fields: recipe.fields?.filter(Boolean), parts: recipe.parts?.filter(({ name }) => name) };
+    const choices = { ...recipe, ...named, ...filtersOf(draft.keywords), title: title.trim() };
+    await saveTarget(subject, choices).finally(() => setSaving(false));
+    goTo('daily');
+  }
+  const leaveOut = (row: Match): void =>
+    drafting.click(spotOfField(outline, row, leadField(captures.fields))?.element.start ?? -1, 'wrong');
+
+  return (
+    <div class="builder">
+      <div class="row builder-bar">
+        <h1 class="visually-hidden">Pluck from {page.url}</h1>
+        <button
+          type="button"
+          class="quiet"
+          aria-pressed={!showsSource}
+          disabled={!canShow(subject)}
+          onClick={() => setShowsSource(false)}
+        >
+          Page
+        </button>
+        <button type="button" class="quiet" aria-pressed={showsSource} onClick={() => setShowsSource(true)}>
+          Source
+        </button>
+        <span class="grow clipped muted">{page.url.replace(/^https?:\/\//, '')}</span>
+        <span title="For pages that are drawn by JavaScript. They are then read in a background tab.">
+          <Checkbox label="Let its scripts run" checked={page.rendered} onChange={onRendered} />
+        </span>
+      </div>
+      {canShow(subject) && (
+        <PagePane
+          subject={subject}
+          captures={captures}
+          picker={drafting}
+          sought={sought}
+          hidden={showsSource}
+          onEscape={() => heading.current?.focus()}
+        />
+      )}
+      {showsSource && <SourcePane source={page.source} captures={captures} sought={sought} />}
+      <aside aria-label="What is taken">
+        <div class="row">
+          <input
+            ref={heading}
+            class="grow"
+            aria-label="Heading"
+            value={title}
+            onInput={({ currentTarget }) => setTitle(currentTarget.value)}
+          />
+          <a class="button quiet" href={hrefTo('daily')}>
+            Cancel
+          </a>
+          <button
+            type="button"
+            class="primary"
+            disabled={isSaving || !(hasRows || draft.method === 'page')}
+            onClick={save}
+          >
+            {pluck ? 'Save' : 'Add to Daily'}
+          </button>
+        </div>
+        <div class="row">
+          <h2 class="grow" aria-live="polite">
+            {hasRows && count(captures.rows.length, 'item')}
+            {hidden > 0 && <span class="hint"> and {hidden} hidden by keywords</span>}
+          </h2>
+          {drafting.undo && <IconButton icon={Undo2} label="Undo" onClick={drafting.undo} />}
+          {hasRows && <IconButton icon={RotateCcw} label="Start over" onClick={drafting.clear} />}
+        </div>
+        {hasRows && !showsSource && (
+          <p class="hint">Click one that is wrong or missing, or a date, price or picture to add it.</p>
+        )}
+        <div class="matches">
+          {hasRows ? (
+            <MatchTable
+              captures={captures}
+              source={page.source}
+              base={base}
+              onSeek={(row) => setSought({ row })}
+              onWrong={leaveOut}
+            />
+          ) : (
+            <div class="empty">
+              <MousePointerClick size={28} />
+              <h2>{adviceTitle}</h2>
+              <p class="muted">{advice}</p>
+            </div>
+          )}
+        </div>
+        <RecipeEditor drafting={drafting} onRegex={() => setShowsSource(true)} />
+        {draft.method !== 'page' && (
+          <details>
+            <summary>Keywords</summary>
+            <div class="stack daily-more">
+              <KeywordFields value={draft.keywords} onChange={(keywords) => drafting.type({ keywords })} />
+            </div>
+          </details>
+        )}
+      </aside>
+    </div>
+  );
+}

@@ -1,0 +1,72 @@
+import { X } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { type Captures, itemOf } from '../../../../shared/pluck/captures.ts';
+import { leadField } from '../../../../shared/pluck/learn/recall.ts';
+import { isAddressField } from '../../../../shared/pluck/target.ts';
+import type { Match } from '../../../../shared/regex/matcher.ts';
+import { shorten } from '../../../../shared/text/format.ts';
+import { IconButton } from '../../../ui/icon-button.tsx';
+import { usePortion } from '../../../ui/use-portion.tsx';
+import { hueOf } from './hues.ts';
+
+const PREVIEW_LENGTH = 4000;
+
+interface MatchTableProps {
+  readonly captures: Captures;
+  readonly source: string;
+  readonly base: string;
+  onSeek(row: Match): void;
+  onWrong(row: Match): void;
+}
+
+export function MatchTable({ captures: { fields, rows }, source, base, onSeek, onWrong }: MatchTableProps): VNode {
+  const [shown, more] = usePortion(rows, 30);
+  const lead = leadField(fields);
+  const rank = (place: number): number => (place === lead ? 0 : isAddressField(fields[place] ?? '') ? 2 : 1);
+  const places = [...fields.keys()].sort((a, b) => rank(a) - rank(b));
+  const site = new URL(base).origin;
+  // A half-typed regex may capture most of the page in every row.
+  const clipped = (row: Match): Match =>
+    row.map((offset, at) => (at % 2 ? Math.min(offset, (row[at - 1] ?? 0) + PREVIEW_LENGTH) : offset));
+  return (
+    <>
+      <table aria-label="Items">
+        <thead>
+          <tr>
+            {places.map((place) => (
+              <th key={place} class={place === lead ? 'lead' : undefined}>
+                <mark style={{ '--hue': hueOf(fields, fields[place] ?? '') }}>{fields[place]}</mark>
+              </th>
+            ))}
+            <td />
+          </tr>
+        </thead>
+        <tbody>
+          {shown.map((row, index) => {
+            const { values } = itemOf(clipped(row), fields, source, base);
+            return (
+              <tr key={index} onClick={() => onSeek(row)} onFocusIn={() => onSeek(row)}>
+                {places.map((place) => {
+                  const value = shorten(values[place] ?? '', 300);
+                  return (
+                    <td key={place} class={place === lead ? 'clipped' : 'clipped muted'} title={value}>
+                      {value.startsWith(`${site}/`) ? value.slice(site.length) : value}
+                    </td>
+                  );
+                })}
+                <td>
+                  <IconButton
+                    icon={X}
+                    label={`Leave out ${shorten(values[lead] ?? '', 40)}`}
+                    onClick={() => onWrong(row)}
+                  />
+                </td>
+              </tr>
+            );
+          })}
+        </tbody>
+      </table>
+      {more}
+    </>
+  );
+}

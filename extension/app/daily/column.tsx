@@ -1,0 +1,116 @@
+import { Ellipsis, GripVertical, MousePointerClick, RefreshCw, SlidersHorizontal, Trash2 } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { isWebUrl } from '../../../shared/net/address.ts';
+import { headingOf, type ShownStory } from '../../../shared/pluck/edition.ts';
+import { pluckService, pluckServiceFor } from '../../messages/pluck.ts';
+import { type Pluck, putPlucks } from '../../storage/pluck/plucks.ts';
+import { IconButton } from '../../ui/icon-button.tsx';
+import { openMenu } from '../../ui/menu.tsx';
+import { Time } from '../../ui/time.tsx';
+import { toast } from '../../ui/toast.tsx';
+import { goTo, hrefTo } from '../route.ts';
+import { Stories } from './stories.tsx';
+import { TargetDialog } from './target-dialog.tsx';
+import type { Ordering } from './use-ordering.ts';
+
+interface ColumnProps {
+  readonly pluck: Pluck;
+  readonly stories: readonly ShownStory[];
+  readonly busy: boolean;
+  readonly ordering: Ordering;
+}
+
+function Failure({ pluck: { id, target, result } }: Pick<ColumnProps, 'pluck'>): VNode | undefined {
+  if (!result?.failure) return undefined;
+  const { code, message } = result.failure;
+  return (
+    <p class="notice warn">
+      {message}{' '}
+      {result.retrieved && (
+        <>
+          These items are from <Time at={result.retrieved} />.{' '}
+        </>
+      )}
+      {/regex|selector|match/.test(code) && <a href={hrefTo('daily', 'edit', id)}>Pick again</a>}
+      {code === 'no-access' && (
+        <button type="button" onClick={() => pluckServiceFor([target.url]).refresh([id])}>
+          Allow
+        </button>
+      )}
+      {(code === 'signed-out' || code === 'challenge') && (
+        <a href={target.url} target="_blank" rel="noreferrer">
+          Open the site
+        </a>
+      )}
+    </p>
+  );
+}
+
+/** One target on the Daily page. */
+export function Column({ pluck, stories, busy, ordering }: ColumnProps): VNode {
+  const { id, target, result } = pluck;
+  const [isEditing, setEditing] = useState(false);
+  const heading = headingOf(target);
+
+  async function remove(): Promise<void> {
+    await putPlucks([], [id]);
+    toast(`Removed ${heading}.`, () => putPlucks([pluck]));
+  }
+  const showMenu = (event: Event): void =>
+    openMenu(event, heading, [
+      [
+        { label: 'Refresh now', icon: RefreshCw, run: () => pluckService.refresh([id]) },
+        { label: 'Keywords and schedule', icon: SlidersHorizontal, run: () => setEditing(true) },
+        {
+          label: 'Pick again',
+          icon: MousePointerClick,
+          disabled: !isWebUrl(target.url),
+          run: () => goTo('daily', 'edit', id),
+        },
+      ],
+      [{ label: 'Remove', icon: Trash2, run: remove }],
+    ]);
+
+  return (
+    <section class={`daily-column ${ordering.roleOf(id)}`} aria-label={heading} aria-busy={busy} data-id={id}>
+      <header>
+        <h2 class="grow">
+          <a href={target.url} target="_blank" rel="noreferrer">
+            {heading}
+          </a>
+        </h2>
+        <button
+          type="button"
+          class="quiet grip"
+          aria-label={`Move ${heading}`}
+          title="Drag to move, or use the arrow keys"
+          {...ordering.handle(id)}
+        >
+          <GripVertical size={16} />
+        </button>
+        <IconButton icon={Ellipsis} label={`More for ${heading}`} onClick={showMenu} />
+      </header>
+      <p class="hint">
+        {result?.updated && (
+          <>
+            Updated <Time at={result.updated} /> ·{' '}
+          </>
+        )}
+        {busy ? (
+          'checking…'
+        ) : result ? (
+          <>
+            checked <Time at={result.checked} />
+          </>
+        ) : (
+          'not checked yet'
+        )}
+      </p>
+      <Failure pluck={pluck} />
+      {stories.length > 0 && <Stories stories={stories} />}
+      {stories.length === 0 && !!result?.items.length && <p class="muted">Nothing today passes your keywords.</p>}
+      {isEditing && <TargetDialog pluck={pluck} onClose={() => setEditing(false)} />}
+    </section>
+  );
+}

@@ -1,0 +1,117 @@
+import { isWebUrl } from '../../../shared/net/address.ts';
+import { decodePage } from '../../../shared/page/decode.ts';
+import { sanitizeFragment } from '../../../shared/page/sanitize.ts';
+import { compileRegex } from '../../../shared/pluck/captures.ts';
+import { parseConfig, writeStanza } from '../../../shared/pluck/config.ts';
+import { starterTemplate } from '../../../shared/pluck/daily-html.ts';
+import { EXPORTS } from '../../../shared/pluck/exports.ts';
+import { renderTemplate } from '../../../shared/pluck/render.ts';
+import { parseTemplate } from '../../../shared/pluck/template.ts';
+import { count } from '../../../shared/text/format.ts';
+import { decodeUserFile } from '../../../shared/text/user-file.ts';
+import { Trouble } from '../../../shared/trouble.ts';
+import { pluckService } from '../../messages/pluck.ts';
+import { listPlucks, type Pluck, putPlucks } from '../../storage/pluck/plucks.ts';
+import { chooseFile, saveFile } from '../../ui/files.ts';
+import type { Menu } from '../../ui/menu.tsx';
+import { toast } from '../../ui/toast.tsx';
+import { goTo } from '../route.ts';
+import { type DailyTemplate, DEFAULT_INTERVAL_MS, dailyTemplate } from './settings.ts';
+
+export interface Filled {
+  readonly text: string;
+  readonly isMarkup: boolean;
+}
+
+const targetsOf = (plucks: readonly Pluck[]): Pluck['target'][] => plucks.map(({ target }) => target);
+
+export async function fillTemplate({ file, text }: DailyTemplate, plucks: readonly Pluck[]): Promise<Filled> {
+  const template = parseTemplate(text, file, targetsOf(plucks));
+  const filled = await renderTemplate(template, {
+    results: new Map(plucks.map(({ target, result }) => [target.name, result])),
+    now: Date.now(),
+    sanitize: async (markup, base) => sanitizeFragment(window, markup, base),
+  });
+  return { text: filled, isMarkup: template.isMarkup };
+}
+
+function writeConfig(plucks: readonly Pluck[]): string {
+  const stanzas = plucks.map(({ target, rendered, login }) => {
+    const notes = [
+      rendered && '# Scripts draw this page, and the command runs none.\n',
+      login && '# Passwords are not exported. Add the user and pass lines.\n',
+    ];
+    return notes.filter(Boolean).join('') + writeStanza({ ...target, fields: target.fields ?? namedFields(target) });
+  });
+  return ['# Run it with: sitewake pluck -c webpluck.conf\n', ...stanzas].join('\n');
+}
+
+function namedFields(target: Pluck['target']): string[] | undefined {
+  try {
+    return [...compileRegex(target).groupsOf.keys()];
+  } catch {
+    return undefined;
+  }
+}
+
+/** A target of the same name is replaced. */
+export async function importConfig(): Promise<void> {
+  const file = await chooseFile();
+  if (!file) return;
+  const stanzas = parseConfig(decodeUserFile(file.bytes), file.name);
+  if (stanzas.length === 0) throw new Trouble('no-targets', `${file.name} has no targets.`);
+  const before = await listPlucks();
+  const byName = new Map(before.map((pluck) => [pluck.target.name.toLowerCase(), pluck]));
+  const imported = stanzas.map(({ target, login: { user, password = '' } }, index): Pluck => {
+    const old = byName.get(target.name.toLowerCase());
+    const kept = old?.target.url === target.url ? old : { id: old?.id, order: old?.order, login: undefined };
+    return {
+      intervalMs: isWebUrl(target.url) ? DEFAULT_INTERVAL_MS : 0,
+      ...kept,
+      id: kept.id ?? crypto.randomUUID(),
+      order: kept.order ?? Date.now() + index,
+      target,
+      login: user ? { user, password } : kept.login,
+    };
+  });
+  const ids = imported.map(({ id }) => id);
+  const replaced = before.filter(({ id }) => ids.includes(id));
+  await putPlucks(imported);
+  const note = replaced.length > 0 ? `, replacing ${replaced.length} of the same name` : '';
+  toast(`Imported ${count(ids.length, 'target')}${note}.`, () => putPlucks(replaced, ids));
+  await pluckService.refresh(ids);
+}
+
+export async function replaceTemplate(changes: Partial<DailyTemplate>, message: string): Promise<void> {
+  const before = await dailyTemplate.get();
+  await dailyTemplate.set({ ...before, ...changes });
+  toast(message, () => dailyTemplate.set(before));
+}
+
+export async function importTemplate(): Promise<void> {
+  const file = await chooseFile();
+  if (!file) return;
+  await replaceTemplate({ file: file.name, text: decodePage(file.bytes).text }, `Imported ${file.name}.`);
+  goTo('daily', 'template');
+}
+
+export function exportMenu(plucks: readonly Pluck[], template: DailyTemplate, since: number): Menu {
+  // The type would otherwise make the browser add a suffix of its own.
+  const save = (name: string, text: string): void => saveFile(name, text, 'application/octet-stream');
+  const saveFilled = async (): Promise<void> =>
+    save(template.file.replace(/^[^.]*/, 'daily'), (await fillTemplate(template, plucks)).text);
+  return [
+    Object.entries(EXPORTS).map(([suffix, { label, write }]) => ({
+      label,
+      run: () => save(`daily.${suffix}`, write(plucks, Date.now(), since)),
+    })),
+    template.text ? [{ label: 'My template, filled in', run: saveFilled }] : [],
+    [
+      { label: 'webpluck configuration', run: () => save('webpluck.conf', writeConfig(plucks)) },
+      {
+        label: 'webpluck template',
+        run: () => save(template.file, template.text || starterTemplate(targetsOf(plucks))),
+      },
+    ],
+  ];
+}

@@ -1,0 +1,33 @@
+import type { VNode } from 'preact';
+import { splitKeywords } from '../../../shared/pluck/result.ts';
+import type { Target } from '../../../shared/pluck/target.ts';
+import { Field } from '../../ui/field.tsx';
+
+/** As typed, with commas. */
+export type Keywords = Readonly<Record<'include' | 'exclude', string>>;
+
+export function keywordsOf({ include = [], exclude = [] }: Partial<Target> = {}): Keywords {
+  return { include: include.join(', '), exclude: exclude.join(', ') };
+}
+
+export function filtersOf({ include, exclude }: Keywords): Pick<Target, 'include' | 'exclude'> {
+  return { include: splitKeywords(include), exclude: splitKeywords(exclude) };
+}
+
+export function KeywordFields({ value, onChange }: { value: Keywords; onChange(keywords: Keywords): void }): VNode {
+  const input = (name: keyof Keywords, placeholder: string): VNode => (
+    <input
+      value={value[name]}
+      placeholder={placeholder}
+      onInput={({ currentTarget }) => onChange({ ...value, [name]: currentTarget.value })}
+    />
+  );
+  return (
+    <>
+      <Field label="Only items with">{input('include', 'Any words')}</Field>
+      <Field label="Never items with" hint="Words or phrases, with commas between. ship* also finds shipyard.">
+        {input('exclude', 'No words')}
+      </Field>
+    </>
+  );
+}

@@ -1,0 +1,60 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { firstStories, type ShownStory } from '../../../shared/pluck/edition.ts';
+import { count, shorten } from '../../../shared/text/format.ts';
+
+const STEP = 100;
+
+function Story({ story: { headline, link, image, facts, summary, isNew } }: { story: ShownStory }): VNode {
+  const [isBroken, setBroken] = useState(false);
+  const content = (
+    <>
+      {image && !isBroken && (
+        <img
+          class={headline ? 'thumb' : undefined}
+          src={image}
+          alt={headline ? '' : 'Picture'}
+          loading="lazy"
+          referrerpolicy="no-referrer"
+          onError={() => setBroken(true)}
+        />
+      )}
+      {shorten(headline || (isBroken ? image : ''), 400)}
+    </>
+  );
+  return (
+    <li class={isNew ? 'fresh' : undefined}>
+      {isNew && <span class="new-mark">New </span>}
+      {/^(?:https?|ftps?|mailto):/.test(link) ? (
+        <a class="headline" href={link} target="_blank" rel="noreferrer">
+          {content}
+        </a>
+      ) : (
+        <span class="headline">{content}</span>
+      )}
+      {summary && <p class="summary">{shorten(summary, 400)}</p>}
+      {facts.length > 0 && <p class="hint">{facts.join(' · ')}</p>}
+    </li>
+  );
+}
+
+export function Stories({ stories }: { stories: readonly ShownStory[] }): VNode {
+  const [length, setLength] = useState(0);
+  const shown = length > 0 ? stories.slice(0, length) : firstStories(stories);
+  const left = stories.length - shown.length;
+  const isFigure = stories.length === 1 && /^\D{0,12}\d.{0,16}$/.test(stories[0]?.headline ?? '') && !stories[0]?.link;
+  return (
+    <>
+      <ul class={isFigure ? 'stories figure' : 'stories'}>
+        {shown.map((story) => (
+          <Story key={story.item.values.join('\n')} story={story} />
+        ))}
+      </ul>
+      {(left > 0 || length > 0) && (
+        <button type="button" class="quiet" onClick={() => setLength(left > 0 ? 2 * length || STEP : 0)}>
+          {left > 0 ? count(left, 'more', 'more') : 'Show fewer'}
+        </button>
+      )}
+    </>
+  );
+}

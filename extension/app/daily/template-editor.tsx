@@ -1,0 +1,109 @@
+import './template.css';
+import { ArrowLeft } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { starterTemplate } from '../../../shared/pluck/daily-html.ts';
+import { fieldsOf } from '../../../shared/pluck/template.ts';
+import { messageOf } from '../../../shared/trouble.ts';
+import { listPlucks, PLUCKS, type Pluck } from '../../storage/pluck/plucks.ts';
+import { Checkbox } from '../../ui/field.tsx';
+import { PageFrame } from '../../ui/page-frame.tsx';
+import { useLoaded } from '../../ui/use-loaded.ts';
+import { hrefTo } from '../route.ts';
+import { type Filled, fillTemplate, importTemplate, replaceTemplate } from './files.ts';
+import { type DailyTemplate, dailyTemplate } from './settings.ts';
+
+const PAUSE_MS = 150;
+
+/** While the template has a fault, the last good preview stays under the message. */
+export function TemplatePreview({ template, plucks }: { template: DailyTemplate; plucks: readonly Pluck[] }): VNode {
+  const [filled, setFilled] = useState<Filled>();
+  const [fault, setFault] = useState('');
+  useEffect(() => {
+    async function fill(): Promise<void> {
+      setFilled(await fillTemplate(template, plucks));
+      setFault('');
+    }
+    const timer = setTimeout(() => fill().catch((error) => setFault(messageOf(error))), filled ? PAUSE_MS : 0);
+    return () => clearTimeout(timer);
+  }, [template.text, template.file, plucks]);
+  return (
+    <div class="template-preview">
+      {fault && (
+        <p class="notice bad" role="alert">
+          {fault}
+        </p>
+      )}
+      {filled?.isMarkup ? (
+        <PageFrame html={filled.text} url="about:blank" title="Your template" />
+      ) : (
+        <pre>{filled?.text}</pre>
+      )}
+    </div>
+  );
+}
+
+export function TemplateEditor(): VNode | undefined {
+  const plucks = useLoaded([PLUCKS], listPlucks);
+  const stored = useLoaded(['settings'], dailyTemplate.get);
+  // While the user types, what is stored lags behind.
+  const [typed, setTyped] = useState<string>();
+  if (!plucks || !stored) return undefined;
+  const starter = (): string => starterTemplate(plucks.map(({ target }) => target));
+  const template = { ...stored, text: typed ?? (stored.text || starter()) };
+
+  function onInput(text: string): Promise<void> {
+    setTyped(text);
+    return dailyTemplate.set({ ...template, text });
+  }
+
+  return (
+    <div class="template-editor">
+      <header class="row">
+        <a class="button quiet" href={hrefTo('daily')}>
+          <ArrowLeft size={16} />
+          Daily
+        </a>
+        <h1 class="grow">Template</h1>
+        <Checkbox
+          label="Use as my Daily page"
+          checked={stored.shown}
+          onChange={(shown) => dailyTemplate.set({ ...template, shown })}
+        />
+        <button type="button" onClick={importTemplate}>
+          Import
+        </button>
+        <button
+          type="button"
+          onClick={() => replaceTemplate({ file: 'template.html', text: starter() }, 'Started over.')}
+        >
+          Start over
+        </button>
+      </header>
+      <div class="stack">
+        <textarea
+          aria-label="Template"
+          spellcheck={false}
+          value={template.text}
+          onInput={({ currentTarget }) => onInput(currentTarget.value)}
+          onBlur={() => dailyTemplate.get().then(() => setTyped(undefined))}
+        />
+        <details>
+          <summary>What you can write</summary>
+          <p class="hint">
+            What stands between <code>&lt;pluck name=…&gt;</code> and <code>&lt;/pluck&gt;</code> is repeated for each
+            item, with its field names replaced. The tag also takes <code>limit=5</code>, <code>item=1</code>,{' '}
+            <code>size=40</code>, <code>if_changed=72</code> (hours) and <code>raw=FIELD</code>. The times are{' '}
+            <code>_checked_</code>, <code>_retrieved_</code> and <code>_updated_</code>.
+          </p>
+          {plucks.map(({ id, target }) => (
+            <p key={id} class="hint">
+              <code>name={target.name}</code> has {fieldsOf(target)?.join(', ') || 'no fields'}
+            </p>
+          ))}
+        </details>
+      </div>
+      <TemplatePreview template={template} plucks={plucks} />
+    </div>
+  );
+}

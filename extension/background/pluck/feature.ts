@@ -1,0 +1,29 @@
+import { openApp } from '../../messages/open-app.ts';
+import { listPluckRows, PLUCKS } from '../../storage/pluck/plucks.ts';
+import { addSchedule, stayingAwake } from '../core/alarm.ts';
+import { serve } from '../core/serve.ts';
+import { type LoadedPage, loadPage, type PageWanted } from './load-page.ts';
+import { refreshing, refreshPlucks, stopRefreshing } from './refresh.ts';
+
+export const pluckMethods = {
+  openBuilder: ({ url, tabId }: { url: string; tabId: number }): Promise<void> =>
+    openApp(`daily/new/${encodeURIComponent(url)}/${tabId}`),
+  load: (wanted: PageWanted): Promise<LoadedPage> => stayingAwake(() => loadPage(wanted)),
+  refresh: (ids: readonly string[]): Promise<void> => stayingAwake(() => refreshPlucks(ids)),
+  refreshing,
+  stop: stopRefreshing,
+};
+
+serve('pluck', pluckMethods);
+
+addSchedule({
+  topic: PLUCKS,
+  async nextDue(): Promise<number | undefined> {
+    const times = (await listPluckRows()).flatMap(({ dueAt }) => dueAt ?? []);
+    return times.length > 0 ? Math.min(...times) : undefined;
+  },
+  async runDue(): Promise<void> {
+    const due = (await listPluckRows()).filter(({ dueAt = Infinity }) => dueAt <= Date.now());
+    await refreshPlucks(due.map(({ id }) => id));
+  },
+});

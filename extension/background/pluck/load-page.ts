@@ -1,0 +1,56 @@
+import { isWebUrl } from '../../../shared/net/address.ts';
+import type { Fetcher } from '../../../shared/net/fetcher.ts';
+import { decodePage } from '../../../shared/page/decode.ts';
+import { mediaTypeOf, type Snapshot } from '../../../shared/page/snapshot.ts';
+import { plainText } from '../../../shared/pluck/values.ts';
+import { Trouble } from '../../../shared/trouble.ts';
+import { faultOf } from '../../../shared/watch/failure.ts';
+import { fetchPage } from '../../../shared/watch/fetch-page.ts';
+import { browserFetcher } from '../../net/browser-fetcher.ts';
+import { getPluck } from '../../storage/pluck/plucks.ts';
+import { readTab, renderingFetcher } from '../core/rendered-page.ts';
+
+export interface PageWanted {
+  readonly url: string;
+  /** Left out, it is decided by comparing the fetched page with the one in `tabId`. */
+  readonly rendered?: boolean;
+  readonly tabId?: number;
+  /** The target whose login to use. */
+  readonly id?: string;
+}
+
+/** A page for the builder, got just as its checks will get it. */
+export interface LoadedPage {
+  readonly source: string;
+  readonly mediaType: string;
+  /** After redirects. */
+  readonly url: string;
+  readonly rendered: boolean;
+}
+
+const plainFetcher = browserFetcher({ cookies: true });
+
+export function fetcherFor(rendered: boolean | undefined): Fetcher {
+  return async (request) => {
+    if (isWebUrl(request.url)) return (rendered ? renderingFetcher : plainFetcher)(request);
+    throw new Trouble('not-web', 'A browser cannot read FTP. This target works with the sitewake pluck command.');
+  };
+}
+
+const sourceOf = ({ bytes, contentType }: Snapshot): string => decodePage(bytes, contentType).text;
+
+export async function loadPage({ url, rendered, tabId, id }: PageWanted): Promise<LoadedPage> {
+  const login = id ? (await getPluck(id))?.login : undefined;
+  const fetched = await fetchPage({ url }, { login }, {}, { fetcher: fetcherFor(rendered), now: Date.now });
+  const fault = faultOf(fetched, { requestedUrl: url });
+  const source = sourceOf(fetched.snapshot);
+  if (rendered === undefined) {
+    const live = tabId === undefined ? undefined : await readTab(tabId).catch(() => undefined);
+    // Banners and comments add some words. A page that has doubled was drawn by its scripts.
+    const hasGrown = live?.url === url && plainText(sourceOf(live)).length > 2 * plainText(source).length + 40;
+    if (hasGrown || fault?.code === 'empty-page') return loadPage({ url, id, rendered: true });
+  }
+  if (fault && fault.code !== 'empty-page') throw new Trouble(fault.code, fault.message);
+  const { snapshot } = fetched;
+  return { source, mediaType: mediaTypeOf(snapshot.contentType), url: snapshot.url, rendered: rendered ?? false };
+}

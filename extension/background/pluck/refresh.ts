@@ -1,0 +1,71 @@
+import { checkTarget, recipeKey } from '../../../shared/pluck/check.ts';
+import { paced } from '../../../shared/pluck/paced.ts';
+import type { Result } from '../../../shared/pluck/result.ts';
+import * as treeReaders from '../../../shared/pluck/tree-readers.ts';
+import { MINUTE } from '../../../shared/text/duration.ts';
+import { announce } from '../../storage/announce.ts';
+import { changePlucks, dueAfter, getPluck, PLUCKING } from '../../storage/pluck/plucks.ts';
+import { backgroundMatcher } from '../core/matcher.ts';
+import { fetcherFor } from './load-page.ts';
+
+/** After a check that was cut short, or that found the network down, as it often is on waking. */
+const RETRY_MS = 10 * MINUTE;
+const PASSING = ['unreachable', 'timeout', 'cut-off'];
+const NO_ROOM = { code: 'storage-full', message: "The browser's storage is full, so the new items could not be kept." };
+
+const running = new Map<string, { readonly done: Promise<void>; readonly stop: AbortController }>();
+const fetchers = { plain: paced(fetcherFor(false), {}), rendered: fetcherFor(true) };
+
+export function refreshing(): string[] {
+  return [...running.keys()];
+}
+
+export function stopRefreshing(): void {
+  for (const { stop } of running.values()) stop.abort();
+}
+
+/** Checks targets that are not being checked already, and waits for them all. */
+export async function refreshPlucks(ids: readonly string[]): Promise<void> {
+  const fresh = ids.filter((id) => !running.has(id));
+  const claimed = changePlucks(fresh, ({ intervalMs }) => ({
+    dueAt: dueAfter(Date.now(), Math.min(intervalMs, RETRY_MS)),
+  }));
+  for (const id of fresh) {
+    const stop = new AbortController();
+    const done = claimed
+      .then(() => refreshOne(id, stop.signal))
+      .catch((error) => (stop.signal.aborted ? undefined : Promise.reject(error)))
+      .finally(() => {
+        running.delete(id);
+        announce(PLUCKING);
+      });
+    running.set(id, { done, stop });
+  }
+  announce(PLUCKING);
+  await Promise.all([claimed, ...ids.map((id) => running.get(id)?.done)]);
+}
+
+async function refreshOne(id: string, signal: AbortSignal): Promise<void> {
+  const pluck = await getPluck(id);
+  if (!pluck) return;
+  const { target, login, result: earlier } = pluck;
+  const result = await checkTarget(target, earlier, {
+    fetcher: pluck.rendered ? fetchers.rendered : fetchers.plain,
+    match: backgroundMatcher,
+    treeReaders: async () => treeReaders,
+    now: Date.now,
+    login,
+    signal,
+  });
+  const keep = (outcome: Result): Promise<void> =>
+    changePlucks([id], (row) => {
+      // It may have been edited meanwhile.
+      if (recipeKey(row.target) !== recipeKey(target) || row.rendered !== pluck.rendered) return undefined;
+      const wait = PASSING.includes(outcome.failure?.code ?? '') ? Math.min(row.intervalMs, RETRY_MS) : row.intervalMs;
+      return { result: outcome, dueAt: dueAfter(outcome.checked, wait) };
+    });
+  await keep(result).catch((error: DOMException) => {
+    if (error.name !== 'QuotaExceededError') throw error;
+    return keep({ fields: [], items: [], ...earlier, checked: result.checked, failure: NO_ROOM });
+  });
+}

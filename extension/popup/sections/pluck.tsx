@@ -1,0 +1,40 @@
+import { Newspaper, Pencil } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { withoutFragment } from '../../../shared/net/address.ts';
+import { openApp } from '../../messages/open-app.ts';
+import { pluckServiceFor } from '../../messages/pluck.ts';
+import { listPluckRows, PLUCKS } from '../../storage/pluck/plucks.ts';
+import { IconButton } from '../../ui/icon-button.tsx';
+import { useLoaded } from '../../ui/use-loaded.ts';
+import type { PageProps, PopupSection } from '../section.ts';
+
+function Content({ page }: PageProps): VNode {
+  const rows = useLoaded([PLUCKS], listPluckRows) ?? [];
+  const here = rows.filter(({ target }) => withoutFragment(target.url) === withoutFragment(page.url));
+  return (
+    <>
+      {here.length === 0 && (
+        <p class="muted">Click a headline, a price or a picture, and get all that are like it on your Daily page.</p>
+      )}
+      {here.slice(0, 3).map(({ id, target }) => (
+        <div key={id} class="row">
+          <span class="badge good">On Daily</span>
+          <span class="grow clipped">{target.title || target.name}</span>
+          <IconButton icon={Pencil} label="Edit" onClick={() => openApp(`daily/edit/${id}`)} />
+        </div>
+      ))}
+      <div class="row">
+        <button type="button" class="primary grow" onClick={() => pluckServiceFor([page.url]).openBuilder(page)}>
+          Pluck from this page
+        </button>
+        {rows.length > 0 && (
+          <button type="button" onClick={() => openApp('daily')}>
+            Open Daily
+          </button>
+        )}
+      </div>
+    </>
+  );
+}
+
+export const section: PopupSection = { place: 'verb', order: 20, title: 'Pluck', icon: Newspaper, Content };

@@ -1,0 +1,79 @@
+import type { Login } from '../../../shared/net/fetcher.ts';
+import type { Result } from '../../../shared/pluck/result.ts';
+import { announce } from '../announce.ts';
+import { database } from '../database.ts';
+import type { PluckRow } from '../tables/plucks.ts';
+
+export const PLUCKS = 'plucks';
+/** Announced when a refresh starts or ends. */
+export const PLUCKING = 'plucking';
+
+/** All that is stored of one target. */
+export interface Pluck extends PluckRow {
+  readonly result?: Result;
+  readonly login?: Login;
+}
+
+const STORES = ['plucks', 'pluckResults', 'pluckLogins'] as const;
+
+/** In the order of the Daily page, without their results. */
+export async function listPluckRows(): Promise<PluckRow[]> {
+  return (await (await database()).getAll('plucks')).sort((a, b) => a.order - b.order);
+}
+
+export async function getPluck(id: string): Promise<Pluck | undefined> {
+  const transaction = (await database()).transaction(STORES);
+  const [row, stored, secret] = await Promise.all([
+    transaction.objectStore('plucks').get(id),
+    transaction.objectStore('pluckResults').get(id),
+    transaction.objectStore('pluckLogins').get(id),
+  ]);
+  return row && { ...row, result: stored?.result, login: secret?.login };
+}
+
+export async function listPlucks(): Promise<Pluck[]> {
+  const plucks = await Promise.all((await listPluckRows()).map(({ id }) => getPluck(id)));
+  return plucks.filter((pluck) => pluck !== undefined);
+}
+
+/** Stores some and removes others, all or nothing. */
+export async function putPlucks(plucks: readonly Pluck[], removed: readonly string[] = []): Promise<void> {
+  const transaction = (await database()).transaction(STORES, 'readwrite');
+  const [results, logins] = [transaction.objectStore('pluckResults'), transaction.objectStore('pluckLogins')];
+  await Promise.all([
+    transaction.done,
+    ...removed.flatMap((id) => STORES.map((store) => transaction.objectStore(store).delete(id))),
+    ...plucks.flatMap(({ result, login, ...row }) => [
+      transaction.objectStore('plucks').put(row),
+      result ? results.put({ id: row.id, result }) : results.delete(row.id),
+      login ? logins.put({ id: row.id, login }) : logins.delete(row.id),
+    ]),
+  ]);
+  announce(PLUCKS);
+}
+
+/** Changes rows as they are now, so that a check and an edit do not undo each other. No change leaves a row alone. */
+export async function changePlucks(
+  ids: readonly string[],
+  change: (row: PluckRow, index: number) => Partial<Pluck> | undefined,
+): Promise<void> {
+  const transaction = (await database()).transaction(STORES, 'readwrite');
+  async function changeOne(id: string, index: number): Promise<void> {
+    const row = await transaction.objectStore('plucks').get(id);
+    const changes = row && change(row, index);
+    if (!row || !changes) return;
+    const { result, login, ...rest } = changes;
+    const logins = transaction.objectStore('pluckLogins');
+    await Promise.all([
+      transaction.objectStore('plucks').put({ ...row, ...rest }),
+      result && transaction.objectStore('pluckResults').put({ id, result }),
+      'login' in changes && (login ? logins.put({ id, login }) : logins.delete(id)),
+    ]);
+  }
+  await Promise.all([transaction.done, ...ids.map(changeOne)]);
+  announce(PLUCKS);
+}
+
+export function dueAfter(time: number, intervalMs: number): number | undefined {
+  return intervalMs > 0 ? time + intervalMs : undefined;
+}

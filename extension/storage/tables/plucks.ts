@@ -1,0 +1,35 @@
+import * as v from 'valibot';
+import { resultSchema } from '../../../shared/pluck/result.ts';
+import { targetSchema } from '../../../shared/pluck/target.ts';
+import type { Table } from '../schema.ts';
+
+const id = v.string();
+const pluckRow = v.object({
+  id,
+  /** Its place on the Daily page. */
+  order: v.number(),
+  target: targetSchema,
+  /** The page is drawn by JavaScript, so it is read in a tab. */
+  rendered: v.optional(v.boolean()),
+  /** 0 for only when asked. */
+  intervalMs: v.pipe(v.number(), v.minValue(0)),
+  dueAt: v.optional(v.number()),
+});
+const resultRow = v.object({ id, result: resultSchema });
+const loginRow = v.object({ id, login: v.object({ user: v.string(), password: v.string() }) });
+
+export type PluckRow = v.InferOutput<typeof pluckRow>;
+
+declare module '../schema.ts' {
+  interface Schema {
+    plucks: { key: string; value: PluckRow };
+    pluckResults: { key: string; value: v.InferOutput<typeof resultRow> };
+    pluckLogins: { key: string; value: v.InferOutput<typeof loginRow> };
+  }
+}
+
+export const tables: readonly Table[] = [
+  { name: 'plucks', keyPath: 'id', holds: 'lists', row: pluckRow },
+  { name: 'pluckResults', keyPath: 'id', holds: 'pages', row: resultRow },
+  { name: 'pluckLogins', keyPath: 'id', holds: 'secrets', row: loginRow },
+];

@@ -1,0 +1,23 @@
+import mime from 'mime/lite';
+import type { Fetcher } from '../../shared/net/fetcher.ts';
+import { codeOf } from '../../shared/trouble.ts';
+import { fetchFtpFile } from '../ftp/fetch-file.ts';
+
+/** An FTP file as a reply. As with a 401, the command line's login is sent only when the server wants one. */
+export const ftpFetcher: Fetcher = async ({ url, login, signal }) => {
+  const bytes = await fetchFtpFile(url, { login, signal }).catch((error) => {
+    if (!login?.inherited || codeOf(error) !== 'login-refused') throw error;
+    return fetchFtpFile(url, { login: { ...login, inherited: false }, signal });
+  });
+  const type = mime.getType(new URL(url).pathname) ?? undefined;
+  async function* body(): AsyncIterable<Uint8Array> {
+    yield bytes;
+  }
+  return {
+    url,
+    status: 200,
+    header: (name) => (name === 'content-type' ? type : undefined),
+    body: body(),
+    discard: () => undefined,
+  };
+};

@@ -1,0 +1,97 @@
+import { join } from 'node:path';
+import pLimit from 'p-limit';
+import type { JobContext } from '../../shared/job/progress.ts';
+import { LIMITS } from '../../shared/limits.ts';
+import { isWebUrl } from '../../shared/net/address.ts';
+import type { Fetcher, Login } from '../../shared/net/fetcher.ts';
+import { checkTarget } from '../../shared/pluck/check.ts';
+import type { Stanza } from '../../shared/pluck/config.ts';
+import { paced } from '../../shared/pluck/paced.ts';
+import type { Result } from '../../shared/pluck/result.ts';
+import { count } from '../../shared/text/format.ts';
+import { withLock } from '../files/lock.ts';
+import { explain } from '../files/system-error.ts';
+import { openHttpClient } from '../http/client.ts';
+import { hostMatcher } from '../regex/matcher.ts';
+import { readResult, writeResult } from './store.ts';
+
+export interface RefreshOptions {
+  readonly config: string;
+  readonly store: string;
+  readonly proxy?: string;
+  readonly obey: boolean;
+  readonly login: Partial<Login>;
+  readonly debug: number;
+}
+
+export interface Refreshed {
+  readonly results: Map<string, Result>;
+  readonly failed: number;
+}
+
+const FILES_AT_ONCE = 32;
+
+function loginFor(own: Partial<Login>, fallback: Partial<Login>): Login | undefined {
+  const user = own.user ?? fallback.user;
+  if (user === undefined) return undefined;
+  return { user, password: own.password ?? fallback.password ?? '', inherited: own.password === undefined };
+}
+
+/** Stage 1. Each target is stored as soon as it is done, and none can hold up another. */
+export async function refresh(
+  stanzas: readonly Stanza[],
+  options: RefreshOptions,
+  { signal, emit }: JobContext,
+): Promise<Refreshed> {
+  const { config, store, proxy, obey, debug } = options;
+  const log = (level: number, text: string): unknown => debug >= level && emit({ kind: 'log', level: 'warning', text });
+  const client = openHttpClient({ proxy, forgetCookies: true, wire: debug >= 3 ? (line) => log(3, line) : undefined });
+  const anyScheme: Fetcher = async (request) =>
+    isWebUrl(request.url) ? client.fetch(request) : (await import('./ftp-fetcher.ts')).ftpFetcher(request);
+  const tools = {
+    fetcher: paced(anyScheme, { obey, signal }),
+    match: hostMatcher,
+    treeReaders: () => import('../../shared/pluck/tree-readers.ts'),
+    now: Date.now,
+    signal,
+  };
+  const [reading, writing] = [pLimit(FILES_AT_ONCE), pLimit(FILES_AT_ONCE)];
+  const results = new Map<string, Result>();
+  let [done, failed] = [0, 0];
+
+  async function refreshOne({ target, login, line }: Stanza): Promise<void> {
+    const { name } = target;
+    let problem: string | undefined;
+    try {
+      const earlier = await reading(() => readResult(store, name));
+      const result = await checkTarget(target, earlier, { ...tools, login: loginFor(login, options.login) });
+      results.set(name, result);
+      const { failure, items, fields } = result;
+      const where = /regex|selector|match/.test(failure?.code ?? '') ? ` (${config}, line ${line})` : '';
+      const kept = items.length > 0 ? ' Its last items stay.' : '';
+      problem = failure && `${name}${where}: ${failure.message}${kept}`;
+      if (!failure)
+        log(
+          1,
+          `${name}: ${count(items.length, 'item')}, ${result.updated === earlier?.updated ? 'unchanged' : 'updated'}`,
+        );
+      for (const { values } of debug >= 2 && !failure ? items : []) {
+        log(2, `  ${fields.map((field, index) => `${field}=${values[index]}`).join('  ')}`);
+      }
+      await writing(() => writeResult(store, name, result));
+    } catch (error) {
+      problem = `${name}: ${signal.aborted ? 'stopped.' : explain(error)}`;
+    }
+    if (problem) failed++;
+    if (problem && !signal.aborted) emit({ kind: 'log', level: 'error', text: problem });
+    emit({ kind: 'progress', done: ++done, total: stanzas.length, bytes: 0, current: name });
+  }
+
+  try {
+    const work = (): Promise<unknown> => Promise.all(stanzas.map(refreshOne));
+    await withLock(join(store, '.lock'), `The store ${store}`, work, { waitMs: LIMITS.silenceMs });
+  } finally {
+    client.close();
+  }
+  return { results, failed };
+}

@@ -1,0 +1,76 @@
+import { parseConfig } from '../../shared/pluck/config.ts';
+import { EXPORTS, type ExportFormat } from '../../shared/pluck/exports.ts';
+import type { Plucked, Result } from '../../shared/pluck/result.ts';
+import { findTarget, unknownTarget } from '../../shared/pluck/template.ts';
+import { DAY } from '../../shared/text/duration.ts';
+import { codeOf, Trouble } from '../../shared/trouble.ts';
+import { warn } from '../cli/print.ts';
+import { inTerminal } from '../cli/terminal-job.ts';
+import { readBytes, readUserFile } from '../files/read.ts';
+import { explain, ifMissing } from '../files/system-error.ts';
+import { writeWhole } from '../files/write.ts';
+import { CONFIG_FILE, TEMPLATE_FILE } from './places.ts';
+import type { Refreshed, RefreshOptions } from './refresh.ts';
+import { readResult } from './store.ts';
+import { openTemplate, type Render } from './template-file.ts';
+
+export interface PluckOptions extends RefreshOptions {
+  readonly fetches: boolean;
+  readonly renders: boolean;
+  readonly template?: string;
+  readonly format?: ExportFormat;
+  readonly output?: string;
+}
+
+/** Gives the number of targets that failed. */
+export async function runPluck(names: readonly string[], options: PluckOptions): Promise<number> {
+  const { config, store, format, output } = options;
+  const stanzas = parseConfig(await readConfig(config), config);
+  if (stanzas.length === 0)
+    throw new Trouble('no-targets', `${config} has no targets. Each needs a name and a url line.`);
+  const targets = stanzas.map(({ target }) => target);
+  const named = names.map((name) => {
+    const target = findTarget(targets, name);
+    if (!target) throw new Trouble('no-target', `In ${config} ${unknownTarget(name, targets)}`);
+    return target;
+  });
+
+  const file = options.template ?? TEMPLATE_FILE;
+  const reading = options.renders && !format ? readBytes(file) : undefined;
+  const template = await (options.template ? reading : reading?.catch(ifMissing));
+  const render: Render = template
+    ? openTemplate(template, file, targets)
+    : async (all) => EXPORTS[format ?? 'html'].write(all, Date.now(), Date.now() - DAY);
+
+  let { results, failed }: Refreshed = { results: new Map<string, Result>(), failed: 0 };
+  const due = options.fetches ? stanzas.filter(({ target }) => named.length === 0 || named.includes(target)) : [];
+  if (due.length > 0) {
+    const { refresh } = await import('./refresh.ts');
+    ({ results, failed } = await inTerminal((context) => refresh(due, options, context)));
+  }
+  if (!options.renders) return failed;
+
+  const all: Plucked[] = [];
+  for (const stanza of stanzas) {
+    const { target } = stanza;
+    const unreadable = (error: unknown): undefined => {
+      if (!due.includes(stanza)) warn(`${target.name}: ${explain(error)}`);
+      failed++;
+    };
+    all.push({ target, result: results.get(target.name) ?? (await readResult(store, target.name).catch(unreadable)) });
+  }
+  const page = await render(all);
+  if (output) await writeWhole(output, page);
+  else process.stdout.write(page);
+  return failed;
+}
+
+async function readConfig(config: string): Promise<string> {
+  try {
+    return await readUserFile(config);
+  } catch (cause) {
+    if (config !== CONFIG_FILE || codeOf(cause) !== 'ENOENT') throw cause;
+    const advice = 'Export one from the Daily page, write one, or name yours with -c FILE.';
+    throw new Trouble('no-config', `There is no configuration at ${config}. ${advice}`, { cause });
+  }
+}

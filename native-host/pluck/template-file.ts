@@ -1,0 +1,41 @@
+import { decodePage } from '../../shared/page/decode.ts';
+import { renderTemplate } from '../../shared/pluck/render.ts';
+import type { Plucked } from '../../shared/pluck/result.ts';
+import type { Target } from '../../shared/pluck/target.ts';
+import { parseTemplate } from '../../shared/pluck/template.ts';
+
+export type Render = (all: readonly Plucked[]) => Promise<string | Uint8Array>;
+
+async function sanitize(markup: string, base: string): Promise<string> {
+  const [{ sanitizeFragment }, { serverWindow }] = await Promise.all([
+    import('../../shared/page/sanitize.ts'),
+    import('../notify/window.ts'),
+  ]);
+  return sanitizeFragment(await serverWindow(), markup, base);
+}
+
+/** Throws at once for a faulty template. The output keeps the template's charset, since the rest must stay as it is. */
+export function openTemplate(bytes: Uint8Array, file: string, targets: readonly Target[]): Render {
+  const { text, encoding } = decodePage(bytes);
+  const template = parseTemplate(text, file, targets);
+  return async (all) => {
+    const results = new Map(all.map(({ target, result }) => [target.name, result]));
+    const output = await renderTemplate(template, { results, now: Date.now(), sanitize });
+    if (encoding.startsWith('UTF')) return bytes.subarray(0, 3).join() === '239,187,191' ? `\ufeff${output}` : output;
+    return inLegacyCharset(output, encoding.toLowerCase(), template.isMarkup);
+  };
+}
+
+async function inLegacyCharset(text: string, charset: string, isMarkup: boolean): Promise<Uint8Array> {
+  const encode = /^(?:big5|euc|gb|iso-2022|shift)/.test(charset)
+    ? (await import('@exodus/bytes/multi-byte.js')).createMultibyteEncoder(charset)
+    : (await import('@exodus/bytes/single-byte.js')).createSinglebyteEncoder(charset);
+  const writable = text.replace(/\P{ASCII}/gu, (character) => {
+    try {
+      return encode(character) && character;
+    } catch {
+      return isMarkup ? `&#${character.codePointAt(0)};` : '?';
+    }
+  });
+  return encode(writable);
+}

@@ -1,0 +1,150 @@
+import { parseWebUrl, withoutLogin } from '../net/address.ts';
+import type { Login } from '../net/fetcher.ts';
+import { knownKey, type Line, linesOf, troubleAt } from '../text/user-file.ts';
+import { messageOf } from '../trouble.ts';
+import { splitKeywords } from './result.ts';
+import { FIELD_NAME, TARGET_NAME, type Target } from './target.ts';
+import { tidy } from './values.ts';
+
+const KEYS = [
+  'name',
+  'url',
+  'regex',
+  'fields',
+  'user',
+  'pass',
+  'title',
+  'select',
+  'field',
+  'include',
+  'exclude',
+] as const;
+type Key = (typeof KEYS)[number];
+const REPEATABLE: readonly Key[] = ['field', 'include', 'exclude'];
+/** Anywhere else, a `#` may be part of the value. */
+const COMMENTED: readonly Key[] = ['name', 'url', 'fields', 'user'];
+
+export interface Stanza {
+  readonly target: Target;
+  readonly login: Partial<Login>;
+  /** That of the regex or selector if there is one, for messages. */
+  readonly line: number;
+}
+
+interface Entry extends Line {
+  readonly key: Key;
+}
+
+/** Reads webpluck's configuration. `file` names it in messages. A faulty regex fails its own target alone, later. */
+export function parseConfig(text: string, file: string): Stanza[] {
+  const groups: Entry[][] = [];
+  for (const { number, text: line } of linesOf(text).flatMap(unfold)) {
+    if (line === '' || line.startsWith('#')) continue;
+    const [, word = '', value = ''] = /^(\S+)\s*(.*)$/s.exec(line) ?? [];
+    const key = knownKey(word, KEYS, file, number);
+    if (key === 'name') groups.push([]);
+    const entries = groups.at(-1);
+    if (!entries) throw troubleAt(file, number, `"${key}" comes before any name. Start each target with a name line.`);
+    if (!REPEATABLE.includes(key) && entries.some((entry) => entry.key === key)) {
+      throw troubleAt(file, number, `"${entries[0]?.text}" already has a ${key} line. Is a name line missing?`);
+    }
+    entries.push({ key, number, text: COMMENTED.includes(key) ? value.replace(/\s#.*/s, '').trimEnd() : value });
+  }
+  const seen = new Map<string, number>();
+  return groups.map((entries) => {
+    const { text: name, number } = entries[0] as Entry;
+    // Each name is a file's name too, and many disks ignore letter case.
+    const earlier = seen.get(name.toLowerCase());
+    if (earlier) throw troubleAt(file, number, `the name "${name}" is already used on line ${earlier}.`);
+    seen.set(name.toLowerCase(), number);
+    return readStanza(entries, file);
+  });
+}
+
+/** Copies of the manual show each stanza on one line, and people paste them. */
+function unfold({ number, text }: Line): Line[] {
+  if (!/^name\s+\S+\s+url\s/i.test(text)) return [{ number, text }];
+  const words = text.split(/(?<=\s)(?=\S)/);
+  const last: string[] = [];
+  while (words.length > 5 && /^(?:fields|user|pass)\s+$/i.test(words.at(-2) ?? ''))
+    last.push(words.splice(-2).join(''));
+  const lines = [words.splice(0, 2).join(''), words.splice(0, 2).join(''), words.join(''), ...last];
+  return lines.map((line) => ({ number, text: line.trim() }));
+}
+
+function readStanza(entries: readonly Entry[], file: string): Stanza {
+  const all = (key: Key): Entry[] => entries.filter((entry) => entry.key === key && entry.text !== '');
+  const one = (key: Key): string | undefined => all(key)[0]?.text;
+  const lineOf = (key: Key): number => (all(key)[0] ?? (entries[0] as Entry)).number;
+  function fail(key: Key, problem: string): never {
+    throw troubleAt(file, lineOf(key), problem);
+  }
+  const listOrNothing = <Value>(list: Value[]): Value[] | undefined => (list.length > 0 ? list : undefined);
+  const fieldName = (key: Key, name: string): string =>
+    FIELD_NAME.test(name) ? name : fail(key, `"${name}" cannot name a field. Use letters and digits, as in title:url.`);
+
+  const name = one('name') ?? '';
+  if (!TARGET_NAME.test(name)) fail('name', `"${name}" cannot name a target. Use up to 60 letters, digits, - and _.`);
+  if (one('regex') && one('select')) fail('select', `"${name}" has both a regex and a select line. Keep one.`);
+  if (one('fields') && !one('regex')) fail('fields', `"${name}" has fields but no regex.`);
+  if (one('field') && !one('select')) fail('field', `"field" needs a select line. Did you mean "fields"?`);
+
+  const written = one('url') ?? fail('url', `"${name}" has no url line.`);
+  let address: { url: string; login: Partial<Login> };
+  try {
+    address = readAddress(written);
+  } catch (error) {
+    fail('url', messageOf(error));
+  }
+  const parts = all('field').map(({ text }) => {
+    const [field = ''] = text.split(/\s/, 1);
+    return { name: fieldName('field', field), from: text.slice(field.length).trim() };
+  });
+  return {
+    target: {
+      name,
+      title: one('title'),
+      url: address.url,
+      regex: one('regex'),
+      fields: one('fields')
+        ?.replace(/:$/, '')
+        .split(':')
+        .map((field) => fieldName('fields', field.trim())),
+      selector: one('select'),
+      parts: listOrNothing(parts),
+      include: listOrNothing(all('include').flatMap(({ text }) => splitKeywords(text))),
+      exclude: listOrNothing(all('exclude').flatMap(({ text }) => splitKeywords(text))),
+    },
+    login: { user: one('user') ?? address.login.user, password: one('pass') ?? address.login.password },
+    line: lineOf(one('select') ? 'select' : 'regex'),
+  };
+}
+
+/** A login in the address moves out of it, so that it reaches no message, export or plucked link. */
+function readAddress(written: string): { url: string; login: Partial<Login> } {
+  const url = (/^ftps?:/i.test(written) && URL.parse(written)) || parseWebUrl(written);
+  const [user, password] = [url.username, url.password].map((part) => (part ? decodeURIComponent(part) : undefined));
+  return { url: withoutLogin(url.href), login: { user, password } };
+}
+
+/** One stanza. Logins are never written. */
+export function writeStanza(target: Target): string {
+  const { name, title, url, regex, fields, selector, parts = [], include, exclude } = target;
+  const lines: (readonly [Key, string | undefined])[] = [
+    ['name', name],
+    ['title', title && tidy(title)],
+    ['url', url],
+    ['regex', regex && onOneLine(regex)],
+    ['fields', regex && fields?.join(':')],
+    ['select', selector && tidy(selector)],
+    ...parts.map((part) => ['field', selector && tidy(`${part.name} ${part.from}`)] as const),
+    ['include', include && tidy(include.join(', '))],
+    ['exclude', exclude && tidy(exclude.join(', '))],
+  ];
+  return lines.map(([key, value]) => (value ? `${key.padEnd(8)}${value}\n` : '')).join('');
+}
+
+/** Lines are trimmed when they are read, which an empty comment at that end prevents. */
+function onOneLine(regex: string): string {
+  return regex.replace(/[\r\n]/g, (end) => (end === '\n' ? '\\n' : '\\r')).replace(/^(?=\s)|(?<=\s)$/g, '(?#)');
+}

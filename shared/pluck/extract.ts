@@ -1,0 +1,25 @@
+import { decodePage } from '../page/decode.ts';
+import type { Snapshot } from '../page/snapshot.ts';
+import type { Matcher } from '../regex/matcher.ts';
+import { captureByRegex, itemsOf } from './captures.ts';
+import type { Findings } from './result.ts';
+import type { Target } from './target.ts';
+import { baseOf } from './values.ts';
+
+/** The parts that need a page's tree. They are passed in, so that the command can load them only when it must. */
+export type TreeReaders = () => Promise<typeof import('./tree-readers.ts')>;
+
+export interface Tools {
+  readonly match: Matcher;
+  readonly treeReaders: TreeReaders;
+}
+
+export async function extract(target: Target, snapshot: Snapshot, tools: Tools, before?: Findings): Promise<Findings> {
+  if (!target.regex && !target.selector) return (await tools.treeReaders()).readWholePage(snapshot, before);
+  const { text } = decodePage(snapshot.bytes, snapshot.contentType);
+  const captures = target.selector
+    ? (await tools.treeReaders()).readSelected(target, text)
+    : await captureByRegex(target, text, tools.match);
+  const base = baseOf(text, snapshot.url);
+  return { fields: captures.fields, items: itemsOf(captures, text, base), base };
+}

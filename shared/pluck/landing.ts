@@ -1,0 +1,121 @@
+import { QuoteType, Tokenizer } from 'htmlparser2';
+import { csvCell, defuseFormula } from '../text/csv.ts';
+import { escapeHtml } from '../text/escape.ts';
+import { IGNORE_TOKENS } from './tokens.ts';
+
+/** A stretch of a template in which words may be replaced. Tag and attribute names lie between these. */
+export interface Landing {
+  readonly start: number;
+  readonly end: number;
+  /** Whether markup is at home here. */
+  readonly takesMarkup?: boolean;
+  /** What comes before and after a word that belongs to the template's own syntax. */
+  readonly syntax?: RegExp;
+  /** Keeps `value` text, where it replaces `start` up to `end`. */
+  escape(value: string, start: number, end: number): string;
+}
+
+const HTML_TAG =
+  /<\/[a-z][\w:-]*>|<(?:!doctype|\?xml|html|body|br|hr|li|p|d[dt]|t[dr])[\s/>]|<(?:a|img|font|input|option|meta)\s+[\w-]+=/i;
+const ADDRESS_ATTRIBUTE = /^(?:(?:xlink:)?href|src|(?:form)?action|data|poster|background)$/;
+
+const unitOf = (character: string): number => character.charCodeAt(0);
+const asIs = (value: string): string => value;
+const inScript = (value: string): string =>
+  value.replace(/[^\w .,-]/g, (character) => `\\u${unitOf(character).toString(16).padStart(4, '0')}`);
+const inStyle = (value: string): string =>
+  value.replace(/[^\w.#%\P{ASCII}-]/gu, (character) => `\\${unitOf(character).toString(16).padStart(6, '0')} `);
+const inRtf = (value: string): string =>
+  value.replace(/[\\{}]/g, '\\$&').replace(/[^ -~]/g, (character) => `\\u${(unitOf(character) << 16) >> 16}?`);
+
+// Each is tried on a word's neighbours, with a `\0` in the place of the word.
+const ENTITY = /&\0;/;
+const PROPERTY = /\.\0/;
+const CSS_NAME = /\0[(:]|[.#-]\0/;
+
+export function isMarkup(text: string, file: string): boolean {
+  return /\.(?:[sx]?html?|xml|rss|atom|svg)$/i.test(file) || HTML_TAG.test(text);
+}
+
+/** Reads a template, without its pluck tags, as what its name or its content shows it to be. */
+export function landingsOf(text: string, file: string): Landing[] {
+  const whole = { start: 0, end: text.length };
+  if (/^\ufeff?\{\\rtf/.test(text)) return [{ ...whole, syntax: /\\\0/, escape: inRtf }];
+  if (/\.json$/i.test(file)) return [{ ...whole, escape: (value) => JSON.stringify(value).slice(1, -1) }];
+  if (/\.[ct]sv$/i.test(file)) {
+    const inCell: Landing['escape'] = (value, start) =>
+      text.slice(text.lastIndexOf('\n', start) + 1, start).split('"').length % 2 === 0
+        ? defuseFormula(value).replaceAll('"', '""')
+        : csvCell(value);
+    return [{ ...whole, escape: inCell }];
+  }
+  return isMarkup(text, file) ? markupLandings(text) : [{ ...whole, takesMarkup: true, escape: asIs }];
+}
+
+function markupLandings(text: string): Landing[] {
+  const landings: Landing[] = [];
+  let tag = '';
+  let attribute = '';
+  let value: [start: number, end: number] | undefined;
+  const asText = (start: number, end: number): unknown => landings.push({ start, end, escape: escapeHtml });
+  const tokenizer = new Tokenizer(
+    { decodeEntities: false },
+    {
+      ...IGNORE_TOKENS,
+      onopentagname(start, end): void {
+        tag = text.slice(start, end).toLowerCase();
+      },
+      onclosetag(): void {
+        tag = '';
+      },
+      onattribname(start, end): void {
+        attribute = text.slice(start, end).toLowerCase();
+        value = undefined;
+      },
+      onattribdata(start, end): void {
+        value = [value?.[0] ?? start, end];
+      },
+      onattribend(quote): void {
+        if (value) landings.push(attributeLanding(text, attribute, ...value, quote !== QuoteType.Unquoted));
+      },
+      ontext(start, end): void {
+        const takesMarkup = tag !== 'title' && tag !== 'textarea';
+        if (tag === 'script') landings.push({ start, end, syntax: PROPERTY, escape: inScript });
+        else if (tag === 'style') landings.push({ start, end, syntax: CSS_NAME, escape: inStyle });
+        else landings.push({ start, end, syntax: ENTITY, takesMarkup, escape: escapeHtml });
+      },
+      oncomment: asText,
+      oncdata: asText,
+    },
+  );
+  tokenizer.write(text);
+  tokenizer.end();
+  return landings;
+}
+
+function attributeLanding(text: string, name: string, start: number, end: number, quoted: boolean): Landing {
+  const isScript = name.startsWith('on') || /^\s*javascript:/i.test(text.slice(start, end));
+
+  function forItsPurpose(value: string, before: string): string {
+    if (isScript) return inScript(value);
+    if (name === 'style') return inStyle(value);
+    if (name === 'srcdoc') return escapeHtml(value);
+    if (!ADDRESS_ATTRIBUTE.test(name)) return value;
+    if (before.includes('?')) return encodeURIComponent(value.replace(/\p{Cs}/gu, ''));
+    // A field of any name may be put where it decides the scheme.
+    return /[:/]/.test(before) || !/^(?!(?:https?|ftps?|mailto):)[a-z][a-z\d+.-]*:/i.test(before.trim() + value)
+      ? value
+      : '';
+  }
+
+  return {
+    start,
+    end,
+    syntax: isScript ? PROPERTY : name === 'style' ? CSS_NAME : ENTITY,
+    escape(value, from, to): string {
+      const escaped = escapeHtml(forItsPurpose(value, text.slice(start, from)));
+      if (quoted) return escaped;
+      return from === start && to === end ? `"${escaped}"` : escaped.replace(/[\s=`]/g, (each) => `&#${unitOf(each)};`);
+    },
+  };
+}

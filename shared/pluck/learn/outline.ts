@@ -1,0 +1,139 @@
+import { attributeOf, childrenOf, isElement, type PageDocument, type PageElement, parsePage } from '../../page/tree.ts';
+import { INLINE, plainText } from '../values.ts';
+import { classesOf, traitsOf } from './traits.ts';
+
+/** An element, seen without the bold and italic tags that only some items of a list have. */
+export interface Spot {
+  readonly element: PageElement;
+  readonly tag: string;
+  readonly parent?: Spot;
+  readonly children: Spot[];
+  /** Its place among `parent.children`, and among those of its own tag. */
+  readonly index: number;
+  readonly nth: number;
+  /** All the spots that have the same tags from the top down to here. */
+  readonly kin: Spot[];
+  readonly classes: readonly string[];
+  readonly traits: readonly string[];
+}
+
+export interface Outline {
+  readonly source: string;
+  readonly tree: PageDocument;
+  /** By the offset of their start tag. */
+  readonly spots: ReadonlyMap<number, Spot>;
+}
+
+const EMPHASIS = /^(?:b|strong|em|i|u|font|small|big|nobr|mark|s|del|ins)$/;
+export const HEADING = /^h[1-6]$/;
+const WORDY = /[\p{L}\p{N}]/u;
+const MOST_LINKS_IN_ITEM = 12;
+
+export function outlineOf(source: string): Outline {
+  const tree = parsePage(source);
+  const spots = new Map<number, Spot>();
+  const families = new Map<Spot[] | undefined, Map<string, Spot[]>>();
+  // Most elements repeat the attributes of another, and judging names is the slow part.
+  const judged = new Map<string, string[]>();
+
+  function visit(node: PageElement | PageDocument, parent: Spot | undefined, counts: Map<string, number>): void {
+    for (const element of childrenOf(node)) {
+      if (!isElement(element)) continue;
+      const tag = element.tagName;
+      const kin = remembered(
+        remembered(families, parent?.kin, () => new Map()),
+        tag,
+        (): Spot[] => [],
+      );
+      const key = element.attrs.reduce(
+        (all, { name, value }) => (name === 'href' ? all : `${all} ${name}=${value}`),
+        tag,
+      );
+      const traits = remembered(judged, key, () => traitsOf(element));
+      const nth = counts.get(tag) ?? 0;
+      const index = parent?.children.length ?? 0;
+      const spot: Spot = { element, tag, parent, children: [], index, nth, kin, classes: classesOf(element), traits };
+      counts.set(tag, nth + 1);
+      kin.push(spot);
+      parent?.children.push(spot);
+      if (isWritten(spot)) spots.set(element.start, spot);
+      if (EMPHASIS.test(tag) && traits.length === 0) visit(element, parent, counts);
+      else visit(element, spot, new Map());
+    }
+  }
+  visit(tree, undefined, new Map());
+  return { source, tree, spots };
+}
+
+export function remembered<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+  if (!map.has(key)) map.set(key, make());
+  return map.get(key) as Value;
+}
+
+export function groupBy<Key, Value>(values: readonly Value[], keyOf: (value: Value) => Key): Value[][] {
+  const groups = new Map<Key, Value[]>();
+  for (const value of values) remembered(groups, keyOf(value), () => []).push(value);
+  return [...groups.values()];
+}
+
+/** False for a tag that the parser supplied, such as `<tbody>`. */
+export function isWritten({ element }: Spot): boolean {
+  return element.contentStart > element.start;
+}
+
+/** The spot itself, its parent, and so on upward. An index into it is called a level. */
+export function lineOf(spot: Spot | undefined): Spot[] {
+  const line: Spot[] = [];
+  for (let each = spot; each; each = each.parent) line.push(each);
+  return line;
+}
+
+export function above(spot: Spot, level: number): Spot {
+  let found = spot;
+  for (let step = 0; step < level; step++) found = found.parent ?? found;
+  return found;
+}
+
+export function within(spot: Spot): Spot[] {
+  return [spot, ...spot.children.flatMap(within)];
+}
+
+export function isLink({ tag, element }: Spot): boolean {
+  return tag === 'a' && attributeOf(element, 'href') !== undefined;
+}
+
+export function wordsOf({ source }: Outline, { element }: Spot): string {
+  return plainText(source.slice(element.contentStart, element.contentEnd));
+}
+
+export function hasOwnWords({ element }: Spot): boolean {
+  return element.childNodes.some((node) => 'value' in node && WORDY.test(node.value));
+}
+
+/** What a click means: the whole link or heading for a click on one of its words, and the headline for a margin. */
+export function meantBy(outline: Outline, offset: number): Spot | undefined {
+  const spot = outline.spots.get(offset);
+  if (!spot || spot.tag === 'img') return spot;
+  const words = wordsOf(outline, spot);
+  for (let inner = spot; INLINE.test(inner.tag) && !isLink(inner) && inner.parent; inner = inner.parent) {
+    const outer = inner.parent;
+    const isWhole = isLink(outer) || HEADING.test(outer.tag);
+    if (isWhole && (hasOwnWords(outer) || wordsOf(outline, outer) === words)) return outer;
+  }
+  const inside = within(spot).slice(1);
+  // A permalink's ¶ or an icon is never what was meant.
+  const links = inside.filter((each) => isLink(each) && WORDY.test(wordsOf(outline, each)));
+  const [link] = links;
+  if (link && links.length === 1 && wordsOf(outline, link) === words && !isLink(spot)) {
+    return meantBy(outline, link.element.start);
+  }
+  const isPhrase = links.length === 0 && inside.every(({ tag }) => INLINE.test(tag));
+  if (hasOwnWords(spot) || (words && isPhrase)) return spot;
+  if (links.length > MOST_LINKS_IN_ITEM) return undefined;
+  const headline =
+    inside.find(({ tag }) => HEADING.test(tag)) ??
+    link ??
+    inside.find(hasOwnWords) ??
+    inside.find(({ tag }) => tag === 'img');
+  return headline && meantBy(outline, headline.element.start);
+}

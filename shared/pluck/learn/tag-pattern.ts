@@ -1,0 +1,97 @@
+import { findMatches } from '../../regex/matcher.ts';
+import { translatePerl } from '../../regex/perl.ts';
+import type { Column } from './columns.ts';
+import type { Outline, Spot } from './outline.ts';
+import type { Test } from './tell-apart.ts';
+import { sharedBy } from './traits.ts';
+
+/** Only what Perl needs escaped, since people read these. */
+const quoted = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+/** Classes that say how a thing looks are the first to change. */
+const LAYOUT =
+  /^\.(?:(?:col|[mp][trblxy]?|[whd]|gap|text|font|bg|border|flex|grid|items|justify|rounded|shadow)(?:-|$)|clearfix)/;
+
+const hooks = new WeakMap<Outline, Map<string, Spot[]>>();
+
+function withTag(outline: Outline, tag: string): Spot[] {
+  const byTag = hooks.get(outline) ?? new Map<string, Spot[]>();
+  hooks.set(outline, byTag);
+  if (!byTag.has(tag))
+    byTag.set(
+      tag,
+      [...outline.spots.values()].filter((spot) => spot.tag === tag),
+    );
+  return byTag.get(tag) ?? [];
+}
+
+/** The trait of all these spots that the fewest others have. */
+export function hookOf(outline: Outline, spots: readonly Spot[]): string | undefined {
+  const rivals = withTag(outline, spots[0]?.tag ?? '');
+  return sharedBy(spots.map(({ traits }) => traits))
+    .map((trait) => ({ trait, holders: rivals.filter(({ traits }) => traits.includes(trait)).length }))
+    .sort((a, b) => Number(LAYOUT.test(a.trait)) - Number(LAYOUT.test(b.trait)) || a.holders - b.holders)[0]?.trait;
+}
+
+/** The quote around an attribute, if all the spots agree on one. */
+function quoteOf({ source }: Outline, spots: readonly Spot[], name: string): { equals: string; quote: string } {
+  const written = new RegExp(`\\s${name}(\\s*=\\s*)(["']?)`, 'i');
+  const forms = spots.flatMap(({ element }) => {
+    const found = written.exec(source.slice(element.start, element.contentStart));
+    return found ? [found] : [];
+  });
+  const quote = forms[0]?.[2] ?? '"';
+  return {
+    equals: forms.every((form) => form[1] === '=') ? '=' : String.raw`\s*=\s*`,
+    quote: forms.every((form) => form[2] === quote) ? quote : '',
+  };
+}
+
+function traitPattern(outline: Outline, spots: readonly Spot[], trait: string): [attribute: string, pattern: string] {
+  const [, sign, word = '', key = '', operator, text = ''] =
+    /^(?:([.#])(.+)|\[([\w-]+)([*^]?)="(.*)"])$/.exec(trait) ?? [];
+  const name = sign === '.' ? 'class' : sign ? 'id' : key;
+  const { equals, quote } = quoteOf(outline, spots, name);
+  const start = `${name}${equals}${quote || `["']?`}`;
+  if (name !== 'class') return [name, start + quoted(word || text) + (operator ? '' : quote || '(?![\\w-])')];
+  const before = `${start}[^${quote || `"'>`}]*`;
+  if (!sign) return [name, before + text];
+  // `\b` alone would also find `story` in `story-list`.
+  const inLonger = new RegExp(`^(?=.*-).*\\b${word}\\b`, 'i');
+  const isPart = withTag(outline, spots[0]?.tag ?? '').some(
+    ({ classes }) => !classes.includes(word) && classes.some((each) => inLonger.test(each)),
+  );
+  return [name, before + (isPart ? `(?<![\\w-])${word}(?![\\w-])` : `\\b${word}\\b`)];
+}
+
+/** The start of the tag of all these spots, such as `<li[^>]*class="[^"]*\bstory\b`. It captures `columns`. */
+export function tagPattern(
+  outline: Outline,
+  spots: readonly Spot[],
+  { columns = [], tests = [] }: { columns?: readonly Column[]; tests?: readonly Test[] } = {},
+): string {
+  const [model] = spots as [Spot];
+  const hook = hookOf(outline, spots);
+  const parts = hook ? [traitPattern(outline, spots, hook)] : [];
+  for (const { name, attribute = '' } of columns) {
+    const { equals, quote } = quoteOf(outline, spots, attribute);
+    const value = quote ? `${quote}(?<${name}>[^${quote}]*)${quote}` : `["']?(?<${name}>[^"'\\s>]*)`;
+    parts.push([attribute, `\\s${attribute}${equals}${value}`]);
+  }
+  const placeOf = (attribute: string): number => model.element.attrs.findIndex(({ name }) => name === attribute);
+  parts.sort(([a], [b]) => placeOf(a) - placeOf(b));
+  const conditions = tests.flatMap(({ css }) => {
+    const [, negated, trait] = /^(:not\()?([.#[].*?)\)?$/.exec(css) ?? [];
+    return trait && trait !== hook ? `(?${negated ? '!' : '='}[^>]*${traitPattern(outline, spots, trait)[1]})` : [];
+  });
+  return `<${model.tag}${hook ? '' : '\\b'}${conditions.join('')}${parts.map(([, part]) => `[^>]*${part}`).join('')}`;
+}
+
+export function occurrences(pattern: string, text: string): number {
+  return text.includes('<') ? findMatches(translatePerl(pattern), text).length : 0;
+}
+
+/** Anything, as little as possible, but never past `end`. */
+export function anythingBefore(end: string | undefined): string {
+  return end ? `(?:(?!${end}).)*?` : '.*?';
+}

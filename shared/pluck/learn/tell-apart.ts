@@ -1,0 +1,70 @@
+import { attributeOf } from '../../page/tree.ts';
+import { above, lineOf, type Spot, within } from './outline.ts';
+import { isLasting, sharedBy } from './traits.ts';
+
+/** A condition on the element `level` steps above an anchor. */
+export interface Test {
+  readonly level: number;
+  readonly css: string;
+  passes(anchor: Spot): boolean;
+}
+
+interface Guess {
+  readonly anchors: readonly Spot[];
+  readonly examples: readonly Spot[];
+  readonly level: number;
+}
+
+type Describe = (spot: Spot) => string[];
+
+const marks: Describe = ({ classes, traits }) => [...traits, ...classes.filter(isLasting).map((name) => `.${name}`)];
+const place: Describe = ({ nth }) => [`:nth-of-type(${nth + 1})`];
+const ends: Describe = ({ nth, tag, parent, index }) => [
+  ...(nth === 0 ? [':first-of-type'] : []),
+  ...(parent?.children.findLast((sibling) => sibling.tag === tag)?.index === index ? [':last-of-type'] : []),
+];
+const contents: Describe = (item) =>
+  within(item)
+    .slice(1)
+    .flatMap((spot) => [...marks(spot), spot.tag].map((mark) => `:has(${mark})`));
+const folder: Describe = ({ element }) => {
+  const [start] = /^(?:https?:\/\/[\w.:-]+\/|\.{0,2}\/?[a-z-]+[/?]|#)/i.exec(attributeOf(element, 'href') ?? '') ?? [];
+  return start ? [`[href^="${start}"]`] : [];
+};
+
+/** The likeliest reason why `wrong` is no item while the examples are. Undefined when it looks just like them. */
+export function testAgainst(wrong: Spot, guess: Guess, preferred: readonly string[]): Test | undefined {
+  const { anchors, examples, level } = guess;
+  const levels = [...lineOf(wrong).keys()];
+  const inside = levels.slice(0, level + 1);
+  const outside = levels.slice(level + 1);
+  // The likeliest first: a wrong item in another container says that the container is wrong.
+  const reasons: [Describe, number[]][] = [
+    [marks, levels],
+    [place, outside],
+    [contents, [level]],
+    [folder, inside],
+    [ends, [level]],
+  ];
+  for (const [describe, steps] of reasons) {
+    const tests = steps.flatMap((step) => {
+      const of = (anchor: Spot): string[] => describe(above(anchor, step));
+      const good = examples.map(of);
+      const bad = of(wrong);
+      const test = (mark: string, wanted: boolean): Test => ({
+        level: step,
+        css: wanted ? mark : `:not(${mark})`,
+        passes: (anchor) => of(anchor).includes(mark) === wanted,
+      });
+      const lacking = describe === ends ? [] : sharedBy(good).filter((mark) => !bad.includes(mark));
+      const extra = bad.filter((mark) => !good.flat().includes(mark));
+      return [...extra.map((mark) => test(mark, false)), ...lacking.map((mark) => test(mark, true))];
+    });
+    const kept = tests.map((test) => (preferred.includes(test.css) ? Infinity : anchors.filter(test.passes).length));
+    const most = Math.max(...kept);
+    // Where the items share a container, a reason that would throw out most of them is a coincidence.
+    const isPlausible = describe === marks || describe === place || most >= anchors.length / 2;
+    if (tests.length > 0 && isPlausible) return tests[kept.indexOf(most)];
+  }
+  return undefined;
+}

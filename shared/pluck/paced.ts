@@ -1,0 +1,64 @@
+import { Pacing } from '../crawl/pacing.ts';
+import { robotsCache } from '../crawl/robots.ts';
+import { LIMITS } from '../limits.ts';
+import { isWebUrl } from '../net/address.ts';
+import type { Fetcher } from '../net/fetcher.ts';
+import { Trouble } from '../trouble.ts';
+
+/**
+ * Makes each request wait its turn at its host. The turn ends when the body has been read.
+ * `obey` adds robots.txt and Retry-After, which otherwise do not hold for pages that the user named.
+ */
+export function paced(fetcher: Fetcher, { obey = false, signal }: { obey?: boolean; signal?: AbortSignal }): Fetcher {
+  const pacing = new Pacing({ signal });
+  const robotsOf = robotsCache(fetcher, signal);
+  const originOf = (url: string): string => `${new URL(url).protocol}//${new URL(url).host}`;
+
+  async function requireAllowed(url: string): Promise<void> {
+    const robots = await robotsOf(url);
+    pacing.spaceOut(originOf(url), robots.delayMs);
+    if (!robots.allows(url)) throw new Trouble('robots', `The site's robots.txt does not allow ${url}.`);
+  }
+
+  const inTurn: Fetcher = async (request) => {
+    const turn = await pacing.turn(originOf(request.url));
+    try {
+      const reply = await fetcher(request);
+      turn.replied({ status: reply.status, header: (name) => (obey ? reply.header(name) : undefined) });
+      async function* body(): AsyncIterable<Uint8Array> {
+        try {
+          yield* reply.body;
+        } finally {
+          turn.end();
+        }
+      }
+      const discard = (): void => {
+        reply.discard();
+        turn.end();
+      };
+      return { ...reply, body: body(), discard };
+    } catch (error) {
+      turn.end();
+      throw error;
+    }
+  };
+
+  return async (request) => {
+    if (!obey || !isWebUrl(request.url)) return inTurn(request);
+    // A redirect cannot wait for its host's robots.txt, so the request starts over once that is known.
+    const allowed = new Set([request.url]);
+    await requireAllowed(request.url);
+    for (;;) {
+      let next: string | undefined;
+      const mayFollow = (url: string): boolean => {
+        if (!allowed.has(url) && isWebUrl(url) && allowed.size <= LIMITS.redirects) next = url;
+        return next === undefined;
+      };
+      const reply = await inTurn({ ...request, mayFollow });
+      if (next === undefined) return reply;
+      reply.discard();
+      await requireAllowed(next);
+      allowed.add(next);
+    }
+  };
+}

@@ -1,0 +1,80 @@
+import * as v from 'valibot';
+import { escapeRegExp } from '../text/escape.ts';
+import { isAddressField, type Target } from './target.ts';
+
+const time = v.pipe(v.number(), v.minValue(0), v.maxValue(8e15));
+
+const itemSchema = v.object({
+  /** Plain text, one for each field. */
+  values: v.array(v.string()),
+  /** The fields as the page wrote them, where any holds tags. Not sanitised. */
+  markup: v.optional(v.array(v.string())),
+  /** When it first appeared. */
+  found: time,
+});
+
+/** What is known of a target. A failure leaves all but `checked` and `failure` as they were. */
+export const resultSchema = v.object({
+  checked: time,
+  retrieved: v.optional(time),
+  updated: v.optional(time),
+  /** The first retrieval by this recipe. What was there by then is not news. */
+  began: v.optional(time),
+  failure: v.optional(v.object({ code: v.string(), message: v.string() })),
+  fields: v.array(v.string()),
+  items: v.array(itemSchema),
+  /** Where relative addresses in `markup` start. */
+  base: v.optional(v.string()),
+  /** The address and expression that gave the items, for which alone the validators hold. */
+  recipe: v.optional(v.string()),
+  etag: v.optional(v.string()),
+  lastModified: v.optional(v.string()),
+  /** For a target that tracks the whole page. */
+  page: v.optional(v.object({ fingerprint: v.string(), blocks: v.array(v.string()) })),
+});
+
+export type Item = v.InferOutput<typeof itemSchema>;
+export type Result = v.InferOutput<typeof resultSchema>;
+export type Findings = Pick<Result, 'fields' | 'base' | 'page'> & { readonly items: Omit<Item, 'found'>[] };
+
+/** A target with its result, once it has been checked. */
+export interface Plucked {
+  readonly target: Target;
+  readonly result?: Result;
+}
+
+export function splitKeywords(text: string): string[] {
+  return text.split(',').flatMap((word) => word.trim() || []);
+}
+
+/** Scripts without spaces have no word boundaries to look for. */
+const SPACED = String.raw`(?![\p{sc=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Hangul}])[\p{L}\p{N}]`;
+
+function anyKeyword(words: readonly string[] = []): RegExp | undefined {
+  const edge = `(?!(?<=${SPACED})${SPACED})`;
+  const patterns = words.map((word) =>
+    escapeRegExp(word.normalize())
+      .replace(/\s+/g, ' ')
+      .replace(/(?:\\\*)+/g, String.raw`\S{0,40}`),
+  );
+  return words.length > 0 ? new RegExp(`${edge}(?:${patterns.join('|')})${edge}`, 'iu') : undefined;
+}
+
+/** The items that pass the target's keyword filters. They are all stored, so that a new filter needs no new fetch. */
+export function shownItems<Row extends Pick<Item, 'values'>>(
+  { include, exclude }: Pick<Target, 'include' | 'exclude'>,
+  { fields, items }: { readonly fields: readonly string[]; readonly items: readonly Row[] },
+): readonly Row[] {
+  const [wanted, unwanted] = [anyKeyword(include), anyKeyword(exclude)];
+  if (!wanted && !unwanted) return items;
+  const addresses = fields.map(isAddressField);
+  const searched = addresses.map((isAddress) => !isAddress || !addresses.includes(false));
+  return items.filter(({ values }) => {
+    const text = values.filter((_, index) => searched[index]).join('\n');
+    return (wanted?.test(text.normalize()) ?? true) && !unwanted?.test(text.normalize());
+  });
+}
+
+export function isNew(item: Item, { began = 0 }: Result, since: number): boolean {
+  return item.found > Math.max(began, since);
+}

@@ -1,0 +1,62 @@
+import { select } from '../page/select.ts';
+import { attributeOf, childrenOf, isElement, type PageDocument, type PageElement } from '../page/tree.ts';
+import { MOST_MATCHES, tooManyMatches } from '../regex/matcher.ts';
+import type { Captures } from './captures.ts';
+import { isAddressField, PLAIN_PARTS, type Recipe } from './target.ts';
+
+const ATTRIBUTE = /([^\s"'<>/=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?/dg;
+
+const places = new WeakMap<PageElement, { readonly siblings: readonly PageElement[]; readonly index: number }>();
+
+/** The element that stands `distance` elements after this one, or before it. */
+export function siblingOf(element: PageElement, distance: number): PageElement | undefined {
+  if (!places.has(element)) {
+    const siblings = childrenOf(element.parentNode ?? element).filter(isElement);
+    for (const [index, sibling] of siblings.entries()) places.set(sibling, { siblings, index });
+  }
+  const place = places.get(element);
+  return place?.siblings[place.index + distance];
+}
+
+/** Where an element's content stands in the source, or the value of one of its attributes. */
+export function spanOf(source: string, element?: PageElement, attribute?: string): [start: number, end: number] {
+  if (!element) return [-1, -1];
+  if (!attribute) return [element.contentStart, element.contentEnd];
+  const from = element.start + element.tagName.length + 1;
+  for (const found of source.slice(from, element.contentStart).matchAll(ATTRIBUTE)) {
+    const span = found[1]?.toLowerCase() === attribute && found.indices?.slice(2).find(Boolean);
+    if (span) return [from + span[0], from + span[1]];
+  }
+  return [-1, -1];
+}
+
+/** `h2 a@href` is within the item, `+ dd` within the element after it, and `@title` is the item's own. */
+function partFinder(name: string, from: string, source: string): (item: PageElement) => [number, number] {
+  const [, onward = '', within = '', named] = /^((?:\s*\+)*)\s*(.*?)(?:@([\w:-]+))?$/s.exec(from.trim()) ?? [];
+  const distance = onward.split('+').length - 1;
+  const wanted = named ? [named.toLowerCase()] : isAddressField(name) ? ['href', 'src'] : [];
+  const attributeIn = (element: PageElement): string | undefined =>
+    wanted.find((attribute) => attributeOf(element, attribute) !== undefined);
+  return (item) => {
+    const root = siblingOf(item, distance);
+    if (!root) return [-1, -1];
+    // Under a stand-in parent, the selector may name the sibling itself.
+    const scope = distance > 0 ? ({ nodeName: '#document', childNodes: [root] } as unknown as PageDocument) : root;
+    const found = within.trim() ? select(scope, within) : [root];
+    if (wanted.length === 0) return spanOf(source, found[0]);
+    const holder =
+      found.find(attributeIn) ?? (found[0] && select(found[0], `[${wanted[0]?.replaceAll(':', '\\:')}]`)[0]);
+    return spanOf(source, holder, holder && attributeIn(holder));
+  };
+}
+
+export function captureBySelector({ selector = '', parts }: Recipe, source: string, tree: PageDocument): Captures {
+  const wanted = parts?.length ? parts : PLAIN_PARTS;
+  const finders = wanted.map(({ name, from }) => partFinder(name, from, source));
+  const items = select(tree, selector);
+  if (items.length > MOST_MATCHES) throw tooManyMatches();
+  return {
+    fields: wanted.map(({ name }) => name),
+    rows: items.map((item) => [item.start, item.end, ...finders.flatMap((find) => find(item))]),
+  };
+}

@@ -1,0 +1,61 @@
+import { readFileSync } from 'node:fs';
+import { scoreClicks } from '../support/clicking.ts';
+import { LIST_PAGES, type ListPage } from '../support/list-pages.ts';
+import { PAGES_ASIDE } from '../support/list-pages-aside.ts';
+import { DOCS } from './debian-docs.ts';
+import { report } from './measure.ts';
+
+/** Real pages, with the right items as a selector (model-labelled). */
+const real = (truths: Record<string, string>): Record<string, ListPage> =>
+  Object.fromEntries(
+    Object.entries(truths).map(([file, truth]) => [file, { truth, on: () => readFileSync(file, 'utf8') }]),
+  );
+
+const SETS = {
+  'tuned on': {
+    ...LIST_PAGES,
+    ...real({
+      [`${DOCS.python}/library/index.html`]: 'li.toctree-l1 > a',
+      [`${DOCS.python}/tutorial/index.html`]: 'li.toctree-l2 > a',
+      [`${DOCS.python}/py-modindex.html`]: 'table.modindextable td > a',
+      [`${DOCS.postgresql}/sql-commands.html`]: 'dl.toc .refentrytitle a',
+      [`${DOCS.postgresql}/errcodes-appendix.html`]: 'tbody td:first-child > code.literal',
+      [`${DOCS.apache}/en/mod/directives.html`]: '#directive-list li a',
+      [`${DOCS.apache}/en/mod/index.html`]: 'dl dt a',
+    }),
+  },
+  'kept aside': {
+    ...PAGES_ASIDE,
+    ...real({
+      [`${DOCS.python}/howto/index.html`]: '.toctree-wrapper li > a',
+      [`${DOCS.python}/glossary.html`]: 'dl.glossary > dt',
+      [`${DOCS.python}/genindex.html`]: '.genindex-jumpbox > p:first-child a',
+      [`${DOCS.python}/library/functions.html`]: 'table.docutils .line > a',
+      [`${DOCS.postgresql}/release.html`]: 'dl.toc .sect1 > a',
+      [`${DOCS.postgresql}/sql-keywords-appendix.html`]: 'tbody code.token',
+      [`${DOCS.postgresql}/index.html`]: 'dl.toc .chapter > a',
+      [`${DOCS.apache}/en/mod/core.html`]: '#toc li a',
+      [`${DOCS.apache}/en/mod/quickreference.html`]: 'table.qref tr > td:first-child > a',
+      [`${DOCS.apache}/en/programs/index.html`]: 'dl dt a',
+    }),
+  },
+};
+
+/** A page counts when both pairs of clicks give exactly its items, today and tomorrow. */
+export async function reportAccuracy() {
+  for (const [set, pages] of Object.entries(SETS)) {
+    const missed = [];
+    let byRegex = 0;
+    for (const [name, { truth, on }] of Object.entries(pages)) {
+      const scores = [await scoreClicks(truth, [0, 1], on(0), on(1)), await scoreClicks(truth, [1, -1], on(0), on(1))];
+      if (!scores.every(({ exact }) => exact)) missed.push(name);
+      else if (scores.every(({ recipe }) => recipe.regex)) byRegex++;
+    }
+    const total = Object.keys(pages).length;
+    report(`two clicks give the right items, ${total} pages ${set}`, 100 - (100 * missed.length) / total, '%', {
+      atLeast: 90,
+    });
+    report('  right by a regex rather than a selector', byRegex, 'pages');
+    for (const name of missed) console.log(`    missed: ${name}`);
+  }
+}

@@ -1,0 +1,58 @@
+import { select } from '../../shared/page/select.ts';
+import { attributeOf, parsePage, textOf } from '../../shared/page/tree.ts';
+import { captureByRegex, itemsOf } from '../../shared/pluck/captures.ts';
+import { afterMove, moveAt, NO_LESSON, tablesOf } from '../../shared/pluck/learn/lesson.ts';
+import { outlineOf } from '../../shared/pluck/learn/outline.ts';
+import { writeRecipe } from '../../shared/pluck/learn/write-recipe.ts';
+import { captureBySelector } from '../../shared/pluck/selector.ts';
+import { findMatches } from '../../shared/regex/matcher.ts';
+
+const BASE = 'http://site.test/list/';
+const match = async (pattern, text) => findMatches(pattern, text);
+const wordsOf = (element) => textOf(element).replace(/\s+/g, ' ').trim();
+
+/** The recipe that the builder writes after these clicks. Each is a selector, with the number of its match. */
+export async function recipeAfter(html: string, clicks: [selector: string, index?: number][]) {
+  const outline = outlineOf(html);
+  let lesson = NO_LESSON;
+  for (const [selector, index = 0] of clicks) {
+    const move = moveAt(outline, lesson, tablesOf(outline, lesson), select(outline.tree, selector).at(index).start);
+    if (move) lesson = afterMove(lesson, move);
+  }
+  return writeRecipe(outline, tablesOf(outline, lesson), match);
+}
+
+/** The items that a recipe gives, each by its field names. */
+export async function pluckFrom(html: string, recipe) {
+  const captures = recipe.regex
+    ? await captureByRegex(recipe, html, match)
+    : captureBySelector(recipe, html, parsePage(html));
+  return itemsOf(captures, html, BASE)
+    .filter(({ values }) => values.some(Boolean))
+    .map(({ values }) => Object.fromEntries(captures.fields.map((field, index) => [field, values[index]])));
+}
+
+/**
+ * Clicks two of the elements that `truth` selects, and says whether the recipe then gives exactly those, with their
+ * links, both from `today` and from `tomorrow`.
+ */
+export async function scoreClicks(truth: string, indexes: number[], today: string, tomorrow = today) {
+  const recipe = await recipeAfter(
+    today,
+    indexes.map((index) => [truth, index]),
+  );
+  let exact = true;
+  for (const html of new Set([today, tomorrow])) {
+    const found = await pluckFrom(html, recipe);
+    const wanted = select(parsePage(html), truth);
+    exact &&=
+      found.length === wanted.length &&
+      wanted.every((element, index) => {
+        const href = attributeOf(element, 'href');
+        const [, text] = Object.entries<string>(found[index]).find(([name]) => name !== 'url');
+        const isSame = text.replaceAll(' ', '') === wordsOf(element).replaceAll(' ', '');
+        return isSame && (href === undefined || found[index].url === new URL(href, BASE).href);
+      });
+  }
+  return { exact, recipe };
+}
