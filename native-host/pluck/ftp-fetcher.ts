@@ -6,7 +6,7 @@ import { fetchFtpFile } from '../ftp/fetch-file.ts';
 /** An FTP file as a reply. As with a 401, the command line's login is sent only when the server wants one. */
 export const ftpFetcher: Fetcher = async ({ url, login, signal }) => {
   const bytes = await fetchFtpFile(url, { login, signal }).catch((error) => {
-    if (!login?.inherited || codeOf(error) !== 'login-refused') throw error;
+    if (!login?.inherited || !['bad-user', 'bad-password'].includes(codeOf(error) ?? '')) throw error;
     return fetchFtpFile(url, { login: { ...login, inherited: false }, signal });
   });
   const type = mime.getType(new URL(url).pathname) ?? undefined;
