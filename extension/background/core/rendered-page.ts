@@ -90,8 +90,8 @@ export async function renderPage(url: string, signal?: AbortSignal): Promise<Ren
     ]);
     let tabId: number | undefined;
     try {
-      tabId = (await browser.tabs.create({ url: 'about:blank', active: false })).id as number;
-      await browser.tabs.update(tabId, { muted: true, url });
+      tabId = (await browser.tabs.create({ url, active: false })).id as number;
+      await browser.tabs.update(tabId, { muted: true });
       await untilDrawn(tabId, host, signal);
       return await readTab(tabId);
     } finally {
