@@ -1,0 +1,143 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { launchChromium, seriousFaults } from '../support/chromium.ts';
+import { installHost } from '../support/host.ts';
+import { startSite } from '../support/site.ts';
+
+const browser = await launchChromium();
+afterAll(() => browser.close());
+
+const PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" width="12" height="12"/>';
+
+async function serve(routes: Parameters<typeof startSite>[0]) {
+  const site = await startSite(routes);
+  onTestFinished(site.stop);
+  return site;
+}
+
+async function mirrorPanel(url: string) {
+  const popup = await browser.clickToolbar(await browser.open(url));
+  await popup.getByRole('tab', { name: 'Mirror' }).click();
+  return popup;
+}
+
+async function startAndWait(popup) {
+  await popup.getByRole('button', { name: 'Start' }).click();
+  await popup.getByText('Done', { exact: true }).waitFor();
+}
+
+async function openCopy(popup) {
+  const opened = browser.context.waitForEvent('page', (page) => page.waitForURL(/^file:/).then(() => true));
+  await popup
+    .getByRole('button', { name: 'Open', exact: true })
+    .click()
+    .catch(() => undefined);
+  return opened;
+}
+
+function allText(folder: string) {
+  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  return files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'utf8')).join('\n');
+}
+
+test('without the host, Mirror shows the command that installs it, and works once that has run', async () => {
+  const site = await serve({ '/': '<title>Harbour</title>' });
+  const popup = await mirrorPanel(site.url());
+  await popup.getByText('sitewake install', { exact: true }).waitFor();
+  expect(await seriousFaults(popup)).toEqual([]);
+  await installHost(browser.home);
+  await popup.getByRole('button', { name: 'Check again' }).click();
+  await popup.getByLabel('This section').waitFor();
+});
+
+test('a click on the toolbar mirrors a section through the host, and the copy works with the server stopped', async () => {
+  await installHost(browser.home);
+  const page = (title: string, body: string) =>
+    `<!doctype html><title>${title}</title><link rel=stylesheet href=/style.css><h1>${title}</h1>${body}`;
+  const site = await serve({
+    '/guide/': page('Guide', '<a href="/guide/tides">Tides</a> <a href="/shop">Shop</a>'),
+    '/guide/tides': page('Tides', '<img src="/media/wave.svg" alt=""><a href="deep">Deeper</a>'),
+    '/style.css': 'h1 { color: rgb(1, 2, 3) }',
+    '/media/wave.svg': PICTURE,
+  });
+  const popup = await mirrorPanel(site.url('/guide/'));
+  await popup.getByLabel('Levels').selectOption('2');
+  await popup.getByText(`Pages within 1 click of this one under 127.0.0.1:${site.port}/guide/`).waitFor();
+  expect(await seriousFaults(popup)).toEqual([]);
+  await startAndWait(popup);
+  await popup.getByText('4 files downloaded').waitFor();
+  await site.stop();
+
+  const copy = await openCopy(popup);
+  await copy.getByRole('link', { name: 'Tides' }).click();
+  await copy.waitForURL(/tides/);
+  expect(copy.url()).toContain(`file://${browser.home}/Sitewake/127.0.0.1-guide/`);
+  expect(
+    await copy.evaluate('[getComputedStyle(document.querySelector("h1")).color, document.images[0].naturalWidth]'),
+  ).toEqual(['rgb(1, 2, 3)', 12]);
+  expect(await copy.getByRole('link', { name: 'Deeper' }).getAttribute('href')).toBe(site.url('/guide/deep'));
+});
+
+test('"as I see it" keeps what scripts drew and the user typed, without scripts, passwords or hidden values', async () => {
+  await installHost(browser.home);
+  const site = await serve({
+    '/app': `<!doctype html><title>App</title><meta name=csrf content=SECRET-META><style></style>
+      <body onload="document.title += ' SCRIPTED'" data-csrf-token=SECRET-DATA><main></main><tide-card>slotted</tide-card>
+      <form><input type=hidden name=t value=SECRET-HIDDEN><input hidden value=SECRET-UNSEEN><input id=note>
+      <input id=one type=password value=SECRET-GIVEN><input id=two autocomplete=current-password></form>
+      <a href="javascript:alert('SCRIPTED')">Go</a><script>
+      document.querySelector('main').innerHTML = '<p>Drawn ' + 'later</p><img src=/wave.svg>';
+      document.styleSheets[0].insertRule('main { color: rgb(4, 5, 6) }');
+      document.querySelector('tide-card').attachShadow({ mode: 'open' }).innerHTML =
+        '<style>b { color: rgb(7, 8, 9) }</style><b onclick="SCRIPTED">In shadow</b><slot></slot>';
+      note.value = 'Typed by me'; two.value = 'SECRET-SHOWN';</script>`,
+    '/wave.svg': PICTURE,
+  });
+  const popup = await mirrorPanel(site.url('/app'));
+  await popup.getByLabel('This page as I see it').check();
+  await startAndWait(popup);
+  await site.stop();
+
+  const copy = await openCopy(popup);
+  const colorOf = (text: string) => copy.getByText(text).evaluate((element) => getComputedStyle(element).color);
+  expect([await colorOf('Drawn later'), await colorOf('In shadow')]).toEqual(['rgb(4, 5, 6)', 'rgb(7, 8, 9)']);
+  expect(await copy.locator('#note').inputValue()).toBe('Typed by me');
+  await expect.poll(() => copy.evaluate('document.images[0].naturalWidth')).toBe(12);
+  expect(allText(join(browser.home, 'Sitewake/127.0.0.1-app'))).not.toMatch(
+    /SECRET|<script|onload|onclick|javascript:/,
+  );
+});
+
+test('"Use my login" sends the cookies of the moment with each run, and stores none', async () => {
+  await installHost(browser.home);
+  let session = 'first-session';
+  const members = (body: string) => (request, response) =>
+    request.headers.cookie?.includes(session)
+      ? response.writeHead(200, { 'content-type': 'text/html' }).end(`<title>Club</title>${body} ${session.length}`)
+      : response.writeHead(403).end();
+  const site = await serve({
+    '/club/': members('<a href="minutes">Minutes</a> <a href="logout">Log out</a>'),
+    '/club/minutes': members('<p>For members only'),
+  });
+  const signIn = () =>
+    browser.context.addCookies([
+      { name: 'id', value: session, domain: '127.0.0.1', path: '/club', httpOnly: true, sameSite: 'Strict' },
+    ]);
+  await signIn();
+  await browser.context.addCookies([{ name: 'other', value: 'elsewhere', url: 'http://other.test/' }]);
+  await browser.allow('127.0.0.1');
+  const popup = await mirrorPanel(site.url('/club/'));
+  await popup.getByLabel('Use my login').check();
+  await startAndWait(popup);
+  const saved = () => allText(join(browser.home, 'Sitewake/127.0.0.1-club'));
+  expect(saved()).toContain('For members only 13');
+
+  session = 'the-second-session';
+  await signIn();
+  await popup.getByRole('button', { name: 'Update' }).click();
+  await expect.poll(saved).toContain('For members only 18');
+  await popup.getByText('Done', { exact: true }).waitFor();
+  expect(site.requests.map(({ url, headers }) => `${url} ${headers.cookie}`).join()).not.toMatch(/logout|elsewhere/);
+  expect(saved() + allText(join(browser.home, '.local/share/sitewake'))).not.toContain('-session');
+});
