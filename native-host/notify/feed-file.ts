@@ -38,8 +38,11 @@ async function rewrite(file: string, added: readonly AtomEntry[]): Promise<void>
   }
   const earlier = (feed?.items ?? []).map(
     ({ id = '', title = '', link, pubDate, description }): AtomEntry => ({
-      ...{ id, title, link },
-      ...{ updated: Number(pubDate) || 0, html: description },
+      id,
+      title,
+      link,
+      updated: Number(pubDate) || 0,
+      html: description,
     }),
   );
   const now = Date.now();

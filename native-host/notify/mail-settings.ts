@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import which from 'which';
-import { type MailSettings, mailSettingsSchema } from '../../shared/protocol/areas/delivery.ts';
+import { type MailSettings, mailSettingsSchema } from '../../shared/protocol/areas/mail.ts';
 import { readStored, type StoredFormat, writeStored } from '../../shared/stored-format.ts';
 import { CONFIG_FOLDER } from '../files/folders.ts';
 import { ifMissing } from '../files/system-error.ts';

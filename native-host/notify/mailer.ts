@@ -2,7 +2,7 @@ import { createTransport } from 'nodemailer';
 import type { Alert, Mailbox } from '../../shared/delivery/letter.ts';
 import { mailAddressSchema } from '../../shared/delivery/mail-address.ts';
 import { LIMITS } from '../../shared/limits.ts';
-import type { MailSettings } from '../../shared/protocol/areas/delivery.ts';
+import type { MailSettings } from '../../shared/protocol/areas/mail.ts';
 import { validated } from '../../shared/stored-format.ts';
 import { codeOf, messageOf, Trouble } from '../../shared/trouble.ts';
 import { type Message, messageFor } from './mail-message.ts';
@@ -43,7 +43,7 @@ export async function openMailer(): Promise<Mailer> {
     try {
       await transport.sendMail({
         ...message,
-        to: validated(mailAddressSchema, to, to),
+        to: { name: '', address: validated(mailAddressSchema, to, to) },
         from: { name: 'Sitewake', address: validated(mailAddressSchema, from, from) },
         headers: { 'Auto-Submitted': 'auto-generated' },
       });

@@ -14,6 +14,8 @@ const changeSchema = v.object({
   kind: v.picklist(['added', 'removed', 'changed']),
   before: v.optional(v.string()),
   after: v.optional(v.string()),
+  /** The changed words with a little of what is around them. */
+  excerpt: v.array(v.object({ kind: v.picklist(['same', 'added', 'removed']), text: v.string() })),
 });
 
 /** What the user is told about one watch. The optional fields are content, and absent unless it was asked for. */

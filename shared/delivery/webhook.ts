@@ -23,7 +23,14 @@ const json = (value: object): Payload => ({
 /** The room that each service gives a message is in its call to `detailsOf`. */
 const PAYLOADS: Readonly<Record<Webhook['kind'], (alert: Alert) => Payload>> = {
   json: ({ kind, name, url, at, summary, changes }) =>
-    json({ event: kind, name, url, time: new Date(at).toISOString(), summary, changes }),
+    json({
+      event: kind,
+      name,
+      url,
+      time: new Date(at).toISOString(),
+      summary,
+      changes: changes?.map(({ kind, before, after }) => ({ kind, before, after })),
+    }),
   ntfy: (alert) => ({
     headers: { 'content-type': 'text/plain; charset=utf-8', title: headerText(headlineOf(alert)), click: alert.url },
     body: detailsOf(alert, 1300) || `${headlineOf(alert)}\n${alert.url}`,

@@ -1,4 +1,4 @@
-import type { Change } from '../diff/change.ts';
+import type { Piece } from '../diff/change.ts';
 import { count, shorten } from '../text/format.ts';
 import type { Alert } from './letter.ts';
 
@@ -33,10 +33,13 @@ export function detailsOf({ summary = '', changes = [] }: Alert, room: number): 
   return shown.join('\n\n');
 }
 
-function describeChange({ before, after }: Change, length: number): string {
-  const line = (label: string, text = ''): string => `${label}: ${shorten(oneLine(text), length)}`;
-  if (before === undefined) return line('New', after);
-  return after === undefined ? line('Removed', before) : `${line('Now', after)}\n${line('Was', before)}`;
+function describeChange({ kind, excerpt }: NonNullable<Alert['changes']>[number], length: number): string {
+  const line = (label: string, without: Piece['kind']): string => {
+    const text = excerpt.map((piece) => (piece.kind === without ? '' : piece.text)).join('');
+    return `${label}: ${shorten(oneLine(text), length)}`;
+  };
+  if (kind === 'changed') return `${line('Now', 'removed')}\n${line('Was', 'added')}`;
+  return kind === 'added' ? line('New', 'removed') : line('Removed', 'added');
 }
 
 /** Web Secretary's `Name - 4 Sep 98 (Fri)`, in local time. A warning has its headline for the name. */

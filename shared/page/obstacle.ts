@@ -83,7 +83,7 @@ function classify(snapshot: Snapshot, circumstances: Circumstances): Obstacle['c
   const html = htmlOf(snapshot);
   const page = html && surveyPage(html);
   if (!page) return undefined;
-  const labels = [page.title, page.headings[0] ?? ''];
+  const labels = [page.title, page.headings[0]?.text ?? ''];
   const isNotice = page.prose.length < NOTICE;
   if (CHALLENGE_SOURCE.test(html) || (isNotice && showsChallenge(page))) return 'challenge';
   if (isLoginWall(page, snapshot.url, circumstances)) return 'signed-out';
@@ -97,10 +97,14 @@ function htmlOf({ bytes, contentType }: Snapshot): string {
   return contentType || /^\s*</.test(text) ? text : '';
 }
 
-function showsChallenge({ title, headings, prose, text }: Survey): boolean {
+function statementsOf({ prose, headings }: Survey): string[] {
+  return [prose, ...headings.map(({ text }) => text)];
+}
+
+function showsChallenge(page: Survey): boolean {
   // Words inside a form are left out, or every contact form with a captcha would count.
-  const words = text.length < CAPTION ? text : `${headings.join(' ')} ${prose}`;
-  return CHALLENGE_TITLE.test(title) || CHALLENGE_TEXT.test(words);
+  const statements = page.text.length < CAPTION ? [page.text] : statementsOf(page);
+  return CHALLENGE_TITLE.test(page.title) || statements.some((text) => CHALLENGE_TEXT.test(text));
 }
 
 export function isSignInAddress(url: string): boolean {
@@ -114,15 +118,15 @@ function isLoginWall(page: Survey, url: string, { requestedUrl, previous }: Circ
   const isNotice = page.prose.length < NOTICE;
   if (isSignInAddress(url) && (isNotice || page.passwords > 0)) return true;
   if (SIGN_IN_TITLE.test(page.title) && (isNotice || page.passwords > 0)) return true;
-  const demands = [page.prose, ...page.headings].some((text) => SIGN_IN_DEMAND.test(text));
+  const demands = statementsOf(page).some((text) => SIGN_IN_DEMAND.test(text));
   if (demands && page.prose.length < (page.bodyPasswords > 0 ? NOTICE : 2 * CAPTION)) return true;
   if (page.passwords === 0 || !isNotice) return false;
 
-  const formIsLast = page.bodyPasswords === 1 && !page.headingAfterPassword;
-  if (formIsLast && SIGN_IN_TITLE.test(page.headings[0] ?? '')) return true;
-  if (!previous) return formIsLast && page.prose.length < CAPTION;
-  const before = surveyPage(htmlOf(previous));
+  const before = previous && surveyPage(htmlOf(previous));
   if (before && before.passwords > 0) return false;
   // A password field has come, and the content has gone.
-  return (formIsLast && page.prose.length < CAPTION) || page.prose.length < (before?.prose.length ?? Infinity) / 3;
+  if (previous && page.prose.length < (before?.prose.length ?? Infinity) / 3) return true;
+  const formIsLast = page.bodyPasswords === 1 && !page.headingAfterPassword;
+  const heading = page.headings.find(({ text, proseBefore }) => proseBefore < CAPTION && SIGN_IN_TITLE.test(text));
+  return heading ? formIsLast || heading.isTop : formIsLast && page.prose.length < CAPTION;
 }

@@ -7,7 +7,7 @@ export interface Survey {
   /** All visible text. */
   text: string;
   /** The headings of the page's body, as against its header, menus and footer. */
-  headings: string[];
+  headings: { text: string; readonly isTop: boolean; readonly proseBefore: number }[];
   /** The body's text outside links, headings and forms. */
   prose: string;
   /** Visible password fields anywhere, and those of them that are in the body. */
@@ -51,8 +51,14 @@ function zoneOf(name: string, attributes: Record<string, string>, parent: Zone):
 /** Undefined for a long page, which is left unread from where that became clear. */
 export function surveyPage(html: string): Survey | undefined {
   const page: Survey = {
-    ...{ title: '', text: '', headings: [], prose: '' },
-    ...{ passwords: 0, bodyPasswords: 0, headingAfterPassword: false, objects: 0 },
+    title: '',
+    text: '',
+    headings: [],
+    prose: '',
+    passwords: 0,
+    bodyPasswords: 0,
+    headingAfterPassword: false,
+    objects: 0,
   };
   const zones: Zone[] = [];
   let bodyLength = 0;
@@ -70,7 +76,7 @@ export function surveyPage(html: string): Survey | undefined {
       if (zone === 'unseen' || type === 'hidden') return;
       if (OBJECTS.test(name)) page.objects++;
       if (zone === 'heading' && parent !== 'heading') {
-        page.headings.push('');
+        page.headings.push({ text: '', isTop: name === 'h1', proseBefore: bodyLength });
         page.headingAfterPassword ||= page.bodyPasswords > 0;
       }
       if (name === 'input' && type === 'password' && attributes.autocomplete !== 'new-password') {
@@ -85,7 +91,8 @@ export function surveyPage(html: string): Survey | undefined {
       if (zone === 'title' || zone === 'unseen') return;
       const text = source.replace(/\s+/g, ' ');
       page.text += text;
-      if (zone === 'heading') page.headings.push(page.headings.pop() + text);
+      const heading = zone === 'heading' && page.headings.at(-1);
+      if (heading) heading.text += text;
       if (zone === 'prose') page.prose += text;
       if (zone === 'prose' || zone === 'form') bodyLength += text.trim().length;
       if (bodyLength > LONG_PROSE) giveUp();
@@ -94,6 +101,6 @@ export function surveyPage(html: string): Survey | undefined {
   parser.end(html);
   if (long) return undefined;
   const tidy = (text: string): string => text.replace(/\s+/g, ' ').trim();
-  const { title, text, prose, headings } = page;
-  return { ...page, title: tidy(title), text: tidy(text), prose: tidy(prose), headings: headings.map(tidy) };
+  for (const heading of page.headings) heading.text = tidy(heading.text);
+  return { ...page, title: tidy(page.title), text: tidy(page.text), prose: tidy(page.prose) };
 }

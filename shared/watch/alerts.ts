@@ -2,7 +2,7 @@ import type { Alert, AlertKind, Letter } from '../delivery/letter.ts';
 import { type Comparison, compareSnapshots } from '../diff/compare.ts';
 import { highlightPage } from '../diff/highlight.ts';
 import { visibleText } from '../diff/reading.ts';
-import { summarize } from '../diff/summary.ts';
+import { excerpt, summarize } from '../diff/summary.ts';
 import { withoutLogin } from '../net/address.ts';
 import { rulesOf } from './ignore-words.ts';
 import type { Outcome } from './outcome.ts';
@@ -25,7 +25,7 @@ export function alertOf(watch: Watch, kind: AlertKind, outcome: Outcome): Alert 
   const shown = comparisonFor(watch, kind, outcome);
   if (!shown) return { ...alert, summary: failure?.message };
   if (kind === 'page') return { ...alert, summary: visibleText(shown.after) };
-  const changes = shown.changes.map(({ kind, before, after }) => ({ kind, before, after }));
+  const changes = shown.changes.map(({ pieces, ...change }) => ({ ...change, excerpt: excerpt({ pieces }) }));
   return { ...alert, summary: summarize(shown.changes), changes };
 }
 

@@ -1,5 +1,5 @@
 import { type Comparison, compareSnapshots, isSameSnapshot, requireRegions } from '../diff/compare.ts';
-import { fingerprint, readSnapshot } from '../diff/reading.ts';
+import { fingerprint, readSnapshot, visibleText } from '../diff/reading.ts';
 import { LIMITS } from '../limits.ts';
 import type { Snapshot } from '../page/snapshot.ts';
 import { codeOf, messageOf } from '../trouble.ts';
@@ -82,7 +82,7 @@ interface Verdict extends Pick<WatchState, 'seen'> {
 }
 
 function judge({ watch, state }: CheckInput, previous: Snapshot | undefined, snapshot: Snapshot, now: number): Verdict {
-  const { conditions } = watch;
+  const { conditions = {} } = watch;
   const rules = rulesOf(watch);
   const earlier = state.seen ?? [];
   if (!previous || isSameSnapshot(previous, snapshot)) {
@@ -94,8 +94,9 @@ function judge({ watch, state }: CheckInput, previous: Snapshot | undefined, sna
   }
 
   const comparison = compareSnapshots(previous, snapshot, rules);
-  const counts = comparison.changed && meetsConditions(comparison.changes, conditions);
-  if (!conditions?.skipSeen) return counts ? { status: 'changed', comparison } : { status: 'same' };
+  const counts =
+    comparison.changed && meetsConditions(comparison.changes, conditions, () => visibleText(comparison.after));
+  if (!conditions.skipSeen) return counts ? { status: 'changed', comparison } : { status: 'same' };
   const [left, reached] = [fingerprint(comparison.before), fingerprint(comparison.after)];
   const seen = markSeen(markSeen(earlier, left, now), reached, now);
   // A fingerprint is blind to order, so it may stay the same through a change.

@@ -9,16 +9,23 @@ const SEEN_STATES = 10;
 const SEEN_FOR_MS = 30 * DAY;
 
 /** Whether the changes are ones that the user waits for. What is ignored is not among them, so it meets nothing. */
-export function meetsConditions(changes: readonly Change[], conditions: Conditions = {}): boolean {
+export function meetsConditions(
+  changes: readonly Change[],
+  conditions: Conditions,
+  watchedText: () => string,
+): boolean {
   const { appears = [], disappears = [], below, above } = conditions;
   if (appears.length + disappears.length === 0 && below === undefined && above === undefined) return true;
   const before = changes.map((change) => change.before ?? '').join('\n');
   const after = changes.map((change) => change.after ?? '').join('\n');
+  // Where there are prices, a limit is meant for them and not for the number of reviews.
+  const pricesOnly =
+    (below ?? above) !== undefined && numbersIn(`${before}\n${watchedText()}`).some(({ isPrice }) => isPrice);
   return (
     appears.some((word) => occurrences(word, after) > occurrences(word, before)) ||
     disappears.some((word) => occurrences(word, after) < occurrences(word, before)) ||
-    (below !== undefined && changes.some((change) => goesPast(change, below, -1))) ||
-    (above !== undefined && changes.some((change) => goesPast(change, above, 1)))
+    (below !== undefined && changes.some((change) => goesPast(change, below, -1, pricesOnly))) ||
+    (above !== undefined && changes.some((change) => goesPast(change, above, 1, pricesOnly)))
   );
 }
 
@@ -29,12 +36,11 @@ function occurrences(phrase: string, text: string): number {
   return text.normalize().match(new RegExp(edge + words + edge, 'giv'))?.length ?? 0;
 }
 
-/** A number crosses the limit or moves further past it. In a block with prices, other numbers do not count. */
-function goesPast({ before = '', after = '' }: Change, limit: number, direction: 1 | -1): boolean {
+/** A number crosses the limit or moves further past it. */
+function goesPast({ before = '', after = '' }: Change, limit: number, direction: 1 | -1, pricesOnly: boolean): boolean {
   const sides = [before, after].map((text) => numbersIn(text.replace(/\bhttps?:\/\/\S+/g, '')));
-  const hasPrices = sides.flat().some(({ isPrice }) => isPrice);
   const [old = [], current = []] = sides.map((numbers) =>
-    numbers.filter(({ isPrice }) => isPrice || !hasPrices).map((number) => direction * readingNear(number, limit)),
+    numbers.filter(({ isPrice }) => isPrice || !pricesOnly).map((number) => direction * readingNear(number, limit)),
   );
   const [kept, known] = [new Set(current), new Set(old)];
   const gone = old.filter((value) => !kept.has(value));

@@ -14,7 +14,7 @@ export function writeUrlList(watches: readonly Watch[]): string {
 
 function sectionOf(watch: Watch): string {
   const { rules = {}, conditions = {}, delivery = {} } = watch;
-  const duration = (ms?: number): Written => (ms ? formatDuration(ms) : undefined);
+  const duration = (ms?: number): Written => (ms ? formatDuration(ms).replaceAll(',', '') : undefined);
   const number = (value?: number): Written => (value === undefined ? undefined : formatNumber(value));
   const values: Partial<Record<Key, Written>> = {
     URL: withoutLogin(watch.url),

@@ -2,7 +2,7 @@ import './mail.css';
 import type { TargetedSubmitEvent, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { readMailAddresses } from '../../../../shared/delivery/mail-address.ts';
-import { type MailSettings, type MailSetup, mailSettingsSchema } from '../../../../shared/protocol/areas/delivery.ts';
+import { type MailSettings, type MailSetup, mailSettingsSchema } from '../../../../shared/protocol/areas/mail.ts';
 import { validated } from '../../../../shared/stored-format.ts';
 import { messageOf, Trouble } from '../../../../shared/trouble.ts';
 import { askHost } from '../../../messages/host.ts';
@@ -98,11 +98,12 @@ export function MailForm({ setup }: { setup: MailSetup }): VNode {
         <button type="submit" class="primary">
           Save
         </button>
-        <span class="grow" />
-        <input name="to" inputMode="email" aria-label="Address for the test" placeholder="you@example.org" />
-        <button type="submit" name="test" disabled={result?.tone === ''}>
-          Send a test
-        </button>
+        <span class="row mail-test">
+          <input name="to" inputMode="email" aria-label="Address for the test" placeholder="you@example.org" />
+          <button type="submit" name="test" disabled={result?.tone === ''}>
+            Send a test
+          </button>
+        </span>
       </div>
       <div role="status" class="mail-result">
         {result && <p class={`notice ${result.tone}`}>{result.text}</p>}

@@ -33,8 +33,6 @@ export const methods = {
   'mail.save': { params: mailSettingsSchema, result: answers() },
   'mail.test': { params: v.object({ to: mailAddressSchema }), result: answers() },
   'mail.send': { params: v.object({ alert: alertSchema, to: mailboxSchema }), result: answers() },
-  /** Adds to the one Atom file in ~/Sitewake. */
-  'feed.add': { params: v.object({ alert: alertSchema }), result: answers() },
 };
 
 type Methods = typeof methods;

@@ -1,0 +1,13 @@
+import * as v from 'valibot';
+import { alertSchema } from '../../delivery/letter.ts';
+import { answers } from '../method.ts';
+
+export const methods = {
+  /** Adds to the one Atom file in ~/Sitewake. */
+  'feed.add': { params: v.object({ alert: alertSchema }), result: answers() },
+};
+
+type Methods = typeof methods;
+declare module '../method.ts' {
+  interface MethodTable extends Methods {}
+}
