@@ -1,5 +1,5 @@
 import browser from 'webextension-polyfill';
-import { Trouble } from '../../shared/trouble.ts';
+import { resultOf } from './answer.ts';
 
 /** A request to the background. Parameters and results are JSON values. */
 export interface Call {
@@ -19,9 +19,7 @@ export type Remote<Service extends Methods> = {
 };
 
 export async function send(call: Call): Promise<unknown> {
-  const answer = await browser.runtime.sendMessage<Call, Answer>(call);
-  if ('error' in answer) throw new Trouble(answer.error.code, answer.error.message);
-  return answer.result;
+  return resultOf(await browser.runtime.sendMessage<Call, Answer>(call));
 }
 
 /** The methods that the background serves as `service`: `remote<typeof watchMethods>('watch').check({ id })`. */

@@ -1,11 +1,15 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
+import { formatBytes } from '../../shared/text/format.ts';
 import { decodeUserFile } from '../../shared/text/user-file.ts';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
 import { explain } from './system-error.ts';
 
 /** An error keeps its code and always names the file. */
-export async function readBytes(path: string): Promise<Uint8Array> {
+export async function readBytes(path: string, limit = Infinity): Promise<Uint8Array> {
   try {
+    if (limit < Infinity && (await stat(path)).size > limit) {
+      throw new Trouble('too-large', `${path}: it is larger than the limit of ${formatBytes(limit)}.`);
+    }
     return await readFile(path);
   } catch (cause) {
     throw new Trouble(codeOf(cause) ?? 'unreadable', `Cannot read ${explain(cause, path)}`, { cause });

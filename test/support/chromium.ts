@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { type Browser, chromium, type Page } from 'playwright-core';
@@ -16,8 +16,9 @@ export function launchPlainChromium() {
 }
 
 /** Chromium with the built extension. The same `home` again is a restart of the same browser. */
-export async function launchChromium({ home = scratch(), env = {} } = {}) {
+export async function launchChromium({ home = scratch(), env = {}, keepWelcome = false } = {}) {
   const profile = join(home, 'profile');
+  const isNew = !existsSync(join(profile, 'Default'));
   const context = await chromium.launchPersistentContext(profile, {
     executablePath: which.sync('chromium'),
     env: { ...environmentAt(home), ...env },
@@ -33,6 +34,12 @@ export async function launchChromium({ home = scratch(), env = {} } = {}) {
   context.setDefaultTimeout(20_000);
   const worker = async () => context.serviceWorkers().at(-1) ?? (await context.waitForEvent('serviceworker'));
   await worker();
+  if (isNew && !keepWelcome) {
+    // The first-run tab would take the focus at some moment of the test.
+    const welcome = () => context.pages().find((page) => page.url().endsWith('#/welcome'));
+    await until(async () => welcome() !== undefined);
+    await welcome().close();
+  }
   let popupConnection: Browser | undefined;
 
   async function open(url: string) {

@@ -22,10 +22,13 @@ export function addSchedule(schedule: Schedule): void {
 function setAlarm(): Promise<void> {
   return navigator.locks.request('alarm', async () => {
     const due = await Promise.all(schedules.map(async (schedule) => (await schedule.nextDue()) ?? Infinity));
-    const when = Math.min(...due);
+    const when = Math.max(Math.min(...due), Date.now() + SECOND);
+    const ringsAt = (await browser.alarms.get('due'))?.scheduledTime ?? Infinity;
+    // Setting it anew on each of many announcements would keep putting it off.
+    const ringsSoon = ringsAt <= when && when <= Date.now() + SECOND;
     if (when === Infinity) await browser.alarms.clear('due');
     // It repeats, so that work is picked up again if the background is killed in the middle.
-    else await browser.alarms.create('due', { when: Math.max(when, Date.now() + SECOND), periodInMinutes: 1 });
+    else if (!ringsSoon) await browser.alarms.create('due', { when, periodInMinutes: 1 });
   });
 }
 

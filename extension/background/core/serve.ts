@@ -1,5 +1,6 @@
 import browser from 'webextension-polyfill';
-import { codeOf, messageOf, Trouble } from '../../../shared/trouble.ts';
+import { Trouble } from '../../../shared/trouble.ts';
+import { answerOf } from '../../messages/answer.ts';
 import type { Answer, Call, Methods } from '../../messages/call.ts';
 
 type Sender = browser.Runtime.MessageSender;
@@ -22,8 +23,5 @@ export async function dispatch({ service, method, params }: Call, sender: Sender
 
 browser.runtime.onMessage.addListener((message: unknown, sender: Sender): Promise<Answer> | undefined => {
   if (sender.id !== browser.runtime.id || !(message as Partial<Call> | null)?.service) return undefined;
-  return dispatch(message as Call, sender).then(
-    (result) => ({ result }),
-    (error) => ({ error: { code: codeOf(error) ?? 'failed', message: messageOf(error) } }),
-  );
+  return answerOf(() => dispatch(message as Call, sender));
 });
