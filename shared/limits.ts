@@ -2,7 +2,7 @@
 export const LIMITS = {
   /** After decompression. */
   pageBytes: 32 * 1024 * 1024,
-  nesting: 2000,
+  nesting: 5000,
   redirects: 20,
   /** How long a server may stay silent. */
   silenceMs: 30_000,

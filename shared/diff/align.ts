@@ -49,11 +49,7 @@ export function align(older: Reading, newer: Reading): Alignment[] {
     before.map((passage) => placed(passage, pairBefore[passage.index])),
     after.map((passage) => placed(passage, pairAfter[passage.index])),
   );
-  const within = (matches: readonly Match[], solve: (a: Passage[], b: Passage[]) => readonly Match[]): Match[] =>
-    fillGaps(matches, before.length, after.length, (fromA, toA, fromB, toB) =>
-      solve(before.slice(fromA, toA), after.slice(fromB, toB)).map(([i, j]) => [fromA + i, fromB + j]),
-    );
-  const equal = within(steady, (a, b) =>
+  const equal = fillGaps(steady, before, after, (a, b) =>
     commonSubsequence(keys(a), keys(b)).filter(([i, j]) => inPlace(a[i] as Passage, b[j] as Passage)),
   );
 
@@ -147,12 +143,11 @@ function pairEdits(a: readonly Passage[], b: readonly Passage[], inPlace: InPlac
     from = best + 1;
   }
   // What is left pairs up where it took the very place of the other, as "Sold out" does that of "In stock".
-  return fillGaps(alike, a.length, b.length, (fromA, toA, fromB, toB) => {
-    if (toA - fromA !== toB - fromB) return [];
-    const facing = a.slice(fromA, toA).map((_passage, step): Match => [fromA + step, fromB + step]);
-    return facing.filter(([i, j]) => {
-      const [one, other] = [a[i] as Passage, b[j] as Passage];
-      return one.block.box.tag === other.block.box.tag && inPlace(one, other);
-    });
-  });
+  return fillGaps(alike, a, b, (gone, come) =>
+    gone.flatMap((one, step): Match[] => {
+      const other = come[step];
+      const faces = gone.length === come.length && other?.block.box.tag === one.block.box.tag && inPlace(one, other);
+      return faces ? [[step, step]] : [];
+    }),
+  );
 }

@@ -106,12 +106,16 @@ function standInsOf({ raw, marks }: Block): readonly StandIn[] {
   return standIns;
 }
 
+const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
+
 /** A `datetime` speaks for its text only while the text does not say something else, such as another day. */
 function tellsTime(text: string, datetime: string): boolean {
   if (isRelativeTime(text) || findAges(text).length > 0) return true;
   const numbers = (source: string): number[] => (source.match(/\d+/g) ?? []).map(Number);
   const known = numbers(datetime).flatMap((number) => [number, number % 100]);
   const hour = Number(/[T ](\d\d):/.exec(datetime)?.[1]);
+  const month = MONTHS.findIndex((name) => new RegExp(`\\b${name}`, 'i').test(text));
+  if (month >= 0 && month + 1 !== numbers(datetime)[1]) return false;
   const shown = numbers(text);
   const isClock = /\d:\d\d|\d ?[ap]m/i.test(text);
   return shown.length > 0 && shown.every((number) => known.includes(number) || (isClock && number % 12 === hour % 12));

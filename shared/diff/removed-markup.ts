@@ -6,7 +6,7 @@ import type { Comparison } from './compare.ts';
 import type { Passage } from './passage.ts';
 import { type SourcePlaces, sealedAround } from './source-places.ts';
 import { type Token, tokensOf } from './tokens.ts';
-import { type Difference, spoken } from './words.ts';
+import { type Difference, spoken, withoutLinks } from './words.ts';
 
 /** Tags that a removed box keeps, so that it looks as it did. Any other becomes a `div`. */
 const KEPT_TAGS =
@@ -20,10 +20,7 @@ function struck(text: string, change: number, attributes = ''): string {
 
 /** A link's old address would only clutter the page. */
 function shownText(passage: Passage, tokens: readonly Token[]): string {
-  return spoken(
-    passage,
-    tokens.filter(({ note }) => note?.kind !== 'link'),
-  );
+  return spoken(passage, withoutLinks(tokens));
 }
 
 /** The removed words of edited passages, each where it stood. */

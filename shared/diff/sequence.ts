@@ -31,6 +31,15 @@ export function commonSubsequence<Key>(a: readonly Key[], b: readonly Key[], spl
       matches.push([inA[i] as number, inB[j] as number]);
     }
   }
+  // Of two equally long answers, the one that leaves everything in its place reads best: values swapped, not names.
+  if (a.length === b.length) {
+    const steady: Match[] = [];
+    for (let index = start; index < a.length - tail; index++) if (a[index] === b[index]) steady.push([index, index]);
+    if (start + steady.length >= matches.length) {
+      matches.length = start;
+      for (const match of steady) matches.push(match);
+    }
+  }
   for (; tail > 0; tail--) matches.push([a.length - tail, b.length - tail]);
   return matches;
 }
@@ -63,9 +72,7 @@ function byAnchors<Key>(a: readonly Key[], b: readonly Key[], splits: number): M
   }
   if (splits >= MOST_SPLITS) return longestRising(inTurn(a, b));
   const anchors = unique.length > 0 ? longestRising(unique) : evenlySpread(a, b);
-  return fillGaps(anchors, a.length, b.length, (fromA, toA, fromB, toB) =>
-    commonSubsequence(a.slice(fromA, toA), b.slice(fromB, toB), splits + 1).map(([i, j]) => [fromA + i, fromB + j]),
-  );
+  return fillGaps(anchors, a, b, (x, y) => commonSubsequence(x, y, splits + 1));
 }
 
 function evenlySpread<Key>(a: readonly Key[], b: readonly Key[]): Match[] {
@@ -133,15 +140,16 @@ export function eachGap(
 }
 
 /** Adds what `solve` finds in each gap that has something on both sides. */
-export function fillGaps(
+export function fillGaps<Element>(
   matches: readonly Match[],
-  lengthA: number,
-  lengthB: number,
-  solve: (fromA: number, toA: number, fromB: number, toB: number) => readonly Match[],
+  a: readonly Element[],
+  b: readonly Element[],
+  solve: (a: Element[], b: Element[]) => readonly Match[],
 ): Match[] {
   const all = [...matches];
-  eachGap(matches, lengthA, lengthB, (fromA, toA, fromB, toB) => {
-    if (toA > fromA && toB > fromB) for (const match of solve(fromA, toA, fromB, toB)) all.push(match);
+  eachGap(matches, a.length, b.length, (fromA, toA, fromB, toB) => {
+    if (toA === fromA || toB === fromB) return;
+    for (const [i, j] of solve(a.slice(fromA, toA), b.slice(fromB, toB))) all.push([fromA + i, fromB + j]);
   });
   return all.length > matches.length ? all.sort((x, y) => x[0] - y[0]) : all;
 }

@@ -2,7 +2,7 @@ import { plainText } from '../page/block.ts';
 import type { Alignment } from './align.ts';
 import type { DetailedChange, Piece } from './change.ts';
 import type { Passage } from './passage.ts';
-import { commonSubsequence, eachGap } from './sequence.ts';
+import { commonSubsequence, eachGap, fillGaps, type Match } from './sequence.ts';
 import { likeness, type Token, tokensOf } from './tokens.ts';
 
 /** Tokens that gave way to others. */
@@ -23,17 +23,19 @@ const REWRITTEN = 0.3;
 export function replacementsOf({ before, after }: Alignment): Replacement[] {
   const [a, b] = [before ? tokensOf(before) : [], after ? tokensOf(after) : []];
   const isRewritten = Math.min(a.length, b.length) > 8 && likeness(a, b) < REWRITTEN;
-  const matches = isRewritten
-    ? []
-    : commonSubsequence(
-        a.map(({ key }) => key),
-        b.map(({ key }) => key),
-      );
+  const matches = isRewritten ? [] : commonTokens(a, b);
   const replacements: Replacement[] = [];
   eachGap(matches, a.length, b.length, (fromA, toA, fromB, toB) => {
     replacements.push({ removed: a.slice(fromA, toA), added: b.slice(fromB, toB), at: fromB });
   });
   return replacements;
+}
+
+/** Words first, so that a state which passes from one word to the next is seen to move, and not the word. */
+function commonTokens(a: readonly Token[], b: readonly Token[]): Match[] {
+  const keys = (tokens: readonly Token[]): string[] => tokens.map(({ key }) => key);
+  const words = (tokens: readonly Token[]): unknown[] => tokens.map(({ key, note }) => note ?? key);
+  return fillGaps(commonSubsequence(words(a), words(b)), a, b, (x, y) => commonSubsequence(keys(x), keys(y)));
 }
 
 export function describe({ before, after, replacements }: Difference): DetailedChange {
@@ -60,10 +62,7 @@ export function describe({ before, after, replacements }: Difference): DetailedC
 function piecesOf({ before, after, replacements }: Difference): Piece[] {
   const pieces: Piece[] = [];
   function add(kind: Piece['kind'], passage: Passage | undefined, tokens: readonly Token[]): void {
-    // A new headline reads better without its address, which matters only where it is what changed.
-    const hasWords = tokens.some(({ note }) => !note);
-    const shown = tokens.filter(({ note }) => !note || (kind !== 'same' && !(note.kind === 'link' && hasWords)));
-    const text = passage ? spoken(passage, shown) : '';
+    const text = passage ? spoken(passage, kind === 'same' ? tokens.filter(({ note }) => !note) : tokens) : '';
     const last = pieces.at(-1);
     if (text.trim() === '') return;
     if (last && text.startsWith(' ') && kind !== 'same') {
@@ -76,8 +75,10 @@ function piecesOf({ before, after, replacements }: Difference): Piece[] {
   let done = 0;
   for (const { removed, added, at } of replacements) {
     add('same', after, tokens.slice(done, at));
-    add('removed', before, removed);
-    add('added', after, added);
+    // A new headline reads better without its address, which matters only where it is what changed.
+    const hasWords = [removed, added].some((side) => side.some(({ note }) => !note));
+    add('removed', before, hasWords ? withoutLinks(removed) : removed);
+    add('added', after, hasWords ? withoutLinks(added) : added);
     done = at + added.length;
   }
   add('same', after, tokens.slice(done));
@@ -92,4 +93,8 @@ export function spoken({ block: { raw } }: Passage, tokens: readonly Token[]): s
     else text += (/[\s\ufffc]/.test(raw.charAt(start - 1)) ? ' ' : '') + plainText(raw.slice(start, end));
   }
   return text;
+}
+
+export function withoutLinks(tokens: readonly Token[]): Token[] {
+  return tokens.filter(({ note }) => note?.kind !== 'link');
 }

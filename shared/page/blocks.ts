@@ -155,7 +155,7 @@ export function readBlocks(reader: NodeReader, node: object, regions: Regions = 
     if (!(roles & CLOSED)) visitChildren(node, inherited);
 
     // An icon that styles draw leaves its element empty.
-    if (run.shown === shown && (state || tag === 'button' || (href && !href.startsWith('#')))) {
+    if (run.shown === shown && (state || control || tag === 'button' || (href && !href.startsWith('#')))) {
       add(node, reader.attribute(node, 'aria-label') || OBJECT, undefined, inherited);
     }
     run.closeMarksDownTo(openMarks);

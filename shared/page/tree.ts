@@ -24,6 +24,9 @@ export type PageElement = DefaultTreeAdapterTypes.Element & Offsets;
 export type PageText = DefaultTreeAdapterTypes.TextNode & TextOffsets;
 export type PageNode = DefaultTreeAdapterTypes.Node;
 
+/** Browsers put what is nested deeper beside its parent, and so any walk of the tree may recurse. */
+const TREE_DEPTH = 512;
+
 /** The tree that a browser builds, with source offsets. */
 export function parsePage(html: string): PageDocument {
   const treeAdapter = { ...defaultTreeAdapter };
@@ -55,6 +58,9 @@ function locatingAdapter(tokenizer: OffsetTokenizer, sourceLength: number): Part
   }
 
   return {
+    appendChild(parent, node): void {
+      defaultTreeAdapter.appendChild((depth > TREE_DEPTH && (parent as PageElement).parentNode) || parent, node);
+    },
     insertText: (parent, value) => insertText(parent, value, parent.childNodes.length),
     insertTextBefore: (parent, value, next) => insertText(parent, value, parent.childNodes.lastIndexOf(next)),
     createElement(tagName, namespaceURI, attrs): PageElement {

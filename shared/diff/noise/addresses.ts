@@ -1,3 +1,4 @@
+import { decodeHTMLStrict } from 'entities/decode';
 import { isWordy } from '../../page/element-state.ts';
 import { hashOf } from '../../text/hash.ts';
 
@@ -15,8 +16,8 @@ const ALWAYS_NOISE = new RegExp(
 );
 /** These may choose content, as `sid=12` or `session=morning` do, so the value must look made up too. */
 const NOISE_IF_RANDOM =
-  /^(?:s|sid|sess(?:ion)?(?:[_-]?(?:id|key|token))?|(?:\w*_|auth|access)?token|state|request_?id|si|cb|rnd|rand(?:om)?|auth(?:_key)?|oh)$/i;
-const SIGNATURE = /^(?:sig|sign|signature|hmac|verify)$/i;
+  /^(?:s|sid|sess(?:ion)?(?:[_-]?(?:id|key|token))?|(?:\w*_|auth|access)?token|state|request_?id|si|cb|rnd|rand(?:om)?|auth(?:_key)?)$/i;
+const SIGNATURE = /^(?:sig|sign|signature|hmac|verify|token|oh)$/i;
 const SIGNED_WITH = /^(?:expires?|expiry|exp|e|policy|s[etpvr]|spr|sk\w{1,3}|oe|ts|timestamp|validto|validfrom|jwt)$/i;
 const CLOCK = /^(?:_?t|_?ts|timestamp|cb|rnd|rand(?:om)?)$/i;
 
@@ -38,7 +39,8 @@ const NOWHERE = 'http://page.invalid/';
 
 /** Where a link or image really points: absolute, in one spelling, and without noise. Empty when it goes nowhere. */
 export function meaningOfAddress(address: string, base: string): string {
-  const text = address.trim();
+  // Some sites scramble a mail address into character references, and then escape those once more.
+  const text = (address.includes('&#') ? decodeHTMLStrict(address) : address).trim();
   if (text.startsWith('#')) return isGeneratedId(text.slice(1)) ? '' : text;
   if (/^data:/i.test(text)) return `embedded file ${hashOf(text).toString(16)}`;
   const url = URL.parse(text, base || NOWHERE);
@@ -64,13 +66,12 @@ function isGeneratedId(id: string): boolean {
 function query(parameters: URLSearchParams): string {
   const all = [...parameters];
   const isSigned = all.some(
-    ([name, value]) => (SIGNATURE.test(name) || /^(?:token|oh)$/.test(name)) && looksRandom(value),
+    ([name, value]) => /^signature$/i.test(name) || (SIGNATURE.test(name) && looksRandom(value)),
   );
   const kept = all.filter(
     ([name, value]) =>
       !(
         ALWAYS_NOISE.test(name) ||
-        /^signature$/i.test(name) ||
         (NOISE_IF_RANDOM.test(name) && looksRandom(value) && (name !== 's' || /^[\da-f]{32,}$/i.test(value))) ||
         (isSigned && (SIGNATURE.test(name) || SIGNED_WITH.test(name))) ||
         (CLOCK.test(name) && /^(?:1\d{9}(?:\d{3})?|0\.\d{6,})$/.test(value))

@@ -1,0 +1,98 @@
+import { extname } from 'node:path';
+import { type Command, Option } from 'commander';
+import { type DetailedChange, HIGHLIGHT_COLORS, type HighlightColor, type Piece } from '../../../shared/diff/change.ts';
+import { compareSnapshots } from '../../../shared/diff/compare.ts';
+import { excerpt } from '../../../shared/diff/summary.ts';
+import { LIMITS } from '../../../shared/limits.ts';
+import { parseWebUrl } from '../../../shared/net/address.ts';
+import type { Snapshot } from '../../../shared/page/snapshot.ts';
+import { terminalSafe } from '../../../shared/text/escape.ts';
+import { count } from '../../../shared/text/format.ts';
+import { readBytes } from '../../files/read.ts';
+import { repeated } from '../option-values.ts';
+import { printJson, say } from '../print.ts';
+
+interface Options {
+  readonly output?: string;
+  readonly ignore?: string[];
+  readonly hicolor: HighlightColor;
+  readonly only?: string[];
+  readonly exclude?: string[];
+  readonly additionsOnly?: boolean;
+  readonly url?: string;
+  readonly json?: boolean;
+}
+
+/** Any other file is known by its content. */
+const TYPES: Readonly<Record<string, string>> = {
+  '.html': 'text/html',
+  '.htm': 'text/html',
+  '.xhtml': 'text/html',
+  '.txt': 'text/plain',
+  '.md': 'text/plain',
+  '.csv': 'text/plain',
+  '.xml': 'text/xml',
+};
+
+const SIGNS = { added: '+', removed: '-', changed: '~' };
+const MARKS = { same: ['', ''], added: ['{+', '+}'], removed: ['[-', '-]'] };
+const COLORED_MARKS = { same: ['', ''], added: ['\x1b[4;32m', '\x1b[m'], removed: ['\x1b[9;31m', '\x1b[m'] };
+
+export function define(command: Command): void {
+  command
+    .argument('<old>', 'the older file: HTML, text, JSON or a feed')
+    .argument('<new>', 'the newer file')
+    .option('-o, --output <file>', 'write the newer page with the changes highlighted')
+    .option('--ignore <files>', 'comma-separated files of words; a block that holds one does not count', repeated)
+    .addOption(new Option('--hicolor <color>', 'the highlight in --output').choices(HIGHLIGHT_COLORS).default('blue'))
+    .option('--only <css>', 'compare only these regions', repeated)
+    .option('--exclude <css>', 'leave these regions out', repeated)
+    .option('--additions-only', 'do not count what was only removed')
+    .option('--url <url>', "the page's address, so that --output finds its styles and images")
+    .option('--json', 'print the changes as JSON')
+    .addHelpText('after', '\nExit status: 0 same, 1 changed, 2 trouble.')
+    .action(diff);
+}
+
+async function diff(oldFile: string, newFile: string, options: Options): Promise<void> {
+  const url = options.url ? parseWebUrl(options.url).href : '';
+  const snapshot = async (file: string): Promise<Snapshot> => ({
+    bytes: await readBytes(file, LIMITS.pageBytes),
+    contentType: TYPES[extname(file).toLowerCase()] ?? '',
+    url,
+  });
+  const { only, exclude, additionsOnly } = options;
+  const ignoreWords =
+    options.ignore &&
+    (await import('../../watch/ignore-files.ts')).readIgnoreFiles(
+      options.ignore.flatMap((names) => names.split(',').map((name) => name.trim())),
+      '.',
+    );
+  const comparison = compareSnapshots(await snapshot(oldFile), await snapshot(newFile), {
+    only,
+    exclude,
+    additionsOnly,
+    ignoreWords,
+  });
+  if (options.output) {
+    const [{ standalonePage }, { writeWhole }] = await Promise.all([
+      import('../../../shared/diff/standalone.ts'),
+      import('../../files/write.ts'),
+    ]);
+    await writeWhole(options.output, standalonePage(comparison, { color: options.hicolor }));
+  }
+  const { changed, changes } = comparison;
+  if (options.json)
+    printJson({ changed, changes: changes.map(({ kind, before, after }) => ({ kind, before, after })) });
+  else printChanges(changes);
+  process.exitCode = changed ? 1 : 0;
+}
+
+function printChanges(changes: readonly DetailedChange[]): void {
+  const marks = process.stdout.isTTY && process.stdout.hasColors() ? COLORED_MARKS : MARKS;
+  const marked = ({ kind, text }: Piece): string => `${marks[kind][0]}${terminalSafe(text)}${marks[kind][1]}`;
+  process.stdout.write(
+    changes.map((change) => `${SIGNS[change.kind]} ${excerpt(change, 60).map(marked).join('')}\n`).join(''),
+  );
+  say(changes.length > 0 ? `\n${count(changes.length, 'change')}.` : 'No changes.');
+}
