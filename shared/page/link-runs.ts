@@ -9,7 +9,8 @@ const PICTURE = /^[\s\x1f]*\ufffc[\s\x1f\ufffc]*$/;
 export function splitLinkRuns(run: Run): Run[] {
   if (run.marks.length < 2) return [run];
   const links = run.marks.filter(({ kind }) => kind === 'link');
-  if (links.length < 2) return [run];
+  const overlap = links.some((link, index) => link.start < (links[index - 1]?.end ?? 0));
+  if (links.length < 2 || overlap) return [run];
   const gapBefore = (index: number): boolean =>
     SEPARATOR.test(run.raw.slice(links[index - 1]?.end ?? 0, links[index]?.start ?? run.raw.length));
   const isLogo = (link?: Mark): boolean => link !== undefined && PICTURE.test(run.raw.slice(link.start, link.end));

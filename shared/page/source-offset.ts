@@ -16,13 +16,9 @@ export function sourceOffsets(source: string, text: PageText): { starts: Int32Ar
   for (let index = 0; index < value.length; ) {
     at = resumes.get(index) ?? at;
     let [spelled, meant] = spellingAt(source, at);
-    while (!value.startsWith(meant, index) && source[at] !== '\0' && at < source.length) {
+    while (!value.startsWith(meant, index) && at < source.length) {
       at += spelled;
       [spelled, meant] = spellingAt(source, at);
-    }
-    if (source[at] === '\0' && value[index] !== '\ufffd') {
-      at++;
-      continue;
     }
     const next = index + (meant.length || value.length);
     starts.fill(at, index, next);
@@ -37,6 +33,7 @@ export function sourceOffsets(source: string, text: PageText): { starts: Int32Ar
 function spellingAt(source: string, at: number): [spelled: number, meant: string] {
   const character = source.charAt(at);
   if (character === '\r') return [source[at + 1] === '\n' ? 2 : 1, '\n'];
+  if (character === '\0') return [1, '\ufffd'];
   if (character !== '&') return [character.length, character];
   REFERENCE.lastIndex = at;
   const reference = REFERENCE.exec(source)?.[0] ?? '&';

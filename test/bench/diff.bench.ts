@@ -1,0 +1,80 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import htmldiff from 'node-htmldiff';
+import { parse } from 'parse5';
+import { compareSnapshots } from '../../shared/diff/compare.ts';
+import { highlightPage } from '../../shared/diff/highlight.ts';
+import { SITEWAKE, start } from '../support/command.ts';
+import { snapshot } from '../support/compare.ts';
+import { scratch } from '../support/scratch.ts';
+import { DOCS } from './debian-docs.ts';
+import { race, report } from './measure.ts';
+
+const read = (name: string) => readFileSync(join(DOCS.python, name), 'utf8');
+
+/** A word changed in about every fortieth paragraph, and one paragraph added. */
+function edited(html: string) {
+  let seen = 0;
+  return html
+    .replace(/<p>(\w+) /g, (whole, word) => (++seen % 40 === 0 ? `<p>${word}ish ` : whole))
+    .replace('</h1>', '</h1><p>This page has a new notice.</p>');
+}
+
+/** From bytes to the verdict, the changes and the highlighted page. */
+function diffOf(before: string, after: string) {
+  const [a, b] = [snapshot(before), snapshot(after)];
+  return () => highlightPage(compareSnapshots(a, b));
+}
+
+async function againstParsing(what: string, before: string, after: string, atMost: number, runs = 5) {
+  const contenders = { ours: diffOf(before, after), parse5: () => [parse(before), parse(after)] };
+  await race(contenders, Math.min(runs, 3));
+  const times = await race(contenders, runs);
+  report(`${what} (${times.ours.toFixed(0)} ms), against parse5 on both`, times.ours / times.parse5, '×', { atMost });
+  return times.ours;
+}
+
+export default async function bench() {
+  const page = read('library/stdtypes.html');
+  const ours = await againstParsing('stdtypes.html', page, edited(page), 1.5, 21);
+  await againstParsing('os.html, not tuned to', read('library/os.html'), edited(read('library/os.html')), 1.5, 11);
+  const peer = await race({ htmldiff: () => htmldiff(page, edited(page)) }, 1);
+  report(`node-htmldiff (${peer.htmldiff.toFixed(0)} ms), against ours`, peer.htmldiff / ours, '×', { atLeast: 15 });
+  const [same, copy] = [snapshot(page), snapshot(page)];
+  report('identical bytes', (await race({ ours: () => compareSnapshots(same, copy) }, 9)).ours, 'ms');
+
+  const rows = (count: number, odd = -1) =>
+    `<table>${Array.from({ length: count }, (_, row) => `<tr><td>Seat<td>${row % 997 === odd ? 'Taken' : 'Free'}`).join('')}</table>`;
+  const other = read('library/os.html');
+  for (const [what, make] of Object.entries({
+    'stdtypes.html': (times) => [page.repeat(times), edited(page.repeat(times))],
+    'two unrelated pages': (times) => [page.repeat(times), other.repeat(times)],
+    'identical rows, 5,000': (times) => [rows(5000 * times), rows(5000 * times + 1, 500)],
+  })) {
+    const [small, large] = [diffOf(...(make(1) as [string, string])), diffOf(...(make(10) as [string, string]))];
+    const times = await race({ small, large });
+    report(`${what} (${times.small.toFixed(0)} ms), then ten times the size`, times.large / times.small, '×', {
+      atMost: 15,
+    });
+  }
+
+  const cwd = scratch({ a: '<p>Open at nine', b: '<p>Open at ten', old: page, new: edited(page) });
+  const node =
+    (...args: string[]) =>
+    () =>
+      start(process.execPath, args, { cwd, home: cwd });
+  const times = await race(
+    {
+      bare: node('-e', '0'),
+      help: node(SITEWAKE, '--help'),
+      small: node(SITEWAKE, 'diff', 'a', 'b'),
+      large: node(SITEWAKE, 'diff', 'old', 'new'),
+    },
+    15,
+  );
+  report(`sitewake --help, against a bare Node start (${times.bare.toFixed(0)} ms)`, times.help / times.bare, '×', {
+    atMost: 1.5,
+  });
+  report('a small sitewake diff, against a bare Node start', times.small / times.bare, '×', { atMost: 2.5 });
+  report('sitewake diff on stdtypes.html, start-up included', times.large, 'ms');
+}
