@@ -14,8 +14,6 @@ export interface SeedCookie {
   readonly expirationDate?: number;
 }
 
-const COOKIE_LINE = /^(\S+)\s+(true|false)\s+(\/[^\t]*?)\s+(true|false)\s+(-?[\d.]+)?(?:\t| +)(\S*)(?:\s+(.*))?$/i;
-
 export async function readCookieFile(path: string): Promise<SeedCookie[]> {
   return parseCookieFile(await readUserFile(path), path);
 }
@@ -25,13 +23,15 @@ export function parseCookieFile(text: string, file: string): SeedCookie[] {
   return linesOf(text).flatMap((line) => {
     const row = line.text.replace(/^#HttpOnly_/i, '');
     if (row === '' || row.startsWith('#')) return [];
-    const [, domain, subdomains, path, secure, expiry, name = '', value = ''] = COOKIE_LINE.exec(row) ?? [];
-    if (!domain) {
+    // Pasting turns tabs into spaces.
+    const columns = row.split(row.includes('\t') ? '\t' : / +/).map((column) => column.trim());
+    const [domain = '', subdomains, path, secure, expiry, name, ...value] = columns;
+    if (name === undefined || !/^(true|false) (true|false) -?\d*(\.\d+)?$/i.test(`${subdomains} ${secure} ${expiry}`)) {
       throw troubleAt(file, line.number, 'this is not a cookie in the cookies.txt format, which has seven columns.');
     }
     return {
       name,
-      value,
+      value: value.join(' '),
       // wget adds the port, which cookies do not heed.
       domain: domain.replace(/(?<!:):\d+$/, ''),
       path,

@@ -47,6 +47,8 @@ export function http1Connection(socket: Socket, onFree: (connection: Connection)
           onHeaders(status, raw, resume): boolean {
             exchange.flow = { abort, resume };
             if (status >= 200) exchange.begin(status, readHeaders(raw));
+            // They have no body, but undici would miss one if they state a length.
+            if (status === 204 || status === 304) exchange.end();
             return true;
           },
           onData: (chunk) => exchange.push(chunk),

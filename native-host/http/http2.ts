@@ -20,17 +20,23 @@ export function http2Connection(socket: Socket, origin: string): Connection {
   session.once('connect', () => session.destroyed || session.setLocalWindowSize(4 * WINDOW_BYTES));
   // Each stream is told of the session's errors too.
   session.on('error', () => {});
-  // Closing lets open streams finish.
-  session.setTimeout(IDLE_MS, () => session.close());
+  let open = 0;
+  let retired = false;
+  // One that has gone quiet may be dead, so it takes no more requests. Those that it has may still be answered.
+  session.setTimeout(IDLE_MS, () => {
+    retired = true;
+    if (open === 0) session.destroy();
+  });
   session.unref();
 
   return {
     get usable(): boolean {
-      return !session.closed && !session.destroyed && !socket.destroyed;
+      return !retired && !session.closed && !session.destroyed && !socket.destroyed;
     },
     send(path, { host, ...headers }, exchange): void {
       const stream = session.request({ ':path': path, ':authority': host, ...headers });
       let received = 0;
+      open++;
       exchange.flow = { resume: () => stream.resume(), abort: () => stream.close(constants.NGHTTP2_CANCEL) };
       stream
         .on('response', (reply) => exchange.begin(reply[':status'] ?? 0, reply))
@@ -44,7 +50,10 @@ export function http2Connection(socket: Socket, origin: string): Connection {
           if (exchange.status && (length ? received === Number(length) : !stream.rstCode)) exchange.end();
         })
         .on('error', (error) => exchange.fail(error))
-        .on('close', () => exchange.over || exchange.fail(connectionLost()));
+        .on('close', () => {
+          if (!exchange.over) exchange.fail(connectionLost());
+          if (--open === 0 && retired) session.destroy();
+        });
     },
   };
 }

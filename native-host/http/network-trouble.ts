@@ -18,7 +18,7 @@ const CAUSES: readonly (readonly [RegExp, string, string])[] = [
   [/WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG/, 'bad-reply', 'HOST does not speak HTTPS. Try http:// instead.'],
   [/^ERR_SSL_|^EPROTO$/, 'bad-reply', 'No secure connection could be agreed with HOST.'],
   [/HEADERS?_OVERFLOW/, 'bad-reply', 'HOST sent headers that are too large.'],
-  [/^HPE_|^HTTPParserError$/, 'bad-reply', 'HOST sent a reply that is not valid HTTP.'],
+  [/^HPE_|^HTTPParserError$|LENGTH_MISMATCH|^ERR_ASSERTION$/, 'bad-reply', 'HOST sent a reply that is not valid HTTP.'],
   [
     /^(ECONNRESET|ECONNABORTED|EPIPE|UND_ERR_SOCKET|ERR_HTTP2_.*)$/,
     'reset',

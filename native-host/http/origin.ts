@@ -37,7 +37,7 @@ export class Origin {
         connection = this.#ready(true);
       }
       if (!connection) {
-        const opening = this.#open();
+        const opening = this.#open(exchange);
         if (this.#mayShare) this.#probe = opening;
         connection = await opening;
       }
@@ -58,7 +58,7 @@ export class Origin {
     return undefined;
   }
 
-  async #open(): Promise<Connection> {
+  async #open(first: Exchange): Promise<Connection> {
     this.#sockets++;
     const gone = (): void => {
       if (--this.#sockets === 0) this.#onUnused();
@@ -66,6 +66,7 @@ export class Origin {
     try {
       const socket = (await this.#dial()).once('close', gone);
       this.#mayShare = (socket as TLSSocket).alpnProtocol === 'h2';
+      if (!this.#mayShare && first.over) socket.destroy();
       if (!this.#mayShare) return http1Connection(socket, (free) => this.#idle.push(free));
       this.#shared = http2Connection(socket, this.#url.origin);
       return this.#shared;

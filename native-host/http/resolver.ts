@@ -23,6 +23,8 @@ export function withoutBrackets(hostname: string): string {
 /** Looks names up once in a while. Unless `startHost` is wholly private, it refuses private addresses. */
 export function openResolver(startHost?: string, resolve: Resolve = (name) => lookup(name, { all: true })): Resolver {
   const known = new Map<string, ReturnType<Resolve>>();
+  /** A network that has only a proxy may take seconds to say, each time, that it knows no names. */
+  const unknown = new Set<string>();
   let guarded: Promise<boolean> | undefined;
 
   function any(hostname: string): ReturnType<Resolve> {
@@ -32,10 +34,8 @@ export function openResolver(startHost?: string, resolve: Resolve = (name) => lo
     if (!found) {
       found = resolve(hostname);
       known.set(hostname, found);
-      found.then(
-        () => setTimeout(() => known.delete(hostname), MINUTE).unref(),
-        () => known.delete(hostname),
-      );
+      const forget = (): unknown => known.delete(hostname);
+      found.then(() => setTimeout(forget, MINUTE).unref(), forget);
     }
     return found;
   }
@@ -58,9 +58,10 @@ export function openResolver(startHost?: string, resolve: Resolve = (name) => lo
       return found.filter(isPublic);
     },
     async check(hostname): Promise<void> {
-      if (!(await isGuarded())) return;
-      const found = isPrivateHost(hostname) ? undefined : await any(hostname).catch(() => []);
-      if (!found?.every(isPublic)) throw privateAddressTrouble(hostname);
+      if (unknown.has(hostname) || !(await isGuarded())) return;
+      if (isPrivateHost(hostname)) throw privateAddressTrouble(hostname);
+      const found = await any(hostname).catch(() => void unknown.add(hostname));
+      if (found && !found.every(isPublic)) throw privateAddressTrouble(hostname);
     },
   };
 }

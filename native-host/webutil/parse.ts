@@ -68,7 +68,7 @@ export function parseWebutil(text: string, file: string, places: Places): Webuti
     const jobs = values.all('TRANSFER', (value, line) =>
       validated(
         SyncJobSchema,
-        { kind: 'sync', server, ...readTransfer(value, places, file, line) },
+        { kind: 'sync', server, ...readTransfer(value.replace(/^"([^"]*)"$/, '$1'), places, file, line) },
         'it cannot be run',
       ),
     );

@@ -25,7 +25,7 @@ export interface Section {
   readonly settings: Setting[];
 }
 
-const MARKER = /^\[([^\]]*?)(?:::(.*))?\]\s*(?:;.*)?$/;
+const MARKER = /^\[([^\]]*?)(?:::(.*))?\]\s*(?:[;#].*)?$/;
 /** A semicolon in these is no comment. */
 const MAY_HOLD_SEMICOLON = /^(NAME|KEY|PASSWORD|EXCLUDE)\b|\bEXCLUDE\s*=/i;
 
@@ -64,7 +64,7 @@ function readSetting(text: string, kind: SectionKind, file: string, line: number
   const [, key, rest = ''] = /^([\w -]+?)\s*=\s*(.*)$/s.exec(text) ?? [];
   if (!key) throw troubleAt(file, line, 'write a setting as VERB=value, or start a comment with a semicolon.');
   const verb = knownKey(key, VERBS[kind], file, line);
-  const value = MAY_HOLD_SEMICOLON.test(text) ? rest : rest.replace(/(^|\s);.*/s, '').trimEnd();
+  const value = MAY_HOLD_SEMICOLON.test(text) ? rest : rest.replace(/(?:(?:^|\s);|\s#\s).*/s, '').trimEnd();
   if (value.includes('\ufffd') && verb !== 'NAME' && verb !== 'KEY') {
     throw troubleAt(file, line, `${verb} has a letter in an old character set. Save the file as UTF-8.`);
   }

@@ -68,6 +68,11 @@ describe('bodies', () => {
     expect((await readBody(reply, Infinity)).length).toBe(100e6);
   });
 
+  test('a 304 that states a length is whole', async () => {
+    const { url } = await site({ '/': (_, response) => response.writeHead(304, { 'content-length': 9 }).end() });
+    expect(await client().text(url())).toBe('');
+  });
+
   test('a range is asked for uncompressed', async () => {
     const { url, requests } = await site({ '/': 'page' });
     await client().text(url(), { headers: { range: 'bytes=2-' } });
@@ -82,6 +87,7 @@ describe('failures', () => {
     ['cut-off', true, `${OK}connection: close\r\ncontent-length: 10\r\n\r\nshort`],
     ['cut-off', true, `${OK}connection: close\r\ntransfer-encoding: chunked\r\n\r\n5\r\nshort\r\n`],
     ['reset', true, ''],
+    ['bad-reply', false, `${OK}content-length: 2\r\ncontent-length: 3\r\n\r\n`],
     ['bad-reply', false, '220 This is FTP\r\n'],
     ['bad-reply', false, `${OK}x: ${'x'.repeat(300_000)}\r\n\r\n`],
   ])('%s is named (case %#)', async (code, passing, raw) => {

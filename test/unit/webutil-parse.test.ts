@@ -111,6 +111,7 @@ describe('TRANSFER', () => {
     ['file:///srv/my%20site/?.htm,/www/', { local: '/srv/my site', include: ['?.htm'] }],
     ['"c:\\a,b\\*.*", "/x, y/"', { local: join(c, 'a,b'), remote: '/x, y' }],
     ['C:\\REAL,/in/ ; all of it', { local: join(c, 'Real'), include: [] }],
+    ['"./*.txt,/in/,MAXSIZE=1" # small ones', { remote: '/in', maxBytes: 1024 }],
     ['c:\\..\\files\\,/in/,SYNCH', { direction: 'both', local: files, leading: undefined }],
     ['c:\\files,/in,SYNCH', { local: files, remote: '/in', leading: undefined }],
     ['c:\\files\\*.ZIP,/in/,SYNCH', { leading: { local: '*.ZIP', remote: undefined } }],
