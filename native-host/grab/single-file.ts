@@ -17,6 +17,7 @@ const TYPES: Readonly<Record<string, string>> = { css: 'text/css', module: 'text
 export function singleFile(main: Part, gathered: Gathered): Uint8Array {
   const dataUrls = new Map<Part, string>();
   const enclosing = new Set<Part>();
+  let size = 0;
 
   function dataUrl(part: Part): string {
     // What holds itself, such as a style sheet that imports its importer, adds nothing the second time.
@@ -26,20 +27,17 @@ export function singleFile(main: Part, gathered: Gathered): Uint8Array {
     return url;
   }
 
+  function inline(target: Part): string {
+    const url = dataUrl(target);
+    size += url.length;
+    if (size <= GRAB_LIMITS.singleFileBytes) return url;
+    const limit = formatBytes(GRAB_LIMITS.singleFileBytes);
+    throw new Trouble('too-large', `As one file, ${main.url} would be larger than ${limit}. Leave out --single-file.`);
+  }
+
   function contentOf(part: Part): Uint8Array {
     const { page, content } = part;
     if (!page) return content as Uint8Array;
-    let size = 0;
-    function inline(target: Part): string {
-      const url = dataUrl(target);
-      size += url.length;
-      if (size <= GRAB_LIMITS.singleFileBytes) return url;
-      const limit = formatBytes(GRAB_LIMITS.singleFileBytes);
-      throw new Trouble(
-        'too-large',
-        `As one file, ${main.url} would be larger than ${limit}. Leave out --single-file.`,
-      );
-    }
     enclosing.add(part);
     let bytes = localPage(part, page, gathered, (target, link) => {
       if (!link.needed) return target === part ? '' : undefined;

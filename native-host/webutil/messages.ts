@@ -43,3 +43,16 @@ export function reworded(line: LogLine): LogLine | undefined {
   if (line.level === 'warning' ? /^https?:\S+: /.test(line.text) : line.text.startsWith('Failed ')) return undefined;
   return { ...line, text: line.text.replace(/^Not modified:/, 'File not modified, skipping download:') };
 }
+
+/** Jobs advise the options of `sync` and `mirror`, which a WEBUTIL.INI spells in other ways. */
+const ADVICE = [
+  [/name it with --allow/, 'give it a TRANSFER of its own'],
+  [/--pin /, 'PIN='],
+  [/--charset /, 'CHARSET='],
+  [/set --max-pages/, 'use sitewake mirror with --max-pages'],
+  [/There is no such file\.$/, "There is no such file. A folder's name needs a slash at its end."],
+] as const;
+
+export function withOwnAdvice(text: string): string {
+  return ADVICE.reduce((advised, [theirs, ours]) => advised.replace(theirs, ours), text);
+}

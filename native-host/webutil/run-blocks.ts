@@ -8,7 +8,7 @@ import { explain } from '../files/system-error.ts';
 import { runJob } from '../jobs/run-job.ts';
 import { holds } from './flags.ts';
 import { type LogFile, openLogFile, timestamp } from './log-file.ts';
-import { failureLine, isLoginFailure, reworded } from './messages.ts';
+import { failureLine, isLoginFailure, reworded, withOwnAdvice } from './messages.ts';
 import type { Block, WebutilFile } from './parse.ts';
 
 /** The bits of the errorlevel. */
@@ -17,6 +17,7 @@ const [DOWNLOADED, UPLOADED, FAILED] = [1, 2, 4];
 export interface RunSettings {
   readonly flags: readonly string[];
   readonly force?: boolean;
+  readonly ignoreRobots?: boolean;
   /** Told the lines that sum up the run. */
   onResult(text: string): void;
 }
@@ -31,6 +32,7 @@ export function routeOf(job: Job): string {
 
 /** Runs each block whose condition holds, whatever became of those before it, and gives the errorlevel. */
 export async function runBlocks(file: WebutilFile, settings: RunSettings, context: JobContext): Promise<number> {
+  const { force = false, ignoreRobots } = settings;
   let level = 0;
   const open = (path?: string): LogFile | undefined =>
     path === undefined
@@ -48,12 +50,13 @@ export async function runBlocks(file: WebutilFile, settings: RunSettings, contex
     context.emit(event);
   };
   function result(text: string): void {
-    record(text);
-    settings.onResult(text);
+    const advised = withOwnAdvice(text);
+    record(advised);
+    settings.onResult(advised);
   }
   function fail(text: string): void {
     level |= FAILED;
-    emit({ kind: 'log', level: 'error', text });
+    emit({ kind: 'log', level: 'error', text: withOwnAdvice(text) });
   }
   const fromJob: JobContext['emit'] = (event) => {
     const shown = event.kind === 'log' ? reworded(event) : event;
@@ -73,7 +76,7 @@ export async function runBlocks(file: WebutilFile, settings: RunSettings, contex
     for (const job of block.jobs) {
       if (context.signal.aborted) return;
       result(`  ${routeOf(job)}`);
-      const extra = job.kind === 'mirror' ? { wireLog: debugLog !== undefined } : { force: settings.force ?? false };
+      const extra = job.kind === 'mirror' ? { wireLog: debugLog !== undefined, ignoreRobots } : { force };
       try {
         report(block, await runJob({ ...job, ...extra }, { ...context, emit: fromJob }));
       } catch (error) {

@@ -14,6 +14,7 @@ export interface RunOptions {
   readonly drive?: readonly string[];
   readonly check?: boolean;
   readonly force?: boolean;
+  readonly ignoreRobots?: boolean;
   readonly verbose?: boolean;
 }
 
@@ -29,7 +30,7 @@ export async function runCall(args: readonly string[], options: RunOptions): Pro
     warn(`No block of ${path} has the flag "${flag}".`);
   }
   if (!options.check) {
-    return inTerminal((context) => runBlocks(file, { flags, force: options.force, onResult: say }, context), options);
+    return inTerminal((context) => runBlocks(file, { ...options, flags, onResult: say }, context), options);
   }
   for (const { kind, name, condition, jobs } of file.blocks) {
     say(`[${kind}] ${name}${condition && !holds(condition, flags) ? ' (would not run now)' : ''}`);

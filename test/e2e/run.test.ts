@@ -123,6 +123,13 @@ describe('[FTP]', () => {
     expect(read('logs/debug.log') + read('logs/run.log')).not.toContain(server.password);
   });
 
+  test('the file of passwords is uploaded only by name', async () => {
+    const server = await ftpServer();
+    const { stdout } = await workplace({ 'a.txt': 'a' }).run(server.block(['.\\*.*,/all/', '.\\WEBUTIL.INI,/named/']));
+    expect(filesIn(server.root)).toEqual(['all/a.txt', 'named/webutil.ini']);
+    expect(stdout).toMatch(/Skipped webutil.ini: .* give it a TRANSFER of its own/);
+  });
+
   test('a file is replaced only with IFMOD or OVERWRITE', async () => {
     const server = await ftpServer({ 'a.txt': 'old' });
     const { run } = workplace({ 'a.txt': 'newer' });

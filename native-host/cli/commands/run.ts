@@ -12,6 +12,7 @@ export function define(command: Command): void {
     .option('--drive <letter=dir>', 'the folder that stands for a drive, as in c=/home/me/c', repeated)
     .option('--check', 'check the file and list what it would run')
     .option('--force', 'let SYNCH delete even when that looks like a mistake')
+    .option('--ignore-robots', 'let [HTTP] blocks go where robots.txt asks crawlers not to')
     .option('-v, --verbose', 'name each file')
     .addHelpText(
       'after',
