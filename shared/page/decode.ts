@@ -19,7 +19,8 @@ export function decodePage(bytes: Uint8Array, contentType = ''): DecodedPage {
   }
 }
 
-function declaredEncoding(bytes: Uint8Array, contentType: string): string {
+/** Empty when the page declares none. */
+export function declaredEncoding(bytes: Uint8Array, contentType: string): string {
   const transportLayerEncodingLabel = /charset\s*=\s*["']?([^\s"';]+)/i.exec(contentType)?.[1];
   try {
     return sniffEncoding(bytes, { transportLayerEncodingLabel, defaultEncoding: '' });
