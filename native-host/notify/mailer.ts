@@ -7,6 +7,7 @@ import { validated } from '../../shared/stored-format.ts';
 import { codeOf, messageOf, Trouble } from '../../shared/trouble.ts';
 import { type Message, messageFor } from './mail-message.ts';
 import { findSendmail, readMailSettings } from './mail-settings.ts';
+import { sendmailTransport } from './sendmail.ts';
 
 export interface Mailer {
   send(alert: Alert, to: Mailbox): Promise<void>;
@@ -92,7 +93,7 @@ async function routeOfSettings({ server }: MailSettings): Promise<Route> {
     return { name: `${host}:${port}`, user, options: { ...SMTP, ...tls, host, port, auth } };
   }
   const path = await findSendmail();
-  if (path) return { name: path, options: { sendmail: true, newline: 'unix', path } };
+  if (path) return { name: path, options: sendmailTransport(path) };
   const advice = 'Name a mail server in the extension’s Settings or in SITEWAKE_SMTP_URL, or install sendmail.';
   throw new Trouble('no-mail', `Mail is not set up. ${advice}`);
 }

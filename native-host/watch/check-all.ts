@@ -15,13 +15,14 @@ export async function checkAll(
   { emit }: JobContext,
 ): Promise<Map<Listed, Checked>> {
   const results = new Map<Listed, Checked>();
-  const clients = new Map<string | undefined, HttpClient>();
+  const clients = new Map<string, HttpClient>();
 
   async function workThrough(queue: Listed[]): Promise<void> {
     for (let listed = queue.pop(); listed && !options.signal.aborted; listed = queue.pop()) {
       const { proxy, watch } = listed;
-      const client = clients.get(proxy) ?? openHttpClient({ proxy, forgetCookies: true });
-      clients.set(proxy, client);
+      const kind = `${proxy} ${watch.timeoutMs}`;
+      const client = clients.get(kind) ?? openHttpClient({ proxy, silenceMs: watch.timeoutMs, forgetCookies: true });
+      clients.set(kind, client);
       // It throws only when stopped.
       const checked = await checkListed(listed, client.fetch, options).catch(() => undefined);
       if (checked) results.set(listed, checked);

@@ -1,5 +1,6 @@
 import type { Piece } from '../diff/change.ts';
 import { count, shorten } from '../text/format.ts';
+import { oneLine } from '../text/one-line.ts';
 import type { Alert } from './letter.ts';
 
 const HEADLINES: Readonly<Record<Alert['kind'], string>> = {
@@ -12,10 +13,6 @@ const HEADLINES: Readonly<Record<Alert['kind'], string>> = {
 /** Such as `Harbour news has changed`, on one line. */
 export function headlineOf({ name, kind }: Alert): string {
   return `${shorten(oneLine(name), 150)} ${HEADLINES[kind]}`;
-}
-
-export function oneLine(text: string): string {
-  return text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
 }
 
 /** What an alert says beyond its name and link, as plain lines of at most `room` characters in all. */

@@ -120,13 +120,23 @@ function isLoginWall(page: Survey, url: string, { requestedUrl, previous }: Circ
   if (SIGN_IN_TITLE.test(page.title) && (isNotice || page.passwords > 0)) return true;
   const demands = statementsOf(page).some((text) => SIGN_IN_DEMAND.test(text));
   if (demands && page.prose.length < (page.bodyPasswords > 0 ? NOTICE : 2 * CAPTION)) return true;
-  if (page.passwords === 0 || !isNotice) return false;
+  return page.passwords > 0 && isAllForm(page, previous);
+}
 
+/** Whether a page with a password field is there for that field, or just has a login box. */
+function isAllForm(page: Survey, previous: Snapshot | undefined): boolean {
   const before = previous && surveyPage(htmlOf(previous));
   if (before && before.passwords > 0) return false;
-  // A password field has come, and the content has gone.
-  if (previous && page.prose.length < (before?.prose.length ?? Infinity) / 3) return true;
+  const isNotice = page.prose.length < NOTICE;
+  // The field has come, and the content has gone.
+  if (before ? (isNotice || page.bodyPasswords > 0) && shareKept(before, page) < 1 / 3 : previous && isNotice)
+    return true;
   const formIsLast = page.bodyPasswords === 1 && !page.headingAfterPassword;
   const heading = page.headings.find(({ text, proseBefore }) => proseBefore < CAPTION && SIGN_IN_TITLE.test(text));
-  return heading ? formIsLast || heading.isTop : formIsLast && page.prose.length < CAPTION;
+  return heading ? heading.isTop || (formIsLast && isNotice) : formIsLast && page.prose.length < CAPTION;
+}
+
+function shareKept(before: Survey, after: Survey): number {
+  const words = (before.prose || before.text).slice(0, 10 * NOTICE).match(/\p{L}+/gu) ?? [];
+  return words.filter((word) => after.text.includes(word)).length / words.length;
 }

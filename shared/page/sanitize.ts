@@ -35,8 +35,10 @@ function purify(view: WindowLike, html: string, url: string, config: Config): { 
   const absolute = (address: string): string => URL.parse(address, base ?? url)?.href ?? address;
   // Before the attributes are judged, so that what is judged is what stays.
   purifier.addHook('beforeSanitizeAttributes', (element) => {
-    if (element.nodeType !== element.ELEMENT_NODE) return;
-    const declared = base ?? absolute(element.ownerDocument.querySelector('base[href]')?.getAttribute('href') ?? url);
+    // A form is on its way out, and its fields may be named so as to hide its methods.
+    if (!(element instanceof view.Element) || element instanceof view.HTMLFormElement) return;
+    // The first element is the root.
+    const declared = base ?? absolute(element.querySelector('base[href]')?.getAttribute('href') ?? url);
     base = /^https?:/.test(declared) ? declared : url;
     const lazy = element.localName === 'img' && lazySource((name) => element.getAttribute(name) ?? undefined);
     if (lazy) element.setAttribute('src', lazy);
@@ -53,7 +55,7 @@ function purify(view: WindowLike, html: string, url: string, config: Config): { 
       );
   });
   purifier.addHook('afterSanitizeAttributes', (element) => {
-    if (!element.matches?.('a[href], area[href]')) return;
+    if (element.localName !== 'a' && element.localName !== 'area') return;
     element.setAttribute('target', '_blank');
     element.setAttribute('rel', 'noopener noreferrer');
   });

@@ -1,5 +1,6 @@
 import { Parser } from 'htmlparser2';
 import { LIMITS } from '../limits.ts';
+import { oneLine } from '../text/one-line.ts';
 
 /** A quick look at a short page, for telling content from what stands in its way. */
 export interface Survey {
@@ -100,7 +101,6 @@ export function surveyPage(html: string): Survey | undefined {
   });
   parser.end(html);
   if (long) return undefined;
-  const tidy = (text: string): string => text.replace(/\s+/g, ' ').trim();
-  for (const heading of page.headings) heading.text = tidy(heading.text);
-  return { ...page, title: tidy(page.title), text: tidy(page.text), prose: tidy(page.prose) };
+  for (const heading of page.headings) heading.text = oneLine(heading.text);
+  return { ...page, title: oneLine(page.title), text: oneLine(page.text), prose: oneLine(page.prose) };
 }

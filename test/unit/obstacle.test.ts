@@ -24,6 +24,11 @@ test.for([
   ['a form under the site’s name, with a sentence', `<h1>Pier</h1><h2>Sign in</h2><p>${STORY.repeat(2)}${FORM}`],
   ['a form above an offer to register', `<h1>Sign in</h1>${FORM}<h2>New here?</h2><p>Create an account.`],
   ['a first step without a password', '<title>Sign in · Pier</title><form><input type=email></form>'],
+  [
+    'a wordy form in place of the content',
+    `<h1>Welcome</h1><p>${STORY.repeat(12)}${FORM}`,
+    { previous: '<p>Tea 3.50' },
+  ],
   ['a demand', '<p>You must be logged in to view this page.'],
   ['an expired session', '<h1>Pier</h1><p>Your session has expired.'],
   ['a redirect to a login', '<div id=app></div>', { url: 'https://id.test/oauth2/authorize?next=news' }],

@@ -1,9 +1,9 @@
 import type { GenericSchema } from 'valibot';
-import { oneLine } from '../../delivery/wording.ts';
 import { parseWebUrl } from '../../net/address.ts';
 import { validated } from '../../stored-format.ts';
 import { MINUTE } from '../../text/duration.ts';
 import { shorten } from '../../text/format.ts';
+import { oneLine } from '../../text/one-line.ts';
 import { messageOf } from '../../trouble.ts';
 import { defaultName, splitLogin, withoutBlanks } from '../new-watch.ts';
 import { checkSelector } from '../selector.ts';

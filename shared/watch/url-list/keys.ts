@@ -9,6 +9,7 @@ import type { Login } from '../../net/fetcher.ts';
 import { validated } from '../../stored-format.ts';
 import { parseDuration } from '../../text/duration.ts';
 import { parseNumber } from '../../text/numbers.ts';
+import { oneLine } from '../../text/one-line.ts';
 import { Trouble } from '../../trouble.ts';
 import { checkSelector } from '../selector.ts';
 
@@ -60,7 +61,7 @@ function ignoredBlock(value: string): IgnoredBlock[] {
 export const KEYS = {
   URL: (value: string): URL => parseWebUrl(value.replace(/\s#.*|^<|>$/g, '')),
   Auth: login,
-  Name: text,
+  Name: oneLine,
   Prefix: text,
   Diff: (value: string): string => oneOf(value.replace(/^webwiff$/i, 'webdiff'), ['webdiff', 'none']),
   Hicolor: (value: string) => oneOf(value.replace(/^gray$/i, 'grey'), HIGHLIGHT_COLORS),

@@ -1,7 +1,7 @@
-import { oneLine } from '../../delivery/wording.ts';
 import { withoutLogin } from '../../net/address.ts';
 import { formatDuration } from '../../text/duration.ts';
 import { formatNumber } from '../../text/numbers.ts';
+import { oneLine } from '../../text/one-line.ts';
 import type { Watch } from '../watch.ts';
 import { type Key, meansNothing, unquoted } from './keys.ts';
 
