@@ -24,21 +24,22 @@ summary { cursor: pointer; }
 img { max-width: 100%; border-radius: 6px; }
 .thumb { float: right; width: 64px; height: 64px; margin-left: 12px; object-fit: cover; }
 mark { margin-right: 6px; background: none; color: var(--accent); font: 700 11px system-ui; text-transform: uppercase; }
+img[src=""] { display: none; }
 .failure { color: light-dark(#b02a24, #ff9d96); }
 `;
 
-function pageOf(heading: string, sections: readonly string[]): string {
+function pageOf(heading: string, sections: readonly string[], styleLast = false): string {
+  const style = `<style>${STYLE}</style>\n`;
   return `<!doctype html>
 <html>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="referrer" content="no-referrer">
 <title>Daily</title>
-<style>${STYLE}</style>
-<h1>${heading}</h1>
+${styleLast ? '' : style}<h1>${heading}</h1>
 <main>
 ${sections.join('')}</main>
-</html>
+${styleLast ? style : ''}</html>
 `;
 }
 
@@ -77,7 +78,7 @@ export function starterTemplate(targets: readonly Target[]): string {
     const [lead = 'url', ...others] = fields
       .filter((name) => !isAddressField(name))
       .sort((a, b) => Number(b === 'title') - Number(a === 'title'));
-    const picture = fields.includes('image_url') ? '<img src="image_url" alt="" width="96"> ' : '';
+    const picture = fields.includes('image_url') ? '<img class="thumb" src="image_url" alt="">' : '';
     const headline = picture + (fields.includes(lead) ? lead : '');
     const link = fields.includes('url') ? `<a href="url">${headline}</a>` : headline;
     const notes = others.length > 0 ? `<small>${others.join(' · ')}</small>` : '';
@@ -85,5 +86,6 @@ export function starterTemplate(targets: readonly Target[]): string {
     const times = `<pluck name=${target.name} limit=1><small>Updated _updated_</small></pluck>\n`;
     return sectionOf(target, times + (fields.length > 0 ? list : ''));
   });
-  return pageOf('Daily', sections);
+  // The pluck tags are what people come to edit.
+  return pageOf('Daily', sections, true);
 }

@@ -23,6 +23,9 @@ const ASSERTIONS: Readonly<Record<string, string>> = {
   E: '',
 };
 
+const AFTER_LETTER = /(?<!\\[a-z]?|\\x\w)[a-z]$/i;
+const BEFORE_LETTER = /(?=[a-z](?![*?{(#\s]))/iy;
+
 const REFUSED: readonly (readonly [RegExp, string])[] = [
   [/\(\?\|/y, 'branch reset'],
   [/\(\?\(/y, 'conditional group'],
@@ -137,6 +140,9 @@ class Translation extends PerlReader {
       this.fail('\\G is supported only at the start of the regex or of an alternative.', start);
     }
     const assertion = this.take(/\\([AzZbBRE]|N(?!\{U))/y)?.[1];
+    // Beside a plain letter only one side is in question, and each set of all letters is slow to compile.
+    if (assertion === 'b' && AFTER_LETTER.test(this.text.slice(Math.max(0, start - 4), start))) return `(?![${WORD}])`;
+    if (assertion === 'b' && this.take(BEFORE_LETTER)) return `(?<![${WORD}])`;
     if (assertion) return ASSERTIONS[assertion] ?? '';
     const reference = this.take(
       /\\(?:([1-9])(?!\d)|g(-?\d+)|g\{(-?\w+)\}|k[<{'](\w+)[>}']|([1-9]\d)(?!\d))|\(\?P=(\w+)\)/y,
@@ -146,12 +152,13 @@ class Translation extends PerlReader {
     this.at = start;
     if (this.take(/\(/y)) return this.group(start);
     const character = this.character();
-    return typeof character === 'number' ? this.cased(literal(character), start) : unite([character]);
+    if (typeof character !== 'number') return unite([character]);
+    return this.cased(literal(character), start, String.fromCodePoint(character));
   }
 
   /** JavaScript has one setting of letter case for the whole expression. */
-  private cased(source: string, start: number): string {
-    if (/[a-z\P{ASCII}]/iu.test(this.text.slice(start, this.at))) this.cases.add(this.flags.has('i'));
+  private cased(source: string, start: number, meaning = this.text.slice(start, this.at)): string {
+    if (/[a-z\P{ASCII}]/iu.test(meaning)) this.cases.add(this.flags.has('i'));
     if (this.cases.size > 1) this.fail('(?-i) for only a part of the regex is not supported. Put it first.', start);
     return source;
   }

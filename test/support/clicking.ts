@@ -16,7 +16,8 @@ export async function recipeAfter(html: string, clicks: [selector: string, index
   const outline = outlineOf(html);
   let lesson = NO_LESSON;
   for (const [selector, index = 0] of clicks) {
-    const move = moveAt(outline, lesson, tablesOf(outline, lesson), select(outline.tree, selector).at(index).start);
+    const found = select(outline.tree, selector);
+    const move = moveAt(outline, lesson, tablesOf(outline, lesson), found.at(index % found.length).start);
     if (move) lesson = afterMove(lesson, move);
   }
   return writeRecipe(outline, tablesOf(outline, lesson), match);

@@ -83,7 +83,9 @@ export function itemPattern(outline: Outline, { anchors, level, tests, columns }
     const fence = end ?? `${ends.length > 1 ? `(?:${ends.join('|')})` : ends[0]}\\b`;
     advance(cells.map((cell) => cell && cell.span[1] + (end?.length ?? 0)));
     const body = mustFollow ? anythingBefore(fence) : '.*?';
-    return `${trailing ? '[\\s:,–—-]*' : ''}(?<${name}>${body})${end ?? `(?=${fence})`}`;
+    const isWrapped = present(cells).some(({ span }) => span[0] < span[1] && source.startsWith('</', span[0]));
+    const lead = trailing ? `${isWrapped ? `(?:(?!${fence})</\\w+>)*` : ''}[\\s:,–—-]*` : '';
+    return `${lead}(?<${name}>${body})${end ?? `(?=${fence})`}`;
   }
 
   /** Of the elements from level `top` down to `spots`, those worth naming. */

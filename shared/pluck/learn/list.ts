@@ -1,5 +1,5 @@
 import { INLINE } from '../values.ts';
-import { above, groupBy, isLink, lineOf, type Outline, type Spot, wordsOf } from './outline.ts';
+import { above, groupBy, HEADING, isLink, lineOf, type Outline, type Spot, wordsOf } from './outline.ts';
 import { type Test, testAgainst } from './tell-apart.ts';
 import { isLasting, isPassing, sharedBy } from './traits.ts';
 
@@ -122,5 +122,7 @@ function itemLevel(kin: readonly Spot[], examples: readonly Spot[]): number {
     if (!varies && higher.some((each) => ITEM_TAG.test(each.spot.tag))) return false;
     return (varies && most > 2) || (spot.classes.length > 0 && step > 0);
   });
-  return Math.max(level, lineOf(model).findIndex(isLink), 0);
+  // What stands alone is known by the nearest thing around it that has a name.
+  const named = levels.slice(0, 4).findIndex(({ spot }) => spot.traits.length > 0 || HEADING.test(spot.tag));
+  return Math.max(level < 0 ? named : level, lineOf(model).findIndex(isLink), 0);
 }

@@ -86,6 +86,12 @@ function partOf(outline: Outline, items: readonly Spot[], { cells, attribute }: 
   return path + suffix;
 }
 
+/** One field's places in items of several makes. The item itself takes in all others, and siblings cannot be listed. */
+function eitherOf(froms: readonly string[]): string {
+  const only = froms.find((from) => /^(?:$|[@+])/.test(from));
+  return only ?? froms.map((from, index) => (index + 1 < froms.length ? from.replace(/@.*/, '') : from)).join(', ');
+}
+
 /** For lists that no readable regex can single out, such as the top level of a tree. */
 export function writeSelector(outline: Outline, tables: readonly Table[]): Recipe {
   const paths = new Map<string, Set<string>>();
@@ -95,12 +101,6 @@ export function writeSelector(outline: Outline, tables: readonly Table[]): Recip
       if (from !== undefined) paths.set(column.name, (paths.get(column.name) ?? new Set()).add(from));
     }
   }
-  const parts = Array.from(paths, ([name, froms]) => ({
-    name,
-    from: [...froms]
-      .map((from, index) => (index + 1 < froms.size ? from.replace(/@.*/, '') : from))
-      .filter(Boolean)
-      .join(', '),
-  }));
+  const parts = Array.from(paths, ([name, froms]) => ({ name, from: eitherOf([...froms]) }));
   return { selector: tables.map((table) => itemSelector(outline, table)).join(', '), parts };
 }

@@ -30,7 +30,7 @@ export function MatchTable({ captures: { fields, rows }, source, base, onSeek, o
     row.map((offset, at) => (at % 2 ? Math.min(offset, (row[at - 1] ?? 0) + PREVIEW_LENGTH) : offset));
   return (
     <>
-      <table aria-label="Items">
+      <table aria-label="Items" style={{ minWidth: `${fields.length * 80 + 60}px` }}>
         <thead>
           <tr>
             {places.map((place) => (
@@ -49,8 +49,10 @@ export function MatchTable({ captures: { fields, rows }, source, base, onSeek, o
                 {places.map((place) => {
                   const value = shorten(values[place] ?? '', 300);
                   return (
-                    <td key={place} class={place === lead ? 'clipped' : 'clipped muted'} title={value}>
-                      {value.startsWith(`${site}/`) ? value.slice(site.length) : value}
+                    <td key={place} class={place === lead ? undefined : 'muted'} title={value}>
+                      <span class={isAddressField(fields[place] ?? '') ? 'clipped' : 'two-lines'}>
+                        {value.startsWith(`${site}/`) ? value.slice(site.length) : value}
+                      </span>
                     </td>
                   );
                 })}

@@ -4,7 +4,7 @@ import { hueOf } from './hues.ts';
 /** The skips and leftovers of tags that the builder writes. They are dimmed, so that what matters stands out. */
 const FILLER = String.raw`\(\?:\(\?![^()]*\)\.\)\*\?|\[\^[^\]]{1,4}\]\*|\\b|\\s\*?|\.\*\?`;
 const TOKEN = new RegExp(
-  String.raw`(${FILLER})|\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|(\((?:\?P?[<'](\w+)[>']|(?!\?)))|.`,
+  String.raw`(${FILLER})|\(\?[:>=]|\)\??|\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|(\((?:\?P?[<'](\w+)[>']|(?!\?)))|.`,
   'gs',
 );
 
@@ -13,16 +13,16 @@ function coloured(regex: string, fields: readonly string[], faultAt: number): VN
   let groups = 0;
   return Array.from(regex.matchAll(TOKEN), ({ 0: token, 1: filler, 2: captures, 3: name, index }) => {
     if (captures) open.push(name ?? fields[groups] ?? '');
-    else if (token === '(') open.push(undefined);
+    else if (token.startsWith('(') && !filler) open.push(undefined);
     if (captures) groups++;
     const field = open.findLast((each) => each !== undefined);
-    if (token === ')') open.pop();
+    if (token.startsWith(')')) open.pop();
     const isFault = faultAt >= index && faultAt < index + token.length;
     const kind = isFault
       ? 'fault'
       : field !== undefined
         ? 'group'
-        : filler || /^[()]$/.test(token)
+        : filler || /^[()]/.test(token)
           ? 'filler'
           : 'literal';
     return (
@@ -49,7 +49,7 @@ export function RegexEditor({ value, fields, error = '', onChange }: RegexEditor
       <textarea
         aria-label="Regex"
         aria-invalid={error !== ''}
-        placeholder="Click the page, or type one such as <h2>(?<title>.*?)</h2>"
+        placeholder="Or type: <h2>(?<title>.*?)</h2>"
         spellcheck={false}
         rows={1}
         value={value}

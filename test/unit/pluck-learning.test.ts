@@ -1,0 +1,135 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { isLasting } from '../../shared/pluck/learn/traits.ts';
+import { pluckFrom, recipeAfter, scoreClicks } from '../support/clicking.ts';
+import { framed, LIST_PAGES, links } from '../support/list-pages.ts';
+
+test.each(Object.entries(LIST_PAGES))(
+  'two clicks on "%s" give a regex that works tomorrow',
+  async (_, { truth, on }) => {
+    const { exact, recipe } = await scoreClicks(truth, [0, 1], on(0), on(1));
+    expect(exact).toBe(true);
+    expect(recipe.regex).toContain('(?<title>');
+    expect(recipe.regex).not.toMatch(/Ferry|storm|41\d\d|css-|sc-|Zb|p-9/);
+  },
+);
+
+test.each([
+  [
+    'blog with a sidebar',
+    ['h2 a', 'time', 'article p', '.author'],
+    { date: '2031-03-12', author: 'Desk 2', summary: '' },
+  ],
+  ['two table rows an item', ['.titleline > a', '.score'], { score: '89 points' }],
+  [
+    'second column of a striped table',
+    ['td:nth-child(2) a', 'td:nth-child(3)', 'td a'],
+    { fee: '£2.50', area: 'Tide' },
+  ],
+  ['definition list', ['dt', 'dd'], { summary: 'About the Tide' }],
+  [
+    'headings and paragraphs side by side',
+    ['h3', '#log p a', '.when'],
+    { date: 'Day 4139', url: expect.stringContaining('/4139') },
+  ],
+  ['capitals, no quotes and no end tags', ['font a', 'li:has(font)'], { summary: 'by the Tide' }],
+  ['cards with generated classes', ['h3', 'img'], { image_url: 'http://site.test/4139.jpg' }],
+])('on "%s", further clicks add named fields', async (name, clicks, third) => {
+  const { on } = LIST_PAGES[name];
+  const items = await pluckFrom(
+    on(1),
+    await recipeAfter(
+      on(0),
+      clicks.map((selector, index) => [selector, index]),
+    ),
+  );
+  expect(items).toHaveLength(8);
+  expect(items[2]).toMatchObject({ title: 'Tide turns 100', ...third });
+});
+
+const titlesAfter = async (html: string, ...clicks: Parameters<typeof recipeAfter>[1]) =>
+  (await pluckFrom(html, await recipeAfter(html, clicks))).map(({ title }) => title).join('');
+
+test.each([
+  ['its class', `<ul>${links('a', 'b')}<li class="more"><a href="/x">x</a></li>${links('c')}</ul>`],
+  ['its list', `<ul>${links('a', 'b', 'c')}</ul><ul>${links('x', 'y')}</ul>`],
+  [
+    'a label in it',
+    `<ul>${links('a', 'b')}<li><a href="/x">x</a><span class="paid">Paid</span></li>${links('c')}</ul>`,
+  ],
+  [
+    'where it leads',
+    `<ul>${[...'abxc'].map((name) => `<li><a href="/${name === 'x' ? 'out' : 'news'}/${name}">${name}</a>`).join('')}</ul>`,
+  ],
+  ['coming first', `<ul>${links('x', 'a', 'b', 'c')}</ul>`],
+])('a click on a wrong item leaves it out, by %s', async (_, list) => {
+  expect(await titlesAfter(framed(list), ['[href$="/a"]'], ['[href$="/b"]'], ['[href$="/x"]'])).toBe('abc');
+});
+
+test.each([
+  ['another section', `<ul id="news">${links('a', 'b')}</ul><ul id="arts">${links('c', 'd')}</ul>`, 'abcd'],
+  [
+    'a lead story',
+    `<div class="lead"><h1><a href="/c">c</a></h1></div><ul class="rest">${links('a', 'b')}</ul>`,
+    'cab',
+  ],
+  [
+    'a nested list',
+    `<main><ul><li><a href="/a">a</a><ul>${links('c', 'd')}</ul></li>${links('b')}</ul></main>`,
+    'acdb',
+  ],
+])('a click on a missing item takes in %s', async (_, list, titles) => {
+  expect(await titlesAfter(framed(list), ['[href="/a"]'], ['[href="/c"]'])).toBe(titles);
+});
+
+test('the top level of a tree, which no regex can count out, gets a selector', async () => {
+  const html = framed(`<main><ul><li><a href="/a">a</a><ul>${links('x', 'y')}</ul></li>${links('b', 'c')}</ul></main>`);
+  expect(await recipeAfter(html, [['main a']])).toMatchObject({ selector: 'main > ul > li' });
+  expect(await titlesAfter(html, ['main a'])).toBe('abc');
+});
+
+test('one click on a lone figure gives that figure', async () => {
+  const page = (price: string) => framed(`<p><span class="label">Diesel</span> <span class="now">${price}</span>`);
+  expect(await pluckFrom(page('£1.50'), await recipeAfter(page('£1.42'), [['.now']]))).toEqual([{ price: '£1.50' }]);
+});
+
+test("a click beside a heading's permalink means the heading", async () => {
+  const terms = ['a', 'b'].map((term) => `<dt><code>${term}</code><a href="#${term}">¶</a></dt>`).join('');
+  expect(await titlesAfter(`<dl>${terms}</dl>`, ['dt'])).toBe('a¶b¶');
+});
+
+test('names that a build made up are not relied on', () => {
+  const made = [
+    'css-1x9k2q',
+    'sc-bdVaJa',
+    'kXyZab',
+    'jss123',
+    'post-4711',
+    'Card_title__x7Yz2',
+    '_3xK9a',
+    'x1lliihq',
+    'e1f2a9c',
+  ];
+  const chosen = ['entry-title', 'toctree-l1', 'storyLink', 'h2', 'teaser__link', 'sect1'];
+  expect([...made, ...chosen].filter(isLasting)).toEqual(chosen);
+});
+
+test('any clicks on any markup give a recipe that runs', async () => {
+  const unit = fc.constantFrom(
+    ...'<ul>|<li>|</li>|<a href=x>|</a>|<b>|<p class="a">|</p>|<table><td>|<td>|<img src=y>|<h2>|word|<br>|<div id=b>|</div>|<svg><a>'.split(
+      '|',
+    ),
+  );
+  await fc.assert(
+    fc.asyncProperty(
+      fc.string({ unit, maxLength: 30, size: 'max' }),
+      fc.array(fc.nat(), { minLength: 1, maxLength: 5 }),
+      async (body, picks) => {
+        const html = `<p>start</p>${body}`;
+        const recipe = await recipeAfter(html, [['p'], ...picks.map((pick): [string, number] => ['body *', pick])]);
+        if (recipe.regex || recipe.selector) expect(await pluckFrom(html, recipe)).toBeInstanceOf(Array);
+      },
+    ),
+    { numRuns: 150 },
+  );
+});
