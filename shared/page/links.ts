@@ -1,4 +1,5 @@
 import { decodeHTML } from 'entities/decode';
+import { isWebUrl } from '../net/address.ts';
 import { escapeBytes } from '../net/escape-bytes.ts';
 import { BEYOND_ASCII, type ByteView, decodePiece, viewOf } from './links/byte-view.ts';
 import { cssReferences } from './links/css.ts';
@@ -35,7 +36,12 @@ export interface PageLinks extends ByteView {
 
 export type Syntax = 'html' | 'xml' | 'css' | 'module' | 'script';
 
-const LEADS_ON: ReadonlySet<LinkKind> = new Set(['page', 'mail', 'other']);
+/** `kind` is set for an address that is not on the web. */
+interface Target {
+  readonly url: string;
+  readonly kind?: LinkKind;
+}
+
 const NO_ADDRESS = /^[\0- ]*(?:$|data:|javascript:|blob:|about:)/i;
 
 /** How to read a reply, going by its type and by what the link to it expected. Undefined when it cannot hold links. */
@@ -56,22 +62,22 @@ export function readLinks(snapshot: Snapshot, kind?: LinkKind): PageLinks {
   const declaredBase = base === undefined ? undefined : resolve(base, snapshot.url, view.encoding);
   const baseUrl = declaredBase?.startsWith('http') ? declaredBase : snapshot.url;
 
-  const resolved = new Map<string, string | undefined>();
+  const resolved = new Map<string, Target>();
   const links: Link[] = [];
   for (const reference of references) {
     const { written } = reference;
     const hash = written.indexOf('#');
-    if (hash === 0 ? baseUrl === snapshot.url || reference.kind !== 'page' : NO_ADDRESS.test(written)) continue;
+    if (hash === 0 && (baseUrl === snapshot.url || reference.kind !== 'page')) continue;
     const address = hash < 0 ? written : written.slice(0, hash);
-    let url = resolved.get(address);
-    if (url === undefined) {
-      url = resolve(address, baseUrl, view.encoding) ?? '';
-      resolved.set(address, url);
+    let target = resolved.get(address);
+    if (!target) {
+      target = targetOf(hash !== 0 && NO_ADDRESS.test(written) ? undefined : resolve(address, baseUrl, view.encoding));
+      resolved.set(address, target);
     }
-    if (url === '') continue;
-    const kind = /^https?:/.test(url) ? reference.kind : url.startsWith('mailto:') ? 'mail' : 'other';
-    const needed = reference.needed ?? !LEADS_ON.has(kind);
-    links.push({ url, fragment: hash < 0 ? '' : written.slice(hash), kind, needed, reference });
+    if (target.url === '') continue;
+    const kind = target.kind ?? reference.kind;
+    const needed = !target.kind && (reference.needed ?? (kind !== 'page' && kind !== 'other'));
+    links.push({ url: target.url, fragment: hash < 0 ? '' : written.slice(hash), kind, needed, reference });
   }
   return {
     ...view,
@@ -82,6 +88,10 @@ export function readLinks(snapshot: Snapshot, kind?: LinkKind): PageLinks {
     title: plainText(title, view),
     shout: shout && plainText(shout, view),
   };
+}
+
+function targetOf(url = ''): Target {
+  return { url, kind: isWebUrl(url) ? undefined : url.startsWith('mailto:') ? 'mail' : 'other' };
 }
 
 function markupOf(source: string, syntax: Syntax): Markup {

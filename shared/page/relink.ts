@@ -1,7 +1,9 @@
-import { latin1fromString } from '@exodus/bytes/single-byte.js';
-import { asMarkedUtf8, BEYOND_ASCII, declaredEncoding } from './links/byte-view.ts';
+import { declaredEncoding } from './decode.ts';
+import { asMarkedUtf8, BEYOND_ASCII, spliceBytes } from './links/byte-view.ts';
 import type { Link, PageLinks } from './links.ts';
-import { type Edit, splice } from './splice.ts';
+import type { Edit } from './splice.ts';
+
+const ABSOLUTE = /^[a-z][a-z\d+.-]*:(?:\/\/|(?<!https?:))/i;
 
 /**
  * The document as it should lie on disk. `addressOf` gives each link's new address, in ASCII and without the fragment,
@@ -12,13 +14,16 @@ export function relink(page: PageLinks, addressOf: (link: Link) => string | unde
   for (const link of page.links) {
     const { written, start, end, quote } = link.reference;
     const local = addressOf(link);
-    if (local === undefined && /^[a-z][a-z\d+.-]*:(?:\/\/|(?<!https?:))/i.test(written)) continue;
-    const address = (local ?? link.url) + link.fragment;
-    if (address === written || `./${address}` === written) continue;
-    edits.push({ start, end, text: quote(address).replace(/[^\0-\xff]+/gu, encodeURIComponent) });
+    if (local === undefined ? ABSOLUTE.test(written) : spells(written, local, link.fragment)) continue;
+    edits.push({ start, end, text: quote((local ?? link.url) + link.fragment) });
   }
-  const bytes = edits.length > 0 ? latin1fromString(splice(page.source, edits)) : page.bytes;
+  const bytes = edits.length > 0 ? spliceBytes(page.bytes, edits) : page.bytes;
   return losesCharset(page) ? asMarkedUtf8(bytes, page.encoding) : bytes;
+}
+
+function spells(written: string, address: string, fragment: string): boolean {
+  const lead = written.length - address.length - fragment.length;
+  return (lead === 0 || (lead === 2 && written.startsWith('./'))) && written.startsWith(address, lead);
 }
 
 /** A file has no headers, so a charset that only a header gave is lost. */

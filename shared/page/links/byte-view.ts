@@ -1,6 +1,8 @@
 import { latin1fromString, latin1toString } from '@exodus/bytes/single-byte.js';
-import { decodePage } from '../decode.ts';
+import { escapeBytes } from '../../net/escape-bytes.ts';
+import { declaredEncoding, decodePage } from '../decode.ts';
 import { isHtmlType, type Snapshot } from '../snapshot.ts';
+import type { Edit } from '../splice.ts';
 
 /**
  * A document with one character for each byte. Markup is ASCII in nearly every charset, so addresses can be found and
@@ -33,6 +35,26 @@ export function decodePiece(piece: string, encoding: string): string {
   return decodePage(latin1fromString(piece), `;charset=${encoding}`).text;
 }
 
+/** As `splice`, on the bytes themselves, which spares a large page two more conversions. */
+export function spliceBytes(bytes: Uint8Array, edits: readonly Edit[]): Uint8Array {
+  const texts = edits.map((edit) => ({ ...edit, text: edit.text.replace(/[^\0-\xff]+/gu, percentEncode) }));
+  const result = new Uint8Array(texts.reduce((size, { text }) => size + text.length, bytes.length));
+  let [read, written] = [0, 0];
+  for (const { start, end, text } of texts.sort((a, b) => a.start - b.start)) {
+    if (start < read) continue;
+    result.set(bytes.subarray(read, start), written);
+    written += start - read;
+    for (let at = 0; at < text.length; at++) result[written++] = text.charCodeAt(at);
+    read = end;
+  }
+  result.set(bytes.subarray(read), written);
+  return result.subarray(0, written + bytes.length - read);
+}
+
+export function percentEncode(text: string): string {
+  return escapeBytes(latin1toString(new TextEncoder().encode(text)));
+}
+
 /** UTF-8 with a byte-order mark, which outranks whatever the document says of itself. */
 export function asMarkedUtf8(bytes: Uint8Array, encoding: string): Uint8Array {
   if (encoding !== 'UTF-8') return new TextEncoder().encode(`\ufeff${decodePage(bytes, `;charset=${encoding}`).text}`);
@@ -42,11 +64,4 @@ export function asMarkedUtf8(bytes: Uint8Array, encoding: string): Uint8Array {
   return marked;
 }
 
-/** What the header, a byte-order mark or a meta tag declares. Empty when the answer would depend on the content. */
-export function declaredEncoding(bytes: Uint8Array, contentType: string): string {
-  const head = latin1toString(bytes.subarray(0, 1024)).replace(/(?<=.{3})[^\0-\x7f]/gs, ' ');
-  const [valid, invalid] = [head, `${head}\xff`].map(
-    (text) => decodePage(latin1fromString(text), contentType).encoding,
-  );
-  return valid === invalid ? (valid ?? '') : '';
-}
+export { declaredEncoding };

@@ -57,9 +57,10 @@ export function readMarkup(source: string, xml: boolean, nesting = 0): Markup {
   function readContent(tag: Tag, text: string): void {
     const embedded: Embedded = { text, place: (offset) => tag.end + offset, quote: asIs };
     if (tag.name === 'title') markup.title ??= text;
-    else if (tag.name === 'style')
-      add(cssReferences(text), xml && !text.includes('<![CDATA[') ? xmlText(tag, text) : embedded);
-    else if (tag.name === 'noframes') addPage(embedded);
+    else if (tag.name === 'style') {
+      const css = xml && !text.includes('<![CDATA[') ? xmlText(tag, text) : embedded;
+      add(cssReferences(css.text), css);
+    } else if (tag.name === 'noframes') addPage(embedded);
     else if (tag.name === 'script') {
       const type = wordIn(tag, 'type');
       if (type === 'importmap') add(importMapReferences(text), embedded);
@@ -67,7 +68,12 @@ export function readMarkup(source: string, xml: boolean, nesting = 0): Markup {
     }
   }
 
-  scanTags(source, xml, (tag) => {
+  function onPlainAnchor(written: string, start: number, tagAt: number): void {
+    const quote = QUOTERS[QuoteType.Double];
+    markup.references.push({ written, kind: 'page', start, end: start + written.length, quote, tagAt });
+  }
+
+  function onTag(tag: Tag): void {
     for (const attribute of tag.attributes) {
       if (attribute.name === 'integrity' || attribute.name === 'crossorigin') remove(attribute);
       const holds = attribute.raw && holdsOf(tag, attribute.name, attribute.raw);
@@ -84,7 +90,9 @@ export function readMarkup(source: string, xml: boolean, nesting = 0): Markup {
       markup.base ??= withoutEntities(href.raw);
       remove(tag.attributes.length === 1 && !xml ? tag : href);
     }
-  });
+  }
+
+  scanTags(source, xml, onTag, onPlainAnchor);
   return markup;
 }
 

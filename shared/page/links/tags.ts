@@ -1,5 +1,6 @@
 import { decodeHTMLAttribute } from 'entities/decode';
 import { QuoteType, Tokenizer } from 'htmlparser2';
+import { percentEncode } from './byte-view.ts';
 import type { Embedded } from './reference.ts';
 
 export interface Attribute {
@@ -25,18 +26,22 @@ export interface Tag {
 const RAW_TEXT = ['script', 'style', 'title', 'textarea', 'xmp', 'iframe', 'noembed', 'noframes'];
 const CLOSERS = new Map(RAW_TEXT.map((name) => [name, new RegExp(`</${name}[\\t\\n\\f\\r />]|$`, 'gi')]));
 
+const HARMLESS = '(?: (?:class|id|title|role|lang|width|height|v?align|colspan|accesskey|aria-[a-z]+)="[^"]*"){0,6}';
 /**
- * Text, closing tags, and opening tags that plainly hold no address. Most of a page is this, and a regular expression
- * passes over it eight times as fast as the tokenizer, which reads all the rest.
+ * Text, closing tags, and opening tags that plainly hold no address, and then perhaps a plain anchor. Most of a page is
+ * this, and a regular expression passes over it eight times as fast as the tokenizer, which reads all the rest.
  */
-const INERT = new RegExp(
-  `(?:[^<]+|</[a-z][a-z\\d]*>|<(?!svg|${RAW_TEXT.join('|')})[a-z][a-z\\d]*` +
-    '(?: (?:class|id|title|role|lang|width|height|v?align|colspan|aria-[a-z]+)="[^"]*"){0,6}>){0,500}',
+const PLAIN = new RegExp(
+  `(?:[^<]+|</[a-z][a-z\\d]*>|<(?!svg|${RAW_TEXT.join('|')})[a-z][a-z\\d]*${HARMLESS}>){0,500}` +
+    `(?:(<a${HARMLESS} href=")([^"&]+)("${HARMLESS}>))?`,
   'y',
 );
 
+/** Hears, in place of `onTag`, of an `<a>` whose only address is a double-quoted `href` without entities. */
+type OnPlainAnchor = (href: string, hrefAt: number, tagAt: number) => void;
+
 /** Calls back with each opening tag that may refer to something, in time linear in the page however deep it nests. */
-export function scanTags(source: string, xml: boolean, onTag: (tag: Tag) => void): void {
+export function scanTags(source: string, xml: boolean, onTag: (tag: Tag) => void, onPlainAnchor?: OnPlainAnchor): void {
   let from = 0;
   let next = 0;
   let svgEnd = xml ? Infinity : 0;
@@ -95,9 +100,15 @@ export function scanTags(source: string, xml: boolean, onTag: (tag: Tag) => void
   );
 
   while (next < source.length) {
-    INERT.lastIndex = next;
-    INERT.test(source);
-    from = INERT.lastIndex;
+    PLAIN.lastIndex = next;
+    const { 1: before = '', 2: href, 3: after = '' } = PLAIN.exec(source) ?? [];
+    from = PLAIN.lastIndex;
+    if (href) {
+      const hrefAt = from - after.length - href.length;
+      onPlainAnchor?.(href, hrefAt, hrefAt - before.length);
+      next = from;
+      continue;
+    }
     next = source.length;
     tokenizer.reset();
     tokenizer.write(source.slice(from));
@@ -114,7 +125,7 @@ const ENTITY = /&#?\w+[;=]?/g;
 
 /** The source is read as bytes, so a character beyond ASCII is given as an address would spell it. */
 function decodeEntity(entity: string): string {
-  return decodeHTMLAttribute(entity).replace(/[^\0-\x7f]+/gu, encodeURIComponent);
+  return decodeHTMLAttribute(entity).replace(/[^\0-\x7f]+/gu, percentEncode);
 }
 
 export function withoutEntities(raw: string): string {
