@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { lstatSync, mkdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Trouble } from '../../shared/trouble.ts';
 import { Trash } from '../files/trash.ts';
@@ -43,6 +43,10 @@ export class Copy {
     }
     for (const entry of entries.values()) if (entry.file && !this.#look(entry.path)?.isFile()) entry.file = undefined;
     mkdirSync(this.#incoming, { recursive: true });
+    const resumable = new Set([...entries.values()].flatMap(({ url, partial }) => (partial ? this.incoming(url) : [])));
+    for (const name of readdirSync(this.#incoming)) {
+      if (!resumable.has(join(this.#incoming, name))) rmSync(join(this.#incoming, name), { recursive: true });
+    }
   }
 
   /** The first address to be named decides whose files lie at the top. */
@@ -89,7 +93,7 @@ export class Copy {
     this.#place(this.#stage(bytes), path);
   }
 
-  read(path: string): Uint8Array {
+  read(path: string): Buffer {
     return readFileSync(join(this.folder, path));
   }
 

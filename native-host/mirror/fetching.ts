@@ -3,8 +3,9 @@ import type { MirrorExtras, MirrorJob } from '../../shared/job/mirror-job.ts';
 import { withoutFragment, withoutLogin } from '../../shared/net/address.ts';
 import type { Fetcher, Reply } from '../../shared/net/fetcher.ts';
 import { isPrivateHost } from '../../shared/net/private-address.ts';
+import { loginOf } from '../../shared/net/url-login.ts';
 import { type HttpClient, openHttpClient } from '../http/client.ts';
-import { belongsTo, loginOf } from '../http/login.ts';
+import { belongsTo } from '../http/login.ts';
 import type { Meter, Run } from './meter.ts';
 
 /**

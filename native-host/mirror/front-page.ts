@@ -1,4 +1,6 @@
 import { hash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { escapeHtml } from '../../shared/text/escape.ts';
 import type { Copy } from './copy.ts';
 import { FRONT_PAGE } from './names.ts';
@@ -27,6 +29,8 @@ export async function writeFrontPage(copy: Copy, starts: readonly Start[]): Prom
     if (copy.records.resolve(owner.url) !== owner) await copy.remove(owner);
     else if (items.length === 1) return first;
   }
+  // The user's own file stays, and a second name for the same page would help nobody.
+  if (!owner && items.length === 1 && existsSync(join(copy.folder, FRONT_PAGE))) return first;
   const entry = copy.records.entryFor(FRONT_URL);
   if (owner && owner !== entry && !owner.file) {
     copy.records.note(Object.assign(owner, { path: undefined }));

@@ -5,6 +5,7 @@ import type { Document, Keeper, Visit } from '../../shared/crawl/visit.ts';
 import type { MirrorJob } from '../../shared/job/mirror-job.ts';
 import type { Reply } from '../../shared/net/fetcher.ts';
 import { type PageLinks, syntaxOf } from '../../shared/page/links.ts';
+import { isHtmlType } from '../../shared/page/snapshot.ts';
 import { HOUR } from '../../shared/text/duration.ts';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
 import { explain } from '../files/system-error.ts';
@@ -12,12 +13,14 @@ import type { Content, Copy } from './copy.ts';
 import { DOWNLOAD, download, resumeHeaders } from './download.ts';
 import type { Meter, Run } from './meter.ts';
 import type { Entry, SavedFile } from './records.ts';
+import { isGone } from './report.ts';
 import type { Session } from './session.ts';
 import type { Translator } from './translator.ts';
 import { vetDocument } from './vet.ts';
 
 /** What an interrupted run saved this recently is not downloaded again, where the server cannot say if it changed. */
 const RESUME_WITHIN = 6 * HOUR;
+const EMPTY = hash('sha1', '', 'base64url');
 const DISK_FAULTS = new Set(['ENOSPC', 'EDQUOT', 'EROFS']);
 
 export interface Parts {
@@ -61,16 +64,16 @@ export class CopyKeeper implements Keeper {
     return { ...(etag && { 'if-none-match': etag }), ...(modified && { 'if-modified-since': modified }) };
   }
 
-  recall(visit: Visit): PageLinks | undefined {
+  recall(visit: Visit, status?: number): PageLinks | undefined {
+    if (this.#parts.job.clean && isGone({ status })) return undefined;
     const entry = this.#entryOf(visit);
     visit.tedium = entry?.file?.tedium ?? visit.tedium;
     return entry && this.#parts.translator.readBack(entry);
   }
 
-  /** The copy is still good. */
-  keepAsIs(entry: Entry): void {
-    this.unchanged++;
-    this.#parts.run.emit({ kind: 'log', level: 'info', text: `Not modified: ${entry.url}` });
+  /** The copy is still good. A job that asked for everything again counts it as downloaded. */
+  keepAsIs(entry: Entry, isRefetched = false): void {
+    this.#count(entry, isRefetched);
     if (entry.to) this.#parts.copy.records.note(Object.assign(entry, { to: undefined }));
     this.#parts.translator.confirm(entry);
   }
@@ -109,7 +112,12 @@ export class CopyKeeper implements Keeper {
       const digest = await download(copy, entry, reply, meter, job.maxFileBytes ?? DOWNLOAD.unstatedBytes);
       const incoming = copy.incoming(visit.url);
       const file: SavedFile = { ...describe(visit, reply), hash: digest, login: session && 'user' };
-      if (!(await this.#save(visit, file, reply, () => incoming))) rmSync(incoming);
+      let isSaved = false;
+      try {
+        isSaved = await this.#save(visit, file, reply, () => incoming);
+      } finally {
+        if (!isSaved) rmSync(incoming, { force: true });
+      }
     });
   }
 
@@ -120,17 +128,17 @@ export class CopyKeeper implements Keeper {
     reply: Reply,
     content: (entry: Entry, path: string) => Content,
   ): Promise<boolean> {
-    const { copy, translator, job, run } = this.#parts;
+    const { copy, translator, job } = this.#parts;
     const entry = copy.records.entryFor(visit.url);
     if (file.hash && file.hash === this.#usable(visit)?.hash) {
       const isSame = entry.file?.etag === file.etag && entry.file?.modified === file.modified && !entry.partial;
       if (!isSame) copy.records.note(Object.assign(entry, { file, partial: undefined }));
       translator.readBack(entry);
-      // Asked to download everything again, the job counts it as downloaded.
-      if (job.refetch) this.downloaded++;
-      else this.keepAsIs(entry);
+      this.keepAsIs(entry, job.refetch);
       return false;
     }
+    const isWanted = entry.file || (visit.kind === 'page' && isHtmlType(file.type));
+    if (file.hash === EMPTY && isWanted) throw new Trouble('empty-page', 'The server sent an empty reply.');
     const twin = entry.file ? undefined : copy.records.entries.get(twinOf(visit.url));
     if (twin?.file?.hash && twin.file.hash === file.hash && /(?:^|\/)index\.html?$/.test(twin.path ?? '')) {
       if (entry.to !== twin.url) copy.records.note(Object.assign(entry, { to: twin.url }));
@@ -142,9 +150,14 @@ export class CopyKeeper implements Keeper {
     if (!entry.file) entry.path = path;
     await copy.save(entry, path, file, content(entry, path));
     translator.confirm(entry);
-    this.downloaded++;
-    run.emit({ kind: 'log', level: 'info', text: `Downloaded ${visit.url} as ${path}` });
+    this.#count(entry, true);
     return true;
+  }
+
+  #count({ url, path }: Entry, isDownloaded: boolean): void {
+    this[isDownloaded ? 'downloaded' : 'unchanged']++;
+    const text = isDownloaded ? `Downloaded ${url} as ${path}` : `Not modified: ${url}`;
+    this.#parts.run.emit({ kind: 'log', level: 'info', text });
   }
 
   async #onDisk(work: () => Promise<unknown>): Promise<void> {

@@ -9,7 +9,7 @@ export interface Failure {
   readonly status?: number;
 }
 
-export function isGone({ status }: Failure): boolean {
+export function isGone({ status }: Pick<Failure, 'status'>): boolean {
   return status === 404 || status === 410;
 }
 
@@ -22,8 +22,10 @@ export function problemsOf(
   const skipped: MirrorProblem[] = [];
   let outside = 0;
   let followed = 0;
+  let hasModules = false;
   for (const visit of crawl.visits()) {
     const failure = failures.get(visit);
+    hasModules ||= visit.kind === 'module' && !visit.skipped;
     const problem = { item: visit.url, from: visit.from?.url };
     if (visit.skipped === 'scope' || visit.skipped === 'level') outside++;
     else if (visit.skipped) skipped.push({ ...problem, reason: SKIP_REASONS[visit.skipped], code: visit.skipped });
@@ -48,5 +50,7 @@ export function problemsOf(
     );
   }
   if (among('limit') > 0) notes.push(`The limit of pages left out ${count(among('limit'), 'link')}.`);
+  if (hasModules)
+    notes.push('This site has scripts that browsers do not run from disk. To see it with them, use sitewake serve.');
   return { failed, skipped, outside, notes };
 }

@@ -1,4 +1,7 @@
-import { join, resolve } from 'node:path';
+import { setMaxListeners } from 'node:events';
+import { existsSync } from 'node:fs';
+import { rmdir } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
 import type { MirrorExtras, MirrorJob, MirrorSummary } from '../../shared/job/mirror-job.ts';
 import type { JobContext } from '../../shared/job/progress.ts';
 import { withoutLogin } from '../../shared/net/address.ts';
@@ -13,11 +16,20 @@ import { STATE_FOLDER } from './records.ts';
 import { Session } from './session.ts';
 
 /** Makes or updates a copy. It throws only when it cannot begin: what goes wrong later is in the summary. */
-export function runMirror(job: MirrorJob, context: JobContext, extras: MirrorExtras = {}): Promise<MirrorSummary> {
+export async function runMirror(
+  job: MirrorJob,
+  context: JobContext,
+  extras: MirrorExtras = {},
+): Promise<MirrorSummary> {
   const folder = resolve(job.folder);
-  return withLock(join(folder, STATE_FOLDER, 'lock'), `The copy in ${folder}`, () =>
-    mirror(job, folder, context, extras),
-  );
+  const isNew = !existsSync(folder);
+  const lock = join(folder, STATE_FOLDER, 'lock');
+  const summary = await withLock(lock, `The copy in ${folder}`, () => mirror(job, folder, context, extras));
+  if (isNew && !summary.index) {
+    // A mistyped address leaves nothing behind. Only empty folders can go this way.
+    for (const empty of [lock, join(lock, '../incoming'), dirname(lock), folder]) await rmdir(empty).catch(() => {});
+  }
+  return summary;
 }
 
 async function mirror(
@@ -42,6 +54,7 @@ async function mirror(
       halting.abort();
     },
   };
+  setMaxListeners(0, run.signal);
   const headers = Object.keys(job.headers ?? {}).map((name) => name.toLowerCase());
   const hasCookies = Boolean(extras.cookies?.length) || headers.includes('cookie');
   const hasPassword =

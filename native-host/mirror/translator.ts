@@ -5,6 +5,7 @@ import { type Link, type PageLinks, readLinks } from '../../shared/page/links.ts
 import { relink } from '../../shared/page/relink.ts';
 import { mediaTypeOf } from '../../shared/page/snapshot.ts';
 import type { Copy } from './copy.ts';
+import { embed, type FileAt, needsEmbedding, withoutEmbedded } from './embedding.ts';
 import type { Entry } from './records.ts';
 
 /** Stands for the copy's folder while a saved page is read back. */
@@ -34,7 +35,7 @@ export class Translator {
   }
 
   translate(entry: Entry, path: string, page: PageLinks): Uint8Array {
-    this.#checked.add(entry);
+    this.#check(entry, page);
     return relinkFrom(path, page, (link) => {
       const visit = this.#find(link.url);
       const url = visit?.url ?? link.url;
@@ -48,18 +49,19 @@ export class Translator {
   readBack(entry: Entry): PageLinks | undefined {
     const { url, path, file } = entry;
     if (!path || !file?.links) return undefined;
-    const bytes = this.#copy.read(path);
+    const bytes = withoutEmbedded(this.#copy.read(path));
     if (file.links === 'served') return readLinks({ bytes, contentType: file.type, url }, file.kind);
     const page = readLinks({ bytes, contentType: mediaTypeOf(file.type), url: COPY_ROOT + encodeURI(path) }, file.kind);
-    this.#checked.add(entry);
+    this.#check(entry, page);
     const originals = new Map<string, string | undefined>();
     const links: Link[] = [];
     for (const link of page.links) {
+      if (!isLocalisable(link)) continue;
       if (!originals.has(link.url)) {
-        const target = link.url.startsWith(COPY_ROOT) ? percentDecode(link.url.slice(COPY_ROOT.length)) : undefined;
+        const target = pathIn(link.url);
         const original = target === undefined ? link.url : this.#copy.names.ownerOf(target)?.url;
         originals.set(link.url, original);
-        if (original && isLocalisable(link)) this.#watch(entry, this.#find(original)?.url ?? original, target);
+        if (original) this.#watch(entry, this.#find(original)?.url ?? original, target);
       }
       // A link that the user added by hand stays as it is.
       const original = originals.get(link.url);
@@ -86,10 +88,24 @@ export class Translator {
       const [page, path] = [this.readBack(entry), entry.path];
       if (!page || !path) continue;
       const bytes = relinkFrom(path, page, ({ url }) => records.resolve(this.#find(url)?.url ?? url)?.path);
-      if (bytes !== page.bytes) this.#copy.rewrite(path, bytes);
+      const whole =
+        needsEmbedding(page) && embed(bytes, page.syntax === 'html', (address) => this.#fileAt(path, address));
+      if (whole ? !whole.equals(this.#copy.read(path)) : bytes !== page.bytes) this.#copy.rewrite(path, whole || bytes);
       this.#guesses.clear();
       await breathe();
     }
+  }
+
+  #check(entry: Entry, page: PageLinks): void {
+    this.#checked.add(entry);
+    // What it embeds may not be here yet, or may change.
+    if (needsEmbedding(page)) this.#wrong.add(entry);
+  }
+
+  #fileAt(from: string, address: string): ReturnType<FileAt> {
+    const target = pathIn(URL.parse(address, COPY_ROOT + encodeURI(from))?.href ?? '');
+    const { path, file } = (target && this.#copy.names.ownerOf(target)) || {};
+    return path && file ? { bytes: this.#copy.read(path), type: mediaTypeOf(file.type) } : undefined;
   }
 
   #reserve(visit: Visit | undefined): string | undefined {
@@ -113,24 +129,30 @@ export class Translator {
   }
 }
 
+function pathIn(url: string): string | undefined {
+  return url.startsWith(COPY_ROOT) ? percentDecode(url.slice(COPY_ROOT.length)) : undefined;
+}
+
 /** A form that posts, or a page's canonical address, means the live site even when that page is saved. */
 function isLocalisable({ kind }: Link): boolean {
   return kind !== 'other' && kind !== 'mail';
 }
 
 function relinkFrom(path: string, page: PageLinks, targetOf: (link: Link) => string | undefined): Uint8Array {
-  const addresses = new Map<string, string | undefined>();
+  const addresses = new Map<string, string>();
   return relink(page, (link) => {
     if (!isLocalisable(link)) return undefined;
-    if (!addresses.has(link.url)) {
+    let address = addresses.get(link.url);
+    if (address === undefined) {
       const target = targetOf(link);
-      addresses.set(link.url, target && addressBetween(path, target));
+      address = target ? addressBetween(path, target) : '';
+      addresses.set(link.url, address);
     }
-    return addresses.get(link.url);
+    return address || undefined;
   });
 }
 
-export function addressBetween(from: string, to: string): string {
+function addressBetween(from: string, to: string): string {
   let shared = 0;
   for (let at = 0; at < from.length && from[at] === to[at]; at++) if (from[at] === '/') shared = at + 1;
   return '../'.repeat(from.slice(shared).split('/').length - 1) + encodeURI(to.slice(shared));

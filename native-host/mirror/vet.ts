@@ -2,8 +2,10 @@ import { audienceOf } from '../../shared/crawl/link-meaning.ts';
 import { originOf } from '../../shared/crawl/scope.ts';
 import type { Document, Visit } from '../../shared/crawl/visit.ts';
 import type { Reply } from '../../shared/net/fetcher.ts';
+import { decodePage } from '../../shared/page/decode.ts';
 import { findObstacle } from '../../shared/page/obstacle.ts';
 import { isHtmlType, mediaTypeOf, type Snapshot } from '../../shared/page/snapshot.ts';
+import { surveyPage } from '../../shared/page/survey.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import type { SavedFile } from './records.ts';
 import type { Session } from './session.ts';
@@ -11,6 +13,9 @@ import type { Session } from './session.ts';
 /** A check for robots has next to no links, so pages with more are spared the closer look. */
 const FEW_LINKS = 5;
 const NEVER_HTML = new Set(['image', 'style', 'script', 'module', 'font', 'media']);
+
+const NOTICE_LENGTH = 500;
+const OUTAGE = /\bmaintenance\b|temporarily (?:unavailable|down|offline)|\bback (?:soon|shortly)/i;
 
 export interface Previous {
   readonly file: SavedFile;
@@ -49,8 +54,16 @@ export async function vetDocument(
     if (isWalled || wasForMember || (audience === 'guest' && session.witness)) await session.doubt();
     if (isWalled || wasForMember) throw new Trouble('signed-out', 'The site answered as it would to a guest.');
   }
+  if (before && page.links.length < FEW_LINKS && isOutageNotice(snapshot) && !isOutageNotice(before)) {
+    throw new Trouble('error-page', 'The site shows a notice of an outage in place of the page.');
+  }
   // A page that its scripts draw has always looked empty, and a login page has always asked for a login.
   const isNew = obstacle && before && findObstacle(before, { requestedUrl })?.code !== obstacle.code;
   if (obstacle && (isNew || obstacle.code === 'challenge')) throw new Trouble(obstacle.code, obstacle.message);
   return session && (audience === 'member' ? 'member' : 'user');
+}
+
+function isOutageNotice({ bytes, contentType }: Snapshot): boolean {
+  const { text, title } = surveyPage(decodePage(bytes, contentType).text) ?? { text: '', title: '' };
+  return text.length < NOTICE_LENGTH && OUTAGE.test(`${title}\n${text}`);
 }

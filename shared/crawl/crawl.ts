@@ -1,6 +1,6 @@
 import { withoutFragment } from '../net/address.ts';
 import { codeOf, messageOf, Trouble } from '../trouble.ts';
-import { arrive, ask, type Course, passThrough, take } from './fetch-visit.ts';
+import { arrive, ask, type Course, passThrough, passUnchanged, take } from './fetch-visit.ts';
 import { Frontier, type Lead } from './frontier.ts';
 import { Levels } from './levels.ts';
 import type { CrawlOptions } from './options.ts';
@@ -152,7 +152,7 @@ export class Crawl {
           throw new Trouble('gave-up', `${site.origin} has stopped answering, so it was not asked.`);
         }
         if (course.keeper?.isFresh?.(visit)) {
-          passThrough(course, visit);
+          passUnchanged(course, visit);
           break;
         }
         course.onEvent({ kind: 'request', visit });
@@ -186,7 +186,7 @@ export class Crawl {
     const status = error instanceof StatusTrouble ? error.status : undefined;
     this.#course.onEvent({ kind: 'failed', visit, code: codeOf(error) ?? 'failed', message: messageOf(error), status });
     if (visit.named && this.#course.keeper?.holds?.(visit)) this.#course.frontier.settleAt(visit);
-    passThrough(this.#course, visit, { failed: true });
+    passThrough(this.#course, visit, status);
   }
 
   #end(visit: Visit): void {

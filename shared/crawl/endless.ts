@@ -1,3 +1,4 @@
+import { hashOf } from '../text/hash.ts';
 import type { Visit } from './visit.ts';
 
 export const ENDLESS = {
@@ -15,12 +16,16 @@ const REPEATED_FOLDERS = /((?:\/[^/]*){1,4}?)\1{3}(?=\/)/;
 const YEAR = /\b(?:year=(\d{4})\b|(\d{4})(?:[-/]|&month=)(?:0?[1-9]|1[0-2])\b)/i;
 
 /** Call it when a document has been read. */
-export function addTedium(visit: Visit, size: number): void {
-  const before = visit.from?.size;
-  visit.size = size;
-  if (before === undefined) return;
-  if (Math.abs(size - before) > ALIKE_BYTES) visit.tedium += 1;
-  else visit.tedium += visit.url.includes('?') || YEAR.test(visit.url) ? ENDLESS.alikeWithQueryOrDate : ENDLESS.alike;
+export function addTedium(visit: Visit, source: string): void {
+  const { url, from } = visit;
+  visit.size = source.length;
+  if (from?.size === undefined) return;
+  const isAlike = Math.abs(visit.size - from.size) <= ALIKE_BYTES;
+  visit.tedium += !isAlike ? 1 : url.includes('?') || YEAR.test(url) ? ENDLESS.alikeWithQueryOrDate : ENDLESS.alike;
+  if (visit.size !== from.size || url.split('/').length <= from.url.split('/').length) return;
+  // A server that gives one page for every address: its relative links lead ever deeper.
+  visit.echo = hashOf(source);
+  if (visit.echo === from.echo) visit.tedium = ENDLESS.tedium;
 }
 
 /** Tells calendars, folders that contain themselves and filters that multiply from large sites. Ask once for each address. */

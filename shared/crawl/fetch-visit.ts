@@ -88,7 +88,7 @@ export async function take(
   if (visit.named) frontier.settleAt(visit);
   if (isUnchanged) {
     stages.onRead();
-    return passThrough(course, visit);
+    return passUnchanged(course, visit);
   }
   onEvent({ kind: 'reading', visit });
   const contentType = reply.header('content-type') ?? '';
@@ -102,17 +102,21 @@ export async function take(
   stages.onRead();
   const document = { snapshot, page: readLinks(snapshot, visit.kind) };
   await keeper?.vet?.(visit, document, reply);
-  addTedium(visit, snapshot.bytes.length);
+  addTedium(visit, document.page.source);
   frontier.follow(visit, document.page);
   await keeper?.keepDocument(visit, document, reply);
   onEvent({ kind: 'page', visit, status, ...document });
 }
 
 /** Goes on by the links of the keeper's copy. */
-export function passThrough({ frontier, keeper, onEvent }: Course, visit: Visit, { failed = false } = {}): void {
-  const page = keeper?.recall?.(visit);
+export function passThrough({ frontier, keeper }: Course, visit: Visit, status?: number): void {
+  const page = keeper?.recall?.(visit, status);
   if (page) frontier.follow(visit, page);
-  if (!failed) onEvent({ kind: 'unchanged', visit });
+}
+
+export function passUnchanged(course: Course, visit: Visit): void {
+  passThrough(course, visit);
+  course.onEvent({ kind: 'unchanged', visit });
 }
 
 function isDocument({ needs = true }: Course, visit: Visit, reply: Reply): boolean {

@@ -70,13 +70,13 @@ export class Frontier {
       needed ? needs || kind === 'page' || kind === 'frame' : kind === 'page',
     );
     const cautions = asUser ? cautionsIn(page, links) : undefined;
+    const met = new Set<string>();
     for (const wanted of [true, false]) {
-      let previous = '';
       for (const link of links) {
         const { url, kind } = link;
         const needed = link.needed && needs;
-        if (needed !== wanted || url === previous) continue;
-        previous = url;
+        if (needed !== wanted || (!needed && met.has(url))) continue;
+        met.add(url);
         const caution = cautions?.get(url) ?? (scope === 'next' && !needed && url !== next ? 'scope' : undefined);
         this.admit(url, { kind, needed, from, depth: from.depth + (link.needed ? 0 : 1), caution });
       }

@@ -52,13 +52,10 @@ export function strainOf(error: unknown): number {
 
 export function backOff(error: unknown, tries: number, signal: AbortSignal): Promise<void> {
   const ms = codeOf(error) === 'resumable' ? 100 : Math.min(10_000, 200 * 3 ** (tries - 1));
+  // A signal of its own, since Node warns of a leak when many wait on one.
+  const stopping = AbortSignal.any([signal]);
   return new Promise((resolve) => {
-    const wake = (): void => {
-      clearTimeout(timer);
-      signal.removeEventListener('abort', wake);
-      resolve();
-    };
-    const timer = setTimeout(wake, ms);
-    signal.addEventListener('abort', wake);
+    const timer = setTimeout(resolve, ms);
+    stopping.onabort = () => resolve(clearTimeout(timer));
   });
 }

@@ -37,6 +37,8 @@ export interface Visit {
   hops?: number;
   /** Of a document, once it is read. */
   size?: number;
+  /** Its hash, where it might repeat the page that led to it. */
+  echo?: number;
   /** How far the way here looks like an endless series. See endless.ts. */
   tedium: number;
 }
@@ -69,7 +71,7 @@ export interface Keeper {
   /** Conditions for the request. */
   headers?(visit: Visit): Record<string, string> | undefined;
   /** The links of its copy, so that the crawl goes on through a page that is unchanged or has failed. */
-  recall?(visit: Visit): PageLinks | undefined;
+  recall?(visit: Visit, status?: number): PageLinks | undefined;
   /** May refuse a document before its links are followed. */
   vet?(visit: Visit, document: Document, reply: Reply): Promise<void>;
   /** Called when the crawl has decided about each of the document's links. */
