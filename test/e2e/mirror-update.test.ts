@@ -1,0 +1,241 @@
+import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, onTestFinished, test } from 'vitest';
+import type { sitewake } from '../support/command.ts';
+import { deadLinks, failing, filesIn, linksTo, newCopy, redirect, tagged, typed } from '../support/mirror.ts';
+import { scratch } from '../support/scratch.ts';
+import { startSite } from '../support/site.ts';
+
+async function siteOf(routes) {
+  const site = await startSite(routes);
+  onTestFinished(site.stop);
+  return site;
+}
+const chain = () => ({
+  '/': tagged(linksTo('a', 'later')),
+  '/a': tagged(linksTo('b')),
+  '/b': tagged('<p>B <img src=p.png>'),
+  '/p.png': tagged('P', 'image/png'),
+});
+const trashed = (home: string) =>
+  filesIn(home)
+    .filter((path) => /replaced|deleted/.test(path))
+    .map((path) => readFileSync(join(home, path), 'utf8'));
+
+test('an unchanged update asks for all it knows at once, and downloads and writes nothing', async () => {
+  const site = await siteOf(chain());
+  const copy = newCopy();
+  await copy.mirror(site.url());
+  const stamp = copy.stamp();
+  // /a answers only when the picture two links beyond it has been asked for.
+  const { '/a': a, '/p.png': picture } = site.routes;
+  const asked = new Promise((resolve) => {
+    site.routes['/p.png'] = (...exchange) => resolve(picture(...exchange));
+  });
+  site.routes['/a'] = (...exchange) => asked.then(() => a(...exchange));
+  expect(await copy.mirror(site.url())).toMatchObject({ downloaded: 0, unchanged: 4, bytes: 0 });
+  expect(copy.stamp()).toEqual(stamp);
+});
+
+test('an update follows new links, relinks old pages and keeps the previous version', async () => {
+  const site = await siteOf(chain());
+  const copy = newCopy();
+  await copy.mirror(site.url());
+  expect(copy.read('index.html')).toContain(`href="${site.url('/later')}"`);
+  Object.assign(site.routes, { '/later': 'Here now', '/a': tagged(linksTo('b', 'new')), '/new': 'New' });
+  expect(await copy.mirror(site.url())).toMatchObject({ downloaded: 3, status: 0 });
+  expect(copy.read('index.html')).toContain('href="later.html"');
+  expect(copy.read('new.html')).toBe('New');
+  expect(trashed(copy.home)).toEqual(['<a href="b.html">b</a>']);
+});
+
+test('a deeper level relinks the pages of a shallow copy, and a deleted file comes back', async () => {
+  const site = await siteOf(chain());
+  const copy = newCopy();
+  await copy.mirror(site.url(), '--level', '2');
+  expect(copy.files()).toEqual(['a.html', 'index.html']);
+  rmSync(join(copy.folder, 'index.html'));
+  await copy.mirror(site.url(), '--level', '3');
+  expect(copy.files()).toEqual(['a.html', 'b.html', 'index.html', 'p.png']);
+  expect(copy.read('a.html')).toBe('<a href="b.html">b</a>');
+});
+
+test.concurrent.for([
+  ['404 everywhere', failing(404)],
+  ['a server that asks for a day of rest', failing(503, { 'retry-after': '86400' })],
+  ['a notice', '<h1>Down for maintenance</h1>'],
+  ['empty replies', typed('text/html', '')],
+  ['a check for robots', '<title>Just a moment...</title><p>Checking your browser'],
+  [
+    'a redirect to a notice',
+    (request, response) =>
+      (request.url === '/down' ? typed('text/html', 'Back soon') : redirect('/down'))(request, response),
+  ],
+])('an outage with %s changes nothing, even when asked to clean', async ([, outage]) => {
+  const site = await startSite(chain());
+  const copy = newCopy();
+  await copy.mirror(site.url());
+  const before = copy.files().map(copy.read);
+  for (const path of Object.keys(site.routes))
+    site.routes[path] = typeof outage === 'string' ? typed('text/html', outage) : outage;
+  site.routes['/down'] = outage;
+  const summary = await copy.mirror(site.url(), '--clean');
+  await site.stop();
+  expect(summary).toMatchObject({ status: 1, deleted: 0, downloaded: 0 });
+  expect(copy.files().map(copy.read)).toEqual(before);
+});
+
+test("cleaning takes only what Sitewake wrote, and the user's files are never touched", async () => {
+  const site = await siteOf({ ...chain(), '/later': linksTo('out/x'), '/out/x': 'X' });
+  const copy = newCopy({ 'index.html': 'mine', 'A.HTML': 'mine too', 'notes.txt': 'notes' });
+  const elsewhere = scratch();
+  symlinkSync(elsewhere, join(copy.folder, 'out'));
+  const { index } = await copy.mirror(site.url());
+  expect(readFileSync(index, 'utf8')).toMatch(/href="a-\w+\.html"/);
+  site.routes['/b'] = failing(404);
+  expect(await copy.mirror(site.url(), '--clean')).toMatchObject({ deleted: 2 });
+  expect(['index.html', 'A.HTML', 'notes.txt'].map(copy.read)).toEqual(['mine', 'mine too', 'notes']);
+  expect(readdirSync(elsewhere)).toEqual([]);
+  expect(deadLinks(copy.folder)).toEqual([]);
+  expect(trashed(copy.home)).toContain('P');
+});
+
+test('a page that has moved for good is followed, the start too', async () => {
+  const site = await siteOf({ '/': tagged(linksTo('a')), '/a': 'Old' });
+  const copy = newCopy();
+  await copy.mirror(site.url());
+  Object.assign(site.routes, {
+    '/': redirect('/home', 301),
+    '/home': linksTo('a'),
+    '/a': redirect('/b', 301),
+    '/b': 'New',
+  });
+  await copy.mirror(site.url());
+  expect(copy.read('index.html')).toContain('url=home.html');
+  expect(copy.read('home.html')).toBe('<a href="b.html">a</a>');
+});
+
+test('a folder and its index.html are one file when they are one page', async () => {
+  const front = tagged(linksTo('index.html'));
+  const site = await siteOf({ '/': front, '/index.html': front });
+  const copy = newCopy();
+  await copy.mirror(site.url());
+  expect(copy.files()).toEqual(['index.html']);
+  expect(copy.read('index.html')).toBe(linksTo('index.html'));
+});
+
+test('8.3 names stay apart and still update', async () => {
+  const [one, two] = ['/a long folder/chapter-number-1.html', '/a long folder/chapter-number-2.html'].map(encodeURI);
+  const site = await siteOf({ '/': tagged(linksTo(one, two)), [one]: tagged('One'), [two]: tagged('Two') });
+  const copy = newCopy();
+  await copy.mirror(site.url(), '--short-names');
+  const files = copy.files();
+  expect(files.filter((path) => !/^\w{1,8}\/[\w-]{1,8}\.htm$/.test(path))).toEqual(['index.html']);
+  site.routes[two] = tagged('Second');
+  expect(await copy.mirror(site.url(), '--short-names')).toMatchObject({ downloaded: 1, unchanged: 2 });
+  expect(files.slice(0, 2).map(copy.read).sort()).toEqual(['One', 'Second']);
+  expect(await copy.mirror(site.url())).toMatchObject({ status: 2, stderr: expect.stringContaining('8.3 names') });
+});
+
+test('without translation every byte is as served, and translating later works', async () => {
+  const html = '<base href="/x/"><a href="/a" integrity=x>é</a>';
+  const site = await siteOf({ '/': tagged(html, 'text/html; charset=utf-8'), '/a': tagged('A') });
+  const copy = newCopy();
+  await copy.mirror(site.url(), '--no-translate');
+  expect(await copy.mirror(site.url(), '--no-translate')).toMatchObject({ unchanged: 2 });
+  expect(copy.read('index.html')).toBe(html);
+  await copy.mirror(site.url());
+  expect(copy.read('index.html')).toBe('\ufeff<a href="a.html" >é</a>');
+});
+
+test('a newer sprite reaches the pages that did not change', async () => {
+  const sprite = (size) => tagged(`<svg><symbol id="i"><rect width="${size}"/></symbol></svg>`, 'image/svg+xml');
+  const site = await siteOf({ '/': tagged('<svg><use href="/s.svg#i"/></svg>'), '/s.svg': sprite(1) });
+  const copy = newCopy();
+  await copy.mirror(site.url());
+  const first = copy.read('index.html');
+  site.routes['/s.svg'] = sprite(2);
+  await copy.mirror(site.url());
+  expect(copy.read('index.html')).toBe(first.replace('width="1"', 'width="2"'));
+  expect(first).toContain('width="1"');
+});
+
+function wideSite(onRequest: () => void) {
+  return siteOf({
+    '*': (request, response) => {
+      onRequest();
+      const number = Number(request.url.slice(1));
+      if (!(number < 120)) return failing(404)(request, response);
+      if (number % 7 === 6) return typed('image/png', `picture ${number}`)(request, response);
+      typed('text/html', linksTo(...[1, 2, 3, 40].map((step) => `/${2 * number + step}`), '/'))(request, response);
+    },
+  });
+}
+
+test('killed at random points, it ends with the same copy and does not start over', async () => {
+  let countdown = Infinity;
+  let running: ReturnType<typeof sitewake>;
+  const site = await wideSite(() => --countdown === 0 && running.child.kill('SIGKILL'));
+  const [whole, copy] = [newCopy(), newCopy()];
+  const { downloaded } = await whole.mirror(site.url());
+  for (countdown of fc.sample(fc.integer({ min: 15, max: 40 }), 3)) {
+    running = copy.start(site.url());
+    expect((await running).status).toBe(null);
+  }
+  countdown = Infinity;
+  expect((await copy.mirror(site.url())).bytes).toBeLessThan((await whole.mirror(site.url())).bytes);
+  expect(copy.files().map((path) => [path, copy.read(path)])).toEqual(
+    whole.files().map((path) => [path, whole.read(path)]),
+  );
+  expect(copy.files()).toHaveLength(downloaded);
+});
+
+test('Ctrl-C leaves a copy without dead links, and a second run at once is refused', async () => {
+  const site = await siteOf({ '/': linksTo('a', 'never'), '/a': 'A', '/never': () => {} });
+  const copy = newCopy();
+  const running = copy.start(site.url());
+  await expect.poll(copy.files).toEqual(['a.html', 'index.html']);
+  expect(await copy.mirror(site.url())).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('in use by another run'),
+  });
+  running.child.kill('SIGINT');
+  expect(JSON.parse((await running).stdout)).toMatchObject({ stopped: true, failed: [] });
+  expect(copy.read('index.html')).toContain(site.url('/never'));
+});
+
+test('a full disk stops the run, names the cause and loses nothing', async () => {
+  const site = await siteOf(chain());
+  const copy = newCopy();
+  await copy.mirror(site.url());
+  const before = copy.files().map(copy.read);
+  site.routes['/a'] = (request, response) => {
+    symlinkSync('/dev/full', join(copy.folder, '.sitewake/incoming/page'));
+    tagged('<p>Changed')(request, response);
+  };
+  expect(await copy.mirror(site.url())).toMatchObject({
+    status: 1,
+    stopped: true,
+    notes: [expect.stringContaining('disk is full')],
+  });
+  expect(copy.files().map(copy.read)).toEqual(before);
+});
+
+test('the stored fixture opens and updates, and newer records are refused unharmed', async () => {
+  const site = await siteOf({ '/': failing(304), '/a': failing(304) });
+  const copy = newCopy({ 'index.html': '<a href="kept.html">a</a>', 'kept.html': 'A' });
+  const records = join(copy.folder, '.sitewake/records.jsonl');
+  const fixture = readFileSync('test/fixtures/formats/mirror-records-1.jsonl', 'utf8').replaceAll(
+    'example.org',
+    `127.0.0.1:${site.port}`,
+  );
+  mkdirSync(join(records, '..'));
+  writeFileSync(records, `${fixture}{"url":"cut sho`);
+  expect(await copy.mirror(site.url())).toMatchObject({ status: 0, unchanged: 2 });
+  expect(site.requests.find(({ url }) => url === '/a').headers['if-none-match']).toBe('"a1"');
+  const newer = fixture.replace('"version":1', '"version":2');
+  writeFileSync(records, newer);
+  expect(await copy.mirror(site.url())).toMatchObject({ status: 2, stderr: expect.stringContaining('newer Sitewake') });
+  expect(readFileSync(records, 'utf8')).toBe(newer);
+});

@@ -1,0 +1,168 @@
+import fc from 'fast-check';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { startCrawl } from '../../shared/crawl/crawl.ts';
+import { canonicalUrl } from '../../shared/crawl/same-page.ts';
+import { linksTo } from '../support/mirror.ts';
+
+const SITE = 'http://site.test';
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+/** Crawls a made-up web on a made-up clock. `answer` gives HTML, or `{html, status, headers, ms}`, or nothing for a 404. */
+async function crawlOf(answer, options = {}, start = `${SITE}/`) {
+  const asked: { path: string; at: number; active: number }[] = [];
+  const events = [];
+  let active = 0;
+  async function fetcher({ url }) {
+    const path = url.replace(SITE, '');
+    asked.push({ path, at: performance.now(), active: ++active });
+    const given = (path === '/robots.txt' ? options.robots : answer(path, active)) ?? { status: 404 };
+    const { html = '', status = 200, headers = {}, ms = 40 } = typeof given === 'string' ? { html: given } : given;
+    await new Promise((done) => setTimeout(done, ms));
+    active--;
+    const header = (name) => ({ 'content-type': 'text/html', ...headers })[name];
+    return { url, status, header, body: [Buffer.from(html)], discard() {} };
+  }
+  const crawl = startCrawl({ fetcher, scope: 'section', onEvent: (event) => events.push(event), ...options });
+  async function add(url: string) {
+    crawl.add(url);
+    await Promise.all([crawl.idle(), vi.runAllTimersAsync()]);
+  }
+  await add(start);
+  const paths = (kind: string, reason?: string) =>
+    events
+      .filter((event) => event.kind === kind && event.reason === reason)
+      .map(({ visit }) => visit.url.replace(SITE, ''));
+  return { asked, add, paths, most: Math.max(...asked.map((request) => request.active)) };
+}
+const hub = linksTo(...Array.from({ length: 200 }, (_, n) => `/${n}`));
+const star = (leaf) => (path, active) => (path === '/' ? hub : leaf(active));
+
+test('it starts at 6 requests and grows to 16 only while replies stay quick', async () => {
+  const quick = await crawlOf(star(() => 'Page'));
+  expect(quick.asked.filter(({ at }) => at === quick.asked[2].at)).toHaveLength(6);
+  expect(quick.most).toBe(16);
+  expect((await crawlOf(star(() => ({ ms: 600 })))).most).toBe(6);
+  expect((await crawlOf(star((active) => ({ ms: 40 * active })))).most).toBeLessThanOrEqual(7);
+  expect(
+    (
+      await crawlOf(
+        star(() => 'Page'),
+        { connections: 1 },
+      )
+    ).most,
+  ).toBe(1);
+});
+
+test('Retry-After and Crawl-delay hold back the whole host', async () => {
+  let refusals = 1;
+  const busy = await crawlOf(
+    star(() => (refusals-- > 0 ? { status: 429, headers: { 'retry-after': '30' }, ms: 1 } : 'Page')),
+  );
+  expect(busy.asked[8].at - busy.asked[2].at).toBeGreaterThanOrEqual(30_000);
+  expect(busy.paths('page')).toHaveLength(201);
+  const { asked } = await crawlOf(
+    star(() => 'Page'),
+    { robots: 'User-agent: *\nCrawl-delay: 2' },
+  );
+  expect(asked[4].at - asked[3].at).toBe(2000);
+});
+
+test('a host that is down is not asked for every page', async () => {
+  const { asked, paths } = await crawlOf(star(() => ({ status: 503 })));
+  expect(paths('failed')).toHaveLength(200);
+  expect(asked.length).toBeLessThan(200);
+});
+
+test('a level takes exactly the pages within that many links, whichever replies come first', async () => {
+  const page = fc.record({ links: fc.array(fc.nat(11), { maxLength: 3 }), ms: fc.nat(300) });
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(page, { minLength: 12, maxLength: 12 }),
+      fc.integer({ min: 1, max: 5 }),
+      async (pages, level) => {
+        let expected = [0];
+        for (let depth = 1; depth < level; depth++) expected = expected.flatMap((n) => [n, ...pages[n].links]);
+        const answer = (path) => ({
+          ms: pages[path.slice(1)].ms,
+          html: linksTo(...pages[path.slice(1)].links.map(String)),
+        });
+        const { paths } = await crawlOf(answer, { level }, `${SITE}/0`);
+        expect(paths('page').sort()).toEqual([...new Set(expected)].map((n) => `/${n}`).sort());
+      },
+    ),
+  );
+});
+
+const numberIn = (path: string) => Number(/-?\d+/.exec(path)?.[0] ?? 2020);
+test.each([
+  ['a calendar', (path) => linksTo(`/?year=${numberIn(path) + 1}`, `/?year=${numberIn(path) - 1}`), 60],
+  ['a counter', (path) => linksTo(`/?page=${numberIn(path) + 1}`), 210],
+  ['a folder inside itself', () => linksTo('a/', 'b/', 'c/'), 20],
+  ['a folder that names itself', (path) => path + linksTo('a/b/'), 10],
+  [
+    'filters that pile up',
+    (path) => linksTo(...['a', 'b', 'c'].map((name) => `${path.includes('?') ? `${path}&` : '?'}${name}=1`)),
+    200,
+  ],
+])('it cuts off %s', async (_name, answer, most) => {
+  const { asked, paths } = await crawlOf(answer);
+  expect(asked.length).toBeLessThan(most);
+  expect(paths('skipped', 'endless')).not.toEqual([]);
+});
+
+test('a long thread is not taken for an endless one', async () => {
+  const answer = (path) =>
+    numberIn(path) < 3500 ? linksTo(`/?page=${numberIn(path) + 1}`) + 'x'.repeat((numberIn(path) * 397) % 3000) : 'End';
+  expect((await crawlOf(answer)).paths('skipped', 'endless')).toEqual([]);
+});
+
+test.each([
+  '<link rel=next href="/t/2">',
+  '<a href="/t/9">»</a><a href="/t/2"><span>Next page</span> ›</a>',
+  '<a class="pager-next" href="/t/2"><i></i></a>',
+  '<a href="/t/3">3</a><a href="/t/2">2</a>',
+])('the next page is found by %s', async (html) => {
+  const { paths } = await crawlOf(
+    (path) => (path === '/t/1' ? linksTo('/t/other') + html : 'End'),
+    { scope: 'next' },
+    `${SITE}/t/1`,
+  );
+  expect(paths('page')).toEqual(['/t/1', '/t/2']);
+});
+
+test('a public site does not lead to private addresses, by link or by redirect', async () => {
+  const routes = {
+    '/': '<img src="http://127.0.0.1/a"><img src="/b">',
+    '/b': { status: 302, headers: { location: 'http://10.0.0.1/b' } },
+  };
+  const { asked, paths } = await crawlOf((path) => routes[path]);
+  expect(paths('skipped', 'private')).toEqual(['http://127.0.0.1/a', 'http://10.0.0.1/b']);
+  expect(asked.filter(({ path }) => path.startsWith('http'))).toEqual([]);
+});
+
+test('another site can be added when the crawl has run dry, and subdomains are a scope', async () => {
+  const html = linksTo('http://other.test/x', 'http://sub.site.test/', 'http://notsite.test/', `${SITE}/`);
+  const { paths, add } = await crawlOf(() => html, { scope: 'domain' });
+  expect(paths('skipped', 'scope')).toEqual(['http://other.test/x', 'http://notsite.test/']);
+  await add('http://other.test/x');
+  expect(paths('page')).toEqual(['/', 'http://sub.site.test/', 'http://other.test/x']);
+});
+
+test.each([
+  ['/a;jsessionid=1F?x=1&PHPSESSID=ab&utm_source=n', '/a?x=1'],
+  ['/(S(ab12))/%7eann/%c3%a9?', '/~ann/%C3%A9'],
+  ['/a?sid=0123456789abcdef0123', '/a'],
+  ['/a?sid=42&s=search&session_id=7', '/a?sid=42&s=search&session_id=7'],
+])('%s is the page %s', (found, page) => {
+  expect(canonicalUrl(SITE + found)).toBe(SITE + page);
+});
+
+test('a canonical address is its own canonical address', () => {
+  fc.assert(
+    fc.property(fc.webUrl({ withQueryParameters: true }), (url) => {
+      const canonical = canonicalUrl(new URL(url).href);
+      expect(canonicalUrl(canonical)).toBe(canonical);
+    }),
+  );
+});

@@ -1,0 +1,173 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { readLinks } from '../../shared/page/links.ts';
+import { relink } from '../../shared/page/relink.ts';
+import { select } from '../../shared/page/select.ts';
+import { attributeOf, parsePage } from '../../shared/page/tree.ts';
+
+const BASE = 'http://site.test/dir/page';
+const read = (source: string | Uint8Array, contentType = 'text/html', kind = undefined) =>
+  readLinks({ bytes: Buffer.from(source), contentType, url: BASE }, kind);
+
+const address = fc
+  .string({ unit: fc.constantFrom(...'ab/.?=&;é à(),', '&amp;', '&lt;', '&#47;', '&copy=', '%20'), minLength: 1 })
+  .map((text) => `x${text}`);
+const element = fc
+  .tuple(
+    fc.constantFrom('a href', 'A class="c" HREF', 'a title="t>" href', 'img alt src', 'img/src '),
+    fc.constantFrom('"', "'", ''),
+    address,
+    fc.constantFrom('>', ' id="i">', ' />', ' href=no src=no>'),
+  )
+  .map(
+    ([opening, quote, value, closing]) =>
+      `<${opening}=${quote}${quote ? value : value.replaceAll(' ', '')}${quote}${closing}`,
+  );
+const clutter = fc.constantFrom(
+  'text',
+  'é',
+  '<',
+  '< ',
+  '>',
+  '"',
+  '<!--',
+  '-->',
+  '<!-->',
+  '<p>',
+  '</a>',
+  '</ x',
+  '<script>',
+  '</script>',
+  '<textarea>',
+  '</TEXTAREA >',
+  '<title>',
+  '</title>',
+  '<p class="',
+  '<span id="a">',
+  '<!doctype html>',
+  '<?php ',
+  '<br/>',
+  '<xmp>',
+  '</xmp>',
+);
+const soup = fc.array(fc.oneof(element, clutter), { maxLength: 25 }).map((pieces) => pieces.join(''));
+
+test('it finds the links that a browser would, in any tag soup', () => {
+  fc.assert(
+    fc.property(soup, (html) => {
+      // The tokenizer does not know a script's escaped state, and the tree repeats anchors that are left open.
+      fc.pre(!/<script>.*<!--.*<script>/.test(html));
+      const expected = select(parsePage(html), 'a[href], img[src]')
+        .map((each) => attributeOf(each, each.tagName === 'a' ? 'href' : 'src'))
+        .map((written) => new URL(written, BASE).href.replace(/#.*/, ''));
+      expect(new Set(read(html).links.map(({ url }) => url))).toEqual(new Set(expected));
+    }),
+    { numRuns: 500 },
+  );
+});
+
+test.each([
+  ['<a href=OLD>', 'text/html'],
+  ["<a href='OLD'>", 'text/html'],
+  ['<img srcset="OLD 2x">', 'text/html'],
+  ['<p style="background:url(&quot;OLD&quot;)">', 'text/html'],
+  ['<p style=background:url(OLD)>', 'text/html'],
+  ['<iframe srcdoc="<p style=\'background:url(OLD)\'>"></iframe>', 'text/html'],
+  ['<svg><style>a{fill:url(OLD)}</style></svg>', 'image/svg+xml'],
+  ["@import 'OLD';", 'text/css'],
+])('any address put into %s reads back the same', (source, type) => {
+  fc.assert(
+    fc.property(fc.string({ unit: fc.constantFrom(..."ab&;'()=,", '&amp;', '%22') }), (text) => {
+      const url = new URL(`/${text}?${text}x`, BASE).href;
+      expect(
+        read(
+          relink(read(source, type), () => url),
+          type,
+        ).links.map((link) => link.url),
+      ).toEqual([url]);
+    }),
+  );
+});
+
+test('no text makes a reader throw or point outside it, and a page without links keeps its bytes', () => {
+  const piece = fc.constantFrom(
+    'url(',
+    ')',
+    '"',
+    "'",
+    '\\',
+    '@import ',
+    'import ',
+    'import(',
+    './a',
+    'image-set(',
+    '/*',
+    '{',
+    '`',
+    ' ',
+    ',',
+    '&#xd800;',
+    '<img srcset=',
+    '<meta http-equiv=refresh content=',
+    '0;',
+    '>',
+    '\0',
+    '\\1f30a ',
+  );
+  fc.assert(
+    fc.property(
+      fc.string({ unit: piece, size: 'medium' }),
+      fc.constantFrom(['text/html'], ['text/css'], ['', 'module']),
+      (source, [type, kind]) => {
+        const page = read(source, type, kind);
+        for (const { reference } of page.links)
+          expect(reference.start <= reference.end && reference.end <= page.source.length).toBe(true);
+        const saved = Buffer.from(relink(page, () => undefined));
+        if (page.links.length === 0) expect(saved.toString()).toBe(source);
+      },
+    ),
+    { numRuns: 500 },
+  );
+});
+
+test('it gives kinds, the title and the shout', () => {
+  const page =
+    read(`<title> Caf&eacute;\n à la </title><IOD4 SHOUT="Hello &amp; é"><link rel=canonical href=/c><link rel="shortcut icon" href=/i>
+    <link rel=preload as=font href=/f><script type=module src=m></script><a href="mailto:a@b.test"></a><a href="javascript:x()"></a><a href=#top></a>`);
+  expect([page.title, page.shout]).toEqual(['Café à la', 'Hello & é']);
+  expect(page.links.map(({ kind, needed }) => `${kind} ${needed}`)).toEqual([
+    'other false',
+    'image true',
+    'font true',
+    'module true',
+    'mail false',
+  ]);
+});
+
+test('a module gives its imports and the files beside it, but no bare names', () => {
+  const { links } = read(
+    'import "x"; import "./a.js"; export * from "/b.js"; import(name); new URL("c.wasm", import.meta.url)',
+    'text/javascript',
+    'module',
+  );
+  expect(links.map(({ url }) => url)).toEqual([
+    'http://site.test/dir/a.js',
+    'http://site.test/b.js',
+    'http://site.test/dir/c.wasm',
+  ]);
+});
+
+test.each([
+  '<a href="',
+  '<',
+  '<svg>',
+  '<noframes>',
+  '<a x ',
+  '<img srcset=",,,',
+  '<p style="mask:url(',
+  '<meta http-equiv=refresh content="0   ',
+  '&',
+])('a megabyte of %s is read in good time', (piece) => {
+  for (const source of [piece.repeat(1e6 / piece.length), `${piece}${piece.at(-1).repeat(1e6)}">`])
+    expect(read(source).title).toBe('');
+});
