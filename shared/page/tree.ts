@@ -2,7 +2,8 @@ import { type DefaultTreeAdapterTypes, defaultTreeAdapter, Parser } from 'parse5
 import { LIMITS } from '../limits.ts';
 import { count } from '../text/format.ts';
 import { Trouble } from '../trouble.ts';
-import { OffsetTokenizer } from './offset-tokenizer.ts';
+import type { OffsetTokenizer } from './offset-tokenizer.ts';
+import { QuickTokenizer } from './quick-tokenizer.ts';
 
 /** Where an element stands in the source. A tag that the source leaves out, such as `<tbody>`, has no length. */
 export interface Offsets {
@@ -31,7 +32,7 @@ const TREE_DEPTH = 512;
 export function parsePage(html: string): PageDocument {
   const treeAdapter = { ...defaultTreeAdapter };
   const parser = new Parser({ treeAdapter });
-  const tokenizer = new OffsetTokenizer(parser.options, parser);
+  const tokenizer = new QuickTokenizer(parser.options, parser);
   parser.tokenizer = tokenizer;
   Object.assign(treeAdapter, locatingAdapter(tokenizer, html.length));
   tokenizer.write(html, true);
@@ -46,7 +47,7 @@ function locatingAdapter(tokenizer: OffsetTokenizer, sourceLength: number): Part
     const before = index > 0 ? (parent.childNodes[index - 1] as PageText) : undefined;
     if (before?.nodeName !== '#text') {
       const text: PageText = { nodeName: '#text', value, parentNode: parent, start, resumes: undefined };
-      if (index === parent.childNodes.length) parent.childNodes.push(text);
+      if (index === parent.childNodes.length) append(parent, text);
       else parent.childNodes.splice(index, 0, text);
       return;
     }
@@ -58,9 +59,7 @@ function locatingAdapter(tokenizer: OffsetTokenizer, sourceLength: number): Part
   }
 
   return {
-    appendChild(parent, node): void {
-      defaultTreeAdapter.appendChild((depth > TREE_DEPTH && (parent as PageElement).parentNode) || parent, node);
-    },
+    appendChild: (parent, node) => append((depth > TREE_DEPTH && (parent as PageElement).parentNode) || parent, node),
     insertText: (parent, value) => insertText(parent, value, parent.childNodes.length),
     insertTextBefore: (parent, value, next) => insertText(parent, value, parent.childNodes.lastIndexOf(next)),
     createElement(tagName, namespaceURI, attrs): PageElement {
@@ -84,6 +83,13 @@ function locatingAdapter(tokenizer: OffsetTokenizer, sourceLength: number): Part
       element.end = tokenizer.closes(element.tagName) ? tokenizer.offset + 1 : element.contentEnd;
     },
   };
+}
+
+function append(parent: DefaultTreeAdapterTypes.ParentNode, node: DefaultTreeAdapterTypes.ChildNode): void {
+  // Most elements have one child, and a first push makes room for seventeen.
+  if (parent.childNodes.length === 0) parent.childNodes = [node];
+  else parent.childNodes.push(node);
+  node.parentNode = parent;
 }
 
 export function isElement(node: PageNode): node is PageElement {
