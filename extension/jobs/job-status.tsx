@@ -26,26 +26,35 @@ export function StateBadge({ view }: JobProps): VNode {
   return <span class={`badge ${TONES[state] ?? ''}`}>{STATE_NAMES[state]}</span>;
 }
 
-function Running({ view: { id, name }, live }: JobProps & { live: Live }): VNode {
-  const { done, total, bytes, errors, current, question } = live;
+/** The question is the last line. Any before it name the files in question. */
+function Question({ id, question }: { id: string; question: string }): VNode {
+  const lines = question.split('\n');
+  const asked = lines.pop();
+  return (
+    <div class="notice warn row job-question" role="alert">
+      <div>
+        <p>{asked}</p>
+        {lines.length > 0 && <code>{lines.join(',').trim()}</code>}
+      </div>
+      <div class="row">
+        <button type="button" onClick={() => askHost('jobs.tell', { id, word: 'yes' })}>
+          Yes
+        </button>
+        <button type="button" onClick={() => askHost('jobs.tell', { id, word: 'no' })}>
+          No
+        </button>
+      </div>
+    </div>
+  );
+}
+
+function Running({ name, live: { done, total, bytes, errors, current } }: { name: string; live: Live }): VNode {
   const files = `${done.toLocaleString('en')} of ${count(total, 'file')}`;
-  const figures =
-    total > 0 ? [files, formatBytes(bytes), errors > 0 && count(errors, 'error'), current] : ['Starting…'];
+  const figures = [files, formatBytes(bytes), errors > 0 && count(errors, 'problem'), current].filter(Boolean);
   return (
     <div class="job-status">
       {total > 0 ? <progress aria-label={name} value={done} max={total} /> : <progress aria-label={name} />}
-      <p class="hint clipped">{figures.filter(Boolean).join(' · ')}</p>
-      {question && (
-        <div class="notice warn row" role="alert">
-          <span class="job-question">{question}</span>
-          <button type="button" onClick={() => askHost('jobs.tell', { id, word: 'yes' })}>
-            Yes
-          </button>
-          <button type="button" onClick={() => askHost('jobs.tell', { id, word: 'no' })}>
-            No
-          </button>
-        </div>
-      )}
+      <p class="hint clipped">{total > 0 ? figures.join(' · ') : 'Starting…'}</p>
     </div>
   );
 }
@@ -53,14 +62,15 @@ function Running({ view: { id, name }, live }: JobProps & { live: Live }): VNode
 /** The progress of a job, or how its last run went. */
 export function JobStatus({ view }: JobProps): VNode | null {
   const { live, lastRun, unfinished } = view;
-  if (live) return <Running view={view} live={live} />;
+  if (live?.question) return <Question id={view.id} question={live.question} />;
+  if (live) return <Running name={view.name} live={live} />;
   if (unfinished) return <p class="hint">It was cut short. What it had saved is kept.</p>;
   if (!lastRun) return null;
   return (
     <p class={`job-result ${lastRun.outcome}`}>
-      {lastRun.text}{' '}
+      {lastRun.text.replace(/\.$/, '')}{' '}
       <span class="muted">
-        (<Time at={lastRun.endedAt} />)
+        · <Time at={lastRun.endedAt} />
       </span>
     </p>
   );

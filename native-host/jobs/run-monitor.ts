@@ -72,7 +72,7 @@ export async function monitored<Result>(
           live = { ...live, done: event.done, total: event.total, bytes: event.bytes, current: event.current };
         } else if (event.level !== 'wire') {
           lines += logLine(event);
-          if (event.level === 'error') live = { ...live, errors: live.errors + 1 };
+          if (event.level !== 'info') live = { ...live, errors: live.errors + 1 };
         }
       },
       async confirm(question): Promise<boolean> {

@@ -35,13 +35,14 @@ export async function runSaved(
     const run = await monitored(id, starter, async (context) => {
       await changeJob(id, ({ unfinished = 0 }) => ({ unfinished: unfinished + 1 }));
       async function confirm(question: string): Promise<boolean> {
-        const answer = await context.confirm(question);
+        // A scheduled sync does not wait on someone who may be away: it leaves the files, and its result says so.
+        const answer = !(ifDue && saved.job.kind === 'sync') && (await context.confirm(question));
         agreed ||= answer;
         return answer;
       }
       return attempt(saved, { ...context, confirm }, extras);
     });
-    const interrupted = starter.signal.aborted && run.outcome === 'stopped';
+    const interrupted = starter.signal.aborted && run.outcome !== 'done';
     return changeJob(id, (now) => ({
       // Whoever agreed to a large mirror is not asked again at each update.
       job: agreed && now.job.kind === 'mirror' ? { ...now.job, askWhenLarge: false } : now.job,

@@ -18,7 +18,7 @@ const MIRROR = v.pick(mirrorJobSchema, [
     'connections',
     'askWhenLarge',
   ] as const),
-  ...(['proxy', 'translate', 'shortNames', 'refetch', 'clean'] as const),
+  ...(['proxy', 'translate', 'shortNames', 'refetch', 'clean', 'ignoreRobots'] as const),
 ]);
 const SYNC = v.pick(SyncJobSchema, [
   ...(['kind', 'server', 'local', 'remote', 'direction', 'leading', 'delete', 'overwrite', 'rename'] as const),

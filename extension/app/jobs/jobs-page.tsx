@@ -13,13 +13,13 @@ import { chooseFile } from '../../ui/files.ts';
 import { IconButton } from '../../ui/icon-button.tsx';
 import { describeInterval } from '../../ui/interval-select.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
+import { usePortion } from '../../ui/use-portion.tsx';
 import { Page } from '../page.tsx';
 import { hrefTo } from '../route.ts';
 import { MirrorForm } from './mirror-form.tsx';
 import { SyncForm } from './sync-form.tsx';
 
 const SEARCH_FROM = 9;
-const MOST_SHOWN = 100;
 
 function JobRow({ view }: JobProps): VNode {
   const Icon = view.job.kind === 'mirror' ? HardDriveDownload : ArrowLeftRight;
@@ -75,6 +75,7 @@ export function JobsPage(): VNode {
   const all = list?.jobs ?? [];
   const sought = search.trim().toLowerCase();
   const found = all.filter(({ name, job }) => `${name} ${describeRoute(job)}`.toLowerCase().includes(sought));
+  const [shown, more] = usePortion(found);
   const actions = (
     <>
       <button type="button" class="quiet" onClick={importFile}>
@@ -116,14 +117,12 @@ export function JobsPage(): VNode {
       )}
       {found.length > 0 && (
         <ul class="list" aria-label="Jobs">
-          {found.slice(0, MOST_SHOWN).map((view) => (
+          {shown.map((view) => (
             <JobRow key={view.id} view={view} />
           ))}
         </ul>
       )}
-      {found.length > MOST_SHOWN && (
-        <p class="muted">Search to find the other {count(found.length - MOST_SHOWN, 'job')}.</p>
-      )}
+      {more}
       {found.length === 0 && sought && <p class="muted">No job matches that.</p>}
       {dialog === 'mirror' && <MirrorForm onClose={close} />}
       {dialog === 'sync' && <SyncForm onClose={close} />}

@@ -28,6 +28,8 @@ export function MirrorForm({ editing, onClose }: FormProps<BrowserMirror>): VNod
     name: editing?.name ?? '',
     everyMs: editing?.everyMs ?? 0,
     exclude: before?.exclude?.join(', ') ?? '',
+    maxPages: String(before?.maxPages ?? ''),
+    ignoreRobots: before?.ignoreRobots ?? false,
     user: before?.login?.user ?? '',
     password: '',
   });
@@ -46,6 +48,8 @@ export function MirrorForm({ editing, onClose }: FormProps<BrowserMirror>): VNod
       ...{ kind: 'mirror', urls, scope, level, useLogin },
       folder: values.folder.trim() || suggested,
       exclude: splitGlobs(values.exclude),
+      maxPages: Number(values.maxPages) || undefined,
+      ignoreRobots: values.ignoreRobots,
       login: user ? { user, password } : undefined,
     };
     const name = values.name.trim() || suggested;
@@ -111,9 +115,19 @@ export function MirrorForm({ editing, onClose }: FormProps<BrowserMirror>): VNod
       <details>
         <summary>More options</summary>
         <div class="stack job-more">
-          <Field label="Leave out">
-            <input spellcheck={false} placeholder="*.zip, *.mp4" {...bind('exclude')} />
-          </Field>
+          <div class="job-pair">
+            <Field label="Leave out">
+              <input spellcheck={false} placeholder="*.zip, *.mp4" {...bind('exclude')} />
+            </Field>
+            <Field label="Most pages">
+              <input type="number" min={1} placeholder="No limit" {...bind('maxPages')} />
+            </Field>
+          </div>
+          <Checkbox
+            label="Ignore robots.txt: the site is mine, or its owner agrees"
+            checked={values.ignoreRobots}
+            onChange={(ignoreRobots) => set({ ignoreRobots })}
+          />
           <LoginFields bind={bind} hasPassword={editing?.hasPassword} nobody="If the site asks in a pop-up" />
         </div>
       </details>

@@ -31,6 +31,7 @@ export function SyncForm({ editing, onClose }: FormProps<BrowserSync>): VNode {
     include: before?.include.join(', ') ?? '',
     exclude: before?.exclude.join(', ') ?? '',
     plain: before?.server.tls === 'off',
+    charset: before?.server.charset ?? '',
     pin: before?.server.pin ?? '',
   });
   const [trial, setTrial] = useState<Trial>();
@@ -48,6 +49,7 @@ export function SyncForm({ editing, onClose }: FormProps<BrowserSync>): VNode {
         user: values.user.trim() || server.user,
         password: values.password || server.password,
         tls: values.plain && server.tls === 'auto' ? 'off' : server.tls,
+        charset: values.charset.trim() || undefined,
         pin: values.pin.trim() || undefined,
       },
       remote: path,
@@ -113,9 +115,14 @@ export function SyncForm({ editing, onClose }: FormProps<BrowserSync>): VNode {
       <details>
         <summary>More options</summary>
         <div class="stack job-more">
-          <Field label="Name">
-            <input placeholder="Optional" {...bind('name')} />
-          </Field>
+          <div class="job-pair">
+            <Field label="Name">
+              <input placeholder="Optional" {...bind('name')} />
+            </Field>
+            <Field label="Charset of the server’s file names">
+              <input spellcheck={false} placeholder="utf-8" {...bind('charset')} />
+            </Field>
+          </div>
           <div class="job-pair">
             <Field label="Only these files">
               <input spellcheck={false} placeholder="All" {...bind('include')} />

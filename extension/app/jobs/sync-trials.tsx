@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { inBrowserTerms } from '../../../shared/job/browser-advice.ts';
 import type { SyncAction } from '../../../shared/job/sync-job.ts';
 import type { ParamsOf, ResultOf } from '../../../shared/protocol/method.ts';
 import { count, formatBytes } from '../../../shared/text/format.ts';
@@ -33,7 +34,7 @@ function useTrial<Name extends TrialName>(
 function Notice({ tone = '', children }: { tone?: string; children: string }): VNode {
   return (
     <p class={`notice ${tone}`} role="status">
-      {children}
+      {inBrowserTerms(children)}
     </p>
   );
 }
@@ -51,7 +52,7 @@ export function ConnectionTest({ draft, onTrust }: TrialProps & { onTrust(pin: s
   const pin = /--pin (\w{64})/.exec(report)?.[1];
   return (
     <>
-      <Notice tone="bad">{report.replace('pin it: --pin', 'trust it. Its fingerprint is')}</Notice>
+      <Notice tone="bad">{report}</Notice>
       {pin && (
         <div class="row">
           <button type="button" onClick={() => onTrust(pin)}>
@@ -67,10 +68,14 @@ export function PlanPreview({ draft }: TrialProps): VNode {
   const plan = useTrial('jobs.plan', draft);
   if (!plan) return <Notice>Comparing both sides…</Notice>;
   if (typeof plan === 'string') return <Notice tone="bad">{plan}</Notice>;
-  const { steps, total, unchanged, problems } = plan;
+  const { steps, total, counts, problems } = plan;
+  const { uploaded, downloaded, deleted, unchanged } = counts;
+  const work = Object.entries({ upload: uploaded, download: downloaded, delete: deleted })
+    .flatMap(([verb, amount]) => (amount > 0 ? `${count(amount, 'file')} to ${verb}` : []))
+    .join(', ');
   return (
     <>
-      <Notice>{`${total > 0 ? count(total, 'step') : 'Nothing to do'}, with ${count(unchanged, 'file')} unchanged.`}</Notice>
+      <Notice>{`${work || 'No files to copy'}${unchanged > 0 ? `, ${count(unchanged, 'file')} unchanged` : ''}.`}</Notice>
       {total > 0 && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
         <ul class="job-items" aria-label="Plan" tabIndex={0}>

@@ -71,7 +71,9 @@ export const jobMethods = {
 serve('jobs', jobMethods);
 addSchedule(jobSchedule);
 onHostEvent('jobs.progress', () => announce('jobs'));
-onHostEvent('jobs.question', ({ question, ...job }) => notifyAbout(job, 'needs an answer', question));
+onHostEvent('jobs.question', ({ question, ...job }) =>
+  notifyAbout(job, 'needs an answer', question.split('\n').at(-1) ?? ''),
+);
 // A job that the last session cut short is due at once, and another browser may have added some.
 browser.runtime.onStartup.addListener(jobsChanged);
 browser.runtime.onInstalled.addListener(jobsChanged);

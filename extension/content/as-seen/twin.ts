@@ -31,7 +31,7 @@ function appendAdoptedStyles(root: Document | ShadowRoot, parent: Node): void {
       parent.appendChild(inert.createElement('style')).textContent = escapedCss(cssOf(sheet));
     }
   } catch {
-    // Firefox does not show a content script this list.
+    // Older versions of Firefox do not show a content script this list.
   }
 }
 

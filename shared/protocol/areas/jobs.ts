@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { browserJobSchema } from '../../job/browser-job.ts';
 import { mirrorExtrasSchema } from '../../job/mirror-job.ts';
-import type { Problem } from '../../job/progress.ts';
+import type { JobSummary, Problem } from '../../job/progress.ts';
 import { intervalSchema, type JobView, jobIdSchema } from '../../job/saved-job.ts';
 import type { ConnectionReport, SyncStep } from '../../job/sync-job.ts';
 import { answers } from '../method.ts';
@@ -27,7 +27,7 @@ export interface SyncPlan {
   /** The first of `total`. */
   readonly steps: readonly SyncStep[];
   readonly total: number;
-  readonly unchanged: number;
+  readonly counts: Pick<JobSummary, 'uploaded' | 'downloaded' | 'deleted' | 'unchanged'>;
   readonly problems: readonly Problem[];
 }
 
