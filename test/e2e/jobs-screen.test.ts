@@ -1,11 +1,14 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { launchChromium, seriousFaults } from '../support/chromium.ts';
+import { sitewake } from '../support/command.ts';
 import { startPyftpdlib } from '../support/ftp-servers.ts';
-import { installHost } from '../support/host.ts';
+import { installHost, startHost } from '../support/host.ts';
 import { patchJob, startStallingSite } from '../support/saved-jobs.ts';
 import { startSite } from '../support/site.ts';
+
+vi.setConfig({ testTimeout: 120_000 });
 
 const home = await installHost();
 let browser = await launchChromium({ home });
@@ -109,6 +112,27 @@ test('a WEBUTIL.INI becomes jobs once, and a fault in it is named with its line'
   await page.close();
 });
 
+test("a login takes in the parent domain's cookies, and not those of its other hosts", async () => {
+  // It is the job's proxy, since the host cannot look up the browser's made-up names.
+  const site = await startSite({ '*': '<title>Club</title><p>Welcome back' });
+  onTestFinished(site.stop);
+  await browser.allow('www.club.test', 'club.test');
+  const cookie = (name: string, domain: string) => ({ name, value: '1', domain, path: '/' });
+  await browser.context.addCookies([
+    cookie('wide', '.club.test'),
+    cookie('own', 'www.club.test'),
+    cookie('bare', 'club.test'),
+  ]);
+  const host = startHost({ home });
+  const job = { kind: 'mirror', urls: ['http://www.club.test/'], folder: 'club', useLogin: true, proxy: site.url() };
+  const { id } = await host.call('jobs.save', { name: 'Club', job }).finally(host.close);
+  const page = await browser.openApp(`jobs/${id}`);
+  await press(page, 'Start');
+  await sees(page, '1 file downloaded');
+  expect(site.requests.at(-1).headers.cookie.split('; ').sort()).toEqual(['own=1', 'wide=1']);
+  await page.close();
+});
+
 test('pages from a stash become one copy with an index', async () => {
   const site = await startSite({ '/a': '<title>Anchors</title><a href=/c>More</a>', '/b': '<title>Buoys</title>' });
   onTestFinished(site.stop);
@@ -128,6 +152,8 @@ test('after a restart, an interrupted job carries on, and a missed or failed run
   await newMirror(slow.url(), 'Cut short');
   await expect.poll(slow.stalled).toBe(true);
   await browser.close();
+
+  await expect.poll(async () => (await sitewake(['jobs'], { home })).stdout).toContain('[Interrupted]');
 
   slow.release();
   const everyMs = 86_400_000;

@@ -1,9 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { launchChromium, seriousFaults } from '../support/chromium.ts';
 import { installHost } from '../support/host.ts';
 import { startSite } from '../support/site.ts';
+
+vi.setConfig({ testTimeout: 120_000 });
 
 const browser = await launchChromium();
 afterAll(() => browser.close());

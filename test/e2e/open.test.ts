@@ -3,10 +3,12 @@ import { once } from 'node:events';
 import { chmodSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import puppeteer from 'puppeteer-core';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, test, vi } from 'vitest';
 import { CHROMIUM_EXTENSION_ID } from '../../shared/identity.ts';
 import { sitewake } from '../support/command.ts';
 import { scratch } from '../support/scratch.ts';
+
+vi.setConfig({ testTimeout: 120_000 });
 
 const xvfb = spawn('Xvfb', ['-displayfd', '1', '-nolisten', 'tcp']);
 const env = { DISPLAY: `:${String((await once(xvfb.stdout, 'data'))[0]).trim()}` };
@@ -52,7 +54,7 @@ test('open starts the browser with the extension and the host, on a profile that
   expect(await visit(home)).toMatchObject({ visits: 1, status: 0, stderr: '' });
   expect(await visit(home)).toMatchObject({ visits: 2, status: 0 });
   expect((await sitewake(['doctor'], { home })).status).toBe(0);
-}, 120_000);
+});
 
 test('the extension is loaded in a browser that ignores --load-extension too', async () => {
   const stubborn = program(

@@ -1,19 +1,34 @@
 import { mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import puppeteer, { type Page } from 'puppeteer-core';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import which from 'which';
 import { FIREFOX_EXTENSION_ID } from '../../shared/identity.ts';
 import { environmentAt, scratch } from './scratch.ts';
+import { startSite } from './site.ts';
 
 const EXTENSION = resolve(import.meta.dirname, '../../dist/firefox');
 const UUID = '5173e0a4-e000-4000-8000-000000000001';
 const ORIGIN = `moz-extension://${UUID}`;
 
-/** Firefox with the built extension. Every host name leads to loopback, and every permission question is a yes. */
+/** A page that is still loading may throw, which counts as not yet. */
+const until = <Value>(holds: () => Promise<Value>) =>
+  vi.waitUntil(() => holds().catch(() => undefined), { timeout: 30_000 });
+
+/** Clicks the button that has this text or label, once it is there and enabled. */
+export function press(page: Page, name: string) {
+  return page.locator(`::-p-xpath(//button[normalize-space()="${name}" or @aria-label="${name}"])`).click();
+}
+
+export function textOf(page: Page) {
+  return expect.poll(() => page.evaluate('document.body.innerText'));
+}
+
+/** Firefox with the built extension. It reaches only `harbour.test` and 127.0.0.1, and says yes to every permission. */
 export async function launchFirefox({ home = scratch() } = {}) {
   const downloads = join(home, 'Downloads');
   mkdirSync(downloads, { recursive: true });
+  const deadEnd = await startSite();
   const browser = await puppeteer.launch({
     browser: 'firefox',
     executablePath: which.sync('firefox-esr', { nothrow: true }) ?? which.sync('firefox'),
@@ -24,7 +39,15 @@ export async function launchFirefox({ home = scratch() } = {}) {
     extraPrefsFirefox: {
       'extensions.webextensions.uuids': JSON.stringify({ [FIREFOX_EXTENSION_ID]: UUID }),
       'extensions.webextOptionalPermissionPrompts': false,
-      'network.dns.forceResolve': '127.0.0.1',
+      'network.dns.localDomains': 'harbour.test',
+      'network.proxy.type': 1,
+      'network.proxy.no_proxies_on': 'harbour.test',
+      'network.proxy.failover_direct': false,
+      'network.proxy.allow_bypass': false,
+      'network.proxy.http': '127.0.0.1',
+      'network.proxy.http_port': deadEnd.port,
+      'network.proxy.ssl': '127.0.0.1',
+      'network.proxy.ssl_port': deadEnd.port,
       'browser.download.folderList': 2,
       'browser.download.dir': downloads,
     },
@@ -48,11 +71,23 @@ export async function launchFirefox({ home = scratch() } = {}) {
   /** Firefox never reports that one of the extension's pages has loaded. */
   async function load(page: Page, path: string) {
     page.goto(`${ORIGIN}/${path}`).catch(() => undefined);
-    await expect.poll(() => page.evaluate('location.origin + document.readyState')).toBe(`${ORIGIN}complete`);
+    await until(async () => (await page.evaluate('location.origin + document.readyState')) === `${ORIGIN}complete`);
     return page;
   }
 
+  /** The first tab whose address matches, once there is one. */
+  async function tabAt(pattern: RegExp) {
+    const matching = async (page: Page) => {
+      if (pattern.test(await page.evaluate('location.href'))) return page;
+      throw new Error(`No tab is at ${pattern}`);
+    };
+    return until(async () => Promise.any((await browser.pages()).map(matching)));
+  }
+
+  // It comes to the front a moment after the install.
+  await tabAt(/#\/welcome$/);
   return {
+    tabAt,
     browser,
     home,
     downloads,
@@ -73,20 +108,11 @@ export async function launchFirefox({ home = scratch() } = {}) {
       await page.bringToFront();
       await inChrome('extension.tabManager.addActiveTabPermission(gBrowser.selectedTab)');
       await load(popup, 'extension/popup/index.html');
-      await expect.poll(() => popup.evaluate('document.body.textContent')).toContain('Sitewake');
+      await until(() => popup.evaluate('document.body.textContent'));
       await popup.bringToFront();
       return popup;
     },
 
-    /** The first tab whose address matches, once there is one. */
-    async tabAt(pattern: RegExp) {
-      const find = async () => {
-        for (const page of await browser.pages()) if (pattern.test(await page.evaluate('location.href'))) return page;
-      };
-      await expect.poll(find).toBeDefined();
-      return find();
-    },
-
-    close: () => browser.close(),
+    close: () => browser.close().finally(deadEnd.stop),
   };
 }

@@ -199,6 +199,20 @@ describe('runs', () => {
     expect(existsSync(join(home, 'Sitewake/harbour'))).toBe(false);
   });
 
+  test('a scheduled sync deletes nothing that needs a yes, and says how to give one', async () => {
+    const { home, save, call } = host(scratch({ 'Sitewake/site/a.html': 'A', 'Sitewake/site/b.html': 'B' }));
+    const { id } = await save(sync({ remote: 'emptied', delete: true }), { everyMs: HOUR });
+    await call('jobs.run', { id });
+    for (const name of ['a.html', 'b.html']) rmSync(join(home, 'Sitewake/site', name));
+    patchJob(home, id, { dueAt: 1 });
+    const { lastRun } = await call('jobs.run', { id, ifDue: true });
+    expect(lastRun).toMatchObject({
+      outcome: 'failed',
+      text: expect.stringContaining('from the Jobs screen and answer Yes'),
+    });
+    expect(readdirSync(join(ftp.root, 'emptied'))).toHaveLength(2);
+  });
+
   test('two browsers that add jobs at once give each a folder of its own', async () => {
     const first = host();
     const hosts = [first, host(first.home)];
