@@ -5,7 +5,7 @@ import type { Comparison } from '../../../shared/diff/compare.ts';
 import { type HighlightOptions, highlightPage } from '../../../shared/diff/highlight.ts';
 import { PageFrame } from '../../ui/page-frame.tsx';
 import type { MenuPlace } from './ignore-menu.tsx';
-import { changeAt, findMarks, type Marks, reveal, type Tick, ticksOf } from './marks.ts';
+import { changeAt, findMarks, type Marks, reveal, scrollAlong, type Tick, ticksOf } from './marks.ts';
 
 /** Each move is a new object, so that going to the current change scrolls back to it. */
 export interface Position {
@@ -40,6 +40,7 @@ export function MarkedPage(props: MarkedPageProps): VNode {
     page.scrollingElement?.scrollTo({ top: latest.current.scrolled, behavior: 'instant' });
     page.addEventListener('scroll', () => {
       latest.current.scrolled = page.scrollingElement?.scrollTop ?? 0;
+      scrollAlong(page);
     });
     for (const type of ['wheel', 'pointerdown', 'keydown']) {
       page.addEventListener(type, () => Object.assign(latest.current, { touched: true }), { passive: true });

@@ -8,7 +8,7 @@ const CURRENT = 'data-sitewake-current';
 const STYLE = `
   html, body { visibility: visible !important; opacity: 1 !important; scroll-behavior: auto !important }
   [${CHANGE}] { cursor: pointer }
-  :is(ins, del)[${CURRENT}] { outline: 2px solid #f59e0b !important; outline-offset: 1px }`;
+  :is(ins, del)[${CURRENT}] { outline: 2px solid #f08c00 !important; outline-offset: 2px }`;
 
 export function changeAt(element: Element): number | undefined {
   const index = element.closest(`[${CHANGE}]`)?.getAttribute(CHANGE);
@@ -37,12 +37,16 @@ export function shownMark(marks: Marks, index: number): Element | undefined {
 /** Outlines a change and brings it into view. False when the page does not show it. */
 export function reveal(page: Document, marks: Marks, index: number): boolean {
   for (const element of page.querySelectorAll(`[${CURRENT}]`)) element.removeAttribute(CURRENT);
-  for (const element of marks.get(index) ?? []) element.setAttribute(CURRENT, '');
+  const all = marks.get(index) ?? [];
+  const added = all.filter(({ localName }) => localName === 'ins');
+  for (const element of added.length > 0 ? added : all) element.setAttribute(CURRENT, '');
   const mark = shownMark(marks, index);
-  const { top = 0, bottom = 0 } = mark?.getBoundingClientRect() ?? {};
+  // On one side of two, a change may be absent. The one before it is then the nearest place.
+  const near = mark ?? marks.get([...marks.keys()].findLast((other) => other < index) ?? -1)?.at(-1);
+  const { top = 0, bottom = 0 } = near?.getBoundingClientRect() ?? {};
   const height = page.defaultView?.innerHeight ?? 0;
   const inView = top > height / 8 && bottom < height - height / 8;
-  mark?.scrollIntoView({ block: inView ? 'nearest' : 'center', inline: 'nearest' });
+  near?.scrollIntoView({ block: inView ? 'nearest' : 'center', inline: 'nearest' });
   return mark !== undefined;
 }
 
@@ -68,4 +72,16 @@ export function ticksOf(page: Document, marks: Marks): Tick[] {
       ticks.set(slot, { index, place, removed: elements.every((each) => each.localName === 'del') });
   }
   return [...ticks.values()];
+}
+
+/** Side by side, the page under the pointer takes the other along. */
+export function scrollAlong(page: Document): void {
+  const frame = page.defaultView?.frameElement;
+  const room = ({ scrollHeight, clientHeight }: Element): number => Math.max(1, scrollHeight - clientHeight);
+  if (!page.scrollingElement || !frame?.matches(':hover')) return;
+  const share = page.scrollingElement.scrollTop / room(page.scrollingElement);
+  for (const other of document.querySelectorAll('iframe')) {
+    const scroller = other !== frame && other.contentDocument?.scrollingElement;
+    if (scroller) scroller.scrollTop = share * room(scroller);
+  }
 }

@@ -20,14 +20,16 @@ const READINGS = [
   [true, 'Let its JavaScript draw it in a background tab'],
 ] as const;
 
-async function save(id: string, draft: Draft, stored: WatchWithSecrets): Promise<void> {
-  const edit = editOf(draft, stored);
+const RULE_FIELDS: (keyof Draft)[] = ['only', 'exclude', 'ignoreWords', 'ignoreLists', 'ignoreBlocks', 'additionsOnly'];
+
+async function save(id: string, changes: Partial<Draft>, stored: WatchWithSecrets): Promise<void> {
+  const edit = editOf({ ...draftOf(stored), ...changes }, stored);
   const known = [stored.watch, ...(stored.secrets.webhooks ?? [])].map(({ url }) => url);
   const added = [edit, ...(edit.secrets?.webhooks ?? [])].map(({ url }) => url).filter((url) => !known.includes(url));
   if (added.length > 0) await askSiteAccess(added);
   await watchService.checkSelectors([...(edit.rules?.only ?? []), ...(edit.rules?.exclude ?? [])]);
   await changeWatches([id], () => edit);
-  void watchService.rulesChanged(id);
+  if (RULE_FIELDS.some((field) => field in changes)) void watchService.rulesChanged(id);
 }
 
 interface EditDialogProps {
@@ -42,7 +44,7 @@ export function EditDialog({ row, onClose }: EditDialogProps): VNode | null {
   if (!stored) return null;
   const draft = { ...draftOf(stored), ...changes };
   const form: Form = { draft, set: (change) => setChanges((earlier) => ({ ...earlier, ...change })) };
-  const run = (): Promise<void> => save(row.id, draft, stored);
+  const run = (): Promise<void> => save(row.id, changes, stored);
   async function pick(): Promise<void> {
     await run();
     onClose();

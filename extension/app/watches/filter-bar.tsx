@@ -12,7 +12,7 @@ interface FilterBarProps {
 export function FilterBar({ rows, complete, filter, onChange }: FilterBarProps): VNode {
   const tags = [...new Set([filter.tag, ...rows.flatMap(({ watch }) => watch.tags ?? [])])].filter(Boolean).sort();
   return (
-    <div class="row">
+    <div class="row filter-bar">
       {(Object.keys(VIEWS) as Filter['view'][]).map((view) => (
         <button
           key={view}

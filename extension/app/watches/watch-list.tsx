@@ -1,4 +1,4 @@
-import { Pause, Pencil, Play, Trash2 } from 'lucide-preact';
+import { Pencil, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { formatBytes } from '../../../shared/text/format.ts';
@@ -7,7 +7,7 @@ import { DEFAULT_INTERVAL_MS } from '../../../shared/watch/state.ts';
 import { database } from '../../storage/database.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
 import { spaceOf, WATCHES } from '../../storage/watch/histories.ts';
-import { changeWatches } from '../../storage/watch/watches.ts';
+import { PauseButton } from '../../ui/watch/pause-button.tsx';
 import { IconButton } from '../../ui/icon-button.tsx';
 import { describeInterval } from '../../ui/interval-select.tsx';
 import { Time } from '../../ui/time.tsx';
@@ -67,11 +67,7 @@ function Item({ row, selected, onSelect, onEdit }: ItemProps): VNode {
       <div class="actions">
         <CheckButton id={id} />
         <IconButton icon={Pencil} label="Edit" onClick={() => onEdit(id)} />
-        <IconButton
-          icon={watch.paused ? Play : Pause}
-          label={watch.paused ? 'Resume' : 'Pause'}
-          onClick={() => changeWatches([id], () => ({ paused: !watch.paused }))}
-        />
+        <PauseButton row={row} />
         <IconButton icon={Trash2} label="Delete" onClick={() => deleteWithUndo([row])} />
       </div>
       {!watch.paused && <FailureNotice row={row} />}

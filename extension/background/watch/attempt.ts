@@ -58,6 +58,7 @@ export async function attemptCheck(row: WatchRow, secrets: WatchSecrets, shown?:
       ? lacks(shown)
       : fetched && mayBeShell(fetched);
   if (!suspect) return { outcome };
-  const drawn = await check({ ...row.watch, rendered: true }, true);
+  // After failures the baseline is old, and starting over could hide a change.
+  const drawn = await check({ ...row.watch, rendered: true }, !code || !newest);
   return drawn.snapshot && lacks(drawn.snapshot) ? { outcome: drawn, needsTab: true } : { outcome };
 }

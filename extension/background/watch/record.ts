@@ -9,7 +9,7 @@ import type { WatchRow } from '../../storage/tables/watches.ts';
 import { commit, putHistory } from '../../storage/watch/histories.ts';
 import { historyCap } from '../../storage/watch/settings.ts';
 import { packSnapshot } from '../../storage/watch/snapshots.ts';
-import { putWatch } from '../../storage/watch/watches.ts';
+import { putWatch, watchAddress } from '../../storage/watch/watches.ts';
 import type { Attempt } from './attempt.ts';
 
 function judgedBy({ url, rendered, rules, ignoreLists, conditions }: Watch): string {
@@ -38,7 +38,8 @@ export async function recordCheck(
     const row = await tx.objectStore('watches').get(id);
     if (!row || judgedBy(row.watch) !== judgedBy(checked.watch)) return false;
     const watch = { ...row.watch, ...(needsTab && { rendered: true }), ...(title && { name: shorten(title, 200) }) };
-    await putWatch(tx, { id, watch, state, startsOver: packed ? undefined : row.startsOver }, dueAt);
+    const fromSnapshot = snapshot && { startsOver: undefined, landsAt: watchAddress(snapshot.url) };
+    await putWatch(tx, { ...row, ...fromSnapshot, watch, state }, dueAt);
     await Promise.all(letters.map((letter) => tx.objectStore('outbox').put({ ...letter, watchId: id })));
     if (!packed) return true;
 

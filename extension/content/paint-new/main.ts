@@ -12,7 +12,8 @@ export interface Painting {
 // A highlight is painted over the text, so the page's DOM stays as it is.
 offer('paint-new', ({ html, url, rules }: Painting) => {
   const before = { bytes: new TextEncoder().encode(html), contentType: 'text/html; charset=utf-8', url };
-  const highlight = new Highlight();
+  // A jump within the page counts as another visit, which must not wipe what the first one painted.
+  const highlight = CSS.highlights.get('sitewake-new') ?? new Highlight();
   for (const { node, start, end } of newOnLivePage(before, document, document.baseURI, rules)) {
     const range = new Range();
     range.setStart(node as Node, start);

@@ -1,3 +1,4 @@
+import { PauseButton } from '../../ui/watch/pause-button.tsx';
 import { Eye, Pencil, SquareDashedMousePointer, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
@@ -72,7 +73,7 @@ function Watched({ page, row, history }: PageProps & { row: WatchRow; history?: 
             'Taking a first snapshot…'
           )}
         </span>
-        <CheckButton id={id} />
+        {watch.paused ? <PauseButton row={row} /> : <CheckButton id={id} />}
         <IconButton icon={Pencil} label="Edit" onClick={() => openApp(`watches/${id}/edit`)} />
         <IconButton icon={Trash2} label="Stop watching" onClick={() => deleteWithUndo([row])} />
       </div>

@@ -13,6 +13,8 @@ const watchRow = v.object({
   state: watchStateSchema,
   /** The page is now read in another way, so the next copy is not compared with the last. */
   startsOver: v.optional(v.boolean()),
+  /** Where the address leads after redirects, which is where the user's tab ends up too. */
+  landsAt: v.optional(v.string()),
   /** For the indexes. A paused watch is never due. */
   order: v.string(),
   dueAt: v.optional(v.number()),
@@ -49,7 +51,7 @@ export type SnapshotRow = v.InferOutput<typeof snapshotRow>;
 
 declare module '../schema.ts' {
   interface Schema {
-    watches: { key: string; value: WatchRow; indexes: { url: string; order: string; dueAt: number } };
+    watches: { key: string; value: WatchRow; indexes: { url: string; landsAt: string; order: string; dueAt: number } };
     watchSecrets: { key: string; value: v.InferOutput<typeof secretsRow> };
     histories: { key: string; value: HistoryRow; indexes: { changedAt: number; unreadAt: number } };
     snapshots: { key: [string, number]; value: SnapshotRow };
@@ -64,7 +66,7 @@ export const tables: readonly Table[] = [
   {
     name: 'watches',
     keyPath: 'id',
-    indexes: { url: 'watch.url', order: 'order', dueAt },
+    indexes: { url: 'watch.url', landsAt: 'landsAt', order: 'order', dueAt },
     holds: 'lists',
     row: watchRow,
   },

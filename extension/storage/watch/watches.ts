@@ -22,7 +22,8 @@ export async function getWatch(id: string): Promise<WatchRow | undefined> {
 }
 
 export async function findWatch(url: string): Promise<WatchRow | undefined> {
-  return (await database()).getFromIndex('watches', 'url', watchAddress(url));
+  const [db, address] = [await database(), watchAddress(url)];
+  return (await db.getFromIndex('watches', 'url', address)) ?? db.getFromIndex('watches', 'landsAt', address);
 }
 
 export async function getSecrets(id: string): Promise<WatchSecrets> {
