@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { afterAll, expect, test } from 'vitest';
 import { launchChromium } from '../support/chromium.ts';
 import { startSite } from '../support/site.ts';
@@ -33,6 +32,7 @@ async function watch(path: string, body: string) {
 
 test('a check that is killed at any point is made again, and no change is lost', async () => {
   const app = await watch('/log', '<ol></ol>');
+  const inbox = await browser.openApp('changes');
   const entries: string[] = [];
   for (const delay of [undefined, 0, 5, 15, 40]) {
     entries.push(`Entry ${'ABCDE'[entries.length]}`);
@@ -51,11 +51,9 @@ test('a check that is killed at any point is made again, and no change is lost',
     await makeAllDue(app);
     await ringAlarm(app);
     await killed;
-    const inbox = await browser.openApp('changes');
     await expect
       .poll(() => ringAlarm(app).then(() => inbox.locator('.inbox').allTextContents()), { interval: 300 })
       .toEqual([expect.stringContaining(entries.at(-1))]);
-    await inbox.close();
   }
   await badgeIn(app).toBe('1');
   const viewer = await openChange(browser, app);
@@ -111,18 +109,23 @@ test('a restarted browser catches up on what is due', async () => {
 });
 
 test('with a full quota the check fails and says why, and the change is found once there is room', async () => {
-  const route = (await watch('/big', '<p>Small</p>')).url().split('#/')[1];
-  // The browser looks at the quota only now and then, but always before its first write.
-  await browser.close();
-  browser = await launchChromium({ home: browser.home });
-  const app = await browser.openApp(route);
-  site.routes['/big'] = article('/big', `<p>Large</p><!-- ${randomBytes(1 << 20).toString('hex')} -->`);
-  const session = await browser.context.newCDPSession(app);
-  const origin = await app.evaluate<string>('origin');
-  await session.send('Storage.overrideQuotaForOrigin', { origin, quotaSize: 500_000 });
+  const app = await watch('/big', '<p>Small</p>');
+  site.routes['/big'] = (request, response) =>
+    response
+      .writeHead(request.headers['if-none-match'] ? 304 : 200, { 'content-type': 'text/html', etag: '"large"' })
+      .end(article('/big', '<p>Large</p>'));
+  // The browser lets no quota be set for an extension with unlimited storage.
+  const worker = await browser.worker();
+  await worker.evaluate(`{
+    const { put } = IDBObjectStore.prototype;
+    IDBObjectStore.prototype.put = function (row) {
+      if (this.name !== 'snapshots') return put.call(this, row);
+      IDBObjectStore.prototype.put = put;
+      throw new DOMException('', 'QuotaExceededError');
+    };
+  } 0`);
   await checkNow(app);
   await app.getByText('no room left').waitFor();
-  await session.send('Storage.overrideQuotaForOrigin', { origin });
   await checkNow(app);
   await statusIn(app).toBe('Changed');
   await highlights(await openChange(browser, app)).toEqual(['Large']);

@@ -96,7 +96,9 @@ test('regions are picked on the live page, a class that flips in one counts, and
 test('a new watch is fetched twice, and its counter is offered for ignoring', async () => {
   let visits = 0;
   site.routes['/counter'] = (_, response) =>
-    response.writeHead(200, { 'content-type': 'text/html' }).end(article('Counter', `<p>Visitor number ${++visits}</p>`));
+    response
+      .writeHead(200, { 'content-type': 'text/html' })
+      .end(article('Counter', `<p>Visitor number ${++visits}</p>`));
   const app = await addWatch(browser, at('/counter'));
   await app.getByLabel('Visitor number 1 → Visitor number 2').waitFor();
   await app.getByRole('button', { name: 'Ignore them' }).click();
@@ -132,7 +134,9 @@ test('Basic authentication works, and the password does not follow a page that m
   const secret = `Basic ${btoa('skipper:s3cret')}`;
   site.routes['/private'] = (request, response) =>
     request.headers.authorization === secret
-      ? response.writeHead(200, { 'content-type': 'text/html' }).end(article('Private', '<p>The key is in the shed.</p>'))
+      ? response
+          .writeHead(200, { 'content-type': 'text/html' })
+          .end(article('Private', '<p>The key is in the shed.</p>'))
       : answer(401, { 'www-authenticate': 'Basic realm="crew"' })(request, response);
   const app = await addWatch(browser, at('/private'));
   await app.getByRole('button', { name: 'Enter password' }).click();

@@ -1,6 +1,6 @@
+import { toBase64 } from '@exodus/bytes/base64.js';
 import browser from 'webextension-polyfill';
 import { PAINTS } from '../../../shared/diff/highlight-style.ts';
-import { decodePage } from '../../../shared/page/decode.ts';
 import { findObstacle } from '../../../shared/page/obstacle.ts';
 import { isHtmlType, type Snapshot } from '../../../shared/page/snapshot.ts';
 import { rulesOf } from '../../../shared/watch/ignore-words.ts';
@@ -45,8 +45,8 @@ export async function onVisit(tabId: number, url: string): Promise<void> {
   if (before && paints) {
     const { ground, ink } = PAINTS[watch.color ?? 'blue'];
     const css = `::highlight(sitewake-new) { background-color: ${ground}; color: ${ink}; text-decoration: underline }`;
-    const html = decodePage(before.bytes, before.contentType).text;
-    const painting: Painting = { html, url: before.url, rules: rulesOf(watch) };
+    const { bytes, ...about } = before;
+    const painting: Painting = { ...about, base64: toBase64(bytes), rules: rulesOf(watch) };
     await browser.scripting.insertCSS({ target: { tabId }, css });
     await runInPage(tabId, 'paint-new', painting, shown.url);
     await keepVisit(id, shown);

@@ -1,17 +1,19 @@
+import { fromBase64 } from '@exodus/bytes/base64.js';
 import { newOnLivePage } from '../../../shared/diff/live.ts';
 import type { Rules } from '../../../shared/diff/rules.ts';
 import { offer } from '../entry.ts';
 
 /** The page as it was, and what counts on it. */
 export interface Painting {
-  readonly html: string;
+  readonly base64: string;
+  readonly contentType: string;
   readonly url: string;
   readonly rules: Rules;
 }
 
 // A highlight is painted over the text, so the page's DOM stays as it is.
-offer('paint-new', ({ html, url, rules }: Painting) => {
-  const before = { bytes: new TextEncoder().encode(html), contentType: 'text/html; charset=utf-8', url };
+offer('paint-new', ({ base64, contentType, url, rules }: Painting) => {
+  const before = { bytes: fromBase64(base64), contentType, url };
   // A jump within the page counts as another visit, which must not wipe what the first one painted.
   const highlight = CSS.highlights.get('sitewake-new') ?? new Highlight();
   for (const { node, start, end } of newOnLivePage(before, document, document.baseURI, rules)) {

@@ -1,4 +1,3 @@
-import { PauseButton } from '../../ui/watch/pause-button.tsx';
 import { Eye, Pencil, SquareDashedMousePointer, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
@@ -15,6 +14,7 @@ import { useLoaded } from '../../ui/use-loaded.ts';
 import { deleteWithUndo } from '../../ui/watch/actions.ts';
 import { CheckButton } from '../../ui/watch/check-button.tsx';
 import { FailureNotice } from '../../ui/watch/failure-notice.tsx';
+import { PauseButton } from '../../ui/watch/pause-button.tsx';
 import { RestlessOffer } from '../../ui/watch/restless-offer.tsx';
 import { StatusBadge } from '../../ui/watch/status-badge.tsx';
 import type { PageProps, PopupSection } from '../section.ts';
