@@ -13,13 +13,18 @@ export interface ChosenFile {
 }
 
 /** Undefined when the user cancels. */
-export async function chooseFile(accept = ''): Promise<ChosenFile | undefined> {
+export async function pickFile(accept = ''): Promise<File | undefined> {
   const input = Object.assign(document.createElement('input'), { type: 'file', accept });
   await new Promise((resolve) => {
     input.onchange = resolve;
     input.oncancel = resolve;
     input.click();
   });
-  const file = input.files?.[0];
+  return input.files?.[0];
+}
+
+/** `pickFile`, read into memory. */
+export async function chooseFile(accept = ''): Promise<ChosenFile | undefined> {
+  const file = await pickFile(accept);
   return file && { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) };
 }

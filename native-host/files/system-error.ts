@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from '../../shared/trouble.ts';
+import { codeOf, messageOf, Trouble } from '../../shared/trouble.ts';
 
 const CAUSES: Readonly<Record<string, string>> = {
   ENOENT: 'there is no such file or folder',
@@ -17,7 +17,7 @@ const CAUSES: Readonly<Record<string, string>> = {
 /** An error in plain words, with the file that it concerns. */
 export function explain(error: unknown, path?: string): string {
   const cause = CAUSES[codeOf(error) ?? ''];
-  if (!cause) return messageOf(error);
+  if (!cause || error instanceof Trouble) return messageOf(error);
   const file = path ?? (error as NodeJS.ErrnoException).path;
   return file ? `${file}: ${cause}.` : `${cause}.`;
 }

@@ -10,7 +10,8 @@ export function parseWebUrl(typed: string): URL {
   const hasScheme = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i.test(text);
   const scheme = /^(localhost|127\.[\d.]+|\[::1\])(?:[:/]|$)/i.test(text) ? 'http' : 'https';
   const url = URL.parse(hasScheme ? text : `${scheme}://${text}`);
-  if (url && isWebUrl(url.href)) return url;
+  // Chromium escapes a space in a host name, where the standard refuses it.
+  if (url && isWebUrl(url.href) && !url.hostname.includes('%')) return url;
   throw new Trouble('bad-url', `"${withoutLogin(text)}" is not a web address. Write it like https://example.org/page.`);
 }
 

@@ -1,0 +1,29 @@
+import * as v from 'valibot';
+import { answers } from '../method.ts';
+
+export interface SafetyCopy {
+  readonly name: string;
+  readonly madeAt: number;
+  readonly bytes: number;
+}
+
+export const SAFETY_COPY_NAME = /^\d{4}-\d\d-\d\d-([\da-f]{8})\.jsonl$/;
+
+export const methods = {
+  /** Each installation has copies of its own, so that a fresh and empty one replaces nothing. */
+  'backup.keep': {
+    params: v.object({ installation: v.pipe(v.string(), v.regex(/^[\da-f]{8}$/)), text: v.string() }),
+    result: answers(),
+  },
+  /** The newest first. */
+  'backup.list': { params: v.object({}), result: answers<SafetyCopy[]>() },
+  'backup.read': {
+    params: v.object({ name: v.pipe(v.string(), v.regex(SAFETY_COPY_NAME)) }),
+    result: answers<string>(),
+  },
+};
+
+type Methods = typeof methods;
+declare module '../method.ts' {
+  interface MethodTable extends Methods {}
+}

@@ -1,0 +1,115 @@
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { afterAll, expect, test } from 'vitest';
+import { launchChromium, seriousFaults } from '../support/chromium.ts';
+import { installHost } from '../support/host.ts';
+import { scratch } from '../support/scratch.ts';
+import { startSite } from '../support/site.ts';
+import {
+  addWatch,
+  article,
+  checkNow,
+  highlights,
+  killBackground,
+  openChange,
+  ringAlarm,
+  statusIn,
+} from '../support/watching.ts';
+
+const FIXTURE = resolve(import.meta.dirname, '../fixtures/formats/backup-1.jsonl');
+const site = await startSite({ '/': article('Ferries', '<p>The first boat leaves at nine.</p>') });
+const home = await installHost();
+const copies = join(home, '.local/share/sitewake/backups');
+let browser = await launchChromium({ home });
+let saved: string;
+afterAll(() => Promise.all([browser.close(), site.stop()]));
+
+async function restore(content: string) {
+  const settings = await browser.openApp('settings');
+  const chooser = settings.waitForEvent('filechooser');
+  await settings.getByRole('button', { name: 'Restore from a file' }).click();
+  await (await chooser).setFiles(join(scratch({ 'b.jsonl': content }), 'b.jsonl'));
+  return settings;
+}
+
+/** As removing the extension and adding it again does. */
+async function startAfresh() {
+  await browser.close();
+  rmSync(join(home, 'profile/Default'), { recursive: true });
+  browser = await launchChromium({ home });
+  await browser.allow('ferry.test');
+}
+
+test('a backup holds a watch with its history, and not its password', async () => {
+  await browser.allow('ferry.test');
+  const app = await addWatch(browser, site.url('/', 'ann:tiger@ferry.test'));
+  site.routes['/'] = article('Ferries', '<p>The first boat leaves at ten.</p>');
+  await checkNow(app);
+  await statusIn(app).toMatch(/changed/i);
+
+  const settings = await browser.openApp('settings');
+  const download = settings.waitForEvent('download');
+  await settings.getByRole('button', { name: 'Save a backup' }).click();
+  saved = readFileSync(await (await download).path(), 'utf8');
+  expect(saved).toContain('["snapshots"');
+  expect(saved).not.toContain('tiger');
+  expect(await seriousFaults(settings)).toEqual([]);
+});
+
+test('an edit wakes a sleeping background, and the host gets a copy of the lists without page content', async () => {
+  const settings = await browser.openApp('settings');
+  const copying = () => settings.evaluate(`chrome.storage.local.get('safety-copy').then((all) => all['safety-copy'])`);
+  await settings.evaluate('chrome.storage.local.clear()');
+  await killBackground(settings);
+  await settings.getByRole('checkbox').first().click();
+  await expect.poll(copying).toHaveProperty('dueAt');
+
+  await settings.evaluate(`chrome.storage.local.set({ 'safety-copy': { dueAt: 1 } })`);
+  await ringAlarm(settings);
+  await expect.poll(() => readdirSync(copies).filter((name) => name.endsWith('.jsonl'))).toHaveLength(1);
+  const copy = readFileSync(join(copies, readdirSync(copies)[0]), 'utf8');
+  expect(copy).toContain('ferry.test');
+  expect(copy).not.toMatch(/tiger|snapshots|boat/);
+});
+
+test('a bad file changes nothing, and the good one brings back the unread change', async () => {
+  await startAfresh();
+  for (const [content, cause] of [
+    [saved.slice(0, saved.lastIndexOf('{')), 'cut off'],
+    [saved.replace('Ferries', 'Fairies'), 'checksum'],
+    [saved.replace('"version":1', '"version":2'), 'newer Sitewake'],
+    ['<html>', 'not a sitewake-backup file'],
+  ]) {
+    await (await restore(content)).getByText(cause).waitFor();
+  }
+  await (await restore(saved)).getByText('Restored 1 watch').waitFor();
+  await (await restore(saved)).getByText('here already').waitFor();
+
+  const id = JSON.parse(saved.split('\n').find((line) => line.startsWith('["watches"')))[1].id;
+  await highlights(await browser.openApp(`changes/${id}`)).toEqual(['ten']);
+});
+
+test("after the extension's storage is lost, the safety copy brings back a watch that works", async () => {
+  await startAfresh();
+  const settings = await browser.openApp('settings');
+  await settings.getByRole('button', { name: 'Restore the copy of' }).last().click();
+  const allow = settings.getByRole('button', { name: 'Allow their sites' });
+  await allow.click();
+  await allow.waitFor({ state: 'detached' });
+
+  const id = /"id":"([^"]+)"/.exec(saved.slice(saved.indexOf('["watches"')))[1];
+  const app = await browser.openApp(`watches/${id}`);
+  await checkNow(app);
+  site.routes['/'] = article('Ferries', '<p>The first boat leaves at noon.</p>');
+  await checkNow(app);
+  await highlights(await openChange(browser, app)).toEqual(['noon']);
+});
+
+test('a backup of format version 1 opens whole', async () => {
+  await (await restore(readFileSync(FIXTURE, 'utf8')))
+    .getByText('Restored 1 watch, 1 Daily page target, 1 stash')
+    .waitFor();
+  await highlights(await browser.openApp('changes/fixture-watch')).toEqual(['ten']);
+  await (await browser.openApp('daily')).getByText('Spring timetable').waitFor();
+  await (await browser.openApp('stashes')).getByText('Harbour office').waitFor();
+});
