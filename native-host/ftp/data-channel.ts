@@ -7,7 +7,9 @@ import { type Control, networkCause } from './control.ts';
 import { connectSecurely, isSamePeer } from './secure.ts';
 
 /** Bytes a second below which a server is only keeping us waiting. */
-const SLOWEST = 16;
+const SLOWEST = 256;
+/** Every connection without TLS reads into this, which spares the collector a buffer for each read. */
+const INBOX = Buffer.allocUnsafeSlow(1024 * 1024);
 
 /** One data connection. It always goes to the control connection's host, since a server behind NAT names a wrong one. */
 export class DataChannel {
@@ -18,6 +20,7 @@ export class DataChannel {
   readonly #ready: Promise<void>;
   #socket: Socket;
   #isConnected = false;
+  #take: (chunk: Buffer) => void = () => {};
   #finish = (): void => {};
   #reject: (error: unknown) => void = () => {};
 
@@ -28,7 +31,12 @@ export class DataChannel {
       this.#reject = reject;
     });
     this.done.catch(() => {});
-    this.#socket = this.#watched(connect({ host: control.socket.remoteAddress, port, noDelay: true }));
+    const callback = (length: number): boolean => {
+      this.#take(INBOX.subarray(0, length));
+      return true;
+    };
+    const onread = control.protectsData ? undefined : { buffer: INBOX, callback };
+    this.#socket = this.#watched(connect({ host: control.socket.remoteAddress, port, noDelay: true, onread }).pause());
     this.connected = new Promise((resolve) => this.#socket.once('connect', resolve));
     this.#ready = this.connected.then(async () => {
       this.#isConnected = true;
@@ -41,8 +49,8 @@ export class DataChannel {
   async receive(take: (chunk: Buffer) => void): Promise<void> {
     await this.#ready;
     const began = performance.now();
-    const socket = this.#socket.once('end', this.#finish);
-    socket.on('data', (chunk: Buffer) => {
+    const socket = this.#socket;
+    this.#take = (chunk) => {
       try {
         const elapsed = performance.now() - began;
         if (elapsed > this.#timeoutMs && socket.bytesRead < (SLOWEST * elapsed) / 1000) {
@@ -52,7 +60,8 @@ export class DataChannel {
       } catch (error) {
         this.abort(error);
       }
-    });
+    };
+    socket.once('end', this.#finish).on('data', this.#take).resume();
   }
 
   /** Each chunk has left before the next is asked for, so its buffer can be used again. */

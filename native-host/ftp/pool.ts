@@ -3,7 +3,7 @@ import { codeOf, Trouble } from '../../shared/trouble.ts';
 import type { Control } from './control.ts';
 import type { DataChannel } from './data-channel.ts';
 import { logIn, type Site } from './login.ts';
-import { isPassing, type Reply } from './reply.ts';
+import { isPassing, Refusal, type Reply } from './reply.ts';
 import { startTransfer, type Transfer } from './transfer.ts';
 
 interface Order<Work, Result> {
@@ -12,8 +12,7 @@ interface Order<Work, Result> {
   reject(error: unknown): void;
 }
 
-/** How many orders of quick commands share one write. */
-const BATCH = 128;
+const BATCH = 200;
 const TRIES = 4;
 
 /**
@@ -34,6 +33,8 @@ export class Pool {
   readonly #transfers: Order<Transfer, Reply>[] = [];
   #limit: number;
   #opening = 0;
+  /** How many commands the questions hold. */
+  #backlog = 0;
   #isPlanned = false;
 
   constructor(site: Site, connections: number) {
@@ -41,9 +42,17 @@ export class Pool {
     this.#most = this.#limit = connections;
   }
 
+  /** About how many quick commands share one write. */
+  get batch(): number {
+    return this.site.pipelined ? BATCH : 1;
+  }
+
   /** The commands go out together on one connection, and again if that drops. */
   ask(...commands: string[]): Promise<Reply[]> {
-    return this.retrying(() => this.#order(this.#questions, commands));
+    return this.retrying(() => {
+      this.#backlog += commands.length;
+      return this.#order(this.#questions, commands);
+    });
   }
 
   transfer(transfer: Transfer): Promise<Reply> {
@@ -55,7 +64,7 @@ export class Pool {
     const { site } = this;
     let furthest = 0;
     for (let failures = 1; ; failures++) {
-      const { passive } = site;
+      const { passive, pipelined } = site;
       try {
         return await work();
       } catch (error) {
@@ -64,9 +73,10 @@ export class Pool {
         if (failures >= TRIES) throw error;
         if (passive !== site.passive) continue;
         // The server may object to commands that come early, and a router may know only the older passive mode.
-        const blocked = codeOf(error) === 'no-data-channel' && !site.proven;
-        if (blocked && !site.pipelined && !site.server.host.includes(':')) site.passive = 'PASV';
-        if (blocked || failures > 1) site.pipelined = false;
+        const isBlocked = codeOf(error) === 'no-data-channel' && !site.proven;
+        if (isBlocked && passive === 'PASV' && !pipelined) throw error;
+        if (isBlocked && !(pipelined && error instanceof Refusal)) site.passive = 'PASV';
+        if (isBlocked || failures > 1) site.pipelined = false;
         if (failures > 2) await sleep(site.server.retryDelayMs, undefined, this.#closing);
       }
     }
@@ -99,15 +109,27 @@ export class Pool {
     this.#isPlanned = true;
     setImmediate(() => {
       this.#isPlanned = false;
-      const batch = this.site.pipelined ? BATCH : 1;
-      for (const control of this.#ready) {
-        if (this.#busy.has(control) || this.#questions.length + this.#transfers.length === 0) continue;
-        void this.#serve(control, this.#questions.splice(0, batch), this.#transfers.shift());
-      }
-      const wanted = this.#transfers.length + this.#questions.length / batch;
-      // One at first, because a wrong password that is tried eight times gets the address banned.
-      if (wanted > 0) this.warm(this.#ready.size > 0 ? this.#ready.size + Math.floor(wanted) : 1);
+      this.#dispatch();
     });
+  }
+
+  #dispatch(): void {
+    for (const control of this.#ready) {
+      if (this.#busy.has(control) || this.#questions.length + this.#transfers.length === 0) continue;
+      const enough = this.#backlog - this.batch;
+      const last = this.#questions.findIndex(({ work }) => {
+        this.#backlog -= work.length;
+        return this.#backlog <= enough;
+      });
+      const questions = this.#questions.splice(0, last + 1 || Infinity);
+      // A listing brings more questions, so transfers wait while those pile up.
+      const isSwamped = questions.length > 0 && this.#backlog > this.batch * this.#limit;
+      void this.#serve(control, questions, isSwamped ? undefined : this.#transfers.shift());
+    }
+    const wanted = this.#transfers.length + this.#backlog / this.batch;
+    // One at first, because a wrong password that is tried eight times gets the address banned.
+    if (wanted > 0 || this.#questions.length > 0)
+      this.warm(this.#ready.size > 0 ? this.#ready.size + Math.floor(wanted) : 1);
   }
 
   async #serve(
@@ -139,7 +161,8 @@ export class Pool {
       for (let attempt = 1; ; attempt++) {
         try {
           const control = await logIn(this.site, (opened) => this.#track(opened));
-          if (!control.failure) this.#ready.add(control);
+          if (control.failure) throw control.failure;
+          this.#ready.add(control);
           if (isOnly) this.#limit = this.#most;
           return;
         } catch (error) {
@@ -152,7 +175,8 @@ export class Pool {
       this.#limit = Math.max(1, this.#ready.size + this.#opening - 1);
     } finally {
       this.#opening--;
-      this.#plan();
+      // At once, so that a server that hangs up after each login fails the work and does not just get more logins.
+      this.#dispatch();
     }
   }
 

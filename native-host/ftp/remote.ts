@@ -100,8 +100,15 @@ export class Remote {
     return this.offers('MLST') ? /unique=([^;]+)/i.exec((await this.#ask('MLST', folder)).message)?.[1] : undefined;
   }
 
-  async timeOf(path: string): Promise<number | undefined> {
-    return timeIn(await this.#ask('MDTM', path));
+  /** The exact times of files in one folder, where the server tells them. */
+  async timesOf(folder: string, names: readonly string[]): Promise<(number | undefined)[]> {
+    const start = `MDTM ${this.#wire(posix.join(folder, '/'))}`;
+    const size = this.pool.batch;
+    const batches = Array.from({ length: Math.ceil(names.length / size) }, async (_, index) => {
+      const commands = names.slice(index * size, (index + 1) * size).map((name) => start + this.#wire(name));
+      return (await this.pool.ask(...commands)).map(timeIn);
+    });
+    return (await Promise.all(batches)).flat();
   }
 
   /**

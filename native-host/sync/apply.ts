@@ -1,12 +1,12 @@
 import { rmSync } from 'node:fs';
 import { rm, rmdir } from 'node:fs/promises';
 import { Trouble } from '../../shared/trouble.ts';
-import { type Deletion, PLACES } from './brake.ts';
+import { PLACES } from './brake.ts';
 import { keepBoth } from './conflict.ts';
 import { download } from './download.ts';
 import type { Pair } from './pairs.ts';
 import { inParallel } from './parallel.ts';
-import type { FolderStep, Plan } from './plan.ts';
+import type { Deletion, FolderStep, Plan } from './plan.ts';
 import type { Run } from './run.ts';
 import { checkLocal, checkRemote, keepCopy } from './safeguard.ts';
 import { isTemporaryOf } from './temporary-name.ts';
@@ -22,7 +22,8 @@ interface Copy {
 }
 
 /** Copies first and deletes last. Only what a doomed file or folder is in the way of has to wait for the deletes. */
-export async function applyPlan(run: Run, plan: Plan, deletions: readonly Deletion[]): Promise<void> {
+export async function applyPlan(run: Run, plan: Plan): Promise<void> {
+  const { deletions } = plan;
   const { report, trees } = run;
   const doomed = new Set(deletions.map(({ side, pair }) => looseName(side, pair.path)));
   const isBlocked = ({ path, to, isFolder }: Copy): boolean => {

@@ -1,22 +1,17 @@
 import { count } from '../../shared/text/format.ts';
 import { otherSide, type Pair, sourceOf } from './pairs.ts';
-import type { Plan } from './plan.ts';
+import type { Deletion, Plan } from './plan.ts';
 import type { Run } from './run.ts';
 import { isWithin, type Side } from './tree.ts';
-
-export interface Deletion {
-  readonly side: Side;
-  readonly pair: Pair;
-}
 
 export const PLACES = { local: 'the local folder', remote: 'the server' } as const;
 const NAMES_SHOWN = 10;
 
-/** The deletes that may go ahead, and the sides on which none may. It asks the user where it has to. */
+/** The deletes that may go ahead, and the sides whose folders must stay. It asks the user where it has to. */
 export async function approveDeletes(
   run: Run,
   pairs: readonly Pair[],
-  { files, oldFolders }: Plan,
+  files: Plan['files'],
 ): Promise<{ deletions: Deletion[]; held: Set<Side> }> {
   const { job, report, trees } = run;
   const deletions: Deletion[] = [];
@@ -40,25 +35,24 @@ export async function approveDeletes(
 
     const objection = objectionTo(run, pairs, side, known.length);
     const question = `${objection} Delete ${count(known.length, 'file')} from ${PLACES[side]} all the same?`;
-    if (objection && known.length > 0 && !(await agreed(question, known))) {
+    const isRefused = objection !== undefined && known.length > 0 && !(await agreed(question, known));
+    if (isRefused) {
       const reason = `${objection} Nothing was deleted from ${PLACES[side]}. If that is what you want, add --force.`;
       report.fail({ item: `${count(known.length, 'file')} to delete`, code: 'deletes-refused', reason });
       leave(known, 'held', 'It was not deleted.');
-      held.add(side);
-    } else {
-      for (const pair of known) deletions.push({ side, pair });
-      if (objection && known.length === 0 && !job.force && oldFolders.length > 0) held.add(side);
-    }
+    } else for (const pair of known) deletions.push({ side, pair });
+    if (isRefused || (objection && known.length === 0 && !job.force)) held.add(side);
 
     if (strangers.length === 0) continue;
     const ask = `${objection ?? ''} No earlier run saw these at the source. Delete them from ${PLACES[side]}?`.trim();
-    if (job.direction !== 'both' && !held.has(side) && (await agreed(ask, strangers))) {
+    if (job.direction !== 'both' && !isRefused && (await agreed(ask, strangers))) {
       for (const pair of strangers) deletions.push({ side, pair });
+      held.delete(side);
       continue;
     }
     const advice = job.direction === 'both' ? '' : ' To delete it, add --force.';
     leave(strangers, 'stranger', `No earlier run saw it at the source, so it is left.${advice}`);
-    if (job.direction !== 'both' && !held.has(side) && isEmpty(pairs, otherSide(side))) {
+    if (job.direction !== 'both' && !isRefused && isEmpty(pairs, otherSide(side))) {
       report.fail({ item: 'The source', code: 'deletes-refused', reason: 'It is empty, so nothing was deleted.' });
     }
   }

@@ -3,20 +3,21 @@ import { formatFtpTime } from '../ftp/listing.ts';
 import { fetchAs } from './download.ts';
 import type { Pair } from './pairs.ts';
 import type { Run } from './run.ts';
-import { childOf, type FileState, parentOf } from './tree.ts';
+import type { FileState } from './stamps.ts';
+import { childOf, parentOf } from './tree.ts';
 import { upload } from './upload.ts';
 
 /** The local version keeps the name. The server's is kept on both sides under another, before it is replaced. */
 export async function keepBoth(run: Run, pair: Pair, remote: FileState): Promise<void> {
   const copy: Pair = { path: conflictName(run, pair.path, remote), flow: 'both' };
-  const { local } = await fetchAs(run, copy, remote, run.pathOn('remote', pair.path));
+  const { local } = await fetchAs(run, copy, remote, pair.path);
   run.report.conflicts.push({ path: pair.path, copy: copy.path });
   await upload(run, { ...copy, local });
   await upload(run, pair, { isKept: true });
 }
 
 /** `index.conflict-20190309-140500.html`, by the time of the server's version. */
-export function conflictName({ trees }: Run, path: string, { time = Date.now() }: FileState): string {
+function conflictName({ trees }: Run, path: string, { time = Date.now() }: FileState): string {
   const { name, ext } = posix.parse(path);
   const label = `${[...name].slice(0, 50).join('')}.conflict-${formatFtpTime(time).replace(/^\d{8}/, '$&-')}`;
   for (let number = 1; ; number++) {

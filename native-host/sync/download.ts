@@ -3,29 +3,31 @@ import { fetchInto } from './fetch.ts';
 import type { Pair } from './pairs.ts';
 import type { Run } from './run.ts';
 import { checkLocal, keepCopy } from './safeguard.ts';
-import { type FileState, localState, parentOf } from './tree.ts';
+import { type FileState, letSettle, localState, trustedStamp } from './stamps.ts';
+import { parentOf } from './tree.ts';
 
 /** Fetches under a temporary name, checks, keeps the old version and renames. */
 export async function download(run: Run, pair: Pair, remote: FileState): Promise<void> {
   const { path } = pair;
-  const { local, hash } = await fetchAs(run, pair, remote, run.pathOn('remote', path));
-  const stamp = remote.settlesAt || local.size !== remote.size ? '' : remote.stamp;
-  run.lastRun.agree(path, { size: local.size, hash, local: local.settlesAt ? '' : local.stamp, remote: stamp });
+  await letSettle(remote);
+  const { local, hash } = await fetchAs(run, pair, remote);
+  const stamp = local.size === remote.size ? trustedStamp(remote) : '';
+  run.lastRun.agree(path, { size: local.size, hash, local: hash ? trustedStamp(local) : local.stamp, remote: stamp });
   if (hash) run.safe.add(hash);
 }
 
-/** Makes the remote file at `source` the local file of `pair`. */
+/** Makes the remote file at `from` the local file of `pair`. */
 export async function fetchAs(
   run: Run,
   pair: Pair,
   remote: FileState,
-  source: string,
+  from: string = pair.path,
 ): Promise<{ local: FileState; hash: string }> {
   const { path, local: old } = pair;
   const target = run.pathOn('local', path);
   await run.makeFolder('local', parentOf(path));
   const temporary = run.temporary('local', path, remote);
-  const { hash } = await fetchInto(run, source, remote, temporary.path, {
+  const { hash } = await fetchInto(run, run.pathOn('remote', from), remote, temporary.path, {
     isBegun: temporary.isBegun,
     durable: old !== undefined,
     mode: old?.mode === undefined ? undefined : old.mode | 0o600,

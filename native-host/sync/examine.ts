@@ -1,24 +1,27 @@
 import { SECOND } from '../../shared/text/duration.ts';
 import { digestOf, hashOfFile, LARGE_BYTES, newHash } from './content.ts';
+import { lengthCheck } from './fetch.ts';
 import { isSame, isUnchanged, knownHash, type Pair, sourceOf } from './pairs.ts';
 import { inParallel } from './parallel.ts';
 import { isTooLarge } from './plan.ts';
 import type { Run } from './run.ts';
 import { secretSkip } from './scope.ts';
-import { holdsPrivateKey } from './secrets.ts';
-import type { FileState, Side } from './tree.ts';
+import { secretByContent } from './secrets.ts';
+import { type FileState, letSettle } from './stamps.ts';
+import type { Side } from './tree.ts';
 
 /**
  * Reads the files about which sizes and stamps leave a doubt, so that the plan need not guess. It gives the pairs
- * that may go on: not those that hold a private key or could not be read.
+ * that may go on: not those that hold a secret or could not be read.
  */
 export async function examine(run: Run, pairs: readonly Pair[]): Promise<Pair[]> {
   const dropped = new Set<Pair>();
   const doubtful = pairs.filter((pair) => !isSame(pair) && !isTooLarge(pair, run.job));
   await inParallel(doubtful, run.width, async (pair) => {
     const isDone = await run.attempt(pair.path, async () => {
-      if (isPrivateKey(run, pair)) {
-        run.report.skip(secretSkip(pair.path, 'a private key'));
+      const secret = secretIn(run, pair);
+      if (secret) {
+        run.report.skip(secretSkip(pair.path, secret));
         dropped.add(pair);
       } else if (pair.flow === 'both' || run.job.overwrite !== 'never') await settleDoubts(run, pair);
     });
@@ -27,9 +30,9 @@ export async function examine(run: Run, pairs: readonly Pair[]): Promise<Pair[]>
   return pairs.filter((pair) => !dropped.has(pair));
 }
 
-function isPrivateKey(run: Run, { path, flow, local }: Pair): boolean {
-  if (!local || flow === 'download' || run.scope.isNamed(path)) return false;
-  return holdsPrivateKey(run.pathOn('local', path), local.size);
+function secretIn(run: Run, { path, flow, local }: Pair): string | undefined {
+  if (!local || flow === 'download' || run.scope.isNamed(path)) return undefined;
+  return secretByContent(run.pathOn('local', path), local.size);
 }
 
 async function settleDoubts(run: Run, pair: Pair): Promise<void> {
@@ -56,13 +59,14 @@ function haveOneTime(local: FileState, remote: FileState): boolean {
   return !remote.settlesAt && Math.floor((local.time ?? 0) / SECOND) * SECOND === remote.time;
 }
 
-function hashOn(side: Side, run: Run, { path }: Pair, { size }: FileState): Promise<string> {
+async function hashOn(side: Side, run: Run, { path }: Pair, state: FileState): Promise<string> {
   const file = run.pathOn(side, path);
-  if (side === 'local') return hashOfFile(file, size, run.signal);
+  if (side === 'local') return hashOfFile(file, state.size, run.signal);
   run.report.working(path);
+  await letSettle(state);
   return run.remote.pool.retrying(async () => {
     const hash = newHash();
-    const check = run.lengthCheck(size);
+    const check = lengthCheck(state.size);
     await run.remote.download(file, 0, (chunk) => {
       check(chunk);
       hash.update(chunk);

@@ -1,10 +1,9 @@
 import { closeSync, fsyncSync, ftruncateSync, openSync, rmSync, statSync, utimesSync, writeSync } from 'node:fs';
 import { Trouble } from '../../shared/trouble.ts';
-import type { RemoteFile } from '../ftp/listing.ts';
 import { isPassing } from '../ftp/reply.ts';
 import { digestOf, hashOfFile, LARGE_BYTES, newHash } from './content.ts';
 import type { Run } from './run.ts';
-import type { FileState } from './tree.ts';
+import { type FileState, isAsScanned } from './stamps.ts';
 
 /** Below this, starting again is as quick as resuming. */
 export const RESUME_BYTES = 64 * 1024;
@@ -43,7 +42,7 @@ export async function fetchInto(
     }
     if (isBegun || !isFirstTry) ftruncateSync(descriptor, size);
     isFirstTry = false;
-    const check = run.lengthCheck(state.size);
+    const check = lengthCheck(state.size);
     await remote.download(source, size, (chunk) => {
       check(chunk);
       for (let at = 0; at < chunk.length; ) at += writeSync(descriptor, chunk, at, chunk.length - at, size + at);
@@ -73,10 +72,11 @@ export async function fetchInto(
   return { size, hash: hash ? digestOf(hash) : size <= LARGE_BYTES ? await hashOfFile(file, size, run.signal) : '' };
 }
 
-/** Whether a remote file, or the lack of one, is still as the scan found it. */
-export function isAsScanned(now: RemoteFile | undefined, scanned: FileState | undefined): boolean {
-  if (!now || !scanned) return !now && !scanned;
-  return (
-    now.size === scanned.size && (now.time === undefined || now.grain !== scanned.grain || now.time === scanned.time)
-  );
+/** Stops a server that sends without end. A file may well have grown a little since it was listed. */
+export function lengthCheck(size: number): (chunk: Uint8Array) => void {
+  let room = 2 * size + 1024 * 1024;
+  return (chunk) => {
+    room -= chunk.length;
+    if (room < 0) throw new Trouble('changed', 'The server sent far more than the size that it had listed.');
+  };
 }

@@ -7,6 +7,7 @@ import { codeOf } from '../../shared/trouble.ts';
 import { DATA_FOLDER } from '../files/folders.ts';
 import { ifMissing } from '../files/system-error.ts';
 import { writeWhole } from '../files/write.ts';
+import { hasSettled } from './stamps.ts';
 
 export const SYNC_FOLDER: string = join(DATA_FOLDER, 'sync');
 
@@ -81,6 +82,15 @@ export class LastRun {
     if (isOnBothSides) this.folders.add(path);
     else this.folders.delete(path);
     this.#isChanged = true;
+  }
+
+  /** The save that ends a run. */
+  async close(): Promise<void> {
+    let latest = 0;
+    for (const moment of this.#unsettled.values()) latest = Math.max(latest, moment);
+    await hasSettled(latest);
+    this.#isChanged ||= latest > 0;
+    await this.save();
   }
 
   /** Calls take turns. */

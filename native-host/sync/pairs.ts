@@ -1,7 +1,8 @@
 import { Trouble } from '../../shared/trouble.ts';
 import type { Agreed } from './last-run.ts';
 import type { Flow, FolderJob, Scope } from './scope.ts';
-import { type FileState, isWithin, type Side, type Tree } from './tree.ts';
+import type { FileState } from './stamps.ts';
+import { isWithin, type Side, type Tree } from './tree.ts';
 
 export type Trees = Readonly<Record<Side, Tree>>;
 

@@ -1,12 +1,17 @@
 import type { SyncAction, SyncJob } from '../../shared/job/sync-job.ts';
 import { isSame, isUnchanged, otherSide, type Pair, sourceOf, type Trees } from './pairs.ts';
-import { isWithin, parentOf, type Side } from './tree.ts';
+import { foldersAbove, isWithin, type Side } from './tree.ts';
 
 /**
  * What becomes of a file. A `stranger` is at the target but was never seen at the source, `exists` may not be
  * overwritten, `spare` is only at a target that keeps such files, and `gone` is on neither side any more.
  */
 export type Verdict = SyncAction | 'same' | 'stranger' | 'exists' | 'too-large' | 'spare' | 'gone';
+
+export interface Deletion {
+  readonly side: Side;
+  readonly pair: Pair;
+}
 
 export interface FolderStep {
   readonly side: Side;
@@ -15,6 +20,8 @@ export interface FolderStep {
 
 export interface Plan {
   readonly files: Readonly<Record<Verdict, Pair[]>>;
+  /** Those of the verdicts to delete that were approved. */
+  readonly deletions: Deletion[];
   readonly newFolders: FolderStep[];
   /** Deepest first. Each goes only if it is empty by then. */
   readonly oldFolders: FolderStep[];
@@ -59,27 +66,40 @@ function decideBothWays(pair: Pair): Verdict {
   return isUnchanged(pair, 'local') ? 'download' : 'conflict';
 }
 
-/** For folders that only one side has. `known` holds those that an earlier run saw on both. */
+export interface FolderRules extends Pick<SyncJob, 'direction' | 'delete' | 'force'> {
+  /** The folders that an earlier run saw on both sides. */
+  readonly known: ReadonlySet<string>;
+  /** Whether an empty folder is copied. */
+  readonly takesFolders: boolean;
+  /** The sides from which nothing may be removed. */
+  readonly held: ReadonlySet<Side>;
+}
+
+/** For the folders that only one side has. Those that a copied file lies in need no step of their own. */
 export function planFolders(
   trees: Trees,
-  known: ReadonlySet<string>,
   files: Plan['files'],
-  rules: Rules & { readonly takesFolders: boolean; readonly force: boolean },
-): Omit<Plan, 'files'> {
+  deletions: readonly Deletion[],
+  rules: FolderRules,
+): Pick<Plan, 'newFolders' | 'oldFolders'> {
   const newFolders: FolderStep[] = [];
   const oldFolders: FolderStep[] = [];
-  const filled = new Set<string>();
-  for (const { path } of [...files.upload, ...files.download]) {
-    for (let folder = parentOf(path); folder && !filled.has(folder); folder = parentOf(folder)) filled.add(folder);
-  }
   for (const side of ['local', 'remote'] as const) {
     const other = otherSide(side);
+    const lone = [...trees[side].folders].filter(
+      (path) => !trees[other].folders.has(path) && !isWithin(path, trees[other].blind),
+    );
+    if (lone.length === 0) continue;
     const isSource = rules.direction === 'both' || sourceOf(rules.direction) === side;
     const mayDelete = rules.direction === 'both' || (rules.delete && !isSource);
-    for (const path of [...trees[side].folders].sort()) {
-      if (trees[other].folders.has(path) || isWithin(path, trees[other].blind) || filled.has(path)) continue;
-      if (mayDelete && (known.has(path) || (rules.force && !isSource))) oldFolders.push({ side, path });
-      else if (isSource && rules.takesFolders) newFolders.push({ side: other, path });
+    const doomed = new Set(deletions.flatMap((deletion) => (deletion.side === side ? deletion.pair.path : [])));
+    const emptied = foldersAbove(doomed);
+    const occupied = foldersAbove([...trees[side].files.keys()].filter((path) => !doomed.has(path)));
+    const filled = foldersAbove(files[COPY_FROM[side]].map(({ path }) => path));
+    for (const path of lone.sort()) {
+      if (mayDelete && (rules.known.has(path) || emptied.has(path) || (rules.force && !isSource))) {
+        if (!occupied.has(path) && !rules.held.has(side)) oldFolders.push({ side, path });
+      } else if (isSource && rules.takesFolders && !filled.has(path)) newFolders.push({ side: other, path });
     }
   }
   return { newFolders, oldFolders: oldFolders.reverse() };

@@ -2,15 +2,15 @@ import { mkdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { JobContext } from '../../shared/job/progress.ts';
 import { formatFtpUrl } from '../../shared/net/ftp-address.ts';
-import { Trouble } from '../../shared/trouble.ts';
 import { Trash } from '../files/trash.ts';
 import type { Remote } from '../ftp/remote.ts';
 import type { LastRun } from './last-run.ts';
 import { sourceOf, type Trees } from './pairs.ts';
 import type { Report } from './report.ts';
 import type { FolderJob, Scope } from './scope.ts';
+import type { FileState } from './stamps.ts';
 import { temporaryName } from './temporary-name.ts';
-import { type FileState, parentOf, problemOf, type Side } from './tree.ts';
+import { parentOf, problemOf, type Side } from './tree.ts';
 
 /** What is there before the folders are scanned. */
 export interface Setting {
@@ -96,18 +96,4 @@ export class Run implements Setting {
       return false;
     }
   }
-
-  /** Stops a server that sends without end. A file may well have grown a little since it was listed. */
-  lengthCheck(size: number): (chunk: Uint8Array) => void {
-    let room = 2 * size + 1024 * 1024;
-    return (chunk) => {
-      room -= chunk.length;
-      if (room < 0) throw new Trouble('changed', 'The server sent far more than the size that it had listed.');
-    };
-  }
-}
-
-export function changedMeanwhile(side: Side): Trouble {
-  const where = side === 'local' ? 'here' : 'on the server';
-  return new Trouble('changed', `It changed ${where} during the sync, so it was left as it is. Run it again.`);
 }

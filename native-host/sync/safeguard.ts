@@ -1,20 +1,25 @@
 import { lstatSync } from 'node:fs';
+import { Trouble } from '../../shared/trouble.ts';
 import type { Fate } from '../files/trash.ts';
-import { fetchInto, isAsScanned } from './fetch.ts';
+import { fetchInto } from './fetch.ts';
 import { isSame, knownHash, type Pair } from './pairs.ts';
-import { changedMeanwhile, type Run } from './run.ts';
-import { type FileState, localState, type Side } from './tree.ts';
+import type { Run } from './run.ts';
+import { type FileState, isAsScanned, localState } from './stamps.ts';
+import { problemOf, type Side } from './tree.ts';
 
 /** Puts a side's file in the trash, unless it is known to live on elsewhere. */
 export async function keepCopy(run: Run, side: Side, pair: Pair, fate: Fate): Promise<void> {
   const state = pair[side];
   if (!state || !run.job.trash || isSame(pair)) return;
   if (fate === 'deleted' && run.safe.has(knownHash(pair, side) ?? '')) return;
-  if (side === 'local') await run.trash.local.keep(run.nameOn('local', pair.path), fate);
-  else {
-    await run.trash.remote.receive(run.nameOn('local', pair.path), fate, (place) =>
-      fetchInto(run, run.pathOn('remote', pair.path), state, place, { durable: true }),
-    );
+  const path = run.nameOn('local', pair.path);
+  const fetch = (place: string): Promise<unknown> =>
+    fetchInto(run, run.pathOn('remote', pair.path), state, place, { durable: true });
+  try {
+    await (side === 'local' ? run.trash.local.keep(path, fate) : run.trash.remote.receive(path, fate, fetch));
+  } catch (error) {
+    const { code, reason } = problemOf(path, error);
+    throw new Trouble(code, `It was not ${fate}, because no copy could be put in the trash. ${reason}`);
   }
   run.report.trashed++;
 }
@@ -24,10 +29,18 @@ export function checkLocal(file: string, scanned: FileState | undefined): void {
   const stats = lstatSync(file, { throwIfNoEntry: false });
   const now = stats && localState(stats);
   // Not by the stamp, which the trash's second name for the file has just changed.
-  if (now?.size !== scanned?.size || now?.time !== scanned?.time) throw changedMeanwhile('local');
+  if (now?.size !== scanned?.size || now?.time !== scanned?.time) throw changedMeanwhile('local', scanned);
 }
 
 export async function checkRemote(run: Run, file: string, scanned: FileState | undefined): Promise<void> {
   const now = await run.remote.stat(file, { expected: scanned !== undefined });
-  if (!isAsScanned(now, scanned)) throw changedMeanwhile('remote');
+  if (!isAsScanned(now, scanned)) throw changedMeanwhile('remote', scanned);
+}
+
+export function changedMeanwhile(side: Side, scanned: FileState | undefined): Trouble {
+  const where = side === 'local' ? 'here' : 'on the server';
+  const cause = scanned
+    ? `It changed ${where} during the sync, so it was left as it is. Run it again.`
+    : `Its name is taken ${where}, by a file that came during the sync or is spelled in another letter case.`;
+  return new Trouble('changed', cause);
 }

@@ -2,21 +2,19 @@ import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
+import { CONFIG_FOLDER, DATA_FOLDER } from '../files/folders.ts';
 import { explain } from '../files/system-error.ts';
 import { type FolderJob, type Scope, secretSkip } from './scope.ts';
 import { secretByName } from './secrets.ts';
+import { localState } from './stamps.ts';
 import { isTemporary } from './temporary-name.ts';
-import { childOf, emptyTree, localState, problemOf, type Tree } from './tree.ts';
+import { childOf, emptyTree, passOver, problemOf, type Tree } from './tree.ts';
 
 /** The calls are synchronous because that is several times quicker. It pauses now and then for the server's scan. */
 export async function scanLocal(job: FolderJob, scope: Scope, signal: AbortSignal): Promise<Tree> {
   const tree = emptyTree();
+  const ownFolders = [DATA_FOLDER, CONFIG_FOLDER].map((folder) => destinationOf(folder) ?? folder);
   let seen = 0;
-
-  const skip = (item: string, code: string, reason: string): void => {
-    tree.blind.add(item);
-    tree.skipped.push({ item, code, reason });
-  };
 
   /** `trail` holds the real paths of the folder and of those above it. */
   const linkFault = (path: string, target: string | undefined, trail: readonly string[]): string | undefined => {
@@ -43,11 +41,13 @@ export async function scanLocal(job: FolderJob, scope: Scope, signal: AbortSigna
     const secret = scope.secretOf(path);
     if (secret) return void tree.skipped.push(secretSkip(path, secret));
     const fault = isLink && linkFault(path, real, trail);
-    if (fault) return skip(path, 'link', fault);
+    if (fault) return passOver(tree, path, 'link', fault);
+    if (ownFolders.includes(real ?? file))
+      return passOver(tree, path, 'secret', "It holds Sitewake's own data and passwords.");
     if (isFolder) return walk(path, [...trail, real ?? file]);
     const stats = statSync(file);
     if (stats.isFile()) tree.files.set(path, localState(stats));
-    else skip(path, 'special', 'It is not a regular file.');
+    else passOver(tree, path, 'special', 'It is not a regular file.');
   };
 
   const walk = async (folder: string, trail: readonly string[]): Promise<void> => {

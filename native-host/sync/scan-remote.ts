@@ -4,27 +4,28 @@ import { count, shorten } from '../../shared/text/format.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import type { Entry, Listing } from '../ftp/listing.ts';
 import { ifRefused, type Remote } from '../ftp/remote.ts';
-import { inParallel } from './parallel.ts';
+import { allDone } from './parallel.ts';
 import type { FolderJob, Scope } from './scope.ts';
+import { remoteState } from './stamps.ts';
 import { isTemporary } from './temporary-name.ts';
-import { childOf, emptyTree, problemOf, remoteState, TREE_LIMITS, type Tree } from './tree.ts';
+import { childOf, emptyTree, passOver, problemOf, TREE_LIMITS, type Tree } from './tree.ts';
 
-/** Lists all folders at once, as far as the connections allow. `onFolder` hears of each. */
+/** With more folders than this, the connections have enough to do anyway. */
+const EARLY_FOLDERS = 200;
+
+/** Lists all folders at once, as far as the connections allow. The `known` ones are asked for without waiting for their parents. */
 export async function scanRemote(
   remote: Remote,
   job: FolderJob,
   scope: Scope,
+  known: ReadonlySet<string>,
   onFolder: (path: string) => void,
 ): Promise<Tree> {
   const tree = emptyTree();
   const fullPath = (path: string): string => posix.join(job.remote, path);
   const foldersByUnique = new Map<string, string>();
+  const early = new Map<string, Promise<Listing>>();
   let seen = 0;
-
-  const skip = (item: string, code: string, reason: string): void => {
-    tree.blind.add(item);
-    tree.skipped.push({ item, code, reason });
-  };
 
   const fail = (path: string, error: unknown): void => {
     if (remote.pool.failure) throw remote.pool.failure;
@@ -38,32 +39,40 @@ export async function scanRemote(
     { unique }: Entry,
     trail: readonly (string | undefined)[],
   ): Promise<void> => {
-    if (unique && trail.includes(unique)) return skip(path, 'link', 'It is a link on the server that loops.');
+    if (unique && trail.includes(unique)) return passOver(tree, path, 'link', 'It is a link on the server that loops.');
     if (trail.length > TREE_LIMITS.depth) {
       throw new Trouble('too-deep', `It lies deeper than the limit of ${TREE_LIMITS.depth} folders.`);
     }
     const twin = unique && foldersByUnique.get(unique);
     if (twin) tree.aliased.add(twin).add(path);
     else if (unique) foldersByUnique.set(unique, path);
-    const listing = await remote.list(fullPath(path));
+    const listing = await (early.get(path) ?? remote.list(fullPath(path)));
+    early.delete(path);
     tree.folders.add(path);
     await walk(path, listing, [...trail, unique]);
   };
 
-  const visitFile = async (path: string, entry: Entry): Promise<void> => {
-    if (entry.kind === 'other') return skip(path, 'special', 'On the server it is not a regular file.');
-    if (entry.kind === 'link') {
-      const file = job.direction === 'download' ? await remote.stat(fullPath(path)) : undefined;
-      if (file) tree.files.set(path, remoteState(file));
-      else skip(path, 'link', 'It is a link on the server, which is left as it is.');
-      return;
-    }
-    // LIST gives the minute at best, which would hide an edit that keeps the size.
-    const time = entry.grain > SECOND && remote.offers('MDTM') ? await remote.timeOf(fullPath(path)) : undefined;
-    tree.files.set(
-      path,
-      remoteState(time === undefined ? entry : { size: entry.size, time, grain: SECOND }, entry.mode),
-    );
+  const visitOther = async (path: string, { kind }: Entry): Promise<void> => {
+    if (kind !== 'link') return passOver(tree, path, 'special', 'On the server it is not a regular file.');
+    const file = job.direction === 'download' ? await remote.stat(fullPath(path)) : undefined;
+    if (file) tree.files.set(path, remoteState(file));
+    else passOver(tree, path, 'link', 'It is a link on the server, which is left as it is.');
+  };
+
+  /** LIST gives the minute at best, which would hide an edit that keeps the size. */
+  const visitFiles = async (folder: string, files: readonly Entry[]): Promise<void> => {
+    const isCoarse = remote.offers('MDTM') && files.some(({ grain }) => grain > SECOND);
+    const times = isCoarse
+      ? await remote.timesOf(
+          fullPath(folder),
+          files.map(({ name }) => name),
+        )
+      : [];
+    files.forEach((entry, index) => {
+      const time = times[index];
+      const file = time === undefined ? entry : { size: entry.size, time, grain: SECOND };
+      tree.files.set(childOf(folder, entry.name), remoteState(file, entry.mode));
+    });
   };
 
   const walk = async (folder: string, listing: Listing, trail: readonly (string | undefined)[]): Promise<void> => {
@@ -85,22 +94,37 @@ export async function scanRemote(
       const item = childOf(folder, name);
       if (scope.wants('remote', item)) tree.failed.push({ item, code: 'bad-name', reason });
     }
-    await inParallel(listing.entries, 4096, async (entry) => {
+    const files: Entry[] = [];
+    const visits: Promise<void>[] = [];
+    for (const entry of listing.entries) {
       const path = childOf(folder, entry.name);
       const isFolder = entry.kind === 'folder';
-      if (!isFolder && isTemporary(entry.name)) return void tree.leftovers.push(path);
-      if (!(isFolder ? scope.enters(path) : scope.wants('remote', path)) || scope.secretOf(path)) return;
-      await (isFolder ? visitFolder(path, entry, trail) : visitFile(path, entry)).catch((error) => fail(path, error));
-    });
+      if (entry.kind === 'link' && job.direction !== 'download') tree.blind.add(path);
+      if (!isFolder && isTemporary(entry.name)) tree.leftovers.push(path);
+      else if (!(isFolder ? scope.enters(path) : scope.wants('remote', path)) || scope.secretOf(path)) continue;
+      else if (entry.kind === 'file') files.push(entry);
+      else
+        visits.push(
+          (isFolder ? visitFolder(path, entry, trail) : visitOther(path, entry)).catch((error) => fail(path, error)),
+        );
+    }
+    await allDone([visitFiles(folder, files), ...visits]);
   };
 
-  const [listing, unique] = await Promise.all([
+  const top = Promise.all([
     remote.list(job.remote).catch(async (error) => {
       ifRefused(error);
       if (await remote.isFolder(job.remote)) throw new Trouble('refused', `${job.remote}: ${error.message}`);
     }),
     remote.uniqueOf(job.remote),
   ]);
+  for (const folder of [...known].filter(scope.enters).sort().slice(0, EARLY_FOLDERS)) {
+    const listing = remote.list(fullPath(folder));
+    early.set(folder, listing);
+    // It may be gone by now, and then nobody asks.
+    listing.catch(() => {});
+  }
+  const [listing, unique] = await top;
   if (listing) await walk('', listing, [unique]);
   else tree.exists = false;
   return tree;

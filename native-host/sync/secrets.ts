@@ -10,7 +10,7 @@ const SECRET_NAMES: readonly (readonly [what: string, name: RegExp])[] = [
   ['a file of passwords', /^(webutil\.ini(\W.*)?|[._]netrc|\.git-credentials)$/i],
 ];
 
-const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----|^PuTTY-User-Key-File/;
+const PRIVATE_KEY = /(?:^|\n|"private_key": *")-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----|^PuTTY-User-Key-File/;
 const KEY_BYTES = 32 * 1024;
 /** Pages and programs may well quote a key's header. */
 const NEVER_A_KEY = /\.(html?|css|[mc]?js|map|ts|php|py|md|rst|xml|svg|png|jpe?g|gif|webp|avif|ico|woff2?|pdf)$/i;
@@ -25,11 +25,11 @@ export function looksLikeKey(path: string): boolean {
   return /\.(pem|key)$/i.test(path);
 }
 
-/** A `.pem` or `.key` is taken for one, unless it is plainly public or a Keynote presentation. */
-export function holdsPrivateKey(file: string, size: number): boolean {
-  if (size > KEY_BYTES || NEVER_A_KEY.test(file)) return false;
+/** What kind of secret a file holds under another name. A `.pem` or `.key` counts unless it is public or Keynote's. */
+export function secretByContent(file: string, size: number): string | undefined {
+  if (size > KEY_BYTES || NEVER_A_KEY.test(file)) return undefined;
   const text = readFileSync(file, 'latin1');
-  const header = PRIVATE_KEY.exec(text);
-  if (looksLikeKey(file)) return header !== null || !/^PK|-----BEGIN /.test(text);
-  return header !== null && (header.index < 2048 || !/\.\w+$/.test(file));
+  if (PRIVATE_KEY.test(text) || (looksLikeKey(file) && !/^PK|-----BEGIN /.test(text))) return 'a private key';
+  const isWebutil = /\.ini$/i.test(file) && /\[FTP[\]:]/i.test(text) && /^[ \t]*PASSWORD[ \t]*=/im.test(text);
+  return isWebutil ? 'a file of passwords' : undefined;
 }

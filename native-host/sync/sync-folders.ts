@@ -4,27 +4,29 @@ import { formatBytes } from '../../shared/text/format.ts';
 import { dosMatcher } from '../../shared/text/glob.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { applyPlan } from './apply.ts';
-import { approveDeletes, type Deletion } from './brake.ts';
+import { approveDeletes } from './brake.ts';
 import { examine } from './examine.ts';
 import type { LastRun } from './last-run.ts';
-import { knownHash, otherSide, pairUp, sourceOf, type Trees } from './pairs.ts';
+import { knownHash, otherSide, pairUp, sourceOf } from './pairs.ts';
 import { allDone } from './parallel.ts';
 import { type Plan, planFiles, planFolders } from './plan.ts';
 import { Run, type Setting } from './run.ts';
 import { scanLocal } from './scan-local.ts';
 import { scanRemote } from './scan-remote.ts';
 import { scopeOf } from './scope.ts';
+import { trustedStamp } from './stamps.ts';
 
-/** How much a kill can make the next run compare again. */
+/** How much work a kill can make the next run compare again. A large state is saved less often. */
 const CHECKPOINT_MS = 5000;
 
 /** Scan, examine, plan, apply. A dry run gives its steps instead of taking them. */
 export async function syncFolders(setting: Setting, lastRun: LastRun): Promise<SyncStep[] | undefined> {
   const { job, context, remote, report } = setting;
   const scope = scopeOf(job);
-  remote.pool.warm(job.recursive ? lastRun.folders.size : 1);
+  // A first run has much to do, so its connections are opened while the top folder is listed.
+  remote.pool.warm(job.recursive && !job.only && lastRun.files.size === 0 ? job.connections : 1);
   const [there, here] = await allDone([
-    scanRemote(remote, job, scope, (folder) => report.working(`${folder}/`)),
+    scanRemote(remote, job, scope, lastRun.folders, (folder) => report.working(`${folder}/`)),
     scanLocal(job, scope, context.signal),
   ]);
   const run = new Run(setting, scope, { local: here, remote: there }, lastRun);
@@ -34,22 +36,22 @@ export async function syncFolders(setting: Setting, lastRun: LastRun): Promise<S
 
   const pairs = await examine(run, pairUp(job, scope, run.trees, lastRun.files));
   const files = planFiles(pairs, job);
-  const folders = planFolders(run.trees, lastRun.folders, files, { ...job, takesFolders: scope.takesFolders });
-  const { deletions, held } = await approveDeletes(run, pairs, { files, ...folders });
-  const plan = { ...folders, files, oldFolders: folders.oldFolders.filter(({ side }) => !held.has(side)) };
+  const { deletions, held } = await approveDeletes(run, pairs, files);
+  const rules = { ...job, known: lastRun.folders, takesFolders: scope.takesFolders, held };
+  const plan = { files, deletions, ...planFolders(run.trees, files, deletions, rules) };
   noteUntouched(run, plan);
-  if (job.dryRun) return rehearse(run, plan, deletions);
+  if (job.dryRun) return rehearse(run, plan);
 
-  const checkpoints = setInterval(() => void lastRun.save().catch(() => {}), CHECKPOINT_MS);
+  const checkpoints = setInterval(() => void lastRun.save().catch(() => {}), CHECKPOINT_MS + pairs.length);
   try {
     await allDone([run.makeFolder('local', ''), run.makeFolder('remote', '')]);
-    await applyPlan(run, plan, deletions);
+    await applyPlan(run, plan);
   } finally {
     clearInterval(checkpoints);
-    noteFolders(run.trees, lastRun);
+    noteFolders(run);
     await run.trash.local.close();
     await run.trash.remote.close();
-    await lastRun.save();
+    await lastRun.close();
   }
   return undefined;
 }
@@ -70,13 +72,10 @@ function checkSource({ job, trees, report }: Run): void {
 
 function noteUntouched({ job, report, lastRun, safe }: Run, { files }: Plan): void {
   for (const pair of files.same) {
-    const { path, local, remote } = pair;
+    const { path, local, remote, last } = pair;
     if (!local || !remote) continue;
     const hash = knownHash(pair, 'local') ?? '';
-    const stamps = {
-      local: local.settlesAt && hash ? '' : local.stamp,
-      remote: remote.settlesAt && hash ? '' : remote.stamp,
-    };
+    const stamps = { local: trustedStamp(local, last?.local), remote: trustedStamp(remote, last?.remote) };
     lastRun.agree(path, { size: local.size, hash, ...stamps });
     if (hash) safe.add(hash);
     if (job.patterns === 'dos') report.log('info', `File not modified, skipping download: ${path}`);
@@ -90,17 +89,13 @@ function noteUntouched({ job, report, lastRun, safe }: Run, { files }: Plan): vo
   for (const { path } of files['too-large']) report.skip({ item: path, code: 'too-large', reason });
 }
 
-function noteFolders({ local, remote }: Trees, lastRun: LastRun): void {
-  for (const folder of new Set([...local.folders, ...lastRun.folders])) {
+function noteFolders({ trees: { local, remote }, scope, lastRun }: Run): void {
+  for (const folder of [...local.folders, ...lastRun.folders].filter(scope.enters)) {
     if (local.folders.has(folder) === remote.folders.has(folder)) lastRun.noteFolder(folder, local.folders.has(folder));
   }
 }
 
-function rehearse(
-  { report: { counts } }: Run,
-  { files, newFolders, oldFolders }: Plan,
-  deletions: readonly Deletion[],
-): SyncStep[] {
+function rehearse({ report: { counts } }: Run, { files, deletions, newFolders, oldFolders }: Plan): SyncStep[] {
   const steps: SyncStep[] = [];
   for (const action of ['upload', 'download', 'conflict'] as const) {
     for (const pair of files[action])

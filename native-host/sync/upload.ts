@@ -4,12 +4,13 @@ import type { RemoteFile } from '../ftp/listing.ts';
 import { ifRefused } from '../ftp/remote.ts';
 import { isPassing, Refusal } from '../ftp/reply.ts';
 import { chunksOf, digestOf, hashOfFile, LARGE_BYTES, newHash } from './content.ts';
-import { isAsScanned, RESUME_BYTES } from './fetch.ts';
+import { RESUME_BYTES } from './fetch.ts';
 import type { Pair } from './pairs.ts';
 import { allDone } from './parallel.ts';
-import { changedMeanwhile, type Run } from './run.ts';
-import { checkRemote, keepCopy } from './safeguard.ts';
-import { type FileState, localState, parentOf, remoteState } from './tree.ts';
+import type { Run } from './run.ts';
+import { changedMeanwhile, checkRemote, keepCopy } from './safeguard.ts';
+import { type FileState, isAsScanned, localState, remoteState, trustedStamp } from './stamps.ts';
+import { parentOf } from './tree.ts';
 
 /** Sends under a temporary name, checks, keeps the old version and renames. `isKept` says that is done already. */
 export async function upload(run: Run, pair: Pair, { isKept = false } = {}): Promise<void> {
@@ -23,15 +24,15 @@ export async function upload(run: Run, pair: Pair, { isKept = false } = {}): Pro
   try {
     const checkTarget = (): Promise<void> => checkRemote(run, target, old);
     const { hash, stored } = await store(run, source, local, temporary, old ? undefined : checkTarget);
-    if (localState(statSync(source)).stamp !== local.stamp) throw changedMeanwhile('local');
+    if (localState(statSync(source)).stamp !== local.stamp) throw changedMeanwhile('local', local);
     if (old) {
       if (!isKept) await keepCopy(run, 'remote', pair, 'replaced');
       await allDone([checkTarget(), old.mode === undefined ? undefined : remote.setMode(temporary.path, old.mode)]);
     }
     await publish(run, temporary.path, stored, pair);
     const { stamp, settlesAt } = remoteState(stored);
-    const agreed = { size: local.size, hash, local: local.settlesAt && hash ? '' : local.stamp, remote: stamp };
-    run.lastRun.agree(path, agreed, hash ? settlesAt : 0);
+    const agreed = { size: local.size, hash, local: hash ? trustedStamp(local) : local.stamp, remote: stamp };
+    run.lastRun.agree(path, agreed, settlesAt);
     if (hash) run.safe.add(hash);
   } catch (error) {
     if (!isPassing(error) || local.size < RESUME_BYTES) await remote.remove(temporary.path).catch(() => {});
@@ -74,7 +75,7 @@ async function store(
     }
     const [stored] = await allDone([remote.stat(temporary.path, { expected: true, setTime: time }), alongside?.()]);
     if (stored?.size !== size) {
-      if (statSync(source).size !== size) throw changedMeanwhile('local');
+      if (statSync(source).size !== size) throw changedMeanwhile('local', local);
       mayResume = false;
       throw new Trouble(
         'interrupted',
@@ -98,7 +99,7 @@ async function publish(run: Run, temporary: string, stored: RemoteFile, { path, 
     ifRefused(error);
     // The connection may have dropped just after the rename was done.
     if (!(await remote.stat(temporary))) {
-      if (isAsScanned(await remote.stat(target), remoteState(stored))) return;
+      if (isAsScanned(await remote.stat(target), stored)) return;
       throw error;
     }
     if (!old) throw error;

@@ -159,7 +159,7 @@ test('with a full disk here, nothing is replaced or deleted that the trash canno
       ],
       { home, env: { XDG_DATA_HOME: small } },
     );
-  expect((await onSmallDisk(local, url)).stdout).toMatch(/film.bin.*the disk is full/);
+  expect((await onSmallDisk(local, url)).stdout).toMatch(/film.bin.*not replaced.*the disk is full/);
   expect(holdsFilm(remote)).toEqual([true, false]);
   expect((await onSmallDisk(url, 'small/copy')).stdout).toMatch(/film.bin.*the disk is full.*\n.*\nother\n$/);
 });

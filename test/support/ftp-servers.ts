@@ -1,10 +1,11 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { makeCertificate } from './certificate.ts';
 import { scratch } from './scratch.ts';
 
 export interface FtpOptions {
@@ -80,18 +81,10 @@ const JAIL = `cd "$1"; mkdir site; mount --bind "$2" site
 for f in usr lib lib64; do if [ -d /$f ]; then mkdir $f; mount --bind -o ro /$f $f; fi; done
 exec /usr/sbin/chroot . /usr/sbin/vsftpd /vsftpd.conf`;
 
-let certificate: string | undefined;
-
+/** One file with both the key and the certificate, as both servers take it. */
 function selfSigned() {
-  if (certificate) return certificate;
-  certificate = join(scratch(), 'certificate.pem');
-  const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN=localhost';
-  const names = ['-addext', 'subjectAltName=IP:127.0.0.1,DNS:localhost'];
-  writeFileSync(
-    certificate,
-    execFileSync('openssl', [...request.split(' '), ...names, '-keyout', '-'], { stdio: 'pipe' }),
-  );
-  return certificate;
+  const { key, cert } = makeCertificate();
+  return join(scratch({ 'both.pem': Buffer.concat([cert, key]) }), 'both.pem');
 }
 
 export async function freePort() {

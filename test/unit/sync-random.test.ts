@@ -17,7 +17,7 @@ const side = fc.constantFrom('local', 'remote');
 const path = fc.constantFrom('a.txt', 'b.txt', 'd/c.txt', 'd/e/f');
 const events = fc.array(
   fc.oneof(
-    { weight: 4, arbitrary: fc.record({ kind: fc.constant('write'), side, path }) },
+    { weight: 4, arbitrary: fc.record({ kind: fc.constant('write'), side, path, dated: fc.noBias(fc.nat(19)) }) },
     { weight: 1, arbitrary: fc.record({ kind: fc.constant('remove'), side, path }) },
     {
       weight: 3,
@@ -97,10 +97,15 @@ test.each([
         }
         const folder = pair[event.side];
         fresh.delete(filesIn(folder)[event.path]);
-        // All of one size and mostly within one second, which is the hardest to tell apart.
+        // All of one size, and dated in no order. A few are dated now, which a sync has to wait out.
         const text = String(++version).padStart(5, '0');
         if (event.kind === 'remove') rmSync(join(folder, event.path), { force: true });
-        else writeFiles(folder, { [event.path]: text });
+        else
+          writeFiles(
+            folder,
+            { [event.path]: text },
+            event.dated ? new Date(1e12 + event.dated * 1e8 + version * 1e3) : undefined,
+          );
         if (event.kind === 'write') fresh.add(text);
       }
       const calm = { direction: 'both', mishap: 'none', after: 0 };
