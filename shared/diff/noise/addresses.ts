@@ -31,7 +31,8 @@ function looksRandom(value: string): boolean {
 /** Cloudflare writes a mail address as hex, under a key that is new each time. */
 export function unscrambleMail(hex: string): string {
   const [key = 0, ...bytes] = Array.from(hex.matchAll(/../g), ([pair]) => Number.parseInt(pair, 16));
-  return new TextDecoder().decode(Uint8Array.from(bytes, (byte) => byte ^ key));
+  // What it scrambles is the page's source, which may spell the address in character references.
+  return decodeHTMLStrict(new TextDecoder().decode(Uint8Array.from(bytes, (byte) => byte ^ key)));
 }
 
 /** A stand-in for pages whose own address is unknown. */
@@ -39,13 +40,14 @@ const NOWHERE = 'http://page.invalid/';
 
 /** Where a link or image really points: absolute, in one spelling, and without noise. Empty when it goes nowhere. */
 export function meaningOfAddress(address: string, base: string): string {
-  // Some sites scramble a mail address into character references, and then escape those once more.
-  const text = (address.includes('&#') ? decodeHTMLStrict(address) : address).trim();
+  const text = address.trim();
   if (text.startsWith('#')) return isGeneratedId(text.slice(1)) ? '' : text;
   if (/^data:/i.test(text)) return `embedded file ${hashOf(text).toString(16)}`;
   const url = URL.parse(text, base || NOWHERE);
   if (!url) return text;
   if (url.protocol === 'javascript:' || url.protocol === 'blob:') return '';
+  // Some sites scramble a mail address into character references, and then escape those once more.
+  if (url.protocol === 'mailto:') return decodeHTMLStrict(unescaped(url.href, decodeURIComponent));
   if (url.pathname.endsWith('/cdn-cgi/l/email-protection'))
     return url.hash && `mailto:${unscrambleMail(url.hash.slice(1))}`;
   if (url.username || url.password) Object.assign(url, { username: '', password: '' });
@@ -86,12 +88,10 @@ function query(parameters: URLSearchParams): string {
   return spelled.length > 0 ? `?${spelled.join('&')}` : '';
 }
 
-function unescaped(text: string): string {
+function unescaped(text: string, decode = decodeURI): string {
   if (!text.includes('%')) return text;
   try {
-    return (text.startsWith('mailto:') ? decodeURIComponent(text) : decodeURI(text)).replace(/%[\da-f]{2}/gi, (code) =>
-      code.toUpperCase(),
-    );
+    return decode(text).replace(/%[\da-f]{2}/gi, (code) => code.toUpperCase());
   } catch {
     return text;
   }

@@ -101,12 +101,13 @@ describe('silent on', () => {
       link('#tab-8f3a1') + link('javascript:go(1)'),
       link('#tab-c07d2') + link('javascript:go(2)'),
     ],
-    ['a twice-escaped mail address', link('mailto:&amp;#97;@b.test'), link('mailto:a&amp;#x40;b.test')],
+    ['a twice-escaped mail address', link('mailto:&amp;#97;@b.test'), link('mailto:a%26%23x40%3Bb.test')],
     [
       'a mail address that became scrambled',
       '<p>Mail a@b.c</p>',
       '<p>Mail <span data-cfemail="107150723e73">[email protected]</span></p>',
     ],
+    ['a mail address scrambled twice', link('/cdn-cgi/l/email-protection#10363329272b50723e73'), link('mailto:a@b.c')],
     [
       'an age in words',
       '<p>Posted less than a minute ago by Ann</p>',
