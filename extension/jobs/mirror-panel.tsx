@@ -1,7 +1,6 @@
 import './mirror-panel.css';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { folderOf } from '../../shared/job/browser-job.ts';
 import { describeScope, hasLevels, MIRROR_MODES, type MirrorMode } from '../../shared/job/mirror-mode.ts';
 import type { JobView } from '../../shared/job/saved-job.ts';
 import { withoutFragment } from '../../shared/net/address.ts';
@@ -56,8 +55,8 @@ function Started({ view, onAnother }: JobProps & { onAnother(): void }): VNode {
     <>
       <div class="row">
         <StateBadge view={view} />
-        <span class="grow clipped hint" title={folderOf(view.job)}>
-          {folderOf(view.job).replace(/^.*(?=[\\/]Sitewake[\\/])/, '~')}
+        <span class="grow clipped hint" title={view.place}>
+          {view.place}
         </span>
       </div>
       <JobStatus view={view} />

@@ -11,7 +11,7 @@ export const HOST_FOLDER: string = join(DATA_FOLDER, 'host');
 /** What browsers start. They give it a bare PATH, so it names Node in full. */
 export const WRAPPER: string = join(HOST_FOLDER, ON_WINDOWS ? 'sitewake-host.cmd' : 'sitewake-host');
 
-function quoted(word: string): string {
+export function shellWord(word: string): string {
   if (ON_WINDOWS) return `"${word}"`;
   return /^[\w/.+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
@@ -20,10 +20,10 @@ function quoted(word: string): string {
 export function bareCommand(): string {
   const folders = ['XDG_CONFIG_HOME', 'XDG_DATA_HOME'].flatMap((name) => {
     const value = process.env[name];
-    return value && !ON_WINDOWS ? `${name}=${quoted(value)}` : [];
+    return value && !ON_WINDOWS ? `${name}=${shellWord(value)}` : [];
   });
   const settings = folders.length > 0 ? ['/usr/bin/env', ...folders] : [];
-  return [...settings, quoted(process.execPath), quoted(COMMAND_FILE)].join(' ');
+  return [...settings, shellWord(process.execPath), shellWord(COMMAND_FILE)].join(' ');
 }
 
 export async function writeWrapper(): Promise<void> {

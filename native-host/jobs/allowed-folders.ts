@@ -9,6 +9,7 @@ import { withLock } from '../files/lock.ts';
 import { ifMissing } from '../files/system-error.ts';
 import { writeWhole } from '../files/write.ts';
 import { COMMAND_FILE } from '../install/own-files.ts';
+import { shellWord } from '../install/wrapper.ts';
 
 const FILE = join(CONFIG_FOLDER, 'allowed-folders.json');
 const FORMAT: StoredFormat<{ folders: string[] }> = {
@@ -62,7 +63,7 @@ export async function allowedPlace(typed: string): Promise<string> {
   const real = await realPlace(placeOf(typed));
   const roots = [await realPlace(LIBRARY_FOLDER), ...(await grantedFolders())];
   if (!roots.some((root) => holds(root, real))) {
-    const grant = `To allow it, run this in a terminal: sitewake allow "${real}"`;
+    const grant = `To allow it, run this in a terminal: sitewake allow ${shellWord(real)}`;
     throw new Trouble(
       'not-allowed',
       `Jobs from the browser may not use ${real}, which is outside ${LIBRARY_FOLDER}. ${grant}`,

@@ -4,7 +4,7 @@ const ADVICE: readonly (readonly [command: string, form: string])[] = [
   ['add --plain, or TLS=NO in a WEBUTIL.INI', 'allow that under "More options"'],
   ['name it with --allow', 'use "sitewake sync" in a terminal, with --allow'],
   ['as in --charset windows-1252', 'such as windows-1252, under "More options"'],
-  ['pin it: --pin', 'trust it after "Test connection". Its fingerprint is'],
+  ['pin it: --pin', 'you can trust it in the connection test. Its fingerprint is'],
   ['use --ignore-robots', 'tick "Ignore robots.txt" under "More options"'],
   ['set --max-pages', 'set "Most pages" under "More options"'],
 ];

@@ -1,7 +1,6 @@
 import { formatFtpUrl } from '../net/ftp-address.ts';
 import { count } from '../text/format.ts';
-import type { BrowserJob } from './browser-job.ts';
-import type { JobState } from './saved-job.ts';
+import type { JobState, JobView } from './saved-job.ts';
 
 export const STATE_NAMES: Readonly<Record<JobState, string>> = {
   new: 'Not run yet',
@@ -14,11 +13,10 @@ export const STATE_NAMES: Readonly<Record<JobState, string>> = {
   stopped: 'Stopped',
 };
 
-/** From where to where, such as `https://example.org/ → /home/ann/Sitewake/example.org`. */
-export function describeRoute(job: BrowserJob): string {
-  if (job.kind === 'mirror')
-    return `${job.urls.length > 1 ? count(job.urls.length, 'page') : job.urls[0]} → ${job.folder}`;
+/** From where to where, such as `https://example.org/ → ~/Sitewake/example.org`. */
+export function describeRoute({ job, place }: JobView): string {
+  if (job.kind === 'mirror') return `${job.urls.length > 1 ? count(job.urls.length, 'page') : job.urls[0]} → ${place}`;
   const remote = formatFtpUrl(job.server, job.remote);
-  if (job.direction === 'download') return `${remote} → ${job.local}`;
-  return `${job.local} ${job.direction === 'both' ? '↔' : '→'} ${remote}`;
+  if (job.direction === 'download') return `${remote} → ${place}`;
+  return `${place} ${job.direction === 'both' ? '↔' : '→'} ${remote}`;
 }

@@ -62,6 +62,8 @@ export type Live = v.InferOutput<typeof liveSchema>;
 /** A saved job as the extension sees it: without secrets, and without the lists of its last run. */
 export interface JobView extends Omit<SavedJob, 'lastRun'> {
   readonly lastRun?: Omit<Run, 'failed' | 'skipped'>;
+  /** Its folder as people write it, with `~` for the home folder. */
+  readonly place: string;
   readonly hasPassword: boolean;
   /** A mirror that can be opened. */
   readonly hasCopy: boolean;

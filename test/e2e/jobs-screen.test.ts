@@ -106,7 +106,7 @@ test('a WEBUTIL.INI becomes jobs once, and a fault in it is named with its line'
   await sees(page, 'Imported 2 jobs');
   await sees(page, 'whatever the flag NIGHT');
   await press(page, 'Close');
-  await sees(rowOf(page, 'Old files'), `${home}/Sitewake/c/files → ftp://ann@ftp.old.test`);
+  await sees(rowOf(page, 'Old files'), '~/Sitewake/c/files → ftp://ann@ftp.old.test');
   await importIni(ini);
   await sees(page, 'Imported 0 jobs');
   await page.close();

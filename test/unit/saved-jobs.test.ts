@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { folderFor } from '../../shared/job/mirror-mode.ts';
-import { sitewake } from '../support/command.ts';
+import { SITEWAKE, sitewake, start } from '../support/command.ts';
 import { startPyftpdlib } from '../support/ftp-servers.ts';
 import { startHost } from '../support/host.ts';
 import { jobFile, patchJob, startStallingSite } from '../support/saved-jobs.ts';
@@ -58,7 +58,7 @@ describe('the host is narrow', () => {
     ]) {
       await expect(save(mirror({ folder })), folder).rejects.toMatchObject({ code: 'not-allowed' });
     }
-    await expect(call('jobs.plan', { job: sync({ local: '~/www' }) })).rejects.toThrow(`sitewake allow "${home}/www"`);
+    await expect(call('jobs.plan', { job: sync({ local: '~/www' }) })).rejects.toThrow(`sitewake allow ${home}/www`);
 
     expect((await command('allow', 'www')).status).toBe(0);
     const { id, job } = await save(mirror({ folder: 'link/copy' }));
@@ -80,12 +80,35 @@ describe('the host is narrow', () => {
     expect(existsSync(join(ftp.root, 'swapped'))).toBe(false);
   });
 
-  test("no grant covers Sitewake's own files, a file or a missing folder", async () => {
+  test('the advice to allow a folder works when pasted, whatever its name, and before it exists', async () => {
+    const { home, save } = host();
+    const job = mirror({ folder: `~/Ann's $(echo new) "copy"` });
+    const advice = await save(job).catch(({ message }) => message.split('terminal: sitewake')[1]);
+    await start('sh', ['-c', `"$0" "$1" ${advice}`, process.execPath, SITEWAKE], { home });
+    expect((await save(job)).place).toBe(job.folder);
+  });
+
+  test("no grant covers Sitewake's own files, or a file", async () => {
     const { command } = host(scratch({ 'notes.txt': '' }));
-    const refusals = await Promise.all(['.', 'notes.txt', 'typo'].map((folder) => command('allow', folder)));
+    const refusals = await Promise.all(['.', 'notes.txt'].map((folder) => command('allow', folder)));
     expect(refusals.map(({ status, stderr }) => [status, stderr])).toEqual(
-      ['own files', 'not a folder', 'no such file'].map((cause) => [2, expect.stringContaining(cause)]),
+      ['own files', 'not a folder'].map((cause) => [2, expect.stringContaining(cause)]),
     );
+  });
+
+  test('a link inside the folder leads neither a mirror nor a sync out of it', async () => {
+    const { home, save, call } = host(scratch({ 'Sitewake/both/a.txt': 'A', 'private/diary.txt': 'Dear diary' }));
+    symlinkSync(join(home, 'private'), join(home, 'Sitewake/both/inner'));
+    Object.assign(site.routes, {
+      '/linked': '<title>Top</title><a href=inner/x.html>In</a>',
+      '/inner/x.html': '<p>Inside',
+    });
+    await call('jobs.run', await save(sync({ local: 'both', remote: 'linked' })));
+    await call('jobs.run', await save(mirror({ urls: [site.url('/linked')], folder: 'both' })));
+    expect([readdirSync(join(ftp.root, 'linked')), readdirSync(join(home, 'private'))]).toEqual([
+      ['a.txt'],
+      ['diary.txt'],
+    ]);
   });
 
   test('options that read other files or drop a guard are refused', async () => {
@@ -245,6 +268,18 @@ describe('stored files', () => {
       unreadable: [expect.stringContaining('newer Sitewake'), expect.stringContaining('damaged')],
     });
     expect(readFileSync(jobFile(home, 'aaaaaaaa'), 'utf8')).toBe(newer);
+  });
+
+  test('when nothing can be written, a run names the cause and the job is as it was', async () => {
+    const { home, save, command } = host();
+    const { id } = await save(mirror());
+    const before = readFileSync(jobFile(home, id), 'utf8');
+    const full = await start('sh', ['-c', 'ulimit -f 0; exec "$0" "$1" jobs --run', process.execPath, SITEWAKE], {
+      home,
+    });
+    expect(full).toMatchObject({ status: 1, stderr: expect.stringMatching(/^Harbour: .*disk/) });
+    expect(readFileSync(jobFile(home, id), 'utf8')).toBe(before);
+    expect((await command('jobs', '--run')).status).toBe(0);
   });
 
   test('a deleted job, with its password, is cleared away once Undo is past', async () => {

@@ -100,7 +100,7 @@ function Details(details: JobDetails): VNode {
       <section class="card stack">
         <div class="row">
           <StateBadge view={view} />
-          <span class="muted job-route">{describeRoute(job)}</span>
+          <span class="muted job-route">{describeRoute(view)}</span>
         </div>
         <JobStatus view={view} />
         {!live &&

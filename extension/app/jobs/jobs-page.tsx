@@ -34,8 +34,8 @@ function JobRow({ view }: JobProps): VNode {
           <StateBadge view={view} />
           {view.everyMs > 0 && <span class="hint">{describeInterval(view.everyMs)}</span>}
         </div>
-        <p class="hint clipped" title={describeRoute(view.job)}>
-          {describeRoute(view.job)}
+        <p class="hint clipped" title={describeRoute(view)}>
+          {describeRoute(view)}
         </p>
         <JobStatus view={view} />
       </div>
@@ -74,7 +74,7 @@ export function JobsPage(): VNode {
   }
   const all = list?.jobs ?? [];
   const sought = search.trim().toLowerCase();
-  const found = all.filter(({ name, job }) => `${name} ${describeRoute(job)}`.toLowerCase().includes(sought));
+  const found = all.filter((view) => `${view.name} ${describeRoute(view)}`.toLowerCase().includes(sought));
   const [shown, more] = usePortion(found);
   const actions = (
     <>

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { Trouble } from '../../../shared/trouble.ts';
 import { LIBRARY_FOLDER } from '../../files/folders.ts';
+import { ifMissing } from '../../files/system-error.ts';
 import { changeGrants, grantedFolders, realPlace, refuseOwnFolders } from '../../jobs/allowed-folders.ts';
 import { say } from '../print.ts';
 
@@ -18,10 +19,11 @@ export function define(command: Command): void {
 }
 
 async function grant(folder: string): Promise<void> {
-  if (!(await stat(folder)).isDirectory()) throw new Trouble('not-a-folder', `${folder} is a file, not a folder.`);
+  const found = await stat(folder).catch(ifMissing);
+  if (found && !found.isDirectory()) throw new Trouble('not-a-folder', `${folder} is a file, not a folder.`);
   await refuseOwnFolders(folder);
   await changeGrants((folders) => [...new Set([...folders, folder])]);
-  say(`Jobs from the browser may now read and write ${folder}.`);
+  say(`Jobs from the browser may now read and write ${folder}${found ? '' : ', which does not exist yet'}.`);
 }
 
 async function takeBack(folder: string): Promise<void> {

@@ -65,11 +65,11 @@ function runEach(jobs: readonly SavedJob[], ifDue = false): Promise<SavedJob[]> 
 }
 
 function describe(view: JobView): string {
-  const { id, name, job, lastRun, everyMs, dueAt } = view;
+  const { id, name, lastRun, everyMs, dueAt } = view;
   const now = Date.now();
   const lines = [
     `${id}  ${name}  [${STATE_NAMES[stateOf(view)]}]`,
-    describeRoute(job),
+    describeRoute(view),
     lastRun && `Last run ${formatRelative(lastRun.endedAt, now)}: ${lastRun.text}`,
     dueAt && `Every ${formatDuration(everyMs)}, ${dueAt > now ? `next ${formatRelative(dueAt, now)}` : 'due now'}`,
   ];

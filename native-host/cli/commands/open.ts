@@ -11,7 +11,8 @@ import { writeWrapper } from '../../install/wrapper.ts';
 import { say, warn } from '../print.ts';
 
 const CHROMIUMS = BROWSERS.filter(({ family }) => family === 'chromium');
-const WITHOUT_BROWSER = 'The commands need no browser: try "sitewake --help" (in a checkout, "npx . --help").';
+const WITHOUT_BROWSER =
+  'The commands need no browser: try "sitewake --help" (in a checkout, "node dist/host/sitewake.js --help").';
 
 export function define(command: Command): void {
   command
