@@ -1,7 +1,8 @@
 import { latin1fromString, latin1toString } from '@exodus/bytes/single-byte.js';
 import mime from 'mime/lite';
+import { declaredEncoding } from '../../shared/page/decode.ts';
 import { wordIn } from '../../shared/page/links/attributes.ts';
-import { asMarkedUtf8, declaredEncoding } from '../../shared/page/links/byte-view.ts';
+import { asMarkedUtf8 } from '../../shared/page/links/byte-view.ts';
 import { scanTags, type Tag } from '../../shared/page/links/tags.ts';
 import type { Link, PageLinks } from '../../shared/page/links.ts';
 import { mediaTypeOf } from '../../shared/page/snapshot.ts';
@@ -41,7 +42,7 @@ export function singleFile(main: Part, gathered: Gathered): Uint8Array {
     enclosing.add(part);
     let bytes = localPage(part, page, gathered, (target, link) => {
       if (!link.needed) return target === part ? '' : undefined;
-      return isImport(page, link) ? target.url : inline(target);
+      return isImport(page, link) || isUse(page, link) ? target.url : inline(target);
     });
     if (page.syntax === 'html') {
       const imports = importedModules(part, gathered).map((module) => [module.url, inline(module)]);
@@ -75,6 +76,11 @@ function typeOf({ page, contentType, url }: Part): string {
 /** Modules may import each other in a ring, so they keep their addresses, and an import map leads to their content. */
 function isImport({ syntax }: PageLinks, { kind }: Link): boolean {
   return syntax === 'module' && kind === 'module';
+}
+
+/** `<use>` cannot reach a data URL. Its drawing moves into the page instead. */
+function isUse({ syntax, source }: PageLinks, { reference: { tagAt } }: Link): boolean {
+  return syntax === 'html' && tagAt !== undefined && /^<use\s/i.test(source.slice(tagAt, tagAt + 5));
 }
 
 function importedModules(top: Part, gathered: Gathered): Part[] {

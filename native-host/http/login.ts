@@ -10,5 +10,3 @@ export function proxyHeaders(proxy: URL): Record<string, string> {
 export function belongsTo(url: URL, owner: URL): boolean {
   return url.host === owner.host && (url.protocol === owner.protocol || (url.protocol === 'https:' && !url.port));
 }
-
-export { loginOf };
