@@ -2,15 +2,31 @@ import { createContext, Script } from 'node:vm';
 import { findMatches, MATCH_MS, type Matcher, runawayRegex } from '../../shared/regex/matcher.ts';
 import { codeOf } from '../../shared/trouble.ts';
 
+/** Each timeout starts a thread, which costs more than most matches. So those that begin within this time share one. */
+const SHARED_MS = 20;
+
 const context = createContext();
 const script = new Script('work()');
+const waiting: { run(): void; fail(error: unknown): void }[] = [];
 
-/** A script's timeout is the one thing in Node that interrupts a match without the cost of a thread. */
-export const hostMatcher: Matcher = async (pattern, text) => {
-  context.work = () => findMatches(pattern, text);
+function runWaiting(): void {
+  const until = performance.now() + SHARED_MS;
+  context.work = (): void => {
+    do {
+      waiting[0]?.run();
+      waiting.shift();
+    } while (waiting.length > 0 && performance.now() < until);
+  };
   try {
-    return script.runInContext(context, { timeout: MATCH_MS });
+    script.runInContext(context, { timeout: MATCH_MS });
   } catch (error) {
-    throw codeOf(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? runawayRegex() : error;
+    waiting.shift()?.fail(codeOf(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? runawayRegex() : error);
   }
-};
+  if (waiting.length > 0) setImmediate(runWaiting);
+}
+
+/** A script's timeout is the one thing in Node that interrupts a match in place. */
+export const hostMatcher: Matcher = (pattern, text) =>
+  new Promise((resolve, fail) => {
+    if (waiting.push({ run: () => resolve(findMatches(pattern, text)), fail }) === 1) setImmediate(runWaiting);
+  });

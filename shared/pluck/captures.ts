@@ -19,7 +19,15 @@ interface FieldPattern {
   readonly groupsOf: ReadonlyMap<string, readonly number[]>;
 }
 
-export function compileRegex({ regex = '', fields = [] }: Recipe): FieldPattern {
+const compiled = new WeakMap<Recipe, FieldPattern>();
+
+export function compileRegex(recipe: Recipe): FieldPattern {
+  const known = compiled.get(recipe) ?? translate(recipe);
+  compiled.set(recipe, known);
+  return known;
+}
+
+function translate({ regex = '', fields = [] }: Recipe): FieldPattern {
   const pattern = translatePerl(regex);
   const groups = pattern.groups.length > 0 ? pattern.groups : [{ index: 0, name: fields[0] ?? 'text' }];
   const given = groups.flatMap(({ name }) => name ?? []);

@@ -31,6 +31,8 @@ export function paced(fetcher: Fetcher, { obey = false, signal }: { obey?: boole
         } finally {
           turn.end();
         }
+        // The next request goes out before the work on this page begins.
+        await new Promise((resolve) => setTimeout(resolve));
       }
       const discard = (): void => {
         reply.discard();

@@ -1,5 +1,12 @@
 import { select } from '../page/select.ts';
-import { attributeOf, childrenOf, isElement, type PageDocument, type PageElement } from '../page/tree.ts';
+import {
+  attributeOf,
+  childrenOf,
+  isElement,
+  type PageDocument,
+  type PageElement,
+  type PageNode,
+} from '../page/tree.ts';
 import { MOST_MATCHES, tooManyMatches } from '../regex/matcher.ts';
 import type { Captures } from './captures.ts';
 import { isAddressField, PLAIN_PARTS, type Recipe } from './target.ts';
@@ -30,29 +37,54 @@ export function spanOf(source: string, element?: PageElement, attribute?: string
   return [-1, -1];
 }
 
+function firstWithin(root: PageNode, holds: (element: PageElement) => unknown): PageElement | undefined {
+  for (const child of childrenOf(root)) {
+    const found = isElement(child) && (holds(child) ? child : firstWithin(child, holds));
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** The first match below a root. A selector of one step means the same everywhere, so it is run just once. */
+function finderOf(selector: string, tree: PageDocument): (root: PageNode) => PageElement | undefined {
+  if (/[\s>+~]|:scope/.test(selector)) return (root) => select(root, selector)[0];
+  const all = new Set(select(tree, selector));
+  return (root) => firstWithin(root, (element) => all.has(element));
+}
+
 /** `h2 a@href` is within the item, `+ dd` within the element after it, and `@title` is the item's own. */
-function partFinder(name: string, from: string, source: string): (item: PageElement) => [number, number] {
+function partFinder(
+  name: string,
+  from: string,
+  source: string,
+  tree: PageDocument,
+): (item: PageElement) => [number, number] {
   const [, onward = '', within = '', named] = /^((?:\s*\+)*)\s*(.*?)(?:@([\w:-]+))?$/s.exec(from.trim()) ?? [];
   const distance = onward.split('+').length - 1;
+  const find = within.trim() && finderOf(within.trim(), tree);
   const wanted = named ? [named.toLowerCase()] : isAddressField(name) ? ['href', 'src'] : [];
-  const attributeIn = (element: PageElement): string | undefined =>
-    wanted.find((attribute) => attributeOf(element, attribute) !== undefined);
   return (item) => {
     const root = siblingOf(item, distance);
-    if (!root) return [-1, -1];
     // Under a stand-in parent, the selector may name the sibling itself.
-    const scope = distance > 0 ? ({ nodeName: '#document', childNodes: [root] } as unknown as PageDocument) : root;
-    const found = within.trim() ? select(scope, within) : [root];
-    if (wanted.length === 0) return spanOf(source, found[0]);
-    const holder =
-      found.find(attributeIn) ?? (found[0] && select(found[0], `[${wanted[0]?.replaceAll(':', '\\:')}]`)[0]);
-    return spanOf(source, holder, holder && attributeIn(holder));
+    const scope = distance > 0 ? ({ nodeName: '#document', childNodes: [root] } as unknown as PageDocument) : item;
+    const found = root && find ? find(scope) : root;
+    if (!found || wanted.length === 0) return spanOf(source, found);
+    // A link may be inside what was named, or around it.
+    for (const attribute of wanted) {
+      const has = (element: PageElement): boolean => attributeOf(element, attribute) !== undefined;
+      let holder = has(found) ? found : firstWithin(found, has);
+      for (let up = found.parentNode; !holder && attribute === 'href' && up && isElement(up); up = up.parentNode) {
+        if (has(up)) holder = up;
+      }
+      if (holder) return spanOf(source, holder, attribute);
+    }
+    return [-1, -1];
   };
 }
 
 export function captureBySelector({ selector = '', parts }: Recipe, source: string, tree: PageDocument): Captures {
   const wanted = parts?.length ? parts : PLAIN_PARTS;
-  const finders = wanted.map(({ name, from }) => partFinder(name, from, source));
+  const finders = wanted.map(({ name, from }) => partFinder(name, from, source, tree));
   const items = select(tree, selector);
   if (items.length > MOST_MATCHES) throw tooManyMatches();
   return {

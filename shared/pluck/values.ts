@@ -5,7 +5,7 @@ import { IGNORE_TOKENS } from './tokens.ts';
 
 /** The tags that part no words. */
 export const INLINE =
-  /^(?:a|abbr|b|bd[io]|big|cite|code|del|em|font|i|ins|kbd|mark|nobr|q|s|samp|small|span|strong|su[bp]|time|tt|u|var|wbr)$/i;
+  /^(?:a|abbr|acronym|b|bd[io]|big|cite|code|data|del|dfn|em|font|i|ins|kbd|mark|nobr|q|s|samp|small|span|strike|strong|su[bp]|time|tt|u|var|wbr)$/i;
 const UNREAD = /^(?:script|style|svg|template)$/i;
 
 /** One line, without what could steer a terminal or turn the text around. */

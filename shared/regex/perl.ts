@@ -125,6 +125,8 @@ class Translation extends PerlReader {
 
   private atom(): string {
     const start = this.at;
+    const plain = this.take(/[\w<>="'/ -]/y)?.[0];
+    if (plain) return this.cased(literal(plain.charCodeAt(0)), start);
     for (const [syntax, name] of REFUSED) {
       const found = this.take(syntax);
       if (found) this.fail(`${found[0]} (${name}) is not supported.`, start);

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { scoreClicks } from '../support/clicking.ts';
 import { LIST_PAGES, type ListPage } from '../support/list-pages.ts';
 import { PAGES_ASIDE } from '../support/list-pages-aside.ts';
+import { MORE_LIST_PAGES } from '../support/more-list-pages.ts';
 import { DOCS } from './debian-docs.ts';
 import { report } from './measure.ts';
 
@@ -12,23 +13,19 @@ const real = (truths: Record<string, string>): Record<string, ListPage> =>
   );
 
 const SETS = {
-  'tuned on': {
+  'seen while tuning': {
     ...LIST_PAGES,
+    ...MORE_LIST_PAGES,
     ...real({
       [`${DOCS.python}/library/index.html`]: 'li.toctree-l1 > a',
       [`${DOCS.python}/tutorial/index.html`]: 'li.toctree-l2 > a',
+      [`${DOCS.python}/glossary.html`]: 'dl.glossary > dt',
       [`${DOCS.python}/py-modindex.html`]: 'table.modindextable td > a',
       [`${DOCS.postgresql}/sql-commands.html`]: 'dl.toc .refentrytitle a',
       [`${DOCS.postgresql}/errcodes-appendix.html`]: 'tbody td:first-child > code.literal',
       [`${DOCS.apache}/en/mod/directives.html`]: '#directive-list li a',
       [`${DOCS.apache}/en/mod/index.html`]: 'dl dt a',
-    }),
-  },
-  'kept aside': {
-    ...PAGES_ASIDE,
-    ...real({
       [`${DOCS.python}/howto/index.html`]: '.toctree-wrapper li > a',
-      [`${DOCS.python}/glossary.html`]: 'dl.glossary > dt',
       [`${DOCS.python}/genindex.html`]: '.genindex-jumpbox > p:first-child a',
       [`${DOCS.python}/library/functions.html`]: 'table.docutils .line > a',
       [`${DOCS.postgresql}/release.html`]: 'dl.toc .sect1 > a',
@@ -37,6 +34,34 @@ const SETS = {
       [`${DOCS.apache}/en/mod/core.html`]: '#toc li a',
       [`${DOCS.apache}/en/mod/quickreference.html`]: 'table.qref tr > td:first-child > a',
       [`${DOCS.apache}/en/programs/index.html`]: 'dl dt a',
+      [`${DOCS.python}/index.html`]: 'a.biglink',
+      [`${DOCS.python}/faq/general.html`]: 'nav.contents li li li a',
+      [`${DOCS.python}/library/exceptions.html`]: 'dl.exception > dt > .descname',
+      [`${DOCS.python}/download.html`]: 'table.docutils td:first-child',
+      [`${DOCS.postgresql}/acronyms.html`]: 'dt acronym',
+      [`${DOCS.postgresql}/biblio.html`]: '.biblioentry > p > .title',
+      [`${DOCS.postgresql}/datatype.html`]: 'table.table tbody td:first-child',
+      [`${DOCS.apache}/en/glossary.html`]: 'dl > dt > a:first-child',
+      [`${DOCS.apache}/en/howto/index.html`]: 'dl > dt',
+    }),
+  },
+  'kept aside': {
+    ...PAGES_ASIDE,
+    ...real({
+      [`${DOCS.python}/whatsnew/index.html`]: 'li.toctree-l1 > a',
+      [`${DOCS.python}/c-api/stable.html`]: '#contents-of-limited-api li a',
+      [`${DOCS.python}/library/http.html`]: '#http-status-codes tbody td:nth-child(2) code',
+      [`${DOCS.python}/library/colorsys.html`]: 'dl.function .descname',
+      [`${DOCS.python}/reference/index.html`]: 'li.toctree-l2 > a',
+      [`${DOCS.postgresql}/release-15-8.html`]: '.itemizedlist > ul > li > p:first-child',
+      [`${DOCS.postgresql}/contrib.html`]: 'dl.toc .sect1 > a',
+      [`${DOCS.postgresql}/catalogs-overview.html`]: 'table.table tbody td:first-child a',
+      [`${DOCS.postgresql}/runtime-config-logging.html`]: 'dl.variablelist > dt .varname',
+      [`${DOCS.postgresql}/glossary.html`]: '.glosslist dt .glossterm',
+      [`${DOCS.apache}/de/mod/directives.html`]: '#directive-list li a',
+      [`${DOCS.apache}/en/rewrite/flags.html`]: '#toc li a',
+      [`${DOCS.apache}/en/mod/mod_alias.html`]: '.directive-section > h2',
+      [`${DOCS.apache}/fr/misc/index.html`]: 'dl dt a',
     }),
   },
 };

@@ -1,71 +1,50 @@
-// More list pages, kept aside while the builder's rules were tuned on list-pages.ts. Do not tune on these.
+// List pages that were written after the builder's rules were tuned (model-labelled). Do not tune on these.
 import { each, framed, type ListPage, links } from './list-pages.ts';
 
 export const PAGES_ASIDE: Record<string, ListPage> = {
-  'utility classes': {
-    truth: '[role=list] a.font-semibold',
-    on: (day) =>
-      `<nav class="flex gap-4"><a class="text-sm font-semibold" href="/">Home</a></nav><div class="mx-auto max-w-2xl"><div role="list" class="divide-y">${each(day, (s) => `<div class="flex py-4 hover:bg-gray-50"><div class="w-12"><a href="/u/${s.index}"><img src="/u.png"></a></div><div class="flex-1"><a class="text-lg font-semibold md:text-xl" href="${s.url}">${s.title}</a><p class="text-sm"><a class="text-gray-500" href="/t/${s.index}">${s.subject}</a></p></div></div>`)}</div></div>`,
-  },
-  'forum with pinned threads': {
-    truth: '.topiclist.topics a.topictitle',
+  'issue tracker': {
+    truth: '.js-issue-row a.markdown-title',
     on: (day) =>
       framed(
-        `<div class="forumbg"><ul class="topiclist"><li class="header"><dl><dt>Topics</dt><dd>Replies</dd></dl></li></ul><ul class="topiclist topics">${each(day, (s) => `<li class="row bg${(s.index % 2) + 1}${s.index < 2 ? ' sticky' : ''}"><dl class="row-item ${s.index % 3 ? 'topic_read' : 'topic_read_hot'}"><dt><div class="list-inner">${s.index % 4 ? '' : `<a class="unread" href="${s.url}#new">»</a>`}<a href="${s.url}" class="topictitle">${s.title}</a> by <a href="/m/${s.index}" class="username">m${s.index}</a></div></dt><dd class="posts">${s.index}</dd></dl></li>`)}</ul></div>`,
+        `<div class="Box"><div class="Box-header d-flex"><a class="btn-link" href="?q=open">Open</a></div><div aria-label="Issues" role="group">${each(day, (s) => `<div id="issue_${s.id}" class="Box-row p-0 js-issue-row${s.index % 3 ? '' : ' Box-row--unread'}"><div class="d-flex"><div class="pt-2"><svg class="octicon"><path d="M0 0"/></svg></div><div class="flex-auto p-2"><a id="issue_${s.id}_link" class="Link--primary h4 markdown-title" href="${s.url}">${s.title}</a>${s.index % 2 ? '<span class="lh-default"><a class="IssueLabel" href="?l=bug">bug</a></span>' : ''}<div class="text-small"><a class="Link--muted" href="/u">someone</a></div></div></div></div>`)}</div></div>`,
       ),
   },
-  'custom elements, minified': {
-    truth: 'feed-post [slot=title]',
-    on: (day) =>
-      `<app-shell><side-bar><a slot=title href=/hot>Hot</a></side-bar><post-feed>${each(day, (s) => `<feed-post id=t3_${s.id}x data-rank=${s.index}><span slot=credit><a href=/r/${s.index}>r/${s.subject}</a></span><a slot=title href=/p/${s.id}>${s.title}</a></feed-post><hr>`).replaceAll('\n', '')}</post-feed></app-shell>`,
-  },
-  'shop with microdata': {
-    truth: '.products [itemprop=name]',
+  'preprint listing': {
+    truth: 'dd .list-title',
     on: (day) =>
       framed(
-        `<ol class="breadcrumb"><li><span itemprop="name">Shop</span></li></ol><ul class="products columns-4">${each(day, (s) => `<li class="product ${s.index % 4 ? 'instock' : 'first outofstock'} product_cat-${s.subject.length}"><a\n  href="${s.url}"\n  class="product-link">${s.index % 3 ? '' : '<span class="onsale">Sale!</span>'}<span itemprop="name">${s.title}</span><span class="price">€${s.index}</span></a><a href="?add=${s.id}" class="button">Add</a></li>`)}</ul>`,
+        `<div id="dlpage"><h3>New submissions</h3><dl id='articles'>${each(day, (s) => `<dt><a name='item${s.index}'>[${s.index}]</a> <a href ="/abs/${s.id}" title="Abstract">2031.${s.id}</a> [<a href="/pdf/${s.id}">pdf</a>]</dt><dd><div class='meta'><div class='list-title mathjax'><span class='descriptor'>Title:</span> ${s.title}</div><div class='list-authors'><a href="/a">Desk</a></div></div></dd>`)}</dl></div>`,
       ),
   },
-  'numbered results with a pager': {
-    truth: '#results h3 a',
-    on: (day) =>
-      framed(
-        `<div id="results"><ol>${each(day, (s) => `<li><div><h3><a href="${s.url}" title="a > b">${s.title}</a></h3><cite>site.test</cite>${s.index % 3 ? '' : `<ul>${links('Prices', 'Hours')}</ul>`}</div></li>`)}</ol><ul class="pager">${links('1', '2')}</ul></div>`,
-      ),
-  },
-  'classless boxes': {
-    truth: 'body > div:nth-of-type(2) b',
-    on: (day) =>
-      `<div><a href="/">Start</a> <b>Board</b></div><div>${each(day, (s) => `<div><div><b>${s.title}</b></div><div>Room ${s.index}</div><div>${s.subject}</div></div>`)}</div><div>Printed daily</div>`,
-  },
-  'same teasers in main and aside': {
-    truth: 'main .teaser__link',
+  'content views': {
+    truth: '.view-notices .views-field-title a',
     on: (day) => {
-      const teaser = (s) =>
-        `<div class="teaser${s.index ? '' : ' teaser--large'}"><p class="teaser__kicker">${s.subject}</p><a class="teaser__link" href="${s.url}">${s.title}</a></div>`;
-      return framed(
-        `<div class="page"><main>${each(day, teaser)}</main><aside>${each(day + 1, teaser, 3)}</aside></div>`,
-      );
+      const row = (s) =>
+        `<div class="views-row views-row-${s.index + 1} views-row-${s.index % 2 ? 'even' : 'odd'}"><div class="views-field views-field-created"><span class="field-content">${s.index} May</span></div><div class="views-field views-field-title"><span class="field-content"><a href="${s.url}" hreflang="en">${s.title}</a></span></div></div>`;
+      const view = (name, rows) =>
+        `<div class="view view-${name} js-view-dom-id-${day}f3a9c1"><div class="view-content">${rows}</div></div>`;
+      return framed(view('notices', each(day, row)) + view('events', each(day + 1, row, 3)));
     },
   },
-  'server index': {
-    truth: 'tr:nth-child(n+4) td a',
-    on: (day) =>
-      `<h1>Index of /pub</h1><table><tr><th></th><th><a href="?C=N">Name</a></th><th><a href="?C=S">Size</a></th></tr><tr><th colspan="3"><hr></th></tr>
-<tr><td><img src="/back.gif"></td><td><a href="/">Parent Directory</a></td><td>-</td></tr>${each(day, (s) => `<tr><td><img src="/file.gif"></td><td><a href="f${s.id}.gz">f${s.id}.gz</a></td><td align="right">${s.index}K</td></tr>`)}</table>`,
-  },
-  'one-line table of rates': {
-    truth: '#rates tbody th',
+  'job board': {
+    truth: '.job h2',
     on: (day) =>
       framed(
-        `<table id="about"><tr><th>Source<td>Port office</table><table id="rates"><thead><tr><th>Berth<th>Rate<tbody>${each(day, (s) => `<tr><th scope=row>${s.subject} ${s.id}<td>${s.index}.25`).replaceAll('\n', '')}</table>`,
+        `<!-- <li class="job"><h2>Sample</h2></li> --><ul class="jobs">${each(day, (s) => `<li class="job${s.index === 3 ? ' highlighted' : ''}" data-id="${s.id}"><a href="${s.url}"><h2>\n  ${s.title}\n</h2><span class="company">${s.subject} Ltd</span></a></li>${s.index === 4 ? '<li class="signup"><h2>Get jobs by mail</h2></li>' : ''}`)}</ul>`,
       ),
   },
-  'releases with notes': {
-    truth: '.release > h2 a',
+  'events by month': {
+    truth: 'td.what a',
     on: (day) =>
       framed(
-        `<div class="releases">${each(day, (s) => `<section class="release" id="v${s.id}"><h2><a href="${s.url}">${s.subject} ${s.id}</a>${s.index ? '' : ' <span class="label">Latest</span>'}</h2><div class="notes"><h2><a href="#fixes">Fixes</a></h2><ul>${links('one', 'two')}</ul></div></section>`)}</div>`,
+        `<table class="events">${[0, 1].map((month) => `<tr><th colspan="2">Month ${month + day}</th></tr>${each(day + month, (s) => `<tr><td class="when">${s.index + 1}th</td><td class="what"><a href="${s.url}">${s.title}</a></td></tr>`, 4)}`).join('')}</table>`,
+      ),
+  },
+  'wiki list with notes': {
+    truth: '.mw-parser-output > ul > li > a:first-child',
+    on: (day) =>
+      framed(
+        `<div id="bodyContent"><div class="mw-parser-output"><p>See the <a href="/wiki/Port">port</a>.</p><ul>${each(day, (s) => `<li><a href="${s.url}"${s.index % 4 === 2 ? ' class="mw-redirect"' : ''} title="${s.subject}">${s.title}</a>, in <a href="/wiki/Town">town</a><sup class="reference"><a href="#n">[${s.index}]</a></sup></li>`)}</ul><div class="navbox"><ul>${links('Ports', 'Piers')}</ul></div></div></div>`,
       ),
   },
 };

@@ -82,6 +82,19 @@ test.each([
   expect(await titlesAfter(framed(list), ['[href="/a"]'], ['[href="/c"]'])).toBe(titles);
 });
 
+test('examples at two depths of a thread take in every depth', async () => {
+  const reply = (name: string, replies = '') => `<div class="reply"><p class="says">${name}</p>${replies}</div>`;
+  const html = reply('a', reply('b', reply('c') + reply('d')) + reply('e')) + reply('f');
+  expect(await titlesAfter(html, ['p', 0], ['p', 1])).toBe('abcdef');
+});
+
+test('an item that is wrapped differently needs no click of its own', async () => {
+  const item = (name: string) => `<h3 class="name"><a href="/${name}">${name}</a></h3>`;
+  const html = `<ul><li><div>${item('a')}</div><li>${item('b')}<li>${item('c')}<li>${item('d')}</ul>`;
+  expect(await titlesAfter(html, ['a', 1])).toBe('abcd');
+  expect(await recipeAfter(html, [['a', 1]])).toMatchObject({ regex: expect.stringMatching(/^<h3[^|]*$/) });
+});
+
 test('the top level of a tree, which no regex can count out, gets a selector', async () => {
   const html = framed(`<main><ul><li><a href="/a">a</a><ul>${links('x', 'y')}</ul></li>${links('b', 'c')}</ul></main>`);
   expect(await recipeAfter(html, [['main a']])).toMatchObject({ selector: 'main > ul > li' });

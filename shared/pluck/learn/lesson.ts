@@ -1,4 +1,5 @@
 import { type FieldClick, type Table, tableOf } from './columns.ts';
+import { cousinsOf } from './cousins.ts';
 import { findList } from './list.ts';
 import { groupBy, hasOwnWords, lineOf, meantBy, type Outline, type Spot } from './outline.ts';
 import { follow, itemsOf, routeTo } from './route.ts';
@@ -22,6 +23,12 @@ export function tablesOf(outline: Outline, lesson: Lesson): Table[] {
   const spotsAt = (offsets: readonly number[]): Spot[] => offsets.flatMap((offset) => outline.spots.get(offset) ?? []);
   const wrong = spotsAt(lesson.wrong);
   const lists = groupBy(spotsAt(lesson.examples), ({ kin }) => kin).map((kin) => findList(outline, kin, wrong));
+  for (const kin of cousinsOf(lists)) {
+    if (wrong.some((spot) => spot.kin === kin[0]?.kin)) continue;
+    // They are known one by one, so only the level of their items is left to find.
+    const { level } = findList(outline, kin.slice(0, 2), []);
+    lists.push({ anchors: kin, level, tests: [] });
+  }
   const items = new Set(lists.flatMap(itemsOf));
   const clicks = spotsAt(lesson.fields).map((spot): FieldClick => {
     const isAround = [...items].some(({ parent }) => parent === spot);

@@ -43,7 +43,7 @@ export function findList(outline: Outline, examples: readonly Spot[], wrong: rea
   return { anchors, level, tests };
 }
 
-function advertClasses(anchor: Spot, level: number): string[] {
+export function advertClasses(anchor: Spot, level: number): string[] {
   const line = lineOf(anchor).slice(0, level + 1);
   return line.flatMap(({ classes }) => classes.filter((name) => ADVERT.test(name) && isLasting(name)));
 }

@@ -19,10 +19,11 @@ const STYLES: readonly Style[] = [
 /** The simplest regex that gives exactly the tables' items from the source, or failing that a selector. */
 export async function writeRecipe(outline: Outline, tables: readonly Table[], match: Matcher): Promise<Recipe> {
   try {
-    const regex = await regexFor(outline, merged(tables), match);
+    const [main] = merged(tables);
+    const regex = main && (await regexFor(outline, main, tables, match));
     if (regex) return { regex };
     const parts = [];
-    for (const table of tables.length > 1 ? tables : []) parts.push(await regexFor(outline, [table], match));
+    for (const table of tables.length > 1 ? tables : []) parts.push(await regexFor(outline, table, [table], match));
     const either = parts.length > 0 && parts.every(Boolean) && parts.join('|');
     if (either && (await isExact(outline, tables, either, match))) return { regex: either };
   } catch (error) {
@@ -31,9 +32,14 @@ export async function writeRecipe(outline: Outline, tables: readonly Table[], ma
   return writeSelector(outline, tables);
 }
 
-async function regexFor(outline: Outline, tables: readonly Table[], match: Matcher): Promise<string | undefined> {
-  const [table] = tables;
-  if (!table || tables.length > 1 || table.anchors.length === 0) return undefined;
+/** A pattern that is written for one `table` often takes in the others as well. */
+async function regexFor(
+  outline: Outline,
+  table: Table,
+  tables: readonly Table[],
+  match: Matcher,
+): Promise<string | undefined> {
+  if (table.anchors.length === 0) return undefined;
   const patterns = new Set<string>();
   for (const style of STYLES) {
     const pattern = itemPattern(outline, table, style);

@@ -125,7 +125,7 @@ export function Builder({ subject, onRendered }: { subject: Subject; onRendered(
         {hasRows && !showsSource && (
           <p class="hint">Click one that is wrong or missing, or a date, price or picture to add it.</p>
         )}
-        <div class="matches">
+        <div class="matches" aria-busy={outcome.recipe !== recipe}>
           {hasRows ? (
             <MatchTable
               captures={captures}

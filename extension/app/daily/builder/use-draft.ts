@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { type Captures, captureByRegex } from '../../../../shared/pluck/captures.ts';
 import {
   afterMove,
@@ -57,7 +57,7 @@ const NOTHING: Outcome = { fields: [], rows: [] };
 
 function useOutcome({ outline }: Subject, recipe: Recipe): Outcome {
   const [outcome, setOutcome] = useState(NOTHING);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const outdated = new AbortController();
     async function capture(): Promise<Captures> {
       if (recipe.selector?.trim()) return captureBySelector(recipe, outline.source, outline.tree);
