@@ -43,11 +43,6 @@ const SETS = {
       [`${DOCS.postgresql}/datatype.html`]: 'table.table tbody td:first-child',
       [`${DOCS.apache}/en/glossary.html`]: 'dl > dt > a:first-child',
       [`${DOCS.apache}/en/howto/index.html`]: 'dl > dt',
-    }),
-  },
-  'kept aside': {
-    ...PAGES_ASIDE,
-    ...real({
       [`${DOCS.python}/whatsnew/index.html`]: 'li.toctree-l1 > a',
       [`${DOCS.python}/c-api/stable.html`]: '#contents-of-limited-api li a',
       [`${DOCS.python}/library/http.html`]: '#http-status-codes tbody td:nth-child(2) code',
@@ -62,6 +57,25 @@ const SETS = {
       [`${DOCS.apache}/en/rewrite/flags.html`]: '#toc li a',
       [`${DOCS.apache}/en/mod/mod_alias.html`]: '.directive-section > h2',
       [`${DOCS.apache}/fr/misc/index.html`]: 'dl dt a',
+    }),
+  },
+  'kept aside': {
+    ...PAGES_ASIDE,
+    ...real({
+      [`${DOCS.python}/faq/index.html`]: '.toctree-wrapper li > a',
+      [`${DOCS.python}/library/text.html`]: 'li.toctree-l1 > a',
+      [`${DOCS.python}/library/errno.html`]: 'dl.data .descname',
+      [`${DOCS.python}/library/operator.html`]: '#mapping-operators-to-functions tbody td:first-child p',
+      [`${DOCS.python}/genindex-Q.html`]: 'table.indextable td > ul > li > a:first-child',
+      [`${DOCS.postgresql}/reference-client.html`]: 'dl.toc .refentrytitle a',
+      [`${DOCS.postgresql}/libpq-envars.html`]: 'li code.envar',
+      [`${DOCS.postgresql}/features-sql-standard.html`]: '.informaltable tbody td:first-child',
+      [`${DOCS.postgresql}/app-createdb.html`]: '.refsect1:nth-of-type(5) dt',
+      [`${DOCS.postgresql}/tutorial.html`]: 'dl.toc .sect1 > a',
+      [`${DOCS.apache}/es/mod/index.html`]: 'dl dt a',
+      [`${DOCS.apache}/en/new_features_2_4.html`]: '.section:has(#core) dl > dt',
+      [`${DOCS.apache}/en/vhosts/examples.html`]: '#toc li a',
+      [`${DOCS.apache}/en/mod/overrides.html`]: 'table.qref td:first-child > a',
     }),
   },
 };

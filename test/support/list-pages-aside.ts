@@ -2,49 +2,42 @@
 import { each, framed, type ListPage, links } from './list-pages.ts';
 
 export const PAGES_ASIDE: Record<string, ListPage> = {
-  'issue tracker': {
-    truth: '.js-issue-row a.markdown-title',
+  'questions with tags': {
+    truth: '.s-post-summary h3 a',
     on: (day) =>
       framed(
-        `<div class="Box"><div class="Box-header d-flex"><a class="btn-link" href="?q=open">Open</a></div><div aria-label="Issues" role="group">${each(day, (s) => `<div id="issue_${s.id}" class="Box-row p-0 js-issue-row${s.index % 3 ? '' : ' Box-row--unread'}"><div class="d-flex"><div class="pt-2"><svg class="octicon"><path d="M0 0"/></svg></div><div class="flex-auto p-2"><a id="issue_${s.id}_link" class="Link--primary h4 markdown-title" href="${s.url}">${s.title}</a>${s.index % 2 ? '<span class="lh-default"><a class="IssueLabel" href="?l=bug">bug</a></span>' : ''}<div class="text-small"><a class="Link--muted" href="/u">someone</a></div></div></div></div>`)}</div></div>`,
+        `<div id="mainbar"><div id="questions">${each(day, (s) => `<div id="question-summary-${s.id}" class="s-post-summary js-post-summary"><div class="s-post-summary--stats"><span>${s.index}</span> votes</div><div class="s-post-summary--content"><h3 class="s-post-summary--content-title"><a href="${s.url}" class="s-link">${s.title}</a></h3><ul class="tags">${links('tides', 'boats')}</ul></div></div>`)}</div></div><div id="sidebar"><h3><a class="s-link" href="/hot">Hot</a></h3><ul>${links('one', 'two')}</ul></div>`,
       ),
   },
-  'preprint listing': {
-    truth: 'dd .list-title',
+  'mailing list archive': {
+    truth: 'body > ul:nth-of-type(2) > li > a[href]',
+    on: (day) =>
+      `<H1>Archives by date</H1><ul><li><b>Sorted by:</b> <a href="thread.html">[ thread ]</a> <a href="author.html">[ author ]</a><li><b><a href="/info">More info</a></b></ul><p>Messages: 7<ul>${each(day, (s) => `<LI><A HREF="00${s.id}.html">[port] ${s.title}\n</A><A NAME="${s.id}">&nbsp;</A>\n<I>Desk ${s.index}\n</I>`)}</ul>`,
+  },
+  'static blog': {
+    truth: '.post-link',
     on: (day) =>
       framed(
-        `<div id="dlpage"><h3>New submissions</h3><dl id='articles'>${each(day, (s) => `<dt><a name='item${s.index}'>[${s.index}]</a> <a href ="/abs/${s.id}" title="Abstract">2031.${s.id}</a> [<a href="/pdf/${s.id}">pdf</a>]</dt><dd><div class='meta'><div class='list-title mathjax'><span class='descriptor'>Title:</span> ${s.title}</div><div class='list-authors'><a href="/a">Desk</a></div></div></dd>`)}</dl></div>`,
+        `<main class="page-content"><div class="wrapper"><h2 class="post-list-heading">Posts</h2><ul class="post-list">${each(day, (s) => `<li><span class="post-meta">Mar ${s.index + 1}, 2031</span>\n<h3>\n<a class="post-link" href="${s.url}">\n${s.title}\n</a>\n</h3></li>`)}</ul><p>subscribe <a href="/feed.xml">via RSS</a></p></div></main>`,
       ),
   },
-  'content views': {
-    truth: '.view-notices .views-field-title a',
-    on: (day) => {
-      const row = (s) =>
-        `<div class="views-row views-row-${s.index + 1} views-row-${s.index % 2 ? 'even' : 'odd'}"><div class="views-field views-field-created"><span class="field-content">${s.index} May</span></div><div class="views-field views-field-title"><span class="field-content"><a href="${s.url}" hreflang="en">${s.title}</a></span></div></div>`;
-      const view = (name, rows) =>
-        `<div class="view view-${name} js-view-dom-id-${day}f3a9c1"><div class="view-content">${rows}</div></div>`;
-      return framed(view('notices', each(day, row)) + view('events', each(day + 1, row, 3)));
-    },
+  'component framework': {
+    truth: 'app-episode strong',
+    on: (day) =>
+      `<app-root _nghost-c${day}1><mat-toolbar class="mat-toolbar"><strong>Radio</strong></mat-toolbar><div _ngcontent-c${day}4 class="episodes">${each(day, (s) => `<app-episode _ngcontent-c${day}4 class="ng-star-inserted"><!----><div class="mat-card ng-tns-c${day}-${s.index}"><button>Play</button><strong>${s.title}</strong><span>${s.index + 20} min</span></div><!----></app-episode>`)}</div></app-root>`,
   },
-  'job board': {
-    truth: '.job h2',
+  'classified ads': {
+    truth: '.results .title',
     on: (day) =>
       framed(
-        `<!-- <li class="job"><h2>Sample</h2></li> --><ul class="jobs">${each(day, (s) => `<li class="job${s.index === 3 ? ' highlighted' : ''}" data-id="${s.id}"><a href="${s.url}"><h2>\n  ${s.title}\n</h2><span class="company">${s.subject} Ltd</span></a></li>${s.index === 4 ? '<li class="signup"><h2>Get jobs by mail</h2></li>' : ''}`)}</ul>`,
+        `<ol class="results"><li class="hub-links"><div>See also</div><a href="/boats">boats</a></li>${each(day, (s) => `<li class="result" title="${s.subject}"><a href="${s.url}"><div class="title">${s.title}</div><div class="details">${s.index % 3 ? `<div class="price">$${s.id}</div>` : ''}<div class="location">Quay</div></div></a></li>`)}</ol>`,
       ),
   },
-  'events by month': {
-    truth: 'td.what a',
+  'league table': {
+    truth: '#standings td:nth-child(2)',
     on: (day) =>
       framed(
-        `<table class="events">${[0, 1].map((month) => `<tr><th colspan="2">Month ${month + day}</th></tr>${each(day + month, (s) => `<tr><td class="when">${s.index + 1}th</td><td class="what"><a href="${s.url}">${s.title}</a></td></tr>`, 4)}`).join('')}</table>`,
-      ),
-  },
-  'wiki list with notes': {
-    truth: '.mw-parser-output > ul > li > a:first-child',
-    on: (day) =>
-      framed(
-        `<div id="bodyContent"><div class="mw-parser-output"><p>See the <a href="/wiki/Port">port</a>.</p><ul>${each(day, (s) => `<li><a href="${s.url}"${s.index % 4 === 2 ? ' class="mw-redirect"' : ''} title="${s.subject}">${s.title}</a>, in <a href="/wiki/Town">town</a><sup class="reference"><a href="#n">[${s.index}]</a></sup></li>`)}</ul><div class="navbox"><ul>${links('Ports', 'Piers')}</ul></div></div></div>`,
+        `<div id="standings"><table><tr><th>#</th><th>Crew</th><th>Points</th></tr>${each(day, (s) => `<tr${s.index < 2 ? ' class="promotion"' : s.index > 5 ? ' class="relegation"' : ''}><td>${s.index + 1}</td><td>${s.subject} ${s.id}</td><td>${30 - s.index}</td></tr>`)}</table></div><table><tr><td>Key</td><td>Promotion</td></tr></table>`,
       ),
   },
 };

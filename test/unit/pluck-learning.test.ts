@@ -95,6 +95,16 @@ test('an item that is wrapped differently needs no click of its own', async () =
   expect(await recipeAfter(html, [['a', 1]])).toMatchObject({ regex: expect.stringMatching(/^<h3[^|]*$/) });
 });
 
+test("a class on one item's link does not make another link its headline", async () => {
+  const item = (name: string) =>
+    `<li><a href="/${name}" class="${name === 'c' ? 'redirect' : ''}">${name}</a> in <a href="/x">x</a>`;
+  expect(await titlesAfter(`<ul>${[...'abcd'].map(item).join('')}</ul>`, ['a'])).toBe('abcd');
+});
+
+test('the first paragraph of an item gives the first of each', async () => {
+  expect(await titlesAfter('<ul><li><p>a<p>x<p>x<li><p>b<li><p>c<p>x</ul>', ['p'])).toBe('abc');
+});
+
 test('the top level of a tree, which no regex can count out, gets a selector', async () => {
   const html = framed(`<main><ul><li><a href="/a">a</a><ul>${links('x', 'y')}</ul></li>${links('b', 'c')}</ul></main>`);
   expect(await recipeAfter(html, [['main a']])).toMatchObject({ selector: 'main > ul > li' });

@@ -28,7 +28,7 @@ export function findList(outline: Outline, examples: readonly Spot[], wrong: rea
   for (const step of lineOf(model).keys()) {
     anchors = anchors.filter((step <= level ? ofTheKind : inTheSamePlace)(anchors, examples, step));
   }
-  anchors = groupBy(anchors, (spot) => above(spot, level)).flatMap(oneForEachItem(anchors, examples, level));
+  anchors = oneForEachItem(anchors, examples, level);
 
   const tests: Test[] = [];
   const adverts = anchors.filter((spot) => advertClasses(spot, level).length > 0);
@@ -80,9 +80,23 @@ const inTheSamePlace: Filter = (_pool, examples, step) => {
 };
 
 /** An item may hold several elements of the kind, such as its headline and its link to comments. */
-function oneForEachItem(pool: readonly Spot[], examples: readonly Spot[], level: number): (rivals: Spot[]) => Spot[] {
+function oneForEachItem(pool: readonly Spot[], examples: readonly Spot[], level: number): Spot[] {
+  const groups = groupBy(pool, (spot) => above(spot, level));
+  const holders = new Map<string, number>();
+  for (const rivals of groups) {
+    const traits = new Set(
+      rivals.flatMap((spot) =>
+        lineOf(spot)
+          .slice(0, level)
+          .flatMap((each) => each.traits),
+      ),
+    );
+    for (const trait of traits) holders.set(trait, (holders.get(trait) ?? 0) + 1);
+  }
+  // A mark that few items have, such as a wiki's for a redirect, does not say what part of the item it is on.
+  const isRole = (trait: string): boolean => 2 * (holders.get(trait) ?? 0) > groups.length;
   const looksOf = (spot: Spot): string[] =>
-    lineOf(spot).flatMap((each, step) => (step < level ? `${step} ${each.traits.join('')}` : []));
+    lineOf(spot).flatMap((each, step) => (step < level ? `${step} ${each.traits.filter(isRole).join('')}` : []));
   const looks = new Set(examples.flatMap(looksOf));
   const likeness = (spot: Spot): number => looksOf(spot).filter((look) => looks.has(look)).length;
   const likest = (rivals: readonly Spot[]): Spot[] => {
@@ -94,10 +108,7 @@ function oneForEachItem(pool: readonly Spot[], examples: readonly Spot[], level:
     return [rivals.indexOf(example), rivals.indexOf(example) - rivals.length];
   });
   const [place = 0] = sharedBy(places);
-  return (rivals) => {
-    const chosen = rivals.find((spot) => examples.includes(spot)) ?? likest(rivals).at(place);
-    return chosen ? [chosen] : [];
-  };
+  return groups.flatMap((rivals) => rivals.find((spot) => examples.includes(spot)) ?? likest(rivals).at(place) ?? []);
 }
 
 /** The lowest level at which the page repeats itself in the way of a list, rather than of a record's fields. */
@@ -117,7 +128,10 @@ function itemLevel(kin: readonly Spot[], examples: readonly Spot[]): number {
   const level = levels.findIndex(({ spot, most, joins, varies }, step) => {
     if (joins || most < 2) return joins;
     const higher = levels.slice(step + 1).filter((each) => each.most > 1);
-    if (ITEM_TAG.test(spot.tag) || higher.every((each) => each.most <= most)) return true;
+    if (ITEM_TAG.test(spot.tag)) return true;
+    const leadsItems = examples.every((each) => above(each, step).nth === 0) && spot.classes.length === 0;
+    if (leadsItems && /^(?:li|article)$/.test(higher[0]?.spot.tag ?? '')) return false;
+    if (higher.every((each) => each.most <= most)) return true;
     if (INLINE.test(spot.tag) && step === 0) return false;
     if (!varies && higher.some((each) => ITEM_TAG.test(each.spot.tag))) return false;
     return (varies && most > 2) || (spot.classes.length > 0 && step > 0);
