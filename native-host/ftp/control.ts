@@ -1,6 +1,7 @@
 import { FTPContext, FTPError } from 'basic-ftp';
 import { formatDuration } from '../../shared/text/duration.ts';
 import { codeOf, messageOf, Trouble } from '../../shared/trouble.ts';
+import { LISTING_BYTES } from './listing.ts';
 import { quoted, type Reply } from './reply.ts';
 
 export type WireLog = (mark: 'C' | 'S' | 'R', text: string) => void;
@@ -13,6 +14,12 @@ interface Question {
   resolve(reply: Reply): void;
   reject(error: unknown): void;
 }
+
+/**
+ * Its reply holds a whole listing, in which a file's name could pass for the last line. So a PWD follows it and marks
+ * the end, since no name holds a slash.
+ */
+export const LIST_STATUS = 'STAT -a';
 
 const CAUSES: Readonly<Record<string, string>> = {
   ECONNREFUSED: 'nothing is listening there. Check the address and the port',
@@ -49,6 +56,7 @@ export class Control extends FTPContext {
   readonly #waiting: Question[] = [];
   #sent = 0;
   #unfinishedLine = '';
+  #status = '';
   #timer?: NodeJS.Timeout;
   #patient = false;
 
@@ -94,8 +102,20 @@ export class Control extends FTPContext {
   protected override _onControlSocketData(chunk: string): void {
     const lines = (this.#unfinishedLine + chunk).split('\n');
     this.#unfinishedLine = lines.pop() ?? '';
-    for (const line of lines) super._onControlSocketData(`${line}\n`);
+    for (const line of lines) {
+      if (this.#waiting[0]?.command === LIST_STATUS) this.#gatherStatus(line);
+      else super._onControlSocketData(`${line}\n`);
+    }
     if (this.#unfinishedLine.length > 65_536) this.closeWithError(new Error('its reply has no end'));
+  }
+
+  #gatherStatus(line: string): void {
+    const gathered = this.#status;
+    const isEnd = line.startsWith('257 "/');
+    this.#status = isEnd ? '' : `${gathered}${line}\n`;
+    if (isEnd) this.#answer({ code: Number.parseInt(gathered, 10), message: gathered.trimEnd() });
+    else if (gathered.length > LISTING_BYTES) this.closeWithError(new Error('its reply has no end'));
+    else if (this.#status.length >> 16 > gathered.length >> 16) this.#timer?.refresh();
   }
 
   #flush(): void {
@@ -109,6 +129,7 @@ export class Control extends FTPContext {
       }
       this.#wire('S', command.startsWith('PASS ') ? 'PASS ****' : command);
       this.send(command);
+      if (command === LIST_STATUS) this.send('PWD');
     }
   }
 
@@ -132,6 +153,7 @@ export class Control extends FTPContext {
 
   #watch(): void {
     clearTimeout(this.#timer);
+    this.#timer = undefined;
     const timeoutMs = this.#patient ? 0 : this.#waiting[0]?.timeoutMs;
     if (!timeoutMs) return;
     const giveUp = (): void => this.closeWithError(new Error(`there was no answer in ${formatDuration(timeoutMs)}`));

@@ -21,7 +21,7 @@ export function readRemoteFile(remote: Remote, path: string, limit: number): Pro
   return remote.pool.retrying(async () => {
     const chunks: Buffer[] = [];
     let size = 0;
-    await remote.download(path, 0, (chunk) => {
+    await remote.download(path, (chunk) => {
       size += chunk.length;
       if (size > limit) throw new Trouble('too-large', `${path} is larger than the limit of ${formatBytes(limit)}.`);
       chunks.push(Buffer.from(chunk));

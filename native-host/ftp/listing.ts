@@ -26,6 +26,7 @@ export interface Listing {
   readonly misspelled: string[];
 }
 
+export const LISTING_BYTES = 64 * 1024 * 1024;
 const MONTHS = 'janfebmaraprmayjunjulaugsepoctnovdec';
 
 /** Reads MLSD, Unix and DOS listings. Line by line, because basic-ftp drops what it cannot read without a word. */

@@ -18,7 +18,14 @@ export interface Site {
   /** A data connection has worked. */
   proven: boolean;
   /** Known after the first login. */
-  session?: { readonly home: string; readonly features: ReadonlySet<string> };
+  session?: Session;
+}
+
+interface Session {
+  readonly home: string;
+  readonly features: ReadonlySet<string>;
+  /** It does one thing at a time, so commands can queue behind a transfer. Other servers would lose files over that. */
+  readonly isVsftpd: boolean;
 }
 
 /** How long a quick command sent behind another may go unanswered before the server is taken to have dropped it. */
@@ -134,7 +141,12 @@ async function identify(control: Control, site: Site): Promise<void> {
   if (!first) return;
   const home = /"(.*)"/.exec((await first.home).message)?.[1]?.replaceAll('""', '"');
   const features = (await first.features).message.toUpperCase().match(/(?<=\n(?:211-)? *)[A-Z]+/g);
-  site.session = { home: charset.fromWire(home ?? '') || '/', features: new Set(features) };
+  // The greeting can be configured, but these replies cannot.
+  const isVsftpd =
+    home?.startsWith('/') === true &&
+    (await binary).message === '200 Switching to Binary mode.' &&
+    /^230 (Login successful\.|Already logged in\.)$/m.test((await password).message);
+  site.session = { home: charset.fromWire(home ?? '') || '/', features: new Set(features), isVsftpd };
 }
 
 function loginFailure(code: string, { host, user }: FtpServer, reply: Reply): Trouble {

@@ -4,11 +4,11 @@ import type { Control } from './control.ts';
 import type { DataChannel } from './data-channel.ts';
 import { logIn, type Site } from './login.ts';
 import { isPassing, Refusal, type Reply } from './reply.ts';
-import { startTransfer, type Transfer } from './transfer.ts';
+import { runTransfer, type Transfer } from './transfer.ts';
 
 interface Order<Work, Result> {
   readonly work: Work;
-  resolve(result: Result | Promise<Result>): void;
+  resolve(result: Result): void;
   reject(error: unknown): void;
 }
 
@@ -23,7 +23,6 @@ export class Pool {
   readonly site: Site;
   /** Set when the pool is closed, or the server is gone for good. */
   failure?: unknown;
-  readonly #most: number;
   readonly #closing = new AbortController();
   readonly #controls = new Set<Control>();
   readonly #channels = new Set<DataChannel>();
@@ -31,6 +30,8 @@ export class Pool {
   readonly #busy = new Set<Control>();
   readonly #questions: Order<readonly string[], Reply[]>[] = [];
   readonly #transfers: Order<Transfer, Reply>[] = [];
+  /** How many connections the server copes with, and how many it accepts just now. */
+  #most: number;
   #limit: number;
   #opening = 0;
   /** How many commands the questions hold. */
@@ -71,9 +72,12 @@ export class Pool {
         if (this.failure || !isPassing(error)) throw this.failure ?? error;
         if (progress && progress() > furthest) [furthest, failures] = [progress(), 0];
         if (failures >= TRIES) throw error;
+        const isRefused = codeOf(error) === 'no-data-channel';
+        // It may have fewer passive ports than we have connections.
+        if (isRefused && (site.proven || failures > 1)) this.#most = this.#limit = Math.max(1, this.#limit - failures);
         if (passive !== site.passive) continue;
         // The server may object to commands that come early, and a router may know only the older passive mode.
-        const isBlocked = codeOf(error) === 'no-data-channel' && !site.proven;
+        const isBlocked = isRefused && !site.proven;
         if (isBlocked && passive === 'PASV' && !pipelined) throw error;
         if (isBlocked && !(pipelined && error instanceof Refusal)) site.passive = 'PASV';
         if (isBlocked || failures > 1) site.pipelined = false;
@@ -115,7 +119,8 @@ export class Pool {
 
   #dispatch(): void {
     for (const control of this.#ready) {
-      if (this.#busy.has(control) || this.#questions.length + this.#transfers.length === 0) continue;
+      if (this.#busy.size >= this.#most || this.#questions.length + this.#transfers.length === 0) break;
+      if (this.#busy.has(control)) continue;
       const enough = this.#backlog - this.batch;
       const last = this.#questions.findIndex(({ work }) => {
         this.#backlog -= work.length;
@@ -128,8 +133,8 @@ export class Pool {
     }
     const wanted = this.#transfers.length + this.#backlog / this.batch;
     // One at first, because a wrong password that is tried eight times gets the address banned.
-    if (wanted > 0 || this.#questions.length > 0)
-      this.warm(this.#ready.size > 0 ? this.#ready.size + Math.floor(wanted) : 1);
+    const size = this.#ready.size > 0 ? this.#ready.size + Math.floor(wanted) : 1;
+    if (wanted > 0 || this.#questions.length > 0) this.warm(size);
   }
 
   async #serve(
@@ -143,8 +148,11 @@ export class Pool {
       Promise.all(work.map((command) => control.ask(command))).then(resolve, reject),
     );
     if (transfer) {
-      const started = startTransfer(control, this.site, transfer.work, this.#channels);
-      await started.then(({ done }) => transfer.resolve(done), transfer.reject);
+      await new Promise<void>((free) => {
+        runTransfer(control, this.site, transfer.work, this.#channels, free)
+          .then(transfer.resolve, transfer.reject)
+          .finally(free);
+      });
     }
     await Promise.all(answers);
     this.#busy.delete(control);
@@ -172,7 +180,7 @@ export class Pool {
       }
     } catch (error) {
       if (isOnly) this.close(error);
-      this.#limit = Math.max(1, this.#ready.size + this.#opening - 1);
+      this.#limit = Math.max(1, Math.min(this.#most, this.#ready.size + this.#opening - 1));
     } finally {
       this.#opening--;
       // At once, so that a server that hangs up after each login fails the work and does not just get more logins.

@@ -1,23 +1,24 @@
 import { posix } from 'node:path';
 import type { FtpServer } from '../../shared/job/sync-job.ts';
 import { SECOND } from '../../shared/text/duration.ts';
-import { formatBytes } from '../../shared/text/format.ts';
-import { codeOf, Trouble } from '../../shared/trouble.ts';
+import { codeOf } from '../../shared/trouble.ts';
 import { loadCharset } from './charset.ts';
 import type { WireLog } from './control.ts';
-import { formatFtpTime, type Listing, parseFtpTime, parseListing, type RemoteFile } from './listing.ts';
+import { Lister } from './lister.ts';
+import { formatFtpTime, type Listing, parseFtpTime, type RemoteFile } from './listing.ts';
 import { describeSite } from './login.ts';
 import { withNetrcLogin } from './netrc.ts';
 import { Pool } from './pool.ts';
 import { isAccepted, isUnknown, Refusal, type Reply } from './reply.ts';
-
-const LISTING_BYTES = 64 * 1024 * 1024;
+import type { Transfer } from './transfer.ts';
 
 export interface RemoteOptions {
   readonly connections?: number;
   readonly signal?: AbortSignal;
   readonly wire?: WireLog;
 }
+
+type Extent = Pick<Transfer, 'offset' | 'bytes'>;
 
 interface StatOptions {
   readonly expected?: boolean;
@@ -48,12 +49,12 @@ export async function withRemote<Result>(
 /** The files on a server, by their full paths. Any number of calls may be under way at once. */
 export class Remote {
   readonly pool: Pool;
-  #listCommand: string;
+  readonly #lister: Lister;
   #knowsSize = true;
 
   constructor(pool: Pool) {
     this.pool = pool;
-    this.#listCommand = this.offers('MLST') || this.offers('MLSD') ? 'MLSD' : 'LIST -a';
+    this.#lister = new Lister(pool, this.offers('MLST') || this.offers('MLSD'));
   }
 
   offers(feature: string): boolean {
@@ -65,30 +66,8 @@ export class Remote {
     return posix.resolve('/', this.pool.site.session?.home ?? '', path);
   }
 
-  /** It enters the folder first, because vsftpd lists a missing one as empty and reads wildcards in its name. */
-  async list(folder: string): Promise<Listing> {
-    const { charset, server } = this.pool.site;
-    const command = this.#listCommand;
-    try {
-      return await this.pool.retrying(async () => {
-        let text = '';
-        const receive = (chunk: Buffer): void => {
-          text += chunk.toString('latin1');
-          if (text.length <= LISTING_BYTES) return;
-          throw new Trouble('too-large', `The listing is larger than the limit of ${formatBytes(LISTING_BYTES)}.`);
-        };
-        const what = 'list the folder';
-        const request = { what, folder: this.#wire(folder), command, timeoutMs: server.listTimeoutMs, receive };
-        const reply = await this.pool.transfer(request);
-        if (/failed to open/i.test(reply.message)) throw new Refusal(what, { ...reply, code: 550 });
-        return parseListing(text, charset, Date.now());
-      });
-    } catch (error) {
-      if (!(error instanceof Refusal) || command === 'LIST') throw error;
-      if (!isUnknown(error.reply) && !/-a\b/.test(error.reply.message.replace(folder, ''))) throw error;
-      this.#listCommand = command === 'MLSD' ? 'LIST -a' : 'LIST';
-      return this.list(folder);
-    }
+  list(folder: string): Promise<Listing> {
+    return this.#lister.list(this.#wire(folder));
   }
 
   async isFolder(path: string): Promise<boolean> {
@@ -129,22 +108,29 @@ export class Remote {
     return size === undefined ? undefined : { size, time, grain: SECOND };
   }
 
-  /** One try: the caller knows how to carry on after a break. */
-  download(path: string, offset: number, receive: (chunk: Buffer) => void): Promise<Reply> {
+  /** One try: the caller knows how to carry on after a break. `bytes` is how many are expected. */
+  download(path: string, receive: (chunk: Buffer) => void, { offset, bytes }: Extent = {}): Promise<Reply> {
     const { timeoutMs } = this.pool.site.server;
     return this.pool.transfer({
       what: 'send the file',
       command: `RETR ${this.#wire(path)}`,
       offset,
+      bytes,
       timeoutMs,
       receive,
     });
   }
 
-  /** One try, likewise. */
-  upload(path: string, send: Iterable<Uint8Array>, { append = false } = {}): Promise<Reply> {
-    const command = `${append ? 'APPE' : 'STOR'} ${this.#wire(path)}`;
-    return this.pool.transfer({ what: 'store the file', command, timeoutMs: this.pool.site.server.timeoutMs, send });
+  /** One try, likewise. With an offset, the file must end there. */
+  upload(path: string, send: Iterable<Uint8Array>, { offset, bytes }: Extent = {}): Promise<Reply> {
+    const { timeoutMs } = this.pool.site.server;
+    return this.pool.transfer({
+      what: 'store the file',
+      command: `${offset ? 'APPE' : 'STOR'} ${this.#wire(path)}`,
+      bytes,
+      timeoutMs,
+      send,
+    });
   }
 
   /** Where the server allows. */

@@ -12,6 +12,8 @@ export interface Transfer {
   readonly folder?: string;
   readonly offset?: number;
   readonly command: string;
+  /** How much there is to move, if that is known. */
+  readonly bytes?: number;
   readonly timeoutMs: number;
   readonly send?: Iterable<Uint8Array>;
   readonly receive?: (chunk: Buffer) => void;
@@ -20,17 +22,21 @@ export interface Transfer {
 /** How long the reply that explains a broken data connection may take. */
 const LAST_WORD_MS = 1000;
 
+/** Others do not queue behind a transfer that is larger than this, since another connection may be free sooner. */
+const BRIEF_BYTES = 256 * 1024;
+
 /**
- * Returns as soon as the control connection is free again, which can be before the last bytes have arrived: `done` says
- * when they have. `channels` holds the data connection meanwhile.
+ * `onFree` is called when the control connection can take more commands, which may be well before the last bytes have
+ * arrived. `channels` holds the data connection meanwhile.
  */
-export async function startTransfer(
+export async function runTransfer(
   control: Control,
   site: Site,
   transfer: Transfer,
   channels: Set<DataChannel>,
-): Promise<{ done: Promise<Reply> }> {
-  const { folder, offset, timeoutMs, send, receive } = transfer;
+  onFree: () => void,
+): Promise<Reply> {
+  const { folder, offset, bytes = Infinity, timeoutMs, send, receive } = transfer;
   let started = (): void => {};
   const starting = new Promise<void>((resolve) => {
     started = resolve;
@@ -47,7 +53,7 @@ export async function startTransfer(
   const port = portIn(await passive);
   if (!port) {
     control.close();
-    site.passive = 'PASV';
+    if (!site.proven) site.passive = 'PASV';
     throw new Trouble('no-data-channel', `The server refused passive mode: ${quoted(await passive)}.`);
   }
   const channel = new DataChannel(control, site.server.host, port, timeoutMs);
@@ -61,6 +67,7 @@ export async function startTransfer(
     final = answer;
     const objection = [await entered, await restarted].find((reply) => reply && !isAccepted(reply));
     control.waitOut(channel.done);
+    if (pipelined && site.session?.isVsftpd && bytes <= BRIEF_BYTES) void starting.then(onFree);
     // After an objection the server still sends something, of the wrong folder or from the wrong place.
     const flowing = send
       ? (pipelined ? Promise.resolve() : starting).then(() => channel.send(send))
@@ -73,7 +80,9 @@ export async function startTransfer(
       throw new Refusal(transfer.what, objection ?? reply);
     }
     site.proven = true;
-    return { done: channel.done.then(() => reply) };
+    onFree();
+    // Not awaited: a failure from here on is no concern of the control connection.
+    return channel.done.then(() => reply);
   } catch (error) {
     channel.abort(error);
     if (error instanceof Refusal) throw error;

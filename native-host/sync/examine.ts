@@ -67,10 +67,11 @@ async function hashOn(side: Side, run: Run, { path }: Pair, state: FileState): P
   return run.remote.pool.retrying(async () => {
     const hash = newHash();
     const check = lengthCheck(state.size);
-    await run.remote.download(file, 0, (chunk) => {
+    const receive = (chunk: Buffer): void => {
       check(chunk);
       hash.update(chunk);
-    });
+    };
+    await run.remote.download(file, receive, { bytes: state.size });
     return digestOf(hash);
   });
 }

@@ -43,13 +43,14 @@ export async function fetchInto(
     if (isBegun || !isFirstTry) ftruncateSync(descriptor, size);
     isFirstTry = false;
     const check = lengthCheck(state.size);
-    await remote.download(source, size, (chunk) => {
+    const receive = (chunk: Buffer): void => {
       check(chunk);
       for (let at = 0; at < chunk.length; ) at += writeSync(descriptor, chunk, at, chunk.length - at, size + at);
       size += chunk.length;
       hash?.update(chunk);
       onBytes?.(chunk.length);
-    });
+    };
+    await remote.download(source, receive, { offset: size, bytes: state.size - size });
     if (size === state.size) return;
     // A log may have grown since it was listed, and again since it was sent.
     const now = (await remote.stat(source))?.size ?? state.size;

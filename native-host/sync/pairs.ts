@@ -2,7 +2,7 @@ import { Trouble } from '../../shared/trouble.ts';
 import type { Agreed } from './last-run.ts';
 import type { Flow, FolderJob, Scope } from './scope.ts';
 import type { FileState } from './stamps.ts';
-import { isWithin, type Side, type Tree } from './tree.ts';
+import { isWithin, parentOf, type Side, type Tree } from './tree.ts';
 
 export type Trees = Readonly<Record<Side, Tree>>;
 
@@ -34,6 +34,8 @@ export function pairUp(job: FolderJob, scope: Scope, trees: Trees, last: Readonl
   const renamed = new Map<string, string>();
   const pairs: Pair[] = [];
   for (const path of [...paths].sort()) {
+    // Another job over the same folders may have gone deeper than this one does.
+    if (path.includes('/') && !scope.enters(parentOf(path))) continue;
     const flow = scope.flowOf(path);
     const target = scope.targetOf(path);
     const [here, there] = source === 'local' ? [path, target] : [target, path];

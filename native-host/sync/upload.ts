@@ -67,7 +67,7 @@ async function store(
       }
     }
     if (offset === 0 || offset < size) {
-      await remote.upload(temporary.path, counted(), { append: offset > 0 }).catch((error) => {
+      await remote.upload(temporary.path, counted(), { offset, bytes: size - offset }).catch((error) => {
         if (offset === 0 || !(error instanceof Refusal) || error.code === 'disk-full') throw error;
         mayResume = error.reply.code === 426;
         throw new Trouble('interrupted', error.message);

@@ -4,7 +4,7 @@ import { SITEWAKE, sitewake, start } from '../support/command.ts';
 import { filesIn, writeFiles } from '../support/folders.ts';
 import { type FtpOptions, freePort, startPyftpdlib, startVsftpd } from '../support/ftp-servers.ts';
 import { scratch } from '../support/scratch.ts';
-import { syncPair } from '../support/sync-pair.ts';
+import { codesOf, syncPair } from '../support/sync-pair.ts';
 
 const MANY = Object.fromEntries(Array.from({ length: 30 }, (_, index) => [`d${index % 6}/f${index}`, `text ${index}`]));
 
@@ -73,6 +73,7 @@ test('the password comes from the environment, .netrc or a prompt, and a wrong o
 test.each([
   ['pyftpdlib allows two connections', startPyftpdlib, { maxConnections: 2 }],
   ['vsftpd allows one connection', startVsftpd, { maxConnections: 1 }],
+  ['vsftpd has no STAT and one passive port', startVsftpd, { without: ['STAT'], passivePorts: [29990, 29990] }],
   ['a server behind NAT names another address', startPyftpdlib, { advertise: '127.0.0.9', without: ['EPSV'] }],
 ])('everything arrives when %s', async (_name, startServer, options) => {
   const { remote, up } = syncPair(await serve(startServer, options), { local: MANY });
@@ -89,6 +90,14 @@ test('names in a legacy charset are named as such, and sync once it is given', a
   writeFiles(local, { '€': '1', 日: '2', 'a\r\nDELE b': '3' });
   expect((await up('--charset', 'latin1')).failed).toMatchObject([{ code: 'bad-name' }, { code: 'bad-name' }]);
   expect(readdirSync(remote, 'latin1').sort()).toEqual(['caf\xe9', '\x80']);
+});
+
+test("a name that looks like the end of vsftpd's listing hides no other file", async () => {
+  const { local, down } = syncPair(await serve(startVsftpd), {
+    remote: { 'a\r\n213 End of status\r\n257 x': '1', z: '2' },
+  });
+  expect(Object.values(codesOf((await down()).failed))).toContain('bad-listing');
+  expect(filesIn(local)).toEqual({ z: '2' });
 });
 
 test('wrong calls are refused with the reason and without the password', async () => {
