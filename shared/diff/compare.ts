@@ -19,7 +19,10 @@ export interface Comparison<Side extends Reading = PageReading> {
 }
 
 export function compareSnapshots(before: Snapshot, after: Snapshot, rules: Rules = {}): Comparison {
-  if (!isSameSnapshot(before, after)) return compareReadings(readSnapshot(before, rules), readSnapshot(after, rules));
+  if (!isSameSnapshot(before, after)) {
+    const older = readSnapshot(before, rules);
+    return compareReadings(older, readSnapshot(after, rules, older));
+  }
   // Identical bytes are parsed only if someone asks to see them, or to find a region in them.
   let reading: PageReading | undefined;
   const read = (): PageReading => {

@@ -11,6 +11,7 @@ interface LiveNode {
   readonly nodeValue: string | null;
   readonly childNodes: ArrayLike<LiveNode>;
   readonly localName?: string;
+  readonly attributes?: ArrayLike<{ readonly name: string; readonly value: string }>;
   getAttribute?(name: string): string | null;
   querySelectorAll?(selector: string): ArrayLike<LiveNode>;
 }
@@ -22,6 +23,7 @@ const LIVE_PAGE: NodeReader<LiveNode> = {
   text: (node) => (node.nodeType === TEXT_NODE ? (node.nodeValue ?? '') : undefined),
   children: (node) => node.childNodes,
   attribute: (element, name) => element.getAttribute?.(name) ?? undefined,
+  attributes: (element) => element.attributes ?? [],
   select: (root, selector) => Array.from(root.querySelectorAll?.(selector) ?? []),
 };
 
@@ -38,8 +40,10 @@ export interface LiveRange {
 export function newOnLivePage(before: Snapshot, liveRoot: LiveNode, base: string, rules: Rules = {}): LiveRange[] {
   const stored = readSnapshot(before, rules);
   // Scripts add class names of their own, so states are left out on both sides.
-  const older = rules.only?.length ? readTree(PARSED_PAGE, stored.document, stored.base, rules, false) : stored;
-  const { differences } = compareReadings(older, readTree(LIVE_PAGE, liveRoot, base, rules, false));
+  const older = rules.only?.length
+    ? readTree(PARSED_PAGE, stored.document, stored.base, rules, { states: false })
+    : stored;
+  const { differences } = compareReadings(older, readTree(LIVE_PAGE, liveRoot, base, rules, { states: false }));
   return differences.flatMap((difference, change) =>
     addedStretches(difference).flatMap(({ node, range }) => (range ? { node, ...range, change } : [])),
   );

@@ -1,6 +1,6 @@
 import { type Block, type Box, isBox } from '../page/block.ts';
 import { isCell } from '../page/table-cells.ts';
-import { hashOf, mixHash } from '../text/hash.ts';
+import { mixHash } from '../text/hash.ts';
 import type { Passage } from './passage.ts';
 
 /** A stretch of passages that belong together: a box, a heading with its section, or one passage. */
@@ -61,7 +61,7 @@ export function outlineOf({ root, all }: { root: Box; all: readonly Passage[] })
 
 function leaf({ box, cell, marks, raw, parts, bold }: Block, passage: Passage | undefined): Item | undefined {
   if (!passage || passage.index < 0) return undefined;
-  const hash = mixHash(hashOf(passage.key), cell?.column ?? 0);
+  const hash = mixHash(passage.hash, cell?.column ?? 0);
   const link = marks.findLast(({ kind }) => kind === 'link');
   const isLink = link?.start === 0 && raw.slice(link.end).trim() === '';
   const hasFields = parts.length > 1 && box.tag === 'div' && box.children.length === 1;

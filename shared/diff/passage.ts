@@ -1,5 +1,6 @@
 import { type Block, type Mark, plainText, SEAM } from '../page/block.ts';
 import { splice } from '../page/splice.ts';
+import { hashOf } from '../text/hash.ts';
 import { meaningOfAddress, unscrambleMail } from './noise/addresses.ts';
 import { findAges, isRelativeTime } from './noise/ages.ts';
 import type { Found } from './noise/phrase.ts';
@@ -31,12 +32,22 @@ export class Passage {
   /** Its place among the passages that count. */
   index = -1;
   key = '';
+  hash = 0;
+  private ignoresNumbers = false;
   readonly block: Block;
   readonly notes: readonly Note[];
   private standIns: readonly StandIn[];
 
-  constructor(block: Block, base: string) {
+  /** `twin` is a passage with the same raw text and base. Two versions of a page share most, so this halves the work. */
+  constructor(block: Block, base: string, twin?: Passage) {
     this.block = block;
+    if (twin && !twin.ignoresNumbers && haveSameMarks(block, twin.block)) {
+      this.notes = twin.notes;
+      this.standIns = twin.standIns;
+      this.key = twin.key;
+      this.hash = twin.hash;
+      return;
+    }
     this.notes = block.marks.length > 0 ? notesOf(block, base) : NONE;
     this.standIns = standInsOf(block);
     this.makeKey();
@@ -51,6 +62,7 @@ export class Passage {
       start: index,
       end: index + digits.length,
     }));
+    this.ignoresNumbers = true;
     this.standIns = [...this.standIns, ...numbers.map(masked('⟦number⟧'))];
     this.makeKey();
   }
@@ -87,7 +99,24 @@ export class Passage {
       .replaceAll(SEAM, '')
       .replace(/\s{2,}|[^\S ]/g, ' ')
       .trim();
+    this.hash = hashOf(this.key);
   }
+}
+
+function haveSameMarks({ marks: a }: Block, { marks: b }: Block): boolean {
+  return (
+    a.length === b.length &&
+    a.every(({ kind, value, label, start, end }, index) => {
+      const other = b[index];
+      return (
+        other?.kind === kind &&
+        other.value === value &&
+        other.label === label &&
+        other.start === start &&
+        other.end === end
+      );
+    })
+  );
 }
 
 export const NUMBER = /(?:(?<![\p{L}\p{N}])[-+−])?\p{Nd}+(?:[.,:'\u00a0\u202f]\p{Nd}+)*/gu;

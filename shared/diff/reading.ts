@@ -1,4 +1,4 @@
-import { type Box, plainText } from '../page/block.ts';
+import { type Block, type Box, plainText } from '../page/block.ts';
 import { readBlocks } from '../page/blocks.ts';
 import { type NodeReader, PARSED_PAGE } from '../page/node-reader.ts';
 import { readableHtml } from '../page/readable.ts';
@@ -37,7 +37,8 @@ export interface PageReading extends Reading {
   readonly base: string;
 }
 
-export function readSnapshot(snapshot: Snapshot, rules: Rules = {}): PageReading {
+/** Given `earlier`, another version of the page, it is quicker. */
+export function readSnapshot(snapshot: Snapshot, rules: Rules = {}, earlier?: PageReading): PageReading {
   const source = readableHtml(snapshot);
   const document = parsePage(source);
   const head = headOf(document);
@@ -46,7 +47,7 @@ export function readSnapshot(snapshot: Snapshot, rules: Rules = {}): PageReading
   const href = (baseElement && PARSED_PAGE.attribute(baseElement, 'href')) ?? '';
   const base = URL.parse(href, snapshot.url || undefined)?.href ?? snapshot.url;
   return {
-    ...readTree(PARSED_PAGE, document, base, rules),
+    ...readTree(PARSED_PAGE, document, base, rules, { twins: earlier?.base === base ? earlier.all : [] }),
     source,
     document,
     base,
@@ -66,7 +67,13 @@ function childNamed(parent: PageNode, tag: string): PageElement | undefined {
 }
 
 /** `states` says whether class names and the like count in picked regions. */
-export function readTree(reader: NodeReader, node: object, base: string, rules: Rules, states = true): Reading {
+export function readTree(
+  reader: NodeReader,
+  node: object,
+  base: string,
+  rules: Rules,
+  { states = true, twins = [] }: { states?: boolean; twins?: readonly Passage[] } = {},
+): Reading {
   const { only = [], exclude = [] } = rules;
   const regions = only.map((selector) => reader.select(node, selector));
   const { root, blocks } = readBlocks(reader, node, {
@@ -74,7 +81,8 @@ export function readTree(reader: NodeReader, node: object, base: string, rules: 
     exclude: exclude.length > 0 ? new Set(exclude.flatMap((selector) => reader.select(node, selector))) : undefined,
     states: states && only.length > 0,
   });
-  const all = blocks.map((block) => new Passage(block, base));
+  const twinOf = twinFinder(twins);
+  const all = blocks.map((block) => new Passage(block, base, twinOf(block)));
   const silenced = silence(all, rules);
   const counting = all.filter((passage) => !silenced.has(passage) && passage.key !== '');
   counting.forEach((passage, index) => {
@@ -86,6 +94,20 @@ export function readTree(reader: NodeReader, node: object, base: string, rules: 
     all,
     blocks: counting,
     missingRegions: only.filter((_selector, index) => regions[index]?.length === 0),
+  };
+}
+
+/** Looks for each block's text a little way past where the last one was found. A miss costs only time. */
+function twinFinder(twins: readonly Passage[]): (block: Block) => Passage | undefined {
+  let next = 0;
+  return ({ raw }) => {
+    for (let index = next; index < Math.min(next + 100, twins.length); index++) {
+      if (twins[index]?.block.raw !== raw) continue;
+      // A short text is too common to show where the pages meet again.
+      if (index === next || raw.length > 20) next = index + 1;
+      return twins[index];
+    }
+    return undefined;
   };
 }
 

@@ -120,6 +120,9 @@ function pairRecords(
   before: readonly Passage[],
   after: readonly Passage[],
 ): Match[] {
+  if (olds.length === news.length && olds.every(({ looseHash }, index) => looseHash === news[index]?.looseHash)) {
+    return olds.map((_record, index) => [index, index]);
+  }
   const matches = new Map<number, number>();
   const taken = new Set<number>();
   function pass(find: (olds: Item[], news: Item[]) => Iterable<Match>): void {

@@ -1,3 +1,4 @@
+import { remembering } from '../remembering.ts';
 import { type Block, type Box, type Cell, isBox, OBJECT } from './block.ts';
 import { controlState, regionState } from './element-state.ts';
 import { type InlineStyle, readInlineStyle } from './inline-style.ts';
@@ -5,7 +6,7 @@ import { splitLinkRuns } from './link-runs.ts';
 import type { NodeReader } from './node-reader.ts';
 import { RunBuilder } from './run-builder.ts';
 import { isCell, TableCells } from './table-cells.ts';
-import { BOLD, BOX, CLOSED, CONTROL, LINES, STRUCK, TAG_ROLES, UNSEEN, WIDGET } from './tag-roles.ts';
+import { BOLD, BOX, CLOSED, CONTROL, FOLDED, LINES, STRUCK, TAG_ROLES, UNSEEN, WIDGET } from './tag-roles.ts';
 import { widgetOf } from './widgets.ts';
 
 export interface Regions {
@@ -17,9 +18,8 @@ export interface Regions {
 }
 
 // What an element hands down to its children, as further bits beside BOLD, LINES and STRUCK.
-const OUTSIDE = 256;
-const INVISIBLE = 512;
-const INLINE_RECORD = /(?:^|[\s_-])(?:card|item|tile)(?:\s|$)/;
+const OUTSIDE = 1024;
+const INVISIBLE = 2048;
 
 /** What a reader sees of a page: its blocks in order, and the boxes that hold them. */
 export function readBlocks(reader: NodeReader, node: object, regions: Regions = {}): { root: Box; blocks: Block[] } {
@@ -35,6 +35,7 @@ export function readBlocks(reader: NodeReader, node: object, regions: Regions = 
   };
   const blocks: Block[] = [];
   const run = new RunBuilder();
+  const isRecordClass = remembering((className) => /(?:^|[\s_-])(?:card|item|tile)(?:\s|$)/.test(className));
   const cells = new TableCells(reader);
   let box = root;
   let cell: Cell | undefined;
@@ -78,10 +79,18 @@ export function readBlocks(reader: NodeReader, node: object, regions: Regions = 
   function visit(node: object, fromParent: number): void {
     const tag = reader.tag(node);
     if (tag === undefined || regions.exclude?.has(node)) return;
-    const styleText = reader.attribute(node, 'style');
+    let className = '';
+    let isPlain = true;
+    const attributes = reader.attributes(node);
+    for (let index = 0; index < attributes.length; index++) {
+      const { name, value } = attributes[index] as (typeof attributes)[number];
+      if (name === 'class') className = value;
+      else if (name !== 'id') isPlain = false;
+    }
+    const styleText = isPlain ? undefined : reader.attribute(node, 'style');
     const style = styleText ? readInlineStyle(styleText) : undefined;
     let roles = TAG_ROLES.get(tag) ?? 0;
-    if (roles & UNSEEN || style?.gone || isHidden(reader, node, tag)) return;
+    if (roles & UNSEEN || style?.gone || ((!isPlain || roles & FOLDED) && isHidden(reader, node, tag))) return;
     if (tag === 'br') {
       endBlock();
       return;
@@ -89,13 +98,12 @@ export function readBlocks(reader: NodeReader, node: object, regions: Regions = 
     if (style?.struck) roles |= STRUCK;
     let inherited = fromParent | (roles & (BOLD | LINES | STRUCK));
     if (style?.visible !== undefined) inherited = style.visible ? inherited & ~INVISIBLE : inherited | INVISIBLE;
-    const className = reader.attribute(node, 'class') ?? '';
-    const role = reader.attribute(node, 'role');
+    const role = isPlain ? undefined : reader.attribute(node, 'role');
     if (inherited & OUTSIDE && regions.only?.has(node)) {
       inherited &= ~OUTSIDE;
       roles |= BOX;
     }
-    if (role === 'listitem' || (className.length > 3 && INLINE_RECORD.test(className))) roles |= BOX;
+    if (role === 'listitem' || (!(roles & BOX) && isRecordClass(className))) roles |= BOX;
 
     const outer = box;
     const outerCell = cell;
@@ -106,7 +114,9 @@ export function readBlocks(reader: NodeReader, node: object, regions: Regions = 
     }
     const firstBlock = blocks.length;
     const firstChild = run.isEmpty ? box.children.length : Infinity;
-    visitContent(node, tag, roles & ~(fromParent & STRUCK), role, style, inherited);
+    // Most elements only hold others.
+    if (isPlain && !regions.states && !(roles & (WIDGET | CLOSED | CONTROL | STRUCK))) visitChildren(node, inherited);
+    else visitContent(node, tag, roles & ~(fromParent & STRUCK), role, style, inherited);
 
     if (roles & BOX) {
       endBlock();
@@ -136,7 +146,7 @@ export function readBlocks(reader: NodeReader, node: object, regions: Regions = 
     const href = tag === 'a' ? reader.attribute(node, 'href') : undefined;
     const control = roles & CONTROL || role || regions.states ? controlState(reader, node, tag) : '';
     const state = regions.states && !(inherited & OUTSIDE) ? regionState(reader, node) : '';
-    const time = tag.endsWith('time') || tag === 'time-ago' ? reader.attribute(node, 'datetime') : undefined;
+    const time = tag.includes('time') ? reader.attribute(node, 'datetime') : undefined;
     const mail = reader.attribute(node, 'data-cfemail');
     if (href !== undefined) run.openMark({ kind: 'link', value: href });
     if (roles & STRUCK) run.openMark({ kind: 'struck', value: '' });

@@ -1,5 +1,5 @@
 import { select } from './select.ts';
-import { attributeOf, childrenOf, isElement, type PageElement, type PageNode } from './tree.ts';
+import { attributeOf, type PageElement, type PageNode, type PageText } from './tree.ts';
 
 /** All that reading a page needs of its tree. A parsed page and the live DOM both meet it. */
 export interface NodeReader<Node extends object = object> {
@@ -9,13 +9,15 @@ export interface NodeReader<Node extends object = object> {
   text(node: Node): string | undefined;
   children(node: Node): ArrayLike<Node>;
   attribute(element: Node, name: string): string | undefined;
+  attributes(element: Node): ArrayLike<{ readonly name: string; readonly value: string }>;
   select(root: Node, selector: string): Node[];
 }
 
 export const PARSED_PAGE: NodeReader<PageNode> = {
-  tag: (node) => (isElement(node) ? node.tagName : undefined),
-  text: (node) => ('value' in node ? node.value : undefined),
-  children: (node) => childrenOf('content' in node ? node.content : node),
+  tag: (node) => (node as PageElement).tagName,
+  text: (node) => (node as PageText).value,
+  children: (node) => ((node as { content?: PageElement }).content ?? (node as PageElement)).childNodes,
+  attributes: (element) => (element as PageElement).attrs,
   attribute: (element, name) => attributeOf(element as PageElement, name),
   select,
 };

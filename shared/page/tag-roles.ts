@@ -8,6 +8,8 @@ export const CONTROL = 16;
 export const STRUCK = 32;
 export const BOLD = 64;
 export const LINES = 128;
+/** Unseen, unless an attribute shows it. */
+export const FOLDED = 256;
 
 const TAGS: readonly [role: number, tags: string][] = [
   [
@@ -24,6 +26,7 @@ const TAGS: readonly [role: number, tags: string][] = [
   [CLOSED, 'video audio progress meter object canvas'],
   [CONTROL, 'a button input select textarea option optgroup fieldset'],
   [STRUCK, 's strike del'],
+  [FOLDED, 'template dialog'],
   [BOLD, 'b strong'],
   [LINES, 'pre listing plaintext xmp'],
 ];

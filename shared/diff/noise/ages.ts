@@ -48,7 +48,7 @@ function pattern({ say, units, amounts, moments }: Language): string {
 const WORD_HINTS = LANGUAGES.map(({ hint }) => hint).join('|');
 const CJK_HINT = '前|전|今|刚|剛';
 const wholeWords = (words: string): string => `(?<![a-z])(?:${words})(?![a-z])`;
-const anyHint = phraseFinder(`${wholeWords(WORD_HINTS)}|${CJK_HINT}`);
+const anyHint = phraseFinder(`(?:${WORD_HINTS})(?![a-z])|${CJK_HINT}`);
 const RULES = [
   ...LANGUAGES.map((language) => ({
     hint: phraseFinder(wholeWords(language.hint)),
