@@ -21,6 +21,8 @@ export class Copy {
   readonly trash: Trash;
   readonly #short: boolean;
   readonly #incoming: string;
+  /** An earlier run gave these a name, but there is no file of ours. */
+  readonly #promised = new Set<Entry>();
   readonly #madeFolders = new Set<string>();
 
   constructor(folder: string, shortNames: boolean) {
@@ -41,7 +43,10 @@ export class Copy {
         `The copy in ${this.folder} has ${made} names. For ${asked} names, choose another folder.`,
       );
     }
-    for (const entry of entries.values()) if (entry.file && !this.#look(entry.path)?.isFile()) entry.file = undefined;
+    for (const entry of entries.values()) {
+      if (entry.file && !this.#look(entry.path)?.isFile()) entry.file = undefined;
+      if (entry.path && !entry.file) this.#promised.add(entry);
+    }
     mkdirSync(this.#incoming, { recursive: true });
     const resumable = new Set([...entries.values()].flatMap(({ url, partial }) => (partial ? this.incoming(url) : [])));
     for (const name of readdirSync(this.#incoming)) {
@@ -69,7 +74,8 @@ export class Copy {
   freeName(entry: Entry, subject: Subject, front = false): string {
     for (;;) {
       const path = this.name(entry, subject, front);
-      if ((entry.file && path === entry.path) || !this.#look(path)) return path;
+      const isSure = (entry.file && path === entry.path) || !(front || this.#promised.has(entry));
+      if (isSure || !this.#look(path)) return path;
       this.names.assign(path, undefined);
     }
   }

@@ -120,12 +120,14 @@ export class Translator {
   }
 
   #watch(page: Entry, url: string, path: string | undefined): void {
-    const target = this.#copy.records.entries.get(url);
-    if (target?.file && !target.to && target.path === path && this.#find(url)?.state === 'done') return;
+    const target = this.#copy.records.resolve(url);
+    const isFinal = target && this.#find(url)?.state === 'done' && (target.url === url || this.#find(target.url)?.state === 'done');
+    if (isFinal && target.path === path) return;
     const guess = this.#guesses.get(url);
-    if (!guess) this.#guesses.set(url, { path, pages: [page] });
-    else if (guess.path === path) guess.pages.push(page);
-    else this.#wrong.add(page);
+    if (guess && guess.path === path) return void guess.pages.push(page);
+    // The newer guess knows more.
+    for (const earlier of guess?.pages ?? []) this.#wrong.add(earlier);
+    this.#guesses.set(url, { path, pages: [page] });
   }
 }
 

@@ -18,11 +18,15 @@ interface Site {
   readonly origin: string;
   /** Named pages and their needs, which do not wait for robots.txt. */
   readonly exempt: Visit[];
-  readonly bound: Visit[];
+  /** An index.html does not wait behind the rest: it is often its folder's page again, and much links to it. */
+  readonly indexes: Visit[];
+  readonly others: Visit[];
   reading?: Promise<Robots>;
   robots?: Robots;
   strain: number;
 }
+
+const INDEX = /\/index\.html?$/;
 
 export function startCrawl(options: CrawlOptions): Crawl {
   return new Crawl(options);
@@ -109,7 +113,7 @@ export class Crawl {
 
   #siteOf(url: string): Site {
     const origin = originOf(url);
-    const site = this.#sites.get(origin) ?? { origin, exempt: [], bound: [], strain: 0 };
+    const site = this.#sites.get(origin) ?? { origin, exempt: [], indexes: [], others: [], strain: 0 };
     this.#sites.set(origin, site);
     return site;
   }
@@ -117,7 +121,7 @@ export class Crawl {
   #queue(visit: Visit): void {
     const site = this.#siteOf(visit.url);
     const { ignoreRobots, level } = this.#course;
-    const lane = ignoreRobots || isExempt(visit) ? site.exempt : site.bound;
+    const lane = isExempt(visit) ? site.exempt : INDEX.test(visit.url) ? site.indexes : site.others;
     lane.push(visit);
     if (!this.#pumping.has(lane)) this.#task(this.#pump(site, lane));
     // Asked for alongside the first page, it costs no round trip of its own.
@@ -126,7 +130,8 @@ export class Crawl {
 
   async #pump(site: Site, lane: Visit[]): Promise<void> {
     this.#pumping.add(lane);
-    const robots = await (lane === site.bound ? this.robotsOf(`${site.origin}/`) : undefined);
+    const isBound = lane !== site.exempt && !this.#course.ignoreRobots;
+    const robots = await (isBound ? this.robotsOf(`${site.origin}/`) : undefined);
     for (const visit of lane) {
       if (this.#course.signal.aborted) break;
       if (visit.state !== 'queued') this.#end(visit);

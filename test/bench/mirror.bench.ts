@@ -61,7 +61,8 @@ async function atDefaults() {
 
 async function atEqualConcurrency() {
   for (const http2 of [false, true]) {
-    const server = await startNginx(DOCS.postgresql, { rttMs: 40, http2 });
+    // wget2 loses files when nginx ends a connection after its usual 1,000 requests.
+    const server = await startNginx(DOCS.postgresql, { rttMs: 40, http2, directives: 'keepalive_requests 10000;' });
     const ours = await sitewake(server, ['--connections', '16']);
     const wget2 = await peer(
       'wget2',
