@@ -85,7 +85,7 @@ export class Copy {
     const old = entry.file && entry.path;
     if (old) await this.trash.keep(old);
     const source = typeof content === 'string' ? content : this.#stage(content);
-    const saved = { ...entry, path, file, to: undefined, partial: undefined };
+    const saved = { url: entry.url, path, file, to: undefined, partial: undefined };
     // After a kill, a record may lack its file or lag behind it, but never promise a newer one than there is.
     if (old === path) this.#place(source, path);
     this.records.note(saved);

@@ -23,6 +23,8 @@ const RESUME_WITHIN = 6 * HOUR;
 const EMPTY = hash('sha1', '', 'base64url');
 const DISK_FAULTS = new Set(['ENOSPC', 'EDQUOT', 'EROFS']);
 
+type Findings = Pick<SavedFile, 'hash' | 'login' | 'links'>;
+
 export interface Parts {
   readonly job: MirrorJob;
   readonly run: Run;
@@ -40,7 +42,7 @@ export class CopyKeeper implements Keeper {
   readonly #links: SavedFile['links'];
   readonly #began = Date.now();
   /** What `vet` has learnt of a document that is about to be kept. */
-  readonly #vetted = new WeakMap<Document, Pick<SavedFile, 'hash' | 'login'>>();
+  readonly #vetted = new WeakMap<Document, Findings>();
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -88,13 +90,13 @@ export class CopyKeeper implements Keeper {
     const previous = file && { file, read: () => copy.read(path) };
     const login = file?.hash === digest ? file.login : await vetDocument(visit, document, reply, previous, session);
     run.signal.throwIfAborted();
-    this.#vetted.set(document, { hash: digest, login });
+    this.#vetted.set(document, { hash: digest, login, links: this.#links });
   }
 
   keepDocument(visit: Visit, document: Document, reply: Reply): Promise<void> {
     const { translator, meter } = this.#parts;
     const { page, snapshot } = document;
-    const file = { ...describe(visit, reply), ...this.#vetted.get(document), links: this.#links };
+    const file = describe(visit, reply, this.#vetted.get(document) ?? {});
     if (page.syntax === 'html') file.type ||= 'text/html';
     return this.#onDisk(() =>
       this.#save(visit, file, reply, (entry, path) => {
@@ -111,7 +113,7 @@ export class CopyKeeper implements Keeper {
       const entry = copy.records.entryFor(visit.url);
       const digest = await download(copy, entry, reply, meter, job.maxFileBytes ?? DOWNLOAD.unstatedBytes);
       const incoming = copy.incoming(visit.url);
-      const file: SavedFile = { ...describe(visit, reply), hash: digest, login: session && 'user' };
+      const file = describe(visit, reply, { hash: digest, login: session && 'user' });
       let isSaved = false;
       try {
         isSaved = await this.#save(visit, file, reply, () => incoming);
@@ -182,9 +184,21 @@ export class CopyKeeper implements Keeper {
   }
 }
 
-function describe({ kind, needed, tedium }: Visit, { header }: Reply): SavedFile {
+/** One literal, since V8 gives each object made by spreading a layout of its own, which triples its size. */
+function describe({ kind, needed, tedium }: Visit, { header }: Reply, { hash, login, links }: Findings): SavedFile {
   const [type = '', etag, modified] = ['content-type', 'etag', 'last-modified'].map(header);
-  return { type, kind, needed: needed || undefined, etag, modified, tedium: tedium || undefined, at: Date.now() };
+  return {
+    type,
+    kind,
+    needed: needed || undefined,
+    etag,
+    modified,
+    hash,
+    links,
+    tedium: tedium || undefined,
+    login,
+    at: Date.now(),
+  };
 }
 
 /** `/docs/` and `/docs/index.html` are nearly always one page. */

@@ -26,6 +26,8 @@ export interface Setting {
 }
 
 const PROGRESS_MS = 100;
+/** Addresses, from which on memory matters more than the last bit of speed. */
+const LARGE = 20_000;
 
 /** One run: the crawl, and the work on the copy that must wait for its end. */
 export class Mirroring {
@@ -39,6 +41,7 @@ export class Mirroring {
   readonly #notes: string[] = [];
   #starts: Visit[] = [];
   #current?: string;
+  #isLarge = false;
   #deleted = 0;
   #index?: string;
 
@@ -110,6 +113,11 @@ export class Mirroring {
   #onEvent(event: CrawlEvent): void {
     const { run, copy, session } = this.#parts;
     const { visit } = event;
+    if (!this.#isLarge && copy.records.entries.size > LARGE) {
+      this.#isLarge = true;
+      // Left to itself, V8 lets the heap grow to four times what is in use before it collects.
+      process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=30');
+    }
     if (event.kind === 'request') this.#current = visit.url;
     else if (event.kind === 'redirect') {
       const entry = copy.records.entryFor(visit.url);

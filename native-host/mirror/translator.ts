@@ -25,6 +25,8 @@ export class Translator {
   readonly #copy: Copy;
   readonly #find: (url: string) => Visit | undefined;
   readonly #guesses = new Map<string, Guess>();
+  /** Links to files that are there already. These so seldom move that it is not worth knowing which pages hold them. */
+  readonly #relied = new Map<string, string>();
   readonly #wrong = new Set<Entry>();
   /** Pages whose every link is either right or among the guesses. */
   readonly #checked = new Set<Entry>();
@@ -65,9 +67,20 @@ export class Translator {
       }
       // A link that the user added by hand stays as it is.
       const original = originals.get(link.url);
-      if (original) links.push(original === link.url ? link : { ...link, url: original });
+      if (original)
+        links.push(
+          original === link.url
+            ? link
+            : {
+                url: original,
+                fragment: link.fragment,
+                kind: link.kind,
+                needed: link.needed,
+                reference: link.reference,
+              },
+        );
     }
-    return { ...page, links };
+    return Object.assign(page, { links });
   }
 
   /** The address has its file, so the pages that guessed it right can be forgotten. */
@@ -80,6 +93,11 @@ export class Translator {
     const { records } = this.#copy;
     for (const [url, { path, pages }] of this.#guesses) {
       if (records.resolve(url)?.path !== path) for (const page of pages) this.#wrong.add(page);
+    }
+    for (const [url, path] of this.#relied) {
+      if (records.resolve(url)?.path === path) continue;
+      for (const page of this.#checked) this.#wrong.add(page);
+      break;
     }
     this.#guesses.clear();
     for (const entry of records.entries.values()) {
@@ -120,9 +138,7 @@ export class Translator {
   }
 
   #watch(page: Entry, url: string, path: string | undefined): void {
-    const target = this.#copy.records.resolve(url);
-    const isFinal = target && this.#find(url)?.state === 'done' && (target.url === url || this.#find(target.url)?.state === 'done');
-    if (isFinal && target.path === path) return;
+    if (path && this.#copy.records.resolve(url)?.path === path) return void this.#relied.set(url, path);
     const guess = this.#guesses.get(url);
     if (guess && guess.path === path) return void guess.pages.push(page);
     // The newer guess knows more.
@@ -157,5 +173,7 @@ function relinkFrom(path: string, page: PageLinks, targetOf: (link: Link) => str
 function addressBetween(from: string, to: string): string {
   let shared = 0;
   for (let at = 0; at < from.length && from[at] === to[at]; at++) if (from[at] === '/') shared = at + 1;
-  return '../'.repeat(from.slice(shared).split('/').length - 1) + encodeURI(to.slice(shared));
+  let up = '';
+  for (let at = shared; at < from.length; at++) if (from[at] === '/') up += '../';
+  return up + encodeURI(to.slice(shared));
 }

@@ -113,6 +113,7 @@ export class Frontier {
       redirectsTo: undefined,
       hops: undefined,
       size: undefined,
+      echo: undefined,
       tedium,
     };
     const visit = known ? Object.assign(known, fields) : fields;

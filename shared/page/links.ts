@@ -80,7 +80,9 @@ export function readLinks(snapshot: Snapshot, kind?: LinkKind): PageLinks {
     links.push({ url: target.url, fragment: hash < 0 ? '' : written.slice(hash), kind, needed, reference });
   }
   return {
-    ...view,
+    source: view.source,
+    bytes: view.bytes,
+    encoding: view.encoding,
     syntax,
     links,
     mends,

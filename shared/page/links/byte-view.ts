@@ -37,7 +37,11 @@ export function decodePiece(piece: string, encoding: string): string {
 
 /** As `splice`, on the bytes themselves, which spares a large page two more conversions. */
 export function spliceBytes(bytes: Uint8Array, edits: readonly Edit[]): Uint8Array {
-  const texts = edits.map((edit) => ({ ...edit, text: edit.text.replace(/[^\0-\xff]+/gu, percentEncode) }));
+  const texts = edits.map(({ start, end, text }) => ({
+    start,
+    end,
+    text: text.replace(/[^\0-\xff]+/g, percentEncode),
+  }));
   const result = new Uint8Array(texts.reduce((size, { text }) => size + text.length, bytes.length));
   let [read, written] = [0, 0];
   for (const { start, end, text } of texts.sort((a, b) => a.start - b.start)) {

@@ -42,10 +42,11 @@ export const asIs = (address: string): string => address;
 /** Carries references that were found in an embedded text over to the document around it. */
 export function lift(references: readonly Reference[], { place, quote }: Embedded): Reference[] {
   return references.map((inner) => ({
-    ...inner,
+    written: inner.written,
+    kind: inner.kind,
     start: place(inner.start),
     end: place(inner.end),
     quote: (address) => quote(inner.quote(address)),
-    tagAt: undefined,
+    needed: inner.needed,
   }));
 }
