@@ -5,7 +5,7 @@ import { FRONT_URL } from './front-page.ts';
 import type { Parts } from './keeper.ts';
 import { type Failure, isGone } from './report.ts';
 
-/** Losing more than half of a copy, and more than this many files, looks more like an outage than an update. */
+/** Losing more than half of a copy, and more than this many files, looks more like an outage than an update. So does a start page that leads nowhere. */
 const FEW_FILES = 10;
 
 /** Moves the files that the site no longer has or links to into the trash. Gives how many, or why it did not. */
@@ -21,16 +21,17 @@ export async function clearStale(
   const twins = new Set([...crawl.visits()].map(({ url, skipped }) => !skipped && copy.records.entries.get(url)?.to));
   const stale = saved.filter((entry) => {
     const visit = crawl.find(entry.url);
-    // What a limit or a failing robots.txt kept the crawl from may well be there still.
+    // What a limit kept the crawl from may well be there still.
     if (visit?.skipped) return visit.skipped === 'scope' || visit.skipped === 'level' || visit.skipped === 'ignored';
     return visit ? failures.has(visit) || visit.redirectsTo : !twins.has(entry.url);
   });
   if ([...crawl.visits()].some(({ url, skipped }) => skipped === 'robots' && copy.records.entries.get(url)?.file)) {
     return 'Nothing was cleared, since robots.txt now closes pages that were saved.';
   }
+  const isBare = [...crawl.visits()].every(({ named, needed, skipped }) => named || needed || skipped);
   const share = `${count(stale.length, 'file')} of the ${count(saved.length, 'file')} in the copy`;
   if (
-    stale.length > Math.max(FEW_FILES, saved.length / 2) &&
+    stale.length > Math.max(isBare ? 2 : FEW_FILES, saved.length / 2) &&
     !(await run.confirm(`The site no longer has ${share}. Move them to the trash?`))
   ) {
     return `Nothing was cleared, since that would have removed ${share}.`;

@@ -64,7 +64,8 @@ export class Copy {
   name(entry: Entry, subject: Subject, front = false): string {
     const wish = wishFor(subject, this.settleAt(subject.url), this.#short);
     const isFront = front && wish.folders.length === 0 && wish.stem === 'index' && /^\.html?$/.test(wish.suffix);
-    const suits = entry.path?.endsWith(wish.suffix) && (entry.file || !subject.fileName);
+    const hasSuffix = wish.suffix ? entry.path?.endsWith(wish.suffix) : !/\.html?$/.test(entry.path ?? '');
+    const suits = hasSuffix && (entry.file || !subject.fileName);
     if (entry.path && (suits || (isFront && entry.path === FRONT_PAGE)) && this.names.ownerOf(entry.path) === entry)
       return entry.path;
     return this.names.claim(isFront ? { ...wish, suffix: '.html' } : wish, entry, entry.url, isFront);

@@ -63,8 +63,10 @@ export async function download(
         copy.records.note(entry);
         copy.records.flush();
       }
-      meter.add(chunk.length);
-      if (size !== stated) await checkPace(chunk.length, () => meter.pass());
+      await checkPace(chunk.length, async () => {
+        await meter.add(chunk.length);
+        if (size !== stated) await meter.pass();
+      });
     }
     if (range && size !== stated) throw new Trouble('cut-off', 'The reply was cut off.');
     return digest?.digest('base64url');

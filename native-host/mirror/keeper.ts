@@ -84,7 +84,7 @@ export class CopyKeeper implements Keeper {
     const { copy, meter, session, run } = this.#parts;
     const { bytes } = document.snapshot;
     const { file, path = '' } = this.#entryOf(visit) ?? {};
-    meter.add(bytes.length);
+    await meter.add(bytes.length);
     meter.checkSize(bytes.length);
     const digest = hash('sha1', bytes, 'base64url');
     const previous = file && { file, read: () => copy.read(path) };

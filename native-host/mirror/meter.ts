@@ -29,11 +29,13 @@ export class Meter {
     if (size > maxFileBytes) throw new Trouble('over-size', `it is larger than ${formatBytes(maxFileBytes)}`);
   }
 
-  add(bytes: number): void {
+  /** Takes as long as the rate requires. */
+  async add(bytes: number): Promise<void> {
     const { bytesPerSecond } = this.#job;
     this.bytes += bytes;
-    if (bytesPerSecond)
-      this.#paidAt = Math.max(this.#paidAt, performance.now() - 100) + (1000 * bytes) / bytesPerSecond;
+    if (!bytesPerSecond) return;
+    this.#paidAt = Math.max(this.#paidAt, performance.now() - 100) + (1000 * bytes) / bytesPerSecond;
+    await this.#pay();
   }
 
   /** Waits until more may be downloaded, and throws if nothing may. */
@@ -43,9 +45,13 @@ export class Meter {
     if (this.bytes >= maxTotalBytes) halt(`The limit of ${formatBytes(maxTotalBytes)} was reached.`);
     if (askWhenLarge && (this.pages >= ASK_AT.pages || this.bytes >= ASK_AT.bytes)) this.#question ??= this.#ask();
     if (this.#question) await this.#question;
-    const wait = this.#paidAt - performance.now();
-    if (wait > 0) await sleep(wait, undefined, { signal });
+    if (this.#paidAt) await this.#pay();
     signal.throwIfAborted();
+  }
+
+  async #pay(): Promise<void> {
+    const wait = this.#paidAt - performance.now();
+    if (wait > 0) await sleep(wait, undefined, { signal: this.#run.signal });
   }
 
   async #ask(): Promise<void> {

@@ -24,7 +24,8 @@ export class Session {
 
   /** One page may be closed to this user, so it asks for a page that was not, and halts the run if that has changed. */
   async doubt(): Promise<void> {
-    const isSignedIn = await this.#probe().catch(() => false);
+    // An outage says nothing about the session.
+    const isSignedIn = await this.#probe().catch(() => true);
     if (isSignedIn && (this.witness || ++this.#doubts < MOST_DOUBTS)) return;
     this.#run.halt('You were signed out, so the saved pages stay as they were. Sign in and run it again.');
   }
@@ -33,7 +34,7 @@ export class Session {
     const url = this.witness ?? this.#start;
     const reply = await this.#fetcher({ url, signal: this.#run.signal });
     const snapshot = { bytes: await readBody(reply), contentType: reply.header('content-type') ?? '', url: reply.url };
-    if (reply.status >= 300) return false;
+    if (reply.status >= 300) return reply.status >= 500;
     if (this.witness) return audienceOf(readLinks(snapshot)) === 'member';
     return findObstacle(snapshot, { requestedUrl: url })?.code !== 'signed-out';
   }

@@ -1,5 +1,5 @@
 import mime from 'mime/lite';
-import type { LinkKind } from '../../shared/page/links.ts';
+import { type LinkKind, syntaxOf } from '../../shared/page/links.ts';
 import { mediaTypeOf } from '../../shared/page/snapshot.ts';
 
 /** Where the usual suffix is not the first that the registry lists, or the type is not registered. */
@@ -18,9 +18,9 @@ const SERVER_SIDE = /^(?:php\d?|[ps]html?|aspx?|ashx|jspx?|cgi|cfm|do|action|\d*
 export function suffixFor(own: string, contentType: string, kind: LinkKind): string {
   const type = mediaTypeOf(contentType);
   const among = (...good: string[]): string => (good.includes(own.toLowerCase()) ? own : (good[0] ?? ''));
-  if (type === 'text/html') return among('html', 'htm');
   if (kind === 'style') return among('css');
   if (kind === 'script' || kind === 'module' || type.endsWith('javascript')) return among('js', 'mjs');
+  if (type === 'text/html') return syntaxOf(type, kind) === 'html' ? among('html', 'htm') : own;
   const isTelling = !SERVER_SIDE.test(own);
   if (type === '') return isTelling || (kind !== 'page' && kind !== 'frame') ? own : 'html';
   // Servers say these two of whatever they do not know.

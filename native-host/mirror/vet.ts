@@ -12,7 +12,7 @@ import type { Session } from './session.ts';
 
 /** A check for robots has next to no links, so pages with more are spared the closer look. */
 const FEW_LINKS = 5;
-const NEVER_HTML = new Set(['image', 'style', 'script', 'module', 'font', 'media']);
+const STARTS_AS_PAGE = /^(?:\xef\xbb\xbf)?\s*(?:<!--.{0,2000}?-->\s*)?<(?:!doctype|[a-z])/is;
 
 const NOTICE_LENGTH = 500;
 const OUTAGE = /\bmaintenance\b|temporarily (?:unavailable|down|offline)|\bback (?:soon|shortly)/i;
@@ -30,12 +30,12 @@ export async function vetDocument(
   previous: Previous | undefined,
   session: Session | undefined,
 ): Promise<SavedFile['login']> {
-  if (page.syntax !== 'html') return session && 'user';
   const wasPage = previous && isHtmlType(previous.file.type);
-  const isPage = /^(?:\xef\xbb\xbf)?\s*</.test(page.source);
-  if (isPage && !wasPage && (NEVER_HTML.has(visit.kind) || (previous && /\.[a-z]\w+$/i.test(visit.url)))) {
+  const wantsFile = page.syntax !== 'html' || (previous && !wasPage && /\.[a-z]\w+$/i.test(visit.url));
+  if (wantsFile && mediaTypeOf(snapshot.contentType) === 'text/html' && STARTS_AS_PAGE.test(page.source)) {
     throw new Trouble('not-the-file', 'The server sent a web page in place of the file.');
   }
+  if (page.syntax !== 'html') return session && 'user';
 
   const before: Snapshot | undefined = wasPage
     ? { bytes: previous.read(), contentType: mediaTypeOf(previous.file.type), url: visit.url }

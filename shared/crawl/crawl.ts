@@ -1,7 +1,7 @@
 import { withoutFragment } from '../net/address.ts';
 import { codeOf, messageOf, Trouble } from '../trouble.ts';
 import { arrive, ask, type Course, passThrough, passUnchanged, take } from './fetch-visit.ts';
-import { Frontier, type Lead } from './frontier.ts';
+import { Frontier, isExempt, type Lead } from './frontier.ts';
 import { Levels } from './levels.ts';
 import type { CrawlOptions } from './options.ts';
 import { Pacing, type Turn } from './pacing.ts';
@@ -135,7 +135,7 @@ export class Crawl {
     for (const visit of lane) {
       if (this.#course.signal.aborted) break;
       if (visit.state !== 'queued') this.#end(visit);
-      else if (robots?.allows(visit.url) === false && !isExempt(visit)) {
+      else if (robots?.allows(visit.url) === false && !robots.isFailing && !isExempt(visit)) {
         this.#course.frontier.skip(visit, 'robots');
         this.#end(visit);
       } else {
@@ -155,6 +155,9 @@ export class Crawl {
         course.signal.throwIfAborted();
         if (site.strain >= PATIENCE.requests && !visit.named) {
           throw new Trouble('gave-up', `${site.origin} has stopped answering, so it was not asked.`);
+        }
+        if (site.robots?.isFailing && !visit.named && !visit.needed) {
+          throw new Trouble('robots-failing', `${site.origin}/robots.txt gives a server error, which means keep out.`);
         }
         if (course.keeper?.isFresh?.(visit)) {
           passUnchanged(course, visit);
@@ -213,11 +216,4 @@ export class Crawl {
     this.#fault ??= { error };
     this.#halt.abort();
   }
-}
-
-function isExempt(visit: Visit): boolean {
-  let step: Visit | undefined = visit;
-  // A page's needs have needs, but not without end.
-  for (let steps = 0; step?.needed && steps < 8; steps++) step = step.from;
-  return step?.named ?? false;
 }

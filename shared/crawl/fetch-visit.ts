@@ -8,7 +8,7 @@ import { addTedium } from './endless.ts';
 import type { Frontier, Lead } from './frontier.ts';
 import type { CrawlOptions } from './options.ts';
 import { StatusTrouble } from './retries.ts';
-import { originOf } from './scope.ts';
+import { originOf, pathOf } from './scope.ts';
 import type { Visit } from './visit.ts';
 
 /** What the steps of one visit need of their crawl. */
@@ -124,10 +124,7 @@ function isDocument({ needs = true }: Course, visit: Visit, reply: Reply): boole
   const syntax = syntaxOf(contentType, visit.kind);
   if (syntax === undefined || reply.status === 206) return false;
   if (syntax === 'html')
-    return (
-      contentType !== '' ||
-      !/\.(?!html?|php|aspx?|jsp|cgi)\w+(?:\?|$)/i.test(visit.url.slice(originOf(visit.url).length))
-    );
+    return contentType !== '' || !/\.(?!html?|php|aspx?|jsp|cgi)\w+(?:\?|$)/i.test(pathOf(visit.url));
   if (!needs) return contentType.includes('xhtml');
   // A script or a drawing that is too large to read can still be saved as it is.
   return !(Number(reply.header('content-length')) > LIMITS.pageBytes);

@@ -5,7 +5,7 @@ import { endlessTest } from './endless.ts';
 import { addressActs, cautionAbout, nextPageOf } from './link-meaning.ts';
 import type { CrawlOptions } from './options.ts';
 import { canonicalUrl } from './same-page.ts';
-import { originOf, scopePrefix, scopeTest } from './scope.ts';
+import { originOf, pathOf, scopePrefix, scopeTest } from './scope.ts';
 import type { SkipReason, Visit } from './visit.ts';
 
 export const MOST_PAGES = 1_000_000;
@@ -137,6 +137,8 @@ export class Frontier {
     const target = this.admit(address, lead, inHand ? 'active' : 'queued');
     if (inHand) target.state = 'active';
     if (source.named && target.state === 'done') this.settleAt(target);
+    // A site that sends example.org on to www.example.org may well link to both.
+    if (source.named && pathOf(source.url) === pathOf(target.url)) this.settleAt(source);
     source.state = 'done';
     source.redirectsTo = target;
     return target;
@@ -146,7 +148,7 @@ export class Frontier {
     const { level = Infinity, maxPages, asUser, ignores } = this.#options;
     const { needed, named, from, caution } = lead;
     if (!named) {
-      if (earlier === 'action' || earlier === 'robots' || earlier === 'ignored') return earlier;
+      if (earlier === 'action' || earlier === 'ignored' || (earlier === 'robots' && !isExempt(lead))) return earlier;
       if (!needed && (caution === 'scope' || !this.#inScope(url, from))) return 'scope';
       if (!needed && lead.depth > level) return 'level';
       if (ignores?.(url)) return 'ignored';
@@ -168,6 +170,14 @@ export class Frontier {
     const url = canonicalUrl(address);
     return this.#upgraded.size > 0 && this.#upgraded.has(originOf(url)) ? url.replace('http:', 'https:') : url;
   }
+}
+
+/** A named page and what it needs are fetched whatever robots.txt says, as a browser would. */
+export function isExempt(lead: Lead): boolean {
+  let step: Lead | undefined = lead;
+  // A page's needs have needs, but not without end.
+  for (let steps = 0; step?.needed && steps < 8; steps++) step = step.from;
+  return step?.named ?? false;
 }
 
 function isPrivateUrl(url: string): boolean {

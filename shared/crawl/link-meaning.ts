@@ -1,4 +1,5 @@
 import { anchorOf, type Link, type PageLinks } from '../page/links.ts';
+import { pathOf } from './scope.ts';
 
 const LOG_OUT =
   /\b(?:log|sign)[-_ ]?(?:me[-_ ])?(?:out|off)(?![a-z])|abmelden|ausloggen|d[eé]connexion|d[eé]connecter|cerrar[-_ ]sesi|uitloggen|выйти|ログアウト|退出登录/i;
@@ -19,21 +20,24 @@ const ACTION_LABEL = new RegExp(`^(?:${VERBS})(?: \\S+){0,2}$`, 'i');
 const TOKEN = /[?&;][\w-]*(?:token|nonce|csrf|xsrf|sesskey|formhash|form_key|auth|secret|\bhash)[\w-]*=[^&]/i;
 const SCRIPTED = /\s(?:data-(?:turbo-)?(?:method|confirm)|hx-(?:post|put|patch|delete))\b|\bconfirm\(/i;
 
-const pathOf = (url: string): string => url.slice(url.indexOf('/', 8)).replaceAll('_', '-');
+const ASSET_NAME = /\/[^/]*\.(?:png|gif|svg|jpe?g|webp|css|js)(?:\?.*)?$/i;
+
+const wordsOf = (url: string): string => pathOf(url).replaceAll('_', '-');
+const saysLogOut = (label: string): boolean => label.length < 40 && LOG_OUT.test(label);
 
 /** Requesting it with the user's cookies might change something. */
 export function addressActs(url: string, needed: boolean): boolean {
-  return (
-    LOG_OUT.test(pathOf(url).replace(/\/[^/]*\.(?:png|gif|svg|jpe?g|webp|css|js)(?:\?.*)?$/i, '')) ||
-    (!needed && (ACTION_IN_ADDRESS.test(pathOf(url)) || TOKEN.test(url)))
-  );
+  if (LOG_OUT.test(wordsOf(url).replace(ASSET_NAME, ''))) return true;
+  return !needed && (ACTION_IN_ADDRESS.test(wordsOf(url)) || TOKEN.test(url));
 }
 
 /** Why a crawl that acts as the user must not follow a link, going by how the page shows it. */
 export function cautionAbout(page: PageLinks, link: Link): 'action' | 'nofollow' | undefined {
   if (link.needed) return undefined;
   const { tag, label } = anchorOf(page, link);
-  if (SCRIPTED.test(tag) || (label.length < 40 && LOG_OUT.test(label)) || ACTION_LABEL.test(label)) return 'action';
+  // A manual's page on DELETE is a plain file.
+  const saysAct = ACTION_LABEL.test(label) && !/^[^?]*\.html?$/i.test(link.url);
+  if (saysAct || saysLogOut(label) || SCRIPTED.test(tag)) return 'action';
   return page.nofollow || /\srel\s*=[^=>]*\bnofollow\b/i.test(tag) ? 'nofollow' : undefined;
 }
 
@@ -42,8 +46,7 @@ export function audienceOf(page: PageLinks): 'member' | 'guest' | undefined {
   const labels = page.links
     .filter(({ needed }) => !needed)
     .map((link) => [link.url, anchorOf(page, link).label] as const);
-  if (labels.some(([url, label]) => LOG_OUT.test(pathOf(url)) || (label.length < 40 && LOG_OUT.test(label))))
-    return 'member';
+  if (labels.some(([url, label]) => LOG_OUT.test(wordsOf(url)) || saysLogOut(label))) return 'member';
   return labels.some(([, label]) => LOG_IN.test(label)) ? 'guest' : undefined;
 }
 

@@ -50,10 +50,10 @@ export function strainOf(error: unknown): number {
   return codeOf(error) === 'timeout' ? 4 : Number(codeOf(error) === 'unreachable');
 }
 
-export function backOff(error: unknown, tries: number, signal: AbortSignal): Promise<void> {
+export function backOff(error: unknown, tries: number, signal?: AbortSignal): Promise<void> {
   const ms = codeOf(error) === 'resumable' ? 100 : Math.min(10_000, 200 * 3 ** (tries - 1));
   // A signal of its own, since Node warns of a leak when many wait on one.
-  const stopping = AbortSignal.any([signal]);
+  const stopping = AbortSignal.any(signal ? [signal] : []);
   return new Promise((resolve) => {
     const timer = setTimeout(resolve, ms);
     stopping.onabort = () => resolve(clearTimeout(timer));

@@ -2,27 +2,38 @@ import robotsParser from 'robots-parser';
 import { type Fetcher, readBody } from '../net/fetcher.ts';
 import { SECOND } from '../text/duration.ts';
 import { decodeUserFile } from '../text/user-file.ts';
+import { backOff } from './retries.ts';
 
 const AGENT = 'sitewake';
+const TRIES = 3;
 const MOST_BYTES = 2 * 1024 * 1024;
 const LONGEST_DELAY_MS = 60 * SECOND;
 
 /** What one origin's robots.txt says to Sitewake. */
 export interface Robots {
   allows(url: string): boolean;
+  /** It gives a server error, and so allows nothing. */
+  readonly isFailing?: boolean;
   readonly delayMs: number;
   readonly sitemaps: readonly string[];
 }
 
 const OPEN: Robots = { allows: () => true, delayMs: 0, sitemaps: [] };
-const CLOSED: Robots = { ...OPEN, allows: () => false };
+const CLOSED: Robots = { ...OPEN, allows: () => false, isFailing: true };
 
 /**
  * It never throws. As RFC 9309 has it, a missing file allows all, and a server error nothing. A host that does not
  * answer counts as open, so that the request for the page itself fails and names the cause.
  */
 export async function fetchRobots(fetcher: Fetcher, origin: string, signal?: AbortSignal): Promise<Robots> {
-  const url = `${origin}/robots.txt`;
+  for (let tries = 1; ; tries++) {
+    const robots = await readRobots(fetcher, `${origin}/robots.txt`, signal);
+    if (!robots.isFailing || tries === TRIES) return robots;
+    await backOff(undefined, tries, signal);
+  }
+}
+
+async function readRobots(fetcher: Fetcher, url: string, signal?: AbortSignal): Promise<Robots> {
   try {
     const reply = await fetcher({ url, signal });
     if (reply.status >= 300) {

@@ -5,6 +5,11 @@ export function originOf(url: string): string {
   return url.slice(0, url.indexOf('/', 8));
 }
 
+/** From the first slash on, with the query. */
+export function pathOf(url: string): string {
+  return url.slice(url.indexOf('/', 8));
+}
+
 /** What the addresses in a scope begin with. `domain` takes in subdomains as well. */
 export function scopePrefix(start: string, scope: MirrorScope = 'section'): string {
   const { origin, pathname } = new URL(start);

@@ -34,7 +34,7 @@ export interface PageLinks extends ByteView {
   readonly mends: readonly Edit[];
 }
 
-export type Syntax = 'html' | 'xml' | 'css' | 'module' | 'script';
+export type Syntax = 'html' | 'xml' | 'css' | 'module' | 'script' | 'unknown';
 
 /** `kind` is set for an address that is not on the web. */
 interface Target {
@@ -47,17 +47,19 @@ const NO_ADDRESS = /^[\0- ]*(?:$|data:|javascript:|blob:|about:)/i;
 /** How to read a reply, going by its type and by what the link to it expected. Undefined when it cannot hold links. */
 export function syntaxOf(contentType: string, kind: LinkKind = 'page'): Syntax | undefined {
   const type = mediaTypeOf(contentType);
-  if (type === 'text/html') return 'html';
-  if (type === 'application/xhtml+xml' || type === 'image/svg+xml') return 'xml';
-  if (type === 'text/css' || kind === 'style') return 'css';
+  if (kind === 'style') return 'css';
   if (kind === 'module' || kind === 'script') return kind;
+  // PHP calls all that it sends HTML unless told otherwise, and browsers show such pictures all the same.
+  if (type === 'text/html') return kind === 'image' || kind === 'font' || kind === 'media' ? 'unknown' : 'html';
+  if (type === 'application/xhtml+xml' || type === 'image/svg+xml') return 'xml';
+  if (type === 'text/css') return 'css';
   return type === '' && (kind === 'page' || kind === 'frame') ? 'html' : undefined;
 }
 
 /** All that a page, SVG image, style sheet or module refers to. */
 export function readLinks(snapshot: Snapshot, kind?: LinkKind): PageLinks {
-  const view = viewOf(snapshot);
-  const syntax = syntaxOf(snapshot.contentType, kind) ?? 'script';
+  const syntax = syntaxOf(snapshot.contentType, kind) ?? 'unknown';
+  const view = viewOf(syntax === 'unknown' ? { ...snapshot, contentType: '' } : snapshot);
   const { references, mends, base, title = '', shout, nofollow = false } = markupOf(view.source, syntax);
   const declaredBase = base === undefined ? undefined : resolve(base, snapshot.url, view.encoding);
   const baseUrl = declaredBase?.startsWith('http') ? declaredBase : snapshot.url;
@@ -98,8 +100,8 @@ function targetOf(url = ''): Target {
 
 function markupOf(source: string, syntax: Syntax): Markup {
   if (syntax === 'html' || syntax === 'xml') return readMarkup(source, syntax === 'xml');
-  const read = { css: cssReferences, module: moduleReferences, script: () => [] }[syntax];
-  return { references: read(source), mends: [] };
+  const read = syntax === 'css' ? cssReferences : syntax === 'module' ? moduleReferences : undefined;
+  return { references: read?.(source) ?? [], mends: [] };
 }
 
 function resolve(address: string, base: string, encoding: string): string | undefined {

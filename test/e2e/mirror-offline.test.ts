@@ -79,6 +79,12 @@ test('a script keeps the charset that it took from its page', async () => {
   expect(await tab.evaluate('accent')).toBe('é');
 });
 
+test('what a server calls HTML is still a script, and a download is not a page', async () => {
+  await open('mistyped');
+  expect(await tab.evaluate('tag')).toBe('<img src=/never/tag.png>');
+  expect(await tab.getAttribute('a', 'href')).toBe('data');
+});
+
 test('a page that declares its charset changes in its links alone', () => {
   expect(readFileSync(join(folder, 'site/declared.html'), 'latin1')).toBe(
     '<meta charset="shift_jis"><p>\x95\x5c\x8e\xa6</p><img src="../img/%E8%A1%A8.png">',

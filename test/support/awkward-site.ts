@@ -84,6 +84,10 @@ export async function startAwkwardSite() {
     packed: typed('text/html', brotliCompressSync(page('<link rel=stylesheet href=/packed.css>')), {
       'content-encoding': 'br',
     }),
+    mistyped: page(
+      '',
+      '<img src="/picture.php"><img src="/untyped"><script src="/script.php"></script><a href="data">x</a>',
+    ),
     guarded: page('', '<img src="/by-cookie"><img src="/by-referer"><img src="/moved-picture">'),
     unsteady: page('', '<img src="/flaky"><img src="/busy"><img src="/cut-off">'),
     links: page(
@@ -154,6 +158,10 @@ export async function startAwkwardSite() {
     }),
     '/outside/frame': page('', '<img src="/img/framed.png">'),
     '/outside/landing': page('<title>Landed</title>'),
+    '/picture.php': typed('text/html; charset=UTF-8', PNG),
+    '/untyped': typed('', PNG),
+    '/script.php': typed('text/html; charset=UTF-8', 'window.tag = "<img src=/never/tag.png>"'),
+    '/site/data': typed('application/octet-stream', 'data'),
     '/clip': typed('video/mp4', 'clip'),
     '/green.css': GREEN,
     '/packed.css': typed('text/css', gzipSync(GREEN), { 'content-encoding': 'gzip' }),

@@ -68,6 +68,12 @@ test('Retry-After and Crawl-delay hold back the whole host', async () => {
   expect(asked[4].at - asked[3].at).toBe(2000);
 });
 
+test('a robots.txt that keeps failing closes the pages, and says so', async () => {
+  const { asked, paths } = await crawlOf(() => `${linksTo('a')}<img src=p>`, { robots: { status: 503 }, needs: false });
+  expect(asked.map(({ path }) => path).sort()).toEqual(['/', '/robots.txt', '/robots.txt', '/robots.txt']);
+  expect(paths('failed')).toEqual(['/a']);
+});
+
 test('a host that is down is not asked for every page', async () => {
   const { asked, paths } = await crawlOf(star(() => ({ status: 503 })));
   expect(paths('failed')).toHaveLength(200);

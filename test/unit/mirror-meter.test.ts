@@ -20,6 +20,6 @@ test('a job from the browser asks once at 5,000 pages, and carries on when told 
 
 test('it asks at 2 GB too, and a no ends the run', async () => {
   const { meter } = meterAnswering(false);
-  meter.add(2 * 1024 ** 3);
+  await meter.add(2 * 1024 ** 3);
   await expect(meter.pass()).rejects.toThrow();
 });

@@ -67,5 +67,3 @@ export function asMarkedUtf8(bytes: Uint8Array, encoding: string): Uint8Array {
   marked.set(bytes, 3);
   return marked;
 }
-
-export { declaredEncoding };
