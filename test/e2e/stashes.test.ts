@@ -110,3 +110,10 @@ describe('keeping a stash', () => {
     await tabs[1].close();
   });
 });
+
+test('a whole stash is watched at once', async () => {
+  await browser.allow('harbour.test');
+  await app.bringToFront();
+  await fromMenu('More for this stash', 'Watch all')();
+  await app.getByText('Now watching 5 pages.').waitFor();
+});
