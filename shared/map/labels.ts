@@ -7,6 +7,12 @@ import type { Scene } from './scene.ts';
 import type { MapPage } from './site-map.ts';
 
 const LINE_PX = 14;
+const SIDES = [
+  [0, 1],
+  [0, -1],
+  [-1, 0],
+  [1, 0],
+] as const;
 /** From this scale on, single pages have labels. */
 export const READING_SCALE = 56;
 const PIXELS_A_LABEL = 14_000;
@@ -31,32 +37,29 @@ export function drawLabels(scene: Scene, chosen: readonly Spot[]): void {
   const [bright, soft] = [ink('rgba(255,255,255,0.94)'), ink('rgba(255,255,255,0.7)')];
   const taken: { x: number; y: number; half: number }[] = [];
 
-  /** Writes at the first of `drops` below the circle that is free of other labels and of `avoided`. */
-  function write(
-    ink: Ink,
-    spot: Spot,
-    letters: number,
-    drops: readonly number[],
-    avoided: readonly Disc[] = [],
-  ): boolean {
-    if (!scene.inSight(spot, 0)) return false;
+  /** Writes just outside `rim`, on the first side that is free of other labels and of `avoided`. */
+  function write(ink: Ink, spot: Spot, letters: number, rim: number, avoided: readonly Disc[] = []): void {
+    if (!scene.inSight(spot, 0)) return;
     const text = shorten(labelOf(spot.page), letters);
     const half = widthOf(text) / 2;
-    const x = Math.min(Math.max(scene.x(spot), half), scene.width - half);
-    const isFree = (y: number): boolean =>
+    const isFree = ({ x, y }: { x: number; y: number }): boolean =>
       y > LINE_PX / 2 &&
       y < scene.height - LINE_PX / 2 &&
       !taken.some((other) => Math.abs(other.y - y) < LINE_PX && Math.abs(other.x - x) < other.half + half + 6) &&
-      !avoided.some((disc) => Math.hypot(Math.max(0, Math.abs(disc.x - x) - half), disc.y - y) < disc.radius);
-    const y = drops.map((drop) => scene.y(spot) + drop).find(isFree);
-    if (y === undefined) return false;
-    taken.push({ x, y, half });
-    scene.pen.label(ink, x, y + 4, text);
-    return true;
+      !avoided.some((disc) => Math.hypot(Math.max(0, Math.abs(disc.x - x) - half), disc.y - y) < disc.radius + 2);
+    // Among small circles, a label to the side would seem to be the neighbour's.
+    const place = SIDES.slice(0, rim > 18 ? 4 : avoided.length > 0 ? 2 : 1)
+      .map(([right, down]) => ({
+        x: Math.min(Math.max(scene.x(spot) + right * (rim + half + 6), half), scene.width - half),
+        y: scene.y(spot) + down * (rim + 9),
+      }))
+      .find(isFree);
+    if (!place) return;
+    taken.push({ ...place, half });
+    scene.pen.label(ink, place.x, place.y + 4, text);
   }
-  const beside = (radius: number): number[] => [radius + 9, -radius - 9];
 
-  for (const spot of chosen) write(bright, spot, 40, beside(scene.radius(spot) + 7));
+  for (const spot of chosen) write(bright, spot, 40, scene.radius(spot) + 7);
   const flowers = scene.flowers.filter(({ heart, radius }) => scene.inSight(heart, radius * scale));
   // A flower is as important as the pages that were read through it.
   const largest = flowers.toSorted((a, b) => b.pages - a.pages).slice(0, 400);
@@ -68,12 +71,12 @@ export function drawLabels(scene: Scene, chosen: readonly Spot[]): void {
   const allowed = taken.length + (scene.width * scene.height) / PIXELS_A_LABEL;
   for (const [rank, { heart }] of largest.entries()) {
     const rim = discs[rank]?.radius ?? 0;
-    const atHeart = beside(scene.radius(heart));
-    if (scale >= READING_SCALE || rim > 150) write(bright, heart, 36, atHeart);
-    else if (rank === 0 || (rank < 8 && rim < 12)) write(bright, heart, 36, beside(rim));
-    else if (taken.length < allowed && rim > 7) write(rank < 8 ? bright : soft, heart, 32, beside(rim), discs);
+
+    if (scale >= READING_SCALE || rim > 150) write(bright, heart, 40, scene.radius(heart));
+    else if (rank === 0 || (rank < 8 && rim < 12)) write(bright, heart, 40, rim);
+    else if (taken.length < allowed && rim > 7) write(rank < 8 ? bright : soft, heart, rank < 8 ? 44 : 32, rim, discs);
   }
   if (scale < READING_SCALE) return;
   const letters = Math.round(scale / 3.6);
-  for (const { petals } of flowers) for (const petal of petals) write(soft, petal, letters, [scene.radius(petal) + 9]);
+  for (const { petals } of flowers) for (const petal of petals) write(soft, petal, letters, scene.radius(petal));
 }

@@ -11,10 +11,10 @@ const site = await startSite({
 const at = (path: string) => site.url(path, 'harbour.test');
 const firefox = await launchFirefox();
 afterAll(() => Promise.all([firefox.close(), site.stop()]));
-// It would otherwise open in front of the Stalker, which paints only while it is seen.
-await firefox.tabAt(/welcome/);
 
 test('in Firefox a site is mapped, a circle is dragged to Extract, and the shout has its banner', async () => {
+  // It would otherwise open in front of the Stalker, which paints only while it is seen.
+  await firefox.tabAt(/welcome/);
   const app = await firefox.openApp('stalker');
   await app.locator('[aria-label="Address to crawl"]').fill(at('/'));
   await app.click('.crawler [type=submit]');
