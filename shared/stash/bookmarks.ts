@@ -1,7 +1,8 @@
 import { Tokenizer } from 'parse5';
 import * as v from 'valibot';
+import { oneLine } from '../text/one-line.ts';
 import { Trouble } from '../trouble.ts';
-import { linkAddress, oneLine, type SavedLink } from './saved-link.ts';
+import { linkAddress, type SavedLink } from './saved-link.ts';
 
 type Draft = { -readonly [Field in keyof SavedLink]: string };
 

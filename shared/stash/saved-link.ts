@@ -14,7 +14,3 @@ export function linkAddress(text: string): string | undefined {
   const url = URL.parse(text);
   return url && /^(https?|ftps?|mailto|tel):$/.test(url.protocol) ? withoutLogin(url.href) : undefined;
 }
-
-export function oneLine(text: string): string {
-  return text.replace(/\s+/g, ' ').trim();
-}

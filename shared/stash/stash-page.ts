@@ -1,6 +1,6 @@
 import { escapeHtml } from '../text/escape.ts';
 import { count } from '../text/format.ts';
-import { oneLine } from './saved-link.ts';
+import { oneLine } from '../text/one-line.ts';
 import { describeLinks, linkedMembers, nameOf, type Stash } from './stash.ts';
 import style from './stash-page.css?raw';
 

@@ -1,8 +1,9 @@
 import * as v from 'valibot';
 import { withoutFragment } from '../net/address.ts';
 import { count, shorten } from '../text/format.ts';
+import { oneLine } from '../text/one-line.ts';
 import { Trouble } from '../trouble.ts';
-import { linkAddress, oneLine } from './saved-link.ts';
+import { linkAddress } from './saved-link.ts';
 
 export const MOST_MEMBERS = 50_000;
 

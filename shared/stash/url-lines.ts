@@ -1,7 +1,8 @@
 import { parseWebUrl, withoutLogin } from '../net/address.ts';
 import { shorten } from '../text/format.ts';
+import { oneLine } from '../text/one-line.ts';
 import { linesOf, troubleAt } from '../text/user-file.ts';
-import { linkAddress, oneLine, type SavedLink } from './saved-link.ts';
+import { linkAddress, type SavedLink } from './saved-link.ts';
 
 const ADDRESS = /\b(?:(?:https?|ftps?):\/\/|mailto:)[^\s<>"“”]+/gi;
 const BARE_ADDRESS = /^(?:localhost|[\p{L}\p{N}_-]+(?:\.[\p{L}\p{N}_-]+)+)(?::\d+)?(?:[/?#]\S*)?$/iu;

@@ -1,8 +1,13 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import mime from 'mime';
+import pLimit from 'p-limit';
 import type { Page } from 'playwright-core';
 import { launchChromium } from '../support/chromium.ts';
 import { sitewake, start } from '../support/command.ts';
 import { scratch } from '../support/scratch.ts';
+import { startSite } from '../support/site.ts';
 import { crawl, middleOf } from '../support/stalker.ts';
 import { DOCS } from './debian-docs.ts';
 import { race, report } from './measure.ts';
@@ -11,38 +16,50 @@ import { startNginx } from './nginx.ts';
 const LINKINATOR = resolve(import.meta.dirname, '../../node_modules/linkinator/build/src/cli.js');
 const PAGES = 10_000;
 
-async function againstLinkinator(rttMs: number, connections?: number) {
-  const server = await startNginx(DOCS.postgresql, { rttMs });
-  const url = server.url('/index.html');
-  // The docs link to other hosts, which neither program may ask.
-  const skip = ['--skip', `^(?!${server.url('/').replaceAll('.', '\\.')})`];
-  const times = await race({
+/** The median milliseconds of both programs on the PostgreSQL docs. */
+function againstLinkinator(root: string, connections?: number) {
+  // The docs link to other hosts, which neither program may ask. And only linkinator would take the mail address in
+  // each page's <link rev="made"> for a broken link, and spend time on reporting it.
+  const skip = ['--skip', `^(?!${root.replaceAll('.', '\\.')})|@`];
+  const limit = (option: string) => (connections ? [option, `${connections}`] : []);
+  return race({
     async sitewake() {
-      const { stdout } = await sitewake([
-        'map',
-        url,
-        '--resources',
-        ...(connections ? ['--connections', `${connections}`] : []),
-      ]);
+      const { stdout } = await sitewake(['map', root, '--resources', ...limit('--connections')]);
       if (!/^1,1\d\d pages/m.test(stdout)) throw new Error(`sitewake did not map the whole site: ${stdout}`);
     },
     async linkinator() {
-      // It follows only addresses that begin with the one given.
-      const options = [
-        '--recurse',
-        '--verbosity',
-        'error',
-        ...(connections ? ['--concurrency', `${connections}`] : []),
-      ];
-      const { stdout, stderr } = await start(process.execPath, [LINKINATOR, server.url('/'), ...skip, ...options]);
-      if (!/scanned 11\d\d links/i.test(stdout + stderr))
-        throw new Error(`linkinator did not check the whole site: ${stdout}${stderr}`);
+      const options = ['--recurse', '--verbosity', 'error', ...skip, ...limit('--concurrency')];
+      const { stdout, stderr } = await start(process.execPath, [LINKINATOR, root, ...options]);
+      const said = (stdout + stderr).slice(-300);
+      if (!/scanned 11\d\d links/i.test(said)) throw new Error(`linkinator did not check the whole site: ${said}`);
     },
   });
-  await server.stop();
-  const what = `PostgreSQL docs, ${rttMs} ms, ${connections ? `${connections} connections` : 'defaults'}`;
-  report(`${what}: sitewake map`, times.sitewake, 'ms');
-  report(`${what}: against linkinator`, times.linkinator / times.sitewake, '×', rttMs ? {} : { atLeast: 2 });
+}
+
+async function withoutDelay() {
+  const server = await startNginx(DOCS.postgresql);
+  const times = await againstLinkinator(server.url('/')).finally(server.stop);
+  report('PostgreSQL docs, no delay: sitewake map', times.sitewake, 'ms');
+  report('  against linkinator --recurse', times.linkinator / times.sitewake, '×', { atLeast: 2 });
+}
+
+/** linkinator sends each request as it finds the link, whatever --concurrency says. So the server sets the limit. */
+async function withDelay(connections: number, delayMs: number) {
+  const files = new Map(readdirSync(DOCS.postgresql).map((name) => [name, readFileSync(join(DOCS.postgresql, name))]));
+  const inTurn = pLimit(connections);
+  const server = await startSite({
+    async '*'(request, response) {
+      const name = request.url.slice(1) || 'index.html';
+      await inTurn(() => sleep(delayMs));
+      response
+        .writeHead(files.has(name) ? 200 : 404, { 'content-type': mime.getType(name) ?? 'text/plain' })
+        .end(files.get(name));
+    },
+  });
+  const times = await againstLinkinator(server.url('/'), connections).finally(server.stop);
+  report(`PostgreSQL docs, ${delayMs} ms, ${connections} requests at once: sitewake map`, times.sitewake, 'ms');
+  report('  against linkinator --recurse', times.linkinator / times.sitewake, '×');
+  report('  over the time that the delays alone take', times.sitewake / ((files.size * delayMs) / connections), '×');
 }
 
 /** Sections of uneven size, with cross links that make ten links a page. */
@@ -116,13 +133,15 @@ async function inTheBrowser() {
     'panning with all links shown': () => page.getByText('All links').click().then(pan),
     async crawling() {
       await page.getByText('All links').click();
+      const began = performance.now();
       await crawl(page, server.url('/0.html'));
       await page.waitForSelector('.stage-bar[data-running]');
       await whole();
+      report('  crawled in the browser', (performance.now() - began) / 1000, 's');
     },
   };
   for (const [name, work] of Object.entries(tasks)) {
-    report(`  longest task while ${name} (50 means no more than that)`, await longestTask(page, work), 'ms', {
+    report(`  longest task, at least 50, while ${name}`, await longestTask(page, work), 'ms', {
       atMost: 100,
     });
   }
@@ -130,7 +149,7 @@ async function inTheBrowser() {
 }
 
 export default async function () {
-  await againstLinkinator(0);
-  await againstLinkinator(40, 16);
+  await withoutDelay();
+  await withDelay(16, 40);
   await inTheBrowser();
 }

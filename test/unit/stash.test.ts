@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { oneLine } from '../../shared/stash/saved-link.ts';
 import { MOST_MEMBERS, withFinds } from '../../shared/stash/stash.ts';
 import { readStashFile, writeStx } from '../../shared/stash/stash-file.ts';
 import { stashAsHtml, stashAsMarkdown } from '../../shared/stash/stash-page.ts';
+import { oneLine } from '../../shared/text/one-line.ts';
 
 const fixture = readFileSync('test/fixtures/formats/stash-1.stx', 'utf8');
 const words = fc.string({ unit: fc.constantFrom(...'ab <>&"\'\n[]*é語', '</A>', '<DT>', '&amp;') });

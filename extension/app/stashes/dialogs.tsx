@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { oneLine } from '../../../shared/stash/saved-link.ts';
 import type { Member } from '../../../shared/stash/stash.ts';
 import { readUrlLines } from '../../../shared/stash/url-lines.ts';
+import { oneLine } from '../../../shared/text/one-line.ts';
 import { addToStash, changeMembers, changeStash, putStash } from '../../storage/stashes.ts';
 import type { StoredStash } from '../../storage/tables/stashes.ts';
 import { Dialog } from '../../ui/dialog.tsx';

@@ -1,4 +1,4 @@
-import { oneLine } from '../../../shared/stash/saved-link.ts';
+import { oneLine } from '../../../shared/text/one-line.ts';
 import type { shoutMethods } from '../../background/stalker/feature.ts';
 import { remote } from '../../messages/call.ts';
 

@@ -6,7 +6,9 @@ import { showError } from '../../../ui/toast.tsx';
 import type { Painting, PaintOrder } from './painter.worker.ts';
 
 /** The picture that is on the canvas. */
-export interface Picture extends Size, Pick<Painting, 'camera' | 'points' | 'moving'> {}
+export interface Picture extends Size, Pick<Painting, 'camera' | 'points' | 'moving'> {
+  readonly pages: readonly MapPage[];
+}
 
 /** Keeps `canvas` showing the map. There is one order at a time, so the painter never falls behind. */
 export function usePainting(
@@ -23,9 +25,16 @@ export function usePainting(
     let sent: typeof wanted.current | undefined;
     let busy = false;
     let moving = false;
+    let orderedAt = 0;
+    /** A large map that is only growing rests between pictures, and leaves the processor to the crawl. */
+    let resting: ReturnType<typeof setTimeout> | undefined;
     order.current = (): void => {
       const { pages, view } = wanted.current;
       if (busy || view.width < 1 || view.height < 1 || (sent === wanted.current && !moving)) return;
+      if (resting && view === sent?.view) return;
+      clearTimeout(resting);
+      resting = undefined;
+      orderedAt = performance.now();
       const changed: [number, MapPage][] = [];
       if (pages !== sent?.pages)
         for (const [place, page] of pages.entries()) if (page !== sent?.pages[place]) changed.push([place, page]);
@@ -38,20 +47,35 @@ export function usePainting(
       if (!canvas.current || !sent) return;
       Object.assign(canvas.current, { width: bitmap.width, height: bitmap.height });
       canvas.current.getContext('bitmaprenderer')?.transferFromImageBitmap(bitmap);
-      setPicture({ ...painting, width: sent.view.width, height: sent.view.height });
+      setPicture({ ...painting, pages: sent.pages, width: sent.view.width, height: sent.view.height });
       moving = painting.moving;
+      if (!moving) {
+        resting = setTimeout(
+          () => {
+            resting = undefined;
+            order.current?.();
+          },
+          Math.min(2000, 3 * (performance.now() - orderedAt)),
+        );
+      }
       requestAnimationFrame(() => {
         busy = false;
         order.current?.();
       });
     };
     painter.onerror = ({ message }): void => showError(`The map could not be drawn: ${message}`);
-    return () => painter.terminate();
+    return () => {
+      clearTimeout(resting);
+      painter.terminate();
+    };
   }, [canvas]);
 
   useLayoutEffect(() => {
-    wanted.current = { pages, view };
+    wanted.current = { ...wanted.current, view };
+  }, Object.values(view));
+  useLayoutEffect(() => {
+    wanted.current = { ...wanted.current, pages };
     order.current?.();
   }, [pages, ...Object.values(view)]);
-  return picture;
+  return picture && { ...picture, moving: picture.moving || picture.pages !== pages };
 }
