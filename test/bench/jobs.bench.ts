@@ -1,8 +1,11 @@
+import assert from 'node:assert/strict';
 import { sitewake, start } from '../support/command.ts';
 import { startHost } from '../support/host.ts';
 import { DOCS } from './debian-docs.ts';
 import { race, report } from './measure.ts';
 import { startNginx } from './nginx.ts';
+
+const WHOLE_SITE = /1,\d{3} files downloaded/;
 
 async function withHost(work: (host: ReturnType<typeof startHost>) => Promise<unknown>) {
   const host = startHost();
@@ -22,8 +25,12 @@ export default async function () {
   const nginx = await startNginx(DOCS.postgresql);
   const job = { kind: 'mirror', urls: [nginx.url('/')], folder: 'copy' };
   const mirrors = await race({
-    command: () => sitewake(['mirror', nginx.url('/'), 'copy']),
-    host: () => withHost(async ({ call }) => call('jobs.run', await call('jobs.save', { name: 'Docs', job }))),
+    command: async () => assert.match((await sitewake(['mirror', nginx.url('/'), 'copy'])).stdout, WHOLE_SITE),
+    host: () =>
+      withHost(async ({ call }) => {
+        const { lastRun } = await call('jobs.run', await call('jobs.save', { name: 'Docs', job }));
+        assert.match(lastRun.text, WHOLE_SITE);
+      }),
   });
   await nginx.stop();
   report('the PostgreSQL docs as a saved job, over `sitewake mirror`', mirrors.host / mirrors.command, '×', {
