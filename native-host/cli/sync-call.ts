@@ -6,7 +6,7 @@ import { count, parseBytes } from '../../shared/text/format.ts';
 import { splitGlobs } from '../../shared/text/glob.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { withNetrcLogin } from '../ftp/netrc.ts';
-import { runSync } from '../sync/run-sync.ts';
+import { runJob } from '../jobs/run-job.ts';
 import { askPassword } from './ask-password.ts';
 import { say, warn } from './print.ts';
 import { printSummary } from './print-summary.ts';
@@ -41,7 +41,7 @@ export async function syncCall(from: string, to: string, options: SyncOptions): 
   const server = await withPassword(job.server);
   const summary = await inTerminal(
     (context) =>
-      runSync(
+      runJob(
         { ...job, server },
         {
           ...context,

@@ -9,7 +9,7 @@ import { connectSecurely, isSamePeer } from './secure.ts';
 /** Bytes a second below which a server is only keeping us waiting. */
 const SLOWEST = 256;
 /** Every connection without TLS reads into this, which spares the collector a buffer for each read. */
-const INBOX = Buffer.allocUnsafeSlow(1024 * 1024);
+const INBOX = Buffer.allocUnsafeSlow(256 * 1024);
 
 /** One data connection. It always goes to the control connection's host, since a server behind NAT names a wrong one. */
 export class DataChannel {

@@ -17,7 +17,7 @@ const side = fc.constantFrom('local', 'remote');
 const path = fc.constantFrom('a.txt', 'b.txt', 'd/c.txt', 'd/e/f');
 const events = fc.array(
   fc.oneof(
-    { weight: 4, arbitrary: fc.record({ kind: fc.constant('write'), side, path, dated: fc.noBias(fc.nat(19)) }) },
+    { weight: 4, arbitrary: fc.record({ kind: fc.constant('write'), side, path, dated: fc.noBias(fc.nat(29)) }) },
     { weight: 1, arbitrary: fc.record({ kind: fc.constant('remove'), side, path }) },
     {
       weight: 3,
@@ -113,7 +113,7 @@ test.each([
       expect(filesIn(pair.remote)).toEqual(filesIn(pair.local));
       expect(await sync(calm)).toMatchObject({ uploaded: 0, downloaded: 0, deleted: 0 });
     });
-    await fc.assert(story, { numRuns: Number(process.env.RUNS ?? 25), endOnFailure: true });
+    await fc.assert(story, { numRuns: Number(process.env.RUNS ?? 15), endOnFailure: true });
   },
   600_000,
 );

@@ -70,5 +70,5 @@ async function restoreFiles(globs: string[], options: Options): Promise<void> {
     process.exitCode = 1;
   });
   if (options.to === undefined && found.some(({ run }) => run.origin !== run.folder))
-    say('The next upload takes it to the server.');
+    say('The server gets what was restored with the next upload.');
 }
