@@ -1,8 +1,9 @@
-import { readdir, readFile, unlink } from 'node:fs/promises';
+import { readFileSync, unlinkSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readStored, type StoredFormat, writeStored } from '../../shared/stored-format.ts';
 import { ifMissing } from '../files/system-error.ts';
-import { writeWhole } from '../files/write.ts';
+import { writeStoreFile } from './store-file.ts';
 
 /** A folder of things that wait to be dealt with, one file each. */
 export class Tray<Item extends { readonly id: string }> {
@@ -16,11 +17,11 @@ export class Tray<Item extends { readonly id: string }> {
 
   /** It replaces an item of the same id. */
   put(item: Item): Promise<void> {
-    return writeWhole(this.fileOf(item), writeStored(this.format, item), { secret: true });
+    return writeStoreFile(this.fileOf(item), writeStored(this.format, item));
   }
 
-  remove(item: Item): Promise<void> {
-    return unlink(this.fileOf(item));
+  async remove(item: Item): Promise<void> {
+    unlinkSync(this.fileOf(item));
   }
 
   /** In the order of their ids. A file that cannot be read stays where it is, and holds up no other. */
@@ -28,10 +29,11 @@ export class Tray<Item extends { readonly id: string }> {
     const names = (await readdir(this.folder).catch(ifMissing)) ?? [];
     for (const name of names.filter((each) => each.endsWith('.json')).sort()) {
       const file = join(this.folder, name);
-      const item = await readFile(file, 'utf8')
-        .then((text) => readStored(this.format, text, file))
-        .catch(onUnreadable);
-      if (item) yield item;
+      try {
+        yield readStored(this.format, readFileSync(file, 'utf8'), file);
+      } catch (error) {
+        onUnreadable(error);
+      }
     }
   }
 

@@ -81,11 +81,13 @@ function classify(snapshot: Snapshot, circumstances: Circumstances): Obstacle['c
   if (header?.('cf-mitigated') === 'challenge' || header?.('x-amzn-waf-action')) return 'challenge';
   if (snapshot.bytes.every((byte) => byte === 32 || (byte >= 9 && byte <= 13))) return 'empty-page';
   const html = htmlOf(snapshot);
-  const page = html && surveyPage(html);
+  const hasChallengeSource = CHALLENGE_SOURCE.test(html);
+  // Without either sign, only a notice can be an obstacle.
+  const page = html && surveyPage(html, hasChallengeSource || /password/i.test(html) ? undefined : NOTICE);
   if (!page) return undefined;
   const labels = [page.title, page.headings[0]?.text ?? ''];
   const isNotice = page.prose.length < NOTICE;
-  if (CHALLENGE_SOURCE.test(html) || (isNotice && showsChallenge(page))) return 'challenge';
+  if (hasChallengeSource || (isNotice && showsChallenge(page))) return 'challenge';
   if (isLoginWall(page, snapshot.url, circumstances)) return 'signed-out';
   if (isNotice && labels.some((label) => ERROR_TITLE.test(label))) return 'error-page';
   return page.objects === 0 && PLACEHOLDER.test(page.text) ? 'empty-page' : undefined;

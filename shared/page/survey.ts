@@ -49,8 +49,8 @@ function zoneOf(name: string, attributes: Record<string, string>, parent: Zone):
   return ZONES.indexOf(own) > ZONES.indexOf(parent) ? own : parent;
 }
 
-/** Undefined for a long page, which is left unread from where that became clear. */
-export function surveyPage(html: string): Survey | undefined {
+/** Undefined for a long page, or one with `enough` prose. The rest is left unread. */
+export function surveyPage(html: string, enough: number = LONG_PROSE): Survey | undefined {
   const page: Survey = {
     title: '',
     text: '',
@@ -63,6 +63,7 @@ export function surveyPage(html: string): Survey | undefined {
   };
   const zones: Zone[] = [];
   let bodyLength = 0;
+  let proseLength = 0;
   let long = false;
   const giveUp = (): void => {
     long = true;
@@ -96,7 +97,8 @@ export function surveyPage(html: string): Survey | undefined {
       if (heading) heading.text += text;
       if (zone === 'prose') page.prose += text;
       if (zone === 'prose' || zone === 'form') bodyLength += text.trim().length;
-      if (bodyLength > LONG_PROSE) giveUp();
+      if (zone === 'prose') proseLength += text.trim().length;
+      if (bodyLength > LONG_PROSE || proseLength >= enough) giveUp();
     },
   });
   parser.end(html);

@@ -12,9 +12,9 @@ afterAll(site.stop);
 const sections = (paths) => paths.map((path) => `URL = ${site.url(path)}\nName = ${path}`).join('\n\n');
 
 /** Loaded into the command, it kills it just before its nth step that changes a file's name. */
-const KILLER = `const fs = require('node:fs/promises');
+const KILLER = `const fs = require('node:fs');
   let left = Number(process.env.KILL_AT);
-  for (const name of ['rename', 'unlink']) {
+  for (const name of ['renameSync', 'unlinkSync']) {
     const real = fs[name];
     fs[name] = (...args) => (--left === 0 ? process.kill(process.pid, 'SIGKILL') : real(...args));
   }`;
