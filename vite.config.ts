@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { crx } from '@crxjs/vite-plugin';
 import { Resvg } from '@resvg/resvg-js';
-import { build, defineConfig, type Plugin } from 'vite';
+import { build, defineConfig, type Plugin, type Rolldown } from 'vite';
 import manifest from './manifest.json' with { type: 'json' };
 import { FIREFOX_EXTENSION_ID, VERSION } from './shared/identity.ts';
 
@@ -57,6 +57,20 @@ function foldersWith(parent: string, file: string): [name: string, path: string]
     .filter(([, path]) => existsSync(path));
 }
 
+/**
+ * Left alone, the bundler cuts the popup, the app and its first two screens into sixty files, each a request. They go
+ * into two: `core`, which the background loads too, and `ui`, which needs a DOM.
+ */
+function startChunk(id: string, graph: Rolldown.ChunkingContext): string | null {
+  const importers = new Set([id]);
+  for (const each of importers)
+    for (const importer of graph.getModuleInfo(each)?.importers ?? []) importers.add(importer);
+  if (/extension\/(app|popup)\/(main\.tsx|index\.html)$/.test(id)) return null;
+  const isUnder = (entry: RegExp) => [...importers].some((importer) => entry.test(importer));
+  if (!isUnder(/extension\/((app|popup)\/main|app\/(changes|watches)\/screen)\.tsx$/)) return null;
+  return isUnder(/extension\/background\/main\.ts$/) ? 'core' : 'ui';
+}
+
 export default defineConfig(({ mode }) => {
   const firefox = mode === 'firefox';
   const publicDir = `dist/static-${mode}`;
@@ -75,7 +89,10 @@ export default defineConfig(({ mode }) => {
       modulePreload: false,
       reportCompressedSize: false,
       chunkSizeWarningLimit: 1000,
-      rolldownOptions: { input: Object.fromEntries(foldersWith('extension', 'index.html')) },
+      rolldownOptions: {
+        input: Object.fromEntries(foldersWith('extension', 'index.html')),
+        output: { codeSplitting: { groups: [{ name: startChunk, debugName: 'start' }] } },
+      },
     },
   };
 });

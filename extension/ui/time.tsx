@@ -5,9 +5,11 @@ import { formatRelative, MINUTE } from '../../shared/text/duration.ts';
 const tick = signal(0);
 setInterval(() => tick.value++, MINUTE / 2);
 
-const moment = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+/** Made on first use, which takes some 30 ms. */
+let moment: Intl.DateTimeFormat | undefined;
 
 export function formatMoment(time: number): string {
+  moment ??= new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
   return moment.format(time);
 }
 
@@ -15,7 +17,10 @@ export function formatMoment(time: number): string {
 export function Time({ at }: { at: number }): VNode {
   void tick.value;
   return (
-    <time dateTime={new Date(at).toISOString()} title={formatMoment(at)}>
+    <time
+      dateTime={new Date(at).toISOString()}
+      onPointerEnter={(event) => event.currentTarget.setAttribute('title', formatMoment(at))}
+    >
       {formatRelative(at, Date.now())}
     </time>
   );
