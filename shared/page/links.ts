@@ -42,6 +42,9 @@ interface Target {
   readonly kind?: LinkKind;
 }
 
+/** Most links are of this kind, and need no URL parser. */
+const PLAIN_RELATIVE = /^((?:\.\.\/)*)(\w[\w.-]*(?:\/\w[\w.-]*)*\/?)$/;
+const PLAIN_BASE = /^https?:\/\/[^/]+\/[^?#]*$/;
 const NO_ADDRESS = /^[\0- ]*(?:$|data:|javascript:|blob:|about:)/i;
 
 /** How to read a reply, going by its type and by what the link to it expected. Undefined when it cannot hold links. */
@@ -105,6 +108,14 @@ function markupOf(source: string, syntax: Syntax): Markup {
 }
 
 function resolve(address: string, base: string, encoding: string): string | undefined {
+  const [, ups, rest] = (!PLAIN_BASE.test(base) ? undefined : PLAIN_RELATIVE.exec(address)) ?? [];
+  if (ups !== undefined) {
+    const top = base.indexOf('/', 8);
+    let end = base.lastIndexOf('/');
+    for (let up = 0; up < ups.length && end > top; up += 3) end = base.lastIndexOf('/', end - 1);
+    // Joining makes a string of its own. A slice would keep the whole page in memory for as long as the address.
+    return [base.slice(0, end + 1), rest].join('');
+  }
   if (!BEYOND_ASCII.test(address)) return URL.parse(address, base)?.href;
   // A browser sends the path in UTF-8, but the query in the page's own charset.
   const [, path = '', query = ''] = /^([^?]*)(.*)$/s.exec(address) ?? [];

@@ -67,7 +67,7 @@ async function atEqualConcurrency() {
     const wget2 = await peer(
       'wget2',
       server,
-      http2 ? ['--max-threads=1', '--http2-request-window=16'] : ['--max-threads=16'],
+      http2 ? ['--max-threads=16', '--http2-request-window=1'] : ['--max-threads=16'],
     );
     if (wget2.files < ours.summary.downloaded - 10) throw new Error(`wget2 saved only ${wget2.files} files.`);
     report(`16 requests at once over HTTP/${http2 ? 2 : 1.1}, of wget2's time`, ours.ms / wget2.ms, '×', {

@@ -130,6 +130,18 @@ test('no text makes a reader throw or point outside it, and a page without links
   );
 });
 
+test('relative addresses resolve as the URL standard says', () => {
+  const path = fc.string({ unit: fc.constantFrom('../', './', 'a', 'b.', '/', '-', '?') });
+  fc.assert(
+    fc.property(path, path, (base, written) => {
+      const url = new URL(`http://s/${base}`).href;
+      const { links } = readLinks({ bytes: Buffer.from(`<a href="${written}x">`), contentType: 'text/html', url });
+      expect(links[0].url).toBe(new URL(`${written}x`, url).href);
+    }),
+    { numRuns: 1000 },
+  );
+});
+
 test('it gives kinds, the title and the shout', () => {
   const page =
     read(`<title> Caf&eacute;\n à la </title><IOD4 SHOUT="Hello &amp; é"><link rel=canonical href=/c><link rel="shortcut icon" href=/i>

@@ -26,7 +26,9 @@ export interface Tag {
 const RAW_TEXT = ['script', 'style', 'title', 'textarea', 'xmp', 'iframe', 'noembed', 'noframes'];
 const CLOSERS = new Map(RAW_TEXT.map((name) => [name, new RegExp(`</${name}[\\t\\n\\f\\r />]|$`, 'gi')]));
 
-const HARMLESS = '(?: (?:class|id|title|role|lang|width|height|v?align|colspan|accesskey|aria-[a-z]+)="[^"]*"){0,6}';
+const HARMLESS_NAMES =
+  'class|id|title|role|lang|width|height|v?align|colspan|accesskey|target|rel|type|for|aria-[a-z]+';
+const HARMLESS = `(?: (?:(?:${HARMLESS_NAMES})="[^"]*"|style="[^"(&]*")){0,6}`;
 /**
  * Text, closing tags, and opening tags that plainly hold no address, and then perhaps a plain anchor. Most of a page is
  * this, and a regular expression passes over it eight times as fast as the tokenizer, which reads all the rest.
