@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
@@ -55,7 +56,11 @@ export default async function watchScreens() {
     const times = [];
     for (let run = 0; run < RUNS; run++) {
       const page = await browser.openApp(route);
-      times.push(await (await page.waitForFunction(`shownAt['${selector}']`)).jsonValue());
+      const shownAt = () => page.evaluate(`shownAt['${selector}']`);
+      // Asking often would slow what is being timed.
+      do await sleep(300);
+      while (!(await shownAt()));
+      times.push(await shownAt());
       await page.close();
     }
     return median(times);
@@ -69,7 +74,7 @@ export default async function watchScreens() {
     await app.evaluate(`chrome.permissions.request({ origins: ['http://127.0.0.1/*'] })`);
     const pages = names.slice(0, CHECKED).map((name) => ({ url: site.url(`/${name}`), title: name }));
     await call(app, 'add', { pages });
-    while (site.requests.length < 2 * CHECKED) await app.waitForTimeout(100);
+    while (site.requests.length < 2 * CHECKED) await sleep(100);
     for (const { url } of pages.filter((_, index) => index % 10 === 0)) {
       const path = new URL(url).pathname;
       site.routes[path] = String(site.routes[path]).replace('</body>', '<p>A new notice</p></body>');
@@ -97,7 +102,7 @@ export default async function watchScreens() {
     for (let run = 0; run < RUNS; run++) {
       const popup = await browser.clickToolbar(page);
       await popup.locator('.change-link').first().waitFor();
-      await popup.waitForTimeout(200);
+      await sleep(200);
       times.push(await popup.evaluate(LAST_PAINT));
     }
     report('opening the popup with 5,000', median(times), 'ms', target);
