@@ -1,15 +1,19 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
+import puppeteer from 'puppeteer-core';
+import which from 'which';
+import { CHROMIUM_EXTENSION_ID } from '../../shared/identity.ts';
 import { launchChromium } from '../support/chromium.ts';
+import { environmentAt } from '../support/scratch.ts';
 import { startSite } from '../support/site.ts';
 import { DOCS } from './debian-docs.ts';
 import { median, report } from './measure.ts';
 
 const WATCHES = 5000;
 const CHECKED = 300;
-const RUNS = 5;
+const RUNS = 7;
 
 /** In the page. A fifth of the watches have unread changes. */
 const SEED = `new Promise((done) => {
@@ -29,18 +33,68 @@ const SEED = `new Promise((done) => {
   };
 })`;
 
-/** In the page: when, since its navigation began, the largest thing that it shows was painted. */
-const LAST_PAINT = `new Promise((done) => new PerformanceObserver((list) => done(list.getEntries().at(-1).startTime))
-  .observe({ type: 'largest-contentful-paint', buffered: true }))`;
+/**
+ * In one of the extension's pages: opens a tab or the popup, and gives the milliseconds from the start of its
+ * navigation until something in `selector` was on the screen.
+ */
+const timeOpening = (open: string, selector: string) => `(async () => {
+  const before = chrome.extension.getViews();
+  await ${open};
+  const sleep = (ms) => new Promise((done) => setTimeout(done, ms));
+  let view;
+  do {
+    await sleep(700);
+    view = chrome.extension.getViews().find((each) => !before.includes(each));
+  } while (!view?.document.querySelector('${selector}'));
+  await sleep(100);
+  const paints = await new Promise((done) =>
+    new view.PerformanceObserver((list) => done(list.getEntries())).observe({ type: 'largest-contentful-paint', buffered: true }));
+  const { startTime } = paints.find(({ element }) => element?.closest('${selector}'));
+  view.close();
+  await sleep(300);
+  return startTime;
+})()`;
 
-/** In each tab: notes when each selector first matches, as of the next frame. */
-const STOPWATCH = `globalThis.shownAt = {};
-  (function look() {
-    for (const selector of ['.watch-list .name', '.watch-list .heading input:enabled', '.inbox li', '.scroll-marks button']) {
-      if (!(selector in shownAt) && document.querySelector(selector)) shownAt[selector] = performance.now();
+/** A driver that attaches to each new page doubles the time that it takes to open, so this one leaves them alone. */
+async function timeScreens(home: string, webPage: string) {
+  const extension = resolve(import.meta.dirname, '../../dist/chromium');
+  let attaches = true;
+  const browser = await puppeteer.launch({
+    executablePath: which.sync('chromium'),
+    userDataDir: join(home, 'profile'),
+    env: environmentAt(home),
+    enableExtensions: true,
+    targetFilter: () => attaches,
+    args: [
+      `--load-extension=${extension}`,
+      '--no-sandbox',
+      '--window-size=1280,800',
+      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+    ],
+  });
+  try {
+    await browser.waitForTarget((target) => target.type() === 'service_worker');
+    const page = await browser.newPage();
+    await page.goto(`chrome-extension://${CHROMIUM_EXTENSION_ID}/manifest.json`);
+    attaches = false;
+    await sleep(3000);
+    async function time(what: string, open: string, selector: string, target?: { atMost: number }) {
+      const times = [];
+      for (let run = 0; run < RUNS; run++) times.push(await page.evaluate(timeOpening(open, selector)));
+      report(what, median(times), 'ms', target);
     }
-    requestAnimationFrame(look);
-  })()`;
+    const tab = (url: string) => `chrome.tabs.create({ url: '${url}' })`;
+    const app = (route: string) => tab(`/extension/app/index.html#/${route}`);
+    await time('opening a plain file in a new tab, for comparison', tab('/manifest.json'), 'pre');
+    await time('opening Watches with 5,000 in a new tab', app('watches'), '.watch-list', { atMost: 200 });
+    await time('opening Changes with 5,000 in a new tab', app('changes'), '.inbox', { atMost: 200 });
+    await page.evaluate(tab(webPage));
+    await sleep(1000);
+    await time('opening the popup with 5,000', 'chrome.action.openPopup()', '.change-link', { atMost: 200 });
+  } finally {
+    await browser.close();
+  }
+}
 
 export default async function watchScreens() {
   const names = readdirSync(DOCS.postgresql).filter((name) => name.endsWith('.html'));
@@ -50,21 +104,6 @@ export default async function watchScreens() {
     site.routes[`/${name}`] = readFileSync(join(DOCS.postgresql, name), 'utf8');
   const browser = await launchChromium();
   await browser.allow('127.0.0.1');
-  await browser.context.addInitScript(STOPWATCH);
-
-  async function opening(route: string, selector: string) {
-    const times = [];
-    for (let run = 0; run < RUNS; run++) {
-      const page = await browser.openApp(route);
-      const shownAt = () => page.evaluate(`shownAt['${selector}']`);
-      // Asking often would slow what is being timed.
-      do await sleep(300);
-      while (!(await shownAt()));
-      times.push(await shownAt());
-      await page.close();
-    }
-    return median(times);
-  }
   const call = (page: Page, method: string, params: unknown) =>
     page.evaluate((message) => chrome.runtime.sendMessage(message), { service: 'watch', method, params });
 
@@ -88,24 +127,15 @@ export default async function watchScreens() {
     const { result: id } = await call(app, 'watchPage', { page: { url: site.url('/large') } });
     site.routes['/large'] = large.replaceAll('immutable', 'unchangeable');
     await call(app, 'check', id);
-    await app.goto(app.url().replace('watches', 'welcome'));
-    report('opening a change of a 0.7 MB page', await opening(`changes/${id}`, '.scroll-marks button'), 'ms');
+    await app.goto(app.url().replace('watches', 'changes'));
+    const opened = performance.now();
+    await app.getByRole('link', { name: /Built-in Types/ }).click();
+    await app.locator('.scroll-marks button').first().waitFor();
+    report('opening a change of a 0.7 MB page', performance.now() - opened, 'ms');
 
     await app.evaluate(SEED);
-    const target = { atMost: 200 };
-    report('opening Watches with 5,000', await opening('watches', '.watch-list .name'), 'ms', target);
-    report('  until all of them can be searched', await opening('watches', '.watch-list .heading input:enabled'), 'ms');
-    report('opening Changes with 5,000', await opening('changes', '.inbox li'), 'ms', target);
-
-    const page = await browser.open(site.url('/none'));
-    const times = [];
-    for (let run = 0; run < RUNS; run++) {
-      const popup = await browser.clickToolbar(page);
-      await popup.locator('.change-link').first().waitFor();
-      await sleep(200);
-      times.push(await popup.evaluate(LAST_PAINT));
-    }
-    report('opening the popup with 5,000', median(times), 'ms', target);
+    await browser.close();
+    await timeScreens(browser.home, site.url('/none'));
   } finally {
     await Promise.all([browser.close(), site.stop()]);
   }

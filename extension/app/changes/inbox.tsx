@@ -15,7 +15,7 @@ import { ChangeLink } from '../../ui/watch/change-link.tsx';
 import { Page } from '../page.tsx';
 import { hrefTo } from '../route.ts';
 
-const PORTION = 50;
+const PORTION = 20;
 
 async function markAllRead(): Promise<void> {
   const ids = await (await database()).getAllKeysFromIndex('histories', 'unreadAt');
@@ -73,7 +73,7 @@ export function Inbox(): VNode {
     return { items, watches, unread };
   }, [onlyUnread]);
   function showMore(): void {
-    most.current += 2 * PORTION;
+    most.current += 5 * PORTION;
     announce('inbox');
   }
   const actions = (

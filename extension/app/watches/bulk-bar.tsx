@@ -11,7 +11,7 @@ import { Field } from '../../ui/field.tsx';
 import { IntervalSelect } from '../../ui/interval-select.tsx';
 import { toast } from '../../ui/toast.tsx';
 import { deleteWithUndo } from '../../ui/watch/actions.ts';
-import { listOf } from './draft.ts';
+import { listOf } from './list-of.ts';
 
 function BulkEditDialog({ ids, onClose }: { ids: readonly string[]; onClose(): void }): VNode {
   const [added, setAdded] = useState('');

@@ -8,6 +8,7 @@ import { defaultName } from '../../../shared/watch/new-watch.ts';
 import { DEFAULT_INTERVAL_MS } from '../../../shared/watch/state.ts';
 import type { IgnoreList, WatchWithSecrets } from '../../../shared/watch/watch.ts';
 import { type Edit, watchAddress } from '../../storage/watch/watches.ts';
+import { listOf } from './list-of.ts';
 
 export type TextField =
   | ('name' | 'url' | 'tags' | 'user' | 'password' | 'email')
@@ -22,10 +23,6 @@ export interface Draft extends Record<TextField, string>, Record<FlagField, bool
   ignoreLists: IgnoreList[];
   ignoreBlocks: IgnoredBlock[];
   webhooks: Webhook[];
-}
-
-export function listOf(text: string, separator: RegExp = /,/): string[] {
-  return [...new Set(text.split(separator).map((item) => item.trim()))].filter(Boolean);
 }
 
 export function draftOf({ watch, secrets }: WatchWithSecrets): Draft {

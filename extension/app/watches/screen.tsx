@@ -3,10 +3,10 @@ import { Eye } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { Empty } from '../../ui/empty.tsx';
+import { useLoaded } from '../../ui/use-loaded.ts';
 import { Page } from '../page.tsx';
 import { goTo, hrefTo, type ScreenProps } from '../route.ts';
 import { AddForm } from './add-form.tsx';
-import { EditDialog } from './edit-dialog.tsx';
 import { FilterBar } from './filter-bar.tsx';
 import { ListActions } from './list-actions.tsx';
 import { RedirectDialog } from './redirect-dialog.tsx';
@@ -18,6 +18,8 @@ export function Screen({ path: [id, dialog] }: ScreenProps): VNode | null {
   const { rows, complete } = useWatches();
   const [filter, setFilter] = useState<Filter>({ search: '', view: 'All', tag: '' });
   const [editing, setEditing] = useState<string>();
+  const wantsEditor = dialog === 'edit' || editing !== undefined;
+  const editor = useLoaded([], async () => (wantsEditor ? import('./edit-dialog.tsx') : undefined), [wantsEditor]);
   if (!rows || (id && !complete)) return null;
   const one = rows.find((row) => row.id === id);
   const edited = dialog === 'edit' ? one : rows.find((row) => row.id === editing);
@@ -37,7 +39,7 @@ export function Screen({ path: [id, dialog] }: ScreenProps): VNode | null {
           <WatchList rows={one ? [one] : filtered(rows, filter)} complete={complete} onEdit={setEditing} />
         </>
       )}
-      {edited && <EditDialog key={edited.id} row={edited} onClose={closeDialog} />}
+      {edited && editor && <editor.EditDialog key={edited.id} row={edited} onClose={closeDialog} />}
       {one && dialog === 'redirect' && <RedirectDialog row={one} onClose={closeDialog} />}
     </Page>
   );

@@ -3,7 +3,7 @@ import type { WatchRow } from '../../storage/tables/watches.ts';
 import { WATCHES } from '../../storage/watch/histories.ts';
 import { useLoaded } from '../../ui/use-loaded.ts';
 
-export const PAGE_SIZE = 30;
+const SCREENFUL = 12;
 
 async function inOrder(most?: number): Promise<WatchRow[]> {
   return (await database()).getAllFromIndex('watches', 'order', null, most);
@@ -11,13 +11,17 @@ async function inOrder(most?: number): Promise<WatchRow[]> {
 
 /** The first screenful comes ahead of the rest, which takes a moment when there are thousands. */
 export function useWatches(): { rows?: WatchRow[]; complete: boolean } {
-  const first = useLoaded([], () => inOrder(PAGE_SIZE));
+  const first = useLoaded([], () => inOrder(SCREENFUL));
   const all = useLoaded([WATCHES], async () => first && afterPaint().then(() => inOrder()), [first]);
-  return { rows: all ?? first, complete: all !== undefined || (first !== undefined && first.length < PAGE_SIZE) };
+  return { rows: all ?? first, complete: all !== undefined || (first !== undefined && first.length < SCREENFUL) };
 }
 
 function afterPaint(): Promise<unknown> {
-  return new Promise((done) => setTimeout(done, 30));
+  return new Promise((done) => {
+    // The first frame may come before the rows are rendered, and a hidden tab has none.
+    requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done)));
+    setTimeout(done, 200);
+  });
 }
 
 export const VIEWS = {

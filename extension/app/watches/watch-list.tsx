@@ -20,7 +20,6 @@ import { RestlessOffer } from '../../ui/watch/restless-offer.tsx';
 import { StatusBadge } from '../../ui/watch/status-badge.tsx';
 import { hrefTo } from '../route.ts';
 import { BulkBar } from './bulk-bar.tsx';
-import { PAGE_SIZE } from './use-watches.ts';
 
 interface ItemProps {
   readonly row: WatchRow;
@@ -83,7 +82,7 @@ interface WatchListProps extends Pick<ItemProps, 'onEdit'> {
 }
 
 export function WatchList({ rows, complete, onEdit }: WatchListProps): VNode {
-  const [shown, more] = usePortion(rows, PAGE_SIZE);
+  const [shown, more] = usePortion(rows, 50);
   const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set());
   // Bulk actions reach only what the filter shows.
   const selected = rows.filter(({ id }) => ticked.has(id));
