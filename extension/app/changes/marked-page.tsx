@@ -51,8 +51,9 @@ export function MarkedPage(props: MarkedPageProps): VNode {
       const index = changeAt(target);
       if (index === undefined) return latest.current.props.onMenu();
       event.preventDefault();
-      const frame = page.defaultView?.frameElement?.getBoundingClientRect();
-      const [x, y] = [event.clientX + (frame?.left ?? 0), event.clientY + (frame?.top ?? 0)];
+      const { left = 0, top = 0, width = 1 } = page.defaultView?.frameElement?.getBoundingClientRect() ?? {};
+      const scale = width / (page.defaultView?.innerWidth || 1);
+      const [x, y] = [left + event.clientX * scale, top + event.clientY * scale];
       latest.current.props.onMenu({ index, x, y, link: target.closest('a')?.href });
     });
     setShown({ page, marks: findMarks(page) });

@@ -6,7 +6,8 @@ import { useLoaded } from '../../ui/use-loaded.ts';
 import { ChangeLink } from '../../ui/watch/change-link.tsx';
 import type { PopupSection } from '../section.ts';
 
-const SHOWN = 3;
+/** The popup has 600 pixels for these and the tallest verb. */
+const SHOWN = 2;
 
 function Content(): VNode | null {
   const [latest, unread = 0] =

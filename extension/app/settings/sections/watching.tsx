@@ -35,7 +35,7 @@ function History({ cap }: { cap: HistoryCap }): VNode {
     );
   return (
     <>
-      <div class="row">
+      <div class="row" style={{ columnGap: '24px' }}>
         {CAPS.map(({ key, label, choices, show }) => (
           <Field key={key} label={label}>
             <select
