@@ -96,7 +96,7 @@ function drawLinksOf(scene: Scene, selected: Spot): void {
     scene.link(outgoing, selected, target, 0.12);
     if (target.page.state === 'read') mark(scene, INKS.related, target);
   }
-  mark(scene, { ...INKS.ring, fill: scene.background }, selected);
+  mark(scene, INKS.selected, selected);
 }
 
 /** Never too small to see, and crossed, so that it does not rest on colour. */

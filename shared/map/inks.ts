@@ -66,5 +66,6 @@ export const INKS = {
   halo: { fill: 'rgba(255,255,255,0.07)' },
   related: { stroke: '#fff', fill: 'rgba(255,255,255,0.5)', width: 1 },
   match: { stroke: '#ffe066', fill: 'rgba(255,224,102,0.45)', width: 1.4 },
+  selected: { fill: '#fff' },
   ring: { stroke: '#fff', width: 1.4 },
 } as const satisfies Record<string, Ink>;

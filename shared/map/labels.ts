@@ -33,6 +33,8 @@ function widthOf(text: string): number {
 /** First the chosen pages, then the flowers by size, and single pages when there is room between them. */
 export function drawLabels(scene: Scene, chosen: readonly Spot[]): void {
   const { scale } = scene.camera;
+  const isSparse = scene.spots.length < 80;
+  const isClose = scale >= (isSparse ? READING_SCALE / 2 : READING_SCALE);
   const ink = (fill: string): Ink => ({ fill, stroke: `${scene.background}e6`, width: 3.5 });
   const [bright, soft] = [ink('rgba(255,255,255,0.94)'), ink('rgba(255,255,255,0.7)')];
   const taken: { x: number; y: number; half: number }[] = [];
@@ -72,11 +74,11 @@ export function drawLabels(scene: Scene, chosen: readonly Spot[]): void {
   for (const [rank, { heart }] of largest.entries()) {
     const rim = discs[rank]?.radius ?? 0;
 
-    if (scale >= READING_SCALE || rim > 150) write(bright, heart, 40, scene.radius(heart));
+    if (isClose || rim > 150) write(bright, heart, 40, scene.radius(heart));
     else if (rank === 0 || (rank < 8 && rim < 12)) write(bright, heart, 40, rim);
     else if (taken.length < allowed && rim > 7) write(rank < 8 ? bright : soft, heart, rank < 8 ? 44 : 32, rim, discs);
   }
-  if (scale < READING_SCALE) return;
-  const letters = Math.round(scale / 3.6);
+  if (!isClose) return;
+  const letters = Math.round(scale / (isSparse ? 2.4 : 3.6));
   for (const { petals } of flowers) for (const petal of petals) write(soft, petal, letters, scene.radius(petal));
 }

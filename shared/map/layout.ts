@@ -44,7 +44,7 @@ export function layOut(pages: readonly MapPage[]): Layout {
   const space = new FreeSpace();
   const root = budsOf(spots);
   const pending: (Heading & { from: Disc; distance: number })[] = root
-    ? [{ bud: root, from: { x: 0, y: 0, radius: 0 }, angle: -TURN / 4, distance: 0 }]
+    ? [{ bud: root, from: { x: 0, y: 0, radius: 0 }, angle: -TURN / (root.shoots.length === 1 ? 2 : 4), distance: 0 }]
     : [];
   for (let next = pending.pop(); next; next = pending.pop()) {
     const { bud, from, angle, distance } = next;

@@ -17,28 +17,31 @@ const LINKINATOR = resolve(import.meta.dirname, '../../node_modules/linkinator/b
 const PAGES = 10_000;
 
 /** The median milliseconds of both programs on the PostgreSQL docs. */
-function againstLinkinator(root: string, connections?: number) {
+function againstLinkinator(root: string, runs: number, connections?: number) {
   // The docs link to other hosts, which neither program may ask. And only linkinator would take the mail address in
   // each page's <link rev="made"> for a broken link, and spend time on reporting it.
   const skip = ['--skip', `^(?!${root.replaceAll('.', '\\.')})|@`];
   const limit = (option: string) => (connections ? [option, `${connections}`] : []);
-  return race({
-    async sitewake() {
-      const { stdout } = await sitewake(['map', root, '--resources', ...limit('--connections')]);
-      if (!/^1,1\d\d pages/m.test(stdout)) throw new Error(`sitewake did not map the whole site: ${stdout}`);
+  return race(
+    {
+      async sitewake() {
+        const { stdout } = await sitewake(['map', root, '--resources', ...limit('--connections')]);
+        if (!/^1,1\d\d pages/m.test(stdout)) throw new Error(`sitewake did not map the whole site: ${stdout}`);
+      },
+      async linkinator() {
+        const options = ['--recurse', '--verbosity', 'error', ...skip, ...limit('--concurrency')];
+        const { stdout, stderr } = await start(process.execPath, [LINKINATOR, root, ...options]);
+        const said = (stdout + stderr).slice(-300);
+        if (!/scanned 11\d\d links/i.test(said)) throw new Error(`linkinator did not check the whole site: ${said}`);
+      },
     },
-    async linkinator() {
-      const options = ['--recurse', '--verbosity', 'error', ...skip, ...limit('--concurrency')];
-      const { stdout, stderr } = await start(process.execPath, [LINKINATOR, root, ...options]);
-      const said = (stdout + stderr).slice(-300);
-      if (!/scanned 11\d\d links/i.test(said)) throw new Error(`linkinator did not check the whole site: ${said}`);
-    },
-  });
+    runs,
+  );
 }
 
 async function withoutDelay() {
   const server = await startNginx(DOCS.postgresql);
-  const times = await againstLinkinator(server.url('/')).finally(server.stop);
+  const times = await againstLinkinator(server.url('/'), 7).finally(server.stop);
   report('PostgreSQL docs, no delay: sitewake map', times.sitewake, 'ms');
   report('  against linkinator --recurse', times.linkinator / times.sitewake, '×', { atLeast: 2 });
 }
@@ -56,7 +59,7 @@ async function withDelay(connections: number, delayMs: number) {
         .end(files.get(name));
     },
   });
-  const times = await againstLinkinator(server.url('/'), connections).finally(server.stop);
+  const times = await againstLinkinator(server.url('/'), 3, connections).finally(server.stop);
   report(`PostgreSQL docs, ${delayMs} ms, ${connections} requests at once: sitewake map`, times.sitewake, 'ms');
   report('  against linkinator --recurse', times.linkinator / times.sitewake, '×');
   report('  over the time that the delays alone take', times.sitewake / ((files.size * delayMs) / connections), '×');

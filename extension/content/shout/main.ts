@@ -3,7 +3,7 @@ import type { shoutMethods } from '../../background/stalker/feature.ts';
 import { remote } from '../../messages/call.ts';
 
 // Set through the style object, which a page's content security policy does not restrict.
-const BANNER = `all: initial; position: fixed; top: 12px; left: 12px; z-index: 2147483647; display: flex; gap: 10px;
+const BANNER = `all: initial; position: fixed; bottom: 12px; left: 12px; z-index: 2147483647; display: flex; gap: 10px;
   align-items: start; max-width: min(420px, 80vw); padding: 8px 8px 8px 14px; border: 1px solid #ffffff59;
   border-radius: 8px; background: #0a1020; box-shadow: 0 4px 18px #0005; color: #ffe066;
   font: 13px / 22px system-ui, sans-serif; overflow-wrap: anywhere`;
