@@ -1,4 +1,4 @@
-import { SEAM } from '../page/block.ts';
+import { type Box, isBox, SEAM } from '../page/block.ts';
 import { type Item, outlineOf } from './outline.ts';
 import type { Passage } from './passage.ts';
 import type { Reading } from './reading.ts';
@@ -11,6 +11,8 @@ import { likeness, tokensOf } from './tokens.ts';
 export interface Alignment {
   readonly before?: Passage;
   readonly after?: Passage;
+  /** The first passage of the row or card that an edited one is in. */
+  readonly title?: Passage;
   /** For a removed one: the nearest passages around it that are on both sides, older first. */
   readonly previous?: readonly [Passage, Passage];
   readonly next?: readonly [Passage, Passage];
@@ -35,7 +37,9 @@ export function align(older: Reading, newer: Reading): Alignment[] {
     { outline: outlineOf(newer), passages: after },
   );
   const inPlace: InPlace = (a, b) =>
-    !changedColumn(a, b) && !changedRecord(a, b, pairBefore[a.index], pairAfter[b.index]);
+    !changedColumn(a, b) &&
+    !changedSlot(a.block.box, b.block.box) &&
+    !changedRecord(a, b, pairBefore[a.index], pairAfter[b.index]);
 
   // First only what stayed in its record and column, so that "In stock" is not taken for another row's.
   const ids = new Map<string, number>();
@@ -49,8 +53,11 @@ export function align(older: Reading, newer: Reading): Alignment[] {
     before.map((passage) => placed(passage, pairBefore[passage.index])),
     after.map((passage) => placed(passage, pairAfter[passage.index])),
   );
-  const equal = fillGaps(steady, before, after, (a, b) =>
-    commonSubsequence(keys(a), keys(b)).filter(([i, j]) => inPlace(a[i] as Passage, b[j] as Passage)),
+  const equal = fillGaps(
+    steady.filter(([i, j]) => !changedSlot((before[i] as Passage).block.box, (after[j] as Passage).block.box)),
+    before,
+    after,
+    (a, b) => commonSubsequence(keys(a), keys(b)).filter(([i, j]) => inPlace(a[i] as Passage, b[j] as Passage)),
   );
 
   const alignments: Alignment[] = [];
@@ -71,7 +78,10 @@ export function align(older: Reading, newer: Reading): Alignment[] {
       for (; i < x; i++) alignments.push({ before: a[i], previous, next });
       for (; j < y; j++) alignments.push({ after: b[j] });
       const [one, other] = [a[i++], b[j++]];
-      if (one && other && !sameWording([one], [other])) alignments.push({ before: one, after: other });
+      if (!one || !other || sameWording([one], [other])) continue;
+      const record = pairAfter[other.index]?.after;
+      const title = record && !record.tag.startsWith('section') ? after[record.first] : undefined;
+      alignments.push({ before: one, after: other, title });
     }
   });
   return alignments;
@@ -87,6 +97,19 @@ function changedColumn({ block: { cell: a } }: Passage, { block: { cell: b } }: 
   if (!a || !b || a.column === b.column) return false;
   const [headerA, headerB] = [a.headers[a.column], b.headers[b.column]];
   return headerA && headerB ? headerA !== headerB : a.row.width === b.row.width;
+}
+
+/** The same for a table that is made of other elements, where only empty ones tell the columns apart. */
+function changedSlot(a: Box, b: Box): boolean {
+  return a.slot !== b.slot && a.parent?.slots === b.parent?.slots && a.tag === b.tag && isInGrid(a) && isInGrid(b);
+}
+
+function isInGrid({ parent: row, children, tag }: Box): boolean {
+  if (!row || children.length > 1 || !/^(?:div|li)$/.test(tag) || row.slots <= Math.max(2, row.children.length))
+    return false;
+  return (row.parent?.children.slice(0, 3) ?? []).some(
+    (other) => other !== row && isBox(other) && other.slots === row.slots,
+  );
 }
 
 function sameWording(a: readonly Passage[], b: readonly Passage[]): boolean {

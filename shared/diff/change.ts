@@ -13,6 +13,8 @@ export interface Piece {
 }
 
 export interface DetailedChange extends Change {
+  /** For a bare value: whose it is, such as its row and column. */
+  readonly context?: string;
   readonly pieces: readonly Piece[];
 }
 

@@ -17,6 +17,7 @@ export function highlightStyle(color: HighlightColor): string {
     ['ins.sitewake-added', `${text(ground, ink, 'underline')}box-shadow:0 0 0 1px ${ground};`],
     ['del.sitewake-removed', text('#f3e3e1', '#8a1c16', 'line-through')],
     ['del.sitewake-removed[data-sitewake-line]', 'display:block;width:fit-content;'],
+    ['ol>[data-sitewake-gone]', 'display:block;'],
     ['[data-sitewake-mark=added]', `outline:3px solid ${ground};box-shadow:0 0 0 5px ${ink};`],
     ['[data-sitewake-mark=removed]', 'outline:3px dashed #c2352d;'],
     [

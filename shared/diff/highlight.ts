@@ -26,9 +26,17 @@ export function highlightEdits(comparison: Comparison, { color = 'blue', side = 
   const places = new SourcePlaces(page.source);
   // Edits at one offset keep their order: a highlight closes, then removed text comes, then the next one opens.
   const [closing, removed, opening]: [Edit[], Edit[][], Edit[]] = [[], [], []];
+  /** A change in a closed `<details>` would not be seen. */
+  const opened = new Set<object>();
   const marked = new Set<PageElement>();
   comparison.differences.forEach((difference, change) => {
     if (side === 'both') removed.push(removedWords(difference, change, places));
+    const shown =
+      side === 'before' ? difference.before : (difference.after ?? (difference.previous ?? difference.next)?.[1]);
+    for (let box = shown?.block.box; box && !opened.has(box); box = box.parent) {
+      opened.add(box);
+      if (box.tag === 'details') opening.push(withAttributes(box.node as PageElement, 'open'));
+    }
     for (const { node, range } of side === 'before' ? removedStretches(difference) : addedStretches(difference)) {
       const element = sealedAround(node) ?? (range ? undefined : (node as PageElement));
       if (element && !marked.has(element)) {

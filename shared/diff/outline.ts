@@ -1,4 +1,4 @@
-import { type Block, type Box, isBox } from '../page/block.ts';
+import { type Block, type Box, isBox, isLogo } from '../page/block.ts';
 import { isCell } from '../page/table-cells.ts';
 import { mixHash } from '../text/hash.ts';
 import type { Passage } from './passage.ts';
@@ -23,6 +23,8 @@ export interface Item {
   heads: boolean;
   /** It can stand alone, as a row or a card can and a paragraph or a cell cannot. */
   whole: boolean;
+  /** A bare number. In a short list, such as a score, it has its meaning from its place. */
+  readonly isValue?: boolean;
 }
 
 /** Records side by side. */
@@ -38,7 +40,7 @@ const NO_GROUPS: readonly Group[] = [];
 const RECORDS = new Set(['li', 'tr', 'option', 'optgroup', 'article', 'figure', 'listitem', 'row']);
 /** Kinds of item that are records even when alone, or unlike their neighbours. */
 const SURE_RECORD = /^(?:li|tr\d+|option|article|section\d)$/;
-const NEVER_RECORDS = new Set(['ul', 'ol', 'dl', 'dd', 'table', 'thead', 'tbody', 'tfoot', 'pre', 'select']);
+const NEVER_RECORDS = new Set(['ul', 'ol', 'dl', 'dd', 'table', 'thead', 'tfoot', 'pre', 'select']);
 const named = (words: string): RegExp => new RegExp(`(?:^|[\\s_-])(?:${words})(?:$|[\\s_-])`, 'i');
 const RECORD_CLASS = named('card|item|entry|row|post|product|tile|result|logo|teaser|story|listing');
 const HEADING_CLASS = named('head|header|heading|divider|separator');
@@ -59,7 +61,8 @@ export function outlineOf({ root, all }: { root: Box; all: readonly Passage[] })
   return visit(root) ?? joined([], false);
 }
 
-function leaf({ box, cell, marks, raw, parts, bold }: Block, passage: Passage | undefined): Item | undefined {
+function leaf(block: Block, passage: Passage | undefined): Item | undefined {
+  const { box, cell, marks, raw, parts, bold } = block;
   if (!passage || passage.index < 0) return undefined;
   const hash = mixHash(passage.hash, cell?.column ?? 0);
   const link = marks.findLast(({ kind }) => kind === 'link');
@@ -73,10 +76,20 @@ function leaf({ box, cell, marks, raw, parts, bold }: Block, passage: Passage | 
     groups: NO_GROUPS,
     tag: '',
     className: '',
-    lead: marks[0]?.kind === 'image' ? 'picture' : isLink ? 'link' : bold ? 'bold' : box.tag,
+    lead:
+      isLogo(block) && !cell
+        ? 'logo'
+        : marks[0]?.kind === 'image'
+          ? 'picture'
+          : isLink
+            ? 'link'
+            : bold
+              ? 'bold'
+              : box.tag,
     rank: BODY,
     heads: false,
     whole: isLink || hasFields,
+    isValue: !isLink && raw.length < 20 && /^\s*[\d.,:%+-]+\s*$/.test(raw),
   };
 }
 
@@ -94,9 +107,11 @@ function describe(item: Item, box: Box): Item {
   } else if (item.rank !== BODY && (tag === 'header' || tag === 'hgroup' || HEADING_CLASS.test(className))) {
     item.heads = true;
   }
+  const isColumn = isCell(box) || (size === 1 && /^col(?:$|[\s-])/.test(className));
   item.whole =
     !NEVER_RECORDS.has(tag) &&
-    !isCell(box) &&
+    !(item.isValue && tag === 'li' && (box.parent?.slots ?? 0) <= 4) &&
+    (!isColumn || (size === 1 && item.lead === 'logo')) &&
     (isRecord || item.whole || (size > 1 && tag !== 'p') || (className !== '' && RECORD_CLASS.test(className)));
   // Rows with another number of cells are not of one list: one may continue the other.
   item.tag = tag === 'tr' ? `tr${box.children.length === 1 ? 1 : box.width}` : tag;
@@ -169,12 +184,12 @@ function areAlike(a: Item, b: Item): boolean {
 }
 
 /** A layout's row of cards. The cards are the records, and may change rows. */
-function isGridRow({ className, groups, first, end }: Item): boolean {
+function isGridRow({ tag, className, groups, first, end }: Item): boolean {
   const records = groups.length === 1 ? groups[0]?.records : undefined;
   return (
-    /(?:^|\s)row(?:\s|$)/.test(className) &&
+    (tag.startsWith('tr') || /(?:^|\s)row(?:\s|$)/.test(className)) &&
     records?.[0]?.first === first &&
     records.at(-1)?.end === end &&
-    records.every((record) => record.end - record.first > 1)
+    records.every((record) => record.lead === 'logo' || (record.end - record.first > 1 && !tag.startsWith('tr')))
   );
 }

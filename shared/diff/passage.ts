@@ -121,8 +121,8 @@ function haveSameMarks({ marks: a }: Block, { marks: b }: Block): boolean {
 
 export const NUMBER = /(?:(?<![\p{L}\p{N}])[-+−])?\p{Nd}+(?:[.,:'\u00a0\u202f]\p{Nd}+)*/gu;
 
-function standInsOf({ raw, marks }: Block): readonly StandIn[] {
-  const ages = findAges(raw);
+function standInsOf({ raw, marks, parts }: Block): readonly StandIn[] {
+  const ages = findAges(raw, parts);
   const renderTimes = findRenderTimes(raw);
   if (ages.length + renderTimes.length + marks.length === 0) return NONE;
   const standIns = [...ages.map(masked(AGE)), ...renderTimes.map(masked('⟦render time⟧'))];

@@ -24,7 +24,9 @@ const UNSPACED_SCRIPT = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u
 /** One spelling for characters that read the same. */
 export function oneSpelling(text: string): string {
   if (!/[\u00ad-\uffff]/.test(text)) return text;
-  return text.replace(OTHER_SPELLINGS, (character) => SAME_AS[character] ?? '').normalize();
+  const spelled = text.replace(OTHER_SPELLINGS, (character) => SAME_AS[character] ?? '');
+  // Normalising a heap of accents takes quadratic time, and no language has one.
+  return /\p{M}{32}/u.test(spelled) ? spelled : spelled.normalize();
 }
 
 export function hasUnspacedScript(text: string): boolean {

@@ -4,14 +4,18 @@ import type { DetailedChange, Piece } from './change.ts';
 const CONTEXT = 40;
 
 /** A change's pieces, with the long unchanged stretches cut down to what stands next to the change. */
-export function excerpt({ pieces }: Pick<DetailedChange, 'pieces'>, context = CONTEXT): Piece[] {
-  return pieces.map((piece, index) => {
+export function excerpt(
+  { pieces, context: whose }: Pick<DetailedChange, 'pieces' | 'context'>,
+  context = CONTEXT,
+): Piece[] {
+  const cut = pieces.map((piece, index): Piece => {
     if (piece.kind !== 'same' || piece.text.length <= 2 * context) return piece;
     const head = index > 0 ? piece.text.slice(0, context).replace(/(?<=\S)\s+\S*$|[\ud800-\udbff]$/, '') : '';
     const tail =
       index < pieces.length - 1 ? piece.text.slice(-context).replace(/^\S*\s+(?=\S)|^[\udc00-\udfff]/, '') : '';
     return { kind: 'same', text: [head, '…', tail].filter(Boolean).join(' ') };
   });
+  return whose ? [{ kind: 'same', text: `${whose}: ` }, ...cut] : cut;
 }
 
 /** One line for a notification or an inbox. */
@@ -23,7 +27,7 @@ export function summarize(changes: readonly DetailedChange[], length = 160): str
 }
 
 function sentence(change: DetailedChange): string {
-  const pieces = excerpt(change, CONTEXT / 2);
+  const pieces = excerpt({ pieces: change.pieces }, CONTEXT / 2);
   const without = (kind: Piece['kind']): string =>
     pieces
       .map((piece) => (piece.kind === kind ? '' : piece.text))
@@ -32,5 +36,5 @@ function sentence(change: DetailedChange): string {
       .trim();
   if (change.kind === 'added') return `New: ${without('removed')}`;
   if (change.kind === 'removed') return `Removed: ${without('added')}`;
-  return `${shorten(without('added'), 70)} → ${without('removed')}`;
+  return `${change.context ? `${change.context}: ` : ''}${shorten(without('added'), 70)} → ${without('removed')}`;
 }

@@ -1,4 +1,5 @@
 import { plainText } from '../page/block.ts';
+import { shorten } from '../text/format.ts';
 import type { Alignment } from './align.ts';
 import type { DetailedChange, Piece } from './change.ts';
 import type { Passage } from './passage.ts';
@@ -19,6 +20,7 @@ export interface Difference extends Alignment {
 
 /** Long passages with less than this in common share only "the" and "of", which is no help to a reader. */
 const REWRITTEN = 0.3;
+const BARE_LENGTH = 40;
 
 export function replacementsOf({ before, after }: Alignment): Replacement[] {
   const [a, b] = [before ? tokensOf(before) : [], after ? tokensOf(after) : []];
@@ -38,7 +40,10 @@ function commonTokens(a: readonly Token[], b: readonly Token[]): Match[] {
   return fillGaps(commonSubsequence(words(a), words(b)), a, b, (x, y) => commonSubsequence(keys(x), keys(y)));
 }
 
-export function describe({ before, after, replacements }: Difference): DetailedChange {
+export function describe({ before, after, title, replacements }: Difference): DetailedChange {
+  const { headers = [], column = 0 } = after?.block.cell ?? {};
+  const isBare = title && after && title !== after && after.text.length <= BARE_LENGTH;
+  const context = isBare && [shorten(title.text, BARE_LENGTH), headers[column]].filter(Boolean).join(', ');
   const told = (passage: Passage, tokens: readonly Token[]): string =>
     [passage.text, ...tokens.flatMap(({ note }) => (note ? `[${note.label}]` : []))].join(' ').trim();
   return {
@@ -55,6 +60,7 @@ export function describe({ before, after, replacements }: Difference): DetailedC
         replacements.flatMap(({ added }) => added),
       ),
     }),
+    ...(context && { context }),
     pieces: piecesOf({ before, after, replacements }),
   };
 }

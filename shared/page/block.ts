@@ -38,6 +38,9 @@ export interface Box {
   readonly role: string | undefined;
   parent: Box | undefined;
   readonly children: (Box | Block)[];
+  /** Its place among its parent's boxes, and how many it has itself. Empty ones count. */
+  readonly slot: number;
+  slots: number;
   /** For a row: how many columns it has, and whether it heads the rows below. */
   width: number;
   heads: boolean;
@@ -57,6 +60,32 @@ export interface Block {
 }
 
 export type Run = Pick<Block, 'raw' | 'parts' | 'marks'>;
+
+export function newBox(
+  node: object,
+  tag: string,
+  className: string,
+  role: string | undefined,
+  parent: Box | undefined,
+): Box {
+  return {
+    node,
+    tag,
+    className,
+    role,
+    parent,
+    children: [],
+    slot: parent ? parent.slots++ : 0,
+    slots: 0,
+    width: 0,
+    heads: false,
+  };
+}
+
+/** A linked picture and nothing else. */
+export function isLogo({ raw, marks }: Pick<Run, 'raw' | 'marks'>): boolean {
+  return marks.length === 2 && marks[0]?.kind === 'image' && marks[1]?.kind === 'link' && plainText(raw) === '';
+}
 
 export function isBox(child: Box | Block): child is Box {
   return 'tag' in child;

@@ -1,5 +1,5 @@
 import { remembering } from '../remembering.ts';
-import { type Block, type Box, type Cell, isBox, OBJECT } from './block.ts';
+import { type Block, type Box, type Cell, isBox, isLogo, newBox, OBJECT } from './block.ts';
 import { controlState, regionState } from './element-state.ts';
 import { type InlineStyle, readInlineStyle } from './inline-style.ts';
 import { splitLinkRuns } from './link-runs.ts';
@@ -23,16 +23,7 @@ const INVISIBLE = 2048;
 
 /** What a reader sees of a page: its blocks in order, and the boxes that hold them. */
 export function readBlocks(reader: NodeReader, node: object, regions: Regions = {}): { root: Box; blocks: Block[] } {
-  const root: Box = {
-    node,
-    tag: '',
-    className: '',
-    role: undefined,
-    parent: undefined,
-    children: [],
-    width: 0,
-    heads: false,
-  };
+  const root = newBox(node, '', '', undefined, undefined);
   const blocks: Block[] = [];
   const run = new RunBuilder();
   const isRecordClass = remembering((className) => /(?:^|[\s_-])(?:card|item|tile)(?:\s|$)/.test(className));
@@ -44,7 +35,9 @@ export function readBlocks(reader: NodeReader, node: object, regions: Regions = 
   function endBlock(): void {
     if (run.isEmpty) return;
     for (const { raw, parts, marks } of splitLinkRuns(run.take())) {
-      const block = { index: blocks.length, raw, parts, marks, box, cell, bold };
+      // A table without headers that holds logos is a layout, and has no columns.
+      const inColumn = cell && (cell.headers.length > 0 || !isLogo({ raw, marks })) ? cell : undefined;
+      const block = { index: blocks.length, raw, parts, marks, box, cell: inColumn, bold };
       blocks.push(block);
       box.children.push(block);
     }
@@ -109,7 +102,7 @@ export function readBlocks(reader: NodeReader, node: object, regions: Regions = 
     const outerCell = cell;
     if (roles & BOX) {
       endBlock();
-      box = { node, tag, className, role, parent: outer, children: [], width: 0, heads: false };
+      box = newBox(node, style?.numbered && tag === 'ul' ? 'ol' : tag, className, role, outer);
       if (isCell(box)) cell = cells.enter(box, outer);
     }
     const firstBlock = blocks.length;
@@ -128,7 +121,7 @@ export function readBlocks(reader: NodeReader, node: object, regions: Regions = 
       // A link or a custom element around boxes is a box itself, and often a card.
       endBlock();
       const children = box.children.splice(firstChild);
-      const wrapper: Box = { node, tag, className, role, parent: box, children, width: 0, heads: false };
+      const wrapper = { ...newBox(node, tag, className, role, box), children };
       for (const child of children) if (isBox(child)) child.parent = wrapper;
       box.children.push(wrapper);
     }
@@ -143,15 +136,17 @@ export function readBlocks(reader: NodeReader, node: object, regions: Regions = 
     inherited: number,
   ): void {
     const { openMarks, shown } = run;
-    const href = tag === 'a' ? reader.attribute(node, 'href') : undefined;
+    const href = tag === 'a' || tag === 'area' ? reader.attribute(node, 'href') : undefined;
     const control = roles & CONTROL || role || regions.states ? controlState(reader, node, tag) : '';
     const state = regions.states && !(inherited & OUTSIDE) ? regionState(reader, node) : '';
     const time = tag.includes('time') ? reader.attribute(node, 'datetime') : undefined;
+    const firstNumber = (tag === 'ol' && reader.attribute(node, 'start')) || '1';
     const mail = reader.attribute(node, 'data-cfemail');
     if (href !== undefined) run.openMark({ kind: 'link', value: href });
     if (roles & STRUCK) run.openMark({ kind: 'struck', value: '' });
     if (control) run.openMark({ kind: 'state', value: control }, true);
     if (state) run.openMark({ kind: 'state', value: state }, true);
+    if (firstNumber !== '1') run.openMark({ kind: 'state', value: `number ${firstNumber}` }, true);
     if (time) run.openMark({ kind: 'time', value: time });
     if (mail) run.openMark({ kind: 'mail', value: mail });
 

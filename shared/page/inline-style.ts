@@ -4,6 +4,7 @@ export interface InlineStyle {
   readonly gone: boolean;
   /** Descendants can overrule this one. */
   readonly visible: boolean | undefined;
+  readonly numbered: boolean;
   readonly struck: boolean;
   readonly picture: string | undefined;
   readonly width: number;
@@ -31,6 +32,7 @@ export function readInlineStyle(style: string): InlineStyle {
   return {
     gone: values.get('display') === 'none' || ['left', 'top'].some((side) => length(side) <= -5000),
     visible: visibility === 'visible' ? true : visibility === 'hidden' || visibility === 'collapse' ? false : undefined,
+    numbered: /decimal|roman|alpha|latin/.test(`${values.get('list-style')} ${values.get('list-style-type')}`),
     struck: `${values.get('text-decoration')} ${values.get('text-decoration-line')}`.includes('line-through'),
     picture: /background(?:-image)?\s*:[^;(]{0,80}url\(\s*["']?([^"')]+)/i.exec(style)?.[1],
     width: length('width'),

@@ -16,13 +16,17 @@ pre,.data{font:14px/1.6 ui-monospace,monospace;white-space:pre-wrap;overflow-wra
 
 /** Any snapshot as HTML, so that one comparison serves pages, text, JSON, feeds and other files. */
 export function readableHtml({ bytes, contentType }: Snapshot): string {
-  if (isHtmlType(contentType)) return decodePage(bytes, contentType).text;
   const type = mediaTypeOf(contentType);
+  if (type === 'text/html') return decodePage(bytes, contentType).text;
   const prolog = String.fromCharCode(...bytes.subarray(0, 100));
   const xmlEncoding = /^<\?xml[^>]*encoding=["']([\w-]+)/.exec(prolog)?.[1];
   const text = TEXT_TYPE.test(type) ? decodePage(bytes, `${contentType};charset=${xmlEncoding}`).text : undefined;
   if (text === undefined || text.startsWith('%PDF-') || text.slice(0, 1024).includes('\0')) {
     return pageOf(`<p>A file of ${formatBytes(bytes.length)}, with the checksum ${hashOf(bytes).toString(16)}`);
+  }
+  if (isHtmlType(type) || (xmlEncoding && /<html[\s>]/.test(text.slice(0, 2048)))) {
+    // Read as HTML, `<script/>` would swallow the rest of the page.
+    return text.replace(/<(script|title|style|textarea|iframe|a|s|del)\b([^<>]*)\/>/g, '<$1$2></$1>');
   }
   if (FEED_START.test(text.slice(0, 2048))) return pageOf(feedHtml(text));
   const json = /^\s*[[{]/.test(text) && jsonHtml(text);
@@ -74,9 +78,13 @@ function feedHtml(text: string): string {
   const articles = DomUtils.getElementsByTagName((name) => name === 'item' || name === 'entry', feed).map((item) => {
     const link = named(item, 'link').find(({ attribs }) => (attribs.rel ?? 'alternate') === 'alternate');
     const href = escapeHtml(link?.attribs.href ?? (link ? DomUtils.textContent(link).trim() : ''));
+    const files = [
+      ...named(item, 'enclosure'),
+      ...named(item, 'link').filter(({ attribs }) => attribs.rel === 'enclosure'),
+    ].map(({ attribs }) => `<p><a href="${escapeHtml(attribs.url ?? attribs.href ?? '')}">Attached file</a></p>`);
     const title = field(item, 'title');
     const body = field(item, 'content:encoded', 'content', 'description', 'summary');
-    return `<article><h2>${href ? `<a href="${href}">${balanced(title)}</a>` : balanced(title)}</h2>${balanced(body)}</article>`;
+    return `<article><h2>${href ? `<a href="${href}">${balanced(title)}</a>` : balanced(title)}</h2>${balanced(body)}${files.join('')}</article>`;
   });
   const [channel] = DomUtils.getElementsByTagName((name) => name === 'channel' || name === 'feed', feed, true, 1);
   return `<h1>${channel ? balanced(field(channel, 'title')) : ''}</h1>${articles.join('')}`;

@@ -65,9 +65,16 @@ export function widgetOf(
   switch (tag) {
     case 'img':
       return image(attribute, style);
-    case 'picture':
-      // Its <img> speaks for it, unless that has no address.
-      return addressOf(child('img')) ? undefined : picture(addressOf(child('source')));
+    case 'picture': {
+      // Its <img> speaks for it, unless the source is another picture and not just another format or size.
+      const [source, fallback] = [addressOf(child('source')), addressOf(child('img'))];
+      const name = fallback
+        ?.split('?')[0]
+        ?.split('/')
+        .at(-1)
+        ?.replace(/(?:[-_@](?:\d+\w{0,5}|small|medium|large))?\.\w+$/, '');
+      return name && source?.includes(name) ? undefined : picture(source);
+    }
     case 'video':
     case 'audio':
       return picture(addressOf(node) ?? addressOf(child('source')) ?? attribute('poster'));

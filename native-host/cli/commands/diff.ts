@@ -27,7 +27,7 @@ interface Options {
 const TYPES: Readonly<Record<string, string>> = {
   '.html': 'text/html',
   '.htm': 'text/html',
-  '.xhtml': 'text/html',
+  '.xhtml': 'application/xhtml+xml',
   '.txt': 'text/plain',
   '.md': 'text/plain',
   '.csv': 'text/plain',

@@ -6,9 +6,9 @@ import { hashOf } from '../../text/hash.ts';
 const ALWAYS_NOISE = new RegExp(
   `^(?:${[
     'utm_\\w+|[gd]clid|gclsrc|[gw]braid|fbclid|msclkid|[yt]t?w?clid|igshi?d|mc_[ce]id|mkt_tok|_ga|_gl|_hs\\w+|__hs\\w+|hsctatracking',
-    'pk_\\w+|mtm_\\w+|vero_\\w+|oly_\\w+|s_cid|ref_src|ref_url|ref_|spm|srsltid|gad_source|trk|tracking_?id|click_?id|pf_rd_\\w+|pd_rd_\\w+',
+    'pk_\\w+|mtm_\\w+|vero_\\w+|oly_\\w+|s_cid|ref_src|ref_url|ref_|spm|srsltid|gad_source|trk|tracking_?id|click_?id|pf_rd_\\w+|pd_rd_\\w+|_trk\\w+|_pos|_psq|_ss',
     'phpsessid|jsessionid|aspsessionid\\w*|cfid|cftoken|oscsid|zenid|sesskey',
-    '_*(?:wp)?_?nonce|_*[cx]srf\\w*|authenticity_token|__requestverificationtoken|form_key',
+    '_*(?:wp)?_?nonce|_*[cx]srf\\w*|authenticity_token|__requestverificationtoken|form_key|p_auth',
     'x-(?:amz|goog)-\\w[\\w-]*|awsaccesskeyid|googleaccessid|key-pair-id|hdn(?:ts|ea)|_nc_\\w+',
     '_|cachebust(?:er)?|cache_bust(?:er)?|nocache|correlator',
   ].join('|')})$`,
@@ -16,16 +16,16 @@ const ALWAYS_NOISE = new RegExp(
 );
 /** These may choose content, as `sid=12` or `session=morning` do, so the value must look made up too. */
 const NOISE_IF_RANDOM =
-  /^(?:s|sid|sess(?:ion)?(?:[_-]?(?:id|key|token))?|(?:\w*_|auth|access)?token|state|request_?id|si|cb|rnd|rand(?:om)?|auth(?:_key)?)$/i;
-const SIGNATURE = /^(?:sig|sign|signature|hmac|verify|token|oh)$/i;
-const SIGNED_WITH = /^(?:expires?|expiry|exp|e|policy|s[etpvr]|spr|sk\w{1,3}|oe|ts|timestamp|validto|validfrom|jwt)$/i;
-const CLOCK = /^(?:_?t|_?ts|timestamp|cb|rnd|rand(?:om)?)$/i;
+  /^(?:s|_?sid|ref_?id|crid|jwt|sess(?:ion)?(?:[_-]?(?:id|key|token))?|(?:\w*_|auth|access)?token|state|request_?id|si|cb|rnd|rand(?:om)?|auth(?:_key)?)$/i;
+const SIGNATURE = /^(?:sig|sign|signature|hmac|verify|token|oh|hm)$/i;
+const SIGNED_WITH =
+  /^(?:expires?|expiry|exp?|e|is|policy|s[etpvr]|spr|sk\w{1,3}|oe|ts|timestamp|validto|validfrom|jwt)$/i;
+const CLOCK = /^(?:_?t|_?ts|timestamp|qid|cb|rnd|rand(?:om)?)$/i;
 
 function looksRandom(value: string): boolean {
-  return (
-    /^[\w+/=.:~ -]{8,}$/.test(value) &&
-    (/^\d+$/.test(value) ? value.length >= 16 : !isWordy(value.replaceAll(' ', '-')))
-  );
+  if (!/^[\w+/=.:~ -]{8,}$/.test(value) || /^0x[\da-f]+$/i.test(value)) return false;
+  if (/^[\d.:/-]+$/.test(value)) return /\d{16}/.test(value);
+  return !value.split(/[ _-]/).every((word) => /^\d{1,4}$/.test(word) || isWordy(word));
 }
 
 /** Cloudflare writes a mail address as hex, under a key that is new each time. */
@@ -52,7 +52,10 @@ export function meaningOfAddress(address: string, base: string): string {
     return url.hash && `mailto:${unscrambleMail(url.hash.slice(1))}`;
   if (url.username || url.password) Object.assign(url, { username: '', password: '' });
   const [place = ''] = url.href.split(/[?#]/, 1);
-  const path = place.replace(/;(?:jsessionid|phpsessid|sessionid|sid)=[^/;]*|\/\((?:[a-z]\(\w+\))+\)/gi, '');
+  const path = place.replace(
+    /;(?:jsessionid|phpsessid|sessionid|sid)=[^/;]*|\/form_key\/\w+|\/ref=[\w-]+$|\/\((?:[a-z]\(\w+\))+\)/gi,
+    '',
+  );
   const fragment = /^#(?:xtor=|utm_|:~:)/.test(url.hash) ? '' : url.hash;
   const meaning = unescaped(path) + (url.search && query(url.searchParams)) + unescaped(fragment);
   return meaning.startsWith(NOWHERE) ? meaning.slice(NOWHERE.length - 1) : meaning;
@@ -67,15 +70,15 @@ function isGeneratedId(id: string): boolean {
 
 function query(parameters: URLSearchParams): string {
   const all = [...parameters];
-  const isSigned = all.some(
-    ([name, value]) => /^signature$/i.test(name) || (SIGNATURE.test(name) && looksRandom(value)),
-  );
+  const expires = all.some(([name]) => /^expires?$/i.test(name));
+  const isSignature = (name: string): boolean => SIGNATURE.test(name) || (expires && /^(?:md5|hash)$/i.test(name));
+  const isSigned = all.some(([name, value]) => /^signature$/i.test(name) || (isSignature(name) && looksRandom(value)));
   const kept = all.filter(
     ([name, value]) =>
       !(
         ALWAYS_NOISE.test(name) ||
         (NOISE_IF_RANDOM.test(name) && looksRandom(value) && (name !== 's' || /^[\da-f]{32,}$/i.test(value))) ||
-        (isSigned && (SIGNATURE.test(name) || SIGNED_WITH.test(name))) ||
+        (isSigned && (isSignature(name) || SIGNED_WITH.test(name))) ||
         (CLOCK.test(name) && /^(?:1\d{9}(?:\d{3})?|0\.\d{6,})$/.test(value))
       ),
   );

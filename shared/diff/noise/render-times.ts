@@ -1,7 +1,7 @@
 import { type Found, phraseFinder } from './phrase.ts';
 
 const NUMBER = '\\d{1,6}(?:[.,]\\d{1,16})?';
-const SECONDS = '(?:sec(?:onde?s?)?|seg(?:undos?)?|sek(?:unden)?|secondi|seconden|сек[а-я]*|秒|s)(?![a-z])';
+const SECONDS = '(?:sec(?:onde?s?)?(?:\\(s\\))?|seg(?:undos?)?|sek(?:unden)?|secondi|seconden|сек[а-я]*|秒|s)(?![a-z])';
 const MILLISECONDS = '(?:milliseconds?|msecs?|[mµ]s|мс|毫秒)(?![a-z])';
 const DURATION = `${NUMBER} (?:${MILLISECONDS}|${SECONDS})`;
 /** No person or product is timed this finely, except in sport, which has other verbs. */
@@ -24,9 +24,12 @@ const renderTimes = phraseFinder(
   [
     `${PAGE_MADE} ${IN} ${DURATION}${QUERIES}`,
     `(?:${MADE}) ${IN} ${FINE_DURATION}${QUERIES}`,
+    `\\d+ queries[.,]? (?:in )?${DURATION}`,
+    `time : ${FINE_DURATION} [|,-] (?:\\d+ queries|queries : \\d+)(?: \\| peak memory usage : ${NUMBER} [km]i?b)?`,
+    `page : ${NUMBER} ms template : ${NUMBER} ms`,
     `seite (?:wurde )?in ${DURATION}`,
     `(?:(?:render(?:ing)?|generation|execution|page load|page|parse|query|script) time|ladezeit|время генерации(?: страницы)?|页面(?:执行|生成)时间|耗时|用时) [:：]? (?:${DURATION}|\\d[.,]\\d{3,16})${QUERIES}`,
-    `(?:load|processing|response|server) time :? ${FINE_DURATION}${QUERIES}`,
+    `(?:load|processing) time :? ${FINE_DURATION}${QUERIES}`,
     `(?<=results? )(?:\\( ${DURATION} \\)|in ${FINE_DURATION})`,
     `${PAGE_MADE} ${moment('\\d{1,2}:\\d\\d(?::\\d\\d)?')}`,
     `(?:generated|rendered|cached) ${moment('\\d{1,2}:\\d\\d:\\d\\d')}`,

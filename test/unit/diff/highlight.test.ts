@@ -66,6 +66,12 @@ test.each([
   ],
   ['removed markup as text', '<p>Say &lt;script&gt; now', '<p>Say now', '<p>Say[ &lt;script&gt;] now'],
   ['no noise beside a change', '<p>3 votes, 1 hour ago', '<p>4 votes, 2 hours ago', '<p>[3 ]{4} votes, 2 hours ago'],
+  [
+    'inside closed details',
+    '<details><summary>Fee</summary>5</details>',
+    '<details><summary>Fee</summary>9</details>',
+    '<details open><summary>Fee</summary>[5 ]{9}</details>',
+  ],
 ])('marks %s', (_name, before, after, expected) => {
   expect(marked(before, after)).toBe(expected);
 });

@@ -121,6 +121,11 @@ describe('other types', () => {
     );
   });
 
+  test('XHTML may close a script in its own tag', () => {
+    const page = (n: number) => `<html><head><script src="a.js"/></head><body><p>${n}</p></body></html>`;
+    expect(changes(page(1), page(2), 'application/xhtml+xml')).toBe('1\n2');
+  });
+
   test('any other file is said to have changed', () => {
     expect(changes('%PDF-1', '%PDF-2', 'application/pdf')).toMatch(/^A file of 6 B/);
   });
@@ -130,6 +135,11 @@ test('a summary names the first change and counts the rest', () => {
   expect(summarize(compare('<p>Price: 149<h2>x</h2>', '<p>Price: 129<h2>x</h2><p>Sale').changes)).toBe(
     'Price: 149 → Price: 129 (and 1 more change)',
   );
+});
+
+test('a summary says whose a bare value is', () => {
+  const page = (points: number) => `<table><tr><th>Team<th>Points<tr><td>York<td>38<tr><td>Leeds<td>${points}</table>`;
+  expect(summarize(compare(page(40), page(43)).changes)).toBe('Leeds, Points: 40 → 43');
 });
 
 test('a fingerprint is blind to what the comparison is blind to', () => {

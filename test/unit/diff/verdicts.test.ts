@@ -18,6 +18,8 @@ const [oak, ash, elm, fir] = [
   card('Elm', 'In stock'),
   card('Fir', 'Soon'),
 ];
+/** Two pages from one text, in which `«old¦new»` marks where they differ. */
+const both = (text: string) => ['$1', '$2'].map((side) => text.replace(/«(.*?)¦(.*?)»/g, side));
 const swapped = (make: (a: string, b: string) => string, a: string, b: string) => [make(a, b), make(b, a)];
 
 // The verdicts here and in the case file are model-labelled.
@@ -180,8 +182,37 @@ describe('silent on', () => {
     ['shuffled one-line cards', ...swapped((a, b) => tags('div class="item"', a, b), 'Oak', 'Ash')],
     [
       'shuffles under each heading',
-      `<h2>A</h2>${ul('1', '2')}<h2>B</h2>${ul('1', '3')}`,
-      `<h2>A</h2>${ul('2', '1')}<h2>B</h2>${ul('3', '1')}`,
+      `<h2>A</h2>${ul('x', 'y')}<h2>B</h2>${ul('x', 'z')}`,
+      `<h2>A</h2>${ul('y', 'x')}<h2>B</h2>${ul('z', 'x')}`,
+    ],
+    [
+      'ages before their author',
+      ...both('<p>Publié il y a «3¦5» jours par Ann<p>«半¦5»小时前发布<p><i>«last week¦2 weeks ago»</i>'),
+    ],
+    ['an age in its own element', ...both('<p><i>il y a «3¦5» jours</i> quelque chose')],
+    [
+      'the footers of forums and blogs',
+      ...both(
+        '<p>«42¦44» queries. «0.3¦0.4» seconds.<p>Time: «0.03¦0.05»s | Queries: «11¦12»<p>Processed in «0.1¦0.2» second(s), «7¦9» queries.',
+      ),
+    ],
+    ['a link that expires', ...both(link('/f?md5=«aB3dE5fG7h¦Zy9xW7vU5t»&expires=«1767225600¦1767312000»'))],
+    [
+      'shuffled logos in a layout table',
+      table(`${logo('a')}|${logo('b')}`, `${logo('c')}|${logo('d')}`),
+      table(`${logo('d')}|${logo('a')}`, `${logo('b')}|${logo('c')}`),
+    ],
+    [
+      'shuffled groups of rows',
+      ...swapped(
+        (a, b) => `<table>${tags('tbody', a, b)}</table>`,
+        row('Nurse') + row('Leeds'),
+        row('Cook') + row('York'),
+      ),
+    ],
+    [
+      'another format of a picture',
+      ...both('<picture>«¦<source srcset="/hero.webp">»<img src="/hero-800.jpg"></picture>'),
     ],
   ])('%s', (_name, before, after) => {
     expect(compare(before, after).changes).toEqual([]);
@@ -354,6 +385,32 @@ describe('reports', () => {
     ['one new row amid a shuffle', table('Oak|Yes', 'Ash|Yes'), table('Ash|Yes', 'Elm|Yes', 'Oak|Yes'), 'Elm', 'Oak'],
     ['one more of the same', ul('Seat', 'Seat'), ul('Seat', 'Seat', 'Seat'), 'Seat'],
     ['one line of preformatted text', '<pre>one\ntwo\nthree</pre>', '<pre>one\n2\nthree</pre>', 'two', 'three'],
+    ['a Turkish deadline', ...both('<p>Uçuştan «2¦3» saat önce havalimanında olun.'), '3'],
+    ['a Chinese deadline', ...both('<p>请在«3¦7»天前预约。'), '7'],
+    ['"there are" in French', ...both('<p>Il y a «3¦5» jours de formation.'), '5'],
+    ['a waiting period', ...both('<p>If your last dose was at least «12¦13» months ago.'), '13'],
+    ['a length before an age', ...both('<p>Cable «5m¦10m» 2 hours ago'), '10m'],
+    ['a duration before an age', ...both('<p><b>Wait: «2¦4» hours</b> <i>5 minutes ago</i>'), '4 hours'],
+    ["a status page's figure", ...both('<p>Response time: «120¦4800» ms'), '4800'],
+    [
+      'a value that moved in a grid of divs',
+      ...swapped((a, b) => tags('div', tags('div', 'Mon', 'Tue', 'Wed'), tags('div', a, '', b)), 'Free', ''),
+      'Free',
+    ],
+    ['a score in a list', ...swapped(ul, '2', '1'), ''],
+    [
+      'a list that a style numbers',
+      ...swapped((a, b) => `<ul style="list-style:decimal">${tags('li', a, b)}</ul>`, 'Ann', 'Bo'),
+      '',
+    ],
+    ['where a list starts', ...both('<ol start=«1¦5»><li>Ann</ol>'), 'number 5'],
+    ["a parliament's session", ...both(link('/bills?session=«2025-2026¦2027-2028»')), '2028'],
+    [
+      "a picture's source",
+      ...both('<picture><source srcset="/«jan¦feb».webp"><img src="/fallback.jpg"></picture>'),
+      'feb',
+    ],
+    ['an image map', ...both('<map><area href="/«a¦b».html"></map>'), 'b.html'],
   ])('%s', (_name, before, after, reports, spares = '\0') => {
     for (const comparison of [compare(before, after), compare(after, before)]) {
       expect(comparison.changed).toBe(true);
