@@ -136,7 +136,7 @@ test('relative addresses resolve as the URL standard says', () => {
     fc.property(path, path, (base, written) => {
       const url = new URL(`http://s/${base}`).href;
       const { links } = readLinks({ bytes: Buffer.from(`<a href="${written}x">`), contentType: 'text/html', url });
-      expect(links[0].url).toBe(new URL(`${written}x`, url).href);
+      expect(links[0]?.url).toBe(URL.parse(`${written}x`, url)?.href);
     }),
     { numRuns: 1000 },
   );
