@@ -17,7 +17,8 @@ export default async function watch() {
     .slice(0, PAGES);
   const original = (name: string) => readFileSync(join(DOCS.postgresql, name), 'utf8');
   for (const name of names) writeFileSync(join(root, name), original(name));
-  const nginx = await startNginx(root);
+  const withoutValidators = 'location /plain/ { rewrite ^/plain(.*) $1 break; etag off; if_modified_since off; }';
+  const nginx = await startNginx(root, { directives: withoutValidators });
   let edition = 0;
 
   function changeATenth() {
@@ -28,14 +29,14 @@ export default async function watch() {
     }
   }
 
-  const urls = (amount: number) =>
+  const urls = (amount: number, folder: string) =>
     Array.from({ length: amount }, (_, index) =>
-      nginx.url(`/${names[index % PAGES]}?copy=${Math.floor(index / PAGES)}`),
+      nginx.url(`${folder}/${names[index % PAGES]}?copy=${Math.floor(index / PAGES)}`),
     );
 
-  function ours(amount: number) {
+  function ours(amount: number, folder = '') {
     const home = scratch({
-      'url.list': urls(amount)
+      'url.list': urls(amount, folder)
         .map((url) => `URL = ${url}\n`)
         .join('\n'),
     });
@@ -47,13 +48,13 @@ export default async function watch() {
     };
   }
 
-  function theirs() {
+  function theirs(folder: string) {
     const home = scratch({
-      'urls.yaml': urls(PAGES)
+      'urls.yaml': urls(PAGES, folder)
         .map((url) => `url: ${url}\nfilter:\n  - html2text\n`)
         .join('---\n'),
     });
-    for (const folder of ['.config/urlwatch', '.cache/urlwatch']) mkdirSync(join(home, folder), { recursive: true });
+    for (const own of ['.config/urlwatch', '.cache/urlwatch']) mkdirSync(join(home, own), { recursive: true });
     return async (changed: number) => {
       const run = await measured('urlwatch', ['--urls', 'urls.yaml'], { home });
       const found = new Set(run.stdout.match(/CHANGED: http\S+/g)).size;
@@ -63,10 +64,11 @@ export default async function watch() {
   }
 
   /** The medians of an unchanged run and of one with a tenth changed. */
-  async function againstUrlwatch() {
-    const [sitewake, urlwatch] = [ours(PAGES), theirs()];
+  async function againstUrlwatch(folder = '') {
+    const pages = `1,000 pages ${folder ? 'sent in full each time' : 'with ETags'}`;
+    const [sitewake, urlwatch] = [ours(PAGES, folder), theirs(folder)];
     const first = (await sitewake('new', PAGES)).ms;
-    report('1,000 pages, first run', first, 'ms');
+    report(`${pages}, first run`, first, 'ms');
     report('  times faster than urlwatch', (await urlwatch(0)).ms / first, '×');
     const times = {};
     for (const [status, changed] of [
@@ -80,7 +82,8 @@ export default async function watch() {
         peer.push((await urlwatch(changed)).ms);
       }
       times[status] = median(own);
-      report(`1,000 pages, ${changed ? 'a tenth changed' : 'unchanged'}`, median(own), 'ms');
+      report(`${pages}, ${changed ? 'a tenth changed' : 'unchanged'}`, median(own), 'ms');
+      report('  urlwatch', median(peer), 'ms');
       report('  times faster than urlwatch', median(peer) / median(own), '×', { atLeast: 4 });
     }
     return times;
@@ -100,7 +103,10 @@ export default async function watch() {
 
   try {
     if (process.env.WATCHES) await many(Number(process.env.WATCHES));
-    else await many(10 * PAGES, await againstUrlwatch());
+    else {
+      await againstUrlwatch('/plain');
+      await many(10 * PAGES, await againstUrlwatch());
+    }
   } finally {
     await nginx.stop();
   }
