@@ -2,42 +2,44 @@
 import { each, framed, type ListPage, links } from './list-pages.ts';
 
 export const PAGES_ASIDE: Record<string, ListPage> = {
-  'questions with tags': {
-    truth: '.s-post-summary h3 a',
+  'government notices': {
+    truth: '.gem-c-document-list__item-title a',
     on: (day) =>
       framed(
-        `<div id="mainbar"><div id="questions">${each(day, (s) => `<div id="question-summary-${s.id}" class="s-post-summary js-post-summary"><div class="s-post-summary--stats"><span>${s.index}</span> votes</div><div class="s-post-summary--content"><h3 class="s-post-summary--content-title"><a href="${s.url}" class="s-link">${s.title}</a></h3><ul class="tags">${links('tides', 'boats')}</ul></div></div>`)}</div></div><div id="sidebar"><h3><a class="s-link" href="/hot">Hot</a></h3><ul>${links('one', 'two')}</ul></div>`,
+        `<main id="content" role="main"><ol class="breadcrumbs">${links('Home', 'Ports')}</ol><ul class="gem-c-document-list">${each(day, (s) => `<li class="gem-c-document-list__item  ">\n<div class="gem-c-document-list__item-title"><a data-track-options='{"n":${s.index}}' class="govuk-link" href="${s.url}">${s.title}</a></div><p>About the ${s.subject}</p><ul class="gem-c-document-list__item-metadata"><li>Updated: <time>1 May</time></li></ul></li>`)}</ul></main>`,
       ),
   },
-  'mailing list archive': {
-    truth: 'body > ul:nth-of-type(2) > li > a[href]',
-    on: (day) =>
-      `<H1>Archives by date</H1><ul><li><b>Sorted by:</b> <a href="thread.html">[ thread ]</a> <a href="author.html">[ author ]</a><li><b><a href="/info">More info</a></b></ul><p>Messages: 7<ul>${each(day, (s) => `<LI><A HREF="00${s.id}.html">[port] ${s.title}\n</A><A NAME="${s.id}">&nbsp;</A>\n<I>Desk ${s.index}\n</I>`)}</ul>`,
-  },
-  'static blog': {
-    truth: '.post-link',
+  'video grid': {
+    truth: '.videos figcaption a.name',
     on: (day) =>
       framed(
-        `<main class="page-content"><div class="wrapper"><h2 class="post-list-heading">Posts</h2><ul class="post-list">${each(day, (s) => `<li><span class="post-meta">Mar ${s.index + 1}, 2031</span>\n<h3>\n<a class="post-link" href="${s.url}">\n${s.title}\n</a>\n</h3></li>`)}</ul><p>subscribe <a href="/feed.xml">via RSS</a></p></div></main>`,
+        `<section class="videos">${each(day, (s) => `<figure><a href="${s.url}"><img data-src="/${s.id}.jpg" src="/blank.gif"><span class="length">1${s.index}:00</span></a><figcaption><a class="name" href="${s.url}">${s.title}</a><br><a class="channel" href="/c">Harbour TV</a></figcaption></figure>`)}</section>`,
       ),
   },
-  'component framework': {
-    truth: 'app-episode strong',
-    on: (day) =>
-      `<app-root _nghost-c${day}1><mat-toolbar class="mat-toolbar"><strong>Radio</strong></mat-toolbar><div _ngcontent-c${day}4 class="episodes">${each(day, (s) => `<app-episode _ngcontent-c${day}4 class="ng-star-inserted"><!----><div class="mat-card ng-tns-c${day}-${s.index}"><button>Play</button><strong>${s.title}</strong><span>${s.index + 20} min</span></div><!----></app-episode>`)}</div></app-root>`,
-  },
-  'classified ads': {
-    truth: '.results .title',
+  'weather by hour': {
+    truth: '.hours .temp',
     on: (day) =>
       framed(
-        `<ol class="results"><li class="hub-links"><div>See also</div><a href="/boats">boats</a></li>${each(day, (s) => `<li class="result" title="${s.subject}"><a href="${s.url}"><div class="title">${s.title}</div><div class="details">${s.index % 3 ? `<div class="price">$${s.id}</div>` : ''}<div class="location">Quay</div></div></a></li>`)}</ol>`,
+        `<div class="now"><span class="temp">9°</span></div><div class="hours">${each(day, (s) => `<div class="hour${s.index ? '' : ' hour--now'}"><span class="at">${s.index}:00</span><span class="temp temp-${s.id % 20}">${s.id % 20}°</span></div>`)}</div>`,
       ),
   },
-  'league table': {
-    truth: '#standings td:nth-child(2)',
+  'nested layout tables': {
+    truth: 'td[bgcolor="#ffffff"] font[size="4"] a',
+    on: (day) =>
+      `<table><tr><td bgcolor="#003366"><font size="2"><a href="/">Home</a><br><a href="/m">Mail</a></font></td><td bgcolor="#ffffff">${each(day, (s) => `<table width="100%"><tr><td><font size="4"><a href="${s.url}">${s.title}</a></font></td></tr><tr><td><font size="2">Posted by <a href="/u">desk</a></font></td></tr></table><br>`)}</td></tr></table>`,
+  },
+  'recipe cards in a carousel': {
+    truth: '[data-testid=card-title]',
     on: (day) =>
       framed(
-        `<div id="standings"><table><tr><th>#</th><th>Crew</th><th>Points</th></tr>${each(day, (s) => `<tr${s.index < 2 ? ' class="promotion"' : s.index > 5 ? ' class="relegation"' : ''}><td>${s.index + 1}</td><td>${s.subject} ${s.id}</td><td>${30 - s.index}</td></tr>`)}</table></div><table><tr><td>Key</td><td>Promotion</td></tr></table>`,
+        `<div class="_1a${day}Xz"><h2 class="_9k${day}Qe">Latest</h2><ul class="_7f${day}Lm">${each(day, (s) => `<li class="_3c${day}Rt"><article><div><h2 data-testid="card-title" class="_9k${day}Qe">${s.title}</h2></div><a href="${s.url}" aria-label="Open"></a></article></li>`)}</ul></div>`,
+      ),
+  },
+  'changelog in details': {
+    truth: 'details > summary > strong',
+    on: (day) =>
+      framed(
+        `<article><p><strong>Note:</strong> newest first.</p>${each(day, (s) => `<details${s.index ? '' : ' open'}><summary><strong>Version ${s.id}</strong> <small>${s.subject}</small></summary><p><strong>Fixed</strong> ${s.title}</p></details>`)}</article>`,
       ),
   },
 };

@@ -30,7 +30,7 @@ test.each([
   [
     'headings and paragraphs side by side',
     ['h3', '#log p a', '.when'],
-    { date: 'Day 4139', url: expect.stringContaining('/4139') },
+    { summary: 'Day 4139', url: expect.stringContaining('/4139') },
   ],
   ['capitals, no quotes and no end tags', ['font a', 'li:has(font)'], { summary: 'by the Tide' }],
   ['cards with generated classes', ['h3', 'img'], { image_url: 'http://site.test/4139.jpg' }],
@@ -103,6 +103,26 @@ test("a class on one item's link does not make another link its headline", async
 
 test('the first paragraph of an item gives the first of each', async () => {
   expect(await titlesAfter('<ul><li><p>a<p>x<p>x<li><p>b<li><p>c<p>x</ul>', ['p'])).toBe('abc');
+});
+
+test.each([
+  [
+    'rows that share an accent',
+    `<table>${[...'abcde'].map((name) => `<tr class="${name < 'c' ? 'top' : ''}"><td><a href="/${name}">${name}</a>`).join('')}</table>`,
+    'abcde',
+  ],
+  [
+    'a list under a menu of other build',
+    `<ul>${links('x', 'y')}</ul><ul>${links('a', 'b', 'c').replaceAll('</a>', '</a> <i>Desk</i>')}</ul>`,
+    'abc',
+  ],
+  [
+    'a tree with a branch that is no link',
+    `<ul>${links('a', 'b')}<li>More<ul>${links('x')}</ul></li>${links('c')}</ul>`,
+    'abc',
+  ],
+])('two clicks on %s give the whole list and no more', async (_, html, titles) => {
+  expect(await titlesAfter(html, ['[href="/a"]'], ['[href="/b"]'])).toBe(titles);
 });
 
 test('the top level of a tree, which no regex can count out, gets a selector', async () => {

@@ -2,8 +2,8 @@ import { attributeOf } from '../../page/tree.ts';
 import { lazySource } from '../../page/widgets.ts';
 import { spanOf } from '../selector.ts';
 import { INLINE } from '../values.ts';
-import { CELL_TAG, type List } from './list.ts';
-import { isLink, lineOf, type Outline, type Spot, within, wordsOf } from './outline.ts';
+import type { List } from './list.ts';
+import { CELL_TAG, isLink, lineOf, type Outline, type Spot, within, wordsOf } from './outline.ts';
 import { follow, itemsOf, type Route, routeTo } from './route.ts';
 
 export interface Cell {
@@ -34,7 +34,10 @@ export interface FieldClick {
 
 const NAMES_BY_TEXT: readonly (readonly [string, RegExp])[] = [
   ['price', /^\D{0,4}[$€£¥₹]\s?[\d.,]+$|^[\d.,\s]+(?:[$€£¥₹]|kr|zł|CHF|USD|EUR)$/],
-  ['date', /^(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}.{0,9}|(?:\d\d? )?\p{L}{3,9}\.?(?: \d\d?,?)? \d{4}|\d+ \p{L}+ ago)$/u],
+  [
+    'date',
+    /^(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}.{0,9}|(?:\d\d? \p{L}{3,9}\.?|\p{L}{3,9}\.? \d\d?,?) \d{4}|\d+ \p{L}+ ago)$/u,
+  ],
 ];
 const NAMES_BY_CLASS = /author|date|price|score|summary|category|location|company|version|rating|comments|source/i;
 

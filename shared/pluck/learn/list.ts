@@ -1,7 +1,7 @@
-import { INLINE } from '../values.ts';
-import { above, groupBy, HEADING, isLink, lineOf, type Outline, type Spot, wordsOf } from './outline.ts';
+import { inTheSamePlace, itemLevel, ofTheKind } from './alike.ts';
+import { above, groupBy, isLink, lineOf, type Outline, type Spot, within, wordsOf } from './outline.ts';
 import { type Test, testAgainst } from './tell-apart.ts';
-import { isLasting, isPassing, sharedBy } from './traits.ts';
+import { isLasting, sharedBy } from './traits.ts';
 
 /** Items of one make. */
 export interface List {
@@ -13,8 +13,8 @@ export interface List {
   readonly tests: readonly Test[];
 }
 
-const ITEM_TAG = /^(?:li|tr|dt|dd|article|option)$/;
-export const CELL_TAG = /^t[dh]$/;
+/** More than this are the groups of one long list. */
+const FEW_LISTS = 4;
 const ADVERT = /(?:^|[-_])(?:ads?|advert\w*|sponsor\w*|promo(?:ted)?)(?:$|[-_])/i;
 
 /** All that is like `examples`, which are kin, and unlike `wrong`. */
@@ -33,7 +33,7 @@ export function findList(outline: Outline, examples: readonly Spot[], wrong: rea
   const tests: Test[] = [];
   const adverts = anchors.filter((spot) => advertClasses(spot, level).length > 0);
   const wantsAdverts = examples.some((spot) => adverts.includes(spot));
-  for (const spot of [...(wantsAdverts ? [] : adverts), ...wrong]) {
+  for (const spot of [...(wantsAdverts ? [] : adverts), ...strangers(anchors, examples, level), ...wrong]) {
     const preferred = advertClasses(spot, level).map((name) => `:not(.${name})`);
     const test = anchors.includes(spot) && testAgainst(spot, { anchors, examples, level }, preferred);
     if (!test) continue;
@@ -43,41 +43,24 @@ export function findList(outline: Outline, examples: readonly Spot[], wrong: rea
   return { anchors, level, tests };
 }
 
+/** One anchor of each other unmarked list whose items are all built unlike those beside the examples, as a menu's are. */
+function strangers(anchors: readonly Spot[], examples: readonly Spot[], level: number): Spot[] {
+  const buildOf = (anchor: Spot): string =>
+    [...new Set(within(above(anchor, level)).map(({ tag, traits }) => tag + traits.join('')))].sort().join();
+  const lists = groupBy(anchors, (anchor) => above(anchor, level + 1));
+  const own = lists.filter((list) => examples.some((example) => list.includes(example)));
+  const isMarked = lineOf(examples[0]).some(({ traits }, step) => step <= level && traits.length > 0);
+  if (isMarked || lists.length === own.length || lists.length > FEW_LISTS) return [];
+  const builds = new Set(own.flat().map(buildOf));
+  return lists.flatMap((list) =>
+    list.length > 1 && !list.some((anchor) => builds.has(buildOf(anchor))) ? list.slice(0, 1) : [],
+  );
+}
+
 export function advertClasses(anchor: Spot, level: number): string[] {
   const line = lineOf(anchor).slice(0, level + 1);
   return line.flatMap(({ classes }) => classes.filter((name) => ADVERT.test(name) && isLasting(name)));
 }
-
-type Filter = (pool: readonly Spot[], examples: readonly Spot[], step: number) => (spot: Spot) => boolean;
-
-const marksOf = ({ classes, traits }: Spot): string[] => [...traits, ...classes.filter((name) => !isPassing(name))];
-
-function inTheSameColumn(examples: readonly Spot[], step: number): (spot: Spot) => boolean {
-  const cells = examples.map((example) => above(example, step));
-  const isColumn = cells.every(({ tag, nth }) => CELL_TAG.test(tag) && nth === cells[0]?.nth);
-  return (spot) => !isColumn || above(spot, step).nth === cells[0]?.nth;
-}
-
-/** Of the marks that the examples share, only the commonest says what kind of thing they are. */
-const ofTheKind: Filter = (pool, examples, step) => {
-  const holders = sharedBy(examples.map((example) => marksOf(above(example, step))))
-    .map((mark) => new Set(pool.filter((spot) => marksOf(above(spot, step)).includes(mark))))
-    .sort((a, b) => b.size - a.size)[0];
-  const inColumn = inTheSameColumn(examples, step);
-  const isLone = holders?.size === 1 && (step > 0 || examples.some((example) => ITEM_TAG.test(example.tag)));
-  return (spot) => inColumn(spot) && (!holders || isLone || holders.has(spot));
-};
-
-/** Containers must be marked alike, except in what the examples' own differ in. */
-const inTheSamePlace: Filter = (_pool, examples, step) => {
-  const all = examples.map((example) => above(example, step).traits);
-  const shared = sharedBy(all);
-  const areAlike = all.every((traits) => traits.length === shared.length);
-  return (spot) => {
-    const { traits } = above(spot, step);
-    return shared.every((trait) => traits.includes(trait)) && (!areAlike || traits.length === shared.length);
-  };
-};
 
 /** An item may hold several elements of the kind, such as its headline and its link to comments. */
 function oneForEachItem(pool: readonly Spot[], examples: readonly Spot[], level: number): Spot[] {
@@ -109,34 +92,4 @@ function oneForEachItem(pool: readonly Spot[], examples: readonly Spot[], level:
   });
   const [place = 0] = sharedBy(places);
   return groups.flatMap((rivals) => rivals.find((spot) => examples.includes(spot)) ?? likest(rivals).at(place) ?? []);
-}
-
-/** The lowest level at which the page repeats itself in the way of a list, rather than of a record's fields. */
-function itemLevel(kin: readonly Spot[], examples: readonly Spot[]): number {
-  const [model] = examples as [Spot];
-  let pool = kin;
-  const levels = lineOf(model).map((spot, step) => {
-    pool = pool.filter(ofTheKind(pool, examples, step));
-    const holders = [...new Set(pool.map((each) => above(each, step)))];
-    const counts = groupBy(holders, ({ parent }) => parent).map(({ length }) => length);
-    const most = counts.reduce((a, b) => Math.max(a, b), 0);
-    const isParting = groupBy(examples, (each) => above(each, step)).length > 1;
-    const meets = groupBy(examples, (each) => above(each, step + 1)).length;
-    const joins = isParting && meets < groupBy(examples, (each) => above(each, step)).length;
-    return { spot, most, joins, varies: counts.some((count) => count !== most) };
-  });
-  const level = levels.findIndex(({ spot, most, joins, varies }, step) => {
-    if (joins || most < 2) return joins;
-    const higher = levels.slice(step + 1).filter((each) => each.most > 1);
-    if (ITEM_TAG.test(spot.tag)) return true;
-    const leadsItems = examples.every((each) => above(each, step).nth === 0) && spot.classes.length === 0;
-    if (leadsItems && /^(?:li|article)$/.test(higher[0]?.spot.tag ?? '')) return false;
-    if (higher.every((each) => each.most <= most)) return true;
-    if (INLINE.test(spot.tag) && step === 0) return false;
-    if (!varies && higher.some((each) => ITEM_TAG.test(each.spot.tag))) return false;
-    return (varies && most > 2) || (spot.classes.length > 0 && step > 0);
-  });
-  // What stands alone is known by the nearest thing around it that has a name.
-  const named = levels.slice(0, 4).findIndex(({ spot }) => spot.traits.length > 0 || HEADING.test(spot.tag));
-  return Math.max(level < 0 ? named : level, lineOf(model).findIndex(isLink), 0);
 }

@@ -25,6 +25,7 @@ export interface Outline {
 }
 
 const EMPHASIS = /^(?:b|strong|em|i|u|font|small|big|nobr|mark|s|del|ins)$/;
+export const CELL_TAG = /^t[dh]$/;
 export const HEADING = /^h[1-6]$/;
 const WORDY = /[\p{L}\p{N}]/u;
 const MOST_LINKS_IN_ITEM = 12;

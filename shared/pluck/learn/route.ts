@@ -1,6 +1,5 @@
 import type { List } from './list.ts';
-import { CELL_TAG } from './list.ts';
-import { above, lineOf, type Spot } from './outline.ts';
+import { above, CELL_TAG, lineOf, type Spot } from './outline.ts';
 
 /** The way from an item's element to one of its fields. */
 export interface Route {

@@ -2,8 +2,7 @@ import { select } from '../../page/select.ts';
 import { siblingOf } from '../selector.ts';
 import type { Recipe } from '../target.ts';
 import type { Column, Table } from './columns.ts';
-import { CELL_TAG } from './list.ts';
-import { above, lineOf, type Outline, type Spot } from './outline.ts';
+import { above, CELL_TAG, lineOf, type Outline, type Spot } from './outline.ts';
 import { itemsOf } from './route.ts';
 import { hookOf } from './tag-pattern.ts';
 import type { Test } from './tell-apart.ts';
@@ -54,7 +53,7 @@ function itemSelector(outline: Outline, table: Table): string {
   const choices = [false, true].flatMap((placed) =>
     depths(Math.min(12, lineOf(items[0]).length)).flatMap((depth) => {
       const path = pathOf(outline, items, depth, placed, tests);
-      return [path, path + having];
+      return [path, path + having, path + having.replace('(', '(> ')];
     }),
   );
   return bestOf(choices, (selector) => {

@@ -1,0 +1,73 @@
+import { INLINE } from '../values.ts';
+import { above, CELL_TAG, groupBy, HEADING, isLink, lineOf, type Spot } from './outline.ts';
+import { isPassing, sharedBy } from './traits.ts';
+
+const ITEM_TAG = /^(?:li|tr|dt|dd|article|option)$/;
+
+type Filter = (pool: readonly Spot[], examples: readonly Spot[], step: number) => (spot: Spot) => boolean;
+
+const marksOf = ({ classes, traits }: Spot): string[] => [...traits, ...classes.filter((name) => !isPassing(name))];
+
+function inTheSameColumn(examples: readonly Spot[], step: number): (spot: Spot) => boolean {
+  const cells = examples.map((example) => above(example, step));
+  const isColumn = cells.every(({ tag, nth }) => CELL_TAG.test(tag) && nth === cells[0]?.nth);
+  return (spot) => !isColumn || above(spot, step).nth === cells[0]?.nth;
+}
+
+/** Of the marks that the examples share, only the commonest says what kind of thing they are. */
+export const ofTheKind: Filter = (pool, examples, step) => {
+  const holders = sharedBy(examples.map((example) => marksOf(above(example, step))))
+    .map((mark) => new Set(pool.filter((spot) => marksOf(above(spot, step)).includes(mark))))
+    .sort((a, b) => b.size - a.size)[0];
+  const inColumn = inTheSameColumn(examples, step);
+  const isLone = holders?.size === 1 && (step > 0 || examples.some((example) => ITEM_TAG.test(example.tag)));
+  // Where most rows of the same build go without it, it marks some of them rather than their kind.
+  const model = above(examples[0] as Spot, step);
+  const unmarked = pool.filter((spot) => {
+    const { parent, children, classes } = above(spot, step);
+    return parent === model.parent && classes.length === 0 && children.length === model.children.length;
+  });
+  const isAccent = ITEM_TAG.test(model.tag) && unmarked.length > (holders?.size ?? 0);
+  return (spot) => inColumn(spot) && (!holders || isLone || isAccent || holders.has(spot));
+};
+
+/** Containers must be marked alike, except in what the examples' own differ in. */
+export const inTheSamePlace: Filter = (_pool, examples, step) => {
+  const all = examples.map((example) => above(example, step).traits);
+  const shared = sharedBy(all);
+  const areAlike = all.every((traits) => traits.length === shared.length);
+  return (spot) => {
+    const { traits } = above(spot, step);
+    return shared.every((trait) => traits.includes(trait)) && (!areAlike || traits.length === shared.length);
+  };
+};
+
+/** The lowest level at which the page repeats itself in the way of a list, rather than of a record's fields. */
+export function itemLevel(kin: readonly Spot[], examples: readonly Spot[]): number {
+  const [model] = examples as [Spot];
+  let pool = kin;
+  const levels = lineOf(model).map((spot, step) => {
+    pool = pool.filter(ofTheKind(pool, examples, step));
+    const holders = [...new Set(pool.map((each) => above(each, step)))];
+    const counts = groupBy(holders, ({ parent }) => parent).map(({ length }) => length);
+    const most = counts.reduce((a, b) => Math.max(a, b), 0);
+    const isParting = groupBy(examples, (each) => above(each, step)).length > 1;
+    const meets = groupBy(examples, (each) => above(each, step + 1)).length;
+    const joins = isParting && meets < groupBy(examples, (each) => above(each, step)).length;
+    return { spot, most, joins, varies: counts.some((count) => count !== most) };
+  });
+  const level = levels.findIndex(({ spot, most, joins, varies }, step) => {
+    if (joins || most < 2) return joins;
+    const higher = levels.slice(step + 1).filter((each) => each.most > 1);
+    if (ITEM_TAG.test(spot.tag)) return true;
+    const leadsItems = examples.every((each) => above(each, step).nth === 0) && spot.classes.length === 0;
+    if (leadsItems && /^(?:li|article)$/.test(higher[0]?.spot.tag ?? '')) return false;
+    if (higher.every((each) => each.most <= most)) return true;
+    if (INLINE.test(spot.tag) && step === 0) return false;
+    if (!varies && higher.some((each) => ITEM_TAG.test(each.spot.tag))) return false;
+    return (varies && most > 2) || (spot.classes.length > 0 && step > 0);
+  });
+  // What stands alone is known by the nearest thing around it that has a name.
+  const named = levels.slice(0, 4).findIndex(({ spot }) => spot.traits.length > 0 || HEADING.test(spot.tag));
+  return Math.max(level < 0 ? named : level, lineOf(model).findIndex(isLink), 0);
+}
