@@ -112,7 +112,6 @@ async function builder() {
     const times = await app.evaluate<number[]>('times');
     report(`  a keystroke in the ${method}, the median of ${times.length}`, median(times), 'ms');
     report('    the slowest', Math.max(...times), 'ms', { atMost: 100 });
-    if (process.env.KEYS) console.log(times.map((time, index) => `${text[index]}${Math.round(time)}`).join(' '));
   }
   await Promise.all([browser.close(), site.stop()]);
 }

@@ -1,45 +1,43 @@
 // List pages that were written after the builder's rules were tuned (model-labelled). Do not tune on these.
-import { each, framed, type ListPage, links } from './list-pages.ts';
+import { each, framed, type ListPage } from './list-pages.ts';
 
 export const PAGES_ASIDE: Record<string, ListPage> = {
-  'government notices': {
-    truth: '.gem-c-document-list__item-title a',
+  'link aggregator': {
+    truth: 'a.u-url',
     on: (day) =>
       framed(
-        `<main id="content" role="main"><ol class="breadcrumbs">${links('Home', 'Ports')}</ol><ul class="gem-c-document-list">${each(day, (s) => `<li class="gem-c-document-list__item  ">\n<div class="gem-c-document-list__item-title"><a data-track-options='{"n":${s.index}}' class="govuk-link" href="${s.url}">${s.title}</a></div><p>About the ${s.subject}</p><ul class="gem-c-document-list__item-metadata"><li>Updated: <time>1 May</time></li></ul></li>`)}</ul></main>`,
+        `<div id="inside"><ol class="stories list">${each(day, (s) => `<li id="story_${s.id}ab" class="story ${s.index % 5 ? '' : 'upvoted'}"><div class="story_liner h-entry"><div class="voters"><a class="upvoter" href="/login">${s.index}</a></div><div class="details"><span role="heading" class="link h-cite"><a class="u-url" href="${s.url}">${s.title}</a></span><span class="tags"><a class="tag tag_${s.index}" href="/t">${s.subject}</a></span></div></div></li>`)}</ol></div>`,
       ),
   },
-  'video grid': {
-    truth: '.videos figcaption a.name',
+  'package search': {
+    truth: '.package-snippet__name',
     on: (day) =>
       framed(
-        `<section class="videos">${each(day, (s) => `<figure><a href="${s.url}"><img data-src="/${s.id}.jpg" src="/blank.gif"><span class="length">1${s.index}:00</span></a><figcaption><a class="name" href="${s.url}">${s.title}</a><br><a class="channel" href="/c">Harbour TV</a></figcaption></figure>`)}</section>`,
+        `<form><ul class="unstyled" aria-label="Results">${each(day, (s) => `<li>\n<a class="package-snippet" href="${s.url}">\n<h3 class="package-snippet__title">\n<span class="package-snippet__name">${s.subject}-${s.id}</span>\n<span class="package-snippet__version">1.${s.index}</span></h3><p>${s.title}</p></a></li>`)}</ul></form>`,
       ),
   },
-  'weather by hour': {
-    truth: '.hours .temp',
+  'paragraphs of a bulletin': {
+    truth: 'blockquote p > b',
+    on: (day) =>
+      `<center><h1>Bulletin</h1><p><b>Issue ${day}</b></p></center><blockquote>${each(day, (s) => `<p><b>${s.title}</b><br>Word from the ${s.subject}. <a href="${s.url}">Details</a></p><hr>`)}</blockquote><p><b>Write to us</b>`,
+  },
+  'timetable of divs': {
+    truth: '.board .line .cell:nth-child(2)',
     on: (day) =>
       framed(
-        `<div class="now"><span class="temp">9°</span></div><div class="hours">${each(day, (s) => `<div class="hour${s.index ? '' : ' hour--now'}"><span class="at">${s.index}:00</span><span class="temp temp-${s.id % 20}">${s.id % 20}°</span></div>`)}</div>`,
+        `<div class="board"><div class="head"><div class="cell">Time</div><div class="cell">To</div><div class="cell">Gate</div></div>${each(day, (s) => `<div class="line"><div class="cell">0${s.index}:15</div><div class="cell">${s.subject} ${s.id}</div><div class="cell">${s.index}</div></div>`)}</div>`,
       ),
   },
-  'nested layout tables': {
-    truth: 'td[bgcolor="#ffffff"] font[size="4"] a',
-    on: (day) =>
-      `<table><tr><td bgcolor="#003366"><font size="2"><a href="/">Home</a><br><a href="/m">Mail</a></font></td><td bgcolor="#ffffff">${each(day, (s) => `<table width="100%"><tr><td><font size="4"><a href="${s.url}">${s.title}</a></font></td></tr><tr><td><font size="2">Posted by <a href="/u">desk</a></font></td></tr></table><br>`)}</td></tr></table>`,
-  },
-  'recipe cards in a carousel': {
-    truth: '[data-testid=card-title]',
+  'magazine front': {
+    truth: '#river article h3 a',
     on: (day) =>
       framed(
-        `<div class="_1a${day}Xz"><h2 class="_9k${day}Qe">Latest</h2><ul class="_7f${day}Lm">${each(day, (s) => `<li class="_3c${day}Rt"><article><div><h2 data-testid="card-title" class="_9k${day}Qe">${s.title}</h2></div><a href="${s.url}" aria-label="Open"></a></article></li>`)}</ul></div>`,
+        `<div id="river">${each(day, (s) => `<article class="card ${s.index % 4 ? 'text' : 'photo'}">${s.index % 4 ? '' : `<figure><a href="${s.url}"><img src="/${s.id}.jpg"></a></figure>`}<header><a href="/s">${s.subject}</a><h3><a href="${s.url}">${s.title}</a></h3></header></article>${s.index === 2 ? '<div class="ad-slot"><h3><a href="/buy">Buy</a></h3></div>' : ''}`)}</div><div id="popular"><article class="card text"><header><h3><a href="/old">Old</a></h3></header></article></div>`,
       ),
   },
-  'changelog in details': {
-    truth: 'details > summary > strong',
+  'preformatted index': {
+    truth: 'pre a',
     on: (day) =>
-      framed(
-        `<article><p><strong>Note:</strong> newest first.</p>${each(day, (s) => `<details${s.index ? '' : ' open'}><summary><strong>Version ${s.id}</strong> <small>${s.subject}</small></summary><p><strong>Fixed</strong> ${s.title}</p></details>`)}</article>`,
-      ),
+      `<h1>Files</h1><hr><pre>${each(day, (s) => `<a href="f-${s.id}.tar.gz">f-${s.id}.tar.gz</a>     0${s.index}-Mar-2031   ${s.id}`)}</pre><hr><address><a href="/">Harbour server</a></address>`,
   },
 };

@@ -107,6 +107,20 @@ test('the first paragraph of an item gives the first of each', async () => {
 
 test.each([
   [
+    'a table for each item',
+    [...'abc']
+      .map((name) => `<table><tr><td><a href="/${name}">${name}</a><tr><td><a href="/x">x</a></table>`)
+      .join(''),
+    'abc',
+  ],
+  [
+    'a list for each item',
+    ['a', 'bc', 'd']
+      .map((names) => `<div class="part">${[...names].map((name) => `<ul>${links(name)}</ul>`).join('')}</div>`)
+      .join(''),
+    'abcd',
+  ],
+  [
     'rows that share an accent',
     `<table>${[...'abcde'].map((name) => `<tr class="${name < 'c' ? 'top' : ''}"><td><a href="/${name}">${name}</a>`).join('')}</table>`,
     'abcde',

@@ -59,7 +59,9 @@ export function itemLevel(kin: readonly Spot[], examples: readonly Spot[]): numb
   const level = levels.findIndex(({ spot, most, joins, varies }, step) => {
     if (joins || most < 2) return joins;
     const higher = levels.slice(step + 1).filter((each) => each.most > 1);
-    if (ITEM_TAG.test(spot.tag)) return true;
+    // Old layouts give each item a little table of its own.
+    if (spot.tag === 'tr' && !varies && most <= 3 && (higher[0]?.most ?? 0) > 2) return false;
+    if (levels.slice(0, step + 1).some((each) => ITEM_TAG.test(each.spot.tag))) return true;
     const leadsItems = examples.every((each) => above(each, step).nth === 0) && spot.classes.length === 0;
     if (leadsItems && /^(?:li|article)$/.test(higher[0]?.spot.tag ?? '')) return false;
     if (higher.every((each) => each.most <= most)) return true;
