@@ -163,9 +163,29 @@ test('imported targets that fail keep their items and say why, and can be moved,
   await headlinesIn(app, 'down').toEqual(['aa', '<img src=x>']);
 });
 
+test('with a full quota a target keeps its items and says so, and goes on once there is room', async () => {
+  site.routes['/down'] = '<b>later</b>';
+  const app = await browser.openApp('daily');
+  await app.getByRole('region', { name: 'down' }).waitFor();
+  // The browser lets no quota be set for an extension with unlimited storage.
+  await (await browser.worker()).evaluate(`{
+    const { put } = IDBObjectStore.prototype;
+    IDBObjectStore.prototype.put = function (row) {
+      if (!JSON.stringify(row).includes('"later"')) return put.call(this, row);
+      IDBObjectStore.prototype.put = put;
+      throw new DOMException('', 'QuotaExceededError');
+    };
+  } 0`);
+  await choose(app, 'More for down', 'Refresh now');
+  await app.getByText('storage is full').waitFor();
+  await headlinesIn(app, 'down').toEqual(['aa', '<img src=x>']);
+  await choose(app, 'More for down', 'Refresh now');
+  await headlinesIn(app, 'down', '.fresh').toEqual(['later']);
+});
+
 test('a template is previewed as it is typed, and can be the Daily page', async () => {
   const app = await browser.openApp('daily');
-  await importFile(app, 'Import webpluck template', 'mine.html', '<ol><pluck name=down><li>title</pluck></ol>');
+  await importFile(app, 'Import webpluck template', 'mine.html', '<ol><pluck name=empty><li>title</pluck></ol>');
   const preview = () =>
     expect.poll(() =>
       app
@@ -175,9 +195,9 @@ test('a template is previewed as it is typed, and can be the Daily page', async 
         .catch(() => []),
     );
   await preview().toEqual(['aa', '<img src=x>']);
-  await app.getByLabel('Template', { exact: true }).fill('<pluck name=dwn>');
-  await app.getByRole('alert').getByText('Did you mean "down"?').waitFor();
-  await app.getByLabel('Template', { exact: true }).fill('<pluck name=down item=1><li>title!</pluck>');
+  await app.getByLabel('Template', { exact: true }).fill('<pluck name=emty>');
+  await app.getByRole('alert').getByText('Did you mean "empty"?').waitFor();
+  await app.getByLabel('Template', { exact: true }).fill('<pluck name=empty item=1><li>title!</pluck>');
   await preview().toEqual(['aa!']);
   expect(await seriousFaults(app)).toEqual([]);
   await app.getByLabel('Use as my Daily page').click();

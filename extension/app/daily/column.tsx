@@ -1,6 +1,6 @@
 import { Ellipsis, GripVertical, MousePointerClick, RefreshCw, SlidersHorizontal, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import { isWebUrl } from '../../../shared/net/address.ts';
 import { headingOf, type ShownStory } from '../../../shared/pluck/edition.ts';
 import { pluckService, pluckServiceFor } from '../../messages/pluck.ts';
@@ -52,6 +52,11 @@ export function Column({ pluck, stories, busy, ordering }: ColumnProps): VNode {
   const { id, target, result } = pluck;
   const [isEditing, setEditing] = useState(false);
   const heading = headingOf(target);
+  // Every result that arrives draws the page again, and the other columns' items need not be.
+  const list = useMemo(
+    () => <Stories stories={stories} />,
+    [result?.retrieved, stories.map(({ item, isNew }) => item.values[0] + String(isNew)).join()],
+  );
 
   async function remove(): Promise<void> {
     await putPlucks([], [id]);
@@ -108,7 +113,7 @@ export function Column({ pluck, stories, busy, ordering }: ColumnProps): VNode {
         )}
       </p>
       <Failure pluck={pluck} />
-      {stories.length > 0 && <Stories stories={stories} />}
+      {stories.length > 0 && list}
       {stories.length === 0 && !!result?.items.length && <p class="muted">Nothing today passes your keywords.</p>}
       {isEditing && <TargetDialog pluck={pluck} onClose={() => setEditing(false)} />}
     </section>

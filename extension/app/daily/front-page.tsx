@@ -5,7 +5,7 @@ import { useEffect, useMemo, useState } from 'preact/hooks';
 import { longDate, storiesOf } from '../../../shared/pluck/edition.ts';
 import { count } from '../../../shared/text/format.ts';
 import { pluckService, pluckServiceFor } from '../../messages/pluck.ts';
-import { listPlucks, PLUCKING, PLUCKS } from '../../storage/pluck/plucks.ts';
+import { listPlucks, PLUCKS } from '../../storage/pluck/plucks.ts';
 import { Empty } from '../../ui/empty.tsx';
 import { IconButton } from '../../ui/icon-button.tsx';
 import { openMenu } from '../../ui/menu.tsx';
@@ -38,7 +38,7 @@ function useSince(plucks: unknown): [since: number | undefined, look: () => Prom
 export function FrontPage(): VNode | undefined {
   const plucks = useLoaded([PLUCKS], listPlucks);
   const template = useLoaded(['settings'], dailyTemplate.get);
-  const busy = useLoaded([PLUCKING], () => pluckService.refreshing()) ?? [];
+  const busy = useLoaded([PLUCKS], () => pluckService.refreshing()) ?? [];
   const [since, look] = useSince(plucks);
   const [isAdding, setAdding] = useState(false);
   const ids = plucks?.map(({ id }) => id) ?? [];
@@ -47,7 +47,7 @@ export function FrontPage(): VNode | undefined {
   if (!plucks || !template || since === undefined) return undefined;
 
   const fresh = stories.flat().filter(({ isNew }) => isNew).length;
-  const barred = plucks.filter(({ result }) => result?.failure?.code === 'no-access');
+  const barred = plucks.filter(({ id, result }) => result?.failure?.code === 'no-access' && !busy.includes(id));
   const allowAll = (): unknown =>
     pluckServiceFor(barred.map(({ target }) => target.url)).refresh(barred.map(({ id }) => id));
   const showMore = (event: Event): void =>

@@ -4,7 +4,7 @@ import type { Result } from '../../../shared/pluck/result.ts';
 import * as treeReaders from '../../../shared/pluck/tree-readers.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
 import { announce } from '../../storage/announce.ts';
-import { changePlucks, dueAfter, getPluck, PLUCKING } from '../../storage/pluck/plucks.ts';
+import { changePlucks, dueAfter, getPluck, PLUCKS } from '../../storage/pluck/plucks.ts';
 import { backgroundMatcher } from '../core/matcher.ts';
 import { fetcherFor } from './load-page.ts';
 
@@ -15,6 +15,19 @@ const NO_ROOM = { code: 'storage-full', message: "The browser's storage is full,
 
 const running = new Map<string, { readonly done: Promise<void>; readonly stop: AbortController }>();
 const fetchers = { plain: paced(fetcherFor(false), {}), rendered: fetcherFor(true) };
+
+let telling: ReturnType<typeof setTimeout> | undefined;
+
+/** The Daily page reads everything again when it is told, so many results are told of together. */
+function tell(): void {
+  if (running.size === 0) clearTimeout(telling);
+  else if (telling) return;
+  const pause = running.size === 0 ? 0 : Math.min(1500, 100 * running.size);
+  telling = setTimeout(() => {
+    telling = undefined;
+    announce(PLUCKS);
+  }, pause);
+}
 
 export function refreshing(): string[] {
   return [...running.keys()];
@@ -37,11 +50,10 @@ export async function refreshPlucks(ids: readonly string[]): Promise<void> {
       .catch((error) => (stop.signal.aborted ? undefined : Promise.reject(error)))
       .finally(() => {
         running.delete(id);
-        announce(PLUCKING);
+        tell();
       });
     running.set(id, { done, stop });
   }
-  announce(PLUCKING);
   await Promise.all([claimed, ...ids.map((id) => running.get(id)?.done)]);
 }
 
@@ -58,12 +70,18 @@ async function refreshOne(id: string, signal: AbortSignal): Promise<void> {
     signal,
   });
   const keep = (outcome: Result): Promise<void> =>
-    changePlucks([id], (row) => {
-      // It may have been edited meanwhile.
-      if (recipeKey(row.target) !== recipeKey(target) || row.rendered !== pluck.rendered) return undefined;
-      const wait = PASSING.includes(outcome.failure?.code ?? '') ? Math.min(row.intervalMs, RETRY_MS) : row.intervalMs;
-      return { result: outcome, dueAt: dueAfter(outcome.checked, wait) };
-    });
+    changePlucks(
+      [id],
+      (row) => {
+        // It may have been edited meanwhile.
+        if (recipeKey(row.target) !== recipeKey(target) || row.rendered !== pluck.rendered) return undefined;
+        const wait = PASSING.includes(outcome.failure?.code ?? '')
+          ? Math.min(row.intervalMs, RETRY_MS)
+          : row.intervalMs;
+        return { result: outcome, dueAt: dueAfter(outcome.checked, wait) };
+      },
+      tell,
+    );
   await keep(result).catch((error: DOMException) => {
     if (error.name !== 'QuotaExceededError') throw error;
     return keep({ fields: [], items: [], ...earlier, checked: result.checked, failure: NO_ROOM });

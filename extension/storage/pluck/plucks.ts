@@ -5,8 +5,6 @@ import { database } from '../database.ts';
 import type { PluckRow } from '../tables/plucks.ts';
 
 export const PLUCKS = 'plucks';
-/** Announced when a refresh starts or ends. */
-export const PLUCKING = 'plucking';
 
 /** All that is stored of one target. */
 export interface Pluck extends PluckRow {
@@ -16,24 +14,28 @@ export interface Pluck extends PluckRow {
 
 const STORES = ['plucks', 'pluckResults', 'pluckLogins'] as const;
 
+const inOrder = (a: PluckRow, b: PluckRow): number => a.order - b.order;
+
 /** In the order of the Daily page, without their results. */
 export async function listPluckRows(): Promise<PluckRow[]> {
-  return (await (await database()).getAll('plucks')).sort((a, b) => a.order - b.order);
+  return (await (await database()).getAll('plucks')).sort(inOrder);
+}
+
+/** In the order of the Daily page. With an id, only that one. */
+export async function listPlucks(id?: string): Promise<Pluck[]> {
+  const transaction = (await database()).transaction(STORES);
+  const [rows, stored, secrets] = await Promise.all([
+    transaction.objectStore('plucks').getAll(id),
+    transaction.objectStore('pluckResults').getAll(id),
+    transaction.objectStore('pluckLogins').getAll(id),
+  ]);
+  const results = new Map(stored.map((row) => [row.id, row.result]));
+  const logins = new Map(secrets.map((row) => [row.id, row.login]));
+  return rows.sort(inOrder).map((row) => ({ ...row, result: results.get(row.id), login: logins.get(row.id) }));
 }
 
 export async function getPluck(id: string): Promise<Pluck | undefined> {
-  const transaction = (await database()).transaction(STORES);
-  const [row, stored, secret] = await Promise.all([
-    transaction.objectStore('plucks').get(id),
-    transaction.objectStore('pluckResults').get(id),
-    transaction.objectStore('pluckLogins').get(id),
-  ]);
-  return row && { ...row, result: stored?.result, login: secret?.login };
-}
-
-export async function listPlucks(): Promise<Pluck[]> {
-  const plucks = await Promise.all((await listPluckRows()).map(({ id }) => getPluck(id)));
-  return plucks.filter((pluck) => pluck !== undefined);
+  return (await listPlucks(id))[0];
 }
 
 /** Stores some and removes others, all or nothing. */
@@ -56,6 +58,7 @@ export async function putPlucks(plucks: readonly Pluck[], removed: readonly stri
 export async function changePlucks(
   ids: readonly string[],
   change: (row: PluckRow, index: number) => Partial<Pluck> | undefined,
+  tell: () => void = () => announce(PLUCKS),
 ): Promise<void> {
   const transaction = (await database()).transaction(STORES, 'readwrite');
   async function changeOne(id: string, index: number): Promise<void> {
@@ -71,7 +74,7 @@ export async function changePlucks(
     ]);
   }
   await Promise.all([transaction.done, ...ids.map(changeOne)]);
-  announce(PLUCKS);
+  tell();
 }
 
 export function dueAfter(time: number, intervalMs: number): number | undefined {
