@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { unescape as percentDecode } from 'node:querystring';
+import { setImmediate as breathe } from 'node:timers/promises';
 import type { Document, Keeper, Visit } from '../../shared/crawl/visit.ts';
 import type { MirrorJob } from '../../shared/job/mirror-job.ts';
 import type { Reply } from '../../shared/net/fetcher.ts';
@@ -86,6 +87,9 @@ export class CopyKeeper implements Keeper {
     const { file, path = '' } = this.#entryOf(visit) ?? {};
     await meter.add(bytes.length);
     meter.checkSize(bytes.length);
+    // The next request goes out first, and travels while this page is written. The client takes a turn of its own.
+    await breathe();
+    await breathe();
     const digest = hash('sha1', bytes, 'base64url');
     const previous = file && { file, read: () => copy.read(path) };
     const login = file?.hash === digest ? file.login : await vetDocument(visit, document, reply, previous, session);
