@@ -1,3 +1,4 @@
+import { withoutLogin } from '../../../shared/net/address.ts';
 import { openApp } from '../../messages/open-app.ts';
 import { listPluckRows, PLUCKS } from '../../storage/pluck/plucks.ts';
 import { addSchedule, stayingAwake } from '../core/alarm.ts';
@@ -7,7 +8,7 @@ import { refreshing, refreshPlucks, stopRefreshing } from './refresh.ts';
 
 export const pluckMethods = {
   openBuilder: ({ url, tabId }: { url: string; tabId: number }): Promise<void> =>
-    openApp(`daily/new/${encodeURIComponent(url)}/${tabId}`),
+    openApp(`daily/new/${encodeURIComponent(withoutLogin(url))}/${tabId}`),
   load: (wanted: PageWanted): Promise<LoadedPage> => stayingAwake(() => loadPage(wanted)),
   refresh: (ids: readonly string[]): Promise<void> => stayingAwake(() => refreshPlucks(ids)),
   refreshing,
