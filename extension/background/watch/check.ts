@@ -58,6 +58,7 @@ async function check(id: string, { shown, ifDue }: CheckOptions): Promise<Status
     if (!row || (ifDue && (row.dueAt ?? Infinity) > Date.now())) return undefined;
     const outcome = await checkAndRecord(row, shown);
     if (!outcome) return undefined;
+    if (outcome.status === 'changed') announce(WATCHES);
     if (outcome.status === 'new' && outcome.snapshot) lookAgain(id, outcome.snapshot).catch(console.warn);
     await tellOf(row, outcome).catch(console.warn);
     return outcome.status;
