@@ -3,6 +3,7 @@ import { setFlagsFromString } from 'node:v8';
 import Client from 'undici/lib/dispatcher/client.js';
 import { type Connection, type Exchange, IDLE_MS, MAX_HEADER_BYTES, type ReplyHeaders } from './exchange.ts';
 import { connectionLost } from './network-trouble.ts';
+import { tidyNextHead } from './reply-head.ts';
 
 // undici's parser is WebAssembly. V8 would spend more time and memory on optimising it than a whole small job takes,
 // and the parser gets no faster.
@@ -40,6 +41,7 @@ export function http1Connection(socket: Socket, onFree: (connection: Connection)
     send(path, headers, exchange): void {
       current = exchange;
       exchange.flow = { abort, resume(): void {} };
+      tidyNextHead(socket);
       client.dispatch(
         { method: 'GET', path, headers },
         {
