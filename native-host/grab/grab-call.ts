@@ -21,6 +21,9 @@ export interface GrabOptions {
 
 export async function grabCall(typed: string, options: GrabOptions): Promise<void> {
   const url = parseWebUrl(typed);
+  // A bare name means HTTP, as it did to webgrab and its proxies, unless there are secrets to send.
+  const isSecure = /^\s*https:|^[^/]*:443\b/i.test(typed) || url.username || options.cookies !== undefined;
+  if (!isSecure) url.protocol = 'http:';
   const configured = await readProxyFile(options.config);
   const client = openHttpClient({
     crawlFrom: url.href,

@@ -184,6 +184,14 @@ describe('nothing is lost', () => {
 });
 
 describe("webget's file", () => {
+  test('a bare host name goes to it as HTTP, and gives the stem', async () => {
+    const proxy = await site({ '*': '<p>Hello' });
+    const { grab, files } = workplace({ config: `httpproxy 127.0.0.1:${proxy.port}` });
+    expect((await grab('--config', 'config', 'www.inner.harbour.localhost')).status).toBe(0);
+    expect(proxy.requests.map(({ url }) => url)).toEqual(['http://www.inner.harbour.localhost/']);
+    expect(files()).toEqual(['config', 'harbour.html']);
+  });
+
   test('it names the proxy, and the domains that do without', async () => {
     const direct = await site({ '/d.svg': picture(1) });
     const proxy = await site({ '*': `<img src="${direct.url('/d.svg')}">` });
