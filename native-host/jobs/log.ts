@@ -2,6 +2,7 @@ import { appendFile, open, rename, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { LogLine } from '../../shared/job/progress.ts';
 import { terminalSafe } from '../../shared/text/escape.ts';
+import { localTime } from '../../shared/text/local-time.ts';
 import { ifMissing } from '../files/system-error.ts';
 import { workFolderOf } from './store.ts';
 
@@ -13,9 +14,7 @@ export function logFileOf(id: string): string {
 }
 
 export function logLine({ level, text }: Omit<LogLine, 'kind'>): string {
-  const now = new Date();
-  const time = new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace('T', ' ');
-  return `${time} ${level === 'info' ? '' : `${level}: `}${terminalSafe(text).replaceAll('\n', ' ')}\n`;
+  return `${localTime()} ${level === 'info' ? '' : `${level}: `}${terminalSafe(text).replaceAll('\n', ' ')}\n`;
 }
 
 /** Between runs, so that a run's log stays in one piece. */

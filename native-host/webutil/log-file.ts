@@ -1,6 +1,5 @@
 import { closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { MINUTE } from '../../shared/text/duration.ts';
 import { terminalSafe } from '../../shared/text/escape.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { explain } from '../files/system-error.ts';
@@ -35,10 +34,4 @@ export function openLogFile(path: string, onFailure: (message: string) => void):
     },
     close,
   };
-}
-
-/** The local time, like `2000-06-07 14:05:09`. */
-export function timestamp(): string {
-  const now = new Date();
-  return new Date(now.getTime() - now.getTimezoneOffset() * MINUTE).toISOString().slice(0, 19).replace('T', ' ');
 }

@@ -1,3 +1,4 @@
+import { inIniTerms } from '../../shared/job/advice.ts';
 import type { LogLine, Problem } from '../../shared/job/progress.ts';
 import { describeProblem } from '../../shared/job/summary.ts';
 import type { Block } from './parse.ts';
@@ -7,7 +8,7 @@ export interface Failure extends Problem {
   readonly status?: number;
 }
 
-const NO_CONNECTION = 'Unable to establish connection';
+const NO_CONNECTION = 'Unable to establish connection -';
 const NO_FILE = 'Unable to create file on local drive';
 
 /** WebUtil's own words, which scripts look for in the log, by the codes of our failures. */
@@ -19,9 +20,9 @@ const WORDS: Readonly<Record<Block['kind'], readonly (readonly [RegExp, string])
   ],
   FTP: [
     [/^(no-connection|no-tls|bad-certificate)$/, NO_CONNECTION],
-    [/^bad-user$/, 'User name incorrect'],
-    [/^bad-password$/, 'Password error'],
-    [/^no-data-channel$/, 'Unable to establish data channel'],
+    [/^bad-user$/, 'User name incorrect -'],
+    [/^bad-password$/, 'Password error -'],
+    [/^no-data-channel$/, 'Unable to establish data channel -'],
     [/^not-found$/, 'Unable to find file'],
     [/^(E[A-Z]+|local-file)$/, NO_FILE],
   ],
@@ -30,7 +31,7 @@ const WORDS: Readonly<Record<Block['kind'], readonly (readonly [RegExp, string])
 /** WebUtil's message where it had one, then the cause. */
 export function failureLine(kind: Block['kind'], failure: Failure): string {
   const words = WORDS[kind].find(([codes]) => codes.test(String(failure.status ?? failure.code)))?.[1] ?? 'Failed:';
-  return `${words}${/find|drive|:/.test(words) ? '' : ' -'} ${describeProblem(failure)}`;
+  return `${words} ${failure.reason.startsWith(`${failure.item}:`) ? failure.reason : describeProblem(failure)}`;
 }
 
 /** The block's other transfers would fail in the same way, and more wrong passwords might lock the account. */
@@ -44,15 +45,6 @@ export function reworded(line: LogLine): LogLine | undefined {
   return { ...line, text: line.text.replace(/^Not modified:/, 'File not modified, skipping download:') };
 }
 
-/** Jobs advise the options of `sync` and `mirror`, which a WEBUTIL.INI spells in other ways. */
-const ADVICE = [
-  [/name it with --allow/, 'give it a TRANSFER of its own'],
-  [/--pin /, 'PIN='],
-  [/--charset /, 'CHARSET='],
-  [/set --max-pages/, 'use sitewake mirror with --max-pages'],
-  [/There is no such file\.$/, "There is no such file. A folder's name needs a slash at its end."],
-] as const;
-
 export function withOwnAdvice(text: string): string {
-  return ADVICE.reduce((advised, [theirs, ours]) => advised.replace(theirs, ours), text);
+  return inIniTerms(text).replace(/There is no such file\.$/, "$& A folder's name needs a slash at its end.");
 }

@@ -3,11 +3,12 @@ import type { JobContext, JobSummary } from '../../shared/job/progress.ts';
 import { describeCounts } from '../../shared/job/summary.ts';
 import { withoutLogin } from '../../shared/net/address.ts';
 import { formatFtpUrl } from '../../shared/net/ftp-address.ts';
+import { localTime } from '../../shared/text/local-time.ts';
 import { codeOf } from '../../shared/trouble.ts';
 import { explain } from '../files/system-error.ts';
 import { runJob } from '../jobs/run-job.ts';
 import { holds } from './flags.ts';
-import { type LogFile, openLogFile, timestamp } from './log-file.ts';
+import { type LogFile, openLogFile } from './log-file.ts';
 import { failureLine, isLoginFailure, reworded, withOwnAdvice } from './messages.ts';
 import type { Block, WebutilFile } from './parse.ts';
 
@@ -22,12 +23,19 @@ export interface RunSettings {
   onResult(text: string): void;
 }
 
+function endsOf(job: Job): [local: string, remote: string] {
+  return job.kind === 'mirror'
+    ? [job.folder, withoutLogin(job.urls.join())]
+    : [job.local, formatFtpUrl(job.server, job.remote)];
+}
+
 /** Where a job takes files from and to, without a password. */
 export function routeOf(job: Job): string {
-  if (job.kind === 'mirror') return `${withoutLogin(job.urls.join())} -> ${job.folder}`;
+  const [local, remote] = endsOf(job);
+  if (job.kind === 'mirror') return `${remote} -> ${local}`;
   const specs = [...job.include, ...Object.values(job.leading ?? {}).filter(Boolean)];
   const arrow = { upload: '->', download: '<-', both: '<->' }[job.direction];
-  return `${job.local} ${arrow} ${formatFtpUrl(job.server, job.remote)}${specs.length > 0 ? ` (${specs.join(', ')})` : ''}`;
+  return `${local} ${arrow} ${remote}${specs.length > 0 ? ` (${specs.join(', ')})` : ''}`;
 }
 
 /** Runs each block whose condition holds, whatever became of those before it, and gives the errorlevel. */
@@ -42,7 +50,7 @@ export async function runBlocks(file: WebutilFile, settings: RunSettings, contex
           context.emit({ kind: 'log', level: 'error', text });
         });
   const [log, debugLog] = [open(file.log), open(file.debugLog)];
-  const record = (text: string): void => log?.write(`${timestamp()} ${text}`);
+  const record = (text: string): void => log?.write(`${localTime()} ${text}`);
 
   const emit: JobContext['emit'] = (event) => {
     if (event.kind === 'log' && event.level === 'wire') debugLog?.write(event.text);
@@ -81,8 +89,9 @@ export async function runBlocks(file: WebutilFile, settings: RunSettings, contex
         report(block, await runJob({ ...job, ...extra }, { ...context, emit: fromJob }));
       } catch (error) {
         if (context.signal.aborted) return;
-        const item = job.kind === 'mirror' ? withoutLogin(job.urls.join()) : formatFtpUrl(job.server, job.remote);
-        fail(failureLine(block.kind, { item, reason: explain(error), code: codeOf(error) }));
+        const reason = explain(error);
+        const [local, remote] = endsOf(job);
+        fail(failureLine(block.kind, { item: reason.includes(local) ? local : remote, reason, code: codeOf(error) }));
         if (block.kind === 'FTP' && isLoginFailure(codeOf(error))) return fail('Login unsuccessful');
       }
     }

@@ -1,5 +1,5 @@
 import { count } from '../text/format.ts';
-import { inBrowserTerms } from './browser-advice.ts';
+import { inBrowserTerms } from './advice.ts';
 import type { MirrorSummary } from './mirror-job.ts';
 import type { Problem } from './progress.ts';
 import { PROBLEMS_KEPT, type Run } from './saved-job.ts';

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync 
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { sitewake } from '../support/command.ts';
+import { startMeddler } from '../support/ftp-meddler.ts';
 import { freePort, startPyftpdlib } from '../support/ftp-servers.ts';
 import { site } from '../support/http-client.ts';
 import { scratch } from '../support/scratch.ts';
@@ -192,6 +193,38 @@ describe('[FTP]', () => {
       'Unable to find file',
     ]);
     expect(read('a.txt')).toBe('a');
+  });
+
+  test("a refused user and a failed data channel get the manual's words", async () => {
+    const server = await ftpServer({ 'a.txt': 'a' });
+    const meddler = await startMeddler(server);
+    onTestFinished(meddler.stop);
+    const { run, log } = workplace();
+    const block = server.block(['/a.txt,./']).replace(/PORT=\d+/, `PORT=${new URL(meddler.url()).port}`);
+    for (const [refused, reply] of [
+      [/^USER/, '530 No such user.'],
+      [/^(EPSV|PASV)/, '425 No port is free.'],
+    ]) {
+      meddler.rules = { command: (line) => (refused.test(line) ? reply : undefined) };
+      expect((await run(block)).status).toBe(4);
+    }
+    expect(log()).toMatch(
+      /User name incorrect - .*\n.* Login unsuccessful\n[\s\S]* Unable to establish data channel - /,
+    );
+  });
+
+  test('a local place that is missing or cannot be written is the one named', async () => {
+    const [server, pages] = [await ftpServer({ 'a.txt': 'a' }), await site({ '/club/a.html': 'a' })];
+    const { home, run, log } = workplace({ copy: 'A file, where a folder is wanted' });
+    const { status } = await run(http(pages) + server.block(['/a.txt,./copy/in/', './nowhere/*.*,/']));
+    expect([status, log().match(/Unable to .*?(?=:)/g)]).toEqual([
+      4,
+      [
+        `Unable to create file on local drive ${home}/copy`,
+        `Unable to create file on local drive ${home}/copy/in`,
+        `Unable to find file ${home}/nowhere`,
+      ],
+    ]);
   });
 });
 

@@ -196,6 +196,34 @@ describe('runs', () => {
     },
   );
 
+  test('kills at random points lose neither the job nor a page', async () => {
+    const names = Array.from({ length: 40 }, (_, index) => `p${index}.html`);
+    let onRequest = () => {};
+    const pages = await startSite({
+      '/': names.map((name) => `<a href="${name}">${name}</a>`).join(''),
+      '*': (request, response) => {
+        onRequest();
+        response.writeHead(200, { 'content-type': 'text/html' }).end(`<p>Page ${request.url}`);
+      },
+    });
+    onTestFinished(pages.stop);
+    const home = scratch();
+    const { id } = await host(home).save(mirror({ urls: [pages.url()] }));
+    // After so many requests, and so many milliseconds more.
+    for (const [requests, ms] of fc.sample(fc.tuple(fc.integer({ min: 1, max: 12 }), fc.nat(20)), 3)) {
+      const doomed = host(home);
+      let left = requests;
+      onRequest = () => --left === 0 && setTimeout(() => doomed.child.kill('SIGKILL'), ms);
+      await doomed.call('jobs.run', { id }).catch(() => undefined);
+      await doomed.close();
+    }
+    const { status, stdout } = await sitewake(['jobs', '--run'], { home });
+    expect([status, stdout]).toEqual([0, expect.stringContaining('Harbour  [Done]')]);
+    const copy = join(home, 'Sitewake/harbour');
+    expect(readdirSync(copy).sort()).toEqual(['.sitewake', 'index.html', ...names].sort());
+    for (const name of names) expect(readFileSync(join(copy, name), 'utf8')).toContain(`<p>Page /${name}`);
+  });
+
   test('the cron line runs a due job once, from a bare environment, and keeps its rhythm', async () => {
     const { home, save, call, jobs } = host();
     const { id } = await save(mirror(), { everyMs: HOUR });

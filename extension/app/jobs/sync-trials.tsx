@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { inBrowserTerms } from '../../../shared/job/browser-advice.ts';
+import { inBrowserTerms } from '../../../shared/job/advice.ts';
 import type { SyncAction } from '../../../shared/job/sync-job.ts';
 import type { ParamsOf, ResultOf } from '../../../shared/protocol/method.ts';
 import { count, formatBytes } from '../../../shared/text/format.ts';
