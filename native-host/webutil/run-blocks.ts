@@ -34,7 +34,9 @@ export function routeOf(job: Job): string {
   const [local, remote] = endsOf(job);
   if (job.kind === 'mirror') return `${remote} -> ${local}`;
   const specs = [...job.include, ...Object.values(job.leading ?? {}).filter(Boolean)];
-  const arrow = { upload: '->', download: '<-', both: '<->' }[job.direction];
+  const down = job.leading ? job.leading.remote : job.direction !== 'upload';
+  const up = job.leading ? job.leading.local : job.direction !== 'download';
+  const arrow = `${down ? '<' : ''}-${up ? '>' : ''}`;
   return `${local} ${arrow} ${remote}${specs.length > 0 ? ` (${specs.join(', ')})` : ''}`;
 }
 

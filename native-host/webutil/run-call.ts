@@ -18,15 +18,22 @@ export interface RunOptions {
   readonly verbose?: boolean;
 }
 
+const LIKE_A_FILE = /[/\\]|\.(cfg|conf|config|txt|in)$/i;
+
 /** Does what `sitewake run` was asked, and gives the errorlevel. */
 export async function runCall(args: readonly string[], options: RunOptions): Promise<number> {
   const drives = new Map(options.drive?.map(readDrive));
   const [first = '', ...rest] = args;
-  const [path, flags] = (await isConfiguration(first)) ? [first, rest] : [usualFile(), args];
+  const named = await configurationAt(first);
+  const [path, flags] = named ? [named, rest] : [usualFile(first), args];
   const places = { folder: dirname(resolve(path)), drive: (letter: string) => drives.get(letter) };
   const file = parseWebutil(await readUserFile(path), path, places);
   for (const flag of flags) {
     if (file.blocks.some(({ condition }) => condition && sameFlag(condition.flag, flag))) continue;
+    // Running the usual file in place of a mistyped one could upload or delete the wrong things.
+    if (!named && flag === first && LIKE_A_FILE.test(flag)) {
+      throw new Trouble('no-file', `"${flag}" is neither a file of blocks nor a flag of ${path}. Check the name.`);
+    }
     warn(`No block of ${path} has the flag "${flag}".`);
   }
   if (!options.check) {
@@ -46,14 +53,17 @@ function readDrive(mapping: string): [string, string] {
   return [letter.toLowerCase(), localPath(text, { folder: process.cwd(), drive: () => undefined })];
 }
 
-/** Anything else is a flag, which may be the name of a file too. */
-async function isConfiguration(arg: string): Promise<boolean> {
-  if (/\.ini$/i.test(arg)) return true;
-  return existsSync(arg) && !isFolder(arg) && /^\s*\[\s*(main|http|ftp)\b/im.test(await readUserFile(arg));
+/** The file of blocks that an argument names, as DOS would find it. Anything else is a flag, which may name a file too. */
+async function configurationAt(arg: string): Promise<string | undefined> {
+  const path = existsSync(arg) ? arg : inAnyCase(arg.replaceAll('\\', '/'));
+  if (/\.ini$/i.test(path)) return path;
+  const text = existsSync(path) && !isFolder(path) ? await readUserFile(path) : '';
+  return /^[ \t]*\[\s*(main|http|ftp)\b/im.test(text) ? path : undefined;
 }
 
-function usualFile(): string {
+function usualFile(first: string): string {
   const path = ['.', CONFIG_FOLDER].map((folder) => inAnyCase(join(folder, 'WEBUTIL.INI'))).find(existsSync);
   if (path) return path;
-  throw new Trouble('no-file', `There is no WEBUTIL.INI here or in ${CONFIG_FOLDER}. Name the file to run.`);
+  const alsoNot = first && `, and "${first}" is no file of blocks`;
+  throw new Trouble('no-file', `There is no WEBUTIL.INI here or in ${CONFIG_FOLDER}${alsoNot}. Name the file to run.`);
 }

@@ -60,7 +60,8 @@ export function wholeNumber(least: number, most: number): (text: string) => numb
   return (text) => {
     const number = /^\d+$/.test(unquoted(text)) ? Number(unquoted(text)) : Number.NaN;
     if (number >= least && number <= most) return number;
-    throw badValue(`"${text}" is not a whole number from ${least} to ${most}.`);
+    const range = number > most ? `from ${least} to ${most}` : `of ${least} or more`;
+    throw badValue(`"${text}" is not a whole number ${range}.`);
   };
 }
 

@@ -239,3 +239,14 @@ test('a named file counts its paths from its own folder, and --check runs nothin
     stderr: expect.stringContaining('no WEBUTIL.INI'),
   });
 });
+
+test('a file is found as DOS would find it, and the usual one does not run in place of a missing one', async () => {
+  const ini = (transfer) => `[FTP]\nURL=ftp.site.test\nTRANSFER=${transfer},SYNCH\n[END]`;
+  const home = scratch({ 'webutil.ini': ini('./,/in/*.arj'), 'jobs/night.ini': ini('./*.zip,/in/') });
+  const check = (arg) => sitewake(['run', '--check', arg], { home });
+  expect((await check('JOBS\\NIGHT.INI')).stdout).toContain('/jobs -> ftp://');
+  expect(await check('other.flag')).toMatchObject({ status: 0, stdout: expect.stringContaining(' <- ftp://') });
+  for (const missing of ['jobs/nihgt', 'night.cfg']) {
+    expect(await check(missing)).toMatchObject({ status: 8, stdout: '', stderr: expect.stringContaining(missing) });
+  }
+});
