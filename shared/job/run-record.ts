@@ -26,11 +26,13 @@ function notesOf(summary: MirrorSummary | SyncSummary): string[] {
 export function runOf(summary: MirrorSummary | SyncSummary, startedAt: number, endedAt: number): Run {
   const { failed, skipped, stopped, downloaded, uploaded, unchanged, deleted } = summary;
   const cause = downloaded + uploaded + unchanged + deleted === 0 ? failed[0] : undefined;
+  // A mirror's own address is shown beside this text already.
+  const isStart = 'notes' in summary && failed.length === 1 && !cause?.from;
   return {
     startedAt,
     endedAt,
     outcome: cause ? 'failed' : stopped ? 'stopped' : failed.length > 0 ? 'partial' : 'done',
-    text: cause ? inBrowserTerms(describeProblem(cause)) : `${describeCounts(summary)}.`,
+    text: cause ? inBrowserTerms(isStart ? cause.reason : describeProblem(cause)) : `${describeCounts(summary)}.`,
     notes: notesOf(summary),
     failedCount: failed.length,
     skippedCount: skipped.length,

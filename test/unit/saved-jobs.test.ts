@@ -242,7 +242,10 @@ describe('runs', () => {
     const members = await save(mirror({ useLogin: true }), { everyMs: HOUR, name: 'Members' });
     const gone = await save(mirror({ urls: [site.url('/gone')], folder: 'gone' }), { everyMs: HOUR, name: 'Gone' });
     for (const { id } of [members, gone]) patchJob(home, id, { dueAt: 1 });
-    expect(await command('jobs', '--due')).toMatchObject({ status: 1, stderr: expect.stringMatching(/^Gone: .*404/m) });
+    expect(await command('jobs', '--due')).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/^Gone: The server answered 404/m),
+    });
     expect(await command('jobs', '--run', 'members')).toMatchObject({
       status: 1,
       stderr: expect.stringContaining('only from the browser'),
