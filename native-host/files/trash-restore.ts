@@ -1,5 +1,5 @@
 import { copyFile, mkdir, rename, rm, stat, utimes } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, posix, resolve, sep } from 'node:path';
 import { globMatcher } from '../../shared/text/glob.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { Trash, type TrashedFile, type TrashRun, trashedFiles, trashRuns } from './trash.ts';
@@ -9,23 +9,34 @@ export interface Found {
   readonly files: readonly TrashedFile[];
 }
 
-/** Newest first. A file is named by a glob, by its path in the listing, or by the place that it would go back to. */
+/**
+ * Newest first. Each name is read as the place that a file would go back to, else as its path in the listing, else as
+ * a glob. So `index.html` does not also bring back `blog/index.html`.
+ */
 export async function findInTrash(
   names: readonly string[],
   runId: string | undefined,
   onUnreadable: (error: unknown) => void,
 ): Promise<Found[]> {
-  const matches = globMatcher(names);
-  const places = new Set(names.map((name) => resolve(name)));
-  const found: Found[] = [];
+  const all: Found[] = [];
   for (const run of await trashRuns(onUnreadable)) {
-    if (runId !== undefined && !run.id.startsWith(runId)) continue;
-    const files = (await trashedFiles(run)).filter(
-      ({ path }) => names.length === 0 || names.includes(path) || matches(path) || places.has(join(run.folder, path)),
-    );
-    if (files.length > 0) found.push({ run, files });
+    if (run.id.startsWith(runId ?? '')) all.push({ run, files: await trashedFiles(run) });
   }
-  return found;
+  const entries = all.flatMap(({ run, files }) => files.map((file) => ({ file, place: join(run.folder, file.path) })));
+  const named = (name: string): TrashedFile[] => {
+    const [whole, matches] = [resolve(name), globMatcher([name])];
+    const readings: ((entry: (typeof entries)[number]) => boolean)[] = [
+      ({ place }) => place === whole || place.startsWith(whole + sep),
+      ({ file }) => `${file.path}/`.startsWith(posix.join(name, '/')),
+      ({ file }) => matches(file.path),
+    ];
+    const reading = readings.find((each) => entries.some(each));
+    return reading ? entries.filter(reading).map(({ file }) => file) : [];
+  };
+  const wanted = new Set(names.flatMap(named));
+  return all
+    .map(({ run, files }) => ({ run, files: files.filter((file) => names.length === 0 || wanted.has(file)) }))
+    .filter(({ files }) => files.length > 0);
 }
 
 /** Copies the newest version of each file to its folder, or to `into`. What it replaces goes to the trash. */

@@ -48,10 +48,8 @@ export class Trash {
   /** Files are restored to `folder`, an absolute path. `origin` is where they were, if that was elsewhere. */
   constructor(folder: string, origin: string = folder) {
     const now = new Date();
-    const id = `${now
-      .toISOString()
-      .replace(/[-:]|\..*/g, '')
-      .replace('T', '-')}-${randomBytes(3).toString('hex')}`;
+    const digits = now.toISOString().replace(/\D/g, '');
+    const id = `${digits.slice(0, 8)}-${digits.slice(8, 14)}-${randomBytes(3).toString('hex')}`;
     this.#about = { origin, folder, time: now.getTime() };
     this.#home = join(TRASH_FOLDER, id);
   }
@@ -63,16 +61,11 @@ export class Trash {
     if (!found) return;
     await this.receive(path, fate, async (place) => {
       // A second name costs nothing, but only one disk can share it, and a file with other names may yet be edited.
-      if (
-        found.nlink === 1 &&
-        (await link(file, place).then(
-          () => true,
-          () => false,
-        ))
-      )
-        return;
-      await copyFile(file, place);
-      await utimes(place, found.atime, found.mtime);
+      const copy = async (): Promise<void> => {
+        await copyFile(file, place);
+        await utimes(place, found.atime, found.mtime);
+      };
+      await (found.nlink === 1 ? link(file, place).catch(copy) : copy());
     });
   }
 

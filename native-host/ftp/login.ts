@@ -86,11 +86,18 @@ function isAnonymous({ user }: FtpServer): boolean {
 async function greet(control: Control, { server, security }: Site, port: number): Promise<void> {
   const greeting = control.ask();
   const socket = control.socket.setNoDelay().setKeepAlive(true, 30_000).connect({ host: server.host, port });
+  let isConnected = false;
+  socket.once('connect', () => {
+    isConnected = true;
+  });
   if (security === 'implicit') {
     await Promise.race([once(socket, 'connect').catch(() => greeting), greeting]);
     await secureControl(control, server);
   }
-  const reply = await greeting;
+  const reply = await greeting.catch((error) => {
+    if (security === 'implicit' || !isConnected || !/no answer/.test(error.message)) throw error;
+    throw new Trouble('no-connection', `${error.message} If the server expects TLS from the start, write ftps://.`);
+  });
   if (!isAccepted(reply)) throw new Trouble('no-connection', `${server.host} turned us away: ${quoted(reply)}.`);
 }
 

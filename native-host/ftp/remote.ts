@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import type { FtpServer } from '../../shared/job/sync-job.ts';
+import { formatFtpUrl } from '../../shared/net/ftp-address.ts';
 import { SECOND } from '../../shared/text/duration.ts';
-import { codeOf } from '../../shared/trouble.ts';
+import { codeOf, Trouble } from '../../shared/trouble.ts';
 import { loadCharset } from './charset.ts';
 import type { WireLog } from './control.ts';
 import { Lister } from './lister.ts';
@@ -49,25 +50,41 @@ export async function withRemote<Result>(
 /** The files on a server, by their full paths. Any number of calls may be under way at once. */
 export class Remote {
   readonly pool: Pool;
+  readonly hasMlsd: boolean;
   readonly #lister: Lister;
+  readonly #plainLister: Lister;
   #knowsSize = true;
 
   constructor(pool: Pool) {
     this.pool = pool;
-    this.#lister = new Lister(pool, this.offers('MLST') || this.offers('MLSD'));
+    this.hasMlsd = this.offers('MLST') || this.offers('MLSD');
+    this.#lister = new Lister(pool, this.hasMlsd);
+    this.#plainLister = new Lister(pool, false);
   }
 
   offers(feature: string): boolean {
     return this.pool.site.session?.features.has(feature) ?? false;
   }
 
-  /** The full path of one that may count from the login folder. */
+  /**
+   * The full path of one that may count from the login folder. One that repeats a login folder such as `/home/me` was
+   * meant as a full path. A single name, such as `www`, may well be a folder in `/www`.
+   */
   resolve(path: string): string {
-    return posix.resolve('/', this.pool.site.session?.home ?? '', path);
+    const home = posix.resolve('/', this.pool.site.session?.home ?? '');
+    const repeatsHome = home.lastIndexOf('/') > 0 && `/${path}/`.startsWith(`${home}/`);
+    return posix.resolve(repeatsHome ? '/' : home, path);
   }
 
-  list(folder: string): Promise<Listing> {
-    return this.#lister.list(this.#wire(folder));
+  /** Without the password, and with the path as a user would write it. */
+  addressOf(path: string): string {
+    const short = posix.relative(this.resolve(''), path);
+    return formatFtpUrl(this.pool.site.server, !short.startsWith('..') && this.resolve(short) === path ? short : path);
+  }
+
+  /** `plainly` is by LIST even where there is MLSD. */
+  list(folder: string, { plainly = false } = {}): Promise<Listing> {
+    return (plainly ? this.#plainLister : this.#lister).list(this.#wire(folder));
   }
 
   async isFolder(path: string): Promise<boolean> {
@@ -154,6 +171,7 @@ export class Remote {
   async makeFolder(path: string, { parents = false } = {}): Promise<void> {
     const reply = await this.#ask('MKD', path);
     if (isAccepted(reply) || (await this.isFolder(path))) return;
+    if (await this.stat(path)) throw new Trouble('in-the-way', `${path} on the server is a file, not a folder.`);
     if (!parents || path === '/') throw new Refusal(`make the folder ${path}`, reply);
     await this.makeFolder(posix.dirname(path), { parents });
     await this.makeFolder(path);

@@ -10,7 +10,7 @@ import type { Deletion, FolderStep, Plan } from './plan.ts';
 import type { Run } from './run.ts';
 import { checkLocal, checkRemote, keepCopy } from './safeguard.ts';
 import { isTemporaryOf } from './temporary-name.ts';
-import { isWithin, parentOf, type Side } from './tree.ts';
+import { isWithin, looseName, parentOf, type Side } from './tree.ts';
 import { upload } from './upload.ts';
 
 interface Copy {
@@ -25,14 +25,14 @@ interface Copy {
 export async function applyPlan(run: Run, plan: Plan): Promise<void> {
   const { deletions } = plan;
   const { report, trees } = run;
-  const doomed = new Set(deletions.map(({ side, pair }) => looseName(side, pair.path)));
+  const doomed = new Set(deletions.map(({ side, pair }) => `${side} ${looseName(pair.path)}`));
   const isBlocked = ({ path, to, isFolder }: Copy): boolean => {
     const name = run.nameOn(to, path);
     return isFolder
       ? isWithin(name, trees[to].files)
       : isWithin(parentOf(name), trees[to].files) || trees[to].folders.has(name);
   };
-  const mustWait = (copy: Copy): boolean => isBlocked(copy) || doomed.has(looseName(copy.to, copy.path));
+  const mustWait = (copy: Copy): boolean => isBlocked(copy) || doomed.has(`${copy.to} ${looseName(copy.path)}`);
   // The largest first, so that no connection is left to finish one alone.
   const copies = copiesOf(run, plan).sort((a, b) => b.size - a.size);
   const waiting = new Set(copies.filter(mustWait));
@@ -59,11 +59,6 @@ export async function applyPlan(run: Run, plan: Plan): Promise<void> {
       throw new Trouble('in-the-way', `A file on one side has the name of a folder on the other. ${advice}`);
     }),
   );
-}
-
-/** Many disks take names that differ only in letter case or in how accents are stored for one name. */
-function looseName(side: Side, path: string): string {
-  return `${side} ${path.normalize().toLowerCase()}`;
 }
 
 function copiesOf(run: Run, { files, newFolders }: Plan): Copy[] {

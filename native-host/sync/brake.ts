@@ -37,7 +37,8 @@ export async function approveDeletes(
     const question = `${objection} Delete ${count(known.length, 'file')} from ${PLACES[side]} all the same?`;
     const isRefused = objection !== undefined && known.length > 0 && !(await agreed(question, known));
     if (isRefused) {
-      const reason = `${objection} Nothing was deleted from ${PLACES[side]}. If that is what you want, add --force.`;
+      const back = job.direction === 'both' ? ' To get them back instead, sync one way.' : '';
+      const reason = `${objection} Nothing was deleted from ${PLACES[side]}. To delete them, add --force.${back}`;
       report.fail({ item: `${count(known.length, 'file')} to delete`, code: 'deletes-refused', reason });
       leave(known, 'held', 'It was not deleted.');
     } else for (const pair of known) deletions.push({ side, pair });

@@ -1,4 +1,3 @@
-import { SECOND } from '../../shared/text/duration.ts';
 import { digestOf, hashOfFile, LARGE_BYTES, newHash } from './content.ts';
 import { lengthCheck } from './fetch.ts';
 import { isSame, isUnchanged, knownHash, type Pair, sourceOf } from './pairs.ts';
@@ -39,24 +38,15 @@ async function settleDoubts(run: Run, pair: Pair): Promise<void> {
   const { flow, local, remote, last } = pair;
   if (flow !== 'both' && !pair[sourceOf(flow)]) return;
   const mayBeEqual = local !== undefined && local.size === remote?.size;
-  if (mayBeEqual && local.size > LARGE_BYTES) {
-    // Fetching a large file only to compare it would cost as much as copying it.
-    if (!last && haveOneTime(local, remote)) {
-      local.hash = remote.hash = await hashOfFile(run.pathOn('local', pair.path), local.size, run.signal);
-      return;
-    }
-    if (flow === 'download' && last?.remote && !isUnchanged(pair, 'remote')) return;
-  }
+  // A large file that has most likely changed is not fetched twice, to compare it and to copy it.
+  if (mayBeEqual && local.size > LARGE_BYTES && flow === 'download' && last?.remote && !isUnchanged(pair, 'remote'))
+    return;
   for (const side of ['local', 'remote'] as const) {
     const file = pair[side];
     const mayBeUnchanged = flow === 'both' && last?.hash && last.size === file?.size;
     if (file && (mayBeEqual || mayBeUnchanged))
       file.hash = knownHash(pair, side) ?? (await hashOn(side, run, pair, file));
   }
-}
-
-function haveOneTime(local: FileState, remote: FileState): boolean {
-  return !remote.settlesAt && Math.floor((local.time ?? 0) / SECOND) * SECOND === remote.time;
 }
 
 async function hashOn(side: Side, run: Run, { path }: Pair, state: FileState): Promise<string> {

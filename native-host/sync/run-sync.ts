@@ -12,7 +12,7 @@ import { Report } from './report.ts';
 import type { Setting } from './run.ts';
 import type { FolderJob } from './scope.ts';
 import { withSemaphore } from './semaphore.ts';
-import { syncFolders } from './sync-folders.ts';
+import { missingSource, syncFolders } from './sync-folders.ts';
 import { problemOf } from './tree.ts';
 
 /** Throws when it cannot start. Once it has, what goes wrong is in the summary. */
@@ -42,9 +42,7 @@ export async function runSync(job: SyncJob, context: JobContext): Promise<SyncSu
 function locateLocal(job: SyncJob): FolderJob {
   const local = resolve(job.local);
   const stats = statSync(local, { throwIfNoEntry: false });
-  if (!stats && job.direction === 'upload') {
-    throw new Trouble('not-found', `${job.local}: there is no such file or folder, so nothing was copied or deleted.`);
-  }
+  if (!stats && job.direction === 'upload' && !job.delete) throw missingSource(job.local);
   if (job.direction === 'download' || !stats || stats.isDirectory()) return { ...job, local: realPath(local) };
   if (job.direction === 'both') throw new Trouble('not-a-folder', `${job.local} is a file. Sync its folder instead.`);
   const only = basename(local);

@@ -1,7 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { JobContext } from '../../shared/job/progress.ts';
-import { formatFtpUrl } from '../../shared/net/ftp-address.ts';
 import { Trash } from '../files/trash.ts';
 import type { Remote } from '../ftp/remote.ts';
 import type { LastRun } from './last-run.ts';
@@ -43,8 +42,7 @@ export class Run implements Setting {
     readonly lastRun: LastRun,
   ) {
     [this.job, this.context, this.remote, this.report, this.signal] = [job, context, remote, report, context.signal];
-    const url = formatFtpUrl(remote.pool.site.server, job.remote);
-    this.trash = { local: new Trash(job.local), remote: new Trash(job.local, url) };
+    this.trash = { local: new Trash(job.local), remote: new Trash(job.local, remote.addressOf(job.remote)) };
     this.width = job.connections * 5;
     this.leftovers = { local: new Set(trees.local.leftovers), remote: new Set(trees.remote.leftovers) };
   }

@@ -19,7 +19,8 @@ export async function keepCopy(run: Run, side: Side, pair: Pair, fate: Fate): Pr
     await (side === 'local' ? run.trash.local.keep(path, fate) : run.trash.remote.receive(path, fate, fetch));
   } catch (error) {
     const { code, reason } = problemOf(path, error);
-    throw new Trouble(code, `It was not ${fate}, because no copy could be put in the trash. ${reason}`);
+    const advice = code === 'refused' ? ' To do without a copy, add --no-trash.' : '';
+    throw new Trouble(code, `It was not ${fate}, because no copy could be put in the trash. ${reason}${advice}`);
   }
   run.report.trashed++;
 }

@@ -5,7 +5,7 @@ import { codeOf, Trouble } from '../../shared/trouble.ts';
 import { CONFIG_FOLDER, DATA_FOLDER } from '../files/folders.ts';
 import { explain } from '../files/system-error.ts';
 import { type FolderJob, type Scope, secretSkip } from './scope.ts';
-import { secretByName } from './secrets.ts';
+import { secretByContent, secretByName } from './secrets.ts';
 import { localState } from './stamps.ts';
 import { isTemporary } from './temporary-name.ts';
 import { childOf, emptyTree, passOver, problemOf, type Tree } from './tree.ts';
@@ -24,7 +24,10 @@ export async function scanLocal(job: FolderJob, scope: Scope, signal: AbortSigna
     if (trail.some((folder) => join(folder, sep).startsWith(join(target, sep)))) return 'It is a link that loops.';
     if (scope.isNamed(path)) return undefined;
     if (!target.startsWith(top)) return 'It is a link that leaves the folder. To follow it, name it with --allow.';
-    return target.slice(top.length).split(sep).some(secretByName) ? 'It is a link to a secret.' : undefined;
+    const stats = statSync(target);
+    const isSecret =
+      target.slice(top.length).split(sep).some(secretByName) || (stats.isFile() && secretByContent(target, stats.size));
+    return isSecret ? 'It is a link to a secret.' : undefined;
   };
 
   const visit = async (entry: Dirent, path: string, trail: readonly string[]): Promise<void> => {

@@ -13,6 +13,8 @@ import { childOf, emptyTree, passOver, problemOf, TREE_LIMITS, type Tree } from 
 /** With more folders than this, the connections have enough to do anyway. */
 const EARLY_FOLDERS = 200;
 
+export const LINK_ON_SERVER = 'It is a link on the server, which is left as it is.';
+
 /** Lists all folders at once, as far as the connections allow. The `known` ones are asked for without waiting for their parents. */
 export async function scanRemote(
   remote: Remote,
@@ -56,7 +58,13 @@ export async function scanRemote(
     if (kind !== 'link') return passOver(tree, path, 'special', 'On the server it is not a regular file.');
     const file = job.direction === 'download' ? await remote.stat(fullPath(path)) : undefined;
     if (file) tree.files.set(path, remoteState(file));
-    else passOver(tree, path, 'link', 'It is a link on the server, which is left as it is.');
+    else passOver(tree, path, 'link', LINK_ON_SERVER);
+  };
+
+  /** Named where the user would expect it to be fetched or deleted. */
+  const noteSecret = (item: string): void => {
+    const reason = `It looks like ${scope.secretOf(item)} and is on the server, where it is left. To sync it, name it with --allow.`;
+    if (job.delete || job.direction === 'both') tree.skipped.push({ item, code: 'secret', reason });
   };
 
   /** LIST gives the minute at best, which would hide an edit that keeps the size. */
@@ -101,7 +109,8 @@ export async function scanRemote(
       const isFolder = entry.kind === 'folder';
       if (entry.kind === 'link' && job.direction !== 'download') tree.blind.add(path);
       if (!isFolder && isTemporary(entry.name)) tree.leftovers.push(path);
-      else if (!(isFolder ? scope.enters(path) : scope.wants('remote', path)) || scope.secretOf(path)) continue;
+      else if (!(isFolder ? scope.enters(path) : scope.wants('remote', path))) continue;
+      else if (scope.secretOf(path)) noteSecret(path);
       else if (entry.kind === 'file') files.push(entry);
       else
         visits.push(
@@ -111,10 +120,18 @@ export async function scanRemote(
     await allDone([visitFiles(folder, files), ...visits]);
   };
 
+  /** Servers use the same words for a folder that is missing and one that may not be entered. */
+  const isShut = async (): Promise<boolean> => {
+    if (job.direction === 'upload') return false;
+    const above = await remote.list(posix.dirname(job.remote)).catch(ifRefused);
+    return above?.entries.some(({ name, kind }) => kind === 'folder' && name === posix.basename(job.remote)) ?? false;
+  };
+
   const top = Promise.all([
     remote.list(job.remote).catch(async (error) => {
       ifRefused(error);
-      if (await remote.isFolder(job.remote)) throw new Trouble('refused', `${job.remote}: ${error.message}`);
+      if ((await remote.isFolder(job.remote)) || (await isShut()))
+        throw new Trouble('refused', `${job.remote}: ${error.message}`);
     }),
     remote.uniqueOf(job.remote),
   ]);

@@ -40,13 +40,14 @@ export function scopeOf(job: FolderJob): Scope {
   const spelledOut = selecting.filter(
     (pattern) => !/[*?]/.test(pattern) || looksLikeKey(pattern) || pattern.split(/[/\\]/).some(secretByName),
   );
-  // Naming a folder does not name the secrets in it.
-  const naming = spelledOut.map((pattern) => ({ matches: matcher([pattern]), top: pattern.replace(/\/\*+$/, '') }));
-  const allowed = matcher(job.allow);
+  // Naming a folder or a link to one does not name the secrets in it, unless it is a secret itself, as `.git` is.
+  const naming = [...spelledOut, ...job.allow].map((pattern) => ({
+    matches: matcher([pattern]),
+    coversAll: /(^|\/)\*+$/.test(pattern) || secretByName(pattern.replace(/\/+$/, '')) !== undefined,
+  }));
   const isNamed = (path: string): boolean =>
     path === only ||
-    allowed(path) ||
-    naming.some(({ matches, top }) => matches(path) && (!matches(parentOf(path) || '/') || secretByName(top)));
+    naming.some(({ matches, coversAll }) => matches(path) && (coversAll || !matches(parentOf(path) || '/')));
 
   const flowOf = (path: string): Flow | undefined => {
     if (only !== undefined) return path === only ? direction : undefined;

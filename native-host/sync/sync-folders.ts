@@ -1,5 +1,4 @@
 import type { SyncStep } from '../../shared/job/sync-job.ts';
-import { formatFtpUrl } from '../../shared/net/ftp-address.ts';
 import { formatBytes } from '../../shared/text/format.ts';
 import { dosMatcher } from '../../shared/text/glob.ts';
 import { Trouble } from '../../shared/trouble.ts';
@@ -14,6 +13,7 @@ import { Run, type Setting } from './run.ts';
 import { scanLocal } from './scan-local.ts';
 import { scanRemote } from './scan-remote.ts';
 import { scopeOf } from './scope.ts';
+import { takeSecondLook } from './second-look.ts';
 import { trustedStamp } from './stamps.ts';
 
 /** How much work a kill can make the next run compare again. A large state is saved less often. */
@@ -30,13 +30,19 @@ export async function syncFolders(setting: Setting, lastRun: LastRun): Promise<S
     scanLocal(job, scope, context.signal),
   ]);
   const run = new Run(setting, scope, { local: here, remote: there }, lastRun);
-  checkSource(run);
+  const missing = missingPlace(run);
+  // A source that an earlier run saw may be gone for good, which the user can confirm. Any other is a slip of the hand.
+  if (missing && !(job.delete && lastRun.files.size > 0)) throw missingSource(missing);
+  checkNamedFiles(run);
+  await takeSecondLook(run);
   for (const problem of [...here.failed, ...there.failed]) report.fail(problem);
-  for (const problem of [...here.skipped, ...there.skipped]) report.skip(problem);
+  const skipped = new Map([...here.skipped, ...there.skipped].map((problem) => [problem.item, problem]));
+  for (const problem of skipped.values()) report.skip(problem);
 
   const pairs = await examine(run, pairUp(job, scope, run.trees, lastRun.files));
   const files = planFiles(pairs, job);
   const { deletions, held } = await approveDeletes(run, pairs, files);
+  if (missing && deletions.length === 0) throw missingSource(missing);
   const rules = { ...job, known: lastRun.folders, takesFolders: scope.takesFolders, held };
   const plan = { files, deletions, ...planFolders(run.trees, files, deletions, rules) };
   noteUntouched(run, plan);
@@ -44,7 +50,7 @@ export async function syncFolders(setting: Setting, lastRun: LastRun): Promise<S
 
   const checkpoints = setInterval(() => void lastRun.save().catch(() => {}), CHECKPOINT_MS + pairs.length);
   try {
-    await allDone([run.makeFolder('local', ''), run.makeFolder('remote', '')]);
+    if (!missing) await allDone([run.makeFolder('local', ''), run.makeFolder('remote', '')]);
     await applyPlan(run, plan);
   } finally {
     clearInterval(checkpoints);
@@ -56,12 +62,19 @@ export async function syncFolders(setting: Setting, lastRun: LastRun): Promise<S
   return undefined;
 }
 
-function checkSource({ job, trees, report }: Run): void {
+export function missingSource(place: string): Trouble {
+  return new Trouble('not-found', `${place}: there is no such file or folder, so nothing was copied or deleted.`);
+}
+
+/** The source, if it does not exist. Both ways, either side will do. */
+function missingPlace({ job, trees, remote }: Run): string | undefined {
   const source = sourceOf(job.direction);
-  if (!trees[source].exists && (job.direction !== 'both' || !trees[otherSide(source)].exists)) {
-    const place = source === 'local' ? job.local : formatFtpUrl(job.server, job.remote);
-    throw new Trouble('not-found', `${place}: there is no such file or folder, so nothing was copied or deleted.`);
-  }
+  if (trees[source].exists || (job.direction === 'both' && trees[otherSide(source)].exists)) return undefined;
+  return source === 'local' ? job.local : remote.addressOf(job.remote);
+}
+
+function checkNamedFiles({ job, trees, report }: Run): void {
+  const source = sourceOf(job.direction);
   if (job.patterns !== 'dos' || job.direction === 'both') return;
   const seen = [...trees[source].files.keys(), ...trees[source].blind];
   for (const name of job.include.filter((pattern) => !/[*?]/.test(pattern))) {

@@ -6,7 +6,7 @@ const line = v.pipe(v.string(), v.regex(/^[^\r\n\0]*$/, 'It may not hold a line 
 const filledLine = v.pipe(line, v.nonEmpty('It may not be empty'));
 const fileName = v.pipe(filledLine, v.regex(/^(?!\.\.?$)[^/\\]+$/, 'Give a name without a path'));
 const between = (least: number, most: number): v.GenericSchema<number> =>
-  v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(most));
+  v.pipe(v.number(), v.integer(), v.minValue(least, `The least is ${least}`), v.maxValue(most, `The most is ${most}`));
 const milliseconds = between(0, 2 ** 31 - 1);
 const globs = v.optional(v.array(filledLine), []);
 

@@ -1,4 +1,5 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { SITEWAKE, sitewake, start } from '../support/command.ts';
 import { filesIn, writeFiles } from '../support/folders.ts';
@@ -36,6 +37,8 @@ test('implicit TLS works, and ftps:// never falls back to clear text', async () 
   const server = await serve(startVsftpd, { tls: 'implicit' });
   const { remote, up } = syncPair(server, { local: MANY });
   expect([(await up('--pin', server.pin)).status, filesIn(remote)]).toEqual([0, MANY]);
+  const unmarked = ['sync', server.url().replace('ftps:', 'ftp:'), 'x', '--timeout', '0.5s', '--attempts', '1'];
+  expect((await sitewake(unmarked)).stderr).toContain('write ftps://');
   const plain = await serve(startPyftpdlib);
   expect((await sitewake(['sync', plain.url().replace('ftp:', 'ftps:'), 'x'])).stderr).toContain('does not offer TLS');
   expect(plain.commands().join()).not.toContain('PASS');
@@ -98,6 +101,29 @@ test("a name that looks like the end of vsftpd's listing hides no other file", a
   });
   expect(Object.values(codesOf((await down()).failed))).toContain('bad-listing');
   expect(filesIn(local)).toEqual({ z: '2' });
+});
+
+test('a dotfile that the server leaves out of its listings is not taken for deleted', async () => {
+  const server = await startVsftpd({ settings: { hide_file: '{.ht*,.well-known}' } });
+  onTestFinished(server.stop);
+  const site = { '.htaccess': 'rules', '.well-known/a/b': 'proof', 'x/.htpasswd': 'a:b', ...MANY };
+  const { local, remote, both } = syncPair(server, { local: site });
+  await both();
+  expect([(await both()).unchanged, filesIn(local)]).toEqual([33, site]);
+  writeFiles(local, { '.htaccess': 'new rules' });
+  rmSync(join(local, 'x/.htpasswd'));
+  expect(await both()).toMatchObject({ status: 0, uploaded: 1, deleted: 1 });
+  expect(filesIn(remote)).toEqual(filesIn(local));
+});
+
+test('a path that repeats the login folder is a full path', async () => {
+  const server = await startVsftpd({ files: { 'me/www/a': '1' }, settings: { anon_root: '/site/me' } });
+  onTestFinished(server.stop);
+  for (const path of ['www', 'site/me/www', '/site/me/www']) {
+    const local = scratch();
+    await sitewake(['sync', server.url(path), local]);
+    expect(filesIn(local), path).toEqual({ a: '1' });
+  }
 });
 
 test('wrong calls are refused with the reason and without the password', async () => {

@@ -6,6 +6,7 @@ import { SITEWAKE, start } from '../support/command.ts';
 import { filesIn, writeFiles } from '../support/folders.ts';
 import { startMeddler } from '../support/ftp-meddler.ts';
 import { type FtpTestServer, startPyftpdlib } from '../support/ftp-servers.ts';
+import { requireNamespaces } from '../support/namespaces.ts';
 import { codesOf, syncPair } from '../support/sync-pair.ts';
 
 const FILM = randomBytes(1_500_000).toString('latin1');
@@ -114,6 +115,8 @@ test('what is in a folder that cannot be listed is not deleted, even by force', 
   await down();
   meddler.rules.command = (line) => (/^CWD .*\/c$/.test(line) ? '550 Permission denied.' : undefined);
   expect(codesOf((await down('--delete', '--force')).failed)).toEqual({ c: 'refused' });
+  meddler.rules.command = (line) => (/^CWD \/site/.test(line) ? '550 Permission denied.' : undefined);
+  expect(await down('--delete', '--force')).toMatchObject({ status: 2, stderr: expect.stringContaining('denied') });
   expect(filesIn(local)).toEqual(FEW);
 });
 
@@ -141,6 +144,7 @@ test('a full disk on the server is named, and the page that was there stays', as
 
 test('with a full disk here, nothing is replaced or deleted that the trash cannot take', async () => {
   const { home, local, remote, url } = syncPair(server, { local: { 'film.bin': 'cut', other: '1' }, remote: BIG });
+  requireNamespaces();
   const small = join(home, 'small');
   mkdirSync(small);
   const onSmallDisk = (...sides: string[]) =>

@@ -151,6 +151,39 @@ describe('on any server', () => {
     expect(await up('--delete', '--force')).toMatchObject({ ...CLEAN, deleted: 0 });
   });
 
+  test('allowing a link to a folder lets out no secret in it, and nor does a link with a harmless name', async () => {
+    const { home, local, remote, up } = syncPair(server, { local: { 'tls.key': 'key' }, remote: { '.git/HEAD': 'x' } });
+    writeFiles(home, { 'lib/a.php': 'code', 'lib/.env': 'secret' });
+    symlinkSync('../lib', join(local, 'lib'));
+    symlinkSync('tls.key', join(local, 'logo.png'));
+    const { skipped } = await up('--allow', 'lib', '--delete');
+    expect(codesOf(skipped)).toEqual({
+      'lib/.env': 'secret',
+      'logo.png': 'link',
+      'tls.key': 'secret',
+      '.git': 'secret',
+    });
+    expect(filesIn(remote)).toEqual({ '.git/HEAD': 'x', 'lib/a.php': 'code' });
+    expect(await up('--allow', 'lib,lib/*')).toMatchObject({ uploaded: 1 });
+  });
+
+  test('a first run compares large files of one size and time by their content', async () => {
+    const [ours, theirs] = ['a', 'b'].map((letter) => ({ film: Buffer.alloc(9e6, letter) }));
+    expect(await syncPair(server, { local: ours, remote: theirs }).up()).toMatchObject({ uploaded: 1, trashed: 1 });
+  });
+
+  test('restoring a file by its path leaves its namesakes alone', async () => {
+    const { local, down, run } = syncPair(server, {
+      local: { 'index.html': 'old', 'blog/index.html': 'old' },
+      remote: { 'index.html': 'newer', 'blog/index.html': 'newer' },
+    });
+    await down();
+    await run('trash', 'restore', 'index.html');
+    expect(filesIn(local)).toEqual({ 'index.html': 'old', 'blog/index.html': 'newer' });
+    await run('trash', 'restore', join(local, 'blog'));
+    expect(filesIn(local)).toEqual({ 'index.html': 'old', 'blog/index.html': 'old' });
+  });
+
   test('nothing is written through a local link, and a loop on the server is left alone', async () => {
     const { home, local, remote, down, up } = syncPair(server, {
       local: {},
@@ -163,8 +196,11 @@ describe('on any server', () => {
     expect([filesIn(join(home, 'elsewhere')), filesIn(local)]).toEqual([{}, { 'real/y': 'y' }]);
     rmSync(join(remote, 'real/loop'));
     symlinkSync('real', join(remote, 'latest'));
+    const outside = syncPair(server, { remote: { z: 'outside' } }).remote;
+    symlinkSync(outside, join(remote, 'away'));
     await up('--delete', '--force');
     expect(filesIn(remote)).toMatchObject({ 'real/y': 'y' });
+    expect(filesIn(outside)).toEqual({ z: 'outside' });
   });
 
   test('what a filter leaves out is neither copied nor deleted', async () => {
@@ -199,7 +235,7 @@ describe('on any server', () => {
   });
 
   test('deletes are refused when most files would go, or the source is empty or missing', async () => {
-    const { local, remote, up, both } = syncPair(server, { local: { a: '1', b: '2', c: '3' } });
+    const { local, remote, url, sync, up, both, trashed } = syncPair(server, { local: { a: '1', b: '2', c: '3' } });
     const refusal = (reason: RegExp) => ({
       status: 1,
       deleted: 0,
@@ -217,8 +253,10 @@ describe('on any server', () => {
     });
     expect(await both()).toMatchObject(refusal(/is missing/));
     expect(filesIn(remote)).toEqual({ a: '1', b: '2', c: '3' });
-    mkdirSync(local, { recursive: true });
+    expect((await sync(`${local}-typo`, url, '--delete', '--force')).status).toBe(2);
+    rmSync(local, { recursive: true });
     expect(await up('--delete', '--force')).toMatchObject({ ...CLEAN, deleted: 3 });
+    expect([existsSync(local), trashed()]).toEqual([false, ['1', '2', '3']]);
   });
 
   test('a file can become a folder and a folder a file', async () => {

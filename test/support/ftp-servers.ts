@@ -6,6 +6,7 @@ import { type AddressInfo, connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { makeCertificate } from './certificate.ts';
+import { requireNamespaces } from './namespaces.ts';
 import { scratch } from './scratch.ts';
 
 export interface FtpOptions {
@@ -39,6 +40,7 @@ export function startPyftpdlib(options: FtpOptions = {}) {
 
 /** Has LIST and MDTM but no MLSD or MFMT, takes any password and logs in at `/site`. `settings` are further lines of vsftpd.conf. */
 export function startVsftpd(options: FtpOptions & { settings?: Record<string, string | number> } = {}) {
+  requireNamespaces();
   return startServer(
     options,
     (given) => {
