@@ -162,5 +162,7 @@ function loginFailure(code: string, { host, user }: FtpServer, reply: Reply): Tr
     return new Trouble('no-connection', `${host} cannot take a login now: ${said}.`, { cause: { code: 'busy' } });
   }
   const advice = user ? 'Check the user and the password.' : 'Name a user, as in ftp://user@host/.';
-  return new Trouble(code, `${host} refused the login of "${user || 'anonymous'}": ${said}. ${advice}`);
+  // A server that holds back its no answers the commands behind the password first, which explains nothing.
+  const words = /USER and PASS/i.test(said) ? '' : `: ${said}`;
+  return new Trouble(code, `${host} refused the login of "${user || 'anonymous'}"${words}. ${advice}`);
 }

@@ -1,6 +1,5 @@
 import { rmSync } from 'node:fs';
 import { rm, rmdir } from 'node:fs/promises';
-import { Trouble } from '../../shared/trouble.ts';
 import { PLACES } from './brake.ts';
 import { keepBoth } from './conflict.ts';
 import { download } from './download.ts';
@@ -10,7 +9,7 @@ import type { Deletion, FolderStep, Plan } from './plan.ts';
 import type { Run } from './run.ts';
 import { checkLocal, checkRemote, keepCopy } from './safeguard.ts';
 import { isTemporaryOf } from './temporary-name.ts';
-import { isWithin, looseName, parentOf, type Side } from './tree.ts';
+import { foldersAbove, looseName, type Side } from './tree.ts';
 import { upload } from './upload.ts';
 
 interface Copy {
@@ -26,13 +25,14 @@ export async function applyPlan(run: Run, plan: Plan): Promise<void> {
   const { deletions } = plan;
   const { report, trees } = run;
   const doomed = new Set(deletions.map(({ side, pair }) => `${side} ${looseName(pair.path)}`));
-  const isBlocked = ({ path, to, isFolder }: Copy): boolean => {
+  /** The name that is a file on one side and a folder on the other. */
+  const clashOf = ({ path, to, isFolder }: Copy): string | undefined => {
     const name = run.nameOn(to, path);
-    return isFolder
-      ? isWithin(name, trees[to].files)
-      : isWithin(parentOf(name), trees[to].files) || trees[to].folders.has(name);
+    const { files, folders } = trees[to];
+    if ((isFolder ? files : folders).has(name)) return name;
+    return [...foldersAbove([name])].find((folder) => files.has(folder));
   };
-  const mustWait = (copy: Copy): boolean => isBlocked(copy) || doomed.has(`${copy.to} ${looseName(copy.path)}`);
+  const mustWait = (copy: Copy): boolean => Boolean(clashOf(copy)) || doomed.has(`${copy.to} ${looseName(copy.path)}`);
   // The largest first, so that no connection is left to finish one alone.
   const copies = copiesOf(run, plan).sort((a, b) => b.size - a.size);
   const waiting = new Set(copies.filter(mustWait));
@@ -44,21 +44,17 @@ export async function applyPlan(run: Run, plan: Plan): Promise<void> {
     report.done++;
     report.working();
   };
-  await inParallel(
-    copies.filter((copy) => !waiting.has(copy)),
-    run.width,
-    ({ path, make }) => step(path, make),
-  );
+  const copyAll = (some: Copy[]): Promise<void> => inParallel(some, run.width, ({ path, make }) => step(path, make));
+  await copyAll(copies.filter((copy) => !waiting.has(copy)));
   await inParallel(deletions, run.width, (deletion) => step(deletion.pair.path, () => remove(run, deletion)));
   await clearLeftovers(run);
   await removeFolders(run, plan.oldFolders);
-  await inParallel([...waiting], run.width, (copy) =>
-    step(copy.path, async () => {
-      if (!isBlocked(copy)) return copy.make();
-      const advice = 'Rename or remove one of them.';
-      throw new Trouble('in-the-way', `A file on one side has the name of a folder on the other. ${advice}`);
-    }),
-  );
+  const clashes = new Set([...waiting].flatMap((copy) => clashOf(copy) ?? []));
+  const reason = 'It is a file on one side and a folder on the other. Rename or remove one of them.';
+  for (const item of clashes) report.fail({ item, code: 'in-the-way', reason });
+  const freed = [...waiting].filter((copy) => !clashOf(copy));
+  report.done += waiting.size - freed.length;
+  await copyAll(freed);
 }
 
 function copiesOf(run: Run, { files, newFolders }: Plan): Copy[] {

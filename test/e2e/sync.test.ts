@@ -263,8 +263,8 @@ describe('on any server', () => {
     const { local, remote, up } = syncPair(server, { local: { ...SITE, x: '1', 'y/z': '2' } });
     await up();
     for (const name of 'xy') rmSync(join(local, name), { recursive: true });
-    writeFiles(local, { 'x/z': '3', y: '4' });
-    expect(Object.values(codesOf((await up()).failed))).toEqual(['in-the-way', 'in-the-way']);
+    writeFiles(local, { 'x/z': '3', 'x/w/v': '5', y: '4' });
+    expect(codesOf((await up()).failed)).toEqual({ x: 'in-the-way', y: 'in-the-way' });
     expect(await up('--delete')).toMatchObject(CLEAN);
     expect(filesIn(remote)).toEqual(filesIn(local));
   });
