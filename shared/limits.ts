@@ -3,6 +3,8 @@ export const LIMITS = {
   /** After decompression. */
   pageBytes: 32 * 1024 * 1024,
   nesting: 5000,
+  /** For one CSS selector on one page. */
+  selectorMs: 2000,
   redirects: 20,
   /** How long a server may stay silent. */
   silenceMs: 30_000,

@@ -1,27 +1,37 @@
 import { type Options, selectAll } from 'css-select';
+import { LIMITS } from '../limits.ts';
 import { messageOf, Trouble } from '../trouble.ts';
 import { attributeOf, childrenOf, isElement, type PageElement, type PageNode, textOf } from './tree.ts';
 
 const parentOf = (node: PageNode): PageNode | null => ('parentNode' in node ? node.parentNode : null);
 
-const adapter: Options<PageNode, PageElement>['adapter'] = {
-  isTag: isElement,
-  getAttributeValue: attributeOf,
-  hasAttrib: (element, name) => attributeOf(element, name) !== undefined,
-  getChildren: childrenOf,
-  getName: (element) => element.tagName.toLowerCase(),
-  getParent: parentOf,
-  getSiblings: (node) => childrenOf(parentOf(node) ?? node),
-  getText: textOf,
-  // Only asked of a list of roots, and there is always one.
-  removeSubsets: (nodes) => nodes,
-};
+/** Every step of a match looks at a node, so this is where a selector that would run for ever is stopped. */
+function adapter(selector: string): Options<PageNode, PageElement>['adapter'] {
+  const deadline = performance.now() + LIMITS.selectorMs;
+  let steps = 0;
+  return {
+    isTag(node): node is PageElement {
+      if (++steps % 4096 !== 0 || performance.now() < deadline) return isElement(node);
+      throw new Trouble('bad-selector', `The selector "${selector}" takes too long on this page. Make it simpler.`);
+    },
+    getAttributeValue: attributeOf,
+    hasAttrib: (element, name) => attributeOf(element, name) !== undefined,
+    getChildren: childrenOf,
+    getName: (element) => element.tagName.toLowerCase(),
+    getParent: parentOf,
+    getSiblings: (node) => childrenOf(parentOf(node) ?? node),
+    getText: textOf,
+    // Only asked of a list of roots, and there is always one.
+    removeSubsets: (nodes) => nodes,
+  };
+}
 
 /** Like the DOM's querySelectorAll. */
 export function select(root: PageNode, selector: string): PageElement[] {
   try {
-    return selectAll<PageNode, PageElement>(selector, root, { adapter });
+    return selectAll<PageNode, PageElement>(selector, root, { adapter: adapter(selector) });
   } catch (cause) {
+    if (cause instanceof Trouble) throw cause;
     throw new Trouble('bad-selector', `"${selector}" is not a valid CSS selector: ${messageOf(cause)}`, { cause });
   }
 }

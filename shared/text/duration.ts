@@ -17,7 +17,8 @@ const UNITS = [
 /** Reads `30m`, `1.5 hours` or `1h30m` as milliseconds. */
 export function parseDuration(text: string): number {
   let total = 0;
-  const rest = text.toLowerCase().replace(/(\d+(?:\.\d+)?)\s*([a-z]+)/g, (part, amount: string, name: string) => {
+  const plain = text.toLowerCase().replace(/(?<=\d),(?=\d{3}(?!\d))/g, '');
+  const rest = plain.replace(/(\d+(?:\.\d+)?)\s*([a-z]+)/g, (part, amount: string, name: string) => {
     const unit = UNITS.find(([, , spelling]) => spelling.test(name));
     total += Number(amount) * (unit?.[1] ?? 0);
     return unit ? '' : part;

@@ -44,6 +44,11 @@ describe('regions', () => {
     expect(() => compare('<p>x', '<p>x', { only: ['main'] })).toThrow('no region');
   });
 
+  test('a selector that would run for ever is stopped and named', () => {
+    const only = [`p ${'div '.repeat(12)}`];
+    expect(() => compare('<p>x', '<div>'.repeat(300), { only })).toThrow('takes too long');
+  });
+
   const calendar = (attributes: string, text = '12') => `<table id=c><tr><td>11<td ${attributes}>${text}</table>`;
   test.each([
     ['class="day full"', 'class="day available"', true],
