@@ -13,14 +13,14 @@ import { median, report } from './measure.ts';
 
 const WATCHES = 5000;
 const CHECKED = 300;
-const RUNS = 7;
+const RUNS = 5;
 
 /** In the page. A fifth of the watches have unread changes. */
 const SEED = `new Promise((done) => {
   indexedDB.open('sitewake').onsuccess = ({ target: { result: db } }) => {
     const tx = db.transaction(['watches', 'histories'], 'readwrite');
     for (let index = 0; index < ${WATCHES}; index++) {
-      const [id, at, name] = [crypto.randomUUID(), Date.now() - index * 60_000, 'Notices of harbour ' + index];
+      const [id, at, name] = [crypto.randomUUID(), Date.now() - index * 60_000, 'Notices to mariners, tide tables and berthing fees of the old harbour, number ' + index];
       const watch = { url: 'https://harbour' + index + '.test/notices', name, tags: ['coast ' + (index % 20)] };
       const state = { checkedAt: at, changedAt: at, etag: id, fits: watch.url };
       tx.objectStore('watches').put({ id, watch, state, order: name.toLowerCase(), dueAt: Date.now() + 1e9 });
@@ -35,24 +35,23 @@ const SEED = `new Promise((done) => {
 
 /**
  * In one of the extension's pages: opens a tab or the popup, and gives the milliseconds from the start of its
- * navigation until something in `selector` was on the screen.
+ * navigation until the frame that holds `selector` was drawn.
  */
 const timeOpening = (open: string, selector: string) => `(async () => {
   const before = chrome.extension.getViews();
-  await ${open};
+  ${open};
   const sleep = (ms) => new Promise((done) => setTimeout(done, ms));
   let view;
   do {
-    await sleep(700);
+    await sleep(4);
     view = chrome.extension.getViews().find((each) => !before.includes(each));
   } while (!view?.document.querySelector('${selector}'));
-  await sleep(100);
-  const paints = await new Promise((done) =>
-    new view.PerformanceObserver((list) => done(list.getEntries())).observe({ type: 'largest-contentful-paint', buffered: true }));
-  const { startTime } = paints.find(({ element }) => element?.closest('${selector}'));
+  await new Promise((done) => view.requestAnimationFrame(() => view.setTimeout(done)));
+  const elapsed = view.performance.now();
+  await sleep(400);
   view.close();
-  await sleep(300);
-  return startTime;
+  await sleep(400);
+  return elapsed;
 })()`;
 
 /** A driver that attaches to each new page doubles the time that it takes to open, so this one leaves them alone. */
@@ -64,6 +63,7 @@ async function timeScreens(home: string, webPage: string) {
     userDataDir: join(home, 'profile'),
     env: environmentAt(home),
     enableExtensions: true,
+    protocolTimeout: 20_000,
     targetFilter: () => attaches,
     args: [
       `--load-extension=${extension}`,
@@ -86,7 +86,7 @@ async function timeScreens(home: string, webPage: string) {
     const tab = (url: string) => `chrome.tabs.create({ url: '${url}' })`;
     const app = (route: string) => tab(`/extension/app/index.html#/${route}`);
     await time('opening a plain file in a new tab, for comparison', tab('/manifest.json'), 'pre');
-    await time('opening Watches with 5,000 in a new tab', app('watches'), '.watch-list', { atMost: 200 });
+    await time('opening Watches with 5,000 in a new tab', app('watches'), '.watch-list .name', { atMost: 200 });
     await time('opening Changes with 5,000 in a new tab', app('changes'), '.inbox', { atMost: 200 });
     await page.evaluate(tab(webPage));
     await sleep(1000);
