@@ -8,6 +8,7 @@ import { startNginx } from './nginx.ts';
 
 const PAGES = 1000;
 const ROUNDS = 3;
+const KINDS = { new: 'first run', same: 'unchanged', changed: 'a tenth changed' };
 
 /** `WATCHES=100000 npm run bench -- watch` measures only that many. */
 export default async function watch() {
@@ -48,10 +49,10 @@ export default async function watch() {
     };
   }
 
-  function theirs(folder: string) {
+  function theirs(folder: string, method: string) {
     const home = scratch({
       'urls.yaml': urls(PAGES, folder)
-        .map((url) => `url: ${url}\nfilter:\n  - html2text\n`)
+        .map((url) => `url: ${url}\nfilter:\n  - html2text: ${method}\n`)
         .join('---\n'),
     });
     for (const own of ['.config/urlwatch', '.cache/urlwatch']) mkdirSync(join(home, own), { recursive: true });
@@ -63,40 +64,42 @@ export default async function watch() {
     };
   }
 
-  /** The medians of an unchanged run and of one with a tenth changed. */
+  /** Gives our median time for each kind of run. */
   async function againstUrlwatch(folder = '') {
     const pages = `1,000 pages ${folder ? 'sent in full each time' : 'with ETags'}`;
-    const [sitewake, urlwatch] = [ours(PAGES, folder), theirs(folder)];
-    const first = (await sitewake('new', PAGES)).ms;
-    report(`${pages}, first run`, first, 'ms');
-    report('  times faster than urlwatch', (await urlwatch(0)).ms / first, '×');
+    const sitewake = ours(PAGES, folder);
+    const [library, stripping] = [theirs(folder, 'pyhtml2text'), theirs(folder, 're')];
     const times = {};
-    for (const [status, changed] of [
-      ['same', 0],
-      ['changed', PAGES / 10],
-    ] as const) {
-      const [own, peer] = [[], []];
-      for (let round = 0; round < ROUNDS; round++) {
+    for (const [status, kind] of Object.entries(KINDS)) {
+      const changed = status === 'changed' ? PAGES / 10 : 0;
+      const runs = [[], [], []];
+      for (let round = 0; round < (status === 'new' ? 1 : ROUNDS); round++) {
         if (changed) changeATenth();
-        own.push((await sitewake(status, changed || PAGES)).ms);
-        peer.push((await urlwatch(changed)).ms);
+        runs[0].push((await sitewake(status, changed || PAGES)).ms);
+        runs[1].push((await library(changed)).ms);
+        runs[2].push((await stripping(changed)).ms);
       }
-      times[status] = median(own);
-      report(`${pages}, ${changed ? 'a tenth changed' : 'unchanged'}`, median(own), 'ms');
-      report('  urlwatch', median(peer), 'ms');
-      report('  times faster than urlwatch', median(peer) / median(own), '×', { atLeast: 4 });
+      const [own, withLibrary, withStripping] = runs.map(median);
+      times[status] = own;
+      report(`${pages}, ${kind}`, own, 'ms');
+      report(
+        '  times faster than urlwatch with html2text',
+        withLibrary / own,
+        '×',
+        status === 'new' ? {} : { atLeast: 4 },
+      );
+      report('  times faster than urlwatch that only strips tags', withStripping / own, '×');
     }
     return times;
   }
 
   async function many(amount: number, thousand?: Record<string, number>) {
     const sitewake = ours(amount);
-    for (const status of ['new', 'same', 'changed']) {
+    for (const [status, kind] of Object.entries(KINDS)) {
       if (status === 'changed') changeATenth();
       const { ms, megabytes } = await sitewake(status, status === 'changed' ? amount / 10 : amount);
-      const kind = { new: 'first run', same: 'unchanged', changed: 'a tenth changed' }[status];
       report(`${amount.toLocaleString('en')} pages, ${kind}`, ms, 'ms');
-      if (thousand?.[status]) report('  times the time of 1,000', ms / thousand[status], '×', { atMost: 12 });
+      if (thousand && status !== 'new') report('  times the time of 1,000', ms / thousand[status], '×', { atMost: 12 });
       report('  peak memory', megabytes, 'MB', thousand ? { atMost: 300 } : {});
     }
   }
