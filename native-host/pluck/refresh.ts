@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import type { JobContext } from '../../shared/job/progress.ts';
 import { LIMITS } from '../../shared/limits.ts';
@@ -13,7 +14,7 @@ import { withLock } from '../files/lock.ts';
 import { explain } from '../files/system-error.ts';
 import { openHttpClient } from '../http/client.ts';
 import { hostMatcher } from '../regex/matcher.ts';
-import { readResult, writeResult } from './store.ts';
+import { openStore, type Store } from './store.ts';
 
 export interface RefreshOptions {
   readonly config: string;
@@ -44,12 +45,16 @@ export async function refresh(
   { signal, emit }: JobContext,
 ): Promise<Refreshed> {
   const { config, store, proxy, obey, debug } = options;
-  const log = (level: number, text: string): unknown => debug >= level && emit({ kind: 'log', level: 'warning', text });
+  function log(level: number, text: string): undefined {
+    if (debug >= level) emit({ kind: 'log', level: 'warning', text });
+  }
   const client = openHttpClient({ proxy, forgetCookies: true, wire: debug >= 3 ? (line) => log(3, line) : undefined });
   const anyScheme: Fetcher = async (request) =>
     isWebUrl(request.url) ? client.fetch(request) : (await import('./ftp-fetcher.ts')).ftpFetcher(request);
+  // One page is worked on in each turn of the event loop, so that no reply waits behind many.
+  const oneByOne = pLimit(1);
   const tools = {
-    fetcher: paced(anyScheme, { obey, signal }),
+    fetcher: paced(anyScheme, { obey, signal, giveWay: () => oneByOne(() => setImmediate()) }),
     match: hostMatcher,
     treeReaders: () => import('../../shared/pluck/tree-readers.ts'),
     now: Date.now,
@@ -59,17 +64,17 @@ export async function refresh(
   const results = new Map<string, Result>();
   let [done, failed] = [0, 0];
 
-  async function refreshOne({ target, login, line }: Stanza): Promise<void> {
+  async function refreshOne({ target, login, line }: Stanza, kept: Store): Promise<void> {
     const { name } = target;
     let problem: string | undefined;
     try {
-      const earlier = await reading(() => readResult(store, name));
+      const earlier = await reading(() => kept.read(name)).catch((error) => log(0, kept.stepAside(name, error)));
       const result = await checkTarget(target, earlier, { ...tools, login: loginFor(login, options.login) });
       results.set(name, result);
       const { failure, items, fields } = result;
       const where = /regex|selector|match/.test(failure?.code ?? '') ? ` (${config}, line ${line})` : '';
-      const kept = items.length > 0 ? ' Its last items stay.' : '';
-      problem = failure && `${name}${where}: ${failure.message}${kept}`;
+      const stay = items.length > 0 ? ' Its last items stay.' : '';
+      problem = failure && `${name}${where}: ${failure.message}${stay}`;
       if (!failure)
         log(
           1,
@@ -78,7 +83,7 @@ export async function refresh(
       for (const { values } of debug >= 2 && !failure ? items : []) {
         log(2, `  ${fields.map((field, index) => `${field}=${values[index]}`).join('  ')}`);
       }
-      await writing(() => writeResult(store, name, result));
+      await writing(() => kept.write(name, result));
     } catch (error) {
       problem = `${name}: ${signal.aborted ? 'stopped.' : explain(error)}`;
     }
@@ -87,9 +92,13 @@ export async function refresh(
     emit({ kind: 'progress', done: ++done, total: stanzas.length, bytes: 0, current: name });
   }
 
+  async function refreshAll(): Promise<void> {
+    const kept = await openStore(store);
+    await Promise.all(stanzas.map((stanza) => refreshOne(stanza, kept)));
+  }
+
   try {
-    const work = (): Promise<unknown> => Promise.all(stanzas.map(refreshOne));
-    await withLock(join(store, '.lock'), `The store ${store}`, work, { waitMs: LIMITS.silenceMs });
+    await withLock(join(store, '.lock'), `The store ${store}`, refreshAll, { waitMs: LIMITS.silenceMs });
   } finally {
     client.close();
   }

@@ -11,7 +11,7 @@ import { explain, ifMissing } from '../files/system-error.ts';
 import { writeWhole } from '../files/write.ts';
 import { CONFIG_FILE, TEMPLATE_FILE } from './places.ts';
 import type { Refreshed, RefreshOptions } from './refresh.ts';
-import { readResult } from './store.ts';
+import { openStore } from './store.ts';
 import { openTemplate, type Render } from './template-file.ts';
 
 export interface PluckOptions extends RefreshOptions {
@@ -39,7 +39,7 @@ export async function runPluck(names: readonly string[], options: PluckOptions):
   const reading = options.renders && !format ? readBytes(file) : undefined;
   const template = await (options.template ? reading : reading?.catch(ifMissing));
   const render: Render = template
-    ? openTemplate(template, file, targets)
+    ? openTemplate(template, file, targets, output)
     : async (all) => EXPORTS[format ?? 'html'].write(all, Date.now(), Date.now() - DAY);
 
   let { results, failed }: Refreshed = { results: new Map<string, Result>(), failed: 0 };
@@ -50,6 +50,7 @@ export async function runPluck(names: readonly string[], options: PluckOptions):
   }
   if (!options.renders) return failed;
 
+  const kept = await openStore(store);
   const all: Plucked[] = [];
   for (const stanza of stanzas) {
     const { target } = stanza;
@@ -57,7 +58,7 @@ export async function runPluck(names: readonly string[], options: PluckOptions):
       if (!due.includes(stanza)) warn(`${target.name}: ${explain(error)}`);
       failed++;
     };
-    all.push({ target, result: results.get(target.name) ?? (await readResult(store, target.name).catch(unreadable)) });
+    all.push({ target, result: results.get(target.name) ?? (await kept.read(target.name).catch(unreadable)) });
   }
   const page = await render(all);
   if (output) await writeWhole(output, page);

@@ -1,20 +1,41 @@
+import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Result, resultSchema } from '../../shared/pluck/result.ts';
 import { readStored, type StoredFormat, writeStored } from '../../shared/stored-format.ts';
+import { codeOf, messageOf } from '../../shared/trouble.ts';
 import { readUserFile } from '../files/read.ts';
 import { ifMissing } from '../files/system-error.ts';
 import { writeWhole } from '../files/write.ts';
 
 const FORMAT: StoredFormat<Result> = { name: 'sitewake-pluck', version: 1, schema: resultSchema };
 
-/** As in webpluck, a target's file has the target's name. */
-export async function readResult(store: string, name: string): Promise<Result | undefined> {
-  const file = join(store, name);
-  const text = await readUserFile(file).catch(ifMissing);
-  return text ? readStored(FORMAT, text, file) : undefined;
+/** For a target whose own name is taken, as it is in a folder that was webpluck's cache. */
+const ASIDE = '.sitewake';
+
+export interface Store {
+  read(name: string): Promise<Result | undefined>;
+  write(name: string, result: Result): Promise<void>;
+  /** Leaves alone a file that `read` did not know, and says where the target is kept instead. Other errors go on. */
+  stepAside(name: string, error: unknown): string;
 }
 
-/** Private, since the page may be behind a login. */
-export function writeResult(store: string, name: string, result: Result): Promise<void> {
-  return writeWhole(join(store, name), writeStored(FORMAT, result), { secret: true });
+/** As in webpluck, a target's file has the target's name. */
+export async function openStore(folder: string): Promise<Store> {
+  const keyOf = (name: string): string => name.normalize().toLowerCase();
+  const present = new Set((await readdir(folder).catch(ifMissing))?.map(keyOf));
+  const nameOf = (name: string): string => (present.has(keyOf(name + ASIDE)) ? name + ASIDE : name);
+  const fileOf = (name: string): string => join(folder, nameOf(name));
+  return {
+    async read(name): Promise<Result | undefined> {
+      const text = present.has(keyOf(nameOf(name))) && (await readUserFile(fileOf(name)).catch(ifMissing));
+      return text ? readStored(FORMAT, text, fileOf(name)) : undefined;
+    },
+    // Private, since the page may be behind a login.
+    write: (name, result) => writeWhole(fileOf(name), writeStored(FORMAT, result), { secret: true }),
+    stepAside(name, error): string {
+      if (codeOf(error) !== 'wrong-format' || nameOf(name) !== name) throw error;
+      present.add(keyOf(name + ASIDE));
+      return `${name}: ${messageOf(error)} It is left as it is, and the target starts afresh in ${fileOf(name)}.`;
+    },
+  };
 }

@@ -15,14 +15,14 @@ async function sanitize(markup: string, base: string): Promise<string> {
 }
 
 /** Throws at once for a faulty template. The output keeps the template's charset, since the rest must stay as it is. */
-export function openTemplate(bytes: Uint8Array, file: string, targets: readonly Target[]): Render {
+export function openTemplate(bytes: Uint8Array, file: string, targets: readonly Target[], output?: string): Render {
   const { text, encoding } = decodePage(bytes);
-  const template = parseTemplate(text, file, targets);
+  const template = parseTemplate(text, file, targets, output);
   return async (all) => {
     const results = new Map(all.map(({ target, result }) => [target.name, result]));
-    const output = await renderTemplate(template, { results, now: Date.now(), sanitize });
-    if (encoding.startsWith('UTF')) return bytes.subarray(0, 3).join() === '239,187,191' ? `\ufeff${output}` : output;
-    return inLegacyCharset(output, encoding.toLowerCase(), template.isMarkup);
+    const filled = await renderTemplate(template, { results, now: Date.now(), sanitize });
+    if (encoding.startsWith('UTF')) return bytes.subarray(0, 3).join() === '239,187,191' ? `\ufeff${filled}` : filled;
+    return inLegacyCharset(filled, encoding.toLowerCase(), template.isMarkup);
   };
 }
 

@@ -19,11 +19,15 @@ interface FieldPattern {
   readonly groupsOf: ReadonlyMap<string, readonly number[]>;
 }
 
-const compiled = new WeakMap<Recipe, FieldPattern>();
+const MOST_COMPILED = 1000;
+const compiled = new Map<string, FieldPattern>();
 
+/** Each is translated once, though a template asks at every tag and the targets of one site often share theirs. */
 export function compileRegex(recipe: Recipe): FieldPattern {
-  const known = compiled.get(recipe) ?? translate(recipe);
-  compiled.set(recipe, known);
+  const key = JSON.stringify([recipe.regex, recipe.fields]);
+  const known = compiled.get(key) ?? translate(recipe);
+  if (compiled.size >= MOST_COMPILED) compiled.clear();
+  compiled.set(key, known);
   return known;
 }
 

@@ -33,6 +33,9 @@ export async function checkTarget(target: Target, earlier: Result | undefined, c
 }
 
 async function retrieve(target: Target, earlier: Result | undefined, context: PluckContext): Promise<Result> {
+  // webpluck's files may name these, which is no reason to refuse their other targets.
+  const [retired] = /^(?:gopher|news|nntp):/.exec(target.url) ?? [];
+  if (retired) throw new Trouble('bad-url', `Sitewake reads web and FTP addresses, not ${retired} ones.`);
   if (target.regex) compileRegex(target);
   const fetched = await fetchPage(target, context, earlier ?? {}, context);
   const now = context.now();

@@ -122,7 +122,7 @@ function readStanza(entries: readonly Entry[], file: string): Stanza {
 
 /** A login in the address moves out of it, so that it reaches no message, export or plucked link. */
 function readAddress(written: string): { url: string; login: Partial<Login> } {
-  const url = (/^ftps?:/i.test(written) && URL.parse(written)) || parseWebUrl(written);
+  const url = (/^(?:ftps?|gopher|news|nntp):/i.test(written) && URL.parse(written)) || parseWebUrl(written);
   const [user, password] = [url.username, url.password].map((part) => (part ? decodeURIComponent(part) : undefined));
   return { url: withoutLogin(url.href), login: { user, password } };
 }

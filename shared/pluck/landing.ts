@@ -15,8 +15,10 @@ export interface Landing {
   escape(value: string, start: number, end: number): string;
 }
 
+/** Not just any word in angle brackets, since plain text has `<url>`. */
 const HTML_TAG =
-  /<\/[a-z][\w:-]*>|<(?:!doctype|\?xml|html|body|br|hr|li|p|d[dt]|t[dr])[\s/>]|<(?:a|img|font|input|option|meta)\s+[\w-]+=/i;
+  /<\/[a-z][\w:-]*>|<[a-z][\w-]*\s+[\w-]+=|<(?:!doctype|!--|\?xml|html|head|body|[bh]r|[biup]|em|strong|tt|h[1-6]|li|[dou]l|d[dt]|t[dhr]|table|div|span|pre|center|blockquote)[\s/>]/i;
+const MARKUP_FILE = /\.(?:[sx]?html?|xml|rss|atom|svg)$/i;
 const ADDRESS_ATTRIBUTE = /^(?:(?:xlink:)?href|src|(?:form)?action|data|poster|background)$/;
 
 const unitOf = (character: string): number => character.charCodeAt(0);
@@ -34,7 +36,11 @@ const PROPERTY = /\.\0/;
 const CSS_NAME = /\0[(:]|[.#-]\0/;
 
 export function isMarkup(text: string, file: string): boolean {
-  return /\.(?:[sx]?html?|xml|rss|atom|svg)$/i.test(file) || HTML_TAG.test(text);
+  return MARKUP_FILE.test(file) || HTML_TAG.test(text);
+}
+
+export function tellsKind(file: string): boolean {
+  return MARKUP_FILE.test(file) || /\.(?:json|[ct]sv)$/i.test(file);
 }
 
 /** Reads a template, without its pluck tags, as what its name or its content shows it to be. */

@@ -5,11 +5,18 @@ import { isWebUrl } from '../net/address.ts';
 import type { Fetcher } from '../net/fetcher.ts';
 import { Trouble } from '../trouble.ts';
 
-/**
- * Makes each request wait its turn at its host. The turn ends when the body has been read.
- * `obey` adds robots.txt and Retry-After, which otherwise do not hold for pages that the user named.
- */
-export function paced(fetcher: Fetcher, { obey = false, signal }: { obey?: boolean; signal?: AbortSignal }): Fetcher {
+interface PacedOptions {
+  /** Adds robots.txt and Retry-After, which otherwise do not hold for pages that the user named. */
+  readonly obey?: boolean;
+  readonly signal?: AbortSignal;
+  /** Awaited after each body, so that the next request goes out before the work on this page begins. */
+  giveWay?(): Promise<unknown>;
+}
+
+const nextTask = (): Promise<unknown> => new Promise((resolve) => setTimeout(resolve));
+
+/** Makes each request wait its turn at its host. The turn ends when the body has been read. */
+export function paced(fetcher: Fetcher, { obey = false, signal, giveWay = nextTask }: PacedOptions = {}): Fetcher {
   const pacing = new Pacing({ signal });
   const robotsOf = robotsCache(fetcher, signal);
   const originOf = (url: string): string => `${new URL(url).protocol}//${new URL(url).host}`;
@@ -31,8 +38,7 @@ export function paced(fetcher: Fetcher, { obey = false, signal }: { obey?: boole
         } finally {
           turn.end();
         }
-        // The next request goes out before the work on this page begins.
-        await new Promise((resolve) => setTimeout(resolve));
+        await giveWay();
       }
       const discard = (): void => {
         reply.discard();

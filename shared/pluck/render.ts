@@ -1,5 +1,6 @@
 import { HOUR } from '../text/duration.ts';
 import { terminalSafe } from '../text/escape.ts';
+import { localTime } from '../text/local-time.ts';
 import type { Landing } from './landing.ts';
 import { type Item, type Result, shownItems } from './result.ts';
 import { isAddressField, tracksWholePage } from './target.ts';
@@ -99,8 +100,7 @@ function cut(text: string, size = Infinity): string {
   return text.slice(0, end);
 }
 
-/** Local time, as `2027-01-31 08:05`. */
+/** To the minute. */
 export function formatTime(time?: number): string {
-  if (!time) return 'never';
-  return new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
+  return time ? localTime(time).slice(0, -3) : 'never';
 }

@@ -1,3 +1,4 @@
+import { LIMITS } from '../limits.ts';
 import { select } from '../page/select.ts';
 import {
   attributeOf,
@@ -8,10 +9,14 @@ import {
   type PageNode,
 } from '../page/tree.ts';
 import { MOST_MATCHES, tooManyMatches } from '../regex/matcher.ts';
+import { Trouble } from '../trouble.ts';
 import type { Captures } from './captures.ts';
 import { isAddressField, PLAIN_PARTS, type Recipe } from './target.ts';
 
 const ATTRIBUTE = /([^\s"'<>/=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?/dg;
+
+/** Added to a selector's time for each item, so that a long list is not taken for a runaway. */
+const ITEM_MS = 0.5;
 
 const places = new WeakMap<PageElement, { readonly siblings: readonly PageElement[]; readonly index: number }>();
 
@@ -87,8 +92,12 @@ export function captureBySelector({ selector = '', parts }: Recipe, source: stri
   const finders = wanted.map(({ name, from }) => partFinder(name, from, source, tree));
   const items = select(tree, selector);
   if (items.length > MOST_MATCHES) throw tooManyMatches();
-  return {
-    fields: wanted.map(({ name }) => name),
-    rows: items.map((item) => [item.start, item.end, ...finders.flatMap((find) => find(item))]),
-  };
+  const deadline = performance.now() + LIMITS.selectorMs;
+  const rows = items.map((item, index) => {
+    if (performance.now() > deadline + index * ITEM_MS) {
+      throw new Trouble('bad-selector', "The fields' selectors take too long on this page. Make them simpler.");
+    }
+    return [item.start, item.end, ...finders.flatMap((find) => find(item))];
+  });
+  return { fields: wanted.map(({ name }) => name), rows };
 }

@@ -10,7 +10,7 @@ export const targetSchema = v.object({
   name: v.pipe(v.string(), v.regex(TARGET_NAME)),
   /** The heading on the Daily page. */
   title: v.optional(v.string()),
-  url: v.pipe(v.string(), v.url(), v.regex(/^(?:https?|ftps?):/i)),
+  url: v.pipe(v.string(), v.url(), v.regex(/^(?:https?|ftps?|gopher|news|nntp):/i)),
   /** In Perl's syntax. */
   regex: v.optional(v.string()),
   /** Names for the regex's groups, in their order. */

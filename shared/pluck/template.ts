@@ -1,7 +1,7 @@
 import { closest } from 'fastest-levenshtein';
 import { knownKey, troubleAt } from '../text/user-file.ts';
 import { compileRegex } from './captures.ts';
-import { isMarkup, type Landing, landingsOf } from './landing.ts';
+import { isMarkup, type Landing, landingsOf, tellsKind } from './landing.ts';
 import { PLAIN_PARTS, type Target } from './target.ts';
 
 const OPTIONS = ['name', 'limit', 'item', 'size', 'if_changed', 'raw'] as const;
@@ -41,11 +41,14 @@ export function fieldsOf(target: Target): string[] | undefined {
 }
 
 export function findTarget(targets: readonly Target[], name: string): Target | undefined {
-  return targets.find((target) => target.name.toLowerCase() === name.toLowerCase());
+  return (
+    targets.find((target) => target.name === name) ??
+    targets.find((target) => target.name.toLowerCase() === name.toLowerCase())
+  );
 }
 
-/** `file` names the template in messages, and its suffix helps to tell how values are escaped. */
-export function parseTemplate(source: string, file: string, targets: readonly Target[]): Template {
+/** `file` names the template in messages. Its suffix, or that of the `output`, helps to tell how values are escaped. */
+export function parseTemplate(source: string, file: string, targets: readonly Target[], output = ''): Template {
   const blocks: Block[] = [];
   let text = '';
   let done = 0;
@@ -67,7 +70,8 @@ export function parseTemplate(source: string, file: string, targets: readonly Ta
   }
   if (openedOn) throw troubleAt(file, openedOn, 'this <pluck> is not closed. Add </pluck>.');
   text += source.slice(done);
-  return { text, blocks, landings: landingsOf(text, file), isMarkup: isMarkup(text, file) };
+  const named = tellsKind(output) ? output : file;
+  return { text, blocks, landings: landingsOf(text, named), isMarkup: isMarkup(text, named) };
 }
 
 function readBlock(written: string, start: number, targets: readonly Target[], file: string, line: number): Block {

@@ -8,6 +8,9 @@ export const INLINE =
   /^(?:a|abbr|acronym|b|bd[io]|big|cite|code|data|del|dfn|em|font|i|ins|kbd|mark|nobr|q|s|samp|small|span|strike|strong|su[bp]|time|tt|u|var|wbr)$/i;
 const UNREAD = /^(?:script|style|svg|template)$/i;
 
+/** A `<` that starts no tag, as in `a<b` or `<desk@example.org>`. */
+const STRAY = /<(?=[a-z])(?![\w:-]+(?:>|(?!\/\/)[\s/][^<>=]*[>=]))/gi;
+
 /** One line, without what could steer a terminal or turn the text around. */
 export function tidy(text: string): string {
   return text
@@ -21,8 +24,10 @@ export function withoutCdata(markup: string): string {
 }
 
 /** Drops tags and decodes entities. A capture may begin or end anywhere, so it is read as tokens, not as a tree. */
-export function plainText(markup: string): string {
-  if (!/[<&]/.test(markup)) return tidy(markup);
+export function plainText(captured: string): string {
+  if (!/[<&]/.test(captured)) return tidy(captured);
+  const markup = captured.replace(STRAY, '&lt;');
+  let opened = '';
   let text = '';
   let unread = '';
   const add = (more: string): void => {
@@ -31,6 +36,7 @@ export function plainText(markup: string): string {
   const onTag = (opens: boolean) => (start: number, end: number) => {
     const name = markup.slice(start, end).toLowerCase();
     if (!INLINE.test(name)) add(' ');
+    opened = unread ? '' : name;
     if (opens && !unread && UNREAD.test(name)) unread = name;
     else if (!opens && unread === name) unread = '';
   };
@@ -40,6 +46,9 @@ export function plainText(markup: string): string {
       ...IGNORE_TOKENS,
       onopentagname: onTag(true),
       onclosetag: onTag(false),
+      onselfclosingtag(): void {
+        if (opened === 'svg') unread = '';
+      },
       ontext: (start, end) => add(markup.slice(start, end)),
       ontextentity: (code) => add(String.fromCodePoint(code)),
     },
@@ -51,7 +60,8 @@ export function plainText(markup: string): string {
 
 /** Absolute, or empty when it is not a web, FTP or mail address. */
 export function safeAddress(markup: string, base: string): string {
-  const written = decodeHTMLAttribute(markup).trim();
+  // JSON and scripts write `\/`, which as two slashes would name another host.
+  const written = decodeHTMLAttribute(markup).replaceAll('\\/', '/').trim();
   const url = written ? URL.parse(written, base) : null;
   return url && /^(?:https?|ftps?|mailto):$/.test(url.protocol) ? url.href : '';
 }

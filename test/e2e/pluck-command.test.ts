@@ -98,8 +98,9 @@ test('a failing target keeps its last items and says why, and the others go on',
   };
   const names = Object.keys(failures);
   const web = await site({ '*': headlines('One') });
+  const odd = [stanza('perl', web.url(), 'regex a\\Kb'), stanza('hole', web.url().replace('http', 'gopher'))];
   const { pluck } = desk({
-    c: `${names.map((name) => stanza(name, web.url(`/${name}`))).join('')}${stanza('perl', web.url(), 'regex a\\Kb')}`,
+    c: `${names.map((name) => stanza(name, web.url(`/${name}`))).join('')}${odd.join('')}`,
     t: names.map((name) => `<pluck name=${name}>title </pluck>`).join(''),
   });
   await pluck();
@@ -108,6 +109,7 @@ test('a failing target keeps its last items and says why, and the others go on',
   expect([status, stdout]).toEqual([1, 'One One One One One Two ']);
   for (const name of names.slice(0, -1)) expect(stderr).toMatch(new RegExp(`^${name}.*${failures[name][1]}`, 'm'));
   expect(stderr).toMatch(/^perl .*\\K \(match reset\)/m);
+  expect(stderr).toMatch(/^hole: .*not gopher: ones/m);
 });
 
 test('--good obeys robots.txt, also after a redirect, and --bad does not ask', async () => {
@@ -168,13 +170,16 @@ test("an ftp:// target works with its own login or the command line's", async ()
 test('a hostile page stays text in every output, and raw keeps only harmless markup', async () => {
   const title = '=cmd() <b onclick=a()>&lt;i&gt;</b><script>b()</script><a href=x>\x1b[2J</a>';
   const web = await site({ '/': `<base href="/base/"><h2>${title}</h2><a href="javascript:c()">` });
-  const { pluck } = desk({
+  const { pluck, home } = desk({
     c: stanza('n', web.url()),
+    bare: '<pluck name=n>title</pluck>',
     h: '<pluck name=n><a href="url">title</a></pluck>|<pluck name=n raw=title>title</pluck>',
   });
   const [plain, raw] = (await pluck('-t', 'h')).stdout.split('|');
   expect(plain).toBe('<a href="">=cmd() &lt;i&gt; [2J</a>');
   expect(raw).toMatch(/^=cmd\(\) <b>&lt;i&gt;<\/b><a href="http:[^"]+\/base\/x"[^>]*>\ufffd\[2J<\/a>$/);
+  await pluck('-2', '-t', 'bare', '-o', 'out.html');
+  expect(readFileSync(join(home, 'out.html'), 'utf8')).toBe('=cmd() &lt;i&gt; [2J');
   expect((await pluck('-2')).stdout).toContain('<li>=cmd() &lt;i&gt; [2J</li>');
   expect((await pluck('-2', '-f', 'csv')).stdout).toContain("\r\nn,'=cmd() <i> [2J,,");
   expect(parseFeed((await pluck('-2', '-f', 'atom')).stdout).feed.entries).toMatchObject([
@@ -199,10 +204,12 @@ test('a stored result of version 1 opens, and a newer or foreign file is left al
   const { pluck, home } = desk({
     ...files,
     c: ['old', 'newer', 'foreign'].map((name) => stanza(name, web.url())).join(''),
-    t: '<pluck name=old>title</pluck>',
+    t: '<pluck name=old>title</pluck>, <pluck name=foreign>title</pluck>',
   });
   const { status, stdout, stderr } = await pluck('newer', 'foreign');
-  expect([status, stdout]).toEqual([1, 'Night ferry returns']);
+  expect([status, stdout]).toEqual([1, 'Night ferry returns, One']);
+  expect(stderr).toContain(`starts afresh in ${join('s', 'foreign.sitewake')}`);
+  expect((await pluck('-2')).stdout).toBe(stdout);
   expect(stderr).toContain('written by a newer Sitewake');
   for (const [name, text] of Object.entries(files)) expect(readFileSync(join(home, name), 'utf8')).toBe(text);
 });

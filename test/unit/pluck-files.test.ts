@@ -1,11 +1,12 @@
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { select } from '../../shared/page/select.ts';
 import { attributeOf, parsePage, textOf } from '../../shared/page/tree.ts';
 import { resultOf } from '../../shared/pluck/check.ts';
 import { parseConfig, writeStanza } from '../../shared/pluck/config.ts';
 import { renderTemplate } from '../../shared/pluck/render.ts';
 import { shownItems } from '../../shared/pluck/result.ts';
+import { captureBySelector } from '../../shared/pluck/selector.ts';
 import { parseTemplate } from '../../shared/pluck/template.ts';
 import { plainText, safeAddress } from '../../shared/pluck/values.ts';
 import { csvCell } from '../../shared/text/csv.ts';
@@ -46,7 +47,7 @@ describe('a configuration', () => {
     ['name ../a\nurl http://a.test', 'cannot name a target'],
     ['name a\nurl http://a.test\nurl http://b.test', 'Is a name line missing?'],
     ['name a\nurl http://a.test\nname A\nurl http://a.test', 'line 3: the name "A" is already used on line 1'],
-    ['name a\nurl gopher://a.test/', 'line 2: "gopher://a.test/" is not a web address'],
+    ['name a\nurl htp://a.test/', 'line 2: "htp://a.test/" is not a web address'],
     ['name a\nurl http://a.test\nregex (x)(y)\nfields title url', 'line 4: "title url" cannot name a field'],
   ])('%j is refused with its cause', (text, message) => expect(() => read(text)).toThrow(message));
 
@@ -118,6 +119,7 @@ describe('a template', () => {
 
   test.each([
     ['t.txt', '<pluck name=n>title <url></pluck>', '=é & "b" {c} <http://a.test/>'],
+    ['t', '<pluck name=n><b>title</pluck>', '<b>=é &amp; &quot;b&quot; {c}'],
     ['t.csv', '<pluck name=n>title,"title"</pluck>', `"'=é & ""b"" {c}","'=é & ""b"" {c}"`],
     ['t.json', '["<pluck name=n>title</pluck>"]', '["=é & \\"b\\" {c}"]'],
     ['t.rtf', '{\\rtf1 <pluck name=n>\\title title</pluck>}', '{\\rtf1 \\title =\\u233? & "b" \\{c\\}}'],
@@ -164,16 +166,28 @@ describe('a template', () => {
 test.each([
   ['R&amp;D <em>is</em>n&#39;t\n &lt;b&gt;', "R&D isn't <b>"],
   ['a<br>b<script>c</script><!-- d --><a title=">">e</a><img src="f', 'a b e'],
+  ['<desk@a.test> <http://a.test/?b=c> a<b and c<d', '<desk@a.test> <http://a.test/?b=c> a<b and c<d'],
+  ['a<svg/>b<svg><path/>c</svg><img/src=d>e', 'a b e'],
   ['1 < 2 &#27;[2J\u202e', '1 < 2 [2J'],
 ])('the value %j is the text %j', (markup, text) => expect(plainText(markup)).toBe(text));
 
 test.each([
   ['../a?b=1&amp;c=2&copy=3', 'http://a.test/a?b=1&c=2&copy=3'],
+  ['\\/d\\/e', 'http://a.test/d/e'],
   ['mailto:desk@a.test', 'mailto:desk@a.test'],
   [' java&#9;script:a()', ''],
   ['data:text/html,a', ''],
   ['', ''],
 ])('the address %j becomes %j', (written, url) => expect(safeAddress(written, 'http://a.test/b/c')).toBe(url));
+
+test('fields that are slow in every item are stopped', () => {
+  let now = 0;
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => (now += 100));
+  onTestFinished(() => clock.mockRestore());
+  const source = '<p><b><i>a</i></b></p>'.repeat(100);
+  const recipe = { selector: 'p', parts: [{ name: 'title', from: 'b i' }] };
+  expect(() => captureBySelector(recipe, source, parsePage(source))).toThrow("The fields' selectors take too long");
+});
 
 test('keywords match whole words in any case, or beginnings with a star', () => {
   const items = ['Art fair', 'Party', 'Shipyard art', 'C++ ships', '東京の港'].map((title) => ({

@@ -14,7 +14,7 @@ const PASSING = ['unreachable', 'timeout', 'cut-off'];
 const NO_ROOM = { code: 'storage-full', message: "The browser's storage is full, so the new items could not be kept." };
 
 const running = new Map<string, { readonly done: Promise<void>; readonly stop: AbortController }>();
-const fetchers = { plain: paced(fetcherFor(false), {}), rendered: fetcherFor(true) };
+const fetchers = { plain: paced(fetcherFor(false)), rendered: fetcherFor(true) };
 
 let telling: ReturnType<typeof setTimeout> | undefined;
 
