@@ -4,17 +4,25 @@ import { oneLine } from '../text/one-line.ts';
 import { linesOf, troubleAt } from '../text/user-file.ts';
 import { linkAddress, type SavedLink } from './saved-link.ts';
 
-const ADDRESS = /\b(?:(?:https?|ftps?):\/\/|mailto:)[^\s<>"“”]+/gi;
+const ADDRESS = /([(['‘`]?)\b((?:(?:https?|ftps?):\/\/|mailto:)[^\s<>"“”]+)/gi;
 const BARE_ADDRESS = /^(?:localhost|[\p{L}\p{N}_-]+(?:\.[\p{L}\p{N}_-]+)+)(?::\d+)?(?:[/?#]\S*)?$/iu;
 const LIST_MARK = /^(?:[-*•]|\d+[.)])\s+/;
+const MARKDOWN_LINK =
+  /(?<!\\)\[((?:\\.|[^\\[\]]|\[[^[\]]*\])*)\]\((?:<([^<>]+)>|((?:[^\s()]|\([^\s()]*\))+))(?: "[^"]*")?\)/g;
+const MARKDOWN_ESCAPE = /\\([!-/:-@[-`{-~])/g;
 const SEPARATORS = ' |,;:-–"“”<>';
+const CLOSERS: Readonly<Record<string, string>> = { '(': ')', '[': ']', "'": "'", '‘': '’', '`': '`' };
+
+interface Written {
+  readonly address: string;
+  readonly title: string;
+}
 
 /** One address a line, with a title before or after it if wanted. Lines that start with `#` are comments. */
 export function readUrlLines(text: string, source: string): SavedLink[] {
   return linesOf(text).flatMap((line) => {
     if (line.text === '' || line.text.startsWith('#')) return [];
-    const { addresses, title } = splitLine(line.text.replace(LIST_MARK, ''));
-    return addresses.map((address) => {
+    return splitLine(line.text.replace(LIST_MARK, '')).map(({ address, title }) => {
       const url = addressOf(address);
       if (url) return { url, title, note: '', folder: '' };
       const advice = 'Write one a line, like https://example.org/page, and start other lines with #.';
@@ -23,15 +31,37 @@ export function readUrlLines(text: string, source: string): SavedLink[] {
   });
 }
 
-function splitLine(line: string): { addresses: string[]; title: string } {
-  const [, label, target] = /^\[(.*)\]\(<?([^\s<>\]]+)>?\)$/.exec(line) ?? [];
-  if (target) return { addresses: [target], title: oneLine(label ?? '') };
-  const found = line.match(ADDRESS);
-  if (!found) return { addresses: [line], title: '' };
-  const words = [...oneLine(line.replace(ADDRESS, ' '))];
+function splitLine(line: string): Written[] {
+  const marked: Written[] = [];
+  const plain: string[] = [];
+  const rest = line
+    .replace(MARKDOWN_LINK, (_whole, label: string, bracketed: string | undefined, bare: string) => {
+      marked.push({ address: bracketed ?? bare, title: oneLine(label.replace(MARKDOWN_ESCAPE, '$1')) });
+      return ' ';
+    })
+    .replace(ADDRESS, (_whole, opener: string, written: string) => {
+      plain.push(withoutCloser(written.replace(/[,;]$/, ''), CLOSERS[opener] ?? ')'));
+      return ' ';
+    });
+  const title = titleIn(rest);
+  if (marked.length + plain.length > 0) return [...marked, ...plain.map((address) => ({ address, title }))];
+  // Columns copied from a spreadsheet.
+  const [address = '', ...columns] = line.split('\t');
+  return [{ address: address.trim(), title: titleIn(columns.join(' ')) }];
+}
+
+/** A bracket or a quote that was opened before the address is no part of it. */
+function withoutCloser(address: string, closer: string): string {
+  const [, inner] = /^(.*)[)\]'’`][.!?:]?$/.exec(address) ?? [];
+  if (inner === undefined || address[inner.length] !== closer) return address;
+  return closer === ')' && inner.split('(').length > inner.split(')').length ? address : inner;
+}
+
+function titleIn(text: string): string {
+  if (/^[\s[\],"]*$/.test(text)) return '';
+  const words = [...oneLine(text)];
   const isWord = (character: string): boolean => !SEPARATORS.includes(character);
-  const title = words.slice(words.findIndex(isWord), words.findLastIndex(isWord) + 1).join('');
-  return { addresses: found.map((address) => address.replace(/[,;]$/, '')), title };
+  return words.slice(words.findIndex(isWord), words.findLastIndex(isWord) + 1).join('');
 }
 
 function addressOf(written: string): string | undefined {

@@ -90,6 +90,20 @@ test('Markdown keeps titles and notes as text', () => {
   );
 });
 
+test.each([
+  ['Tides (https://a.test/x)', 'https://a.test/x', 'Tides'],
+  ['https://a.test/Tide_(sea)', 'https://a.test/Tide_(sea)', ''],
+  ['Tides (https://a.test/Tide_(sea)).', 'https://a.test/Tide_(sea)', 'Tides'],
+  ["'https://a.test/x',", 'https://a.test/x', ''],
+  ["https://a.test/sailors'", "https://a.test/sailors'", ''],
+  ['["https://a.test/x"]', 'https://a.test/x', ''],
+  ['- [Tides](https://a.test/Tide_(sea)) - worth a look', 'https://a.test/Tide_(sea)', 'Tides'],
+  ['[Tides \\[2\\]](<https://a.test/x> "tip")', 'https://a.test/x', 'Tides [2]'],
+  ['a.test/x\tTides', 'https://a.test/x', 'Tides'],
+])('the marks around an address are no part of it: %s', (line, url, title) => {
+  expect(readStashFile(line, 'a.txt').members).toMatchObject([{ url, title }]);
+});
+
 test('past its limit a stash refuses more', () => {
   const finds = Array.from({ length: MOST_MEMBERS + 1 }, (_, index) => ({ url: `https://a.test/${index}` }));
   expect(() => withFinds([], finds)).toThrow('A stash holds 50,000 links at most.');
