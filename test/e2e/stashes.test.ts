@@ -1,5 +1,8 @@
+import { readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { launchChromium, seriousFaults } from '../support/chromium.ts';
+import { installHost } from '../support/host.ts';
 import { startSite } from '../support/site.ts';
 import { downloadOf, drag, middleOf, pick, upload } from '../support/stalker.ts';
 
@@ -8,7 +11,7 @@ const site = await startSite({
   '/tides': '<title>Tides</title>',
 });
 const at = (path: string) => site.url(path, 'harbour.test');
-const browser = await launchChromium();
+const browser = await launchChromium({ home: await installHost() });
 const app = await browser.openApp('stashes');
 afterAll(() => Promise.all([browser.close(), site.stop()]));
 
@@ -116,4 +119,27 @@ test('a whole stash is watched at once', async () => {
   await app.bringToFront();
   await fromMenu('More for this stash', 'Watch all')();
   await app.getByText('Now watching 5 pages.').waitFor();
+});
+
+test('all open tabs go into a stash, which is mirrored at once', async () => {
+  await browser.allow('127.0.0.1');
+  for (const tab of browser.context.pages()) if (tab.url().startsWith('http')) await tab.close();
+  for (const path of ['/', '/tides']) await browser.open(site.url(path));
+  await app.bringToFront();
+  await app.evaluate(`chrome.permissions.request({ origins: ['http://127.0.0.1/*'] })`);
+  // No test can answer the question about tabs. Those of a permitted site are seen without it.
+  await app.evaluate(
+    `chrome.runtime.sendMessage({ service: 'stash', method: 'addOpenTabs', params: { name: 'Tabs' } })`,
+  );
+  await app.getByRole('link', { name: /^Tabs/ }).click();
+  await lists('Harbour', 'Tides');
+  expect(await app.locator('.member-links').allInnerTexts()).toEqual(['Links to Tides']);
+
+  await fromMenu('More for this stash', 'Mirror all')();
+  await app.getByText('Mirroring 2 pages.').waitFor();
+  const saved = () =>
+    readdirSync(join(browser.home, 'Sitewake', 'Tabs'), { recursive: true, encoding: 'utf8' }).map((path) =>
+      basename(path),
+    );
+  await expect.poll(saved).toEqual(expect.arrayContaining(['index.html', 'tides.html']));
 });
