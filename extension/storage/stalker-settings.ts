@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { ignoreLines } from '../../shared/map/ignore.ts';
 import { setting } from './setting.ts';
 
 export const ignoreFile = setting('ignore-txt', v.object({ text: v.string(), on: v.boolean() }), {
@@ -6,3 +7,9 @@ export const ignoreFile = setting('ignore-txt', v.object({ text: v.string(), on:
   on: true,
 });
 export const shoutBanner = setting('shout-banner', v.boolean(), true);
+
+/** None while IGNORE.TXT is switched off. */
+export async function linesToIgnore(): Promise<string[]> {
+  const { on, text } = await ignoreFile.get();
+  return on ? ignoreLines(text) : [];
+}

@@ -3,7 +3,7 @@ import { count } from '../../shared/text/format.ts';
 import { say, warn } from '../cli/print.ts';
 import type { MapOutcome } from './run-map.ts';
 
-const HOLDERS_SHOWN = 5;
+const MOST_LISTED = 5;
 
 /** The pages that were asked for. Those of other sites appear only among the links. */
 export function mapAsJson(map: SiteMap): object {
@@ -16,8 +16,19 @@ export function mapAsJson(map: SiteMap): object {
     redirects: map.pages.flatMap((page) =>
       page.state === 'moved' ? { from: page.url, to: map.linksOf(page)[0] } : [],
     ),
-    skipped: map.pages.flatMap(({ url, state, problem }) => (state === 'unread' && problem ? { url, problem } : [])),
+    skipped: skippedIn(map),
   };
+}
+
+/** The addresses within reach of the crawl that it could not or would not read. */
+function skippedIn({ pages }: SiteMap): { url: string; problem: string }[] {
+  return pages.flatMap(({ url, state, problem }) => (state === 'unread' && problem ? { url, problem } : []));
+}
+
+function listed(lines: readonly string[]): string {
+  const rest = lines.length - MOST_LISTED;
+  const shown = rest > 0 ? [...lines.slice(0, MOST_LISTED), `and ${count(rest, 'more', 'more')}`] : lines;
+  return shown.map((line) => `\n  ${line}`).join('');
 }
 
 /** Under `json` it goes to stderr. True when all is well. */
@@ -31,10 +42,15 @@ export function printReport({ map, ignored, stopped }: MapOutcome, { json }: { j
   }
   const shouts = new Set(map.pages.flatMap(({ shout }) => shout ?? []));
   for (const shout of shouts) print(`Shout: ${shout}`);
+  const skipped = new Map<string, string[]>();
+  for (const { url, problem } of skippedIn(map)) {
+    if (!skipped.has(problem)) skipped.set(problem, []);
+    skipped.get(problem)?.push(url);
+  }
+  for (const [problem, urls] of skipped) print(problem + listed(urls));
   for (const { page, holders } of brokenLinks(map.pages)) {
-    print(`Broken: ${page.url}\n  ${page.problem}`);
-    for (const { url } of holders.slice(0, HOLDERS_SHOWN)) print(`  linked from ${url}`);
-    if (holders.length > HOLDERS_SHOWN) print(`  and from ${count(holders.length - HOLDERS_SHOWN, 'more page')}`);
+    const sources = holders.map(({ page, via }) => `linked from ${page.url}${via ? ` as ${via}` : ''}`);
+    print(`Broken: ${page.url}\n  ${page.problem}${listed(sources)}`);
   }
   const parts = [
     count(read, 'page'),

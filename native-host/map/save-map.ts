@@ -1,10 +1,26 @@
 import { existsSync } from 'node:fs';
-import { extname } from 'node:path';
+import { access, constants, stat } from 'node:fs/promises';
+import { dirname, extname, resolve } from 'node:path';
 import type { SiteMap } from '../../shared/map/site-map.ts';
+import { Trouble } from '../../shared/trouble.ts';
 import { warn } from '../cli/print.ts';
+import { explain } from '../files/system-error.ts';
 import { writeWhole } from '../files/write.ts';
 import { mapAsJson } from './report.ts';
 import type { MapOutcome } from './run-map.ts';
+
+/** Refuses before the crawl, whose result would otherwise be lost. */
+export async function checkWritable(path: string): Promise<void> {
+  let nearest = resolve(path);
+  while (!existsSync(nearest) && nearest !== dirname(nearest)) nearest = dirname(nearest);
+  const isFolder = (await stat(nearest)).isDirectory();
+  try {
+    if (isFolder === existsSync(path)) throw Object.assign(new Error(), { code: isFolder ? 'EISDIR' : 'ENOTDIR' });
+    await access(nearest, constants.W_OK);
+  } catch (cause) {
+    throw new Trouble('unwritable', `Cannot write ${explain(cause, path)}`, { cause });
+  }
+}
 
 /** A crawl that failed or was interrupted does not replace an earlier map. */
 export async function saveMap(path: string, { map, stopped }: MapOutcome): Promise<void> {

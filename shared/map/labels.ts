@@ -37,6 +37,7 @@ export function drawLabels(scene: Scene, chosen: readonly Spot[]): void {
   const isClose = scale >= (isSparse ? READING_SCALE / 2 : READING_SCALE);
   const ink = (fill: string): Ink => ({ fill, stroke: `${scene.background}e6`, width: 3.5 });
   const [bright, soft] = [ink('rgba(255,255,255,0.94)'), ink('rgba(255,255,255,0.7)')];
+  const discOf = (spot: Spot): Disc => ({ x: scene.x(spot), y: scene.y(spot), radius: scene.radius(spot) + 4 });
   const taken: { x: number; y: number; half: number }[] = [];
 
   /** Writes just outside `rim`, on the first side that is free of other labels and of `avoided`. */
@@ -71,10 +72,11 @@ export function drawLabels(scene: Scene, chosen: readonly Spot[]): void {
     radius: (radius - 0.6) * scale,
   }));
   const allowed = taken.length + (scene.width * scene.height) / PIXELS_A_LABEL;
-  for (const [rank, { heart }] of largest.entries()) {
+  for (const [rank, { heart, petals }] of largest.entries()) {
     const rim = discs[rank]?.radius ?? 0;
-
     if (isClose || rim > 150) write(bright, heart, 40, scene.radius(heart));
+    // A few petals show no rim, and a label out there would belong to nothing.
+    else if (isSparse && petals.length <= 5) write(bright, heart, 32, scene.radius(heart), petals.map(discOf));
     else if (rank === 0 || (rank < 8 && rim < 12)) write(bright, heart, 40, rim);
     else if (taken.length < allowed && rim > 7) write(rank < 8 ? bright : soft, heart, rank < 8 ? 44 : 32, rim, discs);
   }

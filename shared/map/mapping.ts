@@ -57,13 +57,10 @@ export async function mapFrom(start: string, options: MappingOptions): Promise<v
         return { status: event.status };
       case 'redirect':
         if (isWanted(event.to.url)) return { state: 'moved', links: [event.to.url] };
-        return { state: 'unread', problem: 'It redirects to an address that IGNORE.TXT rules out.' };
+        return { state: 'unread', problem: 'Not read: it redirects to an address that IGNORE.TXT rules out.' };
       case 'failed':
-        return {
-          state: NOT_BROKEN.has(event.code) ? 'unread' : 'broken',
-          status: event.status ?? 0,
-          problem: event.message,
-        };
+        if (NOT_BROKEN.has(event.code)) return { state: 'unread', problem: `Not read: ${event.message}` };
+        return { state: 'broken', status: event.status ?? 0, problem: event.message };
       case 'skipped':
         if (event.reason === 'scope' || event.reason === 'level' || !isWanted(event.visit.url)) return undefined;
         return { state: 'unread', problem: `Not read: ${SKIP_REASONS[event.reason]}.` };

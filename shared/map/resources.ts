@@ -1,6 +1,7 @@
 import { type Link, readLinks } from '../page/links.ts';
 import type { Snapshot } from '../page/snapshot.ts';
 import { linkAddress } from '../stash/saved-link.ts';
+import { ignoreTest } from './ignore.ts';
 
 /** An address is of the first kind that fits the way the page uses it, or else its ending. */
 const KINDS: readonly (readonly [name: string, uses: readonly Link['kind'][], endings?: string])[] = [
@@ -23,15 +24,27 @@ export interface ResourceGroup {
   readonly urls: readonly string[];
 }
 
-/** All that a page refers to, once each and by kind. */
-export function resourcesOf(snapshot: Snapshot): ResourceGroup[] {
+export interface Resources {
+  readonly groups: readonly ResourceGroup[];
+  /** How many addresses IGNORE.TXT left out. */
+  readonly ignored: number;
+}
+
+/** All that a page refers to, once each and by kind. `ignore` has the lines of IGNORE.TXT. */
+export function resourcesOf(snapshot: Snapshot, ignore: readonly string[] = []): Resources {
+  const ignores = ignoreTest(ignore);
+  const ignored = new Set<string>();
   const groups = KINDS.map(([kind]) => ({ kind, urls: new Set<string>() }));
   for (const link of readLinks(snapshot).links) {
     const url = linkAddress(link.url);
-    if (!url) continue;
+    if (url && ignores(url)) ignored.add(url);
+    if (!url || ignored.has(url)) continue;
     const byEnding =
       link.kind === 'page' || link.kind === 'file' ? endings.findIndex((ending) => ending?.test(url)) : -1;
     groups[byEnding >= 0 ? byEnding : KINDS.findIndex(([, uses]) => uses.includes(link.kind))]?.urls.add(url);
   }
-  return groups.flatMap(({ kind, urls }) => (urls.size > 0 ? { kind, urls: [...urls] } : []));
+  return {
+    groups: groups.flatMap(({ kind, urls }) => (urls.size > 0 ? { kind, urls: [...urls] } : [])),
+    ignored: ignored.size,
+  };
 }

@@ -65,20 +65,30 @@ export class SiteMap {
   }
 }
 
+/** A page that holds a broken link. */
+export interface Holder {
+  readonly page: MapPage;
+  /** The address to look for in the page, where that is a redirect to the broken one. */
+  readonly via?: string;
+}
+
 export interface BrokenLink {
   readonly page: MapPage;
-  /** The pages that link to it, directly or through redirects. */
-  readonly holders: readonly MapPage[];
+  readonly holders: readonly Holder[];
 }
 
 export function brokenLinks(pages: readonly MapPage[]): BrokenLink[] {
-  const holders = new Map<MapPage | undefined, Set<MapPage>>();
-  for (const page of pages) if (page.state === 'broken') holders.set(page, new Set());
-  if (holders.size === 0) return [];
+  const broken = new Map<number, { page: MapPage; holders: Holder[] }>();
+  for (const [place, page] of pages.entries()) if (page.state === 'broken') broken.set(place, { page, holders: [] });
+  if (broken.size === 0) return [];
   for (const page of pages) {
-    if (page.state !== 'moved') for (const link of page.links) holders.get(pages[destination(pages, link)])?.add(page);
+    if (page.state === 'moved') continue;
+    for (const link of page.links) {
+      const end = destination(pages, link);
+      broken.get(end)?.holders.push({ page, via: end === link ? undefined : pages[link]?.url });
+    }
   }
-  return [...holders].flatMap(([page, found]) => (page ? { page, holders: [...found] } : []));
+  return [...broken.values()];
 }
 
 const MOST_HOPS = 25;

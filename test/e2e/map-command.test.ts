@@ -1,8 +1,10 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { afterAll, expect, test } from 'vitest';
+import { LIMITS } from '../../shared/limits.ts';
 import { readIod } from '../../shared/map/map-file.ts';
-import { sitewake } from '../support/command.ts';
+import { SITEWAKE, sitewake, start } from '../support/command.ts';
 import { scratch } from '../support/scratch.ts';
 import { startSite } from '../support/site.ts';
 
@@ -44,7 +46,10 @@ test('it names broken links with the pages that hold them, and saves a map', asy
   const cwd = scratch();
   const { stdout } = await sitewake(['map', site.url('/'), '-o', 'harbour.iod'], { cwd });
   expect(stdout).toContain(`Broken: ${site.url('/wreck')}\n  The server answered 404`);
-  expect(stdout).toContain(`linked from ${site.url('/')}\n  linked from ${site.url('/tides/')}\n`);
+  expect(stdout).toContain(
+    `linked from ${site.url('/')} as ${site.url('/old')}\n  linked from ${site.url('/tides/')}\n`,
+  );
+  expect(stdout).toContain(`robots.txt asks crawlers to keep out.\n  ${site.url('/private/log')}\n`);
   expect(stdout).not.toContain('\u001b');
   expect(readIod(readFileSync(join(cwd, 'harbour.iod'), 'utf8'), 'harbour.iod')[0].title).toBe('Harbour');
 });
@@ -97,6 +102,36 @@ test('pages that loop, lie or nest without end do not stop the rest', async () =
     expect.stringMatching(/loop/),
   ]);
   expect(pages.at(-1).url).toBe(site.url('/tides/chart.pdf'));
+});
+
+test('a compression bomb is named as not read, and the rest is mapped', async () => {
+  const bomb = gzipSync(Buffer.alloc(LIMITS.pageBytes + 1, ' '), { level: 1 });
+  Object.assign(site.routes, {
+    '/mined': '<a href=/bomb>1</a><a href=/tides/chart.pdf>2</a>',
+    '/bomb': (_request, response) =>
+      response.writeHead(200, { 'content-type': 'text/html', 'content-encoding': 'gzip' }).end(bomb),
+  });
+  const { stdout } = await sitewake(['map', site.url('/mined')]);
+  expect(stdout).toContain(`unpacks to over 100 times its size.\n  ${site.url('/bomb')}\n`);
+  expect(stdout).toContain('2 pages, 2 links, none broken, 1 address not checked.');
+});
+
+test('a full disk leaves an earlier map as it was', async () => {
+  const cwd = scratch({ 'a.iod': 'earlier' });
+  const command = [process.execPath, SITEWAKE, 'map', site.url('/'), '-o', 'a.iod'];
+  const full = await start('sh', ['-c', 'ulimit -f 0; exec "$@"', 'sh', ...command], { cwd });
+  expect(full).toMatchObject({ status: 2, stderr: expect.stringContaining('Cannot write a.iod') });
+  expect([readdirSync(cwd), readFileSync(join(cwd, 'a.iod'), 'utf8')]).toEqual([['a.iod'], 'earlier']);
+});
+
+test.each([
+  ['maps', 'it is a folder'],
+  ['maps/a.iod/b.iod', 'part of the path is a file'],
+])('a file that cannot be written is refused before the crawl: %s', async (path, cause) => {
+  site.requests.length = 0;
+  const outcome = await sitewake(['map', site.url('/'), '-o', path], { cwd: scratch({ 'maps/a.iod': '' }) });
+  expect(outcome).toMatchObject({ status: 2, stderr: expect.stringContaining(cause) });
+  expect(site.requests).toEqual([]);
 });
 
 test('a wrong address exits 2', async () => {

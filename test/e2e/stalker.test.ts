@@ -7,7 +7,7 @@ const HOSTILE = '<img src=x onerror=alert(1)> & "co"';
 const other = await startSite({ '/': '<title>Open sea</title><a href=/isle>Isle</a>', '/isle': '<title>Isle</title>' });
 const site = await startSite({
   '/': `<title>Harbour</title><IOD4 SHOUT="Ahoy, <b>stalker</b>"><a href=/tides>Tides</a><a href=/wreck>Wreck</a><a href=/ads/1>Ad</a><a href="${other.url('/', 'sea.test')}">Sea</a>`,
-  '/tides': `<title>${HOSTILE.replace('<', '&lt;')}</title><h1>High water</h1><p>At noon.<script>hidden()</script><img src=/chart.png><a href=mailto:master@harbour.test>Mail</a><a href=/>Home</a>`,
+  '/tides': `<title>${HOSTILE.replace('<', '&lt;')}</title><h1>High water</h1><p>At noon.<script>hidden()</script><img src=/chart.png><img src=/ads/1><a href=mailto:master@harbour.test>Mail</a><a href=/>Home</a>`,
   '/slow': '<a href=/drip>On</a>',
   '/drip': (_request, response) => response.writeHead(200, { 'content-type': 'text/html' }).write('<p>'),
 });
@@ -89,7 +89,7 @@ describe('one sitting at the Stalker', () => {
     expect(await page.getByRole('cell').allInnerTexts()).toEqual([
       at('/wreck'),
       expect.stringContaining('404'),
-      'Harbour',
+      new URL(at('/')).host,
     ]);
     await page.keyboard.press('Escape');
   });
@@ -104,6 +104,8 @@ describe('one sitting at the Stalker', () => {
     expect(text).not.toContain('hidden');
 
     const mail = pane('Dismantle').getByRole('group', { name: 'Mail addresses' }).getByRole('button');
+    await shows('Dismantle', '1 skipped by IGNORE.TXT');
+    expect(await pane('Dismantle').getByRole('group', { name: 'Images' }).getByRole('button').count()).toBe(1);
     await mail.click();
     await shows('Dismantle', 'mailto:master@harbour.test');
     await shows('Stash', HOSTILE);

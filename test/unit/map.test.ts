@@ -34,7 +34,7 @@ const maps = fc
 
 test('a version 1 file opens, with its broken links and the pages that hold them', () => {
   const found = brokenLinks(readIod(fixture, 'a.iod'));
-  expect(found.map(({ page, holders }) => [page.url, holders.map(({ title }) => title)])).toEqual([
+  expect(found.map(({ page, holders }) => [page.url, holders.map(({ page }) => page.title)])).toEqual([
     ['https://harbour.example/wreck', ['Harbour', 'Tides']],
   ]);
 });
@@ -103,7 +103,7 @@ test('any part of an address, as a line, rules it out', () => {
 test("a page's resources are sorted by kind", () => {
   const html = `<link rel=stylesheet href=s.css><img src=a.png><a href=a.png></a><a href=b.JPG></a><a href="mailto:x@a.test"></a>
     <video src=v></video><a href=c.pdf?v=2></a><a href=d.zip></a><a href=next></a><a href="javascript:go()"></a><a href=//e.zip></a>`;
-  const groups = resourcesOf({ bytes: Buffer.from(html), contentType: 'text/html', url: 'https://a.test/' });
+  const { groups } = resourcesOf({ bytes: Buffer.from(html), contentType: 'text/html', url: 'https://a.test/' });
   expect(groups.map(({ kind, urls }) => `${kind}: ${urls.join(' ').replaceAll('https://a.test/', '')}`)).toEqual([
     'Images: a.png b.JPG',
     'Mail addresses: mailto:x@a.test',

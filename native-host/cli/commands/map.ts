@@ -3,7 +3,7 @@ import { parseWebUrl } from '../../../shared/net/address.ts';
 import { readIgnoreFiles } from '../../map/ignore-files.ts';
 import { mapAsJson, printReport } from '../../map/report.ts';
 import { type MapSettings, runMap } from '../../map/run-map.ts';
-import { saveMap } from '../../map/save-map.ts';
+import { checkWritable, saveMap } from '../../map/save-map.ts';
 import { positiveInteger } from '../option-values.ts';
 import { printJson } from '../print.ts';
 import { inTerminal } from '../terminal-job.ts';
@@ -31,6 +31,7 @@ export function define(command: Command): void {
     .option('--json', 'print the pages and their links as JSON')
     .action(async (url: string, options: Options) => {
       const start = parseWebUrl(url).href;
+      if (options.output) await checkWritable(options.output);
       const ignore = options.ignore ? await readIgnoreFiles() : [];
       const outcome = await inTerminal((context) => runMap(start, ignore, options, context));
       if (options.json) printJson(mapAsJson(outcome.map));

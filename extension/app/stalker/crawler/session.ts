@@ -1,11 +1,10 @@
 // The map and the crawls that feed it. They go on while another screen is shown.
 import { batch, computed, signal } from '@preact/signals';
-import { ignoreLines } from '../../../../shared/map/ignore.ts';
 import { destination, FULL_MAP, type MapPage, SiteMap, tally } from '../../../../shared/map/site-map.ts';
 import { withoutFragment, withoutLogin } from '../../../../shared/net/address.ts';
 import { isPrivateHost, privateAddressTrouble } from '../../../../shared/net/private-address.ts';
 import { messageOf } from '../../../../shared/trouble.ts';
-import { ignoreFile } from '../../../storage/stalker-settings.ts';
+import { linesToIgnore } from '../../../storage/stalker-settings.ts';
 import { showError, toast } from '../../../ui/toast.tsx';
 import { needAccess, permittedHosts } from '../access.ts';
 import type { Bulletin, CrawlOrder, Source, Stages } from './crawl.worker.ts';
@@ -86,7 +85,7 @@ async function run(order: Omit<CrawlOrder, 'ignore' | 'hosts'>): Promise<void> {
   const crawl = new Worker(new URL('./crawl.worker.ts', import.meta.url), { type: 'module' });
   crawls.add(crawl);
   stages.value = { stage: 0, url: order.start, connecting: 1, reading: 0 };
-  const [{ on, text }, hosts] = await Promise.all([ignoreFile.get(), permittedHosts()]);
+  const [ignore, hosts] = await Promise.all([linesToIgnore(), permittedHosts()]);
   function end(failure?: string): void {
     crawl.terminate();
     crawls.delete(crawl);
@@ -100,7 +99,7 @@ async function run(order: Omit<CrawlOrder, 'ignore' | 'hosts'>): Promise<void> {
     if (siteMap.value.isFull) end(FULL_MAP);
     else if (!data.stages) end(data.failure);
   };
-  crawl.postMessage({ ...order, hosts, ignore: on ? ignoreLines(text) : [] } satisfies CrawlOrder);
+  crawl.postMessage({ ...order, hosts, ignore } satisfies CrawlOrder);
 }
 
 function takeIn(bulletin: Bulletin): void {

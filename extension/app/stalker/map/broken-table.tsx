@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { brokenLinks, type MapPage } from '../../../../shared/map/site-map.ts';
+import { brokenLinks, type Holder, type MapPage } from '../../../../shared/map/site-map.ts';
 import { nameOf } from '../../../../shared/stash/stash.ts';
 import { Dialog } from '../../../ui/dialog.tsx';
 import { usePortion } from '../../../ui/use-portion.tsx';
@@ -33,7 +33,7 @@ export function BrokenTable({ pages, onVisit, onClose }: BrokenTableProps): VNod
               </td>
               <td>{page.problem}</td>
               <td>
-                <Holders pages={holders} />
+                <Holders holders={holders} />
               </td>
             </tr>
           ))}
@@ -44,14 +44,17 @@ export function BrokenTable({ pages, onVisit, onClose }: BrokenTableProps): VNod
   );
 }
 
-function Holders({ pages }: { pages: readonly MapPage[] }): VNode {
-  const [shown, more] = usePortion(pages, 4);
+function Holders({ holders }: { holders: readonly Holder[] }): VNode {
+  const [shown, more] = usePortion(holders, 4);
   return (
     <>
-      {shown.map((page) => (
-        <a key={page.url} href={page.url} title={page.url} target="_blank" rel="noreferrer">
-          {nameOf(page)}
-        </a>
+      {shown.map(({ page: { url, title }, via }) => (
+        <p key={`${url} ${via}`}>
+          <a href={url} title={title} target="_blank" rel="noreferrer">
+            {nameOf({ url })}
+          </a>
+          {via && <span class="muted">as {via}</span>}
+        </p>
       ))}
       {more}
     </>

@@ -17,10 +17,11 @@ export function DismantlePane({ window }: PaneProps): VNode {
       {subject && <Address circle={chosen ? { url: chosen } : subject} />}
       {result ? (
         <Scroller key={result} label="What the page refers to" class="dismantle">
-          {result.map((group) => (
+          {result.groups.map((group) => (
             <Group key={group.kind} {...group} chosen={chosen} onChoose={(url) => setChoice({ among: result, url })} />
           ))}
-          {result.length === 0 && <p class="muted">This page refers to nothing.</p>}
+          {result.ignored > 0 && <p class="muted">{result.ignored} skipped by IGNORE.TXT</p>}
+          {result.groups.length + result.ignored === 0 && <p class="muted">This page refers to nothing.</p>}
         </Scroller>
       ) : (
         standIn

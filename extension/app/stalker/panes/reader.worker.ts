@@ -1,6 +1,7 @@
 // Fetches one page and takes it apart, away from the workspace.
+import { StatusTrouble } from '../../../../shared/crawl/retries.ts';
 import { type Extract, extractOf } from '../../../../shared/map/extract.ts';
-import { type ResourceGroup, resourcesOf } from '../../../../shared/map/resources.ts';
+import { type Resources, resourcesOf } from '../../../../shared/map/resources.ts';
 import { readBody } from '../../../../shared/net/fetcher.ts';
 import { mediaTypeOf } from '../../../../shared/page/snapshot.ts';
 import { Trouble } from '../../../../shared/trouble.ts';
@@ -9,23 +10,24 @@ import { permittedFetcher } from '../../../net/permitted-fetcher.ts';
 
 export interface Results {
   readonly text: Extract;
-  readonly resources: readonly ResourceGroup[];
+  readonly resources: Resources;
 }
 
 export interface ReadOrder {
   readonly url: string;
   readonly wanted: keyof Results;
   readonly cookies: boolean;
+  readonly ignore: readonly string[];
 }
 
-async function read({ url, wanted, cookies }: ReadOrder): Promise<Results[keyof Results]> {
+async function read({ url, wanted, cookies, ignore }: ReadOrder): Promise<Results[keyof Results]> {
   const reply = await permittedFetcher({ cookies, hasAccess: () => true })({ url });
   const contentType = reply.header('content-type') ?? '';
   const type = mediaTypeOf(contentType);
-  if (reply.status >= 400) throw new Trouble('http', `The server answered with error ${reply.status}.`);
+  if (reply.status >= 400) throw new StatusTrouble(reply);
   if (!/^$|^text\/|xml$|json$/.test(type)) throw new Trouble('not-text', `This is a file of type ${type}, not a page.`);
   const snapshot = { url: reply.url, contentType, bytes: await readBody(reply) };
-  return wanted === 'text' ? extractOf(snapshot) : resourcesOf(snapshot);
+  return wanted === 'text' ? extractOf(snapshot) : resourcesOf(snapshot, ignore);
 }
 
 self.onmessage = async ({ data }: MessageEvent<ReadOrder>): Promise<void> =>

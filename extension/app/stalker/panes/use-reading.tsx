@@ -3,18 +3,20 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Find } from '../../../../shared/stash/stash.ts';
 import { codeOf, messageOf } from '../../../../shared/trouble.ts';
 import { resultOf } from '../../../messages/answer.ts';
+import { linesToIgnore } from '../../../storage/stalker-settings.ts';
 import { needAccess } from '../access.ts';
 import { mayUseCookies } from '../crawler/session.ts';
 import type { DeskWindow } from '../desk/arrangement.ts';
 import { subjects } from '../desk/circle.tsx';
 import type { ReadOrder, Results } from './reader.worker.ts';
 
-async function read(order: ReadOrder, access: Promise<void>, signal: AbortSignal): Promise<unknown> {
+async function read(order: Omit<ReadOrder, 'ignore'>, access: Promise<void>, signal: AbortSignal): Promise<unknown> {
   await access;
+  const ignore = await linesToIgnore();
   signal.throwIfAborted();
   const reader = new Worker(new URL('./reader.worker.ts', import.meta.url), { type: 'module' });
   signal.onabort = (): void => reader.terminate();
-  reader.postMessage(order);
+  reader.postMessage({ ...order, ignore } satisfies ReadOrder);
   const { data } = await new Promise<MessageEvent>((resolve, reject) => {
     reader.onmessage = resolve;
     reader.onerror = ({ message }): void => reject(new Error(message));
