@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { readStored, type StoredFormat, writeStored } from '../../shared/stored-format.ts';
 import { codeOf } from '../../shared/trouble.ts';
+import { digest } from '../files/digest.ts';
 import { DATA_FOLDER } from '../files/folders.ts';
 import { ifMissing } from '../files/system-error.ts';
 import { writeWhole } from '../files/write.ts';
@@ -31,7 +31,7 @@ const STATE: StoredFormat<v.InferOutput<typeof StateSchema>> = {
 };
 
 export function keyOf(...parts: readonly string[]): string {
-  return createHash('sha256').update(parts.join('\n')).digest('hex').slice(0, 32);
+  return digest(parts.join('\n'), 32);
 }
 
 /** What two folders have agreed on. Without it nothing is deleted and files are compared by content, so losing it is safe. */

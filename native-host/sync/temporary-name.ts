@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
+import { digest } from '../files/digest.ts';
 import { childOf, nameOf, parentOf } from './tree.ts';
 
 const TEMPORARY = /\.sitewake-([\da-f]{8})[\da-f]{12}(?:\.[^.]*)?$/;
@@ -10,7 +10,7 @@ const TEMPORARY = /\.sitewake-([\da-f]{8})[\da-f]{12}(?:\.[^.]*)?$/;
  */
 export function temporaryName(path: string, owner: string, version: string): string {
   const { name, ext } = posix.parse(nameOf(path));
-  const id = createHash('sha256').update(`${path}\n${version}`).digest('hex').slice(0, 12);
+  const id = digest(`${path}\n${version}`, 12);
   const stem = [...name].slice(0, 40).join('');
   return childOf(parentOf(path), `${stem}.sitewake-${owner.slice(0, 8)}${id}${ext.length > 32 ? '' : ext}`);
 }

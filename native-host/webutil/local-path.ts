@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, posix, resolve, sep } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
-import { badValue } from './values.ts';
+import { badValue } from '../../shared/text/values.ts';
 
 /** Where the paths of a WEBUTIL.INI lead on this machine. */
 export interface Places {

@@ -5,22 +5,13 @@ import { parseFtpUrl } from '../../shared/net/ftp-address.ts';
 import { validated } from '../../shared/stored-format.ts';
 import { SECOND } from '../../shared/text/duration.ts';
 import { troubleAt } from '../../shared/text/user-file.ts';
+import { badValue, portNumber, unquoted, wholeNumber, yesOrNo } from '../../shared/text/values.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { parseProxy } from '../http/proxy.ts';
 import { localPath, type Places } from './local-path.ts';
 import { readSections, type Section } from './sections.ts';
 import { readTransfer } from './transfer.ts';
-import {
-  atLine,
-  badValue,
-  portNumber,
-  unquoted,
-  type Values,
-  valuesOf,
-  wholeNumber,
-  wildcards,
-  yesOrNo,
-} from './values.ts';
+import { atLine, type Values, valuesOf, wildcards } from './values.ts';
 
 export interface Condition {
   readonly flag: string;

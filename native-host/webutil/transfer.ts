@@ -1,7 +1,8 @@
 import type { SyncJobInput } from '../../shared/job/sync-job.ts';
 import { knownKey } from '../../shared/text/user-file.ts';
+import { badValue, unquoted, wholeNumber } from '../../shared/text/values.ts';
 import { isFolder, localPath, looksLocal, type Places } from './local-path.ts';
-import { badValue, unquoted, wholeNumber, wildcards } from './values.ts';
+import { wildcards } from './values.ts';
 
 export type Transfer = Omit<SyncJobInput, 'kind' | 'server'>;
 

@@ -1,5 +1,6 @@
 import { troubleAt } from '../../shared/text/user-file.ts';
-import { codeOf, messageOf, Trouble } from '../../shared/trouble.ts';
+import { unquoted } from '../../shared/text/values.ts';
+import { codeOf, messageOf } from '../../shared/trouble.ts';
 import type { Section } from './sections.ts';
 
 /** Turns a value into what it means, or throws what is wrong with it. */
@@ -41,31 +42,6 @@ export function atLine<Value>(file: string, line: number, what: string, read: ()
     throw codeOf(error) === 'bad-file' ? error : troubleAt(file, line, `${what}: ${messageOf(error)}`);
   }
 }
-
-export function badValue(problem: string): Trouble {
-  return new Trouble('bad-value', problem);
-}
-
-export function unquoted(text: string): string {
-  return text.trim().replace(/^["“](.*)["”]$/s, '$1');
-}
-
-export function yesOrNo(text: string): boolean {
-  if (/^(yes|true)$/i.test(unquoted(text))) return true;
-  if (/^(no|false)$/i.test(unquoted(text))) return false;
-  throw badValue(`"${text}" is neither YES nor NO.`);
-}
-
-export function wholeNumber(least: number, most: number): (text: string) => number {
-  return (text) => {
-    const number = /^\d+$/.test(unquoted(text)) ? Number(unquoted(text)) : Number.NaN;
-    if (number >= least && number <= most) return number;
-    const range = number > most ? `from ${least} to ${most}` : `of ${least} or more`;
-    throw badValue(`"${text}" is not a whole number ${range}.`);
-  };
-}
-
-export const portNumber = wholeNumber(1, 65535);
 
 export function wildcards(text: string): string[] {
   return unquoted(text).split(/[;,]/).map(unquoted).filter(Boolean);

@@ -1,21 +1,21 @@
 import type { Box } from '../page/block.ts';
 import { meaningfulClasses } from '../page/element-state.ts';
-import { escapeRegExp } from '../text/escape.ts';
 import { NUMBER, type Passage } from './passage.ts';
 import type { IgnoredBlock, Rules } from './rules.ts';
-import { hasUnspacedScript, oneSpelling } from './spelling.ts';
+import { oneSpelling } from './spelling.ts';
 import { tokensOf } from './tokens.ts';
+import { wholeWordCounter } from './whole-words.ts';
 
 /** Applies the user's choices of what to ignore, and gives the passages that they silence. */
 export function silence(passages: readonly Passage[], rules: Rules): Set<Passage> {
   const silenced = new Set<Passage>();
   const { ignoreWords = [], ignoreBlocks = [], tmin = 0, tmax = 0 } = rules;
-  const ignored = wholeWords(ignoreWords);
-  if (ignored || tmin > 0) {
+  if (ignoreWords.length > 0 || tmin > 0) {
+    const ignoredIn = wholeWordCounter(ignoreWords);
     const words = (passage: Passage): number =>
       tokensOf(passage).filter(({ key, note }) => !note && /[\p{L}\p{N}]/u.test(key)).length;
     for (const passage of passages) {
-      const holdsWord = ignored?.test(oneSpelling(passage.block.raw)) && !(tmax > 0 && words(passage) > tmax);
+      const holdsWord = ignoredIn(passage.block.raw) > 0 && !(tmax > 0 && words(passage) > tmax);
       if (holdsWord || (tmin > 0 && words(passage) <= tmin)) silenced.add(passage);
     }
   }
@@ -29,26 +29,6 @@ export function silence(passages: readonly Passage[], rules: Rules): Set<Passage
     }
   }
   return silenced;
-}
-
-function wholeWords(words: readonly string[]): RegExp | undefined {
-  const letter = '[\\p{L}\\p{N}]';
-  const patterns = words
-    .map((word) => oneSpelling(word).trim())
-    .filter(Boolean)
-    .map((word) => {
-      // Markup may stand anywhere in a word.
-      const spelled = word
-        .split(/\s+/)
-        .map((part) => [...part].map(escapeRegExp).join('\\x1f?'))
-        .join('[\\s\\x1f]+');
-      return { spelled, isBounded: !hasUnspacedScript(word) };
-    });
-  const any = (bounded: boolean): string =>
-    patterns.flatMap(({ spelled, isBounded }) => (isBounded === bounded ? spelled : [])).join('|') || '(?!)';
-  return patterns.length > 0
-    ? new RegExp(`(?<!${letter})(?:${any(true)})(?!${letter})|${any(false)}`, 'iu')
-    : undefined;
 }
 
 /** A passage's text without its numbers. One that has no text is known by its links and images. */

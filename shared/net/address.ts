@@ -24,3 +24,14 @@ export function withoutFragment(url: string): string {
   const hash = url.indexOf('#');
   return hash < 0 ? url : url.slice(0, hash);
 }
+
+/** Undoes percent-escapes. A `%` that starts none, and bytes that are not UTF-8, stay as they are. */
+export function percentDecoded(text: string, decode = decodeURIComponent): string {
+  return text.replace(/(?:%[\da-f]{2})+/gi, (escapes) => {
+    try {
+      return decode(escapes.toUpperCase());
+    } catch {
+      return escapes.toUpperCase();
+    }
+  });
+}

@@ -1,6 +1,7 @@
 import { type FtpServer, FtpServerSchema } from '../job/sync-job.ts';
 import { validated } from '../stored-format.ts';
 import { Trouble } from '../trouble.ts';
+import { percentDecoded } from './address.ts';
 
 export function isFtpUrl(text: string): boolean {
   return /^ftp(?:s|es)?:\/\//i.test(text.trim());
@@ -18,13 +19,13 @@ export function parseFtpUrl(typed: string): { server: FtpServer; path: string } 
   }
   const [user, password] = /^([^:]*)(?::(.*))?$/s.exec(login ?? '')?.slice(1) ?? [];
   const server = {
-    host: unescaped(url.hostname.replace(/^\[|\]$/g, '')).toLowerCase(),
+    host: percentDecoded(url.hostname.replace(/^\[|\]$/g, '')).toLowerCase(),
     port: url.port ? Number(url.port) : undefined,
-    user: user ? unescaped(user) : undefined,
-    password: password === undefined ? undefined : unescaped(password),
+    user: user ? percentDecoded(user) : undefined,
+    password: password === undefined ? undefined : percentDecoded(password),
     tls: scheme ? 'required' : 'auto',
   };
-  return { server: validated(FtpServerSchema, server, 'The FTP address is wrong'), path: unescaped(path) };
+  return { server: validated(FtpServerSchema, server, 'The FTP address is wrong'), path: percentDecoded(path) };
 }
 
 /** Without the password. parseFtpUrl reads it back. */
@@ -32,13 +33,4 @@ export function formatFtpUrl({ host, port, user, tls }: Omit<FtpServer, 'passwor
   const login = user ? `${encodeURIComponent(user)}@` : '';
   const address = `${host.includes(':') ? `[${host}]` : host}${port ? `:${port}` : ''}`;
   return `${tls === 'required' ? 'ftps' : 'ftp'}://${login}${address}/${path.replace(/%|\s$/g, encodeURIComponent)}`;
-}
-
-/** A `%` that starts no escape stands for itself. */
-function unescaped(text: string): string {
-  try {
-    return text.replace(/(?:%[\da-f]{2})+/gi, decodeURIComponent);
-  } catch {
-    return text;
-  }
 }

@@ -1,6 +1,6 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
+import { portNumber } from '../../../shared/text/values.ts';
 import { serveCopy } from '../../serve/copy-server.ts';
-import { positiveInteger } from '../option-values.ts';
 import { say, warn } from '../print.ts';
 
 export function define(command: Command): void {
@@ -13,9 +13,4 @@ export function define(command: Command): void {
       warn(`Showing ${folder} on this computer alone. Open this address, and press Ctrl-C when you are done:`);
       say(server.url);
     });
-}
-
-function portNumber(text: string): number {
-  if (positiveInteger(text) <= 65535) return Number(text);
-  throw new InvalidArgumentError('Ports end at 65535.');
 }

@@ -1,4 +1,5 @@
 import { decodeHTMLStrict } from 'entities/decode';
+import { percentDecoded } from '../../net/address.ts';
 import { isWordy } from '../../page/element-state.ts';
 import { hashOf } from '../../text/hash.ts';
 
@@ -47,7 +48,7 @@ export function meaningOfAddress(address: string, base: string): string {
   if (!url) return text;
   if (url.protocol === 'javascript:' || url.protocol === 'blob:') return '';
   // Some sites scramble a mail address into character references, and then escape those once more.
-  if (url.protocol === 'mailto:') return decodeHTMLStrict(unescaped(url.href, decodeURIComponent));
+  if (url.protocol === 'mailto:') return decodeHTMLStrict(percentDecoded(url.href));
   if (url.pathname.endsWith('/cdn-cgi/l/email-protection'))
     return url.hash && `mailto:${unscrambleMail(url.hash.slice(1))}`;
   if (url.username || url.password) Object.assign(url, { username: '', password: '' });
@@ -57,7 +58,8 @@ export function meaningOfAddress(address: string, base: string): string {
     '',
   );
   const fragment = /^#(?:xtor=|utm_|:~:)/.test(url.hash) ? '' : url.hash;
-  const meaning = unescaped(path) + (url.search && query(url.searchParams)) + unescaped(fragment);
+  const meaning =
+    percentDecoded(path, decodeURI) + (url.search && query(url.searchParams)) + percentDecoded(fragment, decodeURI);
   return meaning.startsWith(NOWHERE) ? meaning.slice(NOWHERE.length - 1) : meaning;
 }
 
@@ -89,13 +91,4 @@ function query(parameters: URLSearchParams): string {
         `${name}=${/^(?:https?:\/)?\/.{0,2000}\?/.test(value) && value.length < 2000 ? meaningOfAddress(value, '') : value}`,
     );
   return spelled.length > 0 ? `?${spelled.join('&')}` : '';
-}
-
-function unescaped(text: string, decode = decodeURI): string {
-  if (!text.includes('%')) return text;
-  try {
-    return decode(text).replace(/%[\da-f]{2}/gi, (code) => code.toUpperCase());
-  } catch {
-    return text;
-  }
 }
