@@ -8,12 +8,15 @@ const other = await startSite({ '/': '<title>Open sea</title><a href=/isle>Isle<
 const site = await startSite({
   '/': `<title>Harbour</title><IOD4 SHOUT="Ahoy, <b>stalker</b>"><a href=/tides>Tides</a><a href=/wreck>Wreck</a><a href=/ads/1>Ad</a><a href="${other.url('/', 'sea.test')}">Sea</a>`,
   '/tides': `<title>${HOSTILE.replace('<', '&lt;')}</title><h1>High water</h1><p>At noon.<script>hidden()</script><img src=/chart.png><img src=/ads/1><a href=mailto:master@harbour.test>Mail</a><a href=/>Home</a>`,
+  '/cove': (request, response) =>
+    response.writeHead(301, { location: `http://www.${request.headers.host}/landing` }).end(),
+  '/landing': '<title>Cove</title>',
   '/slow': '<a href=/drip>On</a>',
   '/drip': (_request, response) => response.writeHead(200, { 'content-type': 'text/html' }).write('<p>'),
 });
 const at = (path: string) => site.url(path, 'harbour.test');
 const browser = await launchChromium();
-await browser.allow('harbour.test', 'sea.test');
+await browser.allow('harbour.test', 'sea.test', 'cove.test', 'www.cove.test');
 await browser.context.addCookies([{ name: 'who', value: 'me', url: at('/') }]);
 const page = await browser.openApp('stalker');
 afterAll(() => Promise.all([browser.close(), site.stop(), other.stop()]));
@@ -167,6 +170,15 @@ describe('one sitting at the Stalker', () => {
     await crawled('1 page');
     await page.getByRole('button', { name: 'Undo' }).last().click();
     await crawled('4 pages');
+  });
+
+  test('a site that redirects to its www twin is mapped after one more click', async () => {
+    const tab = await browser.openApp('stalker');
+    await crawl(tab, site.url('/cove', 'cove.test'));
+    await tab.getByRole('button', { name: 'Allow www.cove.test and try again' }).click();
+    await tab.getByText('1 page · 0 links').waitFor();
+    expect(await tab.locator('.crawler-trouble').innerText()).toBe('');
+    await tab.close();
   });
 
   test('the popup shows the shout and maps the site, and the page has a banner that stays dismissed', async () => {

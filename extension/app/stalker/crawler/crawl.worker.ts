@@ -38,6 +38,8 @@ export interface Bulletin {
   /** Undefined at the end. */
   readonly stages?: Stages;
   readonly failure?: string;
+  /** The start redirects to a site without permission, and the browser does not tell which. */
+  readonly blocked?: boolean;
 }
 
 const EVERY_MS = 200;
@@ -52,12 +54,14 @@ let links = 0;
 let latest: Snapshot[] = [];
 const stageOf = new Map<Visit, number>();
 let inHand: Visit | undefined;
+let blocked = false;
 
 function onEvent(event: CrawlEvent): void {
   if (event.kind === 'request' || event.kind === 'reading') {
     stageOf.set(event.visit, event.kind === 'request' ? 0 : 1);
     inHand ??= event.visit;
   } else stageOf.delete(event.visit);
+  if (event.kind === 'failed' && event.code === 'redirect-blocked' && event.visit.named) blocked = true;
   if (event.kind === 'page') latest = [...latest.slice(-7), event.snapshot];
 }
 
@@ -117,5 +121,5 @@ self.onmessage = async ({
     },
   }).then(() => undefined, messageOf);
   clearInterval(timer);
-  send({ sources: sources(), failure });
+  send({ sources: sources(), failure, blocked });
 };

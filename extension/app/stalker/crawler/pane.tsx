@@ -9,7 +9,7 @@ import { Checkbox } from '../../../ui/field.tsx';
 import { askForEverySite } from '../access.ts';
 import { Frame, type PaneProps } from '../desk/frame.tsx';
 import type { CrawlOrder } from './crawl.worker.ts';
-import { address, choices, crawlFrom, ignoredCount, mapTally, stages, stop, trouble } from './session.ts';
+import { address, choices, crawlFrom, detour, ignoredCount, mapTally, stages, stop, trouble } from './session.ts';
 
 const REACHES = { section: 'This folder', site: 'This site', anywhere: 'Roam freely' };
 const LEVELS = [1, 2, 3, 4, 6, 10];
@@ -144,6 +144,11 @@ function Status(): VNode {
   return (
     <div class="crawler-status window-contents">
       <p class="clipped">{read + broken > 0 && parts.filter(Boolean).join(' · ')}</p>
+      {detour.value && (
+        <button type="button" onClick={detour.value.take}>
+          Allow {detour.value.host} and try again
+        </button>
+      )}
       <p class="crawler-trouble clipped" role="status" title={trouble.value}>
         {trouble.value}
       </p>

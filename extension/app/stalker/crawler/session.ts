@@ -23,9 +23,13 @@ export const stream = signal<readonly Source[]>([]);
 export const stages = signal<Stages | undefined>(undefined);
 /** The last thing that went wrong. */
 export const trouble = signal('');
+/** After a start that redirects out of reach: the host that it most likely leads to, and a way to try again with it. */
+export const detour = signal<{ readonly host: string; take(): Promise<void> } | undefined>(undefined);
 export const address = signal('');
 /** Not stored, so that cookies and roaming are never on from an earlier day. */
 export const choices = signal<Pick<CrawlOrder, 'reach' | 'level' | 'cookies'>>({ reach: 'site', cookies: false });
+
+type Errand = Omit<CrawlOrder, 'ignore' | 'hosts'>;
 
 const crawls = new Set<Worker>();
 const ignored = new Set<string>();
@@ -48,6 +52,7 @@ export function showMap(pages: readonly MapPage[]): void {
     shout.value = pages.find((page) => page.shout)?.shout ?? '';
     ignoredCount.value = 0;
     trouble.value = '';
+    detour.value = undefined;
   });
   if (before.length > 1) toast('The earlier map has made way.', () => showMap(before));
 }
@@ -81,9 +86,10 @@ export function mayUseCookies(url: string): boolean {
   return choices.value.cookies && new URL(url).host === URL.parse(pages[destination(pages, 0)]?.url ?? '')?.host;
 }
 
-async function run(order: Omit<CrawlOrder, 'ignore' | 'hosts'>): Promise<void> {
+async function run(order: Errand): Promise<void> {
   const crawl = new Worker(new URL('./crawl.worker.ts', import.meta.url), { type: 'module' });
   crawls.add(crawl);
+  detour.value = undefined;
   stages.value = { stage: 0, url: order.start, connecting: 1, reading: 0 };
   const [ignore, hosts] = await Promise.all([linesToIgnore(), permittedHosts()]);
   function end(failure?: string): void {
@@ -98,8 +104,23 @@ async function run(order: Omit<CrawlOrder, 'ignore' | 'hosts'>): Promise<void> {
     batch(() => takeIn(data));
     if (siteMap.value.isFull) end(FULL_MAP);
     else if (!data.stages) end(data.failure);
+    if (data.blocked) offerDetour(order, hosts);
   };
   crawl.postMessage({ ...order, hosts, ignore } satisfies CrawlOrder);
+}
+
+/** Most such redirects only add or drop `www.`. */
+function offerDetour(order: Errand, permitted: readonly string[]): void {
+  const { hostname } = new URL(order.start);
+  const host = hostname.startsWith('www.') ? hostname.slice(4) : `www.${hostname}`;
+  trouble.value = `${hostname} redirects to a site that Sitewake may not read or cannot reach. Open it in a tab, and map it from there.`;
+  if (permitted.includes('*') || permitted.includes(host) || !URL.canParse(`http://${host}`)) return;
+  async function take(): Promise<void> {
+    await needAccess(`http://${host}`);
+    trouble.value = '';
+    await run(order);
+  }
+  detour.value = { host, take };
 }
 
 function takeIn(bulletin: Bulletin): void {
