@@ -1,3 +1,4 @@
+import { percentDecoded } from '../net/address.ts';
 import { linesOf } from '../text/user-file.ts';
 
 /** Every line of an IGNORE.TXT that says something. */
@@ -15,12 +16,5 @@ export function ignoreTest(lines: readonly string[]): (url: string) => boolean {
 }
 
 function plain(text: string): string {
-  const unescaped = text.replace(/(?:%[\da-f]{2})+/gi, (escapes) => {
-    try {
-      return decodeURIComponent(escapes);
-    } catch {
-      return escapes;
-    }
-  });
-  return unescaped.normalize().toLowerCase();
+  return percentDecoded(text).normalize().toLowerCase();
 }

@@ -113,7 +113,7 @@ async function run(order: Errand): Promise<void> {
 function offerDetour(order: Errand, permitted: readonly string[]): void {
   const { hostname } = new URL(order.start);
   const host = hostname.startsWith('www.') ? hostname.slice(4) : `www.${hostname}`;
-  trouble.value = `${hostname} redirects to a site that Sitewake may not read or cannot reach. Open it in a tab, and map it from there.`;
+  trouble.value = 'It redirects out of reach. Open it in a tab, and map it from there.';
   if (permitted.includes('*') || permitted.includes(host) || !URL.canParse(`http://${host}`)) return;
   async function take(): Promise<void> {
     await needAccess(`http://${host}`);
