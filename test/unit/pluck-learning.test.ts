@@ -131,6 +131,26 @@ test.each([
     'abc',
   ],
   [
+    'a list between menus of the same build',
+    `<ul>${links('x/1', 'y/2')}</ul><ul>${links('a', 'b', 'c')}</ul><ul>${links('z/3', 'z/4')}</ul>`,
+    'abc',
+  ],
+  [
+    'a table under one with fewer columns',
+    `<table>${'<tr><td><a href="/x">x</a>'.repeat(2)}</table><table>${[...'abc'].map((name) => `<tr><td><a href="/${name}">${name}</a><td>1`).join('')}</table>`,
+    'abc',
+  ],
+  [
+    'bold paragraphs between plain ones',
+    `<p><a href="/x/1">x</a>${[...'abc'].map((name) => `<p><b><a href="/${name}">${name}</a></b>`).join('')}<p><a href="/y/2">y</a>`,
+    'abc',
+  ],
+  [
+    "a server's listing of a folder",
+    `<pre>${['../', ...'abc'].map((name) => `<a href="/${name}">${name}</a>\n`).join('')}</pre>`,
+    'abc',
+  ],
+  [
     'a tree with a branch that is no link',
     `<ul>${links('a', 'b')}<li>More<ul>${links('x')}</ul></li>${links('c')}</ul>`,
     'abc',
@@ -143,6 +163,13 @@ test('the top level of a tree, which no regex can count out, gets a selector', a
   const html = framed(`<main><ul><li><a href="/a">a</a><ul>${links('x', 'y')}</ul></li>${links('b', 'c')}</ul></main>`);
   expect(await recipeAfter(html, [['main a']])).toMatchObject({ selector: 'main > ul > li' });
   expect(await titlesAfter(html, ['main a'])).toBe('abc');
+});
+
+test('attributes may come in another order tomorrow', async () => {
+  const recipe = await recipeAfter('<a class="lead" href="/a">a</a><a class="lead" href="/b">b</a>', [['a']]);
+  expect(await pluckFrom('<a href="/c" class="lead">c</a>', recipe)).toEqual([
+    { title: 'c', url: 'http://site.test/c' },
+  ]);
 });
 
 test('one click on a lone figure gives that figure', async () => {

@@ -1,5 +1,6 @@
 import { inTheSamePlace, itemLevel, ofTheKind } from './alike.ts';
-import { above, groupBy, isLink, lineOf, type Outline, type Spot, within, wordsOf } from './outline.ts';
+import { above, groupBy, isLink, lineOf, type Outline, type Spot, wordsOf } from './outline.ts';
+import { strangers } from './strangers.ts';
 import { type Test, testAgainst } from './tell-apart.ts';
 import { isLasting, sharedBy } from './traits.ts';
 
@@ -13,8 +14,6 @@ export interface List {
   readonly tests: readonly Test[];
 }
 
-/** More than this are the groups of one long list. */
-const FEW_LISTS = 4;
 const ADVERT = /(?:^|[-_])(?:ads?|advert\w*|sponsor\w*|promo(?:ted)?)(?:$|[-_])/i;
 
 /** All that is like `examples`, which are kin, and unlike `wrong`. */
@@ -33,7 +32,11 @@ export function findList(outline: Outline, examples: readonly Spot[], wrong: rea
   const tests: Test[] = [];
   const adverts = anchors.filter((spot) => advertClasses(spot, level).length > 0);
   const wantsAdverts = examples.some((spot) => adverts.includes(spot));
-  for (const spot of [...(wantsAdverts ? [] : adverts), ...strangers(anchors, examples, level), ...wrong]) {
+  for (const spot of [
+    ...(wantsAdverts ? [] : adverts),
+    ...strangers(outline, { anchors, examples, level }),
+    ...wrong,
+  ]) {
     const preferred = advertClasses(spot, level).map((name) => `:not(.${name})`);
     const test = anchors.includes(spot) && testAgainst(spot, { anchors, examples, level }, preferred);
     if (!test) continue;
@@ -41,20 +44,6 @@ export function findList(outline: Outline, examples: readonly Spot[], wrong: rea
     anchors = anchors.filter(test.passes);
   }
   return { anchors, level, tests };
-}
-
-/** One anchor of each other unmarked list whose items are all built unlike those beside the examples, as a menu's are. */
-function strangers(anchors: readonly Spot[], examples: readonly Spot[], level: number): Spot[] {
-  const buildOf = (anchor: Spot): string =>
-    [...new Set(within(above(anchor, level)).map(({ tag, traits }) => tag + traits.join('')))].sort().join();
-  const lists = groupBy(anchors, (anchor) => above(anchor, level + 1));
-  const own = lists.filter((list) => examples.some((example) => list.includes(example)));
-  const isMarked = lineOf(examples[0]).some(({ traits }, step) => step <= level && traits.length > 0);
-  if (isMarked || lists.length === own.length || lists.length > FEW_LISTS) return [];
-  const builds = new Set(own.flat().map(buildOf));
-  return lists.flatMap((list) =>
-    list.length > 1 && !list.some((anchor) => builds.has(buildOf(anchor))) ? list.slice(0, 1) : [],
-  );
 }
 
 export function advertClasses(anchor: Spot, level: number): string[] {

@@ -47,21 +47,21 @@ function quoteOf({ source }: Outline, spots: readonly Spot[], name: string): { e
   };
 }
 
-function traitPattern(outline: Outline, spots: readonly Spot[], trait: string): [attribute: string, pattern: string] {
+function traitPattern(outline: Outline, spots: readonly Spot[], trait: string): string {
   const [, sign, word = '', key = '', operator, text = ''] =
     /^(?:([.#])(.+)|\[([\w-]+)([*^]?)="(.*)"])$/.exec(trait) ?? [];
   const name = sign === '.' ? 'class' : sign ? 'id' : key;
   const { equals, quote } = quoteOf(outline, spots, name);
   const start = `${name}${equals}${quote || `["']?`}`;
-  if (name !== 'class') return [name, start + quoted(word || text) + (operator ? '' : quote || '(?![\\w-])')];
+  if (name !== 'class') return start + quoted(word || text) + (operator ? '' : quote || '(?![\\w-])');
   const before = `${start}[^${quote || `"'>`}]*`;
-  if (!sign) return [name, before + text];
+  if (!sign) return before + text;
   // `\b` alone would also find `story` in `story-list`.
   const inLonger = new RegExp(`^(?=.*-).*\\b${word}\\b`, 'i');
   const isPart = withTag(outline, spots[0]?.tag ?? '').some(
     ({ classes }) => !classes.includes(word) && classes.some((each) => inLonger.test(each)),
   );
-  return [name, before + (isPart ? `(?<![\\w-])${word}(?![\\w-])` : `\\b${word}\\b`)];
+  return before + (isPart ? `(?<![\\w-])${word}(?![\\w-])` : `\\b${word}\\b`);
 }
 
 /** The start of the tag of all these spots, such as `<li[^>]*class="[^"]*\bstory\b`. It captures `columns`. */
@@ -76,15 +76,15 @@ export function tagPattern(
   for (const { name, attribute = '' } of columns) {
     const { equals, quote } = quoteOf(outline, spots, attribute);
     const value = quote ? `${quote}(?<${name}>[^${quote}]*)${quote}` : `["']?(?<${name}>[^"'\\s>]*)`;
-    parts.push([attribute, `\\s${attribute}${equals}${value}`]);
+    parts.push(`\\s${attribute}${equals}${value}`);
   }
-  const placeOf = (attribute: string): number => model.element.attrs.findIndex(({ name }) => name === attribute);
-  parts.sort(([a], [b]) => placeOf(a) - placeOf(b));
   const conditions = tests.flatMap(({ css }) => {
     const [, negated, trait] = /^(:not\()?([.#[].*?)\)?$/.exec(css) ?? [];
-    return trait && trait !== hook ? `(?${negated ? '!' : '='}[^>]*${traitPattern(outline, spots, trait)[1]})` : [];
+    return trait && trait !== hook ? `(?${negated ? '!' : '='}[^>]*${traitPattern(outline, spots, trait)})` : [];
   });
-  return `<${model.tag}${hook ? '' : '\\b'}${conditions.join('')}${parts.map(([, part]) => `[^>]*${part}`).join('')}`;
+  // All but the last attribute are looked ahead for, since their order may differ from item to item.
+  const attributes = parts.map((part, index) => (index + 1 < parts.length ? `(?=[^>]*${part})` : `[^>]*${part}`));
+  return `<${model.tag}${hook ? '' : '\\b'}${conditions.join('')}${attributes.join('')}`;
 }
 
 export function occurrences(pattern: string, text: string): number {

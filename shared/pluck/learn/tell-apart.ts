@@ -9,7 +9,7 @@ export interface Test {
   passes(anchor: Spot): boolean;
 }
 
-interface Guess {
+export interface Guess {
   readonly anchors: readonly Spot[];
   readonly examples: readonly Spot[];
   readonly level: number;
