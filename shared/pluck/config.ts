@@ -1,5 +1,6 @@
 import { parseWebUrl, withoutLogin } from '../net/address.ts';
 import type { Login } from '../net/fetcher.ts';
+import { loginOf } from '../net/url-login.ts';
 import { knownKey, type Line, linesOf, troubleAt } from '../text/user-file.ts';
 import { messageOf } from '../trouble.ts';
 import { splitKeywords } from './result.ts';
@@ -123,8 +124,8 @@ function readStanza(entries: readonly Entry[], file: string): Stanza {
 /** A login in the address moves out of it, so that it reaches no message, export or plucked link. */
 function readAddress(written: string): { url: string; login: Partial<Login> } {
   const url = (/^(?:ftps?|gopher|news|nntp):/i.test(written) && URL.parse(written)) || parseWebUrl(written);
-  const [user, password] = [url.username, url.password].map((part) => (part ? decodeURIComponent(part) : undefined));
-  return { url: withoutLogin(url.href), login: { user, password } };
+  const { user, password } = loginOf(url) ?? {};
+  return { url: withoutLogin(url.href), login: { user: user || undefined, password: password || undefined } };
 }
 
 /** One stanza. Logins are never written. */

@@ -18,6 +18,7 @@ section { padding-bottom: 32px; break-inside: avoid; }
 ul { margin: 8px 0 0; padding: 0; list-style: none; }
 li { display: flow-root; padding: 8px 0; border-top: 1px solid var(--line); }
 a { color: inherit; text-decoration: none; }
+li, li > a, small { unicode-bidi: plaintext; }
 a:hover { color: var(--accent); text-decoration: underline; }
 small, summary { display: block; color: var(--muted); font-size: 13px; }
 summary { cursor: pointer; }

@@ -149,6 +149,7 @@ test('imported targets that fail keep their items and say why, and can be moved,
     await app.getByRole('region', { name: names[index] }).getByText(why).waitFor();
     await headlinesIn(app, names[index]).toEqual(['aa', '<img src=x>']);
   }
+  await app.getByText('3 pages could not be refreshed.').waitFor();
 
   const order = () => expect.poll(() => app.locator('.daily-column h2').allTextContents());
   await app.getByRole('button', { name: 'Move runaway' }).dragTo(app.getByRole('region', { name: 'Harbour Post' }));

@@ -53,6 +53,7 @@ describe('a configuration', () => {
 
   test('moves a login out of the address', () => {
     expect(read('name a\nurl ftp://ann:p%40ss@a.test/f')).toMatchObject([{ url: 'ftp://a.test/f', password: 'p@ss' }]);
+    expect(read('name a\nurl http://ann:50%@a.test/')).toMatchObject([{ password: '50%' }]);
   });
 
   test('that was written reads back, whatever its title and regex hold', () => {

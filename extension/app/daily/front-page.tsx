@@ -47,7 +47,8 @@ export function FrontPage(): VNode | undefined {
   if (!plucks || !template || since === undefined) return undefined;
 
   const fresh = stories.flat().filter(({ isNew }) => isNew).length;
-  const barred = plucks.filter(({ id, result }) => result?.failure?.code === 'no-access' && !busy.includes(id));
+  const failed = plucks.filter(({ id, result }) => result?.failure && !busy.includes(id));
+  const barred = failed.filter(({ result }) => result?.failure?.code === 'no-access');
   const allowAll = (): unknown =>
     pluckServiceFor(barred.map(({ target }) => target.url)).refresh(barred.map(({ id }) => id));
   const showMore = (event: Event): void =>
@@ -72,8 +73,9 @@ export function FrontPage(): VNode | undefined {
           <h1>{longDate(Date.now())}</h1>
           <p class="muted" role="status">
             {greeting()}. {busy.length > 0 && `Checking ${count(busy.length, 'page')}… `}
+            {failed.length > 0 && `${count(failed.length, 'page')} could not be refreshed. `}
             {fresh > 0 && `${count(fresh, 'new item')} since your last visit.`}
-            {fresh + busy.length === 0 && plucks.length > 0 && 'You are up to date.'}
+            {fresh + busy.length + failed.length === 0 && plucks.length > 0 && 'You are up to date.'}
             {fresh > 0 && (
               <button type="button" class="quiet" onClick={() => markAllRead().then(look)}>
                 Mark as read

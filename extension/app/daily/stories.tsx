@@ -26,13 +26,19 @@ function Story({ story: { headline, link, image, facts, summary, isNew } }: { st
     <li class={isNew ? 'fresh' : undefined}>
       {isNew && <span class="new-mark">New </span>}
       {/^(?:https?|ftps?|mailto):/.test(link) ? (
-        <a class="headline" href={link} target="_blank" rel="noreferrer">
+        <a class="headline" dir="auto" href={link} target="_blank" rel="noreferrer">
           {content}
         </a>
       ) : (
-        <span class="headline">{content}</span>
+        <span class="headline" dir="auto">
+          {content}
+        </span>
       )}
-      {summary && <p class="summary">{shorten(summary, 400)}</p>}
+      {summary && (
+        <p class="summary" dir="auto">
+          {shorten(summary, 400)}
+        </p>
+      )}
       {facts.length > 0 && <p class="hint">{facts.join(' · ')}</p>}
     </li>
   );
@@ -46,8 +52,8 @@ export function Stories({ stories }: { stories: readonly ShownStory[] }): VNode 
   return (
     <>
       <ul class={isFigure ? 'stories figure' : 'stories'}>
-        {shown.map((story) => (
-          <Story key={story.item.values.join('\n')} story={story} />
+        {shown.map((story, index) => (
+          <Story key={`${index} ${story.image}`} story={story} />
         ))}
       </ul>
       {(left > 0 || length > 0) && (

@@ -28,8 +28,10 @@ const contents: Describe = (item) =>
     .slice(1)
     .flatMap((spot) => [...marks(spot), spot.tag].map((mark) => `:has(${mark})`));
 const folder: Describe = ({ element }) => {
-  const [start] = /^(?:https?:\/\/[\w.:-]+\/|\.{0,2}\/?[a-z-]+[/?]|#)/i.exec(attributeOf(element, 'href') ?? '') ?? [];
-  return start ? [`[href^="${start}"]`] : [];
+  const address = attributeOf(element, 'href') ?? '';
+  return [/^(?:https?:\/\/[\w.:-]+\/|\.{0,2}\/?[a-z-]+[/?]|#)/i, /^(?:\.\.)?\//].flatMap((form) =>
+    Array.from(form.exec(address) ?? [], (start) => `[href^="${start}"]`),
+  );
 };
 
 /** The likeliest reason why `wrong` is no item while the examples are. Undefined when it looks just like them. */

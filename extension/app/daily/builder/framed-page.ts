@@ -45,12 +45,13 @@ export function enablePicking(page: Document, picker: Picker, leave: () => void)
       element.childElementCount === 0 && (element.localName === 'img' || element.textContent.trim() !== '');
     if (isLeaf && !element.closest('a[href]')) element.tabIndex = 0;
   }
-  clearOverlays(page);
   page.head.append(
     Object.assign(page.createElement('style'), {
       textContent: styles.replace(/;?\s*}|;/g, (end) => `!important${end}`),
     }),
   );
+  // After the styles, so that the page's are worked out once more and not twice.
+  clearOverlays(page);
   const hint = page.documentElement.appendChild(page.createElement('sitewake-hint'));
   const look = 'position:fixed;z-index:2147483647;padding:3px 8px;border-radius:6px;font:600 12px system-ui;color:#fff';
   let aimed: HTMLElement | undefined;
