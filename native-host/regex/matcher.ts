@@ -4,6 +4,8 @@ import { codeOf } from '../../shared/trouble.ts';
 
 /** Each timeout starts a thread, which costs more than most matches. So those that begin within this time share one. */
 const SHARED_MS = 20;
+/** How long the first waits for others to share it with. */
+const GATHER_MS = 10;
 
 const context = createContext();
 const script = new Script('work()');
@@ -28,5 +30,5 @@ function runWaiting(): void {
 /** A script's timeout is the one thing in Node that interrupts a match in place. */
 export const hostMatcher: Matcher = (pattern, text) =>
   new Promise((resolve, fail) => {
-    if (waiting.push({ run: () => resolve(findMatches(pattern, text)), fail }) === 1) setImmediate(runWaiting);
+    if (waiting.push({ run: () => resolve(findMatches(pattern, text)), fail }) === 1) setTimeout(runWaiting, GATHER_MS);
   });
