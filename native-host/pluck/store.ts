@@ -25,13 +25,15 @@ export async function openStore(folder: string): Promise<Store> {
   const present = new Set((await readdir(folder).catch(ifMissing))?.map(keyOf));
   const nameOf = (name: string): string => (present.has(keyOf(name + ASIDE)) ? name + ASIDE : name);
   const fileOf = (name: string): string => join(folder, nameOf(name));
+  const has = (name: string): boolean => present.has(keyOf(nameOf(name)));
   return {
     async read(name): Promise<Result | undefined> {
-      const text = present.has(keyOf(nameOf(name))) && (await readUserFile(fileOf(name)).catch(ifMissing));
+      const text = has(name) && (await readUserFile(fileOf(name)).catch(ifMissing));
       return text ? readStored(FORMAT, text, fileOf(name)) : undefined;
     },
-    // Private, since the page may be behind a login.
-    write: (name, result) => writeWhole(fileOf(name), writeStored(FORMAT, result), { secret: true }),
+    // Private, since the page may be behind a login. A first result replaces nothing that a power cut could lose.
+    write: (name, result) =>
+      writeWhole(fileOf(name), writeStored(FORMAT, result), { secret: true, durable: has(name) }),
     stepAside(name, error): string {
       if (codeOf(error) !== 'wrong-format' || nameOf(name) !== name) throw error;
       present.add(keyOf(name + ASIDE));
