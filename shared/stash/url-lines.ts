@@ -34,13 +34,14 @@ export function readUrlLines(text: string, source: string): SavedLink[] {
 function splitLine(line: string): Written[] {
   const marked: Written[] = [];
   const plain: string[] = [];
+  const hasBracket = /(?:^|\s)\(/.test(line);
   const rest = line
     .replace(MARKDOWN_LINK, (_whole, label: string, bracketed: string | undefined, bare: string) => {
       marked.push({ address: bracketed ?? bare, title: oneLine(label.replace(MARKDOWN_ESCAPE, '$1')) });
       return ' ';
     })
     .replace(ADDRESS, (_whole, opener: string, written: string) => {
-      plain.push(withoutCloser(written.replace(/[,;]$/, ''), CLOSERS[opener] ?? ')'));
+      plain.push(withoutCloser(written.replace(/[,;]$/, ''), CLOSERS[opener] ?? (hasBracket ? ')' : '')));
       return ' ';
     });
   const title = titleIn(rest);
