@@ -1,7 +1,7 @@
 import type { Crawl } from '../../shared/crawl/crawl.ts';
 import type { Visit } from '../../shared/crawl/visit.ts';
+import { isWebUrl } from '../../shared/net/address.ts';
 import { count } from '../../shared/text/format.ts';
-import { FRONT_URL } from './front-page.ts';
 import type { Parts } from './keeper.ts';
 import { type Failure, isGone } from './report.ts';
 
@@ -17,7 +17,7 @@ export async function clearStale(
   if ([...failures].some(([visit, failure]) => visit.named || !(isGone(failure) || failure.code === 'over-size'))) {
     return 'Nothing was cleared, since part of the site could not be read.';
   }
-  const saved = [...copy.records.entries.values()].filter(({ url, file }) => file && url !== FRONT_URL);
+  const saved = [...copy.records.entries.values()].filter(({ url, file }) => file && isWebUrl(url));
   const twins = new Set([...crawl.visits()].map(({ url, skipped }) => !skipped && copy.records.entries.get(url)?.to));
   const stale = saved.filter((entry) => {
     const visit = crawl.find(entry.url);

@@ -95,6 +95,16 @@ export class Copy {
     if (old && old !== path) this.#unlink(old);
   }
 
+  /** Saves a file that Sitewake itself makes, unless it is there already. `subject.url` is a path on the home site. */
+  async saveOwn(url: string, subject: Subject, bytes: Uint8Array): Promise<string | undefined> {
+    const entry = this.records.entryFor(url);
+    const digest = hash('sha1', bytes, 'base64url');
+    if (entry.file?.hash === digest) return entry.path;
+    const path = this.freeName(entry, { ...subject, url: `http://${this.records.head?.home}${subject.url}` }, true);
+    await this.save(entry, path, { type: subject.contentType, kind: 'other', hash: digest }, bytes);
+    return path;
+  }
+
   /** For a change to links alone. */
   rewrite(path: string, bytes: Uint8Array): void {
     this.#place(this.#stage(bytes), path);

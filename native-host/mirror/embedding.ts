@@ -1,5 +1,6 @@
 import { decodePage } from '../../shared/page/decode.ts';
 import type { PageLinks } from '../../shared/page/links.ts';
+import { LOADER_TAG } from './module-loader.ts';
 
 /**
  * From disk, a browser will not load the drawing of a `<use>` or the image of a CSS mask, so these move into the
@@ -51,8 +52,13 @@ export function embed(document: Uint8Array, isPage: boolean, fileAt: FileAt): Bu
 }
 
 export function withoutEmbedded(saved: Buffer): Buffer {
-  if (!saved.includes('data-sitewake-use=') && !saved.includes('/*sitewake ')) return saved;
-  const source = saved.toString('latin1').replace(SPRITES, '').replace(EMBEDDED_USE, '').replace(EMBEDDED_MASK, '$1');
+  if (!saved.includes('data-sitewake-') && !saved.includes('/*sitewake ')) return saved;
+  const source = saved
+    .toString('latin1')
+    .replace(LOADER_TAG, '')
+    .replace(SPRITES, '')
+    .replace(EMBEDDED_USE, '')
+    .replace(EMBEDDED_MASK, '$1');
   return Buffer.from(source, 'latin1');
 }
 

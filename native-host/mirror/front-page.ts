@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { escapeHtml } from '../../shared/text/escape.ts';
@@ -6,7 +5,7 @@ import type { Copy } from './copy.ts';
 import { FRONT_PAGE } from './names.ts';
 
 /** The address under which the records know the page that Sitewake itself writes. */
-export const FRONT_URL = 'sitewake:front';
+const FRONT_URL = 'sitewake:front';
 
 export interface Start {
   readonly url: string;
@@ -47,14 +46,5 @@ export async function writeFrontPage(copy: Copy, starts: readonly Start[]): Prom
     `<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n<meta name="viewport" content="width=device-width">\n${onward}` +
       `<title>Saved pages</title>\n<style>${STYLE}</style>\n<h1>Saved pages</h1>\n<ul>\n${list.join('')}</ul>\n`,
   );
-  const digest = hash('sha1', bytes, 'base64url');
-  if (entry.file?.hash === digest) return entry.path;
-  const subject = { url: `http://${copy.records.head?.home}/`, kind: 'page', contentType: 'text/html' } as const;
-  await copy.save(
-    entry,
-    copy.freeName(entry, subject, true),
-    { type: 'text/html', kind: 'other', hash: digest },
-    bytes,
-  );
-  return entry.path;
+  return copy.saveOwn(FRONT_URL, { url: '/', kind: 'page', contentType: 'text/html' }, bytes);
 }

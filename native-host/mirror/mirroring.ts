@@ -1,12 +1,14 @@
 import { join } from 'node:path';
 import { type Crawl, type CrawlEvent, startCrawl, type Visit } from '../../shared/crawl/crawl.ts';
+import { SKIP_REASONS } from '../../shared/crawl/visit.ts';
 import type { MirrorJob, MirrorSummary } from '../../shared/job/mirror-job.ts';
 import type { Problem } from '../../shared/job/progress.ts';
+import { isWebUrl } from '../../shared/net/address.ts';
 import type { Fetcher } from '../../shared/net/fetcher.ts';
 import { isSignInAddress } from '../../shared/page/obstacle.ts';
 import { clearStale } from './clean.ts';
 import type { Copy } from './copy.ts';
-import { FRONT_URL, writeFrontPage } from './front-page.ts';
+import { writeFrontPage } from './front-page.ts';
 import { CopyKeeper, type Parts } from './keeper.ts';
 import type { Meter, Run } from './meter.ts';
 import { type Failure, problemsOf } from './report.ts';
@@ -89,6 +91,11 @@ export class Mirroring {
     this.#index = await writeFrontPage(copy, starts);
     if (isComplete) copy.records.compact();
     else copy.records.flush();
+    for (const { url, from, skipped } of this.#crawl.visits()) {
+      if (skipped !== 'scope' && skipped !== 'level') continue;
+      const text = `Skipped ${url}: ${SKIP_REASONS[skipped]}${from ? ` (linked from ${from.url})` : ''}`;
+      run.emit({ kind: 'log', level: 'info', text });
+    }
   }
 
   summary(): MirrorSummary {
@@ -147,7 +154,7 @@ export class Mirroring {
     // With these, only the links can tell what still belongs.
     if (job.level || job.clean || job.scope === 'next' || job.urls.length > 1) return;
     for (const { url, file, to } of copy.records.entries.values()) {
-      if (!file || to || url === FRONT_URL) continue;
+      if (!file || to || !isWebUrl(url)) continue;
       this.#crawl.offer(url, { kind: file.kind, needed: file.needed ?? false, depth: 2, tedium: file.tedium });
     }
   }

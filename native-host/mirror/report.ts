@@ -51,6 +51,6 @@ export function problemsOf(
   }
   if (among('limit') > 0) notes.push(`The limit of pages left out ${count(among('limit'), 'link')}.`);
   if (hasModules)
-    notes.push('This site has scripts that browsers do not run from disk. To see it with them, use sitewake serve.');
+    notes.push('This site is built with modules. If part of it does not work from disk, use sitewake serve.');
   return { failed, skipped, outside, notes };
 }

@@ -6,6 +6,7 @@ import { relink } from '../../shared/page/relink.ts';
 import { mediaTypeOf } from '../../shared/page/snapshot.ts';
 import type { Copy } from './copy.ts';
 import { embed, type FileAt, needsEmbedding, withoutEmbedded } from './embedding.ts';
+import { usesModules, withLoader, writeLoader } from './module-loader.ts';
 import type { Entry } from './records.ts';
 
 /** Stands for the copy's folder while a saved page is read back. */
@@ -99,15 +100,21 @@ export class Translator {
       for (const page of this.#checked) this.#wrong.add(page);
       break;
     }
+    const pathOf = ({ url }: Link): string | undefined => records.resolve(this.#find(url)?.url ?? url)?.path;
+    const loader = await writeLoader(this.#copy, (entry) => this.readBack(entry), pathOf);
     this.#guesses.clear();
     for (const entry of records.entries.values()) {
       if (entry.file?.links !== 'translated' || !(this.#wrong.has(entry) || (all && !this.#checked.has(entry))))
         continue;
       const [page, path] = [this.readBack(entry), entry.path];
       if (!page || !path) continue;
-      const bytes = relinkFrom(path, page, ({ url }) => records.resolve(this.#find(url)?.url ?? url)?.path);
-      const whole =
+      const bytes = relinkFrom(path, page, pathOf);
+      let whole =
         needsEmbedding(page) && embed(bytes, page.syntax === 'html', (address) => this.#fileAt(path, address));
+      if (usesModules(page)) {
+        whole ||= Buffer.from(bytes);
+        if (loader) whole = withLoader(whole, addressBetween(path, loader));
+      }
       if (whole ? !whole.equals(this.#copy.read(path)) : bytes !== page.bytes) this.#copy.rewrite(path, whole || bytes);
       this.#guesses.clear();
       await breathe();
@@ -117,7 +124,7 @@ export class Translator {
   #check(entry: Entry, page: PageLinks): void {
     this.#checked.add(entry);
     // What it embeds may not be here yet, or may change.
-    if (needsEmbedding(page)) this.#wrong.add(entry);
+    if (needsEmbedding(page) || usesModules(page)) this.#wrong.add(entry);
   }
 
   #fileAt(from: string, address: string): ReturnType<FileAt> {

@@ -46,7 +46,8 @@ test('an update of a site without validators rewrites nothing', () => {
   expect(stampAfter).toEqual(stamp);
 });
 
-test.each(pages.filter((name) => name !== 'modules' && name !== 'refresh'))(
+// A browser asks for a module's file ahead of the parser, in vain, before the loader hands it over.
+test.each(pages.filter((name) => name !== 'bundle' && name !== 'refresh'))(
   '%s loads all that it needs from disk',
   async (name) => {
     await open(name);
@@ -130,7 +131,12 @@ test('each awkward name opens its own page, and is valid on every system', async
   ).toEqual([]);
 });
 
-test('modules work from a plain file server', async () => {
+test('modules run from disk, and from a plain file server', async () => {
+  await open('modules');
+  await expect.poll(() => tab.title()).toBe('abc');
+  await open('bundle');
+  await expect.poll(() => tab.evaluate('order.join()')).toBe('entry é,inline b,ready');
+  expect(await tab.evaluate('picture')).toBe(`${pathToFileURL(folder)}/img/meta.png`);
   const server = await startSite(
     Object.fromEntries(filesIn(folder).map((path) => [`/copy/${path}`, readFileSync(join(folder, path))])),
   );

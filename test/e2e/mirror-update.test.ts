@@ -239,3 +239,24 @@ test('the stored fixture opens and updates, and newer records are refused unharm
   expect(await copy.mirror(site.url())).toMatchObject({ status: 2, stderr: expect.stringContaining('newer Sitewake') });
   expect(readFileSync(records, 'utf8')).toBe(newer);
 });
+
+test('a changed module reaches the loader, which is added to its page once and is never cleared', async () => {
+  const site = await siteOf({
+    '/': tagged('<script type=module src=a.js></script>'),
+    '/a.js': tagged('window.v = "one"', 'text/javascript'),
+  });
+  const copy = newCopy({ 'sitewake-modules.js': 'mine' });
+  await copy.mirror(site.url());
+  const page = copy.read('index.html');
+  const [, loader] = /^<script data-sitewake-modules="" src="(.+?)">/.exec(page);
+  site.routes['/a.js'] = tagged('window.v = "two"', 'text/javascript');
+  expect(await copy.mirror(site.url(), '--clean')).toMatchObject({ downloaded: 1, deleted: 0 });
+  expect(copy.read(loader)).toContain('two');
+  expect([copy.read('index.html'), copy.read('sitewake-modules.js')]).toEqual([page, 'mine']);
+});
+
+test('-v names the links that lead beyond the scope', async () => {
+  const site = await siteOf({ '/docs/': linksTo('/shop') });
+  const { stderr } = await newCopy().mirror(site.url('/docs/'), '-v');
+  expect(stderr).toMatch(new RegExp(`Skipped ${site.url('/shop')}: .*linked from ${site.url('/docs/')}`));
+});

@@ -103,6 +103,9 @@ export async function startAwkwardSite() {
         'mailto:a@example.org',
       ).concat('<form action="search" method=post></form>'),
     ),
+    bundle: page(`<script>order = []; addEventListener('DOMContentLoaded', () => order.push('ready'))</script>
+      <script type=importmap>{"imports":{"parts/":"/js/parts/"}}</script><script type=module crossorigin src="/js/entry.js"></script>
+      <script type=module>import { b } from "parts/one.js"; order.push('inline ' + b)</script>`),
     modules: page(
       '<script type=importmap>{"imports":{"lib":"/js/lib"}}</script><script type=module>import "/js/main.mjs?v=2"</script>',
     ),
@@ -185,6 +188,11 @@ export async function startAwkwardSite() {
     ),
     '/js/lib': typed('application/javascript', 'export default "a"'),
     '/js/sub/b': typed('text/javascript', 'export { b } from "../b.js"'),
+    '/js/entry.js': typed(
+      'text/javascript',
+      'order.push("entry é"); window.picture = new URL("/img/meta.png", import.meta.url).href',
+    ),
+    '/js/parts/one.js': typed('text/javascript', 'export { b } from "../b.js"'),
     '/js/b.js': 'export const b = "b"',
     '/js/late.js': 'export const c = "c"',
     '/by-cookie': (request, response) =>

@@ -183,3 +183,14 @@ test.each([
   for (const source of [piece.repeat(1e6 / piece.length), `${piece}${piece.at(-1).repeat(1e6)}">`])
     expect(read(source).title).toBe('');
 });
+
+test("an icon's title is not the page's", () => {
+  expect(read('<svg><title>icon</title></svg><title>A</title>').title).toBe('A');
+  expect(read('<svg><title>icon</title></svg>').title).toBe('');
+});
+
+test('a drawing needs the style sheet that its instruction names', () => {
+  const bytes = Buffer.from(`<?xml-stylesheet type="text/css" href='/a.css?b&amp;c'?><svg/>`);
+  const { links } = readLinks({ bytes, contentType: 'image/svg+xml', url: 'http://a.test/' });
+  expect(links).toMatchObject([{ url: 'http://a.test/a.css?b&c', kind: 'style', needed: true }]);
+});

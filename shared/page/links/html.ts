@@ -2,7 +2,7 @@ import { QuoteType } from 'htmlparser2';
 import type { Edit } from '../splice.ts';
 import { type Holds, holdsOf, wordIn } from './attributes.ts';
 import { cssReferences } from './css.ts';
-import { importMapReferences, moduleReferences } from './modules.ts';
+import { type Folders, importMapFolders, importMapReferences, moduleReferences } from './modules.ts';
 import { asIs, type Embedded, lift, type Reference } from './reference.ts';
 import { type Attribute, attributeNamed, embeddedIn, QUOTERS, scanTags, type Tag, withoutEntities } from './tags.ts';
 
@@ -22,10 +22,12 @@ const MOST_NESTED = 4;
 /** A refresh this quick is a redirect, and the page is nothing without its target. */
 const PROMPT_SECONDS = 5;
 const REFRESH = /^\s*([\d.]+)[\s;,]+(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.+))/dis;
+const STYLE_SHEET_INSTRUCTION = /<\?xml-stylesheet(?![^>]*xsl)[^>]*?\shref\s*=\s*(["'])([^"'>]+)/g;
 const SRCSET_CANDIDATE = /([^\t\n\f\r ,](?:[^\t\n\f\r ]*[^\t\n\f\r ,])?)(?:[^,(]+|\([^)]*\)?)*/g;
 
 export function readMarkup(source: string, xml: boolean, nesting = 0): Markup {
   const markup: Markup = { references: [], mends: [] };
+  let folders: Folders = [];
   const remove = ({ start, end }: Tag | Attribute): void => void markup.mends.push({ start, end, text: '' });
 
   function add(references: Reference[], embedded: Embedded): void {
@@ -56,15 +58,18 @@ export function readMarkup(source: string, xml: boolean, nesting = 0): Markup {
 
   function readContent(tag: Tag, text: string): void {
     const embedded: Embedded = { text, place: (offset) => tag.end + offset, quote: asIs };
-    if (tag.name === 'title') markup.title ??= text;
+    if (tag.name === 'title' && !tag.inDrawing) markup.title ??= text;
     else if (tag.name === 'style') {
       const css = xml && !text.includes('<![CDATA[') ? xmlText(tag, text) : embedded;
       add(cssReferences(css.text), css);
     } else if (tag.name === 'noframes') addPage(embedded);
     else if (tag.name === 'script') {
       const type = wordIn(tag, 'type');
-      if (type === 'importmap') add(importMapReferences(text), embedded);
-      else if (type === 'module') add(moduleReferences(text), embedded);
+      if (type === 'module') add(moduleReferences(text, folders), embedded);
+      else if (type === 'importmap') {
+        folders = importMapFolders(text);
+        add(importMapReferences(text), embedded);
+      }
     }
   }
 
@@ -92,6 +97,7 @@ export function readMarkup(source: string, xml: boolean, nesting = 0): Markup {
     }
   }
 
+  if (xml) markup.references.push(...styleSheetInstructions(source));
   scanTags(source, xml, onTag, onPlainAnchor);
   return markup;
 }
@@ -101,6 +107,17 @@ const READERS = { css: cssReferences, srcset: srcsetReferences, refresh: refresh
 /** In XML, a style element's text has entities as an attribute does. */
 function xmlText(tag: Tag, raw: string): Embedded {
   return embeddedIn({ raw, rawAt: tag.end, quote: QuoteType.Double });
+}
+
+/** They stand ahead of the root element. */
+function styleSheetInstructions(source: string): Reference[] {
+  return [...source.slice(0, 4000).matchAll(STYLE_SHEET_INSTRUCTION)].map(
+    ({ 0: whole, 1: mark, 2: raw = '', index }) => {
+      const end = index + whole.length;
+      const quote = QUOTERS[mark === '"' ? QuoteType.Double : QuoteType.Single];
+      return { written: withoutEntities(raw), kind: 'style', start: end - raw.length, end, quote };
+    },
+  );
 }
 
 function srcsetReferences(srcset: string): Reference[] {

@@ -4,8 +4,12 @@ import type { LinkKind, Reference } from './reference.ts';
 /** Any other specifier is a bare name, which only an import map gives a meaning. */
 const ADDRESS = /^(?:\.{0,2}\/|https?:)/i;
 const NEW_URL = /new URL\(\s*["'`]([^"'`\\$]+)["'`]\s*,\s*$/d;
+const MOST_FOLDERS = 500;
 const STATIC = -1;
 const IMPORT_META = -2;
+
+/** The prefixes of an import map with the folders that they stand for, longest first. */
+export type Folders = readonly (readonly [prefix: string, folder: string])[];
 
 function quote(address: string): string {
   const specifier = /^(?:\.{0,2}\/|[a-z]+:)/i.test(address) ? address : `./${address}`;
@@ -18,7 +22,7 @@ function reference(written: string, start: number, end: number, kind?: LinkKind)
 }
 
 /** Static imports, `import()` of a plain string, and `new URL('file', import.meta.url)`. */
-export function moduleReferences(source: string): Reference[] {
+export function moduleReferences(source: string, folders: Folders = []): Reference[] {
   return importsOf(source).flatMap(({ n: name, s: start, e: end, d: form }) => {
     if (form === IMPORT_META) {
       const from = Math.max(0, start - 500);
@@ -29,8 +33,10 @@ export function moduleReferences(source: string): Reference[] {
         ? [reference(file, from + first, from + last, /\.m?js$/.test(file) ? 'module' : 'file')]
         : [];
     }
-    if (!name || !ADDRESS.test(name)) return [];
-    return [form === STATIC ? reference(name, start, end) : reference(name, start + 1, end - 1)];
+    const [prefix = '', folder = ''] = folders.find(([each]) => name?.startsWith(each)) ?? [];
+    const address = folder + (name ?? '').slice(prefix.length);
+    if (!ADDRESS.test(address)) return [];
+    return [form === STATIC ? reference(address, start, end) : reference(address, start + 1, end - 1)];
   });
 }
 
@@ -41,6 +47,15 @@ function importsOf(source: string): ReturnType<typeof parse>[0] {
     // A browser would load nothing from it either.
     return [];
   }
+}
+
+export function importMapFolders(json: string): Folders {
+  const pairs = json.replaceAll('\\/', '/').matchAll(/"([^"]{1,200}\/)"\s{0,200}:\s{0,200}"([^"]{0,2000}\/)"/g);
+  return [...pairs]
+    .slice(0, MOST_FOLDERS)
+    .map(([, prefix = '', folder = '']) => [prefix, folder] as const)
+    .filter(([prefix]) => !ADDRESS.test(prefix))
+    .sort(([a], [b]) => b.length - a.length);
 }
 
 /** The files that an import map names. */

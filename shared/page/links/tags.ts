@@ -21,6 +21,8 @@ export interface Tag {
   end: number;
   /** For an element such as `<style>`, the text from `end` up to its closing tag. */
   content?: string;
+  /** Set with `content`, within an `<svg>` of a page. */
+  inDrawing?: boolean;
 }
 
 const RAW_TEXT = ['script', 'style', 'title', 'textarea', 'xmp', 'iframe', 'noembed', 'noframes'];
@@ -63,6 +65,7 @@ export function scanTags(source: string, xml: boolean, onTag: (tag: Tag) => void
     if (closer && !(selfClosing && next <= svgEnd)) {
       closer.lastIndex = next;
       next = closer.exec(source)?.index ?? source.length;
+      tag.inDrawing = !xml && tag.end <= svgEnd;
       tag.content = source.slice(tag.end, next);
     }
     onTag(tag);
@@ -72,7 +75,7 @@ export function scanTags(source: string, xml: boolean, onTag: (tag: Tag) => void
     {
       onopentagname(start, end): void {
         const name = source.slice(from + start, from + end).toLowerCase();
-        tag = { name, attributes: [], start: from + start - 1, end: 0, content: undefined };
+        tag = { name, attributes: [], start: from + start - 1, end: 0, content: undefined, inDrawing: undefined };
       },
       onattribname(start, end): void {
         const name = source.slice(from + start, from + end).toLowerCase();
