@@ -1,5 +1,6 @@
 import { LIMITS } from '../../shared/limits.ts';
 import { basicAuthorization, type Fetcher, type PageRequest, type Reply } from '../../shared/net/fetcher.ts';
+import { isHarmlessHeader } from '../../shared/net/harmless-header.ts';
 import { formatDuration } from '../../shared/text/duration.ts';
 import { Trouble } from '../../shared/trouble.ts';
 
@@ -11,7 +12,8 @@ interface FetcherOptions {
 
 /**
  * Fetches through the browser, which follows redirects unseen. With cookies, use it in the background alone: in a tab,
- * a 401 hangs. Its Troubles are `no-access`, `redirect-blocked`, `timeout`, `cut-off` and `unreachable`.
+ * a 401 hangs. Its Troubles are `no-access`, `redirect-blocked`, `redirect-hidden`, `timeout`, `cut-off` and
+ * `unreachable`.
  */
 export function permittedFetcher({ cookies, hasAccess }: FetcherOptions): Fetcher {
   return async (request) => {
@@ -20,21 +22,50 @@ export function permittedFetcher({ cookies, hasAccess }: FetcherOptions): Fetche
       throw new Trouble('no-access', `Sitewake has no permission for ${new URL(url).hostname}.`);
     }
     if (login?.inherited) {
-      const reply = await get({ ...request, login: undefined }, cookies);
+      const reply = await getKeepingSecrets({ ...request, login: undefined }, cookies);
       if (reply.status !== 401 || new URL(reply.url).origin !== new URL(url).origin) return reply;
       reply.discard();
     }
-    return get(request, cookies);
+    return getKeepingSecrets(request, cookies);
   };
 }
 
-async function get({ url, headers, login, signal }: PageRequest, cookies: boolean): Promise<Reply> {
+/** The status of a redirect that was not followed. Its address is hidden too. */
+const REDIRECTED = 0;
+/** The browser drops the first on leaving the origin, and never sends ours of the second. */
+const KEPT_HOME_BY_BROWSER = ['authorization', 'referer'];
+
+/**
+ * The browser carries other headers along every redirect. So a request with secret ones
+ * follows no redirect: one without them finds where it leads, and they are sent there if that is the same origin.
+ */
+async function getKeepingSecrets(request: PageRequest, cookies: boolean): Promise<Reply> {
+  const all = Object.entries(request.headers ?? {});
+  const safe = all.filter(([name]) => KEPT_HOME_BY_BROWSER.includes(name) || isHarmlessHeader(name));
+  if (safe.length === all.length) return get(request, cookies, 'follow');
+  const direct = await get(request, cookies, 'manual');
+  if (direct.status !== REDIRECTED) return direct;
+  const scout = await get({ ...request, headers: Object.fromEntries(safe) }, cookies, 'follow');
+  const { origin, host } = new URL(request.url);
+  if (new URL(scout.url).origin !== origin) return scout;
+  scout.discard();
+  const landed = await get({ ...request, url: scout.url }, cookies, 'manual');
+  if (landed.status !== REDIRECTED) return landed;
+  throw new Trouble(
+    'redirect-hidden',
+    `${host} redirects only when it is sent this watch’s headers, and the browser does not say where to. Watch the address that it leads to, or check it with “sitewake watch”.`,
+  );
+}
+
+async function get(request: PageRequest, cookies: boolean, redirect: RequestRedirect): Promise<Reply> {
+  const { url, headers, login, signal } = request;
   const { host } = new URL(url);
   const ending = new AbortController();
   const init: RequestInit = {
     headers: { ...headers, ...(login && { authorization: basicAuthorization(login) }) },
     credentials: cookies ? 'include' : 'omit',
     cache: 'no-store',
+    redirect,
     signal: signal ? AbortSignal.any([signal, ending.signal]) : ending.signal,
   };
 
@@ -57,7 +88,10 @@ async function get({ url, headers, login, signal }: PageRequest, cookies: boolea
     const first = await fetch(url, { ...init, redirect: 'manual' }).catch(() => undefined);
     ending.abort();
     return first?.type === 'opaqueredirect'
-      ? new Trouble('redirect-blocked', `${host} redirects to a site that Sitewake cannot reach or may not read.`)
+      ? new Trouble(
+          'redirect-blocked',
+          `${host} redirects to a site that Sitewake cannot reach or may not read, or in a loop.`,
+        )
       : new Trouble('unreachable', `Could not connect to ${host}.`);
   });
 
