@@ -1,13 +1,16 @@
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
+import type { HistoryRow, WatchRow } from '../../extension/storage/tables/watches.ts';
 import { launchChromium } from '../support/chromium.ts';
 import { startSite } from '../support/site.ts';
 import {
   addWatch,
   article,
+  askStore,
   badgeIn,
   changeRows,
   checkNow,
   highlights,
+  idIn,
   killBackground,
   makeAllDue,
   openChange,
@@ -133,4 +136,88 @@ test('with a full quota the check fails and says why, and the change is found on
   await checkNow(app);
   await statusIn(app).toBe('Changed');
   await highlights(await openChange(browser, app)).toEqual(['Large']);
+});
+
+test('a watch’s own headers follow a redirect within its origin, and never to another', async () => {
+  const other = await startSite({ '/stock': article('/stock', '<p>Sold elsewhere</p>') });
+  onTestFinished(other.stop);
+  const app = await watch('/stock', '<p>For the public</p>');
+  await askStore(app, 'watchSecrets', `put({ id: '${idIn(app)}', secrets: { headers: { 'x-api-key': 'sesame' } } })`);
+  const redirect = (location: string) => (_, response) => response.writeHead(302, { location }).end();
+  const byKey = (withKey, without) => (request, response) =>
+    (request.headers['x-api-key'] === 'sesame' ? withKey : without)(request, response);
+  const page = (text: string) => (_, response) => response.end(article('/stock', `<p>${text}</p>`));
+  const refuse = (_, response) => response.writeHead(401).end();
+  const newestSummary = async () =>
+    (await askStore<HistoryRow>(app, 'histories', `get('${idIn(app)}')`)).versions.at(-1).summary;
+
+  site.routes['/stock'] = redirect('/hop');
+  site.routes['/hop'] = redirect(other.url('/stock', 'harbour.test'));
+  await checkNow(app);
+  expect(other.requests.map(({ headers }) => headers['x-api-key'])).toEqual([undefined]);
+  expect(await newestSummary()).toContain('Sold elsewhere');
+
+  site.routes['/hop'] = byKey(page('Nine anchors'), refuse);
+  await checkNow(app);
+  expect(await newestSummary()).toContain('Nine anchors');
+
+  site.routes['/hop'] = byKey(redirect(other.url('/stock', 'harbour.test')), refuse);
+  await checkNow(app);
+  await app.getByText('redirects only when it is sent this watch’s headers').waitFor();
+  expect(other.requests).toHaveLength(1);
+});
+
+test('being offline is no failure of the site’s: no alert, no backing off, and the change is found later', async () => {
+  const app = await watch('/tide', '<p>Ebb</p>');
+  const row = () => askStore<WatchRow>(app, 'watches', `get('${idIn(app)}')`);
+  const worker = await browser.worker();
+  await worker.evaluate(`Object.defineProperty(navigator, 'onLine', { value: false, configurable: true }), 0`);
+  site.routes['/tide'] = (request) => request.socket.destroy();
+  for (let tries = 0; tries < 3; tries++) await checkNow(app);
+  await statusIn(app).toBe('Offline');
+  const { state, dueAt } = await row();
+  expect(state.failure).toEqual({ code: 'offline', message: expect.any(String), since: expect.any(Number), count: 0 });
+  expect(Math.round((dueAt - state.checkedAt) / 60_000)).toBe(1);
+
+  await worker.evaluate('delete navigator.onLine');
+  site.routes['/tide'] = article('/tide', '<p>Flood</p>');
+  await checkNow(app);
+  await statusIn(app).toBe('Changed');
+});
+
+test('a deleted watch’s snapshots go once Undo has run out, and no others', async () => {
+  const app = await watch('/wreck', '<p>Afloat</p>');
+  const id = idIn(app);
+  const owners = async () => (await askStore<string[][]>(app, 'snapshots', 'getAllKeys()')).map(([owner]) => owner);
+  const before = await owners();
+  expect(before).toContain(id);
+  await app.getByRole('button', { name: 'Delete' }).click();
+  await app.getByRole('button', { name: 'Undo' }).waitFor();
+  expect(await owners()).toEqual(before);
+  await changeRows(app, 'watchBin', '(row) => ({ ...row, dueAt: 1 })');
+  await ringAlarm(app);
+  await expect.poll(owners).toEqual(before.filter((owner) => owner !== id));
+});
+
+test('bulk checks stay in sight when the selection goes, and Stop ends them though the site stalls', async () => {
+  const stalled = [];
+  site.routes['/slow'] = (_, response) => stalled.push(response);
+  const app = await browser.openApp('watches');
+  for (let index = 0; index < 12; index++) {
+    const watch = { url: at(`/slow?${index}`), name: `Slow ${index}`, paused: true };
+    await askStore(app, 'watches', `put(${JSON.stringify({ id: watch.name, order: watch.name, watch, state: {} })})`);
+  }
+  await app.reload();
+  await app.getByLabel('Search watches').fill('slow');
+  await app.getByLabel('Select all').check();
+  await app.locator('.bulk-bar').getByRole('button', { name: 'Check now' }).click();
+  await expect.poll(() => stalled.length).toBe(2);
+  await app.getByLabel('Select all').uncheck();
+  await app.getByRole('button', { name: 'Stop' }).click();
+  await app.getByText('Stopped after 0 pages').waitFor();
+  site.routes['/slow'] = (_, response) => response.writeHead(404).end();
+  for (const response of stalled) response.writeHead(404).end();
+  // Those that the background had been handed still finish.
+  await expect.poll(() => app.locator('.watch-list time').count()).toBe(8);
+  expect(site.requests.filter(({ url }) => url.startsWith('/slow'))).toHaveLength(8);
 });

@@ -46,7 +46,7 @@ export async function save(app: Page) {
 
 /** Opens the one watch that `app` shows in the viewer, in a tab of its own. */
 export async function openChange(browser: Chromium, app: Page) {
-  return browser.openApp(`changes/${app.url().split('#/watches/')[1].split('/')[0]}`);
+  return browser.openApp(`changes/${idIn(app)}`);
 }
 
 export function highlights(viewer: Page, tag: 'ins' | 'del' = 'ins') {
@@ -83,6 +83,20 @@ export function changeRows(app: Page, store: string, change: string) {
       tx.oncomplete = () => done(db.close());
     };
   })`);
+}
+
+/** Runs the source of a request, such as `getAll()`, on a store. */
+export function askStore<Result>(app: Page, store: string, request: string) {
+  return app.evaluate<Result>(`new Promise((done) => {
+    indexedDB.open('sitewake').onsuccess = ({ target: { result: db } }) => {
+      db.transaction('${store}', 'readwrite').objectStore('${store}').${request}.onsuccess = ({ target }) => done(target.result);
+      db.close();
+    };
+  })`);
+}
+
+export function idIn(app: Page) {
+  return app.url().split('#/watches/')[1].split('/')[0];
 }
 
 /** As if the time of every watch had come. */

@@ -72,7 +72,7 @@ export function Compared({
     if (['escape', 'n', 'j', 'p', 'k'].includes(key)) setMenu(undefined);
     if (key === 'n' || key === 'j') onStep(1);
     if (key === 'p' || key === 'k') onStep(-1);
-    if (key === 'r') void showRemoved.set(!showsRemoved);
+    if (key === 'r' && layout !== 'Side by side') void showRemoved.set(!showsRemoved);
     if (key === 'i') onIgnore();
   }
   useLayoutEffect(() => {

@@ -47,7 +47,8 @@ export function ViewerTools(props: ViewerToolsProps): VNode {
           type="button"
           class="quiet"
           title="Show removed text (R)"
-          aria-pressed={showsRemoved}
+          aria-pressed={showsRemoved && layout !== 'Side by side'}
+          disabled={layout === 'Side by side'}
           onClick={() => showRemoved.set(!showsRemoved)}
         >
           <Strikethrough size={16} />

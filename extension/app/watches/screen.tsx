@@ -7,6 +7,7 @@ import { useLoaded } from '../../ui/use-loaded.ts';
 import { Page } from '../page.tsx';
 import { goTo, hrefTo, type ScreenProps } from '../route.ts';
 import { AddForm } from './add-form.tsx';
+import { BulkProgress } from './bulk-checks.tsx';
 import { FilterBar } from './filter-bar.tsx';
 import { ListActions } from './list-actions.tsx';
 import { RedirectDialog } from './redirect-dialog.tsx';
@@ -20,25 +21,27 @@ export function Screen({ path: [id, dialog] }: ScreenProps): VNode | null {
   const [editing, setEditing] = useState<string>();
   const wantsEditor = dialog === 'edit' || editing !== undefined;
   const editor = useLoaded([], async () => (wantsEditor ? import('./edit-dialog.tsx') : undefined), [wantsEditor]);
-  if (!rows || (id && !complete)) return null;
+  if (id && !complete) return null;
   const one = rows.find((row) => row.id === id);
   const edited = dialog === 'edit' ? one : rows.find((row) => row.id === editing);
   const closeDialog = (): void => (dialog && id ? goTo('watches', id) : setEditing(undefined));
   return (
     <Page title="Watches" actions={<ListActions rows={rows} disabled={!complete} />}>
       {one ? <a href={hrefTo('watches')}>Show all watches</a> : <AddForm />}
-      {rows.length === 0 ? (
+      {complete && rows.length === 0 && (
         <Empty
           icon={Eye}
           title="Nothing is watched yet"
           text="Enter an address above, or click Sitewake’s toolbar button on any page. Checks run while this browser is open."
         />
-      ) : (
+      )}
+      {rows.length > 0 && (
         <>
           {!one && <FilterBar rows={rows} complete={complete} filter={filter} onChange={setFilter} />}
           <WatchList rows={one ? [one] : filtered(rows, filter)} complete={complete} onEdit={setEditing} />
         </>
       )}
+      <BulkProgress />
       {edited && editor && <editor.EditDialog key={edited.id} row={edited} onClose={closeDialog} />}
       {one && dialog === 'redirect' && <RedirectDialog row={one} onClose={closeDialog} />}
     </Page>

@@ -10,10 +10,10 @@ async function inOrder(most?: number): Promise<WatchRow[]> {
 }
 
 /** The first screenful comes ahead of the rest, which takes a moment when there are thousands. */
-export function useWatches(): { rows?: WatchRow[]; complete: boolean } {
+export function useWatches(): { rows: WatchRow[]; complete: boolean } {
   const first = useLoaded([], () => inOrder(SCREENFUL));
   const all = useLoaded([WATCHES], async () => first && afterPaint().then(() => inOrder()), [first]);
-  return { rows: all ?? first, complete: all !== undefined || (first !== undefined && first.length < SCREENFUL) };
+  return { rows: all ?? first ?? [], complete: all !== undefined || (first !== undefined && first.length < SCREENFUL) };
 }
 
 function afterPaint(): Promise<unknown> {

@@ -20,6 +20,7 @@ import { RestlessOffer } from '../../ui/watch/restless-offer.tsx';
 import { StatusBadge } from '../../ui/watch/status-badge.tsx';
 import { hrefTo } from '../route.ts';
 import { BulkBar } from './bulk-bar.tsx';
+import { checksInBulk } from './bulk-checks.tsx';
 
 interface ItemProps {
   readonly row: WatchRow;
@@ -89,7 +90,7 @@ export function WatchList({ rows, complete, onEdit }: WatchListProps): VNode {
   if (rows.length === 0) return <p class="card muted">{complete ? 'No watch matches.' : 'Searching…'}</p>;
   return (
     <>
-      {selected.length > 0 && <BulkBar rows={selected} />}
+      {selected.length > 0 && !checksInBulk.value && <BulkBar rows={selected} />}
       <ul class="list watch-list">
         <li class="heading">
           <input
