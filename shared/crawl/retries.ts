@@ -47,7 +47,7 @@ export function triesFor(error: unknown): number {
 export function strainOf(error: unknown): number {
   if (error instanceof StatusTrouble)
     return error.closed ? PATIENCE.requests : Number([429, 502, 503].includes(error.status));
-  return codeOf(error) === 'timeout' ? 4 : Number(codeOf(error) === 'unreachable');
+  return codeOf(error) === 'timeout' ? 4 : Number(codeOf(error) === 'unreachable' || codeOf(error) === 'reset');
 }
 
 export function backOff(error: unknown, tries: number, signal?: AbortSignal): Promise<void> {

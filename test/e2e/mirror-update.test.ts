@@ -260,3 +260,14 @@ test('-v names the links that lead beyond the scope', async () => {
   const { stderr } = await newCopy().mirror(site.url('/docs/'), '-v');
   expect(stderr).toMatch(new RegExp(`Skipped ${site.url('/shop')}: .*linked from ${site.url('/docs/')}`));
 });
+
+test('a host that resets every connection is given up, and the copy stays', async () => {
+  const names = Array.from({ length: 70 }, (_, index) => `/p${index}`);
+  const site = await siteOf({ '/': linksTo(...names), ...Object.fromEntries(names.map((name) => [name, name])) });
+  const copy = newCopy();
+  await copy.mirror(site.url());
+  for (const name of names) site.routes[name] = (request) => request.socket.destroy();
+  const { failed } = await copy.mirror(site.url());
+  expect(new Set(failed.map(({ code }) => code))).toEqual(new Set(['reset', 'gave-up']));
+  expect(copy.read('p69.html')).toBe('/p69');
+});
