@@ -1,5 +1,6 @@
 import { VERSION } from '../../shared/identity.ts';
 import { withoutLogin } from '../../shared/net/address.ts';
+import { isHarmlessHeader } from '../../shared/net/harmless-header.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import type { Exchange } from './exchange.ts';
 
@@ -9,8 +10,6 @@ export const DEFAULT_HEADERS: Readonly<Record<string, string>> = {
   'accept-encoding': 'gzip, deflate, br',
 };
 
-/** Known to hold no secret, so they follow a redirect to another origin and show in logs. */
-const HARMLESS = /^(accept(-encoding|-language)?|cache-control|if-(modified-since|none-match|range)|range|user-agent)$/;
 /** The connection's own business. Headers copied from a browser often include them. */
 const NOT_SENT = /^(connection|content-length|expect|keep-alive|proxy-connection|te|transfer-encoding|upgrade)$/;
 const SECRET_IN_REPLY = /cookie|token|secret|session|key|authorization|authentication-info/;
@@ -27,7 +26,7 @@ export function addHeaders(
     if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name) || /[^\t -~\x80-\uffff]/.test(value)) {
       throw new Trouble('bad-header', `The header "${name}" has a character that HTTP does not allow.`);
     }
-    if (HARMLESS.test(name) || (atHome && !NOT_SENT.test(name))) sent[name] = asBytes(value);
+    if (isHarmlessHeader(name) || (atHome && !NOT_SENT.test(name))) sent[name] = asBytes(value);
   }
 }
 
@@ -37,7 +36,7 @@ export function asBytes(value: string): string {
 }
 
 export function requestLines(path: string, headers: Readonly<Record<string, string>>): string[] {
-  const shown = (name: string): boolean => name === 'host' || HARMLESS.test(name);
+  const shown = (name: string): boolean => name === 'host' || isHarmlessHeader(name);
   const lines = Object.entries(headers).map(([name, value]) => `S ${name}: ${shown(name) ? value : MASK}`);
   return [`S GET ${path}`, ...lines];
 }

@@ -3,7 +3,7 @@ import type { Visit } from './visit.ts';
 
 export const ENDLESS = {
   urlLength: 2000,
-  /** A page adds 1 to the tedium of the way to it, or more when it is all but the same size as the one before. */
+  /** A page adds 1 to the tedium of the way to it, or more when it is all but the same as the one before. */
   tedium: 5000,
   alike: 5,
   alikeWithQueryOrDate: 25,
@@ -20,7 +20,12 @@ export function addTedium(visit: Visit, source: string): void {
   const { url, from } = visit;
   visit.size = source.length;
   if (from?.size === undefined) return;
-  const isAlike = Math.abs(visit.size - from.size) <= ALIKE_BYTES;
+  let isAlike = Math.abs(visit.size - from.size) <= ALIKE_BYTES;
+  if (isAlike && !YEAR.test(url)) {
+    // A counter changes only its numbers, where a long list has other words on each page.
+    visit.words = hashOf(source.replace(/\d+/g, ''));
+    isAlike = visit.words === (from.words ?? visit.words);
+  }
   visit.tedium += !isAlike ? 1 : url.includes('?') || YEAR.test(url) ? ENDLESS.alikeWithQueryOrDate : ENDLESS.alike;
   if (visit.size !== from.size || url.split('/').length <= from.url.split('/').length) return;
   // A server that gives one page for every address: its relative links lead ever deeper.

@@ -39,6 +39,8 @@ export interface Visit {
   size?: number;
   /** Its hash, where it might repeat the page that led to it. */
   echo?: number;
+  /** A hash of its source without the numbers, where that was needed. */
+  words?: number;
   /** How far the way here looks like an endless series. See endless.ts. */
   tedium: number;
 }

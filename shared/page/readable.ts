@@ -28,15 +28,15 @@ export function readableHtml({ bytes, contentType }: Snapshot): string {
     // Read as HTML, `<script/>` would swallow the rest of the page.
     return text.replace(/<(script|title|style|textarea|iframe|a|s|del)\b([^<>]*)\/>/g, '<$1$2></$1>');
   }
-  if (FEED_START.test(text.slice(0, 2048))) return pageOf(feedHtml(text));
+  if (FEED_START.test(text.slice(0, 2048))) return feedPage(text);
   const json = /^\s*[[{]/.test(text) && jsonHtml(text);
   if (json) return pageOf(`<div class="data">${json}</div>`);
   if (type === '' && /<[a-z!][^<>]*>/i.test(text)) return text;
   return pageOf(`<pre>\n${escapeHtml(type.endsWith('xml') ? text.replace(/>\s*<(?!\/)/g, '>\n<') : text)}</pre>`);
 }
 
-function pageOf(body: string): string {
-  return `<!doctype html><html><head><style>${STYLE}</style></head><body>${body}</body></html>`;
+function pageOf(body: string, title = ''): string {
+  return `<!doctype html><html><head><title>${title}</title><style>${STYLE}</style></head><body>${body}</body></html>`;
 }
 
 /** Keys become list items, whose order does not count, and arrays numbered lists, whose order does. */
@@ -64,7 +64,7 @@ function jsonHtml(text: string): string | undefined {
 type XmlElement = ReturnType<typeof DomUtils.getElementsByTagName>[number];
 
 /** Only what a feed reader shows: build dates and the like change with every fetch. */
-function feedHtml(text: string): string {
+function feedPage(text: string): string {
   const feed = parseDocument(text, { xmlMode: true });
   const named = (parent: XmlElement, name: string): XmlElement[] =>
     DomUtils.getElementsByTagName(name, parent.children, false);
@@ -87,7 +87,8 @@ function feedHtml(text: string): string {
     return `<article><h2>${href ? `<a href="${href}">${balanced(title)}</a>` : balanced(title)}</h2>${balanced(body)}${files.join('')}</article>`;
   });
   const [channel] = DomUtils.getElementsByTagName((name) => name === 'channel' || name === 'feed', feed, true, 1);
-  return `<h1>${channel ? balanced(field(channel, 'title')) : ''}</h1>${articles.join('')}`;
+  const title = channel ? balanced(field(channel, 'title')) : '';
+  return pageOf(`<h1>${title}</h1>${articles.join('')}`, title.replace(/<[^>]*>/g, ''));
 }
 
 /** One item's unclosed tag must not swallow the next. */

@@ -117,6 +117,15 @@ test.each([
   expect(paths('skipped', 'endless')).not.toEqual([]);
 });
 
+test('a long list whose pages are of one size but other words is not taken for an endless one', async () => {
+  const word = (page: number) => [...String(page).padStart(3, '0')].map((digit) => 'abcdefghij'[digit]).join('');
+  const { paths } = await crawlOf((path) => {
+    const page = Number(/\d+$/.exec(path)?.[0] ?? 0);
+    return page < 300 ? `${word(page)}<a href="?page=${page + 1}">next</a>` : 'end';
+  });
+  expect(paths('skipped', 'endless')).toEqual([]);
+});
+
 test('a long thread is not taken for an endless one', async () => {
   const answer = (path) =>
     numberIn(path) < 3500 ? linksTo(`/?page=${numberIn(path) + 1}`) + 'x'.repeat((numberIn(path) * 397) % 3000) : 'End';
