@@ -1,6 +1,22 @@
 import { decodePage } from './decode.ts';
+import {
+  CAPTCHA_WIDGET,
+  CHALLENGE_SOURCE,
+  CHALLENGE_TEXT,
+  CHALLENGE_TITLE,
+  ERROR_TEXT,
+  ERROR_TITLE,
+  PASSWORD_FIELD,
+  PLACEHOLDER,
+  SIGN_IN_ADDRESS,
+  SIGN_IN_DEMAND,
+  SIGN_IN_HAND_OVER,
+  SIGN_IN_HINT,
+  SIGN_IN_OPENING,
+  SIGN_IN_TITLE,
+} from './obstacle-signs.ts';
 import { isHtmlType, type Snapshot } from './snapshot.ts';
-import { type Survey, surveyPage } from './survey.ts';
+import { type Survey, surveyTop } from './survey.ts';
 
 /** What a server sent in place of the page. */
 export interface Obstacle {
@@ -23,49 +39,6 @@ const MESSAGES: Readonly<Record<Obstacle['code'], string>> = {
   'error-page': 'The site shows an error in place of the page.',
 };
 
-const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'i');
-
-const SIGN_IN =
-  '(?:sign|log)[ -]?(?:in|on)|anmeld(?:en|ung)|einloggen|connexion|se connecter|identifiez-vous|iniciar sesión|' +
-  'accedi|inloggen|aanmelden|iniciar sessão|logga in|zaloguj się|logowanie|вход|войти|ログイン|登录|登入|로그인';
-const SIGN_IN_TITLE = anyOf(
-  `(?:^|[|:·•»–—-] )(?:please )?(?:${SIGN_IN})(?:$|[.!]| ?[|:·•‹–—-] | (?:to|or|with|required|page)\\b)`,
-  `^\\S+(?: \\S+)? (?:${SIGN_IN})$`,
-);
-const SIGN_IN_DEMAND = anyOf(
-  '(?:sign|log)(?:ged|ed)?[ -]?in to (?:continue|proceed|(?:view|see|access|read) (?:this|the|that|your) )',
-  '^(?:please (?:sign|log)[ -]?in|(?:login|authentication) required|you (?:must|need to) (?:sign|log)[ -]?in)[.!]?$',
-  '(?:your )?session (?:has )?(?:expired|timed out)\\W+(?:please )?(?:sign|log)',
-  '^your session has (?:expired|timed out)',
-  'you (?:are not|have been) (?:logged|signed) (?:in|out)\\b',
-);
-const SIGN_IN_ADDRESS = anyOf(
-  '^(?:login|signin|sso|auth|idp)\\.',
-  '/(?:(?:wp-|user_?|service)?log[-_]?[io]n|sign[-_]?in|sso|saml2?|authorize|authwall|sessions?/new)(?:\\.\\w+)?(?:[/;]|$)',
-);
-
-const CHALLENGE_TITLE = anyOf(
-  '^(?:just a moment|one moment, please|one more step|attention required|access denied|security check(?:point)?)\\W*(?:\\| cloudflare)?$',
-  '^(?:pardon our interruption|robot check|robot or human|are you a (?:robot|human)|(?:human|bot) verification|captcha)\\W*$',
-  '^(?:ddos-guard|client challenge|vercel security checkpoint|access to this page has been denied|request rejected)\\W*$',
-  '^making sure you.re not a bot',
-);
-const CHALLENGE_TEXT = anyOf(
-  '(?:verify(?:ing)?|confirm|prove|make sure) (?:that )?you(?: are|.re) (?:a human|human|not a (?:ro)?bot)',
-  'checking (?:your browser|if the site connection is secure)',
-  'enable (?:javascript|js) and (?:cookies to continue|disable any ad blocker)',
-  'unusual traffic from your (?:computer|network)',
-  'incapsula incident id',
-);
-/** Only on the challenge itself: the same vendors put other scripts on every page that they guard. */
-const CHALLENGE_SOURCE = /_cf_chl_opt|captcha-delivery\.com\/captcha|id=["']?px-captcha|id=["']?anubis_challenge/;
-
-const ERROR_TITLE = anyOf(
-  '^(?:(?:http )?error:? )?(?:40[34]|429|50[0234])\\W+(?:forbidden|(?:page )?not found|too many|internal|bad gateway|service|gateway)',
-  '^(?:database error|error establishing a database connection)$',
-);
-const PLACEHOLDER = /^(?:loading\W*|please wait\W*|(?:you need to |please )?enable javascript[^.]*\.?)?$/i;
-
 /** How much prose a page may have and still be no more than a notice, or a bare form. */
 const NOTICE = 500;
 const CAPTION = 60;
@@ -81,15 +54,17 @@ function classify(snapshot: Snapshot, circumstances: Circumstances): Obstacle['c
   if (header?.('cf-mitigated') === 'challenge' || header?.('x-amzn-waf-action')) return 'challenge';
   if (snapshot.bytes.every((byte) => byte === 32 || (byte >= 9 && byte <= 13))) return 'empty-page';
   const html = htmlOf(snapshot);
+  if (!html) return undefined;
   const hasChallengeSource = CHALLENGE_SOURCE.test(html);
   // Without either sign, only a notice can be an obstacle.
-  const page = html && surveyPage(html, hasChallengeSource || /password/i.test(html) ? undefined : NOTICE);
-  if (!page) return undefined;
+  const page = surveyTop(html, hasChallengeSource || PASSWORD_FIELD.test(html) ? undefined : NOTICE);
+  const isNotice = !page.isLong && page.prose.length < NOTICE;
+  if ((hasChallengeSource && !page.isLong) || (isNotice && showsChallenge(page, html))) return 'challenge';
+  if (isLoginWall(page, html, snapshot.url, circumstances)) return 'signed-out';
+  if (!isNotice) return undefined;
   const labels = [page.title, page.headings[0]?.text ?? ''];
-  const isNotice = page.prose.length < NOTICE;
-  if (hasChallengeSource || (isNotice && showsChallenge(page))) return 'challenge';
-  if (isLoginWall(page, snapshot.url, circumstances)) return 'signed-out';
-  if (isNotice && labels.some((label) => ERROR_TITLE.test(label))) return 'error-page';
+  if (labels.some((label) => ERROR_TITLE.test(label))) return 'error-page';
+  if (isBare(page) && statementsOf(page).some((text) => ERROR_TEXT.test(text))) return 'error-page';
   return page.objects === 0 && PLACEHOLDER.test(page.text) ? 'empty-page' : undefined;
 }
 
@@ -99,13 +74,20 @@ function htmlOf({ bytes, contentType }: Snapshot): string {
   return contentType || /^\s*</.test(text) ? text : '';
 }
 
-function statementsOf({ prose, headings }: Survey): string[] {
-  return [prose, ...headings.map(({ text }) => text)];
+function statementsOf({ paragraphs, headings }: Survey): string[] {
+  return [...paragraphs, ...headings.map(({ text }) => text)];
 }
 
-function showsChallenge(page: Survey): boolean {
+/** A sentence or two, and no list of links. */
+function isBare({ prose, linkLength }: Survey): boolean {
+  return prose.length < 2 * CAPTION && linkLength < NOTICE;
+}
+
+function showsChallenge(page: Survey, html: string): boolean {
   // Words inside a form are left out, or every contact form with a captcha would count.
-  const statements = page.text.length < CAPTION ? [page.text] : statementsOf(page);
+  const isTiny = page.text.length < CAPTION;
+  if (isTiny && page.fields === 0 && page.prose === '' && CAPTCHA_WIDGET.test(html)) return true;
+  const statements = isTiny ? [page.text] : statementsOf(page);
   return CHALLENGE_TITLE.test(page.title) || statements.some((text) => CHALLENGE_TEXT.test(text));
 }
 
@@ -114,28 +96,56 @@ export function isSignInAddress(url: string): boolean {
   return address !== null && SIGN_IN_ADDRESS.test(address.hostname + address.pathname);
 }
 
-function isLoginWall(page: Survey, url: string, { requestedUrl, previous }: Circumstances): boolean {
+function isLoginWall(page: Survey, html: string, url: string, { requestedUrl, previous }: Circumstances): boolean {
+  if (page.isLong && page.bodyPasswords === 0) return false;
   // Whoever asks for the login page wants it.
   if (isSignInAddress(requestedUrl) && URL.parse(requestedUrl)?.pathname === URL.parse(url)?.pathname) return false;
-  const isNotice = page.prose.length < NOTICE;
-  if (isSignInAddress(url) && (isNotice || page.passwords > 0)) return true;
-  if (SIGN_IN_TITLE.test(page.title) && (isNotice || page.passwords > 0)) return true;
-  const demands = statementsOf(page).some((text) => SIGN_IN_DEMAND.test(text));
-  if (demands && page.prose.length < (page.bodyPasswords > 0 ? NOTICE : 2 * CAPTION)) return true;
-  return page.passwords > 0 && isAllForm(page, previous);
+  const isNotice = !page.isLong && page.prose.length < NOTICE;
+  const isNamed = isSignInAddress(url) || SIGN_IN_OPENING.test(page.title);
+  if (isNamed && (isNotice || page.passwords > 0)) return true;
+  if (page.isLong) return false;
+  const onward = page.refresh && URL.parse(page.refresh, url)?.href;
+  if (isBare(page) && ((onward && isSignInAddress(onward)) || SIGN_IN_HAND_OVER.test(html))) return true;
+
+  const earlier = previous && htmlOf(previous);
+  const before = earlier ? surveyTop(earlier) : undefined;
+  const hasLostContent = before !== undefined && (before.isLong ? isNotice : shareKept(before, page) < 1 / 3);
+  const isForm = page.fields > 0 || PASSWORD_FIELD.test(html) || page.prose === '';
+  // "Passkey login" may as well be a headline.
+  const hasNewTitle = page.title !== before?.title;
+  if (hasNewTitle && SIGN_IN_TITLE.test(page.title) && (page.passwords > 0 || (isNotice && (isForm || hasLostContent))))
+    return true;
+  const top = page.headings.find(({ isTop }) => isTop);
+  if (top && SIGN_IN_OPENING.test(top.text) && isBare(page) && (isForm || (hasLostContent && hasNewTitle))) return true;
+
+  const says = (survey: Survey | undefined, words: RegExp): boolean =>
+    survey !== undefined && statementsOf(survey).some((text) => words.test(text));
+  // What the last good copy said as well is part of the page.
+  const newlySays = (words: RegExp): boolean => says(page, words) && (hasLostContent || !says(before, words));
+  const hasBodyForm = isNotice && page.bodyPasswords > 0;
+  if (newlySays(SIGN_IN_DEMAND) && (isBare(page) || hasBodyForm || (isNotice && hasLostContent))) return true;
+  if (newlySays(SIGN_IN_HINT) && isNotice && (hasLostContent || page.text.length < CAPTION / 2)) return true;
+  if (page.passwords === 0) return false;
+
+  // A page that had a login box is a wall only when the form has moved into the place of the content.
+  const hadBox = before !== undefined && (before.isLong ? PASSWORD_FIELD.test(earlier ?? '') : before.passwords > 0);
+  if (hadBox) return hasLostContent && page.bodyPasswords > before.bodyPasswords && isAllForm(page);
+  // The field has come, and the content has gone.
+  if (before ? hasLostContent && (isNotice || page.bodyPasswords > 0) : previous && isNotice) return true;
+  return isAllForm(page);
 }
 
 /** Whether a page with a password field is there for that field, or just has a login box. */
-function isAllForm(page: Survey, previous: Snapshot | undefined): boolean {
-  const before = previous && surveyPage(htmlOf(previous));
-  if (before && before.passwords > 0) return false;
-  const isNotice = page.prose.length < NOTICE;
-  // The field has come, and the content has gone.
-  if (before ? (isNotice || page.bodyPasswords > 0) && shareKept(before, page) < 1 / 3 : previous && isNotice)
-    return true;
-  const formIsLast = page.bodyPasswords === 1 && !page.headingAfterPassword;
+function isAllForm(page: Survey): boolean {
+  const formIsLast = page.bodyPasswords === 1 && !page.headingAfterPassword && page.linkLength < NOTICE;
   const heading = page.headings.find(({ text, proseBefore }) => proseBefore < CAPTION && SIGN_IN_TITLE.test(text));
-  return heading ? heading.isTop || (formIsLast && isNotice) : formIsLast && page.prose.length < CAPTION;
+  if (heading) return heading.isTop || (formIsLast && page.prose.length < NOTICE);
+  // A caption has no figures, but for a year or a version.
+  return (
+    formIsLast &&
+    page.prose.length < CAPTION &&
+    !/\d/.test(page.prose.replace(/(?:©|copyright|\bv(?:ersion)?(?= ?\d)).*/i, ''))
+  );
 }
 
 function shareKept(before: Survey, after: Survey): number {

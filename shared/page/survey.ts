@@ -4,6 +4,8 @@ import { oneLine } from '../text/one-line.ts';
 
 /** A quick look at a short page, for telling content from what stands in its way. */
 export interface Survey {
+  /** Reading stopped early, so the rest describes only the top of the page. */
+  isLong: boolean;
   title: string;
   /** All visible text. */
   text: string;
@@ -11,6 +13,14 @@ export interface Survey {
   headings: { text: string; readonly isTop: boolean; readonly proseBefore: number }[];
   /** The body's text outside links, headings and forms. */
   prose: string;
+  /** The body's paragraphs that hold any prose, with their links. */
+  paragraphs: string[];
+  /** How much text the body has in links, labels and buttons. */
+  linkLength: number;
+  /** Visible fields in the body. */
+  fields: number;
+  /** Where a refresh leads. */
+  refresh?: string;
   /** Visible password fields anywhere, and those of them that are in the body. */
   passwords: number;
   bodyPasswords: number;
@@ -27,6 +37,8 @@ const MARGINS = new Set(['header', 'nav', 'aside', 'footer', 'dialog']);
 const MARGIN_NAME =
   /(?:^|[\s_-])(?:header|masthead|banner|top-?bar|nav(?:bar|igation)?|menu|side-?bar|footer)(?:$|\s)/i;
 const OBJECTS = /^(?:img|svg|i?frame|video|audio|embed|object|input|select|textarea)$/;
+const FIELDS = /^(?:input|select|textarea)$/;
+const INLINE = /^(?:a|b|i|u|em|strong|span|font|small|button)$/;
 const HIDING_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i;
 
 /** From the most to the least telling. An element's zone is never more telling than its parent's. */
@@ -49,13 +61,23 @@ function zoneOf(name: string, attributes: Record<string, string>, parent: Zone):
   return ZONES.indexOf(own) > ZONES.indexOf(parent) ? own : parent;
 }
 
-/** Undefined for a long page, or one with `enough` prose. The rest is left unread. */
-export function surveyPage(html: string, enough: number = LONG_PROSE): Survey | undefined {
+/** Undefined for a long page. */
+export function surveyPage(html: string): Survey | undefined {
+  const page = surveyTop(html);
+  return page.isLong ? undefined : page;
+}
+
+/** Reads until the page proves long, or has `enough` prose. */
+export function surveyTop(html: string, enough: number = LONG_PROSE): Survey {
   const page: Survey = {
+    isLong: false,
     title: '',
     text: '',
     headings: [],
     prose: '',
+    paragraphs: [],
+    linkLength: 0,
+    fields: 0,
     passwords: 0,
     bodyPasswords: 0,
     headingAfterPassword: false,
@@ -64,9 +86,13 @@ export function surveyPage(html: string, enough: number = LONG_PROSE): Survey | 
   const zones: Zone[] = [];
   let bodyLength = 0;
   let proseLength = 0;
-  let long = false;
+  let paragraph = { text: '', proseBefore: 0 };
+  const endParagraph = (): void => {
+    if (proseLength > paragraph.proseBefore) page.paragraphs.push(oneLine(paragraph.text));
+    paragraph = { text: '', proseBefore: proseLength };
+  };
   const giveUp = (): void => {
-    long = true;
+    page.isLong = true;
     parser.pause();
   };
   const parser: Parser = new Parser({
@@ -74,19 +100,27 @@ export function surveyPage(html: string, enough: number = LONG_PROSE): Survey | 
       const parent = zones.at(-1) ?? 'prose';
       const zone = zoneOf(name, attributes, parent);
       if (zones.push(zone) > LIMITS.nesting) giveUp();
+      if (!INLINE.test(name)) endParagraph();
+      if (name === 'meta' && attributes['http-equiv']?.toLowerCase() === 'refresh' && zone !== 'unseen') {
+        page.refresh = /url\s*=\s*['"]?([^'"]+)/i.exec(attributes.content ?? '')?.[1];
+      }
       const type = attributes.type?.toLowerCase();
       if (zone === 'unseen' || type === 'hidden') return;
       if (OBJECTS.test(name)) page.objects++;
+      if (FIELDS.test(name) && zone !== 'margin') page.fields++;
       if (zone === 'heading' && parent !== 'heading') {
         page.headings.push({ text: '', isTop: name === 'h1', proseBefore: bodyLength });
         page.headingAfterPassword ||= page.bodyPasswords > 0;
       }
-      if (name === 'input' && type === 'password' && attributes.autocomplete !== 'new-password') {
+      if (name === 'input' && type === 'password') {
         page.passwords++;
         if (zone !== 'margin') page.bodyPasswords++;
       }
     },
-    onclosetag: () => zones.pop(),
+    onclosetag(name): void {
+      zones.pop();
+      if (!INLINE.test(name)) endParagraph();
+    },
     ontext(source): void {
       const zone = zones.at(-1) ?? 'prose';
       if (zone === 'title') page.title += source;
@@ -96,13 +130,15 @@ export function surveyPage(html: string, enough: number = LONG_PROSE): Survey | 
       const heading = zone === 'heading' && page.headings.at(-1);
       if (heading) heading.text += text;
       if (zone === 'prose') page.prose += text;
+      if (zone === 'prose' || zone === 'link') paragraph.text += text;
+      if (zone === 'link') page.linkLength += text.trim().length;
       if (zone === 'prose' || zone === 'form') bodyLength += text.trim().length;
       if (zone === 'prose') proseLength += text.trim().length;
       if (bodyLength > LONG_PROSE || proseLength >= enough) giveUp();
     },
   });
   parser.end(html);
-  if (long) return undefined;
+  endParagraph();
   for (const heading of page.headings) heading.text = oneLine(heading.text);
   return { ...page, title: oneLine(page.title), text: oneLine(page.text), prose: oneLine(page.prose) };
 }
