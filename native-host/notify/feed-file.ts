@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseFeed } from 'htmlparser2';
@@ -8,6 +7,7 @@ import { type AtomEntry, writeAtom } from '../../shared/text/atom.ts';
 import { DAY, MINUTE } from '../../shared/text/duration.ts';
 import { escapeHtml } from '../../shared/text/escape.ts';
 import { Trouble } from '../../shared/trouble.ts';
+import { digest } from '../files/digest.ts';
 import { DATA_FOLDER } from '../files/folders.ts';
 import { withLock } from '../files/lock.ts';
 import { ifMissing } from '../files/system-error.ts';
@@ -19,11 +19,11 @@ const YOUNG_MS = 2 * DAY;
 const ENTRY_ROOM = 4000;
 const ID = 'urn:sitewake:changes:';
 
-const digest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 32);
+const ID_DIGITS = 32;
 
 /** Adds alerts to an Atom file, which it makes if need be. An alert that is there already is not added again. */
 export function addToFeed(file: string, alerts: readonly Alert[]): Promise<void> {
-  const lock = join(DATA_FOLDER, 'locks', `feed-${digest(file)}`);
+  const lock = join(DATA_FOLDER, 'locks', `feed-${digest(file, ID_DIGITS)}`);
   return withLock(lock, file, () => rewrite(file, alerts.map(entryOf)), { waitMs: MINUTE });
 }
 
@@ -49,14 +49,14 @@ async function rewrite(file: string, added: readonly AtomEntry[]): Promise<void>
   const entries = [...new Map([...earlier, ...added].map((entry) => [entry.id, entry])).values()]
     .sort((a, b) => b.updated - a.updated)
     .filter(({ updated }, index) => index < ENTRIES || now - updated < YOUNG_MS);
-  const id = feed?.id ?? ID + digest(file);
+  const id = feed?.id ?? ID + digest(file, ID_DIGITS);
   await writeWhole(file, writeAtom({ id, title: 'Sitewake changes', updated: entries[0]?.updated ?? now, entries }));
 }
 
 function entryOf(alert: Alert): AtomEntry {
   const paragraphs = escapeHtml(detailsOf(alert, ENTRY_ROOM) || headlineOf(alert)).split('\n\n');
   return {
-    id: ID + digest([alert.kind, alert.name, alert.url, alert.at].join('\n')),
+    id: ID + digest([alert.kind, alert.name, alert.url, alert.at].join('\n'), ID_DIGITS),
     title: headlineOf(alert),
     updated: alert.at,
     link: alert.url,

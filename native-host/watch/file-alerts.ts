@@ -3,7 +3,8 @@ import { summarize } from '../../shared/diff/summary.ts';
 import { comparisonFor, lettersFor } from '../../shared/watch/alerts.ts';
 import type { Outcome } from '../../shared/watch/outcome.ts';
 import type { WatchState } from '../../shared/watch/state.ts';
-import { digest, type Listed } from './list-file.ts';
+import { digest } from '../files/digest.ts';
+import type { Listed } from './list-file.ts';
 import type { Store } from './store.ts';
 
 /** Puts on disk all that the user is to get from a check: letters, the highlighted page, and the line to print. */

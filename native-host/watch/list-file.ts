@@ -1,19 +1,15 @@
-import { createHash } from 'node:crypto';
 import { dirname } from 'node:path';
 import { troubleAt } from '../../shared/text/user-file.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import type { ListEntry } from '../../shared/watch/url-list/entry.ts';
 import { readUrlList } from '../../shared/watch/url-list/read.ts';
+import { digest } from '../files/digest.ts';
 import { readUserFile } from '../files/read.ts';
 import { describeMissing, ignoreFileReader, pathFrom } from './ignore-files.ts';
 
 export interface Listed extends ListEntry {
   /** Names its files in the store. It outlasts any edit but one of URL or Prefix. */
   readonly id: string;
-}
-
-export function digest(content: string | Uint8Array): string {
-  return createHash('sha256').update(content).digest('hex').slice(0, 16);
 }
 
 /** The watches of a url.list that are not paused, ready to check. */

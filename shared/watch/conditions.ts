@@ -1,6 +1,6 @@
 import type { Change } from '../diff/change.ts';
+import { wholeWordCounter } from '../diff/whole-words.ts';
 import { DAY } from '../text/duration.ts';
-import { escapeRegExp } from '../text/escape.ts';
 import { numbersIn, readingNear } from '../text/numbers.ts';
 import type { WatchState } from './state.ts';
 import type { Conditions } from './watch.ts';
@@ -30,10 +30,7 @@ export function meetsConditions(
 }
 
 function occurrences(phrase: string, text: string): number {
-  const spaced = String.raw`[[\p{L}\p{N}]--[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]]`;
-  const edge = `(?:(?<!${spaced})|(?!${spaced}))`;
-  const words = escapeRegExp(phrase.trim().normalize()).replace(/\s+/g, '\\s+');
-  return text.normalize().match(new RegExp(edge + words + edge, 'giv'))?.length ?? 0;
+  return wholeWordCounter([phrase])(text);
 }
 
 /** A number crosses the limit or moves further past it. */

@@ -10,11 +10,11 @@ import { validated } from '../../stored-format.ts';
 import { parseDuration } from '../../text/duration.ts';
 import { parseNumber } from '../../text/numbers.ts';
 import { oneLine } from '../../text/one-line.ts';
-import { Trouble } from '../../trouble.ts';
+import { badValue, wholeNumber, yesOrNo } from '../../text/values.ts';
 import { checkSelector } from '../selector.ts';
 
 function refuse(problem: string): never {
-  throw new Trouble('bad-value', problem);
+  throw badValue(problem);
 }
 
 function oneOf<Choice extends string>(text: string, choices: readonly Choice[]): Choice {
@@ -27,15 +27,6 @@ const text = (value: string): string => value;
 const phrase = (value: string): string[] => [value];
 const commaList = (value: string): string[] => value.split(/\s*,\s*/).filter(Boolean);
 const selector = (value: string): string[] => [checkSelector(value)];
-
-function yesOrNo(value: string): boolean {
-  if (/^(?:yes|y|true|on|1)$/i.test(value)) return true;
-  return /^(?:no|n|false|off|0)$/i.test(value) ? false : refuse(`"${value}" is neither yes nor no.`);
-}
-
-function wholeNumber(value: string): number {
-  return /^\d+$/.test(value) ? Number(value) : refuse(`"${value}" is not a whole number.`);
-}
 
 function login(value: string): Login {
   const [, user, password] = /^([^:]*):(.*)$/s.exec(value) ?? [];
@@ -72,11 +63,11 @@ export const KEYS = {
   EmailError: yesOrNo,
   MailFrom: (value: string): string | undefined => readMailAddresses(value)[0],
   Proxy: (value: string): string => parseWebUrl(value.includes('://') ? value : `http://${value}`).href,
-  Retry: wholeNumber,
+  Retry: wholeNumber(0),
   Timeout: (value: string): number => parseDuration(/^[\d.]+$/.test(value) ? `${value}s` : value),
   UserAgent: text,
-  Tmin: wholeNumber,
-  Tmax: wholeNumber,
+  Tmin: wholeNumber(0),
+  Tmax: wholeNumber(0),
   Program: text,
 
   Only: selector,
@@ -105,9 +96,4 @@ export type Values = { [Name in Key]?: ReturnType<(typeof KEYS)[Name]> };
 /** Such a value takes a default back. */
 export function meansNothing(key: Key, value: string): boolean {
   return value === '' || (/^none$/i.test(value) && !['URL', 'Name', 'Prefix', 'Diff'].includes(key));
-}
-
-/** Later versions of Web Secretary allow quotes around a value. */
-export function unquoted(value: string): string {
-  return /^["“].*["”]$/s.test(value) ? value.slice(1, -1) : value;
 }

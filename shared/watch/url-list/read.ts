@@ -1,8 +1,9 @@
 import { knownKey, type Line, linesOf, troubleAt } from '../../text/user-file.ts';
+import { unquoted } from '../../text/values.ts';
 import { messageOf } from '../../trouble.ts';
 import type { IgnoreFileReader } from '../ignore-words.ts';
 import { entryOf, type ListEntry } from './entry.ts';
-import { KEYS, type Key, meansNothing, unquoted, type Values } from './keys.ts';
+import { KEYS, type Key, meansNothing, type Values } from './keys.ts';
 
 export interface UrlList {
   readonly entries: readonly ListEntry[];

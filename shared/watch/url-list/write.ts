@@ -2,8 +2,9 @@ import { withoutLogin } from '../../net/address.ts';
 import { formatDuration } from '../../text/duration.ts';
 import { formatNumber } from '../../text/numbers.ts';
 import { oneLine } from '../../text/one-line.ts';
+import { unquoted } from '../../text/values.ts';
 import type { Watch } from '../watch.ts';
-import { type Key, meansNothing, unquoted } from './keys.ts';
+import { type Key, meansNothing } from './keys.ts';
 
 type Written = string | number | boolean | readonly string[] | undefined;
 
