@@ -20,6 +20,7 @@ interface Route {
   readonly name: string;
   readonly user?: string;
   readonly options: object;
+  readonly isSendmail?: boolean;
 }
 
 const SMTP = {
@@ -40,17 +41,23 @@ export async function openMailer(): Promise<Mailer> {
   const transport = createTransport(route.options);
   const account = settings.from ?? (route.user?.includes('@') ? route.user : undefined);
 
+  function addressOf(written: string): string {
+    const address = validated(mailAddressSchema, written, written);
+    // Sendmail completes a name such as `root` itself, but SMTP needs a domain.
+    return route.isSendmail || address.includes('@') ? address : `${address}@localhost`;
+  }
+
   async function post(message: Message, { to, from = account ?? to }: Omit<Mailbox, 'kind'>): Promise<void> {
     try {
       await transport.sendMail({
         ...message,
-        to: { name: '', address: validated(mailAddressSchema, to, to) },
-        from: { name: 'Sitewake', address: validated(mailAddressSchema, from, from) },
+        to: { name: '', address: addressOf(to) },
+        from: { name: 'Sitewake', address: addressOf(from) },
         headers: { 'Auto-Submitted': 'auto-generated' },
       });
     } catch (cause) {
       const code = codeOf(cause) ?? '';
-      const advice = code === 'EAUTH' ? ' Check the user name and password.' : '';
+      const advice = adviceOn(cause);
       const problem = `Could not mail ${to} through ${route.name}: ${messageOf(cause).replace(/[.\s]*$/, '.')}${advice}`;
       throw new Trouble(/^(?:EENVELOPE|EMESSAGE|invalid)$/.test(code) ? 'letter-refused' : 'mail-failed', problem);
     }
@@ -64,6 +71,12 @@ export async function openMailer(): Promise<Mailer> {
     sendTest: (to) => post(TEST, { to }),
     close: () => transport.close(),
   };
+}
+
+function adviceOn(error: unknown): string {
+  if (codeOf(error) === 'EAUTH') return ' Check the user name and password.';
+  if (!/certificate/i.test(messageOf(error))) return '';
+  return ' Trust it with NODE_EXTRA_CA_CERTS or, for a server on this computer, end SITEWAKE_SMTP_URL with ?ignoreTLS=true.';
 }
 
 export async function withMailer(work: (mailer: Mailer) => Promise<void>): Promise<void> {
@@ -93,7 +106,7 @@ async function routeOfSettings({ server }: MailSettings): Promise<Route> {
     return { name: `${host}:${port}`, user, options: { ...SMTP, ...tls, host, port, auth } };
   }
   const path = await findSendmail();
-  if (path) return { name: path, options: sendmailTransport(path) };
+  if (path) return { name: path, isSendmail: true, options: sendmailTransport(path) };
   const advice = 'Name a mail server in the extension’s Settings or in SITEWAKE_SMTP_URL, or install sendmail.';
   throw new Trouble('no-mail', `Mail is not set up. ${advice}`);
 }

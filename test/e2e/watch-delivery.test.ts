@@ -128,6 +128,13 @@ describe.concurrent('delivery', () => {
     expect(readFileSync(join(list.home, 'notes.xml'), 'utf8')).toBe('Mine');
   });
 
+  test('a local user’s name is an address over SMTP too', async (context) => {
+    const { smtp } = await servers(context);
+    const list = watchList('', { env: { SITEWAKE_SMTP_URL: `smtp://127.0.0.1:${smtp.port}` } });
+    expect((await list.start('--test-mail', 'root')).status).toBe(0);
+    expect(smtp.mails.map(({ to }) => to.text)).toEqual(['root@localhost']);
+  });
+
   test('the host keeps the SMTP password, and gives it only to its own server over verified TLS', async (context) => {
     const tls = makeCertificate();
     const keys = { key: readFileSync(tls.keyFile), cert: readFileSync(tls.certFile) };
@@ -153,7 +160,7 @@ describe.concurrent('delivery', () => {
 
     const untrusting = watchList('', { env: { SITEWAKE_SMTP_URL: `smtp://ann:secret@localhost:${smtp.port}` } });
     const { status, stderr } = await untrusting.start('--test-mail', 'bo@example.org');
-    expect([status, stderr]).toEqual([2, expect.stringMatching(/certificate/)]);
+    expect([status, stderr]).toEqual([2, expect.stringMatching(/certificate.*NODE_EXTRA_CA_CERTS/)]);
     await host.call('mail.save', { server: { ...server, host: '127.0.0.1' } });
     expect(await host.call('mail.setup')).toMatchObject({ hasPassword: false });
 

@@ -24,7 +24,7 @@ export function ExportDialog({ watches, onClose }: ExportDialogProps): VNode {
       <CommandLine text="sitewake watch url.list" />
       <p class="hint">Passwords, webhook addresses and saved pages are left out.</p>
       {rendered > 0 && (
-        <p class="notice warn">The command cannot check the {count(rendered, 'page')} that JavaScript draws.</p>
+        <p class="notice warn">The command cannot check {count(rendered, 'page')} that JavaScript draws.</p>
       )}
     </Dialog>
   );
