@@ -115,3 +115,21 @@ test('a thread behind a login is mirrored through the host, and the copy is read
   await textOf(copy).toContain('The last word');
   await expect.poll(() => copy.evaluate(`getComputedStyle(document.querySelector('p')).color`)).toBe('rgb(1, 2, 3)');
 });
+
+test('a backup is restored, and saved again with what Firefox holds', async () => {
+  const backup = readFileSync(join(import.meta.dirname, '../fixtures/formats/backup-1.jsonl'), 'utf8');
+  const settings = await firefox.openApp('settings');
+  // The driver cannot answer Firefox's file dialog.
+  await settings.evaluate(`HTMLInputElement.prototype.click = function () {
+    const chosen = new DataTransfer();
+    chosen.items.add(new File([${JSON.stringify(backup)}], 'b.jsonl'));
+    this.files = chosen.files;
+    this.dispatchEvent(new Event('change'));
+  }`);
+  await press(settings, 'Restore from a file…');
+  await textOf(settings).toContain('Restored 1 watch, 1 Daily page target, 1 stash');
+  await press(settings, 'Save a backup');
+  const saved = () => readdirSync(firefox.downloads).find((name) => name.endsWith('.jsonl'));
+  const snapshot = backup.split('\n').find((line) => line.startsWith('["snapshots"'));
+  await expect.poll(() => readFileSync(join(firefox.downloads, saved()), 'utf8')).toContain(snapshot);
+});
