@@ -1,10 +1,8 @@
-import { chmodSync, readdirSync } from 'node:fs';
-import { basename } from 'node:path';
+import { chmodSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'vite';
 
-const threads = readdirSync('native-host', { recursive: true, encoding: 'utf8' })
-  .filter((file) => file.endsWith('.thread.ts'))
-  .map((file) => [basename(file, '.ts'), `native-host/${file}`]);
+/** The library reads these Asian charset tables only when a page needs them, which bundling would undo. */
+const CHARSET_TABLES = 'multi-byte.encodings.json';
 
 // CommonJS, because Node's module loader alone would use up half of the start-up budget.
 export default defineConfig({
@@ -14,18 +12,26 @@ export default defineConfig({
   plugins: [
     {
       name: 'sitewake-command',
+      enforce: 'pre',
+      resolveId: (id) => (id === `./${CHARSET_TABLES}` ? { id, external: true } : undefined),
       generateBundle() {
         this.emitFile({ type: 'asset', fileName: 'package.json', source: '{ "type": "commonjs" }\n' });
+        const source = readFileSync(`node_modules/@exodus/bytes/fallback/${CHARSET_TABLES}`);
+        this.emitFile({ type: 'asset', fileName: CHARSET_TABLES, source });
       },
       writeBundle: () => chmodSync('dist/host/sitewake.js', 0o755),
     },
   ],
   build: {
     ssr: true,
+    ssrEmitAssets: true,
     target: 'node20',
+    // Less to read at each start.
+    minify: true,
     outDir: 'dist/host',
     rolldownOptions: {
-      input: { sitewake: 'native-host/main.ts', ...Object.fromEntries(threads) },
+      makeAbsoluteExternalsRelative: false,
+      input: { sitewake: 'native-host/main.ts' },
       output: {
         format: 'cjs',
         dynamicImportInCjs: false,

@@ -69,16 +69,21 @@ export function readLinks(snapshot: Snapshot, kind?: LinkKind): PageLinks {
 
   const resolved = new Map<string, Target>();
   const links: Link[] = [];
+  let previous: string | undefined;
+  let previousTarget: Target | undefined;
   for (const reference of references) {
     const { written } = reference;
     const hash = written.indexOf('#');
     if (hash === 0 && (baseUrl === snapshot.url || reference.kind !== 'page')) continue;
     const address = hash < 0 ? written : written.slice(0, hash);
-    let target = resolved.get(address);
+    // A table of contents names one page many times in a row, and comparing is cheaper than hashing.
+    let target = address === previous ? previousTarget : resolved.get(address);
     if (!target) {
       target = targetOf(hash !== 0 && NO_ADDRESS.test(written) ? undefined : resolve(address, baseUrl, view.encoding));
       resolved.set(address, target);
     }
+    previous = address;
+    previousTarget = target;
     if (target.url === '') continue;
     const kind = target.kind ?? reference.kind;
     const needed = !target.kind && (reference.needed ?? (kind !== 'page' && kind !== 'other'));

@@ -22,8 +22,9 @@ export function relink(page: PageLinks, addressOf: (link: Link) => string | unde
 }
 
 function spells(written: string, address: string, fragment: string): boolean {
+  if (written.length === address.length + fragment.length) return written.slice(0, address.length) === address;
   const lead = written.length - address.length - fragment.length;
-  return (lead === 0 || (lead === 2 && written.startsWith('./'))) && written.startsWith(address, lead);
+  return lead === 2 && written.startsWith('./') && written.startsWith(address, lead);
 }
 
 /** A file has no headers, so a charset that only a header gave is lost. */

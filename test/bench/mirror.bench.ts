@@ -80,7 +80,7 @@ async function atEqualConcurrency() {
 async function withNoDelay() {
   const server = await startNginx(DOCS.python);
   const runs = [];
-  for (let run = 0; run < 3; run++) runs.push([(await sitewake(server)).ms, (await peer('wget', server)).ms]);
+  for (let run = 0; run < 7; run++) runs.push([(await sitewake(server)).ms, (await peer('wget', server)).ms]);
   const [ours, wget] = [0, 1].map((index) => median(runs.map((run) => run[index])));
   report('Python docs with no delay: sitewake', ours / 1000, 's');
   report("  of wget's time", ours / wget, '×', { atMost: 0.333 });

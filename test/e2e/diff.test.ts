@@ -64,6 +64,11 @@ test('one page in three encodings is the same page', async () => {
     expect((await diff(join(folder, 'a.html'), join(folder, other))).status).toBe(0);
 });
 
+test('an Asian charset is read, from the tables that lie beside the command', async () => {
+  const folder = scratch({ a: '<p>日本', b: Buffer.from('<meta charset=shift_jis><p>\x93\xfa\x96\x7b', 'latin1') });
+  expect(await diff(join(folder, 'a'), join(folder, 'b'))).toMatchObject({ status: 0, stderr: '' });
+});
+
 test("-o writes a page that shows the change in the site's styles, runs nothing and stays put", async () => {
   const site = await startSite({
     '/site.css': 'body { background: rgb(1, 2, 3); color: white } ins { display: none }',

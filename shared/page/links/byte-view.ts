@@ -18,6 +18,7 @@ export interface ByteView {
 const NOT_ASCII_AT_ALL = /^(?:UTF-16|ISO-2022)/i;
 /** In these the second byte of a character can be a backslash, which matters to CSS and scripts. */
 const HIDES_BACKSLASHES = /^(?:Shift_JIS|Big5|GBK|gb18030)/i;
+const BEYOND_BYTE = /[^\0-\xff]/;
 export const BEYOND_ASCII = /[^\0-\x7f]/;
 
 export function viewOf({ bytes, contentType }: Snapshot): ByteView {
@@ -31,17 +32,15 @@ export function viewOf({ bytes, contentType }: Snapshot): ByteView {
 
 /** What a piece of the view says. */
 export function decodePiece(piece: string, encoding: string): string {
-  if (!BEYOND_ASCII.test(piece) || /[^\0-\xff]/.test(piece)) return piece;
+  if (!BEYOND_ASCII.test(piece) || BEYOND_BYTE.test(piece)) return piece;
   return decodePage(latin1fromString(piece), `;charset=${encoding}`).text;
 }
 
 /** As `splice`, on the bytes themselves, which spares a large page two more conversions. */
 export function spliceBytes(bytes: Uint8Array, edits: readonly Edit[]): Uint8Array {
-  const texts = edits.map(({ start, end, text }) => ({
-    start,
-    end,
-    text: text.replace(/[^\0-\xff]+/g, percentEncode),
-  }));
+  const texts = edits.map((edit) =>
+    BEYOND_BYTE.test(edit.text) ? { ...edit, text: edit.text.replace(/[^\0-\xff]+/g, percentEncode) } : edit,
+  );
   const result = new Uint8Array(texts.reduce((size, { text }) => size + text.length, bytes.length));
   let [read, written] = [0, 0];
   for (const { start, end, text } of texts.sort((a, b) => a.start - b.start)) {

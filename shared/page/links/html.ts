@@ -74,6 +74,8 @@ export function readMarkup(source: string, xml: boolean, nesting = 0): Markup {
   }
 
   function onPlainAnchor(written: string, start: number, tagAt: number): void {
+    // A third of a manual's anchors lead within their page, unless a base sends them elsewhere.
+    if (written.startsWith('#') && markup.base === undefined) return;
     const quote = QUOTERS[QuoteType.Double];
     markup.references.push({ written, kind: 'page', start, end: start + written.length, quote, tagAt });
   }
