@@ -67,9 +67,9 @@ export function compareReadings<Side extends Reading>(before: Side, after: Side)
 /** A passage that gains an ignored word is silenced, not removed. */
 function editsIntoIgnored(before: Reading, after: Reading): (removed: Passage) => boolean {
   const ignored = ({ all }: Reading): Passage[] => all.filter(({ index }) => index < 0);
-  const known = new Set(ignored(before).map(({ key }) => key));
-  const fresh = ignored(after).filter(({ key }) => !known.has(key));
+  const [older, newer] = [ignored(before), ignored(after)];
+  const known = new Set(older.map(({ key }) => key));
   // Only an added one can be an edit of a passage that counted: the others took the place of ignored ones.
-  const gained = fresh.length > 0 && ignored(after).length > ignored(before).length ? fresh.slice(0, 200) : [];
+  const gained = newer.length > older.length ? newer.filter(({ key }) => !known.has(key)).slice(0, 200) : [];
   return (removed) => gained.some((passage) => likeness(tokensOf(removed), tokensOf(passage)) > EDITED + 0.2);
 }

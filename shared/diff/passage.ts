@@ -25,7 +25,7 @@ const NONE: readonly never[] = [];
 const masked =
   (key: string) =>
   ({ start, end }: Found): StandIn => ({ start, end, key });
-export const AGE = '⟦age⟧';
+const AGE = '⟦age⟧';
 
 /** A block as it is compared. Two with the same `key` read the same. */
 export class Passage {

@@ -1,6 +1,7 @@
 import { type Block, type Box, isBox } from '../page/block.ts';
 import type { Edit } from '../page/splice.ts';
 import { childrenOf, isElement, type PageElement } from '../page/tree.ts';
+import { remembered } from '../remembered.ts';
 import { escapeHtml } from '../text/escape.ts';
 import type { Comparison } from './compare.ts';
 import type { Passage } from './passage.ts';
@@ -49,9 +50,7 @@ export function removedBlocks({ differences, before, after }: Comparison, places
   const verdicts = new Map<Box, boolean>();
   function isGone(child: Box | Block): boolean {
     if (!isBox(child)) return changeOf.has(child) || before.all[child.index]?.index === -1;
-    const verdict = verdicts.get(child) ?? child.children.every(isGone);
-    verdicts.set(child, verdict);
-    return verdict;
+    return remembered(verdicts, child, () => child.children.every(isGone));
   }
   const shown = new Set<Block>();
   function markup(child: Box | Block, attributes = ''): string {

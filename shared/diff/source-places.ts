@@ -1,5 +1,7 @@
 import { sourceOffsets } from '../page/source-offset.ts';
+import type { Edit } from '../page/splice.ts';
 import { isElement, type PageElement, type PageNode, type PageText } from '../page/tree.ts';
+import { remembered } from '../remembered.ts';
 import type { Found } from './noise/phrase.ts';
 import type { Passage } from './passage.ts';
 
@@ -18,8 +20,7 @@ export class SourcePlaces {
   /** A range of a text node. Stray tags inside it part it into several. */
   ranges(node: object, { start, end }: Found): Found[] {
     const text = node as PageText;
-    const known = this.offsets.get(node) ?? sourceOffsets(this.source, text);
-    this.offsets.set(node, known);
+    const known = remembered(this.offsets, node, () => sourceOffsets(this.source, text));
     const cuts = [start, ...(text.resumes ?? []).map(([at]) => at).filter((at) => at > start && at < end), end];
     return cuts.slice(1).map((cut, index) => ({
       start: known.starts[cuts[index] as number] as number,
@@ -43,7 +44,7 @@ export class SourcePlaces {
   }
 }
 
-export function parentOf(node: object): PageElement | undefined {
+function parentOf(node: object): PageElement | undefined {
   const parent = (node as PageText).parentNode as PageNode | null;
   return parent && isElement(parent) ? parent : undefined;
 }
@@ -58,7 +59,7 @@ export function sealedAround(node: object): PageElement | undefined {
 }
 
 /** An edit that gives an element further attributes. They come first, and so outrank the page's own. */
-export function withAttributes(element: PageElement, attributes: string): { start: number; end: number; text: string } {
+export function withAttributes(element: PageElement, attributes: string): Edit {
   const at = element.start + 1 + element.tagName.length;
   return { start: at, end: at, text: element.contentStart > element.start ? ` ${attributes}` : '' };
 }

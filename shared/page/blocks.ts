@@ -1,4 +1,4 @@
-import { remembering } from '../remembering.ts';
+import { remembered } from '../remembered.ts';
 import { type Block, type Box, type Cell, isBox, isLogo, newBox, OBJECT } from './block.ts';
 import { controlState, regionState } from './element-state.ts';
 import { type InlineStyle, readInlineStyle } from './inline-style.ts';
@@ -21,12 +21,15 @@ export interface Regions {
 const OUTSIDE = 1024;
 const INVISIBLE = 2048;
 
+const INLINE_RECORD = /(?:^|[\s_-])(?:card|item|tile)(?:\s|$)/;
+
 /** What a reader sees of a page: its blocks in order, and the boxes that hold them. */
 export function readBlocks(reader: NodeReader, node: object, regions: Regions = {}): { root: Box; blocks: Block[] } {
   const root = newBox(node, '', '', undefined, undefined);
   const blocks: Block[] = [];
   const run = new RunBuilder();
-  const isRecordClass = remembering((className) => /(?:^|[\s_-])(?:card|item|tile)(?:\s|$)/.test(className));
+  const judged = new Map<string, boolean>();
+  const isRecordClass = (name: string): boolean => remembered(judged, name, () => INLINE_RECORD.test(name));
   const cells = new TableCells(reader);
   let box = root;
   let cell: Cell | undefined;

@@ -1,3 +1,4 @@
+import { remembered } from '../remembered.ts';
 import { type Block, type Box, type Cell, plainText } from './block.ts';
 import type { NodeReader } from './node-reader.ts';
 
@@ -24,9 +25,7 @@ export class TableCells {
     row.heads = onlyHeadersSoFar && (isHeader(box) || (column === 0 && row.width > 1));
     let table = row.parent ?? row;
     if (['thead', 'tbody', 'tfoot'].includes(table.tag)) table = table.parent ?? table;
-    const headers = this.headers.get(table) ?? [];
-    this.headers.set(table, headers);
-    return { column, row, headers };
+    return { column, row, headers: remembered(this.headers, table, () => []) };
   }
 
   leave(box: Box, cell: Cell, first: Block | undefined): void {

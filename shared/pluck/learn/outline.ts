@@ -1,4 +1,5 @@
 import { attributeOf, childrenOf, isElement, type PageDocument, type PageElement, parsePage } from '../../page/tree.ts';
+import { remembered } from '../../remembered.ts';
 import { INLINE, plainText } from '../values.ts';
 import { classesOf, traitsOf } from './traits.ts';
 
@@ -64,11 +65,6 @@ export function outlineOf(source: string): Outline {
   }
   visit(tree, undefined, new Map());
   return { source, tree, spots };
-}
-
-export function remembered<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
-  if (!map.has(key)) map.set(key, make());
-  return map.get(key) as Value;
 }
 
 export function groupBy<Key, Value>(values: readonly Value[], keyOf: (value: Value) => Key): Value[][] {
