@@ -19,7 +19,7 @@ const SAME_AS: Readonly<Record<string, string>> = {
 };
 // biome-ignore lint/suspicious/noMisleadingCharacterClass: each of these is dropped alone
 const OTHER_SPELLINGS = /[‘’ʼ“”‐‑−…µﬀ-ﬄ\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufe0e\ufe0f\ufeff]/g;
-const UNSPACED_SCRIPT = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]/;
+export const UNSPACED_SCRIPT = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]/;
 
 /** One spelling for characters that read the same. */
 export function oneSpelling(text: string): string {

@@ -1,18 +1,20 @@
 import { escapeRegExp } from '../text/escape.ts';
-import { hasUnspacedScript, oneSpelling } from './spelling.ts';
+import { oneSpelling, UNSPACED_SCRIPT } from './spelling.ts';
 
-const LETTER = '[\\p{L}\\p{N}]';
+/** Scripts without spaces have no word boundaries to look for, and Korean joins particles to its words. */
+const LETTER = `(?!${UNSPACED_SCRIPT.source}|\\p{sc=Hangul})[\\p{L}\\p{N}\\p{M}]`;
+const EDGE = `(?!(?<=${LETTER})${LETTER})`;
 
-/** Counts where any of the words or phrases stands whole in a text, in any letter case and spelling. */
-export function wholeWordCounter(phrases: readonly string[]): (text: string) => number {
-  const [bounded, anywhere]: [string[], string[]] = [[], []];
-  for (const phrase of phrases.map((each) => oneSpelling(each).trim()).filter(Boolean)) {
-    // Markup may stand anywhere in a word.
-    const words = phrase.split(/\s+/).map((word) => [...word].map(escapeRegExp).join('\\x1f?'));
-    (hasUnspacedScript(phrase) ? anywhere : bounded).push(words.join('[\\s\\x1f]+'));
-  }
-  if (bounded.length > 0) anywhere.push(`(?<!${LETTER})(?:${bounded.join('|')})(?!${LETTER})`);
-  if (anywhere.length === 0) return () => 0;
-  const pattern = new RegExp(anywhere.join('|'), 'giu');
+/**
+ * Counts where any of the words or phrases stands whole in a text, in any letter case and spelling. With `wildcards`,
+ * `*` stands for the rest of a word.
+ */
+export function wholeWordCounter(phrases: readonly string[], { wildcards = false } = {}): (text: string) => number {
+  const letter = (each: string): string => (wildcards && each === '*' ? '\\S{0,40}' : escapeRegExp(each));
+  // Markup may stand anywhere in a word.
+  const word = (each: string): string => [...each.replace(/\*+/g, '*')].map(letter).join('\\x1f?');
+  const patterns = phrases.flatMap((phrase) => oneSpelling(phrase).match(/\S+/g)?.map(word).join('[\\s\\x1f]+') ?? []);
+  if (patterns.length === 0) return () => 0;
+  const pattern = new RegExp(`${EDGE}(?:${patterns.join('|')})${EDGE}`, 'giu');
   return (text) => oneSpelling(text).match(pattern)?.length ?? 0;
 }

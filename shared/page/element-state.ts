@@ -1,23 +1,15 @@
+import { isGenerated, moduleStem } from './generated-names.ts';
 import type { NodeReader } from './node-reader.ts';
 
 const ARIA_STATES = ['disabled', 'checked', 'selected', 'pressed'];
 const REGION_ATTRIBUTES = ['title', 'aria-label', 'aria-current', 'aria-invalid', 'aria-valuenow', 'aria-valuetext'];
 const STYLING_CLASS =
-  /^(?:css|sc|jsx|svelte|ng|js|astro|emotion|col|[mp][trblxy]?|[wh]|gap)-|(?:^|[-_])(?:odd|even|first|last|hover|focus(?:ed)?|lazy\w*|loaded|animated?|clearfix)(?:$|[-_])/i;
-
-/** Whether a name reads as words, and not as something that a build or a server made up. */
-export function isWordy(name: string): boolean {
-  return name
-    .split(/[-_:]+|(?<=[a-z]{2})(?=[A-Z][a-z]{2})/)
-    .every((word, index) =>
-      /^(?:\p{Lu}?\p{Ll}*|\p{Lu}+)$/u.test(word) ? !/[^\Waeiouy]{6}/i.test(word) : index > 0 && /^\d{1,3}$/.test(word),
-    );
-}
+  /^(?:js|col|[mp][trblxy]?|[wh]|gap)-|(?:^|[-_])(?:odd|even|first|last|hover|focus(?:ed)?|lazy\w*|loaded|animated?|clearfix)(?:$|[-_])/i;
 
 /** The class names that may say something, in one order. */
 export function meaningfulClasses(className: string): string[] {
-  const names = className.split(/\s+/).map((name) => (isWordy(name) ? name : name.replace(/__[\w-]{5,6}$/, '')));
-  return names.filter((name) => name !== '' && isWordy(name) && !STYLING_CLASS.test(name)).sort();
+  const names = className.split(/\s+/).map((name) => moduleStem(name) ?? name);
+  return names.filter((name) => name !== '' && !STYLING_CLASS.test(name) && !isGenerated(name)).sort();
 }
 
 /** Such as `disabled`. Empty for a control in its plain state. */

@@ -1,6 +1,6 @@
 import { decodeHTMLStrict } from 'entities/decode';
 import { percentDecoded } from '../../net/address.ts';
-import { isWordy } from '../../page/element-state.ts';
+import { looksRandom } from '../../page/generated-names.ts';
 import { hashOf } from '../../text/hash.ts';
 
 /** Parameters that never choose the content. */
@@ -23,10 +23,11 @@ const SIGNED_WITH =
   /^(?:expires?|expiry|exp?|e|is|policy|s[etpvr]|spr|sk\w{1,3}|oe|ts|timestamp|validto|validfrom|jwt)$/i;
 const CLOCK = /^(?:_?t|_?ts|timestamp|qid|cb|rnd|rand(?:om)?)$/i;
 
-function looksRandom(value: string): boolean {
+/** Short values, dates and plain numbers are ids of content. */
+function isToken(value: string): boolean {
   if (!/^[\w+/=.:~ -]{8,}$/.test(value) || /^0x[\da-f]+$/i.test(value)) return false;
   if (/^[\d.:/-]+$/.test(value)) return /\d{16}/.test(value);
-  return !value.split(/[ _-]/).every((word) => /^\d{1,4}$/.test(word) || isWordy(word));
+  return looksRandom(value);
 }
 
 /** Cloudflare writes a mail address as hex, under a key that is new each time. */
@@ -74,12 +75,12 @@ function query(parameters: URLSearchParams): string {
   const all = [...parameters];
   const expires = all.some(([name]) => /^expires?$/i.test(name));
   const isSignature = (name: string): boolean => SIGNATURE.test(name) || (expires && /^(?:md5|hash)$/i.test(name));
-  const isSigned = all.some(([name, value]) => /^signature$/i.test(name) || (isSignature(name) && looksRandom(value)));
+  const isSigned = all.some(([name, value]) => /^signature$/i.test(name) || (isSignature(name) && isToken(value)));
   const kept = all.filter(
     ([name, value]) =>
       !(
         ALWAYS_NOISE.test(name) ||
-        (NOISE_IF_RANDOM.test(name) && looksRandom(value) && (name !== 's' || /^[\da-f]{32,}$/i.test(value))) ||
+        (NOISE_IF_RANDOM.test(name) && isToken(value) && (name !== 's' || /^[\da-f]{32,}$/i.test(value))) ||
         (isSigned && (isSignature(name) || SIGNED_WITH.test(name))) ||
         (CLOCK.test(name) && /^(?:1\d{9}(?:\d{3})?|0\.\d{6,})$/.test(value))
       ),

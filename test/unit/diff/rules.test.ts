@@ -3,6 +3,7 @@ import { highlightPage } from '../../../shared/diff/highlight.ts';
 import { ignoreOffer } from '../../../shared/diff/ignore-offer.ts';
 import { fingerprint, readSnapshot } from '../../../shared/diff/reading.ts';
 import { summarize } from '../../../shared/diff/summary.ts';
+import { wholeWordCounter } from '../../../shared/diff/whole-words.ts';
 import { compare, quoted, snapshot } from '../../support/compare.ts';
 
 describe('ignore words', () => {
@@ -156,4 +157,10 @@ test('a fingerprint is blind to what the comparison is blind to', () => {
 test('a page nested past the limit is refused', () => {
   expect(() => compare('<p>x', '<div>'.repeat(100_000))).toThrow('nests elements more than');
   expect(quoted(compare(`${'<div>'.repeat(4990)}a`, `${'<div>'.repeat(4990)}b`))).toBe('a\nb');
+});
+
+test('a star stands for the rest of a word only where wildcards are asked for', () => {
+  const text = 'Shipyard art, ship* and C++ in 東京の港';
+  expect(wholeWordCounter(['ship*', 'c++', '東京', 'yard'])(text)).toBe(3);
+  expect(wholeWordCounter(['ship*'], { wildcards: true })(text)).toBe(2);
 });
