@@ -138,12 +138,13 @@ export class Remote {
     });
   }
 
-  /** One try, likewise. With an offset, the file must end there. */
+  /** One try, likewise. Never by APPE: the server may still be storing the last bytes of the try that broke. */
   upload(path: string, send: Iterable<Uint8Array>, { offset, bytes }: Extent = {}): Promise<Reply> {
     const { timeoutMs } = this.pool.site.server;
     return this.pool.transfer({
       what: 'store the file',
-      command: `${offset ? 'APPE' : 'STOR'} ${this.#wire(path)}`,
+      command: `STOR ${this.#wire(path)}`,
+      offset,
       bytes,
       timeoutMs,
       send,

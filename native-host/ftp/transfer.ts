@@ -68,9 +68,9 @@ export async function runTransfer(
     const objection = [await entered, await restarted].find((reply) => reply && !isAccepted(reply));
     control.waitOut(channel.done);
     if (pipelined && site.session?.isVsftpd && bytes <= BRIEF_BYTES) void starting.then(onFree);
-    // After an objection the server still sends something, of the wrong folder or from the wrong place.
+    // After an objection the server still transfers, but in the wrong folder or from the wrong place.
     const flowing = send
-      ? (pipelined ? Promise.resolve() : starting).then(() => channel.send(send))
+      ? (pipelined ? Promise.resolve() : starting).then(() => channel.send(objection ? [] : send))
       : channel.receive(receive && !objection ? receive : () => {});
     flowing.catch((error) => channel.abort(error));
 

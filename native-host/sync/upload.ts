@@ -56,7 +56,7 @@ async function store(
   let offset = 0;
 
   const tryOnce = async (): Promise<{ hash: string; stored: RemoteFile }> => {
-    offset = mayResume ? ((await remote.stat(temporary.path))?.size ?? 0) : 0;
+    offset = mayResume && remote.offers('REST') ? ((await remote.stat(temporary.path))?.size ?? 0) : 0;
     if (offset > size) offset = 0;
     mayResume = true;
     const hash = offset === 0 && size <= LARGE_BYTES ? newHash() : undefined;

@@ -8,6 +8,7 @@ import { scratch } from '../support/scratch.ts';
 import { codesOf, syncPair } from '../support/sync-pair.ts';
 
 const MANY = Object.fromEntries(Array.from({ length: 30 }, (_, index) => [`d${index % 6}/f${index}`, `text ${index}`]));
+const ONE_PORT = await freePort();
 
 async function serve(startServer: typeof startPyftpdlib, options?: FtpOptions) {
   const server = await startServer(options);
@@ -76,7 +77,7 @@ test('the password comes from the environment, .netrc or a prompt, and a wrong o
 test.each([
   ['pyftpdlib allows two connections', startPyftpdlib, { maxConnections: 2 }],
   ['vsftpd allows one connection', startVsftpd, { maxConnections: 1 }],
-  ['vsftpd has no STAT and one passive port', startVsftpd, { without: ['STAT'], passivePorts: [29990, 29990] }],
+  ['vsftpd has no STAT and one passive port', startVsftpd, { without: ['STAT'], passivePorts: [ONE_PORT, ONE_PORT] }],
   ['a server behind NAT names another address', startPyftpdlib, { advertise: '127.0.0.9', without: ['EPSV'] }],
 ])('everything arrives when %s', async (_name, startServer, options) => {
   const { remote, up } = syncPair(await serve(startServer, options), { local: MANY });

@@ -1,15 +1,15 @@
-import { randomBytes } from 'node:crypto';
-import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { appendFileSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { SITEWAKE, start } from '../support/command.ts';
 import { filesIn, writeFiles } from '../support/folders.ts';
-import { startMeddler } from '../support/ftp-meddler.ts';
-import { type FtpTestServer, startPyftpdlib } from '../support/ftp-servers.ts';
+import { type Meddling, startMeddler } from '../support/ftp-meddler.ts';
+import { type FtpTestServer, startPyftpdlib, startVsftpd } from '../support/ftp-servers.ts';
 import { requireNamespaces } from '../support/namespaces.ts';
 import { codesOf, syncPair } from '../support/sync-pair.ts';
 
-const FILM = randomBytes(1_500_000).toString('latin1');
+const FILM = createHash('shake128', { outputLength: 1_500_000 }).digest().toString('latin1');
 const BIG = { 'film.bin': Buffer.from(FILM, 'latin1') };
 const FEW = { a: '1', b: '2', 'c/d': '3', 'c/e': '4', f: '5' };
 
@@ -30,17 +30,56 @@ afterAll(async () => {
 const holdsFilm = (folder: string) => Object.values(filesIn(folder)).map((text) => text === FILM);
 const sizesIn = (folder: string) => readdirSync(folder).map((name) => statSync(join(folder, name)).size);
 
+const CUT = 250_000;
+
+/** Cuts each transfer off after CUT bytes, and gives the list of where in the film each began. */
+function cutEveryTransfer(rules: Meddling) {
+  const starts: number[] = [];
+  rules.data = (chunk, command, soFar) => {
+    if (!command.includes('film')) return chunk;
+    if (soFar === 0) starts.push(FILM.indexOf(chunk.toString('latin1', 0, 32)));
+    return soFar < CUT ? chunk.subarray(0, CUT - soFar) : 'hang up';
+  };
+  return starts;
+}
+
 test.each(['up', 'down'] as const)('a transfer %s that keeps being cut off resumes each time', async (way) => {
   const pair = syncPair(meddler, way === 'up' ? { local: BIG } : { remote: BIG });
-  let passed = 0;
-  meddler.rules.data = (chunk, _command, soFar) => {
-    if (soFar > 250_000) return 'hang up';
-    passed += chunk.length;
-    return chunk;
-  };
+  const starts = cutEveryTransfer(meddler.rules);
   expect(await pair[way]()).toMatchObject({ status: 0, failed: [] });
   expect([holdsFilm(pair.local), holdsFilm(pair.remote)]).toEqual([[true], [true]]);
-  expect(passed).toBeLessThan(3 * FILM.length);
+  expect(starts).toEqual([0, 1, 2, 3, 4, 5].map((cuts) => cuts * CUT));
+});
+
+test.each([
+  ['pyftpdlib', startPyftpdlib],
+  ['vsftpd', startVsftpd],
+])(
+  'bytes that %s stores late, after it has told how far an upload got, do not spoil it',
+  async (_name, startServer) => {
+    const own = await startServer();
+    const front = await startMeddler(own);
+    onTestFinished(() => Promise.all([front.stop(), own.stop()]).then());
+    const { remote, up } = syncPair(front, { local: BIG });
+    cutEveryTransfer(front.rules);
+    front.rules.reply = (line) => {
+      const late = BIG['film.bin'].subarray(CUT, CUT + 1000);
+      if (line === `213 ${CUT}`) appendFileSync(join(remote, readdirSync(remote)[0]), late);
+      return line;
+    };
+    expect([(await up()).status, holdsFilm(remote)]).toEqual([0, [true]]);
+  },
+);
+
+test('a server that refuses to resume an upload gets it again from the start', async () => {
+  const { remote, up } = syncPair(meddler, { local: BIG });
+  const starts = cutEveryTransfer(meddler.rules);
+  meddler.rules.command = (line) => {
+    if (!line.startsWith('REST')) return;
+    meddler.rules = {};
+    return '501 Not for uploads.';
+  };
+  expect([(await up()).status, starts, holdsFilm(remote)]).toEqual([0, [0], [true]]);
 });
 
 test.each([

@@ -8,7 +8,7 @@ export interface Meddling {
   command?(line: string, isEarly: boolean): string | 'ignore' | 'hang up' | undefined;
   /** Gives the reply that the client is to see. */
   reply?(line: string, command: string): string | 'ignore' | 'hang up';
-  /** Gives the bytes to pass on, in either direction. `soFar` counts those before them. */
+  /** Gives the bytes to pass on, in either direction. `soFar` counts those before them. All that passes arrives. */
   data?(chunk: Buffer, command: string, soFar: number): Buffer | 'stall' | 'hang up';
 }
 
@@ -37,6 +37,7 @@ export async function startMeddler(server: FtpTestServer) {
     const waiting: [string, boolean][] = [];
     let current: string | undefined = 'greeting';
     let transfer = '';
+    let isCut = false;
 
     const advance = () => {
       while (current === undefined && waiting.length > 0) {
@@ -45,7 +46,7 @@ export async function startMeddler(server: FtpTestServer) {
         if (instead === 'hang up') return hangUp();
         if (instead === undefined) {
           current = line;
-          if (/^(RETR|STOR|APPE|LIST|MLSD)/.test(line)) transfer = line;
+          if (/^(RETR|STOR|LIST|MLSD)/.test(line)) transfer = line;
           back.write(`${line}\r\n`, 'latin1');
         } else if (instead !== 'ignore') client.write(`${instead}\r\n`, 'latin1');
       }
@@ -70,10 +71,14 @@ export async function startMeddler(server: FtpTestServer) {
           own.add(tracked(from));
           from.on('end', () => to.end()).on('error', () => to.destroy());
           from.on('data', (chunk: Buffer) => {
+            if (isCut) return;
             const passed = meddler.rules.data?.(chunk, transfer, soFar) ?? chunk;
             soFar += chunk.length;
-            if (passed === 'hang up') hangUp();
-            else if (passed === 'stall') from.pause();
+            if (passed === 'hang up') {
+              // Only when the receiver has read all, since it drops what is unread when the control connection goes.
+              isCut = true;
+              to.once('end', hangUp).end();
+            } else if (passed === 'stall') from.pause();
             else to.write(passed);
           });
         }
@@ -86,7 +91,7 @@ export async function startMeddler(server: FtpTestServer) {
         const own = port ? `229 Entering passive mode (|||${await relayData(Number(port))}|)` : line;
         const reply = meddler.rules.reply?.(own, current ?? '') ?? own;
         if (reply === 'hang up') return hangUp();
-        if (reply !== 'ignore') client.write(`${reply}\r\n`, 'latin1');
+        if (reply !== 'ignore' && !isCut) client.write(`${reply}\r\n`, 'latin1');
         if (/^[2-5]\d\d /.test(line)) current = undefined;
         advance();
       }

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { type AddressInfo, connect, createServer } from 'node:net';
+import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { makeCertificate } from './certificate.ts';
@@ -89,11 +89,19 @@ function selfSigned() {
   return join(scratch({ 'both.pem': Buffer.concat([cert, key]) }), 'both.pem');
 }
 
-export async function freePort() {
-  const probe = createServer();
-  await once(probe.listen(0, '127.0.0.1'), 'listening');
-  const { port } = probe.address() as AddressInfo;
-  await new Promise((done) => probe.close(done));
+let portsTried = 0;
+
+/** From this process's own hundred, below those that the system hands out, so nothing takes it in the meantime. */
+export async function freePort(): Promise<number> {
+  const port = 10_100 + (process.pid % 220) * 100 + (portsTried++ % 100);
+  const probe = createServer().listen(port, '127.0.0.1');
+  try {
+    await once(probe, 'listening');
+  } catch (error) {
+    if (error.code !== 'EADDRINUSE') throw error;
+    return freePort();
+  }
+  await once(probe.close(), 'close');
   return port;
 }
 
