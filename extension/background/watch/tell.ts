@@ -34,7 +34,7 @@ export async function tellOf({ id, watch }: WatchRow, { alerts, state, compariso
   if (alerts.includes('failed')) {
     const shown = await tell('watches', id, headline('failed'), state.failure?.message ?? '');
     // Firefox has no buttons on notifications. There, a click leads to the one in Watches.
-    if (shown && state.failure?.code === 'signed-out' && 'update' in chrome.notifications) {
+    if (shown && state.failure?.code === 'signed-out' && import.meta.env.MODE !== 'firefox') {
       await chrome.notifications.update(shown, { buttons: [{ title: 'Sign in' }] });
     }
   }
