@@ -1,8 +1,9 @@
 import '../ui/theme.css';
 import './app.css';
 import { type ComponentType, render, type VNode } from 'preact';
-import { useEffect } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import logo from '../icon.svg';
+import { keepFocus } from '../ui/keep-focus.ts';
 import { Toasts } from '../ui/toast.tsx';
 import { useLoaded } from '../ui/use-loaded.ts';
 import { hrefTo, route, type ScreenEntry, type ScreenProps } from './route.ts';
@@ -16,8 +17,10 @@ function App(): VNode {
   const [name, ...path] = route.value;
   const current = entries.find((entry) => entry.name === name) ?? entries[0];
   const Screen = useLoaded([], async () => screens[`./${current?.name}/screen.tsx`]?.(), [current]);
-  useEffect(() => {
+  const main = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
     document.title = `${current?.title} · Sitewake`;
+    main.current?.focus();
   }, [current]);
   return (
     <>
@@ -36,10 +39,13 @@ function App(): VNode {
             </a>
           ))}
       </nav>
-      <main>{Screen && <Screen path={path} />}</main>
+      <main ref={main} tabIndex={-1}>
+        {Screen && <Screen path={path} />}
+      </main>
       <Toasts />
     </>
   );
 }
 
 render(<App />, document.body);
+keepFocus();

@@ -7,6 +7,7 @@ import browser from 'webextension-polyfill';
 import { isWebUrl } from '../../shared/net/address.ts';
 import logo from '../icon.svg';
 import { openApp } from '../messages/open-app.ts';
+import { keepFocus } from '../ui/keep-focus.ts';
 import { Toasts } from '../ui/toast.tsx';
 import type { CurrentPage, PageProps, PopupSection } from './section.ts';
 
@@ -60,7 +61,7 @@ function Popup({ page }: { page?: CurrentPage }): VNode {
           Open Sitewake
         </button>
       </header>
-      <main>
+      <main tabIndex={-1}>
         {page ? (
           <ThisPage page={page} />
         ) : (
@@ -79,3 +80,4 @@ function Popup({ page }: { page?: CurrentPage }): VNode {
 const [{ id, url = '', title } = {}] = await browser.tabs.query({ active: true, currentWindow: true });
 const page = id !== undefined && isWebUrl(url) ? { tabId: id, url, title: title || url } : undefined;
 render(<Popup page={page} />, document.body);
+keepFocus();

@@ -33,6 +33,20 @@ export function showError(error: unknown): void {
 // So an asynchronous event handler needs no try and catch to tell the user.
 addEventListener('unhandledrejection', (event) => showError(event.reason));
 
+function undo(toast: Toast): unknown {
+  dismiss(toast);
+  return toast.undo?.();
+}
+
+addEventListener('keydown', (event) => {
+  const latest = shown.value.findLast((toast) => toast.undo);
+  const isUndo = event.key === 'z' && (event.ctrlKey || event.metaKey) && !event.shiftKey && !event.defaultPrevented;
+  // A text field has an undo of its own.
+  if (!latest || !isUndo || (event.target as Element).matches(':read-write, dialog *')) return;
+  event.preventDefault();
+  void undo(latest);
+});
+
 export function Toasts(): VNode {
   return (
     <div class="toasts" role="status">
@@ -40,14 +54,8 @@ export function Toasts(): VNode {
         <div key={toast} class={`toast notice ${toast.failed ? 'bad' : ''}`}>
           {toast.text}
           {toast.undo && (
-            <button
-              type="button"
-              onClick={() => {
-                dismiss(toast);
-                return toast.undo?.();
-              }}
-            >
-              Undo
+            <button type="button" onClick={() => undo(toast)}>
+              Undo <kbd>{navigator.platform.startsWith('Mac') ? '⌘Z' : 'Ctrl+Z'}</kbd>
             </button>
           )}
           <IconButton icon={X} label="Dismiss" onClick={() => dismiss(toast)} />

@@ -1,14 +1,34 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { count } from '../../shared/text/format.ts';
 
-/** The start of a long list, and the button that shows more of it. */
-export function usePortion<Item>(items: readonly Item[], step = 100): [shown: Item[], more: VNode | false] {
-  const [length, setLength] = useState(step);
-  const more = items.length > length && (
-    <button type="button" class="quiet" onClick={() => setLength(length * 2)}>
-      Show more ({count(items.length - length, 'left', 'left')})
+const ROWS = ':scope > li, :scope > tbody > tr';
+
+/** Stands after the list that it lengthens, and hands the focus to the first of the new rows. */
+export function ShowMore({ left, onClick }: { left: number; onClick(): void }): VNode | null {
+  const asked = useRef<Element>(undefined);
+  useLayoutEffect(() => {
+    const row = asked.current?.nextElementSibling;
+    asked.current = undefined;
+    row?.querySelector<HTMLElement>('a[href], button, input')?.focus();
+  }, [left]);
+  function ask({ currentTarget }: Event): void {
+    const list = (currentTarget as Element).previousElementSibling;
+    asked.current = [...(list?.querySelectorAll(ROWS) ?? [])].at(-1);
+    onClick();
+  }
+  return left > 0 ? (
+    <button type="button" class="quiet" onClick={ask}>
+      Show more ({count(left, 'left', 'left')})
     </button>
-  );
-  return [items.slice(0, length), more];
+  ) : null;
+}
+
+/** The start of a long list, and the button that shows more of it. */
+export function usePortion<Item>(items: readonly Item[], step = 100): [shown: Item[], more: VNode] {
+  const [length, setLength] = useState(step);
+  return [
+    items.slice(0, length),
+    <ShowMore key="more" left={items.length - length} onClick={() => setLength(length * 2)} />,
+  ];
 }

@@ -1,0 +1,49 @@
+const CONTROLS = ':is(a[href], button, input, select, textarea, summary, [tabindex]):not(:disabled, [tabindex="-1"])';
+
+/** The next control in the smallest part of the screen that still has any, or else its last. */
+function standIn(place: Range): HTMLElement | null {
+  let parent = place.startContainer as Element | null;
+  for (; parent && !parent.matches('main, body'); parent = parent.parentElement) {
+    const controls = [...parent.querySelectorAll<HTMLElement>(CONTROLS)].filter((control) => control.checkVisibility());
+    const nearest = controls.find((control) => place.comparePoint(control, 0) >= 0) ?? controls.at(-1);
+    if (nearest) return nearest;
+  }
+  return document.querySelector('main');
+}
+
+/**
+ * A browser drops the focus when its control is removed, moved or disabled. For those who use the keyboard, this gives
+ * it back, or to the control that has come in its place.
+ */
+export function keepFocus(): void {
+  let held: HTMLElement | undefined;
+  // A range stays where its element was.
+  const place = new Range();
+  let byKeyboard = false;
+
+  function hold(): void {
+    const active = document.activeElement;
+    if (!(active instanceof HTMLElement) || active === document.body) return;
+    held = active;
+    place.selectNode(active);
+  }
+
+  function mend(): void {
+    if (!byKeyboard || !held || document.activeElement !== document.body) return;
+    (held.isConnected && held.checkVisibility() ? held : standIn(place))?.focus({ preventScroll: true });
+  }
+
+  addEventListener('focusin', hold);
+  for (const type of ['keydown', 'pointerdown']) {
+    const note = (): void => {
+      byKeyboard = type === 'keydown';
+    };
+    addEventListener(type, note, { capture: true });
+  }
+  // A frame later, so that a screen which knows better comes first.
+  new MutationObserver(() => byKeyboard && requestAnimationFrame(mend)).observe(document.body, {
+    subtree: true,
+    childList: true,
+    attributeFilter: ['disabled'],
+  });
+}
