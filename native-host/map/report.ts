@@ -1,5 +1,6 @@
 import { brokenLinks, FULL_MAP, type SiteMap, tally } from '../../shared/map/site-map.ts';
 import { count } from '../../shared/text/format.ts';
+import { localTime } from '../../shared/text/local-time.ts';
 import { say, warn } from '../cli/print.ts';
 import type { MapOutcome } from './run-map.ts';
 
@@ -10,8 +11,8 @@ export function mapAsJson(map: SiteMap): object {
   const answered = map.pages.filter(({ state }) => state === 'read' || state === 'broken');
   return {
     pages: answered.map((page) => {
-      const { url, status, title, shout, problem } = page;
-      return { url, status, title, shout, problem, links: map.linksOf(page) };
+      const { url, status, title, shout, problem, checked } = page;
+      return { url, status, title, shout, problem, checked, links: map.linksOf(page) };
     }),
     redirects: map.pages.flatMap((page) =>
       page.state === 'moved' ? { from: page.url, to: map.linksOf(page)[0] } : [],
@@ -32,10 +33,10 @@ function listed(lines: readonly string[]): string {
 }
 
 /** Under `json` it goes to stderr. True when all is well. */
-export function printReport({ map, ignored, stopped }: MapOutcome, { json }: { json?: boolean }): boolean {
+export function printReport({ map, ignored, ending }: MapOutcome, { json }: { json?: boolean }): boolean {
   const print = json ? warn : say;
   const { read, broken, unread, links } = tally(map.pages);
-  if (read === 0) {
+  if (ending === 'failed') {
     const failed = map.pages.find(({ problem }) => problem);
     warn(`sitewake map: ${failed ? `Cannot map ${failed.url}. ${failed.problem}` : 'Stopped before a page was read.'}`);
     return false;
@@ -60,6 +61,14 @@ export function printReport({ map, ignored, stopped }: MapOutcome, { json }: { j
     ignored > 0 && count(ignored, 'skipped by IGNORE.TXT', 'skipped by IGNORE.TXT'),
   ];
   print(`${parts.filter(Boolean).join(', ')}.`);
-  if (stopped) warn(map.isFull ? FULL_MAP : 'Stopped, so the map is not complete.');
-  return broken === 0 && !stopped;
+  const carried = map.pages.flatMap(({ checked }) => checked ?? []).sort();
+  if (carried[0]) {
+    const since = localTime(Date.parse(carried[0]));
+    print(
+      `Not asked again: ${count(carried.length, 'page')} that an interrupted run read at ${since} or later. --afresh asks for all.`,
+    );
+  }
+  if (ending === 'full') warn(FULL_MAP);
+  if (ending === 'interrupted') warn('Stopped, so the map is not complete. The same command carries on from here.');
+  return broken === 0 && ending === 'complete';
 }

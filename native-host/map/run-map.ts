@@ -3,6 +3,8 @@ import type { JobContext } from '../../shared/job/progress.ts';
 import { mapFrom } from '../../shared/map/mapping.ts';
 import { SiteMap } from '../../shared/map/site-map.ts';
 import { openHttpClient } from '../http/client.ts';
+import { carryOn } from './carry-on.ts';
+import type { Journal } from './journal.ts';
 
 export interface MapSettings {
   readonly scope: MirrorScope;
@@ -10,34 +12,32 @@ export interface MapSettings {
   readonly connections?: number;
   readonly outside?: boolean;
   readonly resources?: boolean;
+  /** The lines of IGNORE.TXT. */
+  readonly ignore: readonly string[];
 }
 
 export interface MapOutcome {
   readonly map: SiteMap;
   readonly ignored: number;
-  readonly stopped: boolean;
+  /** `failed` and `interrupted` are worth carrying on from, and replace no earlier map. */
+  readonly ending: 'complete' | 'full' | 'interrupted' | 'failed';
 }
 
 export async function runMap(
   start: string,
-  ignore: readonly string[],
-  settings: MapSettings,
+  { resources, ...settings }: MapSettings,
+  journal: Journal,
   context: JobContext,
 ): Promise<MapOutcome> {
-  const { scope, level, connections, outside, resources } = settings;
   const map = new SiteMap();
   const client = openHttpClient({ crawlFrom: start });
   const full = new AbortController();
   const signal = AbortSignal.any([context.signal, full.signal]);
   let [ignored, done, bytes] = [0, 0, 0];
   await mapFrom(start, {
-    fetcher: client.fetch,
+    ...settings,
+    ...(await carryOn(journal, client.fetch)),
     signal,
-    scope,
-    level,
-    connections,
-    ignore,
-    outside,
     needs: resources,
     onIgnored: () => ignored++,
     onEvent(event): void {
@@ -49,5 +49,6 @@ export async function runMap(
       context.emit({ kind: 'progress', done: ++done, total: map.pages.length, bytes, current: finding.url });
     },
   }).finally(() => client.close());
-  return { map, ignored, stopped: signal.aborted };
+  if (!map.pages.some(({ state }) => state === 'read')) return { map, ignored, ending: 'failed' };
+  return { map, ignored, ending: map.isFull ? 'full' : signal.aborted ? 'interrupted' : 'complete' };
 }

@@ -23,9 +23,9 @@ export async function checkWritable(path: string): Promise<void> {
 }
 
 /** A crawl that failed or was interrupted does not replace an earlier map. */
-export async function saveMap(path: string, { map, stopped }: MapOutcome): Promise<void> {
-  if (!map.pages.some(({ state }) => state === 'read')) return;
-  if (stopped && !map.isFull && existsSync(path)) warn(`${path} is left as it was.`);
+export async function saveMap(path: string, { map, ending }: MapOutcome): Promise<void> {
+  if (ending === 'failed') return;
+  if (ending === 'interrupted' && existsSync(path)) warn(`${path} is left as it was.`);
   else await writeWhole(path, await inFormat(extname(path).toLowerCase(), map));
 }
 

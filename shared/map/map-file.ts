@@ -12,6 +12,7 @@ const page = v.object({
   title: v.string(),
   shout: v.optional(v.string()),
   problem: v.optional(v.string()),
+  checked: v.optional(v.string()),
   links: v.custom<number[]>(
     (links) => Array.isArray(links) && links.every(Number.isInteger),
     'it is not a list of places',

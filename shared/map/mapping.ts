@@ -1,18 +1,28 @@
 import { startCrawl } from '../crawl/crawl.ts';
 import type { CrawlOptions } from '../crawl/options.ts';
-import { type CrawlEvent, SKIP_REASONS } from '../crawl/visit.ts';
+import { type CrawlEvent, type Keeper, SKIP_REASONS, type Visit } from '../crawl/visit.ts';
 import { isWebUrl } from '../net/address.ts';
-import type { Link } from '../page/links.ts';
+import type { Link, LinkKind } from '../page/links.ts';
 import { ignoreTest } from './ignore.ts';
 import type { Finding } from './site-map.ts';
 
-export interface MappingOptions extends Omit<CrawlOptions, 'onEvent' | 'ignores' | 'keeper'> {
+/** What lets a crawl carry on from an earlier one. Its findings have the links that IGNORE.TXT rules out too. */
+export interface Memory {
+  readonly keeper: Keeper;
+  /** For a page that the keeper says is unchanged. */
+  recall(visit: Visit): Partial<Finding>;
+  /** `needs` are the links that the page loads. */
+  note(visit: Visit, finding: Finding, needs?: Record<string, LinkKind>): void;
+}
+
+interface MappingOptions extends Omit<CrawlOptions, 'onEvent' | 'ignores' | 'keeper'> {
   /** The lines of IGNORE.TXT. */
   readonly ignore: readonly string[];
   /** Addresses that the map holds already. */
   readonly done?: readonly string[];
   /** Links that lead out of scope are checked too, and followed no further. */
   readonly outside?: boolean;
+  readonly memory?: Memory;
   onFinding(finding: Finding): void;
   /** Once for each address. */
   onIgnored(url: string): void;
@@ -24,7 +34,7 @@ const NOT_BROKEN = new Set(['no-access', 'redirect-blocked', 'private-address', 
 
 /** Crawls from `start`, and tells what it finds in the terms of a map. */
 export async function mapFrom(start: string, options: MappingOptions): Promise<void> {
-  const { ignore, done = [], needs = false, onFinding, onIgnored, onEvent } = options;
+  const { ignore, done = [], needs = false, memory, onFinding, onIgnored, onEvent } = options;
   const ignores = ignoreTest(ignore);
   const ignored = new Set<string>();
 
@@ -36,12 +46,18 @@ export async function mapFrom(start: string, options: MappingOptions): Promise<v
     return false;
   }
 
+  const isMapped = ({ url, kind, needed }: Link): boolean =>
+    (kind === 'page' || kind === 'frame' || (needs && needed)) && isWebUrl(url);
+  const knownAs = (url: string): string => crawl.find(url)?.url ?? url;
+
   function targetsOf(links: readonly Link[]): string[] {
-    const mapped = links.filter(
-      ({ url, kind, needed }) => (kind === 'page' || kind === 'frame' || (needs && needed)) && isWebUrl(url),
-    );
-    const written = [...new Set(mapped.map(({ url }) => url))];
-    return [...new Set(written.map((url) => crawl.find(url)?.url ?? url))].filter(isWanted);
+    const written = new Set(links.filter(isMapped).map(({ url }) => url));
+    return [...new Set(Array.from(written, knownAs))];
+  }
+
+  function needsOf(links: readonly Link[]): Record<string, LinkKind> {
+    const needed = links.filter((link) => link.needed && isMapped(link));
+    return Object.fromEntries(needed.map(({ url, kind }) => [knownAs(url), kind]));
   }
 
   function newsOf(event: CrawlEvent): Partial<Finding> | undefined {
@@ -55,6 +71,8 @@ export async function mapFrom(start: string, options: MappingOptions): Promise<v
         };
       case 'file':
         return { status: event.status };
+      case 'unchanged':
+        return memory?.recall(event.visit);
       case 'redirect':
         if (isWanted(event.to.url)) return { state: 'moved', links: [event.to.url] };
         return { state: 'unread', problem: 'Not read: it redirects to an address that IGNORE.TXT rules out.' };
@@ -72,20 +90,24 @@ export async function mapFrom(start: string, options: MappingOptions): Promise<v
   function tell(event: CrawlEvent): void {
     onEvent?.(event);
     const news = newsOf(event);
-    if (news) onFinding({ url: event.visit.url, state: 'read', status: 0, title: '', links: [], ...news });
+    if (!news) return;
+    const { kind, visit } = event;
+    const finding: Finding = { url: visit.url, state: 'read', status: 0, title: '', links: [], ...news };
+    if (kind !== 'unchanged') memory?.note(visit, finding, kind === 'page' ? needsOf(event.page.links) : undefined);
+    onFinding({ ...finding, links: finding.links.filter(isWanted) });
   }
 
-  const crawl = startCrawl({ ...options, needs, ignores, onEvent: tell });
+  const common = { ...options, ignores, keeper: memory?.keeper };
+  const crawl = startCrawl({ ...common, needs, onEvent: tell });
   for (const url of done) crawl.markDone(url);
   crawl.add(start);
   await crawl.idle();
   if (!options.outside) return;
 
   const check = startCrawl({
-    ...options,
+    ...common,
     needs: false,
     level: 1,
-    ignores,
     inScope: () => true,
     onEvent: (event) => tell(event.kind === 'page' ? { ...event, page: { ...event.page, links: [] } } : event),
   });

@@ -17,6 +17,8 @@ export interface MapPage {
   readonly shout?: string;
   /** Why it is broken, or why it was left unread. */
   readonly problem?: string;
+  /** When an interrupted crawl read it, where the one that carried on did not ask again. */
+  readonly checked?: string;
   /** Places in the map's pages, in the order of the document. */
   readonly links: readonly number[];
 }

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { parseWebUrl } from '../../../shared/net/address.ts';
 import { readIgnoreFiles } from '../../map/ignore-files.ts';
+import { Journal } from '../../map/journal.ts';
 import { mapAsJson, printReport } from '../../map/report.ts';
 import { type MapSettings, runMap } from '../../map/run-map.ts';
 import { checkWritable, saveMap } from '../../map/save-map.ts';
@@ -8,10 +9,11 @@ import { positiveInteger } from '../option-values.ts';
 import { printJson } from '../print.ts';
 import { inTerminal } from '../terminal-job.ts';
 
-interface Options extends MapSettings {
+interface Options extends Omit<MapSettings, 'ignore'> {
   readonly output?: string;
   readonly json?: boolean;
   readonly ignore: boolean;
+  readonly afresh?: boolean;
 }
 
 export function define(command: Command): void {
@@ -27,15 +29,21 @@ export function define(command: Command): void {
     .option('--resources', 'also check images, styles, scripts and media')
     .option('--connections <n>', 'requests at once (default: adapts to the server)', positiveInteger)
     .option('--no-ignore', 'do not read IGNORE.TXT')
+    .option('--afresh', 'do not carry on from an interrupted run')
     .option('-o, --output <file>', 'save the map as .iod for the Stalker, or as .json or .svg')
     .option('--json', 'print the pages and their links as JSON')
     .action(async (url: string, options: Options) => {
       const start = parseWebUrl(url).href;
       if (options.output) await checkWritable(options.output);
       const ignore = options.ignore ? await readIgnoreFiles() : [];
-      const outcome = await inTerminal((context) => runMap(start, ignore, options, context));
+      const { scope, level, outside, resources, connections } = options;
+      const reach = { scope, level, outside, resources, ignore };
+      const journal = new Journal([start, reach]);
+      if (options.afresh) await journal.discard();
+      const outcome = await inTerminal((context) => runMap(start, { ...reach, connections }, journal, context));
       if (options.json) printJson(mapAsJson(outcome.map));
       process.exitCode = printReport(outcome, options) ? 0 : 1;
       if (options.output) await saveMap(options.output, outcome);
+      if (outcome.ending === 'complete' || outcome.ending === 'full') await journal.discard();
     });
 }
