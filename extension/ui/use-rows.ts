@@ -1,0 +1,86 @@
+import { useCallback } from 'preact/hooks';
+
+const CONTROLS = ':is(a[href], button, input, select, textarea, summary):not(:disabled, dialog *)';
+const USES_ARROWS = 'dialog *, select, textarea, input:not([type=checkbox])';
+const PAGE_ROWS = 10;
+
+interface RowOptions {
+  /** What holds several rows. The other two arrows go from one of these to the next. */
+  readonly group?: string;
+  /** The rows stand side by side. */
+  readonly across?: boolean;
+}
+
+/**
+ * The `ref` for a long list, of which Tab then visits one row. The arrows, Home, End and the page keys go to the others.
+ * `row` is their selector.
+ */
+export function useRows(row: string, options: RowOptions = {}): (list: HTMLElement | null) => (() => void) | undefined {
+  return useCallback((list) => (list ? rove(list, row, options) : undefined), []);
+}
+
+function controlsOf(row: Element | undefined): HTMLElement[] {
+  return row?.matches(CONTROLS) ? [row as HTMLElement] : [...(row?.querySelectorAll<HTMLElement>(CONTROLS) ?? [])];
+}
+
+function rove(list: HTMLElement, selector: string, { group, across }: RowOptions): () => void {
+  const rowsIn = (holder: Element): Element[] => [...holder.querySelectorAll(selector)];
+  const isUsable = (row: Element): boolean => row.matches(CONTROLS) || row.querySelector(CONTROLS) !== null;
+  let current: Element | undefined;
+
+  function mark(row: Element | undefined): void {
+    const tabIndex = row === current ? 0 : -1;
+    for (const control of controlsOf(row)) if (control.tabIndex !== tabIndex) control.tabIndex = tabIndex;
+  }
+
+  function markAll(): void {
+    const rows = rowsIn(list).filter(isUsable);
+    if (!current || !rows.includes(current)) current = rows.find((row) => row.matches('[aria-current]')) ?? rows[0];
+    for (const row of rows) mark(row);
+  }
+
+  function onFocus({ target }: FocusEvent): void {
+    const before = current;
+    current = (target as Element).closest(selector) ?? current;
+    for (const row of [before, current]) mark(row);
+  }
+
+  function rowFor(key: string, from: Element): Element | undefined {
+    const [along, aside] = [
+      ['ArrowUp', 'ArrowDown'],
+      ['ArrowLeft', 'ArrowRight'],
+    ];
+    const [[back = '', on = ''], sideways] = across ? [aside, along] : [along, aside];
+    const rows = rowsIn(list).filter(isUsable);
+    if (group && sideways.includes(key)) {
+      const firsts = rows.filter((row, place) => row.closest(group) !== rows[place - 1]?.closest(group));
+      const own = firsts.findIndex((row) => row.closest(group) === from.closest(group));
+      return firsts[own + (key === sideways[0] ? -1 : 1)] ?? from;
+    }
+    const step = { [back]: -1, [on]: 1, PageUp: -PAGE_ROWS, PageDown: PAGE_ROWS, Home: -Infinity, End: Infinity }[key];
+    return step ? rows[Math.min(rows.length - 1, Math.max(0, rows.indexOf(from) + step))] : undefined;
+  }
+
+  function onKey(event: KeyboardEvent): void {
+    const target = event.target as HTMLElement;
+    const isChord = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
+    const from = !isChord && !event.defaultPrevented && !target.matches(USES_ARROWS) && target.closest(selector);
+    const to = from && rowFor(event.key, from);
+    if (!to) return;
+    event.preventDefault();
+    const controls = controlsOf(to);
+    (controls[controlsOf(from).indexOf(target)] ?? controls.at(-1))?.focus({ preventScroll: true });
+    to.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  }
+
+  const changes = new MutationObserver(markAll);
+  const gone = new AbortController();
+  changes.observe(list, { childList: true, subtree: true, attributeFilter: ['disabled'] });
+  list.addEventListener('focusin', onFocus, gone);
+  list.addEventListener('keydown', onKey, gone);
+  markAll();
+  return () => {
+    changes.disconnect();
+    gone.abort();
+  };
+}
