@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { escapeRegExp } from '../text/escape.ts';
+import { wholeWordCounter } from '../diff/whole-words.ts';
 import { isAddressField, type Target } from './target.ts';
 
 const time = v.pipe(v.number(), v.minValue(0), v.maxValue(8e15));
@@ -47,31 +47,19 @@ export function splitKeywords(text: string): string[] {
   return text.split(',').flatMap((word) => word.trim() || []);
 }
 
-/** Scripts without spaces have no word boundaries to look for. */
-const SPACED = String.raw`(?![\p{sc=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Hangul}])[\p{L}\p{N}]`;
-
-function anyKeyword(words: readonly string[] = []): RegExp | undefined {
-  const edge = `(?!(?<=${SPACED})${SPACED})`;
-  const patterns = words.map((word) =>
-    escapeRegExp(word.normalize())
-      .replace(/\s+/g, ' ')
-      .replace(/(?:\\\*)+/g, String.raw`\S{0,40}`),
-  );
-  return words.length > 0 ? new RegExp(`${edge}(?:${patterns.join('|')})${edge}`, 'iu') : undefined;
-}
-
 /** The items that pass the target's keyword filters. They are all stored, so that a new filter needs no new fetch. */
 export function shownItems<Row extends Pick<Item, 'values'>>(
-  { include, exclude }: Pick<Target, 'include' | 'exclude'>,
+  { include = [], exclude = [] }: Pick<Target, 'include' | 'exclude'>,
   { fields, items }: { readonly fields: readonly string[]; readonly items: readonly Row[] },
 ): readonly Row[] {
-  const [wanted, unwanted] = [anyKeyword(include), anyKeyword(exclude)];
-  if (!wanted && !unwanted) return items;
+  if (include.length + exclude.length === 0) return items;
+  const wanted = wholeWordCounter(include, { wildcards: true });
+  const unwanted = wholeWordCounter(exclude, { wildcards: true });
   const addresses = fields.map(isAddressField);
   const searched = addresses.map((isAddress) => !isAddress || !addresses.includes(false));
   return items.filter(({ values }) => {
     const text = values.filter((_, index) => searched[index]).join('\n');
-    return (wanted?.test(text.normalize()) ?? true) && !unwanted?.test(text.normalize());
+    return (include.length === 0 || wanted(text) > 0) && unwanted(text) === 0;
   });
 }
 

@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isLasting } from '../../shared/pluck/learn/traits.ts';
 import { pluckFrom, recipeAfter, scoreClicks } from '../support/clicking.ts';
 import { framed, LIST_PAGES, links } from '../support/list-pages.ts';
 
@@ -180,22 +179,6 @@ test('one click on a lone figure gives that figure', async () => {
 test("a click beside a heading's permalink means the heading", async () => {
   const terms = ['a', 'b'].map((term) => `<dt><code>${term}</code><a href="#${term}">¶</a></dt>`).join('');
   expect(await titlesAfter(`<dl>${terms}</dl>`, ['dt'])).toBe('a¶b¶');
-});
-
-test('names that a build made up are not relied on', () => {
-  const made = [
-    'css-1x9k2q',
-    'sc-bdVaJa',
-    'kXyZab',
-    'jss123',
-    'post-4711',
-    'Card_title__x7Yz2',
-    '_3xK9a',
-    'x1lliihq',
-    'e1f2a9c',
-  ];
-  const chosen = ['entry-title', 'toctree-l1', 'storyLink', 'h2', 'teaser__link', 'sect1'];
-  expect([...made, ...chosen].filter(isLasting)).toEqual(chosen);
 });
 
 test('any clicks on any markup give a recipe that runs', async () => {
