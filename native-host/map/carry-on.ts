@@ -18,7 +18,7 @@ export async function carryOn(journal: Journal, fetch: Fetcher): Promise<{ memor
   const fetcher: Fetcher = async (request) => {
     const { etag, modified } = earlier.get(request.url) ?? {};
     if (!etag && !modified) return fetch(request);
-    const condition = etag ? { 'if-none-match': etag } : modified && { 'if-modified-since': modified };
+    const condition = { [etag ? 'if-none-match' : 'if-modified-since']: etag ?? modified ?? '' };
     // The condition is about this address alone, so a redirect is followed without it.
     const reply = await fetch({ ...request, headers: { ...request.headers, ...condition }, mayFollow: () => false });
     if (reply.status === 304) confirmed.add(request.url);
