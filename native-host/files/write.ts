@@ -1,9 +1,21 @@
-import { chmod, mkdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import {
+  closeSync,
+  fchmodSync,
+  fsync,
+  mkdirSync,
+  openSync,
+  realpathSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { promisify } from 'node:util';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
-import { explain, ifMissing } from './system-error.ts';
+import { explain } from './system-error.ts';
 
-export interface WriteOptions {
+interface WriteOptions {
   /** Only the user may read it. */
   readonly secret?: boolean;
   /** False skips the flush to disk, for files that can be made again. */
@@ -12,7 +24,8 @@ export interface WriteOptions {
 
 /**
  * Writes under a temporary name, then renames, so the file is whole or as it was. It makes the folder.
- * Not by write-file-atomic, which takes the short write of a filling disk for success.
+ * Not by write-file-atomic, which takes the short write of a filling disk for success. Handing a step to another
+ * thread costs more than the step, so only the flush to disk is.
  */
 export async function writeWhole(
   path: string,
@@ -21,15 +34,21 @@ export async function writeWhole(
 ): Promise<void> {
   let temporary: string | undefined;
   try {
-    const existing = await stat(path).catch(ifMissing);
+    const existing = statSync(path, { throwIfNoEntry: false });
     // A device or a pipe, such as /dev/stdout, must not be replaced.
     if (existing && !existing.isFile()) return await writeFile(path, content);
-    if (!existing) await mkdir(dirname(path), { recursive: true, mode: secret ? 0o700 : undefined });
-    const target = existing ? await realpath(path) : path;
+    if (!existing) mkdirSync(dirname(path), { recursive: true, mode: secret ? 0o700 : undefined });
+    const target = existing ? realpathSync.native(path) : path;
     temporary = `${target}.${Math.floor(Math.random() * 2 ** 40)}`;
-    await writeFile(temporary, content, { flag: 'wx', flush: durable, mode: secret ? 0o600 : existing?.mode });
-    if (existing && !secret) await chmod(temporary, existing.mode);
-    await rename(temporary, target);
+    const file = openSync(temporary, 'wx', secret ? 0o600 : existing?.mode);
+    try {
+      writeFileSync(file, content);
+      if (existing && !secret) fchmodSync(file, existing.mode);
+      if (durable) await promisify(fsync)(file);
+    } finally {
+      closeSync(file);
+    }
+    renameSync(temporary, target);
   } catch (cause) {
     if (temporary) await rm(temporary, { force: true }).catch(() => undefined);
     throw new Trouble(codeOf(cause) ?? 'unwritable', `Cannot write ${explain(cause, path)}`, { cause });
