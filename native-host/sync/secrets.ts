@@ -1,5 +1,8 @@
+import { createPrivateKey } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
+import { codeOf } from '../../shared/trouble.ts';
+import { LARGE_BYTES } from './content.ts';
 import { nameOf } from './tree.ts';
 
 /** Known by the name of a file or folder, in any letter case. */
@@ -14,18 +17,20 @@ const SECRET_NAMES: readonly (readonly [what: string, name: RegExp])[] = [
 /** The marks of the copies that editors and people leave: `#a#`, `.a.swp`, `a~`, `a.bak`. */
 const COPY = /^#(.+)#$|^\.(.+)\.sw[a-p]$|^(.+?)(?:~|\.(?:bak|backup|old|orig|save|tmp))$/i;
 
-/** A header that opens a line, or that has a key's body after it, as in JSON and shell variables. */
-const PRIVATE_KEY =
-  /^(?:\xef\xbb\xbf)?(?:[ \t]*-----BEGIN [A-Z ]*PRIVATE KEY|PuTTY-User-Key-File|AGE-SECRET-KEY-1)|PRIVATE KEY-----(?:\s|\\[rn])*[\w+/]{40}/m;
+/** In a file of data, a header that opens a line is enough. Pages and programs may well quote one. */
+const KEY_HEADER = /^(?:\xef\xbb\xbf)?(?:[ \t]*-----BEGIN [A-Z ]*PRIVATE KEY|PuTTY-User-Key-File|AGE-SECRET-KEY-1)/m;
+const PAGE_OR_PROGRAM = /\.(x?html?|css|[mc]?[jt]sx?|map|php|py|rb|pl|md|rst|xml|svg)$/i;
+/** What lies between a key's two marks, however a program's quotes and escapes break it up. */
+const ARMOURED = /BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----((?:(?!-----).){60,16000})-----END /gs;
 /** Settings that are harmless until they hold a login: WEBUTIL.INI under any name, npm's, and editors' FTP accounts. */
 const LOGINS: readonly (readonly [name: RegExp, ...content: RegExp[]])[] = [
   [/\.ini$|^webutil\b/i, /\[FTP[\]:]/i, /^[ \t]*PASSWORD[ \t]*=/im],
   [/^\.npmrc$/i, /_(auth|authToken|password) *= *[^\s$]/],
   [/^\.?s?ftp(-config|-sync)?\.json$/i, /"password"/],
 ];
-const SEARCHED_BYTES = { any: 32 * 1024, likely: 1024 * 1024 } as const;
-/** Pages and programs may well quote a key's header. */
-const NEVER_A_KEY = /\.(html?|css|[mc]?js|map|ts|php|py|md|rst|xml|svg|png|jpe?g|gif|webp|avif|ico|woff2?|pdf)$/i;
+const MEDIA = /\.(png|jpe?g|gif|webp|avif|ico|woff2?|ttf|pdf|mp[34]|webm|ogg|zip|[gx]z|br)$/i;
+/** No file of one key, or of settings, is larger. */
+const SMALL_BYTES = 32 * 1024;
 
 function originalName(path: string): string {
   const name = nameOf(path);
@@ -48,9 +53,31 @@ export function secretByContent(file: string, size: number): string | undefined 
   const name = originalName(basename(file));
   const isKey = looksLikeKey(name);
   const [, ...login] = LOGINS.find(([pattern]) => pattern.test(name)) ?? [];
-  if (size > SEARCHED_BYTES[isKey || login.length > 0 ? 'likely' : 'any'] || NEVER_A_KEY.test(name)) return undefined;
-  // Without its zeros, UTF-16 reads as well.
-  const text = readFileSync(file, 'latin1').replace(/^\xff\xfe|\0/g, '');
-  if (PRIVATE_KEY.test(text) || (isKey && !/^PK|-----BEGIN /.test(text))) return 'a private key';
+  if (size > LARGE_BYTES || MEDIA.test(name)) return undefined;
+  const bytes = readFileSync(file);
+  const isUtf16 = bytes[0] === 0xff && bytes[1] === 0xfe;
+  if (size > SMALL_BYTES && !isKey && login.length === 0 && !isUtf16 && !bytes.includes('PRIVATE KEY'))
+    return undefined;
+  const text = isUtf16 ? bytes.toString('utf16le', 2) : bytes.toString('latin1');
+  const isMarked = (isKey && !/^PK|-----BEGIN /.test(text)) || (!PAGE_OR_PROGRAM.test(name) && KEY_HEADER.test(text));
+  if (isMarked || holdsWholeKey(text) || isDerKey(bytes)) return 'a private key';
   return login.length > 0 && login.every((pattern) => pattern.test(text)) ? 'a file of passwords' : undefined;
+}
+
+/** Unlike a manual's example, which is cut short with dots. */
+function holdsWholeKey(text: string): boolean {
+  return [...text.matchAll(ARMOURED)].some(
+    ([, body = '']) => /[\w+/\\]{60}/.test(body) && !/\.{3}|\xe2\x80\xa6/.test(body),
+  );
+}
+
+function isDerKey(key: Buffer): boolean {
+  const parses = (type: 'pkcs8' | 'pkcs1' | 'sec1'): boolean => {
+    try {
+      return Boolean(createPrivateKey({ key, format: 'der', type }));
+    } catch (error) {
+      return codeOf(error) === 'ERR_MISSING_PASSPHRASE';
+    }
+  };
+  return key[0] === 0x30 && (['pkcs8', 'pkcs1', 'sec1'] as const).some(parses);
 }

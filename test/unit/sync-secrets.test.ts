@@ -1,3 +1,4 @@
+import { generateKeyPairSync } from 'node:crypto';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { secretByContent, secretByName } from '../../native-host/sync/secrets.ts';
@@ -5,6 +6,12 @@ import { scratch } from '../support/scratch.ts';
 
 const KEY = `-----BEGIN PRIVATE KEY-----\n${'MIIEvQIB'.repeat(8)}\n-----END PRIVATE KEY-----\n`;
 const CERTIFICATES = '-----BEGIN CERTIFICATE-----\nAAAA\n'.repeat(2000);
+const [rsa, ec] = [
+  generateKeyPairSync('rsa', { modulusLength: 1024 }),
+  generateKeyPairSync('ec', { namedCurve: 'P-256' }),
+];
+const PEM = rsa.privateKey.export({ type: 'pkcs1', format: 'pem' }).toString();
+const LOCKED = { cipher: 'aes-128-cbc', passphrase: 'hush' };
 const WEBUTIL = '[FTP]\r\nPassword = x\r\n';
 
 function isSecret(name: string, content: string | Buffer) {
@@ -24,11 +31,19 @@ test.each<[string, string | Buffer]>([
   ['notepad.txt', `\ufeff${KEY.replaceAll('\n', '\r\n')}`],
   ['values.yml', `key: |\n${KEY.replace(/^/gm, '  ')}`],
   ['account.json', JSON.stringify({ privateKey: KEY })],
+  ['pkcs8.der', ec.privateKey.export({ type: 'pkcs8', format: 'der' })],
+  ['pkcs1.bin', rsa.privateKey.export({ type: 'pkcs1', format: 'der' })],
+  ['sec1', ec.privateKey.export({ type: 'sec1', format: 'der' })],
+  ['locked.pk8', ec.privateKey.export({ type: 'pkcs8', format: 'der', ...LOCKED })],
+  ['notes.html', `<p>${PEM.replaceAll('\n', '<br>')}`],
+  ['config.php', `<?php $key = ${PEM.replace(/.+/g, '"$&\\n" .')} "";`],
+  ['heredoc.php', `<?php $key = <<<E\n${rsa.privateKey.export({ type: 'pkcs1', format: 'pem', ...LOCKED })}E;`],
+  ['bundle.js', `${'f();'.repeat(500_000)}key=${JSON.stringify(PEM).replaceAll('/', '\\/')}`],
   ['.npmrc', '//example.org/:_authToken=abc'],
   ['sftp.json', '{"password": "x"}'],
 ])('%s is a secret', (name, content) => expect(isSecret(name, content)).toBe(true));
 
-test.each([
+test.each<[string, string | Buffer]>([
   ['.htpasswd', 'a:b'],
   ['.gitignore', '.env'],
   ['.user.ini', 'memory_limit=1G'],
@@ -40,5 +55,10 @@ test.each([
   ['roots.pem', CERTIFICATES],
   ['talk.key', 'PK\x03\x04'],
   ['howto.txt', 'It starts with -----BEGIN PRIVATE KEY----- and goes on.'],
+  ['public.der', rsa.publicKey.export({ type: 'pkcs1', format: 'der' })],
+  ['spki.der', ec.publicKey.export({ type: 'spki', format: 'der' })],
+  ['counter.txt', '0123'],
+  ['howto.html', `<pre>\n${KEY.replace('\n-----END', '\n...\n-----END')}</pre>`],
+  ['pem.js', `write("-----BEGIN PRIVATE KEY-----" + ${'wrap(body, 64) + '.repeat(9)}"-----END PRIVATE KEY-----")`],
   ['.npmrc', 'engine-strict=true'],
 ])('%s is not a secret', (name, content) => expect(isSecret(name, content)).toBe(false));
