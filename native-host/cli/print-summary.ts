@@ -6,10 +6,10 @@ import { printJson, say } from './print.ts';
 const SKIPPED_SHOWN = 20;
 
 /** Prints what a job did, and sets the exit status to 1 when part of the work failed or was not done. */
-export function printSummary(summary: JobSummary, { json = false } = {}): void {
+export function printSummary(summary: JobSummary, { json = false, inFull = false } = {}): void {
   if (summary.failed.length > 0 || summary.stopped) process.exitCode ||= 1;
   if (json) return void printJson(summary);
-  list('Skipped', summary.skipped, SKIPPED_SHOWN);
+  list('Skipped', summary.skipped, inFull ? Infinity : SKIPPED_SHOWN);
   list('Failed', summary.failed, Infinity);
   say(`${describeCounts(summary)}.${summary.stopped ? ' Stopped early: run it again to carry on.' : ''}`);
 }

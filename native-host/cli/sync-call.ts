@@ -8,7 +8,7 @@ import { Trouble } from '../../shared/trouble.ts';
 import { withNetrcLogin } from '../ftp/netrc.ts';
 import { runJob } from '../jobs/run-job.ts';
 import { askPassword } from './ask-password.ts';
-import { say, warn } from './print.ts';
+import { say } from './print.ts';
 import { printSummary } from './print-summary.ts';
 import { inTerminal } from './terminal-job.ts';
 
@@ -39,22 +39,10 @@ const PLAN_WORDS = {
 export async function syncCall(from: string, to: string, options: SyncOptions): Promise<void> {
   const job = jobOf(from, to, options);
   const server = await withPassword(job.server);
-  const summary = await inTerminal(
-    (context) =>
-      runJob(
-        { ...job, server },
-        {
-          ...context,
-          emit: (event) =>
-            event.kind === 'log' && event.level === 'wire' && options.verbose > 1
-              ? warn(event.text)
-              : context.emit(event),
-        },
-      ),
-    { verbose: options.verbose > 0 },
-  );
+  const shown = { verbose: options.verbose > 0, wire: options.verbose > 1 };
+  const summary = await inTerminal((context) => runJob({ ...job, server }, context), shown);
   if (!options.json) printDetails(summary);
-  printSummary(summary, options);
+  printSummary(summary, { json: options.json, inFull: shown.verbose });
 }
 
 function jobOf(from: string, to: string, options: SyncOptions): SyncJob {

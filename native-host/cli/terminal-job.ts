@@ -10,7 +10,7 @@ const REDRAW_MS = 100;
 /** Runs `work` with progress on stderr. The first Ctrl-C stops it cleanly and a second ends the process. */
 export async function inTerminal<Result>(
   work: (context: JobContext) => Promise<Result>,
-  { verbose = false } = {},
+  { verbose = false, wire = false } = {},
 ): Promise<Result> {
   const stopping = new AbortController();
   const stop = (): void => stopping.abort();
@@ -22,9 +22,8 @@ export async function inTerminal<Result>(
       signal: stopping.signal,
       emit(event): void {
         if (event.kind === 'log') {
-          if (event.level === 'warning' || event.level === 'error' || (verbose && event.level === 'info')) {
-            warn(event.text);
-          }
+          const { level, about, text } = event;
+          if ({ wire, info: verbose && !about, warning: true, error: true }[level]) warn(text);
         } else if (process.stderr.isTTY && !asking && performance.now() - drawnAt > REDRAW_MS) {
           drawnAt = performance.now();
           process.stderr.write(`\r\x1b[K${progressBar(event).slice(0, process.stderr.columns - 1)}`);

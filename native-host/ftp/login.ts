@@ -116,8 +116,7 @@ async function offerTls(control: Control, site: Site): Promise<void> {
   }
   if (security === 'explicit' || server.pin) throw new Trouble('no-tls', `${server.host} does not offer TLS.`);
   if (!isAnonymous(server) && !/^(::ffff:)?127\.|^::1$/.test(control.socket.remoteAddress ?? '')) {
-    const advice = 'To send it in clear, add --plain, or TLS=NO in a WEBUTIL.INI.';
-    throw new Trouble('no-tls', `${server.host} does not offer TLS, so the password was not sent. ${advice}`);
+    throw new Trouble('clear-password', `${server.host} does not offer TLS, so the password was not sent.`);
   }
   site.security = 'none';
 }
@@ -128,16 +127,21 @@ async function identify(control: Control, site: Site): Promise<void> {
     control.ask(command, control.pipelined && !site.session ? PROBE_MS : undefined);
   const user = control.ask(`USER ${charset.toWire(server.user || 'anonymous')}`);
   const password = control.ask(`PASS ${charset.toWire(server.password ?? (isAnonymous(server) ? 'guest@' : ''))}`);
+  const checkLogin = async (): Promise<void> => {
+    if (!isAccepted(await user)) throw loginFailure('bad-user', server, await user);
+    if ((await user).code >= 300 && (await password).code >= 300) {
+      throw loginFailure('bad-password', server, await password);
+    }
+  };
+  // A server that holds back its no would answer the commands behind an untried password first.
+  if (!site.session) await checkLogin();
   const protection = control.hasTLS ? [quick('PBSZ 0'), quick('PROT P')][1] : undefined;
   if (charset.name === 'utf-8') void quick('OPTS UTF8 ON');
   void quick('OPTS MLST type;size;modify;unique;unix.mode;');
   const first = site.session ? undefined : { features: quick('FEAT'), home: quick('PWD') };
   const binary = quick('TYPE I');
 
-  if (!isAccepted(await user)) throw loginFailure('bad-user', server, await user);
-  if ((await user).code >= 300 && (await password).code >= 300) {
-    throw loginFailure('bad-password', server, await password);
-  }
+  await checkLogin();
   if (!isAccepted(await binary)) {
     throw new Trouble('no-connection', `${server.host} refused binary transfers: ${quoted(await binary)}.`);
   }
@@ -147,7 +151,7 @@ async function identify(control: Control, site: Site): Promise<void> {
   }
   if (!first) return;
   const home = /"(.*)"/.exec((await first.home).message)?.[1]?.replaceAll('""', '"');
-  const features = (await first.features).message.toUpperCase().match(/(?<=\n(?:211-)? *)[A-Z]+/g);
+  const features = (await first.features).message.toUpperCase().match(/(?<=\n(?:211-)? *)[A-Z][A-Z\d]*/g);
   // The greeting can be configured, but these replies cannot.
   const isVsftpd =
     home?.startsWith('/') === true &&
@@ -162,7 +166,5 @@ function loginFailure(code: string, { host, user }: FtpServer, reply: Reply): Tr
     return new Trouble('no-connection', `${host} cannot take a login now: ${said}.`, { cause: { code: 'busy' } });
   }
   const advice = user ? 'Check the user and the password.' : 'Name a user, as in ftp://user@host/.';
-  // A server that holds back its no answers the commands behind the password first, which explains nothing.
-  const words = /USER and PASS/i.test(said) ? '' : `: ${said}`;
-  return new Trouble(code, `${host} refused the login of "${user || 'anonymous'}"${words}. ${advice}`);
+  return new Trouble(code, `${host} refused the login of "${user || 'anonymous'}": ${said}. ${advice}`);
 }

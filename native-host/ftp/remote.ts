@@ -6,19 +6,22 @@ import { codeOf, Trouble } from '../../shared/trouble.ts';
 import { loadCharset } from './charset.ts';
 import type { WireLog } from './control.ts';
 import { Lister } from './lister.ts';
-import { formatFtpTime, type Listing, parseFtpTime, type RemoteFile } from './listing.ts';
+import { type Entry, formatFtpTime, type Listing, parseFtpTime, type RemoteFile } from './listing.ts';
 import { describeSite } from './login.ts';
 import { withNetrcLogin } from './netrc.ts';
 import { Pool } from './pool.ts';
 import { isAccepted, isUnknown, Refusal, type Reply } from './reply.ts';
 import type { Transfer } from './transfer.ts';
 
-export interface RemoteOptions {
+interface RemoteOptions {
   readonly connections?: number;
   readonly signal?: AbortSignal;
   readonly wire?: WireLog;
 }
 
+const CHECKSUMS = ['HASH', 'XSHA256', 'XSHA1', 'XMD5', 'XCRC'];
+
+type Named = Pick<Entry, 'name'>;
 type Extent = Pick<Transfer, 'offset' | 'bytes'>;
 
 interface StatOptions {
@@ -54,6 +57,7 @@ export class Remote {
   readonly #lister: Lister;
   readonly #plainLister: Lister;
   #knowsSize = true;
+  #knowsTimes?: boolean | Promise<boolean>;
 
   constructor(pool: Pool) {
     this.pool = pool;
@@ -96,15 +100,19 @@ export class Remote {
     return this.offers('MLST') ? /unique=([^;]+)/i.exec((await this.#ask('MLST', folder)).message)?.[1] : undefined;
   }
 
-  /** The exact times of files in one folder, where the server tells them. */
-  async timesOf(folder: string, names: readonly string[]): Promise<(number | undefined)[]> {
-    const start = `MDTM ${this.#wire(posix.join(folder, '/'))}`;
-    const size = this.pool.batch;
-    const batches = Array.from({ length: Math.ceil(names.length / size) }, async (_, index) => {
-      const commands = names.slice(index * size, (index + 1) * size).map((name) => start + this.#wire(name));
-      return (await this.pool.ask(...commands)).map(timeIn);
-    });
-    return (await Promise.all(batches)).flat();
+  /** The exact times of files in one folder, where the server tells them. Old servers do so without offering it. */
+  async timesOf(folder: string, files: readonly Named[]): Promise<Map<string, number>> {
+    if (!files[0]) return new Map();
+    this.#knowsTimes ??=
+      this.offers('MDTM') || this.#ask('MDTM', posix.join(folder, files[0].name)).then((reply) => !isUnknown(reply));
+    return this.#askEach('MDTM', folder, (await this.#knowsTimes) ? files : [], timeIn);
+  }
+
+  /** The server's whole reply for each file, which is only good for comparing with a later one. */
+  async checksumsOf(folder: string, files: readonly Named[]): Promise<Map<string, string>> {
+    const command = CHECKSUMS.find((name) => this.offers(name));
+    if (!command) return new Map();
+    return this.#askEach(command, folder, files, (reply) => (isAccepted(reply) ? reply.message : undefined));
   }
 
   /**
@@ -188,6 +196,27 @@ export class Remote {
   async #ask(command: string, path: string): Promise<Reply> {
     const [reply] = await this.pool.ask(`${command} ${this.#wire(path)}`);
     return reply as Reply;
+  }
+
+  async #askEach<Fact>(
+    command: string,
+    folder: string,
+    files: readonly Named[],
+    read: (reply: Reply) => Fact | undefined,
+  ): Promise<Map<string, Fact>> {
+    const start = `${command} ${this.#wire(posix.join(folder, '/'))}`;
+    const size = this.pool.batch;
+    const facts = new Map<string, Fact>();
+    const batches = Array.from({ length: Math.ceil(files.length / size) }, async (_, index) => {
+      const batch = files.slice(index * size, (index + 1) * size);
+      const replies = await this.pool.ask(...batch.map(({ name }) => start + this.#wire(name)));
+      for (const [at, { name }] of batch.entries()) {
+        const fact = read(replies[at] as Reply);
+        if (fact !== undefined) facts.set(name, fact);
+      }
+    });
+    await Promise.all(batches);
+    return facts;
   }
 
   #wire(path: string): string {

@@ -26,8 +26,8 @@ export async function secureControl(control: Control, server: FtpServer): Promis
   control.fingerprint = found;
   if (server.pin ? digits(server.pin) === digits(found) : socket.authorized) return;
   const fault = server.pin ? 'is not the pinned one' : `is not trusted (${socket.authorizationError})`;
-  const advice = `If its owner confirms that it is the right one, pin it: --pin ${digits(found)}`;
-  throw new Trouble('bad-certificate', `The certificate of ${server.host} ${fault}. ${advice}`);
+  const message = `The certificate of ${server.host} ${fault}. Its fingerprint is ${digits(found)}.`;
+  throw new Trouble('untrusted-certificate', message);
 }
 
 /** Whether a data connection leads to the server that the control connection has checked. */

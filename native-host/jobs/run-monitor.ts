@@ -66,13 +66,14 @@ export async function monitored<Result>(
   try {
     return await work({
       signal,
+      door: 'form',
       emit(event): void {
         starter.emit?.(event);
         if (event.kind === 'progress') {
           live = { ...live, done: event.done, total: event.total, bytes: event.bytes, current: event.current };
         } else if (event.level !== 'wire') {
           lines += logLine(event);
-          if (event.level !== 'info') live = { ...live, errors: live.errors + 1 };
+          if (event.level !== 'info' || event.about === 'failed') live = { ...live, errors: live.errors + 1 };
         }
       },
       async confirm(question): Promise<boolean> {

@@ -37,8 +37,8 @@ export async function approveDeletes(
     const question = `${objection} Delete ${count(known.length, 'file')} from ${PLACES[side]} all the same?`;
     const isRefused = objection !== undefined && known.length > 0 && !(await agreed(question, known));
     if (isRefused) {
-      const back = job.direction === 'both' ? ' To get them back instead, sync one way.' : '';
-      const reason = `${objection} Nothing was deleted from ${PLACES[side]}. To delete them, add --force.${back}`;
+      const back = job.direction === 'both' ? ' To get the files back, sync one way.' : '';
+      const reason = `${objection} Nothing was deleted from ${PLACES[side]}.${back}`;
       report.fail({ item: `${count(known.length, 'file')} to delete`, code: 'deletes-refused', reason });
       leave(known, 'held', 'It was not deleted.');
     } else for (const pair of known) deletions.push({ side, pair });
@@ -51,8 +51,8 @@ export async function approveDeletes(
       held.delete(side);
       continue;
     }
-    const advice = job.direction === 'both' ? '' : ' To delete it, add --force.';
-    leave(strangers, 'stranger', `No earlier run saw it at the source, so it is left.${advice}`);
+    const code = job.direction === 'both' ? 'never-shared' : 'stranger';
+    leave(strangers, code, 'No earlier run saw it at the source, so it is left.');
     if (job.direction !== 'both' && !isRefused && isEmpty(pairs, otherSide(side))) {
       report.fail({ item: 'The source', code: 'deletes-refused', reason: 'It is empty, so nothing was deleted.' });
     }

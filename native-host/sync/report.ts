@@ -1,3 +1,4 @@
+import { withAdvice } from '../../shared/job/advice.ts';
 import type { JobContext } from '../../shared/job/progress.ts';
 import type { SyncProblem, SyncSummary } from '../../shared/job/sync-job.ts';
 
@@ -25,15 +26,17 @@ export class Report {
     this.#context.emit({ kind: 'log', level, text });
   }
 
-  /** At level `info`, because the summary names it again. */
   skip(problem: SyncProblem): void {
-    this.skipped.push(problem);
-    this.log('info', `Skipped ${problem.item}: ${problem.reason}`);
+    this.#note('skipped', 'Skipped', problem);
   }
 
   fail(problem: SyncProblem): void {
-    this.failed.push(problem);
-    this.log('info', `Failed ${problem.item}: ${problem.reason}`);
+    this.#note('failed', 'Failed', problem);
+  }
+
+  #note(about: 'failed' | 'skipped', word: string, { item, code, reason }: SyncProblem): void {
+    this[about].push({ item, code, reason: withAdvice(reason, code, this.#context.door) });
+    this.#context.emit({ kind: 'log', level: 'info', about, text: `${word} ${item}: ${reason}` });
   }
 
   working(current = this.#current): void {

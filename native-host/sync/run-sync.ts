@@ -1,5 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join, posix, resolve } from 'node:path';
+import { advised } from '../../shared/job/advice.ts';
 import type { JobContext } from '../../shared/job/progress.ts';
 import type { SyncJob, SyncStep, SyncSummary } from '../../shared/job/sync-job.ts';
 import { formatFtpUrl } from '../../shared/net/ftp-address.ts';
@@ -31,7 +32,7 @@ export async function runSync(job: SyncJob, context: JobContext): Promise<SyncSu
     return { ...report.summary(), plan };
   } catch (error) {
     if (!context.signal.aborted) {
-      if (report.total === 0) throw error;
+      if (report.total === 0) throw advised(error, context.door);
       report.fail(problemOf(formatFtpUrl(job.server, job.remote), error));
     }
     return { ...report.summary(), stopped: true };

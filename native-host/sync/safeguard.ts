@@ -19,8 +19,8 @@ export async function keepCopy(run: Run, side: Side, pair: Pair, fate: Fate): Pr
     await (side === 'local' ? run.trash.local.keep(path, fate) : run.trash.remote.receive(path, fate, fetch));
   } catch (error) {
     const { code, reason } = problemOf(path, error);
-    const advice = code === 'refused' ? ' "sitewake sync --no-trash" does without one.' : '';
-    throw new Trouble(code, `It was not ${fate}, because no copy could be put in the trash. ${reason}${advice}`);
+    const message = `It was not ${fate}, because no copy could be put in the trash. ${reason}`;
+    throw new Trouble(code === 'refused' ? 'not-kept' : code, message);
   }
   run.report.trashed++;
 }

@@ -10,6 +10,8 @@ import { localState } from './stamps.ts';
 import { isTemporary } from './temporary-name.ts';
 import { childOf, emptyTree, passOver, problemOf, type Tree } from './tree.ts';
 
+const LEAVES = 'It is a link that leaves the folder.';
+
 /** The calls are synchronous because that is several times quicker. It pauses now and then for the server's scan. */
 export async function scanLocal(job: FolderJob, scope: Scope, signal: AbortSignal): Promise<Tree> {
   const tree = emptyTree();
@@ -23,7 +25,7 @@ export async function scanLocal(job: FolderJob, scope: Scope, signal: AbortSigna
     if (job.direction !== 'upload') return 'It is a link, and nothing is written through links.';
     if (trail.some((folder) => join(folder, sep).startsWith(join(target, sep)))) return 'It is a link that loops.';
     if (scope.isNamed(path)) return undefined;
-    if (!target.startsWith(top)) return 'It is a link that leaves the folder. To follow it, name it with --allow.';
+    if (!target.startsWith(top)) return LEAVES;
     const stats = statSync(target);
     const isSecret =
       target.slice(top.length).split(sep).some(secretByName) || (stats.isFile() && secretByContent(target, stats.size));
@@ -44,9 +46,9 @@ export async function scanLocal(job: FolderJob, scope: Scope, signal: AbortSigna
     const secret = scope.secretOf(path);
     if (secret) return void tree.skipped.push(secretSkip(path, secret));
     const fault = isLink && linkFault(path, real, trail);
-    if (fault) return passOver(tree, path, 'link', fault);
+    if (fault) return passOver(tree, path, fault === LEAVES ? 'outside-link' : 'link', fault);
     if (ownFolders.includes(real ?? file))
-      return passOver(tree, path, 'secret', "It holds Sitewake's own data and passwords.");
+      return passOver(tree, path, 'own-folder', "It holds Sitewake's own data and passwords.");
     if (isFolder) return walk(path, [...trail, real ?? file]);
     const stats = statSync(file);
     if (stats.isFile()) tree.files.set(path, localState(stats));

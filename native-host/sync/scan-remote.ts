@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import { SECOND } from '../../shared/text/duration.ts';
 import { count, shorten } from '../../shared/text/format.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import type { Entry, Listing } from '../ftp/listing.ts';
 import { ifRefused, type Remote } from '../ftp/remote.ts';
+import { exactStates } from './exact-states.ts';
 import { allDone } from './parallel.ts';
 import type { FolderJob, Scope } from './scope.ts';
 import { remoteState } from './stamps.ts';
@@ -63,24 +63,14 @@ export async function scanRemote(
 
   /** Named where the user would expect it to be fetched or deleted. */
   const noteSecret = (item: string): void => {
-    const reason = `It looks like ${scope.secretOf(item)} and is on the server, where it is left. To sync it, name it with --allow.`;
+    const reason = `It looks like ${scope.secretOf(item)} and is on the server, where it is left.`;
     if (job.delete || job.direction === 'both') tree.skipped.push({ item, code: 'secret', reason });
   };
 
-  /** LIST gives the minute at best, which would hide an edit that keeps the size. */
   const visitFiles = async (folder: string, files: readonly Entry[]): Promise<void> => {
-    const isCoarse = remote.offers('MDTM') && files.some(({ grain }) => grain > SECOND);
-    const times = isCoarse
-      ? await remote.timesOf(
-          fullPath(folder),
-          files.map(({ name }) => name),
-        )
-      : [];
-    files.forEach((entry, index) => {
-      const time = times[index];
-      const file = time === undefined ? entry : { size: entry.size, time, grain: SECOND };
-      tree.files.set(childOf(folder, entry.name), remoteState(file, entry.mode));
-    });
+    for (const [name, state] of await exactStates(remote, fullPath(folder), files)) {
+      tree.files.set(childOf(folder, name), state);
+    }
   };
 
   const walk = async (folder: string, listing: Listing, trail: readonly (string | undefined)[]): Promise<void> => {
@@ -98,9 +88,9 @@ export async function scanRemote(
       tree.failed.push({ item: `${folder || '.'}/`, code: 'bad-listing', reason });
     }
     for (const name of listing.misspelled) {
-      const reason = `Its name is not ${remote.pool.site.charset.name}. Give the server's charset, as in --charset windows-1252.`;
+      const reason = `Its name is not ${remote.pool.site.charset.name}.`;
       const item = childOf(folder, name);
-      if (scope.wants('remote', item)) tree.failed.push({ item, code: 'bad-name', reason });
+      if (scope.wants('remote', item)) tree.failed.push({ item, code: 'other-charset', reason });
     }
     const files: Entry[] = [];
     const visits: Promise<void>[] = [];

@@ -1,4 +1,4 @@
-import type { SyncJob } from '../../shared/job/sync-job.ts';
+import type { SyncJob, SyncProblem } from '../../shared/job/sync-job.ts';
 import { dosMatcher, dosRename, globMatcher, type PathMatcher } from '../../shared/text/glob.ts';
 import { looksLikeKey, secretByName } from './secrets.ts';
 import { childOf, nameOf, parentOf, type Side } from './tree.ts';
@@ -72,10 +72,6 @@ export function scopeOf(job: FolderJob): Scope {
   };
 }
 
-export function secretSkip(item: string, what: string): { item: string; code: string; reason: string } {
-  return {
-    item,
-    code: 'secret',
-    reason: `It looks like ${what}, so it is not uploaded. To upload it, name it with --allow.`,
-  };
+export function secretSkip(item: string, what: string): SyncProblem {
+  return { item, code: 'secret', reason: `It looks like ${what}, so it is not uploaded.` };
 }

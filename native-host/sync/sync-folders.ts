@@ -79,7 +79,11 @@ function checkNamedFiles({ job, trees, report }: Run): void {
   const seen = [...trees[source].files.keys(), ...trees[source].blind];
   for (const name of job.include.filter((pattern) => !/[*?]/.test(pattern))) {
     if (!seen.some(dosMatcher([name])))
-      report.fail({ item: name, code: 'not-found', reason: 'There is no such file.' });
+      report.fail({
+        item: name,
+        code: 'not-found',
+        reason: "There is no such file. A folder's name needs a slash at its end.",
+      });
   }
 }
 

@@ -1,14 +1,14 @@
-import { inIniTerms } from '../../shared/job/advice.ts';
 import type { LogLine, Problem } from '../../shared/job/progress.ts';
 import { describeProblem } from '../../shared/job/summary.ts';
 import type { Block } from './parse.ts';
 
-export interface Failure extends Problem {
+interface Failure extends Problem {
   readonly code?: string;
   readonly status?: number;
 }
 
 const NO_CONNECTION = 'Unable to establish connection -';
+const UNCONNECTED = /^(no-connection|no-tls|clear-password|(bad|untrusted)-certificate)$/;
 const NO_FILE = 'Unable to create file on local drive';
 
 /** WebUtil's own words, which scripts look for in the log, by the codes of our failures. */
@@ -19,7 +19,7 @@ const WORDS: Readonly<Record<Block['kind'], readonly (readonly [RegExp, string])
     [/^(E[A-Z]+|unwritable|local-file)$/, NO_FILE],
   ],
   FTP: [
-    [/^(no-connection|no-tls|bad-certificate)$/, NO_CONNECTION],
+    [UNCONNECTED, NO_CONNECTION],
     [/^bad-user$/, 'User name incorrect -'],
     [/^bad-password$/, 'Password error -'],
     [/^no-data-channel$/, 'Unable to establish data channel -'],
@@ -36,15 +36,11 @@ export function failureLine(kind: Block['kind'], failure: Failure): string {
 
 /** The block's other transfers would fail in the same way, and more wrong passwords might lock the account. */
 export function isLoginFailure(code = ''): boolean {
-  return /^(no-connection|no-tls|bad-certificate|bad-user|bad-password)$/.test(code);
+  return UNCONNECTED.test(code) || code === 'bad-user' || code === 'bad-password';
 }
 
-/** A job's line in WebUtil's words. Undefined for a failure, which is worded from the summary, where it has a code. */
+/** A job's line in WebUtil's words. Undefined for what failed or was skipped, which is worded from the summary. */
 export function reworded(line: LogLine): LogLine | undefined {
-  if (line.level === 'warning' ? /^https?:\S+: /.test(line.text) : line.text.startsWith('Failed ')) return undefined;
+  if (line.about || (line.level === 'warning' && /^https?:\S+: /.test(line.text))) return undefined;
   return { ...line, text: line.text.replace(/^Not modified:/, 'File not modified, skipping download:') };
-}
-
-export function withOwnAdvice(text: string): string {
-  return inIniTerms(text).replace(/There is no such file\.$/, "$& A folder's name needs a slash at its end.");
 }

@@ -1,6 +1,6 @@
 import type { Job } from '../../shared/job/job.ts';
 import type { JobContext, JobSummary } from '../../shared/job/progress.ts';
-import { describeCounts } from '../../shared/job/summary.ts';
+import { describeCounts, describeProblem } from '../../shared/job/summary.ts';
 import { withoutLogin } from '../../shared/net/address.ts';
 import { formatFtpUrl } from '../../shared/net/ftp-address.ts';
 import { localTime } from '../../shared/text/local-time.ts';
@@ -9,16 +9,17 @@ import { explain } from '../files/system-error.ts';
 import { runJob } from '../jobs/run-job.ts';
 import { holds } from './flags.ts';
 import { type LogFile, openLogFile } from './log-file.ts';
-import { failureLine, isLoginFailure, reworded, withOwnAdvice } from './messages.ts';
+import { failureLine, isLoginFailure, reworded } from './messages.ts';
 import type { Block, WebutilFile } from './parse.ts';
 
 /** The bits of the errorlevel. */
 const [DOWNLOADED, UPLOADED, FAILED] = [1, 2, 4];
 
-export interface RunSettings {
+interface RunSettings {
   readonly flags: readonly string[];
   readonly force?: boolean;
   readonly ignoreRobots?: boolean;
+  readonly verbose?: boolean;
   /** Told the lines that sum up the run. */
   onResult(text: string): void;
 }
@@ -60,13 +61,12 @@ export async function runBlocks(file: WebutilFile, settings: RunSettings, contex
     context.emit(event);
   };
   function result(text: string): void {
-    const advised = withOwnAdvice(text);
-    record(advised);
-    settings.onResult(advised);
+    record(text);
+    settings.onResult(text);
   }
   function fail(text: string): void {
     level |= FAILED;
-    emit({ kind: 'log', level: 'error', text: withOwnAdvice(text) });
+    emit({ kind: 'log', level: 'error', text });
   }
   const fromJob: JobContext['emit'] = (event) => {
     const shown = event.kind === 'log' ? reworded(event) : event;
@@ -77,7 +77,9 @@ export async function runBlocks(file: WebutilFile, settings: RunSettings, contex
     for (const failure of summary.failed) fail(failureLine(kind, failure));
     level |= (summary.downloaded ? DOWNLOADED : 0) | (summary.uploaded ? UPLOADED : 0) | (summary.stopped ? FAILED : 0);
     for (const note of summary.notes ?? []) result(`  ${note}`);
-    for (const line of skippedLines(summary)) result(`  ${line}`);
+    const each = summary.skipped.map((problem) => `  Skipped ${describeProblem(problem)}`);
+    each.forEach(record);
+    for (const line of settings.verbose ? each : skippedByReason(summary)) settings.onResult(line);
     result(`  ${describeCounts(summary)}.`);
   }
 
@@ -88,7 +90,7 @@ export async function runBlocks(file: WebutilFile, settings: RunSettings, contex
       result(`  ${routeOf(job)}`);
       const extra = job.kind === 'mirror' ? { wireLog: debugLog !== undefined, ignoreRobots } : { force };
       try {
-        report(block, await runJob({ ...job, ...extra }, { ...context, emit: fromJob }));
+        report(block, await runJob({ ...job, ...extra }, { ...context, door: 'ini', emit: fromJob }));
       } catch (error) {
         if (context.signal.aborted) return;
         const reason = explain(error);
@@ -116,7 +118,7 @@ export async function runBlocks(file: WebutilFile, settings: RunSettings, contex
 }
 
 /** One line for each reason, since a transfer may pass over thousands of files for the same one. */
-function skippedLines({ skipped }: JobSummary): string[] {
+function skippedByReason({ skipped }: JobSummary): string[] {
   const byReason = new Map<string, { first: string; more: number }>();
   for (const { item, reason } of skipped) {
     const seen = byReason.get(reason);
@@ -124,6 +126,6 @@ function skippedLines({ skipped }: JobSummary): string[] {
     else byReason.set(reason, { first: item, more: 0 });
   }
   return [...byReason].map(
-    ([reason, { first, more }]) => `Skipped ${first}${more ? ` and ${more} more` : ''}: ${reason}`,
+    ([reason, { first, more }]) => `  Skipped ${first}${more ? ` and ${more} more` : ''}: ${reason}`,
   );
 }

@@ -1,40 +1,66 @@
-/** Where a job was made, if not on the command line. */
-type Door = 'form' | 'ini';
+import { codeOf, messageOf, Trouble } from '../trouble.ts';
 
-/**
- * The engines advise the command line's options, which a form and a WEBUTIL.INI spell in other ways. A test holds
- * each phrase to the engines' source, and fails when they advise an option that is missing here.
- */
-export const ADVICE: Readonly<Record<string, Partial<Record<Door, string>>>> = {
-  'add --force': { form: 'run the job from the Jobs screen and answer Yes' },
-  'add --plain, or TLS=NO in a WEBUTIL.INI': {
-    form: 'allow that under "More options"',
-    ini: 'add TLS=NO to the block',
+/** Where a job was made. Each spells the options in its own way. */
+export type Door = 'command' | 'form' | 'ini';
+
+const FORCE = 'To delete all the same, add --force.';
+const DELETE = {
+  command: FORCE,
+  form: 'To delete all the same, run the job from the Jobs screen and answer Yes.',
+  ini: FORCE,
+};
+const NAME_IT = {
+  command: 'To sync it, name it with --allow.',
+  form: 'To sync it, use "sitewake sync" in a terminal, with --allow.',
+  ini: 'To sync it, give it a TRANSFER of its own.',
+};
+const ROBOTS = 'If the site is yours or its owner agrees,';
+
+/** What to do next, by the code of a problem, where that takes an option. The engines name only the cause. */
+const ADVICE: Readonly<Record<string, Partial<Record<Door, string>>>> = {
+  'deletes-refused': DELETE,
+  stranger: DELETE,
+  secret: NAME_IT,
+  'outside-link': NAME_IT,
+  'not-kept': { command: 'To do without a copy, add --no-trash.' },
+  'other-charset': {
+    command: "Give the server's charset, as in --charset windows-1252.",
+    form: `Give the server's charset, such as windows-1252, under "More options".`,
+    ini: "Give the server's charset, as in CHARSET=windows-1252.",
   },
-  'name it with --allow': {
-    form: 'use "sitewake sync" in a terminal, with --allow',
-    ini: 'give it a TRANSFER of its own',
+  'clear-password': {
+    command: 'To send it in clear, add --plain.',
+    form: 'To send it in clear, allow that under "More options".',
+    ini: 'To send it in clear, add TLS=NO to the block.',
   },
-  'as in --charset windows-1252': {
-    form: 'such as windows-1252, under "More options"',
-    ini: 'as in CHARSET=windows-1252',
+  'untrusted-certificate': {
+    command: 'If its owner confirms that, give it to --pin.',
+    form: 'If its owner confirms that, trust it in the connection test.',
+    ini: 'If its owner confirms that, add it to the block as PIN=.',
   },
-  'pin it: --pin ': {
-    form: 'you can trust it in the connection test. Its fingerprint is ',
-    ini: 'pin it: PIN=',
+  robots: {
+    command: `${ROBOTS} use --ignore-robots.`,
+    form: `${ROBOTS} tick "Ignore robots.txt" under "More options".`,
+    ini: `${ROBOTS} use --ignore-robots.`,
   },
-  'use --ignore-robots': { form: 'tick "Ignore robots.txt" under "More options"' },
-  'set --max-pages': {
-    form: 'set "Most pages" under "More options"',
-    ini: 'use "sitewake mirror" with --max-pages',
+  endless: {
+    command: 'If it is real, set --max-pages to go further.',
+    form: 'If it is real, set "Most pages" under "More options" to go further.',
+    ini: 'If it is real, use "sitewake mirror" with --max-pages to go further.',
   },
-  ', or give --cookies': { form: ', with "Use my login"', ini: '' },
+  'login-needed': {
+    command: 'Sign in and update it from the browser, or give --cookies.',
+    form: 'Sign in, and update it with "Use my login".',
+    ini: 'Sign in and update it from the browser.',
+  },
 };
 
-function inTermsOf(door: Door): (message: string) => string {
-  return (message) =>
-    Object.entries(ADVICE).reduce((text, [phrase, words]) => text.replace(phrase, words[door] ?? phrase), message);
+export function withAdvice(cause: string, code: string, door: Door = 'command'): string {
+  const advice = ADVICE[code]?.[door];
+  return advice ? `${cause} ${advice}` : cause;
 }
 
-export const inBrowserTerms = inTermsOf('form');
-export const inIniTerms = inTermsOf('ini');
+export function advised(error: unknown, door?: Door): unknown {
+  const code = codeOf(error) ?? '';
+  return code in ADVICE ? new Trouble(code, withAdvice(messageOf(error), code, door), { cause: error }) : error;
+}

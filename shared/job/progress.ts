@@ -1,3 +1,5 @@
+import type { Door } from './advice.ts';
+
 /** Where a job stands. `total` may grow while it runs. */
 export interface Progress {
   readonly kind: 'progress';
@@ -13,6 +15,8 @@ export interface LogLine {
   readonly kind: 'log';
   readonly level: 'wire' | 'info' | 'warning' | 'error';
   readonly text: string;
+  /** It tells of one item, as the summary does again. */
+  readonly about?: 'failed' | 'skipped';
 }
 
 export type JobEvent = Progress | LogLine;
@@ -20,6 +24,8 @@ export type JobEvent = Progress | LogLine;
 /** What a runner gets from its caller, be that the command line, WEBUTIL.INI or the browser. */
 export interface JobContext {
   readonly signal: AbortSignal;
+  /** The command line, unless given. */
+  readonly door?: Door;
   emit(event: JobEvent): void;
   /** Asks the user a yes-or-no question. False when nobody is there. */
   confirm(question: string): Promise<boolean>;

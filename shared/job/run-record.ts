@@ -1,5 +1,4 @@
 import { count } from '../text/format.ts';
-import { inBrowserTerms } from './advice.ts';
 import type { MirrorSummary } from './mirror-job.ts';
 import type { Problem } from './progress.ts';
 import { PROBLEMS_KEPT, type Run } from './saved-job.ts';
@@ -8,13 +7,11 @@ import type { SyncSummary } from './sync-job.ts';
 
 /** The first few, as the Jobs screen shows them. */
 export function kept(problems: readonly Problem[]): Problem[] {
-  return problems
-    .slice(0, PROBLEMS_KEPT)
-    .map(({ item, reason, from }) => ({ item, reason: inBrowserTerms(reason), from }));
+  return problems.slice(0, PROBLEMS_KEPT).map(({ item, reason, from }) => ({ item, reason, from }));
 }
 
 function notesOf(summary: MirrorSummary | SyncSummary): string[] {
-  if ('notes' in summary) return summary.notes.map(inBrowserTerms);
+  if ('notes' in summary) return [...summary.notes];
   const conflicts = summary.conflicts
     .slice(0, PROBLEMS_KEPT)
     .map(({ path, copy }) => `${path} changed on both sides. The server's version is kept as ${copy}.`);
@@ -32,7 +29,7 @@ export function runOf(summary: MirrorSummary | SyncSummary, startedAt: number, e
     startedAt,
     endedAt,
     outcome: cause ? 'failed' : stopped ? 'stopped' : failed.length > 0 ? 'partial' : 'done',
-    text: cause ? inBrowserTerms(isStart ? cause.reason : describeProblem(cause)) : `${describeCounts(summary)}.`,
+    text: cause ? (isStart ? cause.reason : describeProblem(cause)) : `${describeCounts(summary)}.`,
     notes: notesOf(summary),
     failedCount: failed.length,
     skippedCount: skipped.length,
@@ -45,5 +42,5 @@ export function runOf(summary: MirrorSummary | SyncSummary, startedAt: number, e
 export function failedRun(reason: string | undefined, startedAt: number, endedAt: number): Run {
   const outcome = reason === undefined ? 'stopped' : 'failed';
   const nothing = { notes: [], failedCount: 0, skippedCount: 0, failed: [], skipped: [] };
-  return { startedAt, endedAt, outcome, text: inBrowserTerms(reason ?? 'Stopped before it had finished.'), ...nothing };
+  return { startedAt, endedAt, outcome, text: reason ?? 'Stopped before it had finished.', ...nothing };
 }

@@ -87,7 +87,7 @@ export interface SyncStep {
 
 /**
  * `code` is that of the Trouble behind it. A job that cannot start throws one instead: `no-connection`, `bad-user`,
- * `bad-password`, `no-tls`, `bad-certificate`, `no-data-channel`, `not-found` or `locked`.
+ * `bad-password`, `no-tls`, `clear-password`, `untrusted-certificate`, `no-data-channel`, `not-found` or `locked`.
  */
 export interface SyncProblem extends Problem {
   readonly code: string;

@@ -131,6 +131,13 @@ describe('[FTP]', () => {
     expect(stdout).toMatch(/Skipped webutil.ini: .* give it a TRANSFER of its own/);
   });
 
+  test('with -v, the terminal and the log each name a skipped file once', async () => {
+    const server = await ftpServer();
+    const { run, log } = workplace({ 'f/.env': '', 'f/old.env': '' });
+    const { stdout, stderr } = await run(server.block(['c:\\f\\*.*,/']), ['-v']);
+    for (const text of [stdout + stderr, log()]) expect(text.match(/\w*\.env/g).sort()).toEqual(['.env', 'old.env']);
+  });
+
   test('a file is replaced only with IFMOD or OVERWRITE', async () => {
     const server = await ftpServer({ 'a.txt': 'old' });
     const { run } = workplace({ 'a.txt': 'newer' });
@@ -160,17 +167,27 @@ describe('[FTP]', () => {
   });
 
   test.each(['SIGINT', 'SIGKILL'] as const)('our semaphore does not outlast %s and the next run', async (signal) => {
-    const server = await ftpServer(Object.fromEntries(Array.from({ length: 300 }, (_, name) => [name, 'x'])));
+    const server = await ftpServer({ a: '1', b: '2' });
+    const meddler = await startMeddler(server);
+    onTestFinished(meddler.stop);
     const { home, run } = workplace();
-    const block = server.block(['/*.*,c:\\got\\,SEM=hub.bsy']);
+    const block = server.block(['/*.*,c:\\got\\,SEM=hub.bsy']).replace(/PORT=\d+/, `PORT=${meddler.port}`);
     const semaphore = join(home, 'got/hub.bsy');
     const running = run(block);
-    await expect.poll(() => existsSync(semaphore) && statSync(semaphore).size > 0, { interval: 1 }).toBe(true);
+    await new Promise<void>((reached) => {
+      meddler.rules.data = (chunk, command) => {
+        if (!command.startsWith('RETR')) return chunk;
+        reached();
+        return 'stall';
+      };
+    });
+    expect(existsSync(semaphore)).toBe(true);
     running.child.kill(signal);
     await running;
-    if (signal === 'SIGINT') expect(existsSync(semaphore)).toBe(false);
+    expect(existsSync(semaphore)).toBe(signal === 'SIGKILL');
+    meddler.rules = {};
     await run(block);
-    expect(filesIn(join(home, 'got'))).toHaveLength(300);
+    expect(filesIn(join(home, 'got'))).toEqual(['a', 'b']);
   });
 
   test("failures get the manual's words, and do not stop the next block", async () => {
@@ -200,7 +217,7 @@ describe('[FTP]', () => {
     const meddler = await startMeddler(server);
     onTestFinished(meddler.stop);
     const { run, log } = workplace();
-    const block = server.block(['/a.txt,./']).replace(/PORT=\d+/, `PORT=${new URL(meddler.url()).port}`);
+    const block = server.block(['/a.txt,./']).replace(/PORT=\d+/, `PORT=${meddler.port}`);
     for (const [refused, reply] of [
       [/^USER/, '530 No such user.'],
       [/^(EPSV|PASV)/, '425 No port is free.'],

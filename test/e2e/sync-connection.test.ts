@@ -20,7 +20,7 @@ test('TLS is used when it is offered, and no password goes to a certificate that
   const server = await serve(startPyftpdlib, { tls: 'explicit' });
   const { local, remote, url, up } = syncPair(server, { local: MANY });
   const pin = server.pin.replaceAll(':', '').toLowerCase();
-  expect(await up()).toMatchObject({ status: 2, stderr: expect.stringContaining(`--pin ${pin}`) });
+  expect(await up()).toMatchObject({ status: 2, stderr: expect.stringMatching(`${pin}.*--pin`) });
   expect(await up('--pin', '0'.repeat(64))).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('not the pinned'),
@@ -32,6 +32,10 @@ test('TLS is used when it is offered, and no password goes to a certificate that
   expect([status, filesIn(remote)]).toEqual([0, MANY]);
   expect(stderr).toContain('S PASS ****');
   expect(stderr).not.toContain(server.password);
+
+  const wrong = await sitewake(['sync', local, url.replace(server.password, 'wrong')], { env });
+  expect(wrong.stderr).toContain('"530 Authentication failed');
+  expect(server.commands().filter((line) => line === 'PASS wrong')).toHaveLength(1);
 });
 
 test('implicit TLS works, and ftps:// never falls back to clear text', async () => {
@@ -50,7 +54,7 @@ test('the password comes from the environment, .netrc or a prompt, and a wrong o
   const call = ['sync', `ftp://alice@127.0.0.1:${server.port}/`, 'copy'];
   expect((await sitewake(call)).stderr).toMatch(/no password for alice.*SITEWAKE_FTP_PASSWORD/);
   expect((await sitewake(call, { env: { SITEWAKE_FTP_PASSWORD: 'wrong' } })).stderr).toMatch(
-    /refused the login of "alice"/,
+    /refused the login of "alice": "530 Authentication failed/,
   );
   expect(server.commands().filter((line) => line === 'PASS wrong')).toHaveLength(1);
   expect((await sitewake(call, { env: { SITEWAKE_FTP_PASSWORD: server.password } })).status).toBe(0);

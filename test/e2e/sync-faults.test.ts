@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { appendFileSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { SITEWAKE, start } from '../support/command.ts';
@@ -7,7 +7,7 @@ import { filesIn, writeFiles } from '../support/folders.ts';
 import { type Meddling, startMeddler } from '../support/ftp-meddler.ts';
 import { type FtpTestServer, startPyftpdlib, startVsftpd } from '../support/ftp-servers.ts';
 import { requireNamespaces } from '../support/namespaces.ts';
-import { codesOf, syncPair } from '../support/sync-pair.ts';
+import { codesOf, LONG_AGO, syncPair } from '../support/sync-pair.ts';
 
 const FILM = createHash('shake128', { outputLength: 1_500_000 }).digest().toString('latin1');
 const BIG = { 'film.bin': Buffer.from(FILM, 'latin1') };
@@ -119,6 +119,28 @@ test.each([
   meddler.rules = rules;
   expect(await up()).toMatchObject({ status: 0, uploaded: 2 });
   expect(filesIn(remote)).toEqual({ a: '1', 'b/c': '2' });
+});
+
+test.each([
+  ['MDTM without offering it', ['FEAT']],
+  ['only a checksum', ['MDTM']],
+])('an edit that keeps the size and the listed day is noticed where the server has %s', async (_name, lacking) => {
+  const own = await startPyftpdlib({ without: ['MLSD', 'MLST', ...lacking] });
+  const front = await startMeddler(own);
+  onTestFinished(() => Promise.all([front.stop(), own.stop()]).then());
+  const md5 = (path: string) =>
+    createHash('md5')
+      .update(readFileSync(own.root + path))
+      .digest('hex');
+  front.rules = {
+    reply: (line) => line.replace(/^211-.*/, '$&\r\n XMD5'),
+    command: (line) => (line.startsWith('XMD5 ') ? `250 ${md5(line.slice(5))}` : undefined),
+  };
+  const { local, remote, down } = syncPair(front, { remote: { a: 'old', b: 'old' } });
+  await down();
+  writeFiles(remote, { a: 'new' }, new Date(LONG_AGO.getTime() + 5000));
+  expect([await down(), filesIn(local)]).toMatchObject([{ downloaded: 1, unchanged: 1 }, { a: 'new' }]);
+  expect(own.commands().filter((line) => /^RETR .*b$/.test(line))).toHaveLength(1);
 });
 
 test('a server that does not rename over a file has it replaced all the same', async () => {

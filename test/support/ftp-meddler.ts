@@ -64,12 +64,13 @@ export async function startMeddler(server: FtpTestServer) {
         relay.close();
         const far = connect({ port, host: '127.0.0.1', allowHalfOpen: true });
         let soFar = 0;
+        let isStalled = false;
         for (const [from, to] of [
           [near, far],
           [far, near],
         ]) {
           own.add(tracked(from));
-          from.on('end', () => to.end()).on('error', () => to.destroy());
+          from.on('end', () => isStalled || to.end()).on('error', () => to.destroy());
           from.on('data', (chunk: Buffer) => {
             if (isCut) return;
             const passed = meddler.rules.data?.(chunk, transfer, soFar) ?? chunk;
@@ -78,8 +79,10 @@ export async function startMeddler(server: FtpTestServer) {
               // Only when the receiver has read all, since it drops what is unread when the control connection goes.
               isCut = true;
               to.once('end', hangUp).end();
-            } else if (passed === 'stall') from.pause();
-            else to.write(passed);
+            } else if (passed === 'stall') {
+              isStalled = true;
+              from.pause();
+            } else to.write(passed);
           });
         }
       });
@@ -101,6 +104,7 @@ export async function startMeddler(server: FtpTestServer) {
   const meddler = {
     rules: {} as Meddling,
     root: server.root,
+    port: front.port,
     url: (path = '') => server.url(path).replace(`:${server.port}/`, `:${front.port}/`),
     stop() {
       front.close();

@@ -14,7 +14,7 @@ Base = TLS_FTPHandler if options.get("certificate") else FTPHandler
 
 class Handler(Base):
     authorizer = DummyAuthorizer()
-    auth_failed_timeout = 0
+    auth_failed_timeout = 0.05
     certfile = options.get("certificate")
     tls_control_required = tls_data_required = options.get("tls") == "explicit"
     masquerade_address = options.get("advertise")

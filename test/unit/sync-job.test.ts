@@ -96,7 +96,7 @@ test('a password goes in clear beyond loopback only when the user says so', asyn
   onTestFinished(() => claim.mockRestore());
   const logIn = (changes: object) =>
     withRemote({ ...parseFtpUrl(server.url()).server, ...changes }, {}, async () => 'in');
-  await expect(logIn({ password: 'never sent' })).rejects.toThrow(/the password was not sent.*--plain/);
+  await expect(logIn({ password: 'never sent' })).rejects.toMatchObject({ code: 'clear-password' });
   expect(server.commands()).not.toContain('PASS never sent');
   expect([await logIn({ tls: 'off' }), await logIn({ user: undefined, password: undefined })]).toEqual(['in', 'in']);
 });

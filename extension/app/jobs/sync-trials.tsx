@@ -1,5 +1,4 @@
 import type { VNode } from 'preact';
-import { inBrowserTerms } from '../../../shared/job/advice.ts';
 import type { SyncAction } from '../../../shared/job/sync-job.ts';
 import type { ParamsOf, ResultOf } from '../../../shared/protocol/method.ts';
 import { count, formatBytes } from '../../../shared/text/format.ts';
@@ -34,7 +33,7 @@ function useTrial<Name extends TrialName>(
 function Notice({ tone = '', children }: { tone?: string; children: string }): VNode {
   return (
     <p class={`notice ${tone}`} role="status">
-      {inBrowserTerms(children)}
+      {children}
     </p>
   );
 }
@@ -49,7 +48,7 @@ export function ConnectionTest({ draft, onTrust }: TrialProps & { onTrust(pin: s
       <Notice tone="good">{`Connected, ${encrypted ? 'with' : 'without'} encryption. ${folder} ${holds}.`}</Notice>
     );
   }
-  const pin = /--pin (\w{64})/.exec(report)?.[1];
+  const pin = /\b([\da-f]{64})\b/.exec(report)?.[1];
   return (
     <>
       <Notice tone="bad">{report}</Notice>

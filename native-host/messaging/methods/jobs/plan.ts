@@ -1,3 +1,4 @@
+import type { JobContext } from '../../../../shared/job/progress.ts';
 import { kept } from '../../../../shared/job/run-record.ts';
 import { asSync, completed } from '../../../jobs/draft.ts';
 import { runJob } from '../../../jobs/run-job.ts';
@@ -7,7 +8,7 @@ const STEPS_SHOWN = 1000;
 
 export const handle: Handler<'jobs.plan'> = async (draft, { signal }) => {
   const job = { ...asSync(await completed(draft)), dryRun: true };
-  const context = { signal, emit: (): void => undefined, confirm: async (): Promise<boolean> => false };
+  const context: JobContext = { signal, door: 'form', emit: () => undefined, confirm: async () => false };
   const { plan = [], uploaded, downloaded, deleted, unchanged, failed, skipped } = await runJob(job, context);
   const counts = { uploaded, downloaded, deleted, unchanged };
   const problems = kept([...failed, ...skipped]);
