@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { scoreClicks } from '../support/clicking.ts';
 import { LIST_PAGES, type ListPage } from '../support/list-pages.ts';
-import { PAGES_ASIDE } from '../support/list-pages-aside.ts';
 import { MORE_LIST_PAGES } from '../support/more-list-pages.ts';
+import { SITE_LIST_PAGES } from '../support/site-list-pages.ts';
 import { DOCS } from './debian-docs.ts';
 import { report } from './measure.ts';
 
@@ -16,6 +16,7 @@ const SETS = {
   'seen while tuning': {
     ...LIST_PAGES,
     ...MORE_LIST_PAGES,
+    ...SITE_LIST_PAGES,
     ...real({
       [`${DOCS.python}/library/index.html`]: 'li.toctree-l1 > a',
       [`${DOCS.python}/tutorial/index.html`]: 'li.toctree-l2 > a',
@@ -32,7 +33,7 @@ const SETS = {
       [`${DOCS.postgresql}/sql-keywords-appendix.html`]: 'tbody code.token',
       [`${DOCS.postgresql}/index.html`]: 'dl.toc .chapter > a',
       [`${DOCS.apache}/en/mod/core.html`]: '#toc li a',
-      [`${DOCS.apache}/en/mod/quickreference.html`]: 'table.qref tr > td:first-child > a',
+      [`${DOCS.apache}/en/mod/quickreference.html`]: 'table.qref tr > td:first-child:not([colspan]) > a',
       [`${DOCS.apache}/en/programs/index.html`]: 'dl dt a',
       [`${DOCS.python}/index.html`]: 'a.biglink',
       [`${DOCS.python}/faq/general.html`]: 'nav.contents li li li a',
@@ -81,15 +82,10 @@ const SETS = {
       [`${DOCS.postgresql}/limits.html`]: 'table.table tbody td:first-child',
       [`${DOCS.postgresql}/internals.html`]: 'dl.toc .chapter > a',
       [`${DOCS.postgresql}/infoschema-columns.html`]: 'p.column_definition .structfield',
-      [`${DOCS.apache}/tr/mod/quickreference.html`]: 'table.qref tr > td:first-child > a',
+      [`${DOCS.apache}/tr/mod/quickreference.html`]: 'table.qref tr > td:first-child:not([colspan]) > a',
       [`${DOCS.apache}/en/mod/mod_ssl.html`]: '#toc li a',
       [`${DOCS.apache}/en/platform/index.html`]: 'dl > dt',
       [`${DOCS.apache}/en/mod/module-dict.html`]: '.section > h2',
-    }),
-  },
-  'kept aside': {
-    ...PAGES_ASIDE,
-    ...real({
       [`${DOCS.python}/extending/index.html`]: '.toctree-wrapper li.toctree-l1 > a',
       [`${DOCS.python}/library/fnmatch.html`]: 'dl.function .descname',
       [`${DOCS.python}/library/crypto.html`]: 'li.toctree-l2 > a',

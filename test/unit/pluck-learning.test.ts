@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { pluckFrom, recipeAfter, scoreClicks } from '../support/clicking.ts';
 import { framed, LIST_PAGES, links } from '../support/list-pages.ts';
+import { SITE_LIST_PAGES } from '../support/site-list-pages.ts';
 
 test.each(Object.entries(LIST_PAGES))(
   'two clicks on "%s" give a regex that works tomorrow',
@@ -12,6 +13,14 @@ test.each(Object.entries(LIST_PAGES))(
     expect(recipe.regex).not.toMatch(/Ferry|storm|41\d\d|css-|sc-|Zb|p-9/);
   },
 );
+
+test.each(Object.entries(SITE_LIST_PAGES))('two clicks on "%s" give exactly its items', async (_, { truth, on }) => {
+  for (const clicks of [
+    [0, 1],
+    [1, -1],
+  ])
+    expect(await scoreClicks(truth, clicks, on(0), on(1))).toMatchObject({ exact: true });
+});
 
 test.each([
   [
@@ -50,7 +59,7 @@ const titlesAfter = async (html: string, ...clicks: Parameters<typeof recipeAfte
   (await pluckFrom(html, await recipeAfter(html, clicks))).map(({ title }) => title).join('');
 
 test.each([
-  ['its class', `<ul>${links('a', 'b')}<li class="more"><a href="/x">x</a></li>${links('c')}</ul>`],
+  ['its class', `<ul>${links('a', 'b')}<li class="note"><a href="/x">x</a></li>${links('c')}</ul>`],
   ['its list', `<ul>${links('a', 'b', 'c')}</ul><ul>${links('x', 'y')}</ul>`],
   [
     'a label in it',

@@ -1,25 +1,22 @@
 import { INLINE } from '../values.ts';
-import { above, CELL_TAG, groupBy, HEADING, isLink, lineOf, type Spot } from './outline.ts';
+import { above, groupBy, HEADING, isLink, lineOf, type Spot, within } from './outline.ts';
+import { inColumnOf, isGridCell } from './table-cells.ts';
 import { isPassing, sharedBy } from './traits.ts';
 
-const ITEM_TAG = /^(?:li|tr|dt|dd|article|option)$/;
+export const ITEM_TAG = /^(?:li|tr|dt|dd|article|option)$/;
+const SIDE = /^\.(?:.+[-_])?(?:left|middle|right)$/;
+const ASIDE = /side|related|popular|trending|most|recommend|featured|foot|nav|menu|archive|past/i;
 
 type Filter = (pool: readonly Spot[], examples: readonly Spot[], step: number) => (spot: Spot) => boolean;
 
 const marksOf = ({ classes, traits }: Spot): string[] => [...traits, ...classes.filter((name) => !isPassing(name))];
-
-function inTheSameColumn(examples: readonly Spot[], step: number): (spot: Spot) => boolean {
-  const cells = examples.map((example) => above(example, step));
-  const isColumn = cells.every(({ tag, nth }) => CELL_TAG.test(tag) && nth === cells[0]?.nth);
-  return (spot) => !isColumn || above(spot, step).nth === cells[0]?.nth;
-}
 
 /** Of the marks that the examples share, only the commonest says what kind of thing they are. */
 export const ofTheKind: Filter = (pool, examples, step) => {
   const holders = sharedBy(examples.map((example) => marksOf(above(example, step))))
     .map((mark) => new Set(pool.filter((spot) => marksOf(above(spot, step)).includes(mark))))
     .sort((a, b) => b.size - a.size)[0];
-  const inColumn = inTheSameColumn(examples, step);
+  const inColumn = inColumnOf(examples.map((example) => above(example, step)));
   const isLone = holders?.size === 1 && (step > 0 || examples.some((example) => ITEM_TAG.test(example.tag)));
   // Where most rows of the same build go without it, it marks some of them rather than their kind.
   const model = above(examples[0] as Spot, step);
@@ -28,19 +25,38 @@ export const ofTheKind: Filter = (pool, examples, step) => {
     return parent === model.parent && classes.length === 0 && children.length === model.children.length;
   });
   const isAccent = ITEM_TAG.test(model.tag) && unmarked.length > (holders?.size ?? 0);
-  return (spot) => inColumn(spot) && (!holders || isLone || isAccent || holders.has(spot));
+  return (spot) => inColumn(above(spot, step)) && (!holders || isLone || isAccent || holders.has(spot));
 };
 
-/** Containers must be marked alike, except in what the examples' own differ in. */
-export const inTheSamePlace: Filter = (_pool, examples, step) => {
+/** Containers must be marked alike, except in what the examples' own differ in, or the groups of one list do. */
+export const inTheSamePlace: Filter = (pool, examples, step) => {
+  const model = above(examples[0] as Spot, step);
+  const beside = new Set(pool.map((spot) => above(spot, step)).filter(({ parent }) => parent === model.parent));
+  const groups = groupsAmong([...beside], model);
   const all = examples.map((example) => above(example, step).traits);
   const shared = sharedBy(all);
   const areAlike = all.every((traits) => traits.length === shared.length);
   return (spot) => {
     const { traits } = above(spot, step);
+    if (groups.includes(above(spot, step))) return true;
     return shared.every((trait) => traits.includes(trait)) && (!areAlike || traits.length === shared.length);
   };
 };
+
+/** Containers side by side that differ from `model` only in their side, or, if there are several, in their id. */
+function groupsAmong(beside: readonly Spot[], model: Spot): Spot[] {
+  const without = (mark: RegExp): Spot[] => {
+    const rest = ({ traits }: Spot): string => traits.filter((trait) => !mark.test(trait)).join();
+    return beside.filter((spot) => rest(spot) === rest(model) && !spot.traits.some((trait) => ASIDE.test(trait)));
+  };
+  const [columns, sections] = [without(SIDE), without(/^#/)];
+  if (model.traits.some((trait) => ASIDE.test(trait))) return [];
+  const hasName = model.traits.some((trait) => !SIDE.test(trait));
+  const areHeaded = sections.every(({ children }) =>
+    children.slice(0, 3).some((child) => within(child).some(({ tag }) => HEADING.test(tag))),
+  );
+  return [...(hasName ? columns : []), ...(sections.length > 2 && areHeaded ? sections : [])];
+}
 
 /** The lowest level at which the page repeats itself in the way of a list, rather than of a record's fields. */
 export function itemLevel(kin: readonly Spot[], examples: readonly Spot[]): number {
@@ -58,6 +74,7 @@ export function itemLevel(kin: readonly Spot[], examples: readonly Spot[]): numb
   });
   const level = levels.findIndex(({ spot, most, joins, varies }, step) => {
     if (joins || most < 2) return joins;
+    if (isGridCell(spot)) return true;
     const higher = levels.slice(step + 1).filter((each) => each.most > 1);
     // Old layouts give each item a little table of its own.
     if (spot.tag === 'tr' && !varies && most <= 3 && (higher[0]?.most ?? 0) > 2) return false;

@@ -1,11 +1,14 @@
-import { advertClasses, type List } from './list.ts';
-import { above, groupBy, lineOf, type Spot, within } from './outline.ts';
+import type { List } from './list.ts';
+import { above, groupBy, HEADING, lineOf, type Spot, within } from './outline.ts';
 import { itemsOf } from './route.ts';
+import { giveaways } from './strangers.ts';
+import { isLayout } from './traits.ts';
 
 const looksOf = (anchor: Spot, level: number): string =>
   lineOf(anchor)
     .slice(0, level + 1)
-    .map(({ tag, traits }) => tag + traits.join(''))
+    // A lead story often has a larger heading.
+    .map(({ tag, traits }) => (traits.length > 0 ? tag.replace(HEADING, 'h') : tag) + traits.join(''))
     .join();
 
 /**
@@ -33,15 +36,20 @@ function atAnyDepth(model: Spot, twin: Spot, level: number): Spot[] {
 }
 
 function wrappedOtherwise(list: List, model: Spot): Spot[] {
-  const marked = lineOf(model).findIndex(({ traits }) => traits.length > 0);
-  if (marked < 0 || marked > 1 || marked >= list.level) return [];
-  const looks = looksOf(model, marked);
+  const marked = lineOf(model).findIndex(({ traits }) => traits.some((trait) => !isLayout(trait)));
+  if (marked < 0 || marked > list.level) return [];
   const items = new Set(itemsOf(list));
-  const { tag, traits } = above(model, list.level);
-  const isLikeAnItem = (spot: Spot): boolean =>
-    spot.tag === tag && !items.has(spot) && traits.every((trait) => spot.traits.includes(trait));
+  const item = above(model, list.level);
+  const isMarkedAlike = (spot: Spot): boolean => looksOf(spot, 0) === looksOf(above(model, marked), 0);
+  const isLikeAnItem = ({ tag, traits }: Spot): boolean =>
+    marked === list.level || (tag === item.tag && item.traits.every((trait) => traits.includes(trait)));
   return [...new Set(Array.from(items, ({ parent }) => parent))]
-    .flatMap((parent) => parent?.children.filter(isLikeAnItem) ?? [])
-    .flatMap((other) => within(other).find((spot) => looksOf(spot, marked) === looks) ?? [])
-    .filter((spot) => advertClasses(spot, lineOf(spot).findIndex(isLikeAnItem)).length === 0);
+    .flatMap((parent) => parent?.children.filter((other) => !items.has(other) && isLikeAnItem(other)) ?? [])
+    .flatMap((other) => {
+      // A box with several is another list.
+      const [holder, ...more] = within(other).filter(isMarkedAlike);
+      const anchor = holder && within(holder).find((spot) => looksOf(spot, 0) === looksOf(model, 0));
+      const isOwn = anchor && more.length === 0 && giveaways(anchor, lineOf(anchor).indexOf(other)).length === 0;
+      return isOwn ? anchor : [];
+    });
 }

@@ -3,14 +3,10 @@ import { translatePerl } from '../../regex/perl.ts';
 import type { Column } from './columns.ts';
 import type { Outline, Spot } from './outline.ts';
 import type { Test } from './tell-apart.ts';
-import { sharedBy } from './traits.ts';
+import { isLayout, sharedBy } from './traits.ts';
 
 /** Only what Perl needs escaped, since people read these. */
 const quoted = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-
-/** Classes that say how a thing looks are the first to change. */
-const LAYOUT =
-  /^\.(?:(?:col|[mp][trblxy]?|[whd]|gap|text|font|bg|border|flex|grid|items|justify|rounded|shadow)(?:-|$)|clearfix)/;
 
 const hooks = new WeakMap<Outline, Map<string, Spot[]>>();
 
@@ -30,7 +26,7 @@ export function hookOf(outline: Outline, spots: readonly Spot[]): string | undef
   const rivals = withTag(outline, spots[0]?.tag ?? '');
   return sharedBy(spots.map(({ traits }) => traits))
     .map((trait) => ({ trait, holders: rivals.filter(({ traits }) => traits.includes(trait)).length }))
-    .sort((a, b) => Number(LAYOUT.test(a.trait)) - Number(LAYOUT.test(b.trait)) || a.holders - b.holders)[0]?.trait;
+    .sort((a, b) => Number(isLayout(a.trait)) - Number(isLayout(b.trait)) || a.holders - b.holders)[0]?.trait;
 }
 
 /** The quote around an attribute, if all the spots agree on one. */

@@ -1,4 +1,4 @@
-import { attributeOf } from '../../page/tree.ts';
+import { attributeOf, isElement } from '../../page/tree.ts';
 import { above, lineOf, type Spot, within } from './outline.ts';
 import { isLasting, sharedBy } from './traits.ts';
 
@@ -27,6 +27,9 @@ const contents: Describe = (item) =>
   within(item)
     .slice(1)
     .flatMap((spot) => [...marks(spot), spot.tag].map((mark) => `:has(${mark})`));
+/** Bold and small print, which the outline otherwise looks through. */
+const emphasis: Describe = ({ element: { parentNode }, parent }) =>
+  parentNode && parentNode !== parent?.element && isElement(parentNode) ? [`:is(${parentNode.tagName} > *)`] : [];
 const folder: Describe = ({ element }) => {
   const address = attributeOf(element, 'href') ?? '';
   return [/^(?:https?:\/\/[\w.:-]+\/|\.{0,2}\/?[a-z-]+[/?]|#)/i, /^(?:\.\.)?\//].flatMap((form) =>
@@ -45,6 +48,7 @@ export function testAgainst(wrong: Spot, guess: Guess, preferred: readonly strin
     [marks, levels],
     [place, outside],
     [contents, [level]],
+    [emphasis, [0]],
     [folder, inside],
     [ends, [level]],
   ];

@@ -1,12 +1,22 @@
 import { isGenerated, moduleStem } from '../../page/generated-names.ts';
 import { attributeOf, type PageElement } from '../../page/tree.ts';
 
-/** Attributes that say what an element is for. The last two are how table layouts tell their columns apart. */
-const TELLING = ['itemprop', 'data-testid', 'data-test', 'data-component', 'role', 'width', 'bgcolor'];
+/** Attributes that say what an element is for. */
+const TELLING = ['itemprop', 'data-testid', 'data-test', 'data-component', 'role'];
+/** How table layouts tell their rows and columns apart. */
+const OF_TABLES = ['width', 'bgcolor', 'colspan'];
 
 /** Classes that come and go, or that describe one item rather than its kind. */
 const PASSING =
   /^(?:(?:is|has|category|cat|tag|status|type|format|author|topic)-.+|.+--.+|(?:.+[-_])?(?:odd|even|alt|first|last|active|current|selected|open|today)|new|unread|read|visited|featured|sticky|pinned|hot|light|dark|(?:row|r|bg|line|color)[-_]?[012ab])$/i;
+
+/** Classes that say how a thing looks are the first to change. */
+const LAYOUT =
+  /^\.(?:(?:col|[mp][trblxy]?|[whd]|gap|text|font|bg|border|flex|grid|items|justify|rounded|shadow)(?:-|$)|clearfix)/;
+
+export function isLayout(trait: string): boolean {
+  return LAYOUT.test(trait);
+}
 
 /** Whether a person chose this name, so that it will still be there after the site's next build. */
 export function isLasting(name: string): boolean {
@@ -29,9 +39,8 @@ export function traitsOf(element: PageElement): string[] {
   });
   for (const { name, value } of element.attrs) {
     if (name === 'id' && isLasting(value) && !/\d/.test(value)) traits.push(`#${value}`);
-    const isLayout = name === 'width' || name === 'bgcolor';
-    const isPlain = isLayout ? /^t/.test(element.tagName) && /^[\w#%]+$/.test(value) : isLasting(value);
-    if (TELLING.includes(name) && isPlain) traits.push(`[${name}="${value}"]`);
+    const isOfTable = OF_TABLES.includes(name) && /^t/.test(element.tagName) && /^[\w#%]+$/.test(value);
+    if (isOfTable || (TELLING.includes(name) && isLasting(value))) traits.push(`[${name}="${value}"]`);
   }
   return traits;
 }
