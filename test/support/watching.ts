@@ -58,13 +58,13 @@ export function badgeIn(app: Page) {
   return expect.poll(() => app.evaluate('chrome.action.getBadgeText({})'));
 }
 
-/** Notes the headline of each notification from now on. One that stands for a burst has it as its text. */
+/** Notes the headline of each notification from now on. */
 export async function recordNotifications(browser: Chromium) {
   const worker = await browser.worker();
   await worker.evaluate(`{
     globalThis.told = [];
     const { create, update } = chrome.notifications;
-    chrome.notifications.create = (id, options, done) => (told.push(id.includes('/') ? options.title : options.message), create(id, options, done));
+    chrome.notifications.create = (id, options, done) => (told.push(options.title), create(id, options, done));
     chrome.notifications.update = (id, options) => (told.push('[' + options.buttons[0].title + ']'), update(id, options));
   }`);
   return async (about: string) =>

@@ -41,7 +41,7 @@ export function BulkBar({ rows }: { rows: readonly WatchRow[] }): VNode {
   const [editing, setEditing] = useState(false);
 
   const actions: [label: string, run: () => unknown][] = [
-    ['Check now', () => checkAll(ids)],
+    ['Check now', () => checkAll(rows)],
     ['Pause', () => changeWatches(ids, () => ({ paused: true }))],
     ['Resume', () => changeWatches(ids, () => ({ paused: false }))],
     ['Tags and interval', () => setEditing(true)],

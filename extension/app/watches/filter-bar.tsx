@@ -1,16 +1,15 @@
 import type { VNode } from 'preact';
 import type { WatchRow } from '../../storage/tables/watches.ts';
-import { type Filter, VIEWS } from './use-watches.ts';
+import { type Filter, filter, VIEWS } from './filter.ts';
 
-interface FilterBarProps {
-  readonly rows: readonly WatchRow[];
-  readonly complete: boolean;
-  readonly filter: Filter;
-  onChange(filter: Filter): void;
+function narrow(change: Partial<Filter>): void {
+  filter.value = { ...filter.value, ...change };
 }
 
-export function FilterBar({ rows, complete, filter, onChange }: FilterBarProps): VNode {
-  const tags = [...new Set([filter.tag, ...rows.flatMap(({ watch }) => watch.tags ?? [])])].filter(Boolean).sort();
+export function FilterBar({ rows, complete }: { rows: readonly WatchRow[]; complete: boolean }): VNode {
+  const tags = [...new Set([filter.value.tag, ...rows.flatMap(({ watch }) => watch.tags ?? [])])]
+    .filter(Boolean)
+    .sort();
   return (
     <div class="row filter-bar">
       {(Object.keys(VIEWS) as Filter['view'][]).map((view) => (
@@ -18,8 +17,8 @@ export function FilterBar({ rows, complete, filter, onChange }: FilterBarProps):
           key={view}
           type="button"
           class="quiet"
-          aria-pressed={filter.view === view}
-          onClick={() => onChange({ ...filter, view })}
+          aria-pressed={filter.value.view === view}
+          onClick={() => narrow({ view })}
         >
           {view} {complete && rows.filter(VIEWS[view]).length}
         </button>
@@ -28,8 +27,8 @@ export function FilterBar({ rows, complete, filter, onChange }: FilterBarProps):
       {tags.length > 0 && (
         <select
           aria-label="Tag"
-          value={filter.tag}
-          onChange={(event) => onChange({ ...filter, tag: event.currentTarget.value })}
+          value={filter.value.tag}
+          onChange={(event) => narrow({ tag: event.currentTarget.value })}
         >
           <option value="">Any tag</option>
           {tags.map((tag) => (
@@ -41,8 +40,8 @@ export function FilterBar({ rows, complete, filter, onChange }: FilterBarProps):
         type="search"
         aria-label="Search watches"
         placeholder="Search"
-        value={filter.search}
-        onInput={(event) => onChange({ ...filter, search: event.currentTarget.value })}
+        value={filter.value.search}
+        onInput={(event) => narrow({ search: event.currentTarget.value })}
       />
     </div>
   );

@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
 import { LIMITS } from '../../../shared/limits.ts';
 import { isWebUrl } from '../../../shared/net/address.ts';
+import { pause } from '../../../shared/pause.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { watchServiceFor } from '../../messages/watch.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
@@ -18,7 +19,7 @@ async function whereItLeads(url: string): Promise<string> {
     for (const began = Date.now(); Date.now() - began < LIMITS.silenceMs; ) {
       const tab = await browser.tabs.get(id);
       if (tab.url && isWebUrl(tab.url) && tab.status === 'complete') return tab.url;
-      await new Promise((done) => setTimeout(done, 100));
+      await pause(100);
     }
     throw new Trouble('timeout', 'The page did not finish loading.');
   } finally {

@@ -5,22 +5,23 @@ import { useState } from 'preact/hooks';
 import { Empty } from '../../ui/empty.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
 import { Page } from '../page.tsx';
-import { goTo, hrefTo, type ScreenProps } from '../route.ts';
+import { goTo, hrefTo, type ScreenProps, useFocusOnReturn } from '../route.ts';
 import { AddForm } from './add-form.tsx';
 import { BulkProgress } from './bulk-checks.tsx';
+import { filter, filtered } from './filter.ts';
 import { FilterBar } from './filter-bar.tsx';
 import { ListActions } from './list-actions.tsx';
 import { RedirectDialog } from './redirect-dialog.tsx';
-import { type Filter, filtered, useWatches } from './use-watches.ts';
+import { useWatches } from './use-watches.ts';
 import { WatchList } from './watch-list.tsx';
 
 /** `watches/ID` shows one watch, and `watches/ID/edit` or `…/redirect` adds a dialog. */
 export function Screen({ path: [id, dialog] }: ScreenProps): VNode | null {
   const { rows, complete } = useWatches();
-  const [filter, setFilter] = useState<Filter>({ search: '', view: 'All', tag: '' });
   const [editing, setEditing] = useState<string>();
   const wantsEditor = dialog === 'edit' || editing !== undefined;
   const editor = useLoaded([], async () => (wantsEditor ? import('./edit-dialog.tsx') : undefined), [wantsEditor]);
+  useFocusOnReturn(complete);
   if (id && !complete) return null;
   const one = rows.find((row) => row.id === id);
   const edited = dialog === 'edit' ? one : rows.find((row) => row.id === editing);
@@ -37,8 +38,8 @@ export function Screen({ path: [id, dialog] }: ScreenProps): VNode | null {
       )}
       {rows.length > 0 && (
         <>
-          {!one && <FilterBar rows={rows} complete={complete} filter={filter} onChange={setFilter} />}
-          <WatchList rows={one ? [one] : filtered(rows, filter)} complete={complete} onEdit={setEditing} />
+          {!one && <FilterBar rows={rows} complete={complete} />}
+          <WatchList rows={one ? [one] : filtered(rows, filter.value)} complete={complete} onEdit={setEditing} />
         </>
       )}
       <BulkProgress />

@@ -9,6 +9,7 @@ import { Dialog } from '../../ui/dialog.tsx';
 import { Checkbox } from '../../ui/field.tsx';
 import { toast } from '../../ui/toast.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
+import { useRows } from '../../ui/use-rows.ts';
 
 /** Offers the open tabs that are not among `existing`. */
 export function TabsDialog({ existing, onClose }: { existing: readonly string[]; onClose(): void }): VNode | null {
@@ -19,6 +20,7 @@ export function TabsDialog({ existing, onClose }: { existing: readonly string[];
     for (const url of existing) titles.delete(url);
     return [...titles].map(([url, title]) => ({ url, title }));
   });
+  const list = useRows('input');
   if (!pages) return null;
   const chosen = pages.filter(({ url }) => !leftOut.includes(url));
   async function run(): Promise<void> {
@@ -29,7 +31,7 @@ export function TabsDialog({ existing, onClose }: { existing: readonly string[];
   return (
     <Dialog title="Watch all tabs" submit={submit} onClose={onClose}>
       {pages.length === 0 && <p class="muted">No tab shows a web page that is not watched already.</p>}
-      <div class="stack tab-choices">
+      <div ref={list} class="stack tab-choices">
         {pages.map(({ url, title }) => (
           <Checkbox
             key={url}

@@ -1,3 +1,5 @@
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { type Announcement, onAnnounce } from '../../storage/announce.ts';
 import { database } from '../../storage/database.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
 import { WATCHES } from '../../storage/watch/histories.ts';
@@ -9,10 +11,35 @@ async function inOrder(most?: number): Promise<WatchRow[]> {
   return (await database()).getAllFromIndex('watches', 'order', null, most);
 }
 
-/** The first screenful comes ahead of the rest, which takes a moment when there are thousands. */
+/** `rows` with those of `ids` read again. The others stay the same objects, so they are not drawn again. */
+async function refreshed(rows: readonly WatchRow[], ids: ReadonlySet<string>): Promise<WatchRow[]> {
+  const { store } = (await database()).transaction('watches');
+  const fresh = await Promise.all([...ids].map((id) => store.get(id)));
+  return [...rows.filter(({ id }) => !ids.has(id)), ...fresh.filter((row) => row !== undefined)].sort((a, b) =>
+    a.order < b.order || (a.order === b.order && a.id < b.id) ? -1 : 1,
+  );
+}
+
+/** Reading thousands takes a moment, so the first screenful comes ahead, and later only what changed is read. */
 export function useWatches(): { rows: WatchRow[]; complete: boolean } {
+  const known = useRef<{ rows?: WatchRow[]; stale?: string[] }>({}).current;
+  useLayoutEffect(() => {
+    const gone = new AbortController();
+    const note = ({ ids }: Announcement): void => {
+      known.stale = ids && known.stale?.concat(ids);
+    };
+    onAnnounce(WATCHES, note, gone.signal);
+    return () => gone.abort();
+  }, []);
+  async function load(): Promise<WatchRow[]> {
+    if (!known.rows) await afterPaint();
+    const { rows, stale } = known;
+    known.stale = [];
+    known.rows = await (rows && stale ? refreshed(rows, new Set(stale)) : inOrder());
+    return known.rows;
+  }
   const first = useLoaded([], () => inOrder(SCREENFUL));
-  const all = useLoaded([WATCHES], async () => first && afterPaint().then(() => inOrder()), [first]);
+  const all = useLoaded([WATCHES], async () => first && load(), [first]);
   return { rows: all ?? first ?? [], complete: all !== undefined || (first !== undefined && first.length < SCREENFUL) };
 }
 
@@ -21,27 +48,5 @@ function afterPaint(): Promise<unknown> {
     // The first frame may come before the rows are rendered, and a hidden tab has none.
     requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done)));
     setTimeout(done, 200);
-  });
-}
-
-export const VIEWS = {
-  All: (): boolean => true,
-  Failing: ({ watch, state }: WatchRow): boolean => !watch.paused && state.failure !== undefined,
-  Paused: ({ watch }: WatchRow): boolean => watch.paused === true,
-};
-
-export interface Filter {
-  readonly search: string;
-  readonly view: keyof typeof VIEWS;
-  readonly tag: string;
-}
-
-export function filtered(rows: readonly WatchRow[], { search, view, tag }: Filter): WatchRow[] {
-  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  return rows.filter((row) => {
-    const { name, url, tags = [] } = row.watch;
-    if (!VIEWS[view](row) || (tag && !tags.includes(tag))) return false;
-    const text = words.length > 0 ? `${name} ${url} #${tags.join(' #')}`.toLowerCase() : '';
-    return words.every((word) => text.includes(word));
   });
 }

@@ -46,7 +46,7 @@ async function copyNow(): Promise<void> {
   }
 }
 
-onAnnounce(EVERYTHING, (topic) => topic === TOPIC || copySoon());
+onAnnounce(EVERYTHING, ({ topic }) => topic === TOPIC || copySoon());
 // The host may have been installed since.
 browser.runtime.onStartup.addListener(copySoon);
 addSchedule({ topic: TOPIC, nextDue: async () => (await copying()).dueAt, runDue: copyNow });

@@ -4,11 +4,10 @@ import { checkWatch } from '../../../shared/watch/check.ts';
 import { rulesOf } from '../../../shared/watch/ignore-words.ts';
 import { lacksWhatIsShown, mayBeShell } from '../../../shared/watch/needs-drawing.ts';
 import type { Outcome } from '../../../shared/watch/outcome.ts';
-import type { Watch, WatchSecrets } from '../../../shared/watch/watch.ts';
+import type { Watch } from '../../../shared/watch/watch.ts';
 import { browserFetcher } from '../../net/browser-fetcher.ts';
-import type { WatchRow } from '../../storage/tables/watches.ts';
-import { getHistory } from '../../storage/watch/histories.ts';
 import { findSnapshot } from '../../storage/watch/snapshots.ts';
+import type { StoredWatch } from '../../storage/watch/watches.ts';
 import { renderingFetcher } from '../core/rendered-page.ts';
 
 const plainFetcher = browserFetcher({ cookies: true });
@@ -28,8 +27,8 @@ export interface Attempt {
 }
 
 /** Checks a watch and stores nothing. `shown` is the page in the user's own tab, which the check should see too. */
-export async function attemptCheck(row: WatchRow, secrets: WatchSecrets, shown?: Snapshot): Promise<Attempt> {
-  const newest = row.startsOver ? undefined : (await getHistory(row.id))?.versions.at(-1);
+export async function attemptCheck({ row, secrets, history }: StoredWatch, shown?: Snapshot): Promise<Attempt> {
+  const newest = row.startsOver ? undefined : history?.versions.at(-1);
   const baseline = async (): Promise<Snapshot | undefined> => newest && findSnapshot(row.id, newest.at);
   const afresh = { state: { ...row.state, fits: undefined }, baseline: async () => undefined };
   const check = (watch: Watch, fresh: boolean): Promise<Outcome> =>

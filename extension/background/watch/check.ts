@@ -7,12 +7,12 @@ import type { Outcome, Status } from '../../../shared/watch/outcome.ts';
 import { announce } from '../../storage/announce.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
 import { WATCHES } from '../../storage/watch/histories.ts';
-import { getSecrets, getWatch } from '../../storage/watch/watches.ts';
+import { getStoredWatch, type StoredWatch } from '../../storage/watch/watches.ts';
 import { type Attempt, attemptCheck } from './attempt.ts';
 import { announceSoon, inTurn } from './pace.ts';
 import { recordCheck } from './record.ts';
 import { lookAgain } from './second-look.ts';
-import { tellOf } from './tell.ts';
+import { type Tell, tellAlone, tellAmongMany, tellOf } from './tell.ts';
 
 function failed({ state }: WatchRow, fault: Fault): Attempt {
   const checkedAt = Date.now();
@@ -26,12 +26,12 @@ function faultOfStorage(error: unknown): Fault {
     : { code: 'failed', message: `The check could not be finished: ${messageOf(error)}` };
 }
 
-async function checkAndRecord(row: WatchRow, shown?: Snapshot): Promise<Outcome | undefined> {
-  const secrets = await getSecrets(row.id);
+async function checkAndRecord(stored: StoredWatch, shown?: Snapshot): Promise<Outcome | undefined> {
+  const { row } = stored;
   const record = async (attempt: Attempt, dueAt?: number): Promise<Outcome | undefined> =>
-    (await recordCheck(row, secrets, attempt, dueAt)) ? attempt.outcome : undefined;
+    (await recordCheck(stored, attempt, dueAt)) ? attempt.outcome : undefined;
   try {
-    const attempt = await attemptCheck(row, secrets, shown);
+    const attempt = await attemptCheck(stored, shown);
     const unreachable = attempt.outcome.state.failure?.code === 'unreachable';
     if (!unreachable || navigator.onLine || isPrivateHost(new URL(row.watch.url).hostname))
       return await record(attempt);
@@ -45,32 +45,36 @@ async function checkAndRecord(row: WatchRow, shown?: Snapshot): Promise<Outcome 
   }
 }
 
-export interface CheckOptions {
+interface CheckOptions {
   /** The page in the user's own tab. */
   readonly shown?: Snapshot;
   /** Does nothing if another check got there first. */
   readonly ifDue?: boolean;
 }
 
-async function check(id: string, { shown, ifDue }: CheckOptions): Promise<Status | undefined> {
+function check(id: string, { shown, ifDue }: CheckOptions, tell: Tell): Promise<Status | undefined> {
   return navigator.locks.request(`watch ${id}`, async () => {
-    const row = await getWatch(id);
-    if (!row || (ifDue && (row.dueAt ?? Infinity) > Date.now())) return undefined;
-    const outcome = await checkAndRecord(row, shown);
+    const stored = await getStoredWatch(id);
+    if (!stored || (ifDue && (stored.row.dueAt ?? Infinity) > Date.now())) return undefined;
+    const outcome = await checkAndRecord(stored, shown);
     if (!outcome) return undefined;
-    if (outcome.status === 'changed') announce(WATCHES);
     if (outcome.status === 'new' && outcome.snapshot) lookAgain(id, outcome.snapshot).catch(console.warn);
-    await tellOf(row, outcome).catch(console.warn);
+    await tellOf(stored.row, outcome, tell).catch(console.warn);
     return outcome.status;
   });
 }
 
 /** For a user who is waiting. */
 export function checkNow(id: string, options: CheckOptions = {}): Promise<Status | undefined> {
-  return check(id, options).finally(() => announce(WATCHES));
+  return check(id, options, tellAlone).finally(() => announce(WATCHES, [id]));
+}
+
+export interface Turn extends Pick<CheckOptions, 'ifDue'> {
+  readonly id: string;
+  readonly url: string;
 }
 
 /** One of many. */
-export function checkInTurn({ id, watch }: WatchRow, options: CheckOptions = {}): Promise<Status | undefined> {
-  return inTurn(watch.url, () => check(id, options)).finally(announceSoon);
+export function checkInTurn({ id, url, ifDue }: Turn): Promise<Status | undefined> {
+  return inTurn(url, () => check(id, { ifDue }, tellAmongMany)).finally(() => announceSoon(id));
 }

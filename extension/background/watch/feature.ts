@@ -4,7 +4,7 @@ import { openApp } from '../../messages/open-app.ts';
 import { askSiteAccess, hasSiteAccess } from '../../messages/site-access.ts';
 import { onAnnounce } from '../../storage/announce.ts';
 import { database } from '../../storage/database.ts';
-import { WATCHES, write } from '../../storage/watch/histories.ts';
+import { WATCHES, writeEach } from '../../storage/watch/histories.ts';
 import { welcomed } from '../../storage/watch/settings.ts';
 import { putWatch } from '../../storage/watch/watches.ts';
 import { addSchedule, stayingAwake } from '../core/alarm.ts';
@@ -57,13 +57,12 @@ browser.tabs.onUpdated.addListener((tabId, change, { url = '', incognito, mutedI
 
 browser.permissions.onAdded.addListener(async () => {
   const refused = (await (await database()).getAll('watches')).filter((row) => row.state.failure?.code === 'no-access');
-  for (const { id, watch } of refused) {
-    if (!(await hasSiteAccess(watch.url))) continue;
-    await write(async (tx) => {
-      const row = await tx.objectStore('watches').get(id);
-      if (row) await putWatch(tx, row, 0);
-    });
-  }
+  const allowed = await Promise.all(refused.map(({ watch }) => hasSiteAccess(watch.url)));
+  const ids = refused.filter((_, index) => allowed[index]).map(({ id }) => id);
+  await writeEach(ids, async (tx, id) => {
+    const row = await tx.objectStore('watches').get(id);
+    if (row) await putWatch(tx, row, 0);
+  });
 });
 
 browser.runtime.onInstalled.addListener(async () => {

@@ -2,10 +2,10 @@ import type { Webhook } from '../../../shared/delivery/letter.ts';
 import { sendWebhook } from '../../../shared/delivery/webhook.ts';
 import type { Status } from '../../../shared/watch/outcome.ts';
 import { checkSelector } from '../../../shared/watch/selector.ts';
-import { getWatch, watchAddress } from '../../storage/watch/watches.ts';
+import { watchAddress } from '../../storage/watch/watches.ts';
 import { stayingAwake } from '../core/alarm.ts';
 import { addPages, type Choices, type PageToWatch, watchPageAndSay } from './add.ts';
-import { checkInTurn, checkNow } from './check.ts';
+import { checkInTurn, checkNow, type Turn } from './check.ts';
 import { openAndPickRegions, pickRegions } from './regions.ts';
 import { post } from './schedules.ts';
 import { summarizeAgain } from './summaries.ts';
@@ -24,10 +24,7 @@ export const watchMethods = {
   pickInTab: (picking: OnePage<{ tabId: number }>): Promise<void> => pickRegions(picking.page.tabId, picking),
   openAndPick: openAndPickRegions,
   check: (id: string): Promise<Status | undefined> => stayingAwake(() => checkNow(id)),
-  async checkInTurn(id: string): Promise<Status | undefined> {
-    const row = await getWatch(id);
-    return row && stayingAwake(() => checkInTurn(row));
-  },
+  checkInTurn: (turn: Turn): Promise<Status | undefined> => stayingAwake(() => checkInTurn(turn)),
   /** Throws for the first that the comparison cannot use. */
   checkSelectors: (selectors: readonly string[]): string[] => selectors.map(checkSelector),
   testWebhook: ({ to, name, url }: { to: Webhook; name: string; url: string }): Promise<void> =>

@@ -1,4 +1,5 @@
 import pLimit, { type LimitFunction } from 'p-limit';
+import { remembered } from '../../../shared/remembered.ts';
 import { SECOND } from '../../../shared/text/duration.ts';
 import { announce } from '../../storage/announce.ts';
 import { WATCHES } from '../../storage/watch/histories.ts';
@@ -10,20 +11,13 @@ const hosts = new Map<string, LimitFunction>();
 
 /** Requests go out at a pace that each site can bear. */
 export function inTurn<Result>(url: string, work: () => Promise<Result>): Promise<Result> {
-  const { host } = new URL(url);
-  const perHost = hosts.get(host) ?? pLimit(AT_ONCE_PER_HOST);
-  hosts.set(host, perHost);
+  const perHost = remembered(hosts, new URL(url).host, () => pLimit(AT_ONCE_PER_HOST));
   return perHost(() => overall(work));
 }
 
-let announcing = false;
+const unannounced: string[] = [];
 
 /** Thousands of checks in a row must not make every screen load again after each. */
-export function announceSoon(): void {
-  if (announcing) return;
-  announcing = true;
-  setTimeout(() => {
-    announcing = false;
-    announce(WATCHES);
-  }, SECOND / 2);
+export function announceSoon(id: string): void {
+  if (unannounced.push(id) === 1) setTimeout(() => announce(WATCHES, unannounced.splice(0)), SECOND / 2);
 }

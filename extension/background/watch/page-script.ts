@@ -1,5 +1,6 @@
 import browser from 'webextension-polyfill';
 import { LIMITS } from '../../../shared/limits.ts';
+import { pause } from '../../../shared/pause.ts';
 import { drawingState } from '../core/in-tab.ts';
 
 const GLANCE_MS = 400;
@@ -24,6 +25,6 @@ export async function untilSettled(tabId: number): Promise<void> {
     const now = frames[0]?.result as ReturnType<typeof drawingState> | undefined;
     if (now && !now.busy && now.progress === last) return;
     last = now?.progress;
-    await new Promise((done) => setTimeout(done, GLANCE_MS));
+    await pause(GLANCE_MS);
   }
 }

@@ -4,12 +4,11 @@ import { shorten } from '../../../shared/text/format.ts';
 import { lettersFor } from '../../../shared/watch/alerts.ts';
 import { trimmed, unreadOf, withVersion } from '../../../shared/watch/history.ts';
 import { defaultName } from '../../../shared/watch/new-watch.ts';
-import type { Watch, WatchSecrets } from '../../../shared/watch/watch.ts';
-import type { WatchRow } from '../../storage/tables/watches.ts';
+import type { Watch } from '../../../shared/watch/watch.ts';
 import { commit, putHistory } from '../../storage/watch/histories.ts';
 import { historyCap } from '../../storage/watch/settings.ts';
 import { packSnapshot } from '../../storage/watch/snapshots.ts';
-import { putWatch, watchAddress } from '../../storage/watch/watches.ts';
+import { putWatch, type StoredWatch, watchAddress } from '../../storage/watch/watches.ts';
 import type { Attempt } from './attempt.ts';
 
 function judgedBy({ url, rendered, rules, ignoreLists, conditions }: Watch): string {
@@ -21,15 +20,14 @@ function judgedBy({ url, rendered, rules, ignoreLists, conditions }: Watch): str
  * made again. False when the watch was deleted or given other rules meanwhile, which voids the check.
  */
 export async function recordCheck(
-  checked: WatchRow,
-  secrets: WatchSecrets,
+  { row: checked, secrets }: StoredWatch,
   { outcome, needsTab }: Attempt,
   dueAt?: number,
 ): Promise<boolean> {
   const { id } = checked;
   const { snapshot, comparison, state, status } = outcome;
   const packed = snapshot && (await packSnapshot(id, state.checkedAt ?? Date.now(), snapshot));
-  const cap = await historyCap.get();
+  const cap = packed && (await historyCap.get());
   const unnamed = status === 'new' && checked.watch.name === defaultName(checked.watch.url);
   const title = unnamed && snapshot && readSnapshot(snapshot).title;
   const letters = lettersFor({ watch: checked.watch, secrets }, outcome);
@@ -41,7 +39,7 @@ export async function recordCheck(
     const fromSnapshot = snapshot && { startsOver: undefined, landsAt: watchAddress(snapshot.url) };
     await putWatch(tx, { ...row, ...fromSnapshot, watch, state }, dueAt);
     await Promise.all(letters.map((letter) => tx.objectStore('outbox').put({ ...letter, watchId: id })));
-    if (!packed) return true;
+    if (!packed || !cap) return true;
 
     const previous = await tx.objectStore('histories').get(id);
     // The clock may have been set back.

@@ -35,7 +35,7 @@ function scheduleOf(store: 'watches' | 'outbox' | 'watchBin', runDue: () => Prom
 
 async function checkDue(): Promise<void> {
   const due = await (await database()).getAllFromIndex('watches', 'dueAt', untilNow());
-  const results = await Promise.allSettled(due.map((row) => checkInTurn(row, { ifDue: true })));
+  const results = await Promise.allSettled(due.map(({ id, watch: { url } }) => checkInTurn({ id, url, ifDue: true })));
   for (const result of results) if (result.status === 'rejected') throw result.reason;
 }
 

@@ -10,25 +10,44 @@ import { changeNotifications } from '../../storage/watch/settings.ts';
 import { getWatch } from '../../storage/watch/watches.ts';
 import { notify } from '../core/notify.ts';
 
-/** After a night's sleep many pages have news. Past this many in a row, one notification stands for the rest. */
+/** Gives the notification's id, if the watch got one of its own. */
+export type Tell = (
+  screen: 'changes' | 'watches',
+  id: string,
+  title: string,
+  text: string,
+) => Promise<string | undefined>;
+
+export const tellAlone: Tell = (screen, id, title, text) =>
+  notify(`${screen}/${id}`, title, text).then(() => `${screen}/${id}`);
+
 const ONE_BY_ONE = 4;
 const BURST_MS = 10 * SECOND;
-const bursts = { changes: { size: 0, until: 0 }, watches: { size: 0, until: 0 } };
+const bursts = { changes: { size: 0, until: 0, waiting: false }, watches: { size: 0, until: 0, waiting: false } };
 
-/** Gives the notification's id, if the watch got one of its own. */
-async function tell(screen: keyof typeof bursts, id: string, title: string, text: string): Promise<string | undefined> {
+/** After a night's sleep many pages have news. Past a few in a row, one notification counts the rest. */
+export const tellAmongMany: Tell = async (screen, id, title, text) => {
   const burst = bursts[screen];
   burst.size = Date.now() < burst.until ? burst.size + 1 : 1;
   burst.until = Date.now() + BURST_MS;
-  const more = burst.size - ONE_BY_ONE;
-  if (more <= 0) return notify(`${screen}/${id}`, title, text).then(() => `${screen}/${id}`);
-  const headline =
-    screen === 'changes' ? count(more, 'more change') : `News of ${count(more, 'more watch', 'more watches')}`;
-  await notify(screen, headline, title);
+  if (burst.size <= ONE_BY_ONE) return tellAlone(screen, id, title, text);
+  if (burst.waiting) return undefined;
+  burst.waiting = true;
+  setTimeout(() => {
+    burst.waiting = false;
+    const more = burst.size - ONE_BY_ONE;
+    const headline =
+      screen === 'changes' ? count(more, 'more change') : `News of ${count(more, 'more watch', 'more watches')}`;
+    notify(screen, headline, title).catch(console.warn);
+  }, 2 * SECOND);
   return undefined;
-}
+};
 
-export async function tellOf({ id, watch }: WatchRow, { alerts, state, comparison, status }: Outcome): Promise<void> {
+export async function tellOf(
+  { id, watch }: WatchRow,
+  { alerts, state, comparison, status }: Outcome,
+  tell: Tell,
+): Promise<void> {
   const headline = (kind: Outcome['alerts'][number]): string => headlineOf({ ...watch, kind, at: 0 });
   if (alerts.includes('recovered')) await tell('watches', id, headline('recovered'), 'Checks work again.');
   if (alerts.includes('failed')) {
@@ -44,12 +63,12 @@ export async function tellOf({ id, watch }: WatchRow, { alerts, state, compariso
 }
 
 export async function tellOfRestlessParts({ id, watch }: WatchRow): Promise<void> {
-  await tell('watches', id, `Parts of ${watch.name} change all the time`, 'Choose whether to ignore them.');
+  await tellAmongMany('watches', id, `Parts of ${watch.name} change all the time`, 'Choose whether to ignore them.');
 }
 
 /** For when no popup is there to say so. */
 export async function tellOfNewWatch({ id, watch }: WatchRow): Promise<void> {
-  await notify(`watches/${id}`, `Watching ${watch.name}`, 'Checks run while this browser is open.');
+  await tellAlone('watches', id, `Watching ${watch.name}`, 'Checks run while this browser is open.');
 }
 
 export async function showBadge(): Promise<void> {

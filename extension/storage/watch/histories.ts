@@ -21,11 +21,22 @@ export async function commit<Result>(work: (tx: WatchTransaction) => Promise<Res
   return (await Promise.all([working, tx.done]))[0];
 }
 
-/** `commit`, and then tells every screen. */
-export async function write<Result>(work: (tx: WatchTransaction) => Promise<Result>): Promise<Result> {
+/** `commit`, and then tells every screen. `ids` are the watches that it touches, where they are known. */
+export async function write<Result>(
+  work: (tx: WatchTransaction) => Promise<Result>,
+  ids?: readonly string[],
+): Promise<Result> {
   const result = await commit(work);
-  announce(WATCHES);
+  announce(WATCHES, ids);
   return result;
+}
+
+/** One `write` that does `work` for each of some watches. */
+export function writeEach(
+  ids: readonly string[],
+  work: (tx: WatchTransaction, id: string) => Promise<unknown>,
+): Promise<unknown> {
+  return write((tx) => Promise.all(ids.map((id) => work(tx, id))), ids);
 }
 
 /** Stores `next`, and deletes the snapshots of the versions that only `previous` had. */
@@ -43,14 +54,10 @@ export function changeHistories(
   ids: readonly string[],
   change: (history: HistoryRow) => Partial<HistoryRow>,
 ): Promise<unknown> {
-  return write((tx) =>
-    Promise.all(
-      ids.map(async (id) => {
-        const history = await tx.objectStore('histories').get(id);
-        if (history) await putHistory(tx, { ...history, ...change(history) }, history);
-      }),
-    ),
-  );
+  return writeEach(ids, async (tx, id) => {
+    const history = await tx.objectStore('histories').get(id);
+    if (history) await putHistory(tx, { ...history, ...change(history) }, history);
+  });
 }
 
 export async function getHistory(id: string): Promise<HistoryRow | undefined> {

@@ -2,8 +2,8 @@ import { MINUTE } from '../../../shared/text/duration.ts';
 import { DEFAULT_INTERVAL_MS, nextCheckAt } from '../../../shared/watch/state.ts';
 import type { Watch, WatchSecrets, WatchWithSecrets } from '../../../shared/watch/watch.ts';
 import { database } from '../database.ts';
-import type { WatchRow } from '../tables/watches.ts';
-import { type WatchTransaction, write } from './histories.ts';
+import type { HistoryRow, WatchRow } from '../tables/watches.ts';
+import { type WatchTransaction, write, writeEach } from './histories.ts';
 
 /** Longer than Undo is offered. */
 const BIN_MS = 2 * MINUTE;
@@ -28,6 +28,23 @@ export async function findWatch(url: string): Promise<WatchRow | undefined> {
 
 export async function getSecrets(id: string): Promise<WatchSecrets> {
   return (await (await database()).get('watchSecrets', id))?.secrets ?? {};
+}
+
+/** All that a check starts from. */
+export interface StoredWatch {
+  readonly row: WatchRow;
+  readonly secrets: WatchSecrets;
+  readonly history?: HistoryRow;
+}
+
+export async function getStoredWatch(id: string): Promise<StoredWatch | undefined> {
+  const tx = (await database()).transaction(['watches', 'watchSecrets', 'histories']);
+  const [row, secret, history] = await Promise.all([
+    tx.objectStore('watches').get(id),
+    tx.objectStore('watchSecrets').get(id),
+    tx.objectStore('histories').get(id),
+  ]);
+  return row && { row, secrets: secret?.secrets ?? {}, history };
 }
 
 export function putWatch(tx: WatchTransaction, row: Omit<WatchRow, 'order'>, dueAt?: number): Promise<unknown> {
@@ -63,19 +80,15 @@ export interface Edit extends Partial<Watch> {
 }
 
 export function changeWatches(ids: readonly string[], change: (watch: Watch) => Edit): Promise<unknown> {
-  return write((tx) =>
-    Promise.all(
-      ids.map(async (id) => {
-        const row = await tx.objectStore('watches').get(id);
-        if (!row) return;
-        const { secrets, startsOver, ...edit } = change(row.watch);
-        const watch = { ...row.watch, ...edit };
-        const atOnce = row.dueAt === 0 || source(watch) !== source(row.watch) || (secrets && row.state.failure);
-        await putWatch(tx, { ...row, watch, startsOver: startsOver || row.startsOver }, atOnce ? 0 : undefined);
-        if (secrets) await tx.objectStore('watchSecrets').put({ id, secrets });
-      }),
-    ),
-  );
+  return writeEach(ids, async (tx, id) => {
+    const row = await tx.objectStore('watches').get(id);
+    if (!row) return;
+    const { secrets, startsOver, ...edit } = change(row.watch);
+    const watch = { ...row.watch, ...edit };
+    const atOnce = row.dueAt === 0 || source(watch) !== source(row.watch) || (secrets && row.state.failure);
+    await putWatch(tx, { ...row, watch, startsOver: startsOver || row.startsOver }, atOnce ? 0 : undefined);
+    if (secrets) await tx.objectStore('watchSecrets').put({ id, secrets });
+  });
 }
 
 /** Gives the function that takes it back. */
@@ -89,20 +102,16 @@ export async function deleteWatches(ids: readonly string[]): Promise<() => Promi
     const [row] = await Promise.all([tx.objectStore(name).get(key), tx.objectStore(name).delete(key)]);
     if (row) restorers.push((later) => later.objectStore(name).put(row));
   }
-  await write((tx) =>
-    Promise.all(
-      ids.map(async (id) => {
-        const letters = await tx.objectStore('outbox').index('watchId').getAllKeys(id);
-        restorers.push((later) => later.objectStore('watchBin').delete(id));
-        await Promise.all([
-          ...(['watches', 'watchSecrets', 'histories'] as const).map((name) => take(tx, name, id)),
-          ...letters.map((letter) => take(tx, 'outbox', letter)),
-          tx.objectStore('watchBin').put({ id, dueAt: Date.now() + BIN_MS }),
-        ]);
-      }),
-    ),
-  );
-  return () => write((tx) => Promise.all(restorers.map((restore) => restore(tx))));
+  await writeEach(ids, async (tx, id) => {
+    const letters = await tx.objectStore('outbox').index('watchId').getAllKeys(id);
+    restorers.push((later) => later.objectStore('watchBin').delete(id));
+    await Promise.all([
+      ...(['watches', 'watchSecrets', 'histories'] as const).map((name) => take(tx, name, id)),
+      ...letters.map((letter) => take(tx, 'outbox', letter)),
+      tx.objectStore('watchBin').put({ id, dueAt: Date.now() + BIN_MS }),
+    ]);
+  });
+  return () => write((tx) => Promise.all(restorers.map((restore) => restore(tx))), ids);
 }
 
 export function emptyBin(): Promise<void> {

@@ -1,0 +1,27 @@
+import { signal } from '@preact/signals';
+import { holdsWords } from '../../../shared/text/search.ts';
+import type { WatchRow } from '../../storage/tables/watches.ts';
+
+export const VIEWS = {
+  All: (): boolean => true,
+  Failing: ({ watch, state }: WatchRow): boolean => !watch.paused && state.failure !== undefined,
+  Paused: ({ watch }: WatchRow): boolean => watch.paused === true,
+};
+
+export interface Filter {
+  readonly search: string;
+  readonly view: keyof typeof VIEWS;
+  readonly tag: string;
+}
+
+/** Outside any component, so that it is still set when the user comes back from a change. */
+export const filter = signal<Filter>({ search: '', view: 'All', tag: '' });
+
+export function filtered(rows: readonly WatchRow[], { search, view, tag }: Filter): WatchRow[] {
+  const matches = holdsWords(search);
+  return rows.filter((row) => {
+    const { name, url, tags = [] } = row.watch;
+    if (!VIEWS[view](row) || (tag && !tags.includes(tag))) return false;
+    return !search || matches(name, url, ...tags.map((each) => `#${each}`));
+  });
+}

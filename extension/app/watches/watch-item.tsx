@@ -1,0 +1,80 @@
+import { Pencil, Trash2 } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { formatBytes } from '../../../shared/text/format.ts';
+import { defaultName } from '../../../shared/watch/new-watch.ts';
+import { DEFAULT_INTERVAL_MS } from '../../../shared/watch/state.ts';
+import { database } from '../../storage/database.ts';
+import type { WatchRow } from '../../storage/tables/watches.ts';
+import { spaceOf, WATCHES } from '../../storage/watch/histories.ts';
+import { IconButton } from '../../ui/icon-button.tsx';
+import { describeInterval } from '../../ui/interval-select.tsx';
+import { Time } from '../../ui/time.tsx';
+import { useLoaded } from '../../ui/use-loaded.ts';
+import { deleteWithUndo } from '../../ui/watch/actions.ts';
+import { CheckButton } from '../../ui/watch/check-button.tsx';
+import { FailureNotice } from '../../ui/watch/failure-notice.tsx';
+import { PauseButton } from '../../ui/watch/pause-button.tsx';
+import { RestlessOffer } from '../../ui/watch/restless-offer.tsx';
+import { StatusBadge } from '../../ui/watch/status-badge.tsx';
+import { hrefTo } from '../route.ts';
+
+interface ItemProps {
+  readonly row: WatchRow;
+  readonly selected: boolean;
+  onSelect(id: string, selected: boolean): void;
+  onEdit(id: string): void;
+}
+
+function Row({ row, selected, onSelect, onEdit }: ItemProps): VNode {
+  const { id, watch, state } = row;
+  const [history, letter] =
+    useLoaded([`${WATCHES}/${id}`], async () => {
+      const tx = (await database()).transaction(['histories', 'outbox']);
+      return Promise.all([tx.objectStore('histories').get(id), tx.objectStore('outbox').index('watchId').get(id)]);
+    }) ?? [];
+  const details = [describeInterval(watch.intervalMs ?? DEFAULT_INTERVAL_MS), watch.rendered && 'read in a tab'];
+  const changedAt = history ? history.changedAt : state.changedAt;
+  return (
+    <li>
+      <input
+        type="checkbox"
+        aria-label={`Select ${watch.name}`}
+        checked={selected}
+        onChange={(event) => onSelect(id, event.currentTarget.checked)}
+      />
+      <div>
+        <a class="name clipped" href={hrefTo('changes', id)}>
+          {watch.name}
+        </a>
+        <p class="hint clipped" title={history && `${watch.url}\nHistory: ${formatBytes(spaceOf(history))}`}>
+          {watch.tags?.map((tag) => (
+            <span key={tag} class="tag">
+              #{tag}
+            </span>
+          ))}
+          {[defaultName(watch.url), ...details].filter(Boolean).join(' · ')}
+        </p>
+      </div>
+      <span>
+        <StatusBadge row={row} unread={history?.unreadAt !== undefined} />
+      </span>
+      <span class="hint">{state.checkedAt ? <Time at={state.checkedAt} /> : 'Not yet'}</span>
+      <span class="hint">{changedAt ? <Time at={changedAt} /> : 'None'}</span>
+      <div class="actions">
+        <CheckButton id={id} />
+        <IconButton icon={Pencil} label="Edit" onClick={() => onEdit(id)} />
+        <PauseButton row={row} />
+        <IconButton icon={Trash2} label="Delete" onClick={() => deleteWithUndo([row])} />
+      </div>
+      {!watch.paused && <FailureNotice row={row} />}
+      {letter?.error && <p class="notice warn watch-notice">An alert is waiting to be sent. {letter.error}</p>}
+      {history?.restless && <RestlessOffer id={id} parts={history.restless} />}
+    </li>
+  );
+}
+
+/** Drawn again only for another row or tick, since a list may show thousands. */
+export function WatchItem(props: ItemProps): VNode {
+  return useMemo(() => <Row {...props} />, [props.row, props.selected]);
+}

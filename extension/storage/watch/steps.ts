@@ -1,0 +1,30 @@
+import type { DetailedChange } from '../../../shared/diff/change.ts';
+import { compareReadings } from '../../../shared/diff/compare.ts';
+import { type PageReading, readSnapshot } from '../../../shared/diff/reading.ts';
+import type { Rules } from '../../../shared/diff/rules.ts';
+import { findSnapshot } from './snapshots.ts';
+
+interface Step {
+  readonly at: number;
+  readonly changes: readonly DetailedChange[];
+}
+
+/** What each version changed, with each read once. One that is gone or lacks a watched region is passed over. */
+export async function stepsThrough(
+  id: string,
+  times: readonly number[],
+  rules: Rules,
+  signal?: AbortSignal,
+): Promise<Step[]> {
+  const steps: Step[] = [];
+  let before: PageReading | undefined;
+  for (const at of times) {
+    const snapshot = await findSnapshot(id, at);
+    if (signal?.aborted) break;
+    const after = snapshot && readSnapshot(snapshot, rules, before);
+    if (!after || (before && after.missingRegions.length > 0)) continue;
+    if (before) steps.push({ at, changes: compareReadings(before, after).changes });
+    before = after;
+  }
+  return steps;
+}
