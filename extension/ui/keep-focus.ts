@@ -1,4 +1,5 @@
-const CONTROLS = ':is(a[href], button, input, select, textarea, summary, [tabindex]):not(:disabled, [tabindex="-1"])';
+export const CONTROLS =
+  ':is(a[href], button, input, select, textarea, summary, [tabindex="0"]):not(:disabled, [aria-hidden] *)';
 
 /** The next control in the smallest part of the screen that still has any, or else its last. */
 function standIn(place: Range): HTMLElement | null {

@@ -20,11 +20,19 @@ export type Menu = readonly (readonly MenuItem[])[];
 export function openMenu(event: Event, label: string, groups: Menu): void {
   event.preventDefault();
   event.stopPropagation();
-  const opener = document.activeElement as HTMLElement | null;
-  const box = (event.currentTarget as Element).getBoundingClientRect();
   const pointer = event instanceof MouseEvent && event.type === 'contextmenu' && event.clientX > 0;
-  const [x, y] = pointer ? [event.clientX, event.clientY] : [box.left, box.bottom + 2];
+  openMenuAt(pointer ? [event.clientX, event.clientY] : pointUnder(event.currentTarget as Element), label, groups);
+}
 
+export type Point = readonly [x: number, y: number];
+
+export function pointUnder(element: Element): Point {
+  const { left, bottom } = element.getBoundingClientRect();
+  return [left, bottom + 2];
+}
+
+export function openMenuAt([x, y]: Point, label: string, groups: Menu): void {
+  const opener = document.activeElement as HTMLElement | null;
   // Not an automatic popover, which the release of the very right-click that opened it would dismiss.
   const menu = Object.assign(document.createElement('div'), { className: 'menu', popover: 'manual', tabIndex: -1 });
   menu.setAttribute('role', 'menu');

@@ -1,8 +1,9 @@
 import './page-frame.css';
-import type { VNode } from 'preact';
-import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import type { TargetedEvent, VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
 import { isWebUrl, withoutFragment } from '../../shared/net/address.ts';
 import { sanitizePage } from '../../shared/page/sanitize.ts';
+import { pause } from '../../shared/pause.ts';
 
 interface PageFrameProps {
   /** Untrusted. */
@@ -27,22 +28,46 @@ function followLink(event: MouseEvent, url: string): void {
   else open(target, '_blank', 'noopener,noreferrer');
 }
 
+/** A slow style sheet is not waited for longer than this. */
+const STYLES_MS = 1000;
+
+/** Laying out a large page costs as much as reading it, so that waits for its styles and is done once. */
+async function fill(page: Document, root: HTMLElement): Promise<void> {
+  // First, so that the addresses in styles start from it.
+  page.head.append(...root.querySelectorAll('head > base'));
+  const base = page.querySelector('base');
+  const sheets = Array.from(root.querySelectorAll('link[href]:not([disabled])'), (link) => {
+    return new Promise((done) => ['load', 'error'].map((type) => link.addEventListener(type, done)));
+  });
+  page.adoptNode(root);
+  if (base) root.querySelector('head')?.prepend(base);
+  const { cssText } = root.style;
+  root.style.setProperty('display', 'none', 'important');
+  page.documentElement.replaceWith(root);
+  await Promise.race([Promise.all(sheets), pause(STYLES_MS)]);
+  root.style.cssText = cssText;
+}
+
 /** An untrusted page in its own styles, filling its parent. Nothing in it runs, and its forms do not submit. */
 export function PageFrame({ html, url, title, onReady }: PageFrameProps): VNode {
-  const frame = useRef<HTMLIFrameElement>(null);
-  const source = useMemo(() => `<!doctype html>${sanitizePage(window, html, url).outerHTML}`, [html, url]);
-  useLayoutEffect(() => {
-    // The load event would wait for the slowest image.
-    const timer = setInterval(() => {
-      const page = frame.current?.contentDocument;
-      if (page?.URL !== 'about:srcdoc' || page.readyState === 'loading') return;
-      clearInterval(timer);
-      onReady?.(page);
-      page.addEventListener('click', (event) => followLink(event, url));
-    }, 10);
-    return () => clearInterval(timer);
-  }, [source]);
+  const key = useMemo(() => ({}), [html, url]);
+  async function show({ currentTarget: frame }: TargetedEvent<HTMLIFrameElement>): Promise<void> {
+    const page = frame.contentDocument;
+    if (page?.URL !== 'about:srcdoc') return;
+    // The cleaned nodes themselves go in, so nothing is parsed a second time.
+    await fill(page, sanitizePage(window, html, url));
+    if (!frame.isConnected) return;
+    onReady?.(page);
+    page.addEventListener('click', (event) => followLink(event, url));
+  }
   return (
-    <iframe key={source} ref={frame} class="page-frame" title={title} sandbox="allow-same-origin" srcdoc={source} />
+    <iframe
+      key={key}
+      class="page-frame"
+      title={title}
+      sandbox="allow-same-origin"
+      srcdoc="<!doctype html>"
+      onLoad={show}
+    />
   );
 }

@@ -90,6 +90,15 @@ test('a page full of scripts, handlers and forms runs nothing in the viewer', as
   expect(site.requests.filter(({ url }) => url.startsWith('/ran'))).toEqual([]);
 });
 
+test('addresses in a page’s own styles start from its address', async () => {
+  const page = (text: string) =>
+    `<style>h1 { background: url(in-sheet.png) }</style><p style="background: url(in-line.png)">${text}</p>`;
+  await openChange(browser, await watchThrough('/styled/page', page('Calm'), page('Storm')));
+  await expect
+    .poll(() => site.requests.map(({ url }) => url))
+    .toEqual(expect.arrayContaining(['/styled/in-sheet.png', '/styled/in-line.png']));
+});
+
 test('keys step through the changes and switch removed text, and the colour is kept', async () => {
   const page = (top: string, bottom: string) =>
     `<p>Wind: ${top}</p><div style="height:3000px"></div><details><summary>More</summary><p>Tide: ${bottom}</p></details>`;
@@ -110,7 +119,8 @@ test('keys step through the changes and switch removed text, and the colour is k
   await highlights(viewer, 'del').toEqual(['calm', 'low']);
 
   await viewer.getByLabel('yellow').click();
-  await expect.poll(() => viewer.locator('iframe').getAttribute('srcdoc')).toContain('#ffff99');
+  const mark = viewer.frameLocator('iframe').locator('ins').first();
+  await expect.poll(() => mark.evaluate((ins) => getComputedStyle(ins).backgroundColor)).toBe('rgb(255, 255, 153)');
   await viewer.reload();
   await highlights(viewer).toEqual(['fresh', 'high']);
   expect(await viewer.getByLabel('yellow').isChecked()).toBe(true);
@@ -125,9 +135,9 @@ test('unread checks add up, what came and went is shown with both times, and any
 
   const viewer = await openChange(browser, app);
   await highlights(viewer).toEqual(['Mooring wanted']);
-  expect(await viewer.locator('.passing li').allTextContents()).toEqual([
-    expect.stringMatching(/^Dinghy for sale Came .*\d:\d\d.*, went .*\d:\d\d/),
-  ]);
+  await expect
+    .poll(() => viewer.locator('.passing li').allTextContents())
+    .toEqual([expect.stringMatching(/^Dinghy for sale Came .*\d:\d\d.*, went .*\d:\d\d/)]);
   await viewer.getByRole('button', { name: 'Timeline' }).click();
   await viewer.getByLabel(/^From/).nth(2).click();
   await highlights(viewer, 'del').toEqual(['Dinghy for sale']);
@@ -149,7 +159,7 @@ test('"ignore this" takes effect at once, in summaries and later checks too, and
   await highlights(viewer).toEqual(['11', 'closed']);
   async function ignore(text: string, choice: string) {
     await viewer.frameLocator('iframe').locator('ins', { hasText: text }).click();
-    await viewer.getByRole('button', { name: choice }).click();
+    await viewer.getByRole('menuitem', { name: choice }).click();
   }
   await ignore('closed', 'Ignore this block');
   await highlights(viewer).toEqual(['11']);

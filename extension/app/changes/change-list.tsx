@@ -5,7 +5,10 @@ import { useEffect, useRef } from 'preact/hooks';
 import type { DetailedChange } from '../../../shared/diff/change.ts';
 import { excerpt } from '../../../shared/diff/summary.ts';
 import { IconButton } from '../../ui/icon-button.tsx';
-import { type MenuPlace, placeUnder } from './ignore-menu.tsx';
+import { pointUnder } from '../../ui/menu.tsx';
+import { ShowMore } from '../../ui/use-portion.tsx';
+import { useRows } from '../../ui/use-rows.ts';
+import type { MenuWanted } from './change-menu.ts';
 
 const TAGS = { same: 'span', added: 'ins', removed: 'del' } as const;
 /** Those beyond come as the user moves on. */
@@ -28,36 +31,32 @@ interface ChangeListProps {
   readonly current: number;
   readonly showsRemoved: boolean;
   onMove(index: number): void;
-  onMenu(place: MenuPlace): void;
+  onMenu(wanted: MenuWanted): void;
 }
 
 /** The changes as text, which shows those that the page's styles hide, and new addresses of links. */
 export function ChangeList({ changes, current, showsRemoved, onMove, onMenu }: ChangeListProps): VNode {
-  const list = useRef<HTMLUListElement>(null);
+  const list = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    list.current?.children[current]?.scrollIntoView({ block: 'nearest' });
+    list.current?.querySelector('[aria-current]')?.scrollIntoView({ block: 'nearest' });
   }, [current]);
   const shown = changes.slice(0, current + AROUND);
   return (
-    <div class="change-list">
+    <div ref={list} class="change-list">
       <div class="page">
-        <ul ref={list} class="list">
+        <ul ref={useRows('li')} class="list">
           {shown.map((change, index) => (
-            <li key={index} aria-current={index === current}>
+            <li key={index} aria-current={index === current || undefined} onFocusIn={() => onMove(index)}>
               <Pieces change={change} showsRemoved={showsRemoved} />
               <IconButton
                 icon={EyeOff}
                 label="Ignore this"
-                onClick={({ currentTarget }) => onMenu(placeUnder(currentTarget as Element, index))}
+                onClick={({ currentTarget }) => onMenu({ index, at: pointUnder(currentTarget as Element) })}
               />
             </li>
           ))}
         </ul>
-        {shown.length < changes.length && (
-          <button type="button" class="quiet" onClick={() => onMove(shown.length)}>
-            Show more
-          </button>
-        )}
+        <ShowMore left={changes.length - shown.length} onClick={() => onMove(shown.length)} />
       </div>
     </div>
   );

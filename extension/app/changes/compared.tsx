@@ -11,10 +11,11 @@ import { showRemoved } from '../../storage/watch/settings.ts';
 import { loadSnapshot } from '../../storage/watch/snapshots.ts';
 import { changeWatches } from '../../storage/watch/watches.ts';
 import { Empty } from '../../ui/empty.tsx';
+import { pointUnder } from '../../ui/menu.tsx';
 import { formatMoment } from '../../ui/time.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
 import { ChangeList, Pieces } from './change-list.tsx';
-import { IgnoreMenu, type MenuPlace, placeUnder } from './ignore-menu.tsx';
+import { type MenuWanted, openChangeMenu } from './change-menu.ts';
 import { MarkedPage, type Position } from './marked-page.tsx';
 import { PassingList } from './passing.tsx';
 import { type Layout, ViewerTools } from './viewer-tools.tsx';
@@ -35,8 +36,8 @@ async function compare(id: string, { from, to }: Range, rules: Rules): Promise<R
   }
 }
 
-function isTyping({ target, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
-  return ctrlKey || metaKey || altKey || (target as Element).closest?.('dialog, select, textarea') != null;
+function isForOthers({ target, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
+  return ctrlKey || metaKey || altKey || (target as Element).closest?.('[role=menu]') != null;
 }
 
 /** Two versions with the tools for reading their changes. `children` stand beside them. */
@@ -53,7 +54,6 @@ export function Compared({
   const showsRemoved = useLoaded(['settings'], showRemoved.get) ?? true;
   const [layout, setLayout] = useState<Layout>('Inline');
   const [moved, setMoved] = useState<Position>({ index: 0 });
-  const [menu, setMenu] = useState<MenuPlace>();
   const [onPage, setOnPage] = useState(true);
   const ignoreButton = useRef<HTMLButtonElement>(null);
 
@@ -62,18 +62,20 @@ export function Compared({
   const current = changes[position.index];
   const onMove = (index: number): void => setMoved({ index });
   const onStep = (by: number): void => onMove((position.index + by + changes.length) % (changes.length || 1));
-  const onIgnore = (): void => setMenu(current && placeUnder(ignoreButton.current, position.index));
-  function onMenu(place?: MenuPlace): void {
-    if (place) onMove(place.index);
-    setMenu(place);
+  function onMenu(wanted: MenuWanted): void {
+    onMove(wanted.index);
+    if (pages) openChangeMenu(id, pages.comparison, wanted);
+  }
+  function onIgnore(): void {
+    if (current && ignoreButton.current) onMenu({ index: position.index, at: pointUnder(ignoreButton.current) });
   }
   function onKey(event: KeyboardEvent): void {
-    const key = isTyping(event) ? '' : event.key.toLowerCase();
-    if (['escape', 'n', 'j', 'p', 'k'].includes(key)) setMenu(undefined);
+    const key = isForOthers(event) ? '' : event.key.toLowerCase();
     if (key === 'n' || key === 'j') onStep(1);
     if (key === 'p' || key === 'k') onStep(-1);
     if (key === 'r' && layout !== 'Side by side') void showRemoved.set(!showsRemoved);
     if (key === 'i') onIgnore();
+    if (key === 'escape') document.querySelector<HTMLElement>('.viewer > header button')?.focus();
   }
   useLayoutEffect(() => {
     addEventListener('keydown', onKey);
@@ -86,7 +88,7 @@ export function Compared({
   }, [pages]);
 
   const color = watch.color ?? 'blue';
-  const common = pages && { comparison: pages.comparison, color, showsRemoved, position, onMove, onMenu, onKey };
+  const common = pages && { comparison: pages.comparison, color, showsRemoved, position, onMove, onMenu };
   const times = history.versions.map(({ at }) => at).filter((at) => at >= from && at <= to);
   return (
     <>
@@ -120,9 +122,6 @@ export function Compared({
         )}
         {children}
       </div>
-      {pages && menu && (
-        <IgnoreMenu id={id} comparison={pages.comparison} place={menu} onClose={() => setMenu(undefined)} />
-      )}
     </>
   );
 }

@@ -1,19 +1,21 @@
 import './inbox.css';
+import { signal } from '@preact/signals';
 import { CheckCheck, Inbox as InboxIcon, Mail, MailOpen } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useRef, useState } from 'preact/hooks';
 import { count } from '../../../shared/text/format.ts';
 import { lastChangeOf, rangeToRead } from '../../../shared/watch/history.ts';
 import { announce } from '../../storage/announce.ts';
 import { database } from '../../storage/database.ts';
-import { type Changed, changeHistories, latestChanges, WATCHES } from '../../storage/watch/histories.ts';
+import { type Changed, changeHistories, countUnread, latestChanges, WATCHES } from '../../storage/watch/histories.ts';
 import { Empty } from '../../ui/empty.tsx';
 import { IconButton } from '../../ui/icon-button.tsx';
 import { toast } from '../../ui/toast.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
+import { ShowMore } from '../../ui/use-portion.tsx';
+import { useRows } from '../../ui/use-rows.ts';
 import { ChangeLink } from '../../ui/watch/change-link.tsx';
 import { Page } from '../page.tsx';
-import { hrefTo } from '../route.ts';
+import { hrefTo, useFocusOnReturn } from '../route.ts';
 
 const PORTION = 20;
 
@@ -60,25 +62,34 @@ function NoChanges({ watches, onlyUnread }: { watches: number; onlyUnread: boole
   );
 }
 
+/** Outside the component, so that the list is as it was when the user comes back from a change. */
+const view = signal({ onlyUnread: false, most: PORTION });
+
 export function Inbox(): VNode {
-  const [onlyUnread, setOnlyUnread] = useState(false);
-  const most = useRef(PORTION);
+  const { onlyUnread } = view.value;
   const loaded = useLoaded([WATCHES, 'inbox'], async () => {
     const db = await database();
-    const [items, watches, unread] = await Promise.all([
-      latestChanges(onlyUnread ? 'unreadAt' : 'changedAt', most.current),
+    const index = onlyUnread ? 'unreadAt' : 'changedAt';
+    const [items, total, watches, unread] = await Promise.all([
+      latestChanges(index, view.value.most),
+      db.countFromIndex('histories', index),
       db.count('watches'),
-      db.countFromIndex('histories', 'unreadAt'),
+      countUnread(),
     ]);
-    return { items, watches, unread };
+    return { items, total, watches, unread };
   }, [onlyUnread]);
+  const list = useRows('li');
+  useFocusOnReturn(loaded !== undefined);
   function showMore(): void {
-    most.current += 5 * PORTION;
+    view.value = { onlyUnread, most: view.value.most + 5 * PORTION };
     announce('inbox');
+  }
+  function switchView(): void {
+    view.value = { onlyUnread: !onlyUnread, most: PORTION };
   }
   const actions = (
     <>
-      <button type="button" aria-pressed={onlyUnread} onClick={() => setOnlyUnread(!onlyUnread)}>
+      <button type="button" aria-pressed={onlyUnread} onClick={switchView}>
         Unread only
       </button>
       <button type="button" disabled={!loaded?.unread} onClick={markAllRead}>
@@ -91,17 +102,13 @@ export function Inbox(): VNode {
     <Page title="Changes" actions={actions}>
       {loaded?.items.length === 0 && <NoChanges watches={loaded.watches} onlyUnread={onlyUnread} />}
       {loaded && loaded.items.length > 0 && (
-        <ul class="list inbox">
+        <ul ref={list} class="list inbox">
           {loaded.items.map((item) => (
             <Item key={item.row.id} {...item} />
           ))}
         </ul>
       )}
-      {loaded?.items.length === most.current && (
-        <button type="button" class="quiet" onClick={showMore}>
-          Show more
-        </button>
-      )}
+      {loaded && <ShowMore left={loaded.total - loaded.items.length} onClick={showMore} />}
     </Page>
   );
 }

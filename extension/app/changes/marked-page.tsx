@@ -4,15 +4,16 @@ import type { HighlightColor } from '../../../shared/diff/change.ts';
 import type { Comparison } from '../../../shared/diff/compare.ts';
 import { type HighlightOptions, highlightPage } from '../../../shared/diff/highlight.ts';
 import { PageFrame } from '../../ui/page-frame.tsx';
-import type { MenuPlace } from './ignore-menu.tsx';
-import { changeAt, findMarks, type Marks, reveal, scrollAlong, type Tick, ticksOf } from './marks.ts';
+import type { MenuWanted } from './change-menu.ts';
+import { asOneControl } from './frame-keys.ts';
+import { changeAt, findMarks, type Marks, paint, reveal, scrollAlong, type Tick, ticksOf } from './marks.ts';
 
 /** Each move is a new object, so that going to the current change scrolls back to it. */
 export interface Position {
   readonly index: number;
 }
 
-export interface MarkedPageProps {
+interface MarkedPageProps {
   readonly comparison: Comparison;
   readonly url: string;
   readonly side: NonNullable<HighlightOptions['side']>;
@@ -21,23 +22,21 @@ export interface MarkedPageProps {
   readonly showsRemoved: boolean;
   readonly position: Position;
   onMove(index: number): void;
-  /** A highlight was clicked, or with nothing given, another part of the page. */
-  onMenu(place?: MenuPlace): void;
-  onKey(event: KeyboardEvent): void;
+  /** A highlight was clicked. */
+  onMenu(wanted: MenuWanted): void;
   onShown?(shown: boolean): void;
 }
 
 /** The page in its own styles with the changes highlighted, and marks for them along the scrollbar. */
 export function MarkedPage(props: MarkedPageProps): VNode {
   const { comparison, url, side, caption, color, showsRemoved, position, onMove } = props;
-  const html = useMemo(() => highlightPage(comparison, { color, side }), [comparison, color, side]);
+  const html = useMemo(() => highlightPage(comparison, { side }), [comparison, side]);
   const [shown, setShown] = useState<{ page: Document; marks: Marks }>();
   const [ticks, setTicks] = useState<readonly Tick[]>([]);
   const latest = useRef({ props, scrolled: 0, touched: false });
   latest.current.props = props;
 
   function onReady(page: Document): void {
-    page.scrollingElement?.scrollTo({ top: latest.current.scrolled, behavior: 'instant' });
     page.addEventListener('scroll', () => {
       latest.current.scrolled = page.scrollingElement?.scrollTop ?? 0;
       scrollAlong(page);
@@ -45,19 +44,24 @@ export function MarkedPage(props: MarkedPageProps): VNode {
     for (const type of ['wheel', 'pointerdown', 'keydown']) {
       page.addEventListener(type, () => Object.assign(latest.current, { touched: true }), { passive: true });
     }
-    page.addEventListener('keydown', (event) => latest.current.props.onKey(event));
+    asOneControl(page);
     page.addEventListener('click', (event) => {
       const target = event.target as Element;
       const index = changeAt(target);
-      if (index === undefined) return latest.current.props.onMenu();
+      if (index === undefined) return;
       event.preventDefault();
       const { left = 0, top = 0, width = 1 } = page.defaultView?.frameElement?.getBoundingClientRect() ?? {};
       const scale = width / (page.defaultView?.innerWidth || 1);
-      const [x, y] = [left + event.clientX * scale, top + event.clientY * scale];
-      latest.current.props.onMenu({ index, x, y, link: target.closest('a')?.href });
+      const at = [left + event.clientX * scale, top + event.clientY * scale + 12] as const;
+      latest.current.props.onMenu({ index, at, link: target.closest('a')?.href });
     });
-    setShown({ page, marks: findMarks(page) });
+    const marks = findMarks(page);
+    paint(page, latest.current.props.color);
+    if (latest.current.scrolled) page.scrollingElement?.scrollTo({ top: latest.current.scrolled, behavior: 'instant' });
+    setShown({ page, marks });
   }
+
+  useLayoutEffect(() => shown && paint(shown.page, color), [color]);
 
   useLayoutEffect(() => {
     if (!shown) return;

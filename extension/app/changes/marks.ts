@@ -1,3 +1,6 @@
+import type { HighlightColor } from '../../../shared/diff/change.ts';
+import { highlightStyle } from '../../../shared/diff/highlight-style.ts';
+
 /** The highlights of each change in a shown page, by the change's index. */
 export type Marks = ReadonlyMap<number, readonly Element[]>;
 
@@ -10,6 +13,12 @@ const STYLE = `
   [${CHANGE}] { cursor: pointer }
   :is(ins, del)[${CURRENT}] { outline: 2px solid #f08c00 !important; outline-offset: 2px }`;
 
+/** Gives the highlights their colour, without loading the page again. */
+export function paint(page: Document, color: HighlightColor): void {
+  const style = page.querySelector(':root > style') ?? page.documentElement.appendChild(page.createElement('style'));
+  style.textContent = highlightStyle(color) + STYLE;
+}
+
 export function changeAt(element: Element): number | undefined {
   const index = element.closest(`[${CHANGE}]`)?.getAttribute(CHANGE);
   return index ? Number(index) : undefined;
@@ -17,7 +26,6 @@ export function changeAt(element: Element): number | undefined {
 
 /** Also opens the folds that hide a highlight. */
 export function findMarks(page: Document): Marks {
-  page.head.append(Object.assign(page.createElement('style'), { textContent: STYLE }));
   const marks = new Map<number, Element[]>();
   for (const element of page.querySelectorAll(`[${CHANGE}]`)) {
     const index = changeAt(element) ?? 0;
@@ -30,14 +38,17 @@ export function findMarks(page: Document): Marks {
   return marks;
 }
 
-export function shownMark(marks: Marks, index: number): Element | undefined {
+function shownMark(marks: Marks, index: number): Element | undefined {
   return marks.get(index)?.find((element) => element.getClientRects().length > 0);
 }
 
 /** Outlines a change and brings it into view. False when the page does not show it. */
 export function reveal(page: Document, marks: Marks, index: number): boolean {
   for (const element of page.querySelectorAll(`[${CURRENT}]`)) element.removeAttribute(CURRENT);
+  // Tab visits the links of the current change alone.
+  for (const link of page.querySelectorAll('a[tabindex="0"]')) link.setAttribute('tabindex', '-1');
   const all = marks.get(index) ?? [];
+  for (const element of all) element.closest('a[href]')?.setAttribute('tabindex', '0');
   const added = all.filter(({ localName }) => localName === 'ins');
   for (const element of added.length > 0 ? added : all) element.setAttribute(CURRENT, '');
   const mark = shownMark(marks, index);

@@ -1,27 +1,20 @@
 import type { VNode } from 'preact';
-import { compareReadings } from '../../../shared/diff/compare.ts';
-import { type PageReading, readSnapshot } from '../../../shared/diff/reading.ts';
+import { useEffect, useMemo } from 'preact/hooks';
 import type { Rules } from '../../../shared/diff/rules.ts';
 import { count, shorten } from '../../../shared/text/format.ts';
-import { cameAndWent, type Passing, type Step } from '../../../shared/watch/came-and-went.ts';
-import { loadSnapshot } from '../../storage/watch/snapshots.ts';
+import { cameAndWent, type Passing } from '../../../shared/watch/came-and-went.ts';
+import { stepsThrough } from '../../storage/watch/steps.ts';
 import { formatMoment } from '../../ui/time.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
+import { useRows } from '../../ui/use-rows.ts';
 import { hrefTo } from '../route.ts';
 
 const MOST = 100;
 
-async function passingIn(id: string, times: readonly number[], rules: Rules): Promise<Passing[]> {
+async function passingIn(id: string, times: readonly number[], rules: Rules, signal: AbortSignal): Promise<Passing[]> {
   if (times.length < 3) return [];
-  const steps: Step[] = [];
-  let before: PageReading | undefined;
-  for (const at of times) {
-    // Additions that went again are among the additions.
-    const after = readSnapshot(await loadSnapshot(id, at), { ...rules, additionsOnly: false });
-    if (after.missingRegions.length > 0) continue;
-    if (before) steps.push({ at, changes: compareReadings(before, after).changes });
-    before = after;
-  }
+  // Additions that went again are among the additions.
+  const steps = await stepsThrough(id, times, { ...rules, additionsOnly: false }, signal);
   return cameAndWent(steps).filter(({ was }) => was === 'there' || !rules.additionsOnly);
 }
 
@@ -34,12 +27,17 @@ interface PassingListProps {
 
 /** What happened between two versions and left no trace in the later one. */
 export function PassingList({ id, times, rules }: PassingListProps): VNode | null {
-  const passing = useLoaded([], () => passingIn(id, times, rules), [id, times.join(), rules]);
+  const inputs = [id, times.join(), rules];
+  // Reading many versions takes a while, and must end when the user moves on.
+  const unwanted = useMemo(() => new AbortController(), inputs);
+  useEffect(() => () => unwanted.abort(), [unwanted]);
+  const passing = useLoaded([], () => passingIn(id, times, rules, unwanted.signal), inputs);
+  const list = useRows('li');
   if (!passing?.length) return null;
   return (
     <details class="passing" open>
       <summary>{count(passing.length, 'change')} came and went in between</summary>
-      <ul>
+      <ul ref={list}>
         {passing.slice(0, MOST).map(({ text, was, from, until }, index) => (
           <li key={index}>
             {shorten(text, 240)}{' '}

@@ -4,6 +4,7 @@ import type { Range } from '../../../shared/watch/history.ts';
 import type { HistoryRow } from '../../storage/tables/watches.ts';
 import { spaceOf } from '../../storage/watch/histories.ts';
 import { formatMoment } from '../../ui/time.tsx';
+import { useRows } from '../../ui/use-rows.ts';
 import { goTo, hrefTo } from '../route.ts';
 
 /** Every kept version, the newest first. Any two can be compared. */
@@ -33,7 +34,7 @@ export function Timeline({ history, range: { from, to } }: { history: HistoryRow
           />
         </td>
         <td>
-          <a href={hrefTo('changes', id, earlier, at)}>
+          <a href={hrefTo('changes', id, earlier, at)} aria-current={at === to || undefined}>
             {moment}
             <span class="hint">{summary || (index === 0 ? 'The oldest copy' : 'Nothing that counts')}</span>
           </a>
@@ -51,7 +52,7 @@ export function Timeline({ history, range: { from, to } }: { history: HistoryRow
             <th>Version</th>
           </tr>
         </thead>
-        <tbody>{rows.reverse()}</tbody>
+        <tbody ref={useRows('a')}>{rows.reverse()}</tbody>
       </table>
       <p class="hint">
         {count(versions.length, 'version')}, {formatBytes(spaceOf(history))}

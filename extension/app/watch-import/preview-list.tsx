@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
-import { count } from '../../../shared/text/format.ts';
 import type { Imported } from '../../../shared/watch/import/draft.ts';
 import type { Preview } from '../../../shared/watch/import/read-import.ts';
 import { Checkbox } from '../../ui/field.tsx';
 import { describeInterval } from '../../ui/interval-select.tsx';
+import { usePortion } from '../../ui/use-portion.tsx';
+import { useRows } from '../../ui/use-rows.ts';
 
 interface PreviewListProps {
   readonly preview: Preview;
@@ -13,14 +13,12 @@ interface PreviewListProps {
   onChoose(chosen: ReadonlySet<Imported>): void;
 }
 
-const ROWS = 100;
-
 /** What needs a look comes first. */
 export function PreviewList({ preview, watched, chosen, onChoose }: PreviewListProps): VNode {
-  const [shown, setShown] = useState(ROWS);
   const { watches, skipped, warnings } = preview;
   const incomplete = watches.filter(({ losses }) => losses.length > 0);
   const rows = [...skipped, ...incomplete, ...watches.filter(({ losses }) => losses.length === 0)];
+  const [shown, more] = usePortion(rows);
   const choose = (entry: Imported, wanted: boolean): void =>
     onChoose(new Set(watches.filter((each) => (each === entry ? wanted : chosen.has(each)))));
   return (
@@ -37,8 +35,8 @@ export function PreviewList({ preview, watched, chosen, onChoose }: PreviewListP
         {incomplete.length > 0 && <span class="badge warn">{incomplete.length} incomplete, so paused</span>}
         {skipped.length > 0 && <span class="badge bad">{skipped.length} left out</span>}
       </div>
-      <ul class="list import-preview" aria-label="Preview">
-        {rows.slice(0, shown).map((row) =>
+      <ul ref={useRows('li')} class="list import-preview" aria-label="Preview">
+        {shown.map((row) =>
           'reason' in row ? (
             <li key={row} class="left-out">
               <strong class="clipped">{row.name}</strong>
@@ -61,14 +59,8 @@ export function PreviewList({ preview, watched, chosen, onChoose }: PreviewListP
             </li>
           ),
         )}
-        {rows.length > shown && (
-          <li>
-            <button type="button" onClick={() => setShown(shown + 5 * ROWS)}>
-              Show more of the other {count(rows.length - shown, 'entry', 'entries')}
-            </button>
-          </li>
-        )}
       </ul>
+      {more}
     </>
   );
 }
