@@ -8,7 +8,7 @@ export interface Browser {
   readonly family: 'chromium' | 'firefox';
   /** The names of its program on Linux. */
   readonly programs: readonly string[];
-  /** Its folder under `~/.config`. */
+  /** Its folder under `~/.config`, or for Firefox under `~`. */
   readonly linux: string;
   /** Its application, then the folders under `Application Support` that it reads hosts from, its own first. */
   readonly mac: readonly [application: string, ...folders: string[]];
@@ -62,7 +62,7 @@ export const BROWSERS: readonly Browser[] = [
     name: 'Firefox',
     family: 'firefox',
     programs: ['firefox', 'firefox-esr'],
-    linux: 'mozilla/firefox',
+    linux: '.mozilla',
     mac: ['Firefox', 'Mozilla'],
     windows: ['Mozilla Firefox/firefox.exe', 'Mozilla'],
   },
@@ -93,7 +93,7 @@ export function programOf({ programs, mac, windows }: Browser, { platform, home,
 export function foldersOf({ family, linux, mac }: Browser, { platform, home, env }: System): string[] {
   if (platform === 'win32') return [];
   if (platform === 'darwin') return mac.slice(1).map((folder) => join(home, 'Library/Application Support', folder));
-  return [family === 'firefox' ? join(home, '.mozilla') : join(env.XDG_CONFIG_HOME || join(home, '.config'), linux)];
+  return [join(family === 'firefox' ? home : env.XDG_CONFIG_HOME || join(home, '.config'), linux)];
 }
 
 export function browsersFound(system: System): Browser[] {

@@ -9,7 +9,7 @@ import { type Devtools, devtoolsOf } from './devtools-pipe.ts';
 import { extensionStarts, keepsExtension, loadExtension } from './load-extension.ts';
 import { extensionFolder } from './own-files.ts';
 
-const TRIAL_MS = 8000;
+const TRIAL_MS = 30_000;
 const PIPE = '--remote-debugging-pipe';
 
 function launch(program: string, profile: string, flags: readonly string[]): ChildProcess {
@@ -36,7 +36,10 @@ async function obeysLoadExtension(program: string): Promise<boolean> {
   const browser = launch(program, profile, ['--headless', PIPE, '--use-mock-keychain', 'about:blank']);
   browser.stderr?.resume();
   const ended = once(browser, 'exit').catch(() => undefined);
-  const trial = connect(browser).then((devtools) => devtools !== undefined && extensionStarts(devtools, 2000));
+  const began = performance.now();
+  // A computer that is slow to start the browser is slow to start the extension.
+  const patience = (): number => Math.max(2000, 5 * (performance.now() - began));
+  const trial = connect(browser).then((devtools) => devtools !== undefined && extensionStarts(devtools, patience()));
   const obeys = await Promise.race([trial.catch(() => false), sleep(TRIAL_MS, false, { ref: false })]);
   for (const pipe of browser.stdio) pipe?.destroy();
   browser.kill();

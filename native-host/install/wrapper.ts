@@ -2,34 +2,59 @@ import { chmod } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DATA_FOLDER } from '../files/folders.ts';
 import { writeWhole } from '../files/write.ts';
+import type { System } from './browsers.ts';
 import { COMMAND_FILE } from './own-files.ts';
-
-const ON_WINDOWS = process.platform === 'win32';
 
 /** Holds nothing but what `sitewake install` wrote. */
 export const HOST_FOLDER: string = join(DATA_FOLDER, 'host');
 /** What browsers start. They give it a bare PATH, so it names Node in full. */
-export const WRAPPER: string = join(HOST_FOLDER, ON_WINDOWS ? 'sitewake-host.cmd' : 'sitewake-host');
+export const WRAPPER: string = join(HOST_FOLDER, process.platform === 'win32' ? 'sitewake-host.cmd' : 'sitewake-host');
 
-export function shellWord(word: string): string {
-  if (ON_WINDOWS) return `"${word}"`;
+/** What it takes to start one Sitewake. */
+interface Launch extends Pick<System, 'platform' | 'env'> {
+  readonly node: string;
+  readonly file: string;
+}
+
+const THIS_LAUNCH: Launch = {
+  platform: process.platform,
+  env: process.env,
+  node: process.execPath,
+  file: COMMAND_FILE,
+};
+
+export function shellWord(word: string, platform = process.platform): string {
+  // A backslash at the end would take the meaning off the quote.
+  if (platform === 'win32') return `"${word.replace(/\\+$/, '$&$&')}"`;
   return /^[\w/.+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 /** Starts this Sitewake, on the same data, from a program that has none of the user's environment. */
-export function bareCommand(): string {
+export function bareCommand({ platform, env, node, file }: Launch = THIS_LAUNCH): string {
   const folders = ['XDG_CONFIG_HOME', 'XDG_DATA_HOME'].flatMap((name) => {
-    const value = process.env[name];
-    return value && !ON_WINDOWS ? `${name}=${shellWord(value)}` : [];
+    const value = env[name];
+    return value && platform !== 'win32' ? `${name}=${shellWord(value, platform)}` : [];
   });
-  const settings = folders.length > 0 ? ['/usr/bin/env', ...folders] : [];
-  return [...settings, shellWord(process.execPath), shellWord(COMMAND_FILE)].join(' ');
+  // Homebrew removes a version's folder at each upgrade, and keeps a link to the current one.
+  const lasting = node.replace(/\/Cellar\/(node[^/]*)\/[^/]+(?=\/bin\/node$)/, '/opt/$1');
+  const words = [lasting, file].map((word) => shellWord(word, platform));
+  return [...(folders.length > 0 ? ['/usr/bin/env', ...folders] : []), ...words].join(' ');
+}
+
+export function wrapperScript(launch: Launch): string {
+  const command = `${bareCommand(launch)} host`;
+  if (launch.platform !== 'win32') return `#!/bin/sh\nexec ${command}\n`;
+  return [
+    '@echo off',
+    // So that an exclamation mark in a path stays.
+    'setlocal DisableDelayedExpansion',
+    // So that the next line is read as UTF-8. Without its own input, chcp would eat the browser's first message.
+    '"%SystemRoot%\\System32\\chcp.com" 65001 >nul <nul',
+    `${command.replaceAll('%', '%%')}\r\n`,
+  ].join('\r\n');
 }
 
 export async function writeWrapper(): Promise<void> {
-  const script = ON_WINDOWS
-    ? `@echo off\r\n"%SystemRoot%\\System32\\chcp.com" 65001 >nul <nul\r\n${bareCommand().replaceAll('%', '%%')} host\r\n`
-    : `#!/bin/sh\nexec ${bareCommand()} host\n`;
-  await writeWhole(WRAPPER, script);
+  await writeWhole(WRAPPER, wrapperScript(THIS_LAUNCH));
   await chmod(WRAPPER, 0o755);
 }

@@ -1,14 +1,17 @@
+import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { BROWSERS, browsersFound } from '../../native-host/install/browsers.ts';
 import { registrationsOf } from '../../native-host/install/registration.ts';
+import { shellWord, wrapperScript } from '../../native-host/install/wrapper.ts';
 import { CHROMIUM_EXTENSION_ID, FIREFOX_EXTENSION_ID } from '../../shared/identity.ts';
 import { sitewake } from '../support/command.ts';
 import { scratch } from '../support/scratch.ts';
 
 const NO_PROGRAMS = { PATH: '/nowhere' };
-const HOME = "Ann O'Neil $100%";
+const HOME = "Ann O'Neil $100% Zoë";
 
 function computer() {
   const root = scratch({ [`${HOME}/.config/BraveSoftware/Brave-Browser/First Run`]: '', [`${HOME}/.mozilla/x`]: '' });
@@ -56,19 +59,60 @@ test('doctor names each fault, and install mends them all', async () => {
   expect(await faults()).toBeNull();
 });
 
-test('each system has its own places', () => {
-  const places = (platform, name) =>
-    registrationsOf(
-      BROWSERS.find((browser) => browser.name === name),
-      { platform, home: '/h', env: {} },
-    ).map(({ file, key }) => key ?? file);
-  const support = '/h/Library/Application Support';
-  expect(places('linux', 'Edge')).toEqual(['/h/.config/microsoft-edge/NativeMessagingHosts/sitewake.json']);
-  expect(places('darwin', 'Firefox')).toEqual([`${support}/Mozilla/NativeMessagingHosts/sitewake.json`]);
-  expect(places('darwin', 'Brave')).toContain(`${support}/Google/Chrome/NativeMessagingHosts/sitewake.json`);
-  expect(places('win32', 'Vivaldi')).toEqual(['HKCU\\Software\\Google\\Chrome\\NativeMessagingHosts\\sitewake']);
-  expect(places('win32', 'Firefox')).toEqual(['HKCU\\Software\\Mozilla\\NativeMessagingHosts\\sitewake']);
+test.each([
+  ['Chromium', '.config/chromium/NativeMessagingHosts', ['Chromium'], 'Chromium'],
+  ['Chrome', '.config/google-chrome/NativeMessagingHosts', ['Google/Chrome'], 'Google\\Chrome'],
+  ['Edge', '.config/microsoft-edge/NativeMessagingHosts', ['Microsoft Edge'], 'Microsoft\\Edge'],
+  [
+    'Brave',
+    '.config/BraveSoftware/Brave-Browser/NativeMessagingHosts',
+    ['BraveSoftware/Brave-Browser', 'Google/Chrome'],
+    'Google\\Chrome',
+  ],
+  ['Vivaldi', '.config/vivaldi/NativeMessagingHosts', ['Vivaldi'], 'Google\\Chrome'],
+  ['Firefox', '.mozilla/native-messaging-hosts', ['Mozilla'], 'Mozilla'],
+])('%s is registered where it looks on each system', (name, linux, mac, windows) => {
+  const browser = BROWSERS.find((each) => each.name === name);
+  const places = (platform) =>
+    registrationsOf(browser, { platform, home: '/h', env: {} }).map(({ file, key }) => key ?? file);
+  expect(['linux', 'darwin', 'win32'].map(places)).toEqual([
+    [`/h/${linux}/sitewake.json`],
+    mac.map((folder) => `/h/Library/Application Support/${folder}/NativeMessagingHosts/sitewake.json`),
+    [`HKCU\\Software\\${windows}\\NativeMessagingHosts\\sitewake`],
+  ]);
+});
 
+test('the start script of Linux and macOS passes any path on as it is', () => {
+  const path = fc
+    .string({ unit: fc.constantFrom(...' \'"$%`\\!*&\nä語a'), minLength: 1 })
+    .map((name) => `/Users/${name}`);
+  const node = join(
+    scratch({ "Zoë's $100%/node": '#!/bin/sh\nprintf "%s|" "$XDG_DATA_HOME" "$@"' }),
+    "Zoë's $100%/node",
+  );
+  chmodSync(node, 0o755);
+  const passesOn = fc.property(path, path, (file, data) => {
+    const script = wrapperScript({ platform: 'darwin', env: { XDG_DATA_HOME: data }, node, file });
+    expect(execFileSync('sh', ['-c', script], { encoding: 'utf8' })).toBe(`${data}|${file}|host|`);
+  });
+  fc.assert(passesOn, { numRuns: 30 });
+  const brewed = { platform: 'darwin', env: {}, node: '/opt/homebrew/Cellar/node@22/22.1.0/bin/node', file: '/s.js' };
+  expect(wrapperScript(brewed)).toContain("exec '/opt/homebrew/opt/node@22/bin/node' /s.js host");
+});
+
+test('the start script of Windows is silent, and turns to UTF-8 before it names a path', () => {
+  const [node, file] = ['C:\\Program Files (x86)\\node.exe', 'C:\\Users\\Zoë & 語 100%!\\sitewake.js'];
+  expect(wrapperScript({ platform: 'win32', env: { XDG_DATA_HOME: '/x' }, node, file }).split('\r\n')).toEqual([
+    '@echo off',
+    'setlocal DisableDelayedExpansion',
+    expect.stringMatching(/chcp.com" 65001 >nul <nul$/),
+    '"C:\\Program Files (x86)\\node.exe" "C:\\Users\\Zoë & 語 100%%!\\sitewake.js" host',
+    '',
+  ]);
+  expect(shellWord('D:\\', 'win32')).toBe('"D:\\\\"');
+});
+
+test('browsers are found among the applications of macOS and Windows', () => {
   const home = scratch({
     'Applications/Vivaldi.app/Contents/MacOS/Vivaldi': '',
     'Microsoft/Edge/Application/msedge.exe': '',

@@ -18,10 +18,11 @@ async function uninstall({ profile }: { profile?: string }): Promise<void> {
     ...(await ownProfileRegistrations()),
     ...(profile ? [profileRegistration(resolve(profile))] : []),
   ];
-  for (const registration of registrations) {
-    if ((await stateOf(registration)) !== 'missing') say(`Removed ${registration.key ?? registration.file}`);
-    await unregister(registration);
-  }
+  // All first, since browsers share files and keys.
+  const states = await Promise.all(registrations.map(stateOf));
+  const present = registrations.filter((_, index) => states[index] !== 'missing');
+  for (const registration of registrations) await unregister(registration);
+  for (const place of new Set(present.map(({ key, file }) => key ?? file))) say(`Removed ${place}`);
   await rm(HOST_FOLDER, { recursive: true, force: true });
   say(`No browser can start the host now. Your data stays in ${DATA_FOLDER} and ${LIBRARY_FOLDER}.`);
   say('Removing the extension from a browser erases what it stores there, so save a backup in its Settings first.');
