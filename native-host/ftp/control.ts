@@ -156,8 +156,12 @@ export class Control extends FTPContext {
     this.#timer = undefined;
     const timeoutMs = this.#patient ? 0 : this.#waiting[0]?.timeoutMs;
     if (!timeoutMs) return;
-    const giveUp = (): void => this.closeWithError(new Error(`there was no answer in ${formatDuration(timeoutMs)}`));
-    this.#timer = setTimeout(giveUp, timeoutMs);
+    const giveUp = (): void => {
+      if (this.#timer === timer) this.closeWithError(new Error(`there was no answer in ${formatDuration(timeoutMs)}`));
+    };
+    // After the sockets are read, since it may be this process that was held up.
+    const timer = setTimeout(() => setImmediate(giveUp), timeoutMs);
+    this.#timer = timer;
   }
 
   #fail(cause: Error): void {

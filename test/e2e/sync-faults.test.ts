@@ -1,12 +1,11 @@
 import { createHash } from 'node:crypto';
-import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
-import { SITEWAKE, start } from '../support/command.ts';
 import { filesIn, writeFiles } from '../support/folders.ts';
 import { type Meddling, startMeddler } from '../support/ftp-meddler.ts';
 import { type FtpTestServer, startPyftpdlib, startVsftpd } from '../support/ftp-servers.ts';
-import { requireNamespaces } from '../support/namespaces.ts';
+import { smallDisk } from '../support/small-disk.ts';
 import { codesOf, LONG_AGO, syncPair } from '../support/sync-pair.ts';
 
 const FILM = createHash('shake128', { outputLength: 1_500_000 }).digest().toString('latin1');
@@ -204,27 +203,10 @@ test('a full disk on the server is named, and the page that was there stays', as
 });
 
 test('with a full disk here, nothing is replaced or deleted that the trash cannot take', async () => {
-  const { home, local, remote, url } = syncPair(server, { local: { 'film.bin': 'cut', other: '1' }, remote: BIG });
-  requireNamespaces();
-  const small = join(home, 'small');
-  mkdirSync(small);
-  const onSmallDisk = (...sides: string[]) =>
-    start(
-      'unshare',
-      [
-        '-rm',
-        'sh',
-        '-c',
-        'mount -t tmpfs -o size=256k none small && "$@"; ls -A small/copy',
-        'sh',
-        process.execPath,
-        SITEWAKE,
-        'sync',
-        ...sides,
-      ],
-      { home, env: { XDG_DATA_HOME: small } },
-    );
-  expect((await onSmallDisk(local, url)).stdout).toMatch(/film.bin.*not replaced.*the disk is full/);
+  const { local, remote, url } = syncPair(server, { local: { 'film.bin': 'cut', other: '1' }, remote: BIG });
+  const disk = await smallDisk('256k');
+  expect((await disk.sitewake(['sync', local, url])).stdout).toMatch(/film.bin.*not replaced.*the disk is full/);
   expect(holdsFilm(remote)).toEqual([true, false]);
-  expect((await onSmallDisk(url, 'small/copy')).stdout).toMatch(/film.bin.*the disk is full.*\n.*\nother\n$/);
+  expect((await disk.sitewake(['sync', url, 'copy'])).stdout).toMatch(/film.bin.*the disk is full/);
+  expect(filesIn(join(disk.seen, 'copy'))).toEqual({ other: '1' });
 });

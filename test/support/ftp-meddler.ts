@@ -12,6 +12,8 @@ export interface Meddling {
   data?(chunk: Buffer, command: string, soFar: number): Buffer | 'stall' | 'hang up';
 }
 
+const CHANGES = /^(RNTO|DELE|MKD|RMD|MFMT|MDTM) /;
+
 async function listen(onClient: (client: Socket) => void) {
   const server = createServer({ noDelay: true, allowHalfOpen: true }, onClient);
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -29,8 +31,12 @@ export async function startMeddler(server: FtpTestServer) {
   const front = await listen((client) => {
     const back = tracked(connect({ port: server.port, host: '127.0.0.1', noDelay: true }));
     const own = new Set([tracked(client), back]);
+    let isOver = false;
     const hangUp = () => {
-      for (const socket of own) socket.destroy();
+      isOver = true;
+      waiting.length = 0;
+      // The server's reply shows that such a command will not take effect later.
+      for (const socket of own) if (socket !== back || !CHANGES.test(current ?? '')) socket.destroy();
     };
     client.on('end', hangUp).on('close', hangUp);
     back.on('close', () => client.end());
@@ -93,9 +99,9 @@ export async function startMeddler(server: FtpTestServer) {
         const port = /^229 .*\|(\d+)\|/.exec(line)?.[1];
         const own = port ? `229 Entering passive mode (|||${await relayData(Number(port))}|)` : line;
         const reply = meddler.rules.reply?.(own, current ?? '') ?? own;
-        if (reply === 'hang up') return hangUp();
-        if (reply !== 'ignore' && !isCut) client.write(`${reply}\r\n`, 'latin1');
         if (/^[2-5]\d\d /.test(line)) current = undefined;
+        if (reply === 'hang up' || isOver) return hangUp();
+        if (reply !== 'ignore' && !isCut) client.write(`${reply}\r\n`, 'latin1');
         advance();
       }
     })().catch(hangUp);
@@ -106,6 +112,8 @@ export async function startMeddler(server: FtpTestServer) {
     root: server.root,
     port: front.port,
     url: (path = '') => server.url(path).replace(`:${server.port}/`, `:${front.port}/`),
+    /** Whether every client has gone, and the server has done what they asked. */
+    isIdle: () => sockets.size === 0,
     stop() {
       front.close();
       for (const socket of sockets) socket.destroy();

@@ -6,7 +6,7 @@ import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { makeCertificate } from './certificate.ts';
-import { requireNamespaces } from './namespaces.ts';
+import { requireNamespaces } from './namespaces.js';
 import { scratch } from './scratch.ts';
 
 export interface FtpOptions {

@@ -2,6 +2,7 @@
 import { execSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { requireNamespaces } from './namespaces.js';
 
 const folders = [...process.env.PATH.split(delimiter), '/usr/sbin'];
 const program = (...names) => names.some((name) => folders.some((folder) => existsSync(join(folder, name))));
@@ -37,4 +38,11 @@ if (missing.length > 0) {
     process.exit(1);
   }
   execSync(command, { stdio: 'inherit', env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
+}
+
+try {
+  requireNamespaces();
+} catch (error) {
+  console.error(`${error.message}\n`);
+  process.exit(1);
 }

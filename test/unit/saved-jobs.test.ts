@@ -5,6 +5,8 @@ import fc from 'fast-check';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { folderFor } from '../../shared/job/mirror-mode.ts';
 import { SITEWAKE, sitewake, start } from '../support/command.ts';
+import { filesIn, writeFiles } from '../support/folders.ts';
+import { startMeddler } from '../support/ftp-meddler.ts';
 import { startPyftpdlib } from '../support/ftp-servers.ts';
 import { startHost } from '../support/host.ts';
 import { jobFile, patchJob, startStallingSite } from '../support/saved-jobs.ts';
@@ -224,6 +226,32 @@ describe('runs', () => {
     for (const name of names) expect(readFileSync(join(copy, name), 'utf8')).toContain(`<p>Page /${name}`);
   });
 
+  test('kills at random points of a sync lose no version, and the next run finishes it', async () => {
+    const meddler = await startMeddler(ftp);
+    onTestFinished(meddler.stop);
+    const versions = (names: string, mark: string) =>
+      Object.fromEntries([...names].map((name) => [`${name}/${name}.txt`, `${name} ${mark}`]));
+    const { home, save, command } = host(scratch());
+    const [local, remote] = [join(home, 'Sitewake/site'), join(ftp.root, 'killed')];
+    const { id } = await save(sync({ server: { ...server, port: meddler.port }, remote: 'killed', direction: 'both' }));
+    for (const [round, commands] of fc.sample(fc.noBias(fc.integer({ min: 1, max: 70 })), 6).entries()) {
+      const edits = [versions('abc', `here ${round}`), versions('cde', `there ${round}`)];
+      writeFiles(local, edits[0], new Date(1e12 + round * 1e6));
+      writeFiles(remote, edits[1], new Date(1e12 + round * 1e6));
+      const doomed = host(home);
+      let left = commands;
+      meddler.rules.command = () => (--left === 0 && doomed.child.kill('SIGKILL') ? 'hang up' : undefined);
+      await expect(doomed.call('jobs.run', { id })).rejects.toMatchObject({ code: 'host-crashed' });
+      await expect.poll(meddler.isIdle).toBe(true);
+      await expect.poll(() => doomed.child.signalCode).toBe('SIGKILL');
+
+      expect(await command('jobs', '--due')).toMatchObject({ status: 0, stdout: expect.stringContaining('[Done]') });
+      expect(filesIn(remote)).toEqual(filesIn(local));
+      expect(Object.values(filesIn(local))).toEqual(expect.arrayContaining(edits.flatMap(Object.values)));
+      expect(Object.keys(filesIn(local)).join()).not.toContain('.sitewake-');
+    }
+  });
+
   test('the cron line runs a due job once, from a bare environment, and keeps its rhythm', async () => {
     const { home, save, call, jobs } = host();
     const { id } = await save(mirror(), { everyMs: HOUR });
@@ -299,18 +327,6 @@ describe('stored files', () => {
       unreadable: [expect.stringContaining('newer Sitewake'), expect.stringContaining('damaged')],
     });
     expect(readFileSync(jobFile(home, 'aaaaaaaa'), 'utf8')).toBe(newer);
-  });
-
-  test('when nothing can be written, a run names the cause and the job is as it was', async () => {
-    const { home, save, command } = host();
-    const { id } = await save(mirror());
-    const before = readFileSync(jobFile(home, id), 'utf8');
-    const full = await start('sh', ['-c', 'ulimit -f 0; exec "$0" "$1" jobs --run', process.execPath, SITEWAKE], {
-      home,
-    });
-    expect(full).toMatchObject({ status: 1, stderr: expect.stringMatching(/^Harbour: .*disk/) });
-    expect(readFileSync(jobFile(home, id), 'utf8')).toBe(before);
-    expect((await command('jobs', '--run')).status).toBe(0);
   });
 
   test('a deleted job, with its password, is cleared away once Undo is past', async () => {

@@ -79,6 +79,7 @@ test.each([
           { direction, delete: true, force: true, connections: 2 },
           { signal: stopping.signal },
         );
+        await expect.poll(meddler.isIdle, { interval: 2 }).toBe(true);
         if (mishap === 'crash') {
           rmSync(SYNC_FOLDER, { recursive: true, force: true });
           cpSync(state, SYNC_FOLDER, { recursive: true });
