@@ -5,6 +5,7 @@ interface IconButtonProps {
   readonly icon: LucideIcon;
   readonly label: string;
   readonly disabled?: boolean;
+  readonly tabIndex?: -1;
   onClick(event: MouseEvent): unknown;
 }
 
