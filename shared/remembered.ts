@@ -1,5 +1,8 @@
 /** What `map` holds for `key`. `make` is called only the first time. */
-export function remembered<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
-  if (!map.has(key)) map.set(key, make());
-  return map.get(key) as Value;
+export function remembered<Key, Value>(map: Map<Key, Value>, key: Key, make: (key: Key) => Value): Value {
+  const known = map.get(key);
+  if (known !== undefined || map.has(key)) return known as Value;
+  const made = make(key);
+  map.set(key, made);
+  return made;
 }

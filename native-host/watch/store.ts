@@ -5,8 +5,8 @@ import { type Letter, letterSchema } from '../../shared/delivery/letter.ts';
 import { MINUTE } from '../../shared/text/duration.ts';
 import { withLock } from '../files/lock.ts';
 import { ifMissing } from '../files/system-error.ts';
+import { writeWhole } from '../files/write.ts';
 import { openRecord, type WatchRecord } from './record.ts';
-import { writeStoreFile } from './store-file.ts';
 import { Tray } from './tray.ts';
 
 const newsSchema = v.object({
@@ -42,7 +42,7 @@ export async function withStore<Result>(folder: string, work: (store: Store) => 
     unreported: new Tray(join(folder, 'unreported'), { name: 'sitewake-news', version: 1, schema: newsSchema }),
     record: (id) => openRecord(join(folder, 'watches', `${id}.watch`)),
     pagePath,
-    writePage: (name, html) => writeStoreFile(pagePath(name), html),
+    writePage: (name, html) => writeWhole(pagePath(name), html, { secret: true }),
   };
   async function tidyThenWork(): Promise<Result> {
     for (const part of ['watches', 'changes', 'outbox', 'unreported']) {

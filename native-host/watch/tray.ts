@@ -3,7 +3,7 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readStored, type StoredFormat, writeStored } from '../../shared/stored-format.ts';
 import { ifMissing } from '../files/system-error.ts';
-import { writeStoreFile } from './store-file.ts';
+import { writeWhole } from '../files/write.ts';
 
 /** A folder of things that wait to be dealt with, one file each. */
 export class Tray<Item extends { readonly id: string }> {
@@ -17,7 +17,7 @@ export class Tray<Item extends { readonly id: string }> {
 
   /** It replaces an item of the same id. */
   put(item: Item): Promise<void> {
-    return writeStoreFile(this.fileOf(item), writeStored(this.format, item));
+    return writeWhole(this.fileOf(item), writeStored(this.format, item), { secret: true });
   }
 
   async remove(item: Item): Promise<void> {

@@ -1,6 +1,8 @@
-import { type Box, isBox, SEAM } from '../page/block.ts';
-import { type Item, outlineOf } from './outline.ts';
+import { SEAM } from '../page/block.ts';
+import { outlineOf } from './outline.ts';
+import { titleOf } from './pairing.ts';
 import type { Passage } from './passage.ts';
+import { changedPlace, changedRecord, shiftedLines } from './placement.ts';
 import type { Reading } from './reading.ts';
 import { matchRecords, type RecordPair } from './records.ts';
 import { commonSubsequence, eachGap, fillGaps, type Match } from './sequence.ts';
@@ -11,7 +13,7 @@ import { likeness, tokensOf } from './tokens.ts';
 export interface Alignment {
   readonly before?: Passage;
   readonly after?: Passage;
-  /** The first passage of the row or card that an edited one is in. */
+  /** What names the row or card that an edited one is in. */
   readonly title?: Passage;
   /** For a removed one: the nearest passages around it that are on both sides, older first. */
   readonly previous?: readonly [Passage, Passage];
@@ -32,14 +34,14 @@ export function align(older: Reading, newer: Reading): Alignment[] {
     reordered: before,
     pairBefore,
     pairAfter,
+    moved,
   } = matchRecords(
     { outline: outlineOf(older), passages: older.blocks },
     { outline: outlineOf(newer), passages: after },
   );
-  const inPlace: InPlace = (a, b) =>
-    !changedColumn(a, b) &&
-    !changedSlot(a.block.box, b.block.box) &&
-    !changedRecord(a, b, pairBefore[a.index], pairAfter[b.index]);
+  const displaced = new Set(moved);
+  const stays: InPlace = (a, b) => !displaced.has(a) && !changedPlace(a.block, b.block);
+  const inPlace: InPlace = (a, b) => stays(a, b) && !changedRecord(a, b, pairBefore[a.index], pairAfter[b.index]);
 
   // First only what stayed in its record and column, so that "In stock" is not taken for another row's.
   const ids = new Map<string, number>();
@@ -53,8 +55,9 @@ export function align(older: Reading, newer: Reading): Alignment[] {
     before.map((passage) => placed(passage, pairBefore[passage.index])),
     after.map((passage) => placed(passage, pairAfter[passage.index])),
   );
+  for (const line of shiftedLines(steady, before, after)) displaced.add(line);
   const equal = fillGaps(
-    steady.filter(([i, j]) => !changedSlot((before[i] as Passage).block.box, (after[j] as Passage).block.box)),
+    steady.filter(([i, j]) => stays(before[i] as Passage, after[j] as Passage)),
     before,
     after,
     (a, b) => commonSubsequence(keys(a), keys(b)).filter(([i, j]) => inPlace(a[i] as Passage, b[j] as Passage)),
@@ -79,43 +82,16 @@ export function align(older: Reading, newer: Reading): Alignment[] {
       for (; j < y; j++) alignments.push({ after: b[j] });
       const [one, other] = [a[i++], b[j++]];
       if (!one || !other || sameWording([one], [other])) continue;
-      const record = pairAfter[other.index]?.after;
-      const title = record && !record.tag.startsWith('section') ? after[record.first] : undefined;
-      alignments.push({ before: one, after: other, title });
+      const record = pairAfter[other.index]?.record;
+      alignments.push({ before: one, after: other, title: record && after[titleOf(record, after)] });
     }
   });
   return alignments;
 }
 
-function changedRecord(a: Passage, b: Passage, left?: RecordPair, entered?: RecordPair): boolean {
-  const holds = ({ first, end }: Item, { index }: Passage): boolean => index >= first && index < end;
-  return left !== undefined && entered !== undefined && !holds(left.after, b) && !holds(entered.before, a);
-}
-
-/** A column that is added or dropped shifts the others without moving their values. */
-function changedColumn({ block: { cell: a } }: Passage, { block: { cell: b } }: Passage): boolean {
-  if (!a || !b || a.column === b.column) return false;
-  const [headerA, headerB] = [a.headers[a.column], b.headers[b.column]];
-  return headerA && headerB ? headerA !== headerB : a.row.width === b.row.width;
-}
-
-/** The same for a table that is made of other elements, where only empty ones tell the columns apart. */
-function changedSlot(a: Box, b: Box): boolean {
-  return a.slot !== b.slot && a.parent?.slots === b.parent?.slots && a.tag === b.tag && isInGrid(a) && isInGrid(b);
-}
-
-function isInGrid({ parent: row, children, tag }: Box): boolean {
-  if (!row || children.length > 1 || !/^(?:div|li)$/.test(tag) || row.slots <= Math.max(2, row.children.length))
-    return false;
-  return (row.parent?.children.slice(0, 3) ?? []).some(
-    (other) => other !== row && isBox(other) && other.slots === row.slots,
-  );
-}
-
 function sameWording(a: readonly Passage[], b: readonly Passage[]): boolean {
-  return [true, false].some((times) => {
-    const wording = (passages: readonly Passage[]): string =>
-      passages.map((each) => each.wording({ times })).join(SEAM);
+  return ([[], ['time'], ['time', 'age']] as const).some((without) => {
+    const wording = (passages: readonly Passage[]): string => passages.map((each) => each.wording(without)).join(SEAM);
     return readsAlike(wording(a), wording(b));
   });
 }

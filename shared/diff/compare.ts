@@ -3,7 +3,7 @@ import { Trouble } from '../trouble.ts';
 import { align, EDITED } from './align.ts';
 import type { DetailedChange } from './change.ts';
 import type { Passage } from './passage.ts';
-import { type PageReading, type Reading, readSnapshot } from './reading.ts';
+import { type PageReading, type Reading, readSnapshot, withTitleShown } from './reading.ts';
 import type { Rules } from './rules.ts';
 import { likeness, tokensOf } from './tokens.ts';
 import { type Difference, describe, replacementsOf } from './words.ts';
@@ -21,7 +21,12 @@ export interface Comparison<Side extends Reading = PageReading> {
 export function compareSnapshots(before: Snapshot, after: Snapshot, rules: Rules = {}): Comparison {
   if (!isSameSnapshot(before, after)) {
     const older = readSnapshot(before, rules);
-    return compareReadings(older, readSnapshot(after, rules, older));
+    const newer = readSnapshot(after, rules, older);
+    const comparison = compareReadings(older, newer);
+    // A title mostly repeats the page, so it is told only when nothing else is.
+    if (comparison.changed || !older.title || !newer.title || older.title === newer.title) return comparison;
+    const titled = compareReadings(withTitleShown(older, before.url), withTitleShown(newer, after.url));
+    return titled.changed ? titled : comparison;
   }
   // Identical bytes are parsed only if someone asks to see them, or to find a region in them.
   let reading: PageReading | undefined;

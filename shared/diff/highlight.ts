@@ -1,9 +1,9 @@
-import { type Edit, splice } from '../page/splice.ts';
+import { type Edit, insertion, splice } from '../page/splice.ts';
 import type { PageElement } from '../page/tree.ts';
 import type { HighlightColor } from './change.ts';
 import type { Comparison } from './compare.ts';
 import { highlightStyle } from './highlight-style.ts';
-import { headOf } from './reading.ts';
+import { partOf } from './reading.ts';
 import { removedBlocks, removedWords } from './removed-markup.ts';
 import { SourcePlaces, sealedAround, withAttributes } from './source-places.ts';
 import { addedStretches, removedStretches } from './stretches.ts';
@@ -24,7 +24,6 @@ export function highlightEdits(comparison: Comparison, { color = 'blue', side = 
   const page = side === 'before' ? comparison.before : comparison.after;
   const [tag, kind] = side === 'before' ? ['del', 'removed'] : ['ins', 'added'];
   const places = new SourcePlaces(page.source);
-  // Edits at one offset keep their order: a highlight closes, then removed text comes, then the next one opens.
   const [closing, removed, opening]: [Edit[], Edit[][], Edit[]] = [[], [], []];
   /** A change in a closed `<details>` would not be seen. */
   const opened = new Set<object>();
@@ -44,13 +43,26 @@ export function highlightEdits(comparison: Comparison, { color = 'blue', side = 
         opening.push(withAttributes(element, `data-sitewake-mark="${kind}" data-sitewake-change="${change}"`));
       }
       for (const { start, end } of range && !element ? places.ranges(node, range) : []) {
-        opening.push({ start, end: start, text: `<${tag} class="sitewake-${kind}" data-sitewake-change="${change}">` });
-        closing.push({ start: end, end, text: `</${tag}>` });
+        opening.push(insertion(start, `<${tag} class="sitewake-${kind}" data-sitewake-change="${change}">`));
+        closing.push(insertion(end, `</${tag}>`));
       }
     }
   });
-  if (side === 'both') removed.push(removedBlocks(comparison, places));
-  const at = headOf(page.document)?.contentEnd ?? 0;
-  const style = { start: at, end: at, text: `<style data-sitewake>${highlightStyle(color)}</style>` };
-  return [style, ...closing, ...removed.flat(), ...opening];
+  // In a flex or grid container each mark would be an item of its own, and tear its sentence apart.
+  const texts = places.texts();
+  const starts = new Set(texts.map(({ start }) => start));
+  const blocks = side === 'both' ? removedBlocks(comparison, places) : [];
+  const at = partOf(page.document, 'head')?.contentEnd ?? 0;
+  const style = insertion(at, `<style data-sitewake>${highlightStyle(color)}</style>`);
+  // Edits at one offset keep this order.
+  return [
+    style,
+    ...blocks.filter(({ start }) => starts.has(start)),
+    ...texts.map(({ start }) => insertion(start, '<data data-sitewake>')),
+    ...closing,
+    ...removed.flat(),
+    ...opening,
+    ...texts.map(({ end }) => insertion(end, '</data>')),
+    ...blocks.filter(({ start }) => !starts.has(start)),
+  ];
 }

@@ -1,6 +1,7 @@
 import type { Box } from '../page/block.ts';
 import { meaningfulClasses } from '../page/element-state.ts';
-import { NUMBER, type Passage } from './passage.ts';
+import { NUMBER } from './annotations.ts';
+import type { Passage } from './passage.ts';
 import type { IgnoredBlock, Rules } from './rules.ts';
 import { oneSpelling } from './spelling.ts';
 import { tokensOf } from './tokens.ts';

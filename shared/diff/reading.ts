@@ -12,6 +12,7 @@ import {
   parsePage,
   textOf,
 } from '../page/tree.ts';
+import { escapeHtml } from '../text/escape.ts';
 import { silence } from './ignoring.ts';
 import { outlineOf } from './outline.ts';
 import { Passage } from './passage.ts';
@@ -39,13 +40,23 @@ export interface PageReading extends Reading {
 
 /** Given `earlier`, another version of the page, it is quicker. */
 export function readSnapshot(snapshot: Snapshot, rules: Rules = {}, earlier?: PageReading): PageReading {
-  const source = readableHtml(snapshot);
+  return readSource(readableHtml(snapshot), snapshot.url, rules, earlier);
+}
+
+/** The page with its title as a first line, where a change to it can be highlighted or ignored like any other. */
+export function withTitleShown({ source, document, title, rules }: PageReading, url: string): PageReading {
+  const at = partOf(document, 'body')?.contentStart ?? source.length;
+  const line = `<p class="sitewake-title">Page title: ${escapeHtml(title)}</p>`;
+  return readSource(source.slice(0, at) + line + source.slice(at), url, rules);
+}
+
+function readSource(source: string, url: string, rules: Rules, earlier?: PageReading): PageReading {
   const document = parsePage(source);
-  const head = headOf(document);
+  const head = partOf(document, 'head');
   const title = head && childNamed(head, 'title');
   const baseElement = head && childNamed(head, 'base');
   const href = (baseElement && PARSED_PAGE.attribute(baseElement, 'href')) ?? '';
-  const base = URL.parse(href, snapshot.url || undefined)?.href ?? snapshot.url;
+  const base = URL.parse(href, url || undefined)?.href ?? url;
   return {
     ...readTree(PARSED_PAGE, document, base, rules, { twins: earlier?.base === base ? earlier.all : [] }),
     source,
@@ -55,9 +66,9 @@ export function readSnapshot(snapshot: Snapshot, rules: Rules = {}, earlier?: Pa
   };
 }
 
-export function headOf(document: PageDocument): PageElement | undefined {
+export function partOf(document: PageDocument, part: 'head' | 'body'): PageElement | undefined {
   const html = childNamed(document, 'html');
-  return html && childNamed(html, 'head');
+  return html && childNamed(html, part);
 }
 
 function childNamed(parent: PageNode, tag: string): PageElement | undefined {

@@ -1,21 +1,28 @@
-import type { Group, Item } from './outline.ts';
+import { SURE_RECORD } from './groups.ts';
+import type { Group, Item } from './item.ts';
+import { pairGroups, pairRecords } from './pairing.ts';
 import type { Passage } from './passage.ts';
-import { commonSubsequence, inTurn, type Match, placesOf } from './sequence.ts';
-import { likeness, tokensOf } from './tokens.ts';
+import type { Match } from './sequence.ts';
 
-/** One record in its older and its newer version. */
+type Span = Pick<Item, 'first' | 'end'>;
+
+/** One record or list in its older and its newer version. */
 export interface RecordPair {
   readonly id: number;
-  readonly before: Item;
-  readonly after: Item;
+  readonly before: Span;
+  readonly after: Span;
+  /** The newer version, where it is a row or a card. */
+  readonly record?: Item;
 }
 
 export interface Records {
   /** The older passages, with records that only changed places put in the newer order. */
   readonly reordered: readonly Passage[];
-  /** By the index of a passage: the innermost record that holds it and is on both sides. */
+  /** By the index of a passage: the innermost record or list that holds it and is on both sides. */
   readonly pairBefore: readonly (RecordPair | undefined)[];
   readonly pairAfter: readonly (RecordPair | undefined)[];
+  /** The older passages of records that passed a divider. */
+  readonly moved: readonly Passage[];
 }
 
 interface Side {
@@ -23,18 +30,40 @@ interface Side {
   readonly passages: readonly Passage[];
 }
 
-/** A key that more lists than this hold says nothing about which is which. */
-const TELLING_AT_MOST = 8;
 /** How many levels one side's lists may lie deeper than the other's. */
 const ROUNDS = 3;
-const MOST_COMPARISONS = 2500;
 
 /** Finds which record of the older page is which of the newer. */
 export function matchRecords(before: Side, after: Side): Records {
   const pairBefore = new Array<RecordPair | undefined>(before.passages.length).fill(undefined);
   const pairAfter = new Array<RecordPair | undefined>(after.passages.length).fill(undefined);
   const newOrders = new Map<Group, Item[]>();
+  const moved: Passage[] = [];
   let pairs = 0;
+
+  function pair(older: Span, newer: Span, record?: Item): void {
+    const both = { id: ++pairs, before: older, after: newer, record };
+    pairBefore.fill(both, older.first, older.end);
+    pairAfter.fill(both, newer.first, newer.end);
+  }
+
+  function matchLists(old: Group, now: Group, settled: Set<Group | Item>): void {
+    const isParted = old.parts !== undefined && old.parts.at(-1) === now.parts?.at(-1);
+    const records = (group: Group): readonly Item[] => (isParted ? withParts(group) : group.records);
+    const matches = pairRecords(records(old), records(now), before.passages, after.passages);
+    if (matches.some(([i, j]) => i !== j) && !old.ordered && !now.ordered && !isFlatTable(old, matches)) {
+      newOrders.set(old, inNewOrder(old.records, matches));
+    }
+    pair(spanOf(old), spanOf(now));
+    for (const [i, j] of matches) {
+      const [older, newer] = [old.records[i] as Item, now.records[j] as Item];
+      settled.add(older).add(newer);
+      pair(older, newer, newer.tag.startsWith('section') ? undefined : newer);
+      if (isParted && old.parts?.[i] !== now.parts?.[j]) {
+        for (let at = older.first; at < older.end; at++) moved.push(before.passages[at] as Passage);
+      } else if (older.hash !== newer.hash) matchWithin(older, newer);
+    }
+  }
 
   function matchWithin(older: Item, newer: Item): void {
     let [olds, news] = [older.groups, newer.groups];
@@ -43,15 +72,7 @@ export function matchRecords(before: Side, after: Side): Records {
     for (let round = 0; round < ROUNDS && olds.length > 0 && news.length > 0; round++) {
       for (const [old, now] of pairGroups(olds, news, before.passages, after.passages)) {
         settled.add(old).add(now);
-        const matches = pairRecords(old.records, now.records, before.passages, after.passages);
-        if (!old.ordered && !now.ordered) newOrders.set(old, inNewOrder(old.records, matches));
-        for (const [i, j] of matches) {
-          const pair = { id: ++pairs, before: old.records[i] as Item, after: now.records[j] as Item };
-          settled.add(pair.before).add(pair.after);
-          pairBefore.fill(pair, pair.before.first, pair.before.end);
-          pairAfter.fill(pair, pair.after.first, pair.after.end);
-          if (pair.before.hash !== pair.after.hash) matchWithin(pair.before, pair.after);
-        }
+        matchLists(old, now, settled);
       }
       const deeper = (groups: readonly Group[]): Group[] =>
         groups.flatMap(({ records }) => records.flatMap((record) => (settled.has(record) ? [] : record.groups)));
@@ -75,97 +96,26 @@ export function matchRecords(before: Side, after: Side): Records {
 
   matchWithin(before.outline, after.outline);
   collect(before.outline);
-  return { reordered, pairBefore, pairAfter };
+  return { reordered, pairBefore, pairAfter, moved };
 }
 
-/** Lists with the same records pair up in turn. Each other list goes to the one that most of its records are in. */
-function pairGroups(
-  olds: readonly Group[],
-  news: readonly Group[],
-  before: readonly Passage[],
-  after: readonly Passage[],
-): [Group, Group][] {
-  const content = ({ records }: Group): number => records.reduce((sum, { looseHash }) => sum + looseHash, 0);
-  const clues = ({ records }: Group, passages: readonly Passage[]): Set<unknown> =>
-    new Set(records.flatMap(({ looseHash, first, end }) => [looseHash, passages[first]?.key, passages[end - 1]?.key]));
-  const matches = new Map(commonSubsequence(olds.map(content), news.map(content)));
-  const taken = new Set(matches.values());
-
-  const holders = new Map<unknown, number[]>();
-  news.forEach((group, j) => {
-    if (taken.has(j)) return;
-    for (const clue of clues(group, after)) holders.get(clue)?.push(j) ?? holders.set(clue, [j]);
-  });
-  const candidates = olds.flatMap((group, i) => {
-    if (matches.has(i)) return [];
-    const votes = new Map<number, number>();
-    for (const clue of clues(group, before)) {
-      const holding = holders.get(clue) ?? [];
-      if (holding.length <= TELLING_AT_MOST) for (const j of holding) votes.set(j, (votes.get(j) ?? 0) + 1);
-    }
-    return Array.from(votes, ([j, count]) => ({ i, j, count }));
-  });
-  for (const { i, j } of candidates.sort((a, b) => b.count - a.count)) {
-    if (matches.has(i) || taken.has(j)) continue;
-    matches.set(i, j);
-    taken.add(j);
-  }
-  return Array.from(matches, ([i, j]) => [olds[i] as Group, news[j] as Group]);
+function spanOf({ records }: Group): Span {
+  return { first: records[0]?.first ?? 0, end: records.at(-1)?.end ?? 0 };
 }
 
-/** First the equal records, then those with the same title, then those with much else in common. */
-function pairRecords(
-  olds: readonly Item[],
-  news: readonly Item[],
-  before: readonly Passage[],
-  after: readonly Passage[],
-): Match[] {
-  if (olds.length === news.length && olds.every(({ looseHash }, index) => looseHash === news[index]?.looseHash)) {
-    return olds.map((_record, index) => [index, index]);
-  }
-  const matches = new Map<number, number>();
-  const taken = new Set<number>();
-  function pass(find: (olds: Item[], news: Item[]) => Iterable<Match>): void {
-    if (matches.size === Math.min(olds.length, news.length)) return;
-    const freeOlds = [...olds.keys()].filter((i) => !matches.has(i));
-    const freeNews = [...news.keys()].filter((j) => !taken.has(j));
-    for (const [x, y] of find(
-      freeOlds.map((i) => olds[i] as Item),
-      freeNews.map((j) => news[j] as Item),
-    )) {
-      const [i, j] = [freeOlds[x] as number, freeNews[y] as number];
-      if (matches.has(i) || taken.has(j)) continue;
-      matches.set(i, j);
-      taken.add(j);
-    }
-  }
-  const hashes = (records: Item[]): number[] => records.map(({ looseHash }) => looseHash);
-  const titles = (records: Item[], passages: readonly Passage[]): unknown[] =>
-    records.map(({ first }) => passages[first]?.key);
-  pass((a, b) => commonSubsequence(hashes(a), hashes(b)));
-  pass((a, b) => inTurn(hashes(a), hashes(b)));
-  pass((a, b) => uniquely(titles(a, before), titles(b, after)));
-  pass((a, b) => (a.length * b.length <= MOST_COMPARISONS ? byLikeness(a, b, before, after) : []));
-  return [...matches];
+/** Names and values in turn, in like elements: every name has stayed, and only values have moved. */
+function isFlatTable({ records }: Group, matches: readonly Match[]): boolean {
+  if (records.some(({ first, end, tag, lead }) => end - first > 1 || SURE_RECORD.test(tag) || lead === 'logo'))
+    return false;
+  return [2, 3, 4].some(
+    (width) =>
+      records.length % width === 0 && matches.every(([i, j]) => (i % width === 0 ? i === j : i % width === j % width)),
+  );
 }
 
-function* uniquely(a: readonly unknown[], b: readonly unknown[]): Iterable<Match> {
-  const placesB = placesOf(b);
-  for (const [key, [i = 0, ...more]] of placesOf(a)) {
-    const [j, ...others] = placesB.get(key) ?? [];
-    if (j !== undefined && more.length + others.length === 0) yield [i, j];
-  }
-}
-
-function byLikeness(a: Item[], b: Item[], before: readonly Passage[], after: readonly Passage[]): Match[] {
-  const words = ({ first, end }: Item, passages: readonly Passage[]): ReturnType<typeof tokensOf> =>
-    passages.slice(first, Math.min(end, first + 12)).flatMap((passage) => tokensOf(passage).slice(0, 50));
-  const [wordsA, wordsB] = [a.map((record) => words(record, before)), b.map((record) => words(record, after))];
-  return wordsA
-    .flatMap((one, i) => wordsB.map((other, j) => ({ i, j, score: likeness(one, other) })))
-    .filter(({ score }) => score > 0.6)
-    .sort((x, y) => y.score - x.score || Math.abs(x.i - x.j) - Math.abs(y.i - y.j))
-    .map(({ i, j }) => [i, j]);
+/** So that equal records pair up within their part first. */
+function withParts({ records, parts }: Group): Item[] {
+  return records.map((record, place) => ({ ...record, looseHash: record.looseHash + (parts?.[place] ?? 0) }));
 }
 
 /** A record that is gone stays behind the one that it followed. */

@@ -1,10 +1,11 @@
 import { type Block, type Box, isBox } from '../page/block.ts';
-import type { Edit } from '../page/splice.ts';
+import { type Edit, insertion } from '../page/splice.ts';
 import { childrenOf, isElement, type PageElement } from '../page/tree.ts';
 import { remembered } from '../remembered.ts';
 import { escapeHtml } from '../text/escape.ts';
 import type { Comparison } from './compare.ts';
 import type { Passage } from './passage.ts';
+import { partOf } from './reading.ts';
 import { type SourcePlaces, sealedAround } from './source-places.ts';
 import { type Token, tokensOf } from './tokens.ts';
 import { type Difference, spoken, withoutLinks } from './words.ts';
@@ -12,8 +13,6 @@ import { type Difference, spoken, withoutLinks } from './words.ts';
 /** Tags that a removed box keeps, so that it looks as it did. Any other becomes a `div`. */
 const KEPT_TAGS =
   /^(?:p|h[1-6]|[uod]l|li|d[td]|table|t(?:head|body|foot|[rdh])|caption|blockquote|pre|article|section)$/;
-
-const insertion = (at: number, text: string): Edit => ({ start: at, end: at, text });
 
 function struck(text: string, change: number, attributes = ''): string {
   return `<del class="sitewake-removed" data-sitewake-change="${change}"${attributes}>${escapeHtml(text)}</del>`;
@@ -73,7 +72,7 @@ export function removedBlocks({ differences, before, after }: Comparison, places
       return cell ? markup(cell) : '<td></td>';
     });
 
-  const body = after.root.children.find(isBox)?.children.find(isBox)?.node as PageElement | undefined;
+  const body = partOf(after.document, 'body');
   return differences.flatMap(({ before: passage, after: kept, previous, next }) => {
     if (!passage || kept || shown.has(passage.block)) return [];
     let top: Box | undefined;

@@ -1,5 +1,5 @@
 import { sourceOffsets } from '../page/source-offset.ts';
-import type { Edit } from '../page/splice.ts';
+import { type Edit, insertion } from '../page/splice.ts';
 import { isElement, type PageElement, type PageNode, type PageText } from '../page/tree.ts';
 import { remembered } from '../remembered.ts';
 import type { Found } from './noise/phrase.ts';
@@ -26,6 +26,11 @@ export class SourcePlaces {
       start: known.starts[cuts[index] as number] as number,
       end: known.ends[cut - 1] as number,
     }));
+  }
+
+  /** The whole of each text node that was asked about. */
+  texts(): Found[] {
+    return [...this.offsets].flatMap(([node, { starts }]) => this.ranges(node, { start: 0, end: starts.length }));
   }
 
   /** Where markup can go just before or after the character at `offset` of a passage's raw text. */
@@ -61,5 +66,5 @@ export function sealedAround(node: object): PageElement | undefined {
 /** An edit that gives an element further attributes. They come first, and so outrank the page's own. */
 export function withAttributes(element: PageElement, attributes: string): Edit {
   const at = element.start + 1 + element.tagName.length;
-  return { start: at, end: at, text: element.contentStart > element.start ? ` ${attributes}` : '' };
+  return insertion(at, element.contentStart > element.start ? ` ${attributes}` : '');
 }

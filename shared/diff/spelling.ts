@@ -6,25 +6,23 @@ const SAME_AS: Readonly<Record<string, string>> = {
   ʼ: "'",
   '“': '"',
   '”': '"',
+  '„': '"',
   '‐': '-',
   '‑': '-',
   '−': '-',
-  '…': '...',
-  µ: 'μ',
-  ﬀ: 'ff',
-  ﬁ: 'fi',
-  ﬂ: 'fl',
-  ﬃ: 'ffi',
-  ﬄ: 'ffl',
 };
 // biome-ignore lint/suspicious/noMisleadingCharacterClass: each of these is dropped alone
-const OTHER_SPELLINGS = /[‘’ʼ“”‐‑−…µﬀ-ﬄ\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufe0e\ufe0f\ufeff]/g;
+const OTHER_SPELLINGS = /[‘’ʼ“”„‐‑−\u0640\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufe0e\ufe0f\ufeff]/g;
+/** Ligatures, and full- and half-width forms. Folding all that Unicode calls compatible would make 10³ into 103. */
+const COMPATIBLE = /[…µﬀ-ﬄ\uff01-\uff9f]/g;
 export const UNSPACED_SCRIPT = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]/;
 
 /** One spelling for characters that read the same. */
 export function oneSpelling(text: string): string {
   if (!/[\u00ad-\uffff]/.test(text)) return text;
-  const spelled = text.replace(OTHER_SPELLINGS, (character) => SAME_AS[character] ?? '');
+  const spelled = text
+    .replace(OTHER_SPELLINGS, (character) => SAME_AS[character] ?? '')
+    .replace(COMPATIBLE, (characters) => characters.normalize('NFKC'));
   // Normalising a heap of accents takes quadratic time, and no language has one.
   return /\p{M}{32}/u.test(spelled) ? spelled : spelled.normalize();
 }
@@ -61,4 +59,13 @@ function gapsOf(text: string): Map<number, boolean> {
     skipped += gap.length;
   }
   return gaps;
+}
+
+const FIGURES = '0123456789+-';
+
+/** `³` for the text of `<sup>3</sup>`. Undefined for letters, which mean the same on the line. */
+export function shiftedFigures(text: string, tag: string): string | undefined {
+  const shifted = tag === 'sup' ? '⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻' : '₀₁₂₃₄₅₆₇₈₉₊₋';
+  const figures = squeezed(oneSpelling(text));
+  return /^[\d+-]+$/.test(figures) ? figures.replace(/./g, (each) => shifted.charAt(FIGURES.indexOf(each))) : undefined;
 }

@@ -1,12 +1,12 @@
 import { withoutLogin } from '../net/address.ts';
 import { select } from '../page/select.ts';
-import { type Edit, splice } from '../page/splice.ts';
+import { type Edit, insertion, splice } from '../page/splice.ts';
 import { attributeOf } from '../page/tree.ts';
 import { lazySource } from '../page/widgets.ts';
 import { escapeHtml } from '../text/escape.ts';
 import type { Comparison } from './compare.ts';
 import { type HighlightOptions, highlightEdits } from './highlight.ts';
-import { headOf } from './reading.ts';
+import { partOf } from './reading.ts';
 import { withAttributes } from './source-places.ts';
 
 const POLICY = "script-src 'none'; object-src 'none'; frame-src 'none'; form-action 'none'";
@@ -16,11 +16,9 @@ const BYTE_ORDER_MARK = '\ufeff';
 /** The highlighted page as a file: it finds its styles and images on the site, runs nothing, and stays put. */
 export function standalonePage(comparison: Comparison, options: Pick<HighlightOptions, 'color'> = {}): string {
   const { source, document, base } = comparison.after;
-  const at = headOf(document)?.contentStart ?? 0;
+  const at = partOf(document, 'head')?.contentStart ?? 0;
   const baseTag = base && `<base href="${escapeHtml(withoutLogin(base))}">`;
-  const edits: Edit[] = [
-    { start: at, end: at, text: `<meta http-equiv="Content-Security-Policy" content="${POLICY}">${baseTag}` },
-  ];
+  const edits: Edit[] = [insertion(at, `<meta http-equiv="Content-Security-Policy" content="${POLICY}">${baseTag}`)];
   // A refresh would leave the page, and the site's own policy would block its styles and ours.
   for (const meta of select(document, 'meta[http-equiv]')) edits.push(withAttributes(meta, 'http-equiv=""'));
   for (const image of select(document, 'img')) {

@@ -1,12 +1,14 @@
 import { OBJECT, SEAM } from '../page/block.ts';
+import type { Note } from './annotations.ts';
 import type { Found } from './noise/phrase.ts';
-import type { Note, Passage } from './passage.ts';
+import type { Passage } from './passage.ts';
 import { hasUnspacedScript, oneSpelling } from './spelling.ts';
 
 /** A word, a sign, a stand-in or a note. A note covers words that are tokens too, and comes after them. */
 export interface Token extends Found {
   readonly key: string;
   readonly note?: Note;
+  readonly label?: string;
 }
 
 const LETTER = '[\\p{L}\\p{N}\\p{M}]';
@@ -41,7 +43,8 @@ export function tokensOf(passage: Passage): readonly Token[] {
     done = standIn.end;
   }
   addWords(done, raw.length);
-  for (const note of passage.notes) tokens.push({ key: note.key, start: note.start, end: note.end, note });
+  for (const note of passage.notes)
+    tokens.push({ key: note.key, start: note.start, end: note.end, note, label: note.label });
   if (passage.notes.length > 0) tokens.sort((a, b) => a.end - b.end);
   known.set(passage, { key: passage.key, tokens });
   return tokens;

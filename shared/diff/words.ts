@@ -45,7 +45,7 @@ export function describe({ before, after, title, replacements }: Difference): De
   const isBare = title && after && title !== after && after.text.length <= BARE_LENGTH;
   const context = isBare && [shorten(title.text, BARE_LENGTH), headers[column]].filter(Boolean).join(', ');
   const told = (passage: Passage, tokens: readonly Token[]): string =>
-    [passage.text, ...tokens.flatMap(({ note }) => (note ? `[${note.label}]` : []))].join(' ').trim();
+    [passage.text, ...tokens.flatMap(({ label }) => (label ? `[${label}]` : []))].join(' ').trim();
   return {
     kind: before && after ? 'changed' : after ? 'added' : 'removed',
     ...(before && {
@@ -94,9 +94,9 @@ function piecesOf({ before, after, replacements }: Difference): Piece[] {
 /** The tokens as text, each with a space before it where the page has one. */
 export function spoken({ block: { raw } }: Passage, tokens: readonly Token[]): string {
   let text = '';
-  for (const { start, end, note } of tokens) {
+  for (const { start, end, note, label } of tokens) {
     if (note) text += ` [${note.label}]`;
-    else text += (/[\s\ufffc]/.test(raw.charAt(start - 1)) ? ' ' : '') + plainText(raw.slice(start, end));
+    else text += (/[\s\ufffc]/.test(raw.charAt(start - 1)) ? ' ' : '') + (label ?? plainText(raw.slice(start, end)));
   }
   return text;
 }

@@ -14,8 +14,8 @@ export interface Part {
 
 /** Something true of a stretch of text that its letters do not show. */
 export interface Mark {
-  /** `time` and `mail` give what the text stands for. The others add to it. */
-  readonly kind: 'link' | 'image' | 'state' | 'struck' | 'time' | 'mail';
+  /** `time`, `mail` and `shifted` (`sup` or `sub`) give what the text stands for. The others add to it. */
+  readonly kind: 'link' | 'image' | 'state' | 'struck' | 'time' | 'mail' | 'shifted';
   readonly value: string;
   /** An image's alt text. */
   readonly label?: string;
@@ -25,6 +25,7 @@ export interface Mark {
 
 export interface Cell {
   readonly column: number;
+  readonly span: number;
   readonly row: { width: number };
   /** The text at the top of each column, where the table has such. */
   readonly headers: string[];
@@ -57,6 +58,10 @@ export interface Block {
   readonly box: Box;
   readonly cell: Cell | undefined;
   readonly bold: boolean;
+  /** A line of preformatted text, whose blanks show. */
+  readonly spaced: boolean;
+  /** A rule or another divider without text stands before it. */
+  readonly parted: boolean;
 }
 
 export type Run = Pick<Block, 'raw' | 'parts' | 'marks'>;

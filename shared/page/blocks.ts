@@ -1,13 +1,27 @@
 import { remembered } from '../remembered.ts';
 import { type Block, type Box, type Cell, isBox, isLogo, newBox, OBJECT } from './block.ts';
-import { controlState, regionState } from './element-state.ts';
+import { controlState, isHidden, listState, regionState } from './element-state.ts';
 import { type InlineStyle, readInlineStyle } from './inline-style.ts';
 import { splitLinkRuns } from './link-runs.ts';
 import type { NodeReader } from './node-reader.ts';
+import {
+  BOLD,
+  BOX,
+  CLOSED,
+  CONTROL,
+  classRoles,
+  DIVIDER,
+  FOLDED,
+  LINES,
+  SHIFTED,
+  STRUCK,
+  tagRoles,
+  UNSEEN,
+  WIDGET,
+} from './roles.ts';
 import { RunBuilder } from './run-builder.ts';
 import { isCell, TableCells } from './table-cells.ts';
-import { BOLD, BOX, CLOSED, CONTROL, FOLDED, LINES, STRUCK, TAG_ROLES, UNSEEN, WIDGET } from './tag-roles.ts';
-import { widgetOf } from './widgets.ts';
+import { LAZY_BACKGROUNDS, widgetOf } from './widgets.ts';
 
 export interface Regions {
   /** Without it, the whole page is read. */
@@ -18,37 +32,42 @@ export interface Regions {
 }
 
 // What an element hands down to its children, as further bits beside BOLD, LINES and STRUCK.
-const OUTSIDE = 1024;
-const INVISIBLE = 2048;
+const OUTSIDE = 2048;
+const INVISIBLE = 4096;
 
-const INLINE_RECORD = /(?:^|[\s_-])(?:card|item|tile)(?:\s|$)/;
+const BOX_ROLE = /^(?:listitem|option|heading|row|(?:grid)?cell|(?:column|row)header)$/;
 
 /** What a reader sees of a page: its blocks in order, and the boxes that hold them. */
 export function readBlocks(reader: NodeReader, node: object, regions: Regions = {}): { root: Box; blocks: Block[] } {
   const root = newBox(node, '', '', undefined, undefined);
   const blocks: Block[] = [];
   const run = new RunBuilder();
-  const judged = new Map<string, boolean>();
-  const isRecordClass = (name: string): boolean => remembered(judged, name, () => INLINE_RECORD.test(name));
+  const classes = new Map<string, number>();
   const cells = new TableCells(reader);
   let box = root;
   let cell: Cell | undefined;
   let bold = true;
+  let spaced = false;
+  let parted = false;
 
   function endBlock(): void {
     if (run.isEmpty) return;
     for (const { raw, parts, marks } of splitLinkRuns(run.take())) {
       // A table without headers that holds logos is a layout, and has no columns.
       const inColumn = cell && (cell.headers.length > 0 || !isLogo({ raw, marks })) ? cell : undefined;
-      const block = { index: blocks.length, raw, parts, marks, box, cell: inColumn, bold };
+      const block = { index: blocks.length, raw, parts, marks, box, cell: inColumn, bold, spaced, parted };
+      parted = false;
       blocks.push(block);
       box.children.push(block);
     }
     bold = true;
+    spaced = false;
   }
 
   function add(node: object, text: string, from: number | undefined, inherited: number): void {
-    if (!(inherited & (OUTSIDE | INVISIBLE)) && run.add(node, text, from) && !(inherited & BOLD)) bold = false;
+    if (inherited & (OUTSIDE | INVISIBLE) || !run.add(node, text, from, (inherited & LINES) !== 0)) return;
+    if (!(inherited & BOLD)) bold = false;
+    if (inherited & LINES) spaced = true;
   }
 
   function visitChildren(parent: object, inherited: number): void {
@@ -75,23 +94,28 @@ export function readBlocks(reader: NodeReader, node: object, regions: Regions = 
   function visit(node: object, fromParent: number): void {
     const tag = reader.tag(node);
     if (tag === undefined || regions.exclude?.has(node)) return;
+    let roles = tagRoles(tag);
     let className = '';
     let isPlain = true;
     const attributes = reader.attributes(node);
     for (let index = 0; index < attributes.length; index++) {
       const { name, value } = attributes[index] as (typeof attributes)[number];
       if (name === 'class') className = value;
-      else if (name !== 'id') isPlain = false;
+      else if (name !== 'id') {
+        isPlain = false;
+        if (LAZY_BACKGROUNDS.includes(name)) roles |= WIDGET;
+      }
     }
     const styleText = isPlain ? undefined : reader.attribute(node, 'style');
     const style = styleText ? readInlineStyle(styleText) : undefined;
-    let roles = TAG_ROLES.get(tag) ?? 0;
-    if (roles & UNSEEN || style?.gone || ((!isPlain || roles & FOLDED) && isHidden(reader, node, tag))) return;
+    if (roles & UNSEEN || ((!isPlain || roles & FOLDED) && isHidden(reader, node, tag, style))) return;
     if (tag === 'br') {
       endBlock();
       return;
     }
     if (style?.struck) roles |= STRUCK;
+    // In a listing, class names are those of a syntax highlighter.
+    if (className && !(fromParent & LINES)) roles |= remembered(classes, className, classRoles);
     let inherited = fromParent | (roles & (BOLD | LINES | STRUCK));
     if (style?.visible !== undefined) inherited = style.visible ? inherited & ~INVISIBLE : inherited | INVISIBLE;
     const role = isPlain ? undefined : reader.attribute(node, 'role');
@@ -99,7 +123,8 @@ export function readBlocks(reader: NodeReader, node: object, regions: Regions = 
       inherited &= ~OUTSIDE;
       roles |= BOX;
     }
-    if (role === 'listitem' || (!(roles & BOX) && isRecordClass(className))) roles |= BOX;
+    if (role && BOX_ROLE.test(role)) roles |= BOX;
+    if (role === 'separator') roles |= DIVIDER;
 
     const outer = box;
     const outerCell = cell;
@@ -111,13 +136,15 @@ export function readBlocks(reader: NodeReader, node: object, regions: Regions = 
     const firstBlock = blocks.length;
     const firstChild = run.isEmpty ? box.children.length : Infinity;
     // Most elements only hold others.
-    if (isPlain && !regions.states && !(roles & (WIDGET | CLOSED | CONTROL | STRUCK))) visitChildren(node, inherited);
+    if (isPlain && !regions.states && !(roles & (WIDGET | CLOSED | CONTROL | STRUCK | SHIFTED)))
+      visitChildren(node, inherited);
     else visitContent(node, tag, roles & ~(fromParent & STRUCK), role, style, inherited);
 
     if (roles & BOX) {
       endBlock();
       if (cell && cell !== outerCell) cells.leave(box, cell, blocks[firstBlock]);
       if (box.children.length > 0) outer.children.push(box);
+      else if (roles & DIVIDER) parted = true;
       box = outer;
       cell = outerCell;
     } else if (box.children.length > firstChild && box.children.slice(firstChild).some(isBox)) {
@@ -140,30 +167,32 @@ export function readBlocks(reader: NodeReader, node: object, regions: Regions = 
   ): void {
     const { openMarks, shown } = run;
     const href = tag === 'a' || tag === 'area' ? reader.attribute(node, 'href') : undefined;
-    const control = roles & CONTROL || role || regions.states ? controlState(reader, node, tag) : '';
-    const state = regions.states && !(inherited & OUTSIDE) ? regionState(reader, node) : '';
+    const control = roles & CONTROL || role || regions.states ? controlState(reader, node) : '';
+    const state = regions.states && !(inherited & OUTSIDE) ? regionState(reader, node, style) : '';
     const time = tag.includes('time') ? reader.attribute(node, 'datetime') : undefined;
-    const firstNumber = (tag === 'ol' && reader.attribute(node, 'start')) || '1';
+    const numbering = tag === 'ol' || (tag === 'li' && box.parent?.tag === 'ol') ? listState(reader, box) : '';
     const mail = reader.attribute(node, 'data-cfemail');
     if (href !== undefined) run.openMark({ kind: 'link', value: href });
     if (roles & STRUCK) run.openMark({ kind: 'struck', value: '' });
     if (control) run.openMark({ kind: 'state', value: control }, true);
     if (state) run.openMark({ kind: 'state', value: state }, true);
-    if (firstNumber !== '1') run.openMark({ kind: 'state', value: `number ${firstNumber}` }, true);
+    if (numbering) run.openMark({ kind: 'state', value: numbering }, true);
+    if (roles & SHIFTED) run.openMark({ kind: 'shifted', value: tag });
     if (time) run.openMark({ kind: 'time', value: time });
     if (mail) run.openMark({ kind: 'mail', value: mail });
 
     const widget = roles & WIDGET || style?.picture ? widgetOf(reader, node, tag, style) : undefined;
     if (widget) {
       const before = run.openMarks;
-      if (widget.picture) run.openMark({ kind: 'image', value: widget.picture.address, label: widget.picture.alt });
+      for (const { address, alt } of widget.pictures ?? []) run.openMark({ kind: 'image', value: address, label: alt });
       add(node, widget.text, undefined, inherited);
       run.closeMarksDownTo(before);
     }
     if (!(roles & CLOSED)) visitChildren(node, inherited);
 
     // An icon that styles draw leaves its element empty.
-    if (run.shown === shown && (state || control || tag === 'button' || (href && !href.startsWith('#')))) {
+    const isIcon = tag === 'button' || role === 'img' || (href && !href.startsWith('#'));
+    if (run.shown === shown && (state || control || isIcon)) {
       add(node, reader.attribute(node, 'aria-label') || OBJECT, undefined, inherited);
     }
     run.closeMarksDownTo(openMarks);
@@ -172,11 +201,4 @@ export function readBlocks(reader: NodeReader, node: object, regions: Regions = 
   visitChildren(node, regions.only ? OUTSIDE : 0);
   endBlock();
   return { root, blocks };
-}
-
-function isHidden(reader: NodeReader, node: object, tag: string): boolean {
-  if (tag === 'template') return reader.attribute(node, 'shadowrootmode') === undefined;
-  if (tag === 'dialog' && reader.attribute(node, 'open') === undefined) return true;
-  const hidden = reader.attribute(node, 'hidden');
-  return hidden !== undefined && hidden !== 'until-found';
 }

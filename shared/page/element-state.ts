@@ -1,10 +1,14 @@
+import type { Box } from './block.ts';
 import { isGenerated, moduleStem } from './generated-names.ts';
+import type { InlineStyle } from './inline-style.ts';
 import type { NodeReader } from './node-reader.ts';
 
 const ARIA_STATES = ['disabled', 'checked', 'selected', 'pressed'];
-const REGION_ATTRIBUTES = ['title', 'aria-label', 'aria-current', 'aria-invalid', 'aria-valuenow', 'aria-valuetext'];
+/** Not the ARIA attributes that hold ids or places, or that `controlState` tells. */
+const REGION_ATTRIBUTE =
+  /^(?:title|bgcolor|data-(?:stat(?:e|us)|availab\w+|stock|booked|sold-?out)|aria-(?!\w+(?:by|index|count)$|controls|owns|details|errormessage|activedescendant|posinset|setsize|disabled|checked|selected|pressed|valuenow)\w+)$/;
 const STYLING_CLASS =
-  /^(?:js|col|[mp][trblxy]?|[wh]|gap)-|(?:^|[-_])(?:odd|even|first|last|hover|focus(?:ed)?|lazy\w*|loaded|animated?|clearfix)(?:$|[-_])/i;
+  /^(?:js|col|d|[mp][trblxy]?|[wh]|gap)-|^(?:container|wrapper|flex|grid)$|(?:^|[-_])(?:odd|even|(?:first|last)(?:-child)?$|hover|focus(?:ed)?|lazy\w*|loaded|animated?|clearfix)(?:$|[-_])/i;
 
 /** The class names that may say something, in one order. */
 export function meaningfulClasses(className: string): string[] {
@@ -13,18 +17,41 @@ export function meaningfulClasses(className: string): string[] {
 }
 
 /** Such as `disabled`. Empty for a control in its plain state. */
-export function controlState(reader: NodeReader, node: object, tag: string): string {
-  const native = tag === 'a' ? [] : ['disabled', 'readonly', 'selected'];
-  const states = native.filter((name) => reader.attribute(node, name) !== undefined);
+export function controlState(reader: NodeReader, node: object): string {
+  const states = ['disabled', 'readonly', 'required', 'selected'].filter(
+    (name) => reader.attribute(node, name) !== undefined,
+  );
   for (const name of ARIA_STATES) {
-    if (reader.attribute(node, `aria-${name}`) === 'true' && !states.includes(name)) states.push(name);
+    const value = reader.attribute(node, `aria-${name}`);
+    if ((value === 'true' || value === 'mixed') && !states.includes(name)) states.push(value === 'true' ? name : value);
   }
-  return states.join(', ');
+  return [...states, reader.attribute(node, 'aria-valuenow') ?? []].flat().join(', ');
+}
+
+/** How a list or one of its items is numbered, where that is not simply in turn from one. */
+export function listState(reader: NodeReader, { node, tag, slot }: Box): string {
+  if (reader.attribute(node, 'reversed') !== undefined) return 'counting down';
+  const number = reader.attribute(node, tag === 'ol' ? 'start' : 'value');
+  return number && Number(number) !== (tag === 'ol' ? 1 : slot + 1) ? `number ${number}` : '';
 }
 
 /** What counts besides in a region that the user picked, where a calendar may flip only a class. */
-export function regionState(reader: NodeReader, node: object): string {
-  const attributes = REGION_ATTRIBUTES.map((name) => reader.attribute(node, name)?.trim());
+export function regionState(reader: NodeReader, node: object, style: InlineStyle | undefined): string {
+  const values = Array.from(reader.attributes(node))
+    .filter(({ name }) => REGION_ATTRIBUTE.test(name))
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .map(({ name, value }) => (value === 'true' ? name.slice(5) : value.trim()));
   const classes = meaningfulClasses(reader.attribute(node, 'class') ?? '').join(' ');
-  return [classes, ...attributes].filter((value) => value && value !== 'false').join(', ');
+  return [classes, ...values, style?.ground].filter((value) => value && value !== 'false').join(', ');
+}
+
+export function isHidden(reader: NodeReader, node: object, tag: string, style: InlineStyle | undefined): boolean {
+  const has = (name: string): boolean => reader.attribute(node, name) !== undefined;
+  if (tag === 'template') return !has('shadowrootmode');
+  if (style?.gone) return true;
+  // Around other elements a size of zero only closes the gaps, and they set their own.
+  if (style?.sizeless && !Array.from(reader.children(node)).some((child) => reader.tag(child))) return true;
+  if (style?.displayed) return false;
+  if (tag === 'dialog') return !has('open');
+  return has('popover') || (has('hidden') && reader.attribute(node, 'hidden') !== 'until-found');
 }

@@ -20,9 +20,9 @@ export class RunBuilder {
   }
 
   /** Tells whether the text was more than blanks. */
-  add(node: object, text: string, from: number | undefined): boolean {
+  add(node: object, text: string, from: number | undefined, blanksShow: boolean): boolean {
     const visible = VISIBLE.test(text);
-    if (!visible && (this.raw === '' || text === '')) return false;
+    if (!visible && ((this.raw === '' && !blanksShow) || text === '')) return false;
     if (this.touching && text.charCodeAt(0) > 0x20) this.raw += SEAM;
     const start = this.raw.length;
     this.raw += text;

@@ -5,6 +5,10 @@ export interface Edit {
   readonly text: string;
 }
 
+export function insertion(at: number, text: string): Edit {
+  return { start: at, end: at, text };
+}
+
 /** Applies edits by offset and leaves all else as written. Insertions at one place keep their order. */
 export function splice(source: string, edits: readonly Edit[]): string {
   let result = '';

@@ -18,14 +18,14 @@ export class TableCells {
   }
 
   enter(box: Box, row: Box): Cell {
-    const span = (name: string): number => Number(this.reader.attribute(box.node, name)) || 1;
+    const span = Number(this.reader.attribute(box.node, 'colspan')) || 1;
     const column = row.width;
     const onlyHeadersSoFar = column === 0 || row.heads;
-    row.width += span('colspan');
+    row.width += span;
     row.heads = onlyHeadersSoFar && (isHeader(box) || (column === 0 && row.width > 1));
     let table = row.parent ?? row;
     if (['thead', 'tbody', 'tfoot'].includes(table.tag)) table = table.parent ?? table;
-    return { column, row, headers: remembered(this.headers, table, () => []) };
+    return { column, span, row, headers: remembered(this.headers, table, () => []) };
   }
 
   leave(box: Box, cell: Cell, first: Block | undefined): void {

@@ -1,18 +1,24 @@
 import { OBJECT } from './block.ts';
 import type { InlineStyle } from './inline-style.ts';
 import type { NodeReader } from './node-reader.ts';
+import { TELLING_ICON } from './roles.ts';
 
 type Attributes = (name: string) => string | undefined;
 
 /** What an element shows by itself, with no text node. */
 export interface Widget {
   readonly text: string;
-  readonly picture?: { readonly address: string; readonly alt: string };
+  readonly pictures?: readonly { readonly address: string; readonly alt: string }[];
 }
 
-const LAZY_SOURCES = ['data-src', 'data-lazy-src', 'data-original', 'data-lazy', 'data-echo', 'data-url'];
+const LAZY_SOURCES = 'src lazy-src original original-src lazy lazyload flickity-lazyload delayed-url cfsrc echo url'
+  .split(' ')
+  .map((name) => `data-${name}`);
+export const LAZY_BACKGROUNDS = ['data-bg', 'data-bg-src', 'data-background', 'data-background-image'];
 const SOURCE_SETS = ['data-srcset', 'data-lazy-srcset', 'srcset'];
-const BEACON = /(?:^|\/)(?:pixel|beacon|track(?:ing)?|1x1|collect|tr)(?:\.(?:gif|png|php))?\/?\?/i;
+const PLACEHOLDER = /^data:|(?:placeholder|blank|spacer|transparent|loading)\.\w+$/;
+const BEACON =
+  /(?:^|\/)(?:pixel|beacon|track(?:ing)?|1x1|collect|tr|matomo|piwik|impression|hit)(?:\.(?:gif|png|php))?\/?\?/i;
 
 /** The address that a script would put in `src` once the image scrolls into view. */
 export function lazySource(attribute: Attributes): string | undefined {
@@ -23,22 +29,26 @@ function pictureAddress(attribute: Attributes): string | undefined {
   const source = lazySource(attribute) ?? attribute('src');
   const set = SOURCE_SETS.map(attribute).find(Boolean);
   const isPlaceholder =
-    !source || source.startsWith('data:') || (attribute('data-srcset') && source === attribute('src'));
+    !source || PLACEHOLDER.test(source) || (attribute('data-srcset') && source === attribute('src'));
   return (isPlaceholder && set?.trim().split(/,?\s/, 1)[0]) || source;
 }
 
 function picture(address: string | undefined, alt = ''): Widget | undefined {
-  return address || alt ? { text: OBJECT, picture: { address: address ?? '', alt } } : undefined;
+  return address || alt ? { text: OBJECT, pictures: [{ address: address ?? '', alt }] } : undefined;
 }
 
-function image(attribute: Attributes, style: InlineStyle | undefined, fallback?: string): Widget | undefined {
-  const address = pictureAddress(attribute) ?? fallback;
+function image(attribute: Attributes, style: InlineStyle | undefined): Widget | undefined {
+  const address = pictureAddress(attribute);
+  const alt = attribute('alt');
+  // Scripts and blogs swap emoji for pictures of them.
+  if (alt && /emoji/.test(address ?? '') && !/[\p{L}\p{N}]/u.test(alt)) return { text: alt };
   const size = (side: 'width' | 'height'): number => {
     const styled = style?.[side] ?? Number.NaN;
     return Number.isNaN(styled) ? Number(attribute(side)?.replace(/px$/, '') || Number.NaN) : styled;
   };
-  const isPixel = size('width') <= 1 || size('height') <= 1 || (!attribute('alt') && BEACON.test(address ?? ''));
-  return isPixel && !lazySource(attribute) ? undefined : picture(address, attribute('alt'));
+  const [width, height] = [size('width'), size('height')];
+  const isPixel = width * height <= 4 || (!alt && (width <= 1 || height <= 1 || BEACON.test(address ?? '')));
+  return isPixel && !lazySource(attribute) ? undefined : picture(address, alt);
 }
 
 function input(attribute: Attributes): Widget | undefined {
@@ -49,6 +59,10 @@ function input(attribute: Attributes): Widget | undefined {
   if (type === 'checkbox') return { text: checked ? '☑' : '☐' };
   if (type === 'radio') return { text: checked ? '◉' : '○' };
   return { text: (type !== 'password' && attribute('value')?.trim()) || attribute('placeholder')?.trim() || '▭' };
+}
+
+function iconName(names = ''): string | undefined {
+  return TELLING_ICON.exec(names)?.[1];
 }
 
 export function widgetOf(
@@ -76,23 +90,35 @@ export function widgetOf(
       return name && source?.includes(name) ? undefined : picture(source);
     }
     case 'video':
-    case 'audio':
-      return picture(addressOf(node) ?? addressOf(child('source')) ?? attribute('poster'));
+    case 'audio': {
+      const addresses = [addressOf(node) ?? addressOf(child('source')), attribute('poster')];
+      const pictures = addresses.flatMap((address) => picture(address)?.pictures ?? []);
+      return pictures.length > 0 ? { text: OBJECT, pictures } : undefined;
+    }
     case 'svg': {
       const title = child('title');
       const [words] = title ? Array.from(reader.children(title)) : [];
-      return picture('', attribute('aria-label') ?? (words && reader.text(words)));
+      const use = child('use');
+      const sprite = use && (reader.attribute(use, 'href') ?? reader.attribute(use, 'xlink:href'));
+      return picture(
+        '',
+        attribute('aria-label') ?? (words && reader.text(words)) ?? iconName(sprite ?? attribute('class')),
+      );
     }
     case 'input':
       return input(attribute);
     case 'textarea':
       return reader.children(node).length > 0 ? undefined : { text: attribute('placeholder')?.trim() || '▭' };
+    case 'option':
     case 'optgroup':
       return { text: attribute('label') ?? '' };
     case 'progress':
     case 'meter':
       return { text: `${attribute('value') ?? '…'} of ${attribute('max') ?? 1}` };
     default:
-      return picture(style?.picture);
+      return picture(
+        LAZY_BACKGROUNDS.map(attribute).find((value) => value?.includes('.')) ?? style?.picture,
+        iconName(attribute('class')),
+      );
   }
 }

@@ -7,11 +7,12 @@ const DURATION = `${NUMBER} (?:${MILLISECONDS}|${SECONDS})`;
 /** No person or product is timed this finely, except in sport, which has other verbs. */
 const FINE_DURATION = `(?:${NUMBER} ${MILLISECONDS}|\\d{1,3}[.,]\\d{1,16} ${SECONDS})`;
 const MADE =
-  'generated|rendered|served|processed|executed|generiert|générée?|generad[ao]|gerad[ao]|generat[ao]|gegenereerd|сгенерирована?';
+  'generated|rendered|served|processed|executed|generiert|générée?|generad[ao]|gerad[ao]|generat[ao]|gegenereerd|wygenerowan[aeo]|сгенерирована?';
 const PAGE_MADE = `(?:page|seite|página|pagina|страница|query|search) (?:was |wurde )?(?:${MADE}|created|loaded|built|compiled|cached|took|erstellt|aufgebaut|créée|creada|criada|creata|создана)`;
-const IN = '(?:in|en|em|за|:)?';
+const IN = '(?:by [\\w.-]{1,40} )?(?:in|en|em|w|за)? :?';
 const QUERIES =
-  '(?:\\.?,? \\(? (?:with|using|mit|avec|con|-|\\|)? \\d+ (?:sql |db |database )?(?:quer(?:y|ies)|abfragen|requêtes|consultas))?';
+  '(?:\\.?,? \\(? (?:with|using|mit|avec|con|-|\\|)? \\d+ (?:sql |db |database )?(?:quer(?:y|ies)|abfragen|requêtes|consultas))?' +
+  `(?:[.,]? [|·-]? (?:using|(?:peak )?memory(?: usage| used)? :?) ${NUMBER} [km]i?b)?`;
 const DATE =
   '(?:[a-z]{3,9},? )?(?:\\d{1,4}[-/.]\\d{1,2}[-/.]\\d{1,4}|\\d{1,2} [a-z]{3,9},? \\d{4}|[a-z]{3,9} \\d{1,2},?(?: \\d{4})?)';
 const ZONE = '(?:\\.\\d+)?(?: [ap]m)?(?: (?:z|utc|gmt|[a-z]{1,2}[sde]t|[+-]\\d\\d:?\\d\\d)(?![a-z]))?(?: \\d{4})?';
@@ -24,11 +25,13 @@ const renderTimes = phraseFinder(
   [
     `${PAGE_MADE} ${IN} ${DURATION}${QUERIES}`,
     `(?:${MADE}) ${IN} ${FINE_DURATION}${QUERIES}`,
+    `(?:built|loaded|took) (?:in )?(?:${NUMBER} ${MILLISECONDS}|0[.,]\\d{1,16} ${SECONDS})`,
+    `(?:the time now is|it is currently|server time :?|es ist jetzt|aktuelle zeit :) ${moment('\\d{1,2}:\\d\\d(?::\\d\\d)?')}`,
     `\\d+ queries[.,]? (?:in )?${DURATION}`,
     `time : ${FINE_DURATION} [|,-] (?:\\d+ queries|queries : \\d+)(?: \\| peak memory usage : ${NUMBER} [km]i?b)?`,
     `page : ${NUMBER} ms template : ${NUMBER} ms`,
     `seite (?:wurde )?in ${DURATION}`,
-    `(?:(?:render(?:ing)?|generation|execution|page load|page|parse|query|script) time|ladezeit|время генерации(?: страницы)?|页面(?:执行|生成)时间|耗时|用时) [:：]? (?:${DURATION}|\\d[.,]\\d{3,16})${QUERIES}`,
+    `(?:(?:render(?:ing)?|generation|execution|page load|page|parse|query|script) time|ladezeit|temps (?:d['’]exécution|de génération)|tiempo de (?:ejecución|generación)|処理時間|время генерации(?: страницы)?|页面(?:执行|生成|加载)时间|耗时|用时) [:：]? (?:${DURATION}|\\d[.,]\\d{3,16})${QUERIES}`,
     `(?:load|processing) time :? ${FINE_DURATION}${QUERIES}`,
     `(?<=results? )(?:\\( ${DURATION} \\)|in ${FINE_DURATION})`,
     `${PAGE_MADE} ${moment('\\d{1,2}:\\d\\d(?::\\d\\d)?')}`,

@@ -1,11 +1,13 @@
 import { expect, test } from 'vitest';
 import { highlightPage } from '../../../shared/diff/highlight.ts';
+import { select } from '../../../shared/page/select.ts';
+import { parsePage, textOf } from '../../../shared/page/tree.ts';
 import { compare } from '../../support/compare.ts';
 
 /** The highlighted page in short: `{new}`, `[removed]`, and `*` on a marked element. */
 function marked(before: string, after: string, side?: 'before' | 'after') {
   return highlightPage(compare(before, after), { side })
-    .replace(/<style data-sitewake>.*?<\/style>/s, '')
+    .replace(/<style data-sitewake>.*?<\/style>|<data data-sitewake>|<\/data>/gs, '')
     .replace(/<ins [^>]*>(.*?)<\/ins>/gs, '{$1}')
     .replace(/<del [^>]*>(.*?)<\/del>/gs, '[$1]')
     .replace(/ data-sitewake-mark="\w+" data-sitewake-change="\d+"/g, '*')
@@ -79,4 +81,16 @@ test.each([
 test('side by side, each page has only its own marks', () => {
   expect(marked('<p>Open at nine', '<p>Open at ten', 'before')).toBe('<p>Open at [nine]');
   expect(marked('<p>Open at nine', '<p>Open at ten', 'after')).toBe('<p>Open at {ten}');
+});
+
+test('a text with its marks stays one item of a flex container', () => {
+  const page = (hour: string) => `<div style="display:flex">Open at ${hour} today<b>Map</b></div>`;
+  const items = select(parsePage(highlightPage(compare(page('nine'), page('ten')))), 'div > *');
+  expect(items.map(textOf)).toEqual(['Open at nine ten today', 'Map']);
+});
+
+test('a title that changed alone is shown above the page', () => {
+  expect(marked('<title>Gala</title><p>Hi', '<title>Gala is off</title><p>Hi')).toBe(
+    '<title>Gala is off</title><p class="sitewake-title">Page title: Gala {is off}</p><p>Hi',
+  );
 });

@@ -73,7 +73,10 @@ test('removing the highlights gives back the new page', () => {
   fc.assert(
     fc.property(edited, ({ before, after }) => {
       const page = highlightPage(compare(before, after), { side: 'after' });
-      const bare = page.replace(/<style data-sitewake>.*?<\/style>|<ins [^>]*>|<\/ins>| data-sitewake-\w+="\w+"/gs, '');
+      const bare = page.replace(
+        /<style data-sitewake>.*?<\/style>|<(?:ins|data) [^>]*>|<\/(?:ins|data)>| data-sitewake-\w+="\w+"/gs,
+        '',
+      );
       expect(bare).toBe(after);
     }),
     { numRuns },
