@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import { copyFile, link, mkdir, readdir, readFile, rename, rm, stat, utimes } from 'node:fs/promises';
+import { copyFile, link, mkdir, readdir, rename, rm, stat, utimes } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import * as v from 'valibot';
-import { readStored, type StoredFormat, writeStored } from '../../shared/stored-format.ts';
+import type { StoredFormat } from '../../shared/stored-format.ts';
 import { DAY } from '../../shared/text/duration.ts';
 import { DATA_FOLDER } from './folders.ts';
+import { readStoredFile, writeStoredFile } from './stored-file.ts';
 import { ifMissing } from './system-error.ts';
-import { writeWhole } from './write.ts';
 
 export const TRASH_FOLDER: string = join(DATA_FOLDER, 'trash');
 /** Past `bytes` from one origin the oldest runs go early, but none in its first day. */
@@ -97,7 +97,7 @@ export class Trash {
   }
 
   #describe(about: About): Promise<void> {
-    return writeWhole(join(this.#home, 'about.json'), writeStored(ABOUT, about), { secret: true });
+    return writeStoredFile(ABOUT, join(this.#home, 'about.json'), about);
   }
 }
 
@@ -105,10 +105,9 @@ export class Trash {
 export async function trashRuns(onUnreadable?: (error: unknown) => void): Promise<TrashRun[]> {
   const runs: TrashRun[] = [];
   for (const id of (await readdir(TRASH_FOLDER).catch(ifMissing)) ?? []) {
-    const file = join(TRASH_FOLDER, id, 'about.json');
     try {
-      const text = await readFile(file, 'utf8').catch(ifMissing);
-      if (text !== undefined) runs.push({ id, ...readStored(ABOUT, text, file) });
+      const about = await readStoredFile(ABOUT, join(TRASH_FOLDER, id, 'about.json'));
+      if (about) runs.push({ id, ...about });
     } catch (error) {
       onUnreadable?.(error);
     }

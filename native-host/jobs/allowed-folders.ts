@@ -1,13 +1,13 @@
-import { readFile, readlink, realpath } from 'node:fs/promises';
+import { readlink, realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import * as v from 'valibot';
-import { readStored, type StoredFormat, writeStored } from '../../shared/stored-format.ts';
+import type { StoredFormat } from '../../shared/stored-format.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { CONFIG_FOLDER, DATA_FOLDER, LIBRARY_FOLDER } from '../files/folders.ts';
 import { withLock } from '../files/lock.ts';
+import { readStoredFile, writeStoredFile } from '../files/stored-file.ts';
 import { ifMissing } from '../files/system-error.ts';
-import { writeWhole } from '../files/write.ts';
 import { COMMAND_FILE } from '../install/own-files.ts';
 import { shellWord } from '../install/wrapper.ts';
 
@@ -20,13 +20,11 @@ const FORMAT: StoredFormat<{ folders: string[] }> = {
 
 /** What `sitewake allow` has granted, as real paths. */
 export async function grantedFolders(): Promise<string[]> {
-  const text = await readFile(FILE, 'utf8').catch(ifMissing);
-  return text === undefined ? [] : readStored(FORMAT, text, FILE).folders;
+  return (await readStoredFile(FORMAT, FILE))?.folders ?? [];
 }
 
 export function changeGrants(change: (folders: string[]) => string[]): Promise<void> {
-  const write = async (): Promise<void> =>
-    writeWhole(FILE, writeStored(FORMAT, { folders: change(await grantedFolders()) }));
+  const write = async (): Promise<void> => writeStoredFile(FORMAT, FILE, { folders: change(await grantedFolders()) });
   return withLock(join(DATA_FOLDER, 'allow.lock'), FILE, write, { waitMs: 5000 });
 }
 
@@ -54,7 +52,7 @@ export async function refuseOwnFolders(real: string): Promise<void> {
 }
 
 /** A folder as typed in the browser: `~` is the home folder, and a relative one lies in `~/Sitewake`. */
-export function placeOf(typed: string): string {
+function placeOf(typed: string): string {
   return resolve(LIBRARY_FOLDER, typed.trim().replace(/^~(?=$|[\\/])/, homedir));
 }
 

@@ -1,12 +1,14 @@
 import { folderOf, widened, withFolder } from '../../shared/job/browser-job.ts';
 import type { MirrorExtras } from '../../shared/job/mirror-job.ts';
 import type { JobContext } from '../../shared/job/progress.ts';
+import { itemsOf, type RunItems } from '../../shared/job/run-items.ts';
 import { failedRun, runOf } from '../../shared/job/run-record.ts';
 import { dueTimeOf, nextDueAt, type Run, type SavedJob, usesLogin } from '../../shared/job/saved-job.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { withLock } from '../files/lock.ts';
 import { explain } from '../files/system-error.ts';
 import { allowedPlace } from './allowed-folders.ts';
+import { replaceItems } from './items.ts';
 import { runLockOf } from './live.ts';
 import { runJob } from './run-job.ts';
 import { monitored, type Starter } from './run-monitor.ts';
@@ -60,18 +62,21 @@ function refuseWithoutBrowser(saved: SavedJob, extras?: MirrorExtras): void {
   }
 }
 
-async function attempt({ job }: SavedJob, context: JobContext, extras?: MirrorExtras): Promise<Run> {
+async function attempt({ id, job }: SavedJob, context: JobContext, extras?: MirrorExtras): Promise<Run> {
   const startedAt = Date.now();
   const log = (text: string): void => context.emit({ kind: 'log', level: 'info', text });
   log('Started.');
   let run: Run;
+  let items: RunItems | undefined;
   try {
     // Judged afresh, since a grant may have been taken back or a link put in the folder's place.
     const folder = await allowedPlace(folderOf(job));
-    run = runOf(await runJob(widened(withFolder(job, folder)), context, extras), startedAt, Date.now());
+    const summary = await runJob(widened(withFolder(job, folder)), context, extras);
+    [run, items] = [runOf(summary, startedAt, Date.now()), itemsOf(summary)];
   } catch (error) {
     run = failedRun(context.signal.aborted ? undefined : explain(error), startedAt, Date.now());
   }
+  await replaceItems(id, items);
   log(`Ended (${run.outcome}). ${run.text}`);
   return run;
 }

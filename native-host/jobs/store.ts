@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
+import { mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { type SavedJob, savedJobSchema } from '../../shared/job/saved-job.ts';
-import { readStored, type StoredFormat, writeStored } from '../../shared/stored-format.ts';
+import type { StoredFormat } from '../../shared/stored-format.ts';
 import { HOUR } from '../../shared/text/duration.ts';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
 import { DATA_FOLDER } from '../files/folders.ts';
 import { withLock } from '../files/lock.ts';
+import { readStoredFile, writeStoredFile } from '../files/stored-file.ts';
 import { explain, ifMissing } from '../files/system-error.ts';
-import { writeWhole } from '../files/write.ts';
 
 const FOLDER = join(DATA_FOLDER, 'jobs');
 const FORMAT: StoredFormat<SavedJob> = { name: 'sitewake-job', version: 1, schema: savedJobSchema };
@@ -32,14 +32,13 @@ export function withStore<Result>(work: () => Promise<Result>): Promise<Result> 
 }
 
 export async function readJob(id: string, { evenDeleted = false } = {}): Promise<SavedJob> {
-  const text = await readFile(fileOf(id), 'utf8').catch(ifMissing);
-  const saved = text === undefined ? undefined : { ...readStored(FORMAT, text, fileOf(id)), id };
-  if (saved && (evenDeleted || !saved.deletedAt)) return saved;
+  const saved = await readStoredFile(FORMAT, fileOf(id));
+  if (saved && (evenDeleted || !saved.deletedAt)) return { ...saved, id };
   throw new Trouble('no-job', 'That job no longer exists.');
 }
 
 export async function writeJob(saved: SavedJob): Promise<SavedJob> {
-  await writeWhole(fileOf(saved.id), writeStored(FORMAT, saved), { secret: true });
+  await writeStoredFile(FORMAT, fileOf(saved.id), saved);
   return saved;
 }
 

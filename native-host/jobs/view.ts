@@ -7,13 +7,11 @@ import { readLive } from './live.ts';
 
 /** The only form in which a job leaves the host. */
 export async function viewOf(saved: SavedJob): Promise<JobView> {
-  const { job, lastRun } = saved;
+  const { job } = saved;
   const folder = folderOf(job);
-  const brief = lastRun && { ...lastRun, failed: undefined, skipped: undefined };
   return {
     ...saved,
     job: withoutSecrets(job),
-    lastRun: brief,
     place: folder.startsWith(homedir() + sep) ? `~${folder.slice(homedir().length)}` : folder,
     hasPassword: passwordOf(job) !== undefined,
     hasCopy: job.kind === 'mirror' && existsSync(join(folder, 'index.html')),

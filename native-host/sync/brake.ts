@@ -38,9 +38,9 @@ export async function approveDeletes(
     const isRefused = objection !== undefined && known.length > 0 && !(await agreed(question, known));
     if (isRefused) {
       const back = job.direction === 'both' ? ' To get the files back, sync one way.' : '';
-      const reason = `${objection} Nothing was deleted from ${PLACES[side]}.${back}`;
+      const reason = `${objection} So nothing is deleted from ${PLACES[side]}.${back}`;
       report.fail({ item: `${count(known.length, 'file')} to delete`, code: 'deletes-refused', reason });
-      leave(known, 'held', 'It was not deleted.');
+      leave(known, 'held', 'It is left until its deletion is agreed to.');
     } else for (const pair of known) deletions.push({ side, pair });
     if (isRefused || (objection && known.length === 0 && !job.force)) held.add(side);
 
@@ -54,7 +54,7 @@ export async function approveDeletes(
     const code = job.direction === 'both' ? 'never-shared' : 'stranger';
     leave(strangers, code, 'No earlier run saw it at the source, so it is left.');
     if (job.direction !== 'both' && !isRefused && isEmpty(pairs, otherSide(side))) {
-      report.fail({ item: 'The source', code: 'deletes-refused', reason: 'It is empty, so nothing was deleted.' });
+      report.fail({ item: 'The source', code: 'deletes-refused', reason: 'It is empty, so nothing is deleted.' });
     }
   }
   return { deletions, held };

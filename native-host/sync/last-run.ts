@@ -1,12 +1,10 @@
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { readStored, type StoredFormat, writeStored } from '../../shared/stored-format.ts';
+import type { StoredFormat } from '../../shared/stored-format.ts';
 import { codeOf } from '../../shared/trouble.ts';
 import { digest } from '../files/digest.ts';
 import { DATA_FOLDER } from '../files/folders.ts';
-import { ifMissing } from '../files/system-error.ts';
-import { writeWhole } from '../files/write.ts';
+import { readStoredFile, writeStoredFile } from '../files/stored-file.ts';
 import { hasSettled } from './stamps.ts';
 
 export const SYNC_FOLDER: string = join(DATA_FOLDER, 'sync');
@@ -53,14 +51,12 @@ export class LastRun {
   }
 
   async load(warn: (text: string) => void): Promise<void> {
-    const text = await readFile(this.#file, 'utf8').catch(ifMissing);
-    if (text === undefined) return;
     try {
-      const { files, folders } = readStored(STATE, text, this.#file);
+      const { files = [], folders = [] } = (await readStoredFile(STATE, this.#file)) ?? {};
       for (const [path, size, hash, local, remote] of files) this.files.set(path, { size, hash, local, remote });
       for (const folder of folders) this.folders.add(folder);
     } catch (error) {
-      if (codeOf(error) === 'too-new') throw error;
+      if (codeOf(error) !== 'wrong-format' && codeOf(error) !== 'invalid') throw error;
       warn(`${this.#file} is damaged, so this run compares the files afresh, as a first run does.`);
     }
   }
@@ -117,6 +113,6 @@ export class LastRun {
       ],
     );
     const content = { between: this.#between, folders: [...this.folders], files };
-    await writeWhole(this.#file, writeStored(STATE, content), { secret: true });
+    await writeStoredFile(STATE, this.#file, content);
   }
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '../../shared/group-by.ts';
 import type { Job } from '../../shared/job/job.ts';
 import type { JobContext, JobSummary } from '../../shared/job/progress.ts';
 import { describeCounts, describeProblem } from '../../shared/job/summary.ts';
@@ -119,13 +120,7 @@ export async function runBlocks(file: WebutilFile, settings: RunSettings, contex
 
 /** One line for each reason, since a transfer may pass over thousands of files for the same one. */
 function skippedByReason({ skipped }: JobSummary): string[] {
-  const byReason = new Map<string, { first: string; more: number }>();
-  for (const { item, reason } of skipped) {
-    const seen = byReason.get(reason);
-    if (seen) seen.more++;
-    else byReason.set(reason, { first: item, more: 0 });
-  }
-  return [...byReason].map(
-    ([reason, { first, more }]) => `  Skipped ${first}${more ? ` and ${more} more` : ''}: ${reason}`,
+  return groupBy(skipped, ({ reason }) => reason).map(
+    ([{ item, reason }, ...more]) => `  Skipped ${item}${more[0] ? ` and ${more.length} more` : ''}: ${reason}`,
   );
 }

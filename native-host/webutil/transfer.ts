@@ -17,7 +17,7 @@ interface End {
   readonly spec?: string;
 }
 
-export const hasWildcard = (name: string): boolean => /[*?]/.test(name);
+const hasWildcard = (name: string): boolean => /[*?]/.test(name);
 const isEverything = (spec: string): boolean => spec === '*.*' || spec === '*';
 
 /** Reads `from,to,flag|flag`. */

@@ -6,12 +6,8 @@ import { browserJobSchema } from './browser-job.ts';
 export const jobIdSchema = v.pipe(v.string(), v.regex(/^[a-z\d]{8}$/, 'That is not the id of a job'));
 export const intervalSchema = v.union([v.literal(0), v.pipe(v.number(), v.minValue(MINUTE))]);
 
-/** How many failed and skipped items a run keeps. The log has them all. */
-export const PROBLEMS_KEPT = 200;
 /** A job that keeps taking its process down is not resumed for ever. */
 const RESUMES = 3;
-
-const problems = v.array(v.object({ item: v.string(), reason: v.string(), from: v.optional(v.string()) }));
 
 const runSchema = v.object({
   startedAt: v.number(),
@@ -22,9 +18,6 @@ const runSchema = v.object({
   text: v.string(),
   notes: v.array(v.string()),
   failedCount: v.number(),
-  skippedCount: v.number(),
-  failed: problems,
-  skipped: problems,
 });
 
 export const savedJobSchema = v.object({
@@ -59,9 +52,8 @@ export type Run = v.InferOutput<typeof runSchema>;
 export type SavedJob = v.InferOutput<typeof savedJobSchema>;
 export type Live = v.InferOutput<typeof liveSchema>;
 
-/** A saved job as the extension sees it: without secrets, and without the lists of its last run. */
-export interface JobView extends Omit<SavedJob, 'lastRun'> {
-  readonly lastRun?: Omit<Run, 'failed' | 'skipped'>;
+/** A saved job as the extension sees it: without secrets. */
+export interface JobView extends SavedJob {
   /** Its folder as people write it, with `~` for the home folder. */
   readonly place: string;
   readonly hasPassword: boolean;

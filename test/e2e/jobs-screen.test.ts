@@ -49,7 +49,7 @@ test('a mirror outlives its tab, stops, resumes, takes a schedule, and comes bac
 
   await press(page, 'Delete');
   await sees(page, 'Deleted “Slow <b>harbour”');
-  await press(page, 'Undo');
+  await page.getByRole('button', { name: 'Undo' }).click();
   await sees(rowOf(page, 'Slow <b>harbour'), 'Every day');
   expect(await seriousFaults(page)).toEqual([]);
   await page.close();

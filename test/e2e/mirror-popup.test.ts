@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { launchChromium, seriousFaults } from '../support/chromium.ts';
+import { sitewake } from '../support/command.ts';
 import { installHost } from '../support/host.ts';
 import { startSite } from '../support/site.ts';
 
@@ -79,6 +80,21 @@ test('a click on the toolbar mirrors a section through the host, and the copy wo
     await copy.evaluate('[getComputedStyle(document.querySelector("h1")).color, document.images[0].naturalWidth]'),
   ).toEqual(['rgb(1, 2, 3)', 12]);
   expect(await copy.getByRole('link', { name: 'Deeper' }).getAttribute('href')).toBe(site.url('/guide/deep'));
+});
+
+test('a mirror pauses at 5,000 pages, and after a yes it finishes and does not ask again', async () => {
+  await installHost(browser.home);
+  const links = Array.from({ length: 5100 }, (_, index) => `<a href=${index}>.</a>`).join('');
+  const site = await serve({ '/vast/': `<title>Vast</title>${links}`, '/robots.txt': '', '*': '<p>One of many' });
+  const popup = await mirrorPanel(site.url('/vast/'));
+  await popup.getByRole('button', { name: 'Start' }).click();
+  await popup.getByText(/grown by 5,0\d\d pages/).waitFor({ timeout: 90_000 });
+  expect(await seriousFaults(popup)).toEqual([]);
+  expect(site.requests.length).toBeLessThan(5100);
+  await popup.getByRole('button', { name: 'Yes' }).click();
+  await popup.getByText('5,101 files downloaded').waitFor();
+  const { jobs } = JSON.parse((await sitewake(['jobs', '--json', 'Vast'], { home: browser.home })).stdout);
+  expect(jobs).toMatchObject([{ job: { askWhenLarge: false } }]);
 });
 
 test('"as I see it" keeps what scripts drew and the user typed, without scripts, passwords or hidden values', async () => {

@@ -306,14 +306,16 @@ describe('runs', () => {
 describe('stored files', () => {
   const stored = (name: string) => `.local/share/sitewake/jobs/${name}.json`;
 
-  test('version 1 of a job and of the allowed folders opens', async () => {
-    const { jobs, command } = host(
+  test('version 1 of a job, its items and the allowed folders opens', async () => {
+    const { jobs, call, command } = host(
       scratch({
         [stored('0a1b2c3d')]: fixture('job-1.json'),
+        [stored('0a1b2c3d/items')]: fixture('job-items-1.json'),
         '.config/sitewake/allowed-folders.json': fixture('allowed-folders-1.json'),
       }),
     );
     expect(await jobs()).toMatchObject([{ name: 'Harbour site', hasPassword: true, lastRun: { failedCount: 1 } }]);
+    expect((await call('jobs.items', { id: '0a1b2c3d' })).failed.first).toMatchObject([{ item: 'logo.png' }]);
     expect((await command('allow')).stdout).toMatch(/Sitewake\n\/srv\/www\n$/);
   });
 

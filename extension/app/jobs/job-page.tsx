@@ -59,23 +59,16 @@ function Log({ log, logFile }: JobDetails): VNode {
   return (
     <section class="card stack">
       <h2>Log</h2>
-      <textarea
-        ref={box}
-        class="job-log"
-        aria-label="Log"
-        readOnly
-        wrap="off"
-        value={log.trimEnd()}
-        onScroll={onScroll}
-      />
+      <textarea ref={box} class="job-log" aria-label="Log" readOnly value={log.trimEnd()} onScroll={onScroll} />
       <p class="hint job-route">The whole log is in {logFile}</p>
     </section>
   );
 }
 
 function Details(details: JobDetails): VNode {
-  const { view, failed, skipped, log } = details;
+  const { view, log } = details;
   const { id, job, lastRun, live } = view;
+  const items = useLoaded([], () => askHost('jobs.items', { id }), [lastRun?.endedAt]);
   const [dialog, setDialog] = useState<'edit' | 'plan'>();
   const close = (): void => setDialog(undefined);
   const actions = (
@@ -109,8 +102,7 @@ function Details(details: JobDetails): VNode {
               {note}
             </p>
           ))}
-        {!live && <Problems title="Failed" problems={failed} total={lastRun?.failedCount} open />}
-        {!live && <Problems title="Skipped" problems={skipped} total={lastRun?.skippedCount} />}
+        {!live && items && <Problems items={items} />}
       </section>
       {!view.asSeen && <Schedule {...details} />}
       {log && <Log {...details} />}

@@ -24,7 +24,7 @@ export function MirrorForm({ editing, onClose }: FormProps<BrowserMirror>): VNod
     scope: before?.scope ?? 'section',
     level: before?.level,
     useLogin: before?.useLogin ?? false,
-    folder: before?.folder ?? '',
+    folder: editing?.place ?? '',
     name: editing?.name ?? '',
     everyMs: editing?.everyMs ?? 0,
     exclude: before?.exclude?.join(', ') ?? '',

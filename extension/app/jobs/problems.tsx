@@ -1,34 +1,34 @@
 import type { VNode } from 'preact';
-import type { Problem } from '../../../shared/job/progress.ts';
-import { count } from '../../../shared/text/format.ts';
+import { useMemo } from 'preact/hooks';
+import type { RunItems } from '../../../shared/job/run-items.ts';
+import { ItemGroups } from './item-groups.tsx';
 
-interface ProblemsProps {
-  readonly title: string;
-  /** The first of `total`. */
-  readonly problems: readonly Problem[];
-  readonly total?: number;
-  readonly open?: boolean;
-}
+const LISTS = [
+  ['failed', 'Errors', 'bad'],
+  ['conflicts', 'Conflicts', 'warn'],
+  ['skipped', 'Left out', ''],
+] as const;
 
-export function Problems({ title, problems, total = problems.length, open }: ProblemsProps): VNode | null {
-  if (total === 0) return null;
+export function Problems({ items }: { items: RunItems }): VNode {
+  const lists = useMemo(
+    () =>
+      LISTS.map(([key, title, tone]) => ({
+        title,
+        total: items[key].total,
+        items: items[key].first.map(({ item, reason, from }) => ({
+          heading: reason.replace(/^./, (letter) => letter.toUpperCase()),
+          name: item,
+          detail: from && `from ${from}`,
+          tone,
+        })),
+      })),
+    [items],
+  );
   return (
-    <details open={open}>
-      <summary>
-        {title} ({total.toLocaleString('en')})
-      </summary>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
-      <ul class="job-items" aria-label={title} tabIndex={0}>
-        {problems.map(({ item, reason, from }) => (
-          <li key={item}>
-            <code>{item}</code>
-            <p class="hint">
-              {reason} {from && `Linked from ${from}`}
-            </p>
-          </li>
-        ))}
-        {total > problems.length && <li class="hint">and {count(total - problems.length, 'more', 'more')}</li>}
-      </ul>
-    </details>
+    <>
+      {lists.map((list) => (
+        <ItemGroups key={list.title} {...list} />
+      ))}
+    </>
   );
 }

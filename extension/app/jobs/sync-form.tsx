@@ -23,7 +23,7 @@ export function SyncForm({ editing, onClose }: FormProps<BrowserSync>): VNode {
     address: before ? formatFtpUrl({ ...before.server, user: undefined }, before.remote) : '',
     user: before?.server.user ?? '',
     password: '',
-    local: before?.local ?? '',
+    local: editing?.place ?? '',
     direction: before?.direction ?? 'upload',
     delete: before?.delete ?? false,
     name: editing?.name ?? '',

@@ -5,6 +5,7 @@ import { count, formatBytes } from '../../../shared/text/format.ts';
 import { messageOf } from '../../../shared/trouble.ts';
 import { askHost } from '../../messages/host.ts';
 import { useLoaded } from '../../ui/use-loaded.ts';
+import { ItemGroups } from './item-groups.tsx';
 import { Problems } from './problems.tsx';
 
 type TrialName = 'jobs.plan' | 'jobs.test-connection';
@@ -67,28 +68,20 @@ export function PlanPreview({ draft }: TrialProps): VNode {
   const plan = useTrial('jobs.plan', draft);
   if (!plan) return <Notice>Comparing both sides…</Notice>;
   if (typeof plan === 'string') return <Notice tone="bad">{plan}</Notice>;
-  const { steps, total, counts, problems } = plan;
+  const { steps, total, counts, items } = plan;
   const { uploaded, downloaded, deleted, unchanged } = counts;
   const work = Object.entries({ upload: uploaded, download: downloaded, delete: deleted })
     .flatMap(([verb, amount]) => (amount > 0 ? `${count(amount, 'file')} to ${verb}` : []))
     .join(', ');
+  const rows = steps.map(({ action, path, bytes }) => {
+    const [heading, tone] = ACTIONS[action];
+    return { heading, tone, name: path, detail: bytes > 0 ? formatBytes(bytes) : undefined };
+  });
   return (
     <>
       <Notice>{`${work || 'No files to copy'}${unchanged > 0 ? `, ${count(unchanged, 'file')} unchanged` : ''}.`}</Notice>
-      {total > 0 && (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-        <ul class="job-items" aria-label="Plan" tabIndex={0}>
-          {steps.map(({ action, path, bytes }) => (
-            <li key={action + path} class="row">
-              <span class={`badge ${ACTIONS[action][1]}`}>{ACTIONS[action][0]}</span>
-              <code class="grow">{path}</code>
-              {bytes > 0 && <span class="hint">{formatBytes(bytes)}</span>}
-            </li>
-          ))}
-          {total > steps.length && <li class="hint">and {count(total - steps.length, 'more step')}</li>}
-        </ul>
-      )}
-      <Problems title="Left out" problems={problems} open />
+      <ItemGroups title="Steps" items={rows} total={total} />
+      <Problems items={items} />
     </>
   );
 }

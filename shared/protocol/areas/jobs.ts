@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { browserJobSchema } from '../../job/browser-job.ts';
 import { mirrorExtrasSchema } from '../../job/mirror-job.ts';
 import type { JobSummary, Problem } from '../../job/progress.ts';
+import type { RunItems } from '../../job/run-items.ts';
 import { intervalSchema, type JobView, jobIdSchema } from '../../job/saved-job.ts';
 import type { ConnectionReport, SyncStep } from '../../job/sync-job.ts';
 import { answers } from '../method.ts';
@@ -14,8 +15,6 @@ export interface JobList {
 
 export interface JobDetails {
   readonly view: JobView;
-  readonly failed: readonly Problem[];
-  readonly skipped: readonly Problem[];
   /** The end of the log. */
   readonly log: string;
   readonly logFile: string;
@@ -23,17 +22,18 @@ export interface JobDetails {
   readonly cronLine: string;
 }
 
-export interface SyncPlan {
+interface SyncPlan {
   /** The first of `total`. */
   readonly steps: readonly SyncStep[];
   readonly total: number;
   readonly counts: Pick<JobSummary, 'uploaded' | 'downloaded' | 'deleted' | 'unchanged'>;
-  readonly problems: readonly Problem[];
+  readonly items: RunItems;
 }
 
 export interface ImportReport {
   readonly added: readonly Pick<JobView, 'id' | 'name'>[];
-  readonly notes: readonly string[];
+  /** By the names of jobs. */
+  readonly notes: readonly Problem[];
 }
 
 const id = jobIdSchema;
@@ -44,6 +44,8 @@ const draft = v.object({ id: v.optional(id), job: browserJobSchema });
 export const methods = {
   'jobs.list': { params: v.object({}), result: answers<JobList>() },
   'jobs.details': { params: one, result: answers<JobDetails>() },
+  /** Of the last run. */
+  'jobs.items': { params: one, result: answers<RunItems | undefined>() },
   'jobs.save': {
     params: v.object({
       ...draft.entries,

@@ -12,7 +12,6 @@ function cronLine(id: string): string {
 
 export const handle: Handler<'jobs.details'> = async ({ id }) => {
   const saved = await readJob(id);
-  const { failed = [], skipped = [] } = saved.lastRun ?? {};
   const [view, log] = await Promise.all([viewOf(saved), endOfLog(id)]);
-  return { view, failed, skipped, log, logFile: logFileOf(id), cronLine: cronLine(id) };
+  return { view, log, logFile: logFileOf(id), cronLine: cronLine(id) };
 };

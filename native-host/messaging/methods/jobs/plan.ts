@@ -1,16 +1,18 @@
 import type { JobContext } from '../../../../shared/job/progress.ts';
-import { kept } from '../../../../shared/job/run-record.ts';
+import { ITEMS_KEPT, itemsOf } from '../../../../shared/job/run-items.ts';
+import type { SyncAction } from '../../../../shared/job/sync-job.ts';
 import { asSync, completed } from '../../../jobs/draft.ts';
 import { runJob } from '../../../jobs/run-job.ts';
 import type { Handler } from '../../handler.ts';
 
-const STEPS_SHOWN = 1000;
+const ORDER: readonly SyncAction[] = ['delete-local', 'delete-remote', 'conflict', 'upload', 'download'];
 
 export const handle: Handler<'jobs.plan'> = async (draft, { signal }) => {
   const job = { ...asSync(await completed(draft)), dryRun: true };
   const context: JobContext = { signal, door: 'form', emit: () => undefined, confirm: async () => false };
-  const { plan = [], uploaded, downloaded, deleted, unchanged, failed, skipped } = await runJob(job, context);
-  const counts = { uploaded, downloaded, deleted, unchanged };
-  const problems = kept([...failed, ...skipped]);
-  return { steps: plan.slice(0, STEPS_SHOWN), total: plan.length, counts, problems };
+  const summary = await runJob(job, context);
+  const { plan = [], uploaded, downloaded, deleted, unchanged } = summary;
+  // So that a long plan is not cut off before its deletes.
+  const steps = plan.toSorted((a, b) => ORDER.indexOf(a.action) - ORDER.indexOf(b.action)).slice(0, ITEMS_KEPT);
+  return { steps, total: plan.length, counts: { uploaded, downloaded, deleted, unchanged }, items: itemsOf(summary) };
 };

@@ -1,0 +1,82 @@
+import type { VNode } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import { groupBy } from '../../../shared/group-by.ts';
+import { count } from '../../../shared/text/format.ts';
+import { holdsWords } from '../../../shared/text/search.ts';
+import { usePortion } from '../../ui/use-portion.tsx';
+
+/** A file or a page, under the heading that it shares with others. */
+interface Item {
+  readonly heading: string;
+  readonly name: string;
+  readonly detail?: string;
+  readonly tone?: string;
+}
+
+const PORTION = 10;
+
+function Group({ items, open }: { items: readonly [Item, ...Item[]]; open: boolean }): VNode {
+  const [shown, more] = usePortion(items, PORTION);
+  const { heading, tone = '' } = items[0];
+  return (
+    <details class="job-group" open={open}>
+      <summary>
+        {heading} <span class={`badge ${tone}`}>{items.length.toLocaleString('en')}</span>
+      </summary>
+      <ul aria-label={heading}>
+        {shown.map(({ name, detail }) => (
+          <li key={name}>
+            <code>{name}</code>
+            {detail && <span class="hint">{detail}</span>}
+          </li>
+        ))}
+      </ul>
+      {more}
+    </details>
+  );
+}
+
+interface ItemGroupsProps {
+  readonly title: string;
+  /** The first of `total`. */
+  readonly items: readonly Item[];
+  readonly total: number;
+}
+
+/** Thousands of items under their few headings, so that the rare one is not buried. */
+export function ItemGroups({ title, items, total }: ItemGroupsProps): VNode | null {
+  const [search, setSearch] = useState('');
+  const groups = useMemo(() => {
+    const matches = holdsWords(search);
+    const found = items.filter(({ heading, name, detail = '' }) => matches(heading, name, detail));
+    return groupBy(found, ({ heading }) => heading);
+  }, [items, search]);
+  const [shown, more] = usePortion(groups, PORTION);
+  if (total === 0) return null;
+  return (
+    <section class="job-groups" aria-label={title}>
+      <div class="row">
+        <h3 class="grow">
+          {title} <span class="muted">{total.toLocaleString('en')}</span>
+        </h3>
+        {items.length > PORTION && (
+          <input
+            type="search"
+            aria-label={`Search in ${title}`}
+            placeholder="Search"
+            value={search}
+            onInput={(event) => setSearch(event.currentTarget.value)}
+            // In a form, Enter would save.
+            onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
+          />
+        )}
+      </div>
+      {shown.map((members) => (
+        <Group key={members[0].heading} items={members} open={groups.length === 1 || members.length <= PORTION} />
+      ))}
+      {more}
+      {groups.length === 0 && <p class="muted">Nothing matches that.</p>}
+      {total > items.length && <p class="hint">Only the first {count(items.length, 'item')} are listed.</p>}
+    </section>
+  );
+}

@@ -1,0 +1,118 @@
+import { signal } from '@preact/signals';
+import { ArrowLeftRight, HardDriveDownload, Trash2 } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
+import { describeRoute } from '../../../shared/job/describe-job.ts';
+import { type JobView, stateOf } from '../../../shared/job/saved-job.ts';
+import { count } from '../../../shared/text/format.ts';
+import { holdsWords } from '../../../shared/text/search.ts';
+import { deleteJob } from '../../jobs/actions.ts';
+import { JobButtons, type JobProps, JobStatus, StateBadge } from '../../jobs/job-status.tsx';
+import { IconButton } from '../../ui/icon-button.tsx';
+import { describeInterval } from '../../ui/interval-select.tsx';
+import { usePortion } from '../../ui/use-portion.tsx';
+import { useRows } from '../../ui/use-rows.ts';
+import { hrefTo } from '../route.ts';
+
+const SEARCH_FROM = 9;
+const FILTERS: Readonly<Record<string, (view: JobView) => boolean>> = {
+  All: () => true,
+  Running: ({ live }) => live !== undefined,
+  'With errors': (view) => ['failed', 'partial'].includes(stateOf(view)),
+  Unfinished: (view) => ['stopped', 'interrupted'].includes(stateOf(view)),
+  Scheduled: ({ everyMs }) => everyMs > 0,
+};
+
+// These outlast a visit to a job's page, so that the list is as it was left.
+const search = signal('');
+const filter = signal('All');
+let visited: string | undefined;
+
+/** So that a new job is not hidden. */
+export function showAllJobs(): void {
+  [search.value, filter.value] = ['', 'All'];
+}
+
+function JobRow({ view }: JobProps): VNode {
+  const Icon = view.job.kind === 'mirror' ? HardDriveDownload : ArrowLeftRight;
+  return (
+    <li class="job-row">
+      <Icon size={18} class="muted" />
+      <div class="job-text">
+        <div class="row">
+          <a
+            class="clipped"
+            href={hrefTo('jobs', view.id)}
+            onClick={() => {
+              visited = view.id;
+            }}
+          >
+            {view.name}
+          </a>
+          <StateBadge view={view} />
+          {view.everyMs > 0 && <span class="hint">{describeInterval(view.everyMs)}</span>}
+        </div>
+        <p class="hint clipped" title={describeRoute(view)}>
+          {describeRoute(view)}
+        </p>
+        <JobStatus view={view} />
+      </div>
+      <div class="row">
+        <JobButtons view={view} />
+        <IconButton icon={Trash2} label={`Delete ${view.name}`} onClick={() => deleteJob(view)} />
+      </div>
+    </li>
+  );
+}
+
+export function JobList({ jobs }: { jobs: readonly JobView[] }): VNode {
+  const matches = holdsWords(search.value);
+  const found = jobs
+    .filter((view) => FILTERS[filter.value]?.(view) && matches(view.name, describeRoute(view)))
+    .sort((a, b) => Number(stateOf(b) === 'asking') - Number(stateOf(a) === 'asking'));
+  const [shown, more] = usePortion(found, Math.max(100, found.findIndex(({ id }) => id === visited) + 1));
+  const rows = useRows('.job-row');
+  useEffect(() => {
+    if (visited) document.querySelector<HTMLElement>(`.job-row a[href$="${visited}"]`)?.focus();
+    visited = undefined;
+  }, []);
+  return (
+    <>
+      {(jobs.length >= SEARCH_FROM || found.length < jobs.length) && (
+        <div class="row job-filter">
+          <input
+            type="search"
+            aria-label="Search jobs"
+            placeholder={`Search ${count(jobs.length, 'job')}`}
+            value={search.value}
+            onInput={(event) => {
+              search.value = event.currentTarget.value;
+            }}
+          />
+          <select
+            aria-label="Show"
+            value={filter.value}
+            onChange={(event) => {
+              filter.value = event.currentTarget.value;
+            }}
+          >
+            {Object.entries(FILTERS).map(([name, takes]) => (
+              <option key={name} value={name}>
+                {name} ({jobs.filter(takes).length.toLocaleString('en')})
+              </option>
+            ))}
+          </select>
+        </div>
+      )}
+      {found.length > 0 && (
+        <ul ref={rows} class="list" aria-label="Jobs">
+          {shown.map((view) => (
+            <JobRow key={view.id} view={view} />
+          ))}
+        </ul>
+      )}
+      {more}
+      {found.length === 0 && <p class="muted">No job matches that.</p>}
+    </>
+  );
+}

@@ -1,0 +1,22 @@
+import { readFile } from 'node:fs/promises';
+import { readStored, type StoredFormat, writeStored } from '../../shared/stored-format.ts';
+import { ifMissing } from './system-error.ts';
+import { writeWhole } from './write.ts';
+
+/** Undefined when there is no such file. */
+export async function readStoredFile<Content>(
+  format: StoredFormat<Content>,
+  path: string,
+): Promise<Content | undefined> {
+  const text = await readFile(path, 'utf8').catch(ifMissing);
+  return text === undefined ? undefined : readStored(format, text, path);
+}
+
+/** Whole, and for the user alone to read. */
+export function writeStoredFile<Content extends object>(
+  format: StoredFormat<Content>,
+  path: string,
+  content: Content,
+): Promise<void> {
+  return writeWhole(path, writeStored(format, content), { secret: true });
+}

@@ -1,0 +1,20 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { type RunItems, runItemsSchema } from '../../shared/job/run-items.ts';
+import type { StoredFormat } from '../../shared/stored-format.ts';
+import { readStoredFile, writeStoredFile } from '../files/stored-file.ts';
+import { workFolderOf } from './store.ts';
+
+// Apart from the job's own file, which every listing reads.
+const FORMAT: StoredFormat<RunItems> = { name: 'sitewake-job-items', version: 1, schema: runItemsSchema };
+const fileOf = (id: string): string => join(workFolderOf(id), 'items.json');
+
+export function readItems(id: string): Promise<RunItems | undefined> {
+  return readStoredFile(FORMAT, fileOf(id));
+}
+
+/** When they cannot be written, the run's own result matters more. The log has them too. */
+export async function replaceItems(id: string, items: RunItems | undefined): Promise<void> {
+  await rm(fileOf(id), { force: true });
+  if (items) await writeStoredFile(FORMAT, fileOf(id), items).catch(() => undefined);
+}

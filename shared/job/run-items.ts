@@ -1,0 +1,30 @@
+import * as v from 'valibot';
+import type { MirrorSummary } from './mirror-job.ts';
+import type { SyncSummary } from './sync-job.ts';
+
+/** Of each list that the Jobs screen is sent. */
+export const ITEMS_KEPT = 20_000;
+
+const listSchema = v.object({
+  total: v.number(),
+  first: v.array(v.object({ item: v.string(), reason: v.string(), from: v.optional(v.string()) })),
+});
+
+/** The files and pages that a run has something to say about. */
+export const runItemsSchema = v.object({ failed: listSchema, skipped: listSchema, conflicts: listSchema });
+
+export type ItemList = v.InferOutput<typeof listSchema>;
+export type RunItems = v.InferOutput<typeof runItemsSchema>;
+
+function listOf(all: Readonly<ItemList['first']>): ItemList {
+  return {
+    total: all.length,
+    first: all.slice(0, ITEMS_KEPT).map(({ item, reason, from }) => ({ item, reason, from })),
+  };
+}
+
+export function itemsOf(summary: MirrorSummary | SyncSummary): RunItems {
+  const reason = "The server's version is kept under this name. Yours keeps the old one.";
+  const conflicts = 'conflicts' in summary ? summary.conflicts.map(({ copy }) => ({ item: copy, reason })) : [];
+  return { failed: listOf(summary.failed), skipped: listOf(summary.skipped), conflicts: listOf(conflicts) };
+}
