@@ -8,7 +8,7 @@ import { Trouble } from '../../shared/trouble.ts';
 import { withNetrcLogin } from '../ftp/netrc.ts';
 import { runJob } from '../jobs/run-job.ts';
 import { askPassword } from './ask-password.ts';
-import { say } from './print.ts';
+import { say, warn } from './print.ts';
 import { printSummary } from './print-summary.ts';
 import { inTerminal } from './terminal-job.ts';
 
@@ -43,12 +43,21 @@ export async function syncCall(from: string, to: string, options: SyncOptions): 
   const summary = await inTerminal((context) => runJob({ ...job, server }, context), shown);
   if (!options.json) printDetails(summary);
   printSummary(summary, { json: options.json, inFull: shown.verbose });
+  if (!server.user && summary.failed.some(({ code }) => code === 'refused')) {
+    warn('The login was anonymous. To name a user, write ftp://user@host/.');
+  }
 }
 
 function jobOf(from: string, to: string, options: SyncOptions): SyncJob {
   const [url, local] = isFtpUrl(from) ? [from, to] : [to, from];
   if (!isFtpUrl(url) || /^[a-z]{2,}:\/\//i.test(local)) {
-    throw new Trouble('bad-call', 'One side must be a local folder, and the other an ftp:// or ftps:// address.');
+    const hint = [from, to].some((side) => /^sftp:/i.test(side))
+      ? ' SFTP is another protocol, and is not supported.'
+      : '';
+    throw new Trouble(
+      'bad-call',
+      `One side must be a local folder, and the other an ftp:// or ftps:// address.${hint}`,
+    );
   }
   const { server, path } = parseFtpUrl(url);
   if (options.plain && (server.tls === 'required' || options.pin)) {

@@ -40,7 +40,6 @@ export interface TrashedFile {
 
 /** One run's share of the trash. It leaves no trace until something is kept. */
 export class Trash {
-  kept = 0;
   readonly #about: About;
   readonly #home: string;
   #made?: Promise<void>;
@@ -79,7 +78,6 @@ export class Trash {
       await write(arriving);
       await mkdir(dirname(place), { recursive: true });
       await rename(arriving, place);
-      this.kept++;
     } finally {
       await rm(arriving, { force: true });
     }

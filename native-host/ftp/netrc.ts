@@ -4,7 +4,7 @@ import type { FtpServer } from '../../shared/job/sync-job.ts';
 import { readUserFile } from '../files/read.ts';
 import { ifMissing } from '../files/system-error.ts';
 
-export interface NetrcEntry {
+interface NetrcEntry {
   machine?: string;
   login?: string;
   password?: string;

@@ -14,7 +14,7 @@ export function isUnknown(reply: Reply): boolean {
 
 /** The reply on one line, to quote in a message. */
 export function quoted(reply: Reply): string {
-  return `"${Buffer.from(reply.message, 'latin1').toString().replace(/\s+/g, ' ').trim().slice(0, 200)}"`;
+  return `"${Buffer.from(reply.message, 'latin1').toString().replace(/\s+/g, ' ').trim().replace(/\.$/, '').slice(0, 200)}"`;
 }
 
 /** A command that the server turned down. `what` completes "The server refused to …". */

@@ -4,6 +4,12 @@ import type { FtpServer } from '../../shared/job/sync-job.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import type { Control } from './control.ts';
 
+const FAULTS: Readonly<Record<string, string>> = {
+  DEPTH_ZERO_SELF_SIGNED_CERT: 'is self-signed',
+  CERT_HAS_EXPIRED: 'has expired',
+  ERR_TLS_CERT_ALTNAME_INVALID: "is for another name, perhaps that of the hosting company's server",
+};
+
 let secureContext: SecureContext | undefined;
 
 /** The certificate is judged after the handshake, by the functions below, so that a pinned one can pass. */
@@ -25,7 +31,8 @@ export async function secureControl(control: Control, server: FtpServer): Promis
   const { fingerprint256: found = '' } = socket.getPeerCertificate();
   control.fingerprint = found;
   if (server.pin ? digits(server.pin) === digits(found) : socket.authorized) return;
-  const fault = server.pin ? 'is not the pinned one' : `is not trusted (${socket.authorizationError})`;
+  const cause = String(socket.authorizationError);
+  const fault = server.pin ? 'is not the pinned one' : (FAULTS[cause] ?? `is not trusted (${cause})`);
   const message = `The certificate of ${server.host} ${fault}. Its fingerprint is ${digits(found)}.`;
   throw new Trouble('untrusted-certificate', message);
 }

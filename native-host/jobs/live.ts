@@ -10,7 +10,7 @@ import { workFolderOf } from './store.ts';
 // A job may be running in another browser's host or under cron, so progress and orders pass through files.
 
 export const WORDS = ['stop', 'yes', 'no'] as const;
-export type Word = (typeof WORDS)[number];
+type Word = (typeof WORDS)[number];
 export const JUST_BEGUN: Live = { done: 0, total: 0, bytes: 0, errors: 0 };
 
 const liveFileOf = (id: string): string => join(workFolderOf(id), 'live.json');

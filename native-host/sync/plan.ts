@@ -66,7 +66,7 @@ function decideBothWays(pair: Pair): Verdict {
   return isUnchanged(pair, 'local') ? 'download' : 'conflict';
 }
 
-export interface FolderRules extends Pick<SyncJob, 'direction' | 'delete' | 'force'> {
+interface FolderRules extends Pick<SyncJob, 'direction' | 'delete' | 'force'> {
   /** The folders that an earlier run saw on both sides. */
   readonly known: ReadonlySet<string>;
   /** Whether an empty folder is copied. */

@@ -63,7 +63,11 @@ export async function syncFolders(setting: Setting, lastRun: LastRun): Promise<S
 }
 
 export function missingSource(place: string): Trouble {
-  return new Trouble('not-found', `${place}: there is no such file or folder, so nothing was copied or deleted.`);
+  const hint = place.includes('*') ? ' Name its folder, and give the wildcard as a filter.' : '';
+  return new Trouble(
+    'not-found',
+    `${place}: there is no such file or folder, so nothing was copied or deleted.${hint}`,
+  );
 }
 
 /** The source, if it does not exist. Both ways, either side will do. */

@@ -9,7 +9,7 @@ const VERBS = {
   ],
 } as const;
 
-export type SectionKind = keyof typeof VERBS;
+type SectionKind = keyof typeof VERBS;
 
 export interface Setting {
   readonly verb: string;

@@ -4,7 +4,7 @@ import { codeOf, messageOf } from '../../shared/trouble.ts';
 import type { Section } from './sections.ts';
 
 /** Turns a value into what it means, or throws what is wrong with it. */
-export type Reader<Value> = (text: string, line: number) => Value;
+type Reader<Value> = (text: string, line: number) => Value;
 
 export interface Values {
   all<Value>(verb: string, read: Reader<Value>): Value[];

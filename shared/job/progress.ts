@@ -19,7 +19,7 @@ export interface LogLine {
   readonly about?: 'failed' | 'skipped';
 }
 
-export type JobEvent = Progress | LogLine;
+type JobEvent = Progress | LogLine;
 
 /** What a runner gets from its caller, be that the command line, WEBUTIL.INI or the browser. */
 export interface JobContext {

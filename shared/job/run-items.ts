@@ -13,7 +13,7 @@ const listSchema = v.object({
 /** The files and pages that a run has something to say about. */
 export const runItemsSchema = v.object({ failed: listSchema, skipped: listSchema, conflicts: listSchema });
 
-export type ItemList = v.InferOutput<typeof listSchema>;
+type ItemList = v.InferOutput<typeof listSchema>;
 export type RunItems = v.InferOutput<typeof runItemsSchema>;
 
 function listOf(all: Readonly<ItemList['first']>): ItemList {

@@ -3,7 +3,7 @@ import { Trouble } from '../trouble.ts';
 
 /** Browsers take 1,048,576 bytes a message, and JSON may spend six on a character. */
 const PART_LENGTH = 170_000;
-export const LONGEST_MESSAGE = 128 * 1024 * 1024;
+const LONGEST_MESSAGE = 128 * 1024 * 1024;
 
 /** A stretch of a long message's JSON text. The parts of one message follow each other directly. */
 interface Part {

@@ -10,7 +10,7 @@ export interface AtomEntry {
   readonly html?: string;
 }
 
-export interface AtomFeed extends Omit<AtomEntry, 'html'> {
+interface AtomFeed extends Omit<AtomEntry, 'html'> {
   readonly entries: readonly AtomEntry[];
 }
 

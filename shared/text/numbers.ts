@@ -1,7 +1,7 @@
 import { Trouble } from '../trouble.ts';
 
 /** A number as a page writes it. `1.299` has two readings, the one with thousands first. */
-export interface WrittenNumber {
+interface WrittenNumber {
   readonly readings: readonly number[];
   /** It stands next to a currency. */
   readonly isPrice: boolean;

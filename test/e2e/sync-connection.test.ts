@@ -20,7 +20,7 @@ test('TLS is used when it is offered, and no password goes to a certificate that
   const server = await serve(startPyftpdlib, { tls: 'explicit' });
   const { local, remote, url, up } = syncPair(server, { local: MANY });
   const pin = server.pin.replaceAll(':', '').toLowerCase();
-  expect(await up()).toMatchObject({ status: 2, stderr: expect.stringMatching(`${pin}.*--pin`) });
+  expect(await up()).toMatchObject({ status: 2, stderr: expect.stringMatching(`self-signed.*${pin}.*--pin`) });
   expect(await up('--pin', '0'.repeat(64))).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('not the pinned'),
@@ -135,6 +135,7 @@ test('wrong calls are refused with the reason and without the password', async (
   const url = `ftp://me:hush@127.0.0.1:${await freePort()}/`;
   const calls = [
     [['a', 'b'], /One side must be/],
+    [['a', url.replace('ftp:', 'sftp:')], /SFTP is another protocol/],
     [[url, url], /One side must be/],
     [['ftp://me:hu/sh@127.0.0.1/', 'b'], /not an FTP address/],
     [[url, 'b', '--max-size', 'big'], /not a size/],
