@@ -1,7 +1,7 @@
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { launchFirefox, press, textOf } from '../support/firefox.ts';
 import { startSite } from '../support/site.ts';
-import { article } from '../support/watching.ts';
+import { article, serveLockedAndDrawn } from '../support/watching.ts';
 
 const site = await startSite();
 const firefox = await launchFirefox();
@@ -43,4 +43,24 @@ test('a redirect to another site is followed and allowed with the buttons of its
   await app.keyboard.press('Enter');
   for (const label of ['Follow the redirect', 'Find out where', 'Allow 127.0.0.1']) await press(app, label);
   await textOf(app).toMatch(/Marina.*Watching/s);
+});
+
+test('a page that is read in a tab gets its password and no cached copy, and no other origin gets the password', async () => {
+  const other = await startSite();
+  onTestFinished(other.stop);
+  const draw = serveLockedAndDrawn(site, '/locked', other.url('/logo', 'harbour.test'));
+  draw('The key is in the shed');
+  const app = await firefox.openApp('watches');
+  await app.locator('[aria-label="Address to watch"]').fill(site.url('/locked', 'skipper:s3cret@harbour.test'));
+  await app.keyboard.press('Enter');
+  await textOf(app).toMatch(/Show all watches.*Locked.*read in a tab/s);
+  draw('The key is in the boat');
+  await press(app, 'Check now');
+  await textOf(app).toContain('Changed');
+  const seen = new Set(other.requests.map(({ url, headers }) => `${url} ${headers.authorization}`));
+  expect(seen).toEqual(new Set(['/logo undefined', '/logo?redirected undefined']));
+
+  site.routes['/locked'] = (_, response) => response.writeHead(401, { 'www-authenticate': 'Basic realm="new"' }).end();
+  await press(app, 'Check now');
+  await textOf(app).toContain('refuses the password (HTTP 401)');
 });

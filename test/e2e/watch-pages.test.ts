@@ -1,14 +1,16 @@
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { launchChromium, seriousFaults } from '../support/chromium.ts';
 import { startSite } from '../support/site.ts';
 import {
   addWatch,
   article,
   checkNow,
+  editWatch,
   highlights,
   openChange,
   recordNotifications,
   save,
+  serveLockedAndDrawn,
   statusIn,
 } from '../support/watching.ts';
 
@@ -158,6 +160,34 @@ test('Basic authentication works, and the password does not follow a page that m
   await statusIn(app).toBe('Watching');
   const there = site.requests.filter(({ url }) => url === '/new-home');
   expect(new Set(there.map(({ headers }) => headers.authorization))).toEqual(new Set([undefined]));
+});
+
+test('a page that is read in a tab gets its password and no cached copy, and no other origin gets the password', async () => {
+  const other = await startSite();
+  onTestFinished(other.stop);
+  const draw = serveLockedAndDrawn(site, '/locked', other.url('/logo', 'harbour.test'));
+  draw('The key is in the shed');
+  const app = await addWatch(browser, site.url('/locked', 'skipper:s3cret@harbour.test'));
+  await app.getByText('read in a tab').waitFor();
+  draw('The key is in the boat');
+  await checkNow(app);
+  await highlights(await openChange(browser, app)).toEqual(['boat']);
+
+  site.routes['/locked'] = answer(302, { location: other.url('/page', 'harbour.test') });
+  other.routes['/page'] = article('Locked', '<p>The key is lost</p>');
+  await checkNow(app);
+  const seen = new Set(
+    other.requests
+      .filter(({ url }) => !url.includes('favicon'))
+      .map(({ url, headers }) => `${url} ${headers.authorization}`),
+  );
+  expect(seen).toEqual(new Set(['/logo undefined', '/logo?redirected undefined', '/page undefined']));
+
+  serveLockedAndDrawn(site, '/locked', other.url());
+  await editWatch(app, 'JavaScript and password', { Password: 'wrong' });
+  await checkNow(app);
+  await app.getByText('refuses the password (HTTP 401)').waitFor();
+  await expect.poll(() => app.evaluate('chrome.declarativeNetRequest.getSessionRules()')).toEqual([]);
 });
 
 test('a revoked permission shows as such, with the button that asks again', async () => {

@@ -115,3 +115,28 @@ export async function killBackground(app: Page) {
   await session.send('ServiceWorker.stopAllWorkers');
   await session.detach();
 }
+
+/**
+ * Serves at `path` a page that a script draws, all behind the password `skipper:s3cret` and cached for an hour. On its
+ * way the script is redirected to `elsewhere`. It gives the function that sets the page's text.
+ */
+export function serveLockedAndDrawn(site, path: string, elsewhere: string) {
+  let text = '';
+  const locked =
+    (body: () => string, status = 200, more = {}) =>
+    (request, response) =>
+      request.headers.authorization === `Basic ${btoa('skipper:s3cret')}`
+        ? response
+            .writeHead(status, { 'content-type': 'text/html', 'cache-control': 'max-age=3600', ...more })
+            .end(body())
+        : response.writeHead(401, { 'www-authenticate': 'Basic realm="crew"' }).end();
+  site.routes[path] = locked(
+    () => `<title>Locked</title><p id="slot"></p><img src="${path}/away"><img src="${elsewhere}">
+    <script>fetch('${path}/text').then((reply) => reply.text()).then((text) => slot.append(text))</script>`,
+  );
+  site.routes[`${path}/text`] = locked(() => text);
+  site.routes[`${path}/away`] = locked(() => '', 302, { location: `${elsewhere}?redirected` });
+  return (next: string) => {
+    text = next;
+  };
+}

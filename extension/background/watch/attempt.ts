@@ -38,7 +38,7 @@ export async function attemptCheck({ row, secrets, history }: StoredWatch, shown
     );
 
   const outcome = await check(row.watch, !newest);
-  const mayChoose = row.watch.rendered === undefined && !secrets.login && outcome.status !== 'changed';
+  const mayChoose = row.watch.rendered === undefined && outcome.status !== 'changed';
   if (!mayChoose || (newest && !shown)) return { outcome };
 
   const { code } = outcome.state.failure ?? {};

@@ -9,6 +9,7 @@ import { welcomed } from '../../storage/watch/settings.ts';
 import { putWatch } from '../../storage/watch/watches.ts';
 import { addSchedule, stayingAwake } from '../core/alarm.ts';
 import { addMenuItem } from '../core/menus.ts';
+import { isOwnTab } from '../core/own-tab.ts';
 import { serve } from '../core/serve.ts';
 import { type PageToWatch, watchPageAndSay } from './add.ts';
 import { watchMethods } from './methods.ts';
@@ -49,9 +50,9 @@ browser.commands.onCommand.addListener((command, tab) => {
 });
 
 // A tab's address is visible only on the sites that the user has allowed.
-browser.tabs.onUpdated.addListener((tabId, change, { url = '', incognito, mutedInfo }) => {
-  const isOwnTab = mutedInfo?.extensionId === browser.runtime.id;
-  if (change.status !== 'complete' || !isWebUrl(url) || incognito || isOwnTab) return;
+browser.tabs.onUpdated.addListener((tabId, change, tab) => {
+  const { url = '', incognito } = tab;
+  if (change.status !== 'complete' || !isWebUrl(url) || incognito || isOwnTab(tab)) return;
   stayingAwake(() => onVisit(tabId, url)).catch(console.warn);
 });
 
