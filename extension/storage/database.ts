@@ -1,21 +1,33 @@
-import { type IDBPDatabase, openDB, unwrap } from 'idb';
+import { type IDBPDatabase, type IDBPTransaction, openDB, type StoreNames, unwrap } from 'idb';
 import { Trouble } from '../../shared/trouble.ts';
 import type { Schema, Table } from './schema.ts';
 
-export const DATABASE_VERSION = 1;
+const DATABASE_VERSION = 1;
 
 export const TABLES: readonly Table[] = Object.values(
   import.meta.glob<readonly Table[]>('./tables/*.ts', { eager: true, import: 'tables' }),
 ).flat();
 
+export type Transaction = IDBPTransaction<Schema, readonly StoreNames<Schema>[], 'readwrite'>;
+
 let opened: Promise<IDBPDatabase<Schema>> | undefined;
 
-/** The extension's one database, so that related rows can commit together. */
-export function database(): Promise<IDBPDatabase<Schema>> {
-  const forget = (): void => {
-    opened = undefined;
-  };
-  opened ??= openDB<Schema>('sitewake', DATABASE_VERSION, {
+function forget(): void {
+  opened = undefined;
+}
+
+function troubleOf(cause: DOMException): Trouble {
+  if (cause.name === 'VersionError') {
+    return new Trouble('too-new', 'Your data was written by a newer Sitewake. Update Sitewake to open it.', { cause });
+  }
+  // Chromium names no cause when it cannot write the file of a large value.
+  return cause.name === 'QuotaExceededError' || /write blobs/.test(cause.message)
+    ? new Trouble('storage-full', 'The browser has no room left to store anything. Free some disk space.', { cause })
+    : new Trouble('storage-failed', `The browser’s storage failed. Is the disk full? ${cause.message}`, { cause });
+}
+
+function connect(): Promise<IDBPDatabase<Schema>> {
+  return openDB<Schema>('sitewake', DATABASE_VERSION, {
     upgrade(db): void {
       for (const { name, keyPath, indexes = {} } of TABLES) {
         const store = (unwrap(db) as IDBDatabase).createObjectStore(name, { keyPath });
@@ -27,10 +39,36 @@ export function database(): Promise<IDBPDatabase<Schema>> {
       forget();
     },
     terminated: forget,
-  }).catch((cause: DOMException) => {
+  }).catch((cause) => {
     forget();
-    if (cause.name !== 'VersionError') throw cause;
-    throw new Trouble('too-new', 'Your data was written by a newer Sitewake. Update Sitewake to open it.', { cause });
+    throw troubleOf(cause);
   });
+}
+
+/** The extension's one database, so that related rows can commit together. */
+export function database(): Promise<IDBPDatabase<Schema>> {
+  opened ??= connect();
   return opened;
+}
+
+/** Commits all that `work` writes, or none of it. It may await nothing but the transaction's own requests. */
+export async function inTransaction<Result>(
+  stores: readonly StoreNames<Schema>[],
+  work: (tx: Transaction) => Promise<Result>,
+): Promise<Result> {
+  const tx: Transaction = (await database()).transaction(stores, 'readwrite');
+  try {
+    return (await Promise.all([tx.done, (async () => work(tx))()]))[1];
+  } catch (error) {
+    const cause = tx.error ?? error;
+    try {
+      tx.abort();
+    } catch {
+      // The browser has ended it already.
+    }
+    if (!(cause instanceof DOMException)) throw cause;
+    // On a full disk Chromium drops the connection, and says why only when asked for another.
+    (await connect()).close();
+    throw troubleOf(cause);
+  }
 }

@@ -1,11 +1,11 @@
-import type { DBSchema } from 'idb';
+import type { DBSchema, StoreNames } from 'idb';
 import type { GenericSchema } from 'valibot';
 
 /** Each file in `tables/` adds its stores to this type, and exports their `tables`. */
 export interface Schema extends DBSchema {}
 
 export interface Table {
-  readonly name: string;
+  readonly name: StoreNames<Schema>;
   readonly keyPath: string | string[];
   /** Index names with their key paths. */
   readonly indexes?: Readonly<Record<string, string | string[]>>;

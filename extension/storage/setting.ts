@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { announce } from './announce.ts';
-import { database } from './database.ts';
+import { database, inTransaction } from './database.ts';
 
 export interface Setting<Value> {
   get(): Promise<Value>;
@@ -15,7 +15,7 @@ export function setting<Value>(name: string, schema: v.GenericSchema<unknown, Va
       return stored.success ? stored.output : initial;
     },
     async set(value): Promise<void> {
-      await (await database()).put('settings', { name, value });
+      await inTransaction(['settings'], (tx) => tx.objectStore('settings').put({ name, value }));
       announce('settings');
     },
   };

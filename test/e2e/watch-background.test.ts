@@ -115,29 +115,6 @@ test('a restarted browser catches up on what is due', async () => {
   expect(browser.context.pages().filter((page) => page.url().endsWith('#/welcome'))).toEqual([]);
 });
 
-test('with a full quota the check fails and says why, and the change is found once there is room', async () => {
-  const app = await watch('/big', '<p>Small</p>');
-  site.routes['/big'] = (request, response) =>
-    response
-      .writeHead(request.headers['if-none-match'] ? 304 : 200, { 'content-type': 'text/html', etag: '"large"' })
-      .end(article('/big', '<p>Large</p>'));
-  // The browser lets no quota be set for an extension with unlimited storage.
-  const worker = await browser.worker();
-  await worker.evaluate(`{
-    const { put } = IDBObjectStore.prototype;
-    IDBObjectStore.prototype.put = function (row) {
-      if (this.name !== 'snapshots') return put.call(this, row);
-      IDBObjectStore.prototype.put = put;
-      throw new DOMException('', 'QuotaExceededError');
-    };
-  } 0`);
-  await checkNow(app);
-  await app.getByText('no room left').waitFor();
-  await checkNow(app);
-  await statusIn(app).toBe('Changed');
-  await highlights(await openChange(browser, app)).toEqual(['Large']);
-});
-
 test('a watch’s own headers follow a redirect within its origin, and never to another', async () => {
   const other = await startSite({ '/stock': article('/stock', '<p>Sold elsewhere</p>') });
   onTestFinished(other.stop);

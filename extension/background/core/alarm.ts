@@ -1,6 +1,8 @@
 import browser from 'webextension-polyfill';
-import { MINUTE, SECOND } from '../../../shared/text/duration.ts';
+import { HOUR, MINUTE, SECOND } from '../../../shared/text/duration.ts';
+import { codeOf, messageOf } from '../../../shared/trouble.ts';
 import { onAnnounce } from '../../storage/announce.ts';
+import { notify } from './notify.ts';
 
 /** Work with stored due times. One alarm serves all of it. */
 export interface Schedule {
@@ -13,15 +15,34 @@ export interface Schedule {
 
 const schedules: Schedule[] = [];
 const running = new Set<Schedule>();
+/** Work that could not be done stays due, and must not be tried again every second. */
+const notBefore = new Map<Schedule, number>();
 
 export function addSchedule(schedule: Schedule): void {
   schedules.push(schedule);
   onAnnounce(schedule.topic, () => void setAlarm());
 }
 
+/** Where not even a failure can be stored, a notification is the only way to say so. */
+async function putOff(schedule: Schedule, error: unknown): Promise<void> {
+  notBefore.set(schedule, Date.now() + MINUTE);
+  if (!/^storage-|^too-new$/.test(codeOf(error) ?? '')) return console.error(error);
+  await navigator.locks.request('stalled', async () => {
+    const { stalledAt = 0 } = (await browser.storage.session.get('stalledAt')) as { stalledAt?: number };
+    if (Date.now() - stalledAt < HOUR) return;
+    await browser.storage.session.set({ stalledAt: Date.now() });
+    await notify('watches', 'Sitewake cannot check your pages', messageOf(error));
+  });
+}
+
+async function dueAt(schedule: Schedule): Promise<number> {
+  const due = await schedule.nextDue().catch((error) => putOff(schedule, error).then(() => 0));
+  return Math.max(due ?? Infinity, notBefore.get(schedule) ?? 0);
+}
+
 function setAlarm(): Promise<void> {
   return navigator.locks.request('alarm', async () => {
-    const due = await Promise.all(schedules.map(async (schedule) => (await schedule.nextDue()) ?? Infinity));
+    const due = await Promise.all(schedules.map(dueAt));
     const when = Math.max(Math.min(...due), Date.now() + SECOND);
     const ringsAt = (await browser.alarms.get('due'))?.scheduledTime ?? Infinity;
     // Setting it anew on each of many announcements would keep putting it off.
@@ -47,6 +68,9 @@ async function runIfDue(schedule: Schedule): Promise<void> {
   running.add(schedule);
   try {
     if (((await schedule.nextDue()) ?? Infinity) <= Date.now()) await stayingAwake(() => schedule.runDue());
+    notBefore.delete(schedule);
+  } catch (error) {
+    await putOff(schedule, error);
   } finally {
     running.delete(schedule);
   }

@@ -1,8 +1,8 @@
 import { isPrivateHost } from '../../../shared/net/private-address.ts';
 import type { Snapshot } from '../../../shared/page/snapshot.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
-import { messageOf } from '../../../shared/trouble.ts';
-import { addFault, type Fault } from '../../../shared/watch/failure.ts';
+import { codeOf, messageOf } from '../../../shared/trouble.ts';
+import { addFault } from '../../../shared/watch/failure.ts';
 import type { Outcome, Status } from '../../../shared/watch/outcome.ts';
 import { announce } from '../../storage/announce.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
@@ -14,16 +14,12 @@ import { recordCheck } from './record.ts';
 import { lookAgain } from './second-look.ts';
 import { type Tell, tellAlone, tellAmongMany, tellOf } from './tell.ts';
 
-function failed({ state }: WatchRow, fault: Fault): Attempt {
+/** What went wrong on this side, such as a disk with no room for the page. Waiting does not mend it. */
+function failed({ state }: WatchRow, error: unknown): Attempt {
   const checkedAt = Date.now();
+  const fault = { code: codeOf(error) ?? 'failed', message: messageOf(error) };
   const { failure, alert } = addFault(state.failure, fault, checkedAt, 1);
   return { outcome: { status: 'failed', state: { ...state, checkedAt, failure }, alerts: alert ? ['failed'] : [] } };
-}
-
-function faultOfStorage(error: unknown): Fault {
-  return (error as Error).name === 'QuotaExceededError'
-    ? { code: 'storage-full', message: 'The browser has no room left to store this page. Free some disk space.' }
-    : { code: 'failed', message: `The check could not be finished: ${messageOf(error)}` };
 }
 
 async function checkAndRecord(stored: StoredWatch, shown?: Snapshot): Promise<Outcome | undefined> {
@@ -41,7 +37,7 @@ async function checkAndRecord(stored: StoredWatch, shown?: Snapshot): Promise<Ou
     const state = { ...row.state, checkedAt: Date.now(), failure };
     return await record({ outcome: { status: 'failed', state, alerts: [] } }, Date.now() + MINUTE);
   } catch (error) {
-    return record(failed(row, faultOfStorage(error)));
+    return record(failed(row, error));
   }
 }
 

@@ -1,36 +1,21 @@
 import type { Letter } from '../../../shared/delivery/letter.ts';
 import { deliver } from '../../../shared/delivery/outbox.ts';
 import type { Post } from '../../../shared/delivery/webhook.ts';
-import { MINUTE } from '../../../shared/text/duration.ts';
-import { messageOf } from '../../../shared/trouble.ts';
 import { announce } from '../../storage/announce.ts';
 import { database } from '../../storage/database.ts';
 import { commit, WATCHES } from '../../storage/watch/histories.ts';
 import { emptyBin } from '../../storage/watch/watches.ts';
 import type { Schedule } from '../core/alarm.ts';
-import { notify } from '../core/notify.ts';
 import { callHost } from '../host/port.ts';
 import { checkInTurn } from './check.ts';
 
 const untilNow = (): IDBKeyRange => IDBKeyRange.upperBound(Date.now());
 
 function scheduleOf(store: 'watches' | 'outbox' | 'watchBin', runDue: () => Promise<void>): Schedule {
-  // When not even a failure can be stored, the work stays due, and must not be tried again every second.
-  let notBefore = 0;
-  return {
-    topic: WATCHES,
-    async nextDue(): Promise<number | undefined> {
-      const first = await (await database()).transaction(store).store.index('dueAt').openKeyCursor();
-      return first ? Math.max(first.key, notBefore) : undefined;
-    },
-    runDue: () =>
-      runDue().catch((error) => {
-        notBefore = Date.now() + MINUTE;
-        const cause =
-          error?.name === 'QuotaExceededError' ? 'There is no room left. Free some disk space.' : messageOf(error);
-        return notify('watches', 'Sitewake cannot store its checks', cause);
-      }),
-  };
+  async function nextDue(): Promise<number | undefined> {
+    return (await (await database()).transaction(store).store.index('dueAt').openKeyCursor())?.key;
+  }
+  return { topic: WATCHES, nextDue, runDue };
 }
 
 async function checkDue(): Promise<void> {

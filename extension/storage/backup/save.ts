@@ -1,4 +1,3 @@
-import type { IDBPDatabase } from 'idb';
 import { type BackupRow, writeBackup } from '../../../shared/backup-format.ts';
 import { database, TABLES } from '../database.ts';
 import type { Table } from '../schema.ts';
@@ -7,14 +6,9 @@ export function tablesThatHold(...kinds: Table['holds'][]): Table[] {
   return TABLES.filter(({ holds }) => kinds.includes(holds));
 }
 
-/** For code that treats all tables alike. */
-export async function untypedDatabase(): Promise<IDBPDatabase> {
-  return (await database()) as unknown as IDBPDatabase;
-}
-
 /** From one transaction, so that a check which ends meanwhile is in it whole or not at all. */
 async function* rowsOf(tables: readonly Table[]): AsyncIterable<BackupRow> {
-  const tx = (await untypedDatabase()).transaction(tables.map(({ name }) => name));
+  const tx = (await database()).transaction(tables.map(({ name }) => name));
   for (const { name, holds } of tables) {
     const store = tx.objectStore(name);
     if (holds === 'lists') for (const row of await store.getAll()) yield [name, row];

@@ -1,29 +1,21 @@
-import type { IDBPTransaction, StoreNames } from 'idb';
 import { type History, lastChangeOf, sizeOf } from '../../../shared/watch/history.ts';
 import { announce } from '../announce.ts';
-import { database } from '../database.ts';
-import type { Schema } from '../schema.ts';
+import { database, inTransaction, type Transaction } from '../database.ts';
 import type { HistoryRow, WatchRow } from '../tables/watches.ts';
 
 /** The topic of all that is stored about watches. */
 export const WATCHES = 'watches';
 
 const STORES = ['watches', 'watchSecrets', 'histories', 'snapshots', 'outbox', 'watchBin'] as const;
-export type WatchTransaction = IDBPTransaction<Schema, readonly StoreNames<Schema>[], 'readwrite'>;
 
-/** Commits all that `work` writes, or none of it. It may await nothing but the transaction's own requests. */
-export async function commit<Result>(work: (tx: WatchTransaction) => Promise<Result>): Promise<Result> {
-  const tx: WatchTransaction = (await database()).transaction(STORES, 'readwrite');
-  const working = work(tx).catch((error) => {
-    if (!tx.error) tx.abort();
-    throw tx.error ?? error;
-  });
-  return (await Promise.all([working, tx.done]))[0];
+/** One transaction over all that is stored about watches. */
+export function commit<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+  return inTransaction(STORES, work);
 }
 
 /** `commit`, and then tells every screen. `ids` are the watches that it touches, where they are known. */
 export async function write<Result>(
-  work: (tx: WatchTransaction) => Promise<Result>,
+  work: (tx: Transaction) => Promise<Result>,
   ids?: readonly string[],
 ): Promise<Result> {
   const result = await commit(work);
@@ -34,13 +26,13 @@ export async function write<Result>(
 /** One `write` that does `work` for each of some watches. */
 export function writeEach(
   ids: readonly string[],
-  work: (tx: WatchTransaction, id: string) => Promise<unknown>,
+  work: (tx: Transaction, id: string) => Promise<unknown>,
 ): Promise<unknown> {
   return write((tx) => Promise.all(ids.map((id) => work(tx, id))), ids);
 }
 
 /** Stores `next`, and deletes the snapshots of the versions that only `previous` had. */
-export async function putHistory(tx: WatchTransaction, next: HistoryRow, previous?: History): Promise<void> {
+export async function putHistory(tx: Transaction, next: HistoryRow, previous?: History): Promise<void> {
   const changedAt = lastChangeOf(next)?.at;
   const unreadAt = changedAt !== undefined && changedAt > next.readAt ? changedAt : undefined;
   const dropped = previous?.versions.filter((old) => !next.versions.some(({ at }) => at === old.at)) ?? [];

@@ -1,9 +1,9 @@
 import { MINUTE } from '../../../shared/text/duration.ts';
 import { DEFAULT_INTERVAL_MS, nextCheckAt } from '../../../shared/watch/state.ts';
 import type { Watch, WatchSecrets, WatchWithSecrets } from '../../../shared/watch/watch.ts';
-import { database } from '../database.ts';
+import { database, type Transaction } from '../database.ts';
 import type { HistoryRow, WatchRow } from '../tables/watches.ts';
-import { type WatchTransaction, write, writeEach } from './histories.ts';
+import { write, writeEach } from './histories.ts';
 
 /** Longer than Undo is offered. */
 const BIN_MS = 2 * MINUTE;
@@ -47,7 +47,7 @@ export async function getStoredWatch(id: string): Promise<StoredWatch | undefine
   return row && { row, secrets: secret?.secrets ?? {}, history };
 }
 
-export function putWatch(tx: WatchTransaction, row: Omit<WatchRow, 'order'>, dueAt?: number): Promise<unknown> {
+export function putWatch(tx: Transaction, row: Omit<WatchRow, 'order'>, dueAt?: number): Promise<unknown> {
   const { name, paused, intervalMs = DEFAULT_INTERVAL_MS } = row.watch;
   const next = dueAt ?? nextCheckAt(row.state, Math.max(intervalMs, MINUTE));
   return tx.objectStore('watches').put({ ...row, order: name.toLowerCase(), dueAt: paused ? undefined : next });
@@ -93,9 +93,9 @@ export function changeWatches(ids: readonly string[], change: (watch: Watch) => 
 
 /** Gives the function that takes it back. */
 export async function deleteWatches(ids: readonly string[]): Promise<() => Promise<unknown>> {
-  const restorers: ((tx: WatchTransaction) => Promise<unknown>)[] = [];
+  const restorers: ((tx: Transaction) => Promise<unknown>)[] = [];
   async function take(
-    tx: WatchTransaction,
+    tx: Transaction,
     name: 'watches' | 'watchSecrets' | 'histories' | 'outbox',
     key: string,
   ): Promise<void> {

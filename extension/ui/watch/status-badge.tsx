@@ -7,6 +7,7 @@ const FAILURES: Readonly<Record<string, string>> = {
   moved: 'Moved',
   'redirect-blocked': 'Redirected',
   'region-missing': 'Region lost',
+  'storage-full': 'Disk full',
   offline: 'Offline',
 };
 
