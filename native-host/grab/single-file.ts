@@ -1,9 +1,9 @@
 import { latin1fromString, latin1toString } from '@exodus/bytes/single-byte.js';
 import mime from 'mime/lite';
 import { declaredEncoding } from '../../shared/page/decode.ts';
-import { wordIn } from '../../shared/page/links/attributes.ts';
 import { asMarkedUtf8 } from '../../shared/page/links/byte-view.ts';
-import { scanTags, type Tag } from '../../shared/page/links/tags.ts';
+import { scanTags } from '../../shared/page/links/scan-tags.ts';
+import { type Tag, wordIn } from '../../shared/page/links/tag.ts';
 import type { Link, PageLinks } from '../../shared/page/links.ts';
 import { mediaTypeOf } from '../../shared/page/snapshot.ts';
 import { splice } from '../../shared/page/splice.ts';

@@ -1,11 +1,9 @@
 import type { LinkKind } from './reference.ts';
-import { attributeNamed, type Tag } from './tags.ts';
+import { type Tag, wordIn } from './tag.ts';
 
 /** What an attribute holds: one address of a kind, or a text in some language with addresses in it. */
 export type Holds = LinkKind | 'srcset' | 'css' | 'html' | 'refresh';
 type Rule = Holds | ((tag: Tag, value: string) => Holds | undefined);
-
-export const wordIn = (tag: Tag, name: string): string => attributeNamed(tag, name)?.raw.trim().toLowerCase() ?? '';
 
 const RELATIONS: readonly (readonly [RegExp, LinkKind])[] = [
   [/\bstylesheet\b/, 'style'],
@@ -60,10 +58,24 @@ const BY_TAG: Readonly<Record<string, Readonly<Record<string, Rule>>>> = {
 };
 const RULES = new Map(Object.entries(BY_TAG).map(([name, rules]) => [name, new Map(Object.entries(rules))]));
 
-const CSS_ATTRIBUTE = /^(?:style|fill|stroke|filter|mask|clip-path|marker-(?:start|mid|end))$/;
+const CSS_NAMES = 'style|fill|stroke|filter|mask|clip-path|marker-(?:start|mid|end)';
+const PICTURE_WORDS = 'src|bg|background|image|img|poster|thumb|full|large|zoom|original|retina|hi-?res';
+const CSS_ATTRIBUTE = new RegExp(`^(?:${CSS_NAMES})$`);
 const LAZY_SOURCE = /^data-(?:lazy-?)?(?:src|original|lazy|lazyload|echo)$/;
-const LAZY_PICTURE = /^data-.*(?:src|bg|background|image|img|poster|thumb|full|large|zoom|original|retina|hi-?res)/;
+const LAZY_PICTURE = new RegExp(`^data-.*(?:${PICTURE_WORDS})`);
 const PICTURE_FILE = /^[^\t\n {}<>"]+\.(?:png|jpe?g|gif|webp|avif|svg|mp4|webm)(?:[?#][^\t\n {}]*)?$/i;
+
+/** These would keep a file from loading from disk. */
+export const BLOCKING = ['integrity', 'crossorigin'];
+const { meta: _meta, param: _param, ...BY_NAME_ALONE } = BY_TAG;
+const LINK_NAMES = new Set([...Object.values(BY_NAME_ALONE).flatMap(Object.keys), ...BLOCKING]);
+
+/** An expression for the start of each attribute that matters here, in any tag but `<meta>` and `<param>`. */
+export const MAY_LINK = [
+  `(?:${[...LINK_NAMES].join('|')})[^\\w:-]`,
+  `data-[\\w:-]*?(?:${PICTURE_WORDS}|lazy|echo)`,
+  `(?:${CSS_NAMES})=(?:"[^"(]*|'[^'(]*)\\(`,
+].join('|');
 
 /** No standard says which `data-` attributes a script will load, so both the name and the value must look the part. */
 function lazy(tag: Tag, name: string, value: string): Holds | undefined {

@@ -1,10 +1,12 @@
 import { QuoteType } from 'htmlparser2';
 import type { Edit } from '../splice.ts';
-import { type Holds, holdsOf, wordIn } from './attributes.ts';
+import { BLOCKING, type Holds, holdsOf } from './attributes.ts';
 import { cssReferences } from './css.ts';
 import { type Folders, importMapFolders, importMapReferences, moduleReferences } from './modules.ts';
 import { asIs, type Embedded, lift, type Reference } from './reference.ts';
-import { type Attribute, attributeNamed, embeddedIn, QUOTERS, scanTags, type Tag, withoutEntities } from './tags.ts';
+import { scanTags } from './scan-tags.ts';
+import { type Attribute, attributeNamed, type Tag, wordIn } from './tag.ts';
+import { embeddedIn, QUOTERS, withoutEntities } from './attribute-text.ts';
 
 /** Its texts are as written. */
 export interface Markup {
@@ -73,16 +75,16 @@ export function readMarkup(source: string, xml: boolean, nesting = 0): Markup {
     }
   }
 
-  function onPlainAnchor(written: string, start: number, tagAt: number): void {
+  function onPlainAnchor(raw: string, start: number, tagAt: number): void {
     // A third of a manual's anchors lead within their page, unless a base sends them elsewhere.
-    if (written.startsWith('#') && markup.base === undefined) return;
+    if (raw.startsWith('#') && markup.base === undefined) return;
     const quote = QUOTERS[QuoteType.Double];
-    markup.references.push({ written, kind: 'page', start, end: start + written.length, quote, tagAt });
+    markup.references.push({ written: withoutEntities(raw), kind: 'page', start, end: start + raw.length, quote, tagAt });
   }
 
   function onTag(tag: Tag): void {
     for (const attribute of tag.attributes) {
-      if (attribute.name === 'integrity' || attribute.name === 'crossorigin') remove(attribute);
+      if (BLOCKING.includes(attribute.name)) remove(attribute);
       const holds = attribute.raw && holdsOf(tag, attribute.name, attribute.raw);
       if (holds && attributeNamed(tag, attribute.name) === attribute) readAttribute(tag, attribute, holds);
     }

@@ -1,0 +1,36 @@
+import { decodeHTMLAttribute } from 'entities/decode';
+import { QuoteType } from 'htmlparser2';
+import { percentEncode } from './byte-view.ts';
+import type { Embedded } from './reference.ts';
+import type { Attribute } from './tag.ts';
+
+const ENTITY = /&#?\w+[;=]?/g;
+
+/** The source is read as bytes, so a character beyond ASCII is given as an address would spell it. */
+function decodeEntity(entity: string): string {
+  return decodeHTMLAttribute(entity).replace(/[^\0-\x7f]+/gu, percentEncode);
+}
+
+export function withoutEntities(raw: string): string {
+  return raw.includes('&') ? raw.replace(ENTITY, decodeEntity) : raw;
+}
+
+const entityFor = (mark: string): string => (mark === '&' ? '&amp;' : `&#${mark.charCodeAt(0)};`);
+export const QUOTERS: Readonly<Record<QuoteType, (address: string) => string>> = {
+  [QuoteType.Double]: (address) => address.replace(/[&"<]/g, entityFor),
+  [QuoteType.Single]: (address) => address.replace(/[&'<]/g, entityFor),
+  [QuoteType.Unquoted]: (address) => address.replace(/[&"'<>\t\n\f\r ]/g, entityFor),
+  [QuoteType.NoValue]: (address) => address,
+};
+
+/** An attribute's value, for reading in a language of its own. */
+export function embeddedIn({ raw, rawAt, quote }: Pick<Attribute, 'raw' | 'rawAt' | 'quote'>): Embedded {
+  let text = '';
+  const places: number[] = [];
+  for (const { 0: piece, index } of raw.matchAll(new RegExp(`${ENTITY.source}|[^&]+|&`, 'g'))) {
+    const decoded = withoutEntities(piece);
+    for (let offset = 0; offset < decoded.length; offset++) places.push(index + Math.min(offset, piece.length));
+    text += decoded;
+  }
+  return { text, place: (offset) => rawAt + (places[offset] ?? raw.length), quote: QUOTERS[quote] };
+}
