@@ -1,13 +1,11 @@
 import type { Socket } from 'node:net';
-import { setFlagsFromString } from 'node:v8';
 import Client from 'undici/lib/dispatcher/client.js';
+import { tuneForShortJobs } from '../engine-flags.ts';
 import { type Connection, type Exchange, IDLE_MS, MAX_HEADER_BYTES, type ReplyHeaders } from './exchange.ts';
 import { connectionLost } from './network-trouble.ts';
 import { tidyNextHead } from './reply-head.ts';
 
-// undici's parser is WebAssembly. V8 would spend more time and memory on optimising it than a whole small job takes,
-// and the parser gets no faster.
-setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
+tuneForShortJobs();
 
 /** HTTP/1.1 on `socket`, one request at a time. `onFree` is told when it can take the next. */
 export function http1Connection(socket: Socket, onFree: (connection: Connection) => void): Connection {

@@ -4,6 +4,12 @@ import { MAX_HEADER_BYTES } from './exchange.ts';
 const STATUS_LINE = /^HTTP\/(1\.[01])[ \t]+(\d{3})(?!\d)/i;
 const FIELD = /^([\w!#$%&'*+.^`|~-]+)[ \t]*:(.*)$/s;
 const BLANK_LINE = /\r?\n\r?\n/;
+const PLAIN_FIELDS = '(?:(?!content-length|transfer-encoding)[\\w-]+:[ -~]*\r\n)*';
+/** Nearly every head is like this, and needs no work. */
+const STRICT = new RegExp(
+  `^HTTP/1\\.1 [2-5]\\d\\d [ -~]*\r\n${PLAIN_FIELDS}(?:(?:content-length: \\d+|transfer-encoding: chunked)\r\n${PLAIN_FIELDS})?\r\n`,
+  'i',
+);
 
 /**
  * Small servers and old scripts send heads that browsers accept and undici refuses. This reads the next reply's head
@@ -28,6 +34,7 @@ export function withStrictHead(start: Buffer): { bytes: Buffer; ready: boolean }
   for (let bytes = start; ; ) {
     // Most heads are short, and the body behind them need not be turned into text.
     let text = bytes.toString('latin1', 0, 2048);
+    if (text.startsWith('HTTP') && STRICT.test(text)) return { bytes, ready: true };
     if (!BLANK_LINE.test(text)) text = bytes.toString('latin1', 0, MAX_HEADER_BYTES);
     const begin = text.search(/[^\r\n]|$/);
     if (!'HTTP/'.startsWith(text.slice(begin, begin + 5).toUpperCase())) return { bytes, ready: true };

@@ -6,6 +6,7 @@ import type { Problem } from '../../shared/job/progress.ts';
 import { isWebUrl } from '../../shared/net/address.ts';
 import type { Fetcher } from '../../shared/net/fetcher.ts';
 import { isSignInAddress } from '../../shared/page/obstacle.ts';
+import { spareMemory } from '../engine-flags.ts';
 import { clearStale } from './clean.ts';
 import type { Copy } from './copy.ts';
 import { writeFrontPage } from './front-page.ts';
@@ -122,8 +123,7 @@ export class Mirroring {
     const { visit } = event;
     if (!this.#isLarge && copy.records.entries.size > LARGE) {
       this.#isLarge = true;
-      // Left to itself, V8 lets the heap grow to four times what is in use before it collects.
-      process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=30');
+      spareMemory();
     }
     if (event.kind === 'request') this.#current = visit.url;
     else if (event.kind === 'redirect') {

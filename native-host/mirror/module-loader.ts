@@ -1,5 +1,5 @@
-import { wordIn } from '../../shared/page/links/tag.ts';
 import { scanTags } from '../../shared/page/links/scan-tags.ts';
+import { wordIn } from '../../shared/page/links/tag.ts';
 import type { Link, PageLinks } from '../../shared/page/links.ts';
 import { relink } from '../../shared/page/relink.ts';
 import type { Copy } from './copy.ts';

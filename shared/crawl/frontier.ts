@@ -65,21 +65,12 @@ export class Frontier {
   follow(from: Visit, page: PageLinks): void {
     const { needs = true, asUser, scope } = this.#options;
     const next = scope === 'next' && page.syntax === 'html' ? nextPageOf(page, from.url) : undefined;
-    // Needs come first, or a picture that is also linked to would be skipped before it is fetched.
-    const links = page.links.filter(({ kind, needed }) =>
-      needed ? needs || kind === 'page' || kind === 'frame' : kind === 'page',
-    );
-    const cautions = asUser ? cautionsIn(page, links) : undefined;
-    const met = new Set<string>();
-    for (const wanted of [true, false]) {
-      for (const link of links) {
-        const { url, kind } = link;
-        const needed = link.needed && needs;
-        if (needed !== wanted || (!needed && met.has(url))) continue;
-        met.add(url);
-        const caution = cautions?.get(url) ?? (scope === 'next' && !needed && url !== next ? 'scope' : undefined);
-        this.admit(url, { kind, needed, from, depth: from.depth + (link.needed ? 0 : 1), caution });
-      }
+    const cautions = asUser ? cautionsIn(page) : undefined;
+    for (const link of worthFollowing(page.links, needs)) {
+      const { url, kind } = link;
+      const needed = link.needed && needs;
+      const caution = cautions?.get(url) ?? (scope === 'next' && !needed && url !== next ? 'scope' : undefined);
+      this.admit(url, { kind, needed, from, depth: from.depth + (link.needed ? 0 : 1), caution });
     }
   }
 
@@ -184,10 +175,24 @@ function isPrivateUrl(url: string): boolean {
   return isPrivateHost(new URL(url).hostname);
 }
 
-/** One warning sign is enough, even where the page links to the same address twice. */
-function cautionsIn(page: PageLinks, links: readonly Link[]): Map<string, SkipReason> {
-  const cautions = new Map<string, SkipReason>();
+/** Each page once. Needs come first, or a picture that is also linked to would be skipped before it is fetched. */
+function worthFollowing(links: readonly Link[], needs: boolean): Link[] {
+  const needed: Link[] = [];
+  const pages = new Map<string, Link>();
   for (const link of links) {
+    if (link.needed && needs) needed.push(link);
+    else if ((link.kind === 'page' || (link.needed && link.kind === 'frame')) && !pages.has(link.url))
+      pages.set(link.url, link);
+  }
+  for (const { url } of needed) pages.delete(url);
+  return needed.concat([...pages.values()]);
+}
+
+/** One warning sign is enough, even where the page links to the same address twice. */
+function cautionsIn(page: PageLinks): Map<string, SkipReason> {
+  const cautions = new Map<string, SkipReason>();
+  for (const link of page.links) {
+    if (!link.needed && link.kind !== 'page') continue;
     const caution = cautionAbout(page, link);
     if (caution && cautions.get(link.url) !== 'action') cautions.set(link.url, caution);
   }

@@ -1,11 +1,11 @@
 import { decodeHTML } from 'entities/decode';
 import { isWebUrl } from '../net/address.ts';
-import { escapeBytes } from '../net/escape-bytes.ts';
-import { BEYOND_ASCII, type ByteView, decodePiece, viewOf } from './links/byte-view.ts';
+import { type ByteView, decodePiece, viewOf } from './links/byte-view.ts';
 import { cssReferences } from './links/css.ts';
 import { type Markup, readMarkup } from './links/html.ts';
 import { moduleReferences } from './links/modules.ts';
 import type { LinkKind, Reference } from './links/reference.ts';
+import { resolverFor } from './links/resolver.ts';
 import { mediaTypeOf, type Snapshot } from './snapshot.ts';
 import type { Edit } from './splice.ts';
 
@@ -42,9 +42,6 @@ interface Target {
   readonly kind?: LinkKind;
 }
 
-/** Most links are of this kind, and need no URL parser. */
-const PLAIN_RELATIVE = /^((?:\.\.\/)*)(\w[\w.-]*(?:\/\w[\w.-]*)*\/?)$/;
-const PLAIN_BASE = /^https?:\/\/[^/]+\/[^?#]*$/;
 const NO_ADDRESS = /^[\0- ]*(?:$|data:|javascript:|blob:|about:)/i;
 
 /** How to read a reply, going by its type and by what the link to it expected. Undefined when it cannot hold links. */
@@ -64,8 +61,9 @@ export function readLinks(snapshot: Snapshot, kind?: LinkKind): PageLinks {
   const syntax = syntaxOf(snapshot.contentType, kind) ?? 'unknown';
   const view = viewOf(syntax === 'unknown' ? { ...snapshot, contentType: '' } : snapshot);
   const { references, mends, base, title = '', shout, nofollow = false } = markupOf(view.source, syntax);
-  const declaredBase = base === undefined ? undefined : resolve(base, snapshot.url, view.encoding);
+  const declaredBase = base === undefined ? undefined : resolverFor(snapshot.url, view.encoding)(base);
   const baseUrl = declaredBase?.startsWith('http') ? declaredBase : snapshot.url;
+  const resolve = resolverFor(baseUrl, view.encoding);
 
   const resolved = new Map<string, Target>();
   const links: Link[] = [];
@@ -79,7 +77,7 @@ export function readLinks(snapshot: Snapshot, kind?: LinkKind): PageLinks {
     // A table of contents names one page many times in a row, and comparing is cheaper than hashing.
     let target = address === previous ? previousTarget : resolved.get(address);
     if (!target) {
-      target = targetOf(hash !== 0 && NO_ADDRESS.test(written) ? undefined : resolve(address, baseUrl, view.encoding));
+      target = targetOf(hash !== 0 && NO_ADDRESS.test(written) ? undefined : resolve(address));
       resolved.set(address, target);
     }
     previous = address;
@@ -110,21 +108,6 @@ function markupOf(source: string, syntax: Syntax): Markup {
   if (syntax === 'html' || syntax === 'xml') return readMarkup(source, syntax === 'xml');
   const read = syntax === 'css' ? cssReferences : syntax === 'module' ? moduleReferences : undefined;
   return { references: read?.(source) ?? [], mends: [] };
-}
-
-function resolve(address: string, base: string, encoding: string): string | undefined {
-  const [, ups, rest] = (!PLAIN_BASE.test(base) ? undefined : PLAIN_RELATIVE.exec(address)) ?? [];
-  if (ups !== undefined) {
-    const top = base.indexOf('/', 8);
-    let end = base.lastIndexOf('/');
-    for (let up = 0; up < ups.length && end > top; up += 3) end = base.lastIndexOf('/', end - 1);
-    // Joining makes a string of its own. A slice would keep the whole page in memory for as long as the address.
-    return [base.slice(0, end + 1), rest].join('');
-  }
-  if (!BEYOND_ASCII.test(address)) return URL.parse(address, base)?.href;
-  // A browser sends the path in UTF-8, but the query in the page's own charset.
-  const [, path = '', query = ''] = /^([^?]*)(.*)$/s.exec(address) ?? [];
-  return URL.parse(decodePiece(path, encoding) + escapeBytes(query), base)?.href;
 }
 
 function plainText(raw: string, { encoding }: ByteView): string {

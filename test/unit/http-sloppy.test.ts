@@ -43,7 +43,7 @@ test('no header can smuggle a line into the head', () => {
     fc.property(fc.string({ unit: fc.constantFrom(...'a: \t\r\n\0é') }), (noise) => {
       const { bytes, ready } = withStrictHead(Buffer.from(`${OK}${noise}\r\n\r\n`, 'latin1'));
       expect(ready).toBe(true);
-      expect(bytes.toString('latin1')).toMatch(/^HTTP\/1\.1 200 \r\n(a+:[^\r\n\0]*\r\n)*\r\n/);
+      expect(bytes.toString('latin1')).toMatch(/^HTTP\/1\.1 200 (OK)?\r\n(a+:[^\r\n\0]*\r\n)*\r\n/);
     }),
   );
 });

@@ -1,12 +1,12 @@
 import { QuoteType } from 'htmlparser2';
 import type { Edit } from '../splice.ts';
+import { embeddedIn, QUOTERS, withoutEntities } from './attribute-text.ts';
 import { BLOCKING, type Holds, holdsOf } from './attributes.ts';
 import { cssReferences } from './css.ts';
 import { type Folders, importMapFolders, importMapReferences, moduleReferences } from './modules.ts';
 import { asIs, type Embedded, lift, type Reference } from './reference.ts';
 import { scanTags } from './scan-tags.ts';
 import { type Attribute, attributeNamed, type Tag, wordIn } from './tag.ts';
-import { embeddedIn, QUOTERS, withoutEntities } from './attribute-text.ts';
 
 /** Its texts are as written. */
 export interface Markup {
@@ -79,7 +79,14 @@ export function readMarkup(source: string, xml: boolean, nesting = 0): Markup {
     // A third of a manual's anchors lead within their page, unless a base sends them elsewhere.
     if (raw.startsWith('#') && markup.base === undefined) return;
     const quote = QUOTERS[QuoteType.Double];
-    markup.references.push({ written: withoutEntities(raw), kind: 'page', start, end: start + raw.length, quote, tagAt });
+    markup.references.push({
+      written: withoutEntities(raw),
+      kind: 'page',
+      start,
+      end: start + raw.length,
+      quote,
+      tagAt,
+    });
   }
 
   function onTag(tag: Tag): void {

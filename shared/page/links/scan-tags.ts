@@ -98,4 +98,3 @@ export function scanTags(source: string, xml: boolean, onTag: (tag: Tag) => void
     tokenizer.write(source.slice(from));
   }
 }
-
