@@ -1,4 +1,4 @@
-import { anchorOf, type Link, type PageLinks } from '../page/links.ts';
+import { type Anchor, anchorsOf, type Link, type PageLinks } from '../page/links.ts';
 import { pathOf } from './scope.ts';
 
 const LOG_OUT =
@@ -19,6 +19,7 @@ const ACTION_IN_ADDRESS = new RegExp(
 const ACTION_LABEL = new RegExp(`^(?:${VERBS})(?: \\S+){0,2}$`, 'i');
 const TOKEN = /[?&;][\w-]*(?:token|nonce|csrf|xsrf|sesskey|formhash|form_key|auth|secret|\bhash)[\w-]*=[^&]/i;
 const SCRIPTED = /\s(?:data-(?:turbo-)?(?:method|confirm)|hx-(?:post|put|patch|delete))\b|\bconfirm\(/i;
+const NOFOLLOW = /\srel\s*=[^=>]*\bnofollow\b/i;
 
 const ASSET_NAME = /\/[^/]*\.(?:png|gif|svg|jpe?g|webp|css|js)(?:\?.*)?$/i;
 
@@ -34,26 +35,28 @@ export function addressActs(url: string, needed: boolean): boolean {
 /** Why a crawl that acts as the user must not follow a link, going by how the page shows it. */
 export function cautionAbout(page: PageLinks, link: Link): 'action' | 'nofollow' | undefined {
   if (link.needed) return undefined;
-  const { tag, label } = anchorOf(page, link);
+  const anchors = anchorsOf(page, link);
+  if (anchors.some(acts)) return 'action';
+  return page.nofollow || anchors.some(({ tag }) => NOFOLLOW.test(tag)) ? 'nofollow' : undefined;
+}
+
+function acts({ url, tag, label }: Anchor): boolean {
   // A manual's page on DELETE is a plain file.
-  const saysAct = ACTION_LABEL.test(label) && !/^[^?]*\.html?$/i.test(link.url);
-  if (saysAct || saysLogOut(label) || SCRIPTED.test(tag)) return 'action';
-  return page.nofollow || /\srel\s*=[^=>]*\bnofollow\b/i.test(tag) ? 'nofollow' : undefined;
+  const saysAct = ACTION_LABEL.test(label) && !/^[^?]*\.html?$/i.test(url);
+  return saysAct || saysLogOut(label) || SCRIPTED.test(tag);
 }
 
 /** Whether a page offers to log out or to log in, which tells whom it was made for. */
 export function audienceOf(page: PageLinks): 'member' | 'guest' | undefined {
-  const labels = page.links
-    .filter(({ needed }) => !needed)
-    .map((link) => [link.url, anchorOf(page, link).label] as const);
-  if (labels.some(([url, label]) => LOG_OUT.test(wordsOf(url)) || saysLogOut(label))) return 'member';
-  return labels.some(([, label]) => LOG_IN.test(label)) ? 'guest' : undefined;
+  const anchors = page.links.flatMap((link) => (link.needed ? [] : anchorsOf(page, link)));
+  if (anchors.some(({ url, label }) => LOG_OUT.test(wordsOf(url)) || saysLogOut(label))) return 'member';
+  return anchors.some(({ label }) => LOG_IN.test(label)) ? 'guest' : undefined;
 }
 
 const NEXT_WORDS =
   /^(?:next(?: (?:page|part|chapter))?|older(?: \w+)?|weiter|nächste(?: seite)?|(?:page )?suivante?|siguiente|successiva|próxima|volgende|далее|次へ|次のページ|下一页|다음)[\s>›»→]*$/i;
 /** From the surest sign to the weakest. */
-const NEXT_SIGNS: readonly ((anchor: { tag: string; label: string }) => boolean)[] = [
+const NEXT_SIGNS: readonly ((anchor: Anchor) => boolean)[] = [
   ({ tag }) => /\srel\s*=[^=>]*\bnext\b/i.test(tag),
   ({ label }) => NEXT_WORDS.test(label),
   ({ tag }) => /\s(?:class|id|title|aria-label)\s*=[^=>]*(?<![a-z])next(?![a-z])/i.test(tag),
@@ -65,8 +68,8 @@ const NEXT_SIGNS: readonly ((anchor: { tag: string; label: string }) => boolean)
 export function nextPageOf(page: PageLinks, url: string): string | undefined {
   const anchors = page.links
     .filter((link) => link.kind === 'page' && link.url !== url)
-    .map((link) => ({ url: link.url, ...anchorOf(page, link) }));
+    .flatMap((link) => anchorsOf(page, link));
   const number = Number(/(?:[?&](?:page|p|pg)=|\/page[/-]?)(\d+)/i.exec(url)?.[1] ?? 1);
-  const numbered = ({ label }: { label: string }): boolean => label === String(number + 1);
+  const numbered = ({ label }: Anchor): boolean => label === String(number + 1);
   return [...NEXT_SIGNS, numbered].map((sign) => anchors.find(sign)).find(Boolean)?.url;
 }

@@ -24,7 +24,7 @@ export interface Link {
 
 export interface PageLinks extends ByteView {
   readonly syntax: Syntax;
-  /** In the order of the document, with repeats. Links to its own fragments are left out. */
+  /** In the order of the document. An address may come more than once. Links to its own fragments are left out. */
   readonly links: readonly Link[];
   readonly title: string;
   /** The message of `<IOD4 SHOUT>`. */
@@ -35,12 +35,6 @@ export interface PageLinks extends ByteView {
 }
 
 export type Syntax = 'html' | 'xml' | 'css' | 'module' | 'script' | 'unknown';
-
-/** `kind` is set for an address that is not on the web. */
-interface Target {
-  readonly url: string;
-  readonly kind?: LinkKind;
-}
 
 const NO_ADDRESS = /^[\0- ]*(?:$|data:|javascript:|blob:|about:)/i;
 
@@ -65,27 +59,17 @@ export function readLinks(snapshot: Snapshot, kind?: LinkKind): PageLinks {
   const baseUrl = declaredBase?.startsWith('http') ? declaredBase : snapshot.url;
   const resolve = resolverFor(baseUrl, view.encoding);
 
-  const resolved = new Map<string, Target>();
   const links: Link[] = [];
-  let previous: string | undefined;
-  let previousTarget: Target | undefined;
   for (const reference of references) {
     const { written } = reference;
     const hash = written.indexOf('#');
-    if (hash === 0 && (baseUrl === snapshot.url || reference.kind !== 'page')) continue;
-    const address = hash < 0 ? written : written.slice(0, hash);
-    // A table of contents names one page many times in a row, and comparing is cheaper than hashing.
-    let target = address === previous ? previousTarget : resolved.get(address);
-    if (!target) {
-      target = targetOf(hash !== 0 && NO_ADDRESS.test(written) ? undefined : resolve(address));
-      resolved.set(address, target);
-    }
-    previous = address;
-    previousTarget = target;
-    if (target.url === '') continue;
-    const kind = target.kind ?? reference.kind;
-    const needed = !target.kind && (reference.needed ?? (kind !== 'page' && kind !== 'other'));
-    links.push({ url: target.url, fragment: hash < 0 ? '' : written.slice(hash), kind, needed, reference });
+    if (hash === 0 ? baseUrl === snapshot.url || reference.kind !== 'page' : NO_ADDRESS.test(written)) continue;
+    const url = resolve(hash < 0 ? written : written.slice(0, hash));
+    if (!url) continue;
+    const isWeb = isWebUrl(url);
+    const kind = isWeb ? reference.kind : url.startsWith('mailto:') ? 'mail' : 'other';
+    const needed = isWeb && (reference.needed ?? (kind !== 'page' && kind !== 'other'));
+    links.push({ url, fragment: hash < 0 ? '' : written.slice(hash), kind, needed, reference });
   }
   return {
     source: view.source,
@@ -100,10 +84,6 @@ export function readLinks(snapshot: Snapshot, kind?: LinkKind): PageLinks {
   };
 }
 
-function targetOf(url = ''): Target {
-  return { url, kind: isWebUrl(url) ? undefined : url.startsWith('mailto:') ? 'mail' : 'other' };
-}
-
 function markupOf(source: string, syntax: Syntax): Markup {
   if (syntax === 'html' || syntax === 'xml') return readMarkup(source, syntax === 'xml');
   const read = syntax === 'css' ? cssReferences : syntax === 'module' ? moduleReferences : undefined;
@@ -116,12 +96,22 @@ function plainText(raw: string, { encoding }: ByteView): string {
   return words.filter(Boolean).join(' ');
 }
 
-/** The opening tag of an anchor, and the words in it. */
-export function anchorOf(page: PageLinks, { reference }: Link): { tag: string; label: string } {
-  if (reference.tagAt === undefined) return { tag: '', label: '' };
-  const after = page.source.slice(reference.end, reference.end + 600);
-  const [, rest = '', content = ''] = /^([^>]*>)(.*?)(?:<\/?a[\s>]|$)/is.exec(after) ?? [];
-  const tag = page.source.slice(reference.tagAt, reference.end) + rest;
-  const words = content.replace(/<[^>]*\balt="([^"]*)"[^>]*>|<[^>]*>?/gi, ' $1 ');
-  return { tag, label: /^<a\s/i.test(tag) ? plainText(words, page) : '' };
+export interface Anchor {
+  readonly url: string;
+  /** Its opening tag. */
+  readonly tag: string;
+  /** The words in it. */
+  readonly label: string;
+}
+
+/** How the page shows a link, at each place where it does. */
+export function anchorsOf(page: PageLinks, { url, reference }: Link): Anchor[] {
+  return [reference, ...(reference.repeats ?? [])].map(({ tagAt, end }) => {
+    if (tagAt === undefined) return { url, tag: '', label: '' };
+    const [, rest = '', content = ''] =
+      /^([^>]*>)(.*?)(?:<\/?a[\s>]|$)/is.exec(page.source.slice(end, end + 600)) ?? [];
+    const tag = page.source.slice(tagAt, end) + rest;
+    const words = content.replace(/<[^>]*\balt="([^"]*)"[^>]*>|<[^>]*>?/gi, ' $1 ');
+    return { url, tag, label: /^<a\s/i.test(tag) ? plainText(words, page) : '' };
+  });
 }

@@ -12,10 +12,12 @@ const ABSOLUTE = /^[a-z][a-z\d+.-]*:(?:\/\/|(?<!https?:))/i;
 export function relink(page: PageLinks, addressOf: (link: Link) => string | undefined): Uint8Array {
   const edits: Edit[] = [...page.mends];
   for (const link of page.links) {
-    const { written, start, end, quote } = link.reference;
+    const { written, start, end, quote, repeats } = link.reference;
     const local = addressOf(link);
     if (local === undefined ? ABSOLUTE.test(written) : spells(written, local, link.fragment)) continue;
-    edits.push({ start, end, text: quote((local ?? link.url) + link.fragment) });
+    const address = local ?? link.url;
+    edits.push({ start, end, text: quote(address + link.fragment) });
+    for (const place of repeats ?? []) edits.push({ start: place.start, end: place.end, text: quote(address) });
   }
   const bytes = edits.length > 0 ? spliceBytes(page.bytes, edits) : page.bytes;
   return losesCharset(page) ? asMarkedUtf8(bytes, page.encoding) : bytes;

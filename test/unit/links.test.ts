@@ -14,7 +14,14 @@ const address = fc
   .map((text) => `x${text}`);
 const element = fc
   .tuple(
-    fc.constantFrom('a href', 'A class="c" HREF', 'a title="t>" href', 'img alt src', 'img/src '),
+    fc.constantFrom(
+      'a href',
+      'A class="c" HREF',
+      'a title="t>" href',
+      'img alt src',
+      'img/src ',
+      'a\n data-x=\'<a href="no">\' hidden\thref',
+    ),
     fc.constantFrom('"', "'", ''),
     address,
     fc.constantFrom('>', ' id="i">', ' />', ' href=no src=no>'),
@@ -86,6 +93,34 @@ test.each([
         ).links.map((link) => link.url),
       ).toEqual([url]);
     }),
+  );
+});
+
+test('translating moves every anchor of any tag soup, and each keeps its own fragment', () => {
+  const anchor = fc
+    .tuple(
+      fc.constantFrom('a', 'a?b&amp;c', './a', 'b'),
+      fc.constantFrom('', '#one', '#two', '&#35;three', '&num;four'),
+    )
+    .map(([address, fragment]) => `<a href="${address}${fragment}"></a>`);
+  const hrefsIn = (html: string) =>
+    select(parsePage(html), 'a[href]').map((each) => new URL(attributeOf(each, 'href'), BASE).href);
+  fc.assert(
+    fc.property(
+      fc.array(
+        fc.oneof(
+          anchor,
+          anchor,
+          clutter.filter((piece) => !/script|<p class/.test(piece)),
+        ),
+      ),
+      (pieces) => {
+        const html = `<meta charset=utf-8>${pieces.join('')}`;
+        const moved = Buffer.from(relink(read(html), ({ url }) => url.replace('/dir/', '/moved/'))).toString();
+        expect(hrefsIn(moved)).toEqual(hrefsIn(html).map((url) => url.replace('/dir/', '/moved/')));
+      },
+    ),
+    { numRuns: 300 },
   );
 });
 

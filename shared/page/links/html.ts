@@ -4,7 +4,7 @@ import { embeddedIn, QUOTERS, withoutEntities } from './attribute-text.ts';
 import { BLOCKING, type Holds, holdsOf } from './attributes.ts';
 import { cssReferences } from './css.ts';
 import { type Folders, importMapFolders, importMapReferences, moduleReferences } from './modules.ts';
-import { asIs, type Embedded, lift, type Reference } from './reference.ts';
+import { asIs, type Embedded, lift, type Place, type Reference } from './reference.ts';
 import { scanTags } from './scan-tags.ts';
 import { type Attribute, attributeNamed, type Tag, wordIn } from './tag.ts';
 
@@ -30,6 +30,7 @@ const SRCSET_CANDIDATE = /([^\t\n\f\r ,](?:[^\t\n\f\r ]*[^\t\n\f\r ,])?)(?:[^,(]
 export function readMarkup(source: string, xml: boolean, nesting = 0): Markup {
   const markup: Markup = { references: [], mends: [] };
   let folders: Folders = [];
+  const repeatsOf = new Map<string, Place[]>();
   const remove = ({ start, end }: Tag | Attribute): void => void markup.mends.push({ start, end, text: '' });
 
   function add(references: Reference[], embedded: Embedded): void {
@@ -75,18 +76,17 @@ export function readMarkup(source: string, xml: boolean, nesting = 0): Markup {
     }
   }
 
-  function onPlainAnchor(raw: string, start: number, tagAt: number): void {
+  function onPlainAnchor(address: string, start: number, tagAt: number): void {
     // A third of a manual's anchors lead within their page, unless a base sends them elsewhere.
-    if (raw.startsWith('#') && markup.base === undefined) return;
-    const quote = QUOTERS[QuoteType.Double];
-    markup.references.push({
-      written: withoutEntities(raw),
-      kind: 'page',
-      start,
-      end: start + raw.length,
-      quote,
-      tagAt,
-    });
+    if (address === '' && markup.base === undefined) return;
+    // Most of the rest lead to a page that has been named already.
+    const known = repeatsOf.get(address);
+    if (known) return void known.push({ start, end: start + address.length, tagAt });
+    const repeats: Place[] = [];
+    if (address) repeatsOf.set(address, repeats);
+    const end = source.indexOf('"', start + address.length);
+    const written = withoutEntities(source.slice(start, end));
+    markup.references.push({ written, kind: 'page', start, end, quote: QUOTERS[QuoteType.Double], tagAt, repeats });
   }
 
   function onTag(tag: Tag): void {

@@ -14,19 +14,25 @@ export const LINK_KINDS = [
 ] as const;
 export type LinkKind = (typeof LINK_KINDS)[number];
 
-/** An address as a document writes it, from `start` up to `end`. */
-export interface Reference {
+/** Where a document writes an address. */
+export interface Place {
+  readonly start: number;
+  readonly end: number;
+  /** Where the tag starts, for an attribute that is the address alone. */
+  readonly tagAt?: number;
+}
+
+/** An address as a document writes it. */
+export interface Reference extends Place {
   /** With entities and escapes undone. */
   readonly written: string;
   readonly kind: LinkKind;
-  readonly start: number;
-  readonly end: number;
   /** Makes another address fit to stand in its place. */
   readonly quote: (address: string) => string;
   /** Set where the kind alone does not tell whether the document needs it. */
   readonly needed?: boolean;
-  /** Where the tag of an anchor or a `<link>` starts. */
-  readonly tagAt?: number;
+  /** Later anchors that write the same address. Each place ends before that anchor's own fragment. */
+  readonly repeats?: readonly Place[];
 }
 
 /** A stretch of a document that is in a language of its own, such as the CSS in an attribute. */
@@ -48,5 +54,6 @@ export function lift(references: readonly Reference[], { place, quote }: Embedde
     end: place(inner.end),
     quote: (address) => quote(inner.quote(address)),
     needed: inner.needed,
+    repeats: inner.repeats?.map(({ start, end }) => ({ start: place(start), end: place(end) })),
   }));
 }

@@ -8,6 +8,8 @@ const CLOSERS = new Map(RAW_TEXT.map((name) => [name, new RegExp(`</${name}[\\t\
 const ALWAYS_READ = [...RAW_TEXT, 'svg', 'meta', 'param', 'iod4'].join('|');
 const SPACE = '[ \\t\\n\\r]';
 const INERT = `(?:${SPACE}+(?:class="[^"]*"|(?!class="|${MAY_LINK})[a-z][a-z\\d:-]*(?:="[^"]*"|='[^']*')?)){0,12}`;
+/** Up to its fragment. An entity that might hide the start of one is left to the tokenizer. */
+const ADDRESS = '[^"#&]*(?:&(?!#|num;)[^"#&]*){0,50}';
 const END = `${SPACE}*/?>`;
 
 /**
@@ -16,12 +18,12 @@ const END = `${SPACE}*/?>`;
  */
 const PLAIN = new RegExp(
   `(?:[^<]+|</[a-z][a-z\\d]*>|<(?!${ALWAYS_READ})[a-z][a-z\\d-]*${INERT}${END}){0,500}` +
-    `(?:(<a${INERT}${SPACE}+href=")([^"]+)("${INERT}${END}))?`,
+    `(?:(<a${INERT}${SPACE}+href=")(${ADDRESS})((?:#[^"]*)?"${INERT}${END}))?`,
   'y',
 );
 
-/** Hears, in place of `onTag`, of an `<a>` whose only address is a double-quoted `href`. */
-type OnPlainAnchor = (href: string, hrefAt: number, tagAt: number) => void;
+/** Hears, in place of `onTag`, of an `<a>` with a double-quoted `href`. `address` is as written, without its fragment. */
+type OnPlainAnchor = (address: string, addressAt: number, tagAt: number) => void;
 
 /** Calls back with each opening tag that may refer to something, in time linear in the page however deep it nests. */
 export function scanTags(source: string, xml: boolean, onTag: (tag: Tag) => void, onPlainAnchor?: OnPlainAnchor): void {
@@ -85,11 +87,11 @@ export function scanTags(source: string, xml: boolean, onTag: (tag: Tag) => void
 
   while (next < source.length) {
     PLAIN.lastIndex = next;
-    const { 1: before = '', 2: href, 3: after = '' } = PLAIN.exec(source) ?? [];
+    const { 1: before, 2: address = '', 3: after = '' } = PLAIN.exec(source) ?? [];
     from = PLAIN.lastIndex;
-    if (href) {
-      const hrefAt = from - after.length - href.length;
-      onPlainAnchor?.(href, hrefAt, hrefAt - before.length);
+    if (before) {
+      const addressAt = from - after.length - address.length;
+      onPlainAnchor?.(address, addressAt, addressAt - before.length);
       next = from;
       continue;
     }
