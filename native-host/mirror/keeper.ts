@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { unescape as percentDecode } from 'node:querystring';
 import { setImmediate as breathe } from 'node:timers/promises';
+import { twinOf } from '../../shared/crawl/same-page.ts';
 import type { Document, Keeper, Visit } from '../../shared/crawl/visit.ts';
 import type { MirrorJob } from '../../shared/job/mirror-job.ts';
 import type { Reply } from '../../shared/net/fetcher.ts';
@@ -22,6 +23,7 @@ import { vetDocument } from './vet.ts';
 /** What an interrupted run saved this recently is not downloaded again, where the server cannot say if it changed. */
 const RESUME_WITHIN = 6 * HOUR;
 const EMPTY = hash('sha1', '', 'base64url');
+const MOST_COOKIES = 20;
 const DISK_FAULTS = new Set(['ENOSPC', 'EDQUOT', 'EROFS']);
 
 type Findings = Pick<SavedFile, 'hash' | 'login' | 'links'>;
@@ -37,8 +39,11 @@ export interface Parts {
 
 /** Puts what the crawl fetches into the copy. */
 export class CopyKeeper implements Keeper {
-  downloaded = 0;
-  unchanged = 0;
+  readonly outcomes = new Map<Entry, 'downloaded' | 'unchanged'>();
+  /** Visits that must bring the whole reply, and whether the copy is written anew even if that has not changed. */
+  readonly insisted = new Map<Visit, 'fetch' | 'rewrite'>();
+  /** The names of the cookies that have been set so far. */
+  readonly #cookies = new Set<string>();
   readonly #parts: Parts;
   readonly #links: SavedFile['links'];
   readonly #began = Date.now();
@@ -55,14 +60,14 @@ export class CopyKeeper implements Keeper {
   }
 
   isFresh(visit: Visit): boolean {
-    const file = this.#usable(visit);
+    const file = this.insisted.has(visit) ? undefined : this.#usable(visit);
     return !visit.named && !file?.etag && !file?.modified && (file?.at ?? 0) > this.#began - RESUME_WITHIN;
   }
 
   headers(visit: Visit): Record<string, string> | undefined {
     const entry = this.#entryOf(visit);
     const rest = entry && resumeHeaders(this.#parts.copy, entry);
-    if (rest || this.#parts.job.refetch) return rest;
+    if (rest || this.#parts.job.refetch || this.insisted.has(visit)) return rest;
     const { etag, modified } = this.#usable(visit) ?? {};
     return { ...(etag && { 'if-none-match': etag }), ...(modified && { 'if-modified-since': modified }) };
   }
@@ -90,7 +95,7 @@ export class CopyKeeper implements Keeper {
     // The next request goes out first, and travels while this page is written. The client takes a turn of its own.
     await breathe();
     await breathe();
-    const digest = hash('sha1', bytes, 'base64url');
+    const digest = hash('sha1', document.page.bytes, 'base64url');
     const previous = file && { file, read: () => copy.read(path) };
     const login = file?.hash === digest ? file.login : await vetDocument(visit, document, reply, previous, session);
     run.signal.throwIfAborted();
@@ -136,7 +141,8 @@ export class CopyKeeper implements Keeper {
   ): Promise<boolean> {
     const { copy, translator, job } = this.#parts;
     const entry = copy.records.entryFor(visit.url);
-    if (file.hash && file.hash === this.#usable(visit)?.hash) {
+    file.setsCookie = entry.file?.setsCookie ?? this.#bringsNewCookie(reply);
+    if (file.hash && file.hash === this.#usable(visit)?.hash && this.insisted.get(visit) !== 'rewrite') {
       const isSame = entry.file?.etag === file.etag && entry.file?.modified === file.modified && !entry.partial;
       if (!isSame) copy.records.note(Object.assign(entry, { file, partial: undefined }));
       translator.readBack(entry);
@@ -160,8 +166,15 @@ export class CopyKeeper implements Keeper {
     return true;
   }
 
-  #count({ url, path }: Entry, isDownloaded: boolean): void {
-    this[isDownloaded ? 'downloaded' : 'unchanged']++;
+  #bringsNewCookie({ header }: Reply): true | undefined {
+    const known = this.#cookies.size;
+    for (const [name] of header('set-cookie')?.matchAll(/(?<=^|, )[^\s=;,]+(?==)/g) ?? []) this.#cookies.add(name);
+    return (this.#cookies.size > known && known < MOST_COOKIES) || undefined;
+  }
+
+  #count(entry: Entry, isDownloaded: boolean): void {
+    const { url, path } = entry;
+    if (this.outcomes.get(entry) !== 'downloaded') this.outcomes.set(entry, isDownloaded ? 'downloaded' : 'unchanged');
     const text = isDownloaded ? `Downloaded ${url} as ${path}` : `Not modified: ${url}`;
     this.#parts.run.emit({ kind: 'log', level: 'info', text });
   }
@@ -201,13 +214,9 @@ function describe({ kind, needed, tedium }: Visit, { header }: Reply, { hash, lo
     links,
     tedium: tedium || undefined,
     login,
+    setsCookie: undefined,
     at: Date.now(),
   };
-}
-
-/** `/docs/` and `/docs/index.html` are nearly always one page. */
-function twinOf(url: string): string {
-  return url.endsWith('/') ? `${url}index.html` : url.replace(/(?<=\/)index\.html?$/, '');
 }
 
 function fileNameOf({ header }: Reply): string | undefined {

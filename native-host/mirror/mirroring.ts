@@ -11,8 +11,10 @@ import { clearStale } from './clean.ts';
 import type { Copy } from './copy.ts';
 import { writeFrontPage } from './front-page.ts';
 import { CopyKeeper, type Parts } from './keeper.ts';
+import { KnownRedirects } from './known-redirects.ts';
 import type { Meter, Run } from './meter.ts';
-import { type Failure, problemsOf } from './report.ts';
+import { type Failure, isRefusal, problemsOf } from './report.ts';
+import { followMovedRedirects, retryWithCookies } from './second-round.ts';
 import type { Session } from './session.ts';
 import { Translator } from './translator.ts';
 
@@ -37,6 +39,7 @@ export class Mirroring {
   readonly #parts: Parts & Setting;
   readonly #crawl: Crawl;
   readonly #keeper: CopyKeeper;
+  readonly #redirects: KnownRedirects;
   readonly #failures = new Map<Visit, Failure>();
   /** Work that events have set off. */
   readonly #errands: Promise<unknown>[] = [];
@@ -52,6 +55,7 @@ export class Mirroring {
     const { job, run, copy, fetcher, asUser, includes, excludes } = setting;
     this.#parts = { ...setting, translator: new Translator(copy, (url) => this.#crawl.find(url)) };
     this.#keeper = new CopyKeeper(this.#parts);
+    this.#redirects = new KnownRedirects(copy.records);
     const { scope = 'section', level, maxPages, ignoreRobots, connections, waitMs } = job;
     this.#crawl = startCrawl({
       ...{ scope, level, maxPages, ignoreRobots, connections, waitMs, fetcher, asUser },
@@ -64,16 +68,17 @@ export class Mirroring {
   }
 
   async crawl(): Promise<void> {
-    const { job, run, meter } = this.#parts;
+    const { job, run, meter, translator } = this.#parts;
     const report = (): void =>
       run.emit({ kind: 'progress', ...this.#crawl.count, bytes: meter.bytes, current: this.#current });
     const timer = setInterval(report, PROGRESS_MS);
     try {
       this.#starts = job.urls.map((url) => this.#crawl.add(url));
-      do {
-        await Promise.all(this.#errands.splice(0));
-        await this.#crawl.idle();
-      } while (this.#errands.length > 0);
+      await this.#settle();
+      const settle = (): Promise<void> => this.#settle();
+      const round = { crawl: this.#crawl, keeper: this.#keeper, failures: this.#failures, translator, settle };
+      await retryWithCookies(round);
+      await followMovedRedirects(round, this.#redirects.abandoned());
     } finally {
       clearInterval(timer);
     }
@@ -102,7 +107,8 @@ export class Mirroring {
   summary(): MirrorSummary {
     const { run, copy, meter } = this.#parts;
     const { failed, notes, ...rest } = problemsOf(this.#crawl, this.#failures);
-    const { downloaded, unchanged } = this.#keeper;
+    const downloaded = [...this.#keeper.outcomes.values()].filter((outcome) => outcome === 'downloaded').length;
+    const unchanged = this.#keeper.outcomes.size - downloaded;
     return {
       ...{ downloaded, uploaded: 0, unchanged, deleted: this.#deleted, bytes: meter.bytes, ...rest },
       failed: [...failed, ...this.#sitemapFailures],
@@ -110,6 +116,13 @@ export class Mirroring {
       index: this.#index && join(copy.folder, this.#index),
       notes: [...notes, ...this.#notes],
     };
+  }
+
+  async #settle(): Promise<void> {
+    do {
+      await Promise.all(this.#errands.splice(0));
+      await this.#crawl.idle();
+    } while (this.#errands.length > 0);
   }
 
   /** From the saved page, so that an unchanged update writes the same list. */
@@ -125,8 +138,11 @@ export class Mirroring {
       this.#isLarge = true;
       spareMemory();
     }
-    if (event.kind === 'request') this.#current = visit.url;
-    else if (event.kind === 'redirect') {
+    if (event.kind === 'request') {
+      this.#current = visit.url;
+      const lead = { kind: visit.kind, needed: visit.needed, depth: visit.depth, redirected: true };
+      for (const url of this.#redirects.leadingTo(visit.url)) this.#crawl.offer(url, lead);
+    } else if (event.kind === 'redirect') {
       const entry = copy.records.entryFor(visit.url);
       if (entry.to !== event.to.url) copy.records.note(Object.assign(entry, { to: event.to.url }));
       if (session && event.to.state !== 'active' && isSignInAddress(event.to.url)) this.#errands.push(session.doubt());
@@ -134,8 +150,7 @@ export class Mirroring {
       const { code, message, status } = event;
       this.#failures.set(visit, { code, message, status });
       run.emit({ kind: 'log', level: code === 'over-size' ? 'info' : 'warning', text: `${visit.url}: ${message}` });
-      if (session && !visit.needed && (status === 401 || status === 403 || code === 'diverted'))
-        this.#errands.push(session.doubt());
+      if (session && !visit.needed && isRefusal(event)) this.#errands.push(session.doubt());
     } else if (event.kind === 'unchanged' || event.kind === 'page') {
       if (event.kind === 'unchanged') this.#keeper.keepAsIs(copy.records.entryFor(visit.url));
       if (visit.named) this.#widenFrom(visit);

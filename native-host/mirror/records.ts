@@ -31,6 +31,8 @@ const fileSchema = v.object({
   tedium: v.optional(v.number()),
   /** Fetched with the user's cookies, and for `member`, offering to log out. */
   login: v.optional(v.picklist(['user', 'member'])),
+  /** It was the first to set some cookie, which other pages may ask for. */
+  setsCookie: flag,
   /** When it was saved, until that run has been completed. */
   at: v.optional(v.number()),
 });

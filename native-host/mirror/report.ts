@@ -13,6 +13,11 @@ export function isGone({ status }: Pick<Failure, 'status'>): boolean {
   return status === 404 || status === 410;
 }
 
+/** As when a login or a cookie is missing. */
+export function isRefusal({ status, code }: Failure): boolean {
+  return status === 401 || status === 403 || code === 'diverted';
+}
+
 /** What failed or was left out. Links that merely lead out of the scope are counted, since a site has thousands. */
 export function problemsOf(
   crawl: Crawl,

@@ -58,11 +58,7 @@ export class Crawl {
       }
     };
     if (options.level) this.#levels = new Levels((visit) => this.#queue(visit));
-    const frontier = new Frontier({ ...options, onEvent }, (visit) => {
-      this.count.total++;
-      if (this.#levels) this.#levels.add(visit);
-      else this.#queue(visit);
-    });
+    const frontier = new Frontier({ ...options, onEvent }, (visit) => this.#begin(visit));
     const robotsAllow = (url: string): boolean => this.#sites.get(originOf(url))?.robots?.allows(url) ?? true;
     this.#course = { ...options, signal, onEvent, frontier, robotsAllow };
     this.#pacing = new Pacing({ ...options, signal });
@@ -76,6 +72,14 @@ export class Crawl {
   /** An address that is known from elsewhere, such as a sitemap. The rules apply to it as to a link. */
   offer(url: string, lead: Lead): Visit {
     return this.#course.frontier.admit(url, lead);
+  }
+
+  /** Fetches a visit that has ended once more. False when the crawl has been stopped. */
+  repeat(visit: Visit): boolean {
+    if (this.#halt.signal.aborted) return false;
+    visit.state = 'queued';
+    this.#begin(visit);
+    return true;
   }
 
   /** An address that must not be fetched again, as when a saved map grows further. */
@@ -116,6 +120,12 @@ export class Crawl {
     const site = this.#sites.get(origin) ?? { origin, exempt: [], indexes: [], others: [], strain: 0 };
     this.#sites.set(origin, site);
     return site;
+  }
+
+  #begin(visit: Visit): void {
+    this.count.total++;
+    if (this.#levels) this.#levels.add(visit);
+    else this.#queue(visit);
   }
 
   #queue(visit: Visit): void {

@@ -2,7 +2,10 @@ import { LIMITS } from '../limits.ts';
 import { isWebUrl, withoutFragment, withoutLogin } from '../net/address.ts';
 import { escapeBytes } from '../net/escape-bytes.ts';
 import { type Reply, readBody } from '../net/fetcher.ts';
+import { joinBytes } from '../net/join-bytes.ts';
 import { readLinks, syntaxOf } from '../page/links.ts';
+import { isHtmlType, type Snapshot } from '../page/snapshot.ts';
+import { escapeHtml } from '../text/escape.ts';
 import { Trouble } from '../trouble.ts';
 import { addTedium } from './endless.ts';
 import type { Frontier, Lead } from './frontier.ts';
@@ -100,7 +103,7 @@ export async function take(
   }
   const snapshot = { bytes: await readBody(reply), contentType, url: visit.url };
   stages.onRead();
-  const document = { snapshot, page: readLinks(snapshot, visit.kind) };
+  const document = { snapshot, page: readLinks(withRefresh(snapshot, reply), visit.kind) };
   await keeper?.vet?.(visit, document, reply);
   addTedium(visit, document.page.source);
   frontier.follow(visit, document.page);
@@ -117,6 +120,14 @@ export function passThrough({ frontier, keeper }: Course, visit: Visit, status?:
 export function passUnchanged(course: Course, visit: Visit): void {
   passThrough(course, visit);
   course.onEvent({ kind: 'unchanged', visit });
+}
+
+/** A `Refresh` header becomes the tag that means the same, so that it is followed, and works from a file too. */
+function withRefresh(snapshot: Snapshot, { header }: Reply): Snapshot {
+  const refresh = header('refresh') ?? '';
+  if (!/[;,]\s*\S/.test(refresh) || !isHtmlType(snapshot.contentType)) return snapshot;
+  const tag = new TextEncoder().encode(`<meta http-equiv="refresh" content="${escapeHtml(escapeBytes(refresh))}">`);
+  return { ...snapshot, bytes: joinBytes([snapshot.bytes, tag]) };
 }
 
 function isDocument({ needs = true }: Course, visit: Visit, reply: Reply): boolean {

@@ -25,3 +25,8 @@ export function canonicalUrl(url: string): string {
   const canonical = kept ? `${plainPath}?${kept}` : plainPath;
   return canonical === url ? url : canonical;
 }
+
+/** `/docs/` and `/docs/index.html` are nearly always one page. */
+export function twinOf(url: string): string {
+  return url.endsWith('/') ? `${url}index.html` : url.replace(/(?<=\/)index\.html?$/, '');
+}

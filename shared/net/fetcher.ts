@@ -2,6 +2,7 @@ import { toBase64 } from '@exodus/bytes/base64.js';
 import { LIMITS } from '../limits.ts';
 import { formatBytes } from '../text/format.ts';
 import { Trouble } from '../trouble.ts';
+import { joinBytes } from './join-bytes.ts';
 
 export interface Login {
   readonly user: string;
@@ -46,12 +47,7 @@ export async function readBody(reply: Reply, limit: number = LIMITS.pageBytes): 
     if (performance.now() > deadline) throw new Trouble('timeout', `${reply.url} is arriving too slowly to finish.`);
     chunks.push(chunk);
   }
-  const whole = new Uint8Array(size);
-  chunks.reduce((offset, chunk) => {
-    whole.set(chunk, offset);
-    return offset + chunk.length;
-  }, 0);
-  return whole;
+  return joinBytes(chunks);
 }
 
 export function basicAuthorization({ user, password }: Login): string {

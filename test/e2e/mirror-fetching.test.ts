@@ -2,18 +2,13 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { runMirror } from '../../native-host/mirror/run-mirror.ts';
 import { sitewake } from '../support/command.ts';
+import { site as siteOf } from '../support/http-client.ts';
 import { failing, linksTo, newCopy, redirect, typed } from '../support/mirror.ts';
 import { scratch } from '../support/scratch.ts';
-import { startSite } from '../support/site.ts';
 
-async function siteOf(routes) {
-  const site = await startSite(routes);
-  onTestFinished(site.stop);
-  return site;
-}
 const quietly = (confirm = async () => false) => ({ signal: new AbortController().signal, emit() {}, confirm });
 
 test('scope, globs, sitemaps and sizes decide what is fetched, and the summary says why', async () => {
@@ -245,4 +240,15 @@ test('pages from several sites get a list, on which titles stay text', async () 
   );
   expect(copy.read('index.html')).toMatch(/&lt;b&gt;One.*_sites.*>Two<.*not saved/s);
   expect(copy.files()).toHaveLength(3);
+});
+
+test('a Refresh header is followed, and leads on from the copy too', async () => {
+  const site = await siteOf({
+    '/': linksTo('wait'),
+    '/wait': typed('text/html', '', { refresh: '0; url=/there?a=1&b="2"' }),
+    '/there': 'There',
+  });
+  const copy = newCopy();
+  expect(await copy.mirror(site.url())).toMatchObject({ downloaded: 3, failed: [] });
+  expect(copy.read('wait.html')).toBe('<meta http-equiv="refresh" content="0; url=there_a=1_b=_2_.html">');
 });

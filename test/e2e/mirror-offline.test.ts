@@ -1,9 +1,10 @@
 import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { startAwkwardSite } from '../support/awkward-site.ts';
 import { launchPlainChromium } from '../support/chromium.ts';
+import { launchFirefox } from '../support/firefox.ts';
 import { deadLinks, filesIn, newCopy } from '../support/mirror.ts';
 import { scratch } from '../support/scratch.ts';
 import { startSite } from '../support/site.ts';
@@ -144,4 +145,13 @@ test('modules run from disk, and from a plain file server', async () => {
   await expect.poll(() => tab.title()).toBe('abc');
   await server.stop();
   expect(summary.notes).toEqual([expect.stringContaining('sitewake serve')]);
+});
+
+test('modules run from disk in Firefox too', async () => {
+  const firefox = await launchFirefox();
+  onTestFinished(firefox.close);
+  const page = await firefox.open(menu.modules);
+  await expect.poll(() => page.title()).toBe('abc');
+  await page.goto(menu.bundle);
+  await expect.poll(() => page.evaluate('order.join()')).toBe('entry é,inline b,ready');
 });

@@ -1,17 +1,11 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
-import { expect, onTestFinished, test } from 'vitest';
-import type { sitewake } from '../support/command.ts';
+import { expect, test } from 'vitest';
+import { site as siteOf } from '../support/http-client.ts';
 import { deadLinks, failing, filesIn, linksTo, newCopy, redirect, tagged, typed } from '../support/mirror.ts';
 import { scratch } from '../support/scratch.ts';
 import { startSite } from '../support/site.ts';
 
-async function siteOf(routes) {
-  const site = await startSite(routes);
-  onTestFinished(site.stop);
-  return site;
-}
 const chain = () => ({
   '/': tagged(linksTo('a', 'later')),
   '/a': tagged(linksTo('b')),
@@ -161,65 +155,44 @@ test('a newer sprite reaches the pages that did not change', async () => {
   expect(first).toContain('width="1"');
 });
 
-function wideSite(onRequest: () => void) {
-  return siteOf({
-    '*': (request, response) => {
-      onRequest();
-      const number = Number(request.url.slice(1));
-      if (!(number < 120)) return failing(404)(request, response);
-      if (number % 7 === 6) return typed('image/png', `picture ${number}`)(request, response);
-      typed('text/html', linksTo(...[1, 2, 3, 40].map((step) => `/${2 * number + step}`), '/'))(request, response);
-    },
+test.each([[[]], [['--level', '3']]])('unchanged pages follow a redirect that has moved, with %j', async (options) => {
+  const site = await siteOf({
+    '/': tagged(linksTo('latest#top', 'v1', 'more')),
+    '/more': tagged('<img src=logo>'),
+    '/latest': redirect('/v1'),
+    '/logo': redirect('/old.png'),
+    '/v1': tagged('One'),
+    '/v2': tagged('Two'),
+    '/old.png': tagged('O', 'image/png'),
+    '/new.png': tagged('N', 'image/png'),
   });
-}
-
-test('killed at random points, it ends with the same copy and does not start over', async () => {
-  let countdown = Infinity;
-  let running: ReturnType<typeof sitewake>;
-  const site = await wideSite(() => --countdown === 0 && running.child.kill('SIGKILL'));
-  const [whole, copy] = [newCopy(), newCopy()];
-  const { downloaded } = await whole.mirror(site.url());
-  for (countdown of fc.sample(fc.integer({ min: 15, max: 40 }), 3)) {
-    running = copy.start(site.url());
-    expect((await running).status).toBe(null);
-  }
-  countdown = Infinity;
-  expect((await copy.mirror(site.url())).bytes).toBeLessThan((await whole.mirror(site.url())).bytes);
-  expect(copy.files().map((path) => [path, copy.read(path)])).toEqual(
-    whole.files().map((path) => [path, whole.read(path)]),
-  );
-  expect(copy.files()).toHaveLength(downloaded);
-});
-
-test('Ctrl-C leaves a copy without dead links, and a second run at once is refused', async () => {
-  const site = await siteOf({ '/': linksTo('a', 'never'), '/a': 'A', '/never': () => {} });
   const copy = newCopy();
-  const running = copy.start(site.url());
-  await expect.poll(copy.files).toEqual(['a.html', 'index.html']);
-  expect(await copy.mirror(site.url())).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining('in use by another run'),
-  });
-  running.child.kill('SIGINT');
-  expect(JSON.parse((await running).stdout)).toMatchObject({ stopped: true, failed: [] });
-  expect(copy.read('index.html')).toContain(site.url('/never'));
+  await copy.mirror(site.url(), ...options);
+  const stamp = copy.stamp();
+  expect(await copy.mirror(site.url(), ...options)).toMatchObject({ downloaded: 0, bytes: 0, status: 0 });
+  expect(copy.stamp()).toEqual(stamp);
+
+  Object.assign(site.routes, { '/latest': redirect('/v2'), '/logo': redirect('/new.png') });
+  expect(await copy.mirror(site.url(), ...options)).toMatchObject({ downloaded: 4, unchanged: 2, status: 0 });
+  expect(copy.read('index.html').match(/(?<=href=")[^"]+/g)).toEqual(['v2.html#top', 'v1.html', 'more.html']);
+  expect(copy.read('more.html')).toBe('<img src=new.png>');
 });
 
-test('a full disk stops the run, names the cause and loses nothing', async () => {
-  const site = await siteOf(chain());
+test('an update gets the cookie that an unchanged page sets only when sent whole', async () => {
+  const gated = (text: string) => (request, response) =>
+    (request.headers.cookie === 'seen=1' ? tagged(text) : failing(403))(request, response);
+  const site = await siteOf({
+    '/': (request, response) => {
+      if (!request.headers['if-none-match']) response.setHeader('set-cookie', 'seen=1');
+      tagged(linksTo('inner'))(request, response);
+    },
+    '/inner': gated('Old'),
+  });
   const copy = newCopy();
   await copy.mirror(site.url());
-  const before = copy.files().map(copy.read);
-  site.routes['/a'] = (request, response) => {
-    symlinkSync('/dev/full', join(copy.folder, '.sitewake/incoming/page'));
-    tagged('<p>Changed')(request, response);
-  };
-  expect(await copy.mirror(site.url())).toMatchObject({
-    status: 1,
-    stopped: true,
-    notes: [expect.stringContaining('disk is full')],
-  });
-  expect(copy.files().map(copy.read)).toEqual(before);
+  site.routes['/inner'] = gated('New');
+  expect(await copy.mirror(site.url())).toMatchObject({ downloaded: 1, unchanged: 1, failed: [] });
+  expect(copy.read('inner.html')).toBe('New');
 });
 
 test('the stored fixture opens and updates, and newer records are refused unharmed', async () => {
@@ -259,15 +232,4 @@ test('-v names the links that lead beyond the scope', async () => {
   const site = await siteOf({ '/docs/': linksTo('/shop') });
   const { stderr } = await newCopy().mirror(site.url('/docs/'), '-v');
   expect(stderr).toMatch(new RegExp(`Skipped ${site.url('/shop')}: .*linked from ${site.url('/docs/')}`));
-});
-
-test('a host that resets every connection is given up, and the copy stays', async () => {
-  const names = Array.from({ length: 70 }, (_, index) => `/p${index}`);
-  const site = await siteOf({ '/': linksTo(...names), ...Object.fromEntries(names.map((name) => [name, name])) });
-  const copy = newCopy();
-  await copy.mirror(site.url());
-  for (const name of names) site.routes[name] = (request) => request.socket.destroy();
-  const { failed } = await copy.mirror(site.url());
-  expect(new Set(failed.map(({ code }) => code))).toEqual(new Set(['reset', 'gave-up']));
-  expect(copy.read('p69.html')).toBe('/p69');
 });

@@ -1,5 +1,6 @@
 import { latin1fromString, latin1toString } from '@exodus/bytes/single-byte.js';
 import { escapeBytes } from '../../net/escape-bytes.ts';
+import { joinBytes } from '../../net/join-bytes.ts';
 import { declaredEncoding, decodePage } from '../decode.ts';
 import { isHtmlType, type Snapshot } from '../snapshot.ts';
 import type { Edit } from '../splice.ts';
@@ -61,8 +62,5 @@ export function percentEncode(text: string): string {
 /** UTF-8 with a byte-order mark, which outranks whatever the document says of itself. */
 export function asMarkedUtf8(bytes: Uint8Array, encoding: string): Uint8Array {
   if (encoding !== 'UTF-8') return new TextEncoder().encode(`\ufeff${decodePage(bytes, `;charset=${encoding}`).text}`);
-  const marked = new Uint8Array(bytes.length + 3);
-  marked.set([0xef, 0xbb, 0xbf]);
-  marked.set(bytes, 3);
-  return marked;
+  return joinBytes([Uint8Array.of(0xef, 0xbb, 0xbf), bytes]);
 }

@@ -77,9 +77,7 @@ export function readMarkup(source: string, xml: boolean, nesting = 0): Markup {
   }
 
   function onPlainAnchor(address: string, start: number, tagAt: number): void {
-    // A third of a manual's anchors lead within their page, unless a base sends them elsewhere.
-    if (address === '' && markup.base === undefined) return;
-    // Most of the rest lead to a page that has been named already.
+    // Most anchors of a manual lead to a page that has been named already.
     const known = repeatsOf.get(address);
     if (known) return void known.push({ start, end: start + address.length, tagAt });
     const repeats: Place[] = [];

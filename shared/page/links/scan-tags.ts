@@ -12,15 +12,21 @@ const INERT = `(?:${SPACE}+(?:class="[^"]*"|(?!class="|${MAY_LINK})[a-z][a-z\\d:
 const ADDRESS = '[^"#&]*(?:&(?!#|num;)[^"#&]*){0,50}';
 const END = `${SPACE}*/?>`;
 
+/** The commonest tags come first, and are spared the closer look. */
+const PLAIN_TAG = `/[a-z][a-z\\d]*>|(?:span|code|div|li|p)(?: class="[^"]*")?>|(?!${ALWAYS_READ})[a-z][a-z\\d-]*${INERT}${END}`;
+
 /**
- * Text, closing tags, and opening tags that plainly hold no address, and then perhaps a plain anchor. Most of a page is
- * this, and a regular expression passes over it eight times as fast as the tokenizer, which reads all the rest.
+ * Text and `tags`, which plainly hold no address, and then perhaps a plain anchor. Most of a page is this, and a
+ * regular expression passes over it eight times as fast as the tokenizer, which reads all the rest.
  */
-const PLAIN = new RegExp(
-  `(?:[^<]+|</[a-z][a-z\\d]*>|<(?!${ALWAYS_READ})[a-z][a-z\\d-]*${INERT}${END}){0,500}` +
-    `(?:(<a${INERT}${SPACE}+href=")(${ADDRESS})((?:#[^"]*)?"${INERT}${END}))?`,
-  'y',
-);
+function plain(tags: string): RegExp {
+  const anchor = `(<a${INERT}${SPACE}+href=")(${ADDRESS})((?:#[^"]*)?"${INERT}${END})`;
+  return new RegExp(`[^<]*(?:<(?:${tags})[^<]*){0,500}(?:${anchor})?`, 'y');
+}
+
+/** A third of a manual's anchors lead within their page, unless a `<base>` sends them elsewhere. */
+const BEFORE_BASE = plain(`${PLAIN_TAG}|a${INERT} href="#[^"]*"${INERT}>`);
+const AFTER_BASE = plain(PLAIN_TAG);
 
 /** Hears, in place of `onTag`, of an `<a>` with a double-quoted `href`. `address` is as written, without its fragment. */
 type OnPlainAnchor = (address: string, addressAt: number, tagAt: number) => void;
@@ -30,6 +36,7 @@ export function scanTags(source: string, xml: boolean, onTag: (tag: Tag) => void
   let from = 0;
   let next = 0;
   let svgEnd = xml ? Infinity : 0;
+  let skipping = BEFORE_BASE;
   let tag: Tag;
   let attribute: Attribute;
 
@@ -42,6 +49,7 @@ export function scanTags(source: string, xml: boolean, onTag: (tag: Tag) => void
     resumeAt(last + 1);
     tag.end = next;
     if (tag.name === 'svg' && !selfClosing && next > svgEnd) svgEnd = source.indexOf('</svg', next) >>> 0;
+    if (tag.name === 'base') skipping = AFTER_BASE;
     const closer = CLOSERS.get(tag.name);
     if (closer && !(selfClosing && next <= svgEnd)) {
       closer.lastIndex = next;
@@ -86,9 +94,9 @@ export function scanTags(source: string, xml: boolean, onTag: (tag: Tag) => void
   );
 
   while (next < source.length) {
-    PLAIN.lastIndex = next;
-    const { 1: before, 2: address = '', 3: after = '' } = PLAIN.exec(source) ?? [];
-    from = PLAIN.lastIndex;
+    skipping.lastIndex = next;
+    const { 1: before, 2: address = '', 3: after = '' } = skipping.exec(source) ?? [];
+    from = skipping.lastIndex;
     if (before) {
       const addressAt = from - after.length - address.length;
       onPlainAnchor?.(address, addressAt, addressAt - before.length);
