@@ -1,7 +1,7 @@
 import { useCallback } from 'preact/hooks';
 
-const CONTROLS = ':is(a[href], button, input, select, textarea, summary):not(:disabled, dialog *)';
-const USES_ARROWS = 'dialog *, select, textarea, input:not([type=checkbox])';
+const CONTROLS = ':is(a[href], button, input, select, textarea, summary):not(:disabled)';
+const USES_ARROWS = 'select, textarea, input:not([type=checkbox])';
 const PAGE_ROWS = 10;
 
 interface RowOptions {
@@ -19,14 +19,17 @@ export function useRows(row: string, options: RowOptions = {}): (list: HTMLEleme
   return useCallback((list) => (list ? rove(list, row, options) : undefined), []);
 }
 
+/** A dialog that a row has opened is no part of it. */
 function controlsOf(row: Element | undefined): HTMLElement[] {
-  return row?.matches(CONTROLS) ? [row as HTMLElement] : [...(row?.querySelectorAll<HTMLElement>(CONTROLS) ?? [])];
+  if (row?.matches(CONTROLS)) return [row as HTMLElement];
+  return [...(row?.querySelectorAll<HTMLElement>(`${CONTROLS}:not(:scope dialog *)`) ?? [])];
 }
 
 function rove(list: HTMLElement, selector: string, { group, across }: RowOptions): () => void {
-  const rowsIn = (holder: Element): Element[] => [...holder.querySelectorAll(selector)];
   const isUsable = (row: Element): boolean => row.matches(CONTROLS) || row.querySelector(CONTROLS) !== null;
   let current: Element | undefined;
+  let byKeyboard: HTMLElement | undefined;
+  let known: Element[] = [];
 
   function mark(row: Element | undefined): void {
     const tabIndex = row === current ? 0 : -1;
@@ -34,13 +37,24 @@ function rove(list: HTMLElement, selector: string, { group, across }: RowOptions
   }
 
   function markAll(): void {
-    const rows = rowsIn(list).filter(isUsable);
-    if (!current || !rows.includes(current)) current = rows.find((row) => row.matches('[aria-current]')) ?? rows[0];
+    const rows = [...list.querySelectorAll(selector)].filter(isUsable);
+    // The row that takes the place of a removed one takes its turn too.
+    if (current && !rows.includes(current)) current = rows[known.indexOf(current)] ?? rows.at(-1);
+    const chosen = list.matches(':focus-within') ? undefined : rows.find((row) => row.matches('[aria-current]'));
+    current = chosen ?? current ?? rows[0];
+    const hasMoved = current && rows.length === known.length && rows.indexOf(current) !== known.indexOf(current);
+    if (hasMoved && byKeyboard) {
+      // At once, or the next of several quick keys would go nowhere.
+      if (document.activeElement === document.body) byKeyboard.focus();
+      if (document.activeElement === byKeyboard) current?.scrollIntoView({ block: 'nearest' });
+    }
+    known = rows;
     for (const row of rows) mark(row);
   }
 
   function onFocus({ target }: FocusEvent): void {
     const before = current;
+    byKeyboard = (target as Element).matches(':focus-visible') ? (target as HTMLElement) : undefined;
     current = (target as Element).closest(selector) ?? current;
     for (const row of [before, current]) mark(row);
   }
@@ -51,7 +65,7 @@ function rove(list: HTMLElement, selector: string, { group, across }: RowOptions
       ['ArrowLeft', 'ArrowRight'],
     ];
     const [[back = '', on = ''], sideways] = across ? [aside, along] : [along, aside];
-    const rows = rowsIn(list).filter(isUsable);
+    const rows = known;
     if (group && sideways.includes(key)) {
       const firsts = rows.filter((row, place) => row.closest(group) !== rows[place - 1]?.closest(group));
       const own = firsts.findIndex((row) => row.closest(group) === from.closest(group));
@@ -63,9 +77,10 @@ function rove(list: HTMLElement, selector: string, { group, across }: RowOptions
 
   function onKey(event: KeyboardEvent): void {
     const target = event.target as HTMLElement;
+    byKeyboard = target;
     const isChord = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
     const from = !isChord && !event.defaultPrevented && !target.matches(USES_ARROWS) && target.closest(selector);
-    const to = from && rowFor(event.key, from);
+    const to = from && controlsOf(from).includes(target) && rowFor(event.key, from);
     if (!to) return;
     event.preventDefault();
     const controls = controlsOf(to);
@@ -75,7 +90,7 @@ function rove(list: HTMLElement, selector: string, { group, across }: RowOptions
 
   const changes = new MutationObserver(markAll);
   const gone = new AbortController();
-  changes.observe(list, { childList: true, subtree: true, attributeFilter: ['disabled'] });
+  changes.observe(list, { childList: true, subtree: true, attributeFilter: ['disabled', 'aria-current'] });
   list.addEventListener('focusin', onFocus, gone);
   list.addEventListener('keydown', onKey, gone);
   markAll();

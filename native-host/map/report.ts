@@ -1,3 +1,4 @@
+import { groupBy } from '../../shared/group-by.ts';
 import { brokenLinks, FULL_MAP, type SiteMap, tally } from '../../shared/map/site-map.ts';
 import { count } from '../../shared/text/format.ts';
 import { localTime } from '../../shared/text/local-time.ts';
@@ -43,12 +44,9 @@ export function printReport({ map, ignored, ending }: MapOutcome, { json }: { js
   }
   const shouts = new Set(map.pages.flatMap(({ shout }) => shout ?? []));
   for (const shout of shouts) print(`Shout: ${shout}`);
-  const skipped = new Map<string, string[]>();
-  for (const { url, problem } of skippedIn(map)) {
-    if (!skipped.has(problem)) skipped.set(problem, []);
-    skipped.get(problem)?.push(url);
+  for (const alike of groupBy(skippedIn(map), ({ problem }) => problem)) {
+    print(alike[0].problem + listed(alike.map(({ url }) => url)));
   }
-  for (const [problem, urls] of skipped) print(problem + listed(urls));
   for (const { page, holders } of brokenLinks(map.pages)) {
     const sources = holders.map(({ page, via }) => `linked from ${page.url}${via ? ` as ${via}` : ''}`);
     print(`Broken: ${page.url}\n  ${page.problem}${listed(sources)}`);

@@ -96,6 +96,17 @@ async function longestTask(page: Page, work: () => Promise<unknown>) {
   return page.evaluate<number>('longest');
 }
 
+/** Runs in the page. */
+async function fetchAll({ root, pages }) {
+  const began = performance.now();
+  let next = 0;
+  const lanes = Array.from({ length: 16 }, async () => {
+    while (next < pages) await (await fetch(`${root}${next++}.html`, { cache: 'no-store' })).arrayBuffer();
+  });
+  await Promise.all(lanes);
+  return performance.now() - began;
+}
+
 async function inTheBrowser() {
   const server = await startNginx(largeSite());
   const file = join(scratch(), 'large.iod');
@@ -130,6 +141,7 @@ async function inTheBrowser() {
     await page.getByLabel('Search the map').fill('');
     await page.getByLabel('Show the whole map').click();
   }
+  let crawlMs = 0;
   const tasks = {
     panning: pan,
     selecting: select,
@@ -140,7 +152,7 @@ async function inTheBrowser() {
       await crawl(page, server.url('/0.html'));
       await page.waitForSelector('.stage-bar[data-running]');
       await whole();
-      report('  crawled in the browser', (performance.now() - began) / 1000, 's');
+      crawlMs = performance.now() - began;
     },
   };
   for (const [name, work] of Object.entries(tasks)) {
@@ -148,6 +160,9 @@ async function inTheBrowser() {
       atMost: 100,
     });
   }
+  const bareMs = await page.evaluate(fetchAll, { root: server.url('/'), pages: PAGES });
+  report('  crawled in the browser', crawlMs / 1000, 's');
+  report('    over the time that the browser takes just to fetch them', crawlMs / bareMs, '×');
   await Promise.all([browser.close(), server.stop()]);
 }
 

@@ -72,13 +72,13 @@ test("a target built by clicks alone finds tomorrow's items, and its export runs
   expect(stdout).not.toContain('Offer');
 });
 
-test('a stored target is refined by clicks, keywords and keyboard, and an item like all others is left out by its words', async () => {
+test('a stored target is refined by clicks and keywords, and an item like all others is left out by its words', async () => {
   site.routes['/'] = news('Lifeboat', 'Offer', 'Ferry', 'Pilots', 'Seals');
   const app = await browser.openApp('daily');
   await choose(app, 'More for Harbour Post', 'Pick again');
   await tableIn(app).toEqual(['Lifeboat', 'Ferry', 'Pilots', 'Seals']);
   await app.locator('[data-ready]').waitFor();
-  await app.frameLocator('iframe').getByText('Ferry').press('Enter');
+  await app.frameLocator('iframe').getByText('Ferry').click();
   await tableIn(app).toEqual(['Lifeboat', 'Pilots', 'Seals']);
   await app.getByRole('button', { name: 'Leave out Pilots' }).click();
   await tableIn(app).toEqual(['Lifeboat', 'Seals']);
@@ -152,11 +152,12 @@ test('imported targets that fail keep their items and say why, and can be moved,
   await app.getByText('3 pages could not be refreshed.').waitFor();
 
   const order = () => expect.poll(() => app.locator('.daily-column h2').allTextContents());
-  await app.getByRole('button', { name: 'Move runaway' }).dragTo(app.getByRole('region', { name: 'Harbour Post' }));
+  const runaway = app.getByRole('region', { name: 'runaway' });
+  await runaway.locator('.grip').dragTo(app.getByRole('region', { name: 'Harbour Post' }));
   await order().toEqual(['runaway', 'Harbour Post', 'down', 'empty']);
-  await app.getByRole('button', { name: 'Move runaway' }).press('ArrowDown');
+  await runaway.getByRole('link', { name: 'runaway' }).press('Alt+ArrowDown');
   await order().toEqual(['Harbour Post', 'runaway', 'down', 'empty']);
-  await app.keyboard.press('ArrowDown');
+  await app.keyboard.press('Alt+ArrowDown');
   await order().toEqual(['Harbour Post', 'down', 'runaway', 'empty']);
   await choose(app, 'More for down', 'Remove');
   await order().toEqual(['Harbour Post', 'runaway', 'empty']);

@@ -52,11 +52,11 @@ describe('keeping a stash', () => {
   });
 
   test('links are reordered by mouse and by keys, edited, found, removed and brought back', async () => {
-    await drag(app, await middleOf(app.getByLabel('Move Moon')), await middleOf(app.getByLabel('Move Harbour')));
+    await drag(app, await middleOf(app.locator('.grip').last()), await middleOf(app.locator('.grip').first()));
     await lists('Moon', 'Harbour', 'Tide tables');
-    await app.getByLabel('Move Moon').press('ArrowDown');
+    await app.getByRole('link', { name: 'Moon' }).press('Alt+ArrowDown');
     await lists('Harbour', 'Moon', 'Tide tables');
-    await app.keyboard.press('ArrowDown');
+    await app.keyboard.press('Alt+ArrowDown');
     await lists('Harbour', 'Tide tables', 'Moon');
 
     await app.getByLabel('Edit the title and note').last().click();

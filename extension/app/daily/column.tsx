@@ -1,4 +1,4 @@
-import { Ellipsis, GripVertical, MousePointerClick, RefreshCw, SlidersHorizontal, Trash2 } from 'lucide-preact';
+import { Ellipsis, MousePointerClick, RefreshCw, SlidersHorizontal, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { isWebUrl } from '../../../shared/net/address.ts';
@@ -7,12 +7,13 @@ import { pluckService, pluckServiceFor } from '../../messages/pluck.ts';
 import { type Pluck, putPlucks } from '../../storage/pluck/plucks.ts';
 import { IconButton } from '../../ui/icon-button.tsx';
 import { openMenu } from '../../ui/menu.tsx';
+import { Grip, moveItems, onMoveKeys } from '../../ui/reorder.tsx';
 import { Time } from '../../ui/time.tsx';
 import { toast } from '../../ui/toast.tsx';
 import { goTo, hrefTo } from '../route.ts';
 import { Stories } from './stories.tsx';
 import { TargetDialog } from './target-dialog.tsx';
-import type { Ordering } from './use-ordering.ts';
+import { moveTarget, type Ordering } from './use-ordering.ts';
 
 interface ColumnProps {
   readonly pluck: Pluck;
@@ -74,26 +75,25 @@ export function Column({ pluck, stories, busy, ordering }: ColumnProps): VNode {
           run: () => goTo('daily', 'edit', id),
         },
       ],
+      moveItems((place) => moveTarget(id, () => place)),
       [{ label: 'Remove', icon: Trash2, run: remove }],
     ]);
 
   return (
-    <section class={`daily-column ${ordering.roleOf(id)}`} aria-label={heading} aria-busy={busy} data-id={id}>
+    <section
+      class={`daily-column ${ordering.roleOf(id)}`}
+      aria-label={heading}
+      aria-busy={busy}
+      data-id={id}
+      onKeyDown={onMoveKeys((step) => moveTarget(id, (ids) => ids.indexOf(id) + step))}
+    >
       <header>
         <h2 class="grow">
           <a href={target.url} target="_blank" rel="noreferrer">
             {heading}
           </a>
         </h2>
-        <button
-          type="button"
-          class="quiet grip"
-          aria-label={`Move ${heading}`}
-          title="Drag to move, or use the arrow keys"
-          {...ordering.handle(id)}
-        >
-          <GripVertical size={16} />
-        </button>
+        <Grip onPress={(press) => ordering.drag(id, press)} />
         <IconButton icon={Ellipsis} label={`More for ${heading}`} onClick={showMenu} />
       </header>
       <p class="hint">

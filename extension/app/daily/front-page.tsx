@@ -12,11 +12,13 @@ import { openMenu } from '../../ui/menu.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
 import { goTo } from '../route.ts';
 import { AddDialog } from './add-dialog.tsx';
-import { Column } from './column.tsx';
+import { Columns } from './columns.tsx';
 import { exportMenu, importConfig, importTemplate } from './files.ts';
 import { dailyTemplate, markAllRead, visitDaily } from './settings.ts';
 import { TemplatePreview } from './template-editor.tsx';
-import { useOrdering } from './use-ordering.ts';
+
+/** So many are found at a glance, without a search. */
+const FEW_TARGETS = 6;
 
 function greeting(): string {
   const hour = new Date().getHours();
@@ -35,19 +37,26 @@ function useSince(plucks: unknown): [since: number | undefined, look: () => Prom
   return [since, look];
 }
 
-export function FrontPage(): VNode | undefined {
+export function FrontPage({ sought }: { sought?: string }): VNode | undefined {
   const plucks = useLoaded([PLUCKS], listPlucks);
   const template = useLoaded(['settings'], dailyTemplate.get);
   const busy = useLoaded([PLUCKS], () => pluckService.refreshing()) ?? [];
   const [since, look] = useSince(plucks);
   const [isAdding, setAdding] = useState(false);
   const ids = plucks?.map(({ id }) => id) ?? [];
-  const ordering = useOrdering(ids);
-  const stories = useMemo(() => plucks?.map((pluck) => storiesOf(pluck, since ?? Infinity)) ?? [], [plucks, since]);
+  const [wantsFailed, setWantsFailed] = useState(false);
+  const [query, setQuery] = useState('');
+  const editions = useMemo(
+    () => plucks?.map((pluck) => ({ pluck, stories: storiesOf(pluck, since ?? Infinity) })) ?? [],
+    [plucks, since],
+  );
   if (!plucks || !template || since === undefined) return undefined;
 
-  const fresh = stories.flat().filter(({ isNew }) => isNew).length;
+  const fresh = editions.flatMap(({ stories }) => stories.filter(({ isNew }) => isNew)).length;
+  const usesTemplate = template.shown && template.text !== '' && plucks.length > 0;
+  const isLong = plucks.length > FEW_TARGETS && !usesTemplate;
   const failed = plucks.filter(({ id, result }) => result?.failure && !busy.includes(id));
+  const onlyFailed = wantsFailed && isLong && failed.length > 0;
   const barred = failed.filter(({ result }) => result?.failure?.code === 'no-access');
   const allowAll = (): unknown =>
     pluckServiceFor(barred.map(({ target }) => target.url)).refresh(barred.map(({ id }) => id));
@@ -74,6 +83,16 @@ export function FrontPage(): VNode | undefined {
           <p class="muted" role="status">
             {greeting()}. {busy.length > 0 && `Checking ${count(busy.length, 'page')}… `}
             {failed.length > 0 && `${count(failed.length, 'page')} could not be refreshed. `}
+            {failed.length > 0 && isLong && (
+              <button
+                type="button"
+                class="quiet"
+                aria-pressed={wantsFailed}
+                onClick={() => setWantsFailed(!wantsFailed)}
+              >
+                Only those
+              </button>
+            )}
             {fresh > 0 && `${count(fresh, 'new item')} since your last visit.`}
             {fresh + busy.length + failed.length === 0 && plucks.length > 0 && 'You are up to date.'}
             {fresh > 0 && (
@@ -85,6 +104,15 @@ export function FrontPage(): VNode | undefined {
         </div>
         {plucks.length > 0 && (
           <div class="row">
+            {isLong && (
+              <input
+                type="search"
+                aria-label="Search Daily"
+                placeholder="Search"
+                value={query}
+                onInput={({ currentTarget }) => setQuery(currentTarget.value)}
+              />
+            )}
             <button type="button" onClick={() => (busy.length > 0 ? pluckService.stop() : pluckService.refresh(ids))}>
               {busy.length > 0 ? <Square size={16} /> : <RefreshCw size={16} />}
               {busy.length > 0 ? 'Stop' : 'Refresh'}
@@ -121,20 +149,15 @@ export function FrontPage(): VNode | undefined {
           </div>
         </Empty>
       )}
-      {template.shown && template.text && plucks.length > 0 ? (
+      {usesTemplate ? (
         <TemplatePreview template={template} plucks={plucks} />
       ) : (
-        <div class="daily-columns" style={{ columnCount: Math.max(2, plucks.length) }}>
-          {plucks.map((pluck, index) => (
-            <Column
-              key={pluck.id}
-              pluck={pluck}
-              stories={stories[index] ?? []}
-              busy={busy.includes(pluck.id)}
-              ordering={ordering}
-            />
-          ))}
-        </div>
+        <Columns
+          editions={onlyFailed ? editions.filter(({ pluck }) => pluck.result?.failure) : editions}
+          busy={busy}
+          query={isLong ? query : ''}
+          sought={sought}
+        />
       )}
       {isAdding && <AddDialog onClose={() => setAdding(false)} />}
     </div>

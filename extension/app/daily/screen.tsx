@@ -4,12 +4,12 @@ import type { ScreenProps } from '../route.ts';
 import { FrontPage } from './front-page.tsx';
 import { TemplateEditor } from './template-editor.tsx';
 
-/** `daily`, `daily/template`, `daily/new/URL/TAB` and `daily/edit/ID`. */
+/** `daily`, `daily/at/ID`, `daily/template`, `daily/new/URL/TAB` and `daily/edit/ID`. */
 export function Screen({ path }: ScreenProps): VNode | undefined {
   const [view, subject = '', tab] = path;
   const builds = view === 'new' || view === 'edit';
   const builder = useLoaded([], async () => builds && import('./builder/builder-screen.tsx'), [builds]);
-  if (!builds) return view === 'template' ? <TemplateEditor /> : <FrontPage />;
+  if (!builds) return view === 'template' ? <TemplateEditor /> : <FrontPage sought={subject} />;
   const start = view === 'edit' ? { id: subject } : { url: subject, tabId: tab ? Number(tab) : undefined };
   return builder ? <builder.BuilderScreen key={path.join('/')} {...start} /> : undefined;
 }

@@ -1,16 +1,21 @@
-import { ArrowDownToLine, ArrowUpToLine, Ellipsis, GripVertical, Pencil, Trash2 } from 'lucide-preact';
+import { Ellipsis, Pencil, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import { describeLinks, linkedMembers, type Member, nameOf, placed } from '../../../shared/stash/stash.ts';
 import { changeMembers } from '../../storage/stashes.ts';
 import type { StoredStash } from '../../storage/tables/stashes.ts';
-import { arrowOf, followDrag } from '../../ui/drag.ts';
+import { followDrag } from '../../ui/drag.ts';
 import { IconButton } from '../../ui/icon-button.tsx';
+import { KeyHint } from '../../ui/key-hint.tsx';
 import { type Menu, openMenu } from '../../ui/menu.tsx';
-import { usePortion } from '../../ui/use-portion.tsx';
+import { Grip, moveItems, onMoveKeys } from '../../ui/reorder.tsx';
+import { ShowMore } from '../../ui/use-portion.tsx';
+import { useRows } from '../../ui/use-rows.ts';
 import { removeMember } from './actions.ts';
 import { MemberDialog } from './dialogs.tsx';
 import { watchAndMirror } from './hand-over.ts';
+
+const FIRST_ROWS = 100;
 
 interface MembersProps {
   readonly stash: StoredStash;
@@ -22,25 +27,18 @@ export function Members({ stash, only }: MembersProps): VNode {
   const { id, members } = stash;
   const linked = useMemo(() => linkedMembers(members), [members]);
   const rows = members.map((member, place) => ({ member, place })).filter(({ member }) => only?.(member) ?? true);
-  const [shown, more] = usePortion(rows);
+  const [length, setLength] = useState(FIRST_ROWS);
   const [editing, edit] = useState<Member>();
   const [dragging, setDragging] = useState<{ from: number; to: number }>();
-  const list = useRef<HTMLOListElement>(null);
-  const grip = useRef<HTMLElement>(null);
-  // A row that moves in the document loses the focus.
-  useLayoutEffect(() => {
-    if (document.activeElement === document.body) grip.current?.focus();
-    grip.current = null;
-  }, [members]);
+  const list = useRows('li');
 
   const moveTo = (member: Member, place: number): Promise<void> =>
     changeMembers(id, (all) => placed(all, member, place));
 
   function onGripPress(press: PointerEvent, member: Member, from: number): void {
+    const rows = [...((press.currentTarget as Element).closest('ol')?.children ?? [])];
     const placeAt = ({ clientY }: PointerEvent): number => {
-      const above = [...(list.current?.children ?? [])].findLastIndex(
-        (row) => row.getBoundingClientRect().top < clientY,
-      );
+      const above = rows.findLastIndex((row) => row.getBoundingClientRect().top < clientY);
       return Math.max(0, above);
     };
     followDrag(press, {
@@ -50,44 +48,36 @@ export function Members({ stash, only }: MembersProps): VNode {
     });
   }
 
-  async function onGripKey(event: KeyboardEvent, member: Member): Promise<void> {
-    const step = arrowOf(event)?.[1];
-    if (!step) return;
-    event.preventDefault();
-    grip.current = event.currentTarget as HTMLElement;
-    await changeMembers(id, (all) => placed(all, member, all.findIndex(({ url }) => url === member.url) + step));
+  function moveBy(member: Member, step: number): Promise<void> {
+    return changeMembers(id, (all) => {
+      const place = all.findIndex(({ url }) => url === member.url) + step;
+      // It must not slip out of sight.
+      setLength((now) => (place < now ? now : 2 * now));
+      return placed(all, member, place);
+    });
   }
-
   const menuOf = (member: Member): Menu => [
     [
-      { label: 'Move to the top', icon: ArrowUpToLine, run: () => moveTo(member, 0) },
-      { label: 'Move to the end', icon: ArrowDownToLine, run: () => moveTo(member, Infinity) },
+      { label: 'Edit…', icon: Pencil, run: () => edit(member) },
+      { label: 'Remove', icon: Trash2, run: () => removeMember(stash, member) },
     ],
+    moveItems((place) => moveTo(member, place)),
     watchAndMirror([member]),
   ];
 
   const dropSide = dragging && dragging.to !== dragging.from && (dragging.to < dragging.from ? 'above' : 'below');
   return (
     <>
+      <KeyHint>{only ? '↑ ↓ links' : '↑ ↓ links · Alt+↑ ↓ moves one'}</KeyHint>
       <ol ref={list} class="list members" aria-label={`Links in ${stash.name}`}>
-        {shown.map(({ member, place }) => (
+        {rows.slice(0, length).map(({ member, place }) => (
           <li
             key={member.url}
             data-lifted={place === dragging?.from || undefined}
             data-drop={(place === dragging?.to && dropSide) || undefined}
+            onKeyDown={only ? undefined : onMoveKeys((step) => moveBy(member, step))}
           >
-            {!only && (
-              <button
-                type="button"
-                class="quiet grip"
-                aria-label={`Move ${nameOf(member)}`}
-                title="Drag to reorder, or use the up and down keys"
-                onPointerDown={(event) => onGripPress(event, member, place)}
-                onKeyDown={(event) => onGripKey(event, member)}
-              >
-                <GripVertical size={16} />
-              </button>
-            )}
+            {!only && <Grip onPress={(press) => onGripPress(press, member, place)} />}
             <Words member={member} linked={linked[place] ?? []} />
             <div class="member-tools">
               <IconButton icon={Pencil} label="Edit the title and note" onClick={() => edit(member)} />
@@ -101,7 +91,7 @@ export function Members({ stash, only }: MembersProps): VNode {
           </li>
         ))}
       </ol>
-      {more}
+      <ShowMore left={rows.length - length} onClick={() => setLength(2 * length)} />
       {editing && <MemberDialog id={id} member={editing} onClose={() => edit(undefined)} />}
     </>
   );

@@ -1,5 +1,6 @@
+import { groupBy } from '../../group-by.ts';
 import { INLINE } from '../values.ts';
-import { above, groupBy, HEADING, isLink, lineOf, type Spot, within } from './outline.ts';
+import { above, HEADING, isLink, lineOf, type Spot, within } from './outline.ts';
 import { inColumnOf, isGridCell } from './table-cells.ts';
 import { isPassing, sharedBy } from './traits.ts';
 

@@ -1,5 +1,6 @@
+import { groupBy } from '../../group-by.ts';
 import type { List } from './list.ts';
-import { above, groupBy, HEADING, lineOf, type Spot, within } from './outline.ts';
+import { above, HEADING, lineOf, type Spot, within } from './outline.ts';
 import { itemsOf } from './route.ts';
 import { giveaways } from './strangers.ts';
 import { isLayout } from './traits.ts';

@@ -1,5 +1,6 @@
+import { groupBy } from '../../group-by.ts';
 import type { Cell, Column, Table } from './columns.ts';
-import { above, CELL_TAG, groupBy, isWritten, lineOf, type Outline, type Spot } from './outline.ts';
+import { above, CELL_TAG, isWritten, lineOf, type Outline, type Spot } from './outline.ts';
 import { anythingBefore, hookOf, occurrences, tagPattern } from './tag-pattern.ts';
 
 /** How much of an item's markup the pattern spells out. Less is easier to read and survives more changes. */

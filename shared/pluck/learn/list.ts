@@ -1,6 +1,7 @@
+import { groupBy } from '../../group-by.ts';
 import { ITEM_TAG, inTheSamePlace, itemLevel, ofTheKind } from './alike.ts';
 import { partsOf } from './build.ts';
-import { above, groupBy, isLink, lineOf, type Outline, type Spot, within, wordsOf } from './outline.ts';
+import { above, isLink, lineOf, type Outline, type Spot, within, wordsOf } from './outline.ts';
 import { giveaways, strangers } from './strangers.ts';
 import { inColumnOf } from './table-cells.ts';
 import { type Guess, type Test, testAgainst } from './tell-apart.ts';

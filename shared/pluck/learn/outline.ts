@@ -23,6 +23,7 @@ export interface Outline {
   readonly tree: PageDocument;
   /** By the offset of their start tag. */
   readonly spots: ReadonlyMap<number, Spot>;
+  readonly byTag: ReadonlyMap<string, readonly Spot[]>;
 }
 
 const EMPHASIS = /^(?:b|strong|em|i|u|font|small|big|nobr|mark|s|del|ins)$/;
@@ -34,6 +35,7 @@ const MOST_LINKS_IN_ITEM = 12;
 export function outlineOf(source: string): Outline {
   const tree = parsePage(source);
   const spots = new Map<number, Spot>();
+  const byTag = new Map<string, Spot[]>();
   const families = new Map<Spot[] | undefined, Map<string, Spot[]>>();
   // Most elements repeat the attributes of another, and judging names is the slow part.
   const judged = new Map<string, string[]>();
@@ -58,19 +60,16 @@ export function outlineOf(source: string): Outline {
       counts.set(tag, nth + 1);
       kin.push(spot);
       parent?.children.push(spot);
-      if (isWritten(spot)) spots.set(element.start, spot);
+      if (isWritten(spot)) {
+        spots.set(element.start, spot);
+        remembered(byTag, tag, () => []).push(spot);
+      }
       if (EMPHASIS.test(tag) && traits.length === 0) visit(element, parent, counts);
       else visit(element, spot, new Map());
     }
   }
   visit(tree, undefined, new Map());
-  return { source, tree, spots };
-}
-
-export function groupBy<Key, Value>(values: readonly Value[], keyOf: (value: Value) => Key): Value[][] {
-  const groups = new Map<Key, Value[]>();
-  for (const value of values) remembered(groups, keyOf(value), () => []).push(value);
-  return [...groups.values()];
+  return { source, tree, spots, byTag };
 }
 
 /** False for a tag that the parser supplied, such as `<tbody>`. */
@@ -91,8 +90,15 @@ export function above(spot: Spot, level: number): Spot {
   return found;
 }
 
+/** The spot and all below it, in the order of the page. */
 export function within(spot: Spot): Spot[] {
-  return [spot, ...spot.children.flatMap(within)];
+  const found: Spot[] = [];
+  function add(each: Spot): void {
+    found.push(each);
+    each.children.forEach(add);
+  }
+  add(spot);
+  return found;
 }
 
 export function isLink({ tag, element }: Spot): boolean {

@@ -1,8 +1,9 @@
+import { groupBy } from '../../group-by.ts';
 import type { Match } from '../../regex/matcher.ts';
 import type { Captures } from '../captures.ts';
 import { isAddressField } from '../target.ts';
 import { type Lesson, NO_LESSON, tablesOf } from './lesson.ts';
-import { groupBy, lineOf, meantBy, type Outline, type Spot } from './outline.ts';
+import { lineOf, meantBy, type Outline, type Spot } from './outline.ts';
 
 const MOST_WRONG = 20;
 const inOrder = new WeakMap<Outline, Spot[]>();

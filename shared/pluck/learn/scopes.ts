@@ -1,5 +1,6 @@
+import { groupBy } from '../../group-by.ts';
 import type { List } from './list.ts';
-import { above, groupBy, isWritten, lineOf, type Outline, type Spot } from './outline.ts';
+import { above, isWritten, lineOf, type Outline, type Spot } from './outline.ts';
 import { itemsOf } from './route.ts';
 import { anythingBefore, hookOf, occurrences, tagPattern } from './tag-pattern.ts';
 
@@ -14,7 +15,7 @@ export function scopesOf(outline: Outline, list: List): string[] {
   const [model] = items as [Spot];
   const scopes = lineOf(model)
     .map((_, step) =>
-      groupBy(items, (item) => above(item, step)).map((group) => ({ group, box: above(group[0] as Spot, step) })),
+      groupBy(items, (item) => above(item, step)).map((group) => ({ group, box: above(group[0], step) })),
     )
     .slice(1)
     .map((groups, index) => ({ groups, boxes: groups.map(({ box }) => box), step: index + 1 }))

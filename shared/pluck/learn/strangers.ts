@@ -1,5 +1,6 @@
+import { groupBy } from '../../group-by.ts';
 import { partsOf, shapeOf } from './build.ts';
-import { above, groupBy, HEADING, lineOf, type Outline, type Spot, within, wordsOf } from './outline.ts';
+import { above, HEADING, lineOf, type Outline, type Spot, within, wordsOf } from './outline.ts';
 import type { Guess } from './tell-apart.ts';
 import { isLasting, sharedBy } from './traits.ts';
 

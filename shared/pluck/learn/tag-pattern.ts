@@ -8,22 +8,11 @@ import { isLayout, sharedBy } from './traits.ts';
 /** Only what Perl needs escaped, since people read these. */
 const quoted = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
-const hooks = new WeakMap<Outline, Map<string, Spot[]>>();
-
-function withTag(outline: Outline, tag: string): Spot[] {
-  const byTag = hooks.get(outline) ?? new Map<string, Spot[]>();
-  hooks.set(outline, byTag);
-  if (!byTag.has(tag))
-    byTag.set(
-      tag,
-      [...outline.spots.values()].filter((spot) => spot.tag === tag),
-    );
-  return byTag.get(tag) ?? [];
-}
+const withTag = ({ byTag }: Outline, [model]: readonly Spot[]): readonly Spot[] => byTag.get(model?.tag ?? '') ?? [];
 
 /** The trait of all these spots that the fewest others have. */
 export function hookOf(outline: Outline, spots: readonly Spot[]): string | undefined {
-  const rivals = withTag(outline, spots[0]?.tag ?? '');
+  const rivals = withTag(outline, spots);
   return sharedBy(spots.map(({ traits }) => traits))
     .map((trait) => ({ trait, holders: rivals.filter(({ traits }) => traits.includes(trait)).length }))
     .sort((a, b) => Number(isLayout(a.trait)) - Number(isLayout(b.trait)) || a.holders - b.holders)[0]?.trait;
@@ -54,7 +43,7 @@ function traitPattern(outline: Outline, spots: readonly Spot[], trait: string): 
   if (!sign) return before + text;
   // `\b` alone would also find `story` in `story-list`.
   const inLonger = new RegExp(`^(?=.*-).*\\b${word}\\b`, 'i');
-  const isPart = withTag(outline, spots[0]?.tag ?? '').some(
+  const isPart = withTag(outline, spots).some(
     ({ classes }) => !classes.includes(word) && classes.some((each) => inLonger.test(each)),
   );
   return before + (isPart ? `(?<![\\w-])${word}(?![\\w-])` : `\\b${word}\\b`);

@@ -33,9 +33,9 @@ function pathOf(
 }
 
 /** The first of the choices that scores best. */
-function bestOf(choices: readonly string[], faultsOf: (choice: string) => number): string {
+function bestOf(choices: Iterable<string>, faultsOf: (choice: string) => number): string {
   let best = { choice: '', faults: Infinity };
-  for (const choice of new Set(choices)) {
+  for (const choice of choices) {
     const faults = faultsOf(choice);
     if (faults < best.faults) best = { choice, faults };
     if (faults === 0) break;
@@ -50,13 +50,15 @@ function itemSelector(outline: Outline, table: Table): string {
   const wanted = new Set(items.map(({ element }) => element));
   const tests = table.tests.map((test) => ({ ...test, level: test.level - table.level }));
   const having = table.level > 0 ? `:has(${pathOf(outline, table.anchors, table.level, false, table.tests)})` : '';
-  const choices = [false, true].flatMap((placed) =>
-    depths(Math.min(12, lineOf(items[0]).length)).flatMap((depth) => {
-      const path = pathOf(outline, items, depth, placed, tests);
-      return [path, path + having, path + having.replace('(', '(> ')];
-    }),
-  );
-  return bestOf(choices, (selector) => {
+  function* choices(): Iterable<string> {
+    for (const placed of [false, true]) {
+      for (const depth of depths(Math.min(12, lineOf(items[0]).length))) {
+        const path = pathOf(outline, items, depth, placed, tests);
+        yield* new Set([path, path + having, path + having.replace('(', '(> ')]);
+      }
+    }
+  }
+  return bestOf(choices(), (selector) => {
     const found = select(outline.tree, selector);
     return found.length + wanted.size - 2 * found.filter((element) => wanted.has(element)).length;
   });

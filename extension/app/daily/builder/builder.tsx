@@ -1,6 +1,6 @@
 import { MousePointerClick, RotateCcw, Undo2 } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useMemo, useRef, useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import { type Captures, itemOf } from '../../../../shared/pluck/captures.ts';
 import { headingOf } from '../../../../shared/pluck/edition.ts';
 import { leadField, spotOfField } from '../../../../shared/pluck/learn/recall.ts';
@@ -46,7 +46,6 @@ export function Builder({ subject, onRendered }: { subject: Subject; onRendered(
   const [showsSource, setShowsSource] = useState(!canShow(subject));
   const [sought, setSought] = useState<{ row: Match }>();
   const [isSaving, setSaving] = useState(false);
-  const heading = useRef<HTMLInputElement>(null);
   const hasRows = outcome.rows.length > 0;
   const hidden = outcome.rows.length - captures.rows.length;
   const [adviceTitle, advice] = adviceFor(drafting);
@@ -55,8 +54,7 @@ export function Builder({ subject, onRendered }: { subject: Subject; onRendered(
     setSaving(true);
     const named = { fields: recipe.fields?.filter(Boolean), parts: recipe.parts?.filter(({ name }) => name) };
     const choices = { ...recipe, ...named, ...filtersOf(draft.keywords), title: title.trim() };
-    await saveTarget(subject, choices).finally(() => setSaving(false));
-    goTo('daily');
+    goTo('daily', 'at', await saveTarget(subject, choices).finally(() => setSaving(false)));
   }
   const leaveOut = (row: Match): void =>
     drafting.click(spotOfField(outline, row, leadField(captures.fields))?.element.start ?? -1, 'wrong');
@@ -83,20 +81,12 @@ export function Builder({ subject, onRendered }: { subject: Subject; onRendered(
         </span>
       </div>
       {canShow(subject) && (
-        <PagePane
-          subject={subject}
-          captures={captures}
-          picker={drafting}
-          sought={sought}
-          hidden={showsSource}
-          onEscape={() => heading.current?.focus()}
-        />
+        <PagePane subject={subject} captures={captures} picker={drafting} sought={sought} hidden={showsSource} />
       )}
       {showsSource && <SourcePane source={page.source} captures={captures} sought={sought} />}
       <aside aria-label="What is taken">
         <div class="row">
           <input
-            ref={heading}
             class="grow"
             aria-label="Heading"
             value={title}

@@ -7,6 +7,7 @@ import type { Match } from '../../../../shared/regex/matcher.ts';
 import { shorten } from '../../../../shared/text/format.ts';
 import { IconButton } from '../../../ui/icon-button.tsx';
 import { usePortion } from '../../../ui/use-portion.tsx';
+import { useRows } from '../../../ui/use-rows.ts';
 import { hueOf } from './hues.ts';
 
 const PREVIEW_LENGTH = 4000;
@@ -21,6 +22,7 @@ interface MatchTableProps {
 
 export function MatchTable({ captures: { fields, rows }, source, base, onSeek, onWrong }: MatchTableProps): VNode {
   const [shown, more] = usePortion(rows, 30);
+  const list = useRows('tr');
   const lead = leadField(fields);
   const rank = (place: number): number => (place === lead ? 0 : isAddressField(fields[place] ?? '') ? 2 : 1);
   const places = [...fields.keys()].sort((a, b) => rank(a) - rank(b));
@@ -41,7 +43,7 @@ export function MatchTable({ captures: { fields, rows }, source, base, onSeek, o
             <td />
           </tr>
         </thead>
-        <tbody>
+        <tbody ref={list}>
           {shown.map((row, index) => {
             const { values } = itemOf(clipped(row), fields, source, base);
             return (

@@ -4,10 +4,14 @@ import { isHtmlType } from '../../../../shared/page/snapshot.ts';
 import type { Captures } from '../../../../shared/pluck/captures.ts';
 import { leadField, spotOfField } from '../../../../shared/pluck/learn/recall.ts';
 import type { Match } from '../../../../shared/regex/matcher.ts';
+import { KeyHint } from '../../../ui/key-hint.tsx';
 import { PageFrame } from '../../../ui/page-frame.tsx';
-import { enablePicking, type Picker, withOffsets } from './framed-page.ts';
+import { markedSource } from './framed-page.ts';
 import { hueOf } from './hues.ts';
+import { enablePicking, type Picker, type Picking } from './picking.ts';
 import type { Subject } from './subject.ts';
+
+const KEYS = 'Move with the arrow keys, or type the words that you want. Enter picks.';
 
 interface PagePaneProps {
   readonly subject: Subject;
@@ -16,7 +20,6 @@ interface PagePaneProps {
   /** The row to scroll to. */
   readonly sought?: { readonly row: Match };
   readonly hidden: boolean;
-  onEscape(): void;
 }
 
 export function canShow({ page }: Subject): boolean {
@@ -24,14 +27,16 @@ export function canShow({ page }: Subject): boolean {
 }
 
 /** The page as it was fetched, with every match marked. */
-export function PagePane({ subject, captures, picker, sought, hidden, onEscape }: PagePaneProps): VNode {
+export function PagePane({ subject, captures, picker, sought, hidden }: PagePaneProps): VNode {
   const { outline, page } = subject;
-  const html = useMemo(() => withOffsets(outline), [outline]);
-  const [elements, setElements] = useState<ReadonlyMap<number, HTMLElement>>();
+  const html = useMemo(() => markedSource(outline), [outline]);
+  const [picking, setPicking] = useState<Picking>();
+  const [said, say] = useState('');
+  const holder = useRef<HTMLDivElement>(null);
   const current = useRef(picker);
   current.current = picker;
   const elementOf = (row: Match, field: number): HTMLElement | undefined =>
-    elements?.get(spotOfField(outline, row, field)?.element.start ?? -1);
+    picking?.elements.get(spotOfField(outline, row, field)?.element.start ?? -1);
 
   useEffect(() => {
     if (hidden) return;
@@ -53,25 +58,39 @@ export function PagePane({ subject, captures, picker, sought, hidden, onEscape }
     return () => {
       for (const element of marked) element.removeAttribute('data-sitewake-field');
     };
-  }, [elements, hidden || captures]);
+  }, [picking, hidden || captures]);
 
   useEffect(() => {
-    if (sought)
-      elementOf(sought.row, leadField(captures.fields))?.scrollIntoView({ block: 'center', behavior: 'smooth' });
+    if (sought) elementOf(sought.row, leadField(captures.fields))?.scrollIntoView({ block: 'center' });
   }, [sought]);
 
-  const steady: Picker = {
-    moveAt: (offset) => current.current.moveAt(offset),
-    click: (offset) => current.current.click(offset),
-  };
+  useEffect(() => void picking?.refresh(), [captures]);
+
   return (
-    <div class="builder-pane" inert={hidden} data-ready={elements && ''}>
-      <PageFrame
-        html={html}
-        url={page.url}
-        title="The page"
-        onReady={(framed) => setElements(enablePicking(framed, steady, onEscape))}
-      />
-    </div>
+    <>
+      <KeyHint>{KEYS}</KeyHint>{' '}
+      <div
+        ref={holder}
+        class="builder-pane"
+        role="application"
+        aria-label={`The page. ${KEYS}`}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes keys
+        tabIndex={0}
+        inert={hidden}
+        data-ready={picking && ''}
+        onKeyDown={(event) => say(picking?.onKey(event) ?? said)}
+        onBlur={picking?.rest}
+      >
+        <PageFrame
+          html={html}
+          url={page.url}
+          title="The page"
+          onReady={(framed) => setPicking(enablePicking(framed, () => current.current, holder.current as HTMLElement))}
+        />
+        <p class="visually-hidden" role="status">
+          {said}
+        </p>
+      </div>
+    </>
   );
 }

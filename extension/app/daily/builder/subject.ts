@@ -19,16 +19,16 @@ export interface Subject {
 }
 
 export function suggestedHeading({ url, outline }: Subject): string {
-  const title = [...outline.spots.values()].find(({ tag }) => tag === 'title');
+  const [title] = outline.byTag.get('title') ?? [];
   const [lead] = title ? wordsOf(outline, title).split(/ [|·•–—-] /) : [];
   return shorten(lead || new URL(url).hostname.replace(/^www\./, ''), 60);
 }
 
-/** Stores the target with the items in hand, so that the Daily page shows them at once. */
+/** Stores the target with the items in hand, so that the Daily page shows them at once. Gives its id. */
 export async function saveTarget(
   { url, page, pluck: opened }: Subject,
   choices: Omit<Target, 'name' | 'url'>,
-): Promise<void> {
+): Promise<string> {
   const pluck = opened && (await getPluck(opened.id));
   const taken = (await listPluckRows()).map(({ target }) => target.name);
   const target: Target = { ...choices, url, name: pluck?.target.name ?? nameFor(choices.title ?? '', taken) };
@@ -40,4 +40,5 @@ export async function saveTarget(
   const result = resultOf(target, await extract(target, snapshot, tools, earlier), earlier, now);
   const row = pluck ?? { id: crypto.randomUUID(), order: now, intervalMs: DEFAULT_INTERVAL_MS };
   await putPlucks([{ ...row, target, result, rendered: page.rendered, dueAt: dueAfter(now, row.intervalMs) }]);
+  return row.id;
 }

@@ -1,7 +1,7 @@
 import './crawler.css';
 import { Link, Square } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useRef } from 'preact/hooks';
+import { useEffect, useRef } from 'preact/hooks';
 import { parseWebUrl } from '../../../../shared/net/address.ts';
 import { count } from '../../../../shared/text/format.ts';
 import { messageOf } from '../../../../shared/trouble.ts';
@@ -17,6 +17,10 @@ const LEVELS = [1, 2, 3, 4, 6, 10];
 export function CrawlerPane({ window }: PaneProps): VNode {
   const input = useRef<HTMLInputElement>(null);
   const running = stages.value !== undefined;
+  // With no map yet, typing an address is all there is to do.
+  useEffect(() => {
+    if (!address.value) input.current?.focus();
+  }, []);
   const menu = [
     {
       label: 'Open URL',

@@ -129,7 +129,7 @@ export function Circle({ circle, chosen, more, children, onChoose }: CircleProps
       type="button"
       class="circle"
       title={circle.url}
-      aria-label={nameOf(circle)}
+      aria-label={children ? undefined : nameOf(circle)}
       aria-haspopup="menu"
       aria-current={chosen || undefined}
       onFocus={onChoose}
@@ -154,7 +154,10 @@ export function Address({ circle }: { circle: Find }): VNode {
       onClick={(event) => openCircleMenu(event, circle)}
       onContextMenu={(event) => openCircleMenu(event, circle)}
     >
-      <span class="clipped">{circle.url}</span>
+      {/* Cut at the start, since the end tells one page from another. */}
+      <span class="clipped" dir="rtl">
+        <span dir="ltr">{circle.url}</span>
+      </span>
     </button>
   );
 }

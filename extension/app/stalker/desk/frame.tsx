@@ -3,8 +3,8 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { arrowOf, followDrag } from '../../../ui/drag.ts';
 import { IconButton } from '../../../ui/icon-button.tsx';
+import { KeyHint } from '../../../ui/key-hint.tsx';
 import { type Menu, type MenuItem, openMenu } from '../../../ui/menu.tsx';
-import { toast } from '../../../ui/toast.tsx';
 import { type Box, changeWindow, closeWindow, type DeskWindow, FUNCTIONS, raise } from './arrangement.ts';
 import { type Edge, moved, resized, styleOf, WHOLE } from './box.ts';
 
@@ -30,6 +30,7 @@ const HANDLES: readonly Edge[][] = [
   ['bottom', 'left'],
   ['bottom', 'right'],
 ];
+const KEYS = 'Enter for its menu · arrows move · Shift+arrows resize';
 const KEY_STEP = 0.02;
 /** A press on anything else moves the window. */
 const CONTENTS = 'button:not(.window-title), input, select, label, a, dialog, .window-contents';
@@ -43,6 +44,7 @@ export function Frame({ window, menu, tools, children }: FrameProps): VNode {
   const title = useRef<HTMLButtonElement>(null);
   const [filling, setFilling] = useState(false);
   const name = does ?? 'New window';
+  const sizing = filling ? 'Back to its size' : 'Fill the workspace';
   useLayoutEffect(() => {
     if (focusNext.id !== id) return;
     focusNext.id = '';
@@ -73,17 +75,13 @@ export function Frame({ window, menu, tools, children }: FrameProps): VNode {
     changeWindow(id, { box: event.shiftKey ? resized(box, ['right', 'bottom'], dx, dy) : moved(box, dx, dy) });
   }
 
-  function byKeys(): void {
-    title.current?.focus();
-    toast('The arrow keys move the window, and with Shift they resize it.');
-  }
-
   const showMenu = (event: Event): void =>
     openMenu(event, name, [
       ...(menu?.() ?? []),
       functionItems(window),
       [
-        { label: 'Move or resize', run: byKeys },
+        { label: sizing, run: () => setFilling(!filling) },
+        { label: 'Move or resize', run: () => title.current?.focus({ focusVisible: true } as FocusOptions) },
         { label: 'Close', icon: X, run: () => closeWindow(window) },
       ],
     ]);
@@ -108,12 +106,14 @@ export function Frame({ window, menu, tools, children }: FrameProps): VNode {
       }}
     >
       <header>
+        <KeyHint>{KEYS}</KeyHint>
         <h2>
           <button
             ref={title}
             type="button"
             class="window-title"
-            title="Arrow keys move, and with Shift resize"
+            aria-haspopup="menu"
+            title={KEYS}
             onKeyDown={onTitleKey}
             onClick={(event) => event.detail === 0 && showMenu(event)}
           >
@@ -121,12 +121,14 @@ export function Frame({ window, menu, tools, children }: FrameProps): VNode {
           </button>
         </h2>
         <div class="window-tools">{tools}</div>
+        {/* The keyboard has both in the title's menu. */}
         <IconButton
           icon={filling ? Minimize2 : Maximize2}
-          label={filling ? 'Back to its size' : 'Fill the workspace'}
+          label={sizing}
+          tabIndex={-1}
           onClick={() => setFilling(!filling)}
         />
-        <IconButton icon={Ellipsis} label={`${name} menu`} onClick={showMenu} />
+        <IconButton icon={Ellipsis} label={`${name} menu`} tabIndex={-1} onClick={showMenu} />
       </header>
       {children}
       {HANDLES.map((edges) => (

@@ -4,6 +4,7 @@ import { brokenLinks, type Holder, type MapPage } from '../../../../shared/map/s
 import { nameOf } from '../../../../shared/stash/stash.ts';
 import { Dialog } from '../../../ui/dialog.tsx';
 import { usePortion } from '../../../ui/use-portion.tsx';
+import { useRows } from '../../../ui/use-rows.ts';
 
 interface BrokenTableProps {
   readonly pages: readonly MapPage[];
@@ -13,6 +14,7 @@ interface BrokenTableProps {
 
 export function BrokenTable({ pages, onVisit, onClose }: BrokenTableProps): VNode {
   const [rows, more] = usePortion(useMemo(() => brokenLinks(pages), [pages]));
+  const list = useRows('tr');
   return (
     <Dialog title="Broken links" onClose={onClose}>
       <table class="broken-table">
@@ -23,7 +25,7 @@ export function BrokenTable({ pages, onVisit, onClose }: BrokenTableProps): VNod
             <th>Linked from</th>
           </tr>
         </thead>
-        <tbody>
+        <tbody ref={list}>
           {rows.map(({ page, holders }) => (
             <tr key={page.url}>
               <td>

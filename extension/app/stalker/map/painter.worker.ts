@@ -25,14 +25,15 @@ export interface Painting {
 }
 
 const GLIDE_MS = 450;
-/** Larger maps take too long to paint for motion to look like motion. */
-const MOST_ANIMATED = 4000;
+/** When a picture takes longer, motion does not look like motion, and only takes the processor from the crawl. */
+const SMOOTH_MS = 16;
 
 const canvas = new OffscreenCanvas(1, 1);
 const pages: MapPage[] = [];
 let layout: Layout = layOut([]);
 /** `at` is when it was painted, if circles were on their way. */
 let shown: { points: Float32Array; camera?: Camera; at?: number } = { points: layout.points };
+let paintMs = 0;
 let glide = { ...shown, began: 0 };
 
 /** A new circle sets out from the one that led to it. */
@@ -50,7 +51,7 @@ self.onmessage = ({ data: { changed, view, pixelRatio, animated } }: MessageEven
   for (const [place, page] of changed) pages[place] = page;
   if (changed.length > 0) {
     layout = layOut(pages);
-    const glides = animated && pages.length <= MOST_ANIMATED;
+    const glides = animated && paintMs < SMOOTH_MS;
     glide = {
       points: glides ? startingPoints() : layout.points,
       camera: shown.camera,
@@ -68,7 +69,9 @@ self.onmessage = ({ data: { changed, view, pixelRatio, animated } }: MessageEven
     scale: 1 / onTheWay(1 / (glide.camera ?? whole).scale, 1 / whole.scale),
   };
   shown = { points, camera, at: remaining > 0 ? performance.now() : undefined };
+  const began = performance.now();
   drawMap(canvasPen(canvas, view, pixelRatio), { ...layout, points }, { ...view, camera });
   const bitmap = canvas.transferToImageBitmap();
+  paintMs = (paintMs + performance.now() - began) / 2;
   postMessage({ bitmap, camera, points, moving: remaining > 0 } satisfies Painting, { transfer: [bitmap] });
 };

@@ -4,6 +4,7 @@ import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { count } from '../../../../shared/text/format.ts';
 import { IconButton } from '../../../ui/icon-button.tsx';
+import { KeyHint } from '../../../ui/key-hint.tsx';
 import { mapPages, mapTally, siteMap } from '../crawler/session.ts';
 import { Address } from '../desk/circle.tsx';
 import { Frame, type PaneProps } from '../desk/frame.tsx';
@@ -63,6 +64,7 @@ export function MapPane({ window }: PaneProps): VNode {
         </div>
       ) : (
         <div class="map">
+          <KeyHint>Arrows pan · + − 0 zoom · N P pages · Enter menu</KeyHint>
           <Surface key={map} pages={pages} state={state} />
           <div class="map-caption" role="status">
             {selected && <Address circle={circleOf(selected)} />}
@@ -79,9 +81,9 @@ export function MapPane({ window }: PaneProps): VNode {
             {matches.value?.length ? '. Enter goes to the next.' : ''}
           </p>
           <div class="map-zoom">
-            <IconButton icon={Plus} label="Zoom in" onClick={() => state.zoom(1.6)} />
-            <IconButton icon={Minus} label="Zoom out" onClick={() => state.zoom(1 / 1.6)} />
-            <IconButton icon={Scan} label="Show the whole map" onClick={() => state.look(undefined)} />
+            <IconButton icon={Plus} label="Zoom in" tabIndex={-1} onClick={() => state.zoom(1.6)} />
+            <IconButton icon={Minus} label="Zoom out" tabIndex={-1} onClick={() => state.zoom(1 / 1.6)} />
+            <IconButton icon={Scan} label="Show the whole map" tabIndex={-1} onClick={() => state.look(undefined)} />
           </div>
         </div>
       )}

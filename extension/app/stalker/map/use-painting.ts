@@ -55,7 +55,7 @@ export function usePainting(
             resting = undefined;
             order.current?.();
           },
-          Math.min(2000, 3 * (performance.now() - orderedAt)),
+          Math.min(2000, 8 * (performance.now() - orderedAt)),
         );
       }
       requestAnimationFrame(() => {

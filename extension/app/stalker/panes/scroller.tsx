@@ -4,14 +4,20 @@ interface ScrollerProps {
   readonly label: string;
   readonly class: string;
   readonly element?: Ref<HTMLElement | null>;
+  /** Then they take the focus, and it need not. */
+  readonly hasControls?: boolean;
   readonly children: ComponentChildren;
 }
 
 /** The part of a window that scrolls, by keys too. */
-export function Scroller({ label, element, children, class: name }: ScrollerProps): VNode {
+export function Scroller({ label, element, hasControls, children, class: name }: ScrollerProps): VNode {
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must take the focus
-    <section ref={element} aria-label={label} tabIndex={0} class={`scroller window-contents ${name}`}>
+    <section
+      ref={element}
+      aria-label={label}
+      tabIndex={hasControls ? -1 : 0}
+      class={`scroller window-contents ${name}`}
+    >
       {children}
     </section>
   );

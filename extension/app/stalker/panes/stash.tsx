@@ -2,13 +2,15 @@ import { FolderOpen, NotebookPen, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { linkPlaces, type Member, nameOf } from '../../../../shared/stash/stash.ts';
+import { count } from '../../../../shared/text/format.ts';
 import type { StoredStash } from '../../../storage/tables/stashes.ts';
 import type { Menu } from '../../../ui/menu.tsx';
 import { usePortion } from '../../../ui/use-portion.tsx';
+import { useRows } from '../../../ui/use-rows.ts';
 import { goTo } from '../../route.ts';
 import { openStashFile, removeMember, saveItems } from '../../stashes/actions.ts';
 import { changeWindow } from '../desk/arrangement.ts';
-import { Circle } from '../desk/circle.tsx';
+import { Address, Circle } from '../desk/circle.tsx';
 import { Frame, type PaneProps } from '../desk/frame.tsx';
 import { knownStashes, stashOf } from './known-stashes.ts';
 import { Scroller } from './scroller.tsx';
@@ -55,29 +57,33 @@ export function StashPane({ window }: PaneProps): VNode {
 function Linked({ stash }: { stash: StoredStash }): VNode {
   const [shown, more] = usePortion(stash.members);
   const [chosenUrl, choose] = useState<string>();
+  const circles = useRows('button');
   const chosen = shown.find(({ url }) => url === chosenUrl);
   const arcs = useMemo(() => arcsOf(shown), [stash, shown.length]);
   const removal = (member: Member): Menu => [
     [{ label: 'Remove from the stash', icon: Trash2, run: () => removeMember(stash, member) }],
   ];
   return (
-    <Scroller label={`Links in ${stash.name}`} class="linked">
-      <svg width={MARGIN_PX} height={shown.length * ROW_PX} aria-hidden="true">
-        <path d={arcs} />
-      </svg>
-      {shown.map((member) => (
-        <Circle
-          key={member.url}
-          circle={member}
-          chosen={member === chosen}
-          more={removal(member)}
-          onChoose={() => choose(member.url)}
-        >
-          <span class="clipped">{member === chosen ? member.url : nameOf(member)}</span>
-        </Circle>
-      ))}
-      {more}
-    </Scroller>
+    <>
+      {chosen ? <Address circle={chosen} /> : <p class="linked-count muted">{count(stash.members.length, 'link')}</p>}
+      <Scroller label={`Links in ${stash.name}`} class="linked" element={circles} hasControls>
+        <svg width={MARGIN_PX} height={shown.length * ROW_PX} aria-hidden="true">
+          <path d={arcs} />
+        </svg>
+        {shown.map((member) => (
+          <Circle
+            key={member.url}
+            circle={member}
+            chosen={member === chosen}
+            more={removal(member)}
+            onChoose={() => choose(member.url)}
+          >
+            <span class="clipped">{nameOf(member)}</span>
+          </Circle>
+        ))}
+        {more}
+      </Scroller>
+    </>
   );
 }
 

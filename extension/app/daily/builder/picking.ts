@@ -1,0 +1,89 @@
+import type { Move } from '../../../../shared/pluck/learn/lesson.ts';
+import { shorten } from '../../../../shared/text/format.ts';
+import { clearOverlays, elementsOf, offsetOf } from './framed-page.ts';
+import { pageCursor } from './page-cursor.ts';
+
+const HINTS: Readonly<Record<Move['kind'], string>> = {
+  example: 'Take all like this',
+  confirm: 'Yes, like this one',
+  missing: 'Take these too',
+  wrong: 'Leave this out',
+  field: 'Add to every item',
+  unfield: 'Drop from every item',
+};
+const HINT_STYLE =
+  'all:initial;pointer-events:none;position:fixed;z-index:2147483647;padding:3px 8px;border-radius:6px;font:600 12px system-ui;color:#fff';
+
+export interface Picker {
+  moveAt(offset: number): Move | undefined;
+  click(offset: number): void;
+}
+
+export interface Picking {
+  readonly elements: ReadonlyMap<number, HTMLElement>;
+  /** Gives the words for where the keyboard now is, if the key was for it. */
+  onKey(event: KeyboardEvent): string | undefined;
+  /** Shows what Enter would now do. */
+  refresh(): void;
+  rest(): void;
+}
+
+/** Makes the framed page answer the pointer, and the keys that its holder gets. The page itself is no Tab stop. */
+export function enablePicking(page: Document, picker: () => Picker, holder: HTMLElement): Picking {
+  clearOverlays(page);
+  const elements = elementsOf(page);
+  const cursor = pageCursor(page, elements.values());
+  const hint = page.documentElement.appendChild(page.createElement('sitewake-hint'));
+  let aimed: HTMLElement | undefined;
+  let byKeys = false;
+
+  function aim(target?: HTMLElement): string {
+    const move = target && picker().moveAt(offsetOf(target));
+    aimed?.removeAttribute('data-sitewake-aim');
+    aimed = move ? elements.get(move.spot.element.start) : byKeys ? target : undefined;
+    hint.style.cssText = 'display:none';
+    aimed?.setAttribute('data-sitewake-aim', move?.kind ?? '');
+    if (!move || !aimed) return '';
+    const { left, top, bottom } = aimed.getBoundingClientRect();
+    const color = move.kind === 'wrong' || move.kind === 'unfield' ? '#b02a24' : '#0b6b8a';
+    const place = `left:${Math.max(0, left - 4)}px;top:${top > 30 ? top - 28 : bottom + 6}px`;
+    hint.style.cssText = `${HINT_STYLE};background:${color};${place}`;
+    hint.textContent = HINTS[move.kind];
+    return HINTS[move.kind];
+  }
+  const refresh = (): string => aim(byKeys ? cursor.current() : undefined);
+
+  page.defaultView?.frameElement?.setAttribute('tabindex', '-1');
+  page.addEventListener('pointermove', () => {
+    byKeys = false;
+  });
+  page.addEventListener('pointerover', ({ target }) => byKeys || aim(target as HTMLElement));
+  page.documentElement.addEventListener('pointerleave', refresh);
+  page.addEventListener('scroll', refresh);
+  page.addEventListener('click', (event) => {
+    const target = event.target as HTMLElement;
+    holder.focus({ preventScroll: true, focusVisible: false } as FocusOptions);
+    // A closed section must still open, or its items could not be reached.
+    if (target.localName === 'summary') return;
+    event.preventDefault();
+    aim();
+    picker().click(offsetOf(target));
+  });
+
+  return {
+    elements,
+    refresh,
+    rest(): void {
+      byKeys = false;
+      aim();
+    },
+    onKey(event): string | undefined {
+      if (event.key === 'Enter') cursor.current()?.click();
+      const target = cursor.move(event);
+      if (!target) return undefined;
+      event.preventDefault();
+      byKeys = true;
+      return `${shorten(target.textContent.trim() || 'A picture', 80)}. ${refresh()}`;
+    },
+  };
+}
