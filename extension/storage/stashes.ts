@@ -2,7 +2,7 @@ import { linkAddress } from '../../shared/stash/saved-link.ts';
 import { type Find, type Member, type Stash, withFinds } from '../../shared/stash/stash.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { announce } from './announce.ts';
-import { database } from './database.ts';
+import { database, inTransaction, type Transaction } from './database.ts';
 import type { StoredStash } from './tables/stashes.ts';
 
 export const FIRST_STASH_NAME = 'My stash';
@@ -18,6 +18,8 @@ export interface Added {
   /** The addresses that were not there before. */
   readonly urls: string[];
 }
+
+const STORES = ['stashes', 'stashOutlinks'] as const;
 
 const outlinksOf = (id: string): IDBKeyRange => IDBKeyRange.bound([id], [id, []]);
 const gone = (): Trouble => new Trouble('no-stash', 'That stash has been deleted.');
@@ -36,60 +38,65 @@ function newRow({ name, members }: Stash): StoredStash {
   return { id: crypto.randomUUID(), name: name.trim() || FIRST_STASH_NAME, members, usedAt: Date.now() };
 }
 
-/** A new stash, or a deleted one put back. Gives its id. */
-export async function putStash(stash: Stash | StoredStash): Promise<string> {
-  const id = await (await database()).put('stashes', 'id' in stash ? stash : newRow(stash));
+/** Reads and writes in one transaction, so that edits from two tabs both count. */
+async function writing<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+  const result = await inTransaction(STORES, work);
   announce('stashes');
-  return id;
+  return result;
 }
 
-/** Reads and writes in one transaction, so that edits from two tabs both count. */
-export async function changeStash(id: string, change: (stash: StoredStash) => Partial<Stash>): Promise<void> {
-  const { store, done } = (await database()).transaction('stashes', 'readwrite');
-  const stash = await store.get(id);
+/** A new stash, or a deleted one put back. Gives its id. */
+export function putStash(stash: Stash | StoredStash): Promise<string> {
+  return writing((tx) => tx.objectStore('stashes').put('id' in stash ? stash : newRow(stash)));
+}
+
+async function changeRow(tx: Transaction, id: string, change: (stash: StoredStash) => Partial<Stash>): Promise<void> {
+  const stash = await tx.objectStore('stashes').get(id);
   if (!stash) throw gone();
-  await Promise.all([store.put({ ...stash, ...change(stash) }), done]);
-  announce('stashes');
+  await tx.objectStore('stashes').put({ ...stash, ...change(stash) });
+}
+
+export function renameStash(id: string, name: string): Promise<void> {
+  return writing((tx) => changeRow(tx, id, () => ({ name })));
 }
 
 export function changeMembers(id: string, change: (members: Member[]) => Member[]): Promise<void> {
-  return changeStash(id, ({ members }) => ({ members: change(members) }));
+  return writing((tx) => changeRow(tx, id, ({ members }) => ({ members: change(members) })));
 }
 
-export async function addToStash({ id, name }: StashChoice, finds: readonly Find[]): Promise<Added> {
-  const transaction = (await database()).transaction(['stashes', 'stashOutlinks'], 'readwrite');
-  const [stashes, outlinks] = [transaction.objectStore('stashes'), transaction.objectStore('stashOutlinks')];
-  const latest = id || name !== undefined ? undefined : lastUsed(await stashes.getAll());
-  const stash = id ? await stashes.get(id) : (latest ?? newRow({ name: name ?? '', members: [] }));
-  if (!stash) throw gone();
-  const members = withFinds(stash.members, finds, await outlinks.getAll(outlinksOf(stash.id)));
-  await Promise.all([
-    stashes.put({ ...stash, members, usedAt: Date.now() }),
-    ...finds.map(({ url, links = [] }) => {
-      return links.length > 0 && outlinks.put({ stash: stash.id, url: linkAddress(url) ?? '', links: [...links] });
-    }),
-    transaction.done,
-  ]);
-  announce('stashes');
-  return { stash: { id: stash.id, name: stash.name }, urls: members.slice(stash.members.length).map(({ url }) => url) };
+export function addToStash({ id, name }: StashChoice, finds: readonly Find[]): Promise<Added> {
+  return writing(async (tx) => {
+    const [stashes, outlinks] = [tx.objectStore('stashes'), tx.objectStore('stashOutlinks')];
+    const latest = id || name !== undefined ? undefined : lastUsed(await stashes.getAll());
+    const stash = id ? await stashes.get(id) : (latest ?? newRow({ name: name ?? '', members: [] }));
+    if (!stash) throw gone();
+    const members = withFinds(stash.members, finds, await outlinks.getAll(outlinksOf(stash.id)));
+    await Promise.all([
+      stashes.put({ ...stash, members, usedAt: Date.now() }),
+      ...finds.map(({ url, links = [] }) => {
+        return links.length > 0 && outlinks.put({ stash: stash.id, url: linkAddress(url) ?? '', links: [...links] });
+      }),
+    ]);
+    return {
+      stash: { id: stash.id, name: stash.name },
+      urls: members.slice(stash.members.length).map(({ url }) => url),
+    };
+  });
 }
 
-export async function removeFromStash(id: string, urls: readonly string[]): Promise<void> {
+export function removeFromStash(id: string, urls: readonly string[]): Promise<void> {
   const unwanted = new Set(urls);
-  await changeMembers(id, (members) => members.filter(({ url }) => !unwanted.has(url)));
-  const { store, done } = (await database()).transaction('stashOutlinks', 'readwrite');
-  await Promise.all([...urls.map((url) => store.delete([id, url])), done]);
+  return writing(async (tx) => {
+    await changeRow(tx, id, ({ members }) => ({ members: members.filter(({ url }) => !unwanted.has(url)) }));
+    await Promise.all(urls.map((url) => tx.objectStore('stashOutlinks').delete([id, url])));
+  });
 }
 
 /** Gives the stash as it was, for Undo. */
-export async function deleteStash(id: string): Promise<StoredStash | undefined> {
-  const transaction = (await database()).transaction(['stashes', 'stashOutlinks'], 'readwrite');
-  const [stash] = await Promise.all([
-    transaction.objectStore('stashes').get(id),
-    transaction.objectStore('stashes').delete(id),
-    transaction.objectStore('stashOutlinks').delete(outlinksOf(id)),
-    transaction.done,
-  ]);
-  announce('stashes');
-  return stash;
+export function deleteStash(id: string): Promise<StoredStash | undefined> {
+  return writing(async (tx) => {
+    const stash = await tx.objectStore('stashes').get(id);
+    await Promise.all([tx.objectStore('stashes').delete(id), tx.objectStore('stashOutlinks').delete(outlinksOf(id))]);
+    return stash;
+  });
 }

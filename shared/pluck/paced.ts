@@ -3,6 +3,7 @@ import { robotsCache } from '../crawl/robots.ts';
 import { LIMITS } from '../limits.ts';
 import { isWebUrl } from '../net/address.ts';
 import type { Fetcher } from '../net/fetcher.ts';
+import { pause } from '../pause.ts';
 import { Trouble } from '../trouble.ts';
 
 interface PacedOptions {
@@ -13,10 +14,11 @@ interface PacedOptions {
   giveWay?(): Promise<unknown>;
 }
 
-const nextTask = (): Promise<unknown> => new Promise((resolve) => setTimeout(resolve));
-
 /** Makes each request wait its turn at its host. The turn ends when the body has been read. */
-export function paced(fetcher: Fetcher, { obey = false, signal, giveWay = nextTask }: PacedOptions = {}): Fetcher {
+export function paced(
+  fetcher: Fetcher,
+  { obey = false, signal, giveWay = () => pause(0) }: PacedOptions = {},
+): Fetcher {
   const pacing = new Pacing({ signal });
   const robotsOf = robotsCache(fetcher, signal);
   const originOf = (url: string): string => `${new URL(url).protocol}//${new URL(url).host}`;

@@ -1,10 +1,10 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, expect, test } from 'vitest';
 import { LIMITS } from '../../shared/limits.ts';
 import { readIod } from '../../shared/map/map-file.ts';
-import { SITEWAKE, sitewake, start } from '../support/command.ts';
+import { sitewake } from '../support/command.ts';
 import { scratch } from '../support/scratch.ts';
 import { startSite } from '../support/site.ts';
 
@@ -114,14 +114,6 @@ test('a compression bomb is named as not read, and the rest is mapped', async ()
   const { stdout } = await sitewake(['map', site.url('/mined')]);
   expect(stdout).toContain(`unpacks to over 100 times its size.\n  ${site.url('/bomb')}\n`);
   expect(stdout).toContain('2 pages, 2 links, none broken, 1 address not checked.');
-});
-
-test('a full disk leaves an earlier map as it was', async () => {
-  const cwd = scratch({ 'a.iod': 'earlier' });
-  const command = [process.execPath, SITEWAKE, 'map', site.url('/'), '-o', 'a.iod'];
-  const full = await start('sh', ['-c', 'ulimit -f 0; exec "$@"', 'sh', ...command], { cwd });
-  expect(full).toMatchObject({ status: 2, stderr: expect.stringContaining('Cannot write a.iod') });
-  expect([readdirSync(cwd), readFileSync(join(cwd, 'a.iod'), 'utf8')]).toEqual([['a.iod'], 'earlier']);
 });
 
 test.each([

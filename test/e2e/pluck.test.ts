@@ -179,7 +179,7 @@ test('with a full quota a target keeps its items and says so, and goes on once t
     };
   } 0`);
   await choose(app, 'More for down', 'Refresh now');
-  await app.getByText('storage is full').waitFor();
+  await app.getByText('no room left').waitFor();
   await headlinesIn(app, 'down').toEqual(['aa', '<img src=x>']);
   await choose(app, 'More for down', 'Refresh now');
   await headlinesIn(app, 'down', '.fresh').toEqual(['later']);

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import type { Member } from '../../../shared/stash/stash.ts';
 import { readUrlLines } from '../../../shared/stash/url-lines.ts';
 import { oneLine } from '../../../shared/text/one-line.ts';
-import { addToStash, changeMembers, changeStash, putStash } from '../../storage/stashes.ts';
+import { addToStash, changeMembers, putStash, renameStash } from '../../storage/stashes.ts';
 import type { StoredStash } from '../../storage/tables/stashes.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Field } from '../../ui/field.tsx';
@@ -21,7 +21,7 @@ export function NameDialog({
 }: Closing & { stash?: StoredStash; onMade?(id: string): void }): VNode {
   const [name, setName] = useState(stash?.name ?? '');
   async function run(): Promise<void> {
-    if (stash) return changeStash(stash.id, () => ({ name: oneLine(name) }));
+    if (stash) return renameStash(stash.id, oneLine(name));
     const id = await putStash({ name: oneLine(name), members: [] });
     onMade?.(id);
   }

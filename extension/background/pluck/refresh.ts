@@ -3,6 +3,7 @@ import { paced } from '../../../shared/pluck/paced.ts';
 import type { Result } from '../../../shared/pluck/result.ts';
 import * as treeReaders from '../../../shared/pluck/tree-readers.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
+import { codeOf, messageOf } from '../../../shared/trouble.ts';
 import { announce } from '../../storage/announce.ts';
 import { changePlucks, dueAfter, getPluck, PLUCKS } from '../../storage/pluck/plucks.ts';
 import { backgroundMatcher } from '../core/matcher.ts';
@@ -11,7 +12,6 @@ import { fetcherFor } from './load-page.ts';
 /** After a check that was cut short, or that found the network down, as it often is on waking. */
 const RETRY_MS = 10 * MINUTE;
 const PASSING = ['unreachable', 'timeout', 'cut-off'];
-const NO_ROOM = { code: 'storage-full', message: "The browser's storage is full, so the new items could not be kept." };
 
 const running = new Map<string, { readonly done: Promise<void>; readonly stop: AbortController }>();
 const fetchers = { plain: paced(fetcherFor(false)), rendered: fetcherFor(true) };
@@ -82,8 +82,9 @@ async function refreshOne(id: string, signal: AbortSignal): Promise<void> {
       },
       tell,
     );
-  await keep(result).catch((error: DOMException) => {
-    if (error.name !== 'QuotaExceededError') throw error;
-    return keep({ fields: [], items: [], ...earlier, checked: result.checked, failure: NO_ROOM });
+  await keep(result).catch((error) => {
+    if (codeOf(error) !== 'storage-full') throw error;
+    const failure = { code: 'storage-full', message: messageOf(error) };
+    return keep({ fields: [], items: [], ...earlier, checked: result.checked, failure });
   });
 }

@@ -1,5 +1,6 @@
 import browser from 'webextension-polyfill';
 import { isWebUrl } from '../../../shared/net/address.ts';
+import { pause } from '../../../shared/pause.ts';
 import { type Find, nameOf } from '../../../shared/stash/stash.ts';
 import { messageOf } from '../../../shared/trouble.ts';
 import { askTab, linksInTab } from '../../messages/ask-tab.ts';
@@ -10,7 +11,7 @@ import { serve } from '../core/serve.ts';
 
 async function findOf({ id, url = '', title, discarded }: browser.Tabs.Tab): Promise<Find> {
   // A frozen or busy tab never answers, and its links are not worth the wait.
-  const patience = new Promise<undefined>((resolve) => setTimeout(resolve, 1500));
+  const patience = pause(1500).then(() => undefined);
   return { url, title, links: discarded ? [] : await Promise.race([linksInTab(id), patience]) };
 }
 

@@ -1,7 +1,7 @@
 import type { Login } from '../../../shared/net/fetcher.ts';
 import type { Result } from '../../../shared/pluck/result.ts';
 import { announce } from '../announce.ts';
-import { database } from '../database.ts';
+import { database, inTransaction, type Transaction } from '../database.ts';
 import type { PluckRow } from '../tables/plucks.ts';
 
 export const PLUCKS = 'plucks';
@@ -40,17 +40,17 @@ export async function getPluck(id: string): Promise<Pluck | undefined> {
 
 /** Stores some and removes others, all or nothing. */
 export async function putPlucks(plucks: readonly Pluck[], removed: readonly string[] = []): Promise<void> {
-  const transaction = (await database()).transaction(STORES, 'readwrite');
-  const [results, logins] = [transaction.objectStore('pluckResults'), transaction.objectStore('pluckLogins')];
-  await Promise.all([
-    transaction.done,
-    ...removed.flatMap((id) => STORES.map((store) => transaction.objectStore(store).delete(id))),
-    ...plucks.flatMap(({ result, login, ...row }) => [
-      transaction.objectStore('plucks').put(row),
-      result ? results.put({ id: row.id, result }) : results.delete(row.id),
-      login ? logins.put({ id: row.id, login }) : logins.delete(row.id),
-    ]),
-  ]);
+  await inTransaction(STORES, (tx) => {
+    const [results, logins] = [tx.objectStore('pluckResults'), tx.objectStore('pluckLogins')];
+    return Promise.all([
+      ...removed.flatMap((id) => STORES.map((store) => tx.objectStore(store).delete(id))),
+      ...plucks.flatMap(({ result, login, ...row }) => [
+        tx.objectStore('plucks').put(row),
+        result ? results.put({ id: row.id, result }) : results.delete(row.id),
+        login ? logins.put({ id: row.id, login }) : logins.delete(row.id),
+      ]),
+    ]);
+  });
   announce(PLUCKS);
 }
 
@@ -60,8 +60,7 @@ export async function changePlucks(
   change: (row: PluckRow, index: number) => Partial<Pluck> | undefined,
   tell: () => void = () => announce(PLUCKS),
 ): Promise<void> {
-  const transaction = (await database()).transaction(STORES, 'readwrite');
-  async function changeOne(id: string, index: number): Promise<void> {
+  async function changeOne(transaction: Transaction, id: string, index: number): Promise<void> {
     const row = await transaction.objectStore('plucks').get(id);
     const changes = row && change(row, index);
     if (!row || !changes) return;
@@ -73,7 +72,7 @@ export async function changePlucks(
       'login' in changes && (login ? logins.put({ id, login }) : logins.delete(id)),
     ]);
   }
-  await Promise.all([transaction.done, ...ids.map(changeOne)]);
+  await inTransaction(STORES, (tx) => Promise.all(ids.map((id, index) => changeOne(tx, id, index))));
   tell();
 }
 
