@@ -205,4 +205,65 @@ export const SITE_LIST_PAGES: Record<string, ListPage> = {
     on: (day) =>
       `<div id="news">${each(day, (s) => `<b>${s.index + 1} May</b> <a href="${s.url}">${s.title}</a> <small>(<a href="${s.id}.pdf">PDF</a>)</small><br>`)}</div>`,
   },
+  'a table in two bodies': {
+    truth: 'td.t a',
+    on: (day) =>
+      framed(
+        `<table>${[0, 1].map((g) => `<tbody id="${g ? 'normal' : 'sticky'}threads">${each(day + g, (s) => `<tr><td class="t"><a href="${s.url}">${s.title}</a></td><td>1</td></tr>`, 3 + g)}</tbody>`).join('')}</table>`,
+      ),
+  },
+  'teasers that are called promos': {
+    truth: '.promo__title',
+    on: (day) =>
+      framed(
+        `<ol class="stream">${each(day, (s) => `<li><div class="promo promo--${s.index % 2 ? 'video' : 'text'}"><a class="promo__link" href="${s.url}"><span class="visually-hidden">${s.index % 2 ? 'Video' : ''}</span><span class="promo__title">${s.title}</span></a></div></li>`)}</ol>`,
+      ),
+  },
+  'small ads': {
+    truth: '.ad-title a',
+    on: (day) =>
+      framed(
+        `<ul>${each(day, (s) => `<li class="ad-listitem ${s.index === 4 ? 'ad-top' : ''}"><article class="aditem"><h2 class="ad-title"><a href="${s.url}">${s.title}</a></h2></article></li>`)}</ul>`,
+      ),
+  },
+  'headings of which some are links': {
+    truth: '.talk h3',
+    on: (day) =>
+      framed(
+        `<div>${each(day, (s) => `<div class="talk"><h3>${s.index % 3 === 2 ? s.title : `<a href="${s.url}">${s.title}</a>`}</h3><p>Room 1</p></div>`)}</div>`,
+      ),
+  },
+  'pinned and closed topics': {
+    truth: '.topic-title a',
+    on: (day) =>
+      framed(
+        `<table class="topic-list"><tbody>${each(day, (s) => `<tr class="topic-list-item ${s.index < 2 ? 'pinned closed' : ''}"><td class="topic-title">${s.index < 2 ? '<span class="statuses"><i></i></span>' : ''}<a href="${s.url}">${s.title}</a></td></tr>`)}</tbody></table>`,
+      ),
+  },
+  'messages seen and unseen': {
+    truth: '.inbox .subj',
+    on: (day) =>
+      framed(
+        `<div class="inbox">${each(day, (s) => `<div class="${s.index < 3 ? 'msg-fresh' : 'msg-seen'}"><span class="from">A</span><span class="subj">${s.title}</span></div>`)}</div>`,
+      ),
+  },
+  'bare boxes, and a lone link below': {
+    truth: 'div[style] > div > a',
+    on: (day) =>
+      `<div><a href="/">Home</a></div><div style="margin:0">${each(day, (s) => `<div style="padding:4px"><a style="color:red" href="${s.url}">${s.title}</a><div style="font-size:9px">x</div></div>`)}</div><div><div><a href="/i">Imprint</a></div></div>`,
+  },
+  'figures of three shapes': {
+    truth: '.g figcaption',
+    on: (day) =>
+      framed(
+        `<div class="g">${each(day, (s) => `<figure class="${s.index < 2 ? 'landscape' : s.index % 2 ? 'portrait' : 'square'}"><img src="${s.id}.jpg"><figcaption>${s.title}</figcaption></figure>`)}</div>`,
+      ),
+  },
+  'dividers among the items': {
+    truth: 'li.entry a',
+    on: (day) =>
+      framed(
+        `<ul id="log">${each(day, (s) => `${s.index % 3 ? '' : `<li class="divider"><a href="/d${s.index}">Day ${s.index}</a></li>`}<li class="entry"><a href="${s.url}">${s.title}</a></li>`)}</ul>`,
+      ),
+  },
 };

@@ -4,7 +4,7 @@ import { above, HEADING, isLink, lineOf, type Spot, within } from './outline.ts'
 import { inColumnOf, isGridCell } from './table-cells.ts';
 import { isPassing, sharedBy } from './traits.ts';
 
-export const ITEM_TAG = /^(?:li|tr|dt|dd|article|option)$/;
+export const ITEM_TAG = /^(?:li|tr|dt|dd|article|figure|option)$/;
 const SIDE = /^\.(?:.+[-_])?(?:left|middle|right)$/;
 const ASIDE = /side|related|popular|trending|most|recommend|featured|foot|nav|menu|archive|past/i;
 
@@ -52,6 +52,7 @@ function groupsAmong(beside: readonly Spot[], model: Spot): Spot[] {
   };
   const [columns, sections] = [without(SIDE), without(/^#/)];
   if (model.traits.some((trait) => ASIDE.test(trait))) return [];
+  if (model.tag === 'tbody') return sections;
   const hasName = model.traits.some((trait) => !SIDE.test(trait));
   const areHeaded = sections.every(({ children }) =>
     children.slice(0, 3).some((child) => within(child).some(({ tag }) => HEADING.test(tag))),

@@ -90,7 +90,7 @@ export function tableOf(outline: Outline, list: List, clicks: readonly FieldClic
   }
   const model = anchors[0] && items[0] && [...within(anchors[0]), ...within(items[0])].find(isLink);
   const guessed = model && !has('url') ? along(routeTo(model, all)) : [];
-  if (guessed.filter(Boolean).length >= 0.8 * anchors.length) add('url', guessed, 'href');
+  if (guessed.filter(Boolean).length * 2 > anchors.length) add('url', guessed, 'href');
   if (anchors[0]?.tag === 'img' && !has('title') && anchors.every(({ element }) => attributeOf(element, 'alt'))) {
     add('title', anchors, 'alt');
   }

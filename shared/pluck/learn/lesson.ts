@@ -2,7 +2,8 @@ import { groupBy } from '../../group-by.ts';
 import { type FieldClick, type Table, tableOf } from './columns.ts';
 import { cousinsOf } from './cousins.ts';
 import { findList } from './list.ts';
-import { hasOwnWords, lineOf, meantBy, type Outline, type Spot } from './outline.ts';
+import { meantBy } from './meant.ts';
+import { hasOwnWords, lineOf, type Outline, type Spot } from './outline.ts';
 import { follow, itemsOf, routeTo } from './route.ts';
 
 /** What the user has shown by clicking, as the offsets of start tags. */

@@ -1,11 +1,10 @@
 import { groupBy } from '../../group-by.ts';
-import { ITEM_TAG, inTheSamePlace, itemLevel, ofTheKind } from './alike.ts';
-import { partsOf } from './build.ts';
-import { above, isLink, lineOf, type Outline, type Spot, within, wordsOf } from './outline.ts';
+import { inTheSamePlace, itemLevel, ofTheKind } from './alike.ts';
+import { above, isLink, lineOf, type Outline, type Spot, wordsOf } from './outline.ts';
 import { giveaways, strangers } from './strangers.ts';
-import { inColumnOf } from './table-cells.ts';
-import { type Guess, type Test, testAgainst } from './tell-apart.ts';
-import { isLayout, sharedBy } from './traits.ts';
+import { type Test, testAgainst } from './tell-apart.ts';
+import { sharedBy } from './traits.ts';
+import { variantsOf } from './variants.ts';
 
 /** Items of one make. */
 export interface List {
@@ -29,8 +28,9 @@ export function findList(outline: Outline, examples: readonly Spot[], wrong: rea
     anchors = anchors.filter((step <= level ? ofTheKind : inTheSamePlace)(anchors, examples, step));
   }
   anchors = oneForEachItem(anchors, examples, level);
-  const variants = new Set([...anchors, ...variantsOf({ anchors, examples, level }, usable)]);
-  anchors = usable.filter((spot) => variants.has(spot));
+  const variants = variantsOf({ anchors, examples, level }, usable);
+  const all = new Set([...anchors, ...oneForEachItem([...examples, ...variants], examples, level)]);
+  anchors = usable.filter((spot) => all.has(spot));
 
   const tests: Test[] = [];
   for (const spot of [...strangers(outline, { anchors, examples, level }), ...wrong]) {
@@ -40,38 +40,6 @@ export function findList(outline: Outline, examples: readonly Spot[], wrong: rea
     anchors = anchors.filter(test.passes);
   }
   return { anchors, level, tests };
-}
-
-/**
- * The items of the same list and build that are marked otherwise, as files are among folders. One alone is more likely
- * a heading, and so is a plain box, which has no build to speak of.
- */
-function variantsOf({ anchors, examples, level }: Guess, pool: readonly Spot[]): Spot[] {
-  const items = new Set(anchors.map((anchor) => above(anchor, level)));
-  const lists = new Set(Array.from(items, ({ parent }) => parent));
-  const model = above(examples[0] as Spot, level);
-  const others = pool.filter((spot) => lists.has(above(spot, level + 1)) && !items.has(above(spot, level)));
-  const isMarkedInside = within(model).some((spot) => spot !== model && spot.traits.length > 0);
-  const stemOf = ({ traits }: Spot): string => traits.join().replace(/\d+/g, '');
-  const isOfTheList = (item: Spot): boolean =>
-    ITEM_TAG.test(item.tag) || stemOf(item) === stemOf(model) || (isMarkedInside && item.traits.every(isLayout));
-  // Either the item is marked otherwise or its link is, but not both.
-  const buildsOf = (anchor: Spot): string[] =>
-    [above(anchor, level), ...(isLink(anchor) ? [anchor] : [])].map((spot) =>
-      partsOf(above(anchor, level), [spot]).join(),
-    );
-  const builds = new Set(others.length > 1 ? anchors.flatMap(buildsOf) : []);
-  const inColumn = lineOf(examples[0])
-    .slice(0, level)
-    .map((_, step) => inColumnOf(examples.map((example) => above(example, step))));
-  const alike = others.filter(
-    (spot) =>
-      isOfTheList(above(spot, level)) &&
-      inColumn.every((holds, step) => holds(above(spot, step))) &&
-      buildsOf(spot).some((build) => builds.has(build)),
-  );
-  const found = oneForEachItem([...examples, ...alike], examples, level).filter((spot) => !examples.includes(spot));
-  return found.length > 1 ? found : [];
 }
 
 /** An item may hold several elements of the kind, such as its headline and its link to comments. */

@@ -1,6 +1,6 @@
 import { attributeOf, childrenOf, isElement, type PageDocument, type PageElement, parsePage } from '../../page/tree.ts';
 import { remembered } from '../../remembered.ts';
-import { INLINE, plainText } from '../values.ts';
+import { plainText } from '../values.ts';
 import { classesOf, traitsOf } from './traits.ts';
 
 /** An element, seen without the bold and italic tags that only some items of a list have. */
@@ -29,8 +29,7 @@ export interface Outline {
 const EMPHASIS = /^(?:b|strong|em|i|u|font|small|big|nobr|mark|s|del|ins)$/;
 export const CELL_TAG = /^t[dh]$/;
 export const HEADING = /^h[1-6]$/;
-const WORDY = /[\p{L}\p{N}]/u;
-const MOST_LINKS_IN_ITEM = 12;
+export const WORDY = /[\p{L}\p{N}]/u;
 
 export function outlineOf(source: string): Outline {
   const tree = parsePage(source);
@@ -111,32 +110,4 @@ export function wordsOf({ source }: Outline, { element }: Spot): string {
 
 export function hasOwnWords({ element }: Spot): boolean {
   return element.childNodes.some((node) => 'value' in node && WORDY.test(node.value));
-}
-
-/** What a click means: the whole link or heading for a click on one of its words, and the headline for a margin. */
-export function meantBy(outline: Outline, offset: number): Spot | undefined {
-  const spot = outline.spots.get(offset);
-  if (!spot || spot.tag === 'img') return spot;
-  const words = wordsOf(outline, spot);
-  for (let inner = spot; INLINE.test(inner.tag) && !isLink(inner) && inner.parent; inner = inner.parent) {
-    const outer = inner.parent;
-    const isWhole = isLink(outer) || HEADING.test(outer.tag);
-    if (isWhole && (hasOwnWords(outer) || wordsOf(outline, outer) === words)) return outer;
-  }
-  const inside = within(spot).slice(1);
-  // A permalink's ¶ or an icon is never what was meant.
-  const links = inside.filter((each) => isLink(each) && WORDY.test(wordsOf(outline, each)));
-  const [link] = links;
-  if (link && links.length === 1 && wordsOf(outline, link) === words && !isLink(spot)) {
-    return meantBy(outline, link.element.start);
-  }
-  const isPhrase = links.length === 0 && inside.every(({ tag }) => INLINE.test(tag));
-  if (hasOwnWords(spot) || (words && isPhrase)) return spot;
-  if (links.length > MOST_LINKS_IN_ITEM) return undefined;
-  const headline =
-    inside.find(({ tag }) => HEADING.test(tag)) ??
-    link ??
-    inside.find(hasOwnWords) ??
-    inside.find(({ tag }) => tag === 'img');
-  return headline && meantBy(outline, headline.element.start);
 }

@@ -3,7 +3,8 @@ import type { Match } from '../../regex/matcher.ts';
 import type { Captures } from '../captures.ts';
 import { isAddressField } from '../target.ts';
 import { type Lesson, NO_LESSON, tablesOf } from './lesson.ts';
-import { lineOf, meantBy, type Outline, type Spot } from './outline.ts';
+import { meantBy } from './meant.ts';
+import { lineOf, type Outline, type Spot } from './outline.ts';
 
 const MOST_WRONG = 20;
 const inOrder = new WeakMap<Outline, Spot[]>();

@@ -30,9 +30,10 @@ export function giveaways(anchor: Spot, level: number): string[] {
 export function strangers(outline: Outline, guess: Guess): Spot[] {
   const { anchors, examples, level } = guess;
   const isMarked = lineOf(examples[0]).some(({ traits }, step) => step <= level && traits.length > 0);
-  const wanted = new Set(examples.flatMap((example) => giveaways(example, level)));
+  // Where the examples have such names too, as in a list of small ads, those say nothing.
+  const areNamesTelling = examples.every((example) => giveaways(example, level).length === 0);
   const found = [
-    ...anchors.filter((anchor) => giveaways(anchor, level).some((sign) => !wanted.has(sign))),
+    ...anchors.filter((anchor) => areNamesTelling && giveaways(anchor, level).length > 0),
     ...anchors.slice(0, 1).filter((spot) => UPWARD.test(wordsOf(outline, spot))),
     ...headingRow(guess),
     ...(isMarked ? [] : [...otherLists(guess), ...oddEnds(outline, guess), ...refrains(outline, guess)]),
@@ -73,7 +74,9 @@ function otherLists({ anchors, examples, level }: Guess): Spot[] {
     !list.some((anchor) => builds.has(buildOf(anchor))) ||
     (isUniform && !list.some((anchor) => shapes.has(shapeOf(anchor)))) ||
     (heading !== undefined && list === lists[0] && !headingOf(list));
-  return lists.flatMap((list) => (list.length > 1 && isOther(list) ? list.slice(0, 1) : []));
+  return lists.flatMap((list) =>
+    (list.length > 1 || own.flat().length > FEW_LISTS) && isOther(list) ? list.slice(0, 1) : [],
+  );
 }
 
 /** The first or last anchor, if it leads to another kind of place, and lacks a part of the rest or alone is in prose. */

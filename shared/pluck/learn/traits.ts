@@ -8,7 +8,7 @@ const OF_TABLES = ['width', 'bgcolor', 'colspan'];
 
 /** Classes that come and go, or that describe one item rather than its kind. */
 const PASSING =
-  /^(?:(?:is|has|category|cat|tag|status|type|format|author|topic)-.+|.+--.+|(?:.+[-_])?(?:odd|even|alt|first|last|active|current|selected|open|today)|new|unread|read|visited|featured|sticky|pinned|hot|light|dark|(?:row|r|bg|line|color)[-_]?[012ab])$/i;
+  /^(?:(?:is|has|category|cat|tag|status|type|format|author|topic)-(?!(?:title|name|link|list|item|row)\b).+|.+--.+|(?:.+[-_])?(?:odd|even|alt|first|last|active|current|selected|open|today)|new|unread|read|visited|featured|sticky|pinned|hot|light|dark|(?:row|r|bg|line|color)[-_]?[012ab])$/i;
 
 /** Classes that say how a thing looks are the first to change. */
 const LAYOUT =
