@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { scoreClicks } from '../support/clicking.ts';
 import { LIST_PAGES, type ListPage } from '../support/list-pages.ts';
+import { PAGES_ASIDE } from '../support/list-pages-aside.ts';
 import { MORE_LIST_PAGES } from '../support/more-list-pages.ts';
 import { SITE_LIST_PAGES } from '../support/site-list-pages.ts';
 import { DOCS } from './debian-docs.ts';
@@ -11,6 +12,8 @@ const real = (truths: Record<string, string>): Record<string, ListPage> =>
   Object.fromEntries(
     Object.entries(truths).map(([file, truth]) => [file, { truth, on: () => readFileSync(file, 'utf8') }]),
   );
+
+const OTHER_DOCS = '/usr/share/doc';
 
 const SETS = {
   'seen while tuning': {
@@ -100,6 +103,23 @@ const SETS = {
       [`${DOCS.apache}/en/developer/index.html`]: '.section li > a:first-child',
       [`${DOCS.apache}/fr/glossary.html`]: 'dl > dt > a:first-child',
       [`${DOCS.apache}/en/mod/directive-dict.html`]: '#toc li a',
+    }),
+  },
+  'kept aside': {
+    ...PAGES_ASIDE,
+    ...real({
+      [`${OTHER_DOCS}/valgrind/html/manual.html`]: 'dl.toc .sect1 > a',
+      [`${OTHER_DOCS}/valgrind/html/faq.html`]: '.qandaset > dl > dd > a',
+      [`${OTHER_DOCS}/libxslt1-dev/html/news.html`]: 'td > h3',
+      [`${OTHER_DOCS}/libxslt1-dev/html/html/libxslt-lib.html`]: 'h2 + ul > li > a',
+      [`${OTHER_DOCS}/libffi8/html/Index.html`]: 'table.index-cp td:nth-child(2) > a',
+      [`${OTHER_DOCS}/libjs-underscore/index.html`]: 'ul.toc_section > li > a',
+      [`${OTHER_DOCS}/ninja-build/manual.html`]: 'ul.toc .section > a',
+      [`${OTHER_DOCS}/rclone/MANUAL.html`]: 'li > a.email',
+      [`${OTHER_DOCS}/urlwatch/html/index.html`]: '.toctree-wrapper li.toctree-l2 > a',
+      [`${OTHER_DOCS}/libexpat1-dev/expat.html/reference.html`]: 'ul ul ul > li > a',
+      [`${OTHER_DOCS}/bc/bc.html`]: 'h3.section',
+      [`${OTHER_DOCS}/base-passwd/users-and-groups.html`]: '.VARIABLELIST > dl > dt',
     }),
   },
 };
