@@ -2,13 +2,14 @@ import { latin1fromString, latin1toString } from '@exodus/bytes/single-byte.js';
 import mime from 'mime/lite';
 import { declaredEncoding } from '../../shared/page/decode.ts';
 import { asMarkedUtf8 } from '../../shared/page/links/byte-view.ts';
-import { scanTags } from '../../shared/page/links/scan-tags.ts';
-import { type Tag, wordIn } from '../../shared/page/links/tag.ts';
+import { wordIn } from '../../shared/page/links/tag.ts';
 import type { Link, PageLinks } from '../../shared/page/links.ts';
 import { mediaTypeOf } from '../../shared/page/snapshot.ts';
 import { splice } from '../../shared/page/splice.ts';
 import { formatBytes } from '../../shared/text/format.ts';
 import { Trouble } from '../../shared/trouble.ts';
+import { isUse } from '../mirror/embedding.ts';
+import { moduleTags } from '../mirror/module-loader.ts';
 import { type Gathered, GRAB_LIMITS, type Part, partsFrom } from './gather.ts';
 import { localPage } from './local-page.ts';
 
@@ -42,6 +43,7 @@ export function singleFile(main: Part, gathered: Gathered): Uint8Array {
     enclosing.add(part);
     let bytes = localPage(part, page, gathered, (target, link) => {
       if (!link.needed) return target === part ? '' : undefined;
+      // `<use>` cannot reach a data URL. Its drawing moves into the page instead.
       return isImport(page, link) || isUse(page, link) ? target.url : inline(target);
     });
     if (page.syntax === 'html') {
@@ -70,17 +72,13 @@ function shownPage(main: Part, { partAt }: Gathered): Part {
 
 function typeOf({ page, contentType, url }: Part): string {
   const stated = /^[\w.+-]+\/[\w.+-]+$/.exec(mediaTypeOf(contentType))?.[0];
+  if (stated?.endsWith('json')) return stated;
   return TYPES[page?.syntax ?? ''] ?? stated ?? mime.getType(new URL(url).pathname) ?? 'application/octet-stream';
 }
 
 /** Modules may import each other in a ring, so they keep their addresses, and an import map leads to their content. */
 function isImport({ syntax }: PageLinks, { kind }: Link): boolean {
   return syntax === 'module' && kind === 'module';
-}
-
-/** `<use>` cannot reach a data URL. Its drawing moves into the page instead. */
-function isUse({ syntax, source }: PageLinks, { reference: { tagAt } }: Link): boolean {
-  return syntax === 'html' && tagAt !== undefined && /^<use\s/i.test(source.slice(tagAt, tagAt + 5));
 }
 
 function importedModules(top: Part, gathered: Gathered): Part[] {
@@ -93,10 +91,7 @@ function importedModules(top: Part, gathered: Gathered): Part[] {
 /** Firefox heeds only one map, so ours joins the page's own. */
 function withImportMap(bytes: Uint8Array, imports: Record<string, string>): Uint8Array {
   const source = latin1toString(bytes);
-  const loaders: Tag[] = [];
-  scanTags(source, false, (tag) => {
-    if (/^(importmap|module)$/.test(wordIn(tag, 'type')) || wordIn(tag, 'rel') === 'modulepreload') loaders.push(tag);
-  });
+  const loaders = moduleTags(source);
   const own = loaders.find((tag) => wordIn(tag, 'type') === 'importmap');
   const map = own?.content ? parseMap(own.content) : {};
   const json = JSON.stringify({ ...map, imports: { ...map.imports, ...imports } }).replace(

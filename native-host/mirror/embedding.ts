@@ -1,5 +1,5 @@
 import { decodePage } from '../../shared/page/decode.ts';
-import type { PageLinks } from '../../shared/page/links.ts';
+import type { Link, PageLinks } from '../../shared/page/links.ts';
 import { LOADER_TAG } from './module-loader.ts';
 
 /**
@@ -16,12 +16,16 @@ const MASK = /(mask(?:-image)?\s{0,9}:[^;{}]{0,200}?)(url\(\s*["']?([^"'()\s#*]+
 const EMBEDDED_MASK = /url\(data:[\w/+.-]+;base64,[\w+/=]*\)\/\*sitewake (url\([^()]*\))\*\//g;
 const SCRIPTED = /<script|<foreignObject|\son\w+\s*=/i;
 
-export function needsEmbedding({ links, source, syntax }: PageLinks): boolean {
-  return links.some(({ kind, fragment, reference: { tagAt, start } }) => {
-    if (kind !== 'image') return false;
-    if (tagAt === undefined) return /mask(?:-image)?\s*:[^;{}]*$/i.test(source.slice(Math.max(0, start - 200), start));
-    return syntax === 'html' && fragment !== '' && /^<use\s/i.test(source.slice(tagAt, tagAt + 5));
-  });
+export function needsEmbedding(page: PageLinks): boolean {
+  return page.links.some((link) => link.kind === 'image' && (isUse(page, link) || isMask(page, link)));
+}
+
+export function isUse({ syntax, source }: PageLinks, { fragment, reference: { tagAt } }: Link): boolean {
+  return syntax === 'html' && fragment !== '' && tagAt !== undefined && /^<use\s/i.test(source.slice(tagAt, tagAt + 5));
+}
+
+function isMask({ source }: PageLinks, { reference: { tagAt, start } }: Link): boolean {
+  return tagAt === undefined && /mask(?:-image)?\s*:[^;{}]*$/i.test(source.slice(Math.max(0, start - 200), start));
 }
 
 /** `document` has its links translated already. */

@@ -106,7 +106,7 @@ export class Mirroring {
 
   summary(): MirrorSummary {
     const { run, copy, meter } = this.#parts;
-    const { failed, notes, ...rest } = problemsOf(this.#crawl, this.#failures);
+    const { failed, notes, ...rest } = problemsOf(this.#crawl, this.#failures, run.door);
     const downloaded = [...this.#keeper.outcomes.values()].filter((outcome) => outcome === 'downloaded').length;
     const unchanged = this.#keeper.outcomes.size - downloaded;
     return {
@@ -149,7 +149,8 @@ export class Mirroring {
     } else if (event.kind === 'failed') {
       const { code, message, status } = event;
       this.#failures.set(visit, { code, message, status });
-      run.emit({ kind: 'log', level: code === 'over-size' ? 'info' : 'warning', text: `${visit.url}: ${message}` });
+      const [level, about] = code === 'over-size' ? (['info', 'skipped'] as const) : (['warning', 'failed'] as const);
+      run.emit({ kind: 'log', level, about, text: `${visit.url}: ${message}` });
       if (session && !visit.needed && isRefusal(event)) this.#errands.push(session.doubt());
     } else if (event.kind === 'unchanged' || event.kind === 'page') {
       if (event.kind === 'unchanged') this.#keeper.keepAsIs(copy.records.entryFor(visit.url));

@@ -1,5 +1,5 @@
 import { scanTags } from '../../shared/page/links/scan-tags.ts';
-import { wordIn } from '../../shared/page/links/tag.ts';
+import { type Tag, wordIn } from '../../shared/page/links/tag.ts';
 import type { Link, PageLinks } from '../../shared/page/links.ts';
 import { relink } from '../../shared/page/relink.ts';
 import type { Copy } from './copy.ts';
@@ -22,7 +22,9 @@ const LOADER = `(sources) => {
   const imports = {};
   for (const [path, source] of sources) {
     const url = new URL(path, root).href;
-    const blob = new Blob(['import.meta.url=' + JSON.stringify(url) + ';', source], { type: 'text/javascript' });
+    const blob = /\\.json$/i.test(path)
+      ? new Blob([source], { type: 'application/json' })
+      : new Blob(['import.meta.url=' + JSON.stringify(url) + ';', source], { type: 'text/javascript' });
     blobs.set(url, (imports[url] = imports['sitewake:' + path] = URL.createObjectURL(blob)));
   }
   const ownMaps = [];
@@ -93,12 +95,18 @@ function topOf(path = ''): string {
   return '../'.repeat(path.split('/').length - 1);
 }
 
-/** Puts the loader ahead of the page's first module or import map. */
-export function withLoader(page: Buffer, address: string): Buffer {
-  let at: number | undefined;
-  scanTags(page.toString('latin1'), false, (tag) => {
-    if (tag.name === 'script' && /^(?:module|importmap)$/.test(wordIn(tag, 'type'))) at ??= tag.start;
+/** The tags that start loading modules, or that map their names. A loader or a map must come before them. */
+export function moduleTags(source: string): Tag[] {
+  const tags: Tag[] = [];
+  scanTags(source, false, (tag) => {
+    const isScript = tag.name === 'script' && /^(?:module|importmap)$/.test(wordIn(tag, 'type'));
+    if (isScript || wordIn(tag, 'rel') === 'modulepreload') tags.push(tag);
   });
+  return tags;
+}
+
+export function withLoader(page: Buffer, address: string): Buffer {
+  const at = moduleTags(page.toString('latin1'))[0]?.start;
   if (at === undefined) return page;
   const tag = Buffer.from(`<script data-sitewake-modules="" src="${address.replaceAll('&', '&amp;')}"></script>`);
   return Buffer.concat([page.subarray(0, at), tag, page.subarray(at)]);

@@ -1,5 +1,6 @@
 import type { Crawl } from '../../shared/crawl/crawl.ts';
 import { SKIP_REASONS, type Visit } from '../../shared/crawl/visit.ts';
+import { type Door, withAdvice } from '../../shared/job/advice.ts';
 import type { MirrorProblem, MirrorSummary } from '../../shared/job/mirror-job.ts';
 import { count } from '../../shared/text/format.ts';
 
@@ -22,6 +23,7 @@ export function isRefusal({ status, code }: Failure): boolean {
 export function problemsOf(
   crawl: Crawl,
   failures: ReadonlyMap<Visit, Failure>,
+  door: Door | undefined,
 ): Pick<MirrorSummary, 'failed' | 'skipped' | 'outside' | 'notes'> {
   const failed: MirrorProblem[] = [];
   const skipped: MirrorProblem[] = [];
@@ -42,20 +44,16 @@ export function problemsOf(
     } else if (!visit.named && !visit.needed) followed++;
   }
 
-  const notes: string[] = [];
   const among = (code: string): number => skipped.filter((problem) => problem.code === code).length;
-  if (among('robots') > 0 && followed === 0) {
-    notes.push(
-      "The site's robots.txt leaves only the start page. If the site is yours or its owner agrees, use --ignore-robots.",
-    );
-  }
-  if (among('endless') > 0) {
-    notes.push(
-      `An endless series of addresses was cut off at ${count(among('endless'), 'link')}. If it is real, set --max-pages to go further.`,
-    );
-  }
-  if (among('limit') > 0) notes.push(`The limit of pages left out ${count(among('limit'), 'link')}.`);
-  if (hasModules)
-    notes.push('This site is built with modules. If part of it does not work from disk, use sitewake serve.');
-  return { failed, skipped, outside, notes };
+  const links = (code: string): string => count(among(code), 'link');
+  const notes = [
+    among('robots') > 0 &&
+      followed === 0 &&
+      withAdvice("The site's robots.txt leaves only the start page.", 'robots', door),
+    among('endless') > 0 &&
+      withAdvice(`An endless series of addresses was cut off at ${links('endless')}.`, 'endless', door),
+    among('limit') > 0 && `The limit of pages left out ${links('limit')}.`,
+    hasModules && 'This site is built with modules. If part of it does not work from disk, use sitewake serve.',
+  ];
+  return { failed, skipped, outside, notes: notes.filter((note) => note !== false) };
 }

@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { existsSync } from 'node:fs';
 import { rmdir } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import { withAdvice } from '../../shared/job/advice.ts';
 import type { MirrorExtras, MirrorJob, MirrorSummary } from '../../shared/job/mirror-job.ts';
 import type { JobContext } from '../../shared/job/progress.ts';
 import { withoutLogin } from '../../shared/net/address.ts';
@@ -47,6 +48,7 @@ async function mirror(
   const notes = new Set<string>();
   const run: Run = {
     signal: AbortSignal.any([context.signal, halting.signal]),
+    door: context.door,
     emit: (event) => context.emit(event),
     confirm: (question) => context.confirm(question),
     halt(why): void {
@@ -61,10 +63,8 @@ async function mirror(
     Boolean(job.login) || headers.includes('authorization') || job.urls.some((url) => withoutLogin(url) !== url);
   const logins = [...copy.records.entries.values()].filter(({ file }) => file?.login);
   if (!hasCookies && (logins.length > 0 || (job.useLogin && !extras.cookies))) {
-    throw new Trouble(
-      'login-needed',
-      `The copy in ${folder} is made with your login, and this run has none. Sign in and update it from the browser, or give --cookies.`,
-    );
+    const cause = `The copy in ${folder} is made with your login, and this run has none.`;
+    throw new Trouble('login-needed', withAdvice(cause, 'login-needed', context.door));
   }
 
   const meter = new Meter(job, run);

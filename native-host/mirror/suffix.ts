@@ -19,8 +19,11 @@ export function suffixFor(own: string, contentType: string, kind: LinkKind): str
   const type = mediaTypeOf(contentType);
   const among = (...good: string[]): string => (good.includes(own.toLowerCase()) ? own : (good[0] ?? ''));
   if (kind === 'style') return among('css');
+  if (kind === 'module' && (type ? type.endsWith('json') : own === 'json')) return among('json');
   if (kind === 'script' || kind === 'module' || type.endsWith('javascript')) return among('js', 'mjs');
   if (type === 'text/html') return syntaxOf(type, kind) === 'html' ? among('html', 'htm') : own;
+  // It has been unpacked, if it was an .svgz.
+  if (type === 'image/svg+xml') return among('svg');
   const isTelling = !SERVER_SIDE.test(own);
   if (type === '') return isTelling || (kind !== 'page' && kind !== 'frame') ? own : 'html';
   // Servers say these two of whatever they do not know.

@@ -41,6 +41,6 @@ export function isLoginFailure(code = ''): boolean {
 
 /** A job's line in WebUtil's words. Undefined for what failed or was skipped, which is worded from the summary. */
 export function reworded(line: LogLine): LogLine | undefined {
-  if (line.about || (line.level === 'warning' && /^https?:\S+: /.test(line.text))) return undefined;
+  if (line.about) return undefined;
   return { ...line, text: line.text.replace(/^Not modified:/, 'File not modified, skipping download:') };
 }

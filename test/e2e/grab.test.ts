@@ -87,7 +87,9 @@ test('saved pages work in a browser with the server stopped, as files and as one
     '/b.css': '@import "a.css"; img { color: rgb(1, 2, 3) }',
     '/frame': '<img src=wide.svg>',
     '/plain.js': 'window.plain = "é"',
-    '/one.js': 'import { two } from "lib"; export const one = 1; window.modules = two()',
+    '/one.js':
+      'import { two } from "lib"; import n from "./n.json" with { type: "json" }; export const one = n; window.modules = two()',
+    '/n.json': '1',
     '/two.js': 'import { one } from "./one.js"; export const two = () => one + 1',
   });
   const { grab, cwd, files } = workplace();

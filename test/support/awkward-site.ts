@@ -193,7 +193,8 @@ export async function startAwkwardSite() {
       'order.push("entry é"); window.picture = new URL("/img/meta.png", import.meta.url).href',
     ),
     '/js/parts/one.js': typed('text/javascript', 'export { b } from "../b.js"'),
-    '/js/b.js': 'export const b = "b"',
+    '/js/b.js': 'import data from "./data.json" with { type: "json" }; export const { b } = data',
+    '/js/data.json': '{ "b": "b" }',
     '/js/late.js': 'export const c = "c"',
     '/by-cookie': (request, response) =>
       request.headers.cookie === 'seen=1' ? picture(response) : response.writeHead(403).end(),

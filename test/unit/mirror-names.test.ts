@@ -105,3 +105,12 @@ test('a sitemap gives back its addresses, as XML or as lines', () => {
     }),
   );
 });
+
+test('a drawing that came packed is named for what it is once unpacked', () => {
+  const wish = wishFor(
+    { url: 'http://a.test/logo.svgz', kind: 'image', contentType: 'image/svg+xml' },
+    'a.test',
+    false,
+  );
+  expect(wish.stem + wish.suffix).toBe('logo.svgz.svg');
+});

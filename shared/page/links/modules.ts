@@ -17,7 +17,7 @@ function quote(address: string): string {
 }
 
 function reference(written: string, start: number, end: number, kind?: LinkKind): Reference {
-  const bySuffix = /\.css$/.test(written) ? 'style' : /\.(?:json|wasm)$/.test(written) ? 'file' : 'module';
+  const bySuffix = /\.css$/.test(written) ? 'style' : /\.wasm$/.test(written) ? 'file' : 'module';
   return { written, kind: kind ?? bySuffix, start, end, quote };
 }
 
