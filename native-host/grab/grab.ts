@@ -1,10 +1,10 @@
-import { hash } from 'node:crypto';
 import { statSync, writeFileSync } from 'node:fs';
 import { mkdir, readFile, realpath, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { JobContext, JobSummary } from '../../shared/job/progress.ts';
 import type { Fetcher } from '../../shared/net/fetcher.ts';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
+import { digest } from '../files/digest.ts';
 import { DATA_FOLDER } from '../files/folders.ts';
 import { withLock } from '../files/lock.ts';
 import { explain } from '../files/system-error.ts';
@@ -40,7 +40,7 @@ export async function grab(
   const stem = name || stemOf(url);
   await mkdir(place || '.', { recursive: true });
   const folder = await realpath(place || '.');
-  const key = hash('sha1', join(folder, stem));
+  const key = digest(join(folder, stem));
 
   const staging = join(folder, `.sitewake-grab-${key.slice(0, 8)}`);
 
@@ -55,7 +55,7 @@ export async function grab(
     // `-o page.html` means that name.
     const base = suffix && stem.endsWith(suffix) ? stem.slice(0, -suffix.length) : stem;
     const pageName = base + suffix;
-    const own = await openOwnFiles(folder, join(GRABS, `${hash('sha1', join(folder, pageName))}.json`));
+    const own = await openOwnFiles(folder, join(GRABS, `${digest(join(folder, pageName))}.json`));
     if (own.stateOf(pageName) === 'foreign') {
       const why = 'grab did not write it, or it has been changed since';
       throw new Trouble(

@@ -1,9 +1,8 @@
 import { lstatSync, renameSync, rmSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { readStored, type StoredFormat, writeStored } from '../../shared/stored-format.ts';
-import { ifMissing } from '../files/system-error.ts';
+import { type StoredFormat, writeStored } from '../../shared/stored-format.ts';
+import { readStoredFile } from '../files/stored-file.ts';
 import { Trash } from '../files/trash.ts';
 import { writeWhole } from '../files/write.ts';
 
@@ -20,8 +19,7 @@ export interface OwnFiles {
 }
 
 export async function openOwnFiles(folder: string, recordFile: string): Promise<OwnFiles> {
-  const text = await readFile(recordFile, 'utf8').catch(ifMissing);
-  const recorded = text === undefined ? [] : readStored(GRAB_RECORD, text, recordFile).files;
+  const recorded = (await readStoredFile(GRAB_RECORD, recordFile))?.files ?? [];
   const earlier = recorded.filter(({ name, stamp }) => stampOf(join(folder, name)) === stamp);
   const own = new Set(earlier.map(({ name }) => name));
 

@@ -1,7 +1,8 @@
 import { originOf } from '../../shared/crawl/scope.ts';
 import type { MirrorExtras, MirrorJob } from '../../shared/job/mirror-job.ts';
 import { withoutFragment, withoutLogin } from '../../shared/net/address.ts';
-import type { Fetcher, Reply } from '../../shared/net/fetcher.ts';
+import type { Fetcher } from '../../shared/net/fetcher.ts';
+import { replyWith } from '../../shared/net/fetcher.ts';
 import { isPrivateHost } from '../../shared/net/private-address.ts';
 import { loginOf } from '../../shared/net/url-login.ts';
 import { type HttpClient, openHttpClient } from '../http/client.ts';
@@ -35,7 +36,9 @@ export function openFetching(job: MirrorJob, { cookies, rendered }: MirrorExtras
 
   const fetch: Fetcher = async (request) => {
     await meter.pass();
-    return request.url === renderedUrl ? replyWith(request.url, rendered ?? '') : clientFor(request.url).fetch(request);
+    return request.url === renderedUrl
+      ? replyWith(request.url, Buffer.from(rendered ?? ''), 'text/html; charset=utf-8')
+      : clientFor(request.url).fetch(request);
   };
   return {
     fetch,
@@ -43,13 +46,4 @@ export function openFetching(job: MirrorJob, { cookies, rendered }: MirrorExtras
       for (const client of clients.values()) client.close();
     },
   };
-}
-
-function replyWith(url: string, html: string): Reply {
-  async function* body(): AsyncIterable<Uint8Array> {
-    yield Buffer.from(html);
-  }
-  const header = (name: string): string | undefined =>
-    name === 'content-type' ? 'text/html; charset=utf-8' : undefined;
-  return { url, status: 200, header, body: body(), discard: () => {} };
 }

@@ -6,6 +6,7 @@ import { twinOf } from '../../shared/crawl/same-page.ts';
 import type { Document, Keeper, Visit } from '../../shared/crawl/visit.ts';
 import type { MirrorJob } from '../../shared/job/mirror-job.ts';
 import type { Reply } from '../../shared/net/fetcher.ts';
+import { onlyIfChanged } from '../../shared/net/fetcher.ts';
 import { type PageLinks, syntaxOf } from '../../shared/page/links.ts';
 import { isHtmlType } from '../../shared/page/snapshot.ts';
 import { HOUR } from '../../shared/text/duration.ts';
@@ -69,7 +70,7 @@ export class CopyKeeper implements Keeper {
     const rest = entry && resumeHeaders(this.#parts.copy, entry);
     if (rest || this.#parts.job.refetch || this.insisted.has(visit)) return rest;
     const { etag, modified } = this.#usable(visit) ?? {};
-    return { ...(etag && { 'if-none-match': etag }), ...(modified && { 'if-modified-since': modified }) };
+    return onlyIfChanged(etag, modified);
   }
 
   recall(visit: Visit, status?: number): PageLinks | undefined {
@@ -175,7 +176,8 @@ export class CopyKeeper implements Keeper {
   #count(entry: Entry, isDownloaded: boolean): void {
     const { url, path } = entry;
     if (this.outcomes.get(entry) !== 'downloaded') this.outcomes.set(entry, isDownloaded ? 'downloaded' : 'unchanged');
-    const text = isDownloaded ? `Downloaded ${url} as ${path}` : `Not modified: ${url}`;
+    // Scripts look for these words of WebUtil's in the log.
+    const text = isDownloaded ? `Downloaded ${url} as ${path}` : `File not modified, skipping download: ${url}`;
     this.#parts.run.emit({ kind: 'log', level: 'info', text });
   }
 

@@ -57,11 +57,6 @@ export function variantOf(name: string, seed: string, attempt: number, short: bo
   return short ? name.slice(0, 3) + mark.slice(0, 5) : `${name}-${mark}`;
 }
 
-/** Equal for names that some file system takes for the same. */
-export function folded(path: string): string {
-  return /[^\0-\x7f]/.test(path) ? path.toLowerCase().toUpperCase().toLowerCase().normalize('NFD') : path.toLowerCase();
-}
-
 export function portable(name: string): string {
   return cut(name.normalize('NFC'), LONGEST.part).replace(FORBIDDEN, '_').replace(DEVICE, '$&_') || '_';
 }

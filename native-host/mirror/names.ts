@@ -1,6 +1,7 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { folded, variantOf, type Wish } from './local-name.ts';
+import { looseName } from '../files/paths.ts';
+import { variantOf, type Wish } from './local-name.ts';
 
 export const FRONT_PAGE = 'index.html';
 
@@ -11,7 +12,7 @@ const FOREIGN = Symbol('foreign');
 export class Names<Owner extends object> {
   readonly #root: string;
   readonly #short: boolean;
-  /** By folded path. A string is a folder's true spelling. */
+  /** By loose name. A string is a folder's true spelling. */
   readonly #taken = new Map<string, Owner | string | typeof FOREIGN>();
   readonly #listed = new Set<string>();
 
@@ -21,12 +22,12 @@ export class Names<Owner extends object> {
   }
 
   ownerOf(path: string): Owner | undefined {
-    const owner = this.#taken.get(folded(path));
+    const owner = this.#taken.get(looseName(path));
     return typeof owner === 'object' ? owner : undefined;
   }
 
   assign(path: string, owner: Owner | undefined): void {
-    this.#taken.set(folded(path), owner ?? FOREIGN);
+    this.#taken.set(looseName(path), owner ?? FOREIGN);
   }
 
   /** Only the `front` page may take the name that opens the copy. */
@@ -35,7 +36,7 @@ export class Names<Owner extends object> {
     this.#list(folder);
     for (let attempt = 0; ; attempt++) {
       const path = folder + variantOf(stem, seed, attempt, this.#short && !front) + suffix;
-      const key = folded(path);
+      const key = looseName(path);
       if ((this.#taken.get(key) ?? owner) !== owner || (key === FRONT_PAGE && !front)) continue;
       this.#taken.set(key, owner);
       return path;
@@ -47,7 +48,7 @@ export class Names<Owner extends object> {
     this.#list(parent);
     for (let attempt = 0; ; attempt++) {
       const path = parent + variantOf(name, name, attempt, this.#short);
-      const key = folded(path);
+      const key = looseName(path);
       const known = this.#taken.get(key) ?? path;
       if (typeof known !== 'string' || key === FRONT_PAGE) continue;
       this.#taken.set(key, known);
@@ -61,7 +62,7 @@ export class Names<Owner extends object> {
     for (const item of itemsIn(join(this.#root, folder))) {
       const path = folder + item.name;
       // A link to a folder is not entered, since it may lead anywhere.
-      if (!this.#taken.has(folded(path))) this.#taken.set(folded(path), item.isDirectory() ? path : FOREIGN);
+      if (!this.#taken.has(looseName(path))) this.#taken.set(looseName(path), item.isDirectory() ? path : FOREIGN);
     }
   }
 }

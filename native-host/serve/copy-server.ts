@@ -3,14 +3,16 @@ import { once } from 'node:events';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { basename, isAbsolute, join, relative, sep } from 'node:path';
+import { basename, join, relative, sep } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
 import mime from 'mime';
 import send from 'send';
 import { escapeHtml } from '../../shared/text/escape.ts';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
+import { isInside } from '../files/paths.ts';
 import { explain } from '../files/system-error.ts';
 import { originalPaths } from '../mirror/original-paths.ts';
+import { STATE_FOLDER } from '../mirror/records.ts';
 
 const TOKEN = 'sitewake-token';
 
@@ -87,8 +89,7 @@ export async function serveCopy(folder: string, wantedPort: number): Promise<Cop
 /** Nothing, for what lies outside the copy, through a link too, or among the mirror's own records. */
 async function kindOf(root: string, path: string): Promise<'file' | 'folder' | undefined> {
   const real = await realpath(join(root, path)).catch(() => undefined);
-  const inside = real === undefined ? '..' : relative(root, real);
-  if (!real || isAbsolute(inside) || inside.split(sep).some((part) => /^\.(\.|sitewake)$/i.test(part)))
+  if (!real || !isInside(real, root) || relative(root, real).toLowerCase().split(sep).includes(STATE_FOLDER))
     return undefined;
   const found = await stat(real);
   return found.isDirectory() ? 'folder' : found.isFile() ? 'file' : undefined;

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { rm, rmdir } from 'node:fs/promises';
+import { looseName } from '../files/paths.ts';
 import { PLACES } from './brake.ts';
 import { keepBoth } from './conflict.ts';
 import { download } from './download.ts';
@@ -9,7 +10,7 @@ import type { Deletion, FolderStep, Plan } from './plan.ts';
 import type { Run } from './run.ts';
 import { checkLocal, checkRemote, keepCopy } from './safeguard.ts';
 import { isTemporaryOf } from './temporary-name.ts';
-import { foldersAbove, looseName, type Side } from './tree.ts';
+import { foldersAbove, type Side } from './tree.ts';
 import { upload } from './upload.ts';
 
 interface Copy {

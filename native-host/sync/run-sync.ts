@@ -1,4 +1,4 @@
-import { realpathSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { basename, dirname, extname, join, posix, resolve } from 'node:path';
 import { advised } from '../../shared/job/advice.ts';
 import type { JobContext } from '../../shared/job/progress.ts';
@@ -6,6 +6,7 @@ import type { SyncJob, SyncStep, SyncSummary } from '../../shared/job/sync-job.t
 import { formatFtpUrl } from '../../shared/net/ftp-address.ts';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
 import { withLock } from '../files/lock.ts';
+import { realPlace } from '../files/paths.ts';
 import type { WireLog } from '../ftp/control.ts';
 import { type Remote, withRemote } from '../ftp/remote.ts';
 import { keyOf, LastRun, SYNC_FOLDER } from './last-run.ts';
@@ -44,11 +45,11 @@ function locateLocal(job: SyncJob): FolderJob {
   const local = resolve(job.local);
   const stats = statSync(local, { throwIfNoEntry: false });
   if (!stats && job.direction === 'upload' && !job.delete) throw missingSource(job.local);
-  if (job.direction === 'download' || !stats || stats.isDirectory()) return { ...job, local: realPath(local) };
+  if (job.direction === 'download' || !stats || stats.isDirectory()) return { ...job, local: realPlace(local) };
   if (job.direction === 'both') throw new Trouble('not-a-folder', `${job.local} is a file. Sync its folder instead.`);
   const only = basename(local);
   const [remote, rename] = splitTarget(job.remote, only, posix);
-  return { ...job, local: realPath(dirname(local)), remote, only, rename: job.rename ?? rename };
+  return { ...job, local: realPlace(dirname(local)), remote, only, rename: job.rename ?? rename };
 }
 
 /** With a single file, a target that ends in the same suffix is that file's new name. */
@@ -60,16 +61,6 @@ function splitTarget(
   const last = path.basename(target);
   const isName = !/[/\\]$/.test(target) && (last === name || (extname(name) !== '' && extname(last) === extname(name)));
   return isName ? [path.dirname(target), last] : [target];
-}
-
-/** Also of a folder that does not exist yet. */
-function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch (error) {
-    if (codeOf(error) !== 'ENOENT' || dirname(path) === path) throw error;
-    return join(realPath(dirname(path)), basename(path));
-  }
 }
 
 /** A download's source is taken for a folder, which saves a round trip, and for a file when that fails. */
@@ -102,7 +93,7 @@ async function intoFolder(job: FolderJob, remote: Remote): Promise<FolderJob> {
   }
   const folder = join(job.local, rename);
   return statSync(folder, { throwIfNoEntry: false })?.isDirectory()
-    ? { ...job, local: realPath(folder), rename: undefined }
+    ? { ...job, local: realPlace(folder), rename: undefined }
     : job;
 }
 

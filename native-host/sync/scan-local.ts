@@ -1,8 +1,9 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
 import { CONFIG_FOLDER, DATA_FOLDER } from '../files/folders.ts';
+import { isInside } from '../files/paths.ts';
 import { explain } from '../files/system-error.ts';
 import { type FolderJob, type Scope, secretSkip } from './scope.ts';
 import { secretByContent, secretByName } from './secrets.ts';
@@ -20,15 +21,15 @@ export async function scanLocal(job: FolderJob, scope: Scope, signal: AbortSigna
 
   /** `trail` holds the real paths of the folder and of those above it. */
   const linkFault = (path: string, target: string | undefined, trail: readonly string[]): string | undefined => {
-    const top = join(job.local, sep);
     if (target === undefined) return 'It is a link that leads nowhere.';
     if (job.direction !== 'upload') return 'It is a link, and nothing is written through links.';
-    if (trail.some((folder) => join(folder, sep).startsWith(join(target, sep)))) return 'It is a link that loops.';
+    if (trail.some((folder) => isInside(folder, target))) return 'It is a link that loops.';
     if (scope.isNamed(path)) return undefined;
-    if (!target.startsWith(top)) return LEAVES;
+    if (!isInside(target, job.local)) return LEAVES;
     const stats = statSync(target);
     const isSecret =
-      target.slice(top.length).split(sep).some(secretByName) || (stats.isFile() && secretByContent(target, stats.size));
+      relative(job.local, target).split(sep).some(secretByName) ||
+      (stats.isFile() && secretByContent(target, stats.size));
     return isSecret ? 'It is a link to a secret.' : undefined;
   };
 

@@ -1,10 +1,11 @@
 import { codeOf } from '../../shared/trouble.ts';
+import { looseName } from '../files/paths.ts';
 import { ifRefused } from '../ftp/remote.ts';
 import { allDone, inParallel } from './parallel.ts';
 import type { Run } from './run.ts';
 import { LINK_ON_SERVER } from './scan-remote.ts';
 import { remoteState } from './stamps.ts';
-import { childOf, foldersAbove, isWithin, looseName, nameOf, parentOf, passOver } from './tree.ts';
+import { childOf, foldersAbove, isWithin, nameOf, parentOf, passOver } from './tree.ts';
 
 /** Asks the server about what its listings may have hidden or disguised, before anything is deleted over it. */
 export async function takeSecondLook(run: Run): Promise<void> {

@@ -40,11 +40,6 @@ export function childOf(folder: string, name: string): string {
   return folder ? `${folder}/${name}` : name;
 }
 
-/** Many disks take names that differ only in letter case or in how accents are stored for one name. */
-export function looseName(path: string): string {
-  return path.normalize().toLowerCase();
-}
-
 /** Whether `paths` has `path` or a folder above it. */
 export function isWithin(path: string, paths: { has(path: string): boolean; size: number }): boolean {
   return paths.size > 0 && (paths.has(path) || (path !== '' && isWithin(parentOf(path), paths)));

@@ -1,4 +1,4 @@
-import type { LogLine, Problem } from '../../shared/job/progress.ts';
+import type { Problem } from '../../shared/job/progress.ts';
 import { describeProblem } from '../../shared/job/summary.ts';
 import type { Block } from './parse.ts';
 
@@ -37,10 +37,4 @@ export function failureLine(kind: Block['kind'], failure: Failure): string {
 /** The block's other transfers would fail in the same way, and more wrong passwords might lock the account. */
 export function isLoginFailure(code = ''): boolean {
   return UNCONNECTED.test(code) || code === 'bad-user' || code === 'bad-password';
-}
-
-/** A job's line in WebUtil's words. Undefined for what failed or was skipped, which is worded from the summary. */
-export function reworded(line: LogLine): LogLine | undefined {
-  if (line.about) return undefined;
-  return { ...line, text: line.text.replace(/^Not modified:/, 'File not modified, skipping download:') };
 }

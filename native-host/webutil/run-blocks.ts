@@ -10,7 +10,7 @@ import { explain } from '../files/system-error.ts';
 import { runJob } from '../jobs/run-job.ts';
 import { holds } from './flags.ts';
 import { type LogFile, openLogFile } from './log-file.ts';
-import { failureLine, isLoginFailure, reworded } from './messages.ts';
+import { failureLine, isLoginFailure } from './messages.ts';
 import type { Block, WebutilFile } from './parse.ts';
 
 /** The bits of the errorlevel. */
@@ -70,8 +70,8 @@ export async function runBlocks(file: WebutilFile, settings: RunSettings, contex
     emit({ kind: 'log', level: 'error', text });
   }
   const fromJob: JobContext['emit'] = (event) => {
-    const shown = event.kind === 'log' ? reworded(event) : event;
-    if (shown) emit(shown);
+    // What failed or was skipped is worded from the summary.
+    if (event.kind !== 'log' || !event.about) emit(event);
   };
 
   function report({ kind }: Block, summary: JobSummary & { notes?: readonly string[] }): void {

@@ -1,4 +1,5 @@
 import { withoutFragment } from '../net/address.ts';
+import { remembered } from '../remembered.ts';
 import { codeOf, messageOf, Trouble } from '../trouble.ts';
 import { arrive, ask, type Course, passThrough, passUnchanged, take } from './fetch-visit.ts';
 import { Frontier, isExempt, type Lead } from './frontier.ts';
@@ -116,10 +117,13 @@ export class Crawl {
   }
 
   #siteOf(url: string): Site {
-    const origin = originOf(url);
-    const site = this.#sites.get(origin) ?? { origin, exempt: [], indexes: [], others: [], strain: 0 };
-    this.#sites.set(origin, site);
-    return site;
+    return remembered(this.#sites, originOf(url), (origin) => ({
+      origin,
+      exempt: [],
+      indexes: [],
+      others: [],
+      strain: 0,
+    }));
   }
 
   #begin(visit: Visit): void {

@@ -1,4 +1,5 @@
 import { type Reply, retryAfter } from '../net/fetcher.ts';
+import { remembered } from '../remembered.ts';
 import { MINUTE, SECOND } from '../text/duration.ts';
 
 export const PACING = {
@@ -69,10 +70,15 @@ export class Pacing {
 
   #host(origin: string): Host {
     const { connections = PACING.first, waitMs = 0 } = this.#options;
-    const known = this.#hosts.get(origin);
-    const host = known ?? { active: 0, allowed: connections, bestMs: Infinity, waitMs, notBefore: 0, waiting: [] };
-    if (!known) this.#hosts.set(origin, host);
-    return host;
+    const fresh = (): Host => ({
+      active: 0,
+      allowed: connections,
+      bestMs: Infinity,
+      waitMs,
+      notBefore: 0,
+      waiting: [],
+    });
+    return remembered(this.#hosts, origin, fresh);
   }
 
   #grant(host: Host): void {

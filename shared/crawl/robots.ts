@@ -1,5 +1,6 @@
 import robotsParser from 'robots-parser';
 import { type Fetcher, readBody } from '../net/fetcher.ts';
+import { remembered } from '../remembered.ts';
 import { SECOND } from '../text/duration.ts';
 import { decodeUserFile } from '../text/user-file.ts';
 import { backOff } from './retries.ts';
@@ -55,10 +56,5 @@ async function readRobots(fetcher: Fetcher, url: string, signal?: AbortSignal): 
 /** Asks each origin once. Give it any address on the origin. */
 export function robotsCache(fetcher: Fetcher, signal?: AbortSignal): (url: string) => Promise<Robots> {
   const known = new Map<string, Promise<Robots>>();
-  return (url) => {
-    const { origin } = new URL(url);
-    const robots = known.get(origin) ?? fetchRobots(fetcher, origin, signal);
-    known.set(origin, robots);
-    return robots;
-  };
+  return (url) => remembered(known, new URL(url).origin, (origin) => fetchRobots(fetcher, origin, signal));
 }

@@ -50,6 +50,21 @@ export async function readBody(reply: Reply, limit: number = LIMITS.pageBytes): 
   return joinBytes(chunks);
 }
 
+/** A reply for content that did not come by HTTP. */
+export function replyWith(url: string, bytes: Uint8Array, contentType?: string): Reply {
+  async function* body(): AsyncIterable<Uint8Array> {
+    yield bytes;
+  }
+  const header = (name: string): string | undefined => (name === 'content-type' ? contentType : undefined);
+  return { url, status: 200, header, body: body(), discard: () => undefined };
+}
+
+/** The headers of a conditional request. Beside an ETag, a date could only hide a change within its second. */
+export function onlyIfChanged(etag?: string, modified?: string): Record<string, string> {
+  if (etag) return { 'if-none-match': etag };
+  return modified ? { 'if-modified-since': modified } : {};
+}
+
 export function basicAuthorization({ user, password }: Login): string {
   return `Basic ${toBase64(new TextEncoder().encode(`${user}:${password}`))}`;
 }

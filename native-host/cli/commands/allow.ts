@@ -3,8 +3,9 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { Trouble } from '../../../shared/trouble.ts';
 import { LIBRARY_FOLDER } from '../../files/folders.ts';
+import { realPlace } from '../../files/paths.ts';
 import { ifMissing } from '../../files/system-error.ts';
-import { changeGrants, grantedFolders, realPlace, refuseOwnFolders } from '../../jobs/allowed-folders.ts';
+import { changeGrants, grantedFolders, refuseOwnFolders } from '../../jobs/allowed-folders.ts';
 import { say } from '../print.ts';
 
 export function define(command: Command): void {
@@ -12,7 +13,7 @@ export function define(command: Command): void {
     .argument('[dir]', 'the folder, with all below it; without one, the allowed folders are listed')
     .option('--revoke', 'take the permission back')
     .action(async (dir: string | undefined, { revoke }: { revoke?: boolean }) => {
-      if (dir) return (revoke ? takeBack : grant)(await realPlace(resolve(dir)));
+      if (dir) return (revoke ? takeBack : grant)(realPlace(resolve(dir)));
       if (revoke) throw new Trouble('no-folder', 'Name the folder to take back. "sitewake allow" lists them.');
       for (const folder of [LIBRARY_FOLDER, ...(await grantedFolders())]) say(folder);
     });
@@ -21,7 +22,7 @@ export function define(command: Command): void {
 async function grant(folder: string): Promise<void> {
   const found = await stat(folder).catch(ifMissing);
   if (found && !found.isDirectory()) throw new Trouble('not-a-folder', `${folder} is a file, not a folder.`);
-  await refuseOwnFolders(folder);
+  refuseOwnFolders(folder);
   await changeGrants((folders) => [...new Set([...folders, folder])]);
   say(`Jobs from the browser may now read and write ${folder}${found ? '' : ', which does not exist yet'}.`);
 }

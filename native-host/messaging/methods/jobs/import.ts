@@ -3,8 +3,9 @@ import { folderOf, narrowed, withFolder } from '../../../../shared/job/browser-j
 import type { Problem } from '../../../../shared/job/progress.ts';
 import type { SavedJob } from '../../../../shared/job/saved-job.ts';
 import { LIBRARY_FOLDER } from '../../../files/folders.ts';
+import { realPlace } from '../../../files/paths.ts';
 import { explain } from '../../../files/system-error.ts';
-import { allowedPlace, realPlace } from '../../../jobs/allowed-folders.ts';
+import { allowedPlace } from '../../../jobs/allowed-folders.ts';
 import { newJobId, readJobs, withStore, writeJob } from '../../../jobs/store.ts';
 import { parseWebutil } from '../../../webutil/parse.ts';
 import type { Handler } from '../../handler.ts';
@@ -23,7 +24,7 @@ export const handle: Handler<'jobs.import'> = ({ fileName, text }) =>
         const name = block.jobs.length > 1 ? `${block.name} (${index + 1})` : block.name;
         const note = (reason: string): number => notes.push({ item: name, reason });
         const draft = narrowed(parsed);
-        const job = withFolder(draft, await realPlace(folderOf(draft)));
+        const job = withFolder(draft, realPlace(folderOf(draft)));
         if (known.has(JSON.stringify(job))) {
           note('It is here already.');
           continue;

@@ -1,0 +1,33 @@
+import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { ifMissing } from './system-error.ts';
+
+/** A path as a user types it: `~` is the home folder, and a relative one counts from `folder`. */
+export function typedPath(folder: string, typed: string): string {
+  return resolve(folder, typed.replace(/^~(?=$|[\\/])/, homedir));
+}
+
+/** Where a path leads through every symbolic link, even when its end does not exist yet. */
+export function realPlace(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch (error) {
+    ifMissing(error);
+  }
+  if (dirname(path) === path) return path;
+  const parent = realPlace(dirname(path));
+  const isDangling = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isDangling ? realPlace(resolve(parent, readlinkSync(path))) : join(parent, basename(path));
+}
+
+/** Whether `path` is `folder` or lies below it. */
+export function isInside(path: string, folder: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+/** Equal for names that some disk takes for the same, as they differ only in letter case or in how accents are stored. */
+export function looseName(path: string): string {
+  return /[^\0-\x7f]/.test(path) ? path.toLowerCase().toUpperCase().toLowerCase().normalize('NFD') : path.toLowerCase();
+}
