@@ -13,6 +13,7 @@ const test = {
   chromium: program('chromium'),
   'firefox-esr': program('firefox-esr', 'firefox'),
   xvfb: program('Xvfb'),
+  xdotool: program('xdotool'),
   openssl: program('openssl'),
   vsftpd: program('vsftpd'),
   'python3-pyftpdlib': pythonModule('pyftpdlib'),
