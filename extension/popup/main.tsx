@@ -9,6 +9,7 @@ import logo from '../icon.svg';
 import { openApp } from '../messages/open-app.ts';
 import { keepFocus } from '../ui/keep-focus.ts';
 import { Toasts } from '../ui/toast.tsx';
+import { useRows } from '../ui/use-rows.ts';
 import type { CurrentPage, PageProps, PopupSection } from './section.ts';
 
 const sections = Object.values(
@@ -27,13 +28,14 @@ function ThisPage({ page }: PageProps): VNode {
       {sections.map(
         (section) => section.place === 'under-title' && <section.Content key={section.order} page={page} />,
       )}
-      <div class="verbs" role="tablist">
+      <div ref={useRows('button', { across: true })} class="verbs" role="tablist">
         {verbs.map((verb) => (
           <button
             key={verb.title}
             type="button"
             role="tab"
             aria-selected={verb === chosen}
+            onFocus={() => choose(verb)}
             onClick={() => choose(verb)}
           >
             <verb.icon size={18} />
@@ -81,3 +83,5 @@ const [{ id, url = '', title } = {}] = await browser.tabs.query({ active: true, 
 const page = id !== undefined && isWebUrl(url) ? { tabId: id, url, title: title || url } : undefined;
 render(<Popup page={page} />, document.body);
 keepFocus();
+// Firefox would leave the panel lying over the tab that it has opened.
+if (browser.extension.getViews({ type: 'popup' }).includes(window)) browser.tabs.onActivated.addListener(() => close());

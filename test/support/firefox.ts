@@ -24,21 +24,27 @@ export function textOf(page: Page) {
   return expect.poll(() => page.evaluate('document.body.innerText'));
 }
 
-/** Firefox with the built extension. It reaches only `harbour.test` and 127.0.0.1, and says yes to every permission. */
-export async function launchFirefox({ home = scratch() } = {}) {
+/**
+ * Firefox with the built extension. It reaches only `harbour.test` and 127.0.0.1, and says yes to every permission.
+ * With a `display` it has a real window there, and asks for permissions.
+ */
+export async function launchFirefox({ home = scratch(), display = '' } = {}) {
   const downloads = join(home, 'Downloads');
   mkdirSync(downloads, { recursive: true });
   const deadEnd = await startSite();
   const browser = await puppeteer.launch({
     browser: 'firefox',
     executablePath: which.sync('firefox-esr', { nothrow: true }) ?? which.sync('firefox'),
-    env: environmentAt(home),
+    env: { ...environmentAt(home), DISPLAY: display, MOZ_ENABLE_WAYLAND: '0' },
+    headless: !display,
     args: ['--remote-allow-system-access'],
-    defaultViewport: { width: 1280, height: 800 },
+    defaultViewport: display ? null : { width: 1280, height: 800 },
     timeout: 60_000,
     extraPrefsFirefox: {
       'extensions.webextensions.uuids': JSON.stringify({ [FIREFOX_EXTENSION_ID]: UUID }),
-      'extensions.webextOptionalPermissionPrompts': false,
+      'extensions.webextOptionalPermissionPrompts': display !== '',
+      // Its buttons would ignore a click that comes sooner than a person's.
+      'security.notification_enable_delay': 0,
       'network.dns.localDomains': 'harbour.test',
       'network.proxy.type': 1,
       'network.proxy.no_proxies_on': 'harbour.test',
@@ -100,8 +106,8 @@ export async function launchFirefox({ home = scratch() } = {}) {
     openApp: async (route = '') => load(await browser.newPage(), `extension/app/index.html#/${route}`),
 
     /**
-     * No driver reaches into Firefox's toolbar panel. So this grants what a click on the button grants, and opens the
-     * popup in a tab behind `page`.
+     * No driver reaches into Firefox's toolbar panel, which takes a real pointer. So this grants what a click on the
+     * button grants, and opens the popup in a tab behind `page`.
      */
     async openPopup(page: Page) {
       const popup = await browser.newPage();
