@@ -1,5 +1,5 @@
 export const CONTROLS =
-  ':is(a[href], button, input, select, textarea, summary, [tabindex="0"]):not(:disabled, [aria-hidden] *)';
+  ':is(a[href], button, input, select, textarea, summary, iframe, [tabindex="0"]):not(:disabled, [aria-hidden] *)';
 
 /** The next control in the smallest part of the screen that still has any, or else its last. */
 function standIn(place: Range): HTMLElement | null {
@@ -31,15 +31,15 @@ export function keepFocus(): void {
 
   function mend(): void {
     if (!byKeyboard || !held || document.activeElement !== document.body) return;
-    (held.isConnected && held.checkVisibility() ? held : standIn(place))?.focus({ preventScroll: true });
+    (held.isConnected && held.checkVisibility() ? held : standIn(place))?.focus();
   }
 
   addEventListener('focusin', hold);
-  for (const type of ['keydown', 'pointerdown']) {
+  for (const type of ['keydown', 'pointerdown', 'wheel']) {
     const note = (): void => {
       byKeyboard = type === 'keydown';
     };
-    addEventListener(type, note, { capture: true });
+    addEventListener(type, note, { capture: true, passive: true });
   }
   // A frame later, so that a screen which knows better comes first.
   new MutationObserver(() => byKeyboard && requestAnimationFrame(mend)).observe(document.body, {

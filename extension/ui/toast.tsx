@@ -1,6 +1,7 @@
 import { signal } from '@preact/signals';
 import { X } from 'lucide-preact';
 import type { VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { messageOf } from '../../shared/trouble.ts';
 import { IconButton } from './icon-button.tsx';
 
@@ -48,8 +49,14 @@ addEventListener('keydown', (event) => {
 });
 
 export function Toasts(): VNode {
+  const stack = useRef<HTMLDivElement>(null);
+  // Shown anew, it lies above a dialog that has opened since.
+  useLayoutEffect(() => {
+    if (document.querySelector(':modal')) stack.current?.togglePopover(false);
+    stack.current?.togglePopover(true);
+  }, [shown.value]);
   return (
-    <div class="toasts" role="status">
+    <div ref={stack} popover="manual" class="toasts" role="status">
       {shown.value.map((toast) => (
         <div key={toast} class={`toast notice ${toast.failed ? 'bad' : ''}`}>
           {toast.text}

@@ -36,8 +36,17 @@ async function compare(id: string, { from, to }: Range, rules: Rules): Promise<R
   }
 }
 
-function isForOthers({ target, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
-  return ctrlKey || metaKey || altKey || (target as Element).closest?.('[role=menu]') != null;
+function isForOthers({ target, ctrlKey, metaKey, altKey, defaultPrevented }: KeyboardEvent): boolean {
+  return (
+    ctrlKey || metaKey || altKey || defaultPrevented || (target as Element).closest?.('dialog, [role=menu]') != null
+  );
+}
+
+/** While other rules are applied to the same versions, the last result stays, and with it the focus and the place. */
+function useComparison(id: string, range: Range, rules: Rules): Result {
+  const last = useMemo<{ result?: Result }>(() => ({}), [range.from, range.to]);
+  last.result = useLoaded([], () => compare(id, range, rules), [last, rules]) ?? last.result;
+  return last.result ?? {};
 }
 
 /** Two versions with the tools for reading their changes. `children` stand beside them. */
@@ -50,7 +59,7 @@ export function Compared({
   const { id, watch } = row;
   const { from, to } = range;
   const rules = useMemo(() => rulesOf(watch), [JSON.stringify(rulesOf(watch))]);
-  const { pages, problem } = useLoaded([], () => compare(id, range, rules), [from, to, rules]) ?? {};
+  const { pages, problem } = useComparison(id, range, rules);
   const showsRemoved = useLoaded(['settings'], showRemoved.get) ?? true;
   const [layout, setLayout] = useState<Layout>('Inline');
   const [moved, setMoved] = useState<Position>({ index: 0 });
@@ -95,11 +104,12 @@ export function Compared({
       <ViewerTools
         {...{ layout, color, showsRemoved, ignoreButton, onStep, onIgnore }}
         current={position.index}
-        total={pages || problem ? changes.length : undefined}
+        total={changes.length}
+        idle={problem ? 'Not compared' : pages ? 'No changes' : 'Comparing…'}
         onLayout={setLayout}
         onColor={(color) => changeWatches([id], () => ({ color }))}
       />
-      {pages && <PassingList id={id} times={times} rules={rules} />}
+      {pages && <PassingList {...{ id, times, rules }} />}
       {layout === 'Inline' && current && !onPage && (
         <p class="notice">
           The page does not show this change: <Pieces change={current} />

@@ -15,7 +15,7 @@ export function asOneControl(page: Document): void {
   // No selector matches a frame whose page has the focus.
   view.addEventListener('focus', () => frame.toggleAttribute('data-tabbed-to', !frame.matches(':hover')));
   view.addEventListener('blur', () => frame.removeAttribute('data-tabbed-to'));
-  if (!document.activeElement?.matches('body, main')) return;
+  if (document.activeElement !== frame && !document.activeElement?.matches('body, main')) return;
   view.focus();
   frame.removeAttribute('data-tabbed-to');
 }

@@ -1,41 +1,34 @@
 import type { VNode } from 'preact';
-import { useEffect, useMemo } from 'preact/hooks';
-import type { Rules } from '../../../shared/diff/rules.ts';
+import { useEffect, useState } from 'preact/hooks';
 import { count, shorten } from '../../../shared/text/format.ts';
-import { cameAndWent, type Passing } from '../../../shared/watch/came-and-went.ts';
-import { stepsThrough } from '../../storage/watch/steps.ts';
+import type { Passing } from '../../../shared/watch/came-and-went.ts';
+import { askWorker } from '../../messages/ask-worker.ts';
 import { formatMoment } from '../../ui/time.tsx';
-import { useLoaded } from '../../ui/use-loaded.ts';
+import { showError } from '../../ui/toast.tsx';
 import { useRows } from '../../ui/use-rows.ts';
 import { hrefTo } from '../route.ts';
+import type { Span } from './passing.worker.ts';
 
 const MOST = 100;
-
-async function passingIn(id: string, times: readonly number[], rules: Rules, signal: AbortSignal): Promise<Passing[]> {
-  if (times.length < 3) return [];
-  // Additions that went again are among the additions.
-  const steps = await stepsThrough(id, times, { ...rules, additionsOnly: false }, signal);
-  return cameAndWent(steps).filter(({ was }) => was === 'there' || !rules.additionsOnly);
-}
-
-interface PassingListProps {
-  readonly id: string;
-  /** Of the versions compared and all between them. */
-  readonly times: readonly number[];
-  readonly rules: Rules;
-}
+/** More would crowd out the page. */
+const SHOWN_UNASKED = 3;
 
 /** What happened between two versions and left no trace in the later one. */
-export function PassingList({ id, times, rules }: PassingListProps): VNode | null {
-  const inputs = [id, times.join(), rules];
-  // Reading many versions takes a while, and must end when the user moves on.
-  const unwanted = useMemo(() => new AbortController(), inputs);
-  useEffect(() => () => unwanted.abort(), [unwanted]);
-  const passing = useLoaded([], () => passingIn(id, times, rules, unwanted.signal), inputs);
+export function PassingList({ id, times, rules }: Span): VNode | null {
+  const [passing, setPassing] = useState<Passing[]>([]);
+  useEffect(() => {
+    setPassing([]);
+    if (times.length < 3) return;
+    // Reading many large versions takes seconds.
+    const worker = new Worker(new URL('./passing.worker.ts', import.meta.url), { type: 'module' });
+    const gone = new AbortController();
+    askWorker<Passing[]>(worker, { id, times, rules } satisfies Span, gone.signal).then(setPassing, showError);
+    return () => gone.abort();
+  }, [id, times.join(), rules]);
   const list = useRows('li');
-  if (!passing?.length) return null;
+  if (passing.length === 0) return null;
   return (
-    <details class="passing" open>
+    <details class="passing" open={passing.length <= SHOWN_UNASKED}>
       <summary>{count(passing.length, 'change')} came and went in between</summary>
       <ul ref={list}>
         {passing.slice(0, MOST).map(({ text, was, from, until }, index) => (

@@ -1,3 +1,4 @@
+import './timeline.css';
 import type { VNode } from 'preact';
 import { count, formatBytes } from '../../../shared/text/format.ts';
 import type { Range } from '../../../shared/watch/history.ts';

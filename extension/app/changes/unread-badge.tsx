@@ -4,5 +4,5 @@ import { useLoaded } from '../../ui/use-loaded.ts';
 
 export function UnreadBadge(): VNode | null {
   const unread = useLoaded([WATCHES], countUnread);
-  return unread ? <span class="badge accent">{unread}</span> : null;
+  return unread ? <span class="badge accent">{unread > 999 ? '999+' : unread}</span> : null;
 }

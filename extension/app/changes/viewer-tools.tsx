@@ -10,8 +10,9 @@ export type Layout = (typeof LAYOUTS)[number];
 
 interface ViewerToolsProps {
   readonly current: number;
-  /** Undefined while the versions are being compared. */
-  readonly total?: number;
+  readonly total: number;
+  /** What to say while there is no change to count. */
+  readonly idle: string;
   readonly layout: Layout;
   readonly color: HighlightColor;
   readonly showsRemoved: boolean;
@@ -28,7 +29,7 @@ export function ViewerTools(props: ViewerToolsProps): VNode {
     <div class="row viewer-tools">
       <div class="row">
         <IconButton icon={ChevronUp} label="Previous change (P)" disabled={!total} onClick={() => onStep(-1)} />
-        <output>{total ? `Change ${current + 1} of ${total}` : total === 0 ? 'No changes' : 'Comparing…'}</output>
+        <output>{total ? `Change ${current + 1} of ${total}` : props.idle}</output>
         <IconButton icon={ChevronDown} label="Next change (N)" disabled={!total} onClick={() => onStep(1)} />
       </div>
       <div class="row">
@@ -41,7 +42,7 @@ export function ViewerTools(props: ViewerToolsProps): VNode {
           onClick={props.onIgnore}
         >
           <EyeOff size={16} />
-          Ignore this
+          <span class="wordy">Ignore this</span>
         </button>
         <button
           type="button"
@@ -52,7 +53,7 @@ export function ViewerTools(props: ViewerToolsProps): VNode {
           onClick={() => showRemoved.set(!showsRemoved)}
         >
           <Strikethrough size={16} />
-          Removed text
+          <span class="wordy">Removed text</span>
         </button>
       </div>
       <span class="grow" />

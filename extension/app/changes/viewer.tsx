@@ -15,6 +15,7 @@ import { useLoaded } from '../../ui/use-loaded.ts';
 import { CheckButton } from '../../ui/watch/check-button.tsx';
 import { FailureNotice } from '../../ui/watch/failure-notice.tsx';
 import { goTo, hrefTo } from '../route.ts';
+import { EditDialog } from '../watches/edit-dialog.tsx';
 import { Compared } from './compared.tsx';
 import { Timeline } from './timeline.tsx';
 
@@ -27,6 +28,7 @@ function describe(history: HistoryRow, { from, to }: Range): string {
 export function Viewer({ id, range }: { id: string; range?: Range }): VNode | null {
   const loaded = useLoaded([WATCHES], () => Promise.all([getWatch(id), getHistory(id), latestChanges('unreadAt', 2)]));
   const [showsTimeline, setShowsTimeline] = useState(false);
+  const [editing, setEditing] = useState(false);
   const [row, history, unread = []] = loaded ?? [];
   // Opening marks it as read, so the address must say what was unread.
   useLayoutEffect(() => {
@@ -62,10 +64,10 @@ export function Viewer({ id, range }: { id: string; range?: Range }): VNode | nu
           onClick={() => setShowsTimeline(!showsTimeline)}
         >
           <History size={16} />
-          Timeline
+          <span class="wordy">Timeline</span>
         </button>
         <CheckButton id={id} />
-        <IconButton icon={Pencil} label="Edit" onClick={() => goTo('watches', id, 'edit')} />
+        <IconButton icon={Pencil} label="Edit" onClick={() => setEditing(true)} />
         <IconButton
           icon={ExternalLink}
           label="Open the live page"
@@ -81,6 +83,7 @@ export function Viewer({ id, range }: { id: string; range?: Range }): VNode | nu
           {showsTimeline && <Timeline history={history} range={range} />}
         </Compared>
       )}
+      {editing && <EditDialog row={row} onClose={() => setEditing(false)} />}
     </div>
   );
 }

@@ -50,7 +50,7 @@ export function BulkBar({ rows }: { rows: readonly WatchRow[] }): VNode {
   if (refused.length > 0) actions.unshift(['Allow their sites', () => askSiteAccess(refused)]);
   return (
     <section class="card row bulk-bar" aria-label="Selected watches">
-      <strong class="grow">{rows.length} selected</strong>
+      <strong class="grow">{rows.length.toLocaleString('en')} selected</strong>
       {actions.map(([label, act]) => (
         <button key={label} type="button" class={label === 'Delete' ? 'danger' : undefined} onClick={act}>
           {label}

@@ -11,6 +11,10 @@ import { Flag, type Form, Section, Text } from './draft-fields.tsx';
 
 const KIND_NAMES = { json: 'JSON', ntfy: 'ntfy', slack: 'Slack', discord: 'Discord' };
 
+function focusOnce(input: HTMLInputElement | null): void {
+  input?.focus();
+}
+
 export function DeliveryFields({ form }: { form: Form }): VNode {
   const { webhooks, name, url } = form.draft;
   const [result, setResult] = useState('');
@@ -34,6 +38,7 @@ export function DeliveryFields({ form }: { form: Form }): VNode {
             aria-label="Webhook address"
             placeholder="https://ntfy.sh/my-topic"
             value={hook.url}
+            ref={hook.url ? undefined : focusOnce}
             onInput={({ currentTarget: { value } }) => {
               const chosenByHand = hook.kind !== webhookKindOf(hook.url);
               put(index, { url: value, kind: chosenByHand ? hook.kind : webhookKindOf(value) });

@@ -1,3 +1,4 @@
+import './edit-dialog.css';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { WatchWithSecrets } from '../../../shared/watch/watch.ts';

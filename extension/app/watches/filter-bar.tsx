@@ -20,7 +20,7 @@ export function FilterBar({ rows, complete }: { rows: readonly WatchRow[]; compl
           aria-pressed={filter.value.view === view}
           onClick={() => narrow({ view })}
         >
-          {view} {complete && rows.filter(VIEWS[view]).length}
+          {view} {complete && rows.filter(VIEWS[view]).length.toLocaleString('en')}
         </button>
       ))}
       <span class="grow" />

@@ -17,8 +17,6 @@ interface PickingOptions {
   /** Names the bar for screen readers. */
   readonly label: string;
   onPick(element: Element): void;
-  /** The user pressed Escape, and the overlay has closed. */
-  onCancel?(): void;
 }
 
 const TAG = 'sitewake-overlay';
@@ -26,9 +24,9 @@ const SWALLOWED = ['pointerdown', 'pointerup', 'mousedown', 'mouseup', 'dblclick
 
 /**
  * Lets the user point at parts of the page, which sees none of the clicks. By keyboard, up and down widen and narrow
- * the outline, left and right move it along, and Enter picks.
+ * the outline, left and right move it along, Enter picks, and Tab goes round the bar.
  */
-export function startPicking({ label, onPick, onCancel }: PickingOptions): Picking {
+export function startPicking({ label, onPick }: PickingOptions): Picking {
   document.querySelector(TAG)?.dispatchEvent(new Event('replaced'));
   const host = document.documentElement.appendChild(document.createElement(TAG));
   host.style.cssText = 'all: initial; position: fixed; z-index: 2147483647; pointer-events: none';
@@ -86,11 +84,15 @@ export function startPicking({ label, onPick, onCancel }: PickingOptions): Picki
   }
 
   function onKey(event: KeyboardEvent): void {
-    if (event.key === 'Escape') {
-      close();
-      onCancel?.();
-    } else if (event.key === 'Enter' && event.target !== host) pick(event);
-    else if (event.key.startsWith('Arrow') && !root.activeElement?.matches('input, select, textarea')) {
+    if (event.key === 'Escape') close();
+    else if (event.key === 'Enter' && event.target !== host) pick(event);
+    else if (event.key === 'Tab') {
+      // The bar comes after all the page's links.
+      swallow(event);
+      const buttons = [...root.querySelectorAll('button')];
+      const now = buttons.indexOf(root.activeElement as HTMLButtonElement);
+      buttons.at(event.shiftKey ? Math.max(now, 0) - 1 : (now + 1) % buttons.length)?.focus();
+    } else if (event.key.startsWith('Arrow')) {
       swallow(event);
       (root.activeElement as HTMLElement | null)?.blur();
       trail = moved(trail, event.key);

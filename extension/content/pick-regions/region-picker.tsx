@@ -67,7 +67,8 @@ export function startRegionPicker(stored: Regions): void {
       <div>
         <h2 aria-live="polite">{describe(regions)}</h2>
         <p class="hint">
-          Click parts of the page, and click again to take one back. ↑ and ↓ widen and narrow; Enter picks.
+          Click parts of the page, and click again to take one back. Or use the arrows and Enter, and Tab for these
+          buttons.
         </p>
       </div>
       <div class="row">

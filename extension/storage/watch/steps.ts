@@ -10,17 +10,11 @@ interface Step {
 }
 
 /** What each version changed, with each read once. One that is gone or lacks a watched region is passed over. */
-export async function stepsThrough(
-  id: string,
-  times: readonly number[],
-  rules: Rules,
-  signal?: AbortSignal,
-): Promise<Step[]> {
+export async function stepsThrough(id: string, times: readonly number[], rules: Rules): Promise<Step[]> {
   const steps: Step[] = [];
   let before: PageReading | undefined;
   for (const at of times) {
     const snapshot = await findSnapshot(id, at);
-    if (signal?.aborted) break;
     const after = snapshot && readSnapshot(snapshot, rules, before);
     if (!after || (before && after.missingRegions.length > 0)) continue;
     if (before) steps.push({ at, changes: compareReadings(before, after).changes });

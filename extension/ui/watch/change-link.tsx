@@ -14,7 +14,7 @@ export function ChangeLink({ row, history, target }: Changed & { target?: '_blan
     <a class={`change-link ${unread > 0 ? 'unread' : ''}`} href={appUrl(`changes/${row.id}`)} target={target}>
       <strong class="clipped">{row.watch.name}</strong>
       <span class="hint">
-        {unread > 1 && `${count(unread, 'update')} · `}
+        {unread > 1 && <span class="updates">{count(unread, 'update')} · </span>}
         <Time at={at} />
       </span>
       <span class="clipped muted">{summary}</span>
