@@ -54,6 +54,24 @@ const timeOpening = (open: string, selector: string) => `(async () => {
   return elapsed;
 })()`;
 
+/** In the page, since a driver's polling would add up to half a second: the milliseconds from `act` until `selector` is drawn. */
+const timeUntil = (act: string, selector: string) => `(async () => {
+  const began = performance.now();
+  ${act};
+  while (!document.querySelector('${selector}')) await new Promise((done) => setTimeout(done, 10));
+  await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  return performance.now() - began;
+})()`;
+
+/** What the browser needs just to fetch the pages, two at a time as checks do. */
+const timeFetching = (urls: string[]) => `(async (urls) => {
+  const began = performance.now();
+  await Promise.all([1, 2].map(async () => {
+    while (urls.length > 0) await (await fetch(urls.pop(), { cache: 'no-store' })).arrayBuffer();
+  }));
+  return performance.now() - began;
+})(${JSON.stringify(urls)})`;
+
 /** A driver that attaches to each new page doubles the time that it takes to open, so this one leaves them alone. */
 async function timeScreens(home: string, webPage: string) {
   const extension = resolve(import.meta.dirname, '../../dist/chromium');
@@ -99,7 +117,9 @@ async function timeScreens(home: string, webPage: string) {
 export default async function watchScreens() {
   const names = readdirSync(DOCS.postgresql).filter((name) => name.endsWith('.html'));
   const large = readFileSync(join(DOCS.python, 'library/stdtypes.html'), 'utf8');
-  const site = await startSite({ '/large': large });
+  const site = await startSite({ '/library/large': large });
+  for (const name of readdirSync(join(DOCS.python, '_static')).filter((name) => name.endsWith('.css')))
+    site.routes[`/_static/${name}`] = readFileSync(join(DOCS.python, '_static', name));
   for (const name of names.slice(0, CHECKED))
     site.routes[`/${name}`] = readFileSync(join(DOCS.postgresql, name), 'utf8');
   const browser = await launchChromium();
@@ -119,19 +139,28 @@ export default async function watchScreens() {
       site.routes[path] = String(site.routes[path]).replace('</body>', '<p>A new notice</p></body>');
     }
     await app.getByLabel('Select all').check();
-    const began = performance.now();
-    await app.locator('.bulk-bar').getByRole('button', { name: 'Check now' }).click();
-    await app.getByText(`Checked ${CHECKED} pages: ${CHECKED / 10} changed`).waitFor({ timeout: 120_000 });
-    report(`checking ${CHECKED} pages of one site, a tenth changed`, (performance.now() - began) / 1000, 's');
+    const checking = await app.evaluate<number>(
+      timeUntil(`document.querySelector('.bulk-bar button').click()`, '.toast'),
+    );
+    await app.getByText(`Checked ${CHECKED} pages: ${CHECKED / 10} changed`).waitFor();
+    report(`checking ${CHECKED} pages of one site, a tenth changed`, checking / 1000, 's');
+    const fetching = await (await browser.worker()).evaluate<number>(timeFetching(pages.map(({ url }) => url)));
+    report('only fetching them, for comparison', fetching / 1000, 's');
 
-    const { result: id } = await call(app, 'watchPage', { page: { url: site.url('/large') } });
-    site.routes['/large'] = large.replaceAll('immutable', 'unchangeable');
+    const { result: id } = await call(app, 'watchPage', { page: { url: site.url('/library/large') } });
+    while (site.requests.filter(({ url }) => url === '/library/large').length < 2) await sleep(100);
+    site.routes['/library/large'] = large.replaceAll('immutable', 'unchangeable');
     await call(app, 'check', id);
-    await app.goto(app.url().replace('watches', 'changes'));
-    const opened = performance.now();
-    await app.getByRole('link', { name: /Built-in Types/ }).click();
-    await app.locator('.scroll-marks button').first().waitFor();
-    report('opening a change of a 0.7 MB page', performance.now() - opened, 'ms');
+    const openings = [];
+    for (let run = 0; run < RUNS; run++) {
+      await app.goto(app.url().replace(/#.*/, '#/changes'));
+      await app.reload();
+      await app.locator('.change-link').first().waitFor();
+      openings.push(
+        await app.evaluate(timeUntil(`document.querySelector('.change-link').click()`, '.scroll-marks button')),
+      );
+    }
+    report('opening a change of a 0.7 MB page', median(openings), 'ms');
 
     await app.evaluate(SEED);
     await browser.close();

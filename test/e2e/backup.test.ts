@@ -64,10 +64,11 @@ test('an edit wakes a sleeping background, and the host gets a copy of the lists
   await settings.getByRole('checkbox').first().click();
   await expect.poll(copying).toHaveProperty('dueAt');
 
-  await settings.evaluate(`chrome.storage.local.set({ 'safety-copy': { dueAt: 1 } })`);
+  await settings.evaluate(`chrome.storage.local.set({ 'safety-copy': { installation: '0badcafe', dueAt: 1 } })`);
   await ringAlarm(settings);
-  await expect.poll(() => readdirSync(copies).filter((name) => name.endsWith('.jsonl'))).toHaveLength(1);
-  const copy = readFileSync(join(copies, readdirSync(copies)[0]), 'utf8');
+  const made = () => readdirSync(copies).filter((name) => /0badcafe.*\.jsonl$/.test(name));
+  await expect.poll(made).toHaveLength(1);
+  const copy = readFileSync(join(copies, made()[0]), 'utf8');
   expect(copy).toContain('ferry.test');
   expect(copy).not.toMatch(/tiger|snapshots|boat/);
 });

@@ -49,7 +49,7 @@ test('being signed out alerts at once with a Sign in button, keeps the baseline,
   site.routes['/account'] = article('Account', '<p>Three berths are yours.</p>');
   await app.getByRole('button', { name: 'Sign in' }).click();
   await statusIn(app).toBe('Changed');
-  expect(await told('Account')).toHaveLength(3);
+  await expect.poll(() => told('Account')).toHaveLength(3);
   await highlights(await openChange(browser, app), 'del').toEqual(['Two']);
 });
 

@@ -9,6 +9,7 @@ import { database } from '../../storage/database.ts';
 import { type Changed, changeHistories, countUnread, latestChanges, WATCHES } from '../../storage/watch/histories.ts';
 import { Empty } from '../../ui/empty.tsx';
 import { IconButton } from '../../ui/icon-button.tsx';
+import { KeyHint } from '../../ui/key-hint.tsx';
 import { toast } from '../../ui/toast.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
 import { ShowMore } from '../../ui/use-portion.tsx';
@@ -101,6 +102,7 @@ export function Inbox(): VNode {
   return (
     <Page title="Changes" actions={actions}>
       {loaded?.items.length === 0 && <NoChanges watches={loaded.watches} onlyUnread={onlyUnread} />}
+      <KeyHint>↑ ↓ changes</KeyHint>
       {loaded && loaded.items.length > 0 && (
         <ul ref={list} class="list inbox">
           {loaded.items.map((item) => (

@@ -3,6 +3,7 @@ import type { Imported } from '../../../shared/watch/import/draft.ts';
 import type { Preview } from '../../../shared/watch/import/read-import.ts';
 import { Checkbox } from '../../ui/field.tsx';
 import { describeInterval } from '../../ui/interval-select.tsx';
+import { KeyHint } from '../../ui/key-hint.tsx';
 import { usePortion } from '../../ui/use-portion.tsx';
 import { useRows } from '../../ui/use-rows.ts';
 
@@ -35,6 +36,7 @@ export function PreviewList({ preview, watched, chosen, onChoose }: PreviewListP
         {incomplete.length > 0 && <span class="badge warn">{incomplete.length} incomplete, so paused</span>}
         {skipped.length > 0 && <span class="badge bad">{skipped.length} left out</span>}
       </div>
+      <KeyHint>↑ ↓ watches · Space ticks</KeyHint>
       <ul ref={useRows('li')} class="list import-preview" aria-label="Preview">
         {shown.map((row) =>
           'reason' in row ? (

@@ -7,6 +7,7 @@ import { watchServiceFor } from '../../messages/watch.ts';
 import { watchAddress } from '../../storage/watch/watches.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Checkbox } from '../../ui/field.tsx';
+import { KeyHint } from '../../ui/key-hint.tsx';
 import { toast } from '../../ui/toast.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
 import { useRows } from '../../ui/use-rows.ts';
@@ -31,6 +32,7 @@ export function TabsDialog({ existing, onClose }: { existing: readonly string[];
   return (
     <Dialog title="Watch all tabs" submit={submit} onClose={onClose}>
       {pages.length === 0 && <p class="muted">No tab shows a web page that is not watched already.</p>}
+      <KeyHint>↑ ↓ tabs · Space ticks</KeyHint>
       <div ref={list} class="stack tab-choices">
         {pages.map(({ url, title }) => (
           <Checkbox

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { WatchRow } from '../../storage/tables/watches.ts';
+import { KeyHint } from '../../ui/key-hint.tsx';
 import { usePortion } from '../../ui/use-portion.tsx';
 import { useRows } from '../../ui/use-rows.ts';
 import { BulkBar } from './bulk-bar.tsx';
@@ -24,6 +25,7 @@ export function WatchList({ rows, complete, onEdit }: WatchListProps): VNode {
   if (rows.length === 0) return <p class="card muted">{complete ? 'No watch matches.' : 'Searching…'}</p>;
   return (
     <>
+      <KeyHint>↑ ↓ watches · Space selects</KeyHint>
       <ul ref={list} class="list watch-list">
         <li class="heading">
           <input
