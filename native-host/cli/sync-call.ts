@@ -1,4 +1,4 @@
-import { type FtpServer, type SyncJob, SyncJobSchema, type SyncSummary } from '../../shared/job/sync-job.ts';
+import { type FtpServer, type SyncJob, type SyncSummary, syncJobSchema } from '../../shared/job/sync-job.ts';
 import { isFtpUrl, parseFtpUrl } from '../../shared/net/ftp-address.ts';
 import { validated } from '../../shared/stored-format.ts';
 import { parseDuration } from '../../shared/text/duration.ts';
@@ -87,7 +87,7 @@ function jobOf(from: string, to: string, options: SyncOptions): SyncJob {
     allow: options.allow?.flatMap(splitGlobs),
     maxBytes: options.maxSize === undefined ? undefined : parseBytes(options.maxSize),
   };
-  return validated(SyncJobSchema, job, 'An option is wrong');
+  return validated(syncJobSchema, job, 'An option is wrong');
 }
 
 async function withPassword(given: FtpServer): Promise<FtpServer> {

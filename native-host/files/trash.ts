@@ -15,14 +15,14 @@ export const RETENTION = { days: 30, bytes: 2 * 1024 ** 3 } as const;
 const FATES = ['replaced', 'deleted'] as const;
 export type Fate = (typeof FATES)[number];
 
-const AboutSchema = v.object({
+const aboutSchema = v.object({
   origin: v.string(),
   folder: v.string(),
   time: v.number(),
   bytes: v.optional(v.number()),
 });
-type About = v.InferOutput<typeof AboutSchema>;
-const ABOUT: StoredFormat<About> = { name: 'sitewake-trash', version: 1, schema: AboutSchema };
+type About = v.InferOutput<typeof aboutSchema>;
+const ABOUT: StoredFormat<About> = { name: 'sitewake-trash', version: 1, schema: aboutSchema };
 
 /** What one run took from one place. */
 export interface TrashRun extends About {

@@ -6,9 +6,9 @@ import { readStoredFile } from '../files/stored-file.ts';
 import { Trash } from '../files/trash.ts';
 import { writeWhole } from '../files/write.ts';
 
-const RecordSchema = v.object({ files: v.array(v.object({ name: v.string(), stamp: v.string() })) });
-type GrabRecord = v.InferOutput<typeof RecordSchema>;
-export const GRAB_RECORD: StoredFormat<GrabRecord> = { name: 'sitewake-grab', version: 1, schema: RecordSchema };
+const recordSchema = v.object({ files: v.array(v.object({ name: v.string(), stamp: v.string() })) });
+type GrabRecord = v.InferOutput<typeof recordSchema>;
+export const GRAB_RECORD: StoredFormat<GrabRecord> = { name: 'sitewake-grab', version: 1, schema: recordSchema };
 
 /** The files of one page in a folder, told from all others by a record that is kept elsewhere. */
 export interface OwnFiles {

@@ -17,15 +17,15 @@ export interface Agreed {
   readonly remote: string;
 }
 
-const StateSchema = v.object({
+const stateSchema = v.object({
   between: v.array(v.string()),
   folders: v.array(v.string()),
   files: v.array(v.tuple([v.string(), v.number(), v.string(), v.string(), v.string()])),
 });
-const STATE: StoredFormat<v.InferOutput<typeof StateSchema>> = {
+const STATE: StoredFormat<v.InferOutput<typeof stateSchema>> = {
   name: 'sitewake-sync',
   version: 1,
-  schema: StateSchema,
+  schema: stateSchema,
 };
 
 export function keyOf(...parts: readonly string[]): string {

@@ -1,5 +1,5 @@
 import type { MirrorJob } from '../../shared/job/mirror-job.ts';
-import { type FtpServer, FtpServerSchema, type SyncJob, SyncJobSchema } from '../../shared/job/sync-job.ts';
+import { type FtpServer, ftpServerSchema, type SyncJob, syncJobSchema } from '../../shared/job/sync-job.ts';
 import { parseWebUrl } from '../../shared/net/address.ts';
 import { parseFtpUrl } from '../../shared/net/ftp-address.ts';
 import { validated } from '../../shared/stored-format.ts';
@@ -58,7 +58,7 @@ export function parseWebutil(text: string, file: string, places: Places): Webuti
     const server = atLine(file, section.line, '[FTP]', () => readServer(values));
     const jobs = values.all('TRANSFER', (value, line) =>
       validated(
-        SyncJobSchema,
+        syncJobSchema,
         { kind: 'sync', server, ...readTransfer(value.replace(/^"([^"]*)"$/, '$1'), places, file, line) },
         'it cannot be run',
       ),
@@ -136,5 +136,5 @@ function readServer(values: Values): FtpServer {
     listTimeoutMs: values.optional('LIST_DELAY', seconds) || undefined,
     timeoutMs: values.optional('TIMEOUT_DELAY', seconds) || undefined,
   };
-  return validated(FtpServerSchema, settings, 'a setting is wrong');
+  return validated(ftpServerSchema, settings, 'a setting is wrong');
 }

@@ -3,7 +3,7 @@ import { withoutLogin } from '../net/address.ts';
 import { Trouble } from '../trouble.ts';
 import { type Job, jobSchema } from './job.ts';
 import { mirrorJobSchema } from './mirror-job.ts';
-import { SyncJobSchema } from './sync-job.ts';
+import { syncJobSchema } from './sync-job.ts';
 
 // Named one by one, so that a new option reaches the browser only by choice. Those left out read other files, follow
 // links out of the folder, or turn off a guard against losing files.
@@ -20,7 +20,7 @@ const MIRROR = v.pick(mirrorJobSchema, [
   ] as const),
   ...(['proxy', 'translate', 'shortNames', 'refetch', 'clean', 'ignoreRobots'] as const),
 ]);
-const SYNC = v.pick(SyncJobSchema, [
+const SYNC = v.pick(syncJobSchema, [
   ...(['kind', 'server', 'local', 'remote', 'direction', 'leading', 'delete', 'overwrite', 'rename'] as const),
   ...(['recursive', 'patterns', 'include', 'exclude', 'maxBytes', 'semaphore', 'connections'] as const),
 ]);

@@ -1,5 +1,5 @@
 import { scopePrefix } from '../crawl/scope.ts';
-import { withoutFragment } from '../net/address.ts';
+import { percentDecoded, withoutFragment } from '../net/address.ts';
 import { count } from '../text/format.ts';
 import type { BrowserMirror } from './browser-job.ts';
 
@@ -42,9 +42,7 @@ export function folderName(text: string): string {
 
 export function folderFor(url: string, mode: MirrorMode): string {
   const { hostname, pathname } = new URL(hasLevels(mode) ? scopePrefix(url, mode as 'site') : url);
-  const path = pathname.replace(/\.\w+$/, '').replace(/(?:%[\da-f]{2})+/gi, (escapes) => {
-    return new URLSearchParams(`a=${escapes}`).get('a') ?? '';
-  });
+  const path = percentDecoded(pathname.replace(/\.\w+$/, ''));
   return folderName(hostname.replace(/^www\./, '') + path);
 }
 

@@ -10,7 +10,7 @@ const between = (least: number, most: number): v.GenericSchema<number> =>
 const milliseconds = between(0, 2 ** 31 - 1);
 const globs = v.optional(v.array(filledLine), []);
 
-export const FtpServerSchema = v.object({
+export const ftpServerSchema = v.object({
   host: filledLine,
   port: v.optional(between(1, 65535)),
   /** Without a user or a password, .netrc is asked. Failing that, the login is anonymous. */
@@ -35,9 +35,9 @@ export const FtpServerSchema = v.object({
   timeoutMs: v.optional(milliseconds, LIMITS.silenceMs),
 });
 
-export const SyncJobSchema = v.object({
+export const syncJobSchema = v.object({
   kind: v.literal('sync'),
-  server: FtpServerSchema,
+  server: ftpServerSchema,
   /** A folder, or a single file to upload. */
   local: filledLine,
   /** A folder, or a single file to download. Without a slash at its start, it counts from the login folder. */
@@ -71,10 +71,10 @@ export const SyncJobSchema = v.object({
   connections: v.optional(between(1, 32), 8),
 });
 
-export type FtpServer = v.InferOutput<typeof FtpServerSchema>;
-export type SyncJob = v.InferOutput<typeof SyncJobSchema>;
+export type FtpServer = v.InferOutput<typeof ftpServerSchema>;
+export type SyncJob = v.InferOutput<typeof syncJobSchema>;
 /** A job that may leave out what has a default. */
-export type SyncJobInput = v.InferInput<typeof SyncJobSchema>;
+export type SyncJobInput = v.InferInput<typeof syncJobSchema>;
 
 export type SyncAction = 'upload' | 'download' | 'conflict' | 'delete-local' | 'delete-remote';
 

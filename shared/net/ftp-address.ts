@@ -1,4 +1,4 @@
-import { type FtpServer, FtpServerSchema } from '../job/sync-job.ts';
+import { type FtpServer, ftpServerSchema } from '../job/sync-job.ts';
 import { validated } from '../stored-format.ts';
 import { Trouble } from '../trouble.ts';
 import { percentDecoded } from './address.ts';
@@ -25,7 +25,7 @@ export function parseFtpUrl(typed: string): { server: FtpServer; path: string } 
     password: password === undefined ? undefined : percentDecoded(password),
     tls: scheme ? 'required' : 'auto',
   };
-  return { server: validated(FtpServerSchema, server, 'The FTP address is wrong'), path: percentDecoded(path) };
+  return { server: validated(ftpServerSchema, server, 'The FTP address is wrong'), path: percentDecoded(path) };
 }
 
 /** Without the password. parseFtpUrl reads it back. */

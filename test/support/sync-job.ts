@@ -2,7 +2,7 @@ import './own-home.ts';
 import * as v from 'valibot';
 import { runSync } from '../../native-host/sync/run-sync.ts';
 import type { JobContext } from '../../shared/job/progress.ts';
-import { type SyncJobInput, SyncJobSchema } from '../../shared/job/sync-job.ts';
+import { type SyncJobInput, syncJobSchema } from '../../shared/job/sync-job.ts';
 import { parseFtpUrl } from '../../shared/net/ftp-address.ts';
 
 /** Runs a job in this process, as WEBUTIL.INI and the Jobs screen do. */
@@ -14,5 +14,5 @@ export function syncJob(
   const { server, path } = parseFtpUrl(url);
   const whole = { kind: 'sync', server: { ...server, retryDelayMs: 10 }, local, remote: path, ...job };
   const quiet = { signal: new AbortController().signal, emit() {}, confirm: async () => false };
-  return runSync(v.parse(SyncJobSchema, whole), { ...quiet, ...context });
+  return runSync(v.parse(syncJobSchema, whole), { ...quiet, ...context });
 }
