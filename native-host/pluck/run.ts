@@ -14,7 +14,7 @@ import type { Refreshed, RefreshOptions } from './refresh.ts';
 import { openStore } from './store.ts';
 import { openTemplate, type Render } from './template-file.ts';
 
-export interface PluckOptions extends RefreshOptions {
+interface PluckOptions extends RefreshOptions {
   readonly fetches: boolean;
   readonly renders: boolean;
   readonly template?: string;

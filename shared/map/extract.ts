@@ -3,7 +3,7 @@ import { type Block, type Box, plainText, SEAM } from '../page/block.ts';
 import type { Snapshot } from '../page/snapshot.ts';
 import { splice } from '../page/splice.ts';
 
-export interface Paragraph {
+interface Paragraph {
   readonly look: 'heading' | 'code' | 'navigation' | 'row' | 'text';
   text: string;
 }

@@ -2,7 +2,7 @@ import type { Disc } from './free-space.ts';
 import type { Ink } from './pen.ts';
 
 /** The inks of one flower. */
-export interface Tint {
+interface Tint {
   readonly glow: Ink;
   readonly stem: Ink;
   /** The stem of a large family. */

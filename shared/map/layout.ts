@@ -5,7 +5,7 @@ import { type Disc, FreeSpace } from './free-space.ts';
 import { isPetal, isUnread, placePetals, reachOf, TURN } from './petals.ts';
 import type { MapPage } from './site-map.ts';
 
-export interface Flower extends Disc {
+interface Flower extends Disc {
   readonly heart: Spot;
   readonly petals: readonly Spot[];
   /** The room that it needs together with all that grows from it. */

@@ -74,7 +74,7 @@ export interface Holder {
   readonly via?: string;
 }
 
-export interface BrokenLink {
+interface BrokenLink {
   readonly page: MapPage;
   readonly holders: readonly Holder[];
 }
@@ -104,7 +104,7 @@ export function destination(pages: readonly MapPage[], link: number): number {
   return place;
 }
 
-export interface Tally {
+interface Tally {
   readonly read: number;
   readonly broken: number;
   readonly unread: number;

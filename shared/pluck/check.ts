@@ -9,7 +9,7 @@ import { type Findings, type Result, shownItems } from './result.ts';
 import { identityOf } from './story.ts';
 import { type Target, tracksWholePage } from './target.ts';
 
-export interface PluckContext extends Tools {
+interface PluckContext extends Tools {
   readonly fetcher: Fetcher;
   readonly login?: Login;
   now(): number;

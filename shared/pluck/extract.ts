@@ -7,7 +7,7 @@ import type { Target } from './target.ts';
 import { baseOf } from './values.ts';
 
 /** The parts that need a page's tree. They are passed in, so that the command can load them only when it must. */
-export type TreeReaders = () => Promise<typeof import('./tree-readers.ts')>;
+type TreeReaders = () => Promise<typeof import('./tree-readers.ts')>;
 
 export interface Tools {
   readonly match: Matcher;

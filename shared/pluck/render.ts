@@ -6,7 +6,7 @@ import { type Item, type Result, shownItems } from './result.ts';
 import { isAddressField, tracksWholePage } from './target.ts';
 import { type Block, fieldsOf, type Template } from './template.ts';
 
-export interface RenderContext {
+interface RenderContext {
   readonly results: ReadonlyMap<string, Result | undefined>;
   readonly now: number;
   /** Asked only for `raw` fields that hold tags. */

@@ -2,7 +2,7 @@ import type { Pattern } from './matcher.ts';
 import { PerlReader } from './perl-reader.ts';
 import { LINE_END, literal, unite, WORD } from './perl-sets.ts';
 
-export const LONGEST_REGEX = 20_000;
+const LONGEST_REGEX = 20_000;
 const DEEPEST = 200;
 
 export interface PerlPattern extends Pattern {

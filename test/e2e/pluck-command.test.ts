@@ -145,6 +145,7 @@ test('-p is the password with -u anywhere, unless it is a URL, and otherwise the
   const logged = await pluck('-p', 's3cret', '-u', 'ann', '-d', '3');
   expect(logged.stdout).toBe('ann:s3cret,own:word,guest');
   expect(logged.stderr).not.toContain(btoa('ann:s3cret'));
+  expect(await pluck('-2', '-p', 's3cret')).toMatchObject({ status: 2, stderr: expect.stringContaining('needs -u') });
   expect((await pluck('-u', 'bo', '-p', proxy.url(), '-p', 'x', 'a')).stdout).toMatch(/^proxied bo:x,/);
   expect((await pluck('-p', `127.0.0.1:${proxy.port}`, 'c')).stdout).toMatch(/proxied guest$/);
   expect(

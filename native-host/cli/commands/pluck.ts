@@ -53,7 +53,12 @@ export function define(command: Command): void {
       const { user, p = [], good = false, stage1, stage2 } = options;
       const isPassword = (value: string): boolean => user !== undefined && !SCHEME.test(value);
       const password = options.password ?? p.findLast(isPassword);
-      const proxy = (options.proxy ?? p.findLast((value) => !isPassword(value)))?.replace(SCHEME, '$1://');
+      const short = p.findLast((value) => !isPassword(value));
+      // Looking it up as a host name would give a password away.
+      if (short !== undefined && !SCHEME.test(short) && !/:\d+\/?$/.test(short)) {
+        throw new Trouble('no-user', '-p takes a proxy such as proxy.example.org:8080. As a password it needs -u too.');
+      }
+      const proxy = (options.proxy ?? short)?.replace(SCHEME, '$1://');
       if (password !== undefined && user === undefined) throw new Trouble('no-user', '--password needs --user too.');
       if (proxy) (await import('../../http/proxy.ts')).parseProxy(proxy);
       const { runPluck } = await import('../../pluck/run.ts');

@@ -48,7 +48,7 @@ function Content(): VNode | null {
         />
       </Field>
       <div class="row">
-        <div class="grow">
+        <div class="grow" style={{ minWidth: 'fit-content' }}>
           <Checkbox label="Use IGNORE.TXT" checked={on} onChange={(on) => ignoreFile.set({ on, text })} />
         </div>
         <button type="button" onClick={importFile}>

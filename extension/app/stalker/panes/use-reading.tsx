@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Find } from '../../../../shared/stash/stash.ts';
 import { codeOf, messageOf } from '../../../../shared/trouble.ts';
-import { resultOf } from '../../../messages/answer.ts';
+import { askWorker } from '../../../messages/ask-worker.ts';
 import { linesToIgnore } from '../../../storage/stalker-settings.ts';
 import { needAccess } from '../access.ts';
 import { mayUseCookies } from '../crawler/session.ts';
@@ -15,13 +15,7 @@ async function read(order: Omit<ReadOrder, 'ignore'>, access: Promise<void>, sig
   const ignore = await linesToIgnore();
   signal.throwIfAborted();
   const reader = new Worker(new URL('./reader.worker.ts', import.meta.url), { type: 'module' });
-  signal.onabort = (): void => reader.terminate();
-  reader.postMessage({ ...order, ignore } satisfies ReadOrder);
-  const { data } = await new Promise<MessageEvent>((resolve, reject) => {
-    reader.onmessage = resolve;
-    reader.onerror = ({ message }): void => reject(new Error(message));
-  }).finally(() => reader.terminate());
-  return resultOf(data);
+  return askWorker(reader, { ...order, ignore } satisfies ReadOrder, signal);
 }
 
 interface Reading<Result> {
