@@ -15,6 +15,7 @@ const SAME_AS: Readonly<Record<string, string>> = {
 const OTHER_SPELLINGS = /[‘’ʼ“”„‐‑−\u0640\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufe0e\ufe0f\ufeff]/g;
 /** Ligatures, and full- and half-width forms. Folding all that Unicode calls compatible would make 10³ into 103. */
 const COMPATIBLE = /[…µﬀ-ﬄ\uff01-\uff9f]/g;
+const MAY_COMPOSE = /[\u0300-\u200f]|[\u2070-\uffff]/;
 export const UNSPACED_SCRIPT = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]/;
 
 /** One spelling for characters that read the same. */
@@ -24,7 +25,7 @@ export function oneSpelling(text: string): string {
     .replace(OTHER_SPELLINGS, (character) => SAME_AS[character] ?? '')
     .replace(COMPATIBLE, (characters) => characters.normalize('NFKC'));
   // Normalising a heap of accents takes quadratic time, and no language has one.
-  return /\p{M}{32}/u.test(spelled) ? spelled : spelled.normalize();
+  return !MAY_COMPOSE.test(spelled) || /\p{M}{32}/u.test(spelled) ? spelled : spelled.normalize();
 }
 
 export function hasUnspacedScript(text: string): boolean {

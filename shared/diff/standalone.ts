@@ -1,7 +1,6 @@
 import { withoutLogin } from '../net/address.ts';
-import { select } from '../page/select.ts';
 import { type Edit, insertion, splice } from '../page/splice.ts';
-import { attributeOf } from '../page/tree.ts';
+import { attributeOf, childrenOf, isElement, type PageNode } from '../page/tree.ts';
 import { lazySource } from '../page/widgets.ts';
 import { escapeHtml } from '../text/escape.ts';
 import type { Comparison } from './compare.ts';
@@ -19,11 +18,18 @@ export function standalonePage(comparison: Comparison, options: Pick<HighlightOp
   const at = partOf(document, 'head')?.contentStart ?? 0;
   const baseTag = base && `<base href="${escapeHtml(withoutLogin(base))}">`;
   const edits: Edit[] = [insertion(at, `<meta http-equiv="Content-Security-Policy" content="${POLICY}">${baseTag}`)];
-  // A refresh would leave the page, and the site's own policy would block its styles and ours.
-  for (const meta of select(document, 'meta[http-equiv]')) edits.push(withAttributes(meta, 'http-equiv=""'));
-  for (const image of select(document, 'img')) {
-    const lazy = lazySource((name) => attributeOf(image, name));
-    if (lazy) edits.push(withAttributes(image, `src="${escapeHtml(lazy)}"`));
-  }
+  collectMends(document, edits);
   return BYTE_ORDER_MARK + splice(source, [...edits, ...highlightEdits(comparison, options)]);
+}
+
+function collectMends(parent: PageNode, edits: Edit[]): void {
+  for (const element of childrenOf(parent)) {
+    if (!isElement(element)) continue;
+    const attribute = (name: string): string | undefined => attributeOf(element, name);
+    // A refresh would leave the page, and the site's own policy would block its styles and ours.
+    if (element.tagName === 'meta' && attribute('http-equiv')) edits.push(withAttributes(element, 'http-equiv=""'));
+    const lazy = element.tagName === 'img' && lazySource(attribute);
+    if (lazy) edits.push(withAttributes(element, `src="${escapeHtml(lazy)}"`));
+    collectMends(element, edits);
+  }
 }

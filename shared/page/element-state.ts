@@ -3,7 +3,12 @@ import { isGenerated, moduleStem } from './generated-names.ts';
 import type { InlineStyle } from './inline-style.ts';
 import type { NodeReader } from './node-reader.ts';
 
-const ARIA_STATES = ['disabled', 'checked', 'selected', 'pressed'];
+/** By attribute: the state that its value stands for, if any. */
+const CONTROL_STATES = new Map<string, (value: string) => string | false>([['aria-valuenow', (value) => value]]);
+for (const name of ['disabled', 'readonly', 'required', 'selected']) CONTROL_STATES.set(name, () => name);
+for (const name of ['disabled', 'checked', 'selected', 'pressed']) {
+  CONTROL_STATES.set(`aria-${name}`, (value) => (value === 'mixed' ? value : value === 'true' && name));
+}
 /** Not the ARIA attributes that hold ids or places, or that `controlState` tells. */
 const REGION_ATTRIBUTE =
   /^(?:title|bgcolor|data-(?:stat(?:e|us)|availab\w+|stock|booked|sold-?out)|aria-(?!\w+(?:by|index|count)$|controls|owns|details|errormessage|activedescendant|posinset|setsize|disabled|checked|selected|pressed|valuenow)\w+)$/;
@@ -18,14 +23,14 @@ export function meaningfulClasses(className: string): string[] {
 
 /** Such as `disabled`. Empty for a control in its plain state. */
 export function controlState(reader: NodeReader, node: object): string {
-  const states = ['disabled', 'readonly', 'required', 'selected'].filter(
-    (name) => reader.attribute(node, name) !== undefined,
-  );
-  for (const name of ARIA_STATES) {
-    const value = reader.attribute(node, `aria-${name}`);
-    if ((value === 'true' || value === 'mixed') && !states.includes(name)) states.push(value === 'true' ? name : value);
+  const attributes = reader.attributes(node);
+  let states: Set<string> | undefined;
+  for (let index = 0; index < attributes.length; index++) {
+    const { name, value } = attributes[index] as (typeof attributes)[number];
+    const state = CONTROL_STATES.get(name)?.(value);
+    if (state) states = (states ?? new Set<string>()).add(state);
   }
-  return [...states, reader.attribute(node, 'aria-valuenow') ?? []].flat().join(', ');
+  return states ? [...states].sort().join(', ') : '';
 }
 
 /** How a list or one of its items is numbered, where that is not simply in turn from one. */

@@ -48,7 +48,10 @@ export const CHALLENGE_TEXT = anyOf(
 );
 /** Only on the challenge itself: the same vendors put other scripts on every page that they guard. */
 export const CHALLENGE_SOURCE =
-  /_cf_chl_opt|captcha-delivery\.com\/captcha|id=["']?px-captcha|id=["']?anubis_challenge|id=["']?cf-error-details[\s\S]{0,2000}you have been blocked|\/errors\/validateCaptcha/;
+  /_cf_chl_opt|captcha-delivery\.com\/captcha|id=["']?px-captcha|id=["']?anubis_challenge|id=["']?cf-error-details[\s\S]{0,2000}you have been blocked|\/errors\/validateCaptcha|window\.gokuProps|id=["']?sec-if-cpt-container|<iframe[^<>]{0,200}_Incapsula_Resource/;
+/** Their value names what the guard did. */
+export const CHALLENGE_HEADERS = ['cf-mitigated', 'x-amzn-waf-action', 'x-vercel-mitigated', 'sg-captcha'];
+export const CHALLENGE_ADDRESS = /\/(?:(?:show|sg)?captcha|sorry\/index|challenge-platform)(?:[/?.]|$)/i;
 export const CAPTCHA_WIDGET = /class=["']?(?:g-recaptcha|h-captcha|cf-turnstile)\b/;
 
 export const ERROR_TITLE = anyOf(
@@ -57,6 +60,8 @@ export const ERROR_TITLE = anyOf(
   '^(?:service (?:temporarily )?unavailable|internal server error|bad gateway|gateway time-?out|too many requests)\\W*$',
   '^page not found(?:\\W*$| [|·–—-] )',
 );
+export const ERROR_STATUS =
+  /(?:^|[|–—-] |(?:err\w+|fehler|fout|błąd|ошибка|hata|エラー|错误):? ?)(?:40[34]|429|50[0234])(?:$| ?[|:(–—-]| ?(?:エラー|错误|오류))/i;
 export const ERROR_TEXT = anyOf(
   '^briefly unavailable for scheduled maintenance',
   '^there has been a critical error on (?:this|your) website',

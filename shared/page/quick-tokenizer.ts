@@ -4,10 +4,12 @@ import { OffsetTokenizer } from './offset-tokenizer.ts';
 const LESS_THAN = 0x3c;
 const TEXT = /[^<&\r\0]+/y;
 const BLANKS = /[ \t\n]+/y;
+const QUOTED = /[^"&\r\0]+/y;
+const RAW = /[^<\r\0]+/y;
 const SHORT_TAG = /<[^<>]{1,120}>/y;
 
 /**
- * parse5 takes one character a step. This takes plain text a run at a time, and a tag that it has seen before at once,
+ * parse5 takes one character a step. This takes text, scripts and values a run at a time, and a tag that it has seen before at once,
  * which halves the time of a parse. Like tags then share their attributes. A property test holds it to parse5's tree.
  */
 export class QuickTokenizer extends OffsetTokenizer {
@@ -21,6 +23,21 @@ export class QuickTokenizer extends OffsetTokenizer {
     if (!(isPlain && (cp === LESS_THAN ? this.takeKnownTag() : this.takeText(cp)))) super._stateData(cp);
   }
 
+  protected override _stateAttributeValueDoubleQuoted(cp: number): void {
+    super._stateAttributeValueDoubleQuoted(cp);
+    this.extendOver(QUOTED, cp);
+  }
+
+  protected override _stateScriptData(cp: number): void {
+    super._stateScriptData(cp);
+    this.extendOver(RAW, cp);
+  }
+
+  protected override _stateRawtext(cp: number): void {
+    super._stateRawtext(cp);
+    this.extendOver(RAW, cp);
+  }
+
   protected override emitCurrentTagToken(): void {
     const { learning } = this;
     if (learning?.start === this.tagStart && this.offset + 1 - learning.start === learning.spelling.length) {
@@ -30,6 +47,15 @@ export class QuickTokenizer extends OffsetTokenizer {
       this.known.set(learning.spelling, { ...token });
     }
     super.emitCurrentTagToken();
+  }
+
+  /** parse5 has just added `cp` to its pending run, and would add the like of it one by one. */
+  private extendOver(run: RegExp, cp: number): void {
+    const { html, pos } = this.preprocessor;
+    run.lastIndex = pos;
+    if (cp <= 0x20 || html.charCodeAt(pos) !== cp || this.runEnd !== pos + 1 || !run.test(html)) return;
+    this.runEnd = run.lastIndex;
+    this.preprocessor.pos = run.lastIndex - 1;
   }
 
   private ahead(run: RegExp): string | undefined {

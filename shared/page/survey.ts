@@ -19,6 +19,10 @@ export interface Survey {
   linkLength: number;
   /** Visible fields in the body. */
   fields: number;
+  /** Those of them that the browser is to fill with the name of an account. */
+  userFields: number;
+  /** Where the body's links and forms lead. */
+  targets: string[];
   /** Where a refresh leads. */
   refresh?: string;
   /** Visible password fields anywhere, and those of them that are in the body. */
@@ -61,6 +65,10 @@ function zoneOf(name: string, attributes: Record<string, string>, parent: Zone):
   return ZONES.indexOf(own) > ZONES.indexOf(parent) ? own : parent;
 }
 
+export function refreshTarget(content = ''): string | undefined {
+  return /url\s*=\s*['"]?([^'"]+)/i.exec(content)?.[1];
+}
+
 /** Undefined for a long page. */
 export function surveyPage(html: string): Survey | undefined {
   const page = surveyTop(html);
@@ -78,6 +86,8 @@ export function surveyTop(html: string, enough: number = LONG_PROSE): Survey {
     paragraphs: [],
     linkLength: 0,
     fields: 0,
+    userFields: 0,
+    targets: [],
     passwords: 0,
     bodyPasswords: 0,
     headingAfterPassword: false,
@@ -102,12 +112,17 @@ export function surveyTop(html: string, enough: number = LONG_PROSE): Survey {
       if (zones.push(zone) > LIMITS.nesting) giveUp();
       if (!INLINE.test(name)) endParagraph();
       if (name === 'meta' && attributes['http-equiv']?.toLowerCase() === 'refresh' && zone !== 'unseen') {
-        page.refresh = /url\s*=\s*['"]?([^'"]+)/i.exec(attributes.content ?? '')?.[1];
+        page.refresh = refreshTarget(attributes.content);
       }
       const type = attributes.type?.toLowerCase();
       if (zone === 'unseen' || type === 'hidden') return;
       if (OBJECTS.test(name)) page.objects++;
-      if (FIELDS.test(name) && zone !== 'margin') page.fields++;
+      if (FIELDS.test(name) && zone !== 'margin') {
+        page.fields++;
+        if (attributes.autocomplete?.includes('username')) page.userFields++;
+      }
+      const target = name === 'a' ? attributes.href : attributes.action;
+      if (target && zone !== 'margin') page.targets.push(target);
       if (zone === 'heading' && parent !== 'heading') {
         page.headings.push({ text: '', isTop: name === 'h1', proseBefore: bodyLength });
         page.headingAfterPassword ||= page.bodyPasswords > 0;

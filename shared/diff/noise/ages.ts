@@ -1,5 +1,7 @@
 import { SEAM } from '../../page/block.ts';
 import { splice } from '../../page/splice.ts';
+import { remembered } from '../../remembered.ts';
+import { squeezed } from '../spelling.ts';
 import { DATING, LANGUAGES, type Language, POSTED, TODAY, UNSPACED } from './age-languages.ts';
 import { type Found, phraseFinder } from './phrase.ts';
 
@@ -21,30 +23,40 @@ function pattern({ say, units, amounts, moments, goesOn }: Language): string {
   return [...ages, moments ?? []].flat().join('|');
 }
 
-const WORD_HINTS = [...LANGUAGES.map(({ hint }) => hint), TODAY].join('|');
 const CJK_HINT = '前|전|今|刚|剛';
-const wholeWords = (words: string): string => `(?<![a-z])(?:${words})(?![a-z])`;
-const anyHint = phraseFinder(`(?:${WORD_HINTS})(?![a-z])|${CJK_HINT}`);
 const RULES = [
   ...LANGUAGES.map((language) => ({
-    hint: phraseFinder(wholeWords(language.hint)),
+    hint: language.hint,
     ages: phraseFinder(`(?<![${LETTER}\\d])(?<!\\d[.,])(?:${pattern(language)})(?![${LETTER}])`),
   })),
-  { hint: phraseFinder(wholeWords(TODAY)), ages: phraseFinder(wholeWords(DATING)) },
-  { hint: phraseFinder(CJK_HINT), ages: phraseFinder(UNSPACED) },
+  { hint: TODAY, ages: phraseFinder(`(?<![a-z])(?:${DATING})(?![a-z])`) },
+  { hint: CJK_HINT, ages: phraseFinder(UNSPACED) },
 ];
+const anyHint = phraseFinder(`(?:${LANGUAGES.map(({ hint }) => hint).join('|')}|${TODAY})(?![a-z])|${CJK_HINT}`);
+const rulesByHint = new Map<string, typeof RULES>();
+
+function rulesFor(word: string): typeof RULES {
+  return RULES.filter(({ hint }) => new RegExp(`(?<![a-z])(?:${hint.replaceAll(' ', '')})`).test(word));
+}
 
 /** Where the text says how long ago something was. `parts` tell where its elements meet, which ends a sentence. */
 export function findAges(text: string, parts: readonly Found[] = []): readonly Found[] {
   const hints = anyHint(text);
   if (hints.length === 0) return hints;
+  // The end of "Chicago" is no hint.
+  const words = hints.filter(({ start }) => start === 0 || !/^[a-z]{2}/i.test(text.slice(start - 1, start + 1)));
+  const rules = new Set(
+    words.flatMap(({ start, end }) =>
+      remembered(rulesByHint, squeezed(text.slice(start, end)).toLowerCase(), rulesFor),
+    ),
+  );
+  if (rules.size === 0) return [];
   const blanks = parts.flatMap(({ start }) => [start - 1, start].filter((at) => /\s/.test(text.charAt(at))));
   const seamed = splice(
     text,
     blanks.map((at) => ({ start: at, end: at + 1, text: SEAM })),
   );
-  const ages = RULES.flatMap(({ hint, ages }) => (hint(text).length > 0 ? ages(seamed) : []));
-  return ages.filter(({ start, end }) => !isHistory(seamed, start, end));
+  return [...rules].flatMap(({ ages }) => ages(seamed)).filter(({ start, end }) => !isHistory(seamed, start, end));
 }
 
 /** Years in a sentence were written by a person. If a clock moves them after all, that is one alarm a year. */

@@ -39,6 +39,9 @@ const MARKUP = [
     '<input value=x>',
     '<!-- c -->',
     '<script>1<2</script>',
+    '<script>a b\r\n\0😀<!--c--></b></script>',
+    '<style>a\n b{}</style>',
+    '<i title="a &amp;b\r\n\0😀 &c">',
   ],
   ...[
     '<select><option>x<option>y</select>',
