@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
+import { remembered } from '../../shared/remembered.ts';
 import { decodeUserFile } from '../../shared/text/user-file.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { findIgnoreFiles, type IgnoreFileReader, readIgnoreWords, rulesOf } from '../../shared/watch/ignore-words.ts';
@@ -13,13 +14,11 @@ export function pathFrom(folder: string, written: string): string {
 /** Looks in `folder`, then in the working folder as Web Secretary did. Each file is read once. */
 export function ignoreFileReader(folder: string): IgnoreFileReader {
   const read = new Map<string, string[] | undefined>();
-  return (name) => {
-    if (!read.has(name)) {
+  return (name) =>
+    remembered(read, name, () => {
       const path = [pathFrom(folder, name), pathFrom('.', name)].find((each) => existsSync(each));
-      read.set(name, path ? readIgnoreWords(decodeUserFile(readFileSync(path))) : undefined);
-    }
-    return read.get(name);
-  };
+      return path ? readIgnoreWords(decodeUserFile(readFileSync(path))) : undefined;
+    });
 }
 
 export function describeMissing(name: string, folder: string): string {

@@ -29,11 +29,10 @@ export async function loadList(file: string): Promise<{ watches: Listed[]; warni
     const ordinal = taken.get(identity) ?? 0;
     taken.set(identity, ordinal + 1);
     const { content = true, feed } = watch.delivery ?? {};
-    watch.delivery = { ...watch.delivery, content, feed: feed && pathFrom(folder, feed) };
-    return {
-      ...entry,
-      id: `${slug(watch.prefix ?? watch.url.replace(/^\w+:/, ''))}-${digest(`${identity}\n${ordinal}`)}`,
-    };
+    if (watch.delivery || entry.secrets.webhooks)
+      watch.delivery = { ...watch.delivery, content, feed: feed && pathFrom(folder, feed) };
+    const name = slug(watch.prefix ?? watch.url.replace(/^\w+:/, ''));
+    return Object.assign(entry, { id: `${name}-${digest(`${identity}\n${ordinal}`)}` });
   });
   const program = watches.find((entry) => entry.program);
   const warnings = program ? [`${file}: Program is left out, as Sitewake runs no commands. Use a Webhook.`] : [];

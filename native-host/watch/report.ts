@@ -1,3 +1,4 @@
+import { remembered } from '../../shared/remembered.ts';
 import { count } from '../../shared/text/format.ts';
 import type { Status } from '../../shared/watch/outcome.ts';
 import { printJson, say, warn } from '../cli/print.ts';
@@ -28,7 +29,7 @@ export async function report(
 ): Promise<void> {
   const unreported = new Map<string, News[]>();
   for await (const news of store.unreported.items((error) => warn(explain(error)))) {
-    unreported.set(news.watch, [...(unreported.get(news.watch) ?? []), news]);
+    remembered(unreported, news.watch, () => []).push(news);
   }
   const told: News[] = [];
   const rows = Array.from(results, ([{ id, watch }, checked]): Row => {

@@ -17,6 +17,8 @@ export interface RunOptions extends ReportOptions {
   readonly retry?: boolean;
 }
 
+const LONG_LIST = 20_000;
+
 /** Checks every watch once. True when all went well. */
 export async function runOnce(options: RunOptions, context: JobContext): Promise<boolean> {
   return round(await load(options.list), options, context);
@@ -45,6 +47,8 @@ export async function runEvery(intervalMs: number, options: RunOptions, context:
 async function load(list: string): Promise<Listed[]> {
   const { watches, warnings } = await loadList(list);
   for (const warning of warnings) warn(warning);
+  // Left to itself, the heap grows to several times a long list before it is collected.
+  if (watches.length > LONG_LIST) (await import('node:v8')).setFlagsFromString('--heap-growing-percent=30');
   return watches;
 }
 

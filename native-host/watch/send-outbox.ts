@@ -1,5 +1,6 @@
 import type { Alert, Letter } from '../../shared/delivery/letter.ts';
 import { deliver } from '../../shared/delivery/outbox.ts';
+import { remembered } from '../../shared/remembered.ts';
 import { count } from '../../shared/text/format.ts';
 import { explain } from '../files/system-error.ts';
 import type { Mailer } from '../notify/mailer.ts';
@@ -17,20 +18,18 @@ export async function sendOutbox(
   // A feed is written once, with all of its alerts.
   const forFeeds = new Map<string, Letter[]>([...feeds].map((file) => [file, []]));
   const written = new Map<string, Promise<void>>();
-  function writeFeed(file: string): Promise<void> {
-    const alerts = forFeeds.get(file)?.map(({ alert }) => alert) ?? [];
-    const writing =
-      written.get(file) ?? import('../notify/feed-file.ts').then((module) => module.addToFeed(file, alerts));
-    written.set(file, writing);
-    return writing;
-  }
+  const writeFeed = (file: string): Promise<void> =>
+    remembered(written, file, async () => {
+      const { addToFeed } = await import('../notify/feed-file.ts');
+      await addToFeed(file, forFeeds.get(file)?.map(({ alert }) => alert) ?? []);
+    });
 
   async function* letters(): AsyncIterable<Letter> {
     for await (const letter of outbox.items(note)) {
       if (signal.aborted) return;
       const { to } = letter;
       if (to.kind !== 'feed') yield letter;
-      else if (!forFeeds.get(to.file)?.push(letter)) forFeeds.set(to.file, [letter]);
+      else remembered(forFeeds, to.file, () => []).push(letter);
     }
     for (const [file, waiting] of forFeeds) {
       if (waiting.length > 0) yield* waiting;

@@ -1,9 +1,9 @@
-import { readFileSync, unlinkSync } from 'node:fs';
-import { readdir } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
+import { readdir, unlink } from 'node:fs/promises';
 import { join } from 'node:path';
-import { readStored, type StoredFormat, writeStored } from '../../shared/stored-format.ts';
+import { readStored, type StoredFormat } from '../../shared/stored-format.ts';
+import { writeStoredFile } from '../files/stored-file.ts';
 import { ifMissing } from '../files/system-error.ts';
-import { writeWhole } from '../files/write.ts';
 
 /** A folder of things that wait to be dealt with, one file each. */
 export class Tray<Item extends { readonly id: string }> {
@@ -17,11 +17,11 @@ export class Tray<Item extends { readonly id: string }> {
 
   /** It replaces an item of the same id. */
   put(item: Item): Promise<void> {
-    return writeWhole(this.fileOf(item), writeStored(this.format, item), { secret: true });
+    return writeStoredFile(this.format, this.fileOf(item), item);
   }
 
-  async remove(item: Item): Promise<void> {
-    unlinkSync(this.fileOf(item));
+  remove(item: Item): Promise<void> {
+    return unlink(this.fileOf(item));
   }
 
   /** In the order of their ids. A file that cannot be read stays where it is, and holds up no other. */

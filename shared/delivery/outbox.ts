@@ -10,7 +10,7 @@ export interface Outbox {
   update(letter: Letter): Promise<unknown>;
 }
 
-export interface Couriers {
+interface Couriers {
   mail(alert: Alert, to: Mailbox): Promise<unknown>;
   feed(alert: Alert, file: string): Promise<unknown>;
   readonly post: Post;

@@ -17,10 +17,11 @@ export interface HighlightOptions {
 /** The page as the site wrote it, scripts and all, with the changes marked. Sanitise it before showing it. */
 export function highlightPage(comparison: Comparison, options: HighlightOptions = {}): string {
   const { source } = options.side === 'before' ? comparison.before : comparison.after;
-  return splice(source, highlightEdits(comparison, options));
+  const html = splice(source, highlightEdits(comparison, options));
+  return comparison.unfold?.(html) ?? html;
 }
 
-export function highlightEdits(comparison: Comparison, { color = 'blue', side = 'both' }: HighlightOptions): Edit[] {
+function highlightEdits(comparison: Comparison, { color = 'blue', side = 'both' }: HighlightOptions): Edit[] {
   const page = side === 'before' ? comparison.before : comparison.after;
   const [tag, kind] = side === 'before' ? ['del', 'removed'] : ['ins', 'added'];
   const places = new SourcePlaces(page.source);

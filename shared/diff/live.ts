@@ -27,7 +27,7 @@ const LIVE_PAGE: NodeReader<LiveNode> = {
   select: (root, selector) => Array.from(root.querySelectorAll?.(selector) ?? []),
 };
 
-export interface LiveRange {
+interface LiveRange {
   /** A text node of the live page. */
   readonly node: object;
   readonly start: number;

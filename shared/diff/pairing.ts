@@ -1,3 +1,4 @@
+import { remembered } from '../remembered.ts';
 import type { Group, Item } from './item.ts';
 import type { Passage } from './passage.ts';
 import { commonSubsequence, inTurn, type Match, placesOf } from './sequence.ts';
@@ -25,7 +26,7 @@ export function pairGroups(
   const holders = new Map<unknown, number[]>();
   news.forEach((group, j) => {
     if (taken.has(j)) return;
-    for (const clue of clues(group, after)) holders.get(clue)?.push(j) ?? holders.set(clue, [j]);
+    for (const clue of clues(group, after)) remembered(holders, clue, () => []).push(j);
   });
   const candidates = olds.flatMap((group, i) => {
     if (matches.has(i)) return [];

@@ -5,7 +5,7 @@ import { type Token, tokensOf } from './tokens.ts';
 import type { Difference } from './words.ts';
 
 /** What to highlight of one node: a range of a text node's characters, or a whole element. */
-export interface Stretch {
+interface Stretch {
   readonly node: object;
   readonly range?: Found;
 }

@@ -1,4 +1,5 @@
 import { count, shorten } from '../text/format.ts';
+import { oneLine } from '../text/one-line.ts';
 import type { DetailedChange, Piece } from './change.ts';
 
 const CONTEXT = 40;
@@ -28,13 +29,12 @@ export function summarize(changes: readonly DetailedChange[], length = 160): str
 
 function sentence(change: DetailedChange): string {
   const pieces = excerpt({ pieces: change.pieces }, CONTEXT / 2);
-  const without = (kind: Piece['kind']): string =>
-    pieces
-      .map((piece) => (piece.kind === kind ? '' : piece.text))
-      .join('')
-      .replace(/ +/g, ' ')
-      .trim();
-  if (change.kind === 'added') return `New: ${without('removed')}`;
-  if (change.kind === 'removed') return `Removed: ${without('added')}`;
-  return `${change.context ? `${change.context}: ` : ''}${shorten(without('added'), 70)} → ${without('removed')}`;
+  if (change.kind === 'added') return `New: ${textWithout('removed', pieces)}`;
+  if (change.kind === 'removed') return `Removed: ${textWithout('added', pieces)}`;
+  return `${change.context ? `${change.context}: ` : ''}${shorten(textWithout('added', pieces), 70)} → ${textWithout('removed', pieces)}`;
+}
+
+/** A change as it read before, without what was added, or as it reads now. */
+export function textWithout(kind: Piece['kind'], pieces: readonly Piece[]): string {
+  return oneLine(pieces.map((piece) => (piece.kind === kind ? '' : piece.text)).join(''));
 }

@@ -7,7 +7,7 @@ import { commonSubsequence, eachGap, fillGaps, type Match } from './sequence.ts'
 import { likeness, type Token, tokensOf } from './tokens.ts';
 
 /** Tokens that gave way to others. */
-export interface Replacement {
+interface Replacement {
   readonly removed: readonly Token[];
   readonly added: readonly Token[];
   /** How many tokens of the newer passage come before it. */

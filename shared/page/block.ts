@@ -23,6 +23,8 @@ export interface Mark {
   readonly end: number;
 }
 
+export type Facet = Pick<Mark, 'kind' | 'value' | 'label'>;
+
 export interface Cell {
   readonly column: number;
   readonly span: number;

@@ -1,7 +1,8 @@
 import { remembered } from '../remembered.ts';
 import { type Block, type Box, type Cell, isBox, isLogo, newBox, OBJECT } from './block.ts';
-import { controlState, isHidden, listState, regionState } from './element-state.ts';
-import { type InlineStyle, readInlineStyle } from './inline-style.ts';
+import { isHidden } from './element-state.ts';
+import { type Element, facetsOf, showsThoughEmpty } from './facets.ts';
+import { readInlineStyle } from './inline-style.ts';
 import { splitLinkRuns } from './link-runs.ts';
 import type { NodeReader } from './node-reader.ts';
 import {
@@ -138,7 +139,7 @@ export function readBlocks(reader: NodeReader, node: object, regions: Regions = 
     // Most elements only hold others.
     if (isPlain && !regions.states && !(roles & (WIDGET | CLOSED | CONTROL | STRUCK | SHIFTED)))
       visitChildren(node, inherited);
-    else visitContent(node, tag, roles & ~(fromParent & STRUCK), role, style, inherited);
+    else visitContent({ node, tag, roles: roles & ~(fromParent & STRUCK), role, style }, inherited);
 
     if (roles & BOX) {
       endBlock();
@@ -157,30 +158,11 @@ export function readBlocks(reader: NodeReader, node: object, regions: Regions = 
     }
   }
 
-  function visitContent(
-    node: object,
-    tag: string,
-    roles: number,
-    role: string | undefined,
-    style: InlineStyle | undefined,
-    inherited: number,
-  ): void {
+  function visitContent(element: Element, inherited: number): void {
+    const { node, tag, roles, style } = element;
     const { openMarks, shown } = run;
-    const href = tag === 'a' || tag === 'area' ? reader.attribute(node, 'href') : undefined;
-    const control = roles & CONTROL || role || regions.states ? controlState(reader, node) : '';
-    const state = regions.states && !(inherited & OUTSIDE) ? regionState(reader, node, style) : '';
-    const time = tag.includes('time') ? reader.attribute(node, 'datetime') : undefined;
-    const numbering = tag === 'ol' || (tag === 'li' && box.parent?.tag === 'ol') ? listState(reader, box) : '';
-    const mail = reader.attribute(node, 'data-cfemail');
-    if (href !== undefined) run.openMark({ kind: 'link', value: href });
-    if (roles & STRUCK) run.openMark({ kind: 'struck', value: '' });
-    if (control) run.openMark({ kind: 'state', value: control }, true);
-    if (state) run.openMark({ kind: 'state', value: state }, true);
-    if (numbering) run.openMark({ kind: 'state', value: numbering }, true);
-    if (roles & SHIFTED) run.openMark({ kind: 'shifted', value: tag });
-    if (time) run.openMark({ kind: 'time', value: time });
-    if (mail) run.openMark({ kind: 'mail', value: mail });
-
+    const facets = facetsOf(reader, element, box, !!regions.states && !(inherited & OUTSIDE));
+    for (const facet of facets) run.openMark(facet);
     const widget = roles & WIDGET || style?.picture ? widgetOf(reader, node, tag, style) : undefined;
     if (widget) {
       const before = run.openMarks;
@@ -189,10 +171,7 @@ export function readBlocks(reader: NodeReader, node: object, regions: Regions = 
       run.closeMarksDownTo(before);
     }
     if (!(roles & CLOSED)) visitChildren(node, inherited);
-
-    // An icon that styles draw leaves its element empty.
-    const isIcon = tag === 'button' || role === 'img' || (href && !href.startsWith('#'));
-    if (run.shown === shown && (state || control || isIcon)) {
+    if (run.shown === shown && showsThoughEmpty(element, facets)) {
       add(node, reader.attribute(node, 'aria-label') || OBJECT, undefined, inherited);
     }
     run.closeMarksDownTo(openMarks);

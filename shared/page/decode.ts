@@ -2,7 +2,7 @@ import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import { utf8toString } from '@exodus/bytes/utf8.js';
 import sniffEncoding from 'html-encoding-sniffer';
 
-export interface DecodedPage {
+interface DecodedPage {
   readonly text: string;
   /** The WHATWG name, such as `UTF-8` or `windows-1252`. */
   readonly encoding: string;

@@ -18,7 +18,7 @@ import { refreshTarget, type Survey, surveyTop } from './survey.ts';
 import { CAPTION, hasLostContent, isBare, isNotice, NOTICE, type Suspect, says } from './suspect.ts';
 
 /** What a server sent in place of the page. */
-export interface Obstacle {
+interface Obstacle {
   readonly code: 'signed-out' | 'challenge' | 'empty-page' | 'error-page';
   readonly message: string;
 }

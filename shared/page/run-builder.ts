@@ -1,6 +1,4 @@
-import { type Mark, type Part, type Run, SEAM } from './block.ts';
-
-type Facet = Pick<Mark, 'kind' | 'value' | 'label'>;
+import { type Facet, type Mark, type Part, type Run, SEAM } from './block.ts';
 
 const VISIBLE = /[^\s\u00ad\u200b-\u200f\u2060]/;
 
@@ -13,7 +11,7 @@ export class RunBuilder {
   private marks: Mark[] = [];
   private touching = false;
   /** `start` is -1 until visible text comes. */
-  private readonly open: { facet: Facet; start: number; once: boolean }[] = [];
+  private readonly open: { facet: Facet; start: number }[] = [];
 
   get isEmpty(): boolean {
     return this.raw === '';
@@ -34,9 +32,8 @@ export class RunBuilder {
     return true;
   }
 
-  /** A mark that is open `once` covers only the first block under it. */
-  openMark(facet: Facet, once = false): void {
-    this.open.push({ facet, start: -1, once });
+  openMark(facet: Facet): void {
+    this.open.push({ facet, start: -1 });
   }
 
   get openMarks(): number {
@@ -50,13 +47,13 @@ export class RunBuilder {
     }
   }
 
-  /** Ends the block. Open marks go on into the next. */
+  /** Ends the block. Open marks go on into the next, but a state is told only once. */
   take(): Run {
     for (let index = this.open.length - 1; index >= 0; index--) {
       const mark = this.open[index];
       if (!mark || mark.start < 0) continue;
       this.keep(mark.facet, mark.start);
-      mark.start = mark.once ? -2 : -1;
+      mark.start = mark.facet.kind === 'state' ? -2 : -1;
     }
     const run = { raw: this.raw, parts: this.parts, marks: this.marks };
     this.raw = '';

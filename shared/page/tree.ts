@@ -6,14 +6,14 @@ import type { OffsetTokenizer } from './offset-tokenizer.ts';
 import { QuickTokenizer } from './quick-tokenizer.ts';
 
 /** Where an element stands in the source. A tag that the source leaves out, such as `<tbody>`, has no length. */
-export interface Offsets {
+interface Offsets {
   start: number;
   contentStart: number;
   contentEnd: number;
   end: number;
 }
 
-export interface TextOffsets {
+interface TextOffsets {
   /** The end of the markup before the text. */
   start: number;
   /** Where the text goes on after a stray tag: an offset in its value, and that in the source. */

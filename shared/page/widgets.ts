@@ -6,7 +6,7 @@ import { TELLING_ICON } from './roles.ts';
 type Attributes = (name: string) => string | undefined;
 
 /** What an element shows by itself, with no text node. */
-export interface Widget {
+interface Widget {
   readonly text: string;
   readonly pictures?: readonly { readonly address: string; readonly alt: string }[];
 }

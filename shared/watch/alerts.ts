@@ -19,7 +19,7 @@ export function comparisonFor(
 }
 
 /** An alert with its content in words. */
-export function alertOf(watch: Watch, kind: AlertKind, outcome: Outcome): Alert {
+function alertOf(watch: Watch, kind: AlertKind, outcome: Outcome): Alert {
   const { checkedAt = 0, failure } = outcome.state;
   const alert = { kind, name: watch.name, url: new URL(withoutLogin(watch.url)).href, at: checkedAt };
   const shown = comparisonFor(watch, kind, outcome);

@@ -1,4 +1,5 @@
 import { type Comparison, compareSnapshots, isSameSnapshot, requireRegions } from '../diff/compare.ts';
+import { compareQuickly } from '../diff/quick-compare.ts';
 import { fingerprint, readSnapshot, visibleText } from '../diff/reading.ts';
 import { LIMITS } from '../limits.ts';
 import type { Snapshot } from '../page/snapshot.ts';
@@ -11,7 +12,7 @@ import type { Outcome } from './outcome.ts';
 import type { WatchState } from './state.ts';
 import type { Watch, WatchSecrets } from './watch.ts';
 
-export interface CheckInput {
+interface CheckInput {
   readonly watch: Watch;
   readonly secrets?: WatchSecrets;
   readonly state: WatchState;
@@ -93,7 +94,8 @@ function judge({ watch, state }: CheckInput, previous: Snapshot | undefined, sna
     return { status: previous ? 'same' : 'new' };
   }
 
-  const comparison = compareSnapshots(previous, snapshot, rules);
+  const needsWholePage = conditions.skipSeen || (conditions.below ?? conditions.above) !== undefined;
+  const comparison = (needsWholePage ? compareSnapshots : compareQuickly)(previous, snapshot, rules);
   const counts =
     comparison.changed && meetsConditions(comparison.changes, conditions, () => visibleText(comparison.after));
   if (!conditions.skipSeen) return counts ? { status: 'changed', comparison } : { status: 'same' };

@@ -17,7 +17,7 @@ export interface CheckContext {
   readonly alertAfter?: number;
 }
 
-export type Validators = Pick<WatchState, 'etag' | 'lastModified'>;
+type Validators = Pick<WatchState, 'etag' | 'lastModified'>;
 
 export interface Fetched extends Pick<Circumstances, 'header'> {
   readonly status: number;

@@ -5,7 +5,7 @@ import { IGNORE_LISTS, type IgnoreList, type Watch } from './watch.ts';
 const words = (text: string): string[] => text.split(/,\s*/);
 
 /** The lists that come with Sitewake. A url.list names them `months.ignore` and so on. */
-export const IGNORE_WORDS: Readonly<Record<IgnoreList, readonly string[]>> = {
+const IGNORE_WORDS: Readonly<Record<IgnoreList, readonly string[]>> = {
   months: words(`January, February, March, April, May, June, July, August, September, October, November, December,
     Jan, Feb, Mar, Apr, Jun, Jul, Aug, Sep, Sept, Oct, Nov, Dec`),
   days: words(`Monday, Tuesday, Wednesday, Thursday, Friday, Saturday, Sunday,

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { HOUR } from '../text/duration.ts';
 
-export const failureSchema = v.object({
+const failureSchema = v.object({
   /**
    * `signed-out`, `no-access`, `moved`, `redirect-blocked` and `region-missing` need the user. Others may pass:
    * `challenge`, `empty-page`, `error-page`, `http-error`, `timeout` and the fetcher's own.

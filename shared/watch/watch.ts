@@ -11,7 +11,7 @@ const flag = v.optional(v.boolean());
 const amount = v.optional(v.pipe(v.number(), v.finite()));
 
 /** With any of the first four, a change counts only when one of them is met. */
-export const conditionsSchema = v.object({
+const conditionsSchema = v.object({
   /** Whole words or phrases in any letter case. */
   appears: strings,
   disappears: strings,
@@ -21,7 +21,7 @@ export const conditionsSchema = v.object({
   skipSeen: flag,
 });
 
-export const deliverySchema = v.object({
+const deliverySchema = v.object({
   email: strings,
   /** These get the name and link alone, whatever `content` says. */
   emailLink: strings,

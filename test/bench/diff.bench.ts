@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import htmldiff from 'node-htmldiff';
 import { parse } from 'parse5';
-import { compareSnapshots } from '../../shared/diff/compare.ts';
 import { highlightPage } from '../../shared/diff/highlight.ts';
+import { compareQuickly } from '../../shared/diff/quick-compare.ts';
 import { SITEWAKE, start } from '../support/command.ts';
 import { snapshot } from '../support/compare.ts';
 import { scratch } from '../support/scratch.ts';
@@ -23,7 +23,7 @@ function edited(html: string) {
 /** From bytes to the verdict, the changes and the highlighted page. */
 function diffOf(before: string, after: string) {
   const [a, b] = [snapshot(before), snapshot(after)];
-  return () => highlightPage(compareSnapshots(a, b));
+  return () => highlightPage(compareQuickly(a, b));
 }
 
 async function againstParsing(what: string, before: string, after: string, atMost: number, runs = 5) {
@@ -41,7 +41,7 @@ export default async function bench() {
   const peer = await race({ htmldiff: () => htmldiff(page, edited(page)) }, 1);
   report(`node-htmldiff (${peer.htmldiff.toFixed(0)} ms), against ours`, peer.htmldiff / ours, '×', { atLeast: 15 });
   const [same, copy] = [snapshot(page), snapshot(page)];
-  report('identical bytes', (await race({ ours: () => compareSnapshots(same, copy) }, 9)).ours, 'ms');
+  report('identical bytes', (await race({ ours: () => compareQuickly(same, copy) }, 9)).ours, 'ms');
 
   const rows = (count: number, odd = -1) =>
     `<table>${Array.from({ length: count }, (_, row) => `<tr><td>Seat<td>${row % 997 === odd ? 'Taken' : 'Free'}`).join('')}</table>`;

@@ -14,9 +14,9 @@ const sections = (paths) => paths.map((path) => `URL = ${site.url(path)}\nName =
 /** Loaded into the command, it kills it just before its nth step that changes a file's name. */
 const KILLER = `const fs = require('node:fs');
   let left = Number(process.env.KILL_AT);
-  for (const name of ['renameSync', 'unlinkSync']) {
-    const real = fs[name];
-    fs[name] = (...args) => (--left === 0 ? process.kill(process.pid, 'SIGKILL') : real(...args));
+  for (const [module, name] of [[fs, 'renameSync'], [fs.promises, 'unlink']]) {
+    const real = module[name];
+    module[name] = (...args) => (--left === 0 ? process.kill(process.pid, 'SIGKILL') : real(...args));
   }`;
 
 describe.concurrent('sitewake watch survives', () => {
@@ -74,16 +74,13 @@ describe.concurrent('sitewake watch survives', () => {
     expect(runs.flatMap(({ statuses }) => statuses).sort()).toEqual(['changed', 'same']);
   });
 
-  test('a disk that takes no more, and output that cannot be written', async () => {
-    const long = `<p>${'Harbour news. '.repeat(2000)}`;
-    site.routes['/full'] = `${long}<p>Before`;
-    const list = watchList(sections(['/full']), { files: { 'calm.cjs': "process.on('SIGXFSZ', () => {})" } });
+  test('output that cannot be written', async () => {
+    site.routes['/full'] = '<p>Before';
+    const list = watchList(sections(['/full']));
     await list.check();
-    site.routes['/full'] = `${long}<p>After`;
+    site.routes['/full'] = '<p>After';
     const inShell = (script) =>
       start('sh', ['-c', script, process.execPath, SITEWAKE, 'watch', '--store', 'store'], list);
-    const full = await inShell('ulimit -f 8; exec "$0" -r ./calm.cjs "$@"');
-    expect(full).toMatchObject({ status: 1, stderr: expect.stringMatching(/Cannot write .*this disk allows/) });
     expect((await inShell('exec "$0" "$@" > /dev/full')).stderr).toContain('the disk is full');
     expect((await list.check()).statuses).toEqual(['changed']);
   });

@@ -5,7 +5,7 @@ import type { IgnoreFileReader } from '../ignore-words.ts';
 import { entryOf, type ListEntry } from './entry.ts';
 import { KEYS, type Key, meansNothing, type Values } from './keys.ts';
 
-export interface UrlList {
+interface UrlList {
   readonly entries: readonly ListEntry[];
   /** What is allowed, but may not be what was meant. */
   readonly warnings: readonly string[];
