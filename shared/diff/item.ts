@@ -36,3 +36,4 @@ export interface Group {
 export const BODY = 99;
 export const ROW_HEADING = 7;
 export const TERM = 8;
+export const LINE_HEADING = 9;

@@ -2,7 +2,7 @@ import { type Block, type Box, isBox, isLogo, OBJECT } from '../page/block.ts';
 import { isCell } from '../page/table-cells.ts';
 import { mixHash } from '../text/hash.ts';
 import { joined, ROW_CLASS, SURE_RECORD } from './groups.ts';
-import { BODY, type Group, type Item, ROW_HEADING, TERM } from './item.ts';
+import { BODY, type Group, type Item, LINE_HEADING, ROW_HEADING, TERM } from './item.ts';
 import { markLabels } from './labels.ts';
 import type { Passage } from './passage.ts';
 
@@ -41,6 +41,8 @@ function leaf(block: Block, passage: Passage | undefined): Item | undefined {
   const hash = mixHash(passage.hash, cell?.column ?? 0);
   const lead = leadOf(block);
   const hasFields = parts.length > 1 && box.tag === 'div' && box.children.length === 1;
+  // A bold paragraph or line, or one that ends in a colon, heads what follows.
+  const heads = lead === 'label' && !cell && (box.tag === 'p' || box.children.length > 1);
   const startsWithLink = marks.some(({ kind, start }) => kind === 'link' && start === 0);
   return {
     first: passage.index,
@@ -51,8 +53,8 @@ function leaf(block: Block, passage: Passage | undefined): Item | undefined {
     tag: '',
     className: '',
     lead,
-    rank: BODY,
-    heads: false,
+    rank: heads ? LINE_HEADING : BODY,
+    heads,
     whole: startsWithLink || hasFields,
     isValue: lead !== 'link' && raw.length < 20 && /^\s*[\d.,:%+-]+\s*$/.test(raw),
     parted,

@@ -33,6 +33,9 @@ interface Side {
 /** How many levels one side's lists may lie deeper than the other's. */
 const ROUNDS = 3;
 
+/** The heading of a longer section does not say whose a value is. */
+const CARD_PASSAGES = 6;
+
 /** Finds which record of the older page is which of the newer. */
 export function matchRecords(before: Side, after: Side): Records {
   const pairBefore = new Array<RecordPair | undefined>(before.passages.length).fill(undefined);
@@ -58,7 +61,11 @@ export function matchRecords(before: Side, after: Side): Records {
     for (const [i, j] of matches) {
       const [older, newer] = [old.records[i] as Item, now.records[j] as Item];
       settled.add(older).add(newer);
-      pair(older, newer, newer.tag.startsWith('section') ? undefined : newer);
+      pair(
+        older,
+        newer,
+        newer.tag.startsWith('section') && newer.end - newer.first > CARD_PASSAGES ? undefined : newer,
+      );
       if (isParted && old.parts?.[i] !== now.parts?.[j]) {
         for (let at = older.first; at < older.end; at++) moved.push(before.passages[at] as Passage);
       } else if (older.hash !== newer.hash) matchWithin(older, newer);

@@ -36,5 +36,11 @@ function sentence(change: DetailedChange): string {
 
 /** A change as it read before, without what was added, or as it reads now. */
 export function textWithout(kind: Piece['kind'], pieces: readonly Piece[]): string {
-  return oneLine(pieces.map((piece) => (piece.kind === kind ? '' : piece.text)).join(''));
+  let text = '';
+  pieces.forEach((piece, index) => {
+    if (piece.kind !== kind) text += piece.text;
+    // The space before it goes with it, or would stand before a full stop.
+    else if (pieces[index + 1]?.kind === 'same' && /^\p{P}/u.test(pieces[index + 1]?.text ?? '')) text = text.trimEnd();
+  });
+  return oneLine(text);
 }

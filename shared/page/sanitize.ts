@@ -38,21 +38,19 @@ function purify(view: WindowLike, html: string, url: string, config: Config): { 
     // A form is on its way out, and its fields may be named so as to hide its methods.
     if (!(element instanceof view.Element) || element instanceof view.HTMLFormElement) return;
     // The first element is the root.
-    const declared = base ?? absolute(element.querySelector('base[href]')?.getAttribute('href') ?? url);
-    base = /^https?:/.test(declared) ? declared : url;
+    if (base === undefined) {
+      const declared = absolute(element.querySelector('base[href]')?.getAttribute('href') ?? url);
+      base = /^https?:/.test(declared) ? declared : url;
+    }
     const lazy = element.localName === 'img' && lazySource((name) => element.getAttribute(name) ?? undefined);
     if (lazy) element.setAttribute('src', lazy);
-    for (const name of ADDRESSES) {
-      const address = element.getAttribute(name);
-      const withinDrawing = element.localName !== 'a' && address?.startsWith('#');
-      if (address && !withinDrawing) element.setAttribute(name, absolute(address));
+    for (const name of element.getAttributeNames()) {
+      const value = (name === 'srcset' || ADDRESSES.includes(name)) && element.getAttribute(name);
+      const withinDrawing = value && element.localName !== 'a' && value.startsWith('#');
+      if (!value || withinDrawing) continue;
+      const sources = (): string => value.replace(SRCSET, (_, at, size) => absolute(at) + size);
+      element.setAttribute(name, name === 'srcset' ? sources() : absolute(value));
     }
-    const sources = element.getAttribute('srcset');
-    if (sources)
-      element.setAttribute(
-        'srcset',
-        sources.replace(SRCSET, (_, at, size) => absolute(at) + size),
-      );
   });
   purifier.addHook('afterSanitizeAttributes', (element) => {
     if (element.localName !== 'a' && element.localName !== 'area') return;

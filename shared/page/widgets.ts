@@ -47,7 +47,11 @@ function image(attribute: Attributes, style: InlineStyle | undefined): Widget | 
     return Number.isNaN(styled) ? Number(attribute(side)?.replace(/px$/, '') || Number.NaN) : styled;
   };
   const [width, height] = [size('width'), size('height')];
-  const isPixel = width * height <= 4 || (!alt && (width <= 1 || height <= 1 || BEACON.test(address ?? '')));
+  const isPixel =
+    width * height <= 4 ||
+    width === 0 ||
+    height === 0 ||
+    (!alt && (width <= 1 || height <= 1 || BEACON.test(address ?? '')));
   return isPixel && !lazySource(attribute) ? undefined : picture(address, alt);
 }
 

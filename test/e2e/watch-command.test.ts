@@ -158,7 +158,7 @@ describe.concurrent('sitewake watch', () => {
     expect((await list.check('--retry')).statuses).toEqual(['new', 'same']);
   });
 
-  test('--every goes on, takes up edits of the list, and ends on Ctrl-C', async () => {
+  test('--every goes on, takes up edits of the list, and ends on Ctrl-C', async ({ expect }) => {
     routes['/wind'] = '<p>Force 3';
     const list = watchList(`URL = ${site.url('/wind')}\nName = Wind`);
     const running = list.start('--every', '0.2s');

@@ -15,13 +15,13 @@ export interface Language {
 }
 
 export const POSTED =
-  '(?:posted|updated|published|edited|added|modified|seen|active|committed|commented|publiée?|mis à jour|publicado|actualizado|aktualisiert):? ';
+  '(?:posted|updated|published|edited|added|modified|seen|active|committed|commented|opened|publiée?|mis à jour|publicado|actualizado|aktualisiert):? ';
 // biome-ignore format: one language a line
 export const LANGUAGES: readonly Language[] = [
   { hint: 'ago|just now|yesterday|last (?:week|month|year)', say: ['(?<!at least (?:\\d+ )?)(?:(?:about|over|almost|nearly|around|(?:less|more) than) )?# ago'], units: 'sec(?:ond)?s?|min(?:ute)?s?|h(?:ou)?rs?|days?|w(?:ee)?ks?|mo(?:nth|s)?s?|y(?:ea)?rs?|moments?|while|[smhdwy]', amounts: 'an?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:a )?few|several|a couple of|half an|\\d\\d?[.,]\\d{1,3}(?= [hdmw])', moments: `just now|(?:seconds|moments) ago|yesterday|(?<=\\x1f|^)last (?:week|month|year)(?=\\x1f|$)|(?<=${POSTED})last (?:week|month|year)` },
   { hint: 'vor|gerade eben|(?:vor)?gestern', say: ['vor (?:(?:etwa|über|fast|weniger als|mehr als) )?#(?![a-z]* (?:nach|ab)\\b)'], units: 'sek(?:unden?)?|min(?:uten?)?|stunden?|std|tag(?:en)?|wochen?|monat(?:en)?|jahr(?:en)?', amounts: 'eine[mr]|zwei|drei|wenigen|einigen|ein paar', moments: 'gerade eben|(?:vor)?gestern' },
   { hint: 'il y a|l[\'’]instant|avant-hier', goesOn: 'par|dans|sur|via', say: ['il y a (?:(?:environ|moins d[e\'’]|plus d[e\'’]) )?#'], units: 'secondes?|min(?:utes?)?|heures?|jours?|sem(?:aines?)?|mois|ans?|[shj]', amounts: 'une?|deux|trois|quelques', moments: 'à l[\'’]instant|avant-hier' },
-  { hint: 'hace|há|atrás|mismo|mesmo|(?:ante)?ayer|(?:ante)?ontem', goesOn: 'por|e[mn]|v[ií]a', say: ['(?<!desde )hace (?:(?:más de|menos de|alrededor de|cerca de) )?#', 'há (?:(?:cerca|mais|menos) de )?#', '# atrás'], units: 'seg(?:undos?)?|min(?:utos?)?|horas?|d[ií]as?|semanas?|m[eê]s(?:es)?|a[nñ]os?|momento|[shd]', amounts: 'u[nm]a?|un[oa]s|dos|dois|duas|tr[eê]s|alguns|poucos', moments: 'ahora mismo|agora mesmo|(?:ante)?ayer|(?:ante)?ontem' },
+  { hint: 'hace|há|atrás|mismo|mesmo|(?:ante)?ayer|(?:ante)?ontem', goesOn: 'por|e[mn]|v[ií]a', say: ['(?<!desde )hace (?:(?:más de|menos de|alrededor de|cerca de) )?#', 'há (?:(?:cerca|mais|menos) de )?#', '# atrás'], units: 'seg(?:undos?)?|min(?:utos?)?|horas?|d[ií]as?|semanas?|m[eê]s(?:es)?|a[nñ]os?|momento|[shd]', amounts: 'u[nm]a?|un[oa]s|dos|dois|duas|tr[eê]s|alguns|poucos|media|meia', moments: 'ahora mismo|agora mesmo|(?:ante)?ayer|(?:ante)?ontem' },
   { hint: 'fa|ieri', goesOn: 'da|in|su', say: ['# fa'], units: 'second[oi]|min(?:ut[oi])?|or[ae]|giorn[oi]|settiman[ae]|mes[ei]|ann[oi]', amounts: 'un[a\'’]?|due|tre|poch[ie]|qualche', moments: 'ieri' },
   { hint: 'geleden|zojuist|gisteren', say: ['# geleden'], units: 'sec(?:onden?)?|min(?:uut|uten)?|uur|uren|dag(?:en)?|week|weken|maand(?:en)?|jaar|jaren|[ud]', amounts: 'een|één|twee|een paar|enkele', moments: 'zojuist|gisteren' },
   { hint: 'sedan|siden', say: ['(?:f[öo]r )?# (?:sedan|siden)'], units: 'sekund(?:er)?|minutt?(?:er)?|timm(?:e|ar)|timer?|dag(?:ar|er?)?|døgn|veck(?:a|or)|u[gk]er?|m[åa]n[ae]d(?:er)?|år', amounts: 'en|ett?' },
@@ -29,10 +29,10 @@ export const LANGUAGES: readonly Language[] = [
   { hint: 'temu|wczoraj', say: ['# temu'], units: 'sekund[ęy]?|minut[ęy]?|min|godz(?:in[ęy]?)?|dzień|dni|tydzień|tygodnie?|miesi(?:ące?|ęcy)|rok|lata?', amounts: 'kilka|', moments: 'wczoraj' },
   { hint: 'p[řr]ed', say: ['p[řr]ed #'], units: 'sekund(?:ou|ami)|min[uú]t(?:ou|ami)|hodin(?:ou|ami)|dnem|dny|dň(?:om|ami)|týdn(?:em|y)|měsíc(?:em|i)|rokem|lety', amounts: '' },
   { hint: 'назад|тому|только что|вчера', say: ['# (?:назад|тому)'], units: '(?:сек|мин|хв|час|год|дн|ден|нед|тиж|мес|міс|лет|рік|рок)[а-яіїь]{0,7}|ч', amounts: 'несколько|пару|', moments: 'только что|вчера' },
-  { hint: 'önce', goesOn: 'güncellendi|yayı[mn]landı|eklendi|paylaşıldı|gönderildi', say: ['# önce'], units: 'saniye|dakika|dk|saat|gün|hafta|ay|yıl', amounts: 'bir|birkaç' },
+  { hint: 'önce', goesOn: 'güncellendi|yayı[mn]landı|eklendi|paylaşıldı|gönderildi', say: ['# önce'], units: 'saniye|dakika|dk|sa(?:at)?|gün|hafta|ay|yıl', amounts: 'bir|birkaç' },
   { hint: 'acum', say: ['acum #'], units: '(?:de )?(?:secund[ăe]|minute?|or[ăe]|zi(?:le)?|săptămân[ăi]|lun[ăi]|ani?)', amounts: 'o|un' },
   { hint: 'πριν', say: ['πριν (?:από )?#'], units: 'δευτερόλεπτ[οα]|λεπτ[όά]|ώρ(?:α|ες)|η?μέρ(?:α|ες)|εβδομάδ(?:α|ες)|μήν(?:α|ες)|έτ(?:ος|η)|χρόν(?:ο|ια)' },
-  { hint: 'lalu', say: ['# (?:yang )?lalu'], units: 'detik|menit|minit|jam|hari|minggu|bulan|tahun' },
+  { hint: 'lalu', say: ['# (?:yang )?lalu'], units: 'detik|menit|minit|jam|hari|minggu|bulan|tahun', amounts: 'se' },
   { hint: 'trước', goesOn: 'bởi', say: ['# trước'], units: 'giây|phút|giờ|ngày|tuần|tháng|năm' },
   { hint: 'पहले', goesOn: 'अपडेट|प्रकाशित', say: ['# पहले'], units: 'सेकंड|मिनट|घंट[ाे]|दिन|सप्ताह|हफ़्ते|माह|महीन[ाे]|वर्ष|साल' },
   { hint: 'perce|órája|napja|hete|hónapja|éve|ezelőtt', say: ['#'], units: '(?:másod)?perce|órája|napja|hete|hónapja|éve|(?:(?:másod)?perccel|órával|nappal|héttel|hónappal|évvel) ezelőtt' },

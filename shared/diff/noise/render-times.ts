@@ -1,7 +1,8 @@
 import { type Found, phraseFinder } from './phrase.ts';
 
 const NUMBER = '\\d{1,6}(?:[.,]\\d{1,16})?';
-const SECONDS = '(?:sec(?:onde?s?)?(?:\\(s\\))?|seg(?:undos?)?|sek(?:unden)?|secondi|seconden|сек[а-я]*|秒|s)(?![a-z])';
+const SECONDS =
+  '(?:sec(?:onde?s?|s)?(?:\\(s\\))?|seg(?:undos?)?|sek(?:unden)?|secondi|seconden|сек[а-я]*|秒|s)(?![a-z])';
 const MILLISECONDS = '(?:milliseconds?|msecs?|[mµ]s|мс|毫秒)(?![a-z])';
 const DURATION = `${NUMBER} (?:${MILLISECONDS}|${SECONDS})`;
 /** No person or product is timed this finely, except in sport, which has other verbs. */
@@ -11,7 +12,7 @@ const MADE =
 const PAGE_MADE = `(?:page|seite|página|pagina|страница|query|search) (?:was |wurde )?(?:${MADE}|created|loaded|built|compiled|cached|took|erstellt|aufgebaut|créée|creada|criada|creata|создана)`;
 const IN = '(?:by [\\w.-]{1,40} )?(?:in|en|em|w|за)? :?';
 const QUERIES =
-  '(?:\\.?,? \\(? (?:with|using|mit|avec|con|-|\\|)? \\d+ (?:sql |db |database )?(?:quer(?:y|ies)|abfragen|requêtes|consultas))?' +
+  '(?:\\.?,? \\(? (?:with|using|mit|avec|con|-|·|\\|)? \\d+ (?:sql |db |database )?(?:quer(?:y|ies)|abfragen|requêtes|consultas))?' +
   `(?:[.,]? [|·-]? (?:using|(?:peak )?memory(?: usage| used)? :?) ${NUMBER} [km]i?b)?`;
 const DATE =
   '(?:[a-z]{3,9},? )?(?:\\d{1,4}[-/.]\\d{1,2}[-/.]\\d{1,4}|\\d{1,2} [a-z]{3,9},? \\d{4}|[a-z]{3,9} \\d{1,2},?(?: \\d{4})?)';

@@ -143,6 +143,20 @@ test('a summary names the first change and counts the rest', () => {
   );
 });
 
+test('a summary keeps a full stop with its word', () => {
+  expect(summarize(compare('<p>It leaves at seven.', '<p>It leaves at eight.').changes)).toBe(
+    'It leaves at seven. → It leaves at eight.',
+  );
+});
+
+test('a summary names a card by its heading, and not by its picture', () => {
+  const page = (price: number) =>
+    ['Oak', 'Ash']
+      .map((name, index) => `<div><img src=/${name}.png><h3>${name}</h3><p>${index ? price : 1}</div>`)
+      .join('');
+  expect(summarize(compare(page(5), page(7)).changes)).toBe('Ash: 5 → 7');
+});
+
 test('a summary says whose a bare value is', () => {
   const page = (points: number) => `<table><tr><th>Team<th>Points<tr><td>York<td>38<tr><td>Leeds<td>${points}</table>`;
   expect(summarize(compare(page(40), page(43)).changes)).toBe('Leeds, Points: 40 → 43');
