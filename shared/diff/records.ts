@@ -33,8 +33,8 @@ interface Side {
 /** How many levels one side's lists may lie deeper than the other's. */
 const ROUNDS = 3;
 
-/** The heading of a longer section does not say whose a value is. */
-const CARD_PASSAGES = 6;
+/** A record of up to this many passages also names the lists and sections in it. */
+const CARD_PASSAGES = 12;
 
 /** Finds which record of the older page is which of the newer. */
 export function matchRecords(before: Side, after: Side): Records {
@@ -45,7 +45,9 @@ export function matchRecords(before: Side, after: Side): Records {
   let pairs = 0;
 
   function pair(older: Span, newer: Span, record?: Item): void {
-    const both = { id: ++pairs, before: older, after: newer, record };
+    const around = pairAfter[newer.first]?.record;
+    const card = around && around.end - around.first <= CARD_PASSAGES ? around : undefined;
+    const both = { id: ++pairs, before: older, after: newer, record: record ?? card };
     pairBefore.fill(both, older.first, older.end);
     pairAfter.fill(both, newer.first, newer.end);
   }
@@ -64,7 +66,7 @@ export function matchRecords(before: Side, after: Side): Records {
       pair(
         older,
         newer,
-        newer.tag.startsWith('section') && newer.end - newer.first > CARD_PASSAGES ? undefined : newer,
+        newer.tag.startsWith('section') ? undefined : newer,
       );
       if (isParted && old.parts?.[i] !== now.parts?.[j]) {
         for (let at = older.first; at < older.end; at++) moved.push(before.passages[at] as Passage);

@@ -1,5 +1,6 @@
 import { withoutLogin } from '../net/address.ts';
-import { attributeNamed, scanTags } from '../page/links/tags.ts';
+import { scanTags } from '../page/links/scan-tags.ts';
+import { attributeNamed } from '../page/links/tag.ts';
 import { insertion, splice } from '../page/splice.ts';
 import { lazySource } from '../page/widgets.ts';
 import { escapeHtml } from '../text/escape.ts';
