@@ -63,11 +63,7 @@ export function matchRecords(before: Side, after: Side): Records {
     for (const [i, j] of matches) {
       const [older, newer] = [old.records[i] as Item, now.records[j] as Item];
       settled.add(older).add(newer);
-      pair(
-        older,
-        newer,
-        newer.tag.startsWith('section') ? undefined : newer,
-      );
+      pair(older, newer, newer.tag.startsWith('section') ? undefined : newer);
       if (isParted && old.parts?.[i] !== now.parts?.[j]) {
         for (let at = older.first; at < older.end; at++) moved.push(before.passages[at] as Passage);
       } else if (older.hash !== newer.hash) matchWithin(older, newer);

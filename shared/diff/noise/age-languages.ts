@@ -52,4 +52,4 @@ export const UNSPACED = [
 
 /** These become an age overnight where they date something: alone, before a time of day, or after "posted". */
 export const TODAY = "today|heute|aujourd['’]hui|hier|hoy|hoje|oggi|vandaag|dzisiaj|сегодня|[今昨][日天]|오늘|어제";
-export const DATING = `(?<=${POSTED})(?:${TODAY})|(?<=\\x1f|^\\s*)(?:${TODAY})(?=\\x1f|\\s*$)|(?:${TODAY})(?=,? (?:at|um|à|a las|às|alle|om|o|в)? \\d\\d?[:h]\\d\\d)`;
+export const DATING = `(?<=${POSTED})(?:${TODAY})|(?<=\\x1f|^\\s{0,80})(?:${TODAY})(?=\\x1f|\\s{0,80}$)|(?:${TODAY})(?=,? (?:at|um|à|a las|às|alle|om|o|в)? \\d\\d?[:h]\\d\\d)`;

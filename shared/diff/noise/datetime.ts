@@ -7,10 +7,13 @@ const MONTHS =
     .map((starts) => new RegExp(`(?<![a-z])(?:${starts})`, 'i'));
 const ENGLISH_DATE_WORD = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)[a-z]*/gi;
 
+const LONGEST_DATE = 200;
+
 /** A `datetime` speaks for its text only while the text does not say something else, such as another day. */
 export function tellsTime(text: string, datetime: string): boolean {
-  const ages = findAges(text);
+  if (text.length > LONGEST_DATE) return false;
   if (isRelativeTime(text)) return true;
+  const ages = findAges(text);
   const rest = ages.reduce((left, { start, end }) => left.replace(text.slice(start, end), ''), text);
   if (saysMore(rest)) return false;
   if (ages.length > 0) return true;
