@@ -63,10 +63,10 @@ const timeUntil = (act: string, selector: string) => `(async () => {
   return performance.now() - began;
 })()`;
 
-/** What the browser needs just to fetch the pages, two at a time as checks do. */
+/** What the browser needs just to fetch the pages, four at a time as checks do. */
 const timeFetching = (urls: string[]) => `(async (urls) => {
   const began = performance.now();
-  await Promise.all([1, 2].map(async () => {
+  await Promise.all([1, 2, 3, 4].map(async () => {
     while (urls.length > 0) await (await fetch(urls.pop(), { cache: 'no-store' })).arrayBuffer();
   }));
   return performance.now() - began;
@@ -156,6 +156,8 @@ export default async function watchScreens() {
       await app.goto(app.url().replace(/#.*/, '#/changes'));
       await app.reload();
       await app.locator('.change-link').first().waitFor();
+      // As long as a reader needs to choose.
+      await sleep(1000);
       openings.push(
         await app.evaluate(timeUntil(`document.querySelector('.change-link').click()`, '.scroll-marks button')),
       );

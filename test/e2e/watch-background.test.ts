@@ -188,7 +188,7 @@ test('bulk checks stay in sight when the selection goes, and Stop ends them thou
   await app.getByLabel('Search watches').fill('slow');
   await app.getByLabel('Select all').check();
   await app.locator('.bulk-bar').getByRole('button', { name: 'Check now' }).click();
-  await expect.poll(() => stalled.length).toBe(2);
+  await expect.poll(() => stalled.length).toBe(4);
   await app.getByLabel('Select all').uncheck();
   await app.getByRole('button', { name: 'Stop' }).click();
   await app.getByText('Stopped after 0 pages').waitFor();

@@ -5,7 +5,7 @@ import { announce } from '../../storage/announce.ts';
 import { WATCHES } from '../../storage/watch/histories.ts';
 
 const AT_ONCE = 8;
-const AT_ONCE_PER_HOST = 2;
+const AT_ONCE_PER_HOST = 4;
 const overall = pLimit(AT_ONCE);
 const hosts = new Map<string, LimitFunction>();
 
