@@ -52,6 +52,7 @@ export function Toasts(): VNode {
   const stack = useRef<HTMLDivElement>(null);
   // Shown anew, it lies above a dialog that has opened since.
   useLayoutEffect(() => {
+    if (shown.value.length === 0) return;
     if (document.querySelector(':modal')) stack.current?.togglePopover(false);
     stack.current?.togglePopover(true);
   }, [shown.value]);

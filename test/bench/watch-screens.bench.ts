@@ -73,7 +73,7 @@ const timeFetching = (urls: string[]) => `(async (urls) => {
 })(${JSON.stringify(urls)})`;
 
 /** A driver that attaches to each new page doubles the time that it takes to open, so this one leaves them alone. */
-async function timeScreens(home: string, webPage: string) {
+async function timeScreens(home: string, webPage: string, largeId: string) {
   const extension = resolve(import.meta.dirname, '../../dist/chromium');
   let attaches = true;
   const browser = await puppeteer.launch({
@@ -106,6 +106,7 @@ async function timeScreens(home: string, webPage: string) {
     await time('opening a plain file in a new tab, for comparison', tab('/manifest.json'), 'pre');
     await time('opening Watches with 5,000 in a new tab', app('watches'), '.watch-list .name', { atMost: 200 });
     await time('opening Changes with 5,000 in a new tab', app('changes'), '.inbox', { atMost: 200 });
+    await time('opening a change of a 0.7 MB page in a new tab', app(`changes/${largeId}`), '.scroll-marks button');
     await page.evaluate(tab(webPage));
     await sleep(1000);
     await time('opening the popup with 5,000', 'chrome.action.openPopup()', '.change-link', { atMost: 200 });
@@ -151,22 +152,10 @@ export default async function watchScreens() {
     while (site.requests.filter(({ url }) => url === '/library/large').length < 2) await sleep(100);
     site.routes['/library/large'] = large.replaceAll('immutable', 'unchangeable');
     await call(app, 'check', id);
-    const openings = [];
-    for (let run = 0; run < RUNS; run++) {
-      await app.goto(app.url().replace(/#.*/, '#/changes'));
-      await app.reload();
-      await app.locator('.change-link').first().waitFor();
-      // As long as a reader needs to choose.
-      await sleep(1000);
-      openings.push(
-        await app.evaluate(timeUntil(`document.querySelector('.change-link').click()`, '.scroll-marks button')),
-      );
-    }
-    report('opening a change of a 0.7 MB page', median(openings), 'ms');
 
     await app.evaluate(SEED);
     await browser.close();
-    await timeScreens(browser.home, site.url('/none'));
+    await timeScreens(browser.home, site.url('/none'), id);
   } finally {
     await Promise.all([browser.close(), site.stop()]);
   }

@@ -49,7 +49,9 @@ function Item({ row, history }: Changed): VNode {
   );
 }
 
-function NoChanges({ watches, onlyUnread }: { watches: number; onlyUnread: boolean }): VNode {
+function NoChanges({ onlyUnread }: { onlyUnread: boolean }): VNode | null {
+  const watches = useLoaded([WATCHES], async () => (await database()).count('watches'));
+  if (watches === undefined) return null;
   if (watches > 0) {
     const text = `Sitewake is watching ${count(watches, 'page')}. What changes shows up here, and on the toolbar button.`;
     return <Empty icon={InboxIcon} title={onlyUnread ? 'You have read everything' : 'No changes yet'} text={text} />;
@@ -63,24 +65,25 @@ function NoChanges({ watches, onlyUnread }: { watches: number; onlyUnread: boole
   );
 }
 
+async function countChanges(onlyUnread: boolean): Promise<[listed: number, unread: number]> {
+  const unread = await countUnread();
+  return [onlyUnread ? unread : await (await database()).countFromIndex('histories', 'changedAt'), unread];
+}
+
 /** Outside the component, so that the list is as it was when the user comes back from a change. */
 const view = signal({ onlyUnread: false, most: PORTION });
 
 export function Inbox(): VNode {
   const { onlyUnread } = view.value;
-  const loaded = useLoaded([WATCHES, 'inbox'], async () => {
-    const db = await database();
-    const index = onlyUnread ? 'unreadAt' : 'changedAt';
-    const [items, total, watches, unread] = await Promise.all([
-      latestChanges(index, view.value.most),
-      db.countFromIndex('histories', index),
-      db.count('watches'),
-      countUnread(),
-    ]);
-    return { items, total, watches, unread };
-  }, [onlyUnread]);
+  const items = useLoaded(
+    [WATCHES, 'inbox'],
+    () => latestChanges(onlyUnread ? 'unreadAt' : 'changedAt', view.value.most),
+    [onlyUnread],
+  );
+  // Counting thousands takes longer than showing the first, so it comes after.
+  const [total = 0, unread] = useLoaded([WATCHES], async () => (items ? countChanges(onlyUnread) : []), [!items]) ?? [];
   const list = useRows('li');
-  useFocusOnReturn(loaded !== undefined);
+  useFocusOnReturn(items !== undefined);
   function showMore(): void {
     view.value = { onlyUnread, most: view.value.most + 5 * PORTION };
     announce('inbox');
@@ -93,7 +96,7 @@ export function Inbox(): VNode {
       <button type="button" aria-pressed={onlyUnread} onClick={switchView}>
         Unread only
       </button>
-      <button type="button" disabled={!loaded?.unread} onClick={markAllRead}>
+      <button type="button" disabled={!unread} onClick={markAllRead}>
         <CheckCheck size={16} />
         Mark all as read
       </button>
@@ -101,16 +104,16 @@ export function Inbox(): VNode {
   );
   return (
     <Page title="Changes" actions={actions}>
-      {loaded?.items.length === 0 && <NoChanges watches={loaded.watches} onlyUnread={onlyUnread} />}
+      {items?.length === 0 && <NoChanges onlyUnread={onlyUnread} />}
       <KeyHint>↑ ↓ changes</KeyHint>
-      {loaded && loaded.items.length > 0 && (
+      {items && items.length > 0 && (
         <ul ref={list} class="list inbox">
-          {loaded.items.map((item) => (
+          {items.map((item) => (
             <Item key={item.row.id} {...item} />
           ))}
         </ul>
       )}
-      {loaded && <ShowMore left={loaded.total - loaded.items.length} onClick={showMore} />}
+      {items && <ShowMore left={total - items.length} onClick={showMore} />}
     </Page>
   );
 }
