@@ -2,7 +2,7 @@ import type { watchMethods } from '../background/watch/methods.ts';
 import { type Remote, remote } from './call.ts';
 import { afterAccess } from './site-access.ts';
 
-export type WatchMethods = typeof watchMethods;
+type WatchMethods = typeof watchMethods;
 
 export const watchService = remote<WatchMethods>('watch');
 

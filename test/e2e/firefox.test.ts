@@ -49,6 +49,9 @@ test('a page behind a login is watched, and opens in its own styles with the cha
   await expect
     .poll(() => viewer.evaluate(inFrame(`getComputedStyle(page.querySelector('p')).color`)))
     .toBe('rgb(1, 2, 3)');
+  await expect.poll(() => viewer.evaluate('document.activeElement.localName')).toBe('iframe');
+  await viewer.keyboard.press('i');
+  await textOf(viewer).toContain('Ignore this block');
 });
 
 test('a click on one headline plucks them all onto the Daily page', async () => {

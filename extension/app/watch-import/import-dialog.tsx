@@ -61,7 +61,7 @@ export function ImportDialog({ existing, onImport, onClose }: ImportDialogProps)
   return (
     <Dialog title="Import watches" submit={entries.length > 0 ? submit : undefined} onClose={onClose}>
       <div class="row">
-        <p class="grow muted">
+        <p class="grow muted import-source">
           {loaded
             ? `${loaded.file.name}: ${loaded.preview.format} with ${count(loaded.preview.watches.length, 'watch', 'watches')}`
             : 'From a url.list, bookmarks, urlwatch, changedetection.io, Distill or Update Scanner. You see a preview first.'}
