@@ -1,5 +1,6 @@
 import { remembered } from '../../shared/remembered.ts';
 import { count } from '../../shared/text/format.ts';
+import { defaultName } from '../../shared/watch/new-watch.ts';
 import type { Status } from '../../shared/watch/outcome.ts';
 import { printJson, say, warn } from '../cli/print.ts';
 import { explain } from '../files/system-error.ts';
@@ -44,7 +45,9 @@ export async function report(
     return { ...row, status, summary, page: pages.at(-1), earlierPages };
   });
 
-  for (const { name, url, error } of rows) if (error) warn(`failed   ${name} (${url})\n         ${error}`);
+  for (const { name, url, error } of rows) {
+    if (error) warn(`failed   ${name === defaultName(url) ? url : `${name} (${url})`}\n         ${error}`);
+  }
   if (options.json) printJson({ watches: rows });
   else printRows(rows, options);
   const unwritten = await new Promise((done) => process.stdout.write('', done));

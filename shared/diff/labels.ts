@@ -3,7 +3,7 @@ import { BODY, type Item, ROW_HEADING } from './item.ts';
 
 /** Class names that tell the state or stripe of a record, and not another kind of thing. */
 const STATE_CLASS =
-  /(?:^|[-_])(?:is|has|new|hot|top|active|current|selected|featured|highlight(?:ed)?|promo\w*|sponsored|sticky|pinned|(?:un)?read|sale|sold\w*|out|stock|(?:un)?available|open|closed|done|alt\w*|light|dark|[ab])(?:$|[-_])|\d/i;
+  /(?:^|[-_])(?:is|has|new|hot|top|active|current|selected|featured|recommended|popular|highlight(?:ed)?|promo\w*|sponsored|sticky|pinned|(?:un)?read|sale|sold\w*|out|stock|(?:un)?available|open|closed|done|alt\w*|light|dark|[ab])(?:$|[-_])|\d/i;
 
 /** Makes headings of the items that only a class sets apart from the records which they head, such as a day in an agenda. */
 export function markLabels(items: readonly Item[]): void {

@@ -73,7 +73,7 @@ export function removedBlocks({ differences, before, after }: Comparison, places
     });
 
   const body = partOf(after.document, 'body');
-  return differences.flatMap(({ before: passage, after: kept, previous, next }) => {
+  return differences.flatMap(({ before: passage, after: kept, previous, next }, change) => {
     if (!passage || kept || shown.has(passage.block)) return [];
     let top: Box | undefined;
     for (
@@ -101,7 +101,11 @@ export function removedBlocks({ differences, before, after }: Comparison, places
       : next
         ? places.beside(next[1], 0, 'start')
         : (body?.contentStart ?? after.source.length);
-    return insertion(at, markup(passage.block, LINE));
+    if (!passage.block.spaced || !(previous ?? next)?.[1].block.spaced)
+      return insertion(at, markup(passage.block, LINE));
+    // Preformatted text shows its own line breaks, and a block would add another.
+    const line = shownText(passage, tokensOf(passage));
+    return insertion(at, struck(previous ? `\n${line}` : `${line}\n`, change));
   });
 }
 

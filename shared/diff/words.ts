@@ -91,12 +91,14 @@ function piecesOf({ before, after, replacements }: Difference): Piece[] {
   return pieces;
 }
 
-/** The tokens as text, each with a space before it where the page has one. */
-export function spoken({ block: { raw } }: Passage, tokens: readonly Token[]): string {
+/** The tokens as text, each with a space before it where the page has one, or all that a preformatted line has. */
+export function spoken({ block: { raw, spaced } }: Passage, tokens: readonly Token[]): string {
   let text = '';
   for (const { start, end, note, label } of tokens) {
+    let from = start;
+    while (!note && /[\s\ufffc]/.test(raw.charAt(from - 1)) && (spaced || from === start)) from--;
     if (note) text += ` [${note.label}]`;
-    else text += (/[\s\ufffc]/.test(raw.charAt(start - 1)) ? ' ' : '') + (label ?? plainText(raw.slice(start, end)));
+    else text += ' '.repeat(start - from) + (label ?? plainText(raw.slice(start, end)));
   }
   return text;
 }

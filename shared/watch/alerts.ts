@@ -25,7 +25,10 @@ function alertOf(watch: Watch, kind: AlertKind, outcome: Outcome): Alert {
   const shown = comparisonFor(watch, kind, outcome);
   if (!shown) return { ...alert, summary: failure?.message };
   if (kind === 'page') return { ...alert, summary: visibleText(shown.after) };
-  const changes = shown.changes.map(({ pieces, ...change }) => ({ ...change, excerpt: excerpt({ pieces }) }));
+  const changes = shown.changes.map(({ pieces, context, ...change }) => ({
+    ...change,
+    excerpt: excerpt({ pieces, context }),
+  }));
   return { ...alert, summary: summarize(shown.changes), changes };
 }
 

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import htmldiff from 'node-htmldiff';
 import { parse } from 'parse5';
+import { compareSnapshots } from '../../shared/diff/compare.ts';
 import { highlightPage } from '../../shared/diff/highlight.ts';
 import { compareQuickly } from '../../shared/diff/quick-compare.ts';
 import { SITEWAKE, start } from '../support/command.ts';
@@ -21,9 +22,9 @@ function edited(html: string) {
 }
 
 /** From bytes to the verdict, the changes and the highlighted page. */
-function diffOf(before: string, after: string) {
+function diffOf(before: string, after: string, compare = compareQuickly) {
   const [a, b] = [snapshot(before), snapshot(after)];
-  return () => highlightPage(compareQuickly(a, b));
+  return () => highlightPage(compare(a, b));
 }
 
 async function againstParsing(what: string, before: string, after: string, atMost: number, runs = 5) {
@@ -38,6 +39,12 @@ export default async function bench() {
   const page = read('library/stdtypes.html');
   const ours = await againstParsing('stdtypes.html', page, edited(page), 1.5, 21);
   await againstParsing('os.html, not tuned to', read('library/os.html'), edited(read('library/os.html')), 1.5, 11);
+  const changed = edited(page);
+  const whole = await race(
+    { ours: diffOf(page, changed, compareSnapshots), parse5: () => [parse(page), parse(changed)] },
+    21,
+  );
+  report('stdtypes.html read in full, as with regions or after a move', whole.ours / whole.parse5, '×');
   const peer = await race({ htmldiff: () => htmldiff(page, edited(page)) }, 1);
   report(`node-htmldiff (${peer.htmldiff.toFixed(0)} ms), against ours`, peer.htmldiff / ours, '×', { atLeast: 15 });
   const [same, copy] = [snapshot(page), snapshot(page)];

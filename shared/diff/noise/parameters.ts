@@ -4,7 +4,7 @@ import { looksRandom } from '../../page/generated-names.ts';
 const ALWAYS_NOISE = new RegExp(
   `^(?:${[
     'utm_\\w+|[gd]clid|gclsrc|[gw]braid|fbclid|msclkid|[yt]t?w?clid|igshi?d|mc_[ce]id|mkt_tok|_ga|_gl|_hs\\w+|__hs\\w+|hsctatracking',
-    'pk_\\w+|mtm_\\w+|vero_\\w+|oly_\\w+|s_cid|ref_src|ref_url|ref_|spm|srsltid|gad_\\w+|_kx|ef_id|s_kwcid|li_fat_id|epik|\\w*click_?id|wt[._]mc(?:_id)?|at_(?:medium|campaign)|cmpid|icid|trk|tracking_?id|pf_rd_\\w+|pd_rd_\\w+|_trk\\w+|_pos|_psq|_ss',
+    'pk_\\w+|piwik_\\w+|mtm_\\w+|vero_\\w+|oly_\\w+|s_cid|ref_src|ref_url|ref_|spm|srsltid|gad_\\w+|_kx|ef_id|s_kwcid|li_fat_id|epik|\\w*click_?id|wt[._]mc(?:_id)?|at_(?:medium|campaign)|cmpid|icid|trk|tracking_?id|pf_rd_\\w+|pd_rd_\\w+|_trk\\w+|_pos|_psq|_ss',
     'phpsessid|jsessionid|aspsessionid\\w*|cfid|cftoken|oscsid|zenid|sesskey',
     '(?:\\w*_)?(?:wp)?nonce|_*[cx]srf\\w*|authenticity_token|__requestverificationtoken|form_key|p_auth|chash|itok|__token__|code_challenge',
     'x-(?:amz|goog)-\\w[\\w-]*|awsaccesskeyid|googleaccessid|key-pair-id|hdn(?:ts|ea)|_nc_\\w+',

@@ -66,6 +66,12 @@ test.each([
     '<table><tr><td>Oak<td>Yes<tr><td>Elm<td>Yes<tr><td>Ash<td>Yes</table>',
     '<table><tr><td>Oak<td>Yes<tr><td>{Elm}<td>{Yes}<tr><td>Ash<td>Yes</table>',
   ],
+  [
+    'a removed line of preformatted text',
+    '<pre>a  1\n b   2\nc</pre>',
+    '<pre>a  1\nc</pre>',
+    '<pre>a  1[\n b   2]\nc</pre>',
+  ],
   ['removed markup as text', '<p>Say &lt;script&gt; now', '<p>Say now', '<p>Say[ &lt;script&gt;] now'],
   ['no noise beside a change', '<p>3 votes, 1 hour ago', '<p>4 votes, 2 hours ago', '<p>[3 ]{4} votes, 2 hours ago'],
   [
