@@ -10,9 +10,12 @@ interface Cursor {
   move(event: KeyboardEvent): HTMLElement | undefined;
 }
 
-const hasContent = ({ localName, childNodes }: HTMLElement): boolean =>
-  localName === 'img' ||
-  [...childNodes].some((node) => node.nodeType === Node.TEXT_NODE && /[\p{L}\p{N}]/u.test(node.nodeValue ?? ''));
+/** Without those of the elements in it, which are stops of their own. */
+const ownWords = ({ childNodes }: HTMLElement): string =>
+  Array.from(childNodes, (node) => (node.nodeType === Node.TEXT_NODE ? node.nodeValue : '')).join(' ');
+
+const hasContent = (element: HTMLElement): boolean =>
+  element.localName === 'img' || /[\p{L}\p{N}]/u.test(ownWords(element));
 
 /** The keyboard's place among a page's words and pictures. Typing goes to the next word that starts so. */
 export function pageCursor(page: Document, elements: Iterable<HTMLElement>): Cursor {
@@ -32,7 +35,7 @@ export function pageCursor(page: Document, elements: Iterable<HTMLElement>): Cur
   function search(letter: string, now: number): number {
     typed = { text: (now - typed.at < TYPING_MS ? typed.text : '') + letter, at: now };
     const words = new RegExp(`(?<![a-z\\d])${escapeRegExp(typed.text).replace(/ +/g, '\\s+')}`, 'i');
-    const isWanted = ({ textContent }: HTMLElement): boolean => words.test(textContent);
+    const isWanted = (stop: HTMLElement): boolean => words.test(ownWords(stop));
     const ahead = seek(Math.max(0, typed.text.length > 1 ? place : place + 1), 1, isWanted);
     return ahead < 0 ? seek(0, 1, isWanted) : ahead;
   }
