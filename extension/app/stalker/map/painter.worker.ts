@@ -27,6 +27,8 @@ export interface Painting {
 const GLIDE_MS = 450;
 /** When a picture takes longer, motion does not look like motion, and only takes the processor from the crawl. */
 const SMOOTH_MS = 16;
+/** Before its first picture, a large map that is opened can be known only by its size. */
+const MOST_AT_ONCE = 1000;
 
 const canvas = new OffscreenCanvas(1, 1);
 const pages: MapPage[] = [];
@@ -51,7 +53,7 @@ self.onmessage = ({ data: { changed, view, pixelRatio, animated } }: MessageEven
   for (const [place, page] of changed) pages[place] = page;
   if (changed.length > 0) {
     layout = layOut(pages);
-    const glides = animated && paintMs < SMOOTH_MS;
+    const glides = animated && paintMs < SMOOTH_MS && changed.length <= MOST_AT_ONCE;
     glide = {
       points: glides ? startingPoints() : layout.points,
       camera: shown.camera,
