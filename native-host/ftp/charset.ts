@@ -21,7 +21,7 @@ const UTF8: Codec = {
 export async function loadCharset(label: string): Promise<Charset> {
   const { name, encode, decode } = /^utf-?8$/i.test(label)
     ? UTF8
-    : (await import('./legacy-charset.ts')).legacyCodec(label);
+    : await (await import('./legacy-charset.ts')).legacyCodec(label);
   return {
     name,
     toWire(text): string {

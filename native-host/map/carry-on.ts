@@ -1,7 +1,7 @@
 import type { Keeper, Visit } from '../../shared/crawl/visit.ts';
 import type { Memory } from '../../shared/map/mapping.ts';
 import { brokenLinks, type Finding, SiteMap } from '../../shared/map/site-map.ts';
-import type { Fetcher, Reply } from '../../shared/net/fetcher.ts';
+import { type Fetcher, onlyIfChanged, type Reply } from '../../shared/net/fetcher.ts';
 import { asIs } from '../../shared/page/links/reference.ts';
 import { type Link, type PageLinks, readLinks } from '../../shared/page/links.ts';
 import type { Entry, Journal } from './journal.ts';
@@ -18,7 +18,7 @@ export async function carryOn(journal: Journal, fetch: Fetcher): Promise<{ memor
   const fetcher: Fetcher = async (request) => {
     const { etag, modified } = earlier.get(request.url) ?? {};
     if (!etag && !modified) return fetch(request);
-    const condition = { [etag ? 'if-none-match' : 'if-modified-since']: etag ?? modified ?? '' };
+    const condition = onlyIfChanged(etag, modified);
     // The condition is about this address alone, so a redirect is followed without it.
     const reply = await fetch({ ...request, headers: { ...request.headers, ...condition }, mayFollow: () => false });
     if (reply.status === 304) confirmed.add(request.url);

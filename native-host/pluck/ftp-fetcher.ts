@@ -1,5 +1,5 @@
 import mime from 'mime/lite';
-import type { Fetcher } from '../../shared/net/fetcher.ts';
+import { type Fetcher, replyWith } from '../../shared/net/fetcher.ts';
 import { codeOf } from '../../shared/trouble.ts';
 import { fetchFtpFile } from '../ftp/fetch-file.ts';
 
@@ -9,15 +9,5 @@ export const ftpFetcher: Fetcher = async ({ url, login, signal }) => {
     if (!login?.inherited || !['bad-user', 'bad-password'].includes(codeOf(error) ?? '')) throw error;
     return fetchFtpFile(url, { login: { ...login, inherited: false }, signal });
   });
-  const type = mime.getType(new URL(url).pathname) ?? undefined;
-  async function* body(): AsyncIterable<Uint8Array> {
-    yield bytes;
-  }
-  return {
-    url,
-    status: 200,
-    header: (name) => (name === 'content-type' ? type : undefined),
-    body: body(),
-    discard: () => undefined,
-  };
+  return replyWith(url, bytes, mime.getType(new URL(url).pathname) ?? undefined);
 };

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { type Result, resultSchema } from '../../shared/pluck/result.ts';
 import { readStored, type StoredFormat, writeStored } from '../../shared/stored-format.ts';
 import { codeOf, messageOf } from '../../shared/trouble.ts';
+import { looseName } from '../files/paths.ts';
 import { readUserFile } from '../files/read.ts';
 import { ifMissing } from '../files/system-error.ts';
 import { writeWhole } from '../files/write.ts';
@@ -21,11 +22,10 @@ export interface Store {
 
 /** As in webpluck, a target's file has the target's name. */
 export async function openStore(folder: string): Promise<Store> {
-  const keyOf = (name: string): string => name.normalize().toLowerCase();
-  const present = new Set((await readdir(folder).catch(ifMissing))?.map(keyOf));
-  const nameOf = (name: string): string => (present.has(keyOf(name + ASIDE)) ? name + ASIDE : name);
+  const present = new Set((await readdir(folder).catch(ifMissing))?.map(looseName));
+  const nameOf = (name: string): string => (present.has(looseName(name + ASIDE)) ? name + ASIDE : name);
   const fileOf = (name: string): string => join(folder, nameOf(name));
-  const has = (name: string): boolean => present.has(keyOf(nameOf(name)));
+  const has = (name: string): boolean => present.has(looseName(nameOf(name)));
   return {
     async read(name): Promise<Result | undefined> {
       const text = has(name) && (await readUserFile(fileOf(name)).catch(ifMissing));
@@ -36,7 +36,7 @@ export async function openStore(folder: string): Promise<Store> {
       writeWhole(fileOf(name), writeStored(FORMAT, result), { secret: true, durable: has(name) }),
     stepAside(name, error): string {
       if (codeOf(error) !== 'wrong-format' || nameOf(name) !== name) throw error;
-      present.add(keyOf(name + ASIDE));
+      present.add(looseName(name + ASIDE));
       return `${name}: ${messageOf(error)} It is left as it is, and the target starts afresh in ${fileOf(name)}.`;
     },
   };

@@ -3,6 +3,7 @@ import { renderTemplate } from '../../shared/pluck/render.ts';
 import type { Plucked } from '../../shared/pluck/result.ts';
 import type { Target } from '../../shared/pluck/target.ts';
 import { parseTemplate } from '../../shared/pluck/template.ts';
+import { legacyEncoder } from '../files/legacy-encoder.ts';
 
 export type Render = (all: readonly Plucked[]) => Promise<string | Uint8Array>;
 
@@ -27,9 +28,7 @@ export function openTemplate(bytes: Uint8Array, file: string, targets: readonly 
 }
 
 async function inLegacyCharset(text: string, charset: string, isMarkup: boolean): Promise<Uint8Array> {
-  const encode = /^(?:big5|euc|gb|iso-2022|shift)/.test(charset)
-    ? (await import('@exodus/bytes/multi-byte.js')).createMultibyteEncoder(charset)
-    : (await import('@exodus/bytes/single-byte.js')).createSinglebyteEncoder(charset);
+  const encode = await legacyEncoder(charset);
   const writable = text.replace(/\P{ASCII}/gu, (character) => {
     try {
       return encode(character) && character;

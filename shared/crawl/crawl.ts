@@ -27,6 +27,8 @@ interface Site {
   strain: number;
 }
 
+/** What is not asked for need not wait for the host. */
+const NO_REQUEST: Turn = { replied: () => undefined, end: () => undefined };
 const INDEX = /\/index\.html?$/;
 
 export function startCrawl(options: CrawlOptions): Crawl {
@@ -154,7 +156,8 @@ export class Crawl {
         this.#end(visit);
       } else {
         visit.state = 'active';
-        this.#task(this.#work(site, visit, await this.#pacing.turn(site.origin)));
+        const turn = this.#course.keeper?.isFresh?.(visit) ? NO_REQUEST : await this.#pacing.turn(site.origin);
+        this.#task(this.#work(site, visit, turn));
       }
     }
     lane.length = 0;
@@ -173,7 +176,7 @@ export class Crawl {
         if (site.robots?.isFailing && !visit.named && !visit.needed) {
           throw new Trouble('robots-failing', `${site.origin}/robots.txt gives a server error, which means keep out.`);
         }
-        if (course.keeper?.isFresh?.(visit)) {
+        if (turn === NO_REQUEST) {
           passUnchanged(course, visit);
           break;
         }

@@ -1,7 +1,7 @@
 import { QuoteType, Tokenizer } from 'htmlparser2';
+import { IGNORE_TOKENS } from '../page/ignore-tokens.ts';
 import { csvCell, defuseFormula } from '../text/csv.ts';
 import { escapeHtml } from '../text/escape.ts';
-import { IGNORE_TOKENS } from './tokens.ts';
 
 /** A stretch of a template in which words may be replaced. Tag and attribute names lie between these. */
 export interface Landing {

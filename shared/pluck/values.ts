@@ -1,7 +1,8 @@
 import { decodeHTMLAttribute } from 'entities/decode';
 import { Tokenizer } from 'htmlparser2';
 import { withoutLogin } from '../net/address.ts';
-import { IGNORE_TOKENS } from './tokens.ts';
+import { IGNORE_TOKENS } from '../page/ignore-tokens.ts';
+import { oneLine } from '../text/one-line.ts';
 
 /** The tags that part no words. */
 export const INLINE =
@@ -13,10 +14,7 @@ const STRAY = /<(?=[a-z])(?![\w:-]+(?:>|(?!\/\/)[\s/][^<>=]*[>=]))/gi;
 
 /** One line, without what could steer a terminal or turn the text around. */
 export function tidy(text: string): string {
-  return text
-    .replace(/[\u202a-\u202e\u2066-\u2069]/g, '')
-    .replace(/[\s\p{Cc}]+/gu, ' ')
-    .trim();
+  return oneLine(text.replace(/[\u202a-\u202e\u2066-\u2069]/g, ''));
 }
 
 export function withoutCdata(markup: string): string {

@@ -28,6 +28,13 @@ const bench = {
   'python3-html2text': pythonModule('html2text'),
   'python3.11-doc': existsSync('/usr/share/doc/python3.11/html/index.html'),
   'postgresql-doc-15': existsSync('/usr/share/doc/postgresql-doc-15/html/index.html'),
+  // For their manuals, on which pluck's builder is scored.
+  ...Object.fromEntries(
+    ['valgrind', 'libxslt1-dev', 'libffi-dev', 'libjs-underscore', 'ninja-build', 'libexpat1-dev', 'bc'].map((name) => [
+      name,
+      existsSync(`/usr/share/doc/${name}`),
+    ]),
+  ),
   'apache2-doc': existsSync('/usr/share/doc/apache2-doc/manual/index.html'),
 };
 

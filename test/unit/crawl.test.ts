@@ -68,6 +68,17 @@ test('Retry-After and Crawl-delay hold back the whole host', async () => {
   expect(asked[4].at - asked[3].at).toBe(2000);
 });
 
+test('pages that an interrupted run has left fresh do not sit out the Crawl-delay', async () => {
+  const keeper = { isFresh: ({ url }) => /\d$/.test(url) && !url.endsWith('/199'), keepDocument() {} };
+  const { asked, paths } = await crawlOf(
+    star(() => 'Page'),
+    { keeper, robots: 'User-agent: *\nCrawl-delay: 10' },
+  );
+  expect(paths('unchanged')).toHaveLength(199);
+  expect(asked.at(-1).path).toBe('/199');
+  expect(asked.at(-1).at - asked[0].at).toBeLessThan(20_000);
+});
+
 test('a robots.txt that keeps failing closes the pages, and says so', async () => {
   const { asked, paths } = await crawlOf(() => `${linksTo('a')}<img src=p>`, { robots: { status: 503 }, needs: false });
   expect(asked.map(({ path }) => path).sort()).toEqual(['/', '/robots.txt', '/robots.txt', '/robots.txt']);

@@ -1,4 +1,5 @@
 import { QuoteType, Tokenizer } from 'htmlparser2';
+import { IGNORE_TOKENS } from '../ignore-tokens.ts';
 import { MAY_LINK } from './attributes.ts';
 import type { Attribute, Tag } from './tag.ts';
 
@@ -40,7 +41,6 @@ export function scanTags(source: string, xml: boolean, onTag: (tag: Tag) => void
   let tag: Tag;
   let attribute: Attribute;
 
-  const ignore = (): void => {};
   function resumeAt(offset: number): void {
     next = from + offset;
     tokenizer.pause();
@@ -62,6 +62,7 @@ export function scanTags(source: string, xml: boolean, onTag: (tag: Tag) => void
   const tokenizer = new Tokenizer(
     { xmlMode: xml, decodeEntities: false },
     {
+      ...IGNORE_TOKENS,
       onopentagname(start, end): void {
         const name = source.slice(from + start, from + end).toLowerCase();
         tag = { name, attributes: [], start: from + start - 1, end: 0, content: undefined, inDrawing: undefined };
@@ -86,10 +87,6 @@ export function scanTags(source: string, xml: boolean, onTag: (tag: Tag) => void
       oncdata: (_start, last) => resumeAt(last + 1),
       ondeclaration: (_start, last) => resumeAt(last + 1),
       onprocessinginstruction: (_start, last) => resumeAt(last + 1),
-      ontext: ignore,
-      ontextentity: ignore,
-      onattribentity: ignore,
-      onend: ignore,
     },
   );
 
