@@ -34,7 +34,11 @@ const inFrame = (expression: string) =>
 
 test('a page behind a login is watched, and opens in its own styles with the changed words highlighted', async () => {
   let time = 'seven';
-  const page = () => article('Ferry', `${STYLE}<p>The ferry leaves at ${time} from the north pier.</p>`);
+  const page = () =>
+    article(
+      'Ferry',
+      `${STYLE}<p style="background: url(wave.png)">The ferry leaves at ${time} from the north pier.</p>`,
+    );
   const popup = await popupOver(behindLogin('/ferry', page, 'harbour.test'), 'Watch');
   await press(popup, 'Watch this page');
   await textOf(popup).toContain('Checked just now');
@@ -49,6 +53,9 @@ test('a page behind a login is watched, and opens in its own styles with the cha
   await expect
     .poll(() => viewer.evaluate(inFrame(`getComputedStyle(page.querySelector('p')).color`)))
     .toBe('rgb(1, 2, 3)');
+  expect(await viewer.evaluate(inFrame(`getComputedStyle(page.querySelector('p')).backgroundImage`))).toContain(
+    site.url('/wave.png', 'harbour.test'),
+  );
   await expect.poll(() => viewer.evaluate('document.activeElement.localName')).toBe('iframe');
   await viewer.keyboard.press('i');
   await textOf(viewer).toContain('Ignore this block');

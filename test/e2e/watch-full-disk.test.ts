@@ -65,7 +65,7 @@ test('on a full disk the cause is named and nothing is lost, and each change is 
   await ringAlarm(app);
   await expect.poll(() => told('cannot check')).toHaveLength(1);
   await checkNow(app);
-  expect(await app.locator('.toast').allTextContents()).toEqual([expect.stringContaining('no room left')]);
+  await expect.poll(() => app.locator('.toast').allTextContents()).toEqual([expect.stringContaining('no room left')]);
   disk.free();
   await makeAllDue(app);
   await ringAlarm(app);

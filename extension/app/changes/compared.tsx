@@ -1,14 +1,10 @@
 import { FileClock } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { type Comparison, compareSnapshots } from '../../../shared/diff/compare.ts';
-import type { Rules } from '../../../shared/diff/rules.ts';
-import { messageOf } from '../../../shared/trouble.ts';
 import { type Range, readUpTo } from '../../../shared/watch/history.ts';
 import { rulesOf } from '../../../shared/watch/ignore-words.ts';
 import { type Changed, changeHistories } from '../../storage/watch/histories.ts';
 import { showRemoved } from '../../storage/watch/settings.ts';
-import { loadSnapshot } from '../../storage/watch/snapshots.ts';
 import { changeWatches } from '../../storage/watch/watches.ts';
 import { Empty } from '../../ui/empty.tsx';
 import { pointUnder } from '../../ui/menu.tsx';
@@ -18,35 +14,13 @@ import { ChangeList, Pieces } from './change-list.tsx';
 import { type MenuWanted, openChangeMenu } from './change-menu.ts';
 import { MarkedPage, type Position } from './marked-page.tsx';
 import { PassingList } from './passing.tsx';
+import { useComparison } from './use-comparison.ts';
 import { type Layout, ViewerTools } from './viewer-tools.tsx';
-
-interface Result {
-  readonly pages?: { comparison: Comparison; beforeUrl: string; afterUrl: string };
-  readonly problem?: string;
-}
-
-async function compare(id: string, { from, to }: Range, rules: Rules): Promise<Result> {
-  try {
-    const [before, after] = await Promise.all([loadSnapshot(id, from), loadSnapshot(id, to)]);
-    return {
-      pages: { comparison: compareSnapshots(before, after, rules), beforeUrl: before.url, afterUrl: after.url },
-    };
-  } catch (error) {
-    return { problem: messageOf(error) };
-  }
-}
 
 function isForOthers({ target, ctrlKey, metaKey, altKey, defaultPrevented }: KeyboardEvent): boolean {
   return (
     ctrlKey || metaKey || altKey || defaultPrevented || (target as Element).closest?.('dialog, [role=menu]') != null
   );
-}
-
-/** While other rules are applied to the same versions, the last result stays, and with it the focus and the place. */
-function useComparison(id: string, range: Range, rules: Rules): Result {
-  const last = useMemo<{ result?: Result }>(() => ({}), [range.from, range.to]);
-  last.result = useLoaded([], () => compare(id, range, rules), [last, rules]) ?? last.result;
-  return last.result ?? {};
 }
 
 /** Two versions with the tools for reading their changes. `children` stand beside them. */
@@ -73,7 +47,7 @@ export function Compared({
   const onStep = (by: number): void => onMove((position.index + by + changes.length) % (changes.length || 1));
   function onMenu(wanted: MenuWanted): void {
     onMove(wanted.index);
-    if (pages) openChangeMenu(id, pages.comparison, wanted);
+    if (pages) openChangeMenu(id, pages.inFull(), wanted);
   }
   function onIgnore(): void {
     if (current && ignoreButton.current) onMenu({ index: position.index, at: pointUnder(ignoreButton.current) });
