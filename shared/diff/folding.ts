@@ -7,7 +7,7 @@ export const FOLDS = /\ufdd0(\d+)\ufdd0/g;
 const MARKUP =
   /<(?:(\/?)(div|section|article|nav|header|footer|aside|[uod]l|dd|p|pre|table)(?:\s[^<>]*)?>|(!--|script\b|style\b))/gi;
 const ENDS: Readonly<Record<string, RegExp>> = { '!--': /-->|$/g, script: /<\/script|$/gi, style: /<\/style|$/gi };
-/** A smaller box is often the name of a card, which a change in that card is told with. */
+/** Anything shorter saves little, and is often a part of a card that helps to tell it from the others. */
 const SHORTEST = { paragraph: 100, box: 400 };
 const DEEPEST = 100;
 

@@ -1,15 +1,19 @@
 import { meaningfulClasses } from '../page/element-state.ts';
+import { remembered } from '../remembered.ts';
 import { BODY, type Item, ROW_HEADING } from './item.ts';
 
 /** Class names that tell the state or stripe of a record, and not another kind of thing. */
 const STATE_CLASS =
   /(?:^|[-_])(?:is|has|new|hot|top|active|current|selected|featured|recommended|popular|highlight(?:ed)?|promo\w*|sponsored|sticky|pinned|(?:un)?read|sale|sold\w*|out|stock|(?:un)?available|open|closed|done|alt\w*|light|dark|[ab])(?:$|[-_])|\d/i;
 
-/** Makes headings of the items that only a class sets apart from the records which they head, such as a day in an agenda. */
-export function markLabels(items: readonly Item[]): void {
+/**
+ * Makes headings of the items that only a class sets apart from the records which they head, such as a day in an
+ * agenda. `known` keeps what was made of each class attribute.
+ */
+export function markLabels(items: readonly Item[], known: Map<string, string[]>): void {
   const first = items[0] as Item;
   if (items.every(({ className }) => className === first.className) || !items.some(({ whole }) => whole)) return;
-  const names = items.map(({ className }) => namesOf(className));
+  const names = items.map(({ className }) => remembered(known, className, namesOf));
   const kinds = names.map(String);
   const labels = new Set<string | undefined>();
   items.forEach((item, index) => {

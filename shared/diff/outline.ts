@@ -19,6 +19,7 @@ const LABEL = /^\s*[-=_*─—–]{2}|[:：]\s*$/;
 const HEADING_CLASS = named('head|header|heading|divider|separator');
 
 export function outlineOf({ root, all }: { root: Box; all: readonly Passage[] }): Item {
+  const classNames = new Map<string, string[]>();
   function visit(box: Box): Item | undefined {
     const items: Item[] = [];
     for (const child of box.children) {
@@ -29,7 +30,7 @@ export function outlineOf({ root, all }: { root: Box; all: readonly Passage[] })
     if (!first) return undefined;
     const isList = items.length > 1 || SURE_RECORD.test(first.tag);
     const ordered = box.tag === 'ol';
-    if (items.length > 2) markLabels(items);
+    if (items.length > 2) markLabels(items, classNames);
     return describe(isList ? joined(sectioned(items, ordered), ordered) : first, box);
   }
   return visit(root) ?? joined([], false);

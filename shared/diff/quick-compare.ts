@@ -2,11 +2,13 @@ import { type Block, type Box, isBox } from '../page/block.ts';
 import { readableHtml } from '../page/readable.ts';
 import type { Snapshot } from '../page/snapshot.ts';
 import { childrenOf, type PageNode } from '../page/tree.ts';
+import { shorten } from '../text/format.ts';
 import { type Comparison, compareReadings, compareSnapshots, isSameSnapshot } from './compare.ts';
 import { FOLD, FOLDS, foldCommonParts } from './folding.ts';
 import { readSource } from './reading.ts';
 import type { Rules } from './rules.ts';
 import { placesOf } from './sequence.ts';
+import { BARE_LENGTH } from './words.ts';
 
 /** With more than this share left to read, a try that may fail is not worth it. */
 const MOST_LEFT = 0.7;
@@ -35,7 +37,18 @@ function compareFolded(before: Snapshot, after: Snapshot, rules: Rules): Compari
   const isSure = comparison.changed
     ? isPlainEdit(comparison)
     : older.title === newer.title && isSameBox(older.root, newer.root, comparison);
-  return isSure ? { ...comparison, unfold } : undefined;
+  if (!isSure) return undefined;
+  const changes = comparison.changes.map((change) =>
+    change.context?.includes(FOLD)
+      ? { ...change, context: change.context.replace(FOLDS, (mark) => nameIn(unfold(mark))) }
+      : change,
+  );
+  return { ...comparison, changes, unfold };
+}
+
+/** For a row or card whose name was folded. */
+function nameIn(html: string): string {
+  return shorten(readSource(html, '', {}).blocks.find(({ text }) => text)?.text ?? '', BARE_LENGTH);
 }
 
 /** A mark that is not an element's whole content was put into something else, such as an attribute's value. */
@@ -45,11 +58,10 @@ function countFolds(node: PageNode): number {
 }
 
 /** Text came or went, and none moved, since only the whole page shows which moves are a mere shuffle. */
-function isPlainEdit({ differences, changes, before }: Comparison): boolean {
+function isPlainEdit({ differences, before }: Comparison): boolean {
   const keys = (side: 'before' | 'after'): string[] => differences.flatMap((each) => each[side]?.key ?? []);
   const [gone, come] = [keys('before'), keys('after')];
-  const contexts = changes.map(({ context = '' }) => context);
-  if ([...gone, ...come, ...contexts].some((text) => text.includes(FOLD))) return false;
+  if ([...gone, ...come].some((text) => text.includes(FOLD))) return false;
   const [places, added] = [placesOf(before.blocks.map(({ key }) => key)), new Set(come)];
   const kept = gone.filter((key) => added.has(key));
   return kept.length < Math.max(gone.length, come.length) && kept.every((key) => places.get(key)?.length !== 1);

@@ -15,12 +15,13 @@ const SAME_AS: Readonly<Record<string, string>> = {
 const OTHER_SPELLINGS = /[‘’ʼ“”„‐‑−\u0640\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufe0e\ufe0f\ufeff]/g;
 /** Ligatures, and full- and half-width forms. Folding all that Unicode calls compatible would make 10³ into 103. */
 const COMPATIBLE = /[…µﬀ-ﬄ\uff01-\uff9f]/g;
-const MAY_COMPOSE = /[\u0300-\u200f]|[\u2070-\uffff]/;
+/** Not Latin letters, punctuation, or the signs that stand for links and images. */
+const MAY_COMPOSE = /[^ -\u02ff\s\u2010-\u206f⟦⟧\ufffc\p{Cc}]/u;
 export const UNSPACED_SCRIPT = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]/;
 
 /** One spelling for characters that read the same. */
 export function oneSpelling(text: string): string {
-  if (!/[\u00ad-\uffff]/.test(text)) return text;
+  if (!/[\u00adµ\u02bc-\u27e5\u27e8-\ufffb]/.test(text)) return text;
   const spelled = text
     .replace(OTHER_SPELLINGS, (character) => SAME_AS[character] ?? '')
     .replace(COMPATIBLE, (characters) => characters.normalize('NFKC'));

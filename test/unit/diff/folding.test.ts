@@ -66,6 +66,13 @@ test('an edit among common parts is found without reading them, and highlighted 
   expect(standalonePage(quick)).toContain('<img src="/late.png"');
 });
 
+test('a row whose name was folded is still named', () => {
+  const page = (price: number) => `<table><tr><td>${LONG[0]}<td>${price}<tr><td>${LONG[4]}<td>1</table>`;
+  const [quick, full] = both(page(5), page(7));
+  expect(quick.unfold).toBeDefined();
+  expect(quick.changes).toEqual(full.changes);
+});
+
 test.each([
   ['a new base for the links in them', (side) => `<base href=/${side}/><p><a href=x>${prose('Oak')}</a></p>`],
   ['a strike around them', (side) => `${side ? '<s>' : ''}${LONG[0]}`],
