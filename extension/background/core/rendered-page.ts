@@ -1,6 +1,12 @@
 import browser from 'webextension-polyfill';
 import { LIMITS } from '../../../shared/limits.ts';
-import { basicAuthorization, type Fetcher, type PageRequest, type Reply } from '../../../shared/net/fetcher.ts';
+import {
+  basicAuthorization,
+  type Fetcher,
+  type PageRequest,
+  type Reply,
+  replyWith,
+} from '../../../shared/net/fetcher.ts';
 import type { Snapshot } from '../../../shared/page/snapshot.ts';
 import { pause } from '../../../shared/pause.ts';
 import { formatDuration, SECOND } from '../../../shared/text/duration.ts';
@@ -85,13 +91,5 @@ export const renderingFetcher: Fetcher = async (request) => {
     await untilDrawn(tabId, new URL(url).host, signal);
     return readTab(tabId);
   });
-  return {
-    url: page.url,
-    status: page.status,
-    header: (name) => (name === 'content-type' ? page.contentType : undefined),
-    body: (async function* (): AsyncIterable<Uint8Array> {
-      yield page.bytes;
-    })(),
-    discard: () => undefined,
-  };
+  return { ...replyWith(page.url, page.bytes, page.contentType), status: page.status };
 };
