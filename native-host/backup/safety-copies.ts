@@ -2,7 +2,7 @@ import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SAFETY_COPY_NAME, type SafetyCopy } from '../../shared/protocol/areas/backup.ts';
 import { DATA_FOLDER } from '../files/folders.ts';
-import { readUserFile } from '../files/read.ts';
+import { readLoosely } from '../files/read.ts';
 import { ifMissing } from '../files/system-error.ts';
 import { writeWhole } from '../files/write.ts';
 
@@ -29,5 +29,5 @@ export async function keepSafetyCopy(installation: string, text: string): Promis
 }
 
 export function readSafetyCopy(name: string): Promise<string> {
-  return readUserFile(join(FOLDER, name));
+  return readLoosely(join(FOLDER, name));
 }

@@ -1,7 +1,7 @@
 import { type FtpServer, type SyncJob, type SyncSummary, syncJobSchema } from '../../shared/job/sync-job.ts';
 import { isFtpUrl, parseFtpUrl } from '../../shared/net/ftp-address.ts';
 import { validated } from '../../shared/stored-format.ts';
-import { parseDuration } from '../../shared/text/duration.ts';
+import { parseSeconds } from '../../shared/text/duration.ts';
 import { count, parseBytes } from '../../shared/text/format.ts';
 import { splitGlobs } from '../../shared/text/glob.ts';
 import { Trouble } from '../../shared/trouble.ts';
@@ -65,7 +65,7 @@ function jobOf(from: string, to: string, options: SyncOptions): SyncJob {
   }
   if (options.twoWay && !options.overwrite) throw new Trouble('bad-call', '--no-overwrite does not go with --two-way.');
   const { pin, charset, attempts } = options;
-  const timeoutMs = options.timeout === undefined ? undefined : Math.ceil(parseDuration(options.timeout));
+  const timeoutMs = options.timeout === undefined ? undefined : Math.ceil(parseSeconds(options.timeout));
   const job = {
     ...options,
     kind: 'sync',

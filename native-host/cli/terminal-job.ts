@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { createInterface } from 'node:readline/promises';
 import type { JobContext, Progress } from '../../shared/job/progress.ts';
 import { terminalSafe } from '../../shared/text/escape.ts';
@@ -23,7 +24,9 @@ export async function inTerminal<Result>(
       emit(event): void {
         if (event.kind === 'log') {
           const { level, about, text } = event;
-          if ({ wire, info: verbose && !about, warning: true, error: true }[level]) warn(text);
+          // On a terminal, the summary is about to say the same again.
+          if ({ wire, info: verbose && !about, warning: !(about && process.stdout.isTTY), error: true }[level])
+            warn(text);
         } else if (process.stderr.isTTY && !asking && performance.now() - drawnAt > REDRAW_MS) {
           drawnAt = performance.now();
           process.stderr.write(`\r\x1b[K${progressBar(event).slice(0, process.stderr.columns - 1)}`);
@@ -33,7 +36,11 @@ export async function inTerminal<Result>(
         if (!process.stdin.isTTY || !process.stderr.isTTY) return false;
         asking = true;
         const prompt = createInterface({ input: process.stdin, output: process.stderr }).once('SIGINT', stop);
-        const answer = await prompt.question(`${terminalSafe(question)} [y/N] `, stopping).catch(() => '');
+        // Ctrl-D closes the prompt and leaves the question unanswered.
+        const answer = await Promise.race([
+          prompt.question(`${terminalSafe(question)} [y/N] `, stopping),
+          once(prompt, 'close').then(() => ''),
+        ]).catch(() => '');
         prompt.close();
         asking = false;
         return /^y/i.test(answer.trim());

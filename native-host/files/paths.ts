@@ -1,6 +1,7 @@
-import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { Trouble } from '../../shared/trouble.ts';
 import { ifMissing } from './system-error.ts';
 
 /** A path as a user types it: `~` is the home folder, and a relative one counts from `folder`. */
@@ -30,4 +31,13 @@ export function isInside(path: string, folder: string): boolean {
 /** Equal for names that some disk takes for the same, as they differ only in letter case or in how accents are stored. */
 export function looseName(path: string): string {
   return /[^\0-\x7f]/.test(path) ? path.toLowerCase().toUpperCase().toLowerCase().normalize('NFD') : path.toLowerCase();
+}
+
+/** For an `-o` that names one of the command's own inputs by mistake. */
+export function refuseToReplace(output: string, inputs: readonly string[]): void {
+  const target = statSync(output, { throwIfNoEntry: false });
+  const isTarget = (input: string): boolean => existsSync(input) && realPlace(input) === realPlace(output);
+  if (target?.isFile() && inputs.some(isTarget)) {
+    throw new Trouble('bad-call', `${output} is also read by this command, and would be lost. Give -o another name.`);
+  }
 }

@@ -1,6 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
+import { isWebUrl, withoutLogin } from '../../shared/net/address.ts';
 import { formatBytes } from '../../shared/text/format.ts';
-import { decodeUserFile } from '../../shared/text/user-file.ts';
+import { decodeLoosely, decodeUserFile } from '../../shared/text/user-file.ts';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
 import { explain } from './system-error.ts';
 
@@ -12,10 +13,17 @@ export async function readBytes(path: string, limit = Infinity): Promise<Uint8Ar
     }
     return await readFile(path);
   } catch (cause) {
+    if (isWebUrl(path))
+      throw new Trouble('bad-call', `${withoutLogin(path)} is an address, but a file is needed here.`);
     throw new Trouble(codeOf(cause) ?? 'unreadable', `Cannot read ${explain(cause, path)}`, { cause });
   }
 }
 
 export async function readUserFile(path: string): Promise<string> {
-  return decodeUserFile(await readBytes(path));
+  return decodeUserFile(await readBytes(path), path);
+}
+
+/** For a file of which only some lines matter. */
+export async function readLoosely(path: string): Promise<string> {
+  return decodeLoosely(await readBytes(path));
 }

@@ -48,7 +48,7 @@ export async function restore(
   const [home, ...others] = new Set(found.map(({ run }) => run.folder));
   if (home === undefined) return;
   if (others.length > 0) {
-    const advice = 'Give the full path of the file, or choose a run with --run.';
+    const advice = `Give the file's path, such as ${join(home, found[0]?.files[0]?.path ?? '')}, or choose a run with --run.`;
     throw new Trouble('ambiguous', `That matches files of ${[home, ...others].join(' and of ')}. ${advice}`);
   }
   const folder = resolve(into ?? home);

@@ -8,7 +8,7 @@ import { writeWhole } from '../files/write.ts';
 
 const recordSchema = v.object({ files: v.array(v.object({ name: v.string(), stamp: v.string() })) });
 type GrabRecord = v.InferOutput<typeof recordSchema>;
-export const GRAB_RECORD: StoredFormat<GrabRecord> = { name: 'sitewake-grab', version: 1, schema: recordSchema };
+const GRAB_RECORD: StoredFormat<GrabRecord> = { name: 'sitewake-grab', version: 1, schema: recordSchema };
 
 /** The files of one page in a folder, told from all others by a record that is kept elsewhere. */
 export interface OwnFiles {

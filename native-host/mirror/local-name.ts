@@ -4,8 +4,8 @@ import type { LinkKind } from '../../shared/page/links.ts';
 import { suffixFor } from './suffix.ts';
 
 /** In bytes. They leave room for the copy's own folder within the 260 characters that Windows allows a path. */
-export const LONGEST = { part: 80, folders: 110, query: 40 } as const;
-export const OTHER_SITES = '_sites';
+const LONGEST = { part: 80, folders: 110, query: 40 } as const;
+const OTHER_SITES = '_sites';
 
 export interface Subject {
   readonly url: string;

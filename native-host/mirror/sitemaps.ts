@@ -6,11 +6,11 @@ import { originOf } from '../../shared/crawl/scope.ts';
 import type { Problem } from '../../shared/job/progress.ts';
 import { isWebUrl, withoutFragment } from '../../shared/net/address.ts';
 import { type Fetcher, readBody } from '../../shared/net/fetcher.ts';
-import { decodeUserFile, linesOf } from '../../shared/text/user-file.ts';
+import { decodeLoosely, linesOf } from '../../shared/text/user-file.ts';
 import { messageOf } from '../../shared/trouble.ts';
 
 /** `bytes` is the protocol's own limit. */
-export const SITEMAPS = { most: 1000, bytes: 50 * 1024 * 1024 } as const;
+const SITEMAPS = { most: 1000, bytes: 50 * 1024 * 1024 } as const;
 
 /** Offers the crawl every page in a site's sitemaps, as if the start linked to it. Gives those that failed. */
 export async function offerSitemaps(
@@ -49,7 +49,7 @@ export async function offerSitemaps(
 /** XML or one address a line, perhaps gzipped. */
 export function parseSitemap(bytes: Uint8Array): { addresses: string[]; isIndex: boolean } {
   const isGzip = bytes[0] === 0x1f && bytes[1] === 0x8b;
-  const text = decodeUserFile(isGzip ? gunzipSync(bytes, { maxOutputLength: SITEMAPS.bytes }) : bytes);
+  const text = decodeLoosely(isGzip ? gunzipSync(bytes, { maxOutputLength: SITEMAPS.bytes }) : bytes);
   const written = text.trimStart().startsWith('<')
     ? [...text.matchAll(/<loc>(?:\s*<!\[CDATA\[([^<>]*)\]\]>|([^<]*))/g)].map(
         ([, raw, escaped = '']) => raw ?? decodeXML(escaped),

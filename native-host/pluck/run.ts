@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { basename, extname } from 'node:path';
 import { parseConfig } from '../../shared/pluck/config.ts';
 import { EXPORTS, type ExportFormat } from '../../shared/pluck/exports.ts';
 import type { Plucked, Result } from '../../shared/pluck/result.ts';
@@ -6,6 +8,7 @@ import { DAY } from '../../shared/text/duration.ts';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
 import { warn } from '../cli/print.ts';
 import { inTerminal } from '../cli/terminal-job.ts';
+import { refuseToReplace } from '../files/paths.ts';
 import { readBytes, readUserFile } from '../files/read.ts';
 import { explain, ifMissing } from '../files/system-error.ts';
 import { writeWhole } from '../files/write.ts';
@@ -36,11 +39,12 @@ export async function runPluck(names: readonly string[], options: PluckOptions):
   });
 
   const file = options.template ?? TEMPLATE_FILE;
+  if (output) refuseToReplace(output, [config, file]);
   const reading = options.renders && !format ? readBytes(file) : undefined;
   const template = await (options.template ? reading : reading?.catch(ifMissing));
   const render: Render = template
     ? openTemplate(template, file, targets, output)
-    : async (all) => EXPORTS[format ?? 'html'].write(all, Date.now(), Date.now() - DAY);
+    : async (all) => EXPORTS[format ?? formatOf(output)].write(all, Date.now(), Date.now() - DAY);
 
   let { results, failed }: Refreshed = { results: new Map<string, Result>(), failed: 0 };
   const due = options.fetches ? stanzas.filter(({ target }) => named.length === 0 || named.includes(target)) : [];
@@ -66,12 +70,19 @@ export async function runPluck(names: readonly string[], options: PluckOptions):
   return failed;
 }
 
+function formatOf(output = ''): ExportFormat {
+  const suffix = extname(output).slice(1).toLowerCase();
+  return Object.hasOwn(EXPORTS, suffix) ? (suffix as ExportFormat) : 'html';
+}
+
 async function readConfig(config: string): Promise<string> {
   try {
     return await readUserFile(config);
   } catch (cause) {
     if (config !== CONFIG_FILE || codeOf(cause) !== 'ENOENT') throw cause;
-    const advice = 'Export one from the Daily page, write one, or name yours with -c FILE.';
+    const advice = existsSync(basename(config))
+      ? `To use the one in this folder, add -c ${basename(config)}.`
+      : 'Export one from the Daily page, write one, or name yours with -c FILE.';
     throw new Trouble('no-config', `There is no configuration at ${config}. ${advice}`, { cause });
   }
 }

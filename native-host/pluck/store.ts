@@ -4,7 +4,7 @@ import { type Result, resultSchema } from '../../shared/pluck/result.ts';
 import { readStored, type StoredFormat, writeStored } from '../../shared/stored-format.ts';
 import { codeOf, messageOf } from '../../shared/trouble.ts';
 import { looseName } from '../files/paths.ts';
-import { readUserFile } from '../files/read.ts';
+import { readLoosely } from '../files/read.ts';
 import { ifMissing } from '../files/system-error.ts';
 import { writeWhole } from '../files/write.ts';
 
@@ -28,7 +28,7 @@ export async function openStore(folder: string): Promise<Store> {
   const has = (name: string): boolean => present.has(looseName(nameOf(name)));
   return {
     async read(name): Promise<Result | undefined> {
-      const text = has(name) && (await readUserFile(fileOf(name)).catch(ifMissing));
+      const text = has(name) && (await readLoosely(fileOf(name)).catch(ifMissing));
       return text ? readStored(FORMAT, text, fileOf(name)) : undefined;
     },
     // Private, since the page may be behind a login. A first result replaces nothing that a power cut could lose.

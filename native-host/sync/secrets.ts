@@ -9,6 +9,7 @@ import { nameOf } from './tree.ts';
 const SECRET_NAMES: readonly (readonly [what: string, name: RegExp])[] = [
   ['version control', /^(\.(git|svn|hg|bzr|jj|fslckout)|_darcs|_fossil_)$/i],
   ['version control', /^CVS$/],
+  ["a mirror's own records", /^\.sitewake$/i],
   ['an environment file', /^(\.env(rc|[ ._-](?!(.*[._-])?(example|sample|template|dist)$).*)?|.+\.env)$/i],
   ['a private key', /^(\.ssh|\.gnupg|id_(rsa|dsa|ecdsa|ed25519)(?!.*\.pub$)([._-].*)?|.*\.(ppk|p12|pfx|jks))$/i],
   ['a file of passwords', /^(webutil(\W.*)?\.ini(\W.*)?|[._]netrc|\.(git-credentials|pgpass|aws|ftpconfig))$/i],
@@ -22,9 +23,12 @@ const KEY_HEADER = /^(?:\xef\xbb\xbf)?(?:[ \t]*-----BEGIN [A-Z ]*PRIVATE KEY|PuT
 const PAGE_OR_PROGRAM = /\.(x?html?|css|[mc]?[jt]sx?|map|php|py|rb|pl|md|rst|xml|svg)$/i;
 /** What lies between a key's two marks, however a program's quotes and escapes break it up. */
 const ARMOURED = /BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----((?:(?!-----).){60,16000})-----END /gs;
-/** Settings that are harmless until they hold a login: WEBUTIL.INI under any name, npm's, and editors' FTP accounts. */
+/** Settings that are harmless until they hold a login: those that Sitewake reads, npm's, and editors' FTP accounts. */
 const LOGINS: readonly (readonly [name: RegExp, ...content: RegExp[]])[] = [
   [/\.ini$|^webutil\b/i, /\[FTP[\]:]/i, /^[ \t]*PASSWORD[ \t]*=/im],
+  [/\.list$/i, /^[ \t]*URL[ \t]*=/im, /^[ \t]*(Auth|Header|Webhook)[ \t]*=[ \t]*(?!none\b)\S|:\/\/[^\s/]*:[^\s/]*@/im],
+  [/pluck|\.conf$/i, /^[ \t]*name[ \t]/im, /^[ \t]*url[ \t]/im, /^[ \t]*pass[ \t]+\S/im],
+  [/cookie.*\.txt$/i, /^\S+\t(TRUE|FALSE)\t\S*\t(TRUE|FALSE)\t/m],
   [/^\.npmrc$/i, /_(auth|authToken|password) *= *[^\s$]/],
   [/^\.?s?ftp(-config|-sync)?\.json$/i, /"password"/],
 ];

@@ -43,6 +43,9 @@ export async function syncFolders(setting: Setting, lastRun: LastRun): Promise<S
   const files = planFiles(pairs, job);
   const { deletions, held } = await approveDeletes(run, pairs, files);
   if (missing && deletions.length === 0) throw missingSource(missing);
+  // Making the folder anew would stand in the way of putting the real one back.
+  const isRefused = report.failed.some(({ code }) => code === 'deletes-refused');
+  if (isRefused && !(here.exists && there.exists)) return job.dryRun ? [] : undefined;
   const rules = { ...job, known: lastRun.folders, takesFolders: scope.takesFolders, held };
   const plan = { files, deletions, ...planFolders(run.trees, files, deletions, rules) };
   noteUntouched(run, plan);

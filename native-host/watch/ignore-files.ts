@@ -17,7 +17,7 @@ export function ignoreFileReader(folder: string): IgnoreFileReader {
   return (name) =>
     remembered(read, name, () => {
       const path = [pathFrom(folder, name), pathFrom('.', name)].find((each) => existsSync(each));
-      return path ? readIgnoreWords(decodeUserFile(readFileSync(path))) : undefined;
+      return path ? readIgnoreWords(decodeUserFile(readFileSync(path), path)) : undefined;
     });
 }
 

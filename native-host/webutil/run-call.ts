@@ -4,7 +4,7 @@ import { Trouble } from '../../shared/trouble.ts';
 import { say, warn } from '../cli/print.ts';
 import { inTerminal } from '../cli/terminal-job.ts';
 import { CONFIG_FOLDER } from '../files/folders.ts';
-import { readUserFile } from '../files/read.ts';
+import { readLoosely } from '../files/read.ts';
 import { holds, sameFlag } from './flags.ts';
 import { inAnyCase, isFolder, localPath } from './local-path.ts';
 import { parseWebutil } from './parse.ts';
@@ -27,7 +27,7 @@ export async function runCall(args: readonly string[], options: RunOptions): Pro
   const named = await configurationAt(first);
   const [path, flags] = named ? [named, rest] : [usualFile(first), args];
   const places = { folder: dirname(resolve(path)), drive: (letter: string) => drives.get(letter) };
-  const file = parseWebutil(await readUserFile(path), path, places);
+  const file = parseWebutil(await readLoosely(path), path, places);
   for (const flag of flags) {
     if (file.blocks.some(({ condition }) => condition && sameFlag(condition.flag, flag))) continue;
     // Running the usual file in place of a mistyped one could upload or delete the wrong things.
@@ -57,7 +57,7 @@ function readDrive(mapping: string): [string, string] {
 async function configurationAt(arg: string): Promise<string | undefined> {
   const path = existsSync(arg) ? arg : inAnyCase(arg.replaceAll('\\', '/'));
   if (/\.ini$/i.test(path)) return path;
-  const text = existsSync(path) && !isFolder(path) ? await readUserFile(path) : '';
+  const text = existsSync(path) && !isFolder(path) ? await readLoosely(path) : '';
   return /^[ \t]*\[\s*(main|http|ftp)\b/im.test(text) ? path : undefined;
 }
 

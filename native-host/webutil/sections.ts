@@ -1,4 +1,4 @@
-import { knownKey, linesOf, troubleAt } from '../../shared/text/user-file.ts';
+import { knownKey, linesOf, OLD_CHARSET, troubleAt } from '../../shared/text/user-file.ts';
 
 const VERBS = {
   MAIN: ['NAME', 'KEY', 'LOG', 'DEBUG_LOG', 'PROXY'],
@@ -66,7 +66,7 @@ function readSetting(text: string, kind: SectionKind, file: string, line: number
   const verb = knownKey(key, VERBS[kind], file, line);
   const value = MAY_HOLD_SEMICOLON.test(text) ? rest : rest.replace(/(?:(?:^|\s);|\s#\s).*/s, '').trimEnd();
   if (value.includes('\ufffd') && verb !== 'NAME' && verb !== 'KEY') {
-    throw troubleAt(file, line, `${verb} has a letter in an old character set. Save the file as UTF-8.`);
+    throw troubleAt(file, line, `${verb} ${OLD_CHARSET}`);
   }
   return { verb: verb === 'IF_MOD' ? 'IFMOD' : verb, value, line };
 }

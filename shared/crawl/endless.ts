@@ -1,7 +1,7 @@
 import { hashOf } from '../text/hash.ts';
 import type { Visit } from './visit.ts';
 
-export const ENDLESS = {
+const ENDLESS = {
   urlLength: 2000,
   /** A page adds 1 to the tedium of the way to it, or more when it is all but the same as the one before. */
   tedium: 5000,

@@ -9,7 +9,7 @@ export const PATIENCE = { retries: 8, requests: 48 } as const;
 
 const TRIES_BY_STATUS: Readonly<Record<number, number>> = { 408: 3, 429: 8, 500: 2, 502: 4, 503: 4, 504: 3 };
 const MEANINGS: Readonly<Record<number, string>> = {
-  401: 'a login is needed',
+  401: 'a login is needed, or the one given was refused',
   403: 'access is forbidden',
   404: 'not found',
   410: 'it is gone',

@@ -48,6 +48,11 @@ const ADVICE: Readonly<Record<string, Partial<Record<Door, string>>>> = {
     form: 'If it is real, set "Most pages" under "More options" to go further.',
     ini: 'If it is real, use "sitewake mirror" with --max-pages to go further.',
   },
+  password: {
+    command: 'Give one with --user NAME:PASSWORD.',
+    form: "Give one in the job's settings.",
+    ini: 'Put one in the URL, as in user:password@host.',
+  },
   'login-needed': {
     command: 'Sign in and update it from the browser, or give --cookies.',
     form: 'Sign in, and update it with "Use my login".',

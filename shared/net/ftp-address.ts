@@ -25,7 +25,10 @@ export function parseFtpUrl(typed: string): { server: FtpServer; path: string } 
     password: password === undefined ? undefined : percentDecoded(password),
     tls: scheme ? 'required' : 'auto',
   };
-  return { server: validated(ftpServerSchema, server, 'The FTP address is wrong'), path: percentDecoded(path) };
+  return {
+    server: validated(ftpServerSchema, server, 'The FTP address is wrong'),
+    path: percentDecoded(path.replace(/^~(?:\/|$)/, '')),
+  };
 }
 
 /** Without the password. parseFtpUrl reads it back. */

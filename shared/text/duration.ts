@@ -27,6 +27,11 @@ export function parseDuration(text: string): number {
   throw new Trouble('bad-duration', `"${text}" is not a length of time. Write it like 90s, 30m, 6h or 1d.`);
 }
 
+/** Where a bare number can only mean seconds, as for a time-out. */
+export function parseSeconds(text: string): number {
+  return parseDuration(/^\s*\d+(?:\.\d+)?\s*$/.test(text) ? `${text}s` : text);
+}
+
 /** In the largest unit that fits exactly, such as `90 minutes`. parseDuration reads it back. */
 export function formatDuration(ms: number): string {
   const [name, size] = UNITS.find(([, size]) => ms % size === 0) ?? ['second', SECOND];

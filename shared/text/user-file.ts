@@ -1,15 +1,28 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
+import { latin1toString } from '@exodus/bytes/single-byte.js';
 import { closest } from 'fastest-levenshtein';
 import { Trouble } from '../trouble.ts';
+
+export const OLD_CHARSET = 'has a letter in an old character set. Save the file as UTF-8.';
 
 export interface Line {
   readonly number: number;
   readonly text: string;
 }
 
-/** A file that a user wrote: UTF-8, unless its byte-order mark says otherwise. */
-export function decodeUserFile(bytes: Uint8Array): string {
+/** UTF-8, unless its byte-order mark says otherwise. Bytes of another charset become U+FFFD. */
+export function decodeLoosely(bytes: Uint8Array): string {
   return legacyHookDecode(bytes, 'utf-8');
+}
+
+/** A file that a user wrote. Which old charset it is in cannot be told, and a garbled word would quietly never match. */
+export function decodeUserFile(bytes: Uint8Array, file: string): string {
+  const text = decodeLoosely(bytes);
+  // UTF-8 may hold that mark in its own right, and what is not text at all is for the caller to name.
+  const isGarbled = text.includes('\ufffd') && !text.includes('\0') && !latin1toString(bytes).includes('\xef\xbf\xbd');
+  const line = isGarbled && linesOf(text).find((each) => each.text.includes('\ufffd') && !/^[#;]/.test(each.text));
+  if (line) throw troubleAt(file, line.number, `this ${OLD_CHARSET}`);
+  return text;
 }
 
 /** Every line, trimmed, blank ones included. */

@@ -1,7 +1,7 @@
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { SITEWAKE, sitewake, start } from '../support/command.ts';
+import { inTerminal, sitewake } from '../support/command.ts';
 import { filesIn, writeFiles } from '../support/folders.ts';
 import { type FtpOptions, freePort, startPyftpdlib, startVsftpd } from '../support/ftp-servers.ts';
 import { scratch } from '../support/scratch.ts';
@@ -64,13 +64,7 @@ test('the password comes from the environment, .netrc or a prompt, and a wrong o
   });
   expect((await sitewake(['sync', scratch({ b: '2' }), `ftp://127.0.0.1:${server.port}/`], { home })).status).toBe(0);
 
-  const typing = start('/usr/bin/python3', [
-    '-c',
-    'import pty, sys; pty.spawn(sys.argv[1:])',
-    process.execPath,
-    SITEWAKE,
-    ...call,
-  ]);
+  const typing = inTerminal(call);
   await expect.poll(() => typing.output.stdout).toContain('Password of alice');
   typing.child.stdin.write(`${server.password}\r`);
   const { stdout } = await typing;

@@ -252,9 +252,8 @@ describe('on any server', () => {
       stderr: expect.stringContaining('no such file or folder'),
     });
     expect(await both()).toMatchObject(refusal(/is missing/));
-    expect(filesIn(remote)).toEqual({ a: '1', b: '2', c: '3' });
+    expect([existsSync(local), filesIn(remote)]).toEqual([false, { a: '1', b: '2', c: '3' }]);
     expect((await sync(`${local}-typo`, url, '--delete', '--force')).status).toBe(2);
-    rmSync(local, { recursive: true });
     expect(await up('--delete', '--force')).toMatchObject({ ...CLEAN, deleted: 3 });
     expect([existsSync(local), trashed()]).toEqual([false, ['1', '2', '3']]);
   });

@@ -29,3 +29,12 @@ export function start(program: string, args: string[], { home = scratch(), cwd =
 export function sitewake(args: string[], options?: Options) {
   return start(process.execPath, [SITEWAKE, ...args], options);
 }
+
+/** As `sitewake`, on a terminal. All that it prints is in `stdout`. */
+export function inTerminal(args: string[], options?: Options) {
+  return start(
+    '/usr/bin/python3',
+    ['-c', 'import pty, sys; pty.spawn(sys.argv[1:])', process.execPath, SITEWAKE, ...args],
+    options,
+  );
+}

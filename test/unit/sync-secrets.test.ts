@@ -39,12 +39,18 @@ test.each<[string, string | Buffer]>([
   ['config.php', `<?php $key = ${PEM.replace(/.+/g, '"$&\\n" .')} "";`],
   ['heredoc.php', `<?php $key = <<<E\n${rsa.privateKey.export({ type: 'pkcs1', format: 'pem', ...LOCKED })}E;`],
   ['bundle.js', `${'f();'.repeat(500_000)}key=${JSON.stringify(PEM).replaceAll('/', '\\/')}`],
+  ['url.list', 'URL = https://example.org/\nAuth = ann:x\n'],
+  ['webpluck.conf', 'name a\nurl https://example.org/\npass x\n'],
+  ['cookies.txt', '.example.org\tTRUE\t/\tFALSE\t0\tid\t1\n'],
+  ['.sitewake', ''],
   ['.npmrc', '//example.org/:_authToken=abc'],
   ['sftp.json', '{"password": "x"}'],
 ])('%s is a secret', (name, content) => expect(isSecret(name, content)).toBe(true));
 
 test.each<[string, string | Buffer]>([
   ['.htpasswd', 'a:b'],
+  ['url.list', 'URL = https://example.org/\nAuth = none\n'],
+  ['cookie-policy.txt', 'We use cookies.'],
   ['.gitignore', '.env'],
   ['.user.ini', 'memory_limit=1G'],
   ['.env.local.example', 'A='],

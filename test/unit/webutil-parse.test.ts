@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseWebutil } from '../../native-host/webutil/parse.ts';
-import { decodeUserFile } from '../../shared/text/user-file.ts';
+import { decodeLoosely } from '../../shared/text/user-file.ts';
 import { scratch } from '../support/scratch.ts';
 
 const c = scratch({ 'Real/a.txt': '' });
@@ -68,7 +68,7 @@ test('it reads the same however it was typed and saved', () => {
           edge + cased.replace('=', `${middle}=${middle}`).replace(/[,|]/g, `${middle}$&${middle}`) + edge + ending
         );
       });
-      expect(parse(decodeUserFile(Buffer.from(`\ufeff${typed.join('')}${end}`, encoding)))).toEqual(parse(WHOLE));
+      expect(parse(decodeLoosely(Buffer.from(`\ufeff${typed.join('')}${end}`, encoding)))).toEqual(parse(WHOLE));
     }),
   );
 });

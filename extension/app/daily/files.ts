@@ -58,7 +58,7 @@ function namedFields(target: Pluck['target']): string[] | undefined {
 export async function importConfig(): Promise<void> {
   const file = await chooseFile();
   if (!file) return;
-  const stanzas = parseConfig(decodeUserFile(file.bytes), file.name);
+  const stanzas = parseConfig(decodeUserFile(file.bytes, file.name), file.name);
   if (stanzas.length === 0) throw new Trouble('no-targets', `${file.name} has no targets.`);
   const before = await listPlucks();
   const byName = new Map(before.map((pluck) => [pluck.target.name.toLowerCase(), pluck]));

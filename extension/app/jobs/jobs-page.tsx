@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ImportReport } from '../../../shared/protocol/areas/jobs.ts';
 import { count } from '../../../shared/text/format.ts';
-import { decodeUserFile } from '../../../shared/text/user-file.ts';
+import { decodeLoosely } from '../../../shared/text/user-file.ts';
 import { changeJobs, jobs } from '../../jobs/actions.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Empty } from '../../ui/empty.tsx';
@@ -42,7 +42,7 @@ export function JobsPage(): VNode {
   }
   async function importFile(): Promise<void> {
     const file = await chooseFile();
-    if (file) setDialog(await changeJobs('jobs.import', { fileName: file.name, text: decodeUserFile(file.bytes) }));
+    if (file) setDialog(await changeJobs('jobs.import', { fileName: file.name, text: decodeLoosely(file.bytes) }));
   }
   const actions = (
     <>

@@ -53,7 +53,7 @@ export function SyncForm({ editing, onClose }: FormProps<BrowserSync>): VNode {
         pin: values.pin.trim() || undefined,
       },
       remote: path,
-      local: values.local.trim() || server.host,
+      local: values.local.trim(),
       direction,
       delete: values.delete && direction !== 'both',
       include: splitGlobs(values.include),
@@ -89,7 +89,7 @@ export function SyncForm({ editing, onClose }: FormProps<BrowserSync>): VNode {
       </Field>
       <LoginFields bind={bind} hasPassword={editing?.hasPassword} nobody="anonymous" />
       <Field label="Folder on this computer" hint={FOLDER_HINT}>
-        <input spellcheck={false} placeholder="Named after the server" {...bind('local')} />
+        <input required spellcheck={false} placeholder="website" {...bind('local')} />
       </Field>
       <div class="job-pair">
         <Field label="Direction">

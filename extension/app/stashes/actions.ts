@@ -3,7 +3,7 @@ import { type Member, nameOf, placed, type Stash } from '../../../shared/stash/s
 import { readStashFile, writeStx } from '../../../shared/stash/stash-file.ts';
 import { stashAsHtml, stashAsMarkdown } from '../../../shared/stash/stash-page.ts';
 import { count, shorten } from '../../../shared/text/format.ts';
-import { decodeUserFile } from '../../../shared/text/user-file.ts';
+import { decodeLoosely, decodeUserFile } from '../../../shared/text/user-file.ts';
 import { type Added, changeMembers, deleteStash, putStash, removeFromStash } from '../../storage/stashes.ts';
 import type { StoredStash } from '../../storage/tables/stashes.ts';
 import { chooseFile, saveFile } from '../../ui/files.ts';
@@ -30,7 +30,9 @@ export function saveItems(stash: Stash): MenuItem[] {
 /** Undefined when the user cancels. */
 export async function chooseStashFile(): Promise<Stash | undefined> {
   const file = await chooseFile();
-  return file && readStashFile(decodeUserFile(file.bytes), file.name);
+  if (!file) return undefined;
+  // An .stx file of 1997 has a message of its own.
+  return readStashFile((/\.stx$/i.test(file.name) ? decodeLoosely : decodeUserFile)(file.bytes, file.name), file.name);
 }
 
 /** Makes a stash of a file that the user picks, and gives its id. */

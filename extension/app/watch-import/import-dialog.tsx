@@ -50,7 +50,8 @@ export function ImportDialog({ existing, onImport, onClose }: ImportDialogProps)
 
   async function addIgnoreFile({ file, ignoreFiles }: Loaded, name: string): Promise<void> {
     const added = await chooseFile();
-    if (added) await load(file, new Map(ignoreFiles).set(name, readIgnoreWords(decodeUserFile(added.bytes))));
+    if (added)
+      await load(file, new Map(ignoreFiles).set(name, readIgnoreWords(decodeUserFile(added.bytes, added.name))));
   }
 
   const entries = loaded?.preview.watches.filter((entry) => chosen.has(entry)) ?? [];

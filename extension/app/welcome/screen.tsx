@@ -8,8 +8,8 @@ import { AddForm } from '../watches/add-form.tsx';
 const POINTS = [
   [
     Pin,
-    'Pin the toolbar button',
-    'It is under the puzzle piece. It watches, plucks, mirrors, maps or stashes any page.',
+    'Use the toolbar button',
+    'It watches, plucks, mirrors, maps or stashes any page. If you do not see it, pin it from the puzzle piece.',
   ],
   [BellDot, 'Get on with your day', 'Checks run while this browser is open. A badge tells you when there is news.'],
   [LockKeyhole, 'It all stays with you', 'No account. Sitewake asks for each site, and reads it signed in as you.'],

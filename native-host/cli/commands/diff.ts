@@ -75,10 +75,12 @@ async function diff(oldFile: string, newFile: string, options: Options): Promise
     ignoreWords,
   });
   if (options.output) {
-    const [{ standalonePage }, { writeWhole }] = await Promise.all([
+    const [{ standalonePage }, { writeWhole }, { refuseToReplace }] = await Promise.all([
       import('../../../shared/diff/standalone.ts'),
       import('../../files/write.ts'),
+      import('../../files/paths.ts'),
     ]);
+    refuseToReplace(options.output, [oldFile, newFile]);
     await writeWhole(options.output, standalonePage(comparison, { color: options.hicolor }));
   }
   const { changed, changes } = comparison;

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { MIRROR_SCOPES, type MirrorJob, type MirrorScope } from '../../../shared/job/mirror-job.ts';
 import { parseWebUrl } from '../../../shared/net/address.ts';
-import { parseDuration } from '../../../shared/text/duration.ts';
+import { parseSeconds } from '../../../shared/text/duration.ts';
 import { parseBytes } from '../../../shared/text/format.ts';
 import { messageOf, Trouble } from '../../../shared/trouble.ts';
 import { positiveInteger, repeated } from '../option-values.ts';
@@ -57,7 +57,7 @@ export function define(command: Command): void {
     .option('--max-size <size>', 'skip files larger than this, such as 20M', parsedBy(parseBytes))
     .option('--max-total <size>', 'stop after downloading this much', parsedBy(parseBytes))
     .option('--rate <size>', 'download at most this much a second', parsedBy(parseBytes))
-    .option('--wait <time>', 'between requests to a host, such as 0.5s', parsedBy(parseDuration))
+    .option('--wait <time>', 'between requests to a host, such as 0.5s', parsedBy(parseSeconds))
     .option(
       '--connections <n>',
       'requests at once to a host (default: 6, and up to 16 while it is quick)',

@@ -43,7 +43,7 @@ async function list(globs: string[], options: Options): Promise<void> {
   if (found.length === 0) {
     return say(
       isNarrowed
-        ? 'Nothing in the trash matches.'
+        ? `No file in the trash matches ${globs.length > 0 ? `"${globs.join('" or "')}"` : 'that run'}.`
         : `The trash is empty. It keeps old versions for ${RETENTION.days} days.`,
     );
   }

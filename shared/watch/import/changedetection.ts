@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { validated } from '../../stored-format.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../text/duration.ts';
 import { formatBytes } from '../../text/format.ts';
-import { decodeUserFile } from '../../text/user-file.ts';
+import { decodeLoosely } from '../../text/user-file.ts';
 import { messageOf, Trouble } from '../../trouble.ts';
 import { type Draft, type ImportItem, importEach, quoted } from './draft.ts';
 
@@ -63,7 +63,7 @@ export function readChangedetectionZip(bytes: Uint8Array, file: string): ImportI
   const found: Record<string, Record<string, unknown>> = {};
   for (const [path, content] of Object.entries(unpack(bytes, file))) {
     const kind = WANTED.exec(path)?.[1] ?? '';
-    const data = v.safeParse(v.pipe(v.string(), v.parseJson()), decodeUserFile(content));
+    const data = v.safeParse(v.pipe(v.string(), v.parseJson()), decodeLoosely(content));
     found[kind] ??= {};
     found[kind][path.split('/').at(-2) ?? ''] = data.success ? data.output : { title: path };
   }

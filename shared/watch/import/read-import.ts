@@ -42,7 +42,7 @@ export function readImport(
 function readItems(bytes: Uint8Array, file: string, readIgnoreFile: IgnoreFileReader): Found {
   const isZip = [0x50, 0x4b, 3, 4].every((byte, index) => bytes[index] === byte);
   if (isZip) return { format: 'changedetection.io backup', items: readChangedetectionZip(bytes, file) };
-  const text = decodeUserFile(bytes);
+  const text = decodeUserFile(bytes, file);
   if (/^\s*\{/.test(text)) {
     const { watching, data, version } = validated(
       v.pipe(v.string(), v.parseJson(), v.looseObject({})),

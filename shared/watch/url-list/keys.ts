@@ -7,7 +7,7 @@ import { type IgnoredBlock, ignoredBlockSchema } from '../../diff/rules.ts';
 import { isWebUrl, parseWebUrl } from '../../net/address.ts';
 import type { Login } from '../../net/fetcher.ts';
 import { validated } from '../../stored-format.ts';
-import { parseDuration } from '../../text/duration.ts';
+import { parseDuration, parseSeconds } from '../../text/duration.ts';
 import { parseNumber } from '../../text/numbers.ts';
 import { oneLine } from '../../text/one-line.ts';
 import { badValue, wholeNumber, yesOrNo } from '../../text/values.ts';
@@ -64,7 +64,7 @@ export const KEYS = {
   MailFrom: (value: string): string | undefined => readMailAddresses(value)[0],
   Proxy: (value: string): string => parseWebUrl(value.includes('://') ? value : `http://${value}`).href,
   Retry: wholeNumber(0),
-  Timeout: (value: string): number => parseDuration(/^[\d.]+$/.test(value) ? `${value}s` : value),
+  Timeout: parseSeconds,
   UserAgent: text,
   Tmin: wholeNumber(0),
   Tmax: wholeNumber(0),

@@ -31,7 +31,7 @@ function Content(): VNode | null {
     const file = await chooseFile('.txt');
     if (!file) return;
     const had = ignoreLines(text);
-    const lines = [...new Set([...had, ...ignoreLines(decodeUserFile(file.bytes))])];
+    const lines = [...new Set([...had, ...ignoreLines(decodeUserFile(file.bytes, file.name))])];
     await write(lines.join('\n'));
     toast(`Added ${count(lines.length - new Set(had).size, 'line')} from ${file.name}.`, () => write(text));
   }

@@ -1,7 +1,7 @@
 import { FolderOpen, Image, Save } from 'lucide-preact';
 import { readIod, writeIod } from '../../../../shared/map/map-file.ts';
 import { mapAsSvg } from '../../../../shared/map/map-svg.ts';
-import { decodeUserFile } from '../../../../shared/text/user-file.ts';
+import { decodeLoosely } from '../../../../shared/text/user-file.ts';
 import { chooseFile, saveFile } from '../../../ui/files.ts';
 import type { MenuItem } from '../../../ui/menu.tsx';
 import { mapPages, showMap } from '../crawler/session.ts';
@@ -9,7 +9,7 @@ import { arrangement } from '../desk/arrangement.ts';
 
 export async function openMapFile(): Promise<void> {
   const file = await chooseFile('.iod');
-  if (file) showMap(readIod(decodeUserFile(file.bytes), file.name));
+  if (file) showMap(readIod(decodeLoosely(file.bytes), file.name));
 }
 
 export function fileItems(allLinks: boolean): MenuItem[] {
