@@ -1,4 +1,4 @@
-import { remembered } from '../remembered.ts';
+import { groupBy } from '../group-by.ts';
 
 /** Starts the text that stands for a folded part. It is no character, so no real text has it. */
 export const FOLD = '\ufdd0';
@@ -18,6 +18,11 @@ interface Content {
   readonly key: string;
 }
 
+interface Side {
+  readonly source: string;
+  readonly contents: readonly Content[];
+}
+
 interface Folded {
   readonly sources: readonly string[];
   /** How many folds the two have together. */
@@ -27,33 +32,56 @@ interface Folded {
 
 /** Two versions of a page, with a short mark for the content of each element that both spell alike. */
 export function foldCommonParts(older: string, newer: string): Folded {
-  const sides = [older, newer].map((source) => ({ source, contents: contentsOf(source) }));
-  const surplus = new Map<string, number>();
-  sides.forEach(({ contents }, side) => {
-    for (const { key } of contents) surplus.set(key, (surplus.get(key) ?? 0) + (side ? 1 : -1));
-  });
-  const spellings = new Map(sides[1]?.contents.map(({ key, start, end }) => [key, newer.slice(start, end)]));
-  // Only what is the same in full, everywhere that its key is found.
-  for (const { source, contents } of sides) {
-    for (const { key, start, end } of contents) {
-      if (surplus.get(key) !== 0 || spellings.get(key) !== source.slice(start, end)) spellings.delete(key);
-    }
-  }
-  const numbers = new Map<string, number>();
+  const sides = [sideOf(older), sideOf(newer)] as const;
   const parts: string[] = [];
+  const numbers = numberAlike(sides, parts);
   let folds = 0;
   const sources = sides.map(({ source, contents }) => {
     let [folded, done] = ['', 0];
-    for (const { key, start, end } of contents) {
-      const spelling = start >= done && spellings.get(key);
-      if (!spelling) continue;
-      folded += source.slice(done, start) + FOLD + remembered(numbers, key, () => parts.push(spelling) - 1) + FOLD;
-      done = end;
+    for (const content of contents) {
+      const number = content.start >= done ? numbers.get(content) : undefined;
+      if (number === undefined) continue;
+      folded += source.slice(done, content.start) + FOLD + number + FOLD;
+      done = content.end;
       folds++;
     }
     return folded + source.slice(done);
   });
   return { sources, folds, unfold: (html) => html.replace(FOLDS, (_mark, number) => parts[number] ?? '') };
+}
+
+const sideOf = (source: string): Side => ({ source, contents: contentsOf(source) });
+const spellingOf = ({ source }: Side, { start, end }: Content): string => source.slice(start, end);
+
+/** Gives the contents that may be folded their places in `parts`. */
+function numberAlike([older, newer]: readonly [Side, Side], parts: string[]): Map<Content, number> {
+  const numbers = new Map<Content, number>();
+  const shifts = new Map<Content, number>();
+  const inNewer = new Map(groupBy(newer.contents, ({ key }) => key).map((group) => [group[0].key, group]));
+  // What stands as often in one as in the other, wherever that is.
+  for (const group of groupBy(older.contents, ({ key }) => key)) {
+    const [spelling, twins = []] = [spellingOf(older, group[0]), inNewer.get(group[0].key)];
+    const isSame = (side: Side) => (content: Content) => spellingOf(side, content) === spelling;
+    if (twins.length !== group.length || !group.every(isSame(older)) || !twins.every(isSame(newer))) continue;
+    const number = parts.push(spelling) - 1;
+    for (const [index, twin] of twins.entries()) {
+      const content = group[index] as Content;
+      numbers.set(content, number).set(twin, number);
+      shifts.set(content, twin.start - content.start);
+    }
+  }
+  // Of a text that the page repeats and that was edited once, the copies that have stayed in their places.
+  const byStart = new Map(newer.contents.map((content) => [content.start, content]));
+  let shift = 0;
+  for (const content of older.contents) {
+    shift = shifts.get(content) ?? shift;
+    const twin = byStart.get(content.start + shift);
+    if (twin?.key !== content.key || numbers.has(twin) || spellingOf(older, content) !== spellingOf(newer, twin))
+      continue;
+    const number = parts.push(spellingOf(older, content)) - 1;
+    numbers.set(content, number).set(twin, number);
+  }
+  return numbers;
 }
 
 /** The contents of the boxes that the source plainly opens and closes, outer ones first. */

@@ -66,6 +66,14 @@ test('an edit among common parts is found without reading them, and highlighted 
   expect(standalonePage(quick)).toContain('<img src="/late.png"');
 });
 
+test('an edit in one copy of a repeated text leaves the other copies unread', () => {
+  const page = (third: string) =>
+    [1, 2, 3, 4, 5].map((n) => `<p>${prose(`Part ${n}`)}</p><p>${prose('Fir')}${n === 3 ? third : ''}</p>`).join('');
+  const [quick, full] = both(page(''), page('Felled.'));
+  expect(quick.after.source.match(/Fir is/g)).toHaveLength(12);
+  expect(standalonePage(quick)).toBe(standalonePage(full));
+});
+
 test('a row whose name was folded is still named', () => {
   const page = (price: number) => `<table><tr><td>${LONG[0]}<td>${price}<tr><td>${LONG[4]}<td>1</table>`;
   const [quick, full] = both(page(5), page(7));
