@@ -105,8 +105,11 @@ export class Mirroring {
   }
 
   summary(): MirrorSummary {
-    const { run, copy, meter } = this.#parts;
-    const { failed, notes, ...rest } = problemsOf(this.#crawl, this.#failures, run.door);
+    const { run, copy, meter, session } = this.#parts;
+    const { failed, notes, ...rest } = problemsOf(this.#crawl, this.#failures, {
+      door: run.door,
+      hasCookies: session !== undefined,
+    });
     const downloaded = [...this.#keeper.outcomes.values()].filter((outcome) => outcome === 'downloaded').length;
     const unchanged = this.#keeper.outcomes.size - downloaded;
     return {

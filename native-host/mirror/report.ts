@@ -23,7 +23,7 @@ export function isRefusal({ status, code }: Failure): boolean {
 export function problemsOf(
   crawl: Crawl,
   failures: ReadonlyMap<Visit, Failure>,
-  door: Door | undefined,
+  { door, hasCookies }: { door?: Door; hasCookies: boolean },
 ): Pick<MirrorSummary, 'failed' | 'skipped' | 'outside' | 'notes'> {
   const failed: MirrorProblem[] = [];
   const skipped: MirrorProblem[] = [];
@@ -52,7 +52,8 @@ export function problemsOf(
       withAdvice("The site's robots.txt leaves only the start page.", 'robots', door),
     among('endless') > 0 &&
       withAdvice(`An endless series of addresses was cut off at ${links('endless')}.`, 'endless', door),
-    failed.some(({ status, from }) => status === 401 && !from) &&
+    !hasCookies &&
+      failed.some(({ status, from }) => status === 401 && !from) &&
       withAdvice('The site wants a valid login.', 'password', door),
     among('limit') > 0 && `The limit of pages left out ${links('limit')}.`,
     hasModules && 'This site is built with modules. If part of it does not work from disk, use sitewake serve.',

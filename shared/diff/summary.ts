@@ -3,6 +3,8 @@ import { oneLine } from '../text/one-line.ts';
 import type { DetailedChange, Piece } from './change.ts';
 
 const CONTEXT = 40;
+/** A longer start is not said twice, or a narrow list would cut off the news itself. */
+const REPEATED = 16;
 
 /** A change's pieces, with the long unchanged stretches cut down to what stands next to the change. */
 export function excerpt(
@@ -31,7 +33,10 @@ function sentence(change: DetailedChange): string {
   const pieces = excerpt({ pieces: change.pieces }, CONTEXT / 2);
   if (change.kind === 'added') return `New: ${textWithout('removed', pieces)}`;
   if (change.kind === 'removed') return `Removed: ${textWithout('added', pieces)}`;
-  return `${change.context ? `${change.context}: ` : ''}${shorten(textWithout('added', pieces), 70)} → ${textWithout('removed', pieces)}`;
+  const [lead, ...rest] = pieces;
+  const isLong = lead?.kind === 'same' && lead.text.length > REPEATED;
+  const now = isLong ? `… ${textWithout('removed', rest)}` : textWithout('removed', pieces);
+  return `${change.context ? `${change.context}: ` : ''}${shorten(textWithout('added', pieces), 70)} → ${now}`;
 }
 
 /** A change as it read before, without what was added, or as it reads now. */

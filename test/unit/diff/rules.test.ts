@@ -178,3 +178,8 @@ test('a star stands for the rest of a word only where wildcards are asked for', 
   expect(wholeWordCounter(['ship*', 'c++', '東京', 'yard'])(text)).toBe(3);
   expect(wholeWordCounter(['ship*'], { wildcards: true })(text)).toBe(2);
 });
+
+test('a summary does not repeat a long start', () => {
+  const { changes } = compare('<p>The first ferry leaves at nine.', '<p>The first ferry leaves at ten.');
+  expect(summarize(changes)).toBe('The first ferry leaves at nine. → … ten.');
+});
