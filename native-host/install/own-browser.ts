@@ -64,7 +64,10 @@ export async function runOwnBrowser(
     lastWords = (lastWords + text).slice(-1000);
   });
   const loaded = piped && connect(browser).then((devtools) => devtools && loadExtension(devtools).then(tell));
+  const said = new Promise((done) => browser.stderr?.once('close', done));
   const [[status]] = await Promise.all([once(browser, 'exit'), loaded]);
+  // Its last words may arrive after its end, unless a process that it started keeps the pipe open.
+  if (status) await Promise.race([said, sleep(2000, undefined, { ref: false })]);
   for (const pipe of browser.stdio) pipe?.destroy();
   if (status && !browser.killed) {
     throw new Trouble('browser-failed', `${program} ended with status ${status}. It said:\n${lastWords.trim()}`);

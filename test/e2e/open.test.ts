@@ -67,7 +67,7 @@ test('the extension is loaded in a browser that ignores --load-extension too', a
 });
 
 test("a browser that cannot start is reported in the browser's own words", async () => {
-  const broken = program('echo "libnss3.so is missing" >&2; exit 127');
+  const broken = program('(sleep 0.1; echo "libnss3.so is missing" >&2) & exit 127');
   expect(await sitewake(['open', '--browser', broken], { env })).toMatchObject({
     status: 2,
     stderr: expect.stringMatching(/status 127.*\nlibnss3.so is missing/),
