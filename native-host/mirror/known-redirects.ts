@@ -1,4 +1,5 @@
 import { twinOf } from '../../shared/crawl/same-page.ts';
+import { remembered } from '../../shared/remembered.ts';
 import type { Entry, Records } from './records.ts';
 
 /** A saved page links straight to the file behind a redirect, so an update must ask the redirects themselves. */
@@ -13,7 +14,7 @@ export class KnownRedirects {
     for (const { url, to, file } of records.entries.values()) {
       if (!to || file || to === twinOf(url)) continue;
       this.#ends.set(url, records.resolve(url));
-      if (!this.#sources.get(to)?.push(url)) this.#sources.set(to, [url]);
+      remembered(this.#sources, to, () => []).push(url);
     }
   }
 

@@ -1,14 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { resolve } from 'node:path';
 import { remembered } from '../../shared/remembered.ts';
 import { decodeUserFile } from '../../shared/text/user-file.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { findIgnoreFiles, type IgnoreFileReader, readIgnoreWords, rulesOf } from '../../shared/watch/ignore-words.ts';
+import { typedPath } from '../files/paths.ts';
 
 /** A path as a list in `folder` writes it. */
 export function pathFrom(folder: string, written: string): string {
-  return resolve(folder, written.replaceAll('\\', '/').replace(/^~(?=\/)/, homedir));
+  return typedPath(folder, written.replaceAll('\\', '/'));
 }
 
 /** Looks in `folder`, then in the working folder as Web Secretary did. Each file is read once. */

@@ -1,5 +1,5 @@
 import { withoutLogin } from '../net/address.ts';
-import { type Fetcher, readBody, retryAfter } from '../net/fetcher.ts';
+import { type Fetcher, onlyIfChanged, readBody, retryAfter } from '../net/fetcher.ts';
 import { mayRetry } from '../net/retry.ts';
 import type { Circumstances } from '../page/obstacle.ts';
 import type { Snapshot } from '../page/snapshot.ts';
@@ -37,8 +37,7 @@ export async function fetchPage(
   const headers = {
     ...(watch.userAgent && { 'user-agent': watch.userAgent }),
     ...secrets.headers,
-    // A date cannot tell two versions of one second apart, so it is sent only for want of a tag.
-    ...(etag ? { 'if-none-match': etag } : lastModified && { 'if-modified-since': lastModified }),
+    ...onlyIfChanged(etag, lastModified),
   };
   for (let left = watch.retries ?? 0; ; left--) {
     const timeout = watch.timeoutMs ? AbortSignal.timeout(watch.timeoutMs) : undefined;

@@ -51,7 +51,6 @@ export function JobsPage(): VNode {
         Import WEBUTIL.INI
       </button>
       <div class="row">
-        {' '}
         <button type="button" onClick={() => setDialog('sync')}>
           <Plus size={16} />
           New sync

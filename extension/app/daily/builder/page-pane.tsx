@@ -68,7 +68,7 @@ export function PagePane({ subject, captures, picker, sought, hidden }: PagePane
 
   return (
     <>
-      <KeyHint>{KEYS}</KeyHint>{' '}
+      <KeyHint>{KEYS}</KeyHint>
       <div
         ref={holder}
         class="builder-pane"
