@@ -62,6 +62,8 @@ describe('keeping a stash', () => {
     await app.getByLabel('Edit the title and note').last().click();
     await app.getByLabel('Note', { exact: true }).fill('Spring and neap');
     await app.getByRole('button', { name: 'Save' }).click();
+    // Unlike a click, filling does not wait for what lies in front.
+    await app.getByRole('dialog').waitFor({ state: 'detached' });
     await app.getByLabel('Search all stashes').fill('NEAP moon');
     await lists('Moon');
     await app.getByLabel('Search all stashes').fill('');
@@ -124,9 +126,13 @@ test('a whole stash is watched at once', async () => {
 test('all open tabs go into a stash, which is mirrored at once', async () => {
   await browser.allow('127.0.0.1');
   for (const tab of browser.context.pages()) if (tab.url().startsWith('http')) await tab.close();
-  for (const path of ['/', '/tides']) await browser.open(site.url(path));
+  for (const path of ['/', '/tides', '/tides?checked']) await browser.open(site.url(path));
   await app.bringToFront();
   await app.evaluate(`chrome.permissions.request({ origins: ['http://127.0.0.1/*'] })`);
+  // Marked as those are in which a watch is being checked.
+  await app.evaluate(
+    `chrome.tabs.query({ url: 'http://127.0.0.1/*checked' }).then(([tab]) => chrome.tabs.update(tab.id, { muted: true }))`,
+  );
   // No test can answer the question about tabs. Those of a permitted site are seen without it.
   await app.evaluate(
     `chrome.runtime.sendMessage({ service: 'stash', method: 'addOpenTabs', params: { name: 'Tabs' } })`,

@@ -7,6 +7,7 @@ import { askTab, linksInTab } from '../../messages/ask-tab.ts';
 import { type Added, addToStash, type StashChoice } from '../../storage/stashes.ts';
 import { addMenuItem } from '../core/menus.ts';
 import { notify } from '../core/notify.ts';
+import { isOwnTab } from '../core/own-tab.ts';
 import { serve } from '../core/serve.ts';
 
 async function findOf({ id, url = '', title, discarded }: browser.Tabs.Tab): Promise<Find> {
@@ -42,9 +43,11 @@ addMenuItem('stash-link', 'Stash this link', ['link'], async ({ linkUrl = '', li
 browser.commands.onCommand.addListener((command, tab) => (command === 'stash-page' ? stashTab(tab) : undefined));
 
 export const stashMethods = {
-  /** Needs the `tabs` permission. Private windows are left out. */
+  /** Needs the `tabs` permission. Private windows are left out, and the tabs in which pages are being checked. */
   async addOpenTabs(choice: StashChoice): Promise<Added> {
-    const tabs = (await browser.tabs.query({})).filter(({ url = '', incognito }) => isWebUrl(url) && !incognito);
+    const tabs = (await browser.tabs.query({})).filter(
+      (tab) => isWebUrl(tab.url ?? '') && !tab.incognito && !isOwnTab(tab),
+    );
     return addToStash(choice, await Promise.all(tabs.map(findOf)));
   },
 };
