@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from 'node:fs';
 import '../support/own-home.ts';
 import { rmSync } from 'node:fs';
 import { Socket } from 'node:net';
@@ -75,7 +76,9 @@ test.each(['local', 'remote'] as const)(
     const stopping = new AbortController();
     let ours = '';
     const emit = () => {
-      ours ||= filesIn(pair[side])['hub.bsy'] ?? '';
+      // This one file alone, since others are being renamed meanwhile.
+      const semaphore = join(pair[side], 'hub.bsy');
+      if (!ours && existsSync(semaphore)) ours = readFileSync(semaphore, 'latin1');
       if (ours) stopping.abort();
     };
     expect(await syncJob(pair, job, { signal: stopping.signal, emit })).toMatchObject({ stopped: true });
