@@ -1,7 +1,8 @@
-import { copyFile, mkdir, rename, rm, stat, utimes } from 'node:fs/promises';
+import { copyFile, mkdir, rm, stat, utimes } from 'node:fs/promises';
 import { dirname, join, posix, resolve, sep } from 'node:path';
 import { globMatcher } from '../../shared/text/glob.ts';
 import { Trouble } from '../../shared/trouble.ts';
+import { renameFile } from './rename.ts';
 import { Trash, type TrashedFile, type TrashRun, trashedFiles, trashRuns } from './trash.ts';
 
 export interface Found {
@@ -62,7 +63,7 @@ export async function restore(
       await copyFile(file, arriving);
       await utimes(arriving, new Date(), (await stat(file)).mtime);
       await trash.keep(path);
-      await rename(arriving, place);
+      renameFile(arriving, place);
       onDone(place);
     } catch (error) {
       await rm(arriving, { force: true }).catch(() => {});

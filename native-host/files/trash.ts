@@ -1,10 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import { copyFile, link, mkdir, readdir, rename, rm, stat, utimes } from 'node:fs/promises';
+import { copyFile, link, mkdir, readdir, rm, stat, utimes } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import * as v from 'valibot';
 import type { StoredFormat } from '../../shared/stored-format.ts';
 import { DAY } from '../../shared/text/duration.ts';
 import { DATA_FOLDER } from './folders.ts';
+import { renameFile } from './rename.ts';
 import { readStoredFile, writeStoredFile } from './stored-file.ts';
 import { ifMissing } from './system-error.ts';
 
@@ -77,7 +78,7 @@ export class Trash {
     try {
       await write(arriving);
       await mkdir(dirname(place), { recursive: true });
-      await rename(arriving, place);
+      renameFile(arriving, place);
     } finally {
       await rm(arriving, { force: true });
     }

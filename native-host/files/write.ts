@@ -1,18 +1,9 @@
-import {
-  closeSync,
-  fchmodSync,
-  fsync,
-  mkdirSync,
-  openSync,
-  realpathSync,
-  renameSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { closeSync, fchmodSync, fsync, mkdirSync, openSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { promisify } from 'node:util';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
+import { renameFile } from './rename.ts';
 import { explain } from './system-error.ts';
 
 interface WriteOptions {
@@ -48,7 +39,7 @@ export async function writeWhole(
     } finally {
       closeSync(file);
     }
-    renameSync(temporary, target);
+    renameFile(temporary, target);
   } catch (cause) {
     if (temporary) await rm(temporary, { force: true }).catch(() => undefined);
     throw new Trouble(codeOf(cause) ?? 'unwritable', `Cannot write ${explain(cause, path)}`, { cause });

@@ -1,7 +1,8 @@
-import { lstatSync, renameSync, rmSync } from 'node:fs';
+import { lstatSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { type StoredFormat, writeStored } from '../../shared/stored-format.ts';
+import { renameFile } from '../files/rename.ts';
 import { readStoredFile } from '../files/stored-file.ts';
 import { Trash } from '../files/trash.ts';
 import { writeWhole } from '../files/write.ts';
@@ -31,7 +32,7 @@ export async function openOwnFiles(folder: string, recordFile: string): Promise<
       await writeWhole(recordFile, writeStored(GRAB_RECORD, { files: [...earlier, ...coming] }), { durable: false });
       const trash = new Trash(folder);
       await Promise.all([...own].map((name) => trash.keep(name, files.has(name) ? 'replaced' : 'deleted')));
-      for (const [name, path] of files) renameSync(path, join(folder, name));
+      for (const [name, path] of files) renameFile(path, join(folder, name));
       for (const name of own) if (!files.has(name)) rmSync(join(folder, name), { force: true });
       await trash.close();
       return own.size;

@@ -1,8 +1,9 @@
-import { appendFile, open, rename, stat } from 'node:fs/promises';
+import { appendFile, open, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { LogLine } from '../../shared/job/progress.ts';
 import { terminalSafe } from '../../shared/text/escape.ts';
 import { localTime } from '../../shared/text/local-time.ts';
+import { renameFile } from '../files/rename.ts';
 import { ifMissing } from '../files/system-error.ts';
 import { workFolderOf } from './store.ts';
 
@@ -20,7 +21,7 @@ export function logLine({ level, text }: Omit<LogLine, 'kind'>): string {
 /** Between runs, so that a run's log stays in one piece. */
 export async function rotateLog(id: string): Promise<void> {
   const file = await stat(logFileOf(id)).catch(ifMissing);
-  if (file && file.size > ROTATE_AT) await rename(logFileOf(id), join(workFolderOf(id), 'log.old.txt'));
+  if (file && file.size > ROTATE_AT) renameFile(logFileOf(id), join(workFolderOf(id), 'log.old.txt'));
 }
 
 export function appendLog(id: string, lines: string): Promise<void> {

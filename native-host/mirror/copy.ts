@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto';
-import { lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Trouble } from '../../shared/trouble.ts';
+import { renameFile } from '../files/rename.ts';
 import { Trash } from '../files/trash.ts';
 import { type Subject, wishFor } from './local-name.ts';
 import { FRONT_PAGE, Names } from './names.ts';
@@ -140,7 +141,7 @@ export class Copy {
     this.#madeFolders.add(folder);
     // The names that the file links to must be on record before it can be read back.
     this.records.flush();
-    renameSync(source, target);
+    renameFile(source, target);
   }
 
   #unlink(path: string): void {

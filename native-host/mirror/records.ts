@@ -1,10 +1,11 @@
-import { appendFileSync, closeSync, fsyncSync, openSync, renameSync } from 'node:fs';
+import { appendFileSync, closeSync, fsyncSync, openSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { LIMITS } from '../../shared/limits.ts';
 import { LINK_KINDS } from '../../shared/page/links/reference.ts';
 import { readStored, type StoredFormat, validated, writeStored } from '../../shared/stored-format.ts';
+import { renameFile } from '../files/rename.ts';
 import { ifMissing } from '../files/system-error.ts';
 
 /** In a copy, all that is Sitewake's own and not the site's. */
@@ -162,7 +163,7 @@ export class Records {
     } finally {
       closeSync(descriptor);
     }
-    renameSync(`${this.#file}.new`, this.#file);
+    renameFile(`${this.#file}.new`, this.#file);
     this.#exists = true;
   }
 }

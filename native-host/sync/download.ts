@@ -1,4 +1,5 @@
-import { chmodSync, renameSync, rmSync, statSync } from 'node:fs';
+import { chmodSync, rmSync, statSync } from 'node:fs';
+import { renameFile } from '../files/rename.ts';
 import { fetchInto } from './fetch.ts';
 import type { Pair } from './pairs.ts';
 import type { Run } from './run.ts';
@@ -40,7 +41,7 @@ export async function fetchAs(
       await keepCopy(run, 'local', pair, 'replaced');
       checkLocal(target, old);
     }
-    renameSync(temporary.path, target);
+    renameFile(temporary.path, target);
   } catch (error) {
     rmSync(temporary.path, { force: true });
     throw error;
