@@ -4,6 +4,9 @@ import { Resvg } from '@resvg/resvg-js';
 import { build, defineConfig, type Plugin, type Rolldown } from 'vite';
 import manifest from './manifest.json' with { type: 'json' };
 import { FIREFOX_EXTENSION_ID, VERSION } from './shared/identity.ts';
+import { licenceNotices } from './vite.notices.ts';
+
+const notices = licenceNotices();
 
 function firefoxManifest() {
   const { key: _key, minimum_chrome_version: _minimum, ...common } = manifest;
@@ -15,7 +18,10 @@ function firefoxManifest() {
       gecko: {
         id: FIREFOX_EXTENSION_ID,
         strict_min_version: '142.0',
-        data_collection_permissions: { required: ['none'] },
+        // Mozilla counts all that leaves the browser, also for the user's own host, mail server or webhook.
+        data_collection_permissions: {
+          required: ['authenticationInfo', 'browsingActivity', 'personallyIdentifyingInfo', 'websiteContent'],
+        },
       },
     },
   };
@@ -39,6 +45,7 @@ function staticFiles(folder: string): Plugin {
           configFile: false,
           logLevel: 'warn',
           publicDir: false,
+          plugins: [notices.collect()],
           build: {
             outDir: `${folder}/content`,
             emptyOutDir: false,
@@ -83,7 +90,10 @@ export default defineConfig(({ mode }) => {
         manifest: { ...(firefox ? firefoxManifest() : manifest), version: VERSION },
         browser: firefox ? 'firefox' : 'chrome',
       }),
+      notices.collect(),
+      notices.write(),
     ],
+    worker: { plugins: () => [notices.collect()] },
     build: {
       outDir: `dist/${mode}`,
       modulePreload: false,

@@ -1,5 +1,8 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'vite';
+import { licenceNotices } from './vite.notices.ts';
+
+const notices = licenceNotices();
 
 /** The library reads these Asian charset tables only when a page needs them, which bundling would undo. */
 const CHARSET_TABLES = 'multi-byte.encodings.json';
@@ -21,6 +24,8 @@ export default defineConfig({
       },
       writeBundle: () => chmodSync('dist/host/sitewake.js', 0o755),
     },
+    notices.collect(),
+    notices.write(),
   ],
   build: {
     ssr: true,

@@ -1,7 +1,10 @@
-// Zips the built extensions for the stores, into dist/.
+// Zips the built extensions for the stores, into dist/, and the source that Mozilla's reviewers build them from.
+import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { zipSync } from 'fflate';
+
+const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 for (const browser of ['chromium', 'firefox']) {
   const folder = join('dist', browser);
@@ -10,7 +13,12 @@ for (const browser of ['chromium', 'firefox']) {
   // The Chrome Web Store gives an extension its own key, and refuses one that brings another.
   const { key: _key, ...manifest } = JSON.parse(files['manifest.json']);
   files['manifest.json'] = Buffer.from(JSON.stringify(manifest, undefined, 2));
-  const zip = join('dist', `sitewake-${manifest.version}-${browser}.zip`);
+  const zip = join('dist', `sitewake-${version}-${browser}.zip`);
   writeFileSync(zip, zipSync({ ...files, LICENSE: readFileSync('LICENSE') }, { level: 9 }));
   console.log(zip);
 }
+
+const source = join('dist', `sitewake-${version}-source.zip`);
+const tracked = execFileSync('git', ['ls-files', '-z'], { encoding: 'utf8' }).split('\0').filter(Boolean);
+writeFileSync(source, zipSync(Object.fromEntries(tracked.map((name) => [name, readFileSync(name)]))));
+console.log(source);
