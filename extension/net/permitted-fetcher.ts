@@ -46,10 +46,10 @@ async function getKeepingSecrets(request: PageRequest, cookies: boolean): Promis
   const direct = await get(request, cookies, 'manual');
   if (direct.status !== REDIRECTED) return direct;
   const scout = await get({ ...request, headers: Object.fromEntries(safe) }, cookies, 'follow');
-  const { origin, host } = new URL(request.url);
+  const { origin, host, hash } = new URL(request.url);
   if (new URL(scout.url).origin !== origin) return scout;
   scout.discard();
-  const landed = await get({ ...request, url: scout.url }, cookies, 'manual');
+  const landed = await get({ ...request, url: scout.url + hash }, cookies, 'manual');
   if (landed.status !== REDIRECTED) return landed;
   throw new Trouble(
     'redirect-hidden',

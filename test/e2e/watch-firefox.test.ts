@@ -1,7 +1,7 @@
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { launchFirefox, press, textOf } from '../support/firefox.ts';
 import { startSite } from '../support/site.ts';
-import { article, serveLockedAndDrawn } from '../support/watching.ts';
+import { article, makeAllDue, serveLockedAndDrawn } from '../support/watching.ts';
 
 const site = await startSite();
 const firefox = await launchFirefox();
@@ -63,4 +63,21 @@ test('a page that is read in a tab gets its password and no cached copy, and no 
   site.routes['/locked'] = (_, response) => response.writeHead(401, { 'www-authenticate': 'Basic realm="new"' }).end();
   await press(app, 'Check now');
   await textOf(app).toContain('refuses the password (HTTP 401)');
+});
+
+test('checks go on after the add-on was disabled and enabled', async () => {
+  site.routes['/tides'] = article('Tides', '<p>High water at noon</p>');
+  const before = await firefox.openApp('watches');
+  await before.locator('[aria-label="Address to watch"]').fill(site.url('/tides', 'harbour.test'));
+  await before.keyboard.press('Enter');
+  await textOf(before).toMatch(/Show all watches.*Tides.*Watching/s);
+  // Without the alarm, nothing checks the due watch before the add-on is disabled.
+  await before.evaluate('browser.alarms.clearAll()');
+  await makeAllDue(before);
+  site.routes['/tides'] = article('Tides', '<p>High water at dusk</p>');
+  await firefox.inChrome(`
+    const addon = await AddonManager.getAddonByID(extension.id);
+    await addon.disable();
+    await addon.enable();`);
+  await textOf(await firefox.openApp('changes')).toContain('dusk');
 });

@@ -4,6 +4,7 @@ import { MINUTE } from '../../../shared/text/duration.ts';
 import { announce, EVERYTHING, onAnnounce } from '../../storage/announce.ts';
 import { backupLines } from '../../storage/backup/save.ts';
 import { addSchedule } from '../core/alarm.ts';
+import { onFirstStart } from '../core/start.ts';
 import { callHost } from '../host/port.ts';
 
 const TOPIC = 'safety-copy';
@@ -48,5 +49,5 @@ async function copyNow(): Promise<void> {
 
 onAnnounce(EVERYTHING, ({ topic }) => topic === TOPIC || copySoon());
 // The host may have been installed since.
-browser.runtime.onStartup.addListener(copySoon);
+onFirstStart(copySoon);
 addSchedule({ topic: TOPIC, nextDue: async () => (await copying()).dueAt, runDue: copyNow });

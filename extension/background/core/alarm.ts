@@ -3,6 +3,7 @@ import { HOUR, MINUTE, SECOND } from '../../../shared/text/duration.ts';
 import { codeOf, messageOf } from '../../../shared/trouble.ts';
 import { onAnnounce } from '../../storage/announce.ts';
 import { notify } from './notify.ts';
+import { onFirstStart } from './start.ts';
 
 /** Work with stored due times. One alarm serves all of it. */
 export interface Schedule {
@@ -82,5 +83,4 @@ function runAllDue(): void {
 }
 
 browser.alarms.onAlarm.addListener(runAllDue);
-browser.runtime.onStartup.addListener(runAllDue);
-browser.runtime.onInstalled.addListener(runAllDue);
+onFirstStart(runAllDue);

@@ -1,4 +1,5 @@
 import browser from 'webextension-polyfill';
+import { onFirstStart } from './start.ts';
 
 type OnClick = (info: browser.Menus.OnClickData, tab?: browser.Tabs.Tab) => unknown;
 
@@ -9,7 +10,7 @@ export function addMenuItem(id: string, title: string, contexts: browser.Menus.C
   items.set(id, { title, contexts, onClick });
 }
 
-browser.runtime.onInstalled.addListener(async () => {
+onFirstStart(async () => {
   await browser.contextMenus.removeAll();
   const web = ['http://*/*', 'https://*/*'];
   for (const [id, { title, contexts }] of items) {

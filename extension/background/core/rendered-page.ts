@@ -11,9 +11,9 @@ import type { Snapshot } from '../../../shared/page/snapshot.ts';
 import { pause } from '../../../shared/pause.ts';
 import { formatDuration, SECOND } from '../../../shared/text/duration.ts';
 import { codeOf, Trouble } from '../../../shared/trouble.ts';
-import { browserFetcher } from '../../net/browser-fetcher.ts';
 import { copyPage, type Drawing, drawingState, type TabContent } from './in-tab.ts';
 import { inOwnTab } from './own-tab.ts';
+import { sessionFetcher } from './session-fetcher.ts';
 
 /** Longer than a hidden tab's timers are held back. */
 const QUIET_MS = 1.5 * SECOND;
@@ -62,11 +62,9 @@ async function untilDrawn(tabId: number, host: string, signal?: AbortSignal): Pr
   }
 }
 
-const plainFetcher = browserFetcher({ cookies: true });
-
 /** The reply, if it asks for a password. In a tab, the browser's dialog for that would wait for ever. */
 async function passwordDemand(request: PageRequest): Promise<Reply | undefined> {
-  const reply = await plainFetcher(request).catch((error) => {
+  const reply = await sessionFetcher(request).catch((error) => {
     // A tab may get through where a fetch does not.
     if (codeOf(error) === 'no-access') throw error;
   });

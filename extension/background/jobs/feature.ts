@@ -8,6 +8,7 @@ import { Trouble } from '../../../shared/trouble.ts';
 import { announce } from '../../storage/announce.ts';
 import { addSchedule } from '../core/alarm.ts';
 import { serve } from '../core/serve.ts';
+import { onFirstStart } from '../core/start.ts';
 import { callHost, onHostEvent } from '../host/port.ts';
 import { jobSchedule, jobsChanged, listJobs } from './due.ts';
 import { openCopy } from './open-copy.ts';
@@ -75,5 +76,4 @@ onHostEvent('jobs.question', ({ question, ...job }) =>
   notifyAbout(job, 'needs an answer', question.split('\n').at(-1) ?? ''),
 );
 // A job that the last session cut short is due at once, and another browser may have added some.
-browser.runtime.onStartup.addListener(jobsChanged);
-browser.runtime.onInstalled.addListener(jobsChanged);
+onFirstStart(jobsChanged);

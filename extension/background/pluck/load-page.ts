@@ -6,9 +6,9 @@ import { plainText } from '../../../shared/pluck/values.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { faultOf } from '../../../shared/watch/failure.ts';
 import { fetchPage } from '../../../shared/watch/fetch-page.ts';
-import { browserFetcher } from '../../net/browser-fetcher.ts';
 import { getPluck } from '../../storage/pluck/plucks.ts';
 import { readTab, renderingFetcher } from '../core/rendered-page.ts';
+import { sessionFetcher } from '../core/session-fetcher.ts';
 
 export interface PageWanted {
   readonly url: string;
@@ -28,11 +28,9 @@ export interface LoadedPage {
   readonly rendered: boolean;
 }
 
-const plainFetcher = browserFetcher({ cookies: true });
-
 export function fetcherFor(rendered: boolean | undefined): Fetcher {
   return async (request) => {
-    if (isWebUrl(request.url)) return (rendered ? renderingFetcher : plainFetcher)(request);
+    if (isWebUrl(request.url)) return (rendered ? renderingFetcher : sessionFetcher)(request);
     throw new Trouble('not-web', 'A browser cannot read FTP. This target works with the sitewake pluck command.');
   };
 }

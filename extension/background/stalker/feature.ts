@@ -3,6 +3,7 @@ import { openApp } from '../../messages/open-app.ts';
 import { onAnnounce } from '../../storage/announce.ts';
 import { shoutBanner } from '../../storage/stalker-settings.ts';
 import { serve } from '../core/serve.ts';
+import { onFirstStart } from '../core/start.ts';
 
 export const stalkerMethods = {
   map: ({ url }: { url: string }): Promise<void> => openApp(`stalker/${encodeURIComponent(url)}`),
@@ -38,6 +39,5 @@ function registerBanner(): Promise<void> {
 
 browser.permissions.onAdded.addListener(registerBanner);
 browser.permissions.onRemoved.addListener(registerBanner);
-browser.runtime.onInstalled.addListener(registerBanner);
-browser.runtime.onStartup.addListener(registerBanner);
+onFirstStart(registerBanner);
 onAnnounce('settings', registerBanner);

@@ -5,19 +5,17 @@ import { rulesOf } from '../../../shared/watch/ignore-words.ts';
 import { lacksWhatIsShown, mayBeShell } from '../../../shared/watch/needs-drawing.ts';
 import type { Outcome } from '../../../shared/watch/outcome.ts';
 import type { Watch } from '../../../shared/watch/watch.ts';
-import { browserFetcher } from '../../net/browser-fetcher.ts';
 import { findSnapshot } from '../../storage/watch/snapshots.ts';
 import type { StoredWatch } from '../../storage/watch/watches.ts';
 import { renderingFetcher } from '../core/rendered-page.ts';
-
-const plainFetcher = browserFetcher({ cookies: true });
+import { sessionFetcher } from '../core/session-fetcher.ts';
 
 /** Failures that a real tab may not have. */
 const MENDED_BY_A_TAB = ['empty-page', 'challenge', 'region-missing'];
 const REFUSALS = ['signed-out', 'http-error'];
 
 export function fetcherFor({ rendered }: Watch): Fetcher {
-  return rendered ? renderingFetcher : plainFetcher;
+  return rendered ? renderingFetcher : sessionFetcher;
 }
 
 export interface Attempt {
