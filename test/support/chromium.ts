@@ -15,8 +15,11 @@ export function launchPlainChromium() {
   return chromium.launch({ executablePath: which.sync('chromium'), args: [LOOPBACK_ONLY] });
 }
 
-/** Chromium with the built extension. The same `home` again is a restart of the same browser. */
-export async function launchChromium({ home = scratch(), env = {}, keepWelcome = false } = {}) {
+/**
+ * Chromium with the built extension. The same `home` again is a restart of the same browser. With a `port`, every
+ * `.test` address leads there, for stored data whose addresses name none.
+ */
+export async function launchChromium({ home = scratch(), env = {}, keepWelcome = false, port = 0 } = {}) {
   const profile = join(home, 'profile');
   const isNew = !existsSync(join(profile, 'Default'));
   const context = await chromium.launchPersistentContext(profile, {
@@ -28,7 +31,7 @@ export async function launchChromium({ home = scratch(), env = {}, keepWelcome =
       `--load-extension=${EXTENSION}`,
       '--enable-unsafe-extension-debugging',
       '--remote-debugging-port=0',
-      LOOPBACK_ONLY,
+      port ? LOOPBACK_ONLY.replace('127.0.0.1', `127.0.0.1:${port}`) : LOOPBACK_ONLY,
     ],
   });
   context.setDefaultTimeout(20_000);
