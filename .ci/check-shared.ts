@@ -14,16 +14,15 @@ for (const cases of [join(shared, 'cases/diff.json'), join(history, 'terms-histo
   execFileSync('node', [join(shared, 'tools/score-diff.mjs'), cases, '--', 'node', SITEWAKE], { stdio: 'inherit' });
 }
 
-const SNIFFED_BYTES = 1024;
-const tally = { right: 0, late: 0, wrong: 0 };
+const tally = { right: 0, wrong: 0 };
 for (const file of ['tests1.dat', 'tests2.dat', 'test-yahoo-jp.dat']) {
   const cases = readFileSync(join(shared, 'cases/html5lib-encoding', file), 'latin1');
   for (const [, data, expected] of cases.matchAll(/^#data\n(.*?)\n#encoding\n(\S+)/gms)) {
     // The cases expect windows-1252 of a page that declares nothing, which holds here once a byte is not UTF-8.
     const { encoding } = decodePage(Buffer.from(`${data}\xff`, 'latin1'));
     const isRight = normalizeEncoding(encoding) === normalizeEncoding(expected);
-    tally[isRight ? 'right' : data.lastIndexOf('charset') > SNIFFED_BYTES - 30 ? 'late' : 'wrong']++;
+    tally[isRight ? 'right' : 'wrong']++;
   }
 }
-console.log(`html5lib encodings: ${tally.right} right, ${tally.late} declared too late, ${tally.wrong} wrong`);
-process.exitCode = tally.right > 0 && tally.late <= 7 && tally.wrong === 0 ? 0 : 1;
+console.log(`html5lib encodings: ${tally.right} right, ${tally.wrong} wrong`);
+process.exitCode = tally.right > 0 && tally.wrong === 0 ? 0 : 1;

@@ -1,12 +1,18 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import { utf8toString } from '@exodus/bytes/utf8.js';
-import sniffEncoding from 'html-encoding-sniffer';
+import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
+import { isHtmlType, mediaTypeOf, type Snapshot } from './snapshot.ts';
 
 interface DecodedPage {
   readonly text: string;
   /** The WHATWG name, such as `UTF-8` or `windows-1252`. */
   readonly encoding: string;
 }
+
+/** The HTML standard wants a charset declared within this many bytes. */
+const PRESCAN_BYTES = 1024;
+/** Browsers also obey a `<meta charset>` that follows long scripts and styles. */
+const LATE_META_BYTES = 256 * 1024;
 
 /** Decodes as a browser does. A page that declares nothing is UTF-8 when its bytes are valid as such. */
 export function decodePage(bytes: Uint8Array, contentType = ''): DecodedPage {
@@ -22,10 +28,20 @@ export function decodePage(bytes: Uint8Array, contentType = ''): DecodedPage {
 /** Empty when the page declares none. */
 export function declaredEncoding(bytes: Uint8Array, contentType: string): string {
   const transportLayerEncodingLabel = /charset\s*=\s*["']?([^\s"';]+)/i.exec(contentType)?.[1];
-  try {
-    return sniffEncoding(bytes, { transportLayerEncodingLabel, defaultEncoding: '' });
-  } catch {
-    // The sniffer throws on `content="charset="`, which declares nothing.
-    return '';
+  // In a script or a JSON file, a `<meta>` is only quoted.
+  const maxBytes = isHtmlType(contentType) || !mediaTypeOf(contentType) ? LATE_META_BYTES : PRESCAN_BYTES;
+  const sniffer = new Sniffer({ transportLayerEncodingLabel, maxBytes });
+  // The sniffer reads all that it is given, even once it has the answer.
+  for (let at = 0; at === 0 || at < Math.min(bytes.length, maxBytes); at += PRESCAN_BYTES) {
+    sniffer.write(bytes.subarray(at, at + PRESCAN_BYTES));
+    if (sniffer.resultType !== ResultType.DEFAULT) return sniffer.encoding;
   }
+  return '';
+}
+
+/** Labels a snapshot with the user's `charset`, unless its server or its content names one. */
+export function withDefaultCharset(snapshot: Snapshot, charset: string | undefined): Snapshot {
+  if (!charset || declaredEncoding(snapshot.bytes, snapshot.contentType)) return snapshot;
+  const type = snapshot.contentType.replace(/;\s*charset\s*=[^;]*/gi, '');
+  return { ...snapshot, contentType: `${type}; charset=${charset}` };
 }

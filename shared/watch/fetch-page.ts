@@ -1,6 +1,7 @@
 import { withoutLogin } from '../net/address.ts';
 import { type Fetcher, onlyIfChanged, readBody, retryAfter } from '../net/fetcher.ts';
 import { mayRetry } from '../net/retry.ts';
+import { withDefaultCharset } from '../page/decode.ts';
 import type { Circumstances } from '../page/obstacle.ts';
 import type { Snapshot } from '../page/snapshot.ts';
 import { formatDuration } from '../text/duration.ts';
@@ -29,7 +30,7 @@ export interface Fetched extends Pick<Circumstances, 'header'> {
 
 /** One request, made again up to `watch.retries` times while there is no reply or the server is in trouble. */
 export async function fetchPage(
-  watch: Pick<Watch, 'url' | 'userAgent' | 'retries' | 'timeoutMs'>,
+  watch: Pick<Watch, 'url' | 'charset' | 'userAgent' | 'retries' | 'timeoutMs'>,
   secrets: WatchSecrets,
   { etag, lastModified }: Validators,
   context: CheckContext,
@@ -48,11 +49,14 @@ export async function fetchPage(
       const fetched: Fetched = {
         header,
         status: reply.status,
-        snapshot: {
-          bytes: await readBody(reply),
-          contentType: header('content-type') ?? '',
-          url: withoutLogin(reply.url),
-        },
+        snapshot: withDefaultCharset(
+          {
+            bytes: await readBody(reply),
+            contentType: header('content-type') ?? '',
+            url: withoutLogin(reply.url),
+          },
+          watch.charset,
+        ),
         validators: { etag: header('etag'), lastModified: settledDate(header('last-modified'), header('date')) },
         waitMs: retryAfter(reply, context.now()),
       };

@@ -53,6 +53,8 @@ export const watchSchema = v.object({
   ignoreLists: v.optional(v.array(v.picklist(IGNORE_LISTS))),
   conditions: v.optional(conditionsSchema),
   delivery: v.optional(deliverySchema),
+  /** For a page that names none. */
+  charset: v.optional(v.string()),
   userAgent: v.optional(v.string()),
   timeoutMs: amount,
   /** Further tries within one check, when no reply comes or the server is in trouble. */

@@ -5,7 +5,9 @@ import { compareQuickly } from '../../../shared/diff/quick-compare.ts';
 import { excerpt } from '../../../shared/diff/summary.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import { parseWebUrl } from '../../../shared/net/address.ts';
+import { withDefaultCharset } from '../../../shared/page/decode.ts';
 import type { Snapshot } from '../../../shared/page/snapshot.ts';
+import { parseCharset } from '../../../shared/text/charset.ts';
 import { terminalSafe } from '../../../shared/text/escape.ts';
 import { count } from '../../../shared/text/format.ts';
 import { readBytes } from '../../files/read.ts';
@@ -19,6 +21,7 @@ interface Options {
   readonly only?: string[];
   readonly exclude?: string[];
   readonly additionsOnly?: boolean;
+  readonly charset?: string;
   readonly url?: string;
   readonly json?: boolean;
 }
@@ -48,6 +51,7 @@ export function define(command: Command): void {
     .option('--only <css>', 'compare only these regions', repeated)
     .option('--exclude <css>', 'leave these regions out', repeated)
     .option('--additions-only', 'do not count what was only removed')
+    .option('--charset <name>', 'the charset of files that name none, such as windows-1251')
     .option('--url <url>', "the page's address, so that --output finds its styles and images")
     .option('--json', 'print the changes as JSON')
     .addHelpText('after', '\nExit status: 0 same, 1 changed, 2 trouble.')
@@ -56,11 +60,16 @@ export function define(command: Command): void {
 
 async function diff(oldFile: string, newFile: string, options: Options): Promise<void> {
   const url = options.url ? parseWebUrl(options.url).href : '';
-  const snapshot = async (file: string): Promise<Snapshot> => ({
-    bytes: await readBytes(file, LIMITS.pageBytes),
-    contentType: TYPES[extname(file).toLowerCase()] ?? '',
-    url,
-  });
+  const charset = options.charset && parseCharset(options.charset);
+  const snapshot = async (file: string): Promise<Snapshot> =>
+    withDefaultCharset(
+      {
+        bytes: await readBytes(file, LIMITS.pageBytes),
+        contentType: TYPES[extname(file).toLowerCase()] ?? '',
+        url,
+      },
+      charset,
+    );
   const { only, exclude, additionsOnly } = options;
   const ignoreWords =
     options.ignore &&

@@ -51,6 +51,7 @@ export function entryOf(address: URL, values: Values, line: number, readIgnoreFi
       content: values.Content,
       muteFailures: values.EmailError === false || undefined,
     }),
+    charset: values.Charset,
     userAgent: values.UserAgent,
     timeoutMs: values.Timeout,
     retries: values.Retry,

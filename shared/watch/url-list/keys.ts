@@ -7,6 +7,7 @@ import { type IgnoredBlock, ignoredBlockSchema } from '../../diff/rules.ts';
 import { isWebUrl, parseWebUrl } from '../../net/address.ts';
 import type { Login } from '../../net/fetcher.ts';
 import { validated } from '../../stored-format.ts';
+import { parseCharset } from '../../text/charset.ts';
 import { parseDuration, parseSeconds } from '../../text/duration.ts';
 import { parseNumber } from '../../text/numbers.ts';
 import { oneLine } from '../../text/one-line.ts';
@@ -70,6 +71,7 @@ export const KEYS = {
   Tmax: wholeNumber(0),
   Program: text,
 
+  Charset: parseCharset,
   Only: selector,
   Exclude: selector,
   IgnoreWord: phrase,

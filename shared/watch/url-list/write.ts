@@ -47,6 +47,7 @@ function sectionOf(watch: Watch): string {
     Feed: delivery.feed,
     // The command sends content unless told not to, and the extension only when told to.
     Content: delivery.content || (delivery.email?.length || delivery.feed ? 'no' : undefined),
+    Charset: watch.charset,
     UserAgent: watch.userAgent,
     Timeout: duration(watch.timeoutMs),
     Retry: watch.retries,
