@@ -1,3 +1,4 @@
+import type { ReplacedCookie } from '../../shared/job/mirror-job.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { isWebUrl, withoutFragment, withoutLogin } from '../../shared/net/address.ts';
 import { escapeBytes } from '../../shared/net/escape-bytes.ts';
@@ -23,6 +24,7 @@ export interface HttpOptions extends TransportOptions {
   /** What every request to one origin carries, and no other. A login in `crawlFrom` counts for its origin too. */
   readonly site?: { readonly origin: string; readonly headers?: PageRequest['headers']; readonly login?: Login };
   readonly cookies?: readonly SeedCookie[];
+  readonly onCookieReplaced?: (cookie: ReplacedCookie) => void;
   /** Cookies last only through one request's redirects, so that unrelated requests do not affect each other. */
   readonly forgetCookies?: boolean;
 }
@@ -47,7 +49,8 @@ export function openHttpClient(options: HttpOptions = {}): HttpClient {
   const transport = openTransport(options);
   const home = URL.parse(site?.origin ?? crawlFrom ?? '');
   const homeLogin = site?.login ?? (crawlFrom ? loginOf(new URL(crawlFrom)) : undefined);
-  const newJar = async (): Promise<Cookies> => (await import('./cookies.ts')).openCookies(seeds);
+  const newJar = async (): Promise<Cookies> =>
+    (await import('./cookies.ts')).openCookies(seeds, options.onCookieReplaced);
   const lasting: { jar?: Promise<Cookies> } = {};
 
   async function fetch(request: PageRequest): Promise<Reply> {

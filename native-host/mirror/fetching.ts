@@ -14,14 +14,18 @@ import type { Meter, Run } from './meter.ts';
  * addresses. All else goes through a public one where there is one, so that a list with an intranet page in it does
  * not open the intranet to the rest.
  */
-export function openFetching(job: MirrorJob, { cookies, rendered }: MirrorExtras, run: Run, meter: Meter): HttpClient {
+export function openFetching(job: MirrorJob, extras: MirrorExtras, run: Run, meter: Meter): HttpClient {
+  const { cookies, onCookieReplaced, rendered } = extras;
   const starts = job.urls.map((url) => new URL(url));
   const wire = job.wireLog ? (text: string): void => run.emit({ kind: 'log', level: 'wire', text }) : undefined;
   const clients = new Map<string, HttpClient>();
   for (const start of starts) {
     if (clients.has(start.origin)) continue;
     const site = { origin: start.origin, headers: job.headers, login: loginOf(start) ?? job.login };
-    clients.set(start.origin, openHttpClient({ crawlFrom: start.href, site, cookies, proxy: job.proxy, wire }));
+    clients.set(
+      start.origin,
+      openHttpClient({ crawlFrom: start.href, site, cookies, onCookieReplaced, proxy: job.proxy, wire }),
+    );
   }
   const general = starts.find(({ hostname }) => !isPrivateHost(hostname)) ?? starts[0];
   const renderedUrl = rendered === undefined ? undefined : withoutFragment(withoutLogin(starts[0]?.href ?? ''));

@@ -75,7 +75,22 @@ export const mirrorExtrasSchema = v.object({
 });
 
 export type MirrorJob = v.InferOutput<typeof mirrorJobSchema>;
-export type MirrorExtras = v.InferOutput<typeof mirrorExtrasSchema>;
+export type MirrorExtras = v.InferOutput<typeof mirrorExtrasSchema> & {
+  /** The host adds this, to hand the new value back to the browser. */
+  readonly onCookieReplaced?: (cookie: ReplacedCookie) => void;
+};
+
+/** A cookie to which its site has given a new value. It is never stored or logged. */
+export interface ReplacedCookie {
+  readonly name: string;
+  /** Without a leading dot. */
+  readonly domain: string;
+  readonly path: string;
+  readonly previous: string;
+  readonly value: string;
+  /** In seconds since 1970. */
+  readonly expirationDate?: number;
+}
 
 export interface MirrorProblem extends Problem {
   /** A reason to skip, the code of a fetcher's Trouble, `http-status` or `unwritable`. */

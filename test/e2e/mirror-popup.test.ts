@@ -159,3 +159,31 @@ test('"Use my login" sends the cookies of the moment with each run, and stores n
   expect(site.requests.map(({ url, headers }) => `${url} ${headers.cookie}`).join()).not.toMatch(/logout|elsewhere/);
   expect(saved() + allText(join(browser.home, '.local/share/sitewake'))).not.toContain('-session');
 });
+
+test('a login cookie that the site replaces during a mirror goes back to the browser, and no other does', async () => {
+  await installHost(browser.home);
+  let turn = 0;
+  const rotating = (body: string) => (request, response) => {
+    if (!request.headers.cookie?.includes(`key=rotated-${turn}`)) return response.writeHead(403).end();
+    const cookies = [`key=rotated-${++turn}; Path=/lodge; HttpOnly`, 'tracker=1', 'far=taken; Domain=far.test; Path=/'];
+    response.writeHead(200, { 'content-type': 'text/html', 'set-cookie': cookies }).end(`<title>Lodge</title>${body}`);
+  };
+  const site = await serve({ '/lodge/': rotating('<a href="rota">Rota</a>'), '/lodge/rota': rotating('<p>Ann cooks') });
+  const key = { name: 'key', domain: '127.0.0.1', path: '/lodge', httpOnly: true, sameSite: 'Strict' } as const;
+  await browser.allow('127.0.0.1');
+  await browser.context.addCookies([
+    { ...key, value: 'rotated-0' },
+    { name: 'far', value: 'own', url: 'http://far.test/' },
+  ]);
+  const popup = await mirrorPanel(site.url('/lodge/'));
+  await browser.context.clearCookies({ name: 'tracker' });
+  await popup.getByLabel('Use my login').check();
+  await startAndWait(popup);
+
+  const named = async (name: string) => (await browser.context.cookies()).filter((cookie) => cookie.name === name);
+  await expect.poll(() => named('key')).toMatchObject([{ ...key, value: 'rotated-3' }]);
+  expect([await named('tracker'), await named('far')]).toMatchObject([[], [{ value: 'own' }]]);
+  expect(await (await browser.open(site.url('/lodge/rota'))).textContent('p')).toBe('Ann cooks');
+  for (const folder of ['Sitewake/127.0.0.1-lodge', '.local/share/sitewake'])
+    expect(allText(join(browser.home, folder))).not.toContain('rotated-');
+});

@@ -1,5 +1,6 @@
+import pLimit from 'p-limit';
 import browser from 'webextension-polyfill';
-import type { MirrorExtras } from '../../../shared/job/mirror-job.ts';
+import type { MirrorExtras, ReplacedCookie } from '../../../shared/job/mirror-job.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { loginSites } from '../../jobs/login-sites.ts';
 import { sitePatterns } from '../../messages/site-access.ts';
@@ -17,4 +18,25 @@ export async function cookiesFor(urls: readonly string[]): Promise<MirrorExtras[
   return all.filter(({ domain, hostOnly }) =>
     hosts.some((host) => (hostOnly ? host === domain : `.${host}`.endsWith(`.${domain.replace(/^\./, '')}`))),
   );
+}
+
+/** Each replacement builds on the one before it. */
+const inTurn = pLimit(1);
+
+/**
+ * Gives the browser the value that a site has put in place of its cookie during a mirror, since the old one may no
+ * longer sign the user in. A cookie that the browser has changed or dropped meanwhile is left alone.
+ */
+export function replaceCookie({ name, domain, path, previous, value, expirationDate }: ReplacedCookie): Promise<void> {
+  return inTurn(async () => {
+    const candidates = await browser.cookies.getAll({ name, domain, path });
+    const old = candidates.find((cookie) => cookie.value === previous && cookie.domain.replace(/^\./, '') === domain);
+    if (!old) return;
+    const { secure, httpOnly, sameSite, storeId } = old;
+    await browser.cookies.set({
+      url: `${secure ? 'https' : 'http'}://${domain}${path}`,
+      domain: old.hostOnly ? undefined : old.domain,
+      ...{ name, value, path, expirationDate, secure, httpOnly, sameSite, storeId },
+    });
+  });
 }

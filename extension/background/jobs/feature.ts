@@ -10,6 +10,7 @@ import { addSchedule } from '../core/alarm.ts';
 import { serve } from '../core/serve.ts';
 import { onFirstStart } from '../core/start.ts';
 import { callHost, onHostEvent } from '../host/port.ts';
+import { replaceCookie } from './cookies.ts';
 import { jobSchedule, jobsChanged, listJobs } from './due.ts';
 import { openCopy } from './open-copy.ts';
 import { extrasFor, notifyAbout, run } from './runs.ts';
@@ -72,6 +73,7 @@ export const jobMethods = {
 serve('jobs', jobMethods);
 addSchedule(jobSchedule);
 onHostEvent('jobs.progress', () => announce('jobs'));
+onHostEvent('jobs.cookie', replaceCookie);
 onHostEvent('jobs.question', ({ question, ...job }) =>
   notifyAbout(job, 'needs an answer', question.split('\n').at(-1) ?? ''),
 );

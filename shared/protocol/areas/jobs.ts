@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { browserJobSchema } from '../../job/browser-job.ts';
-import { mirrorExtrasSchema } from '../../job/mirror-job.ts';
+import { mirrorExtrasSchema, type ReplacedCookie } from '../../job/mirror-job.ts';
 import type { JobSummary, Problem } from '../../job/progress.ts';
 import type { RunItems } from '../../job/run-items.ts';
 import { intervalSchema, type JobView, jobIdSchema } from '../../job/saved-job.ts';
@@ -78,6 +78,8 @@ declare module '../method.ts' {
   interface EventTable {
     /** A job that this host runs has begun or got further. */
     'jobs.progress': { readonly id: string };
+    /** A site has replaced one of the cookies that this browser gave to a run. */
+    'jobs.cookie': ReplacedCookie;
     'jobs.question': { readonly id: string; readonly name: string; readonly question: string };
   }
 }
