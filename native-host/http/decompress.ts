@@ -1,13 +1,13 @@
-import { pipeline, type Transform } from 'node:stream';
 import zlib from 'node:zlib';
 import { LIMITS } from '../../shared/limits.ts';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
+import { ByteReader, gunzip, inflate, STREAM_OPTIONS } from './inflate.ts';
 import { cutOff } from './network-trouble.ts';
 
 type Body = AsyncIterable<Uint8Array>;
 type Codec = readonly [
   whole: (bytes: Uint8Array, options: zlib.ZlibOptions) => Buffer,
-  stream: (options: zlib.ZlibOptions) => Transform,
+  streamed: (input: ByteReader) => Body,
 ];
 
 /** A body that arrives within these bounds is unpacked in one call, at a fraction of a stream's cost. */
@@ -15,7 +15,6 @@ const AT_ONCE = { bytes: 256 * 1024, ms: 500, output: 4 * 1024 * 1024 };
 /** Past the size of the largest page, nothing honest unpacks to this many times its size. */
 const BOMB_RATIO = 100;
 const MAX_LAYERS = 2;
-const chunkSize = 64 * 1024;
 
 /** Undoes a Content-Encoding. As in browsers, a word that names no compression, such as `utf-8`, is passed over. */
 export function decompressed(body: Body, contentEncoding: string, host: string): Body {
@@ -57,38 +56,35 @@ export function decompressed(body: Body, contentEncoding: string, host: string):
 }
 
 async function* unpack(body: Body, encoding: string): Body {
-  const source = body[Symbol.asyncIterator]();
+  const input = new ByteReader(body);
   const deadline = performance.now() + AT_ONCE.ms;
   const start: Uint8Array[] = [];
   let size = 0;
-  let next = await source.next();
-  for (; !next.done; next = await source.next()) {
-    start.push(next.value);
-    size += next.value.length;
+  let chunk = await input.chunk();
+  for (; chunk; chunk = await input.chunk()) {
+    start.push(chunk);
+    size += chunk.length;
     if (size > AT_ONCE.bytes || performance.now() > deadline) break;
   }
   if (size === 0) return;
   const bytes = Buffer.concat(start);
-  const [whole, stream] = codecFor(encoding, bytes[0] ?? 0);
+  const [whole, streamed] = codecFor(encoding, bytes[0] ?? 0);
   try {
-    if (next.done) return yield whole(bytes, { maxOutputLength: AT_ONCE.output });
-  } catch (error) {
-    if (codeOf(error) !== 'ERR_BUFFER_TOO_LARGE') throw error;
+    if (!chunk) return yield whole(bytes, { maxOutputLength: AT_ONCE.output });
+  } catch {
+    // The output is too large or the data is irregular. Streaming copes with it, or names the fault.
   }
-  async function* all(): Body {
-    yield bytes;
-    yield* { [Symbol.asyncIterator]: () => source };
-  }
-  // Errors reach the reader of the last stream.
-  yield* pipeline(all, stream({ chunkSize }), () => {});
+  input.unread(bytes);
+  yield* streamed(input);
 }
 
 function codecFor(encoding: string, firstByte: number): Codec {
-  if (encoding === 'gzip') return [zlib.gunzipSync, zlib.createGunzip];
-  if (encoding === 'br') return [zlib.brotliDecompressSync, zlib.createBrotliDecompress];
+  if (encoding === 'gzip') return [zlib.gunzipSync, gunzip];
+  if (encoding === 'br')
+    return [zlib.brotliDecompressSync, (input) => inflate(input, zlib.createBrotliDecompress(STREAM_OPTIONS))];
   if (encoding !== 'deflate') throw new Error('It was not asked for.');
   // Some servers leave out the zlib wrapper.
   return (firstByte & 0x0f) === 8
-    ? [zlib.inflateSync, zlib.createInflate]
-    : [zlib.inflateRawSync, zlib.createInflateRaw];
+    ? [zlib.inflateSync, (input) => inflate(input, zlib.createInflate(STREAM_OPTIONS))]
+    : [zlib.inflateRawSync, (input) => inflate(input, zlib.createInflateRaw(STREAM_OPTIONS))];
 }

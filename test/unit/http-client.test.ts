@@ -33,6 +33,24 @@ describe('bodies', () => {
     }
   });
 
+  test('gzip may lack its trailer, have a file name or be followed by other bytes, but not be damaged', async () => {
+    const { routes, url } = await site();
+    const { text } = client();
+    const read = (...parts) => {
+      routes['/'] = encoded('gzip', Buffer.concat(parts.map((part) => Buffer.from(part))));
+      return text(url());
+    };
+    for (const body of [small, large]) {
+      const packed = gzipSync(body);
+      expect((await read(packed.subarray(0, -8))) === `${body}`).toBe(true);
+      expect(
+        (await read([0x1f, 0x8b, 8, 8, 0, 0, 0, 0, 0, 3], 'a.html\0', packed.subarray(10, -3))) === `${body}`,
+      ).toBe(true);
+      expect((await read(packed, packed, '<!-- cached -->')) === `${body}${body}`).toBe(true);
+      await expect(read(packed.subarray(0, -8), 'mismatch')).rejects.toMatchObject({ code: 'bad-encoding' });
+    }
+  });
+
   test('false labels: a word that is no compression, an archive, an empty body and garbage', async () => {
     const { url } = await site({
       '/plain': encoded('utf-8', 'plain'),
