@@ -39,9 +39,14 @@ export function declaredEncoding(bytes: Uint8Array, contentType: string): string
   return '';
 }
 
+/** Ends a content type whose charset came from the user, so that a later setting can replace it. */
+const DEFAULT_LABEL = /; charset=[^;]*; default=yes$/;
+
 /** Labels a snapshot with the user's `charset`, unless its server or its content names one. */
 export function withDefaultCharset(snapshot: Snapshot, charset: string | undefined): Snapshot {
-  if (!charset || declaredEncoding(snapshot.bytes, snapshot.contentType)) return snapshot;
-  const type = snapshot.contentType.replace(/;\s*charset\s*=[^;]*/gi, '');
-  return { ...snapshot, contentType: `${type}; charset=${charset}` };
+  let contentType = snapshot.contentType.replace(DEFAULT_LABEL, '');
+  if (charset && !declaredEncoding(snapshot.bytes, contentType)) {
+    contentType = `${contentType.replace(/;\s*charset\s*=[^;]*/gi, '')}; charset=${charset}; default=yes`;
+  }
+  return contentType === snapshot.contentType ? snapshot : { ...snapshot, contentType };
 }

@@ -3,6 +3,7 @@ import { readMailAddresses } from '../../../shared/delivery/mail-address.ts';
 import type { HighlightColor } from '../../../shared/diff/change.ts';
 import type { IgnoredBlock } from '../../../shared/diff/rules.ts';
 import { parseWebUrl } from '../../../shared/net/address.ts';
+import { parseCharset } from '../../../shared/text/charset.ts';
 import { formatNumber, parseNumber } from '../../../shared/text/numbers.ts';
 import { defaultName } from '../../../shared/watch/new-watch.ts';
 import { DEFAULT_INTERVAL_MS } from '../../../shared/watch/state.ts';
@@ -11,7 +12,7 @@ import { type Edit, watchAddress } from '../../storage/watch/watches.ts';
 import { listOf } from './list-of.ts';
 
 export type TextField =
-  | ('name' | 'url' | 'tags' | 'user' | 'password' | 'email')
+  | ('name' | 'url' | 'tags' | 'user' | 'password' | 'email' | 'charset')
   | ('only' | 'exclude' | 'ignoreWords' | 'appears' | 'disappears' | 'below' | 'above');
 export type FlagField = 'additionsOnly' | 'skipSeen' | 'content' | 'alwaysSend' | 'warns' | 'feed';
 
@@ -36,6 +37,7 @@ export function draftOf({ watch, secrets }: WatchWithSecrets): Draft {
     intervalMs: watch.intervalMs ?? DEFAULT_INTERVAL_MS,
     color: watch.color ?? 'blue',
     rendered: watch.rendered,
+    charset: watch.charset ?? '',
     user: secrets.login?.user ?? '',
     password: secrets.login?.password ?? '',
     only: lines(rules.only),
@@ -80,6 +82,7 @@ export function editOf(draft: Draft, stored: WatchWithSecrets): Edit & { url: st
     alwaysSend,
     name: draft.name.trim() || defaultName(url),
     tags: listOf(draft.tags),
+    charset: draft.charset.trim() ? parseCharset(draft.charset) : undefined,
     rules: {
       ...watch.rules,
       ignoreBlocks,

@@ -82,6 +82,12 @@ export function EditDialog({ row, onClose }: EditDialogProps): VNode | null {
             <Text form={form} name="password" kind="password" label="Password" />
           </div>
           <p class="hint">Only for Basic authentication. On sites with a login page, just sign in as usual.</p>
+          <Text
+            form={form}
+            name="charset"
+            label="Charset"
+            hint="For a file that names none and shows wrong letters, such as windows-1251."
+          />
         </Section>
       </div>
     </Dialog>
