@@ -1,16 +1,18 @@
+import { maskPasswords } from './text/mask-passwords.ts';
+
 /** A failure whose message is written for the user: what failed, where, and what to do next. */
 export class Trouble extends Error {
   /** Stable and kebab-case, for code that must tell failures apart. */
   readonly code: string;
 
   constructor(code: string, message: string, options?: ErrorOptions) {
-    super(message, options);
+    super(maskPasswords(message), options);
     this.code = code;
   }
 }
 
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  return maskPasswords(error instanceof Error ? error.message : String(error));
 }
 
 /** The code of a Trouble or of a system error, such as `ENOENT`. */

@@ -1,5 +1,11 @@
 import { LIMITS } from '../../shared/limits.ts';
-import { basicAuthorization, type Fetcher, type PageRequest, type Reply } from '../../shared/net/fetcher.ts';
+import {
+  asksForBasicLogin,
+  basicAuthorization,
+  type Fetcher,
+  type PageRequest,
+  type Reply,
+} from '../../shared/net/fetcher.ts';
 import { isHarmlessHeader } from '../../shared/net/harmless-header.ts';
 import { formatDuration } from '../../shared/text/duration.ts';
 import { Trouble } from '../../shared/trouble.ts';
@@ -23,7 +29,8 @@ export function permittedFetcher({ cookies, hasAccess }: FetcherOptions): Fetche
     }
     if (login?.inherited) {
       const reply = await getKeepingSecrets({ ...request, login: undefined }, cookies);
-      if (reply.status !== 401 || new URL(reply.url).origin !== new URL(url).origin) return reply;
+      const isChallenge = asksForBasicLogin(reply.status, reply.header('www-authenticate'));
+      if (!isChallenge || new URL(reply.url).origin !== new URL(url).origin) return reply;
       reply.discard();
     }
     return getKeepingSecrets(request, cookies);

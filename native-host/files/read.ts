@@ -1,5 +1,5 @@
 import { readFile, stat } from 'node:fs/promises';
-import { isWebUrl, withoutLogin } from '../../shared/net/address.ts';
+import { isWebUrl, withoutTypedLogin } from '../../shared/net/address.ts';
 import { formatBytes } from '../../shared/text/format.ts';
 import { decodeLoosely, decodeUserFile } from '../../shared/text/user-file.ts';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
@@ -14,7 +14,7 @@ export async function readBytes(path: string, limit = Infinity): Promise<Uint8Ar
     return await readFile(path);
   } catch (cause) {
     if (isWebUrl(path))
-      throw new Trouble('bad-call', `${withoutLogin(path)} is an address, but a file is needed here.`);
+      throw new Trouble('bad-call', `${withoutTypedLogin(path)} is an address, but a file is needed here.`);
     throw new Trouble(codeOf(cause) ?? 'unreadable', `Cannot read ${explain(cause, path)}`, { cause });
   }
 }

@@ -1,13 +1,15 @@
 import type { ReplacedCookie } from '../../shared/job/mirror-job.ts';
 import { LIMITS } from '../../shared/limits.ts';
-import { isWebUrl, withoutFragment, withoutLogin } from '../../shared/net/address.ts';
+import { isWebUrl, withoutFragment, withoutLogin, withoutTypedLogin } from '../../shared/net/address.ts';
 import { escapeBytes } from '../../shared/net/escape-bytes.ts';
 import {
+  asksForBasicLogin,
   basicAuthorization,
   type Fetcher,
   type Login,
   type PageRequest,
   type Reply,
+  readBody,
 } from '../../shared/net/fetcher.ts';
 import { loginOf } from '../../shared/net/url-login.ts';
 import { shorten } from '../../shared/text/format.ts';
@@ -43,10 +45,11 @@ export interface HttpClient {
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 /** A site may send a visitor round once or twice to set a cookie. */
 const MAX_VISITS = 3;
+const CERTIFICATE = { bytes: 64 * 1024, ms: 10_000 };
 
 export function openHttpClient(options: HttpOptions = {}): HttpClient {
   const { site, crawlFrom, cookies: seeds = [], forgetCookies } = options;
-  const transport = openTransport(options);
+  const transport = openTransport(options, downloadCertificate);
   const home = URL.parse(site?.origin ?? crawlFrom ?? '');
   const homeLogin = site?.login ?? (crawlFrom ? loginOf(new URL(crawlFrom)) : undefined);
   const newJar = async (): Promise<Cookies> =>
@@ -56,7 +59,7 @@ export function openHttpClient(options: HttpOptions = {}): HttpClient {
   async function fetch(request: PageRequest): Promise<Reply> {
     const first = URL.parse(request.url);
     if (!first || !isWebUrl(first.href)) {
-      throw new Trouble('bad-url', `"${withoutLogin(request.url)}" is not a web address.`);
+      throw new Trouble('bad-url', `"${withoutTypedLogin(request.url)}" is not a web address.`);
     }
     const ownLogin = loginOf(first) ?? request.login;
     const session = forgetCookies ? {} : lasting;
@@ -80,7 +83,11 @@ export function openHttpClient(options: HttpOptions = {}): HttpClient {
         session.jar ??= newJar();
         (await session.jar).keep(line, url.href);
       }
-      if (exchange.status === 401 && login?.inherited && !challenged) {
+      if (
+        login?.inherited &&
+        !challenged &&
+        asksForBasicLogin(exchange.status, String(exchange.headers['www-authenticate']))
+      ) {
         challenged = true;
         exchange.discard();
         continue;
@@ -100,6 +107,20 @@ export function openHttpClient(options: HttpOptions = {}): HttpClient {
   return { fetch, close: transport.close };
 }
 
+/** With a client of its own, which has none of the site's cookies or logins. */
+async function downloadCertificate(url: string, options: TransportOptions): Promise<Uint8Array> {
+  const { fetch, close } = openHttpClient(options);
+  try {
+    const signal = AbortSignal.timeout(CERTIFICATE.ms);
+    return await readBody(
+      await fetch({ url, signal, mayFollow: (next) => next.startsWith('http:') }),
+      CERTIFICATE.bytes,
+    );
+  } finally {
+    close();
+  }
+}
+
 /** Without the login and the fragment, which are never sent as part of it. */
 function bare(url: URL): URL {
   return url.username || url.password || url.href.includes('#')
@@ -109,7 +130,7 @@ function bare(url: URL): URL {
 
 function checkedRedirect(next: URL | null, location: string, visited: readonly string[]): URL {
   if (!next || !isWebUrl(next.href)) {
-    const shown = shorten(withoutLogin(location), 100);
+    const shown = shorten(withoutTypedLogin(location), 100);
     throw new Trouble('bad-redirect', `${visited.at(-1)} redirects to "${shown}", which is not a web address.`);
   }
   const url = bare(next);

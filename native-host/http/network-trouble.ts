@@ -11,7 +11,7 @@ const CAUSES: readonly (readonly [RegExp, string, string])[] = [
   [/^CERT_NOT_YET_VALID$/, 'bad-certificate', 'The certificate of HOST is not valid yet. Check the clock.'],
   [/ALTNAME/, 'bad-certificate', 'The certificate of HOST was made for another name.'],
   [
-    /CERT|^UNABLE_TO_|^INVALID_(CA|PURPOSE)$/,
+    /CERT|^UNABLE_TO_|^INVALID_(CA|PURPOSE)$|^PATH_LENGTH_EXCEEDED$/,
     'bad-certificate',
     'The certificate of HOST is not signed by a known authority. To trust it, name its file in NODE_EXTRA_CA_CERTS.',
   ],

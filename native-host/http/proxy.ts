@@ -1,5 +1,5 @@
 import { BlockList, isIP } from 'node:net';
-import { withoutLogin } from '../../shared/net/address.ts';
+import { hasUnescapedPassword, withoutTypedLogin } from '../../shared/net/address.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { withoutBrackets } from './resolver.ts';
 
@@ -20,11 +20,12 @@ export function proxyFor(target: URL, { proxy, noProxy = [] }: ProxySettings): U
 
 export function parseProxy(text: string): URL {
   const address = text.includes('://') ? text : `http://${text}`;
-  const url = URL.parse(address);
+  // A proxy has no path, so an `@` after a slash ends a password too.
+  const url = hasUnescapedPassword(address) || /\/\/.*\/.*@/.test(address) ? null : URL.parse(address);
   if (url?.protocol === 'http:' || url?.protocol === 'https:') return url;
   throw new Trouble(
     'bad-proxy',
-    `"${withoutLogin(address)}" is not an HTTP proxy. Write it like proxy.example.org:8080.`,
+    `"${withoutTypedLogin(address)}" is not an HTTP proxy. Write it like proxy.example.org:8080.`,
   );
 }
 

@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
 import { LIMITS } from '../../shared/limits.ts';
 import { codeOf, messageOf, Trouble } from '../../shared/trouble.ts';
-import { dial } from './dial.ts';
+import { type Dialing, dial } from './dial.ts';
 import { Exchange } from './exchange.ts';
 import { replyLines, requestLines } from './headers.ts';
 import { connectionLost } from './network-trouble.ts';
@@ -26,12 +26,30 @@ export interface Transport {
   close(): void;
 }
 
-export function openTransport(options: TransportOptions): Transport {
+export function openTransport(
+  options: TransportOptions,
+  downloadCertificate: (url: string, options: TransportOptions) => Promise<Uint8Array>,
+): Transport {
   const { crawlFrom, wire, silenceMs = LIMITS.silenceMs, ca } = options;
   const resolver = openResolver(crawlFrom && new URL(crawlFrom).hostname, options.resolve);
   const origins = new Map<string, Origin>();
   const sockets = new Set<Socket>();
   let closed = false;
+  const dialing: Omit<Dialing, 'track'> = {
+    resolver,
+    ca,
+    completedChains: new Map(),
+    // A public site may not name a private address, even outside a crawl.
+    downloadCertificate: (url, site) =>
+      downloadCertificate(url, {
+        proxy: options.proxy,
+        noProxy: options.noProxy,
+        wire,
+        silenceMs,
+        resolve: resolver.any,
+        crawlFrom: site.origin,
+      }),
+  };
 
   async function connect(url: URL, proxy: URL | undefined): Promise<Socket> {
     wire?.(`C ${url.hostname}:${portOf(url)}${proxy ? ` through ${proxy.host}` : ''}`);
@@ -46,7 +64,7 @@ export function openTransport(options: TransportOptions): Transport {
       socket.once('close', () => sockets.delete(socket));
       if (closed) socket.destroy(connectionLost());
     }
-    return dial(url, proxy, { resolver, ca, track }).finally(() => clearTimeout(giveUp));
+    return dial(url, proxy, { ...dialing, track }).finally(() => clearTimeout(giveUp));
   }
 
   function originOf(url: URL): Origin {

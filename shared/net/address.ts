@@ -9,10 +9,23 @@ export function parseWebUrl(typed: string): URL {
   const text = typed.trim();
   const hasScheme = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i.test(text);
   const scheme = /^(localhost|127\.[\d.]+|\[::1\])(?:[:/]|$)/i.test(text) ? 'http' : 'https';
-  const url = URL.parse(hasScheme ? text : `${scheme}://${text}`);
+  const address = hasScheme ? text : `${scheme}://${text}`;
+  const url = hasUnescapedPassword(address) ? null : URL.parse(address);
   // Chromium escapes a space in a host name, where the standard refuses it.
   if (url && isWebUrl(url.href) && !url.hostname.includes('%')) return url;
-  throw new Trouble('bad-url', `"${withoutLogin(text)}" is not a web address. Write it like https://example.org/page.`);
+  const shown = withoutTypedLogin(text);
+  const escapes = shown === text ? '' : ' In a password, write # as %23, / as %2F, ? as %3F and @ as %40.';
+  throw new Trouble('bad-url', `"${shown}" is not a web address. Write it like https://example.org/page.${escapes}`);
+}
+
+/** `http://ann:12#34@example.org` parses, but as the host `ann` with the password in its port and fragment. */
+export function hasUnescapedPassword(address: string): boolean {
+  return /^[^/]*\/\/[^/?#:[]*:(?:[^/?#]*[?#\\]|\/).*@/s.test(address);
+}
+
+/** For quoting text that did not parse as an address. Its password may hold any character, so all up to the last `@` goes. */
+export function withoutTypedLogin(text: string): string {
+  return text.replace(/^([a-z][a-z\d+.-]*:\/\/)?.*@/is, '$1');
 }
 
 /** The address without `user:password@`, for logs, messages and exports. */

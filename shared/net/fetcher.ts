@@ -7,7 +7,7 @@ import { joinBytes } from './join-bytes.ts';
 export interface Login {
   readonly user: string;
   readonly password: string;
-  /** It came from a default, so it is sent only after the site's own 401. */
+  /** It came from a default, so it is sent only after the site's own Basic challenge. */
   readonly inherited?: boolean;
 }
 
@@ -67,6 +67,11 @@ export function onlyIfChanged(etag?: string, modified?: string): Record<string, 
 
 export function basicAuthorization({ user, password }: Login): string {
   return `Basic ${toBase64(new TextEncoder().encode(`${user}:${password}`))}`;
+}
+
+/** Whether a reply offers Basic authentication. `challenges` is its WWW-Authenticate header. */
+export function asksForBasicLogin(status: number, challenges = ''): boolean {
+  return status === 401 && /(?:^|,)\s*basic(?!\s*=)(?:[\s,]|$)/i.test(challenges.replace(/"(?:[^"\\]|\\.)*"/g, ''));
 }
 
 /** How many milliseconds the server asks us to wait, if it says. */

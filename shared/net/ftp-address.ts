@@ -1,7 +1,7 @@
 import { type FtpServer, ftpServerSchema } from '../job/sync-job.ts';
 import { validated } from '../stored-format.ts';
 import { Trouble } from '../trouble.ts';
-import { percentDecoded } from './address.ts';
+import { percentDecoded, withoutTypedLogin } from './address.ts';
 
 export function isFtpUrl(text: string): boolean {
   return /^ftp(?:s|es)?:\/\//i.test(text.trim());
@@ -15,7 +15,7 @@ export function parseFtpUrl(typed: string): { server: FtpServer; path: string } 
   const url = address && !/[?#\\]/.test(address) && URL.parse(`sitewake://${address}`);
   if (!url) {
     const advice = 'Write it like ftp://user@example.org/folder, with %2F for a slash in the password.';
-    throw new Trouble('bad-url', `"${typed.replace(/(?<=^|\/\/).*@/s, '')}" is not an FTP address. ${advice}`);
+    throw new Trouble('bad-url', `"${withoutTypedLogin(typed.trim())}" is not an FTP address. ${advice}`);
   }
   const [user, password] = /^([^:]*)(?::(.*))?$/s.exec(login ?? '')?.slice(1) ?? [];
   const server = {

@@ -1,4 +1,4 @@
-import { parseWebUrl, withoutLogin } from '../net/address.ts';
+import { parseWebUrl, withoutTypedLogin } from '../net/address.ts';
 import { shorten } from '../text/format.ts';
 import { oneLine } from '../text/one-line.ts';
 import { linesOf, troubleAt } from '../text/user-file.ts';
@@ -26,7 +26,11 @@ export function readUrlLines(text: string, source: string): SavedLink[] {
       const url = addressOf(address);
       if (url) return { url, title, note: '', folder: '' };
       const advice = 'Write one a line, like https://example.org/page, and start other lines with #.';
-      throw troubleAt(source, line.number, `"${shorten(withoutLogin(address), 60)}" is not a web address. ${advice}`);
+      throw troubleAt(
+        source,
+        line.number,
+        `"${shorten(withoutTypedLogin(address), 60)}" is not a web address. ${advice}`,
+      );
     });
   });
 }

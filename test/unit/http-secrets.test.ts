@@ -30,14 +30,20 @@ describe('logins and headers', () => {
     expect(sent(home, 'authorization')).toEqual([BASIC, BASIC]);
   });
 
-  test('an inherited login waits for a 401 from its own site', async () => {
-    const locked = (_, response) => response.writeHead(401).end();
+  test('an inherited login waits for a Basic challenge from its own site', async () => {
+    const asking = (challenges) => (_, response) => response.writeHead(401, { 'www-authenticate': challenges }).end();
+    const locked = asking(['Negotiate', 'basic realm="crew"']);
     const away = await site({ '/': locked });
-    const home = await site({ '/open': 'page', '/locked': locked, '/away': redirect(away.url()) });
+    const home = await site({
+      '/open': 'page',
+      '/token': asking('Bearer realm="a, Basic b"'),
+      '/locked': locked,
+      '/away': redirect(away.url()),
+    });
     const { text } = client();
-    for (const path of ['/open', '/away', '/locked'])
+    for (const path of ['/open', '/token', '/away', '/locked'])
       await text(home.url(path), { login: { ...login, inherited: true } });
-    expect(sent(home, 'authorization')).toEqual([undefined, undefined, undefined, BASIC]);
+    expect(sent(home, 'authorization')).toEqual([undefined, undefined, undefined, undefined, BASIC]);
     expect(sent(away, 'authorization')).toEqual([undefined]);
   });
 
