@@ -27,8 +27,8 @@ export const changeJobs: CallHost = async (method, params) => {
   return result;
 };
 
-export function runNow(view: JobView): Promise<unknown> {
-  return (view.job.kind === 'mirror' && usesLogin(view) ? jobsWithLogin(view.job.urls) : jobs).run(view.id);
+export function runNow(view: JobView, how: 'run' | 'accept' = 'run'): Promise<unknown> {
+  return (view.job.kind === 'mirror' && usesLogin(view) ? jobsWithLogin(view.job.urls) : jobs)[how](view.id);
 }
 
 export async function deleteJob({ id, name }: JobView): Promise<void> {

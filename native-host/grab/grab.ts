@@ -135,6 +135,5 @@ async function newObstacle(
   if (typeof content === 'string' || (content.length > 0 && page?.syntax !== 'html')) return undefined;
   const { findObstacle } = await import('../../shared/page/obstacle.ts');
   const previous = { bytes: await readFile(saved), contentType, url: asked.href };
-  const obstacle = findObstacle({ bytes: content, contentType, url }, { requestedUrl: asked.href, previous });
-  return obstacle && !findObstacle(previous, { requestedUrl: asked.href }) ? obstacle.message : undefined;
+  return findObstacle({ bytes: content, contentType, url }, { requestedUrl: asked.href, previous })?.message;
 }

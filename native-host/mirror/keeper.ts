@@ -5,7 +5,7 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import { twinOf } from '../../shared/crawl/same-page.ts';
 import type { Document, Keeper, Visit } from '../../shared/crawl/visit.ts';
 import type { MirrorJob } from '../../shared/job/mirror-job.ts';
-import type { Reply } from '../../shared/net/fetcher.ts';
+import type { Fetcher, Reply } from '../../shared/net/fetcher.ts';
 import { onlyIfChanged } from '../../shared/net/fetcher.ts';
 import { type PageLinks, syntaxOf } from '../../shared/page/links.ts';
 import { isHtmlType } from '../../shared/page/snapshot.ts';
@@ -36,6 +36,9 @@ export interface Parts {
   readonly translator: Translator;
   readonly meter: Meter;
   readonly session?: Session;
+  readonly fetcher: Fetcher;
+  /** Pages are saved though they look like failures. */
+  readonly accept?: boolean;
 }
 
 /** Puts what the crawl fetches into the copy. */
@@ -88,7 +91,7 @@ export class CopyKeeper implements Keeper {
   }
 
   async vet(visit: Visit, document: Document, reply: Reply): Promise<void> {
-    const { copy, meter, session, run } = this.#parts;
+    const { copy, meter, run } = this.#parts;
     const { bytes } = document.snapshot;
     const { file, path = '' } = this.#entryOf(visit) ?? {};
     await meter.add(bytes.length);
@@ -98,7 +101,7 @@ export class CopyKeeper implements Keeper {
     await breathe();
     const digest = hash('sha1', document.page.bytes, 'base64url');
     const previous = file && { file, read: () => copy.read(path) };
-    const login = file?.hash === digest ? file.login : await vetDocument(visit, document, reply, previous, session);
+    const login = file?.hash === digest ? file.login : await vetDocument(visit, document, reply, previous, this.#parts);
     run.signal.throwIfAborted();
     this.#vetted.set(document, { hash: digest, login, links: this.#links });
   }

@@ -25,6 +25,7 @@ export interface Setting {
   readonly meter: Meter;
   readonly fetcher: Fetcher;
   readonly session?: Session;
+  readonly accept?: boolean;
   readonly asUser: boolean;
   readonly includes?: (url: string) => boolean;
   readonly excludes?: (url: string) => boolean;

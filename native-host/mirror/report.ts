@@ -2,6 +2,7 @@ import type { Crawl } from '../../shared/crawl/crawl.ts';
 import { SKIP_REASONS, type Visit } from '../../shared/crawl/visit.ts';
 import { type Door, withAdvice } from '../../shared/job/advice.ts';
 import type { MirrorProblem, MirrorSummary } from '../../shared/job/mirror-job.ts';
+import { isObstacleCode } from '../../shared/page/obstacle-codes.ts';
 import { count } from '../../shared/text/format.ts';
 
 export interface Failure {
@@ -55,6 +56,8 @@ export function problemsOf(
     !hasCookies &&
       failed.some(({ status, from }) => status === 401 && !from) &&
       withAdvice('The site wants a valid login.', 'password', door),
+    failed.some(({ code }) => isObstacleCode(code)) &&
+      withAdvice('What looks like a failure was not saved.', 'not-the-page', door),
     among('limit') > 0 && `The limit of pages left out ${links('limit')}.`,
     hasModules && 'This site is built with modules. If part of it does not work from disk, use sitewake serve.',
   ];

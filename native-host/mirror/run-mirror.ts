@@ -83,6 +83,8 @@ async function mirror(
     meter,
     fetcher,
     session,
+    // A page that is saved as the user sees it is the page.
+    accept: extras.accept || extras.rendered !== undefined,
     includes,
     excludes,
     asUser: hasCookies || hasPassword,

@@ -1,21 +1,21 @@
 import { audienceOf } from '../../shared/crawl/link-meaning.ts';
 import { originOf } from '../../shared/crawl/scope.ts';
 import type { Document, Visit } from '../../shared/crawl/visit.ts';
-import type { Reply } from '../../shared/net/fetcher.ts';
-import { decodePage } from '../../shared/page/decode.ts';
-import { findObstacle } from '../../shared/page/obstacle.ts';
+import { withoutLogin } from '../../shared/net/address.ts';
+import { type Reply, readBody } from '../../shared/net/fetcher.ts';
+import { leadsHome, lengthOf } from '../../shared/page/lost-content.ts';
+import { findObstacle, lostContent, type Obstacle, obstacle } from '../../shared/page/obstacle.ts';
+import { htmlOf } from '../../shared/page/read-top.ts';
 import { isHtmlType, mediaTypeOf, type Snapshot } from '../../shared/page/snapshot.ts';
-import { surveyPage } from '../../shared/page/survey.ts';
+import { surveyTop } from '../../shared/page/survey.ts';
+import { NOTICE } from '../../shared/page/suspect.ts';
 import { Trouble } from '../../shared/trouble.ts';
+import type { Parts } from './keeper.ts';
 import type { SavedFile } from './records.ts';
-import type { Session } from './session.ts';
 
 /** A check for robots has next to no links, so pages with more are spared the closer look. */
 const FEW_LINKS = 5;
 const STARTS_AS_PAGE = /^(?:\xef\xbb\xbf)?\s*(?:<!--.{0,2000}?-->\s*)?<(?:!doctype|[a-z])/is;
-
-const NOTICE_LENGTH = 500;
-const OUTAGE = /\bmaintenance\b|temporarily (?:unavailable|down|offline)|\bback (?:soon|shortly)/i;
 
 export interface Previous {
   readonly file: SavedFile;
@@ -28,8 +28,9 @@ export async function vetDocument(
   { snapshot, page }: Document,
   reply: Reply,
   previous: Previous | undefined,
-  session: Session | undefined,
+  parts: Parts,
 ): Promise<SavedFile['login']> {
+  const { job, session, accept } = parts;
   const wasPage = previous && isHtmlType(previous.file.type);
   const wantsFile = page.syntax !== 'html' || (previous && !wasPage && /\.[a-z]\w+$/i.test(visit.url));
   if (wantsFile && mediaTypeOf(snapshot.contentType) === 'text/html' && STARTS_AS_PAGE.test(page.source)) {
@@ -40,30 +41,45 @@ export async function vetDocument(
   const before: Snapshot | undefined = wasPage
     ? { bytes: previous.read(), contentType: mediaTypeOf(previous.file.type), url: visit.url }
     : undefined;
-  const requestedUrl = visit.hops ? `${originOf(visit.url)}/` : visit.url;
-  const looksCloser = before || session || page.links.length < FEW_LINKS;
-  const obstacle = looksCloser
-    ? findObstacle(snapshot, { requestedUrl, header: reply.header, previous: before })
-    : undefined;
+  const start = job.urls.length === 1 ? withoutLogin(job.urls[0] ?? '') : undefined;
+  const requestedUrl = visit.hops ? (visit.named && start) || `${originOf(visit.url)}/` : visit.url;
+  const circumstances = { requestedUrl, header: reply.header, previous: before };
+  const looksCloser = !accept && (before || session || visit.named || page.links.length < FEW_LINKS);
+  const found = looksCloser ? findObstacle(snapshot, circumstances) : undefined;
 
   const audience = session && audienceOf(page);
   if (session && audience === 'member') session.witness ??= visit.url;
-  else if (session) {
-    const wasForMember = previous?.file.login === 'member';
-    const isWalled = obstacle?.code === 'signed-out';
-    if (isWalled || wasForMember || (audience === 'guest' && session.witness)) await session.doubt();
-    if (isWalled || wasForMember) throw new Trouble('signed-out', 'The site answered as it would to a guest.');
+  else if (session && !accept) {
+    const isSentHome = visit.named && audience === 'guest' && leadsHome(requestedUrl, visit.url);
+    const isWalled = found?.code === 'signed-out' || previous?.file.login === 'member' || isSentHome;
+    if (isWalled || (audience === 'guest' && session.witness)) await session.doubt();
+    if (isWalled) throw new Trouble('signed-out', found?.message ?? 'The site answered as it would to a guest.');
   }
-  if (before && page.links.length < FEW_LINKS && isOutageNotice(snapshot) && !isOutageNotice(before)) {
-    throw new Trouble('error-page', 'The site shows a notice of an outage in place of the page.');
-  }
-  // A page that its scripts draw has always looked empty, and a login page has always asked for a login.
-  const isNew = obstacle && before && findObstacle(before, { requestedUrl })?.code !== obstacle.code;
-  if (obstacle && (isNew || obstacle.code === 'challenge')) throw new Trouble(obstacle.code, obstacle.message);
+  // A site may well have a sign-in page, but a copy that starts with one holds nothing. Scripts draw an empty page.
+  const counts = before || found?.code === 'challenge' || (visit.named && found?.code !== 'empty-page');
+  if (found && counts) throw new Trouble(found.code, found.message);
+  const repeated = before && !accept && (await repeatedNotice(snapshot, before, parts));
+  if (repeated) throw new Trouble(repeated.code, repeated.message);
   return session && (audience === 'member' ? 'member' : 'user');
 }
 
-function isOutageNotice({ bytes, contentType }: Snapshot): boolean {
-  const { text, title } = surveyPage(decodePage(bytes, contentType).text) ?? { text: '', title: '' };
-  return text.length < NOTICE_LENGTH && OUTAGE.test(`${title}\n${text}`);
+/** A notice without a telling heading is known by this: another saved page has turned into the same text. */
+async function repeatedNotice(snapshot: Snapshot, before: Snapshot, parts: Parts): Promise<Obstacle | undefined> {
+  const { now, loss } = lostContent(snapshot, { requestedUrl: snapshot.url, previous: before }) ?? {};
+  if (!now || !loss?.hasShrunk || loss.added.length === 0 || lengthOf(loss.added) >= NOTICE) return undefined;
+  const other = otherPage(snapshot.url, parts);
+  if (!other) return undefined;
+  const reply = await parts.fetcher({ url: other, signal: parts.run.signal });
+  const html = htmlOf({ bytes: await readBody(reply), contentType: reply.header('content-type') ?? '', url: other });
+  const isSame = reply.url !== snapshot.url && surveyTop(html).lines.join() === now.lines.join();
+  return isSame ? obstacle('error-page', loss.added) : undefined;
+}
+
+/** A saved page that was not this one under another address. */
+function otherPage(url: string, { copy: { records } }: Parts): string | undefined {
+  const own = records.entries.get(url)?.file?.hash;
+  for (const { url: other, file, to } of records.entries.values()) {
+    if (file && !to && isHtmlType(file.type) && file.hash !== own && originOf(other) === originOf(url)) return other;
+  }
+  return undefined;
 }

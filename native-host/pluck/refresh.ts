@@ -21,6 +21,7 @@ export interface RefreshOptions {
   readonly store: string;
   readonly proxy?: string;
   readonly obey: boolean;
+  readonly accept?: boolean;
   readonly login: Partial<Login>;
   readonly debug: number;
 }
@@ -58,6 +59,7 @@ export async function refresh(
     match: hostMatcher,
     treeReaders: () => import('../../shared/pluck/tree-readers.ts'),
     now: Date.now,
+    accept: options.accept,
     signal,
   };
   const [reading, writing] = [pLimit(FILES_AT_ONCE), pLimit(FILES_AT_ONCE)];
@@ -74,7 +76,8 @@ export async function refresh(
       const { failure, items, fields } = result;
       const where = /regex|selector|match/.test(failure?.code ?? '') ? ` (${config}, line ${line})` : '';
       const stay = items.length > 0 ? ' Its last items stay.' : '';
-      problem = failure && `${name}${where}: ${failure.message}${stay}`;
+      const advice = failure?.isJudged ? ' If this is the page now, run again with --accept and its name.' : '';
+      problem = failure && `${name}${where}: ${failure.message}${stay}${advice}`;
       if (!failure)
         log(
           1,

@@ -22,6 +22,12 @@ export interface CheckOptions {
   readonly intervalMs?: number;
   /** Pays no heed to back-off. */
   readonly retry?: boolean;
+  /** The watches whose page is taken though it looks like a failure. */
+  readonly accept?: readonly string[];
+}
+
+export function isCalled({ watch }: Listed, name: string): boolean {
+  return watch.name.toLowerCase() === name.toLowerCase() || watch.url === URL.parse(name)?.href;
 }
 
 /** Checks one watch and stores what came of it. Whatever goes wrong is that watch's failure. */
@@ -37,19 +43,24 @@ export async function checkListed(listed: Listed, fetcher: Fetcher, options: Che
   try {
     const record = store.record(listed.id);
     const { state, baseline } = record;
-    const resumeAt = options.retry ? 0 : restingUntil(state, listed.watch.intervalMs, options.intervalMs);
+    const accept = options.accept?.some((name) => isCalled(listed, name));
+    const resumeAt = options.retry || accept ? 0 : restingUntil(state, listed.watch.intervalMs, options.intervalMs);
     if (state.failure && resumeAt > Date.now()) {
       const next = `It is left alone for now, and tried again ${formatRelative(resumeAt, Date.now())} or with --retry.`;
       return { status: 'failed', code: state.failure.code, error: `${state.failure.message} ${next}` };
     }
     // The next run may be a day away, so the first failure is told.
-    const outcome = await checkWatch({ ...listed, state, baseline }, { fetcher, now: Date.now, signal, alertAfter: 1 });
+    const outcome = await checkWatch(
+      { ...listed, state, baseline },
+      { fetcher, now: Date.now, signal, alertAfter: 1, accept },
+    );
     // The baseline moves last. A kill before that leaves the change to be found again.
     if (outcome.alerts.length > 0) await fileAlerts(listed, state, outcome, store);
     const { failure } = outcome.state;
+    const advice = failure?.isJudged ? ' If this is the page now, run again with --accept and its name.' : '';
     if (outcome.snapshot || failure || differs(state, outcome.state))
       await record.save(outcome.state, outcome.snapshot);
-    return { status: outcome.status, code: failure?.code, error: failure?.message };
+    return { status: outcome.status, code: failure?.code, error: failure && failure.message + advice };
   } catch (error) {
     signal.throwIfAborted();
     const advice = codeOf(error) === 'wrong-format' ? ' Delete it to start this watch afresh.' : '';
@@ -69,5 +80,7 @@ function restingUntil(state: WatchState, ownMs?: number, everyMs?: number): numb
 
 /** The time of the check alone is not worth a write. */
 function differs(one: WatchState, other: WatchState): boolean {
-  return (['etag', 'lastModified', 'fits', 'failure'] as const).some((field) => one[field] !== other[field]);
+  return (['etag', 'lastModified', 'fits', 'isContent', 'failure'] as const).some(
+    (field) => one[field] !== other[field],
+  );
 }

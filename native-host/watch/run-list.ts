@@ -2,9 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { JobContext } from '../../shared/job/progress.ts';
 import { DAY } from '../../shared/text/duration.ts';
 import { count } from '../../shared/text/format.ts';
+import { Trouble } from '../../shared/trouble.ts';
 import { warn } from '../cli/print.ts';
 import { explain } from '../files/system-error.ts';
 import { checkAll } from './check-all.ts';
+import { isCalled } from './check-listed.ts';
 import { type Listed, loadList } from './list-file.ts';
 import { type ReportOptions, report } from './report.ts';
 import { sendOutbox } from './send-outbox.ts';
@@ -15,13 +17,17 @@ export interface RunOptions extends ReportOptions {
   readonly store: string;
   readonly intervalMs?: number;
   readonly retry?: boolean;
+  readonly accept?: readonly string[];
 }
 
 const LONG_LIST = 20_000;
 
 /** Checks every watch once. True when all went well. */
 export async function runOnce(options: RunOptions, context: JobContext): Promise<boolean> {
-  return round(await load(options.list), options, context);
+  const watches = await load(options.list);
+  const unknown = options.accept?.find((name) => !watches.some((listed) => isCalled(listed, name)));
+  if (unknown) throw new Trouble('no-watch', `No watch in ${options.list} has the name or address "${unknown}".`);
+  return round(watches, options, context);
 }
 
 /** Checks each watch at its own `Every`, or else at `intervalMs`, until stopped. The list may be edited meanwhile. */

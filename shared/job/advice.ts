@@ -48,6 +48,11 @@ const ADVICE: Readonly<Record<string, Partial<Record<Door, string>>>> = {
     form: 'If it is real, set "Most pages" under "More options" to go further.',
     ini: 'If it is real, use "sitewake mirror" with --max-pages to go further.',
   },
+  'not-the-page': {
+    command: 'If this is the page now, run again with --accept.',
+    form: 'If the site is meant to look so, choose "This is the page now".',
+    ini: 'If this is the page now, use "sitewake mirror" with --accept.',
+  },
   password: {
     command: 'Give one with --user NAME:PASSWORD.',
     form: "Give one in the job's settings.",

@@ -72,6 +72,8 @@ export const mirrorExtrasSchema = v.object({
   ),
   /** The first of `urls` as the user sees it, already cleaned. It is saved in place of what the server would send. */
   rendered: v.optional(v.string()),
+  /** The user says that the pages which look like failures are the site now. */
+  accept: flag,
 });
 
 export type MirrorJob = v.InferOutput<typeof mirrorJobSchema>;

@@ -7,7 +7,9 @@ export const ITEMS_KEPT = 20_000;
 
 const listSchema = v.object({
   total: v.number(),
-  first: v.array(v.object({ item: v.string(), reason: v.string(), from: v.optional(v.string()) })),
+  first: v.array(
+    v.object({ item: v.string(), reason: v.string(), from: v.optional(v.string()), code: v.optional(v.string()) }),
+  ),
 });
 
 /** The files and pages that a run has something to say about. */
@@ -19,7 +21,7 @@ export type RunItems = v.InferOutput<typeof runItemsSchema>;
 function listOf(all: Readonly<ItemList['first']>): ItemList {
   return {
     total: all.length,
-    first: all.slice(0, ITEMS_KEPT).map(({ item, reason, from }) => ({ item, reason, from })),
+    first: all.slice(0, ITEMS_KEPT).map(({ item, reason, from, code }) => ({ item, reason, from, code })),
   };
 }
 

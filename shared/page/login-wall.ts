@@ -39,7 +39,7 @@ function leadsBack(url: string, requestedUrl: string): boolean {
 function leadsToSignIn(suspect: Suspect): boolean {
   const { page, html, url } = suspect;
   if (!isBare(page)) return false;
-  if ((page.refresh && isSignInAddress(page.refresh, url)) || SIGN_IN_HAND_OVER.test(html)) return true;
+  if ((page.refresh?.target && isSignInAddress(page.refresh.target, url)) || SIGN_IN_HAND_OVER.test(html)) return true;
   const offers = ({ userFields, targets }: Survey): boolean =>
     userFields > 0 || targets.some((target) => isSignInAddress(target, url));
   const before = offers(page) && suspect.before();
@@ -58,7 +58,7 @@ function asksToSignIn(suspect: Suspect): boolean {
     (page.passwords > 0 || (isNotice(page) && (isForm || isLost())))
   )
     return true;
-  const top = page.headings.find(({ isTop }) => isTop);
+  const top = page.headings.find(({ level }) => level === 1);
   if (top && SIGN_IN_OPENING.test(top.text) && isBare(page) && (isForm || (isLost() && hasNewTitle()))) return true;
 
   // What the last good copy said as well is part of the page.
@@ -84,7 +84,7 @@ function hasFormForContent(suspect: Suspect): boolean {
 function isAllForm(page: Survey): boolean {
   const formIsLast = page.bodyPasswords === 1 && !page.headingAfterPassword && page.linkLength < NOTICE;
   const heading = page.headings.find(({ text, proseBefore }) => proseBefore < CAPTION && SIGN_IN_TITLE.test(text));
-  if (heading) return heading.isTop || (formIsLast && page.prose.length < NOTICE);
+  if (heading) return heading.level === 1 || (formIsLast && page.prose.length < NOTICE);
   // A caption has no figures, but for a year or a version.
   return (
     formIsLast &&

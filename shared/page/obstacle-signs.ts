@@ -67,4 +67,7 @@ export const ERROR_TEXT = anyOf(
   '^there has been a critical error on (?:this|your) website',
   '^(?:we.re|we are|(?:this |the )?(?:web)?site is) (?:currently |temporarily )?(?:down for|under(?:going)?) (?:scheduled )?maintenance',
 );
+/** Only a second sign, where the content has gone: a timetable may well speak of maintenance. */
+export const OUTAGE_WORDS =
+  /\bmaintenance\b|(?:temporarily|currently) (?:down|offline)|temporarily unavailable|\bback (?:soon|shortly)|try again (?:later|in)/i;
 export const PLACEHOLDER = /^(?:loading\W*|please wait\W*|(?:you need to |please )?enable javascript[^.]*\.?)?$/i;

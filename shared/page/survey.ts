@@ -10,11 +10,13 @@ export interface Survey {
   /** All visible text. */
   text: string;
   /** The headings of the page's body, as against its header, menus and footer. */
-  headings: { text: string; readonly isTop: boolean; readonly proseBefore: number }[];
+  headings: { text: string; readonly level: number; readonly proseBefore: number }[];
   /** The body's text outside links, headings and forms. */
   prose: string;
   /** The body's paragraphs that hold any prose, with their links. */
   paragraphs: string[];
+  /** All the body's text, a block to a line. */
+  lines: string[];
   /** How much text the body has in links, labels and buttons. */
   linkLength: number;
   /** Visible fields in the body. */
@@ -23,8 +25,10 @@ export interface Survey {
   userFields: number;
   /** Where the body's links and forms lead. */
   targets: string[];
-  /** Where a refresh leads. */
-  refresh?: string;
+  refresh?: Refresh;
+  /** The addresses of the body's visible frames, and what relative ones start from. */
+  frames: string[];
+  base?: string;
   /** Visible password fields anywhere, and those of them that are in the body. */
   passwords: number;
   bodyPasswords: number;
@@ -33,13 +37,23 @@ export interface Survey {
   objects: number;
 }
 
+interface Refresh {
+  readonly seconds: number;
+  /** Absent when the page reloads itself. */
+  readonly target?: string;
+}
+
 /** A page with more prose than this is content, whatever else it holds. */
 const LONG_PROSE = 3000;
+const MAIN = /<main[\s>]|role=["']?main\b/;
+const TITLE = /<title[^<>]*>[^<]*<\/title>/i;
+const REFRESH = /<meta\s[^<>]{0,200}refresh[^<>]{0,500}>/i;
 
 const UNSEEN = new Set(['script', 'style', 'template', 'noscript', 'noframes']);
 const MARGINS = new Set(['header', 'nav', 'aside', 'footer', 'dialog']);
 const MARGIN_NAME =
   /(?:^|[\s_-])(?:header|masthead|banner|top-?bar|nav(?:bar|igation)?|menu|side-?bar|footer)(?:$|\s)/i;
+const HEADER_NAME = /header(?:$|\s)/i;
 const OBJECTS = /^(?:img|svg|i?frame|video|audio|embed|object|input|select|textarea)$/;
 const FIELDS = /^(?:input|select|textarea)$/;
 const INLINE = /^(?:a|b|i|u|em|strong|span|font|small|button)$/;
@@ -49,15 +63,21 @@ const HIDING_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i;
 const ZONES = ['prose', 'form', 'link', 'heading', 'margin', 'title', 'unseen'] as const;
 type Zone = (typeof ZONES)[number];
 
-function zoneOf(name: string, attributes: Record<string, string>, parent: Zone): Zone {
+function isMain(name: string, { role }: Record<string, string>): boolean {
+  return name === 'main' || name === 'article' || role === 'main';
+}
+
+function zoneOf(name: string, attributes: Record<string, string>, parent: Zone, isInMain: boolean): Zone {
   if (name === 'html' || name === 'body') return parent;
   if (UNSEEN.has(name) || 'hidden' in attributes || HIDING_STYLE.test(attributes.style ?? '')) return 'unseen';
-  if (name === 'title') return parent === 'prose' ? 'title' : 'unseen';
+  if (name === 'title') return parent === 'unseen' ? parent : 'title';
   // A wrapper may be named for the margin beside it, as in `has-sidebar`.
-  if (parent === 'margin' && (name === 'main' || name === 'article')) return 'prose';
+  if (parent === 'margin' && isMain(name, attributes)) return 'prose';
   const names = `${attributes.id ?? ''} ${attributes.class ?? ''} ${attributes.role ?? ''}`;
   let own: Zone = 'prose';
-  if (MARGINS.has(name) || MARGIN_NAME.test(names)) own = 'margin';
+  // An article's own header holds its heading.
+  const isOwnHeader = isInMain && (name === 'header' || HEADER_NAME.test(names));
+  if (!isOwnHeader && (MARGINS.has(name) || MARGIN_NAME.test(names))) own = 'margin';
   else if (/^h[1-3]$/.test(name)) own = 'heading';
   else if (/^(?:a|label|button|select)$/.test(name)) own = 'link';
   // ASP.NET wraps whole pages in one form.
@@ -65,18 +85,35 @@ function zoneOf(name: string, attributes: Record<string, string>, parent: Zone):
   return ZONES.indexOf(own) > ZONES.indexOf(parent) ? own : parent;
 }
 
-export function refreshTarget(content = ''): string | undefined {
-  return /url\s*=\s*['"]?([^'"]+)/i.exec(content)?.[1];
+/** Counters and trackers are frames of no size. */
+function isFrame(name: string, { src, width, height }: Record<string, string>): boolean {
+  return (name === 'frame' || name === 'iframe') && !!src && !/^[01]$/.test(width ?? height ?? '');
 }
 
-/** Undefined for a long page. */
-export function surveyPage(html: string): Survey | undefined {
-  const page = surveyTop(html);
-  return page.isLong ? undefined : page;
+export function refreshOf(content = ''): Refresh | undefined {
+  const [, seconds, target] = /^\s*([\d.]+)[\s;,]*(?:url\s*=\s*)?['"]?([^'"]*)/i.exec(content) ?? [];
+  return seconds ? { seconds: Number(seconds), target: target?.trim() || undefined } : undefined;
 }
 
-/** Reads until the page proves long, or has `enough` prose. */
+/** Reads until the page proves long, or has `enough` prose. Where it marks its main content, all else is margin. */
 export function surveyTop(html: string, enough: number = LONG_PROSE): Survey {
+  const marked = MAIN.test(html) ? survey(html, enough, 'margin') : undefined;
+  return marked?.lines.length ? marked : survey(html, enough, 'prose');
+}
+
+/** The survey of a page whose marked main content alone has `enough` prose. The head and menus need no parsing then. */
+export function surveyLongMain(html: string, enough: number): Survey | undefined {
+  const mark = html.search(MAIN);
+  if (mark < 0) return undefined;
+  const start = Math.max(0, html.lastIndexOf('<', mark));
+  const head = [TITLE, REFRESH].map((tag) => tag.exec(html.slice(0, start))?.[0] ?? '').join('');
+  const page = survey(html.slice(start), enough, 'margin');
+  if (!page.isLong) return undefined;
+  const { title, refresh } = survey(head, enough, 'margin');
+  return { ...page, title, refresh };
+}
+
+function survey(html: string, enough: number, outermost: Zone): Survey {
   const page: Survey = {
     isLong: false,
     title: '',
@@ -84,6 +121,8 @@ export function surveyTop(html: string, enough: number = LONG_PROSE): Survey {
     headings: [],
     prose: '',
     paragraphs: [],
+    lines: [],
+    frames: [],
     linkLength: 0,
     fields: 0,
     userFields: 0,
@@ -94,12 +133,17 @@ export function surveyTop(html: string, enough: number = LONG_PROSE): Survey {
     objects: 0,
   };
   const zones: Zone[] = [];
+  let mainDepth = Infinity;
+  let isInFrame = false;
+  let line = '';
   let bodyLength = 0;
   let proseLength = 0;
   let paragraph = { text: '', proseBefore: 0 };
   const endParagraph = (): void => {
     if (proseLength > paragraph.proseBefore) page.paragraphs.push(oneLine(paragraph.text));
     paragraph = { text: '', proseBefore: proseLength };
+    if (line.trim()) page.lines.push(oneLine(line));
+    line = '';
   };
   const giveUp = (): void => {
     page.isLong = true;
@@ -107,16 +151,21 @@ export function surveyTop(html: string, enough: number = LONG_PROSE): Survey {
   };
   const parser: Parser = new Parser({
     onopentag(name, attributes): void {
-      const parent = zones.at(-1) ?? 'prose';
-      const zone = zoneOf(name, attributes, parent);
+      const parent = zones.at(-1) ?? outermost;
+      const zone = // An icon has a title too.
+        name === 'title' && page.objects > 0 ? 'unseen' : zoneOf(name, attributes, parent, zones.length > mainDepth);
+      if (isMain(name, attributes)) mainDepth = Math.min(mainDepth, zones.length);
       if (zones.push(zone) > LIMITS.nesting) giveUp();
       if (!INLINE.test(name)) endParagraph();
       if (name === 'meta' && attributes['http-equiv']?.toLowerCase() === 'refresh' && zone !== 'unseen') {
-        page.refresh = refreshTarget(attributes.content);
+        page.refresh = refreshOf(attributes.content);
       }
+      isInFrame ||= name === 'iframe';
+      if (name === 'base') page.base ??= attributes.href;
       const type = attributes.type?.toLowerCase();
       if (zone === 'unseen' || type === 'hidden') return;
       if (OBJECTS.test(name)) page.objects++;
+      if (zone !== 'margin' && isFrame(name, attributes)) page.frames.push(attributes.src ?? '');
       if (FIELDS.test(name) && zone !== 'margin') {
         page.fields++;
         if (attributes.autocomplete?.includes('username')) page.userFields++;
@@ -124,7 +173,7 @@ export function surveyTop(html: string, enough: number = LONG_PROSE): Survey {
       const target = name === 'a' ? attributes.href : attributes.action;
       if (target && zone !== 'margin') page.targets.push(target);
       if (zone === 'heading' && parent !== 'heading') {
-        page.headings.push({ text: '', isTop: name === 'h1', proseBefore: bodyLength });
+        page.headings.push({ text: '', level: Number(name[1]), proseBefore: bodyLength });
         page.headingAfterPassword ||= page.bodyPasswords > 0;
       }
       if (name === 'input' && type === 'password') {
@@ -134,14 +183,17 @@ export function surveyTop(html: string, enough: number = LONG_PROSE): Survey {
     },
     onclosetag(name): void {
       zones.pop();
+      if (name === 'iframe') isInFrame = false;
+      if (zones.length <= mainDepth) mainDepth = Infinity;
       if (!INLINE.test(name)) endParagraph();
     },
     ontext(source): void {
-      const zone = zones.at(-1) ?? 'prose';
+      const zone = zones.at(-1) ?? outermost;
       if (zone === 'title') page.title += source;
-      if (zone === 'title' || zone === 'unseen') return;
+      if (zone === 'title' || zone === 'unseen' || isInFrame) return;
       const text = source.replace(/\s+/g, ' ');
       page.text += text;
+      if (zone !== 'margin') line += text;
       const heading = zone === 'heading' && page.headings.at(-1);
       if (heading) heading.text += text;
       if (zone === 'prose') page.prose += text;
@@ -149,7 +201,7 @@ export function surveyTop(html: string, enough: number = LONG_PROSE): Survey {
       if (zone === 'link') page.linkLength += text.trim().length;
       if (zone === 'prose' || zone === 'form') bodyLength += text.trim().length;
       if (zone === 'prose') proseLength += text.trim().length;
-      if (bodyLength > LONG_PROSE || proseLength >= enough) giveUp();
+      if (bodyLength > Math.max(enough, LONG_PROSE) || proseLength >= enough) giveUp();
     },
   });
   parser.end(html);

@@ -1,8 +1,12 @@
 import type { Fetcher, Login } from '../net/fetcher.ts';
+import { forwardsOf } from '../page/forwards.ts';
+import { outlineOf } from '../page/outline.ts';
+import { readTop } from '../page/read-top.ts';
 import { hashOf } from '../text/hash.ts';
 import { codeOf, messageOf, Trouble } from '../trouble.ts';
-import { faultOf } from '../watch/failure.ts';
-import { fetchPage } from '../watch/fetch-page.ts';
+import { type Fault, faultOf } from '../watch/failure.ts';
+import { type Fetched, fetchPage } from '../watch/fetch-page.ts';
+import { followPage } from '../watch/follow-page.ts';
 import { compileRegex } from './captures.ts';
 import { extract, type Tools } from './extract.ts';
 import { type Findings, type Result, shownItems } from './result.ts';
@@ -15,7 +19,12 @@ interface PluckContext extends Tools {
   now(): number;
   /** Stops the check, which then throws and has no result. */
   readonly signal?: AbortSignal;
+  /** The user says that what looks like a failure is the page now. */
+  readonly accept?: boolean;
 }
+
+/** The top of a page is enough to know it by, and keeps a result small. */
+const OUTLINE_LINES = 60;
 
 export function recipeKey({ url, regex, fields, selector, parts }: Target): string {
   return hashOf(JSON.stringify([url, regex, fields, selector, parts])).toString(16);
@@ -24,15 +33,15 @@ export function recipeKey({ url, regex, fields, selector, parts }: Target): stri
 /** Fetches a target. Whatever goes wrong is noted in the result, which keeps the last good items. */
 export async function checkTarget(target: Target, earlier: Result | undefined, context: PluckContext): Promise<Result> {
   try {
-    return await retrieve(target, earlier?.recipe === recipeKey(target) ? earlier : undefined, context);
+    const result = await retrieve(target, earlier?.recipe === recipeKey(target) ? earlier : undefined, context);
+    return 'code' in result ? failedResult(earlier, result, context.now()) : result;
   } catch (error) {
     context.signal?.throwIfAborted();
-    const failure = { code: codeOf(error) ?? 'failed', message: messageOf(error) };
-    return { fields: [], items: [], ...earlier, checked: context.now(), failure };
+    return failedResult(earlier, { code: codeOf(error) ?? 'failed', message: messageOf(error) }, context.now());
   }
 }
 
-async function retrieve(target: Target, earlier: Result | undefined, context: PluckContext): Promise<Result> {
+async function retrieve(target: Target, earlier: Result | undefined, context: PluckContext): Promise<Result | Fault> {
   // webpluck's files may name these, which is no reason to refuse their other targets.
   const [retired] = /^(?:gopher|news|nntp):/.exec(target.url) ?? [];
   if (retired) throw new Trouble('bad-url', `Sitewake reads web and FTP addresses, not ${retired} ones.`);
@@ -40,12 +49,14 @@ async function retrieve(target: Target, earlier: Result | undefined, context: Pl
   const fetched = await fetchPage(target, context, earlier ?? {}, context);
   const now = context.now();
   if (fetched.status === 304 && earlier) return { ...earlier, checked: now, retrieved: now, failure: undefined };
-  const fault = faultOf(fetched, { requestedUrl: target.url });
-  // A page with nothing to read may still hold what a regex wants, in a script or a meta tag.
-  if (fault && !(fault.code === 'empty-page' && target.regex)) throw new Trouble(fault.code, fault.message);
-  const findings = await extract(target, fetched.snapshot, context, earlier);
-  if (findings.items.length > 0) return { ...resultOf(target, findings, earlier, now), ...fetched.validators };
-  if (fault) throw new Trouble(fault.code, fault.message);
+  const own = await readItems(target, fetched, earlier, context);
+  if (own) return own;
+  // The refresh or frame itself may be what the target reads, so it is followed only now.
+  const behind = await followPage(fetched, target, context, context);
+  const result = behind === fetched ? undefined : await readItems(target, behind, earlier, context);
+  if (result) return result;
+  const fault = faultOf(behind, { requestedUrl: target.url });
+  if (fault?.code === 'empty-page') throw new Trouble(fault.code, fault.message);
   const what = target.selector ? 'selector' : 'regex';
   throw new Trouble(
     'no-match',
@@ -53,6 +64,34 @@ async function retrieve(target: Target, earlier: Result | undefined, context: Pl
       ? `The ${what} no longer matches anything. The page may have been redesigned.`
       : `The ${what} matches nothing on the page.`,
   );
+}
+
+/** Undefined when nothing matches. */
+async function readItems(
+  target: Target,
+  fetched: Fetched,
+  earlier: Result | undefined,
+  context: PluckContext,
+): Promise<Result | Fault | undefined> {
+  const { snapshot, header, validators } = fetched;
+  const now = context.now();
+  if (tracksWholePage(target) && forwardsOf(snapshot, header).length > 0) return undefined;
+  const fault = faultOf(fetched, { requestedUrl: target.url, outline: earlier?.outline });
+  // A page with nothing to read may still hold what a regex wants, in a script or a meta tag.
+  const isEmpty = fault?.code === 'empty-page';
+  if (isEmpty && !target.regex) return undefined;
+  const isAccepted = fault?.isJudged && (context.accept || fault.code === earlier?.accepted);
+  if (fault && !isEmpty && !isAccepted) return fault;
+  const page = readTop(snapshot, header)?.page;
+  const outline = page && outlineOf({ ...page, lines: page.lines.slice(0, OUTLINE_LINES) }, snapshot.url);
+  const accepted = isAccepted ? faultOf(fetched, { requestedUrl: target.url })?.code : undefined;
+  const findings = await extract(target, snapshot, context, earlier);
+  if (findings.items.length === 0) return undefined;
+  return { ...resultOf(target, findings, earlier, now), ...validators, outline, accepted };
+}
+
+function failedResult(earlier: Result | undefined, { code, message, isJudged }: Fault, checked: number): Result {
+  return { fields: [], items: [], ...earlier, checked, failure: { code, message, isJudged } };
 }
 
 /** `earlier` is by the same recipe. */

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { wholeWordCounter } from '../diff/whole-words.ts';
+import { outlineSchema } from '../page/outline.ts';
 import { isAddressField, type Target } from './target.ts';
 
 const time = v.pipe(v.number(), v.minValue(0), v.maxValue(8e15));
@@ -20,7 +21,11 @@ export const resultSchema = v.object({
   updated: v.optional(time),
   /** The first retrieval by this recipe. What was there by then is not news. */
   began: v.optional(time),
-  failure: v.optional(v.object({ code: v.string(), message: v.string() })),
+  failure: v.optional(v.object({ code: v.string(), message: v.string(), isJudged: v.optional(v.boolean()) })),
+  /** Of the page that gave the items, to tell it from a notice that takes its place. */
+  outline: v.optional(outlineSchema),
+  /** The failure that the page looks like, where the user has said that it is the page. */
+  accepted: v.optional(v.string()),
   fields: v.array(v.string()),
   items: v.array(itemSchema),
   /** Where relative addresses in `markup` start. */

@@ -2,11 +2,13 @@ import { type Comparison, compareSnapshots, isSameSnapshot, requireRegions } fro
 import { compareQuickly } from '../diff/quick-compare.ts';
 import { fingerprint, readSnapshot, visibleText } from '../diff/reading.ts';
 import { LIMITS } from '../limits.ts';
+import { forwardsOf } from '../page/forwards.ts';
 import type { Snapshot } from '../page/snapshot.ts';
 import { codeOf, messageOf } from '../trouble.ts';
 import { markSeen, meetsConditions, wasSeen } from './conditions.ts';
 import { addFault, type Fault, faultOf } from './failure.ts';
 import { type CheckContext, type Fetched, fetchPage } from './fetch-page.ts';
+import { followPage } from './follow-page.ts';
 import { rulesOf } from './ignore-words.ts';
 import type { Outcome } from './outcome.ts';
 import type { WatchState } from './state.ts';
@@ -37,7 +39,7 @@ export async function checkWatch(input: CheckInput, context: CheckContext): Prom
   };
 
   const fits = [watch.url, ...(watch.rules?.only ?? []), ...(watch.rules?.exclude ?? [])].join('\n');
-  const conditional = state.fits === fits && !watch.alwaysSend && !watch.rendered;
+  const conditional = state.fits === fits && state.isContent && !watch.alwaysSend && !watch.rendered;
   let fetched: Fetched;
   try {
     fetched = await fetchPage(watch, secrets, conditional ? state : {}, context);
@@ -53,11 +55,20 @@ export async function checkWatch(input: CheckInput, context: CheckContext): Prom
   };
   if (fetched.status === 304 && conditional) return passed;
 
+  let previous = await input.baseline();
+  // A stored refresh or frame says nothing of the content behind it, so there is no change to tell.
+  if (previous && !state.isContent && forwardsOf(previous).length > 0) previous = undefined;
+  const isBaseline = ({ status, snapshot }: Fetched): boolean =>
+    status === 200 && previous !== undefined && isSameSnapshot(previous, snapshot);
+  try {
+    if (!isBaseline(fetched)) fetched = await followPage(fetched, watch, secrets, context);
+  } catch (error) {
+    return failWith(error);
+  }
   const { snapshot } = fetched;
-  const previous = await input.baseline();
-  const identical = fetched.status === 200 && previous !== undefined && isSameSnapshot(previous, snapshot);
+  const identical = isBaseline(fetched);
   const fault = identical ? undefined : faultOf(fetched, { requestedUrl: watch.url, previous });
-  if (fault) return fail(fault);
+  if (fault && !(fault.isJudged && context.accept)) return fail(fault);
   let verdict: Verdict;
   try {
     verdict = identical && state.fits === fits ? { status: 'same' } : judge(input, previous, snapshot, now);
@@ -70,7 +81,7 @@ export async function checkWatch(input: CheckInput, context: CheckContext): Prom
   const news = watch.alwaysSend ? (['page'] as const) : status === 'changed' ? (['changed'] as const) : [];
   return {
     status,
-    state: { ...passed.state, ...fetched.validators, fits, seen, changedAt },
+    state: { ...passed.state, ...fetched.validators, isContent: true, fits, seen, changedAt },
     snapshot: identical && !watch.alwaysSend ? undefined : snapshot,
     comparison,
     alerts: [...passed.alerts, ...news],

@@ -4,12 +4,20 @@ import type { Fetched } from './fetch-page.ts';
 import type { Failure } from './state.ts';
 
 /** Why one check failed. */
-export interface Fault extends Pick<Failure, 'code' | 'message' | 'movedTo'> {
+export interface Fault extends Pick<Failure, 'code' | 'message' | 'movedTo' | 'isJudged'> {
   readonly waitMs?: number;
 }
 
 /** Waiting does not mend these, so the user is told at once. */
-const NEEDS_USER = new Set(['signed-out', 'no-access', 'moved', 'redirect-blocked', 'region-missing', 'bad-selector']);
+const NEEDS_USER = new Set([
+  'signed-out',
+  'no-access',
+  'moved',
+  'redirect-blocked',
+  'region-missing',
+  'content-elsewhere',
+  'bad-selector',
+]);
 const LONGEST_RETRY_AFTER_MS = DAY;
 
 const STATUSES: Readonly<Record<number, string>> = {
@@ -31,7 +39,9 @@ export function faultOf(fetched: Fetched, circumstances: Circumstances): Fault |
     return { code: 'signed-out', message: 'The site asks you to sign in, or refuses the password (HTTP 401).' };
   }
   const isChallenge = obstacle?.code === 'challenge';
-  if (isChallenge || (obstacle?.code === 'signed-out' && status < 404)) return { ...obstacle, waitMs };
+  if (isChallenge || (obstacle?.code === 'signed-out' && status < 404)) {
+    return { ...obstacle, isJudged: status < 300, waitMs };
+  }
   if (status < 200 || status > 299) {
     const meaning = STATUSES[status];
     return { code: 'http-error', message: `The site answered HTTP ${status}${meaning ? `: ${meaning}` : ''}.`, waitMs };

@@ -16,8 +16,11 @@ export interface CheckContext {
   readonly signal?: AbortSignal;
   /** The failed check in a row at which the user is told of a failure that may pass. */
   readonly alertAfter?: number;
+  /** The user says that what looks like a failure is the page now. */
+  readonly accept?: boolean;
 }
 
+export type PageSource = Pick<Watch, 'url' | 'charset' | 'userAgent' | 'retries' | 'timeoutMs'>;
 type Validators = Pick<WatchState, 'etag' | 'lastModified'>;
 
 export interface Fetched extends Pick<Circumstances, 'header'> {
@@ -30,7 +33,7 @@ export interface Fetched extends Pick<Circumstances, 'header'> {
 
 /** One request, made again up to `watch.retries` times while there is no reply or the server is in trouble. */
 export async function fetchPage(
-  watch: Pick<Watch, 'url' | 'charset' | 'userAgent' | 'retries' | 'timeoutMs'>,
+  watch: PageSource,
   secrets: WatchSecrets,
   { etag, lastModified }: Validators,
   context: CheckContext,

@@ -10,6 +10,8 @@ const failureSchema = v.object({
   message: v.string(),
   /** Where a `moved` page went. */
   movedTo: v.optional(v.string()),
+  /** It was judged from what the page says, so the user may answer that this is the page now. */
+  isJudged: v.optional(v.boolean()),
   /** When this run of failed checks began, and how many there have been. */
   since: v.number(),
   count: v.number(),
@@ -25,6 +27,8 @@ export const watchStateSchema = v.object({
   changedAt: v.optional(v.number()),
   etag: v.optional(v.string()),
   lastModified: v.optional(v.string()),
+  /** The baseline is known to be content, and no refresh or frame that leads to it. */
+  isContent: v.optional(v.boolean()),
   /** The address and regions that the baseline is known to fit. */
   fits: v.optional(v.string()),
   /** Fingerprints of recent states, the newest last. */

@@ -57,10 +57,16 @@ test.for([
     undefined,
     'a new short page with a login in its menu',
     '<title>Kiinni</title><nav><a href=/login>Kirjaudu</a></nav><p>Suljettu.',
+    { previous: '<title>Auki</title><p>Tervetuloa.' },
   ],
   [undefined, 'a captcha beside the same content', `${NEWS}<div class="g-recaptcha"></div>`],
   [undefined, 'a new form with a captcha', '<p>Haku on auki.<form><input><div class="g-recaptcha"></div></form>'],
-  [undefined, 'a number in a headline', '<title>Pier</title><h1>500 paikkaa jäljellä</h1>'],
+  [
+    undefined,
+    'a number in a headline',
+    '<title>Pier</title><h1>500 paikkaa jäljellä</h1>',
+    { previous: '<title>Pier</title><h1>Loppuunmyyty</h1>' },
+  ],
   [
     undefined,
     'the next number of a comic',

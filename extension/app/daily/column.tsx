@@ -24,7 +24,7 @@ interface ColumnProps {
 
 function Failure({ pluck: { id, target, result } }: Pick<ColumnProps, 'pluck'>): VNode | undefined {
   if (!result?.failure) return undefined;
-  const { code, message } = result.failure;
+  const { code, message, isJudged } = result.failure;
   return (
     <p class="notice warn">
       {message}{' '}
@@ -43,6 +43,11 @@ function Failure({ pluck: { id, target, result } }: Pick<ColumnProps, 'pluck'>):
         <a href={target.url} target="_blank" rel="noreferrer">
           Open the site
         </a>
+      )}{' '}
+      {isJudged && (
+        <button type="button" onClick={() => pluckService.accept(id)}>
+          This is the page now
+        </button>
       )}
     </p>
   );

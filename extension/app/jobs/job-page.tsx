@@ -3,9 +3,10 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { describeRoute } from '../../../shared/job/describe-job.ts';
 import { usesLogin } from '../../../shared/job/saved-job.ts';
+import { isObstacleCode } from '../../../shared/page/obstacle-codes.ts';
 import type { JobDetails } from '../../../shared/protocol/areas/jobs.ts';
 import { codeOf } from '../../../shared/trouble.ts';
-import { changeJobs, deleteJob } from '../../jobs/actions.ts';
+import { changeJobs, deleteJob, runNow } from '../../jobs/actions.ts';
 import { JobButtons, JobStatus, StateBadge } from '../../jobs/job-status.tsx';
 import { askHost } from '../../messages/host.ts';
 import { CommandLine } from '../../ui/command-line.tsx';
@@ -102,6 +103,13 @@ function Details(details: JobDetails): VNode {
               {note}
             </p>
           ))}
+        {!live && items?.failed.first.some(({ code }) => isObstacleCode(code)) && (
+          <div class="row">
+            <button type="button" onClick={() => runNow(view, 'accept')}>
+              This is the page now
+            </button>
+          </div>
+        )}
         {!live && items && <Problems items={items} />}
       </section>
       {!view.asSeen && <Schedule {...details} />}

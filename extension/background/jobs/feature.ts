@@ -1,5 +1,6 @@
 import browser from 'webextension-polyfill';
 import type { BrowserMirror } from '../../../shared/job/browser-job.ts';
+import type { MirrorExtras } from '../../../shared/job/mirror-job.ts';
 import { folderFor, folderName, jobFor, type MirrorChoice } from '../../../shared/job/mirror-mode.ts';
 import type { JobView } from '../../../shared/job/saved-job.ts';
 import { isWebUrl, withoutFragment } from '../../../shared/net/address.ts';
@@ -16,8 +17,8 @@ import { openCopy } from './open-copy.ts';
 import { extrasFor, notifyAbout, run } from './runs.ts';
 
 /** Returns once the run is on its way. The run belongs to the background, so closing a tab does not stop it. */
-async function start(view: JobView, rendered?: string): Promise<JobView> {
-  const extras = { ...(await extrasFor(view)), rendered };
+async function start(view: JobView, given?: Pick<MirrorExtras, 'rendered' | 'accept'>): Promise<JobView> {
+  const extras = { ...(await extrasFor(view)), ...given };
   void run(view, async () => extras).then(jobsChanged);
   return view;
 }
@@ -31,10 +32,9 @@ async function mirror(job: BrowserMirror, title: string, rendered?: string): Pro
   const known = candidates.find(
     (view) => !view.asSeen && view.job.kind === 'mirror' && essence(view.job) === essence(job),
   );
-  return start(
-    known ?? (await callHost('jobs.save', { job, name: shorten(title, 120), ownFolder: true, asSeen })),
+  return start(known ?? (await callHost('jobs.save', { job, name: shorten(title, 120), ownFolder: true, asSeen })), {
     rendered,
-  );
+  });
 }
 
 async function pageAsSeen(tabId: number): Promise<string> {
@@ -53,6 +53,9 @@ export const jobMethods = {
   list: listJobs,
   changed: jobsChanged,
   run: async (id: string): Promise<JobView> => start((await callHost('jobs.details', { id })).view),
+  /** Runs a mirror, and saves the pages that look like failures too. */
+  accept: async (id: string): Promise<JobView> =>
+    start((await callHost('jobs.details', { id })).view, { accept: true }),
   open: openCopy,
 
   async mirrorTab({ tabId, title, ...choice }: MirrorChoice & { tabId: number; title: string }): Promise<JobView> {

@@ -11,6 +11,7 @@ export const pluckMethods = {
     openApp(`daily/new/${encodeURIComponent(withoutLogin(url))}/${tabId}`),
   load: (wanted: PageWanted): Promise<LoadedPage> => stayingAwake(() => loadPage(wanted)),
   refresh: (ids: readonly string[]): Promise<void> => stayingAwake(() => refreshPlucks(ids)),
+  accept: (id: string): Promise<void> => stayingAwake(() => refreshPlucks([id], true)),
   refreshing,
   stop: stopRefreshing,
 };

@@ -38,7 +38,7 @@ export function stopRefreshing(): void {
 }
 
 /** Checks targets that are not being checked already, and waits for them all. */
-export async function refreshPlucks(ids: readonly string[]): Promise<void> {
+export async function refreshPlucks(ids: readonly string[], accept = false): Promise<void> {
   const fresh = ids.filter((id) => !running.has(id));
   const claimed = changePlucks(fresh, ({ intervalMs }) => ({
     dueAt: dueAfter(Date.now(), Math.min(intervalMs, RETRY_MS)),
@@ -46,7 +46,7 @@ export async function refreshPlucks(ids: readonly string[]): Promise<void> {
   for (const id of fresh) {
     const stop = new AbortController();
     const done = claimed
-      .then(() => refreshOne(id, stop.signal))
+      .then(() => refreshOne(id, stop.signal, accept))
       .catch((error) => (stop.signal.aborted ? undefined : Promise.reject(error)))
       .finally(() => {
         running.delete(id);
@@ -57,7 +57,7 @@ export async function refreshPlucks(ids: readonly string[]): Promise<void> {
   await Promise.all([claimed, ...ids.map((id) => running.get(id)?.done)]);
 }
 
-async function refreshOne(id: string, signal: AbortSignal): Promise<void> {
+async function refreshOne(id: string, signal: AbortSignal, accept: boolean): Promise<void> {
   const pluck = await getPluck(id);
   if (!pluck) return;
   const { target, login, result: earlier } = pluck;
@@ -67,6 +67,7 @@ async function refreshOne(id: string, signal: AbortSignal): Promise<void> {
     treeReaders: async () => treeReaders,
     now: Date.now,
     login,
+    accept,
     signal,
   });
   const keep = (outcome: Result): Promise<void> =>

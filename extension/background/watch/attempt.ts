@@ -24,15 +24,25 @@ export interface Attempt {
   readonly needsTab?: boolean;
 }
 
-/** Checks a watch and stores nothing. `shown` is the page in the user's own tab, which the check should see too. */
-export async function attemptCheck({ row, secrets, history }: StoredWatch, shown?: Snapshot): Promise<Attempt> {
+export interface AttemptOptions {
+  /** The page in the user's own tab, which the check should see too. */
+  readonly shown?: Snapshot;
+  /** The user says that what looks like a failure is the page now. */
+  readonly accept?: boolean;
+}
+
+/** Checks a watch and stores nothing. */
+export async function attemptCheck(
+  { row, secrets, history }: StoredWatch,
+  { shown, accept }: AttemptOptions,
+): Promise<Attempt> {
   const newest = row.startsOver ? undefined : history?.versions.at(-1);
   const baseline = async (): Promise<Snapshot | undefined> => newest && findSnapshot(row.id, newest.at);
   const afresh = { state: { ...row.state, fits: undefined }, baseline: async () => undefined };
   const check = (watch: Watch, fresh: boolean): Promise<Outcome> =>
     checkWatch(
       { watch, secrets, ...(fresh ? afresh : { state: row.state, baseline }) },
-      { fetcher: fetcherFor(watch), now: Date.now },
+      { fetcher: fetcherFor(watch), now: Date.now, accept },
     );
 
   const outcome = await check(row.watch, !newest);

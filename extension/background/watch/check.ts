@@ -1,5 +1,4 @@
 import { isPrivateHost } from '../../../shared/net/private-address.ts';
-import type { Snapshot } from '../../../shared/page/snapshot.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
 import { codeOf, messageOf } from '../../../shared/trouble.ts';
 import { addFault } from '../../../shared/watch/failure.ts';
@@ -8,7 +7,7 @@ import { announce } from '../../storage/announce.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
 import { WATCHES } from '../../storage/watch/histories.ts';
 import { getStoredWatch, type StoredWatch } from '../../storage/watch/watches.ts';
-import { type Attempt, attemptCheck } from './attempt.ts';
+import { type Attempt, type AttemptOptions, attemptCheck } from './attempt.ts';
 import { announceSoon, inTurn } from './pace.ts';
 import { recordCheck } from './record.ts';
 import { lookAgain } from './second-look.ts';
@@ -22,12 +21,12 @@ function failed({ state }: WatchRow, error: unknown): Attempt {
   return { outcome: { status: 'failed', state: { ...state, checkedAt, failure }, alerts: alert ? ['failed'] : [] } };
 }
 
-async function checkAndRecord(stored: StoredWatch, shown?: Snapshot): Promise<Outcome | undefined> {
+async function checkAndRecord(stored: StoredWatch, options: AttemptOptions): Promise<Outcome | undefined> {
   const { row } = stored;
   const record = async (attempt: Attempt, dueAt?: number): Promise<Outcome | undefined> =>
     (await recordCheck(stored, attempt, dueAt)) ? attempt.outcome : undefined;
   try {
-    const attempt = await attemptCheck(stored, shown);
+    const attempt = await attemptCheck(stored, options);
     const unreachable = attempt.outcome.state.failure?.code === 'unreachable';
     if (!unreachable || navigator.onLine || isPrivateHost(new URL(row.watch.url).hostname))
       return await record(attempt);
@@ -41,18 +40,16 @@ async function checkAndRecord(stored: StoredWatch, shown?: Snapshot): Promise<Ou
   }
 }
 
-interface CheckOptions {
-  /** The page in the user's own tab. */
-  readonly shown?: Snapshot;
+interface CheckOptions extends AttemptOptions {
   /** Does nothing if another check got there first. */
   readonly ifDue?: boolean;
 }
 
-function check(id: string, { shown, ifDue }: CheckOptions, tell: Tell): Promise<Status | undefined> {
+function check(id: string, { ifDue, ...options }: CheckOptions, tell: Tell): Promise<Status | undefined> {
   return navigator.locks.request(`watch ${id}`, async () => {
     const stored = await getStoredWatch(id);
     if (!stored || (ifDue && (stored.row.dueAt ?? Infinity) > Date.now())) return undefined;
-    const outcome = await checkAndRecord(stored, shown);
+    const outcome = await checkAndRecord(stored, options);
     if (!outcome) return undefined;
     if (outcome.status === 'new' && outcome.snapshot) lookAgain(id, outcome.snapshot).catch(console.warn);
     await tellOf(stored.row, outcome, tell).catch(console.warn);

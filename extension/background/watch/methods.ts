@@ -24,6 +24,7 @@ export const watchMethods = {
   pickInTab: (picking: OnePage<{ tabId: number }>): Promise<void> => pickRegions(picking.page.tabId, picking),
   openAndPick: openAndPickRegions,
   check: (id: string): Promise<Status | undefined> => stayingAwake(() => checkNow(id)),
+  accept: (id: string): Promise<Status | undefined> => stayingAwake(() => checkNow(id, { accept: true })),
   checkInTurn: (turn: Turn): Promise<Status | undefined> => stayingAwake(() => checkInTurn(turn)),
   /** Throws for the first that the comparison cannot use. */
   checkSelectors: (selectors: readonly string[]): string[] => selectors.map(checkSelector),

@@ -4,6 +4,7 @@ import { pause } from '../../../shared/pause.ts';
 import { SECOND } from '../../../shared/text/duration.ts';
 import { faultOf } from '../../../shared/watch/failure.ts';
 import { fetchPage } from '../../../shared/watch/fetch-page.ts';
+import { followPage } from '../../../shared/watch/follow-page.ts';
 import { rulesOf } from '../../../shared/watch/ignore-words.ts';
 import { restlessParts } from '../../../shared/watch/restless.ts';
 import { changeHistories } from '../../storage/watch/histories.ts';
@@ -20,7 +21,8 @@ export async function lookAgain(id: string, first: Snapshot): Promise<void> {
   const { row, secrets = {} } = (await getStoredWatch(id)) ?? {};
   if (!row) return;
   const { watch } = row;
-  const second = await fetchPage(watch, secrets, {}, { fetcher: fetcherFor(watch), now: Date.now });
+  const context = { fetcher: fetcherFor(watch), now: Date.now };
+  const second = await followPage(await fetchPage(watch, secrets, {}, context), watch, secrets, context);
   if (isSameSnapshot(first, second.snapshot)) return;
   if (faultOf(second, { requestedUrl: watch.url, previous: first })) return;
   const restless = restlessParts(first, second.snapshot, rulesOf(watch));

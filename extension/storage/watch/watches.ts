@@ -1,3 +1,4 @@
+import { leadsHome } from '../../../shared/page/lost-content.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
 import { DEFAULT_INTERVAL_MS, nextCheckAt } from '../../../shared/watch/state.ts';
 import type { Watch, WatchSecrets, WatchWithSecrets } from '../../../shared/watch/watch.ts';
@@ -23,7 +24,11 @@ export async function getWatch(id: string): Promise<WatchRow | undefined> {
 
 export async function findWatch(url: string): Promise<WatchRow | undefined> {
   const [db, address] = [await database(), watchAddress(url)];
-  return (await db.getFromIndex('watches', 'url', address)) ?? db.getFromIndex('watches', 'landsAt', address);
+  const own = await db.getFromIndex('watches', 'url', address);
+  if (own) return own;
+  // Any page may lead home after a sign-out, which does not make the home page that page.
+  const leadingHere = await db.getAllFromIndex('watches', 'landsAt', address);
+  return leadingHere.find(({ watch }) => !leadsHome(watch.url, address));
 }
 
 export async function getSecrets(id: string): Promise<WatchSecrets> {

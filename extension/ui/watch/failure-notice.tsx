@@ -37,6 +37,7 @@ function fixesFor({ id, watch: { url } }: WatchRow, { code, message, movedTo }: 
     'region-missing': [['Pick the region again', () => watchService.openAndPick(id)]],
     'bad-selector': [['Edit the regions', edit]],
     'storage-full': [['Keep less history', () => show('settings')]],
+    'content-elsewhere': [['Edit the address', edit]],
     offline: [],
   };
   return fixes[code] ?? [['Open the page', open]];
@@ -54,6 +55,11 @@ export function FailureNotice({ row }: { row: WatchRow }): VNode | null {
           {label}
         </button>
       ))}
+      {failure.isJudged && (
+        <button type="button" onClick={() => watchService.accept(row.id)}>
+          This is the page now
+        </button>
+      )}
     </div>
   );
 }

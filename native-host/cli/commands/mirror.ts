@@ -33,6 +33,7 @@ interface Options
   readonly header?: string[];
   readonly user?: string;
   readonly cookies?: string;
+  readonly accept?: boolean;
   readonly verbose?: boolean;
   readonly json?: boolean;
 }
@@ -72,6 +73,7 @@ export function define(command: Command): void {
     .option('--no-translate', 'keep every file as it was served')
     .option('--short-names', 'use 8.3 names')
     .option('--refetch', 'download everything again')
+    .option('--accept', 'these are the pages now: save them, though they look like failures')
     .option('--clean', 'move files that the site no longer has to the trash')
     .optionsGroup('Output:')
     .option('-v, --verbose', 'name each file')
@@ -80,7 +82,7 @@ export function define(command: Command): void {
 }
 
 async function mirror(address: string, dir: string | undefined, options: Options): Promise<void> {
-  const { maxSize, maxTotal, rate, wait, header, user, cookies: cookieFile, verbose, json, ...plain } = options;
+  const { maxSize, maxTotal, rate, wait, header, user, cookies: cookieFile, accept, verbose, json, ...plain } = options;
   const url = parseWebUrl(address);
   const job: MirrorJob = {
     ...plain,
@@ -99,7 +101,7 @@ async function mirror(address: string, dir: string | undefined, options: Options
   if (job.proxy) (await import('../../http/proxy.ts')).parseProxy(job.proxy);
   const cookies = cookieFile ? await (await import('../../http/cookie-file.ts')).readCookieFile(cookieFile) : undefined;
   const { runMirror } = await import('../../mirror/run-mirror.ts');
-  const summary = await inTerminal((context) => runMirror(job, context, { cookies }), { verbose });
+  const summary = await inTerminal((context) => runMirror(job, context, { cookies, accept }), { verbose });
   printSummary(summary, { json });
   if (json) return;
   for (const note of summary.notes) say(note);

@@ -13,6 +13,7 @@ interface Options {
   readonly user?: string;
   readonly password?: string;
   readonly good?: boolean;
+  readonly accept?: boolean;
   readonly stage1?: boolean;
   readonly stage2?: boolean;
   readonly debug: number;
@@ -41,6 +42,7 @@ export function define(command: Command): void {
     .option('-g, --good', 'obey robots.txt')
     .addOption(new Option('-1, --stage1', 'only fetch').conflicts(['stage2', 'output']))
     .option('-2, --stage2', 'only render, from the store')
+    .option('--accept', 'this is the page now: take what the targets show, though it looks like a failure')
     .option('-u, --user <name>', 'for sites that ask, where the target names no user')
     .option('--password <text>', "that user's password")
     .option('-d, --debug <level>', '1 lists the targets, 2 their items, 3 the requests', level, 0)

@@ -7,6 +7,7 @@ import { Trouble } from '../../../shared/trouble.ts';
 import { digest } from '../../files/digest.ts';
 import { CONFIG_FOLDER, DATA_FOLDER } from '../../files/folders.ts';
 import { runEvery, runOnce } from '../../watch/run-list.ts';
+import { repeated } from '../option-values.ts';
 import { say } from '../print.ts';
 import { inTerminal } from '../terminal-job.ts';
 
@@ -16,6 +17,7 @@ interface Flags {
   readonly json?: boolean;
   readonly quiet?: boolean;
   readonly retry?: boolean;
+  readonly accept?: string[];
   readonly testMail?: string;
 }
 
@@ -34,6 +36,11 @@ export function define(command: Command): void {
     .option('--store <DIR>', 'where pages are kept between runs (default: a folder for each list)')
     .option('--every <DURATION>', 'keep running, and check this often, such as 30m')
     .option('--retry', 'check failing pages now, even if they are being left alone')
+    .option(
+      '--accept <NAME>',
+      'this is the page now: take what this watch shows, though it looks like a failure',
+      repeated,
+    )
     .option('-q, --quiet', 'print only changes and failures')
     .option('--json', 'print the result as JSON')
     .option('--test-mail <ADDRESS>', 'send a test mail, and check nothing')
@@ -44,6 +51,7 @@ export function define(command: Command): void {
 async function run(named: string | undefined, flags: Flags): Promise<void> {
   if (flags.testMail !== undefined) return testMail(flags.testMail);
   const intervalMs = flags.every === undefined ? undefined : parseDuration(flags.every);
+  if (intervalMs && flags.accept) throw new Trouble('bad-option', '--accept is for one run. Leave out --every.');
   const list = named ?? defaultList();
   const store = flags.store ?? join(DATA_FOLDER, 'watch', digest(await realpath(list).catch(() => list)));
   const options = { ...flags, list, store: resolve(store) };

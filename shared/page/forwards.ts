@@ -1,0 +1,31 @@
+import { type Circumstances, findObstacle } from './obstacle.ts';
+import { readTop } from './read-top.ts';
+import type { Snapshot } from './snapshot.ts';
+import { isNotice } from './suspect.ts';
+
+/** A later refresh ends a session or turns a slide, and the page before it is meant to be read. */
+const PROMPT_SECONDS = 15;
+
+/** Where the content is, for a page that has none of its own and is only a refresh or frames. */
+export function forwardsOf(snapshot: Snapshot, header?: Circumstances['header']): string[] {
+  const { page } = readTop(snapshot, header) ?? {};
+  const here = URL.parse(snapshot.url);
+  if (!page || !here || !isNotice(page)) return [];
+  const others = (targets: readonly string[]): URL[] =>
+    targets.flatMap((target) => {
+      const url = URL.parse(target, (page.base && URL.parse(page.base, here)) || here);
+      if (url) url.hash = '';
+      return url?.protocol.startsWith('http') && url.href !== here.href ? [url] : [];
+    });
+  const { target, seconds = Infinity } = page.refresh ?? {};
+  // A queue reloads itself after a wait, often with a new parameter.
+  let urls = others(target && seconds <= PROMPT_SECONDS ? [target] : []).filter(
+    (url) => seconds === 0 || url.origin + url.pathname !== here.origin + here.pathname,
+  );
+  if (urls.length === 0 && page.lines.length <= Math.min(1, page.headings.length)) {
+    // Under a heading, another site's frame is a map or a video.
+    urls = others(page.frames).filter((url) => page.lines.length === 0 || url.origin === here.origin);
+  }
+  const obstacle = urls.length > 0 && findObstacle(snapshot, { requestedUrl: snapshot.url, header });
+  return obstacle && obstacle.code !== 'empty-page' ? [] : [...new Set(urls.map(({ href }) => href))];
+}

@@ -1,0 +1,81 @@
+// The rule for a failure under status 200: most of the last good copy's main content is gone, and there is a second sign.
+
+import { OUTAGE_WORDS } from './obstacle-signs.ts';
+import type { Outline } from './outline.ts';
+import { NOTICE } from './suspect.ts';
+
+/** A shorter line that both copies have is most likely an item of a menu. */
+const SENTENCE = 30;
+/** Scripts without spaces are taken a character at a time. */
+const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{M}]+/gu;
+const HOME_PATH = /^(?:\/[a-z]{2}(?:[-_][a-z]{2})?)?(?:\/(?:index|default|home)(?:\.\w+)?)?\/?$/i;
+
+export const lengthOf = (lines: readonly string[]): number => lines.reduce((sum, line) => sum + line.length, 0);
+const wordsOf = (text: string): string[] => text.toLowerCase().match(WORD) ?? [];
+
+/** Neighbouring words, which two unrelated texts seldom share. */
+function pairsOf(line: string): string[] {
+  const words = wordsOf(line);
+  return words.length < 2 ? [words.join('')] : words.slice(1).map((word, index) => `${words[index]} ${word}`);
+}
+
+/** Tells whether a line is among `lines`, though it may have been edited. */
+function among(lines: readonly string[]): (line: string) => boolean {
+  const known = new Set(lines.flatMap(pairsOf));
+  return (line) => {
+    const pairs = pairsOf(line);
+    return 2 * pairs.filter((pair) => known.has(pair)).length >= pairs.length;
+  };
+}
+
+export interface Loss {
+  /** The lines that stand in place of the lost content. */
+  readonly added: readonly string[];
+  /** They are far shorter than it was. */
+  readonly hasShrunk: boolean;
+}
+
+/** Undefined while most of the earlier main content is still there. */
+export function lossBetween(earlier: Outline, now: Outline): Loss | undefined {
+  const [stays, wasThere] = [among(now.lines), among(earlier.lines)];
+  let [gone, kept] = [0, 0];
+  for (const line of earlier.lines) {
+    if (!stays(line)) gone += line.length;
+    else if (line.length >= SENTENCE) kept += line.length;
+  }
+  if (gone <= kept) return undefined;
+  const added = now.lines.filter((line) => !wasThere(line));
+  return { added, hasShrunk: 2 * lengthOf(added) < gone };
+}
+
+/** Whether a short notice of an outage or a queue stands where the content was. Shrinking alone is a change. */
+export function isOutage(earlier: Outline, now: Outline, { added, hasShrunk }: Loss): boolean {
+  if (lengthOf(added) >= NOTICE) return false;
+  if (now.reloads && !earlier.reloads) return true;
+  const isRenamed = hasOtherHeading(earlier, now);
+  if (isRenamed && hasShrunk && added.length > 0) return true;
+  // A status page speaks of outages under its own heading, and at its usual length.
+  const saysOutage = ({ title }: Outline, lines: readonly string[]): boolean =>
+    OUTAGE_WORDS.test([title, ...lines].join('\n'));
+  return (isRenamed || hasShrunk || !earlier.heading) && saysOutage(now, added) && !saysOutage(earlier, []);
+}
+
+function hasOtherHeading({ heading, title }: Outline, now: Outline): boolean {
+  // "3 vacancies" and "No vacancies" are one heading.
+  const echoes = (text: string, other: string): boolean => {
+    const [words, others] = [wordsOf(text), new Set(wordsOf(other))];
+    return 2 * lengthOf(words.filter((word) => others.has(word))) >= lengthOf(words);
+  };
+  // A heading that just goes may have been that of a list's last item.
+  if (!heading || !now.heading) return now.title !== '' && !echoes(title, now.title);
+  return !now.lines.some((line) => line === heading.text) && !echoes(heading.text, now.heading.text);
+}
+
+/** Whether a request for an inner page has ended on the same site's home page. */
+export function leadsHome(requestedUrl: string, url: string): boolean {
+  if (requestedUrl === url) return false;
+  const [wanted, here] = [URL.parse(requestedUrl), URL.parse(url)];
+  const siteOf = ({ host }: URL): string => host.replace(/^www\./, '');
+  if (!wanted || !here || siteOf(wanted) !== siteOf(here)) return false;
+  return HOME_PATH.test(here.pathname) && !HOME_PATH.test(wanted.pathname);
+}

@@ -1,0 +1,35 @@
+import { decodePage } from './decode.ts';
+import { CHALLENGE_SOURCE, PASSWORD_FIELD } from './obstacle-signs.ts';
+import { isHtmlType, type Snapshot } from './snapshot.ts';
+import { refreshOf, type Survey, surveyLongMain, surveyTop } from './survey.ts';
+import { NOTICE } from './suspect.ts';
+
+export function htmlOf({ bytes, contentType }: Snapshot): string {
+  if (contentType && !isHtmlType(contentType)) return '';
+  const { text } = decodePage(bytes, contentType);
+  return contentType || /^\s*</.test(text) ? text : '';
+}
+
+interface Top {
+  readonly html: string;
+  readonly page: Survey;
+  readonly hasChallengeSource: boolean;
+}
+
+/** Several questions are asked of one reply in a row. Only the last is remembered, so no pile of pages is kept. */
+let last: { readonly snapshot: Snapshot; readonly top: Top } | undefined;
+
+/** Reads as little of a reply as shows that it is an ordinary page. Undefined when it is not HTML. */
+export function readTop(snapshot: Snapshot, header?: (name: string) => string | undefined): Top | undefined {
+  if (last?.snapshot !== snapshot) {
+    const html = htmlOf(snapshot);
+    if (!html) return undefined;
+    const hasChallengeSource = CHALLENGE_SOURCE.test(html);
+    // Without either sign, only a notice can be an obstacle.
+    const isSuspect = hasChallengeSource || PASSWORD_FIELD.test(html);
+    const page = isSuspect ? surveyTop(html) : (surveyLongMain(html, NOTICE) ?? surveyTop(html, NOTICE));
+    last = { snapshot, top: { html, page, hasChallengeSource } };
+  }
+  last.top.page.refresh ??= refreshOf(header?.('refresh'));
+  return last.top;
+}
