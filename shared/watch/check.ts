@@ -2,6 +2,7 @@ import { type Comparison, compareSnapshots, isSameSnapshot, requireRegions } fro
 import { compareQuickly } from '../diff/quick-compare.ts';
 import { fingerprint, readSnapshot, visibleText } from '../diff/reading.ts';
 import { LIMITS } from '../limits.ts';
+import { withDefaultCharset } from '../page/decode.ts';
 import { forwardsOf } from '../page/forwards.ts';
 import type { Snapshot } from '../page/snapshot.ts';
 import { codeOf, messageOf } from '../trouble.ts';
@@ -38,7 +39,7 @@ export async function checkWatch(input: CheckInput, context: CheckContext): Prom
     return fail({ code: codeOf(error) ?? 'failed', message: messageOf(error) });
   };
 
-  const fits = [watch.url, ...(watch.rules?.only ?? []), ...(watch.rules?.exclude ?? [])].join('\n');
+  const fits = [watch.url, watch.rules?.only ?? [], watch.rules?.exclude ?? [], watch.charset ?? []].flat().join('\n');
   const conditional = state.fits === fits && state.isContent && !watch.alwaysSend && !watch.rendered;
   let fetched: Fetched;
   try {
@@ -55,7 +56,9 @@ export async function checkWatch(input: CheckInput, context: CheckContext): Prom
   };
   if (fetched.status === 304 && conditional) return passed;
 
-  let previous = await input.baseline();
+  const stored = await input.baseline();
+  // Both copies are read in today's charset, so that setting one is no change.
+  let previous = stored && withDefaultCharset(stored, watch.charset);
   // A stored refresh or frame says nothing of the content behind it, so there is no change to tell.
   if (previous && !state.isContent && forwardsOf(previous).length > 0) previous = undefined;
   const isBaseline = ({ status, snapshot }: Fetched): boolean =>
@@ -82,7 +85,7 @@ export async function checkWatch(input: CheckInput, context: CheckContext): Prom
   return {
     status,
     state: { ...passed.state, ...fetched.validators, isContent: true, fits, seen, changedAt },
-    snapshot: identical && !watch.alwaysSend ? undefined : snapshot,
+    snapshot: identical && previous === stored && !watch.alwaysSend ? undefined : snapshot,
     comparison,
     alerts: [...passed.alerts, ...news],
   };
