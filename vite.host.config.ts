@@ -11,6 +11,8 @@ const CHARSET_TABLES = 'multi-byte.encodings.json';
 export default defineConfig({
   logLevel: 'warn',
   publicDir: false,
+  // The extension may not compile WebAssembly, but Node can, and Node 20 prints a warning about the asm.js build.
+  resolve: { alias: { 'es-module-lexer/minimal/js': 'es-module-lexer/minimal' } },
   ssr: { noExternal: true, external: ['jsdom'] },
   plugins: [
     {

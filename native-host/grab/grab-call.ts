@@ -33,9 +33,13 @@ export async function grabCall(typed: string, options: GrabOptions): Promise<voi
     wire: options.verbose > 1 ? warn : undefined,
   });
   const form = options.raw ? 'raw' : options.singleFile ? 'single' : 'files';
-  const summary = await inTerminal((context) => grab({ url, stem: options.stem, form }, client.fetch, context), {
-    verbose: options.verbose > 0,
-  }).finally(client.close);
+  const keepPrivate = Boolean(url.username || url.password) || options.cookies !== undefined;
+  const summary = await inTerminal(
+    (context) => grab({ url, stem: options.stem, form, keepPrivate }, client.fetch, context),
+    {
+      verbose: options.verbose > 0,
+    },
+  ).finally(client.close);
   printSummary(summary, options);
   if (options.json || !summary.page) return;
   const earlier =

@@ -7,6 +7,7 @@ import { codeOf, Trouble } from '../../shared/trouble.ts';
 import { digest } from '../files/digest.ts';
 import { DATA_FOLDER } from '../files/folders.ts';
 import { withLock } from '../files/lock.ts';
+import { makePrivate } from '../files/private.ts';
 import { explain } from '../files/system-error.ts';
 import { wishFor } from '../mirror/local-name.ts';
 import { type Gathered, gather, type Part, partsFrom } from './gather.ts';
@@ -19,6 +20,8 @@ export interface Grab {
   /** May start with a folder. */
   readonly stem?: string;
   readonly form: 'files' | 'single' | 'raw';
+  /** It is fetched with a login, so other users may not read the files. */
+  readonly keepPrivate?: boolean;
 }
 
 export interface GrabSummary extends JobSummary {
@@ -32,7 +35,7 @@ const NOTHING = { downloaded: 0, uploaded: 0, unchanged: 0, deleted: 0, bytes: 0
 
 /** Saves one page. No file gets its name until all of them are ready. */
 export async function grab(
-  { url, stem: given = '', form }: Grab,
+  { url, stem: given = '', form, keepPrivate }: Grab,
   fetcher: Fetcher,
   context: JobContext,
 ): Promise<GrabSummary> {
@@ -74,6 +77,7 @@ export async function grab(
       const content = await contentOf(part, form, gathered, names);
       const path = typeof content === 'string' ? content : join(staging, `ready-${files.size}`);
       if (path !== content) writeFileSync(path, content);
+      if (keepPrivate) makePrivate(path);
       bytes += statSync(path).size;
       files.set(file, path);
     }
@@ -85,7 +89,7 @@ export async function grab(
     // A killed run may have left some.
     await rm(staging, { recursive: true, force: true });
     try {
-      await mkdir(staging);
+      await mkdir(staging, { mode: 0o700 });
       return await save();
     } catch (cause) {
       if (cause instanceof Trouble) throw cause;

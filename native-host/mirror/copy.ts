@@ -1,12 +1,14 @@
 import { hash } from 'node:crypto';
-import { lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, type Stats, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Trouble } from '../../shared/trouble.ts';
+import { isPrivate, makePrivate } from '../files/private.ts';
 import { renameFile } from '../files/rename.ts';
 import { Trash } from '../files/trash.ts';
+import { fingerprintOf, hashOf, isIntact } from './integrity.ts';
 import { type Subject, wishFor } from './local-name.ts';
 import { FRONT_PAGE, Names } from './names.ts';
-import { type Entry, Records, type SavedFile, STATE_FOLDER } from './records.ts';
+import { type Entry, type Fingerprint, Records, type SavedFile, STATE_FOLDER } from './records.ts';
 
 /** Bytes, or the path of a finished download. */
 export type Content = Uint8Array | string;
@@ -20,18 +22,23 @@ export class Copy {
   readonly records: Records;
   readonly names: Names<Entry>;
   readonly trash: Trash;
+  /** Saved files that no longer hold what Sitewake wrote. */
+  readonly damaged = new Set<Entry>();
   readonly #short: boolean;
+  readonly #private: boolean;
   readonly #incoming: string;
   /** An earlier run gave these a name, but there is no file of ours. */
   readonly #promised = new Set<Entry>();
   readonly #madeFolders = new Set<string>();
 
-  constructor(folder: string, shortNames: boolean) {
+  /** With `keepPrivate`, other users may read none of the copy's files. */
+  constructor(folder: string, shortNames: boolean, keepPrivate: boolean) {
     this.folder = folder;
     this.records = new Records(folder);
     this.names = new Names(folder, shortNames);
     this.trash = new Trash(folder);
     this.#short = shortNames;
+    this.#private = keepPrivate;
     this.#incoming = join(folder, STATE_FOLDER, 'incoming');
   }
 
@@ -45,13 +52,34 @@ export class Copy {
       );
     }
     for (const entry of entries.values()) {
-      if (entry.file && !this.#look(entry.path)?.isFile()) entry.file = undefined;
+      if (entry.file) await this.#inspect(entry);
       if (entry.path && !entry.file) this.#promised.add(entry);
     }
     mkdirSync(this.#incoming, { recursive: true });
+    if (this.#private) makePrivate(dirname(this.#incoming));
     const resumable = new Set([...entries.values()].flatMap(({ url, partial }) => (partial ? this.incoming(url) : [])));
     for (const name of readdirSync(this.#incoming)) {
       if (!resumable.has(join(this.#incoming, name))) rmSync(join(this.#incoming, name), { recursive: true });
+    }
+  }
+
+  async #inspect(entry: Entry): Promise<void> {
+    const stats = this.#look(entry.path);
+    if (!stats?.isFile()) {
+      entry.file = undefined;
+      return;
+    }
+    const file = join(this.folder, entry.path ?? '');
+    if (this.#private) makePrivate(file);
+    if (!(await isIntact(entry, file, stats, this.records.writtenAt))) {
+      this.damaged.add(entry);
+      // No file has this size, so it stays damaged until it is saved again.
+      if (!entry.disk) this.records.note(Object.assign(entry, { disk: { size: -1, mtime: 0, hash: '' } }));
+    } else if (entry.disk?.mtime !== Math.floor(stats.mtimeMs)) {
+      // The copy has moved to another disk, or is from the first release. The next run need not read the file.
+      const known = entry.disk?.hash ?? (entry.file?.links ? undefined : entry.file?.hash);
+      entry.disk = fingerprintOf(file, known ?? (await hashOf(file)));
+      this.records.note(entry);
     }
   }
 
@@ -86,13 +114,17 @@ export class Copy {
   async save(entry: Entry, path: string, file: SavedFile, content: Content): Promise<void> {
     const old = entry.file && entry.path;
     if (old) await this.trash.keep(old);
-    const source = typeof content === 'string' ? content : this.#stage(content);
-    const saved = { url: entry.url, path, file, to: undefined, partial: undefined };
+    const [source, disk] =
+      typeof content === 'string'
+        ? [content, fingerprintOf(content, file.hash ?? (await hashOf(content)))]
+        : this.#stage(content);
+    const saved = { url: entry.url, path, file, disk, to: undefined, partial: undefined };
     // After a kill, a record may lack its file or lag behind it, but never promise a newer one than there is.
     if (old === path) this.#place(source, path);
     this.records.note(saved);
     if (old !== path) this.#place(source, path);
     Object.assign(entry, saved);
+    this.damaged.delete(entry);
     if (old && old !== path) this.#unlink(old);
   }
 
@@ -100,15 +132,20 @@ export class Copy {
   async saveOwn(url: string, subject: Subject, bytes: Uint8Array): Promise<string | undefined> {
     const entry = this.records.entryFor(url);
     const digest = hash('sha1', bytes, 'base64url');
-    if (entry.file?.hash === digest) return entry.path;
+    if (entry.file?.hash === digest && !this.damaged.has(entry)) return entry.path;
     const path = this.freeName(entry, { ...subject, url: `http://${this.records.head?.home}${subject.url}` }, true);
     await this.save(entry, path, { type: subject.contentType, kind: 'other', hash: digest }, bytes);
     return path;
   }
 
   /** For a change to links alone. */
-  rewrite(path: string, bytes: Uint8Array): void {
-    this.#place(this.#stage(bytes), path);
+  rewrite(entry: Entry, bytes: Uint8Array): void {
+    // A new fingerprint would hide the damage.
+    if (!entry.path || this.damaged.has(entry)) return;
+    const [source, disk] = this.#stage(bytes);
+    if (isPrivate(join(this.folder, entry.path))) makePrivate(source);
+    this.records.note(Object.assign(entry, { disk }));
+    this.#place(source, entry.path);
   }
 
   read(path: string): Buffer {
@@ -128,16 +165,17 @@ export class Copy {
     return join(this.#incoming, hash('sha1', url));
   }
 
-  #stage(bytes: Uint8Array): string {
+  #stage(bytes: Uint8Array): [file: string, disk: Fingerprint] {
     const file = join(this.#incoming, 'page');
     writeFileSync(file, bytes);
-    return file;
+    return [file, fingerprintOf(file, hash('sha1', bytes, 'base64url'))];
   }
 
   #place(source: string, path: string): void {
     const target = join(this.folder, path);
     const folder = dirname(target);
-    if (!this.#madeFolders.has(folder)) mkdirSync(folder, { recursive: true });
+    if (!this.#madeFolders.has(folder)) mkdirSync(folder, { recursive: true, mode: this.#private ? 0o700 : undefined });
+    if (this.#private) makePrivate(source);
     this.#madeFolders.add(folder);
     // The names that the file links to must be on record before it can be read back.
     this.records.flush();
@@ -154,7 +192,7 @@ export class Copy {
     }
   }
 
-  #look(path = ''): ReturnType<typeof lstatSync> {
+  #look(path = ''): Stats | undefined {
     try {
       return lstatSync(join(this.folder, path), { throwIfNoEntry: false });
     } catch {

@@ -5,7 +5,7 @@ import type { Copy } from './copy.ts';
 import { FRONT_PAGE } from './names.ts';
 
 /** The address under which the records know the page that Sitewake itself writes. */
-const FRONT_URL = 'sitewake:front';
+export const FRONT_URL = 'sitewake:front';
 
 export interface Start {
   readonly url: string;

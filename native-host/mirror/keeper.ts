@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { twinOf } from '../../shared/crawl/same-page.ts';
@@ -9,7 +10,6 @@ import type { Fetcher, Reply } from '../../shared/net/fetcher.ts';
 import { onlyIfChanged } from '../../shared/net/fetcher.ts';
 import { type PageLinks, syntaxOf } from '../../shared/page/links.ts';
 import { isHtmlType } from '../../shared/page/snapshot.ts';
-import { HOUR } from '../../shared/text/duration.ts';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
 import { explain } from '../files/system-error.ts';
 import type { Content, Copy } from './copy.ts';
@@ -19,10 +19,9 @@ import type { Entry, SavedFile } from './records.ts';
 import { isGone } from './report.ts';
 import type { Session } from './session.ts';
 import type { Translator } from './translator.ts';
+import { refuseTruncated } from './truncation.ts';
 import { vetDocument } from './vet.ts';
 
-/** What an interrupted run saved this recently is not downloaded again, where the server cannot say if it changed. */
-const RESUME_WITHIN = 6 * HOUR;
 const EMPTY = hash('sha1', '', 'base64url');
 const MOST_COOKIES = 20;
 const DISK_FAULTS = new Set(['ENOSPC', 'EDQUOT', 'EROFS']);
@@ -63,9 +62,10 @@ export class CopyKeeper implements Keeper {
     return this.#entryOf(visit)?.file !== undefined;
   }
 
+  /** What an interrupted run saved waits for the end of this one, where only a whole download tells if it changed. */
   isFresh(visit: Visit): boolean {
     const file = this.insisted.has(visit) ? undefined : this.#usable(visit);
-    return !visit.named && !file?.etag && !file?.modified && (file?.at ?? 0) > this.#began - RESUME_WITHIN;
+    return !visit.named && !file?.etag && !file?.modified && (file?.at ?? Infinity) < this.#began;
   }
 
   headers(visit: Visit): Record<string, string> | undefined {
@@ -103,6 +103,7 @@ export class CopyKeeper implements Keeper {
     const previous = file && { file, read: () => copy.read(path) };
     const login = file?.hash === digest ? file.login : await vetDocument(visit, document, reply, previous, this.#parts);
     run.signal.throwIfAborted();
+    this.#refuseTruncated(visit, digest, reply, document.page.bytes);
     this.#vetted.set(document, { hash: digest, login, links: this.#links });
   }
 
@@ -129,11 +130,17 @@ export class CopyKeeper implements Keeper {
       const file = describe(visit, reply, { hash: digest, login: session && 'user' });
       let isSaved = false;
       try {
+        this.#refuseTruncated(visit, digest, reply, incoming);
         isSaved = await this.#save(visit, file, reply, () => incoming);
       } finally {
         if (!isSaved) rmSync(incoming, { force: true });
       }
     });
+  }
+
+  #refuseTruncated(visit: Visit, digest: string | undefined, reply: Reply, content: Content): void {
+    const { file, path } = this.#entryOf(visit) ?? {};
+    if (file && path && file.hash !== digest) refuseTruncated(reply, content, join(this.#parts.copy.folder, path));
   }
 
   /** False when the copy had this content already. */
@@ -199,9 +206,10 @@ export class CopyKeeper implements Keeper {
     return this.#parts.copy.records.entries.get(visit.url);
   }
 
-  /** The saved file, unless this job wants its links the other way. */
+  /** The saved file, unless it is damaged or this job wants its links the other way. */
   #usable(visit: Visit): SavedFile | undefined {
-    const file = this.#entryOf(visit)?.file;
+    const entry = this.#entryOf(visit);
+    const file = entry && !this.#parts.copy.damaged.has(entry) ? entry.file : undefined;
     return (file?.links ?? this.#links) === this.#links ? file : undefined;
   }
 }

@@ -14,7 +14,7 @@ import { CopyKeeper, type Parts } from './keeper.ts';
 import { KnownRedirects } from './known-redirects.ts';
 import type { Meter, Run } from './meter.ts';
 import { type Failure, isRefusal, problemsOf } from './report.ts';
-import { followMovedRedirects, retryWithCookies } from './second-round.ts';
+import { checkPostponed, followMovedRedirects, retryWithCookies } from './second-round.ts';
 import type { Session } from './session.ts';
 import { Translator } from './translator.ts';
 
@@ -46,6 +46,7 @@ export class Mirroring {
   readonly #errands: Promise<unknown>[] = [];
   readonly #sitemapFailures: Problem[] = [];
   readonly #notes: string[] = [];
+  readonly #postponed: Visit[] = [];
   #starts: Visit[] = [];
   #current?: string;
   #isLarge = false;
@@ -78,6 +79,7 @@ export class Mirroring {
       await this.#settle();
       const settle = (): Promise<void> => this.#settle();
       const round = { crawl: this.#crawl, keeper: this.#keeper, failures: this.#failures, translator, settle };
+      while (this.#postponed.length > 0) await checkPostponed(round, this.#postponed.splice(0));
       await retryWithCookies(round);
       await followMovedRedirects(round, this.#redirects.abandoned());
     } finally {
@@ -156,6 +158,8 @@ export class Mirroring {
       const [level, about] = code === 'over-size' ? (['info', 'skipped'] as const) : (['warning', 'failed'] as const);
       run.emit({ kind: 'log', level, about, text: `${visit.url}: ${message}` });
       if (session && !visit.needed && isRefusal(event)) this.#errands.push(session.doubt());
+    } else if (event.kind === 'unchanged' && this.#keeper.isFresh(visit)) {
+      this.#postponed.push(visit);
     } else if (event.kind === 'unchanged' || event.kind === 'page') {
       if (event.kind === 'unchanged') this.#keeper.keepAsIs(copy.records.entryFor(visit.url));
       if (visit.named) this.#widenFrom(visit);

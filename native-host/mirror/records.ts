@@ -39,6 +39,10 @@ const fileSchema = v.object({
 });
 export type SavedFile = v.InferOutput<typeof fileSchema>;
 
+/** A file as Sitewake left it on disk. */
+const fingerprintSchema = v.object({ size: v.number(), mtime: v.number(), hash: v.string() });
+export type Fingerprint = v.InferOutput<typeof fingerprintSchema>;
+
 const entrySchema = v.object({
   url: v.string(),
   /** Given when first linked to, so there may be no file yet. */
@@ -46,6 +50,7 @@ const entrySchema = v.object({
     v.pipe(v.string(), v.regex(/^[^./\\:][^/\\:]*(?:\/[^./\\:][^/\\:]*)*$/, 'Not a path within the copy')),
   ),
   file: v.optional(fileSchema),
+  disk: v.optional(fingerprintSchema),
   /** Where it redirects, or its twin with the same content. */
   to: text,
   /** The validator of a download that broke off. */
@@ -57,6 +62,8 @@ export type Entry = v.InferOutput<typeof entrySchema>;
 export class Records {
   readonly entries = new Map<string, Entry>();
   head?: Head;
+  /** When the records that were loaded had last been written. */
+  writtenAt = 0;
   readonly #file: string;
   #descriptor?: number;
   #unwritten = '';
@@ -71,6 +78,7 @@ export class Records {
   async load(onPath?: (path: string, entry: Entry) => void): Promise<this> {
     const handle = await open(this.#file).catch(ifMissing);
     try {
+      this.writtenAt = (await handle?.stat())?.mtimeMs ?? 0;
       for await (const line of handle?.readLines() ?? []) {
         if (!this.head) {
           this.head = readStored(HEAD, line, this.#file);
@@ -80,9 +88,9 @@ export class Records {
         // What is not JSON is a line that a kill or a full disk cut short.
         const json = v.safeParse(v.pipe(v.string(), v.parseJson()), line);
         if (!json.success) continue;
-        const { url, path, file, to, partial } = validated(entrySchema, json.output, `${this.#file} is damaged`);
+        const { url, path, file, disk, to, partial } = validated(entrySchema, json.output, `${this.#file} is damaged`);
         if (this.entries.has(url) || file?.at) this.#isCompact = false;
-        const entry = Object.assign(this.entryFor(url), { path, file, to, partial });
+        const entry = Object.assign(this.entryFor(url), { path, file, disk, to, partial });
         if (path) onPath?.(path, entry);
       }
     } finally {
@@ -92,7 +100,14 @@ export class Records {
   }
 
   entryFor(url: string): Entry {
-    const entry = this.entries.get(url) ?? { url, path: undefined, file: undefined, to: undefined, partial: undefined };
+    const entry = this.entries.get(url) ?? {
+      url,
+      path: undefined,
+      file: undefined,
+      disk: undefined,
+      to: undefined,
+      partial: undefined,
+    };
     this.entries.set(url, entry);
     return entry;
   }
@@ -136,7 +151,7 @@ export class Records {
     const kept = [...this.entries.values()].filter((entry) => entry.partial || this.resolve(entry.url));
     for (const entry of kept) {
       if (entry.file) entry.file.at = undefined;
-      else entry.path = undefined;
+      else entry.path = entry.disk = undefined;
     }
     this.#rewrite(kept);
   }

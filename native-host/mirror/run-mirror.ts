@@ -6,8 +6,11 @@ import { withAdvice } from '../../shared/job/advice.ts';
 import type { MirrorExtras, MirrorJob, MirrorSummary } from '../../shared/job/mirror-job.ts';
 import type { JobContext } from '../../shared/job/progress.ts';
 import { withoutLogin } from '../../shared/net/address.ts';
+import { isHarmlessHeader } from '../../shared/net/harmless-header.ts';
+import { count } from '../../shared/text/format.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { withLock } from '../files/lock.ts';
+import { makePrivate } from '../files/private.ts';
 import { explain } from '../files/system-error.ts';
 import { Copy } from './copy.ts';
 import { openFetching } from './fetching.ts';
@@ -25,12 +28,25 @@ export async function runMirror(
   const folder = resolve(job.folder);
   const isNew = !existsSync(folder);
   const lock = join(folder, STATE_FOLDER, 'lock');
-  const summary = await withLock(lock, `The copy in ${folder}`, () => mirror(job, folder, context, extras));
+  const summary = await withLock(lock, `The copy in ${folder}`, () => {
+    // A folder that was there before may hold the user's own files, so only the copy's become private.
+    if (isNew && isPersonal(job, extras)) makePrivate(folder);
+    return mirror(job, folder, context, extras);
+  });
   if (isNew && !summary.index) {
     // A mistyped address leaves nothing behind. Only empty folders can go this way.
     for (const empty of [lock, join(lock, '../incoming'), dirname(lock), folder]) await rmdir(empty).catch(() => {});
   }
   return summary;
+}
+
+/** Whether the copy may show what only this user can see. So may a page that is saved from the user's own tab. */
+function isPersonal({ urls, login, headers = {} }: MirrorJob, { cookies, rendered }: MirrorExtras): boolean {
+  return (
+    Boolean(login || cookies?.length || rendered) ||
+    urls.some((url) => withoutLogin(url) !== url) ||
+    Object.keys(headers).some((name) => !isHarmlessHeader(name.toLowerCase()))
+  );
 }
 
 async function mirror(
@@ -39,8 +55,9 @@ async function mirror(
   context: JobContext,
   extras: MirrorExtras,
 ): Promise<MirrorSummary> {
-  const copy = new Copy(folder, job.shortNames ?? false);
+  const copy = new Copy(folder, job.shortNames ?? false, isPersonal(job, extras));
   await copy.open();
+  const damaged = copy.damaged.size;
   const [start = ''] = job.urls;
   if (job.urls.length > 1) copy.settleAt(start);
 
@@ -100,6 +117,8 @@ async function mirror(
     copy.records.close();
     await copy.trash.close();
   }
+  const repaired = damaged - copy.damaged.size;
+  if (repaired > 0) notes.add(`Restored ${count(repaired, 'damaged or edited file')}. The trash holds what was there.`);
   const summary = mirroring.summary();
   return { ...summary, notes: [...notes, ...summary.notes] };
 }

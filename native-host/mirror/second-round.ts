@@ -14,6 +14,12 @@ export interface Round {
   settle(): Promise<void>;
 }
 
+/** The pages that an interrupted run saved come last, so that each run first gets what the copy lacks. */
+export function checkPostponed(round: Round, visits: readonly Visit[]): Promise<void> {
+  for (const visit of visits) round.keeper.insisted.set(visit, 'fetch');
+  return repeat(round, visits);
+}
+
 /** A site may set its cookies only along with a whole page, which an update does not ask for. */
 export async function retryWithCookies(round: Round): Promise<void> {
   const { keeper, failures } = round;

@@ -115,7 +115,8 @@ export class Translator {
         whole ||= Buffer.from(bytes);
         if (loader) whole = withLoader(whole, addressBetween(path, loader));
       }
-      if (whole ? !whole.equals(this.#copy.read(path)) : bytes !== page.bytes) this.#copy.rewrite(path, whole || bytes);
+      if (whole ? !whole.equals(this.#copy.read(path)) : bytes !== page.bytes)
+        this.#copy.rewrite(entry, whole || bytes);
       this.#guesses.clear();
       await breathe();
     }

@@ -19,6 +19,8 @@ const TOKEN = 'sitewake-token';
 export interface CopyServer {
   /** Holds the token that lets a browser in. */
   readonly url: string;
+  /** The same for one file, from the copy's folder. */
+  urlOf(path: string): string;
   close(): void;
 }
 
@@ -80,8 +82,11 @@ export async function serveCopy(folder: string, wantedPort: number): Promise<Cop
     send(request, escapePath(file), { root, dotfiles: 'allow', index: false }).pipe(response);
   }
 
+  const urlOf = (path: string): string =>
+    `http://${hosts[0]}/${path === 'index.html' ? '' : escapePath(path)}?${TOKEN}=${token}`;
   return {
-    url: `http://${hosts[0]}/?${TOKEN}=${token}`,
+    url: urlOf(''),
+    urlOf,
     close: () => server.close().closeAllConnections(),
   };
 }

@@ -25,7 +25,7 @@ function wideSite(onRequest: () => void) {
   });
 }
 
-test('killed at random points, it ends with the same copy and does not start over', async () => {
+test('killed at random points, it ends with the same copy', async () => {
   let countdown = Infinity;
   let running: ReturnType<typeof sitewake>;
   const site = await wideSite(() => --countdown === 0 && running.child.kill('SIGKILL'));
@@ -36,7 +36,8 @@ test('killed at random points, it ends with the same copy and does not start ove
     expect((await running).status).toBe(null);
   }
   countdown = Infinity;
-  expect((await copy.mirror(site.url())).bytes).toBeLessThan((await whole.mirror(site.url())).bytes);
+  const saved = copy.files().length;
+  expect(await copy.mirror(site.url())).toMatchObject({ status: 0, downloaded: downloaded - saved, unchanged: saved });
   expect(copy.files().map((path) => [path, copy.read(path)])).toEqual(
     whole.files().map((path) => [path, whole.read(path)]),
   );

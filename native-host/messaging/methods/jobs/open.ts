@@ -4,15 +4,16 @@ import { folderOf } from '../../../../shared/job/browser-job.ts';
 import { Trouble } from '../../../../shared/trouble.ts';
 import { allowedPlace } from '../../../jobs/allowed-folders.ts';
 import { readJob } from '../../../jobs/store.ts';
-import { viewOf } from '../../../jobs/view.ts';
+import { startPageOf } from '../../../mirror/start-page.ts';
 import type { Handler } from '../../handler.ts';
 
 export const handle: Handler<'jobs.open'> = async ({ id, served }, { signal }) => {
-  const { job, hasCopy } = await viewOf(await readJob(id));
+  const { job } = await readJob(id);
   const folder = await allowedPlace(folderOf(job));
-  if (!hasCopy) throw new Trouble('no-copy', `There is no copy in ${folder}. Run the job first.`);
-  if (!served) return pathToFileURL(join(folder, 'index.html')).href;
+  const page = job.kind === 'mirror' && (await startPageOf(folder, job.urls));
+  if (!page) throw new Trouble('no-copy', `There is no copy of this job's address in ${folder}. Run the job first.`);
+  if (!served) return pathToFileURL(join(folder, page)).href;
   const server = await (await import('../../../serve/copy-server.ts')).serveCopy(folder, 0);
   signal.addEventListener('abort', () => server.close());
-  return server.url;
+  return server.urlOf(page);
 };

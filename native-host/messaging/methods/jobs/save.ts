@@ -12,6 +12,10 @@ async function inOwnFolder(job: BrowserJob): Promise<BrowserJob> {
   return completed({ job: withFolder(job, folder) });
 }
 
+function copyOf(job: BrowserJob): string | undefined {
+  return job.kind === 'mirror' ? JSON.stringify([job.urls, job.folder]) : undefined;
+}
+
 export const handle: Handler<'jobs.save'> = ({ id, job: draft, name, everyMs, ownFolder, asSeen }) =>
   withStore(async () => {
     const job = await completed({ id, job: draft });
@@ -19,5 +23,9 @@ export const handle: Handler<'jobs.save'> = ({ id, job: draft, name, everyMs, ow
     const now = Date.now();
     const dueAt = everyMs === before?.everyMs ? before.dueAt : everyMs ? now + everyMs : undefined;
     const fixed = before ?? { id: newJobId(), createdAt: now, asSeen };
-    return viewOf(await writeJob({ ...fixed, name, job: ownFolder ? await inOwnFolder(job) : job, everyMs, dueAt }));
+    // "Done" would be untrue of an address or a folder that has not been mirrored yet.
+    const lastRun = before && copyOf(before.job) === copyOf(job) ? before.lastRun : undefined;
+    return viewOf(
+      await writeJob({ ...fixed, lastRun, name, job: ownFolder ? await inOwnFolder(job) : job, everyMs, dueAt }),
+    );
   });
