@@ -140,7 +140,8 @@ export class CopyKeeper implements Keeper {
 
   #refuseTruncated(visit: Visit, digest: string | undefined, reply: Reply, content: Content): void {
     const { file, path } = this.#entryOf(visit) ?? {};
-    if (file && path && file.hash !== digest) refuseTruncated(reply, content, join(this.#parts.copy.folder, path));
+    const { copy, accept } = this.#parts;
+    if (file && path && file.hash !== digest && !accept) refuseTruncated(reply, content, join(copy.folder, path));
   }
 
   /** False when the copy had this content already. */

@@ -20,6 +20,16 @@ export async function cookiesFor(urls: readonly string[]): Promise<MirrorExtras[
   );
 }
 
+/** A job runs with the cookies of ordinary tabs. In any other tab they may be another account's, or a guest's. */
+export async function refuseSeparateLogin(tabId: number): Promise<void> {
+  const { incognito, cookieStoreId = 'firefox-default' } = await browser.tabs.get(tabId);
+  if (!incognito && cookieStoreId === 'firefox-default') return;
+  throw new Trouble(
+    'no-access',
+    'Sitewake cannot use the login of a private window or a container. Sign in and mirror from an ordinary tab.',
+  );
+}
+
 /** Each replacement builds on the one before it. */
 const inTurn = pLimit(1);
 

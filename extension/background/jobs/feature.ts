@@ -11,7 +11,7 @@ import { addSchedule } from '../core/alarm.ts';
 import { serve } from '../core/serve.ts';
 import { onFirstStart } from '../core/start.ts';
 import { callHost, onHostEvent } from '../host/port.ts';
-import { replaceCookie } from './cookies.ts';
+import { refuseSeparateLogin, replaceCookie } from './cookies.ts';
 import { jobSchedule, jobsChanged, listJobs } from './due.ts';
 import { openCopy } from './open-copy.ts';
 import { extrasFor, notifyAbout, run } from './runs.ts';
@@ -59,6 +59,7 @@ export const jobMethods = {
   open: openCopy,
 
   async mirrorTab({ tabId, title, ...choice }: MirrorChoice & { tabId: number; title: string }): Promise<JobView> {
+    if (choice.useLogin) await refuseSeparateLogin(tabId);
     return mirror(jobFor(choice), title, choice.mode === 'seen' ? await pageAsSeen(tabId) : undefined);
   },
 
