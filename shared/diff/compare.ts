@@ -16,8 +16,6 @@ export interface Comparison<Side extends Reading = PageReading> {
   readonly differences: readonly Difference[];
   readonly before: Side;
   readonly after: Side;
-  /** Where the readings are of folded sources: puts the folded parts back into one. */
-  unfold?(html: string): string;
 }
 
 export function compareSnapshots(before: Snapshot, after: Snapshot, rules: Rules = {}): Comparison {

@@ -17,8 +17,7 @@ export interface HighlightOptions {
 /** The page as the site wrote it, scripts and all, with the changes marked. Sanitise it before showing it. */
 export function highlightPage(comparison: Comparison, options: HighlightOptions = {}): string {
   const { source } = options.side === 'before' ? comparison.before : comparison.after;
-  const html = splice(source, highlightEdits(comparison, options));
-  return comparison.unfold?.(html) ?? html;
+  return splice(source, highlightEdits(comparison, options));
 }
 
 function highlightEdits(comparison: Comparison, { color = 'blue', side = 'both' }: HighlightOptions): Edit[] {

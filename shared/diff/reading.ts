@@ -50,7 +50,7 @@ export function withTitleShown({ source, document, title, rules }: PageReading, 
   return readSource(source.slice(0, at) + line + source.slice(at), url, rules);
 }
 
-export function readSource(source: string, url: string, rules: Rules, earlier?: PageReading): PageReading {
+function readSource(source: string, url: string, rules: Rules, earlier?: PageReading): PageReading {
   const document = parsePage(source);
   const head = partOf(document, 'head');
   const title = head && childNamed(head, 'title');

@@ -20,7 +20,7 @@ export interface Difference extends Alignment {
 
 /** Long passages with less than this in common share only "the" and "of", which is no help to a reader. */
 const REWRITTEN = 0.3;
-export const BARE_LENGTH = 40;
+const BARE_LENGTH = 40;
 
 export function replacementsOf({ before, after }: Alignment): Replacement[] {
   const [a, b] = [before ? tokensOf(before) : [], after ? tokensOf(after) : []];

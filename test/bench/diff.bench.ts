@@ -4,7 +4,6 @@ import htmldiff from 'node-htmldiff';
 import { parse } from 'parse5';
 import { compareSnapshots } from '../../shared/diff/compare.ts';
 import { highlightPage } from '../../shared/diff/highlight.ts';
-import { compareQuickly } from '../../shared/diff/quick-compare.ts';
 import { SITEWAKE, start } from '../support/command.ts';
 import { snapshot } from '../support/compare.ts';
 import { scratch } from '../support/scratch.ts';
@@ -22,33 +21,27 @@ function edited(html: string) {
 }
 
 /** From bytes to the verdict, the changes and the highlighted page. */
-function diffOf(before: string, after: string, compare = compareQuickly) {
+function diffOf(before: string, after: string) {
   const [a, b] = [snapshot(before), snapshot(after)];
-  return () => highlightPage(compare(a, b));
+  return () => highlightPage(compareSnapshots(a, b));
 }
 
-async function againstParsing(what: string, before: string, after: string, atMost: number, runs = 5) {
+async function againstParsing(what: string, before: string, after: string, runs: number) {
   const contenders = { ours: diffOf(before, after), parse5: () => [parse(before), parse(after)] };
-  await race(contenders, Math.min(runs, 3));
+  await race(contenders, 3);
   const times = await race(contenders, runs);
-  report(`${what} (${times.ours.toFixed(0)} ms), against parse5 on both`, times.ours / times.parse5, '×', { atMost });
+  report(`${what} (${times.ours.toFixed(0)} ms), against parse5 on both`, times.ours / times.parse5, '×', { atMost: 2 });
   return times.ours;
 }
 
 export default async function bench() {
   const page = read('library/stdtypes.html');
-  const ours = await againstParsing('stdtypes.html', page, edited(page), 1.5, 21);
-  await againstParsing('os.html, not tuned to', read('library/os.html'), edited(read('library/os.html')), 1.5, 11);
-  const changed = edited(page);
-  const whole = await race(
-    { ours: diffOf(page, changed, compareSnapshots), parse5: () => [parse(page), parse(changed)] },
-    21,
-  );
-  report('stdtypes.html read in full, as with regions or after a move', whole.ours / whole.parse5, '×');
+  const ours = await againstParsing('stdtypes.html', page, edited(page), 21);
+  await againstParsing('os.html, not tuned to', read('library/os.html'), edited(read('library/os.html')), 11);
   const peer = await race({ htmldiff: () => htmldiff(page, edited(page)) }, 1);
   report(`node-htmldiff (${peer.htmldiff.toFixed(0)} ms), against ours`, peer.htmldiff / ours, '×', { atLeast: 15 });
   const [same, copy] = [snapshot(page), snapshot(page)];
-  report('identical bytes', (await race({ ours: () => compareQuickly(same, copy) }, 9)).ours, 'ms');
+  report('identical bytes', (await race({ ours: () => compareSnapshots(same, copy) }, 9)).ours, 'ms');
 
   const rows = (count: number, odd = -1) =>
     `<table>${Array.from({ length: count }, (_, row) => `<tr><td>Seat<td>${row % 997 === odd ? 'Taken' : 'Free'}`).join('')}</table>`;

@@ -47,7 +47,7 @@ export function Compared({
   const onStep = (by: number): void => onMove((position.index + by + changes.length) % (changes.length || 1));
   function onMenu(wanted: MenuWanted): void {
     onMove(wanted.index);
-    if (pages) openChangeMenu(id, pages.inFull(), wanted);
+    if (pages) openChangeMenu(id, pages.comparison, wanted);
   }
   function onIgnore(): void {
     if (current && ignoreButton.current) onMenu({ index: position.index, at: pointUnder(ignoreButton.current) });

@@ -1,6 +1,5 @@
 import { useMemo } from 'preact/hooks';
 import { type Comparison, compareSnapshots } from '../../../shared/diff/compare.ts';
-import { compareQuickly } from '../../../shared/diff/quick-compare.ts';
 import type { Rules } from '../../../shared/diff/rules.ts';
 import { messageOf } from '../../../shared/trouble.ts';
 import type { Range } from '../../../shared/watch/history.ts';
@@ -8,21 +7,15 @@ import { loadSnapshot } from '../../storage/watch/snapshots.ts';
 import { useLoaded } from '../../ui/use-loaded.ts';
 
 interface Result {
-  readonly pages?: { comparison: Comparison; beforeUrl: string; afterUrl: string; inFull(): Comparison };
+  readonly pages?: { comparison: Comparison; beforeUrl: string; afterUrl: string };
   readonly problem?: string;
 }
 
 async function compare(id: string, { from, to }: Range, rules: Rules): Promise<Result> {
   try {
     const [before, after] = await Promise.all([loadSnapshot(id, from), loadSnapshot(id, to)]);
-    // Only an offer to ignore needs the parts of the page that did not change.
-    let full: Comparison | undefined;
-    function inFull(): Comparison {
-      full ??= compareSnapshots(before, after, rules);
-      return full;
-    }
-    const comparison = compareQuickly(before, after, rules);
-    return { pages: { comparison, inFull, beforeUrl: before.url, afterUrl: after.url } };
+    const comparison = compareSnapshots(before, after, rules);
+    return { pages: { comparison, beforeUrl: before.url, afterUrl: after.url } };
   } catch (error) {
     return { problem: messageOf(error) };
   }

@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import { type Command, Option } from 'commander';
 import { type DetailedChange, HIGHLIGHT_COLORS, type HighlightColor, type Piece } from '../../../shared/diff/change.ts';
-import { compareQuickly } from '../../../shared/diff/quick-compare.ts';
+import { compareSnapshots } from '../../../shared/diff/compare.ts';
 import { excerpt } from '../../../shared/diff/summary.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import { parseWebUrl } from '../../../shared/net/address.ts';
@@ -77,7 +77,7 @@ async function diff(oldFile: string, newFile: string, options: Options): Promise
       options.ignore.flatMap((names) => names.split(',').map((name) => name.trim())),
       '.',
     );
-  const comparison = compareQuickly(await snapshot(oldFile), await snapshot(newFile), {
+  const comparison = compareSnapshots(await snapshot(oldFile), await snapshot(newFile), {
     only,
     exclude,
     additionsOnly,
