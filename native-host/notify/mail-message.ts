@@ -1,6 +1,6 @@
 import type { Alert } from '../../shared/delivery/letter.ts';
 import { detailsOf, headlineOf, subjectOf } from '../../shared/delivery/wording.ts';
-import { highlightStyle } from '../../shared/diff/highlight-style.ts';
+import { highlightStyle } from '../../shared/diff/show/highlight-style.ts';
 import { escapeHtml } from '../../shared/text/escape.ts';
 import { serverWindow } from './window.ts';
 

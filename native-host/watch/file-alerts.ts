@@ -1,5 +1,5 @@
-import { standalonePage } from '../../shared/diff/standalone.ts';
-import { summarize } from '../../shared/diff/summary.ts';
+import { standalonePage } from '../../shared/diff/show/standalone.ts';
+import { summarize } from '../../shared/diff/show/summary.ts';
 import { comparisonFor, lettersFor } from '../../shared/watch/alerts.ts';
 import type { Outcome } from '../../shared/watch/outcome.ts';
 import type { WatchState } from '../../shared/watch/state.ts';

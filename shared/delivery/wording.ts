@@ -1,5 +1,5 @@
-import type { Piece } from '../diff/change.ts';
-import { textWithout } from '../diff/summary.ts';
+import type { DiffPiece } from '../diff/change.ts';
+import { textWithout } from '../diff/show/summary.ts';
 import { count, shorten } from '../text/format.ts';
 import { oneLine } from '../text/one-line.ts';
 import type { Alert } from './letter.ts';
@@ -32,7 +32,7 @@ export function detailsOf({ summary = '', changes = [] }: Alert, room: number): 
 }
 
 function describeChange({ kind, excerpt }: NonNullable<Alert['changes']>[number], length: number): string {
-  const line = (label: string, without: Piece['kind']): string =>
+  const line = (label: string, without: DiffPiece['kind']): string =>
     `${label}: ${shorten(textWithout(without, excerpt), length)}`;
   if (kind === 'changed') return `${line('Now', 'removed')}\n${line('Was', 'added')}`;
   return kind === 'added' ? line('New', 'removed') : line('Removed', 'added');

@@ -6,16 +6,16 @@ export interface Change {
   readonly after?: string;
 }
 
-/** A stretch of a changed block, for showing its word diff as text. */
-export interface Piece {
+/** A piece of a changed block's word diff. */
+export interface DiffPiece {
   readonly kind: 'same' | 'added' | 'removed';
   readonly text: string;
 }
 
 export interface DetailedChange extends Change {
-  /** For a bare value: whose it is, such as its row and column. */
+  /** For a short value: what it belongs to, such as its row and column. */
   readonly context?: string;
-  readonly pieces: readonly Piece[];
+  readonly pieces: readonly DiffPiece[];
 }
 
 export const HIGHLIGHT_COLORS = ['blue', 'pink', 'yellow', 'grey'] as const;

@@ -1,48 +1,49 @@
 import type { Snapshot } from '../page/snapshot.ts';
 import { Trouble } from '../trouble.ts';
-import { align, EDITED } from './align.ts';
 import type { DetailedChange } from './change.ts';
-import type { Passage } from './passage.ts';
-import { type PageReading, type Reading, readSnapshot, withTitleShown } from './reading.ts';
+import { align, EDIT_SIMILARITY } from './match/align.ts';
+import { changeOf, type Difference, replacementsOf } from './match/word-diff.ts';
+import { type PageContent, readSnapshot, type SnapshotContent, withTitleLine } from './read/content.ts';
+import type { Passage } from './read/passage.ts';
+import { similarity, tokensOf } from './read/tokens.ts';
 import type { Rules } from './rules.ts';
-import { likeness, tokensOf } from './tokens.ts';
-import { type Difference, describe, replacementsOf } from './words.ts';
 
-/** The verdict, with all that highlights and summaries are made from. */
-export interface Comparison<Side extends Reading = PageReading> {
+/** The result of a comparison, with all that is needed to highlight and summarise it. */
+export interface Comparison<Content extends PageContent = SnapshotContent> {
   readonly changed: boolean;
   readonly changes: readonly DetailedChange[];
-  /** One for each change. */
+  /** The token-level detail of each change, in the same order. */
   readonly differences: readonly Difference[];
-  readonly before: Side;
-  readonly after: Side;
+  readonly before: Content;
+  readonly after: Content;
 }
 
+/** Reads both snapshots (`read/`), masks their noise (`noise/`) and matches them (`match/`). `show/` presents the result. */
 export function compareSnapshots(before: Snapshot, after: Snapshot, rules: Rules = {}): Comparison {
   if (!isSameSnapshot(before, after)) {
     const older = readSnapshot(before, rules);
     const newer = readSnapshot(after, rules, older);
-    const comparison = compareReadings(older, newer);
-    // A title mostly repeats the page, so it is told only when nothing else is.
+    const comparison = compareContent(older, newer);
+    // A title mostly repeats the page's text, so a new title is reported only when nothing else changed.
     if (comparison.changed || !older.title || !newer.title || older.title === newer.title) return comparison;
-    const titled = compareReadings(withTitleShown(older, before.url), withTitleShown(newer, after.url));
-    return titled.changed ? titled : comparison;
+    const withTitles = compareContent(withTitleLine(older, before.url), withTitleLine(newer, after.url));
+    return withTitles.changed ? withTitles : comparison;
   }
-  // Identical bytes are parsed only if someone asks to see them, or to find a region in them.
-  let reading: PageReading | undefined;
-  const read = (): PageReading => {
-    reading ??= readSnapshot(after, rules);
-    return reading;
+  // Identical bytes are parsed lazily: only to show the page, or to check that its regions exist.
+  let content: SnapshotContent | undefined;
+  const read = (): SnapshotContent => {
+    content ??= readSnapshot(after, rules);
+    return content;
   };
   if (rules.only?.length) requireRegions(read());
   return {
     changed: false,
     changes: [],
     differences: [],
-    get before(): PageReading {
+    get before(): SnapshotContent {
       return read();
     },
-    get after(): PageReading {
+    get after(): SnapshotContent {
       return read();
     },
   };
@@ -54,27 +55,28 @@ export function isSameSnapshot(a: Snapshot, b: Snapshot): boolean {
   return true;
 }
 
-export function requireRegions({ missingRegions: [missing] }: Reading): void {
+export function requireRegions({ missingRegions: [missing] }: PageContent): void {
   if (missing !== undefined) throw new Trouble('region-missing', `The page has no region that matches "${missing}".`);
 }
 
 /** Both must have been read under the same rules. */
-export function compareReadings<Side extends Reading>(before: Side, after: Side): Comparison<Side> {
+export function compareContent<Content extends PageContent>(before: Content, after: Content): Comparison<Content> {
   requireRegions(after);
   const becameIgnored = editsIntoIgnored(before, after);
   const differences = align(before, after)
     .filter((alignment) => alignment.after || !becameIgnored(alignment.before as Passage))
     .map((alignment) => ({ ...alignment, replacements: replacementsOf(alignment) }))
     .filter(({ replacements }) => replacements.some(({ added }) => added.length > 0 || !after.rules.additionsOnly));
-  return { changed: differences.length > 0, changes: differences.map(describe), differences, before, after };
+  return { changed: differences.length > 0, changes: differences.map(changeOf), differences, before, after };
 }
 
-/** A passage that gains an ignored word is silenced, not removed. */
-function editsIntoIgnored(before: Reading, after: Reading): (removed: Passage) => boolean {
-  const ignored = ({ all }: Reading): Passage[] => all.filter(({ index }) => index < 0);
+/** Tells whether a passage only seems removed, because an edit gave it an ignored word. */
+function editsIntoIgnored(before: PageContent, after: PageContent): (removed: Passage) => boolean {
+  const ignored = ({ allPassages }: PageContent): Passage[] => allPassages.filter(({ index }) => index < 0);
   const [older, newer] = [ignored(before), ignored(after)];
   const known = new Set(older.map(({ key }) => key));
-  // Only an added one can be an edit of a passage that counted: the others took the place of ignored ones.
+  // Unless there are more ignored passages than before, the new ones merely replaced other ignored ones.
   const gained = newer.length > older.length ? newer.filter(({ key }) => !known.has(key)).slice(0, 200) : [];
-  return (removed) => gained.some((passage) => likeness(tokensOf(removed), tokensOf(passage)) > EDITED + 0.2);
+  return (removed) =>
+    gained.some((passage) => similarity(tokensOf(removed), tokensOf(passage)) > EDIT_SIMILARITY + 0.2);
 }

@@ -4,7 +4,9 @@ const strings = v.optional(v.array(v.string()));
 
 /** One block that the user chose to ignore. `ignoreOffer` makes these from a change. */
 export const ignoredBlockSchema = v.object({
-  /** `numbers` masks the digits in blocks that read like `text`; `block` silences whatever stands at `place`. */
+  /**
+   * `numbers` masks the digits in blocks that match `text`; `block` ignores the block that matches `text` or `place`.
+   */
   what: v.picklist(['block', 'numbers']),
   text: v.string(),
   place: v.optional(v.string()),
@@ -15,13 +17,13 @@ export const rulesSchema = v.object({
   /** CSS selectors. One that matches nothing in the newer page is a Trouble with the code `region-missing`. */
   only: strings,
   exclude: strings,
-  /** Whole words or phrases in any letter case. They silence the block that holds them. */
+  /** Whole words or phrases in any letter case. A block that contains one is ignored. */
   ignoreWords: strings,
   ignoreBlocks: v.optional(v.array(ignoredBlockSchema)),
   additionsOnly: v.optional(v.boolean()),
   /** Blocks of up to this many words never count. */
   tmin: v.optional(v.number()),
-  /** Blocks of more words than this escape `ignoreWords`. */
+  /** `ignoreWords` does not apply to blocks of more words than this. */
   tmax: v.optional(v.number()),
 });
 

@@ -1,5 +1,5 @@
-import { readSnapshot } from '../diff/reading.ts';
-import { type Block, type Box, plainText, SEAM } from '../page/block.ts';
+import { readSnapshot } from '../diff/read/content.ts';
+import { type Block, type Box, NODE_BOUNDARY, plainText } from '../page/blocks/block.ts';
 import type { Snapshot } from '../page/snapshot.ts';
 import { splice } from '../page/splice.ts';
 
@@ -25,7 +25,7 @@ const RUN_LETTERS = 3000;
 
 /** All of a page's text, in a shape for reading: a menu or a table row on one line, a listing with its indents. */
 export function extractOf(snapshot: Snapshot): Extract {
-  const { title, all } = readSnapshot(snapshot);
+  const { title, allPassages } = readSnapshot(snapshot);
   const settings = new Map<Box, Setting | undefined>();
   function settingOf(box: Box | undefined): Setting | undefined {
     if (box && !settings.has(box)) {
@@ -39,7 +39,7 @@ export function extractOf(snapshot: Snapshot): Extract {
 
   const paragraphs: Paragraph[] = [];
   let runningIn: Box | undefined;
-  for (const { block } of all) {
+  for (const { block } of allPassages) {
     const { box = block.box, look = 'text' } = settingOf(block.box) ?? {};
     const text = wordsOf(block, look === 'code');
     if (!text.trim()) continue;
@@ -58,8 +58,8 @@ function lookOf({ tag, role }: Box): Paragraph['look'] | undefined {
 }
 
 /** Without the signs that stand for images and controls. */
-function wordsOf({ raw, parts }: Block, keepSpaces: boolean): string {
-  const signs = parts.filter(({ from }) => from === undefined).map((part) => ({ ...part, text: ' ' }));
+function wordsOf({ raw, spans }: Block, keepSpaces: boolean): string {
+  const signs = spans.filter(({ from }) => from === undefined).map((part) => ({ ...part, text: ' ' }));
   const words = splice(raw, signs);
-  return keepSpaces ? words.replaceAll(SEAM, '').replace(/^\n+/, '').trimEnd() : plainText(words);
+  return keepSpaces ? words.replaceAll(NODE_BOUNDARY, '').replace(/^\n+/, '').trimEnd() : plainText(words);
 }

@@ -2,7 +2,7 @@ import type { TokenizerCallbacks } from 'htmlparser2';
 
 const ignore = (): void => undefined;
 
-/** htmlparser2's Tokenizer wants every callback. */
+/** Empty callbacks, because htmlparser2's Tokenizer requires all of them. */
 export const IGNORE_TOKENS: TokenizerCallbacks = {
   onattribdata: ignore,
   onattribentity: ignore,

@@ -1,11 +1,13 @@
 import { Token, Tokenizer } from 'parse5';
 
-/** Knows where the tag in hand stands. parse5's own locations would more than double the time of a parse. */
+/**
+ * Tracks the source offset of the current tag. parse5's own location tracking would more than double the parse time.
+ */
 export class OffsetTokenizer extends Tokenizer {
   /** The tag that the parser is acting on, if it is acting on one. */
   tag: Token.TagToken | undefined;
   tagStart = 0;
-  /** Where the last finished tag, comment or doctype ends, and so where the text in hand starts. */
+  /** The end of the last tag, comment or doctype, which is where the current text starts. */
   textStart = 0;
 
   get offset(): number {

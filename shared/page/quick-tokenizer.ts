@@ -9,18 +9,20 @@ const RAW = /[^<\r\0]+/y;
 const SHORT_TAG = /<[^<>]{1,120}>/y;
 
 /**
- * parse5 takes one character a step. This takes text, scripts and values a run at a time, and a tag that it has seen before at once,
- * which halves the time of a parse. Like tags then share their attributes. A property test holds it to parse5's tree.
+ * Halves the parse time. parse5 reads one character at a time; this reads text, scripts and attribute values in runs,
+ * and reuses the token of a tag that it has seen before. Identical tags therefore share one array of attributes. A
+ * property test checks that the tree equals parse5's.
  */
 export class QuickTokenizer extends OffsetTokenizer {
-  private readonly known = new Map<string, Token.TagToken>();
-  private learning: { start: number; spelling: string } | undefined;
+  private readonly tagCache = new Map<string, Token.TagToken>();
+  private uncachedTag: { start: number; spelling: string } | undefined;
 
   protected override _stateData(cp: number): void {
     const { html, pos } = this.preprocessor;
-    // They differ after a carriage return and in a surrogate pair, where the preprocessor has state of its own.
+    // The two differ after a carriage return and in a surrogate pair. The preprocessor keeps state there, so parse5
+    // takes over.
     const isPlain = html.charCodeAt(pos) === cp;
-    if (!(isPlain && (cp === LESS_THAN ? this.takeKnownTag() : this.takeText(cp)))) super._stateData(cp);
+    if (!(isPlain && (cp === LESS_THAN ? this.takeCachedTag() : this.takeText(cp)))) super._stateData(cp);
   }
 
   protected override _stateAttributeValueDoubleQuoted(cp: number): void {
@@ -39,17 +41,17 @@ export class QuickTokenizer extends OffsetTokenizer {
   }
 
   protected override emitCurrentTagToken(): void {
-    const { learning } = this;
-    if (learning?.start === this.tagStart && this.offset + 1 - learning.start === learning.spelling.length) {
+    const { uncachedTag } = this;
+    if (uncachedTag?.start === this.tagStart && this.offset + 1 - uncachedTag.start === uncachedTag.spelling.length) {
       const token = this.currentToken as Token.TagToken;
-      // The copy is no longer than it must be.
+      // Copying drops the array's spare capacity, which saves memory.
       token.attrs = token.attrs.slice();
-      this.known.set(learning.spelling, { ...token });
+      this.tagCache.set(uncachedTag.spelling, { ...token });
     }
     super.emitCurrentTagToken();
   }
 
-  /** parse5 has just added `cp` to its pending run, and would add the like of it one by one. */
+  /** Extends parse5's pending run, which now ends with `cp`, over all the following characters that match `run`. */
   private extendOver(run: RegExp, cp: number): void {
     const { html, pos } = this.preprocessor;
     run.lastIndex = pos;
@@ -64,12 +66,12 @@ export class QuickTokenizer extends OffsetTokenizer {
     return run.test(html) ? html.slice(pos, run.lastIndex) : undefined;
   }
 
-  private takeKnownTag(): boolean {
+  private takeCachedTag(): boolean {
     const spelling = this.ahead(SHORT_TAG);
     if (spelling === undefined) return false;
-    const tag = this.known.get(spelling);
+    const tag = this.tagCache.get(spelling);
     if (!tag) {
-      this.learning = { start: this.offset, spelling };
+      this.uncachedTag = { start: this.offset, spelling };
       return false;
     }
     this._flushRun('');
@@ -81,13 +83,13 @@ export class QuickTokenizer extends OffsetTokenizer {
     return true;
   }
 
-  /** Leading blanks stay a token of their own, because the parser treats them apart. */
+  /** Leading whitespace stays a separate token, because the parser treats it differently from text. */
   private takeText(cp: number): boolean {
     const chars = this.ahead(cp > 0x20 ? TEXT : BLANKS);
     if (chars === undefined) return false;
     this._emitCurrentCharacterToken(null);
     this.preprocessor.pos += chars.length - 1;
-    // A longer slice would keep the whole page in memory for as long as anyone keeps its text.
+    // V8 keeps a slice of 13 or more characters as a pointer into the page. Copying it lets the page be freed.
     const own = chars.length < 13 ? chars : ` ${chars}`.slice(1);
     if (cp > 0x20) this.handler.onCharacter({ type: Token.TokenType.CHARACTER, chars: own, location: null });
     else this.handler.onWhitespaceCharacter({ type: Token.TokenType.WHITESPACE_CHARACTER, chars: own, location: null });

@@ -41,7 +41,7 @@ function pageOf(body: string, title = ''): string {
 
 /** Keys become list items, whose order does not count, and arrays numbered lists, whose order does. */
 function jsonHtml(text: string): string | undefined {
-  // Every value is kept as a string of its own spelling, or long ids would be rounded and their changes lost.
+  // Numbers are parsed as strings, because long ids would be rounded and their changes lost.
   const spelled = text.replace(/"(?:[^"\\]|\\.)*"|(-?\d[\d.eE+-]*)/g, (token, number) =>
     number ? `"\\u0000${token}"` : token,
   );
@@ -91,7 +91,7 @@ function feedPage(text: string): string {
   return pageOf(`<h1>${title}</h1>${articles.join('')}`, title.replace(/<[^>]*>/g, ''));
 }
 
-/** One item's unclosed tag must not swallow the next. */
+/** Closes unclosed tags, so that one item cannot swallow the next. */
 function balanced(html: string): string {
   if (!html.includes('<')) return html;
   const [body] = select(parsePage(`<body>${html}`), 'body');

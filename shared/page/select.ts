@@ -5,7 +5,7 @@ import { attributeOf, childrenOf, isElement, type PageElement, type PageNode, te
 
 const parentOf = (node: PageNode): PageNode | null => ('parentNode' in node ? node.parentNode : null);
 
-/** Every step of a match looks at a node, so this is where a selector that would run for ever is stopped. */
+/** css-select calls `isTag` at every step, so the time limit is checked there. */
 function adapter(selector: string): Options<PageNode, PageElement>['adapter'] {
   const deadline = performance.now() + LIMITS.selectorMs;
   let steps = 0;
@@ -21,7 +21,7 @@ function adapter(selector: string): Options<PageNode, PageElement>['adapter'] {
     getParent: parentOf,
     getSiblings: (node) => childrenOf(parentOf(node) ?? node),
     getText: textOf,
-    // Only asked of a list of roots, and there is always one.
+    // css-select calls this only on the list of roots, and we always pass a single root.
     removeSubsets: (nodes) => nodes,
   };
 }

@@ -15,31 +15,31 @@ export function sourceOffsets(source: string, text: PageText): { starts: Int32Ar
   let at = text.start;
   for (let index = 0; index < value.length; ) {
     at = resumes.get(index) ?? at;
-    let [spelled, meant] = spellingAt(source, at);
-    while (!value.startsWith(meant, index) && at < source.length) {
-      at += spelled;
-      [spelled, meant] = spellingAt(source, at);
+    let [length, decoded] = decodeAt(source, at);
+    while (!value.startsWith(decoded, index) && at < source.length) {
+      at += length;
+      [length, decoded] = decodeAt(source, at);
     }
-    const next = index + (meant.length || value.length);
+    const next = index + (decoded.length || value.length);
     starts.fill(at, index, next);
-    at += spelled;
+    at += length;
     ends.fill(at, index, next);
     index = next;
   }
   return { starts, ends };
 }
 
-/** How many characters of the source go together here, and what they stand for. */
-function spellingAt(source: string, at: number): [spelled: number, meant: string] {
+/** The length of the character or reference at `at` in the source, and the text that it decodes to. */
+function decodeAt(source: string, at: number): [length: number, decoded: string] {
   const character = source.charAt(at);
   if (character === '\r') return [source[at + 1] === '\n' ? 2 : 1, '\n'];
   if (character === '\0') return [1, '\ufffd'];
   if (character !== '&') return [character.length, character];
   REFERENCE.lastIndex = at;
   const reference = REFERENCE.exec(source)?.[0] ?? '&';
-  const meant = decodeHTML(reference);
+  const decoded = decodeHTML(reference);
   // `&ampx` is a reference and then a letter.
   let rest = 0;
-  while (rest < meant.length - 1 && meant.at(-1 - rest) === reference.at(-1 - rest)) rest++;
-  return [reference.length - rest, meant.slice(0, meant.length - rest)];
+  while (rest < decoded.length - 1 && decoded.at(-1 - rest) === reference.at(-1 - rest)) rest++;
+  return [reference.length - rest, decoded.slice(0, decoded.length - rest)];
 }

@@ -1,7 +1,11 @@
-/** Replaces `start` up to `end` of a text. Equal offsets insert. */
-export interface Edit {
+/** From `start` up to, but not including, `end`. */
+export interface TextRange {
   readonly start: number;
   readonly end: number;
+}
+
+/** Replaces a range of a text. An empty range inserts. */
+export interface Edit extends TextRange {
   readonly text: string;
 }
 

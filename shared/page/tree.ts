@@ -16,7 +16,7 @@ interface Offsets {
 interface TextOffsets {
   /** The end of the markup before the text. */
   start: number;
-  /** Where the text goes on after a stray tag: an offset in its value, and that in the source. */
+  /** Where the text continues after each stray tag, as an offset in its value and an offset in the source. */
   resumes?: [inValue: number, inSource: number][];
 }
 
@@ -25,7 +25,7 @@ export type PageElement = DefaultTreeAdapterTypes.Element & Offsets;
 export type PageText = DefaultTreeAdapterTypes.TextNode & TextOffsets;
 export type PageNode = DefaultTreeAdapterTypes.Node;
 
-/** Browsers put what is nested deeper beside its parent, and so any walk of the tree may recurse. */
+/** Like browsers, we make deeper elements siblings of their parent. That makes recursive walks of the tree safe. */
 const TREE_DEPTH = 512;
 
 /** The tree that a browser builds, with source offsets. */
@@ -69,7 +69,7 @@ function locatingAdapter(tokenizer: OffsetTokenizer, sourceLength: number): Part
       return { nodeName: tagName, tagName, attrs, namespaceURI, childNodes: [], parentNode: null, start, contentStart: end, contentEnd: end, end };
     },
     onItemPush(node): void {
-      // What is never closed reaches to the end.
+      // An element that is never closed extends to the end of the source.
       const element = node as PageElement;
       element.contentEnd = sourceLength;
       element.end = sourceLength;
@@ -86,7 +86,7 @@ function locatingAdapter(tokenizer: OffsetTokenizer, sourceLength: number): Part
 }
 
 function append(parent: DefaultTreeAdapterTypes.ParentNode, node: DefaultTreeAdapterTypes.ChildNode): void {
-  // Most elements have one child, and a first push makes room for seventeen.
+  // Most elements have one child, but V8 would allocate 17 slots on the first push.
   if (parent.childNodes.length === 0) parent.childNodes = [node];
   else parent.childNodes.push(node);
   node.parentNode = parent;

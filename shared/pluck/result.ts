@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { wholeWordCounter } from '../diff/whole-words.ts';
+import { wholeWordCounter } from '../diff/noise/whole-words.ts';
 import { outlineSchema } from '../page/outline.ts';
 import { isAddressField, type Target } from './target.ts';
 

@@ -1,4 +1,4 @@
-import { fingerprint, readSnapshot } from '../diff/reading.ts';
+import { fingerprint, readSnapshot } from '../diff/read/content.ts';
 import type { Snapshot } from '../page/snapshot.ts';
 import { parsePage } from '../page/tree.ts';
 import { shorten } from '../text/format.ts';
@@ -17,7 +17,7 @@ export function readSelected(recipe: Recipe, source: string): Captures {
 /** One item, which stands for the page and quotes what is new on it. It changes when a watch would report a change. */
 export function readWholePage(snapshot: Snapshot, before?: Findings): Findings {
   const reading = readSnapshot(snapshot);
-  const page = { fingerprint: fingerprint(reading), blocks: reading.blocks.map(({ text }) => tidy(text)) };
+  const page = { fingerprint: fingerprint(reading), blocks: reading.passages.map(({ text }) => tidy(text)) };
   if (before && page.fingerprint === before.page?.fingerprint) return { ...before, page };
   const known = new Set(before?.page?.blocks);
   const news = page.blocks.filter((text) => text.replaceAll('\ufffc', '') && !known.has(text)).slice(0, 20);

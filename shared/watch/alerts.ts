@@ -1,8 +1,8 @@
 import type { Alert, AlertKind, Letter } from '../delivery/letter.ts';
 import { type Comparison, compareSnapshots } from '../diff/compare.ts';
-import { highlightPage } from '../diff/highlight.ts';
-import { visibleText } from '../diff/reading.ts';
-import { excerpt, summarize } from '../diff/summary.ts';
+import { visibleText } from '../diff/read/content.ts';
+import { highlightPage } from '../diff/show/highlight.ts';
+import { excerpt, summarize } from '../diff/show/summary.ts';
 import { withoutLogin } from '../net/address.ts';
 import { rulesOf } from './ignore-words.ts';
 import type { Outcome } from './outcome.ts';

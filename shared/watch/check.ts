@@ -1,6 +1,5 @@
 import { type Comparison, compareSnapshots, isSameSnapshot, requireRegions } from '../diff/compare.ts';
-import { compareQuickly } from '../diff/quick-compare.ts';
-import { fingerprint, readSnapshot, visibleText } from '../diff/reading.ts';
+import { fingerprint, readSnapshot, visibleText } from '../diff/read/content.ts';
 import { LIMITS } from '../limits.ts';
 import { withDefaultCharset } from '../page/decode.ts';
 import { forwardsOf } from '../page/forwards.ts';
@@ -108,8 +107,7 @@ function judge({ watch, state }: CheckInput, previous: Snapshot | undefined, sna
     return { status: previous ? 'same' : 'new' };
   }
 
-  const needsWholePage = conditions.skipSeen || (conditions.below ?? conditions.above) !== undefined;
-  const comparison = (needsWholePage ? compareSnapshots : compareQuickly)(previous, snapshot, rules);
+  const comparison = compareSnapshots(previous, snapshot, rules);
   const counts =
     comparison.changed && meetsConditions(comparison.changes, conditions, () => visibleText(comparison.after));
   if (!conditions.skipSeen) return counts ? { status: 'changed', comparison } : { status: 'same' };

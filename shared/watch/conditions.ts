@@ -1,5 +1,5 @@
 import type { Change } from '../diff/change.ts';
-import { wholeWordCounter } from '../diff/whole-words.ts';
+import { wholeWordCounter } from '../diff/noise/whole-words.ts';
 import { DAY } from '../text/duration.ts';
 import { numbersIn, readingNear } from '../text/numbers.ts';
 import type { WatchState } from './state.ts';

@@ -1,4 +1,4 @@
-import { readSnapshot, visibleText } from '../diff/reading.ts';
+import { readSnapshot, visibleText } from '../diff/read/content.ts';
 import type { Rules } from '../diff/rules.ts';
 import { decodePage } from '../page/decode.ts';
 import { isHtmlType, type Snapshot } from '../page/snapshot.ts';

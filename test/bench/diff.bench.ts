@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import htmldiff from 'node-htmldiff';
 import { parse } from 'parse5';
 import { compareSnapshots } from '../../shared/diff/compare.ts';
-import { highlightPage } from '../../shared/diff/highlight.ts';
+import { highlightPage } from '../../shared/diff/show/highlight.ts';
 import { SITEWAKE, start } from '../support/command.ts';
 import { snapshot } from '../support/compare.ts';
 import { scratch } from '../support/scratch.ts';
@@ -30,7 +30,9 @@ async function againstParsing(what: string, before: string, after: string, runs:
   const contenders = { ours: diffOf(before, after), parse5: () => [parse(before), parse(after)] };
   await race(contenders, 3);
   const times = await race(contenders, runs);
-  report(`${what} (${times.ours.toFixed(0)} ms), against parse5 on both`, times.ours / times.parse5, '×', { atMost: 2 });
+  report(`${what} (${times.ours.toFixed(0)} ms), against parse5 on both`, times.ours / times.parse5, '×', {
+    atMost: 2,
+  });
   return times.ours;
 }
 

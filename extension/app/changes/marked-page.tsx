@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { HighlightColor } from '../../../shared/diff/change.ts';
 import type { Comparison } from '../../../shared/diff/compare.ts';
-import { type HighlightOptions, highlightPage } from '../../../shared/diff/highlight.ts';
+import { type HighlightOptions, highlightPage } from '../../../shared/diff/show/highlight.ts';
 import { PageFrame } from '../../ui/page-frame.tsx';
 import type { MenuWanted } from './change-menu.ts';
 import { asOneControl } from './frame-keys.ts';

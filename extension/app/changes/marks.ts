@@ -1,5 +1,5 @@
 import type { HighlightColor } from '../../../shared/diff/change.ts';
-import { highlightStyle } from '../../../shared/diff/highlight-style.ts';
+import { highlightStyle } from '../../../shared/diff/show/highlight-style.ts';
 
 /** The highlights of each change in a shown page, by the change's index. */
 export type Marks = ReadonlyMap<number, readonly Element[]>;

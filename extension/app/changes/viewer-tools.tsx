@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronUp, EyeOff, Strikethrough } from 'lucide-preact';
 import type { Ref, VNode } from 'preact';
 import { HIGHLIGHT_COLORS, type HighlightColor } from '../../../shared/diff/change.ts';
-import { PAINTS } from '../../../shared/diff/highlight-style.ts';
+import { HIGHLIGHT_PALETTE } from '../../../shared/diff/show/highlight-style.ts';
 import { showRemoved } from '../../storage/watch/settings.ts';
 import { IconButton } from '../../ui/icon-button.tsx';
 
@@ -66,7 +66,7 @@ export function ViewerTools(props: ViewerToolsProps): VNode {
             class="swatch"
             aria-label={each}
             title={each}
-            style={{ background: PAINTS[each].ground }}
+            style={{ background: HIGHLIGHT_PALETTE[each].background }}
             checked={each === color}
             onChange={() => props.onColor(each)}
           />

@@ -2,7 +2,7 @@ import './viewer.css';
 import { ArrowLeft, ArrowRight, ExternalLink, FileClock, History, Pencil } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { PAINTS } from '../../../shared/diff/highlight-style.ts';
+import { HIGHLIGHT_PALETTE } from '../../../shared/diff/show/highlight-style.ts';
 import { count } from '../../../shared/text/format.ts';
 import { lastChangeOf, type Range, rangeToRead } from '../../../shared/watch/history.ts';
 import type { HistoryRow } from '../../storage/tables/watches.ts';
@@ -39,11 +39,11 @@ export function Viewer({ id, range }: { id: string; range?: Range }): VNode | nu
   if (!loaded) return null;
   if (!row) return <Empty icon={FileClock} title="This watch was deleted" text="Its history went with it." />;
 
-  const { ground, ink } = PAINTS[row.watch.color ?? 'blue'];
+  const { background, foreground } = HIGHLIGHT_PALETTE[row.watch.color ?? 'blue'];
   const hasNewer = range && (history?.unreadAt ?? 0) > range.to;
   const next = hasNewer ? id : unread.find((other) => other.row.id !== id)?.row.id;
   return (
-    <div class="viewer" style={{ '--ground-of-new': ground, '--ink-of-new': ink }}>
+    <div class="viewer" style={{ '--ground-of-new': background, '--ink-of-new': foreground }}>
       <header class="row">
         <IconButton icon={ArrowLeft} label="All changes" onClick={() => goTo('changes')} />
         <div class="grow">

@@ -1,5 +1,5 @@
-import { readSnapshot } from '../../../shared/diff/reading.ts';
-import { summarize } from '../../../shared/diff/summary.ts';
+import { readSnapshot } from '../../../shared/diff/read/content.ts';
+import { summarize } from '../../../shared/diff/show/summary.ts';
 import { shorten } from '../../../shared/text/format.ts';
 import { lettersFor } from '../../../shared/watch/alerts.ts';
 import { trimmed, unreadOf, withVersion } from '../../../shared/watch/history.ts';

@@ -1,4 +1,4 @@
-import { summarize } from '../../../shared/diff/summary.ts';
+import { summarize } from '../../../shared/diff/show/summary.ts';
 import type { Version } from '../../../shared/watch/history.ts';
 import { rulesOf } from '../../../shared/watch/ignore-words.ts';
 import { changeHistories, getHistory } from '../../storage/watch/histories.ts';

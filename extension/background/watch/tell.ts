@@ -1,6 +1,6 @@
 import browser from 'webextension-polyfill';
 import { headlineOf } from '../../../shared/delivery/wording.ts';
-import { summarize } from '../../../shared/diff/summary.ts';
+import { summarize } from '../../../shared/diff/show/summary.ts';
 import { SECOND } from '../../../shared/text/duration.ts';
 import { count } from '../../../shared/text/format.ts';
 import type { Outcome } from '../../../shared/watch/outcome.ts';

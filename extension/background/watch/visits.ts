@@ -1,6 +1,6 @@
 import { toBase64 } from '@exodus/bytes/base64.js';
 import browser from 'webextension-polyfill';
-import { PAINTS } from '../../../shared/diff/highlight-style.ts';
+import { HIGHLIGHT_PALETTE } from '../../../shared/diff/show/highlight-style.ts';
 import { findObstacle } from '../../../shared/page/obstacle.ts';
 import { isHtmlType, type Snapshot } from '../../../shared/page/snapshot.ts';
 import { rulesOf } from '../../../shared/watch/ignore-words.ts';
@@ -43,8 +43,8 @@ export async function onVisit(tabId: number, url: string): Promise<void> {
   const before = lastVisit ?? (history && (await findSnapshot(id, history.readAt)));
   const paints = isHtmlType(shown.contentType) && (await liveHighlights.get());
   if (before && paints) {
-    const { ground, ink } = PAINTS[watch.color ?? 'blue'];
-    const css = `::highlight(sitewake-new) { background-color: ${ground}; color: ${ink}; text-decoration: underline }`;
+    const { background, foreground } = HIGHLIGHT_PALETTE[watch.color ?? 'blue'];
+    const css = `::highlight(sitewake-new) { background-color: ${background}; color: ${foreground}; text-decoration: underline }`;
     const { bytes, ...about } = before;
     const painting: Painting = { ...about, base64: toBase64(bytes), rules: rulesOf(watch) };
     await browser.scripting.insertCSS({ target: { tabId }, css });

@@ -1,6 +1,6 @@
 import { fromBase64 } from '@exodus/bytes/base64.js';
-import { newOnLivePage } from '../../../shared/diff/live.ts';
 import type { Rules } from '../../../shared/diff/rules.ts';
+import { newOnLivePage } from '../../../shared/diff/show/live-page.ts';
 import { offer } from '../entry.ts';
 
 /** The page as it was, and what counts on it. */

@@ -1,6 +1,6 @@
 import type { DetailedChange } from '../../../shared/diff/change.ts';
-import { compareReadings } from '../../../shared/diff/compare.ts';
-import { type PageReading, readSnapshot } from '../../../shared/diff/reading.ts';
+import { compareContent } from '../../../shared/diff/compare.ts';
+import { readSnapshot, type SnapshotContent } from '../../../shared/diff/read/content.ts';
 import type { Rules } from '../../../shared/diff/rules.ts';
 import { findSnapshot } from './snapshots.ts';
 
@@ -12,12 +12,12 @@ interface Step {
 /** What each version changed, with each read once. One that is gone or lacks a watched region is passed over. */
 export async function stepsThrough(id: string, times: readonly number[], rules: Rules): Promise<Step[]> {
   const steps: Step[] = [];
-  let before: PageReading | undefined;
+  let before: SnapshotContent | undefined;
   for (const at of times) {
     const snapshot = await findSnapshot(id, at);
     const after = snapshot && readSnapshot(snapshot, rules, before);
     if (!after || (before && after.missingRegions.length > 0)) continue;
-    if (before) steps.push({ at, changes: compareReadings(before, after).changes });
+    if (before) steps.push({ at, changes: compareContent(before, after).changes });
     before = after;
   }
   return steps;

@@ -1,8 +1,13 @@
 import { extname } from 'node:path';
 import { type Command, Option } from 'commander';
-import { type DetailedChange, HIGHLIGHT_COLORS, type HighlightColor, type Piece } from '../../../shared/diff/change.ts';
+import {
+  type DetailedChange,
+  type DiffPiece,
+  HIGHLIGHT_COLORS,
+  type HighlightColor,
+} from '../../../shared/diff/change.ts';
 import { compareSnapshots } from '../../../shared/diff/compare.ts';
-import { excerpt } from '../../../shared/diff/summary.ts';
+import { excerpt } from '../../../shared/diff/show/summary.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import { parseWebUrl } from '../../../shared/net/address.ts';
 import { withDefaultCharset } from '../../../shared/page/decode.ts';
@@ -85,7 +90,7 @@ async function diff(oldFile: string, newFile: string, options: Options): Promise
   });
   if (options.output) {
     const [{ standalonePage }, { writeWhole }, { refuseToReplace }] = await Promise.all([
-      import('../../../shared/diff/standalone.ts'),
+      import('../../../shared/diff/show/standalone.ts'),
       import('../../files/write.ts'),
       import('../../files/paths.ts'),
     ]);
@@ -101,7 +106,7 @@ async function diff(oldFile: string, newFile: string, options: Options): Promise
 
 function printChanges(changes: readonly DetailedChange[]): void {
   const marks = process.stdout.isTTY && process.stdout.hasColors() ? COLORED_MARKS : MARKS;
-  const marked = ({ kind, text }: Piece): string => `${marks[kind][0]}${terminalSafe(text)}${marks[kind][1]}`;
+  const marked = ({ kind, text }: DiffPiece): string => `${marks[kind][0]}${terminalSafe(text)}${marks[kind][1]}`;
   process.stdout.write(
     changes.map((change) => `${SIGNS[change.kind]} ${excerpt(change, 60).map(marked).join('')}\n`).join(''),
   );

@@ -1,53 +1,53 @@
 import { decodeHTMLStrict } from 'entities/decode';
 import { percentDecoded } from '../../net/address.ts';
 import { hashOf } from '../../text/hash.ts';
-import { tellingParameters } from './parameters.ts';
+import { significantParameters } from './parameters.ts';
 
-/** Cloudflare writes a mail address as hex, under a key that is new each time. */
-export function unscrambleMail(hex: string): string {
+/** Decodes a mail address that Cloudflare obfuscated. Its hex form changes with every reply. */
+export function decodeCloudflareMail(hex: string): string {
   const [key = 0, ...bytes] = Array.from(hex.matchAll(/../g), ([pair]) => Number.parseInt(pair, 16));
-  // What it scrambles is the page's source, which may spell the address in character references.
+  // Cloudflare encodes the address as the source spells it, which may include character references.
   return decodeHTMLStrict(new TextDecoder().decode(Uint8Array.from(bytes, (byte) => byte ^ key)));
 }
 
-/** It leads nowhere, or to a part of a widget whose id is new at each load. */
+/** An empty fragment, or one that names a tab or menu whose id is generated on each load. */
 const GENERATED_ANCHOR =
   /^#(?:$|[^/=]*(?:\d[a-f]+\d|[-_:](?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{3,}(?<![-_:](?:[a-z]+\d\d?|[a-z]\d{4,}))$)|[^/=]*(?:tabs?|collapse|modal|panel|accordion|carousel|menu|dropdown|popup|toggle)[\w-]{0,20}\d\d)/i;
 /** Numbered hosts that serve the same files. */
 const SHARD = /(?<=^https?:\/\/(?:img|images?|static|cdn|assets|i))-?\d\d?(?=\.)/;
-/** A stand-in for pages whose own address is unknown. */
-const NOWHERE = 'http://page.invalid/';
+/** The base for pages whose own address is unknown. */
+const UNKNOWN_BASE = 'http://page.invalid/';
 
-/** Where a link or image really points: absolute, in one spelling, and without noise. Empty when it goes nowhere. */
-export function meaningOfAddress(address: string, base: string, isImage = false): string {
+/** The absolute, normalised address of a link or image, without noise. Empty when it leads nowhere. */
+export function normalizeAddress(address: string, base: string, isImage = false): string {
   const text = address.trim();
   if (text.startsWith('#')) return GENERATED_ANCHOR.test(text) ? '' : fragmentOf(text);
   if (/^data:/i.test(text)) return `embedded file ${hashOf(text).toString(16)}`;
-  const url = URL.parse(text, base || NOWHERE);
+  const url = URL.parse(text, base || UNKNOWN_BASE);
   if (!url) return text;
   if (url.protocol === 'blob:') return '';
   if (url.protocol === 'javascript:') {
     const opened = /['"]([^'"\s]*(?:\/|\.(?:pdf|html?|php|aspx?|jpe?g|png)\b)[^'"\s]*)['"]/.exec(
       text.slice(0, 500),
     )?.[1];
-    return opened ? meaningOfAddress(opened, base) : '';
+    return opened ? normalizeAddress(opened, base) : '';
   }
   // Some sites scramble a mail address into character references, and then escape those once more.
   if (url.protocol === 'mailto:') return decodeHTMLStrict(percentDecoded(url.href));
   if (url.pathname.endsWith('/cdn-cgi/l/email-protection'))
-    return url.hash && `mailto:${unscrambleMail(url.hash.slice(1))}`;
+    return url.hash && `mailto:${decodeCloudflareMail(url.hash.slice(1))}`;
   if (url.username || url.password) Object.assign(url, { username: '', password: '' });
-  const [place = ''] = url.href.split(/[?#]/, 1);
-  const path = place.replace(
+  const [withoutQuery = ''] = url.href.split(/[?#]/, 1);
+  const path = withoutQuery.replace(
     /;(?:jsessionid|phpsessid|sessionid|sid)=[^/;]*|\/s--[\w-]{8}--|\/form_key\/\w+|\/ref=[\w-]+$|\/\((?:[a-z]\(\w+\))+\)/gi,
     '',
   );
-  const meaning =
+  const normalized =
     percentDecoded(path, decodeURI).replace(SHARD, '') + query(url.search, isImage) + fragmentOf(url.hash);
-  return meaning.startsWith(NOWHERE) ? meaning.slice(NOWHERE.length - 1) : meaning;
+  return normalized.startsWith(UNKNOWN_BASE) ? normalized.slice(UNKNOWN_BASE.length - 1) : normalized;
 }
 
-/** Scripts keep routes and parameters there. */
+/** Normalises a fragment. Scripts keep routes and parameters in fragments, so these are filtered like a query. */
 function fragmentOf(hash: string): string {
   if (hash === '' || /^#(?:xtor=|:~:)/.test(hash)) return '';
   const start = /^#[\w-]+=/.test(hash) ? 1 : hash.indexOf('?');
@@ -57,9 +57,9 @@ function fragmentOf(hash: string): string {
 
 function query(search: string, isImage = false): string {
   if (search === '') return '';
-  const spelled = tellingParameters(search, isImage).map(([name, value]) => {
+  const spelled = significantParameters(search, isImage).map(([name, value]) => {
     const isAddress = value.length < 2000 && /^(?:https?:\/)?\/.*\?/.test(value);
-    return `${name}=${isAddress ? meaningOfAddress(value, '') : value}`;
+    return `${name}=${isAddress ? normalizeAddress(value, '') : value}`;
   });
   return spelled.length > 0 ? `?${spelled.join('&')}` : '';
 }

@@ -9,13 +9,15 @@ const ENGLISH_DATE_WORD = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|
 
 const LONGEST_DATE = 200;
 
-/** A `datetime` speaks for its text only while the text does not say something else, such as another day. */
-export function tellsTime(text: string, datetime: string): boolean {
+/**
+ * Whether a `<time>` element's text only restates its `datetime`. Another day or an extra word means that it does not.
+ */
+export function restatesDatetime(text: string, datetime: string): boolean {
   if (text.length > LONGEST_DATE) return false;
   if (isRelativeTime(text)) return true;
   const ages = findAges(text);
   const rest = ages.reduce((left, { start, end }) => left.replace(text.slice(start, end), ''), text);
-  if (saysMore(rest)) return false;
+  if (hasOtherWords(rest)) return false;
   if (ages.length > 0) return true;
   const numbers = (source: string): number[] => (source.match(/\d+/g) ?? []).map(Number);
   const known = numbers(datetime).flatMap((number) => [number, number % 100]);
@@ -27,8 +29,11 @@ export function tellsTime(text: string, datetime: string): boolean {
   return shown.length > 0 && shown.every((number) => known.includes(number) || (isClock && number % 12 === hour % 12));
 }
 
-/** Whether it has words that no date has, such as "postponed". In another language, a day and a month may be two. */
-function saysMore(text: string): boolean {
+/**
+ * Whether the text has words that are no part of a date, such as "postponed". Two unknown words beside a number are
+ * allowed, since they may be a weekday and a month in another language.
+ */
+function hasOtherWords(text: string): boolean {
   const unknown = text.replace(ENGLISH_DATE_WORD, '').replace(/posted|updated|published|edited/gi, '');
   const words = unknown.match(/\p{L}{5,}/gu) ?? [];
   return words.length > (unknown === text && /\d/.test(text) ? 2 : 0);

@@ -1,4 +1,4 @@
-import { looksRandom } from '../../page/generated-names.ts';
+import { looksRandom } from '../../page/blocks/generated-names.ts';
 
 /** Parameters that never choose the content. */
 const ALWAYS_NOISE = new RegExp(
@@ -12,10 +12,12 @@ const ALWAYS_NOISE = new RegExp(
   ].join('|')})$`,
   'i',
 );
-/** These may choose content, as `sid=12` or `session=morning` do, so the value must look made up too. */
+/**
+ * These can select content, as `sid=12` and `session=morning` do, so they are noise only with a random-looking value.
+ */
 const NOISE_IF_RANDOM =
   /^(?:s|_?sid|ref_?id|crid|jwt|(?:\w*_)?sess(?:ion)?(?:[_-]?(?:id|key|token))?|(?:\w*_|auth|access)?token|state|request_?id|si|cb|rnd|rand(?:om)?|auth(?:_key)?)$/i;
-/** These may name a branch or a record, so the value must be a place on the page or a channel. */
+/** `ref` and `source` can select content, so they are noise only when the value names a page area or a channel. */
 const REFERRAL =
   /^(?:ref|referr?er|src|source)=(?:[\w-]*[_-])?(?:home(?:page)?|nav(?:bar)?|menu|header|footer|sidebar|banner|newsletter|e?mail|rss|twitter|facebook)(?:[_-][\w-]*)?$/i;
 const SIGNATURE = /^(?:sig|sign|signature|hmac|verify|token|oh|hm)$/i;
@@ -23,18 +25,20 @@ const SIGNED_WITH =
   /^(?:expires?|expiry|exp?|e|is|policy|s[etpvr]|spr|sk\w{1,3}|oe|ts?|timestamp|validto|validfrom|jwt)$/i;
 const SESSION = /^(?:sid|\w*sess(?:ion)?_?id)=(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{6,}$|sess(?:ion)?_?id=(?!19|20)\d{8,}$/i;
 const CACHE_BUSTER = /^(?:_ts?|qid|cb|rnd|rand(?:om)?|ts?(?==\w{13}))=(?:1\d{9}(?:\d{3})?|0\.\d{6,})$/i;
-/** In a link, a time may say which reading or archive is meant. */
+/** A timestamp. It is noise only in an image's address, because in a link it may select an archived version. */
 const CLOCK = /^(?:ts?|timestamp)=1\d{9}(?:\d{3})?$/i;
 
-/** Short values, dates and plain numbers are ids of content. */
+/**
+ * Whether a value looks like a random token. Short values, dates and plain numbers usually identify content instead.
+ */
 function isToken(value: string): boolean {
   if (!/^[\w+/=.:~ -]{8,}$/.test(value) || /^0x[\da-f]+$/i.test(value)) return false;
   if (/^[\d.:/-]+$/.test(value)) return /\d{16}/.test(value);
   return looksRandom(value) || /^[a-f]{16,}$/.test(value);
 }
 
-/** The parameters that may choose the content, in one order. */
-export function tellingParameters(search: string, isImage: boolean): [name: string, value: string][] {
+/** The parameters that may select the content, sorted by name. */
+export function significantParameters(search: string, isImage: boolean): [name: string, value: string][] {
   const all = [...new URLSearchParams(search)];
   const expires = all.some(([name]) => /^expires?$/i.test(name));
   const isSignature = (name: string): boolean => SIGNATURE.test(name) || (expires && /^(?:md5|hash)$/i.test(name));

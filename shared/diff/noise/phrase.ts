@@ -1,15 +1,13 @@
-import { SEAM } from '../../page/block.ts';
+import { NODE_BOUNDARY } from '../../page/blocks/block.ts';
+import type { TextRange } from '../../page/splice.ts';
 
-export interface Found {
-  readonly start: number;
-  readonly end: number;
-}
+const visible = (text: string): string => text.replaceAll(NODE_BOUNDARY, ' ');
+const NOTHING: readonly TextRange[] = [];
 
-const visible = (text: string): string => text.replaceAll(SEAM, ' ');
-const NOTHING: readonly Found[] = [];
-
-/** Finds a pattern in any letter case. Its spaces are optional, because markup and styles may stand in for them. */
-export function phraseFinder(pattern: string): (text: string) => readonly Found[] {
+/**
+ * Finds a pattern in any letter case. Its spaces are optional, because a page may make its gaps with markup or styles.
+ */
+export function phraseFinder(pattern: string): (text: string) => readonly TextRange[] {
   let expression: RegExp | undefined;
   return (text) => {
     expression ??= new RegExp(pattern.replaceAll(' ', '[\\s\\x1f]{0,80}'), 'gi');

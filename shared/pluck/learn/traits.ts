@@ -1,4 +1,4 @@
-import { isGenerated, moduleStem } from '../../page/generated-names.ts';
+import { isGenerated, moduleStem } from '../../page/blocks/generated-names.ts';
 import { attributeOf, type PageElement } from '../../page/tree.ts';
 
 /** Attributes that say what an element is for. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { highlightPage } from '../../../shared/diff/highlight.ts';
+import { highlightPage } from '../../../shared/diff/show/highlight.ts';
 import { select } from '../../../shared/page/select.ts';
 import { parsePage, textOf } from '../../../shared/page/tree.ts';
 import { compare } from '../../support/compare.ts';

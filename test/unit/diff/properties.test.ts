@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { parse, serialize } from 'parse5';
 import { expect, test } from 'vitest';
-import { highlightPage } from '../../../shared/diff/highlight.ts';
-import { commonSubsequence } from '../../../shared/diff/sequence.ts';
+import { commonSubsequence } from '../../../shared/diff/match/sequence.ts';
+import { highlightPage } from '../../../shared/diff/show/highlight.ts';
 import { select } from '../../../shared/page/select.ts';
 import { parsePage, textOf } from '../../../shared/page/tree.ts';
 import { compare, quoted } from '../../support/compare.ts';

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { highlightPage } from '../../../shared/diff/highlight.ts';
 import { ignoreOffer } from '../../../shared/diff/ignore-offer.ts';
-import { fingerprint, readSnapshot } from '../../../shared/diff/reading.ts';
-import { summarize } from '../../../shared/diff/summary.ts';
-import { wholeWordCounter } from '../../../shared/diff/whole-words.ts';
+import { wholeWordCounter } from '../../../shared/diff/noise/whole-words.ts';
+import { fingerprint, readSnapshot } from '../../../shared/diff/read/content.ts';
+import { highlightPage } from '../../../shared/diff/show/highlight.ts';
+import { summarize } from '../../../shared/diff/show/summary.ts';
 import { compare, quoted, snapshot } from '../../support/compare.ts';
 
 describe('ignore words', () => {

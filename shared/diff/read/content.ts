@@ -1,0 +1,138 @@
+import { type Block, type Box, plainText } from '../../page/blocks/block.ts';
+import { type NodeReader, PARSED_PAGE } from '../../page/blocks/node-reader.ts';
+import { readBlocks } from '../../page/blocks/read-blocks.ts';
+import { readableHtml } from '../../page/readable.ts';
+import type { Snapshot } from '../../page/snapshot.ts';
+import {
+  childrenOf,
+  isElement,
+  type PageDocument,
+  type PageElement,
+  type PageNode,
+  parsePage,
+  textOf,
+} from '../../page/tree.ts';
+import { escapeHtml } from '../../text/escape.ts';
+import type { Rules } from '../rules.ts';
+import { applyIgnoreRules } from './ignore-rules.ts';
+import { Passage } from './passage.ts';
+import { structureOf } from './structure.ts';
+
+/** The content of a page that is compared under some rules. */
+export interface PageContent {
+  readonly rules: Rules;
+  readonly root: Box;
+  /** Every passage, including ignored ones, by the index of its block. */
+  readonly allPassages: readonly Passage[];
+  /** The passages that are compared. */
+  readonly passages: readonly Passage[];
+  /** The selectors of `only` that match nothing. */
+  readonly missingRegions: readonly string[];
+}
+
+export interface SnapshotContent extends PageContent {
+  readonly source: string;
+  readonly document: PageDocument;
+  readonly title: string;
+  /** The base of relative addresses. Empty when unknown. */
+  readonly base: string;
+}
+
+/** Passing `earlier`, another version of the page, saves work on the blocks that the two share. */
+export function readSnapshot(snapshot: Snapshot, rules: Rules = {}, earlier?: SnapshotContent): SnapshotContent {
+  return readSource(readableHtml(snapshot), snapshot.url, rules, earlier);
+}
+
+/** The page with its title as a first line, where a change to it can be highlighted or ignored like any other. */
+export function withTitleLine({ source, document, title, rules }: SnapshotContent, url: string): SnapshotContent {
+  const at = headOrBody(document, 'body')?.contentStart ?? source.length;
+  const line = `<p class="sitewake-title">Page title: ${escapeHtml(title)}</p>`;
+  return readSource(source.slice(0, at) + line + source.slice(at), url, rules);
+}
+
+function readSource(source: string, url: string, rules: Rules, earlier?: SnapshotContent): SnapshotContent {
+  const document = parsePage(source);
+  const head = headOrBody(document, 'head');
+  const title = head && childNamed(head, 'title');
+  const baseElement = head && childNamed(head, 'base');
+  const href = (baseElement && PARSED_PAGE.attribute(baseElement, 'href')) ?? '';
+  const base = URL.parse(href, url || undefined)?.href ?? url;
+  return {
+    ...readTree(PARSED_PAGE, document, base, rules, {
+      earlierPassages: earlier?.base === base ? earlier.allPassages : [],
+    }),
+    source,
+    document,
+    base,
+    title: title ? plainText(textOf(title)) : '',
+  };
+}
+
+export function headOrBody(document: PageDocument, part: 'head' | 'body'): PageElement | undefined {
+  const html = childNamed(document, 'html');
+  return html && childNamed(html, part);
+}
+
+function childNamed(parent: PageNode, tag: string): PageElement | undefined {
+  return childrenOf(parent)
+    .filter(isElement)
+    .find(({ tagName }) => tagName === tag);
+}
+
+/** `states` says whether class names and state attributes are compared in picked regions. */
+export function readTree(
+  reader: NodeReader,
+  node: object,
+  base: string,
+  rules: Rules,
+  { states = true, earlierPassages = [] }: { states?: boolean; earlierPassages?: readonly Passage[] } = {},
+): PageContent {
+  const { only = [], exclude = [] } = rules;
+  const regions = only.map((selector) => reader.select(node, selector));
+  const { root, blocks } = readBlocks(reader, node, {
+    only: only.length > 0 ? new Set(regions.flat()) : undefined,
+    exclude: exclude.length > 0 ? new Set(exclude.flatMap((selector) => reader.select(node, selector))) : undefined,
+    states: states && only.length > 0,
+  });
+  const previousOf = previousPassageFinder(earlierPassages);
+  const allPassages = blocks.map((block) => new Passage(block, base, previousOf(block)));
+  const ignored = applyIgnoreRules(allPassages, rules);
+  const passages = allPassages.filter((passage) => !ignored.has(passage) && passage.key !== '');
+  passages.forEach((passage, index) => {
+    passage.index = index;
+  });
+  return {
+    rules,
+    root,
+    allPassages,
+    passages,
+    missingRegions: only.filter((_selector, index) => regions[index]?.length === 0),
+  };
+}
+
+/** Finds the earlier passage with a block's text, searching a little past the last hit. A miss costs only time. */
+function previousPassageFinder(earlierPassages: readonly Passage[]): (block: Block) => Passage | undefined {
+  let next = 0;
+  return ({ raw }) => {
+    for (let index = next; index < Math.min(next + 100, earlierPassages.length); index++) {
+      if (earlierPassages[index]?.block.raw !== raw) continue;
+      // A short text may occur anywhere, so it does not move the search position ahead.
+      if (index === next || raw.length > 20) next = index + 1;
+      return earlierPassages[index];
+    }
+    return undefined;
+  };
+}
+
+/** One block a line. */
+export function visibleText({ passages }: PageContent): string {
+  return passages
+    .map(({ text }) => text)
+    .filter(Boolean)
+    .join('\n');
+}
+
+/** A short hash of the compared content, which ignores the order of records. */
+export function fingerprint(content: PageContent): string {
+  return `${content.passages.length}-${(structureOf(content).unorderedHash >>> 0).toString(16)}`;
+}

@@ -1,0 +1,87 @@
+import { NODE_BOUNDARY, OBJECT_CHAR } from '../../page/blocks/block.ts';
+import type { TextRange } from '../../page/splice.ts';
+import { hasUnspacedScript, normalizeSpelling } from '../noise/spelling.ts';
+import type { Annotation } from './annotations.ts';
+import type { Passage } from './passage.ts';
+
+/** A word, a symbol, a mask or an annotation. An annotation's token follows the tokens of the words that it covers. */
+export interface Token extends TextRange {
+  readonly key: string;
+  readonly annotation?: Annotation;
+  readonly label?: string;
+}
+
+const LETTER = '[\\p{L}\\p{N}\\p{M}]';
+/**
+ * What may occur inside a word or a number. A node boundary may only before a lower-case letter, as after a drop cap.
+ */
+const WORD_JOINER = `[\\u00ad\\u200b-\\u200d\\u2060'’]|(?<=\\p{L})${NODE_BOUNDARY}(?=\\p{Ll})|(?<=\\d)${NODE_BOUNDARY}?[.,:]${NODE_BOUNDARY}?(?=\\d)`;
+const TOKEN = new RegExp(
+  `${LETTER}+(?:(?:${WORD_JOINER})${LETTER}+)*|\\.{3}|[^\\s${NODE_BOUNDARY}${OBJECT_CHAR}]\\p{M}*`,
+  'gu',
+);
+/** Intl.Segmenter takes quadratic time, so it gets short runs. */
+const SEGMENT_RUN = /.{1,200}/gsu;
+
+const tokenCache = new WeakMap<Passage, { key: string; tokens: Token[] }>();
+let segmenter: Intl.Segmenter | undefined;
+
+export function tokensOf(passage: Passage): readonly Token[] {
+  const cached = tokenCache.get(passage);
+  if (cached?.key === passage.key) return cached.tokens;
+  const { raw } = passage.block;
+  const tokens: Token[] = [];
+  const add = (text: string, start: number): void => {
+    const key = normalizeSpelling(text.replaceAll(NODE_BOUNDARY, ''));
+    if (key) tokens.push({ key, start, end: start + text.length });
+  };
+  const addWords = (start: number, end: number): void => {
+    for (const { 0: word, index } of raw.slice(start, end).matchAll(TOKEN)) {
+      if (!hasUnspacedScript(word)) add(word, start + index);
+      else for (const [segment, offset] of segmentsOf(word)) add(segment, start + index + offset);
+    }
+  };
+  let done = 0;
+  for (const mask of passage.sortedMasks()) {
+    addWords(done, mask.start);
+    tokens.push(mask);
+    done = mask.end;
+  }
+  addWords(done, raw.length);
+  for (const annotation of passage.annotations)
+    tokens.push({
+      key: annotation.key,
+      start: annotation.start,
+      end: annotation.end,
+      annotation,
+      label: annotation.label,
+    });
+  if (passage.annotations.length > 0) tokens.sort((a, b) => a.end - b.end);
+  tokenCache.set(passage, { key: passage.key, tokens });
+  return tokens;
+}
+
+function* segmentsOf(word: string): Iterable<[segment: string, offset: number]> {
+  segmenter ??= new Intl.Segmenter(undefined, { granularity: 'word' });
+  for (const run of word.matchAll(SEGMENT_RUN)) {
+    for (const { segment, index } of segmenter.segment(run[0])) yield [segment, run.index + index];
+  }
+}
+
+const wordSets = new WeakMap<readonly Token[], Set<string>>();
+
+/** The Dice coefficient of two sets of words, from 0 to 1. */
+export function similarity(a: readonly Token[], b: readonly Token[]): number {
+  const [one, other] = [wordSetOf(a), wordSetOf(b)];
+  const [small, large] = one.size < other.size ? [one, other] : [other, one];
+  let common = 0;
+  for (const word of small) if (large.has(word)) common++;
+  return (2 * common) / (one.size + other.size || 1);
+}
+
+function wordSetOf(tokens: readonly Token[]): Set<string> {
+  const words =
+    wordSets.get(tokens) ?? new Set(tokens.flatMap(({ key }) => (/^[!-/:-@]$/.test(key) ? [] : key.toLowerCase())));
+  wordSets.set(tokens, words);
+  return words;
+}

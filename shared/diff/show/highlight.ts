@@ -1,0 +1,69 @@
+import { type Edit, insertion, splice } from '../../page/splice.ts';
+import type { PageElement } from '../../page/tree.ts';
+import type { HighlightColor } from '../change.ts';
+import type { Comparison } from '../compare.ts';
+import { headOrBody } from '../read/content.ts';
+import { highlightStyle } from './highlight-style.ts';
+import { addedTargets, removedTargets } from './highlight-targets.ts';
+import { removedBlocks, removedWords } from './removed-markup.ts';
+import { atomicAncestorOf, SourceLocator, withAttributes } from './source-locator.ts';
+
+export interface HighlightOptions {
+  readonly color?: HighlightColor;
+  /** `both` is the newer page with the removed text put back. `before` and `after` mark only that page's own text. */
+  readonly side?: 'both' | 'before' | 'after';
+}
+
+/** The page as the site wrote it, scripts and all, with the changes marked. Sanitise it before showing it. */
+export function highlightPage(comparison: Comparison, options: HighlightOptions = {}): string {
+  const { source } = options.side === 'before' ? comparison.before : comparison.after;
+  return splice(source, highlightEdits(comparison, options));
+}
+
+function highlightEdits(comparison: Comparison, { color = 'blue', side = 'both' }: HighlightOptions): Edit[] {
+  const page = side === 'before' ? comparison.before : comparison.after;
+  const [tag, kind] = side === 'before' ? ['del', 'removed'] : ['ins', 'added'];
+  const locator = new SourceLocator(page.source);
+  const [closing, removed, opening]: [Edit[], Edit[][], Edit[]] = [[], [], []];
+  /** The ancestors of changes. Each `<details>` among them is opened, or it would hide its change. */
+  const opened = new Set<object>();
+  const marked = new Set<PageElement>();
+  comparison.differences.forEach((difference, change) => {
+    if (side === 'both') removed.push(removedWords(difference, change, locator));
+    const shown =
+      side === 'before' ? difference.before : (difference.after ?? (difference.previous ?? difference.next)?.[1]);
+    for (let box = shown?.block.box; box && !opened.has(box); box = box.parent) {
+      opened.add(box);
+      if (box.tag === 'details') opening.push(withAttributes(box.node as PageElement, 'open'));
+    }
+    for (const { node, range } of side === 'before' ? removedTargets(difference) : addedTargets(difference)) {
+      const element = atomicAncestorOf(node) ?? (range ? undefined : (node as PageElement));
+      if (element && !marked.has(element)) {
+        marked.add(element);
+        opening.push(withAttributes(element, `data-sitewake-mark="${kind}" data-sitewake-change="${change}"`));
+      }
+      for (const { start, end } of range && !element ? locator.ranges(node, range) : []) {
+        opening.push(insertion(start, `<${tag} class="sitewake-${kind}" data-sitewake-change="${change}">`));
+        closing.push(insertion(end, `</${tag}>`));
+      }
+    }
+  });
+  // Each highlighted text node gets a `<data>` wrapper. In a flex or grid container, each highlight would otherwise
+  // become a separate item and break up its sentence.
+  const texts = locator.texts();
+  const starts = new Set(texts.map(({ start }) => start));
+  const blocks = side === 'both' ? removedBlocks(comparison, locator) : [];
+  const at = headOrBody(page.document, 'head')?.contentEnd ?? 0;
+  const style = insertion(at, `<style data-sitewake>${highlightStyle(color)}</style>`);
+  // Edits at one offset keep this order.
+  return [
+    style,
+    ...blocks.filter(({ start }) => starts.has(start)),
+    ...texts.map(({ start }) => insertion(start, '<data data-sitewake>')),
+    ...closing,
+    ...removed.flat(),
+    ...opening,
+    ...texts.map(({ end }) => insertion(end, '</data>')),
+    ...blocks.filter(({ start }) => !starts.has(start)),
+  ];
+}
