@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from 'commander';
+import { parseWebUrl, withoutFragment, withoutLogin } from '../../shared/net/address.ts';
 
 /** A commander parser for a count of at least 1. */
 export function positiveInteger(text: string): number {
@@ -9,4 +10,9 @@ export function positiveInteger(text: string): number {
 /** A commander parser for an option that may be repeated. */
 export function repeated(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
+}
+
+/** A whole address, or a path on the site of `start`. */
+export function resolveLink(link: string, start: string): string {
+  return withoutFragment(withoutLogin(parseWebUrl(link.startsWith('/') ? new URL(start).origin + link : link).href));
 }

@@ -34,6 +34,7 @@ export interface Gathered {
 
 export interface Gathering {
   readonly fetcher: Fetcher;
+  readonly asUser?: boolean;
   /** False fetches the page alone. */
   readonly needs: boolean;
   /** Where large files wait. */

@@ -48,7 +48,7 @@ export async function grab(
   const staging = join(folder, `.sitewake-grab-${key.slice(0, 8)}`);
 
   async function save(): Promise<GrabSummary> {
-    const how = { fetcher, staging, needs: form !== 'raw', inMemory: form === 'single' };
+    const how = { fetcher, asUser: keepPrivate, staging, needs: form !== 'raw', inMemory: form === 'single' };
     const gathered = await gather(url.href, how, context);
     const { main, failed } = gathered;
     const stopped = context.signal.aborted;

@@ -1,4 +1,4 @@
-import type { Keeper, Visit } from '../../shared/crawl/visit.ts';
+import { GUESSED_REASONS, type Keeper, SKIP_REASONS, type Visit } from '../../shared/crawl/visit.ts';
 import type { Memory } from '../../shared/map/mapping.ts';
 import { brokenLinks, type Finding, SiteMap } from '../../shared/map/site-map.ts';
 import { type Fetcher, onlyIfChanged, type Reply } from '../../shared/net/fetcher.ts';
@@ -75,7 +75,10 @@ function reusable(entries: Map<string, Entry>): Map<string, Entry> {
   const map = new SiteMap();
   for (const entry of entries.values()) map.record(entry);
   for (const { holders } of brokenLinks(map.pages)) for (const { page } of holders) entries.delete(page.url);
-  return new Map([...entries].filter(([, { state }]) => state === 'read'));
+  // Only the page itself shows the words that told against a link, such as "Delete".
+  const acts = (url: string): boolean =>
+    GUESSED_REASONS.some((reason) => entries.get(url)?.problem?.includes(SKIP_REASONS[reason]));
+  return new Map([...entries].filter(([, { state, links }]) => state === 'read' && !links.some(acts)));
 }
 
 function linksOf({ links, needs = {} }: Entry): Link[] {

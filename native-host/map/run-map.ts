@@ -12,6 +12,7 @@ export interface MapSettings {
   readonly connections?: number;
   readonly outside?: boolean;
   readonly resources?: boolean;
+  readonly follow?: readonly string[];
   /** The lines of IGNORE.TXT. */
   readonly ignore: readonly string[];
 }

@@ -12,7 +12,9 @@ import type { Copy } from './copy.ts';
 import { writeFrontPage } from './front-page.ts';
 import { CopyKeeper, type Parts } from './keeper.ts';
 import { KnownRedirects } from './known-redirects.ts';
+import { MergedPages } from './merged-pages.ts';
 import type { Meter, Run } from './meter.ts';
+import type { Records } from './records.ts';
 import { type Failure, isRefusal, problemsOf } from './report.ts';
 import { checkPostponed, followMovedRedirects, retryWithCookies } from './second-round.ts';
 import type { Session } from './session.ts';
@@ -35,12 +37,21 @@ const PROGRESS_MS = 100;
 /** Addresses, from which on memory matters more than the last bit of speed. */
 const LARGE = 20_000;
 
+/** Text files are left out, since a calendar's exports differ for every month. */
+function binaryDigest(records: Records, url: string): string | undefined {
+  const file = records.resolve(url)?.file;
+  return file && (file.kind === 'image' || !/^text\/|^application\/.*(?:xml|json|script)\b/.test(file.type))
+    ? file.hash
+    : undefined;
+}
+
 /** One run: the crawl, and the work on the copy that must wait for its end. */
 export class Mirroring {
   readonly #parts: Parts & Setting;
   readonly #crawl: Crawl;
   readonly #keeper: CopyKeeper;
   readonly #redirects: KnownRedirects;
+  readonly #merged: MergedPages;
   readonly #failures = new Map<Visit, Failure>();
   /** Work that events have set off. */
   readonly #errands: Promise<unknown>[] = [];
@@ -57,11 +68,14 @@ export class Mirroring {
     const { job, run, copy, fetcher, asUser, includes, excludes } = setting;
     this.#parts = { ...setting, translator: new Translator(copy, (url) => this.#crawl.find(url)) };
     this.#keeper = new CopyKeeper(this.#parts);
+    this.#merged = new MergedPages(copy.records);
     this.#redirects = new KnownRedirects(copy.records);
     const { scope = 'section', level, maxPages, ignoreRobots, connections, waitMs } = job;
     this.#crawl = startCrawl({
       ...{ scope, level, maxPages, ignoreRobots, connections, waitMs, fetcher, asUser },
       signal: run.signal,
+      follow: job.follow,
+      digestOf: (url) => binaryDigest(copy.records, url),
       inScope: includes,
       ignores: excludes,
       keeper: this.#keeper,
@@ -81,7 +95,7 @@ export class Mirroring {
       const round = { crawl: this.#crawl, keeper: this.#keeper, failures: this.#failures, translator, settle };
       while (this.#postponed.length > 0) await checkPostponed(round, this.#postponed.splice(0));
       await retryWithCookies(round);
-      await followMovedRedirects(round, this.#redirects.abandoned());
+      await followMovedRedirects(round, new Set([...this.#redirects.abandoned(), ...this.#merged.split()]));
     } finally {
       clearInterval(timer);
     }
@@ -92,9 +106,11 @@ export class Mirroring {
   async finish(): Promise<void> {
     const { job, run, copy, translator } = this.#parts;
     const isComplete = !run.signal.aborted;
-    const cleared = job.clean && isComplete ? await clearStale(this.#parts, this.#crawl, this.#failures) : 0;
-    if (typeof cleared === 'string') this.#notes.push(cleared);
-    else this.#deleted = cleared;
+    if (job.clean && isComplete) {
+      const { deleted, note } = await clearStale(this.#parts, this.#crawl, this.#failures);
+      this.#deleted = deleted;
+      if (note) this.#notes.push(note);
+    }
     await translator.correct(isComplete);
     const starts = this.#starts.map((visit) => ({ url: visit.url, title: this.#titleOf(visit) }));
     this.#index = await writeFrontPage(copy, starts);
@@ -175,8 +191,8 @@ export class Mirroring {
       );
       this.#errands.push(offering.then((failed) => this.#sitemapFailures.push(...failed)));
     }
-    // With these, only the links can tell what still belongs.
-    if (job.level || job.clean || job.scope === 'next' || job.urls.length > 1) return;
+    // With these, only the links can tell what still belongs, or what would act in the user's name.
+    if (this.#parts.asUser || job.level || job.clean || job.scope === 'next' || job.urls.length > 1) return;
     for (const { url, file, to } of copy.records.entries.values()) {
       if (!file || to || !isWebUrl(url)) continue;
       this.#crawl.offer(url, { kind: file.kind, needed: file.needed ?? false, depth: 2, tedium: file.tedium });

@@ -2,6 +2,7 @@ import type { Crawl } from '../../shared/crawl/crawl.ts';
 import { SKIP_REASONS, type Visit } from '../../shared/crawl/visit.ts';
 import { type Door, withAdvice } from '../../shared/job/advice.ts';
 import type { MirrorProblem, MirrorSummary } from '../../shared/job/mirror-job.ts';
+import { countGuessed } from '../../shared/job/summary.ts';
 import { isObstacleCode } from '../../shared/page/obstacle-codes.ts';
 import { count } from '../../shared/text/format.ts';
 
@@ -47,6 +48,7 @@ export function problemsOf(
 
   const among = (code: string): number => skipped.filter((problem) => problem.code === code).length;
   const links = (code: string): string => count(among(code), 'link');
+  const guessed = countGuessed(skipped);
   const notes = [
     among('robots') > 0 &&
       followed === 0 &&
@@ -58,6 +60,7 @@ export function problemsOf(
       withAdvice('The site wants a valid login.', 'password', door),
     failed.some(({ code }) => isObstacleCode(code)) &&
       withAdvice('What looks like a failure was not saved.', 'not-the-page', door),
+    guessed > 0 && withAdvice(`Left out ${count(guessed, 'link')} that could act in your name.`, 'action', door),
     among('limit') > 0 && `The limit of pages left out ${links('limit')}.`,
     hasModules && 'This site is built with modules. If part of it does not work from disk, use sitewake serve.',
   ];

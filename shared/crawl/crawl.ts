@@ -1,13 +1,15 @@
 import { withoutFragment } from '../net/address.ts';
 import { remembered } from '../remembered.ts';
 import { codeOf, messageOf, Trouble } from '../trouble.ts';
-import { arrive, ask, type Course, passThrough, passUnchanged, take } from './fetch-visit.ts';
+import { arrive, ask, type Course, examineRedirect, passThrough, passUnchanged, take } from './fetch-visit.ts';
 import { Frontier, isExempt, type Lead } from './frontier.ts';
 import { Levels } from './levels.ts';
 import type { CrawlOptions } from './options.ts';
 import { Pacing, type Turn } from './pacing.ts';
 import { backOff, PATIENCE, StatusTrouble, strainOf, triesFor } from './retries.ts';
 import { fetchRobots, type Robots } from './robots.ts';
+import { type Sample, sampleOf } from './same-content.ts';
+import { withoutPossibleSession } from './same-page.ts';
 import { originOf } from './scope.ts';
 import type { Visit } from './visit.ts';
 
@@ -63,7 +65,12 @@ export class Crawl {
     if (options.level) this.#levels = new Levels((visit) => this.#queue(visit));
     const frontier = new Frontier({ ...options, onEvent }, (visit) => this.#begin(visit));
     const robotsAllow = (url: string): boolean => this.#sites.get(originOf(url))?.robots?.allows(url) ?? true;
-    this.#course = { ...options, signal, onEvent, frontier, robotsAllow };
+    const trials: Course['trials'] = {
+      isSaved: (url) => options.keeper?.holds?.({ url }) ?? false,
+      allows: async (url) => options.ignoreRobots || (await this.robotsOf(url)).allows(url),
+      sample: (url) => this.#sample(url).catch(() => undefined),
+    };
+    this.#course = { ...options, signal, onEvent, frontier, robotsAllow, trials };
     this.#pacing = new Pacing({ ...options, signal });
   }
 
@@ -184,6 +191,10 @@ export class Crawl {
         const reply = await ask(course, visit);
         turn.replied(reply);
         if (reply.status < 400 || reply.status === 404) site.strain = 0;
+        const trial = examineRedirect(course, visit, reply);
+        // The trial needs a turn of its own.
+        if (trial) turn.end();
+        await trial;
         const arrived = arrive(course, visit, reply);
         if (!arrived) break;
         visit = arrived;
@@ -205,6 +216,22 @@ export class Crawl {
     }
     visit.state = 'done';
     this.#end(first);
+  }
+
+  /** Fetches an address only to compare it with another, at the host's pace. */
+  async #sample(url: string): Promise<Sample | 'missing' | undefined> {
+    const { fetcher, signal } = this.#course;
+    const turn = await this.#pacing.turn(originOf(url));
+    try {
+      const mayFollow = (next: string): boolean => withoutPossibleSession(next).bare === url;
+      const reply = await fetcher({ url, signal, mayFollow });
+      turn.replied(reply);
+      if (reply.status === 200) return await sampleOf(reply);
+      reply.discard();
+      return reply.status === 429 || reply.status > 500 ? undefined : 'missing';
+    } finally {
+      turn.end();
+    }
   }
 
   #fail(visit: Visit, error: unknown): void {

@@ -3,20 +3,21 @@ import { isWebUrl, withoutFragment, withoutLogin } from '../net/address.ts';
 import { escapeBytes } from '../net/escape-bytes.ts';
 import { type Reply, readBody } from '../net/fetcher.ts';
 import { joinBytes } from '../net/join-bytes.ts';
-import { readLinks, syntaxOf } from '../page/links.ts';
+import { type Link, type PageLinks, readLinks, syntaxOf } from '../page/links.ts';
 import { isHtmlType, type Snapshot } from '../page/snapshot.ts';
 import { escapeHtml } from '../text/escape.ts';
 import { Trouble } from '../trouble.ts';
-import { addTedium } from './endless.ts';
 import type { Frontier, Lead } from './frontier.ts';
 import type { CrawlOptions } from './options.ts';
 import { StatusTrouble } from './retries.ts';
 import { originOf, pathOf } from './scope.ts';
+import type { TrialAccess } from './session-ids.ts';
 import type { Visit } from './visit.ts';
 
 /** What the steps of one visit need of their crawl. */
 export interface Course extends CrawlOptions {
   readonly frontier: Frontier;
+  readonly trials: TrialAccess;
   /** Going by a robots.txt that has been read already. */
   robotsAllow(url: string): boolean;
 }
@@ -29,6 +30,7 @@ export async function ask(course: Course, visit: Visit): Promise<Reply> {
   const referer = refererFor(visit, visit.from ?? frontier.start);
   // Anything else is left to a visit of its own, under that host's pace and rules.
   const mayFollow = (next: string): boolean => {
+    frontier.sessionIds.noteRedirect(visit.url, next);
     const known = frontier.find(next);
     if (known === visit) return true;
     if (!visit.named && (known || originOf(next) !== originOf(visit.url) || !course.robotsAllow(next))) return false;
@@ -39,6 +41,7 @@ export async function ask(course: Course, visit: Visit): Promise<Reply> {
 
   const first = await fetcher({ url, headers, signal, mayFollow: () => false });
   const target = targetOf(first);
+  if (target) frontier.sessionIds.noteRedirect(visit.url, target);
   if (!target || (!TEMPORARY.has(first.status) && frontier.find(target) !== visit)) return first;
   first.discard();
   // The detour may only be setting a cookie.
@@ -46,6 +49,30 @@ export async function ask(course: Course, visit: Visit): Promise<Reply> {
   if (!targetOf(second) && frontier.find(second.url) === visit) return second;
   second.discard();
   throw new Trouble('diverted', `For now it redirects to ${withoutLogin(target)}, so the saved copy stays.`);
+}
+
+/** Tries out a possible session id in the address that a redirect has led to. The host may be asked meanwhile. */
+export function examineRedirect({ frontier, trials }: Course, visit: Visit, reply: Reply): Promise<void> | undefined {
+  const url = targetOf(reply) ?? withoutFragment(reply.url);
+  if (url === visit.url || !isWebUrl(url)) return undefined;
+  frontier.sessionIds.noteRedirect(visit.url, url);
+  const isWanted = (): boolean => !frontier.find(url) && !frontier.objection(url, leadOf(visit));
+  return frontier.sessionIds.examine([{ url, needed: visit.needed }], isWanted, trials);
+}
+
+function examineLinks(
+  { frontier, trials, needs = true }: Course,
+  visit: Visit,
+  page: PageLinks,
+): Promise<void> | undefined {
+  let leadTo: ((link: Link) => Lead) | undefined;
+  function isWanted(link: Link): boolean {
+    if (!(link.kind === 'page' || link.kind === 'frame' || (link.needed && needs))) return false;
+    leadTo ??= frontier.leadsFrom(visit, page);
+    const known = frontier.visits.get(link.url);
+    return (!known || known.state === 'skipped') && !frontier.objection(link.url, leadTo(link), known?.skipped);
+  }
+  return frontier.sessionIds.examine(page.links, isWanted, trials);
 }
 
 /** Deals with redirects. Gives the visit whose content the reply is, if that is still wanted. */
@@ -105,7 +132,9 @@ export async function take(
   stages.onRead();
   const document = { snapshot, page: readLinks(withRefresh(snapshot, reply), visit.kind) };
   await keeper?.vet?.(visit, document, reply);
-  addTedium(visit, document.page.source);
+  frontier.series.score(visit, document.page);
+  await examineLinks(course, visit, document.page);
+  course.signal?.throwIfAborted();
   frontier.follow(visit, document.page);
   await keeper?.keepDocument(visit, document, reply);
   onEvent({ kind: 'page', visit, status, ...document });
@@ -114,7 +143,9 @@ export async function take(
 /** Goes on by the links of the keeper's copy. */
 export function passThrough({ frontier, keeper }: Course, visit: Visit, status?: number): void {
   const page = keeper?.recall?.(visit, status);
-  if (page) frontier.follow(visit, page);
+  if (!page) return;
+  frontier.series.scoreSaved(visit, page);
+  frontier.follow(visit, page);
 }
 
 export function passUnchanged(course: Course, visit: Visit): void {

@@ -1,11 +1,13 @@
 import { withoutLogin } from '../net/address.ts';
 import { isPrivateHost } from '../net/private-address.ts';
 import type { Link, LinkKind, PageLinks } from '../page/links.ts';
-import { endlessTest } from './endless.ts';
-import { addressActs, cautionAbout, nextPageOf } from './link-meaning.ts';
+import { addressActs, cautionAbout } from './acting-links.ts';
+import { EndlessSeries } from './endless.ts';
+import { nextPageOf } from './link-meaning.ts';
 import type { CrawlOptions } from './options.ts';
 import { canonicalUrl } from './same-page.ts';
 import { originOf, pathOf, scopePrefix, scopeTest } from './scope.ts';
+import { SessionIds } from './session-ids.ts';
 import type { SkipReason, Visit } from './visit.ts';
 
 export const MOST_PAGES = 1_000_000;
@@ -29,19 +31,25 @@ export class Frontier {
   readonly visits = new Map<string, Visit>();
   /** The first named page, after redirects. */
   start?: Visit;
+  readonly sessionIds = new SessionIds();
+  readonly series: EndlessSeries;
   readonly #options: CrawlOptions;
   readonly #enqueue: (visit: Visit) => void;
   readonly #scopes = new Map<string, (url: string) => boolean>();
   /** The `http:` twins of the secure origins in scope, whose links mean the same pages. */
   readonly #upgraded = new Set<string>();
-  readonly #isEndless = endlessTest();
   readonly #namedOrigins = new Set<string>();
+  readonly #allowed: ReadonlySet<string>;
+  #asUser: boolean;
   #beganInPublic = false;
   #pages = 0;
 
   constructor(options: CrawlOptions, enqueue: (visit: Visit) => void) {
     this.#options = options;
     this.#enqueue = enqueue;
+    this.#asUser = options.asUser ?? false;
+    this.#allowed = new Set(options.follow?.map(canonicalUrl));
+    this.series = new EndlessSeries(options, (url) => this.find(url));
   }
 
   find(url: string): Visit | undefined {
@@ -50,6 +58,7 @@ export class Frontier {
 
   name(url: string): Visit {
     this.#namedOrigins.add(originOf(withoutLogin(url)));
+    this.#asUser ||= withoutLogin(url) !== url;
     this.#beganInPublic ||= !isPrivateUrl(url);
     return this.admit(url, { kind: 'page', needed: false, depth: 1, named: true });
   }
@@ -63,20 +72,27 @@ export class Frontier {
   }
 
   follow(from: Visit, page: PageLinks): void {
-    const { needs = true, asUser, scope } = this.#options;
+    const leadOf = this.leadsFrom(from, page);
+    for (const link of worthFollowing(page.links, this.#options.needs ?? true)) this.admit(link.url, leadOf(link));
+  }
+
+  /** Gives the way to each link of a page. */
+  leadsFrom(from: Visit, page: PageLinks): (link: Link) => Lead {
+    const { needs = true, scope } = this.#options;
     const next = scope === 'next' && page.syntax === 'html' ? nextPageOf(page, from.url) : undefined;
-    const cautions = asUser ? cautionsIn(page) : undefined;
-    for (const link of worthFollowing(page.links, needs)) {
+    const cautions = this.#asUser ? cautionsIn(page) : undefined;
+    return (link) => {
       const { url, kind } = link;
       const needed = link.needed && needs;
-      const caution = cautions?.get(url) ?? (scope === 'next' && !needed && url !== next ? 'scope' : undefined);
-      this.admit(url, { kind, needed, from, depth: from.depth + (link.needed ? 0 : 1), caution });
-    }
+      const isAside = scope === 'next' && !needed && url !== next;
+      const caution = isAside ? 'scope' : cautions?.get(url);
+      return { kind, needed, from, depth: from.depth + (link.needed ? 0 : 1), caution };
+    };
   }
 
   /** Queues the address unless it is known or ruled out. In any other `state` it is only recorded. */
   admit(address: string, lead: Lead, state: Visit['state'] = 'queued'): Visit {
-    const { kind, needed, depth, from, named = false, tedium = from?.tedium ?? 0 } = lead;
+    const { kind, needed, depth, from, named = false, tedium = isAssetOfPage(lead) ? 0 : (from?.tedium ?? 0) } = lead;
     const known = this.find(address);
     if (known && known.state !== 'skipped') {
       if (!known.named && from !== known) known.from ??= from;
@@ -136,20 +152,27 @@ export class Frontier {
   }
 
   objection(url: string, lead: Lead, earlier?: SkipReason): SkipReason | undefined {
-    const { level = Infinity, maxPages, asUser, ignores } = this.#options;
+    const { level = Infinity, maxPages, ignores } = this.#options;
     const { needed, named, from, caution } = lead;
     if (!named) {
       if (earlier === 'action' || earlier === 'ignored' || (earlier === 'robots' && !isExempt(lead))) return earlier;
       if (!needed && (caution === 'scope' || !this.#inScope(url, from))) return 'scope';
       if (!needed && lead.depth > level) return 'level';
       if (ignores?.(url)) return 'ignored';
-      if (asUser && addressActs(url, needed)) return 'action';
-      if (caution) return caution;
+      const guess = this.#asUser && addressActs(url, needed) ? 'action' : caution;
+      if (guess && !this.#allowed.has(url)) return guess;
       if (!needed && !lead.redirected && this.#pages >= (maxPages ?? MOST_PAGES)) return 'limit';
-      // A limit of pages is the user's own way to end a series.
-      if (from && !(maxPages && !needed) && this.#isEndless(url, from)) return 'endless';
+      if (this.#isEndless(url, lead)) return 'endless';
     }
     return this.#beganInPublic && !this.#namedOrigins.has(originOf(url)) && isPrivateUrl(url) ? 'private' : undefined;
+  }
+
+  #isEndless(url: string, lead: Lead): boolean {
+    const { maxPages, keeper } = this.#options;
+    const { from, needed } = lead;
+    // A limit of pages is the user's own way to end a series. Only frames within frames escape that limit.
+    if (!from || isAssetOfPage(lead) || (maxPages && !(needed && from.needed))) return false;
+    return this.series.includes(url, from) && !keeper?.holds?.({ url });
   }
 
   #inScope(url: string, from: Visit | undefined): boolean {
@@ -158,7 +181,7 @@ export class Frontier {
   }
 
   #keyOf(address: string): string {
-    const url = canonicalUrl(address);
+    const url = this.sessionIds.keyOf(canonicalUrl(address));
     return this.#upgraded.size > 0 && this.#upgraded.has(originOf(url)) ? url.replace('http:', 'https:') : url;
   }
 }
@@ -169,6 +192,11 @@ export function isExempt(lead: Lead): boolean {
   // A page's needs have needs, but not without end.
   for (let steps = 0; step?.needed && steps < 8; steps++) step = step.from;
   return step?.named ?? false;
+}
+
+/** A page that is kept gets its images, styles and scripts, however long the way to it was. */
+function isAssetOfPage({ kind, needed, from }: Lead): boolean {
+  return needed && kind !== 'page' && kind !== 'frame' && (from?.kind === 'page' || from?.kind === 'frame');
 }
 
 function isPrivateUrl(url: string): boolean {

@@ -18,7 +18,14 @@ export interface CrawlOptions extends PacingOptions {
   readonly needs?: boolean;
   readonly maxPages?: number;
   readonly ignoreRobots?: boolean;
-  /** The requests carry the user's login, so links that could act in their name are left alone. */
+  /**
+   * The requests carry the user's login, so links that could act in their name are left alone. A password in a named
+   * address implies it.
+   */
   readonly asUser?: boolean;
+  /** Addresses that the user wants although they look as if they might act. */
+  readonly follow?: readonly string[];
+  /** The hash of a picture or another file that is no text, once it has been saved. */
+  digestOf?(url: string): string | undefined;
   readonly keeper?: Keeper;
 }

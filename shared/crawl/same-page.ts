@@ -2,15 +2,14 @@ import { withoutLogin } from '../net/address.ts';
 
 const MAY_VARY = /[?;%(@]/;
 const SESSION_IN_PATH = /;(?:jsessionid|phpsessid|sid)=[^/?;]*|\/\((?:[SAF]\([\w-]+\))+\)(?=\/)/gi;
-const SESSION_OR_TRACKING = new RegExp(
-  '^(?:(?:phpsessid|jsessionid|aspsessionid\\w*|sess(?:ion)?[_-]?(?:id|key)|cfid|cftoken|oscsid|zenid)=(?!\\d{1,4}$)' +
-    // These short names also stand for a story, a search or a conference session, so the value must look random.
-    '|(?:sid|s|sess|session)=(?:[\\da-f]{16,}|(?=[a-z]*\\d[a-z]*\\d)[a-z\\d]{20,})$' +
-    '|(?:utm_\\w+|fbclid|gclid|msclkid|mc_[ce]id)=)',
-  'i',
-);
+/** Names that a web platform or an advertiser has fixed, so that they mean the same on every site. */
+const SESSION_OR_TRACKING =
+  /^(?:(?:phpsessid|jsessionid|aspsessionid\w*|cfid|cftoken|oscsid|zenid)=(?!\d{1,4}$)|(?:utm_\w+|fbclid|gclid|msclkid|mc_[ce]id)=)/i;
+/** These also stand for a story, a picture or a talk at a conference, so they are only a first guess. */
+const POSSIBLE_SESSION =
+  /^(?:sess(?:ion)?[_-]?(?:id|key)=(?!\d{1,4}$)|(?:sid|s|sess|session)=(?:[\da-f]{16,}|(?=[a-z]*\d[a-z]*\d)[a-z\d]{20,})$)/i;
 
-/** One spelling for all the addresses of a page: no session ids, tracking parameters, login or needless escapes. */
+/** One spelling for all the addresses of a page: no sure session ids, tracking parameters, login or needless escapes. */
 export function canonicalUrl(url: string): string {
   if (!MAY_VARY.test(url)) return url;
   const [, path = '', query = ''] = /^([^?]*)\??(.*)$/s.exec(withoutLogin(url)) ?? [];
@@ -24,6 +23,16 @@ export function canonicalUrl(url: string): string {
     .join('&');
   const canonical = kept ? `${plainPath}?${kept}` : plainPath;
   return canonical === url ? url : canonical;
+}
+
+/** Parts a canonical address into the parameters that may hold a session, and the rest. */
+export function withoutPossibleSession(url: string): { bare: string; pair: string } {
+  const at = url.indexOf('?');
+  const pairs = at < 0 ? [] : url.slice(at + 1).split('&');
+  const pair = pairs.filter((each) => POSSIBLE_SESSION.test(each)).join('&');
+  if (!pair) return { bare: url, pair };
+  const query = pairs.filter((each) => !POSSIBLE_SESSION.test(each)).join('&');
+  return { bare: url.slice(0, at) + (query && `?${query}`), pair };
 }
 
 /** `/docs/` and `/docs/index.html` are nearly always one page. */

@@ -15,6 +15,9 @@ export const SKIP_REASONS = {
 } as const;
 export type SkipReason = keyof typeof SKIP_REASONS;
 
+/** The reasons that go by a link's wording alone. The user may overrule them for an address. */
+export const GUESSED_REASONS: readonly SkipReason[] = ['action', 'nofollow'];
+
 /** One address that a crawl has met. */
 export interface Visit {
   /** Without fragment, login or session id. */
@@ -39,8 +42,6 @@ export interface Visit {
   size?: number;
   /** Its hash, where it might repeat the page that led to it. */
   echo?: number;
-  /** A hash of its source without the numbers, where that was needed. */
-  words?: number;
   /** How far the way here looks like an endless series. See endless.ts. */
   tedium: number;
 }
@@ -67,7 +68,7 @@ export type CrawlEvent = { readonly visit: Visit } & (
 /** Stores what a crawl fetches. Without one, files are not downloaded. What it throws fails that visit alone. */
 export interface Keeper {
   /** It has a copy, which a temporary redirect must not displace. */
-  holds?(visit: Visit): boolean;
+  holds?(visit: Pick<Visit, 'url'>): boolean;
   /** Its copy is so new that there is no need to ask. */
   isFresh?(visit: Visit): boolean;
   /** Conditions for the request. */

@@ -53,6 +53,11 @@ const ADVICE: Readonly<Record<string, Partial<Record<Door, string>>>> = {
     form: 'If the site is meant to look so, choose "This is the page now".',
     ini: 'If this is the page now, use "sitewake mirror" with --accept.',
   },
+  action: {
+    command: 'To fetch one that is harmless, name it with --follow.',
+    form: 'To fetch one that is harmless, click Include beside it under "Left out".',
+    ini: 'To fetch one that is harmless, use "sitewake mirror" with --follow.',
+  },
   password: {
     command: 'Give one with --user NAME:PASSWORD.',
     form: "Give one in the job's settings.",

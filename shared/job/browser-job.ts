@@ -18,7 +18,7 @@ const MIRROR = v.pick(mirrorJobSchema, [
     'connections',
     'askWhenLarge',
   ] as const),
-  ...(['proxy', 'translate', 'shortNames', 'refetch', 'clean', 'ignoreRobots'] as const),
+  ...(['proxy', 'translate', 'shortNames', 'refetch', 'clean', 'ignoreRobots', 'follow'] as const),
 ]);
 const SYNC = v.pick(syncJobSchema, [
   ...(['kind', 'server', 'local', 'remote', 'direction', 'leading', 'delete', 'overwrite', 'rename'] as const),

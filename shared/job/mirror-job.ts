@@ -23,6 +23,8 @@ export const mirrorJobSchema = v.object({
   /** Globs of further addresses that are in scope. */
   include: strings,
   exclude: strings,
+  /** Addresses to fetch with a login although they look as if they might act. */
+  follow: v.optional(v.array(webUrl)),
   sitemaps: flag,
   ignoreRobots: flag,
   maxPages: amount,

@@ -1,9 +1,16 @@
+import { GUESSED_REASONS } from '../crawl/visit.ts';
 import { count, formatBytes } from '../text/format.ts';
 import type { JobSummary, Problem } from './progress.ts';
+
+/** How many links were left out for their wording alone. */
+export function countGuessed(skipped: readonly (Problem & { readonly code?: string })[]): number {
+  return skipped.filter(({ code }) => GUESSED_REASONS.some((reason) => reason === code)).length;
+}
 
 /** One line, such as `12 files downloaded (3.4 MB), 80 unchanged, 1 failed`. */
 export function describeCounts(summary: JobSummary, failed = summary.failed.length): string {
   const { downloaded, uploaded, unchanged, deleted, bytes } = summary;
+  const guessed = countGuessed(summary.skipped);
   const moved = [
     downloaded && `${count(downloaded, 'file')} downloaded`,
     uploaded && `${count(uploaded, 'file')} uploaded`,
@@ -12,6 +19,7 @@ export function describeCounts(summary: JobSummary, failed = summary.failed.leng
     moved.length > 0 && `${moved.join(' and ')} (${formatBytes(bytes)})`,
     unchanged && `${count(unchanged, 'file')} unchanged`,
     deleted && `${count(deleted, 'file')} deleted`,
+    guessed && `${count(guessed, 'link')} left out`,
     failed && count(failed, 'failed', 'failed'),
   ].filter(Boolean);
   return parts.join(', ') || 'No files copied';

@@ -133,6 +133,25 @@ test("a login takes in the parent domain's cookies, and not those of its other h
   await page.close();
 });
 
+test('a link that was left out shows in the status, and is included with a click', async () => {
+  const site = await startSite({
+    '/': '<a href="/words/delete">Delete</a> <a href="/logout">Log out</a>',
+    '/words/delete': 'A verb',
+  });
+  onTestFinished(site.stop);
+  const { page: list, id } = await newMirror(site.url().replace('//', '//ann:secret@'), 'Glossary');
+  await sees(rowOf(list, 'Glossary'), '2 links left out');
+  await list.close();
+  const page = await browser.openApp(`jobs/${id}`);
+  await press(page, `Include ${site.url('/words/delete')}`);
+  await sees(page, 'Each update fetches these');
+  expect(await seriousFaults(page)).toEqual([]);
+  await press(page, 'Update');
+  await sees(page, '1 link left out');
+  expect(site.requests.map(({ url }) => url).filter((url) => /delete|logout/.test(url))).toEqual(['/words/delete']);
+  await page.close();
+});
+
 test('pages from a stash become one copy with an index', async () => {
   const site = await startSite({ '/a': '<title>Anchors</title><a href=/c>More</a>', '/b': '<title>Buoys</title>' });
   onTestFinished(site.stop);

@@ -215,7 +215,10 @@ test.for([
   await update();
   const before = copy.files().map(copy.read);
   Object.assign(state, { signedIn: false, guest });
-  expect(await update()).toMatchObject({ stopped: true, notes: [expect.stringContaining('signed out')] });
+  expect(await update()).toMatchObject({
+    stopped: true,
+    notes: expect.arrayContaining([expect.stringContaining('signed out')]),
+  });
   expect(copy.files().map(copy.read)).toEqual(before);
 });
 

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import fc from 'fast-check';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { startCrawl } from '../../shared/crawl/crawl.ts';
@@ -111,10 +112,22 @@ test('a level takes exactly the pages within that many links, whichever replies 
   );
 });
 
+const md5 = (text) => hash('md5', String(text));
 const numberIn = (path: string) => Number(/-?\d+/.exec(path)?.[0] ?? 2020);
 test.each([
   ['a calendar', (path) => linksTo(`/?year=${numberIn(path) + 1}`, `/?year=${numberIn(path) - 1}`), 60],
   ['a counter', (path) => linksTo(`/?page=${numberIn(path) + 1}`), 210],
+  ['a counter with a clock', (path) => `${performance.now()} ms ${linksTo(`/?page=${numberIn(path) + 1}`)}`, 210],
+  [
+    'a calendar whose months differ in name and length',
+    (path) => {
+      const month = new Date(path.split('=')[1] ?? '2020-01');
+      const step = (by) => new Date(+month + by * 86_400_000).toISOString().slice(0, 7);
+      const days = Array.from({ length: 28 + (month.getUTCMonth() % 4) }, (_, day) => `<td>${day + 1}</td>`);
+      return `<h1>${month.toUTCString().slice(8, 16)}</h1>${days.join('')}${linksTo(`/?m=${step(40)}`, `/?m=${step(-9)}`)}`;
+    },
+    450,
+  ],
   ['a folder inside itself', () => linksTo('a/', 'b/', 'c/'), 20],
   ['a folder that names itself', (path) => path + linksTo('a/b/'), 10],
   [
@@ -135,6 +148,33 @@ test('a long list whose pages are of one size but other words is not taken for a
     return page < 300 ? `${word(page)}<a href="?page=${page + 1}">next</a>` : 'end';
   });
   expect(paths('skipped', 'endless')).toEqual([]);
+});
+
+test.each([
+  ['tables of numbers', (n) => [1, 2, 3, 4, 5].map((k) => `<td>${n * 1000 + k}</td>`).join(''), {}],
+  ['pictures, in a map', (n) => `<img src="/scan-${n}.jpg">`, { needs: false }],
+  ['a counter, under a limit of pages', () => '', { maxPages: 1000 }],
+])('a long series of %s is read to its end', async (_name, content, options) => {
+  const answer = (path) =>
+    content(numberIn(path)) + (numberIn(path) < 2400 ? linksTo(`/?page=${numberIn(path) + 1}`) : '');
+  expect((await crawlOf(answer, options)).paths('page')).toHaveLength(381);
+});
+
+test('a gallery is not cut while its pictures are slow to come from another host', async () => {
+  const saved = new Set();
+  const keeper = { keepDocument() {}, keepFile: async ({ url }) => void saved.add(url) };
+  const answer = (path) => {
+    if (path.endsWith('.png')) return { headers: { 'content-type': 'image/png' }, ms: 20_000 };
+    const n = numberIn(path);
+    return `<img src="http://cdn.test/${n}.png">${n < 2400 ? linksTo(`/?page=${n + 1}`) : ''}`;
+  };
+  await crawlOf(answer, { keeper, digestOf: (url) => (saved.has(url) ? url : undefined) });
+  expect(saved.size).toBe(381);
+});
+
+test('an archive with new words on each page is followed to before 1990', async () => {
+  const answer = (path) => `<p>${md5(path)}</p>${numberIn(path) > 1850 ? linksTo(`/?year=${numberIn(path) - 1}`) : ''}`;
+  expect((await crawlOf(answer)).paths('page')).toHaveLength(171);
 });
 
 test('a long thread is not taken for an endless one', async () => {
@@ -178,10 +218,94 @@ test('another site can be added when the crawl has run dry, and subdomains are a
 test.each([
   ['/a;jsessionid=1F?x=1&PHPSESSID=ab&utm_source=n', '/a?x=1'],
   ['/(S(ab12))/%7eann/%c3%a9?', '/~ann/%C3%A9'],
-  ['/a?sid=0123456789abcdef0123', '/a'],
+  ['/a?sid=0123456789abcdef0123', '/a?sid=0123456789abcdef0123'],
   ['/a?sid=42&s=search&session_id=7', '/a?sid=42&s=search&session_id=7'],
 ])('%s is the page %s', (found, page) => {
   expect(canonicalUrl(SITE + found)).toBe(SITE + page);
+});
+
+test.each([
+  ['session_id', [10231, 10232, 10233, 10234, 10235]],
+  ['sid', [1, 2, 3, 4, 5].map(md5)],
+])('pages that differ by %s alone stay apart', async (name, ids) => {
+  const talks = ids.map((id) => `/talk?${name}=${id}`);
+  // The first talk is also what the bare address shows.
+  const talk = (path) => `<h1>Talk ${path.split('=')[1] ?? ids[0]}</h1>`;
+  const listed = await crawlOf((path) => (path === '/' ? linksTo(...talks) : talk(path)));
+  expect(listed.paths('page').sort()).toEqual(['/', '/talk', ...talks.slice(1)].sort());
+  const chained = await crawlOf((path) => path + linksTo(talks[talks.indexOf(path) + 1] ?? '/'));
+  expect(chained.paths('page')).toEqual(['/', ...talks]);
+});
+
+test.each([
+  ['one for the visit', () => 0, ''],
+  ['a new one on each page', (served) => served, ''],
+  ['one that robots.txt closes', (served) => served, 'User-agent: *\nDisallow: /*sid='],
+])('a session id, %s, makes no second page and costs few requests', async (_name, sessionOf, robots) => {
+  let served = 0;
+  const topics = Array.from({ length: 50 }, (_, n) => `/topic-${n}`);
+  const { paths, asked } = await crawlOf(
+    (path) => {
+      const sid = md5(sessionOf(++served));
+      const links = ['/', ...topics].map((to) => `<a href="${to}?sid=${sid}">Topic</a>`);
+      return `<h1>${path.split('?')[0]}</h1><p>${served} views</p>${links.join('')}`;
+    },
+    { robots, connections: 1 },
+  );
+  expect(paths('page').sort()).toEqual(['/', ...topics].sort());
+  expect(asked.length).toBeLessThan(65);
+});
+
+async function isFollowed(to, label, options = {}) {
+  const html = `<meta charset=utf-8><a href="${to}">${label}</a>`;
+  const { paths } = await crawlOf((path) => (path === '/' ? html : 'Page'), { asUser: true, ...options });
+  return paths('page').length === 2;
+}
+
+test.each([
+  ['/post/5/delete.html', 'x'],
+  ['/item_delete.php?id=3', 'x'],
+  ['/deleteItem.do?id=3', 'x'],
+  ['/deleteuser', 'x'],
+  ['/eintrag/1/loeschen', 'x'],
+  ['/eintrag/1/l%C3%B6schen', 'x'],
+  ['/groups/chess/leave', 'x'],
+  ['/cart/clear', 'x'],
+  ['/logOut', 'x'],
+  ['/account/remove.html', 'Delete account'],
+  ['/g/chess/x', 'Leave group'],
+  ['/x/5', 'Join'],
+  ['/x/5', 'Eintrag löschen'],
+  ['/x/5', 'Supprimer le message'],
+  ['/x/5', 'Eliminar'],
+  ['/x/5', 'Usuń'],
+  ['/x/5', 'Удалить'],
+  ['/x/5', '削除する'],
+  ['/x/5', '删除'],
+  ['/x/5', '삭제'],
+  ['/x', 'Se déconnecter'],
+  ['/x', 'Выйти'],
+  ['/x', 'Çıkış yap'],
+  ['/x', 'ログアウト'],
+  ['/x/5" title="Delete', '<i></i>'],
+])('with a login, %s labelled %s is left alone', async (to, label) => {
+  expect(await isFollowed(to, label)).toBe(false);
+  expect(await isFollowed(to, label, { asUser: false })).toBe(true);
+});
+
+test.each([
+  ['/leave-policy', 'Leave policy'],
+  ['/page?id=7', 'Leave policy'],
+  ['/hr/leave/policy', 'Annual leave'],
+  ['/join', 'Join the club'],
+  ['/about/join-the-club', 'Join the club'],
+  ['/blog/remove-stains', 'Remove stains'],
+  ['/cancellation-policy', 'Cancellation policy'],
+  ['/docs/15/sql-delete.html', 'DELETE'],
+  ['/historia-del-arte', 'Historia del arte'],
+  ['/posts?author=ann', 'Ann'],
+])('with a login, %s labelled %s is followed', async (to, label) => {
+  expect(await isFollowed(to, label)).toBe(true);
 });
 
 test('a canonical address is its own canonical address', () => {

@@ -6,11 +6,12 @@ import { holdsWords } from '../../../shared/text/search.ts';
 import { usePortion } from '../../ui/use-portion.tsx';
 
 /** A file or a page, under the heading that it shares with others. */
-interface Item {
+export interface Item {
   readonly heading: string;
   readonly name: string;
   readonly detail?: string;
   readonly tone?: string;
+  readonly action?: { readonly label: string; run(): unknown };
 }
 
 const PORTION = 10;
@@ -24,10 +25,15 @@ function Group({ items, open }: { items: readonly [Item, ...Item[]]; open: boole
         {heading} <span class={`badge ${tone}`}>{items.length.toLocaleString('en')}</span>
       </summary>
       <ul aria-label={heading}>
-        {shown.map(({ name, detail }) => (
+        {shown.map(({ name, detail, action }) => (
           <li key={name}>
             <code>{name}</code>
             {detail && <span class="hint">{detail}</span>}
+            {action && (
+              <button type="button" aria-label={`${action.label} ${name}`} onClick={action.run}>
+                {action.label}
+              </button>
+            )}
           </li>
         ))}
       </ul>

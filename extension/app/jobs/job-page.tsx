@@ -110,7 +110,7 @@ function Details(details: JobDetails): VNode {
             </button>
           </div>
         )}
-        {!live && items && <Problems items={items} />}
+        {!live && items && <Problems view={view} items={items} />}
       </section>
       {!view.asSeen && <Schedule {...details} />}
       {log && <Log {...details} />}

@@ -1,7 +1,10 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { GUESSED_REASONS, SKIP_REASONS } from '../../../shared/crawl/visit.ts';
 import type { RunItems } from '../../../shared/job/run-items.ts';
-import { ItemGroups } from './item-groups.tsx';
+import type { JobView } from '../../../shared/job/saved-job.ts';
+import { changeJobs } from '../../jobs/actions.ts';
+import { type Item, ItemGroups } from './item-groups.tsx';
 
 const LISTS = [
   ['failed', 'Errors', 'bad'],
@@ -9,21 +12,42 @@ const LISTS = [
   ['skipped', 'Left out', ''],
 ] as const;
 
-export function Problems({ items }: { items: RunItems }): VNode {
-  const lists = useMemo(
-    () =>
-      LISTS.map(([key, title, tone]) => ({
+const GUESSES: readonly string[] = GUESSED_REASONS.map((reason) => SKIP_REASONS[reason]);
+
+/** The link is fetched by the next run and not at once, so that a slip beside "Delete" can be taken back. */
+function choiceFor(view: JobView | undefined, url: string): Item['action'] {
+  if (view?.job.kind !== 'mirror' || view.asSeen) return undefined;
+  const { id, name, everyMs, job } = view;
+  const others = job.follow?.filter((each) => each !== url) ?? [];
+  const save = (follow: string[]): Promise<unknown> =>
+    changeJobs('jobs.save', { id, name, everyMs, job: { ...job, follow } });
+  return job.follow?.includes(url)
+    ? { label: 'Leave out', run: () => save(others) }
+    : { label: 'Include', run: () => save([...others, url]) };
+}
+
+/** With `view`, the links that a mirror left out for their wording can be included. */
+export function Problems({ view, items }: { view?: JobView; items: RunItems }): VNode {
+  const lists = useMemo(() => {
+    const follow = (view?.job.kind === 'mirror' && view.job.follow) || [];
+    const problems = LISTS.map(([key, title, tone]) => {
+      const shown = items[key].first.filter(({ item, reason }) => !(GUESSES.includes(reason) && follow.includes(item)));
+      return {
         title,
-        total: items[key].total,
-        items: items[key].first.map(({ item, reason, from }) => ({
+        total: items[key].total - (items[key].first.length - shown.length),
+        items: shown.map(({ item, reason, from }) => ({
           heading: reason.replace(/^./, (letter) => letter.toUpperCase()),
           name: item,
           detail: from && `from ${from}`,
           tone,
+          action: GUESSES.includes(reason) ? choiceFor(view, item) : undefined,
         })),
-      })),
-    [items],
-  );
+      };
+    });
+    const heading = 'Each update fetches these with your login';
+    const included = follow.map((url) => ({ heading, name: url, action: choiceFor(view, url) }));
+    return [...problems, { title: 'Included', total: included.length, items: included }];
+  }, [items, view]);
   return (
     <>
       {lists.map((list) => (

@@ -5,7 +5,7 @@ import { Journal } from '../../map/journal.ts';
 import { mapAsJson, printReport } from '../../map/report.ts';
 import { type MapSettings, runMap } from '../../map/run-map.ts';
 import { checkWritable, saveMap } from '../../map/save-map.ts';
-import { positiveInteger } from '../option-values.ts';
+import { positiveInteger, repeated, resolveLink } from '../option-values.ts';
 import { printJson } from '../print.ts';
 import { inTerminal } from '../terminal-job.ts';
 
@@ -28,6 +28,7 @@ export function define(command: Command): void {
     .option('--outside', 'also check links to other sites, without following them further')
     .option('--resources', 'also check images, styles, scripts and media')
     .option('--connections <n>', 'requests at once (default: adapts to the server)', positiveInteger)
+    .option('--follow <address>', 'with a login, read this link although it looks like an action', repeated)
     .option('--no-ignore', 'do not read IGNORE.TXT')
     .option('--afresh', 'do not carry on from an interrupted run')
     .option('-o, --output <file>', 'save the map as .iod for the Stalker, or as .json or .svg')
@@ -37,7 +38,8 @@ export function define(command: Command): void {
       if (options.output) await checkWritable(options.output);
       const ignore = options.ignore ? await readIgnoreFiles() : [];
       const { scope, level, outside, resources, connections } = options;
-      const reach = { scope, level, outside, resources, ignore };
+      const follow = options.follow?.map((link) => resolveLink(link, start));
+      const reach = { scope, level, outside, resources, ignore, follow };
       const journal = new Journal([start, reach]);
       if (options.afresh) await journal.discard();
       const outcome = await inTerminal((context) => runMap(start, { ...reach, connections }, journal, context));

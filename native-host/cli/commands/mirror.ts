@@ -4,7 +4,7 @@ import { parseWebUrl } from '../../../shared/net/address.ts';
 import { parseSeconds } from '../../../shared/text/duration.ts';
 import { parseBytes } from '../../../shared/text/format.ts';
 import { messageOf, Trouble } from '../../../shared/trouble.ts';
-import { positiveInteger, repeated } from '../option-values.ts';
+import { positiveInteger, repeated, resolveLink } from '../option-values.ts';
 import { say } from '../print.ts';
 import { printSummary } from '../print-summary.ts';
 import { inTerminal } from '../terminal-job.ts';
@@ -26,6 +26,7 @@ interface Options
   readonly scope: MirrorScope;
   readonly include?: string[];
   readonly exclude?: string[];
+  readonly follow?: string[];
   readonly maxSize?: number;
   readonly maxTotal?: number;
   readonly rate?: number;
@@ -51,6 +52,7 @@ export function define(command: Command): void {
     )
     .option('--include <globs>', 'also follow these addresses', repeated)
     .option('--exclude <globs>', 'leave these out, as in "*.zip,/private"', repeated)
+    .option('--follow <address>', 'with a login, fetch this link although it looks like an action', repeated)
     .option('--sitemaps', "also fetch the pages in the site's sitemaps")
     .option('--ignore-robots', 'do not obey robots.txt')
     .optionsGroup('Limits:')
@@ -91,6 +93,7 @@ async function mirror(address: string, dir: string | undefined, options: Options
     folder: dir ?? url.hostname.replace(/[^\w.-]/g, '_'),
     include: await globsOf(options.include),
     exclude: await globsOf(options.exclude),
+    follow: options.follow?.map((link) => resolveLink(link, url.href)),
     maxFileBytes: maxSize,
     maxTotalBytes: maxTotal,
     bytesPerSecond: rate,

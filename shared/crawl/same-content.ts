@@ -1,0 +1,43 @@
+import type { Reply } from '../net/fetcher.ts';
+import { joinBytes } from '../net/join-bytes.ts';
+import { readLinks } from '../page/links.ts';
+import { isHtmlType } from '../page/snapshot.ts';
+import { hashOf } from '../text/hash.ts';
+import { canonicalUrl, withoutPossibleSession } from './same-page.ts';
+
+const SAMPLE_BYTES = 1024 ** 2;
+const MARKUP = /<(script|style)\b[\s\S]*?(?:<\/\1|$)[^>]*>?|<[^>]*>?/gi;
+
+/** What a reply says, in pieces that can be compared: a page's texts and links, or a file's hash. */
+export type Sample = ReadonlySet<string>;
+
+/** The runs of text between a page's tags. */
+export function textsOf(source: string): string[] {
+  return source
+    .replace(MARKUP, '\0')
+    .split('\0')
+    .flatMap((text) => text.trim() || []);
+}
+
+export async function sampleOf(reply: Reply): Promise<Sample> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of reply.body) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size >= SAMPLE_BYTES) break;
+  }
+  const bytes = joinBytes(chunks).subarray(0, SAMPLE_BYTES);
+  const contentType = reply.header('content-type') ?? '';
+  const page = isHtmlType(contentType) && readLinks({ bytes, contentType, url: reply.url });
+  if (!page) return new Set([`${hashOf(bytes)} ${size >= SAMPLE_BYTES ? reply.header('content-length') : size}`]);
+  const links = page.links.map(({ url }) => withoutPossibleSession(canonicalUrl(url)).bare);
+  return new Set([...textsOf(page.source), ...links]);
+}
+
+/** `firstAgain` is a later fetch of the first address. What differs between those two does not count. */
+export function isSameContent(first: Sample, second: Sample, firstAgain = first): boolean {
+  const stable = [...first].filter((piece) => firstAgain.has(piece));
+  const added = [...second].filter((piece) => !first.has(piece) && !firstAgain.has(piece));
+  return stable.length > 0 && stable.every((piece) => second.has(piece)) && added.length <= first.size - stable.length;
+}

@@ -1,0 +1,138 @@
+import type { Link } from '../page/links.ts';
+import { remembered } from '../remembered.ts';
+import { isSameContent, type Sample } from './same-content.ts';
+import { canonicalUrl, withoutPossibleSession } from './same-page.ts';
+import { originOf } from './scope.ts';
+
+/** How many addresses must agree before the next is taken on trust. */
+const TRIALS = { usual: 3, whenInDoubt: 20 } as const;
+
+/** What trials have shown about the addresses of one path. */
+interface Evidence {
+  /** How many were the same page as without the parameter, or as with another value. */
+  same: number;
+  /** How many were another page than without the parameter. */
+  needed: number;
+  verdict?: 'session' | 'meaningful';
+}
+
+interface Candidate {
+  readonly url: string;
+  /** Without the parameter. */
+  readonly bare: string;
+  /** The parameter as `name=value`. */
+  readonly pair: string;
+  readonly needed: boolean;
+}
+
+export interface TrialAccess {
+  /** An earlier run has saved it under this very address. */
+  isSaved(url: string): boolean;
+  /** Whether robots.txt lets the address be fetched. */
+  allows(url: string): Promise<boolean>;
+  /** Undefined when the server gave no clear answer. */
+  sample(url: string): Promise<Sample | 'missing' | undefined>;
+}
+
+/**
+ * Finds out whether a parameter such as `sid` holds a session or says which page is meant, by fetching a few addresses
+ * with and without it. Until that is known, the parameter counts as part of the address.
+ */
+export class SessionIds {
+  readonly #paths = new Map<string, Evidence>();
+  /** By origin and parameter name, how many trials found a session. */
+  readonly #sessionsFound = new Map<string, number>();
+  /** The outcome for each address that was tried. */
+  readonly #keys = new Map<string, string>();
+  /** By bare address, the first address that turned out to need its parameter. */
+  readonly #firstNeeded = new Map<string, string>();
+  #lastTrial: Promise<void> = Promise.resolve();
+
+  /** The address under which a page is known. `url` is canonical. */
+  keyOf(url: string): string {
+    const { bare } = withoutPossibleSession(url);
+    if (bare === url) return url;
+    const isSession = this.#paths.get(withoutQuery(url))?.verdict === 'session';
+    return this.#keys.get(url) ?? (isSession ? (this.#firstNeeded.get(bare) ?? bare) : url);
+  }
+
+  /** A page that redirects to itself with such a parameter has been given a session. */
+  noteRedirect(from: string, to: string): void {
+    const url = canonicalUrl(to);
+    if (url !== from && withoutPossibleSession(url).bare === from && !this.#keys.has(url)) this.#keys.set(url, from);
+  }
+
+  /** Call it with the links of one page before they are followed. Undefined when there is nothing to wait for. */
+  examine<T extends Pick<Link, 'url' | 'needed'>>(
+    links: readonly T[],
+    isWanted: (link: T) => boolean,
+    access: TrialAccess,
+  ): Promise<void> | undefined {
+    const candidates = new Map<string, Candidate>();
+    for (const link of links) {
+      if (!link.url.includes('?')) continue;
+      const url = canonicalUrl(link.url);
+      const { bare, pair } = withoutPossibleSession(url);
+      if (bare !== url && isWanted(link)) candidates.set(url, { url, bare, pair, needed: link.needed });
+    }
+    if (candidates.size === 0) return undefined;
+    // One page at a time, so that each gains from the verdicts before it.
+    this.#lastTrial = this.#lastTrial.then(() => this.#judge([...candidates.values()], access));
+    return this.#lastTrial;
+  }
+
+  async #judge(candidates: readonly Candidate[], access: TrialAccess): Promise<void> {
+    const uses = new Map<string, number>();
+    for (const key of candidates.flatMap(({ bare, pair }) => [bare, pair])) uses.set(key, (uses.get(key) ?? 0) + 1);
+    for (const candidate of candidates) {
+      const { url, bare, pair, needed } = candidate;
+      const path = remembered(this.#paths, withoutQuery(url), (): Evidence => ({ same: 0, needed: 0 }));
+      if (path.verdict === 'meaningful' || this.#keys.has(url)) continue;
+      const name = `${originOf(url)} ${pair.replace(/=[^&]*/g, '')}`;
+      const found = this.#sessionsFound.get(name) ?? 0;
+      // A page is made for one session, so it puts one value on all its links.
+      const hasOneValue = uses.get(bare) === 1;
+      const isOnManyLinks = uses.get(pair) !== 1 && found >= TRIALS.usual && path.needed === 0;
+      const isLikely = path.verdict === 'session' || isOnManyLinks || (!needed && path.same >= TRIALS.usual);
+      // Forums close `/*sid=` in robots.txt, which leaves no way to try it.
+      const isClosed = uses.get(pair) !== 1 && !(await access.allows(url));
+      if (access.isSaved(url)) this.#keys.set(url, url);
+      else if ((hasOneValue && (isLikely || isClosed)) || path.same >= TRIALS.whenInDoubt) path.verdict = 'session';
+      else {
+        const key = await this.#try(candidate, path, access);
+        this.#keys.set(url, key);
+        if (key === url) continue;
+        path.same++;
+        this.#sessionsFound.set(name, found + 1);
+      }
+    }
+  }
+
+  /** Gives the address of the same page, which is its own when there is no other. */
+  async #try({ url, bare }: Candidate, path: Evidence, { allows, sample }: TrialAccess): Promise<string> {
+    if (!(await allows(url)) || !(await allows(bare))) return url;
+    const rival = this.#firstNeeded.get(bare);
+    const isSame = !rival && path.needed >= TRIALS.usual ? false : await showSamePage(url, rival ?? bare, sample);
+    if (isSame) return rival ?? bare;
+    if (isSame === undefined) return url;
+    if (rival) path.verdict = 'meaningful';
+    else this.#firstNeeded.set(bare, url);
+    path.needed++;
+    return url;
+  }
+}
+
+function withoutQuery(url: string): string {
+  return url.slice(0, url.indexOf('?'));
+}
+
+async function showSamePage(url: string, other: string, sample: TrialAccess['sample']): Promise<boolean | undefined> {
+  const first = await sample(url);
+  if (typeof first !== 'object') return undefined;
+  const second = await sample(other);
+  if (typeof second !== 'object') return second && false;
+  if (isSameContent(first, second)) return true;
+  // A clock or a counter differs between any two fetches.
+  const again = await sample(url);
+  return typeof again === 'object' ? isSameContent(first, second, again) : undefined;
+}
