@@ -23,6 +23,7 @@ const entrySchema = v.object({
   status: v.number(),
   title: v.string(),
   shout: text,
+  problem: text,
   links: v.array(v.pipe(v.string(), v.url())),
   /** The links that the page loads, as against leading to them. */
   needs: v.optional(v.record(v.string(), v.picklist(LINK_KINDS))),

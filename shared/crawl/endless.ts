@@ -50,6 +50,7 @@ export class EndlessSeries {
   score(visit: Visit, page: PageLinks): void {
     const { url, from, depth } = visit;
     visit.size = page.source.length;
+    this.#reopen(visit, page);
     if (visit.tedium < SHORT_CHAIN) visit.tedium += from ? 1 : 0;
     else {
       const hasNewText = this.#hasNewText(page);
@@ -69,6 +70,7 @@ export class EndlessSeries {
   /** A saved page keeps its score, unless its files show that it belongs to a real series. */
   scoreSaved(visit: Visit, page: PageLinks): void {
     if (visit.tedium < SHORT_CHAIN || visit.needed || !this.#options.digestOf) return;
+    this.#reopen(visit, page);
     if (this.#hasNewFiles(visit, page)) visit.tedium = Math.max(visit.depth, SHORT_CHAIN);
   }
 
@@ -89,6 +91,14 @@ export class EndlessSeries {
     const form = query.replace(/=[^&]*/g, '');
     if (forms.size < ENDLESS.queryForms) this.#queryForms.set(path, forms.add(form));
     return !forms.has(form);
+  }
+
+  /** An earlier run ended the series here without this page's pictures, so the next few pages decide anew. */
+  #reopen(visit: Visit, { links }: PageLinks): void {
+    const { digestOf } = this.#options;
+    if (visit.tedium < ENDLESS.score || !digestOf) return;
+    const isMissing = ({ url, kind }: Link): boolean => kind === 'image' && !this.#find(url) && !digestOf(url);
+    if (links.some(isMissing)) visit.tedium = ENDLESS.score - SHORT_CHAIN * ENDLESS.staleWithQueryOrDate;
   }
 
   #hasNewText({ source }: PageLinks): boolean {

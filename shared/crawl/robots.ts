@@ -1,5 +1,6 @@
 import robotsParser from 'robots-parser';
 import { type Fetcher, readBody } from '../net/fetcher.ts';
+import { readStart } from '../net/read-start.ts';
 import { remembered } from '../remembered.ts';
 import { SECOND } from '../text/duration.ts';
 import { decodeLoosely } from '../text/user-file.ts';
@@ -42,7 +43,7 @@ async function readRobots(fetcher: Fetcher, url: string, signal?: AbortSignal): 
       await readBody(reply, MOST_BYTES).catch(() => undefined);
       return reply.status >= 500 ? CLOSED : OPEN;
     }
-    const rules = robotsParser(url, decodeLoosely(await readBody(reply, MOST_BYTES)));
+    const rules = robotsParser(url, decodeLoosely(await readStart(reply, MOST_BYTES)));
     return {
       allows: (address) => rules.isAllowed(address, AGENT) !== false,
       delayMs: Math.min(LONGEST_DELAY_MS, (rules.getCrawlDelay(AGENT) ?? 0) * SECOND),

@@ -1,5 +1,5 @@
 import type { Reply } from '../net/fetcher.ts';
-import { joinBytes } from '../net/join-bytes.ts';
+import { readStart } from '../net/read-start.ts';
 import { readLinks } from '../page/links.ts';
 import { isHtmlType } from '../page/snapshot.ts';
 import { hashOf } from '../text/hash.ts';
@@ -20,14 +20,8 @@ export function textsOf(source: string): string[] {
 }
 
 export async function sampleOf(reply: Reply): Promise<Sample> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of reply.body) {
-    chunks.push(chunk);
-    size += chunk.length;
-    if (size >= SAMPLE_BYTES) break;
-  }
-  const bytes = joinBytes(chunks).subarray(0, SAMPLE_BYTES);
+  const bytes = await readStart(reply, SAMPLE_BYTES);
+  const size = bytes.length;
   const contentType = reply.header('content-type') ?? '';
   const page = isHtmlType(contentType) && readLinks({ bytes, contentType, url: reply.url });
   if (!page) return new Set([`${hashOf(bytes)} ${size >= SAMPLE_BYTES ? reply.header('content-length') : size}`]);

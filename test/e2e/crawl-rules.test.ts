@@ -1,4 +1,6 @@
 import { hash } from 'node:crypto';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sitewake } from '../support/command.ts';
 import { site as siteOf } from '../support/http-client.ts';
@@ -32,6 +34,18 @@ test('pages and pictures that differ by something like a session id are all save
   expect(await copy.mirror(site.url())).toMatchObject({ downloaded: 7, failed: [] });
   expect(deadLinks(copy.folder)).toEqual([]);
   expect(await copy.mirror(site.url(), '--clean')).toMatchObject({ downloaded: 0, unchanged: 7, deleted: 0 });
+});
+
+test('--refetch parts the pages that version 1 saved as one, and mends the links to them', async () => {
+  const talks = ['/talk?session_id=10231', '/talk?session_id=10232'];
+  const site = await siteOf({ '/': tagged(linksTo(...talks)), '/talk': echo('text/html') });
+  const copy = newCopy();
+  cpSync('test/fixtures/formats/mirror-merged-1', copy.folder, { recursive: true });
+  const records = join(copy.folder, '.sitewake/records.jsonl');
+  writeFileSync(records, readFileSync(records, 'utf8').replaceAll('example.org', `127.0.0.1:${site.port}`));
+  expect(await copy.mirror(site.url(), '--refetch')).toMatchObject({ status: 0, deleted: 0 });
+  const linked = [...copy.read('index.html').matchAll(/href="(.*?)"/g)].map(([, path]) => copy.read(path));
+  expect(linked).toEqual(talks.map((talk) => `Of ${talk}`));
 });
 
 test('a site that hands out its session id by a redirect is saved under plain names', async () => {

@@ -144,10 +144,11 @@ test('a link that was left out shows in the status, and is included with a click
   await list.close();
   const page = await browser.openApp(`jobs/${id}`);
   await press(page, `Include ${site.url('/words/delete')}`);
-  await sees(page, 'Each update fetches these');
+  await page.getByRole('button', { name: `Leave out ${site.url('/words/delete')}` }).waitFor();
   expect(await seriousFaults(page)).toEqual([]);
   await press(page, 'Update');
   await sees(page, '1 link left out');
+  await sees(page, 'Each update fetches these');
   expect(site.requests.map(({ url }) => url).filter((url) => /delete|logout/.test(url))).toEqual(['/words/delete']);
   await page.close();
 });

@@ -11,7 +11,7 @@ const PAGES = 60;
 const CONNECTIONS = 3;
 
 /** A tree of pages with pictures, whose run is signalled when its request number `stopAt` arrives. */
-async function harbour({ etags = false } = {}) {
+async function harbour({ etags = false, login = '' } = {}) {
   const home = scratch();
   const folder = join(home, '.local/share/sitewake/map');
   const bodies: string[] = [];
@@ -33,7 +33,7 @@ async function harbour({ etags = false } = {}) {
 
   async function map({ stopAt = 0, signal = 'SIGKILL' as NodeJS.Signals, args = [] } = {}) {
     const options = ['--json', '--resources', '--connections', `${CONNECTIONS}`, ...args];
-    const run = sitewake(['map', site.url('/0'), ...options], { home });
+    const run = sitewake(['map', site.url('/0').replace('//', `//${login}`), ...options], { home });
     let requests = 0;
     bodies.length = 0;
     onRequest = () => stopAt > 0 && ++requests >= stopAt && (requests > stopAt || run.child.kill(signal));
@@ -91,6 +91,14 @@ test('a link that was broken is looked at again from both ends', async () => {
   expect((await map(interruption)).stderr).toContain('2 broken links');
   Object.assign(site.routes, { '/1': '<a href=late></a>', '/late': 'Here now' });
   expect(await map()).toMatchObject({ status: 0, pages: { '/1': { links: ['/late'] }, '/late': { status: 200 } } });
+});
+
+test('with a password, a run that carries on leaves alone a link whose words say that it acts', async () => {
+  const { site, map } = await harbour({ login: 'ann:secret@' });
+  site.routes['/1'] = '<a href=/x/5>Delete</a>';
+  await map(interruption);
+  await map();
+  expect(site.requests.map(({ url }) => url)).not.toContain('/x/5');
 });
 
 test('--afresh and other options take nothing over', async () => {

@@ -86,6 +86,11 @@ test('a robots.txt that keeps failing closes the pages, and says so', async () =
   expect(paths('failed')).toEqual(['/a']);
 });
 
+test('a robots.txt past the limit of size still binds', async () => {
+  const robots = `User-agent: *\nDisallow: /a\n#${'x'.repeat(3e6)}`;
+  expect((await crawlOf(() => linksTo('a'), { robots })).paths('skipped', 'robots')).toEqual(['/a']);
+});
+
 test('a host that is down is not asked for every page', async () => {
   const { asked, paths } = await crawlOf(star(() => ({ status: 503 })));
   expect(paths('failed')).toHaveLength(200);

@@ -30,22 +30,23 @@ function choiceFor(view: JobView | undefined, url: string): Item['action'] {
 export function Problems({ view, items }: { view?: JobView; items: RunItems }): VNode {
   const lists = useMemo(() => {
     const follow = (view?.job.kind === 'mirror' && view.job.follow) || [];
-    const problems = LISTS.map(([key, title, tone]) => {
-      const shown = items[key].first.filter(({ item, reason }) => !(GUESSES.includes(reason) && follow.includes(item)));
-      return {
-        title,
-        total: items[key].total - (items[key].first.length - shown.length),
-        items: shown.map(({ item, reason, from }) => ({
-          heading: reason.replace(/^./, (letter) => letter.toUpperCase()),
-          name: item,
-          detail: from && `from ${from}`,
-          tone,
-          action: GUESSES.includes(reason) ? choiceFor(view, item) : undefined,
-        })),
-      };
-    });
+    const problems = LISTS.map(([key, title, tone]) => ({
+      title,
+      total: items[key].total,
+      items: items[key].first.map(({ item, reason, from }) => ({
+        heading: reason.replace(/^./, (letter) => letter.toUpperCase()),
+        name: item,
+        detail: from && `from ${from}`,
+        tone,
+        action: GUESSES.includes(reason) ? choiceFor(view, item) : undefined,
+      })),
+    }));
     const heading = 'Each update fetches these with your login';
-    const included = follow.map((url) => ({ heading, name: url, action: choiceFor(view, url) }));
+    // A row stays in its place until the next run, so that a double click cannot include the row below.
+    const listed = new Set(items.skipped.first.map(({ item }) => item));
+    const included = follow
+      .filter((url) => !listed.has(url))
+      .map((url) => ({ heading, name: url, action: choiceFor(view, url) }));
     return [...problems, { title: 'Included', total: included.length, items: included }];
   }, [items, view]);
   return (
