@@ -1,11 +1,20 @@
 import { formatBytes } from '../../shared/text/format.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { LIST_STATUS } from './control.ts';
+import { completeListing, countWording } from './cut-listing.ts';
 import { LISTING_BYTES, type Listing, parseListing } from './listing.ts';
 import type { Pool } from './pool.ts';
-import { isAccepted, isUnknown, Refusal, type Reply } from './reply.ts';
+import { ifRefused, isAccepted, isUnknown, Refusal, type Reply } from './reply.ts';
 
 const WHAT = 'list the folder';
+/** How some servers answer for a folder that is empty. Any other refusal is a failure. */
+const NO_FILES = /^[45]50.*(no (such )?files?|not found|empty)/is;
+
+interface RawListing {
+  readonly text: string;
+  /** See `countWording`. */
+  readonly wording?: string;
+}
 
 /**
  * Lists folders in the best way that the server knows. It enters each first, because vsftpd lists a missing one as
@@ -14,6 +23,8 @@ const WHAT = 'list the folder';
 export class Lister {
   readonly #pool: Pool;
   #command: string;
+  /** How the server words the count of a listing that is whole. */
+  #wholeWording?: Promise<string | undefined>;
 
   constructor(pool: Pool, hasMlsd: boolean) {
     this.#pool = pool;
@@ -22,9 +33,36 @@ export class Lister {
 
   /** `folder` is spelled for the wire. */
   async list(folder: string): Promise<Listing> {
-    const { charset, session, pipelined } = this.#pool.site;
-    const text = (session?.isVsftpd && pipelined && (await this.#byStatus(folder))) || (await this.#byTransfer(folder));
-    return parseListing(text, charset, Date.now());
+    const { session, pipelined } = this.#pool.site;
+    const status = session?.isVsftpd && pipelined && (await this.#byStatus(folder));
+    const { text, wording } = status ? { text: status } : await this.#byBestCommand(folder);
+    const listing = this.#parse(text);
+    if (!(await this.#isCut(folder, listing, wording))) return listing;
+    return completeListing(listing, (flags) =>
+      this.#byTransfer(folder, `LIST ${flags}`).then((other) => this.#parse(other.text), ifRefused),
+    );
+  }
+
+  #parse(text: string): Listing {
+    return parseListing(text, this.#pool.site.charset, Date.now());
+  }
+
+  /**
+   * Pure-FTPd ends both a whole listing and a cut one with their count, in one of many languages. The listing of a
+   * single file is certainly whole, so it shows which words mean that.
+   */
+  async #isCut(folder: string, { entries }: Listing, wording: string | undefined): Promise<boolean> {
+    if (wording === undefined || wording === '# matches total') return false;
+    if (/truncated/i.test(wording)) return true;
+    if (entries.length < 2) return false;
+    const file = entries.find(({ kind, name }) => kind === 'file' && /^\w[\w.-]*$/.test(name));
+    this.#wholeWording ??= this.#byTransfer(folder, `LIST ${file?.name ?? '-d .'}`).then(
+      (single) => single.wording,
+      ifRefused,
+    );
+    const whole = await this.#wholeWording;
+    // "1 file" and "9 files" are the same wording.
+    return !whole || whole.replace(/s\b/g, '') !== wording.replace(/s\b/g, '');
   }
 
   /** The lines of LIST without a data connection, so any number of folders share one round trip. */
@@ -36,26 +74,38 @@ export class Lister {
     return status.code === 213 && /^d.* \.\r?$/m.test(text) ? text : undefined;
   }
 
-  async #byTransfer(folder: string): Promise<string> {
-    const command = this.#command;
-    const timeoutMs = this.#pool.site.server.listTimeoutMs;
+  async #byBestCommand(folder: string, command = this.#command): Promise<RawListing> {
     try {
-      return await this.#pool.retrying(async () => {
-        let text = '';
-        const receive = (chunk: Buffer): void => {
-          text += chunk.toString('latin1');
-          if (text.length <= LISTING_BYTES) return;
-          throw new Trouble('too-large', `The listing is larger than the limit of ${formatBytes(LISTING_BYTES)}.`);
-        };
-        const reply = await this.#pool.transfer({ what: WHAT, folder, command, timeoutMs, receive });
-        if (/failed to open/i.test(reply.message)) throw new Refusal(WHAT, { ...reply, code: 550 });
-        return text;
-      });
+      return await this.#byTransfer(folder, command);
     } catch (error) {
-      if (!(error instanceof Refusal) || command === 'LIST') throw error;
-      if (!isUnknown(error.reply) && !/(^|\s|\/)-a\b/.test(error.reply.message)) throw error;
-      this.#command = command === 'MLSD' ? 'LIST -a' : 'LIST';
-      return this.#byTransfer(folder);
+      if (!(error instanceof Refusal)) throw error;
+      const { reply } = error;
+      if (command !== 'LIST' && (isUnknown(reply) || /(^|\s|\/)-a\b/.test(reply.message))) {
+        this.#command = command === 'MLSD' ? 'LIST -a' : 'LIST';
+        return this.#byBestCommand(folder);
+      }
+      if (!NO_FILES.test(reply.message) || !(await this.#pool.ask(`CWD ${folder}`)).every(isAccepted)) throw error;
+      // The server may have taken `-a` for the name of a file.
+      return command === 'LIST' ? { text: '' } : this.#byBestCommand(folder, 'LIST');
     }
+  }
+
+  #byTransfer(folder: string, command: string): Promise<RawListing> {
+    const timeoutMs = this.#pool.site.server.listTimeoutMs;
+    return this.#pool.retrying(async () => {
+      let text = '';
+      const receive = (chunk: Buffer): void => {
+        text += chunk.toString('latin1');
+        if (text.length <= LISTING_BYTES) return;
+        throw new Trouble('too-large', `The listing is larger than the limit of ${formatBytes(LISTING_BYTES)}.`);
+      };
+      const reply = await this.#pool.transfer({ what: WHAT, folder, command, timeoutMs, receive }).catch((error) => {
+        // 450 asks for another try, which would find the folder just as empty.
+        const isEmpty = error instanceof Refusal && NO_FILES.test(error.reply.message);
+        throw isEmpty ? new Refusal(WHAT, { message: error.reply.message, code: 550 }) : error;
+      });
+      if (/failed to open/i.test(reply.message)) throw new Refusal(WHAT, { ...reply, code: 550 });
+      return { text, wording: countWording(reply, text) };
+    });
   }
 }

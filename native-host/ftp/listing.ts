@@ -1,4 +1,4 @@
-import { type FileInfo, parseList } from 'basic-ftp';
+import { type FileInfo, FileType, parseList } from 'basic-ftp';
 import { DAY, MINUTE, SECOND } from '../../shared/text/duration.ts';
 import type { Charset } from './charset.ts';
 
@@ -24,9 +24,12 @@ export interface Listing {
   readonly garbled: string[];
   /** Names that are not text in the charset, spelled as well as they can be. */
   readonly misspelled: string[];
+  /** The folder holds more than the server would list. */
+  readonly isCut?: boolean;
 }
 
 export const LISTING_BYTES = 64 * 1024 * 1024;
+const WINDOWS_LINK = /^(\d\S+ +\S+ +)<(?:JUNCTION|SYMLINKD?)>( .*?)(?: \[[^[]*\])?$/;
 const MONTHS = 'janfebmaraprmayjunjulaugsepoctnovdec';
 
 /** Reads MLSD, Unix and DOS listings. Line by line, because basic-ftp drops what it cannot read without a word. */
@@ -54,10 +57,17 @@ function parseLine(line: string): FileInfo[] | undefined {
     .replace(/^([-a-zST]{10})[.@]/, '$1')
     .replace(/(?<=^|^\S*;)type=(file|dir);/i, (fact) => fact.toLowerCase());
   try {
-    return parseList(plain);
+    return WINDOWS_LINK.test(plain) ? parseWindowsLink(plain) : parseList(plain);
   } catch {
     return undefined;
   }
+}
+
+/** `03-09-19  02:05PM  <JUNCTION>  media [D:\media]`, which basic-ftp can read only as a folder. */
+function parseWindowsLink(line: string): FileInfo[] {
+  const files = parseList(line.replace(WINDOWS_LINK, '$1<DIR>$2'));
+  for (const file of files) file.type = FileType.SymbolicLink;
+  return files;
 }
 
 function isPlainName(name: string): boolean {

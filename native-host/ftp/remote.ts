@@ -2,7 +2,8 @@ import { posix } from 'node:path';
 import type { FtpServer } from '../../shared/job/sync-job.ts';
 import { formatFtpUrl } from '../../shared/net/ftp-address.ts';
 import { SECOND } from '../../shared/text/duration.ts';
-import { codeOf, Trouble } from '../../shared/trouble.ts';
+import { Trouble } from '../../shared/trouble.ts';
+import { absenceTest } from './absence.ts';
 import { loadCharset } from './charset.ts';
 import type { WireLog } from './control.ts';
 import { Lister } from './lister.ts';
@@ -10,7 +11,7 @@ import { type Entry, formatFtpTime, type Listing, parseFtpTime, type RemoteFile 
 import { describeSite } from './login.ts';
 import { withNetrcLogin } from './netrc.ts';
 import { Pool } from './pool.ts';
-import { isAccepted, isUnknown, Refusal, type Reply } from './reply.ts';
+import { ifRefused, isAccepted, isUnknown, Refusal, type Reply } from './reply.ts';
 import type { Transfer } from './transfer.ts';
 
 interface RemoteOptions {
@@ -93,6 +94,13 @@ export class Remote {
 
   async isFolder(path: string): Promise<boolean> {
     return isAccepted(await this.#ask('CWD', path));
+  }
+
+  /** Gives a test of whether a path below `top` is really missing, and not merely hidden. */
+  absenceTest(top: string): (path: string) => Promise<boolean> {
+    const verbs = ['SIZE', ...(this.offers('MLST') ? ['MLST'] : ['MDTM', 'CWD'])];
+    const isAbsent = absenceTest(this.pool, this.#wire(top), verbs);
+    return async (path) => isAbsent(this.#wire(path));
   }
 
   /** What MLSD calls the folder's `unique`. */
@@ -226,10 +234,4 @@ export class Remote {
 
 function timeIn({ code, message }: Reply): number | undefined {
   return code === 213 ? parseFtpTime(message.slice(4)) : undefined;
-}
-
-/** For `.catch()`: the server's plain no gives undefined, and any other error stays one. */
-export function ifRefused(error: unknown): undefined {
-  if (codeOf(error) !== 'refused' && codeOf(error) !== 'not-found') throw error;
-  return undefined;
 }

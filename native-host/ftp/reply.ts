@@ -40,3 +40,9 @@ export class Refusal extends Trouble {
 export function isPassing(error: unknown): boolean {
   return ['no-connection', 'no-data-channel', 'interrupted'].includes(codeOf(error) ?? '');
 }
+
+/** For `.catch()`: the server's plain no gives undefined, and any other error stays one. */
+export function ifRefused(error: unknown): undefined {
+  if (codeOf(error) !== 'refused' && codeOf(error) !== 'not-found') throw error;
+  return undefined;
+}

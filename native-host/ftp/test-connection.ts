@@ -1,5 +1,6 @@
 import type { ConnectionReport, FtpServer } from '../../shared/job/sync-job.ts';
-import { ifRefused, withRemote } from './remote.ts';
+import { withRemote } from './remote.ts';
+import { ifRefused } from './reply.ts';
 
 /** Logs in and lists the folder, changing nothing. It throws what a job would throw. */
 export function testConnection(server: FtpServer, path: string, signal?: AbortSignal): Promise<ConnectionReport> {

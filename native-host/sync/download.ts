@@ -4,6 +4,7 @@ import { fetchInto } from './fetch.ts';
 import type { Pair } from './pairs.ts';
 import type { Run } from './run.ts';
 import { checkLocal, keepCopy } from './safeguard.ts';
+import { privateMode } from './secrets.ts';
 import { type FileState, letSettle, localState, trustedStamp } from './stamps.ts';
 import { parentOf } from './tree.ts';
 
@@ -31,7 +32,7 @@ export async function fetchAs(
   const { hash } = await fetchInto(run, run.pathOn('remote', from), remote, temporary.path, {
     isBegun: temporary.isBegun,
     durable: old !== undefined,
-    mode: old?.mode === undefined ? undefined : old.mode | 0o600,
+    mode: old?.mode === undefined ? privateMode(path, remote.mode) : old.mode | 0o600,
     onBytes: (bytes) => run.report.moved(bytes),
   });
   try {

@@ -1,10 +1,11 @@
 import { digestOf, hashOfFile, LARGE_BYTES, newHash } from './content.ts';
+import { isPrivateDotfile } from './dotfiles.ts';
 import { lengthCheck } from './fetch.ts';
 import { isSame, isUnchanged, knownHash, type Pair, sourceOf } from './pairs.ts';
 import { inParallel } from './parallel.ts';
 import { isTooLarge } from './plan.ts';
 import type { Run } from './run.ts';
-import { secretSkip } from './scope.ts';
+import { heldBack } from './scope.ts';
 import { secretByContent } from './secrets.ts';
 import { type FileState, letSettle } from './stamps.ts';
 import type { Side } from './tree.ts';
@@ -20,7 +21,7 @@ export async function examine(run: Run, pairs: readonly Pair[]): Promise<Pair[]>
     const isDone = await run.attempt(pair.path, async () => {
       const secret = secretIn(run, pair);
       if (secret) {
-        run.report.skip(secretSkip(pair.path, secret));
+        run.report.skip(heldBack(pair.path, `It looks like ${secret}`));
         dropped.add(pair);
       } else if (pair.flow === 'both' || run.job.overwrite !== 'never') await settleDoubts(run, pair);
     });
@@ -31,7 +32,7 @@ export async function examine(run: Run, pairs: readonly Pair[]): Promise<Pair[]>
 
 function secretIn(run: Run, { path, flow, local }: Pair): string | undefined {
   if (!local || flow === 'download' || run.scope.isNamed(path)) return undefined;
-  return secretByContent(run.pathOn('local', path), local.size);
+  return secretByContent(run.pathOn('local', path), local.size, { isDotfile: isPrivateDotfile(path) });
 }
 
 async function settleDoubts(run: Run, pair: Pair): Promise<void> {

@@ -7,6 +7,7 @@ import type { LastRun } from './last-run.ts';
 import { sourceOf, type Trees } from './pairs.ts';
 import type { Report } from './report.ts';
 import type { FolderJob, Scope } from './scope.ts';
+import { spelledPath } from './spellings.ts';
 import type { FileState } from './stamps.ts';
 import { temporaryName } from './temporary-name.ts';
 import { parentOf, problemOf, type Side } from './tree.ts';
@@ -33,6 +34,8 @@ export class Run implements Setting {
   readonly leftovers: Readonly<Record<Side, Set<string>>>;
   /** The hashes of files that are on both sides when this run ends. */
   readonly safe = new Set<string>();
+  /** Folders on the server in which files cannot be renamed. */
+  readonly withoutRename = new Set<string>();
   readonly #made = { local: new Map<string, Promise<void>>(), remote: new Map<string, Promise<void>>() };
 
   constructor(
@@ -58,7 +61,9 @@ export class Run implements Setting {
   }
 
   fullPath(side: Side, path: string): string {
-    return side === 'local' ? join(this.job.local, path) : posix.join(this.job.remote, path);
+    return side === 'local'
+      ? join(this.job.local, path)
+      : posix.join(this.job.remote, spelledPath(this.trees.remote, path));
   }
 
   /** Where this version of the source's file goes first, and whether an earlier run has begun it. */

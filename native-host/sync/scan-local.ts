@@ -5,7 +5,8 @@ import { codeOf, Trouble } from '../../shared/trouble.ts';
 import { CONFIG_FOLDER, DATA_FOLDER } from '../files/folders.ts';
 import { isInside } from '../files/paths.ts';
 import { explain } from '../files/system-error.ts';
-import { type FolderJob, type Scope, secretSkip } from './scope.ts';
+import { isPrivateDotfile } from './dotfiles.ts';
+import { type FolderJob, heldBack, type Scope } from './scope.ts';
 import { secretByContent, secretByName } from './secrets.ts';
 import { localState } from './stamps.ts';
 import { isTemporary } from './temporary-name.ts';
@@ -30,7 +31,10 @@ export async function scanLocal(job: FolderJob, scope: Scope, signal: AbortSigna
     const isSecret =
       relative(job.local, target).split(sep).some(secretByName) ||
       (stats.isFile() && secretByContent(target, stats.size));
-    return isSecret ? 'It is a link to a secret.' : undefined;
+    if (isSecret) return 'It is a link to a secret.';
+    const inside = relative(job.local, target).replaceAll(sep, '/');
+    const isHeld = isPrivateDotfile(inside) && !scope.wasSynced(path) && scope.whyHeldBack(inside);
+    return isHeld ? 'It is a link to a dotfile that is held back.' : undefined;
   };
 
   const visit = async (entry: Dirent, path: string, trail: readonly string[]): Promise<void> => {
@@ -44,12 +48,12 @@ export async function scanLocal(job: FolderJob, scope: Scope, signal: AbortSigna
       if (isLink) tree.blind.add(path);
       return;
     }
-    const secret = scope.secretOf(path);
-    if (secret) return void tree.skipped.push(secretSkip(path, secret));
+    const isOwn = ownFolders.includes(real ?? file);
+    const why = !isOwn && scope.whyHeldBack(path);
+    if (why) return void tree.skipped.push(heldBack(path, why));
     const fault = isLink && linkFault(path, real, trail);
     if (fault) return passOver(tree, path, fault === LEAVES ? 'outside-link' : 'link', fault);
-    if (ownFolders.includes(real ?? file))
-      return passOver(tree, path, 'own-folder', "It holds Sitewake's own data and passwords.");
+    if (isOwn) return passOver(tree, path, 'own-folder', "It holds Sitewake's own data and passwords.");
     if (isFolder) return walk(path, [...trail, real ?? file]);
     const stats = statSync(file);
     if (stats.isFile()) tree.files.set(path, localState(stats));

@@ -2,7 +2,8 @@ import { posix } from 'node:path';
 import { count, shorten } from '../../shared/text/format.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import type { Entry, Listing } from '../ftp/listing.ts';
-import { ifRefused, type Remote } from '../ftp/remote.ts';
+import type { Remote } from '../ftp/remote.ts';
+import { ifRefused } from '../ftp/reply.ts';
 import { exactStates } from './exact-states.ts';
 import { allDone } from './parallel.ts';
 import type { FolderJob, Scope } from './scope.ts';
@@ -12,6 +13,9 @@ import { childOf, emptyTree, passOver, problemOf, TREE_LIMITS, type Tree } from 
 
 /** With more folders than this, the connections have enough to do anyway. */
 const EARLY_FOLDERS = 200;
+
+/** Pure-FTPd's own record, which it lists but lets nobody read, replace or delete. */
+const QUOTA_FILE = '.ftpquota';
 
 export const LINK_ON_SERVER = 'It is a link on the server, which is left as it is.';
 
@@ -62,8 +66,8 @@ export async function scanRemote(
   };
 
   /** Named where the user would expect it to be fetched or deleted. */
-  const noteSecret = (item: string): void => {
-    const reason = `It looks like ${scope.secretOf(item)} and is on the server, where it is left.`;
+  const noteHeldBack = (item: string): void => {
+    const reason = `${scope.whyHeldBack(item)} and is on the server, where it is left.`;
     if (job.delete || job.direction === 'both') tree.skipped.push({ item, code: 'secret', reason });
   };
 
@@ -81,6 +85,11 @@ export async function scanRemote(
       remote.pool.close(
         new Trouble('too-large', `The server lists more than the limit of ${limit}. Sync it in parts.`),
       );
+    }
+    if (listing.isCut) {
+      const reason = `The server lists only ${listing.entries.length} of its entries. Spread them over more folders, or ask the server's owner to raise its limit.`;
+      tree.cut.add(folder);
+      tree.failed.push({ item: `${folder || '.'}/`, code: 'cut-listing', reason });
     }
     const [line] = listing.garbled;
     if (line !== undefined) {
@@ -100,7 +109,8 @@ export async function scanRemote(
       if (entry.kind === 'link' && job.direction !== 'download') tree.blind.add(path);
       if (!isFolder && isTemporary(entry.name)) tree.leftovers.push(path);
       else if (!(isFolder ? scope.enters(path) : scope.wants('remote', path))) continue;
-      else if (scope.secretOf(path)) noteSecret(path);
+      else if (entry.name === QUOTA_FILE) tree.blind.add(path);
+      else if (scope.whyHeldBack(path)) noteHeldBack(path);
       else if (entry.kind === 'file') files.push(entry);
       else
         visits.push(

@@ -1,7 +1,8 @@
 import type { SyncJob, SyncProblem } from '../../shared/job/sync-job.ts';
 import { dosMatcher, dosRename, globMatcher, type PathMatcher } from '../../shared/text/glob.ts';
+import { isPrivateDotfile } from './dotfiles.ts';
 import { looksLikeKey, secretByName } from './secrets.ts';
-import { childOf, nameOf, parentOf, type Side } from './tree.ts';
+import { childOf, foldersAbove, nameOf, parentOf, type Side } from './tree.ts';
 
 /** A job whose `local` and `remote` are the full paths of folders. */
 export interface FolderJob extends SyncJob {
@@ -20,15 +21,17 @@ export interface Scope {
   enters(folder: string): boolean;
   /** Whether the user has spelled out this path, so that it goes although it is a secret or a link. */
   isNamed(path: string): boolean;
-  /** What kind of secret keeps this file or folder from being uploaded. */
-  secretOf(path: string): string | undefined;
+  /** Why this file or folder is not uploaded, if it is not: "It looks like a private key". */
+  whyHeldBack(path: string): string | undefined;
+  /** Whether the last run left this file, or one in this folder, on both sides. */
+  wasSynced(path: string): boolean;
   /** Where a file of the source goes at the target. */
   targetOf(path: string): string;
   /** Whether folders count in their own right, and not only for the files in them. */
   readonly takesFolders: boolean;
 }
 
-export function scopeOf(job: FolderJob): Scope {
+export function scopeOf(job: FolderJob, synced: ReadonlyMap<string, unknown>): Scope {
   const { direction, leading = {}, only, rename } = job;
   const matcher = (patterns: readonly string[]): PathMatcher =>
     patterns.length === 0 ? () => false : (job.patterns === 'dos' ? dosMatcher : globMatcher)(patterns);
@@ -49,6 +52,19 @@ export function scopeOf(job: FolderJob): Scope {
     path === only ||
     naming.some(({ matches, coversAll }) => matches(path) && (coversAll || !matches(parentOf(path) || '/')));
 
+  const dotPatterns = [...selecting, ...job.allow].filter(isPrivateDotfile);
+  const matchesDotPattern = matcher(dotPatterns);
+  const leadsToDotPattern = (folder: string): boolean =>
+    dotPatterns.some((pattern) => `/${pattern.replaceAll('\\', '/')}`.includes(`/${folder}/`));
+  const syncedFolders = foldersAbove(synced.keys());
+  const wasSynced = (path: string): boolean => synced.has(path) || syncedFolders.has(path);
+  const suspicionOf = (path: string): string | undefined => {
+    const secret = secretByName(path);
+    if (secret) return `It looks like ${secret}`;
+    const mayGo = !isPrivateDotfile(path) || wasSynced(path) || matchesDotPattern(path) || leadsToDotPattern(path);
+    return mayGo ? undefined : 'It is a dotfile that web sites do not use';
+  };
+
   const flowOf = (path: string): Flow | undefined => {
     if (only !== undefined) return path === only ? direction : undefined;
     if (path.toLowerCase() === job.semaphore?.name.toLowerCase() || excluded(path)) return undefined;
@@ -63,15 +79,16 @@ export function scopeOf(job: FolderJob): Scope {
     wants: (side, path) => (rename !== undefined && side === target) || flowOf(path) !== undefined,
     enters: (folder) => job.recursive && only === undefined && !excluded(folder),
     isNamed,
-    secretOf(path): string | undefined {
-      const secret = direction === 'download' ? undefined : secretByName(path);
-      return secret && flowOf(path) !== 'download' && !isNamed(path) ? secret : undefined;
+    wasSynced,
+    whyHeldBack(path): string | undefined {
+      const why = direction === 'download' ? undefined : suspicionOf(path);
+      return why && flowOf(path) !== 'download' && !isNamed(path) ? why : undefined;
     },
     targetOf: (path) => (rename === undefined ? path : childOf(parentOf(path), dosRename(nameOf(path), rename))),
     takesFolders: selecting.every((pattern) => pattern === '*' || (job.patterns === 'dos' && pattern === '*.*')),
   };
 }
 
-export function secretSkip(item: string, what: string): SyncProblem {
-  return { item, code: 'secret', reason: `It looks like ${what}, so it is not uploaded.` };
+export function heldBack(item: string, why: string): SyncProblem {
+  return { item, code: 'secret', reason: `${why}, so it is held back.` };
 }

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { codeOf } from '../../shared/trouble.ts';
 import { LARGE_BYTES } from './content.ts';
+import { isPrivateDotfile } from './dotfiles.ts';
 import { nameOf } from './tree.ts';
 
 /** Known by the name of a file or folder, in any letter case. */
@@ -13,6 +14,11 @@ const SECRET_NAMES: readonly (readonly [what: string, name: RegExp])[] = [
   ['an environment file', /^(\.env(rc|[ ._-](?!(.*[._-])?(example|sample|template|dist)$).*)?|.+\.env)$/i],
   ['a private key', /^(\.ssh|\.gnupg|id_(rsa|dsa|ecdsa|ed25519)(?!.*\.pub$)([._-].*)?|.*\.(ppk|p12|pfx|jks))$/i],
   ['a file of passwords', /^(webutil(\W.*)?\.ini(\W.*)?|[._]netrc|\.(git-credentials|pgpass|aws|ftpconfig))$/i],
+  [
+    'a file of passwords',
+    /^\.(my(login)?\.cnf|pypirc|s3cfg|boto|kube|docker(cfg)?|azure|vault-token|password-store)$/i,
+  ],
+  ['a history of commands', /^\.(\w+[_-])?history$/i],
 ];
 
 /** The marks of the copies that editors and people leave: `#a#`, `.a.swp`, `a~`, `a.bak`. */
@@ -32,6 +38,10 @@ const LOGINS: readonly (readonly [name: RegExp, ...content: RegExp[]])[] = [
   [/^\.npmrc$/i, /_(auth|authToken|password) *= *[^\s$]/],
   [/^\.?s?ftp(-config|-sync)?\.json$/i, /"password"/],
 ];
+/** `password = x`, `"authToken": "x"` or a login in an address, but not a reference such as `token: ${TOKEN}`. */
+const CREDENTIAL =
+  /(pass(word|wd)?|secret|token|(api|access|secret)[_-]?key)["']?[ \t]*[=:][ \t]*["']?[^\s"'$<{]|:\/\/[^\s/:]+:[^\s/$]+@/i;
+const ENV_EXAMPLE = /\.(example|sample|template|dist)$/i;
 const MEDIA = /\.(png|jpe?g|gif|webp|avif|ico|woff2?|ttf|pdf|mp[34]|webm|ogg|zip|[gx]z|br)$/i;
 /** No file of one key, or of settings, is larger. */
 const SMALL_BYTES = 32 * 1024;
@@ -48,12 +58,18 @@ export function secretByName(path: string): string | undefined {
   return SECRET_NAMES.find(([, pattern]) => pattern.test(name))?.[0];
 }
 
+/** A secret that only its owner may read stays so in a new place. Other files get the default, which a web server needs. */
+export function privateMode(path: string, mode: number | undefined): number | undefined {
+  const isSensitive = isPrivateDotfile(path) || looksLikeKey(path) || path.split('/').some(secretByName);
+  return isSensitive && mode !== undefined && (mode & 0o044) === 0 ? mode | 0o600 : undefined;
+}
+
 export function looksLikeKey(path: string): boolean {
   return /\.(pem|key)$/i.test(path);
 }
 
 /** What kind of secret a file holds under another name. A `.pem` or `.key` counts unless it is public or Keynote's. */
-export function secretByContent(file: string, size: number): string | undefined {
+export function secretByContent(file: string, size: number, { isDotfile = false } = {}): string | undefined {
   const name = originalName(basename(file));
   const isKey = looksLikeKey(name);
   const [, ...login] = LOGINS.find(([pattern]) => pattern.test(name)) ?? [];
@@ -65,7 +81,10 @@ export function secretByContent(file: string, size: number): string | undefined 
   const text = isUtf16 ? bytes.toString('utf16le', 2) : bytes.toString('latin1');
   const isMarked = (isKey && !/^PK|-----BEGIN /.test(text)) || (!PAGE_OR_PROGRAM.test(name) && KEY_HEADER.test(text));
   if (isMarked || holdsWholeKey(text) || isDerKey(bytes)) return 'a private key';
-  return login.length > 0 && login.every((pattern) => pattern.test(text)) ? 'a file of passwords' : undefined;
+  const holdsLogin =
+    (login.length > 0 && login.every((pattern) => pattern.test(text))) ||
+    (isDotfile && !PAGE_OR_PROGRAM.test(name) && !ENV_EXAMPLE.test(name) && CREDENTIAL.test(text));
+  return holdsLogin ? 'a file of passwords' : undefined;
 }
 
 /** Unlike a manual's example, which is cut short with dots. */

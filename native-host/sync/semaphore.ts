@@ -5,7 +5,8 @@ import { codeOf, messageOf } from '../../shared/trouble.ts';
 import { isAlive } from '../files/lock.ts';
 import { ifMissing } from '../files/system-error.ts';
 import { readRemoteFile } from '../ftp/fetch-file.ts';
-import { ifRefused, type Remote, withRemote } from '../ftp/remote.ts';
+import { type Remote, withRemote } from '../ftp/remote.ts';
+import { ifRefused } from '../ftp/reply.ts';
 import { keyOf, SYNC_FOLDER } from './last-run.ts';
 import type { Setting } from './run.ts';
 import { temporaryName } from './temporary-name.ts';
@@ -95,8 +96,13 @@ function remotePost(remote: Remote, folder: string, name: string, firstName: str
     async put(text): Promise<void> {
       await remote.makeFolder(folder, { parents: true });
       await remote.pool.retrying(() => remote.upload(temporary, [Buffer.from(text)]));
-      if ((await post.read()) === undefined) await remote.rename(temporary, file);
-      else await remote.remove(temporary);
+      if ((await post.read()) !== undefined) return remote.remove(temporary);
+      await remote.rename(temporary, file).catch(async (error) => {
+        ifRefused(error);
+        await remote.remove(temporary);
+        if ((await post.read()) === undefined)
+          await remote.pool.retrying(() => remote.upload(file, [Buffer.from(text)]));
+      });
     },
     remove: () => remote.remove(file),
   };

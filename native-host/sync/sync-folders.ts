@@ -22,7 +22,7 @@ const CHECKPOINT_MS = 5000;
 /** Scan, examine, plan, apply. A dry run gives its steps instead of taking them. */
 export async function syncFolders(setting: Setting, lastRun: LastRun): Promise<SyncStep[] | undefined> {
   const { job, context, remote, report } = setting;
-  const scope = scopeOf(job);
+  const scope = scopeOf(job, lastRun.files);
   // A first run has much to do, so its connections are opened while the top folder is listed.
   remote.pool.warm(job.recursive && !job.only && lastRun.files.size === 0 ? job.connections : 1);
   const [there, here] = await allDone([

@@ -9,7 +9,8 @@ const TEMPORARY = /\.sitewake-([\da-f]{8})[\da-f]{12}(?:\.[^.]*)?$/;
  * them as it does the real ones. The name is the same for the same `version`, which lets a later run resume.
  */
 export function temporaryName(path: string, owner: string, version: string): string {
-  const { name, ext } = posix.parse(nameOf(path));
+  // Some servers alter a name that ends in a space.
+  const { name, ext } = posix.parse(nameOf(path).trimEnd() || '_');
   const id = digest(`${path}\n${version}`, 12);
   const stem = [...name].slice(0, 40).join('');
   return childOf(parentOf(path), `${stem}.sitewake-${owner.slice(0, 8)}${id}${ext.length > 32 ? '' : ext}`);

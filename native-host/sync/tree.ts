@@ -14,6 +14,10 @@ export interface Tree {
   readonly blind: Set<string>;
   /** Folders that have a second name, so deleting in one would delete in the other. */
   readonly aliased: Set<string>;
+  /** Folders of which the server listed only a part. */
+  readonly cut: Set<string>;
+  /** The name that the server gives a file or folder, where it differs from ours. */
+  readonly spelled: Map<string, string>;
   /** Temporary files of runs that were cut short. */
   readonly leftovers: string[];
   readonly skipped: SyncProblem[];
@@ -25,7 +29,16 @@ export const TREE_LIMITS = { depth: 100, entries: 1_000_000 } as const;
 
 export function emptyTree(): Tree {
   const sets = { folders: new Set<string>(), blind: new Set<string>(), aliased: new Set<string>() };
-  return { exists: true, files: new Map(), ...sets, leftovers: [], skipped: [], failed: [] };
+  return {
+    exists: true,
+    files: new Map(),
+    spelled: new Map(),
+    cut: new Set(),
+    ...sets,
+    leftovers: [],
+    skipped: [],
+    failed: [],
+  };
 }
 
 export function parentOf(path: string): string {

@@ -1,16 +1,21 @@
 import { statSync } from 'node:fs';
 import { Trouble } from '../../shared/trouble.ts';
 import type { RemoteFile } from '../ftp/listing.ts';
-import { ifRefused } from '../ftp/remote.ts';
-import { isPassing, Refusal } from '../ftp/reply.ts';
+import { ifRefused, isPassing, Refusal } from '../ftp/reply.ts';
 import { chunksOf, digestOf, hashOfFile, LARGE_BYTES, newHash } from './content.ts';
 import { RESUME_BYTES } from './fetch.ts';
 import type { Pair } from './pairs.ts';
 import { allDone } from './parallel.ts';
 import type { Run } from './run.ts';
 import { changedMeanwhile, checkRemote, keepCopy } from './safeguard.ts';
+import { privateMode } from './secrets.ts';
 import { type FileState, isAsScanned, localState, remoteState, trustedStamp } from './stamps.ts';
 import { parentOf } from './tree.ts';
+
+interface Sent {
+  readonly hash: string;
+  readonly stored: RemoteFile;
+}
 
 /** Sends under a temporary name, checks, keeps the old version and renames. `isKept` says that is done already. */
 export async function upload(run: Run, pair: Pair, { isKept = false } = {}): Promise<void> {
@@ -21,15 +26,48 @@ export async function upload(run: Run, pair: Pair, { isKept = false } = {}): Pro
   await run.makeFolder('remote', parentOf(path));
   const local = localState(statSync(source));
   const temporary = run.temporary('remote', path, local);
-  try {
-    const checkTarget = (): Promise<void> => checkRemote(run, target, old);
-    const { hash, stored } = await store(run, source, local, temporary, old ? undefined : checkTarget);
-    if (localState(statSync(source)).stamp !== local.stamp) throw changedMeanwhile('local', local);
-    if (old) {
-      if (!isKept) await keepCopy(run, 'remote', pair, 'replaced');
-      await allDone([checkTarget(), old.mode === undefined ? undefined : remote.setMode(temporary.path, old.mode)]);
+  const folder = parentOf(path);
+  const mode = old ? old.mode : privateMode(path, local.mode);
+  const checkTarget = (): Promise<void> => checkRemote(run, target, old);
+  let needsCopy = !isKept;
+  const keepOld = async (): Promise<void> => {
+    if (needsCopy) await keepCopy(run, 'remote', pair, 'replaced');
+    needsCopy = false;
+  };
+  const send = async (place: typeof temporary, alongside?: () => Promise<void>): Promise<Sent> => {
+    if (privateMode(path, mode) && !place.isBegun) {
+      // The file is closed to others before it holds anything.
+      await remote.pool.retrying(() => remote.upload(place.path, []));
+      await remote.setMode(place.path, 0o600);
     }
-    await publish(run, temporary.path, stored, pair);
+    const sent = await store(run, source, local, place, alongside);
+    if (localState(statSync(source)).stamp !== local.stamp) throw changedMeanwhile('local', local);
+    return sent;
+  };
+  const setMode = (file: string): Promise<void> | undefined =>
+    mode === undefined ? undefined : remote.setMode(file, mode);
+
+  const byRename = async (): Promise<Sent | undefined> => {
+    const sent = await send(temporary, old ? undefined : checkTarget);
+    await keepOld();
+    await allDone([old && checkTarget(), setMode(temporary.path)]);
+    if (await publish(run, temporary.path, sent.stored, pair)) return sent;
+    if (run.withoutRename.size === 0)
+      run.report.log('warning', 'The server renames no files, so they are written in place.');
+    run.withoutRename.add(folder);
+    await remote.remove(temporary.path);
+    return undefined;
+  };
+  const inPlace = async (): Promise<Sent> => {
+    await keepOld();
+    await checkTarget();
+    const sent = await send({ path: target, isBegun: false });
+    await setMode(target);
+    return sent;
+  };
+
+  try {
+    const { hash, stored } = (!run.withoutRename.has(folder) && (await byRename())) || (await inPlace());
     const { stamp, settlesAt } = remoteState(stored);
     const agreed = { size: local.size, hash, local: hash ? trustedStamp(local) : local.stamp, remote: stamp };
     run.lastRun.agree(path, agreed, settlesAt);
@@ -49,13 +87,13 @@ async function store(
   local: FileState,
   temporary: { path: string; isBegun: boolean },
   alongside?: () => Promise<void>,
-): Promise<{ hash: string; stored: RemoteFile }> {
+): Promise<Sent> {
   const { remote, report } = run;
   const { size, time = Date.now() } = local;
   let mayResume = temporary.isBegun && size > RESUME_BYTES;
   let offset = 0;
 
-  const tryOnce = async (): Promise<{ hash: string; stored: RemoteFile }> => {
+  const tryOnce = async (): Promise<Sent> => {
     offset = mayResume && remote.offers('REST') ? ((await remote.stat(temporary.path))?.size ?? 0) : 0;
     if (offset > size) offset = 0;
     mayResume = true;
@@ -90,7 +128,8 @@ async function store(
   return remote.pool.retrying(tryOnce, () => offset);
 }
 
-async function publish(run: Run, temporary: string, stored: RemoteFile, { path, remote: old }: Pair): Promise<void> {
+/** Gives the file its real name. False when the server renames nothing there. */
+async function publish(run: Run, temporary: string, stored: RemoteFile, { path, remote: old }: Pair): Promise<boolean> {
   const { remote } = run;
   const target = run.pathOn('remote', path);
   try {
@@ -99,9 +138,13 @@ async function publish(run: Run, temporary: string, stored: RemoteFile, { path, 
     ifRefused(error);
     // The connection may have dropped just after the rename was done.
     if (!(await remote.stat(temporary))) {
-      if (isAsScanned(await remote.stat(target), stored)) return;
+      if (isAsScanned(await remote.stat(target), stored)) return true;
       throw error;
     }
+    // A rename to another temporary name shows whether the server objects to the target or to renaming.
+    const spare = run.temporary('remote', path, { ...stored, stamp: 'spare', settlesAt: 0 }).path;
+    if (!(await remote.rename(temporary, spare).then(() => true, ifRefused))) return false;
+    await remote.rename(spare, temporary);
     if (!old) throw error;
     // Servers on Windows do not rename over a file.
     const aside = run.temporary('remote', path, { ...old, stamp: `old ${old.stamp}` }).path;
@@ -112,4 +155,5 @@ async function publish(run: Run, temporary: string, stored: RemoteFile, { path, 
     });
     await remote.remove(aside);
   }
+  return true;
 }

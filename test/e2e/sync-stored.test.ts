@@ -1,9 +1,9 @@
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { filesIn, writeFiles } from '../support/folders.ts';
 import { type FtpTestServer, startPyftpdlib } from '../support/ftp-servers.ts';
-import { syncPair } from '../support/sync-pair.ts';
+import { codesOf, syncPair } from '../support/sync-pair.ts';
 
 const FORMATS = join(import.meta.dirname, '../fixtures/formats');
 const DATA = '.local/share/sitewake';
@@ -29,6 +29,39 @@ test('the state of version 1 opens, a newer one is refused, and a damaged one de
   writeFileSync(state, fixture);
   expect(await up('--delete')).toMatchObject({ deleted: 1, unchanged: 1 });
   expect(filesIn(remote)).toEqual({ 'index.html': 'home' });
+});
+
+test('a state and a trash that the first release wrote carry on, without its secrets', async () => {
+  const site = {
+    'index.html': 'home',
+    'a/b.txt': 'b',
+    '.theme/x': 'dark',
+    '.my.cnf': 'password=x',
+    '.toolrc': 'size=1',
+  };
+  const { home, local, remote, both, run } = syncPair(server, { local: site, remote: site });
+  await both();
+  const state = join(home, DATA, 'sync', Object.keys(filesIn(join(home, DATA, 'sync')))[0]);
+  cpSync(join(FORMATS, 'sync-first-release/state.json'), state);
+
+  const before = server.commands().length;
+  expect(await both()).toMatchObject({ status: 0, unchanged: 4, deleted: 0 });
+  expect(
+    server
+      .commands()
+      .slice(before)
+      .filter((line) => /RETR|STOR|DELE/.test(line)),
+  ).toEqual([]);
+
+  writeFiles(local, { '.theme/x': 'light', '.theme/new': 'x', '.toolrc': 'token = abc' });
+  rmSync(join(local, '.my.cnf'));
+  const { skipped } = await both();
+  expect(Object.keys(codesOf(skipped)).sort()).toEqual(['.my.cnf', '.theme/new', '.toolrc']);
+  expect(filesIn(remote)).toEqual({ ...site, '.theme/x': 'light' });
+
+  cpSync(join(FORMATS, 'sync-first-release/trash'), join(home, DATA, 'trash'), { recursive: true });
+  await run('trash', 'restore', 'old.txt', '--to', join(home, 'recovered'));
+  expect(filesIn(join(home, 'recovered'))).toEqual({ 'old.txt': 'old news' });
 });
 
 test('the trash of version 1 restores, and restoring keeps what it replaces', async () => {

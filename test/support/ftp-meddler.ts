@@ -6,6 +6,8 @@ import type { FtpTestServer } from './ftp-servers.ts';
 export interface Meddling {
   /** Gives a reply to send instead of passing the command on. `isEarly` says that it did not wait for its turn. */
   command?(line: string, isEarly: boolean): string | 'ignore' | 'hang up' | undefined;
+  /** Gives the command that the server is to see. */
+  rewrite?(line: string): string;
   /** Gives the reply that the client is to see. */
   reply?(line: string, command: string): string | 'ignore' | 'hang up';
   /** Gives the bytes to pass on, in either direction. `soFar` counts those before them. All that passes arrives. */
@@ -53,7 +55,7 @@ export async function startMeddler(server: FtpTestServer) {
         if (instead === undefined) {
           current = line;
           if (/^(RETR|STOR|LIST|MLSD)/.test(line)) transfer = line;
-          back.write(`${line}\r\n`, 'latin1');
+          back.write(`${meddler.rules.rewrite?.(line) ?? line}\r\n`, 'latin1');
         } else if (instead !== 'ignore') client.write(`${instead}\r\n`, 'latin1');
       }
     };

@@ -105,9 +105,9 @@ export async function freePort(): Promise<number> {
   return port;
 }
 
-async function startServer(
+export async function startServer(
   options: FtpOptions,
-  commandFor: (settings: FtpOptions & { certificate?: string }) => string[],
+  commandFor: (settings: FtpOptions & { certificate?: string; user: string; password: string }) => string[],
   user = 'alice',
 ) {
   const settings = {

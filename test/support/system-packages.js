@@ -3,6 +3,7 @@ import { execSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { requireNamespaces } from './namespaces.js';
+import { areServersUnpacked, unpackServers } from './unpacked-servers.js';
 
 const folders = [...process.env.PATH.split(delimiter), '/usr/sbin'];
 const program = (...names) => names.some((name) => folders.some((folder) => existsSync(join(folder, name))));
@@ -50,6 +51,9 @@ if (missing.length > 0) {
 
 try {
   requireNamespaces();
+  // A fresh machine may have no package lists yet.
+  if (!areServersUnpacked() && missing.length === 0 && process.getuid?.() === 0) execSync('apt-get update');
+  unpackServers();
 } catch (error) {
   console.error(`${error.message}\n`);
   process.exit(1);

@@ -14,7 +14,7 @@ export function define(command: Command): void {
     .option('--exclude <globs>', 'leave out these files and folders, and never delete them', repeated)
     .option(
       '--allow <globs>',
-      'upload these although they look like secrets, or are links that leave the source',
+      'upload these although they are dotfiles, look like secrets, or are links that leave the source',
       repeated,
     )
     .option('--max-size <size>', 'leave out larger files, as in 20M')
