@@ -21,13 +21,16 @@ const ID = 'urn:sitewake:changes:';
 
 const ID_DIGITS = 32;
 
-/** Adds alerts to an Atom file, which it makes if need be. An alert that is there already is not added again. */
-export function addToFeed(file: string, alerts: readonly Alert[]): Promise<void> {
+/**
+ * Adds alerts to an Atom file, which it makes if need be. An alert that is there already is not added again. Only the
+ * user can read the file, unless all its pages are known to need no login.
+ */
+export function addToFeed(file: string, alerts: readonly Alert[], { secret = true } = {}): Promise<void> {
   const lock = join(DATA_FOLDER, 'locks', `feed-${digest(file, ID_DIGITS)}`);
-  return withLock(lock, file, () => rewrite(file, alerts.map(entryOf)), { waitMs: MINUTE });
+  return withLock(lock, file, () => rewrite(file, alerts.map(entryOf), secret), { waitMs: MINUTE });
 }
 
-async function rewrite(file: string, added: readonly AtomEntry[]): Promise<void> {
+async function rewrite(file: string, added: readonly AtomEntry[], secret: boolean): Promise<void> {
   const text = await readFile(file, 'utf8').catch(ifMissing);
   const feed = text ? parseFeed(text) : undefined;
   if (text && !feed?.id?.startsWith(ID)) {
@@ -50,7 +53,8 @@ async function rewrite(file: string, added: readonly AtomEntry[]): Promise<void>
     .sort((a, b) => b.updated - a.updated)
     .filter(({ updated }, index) => index < ENTRIES || now - updated < YOUNG_MS);
   const id = feed?.id ?? ID + digest(file, ID_DIGITS);
-  await writeWhole(file, writeAtom({ id, title: 'Sitewake changes', updated: entries[0]?.updated ?? now, entries }));
+  const atom = writeAtom({ id, title: 'Sitewake changes', updated: entries[0]?.updated ?? now, entries });
+  await writeWhole(file, atom, { secret });
 }
 
 function entryOf(alert: Alert): AtomEntry {

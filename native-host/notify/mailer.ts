@@ -56,10 +56,9 @@ export async function openMailer(): Promise<Mailer> {
         headers: { 'Auto-Submitted': 'auto-generated' },
       });
     } catch (cause) {
-      const code = codeOf(cause) ?? '';
       const advice = adviceOn(cause);
       const problem = `Could not mail ${to} through ${route.name}: ${messageOf(cause).replace(/[.\s]*$/, '.')}${advice}`;
-      throw new Trouble(/^(?:EENVELOPE|EMESSAGE|invalid)$/.test(code) ? 'letter-refused' : 'mail-failed', problem);
+      throw new Trouble(failureCode(cause), problem);
     }
   }
 
@@ -71,6 +70,14 @@ export async function openMailer(): Promise<Mailer> {
     sendTest: (to) => post(TEST, { to }),
     close: () => transport.close(),
   };
+}
+
+/** Says how much of the outbox a failure holds up: this letter, those to its recipient, or all mail. */
+function failureCode(error: unknown): string {
+  const code = codeOf(error) ?? '';
+  const { responseCode = 0 } = error as { responseCode?: number };
+  if (code === 'EMESSAGE' && responseCode >= 500) return 'letter-refused';
+  return /^(?:EENVELOPE|EMESSAGE|invalid)$/.test(code) ? 'recipient-refused' : 'mail-failed';
 }
 
 function adviceOn(error: unknown): string {

@@ -66,11 +66,14 @@ export async function refresh(
   const results = new Map<string, Result>();
   let [done, failed] = [0, 0];
 
-  async function refreshOne({ target, login, line }: Stanza, kept: Store): Promise<void> {
+  async function refreshOne(stanza: Stanza, kept: Store): Promise<void> {
+    const { target, login, line } = stanza;
     const { name } = target;
     let problem: string | undefined;
     try {
-      const earlier = await reading(() => kept.read(name)).catch((error) => log(0, kept.stepAside(name, error)));
+      const slot = await reading(() => kept.open(stanza));
+      if (slot.warning) log(0, `${name}: ${slot.warning}`);
+      const earlier = slot.result;
       const result = await checkTarget(target, earlier, { ...tools, login: loginFor(login, options.login) });
       results.set(name, result);
       const { failure, items, fields } = result;
@@ -86,7 +89,7 @@ export async function refresh(
       for (const { values } of debug >= 2 && !failure ? items : []) {
         log(2, `  ${fields.map((field, index) => `${field}=${values[index]}`).join('  ')}`);
       }
-      await writing(() => kept.write(name, result));
+      await writing(() => slot.write(result));
     } catch (error) {
       problem = `${name}: ${signal.aborted ? 'stopped.' : explain(error)}`;
     }
@@ -96,7 +99,7 @@ export async function refresh(
   }
 
   async function refreshAll(): Promise<void> {
-    const kept = await openStore(store);
+    const kept = await openStore(options);
     await Promise.all(stanzas.map((stanza) => refreshOne(stanza, kept)));
   }
 

@@ -14,7 +14,7 @@ import { explain, ifMissing } from '../files/system-error.ts';
 import { writeWhole } from '../files/write.ts';
 import { CONFIG_FILE, TEMPLATE_FILE } from './places.ts';
 import type { Refreshed, RefreshOptions } from './refresh.ts';
-import { openStore } from './store.ts';
+import { openStore, userOf } from './store.ts';
 import { openTemplate, type Render } from './template-file.ts';
 
 interface PluckOptions extends RefreshOptions {
@@ -27,7 +27,7 @@ interface PluckOptions extends RefreshOptions {
 
 /** Gives the number of targets that failed. */
 export async function runPluck(names: readonly string[], options: PluckOptions): Promise<number> {
-  const { config, store, format, output } = options;
+  const { config, format, output } = options;
   const stanzas = parseConfig(await readConfig(config), config);
   if (stanzas.length === 0)
     throw new Trouble('no-targets', `${config} has no targets. Each needs a name and a url line.`);
@@ -54,18 +54,23 @@ export async function runPluck(names: readonly string[], options: PluckOptions):
   }
   if (!options.renders) return failed;
 
-  const kept = await openStore(store);
+  const kept = await openStore(options);
   const all: Plucked[] = [];
+  let secret = false;
   for (const stanza of stanzas) {
     const { target } = stanza;
-    const unreadable = (error: unknown): undefined => {
-      if (!due.includes(stanza)) warn(`${target.name}: ${explain(error)}`);
+    const unreadable = (problem: string): undefined => {
+      if (!due.includes(stanza)) warn(`${target.name}: ${problem}`);
       failed++;
     };
-    all.push({ target, result: results.get(target.name) ?? (await kept.read(target.name).catch(unreadable)) });
+    const fresh = results.get(target.name);
+    const slot = fresh ? undefined : await kept.open(stanza, true).catch((error) => unreadable(explain(error)));
+    if (slot?.warning) unreadable(slot.warning);
+    secret ||= slot?.isPrivate === true || userOf(stanza, options.login) !== undefined;
+    all.push({ target, result: fresh ?? slot?.result });
   }
   const page = await render(all);
-  if (output) await writeWhole(output, page);
+  if (output) await writeWhole(output, page, { secret });
   else process.stdout.write(page);
   return failed;
 }

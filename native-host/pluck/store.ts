@@ -1,6 +1,12 @@
-import { readdir } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { readdir, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
+import * as v from 'valibot';
+import { loginOf } from '../../shared/net/url-login.ts';
+import { recipeKey } from '../../shared/pluck/check.ts';
+import type { Stanza } from '../../shared/pluck/config.ts';
 import { type Result, resultSchema } from '../../shared/pluck/result.ts';
+import { remembered } from '../../shared/remembered.ts';
 import { readStored, type StoredFormat, writeStored } from '../../shared/stored-format.ts';
 import { codeOf, messageOf } from '../../shared/trouble.ts';
 import { looseName } from '../files/paths.ts';
@@ -8,36 +14,110 @@ import { readLoosely } from '../files/read.ts';
 import { ifMissing } from '../files/system-error.ts';
 import { writeWhole } from '../files/write.ts';
 
-const FORMAT: StoredFormat<Result> = { name: 'sitewake-pluck', version: 1, schema: resultSchema };
+/** Whose result it is. The first release did not say. */
+const ownerSchema = v.object({
+  config: v.string(),
+  user: v.optional(v.string()),
+  /** The user was given on the command line. */
+  byOption: v.optional(v.boolean()),
+});
+const storedSchema = v.object({ ...resultSchema.entries, owner: v.optional(ownerSchema) });
+type Owner = v.InferOutput<typeof ownerSchema>;
+type Stored = v.InferOutput<typeof storedSchema>;
+const FORMAT: StoredFormat<Stored> = { name: 'sitewake-pluck', version: 1, schema: storedSchema };
 
-/** For a target whose own name is taken, as it is in a folder that was webpluck's cache. */
-const ASIDE = '.sitewake';
+/** Ends the name of a file when the target's own is taken, by another target or by a file of webpluck's cache. */
+const SUFFIX = /(?:\.\d+)?\.sitewake$/;
 
-export interface Store {
-  read(name: string): Promise<Result | undefined>;
-  write(name: string, result: Result): Promise<void>;
-  /** Leaves alone a file that `read` did not know, and says where the target is kept instead. Other errors go on. */
-  stepAside(name: string, error: unknown): string;
+/** One target's place in the store. */
+export interface Slot {
+  readonly result?: Result;
+  /** It is fetched with a login. */
+  readonly isPrivate: boolean;
+  /** Says that a file of its name could not be read, when it has no result. */
+  readonly warning?: string;
+  write(result: Result): Promise<void>;
 }
 
-/** As in webpluck, a target's file has the target's name. */
-export async function openStore(folder: string): Promise<Store> {
-  const present = new Set((await readdir(folder).catch(ifMissing))?.map(looseName));
-  const nameOf = (name: string): string => (present.has(looseName(name + ASIDE)) ? name + ASIDE : name);
-  const fileOf = (name: string): string => join(folder, nameOf(name));
-  const has = (name: string): boolean => present.has(looseName(nameOf(name)));
-  return {
-    async read(name): Promise<Result | undefined> {
-      const text = has(name) && (await readLoosely(fileOf(name)).catch(ifMissing));
-      return text ? readStored(FORMAT, text, fileOf(name)) : undefined;
-    },
-    // Private, since the page may be behind a login. A first result replaces nothing that a power cut could lose.
-    write: (name, result) =>
-      writeWhole(fileOf(name), writeStored(FORMAT, result), { secret: true, durable: has(name) }),
-    stepAside(name, error): string {
-      if (codeOf(error) !== 'wrong-format' || nameOf(name) !== name) throw error;
-      present.add(looseName(name + ASIDE));
-      return `${name}: ${messageOf(error)} It is left as it is, and the target starts afresh in ${fileOf(name)}.`;
-    },
-  };
+export interface Store {
+  /** `toShow` also takes a result that was fetched with `--user`, since stage 2 needs no login. */
+  open(stanza: Stanza, toShow?: boolean): Promise<Slot>;
+}
+
+interface StoreOptions {
+  readonly store: string;
+  readonly config: string;
+  readonly login: { readonly user?: string };
+}
+
+export function userOf({ target, login }: Stanza, fallback: StoreOptions['login']): string | undefined {
+  return login.user ?? loginOf(new URL(target.url))?.user ?? fallback.user;
+}
+
+/** A target is known by its configuration, its name and its user. As in webpluck, its file has the target's name. */
+export async function openStore({ store: folder, config: file, login }: StoreOptions): Promise<Store> {
+  const config = await realpath(file).catch(() => file);
+  const filesByTarget = new Map<string, string[]>();
+  for (const name of (await readdir(folder).catch(ifMissing)) ?? []) {
+    remembered(filesByTarget, looseName(name).replace(SUFFIX, ''), () => []).push(name);
+  }
+
+  async function open(stanza: Stanza, toShow = false): Promise<Slot> {
+    const { target } = stanza;
+    const user = userOf(stanza, login);
+    const owner: Owner = { config, user, byOption: user !== userOf(stanza, {}) || undefined };
+    const names = filesByTarget.get(looseName(target.name)) ?? [];
+    const { found, damage } = await readAll(folder, names);
+
+    const isUsers = (other: Owner): boolean =>
+      other.user === user || (toShow && user === undefined && other.byOption === true);
+    const allowed = found.filter((each) => !each.owner || isUsers(each.owner)).sort((a, b) => b.checked - a.checked);
+    const sameRecipe = allowed.filter(({ recipe }) => recipe === recipeKey(target));
+    const kept =
+      allowed.find((each) => each.owner?.config === config) ??
+      // It is from the first release, or its configuration was moved.
+      sameRecipe.find((each) => !each.owner || !existsSync(each.owner.config));
+    // Another configuration's result of the same page is a fair start, but its file is left to it.
+    const earlier = kept ?? sameRecipe[0] ?? allowed.find((each) => !each.owner && each.base === target.url);
+    const path = join(folder, kept?.file ?? freeName(target.name, names));
+    return {
+      result: earlier?.result,
+      isPrivate: (user ?? earlier?.owner?.user) !== undefined,
+      warning: earlier
+        ? undefined
+        : damage && `${damage} It is left as it is, and the target starts afresh in ${path}.`,
+      // Private, since the page may be behind a login. A first result replaces nothing that a power cut could lose.
+      write: (result) =>
+        writeWhole(path, writeStored(FORMAT, { ...result, owner }), { secret: true, durable: kept !== undefined }),
+    };
+  }
+  return { open };
+}
+
+type Found = Stored & { readonly file: string; readonly result: Result };
+
+async function readAll(folder: string, names: readonly string[]): Promise<{ found: Found[]; damage?: string }> {
+  const found: Found[] = [];
+  let damage: string | undefined;
+  for (const file of names) {
+    try {
+      const text = await readLoosely(join(folder, file)).catch(ifMissing);
+      if (!text) continue;
+      const { owner, ...result } = readStored(FORMAT, text, join(folder, file));
+      found.push({ ...result, owner, file, result });
+    } catch (error) {
+      if (codeOf(error) !== 'wrong-format') throw error;
+      damage = messageOf(error);
+    }
+  }
+  return { found, damage };
+}
+
+function freeName(target: string, names: readonly string[]): string {
+  const taken = new Set(names.map(looseName));
+  let name = target;
+  for (let number = 1; taken.has(looseName(name)); number++) {
+    name = `${target}${number > 1 ? `.${number}` : ''}.sitewake`;
+  }
+  return name;
 }

@@ -6,7 +6,8 @@ import type { Status } from '../../shared/watch/outcome.ts';
 import { nextCheckAt, type WatchState } from '../../shared/watch/state.ts';
 import { explain } from '../files/system-error.ts';
 import { fileAlerts } from './file-alerts.ts';
-import type { Listed } from './list-file.ts';
+import type { Entry, Listed } from './list-file.ts';
+import { asksForLogin } from './login.ts';
 import type { Store } from './store.ts';
 
 export interface Checked {
@@ -26,7 +27,7 @@ export interface CheckOptions {
   readonly accept?: readonly string[];
 }
 
-export function isCalled({ watch }: Listed, name: string): boolean {
+export function isCalled({ watch }: Entry, name: string): boolean {
   return watch.name.toLowerCase() === name.toLowerCase() || watch.url === URL.parse(name)?.href;
 }
 
@@ -42,24 +43,28 @@ export async function checkListed(listed: Listed, fetcher: Fetcher, options: Che
   }
   try {
     const record = store.record(listed.id);
-    const { state, baseline } = record;
+    const { state } = record;
     const accept = options.accept?.some((name) => isCalled(listed, name));
     const resumeAt = options.retry || accept ? 0 : restingUntil(state, listed.watch.intervalMs, options.intervalMs);
     if (state.failure && resumeAt > Date.now()) {
       const next = `It is left alone for now, and tried again ${formatRelative(resumeAt, Date.now())} or with --retry.`;
       return { status: 'failed', code: state.failure.code, error: `${state.failure.message} ${next}` };
     }
+    const user = listed.secrets.login?.user;
+    const startsOver =
+      record.user !== undefined && record.user !== user && (await asksForLogin(listed, fetcher, signal));
+    const from = startsOver ? { state: { failure: state.failure }, baseline: async () => undefined } : record;
     // The next run may be a day away, so the first failure is told.
     const outcome = await checkWatch(
-      { ...listed, state, baseline },
+      { ...listed, state: from.state, baseline: from.baseline },
       { fetcher, now: Date.now, signal, alertAfter: 1, accept },
     );
     // The baseline moves last. A kill before that leaves the change to be found again.
     if (outcome.alerts.length > 0) await fileAlerts(listed, state, outcome, store);
     const { failure } = outcome.state;
     const advice = failure?.isJudged ? ' If this is the page now, run again with --accept and its name.' : '';
-    if (outcome.snapshot || failure || differs(state, outcome.state))
-      await record.save(outcome.state, outcome.snapshot);
+    if (outcome.snapshot || failure || differs(state, outcome.state) || record.user !== user)
+      await record.save(outcome.state, failure ? record.user : user, outcome.snapshot);
     return { status: outcome.status, code: failure?.code, error: failure && failure.message + advice };
   } catch (error) {
     signal.throwIfAborted();

@@ -15,6 +15,11 @@ export async function fileAlerts(listed: Listed, before: WatchState, outcome: Ou
   await Promise.all([...letters.map((letter) => store.outbox.put(letter)), fileNews(id, listed, outcome, store)]);
 }
 
+/** The id of the watch, out of the id that `fileAlerts` gave a letter. */
+export function watchOfLetter(id: string): string {
+  return id.split('-').slice(1, -2).join('-');
+}
+
 async function fileNews(id: string, listed: Listed, outcome: Outcome, store: Store): Promise<void> {
   const { watch } = listed;
   const [shown] = outcome.alerts.flatMap((kind) => comparisonFor(watch, kind, outcome) ?? []);

@@ -1,4 +1,5 @@
-import { dirname } from 'node:path';
+import { realpath } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
 import { troubleAt } from '../../shared/text/user-file.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import type { ListEntry } from '../../shared/watch/url-list/entry.ts';
@@ -7,13 +8,26 @@ import { digest } from '../files/digest.ts';
 import { readUserFile } from '../files/read.ts';
 import { describeMissing, ignoreFileReader, pathFrom } from './ignore-files.ts';
 
-export interface Listed extends ListEntry {
-  /** Names its files in the store. It outlasts any edit but one of URL or Prefix. */
+export interface Entry extends ListEntry {
+  /** Stands for its URL and Prefix. */
+  readonly page: string;
+  /** From its URL, its Prefix, and its position among the entries that share them. */
+  readonly positionId: string;
+}
+
+export interface Listed extends Entry {
+  /** Names its files in the store. */
   readonly id: string;
 }
 
-/** The watches of a url.list that are not paused, ready to check. */
-export async function loadList(file: string): Promise<{ watches: Listed[]; warnings: string[] }> {
+export interface List {
+  /** The same, however the file was named. */
+  readonly path: string;
+  readonly entries: readonly Entry[];
+  readonly warnings: readonly string[];
+}
+
+export async function loadList(file: string): Promise<List> {
   const folder = dirname(file);
   const list = readUrlList(await readUserFile(file), file, ignoreFileReader(folder));
   if (list.entries.length === 0) {
@@ -21,7 +35,7 @@ export async function loadList(file: string): Promise<{ watches: Listed[]; warni
   }
 
   const taken = new Map<string, number>();
-  const watches = list.entries.map((entry): Listed => {
+  const entries = list.entries.map((entry): Entry => {
     const { watch, line, missing } = entry;
     if (missing?.[0]) throw troubleAt(file, line, describeMissing(missing[0], folder));
     // One page may be listed several times, for different regions or readers.
@@ -30,13 +44,16 @@ export async function loadList(file: string): Promise<{ watches: Listed[]; warni
     taken.set(identity, ordinal + 1);
     const { content = true, feed } = watch.delivery ?? {};
     if (watch.delivery || entry.secrets.webhooks)
-      watch.delivery = { ...watch.delivery, content, feed: feed && pathFrom(folder, feed) };
+      watch.delivery = { ...watch.delivery, content, feed: feed && resolve(pathFrom(folder, feed)) };
     const name = slug(watch.prefix ?? watch.url.replace(/^\w+:/, ''));
-    return Object.assign(entry, { id: `${name}-${digest(`${identity}\n${ordinal}`)}` });
+    const page = digest(`${identity}\n0`);
+    const positionId = `${name}-${ordinal === 0 ? page : digest(`${identity}\n${ordinal}`)}`;
+    return Object.assign(entry, { page, positionId });
   });
-  const program = watches.find((entry) => entry.program);
+  const program = entries.find((entry) => entry.program);
   const warnings = program ? [`${file}: Program is left out, as Sitewake runs no commands. Use a Webhook.`] : [];
-  return { watches: watches.filter(({ watch }) => !watch.paused), warnings: [...list.warnings, ...warnings] };
+  const path = await realpath(file).catch(() => file);
+  return { path, entries, warnings: [...list.warnings, ...warnings] };
 }
 
 function slug(text: string): string {

@@ -10,6 +10,8 @@ import { writeWhole } from '../files/write.ts';
 
 const headSchema = v.object({
   state: watchStateSchema,
+  /** Of the login that the baseline was fetched with. */
+  user: v.optional(v.string()),
   baseline: v.optional(v.object({ url: v.string(), contentType: v.string() })),
 });
 type Head = v.InferOutput<typeof headSchema>;
@@ -18,9 +20,10 @@ const FORMAT: StoredFormat<Head> = { name: 'sitewake-watch', version: 1, schema:
 /** One watch's state and baseline. They share a file, a line of JSON and then gzip, so that they change together. */
 export interface WatchRecord {
   readonly state: WatchState;
+  readonly user?: string;
   baseline(): Promise<Snapshot | undefined>;
   /** Without a snapshot, the baseline stays. */
-  save(state: WatchState, snapshot?: Snapshot): Promise<void>;
+  save(state: WatchState, user: string | undefined, snapshot?: Snapshot): Promise<void>;
 }
 
 export function openRecord(file: string): WatchRecord {
@@ -30,6 +33,7 @@ export function openRecord(file: string): WatchRecord {
   const packed = content.subarray(split);
   return {
     state: head.state,
+    user: head.user,
     async baseline(): Promise<Snapshot | undefined> {
       try {
         return head.baseline && { ...head.baseline, bytes: gunzipSync(packed) };
@@ -37,10 +41,10 @@ export function openRecord(file: string): WatchRecord {
         throw new Trouble('wrong-format', `${file} is damaged.`, { cause });
       }
     },
-    save(state, snapshot): Promise<void> {
+    save(state, user, snapshot): Promise<void> {
       const baseline = snapshot ? { url: snapshot.url, contentType: snapshot.contentType } : head.baseline;
       const body = snapshot ? gzipSync(snapshot.bytes, { level: 1 }) : packed;
-      const whole = Buffer.concat([Buffer.from(writeStored(FORMAT, { state, baseline })), body]);
+      const whole = Buffer.concat([Buffer.from(writeStored(FORMAT, { state, user, baseline })), body]);
       // A first copy that a power cut leaves empty is simply fetched again.
       return writeWhole(file, whole, { secret: true, durable: head.baseline !== undefined });
     },

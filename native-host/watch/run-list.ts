@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { JobContext } from '../../shared/job/progress.ts';
 import { DAY } from '../../shared/text/duration.ts';
@@ -7,14 +8,16 @@ import { warn } from '../cli/print.ts';
 import { explain } from '../files/system-error.ts';
 import { checkAll } from './check-all.ts';
 import { isCalled } from './check-listed.ts';
-import { type Listed, loadList } from './list-file.ts';
+import { type Entry, type List, loadList } from './list-file.ts';
 import { type ReportOptions, report } from './report.ts';
 import { sendOutbox } from './send-outbox.ts';
-import { withStore } from './store.ts';
+import { type Store, withStore } from './store.ts';
+import { defaultStore, identify } from './store-index.ts';
+import { discardWaiting } from './waiting-letters.ts';
 
 export interface RunOptions extends ReportOptions {
   readonly list: string;
-  readonly store: string;
+  readonly store?: string;
   readonly intervalMs?: number;
   readonly retry?: boolean;
   readonly accept?: readonly string[];
@@ -24,43 +27,70 @@ const LONG_LIST = 20_000;
 
 /** Checks every watch once. True when all went well. */
 export async function runOnce(options: RunOptions, context: JobContext): Promise<boolean> {
-  const watches = await load(options.list);
+  const list = await load(options.list);
+  const watches = unpaused(list);
   const unknown = options.accept?.find((name) => !watches.some((listed) => isCalled(listed, name)));
   if (unknown) throw new Trouble('no-watch', `No watch in ${options.list} has the name or address "${unknown}".`);
-  return round(watches, options, context);
+  return round(list, watches, options, context);
 }
 
 /** Checks each watch at its own `Every`, or else at `intervalMs`, until stopped. The list may be edited meanwhile. */
 export async function runEvery(intervalMs: number, options: RunOptions, context: JobContext): Promise<void> {
   const { signal } = context;
   const dueAt = new Map<string, number>();
-  let watches = await load(options.list);
+  let list = await load(options.list);
   while (!signal.aborted) {
     const began = Date.now();
-    const due = watches.filter(({ id }) => (dueAt.get(id) ?? 0) <= began);
-    for (const { id, watch } of due) dueAt.set(id, began + (watch.intervalMs ?? intervalMs));
-    if (due.length > 0) await round(due, { ...options, intervalMs }, context).catch((error) => warn(explain(error)));
-    const next = watches.reduce((soonest, { id }) => Math.min(soonest, dueAt.get(id) ?? 0), began + intervalMs);
+    const watches = unpaused(list);
+    const due = watches.filter(({ positionId }) => (dueAt.get(positionId) ?? 0) <= began);
+    for (const { positionId, watch } of due) dueAt.set(positionId, began + (watch.intervalMs ?? intervalMs));
+    if (due.length > 0)
+      await round(list, due, { ...options, intervalMs }, context).catch((error) => warn(explain(error)));
+    const next = watches.reduce(
+      (soonest, { positionId }) => Math.min(soonest, dueAt.get(positionId) ?? 0),
+      began + intervalMs,
+    );
     await sleep(Math.max(0, Math.min(next - Date.now(), DAY)), undefined, { signal }).catch(() => undefined);
     try {
-      ({ watches } = await loadList(options.list));
+      list = await loadList(options.list);
     } catch (error) {
       warn(`${explain(error)} The list is used as it was before.`);
     }
   }
 }
 
-async function load(list: string): Promise<Listed[]> {
-  const { watches, warnings } = await loadList(list);
-  for (const warning of warnings) warn(warning);
-  // Left to itself, the heap grows to several times a long list before it is collected.
-  if (watches.length > LONG_LIST) (await import('node:v8')).setFlagsFromString('--heap-growing-percent=30');
-  return watches;
+/** Gives up a list's waiting alerts, and says how many there were. */
+export async function discardAlerts(options: RunOptions): Promise<number> {
+  const list = await load(options.list);
+  return withStoreOf(list, options, async (store) => discardWaiting(store.outbox, await identify(list, store)));
 }
 
-function round(watches: readonly Listed[], options: RunOptions, context: JobContext): Promise<boolean> {
+async function load(file: string): Promise<List> {
+  const list = await loadList(file);
+  for (const warning of list.warnings) warn(warning);
+  // Left to itself, the heap grows to several times a long list before it is collected.
+  if (list.entries.length > LONG_LIST) (await import('node:v8')).setFlagsFromString('--heap-growing-percent=30');
+  return list;
+}
+
+function unpaused({ entries }: List): Entry[] {
+  return entries.filter(({ watch }) => !watch.paused);
+}
+
+async function withStoreOf<Result>(
+  list: List,
+  { store }: RunOptions,
+  work: (store: Store) => Promise<Result>,
+): Promise<Result> {
+  return withStore(store === undefined ? await defaultStore(list) : resolve(store), work);
+}
+
+function round(list: List, due: readonly Entry[], options: RunOptions, context: JobContext): Promise<boolean> {
   const { signal } = context;
-  return withStore(options.store, async (store) => {
+  return withStoreOf(list, options, async (store) => {
+    const identified = await identify(list, store);
+    const isDue = new Set(due);
+    const watches = identified.watches.filter((listed) => isDue.has(listed));
     const results = await checkAll(watches, { ...options, store, signal }, context);
     const checked = watches.flatMap((listed) => {
       const result = results.get(listed);
@@ -68,8 +98,7 @@ function round(watches: readonly Listed[], options: RunOptions, context: JobCont
     });
     const left = watches.length - checked.length;
     const problems = left > 0 ? [`Stopped with ${count(left, 'page')} still to check.`] : [];
-    const feeds = new Set(watches.flatMap(({ watch }) => watch.delivery?.feed ?? []));
-    problems.push(...(await sendOutbox(store.outbox, feeds, signal)));
+    problems.push(...(await sendOutbox(store.outbox, identified, signal)));
     for (const problem of problems) warn(problem);
     await report(checked, store, options);
     return problems.length === 0 && checked.every(([, { status }]) => status !== 'failed');

@@ -1,4 +1,5 @@
-import { mkdir, readdir, rm } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { type Letter, letterSchema } from '../../shared/delivery/letter.ts';
@@ -23,9 +24,12 @@ const newsSchema = v.object({
 export type News = v.InferOutput<typeof newsSchema>;
 
 export interface Store {
+  readonly folder: string;
   readonly outbox: Tray<Letter>;
   readonly unreported: Tray<News>;
   record(id: string): WatchRecord;
+  hasRecord(id: string): boolean;
+  copyRecord(from: string, to: string): Promise<void>;
   pagePath(name: string): string;
   writePage(name: string, html: string): Promise<void>;
 }
@@ -33,19 +37,26 @@ export interface Store {
 /** How long a run waits for the one before it. */
 const WAIT_MS = MINUTE;
 /** What a kill leaves of a file that was being written. */
-const HALF_WRITTEN = /-[\da-f]{16}\b.*\.(?:watch|json|html)\.\d+$/;
+const HALF_WRITTEN = /(?:^index|-[\da-f]{16}\b.*)\.(?:watch|json|html)\.\d+$/;
 
 export async function withStore<Result>(folder: string, work: (store: Store) => Promise<Result>): Promise<Result> {
   const pagePath = (name: string): string => join(folder, 'changes', name);
+  const recordPath = (id: string): string => join(folder, 'watches', `${id}.watch`);
   const store: Store = {
+    folder,
     outbox: new Tray(join(folder, 'outbox'), { name: 'sitewake-letter', version: 1, schema: letterSchema }),
     unreported: new Tray(join(folder, 'unreported'), { name: 'sitewake-news', version: 1, schema: newsSchema }),
-    record: (id) => openRecord(join(folder, 'watches', `${id}.watch`)),
+    record: (id) => openRecord(recordPath(id)),
+    hasRecord: (id) => existsSync(recordPath(id)),
+    async copyRecord(from, to): Promise<void> {
+      const content = await readFile(recordPath(from)).catch(ifMissing);
+      if (content) await writeWhole(recordPath(to), content, { secret: true });
+    },
     pagePath,
     writePage: (name, html) => writeWhole(pagePath(name), html, { secret: true }),
   };
   async function tidyThenWork(): Promise<Result> {
-    for (const part of ['watches', 'changes', 'outbox', 'unreported']) {
+    for (const part of ['.', 'watches', 'changes', 'outbox', 'unreported']) {
       const names = (await readdir(join(folder, part)).catch(ifMissing)) ?? [];
       for (const name of names.filter((each) => HALF_WRITTEN.test(each))) await rm(join(folder, part, name));
     }

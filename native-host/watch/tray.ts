@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { readdir, unlink } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { readStored, type StoredFormat } from '../../shared/stored-format.ts';
 import { writeStoredFile } from '../files/stored-file.ts';
 import { ifMissing } from '../files/system-error.ts';
@@ -24,20 +24,24 @@ export class Tray<Item extends { readonly id: string }> {
     return unlink(this.fileOf(item));
   }
 
+  read(id: string): Item {
+    const file = this.fileOf({ id });
+    return readStored(this.format, readFileSync(file, 'utf8'), file);
+  }
+
   /** In the order of their ids. A file that cannot be read stays where it is, and holds up no other. */
   async *items(onUnreadable: (error: unknown) => void): AsyncIterable<Item> {
     const names = (await readdir(this.folder).catch(ifMissing)) ?? [];
     for (const name of names.filter((each) => each.endsWith('.json')).sort()) {
-      const file = join(this.folder, name);
       try {
-        yield readStored(this.format, readFileSync(file, 'utf8'), file);
+        yield this.read(basename(name, '.json'));
       } catch (error) {
         onUnreadable(error);
       }
     }
   }
 
-  private fileOf({ id }: Item): string {
+  private fileOf({ id }: Pick<Item, 'id'>): string {
     return join(this.folder, `${id}.json`);
   }
 }

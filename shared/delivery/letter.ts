@@ -44,6 +44,10 @@ export const letterSchema = v.object({
   attempts: v.number(),
   /** Why the last try failed. */
   error: v.optional(v.string()),
+  /** The server asked not to be called before then. */
+  retryAt: v.optional(v.number()),
+  /** The keys of all that the alert went to, which tell a corrected address from one that has had it already. */
+  recipients: v.optional(v.array(v.string())),
 });
 
 export type Webhook = v.InferOutput<typeof webhookSchema>;

@@ -1,8 +1,9 @@
 import { toBase64 } from '@exodus/bytes/base64.js';
 import { LIMITS } from '../limits.ts';
 import { withoutLogin } from '../net/address.ts';
-import { basicAuthorization } from '../net/fetcher.ts';
+import { basicAuthorization, retryAfter } from '../net/fetcher.ts';
 import { loginOf } from '../net/url-login.ts';
+import { DAY, SECOND } from '../text/duration.ts';
 import { Trouble } from '../trouble.ts';
 import type { Alert, Webhook } from './letter.ts';
 import { detailsOf, headlineOf } from './wording.ts';
@@ -82,6 +83,16 @@ export function webhookKindOf(url: string): Webhook['kind'] {
   return hostname.startsWith('ntfy.') ? 'ntfy' : 'json';
 }
 
+/** The server said when to come back. */
+export class RateLimited extends Trouble {
+  readonly waitMs: number;
+
+  constructor(message: string, waitMs: number) {
+    super('rate-limited', message);
+    this.waitMs = Math.min(Math.max(waitMs, SECOND), DAY);
+  }
+}
+
 /** Its Troubles name only the host, since the rest of the address is a secret. */
 export async function sendWebhook(post: Post, { kind, url }: Webhook, alert: Alert): Promise<void> {
   const { host } = new URL(url);
@@ -95,6 +106,13 @@ export async function sendWebhook(post: Post, { kind, url }: Webhook, alert: Ale
   });
   await response.body?.cancel();
   if (response.ok) return;
+  // Some services give fractions of a second, which the standard does not allow.
+  const header = (name: string): string | undefined =>
+    response.headers.get(name)?.replace(/^\d+\.\d+$/, (seconds) => String(Math.ceil(Number(seconds))));
+  const waitMs = [429, 503].includes(response.status) ? retryAfter({ header }, Date.now()) : undefined;
+  if (waitMs !== undefined) {
+    throw new RateLimited(`The webhook at ${host} answered HTTP ${response.status} and asked for a pause.`, waitMs);
+  }
   const code = response.status === 400 || response.status === 413 ? 'letter-refused' : 'http-error';
   const answer = response.status ? `HTTP ${response.status}` : 'with a redirect';
   throw new Trouble(code, `The webhook at ${host} answered ${answer}.`);

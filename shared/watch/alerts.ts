@@ -6,6 +6,7 @@ import { excerpt, summarize } from '../diff/show/summary.ts';
 import { withoutLogin } from '../net/address.ts';
 import { rulesOf } from './ignore-words.ts';
 import type { Outcome } from './outcome.ts';
+import { subscriptionsOf } from './recipients.ts';
 import type { Watch, WatchWithSecrets } from './watch.ts';
 
 /** What an alert shows, if it is about a page. For `Diff = none` that is the page against itself. */
@@ -34,29 +35,21 @@ function alertOf(watch: Watch, kind: AlertKind, outcome: Outcome): Alert {
 
 /** A letter for each alert of a check and each place that the watch delivers to, with no more content than is allowed. */
 export function lettersFor({ watch, secrets }: WatchWithSecrets, outcome: Outcome): Letter[] {
-  const { email = [], emailLink = [], mailFrom: from, feed, content, muteFailures } = watch.delivery ?? {};
-  const mailbox = (to: string): Letter['to'] => ({ kind: 'mail', to, from });
-  const others: Letter['to'][] = [
-    ...(secrets.webhooks ?? []),
-    ...(feed ? [{ kind: 'feed', file: feed } as const] : []),
-  ];
-  if (email.length + emailLink.length + others.length === 0) return [];
+  const { email = [], content, muteFailures } = watch.delivery ?? {};
+  const subscriptions = subscriptionsOf({ watch, secrets });
+  if (subscriptions.length === 0) return [];
+  const recipients = subscriptions.map(({ key }) => key);
 
   return outcome.alerts.flatMap((kind, order) => {
     if (muteFailures && (kind === 'failed' || kind === 'recovered')) return [];
     const { summary, changes, ...bare } = alertOf(watch, kind, outcome);
-    const worded = content ? { ...bare, summary, changes } : bare;
     const shown = content && email.length > 0 ? comparisonFor(watch, kind, outcome) : undefined;
     const { color } = watch;
     const page = shown && { html: highlightPage(shown, { color }), url: outcome.snapshot?.url ?? bare.url, color };
-    const letter = (to: Letter['to'], alert: Alert): Letter => {
+    return subscriptions.map(({ to, content }): Letter => {
+      const alert = content ? { ...bare, summary, changes, ...(to.kind === 'mail' && { page }) } : bare;
       // Sorted by id, letters are in the order of their alerts.
-      return { id: `${bare.at}-${order}-${crypto.randomUUID()}`, alert, to, dueAt: bare.at, attempts: 0 };
-    };
-    return [
-      ...email.map((to) => letter(mailbox(to), { ...worded, page })),
-      ...emailLink.map((to) => letter(mailbox(to), bare)),
-      ...others.map((to) => letter(to, worded)),
-    ];
+      return { id: `${bare.at}-${order}-${crypto.randomUUID()}`, alert, to, recipients, dueAt: bare.at, attempts: 0 };
+    });
   });
 }

@@ -204,7 +204,9 @@ test('a stored result of version 1 opens, and a newer or foreign file is left al
   const web = await site({ '/': headlines('One') });
   const { pluck, home } = desk({
     ...files,
-    c: ['old', 'newer', 'foreign'].map((name) => stanza(name, web.url())).join(''),
+    c: ['old', 'newer', 'foreign']
+      .map((name) => stanza(name, name === 'old' ? 'http://harbour.test/' : web.url()))
+      .join(''),
     t: '<pluck name=old>title</pluck>, <pluck name=foreign>title</pluck>',
   });
   const { status, stdout, stderr } = await pluck('newer', 'foreign');

@@ -112,7 +112,9 @@ describe.concurrent('sitewake watch survives', () => {
   test('with the stored formats of version 1', async () => {
     // The proxy stands in for the site, whose address is part of the stored names.
     const proxy = await startSite({ '*': (_request, response) => response.end('<p>Ferry at eleven') });
-    const list = watchList(`URL = http://pier.test/\nPrefix = pier\nProxy = 127.0.0.1:${proxy.port}`);
+    const list = watchList(
+      `URL = http://pier.test/\nPrefix = pier\nFeed = changes.atom\nProxy = 127.0.0.1:${proxy.port}`,
+    );
     cpSync(join(import.meta.dirname, '../fixtures/formats/watch-store-1'), list.store, { recursive: true });
     const { watches, stderr } = await list.check();
     await proxy.stop();

@@ -64,7 +64,10 @@ export async function importConfig(): Promise<void> {
   const byName = new Map(before.map((pluck) => [pluck.target.name.toLowerCase(), pluck]));
   const imported = stanzas.map(({ target, login: { user, password = '' } }, index): Pluck => {
     const old = byName.get(target.name.toLowerCase());
-    const kept = old?.target.url === target.url ? old : { id: old?.id, order: old?.order, login: undefined };
+    const kept =
+      old?.target.url === target.url && (!user || user === old.login?.user)
+        ? old
+        : { id: old?.id, order: old?.order, login: undefined };
     return {
       intervalMs: isWebUrl(target.url) ? DEFAULT_INTERVAL_MS : 0,
       ...kept,

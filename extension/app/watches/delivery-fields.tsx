@@ -15,7 +15,7 @@ function focusOnce(input: HTMLInputElement | null): void {
   input?.focus();
 }
 
-export function DeliveryFields({ form }: { form: Form }): VNode {
+export function DeliveryFields({ form, open }: { form: Form; open?: boolean }): VNode {
   const { webhooks, name, url } = form.draft;
   const [result, setResult] = useState('');
   const put = (index: number, ...hook: Webhook[]): void =>
@@ -29,7 +29,7 @@ export function DeliveryFields({ form }: { form: Form }): VNode {
   }
 
   return (
-    <Section title="Mail and webhooks">
+    <Section title="Mail and webhooks" open={open}>
       <Text form={form} name="email" label="Mail to" hint="Separate addresses with commas. Set up mail in Settings." />
       {webhooks.map((hook, index) => (
         <div key={index} class="row">

@@ -35,10 +35,12 @@ async function save(id: string, changes: Partial<Draft>, stored: WatchWithSecret
 
 interface EditDialogProps {
   readonly row: WatchRow;
+  /** Opens with the mail addresses and webhooks in view. */
+  readonly atRecipients?: boolean;
   onClose(): void;
 }
 
-export function EditDialog({ row, onClose }: EditDialogProps): VNode | null {
+export function EditDialog({ row, atRecipients, onClose }: EditDialogProps): VNode | null {
   const stored = useLoaded([], async () => ({ watch: row.watch, secrets: await getSecrets(row.id) }));
   const [changes, setChanges] = useState<Partial<Draft>>({});
   const [needsPassword] = useState(row.state.failure?.code === 'signed-out');
@@ -63,8 +65,8 @@ export function EditDialog({ row, onClose }: EditDialogProps): VNode | null {
           <Text form={form} name="tags" label="Tags" hint="Separate them with commas." />
         </div>
         <WhatCountsFields form={form} onPick={pick} />
-        <DeliveryFields form={form} />
-        <Section title="JavaScript and password" open={needsPassword}>
+        <DeliveryFields form={form} open={atRecipients} />
+        <Section title="JavaScript and password" open={needsPassword && !atRecipients}>
           <Field label="How to read it">
             <select
               value={READINGS.findIndex(([rendered]) => rendered === draft.rendered)}

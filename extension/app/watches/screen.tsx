@@ -15,16 +15,17 @@ import { RedirectDialog } from './redirect-dialog.tsx';
 import { useWatches } from './use-watches.ts';
 import { WatchList } from './watch-list.tsx';
 
-/** `watches/ID` shows one watch, and `watches/ID/edit` or `…/redirect` adds a dialog. */
+/** `watches/ID` shows one watch, and `watches/ID/edit`, `…/recipients` or `…/redirect` adds a dialog. */
 export function Screen({ path: [id, dialog] }: ScreenProps): VNode | null {
   const { rows, complete } = useWatches();
   const [editing, setEditing] = useState<string>();
-  const wantsEditor = dialog === 'edit' || editing !== undefined;
+  const isEditRoute = dialog === 'edit' || dialog === 'recipients';
+  const wantsEditor = isEditRoute || editing !== undefined;
   const editor = useLoaded([], async () => (wantsEditor ? import('./edit-dialog.tsx') : undefined), [wantsEditor]);
   useFocusOnReturn(complete);
   if (id && !complete) return null;
   const one = rows.find((row) => row.id === id);
-  const edited = dialog === 'edit' ? one : rows.find((row) => row.id === editing);
+  const edited = isEditRoute ? one : rows.find((row) => row.id === editing);
   const closeDialog = (): void => (dialog && id ? goTo('watches', id) : setEditing(undefined));
   return (
     <Page title="Watches" actions={<ListActions rows={rows} disabled={!complete} />}>
@@ -43,7 +44,9 @@ export function Screen({ path: [id, dialog] }: ScreenProps): VNode | null {
         </>
       )}
       <BulkProgress />
-      {edited && editor && <editor.EditDialog key={edited.id} row={edited} onClose={closeDialog} />}
+      {edited && editor && (
+        <editor.EditDialog key={edited.id} row={edited} atRecipients={dialog === 'recipients'} onClose={closeDialog} />
+      )}
       {one && dialog === 'redirect' && <RedirectDialog row={one} onClose={closeDialog} />}
     </Page>
   );

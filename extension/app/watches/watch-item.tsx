@@ -18,6 +18,7 @@ import { PauseButton } from '../../ui/watch/pause-button.tsx';
 import { RestlessOffer } from '../../ui/watch/restless-offer.tsx';
 import { StatusBadge } from '../../ui/watch/status-badge.tsx';
 import { hrefTo } from '../route.ts';
+import { WaitingAlerts } from './waiting-alerts.tsx';
 
 interface ItemProps {
   readonly row: WatchRow;
@@ -28,10 +29,10 @@ interface ItemProps {
 
 function Row({ row, selected, onSelect, onEdit }: ItemProps): VNode {
   const { id, watch, state } = row;
-  const [history, letter] =
+  const [history, letters] =
     useLoaded([`${WATCHES}/${id}`], async () => {
       const tx = (await database()).transaction(['histories', 'outbox']);
-      return Promise.all([tx.objectStore('histories').get(id), tx.objectStore('outbox').index('watchId').get(id)]);
+      return Promise.all([tx.objectStore('histories').get(id), tx.objectStore('outbox').index('watchId').getAll(id)]);
     }) ?? [];
   const details = [describeInterval(watch.intervalMs ?? DEFAULT_INTERVAL_MS), watch.rendered && 'read in a tab'];
   const changedAt = history ? history.changedAt : state.changedAt;
@@ -68,7 +69,7 @@ function Row({ row, selected, onSelect, onEdit }: ItemProps): VNode {
         <IconButton icon={Trash2} label="Delete" onClick={() => deleteWithUndo([row])} />
       </div>
       {!watch.paused && <FailureNotice row={row} />}
-      {letter?.error && <p class="notice warn watch-notice">An alert is waiting to be sent. {letter.error}</p>}
+      {letters && <WaitingAlerts watchId={id} letters={letters} />}
       {history?.restless && <RestlessOffer id={id} parts={history.restless} />}
     </li>
   );

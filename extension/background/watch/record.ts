@@ -17,7 +17,7 @@ function judgedBy({ url, rendered, rules, ignoreLists, conditions }: Watch): str
 
 /**
  * Stores the state, the snapshot and the letters of a check in one transaction, so a check that is cut short is simply
- * made again. False when the watch was deleted or given other rules meanwhile, which voids the check.
+ * made again. False when the watch was deleted or given other rules or another user meanwhile, which voids the check.
  */
 export async function recordCheck(
   { row: checked, secrets }: StoredWatch,
@@ -34,7 +34,8 @@ export async function recordCheck(
 
   return commit(async (tx) => {
     const row = await tx.objectStore('watches').get(id);
-    if (!row || judgedBy(row.watch) !== judgedBy(checked.watch)) return false;
+    const { login } = (await tx.objectStore('watchSecrets').get(id))?.secrets ?? {};
+    if (!row || judgedBy(row.watch) !== judgedBy(checked.watch) || login?.user !== secrets.login?.user) return false;
     const watch = { ...row.watch, ...(needsTab && { rendered: true }), ...(title && { name: shorten(title, 200) }) };
     const fromSnapshot = snapshot && { startsOver: undefined, landsAt: watchAddress(snapshot.url) };
     await putWatch(tx, { ...row, ...fromSnapshot, watch, state }, dueAt);

@@ -1,10 +1,12 @@
 import type { Letter } from '../../../shared/delivery/letter.ts';
 import { deliver } from '../../../shared/delivery/outbox.ts';
+import { recipientKey } from '../../../shared/delivery/recipient.ts';
 import type { Post } from '../../../shared/delivery/webhook.ts';
+import { readdress, subscriptionsOf } from '../../../shared/watch/recipients.ts';
 import { announce } from '../../storage/announce.ts';
 import { database } from '../../storage/database.ts';
 import { commit, WATCHES } from '../../storage/watch/histories.ts';
-import { emptyBin } from '../../storage/watch/watches.ts';
+import { emptyBin, getStoredWatch } from '../../storage/watch/watches.ts';
 import type { Schedule } from '../core/alarm.ts';
 import { callHost } from '../host/port.ts';
 import { checkInTurn } from './check.ts';
@@ -26,12 +28,30 @@ async function checkDue(): Promise<void> {
 
 export const post: Post = (url, init) => fetch(url, { ...init, credentials: 'omit' });
 
-/** One at a time, since a letter may hold a whole page. */
+/** A letter as its watch would send it now. It is discarded if its recipient was removed. */
+async function currentLetter(id: string): Promise<Letter | undefined> {
+  const db = await database();
+  const letter = await db.get('outbox', id);
+  const stored = letter && (await getStoredWatch(letter.watchId));
+  const current = stored && readdress(letter, subscriptionsOf({ watch: stored.row.watch, secrets: stored.secrets }));
+  if (letter && !current) await db.delete('outbox', id);
+  return current;
+}
+
+/**
+ * All letters to the recipients of those that are due, so that a new one does not overtake one that waits for its next
+ * try. They come one at a time, since a letter may hold a whole page.
+ */
 async function* dueLetters(): AsyncIterable<Letter> {
   const db = await database();
-  for (const id of (await db.getAllKeysFromIndex('outbox', 'dueAt', untilNow())).sort()) {
-    const letter = await db.get('outbox', id);
-    if (letter) yield letter;
+  const recipients = new Set<string>();
+  for (const id of await db.getAllKeysFromIndex('outbox', 'dueAt', untilNow())) {
+    const letter = await currentLetter(id);
+    if (letter) recipients.add(recipientKey(letter.to));
+  }
+  for (const id of await db.getAllKeys('outbox')) {
+    const letter = await currentLetter(id);
+    if (letter && recipients.has(recipientKey(letter.to))) yield letter;
   }
 }
 

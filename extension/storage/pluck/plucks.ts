@@ -66,9 +66,12 @@ export async function changePlucks(
     if (!row || !changes) return;
     const { result, login, ...rest } = changes;
     const logins = transaction.objectStore('pluckLogins');
+    const results = transaction.objectStore('pluckResults');
+    // Another user gets another page, so the items so far are not theirs.
+    const isOtherUser = 'login' in changes && login?.user !== (await logins.get(id))?.login.user;
     await Promise.all([
-      transaction.objectStore('plucks').put({ ...row, ...rest }),
-      result && transaction.objectStore('pluckResults').put({ id, result }),
+      transaction.objectStore('plucks').put({ ...row, ...rest, ...(isOtherUser && { dueAt: 0 }) }),
+      isOtherUser ? results.delete(id) : result && results.put({ id, result }),
       'login' in changes && (login ? logins.put({ id, login }) : logins.delete(id)),
     ]);
   }

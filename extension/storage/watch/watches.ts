@@ -5,6 +5,7 @@ import type { Watch, WatchSecrets, WatchWithSecrets } from '../../../shared/watc
 import { database, type Transaction } from '../database.ts';
 import type { HistoryRow, WatchRow } from '../tables/watches.ts';
 import { write, writeEach } from './histories.ts';
+import { readdressLetters } from './outbox.ts';
 
 /** Longer than Undo is offered. */
 const BIN_MS = 2 * MINUTE;
@@ -90,8 +91,19 @@ export function changeWatches(ids: readonly string[], change: (watch: Watch) => 
     if (!row) return;
     const { secrets, startsOver, ...edit } = change(row.watch);
     const watch = { ...row.watch, ...edit };
-    const atOnce = row.dueAt === 0 || source(watch) !== source(row.watch) || (secrets && row.state.failure);
-    await putWatch(tx, { ...row, watch, startsOver: startsOver || row.startsOver }, atOnce ? 0 : undefined);
+    const before = (await tx.objectStore('watchSecrets').get(id))?.secrets ?? {};
+    const after = secrets ?? before;
+    // A first login for a watch that was signed out only restores the page that it had.
+    const signsIn = !before.login && row.state.failure?.code === 'signed-out';
+    const isOtherUser = after.login?.user !== before.login?.user && !signsIn;
+    const atOnce =
+      row.dueAt === 0 || isOtherUser || source(watch) !== source(row.watch) || (secrets && row.state.failure);
+    await putWatch(
+      tx,
+      { ...row, watch, startsOver: startsOver || isOtherUser || row.startsOver },
+      atOnce ? 0 : undefined,
+    );
+    await readdressLetters(tx, id, { watch: row.watch, secrets: before }, { watch, secrets: after });
     if (secrets) await tx.objectStore('watchSecrets').put({ id, secrets });
   });
 }

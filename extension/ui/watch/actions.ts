@@ -2,12 +2,19 @@ import type { IgnoredBlock } from '../../../shared/diff/rules.ts';
 import { count } from '../../../shared/text/format.ts';
 import { watchService } from '../../messages/watch.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
+import { discardLetters } from '../../storage/watch/outbox.ts';
 import { changeWatches, deleteWatches } from '../../storage/watch/watches.ts';
 import { toast } from '../toast.tsx';
 
 export async function deleteWithUndo(rows: readonly WatchRow[]): Promise<void> {
   const undo = await deleteWatches(rows.map(({ id }) => id));
   toast(`Deleted ${rows.length === 1 ? rows[0]?.watch.name : count(rows.length, 'watch', 'watches')}`, undo);
+}
+
+/** Without ids, it discards every waiting alert. */
+export async function discardWithUndo(ids?: readonly string[]): Promise<void> {
+  const { amount, undo } = await discardLetters(ids);
+  toast(`Discarded ${count(amount, 'alert')}`, undo);
 }
 
 async function changeIgnored(id: string, change: (blocks: IgnoredBlock[]) => IgnoredBlock[]): Promise<void> {

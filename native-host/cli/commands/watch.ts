@@ -1,14 +1,13 @@
 import { existsSync } from 'node:fs';
-import { realpath } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import type { Command } from 'commander';
 import { parseDuration } from '../../../shared/text/duration.ts';
+import { count } from '../../../shared/text/format.ts';
 import { Trouble } from '../../../shared/trouble.ts';
-import { digest } from '../../files/digest.ts';
-import { CONFIG_FOLDER, DATA_FOLDER } from '../../files/folders.ts';
-import { runEvery, runOnce } from '../../watch/run-list.ts';
+import { CONFIG_FOLDER } from '../../files/folders.ts';
+import { discardAlerts, runEvery, runOnce } from '../../watch/run-list.ts';
 import { repeated } from '../option-values.ts';
-import { say } from '../print.ts';
+import { printJson, say } from '../print.ts';
 import { inTerminal } from '../terminal-job.ts';
 
 interface Flags {
@@ -18,6 +17,7 @@ interface Flags {
   readonly quiet?: boolean;
   readonly retry?: boolean;
   readonly accept?: string[];
+  readonly discardAlerts?: boolean;
   readonly testMail?: string;
 }
 
@@ -43,6 +43,7 @@ export function define(command: Command): void {
     )
     .option('-q, --quiet', 'print only changes and failures')
     .option('--json', 'print the result as JSON')
+    .option('--discard-alerts', 'give up the alerts that wait to be sent, and check nothing')
     .option('--test-mail <ADDRESS>', 'send a test mail, and check nothing')
     .addHelpText('after', EXAMPLE)
     .action(run);
@@ -52,10 +53,12 @@ async function run(named: string | undefined, flags: Flags): Promise<void> {
   if (flags.testMail !== undefined) return testMail(flags.testMail);
   const intervalMs = flags.every === undefined ? undefined : parseDuration(flags.every);
   if (intervalMs && flags.accept) throw new Trouble('bad-option', '--accept is for one run. Leave out --every.');
-  const list = named ?? defaultList();
-  const store = flags.store ?? join(DATA_FOLDER, 'watch', digest(await realpath(list).catch(() => list)));
-  const options = { ...flags, list, store: resolve(store) };
-  if (intervalMs) await inTerminal((context) => runEvery(intervalMs, options, context));
+  const options = { ...flags, list: named ?? defaultList() };
+  if (flags.discardAlerts) {
+    const discarded = await discardAlerts(options);
+    if (flags.json) printJson({ discarded });
+    else say(`Discarded ${count(discarded, 'alert')}.`);
+  } else if (intervalMs) await inTerminal((context) => runEvery(intervalMs, options, context));
   else if (!(await inTerminal((context) => runOnce(options, context)))) process.exitCode ??= 1;
 }
 

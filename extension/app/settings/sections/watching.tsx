@@ -7,6 +7,7 @@ import { changeHistories, spaceOf, WATCHES, write } from '../../../storage/watch
 import { changeNotifications, historyCap, liveHighlights } from '../../../storage/watch/settings.ts';
 import { Checkbox, Field } from '../../../ui/field.tsx';
 import { useLoaded } from '../../../ui/use-loaded.ts';
+import { discardWithUndo } from '../../../ui/watch/actions.ts';
 import type { SettingsSection } from '../section.ts';
 
 const CAPS = [
@@ -78,6 +79,9 @@ function Outbox(): VNode | null {
       <p class="grow">The outbox holds {count(waiting, 'alert')}, which Sitewake keeps trying to send.</p>
       <button type="button" onClick={retry}>
         Try now
+      </button>
+      <button type="button" onClick={() => discardWithUndo()}>
+        Discard
       </button>
     </div>
   );

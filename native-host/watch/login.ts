@@ -1,0 +1,18 @@
+import type { Fetcher } from '../../shared/net/fetcher.ts';
+import { fetchPage } from '../../shared/watch/fetch-page.ts';
+import type { WatchWithSecrets } from '../../shared/watch/watch.ts';
+
+/** Any header but those that choose a language or a type may be a cookie or a token. */
+export function hasLogin({ secrets: { login, headers = {} } }: WatchWithSecrets): boolean {
+  return login !== undefined || Object.keys(headers).some((name) => !name.startsWith('accept'));
+}
+
+/** A default login is sent only to a site that asks, so for any other it does not matter whose it is. */
+export async function asksForLogin(
+  { watch, secrets }: WatchWithSecrets,
+  fetcher: Fetcher,
+  signal: AbortSignal,
+): Promise<boolean> {
+  const { status } = await fetchPage(watch, { ...secrets, login: undefined }, {}, { fetcher, now: Date.now, signal });
+  return status === 401;
+}

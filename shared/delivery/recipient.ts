@@ -1,0 +1,15 @@
+import type { Letter } from './letter.ts';
+
+export type Recipient = Letter['to'];
+
+/** The same for the same place, whatever the sender or the webhook's format. It starts with the way of sending. */
+export function recipientKey(to: Recipient): string {
+  if (to.kind === 'mail') return `mail ${to.to.toLowerCase()}`;
+  return to.kind === 'feed' ? `feed ${to.file}` : `webhook ${to.url}`;
+}
+
+/** For messages. Only the host of a webhook is shown, since the rest of its address is a secret. */
+export function describeRecipient(to: Recipient): string {
+  if (to.kind === 'mail') return to.to;
+  return to.kind === 'feed' ? to.file : `the webhook at ${new URL(to.url).host}`;
+}
