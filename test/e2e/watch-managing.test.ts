@@ -3,7 +3,7 @@ import { launchChromium, seriousFaults } from '../support/chromium.ts';
 import { installHost } from '../support/host.ts';
 import { startSite } from '../support/site.ts';
 import { startSmtp } from '../support/smtp.ts';
-import { addWatch, article, badgeIn, checkNow, editWatch, save, statusIn } from '../support/watching.ts';
+import { addWatch, article, askStore, badgeIn, checkNow, editWatch, idIn, save, statusIn } from '../support/watching.ts';
 
 const NAMES = ['Anchors', 'Buoys', 'Charts', 'Dinghies', 'Engines'];
 const site = await startSite(Object.fromEntries(NAMES.map((name) => [`/${name}`, article(name, '<p>Sold out</p>')])));
@@ -132,4 +132,60 @@ test('mail and webhooks carry only name and link until content is asked for, and
   await settings.getByRole('button', { name: 'Try now' }).click();
   await expect.poll(() => posts[2]).toContain('twenty shillings');
   await settings.getByText('The outbox holds').waitFor({ state: 'detached' });
+});
+
+test('a waiting alert follows a corrected address, can be discarded, and is not overtaken', async () => {
+  const posts: string[] = [];
+  let status = 503;
+  site.routes['/queue'] = async (request, response) => {
+    const { summary } = JSON.parse(Buffer.concat(await request.toArray()).toString());
+    if (status === 204) posts.push(summary);
+    response.writeHead(status).end();
+  };
+  const show = (time: string) => {
+    site.routes['/ferry'] = article('Ferry', `<p>Leaves at ${time}</p>`);
+  };
+  show('nine');
+  const app = await addWatch(browser, at('/ferry'));
+  await app.getByRole('button', { name: 'Edit' }).click();
+  await app.getByText('Mail and webhooks').click();
+  await app.getByLabel('Mail to').fill('nobody@example.org, nobody@example.net, nobody@example.com');
+  await app.getByLabel('Include the page’s content').check();
+  await app.getByRole('button', { name: 'Add a webhook' }).click();
+  await app.getByLabel('Webhook address').fill(at('/queue'));
+  await save(app);
+  smtp.mails.length = 0;
+  show('ten');
+  await checkNow(app);
+  const notices = app.locator('.watch-notice');
+  await expect.poll(() => notices.count()).toBe(4);
+
+  await notices.filter({ hasText: 'nobody@example.com' }).getByRole('button', { name: 'Discard' }).click();
+  await app.getByText('Discarded 1 alert').waitFor();
+  await notices.first().getByRole('button', { name: 'Change the address' }).click();
+  await app.getByLabel('Mail to').fill('bo@example.org');
+  await save(app);
+  await expect.poll(() => smtp.mails.map(({ recipients }) => recipients)).toEqual([['bo@example.org']]);
+  await expect.poll(() => notices.count()).toBe(1);
+
+  status = 204;
+  show('noon');
+  await checkNow(app);
+  await expect.poll(() => posts).toEqual(['Leaves at nine → Leaves at ten', 'Leaves at ten → Leaves at noon']);
+});
+
+test('a watch starts afresh for another user, and carries on with a new password', async () => {
+  const page = (text: string) => (request, response) => {
+    const [user] = atob(request.headers.authorization?.slice(6) ?? '').split(':');
+    response.writeHead(200, { 'content-type': 'text/html' }).end(article('Account', `<p>${user} ${text}</p>`));
+  };
+  site.routes['/account'] = page('owes ten');
+  const app = await addWatch(browser, site.url('/account', 'ann:old@harbour.test'));
+  await editWatch(app, 'JavaScript and password', { 'User name': 'bob' });
+  await checkNow(app);
+  site.routes['/account'] = page('owes two');
+  await editWatch(app, 'JavaScript and password', { Password: 'new' });
+  await checkNow(app);
+  const { versions } = await askStore(app, 'histories', `get('${idIn(app)}')`);
+  expect(versions.flatMap(({ summary }) => summary ?? [])).toEqual(['bob owes ten → bob owes two']);
 });
