@@ -1,4 +1,4 @@
-import { decodePage } from '../../shared/page/decode.ts';
+import { declaredEncoding, decodePage } from '../../shared/page/decode.ts';
 import { renderTemplate } from '../../shared/pluck/render.ts';
 import type { Plucked } from '../../shared/pluck/result.ts';
 import type { Target } from '../../shared/pluck/target.ts';
@@ -6,6 +6,9 @@ import { parseTemplate } from '../../shared/pluck/template.ts';
 import { legacyEncoder } from '../files/legacy-encoder.ts';
 
 export type Render = (all: readonly Plucked[]) => Promise<string | Uint8Array>;
+
+/** Not a piece that another page includes. */
+const WHOLE_PAGE = /<(?:!doctype html|html|head|body)[\s>]/i;
 
 async function sanitize(markup: string, base: string): Promise<string> {
   const [{ sanitizeFragment }, { serverWindow }] = await Promise.all([
@@ -22,8 +25,10 @@ export function openTemplate(bytes: Uint8Array, file: string, targets: readonly 
   return async (all) => {
     const results = new Map(all.map(({ target, result }) => [target.name, result]));
     const filled = await renderTemplate(template, { results, now: Date.now(), sanitize });
-    if (encoding.startsWith('UTF')) return bytes.subarray(0, 3).join() === '239,187,191' ? `\ufeff${filled}` : filled;
-    return inLegacyCharset(filled, encoding.toLowerCase(), template.isMarkup);
+    if (!encoding.startsWith('UTF')) return inLegacyCharset(filled, encoding.toLowerCase(), template.isMarkup);
+    // Browsers read a page that names no charset as Latin-1, unless it starts with a byte order mark.
+    const isUnlabelled = WHOLE_PAGE.test(text) && !declaredEncoding(bytes, 'text/html') && /\P{ASCII}/u.test(filled);
+    return isUnlabelled || bytes.subarray(0, 3).join() === '239,187,191' ? `\ufeff${filled}` : filled;
   };
 }
 

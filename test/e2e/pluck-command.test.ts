@@ -198,6 +198,12 @@ test('a selector with fields and keywords works from a file, into a template of 
   expect(readFileSync(join(home, 'out'), 'latin1')).toBe(`<p>Menú Café &#8594; Open ${web.url('/1')}`);
 });
 
+test('a page whose template names no charset is marked as UTF-8', async () => {
+  const web = await site({ '/': headlines('Caf&eacute;') });
+  const { pluck } = desk({ c: stanza('n', web.url()), t: '<html><pluck name=n>title</pluck>' });
+  expect((await pluck()).stdout).toBe('\ufeff<html>Café');
+});
+
 test('a stored result of version 1 opens, and a newer or foreign file is left alone', async () => {
   const stored = readFileSync('test/fixtures/formats/pluck-1.json', 'utf8');
   const files = { 's/old': stored, 's/newer': stored.replace('"version":1', '"version":2'), 's/foreign': 'notes' };

@@ -3,7 +3,17 @@ import { launchChromium, seriousFaults } from '../support/chromium.ts';
 import { installHost } from '../support/host.ts';
 import { startSite } from '../support/site.ts';
 import { startSmtp } from '../support/smtp.ts';
-import { addWatch, article, askStore, badgeIn, checkNow, editWatch, idIn, save, statusIn } from '../support/watching.ts';
+import {
+  addWatch,
+  article,
+  askStore,
+  badgeIn,
+  checkNow,
+  editWatch,
+  idIn,
+  save,
+  statusIn,
+} from '../support/watching.ts';
 
 const NAMES = ['Anchors', 'Buoys', 'Charts', 'Dinghies', 'Engines'];
 const site = await startSite(Object.fromEntries(NAMES.map((name) => [`/${name}`, article(name, '<p>Sold out</p>')])));
