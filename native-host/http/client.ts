@@ -16,14 +16,14 @@ import { shorten } from '../../shared/text/format.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import type { SeedCookie } from './cookie-file.ts';
 import type { Cookies } from './cookies.ts';
+import { belongsTo } from './credentials.ts';
 import { decompressed } from './decompress.ts';
-import type { Exchange } from './exchange.ts';
 import { addHeaders, DEFAULT_HEADERS } from './headers.ts';
-import { belongsTo } from './login.ts';
+import type { RawResponse } from './raw-response.ts';
 import { openTransport, type TransportOptions } from './transport.ts';
 
 export interface HttpOptions extends TransportOptions {
-  /** What every request to one origin carries, and no other. A login in `crawlFrom` counts for its origin too. */
+  /** Headers and a login that are sent to one origin only. A login in `crawlFrom` counts for its origin too. */
   readonly site?: { readonly origin: string; readonly headers?: PageRequest['headers']; readonly login?: Login };
   readonly cookies?: readonly SeedCookie[];
   readonly onCookieReplaced?: (cookie: ReplacedCookie) => void;
@@ -43,60 +43,60 @@ export interface HttpClient {
 }
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
-/** A site may send a visitor round once or twice to set a cookie. */
+/** A site may redirect to the same address once or twice to set a cookie. */
 const MAX_VISITS = 3;
 const CERTIFICATE = { bytes: 64 * 1024, ms: 10_000 };
 
 export function openHttpClient(options: HttpOptions = {}): HttpClient {
   const { site, crawlFrom, cookies: seeds = [], forgetCookies } = options;
   const transport = openTransport(options, downloadCertificate);
-  const home = URL.parse(site?.origin ?? crawlFrom ?? '');
-  const homeLogin = site?.login ?? (crawlFrom ? loginOf(new URL(crawlFrom)) : undefined);
+  const siteUrl = URL.parse(site?.origin ?? crawlFrom ?? '');
+  const siteLogin = site?.login ?? (crawlFrom ? loginOf(new URL(crawlFrom)) : undefined);
   const newJar = async (): Promise<Cookies> =>
     (await import('./cookies.ts')).openCookies(seeds, options.onCookieReplaced);
-  const lasting: { jar?: Promise<Cookies> } = {};
+  const clientSession: { jar?: Promise<Cookies> } = {};
 
   async function fetch(request: PageRequest): Promise<Reply> {
     const first = URL.parse(request.url);
     if (!first || !isWebUrl(first.href)) {
       throw new Trouble('bad-url', `"${withoutTypedLogin(request.url)}" is not a web address.`);
     }
-    const ownLogin = loginOf(first) ?? request.login;
-    const session = forgetCookies ? {} : lasting;
+    const requestLogin = loginOf(first) ?? request.login;
+    const session = forgetCookies ? {} : clientSession;
     if (seeds.length > 0) session.jar ??= newJar();
     const visited: string[] = [];
     let challenged = false;
 
-    for (let url = bare(first); ; ) {
-      const [isOwn, isHome] = [belongsTo(url, first), home !== null && belongsTo(url, home)];
+    for (let url = requestUrl(first); ; ) {
+      const [isRequestOrigin, isSiteOrigin] = [belongsTo(url, first), siteUrl !== null && belongsTo(url, siteUrl)];
       const headers: Record<string, string> = { host: url.host, ...DEFAULT_HEADERS };
-      addHeaders(headers, site?.headers, isHome);
-      addHeaders(headers, request.headers, isOwn);
+      addHeaders(headers, site?.headers, isSiteOrigin);
+      addHeaders(headers, request.headers, isRequestOrigin);
       if (headers.range) headers['accept-encoding'] = 'identity';
-      const login = (isOwn ? ownLogin : undefined) ?? (isHome ? homeLogin : undefined);
+      const login = (isRequestOrigin ? requestLogin : undefined) ?? (isSiteOrigin ? siteLogin : undefined);
       if (login && (challenged || !login.inherited)) headers.authorization = basicAuthorization(login);
       const cookie = session.jar && (await session.jar).headerFor(url.href);
       if (cookie) headers.cookie = headers.cookie ? `${headers.cookie}; ${cookie}` : cookie;
 
-      const exchange = await transport.get(url, headers, request.signal);
-      for (const line of [exchange.headers['set-cookie'] ?? []].flat()) {
+      const response = await transport.get(url, headers, request.signal);
+      for (const line of [response.headers['set-cookie'] ?? []].flat()) {
         session.jar ??= newJar();
         (await session.jar).keep(line, url.href);
       }
       if (
         login?.inherited &&
         !challenged &&
-        asksForBasicLogin(exchange.status, String(exchange.headers['www-authenticate']))
+        asksForBasicLogin(response.status, String(response.headers['www-authenticate']))
       ) {
         challenged = true;
-        exchange.discard();
+        response.discard();
         continue;
       }
-      const [location] = REDIRECTS.has(exchange.status) ? [exchange.headers.location].flat() : [];
-      if (location === undefined) return replyOf(url, exchange);
+      const [location] = REDIRECTS.has(response.status) ? [response.headers.location].flat() : [];
+      if (location === undefined) return replyOf(url, response);
       const next = URL.parse(escapeBytes(location), url.href);
-      if (next && request.mayFollow?.(bare(next).href) === false) return replyOf(url, exchange);
-      exchange.discard();
+      if (next && request.mayFollow?.(requestUrl(next).href) === false) return replyOf(url, response);
+      response.discard();
       visited.push(url.href);
       const from = url;
       url = checkedRedirect(next, location, visited);
@@ -121,8 +121,8 @@ async function downloadCertificate(url: string, options: TransportOptions): Prom
   }
 }
 
-/** Without the login and the fragment, which are never sent as part of it. */
-function bare(url: URL): URL {
+/** The login and the fragment are never sent as part of the URL. */
+function requestUrl(url: URL): URL {
   return url.username || url.password || url.href.includes('#')
     ? new URL(withoutLogin(withoutFragment(url.href)))
     : url;
@@ -133,7 +133,7 @@ function checkedRedirect(next: URL | null, location: string, visited: readonly s
     const shown = shorten(withoutTypedLogin(location), 100);
     throw new Trouble('bad-redirect', `${visited.at(-1)} redirects to "${shown}", which is not a web address.`);
   }
-  const url = bare(next);
+  const url = requestUrl(next);
   if (visited.filter((earlier) => earlier === url.href).length >= MAX_VISITS) {
     throw new Trouble('redirect-loop', `${visited[0]} redirects in a loop.`);
   }
@@ -143,20 +143,20 @@ function checkedRedirect(next: URL | null, location: string, visited: readonly s
   return url;
 }
 
-function replyOf(url: URL, exchange: Exchange): Reply {
+function replyOf(url: URL, response: RawResponse): Reply {
   function header(name: string): string | undefined {
-    const value = exchange.headers[name];
-    return typeof value === 'object' ? [...new Set(value)].join(', ') : value;
+    const value = response.headers[name];
+    return typeof value === 'object' ? [...new Set(value.map((each) => each.trim()))].join(', ') : value?.trim();
   }
-  const encoding = String(exchange.headers['content-encoding'] ?? '');
-  // Some servers label a .tar.gz as encoded. Unpacking would leave a file that belies its name.
+  const encoding = String(response.headers['content-encoding'] ?? '').trim();
+  // Some servers label a .tar.gz as encoded. Decompressing it would save a plain tar under a .gz name.
   const isArchive =
     /^(x-)?gzip$/i.test(encoding) && /\.t?gz$/i.test(url.pathname) && !/^text\//i.test(header('content-type') ?? '');
   return {
     url: url.href,
-    status: exchange.status,
+    status: response.status,
     header,
-    body: encoding && !isArchive ? decompressed(exchange, encoding, url.host) : exchange,
-    discard: () => exchange.discard(),
+    body: encoding && !isArchive ? decompressed(response, encoding, url.host) : response,
+    discard: () => response.discard(),
   };
 }

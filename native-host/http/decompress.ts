@@ -2,7 +2,7 @@ import zlib from 'node:zlib';
 import { LIMITS } from '../../shared/limits.ts';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
 import { ByteReader, gunzip, inflate, STREAM_OPTIONS } from './inflate.ts';
-import { cutOff } from './network-trouble.ts';
+import { cutOff } from './network-errors.ts';
 
 type Body = AsyncIterable<Uint8Array>;
 type Codec = readonly [
@@ -11,8 +11,8 @@ type Codec = readonly [
 ];
 
 /** A body that arrives within these bounds is unpacked in one call, at a fraction of a stream's cost. */
-const AT_ONCE = { bytes: 256 * 1024, ms: 500, output: 4 * 1024 * 1024 };
-/** Past the size of the largest page, nothing honest unpacks to this many times its size. */
+const SYNC_LIMITS = { bytes: 256 * 1024, ms: 500, output: 4 * 1024 * 1024 };
+/** A body over the page limit that expands by this factor is taken for a decompression bomb. */
 const BOMB_RATIO = 100;
 const MAX_LAYERS = 2;
 
@@ -34,7 +34,7 @@ export function decompressed(body: Body, contentEncoding: string, host: string):
     }
     try {
       if (layers.length > MAX_LAYERS) throw new Error('Too many layers.');
-      for await (const chunk of layers.reduceRight(unpack, measured())) {
+      for await (const chunk of layers.reduceRight(decodeLayer, measured())) {
         unpacked += chunk.length;
         if (unpacked > LIMITS.pageBytes && unpacked > packed * BOMB_RATIO) {
           throw new Trouble('too-large', `${host} sent a reply that unpacks to over ${BOMB_RATIO} times its size.`);
@@ -55,22 +55,22 @@ export function decompressed(body: Body, contentEncoding: string, host: string):
   })();
 }
 
-async function* unpack(body: Body, encoding: string): Body {
+async function* decodeLayer(body: Body, encoding: string): Body {
   const input = new ByteReader(body);
-  const deadline = performance.now() + AT_ONCE.ms;
+  const deadline = performance.now() + SYNC_LIMITS.ms;
   const start: Uint8Array[] = [];
   let size = 0;
   let chunk = await input.chunk();
   for (; chunk; chunk = await input.chunk()) {
     start.push(chunk);
     size += chunk.length;
-    if (size > AT_ONCE.bytes || performance.now() > deadline) break;
+    if (size > SYNC_LIMITS.bytes || performance.now() > deadline) break;
   }
   if (size === 0) return;
   const bytes = Buffer.concat(start);
   const [whole, streamed] = codecFor(encoding, bytes[0] ?? 0);
   try {
-    if (!chunk) return yield whole(bytes, { maxOutputLength: AT_ONCE.output });
+    if (!chunk) return yield whole(bytes, { maxOutputLength: SYNC_LIMITS.output });
   } catch {
     // The output is too large or the data is irregular. Streaming copes with it, or names the fault.
   }

@@ -2,7 +2,7 @@ import { VERSION } from '../../shared/identity.ts';
 import { withoutLogin } from '../../shared/net/address.ts';
 import { isHarmlessHeader } from '../../shared/net/harmless-header.ts';
 import { Trouble } from '../../shared/trouble.ts';
-import type { Exchange } from './exchange.ts';
+import type { RawResponse } from './raw-response.ts';
 
 export const DEFAULT_HEADERS: Readonly<Record<string, string>> = {
   'user-agent': `Mozilla/5.0 (compatible; Sitewake/${VERSION})`,
@@ -10,23 +10,24 @@ export const DEFAULT_HEADERS: Readonly<Record<string, string>> = {
   'accept-encoding': 'gzip, deflate, br',
 };
 
-/** The connection's own business. Headers copied from a browser often include them. */
-const NOT_SENT = /^(connection|content-length|expect|keep-alive|proxy-connection|te|transfer-encoding|upgrade)$/;
-const SECRET_IN_REPLY = /cookie|token|secret|session|key|authorization|authentication-info/;
+/** Headers that the HTTP library sets itself. Those copied from a browser often include them. */
+const CONNECTION_HEADER =
+  /^(connection|content-length|expect|keep-alive|proxy-connection|te|transfer-encoding|upgrade)$/;
+const SECRET_RESPONSE_HEADER = /cookie|token|secret|session|key|authorization|authentication-info/;
 const MASK = '***';
 
-/** Adds a caller's headers to `sent`. Away from their own origin, only the harmless ones go. */
+/** Adds a caller's headers to `sent`. Another origin gets only those that hold no secret. */
 export function addHeaders(
   sent: Record<string, string>,
   given: Readonly<Record<string, string>> | undefined,
-  atHome: boolean,
+  isSameOrigin: boolean,
 ): void {
   for (const [spelling, value] of Object.entries(given ?? {})) {
     const name = spelling.toLowerCase();
     if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name) || /[^\t -~\x80-\uffff]/.test(value)) {
       throw new Trouble('bad-header', `The header "${name}" has a character that HTTP does not allow.`);
     }
-    if (isHarmlessHeader(name) || (atHome && !NOT_SENT.test(name))) sent[name] = asBytes(value);
+    if (isHarmlessHeader(name) || (isSameOrigin && !CONNECTION_HEADER.test(name))) sent[name] = asBytes(value);
   }
 }
 
@@ -41,9 +42,9 @@ export function requestLines(path: string, headers: Readonly<Record<string, stri
   return [`S GET ${path}`, ...lines];
 }
 
-export function replyLines(path: string, { status, headers }: Exchange): string[] {
+export function responseLines(path: string, { status, headers }: RawResponse): string[] {
   const lines = Object.entries(headers)
     .filter(([name]) => !name.startsWith(':'))
-    .map(([name, value]) => `R ${name}: ${SECRET_IN_REPLY.test(name) ? MASK : withoutLogin(String(value))}`);
+    .map(([name, value]) => `R ${name}: ${SECRET_RESPONSE_HEADER.test(name) ? MASK : withoutLogin(String(value))}`);
   return [`R ${status} for ${path}`, ...lines];
 }

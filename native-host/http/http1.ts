@@ -1,78 +1,68 @@
+import { subscribe } from 'node:diagnostics_channel';
 import type { Socket } from 'node:net';
-import Client from 'undici/lib/dispatcher/client.js';
-import { tuneForShortJobs } from '../engine-flags.ts';
-import { type Connection, type Exchange, IDLE_MS, MAX_HEADER_BYTES, type ReplyHeaders } from './exchange.ts';
-import { connectionLost } from './network-trouble.ts';
-import { tidyNextHead } from './reply-head.ts';
+import { Agent, type DiagnosticsChannel, type Dispatcher } from 'undici';
+import { codeOf } from '../../shared/trouble.ts';
+import { connectionLost, markReusedConnection } from './network-errors.ts';
+import { normalizeNextHead } from './normalize-head.ts';
+import { KEEP_ALIVE_MS, MAX_HEADER_BYTES, type RawResponse } from './raw-response.ts';
 
-tuneForShortJobs();
+/** How many requests each of our sockets has carried. The channel also reports those of Node's own `fetch`. */
+const requestCounts = new WeakMap<Socket, number>();
 
-/** HTTP/1.1 on `socket`, one request at a time. `onFree` is told when it can take the next. */
-export function http1Connection(socket: Socket, onFree: (connection: Connection) => void): Connection {
-  let current: Exchange | undefined;
-  let handedOver = false;
-  // undici takes a reset for the end of a body that has no stated length.
-  socket.on('error', (error) => {
-    if (!current?.headers['content-length'] && !current?.headers['transfer-encoding']) current?.fail(error);
-  });
-  // TLS may still report an error after closing, on which undici's listener throws.
-  socket.once('close', () => socket.removeAllListeners('error').on('error', () => {}));
-  // The socket is already open and each request names its host, so this origin is never used.
-  const client = new Client('http://connected', {
-    connect(_options, done): void {
-      const again = handedOver;
-      handedOver = true;
-      queueMicrotask(() => (again ? done(connectionLost(), null) : done(null, socket)));
-    },
-    headersTimeout: 0,
-    bodyTimeout: 0,
-    keepAliveTimeout: IDLE_MS,
-    keepAliveMaxTimeout: IDLE_MS,
-    maxHeaderSize: MAX_HEADER_BYTES,
-  });
-  const abort = (): void => void socket.destroy(connectionLost());
+subscribe('undici:client:sendHeaders', (message) => {
+  const { socket } = message as DiagnosticsChannel.ClientSendHeadersMessage;
+  const count = requestCounts.get(socket);
+  if (count === undefined) return;
+  requestCounts.set(socket, count + 1);
+  normalizeNextHead(socket);
+});
 
-  const connection: Connection = {
-    get usable(): boolean {
-      return !socket.destroyed;
-    },
-    send(path, headers, exchange): void {
-      current = exchange;
-      exchange.flow = { abort, resume(): void {} };
-      tidyNextHead(socket);
-      client.dispatch(
-        { method: 'GET', path, headers },
-        {
-          onConnect(): void {},
-          onHeaders(status, raw, resume): boolean {
-            exchange.flow = { abort, resume };
-            if (status >= 200) exchange.begin(status, readHeaders(raw));
-            // They have no body, but undici would miss one if they state a length.
-            if (status === 204 || status === 304) exchange.end();
-            return true;
-          },
-          onData: (chunk) => exchange.push(chunk),
-          onComplete(): void {
-            exchange.end();
-            onFree(connection);
-          },
-          onError: (error) => exchange.fail(error),
-        },
+/** undici's pool of HTTP/1.1 connections, on the sockets that `connect` opens. */
+export function http1Agent(connect: (origin: URL) => Promise<Socket>, keepAlive: boolean): Agent {
+  return new Agent({
+    connect({ protocol, host }, done): void {
+      connect(new URL(`${protocol}//${host}`)).then(
+        (socket) => done(null, watchErrors(socket)),
+        (error) => done(error, null),
       );
     },
-  };
-  return connection;
+    pipelining: keepAlive ? 1 : 0,
+    // RawResponse times both HTTP versions.
+    headersTimeout: 0,
+    bodyTimeout: 0,
+    keepAliveTimeout: KEEP_ALIVE_MS,
+    keepAliveMaxTimeout: KEEP_ALIVE_MS,
+    maxHeaderSize: MAX_HEADER_BYTES,
+  });
 }
 
-function readHeaders(raw: readonly Buffer[]): ReplyHeaders {
-  const headers: Record<string, string | string[]> = Object.create(null);
-  for (let index = 0; index < raw.length; index += 2) {
-    const name = raw[index]?.toString('latin1').toLowerCase() ?? '';
-    const value = raw[index + 1]?.toString('latin1').trim() ?? '';
-    const earlier = headers[name];
-    if (earlier === undefined) headers[name] = value;
-    else if (typeof earlier === 'string') headers[name] = [earlier, value];
-    else earlier.push(value);
-  }
-  return headers;
+/** Writes what undici receives to `response`. */
+export function http1Handler(response: RawResponse): Dispatcher.DispatchHandler {
+  return {
+    onRequestStart(controller): void {
+      response.flow = { resume: () => controller.resume(), abort: () => controller.abort(connectionLost()) };
+      if (response.ended) response.flow.abort();
+    },
+    onResponseStart(_controller, status, headers): void {
+      if (status >= 200) response.begin(status, headers);
+      // These have no body, but undici would report a missing one if they state a length.
+      if (status === 204 || status === 304) response.end();
+    },
+    onResponseData(controller, chunk): void {
+      if (!response.push(chunk)) controller.pause();
+    },
+    onResponseEnd: () => response.end(),
+    onResponseError: (_controller, error) => response.fail(error),
+  };
+}
+
+function watchErrors(socket: Socket): Socket {
+  requestCounts.set(socket, 0);
+  socket.on('error', (error) => {
+    // undici takes ECONNRESET for the proper end of a body that has no stated length.
+    if (codeOf(error) === 'ECONNRESET') Object.assign(error, { code: 'ECONNABORTED' });
+    if (Number(requestCounts.get(socket)) > 1) markReusedConnection(error);
+  });
+  // TLS may still report an error after closing, on which undici's listener throws.
+  return socket.once('close', () => socket.removeAllListeners('error').on('error', () => {}));
 }

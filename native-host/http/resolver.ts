@@ -9,9 +9,9 @@ export type Resolve = (hostname: string) => Promise<readonly LookupAddress[]>;
 export interface Resolver {
   /** Every address of a host. */
   readonly any: Resolve;
-  /** Those that the crawl may go to. The connection uses these very ones, so a name cannot change after the check. */
+  /** The addresses that the crawl may use. The socket connects to exactly these, which prevents DNS rebinding. */
   readonly allowed: Resolve;
-  /** For a host that a proxy will look up, perhaps knowing names that this machine does not. */
+  /** Refuses a private host that a proxy would look up. A name that is unknown here passes, as the proxy may know it. */
   check(hostname: string): Promise<void>;
 }
 
@@ -20,10 +20,10 @@ export function withoutBrackets(hostname: string): string {
   return hostname.replace(/^\[|\]$/g, '');
 }
 
-/** Looks names up once in a while. Unless `startHost` is wholly private, it refuses private addresses. */
+/** Caches each lookup for a minute. Unless `startHost` is wholly private, it refuses private addresses. */
 export function openResolver(startHost?: string, resolve: Resolve = (name) => lookup(name, { all: true })): Resolver {
   const known = new Map<string, ReturnType<Resolve>>();
-  /** A network that has only a proxy may take seconds to say, each time, that it knows no names. */
+  /** Failed lookups are remembered, as each can take seconds on a network that has only a proxy. */
   const unknown = new Set<string>();
   let guarded: Promise<boolean> | undefined;
 

@@ -1,18 +1,23 @@
 import type { Socket } from 'node:net';
+import { setImmediate } from 'node:timers/promises';
+import type { TLSSocket } from 'node:tls';
 import { LIMITS } from '../../shared/limits.ts';
-import { codeOf, messageOf, Trouble } from '../../shared/trouble.ts';
-import { type Dialing, dial } from './dial.ts';
-import { Exchange } from './exchange.ts';
-import { replyLines, requestLines } from './headers.ts';
-import { connectionLost } from './network-trouble.ts';
-import { Origin } from './origin.ts';
+import { messageOf, Trouble } from '../../shared/trouble.ts';
+import { tuneForShortJobs } from '../engine-flags.ts';
+import { type ConnectOptions, connectTo } from './connect.ts';
+import { proxyHeaders } from './credentials.ts';
+import { requestLines, responseLines } from './headers.ts';
+import { http1Agent, http1Handler } from './http1.ts';
+import { type Http2Connection, http2Connection } from './http2.ts';
+import { connectionLost, isStaleConnection } from './network-errors.ts';
 import { type ProxySettings, portOf, proxyFor, proxyRefusal } from './proxy.ts';
+import { RawResponse } from './raw-response.ts';
 import { openResolver, type Resolve } from './resolver.ts';
 
 export interface TransportOptions extends ProxySettings {
   /** The URL on which a crawl starts. When that is public, loopback and private addresses are refused. */
   readonly crawlFrom?: string;
-  /** Told each line of the conversation, marked C, S or R, with secrets masked. */
+  /** Logs each connection (C), line sent (S) and line received (R), with secrets masked. */
   readonly wire?: (line: string) => void;
   readonly silenceMs?: number;
   readonly resolve?: Resolve;
@@ -22,7 +27,7 @@ export interface TransportOptions extends ProxySettings {
 
 export interface Transport {
   /** One GET, as far as the reply's headers. */
-  get(url: URL, headers: Record<string, string>, signal?: AbortSignal): Promise<Exchange>;
+  get(url: URL, headers: Record<string, string>, signal?: AbortSignal): Promise<RawResponse>;
   close(): void;
 }
 
@@ -30,12 +35,12 @@ export function openTransport(
   options: TransportOptions,
   downloadCertificate: (url: string, options: TransportOptions) => Promise<Uint8Array>,
 ): Transport {
+  tuneForShortJobs();
   const { crawlFrom, wire, silenceMs = LIMITS.silenceMs, ca } = options;
   const resolver = openResolver(crawlFrom && new URL(crawlFrom).hostname, options.resolve);
-  const origins = new Map<string, Origin>();
   const sockets = new Set<Socket>();
   let closed = false;
-  const dialing: Omit<Dialing, 'track'> = {
+  const connectOptions: Omit<ConnectOptions, 'protocols' | 'track'> = {
     resolver,
     ca,
     completedChains: new Map(),
@@ -51,62 +56,92 @@ export function openTransport(
       }),
   };
 
-  async function connect(url: URL, proxy: URL | undefined): Promise<Socket> {
+  /** For each HTTPS origin, its HTTP/2 connection, or undefined once it has chosen HTTP/1.1. */
+  const negotiated = new Map<string, Promise<Http2Connection | undefined>>();
+  /** The socket on which an origin chose HTTP/1.1, until the agent asks for one. */
+  const spareSockets = new Map<string, Socket>();
+  const keepAliveAgent = http1Agent(connectHttp1, true);
+  const retryAgent = http1Agent(connectHttp1, false);
+
+  async function connect(url: URL, protocols: string[]): Promise<Socket> {
+    const proxy = proxyFor(url, options);
     wire?.(`C ${url.hostname}:${portOf(url)}${proxy ? ` through ${proxy.host}` : ''}`);
     let newest: Socket | undefined;
-    // Just after the request's own time is up, so that the request names the cause.
+    // This fires just after the request's own timeout, whose message is clearer.
     const giveUp = setTimeout(() => newest?.destroy(connectionLost()), silenceMs + 1).unref();
     function track(socket: Socket): void {
       newest = socket;
       sockets.add(socket);
-      // A waiting exchange keeps the process alive, and is told of errors by its connection.
+      // A request's timer keeps the process alive, and its stream reports errors.
       socket.unref().on('error', () => {});
       socket.once('close', () => sockets.delete(socket));
       if (closed) socket.destroy(connectionLost());
     }
-    return dial(url, proxy, { ...dialing, track }).finally(() => clearTimeout(giveUp));
+    return connectTo(url, proxy, { ...connectOptions, protocols, track }).finally(() => clearTimeout(giveUp));
   }
 
-  function originOf(url: URL): Origin {
-    const key = url.origin;
-    let origin = origins.get(key);
-    if (!origin) {
-      const proxy = proxyFor(url, options);
-      origin = new Origin(
-        url,
-        proxy,
-        () => connect(url, proxy),
-        () => origins.delete(key),
-      );
-      origins.set(key, origin);
-    }
-    return origin;
+  async function connectHttp1(url: URL): Promise<Socket> {
+    const spare = spareSockets.get(url.origin);
+    spareSockets.delete(url.origin);
+    return spare && !spare.destroyed ? spare : connect(url, ['http/1.1']);
+  }
+
+  async function negotiate(url: URL): Promise<Http2Connection | undefined> {
+    const socket = await connect(url, ['h2', 'http/1.1']).catch((error) => {
+      negotiated.delete(url.origin);
+      throw error;
+    });
+    if ((socket as TLSSocket).alpnProtocol === 'h2') return http2Connection(socket, url.origin);
+    spareSockets.set(url.origin, socket);
+    return undefined;
+  }
+
+  /** Requests wait for an origin's first handshake, since under HTTP/2 they all share that connection. */
+  async function http2For(url: URL): Promise<Http2Connection | undefined> {
+    const known = negotiated.get(url.origin);
+    if (known && (await known)?.usable !== false) return known;
+    if (negotiated.get(url.origin) === known) negotiated.set(url.origin, negotiate(url));
+    return negotiated.get(url.origin);
   }
 
   async function get(
     url: URL,
     headers: Record<string, string>,
     signal?: AbortSignal,
-    fresh = false,
-  ): Promise<Exchange> {
+    agent = keepAliveAgent,
+  ): Promise<RawResponse> {
     signal?.throwIfAborted();
     if (closed) throw new Trouble('closed', `The work ended before ${url.host} was asked.`);
-    const origin = originOf(url);
-    const path = url.href.slice(url.origin.length);
-    const exchange = new Exchange(url.host, silenceMs, signal);
-    void origin.send(path, headers, exchange, fresh);
+    const { origin, host, protocol } = url;
+    const path = url.href.slice(origin.length);
+    // A proxy is sent the whole URL of an HTTP request. HTTPS goes through a tunnel instead.
+    const proxy = protocol === 'http:' ? proxyFor(url, options) : undefined;
+    const request = proxy ? { path: url.href, headers: { ...headers, ...proxyHeaders(proxy) } } : { path, headers };
+
+    const response = new RawResponse(host, silenceMs, signal);
+
+    async function send(): Promise<void> {
+      const http2 = protocol === 'https:' && (await http2For(url));
+      // undici frees a connection one turn after its response, and would open another meanwhile.
+      if (!http2) await setImmediate();
+      if (response.ended) return;
+      if (http2) http2.send(path, headers, response);
+      else agent.dispatch({ origin, method: 'GET', ...request }, http1Handler(response));
+    }
+
+    send().catch((error) => response.fail(error));
     if (wire) for (const line of requestLines(path, headers)) wire(line);
     try {
-      await exchange.head();
+      await response.head();
     } catch (error) {
       wire?.(`R ${messageOf(error)}`);
-      if (exchange.reused && !fresh && codeOf(error) === 'reset') return get(url, headers, signal, true);
+      if (agent !== retryAgent && isStaleConnection(error)) return get(url, headers, signal, retryAgent);
       throw error;
     }
-    if (wire) for (const line of replyLines(path, exchange)) wire(line);
-    if (exchange.status !== 407 || !origin.relay) return exchange;
-    exchange.discard();
-    throw proxyRefusal(origin.relay, exchange.status, url.host);
+    if (wire) for (const line of responseLines(path, response)) wire(line);
+    if (response.status !== 407 || !proxy) return response;
+    response.discard();
+    throw proxyRefusal(proxy, response.status, host);
   }
 
   return {

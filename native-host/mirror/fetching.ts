@@ -6,7 +6,7 @@ import { replyWith } from '../../shared/net/fetcher.ts';
 import { isPrivateHost } from '../../shared/net/private-address.ts';
 import { loginOf } from '../../shared/net/url-login.ts';
 import { type HttpClient, openHttpClient } from '../http/client.ts';
-import { belongsTo } from '../http/login.ts';
+import { belongsTo } from '../http/credentials.ts';
 import type { Meter, Run } from './meter.ts';
 
 /**

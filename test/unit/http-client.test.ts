@@ -86,6 +86,16 @@ describe('bodies', () => {
     expect((await readBody(reply, Infinity)).length).toBe(100e6);
   });
 
+  test('a large body without a length arrives whole', async () => {
+    const raw = Buffer.concat([Buffer.from('HTTP/1.0 200 OK\r\n\r\n'), Buffer.alloc(600_000)]);
+    const { url } = await site({ '/': (request) => request.socket.end(raw), '/other': 'page' });
+    const { fetch, text } = client();
+    const reply = await fetch({ url: url() });
+    // The first connection fills its buffer and closes meanwhile.
+    for (let turn = 0; turn < 5; turn++) await text(url('/other'));
+    expect(await readBody(reply)).toHaveLength(600_000);
+  });
+
   test('a 304 that states a length is whole', async () => {
     const { url } = await site({ '/': (_, response) => response.writeHead(304, { 'content-length': 9 }).end() });
     expect(await client().text(url())).toBe('');

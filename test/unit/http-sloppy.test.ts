@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { withStrictHead } from '../../native-host/http/reply-head.ts';
+import { withStrictHead } from '../../native-host/http/normalize-head.ts';
 import { readBody } from '../../shared/net/fetcher.ts';
 import { client, site } from '../support/http-client.ts';
 

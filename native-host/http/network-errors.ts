@@ -39,7 +39,19 @@ export function cutOff(host: string, cause?: unknown): Trouble {
   return new Trouble('cut-off', `The reply from ${host} was cut off.`, { cause });
 }
 
-/** What a connection reports when it ended and says no more. */
+/** The error for a connection that closed without one of its own. */
 export function connectionLost(): Error {
   return Object.assign(new Error('The connection was closed.'), { code: 'ECONNRESET' });
+}
+
+const onReusedConnection = new WeakSet<object>();
+
+export function markReusedConnection(error: Error): Error {
+  onReusedConnection.add(error);
+  return error;
+}
+
+/** Whether the server had closed a kept connection just as the request was sent on it, so that a new one may work. */
+export function isStaleConnection(error: unknown): boolean {
+  return error instanceof Trouble && error.code === 'reset' && onReusedConnection.has(error.cause as object);
 }

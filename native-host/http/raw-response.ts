@@ -1,109 +1,109 @@
 import { setMaxListeners } from 'node:events';
 import { formatDuration } from '../../shared/text/duration.ts';
 import { Trouble } from '../../shared/trouble.ts';
-import { cutOff, networkTrouble } from './network-trouble.ts';
+import { cutOff, networkTrouble } from './network-errors.ts';
 
-/** Unread bytes at which the server is made to wait. */
-const HIGH_WATER = 512 * 1024;
+/** The connection is paused while this many bytes are unread. */
+const HIGH_WATER_MARK = 512 * 1024;
 /** An unwanted body up to this size is read anyway, which is cheaper than a new connection. */
-const WORTH_DRAINING = 64 * 1024;
+const MAX_DRAINED_BYTES = 64 * 1024;
 
-export type ReplyHeaders = Readonly<Record<string, string | readonly string[] | undefined>>;
+export type ResponseHeaders = Readonly<Record<string, string | readonly string[] | undefined>>;
 
-/** What a connection lets its exchange do. */
-export interface Flow {
+export interface FlowControl {
   resume(): void;
   abort(): void;
 }
 
-/** One request and its reply. A connection of either HTTP version feeds it, and it is read as the raw body. */
-export class Exchange implements AsyncIterableIterator<Uint8Array> {
+/**
+ * One response, before redirects and decompression. Either HTTP version writes to it, and iterating reads the body.
+ * It stands in for undici's `request` with its stream and AbortSignal, which make a run of watches cost 20% more CPU.
+ */
+export class RawResponse implements AsyncIterableIterator<Uint8Array> {
   status = 0;
-  headers: ReplyHeaders = {};
-  flow: Flow | undefined;
-  /** The connection had been used before, so the server may have dropped it meanwhile. */
-  reused = false;
-  over = false;
+  headers: ResponseHeaders = {};
+  flow: FlowControl | undefined;
+  ended = false;
 
   readonly #host: string;
   readonly #signal: AbortSignal | undefined;
-  readonly #silence: NodeJS.Timeout;
+  readonly #idleTimer: NodeJS.Timeout;
   readonly #onAbort = (): void => this.#stop(this.#signal?.reason);
   #chunks: Uint8Array[] = [];
   #unread = 0;
-  #unwanted = false;
+  #discarded = false;
   #failure: unknown;
   #wake: (() => void) | undefined;
 
   constructor(host: string, silenceMs: number, signal?: AbortSignal) {
     this.#host = host;
     this.#signal = signal;
-    this.#silence = setTimeout(() => {
-      if (this.#unread >= HIGH_WATER) this.#silence.refresh();
+    this.#idleTimer = setTimeout(() => {
+      if (this.#unread >= HIGH_WATER_MARK) this.#idleTimer.refresh();
       else this.fail(new Trouble('timeout', `${host} sent nothing for ${formatDuration(silenceMs)}.`));
     }, silenceMs);
     if (signal) setMaxListeners(0, signal);
     signal?.addEventListener('abort', this.#onAbort);
   }
 
-  begin(status: number, headers: ReplyHeaders): void {
-    if (this.over) return;
+  begin(status: number, headers: ResponseHeaders): void {
+    if (this.ended) return;
     this.status = status;
     this.headers = headers;
-    this.#silence.refresh();
+    this.#idleTimer.refresh();
     this.#wake?.();
   }
 
   /** False asks the connection to pause until `flow.resume`. */
   push(chunk: Uint8Array): boolean {
-    if (this.over || chunk.length === 0) return true;
+    if (this.ended || chunk.length === 0) return true;
     this.#unread += chunk.length;
-    if (this.#unwanted) {
+    if (this.#discarded) {
       this.discard();
       return true;
     }
     this.#chunks.push(chunk);
-    this.#silence.refresh();
+    this.#idleTimer.refresh();
     this.#wake?.();
-    return this.#unread < HIGH_WATER;
+    return this.#unread < HIGH_WATER_MARK;
   }
 
   end(): void {
-    this.over = true;
-    clearTimeout(this.#silence);
+    this.ended = true;
+    clearTimeout(this.#idleTimer);
     this.#signal?.removeEventListener('abort', this.#onAbort);
     this.#wake?.();
   }
 
   fail(cause: unknown): void {
-    if (this.over) return;
-    const begun = this.status > 0 && !(cause instanceof Trouble);
-    this.#stop(begun ? cutOff(this.#host, cause) : networkTrouble(cause, this.#host));
+    if (this.ended) return;
+    const hasHead = this.status > 0 && !(cause instanceof Trouble);
+    this.#stop(hasHead ? cutOff(this.#host, cause) : networkTrouble(cause, this.#host));
   }
 
   discard(): void {
-    this.#unwanted = true;
+    this.#discarded = true;
     this.#chunks = [];
-    if (Math.max(this.#unread, Number(this.headers['content-length']) || 0) > WORTH_DRAINING) this.#stop(undefined);
+    if (Math.max(this.#unread, Number(this.headers['content-length']) || 0) > MAX_DRAINED_BYTES) this.#stop(undefined);
   }
 
   /** Waits for the status and headers. */
   async head(): Promise<void> {
-    if (!this.status && !this.over) await this.#news();
+    if (!this.status && !this.ended) await this.#nextEvent();
     if (!this.status) throw this.#failure;
   }
 
   async next(): Promise<IteratorResult<Uint8Array>> {
-    while (this.#chunks.length === 0 && !this.over) await this.#news();
+    while (this.#chunks.length === 0 && !this.ended) await this.#nextEvent();
     const value = this.#chunks.shift();
     if (!value) {
       if (this.#failure) throw this.#failure;
       return { done: true, value };
     }
-    const wasFull = this.#unread >= HIGH_WATER;
+    const wasFull = this.#unread >= HIGH_WATER_MARK;
     this.#unread -= value.length;
-    if (wasFull && this.#unread < HIGH_WATER && !this.over) {
-      this.#silence.refresh();
+    if (wasFull && this.#unread < HIGH_WATER_MARK && !this.ended) {
+      this.#idleTimer.refresh();
       this.flow?.resume();
     }
     return { done: false, value };
@@ -118,26 +118,20 @@ export class Exchange implements AsyncIterableIterator<Uint8Array> {
     return this;
   }
 
-  #news(): Promise<void> {
+  #nextEvent(): Promise<void> {
     return new Promise((wake) => {
       this.#wake = wake;
     });
   }
 
   #stop(failure: unknown): void {
-    if (this.over) return;
+    if (this.ended) return;
     this.#failure = failure;
     this.end();
     this.flow?.abort();
   }
 }
 
-/** An open connection to one origin. */
-export interface Connection {
-  readonly usable: boolean;
-  send(path: string, headers: Readonly<Record<string, string>>, exchange: Exchange): void;
-}
-
 /** How long an unused connection is kept. Apache drops its own after five seconds. */
-export const IDLE_MS = 4000;
+export const KEEP_ALIVE_MS = 4000;
 export const MAX_HEADER_BYTES = 256 * 1024;

@@ -3,9 +3,9 @@ import { type IncomingMessage, request } from 'node:http';
 import { connect, isIP, type Socket } from 'node:net';
 import { connect as connectTls, createSecureContext, type SecureContext, type TLSSocket } from 'node:tls';
 import { Trouble } from '../../shared/trouble.ts';
+import { proxyHeaders } from './credentials.ts';
 import { completeChain } from './issuer-certificates.ts';
-import { proxyHeaders } from './login.ts';
-import { networkTrouble } from './network-trouble.ts';
+import { networkTrouble } from './network-errors.ts';
 import { portOf, proxyRefusal } from './proxy.ts';
 import { type Resolve, type Resolver, withoutBrackets } from './resolver.ts';
 
@@ -14,7 +14,7 @@ const ATTEMPT_MS = 1000;
 
 const MISSING_ISSUER = /^UNABLE_TO_(VERIFY_LEAF_SIGNATURE|GET_ISSUER_CERT_LOCALLY)$/;
 
-export interface Dialing {
+export interface ConnectOptions {
   readonly resolver: Resolver;
   /** Certificates to trust instead of the usual authorities. */
   readonly ca?: string | Buffer;
@@ -22,35 +22,37 @@ export interface Dialing {
   readonly completedChains: Map<string, SecureContext>;
   /** Fetches a certificate from an address that `site` gave. */
   downloadCertificate(url: string, site: URL): Promise<Uint8Array>;
-  /** Told of each socket as it is made, to end it in time. */
+  /** The HTTP versions to offer by ALPN. */
+  readonly protocols: string[];
+  /** Called with each new socket, so that the caller can time it out and close it. */
   track(socket: Socket): void;
 }
 
-/** A socket on which to ask for `target`: with TLS when that is HTTPS, and through the proxy when there is one. */
-export async function dial(target: URL, proxy: URL | undefined, dialing: Dialing): Promise<Socket> {
+/** Opens a socket to `target`, with TLS for HTTPS, and through the proxy if there is one. */
+export async function connectTo(target: URL, proxy: URL | undefined, options: ConnectOptions): Promise<Socket> {
   let socket: Socket;
   if (proxy) {
-    await dialing.resolver.check(target.hostname);
-    socket = await reachProxy(proxy, dialing);
+    await options.resolver.check(target.hostname);
+    socket = await connectToProxy(proxy, options);
     if (target.protocol === 'https:') await tunnel(socket, target, proxy);
   } else {
-    socket = await open(target, dialing.resolver.allowed, dialing);
+    socket = await open(target, options.resolver.allowed, options);
   }
   if (target.protocol !== 'https:') return socket;
 
-  const { completedChains, downloadCertificate, ca } = dialing;
+  const { completedChains, downloadCertificate, ca } = options;
   const isCompleted = completedChains.has(target.host);
-  const tls = await handshake(socket, target, ['h2', 'http/1.1'], dialing);
+  const tls = await handshake(socket, target, options.protocols, options);
   if (isCompleted || !MISSING_ISSUER.test(String(tls.authorizationError))) return verified(tls);
   const peer = tls.getPeerCertificate(true);
   tls.destroy();
   const chain = await completeChain(peer, (url) => downloadCertificate(url, target), ca);
   if (!chain) return verified(tls);
   completedChains.set(target.host, createSecureContext({ ca: chain }));
-  return dial(target, proxy, dialing);
+  return connectTo(target, proxy, options);
 }
 
-async function open(url: URL, resolve: Resolve, { track }: Dialing): Promise<Socket> {
+async function open(url: URL, resolve: Resolve, { track }: ConnectOptions): Promise<Socket> {
   const addresses = [...(await resolve(url.hostname))];
   const socket = connect({
     host: withoutBrackets(url.hostname),
@@ -70,7 +72,7 @@ async function handshake(
   plain: Socket,
   url: URL,
   ALPNProtocols: string[],
-  { ca, completedChains, track }: Dialing,
+  { ca, completedChains, track }: ConnectOptions,
 ): Promise<TLSSocket> {
   const secureContext = completedChains.get(url.host);
   const host = withoutBrackets(url.hostname);
@@ -96,10 +98,10 @@ function verified(socket: TLSSocket): TLSSocket {
   throw Object.assign(new Error(`Its certificate was refused (${code}).`), { code });
 }
 
-async function reachProxy(proxy: URL, dialing: Dialing): Promise<Socket> {
+async function connectToProxy(proxy: URL, options: ConnectOptions): Promise<Socket> {
   try {
-    const socket = await open(proxy, dialing.resolver.any, dialing);
-    return proxy.protocol === 'https:' ? verified(await handshake(socket, proxy, ['http/1.1'], dialing)) : socket;
+    const socket = await open(proxy, options.resolver.any, options);
+    return proxy.protocol === 'https:' ? verified(await handshake(socket, proxy, ['http/1.1'], options)) : socket;
   } catch (cause) {
     const { code, message } = networkTrouble(cause, proxy.host);
     throw new Trouble(code, `The proxy cannot be used. ${message}`, { cause });
@@ -109,8 +111,8 @@ async function reachProxy(proxy: URL, dialing: Dialing): Promise<Socket> {
 async function tunnel(socket: Socket, target: URL, proxy: URL): Promise<void> {
   const path = `${target.hostname}:${portOf(target)}`;
   const headers = { host: path, connection: 'keep-alive', ...proxyHeaders(proxy) };
-  const asking = request({ method: 'CONNECT', path, headers, createConnection: () => socket }).end();
-  const [{ statusCode }] = (await once(asking, 'connect')) as [IncomingMessage];
+  const connectRequest = request({ method: 'CONNECT', path, headers, createConnection: () => socket }).end();
+  const [{ statusCode }] = (await once(connectRequest, 'connect')) as [IncomingMessage];
   if (statusCode === 200) return;
   socket.destroy();
   throw proxyRefusal(proxy, statusCode, target.host);

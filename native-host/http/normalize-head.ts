@@ -1,11 +1,11 @@
 import type { Socket } from 'node:net';
-import { MAX_HEADER_BYTES } from './exchange.ts';
+import { MAX_HEADER_BYTES } from './raw-response.ts';
 
 const STATUS_LINE = /^HTTP\/(1\.[01])[ \t]+(\d{3})(?!\d)/i;
 const FIELD = /^([\w!#$%&'*+.^`|~-]+)[ \t]*:(.*)$/s;
 const BLANK_LINE = /\r?\n\r?\n/;
 const PLAIN_FIELDS = '(?:(?!content-length|transfer-encoding)[\\w-]+:[ -~]*\r\n)*';
-/** Nearly every head is like this, and needs no work. */
+/** Nearly every head matches this, and is passed on unchanged. */
 const STRICT = new RegExp(
   `^HTTP/1\\.1 [2-5]\\d\\d [ -~]*\r\n${PLAIN_FIELDS}(?:(?:content-length: \\d+|transfer-encoding: chunked)\r\n${PLAIN_FIELDS})?\r\n`,
   'i',
@@ -15,7 +15,7 @@ const STRICT = new RegExp(
  * Small servers and old scripts send heads that browsers accept and undici refuses. This reads the next reply's head
  * before undici does, and puts it back in strict form.
  */
-export function tidyNextHead(socket: Socket): void {
+export function normalizeNextHead(socket: Socket): void {
   let held: Buffer = Buffer.alloc(0);
   socket.prependListener('readable', function onReadable(): void {
     for (let chunk = socket.read(); chunk !== null; chunk = socket.read()) {
