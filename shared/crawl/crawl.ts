@@ -8,8 +8,7 @@ import type { CrawlOptions } from './options.ts';
 import { Pacing, type Turn } from './pacing.ts';
 import { backOff, PATIENCE, StatusTrouble, strainOf, triesFor } from './retries.ts';
 import { fetchRobots, type Robots } from './robots.ts';
-import { type Sample, sampleOf } from './same-content.ts';
-import { withoutPossibleSession } from './same-page.ts';
+import { fetchSample } from './same-content.ts';
 import { originOf } from './scope.ts';
 import type { Visit } from './visit.ts';
 
@@ -68,7 +67,7 @@ export class Crawl {
     const trials: Course['trials'] = {
       isSaved: (url) => options.keeper?.holds?.({ url }) ?? false,
       allows: async (url) => options.ignoreRobots || (await this.robotsOf(url)).allows(url),
-      sample: (url) => this.#sample(url).catch(() => undefined),
+      sample: (url) => fetchSample({ ...options, signal }, this.#pacing, url).catch(() => undefined),
     };
     this.#course = { ...options, signal, onEvent, frontier, robotsAllow, trials };
     this.#pacing = new Pacing({ ...options, signal });
@@ -216,22 +215,6 @@ export class Crawl {
     }
     visit.state = 'done';
     this.#end(first);
-  }
-
-  /** Fetches an address only to compare it with another, at the host's pace. */
-  async #sample(url: string): Promise<Sample | 'missing' | undefined> {
-    const { fetcher, signal } = this.#course;
-    const turn = await this.#pacing.turn(originOf(url));
-    try {
-      const mayFollow = (next: string): boolean => withoutPossibleSession(next).bare === url;
-      const reply = await fetcher({ url, signal, mayFollow });
-      turn.replied(reply);
-      if (reply.status === 200) return await sampleOf(reply);
-      reply.discard();
-      return reply.status === 429 || reply.status > 500 ? undefined : 'missing';
-    } finally {
-      turn.end();
-    }
   }
 
   #fail(visit: Visit, error: unknown): void {

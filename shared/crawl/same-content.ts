@@ -3,7 +3,10 @@ import { readStart } from '../net/read-start.ts';
 import { readLinks } from '../page/links.ts';
 import { isHtmlType } from '../page/snapshot.ts';
 import { hashOf } from '../text/hash.ts';
+import type { CrawlOptions } from './options.ts';
+import type { Pacing } from './pacing.ts';
 import { canonicalUrl, withoutPossibleSession } from './same-page.ts';
+import { originOf } from './scope.ts';
 
 const SAMPLE_BYTES = 1024 ** 2;
 const MARKUP = /<(script|style)\b[\s\S]*?(?:<\/\1|$)[^>]*>?|<[^>]*>?/gi;
@@ -19,7 +22,26 @@ export function textsOf(source: string): string[] {
     .flatMap((text) => text.trim() || []);
 }
 
-export async function sampleOf(reply: Reply): Promise<Sample> {
+/** Fetches an address only to compare it with another. Undefined when the server is too busy to say. */
+export async function fetchSample(
+  { fetcher, signal }: CrawlOptions,
+  pacing: Pacing,
+  url: string,
+): Promise<Sample | 'missing' | undefined> {
+  const turn = await pacing.turn(originOf(url));
+  try {
+    const mayFollow = (next: string): boolean => withoutPossibleSession(next).bare === url;
+    const reply = await fetcher({ url, signal, mayFollow });
+    turn.replied(reply);
+    if (reply.status === 200) return await sampleOf(reply);
+    reply.discard();
+    return reply.status === 429 || reply.status > 500 ? undefined : 'missing';
+  } finally {
+    turn.end();
+  }
+}
+
+async function sampleOf(reply: Reply): Promise<Sample> {
   const bytes = await readStart(reply, SAMPLE_BYTES);
   const size = bytes.length;
   const contentType = reply.header('content-type') ?? '';

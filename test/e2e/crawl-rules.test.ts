@@ -38,7 +38,9 @@ test('pages and pictures that differ by something like a session id are all save
 
 test('--refetch parts the pages that version 1 saved as one, and mends the links to them', async () => {
   const talks = ['/talk?session_id=10231', '/talk?session_id=10232'];
-  const site = await siteOf({ '/': tagged(linksTo(...talks)), '/talk': echo('text/html') });
+  const talk = (request, response) =>
+    tagged(`Of ${request.url.includes('?') ? request.url : 'no talk'}`)(request, response);
+  const site = await siteOf({ '/': tagged(linksTo(...talks)), '/talk': talk });
   const copy = newCopy();
   cpSync('test/fixtures/formats/mirror-merged-1', copy.folder, { recursive: true });
   const records = join(copy.folder, '.sitewake/records.jsonl');
