@@ -23,7 +23,7 @@ export function parseDuration(text: string): number {
     total += Number(amount) * (unit?.[1] ?? 0);
     return unit ? '' : part;
   });
-  if (rest.trim() === '' && total > 0) return total;
+  if (rest.trim() === '' && total > 0) return Math.max(1, Math.round(total));
   throw new Trouble('bad-duration', `"${text}" is not a length of time. Write it like 90s, 30m, 6h or 1d.`);
 }
 

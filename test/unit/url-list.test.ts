@@ -70,33 +70,59 @@ test.for([
   expect(() => read(text)).toThrow(message);
 });
 
+test('Rendered = auto takes a default back', () => {
+  const list = 'Rendered = yes\n\nURL = a.test\n\nURL = b.test\nRendered = Auto\n\nURL = c.test\nRendered = no';
+  expect(meaning(list).map(({ watch }) => watch.rendered)).toEqual([true, undefined, false]);
+  expect(() => read('Rendered = maybe')).toThrow('yes, no, auto');
+});
+
 test('what is exported reads back the same', () => {
   const text = fc.oneof(fc.stringMatching(/^[!-~é]+( [!-~]+)?$/), fc.constantFrom('none', '"quoted"', '# hash'));
   const some = (item) => fc.uniqueArray(item, { minLength: 1, maxLength: 3 });
   const yes = fc.constant(true);
   const block = fc.record({ what: fc.constant('block'), text: fc.string() });
-  const watch = fc.record(
-    {
-      url: fc.webUrl({ withQueryParameters: true }).map((url) => new URL(url).href),
-      name: text,
-      intervalMs: fc.integer({ min: 1, max: 99_999 }).map((minutes) => minutes * 60_000),
-      paused: yes,
-      alwaysSend: yes,
-      ignoreLists: some(fc.constantFrom('days', 'general')),
-      rules: fc.record({
-        only: some(fc.constantFrom('#a', 'p, [b="c"]')),
-        ignoreWords: some(text),
-        ignoreBlocks: some(block),
-      }),
-      conditions: fc.record({ appears: some(text), below: fc.integer().map((value) => value / 1000), skipSeen: yes }),
-      delivery: fc.record({
-        email: some(fc.constantFrom('a@b.test', 'root')),
-        content: fc.boolean(),
-        muteFailures: yes,
-      }),
-    },
-    { requiredKeys: ['url', 'name'] },
-  );
+  const fields = {
+    url: fc.webUrl({ withQueryParameters: true }).map((url) => new URL(url).href),
+    name: text,
+    intervalMs: fc.integer({ min: 1, max: 99_999 }).map((minutes) => minutes * 60_000),
+    paused: yes,
+    prefix: text,
+    tags: some(fc.oneof(text, fc.constantFrom('Boats, used', ','))),
+    rendered: fc.boolean(),
+    color: fc.constantFrom('blue', 'grey'),
+    charset: fc.constant('windows-1251'),
+    userAgent: text,
+    timeoutMs: fc.integer({ min: 1, max: 9999 }).map((tenths) => tenths * 100),
+    retries: fc.nat(5),
+    alwaysSend: yes,
+    ignoreLists: some(fc.constantFrom('days', 'general')),
+    rules: fc.record({
+      only: some(fc.constantFrom('#a', 'p, [b="c"]')),
+      exclude: some(fc.constantFrom('nav', '[title="a  b"]')),
+      additionsOnly: yes,
+      tmin: fc.nat(9),
+      tmax: fc.integer({ min: 1, max: 99 }),
+      ignoreWords: some(text),
+      ignoreBlocks: some(block),
+    }),
+    conditions: fc.record({
+      appears: some(text),
+      disappears: some(text),
+      above: fc.integer(),
+      below: fc.integer().map((value) => value / 1000),
+      skipSeen: yes,
+    }),
+    delivery: fc.record({
+      email: some(fc.constantFrom('a@b.test', 'root')),
+      emailLink: some(fc.constant('c@d.test')),
+      mailFrom: fc.constant('me@b.test'),
+      feed: text,
+      content: fc.boolean(),
+      muteFailures: yes,
+    }),
+  };
+  expect(Object.keys(fields).sort()).toEqual(Object.keys(watchSchema.entries).sort());
+  const watch = fc.record(fields, { requiredKeys: ['url', 'name'] });
   fc.assert(
     fc.property(fc.array(watch, { maxLength: 3 }), (watches) => {
       expect(meaning(writeUrlList(watches)).map((entry) => entry.watch)).toEqual(watches);

@@ -82,6 +82,91 @@ test('changedetection.io backups are read in both layouts', () => {
   }
 });
 
+const json = (value) => strToU8(JSON.stringify(value));
+
+test('changedetection.io’s global settings and tag patterns reach the watches that defer to them', () => {
+  const settings = {
+    headers: { 'Accept-Language': 'de' },
+    requests: { time_between_check: { hours: 3 }, workers: 5, timeout: 45 },
+    application: {
+      fetch_backend: 'html_webdriver',
+      global_ignore_text: ['Viewed'],
+      global_subtractive_selectors: ['nav'],
+    },
+  };
+  const usual = {
+    method: 'GET',
+    processor: 'text_json_diff',
+    check_count: 9,
+    time_schedule_limit: { enabled: false, monday: { enabled: true } },
+  };
+  const own = { fetch_backend: 'html_requests', time_between_check: { hours: 1 }, extract_lines_containing: ['Oak'] };
+  const files = {
+    'changedetection.json': json({ settings }),
+    'a/watch.json': json({
+      ...usual,
+      url: at('shop/sails'),
+      fetch_backend: 'system',
+      time_between_check_use_default: true,
+    }),
+    'b/watch.json': json({ ...usual, ...own, url: at('news') }),
+    't/tag.json': json({ title: 'shop', url_match_pattern: '*://PIER.test/shop/*', include_filters: ['main'] }),
+    'u/tag.json': json({ title: 'news', url_match_pattern: '/news' }),
+  };
+  const [sails, news] = readImport(zipSync(files), 'backup.zip').watches;
+  expect(sails).toMatchObject({
+    watch: {
+      tags: ['shop'],
+      intervalMs: 3 * HOUR,
+      rendered: true,
+      rules: { only: ['main'], exclude: ['nav'], ignoreWords: ['Viewed'] },
+    },
+    secrets: { headers: { 'accept-language': 'de' } },
+    losses: [],
+    minorLosses: ['The setting “timeout”.'],
+  });
+  expect(news).toEqual(losing('extract_lines_containing'));
+  expect([news.watch.tags, news.watch.intervalMs, news.watch.rendered]).toEqual([['news'], HOUR, undefined]);
+  expect(() => readImport(zipSync({ ...files, 'changedetection.json': strToU8('{') }), 'b.zip')).toThrow('not JSON');
+});
+
+test('Distill monitors that are paused or never checked arrive paused', () => {
+  const data = [{ state: 40 }, { state: 45 }, { schedule: 'never' }, { schedule: '{"type":"NEVER"}' }];
+  const { watches } = readImport(json({ data: data.map((each) => ({ uri: at('a'), ...each })) }), 'x');
+  expect(watches.map(({ watch }) => watch.paused)).toEqual([undefined, true, true, true]);
+  expect(watches.flatMap(({ losses }) => losses)).toEqual([]);
+});
+
+test('a urlwatch file may repeat a key and wrap a string, and its lesser settings are listed without a pause', () => {
+  const text = `name: Old\nname: "Ferry\ntimes"\nurl: ${at('a')}\ntimeout: 5\nmax_tries: 3`;
+  expect(readImport(strToU8(text), 'urls.yaml').watches).toEqual([
+    { ...whole({ url: at('a'), name: 'Ferry times', timeoutMs: 5000 }), minorLosses: ['The setting “max_tries”.'] },
+  ]);
+});
+
+const url = at('a');
+test.for([
+  ['a urlwatch job', (extra) => strToU8(`url: ${url}\n${Object.entries(extra)[0].join(': ')}`)],
+  ['a Distill monitor', (extra) => json({ data: [{ uri: url, ...extra }] })],
+  ['a Distill selection', (extra) => json({ data: [{ uri: url, config: JSON.stringify({ selections: [extra] }) }] })],
+  ['an Update Scanner page', (extra) => json({ version: 1, data: { children: [{ url, ...extra }] } })],
+  ['a changedetection.io watch', (extra) => json({ watching: { a: { url, ...extra } } })],
+  [
+    'a changedetection.io tag',
+    (t) => json({ watching: { a: { url, tags: ['t'] } }, settings: { application: { tags: { t } } } }),
+  ],
+  ['changedetection.io’s settings', (requests) => json({ watching: { a: { url } }, settings: { requests } })],
+])('an unknown key of %s is named, and its value is not', ([, fileWith]) => {
+  fc.assert(
+    fc.property(fc.stringMatching(/^x_[a-z]{1,9}$/), (key) => {
+      const { watches } = readImport(fileWith({ [key]: 'hunter2' }), 'x');
+      expect(watches).toEqual([losing(key)]);
+      expect(JSON.stringify(watches)).not.toContain('hunter2');
+    }),
+    { numRuns: 10 },
+  );
+});
+
 test('bookmarks, plain lists and url.list are told apart by content', () => {
   const bookmarks = `<DL><DT><H3>Boats</H3><DL><DT><A HREF="${at('a')}">Oars</A><DT><A HREF="mailto:a@b.test">Ann</A></DL></DL>`;
   expect(readImport(strToU8(bookmarks), 'x')).toMatchObject({

@@ -9,6 +9,7 @@ import { readIgnoreWords } from '../../../shared/watch/ignore-words.ts';
 import type { Imported } from '../../../shared/watch/import/draft.ts';
 import type { Preview } from '../../../shared/watch/import/read-import.ts';
 import type { WatchWithSecrets } from '../../../shared/watch/watch.ts';
+import { watchAddress } from '../../storage/watch/watches.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Field } from '../../ui/field.tsx';
 import { type ChosenFile, chooseFile } from '../../ui/files.ts';
@@ -34,6 +35,7 @@ export function ImportDialog({ existing, onImport, onClose }: ImportDialogProps)
   const [pasted, setPasted] = useState('');
   const [problem, setProblem] = useState('');
   const watched = new Set(existing);
+  const isWatched = ({ watch }: Imported): boolean => watched.has(watchAddress(watch.url));
 
   async function load(file: ChosenFile | undefined, ignoreFiles: Loaded['ignoreFiles'] = new Map()): Promise<void> {
     if (!file) return;
@@ -41,7 +43,7 @@ export function ImportDialog({ existing, onImport, onClose }: ImportDialogProps)
     try {
       const preview = readImport(file.bytes, file.name, (name) => ignoreFiles.get(name));
       setLoaded({ file, ignoreFiles, preview });
-      setChosen(new Set(preview.watches.filter(({ watch }) => !watched.has(watch.url))));
+      setChosen(new Set(preview.watches.filter((entry) => !isWatched(entry))));
       setProblem('');
     } catch (error) {
       setProblem(messageOf(error));
@@ -106,7 +108,7 @@ export function ImportDialog({ existing, onImport, onClose }: ImportDialogProps)
           </button>
         </div>
       ))}
-      {loaded && <PreviewList preview={loaded.preview} watched={watched} chosen={chosen} onChoose={setChosen} />}
+      {loaded && <PreviewList preview={loaded.preview} isWatched={isWatched} chosen={chosen} onChoose={setChosen} />}
     </Dialog>
   );
 }

@@ -9,13 +9,13 @@ import { useRows } from '../../ui/use-rows.ts';
 
 interface PreviewListProps {
   readonly preview: Preview;
-  readonly watched: ReadonlySet<string>;
+  isWatched(entry: Imported): boolean;
   readonly chosen: ReadonlySet<Imported>;
   onChoose(chosen: ReadonlySet<Imported>): void;
 }
 
 /** What needs a look comes first. */
-export function PreviewList({ preview, watched, chosen, onChoose }: PreviewListProps): VNode {
+export function PreviewList({ preview, isWatched, chosen, onChoose }: PreviewListProps): VNode {
   const { watches, skipped, warnings } = preview;
   const incomplete = watches.filter(({ losses }) => losses.length > 0);
   const rows = [...skipped, ...incomplete, ...watches.filter(({ losses }) => losses.length === 0)];
@@ -24,7 +24,11 @@ export function PreviewList({ preview, watched, chosen, onChoose }: PreviewListP
     onChoose(new Set(watches.filter((each) => (each === entry ? wanted : chosen.has(each)))));
   return (
     <>
-      {warnings.length > 0 && <p class="notice warn">{warnings[0]}</p>}
+      {warnings.map((warning) => (
+        <p key={warning} class="notice warn">
+          {warning}
+        </p>
+      ))}
       <div class="row">
         <span class="grow import-all">
           <Checkbox
@@ -47,7 +51,7 @@ export function PreviewList({ preview, watched, chosen, onChoose }: PreviewListP
           ) : (
             <li key={row}>
               <Checkbox
-                label={<Heading entry={row} watched={watched.has(row.watch.url)} />}
+                label={<Heading entry={row} watched={isWatched(row)} />}
                 checked={chosen.has(row)}
                 onChange={(wanted) => choose(row, wanted)}
               />
@@ -58,6 +62,7 @@ export function PreviewList({ preview, watched, chosen, onChoose }: PreviewListP
                   Not carried over: {loss}
                 </p>
               ))}
+              {row.minorLosses && <p class="hint">Works without: {row.minorLosses.join(' ')}</p>}
             </li>
           ),
         )}

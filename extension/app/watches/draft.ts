@@ -81,7 +81,8 @@ export function editOf(draft: Draft, stored: WatchWithSecrets): Edit & { url: st
     ignoreLists,
     alwaysSend,
     name: draft.name.trim() || defaultName(url),
-    tags: listOf(draft.tags),
+    // An imported tag may hold a comma.
+    tags: draft.tags === watch.tags?.join(', ') ? watch.tags : listOf(draft.tags),
     charset: draft.charset.trim() ? parseCharset(draft.charset) : undefined,
     rules: {
       ...watch.rules,

@@ -2,18 +2,23 @@ import { unzipSync } from 'fflate';
 import * as v from 'valibot';
 import { validated } from '../../stored-format.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../text/duration.ts';
+import { escapeRegExp } from '../../text/escape.ts';
 import { formatBytes } from '../../text/format.ts';
 import { decodeLoosely } from '../../text/user-file.ts';
 import { messageOf, Trouble } from '../../trouble.ts';
-import { type Draft, type ImportItem, importEach, quoted } from './draft.ts';
+import { GLOBAL_KEYS, WATCH_KEYS } from './changedetection-keys.ts';
+import { type Draft, type ImportItem, importEach } from './draft.ts';
+import { leftoversOf, quoted } from './leftovers.ts';
 
 const strings = v.nullish(v.array(v.string()), []);
 const amount = v.nullish(v.number(), 0);
 const table = v.nullish(v.record(v.string(), v.unknown()), {});
+const interval = v.nullish(v.object({ weeks: amount, days: amount, hours: amount, minutes: amount, seconds: amount }));
 
 /** A tag has filters too, which apply to its watches. */
 const tagSchema = v.looseObject({
   title: v.nullish(v.string(), ''),
+  url_match_pattern: v.nullish(v.string(), ''),
   include_filters: strings,
   subtractive_selectors: strings,
   ignore_text: strings,
@@ -23,40 +28,35 @@ const watchSchema = v.looseObject({
   ...tagSchema.entries,
   url: v.string(),
   tags: strings,
+  /** Before tags had ids, their names stood here. */
+  tag: v.nullish(v.string(), ''),
   headers: table,
-  time_between_check: v.nullish(
-    v.object({ weeks: amount, days: amount, hours: amount, minutes: amount, seconds: amount }),
-  ),
+  time_between_check: interval,
 });
-const applicationSchema = v.object({
+const applicationSchema = v.looseObject({
   tags: v.nullish(v.record(v.string(), tagSchema), {}),
   global_ignore_text: strings,
   global_subtractive_selectors: strings,
 });
+const settingsSchema = v.object({
+  application: v.nullish(applicationSchema, {}),
+  requests: v.nullish(v.looseObject({ time_between_check: interval }), {}),
+  headers: table,
+});
 const storeSchema = v.object({
   watching: table,
-  settings: v.nullish(v.object({ application: v.nullish(applicationSchema, {}) }), {}),
+  settings: v.nullish(settingsSchema, {}),
 });
 
-type Application = v.InferOutput<typeof applicationSchema>;
+type Settings = v.InferOutput<typeof settingsSchema>;
 
-const NOT_CARRIED: Readonly<Record<string, string>> = {
-  text_should_not_be_present: 'The text that blocks alerts.',
-  extract_text: 'Its text extraction.',
-  conditions: 'Its conditions.',
-  browser_steps: 'Its browser steps.',
-  webdriver_js_execute_code: 'Its script, which Sitewake never runs.',
-  notification_urls: 'Its notification addresses.',
-  body: 'Its request body.',
-  proxy: 'Its proxy.',
-};
 const UNPACKED_BYTES = 128 * 1024 * 1024;
 const WANTED = /(?:^|\/)(watch|tag|url-watches|changedetection)\.json$/;
 
 /** The older backups' `url-watches.json`. */
 export function readChangedetection(data: unknown, file: string): ImportItem[] {
   const { watching, settings } = validated(storeSchema, data, `${file} is damaged`);
-  return importEach(Object.values(watching), watchSchema, (watch) => draftOf(watch, settings.application));
+  return importEach(Object.values(watching), watchSchema, (watch) => draftOf(watch, settings));
 }
 
 export function readChangedetectionZip(bytes: Uint8Array, file: string): ImportItem[] {
@@ -64,13 +64,18 @@ export function readChangedetectionZip(bytes: Uint8Array, file: string): ImportI
   for (const [path, content] of Object.entries(unpack(bytes, file))) {
     const kind = WANTED.exec(path)?.[1] ?? '';
     const data = v.safeParse(v.pipe(v.string(), v.parseJson()), decodeLoosely(content));
+    // A damaged watch is skipped by name. Any other file holds settings for many watches.
+    if (!data.success && kind !== 'watch') throw new Trouble('bad-file', `${file} is damaged: ${path} is not JSON.`);
     found[kind] ??= {};
     found[kind][path.split('/').at(-2) ?? ''] = data.success ? data.output : { title: path };
   }
   const [whole = {}] = Object.values(found.changedetection ?? found['url-watches'] ?? {});
   const { watching, settings } = validated(storeSchema, whole, `${file} is damaged`);
   const application = { ...settings.application, tags: { ...settings.application.tags, ...found.tag } };
-  return readChangedetection({ watching: { ...watching, ...found.watch }, settings: { application } }, file);
+  return readChangedetection(
+    { watching: { ...watching, ...found.watch }, settings: { ...settings, application } },
+    file,
+  );
 }
 
 function unpack(bytes: Uint8Array, file: string): Record<string, Uint8Array> {
@@ -89,34 +94,52 @@ function unpack(bytes: Uint8Array, file: string): Record<string, Uint8Array> {
   }
 }
 
-function draftOf(watch: v.InferOutput<typeof watchSchema>, application: Application): Draft {
-  const tags = watch.tags.flatMap((id) => (Object.hasOwn(application.tags, id) && application.tags[id]) || []);
+/** A pattern with wildcards must match the whole address, and any other a part of it. Letter case does not count. */
+function matchesUrl(pattern: string, url: string): boolean {
+  if (!/[*?[]/.test(pattern)) return pattern !== '' && url.toLowerCase().includes(pattern.toLowerCase());
+  const source = pattern.replace(/\*+|\[(!?)([^\]]+)\]|./gs, (part, not?: string, set?: string) => {
+    if (set) return `[${not ? '^' : ''}${set.replace(/[\\^]/g, '\\$&')}]`;
+    return part === '?' ? '.' : part.startsWith('*') ? '.*' : escapeRegExp(part);
+  });
+  return new RegExp(`^${source}$`, 'is').test(url);
+}
+
+function millisecondsOf(time: v.InferOutput<typeof interval>): number {
+  const { weeks = 0, days = 0, hours = 0, minutes = 0, seconds = 0 } = time ?? {};
+  return (7 * weeks + days) * DAY + hours * HOUR + minutes * MINUTE + seconds * SECOND;
+}
+
+function draftOf(watch: v.InferOutput<typeof watchSchema>, { application, requests, headers }: Settings): Draft {
+  const tags = Object.entries(application.tags).flatMap(([id, tag]) =>
+    watch.tags.includes(id) || matchesUrl(tag.url_match_pattern.trim(), watch.url) ? [tag] : [],
+  );
   const sources = [watch, ...tags];
   const ignored = [...sources.flatMap((each) => each.ignore_text), ...application.global_ignore_text].filter(Boolean);
   const triggers = sources.flatMap((each) => each.trigger_text).filter(Boolean);
   const isRegex = (text: string): boolean => /^\/.+\/[a-z]*$/.test(text.trim());
-  const { weeks = 0, days = 0, hours = 0, minutes = 0, seconds = 0 } = watch.time_between_check ?? {};
-  const intervalMs = (7 * weeks + days) * DAY + hours * HOUR + minutes * MINUTE + seconds * SECOND;
-  const isSet = (value: unknown): boolean => Boolean(Array.isArray(value) ? value.length : value);
+  const ownInterval = watch.time_between_check_use_default === true ? 0 : millisecondsOf(watch.time_between_check);
+  const ownFetcher = watch.fetch_backend === 'system' ? undefined : watch.fetch_backend;
+  const fetcher = String(ownFetcher || application.fetch_backend || 'html_requests');
   return {
     url: watch.url.replace(/^source:/, ''),
     name: watch.title || String(watch.page_title ?? ''),
-    tags: tags.map(({ title }) => title),
-    paused: watch.paused === true,
-    rendered: watch.fetch_backend === 'html_webdriver',
-    intervalMs: watch.time_between_check_use_default === true ? undefined : intervalMs,
+    tags: [...tags.map(({ title }) => title), ...watch.tag.split(',')],
+    paused: watch.paused === true || application.all_paused === true,
+    // Every other fetcher is a browser.
+    rendered: fetcher !== 'html_requests',
+    intervalMs: ownInterval || millisecondsOf(requests.time_between_check),
     only: sources.flatMap((each) => each.include_filters),
     exclude: [...sources.flatMap((each) => each.subtractive_selectors), ...application.global_subtractive_selectors],
     ignoreWords: ignored.filter((text) => !isRegex(text)),
     appears: triggers.filter((text) => !isRegex(text)),
-    additionsOnly: watch.filter_text_removed === false,
-    headers: watch.headers,
+    additionsOnly: sources.some((each) => each.filter_text_removed === false),
+    headers: { ...headers, ...watch.headers },
     losses: [
       ...[...ignored, ...triggers].filter(isRegex).map((text) => `The regular expression ${quoted(text)}.`),
-      ...Object.entries(NOT_CARRIED).map(([key, loss]) => isSet(watch[key]) && loss),
-      isSet(watch.method) && watch.method !== 'GET' && `The method ${quoted(String(watch.method))}.`,
-      watch.processor === 'restock_diff' && 'Restock and price detection. Set a condition in its place.',
-      watch.filter_text_added === false && 'Reporting only what was removed.',
+      ...sources.flatMap((each) => leftoversOf(each, WATCH_KEYS)),
+      ...[application, requests].flatMap((each) => leftoversOf(each, GLOBAL_KEYS)),
+      watch.tags.some((id) => !Object.hasOwn(application.tags, id)) &&
+        'A tag that is not in the file, and its filters.',
       watch.url.startsWith('source:') && 'Comparing the source. Sitewake compares what a reader sees.',
       watch.url.includes('{{') && 'The template in its address.',
     ],

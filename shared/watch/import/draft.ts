@@ -1,18 +1,21 @@
 import type { GenericSchema } from 'valibot';
 import { parseWebUrl } from '../../net/address.ts';
 import { validated } from '../../stored-format.ts';
+import { parseCharset } from '../../text/charset.ts';
 import { MINUTE } from '../../text/duration.ts';
-import { shorten } from '../../text/format.ts';
 import { oneLine } from '../../text/one-line.ts';
 import { messageOf } from '../../trouble.ts';
 import { defaultName, splitLogin, withoutBlanks } from '../new-watch.ts';
 import { checkSelector } from '../selector.ts';
 import type { Watch, WatchWithSecrets } from '../watch.ts';
+import { type Leftover, minor, quoted } from './leftovers.ts';
 import { xpathToCss } from './xpath.ts';
 
 export interface Imported extends WatchWithSecrets {
   /** What could not be carried over. A watch with any is paused. */
   readonly losses: readonly string[];
+  /** Settings that were not carried over either, but without which the watch finds the same changes. */
+  readonly minorLosses?: readonly string[];
 }
 
 /** An entry that gives no watch at all. */
@@ -23,8 +26,11 @@ export interface Skipped {
 
 export type ImportItem = Imported | Skipped;
 
+/** A text is a loss that pauses the watch. */
+type Loss = string | Leftover | false | null | undefined;
+
 /** A watch as another program's file describes it. */
-export interface Draft extends Pick<Watch, 'intervalMs' | 'paused' | 'rendered' | 'color'> {
+export interface Draft extends Pick<Watch, 'intervalMs' | 'paused' | 'rendered' | 'color' | 'timeoutMs'> {
   readonly url: string;
   readonly name?: string | null;
   readonly tags?: readonly string[] | null;
@@ -35,14 +41,11 @@ export interface Draft extends Pick<Watch, 'intervalMs' | 'paused' | 'rendered' 
   readonly additionsOnly?: boolean;
   readonly appears?: string[];
   readonly headers?: Readonly<Record<string, unknown>> | null;
-  readonly losses: readonly (string | false | null | undefined)[];
+  readonly charset?: string | null;
+  readonly losses: readonly Loss[];
 }
 
 export const COOKIES_LOSS = 'Its cookies. Sitewake uses your own session, so sign in to the site.';
-
-export function quoted(text: string): string {
-  return `“${shorten(oneLine(text), 80)}”`;
-}
 
 /** Turns each entry of a file into a watch. One that is damaged is skipped, and the others still come. */
 export function importEach<Entry>(
@@ -62,18 +65,24 @@ export function importEach<Entry>(
 
 function finish(draft: Draft): Imported {
   const { url, login } = splitLogin(parseWebUrl(draft.url));
-  const losses = draft.losses.filter((loss) => typeof loss === 'string');
+  const losses = [...draft.losses];
   const selectors = (written: readonly string[] = []): string[] =>
     written.flatMap((expression) => {
       const selector = selectorOf(expression.trim());
       if (selector === undefined) losses.push(`The filter ${quoted(expression)}. Pick the region again.`);
       return selector || [];
     });
-  const { ignoreWords, additionsOnly, appears, intervalMs, paused, rendered, color } = draft;
+  const { ignoreWords, additionsOnly, appears, intervalMs, paused, rendered, color, timeoutMs } = draft;
   const { cookie, ...headers } = Object.fromEntries(
     Object.entries(draft.headers ?? {}).map(([name, value]) => [name.toLowerCase(), String(value)]),
   );
   if (cookie) losses.push(COOKIES_LOSS);
+  let charset: string | undefined;
+  try {
+    charset = draft.charset ? parseCharset(draft.charset) : undefined;
+  } catch {
+    losses.push(`The encoding ${quoted(draft.charset ?? '')}.`);
+  }
   const watch = withoutBlanks({
     url,
     name: oneLine(draft.name ?? '') || defaultName(url),
@@ -82,6 +91,8 @@ function finish(draft: Draft): Imported {
     paused: paused || undefined,
     rendered: rendered || undefined,
     color,
+    charset,
+    timeoutMs,
     rules: withoutBlanks({
       only: selectors(draft.only),
       exclude: selectors(draft.exclude),
@@ -93,10 +104,23 @@ function finish(draft: Draft): Imported {
   return imported({ watch, secrets: withoutBlanks({ login, headers }) }, losses);
 }
 
-export function imported({ watch, secrets }: WatchWithSecrets, losses: readonly string[]): Imported {
+export function imported({ watch, secrets }: WatchWithSecrets, given: readonly Loss[]): Imported {
   const intervalMs = watch.intervalMs ? Math.max(MINUTE, watch.intervalMs) : undefined;
+  const isSlowed = intervalMs !== undefined && intervalMs !== watch.intervalMs;
+  const leftovers = [...given, isSlowed && minor('Checking more often than once a minute.')].flatMap((loss) =>
+    typeof loss === 'string' ? { text: loss, isMinor: false } : loss || [],
+  );
+  const texts = (isMinor: boolean): string[] => [
+    ...new Set(leftovers.filter((each) => each.isMinor === isMinor).map(({ text }) => text)),
+  ];
+  const losses = texts(false);
   const paused = watch.paused || losses.length > 0 || undefined;
-  return { watch: withoutBlanks({ ...watch, intervalMs, paused }), secrets, losses: [...new Set(losses)] };
+  return {
+    watch: withoutBlanks({ ...watch, intervalMs, paused }),
+    secrets,
+    losses,
+    ...withoutBlanks({ minorLosses: texts(true) }),
+  };
 }
 
 function selectorOf(expression: string): string | undefined {

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { FEED_NAME } from '../../delivery/letter.ts';
 import { readLinkFile } from '../../stash/link-file.ts';
+import type { SavedLink } from '../../stash/saved-link.ts';
 import { validated } from '../../stored-format.ts';
 import { decodeUserFile } from '../../text/user-file.ts';
 import { Trouble } from '../../trouble.ts';
@@ -10,7 +11,8 @@ import type { ListEntry } from '../url-list/entry.ts';
 import { readUrlList } from '../url-list/read.ts';
 import { readChangedetection, readChangedetectionZip } from './changedetection.ts';
 import { readDistill } from './distill.ts';
-import { COOKIES_LOSS, type Imported, type ImportItem, importEach, imported, quoted, type Skipped } from './draft.ts';
+import { COOKIES_LOSS, type Imported, type ImportItem, importEach, imported, type Skipped } from './draft.ts';
+import { minor, quoted } from './leftovers.ts';
 import { readUpdateScanner } from './update-scanner.ts';
 import { readUrlwatch } from './urlwatch.ts';
 
@@ -61,11 +63,16 @@ function readItems(bytes: Uint8Array, file: string, readIgnoreFile: IgnoreFileRe
     return { format: 'urlwatch list', items: readUrlwatch(text, file) };
   }
   const links = readLinkFile(text, file);
-  const unique = new Map(links.toReversed().map((link) => [link.url, link]));
+  const byUrl = new Map<string, SavedLink & { folders: string[] }>();
+  for (const link of links) {
+    const first = byUrl.get(link.url) ?? { ...link, folders: [] };
+    first.folders.push(link.folder);
+    byUrl.set(link.url, first);
+  }
   const items = importEach(
-    links.filter((link) => unique.get(link.url) === link),
-    v.object({ url: v.string(), title: v.string(), folder: v.string() }),
-    ({ url, title, folder }) => ({ url, name: title, tags: [folder], losses: [] }),
+    [...byUrl.values()],
+    v.object({ url: v.string(), title: v.string(), folders: v.array(v.string()) }),
+    ({ url, title, folders }) => ({ url, name: title, tags: folders, losses: [] }),
   );
   return { format: 'list of links', items };
 }
@@ -78,6 +85,7 @@ function fromUrlList({ watch, secrets, program, proxy, missing = [] }: ListEntry
     ...(program ? ['Its Program, which Sitewake never runs.'] : []),
     ...(proxy ? ['Its Proxy. The browser’s own is used.'] : []),
     ...(cookie ? [COOKIES_LOSS] : []),
+    watch.delivery?.feed !== delivery.feed && minor(`The name of its feed. The browser writes all to ${FEED_NAME}.`),
   ];
   return imported({ watch: { ...watch, delivery }, secrets: withoutBlanks({ ...secrets, headers }) }, losses);
 }

@@ -3,17 +3,28 @@ import type { HighlightColor } from '../../diff/change.ts';
 import { MINUTE } from '../../text/duration.ts';
 import { count } from '../../text/format.ts';
 import { type Draft, type ImportItem, importEach } from './draft.ts';
+import { type KeyTable, leftoversOf, minor } from './leftovers.ts';
 
 const folderSchema = v.object({ title: v.nullish(v.string(), ''), children: v.array(v.unknown()) });
-const pageSchema = v.object({
+const pageSchema = v.looseObject({
   url: v.string(),
   title: v.nullish(v.string()),
   scanRateMinutes: v.nullish(v.number()),
   changeThreshold: v.nullish(v.number(), 0),
-  ignoreNumbers: v.nullish(v.boolean()),
+  encoding: v.nullish(v.string()),
   highlightColour: v.nullish(v.string(), ''),
   selectors: v.nullish(v.union([v.string(), v.array(v.string())]), []),
 });
+
+const PAGE_KEYS: KeyTable = {
+  handled: [
+    ...Object.keys(pageSchema.entries),
+    ...['type', 'id', 'state', 'error', 'errorMessage', 'lastAutoscanTime', 'oldScanTime', 'newScanTime'],
+  ],
+  minor: ['highlightChanges', 'markChanges'],
+  defaults: { highlightChanges: true },
+  descriptions: { ignoreNumbers: 'Ignoring all numbers. Use “Ignore this” on the numbers that do not matter.' },
+};
 
 /** Up to its default, the threshold is there to hide noise, which the comparison does by itself. */
 const USUAL_THRESHOLD = 100;
@@ -30,8 +41,10 @@ export function readUpdateScanner(root: unknown): ImportItem[] {
 }
 
 function draftOf(page: v.InferOutput<typeof pageSchema>, tags: readonly string[]): Draft {
+  const threshold = `The threshold of ${count(page.changeThreshold, 'character')}. Sitewake reports small changes too.`;
   return {
     url: page.url,
+    charset: /^auto$/i.test(page.encoding ?? '') ? undefined : page.encoding,
     name: page.title,
     tags,
     only: [page.selectors].flat(),
@@ -39,9 +52,9 @@ function draftOf(page: v.InferOutput<typeof pageSchema>, tags: readonly string[]
     paused: page.scanRateMinutes === 0,
     color: nearestColor(page.highlightColour),
     losses: [
-      page.ignoreNumbers && 'Ignoring all numbers. Use “Ignore this” on the numbers that do not matter.',
-      page.changeThreshold > USUAL_THRESHOLD &&
-        `The threshold of ${count(page.changeThreshold, 'character')}. Sitewake reports small changes too.`,
+      ...leftoversOf(page, PAGE_KEYS),
+      page.changeThreshold > USUAL_THRESHOLD && threshold,
+      page.changeThreshold > 0 && page.changeThreshold < USUAL_THRESHOLD && minor(threshold),
     ],
   };
 }

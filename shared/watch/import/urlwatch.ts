@@ -1,8 +1,10 @@
 import * as v from 'valibot';
-import { parseAllDocuments } from 'yaml';
+import { type Document, parseAllDocuments } from 'yaml';
+import { SECOND } from '../../text/duration.ts';
 import { troubleAt } from '../../text/user-file.ts';
 import { Trouble } from '../../trouble.ts';
-import { COOKIES_LOSS, type Draft, type ImportItem, importEach, quoted } from './draft.ts';
+import { COOKIES_LOSS, type Draft, type ImportItem, importEach } from './draft.ts';
+import { type KeyTable, leftoversOf, minor, quoted } from './leftovers.ts';
 
 const filtersSchema = v.nullish(
   v.union([v.string(), v.array(v.union([v.string(), v.record(v.string(), v.unknown())]))]),
@@ -13,18 +15,25 @@ const jobSchema = v.looseObject({
   name: v.nullish(v.pipe(v.union([v.string(), v.number()]), v.transform(String))),
   tags: v.nullish(v.array(v.pipe(v.unknown(), v.transform(String)))),
   headers: v.nullish(v.record(v.string(), v.unknown())),
+  encoding: v.nullish(v.string()),
+  timeout: v.nullish(v.number()),
   filter: filtersSchema,
   filters: filtersSchema,
 });
 
-/** Keys that are carried over, or that ask for what Sitewake does anyway. */
-const SETTLED_KEYS = new Set([
-  ...Object.keys(jobSchema.entries),
-  ...['kind', 'enabled', 'use_browser', 'additions_only', 'max_tries', 'timeout', 'note', 'user_visible_url'],
-  ...['ignore_cached', 'ignore_connection_errors', 'ignore_timeout_errors', 'ignore_http_error_codes', 'wait_until'],
-]);
+const RUNS_A_PROGRAM = 'It runs a program, which Sitewake never does.';
+const JOB_KEYS: KeyTable = {
+  handled: [...Object.keys(jobSchema.entries), 'kind', 'enabled', 'use_browser', 'additions_only'],
+  minor: [
+    ...['max_tries', 'note', 'user_visible_url', 'wait_until', 'ignore_cached'],
+    ...['ignore_connection_errors', 'ignore_timeout_errors', 'ignore_http_error_codes'],
+  ],
+  defaults: { method: 'GET' },
+  descriptions: { cookies: COOKIES_LOSS, diff_tool: `The setting “diff_tool”. ${RUNS_A_PROGRAM}` },
+};
+/** These ask for what the comparison does anyway. */
 const NEEDLESS_FILTERS = new Set(['html2text', 'strip', 'striplines', 'beautify', 'format-json', 'absolute_links']);
-const PROGRAMS = new Set(['shellpipe', 'execute', 'diff_tool']);
+const PROGRAMS = new Set(['shellpipe', 'execute']);
 const REGIONS = new Map<string, (value: string) => string>([
   ['css', (value) => value],
   ['xpath', (value) => `xpath:${value}`],
@@ -34,7 +43,11 @@ const REGIONS = new Map<string, (value: string) => string>([
 ]);
 
 export function readUrlwatch(text: string, file: string): ImportItem[] {
-  const jobs = parseAllDocuments(text, { version: '1.1' }).flatMap((document) => {
+  // As in urlwatch, the last of a repeated key wins.
+  const parse = (yaml: string): Document.Parsed[] => parseAllDocuments(yaml, { version: '1.1', uniqueKeys: false });
+  const documents = parse(text);
+  const isValid = documents.every(({ errors }) => errors.length === 0);
+  const jobs = (isValid ? documents : parse(indentWrappedStrings(text))).flatMap((document) => {
     const [error] = document.errors;
     // The rest of the message quotes the file, which may hold passwords.
     if (error) throw troubleAt(file, error.linePos?.[0].line ?? 1, `${error.message.split(' at line ')[0]}.`);
@@ -43,15 +56,23 @@ export function readUrlwatch(text: string, file: string): ImportItem[] {
   return importEach(jobs, jobSchema, draftOf);
 }
 
+/** urlwatch lets a quoted string go on at the start of the next line, where YAML wants it indented. */
+function indentWrappedStrings(text: string): string {
+  return text.replace(
+    /^([ -]*(?:[\w-]+: +)?)("(?:[^"\\]|\\.)*"|'(?:[^']|'')*')/gms,
+    (_, start: string, string: string) => start + string.replace(/\n(?!---)/g, `\n${' '.repeat(start.length + 1)}`),
+  );
+}
+
 function draftOf(job: v.InferOutput<typeof jobSchema>): Draft {
   const url = job.url ?? job.navigate;
   if (!url)
     throw new Trouble('no-url', job.command ? 'It runs a command, which Sitewake never does.' : 'It has no url.');
-  const isUsual = (key: string): boolean =>
-    /^(?:method=get|encoding=utf-?8|\w+=(?:false|null))$/i.test(`${key}=${job[key]}`);
-  const losses = Object.keys(job)
-    .filter((key) => !SETTLED_KEYS.has(key) && !isUsual(key))
-    .map((key) => (key === 'cookies' ? COOKIES_LOSS : lossOf('setting', key)));
+  const charset = /^utf-?8$/i.test(job.encoding ?? '') ? undefined : job.encoding;
+  const losses: Draft['losses'][number][] = [
+    ...leftoversOf({ ...job, method: String(job.method ?? 'GET').toUpperCase() }, JOB_KEYS),
+    Boolean(charset) && minor('Forcing its encoding. It counts only where the page names none.'),
+  ];
   const draft = { only: [] as string[], exclude: [] as string[], ignoreWords: [] as string[] };
 
   for (const [name, value] of filtersOf(job.filter ?? job.filters ?? [])) {
@@ -72,7 +93,7 @@ function draftOf(job: v.InferOutput<typeof jobSchema>): Draft {
           .map((words) => words.trim())
           .filter(Boolean),
       );
-    } else if (!NEEDLESS_FILTERS.has(name)) losses.push(lossOf('filter', name, argument));
+    } else if (!NEEDLESS_FILTERS.has(name)) losses.push(filterLoss(name, argument));
   }
   const { name, tags, headers } = job;
   const rendered = !job.url || job.use_browser === true;
@@ -84,6 +105,8 @@ function draftOf(job: v.InferOutput<typeof jobSchema>): Draft {
     headers,
     losses,
     rendered,
+    charset,
+    timeoutMs: job.timeout ? job.timeout * SECOND : undefined,
     paused: job.enabled === false,
     additionsOnly: Boolean(job.additions_only),
   };
@@ -98,7 +121,7 @@ function filtersOf(filters: NonNullable<v.InferOutput<typeof filtersSchema>>): (
   });
 }
 
-function lossOf(what: string, name: string, argument = ''): string {
-  if (PROGRAMS.has(name)) return `The ${what} ${quoted(name)}. It runs a program, which Sitewake never does.`;
-  return `The ${what} ${quoted(argument ? `${name}: ${argument}` : name)}.`;
+function filterLoss(name: string, argument: string): string {
+  if (PROGRAMS.has(name)) return `The filter ${quoted(name)}. ${RUNS_A_PROGRAM}`;
+  return `The filter ${quoted(argument ? `${name}: ${argument}` : name)}.`;
 }

@@ -20,7 +20,7 @@ export function entryOf(address: URL, values: Values, line: number, readIgnoreFi
     url,
     name: values.Name ?? defaultName(url),
     prefix: values.Prefix,
-    tags: values.Tags,
+    tags: [...(values.Tags ?? []), ...(values.Tag ?? [])],
     intervalMs: values.Every,
     paused: values.Paused,
     rendered: values.Rendered,

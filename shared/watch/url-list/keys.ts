@@ -29,6 +29,15 @@ const phrase = (value: string): string[] => [value];
 const commaList = (value: string): string[] => value.split(/\s*,\s*/).filter(Boolean);
 const selector = (value: string): string[] => [checkSelector(value)];
 
+/** Undefined leaves the choice to Sitewake. */
+function rendering(value: string): boolean | undefined {
+  try {
+    return /^auto$/i.test(value) ? undefined : yesOrNo(value);
+  } catch {
+    return refuse(`"${value}" is not one of yes, no, auto.`);
+  }
+}
+
 function login(value: string): Login {
   const [, user, password] = /^([^:]*):(.*)$/s.exec(value) ?? [];
   return user === undefined || password === undefined ? refuse('write user:password, or none.') : { user, password };
@@ -88,8 +97,9 @@ export const KEYS = {
   Header: header,
   Every: parseDuration,
   Tags: commaList,
+  Tag: phrase,
   Paused: yesOrNo,
-  Rendered: yesOrNo,
+  Rendered: rendering,
 };
 
 export type Key = keyof typeof KEYS;

@@ -1,10 +1,11 @@
 import { withoutLogin } from '../../net/address.ts';
 import { formatDuration } from '../../text/duration.ts';
 import { formatNumber } from '../../text/numbers.ts';
-import { oneLine } from '../../text/one-line.ts';
 import { unquoted } from '../../text/values.ts';
 import type { Watch } from '../watch.ts';
 import { type Key, meansNothing } from './keys.ts';
+
+const LINE_BREAKS = /[\p{Cc}\u2028\u2029]+/gu;
 
 type Written = string | number | boolean | readonly string[] | undefined;
 
@@ -21,10 +22,10 @@ function sectionOf(watch: Watch): string {
     URL: withoutLogin(watch.url),
     Name: watch.name,
     Prefix: watch.prefix,
-    Tags: watch.tags?.join(', '),
+    ...(watch.tags?.some((tag) => tag.includes(',')) ? { Tag: watch.tags } : { Tags: watch.tags?.join(', ') }),
     Every: duration(watch.intervalMs),
     Paused: watch.paused,
-    Rendered: watch.rendered,
+    Rendered: watch.rendered === false ? 'no' : watch.rendered,
     Diff: watch.alwaysSend && 'none',
     Hicolor: watch.color,
     Only: rules.only,
@@ -58,7 +59,14 @@ function sectionOf(watch: Watch): string {
 function linesFor(key: Key, value: Written): string[] {
   if (typeof value === 'object') return value.flatMap((each) => linesFor(key, each));
   // A line break in a page's title must not start a key of its own.
-  const text = value === true ? 'yes' : value === false ? '' : oneLine(String(value ?? ''));
+  const text =
+    value === true
+      ? 'yes'
+      : value === false
+        ? ''
+        : String(value ?? '')
+            .replace(LINE_BREAKS, ' ')
+            .trim();
   if (text === '') return [];
   return [meansNothing(key, text) || unquoted(text) !== text ? `${key} = "${text}"` : `${key} = ${text}`];
 }
