@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
+import { readBackup, writeBackup } from '../../shared/backup-format.ts';
 import { launchChromium, seriousFaults } from '../support/chromium.ts';
 import { installHost } from '../support/host.ts';
 import { scratch } from '../support/scratch.ts';
@@ -31,6 +32,13 @@ async function restore(content: string) {
   await (await chooser).setFiles(join(scratch({ 'b.jsonl': content }), 'b.jsonl'));
   return settings;
 }
+
+const rowsOf = (page, table) =>
+  page.evaluate(`new Promise((done) => {
+    indexedDB.open('sitewake').onsuccess = ({ target: { result: db } }) => {
+      db.transaction('${table}').objectStore('${table}').getAll().onsuccess = ({ target }) => done(JSON.parse(JSON.stringify(target.result)));
+    };
+  })`);
 
 /** As removing the extension and adding it again does. */
 async function startAfresh() {
@@ -106,6 +114,18 @@ test("after the extension's storage is lost, the safety copy brings back a watch
   await highlights(await openChange(browser, app)).toEqual(['noon']);
 });
 
+test('after a safety copy, the full backup brings back the history, and only once', async () => {
+  await (await restore(saved)).getByText('Restored 1 watch’s history').waitFor();
+  await (await restore(saved)).getByText('here already').waitFor();
+  const app = await browser.openApp('watches');
+  const [history] = await rowsOf(app, 'histories');
+  expect(history.versions.flatMap(({ summary }) => summary ?? [])).toEqual([
+    expect.stringContaining('ten'),
+    expect.stringContaining('noon'),
+  ]);
+  expect((await rowsOf(app, 'snapshots')).map(({ at }) => at)).toEqual(history.versions.map(({ at }) => at));
+});
+
 test('a backup of format version 1 opens whole', async () => {
   await (await restore(readFileSync(FIXTURE, 'utf8')))
     .getByText('Restored 1 watch, 1 Daily page target, 1 stash')
@@ -113,4 +133,22 @@ test('a backup of format version 1 opens whole', async () => {
   await highlights(await browser.openApp('changes/fixture-watch')).toEqual(['ten']);
   await (await browser.openApp('daily')).getByText('Spring timetable').waitFor();
   await (await browser.openApp('stashes')).getByText('Harbour office').waitFor();
+});
+
+test('the same items under other ids are not restored twice, and get what they lack', async () => {
+  const text = JSON.stringify(
+    (await readBackup([readFileSync(FIXTURE, 'utf8')], 'fixture')).rows.filter(([table]) => table !== 'snapshots'),
+  );
+  const rows = JSON.parse(
+    text.replaceAll('"fixture-', '"other-').replace('/office', '/pier').replace('"paused"', '"color":"pink","paused"'),
+  );
+  let backup = '';
+  for await (const line of writeBackup(rows, 1)) backup += line;
+  const app = await restore(backup);
+  await app.getByText('Restored 1 stash.').waitFor();
+  expect(await rowsOf(app, 'plucks')).toHaveLength(1);
+  expect(await rowsOf(app, 'stashes')).toMatchObject([{ members: [{}, {}] }]);
+  const watches = (await rowsOf(app, 'watches')).filter(({ watch }) => watch.name === 'Ferry times');
+  expect(watches).toMatchObject([{ id: 'fixture-watch', watch: { color: 'pink' } }]);
+  await (await restore(backup)).getByText('here already').waitFor();
 });

@@ -4,7 +4,15 @@ import { readStashFile, writeStx } from '../../../shared/stash/stash-file.ts';
 import { stashAsHtml, stashAsMarkdown } from '../../../shared/stash/stash-page.ts';
 import { count, shorten } from '../../../shared/text/format.ts';
 import { decodeLoosely, decodeUserFile } from '../../../shared/text/user-file.ts';
-import { type Added, changeMembers, deleteStash, putStash, removeFromStash } from '../../storage/stashes.ts';
+import {
+  type Added,
+  addToStash,
+  allStashes,
+  changeMembers,
+  deleteStash,
+  putStash,
+  removeFromStash,
+} from '../../storage/stashes.ts';
 import type { StoredStash } from '../../storage/tables/stashes.ts';
 import { chooseFile, saveFile } from '../../ui/files.ts';
 import type { MenuItem } from '../../ui/menu.tsx';
@@ -35,10 +43,15 @@ export async function chooseStashFile(): Promise<Stash | undefined> {
   return readStashFile((/\.stx$/i.test(file.name) ? decodeLoosely : decodeUserFile)(file.bytes, file.name), file.name);
 }
 
-/** Makes a stash of a file that the user picks, and gives its id. */
+/** Makes a stash of a file that the user picks, and gives its id. A stash of that name gets the links that it lacks. */
 export async function openStashFile(): Promise<string | undefined> {
   const stash = await chooseStashFile();
   if (!stash) return undefined;
+  const existing = (await allStashes()).find(({ name }) => name === stash.name.trim());
+  if (existing) {
+    sayAdded(await addToStash({ id: existing.id }, stash.members));
+    return existing.id;
+  }
   const id = await putStash(stash);
   toast(`Opened ${stash.name}, with ${count(stash.members.length, 'link')}.`, () => deleteStash(id));
   return id;

@@ -1,34 +1,93 @@
+import type { StoreNames, StoreValue } from 'idb';
 import type { BackupRow } from '../../../shared/backup-format.ts';
+import { recipeKey } from '../../../shared/pluck/check.ts';
+import { nameFor } from '../../../shared/pluck/target.ts';
+import { withFinds } from '../../../shared/stash/stash.ts';
 import { validated } from '../../../shared/stored-format.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { announce, EVERYTHING } from '../announce.ts';
-import { inTransaction } from '../database.ts';
+import { inTransaction, type Transaction } from '../database.ts';
+import type { Schema } from '../schema.ts';
+import type { PluckRow } from '../tables/plucks.ts';
+import { matchItems } from './match.ts';
+import { restoreWatches } from './restore-watches.ts';
 import { tablesThatHold } from './save.ts';
 
-type Row = Record<string, unknown>;
+type RowsOf = <Name extends StoreNames<Schema>>(name: Name) => StoreValue<Schema, Name>[];
 
 /**
- * Adds the items that are not here, each with all its rows, and leaves those that are. It checks every row first and
- * commits once, so a bad backup changes nothing. It gives the rows that it added.
+ * Adds the items that are not here, and to those that are, what they lack. It checks every row first and commits once,
+ * so a bad backup changes nothing. It gives a row for each thing that it added.
  */
 export async function restoreBackup(rows: readonly BackupRow[], source: string): Promise<BackupRow[]> {
   const tables = tablesThatHold('lists', 'pages');
   const checked = rows.map(([name, row], index) => {
     const table = tables.find((each) => each.name === name);
     if (!table) throw new Trouble('invalid', `${source} is damaged: it has rows of the unknown kind "${name}".`);
-    const value = validated(table.row, row, `${source} is damaged in line ${index + 2}`) as Row;
-    // The first part of every key is the id of the watch, pluck, stash or setting that the row belongs to.
-    return { name: table.name, value, owner: value[[table.keyPath].flat()[0] ?? ''] };
+    return { name, value: validated(table.row, row, `${source} is damaged in line ${index + 2}`) };
   });
+  const saved: RowsOf = (table) => checked.filter(({ name }) => name === table).map(({ value }) => value as never);
 
   const stores = tables.map(({ name }) => name);
-  const added = await inTransaction(stores, async (tx): Promise<BackupRow[]> => {
-    const keys = await Promise.all(tablesThatHold('lists').map(({ name }) => tx.objectStore(name).getAllKeys()));
-    const present = new Set<unknown>(keys.flat());
-    const missing = checked.filter(({ owner }) => !present.has(owner));
-    await Promise.all(missing.map(({ name, value }) => tx.objectStore(name).put(value as never)));
-    return missing.map(({ name, value }) => [name, value]);
-  });
+  const added = await inTransaction(stores, async (tx) => [
+    ...(await restoreWatches(tx, {
+      watches: saved('watches'),
+      histories: saved('histories'),
+      snapshots: saved('snapshots'),
+    })),
+    ...(await restorePlucks(tx, saved)),
+    ...(await restoreStashes(tx, saved)),
+    ...(await restoreSettings(tx, saved)),
+  ]);
   announce(EVERYTHING);
   return added;
+}
+
+async function restorePlucks(tx: Transaction, saved: RowsOf): Promise<BackupRow[]> {
+  const [plucks, results] = [tx.objectStore('plucks'), tx.objectStore('pluckResults')];
+  const present = await plucks.getAll();
+  const recipeOf = ({ target }: PluckRow): unknown => ({ ...target, name: undefined, title: undefined });
+  const matches = matchItems(saved('plucks'), present, recipeOf);
+  const savedResults = new Map(saved('pluckResults').map(({ id, result }) => [id, result]));
+  const names = present.map(({ target }) => target.name.toLowerCase());
+  const added: BackupRow[] = [];
+  for (const row of saved('plucks')) {
+    const here = matches.get(row.id);
+    if (!here) {
+      // Templates and exports tell targets apart by name.
+      const name = names.includes(row.target.name.toLowerCase()) ? nameFor(row.target.name, names) : row.target.name;
+      names.push(name.toLowerCase());
+      await plucks.put({ ...row, target: { ...row.target, name } });
+      added.push(['plucks', row]);
+    }
+    const [id, result] = [here?.id ?? row.id, savedResults.get(row.id)];
+    if (!result || (here && recipeKey(here.target) !== recipeKey(row.target)) || (await results.getKey(id))) continue;
+    await results.put({ id, result });
+    if (here) added.push(['pluckResults', { id, result }]);
+  }
+  return added;
+}
+
+/** A stash that was made anew under the same name gets the links that it lacks. */
+async function restoreStashes(tx: Transaction, saved: RowsOf): Promise<BackupRow[]> {
+  const store = tx.objectStore('stashes');
+  const matches = matchItems(saved('stashes'), await store.getAll(), ({ name }) => name);
+  const added: BackupRow[] = [];
+  for (const stash of saved('stashes')) {
+    const here = matches.get(stash.id);
+    if (here?.id === stash.id) continue;
+    const next = here ? { ...here, members: withFinds(here.members, stash.members) } : stash;
+    if (JSON.stringify(next) === JSON.stringify(here)) continue;
+    await store.put(next);
+    added.push(['stashes', next]);
+  }
+  return added;
+}
+
+async function restoreSettings(tx: Transaction, saved: RowsOf): Promise<BackupRow[]> {
+  const store = tx.objectStore('settings');
+  const present = new Set(await store.getAllKeys());
+  const missing = saved('settings').filter(({ name }) => !present.has(name));
+  await Promise.all(missing.map((row) => store.put(row)));
+  return missing.map((row) => ['settings', row]);
 }

@@ -9,7 +9,9 @@ import type { WatchRow } from '../../../storage/tables/watches.ts';
 
 const COUNTED = [
   ['watches', 'watch', 'watches'],
+  ['histories', 'watch’s history', 'watches’ histories'],
   ['plucks', 'Daily page target', 'Daily page targets'],
+  ['pluckResults', 'target’s items', 'targets’ items'],
   ['stashes', 'stash', 'stashes'],
   ['settings', 'setting', 'settings'],
 ] as const;

@@ -1,0 +1,81 @@
+import type { BackupRow } from '../../../shared/backup-format.ts';
+import { groupsByKey } from '../../../shared/group-by.ts';
+import { withoutBlanks } from '../../../shared/watch/new-watch.ts';
+import type { Watch } from '../../../shared/watch/watch.ts';
+import type { Transaction } from '../database.ts';
+import type { HistoryRow, SnapshotRow, WatchRow } from '../tables/watches.ts';
+import { putHistory } from '../watch/histories.ts';
+import { matchItems } from './match.ts';
+
+interface SavedWatches {
+  readonly watches: readonly WatchRow[];
+  readonly histories: readonly HistoryRow[];
+  readonly snapshots: readonly SnapshotRow[];
+}
+
+/** Watches of one page differ when they look at other parts, wait for other things or tell other people. */
+function identityOf({ watch: { url, rules, conditions, delivery } }: WatchRow): unknown {
+  return { url, only: rules?.only, exclude: rules?.exclude, conditions, delivery };
+}
+
+export async function restoreWatches(tx: Transaction, saved: SavedWatches): Promise<BackupRow[]> {
+  const store = tx.objectStore('watches');
+  const matches = matchItems(saved.watches, await store.getAll(), identityOf);
+  const histories = new Map(saved.histories.map((history) => [history.id, history]));
+  const snapshots = groupsByKey(saved.snapshots, ({ id }) => id);
+
+  async function restore(row: WatchRow): Promise<BackupRow[]> {
+    const here = matches.get(row.id);
+    const history = histories.get(row.id);
+    const id = here?.id ?? row.id;
+    const present = await tx.objectStore('histories').get(id);
+    const added = history && (await addHistory(tx, { ...history, id }, present, snapshots.get(row.id) ?? []));
+    if (!here) {
+      await store.put(row);
+      return [['watches', row]];
+    }
+    const watch = here.id === row.id ? here.watch : completed(here.watch, row.watch);
+    await store.put({ ...here, ...(added && !present && withBaselineOf(row, here)), watch });
+    return added ? [['histories', history]] : [];
+  }
+  return (await Promise.all(saved.watches.map(restore))).flat();
+}
+
+/** A watch that was added again gets back the settings that it lacks. */
+function completed(here: Watch, saved: Watch): Watch {
+  const rules = { ...saved.rules, ...withoutBlanks(here.rules ?? {}) };
+  return withoutBlanks({ ...saved, ...withoutBlanks(here), rules, paused: here.paused, rendered: here.rendered });
+}
+
+/** A safety copy may be newer than the backup. Its validators would then have the server call an old copy current. */
+function withBaselineOf(saved: WatchRow, here: WatchRow): Partial<WatchRow> {
+  const isSameSource = saved.watch.url === here.watch.url && !saved.watch.rendered === !here.watch.rendered;
+  return {
+    state: { ...here.state, etag: undefined, lastModified: undefined, fits: undefined },
+    startsOver: saved.startsOver || !isSameSource || undefined,
+  };
+}
+
+/** Adds the versions from before the first one here, so the baseline stays. False when there are none. */
+async function addHistory(
+  tx: Transaction,
+  saved: HistoryRow,
+  present: HistoryRow | undefined,
+  snapshots: readonly SnapshotRow[],
+): Promise<boolean> {
+  const firstAt = present?.versions[0]?.at ?? Infinity;
+  const older = saved.versions.filter(({ at }) => at < firstAt);
+  if (present && older.length === 0) return false;
+  const wanted = present ? snapshots.filter(({ at }) => older.some((version) => version.at === at)) : snapshots;
+  await Promise.all(wanted.map((snapshot) => tx.objectStore('snapshots').put({ ...snapshot, id: saved.id })));
+  if (!present) {
+    await putHistory(tx, saved);
+    return true;
+  }
+  // What was unread in the backup still is, unless the user has read on since.
+  const hasReadOn = present.readAt > firstAt || saved.versions.some(({ at }) => at === firstAt);
+  const hasUnread = older.some(({ at, summary }) => summary && at > saved.readAt);
+  const readAt = hasUnread && !hasReadOn ? saved.readAt : present.readAt;
+  await putHistory(tx, { ...present, versions: [...older, ...present.versions], readAt });
+  return true;
+}
