@@ -1,4 +1,5 @@
 import type { SyncJob, SyncProblem } from '../../shared/job/sync-job.ts';
+import { leadingPatterns } from '../../shared/job/sync-rules.ts';
 import { dosMatcher, dosRename, globMatcher, type PathMatcher } from '../../shared/text/glob.ts';
 import { isPrivateDotfile } from './dotfiles.ts';
 import { looksLikeKey, secretByName } from './secrets.ts';
@@ -32,7 +33,8 @@ export interface Scope {
 }
 
 export function scopeOf(job: FolderJob, synced: ReadonlyMap<string, unknown>): Scope {
-  const { direction, leading = {}, only, rename } = job;
+  const { direction, only, rename } = job;
+  const leading = leadingPatterns(job);
   const matcher = (patterns: readonly string[]): PathMatcher =>
     patterns.length === 0 ? () => false : (job.patterns === 'dos' ? dosMatcher : globMatcher)(patterns);
   const included = matcher(job.include);
@@ -69,7 +71,7 @@ export function scopeOf(job: FolderJob, synced: ReadonlyMap<string, unknown>): S
     if (only !== undefined) return path === only ? direction : undefined;
     if (path.toLowerCase() === job.semaphore?.name.toLowerCase() || excluded(path)) return undefined;
     if (job.include.length > 0 && !included(path)) return undefined;
-    if (direction !== 'both' || !(leading.local || leading.remote)) return direction;
+    if (!(leading.local || leading.remote)) return direction;
     if (leadsHere(path)) return leadsThere(path) ? 'both' : 'upload';
     return leadsThere(path) ? 'download' : undefined;
   };

@@ -1,6 +1,7 @@
 import { formatFtpUrl } from '../net/ftp-address.ts';
 import { count } from '../text/format.ts';
 import type { JobState, JobView } from './saved-job.ts';
+import { describeRules } from './sync-rules.ts';
 
 export const STATE_NAMES: Readonly<Record<JobState, string>> = {
   new: 'Not run yet',
@@ -17,6 +18,9 @@ export const STATE_NAMES: Readonly<Record<JobState, string>> = {
 export function describeRoute({ job, place }: JobView): string {
   if (job.kind === 'mirror') return `${job.urls.length > 1 ? count(job.urls.length, 'page') : job.urls[0]} → ${place}`;
   const remote = formatFtpUrl(job.server, job.remote);
-  if (job.direction === 'download') return `${remote} → ${place}`;
-  return `${place} ${job.direction === 'both' ? '↔' : '→'} ${remote}`;
+  const route =
+    job.direction === 'download'
+      ? `${remote} → ${place}`
+      : `${place} ${job.direction === 'both' ? '↔' : '→'} ${remote}`;
+  return [route, ...describeRules(job)].join(' · ');
 }

@@ -44,7 +44,7 @@ export const syncJobSchema = v.object({
   remote: v.optional(line, ''),
   /** `both` carries deletes too, of files that an earlier run saw on both sides. */
   direction: v.picklist(['upload', 'download', 'both']),
-  /** With `both`: a file that matches one side's pattern follows that side, and one that matches neither is left out. */
+  /** A file that matches one side's pattern follows that side, and one that matches neither is left out. */
   leading: v.optional(v.object({ local: v.optional(filledLine), remote: v.optional(filledLine) })),
   /** One way: removes from the target what the source no longer has. */
   delete: v.optional(v.boolean(), false),

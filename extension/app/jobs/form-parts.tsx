@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import type { BrowserJob } from '../../../shared/job/browser-job.ts';
 import type { JobView } from '../../../shared/job/saved-job.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
+import { splitGlobs } from '../../../shared/text/glob.ts';
 import { Field } from '../../ui/field.tsx';
 import { IntervalSelect } from '../../ui/interval-select.tsx';
 
@@ -31,6 +32,11 @@ export function useForm<Values>(initial: Values): Form<Values> {
       onInput: ({ currentTarget }) => set({ [key]: currentTarget.value } as Partial<Values>),
     }),
   };
+}
+
+/** An untouched field gives the patterns that it showed, as an imported one may hold a comma or a semicolon. */
+export function editedGlobs(text: string, shown: string[] = []): string[] {
+  return text === shown.join(', ') ? shown : splitGlobs(text);
 }
 
 export function ScheduleField(props: { value: number; onChange(ms: number): unknown }): VNode {

@@ -3,12 +3,11 @@ import type { BrowserMirror } from '../../../shared/job/browser-job.ts';
 import type { MirrorScope } from '../../../shared/job/mirror-job.ts';
 import { folderFor } from '../../../shared/job/mirror-mode.ts';
 import { parseWebUrl } from '../../../shared/net/address.ts';
-import { splitGlobs } from '../../../shared/text/glob.ts';
 import { askForLogin, changeJobs, jobs } from '../../jobs/actions.ts';
 import { LevelSelect } from '../../jobs/level-select.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Checkbox, Field } from '../../ui/field.tsx';
-import { FOLDER_HINT, type FormProps, LoginFields, ScheduleField, useForm } from './form-parts.tsx';
+import { editedGlobs, FOLDER_HINT, type FormProps, LoginFields, ScheduleField, useForm } from './form-parts.tsx';
 
 const SCOPES: Readonly<Record<MirrorScope, string>> = {
   section: 'The page’s section',
@@ -47,7 +46,7 @@ export function MirrorForm({ editing, onClose }: FormProps<BrowserMirror>): VNod
       ...before,
       ...{ kind: 'mirror', urls, scope, level, useLogin },
       folder: values.folder.trim() || suggested,
-      exclude: splitGlobs(values.exclude),
+      exclude: editedGlobs(values.exclude, before?.exclude),
       maxPages: Number(values.maxPages) || undefined,
       ignoreRobots: values.ignoreRobots,
       login: user ? { user, password } : undefined,

@@ -1,13 +1,13 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { BrowserJobInput, BrowserSync } from '../../../shared/job/browser-job.ts';
+import { describeOneWayRules, describeRules } from '../../../shared/job/sync-rules.ts';
 import { formatFtpUrl, parseFtpUrl } from '../../../shared/net/ftp-address.ts';
-import { splitGlobs } from '../../../shared/text/glob.ts';
 import { changeJobs } from '../../jobs/actions.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Checkbox, Field } from '../../ui/field.tsx';
 import { goTo } from '../route.ts';
-import { FOLDER_HINT, type FormProps, LoginFields, ScheduleField, useForm } from './form-parts.tsx';
+import { editedGlobs, FOLDER_HINT, type FormProps, LoginFields, ScheduleField, useForm } from './form-parts.tsx';
 import { ConnectionTest, PlanPreview } from './sync-trials.tsx';
 
 /** It is shown only for as long as the form holds what was `tried`. */
@@ -35,6 +35,13 @@ export function SyncForm({ editing, onClose }: FormProps<BrowserSync>): VNode {
     pin: before?.server.pin ?? '',
   });
   const [trial, setTrial] = useState<Trial>();
+  const patterns = {
+    include: editedGlobs(values.include, before?.include),
+    exclude: editedGlobs(values.exclude, before?.exclude),
+  };
+  const rules = { ...before, ...patterns, direction: values.direction };
+  const inForce = describeRules(rules);
+  const suspended = values.direction === 'both' ? describeOneWayRules(rules) : [];
 
   function draft(): { id?: string; job: Extract<BrowserJobInput, { kind: 'sync' }> } {
     const { address, direction } = values;
@@ -56,8 +63,7 @@ export function SyncForm({ editing, onClose }: FormProps<BrowserSync>): VNode {
       local: values.local.trim(),
       direction,
       delete: values.delete && direction !== 'both',
-      include: splitGlobs(values.include),
-      exclude: splitGlobs(values.exclude),
+      ...patterns,
     } as const;
     return { id: editing?.id, job };
   }
@@ -112,6 +118,8 @@ export function SyncForm({ editing, onClose }: FormProps<BrowserSync>): VNode {
           onChange={(checked) => set({ delete: checked })}
         />
       )}
+      {inForce.length > 0 && <p class="notice">Rules: {inForce.join(' · ')}</p>}
+      {suspended.length > 0 && <p class="notice warn">These rules hold one way only: {suspended.join(' · ')}</p>}
       <details>
         <summary>More options</summary>
         <div class="stack job-more">

@@ -1,7 +1,17 @@
 import { join } from 'node:path';
-import { folderOf, narrowed, withFolder } from '../../../../shared/job/browser-job.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { groupsByKey } from '../../../../shared/group-by.ts';
+import {
+  type BrowserJob,
+  folderOf,
+  narrowed,
+  passwordOf,
+  withFolder,
+  withoutSecrets,
+} from '../../../../shared/job/browser-job.ts';
 import type { Problem } from '../../../../shared/job/progress.ts';
 import type { SavedJob } from '../../../../shared/job/saved-job.ts';
+import { withoutLogin } from '../../../../shared/net/address.ts';
 import { LIBRARY_FOLDER } from '../../../files/folders.ts';
 import { realPlace } from '../../../files/paths.ts';
 import { explain } from '../../../files/system-error.ts';
@@ -10,31 +20,54 @@ import { newJobId, readJobs, withStore, writeJob } from '../../../jobs/store.ts'
 import { parseWebutil } from '../../../webutil/parse.ts';
 import type { Handler } from '../../handler.ts';
 
-/** Nothing is run or scheduled, and a job that is there already is not added again. */
+/** What a job copies, from where to where. */
+function routeOf(job: BrowserJob): string {
+  const far = job.kind === 'mirror' ? job.urls.map(withoutLogin) : [job.server.host, job.remote];
+  return JSON.stringify([folderOf(job), far]);
+}
+
+/** JSON drops the fields that are undefined, as the store does. */
+function isSameJob(a: BrowserJob, b: BrowserJob): boolean {
+  const plain = (job: BrowserJob): unknown => JSON.parse(JSON.stringify(withoutSecrets(job)));
+  return isDeepStrictEqual(plain(a), plain(b));
+}
+
+/** Nothing is run or scheduled. A job that is there already is not added again, even if it was edited since. */
 export const handle: Handler<'jobs.import'> = ({ fileName, text }) =>
   withStore(async () => {
     const drive = (letter: string): string => join(LIBRARY_FOLDER, letter);
-    const { blocks } = parseWebutil(text, fileName, { folder: LIBRARY_FOLDER, drive });
-    const known = new Set((await readJobs()).jobs.map(({ job }) => JSON.stringify(job)));
+    const { blocks, log, debugLog } = parseWebutil(text, fileName, { folder: LIBRARY_FOLDER, drive });
+    const offered = blocks.flatMap(({ name, jobs, condition }) =>
+      jobs.map(narrowed).map((job, index) => ({
+        name: jobs.length > 1 ? `${name} (${index + 1})` : name,
+        job: withFolder(job, realPlace(folderOf(job))),
+        condition,
+      })),
+    );
+    const stored = groupsByKey((await readJobs()).jobs, ({ job }) => routeOf(job));
+    const onRoute = (job: BrowserJob): SavedJob[] => stored.get(routeOf(job)) ?? [];
+    // The unchanged jobs are paired first, so that a new line of the file is not taken for an edit of one of them.
+    const unchanged = offered.map(({ job }) => onRoute(job).find((saved) => isSameJob(saved.job, job)));
+    const paired = new Set(unchanged);
     const now = Date.now();
     const added: SavedJob[] = [];
     const notes: Problem[] = [];
-    for (const block of blocks) {
-      for (const [index, parsed] of block.jobs.entries()) {
-        const name = block.jobs.length > 1 ? `${block.name} (${index + 1})` : block.name;
-        const note = (reason: string): number => notes.push({ item: name, reason });
-        const draft = narrowed(parsed);
-        const job = withFolder(draft, realPlace(folderOf(draft)));
-        if (known.has(JSON.stringify(job))) {
-          note('It is here already.');
-          continue;
-        }
-        await allowedPlace(folderOf(job)).catch((error) => note(explain(error)));
-        if (block.condition) note(`It now runs when you say, whatever the flag ${block.condition.flag}.`);
-        // The list shows the newest first, and so these in the file's order.
-        added.push({ id: '', name, job, createdAt: now - added.length, everyMs: 0 });
+    for (const [index, { name, job, condition }] of offered.entries()) {
+      const note = (reason: string): number => notes.push({ item: name, reason });
+      const match = unchanged[index] ?? onRoute(job).find((saved) => saved.name === name && !paired.has(saved));
+      if (match) {
+        paired.add(match);
+        const isSame = unchanged[index] && passwordOf(match.job) === passwordOf(job);
+        note(isSame ? 'It is here already.' : 'It is here already, and keeps its own settings, which differ.');
+        continue;
       }
+      await allowedPlace(folderOf(job)).catch((error) => note(explain(error)));
+      if (condition) note(`It now runs when you say, whatever the flag ${condition.flag}.`);
+      // The list shows the newest first, and so these in the file's order.
+      added.push({ id: '', name, job, createdAt: now - added.length, everyMs: 0 });
     }
+    if (log || debugLog)
+      notes.push({ item: fileName, reason: 'Its log files are not written. Each job shows its last run.' });
     for (const saved of added) await writeJob(Object.assign(saved, { id: newJobId() }));
     return { added: added.map(({ id, name }) => ({ id, name })), notes };
   });
