@@ -1,6 +1,7 @@
 import type { Fetcher, Login } from '../net/fetcher.ts';
 import { forwardsOf } from '../page/forwards.ts';
 import { outlineOf } from '../page/outline.ts';
+import { surveyTop } from '../page/survey.ts';
 import { readTop } from '../page/read-top.ts';
 import { hashOf } from '../text/hash.ts';
 import { codeOf, messageOf, Trouble } from '../trouble.ts';
@@ -46,7 +47,8 @@ async function retrieve(target: Target, earlier: Result | undefined, context: Pl
   const [retired] = /^(?:gopher|news|nntp):/.exec(target.url) ?? [];
   if (retired) throw new Trouble('bad-url', `Sitewake reads web and FTP addresses, not ${retired} ones.`);
   if (target.regex) compileRegex(target);
-  const fetched = await fetchPage(target, context, earlier ?? {}, context);
+  // A result without an outline gets one from a whole reply, while the page is still good.
+  const fetched = await fetchPage(target, context, earlier?.outline ? earlier : {}, context);
   const now = context.now();
   if (fetched.status === 304 && earlier) return { ...earlier, checked: now, retrieved: now, failure: undefined };
   const own = await readItems(target, fetched, earlier, context);
@@ -82,8 +84,8 @@ async function readItems(
   if (isEmpty && !target.regex) return undefined;
   const isAccepted = fault?.isJudged && (context.accept || fault.code === earlier?.accepted);
   if (fault && !isEmpty && !isAccepted) return fault;
-  const page = readTop(snapshot, header)?.page;
-  const outline = page && outlineOf({ ...page, lines: page.lines.slice(0, OUTLINE_LINES) }, snapshot.url);
+  const page = readTop(snapshot, header)?.page ?? surveyTop('');
+  const outline = outlineOf({ ...page, lines: page.lines.slice(0, OUTLINE_LINES) }, snapshot.url);
   const accepted = isAccepted ? faultOf(fetched, { requestedUrl: target.url })?.code : undefined;
   const findings = await extract(target, snapshot, context, earlier);
   if (findings.items.length === 0) return undefined;

@@ -6,6 +6,7 @@ import { plainText } from '../../../shared/pluck/values.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { faultOf } from '../../../shared/watch/failure.ts';
 import { fetchPage } from '../../../shared/watch/fetch-page.ts';
+import { followPage } from '../../../shared/watch/follow-page.ts';
 import { getPluck } from '../../storage/pluck/plucks.ts';
 import { readTab, renderingFetcher } from '../core/rendered-page.ts';
 import { sessionFetcher } from '../core/session-fetcher.ts';
@@ -39,7 +40,8 @@ const sourceOf = ({ bytes, contentType }: Snapshot): string => decodePage(bytes,
 
 export async function loadPage({ url, rendered, tabId, id }: PageWanted): Promise<LoadedPage> {
   const login = id ? (await getPluck(id))?.login : undefined;
-  const fetched = await fetchPage({ url }, { login }, {}, { fetcher: fetcherFor(rendered), now: Date.now });
+  const context = { fetcher: fetcherFor(rendered), now: Date.now };
+  const fetched = await followPage(await fetchPage({ url }, { login }, {}, context), { url }, { login }, context);
   const fault = faultOf(fetched, { requestedUrl: url });
   const source = sourceOf(fetched.snapshot);
   if (rendered === undefined) {
