@@ -49,11 +49,12 @@ export async function vetDocument(
 
   const audience = session && audienceOf(page);
   if (session && audience === 'member') session.witness ??= visit.url;
-  else if (session && !accept) {
+  else if (session) {
     const isSentHome = visit.named && audience === 'guest' && leadsHome(requestedUrl, visit.url);
     const isWalled = found?.code === 'signed-out' || previous?.file.login === 'member' || isSentHome;
     if (isWalled || (audience === 'guest' && session.witness)) await session.doubt();
-    if (isWalled) throw new Trouble('signed-out', found?.message ?? 'The site answered as it would to a guest.');
+    if (isWalled && !accept)
+      throw new Trouble('signed-out', found?.message ?? 'The site answered as it would to a guest.');
   }
   // A site may well have a sign-in page, but a copy that starts with one holds nothing. Scripts draw an empty page.
   const counts = before || found?.code === 'challenge' || (visit.named && found?.code !== 'empty-page');

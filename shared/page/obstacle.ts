@@ -24,7 +24,7 @@ export interface Obstacle {
   readonly code: ObstacleCode;
   readonly message: string;
   /** The server called it a success, so the user may know better and say that this is the page now. */
-  readonly isJudged: true;
+  readonly isJudged: boolean;
 }
 
 export interface Circumstances {
@@ -52,13 +52,17 @@ const COMPARED = 100_000;
 /** Says whether a reply is a login wall, a challenge, an error or an empty page. In doubt, it is none. */
 export function findObstacle(snapshot: Snapshot, circumstances: Circumstances): Obstacle | undefined {
   const { header, requestedUrl, previous } = circumstances;
-  if (CHALLENGE_HEADERS.some((name) => /challenge|captcha/.test(header?.(name) ?? ''))) return obstacle('challenge');
+  if (CHALLENGE_HEADERS.some((name) => /challenge|captcha/.test(header?.(name) ?? ''))) {
+    return { ...obstacle('challenge'), isJudged: false };
+  }
   const code = classify(snapshot, circumstances);
   const page = readTop(snapshot, header)?.page;
   if (code) {
     // A page that its scripts draw has always looked empty, and the user may have said that this is the page.
     const isUsual = previous && classify(previous, { requestedUrl }) === code;
-    return isUsual ? undefined : obstacle(code, page?.lines);
+    // To accept a page that has never shown anything would be to watch nothing.
+    const isJudged = code !== 'empty-page' || previous !== undefined;
+    return isUsual ? undefined : { ...obstacle(code, page?.lines), isJudged };
   }
   const { earlier, now, loss } = lostContent(snapshot, circumstances) ?? {};
   if (!earlier || !now || !loss) return undefined;

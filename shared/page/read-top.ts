@@ -1,7 +1,7 @@
 import { decodePage } from './decode.ts';
 import { CHALLENGE_SOURCE, PASSWORD_FIELD } from './obstacle-signs.ts';
 import { isHtmlType, type Snapshot } from './snapshot.ts';
-import { refreshOf, type Survey, surveyLongMain, surveyTop } from './survey.ts';
+import { refreshOf, type Survey, surveyTop } from './survey.ts';
 import { NOTICE } from './suspect.ts';
 
 export function htmlOf({ bytes, contentType }: Snapshot): string {
@@ -9,6 +9,9 @@ export function htmlOf({ bytes, contentType }: Snapshot): string {
   const { text } = decodePage(bytes, contentType);
   return contentType || /^\s*</.test(text) ? text : '';
 }
+
+/** A challenge with more prose than a notice is still a small file, which spares large pages the search. */
+const WORDY_CHALLENGE = 100_000;
 
 interface Top {
   readonly html: string;
@@ -24,10 +27,10 @@ export function readTop(snapshot: Snapshot, header?: (name: string) => string | 
   if (last?.snapshot !== snapshot) {
     const html = htmlOf(snapshot);
     if (!html) return undefined;
-    const hasChallengeSource = CHALLENGE_SOURCE.test(html);
-    // Without either sign, only a notice can be an obstacle.
-    const isSuspect = hasChallengeSource || PASSWORD_FIELD.test(html);
-    const page = isSuspect ? surveyTop(html) : (surveyLongMain(html, NOTICE) ?? surveyTop(html, NOTICE));
+    // Without a password field or a challenge's source, only a notice can be an obstacle.
+    let page = surveyTop(html, PASSWORD_FIELD.test(html) ? undefined : NOTICE);
+    const hasChallengeSource = (!page.isLong || html.length < WORDY_CHALLENGE) && CHALLENGE_SOURCE.test(html);
+    if (hasChallengeSource && page.isLong) page = surveyTop(html);
     last = { snapshot, top: { html, page, hasChallengeSource } };
   }
   last.top.page.refresh ??= refreshOf(header?.('refresh'));

@@ -45,6 +45,8 @@ interface Refresh {
 
 /** A page with more prose than this is content, whatever else it holds. */
 const LONG_PROSE = 3000;
+/** Longer than any item of a menu. */
+const SENTENCE = 80;
 const MAIN = /<main[\s>]|role=["']?main\b/;
 const TITLE = /<title[^<>]*>[^<]*<\/title>/i;
 const REFRESH = /<meta\s[^<>]{0,200}refresh[^<>]{0,500}>/i;
@@ -67,7 +69,13 @@ function isMain(name: string, { role }: Record<string, string>): boolean {
   return name === 'main' || name === 'article' || role === 'main';
 }
 
-function zoneOf(name: string, attributes: Record<string, string>, parent: Zone, isInMain: boolean): Zone {
+function zoneOf(
+  name: string,
+  attributes: Record<string, string>,
+  parent: Zone,
+  isInMain: boolean,
+  trustsNames: boolean,
+): Zone {
   if (name === 'html' || name === 'body') return parent;
   if (UNSEEN.has(name) || 'hidden' in attributes || HIDING_STYLE.test(attributes.style ?? '')) return 'unseen';
   if (name === 'title') return parent === 'unseen' ? parent : 'title';
@@ -77,7 +85,7 @@ function zoneOf(name: string, attributes: Record<string, string>, parent: Zone, 
   let own: Zone = 'prose';
   // An article's own header holds its heading.
   const isOwnHeader = isInMain && (name === 'header' || HEADER_NAME.test(names));
-  if (!isOwnHeader && (MARGINS.has(name) || MARGIN_NAME.test(names))) own = 'margin';
+  if (!isOwnHeader && (MARGINS.has(name) || (trustsNames && MARGIN_NAME.test(names)))) own = 'margin';
   else if (/^h[1-3]$/.test(name)) own = 'heading';
   else if (/^(?:a|label|button|select)$/.test(name)) own = 'link';
   // ASP.NET wraps whole pages in one form.
@@ -95,25 +103,23 @@ export function refreshOf(content = ''): Refresh | undefined {
   return seconds ? { seconds: Number(seconds), target: target?.trim() || undefined } : undefined;
 }
 
-/** Reads until the page proves long, or has `enough` prose. Where it marks its main content, all else is margin. */
+/**
+ * Reads until the page proves long, or has `enough` prose. Where it marks its main content, all else is margin, which
+ * is not parsed at all when the main content is long.
+ */
 export function surveyTop(html: string, enough: number = LONG_PROSE): Survey {
-  const marked = MAIN.test(html) ? survey(html, enough, 'margin') : undefined;
-  return marked?.lines.length ? marked : survey(html, enough, 'prose');
-}
-
-/** The survey of a page whose marked main content alone has `enough` prose. The head and menus need no parsing then. */
-export function surveyLongMain(html: string, enough: number): Survey | undefined {
   const mark = html.search(MAIN);
-  if (mark < 0) return undefined;
+  if (mark < 0) return survey(html, enough, 'prose');
   const start = Math.max(0, html.lastIndexOf('<', mark));
+  const end = html.startsWith('<main', start) ? html.indexOf('</main>', start) : -1;
+  const main = survey(html.slice(start, end < 0 ? undefined : end), enough, 'margin');
+  if (!main.isLong) return survey(html, enough, main.lines.length > 0 ? 'margin' : 'prose');
   const head = [TITLE, REFRESH].map((tag) => tag.exec(html.slice(0, start))?.[0] ?? '').join('');
-  const page = survey(html.slice(start), enough, 'margin');
-  if (!page.isLong) return undefined;
   const { title, refresh } = survey(head, enough, 'margin');
-  return { ...page, title, refresh };
+  return { ...main, title, refresh };
 }
 
-function survey(html: string, enough: number, outermost: Zone): Survey {
+function survey(html: string, enough: number, outermost: Zone, trustsNames = true): Survey {
   const page: Survey = {
     isLong: false,
     title: '',
@@ -136,6 +142,7 @@ function survey(html: string, enough: number, outermost: Zone): Survey {
   let mainDepth = Infinity;
   let isInFrame = false;
   let line = '';
+  let marginProse = 0;
   let bodyLength = 0;
   let proseLength = 0;
   let paragraph = { text: '', proseBefore: 0 };
@@ -145,6 +152,8 @@ function survey(html: string, enough: number, outermost: Zone): Survey {
     if (line.trim()) page.lines.push(oneLine(line));
     line = '';
   };
+  // All the prose is in a margin when a wrapper is called `sticky-header`, or `<main>` holds only the heading.
+  const isMisnamed = (): boolean => trustsNames && marginProse > LONG_PROSE && bodyLength === 0 && page.fields === 0;
   const giveUp = (): void => {
     page.isLong = true;
     parser.pause();
@@ -153,7 +162,9 @@ function survey(html: string, enough: number, outermost: Zone): Survey {
     onopentag(name, attributes): void {
       const parent = zones.at(-1) ?? outermost;
       const zone = // An icon has a title too.
-        name === 'title' && page.objects > 0 ? 'unseen' : zoneOf(name, attributes, parent, zones.length > mainDepth);
+        name === 'title' && page.objects > 0
+          ? 'unseen'
+          : zoneOf(name, attributes, parent, zones.length > mainDepth, trustsNames);
       if (isMain(name, attributes)) mainDepth = Math.min(mainDepth, zones.length);
       if (zones.push(zone) > LIMITS.nesting) giveUp();
       if (!INLINE.test(name)) endParagraph();
@@ -194,6 +205,8 @@ function survey(html: string, enough: number, outermost: Zone): Survey {
       const text = source.replace(/\s+/g, ' ');
       page.text += text;
       if (zone !== 'margin') line += text;
+      else if (text.length > SENTENCE) marginProse += text.length;
+      if (isMisnamed()) parser.pause();
       const heading = zone === 'heading' && page.headings.at(-1);
       if (heading) heading.text += text;
       if (zone === 'prose') page.prose += text;
@@ -205,6 +218,7 @@ function survey(html: string, enough: number, outermost: Zone): Survey {
     },
   });
   parser.end(html);
+  if (isMisnamed()) return survey(html, enough, 'prose', false);
   endParagraph();
   for (const heading of page.headings) heading.text = oneLine(heading.text);
   return { ...page, title: oneLine(page.title), text: oneLine(page.text), prose: oneLine(page.prose) };

@@ -40,7 +40,7 @@ export function faultOf(fetched: Fetched, circumstances: Circumstances): Fault |
   }
   const isChallenge = obstacle?.code === 'challenge';
   if (isChallenge || (obstacle?.code === 'signed-out' && status < 404)) {
-    return { ...obstacle, isJudged: status < 300, waitMs };
+    return { ...obstacle, isJudged: obstacle.isJudged && status < 300, waitMs };
   }
   if (status < 200 || status > 299) {
     const meaning = STATUSES[status];

@@ -2,7 +2,7 @@ import { afterAll, expect, test } from 'vitest';
 import { launchChromium, seriousFaults } from '../support/chromium.ts';
 import { installHost } from '../support/host.ts';
 import { redirect } from '../support/mirror.ts';
-import { choose, headlinesIn, importFile } from '../support/plucking.ts';
+import { choose, headlinesIn } from '../support/plucking.ts';
 import { startSite } from '../support/site.ts';
 import { addWatch, article, changeRows, checkNow, statusIn } from '../support/watching.ts';
 
@@ -13,12 +13,10 @@ afterAll(() => Promise.all([browser.close(), site.stop()]));
 
 const GOOD = article('Timetable', '<p>The ferry leaves the north pier at nine, and calls at both islands on its way.');
 const NOTICE = article('Closed', '<p>See you in May.');
-const shot = async (p, n) => { for (const colorScheme of ['light','dark']) { await p.emulateMedia({colorScheme}); await p.screenshot({path:`/tmp/fail/${n}-${colorScheme}.png`, clip:{x:0,y:0,width:1280,height:420}}); } await p.emulateMedia({colorScheme:'light'}); }; //SHOT
 
 async function accept(app) {
   await app.getByText('It now says: “Closed · See you in May.”').first().waitFor();
   expect(await seriousFaults(app)).toEqual([]);
-  await shot(app, app.url().match(/#\/(\w+)/)[1]); //SHOT
   const button = app.getByRole('button', { name: 'This is the page now' });
   await button.click();
   await button.waitFor({ state: 'detached' });
@@ -52,7 +50,9 @@ test('the Daily page offers the same', async () => {
   site.routes['/plucked'] = GOOD;
   const app = await browser.openApp('daily');
   const config = `name ferry\nurl ${site.url('/plucked')}\nregex <h1>(.*?)</h1>\nfields title\n`;
-  await importFile(app, 'Import', 'webpluck.conf', config);
+  const chooser = app.waitForEvent('filechooser');
+  await app.getByRole('button', { name: 'Import from webpluck' }).click();
+  await (await chooser).setFiles({ name: 'c', mimeType: 'text/plain', buffer: Buffer.from(config) });
   await headlinesIn(app, 'ferry').toEqual(['Timetable']);
   site.routes['/plucked'] = NOTICE;
   await choose(app, 'More for ferry', 'Refresh now');

@@ -42,6 +42,11 @@ for (const [name, layout] of Object.entries(LAYOUTS)) {
   });
 }
 
+test('a wrapper that is named like a margin does not hide the content', () => {
+  const wrapped = `<div class="sticky-header"><h1>Vacancies</h1>${JOBS.repeat(6)}</div>`;
+  expect(judge('<h1>Huoltokatko</h1>', wrapped)?.code).toBe('error-page');
+});
+
 test('a status page may say that something is down', () => {
   const status = (text: string) => `<h1>Status</h1><p>${text}`;
   expect(judge(status('The API is down for maintenance.'), status('All systems are working.'))).toBeUndefined();
