@@ -9,6 +9,7 @@ import { allDone } from './parallel.ts';
 import type { Run } from './run.ts';
 import { changedMeanwhile, checkRemote, keepCopy } from './safeguard.ts';
 import { privateMode } from './secrets.ts';
+import { storedAs } from './spellings.ts';
 import { type FileState, isAsScanned, localState, remoteState, trustedStamp } from './stamps.ts';
 import { parentOf } from './tree.ts';
 
@@ -23,6 +24,7 @@ export async function upload(run: Run, pair: Pair, { isKept = false } = {}): Pro
   const { remote } = run;
   const source = run.pathOn('local', path);
   const target = run.pathOn('remote', path);
+  if (!old) checkSpelling(run, path);
   await run.makeFolder('remote', parentOf(path));
   const local = localState(statSync(source));
   const temporary = run.temporary('remote', path, local);
@@ -78,6 +80,15 @@ export async function upload(run: Run, pair: Pair, { isKept = false } = {}): Pro
   }
   run.report.counts.uploaded++;
   run.report.log('info', `Uploaded ${path}`);
+}
+
+/** Pure-FTPd would store `notes ` over `notes_` without a word. */
+function checkSpelling({ trees }: Run, path: string): void {
+  const rival = storedAs(path).find(
+    (name) => name.endsWith('_') && (trees.local.files.has(name) || trees.remote.files.has(name)),
+  );
+  if (rival)
+    throw new Trouble('same-name', `Its name ends in a space, so the server may take it for ${rival}. Rename it.`);
 }
 
 /** `alongside` shares the round trip in which the stored file is checked. */

@@ -56,6 +56,12 @@ test("Pure-FTPd's .ftpquota fails no run, and a name that it alters stays as it 
   writeFiles(remote, { notes_: 'edited' });
   expect(await down('--delete')).toMatchObject({ status: 0, downloaded: 1 });
   expect(filesIn(local)).toEqual({ ...site, 'notes ': 'edited' });
+
+  const clash = syncPair(server, { local: { 'a ': 'mine' }, remote: { a_: 'theirs' } });
+  expect([codesOf((await clash.up()).failed), filesIn(clash.remote)]).toEqual([
+    { 'a ': 'same-name' },
+    { a_: 'theirs' },
+  ]);
 });
 
 test.each([

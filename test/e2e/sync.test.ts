@@ -122,6 +122,7 @@ describe('on any server', () => {
     const key = '-----BEGIN OPENSSH PRIVATE KEY-----\nAAAA\n';
     const secrets = {
       '.env': 'a',
+      '.env.example': 'f',
       'app/.env.local': 'b',
       'WebUtil.ini': 'c',
       id_rsa: 'd',
@@ -129,7 +130,6 @@ describe('on any server', () => {
       'tls.key': 'e',
     };
     const open = {
-      '.env.example': 'f',
       'id_rsa.pub': 'g',
       'cert.pem': '-----BEGIN CERTIFICATE-----',
       'keys.html': key,
