@@ -165,7 +165,11 @@ test('a login cookie that the site replaces during a mirror goes back to the bro
   let turn = 0;
   const rotating = (body: string) => (request, response) => {
     if (!request.headers.cookie?.includes(`key=rotated-${turn}`)) return response.writeHead(403).end();
-    const cookies = [`key=rotated-${++turn}; Path=/lodge; HttpOnly; SameSite=Strict`, 'tracker=1', 'far=taken; Domain=far.test; Path=/'];
+    const cookies = [
+      `key=rotated-${++turn}; Path=/lodge; HttpOnly; SameSite=Strict`,
+      'tracker=1',
+      'far=taken; Domain=far.test; Path=/',
+    ];
     response.writeHead(200, { 'content-type': 'text/html', 'set-cookie': cookies }).end(`<title>Lodge</title>${body}`);
   };
   const site = await serve({ '/lodge/': rotating('<a href="rota">Rota</a>'), '/lodge/rota': rotating('<p>Ann cooks') });
