@@ -45,6 +45,14 @@ export function traitsOf(entry: Entry): Traits {
   };
 }
 
+function keyOf({ page, user, ownLogin, headers, name, recipients, rules }: Traits): string {
+  return [page, ownLogin, headers, name, recipients, rules, user].join(' ');
+}
+
+export function isUnedited(entry: Traits, known: KnownWatch | undefined): boolean {
+  return known !== undefined && !known.removed && keyOf(entry) === keyOf(known);
+}
+
 /** How well a known watch of the same page fits an entry. Zero where its copy may be another person's page. */
 function likeness(entry: Traits, known: KnownWatch): number {
   const same = (trait: keyof Traits): boolean => entry[trait] === known[trait];
@@ -59,13 +67,20 @@ function likeness(entry: Traits, known: KnownWatch): number {
 
 /** For each entry, the known watch that it continues. The best fits are paired first, and equal ones in their order. */
 export function matchWatches(entries: readonly Traits[], known: readonly KnownWatch[]): (KnownWatch | undefined)[] {
+  // Unedited entries are paired by lookup, so that a page listed many times costs no comparison of all pairs.
+  const unedited = new Map<string, KnownWatch[]>();
+  for (const watch of known.toReversed()) {
+    if (!watch.removed) remembered(unedited, keyOf(watch), () => []).push(watch);
+  }
+  const matches = entries.map((entry) => unedited.get(keyOf(entry))?.pop());
+  const taken = new Set(matches);
+
   const byPage = new Map<string, KnownWatch[]>();
-  for (const watch of known) remembered(byPage, watch.page, () => []).push(watch);
-  const pairs = entries.flatMap((entry, index) =>
-    (byPage.get(entry.page) ?? []).map((watch) => ({ index, watch, score: likeness(entry, watch) })),
-  );
-  const matches = entries.map((): KnownWatch | undefined => undefined);
-  const taken = new Set<KnownWatch>();
+  for (const watch of known) if (!taken.has(watch)) remembered(byPage, watch.page, () => []).push(watch);
+  const pairs = entries.flatMap((entry, index) => {
+    const candidates = matches[index] ? [] : (byPage.get(entry.page) ?? []);
+    return candidates.map((watch) => ({ index, watch, score: likeness(entry, watch) }));
+  });
   for (const { index, watch, score } of pairs.sort((a, b) => b.score - a.score)) {
     if (score === 0 || matches[index] || taken.has(watch)) continue;
     matches[index] = watch;

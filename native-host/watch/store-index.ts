@@ -7,7 +7,7 @@ import { digest } from '../files/digest.ts';
 import { DATA_FOLDER } from '../files/folders.ts';
 import { readStoredFile, writeStoredFile } from '../files/stored-file.ts';
 import { ifMissing } from '../files/system-error.ts';
-import { type KnownWatch, knownWatchSchema, matchWatches, type Traits, traitsOf } from './identity.ts';
+import { isUnedited, type KnownWatch, knownWatchSchema, matchWatches, type Traits, traitsOf } from './identity.ts';
 import type { List, Listed } from './list-file.ts';
 import type { Store } from './store.ts';
 
@@ -92,9 +92,8 @@ export async function identify({ path, entries }: List, store: Store): Promise<I
 
   const matched = new Set(matches);
   const removed = (before?.watches ?? []).filter((watch) => !matched.has(watch));
-  const isSame = (watch: KnownWatch, index: number): boolean =>
-    JSON.stringify(watch) === JSON.stringify(matches[index]);
-  if (before?.path !== path || !known.every(isSame) || removed.some((watch) => !watch.removed)) {
+  const isSame = known.every((watch, index) => isUnedited(watch, matches[index]));
+  if (before?.path !== path || !isSame || removed.some((watch) => !watch.removed)) {
     const list = { path, watches: [...known, ...removed.map((watch) => ({ ...watch, removed: true }))] };
     await writeStoredFile(FORMAT, indexIn(store.folder), { lists: [...others, list] });
   }
