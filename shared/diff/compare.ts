@@ -18,7 +18,7 @@ export interface Comparison<Content extends PageContent = SnapshotContent> {
   readonly after: Content;
 }
 
-/** Reads both snapshots (`read/`), masks their noise (`noise/`) and matches them (`match/`). `show/` presents the result. */
+/** Reads both snapshots (`read/`), masks their noise (`noise/`) and finds the changes (`match/`). */
 export function compareSnapshots(before: Snapshot, after: Snapshot, rules: Rules = {}): Comparison {
   if (!isSameSnapshot(before, after)) {
     const older = readSnapshot(before, rules);

@@ -4,9 +4,7 @@ const strings = v.optional(v.array(v.string()));
 
 /** One block that the user chose to ignore. `ignoreOffer` makes these from a change. */
 export const ignoredBlockSchema = v.object({
-  /**
-   * `numbers` masks the digits in blocks that match `text`; `block` ignores the block that matches `text` or `place`.
-   */
+  /** `numbers` masks the digits of blocks that match `text`. `block` ignores one that matches `text` or `place`. */
   what: v.picklist(['block', 'numbers']),
   text: v.string(),
   place: v.optional(v.string()),

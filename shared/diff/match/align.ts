@@ -2,7 +2,6 @@ import { NODE_BOUNDARY } from '../../page/blocks/block.ts';
 import { differsOnlyInSpacing, withoutSpaces } from '../noise/spelling.ts';
 import type { PageContent } from '../read/content.ts';
 import type { Passage } from '../read/passage.ts';
-import { structureOf } from '../read/structure.ts';
 import { similarity, tokensOf } from '../read/tokens.ts';
 import { titleOf } from './pairing.ts';
 import { changedPosition, changedRecord, shiftedLines } from './position.ts';
@@ -30,15 +29,7 @@ const SEARCH_WINDOW = 30;
 /** The passages that differ, in the order of the newer page. */
 export function align(older: PageContent, newer: PageContent): Alignment[] {
   const after = newer.passages;
-  const {
-    reordered: before,
-    pairBefore,
-    pairAfter,
-    moved,
-  } = matchRecords(
-    { structure: structureOf(older), passages: older.passages },
-    { structure: structureOf(newer), passages: after },
-  );
+  const { reordered: before, pairBefore, pairAfter, moved } = matchRecords(older, newer);
   const displaced = new Set(moved);
   const keptPosition: SamePosition = (a, b) => !displaced.has(a) && !changedPosition(a.block, b.block);
   const samePosition: SamePosition = (a, b) =>

@@ -1,8 +1,8 @@
 import { remembered } from '../../remembered.ts';
 import type { Passage } from '../read/passage.ts';
 import type { RecordList, StructureNode } from '../read/structure-node.ts';
-import { similarity, tokensOf } from '../read/tokens.ts';
-import { commonSubsequence, type IndexPair, indexesByKey, pairByOccurrence } from './sequence.ts';
+import { similarity, type Token, tokensOf } from '../read/tokens.ts';
+import { commonSubsequence, type IndexPair, pairByOccurrence, pairUniqueKeys } from './sequence.ts';
 
 /** A key that occurs in more lists than this does not help to identify a list. */
 const MAX_LISTS_PER_KEY = 8;
@@ -67,7 +67,7 @@ export function pairRecords(
   }
   const matches = new Map<number, number>();
   const taken = new Set<number>();
-  function pass(find: (olds: StructureNode[], news: StructureNode[]) => Iterable<IndexPair>): void {
+  function pass(find: (olds: StructureNode[], news: StructureNode[]) => IndexPair[]): void {
     if (matches.size === Math.min(olds.length, news.length)) return;
     const freeOlds = [...olds.keys()].filter((i) => !matches.has(i));
     const freeNews = [...news.keys()].filter((j) => !taken.has(j));
@@ -96,21 +96,13 @@ export function titleOf({ first, end }: StructureNode, passages: readonly Passag
   return end - first > 1 && passages[first]?.text === '' ? first + 1 : first;
 }
 
-function* pairUniqueKeys(a: readonly unknown[], b: readonly unknown[]): Iterable<IndexPair> {
-  const indexesB = indexesByKey(b);
-  for (const [key, [i = 0, ...more]] of indexesByKey(a)) {
-    const [j, ...others] = indexesB.get(key) ?? [];
-    if (j !== undefined && more.length + others.length === 0) yield [i, j];
-  }
-}
-
 function pairBySimilarity(
   a: StructureNode[],
   b: StructureNode[],
   before: readonly Passage[],
   after: readonly Passage[],
 ): IndexPair[] {
-  const words = ({ first, end }: StructureNode, passages: readonly Passage[]): ReturnType<typeof tokensOf> =>
+  const words = ({ first, end }: StructureNode, passages: readonly Passage[]): Token[] =>
     passages.slice(first, Math.min(end, first + 12)).flatMap((passage) => tokensOf(passage).slice(0, 50));
   const [wordsA, wordsB] = [a.map((record) => words(record, before)), b.map((record) => words(record, after))];
   return wordsA

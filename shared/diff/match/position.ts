@@ -75,13 +75,13 @@ export function shiftedLines(
 function shiftOf({ block: a }: Passage, { block: b }: Passage): number {
   // If the texts differ, a masked age changed its length, and the spacing only made room for it.
   if (a.raw === b.raw || plainText(a.raw) !== plainText(b.raw)) return 0;
-  const [gapsA, gapsB] = [gapsOf(a.raw), gapsOf(b.raw)];
+  const [gapsA, gapsB] = [spaceWidthsOf(a.raw), spaceWidthsOf(b.raw)];
   const widened = gapsA.map((gap, index) => (gapsB[index] ?? gap) - gap);
   return Math.sign(widened.find((columns) => Math.abs(columns) > 1) ?? 0);
 }
 
-/** The width of the blanks before each word. */
-function gapsOf(line: string): number[] {
+/** The width of the whitespace before each word. */
+function spaceWidthsOf(line: string): number[] {
   return line
     .replaceAll(NODE_BOUNDARY, '')
     .replaceAll('\t', '    ')

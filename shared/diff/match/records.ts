@@ -1,5 +1,7 @@
+import type { PageContent } from '../read/content.ts';
 import type { Passage } from '../read/passage.ts';
 import { ALWAYS_RECORD } from '../read/record-lists.ts';
+import { structureOf } from '../read/structure.ts';
 import type { RecordList, StructureNode } from '../read/structure-node.ts';
 import { pairLists, pairRecords } from './pairing.ts';
 import type { IndexPair } from './sequence.ts';
@@ -25,11 +27,6 @@ export interface MatchedRecords {
   readonly moved: readonly Passage[];
 }
 
-interface StructuredPage {
-  readonly structure: StructureNode;
-  readonly passages: readonly Passage[];
-}
-
 /** How many levels one side's lists may lie deeper than the other's. */
 const MAX_DEPTH_DIFFERENCE = 3;
 
@@ -37,7 +34,7 @@ const MAX_DEPTH_DIFFERENCE = 3;
 const CARD_PASSAGES = 12;
 
 /** Pairs the records of the older page with those of the newer. */
-export function matchRecords(before: StructuredPage, after: StructuredPage): MatchedRecords {
+export function matchRecords(before: PageContent, after: PageContent): MatchedRecords {
   const pairBefore = new Array<RecordPair | undefined>(before.passages.length).fill(undefined);
   const pairAfter = new Array<RecordPair | undefined>(after.passages.length).fill(undefined);
   const newOrders = new Map<RecordList, StructureNode[]>();
@@ -100,8 +97,9 @@ export function matchRecords(before: StructuredPage, after: StructuredPage): Mat
     while (next < end) reordered.push(before.passages[next++] as Passage);
   }
 
-  matchWithin(before.structure, after.structure);
-  collect(before.structure);
+  const olderStructure = structureOf(before);
+  matchWithin(olderStructure, structureOf(after));
+  collect(olderStructure);
   return { reordered, pairBefore, pairAfter, moved };
 }
 

@@ -1,4 +1,5 @@
 import diffSequences from '@jest/diff-sequences';
+import { remembered } from '../../remembered.ts';
 
 /** An index in the older sequence and one in the newer. */
 export type IndexPair = readonly [before: number, after: number];
@@ -62,18 +63,10 @@ function myersWithinBudget<Key>(a: readonly Key[], b: readonly Key[]): IndexPair
   }
 }
 
-/**
- * As in patience diff, anchors on the keys that occur once on each side (or on evenly spaced ones), then solves each
- * gap.
- */
+/** As in patience diff, anchors on keys that are unique on both sides (or evenly spaced), then solves each gap. */
 function byAnchors<Key>(a: readonly Key[], b: readonly Key[], splits: number): IndexPair[] {
-  const [indexesA, indexesB] = [indexesByKey(a), indexesByKey(b)];
-  const unique: IndexPair[] = [];
-  for (const [key, indexes] of indexesA) {
-    const others = indexesB.get(key);
-    if (indexes.length === 1 && others?.length === 1) unique.push([indexes[0] as number, others[0] as number]);
-  }
   if (splits >= MAX_SPLITS) return longestIncreasing(pairByOccurrence(a, b));
+  const unique = pairUniqueKeys(a, b);
   const anchors = unique.length > 0 ? longestIncreasing(unique) : evenlySpread(a, b);
   return fillGaps(anchors, a, b, (x, y) => commonSubsequence(x, y, splits + 1));
 }
@@ -87,14 +80,19 @@ function evenlySpread<Key>(a: readonly Key[], b: readonly Key[]): IndexPair[] {
   return anchors;
 }
 
-export function indexesByKey<Key>(keys: readonly Key[]): Map<Key, number[]> {
+function indexesByKey<Key>(keys: readonly Key[]): Map<Key, number[]> {
   const indexes = new Map<Key, number[]>();
-  keys.forEach((key, index) => {
-    const known = indexes.get(key);
-    if (known) known.push(index);
-    else indexes.set(key, [index]);
-  });
+  for (const [index, key] of keys.entries()) remembered(indexes, key, () => []).push(index);
   return indexes;
+}
+
+/** Matches the keys that occur exactly once on each side. */
+export function pairUniqueKeys<Key>(a: readonly Key[], b: readonly Key[]): IndexPair[] {
+  const indexesB = indexesByKey(b);
+  return [...indexesByKey(a)].flatMap(([key, own]): IndexPair[] => {
+    const others = indexesB.get(key);
+    return own.length === 1 && others?.length === 1 ? [[own[0] as number, others[0] as number]] : [];
+  });
 }
 
 /** Matches each key's first occurrences with each other, then its second, whatever their order. */

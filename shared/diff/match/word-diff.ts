@@ -33,10 +33,7 @@ export function replacementsOf({ before, after }: Alignment): Replacement[] {
   return replacements;
 }
 
-/**
- * Matches words before annotations, so that a state which passes to the next word is reported as moved, and the word is
- * not.
- */
+/** Matches words first, so that when a state passes to the next word, the state is reported and not the word. */
 function commonTokens(a: readonly Token[], b: readonly Token[]): IndexPair[] {
   const keys = (tokens: readonly Token[]): string[] => tokens.map(({ key }) => key);
   const words = (tokens: readonly Token[]): unknown[] => tokens.map(({ key, annotation }) => annotation ?? key);
@@ -47,22 +44,14 @@ export function changeOf({ before, after, title, replacements }: Difference): De
   const { headers = [], column = 0 } = after?.block.cell ?? {};
   const isShortValue = title && after && title !== after && after.text.length <= SHORT_VALUE_LENGTH;
   const context = isShortValue && [shorten(title.text, SHORT_VALUE_LENGTH), headers[column]].filter(Boolean).join(', ');
-  const withLabels = (passage: Passage, tokens: readonly Token[]): string =>
-    [passage.text, ...tokens.flatMap(({ label }) => (label ? `[${label}]` : []))].join(' ').trim();
+  const withLabels = (passage: Passage, side: 'removed' | 'added'): string => {
+    const labels = replacements.flatMap((each) => each[side]).flatMap(({ label }) => (label ? `[${label}]` : []));
+    return [passage.text, ...labels].join(' ').trim();
+  };
   return {
     kind: before && after ? 'changed' : after ? 'added' : 'removed',
-    ...(before && {
-      before: withLabels(
-        before,
-        replacements.flatMap(({ removed }) => removed),
-      ),
-    }),
-    ...(after && {
-      after: withLabels(
-        after,
-        replacements.flatMap(({ added }) => added),
-      ),
-    }),
+    ...(before && { before: withLabels(before, 'removed') }),
+    ...(after && { after: withLabels(after, 'added') }),
     ...(context && { context }),
     pieces: piecesOf({ before, after, replacements }),
   };

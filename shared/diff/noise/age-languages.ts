@@ -8,9 +8,7 @@ export interface AgeLanguage {
   readonly amounts?: string;
   /** Whole ages, such as "just now". */
   readonly moments?: string;
-  /**
-   * For languages whose "ago" also means "before" or "there are": inside a sentence, one of these words must follow.
-   */
+  /** Where "ago" also means "before" or "there are": the words of which one must follow it inside a sentence. */
   readonly followedBy?: string;
 }
 
@@ -43,18 +41,13 @@ export const LANGUAGES: readonly AgeLanguage[] = [
   { hint: 'منذ|قبل', followedBy: 'بواسطة', phrases: ['(?:منذ|قبل) #(?: واحدة?)?'], units: 'ثانية|ثانيتين|ثوان[\u064d\u0650ي]?|دقيقة|دقيقتين|دقائق|ساعة|ساعتين|ساعات|يوم(?:ين|ًا|ا)?|أيام|أسبوع(?:ين|ًا)?|أسابيع|شهر(?:ين|ًا)?|أشهر|سنة|سنتين|سنوات', amounts: '' },
 ];
 
-/**
- * Ages in scripts without spaces. "3日前" (3 days ago) can also be the start of a deadline, so what follows is checked.
- */
+/** Ages in scripts without spaces. "3日前" (3 days ago) can also start a deadline, so what follows is checked. */
 export const UNSPACED = [
   '(?<![\\dの在])(?:約 )?(?:\\d{1,3}|半) (?:秒[钟鐘]?|分[钟鐘]?|時間|个?小[时時]|日|天|週間?|周|[かヶカ个個]月|年)前(?:(?![ぁ-鿿])|(?=に?(?:更新|投稿|公開|[发發][布佈表]|回[复覆]|来自|编辑)))',
   '(?<!\\d)\\d{1,3} (?:초|분|시간|일|주|개월|년) 전(?:(?![가-힣])|(?=에 (?:게시|작성|수정|업데이트)))',
   'たった今|[刚剛][刚剛]|방금 전',
 ].join('|');
 
-/**
- * Words for "today". As a date they turn into "yesterday" overnight, so they count as ages when they stand alone,
- * before a time of day, or after "posted".
- */
+/** Words for "today". They count as ages when they stand alone, before a time of day, or after "posted". */
 export const TODAY = "today|heute|aujourd['’]hui|hier|hoy|hoje|oggi|vandaag|dzisiaj|сегодня|[今昨][日天]|오늘|어제";
 export const TODAY_AS_DATE = `(?<=${POSTED})(?:${TODAY})|(?<=\\x1f|^\\s{0,80})(?:${TODAY})(?=\\x1f|\\s{0,80}$)|(?:${TODAY})(?=,? (?:at|um|à|a las|às|alle|om|o|в)? \\d\\d?[:h]\\d\\d)`;

@@ -9,9 +9,7 @@ const ENGLISH_DATE_WORD = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|
 
 const LONGEST_DATE = 200;
 
-/**
- * Whether a `<time>` element's text only restates its `datetime`. Another day or an extra word means that it does not.
- */
+/** Whether a `<time>` element's text only restates its `datetime`, with no other day and no extra word. */
 export function restatesDatetime(text: string, datetime: string): boolean {
   if (text.length > LONGEST_DATE) return false;
   if (isRelativeTime(text)) return true;
@@ -29,10 +27,7 @@ export function restatesDatetime(text: string, datetime: string): boolean {
   return shown.length > 0 && shown.every((number) => known.includes(number) || (isClock && number % 12 === hour % 12));
 }
 
-/**
- * Whether the text has words that are no part of a date, such as "postponed". Two unknown words beside a number are
- * allowed, since they may be a weekday and a month in another language.
- */
+/** Whether it has words that no date has, such as "postponed". Two may be a foreign weekday and month. */
 function hasOtherWords(text: string): boolean {
   const unknown = text.replace(ENGLISH_DATE_WORD, '').replace(/posted|updated|published|edited/gi, '');
   const words = unknown.match(/\p{L}{5,}/gu) ?? [];

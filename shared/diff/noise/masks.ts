@@ -16,7 +16,6 @@ export interface Mask extends TextRange {
   readonly label?: string;
 }
 
-const NONE: readonly never[] = [];
 const masked =
   (key: string, kind?: Mask['kind']) =>
   ({ start, end }: TextRange): Mask => ({ start, end, key, kind });
@@ -35,7 +34,6 @@ export function numberMasksOf({ raw }: Block): Mask[] {
 export function masksOf({ raw, marks, spans }: Block): readonly Mask[] {
   const ages = findAges(raw, spans);
   const renderTimes = findRenderTimes(raw);
-  if (ages.length + renderTimes.length + marks.length === 0) return NONE;
   const masks = [...ages.map(masked(AGE, 'age')), ...renderTimes.map(masked('⟦render time⟧'))];
   for (const mark of marks) {
     if (mark.kind === 'mail') masks.push({ ...trimRange(raw, mark, /\s/), key: decodeCloudflareMail(mark.value) });
@@ -49,10 +47,8 @@ export function masksOf({ raw, marks, spans }: Block): readonly Mask[] {
 }
 
 export function maskAges(text: string): string {
-  return splice(
-    text,
-    findAges(text).map((age) => ({ ...age, text: AGE })),
-  );
+  const edits = findAges(text).map((age) => ({ ...age, text: AGE }));
+  return splice(text, edits);
 }
 
 /** Trims leading spaces and trailing `edge` characters, so that moving a full stop out of a link is no change. */

@@ -12,9 +12,7 @@ const ALWAYS_NOISE = new RegExp(
   ].join('|')})$`,
   'i',
 );
-/**
- * These can select content, as `sid=12` and `session=morning` do, so they are noise only with a random-looking value.
- */
+/** These can select content, as `sid=12` does, so they are noise only with a random-looking value. */
 const NOISE_IF_RANDOM =
   /^(?:s|_?sid|ref_?id|crid|jwt|(?:\w*_)?sess(?:ion)?(?:[_-]?(?:id|key|token))?|(?:\w*_|auth|access)?token|state|request_?id|si|cb|rnd|rand(?:om)?|auth(?:_key)?)$/i;
 /** `ref` and `source` can select content, so they are noise only when the value names a page area or a channel. */
@@ -28,9 +26,7 @@ const CACHE_BUSTER = /^(?:_ts?|qid|cb|rnd|rand(?:om)?|ts?(?==\w{13}))=(?:1\d{9}(
 /** A timestamp. It is noise only in an image's address, because in a link it may select an archived version. */
 const CLOCK = /^(?:ts?|timestamp)=1\d{9}(?:\d{3})?$/i;
 
-/**
- * Whether a value looks like a random token. Short values, dates and plain numbers usually identify content instead.
- */
+/** Whether a value looks like a random token. Short values, dates and plain numbers usually identify content. */
 function isToken(value: string): boolean {
   if (!/^[\w+/=.:~ -]{8,}$/.test(value) || /^0x[\da-f]+$/i.test(value)) return false;
   if (/^[\d.:/-]+$/.test(value)) return /\d{16}/.test(value);

@@ -4,9 +4,7 @@ import type { TextRange } from '../../page/splice.ts';
 const visible = (text: string): string => text.replaceAll(NODE_BOUNDARY, ' ');
 const NOTHING: readonly TextRange[] = [];
 
-/**
- * Finds a pattern in any letter case. Its spaces are optional, because a page may make its gaps with markup or styles.
- */
+/** Finds a pattern in any letter case. Its spaces are optional, because markup or styles may make the gaps. */
 export function phraseFinder(pattern: string): (text: string) => readonly TextRange[] {
   let expression: RegExp | undefined;
   return (text) => {

@@ -6,9 +6,7 @@ const SECONDS =
   '(?:sec(?:onde?s?|s)?(?:\\(s\\))?|seg(?:undos?)?|sek(?:unden)?|secondi|seconden|сек[а-я]*|秒|s)(?![a-z])';
 const MILLISECONDS = '(?:milliseconds?|msecs?|[mµ]s|мс|毫秒)(?![a-z])';
 const DURATION = `${NUMBER} (?:${MILLISECONDS}|${SECONDS})`;
-/**
- * Milliseconds or fractions of a second. After a verb such as "generated", only a server reports times this precise.
- */
+/** Milliseconds or fractions of a second. After a verb such as "generated", only a server is this precise. */
 const PRECISE_DURATION = `(?:${NUMBER} ${MILLISECONDS}|\\d{1,3}[.,]\\d{1,16} ${SECONDS})`;
 const MADE =
   'generated|rendered|served|processed|executed|generiert|générée?|generad[ao]|gerad[ao]|generat[ao]|gegenereerd|wygenerowan[aeo]|сгенерирована?';

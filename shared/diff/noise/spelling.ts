@@ -29,25 +29,18 @@ export function normalizeSpelling(text: string): string {
   return !MAY_COMPOSE.test(spelled) || /\p{M}{32}/u.test(spelled) ? spelled : spelled.normalize();
 }
 
-export function hasUnspacedScript(text: string): boolean {
-  return UNSPACED_SCRIPT.test(text);
-}
-
 export function withoutSpaces(text: string): string {
   return text.replace(/\s+/g, '').replaceAll(NODE_BOUNDARY, '');
 }
 
-/**
- * Whether two texts differ only in spaces that split no word: at markup, beside punctuation, or in a script like
- * Chinese.
- */
+/** Whether two texts differ only in spaces that split no word: at markup, beside punctuation, or in Chinese. */
 export function differsOnlyInSpacing(a: string, b: string): boolean {
   const letters = withoutSpaces(a);
   if (letters !== withoutSpaces(b)) return false;
   const [gapsA, gapsB] = [gapsOf(a), gapsOf(b)];
   const splitsWord = (at: number): boolean => {
     const around = letters.slice(Math.max(0, at - 2), at + 1);
-    return at > 0 && at < letters.length && !hasUnspacedScript(around) && /[\p{L}\p{N}]{2}$|\d[.,]\d$/u.test(around);
+    return at > 0 && at < letters.length && !UNSPACED_SCRIPT.test(around) && /[\p{L}\p{N}]{2}$|\d[.,]\d$/u.test(around);
   };
   const keeps = (own: typeof gapsA, other: typeof gapsA): boolean =>
     [...own].every(([at, isSpace]) => !isSpace || other.has(at) || !splitsWord(at));

@@ -11,10 +11,7 @@ export interface Annotation extends TextRange {
   readonly label: string;
 }
 
-const NONE: readonly never[] = [];
-
 export function annotationsOf({ raw, marks }: Block, base: string): readonly Annotation[] {
-  if (marks.length === 0) return NONE;
   const annotations: Annotation[] = [];
   for (const mark of marks) {
     const { kind } = mark;

@@ -6,10 +6,7 @@ import { BODY_RANK, ROW_HEADING_RANK, type StructureNode } from './structure-nod
 const STATE_CLASS =
   /(?:^|[-_])(?:is|has|new|hot|top|active|current|selected|featured|recommended|popular|highlight(?:ed)?|promo\w*|sponsored|sticky|pinned|(?:un)?read|sale|sold\w*|out|stock|(?:un)?available|open|closed|done|alt\w*|light|dark|[ab])(?:$|[-_])|\d/i;
 
-/**
- * Marks as headings the nodes that only a class name distinguishes from the records below them, such as the days in an
- * agenda. `cache` holds the significant names of each class attribute.
- */
+/** Marks the headings that only a class name sets apart from the records below, such as the days in an agenda. */
 export function markClassHeadings(nodes: readonly StructureNode[], cache: Map<string, string[]>): void {
   const first = nodes[0] as StructureNode;
   if (nodes.every(({ className }) => className === first.className) || !nodes.some(({ isRecord }) => isRecord)) return;

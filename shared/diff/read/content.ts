@@ -98,16 +98,9 @@ export function readTree(
   const allPassages = blocks.map((block) => new Passage(block, base, previousOf(block)));
   const ignored = applyIgnoreRules(allPassages, rules);
   const passages = allPassages.filter((passage) => !ignored.has(passage) && passage.key !== '');
-  passages.forEach((passage, index) => {
-    passage.index = index;
-  });
-  return {
-    rules,
-    root,
-    allPassages,
-    passages,
-    missingRegions: only.filter((_selector, index) => regions[index]?.length === 0),
-  };
+  for (const [index, passage] of passages.entries()) passage.index = index;
+  const missingRegions = only.filter((_selector, index) => regions[index]?.length === 0);
+  return { rules, root, allPassages, passages, missingRegions };
 }
 
 /** Finds the earlier passage with a block's text, searching a little past the last hit. A miss costs only time. */

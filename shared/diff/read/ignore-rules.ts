@@ -37,10 +37,7 @@ export function textPatternOf(passage: Passage): string {
   return normalizeSpelling(passage.text).replace(NUMBER, '#') || passage.key;
 }
 
-/**
- * Finds an ignored block again after its text has changed. It uses no sibling indexes, which shift when an item is
- * added above.
- */
+/** Finds an ignored block after its text has changed. Sibling indexes are not used, since additions shift them. */
 export class BlockLocator {
   private readonly paths: string[];
   private readonly patterns: string[];

@@ -1,4 +1,4 @@
-import { type Block, NODE_BOUNDARY, plainText } from '../../page/blocks/block.ts';
+import { type Block, type Mark, NODE_BOUNDARY, plainText } from '../../page/blocks/block.ts';
 import { splice } from '../../page/splice.ts';
 import { hashOf } from '../../text/hash.ts';
 import { type Mask, masksOf, numberMasksOf } from '../noise/masks.ts';
@@ -52,9 +52,7 @@ export class Passage {
     });
   }
 
-  /**
-   * The text with masks and annotations applied, and its whitespace kept. The mask kinds in `without` are not applied.
-   */
+  /** The text with its annotations and masks applied, except the mask kinds in `without`. Whitespace is kept. */
   maskedText(without?: readonly Mask['kind'][]): string {
     const { raw } = this.block;
     if (this.masks.length + this.annotations.length === 0) return normalizeSpelling(raw);
@@ -80,17 +78,7 @@ export class Passage {
 }
 
 function haveSameMarks({ marks: a }: Block, { marks: b }: Block): boolean {
-  return (
-    a.length === b.length &&
-    a.every(({ kind, value, label, start, end }, index) => {
-      const other = b[index];
-      return (
-        other?.kind === kind &&
-        other.value === value &&
-        other.label === label &&
-        other.start === start &&
-        other.end === end
-      );
-    })
-  );
+  const isSame = (x: Mark, y?: Mark): boolean =>
+    x.kind === y?.kind && x.value === y.value && x.label === y.label && x.start === y.start && x.end === y.end;
+  return a.length === b.length && a.every((mark, index) => isSame(mark, b[index]));
 }

@@ -1,7 +1,4 @@
-/**
- * A node of the page's structure: a box, a heading with its section, or one passage. `first` and `end` are passage
- * indexes.
- */
+/** A box, a heading with its section, or one passage. `first` and `end` are passage indexes. */
 export interface StructureNode {
   readonly first: number;
   readonly end: number;

@@ -16,14 +16,13 @@ import {
 const NO_LISTS: readonly RecordList[] = [];
 const RECORDS = new Set(['li', 'tr', 'option', 'optgroup', 'article', 'figure', 'blockquote', 'listitem', 'row']);
 const NEVER_RECORDS = new Set(['ul', 'ol', 'dl', 'dd', 'table', 'thead', 'tfoot', 'pre', 'select']);
-const named = (words: string): RegExp => new RegExp(`(?:^|[\\s_-])(?:${words})(?:$|[\\s_-])`, 'i');
 /** Matches `product` and `product--new`, but not `product-price`, which is only a field of a record. */
 const RECORD_CLASS =
   /(?:^|[\s_-])(?:card|item|entry|row|post|product|tile|result|logo|teaser|story|listing|tag|chip|job|event|offer|news|comment|review)(?:$|\s|--|[-_]\d)/i;
 /** Class names of elements whose position matters, such as the home and away teams of a match. */
 const POSITIONAL_CLASS = /(?:^|[\s_-])(?:home|away|was|now|from|to|origin|destination|winner|loser)(?:$|\s|[_-]team)/i;
 const LABEL = /^\s*[-=_*─—–]{2}|[:：]\s*$/;
-const HEADING_CLASS = named('head|header|heading|divider|separator');
+const HEADING_CLASS = /(?:^|[\s_-])(?:head|header|heading|divider|separator)(?:$|[\s_-])/i;
 
 /** Groups the passages of a page into sections and lists of records, so that reordered records can be recognised. */
 export function structureOf({ root, allPassages }: { root: Box; allPassages: readonly Passage[] }): StructureNode {

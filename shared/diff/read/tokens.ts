@@ -1,6 +1,6 @@
 import { NODE_BOUNDARY, OBJECT_CHAR } from '../../page/blocks/block.ts';
 import type { TextRange } from '../../page/splice.ts';
-import { hasUnspacedScript, normalizeSpelling } from '../noise/spelling.ts';
+import { normalizeSpelling, UNSPACED_SCRIPT } from '../noise/spelling.ts';
 import type { Annotation } from './annotations.ts';
 import type { Passage } from './passage.ts';
 
@@ -12,9 +12,7 @@ export interface Token extends TextRange {
 }
 
 const LETTER = '[\\p{L}\\p{N}\\p{M}]';
-/**
- * What may occur inside a word or a number. A node boundary may only before a lower-case letter, as after a drop cap.
- */
+/** What may occur inside a word or a number. A node boundary counts only before lower case, as after a drop cap. */
 const WORD_JOINER = `[\\u00ad\\u200b-\\u200d\\u2060'’]|(?<=\\p{L})${NODE_BOUNDARY}(?=\\p{Ll})|(?<=\\d)${NODE_BOUNDARY}?[.,:]${NODE_BOUNDARY}?(?=\\d)`;
 const TOKEN = new RegExp(
   `${LETTER}+(?:(?:${WORD_JOINER})${LETTER}+)*|\\.{3}|[^\\s${NODE_BOUNDARY}${OBJECT_CHAR}]\\p{M}*`,
@@ -37,7 +35,7 @@ export function tokensOf(passage: Passage): readonly Token[] {
   };
   const addWords = (start: number, end: number): void => {
     for (const { 0: word, index } of raw.slice(start, end).matchAll(TOKEN)) {
-      if (!hasUnspacedScript(word)) add(word, start + index);
+      if (!UNSPACED_SCRIPT.test(word)) add(word, start + index);
       else for (const [segment, offset] of segmentsOf(word)) add(segment, start + index + offset);
     }
   };

@@ -15,10 +15,10 @@ export function addedTargets({ before, after, replacements }: Difference): Highl
   if (!after) return [];
   const tokens = tokensOf(after);
   const runs = replacements.map(({ removed, added, at }) => {
-    const gone = removed[0]?.annotation;
-    if (added.length > 0 || !gone || !before || gone.kind === 'image') return added;
+    const lost = removed[0]?.annotation;
+    if (added.length > 0 || !lost || !before || lost.kind === 'image') return added;
     const covered = tokensOf(before).filter(
-      ({ start, end, annotation }) => !annotation && start >= gone.start && end <= gone.end,
+      ({ start, end, annotation }) => !annotation && start >= lost.start && end <= lost.end,
     );
     return tokens.slice(Math.max(0, at - Math.max(1, covered.length)), at);
   });
@@ -26,12 +26,8 @@ export function addedTargets({ before, after, replacements }: Difference): Highl
 }
 
 export function removedTargets({ before, replacements }: Difference): HighlightTarget[] {
-  return before
-    ? targetsOf(
-        before,
-        replacements.map(({ removed }) => removed),
-      )
-    : [];
+  const runs = replacements.map(({ removed }) => removed);
+  return before ? targetsOf(before, runs) : [];
 }
 
 function targetsOf({ block: { spans, raw } }: Passage, runs: readonly (readonly Token[])[]): HighlightTarget[] {

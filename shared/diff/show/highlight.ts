@@ -15,12 +15,10 @@ export interface HighlightOptions {
 }
 
 /** The page as the site wrote it, scripts and all, with the changes marked. Sanitise it before showing it. */
-export function highlightPage(comparison: Comparison, options: HighlightOptions = {}): string {
-  const { source } = options.side === 'before' ? comparison.before : comparison.after;
-  return splice(source, highlightEdits(comparison, options));
-}
-
-function highlightEdits(comparison: Comparison, { color = 'blue', side = 'both' }: HighlightOptions): Edit[] {
+export function highlightPage(
+  comparison: Comparison,
+  { color = 'blue', side = 'both' }: HighlightOptions = {},
+): string {
   const page = side === 'before' ? comparison.before : comparison.after;
   const [tag, kind] = side === 'before' ? ['del', 'removed'] : ['ins', 'added'];
   const locator = new SourceLocator(page.source);
@@ -56,7 +54,7 @@ function highlightEdits(comparison: Comparison, { color = 'blue', side = 'both' 
   const at = headOrBody(page.document, 'head')?.contentEnd ?? 0;
   const style = insertion(at, `<style data-sitewake>${highlightStyle(color)}</style>`);
   // Edits at one offset keep this order.
-  return [
+  return splice(page.source, [
     style,
     ...blocks.filter(({ start }) => starts.has(start)),
     ...texts.map(({ start }) => insertion(start, '<data data-sitewake>')),
@@ -65,5 +63,5 @@ function highlightEdits(comparison: Comparison, { color = 'blue', side = 'both' 
     ...opening,
     ...texts.map(({ end }) => insertion(end, '</data>')),
     ...blocks.filter(({ start }) => !starts.has(start)),
-  ];
+  ]);
 }

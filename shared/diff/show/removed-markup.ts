@@ -42,9 +42,7 @@ export function removedWords(
   });
 }
 
-/**
- * Edits that put removed passages back, as whole rows, items or paragraphs where the newer page has a place for them.
- */
+/** Edits that put removed passages back, as whole rows, items or paragraphs where the newer page allows it. */
 export function removedBlocks({ differences, before, after }: Comparison, locator: SourceLocator): Edit[] {
   const changeOf = new Map<Block, number>();
   differences.forEach((difference, change) => {

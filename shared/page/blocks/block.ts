@@ -66,25 +66,9 @@ export interface Block {
 
 export type TextRun = Pick<Block, 'raw' | 'spans' | 'marks'>;
 
-export function newBox(
-  node: object,
-  tag: string,
-  className: string,
-  role: string | undefined,
-  parent: Box | undefined,
-): Box {
-  return {
-    node,
-    tag,
-    className,
-    role,
-    parent,
-    children: [],
-    boxIndex: parent ? parent.boxCount++ : 0,
-    boxCount: 0,
-    width: 0,
-    isHeaderRow: false,
-  };
+export function newBox(node: object, tag: string, className: string, role?: string, parent?: Box): Box {
+  const boxIndex = parent ? parent.boxCount++ : 0;
+  return { node, tag, className, role, parent, children: [], boxIndex, boxCount: 0, width: 0, isHeaderRow: false };
 }
 
 /** A linked picture and nothing else. */

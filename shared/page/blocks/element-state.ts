@@ -9,9 +9,7 @@ for (const name of ['disabled', 'readonly', 'required', 'selected']) CONTROL_STA
 for (const name of ['disabled', 'checked', 'selected', 'pressed']) {
   CONTROL_STATES.set(`aria-${name}`, (value) => (value === 'mixed' ? value : value === 'true' && name));
 }
-/**
- * State attributes. This leaves out ARIA attributes that hold ids or positions, and those that `controlState` covers.
- */
+/** State attributes, without the ARIA ones that hold ids or positions, or that `controlState` covers. */
 const REGION_ATTRIBUTE =
   /^(?:title|bgcolor|data-(?:stat(?:e|us)|availab\w+|stock|booked|sold-?out)|aria-(?!\w+(?:by|index|count)$|controls|owns|details|errormessage|activedescendant|posinset|setsize|disabled|checked|selected|pressed|valuenow)\w+)$/;
 const STYLING_CLASS =
@@ -42,10 +40,7 @@ export function listState(reader: NodeReader, { node, tag, boxIndex }: Box): str
   return number && Number(number) !== (tag === 'ol' ? 1 : boxIndex + 1) ? `number ${number}` : '';
 }
 
-/**
- * An element's classes, state attributes and background. These are compared only in a picked region, where a calendar
- * may show a booking by a class alone.
- */
+/** Classes, attributes and background count in a picked region, since a calendar may show a booking by class. */
 export function regionState(reader: NodeReader, node: object, style: InlineStyle | undefined): string {
   const values = Array.from(reader.attributes(node))
     .filter(({ name }) => REGION_ATTRIBUTE.test(name))

@@ -44,7 +44,7 @@ export function readBlocks(
   node: object,
   options: BlockOptions = {},
 ): { root: Box; blocks: Block[] } {
-  const root = newBox(node, '', '', undefined, undefined);
+  const root = newBox(node, '', '');
   const blocks: Block[] = [];
   const run = new TextRunBuilder();
   const classes = new Map<string, number>();

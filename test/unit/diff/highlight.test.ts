@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { highlightPage } from '../../../shared/diff/show/highlight.ts';
+import { standalonePage } from '../../../shared/diff/show/standalone.ts';
 import { select } from '../../../shared/page/select.ts';
 import { parsePage, textOf } from '../../../shared/page/tree.ts';
 import { compare } from '../../support/compare.ts';
@@ -99,4 +100,9 @@ test('a title that changed alone is shown above the page', () => {
   expect(marked('<title>Gala</title><p>Hi', '<title>Gala is off</title><p>Hi')).toBe(
     '<title>Gala is off</title><p class="sitewake-title">Page title: Gala {is off}</p><p>Hi',
   );
+});
+
+test('the page as a file shows the images that a script would have loaded', () => {
+  const page = (hour) => `<p>Open at ${hour}</p><p><img data-src=/late.png></p>`;
+  expect(standalonePage(compare(page('nine'), page('ten')))).toContain('<img src="/late.png"');
 });
