@@ -130,7 +130,7 @@ test('--good obeys robots.txt, also after a redirect, and --bad does not ask', a
 test('-p is the password with -u anywhere, unless it is a URL, and otherwise the proxy', async () => {
   const whoever = ({ headers, url }, response) => {
     const login = atob(headers.authorization?.slice(6) ?? '');
-    if (!login && !url.endsWith('open')) response.writeHead(401).end();
+    if (!login && !url.endsWith('open')) response.writeHead(401, { 'www-authenticate': 'Basic' }).end();
     else response.end(headlines(`${url.startsWith('http') ? 'proxied ' : ''}${login || 'guest'}`));
   };
   const web = await site({ '*': whoever });

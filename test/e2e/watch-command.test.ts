@@ -50,7 +50,11 @@ describe.concurrent('sitewake watch', () => {
   test('a default password goes only to a site that asks for it, and is never shown', async () => {
     const right = `Basic ${btoa('ann:s3:cret')}`;
     routes['/members'] = (request, response) =>
-      answer(request.headers.authorization === right ? 200 : 401, {}, '<p>Members')(request, response);
+      answer(
+        request.headers.authorization === right ? 200 : 401,
+        { 'www-authenticate': 'Basic' },
+        '<p>Members',
+      )(request, response);
     routes['/open'] = '<p>Open to all';
     const { statuses, stdout, stderr } = await watchList(`
       Auth = ann:s3:cret
