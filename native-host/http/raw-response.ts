@@ -17,7 +17,7 @@ export interface FlowControl {
 
 /**
  * One response, before redirects and decompression. Either HTTP version writes to it, and iterating reads the body.
- * It stands in for undici's `request` with its stream and AbortSignal, which make a run of watches cost 20% more CPU.
+ * It stands in for undici's `request` with its stream and AbortSignal, which cost jobs up to a fifth more CPU time.
  */
 export class RawResponse implements AsyncIterableIterator<Uint8Array> {
   status = 0;

@@ -1,10 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createSinglebyteEncoder } from '@exodus/bytes/single-byte.js';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { launchChromium } from '../support/chromium.ts';
 import { sitewake } from '../support/command.ts';
 import { site } from '../support/http-client.ts';
 import { scratch } from '../support/scratch.ts';
+import { addWatch, checkNow, editWatch, highlights, openChange } from '../support/watching.ts';
 
 const cyrillic = createSinglebyteEncoder('windows-1251');
 
@@ -35,4 +37,18 @@ test('setting or correcting Charset is no change, and the next change is readabl
   text = 'Мост закрыт';
   expect((await check('cp1251')).stdout).toContain('закрыт');
   expect((await check('russian')).stderr).toContain('line 2: Charset: "russian" is not a known charset');
+});
+
+test('the edit dialog takes a charset', async () => {
+  let text = 'Мост через реку сегодня открыт';
+  const { url } = await site({ '/': (_, reply) => reply.setHeader('content-type', 'text/plain').end(cyrillic(text)) });
+  const browser = await launchChromium();
+  onTestFinished(() => browser.close());
+  await browser.allow('bridge.test');
+  const app = await addWatch(browser, url('/', 'bridge.test'));
+  await editWatch(app, 'JavaScript and password', { Charset: 'cp1251' });
+  await checkNow(app);
+  text = 'Мост через реку сегодня закрыт';
+  await checkNow(app);
+  await highlights(await openChange(browser, app)).toEqual(['закрыт']);
 });
