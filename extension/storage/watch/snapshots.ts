@@ -1,3 +1,4 @@
+import { withDefaultCharset } from '../../../shared/page/decode.ts';
 import type { Snapshot } from '../../../shared/page/snapshot.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { database } from '../database.ts';
@@ -17,9 +18,12 @@ export async function packSnapshot(id: string, at: number, snapshot: Snapshot): 
 }
 
 export async function findSnapshot(id: string, at: number): Promise<Snapshot | undefined> {
-  const row = await (await database()).get('snapshots', [id, at]);
+  const db = await database();
+  const [row, watchRow] = await Promise.all([db.get('snapshots', [id, at]), db.get('watches', id)]);
   if (!row) return undefined;
-  return { contentType: row.contentType, url: row.url, bytes: await piped(row.gzip, new DecompressionStream('gzip')) };
+  const bytes = await piped(row.gzip, new DecompressionStream('gzip'));
+  // All copies are read in today's charset, or those from before it was set would differ in every word.
+  return withDefaultCharset({ contentType: row.contentType, url: row.url, bytes }, watchRow?.watch.charset);
 }
 
 export async function loadSnapshot(id: string, at: number): Promise<Snapshot> {
