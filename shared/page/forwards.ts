@@ -1,7 +1,7 @@
 import { type Circumstances, findObstacle } from './obstacle.ts';
 import { readTop } from './read-top.ts';
 import type { Snapshot } from './snapshot.ts';
-import { isNotice } from './suspect.ts';
+import { isNotice, NOTICE } from './suspect.ts';
 
 /** A later refresh ends a session or turns a slide, and the page before it is meant to be read. */
 const PROMPT_SECONDS = 15;
@@ -18,8 +18,10 @@ export function forwardsOf(snapshot: Snapshot, header?: Circumstances['header'])
       return url?.protocol.startsWith('http') && url.href !== here.href ? [url] : [];
     });
   const { target, seconds = Infinity } = page.refresh ?? {};
+  // A wordy page is only a signpost if it also links to where it leads.
+  const isSignpost = target && (page.prose.length < NOTICE / 2 || page.targets.includes(target));
   // A queue reloads itself after a wait, often with a new parameter.
-  let urls = others(target && seconds <= PROMPT_SECONDS ? [target] : []).filter(
+  let urls = others(isSignpost && seconds <= PROMPT_SECONDS ? [target] : []).filter(
     (url) => seconds === 0 || url.origin + url.pathname !== here.origin + here.pathname,
   );
   if (urls.length === 0 && page.lines.length <= Math.min(1, page.headings.length)) {
