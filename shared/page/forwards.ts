@@ -18,10 +18,10 @@ export function forwardsOf(snapshot: Snapshot, header?: Circumstances['header'])
       return url?.protocol.startsWith('http') && url.href !== here.href ? [url] : [];
     });
   const { target, seconds = Infinity } = page.refresh ?? {};
-  // A wordy page is only a signpost if it also links to where it leads.
-  const isSignpost = target && (page.prose.length < NOTICE / 2 || page.targets.includes(target));
+  // A page that says more than that it has moved is content itself.
+  const isStub = target && page.prose.length < NOTICE / 2;
   // A queue reloads itself after a wait, often with a new parameter.
-  let urls = others(isSignpost && seconds <= PROMPT_SECONDS ? [target] : []).filter(
+  let urls = others(isStub && seconds <= PROMPT_SECONDS ? [target] : []).filter(
     (url) => seconds === 0 || url.origin + url.pathname !== here.origin + here.pathname,
   );
   if (urls.length === 0 && page.lines.length <= Math.min(1, page.headings.length)) {
