@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { normalizeEncoding } from '@exodus/bytes/encoding.js';
-import { decodePage } from '../shared/page/decode.ts';
+import { decodePage } from '../shared/html/decode.ts';
 import { SITEWAKE } from '../test/support/command.ts';
 import { scratch } from '../test/support/scratch.ts';
 

@@ -1,8 +1,8 @@
 import './page-frame.css';
 import type { TargetedEvent, VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { sanitizePage } from '../../shared/html/sanitize.ts';
 import { isWebUrl, withoutFragment } from '../../shared/net/address.ts';
-import { sanitizePage } from '../../shared/page/sanitize.ts';
 import { pause } from '../../shared/pause.ts';
 
 interface PageFrameProps {

@@ -1,6 +1,6 @@
-import type { Link, PageLinks } from '../../shared/page/links.ts';
-import { relink } from '../../shared/page/relink.ts';
-import { isHtmlType, mediaTypeOf } from '../../shared/page/snapshot.ts';
+import { isHtmlType, mediaTypeOf } from '../../shared/html/snapshot.ts';
+import type { Link, PageLinks } from '../../shared/links/find-links.ts';
+import { relink } from '../../shared/links/relink.ts';
 import { embed, needsEmbedding } from '../mirror/embedding.ts';
 import type { Gathered, Part } from './gather.ts';
 

@@ -1,11 +1,11 @@
 import { latin1fromString, latin1toString } from '@exodus/bytes/single-byte.js';
 import mime from 'mime/lite';
-import { declaredEncoding } from '../../shared/page/decode.ts';
-import { asMarkedUtf8 } from '../../shared/page/links/byte-view.ts';
-import { wordIn } from '../../shared/page/links/tag.ts';
-import type { Link, PageLinks } from '../../shared/page/links.ts';
-import { mediaTypeOf } from '../../shared/page/snapshot.ts';
-import { splice } from '../../shared/page/splice.ts';
+import { declaredEncoding } from '../../shared/html/decode.ts';
+import { mediaTypeOf } from '../../shared/html/snapshot.ts';
+import { splice } from '../../shared/html/splice.ts';
+import { asMarkedUtf8 } from '../../shared/links/byte-view.ts';
+import type { Link, PageLinks } from '../../shared/links/find-links.ts';
+import { wordIn } from '../../shared/links/tag.ts';
 import { formatBytes } from '../../shared/text/format.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { isUse } from '../mirror/embedding.ts';

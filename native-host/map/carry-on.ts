@@ -1,9 +1,9 @@
 import { GUESSED_REASONS, type Keeper, SKIP_REASONS, type Visit } from '../../shared/crawl/visit.ts';
+import { type Link, type PageLinks, readLinks } from '../../shared/links/find-links.ts';
+import { asIs } from '../../shared/links/reference.ts';
 import type { Memory } from '../../shared/map/mapping.ts';
 import { brokenLinks, type Finding, SiteMap } from '../../shared/map/site-map.ts';
 import { type Fetcher, onlyIfChanged, type Reply } from '../../shared/net/fetcher.ts';
-import { asIs } from '../../shared/page/links/reference.ts';
-import { type Link, type PageLinks, readLinks } from '../../shared/page/links.ts';
 import type { Entry, Journal } from './journal.ts';
 
 /**

@@ -1,5 +1,5 @@
-import { decodePage } from '../../shared/page/decode.ts';
-import type { Link, PageLinks } from '../../shared/page/links.ts';
+import { decodePage } from '../../shared/html/decode.ts';
+import type { Link, PageLinks } from '../../shared/links/find-links.ts';
 import { LOADER_TAG } from './module-loader.ts';
 
 /**

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { unescape as percentDecode } from 'node:querystring';
-import type { LinkKind } from '../../shared/page/links.ts';
+import type { LinkKind } from '../../shared/links/find-links.ts';
 import { suffixFor } from './suffix.ts';
 
 /** In bytes. They leave room for the copy's own folder within the 260 characters that Windows allows a path. */

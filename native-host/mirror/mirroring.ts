@@ -5,7 +5,7 @@ import type { MirrorJob, MirrorSummary } from '../../shared/job/mirror-job.ts';
 import type { Problem } from '../../shared/job/progress.ts';
 import { isWebUrl } from '../../shared/net/address.ts';
 import type { Fetcher } from '../../shared/net/fetcher.ts';
-import { isSignInAddress } from '../../shared/page/login-wall.ts';
+import { isSignInAddress } from '../../shared/obstacles/login-wall.ts';
 import { spareMemory } from '../engine-flags.ts';
 import { clearStale } from './clean.ts';
 import type { Copy } from './copy.ts';

@@ -1,7 +1,7 @@
-import { scanTags } from '../../shared/page/links/scan-tags.ts';
-import { type Tag, wordIn } from '../../shared/page/links/tag.ts';
-import type { Link, PageLinks } from '../../shared/page/links.ts';
-import { relink } from '../../shared/page/relink.ts';
+import type { Link, PageLinks } from '../../shared/links/find-links.ts';
+import { relink } from '../../shared/links/relink.ts';
+import { scanTags } from '../../shared/links/scan-tags.ts';
+import { type Tag, wordIn } from '../../shared/links/tag.ts';
 import type { Copy } from './copy.ts';
 import type { Entry } from './records.ts';
 

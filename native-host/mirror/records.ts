@@ -3,7 +3,7 @@ import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { LIMITS } from '../../shared/limits.ts';
-import { LINK_KINDS } from '../../shared/page/links/reference.ts';
+import { LINK_KINDS } from '../../shared/links/reference.ts';
 import { readStored, type StoredFormat, validated, writeStored } from '../../shared/stored-format.ts';
 import { renameFile } from '../files/rename.ts';
 import { ifMissing } from '../files/system-error.ts';

@@ -3,7 +3,7 @@ import { SKIP_REASONS, type Visit } from '../../shared/crawl/visit.ts';
 import { type Door, withAdvice } from '../../shared/job/advice.ts';
 import type { MirrorProblem, MirrorSummary } from '../../shared/job/mirror-job.ts';
 import { countGuessed } from '../../shared/job/summary.ts';
-import { isObstacleCode } from '../../shared/page/obstacle-codes.ts';
+import { isObstacleCode } from '../../shared/obstacles/obstacle-codes.ts';
 import { count } from '../../shared/text/format.ts';
 
 export interface Failure {

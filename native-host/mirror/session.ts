@@ -1,7 +1,7 @@
 import { audienceOf } from '../../shared/crawl/link-meaning.ts';
+import { readLinks } from '../../shared/links/find-links.ts';
 import { type Fetcher, readBody } from '../../shared/net/fetcher.ts';
-import { readLinks } from '../../shared/page/links.ts';
-import { findObstacle } from '../../shared/page/obstacle.ts';
+import { findObstacle } from '../../shared/obstacles/obstacle.ts';
 import type { Run } from './meter.ts';
 
 /** Where no page offers to log out, this many that want a login mean that the session is over. */

@@ -1,6 +1,6 @@
 import mime from 'mime/lite';
-import { type LinkKind, syntaxOf } from '../../shared/page/links.ts';
-import { mediaTypeOf } from '../../shared/page/snapshot.ts';
+import { mediaTypeOf } from '../../shared/html/snapshot.ts';
+import { type LinkKind, syntaxOf } from '../../shared/links/find-links.ts';
 
 /** Where the usual suffix is not the first that the registry lists, or the type is not registered. */
 const USUAL: ReadonlyMap<string, string> = new Map([

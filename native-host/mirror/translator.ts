@@ -1,9 +1,9 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { Visit } from '../../shared/crawl/visit.ts';
-import { type Link, type PageLinks, readLinks } from '../../shared/page/links.ts';
-import { relink } from '../../shared/page/relink.ts';
-import { mediaTypeOf } from '../../shared/page/snapshot.ts';
+import { mediaTypeOf } from '../../shared/html/snapshot.ts';
+import { type Link, type PageLinks, readLinks } from '../../shared/links/find-links.ts';
+import { relink } from '../../shared/links/relink.ts';
 import type { Copy } from './copy.ts';
 import { embed, type FileAt, needsEmbedding, withoutEmbedded } from './embedding.ts';
 import { usesModules, withLoader, writeLoader } from './module-loader.ts';

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { mediaTypeOf } from '../../shared/html/snapshot.ts';
 import type { Reply } from '../../shared/net/fetcher.ts';
-import { mediaTypeOf } from '../../shared/page/snapshot.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import type { Content } from './copy.ts';
 

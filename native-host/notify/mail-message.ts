@@ -21,7 +21,7 @@ export async function messageFor(alert: Alert): Promise<Message> {
 
 async function pageOf(alert: Alert): Promise<string | undefined> {
   if (!alert.page) return undefined;
-  const [window, { sanitizePage }] = await Promise.all([serverWindow(), import('../../shared/page/sanitize.ts')]);
+  const [window, { sanitizePage }] = await Promise.all([serverWindow(), import('../../shared/html/sanitize.ts')]);
   const root = sanitizePage(window, alert.page.html, alert.page.url);
   // Many mail programs drop style sheets, so each mark gets its style on itself.
   for (const [, selector = '', style] of highlightStyle(alert.page.color ?? 'blue').matchAll(/^(.+)\{(.+)\}$/gm)) {

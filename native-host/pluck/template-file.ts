@@ -1,4 +1,4 @@
-import { declaredEncoding, decodePage } from '../../shared/page/decode.ts';
+import { declaredEncoding, decodePage } from '../../shared/html/decode.ts';
 import { renderTemplate } from '../../shared/pluck/render.ts';
 import type { Plucked } from '../../shared/pluck/result.ts';
 import type { Target } from '../../shared/pluck/target.ts';
@@ -12,7 +12,7 @@ const WHOLE_PAGE = /<(?:!doctype html|html|head|body)[\s>]/i;
 
 async function sanitize(markup: string, base: string): Promise<string> {
   const [{ sanitizeFragment }, { serverWindow }] = await Promise.all([
-    import('../../shared/page/sanitize.ts'),
+    import('../../shared/html/sanitize.ts'),
     import('../notify/window.ts'),
   ]);
   return sanitizeFragment(await serverWindow(), markup, base);

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import * as v from 'valibot';
-import type { Snapshot } from '../../shared/page/snapshot.ts';
+import type { Snapshot } from '../../shared/html/snapshot.ts';
 import { readStored, type StoredFormat, writeStored } from '../../shared/stored-format.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { type WatchState, watchStateSchema } from '../../shared/watch/state.ts';

@@ -1,4 +1,4 @@
-import { type Anchor, anchorsOf, type Link, type PageLinks } from '../page/links.ts';
+import { type Anchor, anchorsOf, type Link, type PageLinks } from '../links/find-links.ts';
 import {
   ACTION_PHRASE,
   FILLERS,

@@ -1,4 +1,4 @@
-import type { Link, PageLinks } from '../page/links.ts';
+import type { Link, PageLinks } from '../links/find-links.ts';
 import { hashOf } from '../text/hash.ts';
 import type { CrawlOptions } from './options.ts';
 import { textsOf } from './same-content.ts';

@@ -1,10 +1,10 @@
+import { isHtmlType, type Snapshot } from '../html/snapshot.ts';
 import { LIMITS } from '../limits.ts';
+import { type Link, type PageLinks, readLinks, syntaxOf } from '../links/find-links.ts';
 import { isWebUrl, withoutFragment, withoutLogin } from '../net/address.ts';
 import { escapeBytes } from '../net/escape-bytes.ts';
 import { type Reply, readBody } from '../net/fetcher.ts';
 import { joinBytes } from '../net/join-bytes.ts';
-import { type Link, type PageLinks, readLinks, syntaxOf } from '../page/links.ts';
-import { isHtmlType, type Snapshot } from '../page/snapshot.ts';
 import { escapeHtml } from '../text/escape.ts';
 import { Trouble } from '../trouble.ts';
 import type { Frontier, Lead } from './frontier.ts';

@@ -1,6 +1,6 @@
+import type { Link, LinkKind, PageLinks } from '../links/find-links.ts';
 import { withoutLogin } from '../net/address.ts';
 import { isPrivateHost } from '../net/private-address.ts';
-import type { Link, LinkKind, PageLinks } from '../page/links.ts';
 import { addressActs, cautionAbout } from './acting-links.ts';
 import { EndlessSeries } from './endless.ts';
 import { nextPageOf } from './link-meaning.ts';

@@ -1,4 +1,4 @@
-import { type Anchor, anchorsOf, type PageLinks } from '../page/links.ts';
+import { type Anchor, anchorsOf, type PageLinks } from '../links/find-links.ts';
 import { logsOut } from './acting-links.ts';
 
 const LOG_IN =

@@ -1,7 +1,7 @@
+import { isHtmlType } from '../html/snapshot.ts';
+import { readLinks } from '../links/find-links.ts';
 import type { Reply } from '../net/fetcher.ts';
 import { readStart } from '../net/read-start.ts';
-import { readLinks } from '../page/links.ts';
-import { isHtmlType } from '../page/snapshot.ts';
 import { hashOf } from '../text/hash.ts';
 import type { CrawlOptions } from './options.ts';
 import type { Pacing } from './pacing.ts';

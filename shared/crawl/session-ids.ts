@@ -1,4 +1,4 @@
-import type { Link } from '../page/links.ts';
+import type { Link } from '../links/find-links.ts';
 import { remembered } from '../remembered.ts';
 import { isSameContent, type Sample } from './same-content.ts';
 import { canonicalUrl, withoutPossibleSession } from './same-page.ts';

@@ -1,6 +1,6 @@
+import type { Snapshot } from '../html/snapshot.ts';
+import type { LinkKind, PageLinks } from '../links/find-links.ts';
 import type { Reply } from '../net/fetcher.ts';
-import type { LinkKind, PageLinks } from '../page/links.ts';
-import type { Snapshot } from '../page/snapshot.ts';
 
 export const SKIP_REASONS = {
   scope: 'it is outside the scope',

@@ -1,4 +1,4 @@
-import type { Snapshot } from '../page/snapshot.ts';
+import type { Snapshot } from '../html/snapshot.ts';
 import { Trouble } from '../trouble.ts';
 import type { DetailedChange } from './change.ts';
 import { align, EDIT_SIMILARITY } from './match/align.ts';

@@ -1,7 +1,7 @@
+import { type Block, type Box, NODE_BOUNDARY, plainText } from '../blocks/block.ts';
 import { readSnapshot } from '../diff/read/content.ts';
-import { type Block, type Box, NODE_BOUNDARY, plainText } from '../page/blocks/block.ts';
-import type { Snapshot } from '../page/snapshot.ts';
-import { splice } from '../page/splice.ts';
+import type { Snapshot } from '../html/snapshot.ts';
+import { splice } from '../html/splice.ts';
 
 interface Paragraph {
   readonly look: 'heading' | 'code' | 'navigation' | 'row' | 'text';

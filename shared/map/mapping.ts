@@ -1,8 +1,8 @@
 import { startCrawl } from '../crawl/crawl.ts';
 import type { CrawlOptions } from '../crawl/options.ts';
 import { type CrawlEvent, type Keeper, SKIP_REASONS, type Visit } from '../crawl/visit.ts';
+import type { Link, LinkKind } from '../links/find-links.ts';
 import { isWebUrl } from '../net/address.ts';
-import type { Link, LinkKind } from '../page/links.ts';
 import { ignoreTest } from './ignore.ts';
 import type { Finding } from './site-map.ts';
 

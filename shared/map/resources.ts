@@ -1,5 +1,5 @@
-import { type Link, readLinks } from '../page/links.ts';
-import type { Snapshot } from '../page/snapshot.ts';
+import type { Snapshot } from '../html/snapshot.ts';
+import { type Link, readLinks } from '../links/find-links.ts';
 import { linkAddress } from '../stash/saved-link.ts';
 import { ignoreTest } from './ignore.ts';
 

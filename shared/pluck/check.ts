@@ -1,8 +1,8 @@
 import type { Fetcher, Login } from '../net/fetcher.ts';
-import { forwardsOf } from '../page/forwards.ts';
-import { outlineOf } from '../page/outline.ts';
-import { readTop } from '../page/read-top.ts';
-import { surveyTop } from '../page/survey.ts';
+import { forwardsOf } from '../obstacles/forwards.ts';
+import { outlineOf } from '../obstacles/outline.ts';
+import { readTop } from '../obstacles/read-top.ts';
+import { surveyTop } from '../obstacles/survey.ts';
 import { hashOf } from '../text/hash.ts';
 import { codeOf, messageOf, Trouble } from '../trouble.ts';
 import { type Fault, faultOf } from '../watch/failure.ts';

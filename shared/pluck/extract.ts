@@ -1,5 +1,5 @@
-import { decodePage } from '../page/decode.ts';
-import type { Snapshot } from '../page/snapshot.ts';
+import { decodePage } from '../html/decode.ts';
+import type { Snapshot } from '../html/snapshot.ts';
 import type { Matcher } from '../regex/matcher.ts';
 import { captureByRegex, itemsOf } from './captures.ts';
 import type { Findings } from './result.ts';

@@ -1,5 +1,5 @@
 import { QuoteType, Tokenizer } from 'htmlparser2';
-import { IGNORE_TOKENS } from '../page/ignore-tokens.ts';
+import { IGNORE_TOKENS } from '../html/ignore-tokens.ts';
 import { csvCell, defuseFormula } from '../text/csv.ts';
 import { escapeHtml } from '../text/escape.ts';
 

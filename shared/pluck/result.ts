@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { wholeWordCounter } from '../diff/noise/whole-words.ts';
-import { outlineSchema } from '../page/outline.ts';
+import { outlineSchema } from '../obstacles/outline.ts';
 import { isAddressField, type Target } from './target.ts';
 
 const time = v.pipe(v.number(), v.minValue(0), v.maxValue(8e15));

@@ -1,5 +1,4 @@
-import { LIMITS } from '../limits.ts';
-import { select } from '../page/select.ts';
+import { select } from '../html/select.ts';
 import {
   attributeOf,
   childrenOf,
@@ -7,7 +6,8 @@ import {
   type PageDocument,
   type PageElement,
   type PageNode,
-} from '../page/tree.ts';
+} from '../html/tree.ts';
+import { LIMITS } from '../limits.ts';
 import { MOST_MATCHES, tooManyMatches } from '../regex/matcher.ts';
 import { Trouble } from '../trouble.ts';
 import type { Captures } from './captures.ts';

@@ -1,6 +1,6 @@
 import { fingerprint, readSnapshot } from '../diff/read/content.ts';
-import type { Snapshot } from '../page/snapshot.ts';
-import { parsePage } from '../page/tree.ts';
+import type { Snapshot } from '../html/snapshot.ts';
+import { parsePage } from '../html/tree.ts';
 import { shorten } from '../text/format.ts';
 import type { Captures } from './captures.ts';
 import type { Findings } from './result.ts';

@@ -1,7 +1,7 @@
 import { decodeHTMLAttribute } from 'entities/decode';
 import { Tokenizer } from 'htmlparser2';
+import { IGNORE_TOKENS } from '../html/ignore-tokens.ts';
 import { withoutLogin } from '../net/address.ts';
-import { IGNORE_TOKENS } from '../page/ignore-tokens.ts';
 import { oneLine } from '../text/one-line.ts';
 
 /** The tags that part no words. */

@@ -1,9 +1,9 @@
 import { type Comparison, compareSnapshots, isSameSnapshot, requireRegions } from '../diff/compare.ts';
 import { fingerprint, readSnapshot, visibleText } from '../diff/read/content.ts';
+import { withDefaultCharset } from '../html/decode.ts';
+import type { Snapshot } from '../html/snapshot.ts';
 import { LIMITS } from '../limits.ts';
-import { withDefaultCharset } from '../page/decode.ts';
-import { forwardsOf } from '../page/forwards.ts';
-import type { Snapshot } from '../page/snapshot.ts';
+import { forwardsOf } from '../obstacles/forwards.ts';
 import { codeOf, messageOf } from '../trouble.ts';
 import { markSeen, meetsConditions, wasSeen } from './conditions.ts';
 import { addFault, type Fault, faultOf } from './failure.ts';

@@ -1,4 +1,4 @@
-import { type Circumstances, findObstacle } from '../page/obstacle.ts';
+import { type Circumstances, findObstacle } from '../obstacles/obstacle.ts';
 import { DAY } from '../text/duration.ts';
 import type { Fetched } from './fetch-page.ts';
 import type { Failure } from './state.ts';

@@ -1,9 +1,9 @@
+import { withDefaultCharset } from '../html/decode.ts';
+import type { Snapshot } from '../html/snapshot.ts';
 import { withoutLogin } from '../net/address.ts';
 import { type Fetcher, onlyIfChanged, readBody, retryAfter } from '../net/fetcher.ts';
 import { mayRetry } from '../net/retry.ts';
-import { withDefaultCharset } from '../page/decode.ts';
-import type { Circumstances } from '../page/obstacle.ts';
-import type { Snapshot } from '../page/snapshot.ts';
+import type { Circumstances } from '../obstacles/obstacle.ts';
 import { formatDuration } from '../text/duration.ts';
 import { Trouble } from '../trouble.ts';
 import type { WatchState } from './state.ts';

@@ -1,7 +1,7 @@
 import { LIMITS } from '../limits.ts';
 import { isWebUrl } from '../net/address.ts';
 import { isPrivateHost } from '../net/private-address.ts';
-import { forwardsOf } from '../page/forwards.ts';
+import { forwardsOf } from '../obstacles/forwards.ts';
 import { Trouble } from '../trouble.ts';
 import { type CheckContext, type Fetched, fetchPage, type PageSource } from './fetch-page.ts';
 import type { WatchSecrets } from './watch.ts';

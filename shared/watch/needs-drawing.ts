@@ -1,7 +1,7 @@
 import { readSnapshot, visibleText } from '../diff/read/content.ts';
 import type { Rules } from '../diff/rules.ts';
-import { decodePage } from '../page/decode.ts';
-import { isHtmlType, type Snapshot } from '../page/snapshot.ts';
+import { decodePage } from '../html/decode.ts';
+import { isHtmlType, type Snapshot } from '../html/snapshot.ts';
 
 /** Scripts add a banner or a widget to most pages, which is not worth a tab. */
 const MISSING_SHARE = 0.25;

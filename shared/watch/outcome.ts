@@ -1,6 +1,6 @@
 import type { AlertKind } from '../delivery/letter.ts';
 import type { Comparison } from '../diff/compare.ts';
-import type { Snapshot } from '../page/snapshot.ts';
+import type { Snapshot } from '../html/snapshot.ts';
 import type { WatchState } from './state.ts';
 
 export type Status = 'new' | 'same' | 'changed' | 'failed';

@@ -1,7 +1,7 @@
 import { compareSnapshots } from '../diff/compare.ts';
 import { ignoreOffer } from '../diff/ignore-offer.ts';
 import type { Rules } from '../diff/rules.ts';
-import type { Snapshot } from '../page/snapshot.ts';
+import type { Snapshot } from '../html/snapshot.ts';
 import { shorten } from '../text/format.ts';
 import type { Restless } from './history.ts';
 

@@ -1,5 +1,5 @@
-import { select } from '../page/select.ts';
-import { parsePage } from '../page/tree.ts';
+import { select } from '../html/select.ts';
+import { parsePage } from '../html/tree.ts';
 
 /** Gives a valid selector back, and throws for any other. */
 export function checkSelector(selector: string): string {

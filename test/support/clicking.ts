@@ -1,5 +1,5 @@
-import { select } from '../../shared/page/select.ts';
-import { attributeOf, parsePage, textOf } from '../../shared/page/tree.ts';
+import { select } from '../../shared/html/select.ts';
+import { attributeOf, parsePage, textOf } from '../../shared/html/tree.ts';
 import { captureByRegex, itemsOf } from '../../shared/pluck/captures.ts';
 import { afterMove, moveAt, NO_LESSON, tablesOf } from '../../shared/pluck/learn/lesson.ts';
 import { outlineOf } from '../../shared/pluck/learn/outline.ts';

@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { decodePage } from '../../shared/page/decode.ts';
-import { select } from '../../shared/page/select.ts';
-import { attributeOf, parsePage } from '../../shared/page/tree.ts';
+import { decodePage } from '../../shared/html/decode.ts';
+import { select } from '../../shared/html/select.ts';
+import { attributeOf, parsePage } from '../../shared/html/tree.ts';
 import { sitewake } from './command.ts';
 import { scratch } from './scratch.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isGenerated, moduleStem } from '../../shared/page/blocks/generated-names.ts';
+import { isGenerated, moduleStem } from '../../shared/blocks/generated-names.ts';
 
 test('names that a build made up are told from those that a person chose', () => {
   const made = 'css-1x9k2q sc-htpNat bdVaJa kXyZab fGhJkl jss123 post-4711 Card_title__x7Yz2 _3xK9a x1lliihq e1f2a9c';

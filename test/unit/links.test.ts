@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readLinks } from '../../shared/page/links.ts';
-import { relink } from '../../shared/page/relink.ts';
-import { select } from '../../shared/page/select.ts';
-import { attributeOf, parsePage } from '../../shared/page/tree.ts';
+import { select } from '../../shared/html/select.ts';
+import { attributeOf, parsePage } from '../../shared/html/tree.ts';
+import { readLinks } from '../../shared/links/find-links.ts';
+import { relink } from '../../shared/links/relink.ts';
 
 const BASE = 'http://site.test/dir/page';
 const read = (source: string | Uint8Array, contentType = 'text/html', kind = undefined) =>

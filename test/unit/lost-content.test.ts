@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { forwardsOf } from '../../shared/page/forwards.ts';
-import { findObstacle } from '../../shared/page/obstacle.ts';
+import { forwardsOf } from '../../shared/obstacles/forwards.ts';
+import { findObstacle } from '../../shared/obstacles/obstacle.ts';
 import { snapshot } from '../support/compare.ts';
 
 const URL = 'https://pier.test/jobs';

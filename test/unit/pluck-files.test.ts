@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { select } from '../../shared/page/select.ts';
-import { attributeOf, parsePage, textOf } from '../../shared/page/tree.ts';
+import { select } from '../../shared/html/select.ts';
+import { attributeOf, parsePage, textOf } from '../../shared/html/tree.ts';
 import { resultOf } from '../../shared/pluck/check.ts';
 import { parseConfig, writeStanza } from '../../shared/pluck/config.ts';
 import { renderTemplate } from '../../shared/pluck/render.ts';

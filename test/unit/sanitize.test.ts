@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { JSDOM } from 'jsdom';
 import { expect, test } from 'vitest';
-import { sanitizeFragment, sanitizePage } from '../../shared/page/sanitize.ts';
+import { sanitizeFragment, sanitizePage } from '../../shared/html/sanitize.ts';
 import { writeAtom } from '../../shared/text/atom.ts';
 
 const { window } = new JSDOM('');

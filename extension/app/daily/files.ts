@@ -1,6 +1,6 @@
+import { decodePage } from '../../../shared/html/decode.ts';
+import { sanitizeFragment } from '../../../shared/html/sanitize.ts';
 import { isWebUrl } from '../../../shared/net/address.ts';
-import { decodePage } from '../../../shared/page/decode.ts';
-import { sanitizeFragment } from '../../../shared/page/sanitize.ts';
 import { compileRegex } from '../../../shared/pluck/captures.ts';
 import { parseConfig, writeStanza } from '../../../shared/pluck/config.ts';
 import { starterTemplate } from '../../../shared/pluck/daily-html.ts';

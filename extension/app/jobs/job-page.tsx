@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { describeRoute } from '../../../shared/job/describe-job.ts';
 import { usesLogin } from '../../../shared/job/saved-job.ts';
-import { isObstacleCode } from '../../../shared/page/obstacle-codes.ts';
+import { isObstacleCode } from '../../../shared/obstacles/obstacle-codes.ts';
 import type { JobDetails } from '../../../shared/protocol/areas/jobs.ts';
 import { codeOf } from '../../../shared/trouble.ts';
 import { changeJobs, deleteJob, runNow } from '../../jobs/actions.ts';

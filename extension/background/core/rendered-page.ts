@@ -1,4 +1,5 @@
 import browser from 'webextension-polyfill';
+import type { Snapshot } from '../../../shared/html/snapshot.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import {
   basicAuthorization,
@@ -7,7 +8,6 @@ import {
   type Reply,
   replyWith,
 } from '../../../shared/net/fetcher.ts';
-import type { Snapshot } from '../../../shared/page/snapshot.ts';
 import { pause } from '../../../shared/pause.ts';
 import { formatDuration, SECOND } from '../../../shared/text/duration.ts';
 import { codeOf, Trouble } from '../../../shared/trouble.ts';

@@ -1,7 +1,7 @@
+import { decodePage } from '../../../shared/html/decode.ts';
+import { mediaTypeOf, type Snapshot } from '../../../shared/html/snapshot.ts';
 import { isWebUrl } from '../../../shared/net/address.ts';
 import type { Fetcher } from '../../../shared/net/fetcher.ts';
-import { decodePage } from '../../../shared/page/decode.ts';
-import { mediaTypeOf, type Snapshot } from '../../../shared/page/snapshot.ts';
 import { plainText } from '../../../shared/pluck/values.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { faultOf } from '../../../shared/watch/failure.ts';

@@ -1,5 +1,5 @@
+import type { Snapshot } from '../../../shared/html/snapshot.ts';
 import type { Fetcher } from '../../../shared/net/fetcher.ts';
-import type { Snapshot } from '../../../shared/page/snapshot.ts';
 import { checkWatch } from '../../../shared/watch/check.ts';
 import { rulesOf } from '../../../shared/watch/ignore-words.ts';
 import { lacksWhatIsShown, mayBeShell } from '../../../shared/watch/needs-drawing.ts';

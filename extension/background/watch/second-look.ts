@@ -1,5 +1,5 @@
 import { isSameSnapshot } from '../../../shared/diff/compare.ts';
-import type { Snapshot } from '../../../shared/page/snapshot.ts';
+import type { Snapshot } from '../../../shared/html/snapshot.ts';
 import { pause } from '../../../shared/pause.ts';
 import { SECOND } from '../../../shared/text/duration.ts';
 import { faultOf } from '../../../shared/watch/failure.ts';

@@ -1,5 +1,5 @@
 import { finder } from '@medv/finder';
-import { meaningfulClasses } from '../../../shared/page/blocks/element-state.ts';
+import { meaningfulClasses } from '../../../shared/blocks/element-state.ts';
 
 /** A selector must still find the region after the very change that is waited for. */
 const STATE =

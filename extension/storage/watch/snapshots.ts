@@ -1,5 +1,5 @@
-import { withDefaultCharset } from '../../../shared/page/decode.ts';
-import type { Snapshot } from '../../../shared/page/snapshot.ts';
+import { withDefaultCharset } from '../../../shared/html/decode.ts';
+import type { Snapshot } from '../../../shared/html/snapshot.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { database } from '../database.ts';
 import type { SnapshotRow } from '../tables/watches.ts';

@@ -1,4 +1,4 @@
-import { leadsHome } from '../../../shared/page/lost-content.ts';
+import { leadsHome } from '../../../shared/obstacles/lost-content.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
 import { DEFAULT_INTERVAL_MS, nextCheckAt } from '../../../shared/watch/state.ts';
 import type { Watch, WatchSecrets, WatchWithSecrets } from '../../../shared/watch/watch.ts';

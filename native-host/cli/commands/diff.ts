@@ -8,10 +8,10 @@ import {
 } from '../../../shared/diff/change.ts';
 import { compareSnapshots } from '../../../shared/diff/compare.ts';
 import { excerpt } from '../../../shared/diff/show/summary.ts';
+import { withDefaultCharset } from '../../../shared/html/decode.ts';
+import type { Snapshot } from '../../../shared/html/snapshot.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import { parseWebUrl } from '../../../shared/net/address.ts';
-import { withDefaultCharset } from '../../../shared/page/decode.ts';
-import type { Snapshot } from '../../../shared/page/snapshot.ts';
 import { parseCharset } from '../../../shared/text/charset.ts';
 import { terminalSafe } from '../../../shared/text/escape.ts';
 import { count } from '../../../shared/text/format.ts';

@@ -1,4 +1,4 @@
-import { NODE_BOUNDARY } from '../../page/blocks/block.ts';
+import { NODE_BOUNDARY } from '../../blocks/block.ts';
 import { differsOnlyInSpacing, withoutSpaces } from '../noise/spelling.ts';
 import type { PageContent } from '../read/content.ts';
 import type { Passage } from '../read/passage.ts';

@@ -1,5 +1,5 @@
 // Detects unchanged text that moved to where it means something else: another column, record or list level.
-import { type Block, type Box, isBox, NODE_BOUNDARY, plainText, type TableCell } from '../../page/blocks/block.ts';
+import { type Block, type Box, isBox, NODE_BOUNDARY, plainText, type TableCell } from '../../blocks/block.ts';
 import type { Passage } from '../read/passage.ts';
 import type { RecordPair } from './records.ts';
 import type { IndexPair } from './sequence.ts';

@@ -1,4 +1,4 @@
-import { plainText } from '../../page/blocks/block.ts';
+import { plainText } from '../../blocks/block.ts';
 import { shorten } from '../../text/format.ts';
 import type { DetailedChange, DiffPiece } from '../change.ts';
 import type { Passage } from '../read/passage.ts';

@@ -1,5 +1,5 @@
-import { NODE_BOUNDARY } from '../../page/blocks/block.ts';
-import { splice, type TextRange } from '../../page/splice.ts';
+import { NODE_BOUNDARY } from '../../blocks/block.ts';
+import { splice, type TextRange } from '../../html/splice.ts';
 import { remembered } from '../../remembered.ts';
 import { type AgeLanguage, LANGUAGES, POSTED, TODAY, TODAY_AS_DATE, UNSPACED } from './age-languages.ts';
 import { phraseFinder } from './phrase.ts';

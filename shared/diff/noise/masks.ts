@@ -1,6 +1,6 @@
 // Where noise rules are applied. A rule for text joins `masksOf`, and a rule for addresses joins `normalizeAddress`.
-import { type Block, NODE_BOUNDARY } from '../../page/blocks/block.ts';
-import { splice, type TextRange } from '../../page/splice.ts';
+import { type Block, NODE_BOUNDARY } from '../../blocks/block.ts';
+import { splice, type TextRange } from '../../html/splice.ts';
 import { decodeCloudflareMail } from './addresses.ts';
 import { findAges } from './ages.ts';
 import { restatesDatetime } from './datetime.ts';

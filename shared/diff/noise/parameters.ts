@@ -1,4 +1,4 @@
-import { looksRandom } from '../../page/blocks/generated-names.ts';
+import { looksRandom } from '../../blocks/generated-names.ts';
 
 /** Parameters that never choose the content. */
 const ALWAYS_NOISE = new RegExp(

@@ -1,5 +1,5 @@
-import { NODE_BOUNDARY } from '../../page/blocks/block.ts';
-import type { TextRange } from '../../page/splice.ts';
+import { NODE_BOUNDARY } from '../../blocks/block.ts';
+import type { TextRange } from '../../html/splice.ts';
 
 const visible = (text: string): string => text.replaceAll(NODE_BOUNDARY, ' ');
 const NOTHING: readonly TextRange[] = [];

@@ -1,4 +1,4 @@
-import type { TextRange } from '../../page/splice.ts';
+import type { TextRange } from '../../html/splice.ts';
 import { phraseFinder } from './phrase.ts';
 
 const NUMBER = '\\d{1,6}(?:[.,]\\d{1,16})?';

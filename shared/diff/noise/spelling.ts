@@ -1,4 +1,4 @@
-import { NODE_BOUNDARY } from '../../page/blocks/block.ts';
+import { NODE_BOUNDARY } from '../../blocks/block.ts';
 
 const SAME_AS: Readonly<Record<string, string>> = {
   '‘': "'",

@@ -1,5 +1,5 @@
-import { type Block, type Mark, plainText } from '../../page/blocks/block.ts';
-import type { TextRange } from '../../page/splice.ts';
+import { type Block, type Mark, plainText } from '../../blocks/block.ts';
+import type { TextRange } from '../../html/splice.ts';
 import { normalizeAddress } from '../noise/addresses.ts';
 import { maskAges, trimRange } from '../noise/masks.ts';
 

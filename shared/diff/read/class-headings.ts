@@ -1,4 +1,4 @@
-import { meaningfulClasses } from '../../page/blocks/element-state.ts';
+import { meaningfulClasses } from '../../blocks/element-state.ts';
 import { remembered } from '../../remembered.ts';
 import { BODY_RANK, ROW_HEADING_RANK, type StructureNode } from './structure-node.ts';
 

@@ -1,8 +1,8 @@
-import { type Block, type Box, plainText } from '../../page/blocks/block.ts';
-import { type NodeReader, PARSED_PAGE } from '../../page/blocks/node-reader.ts';
-import { readBlocks } from '../../page/blocks/read-blocks.ts';
-import { readableHtml } from '../../page/readable.ts';
-import type { Snapshot } from '../../page/snapshot.ts';
+import { type Block, type Box, plainText } from '../../blocks/block.ts';
+import { type NodeReader, PARSED_PAGE } from '../../blocks/node-reader.ts';
+import { readBlocks } from '../../blocks/read-blocks.ts';
+import { readableHtml } from '../../formats/readable.ts';
+import type { Snapshot } from '../../html/snapshot.ts';
 import {
   childrenOf,
   isElement,
@@ -11,7 +11,7 @@ import {
   type PageNode,
   parsePage,
   textOf,
-} from '../../page/tree.ts';
+} from '../../html/tree.ts';
 import { escapeHtml } from '../../text/escape.ts';
 import type { Rules } from '../rules.ts';
 import { applyIgnoreRules } from './ignore-rules.ts';

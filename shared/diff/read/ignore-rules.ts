@@ -1,5 +1,5 @@
-import type { Box } from '../../page/blocks/block.ts';
-import { meaningfulClasses } from '../../page/blocks/element-state.ts';
+import type { Box } from '../../blocks/block.ts';
+import { meaningfulClasses } from '../../blocks/element-state.ts';
 import { NUMBER } from '../noise/masks.ts';
 import { normalizeSpelling } from '../noise/spelling.ts';
 import { wholeWordCounter } from '../noise/whole-words.ts';

@@ -1,5 +1,5 @@
-import { type Block, type Mark, NODE_BOUNDARY, plainText } from '../../page/blocks/block.ts';
-import { splice } from '../../page/splice.ts';
+import { type Block, type Mark, NODE_BOUNDARY, plainText } from '../../blocks/block.ts';
+import { splice } from '../../html/splice.ts';
 import { hashOf } from '../../text/hash.ts';
 import { type Mask, masksOf, numberMasksOf } from '../noise/masks.ts';
 import { normalizeSpelling } from '../noise/spelling.ts';

@@ -1,5 +1,5 @@
-import { type Block, type Box, isBox, isLogo, OBJECT_CHAR } from '../../page/blocks/block.ts';
-import { isCell } from '../../page/blocks/table-cells.ts';
+import { type Block, type Box, isBox, isLogo, OBJECT_CHAR } from '../../blocks/block.ts';
+import { isCell } from '../../blocks/table-cells.ts';
 import { mixHash } from '../../text/hash.ts';
 import { markClassHeadings } from './class-headings.ts';
 import type { Passage } from './passage.ts';

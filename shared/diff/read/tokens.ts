@@ -1,5 +1,5 @@
-import { NODE_BOUNDARY, OBJECT_CHAR } from '../../page/blocks/block.ts';
-import type { TextRange } from '../../page/splice.ts';
+import { NODE_BOUNDARY, OBJECT_CHAR } from '../../blocks/block.ts';
+import type { TextRange } from '../../html/splice.ts';
 import { normalizeSpelling, UNSPACED_SCRIPT } from '../noise/spelling.ts';
 import type { Annotation } from './annotations.ts';
 import type { Passage } from './passage.ts';

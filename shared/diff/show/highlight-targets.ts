@@ -1,5 +1,5 @@
-import type { NodeSpan } from '../../page/blocks/block.ts';
-import type { TextRange } from '../../page/splice.ts';
+import type { NodeSpan } from '../../blocks/block.ts';
+import type { TextRange } from '../../html/splice.ts';
 import type { Difference } from '../match/word-diff.ts';
 import type { Passage } from '../read/passage.ts';
 import { type Token, tokensOf } from '../read/tokens.ts';

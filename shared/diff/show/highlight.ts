@@ -1,5 +1,5 @@
-import { type Edit, insertion, splice } from '../../page/splice.ts';
-import type { PageElement } from '../../page/tree.ts';
+import { type Edit, insertion, splice } from '../../html/splice.ts';
+import type { PageElement } from '../../html/tree.ts';
 import type { HighlightColor } from '../change.ts';
 import type { Comparison } from '../compare.ts';
 import { headOrBody } from '../read/content.ts';

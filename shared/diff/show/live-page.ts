@@ -1,5 +1,5 @@
-import { type NodeReader, PARSED_PAGE } from '../../page/blocks/node-reader.ts';
-import type { Snapshot } from '../../page/snapshot.ts';
+import { type NodeReader, PARSED_PAGE } from '../../blocks/node-reader.ts';
+import type { Snapshot } from '../../html/snapshot.ts';
 import { compareContent } from '../compare.ts';
 import { readSnapshot, readTree } from '../read/content.ts';
 import type { Rules } from '../rules.ts';

@@ -1,6 +1,6 @@
-import { type Block, type Box, isBox } from '../../page/blocks/block.ts';
-import { type Edit, insertion } from '../../page/splice.ts';
-import { childrenOf, isElement, type PageElement } from '../../page/tree.ts';
+import { type Block, type Box, isBox } from '../../blocks/block.ts';
+import { type Edit, insertion } from '../../html/splice.ts';
+import { childrenOf, isElement, type PageElement } from '../../html/tree.ts';
 import { remembered } from '../../remembered.ts';
 import { escapeHtml } from '../../text/escape.ts';
 import type { Comparison } from '../compare.ts';

@@ -1,7 +1,7 @@
-import type { NodeSpan } from '../../page/blocks/block.ts';
-import { sourceOffsets } from '../../page/source-offset.ts';
-import { type Edit, insertion, type TextRange } from '../../page/splice.ts';
-import { isElement, type PageElement, type PageNode, type PageText } from '../../page/tree.ts';
+import type { NodeSpan } from '../../blocks/block.ts';
+import { sourceOffsets } from '../../html/source-offset.ts';
+import { type Edit, insertion, type TextRange } from '../../html/splice.ts';
+import { isElement, type PageElement, type PageNode, type PageText } from '../../html/tree.ts';
 import { remembered } from '../../remembered.ts';
 import type { Passage } from '../read/passage.ts';
 

@@ -1,8 +1,8 @@
+import { lazySource } from '../../blocks/replaced-elements.ts';
+import { insertion, splice } from '../../html/splice.ts';
+import { scanTags } from '../../links/scan-tags.ts';
+import { attributeNamed } from '../../links/tag.ts';
 import { withoutLogin } from '../../net/address.ts';
-import { lazySource } from '../../page/blocks/replaced-elements.ts';
-import { scanTags } from '../../page/links/scan-tags.ts';
-import { attributeNamed } from '../../page/links/tag.ts';
-import { insertion, splice } from '../../page/splice.ts';
 import { escapeHtml } from '../../text/escape.ts';
 import type { Comparison } from '../compare.ts';
 import { headOrBody } from '../read/content.ts';

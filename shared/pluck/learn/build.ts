@@ -1,4 +1,4 @@
-import { attributeOf } from '../../page/tree.ts';
+import { attributeOf } from '../../html/tree.ts';
 import { isLink, lineOf, type Spot, within } from './outline.ts';
 
 /** The kinds of element in an item, in any order and number. Those of `unmarked` count by their tag alone. */

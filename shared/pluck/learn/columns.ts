@@ -1,5 +1,5 @@
-import { lazySource } from '../../page/blocks/replaced-elements.ts';
-import { attributeOf } from '../../page/tree.ts';
+import { lazySource } from '../../blocks/replaced-elements.ts';
+import { attributeOf } from '../../html/tree.ts';
 import { spanOf } from '../selector.ts';
 import { INLINE } from '../values.ts';
 import type { List } from './list.ts';

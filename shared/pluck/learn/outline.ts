@@ -1,4 +1,4 @@
-import { attributeOf, childrenOf, isElement, type PageDocument, type PageElement, parsePage } from '../../page/tree.ts';
+import { attributeOf, childrenOf, isElement, type PageDocument, type PageElement, parsePage } from '../../html/tree.ts';
 import { remembered } from '../../remembered.ts';
 import { plainText } from '../values.ts';
 import { classesOf, traitsOf } from './traits.ts';

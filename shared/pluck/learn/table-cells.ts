@@ -1,4 +1,4 @@
-import { attributeOf } from '../../page/tree.ts';
+import { attributeOf } from '../../html/tree.ts';
 import { partsOf, shapeOf } from './build.ts';
 import { above, CELL_TAG, isLink, type Spot, within } from './outline.ts';
 

@@ -1,4 +1,4 @@
-import { attributeOf, isElement } from '../../page/tree.ts';
+import { attributeOf, isElement } from '../../html/tree.ts';
 import { above, lineOf, type Spot, within } from './outline.ts';
 import { isLasting, sharedBy } from './traits.ts';
 

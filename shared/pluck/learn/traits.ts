@@ -1,5 +1,5 @@
-import { isGenerated, moduleStem } from '../../page/blocks/generated-names.ts';
-import { attributeOf, type PageElement } from '../../page/tree.ts';
+import { isGenerated, moduleStem } from '../../blocks/generated-names.ts';
+import { attributeOf, type PageElement } from '../../html/tree.ts';
 
 /** Attributes that say what an element is for. */
 const TELLING = ['itemprop', 'data-testid', 'data-test', 'data-component', 'role'];

@@ -1,4 +1,4 @@
-import { select } from '../../page/select.ts';
+import { select } from '../../html/select.ts';
 import { siblingOf } from '../selector.ts';
 import type { Recipe } from '../target.ts';
 import type { Column, Table } from './columns.ts';

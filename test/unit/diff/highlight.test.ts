@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { highlightPage } from '../../../shared/diff/show/highlight.ts';
 import { standalonePage } from '../../../shared/diff/show/standalone.ts';
-import { select } from '../../../shared/page/select.ts';
-import { parsePage, textOf } from '../../../shared/page/tree.ts';
+import { select } from '../../../shared/html/select.ts';
+import { parsePage, textOf } from '../../../shared/html/tree.ts';
 import { compare } from '../../support/compare.ts';
 
 /** The highlighted page in short: `{new}`, `[removed]`, and `*` on a marked element. */

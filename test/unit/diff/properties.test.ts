@@ -3,8 +3,8 @@ import { parse, serialize } from 'parse5';
 import { expect, test } from 'vitest';
 import { commonSubsequence } from '../../../shared/diff/match/sequence.ts';
 import { highlightPage } from '../../../shared/diff/show/highlight.ts';
-import { select } from '../../../shared/page/select.ts';
-import { parsePage, textOf } from '../../../shared/page/tree.ts';
+import { select } from '../../../shared/html/select.ts';
+import { parsePage, textOf } from '../../../shared/html/tree.ts';
 import { compare, quoted } from '../../support/compare.ts';
 
 const TEXT = [

@@ -1,4 +1,4 @@
-import { splice } from '../../../../shared/page/splice.ts';
+import { splice } from '../../../../shared/html/splice.ts';
 import type { Outline, Spot } from '../../../../shared/pluck/learn/outline.ts';
 import styles from './page-pane.css?inline';
 

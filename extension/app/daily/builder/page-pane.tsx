@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { isHtmlType } from '../../../../shared/page/snapshot.ts';
+import { isHtmlType } from '../../../../shared/html/snapshot.ts';
 import type { Captures } from '../../../../shared/pluck/captures.ts';
 import { leadField, spotOfField } from '../../../../shared/pluck/learn/recall.ts';
 import type { Match } from '../../../../shared/regex/matcher.ts';

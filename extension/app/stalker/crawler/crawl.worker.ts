@@ -1,9 +1,9 @@
 // One crawl. Pages are read here, so that however large they are, the workspace never waits.
 import type { CrawlEvent, Visit } from '../../../../shared/crawl/visit.ts';
+import { decodePage } from '../../../../shared/html/decode.ts';
+import type { Snapshot } from '../../../../shared/html/snapshot.ts';
 import { mapFrom } from '../../../../shared/map/mapping.ts';
 import type { Finding } from '../../../../shared/map/site-map.ts';
-import { decodePage } from '../../../../shared/page/decode.ts';
-import type { Snapshot } from '../../../../shared/page/snapshot.ts';
 import { messageOf } from '../../../../shared/trouble.ts';
 import { permittedFetcher } from '../../../net/permitted-fetcher.ts';
 

@@ -1,9 +1,9 @@
 // Fetches one page and takes it apart, away from the workspace.
 import { StatusTrouble } from '../../../../shared/crawl/retries.ts';
+import { mediaTypeOf } from '../../../../shared/html/snapshot.ts';
 import { type Extract, extractOf } from '../../../../shared/map/extract.ts';
 import { type Resources, resourcesOf } from '../../../../shared/map/resources.ts';
 import { readBody } from '../../../../shared/net/fetcher.ts';
-import { mediaTypeOf } from '../../../../shared/page/snapshot.ts';
 import { Trouble } from '../../../../shared/trouble.ts';
 import { answerOf } from '../../../messages/answer.ts';
 import { permittedFetcher } from '../../../net/permitted-fetcher.ts';

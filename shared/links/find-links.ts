@@ -1,13 +1,13 @@
 import { decodeHTML } from 'entities/decode';
+import { mediaTypeOf, type Snapshot } from '../html/snapshot.ts';
+import type { Edit } from '../html/splice.ts';
 import { isWebUrl } from '../net/address.ts';
-import { type ByteView, decodePiece, viewOf } from './links/byte-view.ts';
-import { cssReferences } from './links/css.ts';
-import { type Markup, readMarkup } from './links/html.ts';
-import { moduleReferences } from './links/modules.ts';
-import type { LinkKind, Reference } from './links/reference.ts';
-import { resolverFor } from './links/resolver.ts';
-import { mediaTypeOf, type Snapshot } from './snapshot.ts';
-import type { Edit } from './splice.ts';
+import { type ByteView, decodePiece, viewOf } from './byte-view.ts';
+import { cssReferences } from './css.ts';
+import { type Markup, readMarkup } from './html.ts';
+import { moduleReferences } from './modules.ts';
+import type { LinkKind, Reference } from './reference.ts';
+import { resolverFor } from './resolver.ts';
 
 export type { LinkKind };
 

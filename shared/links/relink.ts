@@ -1,7 +1,7 @@
-import { declaredEncoding } from './decode.ts';
-import { asMarkedUtf8, BEYOND_ASCII, spliceBytes } from './links/byte-view.ts';
-import type { Link, PageLinks } from './links.ts';
-import type { Edit } from './splice.ts';
+import { declaredEncoding } from '../html/decode.ts';
+import type { Edit } from '../html/splice.ts';
+import { asMarkedUtf8, BEYOND_ASCII, spliceBytes } from './byte-view.ts';
+import type { Link, PageLinks } from './find-links.ts';
 
 const ABSOLUTE = /^[a-z][a-z\d+.-]*:(?:\/\/|(?<!https?:))/i;
 

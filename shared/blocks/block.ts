@@ -1,4 +1,4 @@
-import type { TextRange } from '../splice.ts';
+import type { TextRange } from '../html/splice.ts';
 
 /** Marks where two nodes meet without a space. That may be inside a word, or at a gap that only styles make. */
 export const NODE_BOUNDARY = '\x1f';

@@ -1,4 +1,4 @@
-import { remembered } from '../../remembered.ts';
+import { remembered } from '../remembered.ts';
 import { type Block, type Box, plainText, type TableCell } from './block.ts';
 import type { NodeReader } from './node-reader.ts';
 

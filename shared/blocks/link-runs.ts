@@ -1,4 +1,4 @@
-import type { TextRange } from '../splice.ts';
+import type { TextRange } from '../html/splice.ts';
 import type { Mark, TextRun } from './block.ts';
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: it is NODE_BOUNDARY

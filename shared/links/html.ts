@@ -1,5 +1,5 @@
 import { QuoteType } from 'htmlparser2';
-import type { Edit } from '../splice.ts';
+import type { Edit } from '../html/splice.ts';
 import { embeddedIn, QUOTERS, withoutEntities } from './attribute-text.ts';
 import { BLOCKING, type Holds, holdsOf } from './attributes.ts';
 import { cssReferences } from './css.ts';

@@ -1,6 +1,6 @@
+import type { Snapshot } from '../html/snapshot.ts';
 import { type Circumstances, findObstacle } from './obstacle.ts';
 import { readTop } from './read-top.ts';
-import type { Snapshot } from './snapshot.ts';
 import { isNotice, NOTICE } from './suspect.ts';
 
 /** A later refresh ends a session or turns a slide, and the page before it is meant to be read. */

@@ -1,5 +1,5 @@
 import { QuoteType, Tokenizer } from 'htmlparser2';
-import { IGNORE_TOKENS } from '../ignore-tokens.ts';
+import { IGNORE_TOKENS } from '../html/ignore-tokens.ts';
 import { MAY_LINK } from './attributes.ts';
 import type { Attribute, Tag } from './tag.ts';
 

@@ -1,4 +1,4 @@
-import { remembered } from '../../remembered.ts';
+import { remembered } from '../remembered.ts';
 import { type Block, type Box, isBox, isLogo, newBox, OBJECT_CHAR, type TableCell } from './block.ts';
 import {
   BOLD,

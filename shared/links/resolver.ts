@@ -1,4 +1,4 @@
-import { escapeBytes } from '../../net/escape-bytes.ts';
+import { escapeBytes } from '../net/escape-bytes.ts';
 import { BEYOND_ASCII, decodePiece } from './byte-view.ts';
 
 /** Most links are of this kind, and need no URL parser. */

@@ -1,5 +1,5 @@
-import { select } from '../select.ts';
-import { attributeOf, type PageElement, type PageNode, type PageText } from '../tree.ts';
+import { select } from '../html/select.ts';
+import { attributeOf, type PageElement, type PageNode, type PageText } from '../html/tree.ts';
 
 /** The operations that reading blocks needs. A parsed page and the live DOM both implement them. */
 export interface NodeReader<Node extends object = object> {

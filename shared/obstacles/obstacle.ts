@@ -1,3 +1,4 @@
+import type { Snapshot } from '../html/snapshot.ts';
 import { shorten } from '../text/format.ts';
 import { isLoginWall } from './login-wall.ts';
 import { isOutage, type Loss, leadsHome, lengthOf, lossBetween } from './lost-content.ts';
@@ -15,7 +16,6 @@ import {
 } from './obstacle-signs.ts';
 import { type Outline, outlineOf } from './outline.ts';
 import { htmlOf, readTop } from './read-top.ts';
-import type { Snapshot } from './snapshot.ts';
 import { type Survey, surveyTop } from './survey.ts';
 import { CAPTION, hasLostContent, isBare, isNotice, NOTICE, type Suspect, says } from './suspect.ts';
 

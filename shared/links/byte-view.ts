@@ -1,9 +1,9 @@
 import { latin1fromString, latin1toString } from '@exodus/bytes/single-byte.js';
-import { escapeBytes } from '../../net/escape-bytes.ts';
-import { joinBytes } from '../../net/join-bytes.ts';
-import { declaredEncoding, decodePage } from '../decode.ts';
-import { isHtmlType, type Snapshot } from '../snapshot.ts';
-import type { Edit } from '../splice.ts';
+import { declaredEncoding, decodePage } from '../html/decode.ts';
+import { isHtmlType, type Snapshot } from '../html/snapshot.ts';
+import type { Edit } from '../html/splice.ts';
+import { escapeBytes } from '../net/escape-bytes.ts';
+import { joinBytes } from '../net/join-bytes.ts';
 
 /**
  * A document with one character for each byte. Markup is ASCII in nearly every charset, so addresses can be found and

@@ -1,6 +1,6 @@
-import { decodePage } from './decode.ts';
+import { decodePage } from '../html/decode.ts';
+import { isHtmlType, type Snapshot } from '../html/snapshot.ts';
 import { CHALLENGE_SOURCE, PASSWORD_FIELD } from './obstacle-signs.ts';
-import { isHtmlType, type Snapshot } from './snapshot.ts';
 import { refreshOf, type Survey, surveyTop } from './survey.ts';
 import { NOTICE } from './suspect.ts';
 
