@@ -9,13 +9,13 @@ import { DATA_FOLDER } from '../files/folders.ts';
 import { withLock } from '../files/lock.ts';
 import { makePrivate } from '../files/private.ts';
 import { explain } from '../files/system-error.ts';
-import { wishFor } from '../mirror/local-name.ts';
-import { type Gathered, gather, type Part, partsFrom } from './gather.ts';
+import { preferredName } from '../mirror/copy/local-name.ts';
+import { type FetchedParts, fetchParts, type PagePart, partsFrom } from './fetch-parts.ts';
 import { localPage } from './local-page.ts';
 import { type OwnFiles, openOwnFiles } from './own-files.ts';
 import { stemOf } from './stem.ts';
 
-export interface Grab {
+export interface GrabRequest {
   readonly url: URL;
   /** May start with a folder. */
   readonly stem?: string;
@@ -35,7 +35,7 @@ const NOTHING = { downloaded: 0, uploaded: 0, unchanged: 0, deleted: 0, bytes: 0
 
 /** Saves one page. No file gets its name until all of them are ready. */
 export async function grab(
-  { url, stem: given = '', form, keepPrivate }: Grab,
+  { url, stem: given = '', form, keepPrivate }: GrabRequest,
   fetcher: Fetcher,
   context: JobContext,
 ): Promise<GrabSummary> {
@@ -49,7 +49,7 @@ export async function grab(
 
   async function save(): Promise<GrabSummary> {
     const how = { fetcher, asUser: keepPrivate, staging, needs: form !== 'raw', inMemory: form === 'single' };
-    const gathered = await gather(url.href, how, context);
+    const gathered = await fetchParts(url.href, how, context);
     const { main, failed } = gathered;
     const stopped = context.signal.aborted;
     if (!main || stopped) return { ...NOTHING, failed, stopped };
@@ -100,12 +100,12 @@ export async function grab(
   });
 }
 
-function suffixOf(part: Part): string {
-  return wishFor(part, '', false).suffix;
+function suffixOf(part: PagePart): string {
+  return preferredName(part, '', false).suffix;
 }
 
 /** `stem_1.png` and so on. A number is passed over when someone else's file has that name. */
-function* numbered(main: Part, gathered: Gathered, stem: string, own: OwnFiles): Iterable<[Part, string]> {
+function* numbered(main: PagePart, gathered: FetchedParts, stem: string, own: OwnFiles): Iterable<[PagePart, string]> {
   let number = 0;
   for (const part of partsFrom(main, gathered)) {
     if (part === main) continue;
@@ -117,11 +117,11 @@ function* numbered(main: Part, gathered: Gathered, stem: string, own: OwnFiles):
 }
 
 async function contentOf(
-  part: Part,
-  form: Grab['form'],
-  gathered: Gathered,
-  names: Map<Part, string>,
-): Promise<Part['content']> {
+  part: PagePart,
+  form: GrabRequest['form'],
+  gathered: FetchedParts,
+  names: Map<PagePart, string>,
+): Promise<PagePart['content']> {
   if (!part.page || form === 'raw') return part.content;
   if (form === 'single') return (await import('./single-file.ts')).singleFile(part, gathered);
   return localPage(part, part.page, gathered, (target) => {
@@ -132,7 +132,7 @@ async function contentOf(
 
 /** Why the reply must not replace the saved page, if it is a login wall or the like and that was none. */
 async function newObstacle(
-  { content, contentType, url, page }: Part,
+  { content, contentType, url, page }: PagePart,
   saved: string,
   asked: URL,
 ): Promise<string | undefined> {

@@ -1,15 +1,15 @@
 import { isHtmlType, mediaTypeOf } from '../../shared/html/snapshot.ts';
 import type { Link, PageLinks } from '../../shared/links/find-links.ts';
 import { relink } from '../../shared/links/relink.ts';
-import { embed, needsEmbedding } from '../mirror/embedding.ts';
-import type { Gathered, Part } from './gather.ts';
+import { embed, needsEmbedding } from '../mirror/translate/embedding.ts';
+import type { FetchedParts, PagePart } from './fetch-parts.ts';
 
 /** Where a document finds another part. Undefined leaves the link to the live site. */
-export type AddressOf = (target: Part, link: Link) => string | undefined;
+export type AddressOf = (target: PagePart, link: Link) => string | undefined;
 
 /** A part's document as it is to be saved: its links translated, and a comment at the end of HTML. */
-export function localPage(part: Part, page: PageLinks, gathered: Gathered, addressOf: AddressOf): Uint8Array {
-  const targets = new Map<string, Part>();
+export function localPage(part: PagePart, page: PageLinks, gathered: FetchedParts, addressOf: AddressOf): Uint8Array {
+  const targets = new Map<string, PagePart>();
   let content = relink(page, (link) => {
     const target = gathered.partAt(link.url);
     const address = target && addressOf(target, link);

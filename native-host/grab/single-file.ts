@@ -8,20 +8,20 @@ import type { Link, PageLinks } from '../../shared/links/find-links.ts';
 import { wordIn } from '../../shared/links/tag.ts';
 import { formatBytes } from '../../shared/text/format.ts';
 import { Trouble } from '../../shared/trouble.ts';
-import { isUse } from '../mirror/embedding.ts';
-import { moduleTags } from '../mirror/module-loader.ts';
-import { type Gathered, GRAB_LIMITS, type Part, partsFrom } from './gather.ts';
+import { isUse } from '../mirror/translate/embedding.ts';
+import { moduleTags } from '../mirror/translate/module-loader.ts';
+import { type FetchedParts, GRAB_LIMITS, type PagePart, partsFrom } from './fetch-parts.ts';
 import { localPage } from './local-page.ts';
 
 const TYPES: Readonly<Record<string, string>> = { css: 'text/css', module: 'text/javascript', html: 'text/html' };
 
 /** The page with all that it needs inside it, as data URLs. */
-export function singleFile(main: Part, gathered: Gathered): Uint8Array {
-  const dataUrls = new Map<Part, string>();
-  const enclosing = new Set<Part>();
+export function singleFile(main: PagePart, gathered: FetchedParts): Uint8Array {
+  const dataUrls = new Map<PagePart, string>();
+  const enclosing = new Set<PagePart>();
   let size = 0;
 
-  function dataUrl(part: Part): string {
+  function dataUrl(part: PagePart): string {
     // What holds itself, such as a style sheet that imports its importer, adds nothing the second time.
     if (enclosing.has(part)) return 'data:,';
     const url = dataUrls.get(part) ?? `data:${typeOf(part)};base64,${Buffer.from(contentOf(part)).toString('base64')}`;
@@ -29,7 +29,7 @@ export function singleFile(main: Part, gathered: Gathered): Uint8Array {
     return url;
   }
 
-  function inline(target: Part): string {
+  function inline(target: PagePart): string {
     const url = dataUrl(target);
     size += url.length;
     if (size <= GRAB_LIMITS.singleFileBytes) return url;
@@ -37,7 +37,7 @@ export function singleFile(main: Part, gathered: Gathered): Uint8Array {
     throw new Trouble('too-large', `As one file, ${main.url} would be larger than ${limit}. Leave out --single-file.`);
   }
 
-  function contentOf(part: Part): Uint8Array {
+  function contentOf(part: PagePart): Uint8Array {
     const { page, content } = part;
     if (!page) return content as Uint8Array;
     enclosing.add(part);
@@ -60,7 +60,7 @@ export function singleFile(main: Part, gathered: Gathered): Uint8Array {
 }
 
 /** A page that refreshes at once stands for its target: a browser would refuse to go on to a data URL. */
-function shownPage(main: Part, { partAt }: Gathered): Part {
+function shownPage(main: PagePart, { partAt }: FetchedParts): PagePart {
   const way = new Set([main]);
   for (const { page } of way) {
     const refresh = page?.links.find(({ kind, needed }) => kind === 'page' && needed);
@@ -70,7 +70,7 @@ function shownPage(main: Part, { partAt }: Gathered): Part {
   return [...way].at(-1) ?? main;
 }
 
-function typeOf({ page, contentType, url }: Part): string {
+function typeOf({ page, contentType, url }: PagePart): string {
   const stated = /^[\w.+-]+\/[\w.+-]+$/.exec(mediaTypeOf(contentType))?.[0];
   if (stated?.endsWith('json')) return stated;
   return TYPES[page?.syntax ?? ''] ?? stated ?? mime.getType(new URL(url).pathname) ?? 'application/octet-stream';
@@ -81,7 +81,7 @@ function isImport({ syntax }: PageLinks, { kind }: Link): boolean {
   return syntax === 'module' && kind === 'module';
 }
 
-function importedModules(top: Part, gathered: Gathered): Part[] {
+function importedModules(top: PagePart, gathered: FetchedParts): PagePart[] {
   const imported = [...partsFrom(top, gathered)].flatMap(
     ({ page }) => page?.links.flatMap((link) => (isImport(page, link) && gathered.partAt(link.url)) || []) ?? [],
   );

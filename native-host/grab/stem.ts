@@ -1,12 +1,12 @@
 import { isIP } from 'node:net';
 import { unescape as percentDecode } from 'node:querystring';
-import { portable } from '../mirror/local-name.ts';
+import { portableName } from '../mirror/copy/local-name.ts';
 
 /** `index` for /inferno/old.index.html, `example` for www.example.org, and otherwise `webgrab`. */
 export function stemOf({ pathname, hostname }: URL): string {
   const fromPath = dotted(percentDecode(pathname.split('/').findLast(Boolean) ?? ''));
   const fromHost = isIP(hostname) ? [] : dotted(hostname);
-  return portable(fromPath.at(-2) ?? fromPath[0] ?? fromHost.at(-2) ?? 'webgrab');
+  return portableName(fromPath.at(-2) ?? fromPath[0] ?? fromHost.at(-2) ?? 'webgrab');
 }
 
 function dotted(name: string): string[] {

@@ -31,14 +31,14 @@ const entrySchema = v.object({
   etag: text,
   modified: text,
 });
-export type Entry = v.InferOutput<typeof entrySchema>;
-const LINE: StoredFormat<Entry> = { name: 'sitewake-map-journal', version: 1, schema: entrySchema };
+export type MapJournalEntry = v.InferOutput<typeof entrySchema>;
+const LINE: StoredFormat<MapJournalEntry> = { name: 'sitewake-map-journal', version: 1, schema: entrySchema };
 
 /**
  * What an unfinished crawl has found. Each line stands alone, so a kill loses at most one, and two runs at once need no
  * lock. A map is made all the same where the journal cannot be read or written.
  */
-export class Journal {
+export class MapJournal {
   readonly #file: string;
   #descriptor?: number;
   #hasFailed = false;
@@ -49,13 +49,13 @@ export class Journal {
   }
 
   /** The latest entry for each address. It also clears away the journals that nobody came back for. */
-  async read(): Promise<Map<string, Entry>> {
+  async read(): Promise<Map<string, MapJournalEntry>> {
     const now = Date.now();
     for (const name of await readdir(FOLDER).catch(() => [])) {
       const file = await stat(join(FOLDER, name)).catch(() => undefined);
       if (file && file.mtimeMs < now - KEPT_FOR_MS && name.endsWith('.jsonl')) await remove(join(FOLDER, name));
     }
-    const entries = new Map<string, Entry>();
+    const entries = new Map<string, MapJournalEntry>();
     const handle = await open(this.#file).catch(() => undefined);
     for await (const line of handle?.readLines() ?? []) {
       try {
@@ -68,7 +68,7 @@ export class Journal {
     return entries;
   }
 
-  add(entry: Entry): void {
+  add(entry: MapJournalEntry): void {
     if (this.#hasFailed) return;
     try {
       if (this.#descriptor === undefined) {

@@ -3,8 +3,8 @@ import type { JobContext } from '../../shared/job/progress.ts';
 import { mapFrom } from '../../shared/map/mapping.ts';
 import { SiteMap } from '../../shared/map/site-map.ts';
 import { openHttpClient } from '../http/client.ts';
-import { carryOn } from './carry-on.ts';
-import type { Journal } from './journal.ts';
+import type { MapJournal } from './journal.ts';
+import { resumeFrom } from './resume.ts';
 
 export interface MapSettings {
   readonly scope: MirrorScope;
@@ -27,7 +27,7 @@ export interface MapOutcome {
 export async function runMap(
   start: string,
   { resources, ...settings }: MapSettings,
-  journal: Journal,
+  journal: MapJournal,
   context: JobContext,
 ): Promise<MapOutcome> {
   const map = new SiteMap();
@@ -37,7 +37,7 @@ export async function runMap(
   let [ignored, done, bytes] = [0, 0, 0];
   await mapFrom(start, {
     ...settings,
-    ...(await carryOn(journal, client.fetch)),
+    ...(await resumeFrom(journal, client.fetch)),
     signal,
     needs: resources,
     onIgnored: () => ignored++,

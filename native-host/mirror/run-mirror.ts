@@ -12,12 +12,12 @@ import { Trouble } from '../../shared/trouble.ts';
 import { withLock } from '../files/lock.ts';
 import { makePrivate } from '../files/private.ts';
 import { explain } from '../files/system-error.ts';
-import { Copy } from './copy.ts';
-import { openFetching } from './fetching.ts';
-import { Meter, type Run } from './meter.ts';
-import { Mirroring } from './mirroring.ts';
-import { STATE_FOLDER } from './records.ts';
-import { Session } from './session.ts';
+import { SignInMonitor } from './check/sign-in-monitor.ts';
+import { CopyFolder } from './copy/copy-folder.ts';
+import { STATE_FOLDER } from './copy/records.ts';
+import { openMirrorClient } from './fetch/client.ts';
+import { DownloadLimiter, type HaltableContext } from './fetch/download-limiter.ts';
+import { MirrorRun } from './run/mirror-run.ts';
 
 /** Makes or updates a copy. It throws only when it cannot begin: what goes wrong later is in the summary. */
 export async function runMirror(
@@ -55,7 +55,7 @@ async function mirror(
   context: JobContext,
   extras: MirrorExtras,
 ): Promise<MirrorSummary> {
-  const copy = new Copy(folder, job.shortNames ?? false, isPersonal(job, extras));
+  const copy = new CopyFolder(folder, job.shortNames ?? false, isPersonal(job, extras));
   await copy.open();
   const damaged = copy.damaged.size;
   const [start = ''] = job.urls;
@@ -63,7 +63,7 @@ async function mirror(
 
   const halting = new AbortController();
   const notes = new Set<string>();
-  const run: Run = {
+  const run: HaltableContext = {
     signal: AbortSignal.any([context.signal, halting.signal]),
     door: context.door,
     emit: (event) => context.emit(event),
@@ -84,16 +84,16 @@ async function mirror(
     throw new Trouble('login-needed', withAdvice(cause, 'login-needed', context.door));
   }
 
-  const meter = new Meter(job, run);
-  const { fetch: fetcher, close } = openFetching(job, extras, run, meter);
-  const session = hasCookies ? new Session(withoutLogin(start), fetcher, run) : undefined;
+  const meter = new DownloadLimiter(job, run);
+  const { fetch: fetcher, close } = openMirrorClient(job, extras, run, meter);
+  const session = hasCookies ? new SignInMonitor(withoutLogin(start), fetcher, run) : undefined;
   if (session) session.witness = logins.find(({ file }) => file?.login === 'member')?.url;
   const [includes, excludes] = await Promise.all(
     [job.include, job.exclude].map(async (globs) =>
-      globs?.length ? (await import('./url-globs.ts')).urlMatcher(globs) : undefined,
+      globs?.length ? (await import('./fetch/url-globs.ts')).urlMatcher(globs) : undefined,
     ),
   );
-  const mirroring = new Mirroring({
+  const mirroring = new MirrorRun({
     job,
     run,
     copy,

@@ -11,8 +11,8 @@ import { escapeHtml } from '../../shared/text/escape.ts';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
 import { isInside } from '../files/paths.ts';
 import { explain } from '../files/system-error.ts';
-import { originalPaths } from '../mirror/original-paths.ts';
-import { STATE_FOLDER } from '../mirror/records.ts';
+import { originalPaths } from '../mirror/copy/original-paths.ts';
+import { STATE_FOLDER } from '../mirror/copy/records.ts';
 
 const TOKEN = 'sitewake-token';
 

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { wishFor } from '../../native-host/mirror/local-name.ts';
-import { Names } from '../../native-host/mirror/names.ts';
-import { parseSitemap } from '../../native-host/mirror/sitemaps.ts';
-import { urlMatcher } from '../../native-host/mirror/url-globs.ts';
+import { preferredName } from '../../native-host/mirror/copy/local-name.ts';
+import { PathAllocator } from '../../native-host/mirror/copy/path-allocator.ts';
+import { parseSitemap } from '../../native-host/mirror/fetch/sitemaps.ts';
+import { urlMatcher } from '../../native-host/mirror/fetch/url-globs.ts';
 import { escapeHtml } from '../../shared/text/escape.ts';
 import { scratch } from '../support/scratch.ts';
 
@@ -45,8 +45,8 @@ const subject = fc.record({
 test('local names never collide or escape, and are valid everywhere', () => {
   fc.assert(
     fc.property(fc.array(subject, { maxLength: 40 }), fc.boolean(), (subjects, short) => {
-      const names = new Names(empty, short);
-      const paths = subjects.map((each) => names.claim(wishFor(each, 'home.test', short), {}, each.url));
+      const names = new PathAllocator(empty, short);
+      const paths = subjects.map((each) => names.claim(preferredName(each, 'home.test', short), {}, each.url));
       const keys = paths.map((path) => path.toUpperCase().normalize('NFD'));
       expect(new Set(keys).size).toBe(paths.length);
       expect(keys.filter((key) => key === 'INDEX.HTML' || keys.some((other) => other.startsWith(`${key}/`)))).toEqual(
@@ -72,7 +72,7 @@ test.each([
   ['/source.html', 'text/plain', 'source.html.txt'],
   ['/%E6%97%A5%E6%9C%AC', 'text/html', '日本.html'],
 ])('%s as %s is saved as %s', (path, contentType, name) => {
-  const { folders, stem, suffix } = wishFor(
+  const { folders, stem, suffix } = preferredName(
     { url: `http://home.test${path}`, kind: 'page', contentType },
     'home.test',
     false,
@@ -107,7 +107,7 @@ test('a sitemap gives back its addresses, as XML or as lines', () => {
 });
 
 test('a drawing that came packed is named for what it is once unpacked', () => {
-  const wish = wishFor(
+  const wish = preferredName(
     { url: 'http://a.test/logo.svgz', kind: 'image', contentType: 'image/svg+xml' },
     'a.test',
     false,

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { parseWebUrl } from '../../../shared/net/address.ts';
 import { readIgnoreFiles } from '../../map/ignore-files.ts';
-import { Journal } from '../../map/journal.ts';
+import { MapJournal } from '../../map/journal.ts';
 import { mapAsJson, printReport } from '../../map/report.ts';
 import { type MapSettings, runMap } from '../../map/run-map.ts';
 import { checkWritable, saveMap } from '../../map/save-map.ts';
@@ -40,7 +40,7 @@ export function define(command: Command): void {
       const { scope, level, outside, resources, connections } = options;
       const follow = options.follow?.map((link) => resolveLink(link, start));
       const reach = { scope, level, outside, resources, ignore, follow };
-      const journal = new Journal([start, reach]);
+      const journal = new MapJournal([start, reach]);
       if (options.afresh) await journal.discard();
       const outcome = await inTerminal((context) => runMap(start, { ...reach, connections }, journal, context));
       if (options.json) printJson(mapAsJson(outcome.map));

@@ -4,7 +4,7 @@ import { folderOf } from '../../../../shared/job/browser-job.ts';
 import { Trouble } from '../../../../shared/trouble.ts';
 import { allowedPlace } from '../../../jobs/allowed-folders.ts';
 import { readJob } from '../../../jobs/store.ts';
-import { startPageOf } from '../../../mirror/start-page.ts';
+import { startPageOf } from '../../../mirror/copy/start-page.ts';
 import type { Handler } from '../../handler.ts';
 
 export const handle: Handler<'jobs.open'> = async ({ id, served }, { signal }) => {

@@ -1,0 +1,90 @@
+import { GUESSED_REASONS, type Keeper, SKIP_REASONS, type Visit } from '../../shared/crawl/visit.ts';
+import { type Link, type PageLinks, readLinks } from '../../shared/links/find-links.ts';
+import { asIs } from '../../shared/links/reference.ts';
+import type { Memory } from '../../shared/map/mapping.ts';
+import { brokenLinks, type Finding, SiteMap } from '../../shared/map/site-map.ts';
+import { type Fetcher, onlyIfChanged, type Reply } from '../../shared/net/fetcher.ts';
+import type { MapJournal, MapJournalEntry } from './journal.ts';
+
+/**
+ * Carries on from the journal of an interrupted crawl, and adds to it. As in a mirror, a server that can say whether a
+ * page has changed is asked, and other pages are taken as they were. Those carry the time of their reading.
+ */
+export async function resumeFrom(journal: MapJournal, fetch: Fetcher): Promise<{ memory: Memory; fetcher: Fetcher }> {
+  const earlier = reusable(await journal.read());
+  const confirmed = new Set<string>();
+  const validators = new WeakMap<Visit, Pick<MapJournalEntry, 'etag' | 'modified'>>();
+
+  const fetcher: Fetcher = async (request) => {
+    const { etag, modified } = earlier.get(request.url) ?? {};
+    if (!etag && !modified) return fetch(request);
+    const condition = onlyIfChanged(etag, modified);
+    // The condition is about this address alone, so a redirect is followed without it.
+    const reply = await fetch({ ...request, headers: { ...request.headers, ...condition }, mayFollow: () => false });
+    if (reply.status === 304) confirmed.add(request.url);
+    if (reply.status === 304 || !reply.header('location')) return reply;
+    reply.discard();
+    return fetch(request);
+  };
+
+  function isFresh({ url, named }: Visit): boolean {
+    const entry = earlier.get(url);
+    return entry !== undefined && !named && !entry.etag && !entry.modified;
+  }
+  function keepValidators(visit: Visit, { header }: Reply): void {
+    validators.set(visit, { etag: header('etag'), modified: header('last-modified') });
+  }
+  const keeper: Keeper = {
+    isFresh,
+    holds: ({ url }) => confirmed.has(url),
+    recall(visit): PageLinks | undefined {
+      const entry = (confirmed.has(visit.url) || isFresh(visit)) && earlier.get(visit.url);
+      if (!entry) return undefined;
+      visit.tedium = entry.tedium;
+      return { ...readLinks({ url: visit.url, contentType: '', bytes: new Uint8Array() }), links: linksOf(entry) };
+    },
+    keepDocument: (visit, _document, reply) => keepValidators(visit, reply),
+    async keepFile(visit, reply): Promise<void> {
+      keepValidators(visit, reply);
+      reply.discard();
+    },
+  };
+
+  const memory: Memory = {
+    keeper,
+    recall({ url }): Partial<Finding> {
+      const { at, status, title, shout, links } = earlier.get(url) as MapJournalEntry;
+      return { status, title, shout, links, checked: confirmed.has(url) ? undefined : new Date(at).toISOString() };
+    },
+    note(visit, finding, needs): void {
+      journal.add({
+        at: Date.now(),
+        ...finding,
+        links: [...finding.links],
+        needs,
+        tedium: visit.tedium,
+        ...validators.get(visit),
+      });
+    },
+  };
+  return { memory, fetcher };
+}
+
+/** A broken link may well have been mended meanwhile, at either end. So only what was sound is not read again. */
+function reusable(entries: Map<string, MapJournalEntry>): Map<string, MapJournalEntry> {
+  const map = new SiteMap();
+  for (const entry of entries.values()) map.record(entry);
+  for (const { holders } of brokenLinks(map.pages)) for (const { page } of holders) entries.delete(page.url);
+  // Only the page itself shows the words that told against a link, such as "Delete".
+  const acts = (url: string): boolean =>
+    GUESSED_REASONS.some((reason) => entries.get(url)?.problem?.includes(SKIP_REASONS[reason]));
+  return new Map([...entries].filter(([, { state, links }]) => state === 'read' && !links.some(acts)));
+}
+
+function linksOf({ links, needs = {} }: MapJournalEntry): Link[] {
+  return links.map((url) => {
+    const kind = needs[url] ?? 'page';
+    const reference = { written: url, kind, start: 0, end: 0, quote: asIs };
+    return { url, fragment: '', kind, needed: url in needs, reference };
+  });
+}

@@ -1,0 +1,37 @@
+import { createHash, hash } from 'node:crypto';
+import { createReadStream, readFileSync, type Stats, statSync } from 'node:fs';
+import type { Fingerprint, UrlRecord } from './records.ts';
+
+const HASH_AT_ONCE = 1024 * 1024;
+
+export function fingerprintOf(file: string, digest: string): Fingerprint {
+  const { size, mtimeMs } = statSync(file);
+  return { size, mtime: Math.floor(mtimeMs), hash: digest };
+}
+
+/**
+ * Whether a saved file still holds what Sitewake wrote. It is read only when its size and time leave a doubt.
+ * `recordedAt` is when the records were last written.
+ */
+export async function isIntact(entry: UrlRecord, file: string, stats: Stats, recordedAt: number): Promise<boolean> {
+  const { disk, file: saved } = entry;
+  if (disk) {
+    if (stats.size !== disk.size) return false;
+    // A power cut, which leaves its run incomplete, can lose a file's content and keep its size and time.
+    const isUntouched = Math.floor(stats.mtimeMs) === disk.mtime && !saved?.at;
+    return isUntouched || (await hashOf(file)) === disk.hash;
+  }
+  // The first release recorded only the hash of what was served, which says nothing of a translated file.
+  if (saved?.hash && !saved.links) return (await hashOf(file)) === saved.hash;
+  if (stats.size === 0) return saved?.hash === hash('sha1', '', 'base64url');
+  if (stats.mtimeMs <= recordedAt || !saved?.links) return true;
+  const text = readFileSync(file, 'latin1');
+  return !text.endsWith('\0\0') && (!/<html[\s>]/i.test(text) || /<\/html>/i.test(text));
+}
+
+export async function hashOf(file: string): Promise<string> {
+  if (statSync(file).size <= HASH_AT_ONCE) return hash('sha1', readFileSync(file), 'base64url');
+  const digest = createHash('sha1');
+  for await (const chunk of createReadStream(file)) digest.update(chunk);
+  return digest.digest('base64url');
+}

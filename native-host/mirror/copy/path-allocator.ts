@@ -1,0 +1,77 @@
+import { type Dirent, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { looseName } from '../../files/paths.ts';
+import { type PreferredName, variantOf } from './local-name.ts';
+
+export const FRONT_PAGE = 'index.html';
+
+/** Something that Sitewake did not put there. */
+const FOREIGN = Symbol('foreign');
+
+/** Hands out the paths of one copy, so that no two are the same on any file system and none is the user's. */
+export class PathAllocator<Owner extends object> {
+  readonly #root: string;
+  readonly #short: boolean;
+  /** By loose name. A string is a folder's true spelling. */
+  readonly #taken = new Map<string, Owner | string | typeof FOREIGN>();
+  readonly #listed = new Set<string>();
+
+  constructor(root: string, short: boolean) {
+    this.#root = root;
+    this.#short = short;
+  }
+
+  ownerOf(path: string): Owner | undefined {
+    const owner = this.#taken.get(looseName(path));
+    return typeof owner === 'object' ? owner : undefined;
+  }
+
+  assign(path: string, owner: Owner | undefined): void {
+    this.#taken.set(looseName(path), owner ?? FOREIGN);
+  }
+
+  /** Only the `front` page may take the name that opens the copy. */
+  claim({ folders, stem, suffix }: PreferredName, owner: Owner, seed: string, front = false): string {
+    const folder = folders.reduce((parent, name) => this.#enter(parent, name), '');
+    this.#list(folder);
+    for (let attempt = 0; ; attempt++) {
+      const path = folder + variantOf(stem, seed, attempt, this.#short && !front) + suffix;
+      const key = looseName(path);
+      if ((this.#taken.get(key) ?? owner) !== owner || (key === FRONT_PAGE && !front)) continue;
+      this.#taken.set(key, owner);
+      return path;
+    }
+  }
+
+  /** Folders are written with their closing slash. Two that differ only in letter case become one. */
+  #enter(parent: string, name: string): string {
+    this.#list(parent);
+    for (let attempt = 0; ; attempt++) {
+      const path = parent + variantOf(name, name, attempt, this.#short);
+      const key = looseName(path);
+      const known = this.#taken.get(key) ?? path;
+      if (typeof known !== 'string' || key === FRONT_PAGE) continue;
+      this.#taken.set(key, known);
+      return `${known}/`;
+    }
+  }
+
+  #list(folder: string): void {
+    if (this.#listed.has(folder)) return;
+    this.#listed.add(folder);
+    for (const item of itemsIn(join(this.#root, folder))) {
+      const path = folder + item.name;
+      // A link to a folder is not entered, since it may lead anywhere.
+      if (!this.#taken.has(looseName(path))) this.#taken.set(looseName(path), item.isDirectory() ? path : FOREIGN);
+    }
+  }
+}
+
+function itemsIn(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    // It is not there yet, or else writing to it will name the cause.
+    return [];
+  }
+}

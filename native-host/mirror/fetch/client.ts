@@ -1,0 +1,58 @@
+import { originOf } from '../../../shared/crawl/scope.ts';
+import type { MirrorExtras, MirrorJob } from '../../../shared/job/mirror-job.ts';
+import { withoutFragment, withoutLogin } from '../../../shared/net/address.ts';
+import type { Fetcher } from '../../../shared/net/fetcher.ts';
+import { replyWith } from '../../../shared/net/fetcher.ts';
+import { isPrivateHost } from '../../../shared/net/private-address.ts';
+import { loginOf } from '../../../shared/net/url-login.ts';
+import { type HttpClient, openHttpClient } from '../../http/client.ts';
+import { belongsTo } from '../../http/credentials.ts';
+import type { DownloadLimiter, HaltableContext } from './download-limiter.ts';
+
+/**
+ * Each origin that the user named has a client of its own, with the job's secrets and its own verdict on private
+ * addresses. All else goes through a public one where there is one, so that a list with an intranet page in it does
+ * not open the intranet to the rest.
+ */
+export function openMirrorClient(
+  job: MirrorJob,
+  extras: MirrorExtras,
+  run: HaltableContext,
+  meter: DownloadLimiter,
+): HttpClient {
+  const { cookies, onCookieReplaced, rendered } = extras;
+  const starts = job.urls.map((url) => new URL(url));
+  const wire = job.wireLog ? (text: string): void => run.emit({ kind: 'log', level: 'wire', text }) : undefined;
+  const clients = new Map<string, HttpClient>();
+  for (const start of starts) {
+    if (clients.has(start.origin)) continue;
+    const site = { origin: start.origin, headers: job.headers, login: loginOf(start) ?? job.login };
+    clients.set(
+      start.origin,
+      openHttpClient({ crawlFrom: start.href, site, cookies, onCookieReplaced, proxy: job.proxy, wire }),
+    );
+  }
+  const general = starts.find(({ hostname }) => !isPrivateHost(hostname)) ?? starts[0];
+  const renderedUrl = rendered === undefined ? undefined : withoutFragment(withoutLogin(starts[0]?.href ?? ''));
+
+  function clientFor(url: string): HttpClient {
+    const own = clients.get(originOf(url));
+    return (
+      own ??
+      (clients.get((starts.find((start) => belongsTo(new URL(url), start)) ?? general)?.origin ?? '') as HttpClient)
+    );
+  }
+
+  const fetch: Fetcher = async (request) => {
+    await meter.pass();
+    return request.url === renderedUrl
+      ? replyWith(request.url, Buffer.from(rendered ?? ''), 'text/html; charset=utf-8')
+      : clientFor(request.url).fetch(request);
+  };
+  return {
+    fetch,
+    close(): void {
+      for (const client of clients.values()) client.close();
+    },
+  };
+}

@@ -1,0 +1,68 @@
+import type { Crawl } from '../../../shared/crawl/crawl.ts';
+import { SKIP_REASONS, type Visit } from '../../../shared/crawl/visit.ts';
+import { type Door, withAdvice } from '../../../shared/job/advice.ts';
+import type { MirrorProblem, MirrorSummary } from '../../../shared/job/mirror-job.ts';
+import { countGuessed } from '../../../shared/job/summary.ts';
+import { isObstacleCode } from '../../../shared/obstacles/obstacle-codes.ts';
+import { count } from '../../../shared/text/format.ts';
+
+export interface VisitFailure {
+  readonly code: string;
+  readonly message: string;
+  readonly status?: number;
+}
+
+export function isGone({ status }: Pick<VisitFailure, 'status'>): boolean {
+  return status === 404 || status === 410;
+}
+
+/** As when a login or a cookie is missing. */
+export function isRefusal({ status, code }: VisitFailure): boolean {
+  return status === 401 || status === 403 || code === 'diverted';
+}
+
+/** What failed or was left out. Links that merely lead out of the scope are counted, since a site has thousands. */
+export function problemsOf(
+  crawl: Crawl,
+  failures: ReadonlyMap<Visit, VisitFailure>,
+  { door, hasCookies }: { door?: Door; hasCookies: boolean },
+): Pick<MirrorSummary, 'failed' | 'skipped' | 'outside' | 'notes'> {
+  const failed: MirrorProblem[] = [];
+  const skipped: MirrorProblem[] = [];
+  let outside = 0;
+  let followed = 0;
+  let hasModules = false;
+  for (const visit of crawl.visits()) {
+    const failure = failures.get(visit);
+    hasModules ||= visit.kind === 'module' && !visit.skipped;
+    const problem = { item: visit.url, from: visit.from?.url };
+    if (visit.skipped === 'scope' || visit.skipped === 'level') outside++;
+    else if (visit.skipped) skipped.push({ ...problem, reason: SKIP_REASONS[visit.skipped], code: visit.skipped });
+    else if (failure) {
+      const { code, message: reason, status } = failure;
+      // A page of an earlier run that the site has dropped, links and all, is no failure.
+      const isNoFault = code === 'over-size' || code === 'private-address' || (isGone(failure) && !visit.from);
+      (isNoFault && !visit.named ? skipped : failed).push({ ...problem, reason, code, status });
+    } else if (!visit.named && !visit.needed) followed++;
+  }
+
+  const among = (code: string): number => skipped.filter((problem) => problem.code === code).length;
+  const links = (code: string): string => count(among(code), 'link');
+  const guessed = countGuessed(skipped);
+  const notes = [
+    among('robots') > 0 &&
+      followed === 0 &&
+      withAdvice("The site's robots.txt leaves only the start page.", 'robots', door),
+    among('endless') > 0 &&
+      withAdvice(`An endless series of addresses was cut off at ${links('endless')}.`, 'endless', door),
+    !hasCookies &&
+      failed.some(({ status, from }) => status === 401 && !from) &&
+      withAdvice('The site wants a valid login.', 'password', door),
+    failed.some(({ code }) => isObstacleCode(code)) &&
+      withAdvice('What looks like a failure was not saved.', 'not-the-page', door),
+    guessed > 0 && withAdvice(`Left out ${count(guessed, 'link')} that could act in your name.`, 'action', door),
+    among('limit') > 0 && `The limit of pages left out ${links('limit')}.`,
+    hasModules && 'This site is built with modules. If part of it does not work from disk, use sitewake serve.',
+  ];
+  return { failed, skipped, outside, notes: notes.filter((note) => note !== false) };
+}

@@ -1,0 +1,187 @@
+import { unescape as percentDecode } from 'node:querystring';
+import { setImmediate as breathe } from 'node:timers/promises';
+import type { Visit } from '../../../shared/crawl/visit.ts';
+import { mediaTypeOf } from '../../../shared/html/snapshot.ts';
+import { type Link, type PageLinks, readLinks } from '../../../shared/links/find-links.ts';
+import { relink } from '../../../shared/links/relink.ts';
+import type { CopyFolder } from '../copy/copy-folder.ts';
+import type { UrlRecord } from '../copy/records.ts';
+import { embed, needsEmbedding, type ReadLinkedFile, withoutEmbedded } from './embedding.ts';
+import { usesModules, withLoader, writeLoader } from './module-loader.ts';
+
+/** Stands for the copy's folder while a saved page is read back. */
+const COPY_ROOT = 'http://copy.invalid/';
+
+/** The path that pages were given for an address, or undefined for the live site. */
+interface Guess {
+  readonly path: string | undefined;
+  readonly pages: UrlRecord[];
+}
+
+/**
+ * Makes links local. A page is written at once, with the names that its targets are expected to get, so that nothing
+ * waits in memory and nothing is written twice. The few pages whose guesses fail are put right at the end.
+ */
+export class LinkTranslator {
+  readonly #copy: CopyFolder;
+  readonly #find: (url: string) => Visit | undefined;
+  readonly #guesses = new Map<string, Guess>();
+  /** Links to files that are there already. These so seldom move that it is not worth knowing which pages hold them. */
+  readonly #relied = new Map<string, string>();
+  readonly #wrong = new Set<UrlRecord>();
+  /** Pages whose every link is either right or among the guesses. */
+  readonly #checked = new Set<UrlRecord>();
+
+  constructor(copy: CopyFolder, find: (url: string) => Visit | undefined) {
+    this.#copy = copy;
+    this.#find = find;
+  }
+
+  translate(entry: UrlRecord, path: string, page: PageLinks): Uint8Array {
+    this.#check(entry, page);
+    return relinkFrom(path, page, (link) => {
+      const visit = this.#find(link.url);
+      const url = visit?.url ?? link.url;
+      const target = this.#copy.records.resolve(url)?.path ?? this.#reserve(visit);
+      this.#watch(entry, url, target);
+      return target;
+    });
+  }
+
+  /** A saved document, with its links as the site's addresses again. */
+  readBack(entry: UrlRecord): PageLinks | undefined {
+    const { url, path, file } = entry;
+    if (!path || !file?.links) return undefined;
+    const bytes = withoutEmbedded(this.#copy.read(path));
+    if (file.links === 'served') return readLinks({ bytes, contentType: file.type, url }, file.kind);
+    const page = readLinks({ bytes, contentType: mediaTypeOf(file.type), url: COPY_ROOT + encodeURI(path) }, file.kind);
+    this.#check(entry, page);
+    const originals = new Map<string, string | undefined>();
+    const links: Link[] = [];
+    for (const link of page.links) {
+      if (!isLocalisable(link)) continue;
+      if (!originals.has(link.url)) {
+        const target = pathIn(link.url);
+        const original = target === undefined ? link.url : this.#copy.names.ownerOf(target)?.url;
+        originals.set(link.url, original);
+        if (original) this.#watch(entry, this.#find(original)?.url ?? original, target);
+      }
+      // A link that the user added by hand stays as it is.
+      const original = originals.get(link.url);
+      if (original)
+        links.push(
+          original === link.url
+            ? link
+            : {
+                url: original,
+                fragment: link.fragment,
+                kind: link.kind,
+                needed: link.needed,
+                reference: link.reference,
+              },
+        );
+    }
+    return Object.assign(page, { links });
+  }
+
+  /** The address has its file, so the pages that guessed it right can be forgotten. */
+  confirm({ url, path }: UrlRecord): void {
+    if (this.#guesses.get(url)?.path === path) this.#guesses.delete(url);
+  }
+
+  /** With `all`, pages that the crawl did not come by are looked at too. */
+  async correct(all: boolean): Promise<void> {
+    const { records } = this.#copy;
+    for (const [url, { path, pages }] of this.#guesses) {
+      if (records.resolve(url)?.path !== path) for (const page of pages) this.#wrong.add(page);
+    }
+    for (const [url, path] of this.#relied) {
+      if (records.resolve(url)?.path === path) continue;
+      for (const page of this.#checked) this.#wrong.add(page);
+      break;
+    }
+    const pathOf = ({ url }: Link): string | undefined => records.resolve(this.#find(url)?.url ?? url)?.path;
+    const loader = await writeLoader(this.#copy, (entry) => this.readBack(entry), pathOf);
+    this.#guesses.clear();
+    for (const entry of records.entries.values()) {
+      if (entry.file?.links !== 'translated' || !(this.#wrong.has(entry) || (all && !this.#checked.has(entry))))
+        continue;
+      const [page, path] = [this.readBack(entry), entry.path];
+      if (!page || !path) continue;
+      const bytes = relinkFrom(path, page, pathOf);
+      let whole =
+        needsEmbedding(page) && embed(bytes, page.syntax === 'html', (address) => this.#fileAt(path, address));
+      if (usesModules(page)) {
+        whole ||= Buffer.from(bytes);
+        if (loader) whole = withLoader(whole, addressBetween(path, loader));
+      }
+      if (whole ? !whole.equals(this.#copy.read(path)) : bytes !== page.bytes)
+        this.#copy.rewrite(entry, whole || bytes);
+      this.#guesses.clear();
+      await breathe();
+    }
+  }
+
+  #check(entry: UrlRecord, page: PageLinks): void {
+    this.#checked.add(entry);
+    // What it embeds may not be here yet, or may change.
+    if (needsEmbedding(page) || usesModules(page)) this.#wrong.add(entry);
+  }
+
+  #fileAt(from: string, address: string): ReturnType<ReadLinkedFile> {
+    const target = pathIn(URL.parse(address, COPY_ROOT + encodeURI(from))?.href ?? '');
+    const { path, file } = (target && this.#copy.names.ownerOf(target)) || {};
+    return path && file ? { bytes: this.#copy.read(path), type: mediaTypeOf(file.type) } : undefined;
+  }
+
+  #reserve(visit: Visit | undefined): string | undefined {
+    while (visit?.redirectsTo) visit = visit.redirectsTo;
+    if (visit?.state !== 'queued' && visit?.state !== 'active') return undefined;
+    const entry = this.#copy.records.entryFor(visit.url);
+    if (!entry.path) {
+      entry.path = this.#copy.name(entry, { url: visit.url, kind: visit.kind, contentType: '' });
+      this.#copy.records.note(entry);
+    }
+    return entry.path;
+  }
+
+  #watch(page: UrlRecord, url: string, path: string | undefined): void {
+    if (path && this.#copy.records.resolve(url)?.path === path) return void this.#relied.set(url, path);
+    const guess = this.#guesses.get(url);
+    if (guess && guess.path === path) return void guess.pages.push(page);
+    // The newer guess knows more.
+    for (const earlier of guess?.pages ?? []) this.#wrong.add(earlier);
+    this.#guesses.set(url, { path, pages: [page] });
+  }
+}
+
+function pathIn(url: string): string | undefined {
+  return url.startsWith(COPY_ROOT) ? percentDecode(url.slice(COPY_ROOT.length)) : undefined;
+}
+
+/** A form that posts, or a page's canonical address, means the live site even when that page is saved. */
+function isLocalisable({ kind }: Link): boolean {
+  return kind !== 'other' && kind !== 'mail';
+}
+
+function relinkFrom(path: string, page: PageLinks, targetOf: (link: Link) => string | undefined): Uint8Array {
+  const addresses = new Map<string, string>();
+  return relink(page, (link) => {
+    if (!isLocalisable(link)) return undefined;
+    let address = addresses.get(link.url);
+    if (address === undefined) {
+      const target = targetOf(link);
+      address = target ? addressBetween(path, target) : '';
+      addresses.set(link.url, address);
+    }
+    return address || undefined;
+  });
+}
+
+function addressBetween(from: string, to: string): string {
+  let shared = 0;
+  for (let at = 0; at < from.length && from[at] === to[at]; at++) if (from[at] === '/') shared = at + 1;
+  let up = '';
+  for (let at = shared; at < from.length; at++) if (from[at] === '/') up += '../';
+  return up + encodeURI(to.slice(shared));
+}
