@@ -5,7 +5,7 @@ import { Trouble } from '../../shared/trouble.ts';
 import { renameFile } from './rename.ts';
 import { Trash, type TrashedFile, type TrashRun, trashedFiles, trashRuns } from './trash.ts';
 
-export interface Found {
+export interface TrashMatch {
   readonly run: TrashRun;
   readonly files: readonly TrashedFile[];
 }
@@ -18,8 +18,8 @@ export async function findInTrash(
   names: readonly string[],
   runId: string | undefined,
   onUnreadable: (error: unknown) => void,
-): Promise<Found[]> {
-  const all: Found[] = [];
+): Promise<TrashMatch[]> {
+  const all: TrashMatch[] = [];
   for (const run of await trashRuns(onUnreadable)) {
     if (run.id.startsWith(runId ?? '')) all.push({ run, files: await trashedFiles(run) });
   }
@@ -42,7 +42,7 @@ export async function findInTrash(
 
 /** Copies the newest version of each file to its folder, or to `into`. What it replaces goes to the trash. */
 export async function restore(
-  found: readonly Found[],
+  found: readonly TrashMatch[],
   into: string | undefined,
   onDone: (place: string, error?: unknown) => void,
 ): Promise<void> {

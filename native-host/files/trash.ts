@@ -13,27 +13,27 @@ export const TRASH_FOLDER: string = join(DATA_FOLDER, 'trash');
 /** Past `bytes` from one origin the oldest runs go early, but none in its first day. */
 export const RETENTION = { days: 30, bytes: 2 * 1024 ** 3 } as const;
 
-const FATES = ['replaced', 'deleted'] as const;
-export type Fate = (typeof FATES)[number];
+const REASONS = ['replaced', 'deleted'] as const;
+export type TrashReason = (typeof REASONS)[number];
 
-const aboutSchema = v.object({
+const infoSchema = v.object({
   origin: v.string(),
   folder: v.string(),
   time: v.number(),
   bytes: v.optional(v.number()),
 });
-type About = v.InferOutput<typeof aboutSchema>;
-const ABOUT: StoredFormat<About> = { name: 'sitewake-trash', version: 1, schema: aboutSchema };
+type TrashRunInfo = v.InferOutput<typeof infoSchema>;
+const INFO_FORMAT: StoredFormat<TrashRunInfo> = { name: 'sitewake-trash', version: 1, schema: infoSchema };
 
 /** What one run took from one place. */
-export interface TrashRun extends About {
+export interface TrashRun extends TrashRunInfo {
   readonly id: string;
 }
 
 export interface TrashedFile {
   /** From the run's origin, with forward slashes. */
   readonly path: string;
-  readonly fate: Fate;
+  readonly fate: TrashReason;
   readonly bytes: number;
   /** Where the content is now. */
   readonly file: string;
@@ -41,8 +41,8 @@ export interface TrashedFile {
 
 /** One run's share of the trash. It leaves no trace until something is kept. */
 export class Trash {
-  readonly #about: About;
-  readonly #home: string;
+  readonly #info: TrashRunInfo;
+  readonly #runFolder: string;
   #made?: Promise<void>;
 
   /** Files are restored to `folder`, an absolute path. `origin` is where they were, if that was elsewhere. */
@@ -50,13 +50,13 @@ export class Trash {
     const now = new Date();
     const digits = now.toISOString().replace(/\D/g, '');
     const id = `${digits.slice(0, 8)}-${digits.slice(8, 14)}-${randomBytes(3).toString('hex')}`;
-    this.#about = { origin, folder, time: now.getTime() };
-    this.#home = join(TRASH_FOLDER, id);
+    this.#info = { origin, folder, time: now.getTime() };
+    this.#runFolder = join(TRASH_FOLDER, id);
   }
 
   /** Keeps the file at `path` in the folder, if there is one. The caller then renames over it or removes it. */
-  async keep(path: string, fate: Fate = 'replaced'): Promise<void> {
-    const file = join(this.#about.folder, path);
+  async keep(path: string, fate: TrashReason = 'replaced'): Promise<void> {
+    const file = join(this.#info.folder, path);
     const found = await stat(file).catch(ifMissing);
     if (!found) return;
     await this.receive(path, fate, async (place) => {
@@ -70,17 +70,17 @@ export class Trash {
   }
 
   /** Keeps what `write` puts at the place that it is given. */
-  async receive(path: string, fate: Fate, write: (place: string) => Promise<unknown>): Promise<void> {
-    this.#made ??= this.#describe(this.#about);
+  async receive(path: string, fate: TrashReason, write: (place: string) => Promise<unknown>): Promise<void> {
+    this.#made ??= this.#writeInfo(this.#info);
     await this.#made;
-    const arriving = join(this.#home, `arriving-${randomBytes(6).toString('hex')}`);
-    const place = join(this.#home, fate, path);
+    const temporary = join(this.#runFolder, `arriving-${randomBytes(6).toString('hex')}`);
+    const place = join(this.#runFolder, fate, path);
     try {
-      await write(arriving);
+      await write(temporary);
       await mkdir(dirname(place), { recursive: true });
-      renameFile(arriving, place);
+      renameFile(temporary, place);
     } finally {
-      await rm(arriving, { force: true });
+      await rm(temporary, { force: true });
     }
   }
 
@@ -88,15 +88,15 @@ export class Trash {
   async close(): Promise<void> {
     if (!this.#made) return;
     try {
-      await this.#describe({ ...this.#about, bytes: await bytesIn(this.#home) });
+      await this.#writeInfo({ ...this.#info, bytes: await bytesIn(this.#runFolder) });
       await clearExpired();
     } catch {
       // The next run that keeps something clears up instead.
     }
   }
 
-  #describe(about: About): Promise<void> {
-    return writeStoredFile(ABOUT, join(this.#home, 'about.json'), about);
+  #writeInfo(about: TrashRunInfo): Promise<void> {
+    return writeStoredFile(INFO_FORMAT, join(this.#runFolder, 'about.json'), about);
   }
 }
 
@@ -105,7 +105,7 @@ export async function trashRuns(onUnreadable?: (error: unknown) => void): Promis
   const runs: TrashRun[] = [];
   for (const id of (await readdir(TRASH_FOLDER).catch(ifMissing)) ?? []) {
     try {
-      const about = await readStoredFile(ABOUT, join(TRASH_FOLDER, id, 'about.json'));
+      const about = await readStoredFile(INFO_FORMAT, join(TRASH_FOLDER, id, 'about.json'));
       if (about) runs.push({ id, ...about });
     } catch (error) {
       onUnreadable?.(error);
@@ -118,10 +118,10 @@ export function trashedFiles(run: TrashRun): Promise<TrashedFile[]> {
   return filesIn(join(TRASH_FOLDER, run.id));
 }
 
-async function filesIn(home: string): Promise<TrashedFile[]> {
+async function filesIn(runFolder: string): Promise<TrashedFile[]> {
   const files: TrashedFile[] = [];
-  for (const fate of FATES) {
-    const top = join(home, fate);
+  for (const fate of REASONS) {
+    const top = join(runFolder, fate);
     for (const entry of (await readdir(top, { recursive: true, withFileTypes: true }).catch(ifMissing)) ?? []) {
       if (!entry.isFile()) continue;
       const file = join(entry.parentPath, entry.name);
@@ -131,17 +131,17 @@ async function filesIn(home: string): Promise<TrashedFile[]> {
   return files.sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
-async function bytesIn(home: string): Promise<number> {
-  return (await filesIn(home)).reduce((sum, file) => sum + file.bytes, 0);
+async function bytesIn(runFolder: string): Promise<number> {
+  return (await filesIn(runFolder)).reduce((sum, file) => sum + file.bytes, 0);
 }
 
 async function clearExpired(): Promise<void> {
   const used = new Map<string, number>();
   for (const run of await trashRuns()) {
-    const home = join(TRASH_FOLDER, run.id);
+    const runFolder = join(TRASH_FOLDER, run.id);
     const age = Date.now() - run.time;
-    const bytes = (used.get(run.origin) ?? 0) + (run.bytes ?? (await bytesIn(home)));
+    const bytes = (used.get(run.origin) ?? 0) + (run.bytes ?? (await bytesIn(runFolder)));
     used.set(run.origin, bytes);
-    if (age > RETENTION.days * DAY || (age > DAY && bytes > RETENTION.bytes)) await rm(home, { recursive: true });
+    if (age > RETENTION.days * DAY || (age > DAY && bytes > RETENTION.bytes)) await rm(runFolder, { recursive: true });
   }
 }

@@ -1,7 +1,7 @@
 import mime from 'mime/lite';
 import { type Fetcher, replyWith } from '../../shared/net/fetcher.ts';
 import { codeOf } from '../../shared/trouble.ts';
-import { fetchFtpFile } from '../ftp/fetch-file.ts';
+import { fetchFtpFile } from '../remote/read-file.ts';
 
 /** An FTP file as a reply. As with a 401, the command line's login is sent only when the server wants one. */
 export const ftpFetcher: Fetcher = async ({ url, login, signal }) => {

@@ -7,19 +7,19 @@ import { formatFtpUrl } from '../../shared/net/ftp-address.ts';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
 import { withLock } from '../files/lock.ts';
 import { realPlace } from '../files/paths.ts';
-import type { WireLog } from '../ftp/control.ts';
-import { type Remote, withRemote } from '../ftp/remote.ts';
-import { keyOf, LastRun, SYNC_FOLDER } from './last-run.ts';
-import { Report } from './report.ts';
-import type { Setting } from './run.ts';
-import type { FolderJob } from './scope.ts';
+import type { WireLog } from '../remote/ftp/control.ts';
+import { type RemoteFileSystem, withRemote } from '../remote/ftp/ftp-file-system.ts';
+import { SyncReport } from './run/report.ts';
+import type { SyncSetup } from './run/sync-run.ts';
+import type { FolderJob } from './scope/scope.ts';
 import { withSemaphore } from './semaphore.ts';
+import { keyOf, SYNC_FOLDER, SyncState } from './state/sync-state.ts';
+import { problemOf } from './state/tree.ts';
 import { missingSource, syncFolders } from './sync-folders.ts';
-import { problemOf } from './tree.ts';
 
 /** Throws when it cannot start. Once it has, what goes wrong is in the summary. */
 export async function runSync(job: SyncJob, context: JobContext): Promise<SyncSummary> {
-  const report = new Report(context);
+  const report = new SyncReport(context);
   const wire: WireLog = (mark, text) => {
     for (const line of text.split('\n')) report.log('wire', `${mark} ${line}`);
   };
@@ -64,7 +64,7 @@ function splitTarget(
 }
 
 /** A download's source is taken for a folder, which saves a round trip, and for a file when that fails. */
-async function syncFrom(setting: Setting): Promise<SyncStep[] | undefined> {
+async function syncFrom(setting: SyncSetup): Promise<SyncStep[] | undefined> {
   const { job, remote } = setting;
   try {
     return await syncLocked({ ...setting, job: await intoFolder(job, remote) });
@@ -84,7 +84,7 @@ async function syncFrom(setting: Setting): Promise<SyncStep[] | undefined> {
 }
 
 /** As with `cp`, a new name that is a folder at the target means into that folder. */
-async function intoFolder(job: FolderJob, remote: Remote): Promise<FolderJob> {
+async function intoFolder(job: FolderJob, remote: RemoteFileSystem): Promise<FolderJob> {
   const { rename, direction } = job;
   if (rename === undefined || direction === 'both' || /^\*(\.\*)?$/.test(rename)) return { ...job, rename: undefined };
   if (direction === 'upload') {
@@ -97,14 +97,14 @@ async function intoFolder(job: FolderJob, remote: Remote): Promise<FolderJob> {
     : job;
 }
 
-async function syncLocked(setting: Setting): Promise<SyncStep[] | undefined> {
+async function syncLocked(setting: SyncSetup): Promise<SyncStep[] | undefined> {
   const { job, remote, report } = setting;
-  const { server } = remote.pool.site;
+  const { server } = remote.pool.profile;
   const url = formatFtpUrl(
     { ...server, host: server.host.toLowerCase(), port: server.port === 21 ? undefined : server.port, tls: 'auto' },
     job.remote,
   );
-  const lastRun = new LastRun([job.local, url, ...(job.rename === undefined ? [] : [job.direction, job.rename])]);
+  const lastRun = new SyncState([job.local, url, ...(job.rename === undefined ? [] : [job.direction, job.rename])]);
   let plan = job.dryRun ? ([] as SyncStep[]) : undefined;
   const sync = async (): Promise<void> => {
     await lastRun.load((text) => report.log('warning', text));

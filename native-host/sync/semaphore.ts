@@ -4,33 +4,33 @@ import { join, posix } from 'node:path';
 import { codeOf, messageOf } from '../../shared/trouble.ts';
 import { isAlive } from '../files/lock.ts';
 import { ifMissing } from '../files/system-error.ts';
-import { readRemoteFile } from '../ftp/fetch-file.ts';
-import { type Remote, withRemote } from '../ftp/remote.ts';
-import { ifRefused } from '../ftp/reply.ts';
-import { keyOf, SYNC_FOLDER } from './last-run.ts';
-import type { Setting } from './run.ts';
-import { temporaryName } from './temporary-name.ts';
+import { type RemoteFileSystem, withRemote } from '../remote/ftp/ftp-file-system.ts';
+import { ifRefused } from '../remote/ftp/reply.ts';
+import { readRemoteFile } from '../remote/read-file.ts';
+import type { SyncSetup } from './run/sync-run.ts';
+import { keyOf, SYNC_FOLDER } from './state/sync-state.ts';
+import { temporaryName } from './state/temporary-name.ts';
 
 /** A semaphore's place on one side. */
-interface Post {
+interface SemaphoreFile {
   /** Undefined when there is none. */
   read(): Promise<string | undefined>;
   put(text: string): Promise<void>;
   remove(): Promise<void>;
 }
 
-const FAREWELL_MS = 5000;
-const MOST_BYTES = 200;
+const RELEASE_TIMEOUT_MS = 5000;
+const MAX_BYTES = 200;
 
 /** Runs `work` under the job's semaphore, unless another's is there. The caller holds the folder's lock. */
-export async function withSemaphore(setting: Setting, owner: string, work: () => Promise<void>): Promise<void> {
+export async function withSemaphore(setting: SyncSetup, owner: string, work: () => Promise<void>): Promise<void> {
   const { job, report, remote } = setting;
   if (!job.semaphore) return work();
   const { name, side } = job.semaphore;
   const temporary = temporaryName(name, owner, '');
-  const postOn = (connection: Remote): Post =>
-    side === 'local' ? localPost(job.local, name) : remotePost(connection, job.remote, name, temporary);
-  const post = postOn(remote);
+  const semaphoreOn = (connection: RemoteFileSystem): SemaphoreFile =>
+    side === 'local' ? localSemaphore(job.local, name) : remoteSemaphore(connection, job.remote, name, temporary);
+  const post = semaphoreOn(remote);
   // It says whose it is, so that a later run can tell the remains of a crash from another program's semaphore.
   const mark = `Sitewake ${keyOf(hostname(), SYNC_FOLDER)} `;
   const text = `${mark}${process.pid}\n`;
@@ -42,7 +42,7 @@ export async function withSemaphore(setting: Setting, owner: string, work: () =>
       code: 'semaphore',
       reason: 'This semaphore marks the folder as busy, so nothing was copied.',
     });
-  const release = async (from: Post): Promise<void> => {
+  const release = async (from: SemaphoreFile): Promise<void> => {
     if ((await from.read()) === text) await from.remove();
   };
 
@@ -58,16 +58,18 @@ export async function withSemaphore(setting: Setting, owner: string, work: () =>
     await ((await post.read()) === text ? work() : busy());
   } finally {
     // After Ctrl-C or a lost connection it takes a new one.
-    const server = { ...remote.pool.site.server, attempts: 1, timeoutMs: FAREWELL_MS };
+    const server = { ...remote.pool.profile.server, attempts: 1, timeoutMs: RELEASE_TIMEOUT_MS };
     await release(post)
       .catch(() =>
-        withRemote(server, { signal: AbortSignal.timeout(2 * FAREWELL_MS) }, (fresh) => release(postOn(fresh))),
+        withRemote(server, { signal: AbortSignal.timeout(2 * RELEASE_TIMEOUT_MS) }, (fresh) =>
+          release(semaphoreOn(fresh)),
+        ),
       )
       .catch((error) => report.log('warning', `The semaphore ${name} stays until the next run. ${messageOf(error)}`));
   }
 }
 
-function localPost(folder: string, name: string): Post {
+function localSemaphore(folder: string, name: string): SemaphoreFile {
   const file = join(folder, name);
   return {
     read: () => readFile(file, 'latin1').catch(ifMissing),
@@ -81,15 +83,14 @@ function localPost(folder: string, name: string): Post {
   };
 }
 
-function remotePost(remote: Remote, folder: string, name: string, firstName: string): Post {
+function remoteSemaphore(remote: RemoteFileSystem, folder: string, name: string, firstName: string): SemaphoreFile {
   const file = posix.join(folder, name);
   const temporary = posix.join(folder, firstName);
-  const post: Post = {
+  const post: SemaphoreFile = {
     async read(): Promise<string | undefined> {
       const found = await remote.stat(file);
       if (!found) return undefined;
-      const bytes =
-        found.size > MOST_BYTES ? undefined : await readRemoteFile(remote, file, MOST_BYTES).catch(ifRefused);
+      const bytes = found.size > MAX_BYTES ? undefined : await readRemoteFile(remote, file, MAX_BYTES).catch(ifRefused);
       return bytes?.toString('latin1') ?? '';
     },
     /** By way of another name, so that a crash cannot leave it without its mark. */

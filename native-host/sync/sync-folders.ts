@@ -2,44 +2,44 @@ import type { SyncStep } from '../../shared/job/sync-job.ts';
 import { formatBytes } from '../../shared/text/format.ts';
 import { dosMatcher } from '../../shared/text/glob.ts';
 import { Trouble } from '../../shared/trouble.ts';
-import { applyPlan } from './apply.ts';
-import { approveDeletes } from './brake.ts';
-import { examine } from './examine.ts';
-import type { LastRun } from './last-run.ts';
-import { knownHash, otherSide, pairUp, sourceOf } from './pairs.ts';
-import { allDone } from './parallel.ts';
-import { type Plan, planFiles, planFolders } from './plan.ts';
-import { Run, type Setting } from './run.ts';
-import { scanLocal } from './scan-local.ts';
-import { scanRemote } from './scan-remote.ts';
-import { scopeOf } from './scope.ts';
-import { takeSecondLook } from './second-look.ts';
-import { trustedStamp } from './stamps.ts';
+import { applyPlan } from './apply/apply.ts';
+import { approveDeletes } from './plan/approve-deletes.ts';
+import { compareContents } from './plan/compare-contents.ts';
+import { knownHash, otherSide, pairFiles, sourceOf } from './plan/pairs.ts';
+import { planFiles, planFolders, type SyncPlan } from './plan/plan.ts';
+import { awaitAll } from './run/parallel.ts';
+import { SyncRun, type SyncSetup } from './run/sync-run.ts';
+import { scanLocal } from './scan/scan-local.ts';
+import { scanRemote } from './scan/scan-remote.ts';
+import { verifyListings } from './scan/verify-listings.ts';
+import { scopeOf } from './scope/scope.ts';
+import { trustedStamp } from './state/file-state.ts';
+import type { SyncState } from './state/sync-state.ts';
 
 /** How much work a kill can make the next run compare again. A large state is saved less often. */
 const CHECKPOINT_MS = 5000;
 
 /** Scan, examine, plan, apply. A dry run gives its steps instead of taking them. */
-export async function syncFolders(setting: Setting, lastRun: LastRun): Promise<SyncStep[] | undefined> {
+export async function syncFolders(setting: SyncSetup, lastRun: SyncState): Promise<SyncStep[] | undefined> {
   const { job, context, remote, report } = setting;
   const scope = scopeOf(job, lastRun.files);
   // A first run has much to do, so its connections are opened while the top folder is listed.
   remote.pool.warm(job.recursive && !job.only && lastRun.files.size === 0 ? job.connections : 1);
-  const [there, here] = await allDone([
-    scanRemote(remote, job, scope, lastRun.folders, (folder) => report.working(`${folder}/`)),
+  const [there, here] = await awaitAll([
+    scanRemote(remote, job, scope, lastRun.folders, (folder) => report.progress(`${folder}/`)),
     scanLocal(job, scope, context.signal),
   ]);
-  const run = new Run(setting, scope, { local: here, remote: there }, lastRun);
+  const run = new SyncRun(setting, scope, { local: here, remote: there }, lastRun);
   const missing = missingPlace(run);
   // A source that an earlier run saw may be gone for good, which the user can confirm. Any other is a slip of the hand.
   if (missing && !(job.delete && lastRun.files.size > 0)) throw missingSource(missing);
   checkNamedFiles(run);
-  await takeSecondLook(run);
+  await verifyListings(run);
   for (const problem of [...here.failed, ...there.failed]) report.fail(problem);
   const skipped = new Map([...here.skipped, ...there.skipped].map((problem) => [problem.item, problem]));
   for (const problem of skipped.values()) report.skip(problem);
 
-  const pairs = await examine(run, pairUp(job, scope, run.trees, lastRun.files));
+  const pairs = await compareContents(run, pairFiles(job, scope, run.trees, lastRun.files));
   const files = planFiles(pairs, job);
   const { deletions, held } = await approveDeletes(run, pairs, files);
   if (missing && deletions.length === 0) throw missingSource(missing);
@@ -49,11 +49,11 @@ export async function syncFolders(setting: Setting, lastRun: LastRun): Promise<S
   const rules = { ...job, known: lastRun.folders, takesFolders: scope.takesFolders, held };
   const plan = { files, deletions, ...planFolders(run.trees, files, deletions, rules) };
   noteUntouched(run, plan);
-  if (job.dryRun) return rehearse(run, plan);
+  if (job.dryRun) return dryRunSteps(run, plan);
 
   const checkpoints = setInterval(() => void lastRun.save().catch(() => {}), CHECKPOINT_MS + pairs.length);
   try {
-    if (!missing) await allDone([run.makeFolder('local', ''), run.makeFolder('remote', '')]);
+    if (!missing) await awaitAll([run.makeFolder('local', ''), run.makeFolder('remote', '')]);
     await applyPlan(run, plan);
   } finally {
     clearInterval(checkpoints);
@@ -74,16 +74,16 @@ export function missingSource(place: string): Trouble {
 }
 
 /** The source, if it does not exist. Both ways, either side will do. */
-function missingPlace({ job, trees, remote }: Run): string | undefined {
+function missingPlace({ job, trees, remote }: SyncRun): string | undefined {
   const source = sourceOf(job.direction);
   if (trees[source].exists || (job.direction === 'both' && trees[otherSide(source)].exists)) return undefined;
   return source === 'local' ? job.local : remote.addressOf(job.remote);
 }
 
-function checkNamedFiles({ job, trees, report }: Run): void {
+function checkNamedFiles({ job, trees, report }: SyncRun): void {
   const source = sourceOf(job.direction);
   if (job.patterns !== 'dos' || job.direction === 'both') return;
-  const seen = [...trees[source].files.keys(), ...trees[source].blind];
+  const seen = [...trees[source].files.keys(), ...trees[source].unscanned];
   for (const name of job.include.filter((pattern) => !/[*?]/.test(pattern))) {
     if (!seen.some(dosMatcher([name])))
       report.fail({
@@ -94,14 +94,14 @@ function checkNamedFiles({ job, trees, report }: Run): void {
   }
 }
 
-function noteUntouched({ job, report, lastRun, safe }: Run, { files }: Plan): void {
+function noteUntouched({ job, report, lastRun, syncedHashes }: SyncRun, { files }: SyncPlan): void {
   for (const pair of files.same) {
     const { path, local, remote, last } = pair;
     if (!local || !remote) continue;
     const hash = knownHash(pair, 'local') ?? '';
     const stamps = { local: trustedStamp(local, last?.local), remote: trustedStamp(remote, last?.remote) };
-    lastRun.agree(path, { size: local.size, hash, ...stamps });
-    if (hash) safe.add(hash);
+    lastRun.record(path, { size: local.size, hash, ...stamps });
+    if (hash) syncedHashes.add(hash);
     if (job.patterns === 'dos') report.log('info', `File not modified, skipping download: ${path}`);
   }
   report.counts.unchanged += files.same.length;
@@ -113,13 +113,16 @@ function noteUntouched({ job, report, lastRun, safe }: Run, { files }: Plan): vo
   for (const { path } of files['too-large']) report.skip({ item: path, code: 'too-large', reason });
 }
 
-function noteFolders({ trees: { local, remote }, scope, lastRun }: Run): void {
+function noteFolders({ trees: { local, remote }, scope, lastRun }: SyncRun): void {
   for (const folder of [...local.folders, ...lastRun.folders].filter(scope.enters)) {
     if (local.folders.has(folder) === remote.folders.has(folder)) lastRun.noteFolder(folder, local.folders.has(folder));
   }
 }
 
-function rehearse({ report: { counts } }: Run, { files, deletions, newFolders, oldFolders }: Plan): SyncStep[] {
+function dryRunSteps(
+  { report: { counts } }: SyncRun,
+  { files, deletions, newFolders, oldFolders }: SyncPlan,
+): SyncStep[] {
   const steps: SyncStep[] = [];
   for (const action of ['upload', 'download', 'conflict'] as const) {
     for (const pair of files[action])

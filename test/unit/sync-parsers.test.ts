@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { loadCharset } from '../../native-host/ftp/charset.ts';
-import { parseListing } from '../../native-host/ftp/listing.ts';
-import { parseNetrc } from '../../native-host/ftp/netrc.ts';
-import { isTemporaryOf, temporaryName } from '../../native-host/sync/temporary-name.ts';
+import { loadCharset } from '../../native-host/remote/ftp/charset.ts';
+import { parseListing } from '../../native-host/remote/ftp/listing.ts';
+import { parseNetrc } from '../../native-host/remote/ftp/netrc.ts';
+import { isTemporaryOf, temporaryName } from '../../native-host/sync/state/temporary-name.ts';
 import { formatFtpUrl, parseFtpUrl } from '../../shared/net/ftp-address.ts';
 import { dosMatcher, dosRename, globMatcher, splitGlobs } from '../../shared/text/glob.ts';
 
@@ -27,7 +27,7 @@ test.each([
   const text = `total 8\r\ndrwxr-xr-x 2 a a 4096 Jan 1 2020 ..\r\ntype=cdir; /pub\r\n${line}\r\n`;
   expect(parseListing(text, utf8, NOW)).toMatchObject({
     entries: [{ name: 'a b', kind: 'file', size: 12, time: Date.parse(time) }],
-    garbled: [],
+    unparsed: [],
   });
 });
 
@@ -48,9 +48,9 @@ test('no line yields a name that leaves the folder, and no file is dropped witho
     .map((parts) => parts.join(''));
   fc.assert(
     fc.property(start, rest, (start, rest) => {
-      const { entries, garbled, misspelled } = parseListing(`${start}${rest}`, utf8, NOW);
+      const { entries, unparsed, undecodable } = parseListing(`${start}${rest}`, utf8, NOW);
       for (const { name } of entries) expect(name).not.toMatch(/^\.\.?$|[/\0\r]/);
-      if (rest.trim() !== '..') expect(entries.length + garbled.length + misspelled.length).toBe(1);
+      if (rest.trim() !== '..') expect(entries.length + unparsed.length + undecodable.length).toBe(1);
     }),
     { numRuns: 1000 },
   );

@@ -1,7 +1,7 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { secretByContent, secretByName } from '../../native-host/sync/secrets.ts';
+import { secretByContent, secretByName } from '../../native-host/sync/scope/secrets.ts';
 import { scratch } from '../support/scratch.ts';
 
 const KEY = `-----BEGIN PRIVATE KEY-----\n${'MIIEvQIB'.repeat(8)}\n-----END PRIVATE KEY-----\n`;

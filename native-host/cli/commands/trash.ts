@@ -4,7 +4,7 @@ import { count, formatBytes } from '../../../shared/text/format.ts';
 import { messageOf, Trouble } from '../../../shared/trouble.ts';
 import { explain } from '../../files/system-error.ts';
 import { RETENTION } from '../../files/trash.ts';
-import { type Found, findInTrash, restore } from '../../files/trash-restore.ts';
+import { findInTrash, restore, type TrashMatch } from '../../files/trash-restore.ts';
 import { printJson, say, warn } from '../print.ts';
 
 interface Options {
@@ -32,7 +32,7 @@ export function define(command: Command): void {
     .action(restoreFiles);
 }
 
-function find(globs: readonly string[], { run }: Options): Promise<Found[]> {
+function find(globs: readonly string[], { run }: Options): Promise<TrashMatch[]> {
   return findInTrash(globs, run, (error) => warn(messageOf(error)));
 }
 

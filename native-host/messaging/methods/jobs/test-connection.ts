@@ -1,6 +1,6 @@
 import { advised } from '../../../../shared/job/advice.ts';
-import { testConnection } from '../../../ftp/test-connection.ts';
 import { asSync, withSavedSecrets } from '../../../jobs/draft.ts';
+import { testConnection } from '../../../remote/test-connection.ts';
 import type { Handler } from '../../handler.ts';
 
 export const handle: Handler<'jobs.test-connection'> = async (draft, { signal }) => {

@@ -1,0 +1,173 @@
+import { FTPContext, FTPError } from 'basic-ftp';
+import { formatDuration } from '../../../shared/text/duration.ts';
+import { codeOf, messageOf, Trouble } from '../../../shared/trouble.ts';
+import { LISTING_BYTES } from './listing.ts';
+import { type FtpReply, quoted } from './reply.ts';
+
+export type WireLog = (mark: 'C' | 'S' | 'R', text: string) => void;
+
+interface PendingCommand {
+  /** None for the greeting. */
+  readonly command?: string;
+  readonly timeoutMs: number;
+  readonly onStarted?: () => void;
+  resolve(reply: FtpReply): void;
+  reject(error: unknown): void;
+}
+
+/**
+ * Its reply holds a whole listing, in which a file's name could pass for the last line. So a PWD follows it and marks
+ * the end, since no name holds a slash.
+ */
+export const LIST_STATUS = 'STAT -a';
+
+const CAUSES: Readonly<Record<string, string>> = {
+  ECONNREFUSED: 'nothing is listening there. Check the address and the port',
+  ENOTFOUND: 'no host has that name. Check its spelling',
+  EAI_AGAIN: 'its name could not be looked up. Check the network',
+  EHOSTUNREACH: 'it cannot be reached. Check the network',
+  ENETUNREACH: 'it cannot be reached. Check the network',
+  ECONNRESET: 'the server hung up',
+  EPIPE: 'the server hung up',
+};
+
+export function networkCause(error: unknown): string {
+  const message = messageOf(error);
+  if (/FIN packet|closed connection/.test(message)) return 'the server hung up';
+  return CAUSES[codeOf(error) ?? ''] ?? message.replace(/ \(control socket\)/g, '').trim();
+}
+
+/** A control connection on which commands need not wait for one another: replies are matched to them in order. */
+export class ControlConnection extends FTPContext {
+  /** Whether a command is sent before the one ahead of it has been answered. */
+  pipelined = false;
+  /** Whether data connections are encrypted. */
+  protectsData = false;
+  /** A transfer has failed, and the server may yet say more about it. */
+  expectsStrayReply = false;
+  /** Why the connection is over. */
+  failure?: Trouble;
+  readonly ended: Promise<void>;
+  /** Of the server's certificate. */
+  fingerprint?: string;
+  readonly #where: string;
+  readonly #timeoutMs: number;
+  readonly #wire: WireLog;
+  readonly #waiting: PendingCommand[] = [];
+  #sent = 0;
+  #unfinishedLine = '';
+  #status = '';
+  #timer?: NodeJS.Timeout;
+  #isTimeoutSuspended = false;
+
+  constructor(where: string, timeoutMs: number, wire: WireLog) {
+    super(0, 'latin1');
+    this.#where = where;
+    this.#timeoutMs = timeoutMs;
+    this.#wire = wire;
+    // basic-ftp allows one task at a time, so this one lasts as long as the connection.
+    this.ended = this.handle(undefined, (reply, task) => {
+      if (reply instanceof FTPError || !(reply instanceof Error)) return this.#answer(reply);
+      this.#fail(reply);
+      task.resolve(undefined);
+    });
+  }
+
+  /** Gives the final reply, whatever its code. `onStarted` hears the preliminary one. */
+  ask(command?: string, timeoutMs = this.#timeoutMs, onStarted?: () => void): Promise<FtpReply> {
+    const reply = new Promise<FtpReply>((resolve, reject) => {
+      if (this.failure) return reject(this.failure);
+      if (this.#waiting.push({ command, timeoutMs, onStarted, resolve, reject }) === 1) this.#restartTimer();
+      this.#flush();
+    });
+    // When the connection drops, a caller stops at the first of its replies that fails.
+    reply.catch(() => {});
+    return reply;
+  }
+
+  /** While data flows the server has nothing to say here, so its silence does not count. */
+  suspendTimeout(data: Promise<unknown>): void {
+    const pending = this.#waiting.at(-1);
+    this.#isTimeoutSuspended = true;
+    this.#restartTimer();
+    const resume = (): void => {
+      if (this.#waiting[0] !== pending) return;
+      this.#isTimeoutSuspended = false;
+      this.#restartTimer();
+    };
+    data.then(resume, resume);
+  }
+
+  /** basic-ftp would take half a line for a reply, and many replies in one chunk for an overlong one. */
+  protected override _onControlSocketData(chunk: string): void {
+    const lines = (this.#unfinishedLine + chunk).split('\n');
+    this.#unfinishedLine = lines.pop() ?? '';
+    for (const line of lines) {
+      if (this.#waiting[0]?.command === LIST_STATUS) this.#gatherStatus(line);
+      else super._onControlSocketData(`${line}\n`);
+    }
+    if (this.#unfinishedLine.length > 65_536) this.closeWithError(new Error('its reply has no end'));
+  }
+
+  #gatherStatus(line: string): void {
+    const gathered = this.#status;
+    const isEnd = line.startsWith('257 "/');
+    this.#status = isEnd ? '' : `${gathered}${line}\n`;
+    if (isEnd) this.#answer({ code: Number.parseInt(gathered, 10), message: gathered.trimEnd() });
+    else if (gathered.length > LISTING_BYTES) this.closeWithError(new Error('its reply has no end'));
+    else if (this.#status.length >> 16 > gathered.length >> 16) this.#timer?.refresh();
+  }
+
+  #flush(): void {
+    const { socket } = this;
+    for (; this.#sent < (this.pipelined ? this.#waiting.length : Math.min(1, this.#waiting.length)); this.#sent++) {
+      const command = this.#waiting[this.#sent]?.command;
+      if (command === undefined) continue;
+      if (!socket.writableCorked) {
+        socket.cork();
+        process.nextTick(() => socket.uncork());
+      }
+      this.#wire('S', command.startsWith('PASS ') ? 'PASS ****' : command);
+      this.send(command);
+      if (command === LIST_STATUS) this.send('PWD');
+    }
+  }
+
+  #answer(reply: FtpReply): void {
+    this.#wire('R', reply.message);
+    const [pending] = this.#waiting;
+    if (reply.code === 421) {
+      this.closeWithError(new Error(`the server said ${quoted(reply)}`));
+    } else if (reply.code < 200) {
+      pending?.onStarted?.();
+    } else if (pending && (pending.onStarted || !this.expectsStrayReply || ![226, 426].includes(reply.code))) {
+      if (reply.code === 227 || reply.code === 229) this.expectsStrayReply = false;
+      this.#waiting.shift();
+      this.#sent--;
+      this.#isTimeoutSuspended = false;
+      this.#restartTimer();
+      this.#flush();
+      pending.resolve(reply);
+    }
+  }
+
+  #restartTimer(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    const timeoutMs = this.#isTimeoutSuspended ? 0 : this.#waiting[0]?.timeoutMs;
+    if (!timeoutMs) return;
+    const giveUp = (): void => {
+      if (this.#timer === timer) this.closeWithError(new Error(`there was no answer in ${formatDuration(timeoutMs)}`));
+    };
+    // After the sockets are read, since it may be this process that was held up.
+    const timer = setTimeout(() => setImmediate(giveUp), timeoutMs);
+    this.#timer = timer;
+  }
+
+  #fail(cause: Error): void {
+    clearTimeout(this.#timer);
+    const message = `The connection to ${this.#where} failed: ${networkCause(cause)}.`;
+    this.failure = new Trouble('no-connection', message, { cause });
+    for (const pending of this.#waiting.splice(0)) pending.reject(this.failure);
+  }
+}

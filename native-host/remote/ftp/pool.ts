@@ -1,0 +1,201 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { codeOf, Trouble } from '../../../shared/trouble.ts';
+import type { ControlConnection } from './control.ts';
+import type { DataChannel } from './data-channel.ts';
+import { logIn, type ServerProfile } from './login.ts';
+import { FtpRefusal, type FtpReply, isTransient } from './reply.ts';
+import { type DataTransfer, runTransfer } from './transfer.ts';
+
+interface QueuedTask<Work, Result> {
+  readonly work: Work;
+  resolve(result: Result): void;
+  reject(error: unknown): void;
+}
+
+const BATCH = 200;
+const TRIES = 4;
+
+/**
+ * The connections to one server. Whichever is free takes the quick commands that have gathered and one transfer, and
+ * sends them all at once, so checks and renames cost no round trips of their own.
+ */
+export class FtpPool {
+  readonly profile: ServerProfile;
+  /** Set when the pool is closed, or the server is gone for good. */
+  failure?: unknown;
+  readonly #closing = new AbortController();
+  readonly #controls = new Set<ControlConnection>();
+  readonly #channels = new Set<DataChannel>();
+  readonly #ready = new Set<ControlConnection>();
+  readonly #busy = new Set<ControlConnection>();
+  readonly #commands: QueuedTask<readonly string[], FtpReply[]>[] = [];
+  readonly #transfers: QueuedTask<DataTransfer, FtpReply>[] = [];
+  /** How many connections the server copes with, and how many it accepts just now. */
+  #maxBusy: number;
+  #maxOpen: number;
+  #opening = 0;
+  /** How many commands the questions hold. */
+  #backlog = 0;
+  #isScheduled = false;
+
+  constructor(profile: ServerProfile, connections: number) {
+    this.profile = profile;
+    this.#maxBusy = this.#maxOpen = connections;
+  }
+
+  /** About how many quick commands share one write. */
+  get batch(): number {
+    return this.profile.pipelined ? BATCH : 1;
+  }
+
+  /** The commands go out together on one connection, and again if that drops. */
+  ask(...commands: string[]): Promise<FtpReply[]> {
+    return this.retrying(() => {
+      this.#backlog += commands.length;
+      return this.#enqueue(this.#commands, commands);
+    });
+  }
+
+  transfer(transfer: DataTransfer): Promise<FtpReply> {
+    return this.#enqueue(this.#transfers, transfer);
+  }
+
+  /** Tries `work` again after a passing failure, for as long as it gets further by the measure of `progress`. */
+  async retrying<Result>(work: () => Promise<Result>, progress?: () => number): Promise<Result> {
+    const { profile } = this;
+    let furthest = 0;
+    for (let failures = 1; ; failures++) {
+      const { passive, pipelined } = profile;
+      try {
+        return await work();
+      } catch (error) {
+        if (this.failure || !isTransient(error)) throw this.failure ?? error;
+        if (progress && progress() > furthest) [furthest, failures] = [progress(), 0];
+        if (failures >= TRIES) throw error;
+        const isRefused = codeOf(error) === 'no-data-channel';
+        // It may have fewer passive ports than we have connections.
+        if (isRefused && (profile.hasTransferred || failures > 1))
+          this.#maxBusy = this.#maxOpen = Math.max(1, this.#maxOpen - failures);
+        if (passive !== profile.passive) continue;
+        // The server may object to commands that come early, and a router may know only the older passive mode.
+        const isBlocked = isRefused && !profile.hasTransferred;
+        if (isBlocked && passive === 'PASV' && !pipelined) throw error;
+        if (isBlocked && !(pipelined && error instanceof FtpRefusal)) profile.passive = 'PASV';
+        if (isBlocked || failures > 1) profile.pipelined = false;
+        if (failures > 2) await sleep(profile.server.retryDelayMs, undefined, this.#closing);
+      }
+    }
+  }
+
+  /** Opens connections ahead of the work, up to `count`. */
+  warm(count: number): void {
+    while (!this.failure && this.#ready.size + this.#opening < Math.min(count, this.#maxOpen)) void this.#open();
+  }
+
+  close(reason: unknown = new Trouble('stopped', 'It was stopped.')): void {
+    this.failure ??= reason;
+    this.#closing.abort();
+    for (const channel of this.#channels) channel.abort(reason);
+    for (const control of this.#controls) control.close();
+    for (const order of [...this.#commands.splice(0), ...this.#transfers.splice(0)]) order.reject(reason);
+  }
+
+  #enqueue<Work, Result>(queue: QueuedTask<Work, Result>[], work: Work): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      if (this.failure) return reject(this.failure);
+      queue.push({ work, resolve, reject });
+      this.#scheduleDispatch();
+    });
+  }
+
+  /** After this turn of the event loop, so that more commands can gather. */
+  #scheduleDispatch(): void {
+    if (this.#isScheduled) return;
+    this.#isScheduled = true;
+    setImmediate(() => {
+      this.#isScheduled = false;
+      this.#dispatch();
+    });
+  }
+
+  #dispatch(): void {
+    for (const control of this.#ready) {
+      if (this.#busy.size >= this.#maxBusy || this.#commands.length + this.#transfers.length === 0) break;
+      if (this.#busy.has(control)) continue;
+      const enough = this.#backlog - this.batch;
+      const last = this.#commands.findIndex(({ work }) => {
+        this.#backlog -= work.length;
+        return this.#backlog <= enough;
+      });
+      const commands = this.#commands.splice(0, last + 1 || Infinity);
+      // A listing brings more questions, so transfers wait while those pile up.
+      const isBacklogged = commands.length > 0 && this.#backlog > this.batch * this.#maxOpen;
+      void this.#serve(control, commands, isBacklogged ? undefined : this.#transfers.shift());
+    }
+    const wanted = this.#transfers.length + this.#backlog / this.batch;
+    // One at first, because a wrong password that is tried eight times gets the address banned.
+    const size = this.#ready.size > 0 ? this.#ready.size + Math.floor(wanted) : 1;
+    if (wanted > 0 || this.#commands.length > 0) this.warm(size);
+  }
+
+  async #serve(
+    control: ControlConnection,
+    commands: QueuedTask<readonly string[], FtpReply[]>[],
+    transfer?: QueuedTask<DataTransfer, FtpReply>,
+  ): Promise<void> {
+    this.#busy.add(control);
+    control.pipelined = this.profile.pipelined;
+    const answers = commands.map(({ work, resolve, reject }) =>
+      Promise.all(work.map((command) => control.ask(command))).then(resolve, reject),
+    );
+    if (transfer) {
+      await new Promise<void>((free) => {
+        runTransfer(control, this.profile, transfer.work, this.#channels, free)
+          .then(transfer.resolve, transfer.reject)
+          .finally(free);
+      });
+    }
+    await Promise.all(answers);
+    this.#busy.delete(control);
+    this.#scheduleDispatch();
+  }
+
+  /** The only connection is worth waiting for. A further one that fails just shows how many the server allows. */
+  async #open(): Promise<void> {
+    const { server, session } = this.profile;
+    const isOnly = this.#ready.size + this.#opening === 0;
+    const attempts = isOnly ? Math.max(server.attempts, session ? TRIES : 1) : 1;
+    this.#opening++;
+    try {
+      for (let attempt = 1; ; attempt++) {
+        try {
+          const control = await logIn(this.profile, (opened) => this.#track(opened));
+          if (control.failure) throw control.failure;
+          this.#ready.add(control);
+          if (isOnly) this.#maxOpen = this.#maxBusy;
+          return;
+        } catch (error) {
+          if (attempt >= attempts || !isTransient(error)) throw error;
+          await sleep(server.retryDelayMs, undefined, this.#closing);
+        }
+      }
+    } catch (error) {
+      if (isOnly) this.close(error);
+      this.#maxOpen = Math.max(1, Math.min(this.#maxBusy, this.#ready.size + this.#opening - 1));
+    } finally {
+      this.#opening--;
+      // At once, so that a server that hangs up after each login fails the work and does not just get more logins.
+      this.#dispatch();
+    }
+  }
+
+  #track(control: ControlConnection): void {
+    if (this.failure) throw this.failure;
+    this.#controls.add(control);
+    void control.ended.then(() => {
+      this.#controls.delete(control);
+      this.#ready.delete(control);
+      this.#scheduleDispatch();
+    });
+  }
+}

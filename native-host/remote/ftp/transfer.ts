@@ -1,0 +1,103 @@
+import { codeOf, Trouble } from '../../../shared/trouble.ts';
+import type { ControlConnection } from './control.ts';
+import { DataChannel } from './data-channel.ts';
+import type { ServerProfile } from './login.ts';
+import { FtpRefusal, type FtpReply, isAccepted, quoted } from './reply.ts';
+
+/** A command that needs a data connection. */
+export interface DataTransfer {
+  /** Completes "The server refused to …". */
+  readonly what: string;
+  /** The folder to enter first. */
+  readonly folder?: string;
+  readonly offset?: number;
+  readonly command: string;
+  /** How much there is to move, if that is known. */
+  readonly bytes?: number;
+  readonly timeoutMs: number;
+  readonly send?: Iterable<Uint8Array>;
+  readonly receive?: (chunk: Buffer) => void;
+}
+
+/** How long the reply that explains a broken data connection may take. */
+const FINAL_REPLY_MS = 1000;
+
+/** Others do not queue behind a transfer that is larger than this, since another connection may be free sooner. */
+const SMALL_TRANSFER_BYTES = 256 * 1024;
+
+/**
+ * `onFree` is called when the control connection can take more commands, which may be well before the last bytes have
+ * arrived. `channels` holds the data connection meanwhile.
+ */
+export async function runTransfer(
+  control: ControlConnection,
+  profile: ServerProfile,
+  transfer: DataTransfer,
+  channels: Set<DataChannel>,
+  onFree: () => void,
+): Promise<FtpReply> {
+  const { folder, offset, bytes = Infinity, timeoutMs, send, receive } = transfer;
+  let started = (): void => {};
+  const starting = new Promise<void>((resolve) => {
+    started = resolve;
+  });
+  const request = (): [Promise<FtpReply> | undefined, Promise<FtpReply>] => [
+    offset ? control.ask(`REST ${offset}`) : undefined,
+    control.ask(transfer.command, timeoutMs, started),
+  ];
+  const { pipelined } = control;
+  const entered = folder === undefined ? undefined : control.ask(`CWD ${folder}`);
+  const passive = control.ask(profile.passive);
+  const early = pipelined ? request() : undefined;
+
+  const port = portIn(await passive);
+  if (!port) {
+    control.close();
+    if (!profile.hasTransferred) profile.passive = 'PASV';
+    throw new Trouble('no-data-channel', `The server refused passive mode: ${quoted(await passive)}.`);
+  }
+  const channel = new DataChannel(control, profile.server.host, port, timeoutMs);
+  const forget = (): boolean => channels.delete(channel);
+  channels.add(channel);
+  channel.done.then(forget, forget);
+  let final: Promise<FtpReply> | undefined;
+  try {
+    if (!early) await Promise.race([channel.connected, channel.done]);
+    const [restarted, answer] = early ?? request();
+    final = answer;
+    const rejection = [await entered, await restarted].find((reply) => reply && !isAccepted(reply));
+    control.suspendTimeout(channel.done);
+    if (pipelined && profile.session?.isVsftpd && bytes <= SMALL_TRANSFER_BYTES) void starting.then(onFree);
+    // After an rejection the server still transfers, but in the wrong folder or from the wrong place.
+    const flowing = send
+      ? (pipelined ? Promise.resolve() : starting).then(() => channel.send(rejection ? [] : send))
+      : channel.receive(receive && !rejection ? receive : () => {});
+    flowing.catch((error) => channel.abort(error));
+
+    const reply = await Promise.race([answer, channel.done.then(() => answer)]);
+    if (rejection || !isAccepted(reply)) {
+      control.expectsStrayReply = true;
+      throw new FtpRefusal(transfer.what, rejection ?? reply);
+    }
+    profile.hasTransferred = true;
+    onFree();
+    // Not awaited: a failure from here on is no concern of the control connection.
+    return channel.done.then(() => reply);
+  } catch (error) {
+    channel.abort(error);
+    if (error instanceof FtpRefusal) throw error;
+    const finalReply = codeOf(error) === 'interrupted' || codeOf(error) === 'no-data-channel' ? final : undefined;
+    const late = setTimeout(() => control.close(), FINAL_REPLY_MS);
+    const reply = await finalReply?.catch(() => undefined);
+    clearTimeout(late);
+    if (!reply) control.close();
+    control.expectsStrayReply = true;
+    throw reply && !isAccepted(reply) ? new FtpRefusal(transfer.what, reply) : error;
+  }
+}
+
+function portIn({ code, message }: FtpReply): number | undefined {
+  const [, whole, high, low] = /[|!]{3}(\d{1,5})[|!]|(?:\d{1,3},){4}(\d{1,3}),(\d{1,3})/.exec(message) ?? [];
+  const port = whole ? Number(whole) : Number(high) * 256 + Number(low);
+  return (code === 227 || code === 229) && port < 65_536 ? port : undefined;
+}

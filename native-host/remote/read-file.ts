@@ -1,0 +1,31 @@
+import { LIMITS } from '../../shared/limits.ts';
+import type { Login } from '../../shared/net/fetcher.ts';
+import { parseFtpUrl } from '../../shared/net/ftp-address.ts';
+import { formatBytes } from '../../shared/text/format.ts';
+import { Trouble } from '../../shared/trouble.ts';
+import { type RemoteFileSystem, withRemote } from './ftp/ftp-file-system.ts';
+
+/** The file at an `ftp://` or `ftps://` address. A login that came from a default is not for FTP servers. */
+export function fetchFtpFile(
+  url: string,
+  { login, signal }: { login?: Login; signal?: AbortSignal } = {},
+): Promise<Uint8Array> {
+  const { server, path } = parseFtpUrl(url);
+  const own = login && !login.inherited && !server.user ? { user: login.user, password: login.password } : {};
+  return withRemote({ ...server, ...own, attempts: 1 }, { signal }, (remote) =>
+    readRemoteFile(remote, remote.resolve(path), LIMITS.pageBytes),
+  );
+}
+
+export function readRemoteFile(remote: RemoteFileSystem, path: string, limit: number): Promise<Buffer> {
+  return remote.pool.retrying(async () => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    await remote.download(path, (chunk) => {
+      size += chunk.length;
+      if (size > limit) throw new Trouble('too-large', `${path} is larger than the limit of ${formatBytes(limit)}.`);
+      chunks.push(Buffer.from(chunk));
+    });
+    return Buffer.concat(chunks);
+  });
+}

@@ -1,0 +1,134 @@
+import { rmSync } from 'node:fs';
+import { rm, rmdir } from 'node:fs/promises';
+import { looseName } from '../../files/paths.ts';
+import { PLACES } from '../plan/approve-deletes.ts';
+import type { FilePair } from '../plan/pairs.ts';
+import type { FolderStep, PlannedDeletion, SyncPlan } from '../plan/plan.ts';
+import { inParallel } from '../run/parallel.ts';
+import type { SyncRun } from '../run/sync-run.ts';
+import { isTemporaryOf } from '../state/temporary-name.ts';
+import { foldersAbove, type SyncSide } from '../state/tree.ts';
+import { keepBoth } from './conflict.ts';
+import { download } from './download.ts';
+import { assertLocalUnchanged, assertRemoteUnchanged, saveToTrash } from './safeguard.ts';
+import { upload } from './upload.ts';
+
+interface CopyStep {
+  readonly path: string;
+  readonly to: SyncSide;
+  readonly size: number;
+  readonly isFolder?: boolean;
+  make(): Promise<void>;
+}
+
+/** Copies first and deletes last. Only what a doomed file or folder is in the way of has to wait for the deletes. */
+export async function applyPlan(run: SyncRun, plan: SyncPlan): Promise<void> {
+  const { deletions } = plan;
+  const { report, trees } = run;
+  const toDelete = new Set(deletions.map(({ side, pair }) => `${side} ${looseName(pair.path)}`));
+  /** The name that is a file on one side and a folder on the other. */
+  const clashOf = ({ path, to, isFolder }: CopyStep): string | undefined => {
+    const name = run.nameOn(to, path);
+    const { files, folders } = trees[to];
+    if ((isFolder ? files : folders).has(name)) return name;
+    return [...foldersAbove([name])].find((folder) => files.has(folder));
+  };
+  const mustWait = (copy: CopyStep): boolean =>
+    Boolean(clashOf(copy)) || toDelete.has(`${copy.to} ${looseName(copy.path)}`);
+  // The largest first, so that no connection is left to finish one alone.
+  const copies = copiesOf(run, plan).sort((a, b) => b.size - a.size);
+  const waiting = new Set(copies.filter(mustWait));
+  report.total = copies.length + deletions.length;
+
+  const step = async (path: string, work: () => Promise<void>): Promise<void> => {
+    report.progress(path);
+    await run.attempt(path, work);
+    report.done++;
+    report.progress();
+  };
+  const copyAll = (some: CopyStep[]): Promise<void> =>
+    inParallel(some, run.concurrency, ({ path, make }) => step(path, make));
+  await copyAll(copies.filter((copy) => !waiting.has(copy)));
+  await inParallel(deletions, run.concurrency, (deletion) => step(deletion.pair.path, () => remove(run, deletion)));
+  await clearLeftovers(run);
+  await removeFolders(run, plan.oldFolders);
+  const clashes = new Set([...waiting].flatMap((copy) => clashOf(copy) ?? []));
+  const reason = 'It is a file on one side and a folder on the other. Rename or remove one of them.';
+  for (const item of clashes) report.fail({ item, code: 'in-the-way', reason });
+  const freed = [...waiting].filter((copy) => !clashOf(copy));
+  report.done += waiting.size - freed.length;
+  await copyAll(freed);
+}
+
+function copiesOf(run: SyncRun, { files, newFolders }: SyncPlan): CopyStep[] {
+  const fetching = (pairs: readonly FilePair[], make: typeof download): CopyStep[] =>
+    pairs.flatMap((pair) => {
+      const { path, remote } = pair;
+      return remote ? { path, to: 'local', size: remote.size, make: () => make(run, pair, remote) } : [];
+    });
+  return [
+    ...files.upload.map(
+      (pair): CopyStep => ({
+        path: pair.path,
+        to: 'remote',
+        size: pair.local?.size ?? 0,
+        make: () => upload(run, pair),
+      }),
+    ),
+    ...fetching(files.download, download),
+    ...fetching(files.conflict, keepBoth),
+    ...newFolders.map(
+      ({ side, path }): CopyStep => ({
+        path,
+        to: side,
+        size: 0,
+        isFolder: true,
+        make: () => run.makeFolder(side, path),
+      }),
+    ),
+  ];
+}
+
+async function remove(run: SyncRun, { side, pair }: PlannedDeletion): Promise<void> {
+  const file = run.fullPath(side, pair.path);
+  await saveToTrash(run, side, pair, 'deleted');
+  if (side === 'local') {
+    assertLocalUnchanged(file, pair.local);
+    rmSync(file);
+  } else {
+    await assertRemoteUnchanged(run, file, pair.remote);
+    await run.remote.remove(file);
+  }
+  run.trees[side].files.delete(pair.path);
+  run.lastRun.forget(pair.path);
+  run.report.counts.deleted++;
+  run.report.log('info', `Deleted ${pair.path} from ${PLACES[side]}`);
+}
+
+async function clearLeftovers(run: SyncRun): Promise<void> {
+  for (const side of ['local', 'remote'] as const) {
+    const own = [...run.temporaryFiles[side]].filter((path) => isTemporaryOf(path, run.lastRun.key));
+    await inParallel(own, run.concurrency, (path) => {
+      const file = run.fullPath(side, path);
+      return run.attempt(path, () => (side === 'local' ? rm(file, { force: true }) : run.remote.remove(file)));
+    });
+  }
+}
+
+async function removeFolders(run: SyncRun, folders: readonly FolderStep[]): Promise<void> {
+  const depthOf = ({ path }: FolderStep): number => path.split('/').length;
+  for (const depth of [...new Set(folders.map(depthOf))].sort((a, b) => b - a)) {
+    const level = folders.filter((folder) => depthOf(folder) === depth);
+    await inParallel(level, run.concurrency, async ({ side, path }) => {
+      const folder = run.fullPath(side, path);
+      const isGone =
+        side === 'remote'
+          ? await run.remote.removeFolder(folder)
+          : await rmdir(folder).then(
+              () => true,
+              () => false,
+            );
+      if (isGone) run.trees[side].folders.delete(path);
+    });
+  }
+}

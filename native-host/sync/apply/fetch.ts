@@ -1,0 +1,83 @@
+import { closeSync, fsyncSync, ftruncateSync, openSync, rmSync, statSync, utimesSync, writeSync } from 'node:fs';
+import { Trouble } from '../../../shared/trouble.ts';
+import { isTransient } from '../../remote/ftp/reply.ts';
+import type { SyncRun } from '../run/sync-run.ts';
+import { digestOf, hashOfFile, LARGE_BYTES, newHash } from '../state/content.ts';
+import { type FileState, isAsScanned } from '../state/file-state.ts';
+
+/** Below this, starting again is as quick as resuming. */
+export const RESUME_BYTES = 64 * 1024;
+
+interface FetchOptions {
+  /** `file` holds the start of this version. */
+  readonly isPartial?: boolean;
+  /** Flush it to the disk, because another copy is about to go. */
+  readonly durable?: boolean;
+  readonly mode?: number;
+  readonly onBytes?: (count: number) => void;
+}
+
+/** Copies a remote file into a local temporary one, whole or not at all. What a break leaves is kept for resuming. */
+export async function fetchInto(
+  run: SyncRun,
+  source: string,
+  state: FileState,
+  file: string,
+  { isPartial = false, durable = false, mode, onBytes }: FetchOptions,
+): Promise<{ size: number; hash: string }> {
+  const { remote } = run;
+  const descriptor = openSync(file, isPartial ? 'r+' : 'w', mode);
+  const canResume = remote.offers('REST');
+  let size = isPartial ? statSync(file).size : 0;
+  if (size < RESUME_BYTES) size = 0;
+  let hash = size === 0 && state.size <= LARGE_BYTES ? newHash() : undefined;
+  let isFirstTry = true;
+
+  const tryOnce = async (): Promise<void> => {
+    // Only the server's last word was missing.
+    if (size > 0 && size === state.size) return;
+    if (size > 0 && (!canResume || size > state.size || (!isFirstTry && !(await isAsListed())))) {
+      size = 0;
+      hash &&= newHash();
+    }
+    if (isPartial || !isFirstTry) ftruncateSync(descriptor, size);
+    isFirstTry = false;
+    const check = lengthCheck(state.size);
+    const receive = (chunk: Buffer): void => {
+      check(chunk);
+      for (let at = 0; at < chunk.length; ) at += writeSync(descriptor, chunk, at, chunk.length - at, size + at);
+      size += chunk.length;
+      hash?.update(chunk);
+      onBytes?.(chunk.length);
+    };
+    await remote.download(source, receive, { offset: size, bytes: state.size - size });
+    if (size === state.size) return;
+    // A log may have grown since it was listed, and again since it was sent.
+    const now = (await remote.stat(source))?.size ?? state.size;
+    if (size !== now && !(size > state.size && size < now)) {
+      throw new Trouble('interrupted', `The server sent ${size} bytes of a file that it says has ${now}.`);
+    }
+  };
+  const isAsListed = async (): Promise<boolean> => isAsScanned(await remote.stat(source), state);
+
+  try {
+    await remote.pool.retrying(tryOnce, () => size);
+    if (durable) fsyncSync(descriptor);
+  } catch (error) {
+    if (size < RESUME_BYTES || !(isTransient(error) || remote.pool.failure)) rmSync(file, { force: true });
+    throw error;
+  } finally {
+    closeSync(descriptor);
+  }
+  if (state.time !== undefined) utimesSync(file, new Date(), new Date(state.time));
+  return { size, hash: hash ? digestOf(hash) : size <= LARGE_BYTES ? await hashOfFile(file, size, run.signal) : '' };
+}
+
+/** Stops a server that sends without end. A file may well have grown a little since it was listed. */
+export function lengthCheck(size: number): (chunk: Uint8Array) => void {
+  let room = 2 * size + 1024 * 1024;
+  return (chunk) => {
+    room -= chunk.length;
+    if (room < 0) throw new Trouble('changed', 'The server sent far more than the size that it had listed.');
+  };
+}

@@ -1,0 +1,175 @@
+import { statSync } from 'node:fs';
+import { Trouble } from '../../../shared/trouble.ts';
+import type { RemoteFile } from '../../remote/ftp/listing.ts';
+import { FtpRefusal, ifRefused, isTransient } from '../../remote/ftp/reply.ts';
+import type { FilePair } from '../plan/pairs.ts';
+import { awaitAll } from '../run/parallel.ts';
+import type { SyncRun } from '../run/sync-run.ts';
+import { privateMode } from '../scope/secrets.ts';
+import { chunksOf, digestOf, hashOfFile, LARGE_BYTES, newHash } from '../state/content.ts';
+import { type FileState, isAsScanned, localState, remoteState, trustedStamp } from '../state/file-state.ts';
+import { storedAs } from '../state/server-names.ts';
+import { parentOf } from '../state/tree.ts';
+import { RESUME_BYTES } from './fetch.ts';
+import { assertRemoteUnchanged, changedDuringSync, saveToTrash } from './safeguard.ts';
+
+interface Sent {
+  readonly hash: string;
+  readonly stored: RemoteFile;
+}
+
+/** Sends under a temporary name, checks, keeps the old version and renames. `isKept` says that is done already. */
+export async function upload(run: SyncRun, pair: FilePair, { isKept = false } = {}): Promise<void> {
+  const { path, remote: old } = pair;
+  const { remote } = run;
+  const source = run.pathOn('local', path);
+  const target = run.pathOn('remote', path);
+  if (!old) checkSpelling(run, path);
+  await run.makeFolder('remote', parentOf(path));
+  const local = localState(statSync(source));
+  const temporary = run.temporary('remote', path, local);
+  const folder = parentOf(path);
+  const mode = old ? old.mode : privateMode(path, local.mode);
+  const checkTarget = (): Promise<void> => assertRemoteUnchanged(run, target, old);
+  let needsCopy = !isKept;
+  const keepOld = async (): Promise<void> => {
+    if (needsCopy) await saveToTrash(run, 'remote', pair, 'replaced');
+    needsCopy = false;
+  };
+  const send = async (place: typeof temporary, alongside?: () => Promise<void>): Promise<Sent> => {
+    if (privateMode(path, mode) && !place.isPartial) {
+      // The file is closed to others before it holds anything.
+      await remote.pool.retrying(() => remote.upload(place.path, []));
+      await remote.setMode(place.path, 0o600);
+    }
+    const sent = await store(run, source, local, place, alongside);
+    if (localState(statSync(source)).stamp !== local.stamp) throw changedDuringSync('local', local);
+    return sent;
+  };
+  const setMode = (file: string): Promise<void> | undefined =>
+    mode === undefined ? undefined : remote.setMode(file, mode);
+
+  const byRename = async (): Promise<Sent | undefined> => {
+    const sent = await send(temporary, old ? undefined : checkTarget);
+    await keepOld();
+    await awaitAll([old && checkTarget(), setMode(temporary.path)]);
+    if (await publish(run, temporary.path, sent.stored, pair)) return sent;
+    if (run.noRenameFolders.size === 0)
+      run.report.log('warning', 'The server renames no files, so they are written in place.');
+    run.noRenameFolders.add(folder);
+    await remote.remove(temporary.path);
+    return undefined;
+  };
+  const inPlace = async (): Promise<Sent> => {
+    await keepOld();
+    await checkTarget();
+    const sent = await send({ path: target, isPartial: false });
+    await setMode(target);
+    return sent;
+  };
+
+  try {
+    const { hash, stored } = (!run.noRenameFolders.has(folder) && (await byRename())) || (await inPlace());
+    const { stamp, stableAt } = remoteState(stored);
+    const agreed = { size: local.size, hash, local: hash ? trustedStamp(local) : local.stamp, remote: stamp };
+    run.lastRun.record(path, agreed, stableAt);
+    if (hash) run.syncedHashes.add(hash);
+  } catch (error) {
+    if (!isTransient(error) || local.size < RESUME_BYTES) await remote.remove(temporary.path).catch(() => {});
+    throw error;
+  }
+  run.report.counts.uploaded++;
+  run.report.log('info', `Uploaded ${path}`);
+}
+
+/** Pure-FTPd would store `notes ` over `notes_` without a word. */
+function checkSpelling({ trees }: SyncRun, path: string): void {
+  const other = storedAs(path).find(
+    (name) => name.endsWith('_') && (trees.local.files.has(name) || trees.remote.files.has(name)),
+  );
+  if (other)
+    throw new Trouble('same-name', `Its name ends in a space, so the server may take it for ${other}. Rename it.`);
+}
+
+/** `alongside` shares the round trip in which the stored file is checked. */
+async function store(
+  run: SyncRun,
+  source: string,
+  local: FileState,
+  temporary: { path: string; isPartial: boolean },
+  alongside?: () => Promise<void>,
+): Promise<Sent> {
+  const { remote, report } = run;
+  const { size, time = Date.now() } = local;
+  let mayResume = temporary.isPartial && size > RESUME_BYTES;
+  let offset = 0;
+
+  const tryOnce = async (): Promise<Sent> => {
+    offset = mayResume && remote.offers('REST') ? ((await remote.stat(temporary.path))?.size ?? 0) : 0;
+    if (offset > size) offset = 0;
+    mayResume = true;
+    const hash = offset === 0 && size <= LARGE_BYTES ? newHash() : undefined;
+    function* counted(): Generator<Buffer> {
+      for (const chunk of chunksOf(source, offset, size, hash)) {
+        yield chunk;
+        report.addBytes(chunk.length);
+      }
+    }
+    if (offset === 0 || offset < size) {
+      await remote.upload(temporary.path, counted(), { offset, bytes: size - offset }).catch((error) => {
+        if (offset === 0 || !(error instanceof FtpRefusal) || error.code === 'disk-full') throw error;
+        mayResume = error.reply.code === 426;
+        throw new Trouble('interrupted', error.message);
+      });
+    }
+    const [stored] = await awaitAll([remote.stat(temporary.path, { expected: true, setTime: time }), alongside?.()]);
+    if (stored?.size !== size) {
+      if (statSync(source).size !== size) throw changedDuringSync('local', local);
+      mayResume = false;
+      throw new Trouble(
+        'interrupted',
+        `The server stored ${stored?.size ?? 0} of its ${size} bytes. Its disk may be full.`,
+      );
+    }
+    return {
+      stored,
+      hash: hash ? digestOf(hash) : size <= LARGE_BYTES ? await hashOfFile(source, size, run.signal) : '',
+    };
+  };
+  return remote.pool.retrying(tryOnce, () => offset);
+}
+
+/** Gives the file its real name. False when the server renames nothing there. */
+async function publish(
+  run: SyncRun,
+  temporary: string,
+  stored: RemoteFile,
+  { path, remote: old }: FilePair,
+): Promise<boolean> {
+  const { remote } = run;
+  const target = run.pathOn('remote', path);
+  try {
+    await remote.rename(temporary, target);
+  } catch (error) {
+    ifRefused(error);
+    // The connection may have dropped just after the rename was done.
+    if (!(await remote.stat(temporary))) {
+      if (isAsScanned(await remote.stat(target), stored)) return true;
+      throw error;
+    }
+    // A rename to another temporary name shows whether the server objects to the target or to renaming.
+    const spare = run.temporary('remote', path, { ...stored, stamp: 'spare', stableAt: 0 }).path;
+    if (!(await remote.rename(temporary, spare).then(() => true, ifRefused))) return false;
+    await remote.rename(spare, temporary);
+    if (!old) throw error;
+    // Servers on Windows do not rename over a file.
+    const aside = run.temporary('remote', path, { ...old, stamp: `old ${old.stamp}` }).path;
+    await remote.rename(target, aside);
+    await remote.rename(temporary, target).catch(async (cause) => {
+      await remote.rename(aside, target);
+      throw cause;
+    });
+    await remote.remove(aside);
+  }
+  return true;
+}

@@ -1,0 +1,82 @@
+import { Trouble } from '../../../shared/trouble.ts';
+import type { FolderJob, SyncDirection, SyncScope } from '../scope/scope.ts';
+import type { FileState } from '../state/file-state.ts';
+import type { SyncedFile } from '../state/sync-state.ts';
+import { type FileTree, isWithin, parentOf, type SyncSide } from '../state/tree.ts';
+
+export type FileTrees = Readonly<Record<SyncSide, FileTree>>;
+
+/** One file on both sides, now and at the last run. */
+export interface FilePair {
+  /** Its path at the source, and on both sides unless the job renames. */
+  readonly path: string;
+  readonly direction: SyncDirection;
+  readonly local?: FileState;
+  readonly remote?: FileState;
+  readonly last?: SyncedFile;
+}
+
+export function otherSide(side: SyncSide): SyncSide {
+  return side === 'local' ? 'remote' : 'local';
+}
+
+/** The side that a one-way flow copies from. */
+export function sourceOf(direction: SyncDirection): SyncSide {
+  return direction === 'download' ? 'remote' : 'local';
+}
+
+export function pairFiles(
+  job: FolderJob,
+  scope: SyncScope,
+  trees: FileTrees,
+  last: ReadonlyMap<string, SyncedFile>,
+): FilePair[] {
+  const source = sourceOf(job.direction);
+  const paths =
+    job.rename === undefined
+      ? new Set([...trees.local.files.keys(), ...trees.remote.files.keys(), ...last.keys()])
+      : trees[source].files.keys();
+  const renamed = new Map<string, string>();
+  const pairs: FilePair[] = [];
+  for (const path of [...paths].sort()) {
+    // Another job over the same folders may have gone deeper than this one does.
+    if (path.includes('/') && !scope.enters(parentOf(path))) continue;
+    const direction = scope.directionOf(path);
+    const target = scope.targetOf(path);
+    const [here, there] = source === 'local' ? [path, target] : [target, path];
+    if (!direction || isWithin(here, trees.local.unscanned) || isWithin(there, trees.remote.unscanned)) continue;
+    if (job.rename !== undefined) {
+      const other = renamed.get(target);
+      if (other) throw new Trouble('bad-rename', `Both ${other} and ${path} would be copied to ${target}.`);
+      renamed.set(target, path);
+    }
+    pairs.push({
+      path,
+      direction,
+      local: trees.local.files.get(here),
+      remote: trees.remote.files.get(there),
+      last: last.get(path),
+    });
+  }
+  return pairs;
+}
+
+/** Whether a side's file is known to hold what both sides last agreed on. */
+export function isUnchanged(pair: FilePair, side: SyncSide): boolean {
+  const { last, [side]: file } = pair;
+  if (!file || file.size !== last?.size) return false;
+  if (file.hash && last.hash) return file.hash === last.hash;
+  return file.stamp !== '' && file.stamp === last[side];
+}
+
+/** Whether both sides are known to hold the same. */
+export function isSame(pair: FilePair): boolean {
+  const { local, remote } = pair;
+  if (local?.hash && remote?.hash) return local.hash === remote.hash;
+  return isUnchanged(pair, 'local') && isUnchanged(pair, 'remote');
+}
+
+/** The hash of a side's content, where that is known without reading it. */
+export function knownHash(pair: FilePair, side: SyncSide): string | undefined {
+  return pair[side]?.hash ?? ((isUnchanged(pair, side) && pair.last?.hash) || undefined);
+}

@@ -1,0 +1,102 @@
+import { mkdirSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import type { JobContext } from '../../../shared/job/progress.ts';
+import { Trash } from '../../files/trash.ts';
+import type { RemoteFileSystem } from '../../remote/ftp/ftp-file-system.ts';
+import { type FileTrees, sourceOf } from '../plan/pairs.ts';
+import type { FolderJob, SyncScope } from '../scope/scope.ts';
+import type { FileState } from '../state/file-state.ts';
+import { spelledPath } from '../state/server-names.ts';
+import type { SyncState } from '../state/sync-state.ts';
+import { temporaryName } from '../state/temporary-name.ts';
+import { parentOf, problemOf, type SyncSide } from '../state/tree.ts';
+import type { SyncReport } from './report.ts';
+
+/** What is there before the folders are scanned. */
+export interface SyncSetup {
+  readonly job: FolderJob;
+  readonly context: JobContext;
+  readonly remote: RemoteFileSystem;
+  readonly report: SyncReport;
+}
+
+/** One pass over two scanned folders, and what its steps share. */
+export class SyncRun implements SyncSetup {
+  readonly job: FolderJob;
+  readonly context: JobContext;
+  readonly remote: RemoteFileSystem;
+  readonly report: SyncReport;
+  readonly signal: AbortSignal;
+  readonly trash: Readonly<Record<SyncSide, Trash>>;
+  /** How many files are in hand at once: enough that every connection has the next one waiting. */
+  readonly concurrency: number;
+  /** Temporary files of earlier runs that no step has taken up. */
+  readonly temporaryFiles: Readonly<Record<SyncSide, Set<string>>>;
+  /** The hashes of files that are on both sides when this run ends. */
+  readonly syncedHashes = new Set<string>();
+  /** Folders on the server in which files cannot be renamed. */
+  readonly noRenameFolders = new Set<string>();
+  readonly #made = { local: new Map<string, Promise<void>>(), remote: new Map<string, Promise<void>>() };
+
+  constructor(
+    { job, context, remote, report }: SyncSetup,
+    readonly scope: SyncScope,
+    readonly trees: FileTrees,
+    readonly lastRun: SyncState,
+  ) {
+    [this.job, this.context, this.remote, this.report, this.signal] = [job, context, remote, report, context.signal];
+    this.trash = { local: new Trash(job.local), remote: new Trash(job.local, remote.addressOf(job.remote)) };
+    this.concurrency = job.connections * 5;
+    this.temporaryFiles = { local: new Set(trees.local.temporaryFiles), remote: new Set(trees.remote.temporaryFiles) };
+  }
+
+  /** A pair's path from the top of one side. */
+  nameOn(side: SyncSide, path: string): string {
+    return side === sourceOf(this.job.direction) ? path : this.scope.targetOf(path);
+  }
+
+  /** A pair's full path on one side. */
+  pathOn(side: SyncSide, path: string): string {
+    return this.fullPath(side, this.nameOn(side, path));
+  }
+
+  fullPath(side: SyncSide, path: string): string {
+    return side === 'local'
+      ? join(this.job.local, path)
+      : posix.join(this.job.remote, spelledPath(this.trees.remote, path));
+  }
+
+  /** Where this version of the source's file goes first, and whether an earlier run has begun it. */
+  temporary(side: SyncSide, path: string, { size, stamp }: FileState): { path: string; isPartial: boolean } {
+    const name = temporaryName(this.nameOn(side, path), this.lastRun.key, `${size} ${stamp}`);
+    return { path: this.fullPath(side, name), isPartial: this.temporaryFiles[side].delete(name) && stamp !== '' };
+  }
+
+  makeFolder(side: SyncSide, folder: string): Promise<void> {
+    const tree = this.trees[side];
+    const make = async (): Promise<void> => {
+      if (folder ? tree.folders.has(folder) : tree.exists) return;
+      if (folder) await this.makeFolder(side, parentOf(folder));
+      if (side === 'local') mkdirSync(this.fullPath(side, folder), { recursive: true });
+      else await this.remote.makeFolder(this.fullPath(side, folder), { parents: !folder });
+      if (folder) tree.folders.add(folder);
+    };
+    const made = this.#made[side].get(folder) ?? make();
+    this.#made[side].set(folder, made);
+    return made;
+  }
+
+  /** Whether `work` went well. Its failure is reported, unless it ends the whole run. */
+  async attempt(item: string, work: () => Promise<unknown>): Promise<boolean> {
+    const { pool } = this.remote;
+    try {
+      if (pool.failure) throw pool.failure;
+      await work();
+      return true;
+    } catch (error) {
+      if (pool.failure) throw pool.failure;
+      this.report.fail(problemOf(item, error));
+      return false;
+    }
+  }
+}

@@ -1,0 +1,155 @@
+import { posix } from 'node:path';
+import { count, shorten } from '../../../shared/text/format.ts';
+import { Trouble } from '../../../shared/trouble.ts';
+import type { RemoteFileSystem } from '../../remote/ftp/ftp-file-system.ts';
+import type { RemoteEntry, RemoteListing } from '../../remote/ftp/listing.ts';
+import { ifRefused } from '../../remote/ftp/reply.ts';
+import { awaitAll } from '../run/parallel.ts';
+import type { FolderJob, SyncScope } from '../scope/scope.ts';
+import { remoteState } from '../state/file-state.ts';
+import { isTemporary } from '../state/temporary-name.ts';
+import { childOf, emptyTree, type FileTree, problemOf, skipPath, TREE_LIMITS } from '../state/tree.ts';
+import { exactStates } from './exact-states.ts';
+
+/** With more folders than this, the connections have enough to do anyway. */
+const EARLY_FOLDERS = 200;
+
+/** Pure-FTPd's own record, which it lists but lets nobody read, replace or delete. */
+const QUOTA_FILE = '.ftpquota';
+
+export const LINK_ON_SERVER = 'It is a link on the server, which is left as it is.';
+
+/** Lists all folders at once, as far as the connections allow. The `known` ones are asked for without waiting for their parents. */
+export async function scanRemote(
+  remote: RemoteFileSystem,
+  job: FolderJob,
+  scope: SyncScope,
+  known: ReadonlySet<string>,
+  onFolder: (path: string) => void,
+): Promise<FileTree> {
+  const tree = emptyTree();
+  const fullPath = (path: string): string => posix.join(job.remote, path);
+  const foldersByUnique = new Map<string, string>();
+  const early = new Map<string, Promise<RemoteListing>>();
+  let seen = 0;
+
+  const fail = (path: string, error: unknown): void => {
+    if (remote.pool.failure) throw remote.pool.failure;
+    tree.unscanned.add(path);
+    tree.failed.push(problemOf(path, error));
+  };
+
+  /** Some servers show a link to a folder as a folder. `ancestors` holds the `unique` of those above. */
+  const visitFolder = async (
+    path: string,
+    { unique }: RemoteEntry,
+    ancestors: readonly (string | undefined)[],
+  ): Promise<void> => {
+    if (unique && ancestors.includes(unique))
+      return skipPath(tree, path, 'link', 'It is a link on the server that loops.');
+    if (ancestors.length > TREE_LIMITS.depth) {
+      throw new Trouble('too-deep', `It lies deeper than the limit of ${TREE_LIMITS.depth} folders.`);
+    }
+    const alias = unique && foldersByUnique.get(unique);
+    if (alias) tree.aliased.add(alias).add(path);
+    else if (unique) foldersByUnique.set(unique, path);
+    const listing = await (early.get(path) ?? remote.list(fullPath(path)));
+    early.delete(path);
+    tree.folders.add(path);
+    await walk(path, listing, [...ancestors, unique]);
+  };
+
+  const visitOther = async (path: string, { kind }: RemoteEntry): Promise<void> => {
+    if (kind !== 'link') return skipPath(tree, path, 'special', 'On the server it is not a regular file.');
+    const file = job.direction === 'download' ? await remote.stat(fullPath(path)) : undefined;
+    if (file) tree.files.set(path, remoteState(file));
+    else skipPath(tree, path, 'link', LINK_ON_SERVER);
+  };
+
+  /** Named where the user would expect it to be fetched or deleted. */
+  const noteHeldBack = (item: string): void => {
+    const reason = `${scope.whyHeldBack(item)} and is on the server, where it is left.`;
+    if (job.delete || job.direction === 'both') tree.skipped.push({ item, code: 'secret', reason });
+  };
+
+  const visitFiles = async (folder: string, files: readonly RemoteEntry[]): Promise<void> => {
+    for (const [name, state] of await exactStates(remote, fullPath(folder), files)) {
+      tree.files.set(childOf(folder, name), state);
+    }
+  };
+
+  const walk = async (
+    folder: string,
+    listing: RemoteListing,
+    ancestors: readonly (string | undefined)[],
+  ): Promise<void> => {
+    onFolder(folder);
+    seen += listing.entries.length;
+    if (seen > TREE_LIMITS.entries) {
+      const limit = count(TREE_LIMITS.entries, 'file');
+      remote.pool.close(
+        new Trouble('too-large', `The server lists more than the limit of ${limit}. Sync it in parts.`),
+      );
+    }
+    if (listing.isTruncated) {
+      const reason = `The server lists only ${listing.entries.length} of its entries. Spread them over more folders, or ask the server's owner to raise its limit.`;
+      tree.truncated.add(folder);
+      tree.failed.push({ item: `${folder || '.'}/`, code: 'cut-listing', reason });
+    }
+    const [line] = listing.unparsed;
+    if (line !== undefined) {
+      const reason = `${count(listing.unparsed.length, 'line')} of its listing could not be understood: "${shorten(line, 120)}".`;
+      tree.failed.push({ item: `${folder || '.'}/`, code: 'bad-listing', reason });
+    }
+    for (const name of listing.undecodable) {
+      const reason = `Its name is not ${remote.pool.profile.charset.name}.`;
+      const item = childOf(folder, name);
+      if (scope.wants('remote', item)) tree.failed.push({ item, code: 'other-charset', reason });
+    }
+    const files: RemoteEntry[] = [];
+    const visits: Promise<void>[] = [];
+    for (const entry of listing.entries) {
+      const path = childOf(folder, entry.name);
+      const isFolder = entry.kind === 'folder';
+      if (entry.kind === 'link' && job.direction !== 'download') tree.unscanned.add(path);
+      if (!isFolder && isTemporary(entry.name)) tree.temporaryFiles.push(path);
+      else if (!(isFolder ? scope.enters(path) : scope.wants('remote', path))) continue;
+      else if (entry.name === QUOTA_FILE) tree.unscanned.add(path);
+      else if (scope.whyHeldBack(path)) noteHeldBack(path);
+      else if (entry.kind === 'file') files.push(entry);
+      else
+        visits.push(
+          (isFolder ? visitFolder(path, entry, ancestors) : visitOther(path, entry)).catch((error) =>
+            fail(path, error),
+          ),
+        );
+    }
+    await awaitAll([visitFiles(folder, files), ...visits]);
+  };
+
+  /** Servers use the same words for a folder that is missing and one that may not be entered. */
+  const isShut = async (): Promise<boolean> => {
+    if (job.direction === 'upload') return false;
+    const above = await remote.list(posix.dirname(job.remote)).catch(ifRefused);
+    return above?.entries.some(({ name, kind }) => kind === 'folder' && name === posix.basename(job.remote)) ?? false;
+  };
+
+  const top = Promise.all([
+    remote.list(job.remote).catch(async (error) => {
+      ifRefused(error);
+      if ((await remote.isFolder(job.remote)) || (await isShut()))
+        throw new Trouble('refused', `${job.remote}: ${error.message}`);
+    }),
+    remote.uniqueOf(job.remote),
+  ]);
+  for (const folder of [...known].filter(scope.enters).sort().slice(0, EARLY_FOLDERS)) {
+    const listing = remote.list(fullPath(folder));
+    early.set(folder, listing);
+    // It may be gone by now, and then nobody asks.
+    listing.catch(() => {});
+  }
+  const [listing, unique] = await top;
+  if (listing) await walk('', listing, [unique]);
+  else tree.exists = false;
+  return tree;
+}

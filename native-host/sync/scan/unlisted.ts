@@ -1,0 +1,91 @@
+import { codeOf } from '../../../shared/trouble.ts';
+import { inParallel } from '../run/parallel.ts';
+import type { SyncRun } from '../run/sync-run.ts';
+import { isAsScanned, remoteState } from '../state/file-state.ts';
+import { adoptSpelling, indexSimilarNames, type SimilarNames, storedAs } from '../state/server-names.ts';
+import { foldersAbove, isWithin, nameOf, parentOf, skipPath } from '../state/tree.ts';
+
+type Kind = 'files' | 'folders';
+
+const WITHHELD = 'The server does not list it, but does not say that it is gone either. So it is left as it is.';
+
+/**
+ * Asks by name for what the listings should have shown and did not. A server may cut a listing short, hide dotfiles or
+ * files that the user cannot read, or list a file under another spelling.
+ */
+export async function findUnlisted(run: SyncRun): Promise<void> {
+  const { job, scope, lastRun } = run;
+  const { local, remote } = run.trees;
+  const hasPast = { files: lastRun.files, folders: lastRun.folders };
+  const isAbsent = run.remote.absenceTest(job.remote);
+  const deletesLocally = job.direction === 'both' || (job.direction === 'download' && job.delete);
+  const mayBeHidden = (path: string): boolean =>
+    path.includes('/') && !remote.folders.has(parentOf(path))
+      ? mayBeHidden(parentOf(path))
+      : remote.truncated.has(parentOf(path)) || (job.direction !== 'download' && nameOf(path)[0] === '.');
+
+  const lookUp = async (kind: Kind, path: string, spellings: SimilarNames): Promise<void> => {
+    const isKnown = hasPast[kind].has(path);
+    const isAtRisk = deletesLocally && (isKnown || job.direction === 'download');
+    const similar = spellings(path);
+    if (!isKnown && !isAtRisk && similar.length === 0 && !mayBeHidden(path)) return;
+    const isFree = (alias: string): boolean => !local[kind].has(alias) && !hasPast[kind].has(alias);
+    const stored = storedAs(path).find((alias) => remote[kind].has(alias) && isFree(alias));
+    if (stored && isKnown) return adoptSpelling(remote, path, stored);
+
+    const fullPath = run.fullPath('remote', path);
+    if (await isAbsent(fullPath)) {
+      // Only SIZE or MLST can vouch for a file that a cut listing may have left out.
+      const canVouch = run.remote.offers('SIZE') || run.remote.offers('MLST');
+      if (isAtRisk && !canVouch && isWithin(path, remote.truncated)) remote.unscanned.add(path);
+      return;
+    }
+    const file = kind === 'files' ? await run.remote.stat(fullPath) : undefined;
+    if (!file && !(kind === 'folders' && (await run.remote.isFolder(fullPath)))) {
+      if (isAtRisk) skipPath(remote, path, 'hidden', WITHHELD);
+      return;
+    }
+    // It answers for a name that it does not list, so a listed one that differs only in spelling is the same thing.
+    const alias = similar.find((other) => !file || isAsScanned(file, remote.files.get(other)));
+    if (alias && isFree(alias)) return adoptSpelling(remote, path, alias);
+    // A local rename that changes only the spelling is carried out as a delete and an upload.
+    if (alias && !isKnown) return;
+    if (alias) return skipPath(remote, path, 'same-name', `The server takes it for ${alias}. Rename one of them.`);
+    if (file) remote.files.set(path, remoteState(file));
+    else remote.folders.add(path);
+    for (const folder of foldersAbove([path])) remote.folders.add(folder);
+  };
+
+  const isUnlisted = (path: string): boolean =>
+    !remote.files.has(path) &&
+    !remote.folders.has(path) &&
+    !isWithin(path, remote.unscanned) &&
+    !isWithin(path, remote.files);
+  const lookUpAll = async (kind: Kind, paths: readonly string[]): Promise<void> => {
+    const unlisted = paths.filter(
+      (path) =>
+        isUnlisted(path) &&
+        (kind === 'files' ? scope.wants('remote', path) : scope.enters(path)) &&
+        (!path.includes('/') || scope.enters(parentOf(path))) &&
+        ![path, ...foldersAbove([path])].some(scope.whyHeldBack),
+    );
+    if (unlisted.length === 0) return;
+    const spellings = indexSimilarNames(remote[kind].keys());
+    await inParallel(unlisted, run.remote.pool.batch * job.connections, (path) =>
+      lookUp(kind, path, spellings).catch((error) => {
+        // The server cannot hold a name that cannot be sent to it. Its upload reports that.
+        if (codeOf(error) !== 'bad-name') throw error;
+      }),
+    );
+  };
+
+  // From the top down, since a folder's spelling is part of every path in it.
+  const levels: string[][] = [];
+  for (const folder of new Set([...lastRun.folders, ...local.folders])) {
+    const depth = folder.split('/').length;
+    levels[depth] ??= [];
+    levels[depth].push(folder);
+  }
+  for (const level of levels) await lookUpAll('folders', level ?? []);
+  await lookUpAll('files', [...new Set([...lastRun.files.keys(), ...local.files.keys()])]);
+}

@@ -1,0 +1,96 @@
+import type { SyncJob, SyncProblem } from '../../../shared/job/sync-job.ts';
+import { leadingPatterns } from '../../../shared/job/sync-rules.ts';
+import { dosMatcher, dosRename, globMatcher, type PathMatcher } from '../../../shared/text/glob.ts';
+import { childOf, foldersAbove, nameOf, parentOf, type SyncSide } from '../state/tree.ts';
+import { isPrivateDotfile } from './dotfiles.ts';
+import { looksLikeKey, secretByName } from './secrets.ts';
+
+/** A job whose `local` and `remote` are the full paths of folders. */
+export interface FolderJob extends SyncJob {
+  /** The one file that the user named as the source. */
+  readonly only?: string;
+}
+
+export type SyncDirection = SyncJob['direction'];
+
+/** Which paths a job is about, and which way each goes. */
+export interface SyncScope {
+  /** Undefined for a file that is left out. */
+  directionOf(path: string): SyncDirection | undefined;
+  /** Whether a side's scan reports this file. */
+  wants(side: SyncSide, path: string): boolean;
+  enters(folder: string): boolean;
+  /** Whether the user has spelled out this path, so that it goes although it is a secret or a link. */
+  isNamed(path: string): boolean;
+  /** Why this file or folder is not uploaded, if it is not: "It looks like a private key". */
+  whyHeldBack(path: string): string | undefined;
+  /** Whether the last run left this file, or one in this folder, on both sides. */
+  wasSynced(path: string): boolean;
+  /** Where a file of the source goes at the target. */
+  targetOf(path: string): string;
+  /** Whether folders count in their own right, and not only for the files in them. */
+  readonly takesFolders: boolean;
+}
+
+export function scopeOf(job: FolderJob, synced: ReadonlyMap<string, unknown>): SyncScope {
+  const { direction, only, rename } = job;
+  const leading = leadingPatterns(job);
+  const matcher = (patterns: readonly string[]): PathMatcher =>
+    patterns.length === 0 ? () => false : (job.patterns === 'dos' ? dosMatcher : globMatcher)(patterns);
+  const included = matcher(job.include);
+  const excluded = matcher(job.exclude);
+  const leadsHere = matcher(leading.local ? [leading.local] : []);
+  const leadsThere = matcher(leading.remote ? [leading.remote] : []);
+  const selecting = [...job.include, ...Object.values(leading).flatMap((pattern) => pattern ?? [])];
+  const spelledOut = selecting.filter(
+    (pattern) => !/[*?]/.test(pattern) || looksLikeKey(pattern) || pattern.split(/[/\\]/).some(secretByName),
+  );
+  // Naming a folder or a link to one does not name the secrets in it, unless it is a secret itself, as `.git` is.
+  const naming = [...spelledOut, ...job.allow].map((pattern) => ({
+    matches: matcher([pattern]),
+    coversAll: /(^|\/)\*+$/.test(pattern) || secretByName(pattern.replace(/\/+$/, '')) !== undefined,
+  }));
+  const isNamed = (path: string): boolean =>
+    path === only ||
+    naming.some(({ matches, coversAll }) => matches(path) && (coversAll || !matches(parentOf(path) || '/')));
+
+  const dotPatterns = [...selecting, ...job.allow].filter(isPrivateDotfile);
+  const matchesDotPattern = matcher(dotPatterns);
+  const leadsToDotPattern = (folder: string): boolean =>
+    dotPatterns.some((pattern) => `/${pattern.replaceAll('\\', '/')}`.includes(`/${folder}/`));
+  const syncedFolders = foldersAbove(synced.keys());
+  const wasSynced = (path: string): boolean => synced.has(path) || syncedFolders.has(path);
+  const suspicionOf = (path: string): string | undefined => {
+    const secret = secretByName(path);
+    if (secret) return `It looks like ${secret}`;
+    const mayGo = !isPrivateDotfile(path) || wasSynced(path) || matchesDotPattern(path) || leadsToDotPattern(path);
+    return mayGo ? undefined : 'It is a dotfile that web sites do not use';
+  };
+
+  const directionOf = (path: string): SyncDirection | undefined => {
+    if (only !== undefined) return path === only ? direction : undefined;
+    if (path.toLowerCase() === job.semaphore?.name.toLowerCase() || excluded(path)) return undefined;
+    if (job.include.length > 0 && !included(path)) return undefined;
+    if (!(leading.local || leading.remote)) return direction;
+    if (leadsHere(path)) return leadsThere(path) ? 'both' : 'upload';
+    return leadsThere(path) ? 'download' : undefined;
+  };
+  const target: SyncSide = direction === 'upload' ? 'remote' : 'local';
+  return {
+    directionOf,
+    wants: (side, path) => (rename !== undefined && side === target) || directionOf(path) !== undefined,
+    enters: (folder) => job.recursive && only === undefined && !excluded(folder),
+    isNamed,
+    wasSynced,
+    whyHeldBack(path): string | undefined {
+      const why = direction === 'download' ? undefined : suspicionOf(path);
+      return why && directionOf(path) !== 'download' && !isNamed(path) ? why : undefined;
+    },
+    targetOf: (path) => (rename === undefined ? path : childOf(parentOf(path), dosRename(nameOf(path), rename))),
+    takesFolders: selecting.every((pattern) => pattern === '*' || (job.patterns === 'dos' && pattern === '*.*')),
+  };
+}
+
+export function heldBack(item: string, why: string): SyncProblem {
+  return { item, code: 'secret', reason: `${why}, so it is held back.` };
+}

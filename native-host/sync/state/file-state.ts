@@ -1,0 +1,71 @@
+import type { Stats } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { HOUR, MINUTE, SECOND } from '../../../shared/text/duration.ts';
+import type { RemoteFile } from '../../remote/ftp/listing.ts';
+
+export interface FileState extends RemoteFile {
+  /** Changes when the file does. It is only ever compared with an earlier stamp of the same side. */
+  readonly stamp: string;
+  /** Until this moment the file could be edited without getting a new stamp. 0 when that was over before it was read. */
+  stableAt: number;
+  readonly mode?: number;
+  /** Of the content, when it is known. */
+  hash?: string;
+}
+
+const CLOCK_SLACK_MS = 50;
+const LONGEST_WAIT_MS = SECOND + CLOCK_SLACK_MS;
+
+export function localState({ size, mtimeMs: time, ctimeMs, mode }: Stats): FileState {
+  // The time of the last change of any kind gives away an edit that put the modification time back.
+  const stamp = [time, ctimeMs].map((ms) => Math.round(ms * 1000).toString(36)).join('.');
+  const precisionMs = ctimeMs % 10 === 0 && time % SECOND === 0 ? 2 * SECOND : 20;
+  return { size, time, precisionMs, stamp, stableAt: settling(time, precisionMs), mode: mode & 0o777 };
+}
+
+export function remoteState({ size, time, precisionMs }: RemoteFile, mode?: number): FileState {
+  const stamp = time === undefined ? '' : (time / SECOND).toString(36);
+  return {
+    size,
+    time,
+    precisionMs,
+    stamp,
+    stableAt: precisionMs > MINUTE ? 0 : settling(time ?? 0, precisionMs + CLOCK_SLACK_MS),
+    mode,
+  };
+}
+
+/** The clock that gave `time` may be a little ahead and in any zone, and zones differ by quarters of an hour. */
+function settling(time: number, span: number): number {
+  const now = Date.now();
+  if (Math.abs(now - time) > 15 * HOUR) return 0;
+  const zone = 15 * MINUTE;
+  const settled = time + Math.round((now - time) / zone) * zone + span;
+  return settled > now && settled < now + span + 2 * SECOND ? settled : 0;
+}
+
+/** Waits for a stamp to settle if that takes no more than a second, which is cheaper than comparing the file next time. */
+export async function waitIfSoon(stableAt: number): Promise<boolean> {
+  const wait = stableAt - Date.now();
+  if (wait >= 0 && wait <= LONGEST_WAIT_MS) await sleep(wait + 2);
+  return wait <= LONGEST_WAIT_MS;
+}
+
+/** Call it before reading the file. */
+export async function waitForStableStamp(file: FileState): Promise<void> {
+  if (file.stableAt && (await waitIfSoon(file.stableAt))) file.stableAt = 0;
+}
+
+/** The stamp to remember: none if it might miss an edit, so that the next run looks at the content. */
+export function trustedStamp({ stamp, stableAt }: FileState, earlier?: string): string {
+  return stableAt && stamp !== earlier ? '' : stamp;
+}
+
+/** Whether a remote file, or the lack of one, is still as the scan found it. */
+export function isAsScanned(now: RemoteFile | undefined, scanned: RemoteFile | undefined): boolean {
+  if (!now || !scanned) return !now && !scanned;
+  return (
+    now.size === scanned.size &&
+    (now.time === undefined || now.precisionMs !== scanned.precisionMs || now.time === scanned.time)
+  );
+}

@@ -1,0 +1,79 @@
+import type { SyncProblem } from '../../../shared/job/sync-job.ts';
+import { codeOf } from '../../../shared/trouble.ts';
+import { explain } from '../../files/system-error.ts';
+import type { FileState } from './file-state.ts';
+
+export type SyncSide = 'local' | 'remote';
+
+/** What one side holds. Paths count from its top and are joined by `/`. */
+export interface FileTree {
+  exists: boolean;
+  readonly files: Map<string, FileState>;
+  readonly folders: Set<string>;
+  /** What was passed over or could not be read. Nothing at or below these is judged, written or deleted. */
+  readonly unscanned: Set<string>;
+  /** Folders that have a second name, so deleting in one would delete in the other. */
+  readonly aliased: Set<string>;
+  /** Folders of which the server listed only a part. */
+  readonly truncated: Set<string>;
+  /** The name that the server gives a file or folder, where it differs from ours. */
+  readonly serverNames: Map<string, string>;
+  /** Temporary files of runs that were cut short. */
+  readonly temporaryFiles: string[];
+  readonly skipped: SyncProblem[];
+  /** With any of these, the tree may hold more than is known. */
+  readonly failed: SyncProblem[];
+}
+
+export const TREE_LIMITS = { depth: 100, entries: 1_000_000 } as const;
+
+export function emptyTree(): FileTree {
+  const sets = { folders: new Set<string>(), unscanned: new Set<string>(), aliased: new Set<string>() };
+  return {
+    exists: true,
+    files: new Map(),
+    serverNames: new Map(),
+    truncated: new Set(),
+    ...sets,
+    temporaryFiles: [],
+    skipped: [],
+    failed: [],
+  };
+}
+
+export function parentOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf('/')));
+}
+
+export function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+export function childOf(folder: string, name: string): string {
+  return folder ? `${folder}/${name}` : name;
+}
+
+/** Whether `paths` has `path` or a folder above it. */
+export function isWithin(path: string, paths: { has(path: string): boolean; size: number }): boolean {
+  return paths.size > 0 && (paths.has(path) || (path !== '' && isWithin(parentOf(path), paths)));
+}
+
+/** Notes something that the scan passes over. */
+export function skipPath(tree: FileTree, item: string, code: string, reason: string): void {
+  tree.unscanned.add(item);
+  tree.skipped.push({ item, code, reason });
+}
+
+/** Every folder that one of `paths` lies in, but for the top. */
+export function foldersAbove(paths: Iterable<string>): Set<string> {
+  const folders = new Set<string>();
+  for (const path of paths) {
+    for (let folder = parentOf(path); folder && !folders.has(folder); folder = parentOf(folder)) folders.add(folder);
+  }
+  return folders;
+}
+
+export function problemOf(item: string, error: unknown): SyncProblem {
+  const code = codeOf(error) ?? 'failed';
+  return { item, code: /^E[A-Z]+$/.test(code) ? 'local-file' : code, reason: explain(error) };
+}
