@@ -1,7 +1,7 @@
 import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 import * as v from 'valibot';
+import { hashOf, mixHash } from './hash.ts';
 import { readStored, type StoredFormat, validated, writeStored } from './stored-format.ts';
-import { hashOf, mixHash } from './text/hash.ts';
 import { Trouble } from './trouble.ts';
 
 /** A row, with the name of its table. */

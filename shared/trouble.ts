@@ -1,4 +1,4 @@
-import { maskPasswords } from './text/mask-passwords.ts';
+import { maskPasswords } from './mask-passwords.ts';
 
 /** A failure whose message is written for the user: what failed, where, and what to do next. */
 export class Trouble extends Error {

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { VERSION } from '../../shared/identity.ts';
-import { maskPasswords } from '../../shared/text/mask-passwords.ts';
+import { maskPasswords } from '../../shared/mask-passwords.ts';
 import { codeOf } from '../../shared/trouble.ts';
 import { explain } from '../files/system-error.ts';
 import { type CommandFile, SUMMARIES } from './command.ts';

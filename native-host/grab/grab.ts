@@ -137,7 +137,7 @@ async function newObstacle(
   asked: URL,
 ): Promise<string | undefined> {
   if (typeof content === 'string' || (content.length > 0 && page?.syntax !== 'html')) return undefined;
-  const { findObstacle } = await import('../../shared/obstacles/obstacle.ts');
+  const { findObstacle } = await import('../../shared/obstacles/find-obstacle.ts');
   const previous = { bytes: await readFile(saved), contentType, url: asked.href };
   return findObstacle({ bytes: content, contentType, url }, { requestedUrl: asked.href, previous })?.message;
 }

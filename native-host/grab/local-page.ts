@@ -1,6 +1,6 @@
 import { isHtmlType, mediaTypeOf } from '../../shared/html/snapshot.ts';
 import type { Link, PageLinks } from '../../shared/links/find-links.ts';
-import { relink } from '../../shared/links/relink.ts';
+import { rewriteLinks } from '../../shared/links/rewrite-links.ts';
 import { embed, needsEmbedding } from '../mirror/translate/embedding.ts';
 import type { FetchedParts, PagePart } from './fetch-parts.ts';
 
@@ -10,7 +10,7 @@ export type AddressOf = (target: PagePart, link: Link) => string | undefined;
 /** A part's document as it is to be saved: its links translated, and a comment at the end of HTML. */
 export function localPage(part: PagePart, page: PageLinks, gathered: FetchedParts, addressOf: AddressOf): Uint8Array {
   const targets = new Map<string, PagePart>();
-  let content = relink(page, (link) => {
+  let content = rewriteLinks(page, (link) => {
     const target = gathered.partAt(link.url);
     const address = target && addressOf(target, link);
     if (target && address && !address.startsWith('data:')) targets.set(address, target);

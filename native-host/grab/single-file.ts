@@ -3,9 +3,9 @@ import mime from 'mime/lite';
 import { declaredEncoding } from '../../shared/html/decode.ts';
 import { mediaTypeOf } from '../../shared/html/snapshot.ts';
 import { splice } from '../../shared/html/splice.ts';
-import { asMarkedUtf8 } from '../../shared/links/byte-view.ts';
+import { attributeKeyword } from '../../shared/html/tag.ts';
+import { toUtf8WithBom } from '../../shared/links/byte-view.ts';
 import type { Link, PageLinks } from '../../shared/links/find-links.ts';
-import { wordIn } from '../../shared/links/tag.ts';
 import { formatBytes } from '../../shared/text/format.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { isUse } from '../mirror/translate/embedding.ts';
@@ -50,7 +50,7 @@ export function singleFile(main: PagePart, gathered: FetchedParts): Uint8Array {
       const imports = importedModules(part, gathered).map((module) => [module.url, inline(module)]);
       if (imports.length > 0) bytes = withImportMap(bytes, Object.fromEntries(imports));
       // A browser looks for the charset only near the start, from where a data URL may have pushed it.
-      if (page.encoding && !declaredEncoding(bytes, '')) bytes = asMarkedUtf8(bytes, page.encoding);
+      if (page.encoding && !declaredEncoding(bytes, '')) bytes = toUtf8WithBom(bytes, page.encoding);
     }
     enclosing.delete(part);
     return bytes;
@@ -92,7 +92,7 @@ function importedModules(top: PagePart, gathered: FetchedParts): PagePart[] {
 function withImportMap(bytes: Uint8Array, imports: Record<string, string>): Uint8Array {
   const source = latin1toString(bytes);
   const loaders = moduleTags(source);
-  const own = loaders.find((tag) => wordIn(tag, 'type') === 'importmap');
+  const own = loaders.find((tag) => attributeKeyword(tag, 'type') === 'importmap');
   const map = own?.content ? parseMap(own.content) : {};
   const json = JSON.stringify({ ...map, imports: { ...map.imports, ...imports } }).replace(
     /<|[^\0-\xff]/g,

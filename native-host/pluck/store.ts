@@ -2,11 +2,11 @@ import { existsSync } from 'node:fs';
 import { readdir, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as v from 'valibot';
+import { getOrCreate } from '../../shared/get-or-create.ts';
 import { loginOf } from '../../shared/net/url-login.ts';
 import { recipeKey } from '../../shared/pluck/check.ts';
 import type { Stanza } from '../../shared/pluck/config.ts';
 import { type Result, resultSchema } from '../../shared/pluck/result.ts';
-import { remembered } from '../../shared/remembered.ts';
 import { readStored, type StoredFormat, writeStored } from '../../shared/stored-format.ts';
 import { codeOf, messageOf } from '../../shared/trouble.ts';
 import { looseName } from '../files/paths.ts';
@@ -59,7 +59,7 @@ export async function openStore({ store: folder, config: file, login }: StoreOpt
   const config = await realpath(file).catch(() => file);
   const filesByTarget = new Map<string, string[]>();
   for (const name of (await readdir(folder).catch(ifMissing)) ?? []) {
-    remembered(filesByTarget, looseName(name).replace(SUFFIX, ''), () => []).push(name);
+    getOrCreate(filesByTarget, looseName(name).replace(SUFFIX, ''), () => []).push(name);
   }
 
   async function open(stanza: Stanza, toShow = false): Promise<Slot> {

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
+import { getOrCreate } from '../../shared/get-or-create.ts';
 import type { JobContext } from '../../shared/job/progress.ts';
-import { remembered } from '../../shared/remembered.ts';
 import { type HttpClient, openHttpClient } from '../http/client.ts';
 import { type Checked, type CheckOptions, checkListed } from './check-listed.ts';
 import type { Listed } from './list-file.ts';
@@ -21,7 +21,7 @@ export async function checkAll(
   async function workThrough(queue: Listed[]): Promise<void> {
     for (let listed = queue.pop(); listed && !options.signal.aborted; listed = queue.pop()) {
       const { proxy, watch } = listed;
-      const client = remembered(clients, `${proxy} ${watch.timeoutMs}`, () =>
+      const client = getOrCreate(clients, `${proxy} ${watch.timeoutMs}`, () =>
         openHttpClient({ proxy, silenceMs: watch.timeoutMs, forgetCookies: true }),
       );
       // It throws only when stopped.
@@ -34,7 +34,7 @@ export async function checkAll(
   const queues = new Map<string, Listed[]>();
   for (const listed of watches.toReversed()) {
     const site = listed.watch.url.split('/', 3)[2] ?? '';
-    remembered(queues, site, () => []).push(listed);
+    getOrCreate(queues, site, () => []).push(listed);
   }
   // Every site gets one lane before any gets a second.
   const lanes = Array.from({ length: PER_SITE }, (_, lane) =>

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { remembered } from '../../shared/remembered.ts';
-import { hashOf } from '../../shared/text/hash.ts';
+import { getOrCreate } from '../../shared/get-or-create.ts';
+import { hashOf } from '../../shared/hash.ts';
 import { defaultName } from '../../shared/watch/new-watch.ts';
 import { subscriptionsOf } from '../../shared/watch/recipients.ts';
 import type { Entry } from './list-file.ts';
@@ -70,13 +70,13 @@ export function matchWatches(entries: readonly Traits[], known: readonly KnownWa
   // Unedited entries are paired by lookup, so that a page listed many times costs no comparison of all pairs.
   const unedited = new Map<string, KnownWatch[]>();
   for (const watch of known.toReversed()) {
-    if (!watch.removed) remembered(unedited, keyOf(watch), () => []).push(watch);
+    if (!watch.removed) getOrCreate(unedited, keyOf(watch), () => []).push(watch);
   }
   const matches = entries.map((entry) => unedited.get(keyOf(entry))?.pop());
   const taken = new Set(matches);
 
   const byPage = new Map<string, KnownWatch[]>();
-  for (const watch of known) if (!taken.has(watch)) remembered(byPage, watch.page, () => []).push(watch);
+  for (const watch of known) if (!taken.has(watch)) getOrCreate(byPage, watch.page, () => []).push(watch);
   const pairs = entries.flatMap((entry, index) => {
     const candidates = matches[index] ? [] : (byPage.get(entry.page) ?? []);
     return candidates.map((watch) => ({ index, watch, score: likeness(entry, watch) }));

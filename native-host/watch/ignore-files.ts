@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { remembered } from '../../shared/remembered.ts';
+import { getOrCreate } from '../../shared/get-or-create.ts';
 import { decodeUserFile } from '../../shared/text/user-file.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { findIgnoreFiles, type IgnoreFileReader, readIgnoreWords, rulesOf } from '../../shared/watch/ignore-words.ts';
@@ -14,7 +14,7 @@ export function pathFrom(folder: string, written: string): string {
 export function ignoreFileReader(folder: string): IgnoreFileReader {
   const read = new Map<string, string[] | undefined>();
   return (name) =>
-    remembered(read, name, () => {
+    getOrCreate(read, name, () => {
       const path = [pathFrom(folder, name), pathFrom('.', name)].find((each) => existsSync(each));
       return path ? readIgnoreWords(decodeUserFile(readFileSync(path), path)) : undefined;
     });

@@ -1,4 +1,4 @@
-import { remembered } from '../../shared/remembered.ts';
+import { getOrCreate } from '../../shared/get-or-create.ts';
 import { count } from '../../shared/text/format.ts';
 import { defaultName } from '../../shared/watch/new-watch.ts';
 import type { Status } from '../../shared/watch/outcome.ts';
@@ -30,7 +30,7 @@ export async function report(
 ): Promise<void> {
   const unreported = new Map<string, News[]>();
   for await (const news of store.unreported.items((error) => warn(explain(error)))) {
-    remembered(unreported, news.watch, () => []).push(news);
+    getOrCreate(unreported, news.watch, () => []).push(news);
   }
   const told: News[] = [];
   const rows = Array.from(results, ([{ id, watch }, checked]): Row => {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Alert, Letter } from '../../shared/delivery/letter.ts';
 import { deliver } from '../../shared/delivery/outbox.ts';
-import { remembered } from '../../shared/remembered.ts';
+import { getOrCreate } from '../../shared/get-or-create.ts';
 import { count } from '../../shared/text/format.ts';
 import { explain } from '../files/system-error.ts';
 import type { Mailer } from '../notify/mailer.ts';
@@ -24,7 +24,7 @@ export async function sendOutbox(outbox: Tray<Letter>, list: Identified, signal:
   const forFeeds = new Map<string, Letter[]>(feeds.map((file) => [file, []]));
   const written = new Map<string, Promise<void>>();
   const writeFeed = (file: string): Promise<void> =>
-    remembered(written, file, async () => {
+    getOrCreate(written, file, async () => {
       const { addToFeed } = await import('../notify/feed-file.ts');
       const added = forFeeds.get(file) ?? [];
       // A watch that was removed may have had a login.
@@ -41,7 +41,7 @@ export async function sendOutbox(outbox: Tray<Letter>, list: Identified, signal:
       if (signal.aborted) return;
       const { to } = letter;
       if (to.kind !== 'feed') yield letter;
-      else remembered(forFeeds, to.file, () => []).push(letter);
+      else getOrCreate(forFeeds, to.file, () => []).push(letter);
     }
     for (const [file, waiting] of forFeeds) {
       if (waiting.length > 0) yield* waiting;

@@ -1,4 +1,4 @@
-import { remembered } from '../remembered.ts';
+import { getOrCreate } from '../get-or-create.ts';
 import { type Block, type Box, isBox, isLogo, newBox, OBJECT_CHAR, type TableCell } from './block.ts';
 import {
   BOLD,
@@ -121,7 +121,7 @@ export function readBlocks(
     }
     if (style?.struck) flags |= STRUCK;
     // In preformatted text, class names come from a syntax highlighter and say nothing about the layout.
-    if (className && !(fromParent & PREFORMATTED)) flags |= remembered(classes, className, classFlags);
+    if (className && !(fromParent & PREFORMATTED)) flags |= getOrCreate(classes, className, classFlags);
     let inherited = fromParent | (flags & (BOLD | PREFORMATTED | STRUCK));
     if (style?.visible !== undefined) inherited = style.visible ? inherited & ~INVISIBLE : inherited | INVISIBLE;
     const role = isPlain ? undefined : reader.attribute(node, 'role');

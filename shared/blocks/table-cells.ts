@@ -1,4 +1,4 @@
-import { remembered } from '../remembered.ts';
+import { getOrCreate } from '../get-or-create.ts';
 import { type Block, type Box, plainText, type TableCell } from './block.ts';
 import type { NodeReader } from './node-reader.ts';
 
@@ -25,7 +25,7 @@ export class TableCells {
     row.isHeaderRow = onlyHeadersSoFar && (isHeader(box) || (column === 0 && row.width > 1));
     let table = row.parent ?? row;
     if (['thead', 'tbody', 'tfoot'].includes(table.tag)) table = table.parent ?? table;
-    return { column, span, row, headers: remembered(this.headers, table, () => []) };
+    return { column, span, row, headers: getOrCreate(this.headers, table, () => []) };
   }
 
   leave(box: Box, cell: TableCell, first: Block | undefined): void {

@@ -1,5 +1,5 @@
+import { getOrCreate } from '../get-or-create.ts';
 import { withoutFragment } from '../net/address.ts';
-import { remembered } from '../remembered.ts';
 import { codeOf, messageOf, Trouble } from '../trouble.ts';
 import { arrive, ask, type Course, examineRedirect, passThrough, passUnchanged, take } from './fetch-visit.ts';
 import { Frontier, isExempt, type Lead } from './frontier.ts';
@@ -125,7 +125,7 @@ export class Crawl {
   }
 
   #siteOf(url: string): Site {
-    return remembered(this.#sites, originOf(url), (origin) => ({
+    return getOrCreate(this.#sites, originOf(url), (origin) => ({
       origin,
       exempt: [],
       indexes: [],

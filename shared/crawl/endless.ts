@@ -1,5 +1,5 @@
+import { hashOf } from '../hash.ts';
 import type { Link, PageLinks } from '../links/find-links.ts';
-import { hashOf } from '../text/hash.ts';
 import type { CrawlOptions } from './options.ts';
 import { textsOf } from './same-content.ts';
 import type { Visit } from './visit.ts';

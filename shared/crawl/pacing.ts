@@ -1,5 +1,5 @@
+import { getOrCreate } from '../get-or-create.ts';
 import { type Reply, retryAfter } from '../net/fetcher.ts';
-import { remembered } from '../remembered.ts';
 import { MINUTE, SECOND } from '../text/duration.ts';
 
 export const PACING = {
@@ -78,7 +78,7 @@ export class Pacing {
       notBefore: 0,
       waiting: [],
     });
-    return remembered(this.#hosts, origin, fresh);
+    return getOrCreate(this.#hosts, origin, fresh);
   }
 
   #grant(host: Host): void {

@@ -1,7 +1,7 @@
 import robotsParser from 'robots-parser';
+import { getOrCreate } from '../get-or-create.ts';
 import { type Fetcher, readBody } from '../net/fetcher.ts';
 import { readStart } from '../net/read-start.ts';
-import { remembered } from '../remembered.ts';
 import { SECOND } from '../text/duration.ts';
 import { decodeLoosely } from '../text/user-file.ts';
 import { backOff } from './retries.ts';
@@ -57,5 +57,5 @@ async function readRobots(fetcher: Fetcher, url: string, signal?: AbortSignal): 
 /** Asks each origin once. Give it any address on the origin. */
 export function robotsCache(fetcher: Fetcher, signal?: AbortSignal): (url: string) => Promise<Robots> {
   const known = new Map<string, Promise<Robots>>();
-  return (url) => remembered(known, new URL(url).origin, (origin) => fetchRobots(fetcher, origin, signal));
+  return (url) => getOrCreate(known, new URL(url).origin, (origin) => fetchRobots(fetcher, origin, signal));
 }

@@ -1,8 +1,8 @@
+import { hashOf } from '../hash.ts';
 import { isHtmlType } from '../html/snapshot.ts';
 import { readLinks } from '../links/find-links.ts';
 import type { Reply } from '../net/fetcher.ts';
 import { readStart } from '../net/read-start.ts';
-import { hashOf } from '../text/hash.ts';
 import type { CrawlOptions } from './options.ts';
 import type { Pacing } from './pacing.ts';
 import { canonicalUrl, withoutPossibleSession } from './same-page.ts';

@@ -1,5 +1,5 @@
+import { getOrCreate } from '../get-or-create.ts';
 import type { Link } from '../links/find-links.ts';
-import { remembered } from '../remembered.ts';
 import { isSameContent, type Sample } from './same-content.ts';
 import { canonicalUrl, withoutPossibleSession } from './same-page.ts';
 import { originOf } from './scope.ts';
@@ -86,7 +86,7 @@ export class SessionIds {
     for (const key of candidates.flatMap(({ bare, pair }) => [bare, pair])) uses.set(key, (uses.get(key) ?? 0) + 1);
     for (const candidate of candidates) {
       const { url, bare, pair, needed } = candidate;
-      const path = remembered(this.#paths, withoutQuery(url), (): Evidence => ({ same: 0, needed: 0 }));
+      const path = getOrCreate(this.#paths, withoutQuery(url), (): Evidence => ({ same: 0, needed: 0 }));
       if (path.verdict === 'meaningful' || this.#keys.has(url)) continue;
       const name = `${originOf(url)} ${pair.replace(/=[^&]*/g, '')}`;
       const found = this.#sessionsFound.get(name) ?? 0;

@@ -1,12 +1,12 @@
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { serialize } from 'parse5';
+import { hashOf } from '../hash.ts';
 import { decodePage } from '../html/decode.ts';
 import { select } from '../html/select.ts';
 import { isHtmlType, mediaTypeOf, type Snapshot } from '../html/snapshot.ts';
 import { parsePage } from '../html/tree.ts';
 import { escapeHtml } from '../text/escape.ts';
 import { formatBytes } from '../text/format.ts';
-import { hashOf } from '../text/hash.ts';
 
 const FEED_START = /^\s*(?:<[?!][^>]*>\s*)*<(?:rss|feed|rdf:RDF)[\s>]/i;
 const TEXT_TYPE = /^$|^text\/|json$|xml$|script$|yaml$|^application\/octet-stream$/;

@@ -1,8 +1,8 @@
 import { decodeHTMLAttribute } from 'entities/decode';
 import { QuoteType } from 'htmlparser2';
+import type { Attribute } from '../html/tag.ts';
 import { percentEncode } from './byte-view.ts';
-import type { Embedded } from './reference.ts';
-import type { Attribute } from './tag.ts';
+import type { EmbeddedText } from './reference.ts';
 
 const ENTITY = /&#?\w+[;=]?/g;
 
@@ -24,7 +24,7 @@ export const QUOTERS: Readonly<Record<QuoteType, (address: string) => string>> =
 };
 
 /** An attribute's value, for reading in a language of its own. */
-export function embeddedIn({ raw, rawAt, quote }: Pick<Attribute, 'raw' | 'rawAt' | 'quote'>): Embedded {
+export function embeddedIn({ raw, rawAt, quote }: Pick<Attribute, 'raw' | 'rawAt' | 'quote'>): EmbeddedText {
   let text = '';
   const places: number[] = [];
   for (const { 0: piece, index } of raw.matchAll(new RegExp(`${ENTITY.source}|[^&]+|&`, 'g'))) {

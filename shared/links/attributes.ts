@@ -1,9 +1,9 @@
+import { attributeKeyword, type Tag } from '../html/tag.ts';
 import type { LinkKind } from './reference.ts';
-import { type Tag, wordIn } from './tag.ts';
 
 /** What an attribute holds: one address of a kind, or a text in some language with addresses in it. */
-export type Holds = LinkKind | 'srcset' | 'css' | 'html' | 'refresh';
-type Rule = Holds | ((tag: Tag, value: string) => Holds | undefined);
+export type AttributeContent = LinkKind | 'srcset' | 'css' | 'html' | 'refresh';
+type Rule = AttributeContent | ((tag: Tag, value: string) => AttributeContent | undefined);
 
 const RELATIONS: readonly (readonly [RegExp, LinkKind])[] = [
   [/\bstylesheet\b/, 'style'],
@@ -17,18 +17,19 @@ const RELATIONS: readonly (readonly [RegExp, LinkKind])[] = [
 ];
 const PRELOADS: readonly LinkKind[] = ['style', 'script', 'font', 'image'];
 
-function linkElement(tag: Tag): Holds {
-  const rel = wordIn(tag, 'rel');
+function linkElement(tag: Tag): AttributeContent {
+  const rel = attributeKeyword(tag, 'rel');
   const kind = RELATIONS.find(([words]) => words.test(rel))?.[1];
   if (kind || !/\bpre(?:load|fetch)\b/.test(rel)) return kind ?? 'other';
-  return PRELOADS.find((each) => each === wordIn(tag, 'as')) ?? (rel.includes('preload') ? 'file' : 'page');
+  return PRELOADS.find((each) => each === attributeKeyword(tag, 'as')) ?? (rel.includes('preload') ? 'file' : 'page');
 }
 
-const script: Rule = (tag) => (wordIn(tag, 'type') === 'module' ? 'module' : 'script');
+const script: Rule = (tag) => (attributeKeyword(tag, 'type') === 'module' ? 'module' : 'script');
 const svgHref = (rule: Rule): Record<string, Rule> => ({ href: rule, 'xlink:href': rule });
 
 /** A form that leads to a plain page is handled by that page's scripts, as the search of many manuals is. */
-const form: Rule = (tag, action) => (wordIn(tag, 'method') !== 'post' && /\.html?$/i.test(action) ? 'page' : 'other');
+const form: Rule = (tag, action) =>
+  attributeKeyword(tag, 'method') !== 'post' && /\.html?$/i.test(action) ? 'page' : 'other';
 
 const BY_TAG: Readonly<Record<string, Readonly<Record<string, Rule>>>> = {
   a: svgHref('page'),
@@ -45,11 +46,11 @@ const BY_TAG: Readonly<Record<string, Readonly<Record<string, Rule>>>> = {
   iframe: { src: 'frame', srcdoc: 'html' },
   embed: { src: 'file' },
   object: { data: 'file' },
-  param: { value: (tag) => (/^(?:movie|src|filename)$/.test(wordIn(tag, 'name')) ? 'file' : undefined) },
+  param: { value: (tag) => (/^(?:movie|src|filename)$/.test(attributeKeyword(tag, 'name')) ? 'file' : undefined) },
   input: { src: 'image', formaction: 'other' },
   button: { formaction: 'other' },
   form: { action: form },
-  meta: { content: (tag) => (wordIn(tag, 'http-equiv') === 'refresh' ? 'refresh' : undefined) },
+  meta: { content: (tag) => (attributeKeyword(tag, 'http-equiv') === 'refresh' ? 'refresh' : undefined) },
   image: { src: 'image', ...svgHref('image') },
   'amp-img': { src: 'image', srcset: 'srcset' },
   ...Object.fromEntries(['blockquote', 'q', 'ins', 'del'].map((name) => [name, { cite: 'other' }])),
@@ -66,19 +67,19 @@ const LAZY_PICTURE = new RegExp(`^data-.*(?:${PICTURE_WORDS})`);
 const PICTURE_FILE = /^[^\t\n {}<>"]+\.(?:png|jpe?g|gif|webp|avif|svg|mp4|webm)(?:[?#][^\t\n {}]*)?$/i;
 
 /** These would keep a file from loading from disk. */
-export const BLOCKING = ['integrity', 'crossorigin'];
+export const BLOCKS_LOCAL_LOAD = ['integrity', 'crossorigin'];
 const { meta: _meta, param: _param, ...BY_NAME_ALONE } = BY_TAG;
-const LINK_NAMES = new Set([...Object.values(BY_NAME_ALONE).flatMap(Object.keys), ...BLOCKING]);
+const LINK_NAMES = new Set([...Object.values(BY_NAME_ALONE).flatMap(Object.keys), ...BLOCKS_LOCAL_LOAD]);
 
 /** An expression for the start of each attribute that matters here, in any tag but `<meta>` and `<param>`. */
-export const MAY_LINK = [
+export const LINK_ATTRIBUTE_START = [
   `(?:${[...LINK_NAMES].join('|')})[^\\w:-]`,
   `data-[\\w:-]*?(?:${PICTURE_WORDS}|lazy|echo)`,
   `(?:${CSS_NAMES})=(?:"[^"(]*|'[^'(]*)\\(`,
 ].join('|');
 
 /** No standard says which `data-` attributes a script will load, so both the name and the value must look the part. */
-function lazy(tag: Tag, name: string, value: string): Holds | undefined {
+function lazy(tag: Tag, name: string, value: string): AttributeContent | undefined {
   if (/(?:src|bg)-?set$/.test(name)) return /[./]/.test(value) && !/[{}]/.test(value) ? 'srcset' : undefined;
   const source = LAZY_SOURCE.test(name) ? RULES.get(tag.name)?.get('src') : undefined;
   if (source && /[./]/.test(value) && !/[{}]/.test(value))
@@ -87,7 +88,7 @@ function lazy(tag: Tag, name: string, value: string): Holds | undefined {
   return value.includes('url(') ? 'css' : PICTURE_FILE.test(value) ? 'image' : undefined;
 }
 
-export function holdsOf(tag: Tag, name: string, value: string): Holds | undefined {
+export function attributeContent(tag: Tag, name: string, value: string): AttributeContent | undefined {
   if (name === 'class') return undefined;
   const rule = RULES.get(tag.name)?.get(name);
   if (rule) return typeof rule === 'string' ? rule : rule(tag, value);

@@ -22,10 +22,10 @@ const HIDES_BACKSLASHES = /^(?:Shift_JIS|Big5|GBK|gb18030)/i;
 const BEYOND_BYTE = /[^\0-\xff]/;
 export const BEYOND_ASCII = /[^\0-\x7f]/;
 
-export function viewOf({ bytes, contentType }: Snapshot): ByteView {
+export function byteViewOf({ bytes, contentType }: Snapshot): ByteView {
   const encoding = declaredEncoding(bytes, contentType);
   if (NOT_ASCII_AT_ALL.test(encoding) || (HIDES_BACKSLASHES.test(encoding) && !isHtmlType(contentType))) {
-    const converted = asMarkedUtf8(bytes, encoding);
+    const converted = toUtf8WithBom(bytes, encoding);
     return { source: latin1toString(converted), bytes: converted, encoding: 'UTF-8' };
   }
   return { source: latin1toString(bytes), bytes, encoding };
@@ -60,7 +60,7 @@ export function percentEncode(text: string): string {
 }
 
 /** UTF-8 with a byte-order mark, which outranks whatever the document says of itself. */
-export function asMarkedUtf8(bytes: Uint8Array, encoding: string): Uint8Array {
+export function toUtf8WithBom(bytes: Uint8Array, encoding: string): Uint8Array {
   if (encoding !== 'UTF-8') return new TextEncoder().encode(`\ufeff${decodePage(bytes, `;charset=${encoding}`).text}`);
   return joinBytes([Uint8Array.of(0xef, 0xbb, 0xbf), bytes]);
 }

@@ -1,5 +1,5 @@
 import { TokenType, tokenizer } from '@csstools/css-tokenizer';
-import type { LinkKind, Reference } from './reference.ts';
+import type { LinkKind, LinkReference } from './reference.ts';
 
 const MAY_REFER = /url\(|src\(|@import|image-set\(|\\/i;
 /** The functions whose own strings are addresses. */
@@ -9,8 +9,8 @@ const NAMES_ONLY = /^(?:namespace|supports|(?:-moz-)?document)$/;
 
 const quote = (address: string): string => address.replace(/["'()\\ ]/g, '\\$&');
 
-export function cssReferences(css: string): Reference[] {
-  const found: Reference[] = [];
+export function cssReferences(css: string): LinkReference[] {
+  const found: LinkReference[] = [];
   if (!MAY_REFER.test(css)) return found;
   const { nextToken } = tokenizer({ css });
   const functions: string[] = [];

@@ -2,11 +2,11 @@ import { decodeHTML } from 'entities/decode';
 import { mediaTypeOf, type Snapshot } from '../html/snapshot.ts';
 import type { Edit } from '../html/splice.ts';
 import { isWebUrl } from '../net/address.ts';
-import { type ByteView, decodePiece, viewOf } from './byte-view.ts';
+import { type ByteView, byteViewOf, decodePiece } from './byte-view.ts';
 import { cssReferences } from './css.ts';
-import { type Markup, readMarkup } from './html.ts';
+import { type DocumentReferences, htmlReferences } from './html.ts';
 import { moduleReferences } from './modules.ts';
-import type { LinkKind, Reference } from './reference.ts';
+import type { LinkKind, LinkReference } from './reference.ts';
 import { resolverFor } from './resolver.ts';
 
 export type { LinkKind };
@@ -19,11 +19,11 @@ export interface Link {
   readonly kind: LinkKind;
   /** The document loads it to show itself, as against leading to it. */
   readonly needed: boolean;
-  readonly reference: Reference;
+  readonly reference: LinkReference;
 }
 
 export interface PageLinks extends ByteView {
-  readonly syntax: Syntax;
+  readonly syntax: LinkSyntax;
   /** In the order of the document. An address may come more than once. Links to its own fragments are left out. */
   readonly links: readonly Link[];
   readonly title: string;
@@ -31,15 +31,15 @@ export interface PageLinks extends ByteView {
   readonly shout?: string;
   /** A robots meta tag asks that no link be followed. */
   readonly nofollow: boolean;
-  readonly mends: readonly Edit[];
+  readonly removals: readonly Edit[];
 }
 
-export type Syntax = 'html' | 'xml' | 'css' | 'module' | 'script' | 'unknown';
+export type LinkSyntax = 'html' | 'xml' | 'css' | 'module' | 'script' | 'unknown';
 
 const NO_ADDRESS = /^[\0- ]*(?:$|data:|javascript:|blob:|about:)/i;
 
 /** How to read a reply, going by its type and by what the link to it expected. Undefined when it cannot hold links. */
-export function syntaxOf(contentType: string, kind: LinkKind = 'page'): Syntax | undefined {
+export function syntaxOf(contentType: string, kind: LinkKind = 'page'): LinkSyntax | undefined {
   const type = mediaTypeOf(contentType);
   if (kind === 'style') return 'css';
   if (kind === 'module' || kind === 'script') return kind;
@@ -53,8 +53,8 @@ export function syntaxOf(contentType: string, kind: LinkKind = 'page'): Syntax |
 /** All that a page, SVG image, style sheet or module refers to. */
 export function readLinks(snapshot: Snapshot, kind?: LinkKind): PageLinks {
   const syntax = syntaxOf(snapshot.contentType, kind) ?? 'unknown';
-  const view = viewOf(syntax === 'unknown' ? { ...snapshot, contentType: '' } : snapshot);
-  const { references, mends, base, title = '', shout, nofollow = false } = markupOf(view.source, syntax);
+  const view = byteViewOf(syntax === 'unknown' ? { ...snapshot, contentType: '' } : snapshot);
+  const { references, removals, base, title = '', shout, nofollow = false } = markupOf(view.source, syntax);
   const declaredBase = base === undefined ? undefined : resolverFor(snapshot.url, view.encoding)(base);
   const baseUrl = declaredBase?.startsWith('http') ? declaredBase : snapshot.url;
   const resolve = resolverFor(baseUrl, view.encoding);
@@ -77,17 +77,17 @@ export function readLinks(snapshot: Snapshot, kind?: LinkKind): PageLinks {
     encoding: view.encoding,
     syntax,
     links,
-    mends,
+    removals,
     nofollow,
     title: plainText(title, view),
     shout: shout && plainText(shout, view),
   };
 }
 
-function markupOf(source: string, syntax: Syntax): Markup {
-  if (syntax === 'html' || syntax === 'xml') return readMarkup(source, syntax === 'xml');
+function markupOf(source: string, syntax: LinkSyntax): DocumentReferences {
+  if (syntax === 'html' || syntax === 'xml') return htmlReferences(source, syntax === 'xml');
   const read = syntax === 'css' ? cssReferences : syntax === 'module' ? moduleReferences : undefined;
-  return { references: read?.(source) ?? [], mends: [] };
+  return { references: read?.(source) ?? [], removals: [] };
 }
 
 function plainText(raw: string, { encoding }: ByteView): string {

@@ -1,18 +1,18 @@
 import { QuoteType } from 'htmlparser2';
 import type { Edit } from '../html/splice.ts';
+import { type Attribute, attributeKeyword, attributeNamed, type Tag } from '../html/tag.ts';
 import { embeddedIn, QUOTERS, withoutEntities } from './attribute-text.ts';
-import { BLOCKING, type Holds, holdsOf } from './attributes.ts';
+import { type AttributeContent, attributeContent, BLOCKS_LOCAL_LOAD } from './attributes.ts';
 import { cssReferences } from './css.ts';
-import { type Folders, importMapFolders, importMapReferences, moduleReferences } from './modules.ts';
-import { asIs, type Embedded, lift, type Place, type Reference } from './reference.ts';
-import { scanTags } from './scan-tags.ts';
-import { type Attribute, attributeNamed, type Tag, wordIn } from './tag.ts';
+import { scanLinkTags } from './link-tags.ts';
+import { type ImportMapPrefixes, importMapPrefixes, importMapReferences, moduleReferences } from './modules.ts';
+import { asIs, type EmbeddedText, type LinkReference, type ReferenceRange, toOuterOffsets } from './reference.ts';
 
 /** Its texts are as written. */
-export interface Markup {
-  readonly references: Reference[];
+export interface DocumentReferences {
+  readonly references: LinkReference[];
   /** Removals of what would break the page on disk. */
-  readonly mends: Edit[];
+  readonly removals: Edit[];
   base?: string;
   title?: string;
   shout?: string;
@@ -27,26 +27,26 @@ const REFRESH = /^\s*([\d.]+)[\s;,]+(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.+))/di
 const STYLE_SHEET_INSTRUCTION = /<\?xml-stylesheet(?![^>]*xsl)[^>]*?\shref\s*=\s*(["'])([^"'>]+)/g;
 const SRCSET_CANDIDATE = /([^\t\n\f\r ,](?:[^\t\n\f\r ]*[^\t\n\f\r ,])?)(?:[^,(]+|\([^)]*\)?)*/g;
 
-export function readMarkup(source: string, xml: boolean, nesting = 0): Markup {
-  const markup: Markup = { references: [], mends: [] };
-  let folders: Folders = [];
-  const repeatsOf = new Map<string, Place[]>();
-  const remove = ({ start, end }: Tag | Attribute): void => void markup.mends.push({ start, end, text: '' });
+export function htmlReferences(source: string, xml: boolean, nesting = 0): DocumentReferences {
+  const markup: DocumentReferences = { references: [], removals: [] };
+  let folders: ImportMapPrefixes = [];
+  const repeatsOf = new Map<string, ReferenceRange[]>();
+  const remove = ({ start, end }: Tag | Attribute): void => void markup.removals.push({ start, end, text: '' });
 
-  function add(references: Reference[], embedded: Embedded): void {
-    for (const reference of lift(references, embedded)) markup.references.push(reference);
+  function add(references: LinkReference[], embedded: EmbeddedText): void {
+    for (const reference of toOuterOffsets(references, embedded)) markup.references.push(reference);
   }
 
-  function addPage(embedded: Embedded): void {
+  function addPage(embedded: EmbeddedText): void {
     if (nesting >= MOST_NESTED) return;
-    const { references, mends } = readMarkup(embedded.text, false, nesting + 1);
+    const { references, removals } = htmlReferences(embedded.text, false, nesting + 1);
     add(references, embedded);
-    for (const { start, end } of mends) {
-      markup.mends.push({ start: embedded.place(start), end: embedded.place(end), text: '' });
+    for (const { start, end } of removals) {
+      markup.removals.push({ start: embedded.place(start), end: embedded.place(end), text: '' });
     }
   }
 
-  function readAttribute(tag: Tag, attribute: Attribute, holds: Holds): void {
+  function readAttribute(tag: Tag, attribute: Attribute, holds: AttributeContent): void {
     if (holds === 'html') addPage(embeddedIn(attribute));
     else if (holds === 'css' || holds === 'srcset' || holds === 'refresh') {
       const embedded = embeddedIn(attribute);
@@ -60,17 +60,17 @@ export function readMarkup(source: string, xml: boolean, nesting = 0): Markup {
   }
 
   function readContent(tag: Tag, text: string): void {
-    const embedded: Embedded = { text, place: (offset) => tag.end + offset, quote: asIs };
+    const embedded: EmbeddedText = { text, place: (offset) => tag.end + offset, quote: asIs };
     if (tag.name === 'title' && !tag.inDrawing) markup.title ??= text;
     else if (tag.name === 'style') {
       const css = xml && !text.includes('<![CDATA[') ? xmlText(tag, text) : embedded;
       add(cssReferences(css.text), css);
     } else if (tag.name === 'noframes') addPage(embedded);
     else if (tag.name === 'script') {
-      const type = wordIn(tag, 'type');
+      const type = attributeKeyword(tag, 'type');
       if (type === 'module') add(moduleReferences(text, folders), embedded);
       else if (type === 'importmap') {
-        folders = importMapFolders(text);
+        folders = importMapPrefixes(text);
         add(importMapReferences(text), embedded);
       }
     }
@@ -80,7 +80,7 @@ export function readMarkup(source: string, xml: boolean, nesting = 0): Markup {
     // Most anchors of a manual lead to a page that has been named already.
     const known = repeatsOf.get(address);
     if (known) return void known.push({ start, end: start + address.length, tagAt });
-    const repeats: Place[] = [];
+    const repeats: ReferenceRange[] = [];
     if (address) repeatsOf.set(address, repeats);
     const end = source.indexOf('"', start + address.length);
     const written = withoutEntities(source.slice(start, end));
@@ -89,15 +89,16 @@ export function readMarkup(source: string, xml: boolean, nesting = 0): Markup {
 
   function onTag(tag: Tag): void {
     for (const attribute of tag.attributes) {
-      if (BLOCKING.includes(attribute.name)) remove(attribute);
-      const holds = attribute.raw && holdsOf(tag, attribute.name, attribute.raw);
+      if (BLOCKS_LOCAL_LOAD.includes(attribute.name)) remove(attribute);
+      const holds = attribute.raw && attributeContent(tag, attribute.name, attribute.raw);
       if (holds && attributeNamed(tag, attribute.name) === attribute) readAttribute(tag, attribute, holds);
     }
     if (tag.content) readContent(tag, tag.content);
     else if (tag.name === 'iod4') markup.shout ??= attributeNamed(tag, 'shout')?.raw;
     else if (tag.name === 'meta') {
-      if (wordIn(tag, 'http-equiv') === 'content-security-policy') remove(tag);
-      if (wordIn(tag, 'name') === 'robots') markup.nofollow ||= /nofollow|none/.test(wordIn(tag, 'content'));
+      if (attributeKeyword(tag, 'http-equiv') === 'content-security-policy') remove(tag);
+      if (attributeKeyword(tag, 'name') === 'robots')
+        markup.nofollow ||= /nofollow|none/.test(attributeKeyword(tag, 'content'));
     } else if (tag.name === 'base') {
       const href = attributeNamed(tag, 'href');
       if (!href) return;
@@ -107,19 +108,19 @@ export function readMarkup(source: string, xml: boolean, nesting = 0): Markup {
   }
 
   if (xml) markup.references.push(...styleSheetInstructions(source));
-  scanTags(source, xml, onTag, onPlainAnchor);
+  scanLinkTags(source, xml, onTag, onPlainAnchor);
   return markup;
 }
 
 const READERS = { css: cssReferences, srcset: srcsetReferences, refresh: refreshReferences };
 
 /** In XML, a style element's text has entities as an attribute does. */
-function xmlText(tag: Tag, raw: string): Embedded {
+function xmlText(tag: Tag, raw: string): EmbeddedText {
   return embeddedIn({ raw, rawAt: tag.end, quote: QuoteType.Double });
 }
 
 /** They stand ahead of the root element. */
-function styleSheetInstructions(source: string): Reference[] {
+function styleSheetInstructions(source: string): LinkReference[] {
   return [...source.slice(0, 4000).matchAll(STYLE_SHEET_INSTRUCTION)].map(
     ({ 0: whole, 1: mark, 2: raw = '', index }) => {
       const end = index + whole.length;
@@ -129,13 +130,13 @@ function styleSheetInstructions(source: string): Reference[] {
   );
 }
 
-function srcsetReferences(srcset: string): Reference[] {
+function srcsetReferences(srcset: string): LinkReference[] {
   return [...srcset.matchAll(SRCSET_CANDIDATE)].map(({ 1: written = '', index: start }) => {
     return { written, kind: 'image', start, end: start + written.length, quote: asIs };
   });
 }
 
-function refreshReferences(content: string): Reference[] {
+function refreshReferences(content: string): LinkReference[] {
   const match = REFRESH.exec(content);
   const [start, end] = match?.indices?.slice(2).find(Boolean) ?? [];
   if (start === undefined || end === undefined) return [];

@@ -1,5 +1,5 @@
 import { parse } from 'es-module-lexer/minimal/js';
-import type { LinkKind, Reference } from './reference.ts';
+import type { LinkKind, LinkReference } from './reference.ts';
 
 /** Any other specifier is a bare name, which only an import map gives a meaning. */
 const ADDRESS = /^(?:\.{0,2}\/|https?:)/i;
@@ -9,20 +9,20 @@ const STATIC = -1;
 const IMPORT_META = -2;
 
 /** The prefixes of an import map with the folders that they stand for, longest first. */
-export type Folders = readonly (readonly [prefix: string, folder: string])[];
+export type ImportMapPrefixes = readonly (readonly [prefix: string, folder: string])[];
 
 function quote(address: string): string {
   const specifier = /^(?:\.{0,2}\/|[a-z]+:)/i.test(address) ? address : `./${address}`;
   return specifier.replace(/["'`\\]|\$(?=\{)/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
 }
 
-function reference(written: string, start: number, end: number, kind?: LinkKind): Reference {
+function reference(written: string, start: number, end: number, kind?: LinkKind): LinkReference {
   const bySuffix = /\.css$/.test(written) ? 'style' : /\.wasm$/.test(written) ? 'file' : 'module';
   return { written, kind: kind ?? bySuffix, start, end, quote };
 }
 
 /** Static imports, `import()` of a plain string, and `new URL('file', import.meta.url)`. */
-export function moduleReferences(source: string, folders: Folders = []): Reference[] {
+export function moduleReferences(source: string, folders: ImportMapPrefixes = []): LinkReference[] {
   return importsOf(source).flatMap(({ n: name, s: start, e: end, d: form }) => {
     if (form === IMPORT_META) {
       const from = Math.max(0, start - 500);
@@ -49,7 +49,7 @@ function importsOf(source: string): ReturnType<typeof parse>[0] {
   }
 }
 
-export function importMapFolders(json: string): Folders {
+export function importMapPrefixes(json: string): ImportMapPrefixes {
   const pairs = json.replaceAll('\\/', '/').matchAll(/"([^"]{1,200}\/)"\s{0,200}:\s{0,200}"([^"]{0,2000}\/)"/g);
   return [...pairs]
     .slice(0, MOST_FOLDERS)
@@ -59,7 +59,7 @@ export function importMapFolders(json: string): Folders {
 }
 
 /** The files that an import map names. */
-export function importMapReferences(json: string): Reference[] {
+export function importMapReferences(json: string): LinkReference[] {
   return [...json.matchAll(/"((?:[^"\\]|\\.){1,2000})"(?=\s{0,200}[,}])/g)].flatMap(({ 1: raw = '', index }) => {
     const written = raw.replaceAll('\\/', '/');
     return ADDRESS.test(written) && !written.endsWith('/')

@@ -15,7 +15,7 @@ export const LINK_KINDS = [
 export type LinkKind = (typeof LINK_KINDS)[number];
 
 /** Where a document writes an address. */
-export interface Place {
+export interface ReferenceRange {
   readonly start: number;
   readonly end: number;
   /** Where the tag starts, for an attribute that is the address alone. */
@@ -23,7 +23,7 @@ export interface Place {
 }
 
 /** An address as a document writes it. */
-export interface Reference extends Place {
+export interface LinkReference extends ReferenceRange {
   /** With entities and escapes undone. */
   readonly written: string;
   readonly kind: LinkKind;
@@ -32,11 +32,11 @@ export interface Reference extends Place {
   /** Set where the kind alone does not tell whether the document needs it. */
   readonly needed?: boolean;
   /** Later anchors that write the same address. Each place ends before that anchor's own fragment. */
-  readonly repeats?: readonly Place[];
+  readonly repeats?: readonly ReferenceRange[];
 }
 
 /** A stretch of a document that is in a language of its own, such as the CSS in an attribute. */
-export interface Embedded {
+export interface EmbeddedText {
   readonly text: string;
   /** Turns an offset in `text` into one in the document. */
   readonly place: (offset: number) => number;
@@ -46,7 +46,7 @@ export interface Embedded {
 export const asIs = (address: string): string => address;
 
 /** Carries references that were found in an embedded text over to the document around it. */
-export function lift(references: readonly Reference[], { place, quote }: Embedded): Reference[] {
+export function toOuterOffsets(references: readonly LinkReference[], { place, quote }: EmbeddedText): LinkReference[] {
   return references.map((inner) => ({
     written: inner.written,
     kind: inner.kind,

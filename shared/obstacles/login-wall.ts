@@ -1,4 +1,14 @@
 import {
+  CAPTION_LENGTH,
+  hasLostContent,
+  hasTextMatching,
+  isBare,
+  isNotice,
+  NOTICE_LENGTH,
+  type ObstacleEvidence,
+} from './evidence.ts';
+import type { PageSummary } from './page-summary.ts';
+import {
   PASSWORD_FIELD,
   SIGN_IN_ADDRESS,
   SIGN_IN_DEMAND,
@@ -6,16 +16,14 @@ import {
   SIGN_IN_HINT,
   SIGN_IN_OPENING,
   SIGN_IN_TITLE,
-} from './obstacle-signs.ts';
-import type { Survey } from './survey.ts';
-import { CAPTION, hasLostContent, isBare, isNotice, NOTICE, type Suspect, says } from './suspect.ts';
+} from './patterns.ts';
 
 export function isSignInAddress(url: string, base?: string): boolean {
   const address = URL.parse(url, base);
   return address !== null && SIGN_IN_ADDRESS.test(address.hostname + address.pathname);
 }
 
-export function isLoginWall(suspect: Suspect): boolean {
+export function isLoginWall(suspect: ObstacleEvidence): boolean {
   const { page, url, requestedUrl } = suspect;
   if (page.isLong && page.bodyPasswords === 0) return false;
   // Whoever asks for the login page wants it.
@@ -36,17 +44,17 @@ function leadsBack(url: string, requestedUrl: string): boolean {
 }
 
 /** In any language: a bare page that sends the reader on to sign in, or asks for a user's name. */
-function leadsToSignIn(suspect: Suspect): boolean {
+function leadsToSignIn(suspect: ObstacleEvidence): boolean {
   const { page, html, url } = suspect;
   if (!isBare(page)) return false;
   if ((page.refresh?.target && isSignInAddress(page.refresh.target, url)) || SIGN_IN_HAND_OVER.test(html)) return true;
-  const offers = ({ userFields, targets }: Survey): boolean =>
+  const offers = ({ userFields, targets }: PageSummary): boolean =>
     userFields > 0 || targets.some((target) => isSignInAddress(target, url));
   const before = offers(page) && suspect.before();
   return !!before && !offers(before) && before.title !== page.title && hasLostContent(suspect);
 }
 
-function asksToSignIn(suspect: Suspect): boolean {
+function asksToSignIn(suspect: ObstacleEvidence): boolean {
   const { page, html } = suspect;
   const isLost = (): boolean => hasLostContent(suspect);
   const isForm = page.fields > 0 || PASSWORD_FIELD.test(html) || page.prose === '';
@@ -62,13 +70,14 @@ function asksToSignIn(suspect: Suspect): boolean {
   if (top && SIGN_IN_OPENING.test(top.text) && isBare(page) && (isForm || (isLost() && hasNewTitle()))) return true;
 
   // What the last good copy said as well is part of the page.
-  const newlySays = (words: RegExp): boolean => says(page, words) && (isLost() || !says(suspect.before(), words));
+  const newlySays = (words: RegExp): boolean =>
+    hasTextMatching(page, words) && (isLost() || !hasTextMatching(suspect.before(), words));
   if (newlySays(SIGN_IN_DEMAND) && (isBare(page) || (isNotice(page) && (page.bodyPasswords > 0 || isLost()))))
     return true;
-  return newlySays(SIGN_IN_HINT) && isNotice(page) && (isLost() || page.text.length < CAPTION / 2);
+  return newlySays(SIGN_IN_HINT) && isNotice(page) && (isLost() || page.text.length < CAPTION_LENGTH / 2);
 }
 
-function hasFormForContent(suspect: Suspect): boolean {
+function hasFormForContent(suspect: ObstacleEvidence): boolean {
   const { page, earlier } = suspect;
   if (page.passwords === 0) return false;
   const before = suspect.before();
@@ -81,14 +90,16 @@ function hasFormForContent(suspect: Suspect): boolean {
 }
 
 /** Whether a page with a password field is there for that field, or just has a login box. */
-function isAllForm(page: Survey): boolean {
-  const formIsLast = page.bodyPasswords === 1 && !page.headingAfterPassword && page.linkLength < NOTICE;
-  const heading = page.headings.find(({ text, proseBefore }) => proseBefore < CAPTION && SIGN_IN_TITLE.test(text));
-  if (heading) return heading.level === 1 || (formIsLast && page.prose.length < NOTICE);
+function isAllForm(page: PageSummary): boolean {
+  const formIsLast = page.bodyPasswords === 1 && !page.headingAfterPassword && page.linkLength < NOTICE_LENGTH;
+  const heading = page.headings.find(
+    ({ text, proseBefore }) => proseBefore < CAPTION_LENGTH && SIGN_IN_TITLE.test(text),
+  );
+  if (heading) return heading.level === 1 || (formIsLast && page.prose.length < NOTICE_LENGTH);
   // A caption has no figures, but for a year or a version.
   return (
     formIsLast &&
-    page.prose.length < CAPTION &&
+    page.prose.length < CAPTION_LENGTH &&
     !/\d/.test(page.prose.replace(/(?:©|copyright|\bv(?:ersion)?(?= ?\d)).*/i, ''))
   );
 }

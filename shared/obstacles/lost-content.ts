@@ -1,8 +1,8 @@
 // The rule for a failure under status 200: most of the last good copy's main content is gone, and there is a second sign.
 
-import { OUTAGE_WORDS } from './obstacle-signs.ts';
-import type { Outline } from './outline.ts';
-import { NOTICE } from './suspect.ts';
+import { NOTICE_LENGTH } from './evidence.ts';
+import type { ContentOutline } from './outline.ts';
+import { OUTAGE_WORDS } from './patterns.ts';
 
 /** A shorter line that both copies have is most likely an item of a menu. */
 const SENTENCE = 30;
@@ -10,7 +10,7 @@ const SENTENCE = 30;
 const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{M}]+/gu;
 const HOME_PATH = /^(?:\/[a-z]{2}(?:[-_][a-z]{2})?)?(?:\/(?:index|default|home)(?:\.\w+)?)?\/?$/i;
 
-export const lengthOf = (lines: readonly string[]): number => lines.reduce((sum, line) => sum + line.length, 0);
+export const totalLength = (lines: readonly string[]): number => lines.reduce((sum, line) => sum + line.length, 0);
 const wordsOf = (text: string): string[] => text.toLowerCase().match(WORD) ?? [];
 
 /** Neighbouring words, which two unrelated texts seldom share. */
@@ -28,7 +28,7 @@ function among(lines: readonly string[]): (line: string) => boolean {
   };
 }
 
-export interface Loss {
+export interface ContentLoss {
   /** The lines that stand in place of the lost content. */
   readonly added: readonly string[];
   /** They are far shorter than it was. */
@@ -36,7 +36,7 @@ export interface Loss {
 }
 
 /** Undefined while most of the earlier main content is still there. */
-export function lossBetween(earlier: Outline, now: Outline): Loss | undefined {
+export function lossBetween(earlier: ContentOutline, now: ContentOutline): ContentLoss | undefined {
   const [stays, wasThere] = [among(now.lines), among(earlier.lines)];
   let [gone, kept] = [0, 0];
   for (const line of earlier.lines) {
@@ -45,26 +45,26 @@ export function lossBetween(earlier: Outline, now: Outline): Loss | undefined {
   }
   if (gone <= kept) return undefined;
   const added = now.lines.filter((line) => !wasThere(line));
-  return { added, hasShrunk: 2 * lengthOf(added) < gone };
+  return { added, hasShrunk: 2 * totalLength(added) < gone };
 }
 
 /** Whether a short notice of an outage or a queue stands where the content was. Shrinking alone is a change. */
-export function isOutage(earlier: Outline, now: Outline, { added, hasShrunk }: Loss): boolean {
-  if (lengthOf(added) >= NOTICE) return false;
+export function isOutage(earlier: ContentOutline, now: ContentOutline, { added, hasShrunk }: ContentLoss): boolean {
+  if (totalLength(added) >= NOTICE_LENGTH) return false;
   if (now.reloads && !earlier.reloads) return true;
   const isRenamed = hasOtherHeading(earlier, now);
   if (isRenamed && hasShrunk && added.length > 0) return true;
   // A status page speaks of outages under its own heading, and at its usual length.
-  const saysOutage = ({ title }: Outline, lines: readonly string[]): boolean =>
+  const saysOutage = ({ title }: ContentOutline, lines: readonly string[]): boolean =>
     OUTAGE_WORDS.test([title, ...lines].join('\n'));
   return (isRenamed || hasShrunk || !earlier.heading) && saysOutage(now, added) && !saysOutage(earlier, []);
 }
 
-function hasOtherHeading({ heading, title }: Outline, now: Outline): boolean {
+function hasOtherHeading({ heading, title }: ContentOutline, now: ContentOutline): boolean {
   // "3 vacancies" and "No vacancies" are one heading.
   const echoes = (text: string, other: string): boolean => {
     const [words, others] = [wordsOf(text), new Set(wordsOf(other))];
-    return 2 * lengthOf(words.filter((word) => others.has(word))) >= lengthOf(words);
+    return 2 * totalLength(words.filter((word) => others.has(word))) >= totalLength(words);
   };
   // A heading that just goes may have been that of a list's last item.
   if (!heading || !now.heading) return now.title !== '' && !echoes(title, now.title);
@@ -72,7 +72,7 @@ function hasOtherHeading({ heading, title }: Outline, now: Outline): boolean {
 }
 
 /** Whether a request for an inner page has ended on the same site's home page. */
-export function leadsHome(requestedUrl: string, url: string): boolean {
+export function redirectsHome(requestedUrl: string, url: string): boolean {
   if (requestedUrl === url) return false;
   const [wanted, here] = [URL.parse(requestedUrl), URL.parse(url)];
   const siteOf = ({ host }: URL): string => host.replace(/^www\./, '');

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type { Survey } from './survey.ts';
+import type { PageSummary } from './page-summary.ts';
 
 /** As much of a good copy as is needed to tell later that its main content has gone. */
 export const outlineSchema = v.object({
@@ -12,9 +12,9 @@ export const outlineSchema = v.object({
   reloads: v.boolean(),
 });
 
-export type Outline = v.InferOutput<typeof outlineSchema>;
+export type ContentOutline = v.InferOutput<typeof outlineSchema>;
 
-export function outlineOf({ title, headings, lines, refresh }: Survey, url: string): Outline {
+export function outlineOf({ title, headings, lines, refresh }: PageSummary, url: string): ContentOutline {
   const level = headings.reduce((highest, heading) => Math.min(highest, heading.level), Infinity);
   const [first, second] = headings.filter((heading) => heading.level === level && heading.text);
   const heading = first && !second ? { text: first.text, level } : undefined;

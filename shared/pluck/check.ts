@@ -1,9 +1,9 @@
+import { hashOf } from '../hash.ts';
 import type { Fetcher, Login } from '../net/fetcher.ts';
-import { forwardsOf } from '../obstacles/forwards.ts';
+import { forwardTargets } from '../obstacles/forward-targets.ts';
 import { outlineOf } from '../obstacles/outline.ts';
-import { readTop } from '../obstacles/read-top.ts';
-import { surveyTop } from '../obstacles/survey.ts';
-import { hashOf } from '../text/hash.ts';
+import { summarizePage } from '../obstacles/page-summary.ts';
+import { summarizeReply } from '../obstacles/reply-summary.ts';
 import { codeOf, messageOf, Trouble } from '../trouble.ts';
 import { type Fault, faultOf } from '../watch/failure.ts';
 import { type Fetched, fetchPage } from '../watch/fetch-page.ts';
@@ -77,14 +77,14 @@ async function readItems(
 ): Promise<Result | Fault | undefined> {
   const { snapshot, header, validators } = fetched;
   const now = context.now();
-  if (tracksWholePage(target) && forwardsOf(snapshot, header).length > 0) return undefined;
+  if (tracksWholePage(target) && forwardTargets(snapshot, header).length > 0) return undefined;
   const fault = faultOf(fetched, { requestedUrl: target.url, outline: earlier?.outline });
   // A page with nothing to read may still hold what a regex wants, in a script or a meta tag.
   const isEmpty = fault?.code === 'empty-page';
   if (isEmpty && !target.regex) return undefined;
   const isAccepted = fault?.isJudged && (context.accept || fault.code === earlier?.accepted);
   if (fault && !isEmpty && !isAccepted) return fault;
-  const page = readTop(snapshot, header)?.page ?? surveyTop('');
+  const page = summarizeReply(snapshot, header)?.page ?? summarizePage('');
   const outline = outlineOf({ ...page, lines: page.lines.slice(0, OUTLINE_LINES) }, snapshot.url);
   const accepted = isAccepted ? faultOf(fetched, { requestedUrl: target.url })?.code : undefined;
   const findings = await extract(target, snapshot, context, earlier);

@@ -1,7 +1,7 @@
+import { hashOf } from '../hash.ts';
 import { writeAtom } from '../text/atom.ts';
 import { writeCsv } from '../text/csv.ts';
 import { escapeHtml } from '../text/escape.ts';
-import { hashOf } from '../text/hash.ts';
 import { writeDailyHtml } from './daily-html.ts';
 import { headingOf, storiesOf } from './edition.ts';
 import { type Item, type Plucked, shownItems } from './result.ts';

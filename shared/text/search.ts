@@ -1,5 +1,5 @@
 /** A test for texts that hold every word of `query`, in any letter case. */
-export function holdsWords(query: string): (...texts: string[]) => boolean {
+export function allWordsMatcher(query: string): (...texts: string[]) => boolean {
   const words = query.toLowerCase().split(/\s+/);
   return (...texts) => {
     const all = texts.join(' ').toLowerCase();

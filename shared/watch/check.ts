@@ -3,7 +3,7 @@ import { fingerprint, readSnapshot, visibleText } from '../diff/read/content.ts'
 import { withDefaultCharset } from '../html/decode.ts';
 import type { Snapshot } from '../html/snapshot.ts';
 import { LIMITS } from '../limits.ts';
-import { forwardsOf } from '../obstacles/forwards.ts';
+import { forwardTargets } from '../obstacles/forward-targets.ts';
 import { codeOf, messageOf } from '../trouble.ts';
 import { markSeen, meetsConditions, wasSeen } from './conditions.ts';
 import { addFault, type Fault, faultOf } from './failure.ts';
@@ -59,7 +59,7 @@ export async function checkWatch(input: CheckInput, context: CheckContext): Prom
   // Both copies are read in today's charset, so that setting one is no change.
   let previous = stored && withDefaultCharset(stored, watch.charset);
   // A stored refresh or frame says nothing of the content behind it, so there is no change to tell.
-  if (previous && !state.isContent && forwardsOf(previous).length > 0) previous = undefined;
+  if (previous && !state.isContent && forwardTargets(previous).length > 0) previous = undefined;
   const isBaseline = ({ status, snapshot }: Fetched): boolean =>
     status === 200 && previous !== undefined && isSameSnapshot(previous, snapshot);
   try {

@@ -1,4 +1,4 @@
-import { type Circumstances, findObstacle } from '../obstacles/obstacle.ts';
+import { findObstacle, type ObstacleContext } from '../obstacles/find-obstacle.ts';
 import { DAY } from '../text/duration.ts';
 import type { Fetched } from './fetch-page.ts';
 import type { Failure } from './state.ts';
@@ -32,7 +32,7 @@ const STATUSES: Readonly<Record<number, string>> = {
 };
 
 /** What keeps a reply from being the page, if anything. */
-export function faultOf(fetched: Fetched, circumstances: Circumstances): Fault | undefined {
+export function faultOf(fetched: Fetched, circumstances: ObstacleContext): Fault | undefined {
   const { status, snapshot, header, waitMs } = fetched;
   const obstacle = findObstacle(snapshot, { ...circumstances, header });
   if (status === 401) {

@@ -3,7 +3,7 @@ import type { Snapshot } from '../html/snapshot.ts';
 import { withoutLogin } from '../net/address.ts';
 import { type Fetcher, onlyIfChanged, readBody, retryAfter } from '../net/fetcher.ts';
 import { mayRetry } from '../net/retry.ts';
-import type { Circumstances } from '../obstacles/obstacle.ts';
+import type { ObstacleContext } from '../obstacles/find-obstacle.ts';
 import { formatDuration } from '../text/duration.ts';
 import { Trouble } from '../trouble.ts';
 import type { WatchState } from './state.ts';
@@ -23,7 +23,7 @@ export interface CheckContext {
 export type PageSource = Pick<Watch, 'url' | 'charset' | 'userAgent' | 'retries' | 'timeoutMs'>;
 type Validators = Pick<WatchState, 'etag' | 'lastModified'>;
 
-export interface Fetched extends Pick<Circumstances, 'header'> {
+export interface Fetched extends Pick<ObstacleContext, 'header'> {
   readonly status: number;
   readonly snapshot: Snapshot;
   readonly validators: Validators;

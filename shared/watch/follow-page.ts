@@ -1,7 +1,7 @@
 import { LIMITS } from '../limits.ts';
 import { isWebUrl } from '../net/address.ts';
 import { isPrivateHost } from '../net/private-address.ts';
-import { forwardsOf } from '../obstacles/forwards.ts';
+import { forwardTargets } from '../obstacles/forward-targets.ts';
 import { Trouble } from '../trouble.ts';
 import { type CheckContext, type Fetched, fetchPage, type PageSource } from './fetch-page.ts';
 import type { WatchSecrets } from './watch.ts';
@@ -18,7 +18,7 @@ export async function followPage(
     isWebUrl(url) && (isPrivateHost(start.hostname) || !isPrivateHost(new URL(url).hostname));
   let fetched = first;
   for (let hops = 0; hops <= LIMITS.redirects; hops++) {
-    const targets = fetched.status === 200 ? forwardsOf(fetched.snapshot, fetched.header) : [];
+    const targets = fetched.status === 200 ? forwardTargets(fetched.snapshot, fetched.header) : [];
     const [url] = targets;
     if (!url) return fetched;
     if (targets.length > 1 || !mayFetch(url)) {

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { select } from '../../shared/html/select.ts';
 import { attributeOf, parsePage } from '../../shared/html/tree.ts';
 import { readLinks } from '../../shared/links/find-links.ts';
-import { relink } from '../../shared/links/relink.ts';
+import { rewriteLinks } from '../../shared/links/rewrite-links.ts';
 
 const BASE = 'http://site.test/dir/page';
 const read = (source: string | Uint8Array, contentType = 'text/html', kind = undefined) =>
@@ -88,7 +88,7 @@ test.each([
       const url = new URL(`/${text}?${text}x`, BASE).href;
       expect(
         read(
-          relink(read(source, type), () => url),
+          rewriteLinks(read(source, type), () => url),
           type,
         ).links.map((link) => link.url),
       ).toEqual([url]);
@@ -116,7 +116,7 @@ test('translating moves every anchor of any tag soup, and each keeps its own fra
       ),
       (pieces) => {
         const html = `<meta charset=utf-8>${pieces.join('')}`;
-        const moved = Buffer.from(relink(read(html), ({ url }) => url.replace('/dir/', '/moved/'))).toString();
+        const moved = Buffer.from(rewriteLinks(read(html), ({ url }) => url.replace('/dir/', '/moved/'))).toString();
         expect(hrefsIn(moved)).toEqual(hrefsIn(html).map((url) => url.replace('/dir/', '/moved/')));
       },
     ),
@@ -157,7 +157,7 @@ test('no text makes a reader throw or point outside it, and a page without links
         const page = read(source, type, kind);
         for (const { reference } of page.links)
           expect(reference.start <= reference.end && reference.end <= page.source.length).toBe(true);
-        const saved = Buffer.from(relink(page, () => undefined));
+        const saved = Buffer.from(rewriteLinks(page, () => undefined));
         if (page.links.length === 0) expect(saved.toString()).toBe(source);
       },
     ),

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { forwardsOf } from '../../shared/obstacles/forwards.ts';
-import { findObstacle } from '../../shared/obstacles/obstacle.ts';
+import { findObstacle } from '../../shared/obstacles/find-obstacle.ts';
+import { forwardTargets } from '../../shared/obstacles/forward-targets.ts';
 import { snapshot } from '../support/compare.ts';
 
 const URL = 'https://pier.test/jobs';
@@ -77,5 +77,5 @@ test.for([
   ['<p>Open today<iframe src=map></iframe>', []],
   ['<iframe src=count width=0></iframe>', []],
 ])('%s leads on to %j', ([html, paths]) => {
-  expect(forwardsOf(page(html))).toEqual(paths.map((path) => `https://pier.test${path}`));
+  expect(forwardTargets(page(html))).toEqual(paths.map((path) => `https://pier.test${path}`));
 });

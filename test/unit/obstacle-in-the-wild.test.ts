@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findObstacle } from '../../shared/obstacles/obstacle.ts';
+import { findObstacle } from '../../shared/obstacles/find-obstacle.ts';
 
 // Short imitations of what common software sends, and of ordinary pages that resemble it.
 const URL = 'https://pier.test/news';

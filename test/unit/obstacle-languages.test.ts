@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findObstacle } from '../../shared/obstacles/obstacle.ts';
+import { findObstacle } from '../../shared/obstacles/find-obstacle.ts';
 import { snapshot } from '../support/compare.ts';
 
 // Pages in languages whose words no rule knows, so that only their build and their headers can tell.

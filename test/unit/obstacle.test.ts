@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { findObstacle } from '../../shared/obstacles/obstacle.ts';
+import { findObstacle } from '../../shared/obstacles/find-obstacle.ts';
 
 const URL = 'https://pier.test/news';
 const snapshot = (html, url = URL, contentType = 'text/html') => ({

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { headingOf, type ShownStory } from '../../../shared/pluck/edition.ts';
-import { holdsWords } from '../../../shared/text/search.ts';
+import { allWordsMatcher } from '../../../shared/text/search.ts';
 import type { Pluck } from '../../storage/pluck/plucks.ts';
 import { KeyHint } from '../../ui/key-hint.tsx';
 import { useRows } from '../../ui/use-rows.ts';
@@ -31,7 +31,7 @@ export function Columns({ editions, busy, query, sought }: ColumnsProps): VNode 
     column.scrollIntoView({ block: 'nearest' });
     location.replace(hrefTo('daily'));
   }, [sought]);
-  const holds = holdsWords(query);
+  const holds = allWordsMatcher(query);
   const shown = editions.flatMap(({ pluck, stories: all }) => {
     if (holds(headingOf(pluck.target))) return { pluck, stories: all };
     const stories = all.filter(({ headline, summary, facts }) => holds(headline, summary, ...facts));

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { groupBy } from '../../../shared/group-by.ts';
 import { count } from '../../../shared/text/format.ts';
-import { holdsWords } from '../../../shared/text/search.ts';
+import { allWordsMatcher } from '../../../shared/text/search.ts';
 import { usePortion } from '../../ui/use-portion.tsx';
 
 /** A file or a page, under the heading that it shares with others. */
@@ -53,7 +53,7 @@ interface ItemGroupsProps {
 export function ItemGroups({ title, items, total }: ItemGroupsProps): VNode | null {
   const [search, setSearch] = useState('');
   const groups = useMemo(() => {
-    const matches = holdsWords(search);
+    const matches = allWordsMatcher(search);
     const found = items.filter(({ heading, name, detail = '' }) => matches(heading, name, detail));
     return groupBy(found, ({ heading }) => heading);
   }, [items, search]);

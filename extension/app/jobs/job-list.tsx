@@ -5,7 +5,7 @@ import { useEffect } from 'preact/hooks';
 import { describeRoute } from '../../../shared/job/describe-job.ts';
 import { type JobView, stateOf } from '../../../shared/job/saved-job.ts';
 import { count } from '../../../shared/text/format.ts';
-import { holdsWords } from '../../../shared/text/search.ts';
+import { allWordsMatcher } from '../../../shared/text/search.ts';
 import { deleteJob } from '../../jobs/actions.ts';
 import { JobButtons, type JobProps, JobStatus, StateBadge } from '../../jobs/job-status.tsx';
 import { IconButton } from '../../ui/icon-button.tsx';
@@ -66,7 +66,7 @@ function JobRow({ view }: JobProps): VNode {
 }
 
 export function JobList({ jobs }: { jobs: readonly JobView[] }): VNode {
-  const matches = holdsWords(search.value);
+  const matches = allWordsMatcher(search.value);
   const found = jobs
     .filter((view) => FILTERS[filter.value]?.(view) && matches(view.name, describeRoute(view)))
     .sort((a, b) => Number(stateOf(b) === 'asking') - Number(stateOf(a) === 'asking'));

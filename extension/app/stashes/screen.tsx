@@ -3,7 +3,7 @@ import { Bookmark, FolderOpen, Plus, SearchX } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Member } from '../../../shared/stash/stash.ts';
-import { holdsWords } from '../../../shared/text/search.ts';
+import { allWordsMatcher } from '../../../shared/text/search.ts';
 import { allStashes, lastUsed } from '../../storage/stashes.ts';
 import type { StoredStash } from '../../storage/tables/stashes.ts';
 import { Empty } from '../../ui/empty.tsx';
@@ -83,7 +83,7 @@ export function Screen({ path }: ScreenProps): VNode | null {
 }
 
 function Results({ stashes, query }: { stashes: readonly StoredStash[]; query: string }): VNode {
-  const holds = holdsWords(query);
+  const holds = allWordsMatcher(query);
   const matches = ({ title, url, note }: Member): boolean => holds(title, url, note);
   const found = stashes.filter(({ members }) => members.some(matches));
   if (found.length === 0)

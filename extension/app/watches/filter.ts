@@ -1,5 +1,5 @@
 import { signal } from '@preact/signals';
-import { holdsWords } from '../../../shared/text/search.ts';
+import { allWordsMatcher } from '../../../shared/text/search.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
 
 export const VIEWS = {
@@ -18,7 +18,7 @@ export interface Filter {
 export const filter = signal<Filter>({ search: '', view: 'All', tag: '' });
 
 export function filtered(rows: readonly WatchRow[], { search, view, tag }: Filter): WatchRow[] {
-  const matches = holdsWords(search);
+  const matches = allWordsMatcher(search);
   return rows.filter((row) => {
     const { name, url, tags = [] } = row.watch;
     if (!VIEWS[view](row) || (tag && !tags.includes(tag))) return false;

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Letter } from '../../../shared/delivery/letter.ts';
 import { recipientKey } from '../../../shared/delivery/recipient.ts';
-import { remembered } from '../../../shared/remembered.ts';
+import { getOrCreate } from '../../../shared/get-or-create.ts';
 import { discardWithUndo } from '../../ui/watch/actions.ts';
 import { goTo } from '../route.ts';
 
@@ -9,7 +9,7 @@ import { goTo } from '../route.ts';
 export function WaitingAlerts({ watchId, letters }: { watchId: string; letters: readonly Letter[] }): VNode {
   const byRecipient = new Map<string, Letter[]>();
   for (const letter of letters) {
-    if (letter.error) remembered(byRecipient, recipientKey(letter.to), () => []).push(letter);
+    if (letter.error) getOrCreate(byRecipient, recipientKey(letter.to), () => []).push(letter);
   }
   return (
     <>

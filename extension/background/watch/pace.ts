@@ -1,5 +1,5 @@
 import pLimit, { type LimitFunction } from 'p-limit';
-import { remembered } from '../../../shared/remembered.ts';
+import { getOrCreate } from '../../../shared/get-or-create.ts';
 import { SECOND } from '../../../shared/text/duration.ts';
 import { announce } from '../../storage/announce.ts';
 import { WATCHES } from '../../storage/watch/histories.ts';
@@ -11,7 +11,7 @@ const hosts = new Map<string, LimitFunction>();
 
 /** Requests go out at a pace that each site can bear. */
 export function inTurn<Result>(url: string, work: () => Promise<Result>): Promise<Result> {
-  const perHost = remembered(hosts, new URL(url).host, () => pLimit(AT_ONCE_PER_HOST));
+  const perHost = getOrCreate(hosts, new URL(url).host, () => pLimit(AT_ONCE_PER_HOST));
   return perHost(() => overall(work));
 }
 

@@ -2,7 +2,7 @@ import { toBase64 } from '@exodus/bytes/base64.js';
 import browser from 'webextension-polyfill';
 import { HIGHLIGHT_PALETTE } from '../../../shared/diff/show/highlight-style.ts';
 import { isHtmlType, type Snapshot } from '../../../shared/html/snapshot.ts';
-import { findObstacle } from '../../../shared/obstacles/obstacle.ts';
+import { findObstacle } from '../../../shared/obstacles/find-obstacle.ts';
 import { rulesOf } from '../../../shared/watch/ignore-words.ts';
 import type { Painting } from '../../content/paint-new/main.ts';
 import { commit, getHistory } from '../../storage/watch/histories.ts';

@@ -1,4 +1,4 @@
-import { leadsHome } from '../../../shared/obstacles/lost-content.ts';
+import { redirectsHome } from '../../../shared/obstacles/lost-content.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
 import { DEFAULT_INTERVAL_MS, nextCheckAt } from '../../../shared/watch/state.ts';
 import type { Watch, WatchSecrets, WatchWithSecrets } from '../../../shared/watch/watch.ts';
@@ -29,7 +29,7 @@ export async function findWatch(url: string): Promise<WatchRow | undefined> {
   if (own) return own;
   // Any page may lead home after a sign-out, which does not make the home page that page.
   const leadingHere = await db.getAllFromIndex('watches', 'landsAt', address);
-  return leadingHere.find(({ watch }) => !leadsHome(watch.url, address));
+  return leadingHere.find(({ watch }) => !redirectsHome(watch.url, address));
 }
 
 export async function getSecrets(id: string): Promise<WatchSecrets> {

@@ -4,11 +4,11 @@ import type { Document, Visit } from '../../../shared/crawl/visit.ts';
 import { isHtmlType, mediaTypeOf, type Snapshot } from '../../../shared/html/snapshot.ts';
 import { withoutLogin } from '../../../shared/net/address.ts';
 import { type Reply, readBody } from '../../../shared/net/fetcher.ts';
-import { leadsHome, lengthOf } from '../../../shared/obstacles/lost-content.ts';
-import { findObstacle, lostContent, type Obstacle, obstacle } from '../../../shared/obstacles/obstacle.ts';
-import { htmlOf } from '../../../shared/obstacles/read-top.ts';
-import { surveyTop } from '../../../shared/obstacles/survey.ts';
-import { NOTICE } from '../../../shared/obstacles/suspect.ts';
+import { NOTICE_LENGTH } from '../../../shared/obstacles/evidence.ts';
+import { findLostContent, findObstacle, type Obstacle, obstacle } from '../../../shared/obstacles/find-obstacle.ts';
+import { redirectsHome, totalLength } from '../../../shared/obstacles/lost-content.ts';
+import { summarizePage } from '../../../shared/obstacles/page-summary.ts';
+import { decodeIfHtml } from '../../../shared/obstacles/reply-summary.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import type { SavedFile } from '../copy/records.ts';
 import type { Parts } from '../run/copy-writer.ts';
@@ -50,7 +50,7 @@ export async function vetDocument(
   const audience = session && audienceOf(page);
   if (session && audience === 'member') session.witness ??= visit.url;
   else if (session) {
-    const isSentHome = visit.named && audience === 'guest' && leadsHome(requestedUrl, visit.url);
+    const isSentHome = visit.named && audience === 'guest' && redirectsHome(requestedUrl, visit.url);
     const isWalled = found?.code === 'signed-out' || previous?.file.login === 'member' || isSentHome;
     if (isWalled || (audience === 'guest' && session.witness)) await session.doubt();
     if (isWalled && !accept)
@@ -66,13 +66,17 @@ export async function vetDocument(
 
 /** A notice without a telling heading is known by this: another saved page has turned into the same text. */
 async function repeatedNotice(snapshot: Snapshot, before: Snapshot, parts: Parts): Promise<Obstacle | undefined> {
-  const { now, loss } = lostContent(snapshot, { requestedUrl: snapshot.url, previous: before }) ?? {};
-  if (!now || !loss?.hasShrunk || loss.added.length === 0 || lengthOf(loss.added) >= NOTICE) return undefined;
+  const { now, loss } = findLostContent(snapshot, { requestedUrl: snapshot.url, previous: before }) ?? {};
+  if (!now || !loss?.hasShrunk || loss.added.length === 0 || totalLength(loss.added) >= NOTICE_LENGTH) return undefined;
   const other = otherPage(snapshot.url, parts);
   if (!other) return undefined;
   const reply = await parts.fetcher({ url: other, signal: parts.run.signal });
-  const html = htmlOf({ bytes: await readBody(reply), contentType: reply.header('content-type') ?? '', url: other });
-  const isSame = reply.url !== snapshot.url && surveyTop(html).lines.join() === now.lines.join();
+  const html = decodeIfHtml({
+    bytes: await readBody(reply),
+    contentType: reply.header('content-type') ?? '',
+    url: other,
+  });
+  const isSame = reply.url !== snapshot.url && summarizePage(html).lines.join() === now.lines.join();
   return isSame ? obstacle('error-page', loss.added) : undefined;
 }
 

@@ -1,7 +1,7 @@
 import { audienceOf } from '../../../shared/crawl/link-meaning.ts';
 import { readLinks } from '../../../shared/links/find-links.ts';
 import { type Fetcher, readBody } from '../../../shared/net/fetcher.ts';
-import { findObstacle } from '../../../shared/obstacles/obstacle.ts';
+import { findObstacle } from '../../../shared/obstacles/find-obstacle.ts';
 import type { HaltableContext } from '../fetch/download-limiter.ts';
 
 /** Where no page offers to log out, this many that want a login mean that the session is over. */

@@ -1,5 +1,5 @@
 import { twinOf } from '../../../shared/crawl/same-page.ts';
-import { remembered } from '../../../shared/remembered.ts';
+import { getOrCreate } from '../../../shared/get-or-create.ts';
 import type { CopyRecords, UrlRecord } from '../copy/records.ts';
 
 /** A saved page links straight to the file behind a redirect, so an update must ask the redirects themselves. */
@@ -14,7 +14,7 @@ export class KnownRedirects {
     for (const { url, to, file } of records.entries.values()) {
       if (!to || file || to === twinOf(url)) continue;
       this.#ends.set(url, records.resolve(url));
-      remembered(this.#sources, to, () => []).push(url);
+      getOrCreate(this.#sources, to, () => []).push(url);
     }
   }
 

@@ -3,7 +3,7 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import type { Visit } from '../../../shared/crawl/visit.ts';
 import { mediaTypeOf } from '../../../shared/html/snapshot.ts';
 import { type Link, type PageLinks, readLinks } from '../../../shared/links/find-links.ts';
-import { relink } from '../../../shared/links/relink.ts';
+import { rewriteLinks } from '../../../shared/links/rewrite-links.ts';
 import type { CopyFolder } from '../copy/copy-folder.ts';
 import type { UrlRecord } from '../copy/records.ts';
 import { embed, needsEmbedding, type ReadLinkedFile, withoutEmbedded } from './embedding.ts';
@@ -166,7 +166,7 @@ function isLocalisable({ kind }: Link): boolean {
 
 function relinkFrom(path: string, page: PageLinks, targetOf: (link: Link) => string | undefined): Uint8Array {
   const addresses = new Map<string, string>();
-  return relink(page, (link) => {
+  return rewriteLinks(page, (link) => {
     if (!isLocalisable(link)) return undefined;
     let address = addresses.get(link.url);
     if (address === undefined) {

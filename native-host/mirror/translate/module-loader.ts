@@ -1,7 +1,7 @@
+import { attributeKeyword, type Tag } from '../../../shared/html/tag.ts';
 import type { Link, PageLinks } from '../../../shared/links/find-links.ts';
-import { relink } from '../../../shared/links/relink.ts';
-import { scanTags } from '../../../shared/links/scan-tags.ts';
-import { type Tag, wordIn } from '../../../shared/links/tag.ts';
+import { scanLinkTags } from '../../../shared/links/link-tags.ts';
+import { rewriteLinks } from '../../../shared/links/rewrite-links.ts';
 import type { CopyFolder } from '../copy/copy-folder.ts';
 import type { UrlRecord } from '../copy/records.ts';
 
@@ -77,7 +77,7 @@ export async function writeLoader(
     if (!module || !entry.path) continue;
     size += module.bytes.length;
     if (size > MOST_BYTES) return undefined;
-    const bytes = relink(module, (link) => {
+    const bytes = rewriteLinks(module, (link) => {
       const path = pathOf(link);
       // Other files are found through import.meta.url.
       return path && (link.kind === 'module' ? `sitewake:${encodeURI(path)}` : topOf(entry.path) + encodeURI(path));
@@ -98,9 +98,9 @@ function topOf(path = ''): string {
 /** The tags that start loading modules, or that map their names. A loader or a map must come before them. */
 export function moduleTags(source: string): Tag[] {
   const tags: Tag[] = [];
-  scanTags(source, false, (tag) => {
-    const isScript = tag.name === 'script' && /^(?:module|importmap)$/.test(wordIn(tag, 'type'));
-    if (isScript || wordIn(tag, 'rel') === 'modulepreload') tags.push(tag);
+  scanLinkTags(source, false, (tag) => {
+    const isScript = tag.name === 'script' && /^(?:module|importmap)$/.test(attributeKeyword(tag, 'type'));
+    if (isScript || attributeKeyword(tag, 'rel') === 'modulepreload') tags.push(tag);
   });
   return tags;
 }

@@ -1,4 +1,4 @@
-import { remembered } from '../../remembered.ts';
+import { getOrCreate } from '../../get-or-create.ts';
 import type { Passage } from '../read/passage.ts';
 import type { RecordList, StructureNode } from '../read/structure-node.ts';
 import { similarity, type Token, tokensOf } from '../read/tokens.ts';
@@ -29,7 +29,7 @@ export function pairLists(
   const listsByKey = new Map<unknown, number[]>();
   news.forEach((list, j) => {
     if (taken.has(j)) return;
-    for (const key of keysOf(list, after)) remembered(listsByKey, key, () => []).push(j);
+    for (const key of keysOf(list, after)) getOrCreate(listsByKey, key, () => []).push(j);
   });
   const candidates = olds.flatMap((list, i) => {
     if (matches.has(i)) return [];

@@ -1,5 +1,5 @@
 import diffSequences from '@jest/diff-sequences';
-import { remembered } from '../../remembered.ts';
+import { getOrCreate } from '../../get-or-create.ts';
 
 /** An index in the older sequence and one in the newer. */
 export type IndexPair = readonly [before: number, after: number];
@@ -82,7 +82,7 @@ function evenlySpread<Key>(a: readonly Key[], b: readonly Key[]): IndexPair[] {
 
 function indexesByKey<Key>(keys: readonly Key[]): Map<Key, number[]> {
   const indexes = new Map<Key, number[]>();
-  for (const [index, key] of keys.entries()) remembered(indexes, key, () => []).push(index);
+  for (const [index, key] of keys.entries()) getOrCreate(indexes, key, () => []).push(index);
   return indexes;
 }
 

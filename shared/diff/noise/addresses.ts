@@ -1,6 +1,6 @@
 import { decodeHTMLStrict } from 'entities/decode';
+import { hashOf } from '../../hash.ts';
 import { percentDecoded } from '../../net/address.ts';
-import { hashOf } from '../../text/hash.ts';
 import { significantParameters } from './parameters.ts';
 
 /** Decodes a mail address that Cloudflare obfuscated. Its hex form changes with every reply. */

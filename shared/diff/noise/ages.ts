@@ -1,6 +1,6 @@
 import { NODE_BOUNDARY } from '../../blocks/block.ts';
+import { getOrCreate } from '../../get-or-create.ts';
 import { splice, type TextRange } from '../../html/splice.ts';
-import { remembered } from '../../remembered.ts';
 import { type AgeLanguage, LANGUAGES, POSTED, TODAY, TODAY_AS_DATE, UNSPACED } from './age-languages.ts';
 import { phraseFinder } from './phrase.ts';
 import { withoutSpaces } from './spelling.ts';
@@ -49,7 +49,7 @@ export function findAges(text: string, spans: readonly TextRange[] = []): readon
   const words = hints.filter(({ start }) => start === 0 || !/^[a-z]{2}/i.test(text.slice(start - 1, start + 1)));
   const rules = new Set(
     words.flatMap(({ start, end }) =>
-      remembered(rulesByHint, withoutSpaces(text.slice(start, end)).toLowerCase(), rulesFor),
+      getOrCreate(rulesByHint, withoutSpaces(text.slice(start, end)).toLowerCase(), rulesFor),
     ),
   );
   if (rules.size === 0) return [];

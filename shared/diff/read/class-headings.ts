@@ -1,5 +1,5 @@
 import { meaningfulClasses } from '../../blocks/element-state.ts';
-import { remembered } from '../../remembered.ts';
+import { getOrCreate } from '../../get-or-create.ts';
 import { BODY_RANK, ROW_HEADING_RANK, type StructureNode } from './structure-node.ts';
 
 /** Class names that give a record's state or zebra stripe. They do not make it a different kind of node. */
@@ -10,7 +10,7 @@ const STATE_CLASS =
 export function markClassHeadings(nodes: readonly StructureNode[], cache: Map<string, string[]>): void {
   const first = nodes[0] as StructureNode;
   if (nodes.every(({ className }) => className === first.className) || !nodes.some(({ isRecord }) => isRecord)) return;
-  const names = nodes.map(({ className }) => remembered(cache, className, namesOf));
+  const names = nodes.map(({ className }) => getOrCreate(cache, className, namesOf));
   const kinds = names.map(String);
   const headingKinds = new Set<string | undefined>();
   nodes.forEach((node, index) => {

@@ -1,6 +1,6 @@
 import { type Block, type Mark, NODE_BOUNDARY, plainText } from '../../blocks/block.ts';
+import { hashOf } from '../../hash.ts';
 import { splice } from '../../html/splice.ts';
-import { hashOf } from '../../text/hash.ts';
 import { type Mask, masksOf, numberMasksOf } from '../noise/masks.ts';
 import { normalizeSpelling } from '../noise/spelling.ts';
 import { type Annotation, annotationsOf } from './annotations.ts';

@@ -1,4 +1,4 @@
-import { mixHash } from '../../text/hash.ts';
+import { mixHash } from '../../hash.ts';
 import { BODY_RANK, type RecordList, type StructureNode } from './structure-node.ts';
 
 /** Tags that make a record even when it is alone or differs from its siblings. */

@@ -1,6 +1,6 @@
 import { type Block, type Box, isBox, isLogo, OBJECT_CHAR } from '../../blocks/block.ts';
 import { isCell } from '../../blocks/table-cells.ts';
-import { mixHash } from '../../text/hash.ts';
+import { mixHash } from '../../hash.ts';
 import { markClassHeadings } from './class-headings.ts';
 import type { Passage } from './passage.ts';
 import { ALWAYS_RECORD, joinNodes, ROW_CLASS } from './record-lists.ts';

@@ -1,7 +1,7 @@
 import { type Block, type Box, isBox } from '../../blocks/block.ts';
+import { getOrCreate } from '../../get-or-create.ts';
 import { type Edit, insertion } from '../../html/splice.ts';
 import { childrenOf, isElement, type PageElement } from '../../html/tree.ts';
-import { remembered } from '../../remembered.ts';
 import { escapeHtml } from '../../text/escape.ts';
 import type { Comparison } from '../compare.ts';
 import { type Difference, textOfTokens, withoutLinks } from '../match/word-diff.ts';
@@ -51,7 +51,7 @@ export function removedBlocks({ differences, before, after }: Comparison, locato
   const removedBoxes = new Map<Box, boolean>();
   function isRemoved(child: Box | Block): boolean {
     if (!isBox(child)) return changeOf.has(child) || before.allPassages[child.index]?.index === -1;
-    return remembered(removedBoxes, child, () => child.children.every(isRemoved));
+    return getOrCreate(removedBoxes, child, () => child.children.every(isRemoved));
   }
   const shown = new Set<Block>();
   function markup(child: Box | Block, attributes = ''): string {

@@ -1,8 +1,8 @@
 import type { NodeSpan } from '../../blocks/block.ts';
+import { getOrCreate } from '../../get-or-create.ts';
 import { sourceOffsets } from '../../html/source-offset.ts';
 import { type Edit, insertion, type TextRange } from '../../html/splice.ts';
 import { isElement, type PageElement, type PageNode, type PageText } from '../../html/tree.ts';
-import { remembered } from '../../remembered.ts';
 import type { Passage } from '../read/passage.ts';
 
 /** Elements that cannot contain `<ins>` or `<del>`, and so are highlighted as a whole. */
@@ -20,7 +20,7 @@ export class SourceLocator {
   /** The source ranges for a range of a text node. There are several when stray tags interrupt the text. */
   ranges(node: object, { start, end }: TextRange): TextRange[] {
     const text = node as PageText;
-    const known = remembered(this.offsets, node, () => sourceOffsets(this.source, text));
+    const known = getOrCreate(this.offsets, node, () => sourceOffsets(this.source, text));
     const cuts = [start, ...(text.resumes ?? []).map(([at]) => at).filter((at) => at > start && at < end), end];
     return cuts.slice(1).map((cut, index) => ({
       start: known.starts[cuts[index] as number] as number,

@@ -1,7 +1,7 @@
 import { lazySource } from '../../blocks/replaced-elements.ts';
 import { insertion, splice } from '../../html/splice.ts';
-import { scanTags } from '../../links/scan-tags.ts';
-import { attributeNamed } from '../../links/tag.ts';
+import { attributeNamed } from '../../html/tag.ts';
+import { scanLinkTags } from '../../links/link-tags.ts';
 import { withoutLogin } from '../../net/address.ts';
 import { escapeHtml } from '../../text/escape.ts';
 import type { Comparison } from '../compare.ts';
@@ -20,7 +20,7 @@ export function standalonePage(comparison: Comparison, options: Pick<HighlightOp
   // No highlight is inserted before the head, so its offset is still valid.
   const at = headOrBody(document, 'head')?.contentStart ?? 0;
   const edits = [insertion(at, `<meta http-equiv="Content-Security-Policy" content="${POLICY}">${baseTag}`)];
-  scanTags(html, false, (tag) => {
+  scanLinkTags(html, false, (tag) => {
     // Of two attributes with one name, browsers use the first.
     const put = (attribute: string): number => edits.push(insertion(tag.start + 1 + tag.name.length, ` ${attribute}`));
     // A refresh would leave the page, and the site's own policy would block its styles and ours.

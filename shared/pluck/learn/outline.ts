@@ -1,5 +1,5 @@
+import { getOrCreate } from '../../get-or-create.ts';
 import { attributeOf, childrenOf, isElement, type PageDocument, type PageElement, parsePage } from '../../html/tree.ts';
-import { remembered } from '../../remembered.ts';
 import { plainText } from '../values.ts';
 import { classesOf, traitsOf } from './traits.ts';
 
@@ -43,8 +43,8 @@ export function outlineOf(source: string): Outline {
     for (const element of childrenOf(node)) {
       if (!isElement(element)) continue;
       const tag = element.tagName;
-      const kin = remembered(
-        remembered(families, parent?.kin, () => new Map()),
+      const kin = getOrCreate(
+        getOrCreate(families, parent?.kin, () => new Map()),
         tag,
         (): Spot[] => [],
       );
@@ -52,7 +52,7 @@ export function outlineOf(source: string): Outline {
         (all, { name, value }) => (name === 'href' ? all : `${all} ${name}=${value}`),
         tag,
       );
-      const traits = remembered(judged, key, () => traitsOf(element));
+      const traits = getOrCreate(judged, key, () => traitsOf(element));
       const nth = counts.get(tag) ?? 0;
       const index = parent?.children.length ?? 0;
       const spot: Spot = { element, tag, parent, children: [], index, nth, kin, classes: classesOf(element), traits };
@@ -61,7 +61,7 @@ export function outlineOf(source: string): Outline {
       parent?.children.push(spot);
       if (isWritten(spot)) {
         spots.set(element.start, spot);
-        remembered(byTag, tag, () => []).push(spot);
+        getOrCreate(byTag, tag, () => []).push(spot);
       }
       if (EMPHASIS.test(tag) && traits.length === 0) visit(element, parent, counts);
       else visit(element, spot, new Map());

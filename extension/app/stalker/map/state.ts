@@ -1,7 +1,7 @@
 import { computed, signal } from '@preact/signals';
 import { type Camera, zoomed } from '../../../../shared/map/camera.ts';
 import { READING_SCALE } from '../../../../shared/map/labels.ts';
-import { holdsWords } from '../../../../shared/text/search.ts';
+import { allWordsMatcher } from '../../../../shared/text/search.ts';
 import { expand, mapPages } from '../crawler/session.ts';
 import type { Picture } from './use-painting.ts';
 
@@ -62,7 +62,7 @@ export class MapState {
 }
 
 function placesHolding(query: string): number[] {
-  const holds = holdsWords(query);
+  const holds = allWordsMatcher(query);
   return mapPages.value.flatMap(({ url, title, state }, place) =>
     state !== 'moved' && holds(title, url) ? place : [],
   );

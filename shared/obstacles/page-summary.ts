@@ -3,7 +3,7 @@ import { LIMITS } from '../limits.ts';
 import { oneLine } from '../text/one-line.ts';
 
 /** A quick look at a short page, for telling content from what stands in its way. */
-export interface Survey {
+export interface PageSummary {
   /** Reading stopped early, so the rest describes only the top of the page. */
   isLong: boolean;
   title: string;
@@ -98,7 +98,7 @@ function isFrame(name: string, { src, width, height }: Record<string, string>): 
   return (name === 'frame' || name === 'iframe') && !!src && !/^[01]$/.test(width ?? height ?? '');
 }
 
-export function refreshOf(content = ''): Refresh | undefined {
+export function parseRefresh(content = ''): Refresh | undefined {
   const [, seconds, target] = /^\s*([\d.]+)[\s;,]*(?:url\s*=\s*)?['"]?([^'"]*)/i.exec(content) ?? [];
   return seconds ? { seconds: Number(seconds), target: target?.trim() || undefined } : undefined;
 }
@@ -107,7 +107,7 @@ export function refreshOf(content = ''): Refresh | undefined {
  * Reads until the page proves long, or has `enough` prose. Where it marks its main content, all else is margin, which
  * is not parsed at all when the main content is long.
  */
-export function surveyTop(html: string, enough: number = LONG_PROSE): Survey {
+export function summarizePage(html: string, enough: number = LONG_PROSE): PageSummary {
   const mark = html.search(MAIN);
   if (mark < 0) return survey(html, enough, 'prose');
   const start = Math.max(0, html.lastIndexOf('<', mark));
@@ -119,8 +119,8 @@ export function surveyTop(html: string, enough: number = LONG_PROSE): Survey {
   return { ...main, title, refresh };
 }
 
-function survey(html: string, enough: number, outermost: Zone, trustsNames = true): Survey {
-  const page: Survey = {
+function survey(html: string, enough: number, outermost: Zone, trustsNames = true): PageSummary {
+  const page: PageSummary = {
     isLong: false,
     title: '',
     text: '',
@@ -169,7 +169,7 @@ function survey(html: string, enough: number, outermost: Zone, trustsNames = tru
       if (zones.push(zone) > LIMITS.nesting) giveUp();
       if (!INLINE.test(name)) endParagraph();
       if (name === 'meta' && attributes['http-equiv']?.toLowerCase() === 'refresh' && zone !== 'unseen') {
-        page.refresh = refreshOf(attributes.content);
+        page.refresh = parseRefresh(attributes.content);
       }
       isInFrame ||= name === 'iframe';
       if (name === 'base') page.base ??= attributes.href;

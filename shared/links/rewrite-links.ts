@@ -1,6 +1,6 @@
 import { declaredEncoding } from '../html/decode.ts';
 import type { Edit } from '../html/splice.ts';
-import { asMarkedUtf8, BEYOND_ASCII, spliceBytes } from './byte-view.ts';
+import { BEYOND_ASCII, spliceBytes, toUtf8WithBom } from './byte-view.ts';
 import type { Link, PageLinks } from './find-links.ts';
 
 const ABSOLUTE = /^[a-z][a-z\d+.-]*:(?:\/\/|(?<!https?:))/i;
@@ -9,8 +9,8 @@ const ABSOLUTE = /^[a-z][a-z\d+.-]*:(?:\/\/|(?<!https?:))/i;
  * The document as it should lie on disk. `addressOf` gives each link's new address, in ASCII and without the fragment,
  * or undefined for the live site. What would break the page in a file is mended, and no other byte changes.
  */
-export function relink(page: PageLinks, addressOf: (link: Link) => string | undefined): Uint8Array {
-  const edits: Edit[] = [...page.mends];
+export function rewriteLinks(page: PageLinks, addressOf: (link: Link) => string | undefined): Uint8Array {
+  const edits: Edit[] = [...page.removals];
   for (const link of page.links) {
     const { written, start, end, quote, repeats } = link.reference;
     const local = addressOf(link);
@@ -20,7 +20,7 @@ export function relink(page: PageLinks, addressOf: (link: Link) => string | unde
     for (const place of repeats ?? []) edits.push({ start: place.start, end: place.end, text: quote(address) });
   }
   const bytes = edits.length > 0 ? spliceBytes(page.bytes, edits) : page.bytes;
-  return losesCharset(page) ? asMarkedUtf8(bytes, page.encoding) : bytes;
+  return losesCharset(page) ? toUtf8WithBom(bytes, page.encoding) : bytes;
 }
 
 function spells(written: string, address: string, fragment: string): boolean {

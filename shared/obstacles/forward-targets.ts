@@ -1,14 +1,14 @@
 import type { Snapshot } from '../html/snapshot.ts';
-import { type Circumstances, findObstacle } from './obstacle.ts';
-import { readTop } from './read-top.ts';
-import { isNotice, NOTICE } from './suspect.ts';
+import { isNotice, NOTICE_LENGTH } from './evidence.ts';
+import { findObstacle, type ObstacleContext } from './find-obstacle.ts';
+import { summarizeReply } from './reply-summary.ts';
 
 /** A later refresh ends a session or turns a slide, and the page before it is meant to be read. */
 const PROMPT_SECONDS = 15;
 
 /** Where the content is, for a page that has none of its own and is only a refresh or frames. */
-export function forwardsOf(snapshot: Snapshot, header?: Circumstances['header']): string[] {
-  const { page } = readTop(snapshot, header) ?? {};
+export function forwardTargets(snapshot: Snapshot, header?: ObstacleContext['header']): string[] {
+  const { page } = summarizeReply(snapshot, header) ?? {};
   const here = URL.parse(snapshot.url);
   if (!page || !here || !isNotice(page)) return [];
   const others = (targets: readonly string[]): URL[] =>
@@ -19,7 +19,7 @@ export function forwardsOf(snapshot: Snapshot, header?: Circumstances['header'])
     });
   const { target, seconds = Infinity } = page.refresh ?? {};
   // A page that says more than that it has moved is content itself.
-  const isStub = target && page.prose.length < NOTICE / 2;
+  const isStub = target && page.prose.length < NOTICE_LENGTH / 2;
   // A queue reloads itself after a wait, often with a new parameter.
   let urls = others(isStub && seconds <= PROMPT_SECONDS ? [target] : []).filter(
     (url) => seconds === 0 || url.origin + url.pathname !== here.origin + here.pathname,

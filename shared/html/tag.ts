@@ -28,4 +28,5 @@ export function attributeNamed(tag: Tag, name: string): Attribute | undefined {
   return undefined;
 }
 
-export const wordIn = (tag: Tag, name: string): string => attributeNamed(tag, name)?.raw.trim().toLowerCase() ?? '';
+export const attributeKeyword = (tag: Tag, name: string): string =>
+  attributeNamed(tag, name)?.raw.trim().toLowerCase() ?? '';

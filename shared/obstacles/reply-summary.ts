@@ -1,10 +1,10 @@
 import { decodePage } from '../html/decode.ts';
 import { isHtmlType, type Snapshot } from '../html/snapshot.ts';
-import { CHALLENGE_SOURCE, PASSWORD_FIELD } from './obstacle-signs.ts';
-import { refreshOf, type Survey, surveyTop } from './survey.ts';
-import { NOTICE } from './suspect.ts';
+import { NOTICE_LENGTH } from './evidence.ts';
+import { type PageSummary, parseRefresh, summarizePage } from './page-summary.ts';
+import { CHALLENGE_SOURCE, PASSWORD_FIELD } from './patterns.ts';
 
-export function htmlOf({ bytes, contentType }: Snapshot): string {
+export function decodeIfHtml({ bytes, contentType }: Snapshot): string {
   if (contentType && !isHtmlType(contentType)) return '';
   const { text } = decodePage(bytes, contentType);
   return contentType || /^\s*</.test(text) ? text : '';
@@ -15,7 +15,7 @@ const WORDY_CHALLENGE = 100_000;
 
 interface Top {
   readonly html: string;
-  readonly page: Survey;
+  readonly page: PageSummary;
   readonly hasChallengeSource: boolean;
 }
 
@@ -23,16 +23,16 @@ interface Top {
 let last: { readonly snapshot: Snapshot; readonly top: Top } | undefined;
 
 /** Reads as little of a reply as shows that it is an ordinary page. Undefined when it is not HTML. */
-export function readTop(snapshot: Snapshot, header?: (name: string) => string | undefined): Top | undefined {
+export function summarizeReply(snapshot: Snapshot, header?: (name: string) => string | undefined): Top | undefined {
   if (last?.snapshot !== snapshot) {
-    const html = htmlOf(snapshot);
+    const html = decodeIfHtml(snapshot);
     if (!html) return undefined;
     // Without a password field or a challenge's source, only a notice can be an obstacle.
-    let page = surveyTop(html, PASSWORD_FIELD.test(html) ? undefined : NOTICE);
+    let page = summarizePage(html, PASSWORD_FIELD.test(html) ? undefined : NOTICE_LENGTH);
     const hasChallengeSource = (!page.isLong || html.length < WORDY_CHALLENGE) && CHALLENGE_SOURCE.test(html);
-    if (hasChallengeSource && page.isLong) page = surveyTop(html);
+    if (hasChallengeSource && page.isLong) page = summarizePage(html);
     last = { snapshot, top: { html, page, hasChallengeSource } };
   }
-  last.top.page.refresh ??= refreshOf(header?.('refresh'));
+  last.top.page.refresh ??= parseRefresh(header?.('refresh'));
   return last.top;
 }

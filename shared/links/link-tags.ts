@@ -1,14 +1,14 @@
 import { QuoteType, Tokenizer } from 'htmlparser2';
 import { IGNORE_TOKENS } from '../html/ignore-tokens.ts';
-import { MAY_LINK } from './attributes.ts';
-import type { Attribute, Tag } from './tag.ts';
+import type { Attribute, Tag } from '../html/tag.ts';
+import { LINK_ATTRIBUTE_START } from './attributes.ts';
 
 const RAW_TEXT = ['script', 'style', 'title', 'textarea', 'xmp', 'iframe', 'noembed', 'noframes'];
 const CLOSERS = new Map(RAW_TEXT.map((name) => [name, new RegExp(`</${name}[\\t\\n\\f\\r />]|$`, 'gi')]));
 
 const ALWAYS_READ = [...RAW_TEXT, 'svg', 'meta', 'param', 'iod4'].join('|');
 const SPACE = '[ \\t\\n\\r]';
-const INERT = `(?:${SPACE}+(?:class="[^"]*"|(?!class="|${MAY_LINK})[a-z][a-z\\d:-]*(?:="[^"]*"|='[^']*')?)){0,12}`;
+const INERT = `(?:${SPACE}+(?:class="[^"]*"|(?!class="|${LINK_ATTRIBUTE_START})[a-z][a-z\\d:-]*(?:="[^"]*"|='[^']*')?)){0,12}`;
 /** Up to its fragment. An entity that might hide the start of one is left to the tokenizer. */
 const ADDRESS = '[^"#&]*(?:&(?!#|num;)[^"#&]*){0,50}';
 const END = `${SPACE}*/?>`;
@@ -33,7 +33,12 @@ const AFTER_BASE = plain(PLAIN_TAG);
 type OnPlainAnchor = (address: string, addressAt: number, tagAt: number) => void;
 
 /** Calls back with each opening tag that may refer to something, in time linear in the page however deep it nests. */
-export function scanTags(source: string, xml: boolean, onTag: (tag: Tag) => void, onPlainAnchor?: OnPlainAnchor): void {
+export function scanLinkTags(
+  source: string,
+  xml: boolean,
+  onTag: (tag: Tag) => void,
+  onPlainAnchor?: OnPlainAnchor,
+): void {
   let from = 0;
   let next = 0;
   let svgEnd = xml ? Infinity : 0;
