@@ -1,5 +1,5 @@
 import { linkAddress } from '../../shared/stash/saved-link.ts';
-import { type Find, type Member, type Stash, withFinds } from '../../shared/stash/stash.ts';
+import { type LinkToStash, type Stash, type StashMember, withLinks } from '../../shared/stash/stash.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { announce } from './announce.ts';
 import { database, inTransaction, type Transaction } from './database.ts';
@@ -13,7 +13,7 @@ export interface StashChoice {
   readonly name?: string;
 }
 
-export interface Added {
+export interface AddedLinks {
   readonly stash: Pick<StoredStash, 'id' | 'name'>;
   /** The addresses that were not there before. */
   readonly urls: string[];
@@ -22,7 +22,7 @@ export interface Added {
 const STORES = ['stashes', 'stashOutlinks'] as const;
 
 const outlinksOf = (id: string): IDBKeyRange => IDBKeyRange.bound([id], [id, []]);
-const gone = (): Trouble => new Trouble('no-stash', 'That stash has been deleted.');
+const deletedTrouble = (): Trouble => new Trouble('no-stash', 'That stash has been deleted.');
 
 /** By name. */
 export async function allStashes(): Promise<StoredStash[]> {
@@ -52,7 +52,7 @@ export function putStash(stash: Stash | StoredStash): Promise<string> {
 
 async function changeRow(tx: Transaction, id: string, change: (stash: StoredStash) => Partial<Stash>): Promise<void> {
   const stash = await tx.objectStore('stashes').get(id);
-  if (!stash) throw gone();
+  if (!stash) throw deletedTrouble();
   await tx.objectStore('stashes').put({ ...stash, ...change(stash) });
 }
 
@@ -60,20 +60,20 @@ export function renameStash(id: string, name: string): Promise<void> {
   return writing((tx) => changeRow(tx, id, () => ({ name })));
 }
 
-export function changeMembers(id: string, change: (members: Member[]) => Member[]): Promise<void> {
+export function changeMembers(id: string, change: (members: StashMember[]) => StashMember[]): Promise<void> {
   return writing((tx) => changeRow(tx, id, ({ members }) => ({ members: change(members) })));
 }
 
-export function addToStash({ id, name }: StashChoice, finds: readonly Find[]): Promise<Added> {
+export function addToStash({ id, name }: StashChoice, newLinks: readonly LinkToStash[]): Promise<AddedLinks> {
   return writing(async (tx) => {
     const [stashes, outlinks] = [tx.objectStore('stashes'), tx.objectStore('stashOutlinks')];
     const latest = id || name !== undefined ? undefined : lastUsed(await stashes.getAll());
     const stash = id ? await stashes.get(id) : (latest ?? newRow({ name: name ?? '', members: [] }));
-    if (!stash) throw gone();
-    const members = withFinds(stash.members, finds, await outlinks.getAll(outlinksOf(stash.id)));
+    if (!stash) throw deletedTrouble();
+    const members = withLinks(stash.members, newLinks, await outlinks.getAll(outlinksOf(stash.id)));
     await Promise.all([
       stashes.put({ ...stash, members, usedAt: Date.now() }),
-      ...finds.map(({ url, links = [] }) => {
+      ...newLinks.map(({ url, links = [] }) => {
         return links.length > 0 && outlinks.put({ stash: stash.id, url: linkAddress(url) ?? '', links: [...links] });
       }),
     ]);

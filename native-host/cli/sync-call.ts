@@ -1,5 +1,5 @@
+import { isFtpUrl, parseFtpUrl } from '../../shared/job/ftp-address.ts';
 import { type FtpServer, type SyncJob, type SyncSummary, syncJobSchema } from '../../shared/job/sync-job.ts';
-import { isFtpUrl, parseFtpUrl } from '../../shared/net/ftp-address.ts';
 import { validated } from '../../shared/stored-format.ts';
 import { parseSeconds } from '../../shared/text/duration.ts';
 import { count, parseBytes } from '../../shared/text/format.ts';

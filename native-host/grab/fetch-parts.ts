@@ -94,12 +94,12 @@ export async function fetchParts(
     onEvent,
     level: 1,
     ignores: (): boolean => crawl.count.total > GRAB_LIMITS.parts,
-    keeper: {
-      keepDocument(visit, { snapshot, page }): void {
+    store: {
+      saveDocument(visit, { snapshot, page }): void {
         const { contentType } = snapshot;
         parts.set(visit, { url: visit.url, kind: visit.kind, contentType, content: hold(snapshot.bytes), page });
       },
-      async keepFile(visit, reply): Promise<void> {
+      async saveFile(visit, reply): Promise<void> {
         const isSmall = Number(reply.header('content-length')) < SMALL_BYTES && held < GRAB_LIMITS.memoryBytes / 2;
         const inMemory = isSmall || (how.inMemory && !visit.named);
         const content = inMemory ? hold(await readBody(reply)) : await stage(reply.body);

@@ -1,5 +1,5 @@
 import { groupBy } from '../../shared/group-by.ts';
-import { brokenLinks, FULL_MAP, type SiteMap, tally } from '../../shared/map/site-map.ts';
+import { brokenLinks, countPages, FULL_MAP, type SiteMap } from '../../shared/map/site-map.ts';
 import { count } from '../../shared/text/format.ts';
 import { localTime } from '../../shared/text/local-time.ts';
 import { say, warn } from '../cli/print.ts';
@@ -36,7 +36,7 @@ function listed(lines: readonly string[]): string {
 /** Under `json` it goes to stderr. True when all is well. */
 export function printReport({ map, ignored, ending }: MapOutcome, { json }: { json?: boolean }): boolean {
   const print = json ? warn : say;
-  const { read, broken, unread, links } = tally(map.pages);
+  const { read, broken, unread, links } = countPages(map.pages);
   if (ending === 'failed') {
     const failed = map.pages.find(({ problem }) => problem);
     warn(`sitewake map: ${failed ? `Cannot map ${failed.url}. ${failed.problem}` : 'Stopped before a page was read.'}`);
@@ -47,8 +47,8 @@ export function printReport({ map, ignored, ending }: MapOutcome, { json }: { js
   for (const alike of groupBy(skippedIn(map), ({ problem }) => problem)) {
     print(alike[0].problem + listed(alike.map(({ url }) => url)));
   }
-  for (const { page, holders } of brokenLinks(map.pages)) {
-    const sources = holders.map(({ page, via }) => `linked from ${page.url}${via ? ` as ${via}` : ''}`);
+  for (const { page, referrers } of brokenLinks(map.pages)) {
+    const sources = referrers.map(({ page, via }) => `linked from ${page.url}${via ? ` as ${via}` : ''}`);
     print(`Broken: ${page.url}\n  ${page.problem}${listed(sources)}`);
   }
   const parts = [

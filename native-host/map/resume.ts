@@ -1,8 +1,8 @@
-import { GUESSED_REASONS, type Keeper, SKIP_REASONS, type Visit } from '../../shared/crawl/visit.ts';
+import { type CrawlStore, GUESSED_REASONS, SKIP_REASONS, type Visit } from '../../shared/crawl/visit.ts';
 import { type Link, type PageLinks, readLinks } from '../../shared/links/find-links.ts';
 import { asIs } from '../../shared/links/reference.ts';
-import type { Memory } from '../../shared/map/mapping.ts';
-import { brokenLinks, type Finding, SiteMap } from '../../shared/map/site-map.ts';
+import type { ResumeState } from '../../shared/map/crawl-map.ts';
+import { brokenLinks, type PageResult, SiteMap } from '../../shared/map/site-map.ts';
 import { type Fetcher, onlyIfChanged, type Reply } from '../../shared/net/fetcher.ts';
 import type { MapJournal, MapJournalEntry } from './journal.ts';
 
@@ -10,7 +10,10 @@ import type { MapJournal, MapJournalEntry } from './journal.ts';
  * Carries on from the journal of an interrupted crawl, and adds to it. As in a mirror, a server that can say whether a
  * page has changed is asked, and other pages are taken as they were. Those carry the time of their reading.
  */
-export async function resumeFrom(journal: MapJournal, fetch: Fetcher): Promise<{ memory: Memory; fetcher: Fetcher }> {
+export async function resumeFrom(
+  journal: MapJournal,
+  fetch: Fetcher,
+): Promise<{ resume: ResumeState; fetcher: Fetcher }> {
   const earlier = reusable(await journal.read());
   const confirmed = new Set<string>();
   const validators = new WeakMap<Visit, Pick<MapJournalEntry, 'etag' | 'modified'>>();
@@ -34,47 +37,47 @@ export async function resumeFrom(journal: MapJournal, fetch: Fetcher): Promise<{
   function keepValidators(visit: Visit, { header }: Reply): void {
     validators.set(visit, { etag: header('etag'), modified: header('last-modified') });
   }
-  const keeper: Keeper = {
+  const store: CrawlStore = {
     isFresh,
-    holds: ({ url }) => confirmed.has(url),
-    recall(visit): PageLinks | undefined {
+    hasCopy: ({ url }) => confirmed.has(url),
+    savedLinks(visit): PageLinks | undefined {
       const entry = (confirmed.has(visit.url) || isFresh(visit)) && earlier.get(visit.url);
       if (!entry) return undefined;
-      visit.tedium = entry.tedium;
+      visit.trapScore = entry.tedium;
       return { ...readLinks({ url: visit.url, contentType: '', bytes: new Uint8Array() }), links: linksOf(entry) };
     },
-    keepDocument: (visit, _document, reply) => keepValidators(visit, reply),
-    async keepFile(visit, reply): Promise<void> {
+    saveDocument: (visit, _document, reply) => keepValidators(visit, reply),
+    async saveFile(visit, reply): Promise<void> {
       keepValidators(visit, reply);
       reply.discard();
     },
   };
 
-  const memory: Memory = {
-    keeper,
-    recall({ url }): Partial<Finding> {
+  const resume: ResumeState = {
+    store,
+    savedResult({ url }): Partial<PageResult> {
       const { at, status, title, shout, links } = earlier.get(url) as MapJournalEntry;
       return { status, title, shout, links, checked: confirmed.has(url) ? undefined : new Date(at).toISOString() };
     },
-    note(visit, finding, needs): void {
+    record(visit, result, needs): void {
       journal.add({
         at: Date.now(),
-        ...finding,
-        links: [...finding.links],
+        ...result,
+        links: [...result.links],
         needs,
-        tedium: visit.tedium,
+        tedium: visit.trapScore,
         ...validators.get(visit),
       });
     },
   };
-  return { memory, fetcher };
+  return { resume, fetcher };
 }
 
 /** A broken link may well have been mended meanwhile, at either end. So only what was sound is not read again. */
 function reusable(entries: Map<string, MapJournalEntry>): Map<string, MapJournalEntry> {
   const map = new SiteMap();
   for (const entry of entries.values()) map.record(entry);
-  for (const { holders } of brokenLinks(map.pages)) for (const { page } of holders) entries.delete(page.url);
+  for (const { referrers } of brokenLinks(map.pages)) for (const { page } of referrers) entries.delete(page.url);
   // Only the page itself shows the words that told against a link, such as "Delete".
   const acts = (url: string): boolean =>
     GUESSED_REASONS.some((reason) => entries.get(url)?.problem?.includes(SKIP_REASONS[reason]));

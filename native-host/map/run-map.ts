@@ -1,13 +1,13 @@
-import type { MirrorScope } from '../../shared/job/mirror-job.ts';
+import type { CrawlScope } from '../../shared/crawl/scope.ts';
 import type { JobContext } from '../../shared/job/progress.ts';
-import { mapFrom } from '../../shared/map/mapping.ts';
+import { mapFrom } from '../../shared/map/crawl-map.ts';
 import { SiteMap } from '../../shared/map/site-map.ts';
 import { openHttpClient } from '../http/client.ts';
 import type { MapJournal } from './journal.ts';
 import { resumeFrom } from './resume.ts';
 
 export interface MapSettings {
-  readonly scope: MirrorScope;
+  readonly scope: CrawlScope;
   readonly level?: number;
   readonly connections?: number;
   readonly outside?: boolean;
@@ -44,10 +44,10 @@ export async function runMap(
     onEvent(event): void {
       if (event.kind === 'page') bytes += event.snapshot.bytes.length;
     },
-    onFinding(finding): void {
-      map.record(finding);
+    onResult(result): void {
+      map.record(result);
       if (map.isFull) full.abort();
-      context.emit({ kind: 'progress', done: ++done, total: map.pages.length, bytes, current: finding.url });
+      context.emit({ kind: 'progress', done: ++done, total: map.pages.length, bytes, current: result.url });
     },
   }).finally(() => client.close());
   if (!map.pages.some(({ state }) => state === 'read')) return { map, ignored, ending: 'failed' };

@@ -31,6 +31,6 @@ export async function saveMap(path: string, { map, ending }: MapOutcome): Promis
 
 async function inFormat(ending: string, map: SiteMap): Promise<string> {
   if (ending === '.json') return `${JSON.stringify(mapAsJson(map), undefined, 2)}\n`;
-  if (ending === '.svg') return (await import('../../shared/map/map-svg.ts')).mapAsSvg(map.pages);
+  if (ending === '.svg') return (await import('../../shared/map/draw/map-svg.ts')).mapAsSvg(map.pages);
   return (await import('../../shared/map/map-file.ts')).writeIod(map.pages);
 }

@@ -1,6 +1,6 @@
+import { parseFtpUrl } from '../../shared/job/ftp-address.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { Login } from '../../shared/net/fetcher.ts';
-import { parseFtpUrl } from '../../shared/net/ftp-address.ts';
 import { formatBytes } from '../../shared/text/format.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { type RemoteFileSystem, withRemote } from './ftp/ftp-file-system.ts';

@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, extname, join, posix, resolve } from 'node:path';
 import { advised } from '../../shared/job/advice.ts';
+import { formatFtpUrl } from '../../shared/job/ftp-address.ts';
 import type { JobContext } from '../../shared/job/progress.ts';
 import type { SyncJob, SyncStep, SyncSummary } from '../../shared/job/sync-job.ts';
-import { formatFtpUrl } from '../../shared/net/ftp-address.ts';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
 import { withLock } from '../files/lock.ts';
 import { realPlace } from '../files/paths.ts';

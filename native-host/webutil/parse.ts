@@ -1,7 +1,7 @@
+import { parseFtpUrl } from '../../shared/job/ftp-address.ts';
 import type { MirrorJob } from '../../shared/job/mirror-job.ts';
 import { type FtpServer, ftpServerSchema, type SyncJob, syncJobSchema } from '../../shared/job/sync-job.ts';
 import { parseWebUrl } from '../../shared/net/address.ts';
-import { parseFtpUrl } from '../../shared/net/ftp-address.ts';
 import { validated } from '../../shared/stored-format.ts';
 import { SECOND } from '../../shared/text/duration.ts';
 import { troubleAt } from '../../shared/text/user-file.ts';

@@ -1,9 +1,9 @@
 import { groupBy } from '../../shared/group-by.ts';
+import { formatFtpUrl } from '../../shared/job/ftp-address.ts';
 import type { Job } from '../../shared/job/job.ts';
 import type { JobContext, JobSummary } from '../../shared/job/progress.ts';
 import { describeCounts, describeProblem } from '../../shared/job/summary.ts';
 import { withoutLogin } from '../../shared/net/address.ts';
-import { formatFtpUrl } from '../../shared/net/ftp-address.ts';
 import { localTime } from '../../shared/text/local-time.ts';
 import { codeOf } from '../../shared/trouble.ts';
 import { explain } from '../files/system-error.ts';

@@ -44,7 +44,7 @@ export const OBJECTS = setOf(
   'todo cuenta conta pedido carrito grupo tutto ordine carrello gruppo все аккаунт заказ корзину группу',
 );
 
-export const FILLERS = setOf('the this my your from now to do mein meine le la ce mon ma el mi il');
+export const STOP_WORDS = setOf('the this my your from now to do mein meine le la ce mon ma el mi il');
 
 /** Chinese, Japanese and Korean set no space around the verb, which begins or ends a short label. */
 export const UNSPACED_ACTION =

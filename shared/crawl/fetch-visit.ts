@@ -7,25 +7,25 @@ import { type Reply, readBody } from '../net/fetcher.ts';
 import { joinBytes } from '../net/join-bytes.ts';
 import { escapeHtml } from '../text/escape.ts';
 import { Trouble } from '../trouble.ts';
-import type { Frontier, Lead } from './frontier.ts';
+import type { Frontier, LinkContext } from './frontier.ts';
 import type { CrawlOptions } from './options.ts';
 import { StatusTrouble } from './retries.ts';
 import { originOf, pathOf } from './scope.ts';
-import type { TrialAccess } from './session-ids.ts';
+import type { SessionProbe } from './session-ids.ts';
 import type { Visit } from './visit.ts';
 
 /** What the steps of one visit need of their crawl. */
-export interface Course extends CrawlOptions {
+export interface VisitContext extends CrawlOptions {
   readonly frontier: Frontier;
-  readonly trials: TrialAccess;
+  readonly sessionProbe: SessionProbe;
   /** Going by a robots.txt that has been read already. */
   robotsAllow(url: string): boolean;
 }
 
 const TEMPORARY = new Set([302, 303, 307]);
 
-export async function ask(course: Course, visit: Visit): Promise<Reply> {
-  const { fetcher, keeper, signal, frontier } = course;
+export async function requestVisit(crawl: VisitContext, visit: Visit): Promise<Reply> {
+  const { fetcher, store, signal, frontier } = crawl;
   const url = visit.found ?? visit.url;
   const referer = refererFor(visit, visit.from ?? frontier.start);
   // Anything else is left to a visit of its own, under that host's pace and rules.
@@ -33,11 +33,11 @@ export async function ask(course: Course, visit: Visit): Promise<Reply> {
     frontier.sessionIds.noteRedirect(visit.url, next);
     const known = frontier.find(next);
     if (known === visit) return true;
-    if (!visit.named && (known || originOf(next) !== originOf(visit.url) || !course.robotsAllow(next))) return false;
-    return !frontier.objection(next, leadOf(visit));
+    if (!visit.named && (known || originOf(next) !== originOf(visit.url) || !crawl.robotsAllow(next))) return false;
+    return !frontier.skipReason(next, contextOf(visit));
   };
-  const headers = { ...referer, ...keeper?.headers?.(visit) };
-  if (!keeper?.holds?.(visit)) return fetcher({ url, headers, signal, mayFollow });
+  const headers = { ...referer, ...store?.headers?.(visit) };
+  if (!store?.hasCopy?.(visit)) return fetcher({ url, headers, signal, mayFollow });
 
   const first = await fetcher({ url, headers, signal, mayFollow: () => false });
   const target = targetOf(first);
@@ -52,31 +52,35 @@ export async function ask(course: Course, visit: Visit): Promise<Reply> {
 }
 
 /** Tries out a possible session id in the address that a redirect has led to. The host may be asked meanwhile. */
-export function examineRedirect({ frontier, trials }: Course, visit: Visit, reply: Reply): Promise<void> | undefined {
+export function probeRedirect(
+  { frontier, sessionProbe }: VisitContext,
+  visit: Visit,
+  reply: Reply,
+): Promise<void> | undefined {
   const url = targetOf(reply) ?? withoutFragment(reply.url);
   if (url === visit.url || !isWebUrl(url)) return undefined;
   frontier.sessionIds.noteRedirect(visit.url, url);
-  const isWanted = (): boolean => !frontier.find(url) && !frontier.objection(url, leadOf(visit));
-  return frontier.sessionIds.examine([{ url, needed: visit.needed }], isWanted, trials);
+  const isWanted = (): boolean => !frontier.find(url) && !frontier.skipReason(url, contextOf(visit));
+  return frontier.sessionIds.probe([{ url, needed: visit.needed }], isWanted, sessionProbe);
 }
 
-function examineLinks(
-  { frontier, trials, needs = true }: Course,
+function probeLinks(
+  { frontier, sessionProbe, needs = true }: VisitContext,
   visit: Visit,
   page: PageLinks,
 ): Promise<void> | undefined {
-  let leadTo: ((link: Link) => Lead) | undefined;
+  let contextOfLink: ((link: Link) => LinkContext) | undefined;
   function isWanted(link: Link): boolean {
     if (!(link.kind === 'page' || link.kind === 'frame' || (link.needed && needs))) return false;
-    leadTo ??= frontier.leadsFrom(visit, page);
+    contextOfLink ??= frontier.linkContexts(visit, page);
     const known = frontier.visits.get(link.url);
-    return (!known || known.state === 'skipped') && !frontier.objection(link.url, leadTo(link), known?.skipped);
+    return (!known || known.state === 'skipped') && !frontier.skipReason(link.url, contextOfLink(link), known?.skipped);
   }
-  return frontier.sessionIds.examine(page.links, isWanted, trials);
+  return frontier.sessionIds.probe(page.links, isWanted, sessionProbe);
 }
 
 /** Deals with redirects. Gives the visit whose content the reply is, if that is still wanted. */
-export function arrive({ frontier, onEvent }: Course, visit: Visit, reply: Reply): Visit | undefined {
+export function handleRedirect({ frontier, onEvent }: VisitContext, visit: Visit, reply: Reply): Visit | undefined {
   const unfollowed = targetOf(reply);
   const address = unfollowed ?? withoutFragment(reply.url);
   const known = frontier.find(address);
@@ -93,64 +97,64 @@ export function arrive({ frontier, onEvent }: Course, visit: Visit, reply: Reply
 
   // A browser follows redirects unseen, so the reply in hand may come from anywhere.
   const isTaken =
-    isWanted && (known?.state === 'queued' || !frontier.objection(address, leadOf(visit), known?.skipped));
+    isWanted && (known?.state === 'queued' || !frontier.skipReason(address, contextOf(visit), known?.skipped));
   if (isWanted && !isTaken) reply.discard();
-  const to = frontier.redirect(visit, address, leadOf(visit), isTaken);
+  const to = frontier.redirect(visit, address, contextOf(visit), isTaken);
   to.hops ??= hops;
   onEvent({ kind: 'redirect', visit, to });
   return isTaken ? to : undefined;
 }
 
 /** Reads the content and follows its links. `onRead` is told when the host is done with it, `onFile` when it has none. */
-export async function take(
-  course: Course,
+export async function readReply(
+  crawl: VisitContext,
   visit: Visit,
   reply: Reply,
   stages: { onRead(): void; onFile(): void },
 ): Promise<void> {
-  const { frontier, keeper, onEvent } = course;
+  const { frontier, store, onEvent } = crawl;
   const { status } = reply;
-  const isUnchanged = status === 304 && keeper?.holds?.(visit);
+  const isUnchanged = status === 304 && store?.hasCopy?.(visit);
   if (status >= 300) {
     reply.discard();
     if (!isUnchanged) throw new StatusTrouble(reply);
   }
-  if (visit.named) frontier.settleAt(visit);
+  if (visit.named) frontier.addScopeOf(visit);
   if (isUnchanged) {
     stages.onRead();
-    return passUnchanged(course, visit);
+    return finishUnchanged(crawl, visit);
   }
   onEvent({ kind: 'reading', visit });
   const contentType = reply.header('content-type') ?? '';
-  if (!isDocument(course, visit, reply)) {
+  if (!isDocument(crawl, visit, reply)) {
     stages.onFile();
-    if (keeper) await keeper.keepFile(visit, reply);
+    if (store) await store.saveFile(visit, reply);
     else reply.discard();
     return onEvent({ kind: 'file', visit, status, contentType });
   }
   const snapshot = { bytes: await readBody(reply), contentType, url: visit.url };
   stages.onRead();
   const document = { snapshot, page: readLinks(withRefresh(snapshot, reply), visit.kind) };
-  await keeper?.vet?.(visit, document, reply);
-  frontier.series.score(visit, document.page);
-  await examineLinks(course, visit, document.page);
-  course.signal?.throwIfAborted();
+  await store?.checkDocument?.(visit, document, reply);
+  frontier.traps.score(visit, document.page);
+  await probeLinks(crawl, visit, document.page);
+  crawl.signal?.throwIfAborted();
   frontier.follow(visit, document.page);
-  await keeper?.keepDocument(visit, document, reply);
+  await store?.saveDocument(visit, document, reply);
   onEvent({ kind: 'page', visit, status, ...document });
 }
 
 /** Goes on by the links of the keeper's copy. */
-export function passThrough({ frontier, keeper }: Course, visit: Visit, status?: number): void {
-  const page = keeper?.recall?.(visit, status);
+export function followSavedLinks({ frontier, store }: VisitContext, visit: Visit, status?: number): void {
+  const page = store?.savedLinks?.(visit, status);
   if (!page) return;
-  frontier.series.scoreSaved(visit, page);
+  frontier.traps.scoreSaved(visit, page);
   frontier.follow(visit, page);
 }
 
-export function passUnchanged(course: Course, visit: Visit): void {
-  passThrough(course, visit);
-  course.onEvent({ kind: 'unchanged', visit });
+export function finishUnchanged(crawl: VisitContext, visit: Visit): void {
+  followSavedLinks(crawl, visit);
+  crawl.onEvent({ kind: 'unchanged', visit });
 }
 
 /** A `Refresh` header becomes the tag that means the same, so that it is followed, and works from a file too. */
@@ -161,7 +165,7 @@ function withRefresh(snapshot: Snapshot, { header }: Reply): Snapshot {
   return { ...snapshot, bytes: joinBytes([snapshot.bytes, tag]) };
 }
 
-function isDocument({ needs = true }: Course, visit: Visit, reply: Reply): boolean {
+function isDocument({ needs = true }: VisitContext, visit: Visit, reply: Reply): boolean {
   const contentType = reply.header('content-type') ?? '';
   const syntax = syntaxOf(contentType, visit.kind);
   if (syntax === undefined || reply.status === 206) return false;
@@ -177,8 +181,8 @@ function targetOf(reply: Reply): string | undefined {
   return location ? withoutFragment(URL.parse(escapeBytes(location), reply.url)?.href ?? 'invalid:') : undefined;
 }
 
-function leadOf({ kind, needed, depth, named, from, tedium }: Visit): Lead {
-  return { kind, needed, depth, named, from, tedium, redirected: true };
+function contextOf({ kind, needed, depth, named, from, trapScore }: Visit): LinkContext {
+  return { kind, needed, depth, named, from, trapScore, redirected: true };
 }
 
 /** What a browser would say, for sites that give their pictures only to their own pages. */

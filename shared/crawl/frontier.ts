@@ -1,29 +1,29 @@
 import type { Link, LinkKind, PageLinks } from '../links/find-links.ts';
 import { withoutLogin } from '../net/address.ts';
 import { isPrivateHost } from '../net/private-address.ts';
-import { addressActs, cautionAbout } from './acting-links.ts';
-import { EndlessSeries } from './endless.ts';
+import { addressActs, skipHintOf } from './action-links.ts';
+import { canonicalUrl } from './canonical-url.ts';
 import { nextPageOf } from './link-meaning.ts';
 import type { CrawlOptions } from './options.ts';
-import { canonicalUrl } from './same-page.ts';
 import { originOf, pathOf, scopePrefix, scopeTest } from './scope.ts';
 import { SessionIds } from './session-ids.ts';
+import { TrapDetector } from './traps.ts';
 import type { SkipReason, Visit } from './visit.ts';
 
-export const MOST_PAGES = 1_000_000;
+export const MAX_CRAWL_PAGES = 1_000_000;
 
 /** One way to an address. */
-export interface Lead {
+export interface LinkContext {
   readonly kind: LinkKind;
   readonly needed: boolean;
   readonly depth: number;
   readonly named?: boolean;
   readonly from?: Visit;
-  readonly tedium?: number;
+  readonly trapScore?: number;
   /** It takes the place of a page that has been counted already. */
   readonly redirected?: boolean;
   /** What the link itself says against following it. */
-  readonly caution?: SkipReason;
+  readonly hint?: SkipReason;
 }
 
 /** Remembers every address that a crawl has met, and decides which of them to fetch. */
@@ -32,7 +32,7 @@ export class Frontier {
   /** The first named page, after redirects. */
   start?: Visit;
   readonly sessionIds = new SessionIds();
-  readonly series: EndlessSeries;
+  readonly traps: TrapDetector;
   readonly #options: CrawlOptions;
   readonly #enqueue: (visit: Visit) => void;
   readonly #scopes = new Map<string, (url: string) => boolean>();
@@ -49,14 +49,14 @@ export class Frontier {
     this.#enqueue = enqueue;
     this.#asUser = options.asUser ?? false;
     this.#allowed = new Set(options.follow?.map(canonicalUrl));
-    this.series = new EndlessSeries(options, (url) => this.find(url));
+    this.traps = new TrapDetector(options, (url) => this.find(url));
   }
 
   find(url: string): Visit | undefined {
     return this.visits.get(url) ?? this.visits.get(this.#keyOf(url));
   }
 
-  name(url: string): Visit {
+  addNamed(url: string): Visit {
     this.#namedOrigins.add(originOf(withoutLogin(url)));
     this.#asUser ||= withoutLogin(url) !== url;
     this.#beganInPublic ||= !isPrivateUrl(url);
@@ -64,7 +64,7 @@ export class Frontier {
   }
 
   /** Takes in the scope of a named page that has answered. */
-  settleAt(visit: Visit): void {
+  addScopeOf(visit: Visit): void {
     const { scope } = this.#options;
     this.start ??= visit;
     if (visit.url.startsWith('https:')) this.#upgraded.add(originOf(visit.url).replace('https:', 'http:'));
@@ -72,27 +72,34 @@ export class Frontier {
   }
 
   follow(from: Visit, page: PageLinks): void {
-    const leadOf = this.leadsFrom(from, page);
-    for (const link of worthFollowing(page.links, this.#options.needs ?? true)) this.admit(link.url, leadOf(link));
+    const contextOf = this.linkContexts(from, page);
+    for (const link of worthFollowing(page.links, this.#options.needs ?? true)) this.admit(link.url, contextOf(link));
   }
 
   /** Gives the way to each link of a page. */
-  leadsFrom(from: Visit, page: PageLinks): (link: Link) => Lead {
+  linkContexts(from: Visit, page: PageLinks): (link: Link) => LinkContext {
     const { needs = true, scope } = this.#options;
     const next = scope === 'next' && page.syntax === 'html' ? nextPageOf(page, from.url) : undefined;
-    const cautions = this.#asUser ? cautionsIn(page) : undefined;
+    const hints = this.#asUser ? skipHintsIn(page) : undefined;
     return (link) => {
       const { url, kind } = link;
       const needed = link.needed && needs;
-      const isAside = scope === 'next' && !needed && url !== next;
-      const caution = isAside ? 'scope' : cautions?.get(url);
-      return { kind, needed, from, depth: from.depth + (link.needed ? 0 : 1), caution };
+      const isOffSeries = scope === 'next' && !needed && url !== next;
+      const hint = isOffSeries ? 'scope' : hints?.get(url);
+      return { kind, needed, from, depth: from.depth + (link.needed ? 0 : 1), hint };
     };
   }
 
   /** Queues the address unless it is known or ruled out. In any other `state` it is only recorded. */
-  admit(address: string, lead: Lead, state: Visit['state'] = 'queued'): Visit {
-    const { kind, needed, depth, from, named = false, tedium = isAssetOfPage(lead) ? 0 : (from?.tedium ?? 0) } = lead;
+  admit(address: string, context: LinkContext, state: Visit['state'] = 'queued'): Visit {
+    const {
+      kind,
+      needed,
+      depth,
+      from,
+      named = false,
+      trapScore = isAssetOfPage(context) ? 0 : (from?.trapScore ?? 0),
+    } = context;
     const known = this.find(address);
     if (known && known.state !== 'skipped') {
       if (!known.named && from !== known) known.from ??= from;
@@ -104,7 +111,7 @@ export class Frontier {
     }
     const url = known?.url ?? this.#keyOf(address);
     const found = address !== url && originOf(address) === originOf(url) ? address : undefined;
-    const skipped = state === 'queued' ? this.objection(url, lead, known?.skipped) : undefined;
+    const skipped = state === 'queued' ? this.skipReason(url, context, known?.skipped) : undefined;
     if (known && skipped && (skipped === known.skipped || skipped === 'scope' || skipped === 'level')) return known;
 
     const fields: Visit = {
@@ -120,14 +127,14 @@ export class Frontier {
       redirectsTo: undefined,
       hops: undefined,
       size: undefined,
-      echo: undefined,
-      tedium,
+      repeatHash: undefined,
+      trapScore,
     };
     const visit = known ? Object.assign(known, fields) : fields;
     this.visits.set(url, visit);
     if (skipped) this.skip(visit, skipped);
     else if (state === 'queued') {
-      if (!needed && !lead.redirected) this.#pages++;
+      if (!needed && !context.redirected) this.#pages++;
       this.#enqueue(visit);
     }
     return visit;
@@ -140,43 +147,43 @@ export class Frontier {
   }
 
   /** With `inHand`, the caller has the target's reply already. */
-  redirect(source: Visit, address: string, lead: Lead, inHand: boolean): Visit {
-    const target = this.admit(address, lead, inHand ? 'active' : 'queued');
-    if (inHand) target.state = 'active';
-    if (source.named && target.state === 'done') this.settleAt(target);
+  redirect(source: Visit, address: string, context: LinkContext, hasReply: boolean): Visit {
+    const target = this.admit(address, context, hasReply ? 'active' : 'queued');
+    if (hasReply) target.state = 'active';
+    if (source.named && target.state === 'done') this.addScopeOf(target);
     // A site that sends example.org on to www.example.org may well link to both.
-    if (source.named && pathOf(source.url) === pathOf(target.url)) this.settleAt(source);
+    if (source.named && pathOf(source.url) === pathOf(target.url)) this.addScopeOf(source);
     source.state = 'done';
     source.redirectsTo = target;
     return target;
   }
 
-  objection(url: string, lead: Lead, earlier?: SkipReason): SkipReason | undefined {
+  skipReason(url: string, context: LinkContext, earlier?: SkipReason): SkipReason | undefined {
     const { level = Infinity, maxPages, ignores } = this.#options;
-    const { needed, named, from, caution } = lead;
+    const { needed, named, from, hint } = context;
     if (!named) {
-      if (earlier === 'action' || earlier === 'ignored' || (earlier === 'robots' && !isExempt(lead))) return earlier;
-      if (!needed && (caution === 'scope' || !this.#inScope(url, from))) return 'scope';
-      if (!needed && lead.depth > level) return 'level';
+      if (earlier === 'action' || earlier === 'ignored' || (earlier === 'robots' && !isExempt(context))) return earlier;
+      if (!needed && (hint === 'scope' || !this.#inScope(url, from))) return 'scope';
+      if (!needed && context.depth > level) return 'level';
       if (ignores?.(url)) return 'ignored';
-      const guess = this.#asUser && addressActs(url, needed) ? 'action' : caution;
+      const guess = this.#asUser && addressActs(url, needed) ? 'action' : hint;
       if (guess && !this.#allowed.has(url)) return guess;
-      if (!needed && !lead.redirected && this.#pages >= (maxPages ?? MOST_PAGES)) return 'limit';
-      if (this.#isEndless(url, lead)) return 'endless';
+      if (!needed && !context.redirected && this.#pages >= (maxPages ?? MAX_CRAWL_PAGES)) return 'limit';
+      if (this.#isEndless(url, context)) return 'endless';
     }
     return this.#beganInPublic && !this.#namedOrigins.has(originOf(url)) && isPrivateUrl(url) ? 'private' : undefined;
   }
 
-  #isEndless(url: string, lead: Lead): boolean {
-    const { maxPages, keeper } = this.#options;
-    const { from, needed } = lead;
+  #isEndless(url: string, context: LinkContext): boolean {
+    const { maxPages, store } = this.#options;
+    const { from, needed } = context;
     // A limit of pages is the user's own way to end a series. Only frames within frames escape that limit.
-    if (!from || isAssetOfPage(lead) || (maxPages && !(needed && from.needed))) return false;
-    return this.series.includes(url, from) && !keeper?.holds?.({ url });
+    if (!from || isAssetOfPage(context) || (maxPages && !(needed && from.needed))) return false;
+    return this.traps.isTrap(url, from) && !store?.hasCopy?.({ url });
   }
 
   #inScope(url: string, from: Visit | undefined): boolean {
-    for (const holds of this.#scopes.values()) if (holds(url)) return true;
+    for (const contains of this.#scopes.values()) if (contains(url)) return true;
     return this.#options.inScope?.(url, from) ?? false;
   }
 
@@ -187,15 +194,15 @@ export class Frontier {
 }
 
 /** A named page and what it needs are fetched whatever robots.txt says, as a browser would. */
-export function isExempt(lead: Lead): boolean {
-  let step: Lead | undefined = lead;
+export function isExempt(context: LinkContext): boolean {
+  let step: LinkContext | undefined = context;
   // A page's needs have needs, but not without end.
   for (let steps = 0; step?.needed && steps < 8; steps++) step = step.from;
   return step?.named ?? false;
 }
 
 /** A page that is kept gets its images, styles and scripts, however long the way to it was. */
-function isAssetOfPage({ kind, needed, from }: Lead): boolean {
+function isAssetOfPage({ kind, needed, from }: LinkContext): boolean {
   return needed && kind !== 'page' && kind !== 'frame' && (from?.kind === 'page' || from?.kind === 'frame');
 }
 
@@ -217,12 +224,12 @@ function worthFollowing(links: readonly Link[], needs: boolean): Link[] {
 }
 
 /** One warning sign is enough, even where the page links to the same address twice. */
-function cautionsIn(page: PageLinks): Map<string, SkipReason> {
-  const cautions = new Map<string, SkipReason>();
+function skipHintsIn(page: PageLinks): Map<string, SkipReason> {
+  const hints = new Map<string, SkipReason>();
   for (const link of page.links) {
     if (!link.needed && link.kind !== 'page') continue;
-    const caution = cautionAbout(page, link);
-    if (caution && cautions.get(link.url) !== 'action') cautions.set(link.url, caution);
+    const hint = skipHintOf(page, link);
+    if (hint && hints.get(link.url) !== 'action') hints.set(link.url, hint);
   }
-  return cautions;
+  return hints;
 }

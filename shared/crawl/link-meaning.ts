@@ -1,11 +1,11 @@
 import { type Anchor, anchorsOf, type PageLinks } from '../links/find-links.ts';
-import { logsOut } from './acting-links.ts';
+import { logsOut } from './action-links.ts';
 
 const LOG_IN =
   /^(?:log|sign)[-_ ]?(?:in|on)\b|^(?:anmelden|connexion|se connecter|iniciar sesión|inloggen|войти|ログイン|登录)$/i;
 
 /** Whether a page offers to log out or to log in, which tells whom it was made for. */
-export function audienceOf(page: PageLinks): 'member' | 'guest' | undefined {
+export function loginStateOf(page: PageLinks): 'member' | 'guest' | undefined {
   const anchors = page.links.flatMap((link) => (link.needed ? [] : anchorsOf(page, link)));
   if (anchors.some(logsOut)) return 'member';
   return anchors.some(({ label }) => LOG_IN.test(label)) ? 'guest' : undefined;

@@ -1,14 +1,14 @@
-import type { MirrorScope } from '../job/mirror-job.ts';
 import type { Fetcher } from '../net/fetcher.ts';
 import type { PacingOptions } from './pacing.ts';
-import type { CrawlEvent, Keeper, Visit } from './visit.ts';
+import type { CrawlScope } from './scope.ts';
+import type { CrawlEvent, CrawlStore, Visit } from './visit.ts';
 
 export interface CrawlOptions extends PacingOptions {
   readonly fetcher: Fetcher;
   /** What it throws ends the crawl. */
   onEvent(event: CrawlEvent): void;
   /** Reckoned from each named page, after its redirects. */
-  readonly scope?: MirrorScope;
+  readonly scope?: CrawlScope;
   /** Further pages to follow, beside those of `scope`. */
   inScope?(url: string, from?: Visit): boolean;
   ignores?(url: string): boolean;
@@ -27,5 +27,5 @@ export interface CrawlOptions extends PacingOptions {
   readonly follow?: readonly string[];
   /** The hash of a picture or another file that is no text, once it has been saved. */
   digestOf?(url: string): string | undefined;
-  readonly keeper?: Keeper;
+  readonly store?: CrawlStore;
 }

@@ -22,29 +22,29 @@ export interface PacingOptions {
 }
 
 /** The right to make one request. */
-export interface Turn {
+export interface RequestSlot {
   /** Call it as soon as the headers are in. */
   replied(reply: Pick<Reply, 'status' | 'header'>): void;
   /** Call it when the body is read or the request has failed. A second call does nothing. */
   end(): void;
 }
 
-interface Host {
+interface HostState {
   active: number;
   allowed: number;
   bestMs: number;
   waitMs: number;
   notBefore: number;
   timer?: ReturnType<typeof setTimeout>;
-  readonly waiting: ((turn: Turn) => void)[];
+  readonly waiting: ((slot: RequestSlot) => void)[];
 }
 
 /** Shares out requests, so that each host gets as many at once as it answers without strain. */
 export class Pacing {
   readonly #options: PacingOptions;
-  readonly #hosts = new Map<string, Host>();
+  readonly #hosts = new Map<string, HostState>();
   /** Those that wait only for the overall limit. */
-  readonly #crowdedOut = new Set<Host>();
+  readonly #waitingForOverall = new Set<HostState>();
   #active = 0;
 
   constructor(options: PacingOptions = {}) {
@@ -54,7 +54,7 @@ export class Pacing {
     });
   }
 
-  turn(origin: string): Promise<Turn> {
+  acquire(origin: string): Promise<RequestSlot> {
     const host = this.#host(origin);
     return new Promise((resolve) => {
       host.waiting.push(resolve);
@@ -63,14 +63,14 @@ export class Pacing {
   }
 
   /** For a robots.txt's `Crawl-delay`. */
-  spaceOut(origin: string, waitMs: number): void {
+  setDelay(origin: string, waitMs: number): void {
     const host = this.#host(origin);
     host.waitMs = Math.max(host.waitMs, waitMs);
   }
 
-  #host(origin: string): Host {
+  #host(origin: string): HostState {
     const { connections = PACING.first, waitMs = 0 } = this.#options;
-    const fresh = (): Host => ({
+    const fresh = (): HostState => ({
       active: 0,
       allowed: connections,
       bestMs: Infinity,
@@ -81,14 +81,14 @@ export class Pacing {
     return getOrCreate(this.#hosts, origin, fresh);
   }
 
-  #grant(host: Host): void {
+  #grant(host: HostState): void {
     clearTimeout(host.timer);
     const { signal, connections = 0 } = this.#options;
     while (host.waiting.length > 0) {
       const now = performance.now();
       if (!signal?.aborted) {
         if (host.active >= Math.floor(host.allowed)) return;
-        if (this.#active >= Math.max(PACING.overall, connections)) return void this.#crowdedOut.add(host);
+        if (this.#active >= Math.max(PACING.overall, connections)) return void this.#waitingForOverall.add(host);
         if (now < host.notBefore) {
           host.timer = setTimeout(() => this.#grant(host), host.notBefore - now);
           return;
@@ -99,7 +99,7 @@ export class Pacing {
     }
   }
 
-  #begin(host: Host, began: number): Turn {
+  #begin(host: HostState, began: number): RequestSlot {
     host.active++;
     this.#active++;
     let ended = false;
@@ -113,14 +113,14 @@ export class Pacing {
         ended = true;
         host.active--;
         this.#active--;
-        const [first] = this.#crowdedOut;
-        if (first && this.#crowdedOut.delete(first)) this.#grant(first);
+        const [first] = this.#waitingForOverall;
+        if (first && this.#waitingForOverall.delete(first)) this.#grant(first);
         this.#grant(host);
       },
     };
   }
 
-  #adapt(host: Host, reply: Pick<Reply, 'status' | 'header'>, ms: number): void {
+  #adapt(host: HostState, reply: Pick<Reply, 'status' | 'header'>, ms: number): void {
     const { connections } = this.#options;
     if (reply.status === 429 || reply.status === 503) {
       const asked = retryAfter(reply, Date.now()) ?? 0;

@@ -5,7 +5,7 @@ import { codeOf, Trouble } from '../trouble.ts';
 import { PACING } from './pacing.ts';
 
 /** Failures in a row, after which a host gets no second tries, and then no requests. */
-export const PATIENCE = { retries: 8, requests: 48 } as const;
+export const FAILURE_LIMITS = { retries: 8, requests: 48 } as const;
 
 const TRIES_BY_STATUS: Readonly<Record<number, number>> = { 408: 3, 429: 8, 500: 2, 502: 4, 503: 4, 504: 3 };
 const MEANINGS: Readonly<Record<number, string>> = {
@@ -21,32 +21,32 @@ const MEANINGS: Readonly<Record<number, string>> = {
 export class StatusTrouble extends Trouble {
   readonly status: number;
   /** The server asks for a longer pause than a crawl sits out. */
-  readonly closed: boolean;
+  readonly waitIsTooLong: boolean;
 
   constructor(reply: Reply) {
     const now = Date.now();
     const wait = reply.status === 429 || reply.status === 503 ? (retryAfter(reply, now) ?? 0) : 0;
-    const closed = wait > PACING.longestWaitMs;
+    const waitIsTooLong = wait > PACING.longestWaitMs;
     const meaning = MEANINGS[reply.status] ?? (reply.status >= 500 ? 'a fault on its side' : 'no content');
-    const advice = closed ? ` It asks to try again ${formatRelative(now + wait, now)}.` : '';
+    const advice = waitIsTooLong ? ` It asks to try again ${formatRelative(now + wait, now)}.` : '';
     super('http-status', `The server answered ${reply.status}: ${meaning}.${advice}`);
     this.status = reply.status;
-    this.closed = closed;
+    this.waitIsTooLong = waitIsTooLong;
   }
 }
 
 /** How many tries in all this failure is worth. */
 export function triesFor(error: unknown): number {
-  if (error instanceof StatusTrouble) return error.closed ? 1 : (TRIES_BY_STATUS[error.status] ?? 1);
+  if (error instanceof StatusTrouble) return error.waitIsTooLong ? 1 : (TRIES_BY_STATUS[error.status] ?? 1);
   // The keeper holds what came so far, so each try gets further.
   if (codeOf(error) === 'resumable') return 100;
   return mayRetry(error) ? (codeOf(error) === 'timeout' ? 2 : 4) : 1;
 }
 
 /** How much a failure for good counts against the host as a whole. */
-export function strainOf(error: unknown): number {
+export function failureWeight(error: unknown): number {
   if (error instanceof StatusTrouble)
-    return error.closed ? PATIENCE.requests : Number([429, 502, 503].includes(error.status));
+    return error.waitIsTooLong ? FAILURE_LIMITS.requests : Number([429, 502, 503].includes(error.status));
   return codeOf(error) === 'timeout' ? 4 : Number(codeOf(error) === 'unreachable' || codeOf(error) === 'reset');
 }
 

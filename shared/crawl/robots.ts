@@ -8,7 +8,7 @@ import { backOff } from './retries.ts';
 
 const AGENT = 'sitewake';
 const TRIES = 3;
-const MOST_BYTES = 2 * 1024 * 1024;
+const MAX_BYTES = 2 * 1024 * 1024;
 const LONGEST_DELAY_MS = 60 * SECOND;
 
 /** What one origin's robots.txt says to Sitewake. */
@@ -20,8 +20,8 @@ export interface Robots {
   readonly sitemaps: readonly string[];
 }
 
-const OPEN: Robots = { allows: () => true, delayMs: 0, sitemaps: [] };
-const CLOSED: Robots = { ...OPEN, allows: () => false, isFailing: true };
+const ALLOW_ALL: Robots = { allows: () => true, delayMs: 0, sitemaps: [] };
+const FAILING: Robots = { ...ALLOW_ALL, allows: () => false, isFailing: true };
 
 /**
  * It never throws. As RFC 9309 has it, a missing file allows all, and a server error nothing. A host that does not
@@ -40,17 +40,17 @@ async function readRobots(fetcher: Fetcher, url: string, signal?: AbortSignal): 
     const reply = await fetcher({ url, signal });
     if (reply.status >= 300) {
       // Reading a short error page keeps the connection, which discarding it would close.
-      await readBody(reply, MOST_BYTES).catch(() => undefined);
-      return reply.status >= 500 ? CLOSED : OPEN;
+      await readBody(reply, MAX_BYTES).catch(() => undefined);
+      return reply.status >= 500 ? FAILING : ALLOW_ALL;
     }
-    const rules = robotsParser(url, decodeLoosely(await readStart(reply, MOST_BYTES)));
+    const rules = robotsParser(url, decodeLoosely(await readStart(reply, MAX_BYTES)));
     return {
       allows: (address) => rules.isAllowed(address, AGENT) !== false,
       delayMs: Math.min(LONGEST_DELAY_MS, (rules.getCrawlDelay(AGENT) ?? 0) * SECOND),
       sitemaps: rules.getSitemaps(),
     };
   } catch {
-    return OPEN;
+    return ALLOW_ALL;
   }
 }
 

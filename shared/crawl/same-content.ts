@@ -3,16 +3,16 @@ import { isHtmlType } from '../html/snapshot.ts';
 import { readLinks } from '../links/find-links.ts';
 import type { Reply } from '../net/fetcher.ts';
 import { readStart } from '../net/read-start.ts';
+import { canonicalUrl, withoutPossibleSession } from './canonical-url.ts';
 import type { CrawlOptions } from './options.ts';
 import type { Pacing } from './pacing.ts';
-import { canonicalUrl, withoutPossibleSession } from './same-page.ts';
 import { originOf } from './scope.ts';
 
 const SAMPLE_BYTES = 1024 ** 2;
 const MARKUP = /<(script|style)\b[\s\S]*?(?:<\/\1|$)[^>]*>?|<[^>]*>?/gi;
 
 /** What a reply says, in pieces that can be compared: a page's texts and links, or a file's hash. */
-export type Sample = ReadonlySet<string>;
+export type ContentSample = ReadonlySet<string>;
 
 /** The runs of text between a page's tags. */
 export function textsOf(source: string): string[] {
@@ -27,21 +27,21 @@ export async function fetchSample(
   { fetcher, signal }: CrawlOptions,
   pacing: Pacing,
   url: string,
-): Promise<Sample | 'missing' | undefined> {
-  const turn = await pacing.turn(originOf(url));
+): Promise<ContentSample | 'missing' | undefined> {
+  const slot = await pacing.acquire(originOf(url));
   try {
     const mayFollow = (next: string): boolean => withoutPossibleSession(next).bare === url;
     const reply = await fetcher({ url, signal, mayFollow });
-    turn.replied(reply);
+    slot.replied(reply);
     if (reply.status === 200) return await sampleOf(reply);
     reply.discard();
     return reply.status === 429 || reply.status > 500 ? undefined : 'missing';
   } finally {
-    turn.end();
+    slot.end();
   }
 }
 
-async function sampleOf(reply: Reply): Promise<Sample> {
+async function sampleOf(reply: Reply): Promise<ContentSample> {
   const bytes = await readStart(reply, SAMPLE_BYTES);
   const size = bytes.length;
   const contentType = reply.header('content-type') ?? '';
@@ -52,7 +52,7 @@ async function sampleOf(reply: Reply): Promise<Sample> {
 }
 
 /** `firstAgain` is a later fetch of the first address. What differs between those two does not count. */
-export function isSameContent(first: Sample, second: Sample, firstAgain = first): boolean {
+export function isSameContent(first: ContentSample, second: ContentSample, firstAgain = first): boolean {
   const stable = [...first].filter((piece) => firstAgain.has(piece));
   const added = [...second].filter((piece) => !first.has(piece) && !firstAgain.has(piece));
   return stable.length > 0 && stable.every((piece) => second.has(piece)) && added.length <= first.size - stable.length;

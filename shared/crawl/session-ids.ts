@@ -1,14 +1,14 @@
 import { getOrCreate } from '../get-or-create.ts';
 import type { Link } from '../links/find-links.ts';
-import { isSameContent, type Sample } from './same-content.ts';
-import { canonicalUrl, withoutPossibleSession } from './same-page.ts';
+import { canonicalUrl, withoutPossibleSession } from './canonical-url.ts';
+import { type ContentSample, isSameContent } from './same-content.ts';
 import { originOf } from './scope.ts';
 
 /** How many addresses must agree before the next is taken on trust. */
-const TRIALS = { usual: 3, whenInDoubt: 20 } as const;
+const PROBES = { usual: 3, whenInDoubt: 20 } as const;
 
 /** What trials have shown about the addresses of one path. */
-interface Evidence {
+interface PathEvidence {
   /** How many were the same page as without the parameter, or as with another value. */
   same: number;
   /** How many were another page than without the parameter. */
@@ -16,7 +16,7 @@ interface Evidence {
   verdict?: 'session' | 'meaningful';
 }
 
-interface Candidate {
+interface SessionCandidate {
   readonly url: string;
   /** Without the parameter. */
   readonly bare: string;
@@ -25,13 +25,13 @@ interface Candidate {
   readonly needed: boolean;
 }
 
-export interface TrialAccess {
+export interface SessionProbe {
   /** An earlier run has saved it under this very address. */
   isSaved(url: string): boolean;
   /** Whether robots.txt lets the address be fetched. */
   allows(url: string): Promise<boolean>;
   /** Undefined when the server gave no clear answer. */
-  sample(url: string): Promise<Sample | 'missing' | undefined>;
+  sample(url: string): Promise<ContentSample | 'missing' | undefined>;
 }
 
 /**
@@ -39,14 +39,14 @@ export interface TrialAccess {
  * with and without it. Until that is known, the parameter counts as part of the address.
  */
 export class SessionIds {
-  readonly #paths = new Map<string, Evidence>();
+  readonly #paths = new Map<string, PathEvidence>();
   /** By origin and parameter name, how many trials found a session. */
   readonly #sessionsFound = new Map<string, number>();
   /** The outcome for each address that was tried. */
   readonly #keys = new Map<string, string>();
   /** By bare address, the first address that turned out to need its parameter. */
   readonly #firstNeeded = new Map<string, string>();
-  #lastTrial: Promise<void> = Promise.resolve();
+  #lastProbe: Promise<void> = Promise.resolve();
 
   /** The address under which a page is known. `url` is canonical. */
   keyOf(url: string): string {
@@ -63,12 +63,12 @@ export class SessionIds {
   }
 
   /** Call it with the links of one page before they are followed. Undefined when there is nothing to wait for. */
-  examine<T extends Pick<Link, 'url' | 'needed'>>(
+  probe<T extends Pick<Link, 'url' | 'needed'>>(
     links: readonly T[],
     isWanted: (link: T) => boolean,
-    access: TrialAccess,
+    access: SessionProbe,
   ): Promise<void> | undefined {
-    const candidates = new Map<string, Candidate>();
+    const candidates = new Map<string, SessionCandidate>();
     for (const link of links) {
       if (!link.url.includes('?')) continue;
       const url = canonicalUrl(link.url);
@@ -77,27 +77,27 @@ export class SessionIds {
     }
     if (candidates.size === 0) return undefined;
     // One page at a time, so that each gains from the verdicts before it.
-    this.#lastTrial = this.#lastTrial.then(() => this.#judge([...candidates.values()], access));
-    return this.#lastTrial;
+    this.#lastProbe = this.#lastProbe.then(() => this.#judge([...candidates.values()], access));
+    return this.#lastProbe;
   }
 
-  async #judge(candidates: readonly Candidate[], access: TrialAccess): Promise<void> {
+  async #judge(candidates: readonly SessionCandidate[], access: SessionProbe): Promise<void> {
     const uses = new Map<string, number>();
     for (const key of candidates.flatMap(({ bare, pair }) => [bare, pair])) uses.set(key, (uses.get(key) ?? 0) + 1);
     for (const candidate of candidates) {
       const { url, bare, pair, needed } = candidate;
-      const path = getOrCreate(this.#paths, withoutQuery(url), (): Evidence => ({ same: 0, needed: 0 }));
+      const path = getOrCreate(this.#paths, withoutQuery(url), (): PathEvidence => ({ same: 0, needed: 0 }));
       if (path.verdict === 'meaningful' || this.#keys.has(url)) continue;
       const name = `${originOf(url)} ${pair.replace(/=[^&]*/g, '')}`;
       const found = this.#sessionsFound.get(name) ?? 0;
       // A page is made for one session, so it puts one value on all its links.
       const hasOneValue = uses.get(bare) === 1;
-      const isOnManyLinks = uses.get(pair) !== 1 && found >= TRIALS.usual && path.needed === 0;
-      const isLikely = path.verdict === 'session' || isOnManyLinks || (!needed && path.same >= TRIALS.usual);
+      const isOnManyLinks = uses.get(pair) !== 1 && found >= PROBES.usual && path.needed === 0;
+      const isLikely = path.verdict === 'session' || isOnManyLinks || (!needed && path.same >= PROBES.usual);
       // Forums close `/*sid=` in robots.txt, which leaves no way to try it.
       const isClosed = uses.get(pair) !== 1 && !(await access.allows(url));
       if (access.isSaved(url)) this.#keys.set(url, url);
-      else if ((hasOneValue && (isLikely || isClosed)) || path.same >= TRIALS.whenInDoubt) path.verdict = 'session';
+      else if ((hasOneValue && (isLikely || isClosed)) || path.same >= PROBES.whenInDoubt) path.verdict = 'session';
       else {
         const key = await this.#try(candidate, path, access);
         this.#keys.set(url, key);
@@ -109,13 +109,13 @@ export class SessionIds {
   }
 
   /** Gives the address of the same page, which is its own when there is no other. */
-  async #try({ url, bare }: Candidate, path: Evidence, { allows, sample }: TrialAccess): Promise<string> {
+  async #try({ url, bare }: SessionCandidate, path: PathEvidence, { allows, sample }: SessionProbe): Promise<string> {
     if (!(await allows(url)) || !(await allows(bare))) return url;
-    const rival = this.#firstNeeded.get(bare);
-    const isSame = !rival && path.needed >= TRIALS.usual ? false : await showSamePage(url, rival ?? bare, sample);
-    if (isSame) return rival ?? bare;
+    const sibling = this.#firstNeeded.get(bare);
+    const isSame = !sibling && path.needed >= PROBES.usual ? false : await showSamePage(url, sibling ?? bare, sample);
+    if (isSame) return sibling ?? bare;
     if (isSame === undefined) return url;
-    if (rival) path.verdict = 'meaningful';
+    if (sibling) path.verdict = 'meaningful';
     else this.#firstNeeded.set(bare, url);
     path.needed++;
     return url;
@@ -126,7 +126,7 @@ function withoutQuery(url: string): string {
   return url.slice(0, url.indexOf('?'));
 }
 
-async function showSamePage(url: string, other: string, sample: TrialAccess['sample']): Promise<boolean | undefined> {
+async function showSamePage(url: string, other: string, sample: SessionProbe['sample']): Promise<boolean | undefined> {
   const first = await sample(url);
   if (typeof first !== 'object') return undefined;
   const second = await sample(other);

@@ -41,12 +41,12 @@ export interface Visit {
   /** Of a document, once it is read. */
   size?: number;
   /** Its hash, where it might repeat the page that led to it. */
-  echo?: number;
+  repeatHash?: number;
   /** How far the way here looks like an endless series. See endless.ts. */
-  tedium: number;
+  trapScore: number;
 }
 
-export interface Document {
+export interface CrawledDocument {
   readonly snapshot: Snapshot;
   readonly page: PageLinks;
 }
@@ -57,7 +57,7 @@ export interface Document {
  */
 export type CrawlEvent = { readonly visit: Visit } & (
   | { readonly kind: 'request' | 'reading' }
-  | ({ readonly kind: 'page'; readonly status: number } & Document)
+  | ({ readonly kind: 'page'; readonly status: number } & CrawledDocument)
   | { readonly kind: 'file'; readonly status: number; readonly contentType: string }
   | { readonly kind: 'unchanged' }
   | { readonly kind: 'redirect'; readonly to: Visit }
@@ -66,19 +66,19 @@ export type CrawlEvent = { readonly visit: Visit } & (
 );
 
 /** Stores what a crawl fetches. Without one, files are not downloaded. What it throws fails that visit alone. */
-export interface Keeper {
+export interface CrawlStore {
   /** It has a copy, which a temporary redirect must not displace. */
-  holds?(visit: Pick<Visit, 'url'>): boolean;
+  hasCopy?(visit: Pick<Visit, 'url'>): boolean;
   /** Its copy is so new that there is no need to ask. */
   isFresh?(visit: Visit): boolean;
   /** Conditions for the request. */
   headers?(visit: Visit): Record<string, string> | undefined;
   /** The links of its copy, so that the crawl goes on through a page that is unchanged or has failed. */
-  recall?(visit: Visit, status?: number): PageLinks | undefined;
+  savedLinks?(visit: Visit, status?: number): PageLinks | undefined;
   /** May refuse a document before its links are followed. */
-  vet?(visit: Visit, document: Document, reply: Reply): Promise<void>;
+  checkDocument?(visit: Visit, document: CrawledDocument, reply: Reply): Promise<void>;
   /** Called when the crawl has decided about each of the document's links. */
-  keepDocument(visit: Visit, document: Document, reply: Reply): Promise<void> | void;
+  saveDocument(visit: Visit, document: CrawledDocument, reply: Reply): Promise<void> | void;
   /** Reads the body or discards it. */
-  keepFile(visit: Visit, reply: Reply): Promise<void>;
+  saveFile(visit: Visit, reply: Reply): Promise<void>;
 }

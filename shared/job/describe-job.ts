@@ -1,5 +1,5 @@
-import { formatFtpUrl } from '../net/ftp-address.ts';
 import { count } from '../text/format.ts';
+import { formatFtpUrl } from './ftp-address.ts';
 import type { JobState, JobView } from './saved-job.ts';
 import { describeRules } from './sync-rules.ts';
 

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { CRAWL_SCOPES } from '../crawl/scope.ts';
 import { isWebUrl } from '../net/address.ts';
 import type { JobSummary, Problem } from './progress.ts';
 
@@ -7,17 +8,13 @@ const strings = v.optional(v.array(v.string()));
 const amount = v.optional(v.pipe(v.number(), v.integer(), v.minValue(1)));
 const webUrl = v.pipe(v.string(), v.url(), v.check(isWebUrl, 'Only http and https addresses can be mirrored'));
 
-/** Which links lead on: below the start's folder, on its host, on subdomains too, or to the next page of a series. */
-export const MIRROR_SCOPES = ['section', 'site', 'domain', 'next'] as const;
-export type MirrorScope = (typeof MIRROR_SCOPES)[number];
-
 export const mirrorJobSchema = v.object({
   kind: v.literal('mirror'),
   /** With several, the copy's index.html lists them. */
   urls: v.pipe(v.array(webUrl), v.minLength(1)),
   folder: v.pipe(v.string(), v.nonEmpty()),
   /** `section` unless given. */
-  scope: v.optional(v.picklist(MIRROR_SCOPES)),
+  scope: v.optional(v.picklist(CRAWL_SCOPES)),
   /** 1 is the named pages alone, with what they need. No limit unless given. */
   level: amount,
   /** Globs of further addresses that are in scope. */

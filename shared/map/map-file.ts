@@ -3,7 +3,7 @@ import { readStalkerFile } from '../stash/stalker-file.ts';
 import { addressSchema } from '../stash/stash.ts';
 import { type StoredFormat, writeStored } from '../stored-format.ts';
 import { count } from '../text/format.ts';
-import { type MapPage, MOST_PAGES, PAGE_STATES } from './site-map.ts';
+import { MAX_MAP_PAGES, type MapPage, PAGE_STATES } from './site-map.ts';
 
 const page = v.object({
   url: addressSchema,
@@ -25,9 +25,9 @@ const IOD: StoredFormat<{ pages: readonly MapPage[] }> = {
   schema: v.object({
     pages: v.pipe(
       v.array(page),
-      v.maxLength(MOST_PAGES, `a map holds ${count(MOST_PAGES, 'address', 'addresses')} at most`),
+      v.maxLength(MAX_MAP_PAGES, `a map holds ${count(MAX_MAP_PAGES, 'address', 'addresses')} at most`),
       v.check(
-        (pages) => pages.every(({ links }) => links.every((place) => place >= 0 && place < pages.length)),
+        (pages) => pages.every(({ links }) => links.every((index) => index >= 0 && index < pages.length)),
         'a link leads to no page',
       ),
     ),

@@ -1,9 +1,9 @@
 import { count } from '../text/format.ts';
 
 /** Addresses of other sites count too. */
-export const MOST_PAGES = 200_000;
+export const MAX_MAP_PAGES = 200_000;
 
-export const FULL_MAP = `Stopped: a map holds ${count(MOST_PAGES, 'address', 'addresses')} at most.`;
+export const FULL_MAP = `Stopped: a map holds ${count(MAX_MAP_PAGES, 'address', 'addresses')} at most.`;
 
 export const PAGE_STATES = ['unread', 'read', 'moved', 'broken'] as const;
 
@@ -24,41 +24,41 @@ export interface MapPage {
 }
 
 /** What a crawl learnt about one address. A `moved` one has its new address as its only link. */
-export interface Finding extends Omit<MapPage, 'links'> {
+export interface PageResult extends Omit<MapPage, 'links'> {
   readonly links: readonly string[];
 }
 
 /** A growing map. Pages keep their places, and one that changes is a new object. The first is where it began. */
 export class SiteMap {
   readonly pages: MapPage[];
-  readonly #places: Map<string, number>;
+  readonly #indexes: Map<string, number>;
 
   constructor(pages: readonly MapPage[] = []) {
     this.pages = [...pages];
-    this.#places = new Map(pages.map(({ url }, place) => [url, place]));
+    this.#indexes = new Map(pages.map(({ url }, index) => [url, index]));
   }
 
   get isFull(): boolean {
-    return this.pages.length >= MOST_PAGES;
+    return this.pages.length >= MAX_MAP_PAGES;
   }
 
   find(url: string): MapPage | undefined {
-    return this.pages[this.#places.get(url) ?? -1];
+    return this.pages[this.#indexes.get(url) ?? -1];
   }
 
   /** The place of `url`, which joins as unread if it is new. -1 when there is no room. */
-  placeOf(url: string): number {
-    const known = this.#places.get(url);
+  indexOf(url: string): number {
+    const known = this.#indexes.get(url);
     if (known !== undefined || this.isFull) return known ?? -1;
-    this.#places.set(url, this.pages.length);
+    this.#indexes.set(url, this.pages.length);
     return this.pages.push({ url, state: 'unread', status: 0, title: '', links: [] }) - 1;
   }
 
-  record(finding: Finding): void {
-    const place = this.placeOf(finding.url);
-    if (place < 0 || (finding.state === 'unread' && this.pages[place]?.state !== 'unread')) return;
-    const links = finding.links.map((url) => this.placeOf(url)).filter((target) => target >= 0 && target !== place);
-    this.pages[place] = { ...finding, links };
+  record(result: PageResult): void {
+    const index = this.indexOf(result.url);
+    if (index < 0 || (result.state === 'unread' && this.pages[index]?.state !== 'unread')) return;
+    const links = result.links.map((url) => this.indexOf(url)).filter((target) => target >= 0 && target !== index);
+    this.pages[index] = { ...result, links };
   }
 
   /** The addresses that a page links to, past any redirects. */
@@ -68,7 +68,7 @@ export class SiteMap {
 }
 
 /** A page that holds a broken link. */
-export interface Holder {
+export interface Referrer {
   readonly page: MapPage;
   /** The address to look for in the page, where that is a redirect to the broken one. */
   readonly via?: string;
@@ -76,42 +76,42 @@ export interface Holder {
 
 interface BrokenLink {
   readonly page: MapPage;
-  readonly holders: readonly Holder[];
+  readonly referrers: readonly Referrer[];
 }
 
 export function brokenLinks(pages: readonly MapPage[]): BrokenLink[] {
-  const broken = new Map<number, { page: MapPage; holders: Holder[] }>();
-  for (const [place, page] of pages.entries()) if (page.state === 'broken') broken.set(place, { page, holders: [] });
+  const broken = new Map<number, { page: MapPage; referrers: Referrer[] }>();
+  for (const [index, page] of pages.entries()) if (page.state === 'broken') broken.set(index, { page, referrers: [] });
   if (broken.size === 0) return [];
   for (const page of pages) {
     if (page.state === 'moved') continue;
     for (const link of page.links) {
       const end = destination(pages, link);
-      broken.get(end)?.holders.push({ page, via: end === link ? undefined : pages[link]?.url });
+      broken.get(end)?.referrers.push({ page, via: end === link ? undefined : pages[link]?.url });
     }
   }
   return [...broken.values()];
 }
 
-const MOST_HOPS = 25;
+const MAX_HOPS = 25;
 
 /** Where a link ends up, past any redirects. */
 export function destination(pages: readonly MapPage[], link: number): number {
-  let place = link;
-  for (let hops = 0; hops < MOST_HOPS && pages[place]?.state === 'moved'; hops++) {
-    place = pages[place]?.links[0] ?? place;
+  let index = link;
+  for (let hops = 0; hops < MAX_HOPS && pages[index]?.state === 'moved'; hops++) {
+    index = pages[index]?.links[0] ?? index;
   }
-  return place;
+  return index;
 }
 
-interface Tally {
+interface PageCounts {
   readonly read: number;
   readonly broken: number;
   readonly unread: number;
   readonly links: number;
 }
 
-export function tally(pages: readonly MapPage[]): Tally {
+export function countPages(pages: readonly MapPage[]): PageCounts {
   const sums = { read: 0, broken: 0, unread: 0, moved: 0, links: 0 };
   for (const { state, links } of pages) {
     sums[state]++;

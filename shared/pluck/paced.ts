@@ -25,12 +25,12 @@ export function paced(
 
   async function requireAllowed(url: string): Promise<void> {
     const robots = await robotsOf(url);
-    pacing.spaceOut(originOf(url), robots.delayMs);
+    pacing.setDelay(originOf(url), robots.delayMs);
     if (!robots.allows(url)) throw new Trouble('robots', `The site's robots.txt does not allow ${url}.`);
   }
 
   const inTurn: Fetcher = async (request) => {
-    const turn = await pacing.turn(originOf(request.url));
+    const turn = await pacing.acquire(originOf(request.url));
     try {
       const reply = await fetcher(request);
       turn.replied({ status: reply.status, header: (name) => (obey ? reply.header(name) : undefined) });

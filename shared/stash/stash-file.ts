@@ -1,7 +1,7 @@
 import { type StoredFormat, writeStored } from '../stored-format.ts';
 import { readLinkFile } from './link-file.ts';
 import { readStalkerFile } from './stalker-file.ts';
-import { linkedMembers, type Stash, stashSchema, withFinds } from './stash.ts';
+import { linkedMembers, type Stash, stashSchema, withLinks } from './stash.ts';
 
 const STX: StoredFormat<Stash> = { name: 'sitewake-stash', version: 1, schema: stashSchema };
 
@@ -9,7 +9,7 @@ export function writeStx({ name, members }: Stash): string {
   const linked = linkedMembers(members);
   return writeStored(STX, {
     name,
-    members: members.map((member, place) => ({ ...member, links: linked[place]?.map(({ url }) => url) ?? [] })),
+    members: members.map((member, index) => ({ ...member, links: linked[index]?.map(({ url }) => url) ?? [] })),
   });
 }
 
@@ -19,5 +19,5 @@ export function readStashFile(text: string, source: string): Stash {
   const { name, members } = isStx
     ? readStalkerFile(STX, text, source)
     : { name: source.replace(/(?<=.)\.\w+$/, ''), members: readLinkFile(text, source) };
-  return { name, members: withFinds([], members) };
+  return { name, members: withLinks([], members) };
 }

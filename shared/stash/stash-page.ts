@@ -1,7 +1,7 @@
 import { escapeHtml } from '../text/escape.ts';
 import { count } from '../text/format.ts';
 import { oneLine } from '../text/one-line.ts';
-import { describeLinks, linkedMembers, nameOf, type Stash } from './stash.ts';
+import { describeLinks, displayName, linkedMembers, type Stash } from './stash.ts';
 import style from './stash-page.css?raw';
 
 /** On one line, and without `&apos;`, for the sake of Chromium's bookmark reader. */
@@ -16,10 +16,10 @@ const text = (value: string): string =>
  */
 export function stashAsHtml({ name, members }: Stash): string {
   const linked = linkedMembers(members);
-  const entries = members.flatMap((member, place) => {
-    const targets = describeLinks(linked[place]);
+  const entries = members.flatMap((member, index) => {
+    const targets = describeLinks(linked[index]);
     return [
-      `<DT><A HREF="${text(member.url)}">${text(oneLine(nameOf(member)))}</A>`,
+      `<DT><A HREF="${text(member.url)}">${text(oneLine(displayName(member)))}</A>`,
       member.note && `<DD>${text(member.note)}`,
       targets && `<DD data-links="${text(targets)}"></DD>`,
     ];
@@ -46,11 +46,11 @@ const markdown = (value: string): string => oneLine(value).replace(/[\\`*_[\]<>&
 
 export function stashAsMarkdown({ name, members }: Stash): string {
   const linked = linkedMembers(members);
-  const entries = members.map((member, place) => {
+  const entries = members.map((member, index) => {
     const address = member.url.replace(/[\s<>\\]/g, encodeURIComponent).replace(/&(?=#?\w+;)/g, '&amp;');
 
-    const below = [...member.note.split(/[\r\n]/), describeLinks(linked[place])].map(markdown);
-    return [`- [${markdown(nameOf(member))}](<${address}>)`, ...below.filter(Boolean)].join('  \n  ');
+    const below = [...member.note.split(/[\r\n]/), describeLinks(linked[index])].map(markdown);
+    return [`- [${markdown(displayName(member))}](<${address}>)`, ...below.filter(Boolean)].join('  \n  ');
   });
   return `# ${markdown(name)}\n\n${entries.join('\n')}\n`;
 }

@@ -13,7 +13,7 @@ const MARKDOWN_ESCAPE = /\\([!-/:-@[-`{-~])/g;
 const SEPARATORS = ' |,;:-–"“”<>';
 const CLOSERS: Readonly<Record<string, string>> = { '(': ')', '[': ']', "'": "'", '‘': '’', '`': '`' };
 
-interface Written {
+interface TypedLink {
   readonly address: string;
   readonly title: string;
 }
@@ -35,8 +35,8 @@ export function readUrlLines(text: string, source: string): SavedLink[] {
   });
 }
 
-function splitLine(line: string): Written[] {
-  const marked: Written[] = [];
+function splitLine(line: string): TypedLink[] {
+  const marked: TypedLink[] = [];
   const plain: string[] = [];
   const hasBracket = /(?:^|\s)\(/.test(line);
   const rest = line

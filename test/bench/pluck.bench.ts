@@ -21,7 +21,7 @@ async function roundTrips(urls: string[]) {
   const [pacing, agent] = [new Pacing(), new Agent({ keepAlive: true })];
   await Promise.all(
     urls.map(async (url) => {
-      const turn = await pacing.turn('');
+      const turn = await pacing.acquire('');
       const [response] = await once(get(url, { agent }), 'response');
       turn.replied({ status: response.statusCode, header: () => undefined });
       await once(response.resume(), 'end');

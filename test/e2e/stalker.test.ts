@@ -177,7 +177,7 @@ describe('one sitting at the Stalker', () => {
     await crawl(tab, site.url('/cove', 'cove.test'));
     await tab.getByRole('button', { name: 'Allow www.cove.test and try again' }).click();
     await tab.getByText('1 page · 0 links').waitFor();
-    expect(await tab.locator('.crawler-trouble').innerText()).toBe('');
+    expect(await tab.locator('.crawler-error').innerText()).toBe('');
     await tab.close();
   });
 

@@ -1,9 +1,9 @@
 import './own-home.ts';
 import * as v from 'valibot';
 import { runSync } from '../../native-host/sync/run-sync.ts';
+import { parseFtpUrl } from '../../shared/job/ftp-address.ts';
 import type { JobContext } from '../../shared/job/progress.ts';
 import { type SyncJobInput, syncJobSchema } from '../../shared/job/sync-job.ts';
-import { parseFtpUrl } from '../../shared/net/ftp-address.ts';
 
 /** Runs a job in this process, as WEBUTIL.INI and the Jobs screen do. */
 export function syncJob(

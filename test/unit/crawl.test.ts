@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import fc from 'fast-check';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { canonicalUrl } from '../../shared/crawl/canonical-url.ts';
 import { startCrawl } from '../../shared/crawl/crawl.ts';
-import { canonicalUrl } from '../../shared/crawl/same-page.ts';
 import { linksTo } from '../support/mirror.ts';
 
 const SITE = 'http://site.test';
@@ -70,10 +70,10 @@ test('Retry-After and Crawl-delay hold back the whole host', async () => {
 });
 
 test('pages that an interrupted run has left fresh do not sit out the Crawl-delay', async () => {
-  const keeper = { isFresh: ({ url }) => /\d$/.test(url) && !url.endsWith('/199'), keepDocument() {} };
+  const store = { isFresh: ({ url }) => /\d$/.test(url) && !url.endsWith('/199'), saveDocument() {} };
   const { asked, paths } = await crawlOf(
     star(() => 'Page'),
-    { keeper, robots: 'User-agent: *\nCrawl-delay: 10' },
+    { store, robots: 'User-agent: *\nCrawl-delay: 10' },
   );
   expect(paths('unchanged')).toHaveLength(199);
   expect(asked.at(-1).path).toBe('/199');
@@ -167,13 +167,13 @@ test.each([
 
 test('a gallery is not cut while its pictures are slow to come from another host', async () => {
   const saved = new Set();
-  const keeper = { keepDocument() {}, keepFile: async ({ url }) => void saved.add(url) };
+  const store = { saveDocument() {}, saveFile: async ({ url }) => void saved.add(url) };
   const answer = (path) => {
     if (path.endsWith('.png')) return { headers: { 'content-type': 'image/png' }, ms: 20_000 };
     const n = numberIn(path);
     return `<img src="http://cdn.test/${n}.png">${n < 2400 ? linksTo(`/?page=${n + 1}`) : ''}`;
   };
-  await crawlOf(answer, { keeper, digestOf: (url) => (saved.has(url) ? url : undefined) });
+  await crawlOf(answer, { store, digestOf: (url) => (saved.has(url) ? url : undefined) });
   expect(saved.size).toBe(381);
 });
 

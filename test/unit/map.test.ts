@@ -2,12 +2,12 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { JSDOM } from 'jsdom';
 import { expect, test } from 'vitest';
-import { discover } from '../../shared/map/discovery.ts';
+import { mapAsSvg } from '../../shared/map/draw/map-svg.ts';
 import { extractOf } from '../../shared/map/extract.ts';
 import { ignoreLines, ignoreTest } from '../../shared/map/ignore.ts';
-import { layOut } from '../../shared/map/layout.ts';
+import { layOut } from '../../shared/map/layout/layout.ts';
+import { discoveryTree } from '../../shared/map/layout/tree.ts';
 import { readIod, writeIod } from '../../shared/map/map-file.ts';
-import { mapAsSvg } from '../../shared/map/map-svg.ts';
 import { resourcesOf } from '../../shared/map/resources.ts';
 import { brokenLinks, PAGE_STATES } from '../../shared/map/site-map.ts';
 
@@ -34,7 +34,7 @@ const maps = fc
 
 test('a version 1 file opens, with its broken links and the pages that hold them', () => {
   const found = brokenLinks(readIod(fixture, 'a.iod'));
-  expect(found.map(({ page, holders }) => [page.url, holders.map(({ page }) => page.title)])).toEqual([
+  expect(found.map(({ page, referrers }) => [page.url, referrers.map(({ page }) => page.title)])).toEqual([
     ['https://harbour.example/wreck', ['Harbour', 'Tides']],
   ]);
 });
@@ -48,14 +48,14 @@ test.each([
   expect(() => readIod(text, 'a.iod')).toThrow(message);
 });
 
-test('any map comes back from its file, gives each document a place, and has no flowers that overlap', () => {
+test('any map comes back from its file, gives each document a place, and has no clusters that overlap', () => {
   fc.assert(
     fc.property(maps, (pages) => {
       expect(readIod(writeIod(pages), 'a.iod')).toEqual(pages);
-      const { points, flowers } = layOut(pages);
+      const { points, clusters } = layOut(pages);
       expect(pages.filter(({ state }, place) => state !== 'moved' && !Number.isFinite(points[place * 2]))).toEqual([]);
-      const overlapping = flowers.filter((a) =>
-        flowers.some((b) => a !== b && Math.hypot(a.x - b.x, a.y - b.y) < a.radius + b.radius - 1e-6),
+      const overlapping = clusters.filter((a) =>
+        clusters.some((b) => a !== b && Math.hypot(a.x - b.x, a.y - b.y) < a.radius + b.radius - 1e-6),
       );
       expect(overlapping.length).toBe(0);
     }),
@@ -64,12 +64,12 @@ test('any map comes back from its file, gives each document a place, and has no 
 
 test('a section hangs from its chapter rather than from the index that also lists it', () => {
   const pages = [page('', [1, 2]), page('index', [3]), page('guide/', [3]), page('guide/knots')];
-  expect(discover(pages).map(({ parent }) => parent?.place)).toEqual([undefined, 0, 0, 2]);
+  expect(discoveryTree(pages).map(({ parent }) => parent?.place)).toEqual([undefined, 0, 0, 2]);
 });
 
 test('a long chain of pages winds up instead of running off', () => {
-  const { flowers } = layOut(Array.from({ length: 5000 }, (_, index) => page(String(index), [(index + 1) % 5000])));
-  expect(Math.max(...flowers.map(({ x, y }) => Math.hypot(x, y)))).toBeLessThan(300);
+  const { clusters } = layOut(Array.from({ length: 5000 }, (_, index) => page(String(index), [(index + 1) % 5000])));
+  expect(Math.max(...clusters.map(({ x, y }) => Math.hypot(x, y)))).toBeLessThan(300);
 });
 
 test('the SVG is well formed and keeps titles as text', () => {

@@ -7,7 +7,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { withRemote } from '../../native-host/remote/ftp/ftp-file-system.ts';
 import { fetchFtpFile } from '../../native-host/remote/read-file.ts';
 import { testConnection } from '../../native-host/remote/test-connection.ts';
-import { parseFtpUrl } from '../../shared/net/ftp-address.ts';
+import { parseFtpUrl } from '../../shared/job/ftp-address.ts';
 import { filesIn, writeFiles } from '../support/folders.ts';
 import { type FtpTestServer, startPyftpdlib } from '../support/ftp-servers.ts';
 import { syncJob } from '../support/sync-job.ts';

@@ -4,7 +4,7 @@ import { loadCharset } from '../../native-host/remote/ftp/charset.ts';
 import { parseListing } from '../../native-host/remote/ftp/listing.ts';
 import { parseNetrc } from '../../native-host/remote/ftp/netrc.ts';
 import { isTemporaryOf, temporaryName } from '../../native-host/sync/state/temporary-name.ts';
-import { formatFtpUrl, parseFtpUrl } from '../../shared/net/ftp-address.ts';
+import { formatFtpUrl, parseFtpUrl } from '../../shared/job/ftp-address.ts';
 import { dosMatcher, dosRename, globMatcher, splitGlobs } from '../../shared/text/glob.ts';
 
 const utf8 = await loadCharset('utf-8');

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
+import type { CrawlScope } from '../../../shared/crawl/scope.ts';
 import type { BrowserMirror } from '../../../shared/job/browser-job.ts';
-import type { MirrorScope } from '../../../shared/job/mirror-job.ts';
 import { folderFor } from '../../../shared/job/mirror-mode.ts';
 import { parseWebUrl } from '../../../shared/net/address.ts';
 import { askForLogin, changeJobs, jobs } from '../../jobs/actions.ts';
@@ -9,7 +9,7 @@ import { Dialog } from '../../ui/dialog.tsx';
 import { Checkbox, Field } from '../../ui/field.tsx';
 import { editedGlobs, FOLDER_HINT, type FormProps, LoginFields, ScheduleField, useForm } from './form-parts.tsx';
 
-const SCOPES: Readonly<Record<MirrorScope, string>> = {
+const SCOPES: Readonly<Record<CrawlScope, string>> = {
   section: 'The page’s section',
   site: 'The whole site',
   domain: 'The site and its subdomains',

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { BrowserJobInput, BrowserSync } from '../../../shared/job/browser-job.ts';
+import { formatFtpUrl, parseFtpUrl } from '../../../shared/job/ftp-address.ts';
 import { describeOneWayRules, describeRules } from '../../../shared/job/sync-rules.ts';
-import { formatFtpUrl, parseFtpUrl } from '../../../shared/net/ftp-address.ts';
 import { changeJobs } from '../../jobs/actions.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Checkbox, Field } from '../../ui/field.tsx';

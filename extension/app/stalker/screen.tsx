@@ -1,4 +1,4 @@
-import './desk/desk.css';
+import './workspace/workspace.css';
 import './panes/panes.css';
 import { LayoutDashboard, Megaphone, Palette, Plus } from 'lucide-preact';
 import type { ComponentType, VNode } from 'preact';
@@ -6,25 +6,25 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import { followDrag } from '../../ui/drag.ts';
 import { openMenu } from '../../ui/menu.tsx';
 import { hrefTo, type ScreenProps } from '../route.ts';
-import { CrawlerPane } from './crawler/pane.tsx';
-import { crawlFrom, shout } from './crawler/session.ts';
-import {
-  arrange,
-  arrangement,
-  type Box,
-  COLORS,
-  FUNCTIONS,
-  openWindow,
-  resetWindows,
-  type WindowFunction,
-} from './desk/arrangement.ts';
-import { between, styleOf } from './desk/box.ts';
-import { Frame, focusNext, functionItems, type PaneProps } from './desk/frame.tsx';
+import { crawlFrom, shout } from './crawl/session.ts';
 import { MapPane } from './map/pane.tsx';
+import { CrawlerPane } from './panes/crawler.tsx';
 import { DismantlePane } from './panes/dismantle.tsx';
 import { ExtractPane } from './panes/extract.tsx';
 import { StashPane } from './panes/stash.tsx';
 import { StreamPane } from './panes/stream.tsx';
+import { between, styleOf } from './workspace/box.ts';
+import { focusNext, functionItems, type PaneProps, WindowFrame } from './workspace/frame.tsx';
+import {
+  COLORS,
+  changeWorkspace,
+  FUNCTIONS,
+  openWindow,
+  resetWindows,
+  type WindowBox,
+  type WindowFunction,
+  workspace,
+} from './workspace/windows.ts';
 
 const PANES: Record<WindowFunction, ComponentType<PaneProps>> = {
   Crawler: CrawlerPane,
@@ -37,7 +37,7 @@ const PANES: Record<WindowFunction, ComponentType<PaneProps>> = {
 
 function BlankPane({ window }: PaneProps): VNode {
   return (
-    <Frame window={window}>
+    <WindowFrame window={window}>
       <div class="pane-hint">
         <p>Right-click to give this window a function, or pick one.</p>
         <div class="row">
@@ -48,11 +48,11 @@ function BlankPane({ window }: PaneProps): VNode {
           ))}
         </div>
       </div>
-    </Frame>
+    </WindowFrame>
   );
 }
 
-function addWindow(does?: WindowFunction, box?: Box): void {
+function addWindow(does?: WindowFunction, box?: WindowBox): void {
   focusNext.id = openWindow(does, box).id;
 }
 
@@ -60,8 +60,8 @@ function showColorStrip(event: Event): void {
   const squares = Object.entries(COLORS).map(([label, color]) => ({
     label,
     swatch: color,
-    checked: color === arrangement.value.color,
-    run: () => arrange({ color }),
+    checked: color === workspace.value.color,
+    run: () => changeWorkspace({ color }),
   }));
   openMenu(event, 'Colour strip', [squares]);
 }
@@ -79,9 +79,9 @@ function Shout(): VNode {
 
 /** A route of `stalker/URL` starts a crawl there. */
 export function Screen({ path: [start] }: ScreenProps): VNode {
-  const { color, windows } = arrangement.value;
-  const desk = useRef<HTMLDivElement>(null);
-  const [sketch, setSketch] = useState<Box>();
+  const { color, windows } = workspace.value;
+  const area = useRef<HTMLDivElement>(null);
+  const [newBox, setNewBox] = useState<WindowBox>();
   useEffect(() => {
     if (!start) return;
     location.replace(hrefTo('stalker'));
@@ -90,18 +90,18 @@ export function Screen({ path: [start] }: ScreenProps): VNode {
 
   const onBackground = ({ target }: Event): boolean => !(target as Element).closest('.window, button');
   function draw(press: PointerEvent): void {
-    if (!onBackground(press) || !desk.current || press.pointerType === 'touch') return;
-    const { x, y, width, height } = desk.current.getBoundingClientRect();
+    if (!onBackground(press) || !area.current || press.pointerType === 'touch') return;
+    const { x, y, width, height } = area.current.getBoundingClientRect();
     const shares = ({ clientX, clientY }: PointerEvent): [number, number] => [
       (clientX - x) / width,
       (clientY - y) / height,
     ];
-    const boxTo = (event: PointerEvent): Box => between(...shares(press), ...shares(event));
+    const boxTo = (event: PointerEvent): WindowBox => between(...shares(press), ...shares(event));
     followDrag(press, {
-      move: (event) => setSketch(boxTo(event)),
-      cancel: () => setSketch(undefined),
+      move: (event) => setNewBox(boxTo(event)),
+      cancel: () => setNewBox(undefined),
       drop(event): void {
-        setSketch(undefined);
+        setNewBox(undefined);
         addWindow(undefined, boxTo(event));
       },
     });
@@ -112,7 +112,7 @@ export function Screen({ path: [start] }: ScreenProps): VNode {
     // biome-ignore lint/a11y/noStaticElementInteractions: the buttons in the header do the same
     <div
       class="stalker"
-      style={{ '--paper': color }}
+      style={{ '--workspace-color': color }}
       onPointerDown={draw}
       onContextMenu={(event) => onBackground(event) && showColorStrip(event)}
     >
@@ -137,12 +137,12 @@ export function Screen({ path: [start] }: ScreenProps): VNode {
           Reset layout
         </button>
       </header>
-      <div ref={desk} class="desk">
+      <div ref={area} class="workspace">
         {windows.map((window) => {
           const Pane = window.does ? PANES[window.does] : BlankPane;
           return <Pane key={window.id} window={window} />;
         })}
-        {sketch && <div class="sketch" style={styleOf(sketch)} />}
+        {newBox && <div class="new-window" style={styleOf(newBox)} />}
       </div>
     </div>
   );

@@ -1,11 +1,11 @@
 import { FileCode, FileText, Save } from 'lucide-preact';
-import { type Member, nameOf, placed, type Stash } from '../../../shared/stash/stash.ts';
+import { displayName, movedTo, type Stash, type StashMember } from '../../../shared/stash/stash.ts';
 import { readStashFile, writeStx } from '../../../shared/stash/stash-file.ts';
 import { stashAsHtml, stashAsMarkdown } from '../../../shared/stash/stash-page.ts';
 import { count, shorten } from '../../../shared/text/format.ts';
 import { decodeLoosely, decodeUserFile } from '../../../shared/text/user-file.ts';
 import {
-  type Added,
+  type AddedLinks,
   addToStash,
   allStashes,
   changeMembers,
@@ -49,7 +49,7 @@ export async function openStashFile(): Promise<string | undefined> {
   if (!stash) return undefined;
   const existing = (await allStashes()).find(({ name }) => name === stash.name.trim());
   if (existing) {
-    sayAdded(await addToStash({ id: existing.id }, stash.members));
+    toastAdded(await addToStash({ id: existing.id }, stash.members));
     return existing.id;
   }
   const id = await putStash(stash);
@@ -57,15 +57,15 @@ export async function openStashFile(): Promise<string | undefined> {
   return id;
 }
 
-export function sayAdded({ stash, urls }: Added): void {
+export function toastAdded({ stash, urls }: AddedLinks): void {
   if (urls.length === 0) toast(`Already in ${stash.name}.`);
   else toast(`Added ${count(urls.length, 'link')} to ${stash.name}.`, () => removeFromStash(stash.id, urls));
 }
 
-export async function removeMember({ id, members }: StoredStash, member: Member): Promise<void> {
+export async function removeMember({ id, members }: StoredStash, member: StashMember): Promise<void> {
   await removeFromStash(id, [member.url]);
-  toast(`Removed ${shorten(nameOf(member), 60)}.`, () =>
-    changeMembers(id, (now) => placed(now, member, members.indexOf(member))),
+  toast(`Removed ${shorten(displayName(member), 60)}.`, () =>
+    changeMembers(id, (now) => movedTo(now, member, members.indexOf(member))),
   );
 }
 

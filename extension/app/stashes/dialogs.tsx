@@ -1,15 +1,15 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Member } from '../../../shared/stash/stash.ts';
+import type { StashMember } from '../../../shared/stash/stash.ts';
 import { readUrlLines } from '../../../shared/stash/url-lines.ts';
 import { oneLine } from '../../../shared/text/one-line.ts';
 import { addToStash, changeMembers, putStash, renameStash } from '../../storage/stashes.ts';
 import type { StoredStash } from '../../storage/tables/stashes.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Field } from '../../ui/field.tsx';
-import { sayAdded } from './actions.ts';
+import { toastAdded } from './actions.ts';
 
-interface Closing {
+interface DialogProps {
   onClose(): void;
 }
 
@@ -18,7 +18,7 @@ export function NameDialog({
   stash,
   onMade,
   onClose,
-}: Closing & { stash?: StoredStash; onMade?(id: string): void }): VNode {
+}: DialogProps & { stash?: StoredStash; onMade?(id: string): void }): VNode {
   const [name, setName] = useState(stash?.name ?? '');
   async function run(): Promise<void> {
     if (stash) return renameStash(stash.id, oneLine(name));
@@ -38,9 +38,9 @@ export function NameDialog({
   );
 }
 
-export function AddDialog({ id, onClose }: Closing & { id: string }): VNode {
+export function AddDialog({ id, onClose }: DialogProps & { id: string }): VNode {
   const [text, setText] = useState('');
-  const run = async (): Promise<void> => sayAdded(await addToStash({ id }, readUrlLines(text, 'Addresses')));
+  const run = async (): Promise<void> => toastAdded(await addToStash({ id }, readUrlLines(text, 'Addresses')));
   return (
     <Dialog title="Add links" submit={{ label: 'Add', run }} onClose={onClose}>
       <Field label="Addresses" hint="One a line. A title may follow an address that starts with https://.">
@@ -50,10 +50,10 @@ export function AddDialog({ id, onClose }: Closing & { id: string }): VNode {
   );
 }
 
-export function MemberDialog({ id, member, onClose }: Closing & { id: string; member: Member }): VNode {
+export function MemberDialog({ id, member, onClose }: DialogProps & { id: string; member: StashMember }): VNode {
   const [title, setTitle] = useState(member.title);
   const [note, setNote] = useState(member.note);
-  const edited = (each: Member): Member =>
+  const edited = (each: StashMember): StashMember =>
     each.url === member.url ? { ...each, title: oneLine(title), note: note.trim() } : each;
   return (
     <Dialog

@@ -1,7 +1,7 @@
 import { Ellipsis, Pencil, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { describeLinks, linkedMembers, type Member, nameOf, placed } from '../../../shared/stash/stash.ts';
+import { describeLinks, displayName, linkedMembers, movedTo, type StashMember } from '../../../shared/stash/stash.ts';
 import { changeMembers } from '../../storage/stashes.ts';
 import type { StoredStash } from '../../storage/tables/stashes.ts';
 import { followDrag } from '../../ui/drag.ts';
@@ -13,55 +13,55 @@ import { ShowMore } from '../../ui/use-portion.tsx';
 import { useRows } from '../../ui/use-rows.ts';
 import { removeMember } from './actions.ts';
 import { MemberDialog } from './dialogs.tsx';
-import { watchAndMirror } from './hand-over.ts';
+import { watchAndMirror } from './watch-and-mirror.ts';
 
 const FIRST_ROWS = 100;
 
 interface MembersProps {
   readonly stash: StoredStash;
   /** Shows only some, which then cannot be reordered. */
-  readonly only?: (member: Member) => boolean;
+  readonly only?: (member: StashMember) => boolean;
 }
 
 export function Members({ stash, only }: MembersProps): VNode {
   const { id, members } = stash;
   const linked = useMemo(() => linkedMembers(members), [members]);
-  const rows = members.map((member, place) => ({ member, place })).filter(({ member }) => only?.(member) ?? true);
+  const rows = members.map((member, index) => ({ member, index })).filter(({ member }) => only?.(member) ?? true);
   const [length, setLength] = useState(FIRST_ROWS);
-  const [editing, edit] = useState<Member>();
+  const [editing, edit] = useState<StashMember>();
   const [dragging, setDragging] = useState<{ from: number; to: number }>();
   const list = useRows('li');
 
-  const moveTo = (member: Member, place: number): Promise<void> =>
-    changeMembers(id, (all) => placed(all, member, place));
+  const moveTo = (member: StashMember, index: number): Promise<void> =>
+    changeMembers(id, (all) => movedTo(all, member, index));
 
-  function onGripPress(press: PointerEvent, member: Member, from: number): void {
+  function onGripPress(press: PointerEvent, member: StashMember, from: number): void {
     const rows = [...((press.currentTarget as Element).closest('ol')?.children ?? [])];
-    const placeAt = ({ clientY }: PointerEvent): number => {
+    const indexAt = ({ clientY }: PointerEvent): number => {
       const above = rows.findLastIndex((row) => row.getBoundingClientRect().top < clientY);
       return Math.max(0, above);
     };
     followDrag(press, {
-      move: (event) => setDragging({ from, to: placeAt(event) }),
+      move: (event) => setDragging({ from, to: indexAt(event) }),
       cancel: () => setDragging(undefined),
-      drop: (event) => moveTo(member, placeAt(event)).finally(() => setDragging(undefined)),
+      drop: (event) => moveTo(member, indexAt(event)).finally(() => setDragging(undefined)),
     });
   }
 
-  function moveBy(member: Member, step: number): Promise<void> {
+  function moveBy(member: StashMember, step: number): Promise<void> {
     return changeMembers(id, (all) => {
-      const place = all.findIndex(({ url }) => url === member.url) + step;
+      const index = all.findIndex(({ url }) => url === member.url) + step;
       // It must not slip out of sight.
-      setLength((now) => (place < now ? now : 2 * now));
-      return placed(all, member, place);
+      setLength((now) => (index < now ? now : 2 * now));
+      return movedTo(all, member, index);
     });
   }
-  const menuOf = (member: Member): Menu => [
+  const menuOf = (member: StashMember): Menu => [
     [
       { label: 'Edit…', icon: Pencil, run: () => edit(member) },
       { label: 'Remove', icon: Trash2, run: () => removeMember(stash, member) },
     ],
-    moveItems((place) => moveTo(member, place)),
+    moveItems((index) => moveTo(member, index)),
     watchAndMirror([member]),
   ];
 
@@ -70,22 +70,22 @@ export function Members({ stash, only }: MembersProps): VNode {
     <>
       <KeyHint>{only ? '↑ ↓ links' : '↑ ↓ links · Alt+↑ ↓ moves one'}</KeyHint>
       <ol ref={list} class="list members" aria-label={`Links in ${stash.name}`}>
-        {rows.slice(0, length).map(({ member, place }) => (
+        {rows.slice(0, length).map(({ member, index }) => (
           <li
             key={member.url}
-            data-lifted={place === dragging?.from || undefined}
-            data-drop={(place === dragging?.to && dropSide) || undefined}
+            data-lifted={index === dragging?.from || undefined}
+            data-drop={(index === dragging?.to && dropSide) || undefined}
             onKeyDown={only ? undefined : onMoveKeys((step) => moveBy(member, step))}
           >
-            {!only && <Grip onPress={(press) => onGripPress(press, member, place)} />}
-            <Words member={member} linked={linked[place] ?? []} />
+            {!only && <Grip onPress={(press) => onGripPress(press, member, index)} />}
+            <MemberText member={member} linked={linked[index] ?? []} />
             <div class="member-tools">
               <IconButton icon={Pencil} label="Edit the title and note" onClick={() => edit(member)} />
               <IconButton icon={Trash2} label="Remove" onClick={() => removeMember(stash, member)} />
               <IconButton
                 icon={Ellipsis}
                 label="More"
-                onClick={(event) => openMenu(event, nameOf(member), menuOf(member))}
+                onClick={(event) => openMenu(event, displayName(member), menuOf(member))}
               />
             </div>
           </li>
@@ -97,15 +97,15 @@ export function Members({ stash, only }: MembersProps): VNode {
   );
 }
 
-function Words({ member, linked }: { member: Member; linked: readonly Member[] }): VNode {
+function MemberText({ member, linked }: { member: StashMember; linked: readonly StashMember[] }): VNode {
   return (
     <div class="grow">
       <p class="clipped">
         <a href={member.url} target="_blank" rel="noreferrer">
-          {nameOf(member)}
+          {displayName(member)}
         </a>
       </p>
-      {member.title && <p class="hint clipped">{nameOf({ url: member.url })}</p>}
+      {member.title && <p class="hint clipped">{displayName({ url: member.url })}</p>}
       {member.note && <p class="member-note">{member.note}</p>}
       {linked.length > 0 && <p class="hint clipped member-links">{describeLinks(linked.slice(0, 20))}</p>}
     </div>

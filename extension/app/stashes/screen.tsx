@@ -2,7 +2,7 @@ import './stashes.css';
 import { Bookmark, FolderOpen, Plus, SearchX } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Member } from '../../../shared/stash/stash.ts';
+import type { StashMember } from '../../../shared/stash/stash.ts';
 import { allWordsMatcher } from '../../../shared/text/search.ts';
 import { allStashes, lastUsed } from '../../storage/stashes.ts';
 import type { StoredStash } from '../../storage/tables/stashes.ts';
@@ -84,7 +84,7 @@ export function Screen({ path }: ScreenProps): VNode | null {
 
 function Results({ stashes, query }: { stashes: readonly StoredStash[]; query: string }): VNode {
   const holds = allWordsMatcher(query);
-  const matches = ({ title, url, note }: Member): boolean => holds(title, url, note);
+  const matches = ({ title, url, note }: StashMember): boolean => holds(title, url, note);
   const found = stashes.filter(({ members }) => members.some(matches));
   if (found.length === 0)
     return <Empty icon={SearchX} title="Nothing found" text="No title, address or note holds those words." />;

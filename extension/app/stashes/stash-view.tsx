@@ -8,10 +8,10 @@ import { addToStash } from '../../storage/stashes.ts';
 import type { StoredStash } from '../../storage/tables/stashes.ts';
 import { IconButton } from '../../ui/icon-button.tsx';
 import { type Menu, openMenu } from '../../ui/menu.tsx';
-import { chooseStashFile, removeStash, saveItems, sayAdded } from './actions.ts';
+import { chooseStashFile, removeStash, saveItems, toastAdded } from './actions.ts';
 import { AddDialog, NameDialog } from './dialogs.tsx';
-import { watchAndMirror } from './hand-over.ts';
 import { Members } from './members.tsx';
+import { watchAndMirror } from './watch-and-mirror.ts';
 
 export function StashView({ stash }: { stash: StoredStash }): VNode {
   const { id, name, members } = stash;
@@ -19,11 +19,11 @@ export function StashView({ stash }: { stash: StoredStash }): VNode {
   const close = (): void => setDialog(undefined);
 
   async function addTabs(): Promise<void> {
-    sayAdded(await remote<typeof stashMethods>('stash', afterAccess([], ['tabs'])).addOpenTabs({ id }));
+    toastAdded(await remote<typeof stashMethods>('stash', afterAccess([], ['tabs'])).addOpenTabs({ id }));
   }
   async function addFile(): Promise<void> {
     const file = await chooseStashFile();
-    if (file) sayAdded(await addToStash({ id }, file.members));
+    if (file) toastAdded(await addToStash({ id }, file.members));
   }
   const adding: Menu = [
     [

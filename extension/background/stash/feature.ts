@@ -1,33 +1,37 @@
 import browser from 'webextension-polyfill';
 import { isWebUrl } from '../../../shared/net/address.ts';
 import { pause } from '../../../shared/pause.ts';
-import { type Find, nameOf } from '../../../shared/stash/stash.ts';
+import { displayName, type LinkToStash } from '../../../shared/stash/stash.ts';
 import { messageOf } from '../../../shared/trouble.ts';
 import { askTab, linksInTab } from '../../messages/ask-tab.ts';
-import { type Added, addToStash, type StashChoice } from '../../storage/stashes.ts';
+import { type AddedLinks, addToStash, type StashChoice } from '../../storage/stashes.ts';
 import { addMenuItem } from '../core/menus.ts';
 import { notify } from '../core/notify.ts';
 import { isOwnTab } from '../core/own-tab.ts';
 import { serve } from '../core/serve.ts';
 
-async function findOf({ id, url = '', title, discarded }: browser.Tabs.Tab): Promise<Find> {
+async function linkOfTab({ id, url = '', title, discarded }: browser.Tabs.Tab): Promise<LinkToStash> {
   // A frozen or busy tab never answers, and its links are not worth the wait.
-  const patience = pause(1500).then(() => undefined);
-  return { url, title, links: discarded ? [] : await Promise.race([linksInTab(id), patience]) };
+  const timeout = pause(1500).then(() => undefined);
+  return { url, title, links: discarded ? [] : await Promise.race([linksInTab(id), timeout]) };
 }
 
 /** Menus and shortcuts have no screen, so a notification says where it went. */
-async function stashAndSay(find: Find): Promise<void> {
+async function stashAndNotify(newLink: LinkToStash): Promise<void> {
   try {
-    const { stash, urls } = await addToStash({}, [find]);
-    await notify(`stashes/${stash.id}`, `${urls.length > 0 ? 'Added to' : 'Already in'} ${stash.name}`, nameOf(find));
+    const { stash, urls } = await addToStash({}, [newLink]);
+    await notify(
+      `stashes/${stash.id}`,
+      `${urls.length > 0 ? 'Added to' : 'Already in'} ${stash.name}`,
+      displayName(newLink),
+    );
   } catch (error) {
     await notify('stashes', 'Not stashed', messageOf(error));
   }
 }
 
 async function stashTab(tab: browser.Tabs.Tab | undefined): Promise<void> {
-  if (tab && isWebUrl(tab.url ?? '')) await stashAndSay(await findOf(tab));
+  if (tab && isWebUrl(tab.url ?? '')) await stashAndNotify(await linkOfTab(tab));
 }
 
 addMenuItem('stash-page', 'Stash this page', ['page'], (_info, tab) => stashTab(tab));
@@ -37,18 +41,18 @@ addMenuItem('stash-link', 'Stash this link', ['link'], async ({ linkUrl = '', li
   const title =
     linkText ??
     (await askTab(tab?.id, (url) => [...document.links].find(({ href }) => href === url)?.textContent, linkUrl));
-  await stashAndSay({ url: linkUrl, title });
+  await stashAndNotify({ url: linkUrl, title });
 });
 
 browser.commands.onCommand.addListener((command, tab) => (command === 'stash-page' ? stashTab(tab) : undefined));
 
 export const stashMethods = {
   /** Needs the `tabs` permission. Private windows are left out, and the tabs in which pages are being checked. */
-  async addOpenTabs(choice: StashChoice): Promise<Added> {
+  async addOpenTabs(choice: StashChoice): Promise<AddedLinks> {
     const tabs = (await browser.tabs.query({})).filter(
       (tab) => isWebUrl(tab.url ?? '') && !tab.incognito && !isOwnTab(tab),
     );
-    return addToStash(choice, await Promise.all(tabs.map(findOf)));
+    return addToStash(choice, await Promise.all(tabs.map(linkOfTab)));
   },
 };
 

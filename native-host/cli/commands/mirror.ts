@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { MIRROR_SCOPES, type MirrorJob, type MirrorScope } from '../../../shared/job/mirror-job.ts';
+import { CRAWL_SCOPES, type CrawlScope } from '../../../shared/crawl/scope.ts';
+import type { MirrorJob } from '../../../shared/job/mirror-job.ts';
 import { parseWebUrl } from '../../../shared/net/address.ts';
 import { parseSeconds } from '../../../shared/text/duration.ts';
 import { parseBytes } from '../../../shared/text/format.ts';
@@ -23,7 +24,7 @@ interface Options
     | 'refetch'
     | 'clean'
   > {
-  readonly scope: MirrorScope;
+  readonly scope: CrawlScope;
   readonly include?: string[];
   readonly exclude?: string[];
   readonly follow?: string[];
@@ -47,7 +48,7 @@ export function define(command: Command): void {
     .option('--level <n>', 'how many levels of pages; 1 is the page alone with what it needs', positiveInteger)
     .addOption(
       new Option('--scope <scope>', "the start's folder, its host, subdomains too, or its next pages")
-        .choices(MIRROR_SCOPES)
+        .choices(CRAWL_SCOPES)
         .default('section'),
     )
     .option('--include <globs>', 'also follow these addresses', repeated)

@@ -1,6 +1,6 @@
-import { audienceOf } from '../../../shared/crawl/link-meaning.ts';
+import { loginStateOf } from '../../../shared/crawl/link-meaning.ts';
 import { originOf } from '../../../shared/crawl/scope.ts';
-import type { Document, Visit } from '../../../shared/crawl/visit.ts';
+import type { CrawledDocument, Visit } from '../../../shared/crawl/visit.ts';
 import { isHtmlType, mediaTypeOf, type Snapshot } from '../../../shared/html/snapshot.ts';
 import { withoutLogin } from '../../../shared/net/address.ts';
 import { type Reply, readBody } from '../../../shared/net/fetcher.ts';
@@ -25,7 +25,7 @@ export interface Previous {
 /** Throws when a document is a failure in disguise. Gives what the record should say of the login it was made for. */
 export async function vetDocument(
   visit: Visit,
-  { snapshot, page }: Document,
+  { snapshot, page }: CrawledDocument,
   reply: Reply,
   previous: Previous | undefined,
   parts: Parts,
@@ -47,7 +47,7 @@ export async function vetDocument(
   const looksCloser = !accept && (before || session || visit.named || page.links.length < FEW_LINKS);
   const found = looksCloser ? findObstacle(snapshot, circumstances) : undefined;
 
-  const audience = session && audienceOf(page);
+  const audience = session && loginStateOf(page);
   if (session && audience === 'member') session.witness ??= visit.url;
   else if (session) {
     const isSentHome = visit.named && audience === 'guest' && redirectsHome(requestedUrl, visit.url);

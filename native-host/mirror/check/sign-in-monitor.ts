@@ -1,4 +1,4 @@
-import { audienceOf } from '../../../shared/crawl/link-meaning.ts';
+import { loginStateOf } from '../../../shared/crawl/link-meaning.ts';
 import { readLinks } from '../../../shared/links/find-links.ts';
 import { type Fetcher, readBody } from '../../../shared/net/fetcher.ts';
 import { findObstacle } from '../../../shared/obstacles/find-obstacle.ts';
@@ -35,7 +35,7 @@ export class SignInMonitor {
     const reply = await this.#fetcher({ url, signal: this.#run.signal });
     const snapshot = { bytes: await readBody(reply), contentType: reply.header('content-type') ?? '', url: reply.url };
     if (reply.status >= 300) return reply.status >= 500;
-    if (this.witness) return audienceOf(readLinks(snapshot)) === 'member';
+    if (this.witness) return loginStateOf(readLinks(snapshot)) === 'member';
     return findObstacle(snapshot, { requestedUrl: url })?.code !== 'signed-out';
   }
 }

@@ -1,4 +1,4 @@
-import { canonicalUrl } from '../../../shared/crawl/same-page.ts';
+import { canonicalUrl } from '../../../shared/crawl/canonical-url.ts';
 import { CopyRecords } from './records.ts';
 
 /** Gives the file, from the copy's folder, that holds what the site served at a path such as `/list?page=2`. */

@@ -35,7 +35,7 @@ export async function offerSitemaps(
       }
       const { addresses, isIndex } = parseSitemap(await readBody(reply, SITEMAPS.bytes));
       for (const address of addresses) {
-        if (!isIndex) crawl.offer(address, { kind: 'page', needed: false, depth: 2 });
+        if (!isIndex) crawl.addLink(address, { kind: 'page', needed: false, depth: 2 });
         else if (queue.size < SITEMAPS.most) queue.add(address);
       }
     } catch (error) {

@@ -3,8 +3,8 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
 import { setImmediate as breathe } from 'node:timers/promises';
-import { twinOf } from '../../../shared/crawl/same-page.ts';
-import type { Document, Keeper, Visit } from '../../../shared/crawl/visit.ts';
+import { indexAliasOf } from '../../../shared/crawl/canonical-url.ts';
+import type { CrawledDocument, CrawlStore, Visit } from '../../../shared/crawl/visit.ts';
 import { isHtmlType } from '../../../shared/html/snapshot.ts';
 import type { MirrorJob } from '../../../shared/job/mirror-job.ts';
 import { type PageLinks, syntaxOf } from '../../../shared/links/find-links.ts';
@@ -41,7 +41,7 @@ export interface Parts {
 }
 
 /** Puts what the crawl fetches into the copy. */
-export class CopyWriter implements Keeper {
+export class CopyWriter implements CrawlStore {
   readonly outcomes = new Map<UrlRecord, 'downloaded' | 'unchanged'>();
   /** Visits that must bring the whole reply, and whether the copy is written anew even if that has not changed. */
   readonly insisted = new Map<Visit, 'fetch' | 'rewrite'>();
@@ -50,15 +50,15 @@ export class CopyWriter implements Keeper {
   readonly #parts: Parts;
   readonly #links: SavedFile['links'];
   readonly #began = Date.now();
-  /** What `vet` has learnt of a document that is about to be kept. */
-  readonly #vetted = new WeakMap<Document, Findings>();
+  /** What `checkDocument` has learnt of a document that is about to be kept. */
+  readonly #vetted = new WeakMap<CrawledDocument, Findings>();
 
   constructor(parts: Parts) {
     this.#parts = parts;
     this.#links = parts.job.translate === false ? 'served' : 'translated';
   }
 
-  holds(visit: Visit): boolean {
+  hasCopy(visit: Visit): boolean {
     return this.#entryOf(visit)?.file !== undefined;
   }
 
@@ -76,10 +76,10 @@ export class CopyWriter implements Keeper {
     return onlyIfChanged(etag, modified);
   }
 
-  recall(visit: Visit, status?: number): PageLinks | undefined {
+  savedLinks(visit: Visit, status?: number): PageLinks | undefined {
     if (this.#parts.job.clean && isGone({ status })) return undefined;
     const entry = this.#entryOf(visit);
-    visit.tedium = entry?.file?.tedium ?? visit.tedium;
+    visit.trapScore = entry?.file?.tedium ?? visit.trapScore;
     return entry && this.#parts.translator.readBack(entry);
   }
 
@@ -90,7 +90,7 @@ export class CopyWriter implements Keeper {
     this.#parts.translator.confirm(entry);
   }
 
-  async vet(visit: Visit, document: Document, reply: Reply): Promise<void> {
+  async checkDocument(visit: Visit, document: CrawledDocument, reply: Reply): Promise<void> {
     const { copy, meter, run } = this.#parts;
     const { bytes } = document.snapshot;
     const { file, path = '' } = this.#entryOf(visit) ?? {};
@@ -107,7 +107,7 @@ export class CopyWriter implements Keeper {
     this.#vetted.set(document, { hash: digest, login, links: this.#links });
   }
 
-  keepDocument(visit: Visit, document: Document, reply: Reply): Promise<void> {
+  saveDocument(visit: Visit, document: CrawledDocument, reply: Reply): Promise<void> {
     const { translator, meter } = this.#parts;
     const { page, snapshot } = document;
     const file = describe(visit, reply, this.#vetted.get(document) ?? {});
@@ -120,7 +120,7 @@ export class CopyWriter implements Keeper {
     );
   }
 
-  keepFile(visit: Visit, reply: Reply): Promise<void> {
+  saveFile(visit: Visit, reply: Reply): Promise<void> {
     const { copy, meter, job, session } = this.#parts;
     copy.settleAt(visit.url);
     return this.#onDisk(async () => {
@@ -163,7 +163,7 @@ export class CopyWriter implements Keeper {
     }
     const isWanted = entry.file || (visit.kind === 'page' && isHtmlType(file.type));
     if (file.hash === EMPTY && isWanted) throw new Trouble('empty-page', 'The server sent an empty reply.');
-    const twin = entry.file ? undefined : copy.records.entries.get(twinOf(visit.url));
+    const twin = entry.file ? undefined : copy.records.entries.get(indexAliasOf(visit.url));
     if (twin?.file?.hash && twin.file.hash === file.hash && /(?:^|\/)index\.html?$/.test(twin.path ?? '')) {
       if (entry.to !== twin.url) copy.records.note(Object.assign(entry, { to: twin.url }));
       return false;
@@ -216,7 +216,7 @@ export class CopyWriter implements Keeper {
 }
 
 /** One literal, since V8 gives each object made by spreading a layout of its own, which triples its size. */
-function describe({ kind, needed, tedium }: Visit, { header }: Reply, { hash, login, links }: Findings): SavedFile {
+function describe({ kind, needed, trapScore }: Visit, { header }: Reply, { hash, login, links }: Findings): SavedFile {
   const [type = '', etag, modified] = ['content-type', 'etag', 'last-modified'].map(header);
   return {
     type,
@@ -226,7 +226,7 @@ function describe({ kind, needed, tedium }: Visit, { header }: Reply, { hash, lo
     modified,
     hash,
     links,
-    tedium: tedium || undefined,
+    tedium: trapScore || undefined,
     login,
     setsCookie: undefined,
     at: Date.now(),

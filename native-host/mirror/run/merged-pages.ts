@@ -1,4 +1,4 @@
-import { withoutPossibleSession } from '../../../shared/crawl/same-page.ts';
+import { withoutPossibleSession } from '../../../shared/crawl/canonical-url.ts';
 import type { CopyRecords } from '../copy/records.ts';
 
 /** A copy may hold `/talk?sid=A` and `/talk?sid=B` as one file. When they are saved apart, the links must follow. */

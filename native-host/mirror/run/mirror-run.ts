@@ -49,7 +49,7 @@ function binaryDigest(records: CopyRecords, url: string): string | undefined {
 export class MirrorRun {
   readonly #parts: Parts & Setting;
   readonly #crawl: Crawl;
-  readonly #keeper: CopyWriter;
+  readonly #store: CopyWriter;
   readonly #redirects: KnownRedirects;
   readonly #merged: MergedPages;
   readonly #failures = new Map<Visit, VisitFailure>();
@@ -67,7 +67,7 @@ export class MirrorRun {
   constructor(setting: Setting) {
     const { job, run, copy, fetcher, asUser, includes, excludes } = setting;
     this.#parts = { ...setting, translator: new LinkTranslator(copy, (url) => this.#crawl.find(url)) };
-    this.#keeper = new CopyWriter(this.#parts);
+    this.#store = new CopyWriter(this.#parts);
     this.#merged = new MergedPages(copy.records);
     this.#redirects = new KnownRedirects(copy.records);
     const { scope = 'section', level, maxPages, ignoreRobots, connections, waitMs } = job;
@@ -78,7 +78,7 @@ export class MirrorRun {
       digestOf: (url) => binaryDigest(copy.records, url),
       inScope: includes,
       ignores: excludes,
-      keeper: this.#keeper,
+      store: this.#store,
       onEvent: (event) => this.#onEvent(event),
     });
   }
@@ -92,7 +92,7 @@ export class MirrorRun {
       this.#starts = job.urls.map((url) => this.#crawl.add(url));
       await this.#settle();
       const settle = (): Promise<void> => this.#settle();
-      const round = { crawl: this.#crawl, keeper: this.#keeper, failures: this.#failures, translator, settle };
+      const round = { crawl: this.#crawl, store: this.#store, failures: this.#failures, translator, settle };
       while (this.#postponed.length > 0) await checkPostponed(round, this.#postponed.splice(0));
       await retryWithCookies(round);
       await followMovedRedirects(round, new Set([...this.#redirects.abandoned(), ...this.#merged.split()]));
@@ -129,8 +129,8 @@ export class MirrorRun {
       door: run.door,
       hasCookies: session !== undefined,
     });
-    const downloaded = [...this.#keeper.outcomes.values()].filter((outcome) => outcome === 'downloaded').length;
-    const unchanged = this.#keeper.outcomes.size - downloaded;
+    const downloaded = [...this.#store.outcomes.values()].filter((outcome) => outcome === 'downloaded').length;
+    const unchanged = this.#store.outcomes.size - downloaded;
     return {
       ...{ downloaded, uploaded: 0, unchanged, deleted: this.#deleted, bytes: meter.bytes, ...rest },
       failed: [...failed, ...this.#sitemapFailures],
@@ -163,7 +163,7 @@ export class MirrorRun {
     if (event.kind === 'request') {
       this.#current = visit.url;
       const lead = { kind: visit.kind, needed: visit.needed, depth: visit.depth, redirected: true };
-      for (const url of this.#redirects.leadingTo(visit.url)) this.#crawl.offer(url, lead);
+      for (const url of this.#redirects.leadingTo(visit.url)) this.#crawl.addLink(url, lead);
     } else if (event.kind === 'redirect') {
       const entry = copy.records.entryFor(visit.url);
       if (entry.to !== event.to.url) copy.records.note(Object.assign(entry, { to: event.to.url }));
@@ -174,10 +174,10 @@ export class MirrorRun {
       const [level, about] = code === 'over-size' ? (['info', 'skipped'] as const) : (['warning', 'failed'] as const);
       run.emit({ kind: 'log', level, about, text: `${visit.url}: ${message}` });
       if (session && !visit.needed && isRefusal(event)) this.#errands.push(session.doubt());
-    } else if (event.kind === 'unchanged' && this.#keeper.isFresh(visit)) {
+    } else if (event.kind === 'unchanged' && this.#store.isFresh(visit)) {
       this.#postponed.push(visit);
     } else if (event.kind === 'unchanged' || event.kind === 'page') {
-      if (event.kind === 'unchanged') this.#keeper.keepAsIs(copy.records.entryFor(visit.url));
+      if (event.kind === 'unchanged') this.#store.keepAsIs(copy.records.entryFor(visit.url));
       if (visit.named) this.#widenFrom(visit);
     }
   }
@@ -195,7 +195,7 @@ export class MirrorRun {
     if (this.#parts.asUser || job.level || job.clean || job.scope === 'next' || job.urls.length > 1) return;
     for (const { url, file, to } of copy.records.entries.values()) {
       if (!file || to || !isWebUrl(url)) continue;
-      this.#crawl.offer(url, { kind: file.kind, needed: file.needed ?? false, depth: 2, tedium: file.tedium });
+      this.#crawl.addLink(url, { kind: file.kind, needed: file.needed ?? false, depth: 2, trapScore: file.tedium });
     }
   }
 }

@@ -1,4 +1,4 @@
-import { twinOf } from '../../../shared/crawl/same-page.ts';
+import { indexAliasOf } from '../../../shared/crawl/canonical-url.ts';
 import { getOrCreate } from '../../../shared/get-or-create.ts';
 import type { CopyRecords, UrlRecord } from '../copy/records.ts';
 
@@ -12,7 +12,7 @@ export class KnownRedirects {
   constructor(records: CopyRecords) {
     this.#records = records;
     for (const { url, to, file } of records.entries.values()) {
-      if (!to || file || to === twinOf(url)) continue;
+      if (!to || file || to === indexAliasOf(url)) continue;
       this.#ends.set(url, records.resolve(url));
       getOrCreate(this.#sources, to, () => []).push(url);
     }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
+import { formatFtpUrl } from '../../../shared/job/ftp-address.ts';
 import type { FtpServer } from '../../../shared/job/sync-job.ts';
-import { formatFtpUrl } from '../../../shared/net/ftp-address.ts';
 import { SECOND } from '../../../shared/text/duration.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { absenceTest } from './absence.ts';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { brokenLinks, type Holder, type MapPage } from '../../../../shared/map/site-map.ts';
-import { nameOf } from '../../../../shared/stash/stash.ts';
+import { brokenLinks, type MapPage, type Referrer } from '../../../../shared/map/site-map.ts';
+import { displayName } from '../../../../shared/stash/stash.ts';
 import { Dialog } from '../../../ui/dialog.tsx';
 import { usePortion } from '../../../ui/use-portion.tsx';
 import { useRows } from '../../../ui/use-rows.ts';
@@ -26,7 +26,7 @@ export function BrokenTable({ pages, onVisit, onClose }: BrokenTableProps): VNod
           </tr>
         </thead>
         <tbody ref={list}>
-          {rows.map(({ page, holders }) => (
+          {rows.map(({ page, referrers }) => (
             <tr key={page.url}>
               <td>
                 <button type="button" title="Show it on the map" onClick={() => onVisit(page)}>
@@ -35,7 +35,7 @@ export function BrokenTable({ pages, onVisit, onClose }: BrokenTableProps): VNod
               </td>
               <td>{page.problem}</td>
               <td>
-                <Holders holders={holders} />
+                <Referrers referrers={referrers} />
               </td>
             </tr>
           ))}
@@ -46,14 +46,14 @@ export function BrokenTable({ pages, onVisit, onClose }: BrokenTableProps): VNod
   );
 }
 
-function Holders({ holders }: { holders: readonly Holder[] }): VNode {
-  const [shown, more] = usePortion(holders, 4);
+function Referrers({ referrers }: { referrers: readonly Referrer[] }): VNode {
+  const [shown, more] = usePortion(referrers, 4);
   return (
     <>
       {shown.map(({ page: { url, title }, via }) => (
         <p key={`${url} ${via}`}>
           <a href={url} title={title} target="_blank" rel="noreferrer">
-            {nameOf({ url })}
+            {displayName({ url })}
           </a>
           {via && <span class="muted">as {via}</span>}
         </p>

@@ -1,10 +1,10 @@
-import { controlPoint, type Ink, LABEL_FONT, type Pen } from '../../../../shared/map/pen.ts';
-import type { View } from '../../../../shared/map/scene.ts';
+import { controlPoint, LABEL_FONT, type Pen, type ShapeStyle } from '../../../../shared/map/draw/pen.ts';
+import type { MapView } from '../../../../shared/map/draw/scene.ts';
 
 /** Clears the canvas to the view's size and colour. */
 export function canvasPen(
   canvas: OffscreenCanvas,
-  { width, height, background }: Omit<View, 'camera'>,
+  { width, height, background }: Omit<MapView, 'camera'>,
   pixelRatio: number,
 ): Pen {
   canvas.width = Math.ceil(width * pixelRatio);
@@ -14,35 +14,35 @@ export function canvasPen(
   context.fillRect(0, 0, canvas.width, canvas.height);
   context.scale(pixelRatio, pixelRatio);
 
-  let current: Ink | undefined;
-  function begin(ink: Ink): void {
+  let current: ShapeStyle | undefined;
+  function begin(style: ShapeStyle): void {
     context.beginPath();
-    if (ink === current) return;
-    current = ink;
-    if (ink.fill) context.fillStyle = ink.fill;
-    if (!ink.stroke) return;
-    context.strokeStyle = ink.stroke;
-    context.lineWidth = ink.width ?? 1;
-    context.setLineDash(ink.dashed ? [2, 2] : []);
+    if (style === current) return;
+    current = style;
+    if (style.fill) context.fillStyle = style.fill;
+    if (!style.stroke) return;
+    context.strokeStyle = style.stroke;
+    context.lineWidth = style.width ?? 1;
+    context.setLineDash(style.dashed ? [2, 2] : []);
   }
 
   // Shape by shape: software drawing has fast ways for one line or circle, and none for a path of thousands.
   return {
-    line(ink, x1, y1, x2, y2, bend): void {
-      begin(ink);
+    line(style, x1, y1, x2, y2, bend): void {
+      begin(style);
       context.moveTo(x1, y1);
       if (bend) context.quadraticCurveTo(...controlPoint(x1, y1, x2, y2, bend), x2, y2);
       else context.lineTo(x2, y2);
       context.stroke();
     },
-    circle(ink, x, y, radius): void {
-      begin(ink);
+    circle(style, x, y, radius): void {
+      begin(style);
       context.arc(x, y, radius, 0, 2 * Math.PI);
-      if (ink.fill) context.fill();
-      if (ink.stroke) context.stroke();
+      if (style.fill) context.fill();
+      if (style.stroke) context.stroke();
     },
-    label(ink, x, y, text): void {
-      begin(ink);
+    label(style, x, y, text): void {
+      begin(style);
       context.strokeText(text, x, y);
       context.fillText(text, x, y);
     },

@@ -1,10 +1,10 @@
 import { Radar } from 'lucide-preact';
 import type { MapPage } from '../../../../shared/map/site-map.ts';
-import type { Find } from '../../../../shared/stash/stash.ts';
+import type { LinkToStash } from '../../../../shared/stash/stash.ts';
 import type { MenuItem } from '../../../ui/menu.tsx';
-import { expand } from '../crawler/session.ts';
+import { expand } from '../crawl/session.ts';
 
-export function circleOf({ url, title }: MapPage): Find {
+export function circleOf({ url, title }: MapPage): LinkToStash {
   return { url, title };
 }
 

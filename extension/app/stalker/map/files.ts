@@ -1,11 +1,11 @@
 import { FolderOpen, Image, Save } from 'lucide-preact';
+import { mapAsSvg } from '../../../../shared/map/draw/map-svg.ts';
 import { readIod, writeIod } from '../../../../shared/map/map-file.ts';
-import { mapAsSvg } from '../../../../shared/map/map-svg.ts';
 import { decodeLoosely } from '../../../../shared/text/user-file.ts';
 import { chooseFile, saveFile } from '../../../ui/files.ts';
 import type { MenuItem } from '../../../ui/menu.tsx';
-import { mapPages, showMap } from '../crawler/session.ts';
-import { arrangement } from '../desk/arrangement.ts';
+import { mapPages, showMap } from '../crawl/session.ts';
+import { workspace } from '../workspace/windows.ts';
 
 export async function openMapFile(): Promise<void> {
   const file = await chooseFile('.iod');
@@ -16,7 +16,7 @@ export function fileItems(allLinks: boolean): MenuItem[] {
   const pages = mapPages.value;
   const name = URL.parse(pages[0]?.url ?? '')?.hostname;
   const disabled = pages.length === 0;
-  const svg = (): string => mapAsSvg(pages, arrangement.value.color, allLinks);
+  const svg = (): string => mapAsSvg(pages, workspace.value.color, allLinks);
   return [
     { label: 'Open a map…', icon: FolderOpen, run: openMapFile },
     {

@@ -5,21 +5,21 @@ import { useMemo, useState } from 'preact/hooks';
 import { count } from '../../../../shared/text/format.ts';
 import { IconButton } from '../../../ui/icon-button.tsx';
 import { KeyHint } from '../../../ui/key-hint.tsx';
-import { mapPages, mapTally, siteMap } from '../crawler/session.ts';
-import { Address } from '../desk/circle.tsx';
-import { Frame, type PaneProps } from '../desk/frame.tsx';
+import { CircleAddress } from '../circles/circle.tsx';
+import { mapCounts, mapPages, siteMap } from '../crawl/session.ts';
+import { type PaneProps, WindowFrame } from '../workspace/frame.tsx';
 import { BrokenTable } from './broken-table.tsx';
 import { circleOf } from './circles.ts';
 import { fileItems, openMapFile } from './files.ts';
 import { MapState } from './state.ts';
-import { Surface } from './surface.tsx';
+import { MapSurface } from './surface.tsx';
 
 export function MapPane({ window }: PaneProps): VNode {
   const map = siteMap.value;
   const pages = mapPages.value;
   const state = useMemo(() => new MapState(), [map]);
   const [listing, setListing] = useState(false);
-  const { broken } = mapTally.value;
+  const { broken } = mapCounts.value;
   const selected = pages[state.selected.value ?? -1];
   const { allLinks, query, matches } = state;
 
@@ -53,7 +53,7 @@ export function MapPane({ window }: PaneProps): VNode {
   );
 
   return (
-    <Frame window={window} tools={tools} menu={() => [fileItems(allLinks.value)]}>
+    <WindowFrame window={window} tools={tools} menu={() => [fileItems(allLinks.value)]}>
       {pages.length === 0 ? (
         <div class="pane-hint">
           <p>Open an address in the Crawler, and its site grows here: pages as circles, links as lines.</p>
@@ -65,9 +65,9 @@ export function MapPane({ window }: PaneProps): VNode {
       ) : (
         <div class="map">
           <KeyHint>Arrows pan · + − 0 zoom · N P pages · Enter menu</KeyHint>
-          <Surface key={map} pages={pages} state={state} />
+          <MapSurface key={map} pages={pages} state={state} />
           <div class="map-caption" role="status">
-            {selected && <Address circle={circleOf(selected)} />}
+            {selected && <CircleAddress circle={circleOf(selected)} />}
             {selected && (
               <p class="clipped muted">
                 {[selected.title, selected.problem, selected.links.length > 0 && count(selected.links.length, 'link')]
@@ -83,7 +83,12 @@ export function MapPane({ window }: PaneProps): VNode {
           <div class="map-zoom">
             <IconButton icon={Plus} label="Zoom in" tabIndex={-1} onClick={() => state.zoom(1.6)} />
             <IconButton icon={Minus} label="Zoom out" tabIndex={-1} onClick={() => state.zoom(1 / 1.6)} />
-            <IconButton icon={Scan} label="Show the whole map" tabIndex={-1} onClick={() => state.look(undefined)} />
+            <IconButton
+              icon={Scan}
+              label="Show the whole map"
+              tabIndex={-1}
+              onClick={() => state.setCamera(undefined)}
+            />
           </div>
         </div>
       )}
@@ -93,10 +98,10 @@ export function MapPane({ window }: PaneProps): VNode {
           onClose={() => setListing(false)}
           onVisit={(page) => {
             setListing(false);
-            state.visit(pages.indexOf(page));
+            state.centerOn(pages.indexOf(page));
           }}
         />
       )}
-    </Frame>
+    </WindowFrame>
   );
 }

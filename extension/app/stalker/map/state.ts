@@ -1,9 +1,9 @@
 import { computed, signal } from '@preact/signals';
-import { type Camera, zoomed } from '../../../../shared/map/camera.ts';
-import { READING_SCALE } from '../../../../shared/map/labels.ts';
+import { type Camera, zoomed } from '../../../../shared/map/draw/camera.ts';
+import { READING_SCALE } from '../../../../shared/map/draw/labels.ts';
 import { allWordsMatcher } from '../../../../shared/text/search.ts';
-import { expand, mapPages } from '../crawler/session.ts';
-import type { Picture } from './use-painting.ts';
+import { expand, mapPages } from '../crawl/session.ts';
+import type { MapPicture } from './use-painting.ts';
 
 /** How one Map window looks at the map. */
 export class MapState {
@@ -13,8 +13,8 @@ export class MapState {
   readonly previous = signal<number | undefined>(undefined);
   readonly allLinks = signal(false);
   readonly query = signal('');
-  readonly matches = computed(() => (this.query.value.trim() ? placesHolding(this.query.value) : undefined));
-  picture: Picture | undefined;
+  readonly matches = computed(() => (this.query.value.trim() ? indexesMatching(this.query.value) : undefined));
+  picture: MapPicture | undefined;
   /** A new search begins at its first match, whatever is selected. */
   #searchIsNew = false;
 
@@ -23,47 +23,47 @@ export class MapState {
     this.#searchIsNew = query !== '';
   }
 
-  look(camera: Camera | undefined): void {
+  setCamera(camera: Camera | undefined): void {
     this.camera.value = camera;
   }
 
   zoom(factor: number): void {
     const camera = this.camera.value ?? this.picture?.camera;
-    if (camera) this.look(zoomed(camera, factor));
+    if (camera) this.setCamera(zoomed(camera, factor));
   }
 
-  select(place: number | undefined): void {
-    if (place === this.selected.value) return;
-    this.previous.value = this.selected.value ?? (place === this.previous.value ? undefined : this.previous.value);
-    this.selected.value = place;
+  select(index: number | undefined): void {
+    if (index === this.selected.value) return;
+    this.previous.value = this.selected.value ?? (index === this.previous.value ? undefined : this.previous.value);
+    this.selected.value = index;
   }
 
-  async click(place: number | undefined): Promise<void> {
-    this.select(place);
-    const page = mapPages.value[place ?? -1];
+  async click(index: number | undefined): Promise<void> {
+    this.select(index);
+    const page = mapPages.value[index ?? -1];
     if (page?.state === 'unread' && !page.problem) await expand(page.url);
   }
 
   /** Selects a page and brings it to the middle. */
-  visit(place: number): void {
-    this.select(place);
-    const [x = Number.NaN, y = 0] = this.picture?.points.subarray(place * 2) ?? [];
-    if (!Number.isNaN(x)) this.look({ x, y, scale: Math.max(this.camera.value?.scale ?? 0, READING_SCALE) });
+  centerOn(index: number): void {
+    this.select(index);
+    const [x = Number.NaN, y = 0] = this.picture?.points.subarray(index * 2) ?? [];
+    if (!Number.isNaN(x)) this.setCamera({ x, y, scale: Math.max(this.camera.value?.scale ?? 0, READING_SCALE) });
   }
 
   /** To the next match of the search, or without one to the next page. */
   step(by: 1 | -1): void {
-    const places = this.matches.value ?? placesHolding('');
-    const now = this.#searchIsNew ? -1 : places.indexOf(this.selected.value ?? -1);
+    const indexes = this.matches.value ?? indexesMatching('');
+    const now = this.#searchIsNew ? -1 : indexes.indexOf(this.selected.value ?? -1);
     this.#searchIsNew = false;
-    const next = places.at(now < 0 ? Math.min(by, 0) : (now + by) % places.length);
-    if (next !== undefined) this.visit(next);
+    const next = indexes.at(now < 0 ? Math.min(by, 0) : (now + by) % indexes.length);
+    if (next !== undefined) this.centerOn(next);
   }
 }
 
-function placesHolding(query: string): number[] {
+function indexesMatching(query: string): number[] {
   const holds = allWordsMatcher(query);
-  return mapPages.value.flatMap(({ url, title, state }, place) =>
-    state !== 'moved' && holds(title, url) ? place : [],
+  return mapPages.value.flatMap(({ url, title, state }, index) =>
+    state !== 'moved' && holds(title, url) ? index : [],
   );
 }

@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { type Camera, circleRadius, panned, type Size, toScreen, zoomed } from '../../../../shared/map/camera.ts';
+import { type Camera, circleRadius, panned, type Size, toScreen, zoomed } from '../../../../shared/map/draw/camera.ts';
 import type { MapPage } from '../../../../shared/map/site-map.ts';
-import { nameOf } from '../../../../shared/stash/stash.ts';
+import { displayName } from '../../../../shared/stash/stash.ts';
 import { arrowOf, followDrag } from '../../../ui/drag.ts';
-import { arrangement } from '../desk/arrangement.ts';
-import { dragCircle, openCircleMenu } from '../desk/circle.tsx';
+import { dragCircle, openCircleMenu } from '../circles/circle.tsx';
+import { workspace } from '../workspace/windows.ts';
 import { circleOf, expandItems, unreadNote } from './circles.ts';
 import type { MapState } from './state.ts';
 import { usePainting } from './use-painting.ts';
@@ -26,7 +26,7 @@ function useSize(element: { current: Element | null }): Size {
 }
 
 /** The picture, and all that the pointer and the keys do to it. */
-export function Surface({ pages, state }: { pages: readonly MapPage[]; state: MapState }): VNode {
+export function MapSurface({ pages, state }: { pages: readonly MapPage[]; state: MapState }): VNode {
   const surface = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const size = useSize(surface);
@@ -35,7 +35,7 @@ export function Surface({ pages, state }: { pages: readonly MapPage[]; state: Ma
   const picture = usePainting(canvas, pages, {
     ...size,
     camera: state.camera.value,
-    background: arrangement.value.color,
+    background: workspace.value.color,
     allLinks: state.allLinks.value,
     matches: state.matches.value,
     previous: state.previous.value,
@@ -50,26 +50,26 @@ export function Surface({ pages, state }: { pages: readonly MapPage[]; state: Ma
     return [clientX - x - size.width / 2, clientY - y - size.height / 2];
   }
 
-  function placeAt(event: MouseEvent): number | undefined {
+  function indexAt(event: MouseEvent): number | undefined {
     if (!camera || !picture) return undefined;
     const [dx, dy] = offsetOf(event);
     return nearest(pages, picture.points, panned(camera, -dx, -dy));
   }
 
   function onPress(press: PointerEvent): void {
-    const place = placeAt(press);
-    const page = pages[place ?? -1];
+    const index = indexAt(press);
+    const page = pages[index ?? -1];
     // From afar circles cover everything, and only the chosen one can be picked up.
-    const liftable = camera && (camera.scale > 4 || place === selected);
-    const click = (): unknown => state.click(place);
-    if (page && liftable) dragCircle(press, circleOf(page), click);
-    else if (camera) followDrag(press, { click, move: (_event, dx, dy) => state.look(panned(camera, dx, dy)) });
+    const draggable = camera && (camera.scale > 4 || index === selected);
+    const click = (): unknown => state.click(index);
+    if (page && draggable) dragCircle(press, circleOf(page), click);
+    else if (camera) followDrag(press, { click, move: (_event, dx, dy) => state.setCamera(panned(camera, dx, dy)) });
   }
 
-  function onMenu(event: Event, place: number | undefined): void {
-    const page = pages[place ?? -1];
+  function onMenu(event: Event, index: number | undefined): void {
+    const page = pages[index ?? -1];
     if (!page) return;
-    state.select(place);
+    state.select(index);
     openCircleMenu(event, circleOf(page), [expandItems(page)]);
   }
 
@@ -77,12 +77,12 @@ export function Surface({ pages, state }: { pages: readonly MapPage[]; state: Ma
     if (!camera || event.ctrlKey || event.metaKey || event.altKey) return;
     const arrow = arrowOf(event);
     const action = arrow
-      ? () => state.look(panned(camera, -60 * arrow[0], -60 * arrow[1]))
+      ? () => state.setCamera(panned(camera, -60 * arrow[0], -60 * arrow[1]))
       : {
           '+': () => state.zoom(1.5),
           '=': () => state.zoom(1.5),
           '-': () => state.zoom(1 / 1.5),
-          '0': () => state.look(undefined),
+          '0': () => state.setCamera(undefined),
           n: () => state.step(1),
           p: () => state.step(-1),
           enter: () => onMenu(event, selected),
@@ -92,8 +92,8 @@ export function Surface({ pages, state }: { pages: readonly MapPage[]; state: Ma
     action?.();
   }
 
-  function marker(place: number | undefined): Record<string, string> | undefined {
-    const [x = Number.NaN, y = 0] = place === undefined ? [] : (picture?.points.subarray(place * 2) ?? []);
+  function marker(index: number | undefined): Record<string, string> | undefined {
+    const [x = Number.NaN, y = 0] = index === undefined ? [] : (picture?.points.subarray(index * 2) ?? []);
     if (!camera || Number.isNaN(x)) return undefined;
     const [left, top] = toScreen(camera, size, x, y);
     return { translate: `${left}px ${top}px`, '--size': `${circleRadius(camera) * 3.2 + 9}px` };
@@ -111,18 +111,19 @@ export function Surface({ pages, state }: { pages: readonly MapPage[]; state: Ma
       tabIndex={0}
       data-over-circle={hoveredPage && ''}
       onPointerDown={onPress}
-      onPointerMove={(event) => hover(event.buttons ? undefined : placeAt(event))}
+      onPointerMove={(event) => hover(event.buttons ? undefined : indexAt(event))}
       onPointerLeave={() => hover(undefined)}
-      onContextMenu={(event) => onMenu(event, event.button === 2 ? placeAt(event) : selected)}
+      onContextMenu={(event) => onMenu(event, event.button === 2 ? indexAt(event) : selected)}
       onKeyDown={onKey}
       onWheel={(event) => {
         event.preventDefault();
         const pixels = event.deltaY * (event.deltaMode ? 30 : event.ctrlKey ? 4 : 1);
-        if (camera) state.look(zoomed(camera, 2 ** (-Math.max(-300, Math.min(300, pixels)) / 300), ...offsetOf(event)));
+        if (camera)
+          state.setCamera(zoomed(camera, 2 ** (-Math.max(-300, Math.min(300, pixels)) / 300), ...offsetOf(event)));
       }}
     >
       {/* Until the next picture comes, the last one is moved and scaled to match. */}
-      <canvas ref={canvas} style={picture && camera && standIn(picture, camera, size)} />
+      <canvas ref={canvas} style={picture && camera && canvasTransform(picture, camera, size)} />
       {ring && <div class="map-ring" style={ring} />}
       {tip && hoveredPage && (
         <div
@@ -131,7 +132,7 @@ export function Surface({ pages, state }: { pages: readonly MapPage[]; state: Ma
           data-flipped={Number.parseFloat(tip.translate ?? '') > size.width / 2 || undefined}
         >
           <p>
-            <span class="clipped">{nameOf(hoveredPage)}</span>
+            <span class="clipped">{displayName(hoveredPage)}</span>
             <span class="muted">{hoveredPage.problem ?? unreadNote(hoveredPage)}</span>
           </p>
         </div>
@@ -140,7 +141,11 @@ export function Surface({ pages, state }: { pages: readonly MapPage[]; state: Ma
   );
 }
 
-function standIn(picture: Size & { camera: Camera }, camera: Camera, size: Size): Record<string, string | number> {
+function canvasTransform(
+  picture: Size & { camera: Camera },
+  camera: Camera,
+  size: Size,
+): Record<string, string | number> {
   const [x, y] = toScreen(camera, size, picture.camera.x, picture.camera.y);
   return {
     width: `${picture.width}px`,

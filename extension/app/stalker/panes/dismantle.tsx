@@ -3,20 +3,20 @@ import { useState } from 'preact/hooks';
 import type { ResourceGroup } from '../../../../shared/map/resources.ts';
 import { usePortion } from '../../../ui/use-portion.tsx';
 import { useRows } from '../../../ui/use-rows.ts';
-import { Address, Circle } from '../desk/circle.tsx';
-import { Frame, type PaneProps } from '../desk/frame.tsx';
+import { Circle, CircleAddress } from '../circles/circle.tsx';
+import { type PaneProps, WindowFrame } from '../workspace/frame.tsx';
 import { Scroller } from './scroller.tsx';
-import { useReading } from './use-reading.tsx';
+import { useDroppedPage } from './use-dropped-page.tsx';
 
 export function DismantlePane({ window }: PaneProps): VNode {
-  const invitation = 'Drop a circle here to see all that its page refers to.';
-  const { subject, result, standIn } = useReading(window, 'resources', invitation);
+  const emptyHint = 'Drop a circle here to see all that its page refers to.';
+  const { dropped, result, placeholder } = useDroppedPage(window, 'resources', emptyHint);
   const [choice, setChoice] = useState<{ among: unknown; url: string }>();
   const circles = useRows('button', { group: 'fieldset', across: true });
   const chosen = choice?.among === result ? choice?.url : undefined;
   return (
-    <Frame window={window}>
-      {subject && <Address circle={chosen ? { url: chosen } : subject} />}
+    <WindowFrame window={window}>
+      {dropped && <CircleAddress circle={chosen ? { url: chosen } : dropped} />}
       {result ? (
         <Scroller key={result} label="What the page refers to" class="dismantle" element={circles} hasControls>
           {result.groups.map((group) => (
@@ -26,9 +26,9 @@ export function DismantlePane({ window }: PaneProps): VNode {
           {result.groups.length + result.ignored === 0 && <p class="muted">This page refers to nothing.</p>}
         </Scroller>
       ) : (
-        standIn
+        placeholder
       )}
-    </Frame>
+    </WindowFrame>
   );
 }
 

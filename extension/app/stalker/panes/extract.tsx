@@ -1,27 +1,27 @@
 import { Save } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { Extract } from '../../../../shared/map/extract.ts';
-import { nameOf } from '../../../../shared/stash/stash.ts';
+import { displayName } from '../../../../shared/stash/stash.ts';
 import { shorten } from '../../../../shared/text/format.ts';
 import { saveFile } from '../../../ui/files.ts';
 import { usePortion } from '../../../ui/use-portion.tsx';
-import { Address } from '../desk/circle.tsx';
-import { Frame, type PaneProps } from '../desk/frame.tsx';
+import { CircleAddress } from '../circles/circle.tsx';
+import { type PaneProps, WindowFrame } from '../workspace/frame.tsx';
 import { Scroller } from './scroller.tsx';
-import { useReading } from './use-reading.tsx';
+import { useDroppedPage } from './use-dropped-page.tsx';
 
 export function ExtractPane({ window }: PaneProps): VNode {
-  const { subject, result, standIn } = useReading(window, 'text', 'Drop a circle here to read its text.');
+  const { dropped, result, placeholder } = useDroppedPage(window, 'text', 'Drop a circle here to read its text.');
   function save(): void {
-    if (!subject || !result) return;
-    const name = shorten(nameOf({ url: subject.url, title: result.title }), 80);
+    if (!dropped || !result) return;
+    const name = shorten(displayName({ url: dropped.url, title: result.title }), 80);
     saveFile(`${name}.txt`, `${result.paragraphs.map(({ text }) => text).join('\n\n')}\n`, 'text/plain');
   }
   return (
-    <Frame window={window} menu={() => [[{ label: 'Save the text', icon: Save, disabled: !result, run: save }]]}>
-      {subject && <Address circle={subject} />}
-      {result ? <Text key={result} {...result} /> : standIn}
-    </Frame>
+    <WindowFrame window={window} menu={() => [[{ label: 'Save the text', icon: Save, disabled: !result, run: save }]]}>
+      {dropped && <CircleAddress circle={dropped} />}
+      {result ? <Text key={result} {...result} /> : placeholder}
+    </WindowFrame>
   );
 }
 
@@ -30,8 +30,8 @@ function Text({ title, paragraphs }: Extract): VNode {
   return (
     <Scroller label="The page's text" class="extract">
       {title && <h3>{title}</h3>}
-      {shown.map(({ text, look }, place) => (
-        <p key={place} dir="auto" data-look={look}>
+      {shown.map(({ text, look }, index) => (
+        <p key={index} dir="auto" data-look={look}>
           {text}
         </p>
       ))}

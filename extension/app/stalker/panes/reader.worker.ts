@@ -8,19 +8,19 @@ import { Trouble } from '../../../../shared/trouble.ts';
 import { answerOf } from '../../../messages/answer.ts';
 import { permittedFetcher } from '../../../net/permitted-fetcher.ts';
 
-export interface Results {
+export interface ReadResults {
   readonly text: Extract;
   readonly resources: Resources;
 }
 
-export interface ReadOrder {
+export interface ReadRequest {
   readonly url: string;
-  readonly wanted: keyof Results;
+  readonly wanted: keyof ReadResults;
   readonly cookies: boolean;
   readonly ignore: readonly string[];
 }
 
-async function read({ url, wanted, cookies, ignore }: ReadOrder): Promise<Results[keyof Results]> {
+async function read({ url, wanted, cookies, ignore }: ReadRequest): Promise<ReadResults[keyof ReadResults]> {
   const reply = await permittedFetcher({ cookies, hasAccess: () => true })({ url });
   const contentType = reply.header('content-type') ?? '';
   const type = mediaTypeOf(contentType);
@@ -30,5 +30,5 @@ async function read({ url, wanted, cookies, ignore }: ReadOrder): Promise<Result
   return wanted === 'text' ? extractOf(snapshot) : resourcesOf(snapshot, ignore);
 }
 
-self.onmessage = async ({ data }: MessageEvent<ReadOrder>): Promise<void> =>
+self.onmessage = async ({ data }: MessageEvent<ReadRequest>): Promise<void> =>
   postMessage(await answerOf(() => read(data)));

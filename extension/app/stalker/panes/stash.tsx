@@ -1,7 +1,7 @@
 import { FolderOpen, NotebookPen, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { linkPlaces, type Member, nameOf } from '../../../../shared/stash/stash.ts';
+import { displayName, linkIndexes, type StashMember } from '../../../../shared/stash/stash.ts';
 import { count } from '../../../../shared/text/format.ts';
 import type { StoredStash } from '../../../storage/tables/stashes.ts';
 import type { Menu } from '../../../ui/menu.tsx';
@@ -9,10 +9,10 @@ import { usePortion } from '../../../ui/use-portion.tsx';
 import { useRows } from '../../../ui/use-rows.ts';
 import { goTo } from '../../route.ts';
 import { openStashFile, removeMember, saveItems } from '../../stashes/actions.ts';
-import { changeWindow } from '../desk/arrangement.ts';
-import { Address, Circle } from '../desk/circle.tsx';
-import { Frame, type PaneProps } from '../desk/frame.tsx';
-import { knownStashes, stashOf } from './known-stashes.ts';
+import { Circle, CircleAddress } from '../circles/circle.tsx';
+import { knownStashes, stashOf } from '../circles/known-stashes.ts';
+import { type PaneProps, WindowFrame } from '../workspace/frame.tsx';
+import { changeWindow } from '../workspace/windows.ts';
 import { Scroller } from './scroller.tsx';
 
 /** As in panes.css. */
@@ -41,31 +41,35 @@ export function StashPane({ window }: PaneProps): VNode {
     </select>
   );
   return (
-    <Frame window={window} menu={menu} tools={tools}>
+    <WindowFrame window={window} menu={menu} tools={tools}>
       {stash?.members.length ? (
-        <Linked key={stash.id} stash={stash} />
+        <MemberGraph key={stash.id} stash={stash} />
       ) : (
         <div class="pane-hint">
           <p>Drop circles here to keep them.</p>
         </div>
       )}
-    </Frame>
+    </WindowFrame>
   );
 }
 
 /** The members in a column, with an arc for each link between them. */
-function Linked({ stash }: { stash: StoredStash }): VNode {
+function MemberGraph({ stash }: { stash: StoredStash }): VNode {
   const [shown, more] = usePortion(stash.members);
   const [chosenUrl, choose] = useState<string>();
   const circles = useRows('button');
   const chosen = shown.find(({ url }) => url === chosenUrl);
   const arcs = useMemo(() => arcsOf(shown), [stash, shown.length]);
-  const removal = (member: Member): Menu => [
+  const removal = (member: StashMember): Menu => [
     [{ label: 'Remove from the stash', icon: Trash2, run: () => removeMember(stash, member) }],
   ];
   return (
     <>
-      {chosen ? <Address circle={chosen} /> : <p class="linked-count muted">{count(stash.members.length, 'link')}</p>}
+      {chosen ? (
+        <CircleAddress circle={chosen} />
+      ) : (
+        <p class="linked-count muted">{count(stash.members.length, 'link')}</p>
+      )}
       <Scroller label={`Links in ${stash.name}`} class="linked" element={circles} hasControls>
         <svg width={MARGIN_PX} height={shown.length * ROW_PX} aria-hidden="true">
           <path d={arcs} />
@@ -78,7 +82,7 @@ function Linked({ stash }: { stash: StoredStash }): VNode {
             more={removal(member)}
             onChoose={() => choose(member.url)}
           >
-            <span class="clipped">{nameOf(member)}</span>
+            <span class="clipped">{displayName(member)}</span>
           </Circle>
         ))}
         {more}
@@ -87,8 +91,8 @@ function Linked({ stash }: { stash: StoredStash }): VNode {
   );
 }
 
-function arcsOf(members: readonly Member[]): string {
-  const arcs = linkPlaces(members).flatMap((targets, from) =>
+function arcsOf(members: readonly StashMember[]): string {
+  const arcs = linkIndexes(members).flatMap((targets, from) =>
     targets.map((to) => {
       const rows = Math.abs(to - from);
       const width = ((MARGIN_PX - 4) * rows) / (rows + 2);

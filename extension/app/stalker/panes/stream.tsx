@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { stream } from '../crawler/session.ts';
-import { Frame, type PaneProps } from '../desk/frame.tsx';
+import { stream } from '../crawl/session.ts';
+import { type PaneProps, WindowFrame } from '../workspace/frame.tsx';
 import { Scroller } from './scroller.tsx';
 
 export function StreamPane({ window }: PaneProps): VNode {
@@ -22,7 +22,7 @@ export function StreamPane({ window }: PaneProps): VNode {
     </button>
   );
   return (
-    <Frame window={window} tools={tools}>
+    <WindowFrame window={window} tools={tools}>
       {sources.length === 0 ? (
         <div class="pane-hint">
           <p>Source flows past here as the Crawler reads it.</p>
@@ -37,6 +37,6 @@ export function StreamPane({ window }: PaneProps): VNode {
           ))}
         </Scroller>
       )}
-    </Frame>
+    </WindowFrame>
   );
 }

@@ -1,0 +1,125 @@
+// One crawl. Pages are read here, so that however large they are, the workspace never waits.
+import type { CrawlEvent, Visit } from '../../../../shared/crawl/visit.ts';
+import { decodePage } from '../../../../shared/html/decode.ts';
+import type { Snapshot } from '../../../../shared/html/snapshot.ts';
+import { mapFrom } from '../../../../shared/map/crawl-map.ts';
+import type { PageResult } from '../../../../shared/map/site-map.ts';
+import { messageOf } from '../../../../shared/trouble.ts';
+import { permittedFetcher } from '../../../net/permitted-fetcher.ts';
+
+export interface CrawlRequest {
+  readonly start: string;
+  readonly reach: 'section' | 'site' | 'anywhere';
+  readonly level?: number;
+  readonly cookies: boolean;
+  readonly ignore: readonly string[];
+  readonly done: readonly string[];
+  readonly hosts: readonly string[];
+}
+
+export interface CrawlStages {
+  /** Where the page in hand is: 0 connecting, 1 being read, 2 having its links logged. */
+  readonly stage: number;
+  readonly url: string;
+  readonly connecting: number;
+  readonly reading: number;
+}
+
+export interface PageSource {
+  readonly url: string;
+  readonly text: string;
+}
+
+/** What has happened since the last one. */
+export interface CrawlUpdate {
+  readonly results: readonly PageResult[];
+  readonly ignored: readonly string[];
+  readonly sources: readonly PageSource[];
+  /** Undefined at the end. */
+  readonly stages?: CrawlStages;
+  readonly failure?: string;
+  /** The start redirects to a site without permission, and the browser does not tell which. */
+  readonly blocked?: boolean;
+}
+
+const EVERY_MS = 200;
+/** So much source goes into one bulletin. A crawl that reads faster than anyone could shows its latest pages. */
+const SOURCE_LETTERS = 12_000;
+/** A bulletin goes out early rather than grow so large that taking it in would stall the workspace. */
+const MAX_LINKS = 8000;
+
+let results: PageResult[] = [];
+let ignored: string[] = [];
+let links = 0;
+let latest: Snapshot[] = [];
+const stageOf = new Map<Visit, number>();
+let followed: Visit | undefined;
+let blocked = false;
+
+function onEvent(event: CrawlEvent): void {
+  if (event.kind === 'request' || event.kind === 'reading') {
+    stageOf.set(event.visit, event.kind === 'request' ? 0 : 1);
+    followed ??= event.visit;
+  } else stageOf.delete(event.visit);
+  if (event.kind === 'failed' && event.code === 'redirect-blocked' && event.visit.named) blocked = true;
+  if (event.kind === 'page') latest = [...latest.slice(-7), event.snapshot];
+}
+
+/** The dot follows one page through its stages, and then takes up the one that has waited longest. */
+function stages(): CrawlStages {
+  const all = [...stageOf.values()];
+  const reading = all.filter(Boolean).length;
+  const now = {
+    stage: followed ? (stageOf.get(followed) ?? 2) : 0,
+    url: followed?.url ?? '',
+    reading,
+    connecting: all.length - reading,
+  };
+  if (now.stage === 2) [followed] = stageOf.keys();
+  return now;
+}
+
+function sources(): PageSource[] {
+  const taken: PageSource[] = [];
+  let room = SOURCE_LETTERS;
+  for (const { url, bytes, contentType } of latest.reverse()) {
+    if (room <= 0) break;
+    const { text } = decodePage(bytes, contentType);
+    taken.unshift({ url, text: text.length > room ? `${text.slice(0, room)}…` : text });
+    room -= text.length;
+  }
+  latest = [];
+  return taken;
+}
+
+function send(fields: Partial<CrawlUpdate>): void {
+  postMessage({ results, ignored, sources: [], ...fields } satisfies CrawlUpdate);
+  [results, ignored, links] = [[], [], 0];
+}
+
+self.onmessage = async ({
+  data: { start, reach, cookies, hosts, ...request },
+}: MessageEvent<CrawlRequest>): Promise<void> => {
+  const permitted = new Set(hosts);
+  const hasAccess = (url: string): boolean => permitted.has('*') || permitted.has(new URL(url).hostname);
+  // A crawl that roams takes the user's login to no other site.
+  const site = (url: string): string => new URL(url).hostname.replace(/^www\./, '');
+  const isHome = (url: string): boolean => site(url) === site(start);
+  const timer = setInterval(() => send({ sources: sources(), stages: stages() }), EVERY_MS);
+  const failure = await mapFrom(start, {
+    ...request,
+    fetcher: (request) => permittedFetcher({ hasAccess, cookies: cookies && isHome(request.url) })(request),
+    asUser: cookies,
+    scope: reach === 'section' ? 'section' : 'site',
+    inScope: (url) => reach === 'anywhere' && hasAccess(url),
+    onEvent,
+    onIgnored: (url) => ignored.push(url),
+    onResult(result): void {
+      results.push(result);
+      links += result.links.length + 1;
+      if (links > MAX_LINKS) send({ stages: stages() });
+    },
+  }).then(() => undefined, messageOf);
+  clearInterval(timer);
+  send({ sources: sources(), failure, blocked });
+};

@@ -1,0 +1,172 @@
+import './crawler.css';
+import { Link, Square } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import { parseWebUrl } from '../../../../shared/net/address.ts';
+import { count } from '../../../../shared/text/format.ts';
+import { messageOf } from '../../../../shared/trouble.ts';
+import { Checkbox } from '../../../ui/field.tsx';
+import { askForEverySite } from '../crawl/access.ts';
+import type { CrawlRequest } from '../crawl/crawl.worker.ts';
+import {
+  address,
+  crawlChoices,
+  crawlFrom,
+  ignoredCount,
+  lastError,
+  mapCounts,
+  otherHostOffer,
+  stages,
+  stop,
+} from '../crawl/session.ts';
+import { type PaneProps, WindowFrame } from '../workspace/frame.tsx';
+
+const REACHES = { section: 'This folder', site: 'This site', anywhere: 'Roam freely' };
+const LEVELS = [1, 2, 3, 4, 6, 10];
+
+export function CrawlerPane({ window }: PaneProps): VNode {
+  const input = useRef<HTMLInputElement>(null);
+  const running = stages.value !== undefined;
+  // With no map yet, typing an address is all there is to do.
+  useEffect(() => {
+    if (!address.value) input.current?.focus();
+  }, []);
+  const menu = [
+    {
+      label: 'Open URL',
+      icon: Link,
+      run: () => {
+        input.current?.focus();
+        input.current?.select();
+      },
+    },
+    { label: 'Stop', icon: Square, disabled: !running, run: stop },
+  ];
+
+  async function onSubmit(event: Event): Promise<void> {
+    event.preventDefault();
+    try {
+      await crawlFrom(parseWebUrl(address.value).href);
+    } catch (error) {
+      lastError.value = messageOf(error);
+    }
+  }
+
+  return (
+    <WindowFrame window={window} menu={() => [menu]} tools={<Choices />}>
+      <form class="crawler" onSubmit={onSubmit}>
+        <div class="row">
+          <input
+            ref={input}
+            class="grow"
+            required
+            aria-label="Address to crawl"
+            placeholder="example.org"
+            inputMode="url"
+            spellcheck={false}
+            value={address.value}
+            onInput={(event) => {
+              address.value = event.currentTarget.value;
+            }}
+          />
+          <button type="submit" class="primary">
+            Open
+          </button>
+          <button type="button" disabled={!running} onClick={stop}>
+            Stop
+          </button>
+        </div>
+        <StageBar />
+        <Status />
+      </form>
+    </WindowFrame>
+  );
+}
+
+function Choices(): VNode {
+  const { reach, level, cookies } = crawlChoices.value;
+  function choose(change: Partial<typeof crawlChoices.value>): void {
+    crawlChoices.value = { ...crawlChoices.value, ...change };
+  }
+  async function chooseReach(reach: CrawlRequest['reach']): Promise<void> {
+    choose({ reach });
+    // Without it, the crawl still roams the sites that Sitewake may read.
+    if (reach === 'anywhere') await askForEverySite().catch(() => false);
+  }
+  return (
+    <>
+      <select
+        aria-label="How far to go"
+        value={reach}
+        onChange={(event) => chooseReach(event.currentTarget.value as typeof reach)}
+      >
+        {Object.entries(REACHES).map(([value, label]) => (
+          <option key={value} value={value}>
+            {label}
+          </option>
+        ))}
+      </select>
+      <select
+        aria-label="How deep to go"
+        value={level ?? 0}
+        onChange={(event) => choose({ level: Number(event.currentTarget.value) || undefined })}
+      >
+        <option value={0}>All levels</option>
+        {LEVELS.map((level) => (
+          <option key={level} value={level}>
+            {count(level, 'level')}
+          </option>
+        ))}
+      </select>
+      <Checkbox label="Use my login" checked={cookies} onChange={(cookies) => choose({ cookies })} />
+    </>
+  );
+}
+
+function StageBar(): VNode {
+  const { stage, connecting, reading } = stages.value ?? {};
+  const parts = [
+    ['Connect', connecting],
+    ['Read', reading],
+    ['Log', stage === undefined ? undefined : mapCounts.value.links],
+  ] as const;
+  return (
+    <ol
+      class="stage-bar"
+      aria-label="Stages"
+      style={{ '--stage': stage }}
+      data-running={stage !== undefined || undefined}
+    >
+      {parts.map(([name, amount], index) => (
+        <li key={name} aria-current={index === stage ? 'step' : undefined}>
+          {name} {amount ? amount.toLocaleString('en') : ''}
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+function Status(): VNode {
+  const { read, links, broken, unread } = mapCounts.value;
+  const parts = [
+    count(read, 'page'),
+    count(links, 'link'),
+    broken > 0 && count(broken, 'broken', 'broken'),
+    unread > 0 && count(unread, 'not read', 'not read'),
+    ignoredCount.value > 0 && count(ignoredCount.value, 'ignored', 'ignored'),
+  ];
+  return (
+    <div class="crawler-status window-contents">
+      <p class="clipped">{read + broken > 0 && parts.filter(Boolean).join(' · ')}</p>
+      {otherHostOffer.value && (
+        <button type="button" onClick={otherHostOffer.value.accept}>
+          Allow {otherHostOffer.value.host} and try again
+        </button>
+      )}
+      <p class="crawler-error clipped" role="status" title={lastError.value}>
+        {lastError.value}
+      </p>
+      <p class="clipped muted">{stages.value?.url}</p>
+    </div>
+  );
+}

@@ -1,0 +1,34 @@
+import type { Visit } from './visit.ts';
+
+/**
+ * Keeps a crawl with a level to one depth at a time. Otherwise a quick long way could reach a page before the slow
+ * short one, and the page's links would be cut off as too deep.
+ */
+export class LevelQueue {
+  readonly #release: (visit: Visit) => void;
+  /** Released, and may yet yield links. */
+  readonly #open = new Set<Visit>();
+  #held: Visit[] = [];
+  #depth = 1;
+
+  constructor(release: (visit: Visit) => void) {
+    this.#release = release;
+  }
+
+  add(visit: Visit): void {
+    if (this.#open.size === 0 && this.#held.length === 0) this.#depth = visit.depth;
+    if (visit.depth > this.#depth) return void this.#held.push(visit);
+    if (visit.kind === 'page' || visit.kind === 'frame') this.#open.add(visit);
+    this.#release(visit);
+  }
+
+  /** The visit will yield no more links. */
+  close(visit: Visit): void {
+    this.#open.delete(visit);
+    while (this.#open.size === 0 && this.#held.length > 0) {
+      const held = this.#held.filter(({ state }) => state === 'queued');
+      this.#held = [];
+      for (const each of held.sort((a, b) => a.depth - b.depth)) this.add(each);
+    }
+  }
+}
