@@ -4,7 +4,7 @@ import { maskPasswords } from '../../shared/mask-passwords.ts';
 import { codeOf } from '../../shared/trouble.ts';
 import { explain } from '../files/system-error.ts';
 import { type CommandFile, SUMMARIES } from './command.ts';
-import { warn } from './print.ts';
+import { warn } from './output/print.ts';
 
 const files = import.meta.glob<CommandFile>('./commands/*.ts');
 

@@ -7,7 +7,6 @@ import { PAGE_STATES } from '../../shared/map/site-map.ts';
 import { readStored, type StoredFormat, writeStored } from '../../shared/stored-format.ts';
 import { HOUR } from '../../shared/text/duration.ts';
 import { codeOf } from '../../shared/trouble.ts';
-import { warn } from '../cli/print.ts';
 import { digest } from '../files/digest.ts';
 import { DATA_FOLDER } from '../files/folders.ts';
 import { explain } from '../files/system-error.ts';
@@ -40,11 +39,13 @@ const LINE: StoredFormat<MapJournalEntry> = { name: 'sitewake-map-journal', vers
  */
 export class MapJournal {
   readonly #file: string;
+  readonly #warn: (text: string) => void;
   #descriptor?: number;
   #hasFailed = false;
 
   /** Only the same `order` carries on from it. */
-  constructor(order: unknown) {
+  constructor(order: unknown, warn: (text: string) => void) {
+    this.#warn = warn;
     this.#file = join(FOLDER, `${digest(JSON.stringify(order))}.jsonl`);
   }
 
@@ -80,7 +81,7 @@ export class MapJournal {
       appendFileSync(this.#descriptor, writeStored(LINE, entry));
     } catch (error) {
       this.#hasFailed = true;
-      warn(`If this run is interrupted, the next cannot carry on from here. ${explain(error, this.#file)}`);
+      this.#warn(`If this run is interrupted, the next cannot carry on from here. ${explain(error, this.#file)}`);
     }
   }
 

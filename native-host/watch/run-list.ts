@@ -4,30 +4,31 @@ import type { JobContext } from '../../shared/job/progress.ts';
 import { DAY } from '../../shared/text/duration.ts';
 import { count } from '../../shared/text/format.ts';
 import { Trouble } from '../../shared/trouble.ts';
-import { warn } from '../cli/print.ts';
 import { explain } from '../files/system-error.ts';
 import { checkAll } from './check-all.ts';
-import { isCalled } from './check-listed.ts';
-import { type Entry, type List, loadList } from './list-file.ts';
-import { type ReportOptions, report } from './report.ts';
+import { type Checked, isCalled } from './check-listed.ts';
+import { type Entry, type List, type Listed, loadList } from './list-file.ts';
 import { sendOutbox } from './send-outbox.ts';
 import { type Store, withStore } from './store.ts';
 import { defaultStore, identify } from './store-index.ts';
 import { discardWaiting } from './waiting-letters.ts';
 
-export interface RunOptions extends ReportOptions {
+export interface RunOptions {
   readonly list: string;
   readonly store?: string;
   readonly intervalMs?: number;
   readonly retry?: boolean;
   readonly accept?: readonly string[];
+  warn(text: string): void;
+  /** Called after each round, while the store is still locked. */
+  report(results: Iterable<[Listed, Checked]>, store: Store): Promise<void>;
 }
 
 const LONG_LIST = 20_000;
 
 /** Checks every watch once. True when all went well. */
 export async function runOnce(options: RunOptions, context: JobContext): Promise<boolean> {
-  const list = await load(options.list);
+  const list = await load(options);
   const watches = unpaused(list);
   const unknown = options.accept?.find((name) => !watches.some((listed) => isCalled(listed, name)));
   if (unknown) throw new Trouble('no-watch', `No watch in ${options.list} has the name or address "${unknown}".`);
@@ -38,14 +39,14 @@ export async function runOnce(options: RunOptions, context: JobContext): Promise
 export async function runEvery(intervalMs: number, options: RunOptions, context: JobContext): Promise<void> {
   const { signal } = context;
   const dueAt = new Map<string, number>();
-  let list = await load(options.list);
+  let list = await load(options);
   while (!signal.aborted) {
     const began = Date.now();
     const watches = unpaused(list);
     const due = watches.filter(({ positionId }) => (dueAt.get(positionId) ?? 0) <= began);
     for (const { positionId, watch } of due) dueAt.set(positionId, began + (watch.intervalMs ?? intervalMs));
     if (due.length > 0)
-      await round(list, due, { ...options, intervalMs }, context).catch((error) => warn(explain(error)));
+      await round(list, due, { ...options, intervalMs }, context).catch((error) => options.warn(explain(error)));
     const next = watches.reduce(
       (soonest, { positionId }) => Math.min(soonest, dueAt.get(positionId) ?? 0),
       began + intervalMs,
@@ -54,18 +55,20 @@ export async function runEvery(intervalMs: number, options: RunOptions, context:
     try {
       list = await loadList(options.list);
     } catch (error) {
-      warn(`${explain(error)} The list is used as it was before.`);
+      options.warn(`${explain(error)} The list is used as it was before.`);
     }
   }
 }
 
 /** Gives up a list's waiting alerts, and says how many there were. */
 export async function discardAlerts(options: RunOptions): Promise<number> {
-  const list = await load(options.list);
-  return withStoreOf(list, options, async (store) => discardWaiting(store.outbox, await identify(list, store)));
+  const list = await load(options);
+  return withStoreOf(list, options, async (store) =>
+    discardWaiting(store.outbox, await identify(list, store), options.warn),
+  );
 }
 
-async function load(file: string): Promise<List> {
+async function load({ list: file, warn }: RunOptions): Promise<List> {
   const list = await loadList(file);
   for (const warning of list.warnings) warn(warning);
   // Left to itself, the heap grows to several times a long list before it is collected.
@@ -98,9 +101,9 @@ function round(list: List, due: readonly Entry[], options: RunOptions, context: 
     });
     const left = watches.length - checked.length;
     const problems = left > 0 ? [`Stopped with ${count(left, 'page')} still to check.`] : [];
-    problems.push(...(await sendOutbox(store.outbox, identified, signal)));
-    for (const problem of problems) warn(problem);
-    await report(checked, store, options);
+    problems.push(...(await sendOutbox(store.outbox, identified, signal, options.warn)));
+    for (const problem of problems) options.warn(problem);
+    await options.report(checked, store);
     return problems.length === 0 && checked.every(([, { status }]) => status !== 'failed');
   });
 }

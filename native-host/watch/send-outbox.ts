@@ -12,7 +12,12 @@ import type { Tray } from './tray.ts';
 import { waitingLetters } from './waiting-letters.ts';
 
 /** Tries a list's letters, and says what went wrong. Feeds are written even with nothing to add, so readers find them. */
-export async function sendOutbox(outbox: Tray<Letter>, list: Identified, signal: AbortSignal): Promise<string[]> {
+export async function sendOutbox(
+  outbox: Tray<Letter>,
+  list: Identified,
+  signal: AbortSignal,
+  warn: (text: string) => void,
+): Promise<string[]> {
   const problems: string[] = [];
   const note = (error: unknown): void => void problems.push(explain(error));
   let mailer: Promise<Mailer> | undefined;
@@ -37,7 +42,7 @@ export async function sendOutbox(outbox: Tray<Letter>, list: Identified, signal:
     });
 
   async function* letters(): AsyncIterable<Letter> {
-    for await (const letter of waitingLetters(outbox, list, note)) {
+    for await (const letter of waitingLetters(outbox, list, note, warn)) {
       if (signal.aborted) return;
       const { to } = letter;
       if (to.kind !== 'feed') yield letter;

@@ -3,13 +3,16 @@ import type { Letter } from '../../shared/delivery/letter.ts';
 import { describeRecipient } from '../../shared/delivery/recipient.ts';
 import { headlineOf } from '../../shared/delivery/wording.ts';
 import { readdress, subscriptionsOf } from '../../shared/watch/recipients.ts';
-import { warn } from '../cli/print.ts';
 import { explain } from '../files/system-error.ts';
 import { watchOfLetter } from './file-alerts.ts';
 import type { Identified } from './store-index.ts';
 import type { Tray } from './tray.ts';
 
-export async function discardWaiting(outbox: Tray<Letter>, { foreign }: Identified): Promise<number> {
+export async function discardWaiting(
+  outbox: Tray<Letter>,
+  { foreign }: Identified,
+  warn: (text: string) => void,
+): Promise<number> {
   let amount = 0;
   for await (const letter of outbox.items((error) => warn(explain(error)))) {
     if (foreign.has(watchOfLetter(letter.id))) continue;
@@ -24,6 +27,7 @@ export async function* waitingLetters(
   outbox: Tray<Letter>,
   { watches, removed, foreign }: Identified,
   onUnreadable: (error: unknown) => void,
+  warn: (text: string) => void,
 ): AsyncIterable<Letter> {
   // A letter may hold a whole page, so only its time is kept for sorting.
   const queue: { id: string; at: number }[] = [];

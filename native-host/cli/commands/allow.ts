@@ -6,7 +6,7 @@ import { LIBRARY_FOLDER } from '../../files/folders.ts';
 import { realPlace } from '../../files/paths.ts';
 import { ifMissing } from '../../files/system-error.ts';
 import { changeGrants, grantedFolders, refuseOwnFolders } from '../../jobs/allowed-folders.ts';
-import { say } from '../print.ts';
+import { say } from '../output/print.ts';
 
 export function define(command: Command): void {
   command

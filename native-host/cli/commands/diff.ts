@@ -17,7 +17,7 @@ import { terminalSafe } from '../../../shared/text/escape.ts';
 import { count } from '../../../shared/text/format.ts';
 import { readBytes } from '../../files/read.ts';
 import { repeated } from '../option-values.ts';
-import { printJson, say } from '../print.ts';
+import { printJson, say } from '../output/print.ts';
 
 interface Options {
   readonly output?: string;

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { checkup } from '../../install/checkup.ts';
-import { say } from '../print.ts';
+import { checkup } from '../actions/doctor.ts';
+import { say } from '../output/print.ts';
 
 export function define(command: Command): void {
   command.action(async () => {

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { GrabOptions } from '../../grab/grab-call.ts';
+import type { GrabOptions } from '../actions/grab.ts';
 
 export function define(command: Command): void {
   command
@@ -13,6 +13,6 @@ export function define(command: Command): void {
     .option('--cookies <file>', 'a cookies.txt to start with')
     .option('--json', 'print the summary as JSON')
     .action(async (url: string, options: GrabOptions) => {
-      await (await import('../../grab/grab-call.ts')).grabCall(url, options);
+      await (await import('../actions/grab.ts')).grabAction(url, options);
     });
 }

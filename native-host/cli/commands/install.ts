@@ -5,7 +5,7 @@ import { BROWSERS, browsersFound, THIS_SYSTEM } from '../../install/browsers.ts'
 import { extensionFolder } from '../../install/own-files.ts';
 import { profileRegistration, register, registrationsOf } from '../../install/registration.ts';
 import { writeWrapper } from '../../install/wrapper.ts';
-import { say } from '../print.ts';
+import { say } from '../output/print.ts';
 
 export function define(command: Command): void {
   command.option('--profile <dir>', 'also for a browser that is started with --user-data-dir=<dir>').action(install);

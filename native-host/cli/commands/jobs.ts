@@ -7,8 +7,8 @@ import { explain } from '../../files/system-error.ts';
 import { runSaved } from '../../jobs/run-saved.ts';
 import { readJobs } from '../../jobs/store.ts';
 import { viewOf } from '../../jobs/view.ts';
-import { printJson, say, warn } from '../print.ts';
-import { inTerminal } from '../terminal-job.ts';
+import { printJson, say, warn } from '../output/print.ts';
+import { inTerminal } from '../output/terminal-job.ts';
 
 interface Options {
   readonly due?: boolean;

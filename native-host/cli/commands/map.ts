@@ -2,12 +2,12 @@ import { type Command, Option } from 'commander';
 import { parseWebUrl } from '../../../shared/net/address.ts';
 import { readIgnoreFiles } from '../../map/ignore-files.ts';
 import { MapJournal } from '../../map/journal.ts';
-import { mapAsJson, printReport } from '../../map/report.ts';
 import { type MapSettings, runMap } from '../../map/run-map.ts';
-import { checkWritable, saveMap } from '../../map/save-map.ts';
 import { positiveInteger, repeated, resolveLink } from '../option-values.ts';
-import { printJson } from '../print.ts';
-import { inTerminal } from '../terminal-job.ts';
+import { mapAsJson, printMapReport } from '../output/map-report.ts';
+import { printJson, warn } from '../output/print.ts';
+import { checkWritable, saveMap } from '../output/save-map.ts';
+import { inTerminal } from '../output/terminal-job.ts';
 
 interface Options extends Omit<MapSettings, 'ignore'> {
   readonly output?: string;
@@ -40,11 +40,11 @@ export function define(command: Command): void {
       const { scope, level, outside, resources, connections } = options;
       const follow = options.follow?.map((link) => resolveLink(link, start));
       const reach = { scope, level, outside, resources, ignore, follow };
-      const journal = new MapJournal([start, reach]);
+      const journal = new MapJournal([start, reach], warn);
       if (options.afresh) await journal.discard();
       const outcome = await inTerminal((context) => runMap(start, { ...reach, connections }, journal, context));
       if (options.json) printJson(mapAsJson(outcome.map));
-      process.exitCode = printReport(outcome, options) ? 0 : 1;
+      process.exitCode = printMapReport(outcome, options) ? 0 : 1;
       if (options.output) await saveMap(options.output, outcome);
       if (outcome.ending === 'complete' || outcome.ending === 'full') await journal.discard();
     });

@@ -6,9 +6,9 @@ import { parseSeconds } from '../../../shared/text/duration.ts';
 import { parseBytes } from '../../../shared/text/format.ts';
 import { messageOf, Trouble } from '../../../shared/trouble.ts';
 import { positiveInteger, repeated, resolveLink } from '../option-values.ts';
-import { say } from '../print.ts';
-import { printSummary } from '../print-summary.ts';
-import { inTerminal } from '../terminal-job.ts';
+import { say } from '../output/print.ts';
+import { printSummary } from '../output/print-summary.ts';
+import { inTerminal } from '../output/terminal-job.ts';
 
 interface Options
   extends Pick<

@@ -8,7 +8,7 @@ import { extensionFolder } from '../../install/own-files.ts';
 import { prepareProfile, profileFor } from '../../install/own-profile.ts';
 import { register, registrationsOf } from '../../install/registration.ts';
 import { writeWrapper } from '../../install/wrapper.ts';
-import { say, warn } from '../print.ts';
+import { say, warn } from '../output/print.ts';
 
 const CHROMIUMS = BROWSERS.filter(({ family }) => family === 'chromium');
 const WITHOUT_BROWSER =

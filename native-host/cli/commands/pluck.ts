@@ -63,8 +63,8 @@ export function define(command: Command): void {
       const proxy = (options.proxy ?? short)?.replace(SCHEME, '$1://');
       if (password !== undefined && user === undefined) throw new Trouble('no-user', '--password needs --user too.');
       if (proxy) (await import('../../http/proxy.ts')).parseProxy(proxy);
-      const { runPluck } = await import('../../pluck/run.ts');
+      const { pluckAction } = await import('../actions/pluck.ts');
       const how = { proxy, login: { user, password }, obey: good, fetches: !stage2, renders: !stage1 };
-      if ((await runPluck(names, { ...options, ...how })) > 0) process.exitCode = 1;
+      if ((await pluckAction(names, { ...options, ...how })) > 0) process.exitCode = 1;
     });
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { RunOptions } from '../../webutil/run-call.ts';
+import type { RunCommandOptions } from '../actions/run.ts';
 import { repeated } from '../option-values.ts';
 
 /** Those below are WebUtil's errorlevels. */
@@ -20,7 +20,7 @@ export function define(command: Command): void {
 The exit status is the sum of 1 if files were downloaded, 2 if files were uploaded
 and 4 if anything failed. It is 8 when the call or the file is wrong, and nothing ran.`,
     )
-    .action(async (args: string[], options: RunOptions) => {
-      process.exitCode = await (await import('../../webutil/run-call.ts')).runCall(args, options);
+    .action(async (args: string[], options: RunCommandOptions) => {
+      process.exitCode = await (await import('../actions/run.ts')).runAction(args, options);
     });
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { portNumber } from '../../../shared/text/values.ts';
 import { serveCopy } from '../../serve/copy-server.ts';
-import { say, warn } from '../print.ts';
+import { say, warn } from '../output/print.ts';
 
 export function define(command: Command): void {
   command

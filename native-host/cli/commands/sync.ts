@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
+import type { SyncOptions } from '../actions/sync.ts';
 import { positiveInteger, repeated } from '../option-values.ts';
-import type { SyncOptions } from '../sync-call.ts';
 
 export function define(command: Command): void {
   command
@@ -44,6 +44,6 @@ Examples:
   sitewake sync ftp://ftp.example.org/pub/docs docs --include '*.pdf'`,
     )
     .action(async (from: string, to: string, options: SyncOptions) => {
-      await (await import('../sync-call.ts')).syncCall(from, to, options);
+      await (await import('../actions/sync.ts')).syncCall(from, to, options);
     });
 }

@@ -5,7 +5,7 @@ import { messageOf, Trouble } from '../../../shared/trouble.ts';
 import { explain } from '../../files/system-error.ts';
 import { RETENTION } from '../../files/trash.ts';
 import { findInTrash, restore, type TrashMatch } from '../../files/trash-restore.ts';
-import { printJson, say, warn } from '../print.ts';
+import { printJson, say, warn } from '../output/print.ts';
 
 interface Options {
   readonly run?: string;

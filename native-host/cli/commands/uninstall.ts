@@ -6,7 +6,7 @@ import { BROWSERS, THIS_SYSTEM } from '../../install/browsers.ts';
 import { ownProfileRegistrations } from '../../install/own-profile.ts';
 import { profileRegistration, registrationsOf, stateOf, unregister } from '../../install/registration.ts';
 import { HOST_FOLDER } from '../../install/wrapper.ts';
-import { say } from '../print.ts';
+import { say } from '../output/print.ts';
 
 export function define(command: Command): void {
   command.option('--profile <dir>', 'also for a profile that was given to "sitewake install"').action(uninstall);

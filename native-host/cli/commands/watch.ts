@@ -5,10 +5,11 @@ import { parseDuration } from '../../../shared/text/duration.ts';
 import { count } from '../../../shared/text/format.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { CONFIG_FOLDER } from '../../files/folders.ts';
-import { discardAlerts, runEvery, runOnce } from '../../watch/run-list.ts';
+import { discardAlerts, type RunOptions, runEvery, runOnce } from '../../watch/run-list.ts';
 import { repeated } from '../option-values.ts';
-import { printJson, say } from '../print.ts';
-import { inTerminal } from '../terminal-job.ts';
+import { printJson, say, warn } from '../output/print.ts';
+import { inTerminal } from '../output/terminal-job.ts';
+import { printWatchReport } from '../output/watch-report.ts';
 
 interface Flags {
   readonly store?: string;
@@ -53,7 +54,12 @@ async function run(named: string | undefined, flags: Flags): Promise<void> {
   if (flags.testMail !== undefined) return testMail(flags.testMail);
   const intervalMs = flags.every === undefined ? undefined : parseDuration(flags.every);
   if (intervalMs && flags.accept) throw new Trouble('bad-option', '--accept is for one run. Leave out --every.');
-  const options = { ...flags, list: named ?? defaultList() };
+  const options: RunOptions = {
+    ...flags,
+    list: named ?? defaultList(),
+    warn,
+    report: (results, store) => printWatchReport(results, store, flags),
+  };
   if (flags.discardAlerts) {
     const discarded = await discardAlerts(options);
     if (flags.json) printJson({ discarded });

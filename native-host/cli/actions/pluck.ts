@@ -1,21 +1,21 @@
 import { existsSync } from 'node:fs';
 import { basename, extname } from 'node:path';
-import { parseConfig } from '../../shared/pluck/config.ts';
-import { EXPORTS, type ExportFormat } from '../../shared/pluck/exports.ts';
-import type { Plucked, Result } from '../../shared/pluck/result.ts';
-import { findTarget, unknownTarget } from '../../shared/pluck/template.ts';
-import { DAY } from '../../shared/text/duration.ts';
-import { codeOf, Trouble } from '../../shared/trouble.ts';
-import { warn } from '../cli/print.ts';
-import { inTerminal } from '../cli/terminal-job.ts';
-import { refuseToReplace } from '../files/paths.ts';
-import { readBytes, readUserFile } from '../files/read.ts';
-import { explain, ifMissing } from '../files/system-error.ts';
-import { writeWhole } from '../files/write.ts';
-import { CONFIG_FILE, TEMPLATE_FILE } from './places.ts';
-import type { Refreshed, RefreshOptions } from './refresh.ts';
-import { openStore, userOf } from './store.ts';
-import { openTemplate, type Render } from './template-file.ts';
+import { parseConfig } from '../../../shared/pluck/config.ts';
+import { EXPORTS, type ExportFormat } from '../../../shared/pluck/exports.ts';
+import type { Plucked, Result } from '../../../shared/pluck/result.ts';
+import { findTarget, unknownTarget } from '../../../shared/pluck/template.ts';
+import { DAY } from '../../../shared/text/duration.ts';
+import { codeOf, Trouble } from '../../../shared/trouble.ts';
+import { refuseToReplace } from '../../files/paths.ts';
+import { readBytes, readUserFile } from '../../files/read.ts';
+import { explain, ifMissing } from '../../files/system-error.ts';
+import { writeWhole } from '../../files/write.ts';
+import { CONFIG_FILE, TEMPLATE_FILE } from '../../pluck/places.ts';
+import type { Refreshed, RefreshOptions } from '../../pluck/refresh.ts';
+import { openStore, userOf } from '../../pluck/store.ts';
+import { openTemplate, type Render } from '../../pluck/template-file.ts';
+import { warn } from '../output/print.ts';
+import { inTerminal } from '../output/terminal-job.ts';
 
 interface PluckOptions extends RefreshOptions {
   readonly fetches: boolean;
@@ -26,7 +26,7 @@ interface PluckOptions extends RefreshOptions {
 }
 
 /** Gives the number of targets that failed. */
-export async function runPluck(names: readonly string[], options: PluckOptions): Promise<number> {
+export async function pluckAction(names: readonly string[], options: PluckOptions): Promise<number> {
   const { config, format, output } = options;
   const stanzas = parseConfig(await readConfig(config), config);
   if (stanzas.length === 0)
@@ -49,7 +49,7 @@ export async function runPluck(names: readonly string[], options: PluckOptions):
   let { results, failed }: Refreshed = { results: new Map<string, Result>(), failed: 0 };
   const due = options.fetches ? stanzas.filter(({ target }) => named.length === 0 || named.includes(target)) : [];
   if (due.length > 0) {
-    const { refresh } = await import('./refresh.ts');
+    const { refresh } = await import('../../pluck/refresh.ts');
     ({ results, failed } = await inTerminal((context) => refresh(due, options, context)));
   }
   if (!options.renders) return failed;

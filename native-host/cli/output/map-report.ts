@@ -1,9 +1,9 @@
-import { groupBy } from '../../shared/group-by.ts';
-import { brokenLinks, countPages, FULL_MAP, type SiteMap } from '../../shared/map/site-map.ts';
-import { count } from '../../shared/text/format.ts';
-import { localTime } from '../../shared/text/local-time.ts';
-import { say, warn } from '../cli/print.ts';
-import type { MapOutcome } from './run-map.ts';
+import { groupBy } from '../../../shared/group-by.ts';
+import { brokenLinks, countPages, FULL_MAP, type SiteMap } from '../../../shared/map/site-map.ts';
+import { count } from '../../../shared/text/format.ts';
+import { localTime } from '../../../shared/text/local-time.ts';
+import type { MapOutcome } from '../../map/run-map.ts';
+import { say, warn } from './print.ts';
 
 const MOST_LISTED = 5;
 
@@ -34,7 +34,7 @@ function listed(lines: readonly string[]): string {
 }
 
 /** Under `json` it goes to stderr. True when all is well. */
-export function printReport({ map, ignored, ending }: MapOutcome, { json }: { json?: boolean }): boolean {
+export function printMapReport({ map, ignored, ending }: MapOutcome, { json }: { json?: boolean }): boolean {
   const print = json ? warn : say;
   const { read, broken, unread, links } = countPages(map.pages);
   if (ending === 'failed') {

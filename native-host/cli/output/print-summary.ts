@@ -1,6 +1,6 @@
-import type { JobSummary, Problem } from '../../shared/job/progress.ts';
-import { describeCounts, describeProblem } from '../../shared/job/summary.ts';
-import { count } from '../../shared/text/format.ts';
+import type { JobSummary, Problem } from '../../../shared/job/progress.ts';
+import { describeCounts, describeProblem } from '../../../shared/job/summary.ts';
+import { count } from '../../../shared/text/format.ts';
 import { printJson, say } from './print.ts';
 
 const SKIPPED_SHOWN = 20;

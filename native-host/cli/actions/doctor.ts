@@ -1,17 +1,17 @@
 import { existsSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { VERSION } from '../../shared/identity.ts';
-import { messageOf } from '../../shared/trouble.ts';
-import { DATA_FOLDER } from '../files/folders.ts';
-import { explain } from '../files/system-error.ts';
-import { grantedFolders } from '../jobs/allowed-folders.ts';
-import { browsersFound, programOf, THIS_SYSTEM } from './browsers.ts';
-import { greetHost } from './handshake.ts';
-import { extensionFolder } from './own-files.ts';
-import { ownProfileRegistrations } from './own-profile.ts';
-import { registrationsOf, stateOf } from './registration.ts';
-import { WRAPPER } from './wrapper.ts';
+import { VERSION } from '../../../shared/identity.ts';
+import { messageOf } from '../../../shared/trouble.ts';
+import { DATA_FOLDER } from '../../files/folders.ts';
+import { explain } from '../../files/system-error.ts';
+import { browsersFound, programOf, THIS_SYSTEM } from '../../install/browsers.ts';
+import { extensionFolder } from '../../install/own-files.ts';
+import { ownProfileRegistrations } from '../../install/own-profile.ts';
+import { registrationsOf, stateOf } from '../../install/registration.ts';
+import { WRAPPER } from '../../install/wrapper.ts';
+import { grantedFolders } from '../../jobs/allowed-folders.ts';
+import { greetHost } from '../../messaging/greet-host.ts';
 
 export interface Finding {
   readonly verdict: 'ok' | 'note' | 'fault';

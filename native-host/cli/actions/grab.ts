@@ -1,12 +1,12 @@
-import { parseWebUrl } from '../../shared/net/address.ts';
-import { count } from '../../shared/text/format.ts';
-import { say, warn } from '../cli/print.ts';
-import { printSummary } from '../cli/print-summary.ts';
-import { inTerminal } from '../cli/terminal-job.ts';
-import { openHttpClient } from '../http/client.ts';
-import { readCookieFile } from '../http/cookie-file.ts';
-import { grab } from './grab.ts';
-import { readProxyFile } from './proxy-file.ts';
+import { parseWebUrl } from '../../../shared/net/address.ts';
+import { count } from '../../../shared/text/format.ts';
+import { grab } from '../../grab/grab.ts';
+import { readProxyFile } from '../../grab/proxy-file.ts';
+import { openHttpClient } from '../../http/client.ts';
+import { readCookieFile } from '../../http/cookie-file.ts';
+import { say, warn } from '../output/print.ts';
+import { printSummary } from '../output/print-summary.ts';
+import { inTerminal } from '../output/terminal-job.ts';
 
 export interface GrabOptions {
   readonly stem?: string;
@@ -19,7 +19,7 @@ export interface GrabOptions {
   readonly json?: boolean;
 }
 
-export async function grabCall(typed: string, options: GrabOptions): Promise<void> {
+export async function grabAction(typed: string, options: GrabOptions): Promise<void> {
   const url = parseWebUrl(typed);
   // A bare name means HTTP, as it did to webgrab and its proxies, unless there are secrets to send.
   const isSecure = /^\s*https:|^[^/]*:443\b/i.test(typed) || url.username || options.cookies !== undefined;

@@ -1,16 +1,16 @@
-import { isFtpUrl, parseFtpUrl } from '../../shared/job/ftp-address.ts';
-import { type FtpServer, type SyncJob, type SyncSummary, syncJobSchema } from '../../shared/job/sync-job.ts';
-import { validated } from '../../shared/stored-format.ts';
-import { parseSeconds } from '../../shared/text/duration.ts';
-import { count, parseBytes } from '../../shared/text/format.ts';
-import { splitGlobs } from '../../shared/text/glob.ts';
-import { Trouble } from '../../shared/trouble.ts';
-import { runJob } from '../jobs/run-job.ts';
-import { withNetrcLogin } from '../remote/ftp/netrc.ts';
-import { askPassword } from './ask-password.ts';
-import { say, warn } from './print.ts';
-import { printSummary } from './print-summary.ts';
-import { inTerminal } from './terminal-job.ts';
+import { isFtpUrl, parseFtpUrl } from '../../../shared/job/ftp-address.ts';
+import { type FtpServer, type SyncJob, type SyncSummary, syncJobSchema } from '../../../shared/job/sync-job.ts';
+import { validated } from '../../../shared/stored-format.ts';
+import { parseSeconds } from '../../../shared/text/duration.ts';
+import { count, parseBytes } from '../../../shared/text/format.ts';
+import { splitGlobs } from '../../../shared/text/glob.ts';
+import { Trouble } from '../../../shared/trouble.ts';
+import { runJob } from '../../jobs/run-job.ts';
+import { withNetrcLogin } from '../../remote/ftp/netrc.ts';
+import { askPassword } from '../output/ask-password.ts';
+import { say, warn } from '../output/print.ts';
+import { printSummary } from '../output/print-summary.ts';
+import { inTerminal } from '../output/terminal-job.ts';
 
 export interface SyncOptions extends Partial<Pick<SyncJob, 'delete' | 'dryRun' | 'force' | 'trash' | 'connections'>> {
   readonly twoWay?: boolean;

@@ -1,4 +1,4 @@
-import { terminalSafe } from '../../shared/text/escape.ts';
+import { terminalSafe } from '../../../shared/text/escape.ts';
 
 /** A line of results. */
 export function say(text: string): void {

@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { Trouble } from '../../shared/trouble.ts';
-import { say, warn } from '../cli/print.ts';
-import { inTerminal } from '../cli/terminal-job.ts';
-import { CONFIG_FOLDER } from '../files/folders.ts';
-import { readLoosely } from '../files/read.ts';
-import { holds, sameFlag } from './flags.ts';
-import { inAnyCase, isFolder, localPath } from './local-path.ts';
-import { parseWebutil } from './parse.ts';
-import { routeOf, runBlocks } from './run-blocks.ts';
+import { Trouble } from '../../../shared/trouble.ts';
+import { CONFIG_FOLDER } from '../../files/folders.ts';
+import { readLoosely } from '../../files/read.ts';
+import { holds, sameFlag } from '../../webutil/flags.ts';
+import { inAnyCase, isFolder, localPath } from '../../webutil/local-path.ts';
+import { parseWebutil } from '../../webutil/parse.ts';
+import { routeOf, runBlocks } from '../../webutil/run-blocks.ts';
+import { say, warn } from '../output/print.ts';
+import { inTerminal } from '../output/terminal-job.ts';
 
-export interface RunOptions {
+export interface RunCommandOptions {
   readonly drive?: readonly string[];
   readonly check?: boolean;
   readonly force?: boolean;
@@ -21,7 +21,7 @@ export interface RunOptions {
 const LIKE_A_FILE = /[/\\]|\.(cfg|conf|config|txt|in)$/i;
 
 /** Does what `sitewake run` was asked, and gives the errorlevel. */
-export async function runCall(args: readonly string[], options: RunOptions): Promise<number> {
+export async function runAction(args: readonly string[], options: RunCommandOptions): Promise<number> {
   const drives = new Map(options.drive?.map(readDrive));
   const [first = '', ...rest] = args;
   const named = await configurationAt(first);

@@ -1,14 +1,14 @@
-import { getOrCreate } from '../../shared/get-or-create.ts';
-import { count } from '../../shared/text/format.ts';
-import { defaultName } from '../../shared/watch/new-watch.ts';
-import type { Status } from '../../shared/watch/outcome.ts';
-import { printJson, say, warn } from '../cli/print.ts';
-import { explain } from '../files/system-error.ts';
-import type { Checked } from './check-listed.ts';
-import type { Listed } from './list-file.ts';
-import type { News, Store } from './store.ts';
+import { getOrCreate } from '../../../shared/get-or-create.ts';
+import { count } from '../../../shared/text/format.ts';
+import { defaultName } from '../../../shared/watch/new-watch.ts';
+import type { Status } from '../../../shared/watch/outcome.ts';
+import { explain } from '../../files/system-error.ts';
+import type { Checked } from '../../watch/check-listed.ts';
+import type { Listed } from '../../watch/list-file.ts';
+import type { News, Store } from '../../watch/store.ts';
+import { printJson, say, warn } from './print.ts';
 
-export interface ReportOptions {
+export interface WatchReportOptions {
   readonly json?: boolean;
   readonly quiet?: boolean;
 }
@@ -23,10 +23,10 @@ interface Row extends Checked {
 }
 
 /** Prints a run. A change counts as told only once it is out, so the next run tells what a killed one could not. */
-export async function report(
+export async function printWatchReport(
   results: Iterable<[Listed, Checked]>,
   store: Store,
-  options: ReportOptions,
+  options: WatchReportOptions,
 ): Promise<void> {
   const unreported = new Map<string, News[]>();
   for await (const news of store.unreported.items((error) => warn(explain(error)))) {
@@ -54,7 +54,7 @@ export async function report(
   if (!unwritten) await Promise.all(told.map((news) => store.unreported.remove(news)));
 }
 
-function printRows(rows: readonly Row[], { quiet }: ReportOptions): void {
+function printRows(rows: readonly Row[], { quiet }: WatchReportOptions): void {
   for (const { name, status, summary, page, earlierPages = [] } of rows) {
     if (!summary && !page) continue;
     const lines = [summary, ...earlierPages, page].filter(Boolean);

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { access, constants, stat } from 'node:fs/promises';
 import { dirname, extname, resolve } from 'node:path';
-import type { SiteMap } from '../../shared/map/site-map.ts';
-import { Trouble } from '../../shared/trouble.ts';
-import { warn } from '../cli/print.ts';
-import { explain } from '../files/system-error.ts';
-import { writeWhole } from '../files/write.ts';
-import { mapAsJson } from './report.ts';
-import type { MapOutcome } from './run-map.ts';
+import type { SiteMap } from '../../../shared/map/site-map.ts';
+import { Trouble } from '../../../shared/trouble.ts';
+import { explain } from '../../files/system-error.ts';
+import { writeWhole } from '../../files/write.ts';
+import type { MapOutcome } from '../../map/run-map.ts';
+import { mapAsJson } from './map-report.ts';
+import { warn } from './print.ts';
 
 /** Refuses before the crawl, whose result would otherwise be lost. */
 export async function checkWritable(path: string): Promise<void> {
@@ -31,6 +31,6 @@ export async function saveMap(path: string, { map, ending }: MapOutcome): Promis
 
 async function inFormat(ending: string, map: SiteMap): Promise<string> {
   if (ending === '.json') return `${JSON.stringify(mapAsJson(map), undefined, 2)}\n`;
-  if (ending === '.svg') return (await import('../../shared/map/draw/map-svg.ts')).mapAsSvg(map.pages);
-  return (await import('../../shared/map/map-file.ts')).writeIod(map.pages);
+  if (ending === '.svg') return (await import('../../../shared/map/draw/map-svg.ts')).mapAsSvg(map.pages);
+  return (await import('../../../shared/map/map-file.ts')).writeIod(map.pages);
 }

@@ -6,8 +6,8 @@ import { SECOND } from '../../shared/text/duration.ts';
 import { shorten } from '../../shared/text/format.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { explain } from '../files/system-error.ts';
-import { frame, readFrames } from '../messaging/frames.ts';
-import { WRAPPER } from './wrapper.ts';
+import { WRAPPER } from '../install/wrapper.ts';
+import { frame, readFrames } from './frames.ts';
 
 /** Starts the wrapper as a browser would, with a bare PATH, and greets the host. */
 export async function greetHost(): Promise<Greeting> {

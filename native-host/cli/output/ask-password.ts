@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises';
-import { terminalSafe } from '../../shared/text/escape.ts';
-import { Trouble } from '../../shared/trouble.ts';
+import { terminalSafe } from '../../../shared/text/escape.ts';
+import { Trouble } from '../../../shared/trouble.ts';
 
 /** Reads a line from the terminal without showing it. */
 export async function askPassword(prompt: string): Promise<string> {

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline/promises';
-import type { JobContext, Progress } from '../../shared/job/progress.ts';
-import { terminalSafe } from '../../shared/text/escape.ts';
-import { formatBytes } from '../../shared/text/format.ts';
+import type { JobContext, Progress } from '../../../shared/job/progress.ts';
+import { terminalSafe } from '../../../shared/text/escape.ts';
+import { formatBytes } from '../../../shared/text/format.ts';
 import { warn } from './print.ts';
 
 const BAR_WIDTH = 20;
