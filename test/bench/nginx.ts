@@ -5,9 +5,9 @@ import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import which from 'which';
-import { makeCertificate } from '../support/certificate.ts';
 import { scratch } from '../support/scratch.ts';
-import { startSite } from '../support/site.ts';
+import { makeCertificate } from '../support/servers/certificate.ts';
+import { startSite } from '../support/servers/site.ts';
 import { BEHIND_LAG, startLag } from './lag.ts';
 
 /**

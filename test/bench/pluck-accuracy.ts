@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
-import { scoreClicks } from '../support/clicking.ts';
-import { LIST_PAGES, type ListPage } from '../support/list-pages.ts';
-import { PAGES_ASIDE } from '../support/list-pages-aside.ts';
-import { MORE_LIST_PAGES } from '../support/more-list-pages.ts';
-import { SITE_LIST_PAGES } from '../support/site-list-pages.ts';
+import { scoreClicks } from '../support/pluck-examples.ts';
+import { LIST_PAGES, type ListPage } from '../support/samples/list-pages.ts';
+import { MORE_LIST_PAGES } from '../support/samples/list-pages-benchmark.ts';
+import { HELD_OUT_LIST_PAGES } from '../support/samples/list-pages-held-out.ts';
+import { SITE_LIST_PAGES } from '../support/samples/list-pages-site-builders.ts';
 import { DOCS } from './debian-docs.ts';
 import { report } from './measure.ts';
 
@@ -105,8 +105,8 @@ const SETS = {
       [`${DOCS.apache}/en/mod/directive-dict.html`]: '#toc li a',
     }),
   },
-  'kept aside': {
-    ...PAGES_ASIDE,
+  'held out': {
+    ...HELD_OUT_LIST_PAGES,
     ...real({
       [`${OTHER_DOCS}/valgrind/html/manual.html`]: 'dl.toc .sect1 > a',
       [`${OTHER_DOCS}/valgrind/html/faq.html`]: '.qandaset > dl > dd > a',

@@ -3,8 +3,8 @@ import { copyFileSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync, wri
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { SITEWAKE, start } from '../support/command.ts';
-import { type FtpTestServer, freePort, startPyftpdlib, startVsftpd } from '../support/ftp-servers.ts';
 import { scratch } from '../support/scratch.ts';
+import { type FtpTestServer, freePort, startPyftpdlib, startVsftpd } from '../support/servers/ftp-servers.ts';
 import { DOCS } from './debian-docs.ts';
 import { BEHIND_LAG, startLag } from './lag.ts';
 import { measured, median, report } from './measure.ts';

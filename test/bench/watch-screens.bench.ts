@@ -5,9 +5,9 @@ import type { Page } from 'playwright-core';
 import puppeteer from 'puppeteer-core';
 import which from 'which';
 import { CHROMIUM_EXTENSION_ID } from '../../shared/identity.ts';
-import { launchChromium } from '../support/chromium.ts';
+import { launchChromium } from '../support/browser/chromium.ts';
 import { environmentAt } from '../support/scratch.ts';
-import { startSite } from '../support/site.ts';
+import { startSite } from '../support/servers/site.ts';
 import { DOCS } from './debian-docs.ts';
 import { median, report } from './measure.ts';
 

@@ -1,7 +1,7 @@
 import { onTestFinished, vi } from 'vitest';
 import { type HttpOptions, openHttpClient } from '../../native-host/http/client.ts';
 import { readBody } from '../../shared/net/fetcher.ts';
-import { startSite } from './site.ts';
+import { startSite } from './servers/site.ts';
 
 /** Names under `.test` are loopback, and no other exists. */
 async function resolve(name: string) {

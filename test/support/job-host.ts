@@ -1,9 +1,9 @@
 import { afterAll, onTestFinished } from 'vitest';
 import { sitewake } from './command.ts';
-import { startPyftpdlib } from './ftp-servers.ts';
 import { startHost } from './host.ts';
 import { scratch } from './scratch.ts';
-import { startSite } from './site.ts';
+import { startPyftpdlib } from './servers/ftp-servers.ts';
+import { startSite } from './servers/site.ts';
 
 // Importing this starts a site and an FTP server for the test file, and gives jobs that use them.
 export const HOUR = 3_600_000;

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { startSite } from './site.ts';
+import { startSite } from './servers/site.ts';
 
 export const jobFile = (home: string, id: string) => join(home, '.local/share/sitewake/jobs', `${id}.json`);
 

@@ -1,4 +1,4 @@
-import './own-home.ts';
+import './temporary-home.ts';
 import * as v from 'valibot';
 import { runSync } from '../../native-host/sync/run-sync.ts';
 import { parseFtpUrl } from '../../shared/job/ftp-address.ts';

@@ -3,7 +3,7 @@ import { execSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { requireNamespaces } from './namespaces.js';
-import { areServersUnpacked, unpackServers } from './unpacked-servers.js';
+import { areServersUnpacked, unpackServers } from './servers/unpacked-servers.js';
 
 const folders = [...process.env.PATH.split(delimiter), '/usr/sbin'];
 const program = (...names) => names.some((name) => folders.some((folder) => existsSync(join(folder, name))));

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import cases from '../../fixtures/diff-cases.json' with { type: 'json' };
 import { compare, quoted } from '../../support/compare.ts';
-import { faultsOf, readPairs } from '../../support/pairs.ts';
+import { faultsOf, readPairs } from '../../support/samples/page-pairs.ts';
 
 const PAIRS = new URL('../../fixtures/pairs/', import.meta.url);
 

@@ -1,0 +1,83 @@
+import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { launchFirefox, press, textOf } from '../../support/browser/firefox.ts';
+import { article, makeAllDue, serveLockedAndDrawn } from '../../support/browser/watch-screens.ts';
+import { startSite } from '../../support/servers/site.ts';
+
+const site = await startSite();
+const firefox = await launchFirefox();
+afterAll(() => Promise.all([firefox.close(), site.stop()]));
+
+test('a drawn page is picked, checked in a tab, and painted on the next visit', async () => {
+  const draw = (state: string) => {
+    site.routes['/drawn'] = article(
+      'Drawn',
+      `<p id="berth">Berth</p><script>berth.append(' nine is ${state}')</script>`,
+    );
+  };
+  draw('free');
+  const live = await firefox.open(site.url('/drawn', 'harbour.test'));
+  await press(await firefox.openPopup(live), 'Choose parts');
+  await live.bringToFront();
+  await live.waitForSelector('sitewake-overlay >>> .bar');
+  await live.click('#berth');
+  await live.locator('sitewake-overlay >>> .primary').click();
+  const app = await firefox.openApp('watches');
+  await textOf(app).toMatch(/read in a tab/);
+
+  draw('taken');
+  await press(app, 'Check now');
+  await textOf(app).toContain('Changed');
+  await live.bringToFront();
+  await live.reload();
+  await expect
+    .poll(() => live.evaluate(`Array.from(CSS.highlights.get('sitewake-new') ?? [], String)`))
+    .toEqual(['taken']);
+  await live.close();
+});
+
+test('a redirect to another site is followed and allowed with the buttons of its failure', async () => {
+  site.routes['/short'] = (_, response) => response.writeHead(302, { location: site.url('/long') }).end();
+  site.routes['/long'] = article('Marina', '<p>Open all year</p>');
+  const app = await firefox.openApp('watches');
+  await app.locator('[aria-label="Address to watch"]').fill(site.url('/short', 'harbour.test'));
+  await app.keyboard.press('Enter');
+  for (const label of ['Follow the redirect', 'Find out where', 'Allow 127.0.0.1']) await press(app, label);
+  await textOf(app).toMatch(/Marina.*Watching/s);
+});
+
+test('a page that is read in a tab gets its password and no cached copy, and no other origin gets the password', async () => {
+  const other = await startSite();
+  onTestFinished(other.stop);
+  const draw = serveLockedAndDrawn(site, '/locked', other.url('/logo', 'harbour.test'));
+  draw('The key is in the shed');
+  const app = await firefox.openApp('watches');
+  await app.locator('[aria-label="Address to watch"]').fill(site.url('/locked', 'skipper:s3cret@harbour.test'));
+  await app.keyboard.press('Enter');
+  await textOf(app).toMatch(/Show all watches.*Locked.*read in a tab/s);
+  draw('The key is in the boat');
+  await press(app, 'Check now');
+  await textOf(app).toContain('Changed');
+  const seen = new Set(other.requests.map(({ url, headers }) => `${url} ${headers.authorization}`));
+  expect(seen).toEqual(new Set(['/logo undefined', '/logo?redirected undefined']));
+
+  site.routes['/locked'] = (_, response) => response.writeHead(401, { 'www-authenticate': 'Basic realm="new"' }).end();
+  await press(app, 'Check now');
+  await textOf(app).toContain('refuses the password (HTTP 401)');
+});
+
+test('checks go on after the add-on was disabled and enabled', async () => {
+  site.routes['/tides'] = article('Tides', '<p>High water at noon</p>');
+  const before = await firefox.openApp('watches');
+  await before.locator('[aria-label="Address to watch"]').fill(site.url('/tides', 'harbour.test'));
+  await before.keyboard.press('Enter');
+  await textOf(before).toMatch(/Show all watches.*Tides.*Watching/s);
+  // Without the alarm, nothing checks the due watch before the add-on is disabled.
+  await before.evaluate('browser.alarms.clearAll()');
+  await makeAllDue(before);
+  site.routes['/tides'] = article('Tides', '<p>High water at dusk</p>');
+  await firefox.inChrome(`
+    const addon = await AddonManager.getAddonByID(extension.id);
+    await addon.disable();
+    await addon.enable();`);
+  await textOf(await firefox.openApp('changes')).toContain('dusk');
+});

@@ -1,0 +1,214 @@
+import { afterAll, expect, test } from 'vitest';
+import { accessibilityViolations, launchChromium } from '../../support/browser/chromium.ts';
+import {
+  addWatch,
+  article,
+  badgeIn,
+  checkNow,
+  editWatch,
+  highlights,
+  openChange,
+  recordNotifications,
+  statusIn,
+} from '../../support/browser/watch-screens.ts';
+import { startSite } from '../../support/servers/site.ts';
+
+const site = await startSite();
+const browser = await launchChromium();
+await browser.allow('harbour.test');
+const told = await recordNotifications(browser);
+afterAll(() => Promise.all([browser.close(), site.stop()]));
+
+/** Watches a page and takes it through `states`, with a check after each. */
+async function watchThrough(path: string, first: string, ...states: string[]) {
+  site.routes[path] = article(path, first);
+  const app = await addWatch(browser, site.url(path, 'harbour.test'));
+  for (const state of states) {
+    site.routes[path] = article(path, state);
+    await checkNow(app);
+  }
+  return app;
+}
+
+test('a page behind a cookie login is watched from the toolbar, and opens with the changed words highlighted', async () => {
+  let news = 'The ferry leaves at seven from the north pier.';
+  site.routes['/enter'] = (_, response) =>
+    response.writeHead(302, { 'set-cookie': 'member=yes; HttpOnly; SameSite=Strict', location: '/members' }).end();
+  site.routes['/site.css'] = 'p { color: rgb(1, 2, 3) }';
+  site.routes['/members'] = ({ headers }, response) => {
+    const etag = `"${news.length}"`;
+    if (headers.cookie !== 'member=yes') return response.writeHead(403).end();
+    if (headers['if-none-match'] === etag) return response.writeHead(304).end();
+    response.writeHead(200, { 'content-type': 'text/html', etag });
+    response.end(article('Members', `<link rel="stylesheet" href="site.css"><p>${news}</p>`));
+  };
+  const page = await browser.open(site.url('/enter', 'harbour.test'));
+  let popup = await browser.clickToolbar(page);
+  expect(await popup.getByLabel('How often').locator(':checked').textContent()).toBe('Every hour');
+  await popup.getByRole('button', { name: 'Watch this page' }).click();
+  await popup.getByText('Checked just now').waitFor();
+  expect(await popup.getByText('Checks run while this browser is open').count()).toBe(1);
+  await checkNow(popup);
+  expect(site.requests.some(({ headers }) => headers['if-none-match'])).toBe(true);
+
+  news = 'The ferry leaves at half past eight from the north pier.';
+  await checkNow(popup);
+  await badgeIn(popup).toBe('1');
+  expect(await told('Members')).toEqual(['Members has changed']);
+
+  popup = await browser.clickToolbar(page);
+  const unread = popup.getByRole('region', { name: 'Unread changes' }).getByRole('link', { name: /Members/ });
+  await unread.waitFor();
+  expect(await accessibilityViolations(popup)).toEqual([]);
+  const opened = browser.context.waitForEvent('page');
+  await unread.click({ noWaitAfter: true }).catch(() => 'the popup closes at once');
+  const viewer = await opened;
+  await highlights(viewer).toEqual(['half past eight']);
+  await highlights(viewer, 'del').toEqual(['seven']);
+  const paragraph = viewer.frameLocator('iframe').locator('p');
+  await expect.poll(() => paragraph.evaluate((p) => getComputedStyle(p).color)).toBe('rgb(1, 2, 3)');
+  await badgeIn(viewer).toBe('');
+  expect(await accessibilityViolations(viewer)).toEqual([]);
+});
+
+test('a page full of scripts, handlers and forms runs nothing in the viewer', async () => {
+  const words = `<p>${'Plenty of plain words. '.repeat(12)}</p>`;
+  const hostile = (text: string) => `${words}<p>${text}</p>
+    <script>fetch('/ran')</script><script src="/ran.js"></script><meta http-equiv="refresh" content="0;url=/ran">
+    <img src="/none" onerror="fetch('/ran')"><svg onload="fetch('/ran')"></svg><iframe src="/ran"></iframe>
+    <object data="/ran"></object><a id="script" href="javascript:fetch('/ran')">Link</a>
+    <form action="/ran"><button onclick="fetch('/ran')" formaction="/ran">Send</button></form>`;
+  const viewer = await openChange(browser, await watchThrough('/hostile', hostile('Calm'), hostile('Storm')));
+  await highlights(viewer).toEqual(['Storm']);
+  const frame = viewer.frameLocator('iframe');
+  await frame.getByText('Link').click();
+  await frame.getByText('Send').click();
+  await expect.poll(() => site.requests.some(({ url }) => url === '/none')).toBe(true);
+  await highlights(viewer).toEqual(['Storm']);
+  expect(await frame.locator('script, iframe, object, form, [onerror], [onload], [onclick]').count()).toBe(0);
+  expect(await viewer.locator('iframe').getAttribute('sandbox')).toBe('allow-same-origin');
+  expect(site.requests.filter(({ url }) => url.startsWith('/ran'))).toEqual([]);
+});
+
+test('addresses in a page’s own styles start from its address', async () => {
+  const page = (text: string) =>
+    `<style>h1 { background: url(in-sheet.png) }</style><p style="background: url(in-line.png)">${text}</p>`;
+  await openChange(browser, await watchThrough('/styled/page', page('Calm'), page('Storm')));
+  await expect
+    .poll(() => site.requests.map(({ url }) => url))
+    .toEqual(expect.arrayContaining(['/styled/in-sheet.png', '/styled/in-line.png']));
+});
+
+test('keys step through the changes and switch removed text, and the colour is kept', async () => {
+  const page = (top: string, bottom: string) =>
+    `<p>Wind: ${top}</p><div style="height:3000px"></div><details><summary>More</summary><p>Tide: ${bottom}</p></details>`;
+  const viewer = await openChange(browser, await watchThrough('/long', page('calm', 'low'), page('fresh', 'high')));
+  await highlights(viewer).toEqual(['fresh', 'high']);
+  const scrolled = () => expect.poll(() => viewer.frames()[1].evaluate('scrollY'));
+  await viewer.keyboard.press('n');
+  await viewer.getByText('Change 2 of 2').waitFor();
+  await scrolled().toBeGreaterThan(2000);
+  await expect.poll(() => viewer.locator('.scroll-marks button').count()).toBe(2);
+  await viewer.getByTitle('Change 1').click();
+  await scrolled().toBeLessThan(100);
+
+  await viewer.frameLocator('iframe').locator('h1').click();
+  await viewer.keyboard.press('r');
+  await highlights(viewer, 'del').toEqual([]);
+  await viewer.keyboard.press('r');
+  await highlights(viewer, 'del').toEqual(['calm', 'low']);
+
+  await viewer.getByLabel('yellow').click();
+  const mark = viewer.frameLocator('iframe').locator('ins').first();
+  await expect.poll(() => mark.evaluate((ins) => getComputedStyle(ins).backgroundColor)).toBe('rgb(255, 255, 153)');
+  await viewer.reload();
+  await highlights(viewer).toEqual(['fresh', 'high']);
+  expect(await viewer.getByLabel('yellow').isChecked()).toBe(true);
+});
+
+test('unread checks add up, what came and went is shown with both times, and any two versions compare', async () => {
+  const list = (...items: string[]) => `<ul><li>Berth one is taken${items.map((item) => `<li>${item}`).join('')}</ul>`;
+  const app = await watchThrough('/berths', list(), list('Dinghy for sale'), list(), list('Mooring wanted'));
+  const inbox = await browser.openApp('changes');
+  await inbox.getByRole('link', { name: /berths.*3 updates.*Mooring wanted/ }).waitFor();
+  expect(await accessibilityViolations(inbox)).toEqual([]);
+
+  const viewer = await openChange(browser, app);
+  await highlights(viewer).toEqual(['Mooring wanted']);
+  await expect
+    .poll(() => viewer.locator('.passing li').allTextContents())
+    .toEqual([expect.stringMatching(/^Dinghy for sale Came .*\d:\d\d.*, went .*\d:\d\d/)]);
+  await viewer.getByRole('button', { name: 'Timeline' }).click();
+  await viewer.getByLabel(/^From/).nth(2).click();
+  await highlights(viewer, 'del').toEqual(['Dinghy for sale']);
+  await viewer.getByRole('button', { name: 'Side by side' }).click();
+  const side = (name: string) => viewer.frameLocator(`iframe[title^="${name}"]`).locator('ins, del');
+  await expect.poll(async () => (await side('Before').allTextContents()).join(' ')).toContain('Dinghy');
+  await expect.poll(async () => (await side('After').allTextContents()).join(' ')).toContain('Mooring');
+  expect(await accessibilityViolations(viewer)).toEqual([]);
+
+  site.routes['/berths'] = article('/berths', list('Mooring wanted', 'Oars found'));
+  await checkNow(app);
+  await highlights(await openChange(browser, app)).toEqual(['Oars found']);
+});
+
+test('"ignore this" takes effect at once, in summaries and later checks too, and can be undone', async () => {
+  const page = (visitors: number, news: string) => `<p>Visitors today: ${visitors}</p><p>The lock is ${news}.</p>`;
+  const app = await watchThrough('/lock', page(10, 'open'), page(11, 'closed'));
+  const viewer = await openChange(browser, app);
+  await highlights(viewer).toEqual(['11', 'closed']);
+  async function ignore(text: string, choice: string) {
+    await viewer.frameLocator('iframe').locator('ins', { hasText: text }).click();
+    await viewer.getByRole('menuitem', { name: choice }).click();
+  }
+  await ignore('closed', 'Ignore this block');
+  await highlights(viewer).toEqual(['11']);
+  await viewer.getByRole('button', { name: 'Undo' }).click();
+  await highlights(viewer).toEqual(['11', 'closed']);
+  await ignore('11', 'Ignore its numbers');
+  await highlights(viewer).toEqual(['closed']);
+
+  const inbox = await browser.openApp('changes');
+  await expect.poll(() => inbox.getByRole('link', { name: /\/lock/ }).textContent()).toMatch(/closed\.$/);
+  site.routes['/lock'] = article('/lock', page(12, 'closed'));
+  await checkNow(app);
+  expect(await told('/lock')).toHaveLength(1);
+});
+
+test('ignore words and conditions from the edit form decide what counts', async () => {
+  const page = (day: string, price: string) => `<p>Today is ${day}</p><p>Kayak, ${price} €</p>`;
+  const app = await watchThrough('/shop', page('Monday', '1.399,00'));
+  await editWatch(app, 'Ignore', { 'Days of the week': true });
+  await editWatch(app, 'Conditions', { 'A number goes below': '1,300.00' });
+  site.routes['/shop'] = article('/shop', page('Tuesday', '1.349,00'));
+  await checkNow(app);
+  expect(await told('/shop')).toEqual([]);
+  site.routes['/shop'] = article('/shop', page('Friday', '1.299,00'));
+  await checkNow(app);
+  await statusIn(app).toBe('Changed');
+  await highlights(await openChange(browser, app)).toEqual(['1.299,00']);
+});
+
+test('JSON gets a readable diff', async () => {
+  site.routes['/tide.json'] = '{"port":"Kiel","level":3}';
+  const app = await addWatch(browser, site.url('/tide.json', 'harbour.test'));
+  site.routes['/tide.json'] = '{"level":4,"port":"Kiel"}';
+  await checkNow(app);
+  await highlights(await openChange(browser, app)).toEqual([expect.stringMatching(/^(level: )?4$/)]);
+});
+
+test('a visit paints what is new since the last one, and leaves the DOM alone', async () => {
+  await watchThrough('/live', '<p>The slip is closed.</p>');
+  site.routes['/live'] = article('/live', '<p>The slip is open again.</p>');
+  const page = await browser.open(site.url('/live', 'harbour.test'));
+  const markup = await page.content();
+  const painted = () =>
+    expect.poll(() => page.evaluate(() => Array.from(CSS.highlights.get('sitewake-new') ?? ['not yet'], String)));
+  await painted().toEqual(['open again']);
+  expect(await page.content()).toBe(markup);
+  expect(
+    await page.locator('p').evaluate((p) => getComputedStyle(p, '::highlight(sitewake-new)').backgroundColor),
+  ).toBe('rgb(102, 204, 255)');
+  await page.reload();
+  await painted().toEqual([]);
+});

@@ -1,0 +1,114 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join, resolve } from 'node:path';
+import { type Browser, chromium, type Page } from 'playwright-core';
+import which from 'which';
+import { CHROMIUM_EXTENSION_ID } from '../../../shared/identity.ts';
+import { environmentAt, scratch } from '../scratch.ts';
+
+const EXTENSION = resolve(import.meta.dirname, '../../../dist/chromium');
+const ORIGIN = `chrome-extension://${CHROMIUM_EXTENSION_ID}`;
+const LOOPBACK_ONLY = '--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1';
+
+/** Chromium without the extension, for looking at saved pages. */
+export function launchPlainChromium() {
+  return chromium.launch({ executablePath: which.sync('chromium'), args: [LOOPBACK_ONLY] });
+}
+
+/**
+ * Chromium with the built extension. The same `home` again is a restart of the same browser. With a `port`, every
+ * `.test` address leads there, for stored data whose addresses name none.
+ */
+export async function launchChromium({ home = scratch(), env = {}, keepWelcome = false, port = 0 } = {}) {
+  const profile = join(home, 'profile');
+  const isNew = !existsSync(join(profile, 'Default'));
+  const context = await chromium.launchPersistentContext(profile, {
+    executablePath: which.sync('chromium'),
+    env: { ...environmentAt(home), ...env },
+    viewport: { width: 1280, height: 800 },
+    ignoreDefaultArgs: ['--disable-extensions'],
+    args: [
+      `--load-extension=${EXTENSION}`,
+      '--enable-unsafe-extension-debugging',
+      '--remote-debugging-port=0',
+      port ? LOOPBACK_ONLY.replace('127.0.0.1', `127.0.0.1:${port}`) : LOOPBACK_ONLY,
+    ],
+  });
+  context.setDefaultTimeout(20_000);
+  const worker = async () => context.serviceWorkers().at(-1) ?? (await context.waitForEvent('serviceworker'));
+  await worker();
+  if (isNew && !keepWelcome) {
+    // The first-run tab would take the focus at some moment of the test.
+    const welcome = () => context.pages().find((page) => page.url().endsWith('#/welcome'));
+    await until(async () => welcome() !== undefined);
+    await welcome().close();
+  }
+  let popupConnection: Browser | undefined;
+
+  async function open(url: string) {
+    const page = await context.newPage();
+    await page.goto(url);
+    return page;
+  }
+
+  return {
+    context,
+    home,
+    profile,
+    worker,
+    open,
+    openApp: (route = '') => open(`${ORIGIN}/extension/app/index.html#/${route}`),
+
+    /** Answers in advance the permission question for a host, which no test can click. */
+    async allow(...hosts: string[]) {
+      const page = await open('chrome://extensions');
+      for (const pattern of hosts.flatMap((host) => [`http://${host}/*`, `https://${host}/*`])) {
+        await page.evaluate(`chrome.developerPrivate.addHostPermission('${CHROMIUM_EXTENSION_ID}', '${pattern}')`);
+      }
+      await page.close();
+    },
+
+    /** Clicks the real toolbar button over `page`, and gives the popup. */
+    async clickToolbar(page: Page) {
+      await page.bringToFront();
+      const session = await context.browser().newBrowserCDPSession();
+      const targets = async (type: string) =>
+        (await session.send('Target.getTargets', { filter: [{ type }] })).targetInfos;
+      const popups = async () =>
+        (await targets('page')).filter(({ url }) => url.startsWith(`${ORIGIN}/extension/popup/`));
+      for (const { targetId } of await popups()) await session.send('Target.closeTarget', { targetId });
+      await until(async () => (await popups()).length === 0);
+      const tab = (await targets('tab')).findLast(({ url }) => url === page.url());
+      await session.send('Extensions.triggerAction', { id: CHROMIUM_EXTENSION_ID, targetId: tab.targetId });
+      await until(async () => (await popups()).length > 0);
+      // Playwright sees a popup only when it was open before connecting.
+      await popupConnection?.close();
+      const [port] = readFileSync(join(profile, 'DevToolsActivePort'), 'utf8').split('\n');
+      popupConnection = await chromium.connectOverCDP(`http://127.0.0.1:${port}`, { noDefaults: true });
+      const pages = popupConnection.contexts().flatMap((each) => each.pages());
+      return pages.find((each) => each.url().startsWith(`${ORIGIN}/extension/popup/`));
+    },
+
+    async close() {
+      await popupConnection?.close();
+      await context.close();
+    },
+  };
+}
+
+async function until(holds: () => Promise<boolean>) {
+  const deadline = Date.now() + 20_000;
+  while (!(await holds())) {
+    if (Date.now() > deadline) throw new Error(`Gave up waiting for ${holds}`);
+    await new Promise((done) => setTimeout(done, 25));
+  }
+}
+
+/** What axe-core finds serious or critical in the page's own markup. */
+export async function accessibilityViolations(page: Page): Promise<string[]> {
+  await page.evaluate(readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8'));
+  const { violations } = await page.evaluate('axe.run({ iframes: false, resultTypes: ["violations"] })');
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .map(({ id, nodes }) => `${id}: ${nodes.map(({ target }) => target).join(', ')}`);
+}

@@ -1,0 +1,84 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { cameAndWent } from '../../../shared/watch/came-and-went.ts';
+import {
+  type History,
+  rangeToRead,
+  readUpTo,
+  sizeOf,
+  trimmed,
+  unreadOf,
+  withVersion,
+} from '../../../shared/watch/history.ts';
+import { lacksWhatIsShown, mayBeShell } from '../../../shared/watch/needs-drawing.ts';
+
+const version = (at: number, summary?: string) => ({ at, size: 1, summary });
+
+test('whatever is checked and read, history keeps to its cap and what is unread opens against the last read', () => {
+  const event = fc.record({ kind: fc.constantFrom('change', 'noise', 'read'), size: fc.integer({ min: 1, max: 60 }) });
+  const cap = { versions: 5, bytes: 150 };
+  fc.assert(
+    fc.property(fc.array(event, { maxLength: 40 }), fc.boolean(), (events, keepsQuiet) => {
+      let history: History = withVersion(undefined, version(1));
+      let unread = false;
+      events.forEach(({ kind, size }, index) => {
+        const at = index + 2;
+        const summary = kind === 'change' ? 'Changed' : undefined;
+        if (kind === 'read') history = { ...history, readAt: readUpTo(history, rangeToRead(history)) };
+        else history = trimmed(withVersion(history, { at, size, summary }, keepsQuiet), cap);
+        unread = kind === 'change' || (unread && kind === 'noise');
+
+        const times = history.versions.map((each) => each.at);
+        expect(times).toContain(history.readAt);
+        if (kind !== 'read') expect(times.at(-1)).toBe(at);
+        expect(times.length).toBeLessThanOrEqual(cap.versions);
+        if (times.length > 3) expect(sizeOf(history.versions)).toBeLessThanOrEqual(cap.bytes);
+        expect(unreadOf(history).length > 0).toBe(unread);
+        if (unread) expect(rangeToRead(history).from).toBe(history.readAt);
+      });
+    }),
+  );
+});
+
+test('looking at a later change leaves an earlier unread one unread', () => {
+  const history = { versions: [version(1), version(2, 'a'), version(3, 'b')], readAt: 1 };
+  expect(readUpTo(history, { from: 2, to: 3 })).toBe(1);
+  expect(readUpTo(history, { from: 1, to: 2 })).toBe(2);
+});
+
+test('a price that held for a while, and a row that was missing for a while, came and went', () => {
+  expect(
+    cameAndWent([
+      {
+        at: 1,
+        changes: [
+          { kind: 'changed', before: '€10', after: '€7' },
+          { kind: 'removed', before: 'Oars' },
+        ],
+      },
+      { at: 2, changes: [{ kind: 'added', after: 'Here to stay' }] },
+      {
+        at: 3,
+        changes: [
+          { kind: 'changed', before: '€7', after: '€10' },
+          { kind: 'added', after: 'Oars' },
+        ],
+      },
+    ]),
+  ).toEqual([
+    { text: '€7', was: 'there', from: 1, until: 3 },
+    { text: 'Oars', was: 'gone', from: 1, until: 3 },
+  ]);
+});
+
+test('a tab is needed for missing content or a missing word in a region, but not for a banner or a clock', () => {
+  const page = (html: string) => ({ bytes: Buffer.from(html), contentType: 'text/html', url: 'https://a.test/' });
+  const story = `<p>${'The tide came in over the flats. '.repeat(10)}</p>`;
+  const fetched = page(`${story}<p id="price">Price</p><p>12:00</p><script></script>`);
+  const shown = page(`${story}<p id="price">Price 45</p><p>12:01</p><p>We use cookies</p>`);
+  expect(lacksWhatIsShown(fetched, shown, {})).toBe(false);
+  expect(lacksWhatIsShown(fetched, shown, { only: ['#price'] })).toBe(true);
+  const shell = page('<nav>Home</nav><script src="app.js"></script>');
+  expect(lacksWhatIsShown(shell, shown, {})).toBe(true);
+  expect([shell, fetched].map(mayBeShell)).toEqual([true, false]);
+});
