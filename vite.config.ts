@@ -45,7 +45,7 @@ function staticFiles(folder: string): Plugin {
           configFile: false,
           logLevel: 'warn',
           publicDir: false,
-          plugins: [notices.collect()],
+          plugins: [staticFormats(), notices.collect()],
           build: {
             outDir: `${folder}/content`,
             emptyOutDir: false,
@@ -55,6 +55,23 @@ function staticFiles(folder: string): Plugin {
       }
     },
     closeBundle: () => rmSync(folder, { recursive: true, force: true }),
+  };
+}
+
+/** Chromium's background worker has no `import()`, so the table of formats gets static imports. */
+function staticFormats(): Plugin {
+  return {
+    name: 'sitewake-static-formats',
+    enforce: 'pre',
+    transform(code, id) {
+      if (!id.endsWith('shared/formats/convert.ts')) return;
+      let imports = '';
+      const table = code.replace(/import\(('.+?')\)/g, (_call, file, offset) => {
+        imports += `import * as format${offset} from ${file};`;
+        return `format${offset}`;
+      });
+      return imports + table;
+    },
   };
 }
 
@@ -86,6 +103,7 @@ export default defineConfig(({ mode }) => {
     logLevel: 'warn',
     plugins: [
       staticFiles(publicDir),
+      staticFormats(),
       crx({
         manifest: { ...(firefox ? firefoxManifest() : manifest), version: VERSION },
         browser: firefox ? 'firefox' : 'chrome',
@@ -93,7 +111,7 @@ export default defineConfig(({ mode }) => {
       notices.collect(),
       notices.write(),
     ],
-    worker: { plugins: () => [notices.collect()] },
+    worker: { plugins: () => [staticFormats(), notices.collect()] },
     build: {
       outDir: `dist/${mode}`,
       modulePreload: false,

@@ -11,7 +11,7 @@ import type { Store } from './store.ts';
 export async function fileAlerts(listed: Listed, before: WatchState, outcome: Outcome, store: Store): Promise<void> {
   // The same when a killed run's change is found again, so that it replaces its letters and is not sent twice.
   const id = `${before.checkedAt ?? 0}-${listed.id}-${digest(outcome.snapshot?.bytes ?? '')}`;
-  const letters = lettersFor(listed, outcome).map((letter, index) => ({ ...letter, id: `${id}-${index}` }));
+  const letters = (await lettersFor(listed, outcome)).map((letter, index) => ({ ...letter, id: `${id}-${index}` }));
   await Promise.all([...letters.map((letter) => store.outbox.put(letter)), fileNews(id, listed, outcome, store)]);
 }
 
@@ -22,7 +22,7 @@ export function watchOfLetter(id: string): string {
 
 async function fileNews(id: string, listed: Listed, outcome: Outcome, store: Store): Promise<void> {
   const { watch } = listed;
-  const [shown] = outcome.alerts.flatMap((kind) => comparisonFor(watch, kind, outcome) ?? []);
+  const shown = (await Promise.all(outcome.alerts.map((kind) => comparisonFor(watch, kind, outcome)))).find(Boolean);
   if (!shown) return;
   const isMailed = watch.delivery?.email && watch.delivery.content;
   const time = new Date(outcome.state.checkedAt ?? 0).toISOString().replace(/[:.]/g, '');

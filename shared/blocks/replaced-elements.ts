@@ -1,3 +1,4 @@
+import { lazySource } from '../html/lazy-source.ts';
 import { OBJECT_CHAR } from './block.ts';
 import { STATUS_ICON } from './element-flags.ts';
 import type { InlineStyle } from './inline-style.ts';
@@ -11,19 +12,11 @@ interface ReplacedContent {
   readonly pictures?: readonly { readonly address: string; readonly alt: string }[];
 }
 
-const LAZY_SOURCES = 'src lazy-src original original-src lazy lazyload flickity-lazyload delayed-url cfsrc echo url'
-  .split(' ')
-  .map((name) => `data-${name}`);
 export const LAZY_BACKGROUNDS = ['data-bg', 'data-bg-src', 'data-background', 'data-background-image'];
 const SOURCE_SETS = ['data-srcset', 'data-lazy-srcset', 'srcset'];
 const PLACEHOLDER = /^data:|(?:placeholder|blank|spacer|transparent|loading)\.\w+$/;
 const BEACON =
   /(?:^|\/)(?:pixel|beacon|track(?:ing)?|1x1|collect|tr|matomo|piwik|impression|hit)(?:\.(?:gif|png|php))?\/?\?/i;
-
-/** The address that a script would put in `src` once the image scrolls into view. */
-export function lazySource(attribute: Attributes): string | undefined {
-  return LAZY_SOURCES.map(attribute).find(Boolean);
-}
 
 function pictureAddress(attribute: Attributes): string | undefined {
   const source = lazySource(attribute) ?? attribute('src');

@@ -1,12 +1,13 @@
+import { type ConvertedSnapshot, convertSnapshot } from '../formats/convert.ts';
 import type { Snapshot } from '../html/snapshot.ts';
 import { Trouble } from '../trouble.ts';
 import type { DetailedChange } from './change.ts';
 import { align, EDIT_SIMILARITY } from './match/align.ts';
 import { changeOf, type Difference, replacementsOf } from './match/word-diff.ts';
-import { type PageContent, readSnapshot, type SnapshotContent, withTitleLine } from './read/content.ts';
+import { type PageContent, readConverted, type SnapshotContent, withTitleLine } from './read/content.ts';
 import type { Passage } from './read/passage.ts';
 import { similarity, tokensOf } from './read/tokens.ts';
-import type { Rules } from './rules.ts';
+import { type Rules, selectorsOf } from './rules.ts';
 
 /** The result of a comparison, with all that is needed to highlight and summarise it. */
 export interface Comparison<Content extends PageContent = SnapshotContent> {
@@ -19,20 +20,27 @@ export interface Comparison<Content extends PageContent = SnapshotContent> {
 }
 
 /** Reads both snapshots (`read/`), masks their noise (`noise/`) and finds the changes (`match/`). */
-export function compareSnapshots(before: Snapshot, after: Snapshot, rules: Rules = {}): Comparison {
-  if (!isSameSnapshot(before, after)) {
-    const older = readSnapshot(before, rules);
-    const newer = readSnapshot(after, rules, older);
-    const comparison = compareContent(older, newer);
-    // A title mostly repeats the page's text, so a new title is reported only when nothing else changed.
-    if (comparison.changed || !older.title || !newer.title || older.title === newer.title) return comparison;
-    const withTitles = compareContent(withTitleLine(older, before.url), withTitleLine(newer, after.url));
-    return withTitles.changed ? withTitles : comparison;
-  }
+export async function compareSnapshots(before: Snapshot, after: Snapshot, rules: Rules = {}): Promise<Comparison> {
+  const newer = await convertSnapshot(after, selectorsOf(rules));
+  if (isSameSnapshot(before, after)) return unchanged(newer, rules);
+  return compareConverted(await convertSnapshot(before, selectorsOf(rules)), newer, rules);
+}
+
+export function compareConverted(before: ConvertedSnapshot, after: ConvertedSnapshot, rules: Rules = {}): Comparison {
+  const older = readConverted(before, rules);
+  const newer = readConverted(after, rules, older);
+  const comparison = compareContent(older, newer);
+  // A title mostly repeats the page's text, so a new title is reported only when nothing else changed.
+  if (comparison.changed || !older.title || !newer.title || older.title === newer.title) return comparison;
+  const withTitles = compareContent(withTitleLine(older), withTitleLine(newer));
+  return withTitles.changed ? withTitles : comparison;
+}
+
+function unchanged(converted: ConvertedSnapshot, rules: Rules): Comparison {
   // Identical bytes are parsed lazily: only to show the page, or to check that its regions exist.
   let content: SnapshotContent | undefined;
   const read = (): SnapshotContent => {
-    content ??= readSnapshot(after, rules);
+    content ??= readConverted(converted, rules);
     return content;
   };
   if (rules.only?.length) requireRegions(read());

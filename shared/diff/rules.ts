@@ -27,3 +27,5 @@ export const rulesSchema = v.object({
 
 export type IgnoredBlock = v.InferOutput<typeof ignoredBlockSchema>;
 export type Rules = v.InferOutput<typeof rulesSchema>;
+
+export const selectorsOf = ({ only = [], exclude = [] }: Rules): string[] => [...only, ...exclude];

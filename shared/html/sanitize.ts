@@ -1,5 +1,5 @@
 import createPurifier, { type Config, type WindowLike } from 'dompurify';
-import { lazySource } from '../blocks/replaced-elements.ts';
+import { lazySource } from './lazy-source.ts';
 
 const ADDRESSES = ['href', 'src', 'poster', 'background', 'cite'];
 

@@ -24,8 +24,8 @@ const SEPARATORS = { heading: ' ', code: '\n', navigation: ' · ', row: ' | ', t
 const RUN_LETTERS = 3000;
 
 /** All of a page's text, in a shape for reading: a menu or a table row on one line, a listing with its indents. */
-export function extractOf(snapshot: Snapshot): Extract {
-  const { title, allPassages } = readSnapshot(snapshot);
+export async function extractOf(snapshot: Snapshot): Promise<Extract> {
+  const { title, allPassages } = await readSnapshot(snapshot);
   const styledBoxes = new Map<Box, StyledBox | undefined>();
   function styledBoxOf(box: Box | undefined): StyledBox | undefined {
     if (box && !styledBoxes.has(box)) {

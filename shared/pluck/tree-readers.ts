@@ -15,8 +15,8 @@ export function readSelected(recipe: Recipe, source: string): Captures {
 }
 
 /** One item, which stands for the page and quotes what is new on it. It changes when a watch would report a change. */
-export function readWholePage(snapshot: Snapshot, before?: Findings): Findings {
-  const reading = readSnapshot(snapshot);
+export async function readWholePage(snapshot: Snapshot, before?: Findings): Promise<Findings> {
+  const reading = await readSnapshot(snapshot);
   const page = { fingerprint: fingerprint(reading), blocks: reading.passages.map(({ text }) => tidy(text)) };
   if (before && page.fingerprint === before.page?.fingerprint) return { ...before, page };
   const known = new Set(before?.page?.blocks);

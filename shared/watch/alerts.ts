@@ -10,20 +10,19 @@ import { subscriptionsOf } from './recipients.ts';
 import type { Watch, WatchWithSecrets } from './watch.ts';
 
 /** What an alert shows, if it is about a page. For `Diff = none` that is the page against itself. */
-export function comparisonFor(
+export async function comparisonFor(
   watch: Watch,
   kind: AlertKind,
   { comparison, snapshot }: Outcome,
-): Comparison | undefined {
+): Promise<Comparison | undefined> {
   if (kind === 'page') return snapshot && compareSnapshots(snapshot, snapshot, rulesOf(watch));
   return kind === 'changed' ? comparison : undefined;
 }
 
 /** An alert with its content in words. */
-function alertOf(watch: Watch, kind: AlertKind, outcome: Outcome): Alert {
+function alertOf(watch: Watch, kind: AlertKind, outcome: Outcome, shown?: Comparison): Alert {
   const { checkedAt = 0, failure } = outcome.state;
   const alert = { kind, name: watch.name, url: new URL(withoutLogin(watch.url)).href, at: checkedAt };
-  const shown = comparisonFor(watch, kind, outcome);
   if (!shown) return { ...alert, summary: failure?.message };
   if (kind === 'page') return { ...alert, summary: visibleText(shown.after) };
   const changes = shown.changes.map(({ pieces, context, ...change }) => ({
@@ -34,16 +33,17 @@ function alertOf(watch: Watch, kind: AlertKind, outcome: Outcome): Alert {
 }
 
 /** A letter for each alert of a check and each place that the watch delivers to, with no more content than is allowed. */
-export function lettersFor({ watch, secrets }: WatchWithSecrets, outcome: Outcome): Letter[] {
+export async function lettersFor({ watch, secrets }: WatchWithSecrets, outcome: Outcome): Promise<Letter[]> {
   const { email = [], content, muteFailures } = watch.delivery ?? {};
   const subscriptions = subscriptionsOf({ watch, secrets });
   if (subscriptions.length === 0) return [];
   const recipients = subscriptions.map(({ key }) => key);
+  const comparisons = await Promise.all(outcome.alerts.map((kind) => comparisonFor(watch, kind, outcome)));
 
   return outcome.alerts.flatMap((kind, order) => {
     if (muteFailures && (kind === 'failed' || kind === 'recovered')) return [];
-    const { summary, changes, ...bare } = alertOf(watch, kind, outcome);
-    const shown = content && email.length > 0 ? comparisonFor(watch, kind, outcome) : undefined;
+    const { summary, changes, ...bare } = alertOf(watch, kind, outcome, comparisons[order]);
+    const shown = content && email.length > 0 ? comparisons[order] : undefined;
     const { color } = watch;
     const page = shown && { html: highlightPage(shown, { color }), url: outcome.snapshot?.url ?? bare.url, color };
     return subscriptions.map(({ to, content }): Letter => {

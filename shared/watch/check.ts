@@ -73,7 +73,7 @@ export async function checkWatch(input: CheckInput, context: CheckContext): Prom
   if (fault && !(fault.isJudged && context.accept)) return fail(fault);
   let verdict: Verdict;
   try {
-    verdict = identical && state.fits === fits ? { status: 'same' } : judge(input, previous, snapshot, now);
+    verdict = identical && state.fits === fits ? { status: 'same' } : await judge(input, previous, snapshot, now);
   } catch (error) {
     return failWith(error);
   }
@@ -95,19 +95,24 @@ interface Verdict extends Pick<WatchState, 'seen'> {
   readonly comparison?: Comparison;
 }
 
-function judge({ watch, state }: CheckInput, previous: Snapshot | undefined, snapshot: Snapshot, now: number): Verdict {
+async function judge(
+  { watch, state }: CheckInput,
+  previous: Snapshot | undefined,
+  snapshot: Snapshot,
+  now: number,
+): Promise<Verdict> {
   const { conditions = {} } = watch;
   const rules = rulesOf(watch);
   const earlier = state.seen ?? [];
   if (!previous || isSameSnapshot(previous, snapshot)) {
     // A baseline must be one that later checks can read. For most pages that is clear without parsing them.
     if (rules.only?.length || rules.exclude?.length || mayNestTooDeep(snapshot.bytes)) {
-      requireRegions(readSnapshot(snapshot, rules));
+      requireRegions(await readSnapshot(snapshot, rules));
     }
     return { status: previous ? 'same' : 'new' };
   }
 
-  const comparison = compareSnapshots(previous, snapshot, rules);
+  const comparison = await compareSnapshots(previous, snapshot, rules);
   const counts =
     comparison.changed && meetsConditions(comparison.changes, conditions, () => visibleText(comparison.after));
   if (!conditions.skipSeen) return counts ? { status: 'changed', comparison } : { status: 'same' };

@@ -8,23 +8,23 @@ const MISSING_SHARE = 0.25;
 const FEW_WORDS = 40;
 
 /** Numbers count alike, since they may have moved on between two readings. */
-function wordsOf(snapshot: Snapshot, rules: Rules): string[] {
-  const text = visibleText(readSnapshot(snapshot, rules)).replace(/\d+/g, '0');
+async function wordsOf(snapshot: Snapshot, rules: Rules): Promise<string[]> {
+  const text = visibleText(await readSnapshot(snapshot, rules)).replace(/\d+/g, '0');
   return text.match(/[\p{L}\p{N}]+/gu) ?? [];
 }
 
 /** Whether the page as it was fetched lacks what a tab shows. In picked regions, every word matters. */
-export function lacksWhatIsShown(fetched: Snapshot, shown: Snapshot, rules: Rules): boolean {
+export async function lacksWhatIsShown(fetched: Snapshot, shown: Snapshot, rules: Rules): Promise<boolean> {
   if (!isHtmlType(fetched.contentType) || !isHtmlType(shown.contentType)) return false;
-  const known = new Set(wordsOf(fetched, rules));
-  const words = wordsOf(shown, rules);
+  const known = new Set(await wordsOf(fetched, rules));
+  const words = await wordsOf(shown, rules);
   const missing = words.filter((word) => !known.has(word)).length;
   return missing > (rules.only?.length ? 0 : words.length * MISSING_SHARE);
 }
 
 /** A page of scripts and few words may be a shell that they fill. */
-export function mayBeShell(fetched: Snapshot): boolean {
+export async function mayBeShell(fetched: Snapshot): Promise<boolean> {
   const { bytes, contentType } = fetched;
   if (!isHtmlType(contentType) || !/<script/i.test(decodePage(bytes, contentType).text)) return false;
-  return wordsOf(fetched, {}).length < FEW_WORDS;
+  return (await wordsOf(fetched, {})).length < FEW_WORDS;
 }

@@ -8,8 +8,8 @@ import type { Restless } from './history.ts';
 const MOST = 20;
 
 /** The clocks, counters and adverts that two fetches in a row give away. */
-export function restlessParts(first: Snapshot, second: Snapshot, rules: Rules): Restless[] {
-  const comparison = compareSnapshots(first, second, rules);
+export async function restlessParts(first: Snapshot, second: Snapshot, rules: Rules): Promise<Restless[]> {
+  const comparison = await compareSnapshots(first, second, rules);
   return comparison.changes.slice(0, MOST).map(({ before = '', after = '' }, index) => {
     const numbers = ignoreOffer(comparison, index, 'numbers');
     const ignore = numbers.length > 0 ? numbers : ignoreOffer(comparison, index, 'block');

@@ -23,7 +23,7 @@ function edited(html: string) {
 /** From bytes to the verdict, the changes and the highlighted page. */
 function diffOf(before: string, after: string) {
   const [a, b] = [snapshot(before), snapshot(after)];
-  return () => highlightPage(compareSnapshots(a, b));
+  return async () => highlightPage(await compareSnapshots(a, b));
 }
 
 async function againstParsing(what: string, before: string, after: string, runs: number) {

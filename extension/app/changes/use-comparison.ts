@@ -14,7 +14,7 @@ interface Result {
 async function compare(id: string, { from, to }: Range, rules: Rules): Promise<Result> {
   try {
     const [before, after] = await Promise.all([loadSnapshot(id, from), loadSnapshot(id, to)]);
-    const comparison = compareSnapshots(before, after, rules);
+    const comparison = await compareSnapshots(before, after, rules);
     return { pages: { comparison, beforeUrl: before.url, afterUrl: after.url } };
   } catch (error) {
     return { problem: messageOf(error) };

@@ -51,9 +51,9 @@ export async function attemptCheck(
 
   const { code } = outcome.state.failure ?? {};
   const fetched = code ? undefined : (outcome.snapshot ?? (await baseline()));
-  const lacks = (drawn: Snapshot): boolean => {
+  const lacks = async (drawn: Snapshot): Promise<boolean> => {
     try {
-      return !fetched || lacksWhatIsShown(fetched, drawn, rulesOf(row.watch));
+      return !fetched || (await lacksWhatIsShown(fetched, drawn, rulesOf(row.watch)));
     } catch {
       // What cannot be read in the tab is no reason to read it there.
       return false;
@@ -62,10 +62,10 @@ export async function attemptCheck(
   const suspect = code
     ? MENDED_BY_A_TAB.includes(code) || (shown && REFUSALS.includes(code))
     : shown
-      ? lacks(shown)
-      : fetched && mayBeShell(fetched);
+      ? await lacks(shown)
+      : fetched && (await mayBeShell(fetched));
   if (!suspect) return { outcome };
   // After failures the baseline is old, and starting over could hide a change.
   const drawn = await check({ ...row.watch, rendered: true }, !code || !newest);
-  return drawn.snapshot && lacks(drawn.snapshot) ? { outcome: drawn, needsTab: true } : { outcome };
+  return drawn.snapshot && (await lacks(drawn.snapshot)) ? { outcome: drawn, needsTab: true } : { outcome };
 }

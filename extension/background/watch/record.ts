@@ -29,8 +29,8 @@ export async function recordCheck(
   const packed = snapshot && (await packSnapshot(id, state.checkedAt ?? Date.now(), snapshot));
   const cap = packed && (await historyCap.get());
   const unnamed = status === 'new' && checked.watch.name === defaultName(checked.watch.url);
-  const title = unnamed && snapshot && readSnapshot(snapshot).title;
-  const letters = lettersFor({ watch: checked.watch, secrets }, outcome);
+  const title = unnamed && snapshot && (await readSnapshot(snapshot)).title;
+  const letters = await lettersFor({ watch: checked.watch, secrets }, outcome);
 
   return commit(async (tx) => {
     const row = await tx.objectStore('watches').get(id);

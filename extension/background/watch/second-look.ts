@@ -25,7 +25,7 @@ export async function lookAgain(id: string, first: Snapshot): Promise<void> {
   const second = await followPage(await fetchPage(watch, secrets, {}, context), watch, secrets, context);
   if (isSameSnapshot(first, second.snapshot)) return;
   if (faultOf(second, { requestedUrl: watch.url, previous: first })) return;
-  const restless = restlessParts(first, second.snapshot, rulesOf(watch));
+  const restless = await restlessParts(first, second.snapshot, rulesOf(watch));
   if (restless.length === 0) return;
   await changeHistories([id], () => ({ restless }));
   await tellOfRestlessParts(row);

@@ -12,11 +12,12 @@ export interface Painting {
 }
 
 // A highlight is painted over the text, so the page's DOM stays as it is.
-offer('paint-new', ({ base64, contentType, url, rules }: Painting) => {
+offer('paint-new', async ({ base64, contentType, url, rules }: Painting) => {
   const before = { bytes: fromBase64(base64), contentType, url };
+  const added = await newOnLivePage(before, document, document.baseURI, rules);
   // A jump within the page counts as another visit, which must not wipe what the first one painted.
   const highlight = CSS.highlights.get('sitewake-new') ?? new Highlight();
-  for (const { node, start, end } of newOnLivePage(before, document, document.baseURI, rules)) {
+  for (const { node, start, end } of added) {
     const range = new Range();
     range.setStart(node as Node, start);
     range.setEnd(node as Node, end);

@@ -15,7 +15,7 @@ export async function stepsThrough(id: string, times: readonly number[], rules: 
   let before: SnapshotContent | undefined;
   for (const at of times) {
     const snapshot = await findSnapshot(id, at);
-    const after = snapshot && readSnapshot(snapshot, rules, before);
+    const after = snapshot && (await readSnapshot(snapshot, rules, before));
     if (!after || (before && after.missingRegions.length > 0)) continue;
     if (before) steps.push({ at, changes: compareContent(before, after).changes });
     before = after;

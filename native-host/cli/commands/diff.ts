@@ -82,7 +82,7 @@ async function diff(oldFile: string, newFile: string, options: Options): Promise
       options.ignore.flatMap((names) => names.split(',').map((name) => name.trim())),
       '.',
     );
-  const comparison = compareSnapshots(await snapshot(oldFile), await snapshot(newFile), {
+  const comparison = await compareSnapshots(await snapshot(oldFile), await snapshot(newFile), {
     only,
     exclude,
     additionsOnly,

@@ -1,7 +1,7 @@
 import { type Block, type Box, plainText } from '../../blocks/block.ts';
 import { type NodeReader, PARSED_PAGE } from '../../blocks/node-reader.ts';
 import { readBlocks } from '../../blocks/read-blocks.ts';
-import { readableHtml } from '../../formats/readable.ts';
+import { type ConvertedSnapshot, convertSnapshot } from '../../formats/convert.ts';
 import type { Snapshot } from '../../html/snapshot.ts';
 import {
   childrenOf,
@@ -13,7 +13,7 @@ import {
   textOf,
 } from '../../html/tree.ts';
 import { escapeHtml } from '../../text/escape.ts';
-import type { Rules } from '../rules.ts';
+import { type Rules, selectorsOf } from '../rules.ts';
 import { applyIgnoreRules } from './ignore-rules.ts';
 import { Passage } from './passage.ts';
 import { structureOf } from './structure.ts';
@@ -31,6 +31,7 @@ export interface PageContent {
 }
 
 export interface SnapshotContent extends PageContent {
+  readonly converted: ConvertedSnapshot;
   readonly source: string;
   readonly document: PageDocument;
   readonly title: string;
@@ -39,18 +40,24 @@ export interface SnapshotContent extends PageContent {
 }
 
 /** Passing `earlier`, another version of the page, saves work on the blocks that the two share. */
-export function readSnapshot(snapshot: Snapshot, rules: Rules = {}, earlier?: SnapshotContent): SnapshotContent {
-  return readSource(readableHtml(snapshot), snapshot.url, rules, earlier);
+export async function readSnapshot(
+  snapshot: Snapshot,
+  rules: Rules = {},
+  earlier?: SnapshotContent,
+): Promise<SnapshotContent> {
+  return readConverted(await convertSnapshot(snapshot, selectorsOf(rules)), rules, earlier);
 }
 
 /** The page with its title as a first line, where a change to it can be highlighted or ignored like any other. */
-export function withTitleLine({ source, document, title, rules }: SnapshotContent, url: string): SnapshotContent {
+export function withTitleLine({ converted, source, document, title, rules }: SnapshotContent): SnapshotContent {
   const at = headOrBody(document, 'body')?.contentStart ?? source.length;
   const line = `<p class="sitewake-title">Page title: ${escapeHtml(title)}</p>`;
-  return readSource(source.slice(0, at) + line + source.slice(at), url, rules);
+  return readConverted({ ...converted, html: source.slice(0, at) + line + source.slice(at) }, rules);
 }
 
-function readSource(source: string, url: string, rules: Rules, earlier?: SnapshotContent): SnapshotContent {
+export function readConverted(converted: ConvertedSnapshot, rules: Rules, earlier?: SnapshotContent): SnapshotContent {
+  const { html: source, url, select } = converted;
+  const reader = select ? { ...PARSED_PAGE, select } : PARSED_PAGE;
   const document = parsePage(source);
   const head = headOrBody(document, 'head');
   const title = head && childNamed(head, 'title');
@@ -58,9 +65,10 @@ function readSource(source: string, url: string, rules: Rules, earlier?: Snapsho
   const href = (baseElement && PARSED_PAGE.attribute(baseElement, 'href')) ?? '';
   const base = URL.parse(href, url || undefined)?.href ?? url;
   return {
-    ...readTree(PARSED_PAGE, document, base, rules, {
+    ...readTree(reader, document, base, rules, {
       earlierPassages: earlier?.base === base ? earlier.allPassages : [],
     }),
+    converted,
     source,
     document,
     base,

@@ -37,8 +37,13 @@ interface LiveRange {
 }
 
 /** The text of a live document that `before` lacks. `base` is the document's `baseURI`. */
-export function newOnLivePage(before: Snapshot, liveRoot: LiveNode, base: string, rules: Rules = {}): LiveRange[] {
-  const stored = readSnapshot(before, rules);
+export async function newOnLivePage(
+  before: Snapshot,
+  liveRoot: LiveNode,
+  base: string,
+  rules: Rules = {},
+): Promise<LiveRange[]> {
+  const stored = await readSnapshot(before, rules);
   // Scripts add class names to the live page, so element states are left out on both sides.
   const older = rules.only?.length
     ? readTree(PARSED_PAGE, stored.document, stored.base, rules, { states: false })

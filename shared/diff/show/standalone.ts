@@ -1,4 +1,4 @@
-import { lazySource } from '../../blocks/replaced-elements.ts';
+import { lazySource } from '../../html/lazy-source.ts';
 import { insertion, splice } from '../../html/splice.ts';
 import { attributeNamed } from '../../html/tag.ts';
 import { scanLinkTags } from '../../links/link-tags.ts';

@@ -1,4 +1,4 @@
-import { lazySource } from '../../blocks/replaced-elements.ts';
+import { lazySource } from '../../html/lazy-source.ts';
 import { attributeOf } from '../../html/tree.ts';
 import { spanOf } from '../selector.ts';
 import { INLINE } from '../values.ts';

@@ -115,10 +115,10 @@ test("a page's resources are sorted by kind", () => {
   ]);
 });
 
-test("a page's text keeps its shape, without the signs for controls", () => {
+test("a page's text keeps its shape, without the signs for controls", async () => {
   const html = `<nav><ul><li>Home<li>Tides</ul></nav><input type=checkbox><h2>High <i>water</i></h2><p>At noon<br>and midnight
     <pre>if (tide)\n  sail();</pre><table><tr><td>Dover<td>6 m</table>`;
-  expect(extractOf({ bytes: Buffer.from(html), contentType: 'text/html', url: '' }).paragraphs).toEqual([
+  expect((await extractOf({ bytes: Buffer.from(html), contentType: 'text/html', url: '' })).paragraphs).toEqual([
     { look: 'navigation', text: 'Home · Tides' },
     { look: 'heading', text: 'High water' },
     { look: 'text', text: 'At noon\nand midnight' },

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { compareSnapshots } from '../../../shared/diff/compare.ts';
 import { ignoreOffer } from '../../../shared/diff/ignore-offer.ts';
 import { wholeWordCounter } from '../../../shared/diff/noise/whole-words.ts';
-import { fingerprint, readSnapshot } from '../../../shared/diff/read/content.ts';
+import { fingerprint, readConverted } from '../../../shared/diff/read/content.ts';
 import { highlightPage } from '../../../shared/diff/show/highlight.ts';
 import { summarize } from '../../../shared/diff/show/summary.ts';
 import { compare, quoted, snapshot } from '../../support/compare.ts';
@@ -103,37 +104,38 @@ describe('"ignore this"', () => {
 });
 
 describe('other types', () => {
-  const changes = (before: string, after: string, type: string) => quoted(compare(before, after, {}, type));
+  const changes = async (before: string, after: string, type: string) =>
+    quoted(await compareSnapshots(snapshot(before, type), snapshot(after, type)));
 
-  test('plain text goes by line, and its angle brackets are text', () => {
-    expect(changes('a\r\n<b>1</b>\r\nc', 'a\n<b>2</b>\nc\n', 'text/plain')).toBe('<b>1</b>\n<b>2</b>');
+  test('plain text goes by line, and its angle brackets are text', async () => {
+    expect(await changes('a\r\n<b>1</b>\r\nc', 'a\n<b>2</b>\nc\n', 'text/plain')).toBe('<b>1</b>\n<b>2</b>');
   });
 
-  test('JSON goes by value: key order and layout do not count, and long numbers keep every digit', () => {
-    expect(changes('{"a":1,"b":[1,2]}', '{\n "b": [1, 2],\n "a": 1\n}', 'application/json')).toBe('');
-    expect(changes('{"p":{"id":9007199254740992}}', '{"p":{"id":9007199254740993}}', 'application/json')).toBe(
+  test('JSON goes by value: key order and layout do not count, and long numbers keep every digit', async () => {
+    expect(await changes('{"a":1,"b":[1,2]}', '{\n "b": [1, 2],\n "a": 1\n}', 'application/json')).toBe('');
+    expect(await changes('{"p":{"id":9007199254740992}}', '{"p":{"id":9007199254740993}}', 'application/json')).toBe(
       'p.id: 9007199254740992\np.id: 9007199254740993',
     );
-    expect(changes('[1,2]', '[2,1]', 'application/json')).not.toBe('');
+    expect(await changes('[1,2]', '[2,1]', 'application/json')).not.toBe('');
   });
 
-  test('a feed goes by item, without its build date', () => {
+  test('a feed goes by item, without its build date', async () => {
     const item = (title: string) =>
       `<item><title>${title}</title><description><![CDATA[<p>On ${title}<!--]]></description></item>`;
     const feed = (date: string, items: string) =>
       `<?xml version="1.0"?><rss><channel><title>T</title><lastBuildDate>${date}</lastBuildDate>${items}</channel></rss>`;
-    expect(changes(feed('1', item('Oak')), feed('2', item('Ash') + item('Oak')), 'application/rss+xml')).toBe(
+    expect(await changes(feed('1', item('Oak')), feed('2', item('Ash') + item('Oak')), 'application/rss+xml')).toBe(
       'Ash\nOn Ash',
     );
   });
 
-  test('XHTML may close a script in its own tag', () => {
+  test('XHTML may close a script in its own tag', async () => {
     const page = (n: number) => `<html><head><script src="a.js"/></head><body><p>${n}</p></body></html>`;
-    expect(changes(page(1), page(2), 'application/xhtml+xml')).toBe('1\n2');
+    expect(await changes(page(1), page(2), 'application/xhtml+xml')).toBe('1\n2');
   });
 
-  test('any other file is said to have changed', () => {
-    expect(changes('%PDF-1', '%PDF-2', 'application/pdf')).toMatch(/^A file of 6 B/);
+  test('any other file is said to have changed', async () => {
+    expect(await changes('%PDF-1', '%PDF-2', 'application/pdf')).toMatch(/^A file of 6 B/);
   });
 });
 
@@ -163,7 +165,7 @@ test('a summary says whose a bare value is', () => {
 });
 
 test('a fingerprint is blind to what the comparison is blind to', () => {
-  const of = (html: string) => fingerprint(readSnapshot(snapshot(html)));
+  const of = (html: string) => fingerprint(readConverted({ html, url: 'https://shop.test/list/' }, {}));
   expect(of('<ul><li>a 1 hour ago<li>b</ul>')).toBe(of('<ul><li>b<li>a 2 hours ago</ul>'));
   expect(of('<ol><li>a<li>b</ol>')).not.toBe(of('<ol><li>b<li>a</ol>'));
 });

@@ -76,7 +76,7 @@ test('letters carry only the name and link until content is asked for', async ()
   const secrets = { webhooks: [{ kind: 'json', url: 'https://hook.test/' }] };
   for (const outcome of [await check('<p>Balance 20'), await check('', { status: 401 })]) {
     const alert = { kind: outcome.alerts[0], name: 'Pier', url: 'https://pier.test/', at: 0 };
-    expect(lettersFor({ watch: outcome.watch, secrets }, outcome).map((letter) => letter.alert)).toEqual([
+    expect((await lettersFor({ watch: outcome.watch, secrets }, outcome)).map((letter) => letter.alert)).toEqual([
       alert,
       alert,
       alert,

@@ -1,0 +1,38 @@
+import type { PageDocument, PageElement } from '../html/tree.ts';
+import { escapeHtml } from '../text/escape.ts';
+
+/** What a format is recognised by and converted from. */
+export interface ReplyBody {
+  readonly bytes: Uint8Array;
+  /** Such as `text/html`. Empty when the server names none. */
+  readonly mediaType: string;
+  readonly isText: boolean;
+  /** Empty when the bytes are not text. */
+  readonly text: string;
+}
+
+/** A reply as HTML, so that one comparison serves all formats. */
+export interface Conversion {
+  readonly html: string;
+  /** Finds the elements of the parsed `html` that a selector means. By default, selectors are CSS. */
+  readonly select?: (document: PageDocument, selector: string) => PageElement[];
+}
+
+/**
+ * The `convert` export of a format's file. `selectors` are those that `select` will be given, so that it can load what
+ * they need. Undefined passes the reply on to the next format, as for `[not JSON]`.
+ */
+export type Converter = (
+  body: ReplyBody,
+  selectors: readonly string[],
+) => Conversion | undefined | Promise<Conversion | undefined>;
+
+const STYLE = `:root{color-scheme:light dark}body{max-width:60em;margin:2em auto;padding:0 1em;font:16px/1.5 system-ui}
+pre,.data{font:14px/1.6 ui-monospace,monospace;white-space:pre-wrap;overflow-wrap:anywhere}img{max-width:100%}
+.data ul{list-style:none}.data ol>li+li,article{border-top:1px solid #8884}`;
+
+/** A plain page around the markup that a format has generated. */
+export function generatedPage(body: string, title = ''): Conversion {
+  const head = `<title>${escapeHtml(title)}</title><style>${STYLE}</style>`;
+  return { html: `<!doctype html><html><head>${head}</head><body>${body}</body></html>` };
+}
