@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseFeed } from 'htmlparser2';
-import type { Alert } from '../../shared/delivery/letter.ts';
-import { detailsOf, headlineOf } from '../../shared/delivery/wording.ts';
+import { detailsOf, headlineOf } from '../../shared/delivery/alert-text.ts';
+import type { Alert } from '../../shared/delivery/message.ts';
 import { type AtomEntry, writeAtom } from '../../shared/text/atom.ts';
 import { DAY, MINUTE } from '../../shared/text/duration.ts';
 import { escapeHtml } from '../../shared/text/escape.ts';
@@ -16,7 +16,7 @@ import { writeWhole } from '../files/write.ts';
 /** A feed keeps this many entries, and more while they are young enough for a reader to have missed them. */
 const ENTRIES = 200;
 const YOUNG_MS = 2 * DAY;
-const ENTRY_ROOM = 4000;
+const ENTRY_MAX_LENGTH = 4000;
 const ID = 'urn:sitewake:changes:';
 
 const ID_DIGITS = 32;
@@ -58,7 +58,7 @@ async function rewrite(file: string, added: readonly AtomEntry[], secret: boolea
 }
 
 function entryOf(alert: Alert): AtomEntry {
-  const paragraphs = escapeHtml(detailsOf(alert, ENTRY_ROOM) || headlineOf(alert)).split('\n\n');
+  const paragraphs = escapeHtml(detailsOf(alert, ENTRY_MAX_LENGTH) || headlineOf(alert)).split('\n\n');
   return {
     id: ID + digest([alert.kind, alert.name, alert.url, alert.at].join('\n'), ID_DIGITS),
     title: headlineOf(alert),

@@ -1,27 +1,27 @@
-import type { Alert } from '../../shared/delivery/letter.ts';
-import { detailsOf, headlineOf, subjectOf } from '../../shared/delivery/wording.ts';
+import { detailsOf, headlineOf, subjectOf } from '../../shared/delivery/alert-text.ts';
+import type { Alert } from '../../shared/delivery/message.ts';
 import { highlightStyle } from '../../shared/diff/show/highlight-style.ts';
 import { escapeHtml } from '../../shared/text/escape.ts';
-import { serverWindow } from './window.ts';
+import { jsdomWindow } from './jsdom-window.ts';
 
-export interface Message {
+export interface MailContent {
   readonly subject: string;
   readonly text: string;
   readonly html?: string;
 }
 
-const TEXT_ROOM = 100_000;
+const TEXT_MAX_LENGTH = 100_000;
 const BANNER_STYLE =
   'all:initial;display:block;padding:10px 14px;background:#e1f1f7;color:#16232b;font:14px/1.45 system-ui,sans-serif';
 
-export async function messageFor(alert: Alert): Promise<Message> {
-  const text = `${headlineOf(alert)}.\n${alert.url}\n\n${detailsOf(alert, TEXT_ROOM)}`.trimEnd();
+export async function mailContentOf(alert: Alert): Promise<MailContent> {
+  const text = `${headlineOf(alert)}.\n${alert.url}\n\n${detailsOf(alert, TEXT_MAX_LENGTH)}`.trimEnd();
   return { subject: subjectOf(alert), text: `${text}\n`, html: await pageOf(alert) };
 }
 
 async function pageOf(alert: Alert): Promise<string | undefined> {
   if (!alert.page) return undefined;
-  const [window, { sanitizePage }] = await Promise.all([serverWindow(), import('../../shared/html/sanitize.ts')]);
+  const [window, { sanitizePage }] = await Promise.all([jsdomWindow(), import('../../shared/html/sanitize.ts')]);
   const root = sanitizePage(window, alert.page.html, alert.page.url);
   // Many mail programs drop style sheets, so each mark gets its style on itself.
   for (const [, selector = '', style] of highlightStyle(alert.page.color ?? 'blue').matchAll(/^(.+)\{(.+)\}$/gm)) {

@@ -1,11 +1,11 @@
 import { createTransport } from 'nodemailer';
-import type { Alert, Mailbox } from '../../shared/delivery/letter.ts';
 import { mailAddressSchema } from '../../shared/delivery/mail-address.ts';
+import type { Alert, Mailbox } from '../../shared/delivery/message.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { MailSettings } from '../../shared/protocol/areas/mail.ts';
 import { validated } from '../../shared/stored-format.ts';
 import { codeOf, messageOf, Trouble } from '../../shared/trouble.ts';
-import { type Message, messageFor } from './mail-message.ts';
+import { type MailContent, mailContentOf } from './mail-message.ts';
 import { findSendmail, readMailSettings } from './mail-settings.ts';
 import { sendmailTransport } from './sendmail.ts';
 
@@ -15,7 +15,7 @@ export interface Mailer {
   close(): void;
 }
 
-interface Route {
+interface MailRoute {
   /** For messages, so without the password. */
   readonly name: string;
   readonly user?: string;
@@ -31,7 +31,7 @@ const SMTP = {
   greetingTimeout: LIMITS.silenceMs,
   socketTimeout: LIMITS.pageMs,
 };
-const TEST: Message = { subject: 'Sitewake test', text: 'Mail from Sitewake reaches you.\n' };
+const TEST: MailContent = { subject: 'Sitewake test', text: 'Mail from Sitewake reaches you.\n' };
 
 /** By SITEWAKE_SMTP_URL, else by the server in the settings, else by the local sendmail. */
 export async function openMailer(): Promise<Mailer> {
@@ -47,7 +47,7 @@ export async function openMailer(): Promise<Mailer> {
     return route.isSendmail || address.includes('@') ? address : `${address}@localhost`;
   }
 
-  async function post(message: Message, { to, from = account ?? to }: Omit<Mailbox, 'kind'>): Promise<void> {
+  async function post(message: MailContent, { to, from = account ?? to }: Omit<Mailbox, 'kind'>): Promise<void> {
     try {
       await transport.sendMail({
         ...message,
@@ -65,14 +65,14 @@ export async function openMailer(): Promise<Mailer> {
   return {
     async send(alert, to): Promise<void> {
       // A page that defeats the sanitiser must not hold back the news that it changed.
-      await post(await messageFor(alert).catch(() => messageFor({ ...alert, page: undefined })), to);
+      await post(await mailContentOf(alert).catch(() => mailContentOf({ ...alert, page: undefined })), to);
     },
     sendTest: (to) => post(TEST, { to }),
     close: () => transport.close(),
   };
 }
 
-/** Says how much of the outbox a failure holds up: this letter, those to its recipient, or all mail. */
+/** Says how much of the outbox a failure holds up: this message, those to its recipient, or all mail. */
 function failureCode(error: unknown): string {
   const code = codeOf(error) ?? '';
   const { responseCode = 0 } = error as { responseCode?: number };
@@ -91,7 +91,7 @@ export async function withMailer(work: (mailer: Mailer) => Promise<void>): Promi
   await work(mailer).finally(mailer.close);
 }
 
-function routeOfUrl(address: string): Route {
+function routeOfUrl(address: string): MailRoute {
   const url = URL.parse(address);
   if (!url?.hostname || !/^smtps?:$/.test(url.protocol)) {
     const form = 'smtp://user:password@host:587 or smtps://user:password@host:465';
@@ -105,7 +105,7 @@ function routeOfUrl(address: string): Route {
   return { name: url.host, user: url.username.replace('%40', '@'), options: { ...SMTP, requireTLS, url: address } };
 }
 
-async function routeOfSettings({ server }: MailSettings): Promise<Route> {
+async function routeOfSettings({ server }: MailSettings): Promise<MailRoute> {
   if (server) {
     const { host, port, security, user, password } = server;
     const tls = { secure: security === 'tls', requireTLS: security === 'starttls', ignoreTLS: security === 'none' };

@@ -11,11 +11,11 @@ export type Render = (all: readonly Plucked[]) => Promise<string | Uint8Array>;
 const WHOLE_PAGE = /<(?:!doctype html|html|head|body)[\s>]/i;
 
 async function sanitize(markup: string, base: string): Promise<string> {
-  const [{ sanitizeFragment }, { serverWindow }] = await Promise.all([
+  const [{ sanitizeFragment }, { jsdomWindow }] = await Promise.all([
     import('../../shared/html/sanitize.ts'),
-    import('../notify/window.ts'),
+    import('../notify/jsdom-window.ts'),
   ]);
-  return sanitizeFragment(await serverWindow(), markup, base);
+  return sanitizeFragment(await jsdomWindow(), markup, base);
 }
 
 /** Throws at once for a faulty template. The output keeps the template's charset, since the rest must stay as it is. */

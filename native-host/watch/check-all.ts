@@ -2,8 +2,8 @@ import pLimit from 'p-limit';
 import { getOrCreate } from '../../shared/get-or-create.ts';
 import type { JobContext } from '../../shared/job/progress.ts';
 import { type HttpClient, openHttpClient } from '../http/client.ts';
-import { type Checked, type CheckOptions, checkListed } from './check-listed.ts';
-import type { Listed } from './list-file.ts';
+import { checkListed, type ListCheckOptions, type ListedResult } from './check-listed.ts';
+import type { ListedWatch } from './list/list-file.ts';
 
 /** As many as a browser opens to one site. */
 const PER_SITE = 6;
@@ -11,14 +11,14 @@ const AT_ONCE = 48;
 
 /** A stopped run gives the watches that it got through. */
 export async function checkAll(
-  watches: readonly Listed[],
-  options: CheckOptions,
+  watches: readonly ListedWatch[],
+  options: ListCheckOptions,
   { emit }: JobContext,
-): Promise<Map<Listed, Checked>> {
-  const results = new Map<Listed, Checked>();
+): Promise<Map<ListedWatch, ListedResult>> {
+  const results = new Map<ListedWatch, ListedResult>();
   const clients = new Map<string, HttpClient>();
 
-  async function workThrough(queue: Listed[]): Promise<void> {
+  async function workThrough(queue: ListedWatch[]): Promise<void> {
     for (let listed = queue.pop(); listed && !options.signal.aborted; listed = queue.pop()) {
       const { proxy, watch } = listed;
       const client = getOrCreate(clients, `${proxy} ${watch.timeoutMs}`, () =>
@@ -31,7 +31,7 @@ export async function checkAll(
     }
   }
 
-  const queues = new Map<string, Listed[]>();
+  const queues = new Map<string, ListedWatch[]>();
   for (const listed of watches.toReversed()) {
     const site = listed.watch.url.split('/', 3)[2] ?? '';
     getOrCreate(queues, site, () => []).push(listed);

@@ -1,23 +1,23 @@
 import type { Fetcher } from '../../shared/net/fetcher.ts';
 import { formatRelative, HOUR, MINUTE } from '../../shared/text/duration.ts';
 import { codeOf } from '../../shared/trouble.ts';
-import { checkWatch } from '../../shared/watch/check.ts';
-import type { Status } from '../../shared/watch/outcome.ts';
+import { checkWatch } from '../../shared/watch/check/check.ts';
+import type { CheckStatus } from '../../shared/watch/check/outcome.ts';
 import { nextCheckAt, type WatchState } from '../../shared/watch/state.ts';
 import { explain } from '../files/system-error.ts';
-import { fileAlerts } from './file-alerts.ts';
-import type { Entry, Listed } from './list-file.ts';
+import type { ListedWatch, LoadedEntry } from './list/list-file.ts';
 import { asksForLogin } from './login.ts';
-import type { Store } from './store.ts';
+import { queueAlerts } from './queue-alerts.ts';
+import type { WatchStore } from './store/store.ts';
 
-export interface Checked {
-  readonly status: Status;
+export interface ListedResult {
+  readonly status: CheckStatus;
   readonly code?: string;
   readonly error?: string;
 }
 
-export interface CheckOptions {
-  readonly store: Store;
+export interface ListCheckOptions {
+  readonly store: WatchStore;
   readonly signal: AbortSignal;
   /** Of `--every`. */
   readonly intervalMs?: number;
@@ -27,12 +27,16 @@ export interface CheckOptions {
   readonly accept?: readonly string[];
 }
 
-export function isCalled({ watch }: Entry, name: string): boolean {
+export function hasNameOrUrl({ watch }: LoadedEntry, name: string): boolean {
   return watch.name.toLowerCase() === name.toLowerCase() || watch.url === URL.parse(name)?.href;
 }
 
 /** Checks one watch and stores what came of it. Whatever goes wrong is that watch's failure. */
-export async function checkListed(listed: Listed, fetcher: Fetcher, options: CheckOptions): Promise<Checked> {
+export async function checkListed(
+  listed: ListedWatch,
+  fetcher: Fetcher,
+  options: ListCheckOptions,
+): Promise<ListedResult> {
   const { store, signal } = options;
   if (listed.watch.rendered) {
     return {
@@ -44,8 +48,8 @@ export async function checkListed(listed: Listed, fetcher: Fetcher, options: Che
   try {
     const record = store.record(listed.id);
     const { state } = record;
-    const accept = options.accept?.some((name) => isCalled(listed, name));
-    const resumeAt = options.retry || accept ? 0 : restingUntil(state, listed.watch.intervalMs, options.intervalMs);
+    const accept = options.accept?.some((name) => hasNameOrUrl(listed, name));
+    const resumeAt = options.retry || accept ? 0 : backOffUntil(state, listed.watch.intervalMs, options.intervalMs);
     if (state.failure && resumeAt > Date.now()) {
       const next = `It is left alone for now, and tried again ${formatRelative(resumeAt, Date.now())} or with --retry.`;
       return { status: 'failed', code: state.failure.code, error: `${state.failure.message} ${next}` };
@@ -60,7 +64,7 @@ export async function checkListed(listed: Listed, fetcher: Fetcher, options: Che
       { fetcher, now: Date.now, signal, alertAfter: 1, accept },
     );
     // The baseline moves last. A kill before that leaves the change to be found again.
-    if (outcome.alerts.length > 0) await fileAlerts(listed, state, outcome, store);
+    if (outcome.alerts.length > 0) await queueAlerts(listed, state, outcome, store);
     const { failure } = outcome.state;
     const advice = failure?.isJudged ? ' If this is the page now, run again with --accept and its name.' : '';
     if (outcome.snapshot || failure || differs(state, outcome.state) || record.user !== user)
@@ -74,7 +78,7 @@ export async function checkListed(listed: Listed, fetcher: Fetcher, options: Che
 }
 
 /** Someone who runs the command again soon after a failure wants another try, so single runs back off after an hour. */
-function restingUntil(state: WatchState, ownMs?: number, everyMs?: number): number {
+function backOffUntil(state: WatchState, ownMs?: number, everyMs?: number): number {
   const { failure, checkedAt = 0 } = state;
   if (!failure) return 0;
   const intervalMs = everyMs ? (ownMs ?? everyMs) : MINUTE;

@@ -1,5 +1,5 @@
 import type { Fetcher } from '../../shared/net/fetcher.ts';
-import { fetchPage } from '../../shared/watch/fetch-page.ts';
+import { fetchPage } from '../../shared/watch/check/fetch-page.ts';
 import type { WatchWithSecrets } from '../../shared/watch/watch.ts';
 
 /** Any header but those that choose a language or a type may be a cookie or a token. */

@@ -6,14 +6,14 @@ import { count } from '../../shared/text/format.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { explain } from '../files/system-error.ts';
 import { checkAll } from './check-all.ts';
-import { type Checked, isCalled } from './check-listed.ts';
-import { type Entry, type List, type Listed, loadList } from './list-file.ts';
+import { hasNameOrUrl, type ListedResult } from './check-listed.ts';
+import { type ListedWatch, type LoadedEntry, type LoadedList, loadList } from './list/list-file.ts';
 import { sendOutbox } from './send-outbox.ts';
-import { type Store, withStore } from './store.ts';
-import { defaultStore, identify } from './store-index.ts';
-import { discardWaiting } from './waiting-letters.ts';
+import { type WatchStore, withStore } from './store/store.ts';
+import { assignIds, defaultStore } from './store/store-index.ts';
+import { discardWaiting } from './waiting-messages.ts';
 
-export interface RunOptions {
+export interface WatchRunOptions {
   readonly list: string;
   readonly store?: string;
   readonly intervalMs?: number;
@@ -21,22 +21,22 @@ export interface RunOptions {
   readonly accept?: readonly string[];
   warn(text: string): void;
   /** Called after each round, while the store is still locked. */
-  report(results: Iterable<[Listed, Checked]>, store: Store): Promise<void>;
+  report(results: Iterable<[ListedWatch, ListedResult]>, store: WatchStore): Promise<void>;
 }
 
 const LONG_LIST = 20_000;
 
 /** Checks every watch once. True when all went well. */
-export async function runOnce(options: RunOptions, context: JobContext): Promise<boolean> {
+export async function runOnce(options: WatchRunOptions, context: JobContext): Promise<boolean> {
   const list = await load(options);
   const watches = unpaused(list);
-  const unknown = options.accept?.find((name) => !watches.some((listed) => isCalled(listed, name)));
+  const unknown = options.accept?.find((name) => !watches.some((listed) => hasNameOrUrl(listed, name)));
   if (unknown) throw new Trouble('no-watch', `No watch in ${options.list} has the name or address "${unknown}".`);
   return round(list, watches, options, context);
 }
 
 /** Checks each watch at its own `Every`, or else at `intervalMs`, until stopped. The list may be edited meanwhile. */
-export async function runEvery(intervalMs: number, options: RunOptions, context: JobContext): Promise<void> {
+export async function runEvery(intervalMs: number, options: WatchRunOptions, context: JobContext): Promise<void> {
   const { signal } = context;
   const dueAt = new Map<string, number>();
   let list = await load(options);
@@ -61,14 +61,14 @@ export async function runEvery(intervalMs: number, options: RunOptions, context:
 }
 
 /** Gives up a list's waiting alerts, and says how many there were. */
-export async function discardAlerts(options: RunOptions): Promise<number> {
+export async function discardAlerts(options: WatchRunOptions): Promise<number> {
   const list = await load(options);
   return withStoreOf(list, options, async (store) =>
-    discardWaiting(store.outbox, await identify(list, store), options.warn),
+    discardWaiting(store.outbox, await assignIds(list, store), options.warn),
   );
 }
 
-async function load({ list: file, warn }: RunOptions): Promise<List> {
+async function load({ list: file, warn }: WatchRunOptions): Promise<LoadedList> {
   const list = await loadList(file);
   for (const warning of list.warnings) warn(warning);
   // Left to itself, the heap grows to several times a long list before it is collected.
@@ -76,22 +76,27 @@ async function load({ list: file, warn }: RunOptions): Promise<List> {
   return list;
 }
 
-function unpaused({ entries }: List): Entry[] {
+function unpaused({ entries }: LoadedList): LoadedEntry[] {
   return entries.filter(({ watch }) => !watch.paused);
 }
 
 async function withStoreOf<Result>(
-  list: List,
-  { store }: RunOptions,
-  work: (store: Store) => Promise<Result>,
+  list: LoadedList,
+  { store }: WatchRunOptions,
+  work: (store: WatchStore) => Promise<Result>,
 ): Promise<Result> {
   return withStore(store === undefined ? await defaultStore(list) : resolve(store), work);
 }
 
-function round(list: List, due: readonly Entry[], options: RunOptions, context: JobContext): Promise<boolean> {
+function round(
+  list: LoadedList,
+  due: readonly LoadedEntry[],
+  options: WatchRunOptions,
+  context: JobContext,
+): Promise<boolean> {
   const { signal } = context;
   return withStoreOf(list, options, async (store) => {
-    const identified = await identify(list, store);
+    const identified = await assignIds(list, store);
     const isDue = new Set(due);
     const watches = identified.watches.filter((listed) => isDue.has(listed));
     const results = await checkAll(watches, { ...options, store, signal }, context);

@@ -1,6 +1,6 @@
-import type { Letter } from './letter.ts';
+import type { OutboxMessage } from './message.ts';
 
-export type Recipient = Letter['to'];
+export type Recipient = OutboxMessage['to'];
 
 /** The same for the same place, whatever the sender or the webhook's format. It starts with the way of sending. */
 export function recipientKey(to: Recipient): string {

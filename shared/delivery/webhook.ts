@@ -5,11 +5,11 @@ import { basicAuthorization, retryAfter } from '../net/fetcher.ts';
 import { loginOf } from '../net/url-login.ts';
 import { DAY, SECOND } from '../text/duration.ts';
 import { Trouble } from '../trouble.ts';
-import type { Alert, Webhook } from './letter.ts';
-import { detailsOf, headlineOf } from './wording.ts';
+import { detailsOf, headlineOf } from './alert-text.ts';
+import type { Alert, Webhook } from './message.ts';
 
 /** The part of `fetch` that is needed. */
-export type Post = (url: string, init: RequestInit) => Promise<Response>;
+export type HttpPost = (url: string, init: RequestInit) => Promise<Response>;
 
 interface Payload {
   readonly headers: Record<string, string>;
@@ -94,7 +94,7 @@ export class RateLimited extends Trouble {
 }
 
 /** Its Troubles name only the host, since the rest of the address is a secret. */
-export async function sendWebhook(post: Post, { kind, url }: Webhook, alert: Alert): Promise<void> {
+export async function sendWebhook(post: HttpPost, { kind, url }: Webhook, alert: Alert): Promise<void> {
   const { host } = new URL(url);
   const { headers, body } = PAYLOADS[kind](alert);
   const login = loginOf(new URL(url));

@@ -5,9 +5,9 @@ import { outlineOf } from '../obstacles/outline.ts';
 import { summarizePage } from '../obstacles/page-summary.ts';
 import { summarizeReply } from '../obstacles/reply-summary.ts';
 import { codeOf, messageOf, Trouble } from '../trouble.ts';
-import { type Fault, faultOf } from '../watch/failure.ts';
-import { type Fetched, fetchPage } from '../watch/fetch-page.ts';
-import { followPage } from '../watch/follow-page.ts';
+import { type FailureCause, findFailure } from '../watch/check/failure.ts';
+import { type FetchedPage, fetchPage } from '../watch/check/fetch-page.ts';
+import { followForwards } from '../watch/check/follow-forwards.ts';
 import { compileRegex } from './captures.ts';
 import { extract, type Tools } from './extract.ts';
 import { type Findings, type Result, shownItems } from './result.ts';
@@ -42,7 +42,11 @@ export async function checkTarget(target: Target, earlier: Result | undefined, c
   }
 }
 
-async function retrieve(target: Target, earlier: Result | undefined, context: PluckContext): Promise<Result | Fault> {
+async function retrieve(
+  target: Target,
+  earlier: Result | undefined,
+  context: PluckContext,
+): Promise<Result | FailureCause> {
   // webpluck's files may name these, which is no reason to refuse their other targets.
   const [retired] = /^(?:gopher|news|nntp):/.exec(target.url) ?? [];
   if (retired) throw new Trouble('bad-url', `Sitewake reads web and FTP addresses, not ${retired} ones.`);
@@ -54,10 +58,10 @@ async function retrieve(target: Target, earlier: Result | undefined, context: Pl
   const own = await readItems(target, fetched, earlier, context);
   if (own) return own;
   // The refresh or frame itself may be what the target reads, so it is followed only now.
-  const behind = await followPage(fetched, target, context, context);
+  const behind = await followForwards(fetched, target, context, context);
   const result = behind === fetched ? undefined : await readItems(target, behind, earlier, context);
   if (result) return result;
-  const fault = faultOf(behind, { requestedUrl: target.url });
+  const fault = findFailure(behind, { requestedUrl: target.url });
   if (fault?.code === 'empty-page') throw new Trouble(fault.code, fault.message);
   const what = target.selector ? 'selector' : 'regex';
   throw new Trouble(
@@ -71,14 +75,14 @@ async function retrieve(target: Target, earlier: Result | undefined, context: Pl
 /** Undefined when nothing matches. */
 async function readItems(
   target: Target,
-  fetched: Fetched,
+  fetched: FetchedPage,
   earlier: Result | undefined,
   context: PluckContext,
-): Promise<Result | Fault | undefined> {
+): Promise<Result | FailureCause | undefined> {
   const { snapshot, header, validators } = fetched;
   const now = context.now();
   if (tracksWholePage(target) && forwardTargets(snapshot, header).length > 0) return undefined;
-  const fault = faultOf(fetched, { requestedUrl: target.url, outline: earlier?.outline });
+  const fault = findFailure(fetched, { requestedUrl: target.url, outline: earlier?.outline });
   // A page with nothing to read may still hold what a regex wants, in a script or a meta tag.
   const isEmpty = fault?.code === 'empty-page';
   if (isEmpty && !target.regex) return undefined;
@@ -86,13 +90,13 @@ async function readItems(
   if (fault && !isEmpty && !isAccepted) return fault;
   const page = summarizeReply(snapshot, header)?.page ?? summarizePage('');
   const outline = outlineOf({ ...page, lines: page.lines.slice(0, OUTLINE_LINES) }, snapshot.url);
-  const accepted = isAccepted ? faultOf(fetched, { requestedUrl: target.url })?.code : undefined;
+  const accepted = isAccepted ? findFailure(fetched, { requestedUrl: target.url })?.code : undefined;
   const findings = await extract(target, snapshot, context, earlier);
   if (findings.items.length === 0) return undefined;
   return { ...resultOf(target, findings, earlier, now), ...validators, outline, accepted };
 }
 
-function failedResult(earlier: Result | undefined, { code, message, isJudged }: Fault, checked: number): Result {
+function failedResult(earlier: Result | undefined, { code, message, isJudged }: FailureCause, checked: number): Result {
   return { fields: [], items: [], ...earlier, checked, failure: { code, message, isJudged } };
 }
 

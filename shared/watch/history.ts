@@ -13,11 +13,15 @@ export const versionSchema = v.object({
 export type Version = v.InferOutput<typeof versionSchema>;
 
 /** A part of a page that differs from one moment to the next, with the rules that would silence it. */
-export const restlessSchema = v.object({ before: v.string(), after: v.string(), ignore: v.array(ignoredBlockSchema) });
+export const volatileBlockSchema = v.object({
+  before: v.string(),
+  after: v.string(),
+  ignore: v.array(ignoredBlockSchema),
+});
 
-export type Restless = v.InferOutput<typeof restlessSchema>;
+export type VolatileBlock = v.InferOutput<typeof volatileBlockSchema>;
 
-export interface History {
+export interface WatchHistory {
   /** Oldest first. The last is the baseline of the next check. */
   readonly versions: Version[];
   /** The version that the user last read. */
@@ -31,15 +35,15 @@ export interface HistoryCap {
 
 export const DEFAULT_CAP: HistoryCap = { versions: 30, bytes: 20 * 1024 * 1024 };
 
-export function unreadOf({ versions, readAt }: History): Version[] {
+export function unreadVersions({ versions, readAt }: WatchHistory): Version[] {
   return versions.filter(({ at, summary }) => summary && at > readAt);
 }
 
-export function lastChangeOf({ versions }: History): Version | undefined {
+export function lastChangeOf({ versions }: WatchHistory): Version | undefined {
   return versions.findLast(({ summary }) => summary);
 }
 
-export function sizeOf(versions: readonly Version[]): number {
+export function totalSize(versions: readonly Version[]): number {
   return versions.reduce((sum, { size }) => sum + size, 0);
 }
 
@@ -47,7 +51,7 @@ export function sizeOf(versions: readonly Version[]): number {
  * A baseline that differed only in noise gives way to the next. With `keepsQuiet` it stays when a change follows: under
  * conditions it may differ in earnest, and be the very state from which the change is one.
  */
-export function withVersion(history: History | undefined, version: Version, keepsQuiet = false): History {
+export function withVersion(history: WatchHistory | undefined, version: Version, keepsQuiet = false): WatchHistory {
   if (!history) return { versions: [version], readAt: version.at };
   const last = history.versions.at(-1);
   const spare = last?.summary === undefined && last?.at !== history.readAt && !(keepsQuiet && version.summary);
@@ -55,10 +59,10 @@ export function withVersion(history: History | undefined, version: Version, keep
 }
 
 /** Drops the oldest versions, but never the last one read, the last change or the newest. */
-export function trimmed(history: History, cap: HistoryCap): History {
+export function trimHistory(history: WatchHistory, cap: HistoryCap): WatchHistory {
   const kept = new Set(history.versions);
   const needed = [history.readAt, lastChangeOf(history)?.at, history.versions.at(-1)?.at];
-  let bytes = sizeOf(history.versions);
+  let bytes = totalSize(history.versions);
   for (const version of history.versions) {
     if (kept.size <= cap.versions && bytes <= cap.bytes) break;
     if (needed.includes(version.at)) continue;
@@ -70,13 +74,13 @@ export function trimmed(history: History, cap: HistoryCap): History {
   return { readAt: history.readAt, versions };
 }
 
-export interface Range {
+export interface VersionRange {
   readonly from: number;
   readonly to: number;
 }
 
 /** What to show when a watch is opened: all that is unread, or else the last change. */
-export function rangeToRead(history: History): Range {
+export function rangeToRead(history: WatchHistory): VersionRange {
   const { versions, readAt } = history;
   const change = lastChangeOf(history);
   const newest = versions.at(-1)?.at ?? readAt;
@@ -86,8 +90,8 @@ export function rangeToRead(history: History): Range {
 }
 
 /** The version last read once `range` has been seen. A range that skips unread changes leaves them unread. */
-export function readUpTo(history: History, { from, to }: Range): number {
-  const skips = unreadOf(history).some(({ at }) => at <= from);
+export function readUpTo(history: WatchHistory, { from, to }: VersionRange): number {
+  const skips = unreadVersions(history).some(({ at }) => at <= from);
   const isKept = history.versions.some(({ at }) => at === to);
   return skips || from === to || !isKept ? history.readAt : Math.max(history.readAt, to);
 }

@@ -36,7 +36,7 @@ export const watchStateSchema = v.object({
   failure: v.optional(failureSchema),
 });
 
-export type Failure = v.InferOutput<typeof failureSchema>;
+export type WatchFailure = v.InferOutput<typeof failureSchema>;
 export type WatchState = v.InferOutput<typeof watchStateSchema>;
 
 export const DEFAULT_INTERVAL_MS = HOUR;

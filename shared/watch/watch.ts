@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { webhookSchema } from '../delivery/letter.ts';
+import { webhookSchema } from '../delivery/message.ts';
 import { HIGHLIGHT_COLORS } from '../diff/change.ts';
 import { rulesSchema } from '../diff/rules.ts';
 

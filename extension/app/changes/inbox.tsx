@@ -6,7 +6,13 @@ import { count } from '../../../shared/text/format.ts';
 import { lastChangeOf, rangeToRead } from '../../../shared/watch/history.ts';
 import { announce } from '../../storage/announce.ts';
 import { database } from '../../storage/database.ts';
-import { type Changed, changeHistories, countUnread, latestChanges, WATCHES } from '../../storage/watch/histories.ts';
+import {
+  changeHistories,
+  countUnread,
+  latestChanges,
+  WATCHES,
+  type WatchWithHistory,
+} from '../../storage/watch/histories.ts';
 import { Empty } from '../../ui/empty.tsx';
 import { IconButton } from '../../ui/icon-button.tsx';
 import { KeyHint } from '../../ui/key-hint.tsx';
@@ -34,7 +40,7 @@ async function markAllRead(): Promise<void> {
   );
 }
 
-function Item({ row, history }: Changed): VNode {
+function Item({ row, history }: WatchWithHistory): VNode {
   const unread = history.unreadAt !== undefined;
   const { from, to } = rangeToRead(history);
   return (

@@ -6,8 +6,8 @@ import { count } from '../../../shared/text/format.ts';
 import { decodeUserFile } from '../../../shared/text/user-file.ts';
 import { messageOf } from '../../../shared/trouble.ts';
 import { readIgnoreWords } from '../../../shared/watch/ignore-words.ts';
-import type { Imported } from '../../../shared/watch/import/draft.ts';
-import type { Preview } from '../../../shared/watch/import/read-import.ts';
+import type { ImportedWatch } from '../../../shared/watch/import/convert.ts';
+import type { ImportPreview } from '../../../shared/watch/import/read-import.ts';
 import type { WatchWithSecrets } from '../../../shared/watch/watch.ts';
 import { watchAddress } from '../../storage/watch/watches.ts';
 import { Dialog } from '../../ui/dialog.tsx';
@@ -26,16 +26,16 @@ interface ImportDialogProps {
 interface Loaded {
   readonly file: ChosenFile;
   readonly ignoreFiles: ReadonlyMap<string, readonly string[]>;
-  readonly preview: Preview;
+  readonly preview: ImportPreview;
 }
 
 export function ImportDialog({ existing, onImport, onClose }: ImportDialogProps): VNode {
   const [loaded, setLoaded] = useState<Loaded>();
-  const [chosen, setChosen] = useState<ReadonlySet<Imported>>(new Set());
+  const [chosen, setChosen] = useState<ReadonlySet<ImportedWatch>>(new Set());
   const [pasted, setPasted] = useState('');
   const [problem, setProblem] = useState('');
   const watched = new Set(existing);
-  const isWatched = ({ watch }: Imported): boolean => watched.has(watchAddress(watch.url));
+  const isWatched = ({ watch }: ImportedWatch): boolean => watched.has(watchAddress(watch.url));
 
   async function load(file: ChosenFile | undefined, ignoreFiles: Loaded['ignoreFiles'] = new Map()): Promise<void> {
     if (!file) return;

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import type { Imported } from '../../../shared/watch/import/draft.ts';
-import type { Preview } from '../../../shared/watch/import/read-import.ts';
+import type { ImportedWatch } from '../../../shared/watch/import/convert.ts';
+import type { ImportPreview } from '../../../shared/watch/import/read-import.ts';
 import { Checkbox } from '../../ui/field.tsx';
 import { describeInterval } from '../../ui/interval-select.tsx';
 import { KeyHint } from '../../ui/key-hint.tsx';
@@ -8,10 +8,10 @@ import { usePortion } from '../../ui/use-portion.tsx';
 import { useRows } from '../../ui/use-rows.ts';
 
 interface PreviewListProps {
-  readonly preview: Preview;
-  isWatched(entry: Imported): boolean;
-  readonly chosen: ReadonlySet<Imported>;
-  onChoose(chosen: ReadonlySet<Imported>): void;
+  readonly preview: ImportPreview;
+  isWatched(entry: ImportedWatch): boolean;
+  readonly chosen: ReadonlySet<ImportedWatch>;
+  onChoose(chosen: ReadonlySet<ImportedWatch>): void;
 }
 
 /** What needs a look comes first. */
@@ -20,7 +20,7 @@ export function PreviewList({ preview, isWatched, chosen, onChoose }: PreviewLis
   const incomplete = watches.filter(({ losses }) => losses.length > 0);
   const rows = [...skipped, ...incomplete, ...watches.filter(({ losses }) => losses.length === 0)];
   const [shown, more] = usePortion(rows);
-  const choose = (entry: Imported, wanted: boolean): void =>
+  const choose = (entry: ImportedWatch, wanted: boolean): void =>
     onChoose(new Set(watches.filter((each) => (each === entry ? wanted : chosen.has(each)))));
   return (
     <>
@@ -72,7 +72,7 @@ export function PreviewList({ preview, isWatched, chosen, onChoose }: PreviewLis
   );
 }
 
-function Heading({ entry: { watch }, watched }: { entry: Imported; watched: boolean }): VNode {
+function Heading({ entry: { watch }, watched }: { entry: ImportedWatch; watched: boolean }): VNode {
   return (
     <>
       <strong class="grow clipped">{watch.name}</strong>
@@ -83,7 +83,7 @@ function Heading({ entry: { watch }, watched }: { entry: Imported; watched: bool
 }
 
 /** It names every place that alerts go to, since a file from someone else may send them anywhere. */
-function describe({ watch, secrets }: Imported): string {
+function describe({ watch, secrets }: ImportedWatch): string {
   const { email = [], emailLink = [], content } = watch.delivery ?? {};
   const places = [...email, ...emailLink, ...(secrets.webhooks ?? []).map(({ url }) => new URL(url).host)];
   return [

@@ -9,7 +9,7 @@ import { Field } from '../../ui/field.tsx';
 import { IntervalSelect } from '../../ui/interval-select.tsx';
 import { deleteWithUndo } from '../../ui/watch/actions.ts';
 import { checkAll } from './bulk-checks.tsx';
-import { listOf } from './list-of.ts';
+import { splitList } from './split-list.ts';
 
 function BulkEditDialog({ ids, onClose }: { ids: readonly string[]; onClose(): void }): VNode {
   const [added, setAdded] = useState('');
@@ -17,7 +17,7 @@ function BulkEditDialog({ ids, onClose }: { ids: readonly string[]; onClose(): v
   const [intervalMs, setIntervalMs] = useState(0);
   const run = (): unknown =>
     changeWatches(ids, ({ tags = [] }) => ({
-      tags: [...new Set([...tags, ...listOf(added)])].filter((tag) => !listOf(removed).includes(tag)),
+      tags: [...new Set([...tags, ...splitList(added)])].filter((tag) => !splitList(removed).includes(tag)),
       ...(intervalMs > 0 && { intervalMs }),
     }));
   return (

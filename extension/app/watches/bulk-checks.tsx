@@ -22,7 +22,7 @@ export async function checkAll(rows: readonly WatchRow[]): Promise<void> {
     // Drawing after each check would cost as much as the check.
     timer = setInterval(show, 250);
     const checks = limit.map(rows, async ({ id, watch: { url } }) => {
-      const status = await watchService.checkInTurn({ id, url });
+      const status = await watchService.checkQueued({ id, url });
       if (status === 'changed' || status === 'failed') tally[status]++;
       tally.done++;
     });

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import type { WatchRow } from '../../storage/tables/watches.ts';
-import { type Filter, filter, VIEWS } from './filter.ts';
+import { filter, VIEWS, type WatchFilter } from './filter.ts';
 
-function narrow(change: Partial<Filter>): void {
+function narrow(change: Partial<WatchFilter>): void {
   filter.value = { ...filter.value, ...change };
 }
 
@@ -12,7 +12,7 @@ export function FilterBar({ rows, complete }: { rows: readonly WatchRow[]; compl
     .sort();
   return (
     <div class="row filter-bar">
-      {(Object.keys(VIEWS) as Filter['view'][]).map((view) => (
+      {(Object.keys(VIEWS) as WatchFilter['view'][]).map((view) => (
         <button
           key={view}
           type="button"

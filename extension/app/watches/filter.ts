@@ -8,16 +8,16 @@ export const VIEWS = {
   Paused: ({ watch }: WatchRow): boolean => watch.paused === true,
 };
 
-export interface Filter {
+export interface WatchFilter {
   readonly search: string;
   readonly view: keyof typeof VIEWS;
   readonly tag: string;
 }
 
 /** Outside any component, so that it is still set when the user comes back from a change. */
-export const filter = signal<Filter>({ search: '', view: 'All', tag: '' });
+export const filter = signal<WatchFilter>({ search: '', view: 'All', tag: '' });
 
-export function filtered(rows: readonly WatchRow[], { search, view, tag }: Filter): WatchRow[] {
+export function filtered(rows: readonly WatchRow[], { search, view, tag }: WatchFilter): WatchRow[] {
   const matches = allWordsMatcher(search);
   return rows.filter((row) => {
     const { name, url, tags = [] } = row.watch;

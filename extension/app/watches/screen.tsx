@@ -21,7 +21,7 @@ export function Screen({ path: [id, dialog] }: ScreenProps): VNode | null {
   const [editing, setEditing] = useState<string>();
   const isEditRoute = dialog === 'edit' || dialog === 'recipients';
   const wantsEditor = isEditRoute || editing !== undefined;
-  const editor = useLoaded([], async () => (wantsEditor ? import('./edit-dialog.tsx') : undefined), [wantsEditor]);
+  const editor = useLoaded([], async () => (wantsEditor ? import('./edit/edit-dialog.tsx') : undefined), [wantsEditor]);
   useFocusOnReturn(complete);
   if (id && !complete) return null;
   const one = rows.find((row) => row.id === id);

@@ -1,15 +1,15 @@
 import type { VNode } from 'preact';
-import type { Letter } from '../../../shared/delivery/letter.ts';
+import type { OutboxMessage } from '../../../shared/delivery/message.ts';
 import { recipientKey } from '../../../shared/delivery/recipient.ts';
 import { getOrCreate } from '../../../shared/get-or-create.ts';
 import { discardWithUndo } from '../../ui/watch/actions.ts';
 import { goTo } from '../route.ts';
 
 /** A notice for each recipient that a watch's alerts have failed to reach. */
-export function WaitingAlerts({ watchId, letters }: { watchId: string; letters: readonly Letter[] }): VNode {
-  const byRecipient = new Map<string, Letter[]>();
-  for (const letter of letters) {
-    if (letter.error) getOrCreate(byRecipient, recipientKey(letter.to), () => []).push(letter);
+export function WaitingAlerts({ watchId, messages }: { watchId: string; messages: readonly OutboxMessage[] }): VNode {
+  const byRecipient = new Map<string, OutboxMessage[]>();
+  for (const message of messages) {
+    if (message.error) getOrCreate(byRecipient, recipientKey(message.to), () => []).push(message);
   }
   return (
     <>

@@ -6,7 +6,7 @@ import { defaultName } from '../../../shared/watch/new-watch.ts';
 import { DEFAULT_INTERVAL_MS } from '../../../shared/watch/state.ts';
 import { database } from '../../storage/database.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
-import { spaceOf, WATCHES } from '../../storage/watch/histories.ts';
+import { storedBytes, WATCHES } from '../../storage/watch/histories.ts';
 import { IconButton } from '../../ui/icon-button.tsx';
 import { describeInterval } from '../../ui/interval-select.tsx';
 import { Time } from '../../ui/time.tsx';
@@ -15,8 +15,8 @@ import { deleteWithUndo } from '../../ui/watch/actions.ts';
 import { CheckButton } from '../../ui/watch/check-button.tsx';
 import { FailureNotice } from '../../ui/watch/failure-notice.tsx';
 import { PauseButton } from '../../ui/watch/pause-button.tsx';
-import { RestlessOffer } from '../../ui/watch/restless-offer.tsx';
 import { StatusBadge } from '../../ui/watch/status-badge.tsx';
+import { VolatileBlocksNotice } from '../../ui/watch/volatile-blocks-notice.tsx';
 import { hrefTo } from '../route.ts';
 import { WaitingAlerts } from './waiting-alerts.tsx';
 
@@ -29,7 +29,7 @@ interface ItemProps {
 
 function Row({ row, selected, onSelect, onEdit }: ItemProps): VNode {
   const { id, watch, state } = row;
-  const [history, letters] =
+  const [history, messages] =
     useLoaded([`${WATCHES}/${id}`], async () => {
       const tx = (await database()).transaction(['histories', 'outbox']);
       return Promise.all([tx.objectStore('histories').get(id), tx.objectStore('outbox').index('watchId').getAll(id)]);
@@ -48,7 +48,7 @@ function Row({ row, selected, onSelect, onEdit }: ItemProps): VNode {
         <a class="name clipped" href={hrefTo('changes', id)}>
           {watch.name}
         </a>
-        <p class="hint clipped" title={history && `${watch.url}\nHistory: ${formatBytes(spaceOf(history))}`}>
+        <p class="hint clipped" title={history && `${watch.url}\nHistory: ${formatBytes(storedBytes(history))}`}>
           {watch.tags?.map((tag) => (
             <span key={tag} class="tag">
               #{tag}
@@ -69,8 +69,8 @@ function Row({ row, selected, onSelect, onEdit }: ItemProps): VNode {
         <IconButton icon={Trash2} label="Delete" onClick={() => deleteWithUndo([row])} />
       </div>
       {!watch.paused && <FailureNotice row={row} />}
-      {letters && <WaitingAlerts watchId={id} letters={letters} />}
-      {history?.restless && <RestlessOffer id={id} parts={history.restless} />}
+      {messages && <WaitingAlerts watchId={id} messages={messages} />}
+      {history?.restless && <VolatileBlocksNotice id={id} parts={history.restless} />}
     </li>
   );
 }

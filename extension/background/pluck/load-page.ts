@@ -4,9 +4,9 @@ import { isWebUrl } from '../../../shared/net/address.ts';
 import type { Fetcher } from '../../../shared/net/fetcher.ts';
 import { plainText } from '../../../shared/pluck/values.ts';
 import { Trouble } from '../../../shared/trouble.ts';
-import { faultOf } from '../../../shared/watch/failure.ts';
-import { fetchPage } from '../../../shared/watch/fetch-page.ts';
-import { followPage } from '../../../shared/watch/follow-page.ts';
+import { findFailure } from '../../../shared/watch/check/failure.ts';
+import { fetchPage } from '../../../shared/watch/check/fetch-page.ts';
+import { followForwards } from '../../../shared/watch/check/follow-forwards.ts';
 import { getPluck } from '../../storage/pluck/plucks.ts';
 import { readTab, renderingFetcher } from '../core/rendered-page.ts';
 import { sessionFetcher } from '../core/session-fetcher.ts';
@@ -41,8 +41,8 @@ const sourceOf = ({ bytes, contentType }: Snapshot): string => decodePage(bytes,
 export async function loadPage({ url, rendered, tabId, id }: PageWanted): Promise<LoadedPage> {
   const login = id ? (await getPluck(id))?.login : undefined;
   const context = { fetcher: fetcherFor(rendered), now: Date.now };
-  const fetched = await followPage(await fetchPage({ url }, { login }, {}, context), { url }, { login }, context);
-  const fault = faultOf(fetched, { requestedUrl: url });
+  const fetched = await followForwards(await fetchPage({ url }, { login }, {}, context), { url }, { login }, context);
+  const fault = findFailure(fetched, { requestedUrl: url });
   const source = sourceOf(fetched.snapshot);
   if (rendered === undefined) {
     const live = tabId === undefined ? undefined : await readTab(tabId).catch(() => undefined);

@@ -7,17 +7,17 @@ import type { Watch, WatchWithSecrets } from '../../../shared/watch/watch.ts';
 import { addWatches, findWatch, getWatch, watchAddress } from '../../storage/watch/watches.ts';
 import { stayingAwake } from '../core/alarm.ts';
 import { checkNow } from './check.ts';
-import { tellOfNewWatch } from './tell.ts';
-import { keepVisit, shownIn } from './visits.ts';
+import { notifyNewWatch } from './notifications.ts';
+import { readWatchedTab, saveVisit } from './visits.ts';
 
 export interface PageToWatch {
   readonly url: string;
   readonly title?: string;
 }
 
-export type Choices = Pick<Watch, 'intervalMs' | 'rules' | 'tags'>;
+export type NewWatchOptions = Pick<Watch, 'intervalMs' | 'rules' | 'tags'>;
 
-function entryFor({ url, title }: PageToWatch, choices: Choices): WatchWithSecrets {
+function entryFor({ url, title }: PageToWatch, choices: NewWatchOptions): WatchWithSecrets {
   const { login } = splitLogin(new URL(url));
   const address = watchAddress(url);
   const name = title?.trim() && title !== url ? title.trim() : defaultName(address);
@@ -25,7 +25,7 @@ function entryFor({ url, title }: PageToWatch, choices: Choices): WatchWithSecre
 }
 
 /** Pages that are watched already are left out. */
-export function addPages(pages: readonly PageToWatch[], choices: Choices, dueAt?: number): Promise<string[]> {
+export function addPages(pages: readonly PageToWatch[], choices: NewWatchOptions, dueAt?: number): Promise<string[]> {
   return navigator.locks.request('add-watches', async () => {
     const entries = pages.filter(({ url }) => isWebUrl(url)).map((page) => entryFor(page, choices));
     const distinct = [...new Map(entries.map((entry) => [entry.watch.url, entry])).values()];
@@ -38,22 +38,25 @@ export function addPages(pages: readonly PageToWatch[], choices: Choices, dueAt?
 }
 
 /** Watches one page and takes its first snapshot at once. Gives the watch's id. */
-export async function watchPage(page: PageToWatch & { tabId?: number }, choices: Choices = {}): Promise<string> {
-  const shown = await shownIn(page.tabId, page.url);
+export async function watchPage(
+  page: PageToWatch & { tabId?: number },
+  choices: NewWatchOptions = {},
+): Promise<string> {
+  const shown = await readWatchedTab(page.tabId, page.url);
   // The alarm takes over only if this first check is cut short.
   const [id] = await addPages([page], choices, Date.now() + MINUTE);
   const row = await findWatch(page.url);
   if (!row) throw new Trouble('bad-url', 'Only web pages can be watched.');
   if (!id) return row.id;
   await stayingAwake(() => checkNow(id, { shown }));
-  if (shown) await keepVisit(id, shown);
+  if (shown) await saveVisit(id, shown);
   return id;
 }
 
 /** `watchPage`, with a notification when no popup is left to show the result. */
-export async function watchPageAndSay(...args: Parameters<typeof watchPage>): Promise<string> {
+export async function watchPageAndNotify(...args: Parameters<typeof watchPage>): Promise<string> {
   const id = await watchPage(...args);
   const [row, popups] = await Promise.all([getWatch(id), browser.runtime.getContexts({ contextTypes: ['POPUP'] })]);
-  if (row && !row.state.failure?.alerted && popups.length === 0) await tellOfNewWatch(row);
+  if (row && !row.state.failure?.alerted && popups.length === 0) await notifyNewWatch(row);
   return id;
 }

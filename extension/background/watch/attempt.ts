@@ -1,9 +1,9 @@
 import type { Snapshot } from '../../../shared/html/snapshot.ts';
 import type { Fetcher } from '../../../shared/net/fetcher.ts';
-import { checkWatch } from '../../../shared/watch/check.ts';
+import { checkWatch } from '../../../shared/watch/check/check.ts';
+import type { CheckOutcome } from '../../../shared/watch/check/outcome.ts';
 import { rulesOf } from '../../../shared/watch/ignore-words.ts';
 import { lacksWhatIsShown, mayBeShell } from '../../../shared/watch/needs-drawing.ts';
-import type { Outcome } from '../../../shared/watch/outcome.ts';
 import type { Watch } from '../../../shared/watch/watch.ts';
 import { findSnapshot } from '../../storage/watch/snapshots.ts';
 import type { StoredWatch } from '../../storage/watch/watches.ts';
@@ -19,7 +19,7 @@ export function fetcherFor({ rendered }: Watch): Fetcher {
 }
 
 export interface Attempt {
-  readonly outcome: Outcome;
+  readonly outcome: CheckOutcome;
   /** The outcome comes from a tab, where the watch is to be read from now on. */
   readonly needsTab?: boolean;
 }
@@ -39,7 +39,7 @@ export async function attemptCheck(
   const newest = row.startsOver ? undefined : history?.versions.at(-1);
   const baseline = async (): Promise<Snapshot | undefined> => newest && findSnapshot(row.id, newest.at);
   const afresh = { state: { ...row.state, fits: undefined }, baseline: async () => undefined };
-  const check = (watch: Watch, fresh: boolean): Promise<Outcome> =>
+  const check = (watch: Watch, fresh: boolean): Promise<CheckOutcome> =>
     checkWatch(
       { watch, secrets, ...(fresh ? afresh : { state: row.state, baseline }) },
       { fetcher: fetcherFor(watch), now: Date.now, accept },

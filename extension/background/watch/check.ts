@@ -1,29 +1,29 @@
 import { isPrivateHost } from '../../../shared/net/private-address.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
 import { codeOf, messageOf } from '../../../shared/trouble.ts';
-import { addFault } from '../../../shared/watch/failure.ts';
-import type { Outcome, Status } from '../../../shared/watch/outcome.ts';
+import { countFailure } from '../../../shared/watch/check/failure.ts';
+import type { CheckOutcome, CheckStatus } from '../../../shared/watch/check/outcome.ts';
 import { announce } from '../../storage/announce.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
 import { WATCHES } from '../../storage/watch/histories.ts';
 import { getStoredWatch, type StoredWatch } from '../../storage/watch/watches.ts';
 import { type Attempt, type AttemptOptions, attemptCheck } from './attempt.ts';
+import { type Notifier, notifyBatched, notifyNow, notifyOutcome } from './notifications.ts';
 import { announceSoon, inTurn } from './pace.ts';
 import { recordCheck } from './record.ts';
-import { lookAgain } from './second-look.ts';
-import { type Tell, tellAlone, tellAmongMany, tellOf } from './tell.ts';
+import { detectVolatileBlocks } from './volatile-blocks.ts';
 
 /** What went wrong on this side, such as a disk with no room for the page. Waiting does not mend it. */
 function failed({ state }: WatchRow, error: unknown): Attempt {
   const checkedAt = Date.now();
   const fault = { code: codeOf(error) ?? 'failed', message: messageOf(error) };
-  const { failure, alert } = addFault(state.failure, fault, checkedAt, 1);
+  const { failure, alert } = countFailure(state.failure, fault, checkedAt, 1);
   return { outcome: { status: 'failed', state: { ...state, checkedAt, failure }, alerts: alert ? ['failed'] : [] } };
 }
 
-async function checkAndRecord(stored: StoredWatch, options: AttemptOptions): Promise<Outcome | undefined> {
+async function checkAndRecord(stored: StoredWatch, options: AttemptOptions): Promise<CheckOutcome | undefined> {
   const { row } = stored;
-  const record = async (attempt: Attempt, dueAt?: number): Promise<Outcome | undefined> =>
+  const record = async (attempt: Attempt, dueAt?: number): Promise<CheckOutcome | undefined> =>
     (await recordCheck(stored, attempt, dueAt)) ? attempt.outcome : undefined;
   try {
     const attempt = await attemptCheck(stored, options);
@@ -45,29 +45,29 @@ interface CheckOptions extends AttemptOptions {
   readonly ifDue?: boolean;
 }
 
-function check(id: string, { ifDue, ...options }: CheckOptions, tell: Tell): Promise<Status | undefined> {
+function check(id: string, { ifDue, ...options }: CheckOptions, notifier: Notifier): Promise<CheckStatus | undefined> {
   return navigator.locks.request(`watch ${id}`, async () => {
     const stored = await getStoredWatch(id);
     if (!stored || (ifDue && (stored.row.dueAt ?? Infinity) > Date.now())) return undefined;
     const outcome = await checkAndRecord(stored, options);
     if (!outcome) return undefined;
-    if (outcome.status === 'new' && outcome.snapshot) lookAgain(id, outcome.snapshot).catch(console.warn);
-    await tellOf(stored.row, outcome, tell).catch(console.warn);
+    if (outcome.status === 'new' && outcome.snapshot) detectVolatileBlocks(id, outcome.snapshot).catch(console.warn);
+    await notifyOutcome(stored.row, outcome, notifier).catch(console.warn);
     return outcome.status;
   });
 }
 
 /** For a user who is waiting. */
-export function checkNow(id: string, options: CheckOptions = {}): Promise<Status | undefined> {
-  return check(id, options, tellAlone).finally(() => announce(WATCHES, [id]));
+export function checkNow(id: string, options: CheckOptions = {}): Promise<CheckStatus | undefined> {
+  return check(id, options, notifyNow).finally(() => announce(WATCHES, [id]));
 }
 
-export interface Turn extends Pick<CheckOptions, 'ifDue'> {
+export interface QueuedCheck extends Pick<CheckOptions, 'ifDue'> {
   readonly id: string;
   readonly url: string;
 }
 
 /** One of many. */
-export function checkInTurn({ id, url, ifDue }: Turn): Promise<Status | undefined> {
-  return inTurn(url, () => check(id, { ifDue }, tellAmongMany)).finally(() => announceSoon(id));
+export function checkQueued({ id, url, ifDue }: QueuedCheck): Promise<CheckStatus | undefined> {
+  return inTurn(url, () => check(id, { ifDue }, notifyBatched)).finally(() => announceSoon(id));
 }

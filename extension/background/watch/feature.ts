@@ -11,11 +11,11 @@ import { addSchedule, stayingAwake } from '../core/alarm.ts';
 import { addMenuItem } from '../core/menus.ts';
 import { isOwnTab } from '../core/own-tab.ts';
 import { serve } from '../core/serve.ts';
-import { type PageToWatch, watchPageAndSay } from './add.ts';
+import { type PageToWatch, watchPageAndNotify } from './add.ts';
 import { watchMethods } from './methods.ts';
+import { showBadge } from './notifications.ts';
 import { pickRegions, regionMethods } from './regions.ts';
 import { schedules } from './schedules.ts';
-import { showBadge } from './tell.ts';
 import { onVisit } from './visits.ts';
 
 serve('watch', watchMethods);
@@ -36,16 +36,16 @@ async function withAccess<Page extends PageToWatch>(
   if (page && isWebUrl(page.url) && (await askSiteAccess([page.url]))) await act(page);
 }
 
-addMenuItem('watch-page', 'Watch this page', ['page'], (_, tab) => withAccess(pageIn(tab), watchPageAndSay));
+addMenuItem('watch-page', 'Watch this page', ['page'], (_, tab) => withAccess(pageIn(tab), watchPageAndNotify));
 addMenuItem('watch-part', 'Watch part of this page…', ['page', 'selection'], (_, tab) =>
   withAccess(pageIn(tab), (page) => pickRegions(page.tabId, { page })),
 );
 addMenuItem('watch-link', 'Watch the linked page', ['link'], ({ linkUrl = '' }) =>
-  withAccess({ url: linkUrl }, watchPageAndSay),
+  withAccess({ url: linkUrl }, watchPageAndNotify),
 );
 
 browser.commands.onCommand.addListener((command, tab) => {
-  if (command === 'watch-page') void withAccess(pageIn(tab), watchPageAndSay);
+  if (command === 'watch-page') void withAccess(pageIn(tab), watchPageAndNotify);
   if (command === 'open-changes') void openApp('changes');
 });
 

@@ -1,31 +1,37 @@
-import type { Webhook } from '../../../shared/delivery/letter.ts';
+import type { Webhook } from '../../../shared/delivery/message.ts';
 import { sendWebhook } from '../../../shared/delivery/webhook.ts';
-import type { Status } from '../../../shared/watch/outcome.ts';
+import type { CheckStatus } from '../../../shared/watch/check/outcome.ts';
 import { checkSelector } from '../../../shared/watch/selector.ts';
 import { watchAddress } from '../../storage/watch/watches.ts';
 import { stayingAwake } from '../core/alarm.ts';
-import { addPages, type Choices, type PageToWatch, watchPageAndSay } from './add.ts';
-import { checkInTurn, checkNow, type Turn } from './check.ts';
+import { addPages, type NewWatchOptions, type PageToWatch, watchPageAndNotify } from './add.ts';
+import { checkNow, checkQueued, type QueuedCheck } from './check.ts';
 import { openAndPickRegions, pickRegions } from './regions.ts';
 import { post } from './schedules.ts';
 import { summarizeAgain } from './summaries.ts';
 
 interface OnePage<Page> {
   readonly page: PageToWatch & Page;
-  readonly choices?: Choices;
+  readonly choices?: NewWatchOptions;
 }
 
 export const watchMethods = {
   /** Their first checks follow from the alarm. Pages that are watched already are left out. */
-  async add({ pages, choices = {} }: { pages: readonly PageToWatch[]; choices?: Choices }): Promise<{ added: number }> {
+  async add({
+    pages,
+    choices = {},
+  }: {
+    pages: readonly PageToWatch[];
+    choices?: NewWatchOptions;
+  }): Promise<{ added: number }> {
     return { added: (await addPages(pages, choices)).length };
   },
-  watchPage: ({ page, choices }: OnePage<{ tabId?: number }>): Promise<string> => watchPageAndSay(page, choices),
+  watchPage: ({ page, choices }: OnePage<{ tabId?: number }>): Promise<string> => watchPageAndNotify(page, choices),
   pickInTab: (picking: OnePage<{ tabId: number }>): Promise<void> => pickRegions(picking.page.tabId, picking),
   openAndPick: openAndPickRegions,
-  check: (id: string): Promise<Status | undefined> => stayingAwake(() => checkNow(id)),
-  accept: (id: string): Promise<Status | undefined> => stayingAwake(() => checkNow(id, { accept: true })),
-  checkInTurn: (turn: Turn): Promise<Status | undefined> => stayingAwake(() => checkInTurn(turn)),
+  check: (id: string): Promise<CheckStatus | undefined> => stayingAwake(() => checkNow(id)),
+  accept: (id: string): Promise<CheckStatus | undefined> => stayingAwake(() => checkNow(id, { accept: true })),
+  checkQueued: (turn: QueuedCheck): Promise<CheckStatus | undefined> => stayingAwake(() => checkQueued(turn)),
   /** Throws for the first that the comparison cannot use. */
   checkSelectors: (selectors: readonly string[]): string[] => selectors.map(checkSelector),
   testWebhook: ({ to, name, url }: { to: Webhook; name: string; url: string }): Promise<void> =>

@@ -1,8 +1,8 @@
 import { readSnapshot } from '../../../shared/diff/read/content.ts';
 import { summarize } from '../../../shared/diff/show/summary.ts';
 import { shorten } from '../../../shared/text/format.ts';
-import { lettersFor } from '../../../shared/watch/alerts.ts';
-import { trimmed, unreadOf, withVersion } from '../../../shared/watch/history.ts';
+import { outboxMessagesFor } from '../../../shared/watch/alerts/alerts.ts';
+import { trimHistory, unreadVersions, withVersion } from '../../../shared/watch/history.ts';
 import { defaultName } from '../../../shared/watch/new-watch.ts';
 import type { Watch } from '../../../shared/watch/watch.ts';
 import { commit, putHistory } from '../../storage/watch/histories.ts';
@@ -16,7 +16,7 @@ function judgedBy({ url, rendered, rules, ignoreLists, conditions }: Watch): str
 }
 
 /**
- * Stores the state, the snapshot and the letters of a check in one transaction, so a check that is cut short is simply
+ * Stores the state, the snapshot and the messages of a check in one transaction, so a check that is cut short is simply
  * made again. False when the watch was deleted or given other rules or another user meanwhile, which voids the check.
  */
 export async function recordCheck(
@@ -30,7 +30,7 @@ export async function recordCheck(
   const cap = packed && (await historyCap.get());
   const unnamed = status === 'new' && checked.watch.name === defaultName(checked.watch.url);
   const title = unnamed && snapshot && (await readSnapshot(snapshot)).title;
-  const letters = await lettersFor({ watch: checked.watch, secrets }, outcome);
+  const messages = await outboxMessagesFor({ watch: checked.watch, secrets }, outcome);
 
   return commit(async (tx) => {
     const row = await tx.objectStore('watches').get(id);
@@ -39,7 +39,7 @@ export async function recordCheck(
     const watch = { ...row.watch, ...(needsTab && { rendered: true }), ...(title && { name: shorten(title, 200) }) };
     const fromSnapshot = snapshot && { startsOver: undefined, landsAt: watchAddress(snapshot.url) };
     await putWatch(tx, { ...row, ...fromSnapshot, watch, state }, dueAt);
-    await Promise.all(letters.map((letter) => tx.objectStore('outbox').put({ ...letter, watchId: id })));
+    await Promise.all(messages.map((message) => tx.objectStore('outbox').put({ ...message, watchId: id })));
     if (!packed || !cap) return true;
 
     const previous = await tx.objectStore('histories').get(id);
@@ -48,9 +48,9 @@ export async function recordCheck(
     const summary = comparison && (summarize(comparison.changes) || 'Changed');
     const keepsQuiet = Object.values(watch.conditions ?? {}).some((value) => value !== undefined);
     let history = withVersion(previous, { at, size: packed.gzip.length, summary }, keepsQuiet);
-    if (status === 'new' && unreadOf(history).length === 0) history = { ...history, readAt: at };
+    if (status === 'new' && unreadVersions(history).length === 0) history = { ...history, readAt: at };
     await tx.objectStore('snapshots').put({ ...packed, at });
-    await putHistory(tx, { ...previous, id, ...trimmed(history, cap) }, previous);
+    await putHistory(tx, { ...previous, id, ...trimHistory(history, cap) }, previous);
     return true;
   });
 }

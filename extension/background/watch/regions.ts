@@ -5,23 +5,23 @@ import { Trouble } from '../../../shared/trouble.ts';
 import type { Regions } from '../../content/pick-regions/region-picker.tsx';
 import { changeWatches, findWatch, getWatch } from '../../storage/watch/watches.ts';
 import { stayingAwake } from '../core/alarm.ts';
-import { type Choices, type PageToWatch, watchPage } from './add.ts';
+import { type NewWatchOptions, type PageToWatch, watchPage } from './add.ts';
 import { checkNow } from './check.ts';
 import { runInPage, untilSettled } from './page-script.ts';
 import { summarizeAgain } from './summaries.ts';
-import { shownIn } from './visits.ts';
+import { readWatchedTab } from './visits.ts';
 
 /** What the picker in a tab is for. Without `id`, the page is not watched yet. */
-interface Picking {
+interface PickerRequest {
   readonly id?: string;
   readonly page: PageToWatch;
-  readonly choices?: Choices;
+  readonly choices?: NewWatchOptions;
 }
 
 const selectors = v.pipe(v.array(v.pipe(v.string(), v.maxLength(2000))), v.maxLength(500));
 const keyOf = (tabId?: number): string => `picking ${tabId}`;
 
-export async function pickRegions(tabId: number, picking: Picking): Promise<void> {
+export async function pickRegions(tabId: number, picking: PickerRequest): Promise<void> {
   const row = await (picking.id ? getWatch(picking.id) : findWatch(picking.page.url));
   const { only = [], exclude = [] } = row?.watch.rules ?? {};
   await browser.storage.session.set({ [keyOf(tabId)]: { ...picking, id: row?.id } });
@@ -40,7 +40,7 @@ export async function openAndPickRegions(id: string): Promise<void> {
 export const regionMethods = {
   async save(sent: Regions, { tab }: browser.Runtime.MessageSender): Promise<string | undefined> {
     const key = keyOf(tab?.id);
-    const picking = (await browser.storage.session.get(key))[key] as Picking | undefined;
+    const picking = (await browser.storage.session.get(key))[key] as PickerRequest | undefined;
     if (!picking) throw new Trouble('refused', 'Open the picker again from Sitewake.');
     const regions = validated(v.object({ only: selectors, exclude: selectors }), sent, 'These regions cannot be used');
     await browser.storage.session.remove(key);
@@ -48,7 +48,7 @@ export const regionMethods = {
     const id = picking.id ?? (await watchPage({ ...page, tabId: tab?.id }, { ...choices, rules: regions }));
     if (picking.id) {
       await changeWatches([id], ({ rules }) => ({ rules: { ...rules, ...regions } }));
-      const shown = await shownIn(tab?.id, page.url);
+      const shown = await readWatchedTab(tab?.id, page.url);
       await stayingAwake(() => Promise.all([summarizeAgain(id), checkNow(id, { shown })]));
     }
     return (await getWatch(id))?.state.failure?.message;

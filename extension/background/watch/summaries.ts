@@ -2,7 +2,7 @@ import { summarize } from '../../../shared/diff/show/summary.ts';
 import type { Version } from '../../../shared/watch/history.ts';
 import { rulesOf } from '../../../shared/watch/ignore-words.ts';
 import { changeHistories, getHistory } from '../../storage/watch/histories.ts';
-import { stepsThrough } from '../../storage/watch/steps.ts';
+import { diffVersions } from '../../storage/watch/version-diffs.ts';
 import { getWatch } from '../../storage/watch/watches.ts';
 
 const OTHER_REGIONS = 'Changed before the present regions were on the page';
@@ -13,7 +13,7 @@ export function summarizeAgain(id: string): Promise<void> {
     const [row, history] = await Promise.all([getWatch(id), getHistory(id)]);
     if (!row || !history) return;
     const times = history.versions.map(({ at }) => at);
-    const steps = await stepsThrough(id, times, rulesOf(row.watch));
+    const steps = await diffVersions(id, times, rulesOf(row.watch));
     const found = new Map(steps.map(({ at, changes }) => [at, changes.length > 0 ? summarize(changes) : '']));
     const summaryOf = ({ at, summary }: Version): string | undefined =>
       summary === undefined || !times.includes(at) ? summary : (found.get(at) ?? OTHER_REGIONS);

@@ -4,7 +4,7 @@ import { HIGHLIGHT_PALETTE } from '../../../shared/diff/show/highlight-style.ts'
 import { isHtmlType, type Snapshot } from '../../../shared/html/snapshot.ts';
 import { findObstacle } from '../../../shared/obstacles/find-obstacle.ts';
 import { rulesOf } from '../../../shared/watch/ignore-words.ts';
-import type { Painting } from '../../content/paint-new/main.ts';
+import type { LiveHighlightInput } from '../../content/live-highlights/main.ts';
 import { commit, getHistory } from '../../storage/watch/histories.ts';
 import { liveHighlights } from '../../storage/watch/settings.ts';
 import { findSnapshot, LAST_VISIT, packSnapshot } from '../../storage/watch/snapshots.ts';
@@ -14,13 +14,13 @@ import { checkNow } from './check.ts';
 import { runInPage, untilSettled } from './page-script.ts';
 
 /** The tab's page, unless the user has moved on or it is an error or a login wall. */
-export async function shownIn(tabId: number | undefined, url: string): Promise<Snapshot | undefined> {
+export async function readWatchedTab(tabId: number | undefined, url: string): Promise<Snapshot | undefined> {
   const page = tabId === undefined ? undefined : await readTab(tabId).catch(() => undefined);
   if (!page || page.status >= 400 || watchAddress(page.url) !== watchAddress(url)) return undefined;
   return findObstacle(page, { requestedUrl: url }) ? undefined : page;
 }
 
-export async function keepVisit(id: string, shown: Snapshot): Promise<void> {
+export async function saveVisit(id: string, shown: Snapshot): Promise<void> {
   if (!isHtmlType(shown.contentType) || !(await liveHighlights.get())) return;
   const packed = await packSnapshot(id, LAST_VISIT, shown);
   await commit(async (tx) => {
@@ -37,21 +37,21 @@ export async function onVisit(tabId: number, url: string): Promise<void> {
   if (!row) return;
   const { id, watch, state } = row;
   await untilSettled(tabId);
-  const shown = await shownIn(tabId, url);
+  const shown = await readWatchedTab(tabId, url);
   if (!shown) return;
   const [history, lastVisit] = await Promise.all([getHistory(id), findSnapshot(id, LAST_VISIT)]);
   const before = lastVisit ?? (history && (await findSnapshot(id, history.readAt)));
-  const paints = isHtmlType(shown.contentType) && (await liveHighlights.get());
-  if (before && paints) {
+  const highlights = isHtmlType(shown.contentType) && (await liveHighlights.get());
+  if (before && highlights) {
     const { background, foreground } = HIGHLIGHT_PALETTE[watch.color ?? 'blue'];
     const css = `::highlight(sitewake-new) { background-color: ${background}; color: ${foreground}; text-decoration: underline }`;
     const { bytes, ...about } = before;
-    const painting: Painting = { ...about, base64: toBase64(bytes), rules: rulesOf(watch) };
+    const input: LiveHighlightInput = { ...about, base64: toBase64(bytes), rules: rulesOf(watch) };
     await browser.scripting.insertCSS({ target: { tabId }, css });
-    await runInPage(tabId, 'paint-new', painting, shown.url);
-    await keepVisit(id, shown);
+    await runInPage(tabId, 'live-highlights', input, shown.url);
+    await saveVisit(id, shown);
   }
   const mayMend = state.failure && (state.failure.retryAt ?? 0) < Date.now();
-  const mayNeedTab = paints && !lastVisit && watch.rendered === undefined;
+  const mayNeedTab = highlights && !lastVisit && watch.rendered === undefined;
   if (!watch.paused && (mayMend || mayNeedTab)) await checkNow(id, { shown });
 }

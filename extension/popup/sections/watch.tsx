@@ -15,8 +15,8 @@ import { deleteWithUndo } from '../../ui/watch/actions.ts';
 import { CheckButton } from '../../ui/watch/check-button.tsx';
 import { FailureNotice } from '../../ui/watch/failure-notice.tsx';
 import { PauseButton } from '../../ui/watch/pause-button.tsx';
-import { RestlessOffer } from '../../ui/watch/restless-offer.tsx';
 import { StatusBadge } from '../../ui/watch/status-badge.tsx';
+import { VolatileBlocksNotice } from '../../ui/watch/volatile-blocks-notice.tsx';
 import type { PageProps, PopupSection } from '../section.ts';
 
 function HowOften(props: { value: number; onChange(ms: number): unknown }): VNode {
@@ -79,7 +79,7 @@ function Watched({ page, row, history }: PageProps & { row: WatchRow; history?: 
       </div>
       <FailureNotice row={row} />
       {history?.restless ? (
-        <RestlessOffer id={id} parts={history.restless} />
+        <VolatileBlocksNotice id={id} parts={history.restless} />
       ) : (
         <div class="row">
           <HowOften

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { type Letter, letterSchema } from '../../../shared/delivery/letter.ts';
-import { restlessSchema, versionSchema } from '../../../shared/watch/history.ts';
+import { type OutboxMessage, outboxMessageSchema } from '../../../shared/delivery/message.ts';
+import { versionSchema, volatileBlockSchema } from '../../../shared/watch/history.ts';
 import { watchStateSchema } from '../../../shared/watch/state.ts';
 import { secretsSchema, watchSchema } from '../../../shared/watch/watch.ts';
 import type { Table } from '../schema.ts';
@@ -24,7 +24,7 @@ const historyRow = v.object({
   id,
   versions: v.array(versionSchema),
   readAt: v.number(),
-  restless: v.optional(v.array(restlessSchema)),
+  restless: v.optional(v.array(volatileBlockSchema)),
   /** The size of the copy from the user's last visit. */
   visitSize: v.optional(v.number()),
   /** For the indexes: the time of the last change, and the same while it is unread. */
@@ -41,7 +41,7 @@ const snapshotRow = v.object({
 });
 
 const secretsRow = v.object({ id, secrets: secretsSchema });
-const letterRow = v.object({ ...letterSchema.entries, watchId: id });
+const outboxRow = v.object({ ...outboxMessageSchema.entries, watchId: id });
 /** A deleted watch, whose snapshots stay for as long as Undo is offered. */
 const binRow = v.object({ id, dueAt: v.number() });
 
@@ -55,7 +55,7 @@ declare module '../schema.ts' {
     watchSecrets: { key: string; value: v.InferOutput<typeof secretsRow> };
     histories: { key: string; value: HistoryRow; indexes: { changedAt: number; unreadAt: number } };
     snapshots: { key: [string, number]; value: SnapshotRow };
-    outbox: { key: string; value: Letter & { watchId: string }; indexes: { dueAt: number; watchId: string } };
+    outbox: { key: string; value: OutboxMessage & { watchId: string }; indexes: { dueAt: number; watchId: string } };
     watchBin: { key: string; value: v.InferOutput<typeof binRow>; indexes: { dueAt: number } };
   }
 }
@@ -79,7 +79,7 @@ export const tables: readonly Table[] = [
     row: historyRow,
   },
   { name: 'snapshots', keyPath: ['id', 'at'], holds: 'pages', row: snapshotRow },
-  // Letters hold the addresses of webhooks.
-  { name: 'outbox', keyPath: 'id', indexes: { dueAt, watchId: 'watchId' }, holds: 'secrets', row: letterRow },
+  // Messages hold the addresses of webhooks.
+  { name: 'outbox', keyPath: 'id', indexes: { dueAt, watchId: 'watchId' }, holds: 'secrets', row: outboxRow },
   { name: 'watchBin', keyPath: 'id', indexes: { dueAt }, holds: 'pages', row: binRow },
 ];

@@ -1,4 +1,4 @@
-import { type History, lastChangeOf, sizeOf } from '../../../shared/watch/history.ts';
+import { lastChangeOf, totalSize, type WatchHistory } from '../../../shared/watch/history.ts';
 import { announce } from '../announce.ts';
 import { database, inTransaction, type Transaction } from '../database.ts';
 import type { HistoryRow, WatchRow } from '../tables/watches.ts';
@@ -32,7 +32,7 @@ export function writeEach(
 }
 
 /** Stores `next`, and deletes the snapshots of the versions that only `previous` had. */
-export async function putHistory(tx: Transaction, next: HistoryRow, previous?: History): Promise<void> {
+export async function putHistory(tx: Transaction, next: HistoryRow, previous?: WatchHistory): Promise<void> {
   const changedAt = lastChangeOf(next)?.at;
   const unreadAt = changedAt !== undefined && changedAt > next.readAt ? changedAt : undefined;
   const dropped = previous?.versions.filter((old) => !next.versions.some(({ at }) => at === old.at)) ?? [];
@@ -60,13 +60,13 @@ export async function countUnread(): Promise<number> {
   return (await database()).countFromIndex('histories', 'unreadAt');
 }
 
-export interface Changed {
+export interface WatchWithHistory {
   readonly row: WatchRow;
   readonly history: HistoryRow;
 }
 
 /** The watches that changed last, the newest first. */
-export async function latestChanges(index: 'changedAt' | 'unreadAt', most: number): Promise<Changed[]> {
+export async function latestChanges(index: 'changedAt' | 'unreadAt', most: number): Promise<WatchWithHistory[]> {
   const tx = (await database()).transaction(['histories', 'watches']);
   const histories: HistoryRow[] = [];
   for await (const { value } of tx.objectStore('histories').index(index).iterate(null, 'prev')) {
@@ -76,6 +76,6 @@ export async function latestChanges(index: 'changedAt' | 'unreadAt', most: numbe
   return histories.flatMap((history, at) => (rows[at] ? [{ row: rows[at], history }] : []));
 }
 
-export function spaceOf({ versions, visitSize = 0 }: HistoryRow): number {
-  return sizeOf(versions) + visitSize;
+export function storedBytes({ versions, visitSize = 0 }: HistoryRow): number {
+  return totalSize(versions) + visitSize;
 }

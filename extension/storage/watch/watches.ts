@@ -5,7 +5,7 @@ import type { Watch, WatchSecrets, WatchWithSecrets } from '../../../shared/watc
 import { database, type Transaction } from '../database.ts';
 import type { HistoryRow, WatchRow } from '../tables/watches.ts';
 import { write, writeEach } from './histories.ts';
-import { readdressLetters } from './outbox.ts';
+import { readdressMessages } from './outbox.ts';
 
 /** Longer than Undo is offered. */
 const BIN_MS = 2 * MINUTE;
@@ -80,12 +80,12 @@ function source({ url, rendered, rules: { only = [], exclude = [] } = {} }: Watc
   return JSON.stringify([url, rendered, only, exclude]);
 }
 
-export interface Edit extends Partial<Watch> {
+export interface WatchEdit extends Partial<Watch> {
   readonly secrets?: WatchSecrets;
   readonly startsOver?: boolean;
 }
 
-export function changeWatches(ids: readonly string[], change: (watch: Watch) => Edit): Promise<unknown> {
+export function changeWatches(ids: readonly string[], change: (watch: Watch) => WatchEdit): Promise<unknown> {
   return writeEach(ids, async (tx, id) => {
     const row = await tx.objectStore('watches').get(id);
     if (!row) return;
@@ -103,7 +103,7 @@ export function changeWatches(ids: readonly string[], change: (watch: Watch) => 
       { ...row, watch, startsOver: startsOver || isOtherUser || row.startsOver },
       atOnce ? 0 : undefined,
     );
-    await readdressLetters(tx, id, { watch: row.watch, secrets: before }, { watch, secrets: after });
+    await readdressMessages(tx, id, { watch: row.watch, secrets: before }, { watch, secrets: after });
     if (secrets) await tx.objectStore('watchSecrets').put({ id, secrets });
   });
 }
@@ -120,11 +120,11 @@ export async function deleteWatches(ids: readonly string[]): Promise<() => Promi
     if (row) restorers.push((later) => later.objectStore(name).put(row));
   }
   await writeEach(ids, async (tx, id) => {
-    const letters = await tx.objectStore('outbox').index('watchId').getAllKeys(id);
+    const messages = await tx.objectStore('outbox').index('watchId').getAllKeys(id);
     restorers.push((later) => later.objectStore('watchBin').delete(id));
     await Promise.all([
       ...(['watches', 'watchSecrets', 'histories'] as const).map((name) => take(tx, name, id)),
-      ...letters.map((letter) => take(tx, 'outbox', letter)),
+      ...messages.map((message) => take(tx, 'outbox', message)),
       tx.objectStore('watchBin').put({ id, dueAt: Date.now() + BIN_MS }),
     ]);
   });

@@ -2,7 +2,7 @@ import type { IgnoredBlock } from '../../../shared/diff/rules.ts';
 import { count } from '../../../shared/text/format.ts';
 import { watchService } from '../../messages/watch.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
-import { discardLetters } from '../../storage/watch/outbox.ts';
+import { discardMessages } from '../../storage/watch/outbox.ts';
 import { changeWatches, deleteWatches } from '../../storage/watch/watches.ts';
 import { toast } from '../toast.tsx';
 
@@ -13,7 +13,7 @@ export async function deleteWithUndo(rows: readonly WatchRow[]): Promise<void> {
 
 /** Without ids, it discards every waiting alert. */
 export async function discardWithUndo(ids?: readonly string[]): Promise<void> {
-  const { amount, undo } = await discardLetters(ids);
+  const { amount, undo } = await discardMessages(ids);
   toast(`Discarded ${count(amount, 'alert')}`, undo);
 }
 

@@ -1,7 +1,7 @@
 import './watch.css';
 import type { VNode } from 'preact';
 import browser from 'webextension-polyfill';
-import type { Failure } from '../../../shared/watch/state.ts';
+import type { WatchFailure } from '../../../shared/watch/state.ts';
 import { appUrl } from '../../messages/open-app.ts';
 import { askSiteAccess } from '../../messages/site-access.ts';
 import { watchService, watchServiceFor } from '../../messages/watch.ts';
@@ -23,7 +23,7 @@ async function moveTo(id: string, url: string): Promise<void> {
   await changeWatches([id], () => ({ url: watchAddress(url), secrets: { webhooks } }));
 }
 
-function fixesFor({ id, watch: { url } }: WatchRow, { code, message, movedTo }: Failure): Fix[] {
+function fixesFor({ id, watch: { url } }: WatchRow, { code, message, movedTo }: WatchFailure): Fix[] {
   const open = (): unknown => browser.tabs.create({ url });
   const edit = (): unknown => show(`watches/${id}/edit`);
   if (code === 'moved' && movedTo) return [['Watch the new address', () => moveTo(id, movedTo)]];

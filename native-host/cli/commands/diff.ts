@@ -78,7 +78,7 @@ async function diff(oldFile: string, newFile: string, options: Options): Promise
   const { only, exclude, additionsOnly } = options;
   const ignoreWords =
     options.ignore &&
-    (await import('../../watch/ignore-files.ts')).readIgnoreFiles(
+    (await import('../../watch/list/ignore-files.ts')).readIgnoreFiles(
       options.ignore.flatMap((names) => names.split(',').map((name) => name.trim())),
       '.',
     );

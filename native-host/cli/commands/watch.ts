@@ -5,7 +5,7 @@ import { parseDuration } from '../../../shared/text/duration.ts';
 import { count } from '../../../shared/text/format.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { CONFIG_FOLDER } from '../../files/folders.ts';
-import { discardAlerts, type RunOptions, runEvery, runOnce } from '../../watch/run-list.ts';
+import { discardAlerts, runEvery, runOnce, type WatchRunOptions } from '../../watch/run-list.ts';
 import { repeated } from '../option-values.ts';
 import { printJson, say, warn } from '../output/print.ts';
 import { inTerminal } from '../output/terminal-job.ts';
@@ -54,7 +54,7 @@ async function run(named: string | undefined, flags: Flags): Promise<void> {
   if (flags.testMail !== undefined) return testMail(flags.testMail);
   const intervalMs = flags.every === undefined ? undefined : parseDuration(flags.every);
   if (intervalMs && flags.accept) throw new Trouble('bad-option', '--accept is for one run. Leave out --every.');
-  const options: RunOptions = {
+  const options: WatchRunOptions = {
     ...flags,
     list: named ?? defaultList(),
     warn,

@@ -1,11 +1,11 @@
 import { getOrCreate } from '../../../shared/get-or-create.ts';
 import { count } from '../../../shared/text/format.ts';
+import type { CheckStatus } from '../../../shared/watch/check/outcome.ts';
 import { defaultName } from '../../../shared/watch/new-watch.ts';
-import type { Status } from '../../../shared/watch/outcome.ts';
 import { explain } from '../../files/system-error.ts';
-import type { Checked } from '../../watch/check-listed.ts';
-import type { Listed } from '../../watch/list-file.ts';
-import type { News, Store } from '../../watch/store.ts';
+import type { ListedResult } from '../../watch/check-listed.ts';
+import type { ListedWatch } from '../../watch/list/list-file.ts';
+import type { UnreportedChange, WatchStore } from '../../watch/store/store.ts';
 import { printJson, say, warn } from './print.ts';
 
 export interface WatchReportOptions {
@@ -13,7 +13,7 @@ export interface WatchReportOptions {
   readonly quiet?: boolean;
 }
 
-interface Row extends Checked {
+interface Row extends ListedResult {
   readonly name: string;
   readonly url: string;
   readonly summary?: string;
@@ -24,15 +24,15 @@ interface Row extends Checked {
 
 /** Prints a run. A change counts as told only once it is out, so the next run tells what a killed one could not. */
 export async function printWatchReport(
-  results: Iterable<[Listed, Checked]>,
-  store: Store,
+  results: Iterable<[ListedWatch, ListedResult]>,
+  store: WatchStore,
   options: WatchReportOptions,
 ): Promise<void> {
-  const unreported = new Map<string, News[]>();
+  const unreported = new Map<string, UnreportedChange[]>();
   for await (const news of store.unreported.items((error) => warn(explain(error)))) {
     getOrCreate(unreported, news.watch, () => []).push(news);
   }
-  const told: News[] = [];
+  const told: UnreportedChange[] = [];
   const rows = Array.from(results, ([{ id, watch }, checked]): Row => {
     const row = { name: watch.name, url: watch.url, ...checked };
     const news = unreported.get(id);
@@ -61,8 +61,8 @@ function printRows(rows: readonly Row[], { quiet }: WatchReportOptions): void {
     say([`${summary ? 'changed' : status.padEnd(7)}  ${name}`, ...lines].join('\n         '));
   }
   if (quiet) return;
-  const tally = (['changed', 'new', 'same', 'failed'] satisfies Status[])
+  const tally = (['changed', 'new', 'same', 'failed'] satisfies CheckStatus[])
     .map((status) => ({ status, amount: rows.filter((row) => row.status === status).length }))
     .flatMap(({ status, amount }) => (amount > 0 ? count(amount, status, status) : []));
-  say(`Checked ${count(rows.length, 'page')}${tally.length > 0 ? `: ${tally.join(', ')}` : ''}.`);
+  say(`ListedResult ${count(rows.length, 'page')}${tally.length > 0 ? `: ${tally.join(', ')}` : ''}.`);
 }

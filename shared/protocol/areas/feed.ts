@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { alertSchema } from '../../delivery/letter.ts';
+import { alertSchema } from '../../delivery/message.ts';
 import { answers } from '../method.ts';
 
 export const methods = {

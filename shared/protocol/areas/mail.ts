@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { alertSchema, mailboxSchema } from '../../delivery/letter.ts';
 import { mailAddressSchema } from '../../delivery/mail-address.ts';
+import { alertSchema, mailboxSchema } from '../../delivery/message.ts';
 import { answers } from '../method.ts';
 
 export const mailSettingsSchema = v.object({

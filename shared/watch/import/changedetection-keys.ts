@@ -1,4 +1,4 @@
-import type { KeyTable } from './leftovers.ts';
+import type { KeyTable } from './dropped-settings.ts';
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 

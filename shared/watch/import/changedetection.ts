@@ -7,8 +7,8 @@ import { formatBytes } from '../../text/format.ts';
 import { decodeLoosely } from '../../text/user-file.ts';
 import { messageOf, Trouble } from '../../trouble.ts';
 import { GLOBAL_KEYS, WATCH_KEYS } from './changedetection-keys.ts';
-import { type Draft, type ImportItem, importEach } from './draft.ts';
-import { leftoversOf, quoted } from './leftovers.ts';
+import { type ForeignWatch, type ImportItem, importEach } from './convert.ts';
+import { droppedSettings, quoted } from './dropped-settings.ts';
 
 const strings = v.nullish(v.array(v.string()), []);
 const amount = v.nullish(v.number(), 0);
@@ -56,7 +56,7 @@ const WANTED = /(?:^|\/)(watch|tag|url-watches|changedetection)\.json$/;
 /** The older backups' `url-watches.json`. */
 export function readChangedetection(data: unknown, file: string): ImportItem[] {
   const { watching, settings } = validated(storeSchema, data, `${file} is damaged`);
-  return importEach(Object.values(watching), watchSchema, (watch) => draftOf(watch, settings));
+  return importEach(Object.values(watching), watchSchema, (watch) => toForeignWatch(watch, settings));
 }
 
 export function readChangedetectionZip(bytes: Uint8Array, file: string): ImportItem[] {
@@ -109,7 +109,10 @@ function millisecondsOf(time: v.InferOutput<typeof interval>): number {
   return (7 * weeks + days) * DAY + hours * HOUR + minutes * MINUTE + seconds * SECOND;
 }
 
-function draftOf(watch: v.InferOutput<typeof watchSchema>, { application, requests, headers }: Settings): Draft {
+function toForeignWatch(
+  watch: v.InferOutput<typeof watchSchema>,
+  { application, requests, headers }: Settings,
+): ForeignWatch {
   const tags = Object.entries(application.tags).flatMap(([id, tag]) =>
     watch.tags.includes(id) || matchesUrl(tag.url_match_pattern.trim(), watch.url) ? [tag] : [],
   );
@@ -136,8 +139,8 @@ function draftOf(watch: v.InferOutput<typeof watchSchema>, { application, reques
     headers: { ...headers, ...watch.headers },
     losses: [
       ...[...ignored, ...triggers].filter(isRegex).map((text) => `The regular expression ${quoted(text)}.`),
-      ...sources.flatMap((each) => leftoversOf(each, WATCH_KEYS)),
-      ...[application, requests].flatMap((each) => leftoversOf(each, GLOBAL_KEYS)),
+      ...sources.flatMap((each) => droppedSettings(each, WATCH_KEYS)),
+      ...[application, requests].flatMap((each) => droppedSettings(each, GLOBAL_KEYS)),
       watch.tags.some((id) => !Object.hasOwn(application.tags, id)) &&
         'A tag that is not in the file, and its filters.',
       watch.url.startsWith('source:') && 'Comparing the source. Sitewake compares what a reader sees.',

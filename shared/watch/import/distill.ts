@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { SECOND } from '../../text/duration.ts';
-import { type Draft, type ImportItem, importEach } from './draft.ts';
-import { isFilled, type KeyTable, leftoversOf } from './leftovers.ts';
+import { type ForeignWatch, type ImportItem, importEach } from './convert.ts';
+import { droppedSettings, isFilled, type KeyTable } from './dropped-settings.ts';
 
 /** Distill holds JSON in strings. */
 function embedded<Value>(schema: v.GenericSchema<unknown, Value>): v.GenericSchema<unknown, Value | null | undefined> {
@@ -48,10 +48,10 @@ const CONFIG_KEYS: KeyTable = {
 };
 
 export function readDistill(monitors: readonly unknown[]): ImportItem[] {
-  return importEach(monitors, monitorSchema, draftOf);
+  return importEach(monitors, monitorSchema, toForeignWatch);
 }
 
-function draftOf(monitor: v.InferOutput<typeof monitorSchema>): Draft {
+function toForeignWatch(monitor: v.InferOutput<typeof monitorSchema>): ForeignWatch {
   const { uri, name, tags, state, config, schedule } = monitor;
   const selections = config?.selections ?? [];
   const frames = selections.flatMap((selection) => selection.frames);
@@ -78,8 +78,8 @@ function draftOf(monitor: v.InferOutput<typeof monitorSchema>): Draft {
       allRegions.some((region) => region.fields.some((field) => field.name !== 'text')) && 'Watching an attribute.',
       isFilled(v.is(v.object({ expr: v.string() }), regexp) ? regexp.expr : regexp) && 'Its regular expression.',
       !['interval', 'never'].includes(timing) && `Its ${timing} schedule.`,
-      ...leftoversOf(monitor, MONITOR_KEYS),
-      ...[config, ...selections, ...frames, ...allRegions].flatMap((each) => leftoversOf(each, CONFIG_KEYS)),
+      ...droppedSettings(monitor, MONITOR_KEYS),
+      ...[config, ...selections, ...frames, ...allRegions].flatMap((each) => droppedSettings(each, CONFIG_KEYS)),
     ],
   };
 }

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { FEED_NAME } from '../../delivery/letter.ts';
+import { FEED_NAME } from '../../delivery/message.ts';
 import { readLinkFile } from '../../stash/link-file.ts';
 import type { SavedLink } from '../../stash/saved-link.ts';
 import { validated } from '../../stored-format.ts';
@@ -10,38 +10,45 @@ import { withoutBlanks } from '../new-watch.ts';
 import type { ListEntry } from '../url-list/entry.ts';
 import { readUrlList } from '../url-list/read.ts';
 import { readChangedetection, readChangedetectionZip } from './changedetection.ts';
+import {
+  COOKIES_LOSS,
+  type ImportedWatch,
+  type ImportItem,
+  importEach,
+  type SkippedEntry,
+  withLosses,
+} from './convert.ts';
 import { readDistill } from './distill.ts';
-import { COOKIES_LOSS, type Imported, type ImportItem, importEach, imported, type Skipped } from './draft.ts';
-import { minor, quoted } from './leftovers.ts';
+import { minor, quoted } from './dropped-settings.ts';
 import { readUpdateScanner } from './update-scanner.ts';
 import { readUrlwatch } from './urlwatch.ts';
 
 /** What an import would bring. */
-export interface Preview {
+export interface ImportPreview {
   /** The kind of file, in words. */
   readonly format: string;
-  readonly watches: readonly Imported[];
-  readonly skipped: readonly Skipped[];
+  readonly watches: readonly ImportedWatch[];
+  readonly skipped: readonly SkippedEntry[];
   readonly warnings: readonly string[];
   /** The ignore files that a url.list names and that were not given. */
   readonly missingFiles: readonly string[];
 }
 
-type Found = Pick<Preview, 'format'> & Partial<Preview> & { readonly items: readonly ImportItem[] };
+type ParsedFile = Pick<ImportPreview, 'format'> & Partial<ImportPreview> & { readonly items: readonly ImportItem[] };
 
 /** Tells the formats apart by content. Nothing in the file is run or fetched. */
 export function readImport(
   bytes: Uint8Array,
   file: string,
   readIgnoreFile: IgnoreFileReader = () => undefined,
-): Preview {
+): ImportPreview {
   const { items, ...found } = readItems(bytes, file, readIgnoreFile);
   if (items.length === 0) throw new Trouble('bad-file', `${file} holds no watches.`);
   const [watches, skipped] = [items.filter((item) => 'watch' in item), items.filter((item) => 'reason' in item)];
   return { warnings: [], missingFiles: [], ...found, watches, skipped };
 }
 
-function readItems(bytes: Uint8Array, file: string, readIgnoreFile: IgnoreFileReader): Found {
+function readItems(bytes: Uint8Array, file: string, readIgnoreFile: IgnoreFileReader): ParsedFile {
   const isZip = [0x50, 0x4b, 3, 4].every((byte, index) => bytes[index] === byte);
   if (isZip) return { format: 'changedetection.io backup', items: readChangedetectionZip(bytes, file) };
   const text = decodeUserFile(bytes, file);
@@ -77,7 +84,7 @@ function readItems(bytes: Uint8Array, file: string, readIgnoreFile: IgnoreFileRe
   return { format: 'list of links', items };
 }
 
-function fromUrlList({ watch, secrets, program, proxy, missing = [] }: ListEntry): Imported {
+function fromUrlList({ watch, secrets, program, proxy, missing = [] }: ListEntry): ImportedWatch {
   const { cookie, ...headers } = secrets.headers ?? {};
   const delivery = withoutBlanks({ ...watch.delivery, feed: watch.delivery?.feed && FEED_NAME });
   const losses = [
@@ -87,5 +94,5 @@ function fromUrlList({ watch, secrets, program, proxy, missing = [] }: ListEntry
     ...(cookie ? [COOKIES_LOSS] : []),
     watch.delivery?.feed !== delivery.feed && minor(`The name of its feed. The browser writes all to ${FEED_NAME}.`),
   ];
-  return imported({ watch: { ...watch, delivery }, secrets: withoutBlanks({ ...secrets, headers }) }, losses);
+  return withLosses({ watch: { ...watch, delivery }, secrets: withoutBlanks({ ...secrets, headers }) }, losses);
 }

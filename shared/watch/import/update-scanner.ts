@@ -2,8 +2,8 @@ import * as v from 'valibot';
 import type { HighlightColor } from '../../diff/change.ts';
 import { MINUTE } from '../../text/duration.ts';
 import { count } from '../../text/format.ts';
-import { type Draft, type ImportItem, importEach } from './draft.ts';
-import { type KeyTable, leftoversOf, minor } from './leftovers.ts';
+import { type ForeignWatch, type ImportItem, importEach } from './convert.ts';
+import { droppedSettings, type KeyTable, minor } from './dropped-settings.ts';
 
 const folderSchema = v.object({ title: v.nullish(v.string(), ''), children: v.array(v.unknown()) });
 const pageSchema = v.looseObject({
@@ -34,13 +34,13 @@ export function readUpdateScanner(root: unknown): ImportItem[] {
   const read = (nodes: readonly unknown[], tags: readonly string[]): ImportItem[] =>
     nodes.flatMap((node) => {
       const folder = v.safeParse(folderSchema, node);
-      if (!folder.success) return importEach([node], pageSchema, (page) => draftOf(page, tags));
+      if (!folder.success) return importEach([node], pageSchema, (page) => toForeignWatch(page, tags));
       return read(folder.output.children, node === root ? tags : [...tags, folder.output.title]);
     });
   return read([root].flat(), []);
 }
 
-function draftOf(page: v.InferOutput<typeof pageSchema>, tags: readonly string[]): Draft {
+function toForeignWatch(page: v.InferOutput<typeof pageSchema>, tags: readonly string[]): ForeignWatch {
   const threshold = `The threshold of ${count(page.changeThreshold, 'character')}. Sitewake reports small changes too.`;
   return {
     url: page.url,
@@ -52,7 +52,7 @@ function draftOf(page: v.InferOutput<typeof pageSchema>, tags: readonly string[]
     paused: page.scanRateMinutes === 0,
     color: nearestColor(page.highlightColour),
     losses: [
-      ...leftoversOf(page, PAGE_KEYS),
+      ...droppedSettings(page, PAGE_KEYS),
       page.changeThreshold > USUAL_THRESHOLD && threshold,
       page.changeThreshold > 0 && page.changeThreshold < USUAL_THRESHOLD && minor(threshold),
     ],

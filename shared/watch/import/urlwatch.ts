@@ -3,8 +3,8 @@ import { type Document, parseAllDocuments } from 'yaml';
 import { SECOND } from '../../text/duration.ts';
 import { troubleAt } from '../../text/user-file.ts';
 import { Trouble } from '../../trouble.ts';
-import { COOKIES_LOSS, type Draft, type ImportItem, importEach } from './draft.ts';
-import { type KeyTable, leftoversOf, minor, quoted } from './leftovers.ts';
+import { COOKIES_LOSS, type ForeignWatch, type ImportItem, importEach } from './convert.ts';
+import { droppedSettings, type KeyTable, minor, quoted } from './dropped-settings.ts';
 
 const filtersSchema = v.nullish(
   v.union([v.string(), v.array(v.union([v.string(), v.record(v.string(), v.unknown())]))]),
@@ -53,7 +53,7 @@ export function readUrlwatch(text: string, file: string): ImportItem[] {
     if (error) throw troubleAt(file, error.linePos?.[0].line ?? 1, `${error.message.split(' at line ')[0]}.`);
     return document.toJS() ?? [];
   });
-  return importEach(jobs, jobSchema, draftOf);
+  return importEach(jobs, jobSchema, toForeignWatch);
 }
 
 /** urlwatch lets a quoted string go on at the start of the next line, where YAML wants it indented. */
@@ -64,16 +64,16 @@ function indentWrappedStrings(text: string): string {
   );
 }
 
-function draftOf(job: v.InferOutput<typeof jobSchema>): Draft {
+function toForeignWatch(job: v.InferOutput<typeof jobSchema>): ForeignWatch {
   const url = job.url ?? job.navigate;
   if (!url)
     throw new Trouble('no-url', job.command ? 'It runs a command, which Sitewake never does.' : 'It has no url.');
   const charset = /^utf-?8$/i.test(job.encoding ?? '') ? undefined : job.encoding;
-  const losses: Draft['losses'][number][] = [
-    ...leftoversOf({ ...job, method: String(job.method ?? 'GET').toUpperCase() }, JOB_KEYS),
+  const losses: ForeignWatch['losses'][number][] = [
+    ...droppedSettings({ ...job, method: String(job.method ?? 'GET').toUpperCase() }, JOB_KEYS),
     Boolean(charset) && minor('Forcing its encoding. It counts only where the page names none.'),
   ];
-  const draft = { only: [] as string[], exclude: [] as string[], ignoreWords: [] as string[] };
+  const foreign = { only: [] as string[], exclude: [] as string[], ignoreWords: [] as string[] };
 
   for (const [name, value] of filtersOf(job.filter ?? job.filters ?? [])) {
     const { selector, path, re, exclude, ...others } = (
@@ -83,11 +83,11 @@ function draftOf(job: v.InferOutput<typeof jobSchema>): Draft {
     const region = REGIONS.get(name);
     const isPlain = argument !== '' && Object.keys(others).length === 0;
     // A second region would narrow the first, where ours add up.
-    if (region && isPlain && draft.only.length === 0) {
-      draft.only.push(region(argument));
-      if (exclude) draft.exclude.push(region(String(exclude)));
+    if (region && isPlain && foreign.only.length === 0) {
+      foreign.only.push(region(argument));
+      if (exclude) foreign.exclude.push(region(String(exclude)));
     } else if (name === 'grepi' && /^[\p{L}\p{N} |:-]+$/u.test(argument)) {
-      draft.ignoreWords.push(
+      foreign.ignoreWords.push(
         ...argument
           .split('|')
           .map((words) => words.trim())
@@ -98,7 +98,7 @@ function draftOf(job: v.InferOutput<typeof jobSchema>): Draft {
   const { name, tags, headers } = job;
   const rendered = !job.url || job.use_browser === true;
   return {
-    ...draft,
+    ...foreign,
     url,
     name,
     tags,

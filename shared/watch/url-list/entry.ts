@@ -1,7 +1,7 @@
 import { findIgnoreFiles, type IgnoreFileReader } from '../ignore-words.ts';
 import { defaultName, splitLogin, withoutBlanks } from '../new-watch.ts';
 import type { WatchWithSecrets } from '../watch.ts';
-import type { Values } from './keys.ts';
+import type { ListValues } from './keys.ts';
 
 /** One section of a url.list, with the defaults filled in. */
 export interface ListEntry extends WatchWithSecrets {
@@ -13,7 +13,7 @@ export interface ListEntry extends WatchWithSecrets {
   readonly missing?: readonly string[];
 }
 
-export function entryOf(address: URL, values: Values, line: number, readIgnoreFile: IgnoreFileReader): ListEntry {
+export function entryOf(address: URL, values: ListValues, line: number, readIgnoreFile: IgnoreFileReader): ListEntry {
   const { url, login } = splitLogin(address);
   const { words, lists, missing } = findIgnoreFiles(values.Ignore ?? [], readIgnoreFile);
   const watch = withoutBlanks({

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { WEBHOOK_KINDS, type Webhook } from '../../delivery/letter.ts';
 import { readMailAddresses } from '../../delivery/mail-address.ts';
+import { WEBHOOK_KINDS, type Webhook } from '../../delivery/message.ts';
 import { webhookKindOf } from '../../delivery/webhook.ts';
 import { HIGHLIGHT_COLORS } from '../../diff/change.ts';
 import { type IgnoredBlock, ignoredBlockSchema } from '../../diff/rules.ts';
@@ -102,10 +102,10 @@ export const KEYS = {
   Rendered: rendering,
 };
 
-export type Key = keyof typeof KEYS;
-export type Values = { [Name in Key]?: ReturnType<(typeof KEYS)[Name]> };
+export type ListKey = keyof typeof KEYS;
+export type ListValues = { [Name in ListKey]?: ReturnType<(typeof KEYS)[Name]> };
 
 /** Such a value takes a default back. */
-export function meansNothing(key: Key, value: string): boolean {
+export function clearsDefault(key: ListKey, value: string): boolean {
   return value === '' || (/^none$/i.test(value) && !['URL', 'Name', 'Prefix', 'Diff'].includes(key));
 }

@@ -3,7 +3,7 @@ import { unquoted } from '../../text/values.ts';
 import { messageOf } from '../../trouble.ts';
 import type { IgnoreFileReader } from '../ignore-words.ts';
 import { entryOf, type ListEntry } from './entry.ts';
-import { KEYS, type Key, meansNothing, type Values } from './keys.ts';
+import { clearsDefault, KEYS, type ListKey, type ListValues } from './keys.ts';
 
 interface UrlList {
   readonly entries: readonly ListEntry[];
@@ -11,19 +11,19 @@ interface UrlList {
   readonly warnings: readonly string[];
 }
 
-interface Section {
+interface ListSection {
   readonly line: number;
-  readonly values: Values;
+  readonly values: ListValues;
 }
 
-const KEY_NAMES = Object.keys(KEYS) as Key[];
+const KEY_NAMES = Object.keys(KEYS) as ListKey[];
 const CREDENTIAL = /auth|cookie|key|token|secret/;
 
 /** `file` names the list in messages. */
 export function readUrlList(text: string, file: string, readIgnoreFile: IgnoreFileReader): UrlList {
   const entries: ListEntry[] = [];
   const warnings: string[] = [];
-  let defaults: Values = {};
+  let defaults: ListValues = {};
   for (const { line, values } of sectionsOf(text, file)) {
     if (values.URL) {
       entries.push(entryOf(values.URL, { ...defaults, ...values }, line, readIgnoreFile));
@@ -43,8 +43,8 @@ export function readUrlList(text: string, file: string, readIgnoreFile: IgnoreFi
   return { entries, warnings };
 }
 
-function* sectionsOf(text: string, file: string): Iterable<Section> {
-  let section: Section | undefined;
+function* sectionsOf(text: string, file: string): Iterable<ListSection> {
+  let section: ListSection | undefined;
   for (const line of linesOf(text)) {
     if (line.text.startsWith('#')) continue;
     const [key, value] = line.text === '' ? [] : readLine(line, file);
@@ -65,13 +65,13 @@ function* sectionsOf(text: string, file: string): Iterable<Section> {
   if (section) yield section;
 }
 
-function readLine({ number, text }: Line, file: string): [Key, Values[Key]] {
+function readLine({ number, text }: Line, file: string): [ListKey, ListValues[ListKey]] {
   const [, name, written = ''] = /^([\w -]*\w)\s*=\s*(.*)$/s.exec(text) ?? [];
   // The line is not quoted, as it may hold a password.
   if (!name) throw troubleAt(file, number, 'expected a key and its value, like URL = https://example.org/.');
-  const key = Object.hasOwn(KEYS, name) ? (name as Key) : knownKey(name, KEY_NAMES, file, number);
+  const key = Object.hasOwn(KEYS, name) ? (name as ListKey) : knownKey(name, KEY_NAMES, file, number);
   try {
-    return [key, key !== 'URL' && meansNothing(key, written) ? undefined : KEYS[key](unquoted(written))];
+    return [key, key !== 'URL' && clearsDefault(key, written) ? undefined : KEYS[key](unquoted(written))];
   } catch (error) {
     throw troubleAt(file, number, `${key}: ${messageOf(error)}`);
   }

@@ -3,11 +3,11 @@ import { formatDuration } from '../../text/duration.ts';
 import { formatNumber } from '../../text/numbers.ts';
 import { unquoted } from '../../text/values.ts';
 import type { Watch } from '../watch.ts';
-import { type Key, meansNothing } from './keys.ts';
+import { clearsDefault, type ListKey } from './keys.ts';
 
 const LINE_BREAKS = /[\p{Cc}\u2028\u2029]+/gu;
 
-type Written = string | number | boolean | readonly string[] | undefined;
+type KeyValue = string | number | boolean | readonly string[] | undefined;
 
 /** A list that `sitewake watch` runs and the extension imports. It has no passwords, headers or webhooks. */
 export function writeUrlList(watches: readonly Watch[]): string {
@@ -16,9 +16,9 @@ export function writeUrlList(watches: readonly Watch[]): string {
 
 function sectionOf(watch: Watch): string {
   const { rules = {}, conditions = {}, delivery = {} } = watch;
-  const duration = (ms?: number): Written => (ms ? formatDuration(ms).replaceAll(',', '') : undefined);
-  const number = (value?: number): Written => (value === undefined ? undefined : formatNumber(value));
-  const values: Partial<Record<Key, Written>> = {
+  const duration = (ms?: number): KeyValue => (ms ? formatDuration(ms).replaceAll(',', '') : undefined);
+  const number = (value?: number): KeyValue => (value === undefined ? undefined : formatNumber(value));
+  const values: Partial<Record<ListKey, KeyValue>> = {
     URL: withoutLogin(watch.url),
     Name: watch.name,
     Prefix: watch.prefix,
@@ -53,10 +53,10 @@ function sectionOf(watch: Watch): string {
     Timeout: duration(watch.timeoutMs),
     Retry: watch.retries,
   };
-  return (Object.entries(values) as [Key, Written][]).flatMap(([key, value]) => linesFor(key, value)).join('\n');
+  return (Object.entries(values) as [ListKey, KeyValue][]).flatMap(([key, value]) => linesFor(key, value)).join('\n');
 }
 
-function linesFor(key: Key, value: Written): string[] {
+function linesFor(key: ListKey, value: KeyValue): string[] {
   if (typeof value === 'object') return value.flatMap((each) => linesFor(key, each));
   // A line break in a page's title must not start a key of its own.
   const text =
@@ -68,5 +68,5 @@ function linesFor(key: Key, value: Written): string[] {
             .replace(LINE_BREAKS, ' ')
             .trim();
   if (text === '') return [];
-  return [meansNothing(key, text) || unquoted(text) !== text ? `${key} = "${text}"` : `${key} = ${text}`];
+  return [clearsDefault(key, text) || unquoted(text) !== text ? `${key} = "${text}"` : `${key} = ${text}`];
 }

@@ -136,7 +136,7 @@ test('unread checks add up, what came and went is shown with both times, and any
   const viewer = await openChange(browser, app);
   await highlights(viewer).toEqual(['Mooring wanted']);
   await expect
-    .poll(() => viewer.locator('.passing li').allTextContents())
+    .poll(() => viewer.locator('.transient li').allTextContents())
     .toEqual([expect.stringMatching(/^Dinghy for sale Came .*\d:\d\d.*, went .*\d:\d\d/)]);
   await viewer.getByRole('button', { name: 'Timeline' }).click();
   await viewer.getByLabel(/^From/).nth(2).click();

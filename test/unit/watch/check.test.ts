@@ -3,9 +3,9 @@ import { expect, test } from 'vitest';
 import { HOUR, MINUTE } from '../../../shared/text/duration.ts';
 import { formatNumber, numbersIn, parseNumber } from '../../../shared/text/numbers.ts';
 import { Trouble } from '../../../shared/trouble.ts';
-import { lettersFor } from '../../../shared/watch/alerts.ts';
-import { checkWatch } from '../../../shared/watch/check.ts';
-import { meetsConditions } from '../../../shared/watch/conditions.ts';
+import { outboxMessagesFor } from '../../../shared/watch/alerts/alerts.ts';
+import { checkWatch } from '../../../shared/watch/check/check.ts';
+import { meetsConditions } from '../../../shared/watch/check/conditions.ts';
 import { nextCheckAt } from '../../../shared/watch/state.ts';
 
 /** A watch on a clock that stands still. Each call is one check, which gets `reply`. */
@@ -76,11 +76,9 @@ test('letters carry only the name and link until content is asked for', async ()
   const secrets = { webhooks: [{ kind: 'json', url: 'https://hook.test/' }] };
   for (const outcome of [await check('<p>Balance 20'), await check('', { status: 401 })]) {
     const alert = { kind: outcome.alerts[0], name: 'Pier', url: 'https://pier.test/', at: 0 };
-    expect((await lettersFor({ watch: outcome.watch, secrets }, outcome)).map((letter) => letter.alert)).toEqual([
-      alert,
-      alert,
-      alert,
-    ]);
+    expect((await outboxMessagesFor({ watch: outcome.watch, secrets }, outcome)).map((letter) => letter.alert)).toEqual(
+      [alert, alert, alert],
+    );
   }
 });
 

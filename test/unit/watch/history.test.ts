@@ -1,16 +1,16 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { cameAndWent } from '../../../shared/watch/came-and-went.ts';
 import {
-  type History,
   rangeToRead,
   readUpTo,
-  sizeOf,
-  trimmed,
-  unreadOf,
+  totalSize,
+  trimHistory,
+  unreadVersions,
+  type WatchHistory,
   withVersion,
 } from '../../../shared/watch/history.ts';
 import { lacksWhatIsShown, mayBeShell } from '../../../shared/watch/needs-drawing.ts';
+import { findTransientChanges } from '../../../shared/watch/transient-changes.ts';
 
 const version = (at: number, summary?: string) => ({ at, size: 1, summary });
 
@@ -19,21 +19,21 @@ test('whatever is checked and read, history keeps to its cap and what is unread 
   const cap = { versions: 5, bytes: 150 };
   fc.assert(
     fc.property(fc.array(event, { maxLength: 40 }), fc.boolean(), (events, keepsQuiet) => {
-      let history: History = withVersion(undefined, version(1));
+      let history: WatchHistory = withVersion(undefined, version(1));
       let unread = false;
       events.forEach(({ kind, size }, index) => {
         const at = index + 2;
         const summary = kind === 'change' ? 'Changed' : undefined;
         if (kind === 'read') history = { ...history, readAt: readUpTo(history, rangeToRead(history)) };
-        else history = trimmed(withVersion(history, { at, size, summary }, keepsQuiet), cap);
+        else history = trimHistory(withVersion(history, { at, size, summary }, keepsQuiet), cap);
         unread = kind === 'change' || (unread && kind === 'noise');
 
         const times = history.versions.map((each) => each.at);
         expect(times).toContain(history.readAt);
         if (kind !== 'read') expect(times.at(-1)).toBe(at);
         expect(times.length).toBeLessThanOrEqual(cap.versions);
-        if (times.length > 3) expect(sizeOf(history.versions)).toBeLessThanOrEqual(cap.bytes);
-        expect(unreadOf(history).length > 0).toBe(unread);
+        if (times.length > 3) expect(totalSize(history.versions)).toBeLessThanOrEqual(cap.bytes);
+        expect(unreadVersions(history).length > 0).toBe(unread);
         if (unread) expect(rangeToRead(history).from).toBe(history.readAt);
       });
     }),
@@ -48,7 +48,7 @@ test('looking at a later change leaves an earlier unread one unread', () => {
 
 test('a price that held for a while, and a row that was missing for a while, came and went', () => {
   expect(
-    cameAndWent([
+    findTransientChanges([
       {
         at: 1,
         changes: [

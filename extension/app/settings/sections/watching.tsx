@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { count, formatBytes } from '../../../../shared/text/format.ts';
-import { type HistoryCap, trimmed } from '../../../../shared/watch/history.ts';
+import { type HistoryCap, trimHistory } from '../../../../shared/watch/history.ts';
 import { database } from '../../../storage/database.ts';
 import type { Setting } from '../../../storage/setting.ts';
-import { changeHistories, spaceOf, WATCHES, write } from '../../../storage/watch/histories.ts';
+import { changeHistories, storedBytes, WATCHES, write } from '../../../storage/watch/histories.ts';
 import { changeNotifications, historyCap, liveHighlights } from '../../../storage/watch/settings.ts';
 import { Checkbox, Field } from '../../../ui/field.tsx';
 import { useLoaded } from '../../../ui/use-loaded.ts';
@@ -26,13 +26,13 @@ function Switch({ label, setting }: { label: string; setting: Setting<boolean> }
 
 function History({ cap }: { cap: HistoryCap }): VNode {
   const histories = useLoaded([WATCHES], async () => (await database()).getAll('histories')) ?? [];
-  const space = histories.reduce((sum, history) => sum + spaceOf(history), 0);
+  const space = histories.reduce((sum, history) => sum + storedBytes(history), 0);
   const versions = histories.reduce((sum, history) => sum + history.versions.length, 0);
-  const over = histories.filter((history) => trimmed(history, cap).versions.length < history.versions.length);
+  const over = histories.filter((history) => trimHistory(history, cap).versions.length < history.versions.length);
   const trim = (): unknown =>
     changeHistories(
       over.map(({ id }) => id),
-      (history) => trimmed(history, cap),
+      (history) => trimHistory(history, cap),
     );
   return (
     <>

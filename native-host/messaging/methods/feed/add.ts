@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { FEED_NAME } from '../../../../shared/delivery/letter.ts';
+import { FEED_NAME } from '../../../../shared/delivery/message.ts';
 import { LIBRARY_FOLDER } from '../../../files/folders.ts';
 import { addToFeed } from '../../../notify/feed-file.ts';
 import type { Handler } from '../../handler.ts';

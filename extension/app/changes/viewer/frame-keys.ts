@@ -1,0 +1,21 @@
+import { CONTROLS } from '../../../ui/keep-focus.ts';
+
+/**
+ * Makes a framed page one Tab stop, which the arrows scroll, where its links would be thousands. Its keys reach the
+ * screen around it, and it takes the focus if nothing has it.
+ */
+export function makeSingleTabStop(page: Document): void {
+  const view = page.defaultView;
+  const frame = view?.frameElement as HTMLElement | null;
+  if (!view || !frame) return;
+  for (const control of page.querySelectorAll(`${CONTROLS}, area, pre, [tabindex]`))
+    control.setAttribute('tabindex', '-1');
+  frame.tabIndex = 0;
+  page.addEventListener('keydown', (event) => frame.dispatchEvent(new KeyboardEvent('keydown', event)));
+  // No selector matches a frame whose page has the focus.
+  view.addEventListener('focus', () => frame.toggleAttribute('data-tabbed-to', !frame.matches(':hover')));
+  view.addEventListener('blur', () => frame.removeAttribute('data-tabbed-to'));
+  if (document.activeElement !== frame && !document.activeElement?.matches('body, main')) return;
+  view.focus();
+  frame.removeAttribute('data-tabbed-to');
+}

@@ -1,0 +1,63 @@
+import './timeline.css';
+import type { VNode } from 'preact';
+import { count, formatBytes } from '../../../../shared/text/format.ts';
+import type { VersionRange } from '../../../../shared/watch/history.ts';
+import type { HistoryRow } from '../../../storage/tables/watches.ts';
+import { storedBytes } from '../../../storage/watch/histories.ts';
+import { formatMoment } from '../../../ui/time.tsx';
+import { useRows } from '../../../ui/use-rows.ts';
+import { goTo, hrefTo } from '../../route.ts';
+
+/** Every kept version, the newest first. Any two can be compared. */
+export function Timeline({ history, range: { from, to } }: { history: HistoryRow; range: VersionRange }): VNode {
+  const { id, versions } = history;
+  const rows = versions.map(({ at, summary }, index) => {
+    const moment = formatMoment(at);
+    const [earlier = at, later = at] = [versions[index - 1]?.at, versions[index + 1]?.at];
+    return (
+      <tr key={at} class={(at > from && at <= to) || at === to ? 'compared' : undefined}>
+        <td>
+          <input
+            type="radio"
+            name="from"
+            aria-label={`From ${moment}`}
+            checked={at === from}
+            onChange={() => goTo('changes', id, at, at < to ? to : later)}
+          />
+        </td>
+        <td>
+          <input
+            type="radio"
+            name="to"
+            aria-label={`To ${moment}`}
+            checked={at === to}
+            onChange={() => goTo('changes', id, at > from ? from : earlier, at)}
+          />
+        </td>
+        <td>
+          <a href={hrefTo('changes', id, earlier, at)} aria-current={at === to || undefined}>
+            {moment}
+            <span class="hint">{summary || (index === 0 ? 'The oldest copy' : 'Nothing that counts')}</span>
+          </a>
+        </td>
+      </tr>
+    );
+  });
+  return (
+    <aside class="timeline" aria-label="Timeline">
+      <table>
+        <thead>
+          <tr>
+            <th>From</th>
+            <th>To</th>
+            <th>Version</th>
+          </tr>
+        </thead>
+        <tbody ref={useRows('a')}>{rows.reverse()}</tbody>
+      </table>
+      <p class="hint">
+        {count(versions.length, 'version')}, {formatBytes(storedBytes(history))}
+      </p>
+    </aside>
+  );
+}

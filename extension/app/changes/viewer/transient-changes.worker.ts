@@ -1,0 +1,21 @@
+import type { Rules } from '../../../../shared/diff/rules.ts';
+import { findTransientChanges, type TransientChange } from '../../../../shared/watch/transient-changes.ts';
+import { answerOf } from '../../../messages/answer.ts';
+import { diffVersions } from '../../../storage/watch/version-diffs.ts';
+
+export interface VersionSpan {
+  readonly id: string;
+  /** Of the versions compared and all between them. */
+  readonly times: readonly number[];
+  readonly rules: Rules;
+}
+
+async function transientChangesIn({ id, times, rules }: VersionSpan): Promise<TransientChange[]> {
+  // Additions that went again are among the additions.
+  const steps = await diffVersions(id, times, { ...rules, additionsOnly: false });
+  return findTransientChanges(steps).filter(({ was }) => was === 'there' || !rules.additionsOnly);
+}
+
+addEventListener('message', async ({ data }: MessageEvent<VersionSpan>) =>
+  postMessage(await answerOf(() => transientChangesIn(data))),
+);

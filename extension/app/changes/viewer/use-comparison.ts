@@ -1,0 +1,29 @@
+import { useMemo } from 'preact/hooks';
+import { type Comparison, compareSnapshots } from '../../../../shared/diff/compare.ts';
+import type { Rules } from '../../../../shared/diff/rules.ts';
+import { messageOf } from '../../../../shared/trouble.ts';
+import type { VersionRange } from '../../../../shared/watch/history.ts';
+import { loadSnapshot } from '../../../storage/watch/snapshots.ts';
+import { useLoaded } from '../../../ui/use-loaded.ts';
+
+interface ComparisonResult {
+  readonly pages?: { comparison: Comparison; beforeUrl: string; afterUrl: string };
+  readonly problem?: string;
+}
+
+async function compare(id: string, { from, to }: VersionRange, rules: Rules): Promise<ComparisonResult> {
+  try {
+    const [before, after] = await Promise.all([loadSnapshot(id, from), loadSnapshot(id, to)]);
+    const comparison = await compareSnapshots(before, after, rules);
+    return { pages: { comparison, beforeUrl: before.url, afterUrl: after.url } };
+  } catch (error) {
+    return { problem: messageOf(error) };
+  }
+}
+
+/** While other rules are applied to the same versions, the last result stays, and with it the focus and the place. */
+export function useComparison(id: string, range: VersionRange, rules: Rules): ComparisonResult {
+  const last = useMemo<{ result?: ComparisonResult }>(() => ({}), [range.from, range.to]);
+  last.result = useLoaded([], () => compare(id, range, rules), [last, rules]) ?? last.result;
+  return last.result ?? {};
+}

@@ -1,0 +1,116 @@
+import { FileClock } from 'lucide-preact';
+import type { ComponentChildren, VNode } from 'preact';
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { readUpTo, type VersionRange } from '../../../../shared/watch/history.ts';
+import { rulesOf } from '../../../../shared/watch/ignore-words.ts';
+import { changeHistories, type WatchWithHistory } from '../../../storage/watch/histories.ts';
+import { showRemoved } from '../../../storage/watch/settings.ts';
+import { changeWatches } from '../../../storage/watch/watches.ts';
+import { Empty } from '../../../ui/empty.tsx';
+import { pointUnder } from '../../../ui/menu.tsx';
+import { formatMoment } from '../../../ui/time.tsx';
+import { useLoaded } from '../../../ui/use-loaded.ts';
+import { ChangeExcerpt, ChangeList } from './change-list.tsx';
+import { type ChangeMenuRequest, openChangeMenu } from './change-menu.ts';
+import { type ChangePosition, HighlightedPage } from './highlighted-page.tsx';
+import { TransientChangeList } from './transient-changes.tsx';
+import { useComparison } from './use-comparison.ts';
+import { type ViewerLayout, ViewerTools } from './viewer-tools.tsx';
+
+function isHandledElsewhere({ target, ctrlKey, metaKey, altKey, defaultPrevented }: KeyboardEvent): boolean {
+  return (
+    ctrlKey || metaKey || altKey || defaultPrevented || (target as Element).closest?.('dialog, [role=menu]') != null
+  );
+}
+
+/** Two versions with the tools for reading their changes. `children` stand beside them. */
+export function VersionComparison({
+  row,
+  history,
+  range,
+  children,
+}: WatchWithHistory & { range: VersionRange; children: ComponentChildren }): VNode {
+  const { id, watch } = row;
+  const { from, to } = range;
+  const rules = useMemo(() => rulesOf(watch), [JSON.stringify(rulesOf(watch))]);
+  const { pages, problem } = useComparison(id, range, rules);
+  const showsRemoved = useLoaded(['settings'], showRemoved.get) ?? true;
+  const [layout, setLayout] = useState<ViewerLayout>('Inline');
+  const [moved, setMoved] = useState<ChangePosition>({ index: 0 });
+  const [onPage, setOnPage] = useState(true);
+  const ignoreButton = useRef<HTMLButtonElement>(null);
+
+  const changes = pages?.comparison.changes ?? [];
+  const position = useMemo(() => ({ index: Math.max(0, Math.min(moved.index, changes.length - 1)) }), [moved, pages]);
+  const current = changes[position.index];
+  const onMove = (index: number): void => setMoved({ index });
+  const onStep = (by: number): void => onMove((position.index + by + changes.length) % (changes.length || 1));
+  function onMenu(request: ChangeMenuRequest): void {
+    onMove(request.index);
+    if (pages) openChangeMenu(id, pages.comparison, request);
+  }
+  function onIgnore(): void {
+    if (current && ignoreButton.current) onMenu({ index: position.index, at: pointUnder(ignoreButton.current) });
+  }
+  function onKey(event: KeyboardEvent): void {
+    const key = isHandledElsewhere(event) ? '' : event.key.toLowerCase();
+    if (key === 'n' || key === 'j') onStep(1);
+    if (key === 'p' || key === 'k') onStep(-1);
+    if (key === 'r' && layout !== 'Side by side') void showRemoved.set(!showsRemoved);
+    if (key === 'i') onIgnore();
+    if (key === 'escape') document.querySelector<HTMLElement>('.viewer > header button')?.focus();
+  }
+  useLayoutEffect(() => {
+    addEventListener('keydown', onKey);
+    return () => removeEventListener('keydown', onKey);
+  });
+  useLayoutEffect(() => onMove(0), [from, to]);
+  useEffect(() => {
+    if (!pages || readUpTo(history, range) === history.readAt) return;
+    void changeHistories([id], (stored) => ({ readAt: readUpTo(stored, range) }));
+  }, [pages]);
+
+  const color = watch.color ?? 'blue';
+  const common = pages && { comparison: pages.comparison, color, showsRemoved, position, onMove, onMenu };
+  const times = history.versions.map(({ at }) => at).filter((at) => at >= from && at <= to);
+  return (
+    <>
+      <ViewerTools
+        {...{ layout, color, showsRemoved, ignoreButton, onStep, onIgnore }}
+        current={position.index}
+        total={changes.length}
+        idle={problem ? 'Not compared' : pages ? 'No changes' : 'Comparing…'}
+        onLayout={setLayout}
+        onColor={(color) => changeWatches([id], () => ({ color }))}
+      />
+      {pages && <TransientChangeList {...{ id, times, rules }} />}
+      {layout === 'Inline' && current && !onPage && (
+        <p class="notice">
+          The page does not show this change: <ChangeExcerpt change={current} />
+        </p>
+      )}
+      <div class="viewer-body">
+        {problem && <Empty icon={FileClock} title="These versions cannot be compared" text={problem} />}
+        {!pages && !problem && <span class="grow" />}
+        {common && layout === 'Inline' && (
+          <HighlightedPage {...common} side="both" url={pages.afterUrl} onShown={setOnPage} />
+        )}
+        {common && layout === 'Side by side' && (
+          <>
+            <HighlightedPage
+              {...common}
+              side="before"
+              url={pages.beforeUrl}
+              caption={`Before: ${formatMoment(from)}`}
+            />
+            <HighlightedPage {...common} side="after" url={pages.afterUrl} caption={`After: ${formatMoment(to)}`} />
+          </>
+        )}
+        {pages && layout === 'List' && (
+          <ChangeList {...{ changes, showsRemoved, onMove, onMenu }} current={position.index} />
+        )}
+        {children}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,90 @@
+import { ChevronDown, ChevronUp, EyeOff, Strikethrough } from 'lucide-preact';
+import type { Ref, VNode } from 'preact';
+import { HIGHLIGHT_COLORS, type HighlightColor } from '../../../../shared/diff/change.ts';
+import { HIGHLIGHT_PALETTE } from '../../../../shared/diff/show/highlight-style.ts';
+import { showRemoved } from '../../../storage/watch/settings.ts';
+import { IconButton } from '../../../ui/icon-button.tsx';
+
+const LAYOUTS = ['Inline', 'Side by side', 'List'] as const;
+export type ViewerLayout = (typeof LAYOUTS)[number];
+
+interface ViewerToolsProps {
+  readonly current: number;
+  readonly total: number;
+  /** What to say while there is no change to count. */
+  readonly idle: string;
+  readonly layout: ViewerLayout;
+  readonly color: HighlightColor;
+  readonly showsRemoved: boolean;
+  readonly ignoreButton: Ref<HTMLButtonElement>;
+  onStep(by: 1 | -1): void;
+  onIgnore(): void;
+  onLayout(layout: ViewerLayout): void;
+  onColor(color: HighlightColor): unknown;
+}
+
+export function ViewerTools(props: ViewerToolsProps): VNode {
+  const { current, total, layout, color, showsRemoved, onStep } = props;
+  return (
+    <div class="row viewer-tools">
+      <div class="row">
+        <IconButton icon={ChevronUp} label="Previous change (P)" disabled={!total} onClick={() => onStep(-1)} />
+        <output>{total ? `Change ${current + 1} of ${total}` : props.idle}</output>
+        <IconButton icon={ChevronDown} label="Next change (N)" disabled={!total} onClick={() => onStep(1)} />
+      </div>
+      <div class="row">
+        <button
+          ref={props.ignoreButton}
+          type="button"
+          class="quiet"
+          title="Ignore this change (I)"
+          disabled={!total}
+          onClick={props.onIgnore}
+        >
+          <EyeOff size={16} />
+          <span class="wide-only">Ignore this</span>
+        </button>
+        <button
+          type="button"
+          class="quiet"
+          title="Show removed text (R)"
+          aria-pressed={showsRemoved && layout !== 'Side by side'}
+          disabled={layout === 'Side by side'}
+          onClick={() => showRemoved.set(!showsRemoved)}
+        >
+          <Strikethrough size={16} />
+          <span class="wide-only">Removed text</span>
+        </button>
+      </div>
+      <span class="grow" />
+      <div class="row" role="radiogroup" aria-label="Highlight colour">
+        {HIGHLIGHT_COLORS.map((each) => (
+          <input
+            key={each}
+            type="radio"
+            name="color"
+            class="swatch"
+            aria-label={each}
+            title={each}
+            style={{ background: HIGHLIGHT_PALETTE[each].background }}
+            checked={each === color}
+            onChange={() => props.onColor(each)}
+          />
+        ))}
+      </div>
+      <div class="row">
+        {LAYOUTS.map((each) => (
+          <button
+            key={each}
+            type="button"
+            class="quiet"
+            aria-pressed={each === layout}
+            onClick={() => props.onLayout(each)}
+          >
+            {each}
+          </button>
+        ))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,119 @@
+import { readMailAddresses } from '../../../../shared/delivery/mail-address.ts';
+import { FEED_NAME, type Webhook } from '../../../../shared/delivery/message.ts';
+import type { HighlightColor } from '../../../../shared/diff/change.ts';
+import type { IgnoredBlock } from '../../../../shared/diff/rules.ts';
+import { parseWebUrl } from '../../../../shared/net/address.ts';
+import { parseCharset } from '../../../../shared/text/charset.ts';
+import { formatNumber, parseNumber } from '../../../../shared/text/numbers.ts';
+import { defaultName } from '../../../../shared/watch/new-watch.ts';
+import { DEFAULT_INTERVAL_MS } from '../../../../shared/watch/state.ts';
+import type { IgnoreList, WatchWithSecrets } from '../../../../shared/watch/watch.ts';
+import { type WatchEdit, watchAddress } from '../../../storage/watch/watches.ts';
+import { splitList } from '../split-list.ts';
+
+export type TextField =
+  | ('name' | 'url' | 'tags' | 'user' | 'password' | 'email' | 'charset')
+  | ('only' | 'exclude' | 'ignoreWords' | 'appears' | 'disappears' | 'below' | 'above');
+export type FlagField = 'additionsOnly' | 'skipSeen' | 'content' | 'alwaysSend' | 'warns' | 'feed';
+
+/** A watch as the edit form holds it. */
+export interface WatchFormValues extends Record<TextField, string>, Record<FlagField, boolean> {
+  intervalMs: number;
+  color: HighlightColor;
+  rendered?: boolean;
+  ignoreLists: IgnoreList[];
+  ignoreBlocks: IgnoredBlock[];
+  webhooks: Webhook[];
+}
+
+export function formValuesOf({ watch, secrets }: WatchWithSecrets): WatchFormValues {
+  const { rules = {}, conditions = {}, delivery = {} } = watch;
+  const lines = (items: string[] = []): string => items.join('\n');
+  const amount = (value?: number): string => (value === undefined ? '' : formatNumber(value));
+  return {
+    name: watch.name,
+    url: watch.url,
+    tags: watch.tags?.join(', ') ?? '',
+    intervalMs: watch.intervalMs ?? DEFAULT_INTERVAL_MS,
+    color: watch.color ?? 'blue',
+    rendered: watch.rendered,
+    charset: watch.charset ?? '',
+    user: secrets.login?.user ?? '',
+    password: secrets.login?.password ?? '',
+    only: lines(rules.only),
+    exclude: lines(rules.exclude),
+    ignoreWords: lines(rules.ignoreWords),
+    ignoreLists: watch.ignoreLists ?? [],
+    ignoreBlocks: rules.ignoreBlocks ?? [],
+    additionsOnly: rules.additionsOnly ?? false,
+    appears: lines(conditions.appears),
+    disappears: lines(conditions.disappears),
+    below: amount(conditions.below),
+    above: amount(conditions.above),
+    skipSeen: conditions.skipSeen ?? false,
+    email: [...(delivery.email ?? []), ...(delivery.emailLink ?? [])].join(', '),
+    webhooks: secrets.webhooks ?? [],
+    content: delivery.content ?? false,
+    alwaysSend: watch.alwaysSend ?? false,
+    feed: delivery.feed !== undefined,
+    warns: !delivery.muteFailures,
+  };
+}
+
+/** What the form does not show stays as it is in `stored`. */
+export function editOf(values: WatchFormValues, stored: WatchWithSecrets): WatchEdit & { url: string } {
+  const { watch, secrets } = stored;
+  const { intervalMs, color, rendered, ignoreLists, ignoreBlocks, additionsOnly, alwaysSend, user, password } = values;
+  const lines = (text: string): string[] | undefined => (text.trim() ? splitList(text, /\n/) : undefined);
+  const amount = (text: string): number | undefined => (text.trim() ? parseNumber(text) : undefined);
+  const url = watchAddress(parseWebUrl(values.url).href);
+  const sameSite = new URL(url).origin === new URL(watch.url).origin;
+  const sameLogin = user === secrets.login?.user && password === secrets.login.password;
+  // A password that was given for one site does not follow the watch to another.
+  const login = sameLogin ? (sameSite ? secrets.login : undefined) : user ? { user, password } : undefined;
+  const addresses = readMailAddresses(values.email);
+  const linkOnly = (address: string): boolean => watch.delivery?.emailLink?.includes(address) ?? false;
+  return {
+    url,
+    intervalMs,
+    color,
+    rendered,
+    ignoreLists,
+    alwaysSend,
+    name: values.name.trim() || defaultName(url),
+    // An imported tag may hold a comma.
+    tags: values.tags === watch.tags?.join(', ') ? watch.tags : splitList(values.tags),
+    charset: values.charset.trim() ? parseCharset(values.charset) : undefined,
+    rules: {
+      ...watch.rules,
+      ignoreBlocks,
+      additionsOnly,
+      only: lines(values.only),
+      exclude: lines(values.exclude),
+      ignoreWords: lines(values.ignoreWords),
+    },
+    conditions: {
+      appears: lines(values.appears),
+      disappears: lines(values.disappears),
+      below: amount(values.below),
+      above: amount(values.above),
+      skipSeen: values.skipSeen || undefined,
+    },
+    delivery: {
+      ...watch.delivery,
+      email: addresses.filter((address) => !linkOnly(address)),
+      emailLink: addresses.filter(linkOnly),
+      feed: values.feed ? FEED_NAME : undefined,
+      content: values.content,
+      muteFailures: !values.warns,
+    },
+    secrets: {
+      login,
+      headers: sameSite ? secrets.headers : undefined,
+      webhooks: values.webhooks.flatMap((hook) =>
+        hook.url.trim() ? [{ ...hook, url: parseWebUrl(hook.url).href }] : [],
+      ),
+    },
+    startsOver: url !== watch.url || Boolean(rendered) !== Boolean(watch.rendered),
+  };
+}

@@ -1,4 +1,0 @@
-/** The distinct items that a user typed into one field. */
-export function listOf(text: string, separator: RegExp = /,/): string[] {
-  return [...new Set(text.split(separator).map((item) => item.trim()))].filter(Boolean);
-}

@@ -1,0 +1,35 @@
+import './watch.css';
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { VolatileBlock } from '../../../shared/watch/history.ts';
+import { changeHistories } from '../../storage/watch/histories.ts';
+import { Checkbox } from '../field.tsx';
+import { ignoreWithUndo } from './actions.ts';
+
+/** What differed between the two first fetches of a watch. */
+export function VolatileBlocksNotice({ id, parts }: { id: string; parts: readonly VolatileBlock[] }): VNode {
+  const [kept, setKept] = useState<readonly number[]>([]);
+  const chosen = parts.filter((_, index) => !kept.includes(index)).flatMap(({ ignore }) => ignore);
+  const dismiss = (): Promise<unknown> => changeHistories([id], () => ({ restless: undefined }));
+  return (
+    <div class="notice watch-notice">
+      <fieldset>
+        <legend>These parts changed within seconds, as clocks and counters do</legend>
+        {parts.map(({ before, after }, index) => (
+          <Checkbox
+            key={index}
+            label={<span class="clipped">{[before, after].filter(Boolean).join(' → ')}</span>}
+            checked={!kept.includes(index)}
+            onChange={(on) => setKept(on ? kept.filter((other) => other !== index) : [...kept, index])}
+          />
+        ))}
+      </fieldset>
+      <button type="button" disabled={chosen.length === 0} onClick={() => ignoreWithUndo(id, chosen).then(dismiss)}>
+        Ignore them
+      </button>
+      <button type="button" class="quiet" onClick={dismiss}>
+        Keep watching them
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,41 @@
+import { standalonePage } from '../../shared/diff/show/standalone.ts';
+import { summarize } from '../../shared/diff/show/summary.ts';
+import { comparisonFor, outboxMessagesFor } from '../../shared/watch/alerts/alerts.ts';
+import type { CheckOutcome } from '../../shared/watch/check/outcome.ts';
+import type { WatchState } from '../../shared/watch/state.ts';
+import { digest } from '../files/digest.ts';
+import type { ListedWatch } from './list/list-file.ts';
+import type { WatchStore } from './store/store.ts';
+
+/** Puts on disk all that the user is to get from a check: messages, the highlighted page, and the line to print. */
+export async function queueAlerts(
+  listed: ListedWatch,
+  before: WatchState,
+  outcome: CheckOutcome,
+  store: WatchStore,
+): Promise<void> {
+  // The same when a killed run's change is found again, so that it replaces its messages and is not sent twice.
+  const id = `${before.checkedAt ?? 0}-${listed.id}-${digest(outcome.snapshot?.bytes ?? '')}`;
+  const messages = (await outboxMessagesFor(listed, outcome)).map((message, index) => ({
+    ...message,
+    id: `${id}-${index}`,
+  }));
+  await Promise.all([...messages.map((message) => store.outbox.put(message)), queueReport(id, listed, outcome, store)]);
+}
+
+/** The id of the watch, out of the id that `fileAlerts` gave a message. */
+export function watchIdOf(id: string): string {
+  return id.split('-').slice(1, -2).join('-');
+}
+
+async function queueReport(id: string, listed: ListedWatch, outcome: CheckOutcome, store: WatchStore): Promise<void> {
+  const { watch } = listed;
+  const shown = (await Promise.all(outcome.alerts.map((kind) => comparisonFor(watch, kind, outcome)))).find(Boolean);
+  if (!shown) return;
+  const isMailed = watch.delivery?.email && watch.delivery.content;
+  const time = new Date(outcome.state.checkedAt ?? 0).toISOString().replace(/[:.]/g, '');
+  const page = isMailed ? undefined : `${listed.id}-${time}.html`;
+  if (page) await store.writePage(page, standalonePage(shown, { color: watch.color }));
+  const summary = outcome.comparison && summarize(outcome.comparison.changes);
+  await store.unreported.put({ id, watch: listed.id, summary, page });
+}

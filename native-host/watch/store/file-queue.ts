@@ -1,0 +1,47 @@
+import { readFileSync } from 'node:fs';
+import { readdir, unlink } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { readStored, type StoredFormat } from '../../../shared/stored-format.ts';
+import { writeStoredFile } from '../../files/stored-file.ts';
+import { ifMissing } from '../../files/system-error.ts';
+
+/** A folder of things that wait to be dealt with, one file each. */
+export class FileQueue<Item extends { readonly id: string }> {
+  readonly folder: string;
+  private readonly format: StoredFormat<Item>;
+
+  constructor(folder: string, format: StoredFormat<Item>) {
+    this.folder = folder;
+    this.format = format;
+  }
+
+  /** It replaces an item of the same id. */
+  put(item: Item): Promise<void> {
+    return writeStoredFile(this.format, this.fileOf(item), item);
+  }
+
+  remove(item: Item): Promise<void> {
+    return unlink(this.fileOf(item));
+  }
+
+  read(id: string): Item {
+    const file = this.fileOf({ id });
+    return readStored(this.format, readFileSync(file, 'utf8'), file);
+  }
+
+  /** In the order of their ids. A file that cannot be read stays where it is, and holds up no other. */
+  async *items(onUnreadable: (error: unknown) => void): AsyncIterable<Item> {
+    const names = (await readdir(this.folder).catch(ifMissing)) ?? [];
+    for (const name of names.filter((each) => each.endsWith('.json')).sort()) {
+      try {
+        yield this.read(basename(name, '.json'));
+      } catch (error) {
+        onUnreadable(error);
+      }
+    }
+  }
+
+  private fileOf({ id }: Pick<Item, 'id'>): string {
+    return join(this.folder, `${id}.json`);
+  }
+}

@@ -1,0 +1,93 @@
+import * as v from 'valibot';
+import { getOrCreate } from '../../../shared/get-or-create.ts';
+import { hashOf } from '../../../shared/hash.ts';
+import { subscriptionsOf } from '../../../shared/watch/alerts/subscriptions.ts';
+import { defaultName } from '../../../shared/watch/new-watch.ts';
+import type { LoadedEntry } from '../list/list-file.ts';
+
+/** What tells a watch from the others. The numbers are hashes, and 0 stands for a part that the watch lacks. */
+const traitsSchema = v.object({
+  page: v.string(),
+  user: v.optional(v.string()),
+  /** The login is the watch's own, and not a default that its site may never ask for. */
+  ownLogin: v.optional(v.boolean()),
+  headers: v.number(),
+  name: v.number(),
+  recipients: v.number(),
+  rules: v.number(),
+});
+
+export const indexedWatchSchema = v.object({
+  ...traitsSchema.entries,
+  id: v.string(),
+  /** No longer in the list. It gets its copy back if it returns. */
+  removed: v.optional(v.boolean()),
+});
+
+export type WatchTraits = v.InferOutput<typeof traitsSchema>;
+export type IndexedWatch = v.InferOutput<typeof indexedWatchSchema>;
+
+function hashOfParts(...parts: unknown[]): number {
+  return parts.some(Boolean) ? hashOf(JSON.stringify(parts)) : 0;
+}
+
+export function traitsOf(entry: LoadedEntry): WatchTraits {
+  const { watch, secrets } = entry;
+  const { login, headers } = secrets;
+  return {
+    page: entry.page,
+    user: login?.user,
+    ownLogin: (login && !login.inherited) || undefined,
+    headers: hashOfParts(headers),
+    name: hashOfParts(watch.name !== defaultName(watch.url) && watch.name),
+    recipients: hashOfParts(...subscriptionsOf(entry).map(({ key }) => key)),
+    rules: hashOfParts(watch.rules, watch.conditions, watch.userAgent, entry.proxy, watch.intervalMs, watch.paused),
+  };
+}
+
+function keyOf({ page, user, ownLogin, headers, name, recipients, rules }: WatchTraits): string {
+  return [page, ownLogin, headers, name, recipients, rules, user].join(' ');
+}
+
+export function isUnedited(entry: WatchTraits, known: IndexedWatch | undefined): boolean {
+  return known !== undefined && !known.removed && keyOf(entry) === keyOf(known);
+}
+
+/** How well a known watch of the same page fits an entry. Zero where its copy may be another person's page. */
+function matchScore(entry: WatchTraits, known: IndexedWatch): number {
+  const same = (trait: keyof WatchTraits): boolean => entry[trait] === known[trait];
+  if (!same('user') && (entry.ownLogin || known.ownLogin)) return 0;
+  // Another cookie is either a renewed one or another person's. The name or the recipients tell which.
+  const isEdit = !known.removed && (same('recipients') || (same('name') && entry.name !== 0));
+  if (!same('headers') && !isEdit) return 0;
+  // Each of these outweighs all that follow it.
+  const signs = [same('user'), same('headers'), !known.removed, same('name'), same('recipients'), same('rules')];
+  return signs.reduce((score, sign) => score * 2 + Number(sign), 1);
+}
+
+/** For each entry, the known watch that it continues. The best fits are paired first, and equal ones in their order. */
+export function matchWatches(
+  entries: readonly WatchTraits[],
+  known: readonly IndexedWatch[],
+): (IndexedWatch | undefined)[] {
+  // Unedited entries are paired by lookup, so that a page listed many times costs no comparison of all pairs.
+  const unedited = new Map<string, IndexedWatch[]>();
+  for (const watch of known.toReversed()) {
+    if (!watch.removed) getOrCreate(unedited, keyOf(watch), () => []).push(watch);
+  }
+  const matches = entries.map((entry) => unedited.get(keyOf(entry))?.pop());
+  const taken = new Set(matches);
+
+  const byPage = new Map<string, IndexedWatch[]>();
+  for (const watch of known) if (!taken.has(watch)) getOrCreate(byPage, watch.page, () => []).push(watch);
+  const pairs = entries.flatMap((entry, index) => {
+    const candidates = matches[index] ? [] : (byPage.get(entry.page) ?? []);
+    return candidates.map((watch) => ({ index, watch, score: matchScore(entry, watch) }));
+  });
+  for (const { index, watch, score } of pairs.sort((a, b) => b.score - a.score)) {
+    if (score === 0 || matches[index] || taken.has(watch)) continue;
+    matches[index] = watch;
+    taken.add(watch);
+  }
+  return matches;
+}

@@ -1,0 +1,112 @@
+import { existsSync } from 'node:fs';
+import { readdir, rename } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as v from 'valibot';
+import type { StoredFormat } from '../../../shared/stored-format.ts';
+import { digest } from '../../files/digest.ts';
+import { DATA_FOLDER } from '../../files/folders.ts';
+import { readStoredFile, writeStoredFile } from '../../files/stored-file.ts';
+import { ifMissing } from '../../files/system-error.ts';
+import type { ListedWatch, LoadedList } from '../list/list-file.ts';
+import {
+  type IndexedWatch,
+  indexedWatchSchema,
+  isUnedited,
+  matchWatches,
+  traitsOf,
+  type WatchTraits,
+} from './identity.ts';
+import type { WatchStore } from './store.ts';
+
+const listSchema = v.object({ path: v.string(), watches: v.array(indexedWatchSchema) });
+type IndexedList = v.InferOutput<typeof listSchema>;
+
+/** Which lists use a store, and which of its files belong to which of their watches. */
+const FORMAT: StoredFormat<{ lists: IndexedList[] }> = {
+  name: 'sitewake-watch-index',
+  version: 1,
+  schema: v.object({ lists: v.array(listSchema) }),
+};
+const indexIn = (folder: string): string => join(folder, 'index.json');
+
+async function listsIn(folder: string): Promise<IndexedList[]> {
+  return (await readStoredFile(FORMAT, indexIn(folder)))?.lists ?? [];
+}
+
+/** The list that these entries were moved from: its file is gone, and they continue at least half of its watches. */
+function findMoved<Known extends IndexedList>(
+  lists: readonly Known[],
+  entries: readonly WatchTraits[],
+): Known | undefined {
+  const candidates = lists
+    .filter(({ path }) => !existsSync(path))
+    .map((list) => {
+      const watches = list.watches.filter(({ removed }) => !removed);
+      return { list, size: watches.length, shared: matchWatches(entries, watches).filter(Boolean).length };
+    });
+  return candidates.filter(({ size, shared }) => shared * 2 >= size).sort((a, b) => b.shared - a.shared)[0]?.list;
+}
+
+/** The store of a list that names none. It is named for the list's path, and follows a list that was moved. */
+export async function defaultStore({ path, entries }: LoadedList): Promise<string> {
+  const stores = join(DATA_FOLDER, 'watch');
+  const own = join(stores, digest(path));
+  if (existsSync(own)) return own;
+  const lists: (IndexedList & { folder: string })[] = [];
+  for (const name of (await readdir(stores).catch(ifMissing)) ?? []) {
+    const folder = join(stores, name);
+    // The damaged store of another list must not stop this one.
+    const [only, ...others] = await listsIn(folder).catch(() => []);
+    if (only && others.length === 0) lists.push({ ...only, folder });
+  }
+  const moved = findMoved(lists, entries.map(traitsOf));
+  if (moved) await rename(moved.folder, own).catch(ifMissing);
+  return own;
+}
+
+export interface IdentifiedList {
+  /** The list's entries, paused ones too. */
+  readonly watches: readonly ListedWatch[];
+  /** The ids of the watches that it used to have. */
+  readonly removed: ReadonlySet<string>;
+  /** The ids of the watches of other lists. */
+  readonly foreign: ReadonlySet<string>;
+}
+
+/** Gives each entry the id of its files in the store, and notes them there before any is written. */
+export async function assignIds({ path, entries }: LoadedList, store: WatchStore): Promise<IdentifiedList> {
+  const lists = await listsIn(store.folder);
+  const traits = entries.map(traitsOf);
+  const before = lists.find((list) => list.path === path) ?? findMoved(lists, traits);
+  const others = lists.filter((list) => list !== before);
+  const foreign = others.flatMap((list) => list.watches);
+  const matches = matchWatches(traits, before?.watches ?? []);
+  // A list that is new to the store starts from the copies that others have of its pages, as it may be a copy of one.
+  const sources = before ? [] : matchWatches(traits, foreign);
+  const taken = new Set(lists.flatMap((list) => list.watches.map(({ id }) => id)));
+
+  const known: IndexedWatch[] = [];
+  const watches: ListedWatch[] = [];
+  for (const [index, entry] of entries.entries()) {
+    let id = matches[index]?.id;
+    if (!id) {
+      // The first release named files by position. After a list's first run, those left over may be anyone's.
+      const isOwn = !taken.has(entry.positionId) && !(before && store.hasRecord(entry.positionId));
+      id = isOwn ? entry.positionId : entry.positionId.replace(/[\da-f]+$/, digest(crypto.randomUUID()));
+      const source = sources[index];
+      if (source && !isOwn && !source.removed) await store.copyRecord(source.id, id);
+    }
+    known.push({ ...(traits[index] as WatchTraits), id });
+    watches.push(Object.assign(entry, { id }));
+  }
+
+  const matched = new Set(matches);
+  const removed = (before?.watches ?? []).filter((watch) => !matched.has(watch));
+  const isSame = known.every((watch, index) => isUnedited(watch, matches[index]));
+  if (before?.path !== path || !isSame || removed.some((watch) => !watch.removed)) {
+    const list = { path, watches: [...known, ...removed.map((watch) => ({ ...watch, removed: true }))] };
+    await writeStoredFile(FORMAT, indexIn(store.folder), { lists: [...others, list] });
+  }
+  const ids = (of: readonly IndexedWatch[]): Set<string> => new Set(of.map(({ id }) => id));
+  return { watches, removed: ids(removed), foreign: ids(foreign) };
+}

@@ -1,0 +1,71 @@
+import { existsSync } from 'node:fs';
+import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as v from 'valibot';
+import { type OutboxMessage, outboxMessageSchema } from '../../../shared/delivery/message.ts';
+import { MINUTE } from '../../../shared/text/duration.ts';
+import { withLock } from '../../files/lock.ts';
+import { ifMissing } from '../../files/system-error.ts';
+import { writeWhole } from '../../files/write.ts';
+import { FileQueue } from './file-queue.ts';
+import { openRecord, type WatchRecord } from './record.ts';
+
+const unreportedSchema = v.object({
+  id: v.string(),
+  /** The id of the watch. */
+  watch: v.string(),
+  /** Present when the page changed. */
+  summary: v.optional(v.string()),
+  /** A file name in `changes`. */
+  page: v.optional(v.string()),
+});
+
+/** A change or a written page that the command has yet to print. */
+export type UnreportedChange = v.InferOutput<typeof unreportedSchema>;
+
+export interface WatchStore {
+  readonly folder: string;
+  readonly outbox: FileQueue<OutboxMessage>;
+  readonly unreported: FileQueue<UnreportedChange>;
+  record(id: string): WatchRecord;
+  hasRecord(id: string): boolean;
+  copyRecord(from: string, to: string): Promise<void>;
+  pagePath(name: string): string;
+  writePage(name: string, html: string): Promise<void>;
+}
+
+/** How long a run waits for the one before it. */
+const WAIT_MS = MINUTE;
+/** What a kill leaves of a file that was being written. */
+const HALF_WRITTEN = /(?:^index|-[\da-f]{16}\b.*)\.(?:watch|json|html)\.\d+$/;
+
+export async function withStore<Result>(folder: string, work: (store: WatchStore) => Promise<Result>): Promise<Result> {
+  const pagePath = (name: string): string => join(folder, 'changes', name);
+  const recordPath = (id: string): string => join(folder, 'watches', `${id}.watch`);
+  const store: WatchStore = {
+    folder,
+    outbox: new FileQueue(join(folder, 'outbox'), { name: 'sitewake-letter', version: 1, schema: outboxMessageSchema }),
+    unreported: new FileQueue(join(folder, 'unreported'), {
+      name: 'sitewake-news',
+      version: 1,
+      schema: unreportedSchema,
+    }),
+    record: (id) => openRecord(recordPath(id)),
+    hasRecord: (id) => existsSync(recordPath(id)),
+    async copyRecord(from, to): Promise<void> {
+      const content = await readFile(recordPath(from)).catch(ifMissing);
+      if (content) await writeWhole(recordPath(to), content, { secret: true });
+    },
+    pagePath,
+    writePage: (name, html) => writeWhole(pagePath(name), html, { secret: true }),
+  };
+  async function tidyThenWork(): Promise<Result> {
+    for (const part of ['.', 'watches', 'changes', 'outbox', 'unreported']) {
+      const names = (await readdir(join(folder, part)).catch(ifMissing)) ?? [];
+      for (const name of names.filter((each) => HALF_WRITTEN.test(each))) await rm(join(folder, part, name));
+    }
+    return work(store);
+  }
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  return withLock(join(folder, 'lock'), folder, tidyThenWork, { waitMs: WAIT_MS });
+}

@@ -1,0 +1,57 @@
+import * as v from 'valibot';
+import { HIGHLIGHT_COLORS } from '../diff/change.ts';
+
+export const WEBHOOK_KINDS = ['json', 'ntfy', 'slack', 'discord'] as const;
+
+export const FEED_NAME = 'changes.atom';
+
+export const webhookSchema = v.object({
+  kind: v.picklist(WEBHOOK_KINDS),
+  url: v.pipe(v.string(), v.url(), v.regex(/^https?:/i)),
+});
+
+const changeSchema = v.object({
+  kind: v.picklist(['added', 'removed', 'changed']),
+  before: v.optional(v.string()),
+  after: v.optional(v.string()),
+  /** The changed words with a little of what is around them. */
+  excerpt: v.array(v.object({ kind: v.picklist(['same', 'added', 'removed']), text: v.string() })),
+});
+
+/** What the user is told about one watch. The optional fields are content, and absent unless it was asked for. */
+export const alertSchema = v.object({
+  /** `page` is the sending that `Diff = none` asks for. */
+  kind: v.picklist(['changed', 'page', 'failed', 'recovered']),
+  name: v.string(),
+  url: v.string(),
+  at: v.number(),
+  /** A line on what changed or failed, or the text of a `page`. */
+  summary: v.optional(v.string()),
+  changes: v.optional(v.array(changeSchema)),
+  /** The whole page, not yet sanitised. */
+  page: v.optional(v.object({ html: v.string(), url: v.string(), color: v.optional(v.picklist(HIGHLIGHT_COLORS)) })),
+});
+
+export const mailboxSchema = v.object({ kind: v.literal('mail'), to: v.string(), from: v.optional(v.string()) });
+
+/** One alert on its way to one place. It stays in the outbox until it has arrived. */
+export const outboxMessageSchema = v.object({
+  id: v.string(),
+  alert: alertSchema,
+  to: v.variant('kind', [mailboxSchema, webhookSchema, v.object({ kind: v.literal('feed'), file: v.string() })]),
+  /** When to try next. */
+  dueAt: v.number(),
+  attempts: v.number(),
+  /** Why the last try failed. */
+  error: v.optional(v.string()),
+  /** The server asked not to be called before then. */
+  retryAt: v.optional(v.number()),
+  /** The keys of all that the alert went to, which tell a corrected address from one that has had it already. */
+  recipients: v.optional(v.array(v.string())),
+});
+
+export type Webhook = v.InferOutput<typeof webhookSchema>;
+export type Mailbox = v.InferOutput<typeof mailboxSchema>;
+export type Alert = v.InferOutput<typeof alertSchema>;
+export type AlertKind = Alert['kind'];
+export type OutboxMessage = v.InferOutput<typeof outboxMessageSchema>;

@@ -1,0 +1,133 @@
+import { type Comparison, compareSnapshots, isSameSnapshot, requireRegions } from '../../diff/compare.ts';
+import { fingerprint, readSnapshot, visibleText } from '../../diff/read/content.ts';
+import { withDefaultCharset } from '../../html/decode.ts';
+import type { Snapshot } from '../../html/snapshot.ts';
+import { LIMITS } from '../../limits.ts';
+import { forwardTargets } from '../../obstacles/forward-targets.ts';
+import { codeOf, messageOf } from '../../trouble.ts';
+import { rulesOf } from '../ignore-words.ts';
+import type { WatchState } from '../state.ts';
+import type { Watch, WatchSecrets } from '../watch.ts';
+import { markSeen, meetsConditions, wasSeen } from './conditions.ts';
+import { countFailure, type FailureCause, findFailure } from './failure.ts';
+import { type CheckContext, type FetchedPage, fetchPage } from './fetch-page.ts';
+import { followForwards } from './follow-forwards.ts';
+import type { CheckOutcome } from './outcome.ts';
+
+interface CheckInput {
+  readonly watch: Watch;
+  readonly secrets?: WatchSecrets;
+  readonly state: WatchState;
+  /** The last good copy. It is not asked for when the server says that nothing changed. */
+  baseline(): Promise<Snapshot | undefined>;
+}
+
+/** A lone failure is mostly a hiccup of the network. */
+const ALERT_AFTER = 2;
+
+/** One check, from request to outcome. It stores nothing, and throws only when stopped or the baseline is unreadable. */
+export async function checkWatch(input: CheckInput, context: CheckContext): Promise<CheckOutcome> {
+  const { watch, secrets = {}, state } = input;
+  const fail = (fault: FailureCause): CheckOutcome => {
+    const now = context.now();
+    const { failure, alert } = countFailure(state.failure, fault, now, context.alertAfter ?? ALERT_AFTER);
+    return { status: 'failed', state: { ...state, checkedAt: now, failure }, alerts: alert ? ['failed'] : [] };
+  };
+  const failWith = (error: unknown): CheckOutcome => {
+    context.signal?.throwIfAborted();
+    return fail({ code: codeOf(error) ?? 'failed', message: messageOf(error) });
+  };
+
+  const fits = [watch.url, watch.rules?.only ?? [], watch.rules?.exclude ?? [], watch.charset ?? []].flat().join('\n');
+  const conditional = state.fits === fits && state.isContent && !watch.alwaysSend && !watch.rendered;
+  let fetched: FetchedPage;
+  try {
+    fetched = await fetchPage(watch, secrets, conditional ? state : {}, context);
+  } catch (error) {
+    return failWith(error);
+  }
+
+  const now = context.now();
+  const passed: CheckOutcome = {
+    status: 'same',
+    state: { ...state, checkedAt: now, failure: undefined },
+    alerts: state.failure?.alerted ? ['recovered'] : [],
+  };
+  if (fetched.status === 304 && conditional) return passed;
+
+  const stored = await input.baseline();
+  // Both copies are read in today's charset, so that setting one is no change.
+  let previous = stored && withDefaultCharset(stored, watch.charset);
+  // A stored refresh or frame says nothing of the content behind it, so there is no change to tell.
+  if (previous && !state.isContent && forwardTargets(previous).length > 0) previous = undefined;
+  const isBaseline = ({ status, snapshot }: FetchedPage): boolean =>
+    status === 200 && previous !== undefined && isSameSnapshot(previous, snapshot);
+  try {
+    if (!isBaseline(fetched)) fetched = await followForwards(fetched, watch, secrets, context);
+  } catch (error) {
+    return failWith(error);
+  }
+  const { snapshot } = fetched;
+  const identical = isBaseline(fetched);
+  const fault = identical ? undefined : findFailure(fetched, { requestedUrl: watch.url, previous });
+  if (fault && !(fault.isJudged && context.accept)) return fail(fault);
+  let verdict: Verdict;
+  try {
+    verdict = identical && state.fits === fits ? { status: 'same' } : await judge(input, previous, snapshot, now);
+  } catch (error) {
+    return failWith(error);
+  }
+
+  const { status, comparison, seen = state.seen } = verdict;
+  const changedAt = status === 'changed' ? now : state.changedAt;
+  const news = watch.alwaysSend ? (['page'] as const) : status === 'changed' ? (['changed'] as const) : [];
+  return {
+    status,
+    state: { ...passed.state, ...fetched.validators, isContent: true, fits, seen, changedAt },
+    snapshot: identical && previous === stored && !watch.alwaysSend ? undefined : snapshot,
+    comparison,
+    alerts: [...passed.alerts, ...news],
+  };
+}
+
+interface Verdict extends Pick<WatchState, 'seen'> {
+  readonly status: 'new' | 'same' | 'changed';
+  readonly comparison?: Comparison;
+}
+
+async function judge(
+  { watch, state }: CheckInput,
+  previous: Snapshot | undefined,
+  snapshot: Snapshot,
+  now: number,
+): Promise<Verdict> {
+  const { conditions = {} } = watch;
+  const rules = rulesOf(watch);
+  const earlier = state.seen ?? [];
+  if (!previous || isSameSnapshot(previous, snapshot)) {
+    // A baseline must be one that later checks can read. For most pages that is clear without parsing them.
+    if (rules.only?.length || rules.exclude?.length || mayNestTooDeep(snapshot.bytes)) {
+      requireRegions(await readSnapshot(snapshot, rules));
+    }
+    return { status: previous ? 'same' : 'new' };
+  }
+
+  const comparison = await compareSnapshots(previous, snapshot, rules);
+  const counts =
+    comparison.changed && meetsConditions(comparison.changes, conditions, () => visibleText(comparison.after));
+  if (!conditions.skipSeen) return counts ? { status: 'changed', comparison } : { status: 'same' };
+  const [left, reached] = [fingerprint(comparison.before), fingerprint(comparison.after)];
+  const seen = markSeen(markSeen(earlier, left, now), reached, now);
+  // A fingerprint is blind to order, so it may stay the same through a change.
+  const isRepeat = reached !== left && wasSeen(earlier, reached, now);
+  return counts && !isRepeat ? { status: 'changed', comparison, seen } : { status: 'same', seen };
+}
+
+function mayNestTooDeep(bytes: Uint8Array): boolean {
+  const [bracket, slash] = [0x3c, 0x2f];
+  let open = 0;
+  for (let at = bytes.indexOf(bracket); at >= 0 && open < LIMITS.nesting / 2; at = bytes.indexOf(bracket, at + 1)) {
+    open = Math.max(0, open + (bytes[at + 1] === slash ? -1 : 1));
+  }
+  return open >= LIMITS.nesting / 2;
+}

@@ -1,0 +1,77 @@
+import { findObstacle, type ObstacleContext } from '../../obstacles/find-obstacle.ts';
+import { DAY } from '../../text/duration.ts';
+import type { WatchFailure } from '../state.ts';
+import type { FetchedPage } from './fetch-page.ts';
+
+/** Why one check failed. */
+export interface FailureCause extends Pick<WatchFailure, 'code' | 'message' | 'movedTo' | 'isJudged'> {
+  readonly waitMs?: number;
+}
+
+/** Waiting does not mend these, so the user is told at once. */
+const NEEDS_USER = new Set([
+  'signed-out',
+  'no-access',
+  'moved',
+  'redirect-blocked',
+  'region-missing',
+  'content-elsewhere',
+  'bad-selector',
+]);
+const LONGEST_RETRY_AFTER_MS = DAY;
+
+const STATUSES: Readonly<Record<number, string>> = {
+  403: 'access is forbidden',
+  404: 'the page was not found',
+  410: 'the page is gone',
+  429: 'too many requests',
+  500: 'the server has an error',
+  502: 'the server behind it does not answer',
+  503: 'the service is unavailable',
+  504: 'the server behind it does not answer',
+};
+
+/** What keeps a reply from being the page, if anything. */
+export function findFailure(fetched: FetchedPage, circumstances: ObstacleContext): FailureCause | undefined {
+  const { status, snapshot, header, waitMs } = fetched;
+  const obstacle = findObstacle(snapshot, { ...circumstances, header });
+  if (status === 401) {
+    return { code: 'signed-out', message: 'The site asks you to sign in, or refuses the password (HTTP 401).' };
+  }
+  const isChallenge = obstacle?.code === 'challenge';
+  if (isChallenge || (obstacle?.code === 'signed-out' && status < 404)) {
+    return { ...obstacle, isJudged: obstacle.isJudged && status < 300, waitMs };
+  }
+  if (status < 200 || status > 299) {
+    const meaning = STATUSES[status];
+    return { code: 'http-error', message: `The site answered HTTP ${status}${meaning ? `: ${meaning}` : ''}.`, waitMs };
+  }
+  // Short links and feed services lead elsewhere from the start, which is no move.
+  const { requestedUrl, previous } = circumstances;
+  if (previous && !isSameSite(snapshot.url, requestedUrl) && !isSameSite(snapshot.url, previous.url)) {
+    const message = `The page now redirects to another site, ${snapshot.url}. If that is right, watch that address.`;
+    return { code: 'moved', message, movedTo: snapshot.url };
+  }
+  return obstacle;
+}
+
+function isSameSite(one: string, other: string): boolean {
+  const [a = '', b = ''] = [one, other].map((url) => `.${new URL(url).hostname.replace(/^www\./, '')}`);
+  return a.endsWith(b) || b.endsWith(a);
+}
+
+/** Adds a fault to the run of failures. The user is told once, and again only on being signed out. */
+export function countFailure(
+  earlier: WatchFailure | undefined,
+  { waitMs, ...fault }: FailureCause,
+  now: number,
+  alertAfter: number,
+): { failure: WatchFailure; alert: boolean } {
+  const count = (earlier?.count ?? 0) + 1;
+  const alert = earlier?.alerted
+    ? fault.code === 'signed-out' && earlier.alerted !== fault.code
+    : count >= alertAfter || NEEDS_USER.has(fault.code);
+  const retryAt = waitMs ? now + Math.min(waitMs, LONGEST_RETRY_AFTER_MS) : undefined;
+  const alerted = alert ? fault.code : earlier?.alerted;
+  return { failure: { ...fault, since: earlier?.since ?? now, count, retryAt, alerted }, alert };
+}

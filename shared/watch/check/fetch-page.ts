@@ -1,0 +1,79 @@
+import { withDefaultCharset } from '../../html/decode.ts';
+import type { Snapshot } from '../../html/snapshot.ts';
+import { withoutLogin } from '../../net/address.ts';
+import { type Fetcher, onlyIfChanged, readBody, retryAfter } from '../../net/fetcher.ts';
+import { mayRetry } from '../../net/retry.ts';
+import type { ObstacleContext } from '../../obstacles/find-obstacle.ts';
+import { formatDuration } from '../../text/duration.ts';
+import { Trouble } from '../../trouble.ts';
+import type { WatchState } from '../state.ts';
+import type { Watch, WatchSecrets } from '../watch.ts';
+
+export interface CheckContext {
+  readonly fetcher: Fetcher;
+  now(): number;
+  /** Stops the check, which then throws and has no outcome. */
+  readonly signal?: AbortSignal;
+  /** The failed check in a row at which the user is told of a failure that may pass. */
+  readonly alertAfter?: number;
+  /** The user says that what looks like a failure is the page now. */
+  readonly accept?: boolean;
+}
+
+export type PageSource = Pick<Watch, 'url' | 'charset' | 'userAgent' | 'retries' | 'timeoutMs'>;
+type Validators = Pick<WatchState, 'etag' | 'lastModified'>;
+
+export interface FetchedPage extends Pick<ObstacleContext, 'header'> {
+  readonly status: number;
+  readonly snapshot: Snapshot;
+  readonly validators: Validators;
+  /** What `Retry-After` asks for. */
+  readonly waitMs?: number;
+}
+
+/** One request, made again up to `watch.retries` times while there is no reply or the server is in trouble. */
+export async function fetchPage(
+  watch: PageSource,
+  secrets: WatchSecrets,
+  { etag, lastModified }: Validators,
+  context: CheckContext,
+): Promise<FetchedPage> {
+  const headers = {
+    ...(watch.userAgent && { 'user-agent': watch.userAgent }),
+    ...secrets.headers,
+    ...onlyIfChanged(etag, lastModified),
+  };
+  for (let left = watch.retries ?? 0; ; left--) {
+    const timeout = watch.timeoutMs ? AbortSignal.timeout(watch.timeoutMs) : undefined;
+    const signal = timeout && context.signal ? AbortSignal.any([timeout, context.signal]) : (timeout ?? context.signal);
+    try {
+      const reply = await context.fetcher({ url: watch.url, headers, login: secrets.login, signal });
+      const header = (name: string): string | undefined => reply.header(name);
+      const fetched: FetchedPage = {
+        header,
+        status: reply.status,
+        snapshot: withDefaultCharset(
+          {
+            bytes: await readBody(reply),
+            contentType: header('content-type') ?? '',
+            url: withoutLogin(reply.url),
+          },
+          watch.charset,
+        ),
+        validators: { etag: header('etag'), lastModified: settledDate(header('last-modified'), header('date')) },
+        waitMs: retryAfter(reply, context.now()),
+      };
+      if (left <= 0 || fetched.status < 500 || fetched.waitMs) return fetched;
+    } catch (cause) {
+      context.signal?.throwIfAborted();
+      if (left > 0 && (timeout?.aborted || mayRetry(cause))) continue;
+      if (!timeout?.aborted) throw cause;
+      throw new Trouble('timeout', `The page took more than ${formatDuration(watch.timeoutMs ?? 0)}.`, { cause });
+    }
+  }
+}
+
+/** A page that was modified in the second it was sent may change again under the same date. */
+function settledDate(lastModified: string | undefined, date: string | undefined): string | undefined {
+  return lastModified === date ? undefined : lastModified;
+}

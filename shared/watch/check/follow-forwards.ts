@@ -1,0 +1,33 @@
+import { LIMITS } from '../../limits.ts';
+import { isWebUrl } from '../../net/address.ts';
+import { isPrivateHost } from '../../net/private-address.ts';
+import { forwardTargets } from '../../obstacles/forward-targets.ts';
+import { Trouble } from '../../trouble.ts';
+import type { WatchSecrets } from '../watch.ts';
+import { type CheckContext, type FetchedPage, fetchPage, type PageSource } from './fetch-page.ts';
+
+/** Goes on from a page that is only a refresh or a frame to the content, as after a redirect. */
+export async function followForwards(
+  first: FetchedPage,
+  source: PageSource,
+  secrets: WatchSecrets,
+  context: CheckContext,
+): Promise<FetchedPage> {
+  const start = new URL(source.url);
+  const mayFetch = (url: string): boolean =>
+    isWebUrl(url) && (isPrivateHost(start.hostname) || !isPrivateHost(new URL(url).hostname));
+  let fetched = first;
+  for (let hops = 0; hops <= LIMITS.redirects; hops++) {
+    const targets = fetched.status === 200 ? forwardTargets(fetched.snapshot, fetched.header) : [];
+    const [url] = targets;
+    if (!url) return fetched;
+    if (targets.length > 1 || !mayFetch(url)) {
+      const message = `The page only shows what is at ${targets.join(' and ')}. Use the address with the content.`;
+      throw new Trouble('content-elsewhere', message);
+    }
+    const next = await fetchPage({ ...source, url }, new URL(url).origin === start.origin ? secrets : {}, {}, context);
+    // The next check asks for the first address again, for which these would not hold.
+    fetched = { ...next, validators: { etag: undefined, lastModified: undefined } };
+  }
+  throw new Trouble('redirect-loop', `${source.url} forwards more than ${LIMITS.redirects} times.`);
+}

@@ -1,0 +1,134 @@
+import type { GenericSchema } from 'valibot';
+import { parseWebUrl } from '../../net/address.ts';
+import { validated } from '../../stored-format.ts';
+import { parseCharset } from '../../text/charset.ts';
+import { MINUTE } from '../../text/duration.ts';
+import { oneLine } from '../../text/one-line.ts';
+import { messageOf } from '../../trouble.ts';
+import { defaultName, splitLogin, withoutBlanks } from '../new-watch.ts';
+import { checkSelector } from '../selector.ts';
+import type { Watch, WatchWithSecrets } from '../watch.ts';
+import { type DroppedSetting, minor, quoted } from './dropped-settings.ts';
+import { xpathToCss } from './xpath.ts';
+
+export interface ImportedWatch extends WatchWithSecrets {
+  /** What could not be carried over. A watch with any is paused. */
+  readonly losses: readonly string[];
+  /** Settings that were not carried over either, but without which the watch finds the same changes. */
+  readonly minorLosses?: readonly string[];
+}
+
+/** An entry that gives no watch at all. */
+export interface SkippedEntry {
+  readonly name: string;
+  readonly reason: string;
+}
+
+export type ImportItem = ImportedWatch | SkippedEntry;
+
+/** A text is a loss that pauses the watch. */
+type Loss = string | DroppedSetting | false | null | undefined;
+
+/** A watch as another program's file describes it. */
+export interface ForeignWatch extends Pick<Watch, 'intervalMs' | 'paused' | 'rendered' | 'color' | 'timeoutMs'> {
+  readonly url: string;
+  readonly name?: string | null;
+  readonly tags?: readonly string[] | null;
+  /** CSS selectors, or XPath after `xpath:` or a slash. */
+  readonly only?: readonly string[];
+  readonly exclude?: readonly string[];
+  readonly ignoreWords?: string[];
+  readonly additionsOnly?: boolean;
+  readonly appears?: string[];
+  readonly headers?: Readonly<Record<string, unknown>> | null;
+  readonly charset?: string | null;
+  readonly losses: readonly Loss[];
+}
+
+export const COOKIES_LOSS = 'Its cookies. Sitewake uses your own session, so sign in to the site.';
+
+/** Turns each entry of a file into a watch. One that is damaged is skipped, and the others still come. */
+export function importEach<Entry>(
+  entries: readonly unknown[],
+  schema: GenericSchema<unknown, Entry>,
+  toForeignWatch: (entry: Entry) => ForeignWatch,
+): ImportItem[] {
+  return entries.map((entry, index) => {
+    try {
+      return convert(toForeignWatch(validated(schema, entry, 'It is damaged')));
+    } catch (error) {
+      const { name, title } = (entry ?? {}) as Record<string, unknown>;
+      return { name: String(name || title || `Entry ${index + 1}`), reason: messageOf(error) };
+    }
+  });
+}
+
+function convert(foreign: ForeignWatch): ImportedWatch {
+  const { url, login } = splitLogin(parseWebUrl(foreign.url));
+  const losses = [...foreign.losses];
+  const selectors = (written: readonly string[] = []): string[] =>
+    written.flatMap((expression) => {
+      const selector = selectorOf(expression.trim());
+      if (selector === undefined) losses.push(`The filter ${quoted(expression)}. Pick the region again.`);
+      return selector || [];
+    });
+  const { ignoreWords, additionsOnly, appears, intervalMs, paused, rendered, color, timeoutMs } = foreign;
+  const { cookie, ...headers } = Object.fromEntries(
+    Object.entries(foreign.headers ?? {}).map(([name, value]) => [name.toLowerCase(), String(value)]),
+  );
+  if (cookie) losses.push(COOKIES_LOSS);
+  let charset: string | undefined;
+  try {
+    charset = foreign.charset ? parseCharset(foreign.charset) : undefined;
+  } catch {
+    losses.push(`The encoding ${quoted(foreign.charset ?? '')}.`);
+  }
+  const watch = withoutBlanks({
+    url,
+    name: oneLine(foreign.name ?? '') || defaultName(url),
+    tags: [...new Set(foreign.tags?.map(oneLine).filter(Boolean))],
+    intervalMs,
+    paused: paused || undefined,
+    rendered: rendered || undefined,
+    color,
+    charset,
+    timeoutMs,
+    rules: withoutBlanks({
+      only: selectors(foreign.only),
+      exclude: selectors(foreign.exclude),
+      ignoreWords,
+      additionsOnly: additionsOnly || undefined,
+    }),
+    conditions: withoutBlanks({ appears }),
+  });
+  return withLosses({ watch, secrets: withoutBlanks({ login, headers }) }, losses);
+}
+
+export function withLosses({ watch, secrets }: WatchWithSecrets, given: readonly Loss[]): ImportedWatch {
+  const intervalMs = watch.intervalMs ? Math.max(MINUTE, watch.intervalMs) : undefined;
+  const isSlowed = intervalMs !== undefined && intervalMs !== watch.intervalMs;
+  const dropped = [...given, isSlowed && minor('Checking more often than once a minute.')].flatMap((loss) =>
+    typeof loss === 'string' ? { text: loss, isMinor: false } : loss || [],
+  );
+  const texts = (isMinor: boolean): string[] => [
+    ...new Set(dropped.filter((each) => each.isMinor === isMinor).map(({ text }) => text)),
+  ];
+  const losses = texts(false);
+  const paused = watch.paused || losses.length > 0 || undefined;
+  return {
+    watch: withoutBlanks({ ...watch, intervalMs, paused }),
+    secrets,
+    losses,
+    ...withoutBlanks({ minorLosses: texts(true) }),
+  };
+}
+
+function selectorOf(expression: string): string | undefined {
+  const path = /^(?:xpath1?:|(?=[/(]))(.*)/s.exec(expression)?.[1];
+  const selector = path === undefined ? expression : xpathToCss(path);
+  try {
+    return selector && checkSelector(selector);
+  } catch {
+    return undefined;
+  }
+}
