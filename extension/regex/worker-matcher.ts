@@ -1,10 +1,16 @@
-import { MATCH_MS, type Match, type Matcher, type Pattern, runawayRegex } from '../../shared/regex/matcher.ts';
+import {
+  MATCH_MS,
+  type RegexMatch,
+  type RegexMatcher,
+  type RegexPattern,
+  runawayRegex,
+} from '../../shared/regex/matcher.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { resultOf } from '../messages/answer.ts';
 import type { Answer } from '../messages/call.ts';
 
 export interface MatchRequest {
-  readonly pattern: Pattern;
+  readonly pattern: RegexPattern;
   readonly text: string;
 }
 
@@ -12,10 +18,10 @@ let idle: Worker | undefined;
 
 /** Matches in a Worker, which is ended when its time is up or `signal` aborts. */
 export function matchInWorker(
-  { source, flags, resumed }: Pattern,
+  { source, flags, resumed }: RegexPattern,
   text: string,
   signal?: AbortSignal,
-): Promise<Match[]> {
+): Promise<RegexMatch[]> {
   signal?.throwIfAborted();
   const worker = idle ?? new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
   idle = undefined;
@@ -40,7 +46,7 @@ export function matchInWorker(
     };
     worker.postMessage({ pattern: { source, flags, resumed }, text });
   })
-    .then((answer) => resultOf(answer) as Match[])
+    .then((answer) => resultOf(answer) as RegexMatch[])
     .finally(() => {
       clearTimeout(timer);
       settled.abort();
@@ -48,5 +54,5 @@ export function matchInWorker(
 }
 
 /** One match at a time, so that each has the processor for all of its time limit. */
-export const workerMatcher: Matcher = (pattern, text) =>
+export const workerMatcher: RegexMatcher = (pattern, text) =>
   navigator.locks.request('matcher', () => matchInWorker(pattern, text));

@@ -5,10 +5,10 @@ import type { JobContext } from '../../shared/job/progress.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { isWebUrl } from '../../shared/net/address.ts';
 import type { Fetcher, Login } from '../../shared/net/fetcher.ts';
-import { checkTarget } from '../../shared/pluck/check.ts';
-import type { Stanza } from '../../shared/pluck/config.ts';
+import { checkTarget } from '../../shared/pluck/check/check.ts';
+import type { ConfigStanza } from '../../shared/pluck/config.ts';
 import { paced } from '../../shared/pluck/paced.ts';
-import type { Result } from '../../shared/pluck/result.ts';
+import type { PluckResult } from '../../shared/pluck/result.ts';
 import { count } from '../../shared/text/format.ts';
 import { withLock } from '../files/lock.ts';
 import { explain } from '../files/system-error.ts';
@@ -27,7 +27,7 @@ export interface RefreshOptions {
 }
 
 export interface Refreshed {
-  readonly results: Map<string, Result>;
+  readonly results: Map<string, PluckResult>;
   readonly failed: number;
 }
 
@@ -41,7 +41,7 @@ function loginFor(own: Partial<Login>, fallback: Partial<Login>): Login | undefi
 
 /** Stage 1. Each target is stored as soon as it is done, and none can hold up another. */
 export async function refresh(
-  stanzas: readonly Stanza[],
+  stanzas: readonly ConfigStanza[],
   options: RefreshOptions,
   { signal, emit }: JobContext,
 ): Promise<Refreshed> {
@@ -57,16 +57,16 @@ export async function refresh(
   const tools = {
     fetcher: paced(anyScheme, { obey, signal, giveWay: () => oneByOne(() => setImmediate()) }),
     match: hostMatcher,
-    treeReaders: () => import('../../shared/pluck/tree-readers.ts'),
+    treeReaders: () => import('../../shared/pluck/check/tree-readers.ts'),
     now: Date.now,
     accept: options.accept,
     signal,
   };
   const [reading, writing] = [pLimit(FILES_AT_ONCE), pLimit(FILES_AT_ONCE)];
-  const results = new Map<string, Result>();
+  const results = new Map<string, PluckResult>();
   let [done, failed] = [0, 0];
 
-  async function refreshOne(stanza: Stanza, kept: Store): Promise<void> {
+  async function refreshOne(stanza: ConfigStanza, kept: Store): Promise<void> {
     const { target, login, line } = stanza;
     const { name } = target;
     let problem: string | undefined;

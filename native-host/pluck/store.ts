@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import { getOrCreate } from '../../shared/get-or-create.ts';
 import { loginOf } from '../../shared/net/url-login.ts';
-import { recipeKey } from '../../shared/pluck/check.ts';
-import type { Stanza } from '../../shared/pluck/config.ts';
-import { type Result, resultSchema } from '../../shared/pluck/result.ts';
+import { recipeKey } from '../../shared/pluck/check/check.ts';
+import type { ConfigStanza } from '../../shared/pluck/config.ts';
+import { type PluckResult, resultSchema } from '../../shared/pluck/result.ts';
 import { readStored, type StoredFormat, writeStored } from '../../shared/stored-format.ts';
 import { codeOf, messageOf } from '../../shared/trouble.ts';
 import { looseName } from '../files/paths.ts';
@@ -31,17 +31,17 @@ const SUFFIX = /(?:\.\d+)?\.sitewake$/;
 
 /** One target's place in the store. */
 export interface Slot {
-  readonly result?: Result;
+  readonly result?: PluckResult;
   /** It is fetched with a login. */
   readonly isPrivate: boolean;
   /** Says that a file of its name could not be read, when it has no result. */
   readonly warning?: string;
-  write(result: Result): Promise<void>;
+  write(result: PluckResult): Promise<void>;
 }
 
 export interface Store {
   /** `toShow` also takes a result that was fetched with `--user`, since stage 2 needs no login. */
-  open(stanza: Stanza, toShow?: boolean): Promise<Slot>;
+  open(stanza: ConfigStanza, toShow?: boolean): Promise<Slot>;
 }
 
 interface StoreOptions {
@@ -50,7 +50,7 @@ interface StoreOptions {
   readonly login: { readonly user?: string };
 }
 
-export function userOf({ target, login }: Stanza, fallback: StoreOptions['login']): string | undefined {
+export function userOf({ target, login }: ConfigStanza, fallback: StoreOptions['login']): string | undefined {
   return login.user ?? loginOf(new URL(target.url))?.user ?? fallback.user;
 }
 
@@ -62,7 +62,7 @@ export async function openStore({ store: folder, config: file, login }: StoreOpt
     getOrCreate(filesByTarget, looseName(name).replace(SUFFIX, ''), () => []).push(name);
   }
 
-  async function open(stanza: Stanza, toShow = false): Promise<Slot> {
+  async function open(stanza: ConfigStanza, toShow = false): Promise<Slot> {
     const { target } = stanza;
     const user = userOf(stanza, login);
     const owner: Owner = { config, user, byOption: user !== userOf(stanza, {}) || undefined };
@@ -94,7 +94,7 @@ export async function openStore({ store: folder, config: file, login }: StoreOpt
   return { open };
 }
 
-type Found = Stored & { readonly file: string; readonly result: Result };
+type Found = Stored & { readonly file: string; readonly result: PluckResult };
 
 async function readAll(folder: string, names: readonly string[]): Promise<{ found: Found[]; damage?: string }> {
   const found: Found[] = [];

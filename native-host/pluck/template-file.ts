@@ -1,11 +1,11 @@
 import { declaredEncoding, decodePage } from '../../shared/html/decode.ts';
-import { renderTemplate } from '../../shared/pluck/render.ts';
-import type { Plucked } from '../../shared/pluck/result.ts';
-import type { Target } from '../../shared/pluck/target.ts';
-import { parseTemplate } from '../../shared/pluck/template.ts';
+import { renderTemplate } from '../../shared/pluck/output/fill-template.ts';
+import { parseTemplate } from '../../shared/pluck/output/parse-template.ts';
+import type { TargetWithResult } from '../../shared/pluck/result.ts';
+import type { PluckTarget } from '../../shared/pluck/target.ts';
 import { legacyEncoder } from '../files/legacy-encoder.ts';
 
-export type Render = (all: readonly Plucked[]) => Promise<string | Uint8Array>;
+export type Render = (all: readonly TargetWithResult[]) => Promise<string | Uint8Array>;
 
 /** Not a piece that another page includes. */
 const WHOLE_PAGE = /<(?:!doctype html|html|head|body)[\s>]/i;
@@ -19,7 +19,12 @@ async function sanitize(markup: string, base: string): Promise<string> {
 }
 
 /** Throws at once for a faulty template. The output keeps the template's charset, since the rest must stay as it is. */
-export function openTemplate(bytes: Uint8Array, file: string, targets: readonly Target[], output?: string): Render {
+export function openTemplate(
+  bytes: Uint8Array,
+  file: string,
+  targets: readonly PluckTarget[],
+  output?: string,
+): Render {
   const { text, encoding } = decodePage(bytes);
   const template = parseTemplate(text, file, targets, output);
   return async (all) => {

@@ -1,5 +1,5 @@
 import { createContext, Script } from 'node:vm';
-import { findMatches, MATCH_MS, type Matcher, runawayRegex } from '../../shared/regex/matcher.ts';
+import { findMatches, MATCH_MS, type RegexMatcher, runawayRegex } from '../../shared/regex/matcher.ts';
 import { codeOf } from '../../shared/trouble.ts';
 
 /** Each timeout starts a thread, which costs more than most matches. So those that begin within this time share one. */
@@ -28,7 +28,7 @@ function runWaiting(): void {
 }
 
 /** A script's timeout is the one thing in Node that interrupts a match in place. */
-export const hostMatcher: Matcher = (pattern, text) =>
+export const hostMatcher: RegexMatcher = (pattern, text) =>
   new Promise((resolve, fail) => {
     if (waiting.push({ run: () => resolve(findMatches(pattern, text)), fail }) === 1) setTimeout(runWaiting, GATHER_MS);
   });

@@ -4,7 +4,7 @@ import { loginOf } from '../net/url-login.ts';
 import { knownKey, type Line, linesOf, troubleAt } from '../text/user-file.ts';
 import { messageOf } from '../trouble.ts';
 import { splitKeywords } from './result.ts';
-import { FIELD_NAME, TARGET_NAME, type Target } from './target.ts';
+import { FIELD_NAME, type PluckTarget, TARGET_NAME } from './target.ts';
 import { tidy } from './values.ts';
 
 const KEYS = [
@@ -25,8 +25,8 @@ const REPEATABLE: readonly Key[] = ['field', 'include', 'exclude'];
 /** Anywhere else, a `#` may be part of the value. */
 const COMMENTED: readonly Key[] = ['name', 'url', 'fields', 'user'];
 
-export interface Stanza {
-  readonly target: Target;
+export interface ConfigStanza {
+  readonly target: PluckTarget;
   readonly login: Partial<Login>;
   /** That of the regex or selector if there is one, for messages. */
   readonly line: number;
@@ -37,7 +37,7 @@ interface Entry extends Line {
 }
 
 /** Reads webpluck's configuration. `file` names it in messages. A faulty regex fails its own target alone, later. */
-export function parseConfig(text: string, file: string): Stanza[] {
+export function parseConfig(text: string, file: string): ConfigStanza[] {
   const groups: Entry[][] = [];
   for (const { number, text: line } of linesOf(text).flatMap(unfold)) {
     if (line === '' || line.startsWith('#')) continue;
@@ -73,7 +73,7 @@ function unfold({ number, text }: Line): Line[] {
   return lines.map((line) => ({ number, text: line.trim() }));
 }
 
-function readStanza(entries: readonly Entry[], file: string): Stanza {
+function readStanza(entries: readonly Entry[], file: string): ConfigStanza {
   const all = (key: Key): Entry[] => entries.filter((entry) => entry.key === key && entry.text !== '');
   const one = (key: Key): string | undefined => all(key)[0]?.text;
   const lineOf = (key: Key): number => (all(key)[0] ?? (entries[0] as Entry)).number;
@@ -129,7 +129,7 @@ function readAddress(written: string): { url: string; login: Partial<Login> } {
 }
 
 /** One stanza. Logins are never written. */
-export function writeStanza(target: Target): string {
+export function writeStanza(target: PluckTarget): string {
   const { name, title, url, regex, fields, selector, parts = [], include, exclude } = target;
   const lines: (readonly [Key, string | undefined])[] = [
     ['name', name],

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { wholeWordCounter } from '../diff/noise/whole-words.ts';
 import { outlineSchema } from '../obstacles/outline.ts';
-import { isAddressField, type Target } from './target.ts';
+import { isAddressField, type PluckTarget } from './target.ts';
 
 const time = v.pipe(v.number(), v.minValue(0), v.maxValue(8e15));
 
@@ -38,14 +38,14 @@ export const resultSchema = v.object({
   page: v.optional(v.object({ fingerprint: v.string(), blocks: v.array(v.string()) })),
 });
 
-export type Item = v.InferOutput<typeof itemSchema>;
-export type Result = v.InferOutput<typeof resultSchema>;
-export type Findings = Pick<Result, 'fields' | 'base' | 'page'> & { readonly items: Omit<Item, 'found'>[] };
+export type PluckItem = v.InferOutput<typeof itemSchema>;
+export type PluckResult = v.InferOutput<typeof resultSchema>;
+export type Extraction = Pick<PluckResult, 'fields' | 'base' | 'page'> & { readonly items: Omit<PluckItem, 'found'>[] };
 
 /** A target with its result, once it has been checked. */
-export interface Plucked {
-  readonly target: Target;
-  readonly result?: Result;
+export interface TargetWithResult {
+  readonly target: PluckTarget;
+  readonly result?: PluckResult;
 }
 
 export function splitKeywords(text: string): string[] {
@@ -53,8 +53,8 @@ export function splitKeywords(text: string): string[] {
 }
 
 /** The items that pass the target's keyword filters. They are all stored, so that a new filter needs no new fetch. */
-export function shownItems<Row extends Pick<Item, 'values'>>(
-  { include = [], exclude = [] }: Pick<Target, 'include' | 'exclude'>,
+export function shownItems<Row extends Pick<PluckItem, 'values'>>(
+  { include = [], exclude = [] }: Pick<PluckTarget, 'include' | 'exclude'>,
   { fields, items }: { readonly fields: readonly string[]; readonly items: readonly Row[] },
 ): readonly Row[] {
   if (include.length + exclude.length === 0) return items;
@@ -68,6 +68,6 @@ export function shownItems<Row extends Pick<Item, 'values'>>(
   });
 }
 
-export function isNew(item: Item, { began = 0 }: Result, since: number): boolean {
+export function isNew(item: PluckItem, { began = 0 }: PluckResult, since: number): boolean {
   return item.found > Math.max(began, since);
 }

@@ -23,8 +23,8 @@ export const targetSchema = v.object({
   exclude: strings,
 });
 
-export type Target = v.InferOutput<typeof targetSchema>;
-export type Recipe = Pick<Target, 'regex' | 'fields' | 'selector' | 'parts'>;
+export type PluckTarget = v.InferOutput<typeof targetSchema>;
+export type Recipe = Pick<PluckTarget, 'regex' | 'fields' | 'selector' | 'parts'>;
 
 export function tracksWholePage({ regex, selector }: Recipe): boolean {
   return !regex && !selector;
@@ -46,7 +46,7 @@ export function nameFor(title: string, taken: readonly string[]): string {
 }
 
 /** The fields of a selector that names none: the item's text and its first link. */
-export const PLAIN_PARTS: NonNullable<Target['parts']> = [
+export const DEFAULT_PARTS: NonNullable<PluckTarget['parts']> = [
   { name: 'title', from: '' },
   { name: 'url', from: '@href' },
 ];

@@ -3,10 +3,10 @@ import { Trouble } from '../trouble.ts';
 
 /** How long one expression may work on one text. */
 export const MATCH_MS = 1500;
-export const MOST_MATCHES = 100_000;
+export const MAX_MATCHES = 100_000;
 
 /** A RegExp will do. Matching is always global. */
-export interface Pattern {
+export interface RegexPattern {
   readonly source: string;
   readonly flags: string;
   /** Tried first, and only where the last match ended. It stands in for Perl's `\G`. */
@@ -14,17 +14,17 @@ export interface Pattern {
 }
 
 /** The start and end offsets of a match, then those of each group, or -1 for a group that took no part. */
-export type Match = readonly number[];
+export type RegexMatch = readonly number[];
 
 /** Runs a user's expression. Its Troubles are `runaway-regex` and `too-many-matches`. */
-export type Matcher = (pattern: Pattern, text: string) => Promise<Match[]>;
+export type RegexMatcher = (pattern: RegexPattern, text: string) => Promise<RegexMatch[]>;
 
 /** The work of a Matcher, with nothing to stop it. */
-export function findMatches({ source, flags, resumed }: Pattern, text: string): Match[] {
+export function findMatches({ source, flags, resumed }: RegexPattern, text: string): RegexMatch[] {
   const common = `${flags.replace(/[dgy]/g, '')}d`;
   const anywhere = new RegExp(source, `${common}g`);
   const onward = resumed === undefined ? undefined : new RegExp(resumed, `${common}y`);
-  const matches: Match[] = [];
+  const matches: RegexMatch[] = [];
   for (let from = 0; from <= text.length; ) {
     anywhere.lastIndex = from;
     if (onward) onward.lastIndex = from;
@@ -32,7 +32,7 @@ export function findMatches({ source, flags, resumed }: Pattern, text: string): 
     if (!found?.indices) break;
     const match: number[] = [];
     for (const span of found.indices) match.push(span?.[0] ?? -1, span?.[1] ?? -1);
-    if (matches.push(match) > MOST_MATCHES) throw tooManyMatches();
+    if (matches.push(match) > MAX_MATCHES) throw tooManyMatches();
     from = found.index + found[0].length;
     if (found[0] === '') from += (text.codePointAt(from) ?? 0) > 0xffff ? 2 : 1;
   }
@@ -40,7 +40,7 @@ export function findMatches({ source, flags, resumed }: Pattern, text: string): 
 }
 
 export function tooManyMatches(): Trouble {
-  return new Trouble('too-many-matches', `It matches more than ${count(MOST_MATCHES, 'time')}. Make it narrower.`);
+  return new Trouble('too-many-matches', `It matches more than ${count(MAX_MATCHES, 'time')}. Make it narrower.`);
 }
 
 export function runawayRegex(): Trouble {

@@ -1,11 +1,11 @@
-import type { Pattern } from './matcher.ts';
+import type { RegexPattern } from './matcher.ts';
 import { PerlReader } from './perl-reader.ts';
 import { LINE_END, literal, unite, WORD } from './perl-sets.ts';
 
 const LONGEST_REGEX = 20_000;
 const DEEPEST = 200;
 
-export interface PerlPattern extends Pattern {
+export interface PerlPattern extends RegexPattern {
   /** The expression's groups in order. `index` is the group's place in a Match. */
   readonly groups: readonly { readonly index: number; readonly name?: string }[];
 }

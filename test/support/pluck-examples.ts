@@ -1,10 +1,10 @@
 import { select } from '../../shared/html/select.ts';
 import { attributeOf, parsePage, textOf } from '../../shared/html/tree.ts';
-import { captureByRegex, itemsOf } from '../../shared/pluck/captures.ts';
-import { afterMove, moveAt, NO_LESSON, tablesOf } from '../../shared/pluck/learn/lesson.ts';
-import { outlineOf } from '../../shared/pluck/learn/outline.ts';
-import { writeRecipe } from '../../shared/pluck/learn/write-recipe.ts';
-import { captureBySelector } from '../../shared/pluck/selector.ts';
+import { captureByRegex, itemsOf } from '../../shared/pluck/check/captures.ts';
+import { captureBySelector } from '../../shared/pluck/check/selector.ts';
+import { actionAt, applyAction, induceTables, NO_ANNOTATIONS } from '../../shared/pluck/learn/annotations.ts';
+import { indexPage } from '../../shared/pluck/learn/page/page-index.ts';
+import { writeRecipe } from '../../shared/pluck/learn/write/write-recipe.ts';
 import { findMatches } from '../../shared/regex/matcher.ts';
 
 const BASE = 'http://site.test/list/';
@@ -13,14 +13,14 @@ const wordsOf = (element) => textOf(element).replace(/\s+/g, ' ').trim();
 
 /** The recipe that the builder writes after these clicks. Each is a selector, with the number of its match. */
 export async function recipeAfter(html: string, clicks: [selector: string, index?: number][]) {
-  const outline = outlineOf(html);
-  let lesson = NO_LESSON;
+  const outline = indexPage(html);
+  let lesson = NO_ANNOTATIONS;
   for (const [selector, index = 0] of clicks) {
     const found = select(outline.tree, selector);
-    const move = moveAt(outline, lesson, tablesOf(outline, lesson), found.at(index % found.length).start);
-    if (move) lesson = afterMove(lesson, move);
+    const move = actionAt(outline, lesson, induceTables(outline, lesson), found.at(index % found.length).start);
+    if (move) lesson = applyAction(lesson, move);
   }
-  return writeRecipe(outline, tablesOf(outline, lesson), match);
+  return writeRecipe(outline, induceTables(outline, lesson), match);
 }
 
 /** The items that a recipe gives, each by its field names. */

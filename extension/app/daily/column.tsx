@@ -2,7 +2,7 @@ import { Ellipsis, MousePointerClick, RefreshCw, SlidersHorizontal, Trash2 } fro
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { isWebUrl } from '../../../shared/net/address.ts';
-import { headingOf, type ShownStory } from '../../../shared/pluck/edition.ts';
+import { headingOf, type ShownStory } from '../../../shared/pluck/output/shown-stories.ts';
 import { pluckService, pluckServiceFor } from '../../messages/pluck.ts';
 import { type Pluck, putPlucks } from '../../storage/pluck/plucks.ts';
 import { IconButton } from '../../ui/icon-button.tsx';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { headingOf, type ShownStory } from '../../../shared/pluck/edition.ts';
+import { headingOf, type ShownStory } from '../../../shared/pluck/output/shown-stories.ts';
 import { allWordsMatcher } from '../../../shared/text/search.ts';
 import type { Pluck } from '../../storage/pluck/plucks.ts';
 import { KeyHint } from '../../ui/key-hint.tsx';

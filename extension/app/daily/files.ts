@@ -1,12 +1,12 @@
 import { decodePage } from '../../../shared/html/decode.ts';
 import { sanitizeFragment } from '../../../shared/html/sanitize.ts';
 import { isWebUrl } from '../../../shared/net/address.ts';
-import { compileRegex } from '../../../shared/pluck/captures.ts';
+import { compileRegex } from '../../../shared/pluck/check/captures.ts';
 import { parseConfig, writeStanza } from '../../../shared/pluck/config.ts';
-import { starterTemplate } from '../../../shared/pluck/daily-html.ts';
-import { EXPORTS } from '../../../shared/pluck/exports.ts';
-import { renderTemplate } from '../../../shared/pluck/render.ts';
-import { parseTemplate } from '../../../shared/pluck/template.ts';
+import { starterTemplate } from '../../../shared/pluck/output/daily-html.ts';
+import { EXPORTS } from '../../../shared/pluck/output/exports.ts';
+import { renderTemplate } from '../../../shared/pluck/output/fill-template.ts';
+import { parseTemplate } from '../../../shared/pluck/output/parse-template.ts';
 import { count } from '../../../shared/text/format.ts';
 import { decodeUserFile } from '../../../shared/text/user-file.ts';
 import { Trouble } from '../../../shared/trouble.ts';

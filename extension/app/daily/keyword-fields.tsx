@@ -1,16 +1,16 @@
 import type { VNode } from 'preact';
 import { splitKeywords } from '../../../shared/pluck/result.ts';
-import type { Target } from '../../../shared/pluck/target.ts';
+import type { PluckTarget } from '../../../shared/pluck/target.ts';
 import { Field } from '../../ui/field.tsx';
 
 /** As typed, with commas. */
 export type Keywords = Readonly<Record<'include' | 'exclude', string>>;
 
-export function keywordsOf({ include = [], exclude = [] }: Partial<Target> = {}): Keywords {
+export function keywordsOf({ include = [], exclude = [] }: Partial<PluckTarget> = {}): Keywords {
   return { include: include.join(', '), exclude: exclude.join(', ') };
 }
 
-export function filtersOf({ include, exclude }: Keywords): Pick<Target, 'include' | 'exclude'> {
+export function filtersOf({ include, exclude }: Keywords): Pick<PluckTarget, 'include' | 'exclude'> {
   return { include: splitKeywords(include), exclude: splitKeywords(exclude) };
 }
 

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { firstStories, type ShownStory } from '../../../shared/pluck/edition.ts';
+import { firstStories, type ShownStory } from '../../../shared/pluck/output/shown-stories.ts';
 import { count, shorten } from '../../../shared/text/format.ts';
 
 const STEP = 100;

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { headingOf } from '../../../shared/pluck/edition.ts';
+import { headingOf } from '../../../shared/pluck/output/shown-stories.ts';
 import { TARGET_NAME } from '../../../shared/pluck/target.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
 import { Trouble } from '../../../shared/trouble.ts';

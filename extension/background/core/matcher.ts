@@ -1,11 +1,11 @@
-import type { Match, Matcher } from '../../../shared/regex/matcher.ts';
+import type { RegexMatch, RegexMatcher } from '../../../shared/regex/matcher.ts';
 import { SECOND } from '../../../shared/text/duration.ts';
 import { resultOf } from '../../messages/answer.ts';
 import { type MatchRequest, workerMatcher } from '../../regex/worker-matcher.ts';
 
 let closing: ReturnType<typeof setTimeout> | undefined;
 
-const offscreenMatcher: Matcher = ({ source, flags, resumed }, text) =>
+const offscreenMatcher: RegexMatcher = ({ source, flags, resumed }, text) =>
   navigator.locks.request('offscreen', async () => {
     clearTimeout(closing);
     try {
@@ -17,7 +17,7 @@ const offscreenMatcher: Matcher = ({ source, flags, resumed }, text) =>
         });
       }
       const request: MatchRequest = { pattern: { source, flags, resumed }, text };
-      return resultOf(await chrome.runtime.sendMessage(request)) as Match[];
+      return resultOf(await chrome.runtime.sendMessage(request)) as RegexMatch[];
     } finally {
       closing = setTimeout(
         () => navigator.locks.request('offscreen', () => chrome.offscreen.closeDocument()),
@@ -26,4 +26,4 @@ const offscreenMatcher: Matcher = ({ source, flags, resumed }, text) =>
     }
   });
 
-export const backgroundMatcher: Matcher = import.meta.env.MODE === 'firefox' ? workerMatcher : offscreenMatcher;
+export const backgroundMatcher: RegexMatcher = import.meta.env.MODE === 'firefox' ? workerMatcher : offscreenMatcher;

@@ -8,8 +8,8 @@ import { findFailure } from '../../../shared/watch/check/failure.ts';
 import { fetchPage } from '../../../shared/watch/check/fetch-page.ts';
 import { followForwards } from '../../../shared/watch/check/follow-forwards.ts';
 import { getPluck } from '../../storage/pluck/plucks.ts';
-import { readTab, renderingFetcher } from '../core/rendered-page.ts';
 import { sessionFetcher } from '../core/session-fetcher.ts';
+import { readTab, renderingFetcher } from '../core/tab-driver.ts';
 
 export interface PageWanted {
   readonly url: string;

@@ -1,7 +1,7 @@
-import { checkTarget, recipeKey } from '../../../shared/pluck/check.ts';
+import { checkTarget, recipeKey } from '../../../shared/pluck/check/check.ts';
+import * as treeReaders from '../../../shared/pluck/check/tree-readers.ts';
 import { paced } from '../../../shared/pluck/paced.ts';
-import type { Result } from '../../../shared/pluck/result.ts';
-import * as treeReaders from '../../../shared/pluck/tree-readers.ts';
+import type { PluckResult } from '../../../shared/pluck/result.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
 import { codeOf, messageOf } from '../../../shared/trouble.ts';
 import { announce } from '../../storage/announce.ts';
@@ -70,7 +70,7 @@ async function refreshOne(id: string, signal: AbortSignal, accept: boolean): Pro
     accept,
     signal,
   });
-  const keep = (outcome: Result): Promise<void> =>
+  const keep = (outcome: PluckResult): Promise<void> =>
     changePlucks(
       [id],
       (row) => {

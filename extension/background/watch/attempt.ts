@@ -1,14 +1,14 @@
 import type { Snapshot } from '../../../shared/html/snapshot.ts';
 import type { Fetcher } from '../../../shared/net/fetcher.ts';
+import { lacksWhatIsShown, mayBeShell } from '../../../shared/render/needs-rendering.ts';
 import { checkWatch } from '../../../shared/watch/check/check.ts';
 import type { CheckOutcome } from '../../../shared/watch/check/outcome.ts';
 import { rulesOf } from '../../../shared/watch/ignore-words.ts';
-import { lacksWhatIsShown, mayBeShell } from '../../../shared/watch/needs-drawing.ts';
 import type { Watch } from '../../../shared/watch/watch.ts';
 import { findSnapshot } from '../../storage/watch/snapshots.ts';
 import type { StoredWatch } from '../../storage/watch/watches.ts';
-import { renderingFetcher } from '../core/rendered-page.ts';
 import { sessionFetcher } from '../core/session-fetcher.ts';
+import { renderingFetcher } from '../core/tab-driver.ts';
 
 /** Failures that a real tab may not have. */
 const MENDED_BY_A_TAB = ['empty-page', 'challenge', 'region-missing'];

@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
 import { LIMITS } from '../../../shared/limits.ts';
 import { pause } from '../../../shared/pause.ts';
-import { drawingState } from '../core/in-tab.ts';
+import { drawingState } from '../../../shared/render/in-page.ts';
 
 const GLANCE_MS = 400;
 

@@ -9,7 +9,7 @@ import { commit, getHistory } from '../../storage/watch/histories.ts';
 import { liveHighlights } from '../../storage/watch/settings.ts';
 import { findSnapshot, LAST_VISIT, packSnapshot } from '../../storage/watch/snapshots.ts';
 import { findWatch, watchAddress } from '../../storage/watch/watches.ts';
-import { readTab } from '../core/rendered-page.ts';
+import { readTab } from '../core/tab-driver.ts';
 import { checkNow } from './check.ts';
 import { runInPage, untilSettled } from './page-script.ts';
 

@@ -1,6 +1,6 @@
 import type { StoreNames, StoreValue } from 'idb';
 import type { BackupRow } from '../../../shared/backup-format.ts';
-import { recipeKey } from '../../../shared/pluck/check.ts';
+import { recipeKey } from '../../../shared/pluck/check/check.ts';
 import { nameFor } from '../../../shared/pluck/target.ts';
 import { withLinks } from '../../../shared/stash/stash.ts';
 import { validated } from '../../../shared/stored-format.ts';

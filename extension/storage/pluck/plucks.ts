@@ -1,5 +1,5 @@
 import type { Login } from '../../../shared/net/fetcher.ts';
-import type { Result } from '../../../shared/pluck/result.ts';
+import type { PluckResult } from '../../../shared/pluck/result.ts';
 import { announce } from '../announce.ts';
 import { database, inTransaction, type Transaction } from '../database.ts';
 import type { PluckRow } from '../tables/plucks.ts';
@@ -8,7 +8,7 @@ export const PLUCKS = 'plucks';
 
 /** All that is stored of one target. */
 export interface Pluck extends PluckRow {
-  readonly result?: Result;
+  readonly result?: PluckResult;
   readonly login?: Login;
 }
 

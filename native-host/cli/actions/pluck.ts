@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
 import { basename, extname } from 'node:path';
 import { parseConfig } from '../../../shared/pluck/config.ts';
-import { EXPORTS, type ExportFormat } from '../../../shared/pluck/exports.ts';
-import type { Plucked, Result } from '../../../shared/pluck/result.ts';
-import { findTarget, unknownTarget } from '../../../shared/pluck/template.ts';
+import { EXPORTS, type ExportFormat } from '../../../shared/pluck/output/exports.ts';
+import { findTarget, unknownTarget } from '../../../shared/pluck/output/parse-template.ts';
+import type { PluckResult, TargetWithResult } from '../../../shared/pluck/result.ts';
 import { DAY } from '../../../shared/text/duration.ts';
 import { codeOf, Trouble } from '../../../shared/trouble.ts';
 import { refuseToReplace } from '../../files/paths.ts';
 import { readBytes, readUserFile } from '../../files/read.ts';
 import { explain, ifMissing } from '../../files/system-error.ts';
 import { writeWhole } from '../../files/write.ts';
-import { CONFIG_FILE, TEMPLATE_FILE } from '../../pluck/places.ts';
+import { CONFIG_FILE, TEMPLATE_FILE } from '../../pluck/default-paths.ts';
 import type { Refreshed, RefreshOptions } from '../../pluck/refresh.ts';
 import { openStore, userOf } from '../../pluck/store.ts';
 import { openTemplate, type Render } from '../../pluck/template-file.ts';
@@ -46,7 +46,7 @@ export async function pluckAction(names: readonly string[], options: PluckOption
     ? openTemplate(template, file, targets, output)
     : async (all) => EXPORTS[format ?? formatOf(output)].write(all, Date.now(), Date.now() - DAY);
 
-  let { results, failed }: Refreshed = { results: new Map<string, Result>(), failed: 0 };
+  let { results, failed }: Refreshed = { results: new Map<string, PluckResult>(), failed: 0 };
   const due = options.fetches ? stanzas.filter(({ target }) => named.length === 0 || named.includes(target)) : [];
   if (due.length > 0) {
     const { refresh } = await import('../../pluck/refresh.ts');
@@ -55,7 +55,7 @@ export async function pluckAction(names: readonly string[], options: PluckOption
   if (!options.renders) return failed;
 
   const kept = await openStore(options);
-  const all: Plucked[] = [];
+  const all: TargetWithResult[] = [];
   let secret = false;
   for (const stanza of stanzas) {
     const { target } = stanza;

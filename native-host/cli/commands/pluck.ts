@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { ExportFormat } from '../../../shared/pluck/exports.ts';
+import type { ExportFormat } from '../../../shared/pluck/output/exports.ts';
 import { Trouble } from '../../../shared/trouble.ts';
-import { CONFIG_FILE, STORE_FOLDER, TEMPLATE_FILE } from '../../pluck/places.ts';
+import { CONFIG_FILE, STORE_FOLDER, TEMPLATE_FILE } from '../../pluck/default-paths.ts';
 import { repeated } from '../option-values.ts';
 
 interface Options {

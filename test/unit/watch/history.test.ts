@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { lacksWhatIsShown, mayBeShell } from '../../../shared/render/needs-rendering.ts';
 import {
   rangeToRead,
   readUpTo,
@@ -9,7 +10,6 @@ import {
   type WatchHistory,
   withVersion,
 } from '../../../shared/watch/history.ts';
-import { lacksWhatIsShown, mayBeShell } from '../../../shared/watch/needs-drawing.ts';
 import { findTransientChanges } from '../../../shared/watch/transient-changes.ts';
 
 const version = (at: number, summary?: string) => ({ at, size: 1, summary });

@@ -2,7 +2,7 @@ import './builder.css';
 import { CloudOff } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { outlineOf } from '../../../../shared/pluck/learn/outline.ts';
+import { indexPage } from '../../../../shared/pluck/learn/page/page-index.ts';
 import { codeOf, messageOf, Trouble } from '../../../../shared/trouble.ts';
 import { pluckService } from '../../../messages/pluck.ts';
 import { askSiteAccess } from '../../../messages/site-access.ts';
@@ -11,7 +11,7 @@ import { Empty } from '../../../ui/empty.tsx';
 import { useLoaded } from '../../../ui/use-loaded.ts';
 import { hrefTo } from '../../route.ts';
 import { Builder } from './builder.tsx';
-import type { Subject } from './subject.ts';
+import type { BuilderPage } from './save-target.ts';
 
 interface Start {
   readonly id?: string;
@@ -22,7 +22,7 @@ interface Start {
 async function open(
   { id, url = '', tabId }: Start,
   rendered?: boolean,
-): Promise<Subject | { url: string; error: unknown }> {
+): Promise<BuilderPage | { url: string; error: unknown }> {
   const pluck = id ? await getPluck(id) : undefined;
   const address = pluck?.target.url ?? url;
   try {
@@ -33,7 +33,7 @@ async function open(
       tabId,
       rendered: rendered ?? (pluck && !!pluck.rendered),
     });
-    return { url: address, pluck, page, outline: outlineOf(page.source) };
+    return { url: address, pluck, page, outline: indexPage(page.source) };
   } catch (error) {
     return { url: address, error };
   }

@@ -1,12 +1,12 @@
 import { MousePointerClick, RotateCcw, Undo2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { type Captures, itemOf } from '../../../../shared/pluck/captures.ts';
-import { headingOf } from '../../../../shared/pluck/edition.ts';
-import { leadField, spotOfField } from '../../../../shared/pluck/learn/recall.ts';
+import { type Captures, itemOf } from '../../../../shared/pluck/check/captures.ts';
+import { elementOfField, keyFieldOf } from '../../../../shared/pluck/learn/from-captures.ts';
+import { headingOf } from '../../../../shared/pluck/output/shown-stories.ts';
 import { shownItems } from '../../../../shared/pluck/result.ts';
 import { baseOf } from '../../../../shared/pluck/values.ts';
-import type { Match } from '../../../../shared/regex/matcher.ts';
+import type { RegexMatch } from '../../../../shared/regex/matcher.ts';
 import { count } from '../../../../shared/text/format.ts';
 import { Checkbox } from '../../../ui/field.tsx';
 import { IconButton } from '../../../ui/icon-button.tsx';
@@ -15,11 +15,11 @@ import { filtersOf, KeywordFields } from '../keyword-fields.tsx';
 import { MatchTable } from './match-table.tsx';
 import { canShow, PagePane } from './page-pane.tsx';
 import { RecipeEditor } from './recipe-editor.tsx';
+import { type BuilderPage, saveTarget, suggestedHeading } from './save-target.ts';
 import { SourcePane } from './source-pane.tsx';
-import { type Subject, saveTarget, suggestedHeading } from './subject.ts';
-import { type Drafting, useDraft } from './use-draft.ts';
+import { type DraftControls, useDraft } from './use-draft.ts';
 
-function useFiltered({ outcome, draft: { keywords } }: Drafting, source: string, base: string): Captures {
+function useFiltered({ outcome, draft: { keywords } }: DraftControls, source: string, base: string): Captures {
   return useMemo(() => {
     if (!keywords.include && !keywords.exclude) return outcome;
     const { fields, rows } = outcome;
@@ -28,7 +28,7 @@ function useFiltered({ outcome, draft: { keywords } }: Drafting, source: string,
   }, [outcome, keywords]);
 }
 
-function adviceFor({ draft, recipe, outcome }: Drafting): [title: string, text: string] {
+function adviceFor({ draft, recipe, outcome }: DraftControls): [title: string, text: string] {
   if (draft.method === 'page')
     return ['The whole page', 'Daily tells you when its text changes, and quotes what is new.'];
   if (!recipe.regex && !recipe.selector)
@@ -36,7 +36,7 @@ function adviceFor({ draft, recipe, outcome }: Drafting): [title: string, text: 
   return outcome.error ? ['Not yet', 'See the note below.'] : ['Nothing matches', 'Click an example on the page.'];
 }
 
-export function Builder({ subject, onRendered }: { subject: Subject; onRendered(rendered: boolean): void }): VNode {
+export function Builder({ subject, onRendered }: { subject: BuilderPage; onRendered(rendered: boolean): void }): VNode {
   const { page, outline, pluck } = subject;
   const drafting = useDraft(subject);
   const { draft, recipe, outcome } = drafting;
@@ -44,7 +44,7 @@ export function Builder({ subject, onRendered }: { subject: Subject; onRendered(
   const captures = useFiltered(drafting, page.source, base);
   const [title, setTitle] = useState(() => (pluck ? headingOf(pluck.target) : suggestedHeading(subject)));
   const [showsSource, setShowsSource] = useState(!canShow(subject));
-  const [sought, setSought] = useState<{ row: Match }>();
+  const [sought, setSought] = useState<{ row: RegexMatch }>();
   const [isSaving, setSaving] = useState(false);
   const hasRows = outcome.rows.length > 0;
   const hidden = outcome.rows.length - captures.rows.length;
@@ -56,8 +56,8 @@ export function Builder({ subject, onRendered }: { subject: Subject; onRendered(
     const choices = { ...recipe, ...named, ...filtersOf(draft.keywords), title: title.trim() };
     goTo('daily', 'at', await saveTarget(subject, choices).finally(() => setSaving(false)));
   }
-  const leaveOut = (row: Match): void =>
-    drafting.click(spotOfField(outline, row, leadField(captures.fields))?.element.start ?? -1, 'wrong');
+  const leaveOut = (row: RegexMatch): void =>
+    drafting.click(elementOfField(outline, row, keyFieldOf(captures.fields))?.element.start ?? -1, 'wrong');
 
   return (
     <div class="builder">

@@ -1,5 +1,5 @@
 import { splice } from '../../../../shared/html/splice.ts';
-import type { Outline, Spot } from '../../../../shared/pluck/learn/outline.ts';
+import type { IndexedElement, PageIndex } from '../../../../shared/pluck/learn/page/page-index.ts';
 import styles from './page-pane.css?inline';
 
 const AT = 'data-sitewake-at';
@@ -8,12 +8,12 @@ const FAR_LETTERS = 100_000;
 const BOX = /^(?:div|section|article|[dou]l|pre)$/;
 const BOX_LETTERS = 500;
 
-function isFarBox({ tag, element: { start, end } }: Spot): boolean {
+function isFarBox({ tag, element: { start, end } }: IndexedElement): boolean {
   return start > FAR_LETTERS && end - start > BOX_LETTERS && BOX.test(tag);
 }
 
 /** The source with each element's offset written on it, which ties a click in the frame to the source as fetched. */
-export function markedSource({ source, spots }: Outline): string {
+export function markedSource({ source, spots }: PageIndex): string {
   const edits = Array.from(spots, ([offset, spot]) => {
     const start = offset + spot.tag.length + 1;
     return { start, end: start, text: ` ${AT}="${offset}" ${isFarBox(spot) ? 'data-sitewake-far ' : ''}` };

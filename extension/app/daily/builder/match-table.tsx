@@ -1,14 +1,14 @@
 import { X } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { type Captures, itemOf } from '../../../../shared/pluck/captures.ts';
-import { leadField } from '../../../../shared/pluck/learn/recall.ts';
+import { type Captures, itemOf } from '../../../../shared/pluck/check/captures.ts';
+import { keyFieldOf } from '../../../../shared/pluck/learn/from-captures.ts';
 import { isAddressField } from '../../../../shared/pluck/target.ts';
-import type { Match } from '../../../../shared/regex/matcher.ts';
+import type { RegexMatch } from '../../../../shared/regex/matcher.ts';
 import { shorten } from '../../../../shared/text/format.ts';
 import { IconButton } from '../../../ui/icon-button.tsx';
 import { usePortion } from '../../../ui/use-portion.tsx';
 import { useRows } from '../../../ui/use-rows.ts';
-import { hueOf } from './hues.ts';
+import { fieldHue } from './field-hue.ts';
 
 const PREVIEW_LENGTH = 4000;
 
@@ -16,19 +16,19 @@ interface MatchTableProps {
   readonly captures: Captures;
   readonly source: string;
   readonly base: string;
-  onSeek(row: Match): void;
-  onWrong(row: Match): void;
+  onSeek(row: RegexMatch): void;
+  onWrong(row: RegexMatch): void;
 }
 
 export function MatchTable({ captures: { fields, rows }, source, base, onSeek, onWrong }: MatchTableProps): VNode {
   const [shown, more] = usePortion(rows, 30);
   const list = useRows('tr');
-  const lead = leadField(fields);
+  const lead = keyFieldOf(fields);
   const rank = (place: number): number => (place === lead ? 0 : isAddressField(fields[place] ?? '') ? 2 : 1);
   const places = [...fields.keys()].sort((a, b) => rank(a) - rank(b));
   const site = new URL(base).origin;
   // A half-typed regex may capture most of the page in every row.
-  const clipped = (row: Match): Match =>
+  const clipped = (row: RegexMatch): RegexMatch =>
     row.map((offset, at) => (at % 2 ? Math.min(offset, (row[at - 1] ?? 0) + PREVIEW_LENGTH) : offset));
   return (
     <>
@@ -37,7 +37,7 @@ export function MatchTable({ captures: { fields, rows }, source, base, onSeek, o
           <tr>
             {places.map((place) => (
               <th key={place} class={place === lead ? 'lead' : undefined}>
-                <mark style={{ '--hue': hueOf(fields, fields[place] ?? '') }}>{fields[place]}</mark>
+                <mark style={{ '--hue': fieldHue(fields, fields[place] ?? '') }}>{fields[place]}</mark>
               </th>
             ))}
             <td />

@@ -1,28 +1,28 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { isHtmlType } from '../../../../shared/html/snapshot.ts';
-import type { Captures } from '../../../../shared/pluck/captures.ts';
-import { leadField, spotOfField } from '../../../../shared/pluck/learn/recall.ts';
-import type { Match } from '../../../../shared/regex/matcher.ts';
+import type { Captures } from '../../../../shared/pluck/check/captures.ts';
+import { elementOfField, keyFieldOf } from '../../../../shared/pluck/learn/from-captures.ts';
+import type { RegexMatch } from '../../../../shared/regex/matcher.ts';
 import { KeyHint } from '../../../ui/key-hint.tsx';
 import { PageFrame } from '../../../ui/page-frame.tsx';
+import { fieldHue } from './field-hue.ts';
 import { markedSource } from './framed-page.ts';
-import { hueOf } from './hues.ts';
 import { enablePicking, type Picker, type Picking } from './picking.ts';
-import type { Subject } from './subject.ts';
+import type { BuilderPage } from './save-target.ts';
 
 const KEYS = 'Move with the arrow keys, or type the words that you want. Enter picks.';
 
 interface PagePaneProps {
-  readonly subject: Subject;
+  readonly subject: BuilderPage;
   readonly captures: Captures;
   readonly picker: Picker;
   /** The row to scroll to. */
-  readonly sought?: { readonly row: Match };
+  readonly sought?: { readonly row: RegexMatch };
   readonly hidden: boolean;
 }
 
-export function canShow({ page }: Subject): boolean {
+export function canShow({ page }: BuilderPage): boolean {
   return !page.mediaType || isHtmlType(page.mediaType);
 }
 
@@ -35,8 +35,8 @@ export function PagePane({ subject, captures, picker, sought, hidden }: PagePane
   const holder = useRef<HTMLDivElement>(null);
   const current = useRef(picker);
   current.current = picker;
-  const elementOf = (row: Match, field: number): HTMLElement | undefined =>
-    picking?.elements.get(spotOfField(outline, row, field)?.element.start ?? -1);
+  const elementOf = (row: RegexMatch, field: number): HTMLElement | undefined =>
+    picking?.elements.get(elementOfField(outline, row, field)?.element.start ?? -1);
 
   useEffect(() => {
     if (hidden) return;
@@ -50,7 +50,7 @@ export function PagePane({ subject, captures, picker, sought, hidden }: PagePane
         const element = elementOf(row, field);
         if (!element || marked.has(element) || own.some((other) => element.contains(other))) continue;
         element.dataset.sitewakeField = fields[field];
-        element.style.setProperty('--sitewake-hue', hueOf(fields, fields[field] ?? ''));
+        element.style.setProperty('--sitewake-hue', fieldHue(fields, fields[field] ?? ''));
         marked.add(element);
         own.push(element);
       }
@@ -61,7 +61,7 @@ export function PagePane({ subject, captures, picker, sought, hidden }: PagePane
   }, [picking, hidden || captures]);
 
   useEffect(() => {
-    if (sought) elementOf(sought.row, leadField(captures.fields))?.scrollIntoView({ block: 'center' });
+    if (sought) elementOf(sought.row, keyFieldOf(captures.fields))?.scrollIntoView({ block: 'center' });
   }, [sought]);
 
   useEffect(() => void picking?.refresh(), [captures]);

@@ -1,9 +1,9 @@
-import type { Move } from '../../../../shared/pluck/learn/lesson.ts';
+import type { ClickAction } from '../../../../shared/pluck/learn/annotations.ts';
 import { shorten } from '../../../../shared/text/format.ts';
 import { clearOverlays, elementsOf, offsetOf } from './framed-page.ts';
 import { pageCursor } from './page-cursor.ts';
 
-const HINTS: Readonly<Record<Move['kind'], string>> = {
+const HINTS: Readonly<Record<ClickAction['kind'], string>> = {
   example: 'Take all like this',
   confirm: 'Yes, like this one',
   missing: 'Take these too',
@@ -15,7 +15,7 @@ const HINT_STYLE =
   'all:initial;pointer-events:none;position:fixed;z-index:2147483647;padding:3px 8px;border-radius:6px;font:600 12px system-ui;color:#fff';
 
 export interface Picker {
-  moveAt(offset: number): Move | undefined;
+  actionAt(offset: number): ClickAction | undefined;
   click(offset: number): void;
 }
 
@@ -38,7 +38,7 @@ export function enablePicking(page: Document, picker: () => Picker, holder: HTML
   let byKeys = false;
 
   function aim(target?: HTMLElement): string {
-    const move = target && picker().moveAt(offsetOf(target));
+    const move = target && picker().actionAt(offsetOf(target));
     aimed?.removeAttribute('data-sitewake-aim');
     aimed = move ? elements.get(move.spot.element.start) : byKeys ? target : undefined;
     hint.style.cssText = 'display:none';

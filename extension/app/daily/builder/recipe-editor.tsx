@@ -4,9 +4,9 @@ import type { Recipe } from '../../../../shared/pluck/target.ts';
 import { Field } from '../../../ui/field.tsx';
 import { IconButton } from '../../../ui/icon-button.tsx';
 import { RegexEditor } from './regex-editor.tsx';
-import type { Drafting, Method } from './use-draft.ts';
+import type { DraftControls, RecipeKind } from './use-draft.ts';
 
-const METHODS: Readonly<Record<Method, string>> = { regex: 'Regex', selector: 'CSS selector', page: 'Whole page' };
+const METHODS: Readonly<Record<RecipeKind, string>> = { regex: 'Regex', selector: 'CSS selector', page: 'Whole page' };
 
 const asName = (text: string): string => text.replace(/[^\p{L}\p{N}_]/gu, '');
 
@@ -67,7 +67,7 @@ function SelectorEditor({ recipe, onChange }: { recipe: Recipe; onChange(changes
 }
 
 /** The expression, for those who want to see or write it. `onRegex` is told when they type one. */
-export function RecipeEditor({ drafting, onRegex }: { drafting: Drafting; onRegex(): void }): VNode {
+export function RecipeEditor({ drafting, onRegex }: { drafting: DraftControls; onRegex(): void }): VNode {
   const { draft, outcome, recipe } = drafting;
   const change = (changes: Recipe): void => drafting.type({ recipe: { ...draft.recipe, ...changes } });
   const hasUnnamed = recipe.fields !== undefined || outcome.fields.includes('field1');
@@ -80,7 +80,7 @@ export function RecipeEditor({ drafting, onRegex }: { drafting: Drafting; onRege
             type="button"
             class="quiet"
             aria-pressed={method === draft.method}
-            onClick={() => drafting.choose(method as Method)}
+            onClick={() => drafting.choose(method as RecipeKind)}
           >
             {label}
           </button>

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { hueOf } from './hues.ts';
+import { fieldHue } from './field-hue.ts';
 
 /** The skips and leftovers of tags that the builder writes. They are dimmed, so that what matters stands out. */
 const FILLER = String.raw`\(\?:\(\?![^()]*\)\.\)\*\?|\[\^[^\]]{1,4}\]\*|\\b|\\s\*?|\.\*\?`;
@@ -26,7 +26,7 @@ function coloured(regex: string, fields: readonly string[], faultAt: number): VN
           ? 'filler'
           : 'literal';
     return (
-      <span key={index} class={kind} style={field === undefined ? undefined : { '--hue': hueOf(fields, field) }}>
+      <span key={index} class={kind} style={field === undefined ? undefined : { '--hue': fieldHue(fields, field) }}>
         {token}
       </span>
     );

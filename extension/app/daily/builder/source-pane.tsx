@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { Captures } from '../../../../shared/pluck/captures.ts';
-import type { Match } from '../../../../shared/regex/matcher.ts';
-import { hueOf } from './hues.ts';
+import type { Captures } from '../../../../shared/pluck/check/captures.ts';
+import type { RegexMatch } from '../../../../shared/regex/matcher.ts';
+import { fieldHue } from './field-hue.ts';
 
 const LINE_PX = 19;
 const CHARACTER_PX = 7.6;
@@ -19,7 +19,7 @@ function lineStarts(source: string, width: number): number[] {
 }
 
 /** For each character from `from` on: 0 outside the matches, 1 in one, and 2 and up in a field. */
-function paint(rows: readonly Match[], from: number, to: number): Uint8Array {
+function paint(rows: readonly RegexMatch[], from: number, to: number): Uint8Array {
   const paints = new Uint8Array(to - from);
   for (const row of rows) {
     for (let at = 0; at < row.length; at += 2) {
@@ -30,12 +30,12 @@ function paint(rows: readonly Match[], from: number, to: number): Uint8Array {
   return paints;
 }
 
-const firstFieldOf = (row: Match): number => row.find((offset, at) => at >= 2 && offset >= 0) ?? row[0] ?? 0;
+const firstFieldOf = (row: RegexMatch): number => row.find((offset, at) => at >= 2 && offset >= 0) ?? row[0] ?? 0;
 
 interface SourcePaneProps {
   readonly source: string;
   readonly captures: Captures;
-  readonly sought?: { readonly row: Match };
+  readonly sought?: { readonly row: RegexMatch };
 }
 
 /** Draws only the lines in view, so that a page of any size keeps up with typing. */
@@ -55,7 +55,7 @@ export function SourcePane({ source, captures: { fields, rows }, sought }: Sourc
       width: Math.max(20, Math.floor((clientWidth - 28) / CHARACTER_PX)),
     });
   }
-  function reveal(row: Match): void {
+  function reveal(row: RegexMatch): void {
     const offset = firstFieldOf(row);
     pane.current?.scrollTo(0, (starts.findLastIndex((start) => start <= offset) - 5) * LINE_PX);
     measure();
@@ -83,7 +83,7 @@ export function SourcePane({ source, captures: { fields, rows }, sought }: Sourc
       while (next < end && paints[next - from] === kind) next++;
       const text = source.slice(at, next).replace(/[\r\n]/g, '');
       const field = fields[kind - 2];
-      const hue = field && { '--hue': hueOf(fields, field) };
+      const hue = field && { '--hue': fieldHue(fields, field) };
       pieces.push(
         kind === 0 ? (
           text

@@ -1,0 +1,165 @@
+import './daily.css';
+import { Download, Ellipsis, Newspaper, Plus, RefreshCw, Square } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useEffect, useMemo, useState } from 'preact/hooks';
+import { longDate, storiesOf } from '../../../shared/pluck/output/shown-stories.ts';
+import { count } from '../../../shared/text/format.ts';
+import { pluckService, pluckServiceFor } from '../../messages/pluck.ts';
+import { listPlucks, PLUCKS } from '../../storage/pluck/plucks.ts';
+import { Empty } from '../../ui/empty.tsx';
+import { IconButton } from '../../ui/icon-button.tsx';
+import { openMenu } from '../../ui/menu.tsx';
+import { useLoaded } from '../../ui/use-loaded.ts';
+import { goTo } from '../route.ts';
+import { AddDialog } from './add-dialog.tsx';
+import { Columns } from './columns.tsx';
+import { exportMenu, importConfig, importTemplate } from './files.ts';
+import { dailyTemplate, markAllRead, visitDaily } from './settings.ts';
+import { TemplatePreview } from './template-editor.tsx';
+
+/** So many are found at a glance, without a search. */
+const FEW_TARGETS = 6;
+
+function greeting(): string {
+  const hour = new Date().getHours();
+  return hour >= 4 && hour < 12 ? 'Good morning' : hour >= 12 && hour < 18 ? 'Good afternoon' : 'Good evening';
+}
+
+/** The time after which items are new. Items that arrive while the tab is hidden wait for the next look. */
+function useSince(plucks: unknown): [since: number | undefined, look: () => Promise<void>] {
+  const [since, setSince] = useState<number>();
+  const look = (): Promise<void> => visitDaily().then(setSince);
+  useEffect(() => {
+    void look();
+    document.addEventListener('visibilitychange', look);
+    return () => document.removeEventListener('visibilitychange', look);
+  }, [plucks]);
+  return [since, look];
+}
+
+export function DailyPage({ sought }: { sought?: string }): VNode | undefined {
+  const plucks = useLoaded([PLUCKS], listPlucks);
+  const template = useLoaded(['settings'], dailyTemplate.get);
+  const busy = useLoaded([PLUCKS], () => pluckService.refreshing()) ?? [];
+  const [since, look] = useSince(plucks);
+  const [isAdding, setAdding] = useState(false);
+  const ids = plucks?.map(({ id }) => id) ?? [];
+  const [wantsFailed, setWantsFailed] = useState(false);
+  const [query, setQuery] = useState('');
+  const editions = useMemo(
+    () => plucks?.map((pluck) => ({ pluck, stories: storiesOf(pluck, since ?? Infinity) })) ?? [],
+    [plucks, since],
+  );
+  if (!plucks || !template || since === undefined) return undefined;
+
+  const fresh = editions.flatMap(({ stories }) => stories.filter(({ isNew }) => isNew)).length;
+  const usesTemplate = template.shown && template.text !== '' && plucks.length > 0;
+  const isLong = plucks.length > FEW_TARGETS && !usesTemplate;
+  const failed = plucks.filter(({ id, result }) => result?.failure && !busy.includes(id));
+  const onlyFailed = wantsFailed && isLong && failed.length > 0;
+  const barred = failed.filter(({ result }) => result?.failure?.code === 'no-access');
+  const allowAll = (): unknown =>
+    pluckServiceFor(barred.map(({ target }) => target.url)).refresh(barred.map(({ id }) => id));
+  const showMore = (event: Event): void =>
+    openMenu(event, 'More', [
+      [{ label: template.text ? 'Edit my template' : 'Write a template', run: () => goTo('daily', 'template') }],
+      [
+        { label: 'Import webpluck configuration', run: importConfig },
+        { label: 'Import webpluck template', run: importTemplate },
+      ],
+    ]);
+  const addButton = (
+    <button type="button" class={plucks.length > 0 ? undefined : 'primary'} onClick={() => setAdding(true)}>
+      <Plus size={16} />
+      Add a page
+    </button>
+  );
+
+  return (
+    <div class="daily">
+      <header class="masthead">
+        <div class="grow">
+          <h1>{longDate(Date.now())}</h1>
+          <p class="muted" role="status">
+            {greeting()}. {busy.length > 0 && `Checking ${count(busy.length, 'page')}… `}
+            {failed.length > 0 && `${count(failed.length, 'page')} could not be refreshed. `}
+            {failed.length > 0 && isLong && (
+              <button
+                type="button"
+                class="quiet"
+                aria-pressed={wantsFailed}
+                onClick={() => setWantsFailed(!wantsFailed)}
+              >
+                Only those
+              </button>
+            )}
+            {fresh > 0 && `${count(fresh, 'new item')} since your last visit.`}
+            {fresh + busy.length + failed.length === 0 && plucks.length > 0 && 'You are up to date.'}
+            {fresh > 0 && (
+              <button type="button" class="quiet" onClick={() => markAllRead().then(look)}>
+                Mark as read
+              </button>
+            )}
+          </p>
+        </div>
+        {plucks.length > 0 && (
+          <div class="row">
+            {isLong && (
+              <input
+                type="search"
+                aria-label="Search Daily"
+                placeholder="Search"
+                value={query}
+                onInput={({ currentTarget }) => setQuery(currentTarget.value)}
+              />
+            )}
+            <button type="button" onClick={() => (busy.length > 0 ? pluckService.stop() : pluckService.refresh(ids))}>
+              {busy.length > 0 ? <Square size={16} /> : <RefreshCw size={16} />}
+              {busy.length > 0 ? 'Stop' : 'Refresh'}
+            </button>
+            {addButton}
+            <IconButton
+              icon={Download}
+              label="Export"
+              onClick={(event) => openMenu(event, 'Export', exportMenu(plucks, template, since))}
+            />
+            <IconButton icon={Ellipsis} label="More" onClick={showMore} />
+          </div>
+        )}
+      </header>
+      {barred.length > 1 && (
+        <div class="notice warn row">
+          <span class="grow">{count(barred.length, 'target')} need your permission to read their sites.</span>
+          <button type="button" onClick={allowAll}>
+            Allow all
+          </button>
+        </div>
+      )}
+      {plucks.length === 0 && (
+        <Empty
+          icon={Newspaper}
+          title="Your own front page"
+          text="Take the headlines, prices or pictures that you look up every day. Click one example, and Sitewake gathers them here and marks what is new."
+        >
+          <div class="row">
+            {addButton}
+            <button type="button" onClick={importConfig}>
+              Import from webpluck
+            </button>
+          </div>
+        </Empty>
+      )}
+      {usesTemplate ? (
+        <TemplatePreview template={template} plucks={plucks} />
+      ) : (
+        <Columns
+          editions={onlyFailed ? editions.filter(({ pluck }) => pluck.result?.failure) : editions}
+          busy={busy}
+          query={isLong ? query : ''}
+          sought={sought}
+        />
+      )}
+      {isAdding && <AddDialog onClose={() => setAdding(false)} />}
+    </div>
+  );
+}

@@ -1,0 +1,30 @@
+import { decodePage } from '../../html/decode.ts';
+import type { Snapshot } from '../../html/snapshot.ts';
+import type { RegexMatcher } from '../../regex/matcher.ts';
+import type { Extraction } from '../result.ts';
+import type { PluckTarget } from '../target.ts';
+import { baseOf } from '../values.ts';
+import { captureByRegex, itemsOf } from './captures.ts';
+
+/** The parts that need a page's tree. They are passed in, so that the command can load them only when it must. */
+type TreeReaders = () => Promise<typeof import('./tree-readers.ts')>;
+
+export interface ExtractTools {
+  readonly match: RegexMatcher;
+  readonly treeReaders: TreeReaders;
+}
+
+export async function extract(
+  target: PluckTarget,
+  snapshot: Snapshot,
+  tools: ExtractTools,
+  before?: Extraction,
+): Promise<Extraction> {
+  if (!target.regex && !target.selector) return (await tools.treeReaders()).readWholePage(snapshot, before);
+  const { text } = decodePage(snapshot.bytes, snapshot.contentType);
+  const captures = target.selector
+    ? (await tools.treeReaders()).readSelected(target, text)
+    : await captureByRegex(target, text, tools.match);
+  const base = baseOf(text, snapshot.url);
+  return { fields: captures.fields, items: itemsOf(captures, text, base), base };
+}

@@ -1,0 +1,30 @@
+import { fingerprint, readSnapshot } from '../../diff/read/content.ts';
+import type { Snapshot } from '../../html/snapshot.ts';
+import { parsePage } from '../../html/tree.ts';
+import { shorten } from '../../text/format.ts';
+import type { Extraction } from '../result.ts';
+import type { Recipe } from '../target.ts';
+import { tidy } from '../values.ts';
+import type { Captures } from './captures.ts';
+import { captureBySelector } from './selector.ts';
+
+const SUMMARY_LENGTH = 300;
+
+export function readSelected(recipe: Recipe, source: string): Captures {
+  return captureBySelector(recipe, source, parsePage(source));
+}
+
+/** One item, which stands for the page and quotes what is new on it. It changes when a watch would report a change. */
+export async function readWholePage(snapshot: Snapshot, before?: Extraction): Promise<Extraction> {
+  const reading = await readSnapshot(snapshot);
+  const page = { fingerprint: fingerprint(reading), blocks: reading.passages.map(({ text }) => tidy(text)) };
+  if (before && page.fingerprint === before.page?.fingerprint) return { ...before, page };
+  const known = new Set(before?.page?.blocks);
+  const news = page.blocks.filter((text) => text.replaceAll('\ufffc', '') && !known.has(text)).slice(0, 20);
+  const summary = shorten(news.join(' · ').replaceAll('\ufffc', ''), SUMMARY_LENGTH);
+  return {
+    page,
+    fields: ['title', 'url', 'summary'],
+    items: [{ values: [tidy(reading.title), snapshot.url, summary] }],
+  };
+}

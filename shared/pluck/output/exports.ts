@@ -1,0 +1,81 @@
+import { hashOf } from '../../hash.ts';
+import { writeAtom } from '../../text/atom.ts';
+import { writeCsv } from '../../text/csv.ts';
+import { escapeHtml } from '../../text/escape.ts';
+import { type PluckItem, shownItems, type TargetWithResult } from '../result.ts';
+import { identityOf } from '../story.ts';
+import { writeDailyHtml } from './daily-html.ts';
+import { headingOf, storiesOf } from './shown-stories.ts';
+
+type Writer = (all: readonly TargetWithResult[], now: number, since: number) => string;
+
+const isoTime = (time?: number): string | undefined => (time ? new Date(time).toISOString() : undefined);
+const itemsOf = ({ target, result }: TargetWithResult): readonly PluckItem[] =>
+  result ? shownItems(target, result) : [];
+
+const writeJson: Writer = (all) => {
+  const targets = all.map(({ target, result }) => ({
+    name: target.name,
+    title: target.title,
+    url: target.url,
+    checked: isoTime(result?.checked),
+    retrieved: isoTime(result?.retrieved),
+    updated: isoTime(result?.updated),
+    error: result?.failure?.message,
+    items: itemsOf({ target, result }).map(({ values, found }) => ({
+      ...Object.fromEntries(result?.fields.map((field, index) => [field, values[index]]) ?? []),
+      _found_: isoTime(found),
+    })),
+  }));
+  return `${JSON.stringify({ targets }, undefined, 2)}\n`;
+};
+
+const writeTable: Writer = (all) => {
+  const fields = [...new Set(all.flatMap(({ result }) => result?.fields ?? []))];
+  const rows = all.flatMap((plucked) => {
+    const places = fields.map((field) => plucked.result?.fields.indexOf(field) ?? -1);
+    return itemsOf(plucked).map(({ values, found }) => [
+      plucked.target.name,
+      ...places.map((place) => values[place] ?? ''),
+      isoTime(found) ?? '',
+    ]);
+  });
+  return writeCsv([['_target_', ...fields, '_found_'], ...rows]);
+};
+
+const writeFeed: Writer = (all, now) => {
+  const entries = all.flatMap(({ target, result }) =>
+    storiesOf({ target, result }, now).map(({ headline, link, image, facts, summary, item }) => {
+      const identity = hashOf(identityOf(result?.fields ?? [], item.values)).toString(16);
+      const notes = [[headingOf(target), ...facts].join(' · '), summary].filter(Boolean);
+      return {
+        id: `urn:sitewake:pluck:${encodeURIComponent(target.name)}:${item.found}:${identity}`,
+        title: headline || headingOf(target),
+        updated: item.found,
+        link: link || target.url,
+        html:
+          (image && `<img src="${escapeHtml(image)}" alt="">`) +
+          notes.map((note) => `<p>${escapeHtml(note)}</p>`).join(''),
+      };
+    }),
+  );
+  const distinct = [...new Map(entries.map((entry) => [entry.id, entry])).values()].sort(
+    (a, b) => b.updated - a.updated,
+  );
+  return writeAtom({
+    id: 'urn:sitewake:pluck',
+    title: 'Daily',
+    updated: distinct[0]?.updated ?? now,
+    entries: distinct,
+  });
+};
+
+/** By file suffix. */
+export const EXPORTS = {
+  html: { label: 'Web page', type: 'text/html', write: writeDailyHtml },
+  atom: { label: 'Atom feed', type: 'application/atom+xml', write: writeFeed },
+  json: { label: 'JSON', type: 'application/json', write: writeJson },
+  csv: { label: 'CSV', type: 'text/csv', write: writeTable },
+} as const satisfies Record<string, { label: string; type: string; write: Writer }>;
+
+export type ExportFormat = keyof typeof EXPORTS;

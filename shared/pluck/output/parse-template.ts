@@ -1,0 +1,124 @@
+import { closest } from 'fastest-levenshtein';
+import { knownKey, troubleAt } from '../../text/user-file.ts';
+import { compileRegex } from '../check/captures.ts';
+import { isMarkup, type Landing, landingsOf, tellsKind } from '../landing.ts';
+import { DEFAULT_PARTS, type PluckTarget } from '../target.ts';
+
+const OPTIONS = ['name', 'limit', 'item', 'size', 'if_changed', 'raw'] as const;
+const TAG = /<(\/?)pluck(?![\w-])([^<>]*)(>?)/gi;
+const OPTION = /([^\s=]+)(?:\s*=\s*(?:["“]([^"”]*)["”]|'([^']*)'|(\S*)))?/g;
+
+/** One `<pluck>` element. Its offsets are those of its body in the template's `text`. */
+export interface PluckElement {
+  readonly target: PluckTarget;
+  readonly start: number;
+  end: number;
+  limit?: number;
+  item?: number;
+  /** In hours. */
+  ifChanged?: number;
+  /** By field. The size for all of them is under the empty name. */
+  readonly sizes: Map<string, number>;
+  readonly raw: Set<string>;
+}
+
+export interface PluckTemplate {
+  /** Without the pluck tags. */
+  readonly text: string;
+  readonly blocks: readonly PluckElement[];
+  readonly landings: readonly Landing[];
+  readonly isMarkup: boolean;
+}
+
+/** The fields that a template may use. Undefined when the regex is faulty, which its check will report. */
+export function fieldsOf(target: PluckTarget): string[] | undefined {
+  if (target.selector) return (target.parts?.length ? target.parts : DEFAULT_PARTS).map(({ name }) => name);
+  try {
+    return target.regex ? [...compileRegex(target).groupsOf.keys()] : [];
+  } catch {
+    return undefined;
+  }
+}
+
+export function findTarget(targets: readonly PluckTarget[], name: string): PluckTarget | undefined {
+  return (
+    targets.find((target) => target.name === name) ??
+    targets.find((target) => target.name.toLowerCase() === name.toLowerCase())
+  );
+}
+
+/** `file` names the template in messages. Its suffix, or that of the `output`, helps to tell how values are escaped. */
+export function parseTemplate(
+  source: string,
+  file: string,
+  targets: readonly PluckTarget[],
+  output = '',
+): PluckTemplate {
+  const blocks: PluckElement[] = [];
+  let text = '';
+  let done = 0;
+  let line = 1;
+  let openedOn = 0;
+  const linesIn = (part: string): number => part.split(/\r\n?|\n/).length - 1;
+  for (const { 0: tag, 1: closes, 2: options = '', 3: ends, index } of source.matchAll(TAG)) {
+    const between = source.slice(done, index);
+    text += between;
+    line += linesIn(between);
+    if (!ends) throw troubleAt(file, line, 'this pluck tag does not end. Add its >.');
+    if (closes && !openedOn) throw troubleAt(file, line, 'this </pluck> closes nothing.');
+    if (!closes && openedOn) break;
+    if (closes) (blocks.at(-1) as PluckElement).end = text.length;
+    else blocks.push(readBlock(options, text.length, targets, file, line));
+    openedOn = closes ? 0 : line;
+    line += linesIn(tag);
+    done = index + tag.length;
+  }
+  if (openedOn) throw troubleAt(file, openedOn, 'this <pluck> is not closed. Add </pluck>.');
+  text += source.slice(done);
+  const named = tellsKind(output) ? output : file;
+  return { text, blocks, landings: landingsOf(text, named), isMarkup: isMarkup(text, named) };
+}
+
+function readBlock(
+  written: string,
+  start: number,
+  targets: readonly PluckTarget[],
+  file: string,
+  line: number,
+): PluckElement {
+  function fail(problem: string): never {
+    throw troubleAt(file, line, problem);
+  }
+  const options = Array.from(written.matchAll(OPTION), ([, key = '', ...value]) => ({
+    key: knownKey(key, OPTIONS, file, line),
+    value: value.join('').trim(),
+  }));
+  const name = options.find(({ key }) => key === 'name')?.value ?? fail('this <pluck> needs name=TARGET.');
+  const target = findTarget(targets, name) ?? fail(unknownTarget(name, targets));
+  const fields = fieldsOf(target);
+  const field = (word: string): string =>
+    !fields || fields.includes(word)
+      ? word
+      : fail(`"${name}" has no field "${word}". It has ${fields.join(', ') || 'none'}.`);
+
+  const block: PluckElement = { target, start, end: start, sizes: new Map(), raw: new Set() };
+  for (const { key, value } of options) {
+    const number = (text: string, form: RegExp, what: string): number =>
+      form.test(text) ? Number(text) : fail(`${key}=${value} should be ${what}.`);
+    if (key === 'limit') block.limit = number(value, /^\d+$/, 'a whole number');
+    if (key === 'item') block.item = number(value, /^0*[1-9]\d*$/, 'a whole number, counting from 1');
+    if (key === 'if_changed') block.ifChanged = number(value, /^(?:\d+\.?\d*|\.\d+)$/, 'a number of hours');
+    for (const part of value.split(',')) {
+      if (key === 'raw') block.raw.add(field(part));
+      if (key !== 'size') continue;
+      const [size = '', only] = part.split(':').reverse();
+      block.sizes.set(only ? field(only) : '', number(size, /^\d+$/, 'like size=40 or size=title:40'));
+    }
+  }
+  return block;
+}
+
+export function unknownTarget(name: string, targets: readonly PluckTarget[]): string {
+  const names = targets.map((target) => target.name);
+  return `there is no target "${name}".${names.length > 0 ? ` Did you mean "${closest(name, names)}"?` : ''}`;
+}
