@@ -129,7 +129,7 @@ function anchorActs({ url, tag, label }: Anchor): boolean {
   return SCRIPTED.test(tag) || labelActs(label, url) || labelActs(TOOLTIP.exec(tag)?.[1] ?? '', url);
 }
 
-/** Why a crawl that acts as the user must not follow a link, going by how the page shows it. */
+/** Why a crawl with the user's login must not follow a link, judging by its label and markup. */
 export function skipHintOf(page: PageLinks, link: Link): 'action' | 'nofollow' | undefined {
   if (link.needed) return undefined;
   const anchors = anchorsOf(page, link);

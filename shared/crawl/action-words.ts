@@ -1,5 +1,5 @@
-// Nothing but its words tells whether a link acts, since trying it would be the harm. All words here are in lower
-// case and without accents, as `wordsIn` gives them.
+// Words of links that change something, such as "Delete". Such a link cannot be tested safely, so only words can tell.
+// They are matched in lower case and without accents, as `wordsIn` gives them.
 
 function setOf(...lines: string[]): ReadonlySet<string> {
   return new Set(wordsIn(lines.join(' ')));

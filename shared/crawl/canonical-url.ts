@@ -25,7 +25,7 @@ export function canonicalUrl(url: string): string {
   return canonical === url ? url : canonical;
 }
 
-/** Parts a canonical address into the parameters that may hold a session, and the rest. */
+/** Splits a canonical address into the parameters that may hold a session, and the rest. */
 export function withoutPossibleSession(url: string): { bare: string; pair: string } {
   const at = url.indexOf('?');
   const pairs = at < 0 ? [] : url.slice(at + 1).split('&');

@@ -23,12 +23,12 @@ import type { Visit } from './visit.ts';
 export type { CrawlEvent, CrawledDocument, CrawlStore, SkipReason, Visit } from './visit.ts';
 export type { CrawlOptions };
 
-/** Visits wait in plain arrays, one for each origin: a promise for each would cost a large site its memory. */
+/** Visits wait in arrays, because a promise for each would take too much memory on a large site. */
 interface OriginQueues {
   readonly origin: string;
-  /** Named pages and their needs, which do not wait for robots.txt. */
+  /** Named pages and their resources, which do not wait for robots.txt. */
   readonly exempt: Visit[];
-  /** An index.html does not wait behind the rest: it is often its folder's page again, and much links to it. */
+  /** Fetched early, because `/docs/index.html` is often a duplicate of `/docs/` that many pages link to. */
   readonly indexes: Visit[];
   readonly others: Visit[];
   reading?: Promise<Robots>;
@@ -36,7 +36,7 @@ interface OriginQueues {
   failureScore: number;
 }
 
-/** What is not asked for need not wait for the host. */
+/** For a visit whose saved copy is fresh, so that it sends no request. */
 const NO_REQUEST: RequestSlot = { replied: () => undefined, end: () => undefined };
 const INDEX = /\/index\.html?$/;
 
@@ -44,7 +44,7 @@ export function startCrawl(options: CrawlOptions): Crawl {
   return new Crawl(options);
 }
 
-/** The one crawler, under the mirror and the map. Addresses may be added while it runs and after it has run dry. */
+/** The crawler of mirror, grab and map. Addresses may be added while it runs, and after it has finished. */
 export class Crawl {
   readonly #crawl: VisitContext & { readonly signal: AbortSignal };
   readonly #pacing: Pacing;
@@ -81,7 +81,7 @@ export class Crawl {
     this.#pacing = new Pacing({ ...options, signal });
   }
 
-  /** A page that the user names. It is fetched whatever scope or robots.txt say, unless that has happened already. */
+  /** A page that the user names. It is fetched once, whatever the scope or robots.txt say. */
   add(url: string): Visit {
     return this.#crawl.frontier.addNamed(withoutFragment(new URL(url).href));
   }
@@ -91,7 +91,7 @@ export class Crawl {
     return this.#crawl.frontier.admit(url, context);
   }
 
-  /** Fetches a visit that has ended once more. False when the crawl has been stopped. */
+  /** Fetches a finished visit again. False when the crawl has been stopped. */
   repeat(visit: Visit): boolean {
     if (this.#stopping.signal.aborted) return false;
     visit.state = 'queued';
@@ -126,7 +126,7 @@ export class Crawl {
     return site.reading;
   }
 
-  /** Resolves when nothing is left to do, or when the crawl has been stopped and is at rest. */
+  /** Resolves when nothing is left to do, or when the crawl has been stopped and its requests have ended. */
   async idle(): Promise<void> {
     if (this.#tasks > 0) await new Promise<void>((resolve) => this.#onIdle.push(resolve));
     if (this.#fatal) throw this.#fatal.error;
@@ -154,7 +154,7 @@ export class Crawl {
     const queue = isExempt(visit) ? site.exempt : INDEX.test(visit.url) ? site.indexes : site.others;
     queue.push(visit);
     if (!this.#draining.has(queue)) this.#task(this.#drain(site, queue));
-    // Asked for alongside the first page, it costs no round trip of its own.
+    // Fetching robots.txt alongside the first page saves a round trip.
     if (visit.named && !ignoreRobots && level !== 1) void this.robotsOf(visit.url);
   }
 
@@ -199,7 +199,7 @@ export class Crawl {
         slot.replied(reply);
         if (reply.status < 400 || reply.status === 404) site.failureScore = 0;
         const probing = probeRedirect(crawl, visit, reply);
-        // The trial needs a turn of its own.
+        // The probe makes requests of its own, which need this slot.
         if (probing) slot.end();
         await probing;
         const arrived = handleRedirect(crawl, visit, reply);

@@ -18,7 +18,7 @@ import type { Visit } from './visit.ts';
 export interface VisitContext extends CrawlOptions {
   readonly frontier: Frontier;
   readonly sessionProbe: SessionProbe;
-  /** Going by a robots.txt that has been read already. */
+  /** True while the site's robots.txt has not been read yet. */
   robotsAllow(url: string): boolean;
 }
 
@@ -28,7 +28,7 @@ export async function requestVisit(crawl: VisitContext, visit: Visit): Promise<R
   const { fetcher, store, signal, frontier } = crawl;
   const url = visit.found ?? visit.url;
   const referer = refererFor(visit, visit.from ?? frontier.start);
-  // Anything else is left to a visit of its own, under that host's pace and rules.
+  // A redirect that is not followed here becomes a new visit, under its own host's pacing and robots.txt.
   const mayFollow = (next: string): boolean => {
     frontier.sessionIds.noteRedirect(visit.url, next);
     const known = frontier.find(next);
@@ -44,14 +44,14 @@ export async function requestVisit(crawl: VisitContext, visit: Visit): Promise<R
   if (target) frontier.sessionIds.noteRedirect(visit.url, target);
   if (!target || (!TEMPORARY.has(first.status) && frontier.find(target) !== visit)) return first;
   first.discard();
-  // The detour may only be setting a cookie.
+  // The redirect may only set a cookie and come back.
   const second = await fetcher({ url, headers: referer, signal, mayFollow });
   if (!targetOf(second) && frontier.find(second.url) === visit) return second;
   second.discard();
   throw new Trouble('diverted', `For now it redirects to ${withoutLogin(target)}, so the saved copy stays.`);
 }
 
-/** Tries out a possible session id in the address that a redirect has led to. The host may be asked meanwhile. */
+/** Probes a possible session id in a redirect's target. Undefined when there is nothing to wait for. */
 export function probeRedirect(
   { frontier, sessionProbe }: VisitContext,
   visit: Visit,
@@ -79,7 +79,7 @@ function probeLinks(
   return frontier.sessionIds.probe(page.links, isWanted, sessionProbe);
 }
 
-/** Deals with redirects. Gives the visit whose content the reply is, if that is still wanted. */
+/** Returns the visit that the reply's body belongs to, or undefined if the body is not wanted. */
 export function handleRedirect({ frontier, onEvent }: VisitContext, visit: Visit, reply: Reply): Visit | undefined {
   const unfollowed = targetOf(reply);
   const address = unfollowed ?? withoutFragment(reply.url);
@@ -95,7 +95,7 @@ export function handleRedirect({ frontier, onEvent }: VisitContext, visit: Visit
   const hops = (visit.hops ?? 0) + 1;
   if (hops > LIMITS.redirects) throw new Trouble('redirect-loop', `It redirects more than ${LIMITS.redirects} times.`);
 
-  // A browser follows redirects unseen, so the reply in hand may come from anywhere.
+  // A browser follows redirects without asking, so the reply may come from an address that is ruled out.
   const isTaken =
     isWanted && (known?.state === 'queued' || !frontier.skipReason(address, contextOf(visit), known?.skipped));
   if (isWanted && !isTaken) reply.discard();
@@ -105,7 +105,7 @@ export function handleRedirect({ frontier, onEvent }: VisitContext, visit: Visit
   return isTaken ? to : undefined;
 }
 
-/** Reads the content and follows its links. `onRead` is told when the host is done with it, `onFile` when it has none. */
+/** Reads the body and follows its links. Calls `onRead` once it is downloaded, or `onFile` if it cannot have links. */
 export async function readReply(
   crawl: VisitContext,
   visit: Visit,
@@ -144,7 +144,7 @@ export async function readReply(
   onEvent({ kind: 'page', visit, status, ...document });
 }
 
-/** Goes on by the links of the keeper's copy. */
+/** Continues the crawl from the links of the saved copy. */
 export function followSavedLinks({ frontier, store }: VisitContext, visit: Visit, status?: number): void {
   const page = store?.savedLinks?.(visit, status);
   if (!page) return;
@@ -185,7 +185,7 @@ function contextOf({ kind, needed, depth, named, from, trapScore }: Visit): Link
   return { kind, needed, depth, named, from, trapScore, redirected: true };
 }
 
-/** What a browser would say, for sites that give their pictures only to their own pages. */
+/** The Referer that a browser would send. Some sites refuse images without it. */
 function refererFor({ url, named }: Visit, from: Visit | undefined): Record<string, string> {
   if (named || !from || (from.url.startsWith('https:') && !url.startsWith('https:'))) return {};
   return { referer: originOf(from.url) === originOf(url) ? from.url : `${originOf(from.url)}/` };

@@ -12,7 +12,7 @@ import type { SkipReason, Visit } from './visit.ts';
 
 export const MAX_CRAWL_PAGES = 1_000_000;
 
-/** One way to an address. */
+/** How the crawl reached an address. The fields are those of `Visit`. */
 export interface LinkContext {
   readonly kind: LinkKind;
   readonly needed: boolean;
@@ -20,9 +20,9 @@ export interface LinkContext {
   readonly named?: boolean;
   readonly from?: Visit;
   readonly trapScore?: number;
-  /** It takes the place of a page that has been counted already. */
+  /** A redirect's target, which does not count as another page. */
   readonly redirected?: boolean;
-  /** What the link itself says against following it. */
+  /** A reason to skip it that comes from the link's markup or label. */
   readonly hint?: SkipReason;
 }
 
@@ -36,7 +36,7 @@ export class Frontier {
   readonly #options: CrawlOptions;
   readonly #enqueue: (visit: Visit) => void;
   readonly #scopes = new Map<string, (url: string) => boolean>();
-  /** The `http:` twins of the secure origins in scope, whose links mean the same pages. */
+  /** The `http:` forms of the `https:` origins in scope. Links to them count as links to the secure page. */
   readonly #upgraded = new Set<string>();
   readonly #namedOrigins = new Set<string>();
   readonly #allowed: ReadonlySet<string>;
@@ -63,7 +63,7 @@ export class Frontier {
     return this.admit(url, { kind: 'page', needed: false, depth: 1, named: true });
   }
 
-  /** Takes in the scope of a named page that has answered. */
+  /** Call it when a named page has answered, since its scope depends on where it redirects. */
   addScopeOf(visit: Visit): void {
     const { scope } = this.#options;
     this.start ??= visit;
@@ -76,7 +76,6 @@ export class Frontier {
     for (const link of worthFollowing(page.links, this.#options.needs ?? true)) this.admit(link.url, contextOf(link));
   }
 
-  /** Gives the way to each link of a page. */
   linkContexts(from: Visit, page: PageLinks): (link: Link) => LinkContext {
     const { needs = true, scope } = this.#options;
     const next = scope === 'next' && page.syntax === 'html' ? nextPageOf(page, from.url) : undefined;
@@ -146,7 +145,7 @@ export class Frontier {
     this.#options.onEvent({ kind: 'skipped', visit, reason });
   }
 
-  /** With `inHand`, the caller has the target's reply already. */
+  /** With `hasReply`, the target is not requested again. */
   redirect(source: Visit, address: string, context: LinkContext, hasReply: boolean): Visit {
     const target = this.admit(address, context, hasReply ? 'active' : 'queued');
     if (hasReply) target.state = 'active';
@@ -177,7 +176,7 @@ export class Frontier {
   #isEndless(url: string, context: LinkContext): boolean {
     const { maxPages, store } = this.#options;
     const { from, needed } = context;
-    // A limit of pages is the user's own way to end a series. Only frames within frames escape that limit.
+    // `maxPages` replaces trap detection, except for frames within frames, which it does not count.
     if (!from || isAssetOfPage(context) || (maxPages && !(needed && from.needed))) return false;
     return this.traps.isTrap(url, from) && !store?.hasCopy?.({ url });
   }
@@ -193,15 +192,15 @@ export class Frontier {
   }
 }
 
-/** A named page and what it needs are fetched whatever robots.txt says, as a browser would. */
+/** A named page and its resources are fetched whatever robots.txt says, as a browser would. */
 export function isExempt(context: LinkContext): boolean {
   let step: LinkContext | undefined = context;
-  // A page's needs have needs, but not without end.
+  // A style sheet may load another, so the chain is followed, up to a limit.
   for (let steps = 0; step?.needed && steps < 8; steps++) step = step.from;
   return step?.named ?? false;
 }
 
-/** A page that is kept gets its images, styles and scripts, however long the way to it was. */
+/** A page that is kept gets its images, styles and scripts, whatever its trap score. */
 function isAssetOfPage({ kind, needed, from }: LinkContext): boolean {
   return needed && kind !== 'page' && kind !== 'frame' && (from?.kind === 'page' || from?.kind === 'frame');
 }
@@ -210,7 +209,7 @@ function isPrivateUrl(url: string): boolean {
   return isPrivateHost(new URL(url).hostname);
 }
 
-/** Each page once. Needs come first, or a picture that is also linked to would be skipped before it is fetched. */
+/** Each page once. Resources come first, or an image that is also a link's target could be skipped as out of scope. */
 function worthFollowing(links: readonly Link[], needs: boolean): Link[] {
   const needed: Link[] = [];
   const pages = new Map<string, Link>();
@@ -223,7 +222,7 @@ function worthFollowing(links: readonly Link[], needs: boolean): Link[] {
   return needed.concat([...pages.values()]);
 }
 
-/** One warning sign is enough, even where the page links to the same address twice. */
+/** If a page links to an address twice, one suspicious link is enough to skip it. */
 function skipHintsIn(page: PageLinks): Map<string, SkipReason> {
   const hints = new Map<string, SkipReason>();
   for (const link of page.links) {

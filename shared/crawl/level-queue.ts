@@ -1,8 +1,8 @@
 import type { Visit } from './visit.ts';
 
 /**
- * Keeps a crawl with a level to one depth at a time. Otherwise a quick long way could reach a page before the slow
- * short one, and the page's links would be cut off as too deep.
+ * Keeps a crawl with a level to one depth at a time. Otherwise a page could be reached first by a longer path
+ * on a faster host, and its links would be skipped as too deep.
  */
 export class LevelQueue {
   readonly #release: (visit: Visit) => void;

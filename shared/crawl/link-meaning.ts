@@ -4,7 +4,7 @@ import { logsOut } from './action-links.ts';
 const LOG_IN =
   /^(?:log|sign)[-_ ]?(?:in|on)\b|^(?:anmelden|connexion|se connecter|iniciar sesión|inloggen|войти|ログイン|登录)$/i;
 
-/** Whether a page offers to log out or to log in, which tells whom it was made for. */
+/** `member` if the page has a logout link, `guest` if it has a login link. */
 export function loginStateOf(page: PageLinks): 'member' | 'guest' | undefined {
   const anchors = page.links.flatMap((link) => (link.needed ? [] : anchorsOf(page, link)));
   if (anchors.some(logsOut)) return 'member';

@@ -7,7 +7,7 @@ export interface CrawlOptions extends PacingOptions {
   readonly fetcher: Fetcher;
   /** What it throws ends the crawl. */
   onEvent(event: CrawlEvent): void;
-  /** Reckoned from each named page, after its redirects. */
+  /** Measured from each named page, after its redirects. */
   readonly scope?: CrawlScope;
   /** Further pages to follow, beside those of `scope`. */
   inScope?(url: string, from?: Visit): boolean;

@@ -17,11 +17,11 @@ export interface PacingOptions {
   readonly connections?: number;
   /** Between the starts of two requests to one host. */
   readonly waitMs?: number;
-  /** Ends all waiting: turns that are still to come are given at once. */
+  /** On abort, every waiting request gets its slot at once. */
   readonly signal?: AbortSignal;
 }
 
-/** The right to make one request. */
+/** Permission to make one request. */
 export interface RequestSlot {
   /** Call it as soon as the headers are in. */
   replied(reply: Pick<Reply, 'status' | 'header'>): void;
@@ -39,11 +39,10 @@ interface HostState {
   readonly waiting: ((slot: RequestSlot) => void)[];
 }
 
-/** Shares out requests, so that each host gets as many at once as it answers without strain. */
+/** The per-host limiter. It raises a host's concurrency while replies are quick, and lowers it when they are not. */
 export class Pacing {
   readonly #options: PacingOptions;
   readonly #hosts = new Map<string, HostState>();
-  /** Those that wait only for the overall limit. */
   readonly #waitingForOverall = new Set<HostState>();
   #active = 0;
 
@@ -125,7 +124,7 @@ export class Pacing {
     if (reply.status === 429 || reply.status === 503) {
       const asked = retryAfter(reply, Date.now()) ?? 0;
       host.allowed = Math.max(1, host.allowed / 2);
-      // A longer wait is not sat out: the caller gives up instead.
+      // On a longer Retry-After, the caller gives up rather than wait.
       if (asked <= PACING.longestWaitMs) host.notBefore = Math.max(host.notBefore, performance.now() + asked);
       return;
     }

@@ -4,7 +4,7 @@ import { formatRelative } from '../text/duration.ts';
 import { codeOf, Trouble } from '../trouble.ts';
 import { PACING } from './pacing.ts';
 
-/** Failures in a row, after which a host gets no second tries, and then no requests. */
+/** The failure scores at which a host gets no more retries, and no more requests. */
 export const FAILURE_LIMITS = { retries: 8, requests: 48 } as const;
 
 const TRIES_BY_STATUS: Readonly<Record<number, number>> = { 408: 3, 429: 8, 500: 2, 502: 4, 503: 4, 504: 3 };
@@ -20,7 +20,7 @@ const MEANINGS: Readonly<Record<number, string>> = {
 /** A reply that is not the content. Its code is `http-status`. */
 export class StatusTrouble extends Trouble {
   readonly status: number;
-  /** The server asks for a longer pause than a crawl sits out. */
+  /** Retry-After asks for a longer pause than a crawl will wait. */
   readonly waitIsTooLong: boolean;
 
   constructor(reply: Reply) {
@@ -38,12 +38,12 @@ export class StatusTrouble extends Trouble {
 /** How many tries in all this failure is worth. */
 export function triesFor(error: unknown): number {
   if (error instanceof StatusTrouble) return error.waitIsTooLong ? 1 : (TRIES_BY_STATUS[error.status] ?? 1);
-  // The keeper holds what came so far, so each try gets further.
+  // The store keeps the partial download, so each try gets further.
   if (codeOf(error) === 'resumable') return 100;
   return mayRetry(error) ? (codeOf(error) === 'timeout' ? 2 : 4) : 1;
 }
 
-/** How much a failure for good counts against the host as a whole. */
+/** What a failure adds to its host's score, once its retries are used up. */
 export function failureWeight(error: unknown): number {
   if (error instanceof StatusTrouble)
     return error.waitIsTooLong ? FAILURE_LIMITS.requests : Number([429, 502, 503].includes(error.status));

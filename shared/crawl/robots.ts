@@ -14,7 +14,7 @@ const LONGEST_DELAY_MS = 60 * SECOND;
 /** What one origin's robots.txt says to Sitewake. */
 export interface Robots {
   allows(url: string): boolean;
-  /** It gives a server error, and so allows nothing. */
+  /** robots.txt gives a server error, which forbids everything. */
   readonly isFailing?: boolean;
   readonly delayMs: number;
   readonly sitemaps: readonly string[];

@@ -11,7 +11,7 @@ import { originOf } from './scope.ts';
 const SAMPLE_BYTES = 1024 ** 2;
 const MARKUP = /<(script|style)\b[\s\S]*?(?:<\/\1|$)[^>]*>?|<[^>]*>?/gi;
 
-/** What a reply says, in pieces that can be compared: a page's texts and links, or a file's hash. */
+/** A reply's content for comparing: a page's texts and links, or a file's hash. */
 export type ContentSample = ReadonlySet<string>;
 
 /** The runs of text between a page's tags. */

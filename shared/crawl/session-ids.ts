@@ -4,10 +4,10 @@ import { canonicalUrl, withoutPossibleSession } from './canonical-url.ts';
 import { type ContentSample, isSameContent } from './same-content.ts';
 import { originOf } from './scope.ts';
 
-/** How many addresses must agree before the next is taken on trust. */
+/** How many probes must find a session id before further addresses are assumed to have one. */
 const PROBES = { usual: 3, whenInDoubt: 20 } as const;
 
-/** What trials have shown about the addresses of one path. */
+/** What probes have shown about the addresses of one path. */
 interface PathEvidence {
   /** How many were the same page as without the parameter, or as with another value. */
   same: number;
@@ -40,7 +40,7 @@ export interface SessionProbe {
  */
 export class SessionIds {
   readonly #paths = new Map<string, PathEvidence>();
-  /** By origin and parameter name, how many trials found a session. */
+  /** By origin and parameter name, how many probes found a session. */
   readonly #sessionsFound = new Map<string, number>();
   /** The outcome for each address that was tried. */
   readonly #keys = new Map<string, string>();
@@ -76,7 +76,7 @@ export class SessionIds {
       if (bare !== url && isWanted(link)) candidates.set(url, { url, bare, pair, needed: link.needed });
     }
     if (candidates.size === 0) return undefined;
-    // One page at a time, so that each gains from the verdicts before it.
+    // One page at a time, so that earlier verdicts save later probes.
     this.#lastProbe = this.#lastProbe.then(() => this.#judge([...candidates.values()], access));
     return this.#lastProbe;
   }
@@ -94,7 +94,7 @@ export class SessionIds {
       const hasOneValue = uses.get(bare) === 1;
       const isOnManyLinks = uses.get(pair) !== 1 && found >= PROBES.usual && path.needed === 0;
       const isLikely = path.verdict === 'session' || isOnManyLinks || (!needed && path.same >= PROBES.usual);
-      // Forums close `/*sid=` in robots.txt, which leaves no way to try it.
+      // Forums disallow `/*sid=` in robots.txt, so it cannot be probed.
       const isClosed = uses.get(pair) !== 1 && !(await access.allows(url));
       if (access.isSaved(url)) this.#keys.set(url, url);
       else if ((hasOneValue && (isLikely || isClosed)) || path.same >= PROBES.whenInDoubt) path.verdict = 'session';
@@ -108,7 +108,7 @@ export class SessionIds {
     }
   }
 
-  /** Gives the address of the same page, which is its own when there is no other. */
+  /** Returns another address with the same content, or `url` if there is none. */
   async #try({ url, bare }: SessionCandidate, path: PathEvidence, { allows, sample }: SessionProbe): Promise<string> {
     if (!(await allows(url)) || !(await allows(bare))) return url;
     const sibling = this.#firstNeeded.get(bare);

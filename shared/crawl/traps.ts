@@ -16,9 +16,9 @@ const TRAP_LIMITS = {
   queryForms: 100,
 } as const;
 
-/** Most sites have no longer chains, and are spared the closer look. */
+/** Content is compared only in longer chains of links, which most sites do not have. */
 const SHORT_CHAIN = 5;
-/** With more files under way than one host is asked for at once, it is too early to call a page stale. */
+/** While more of a page's resources than this are still downloading, it is too early to call it stale. */
 const MANY_AWAITED = 16;
 const MAX_AWAITED = 200;
 /** A counter or a clock shows up to three new numbers, and a table of data more. */
@@ -36,9 +36,8 @@ export class TrapDetector {
   readonly #queryForms = new Map<string, Set<string>>();
   /** Hashes of the texts, numbers and files that long chains have shown. */
   readonly #seen = new Set<number>();
-  /** A page's links arrive after it is scored, so those still under way are handed down the chain. */
+  /** A page's files download after it is scored, so the unfinished ones count for the next page of the chain. */
   readonly #awaited = new WeakMap<Visit, Pick<Link, 'url' | 'needed'>[]>();
-  /** Pages that led to a page with new text. */
   readonly #ledToNewText = new WeakSet<Visit>();
 
   constructor(options: Pick<CrawlOptions, 'digestOf'>, find: (url: string) => Visit | undefined) {
@@ -75,7 +74,7 @@ export class TrapDetector {
     if (this.#hasNewFiles(visit, page)) visit.trapScore = Math.max(visit.depth, SHORT_CHAIN);
   }
 
-  /** Ask once for each address. */
+  /** Call it once for each address, since it counts the forms of queries. */
   isTrap(url: string, from: Visit): boolean {
     if (from.trapScore >= TRAP_LIMITS.score) return true;
     const [path = '', query] = url.split('?', 2);
@@ -94,7 +93,7 @@ export class TrapDetector {
     return !forms.has(form);
   }
 
-  /** An earlier run ended the series here without this page's pictures, so the next few pages decide anew. */
+  /** An earlier run cut the chain here before it had this page's images. Lowers the score, to judge a few more pages. */
   #reopen(visit: Visit, { links }: PageLinks): void {
     const { digestOf } = this.#options;
     if (visit.trapScore < TRAP_LIMITS.score || !digestOf) return;
@@ -108,7 +107,7 @@ export class TrapDetector {
     return this.#countNew(texts.join(' ').match(NUMBER) ?? []) > FEW_NUMBERS || newWords > 0;
   }
 
-  /** Going by the files' bytes, since a tracking pixel has a new address on each page. A map has only addresses. */
+  /** Compares hashes, since a tracking pixel has a new address on each page. A map has only the addresses. */
   #hasNewFiles(visit: Visit, { links }: PageLinks): boolean {
     const { digestOf } = this.#options;
     if (!digestOf) {

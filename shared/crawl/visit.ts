@@ -15,7 +15,7 @@ export const SKIP_REASONS = {
 } as const;
 export type SkipReason = keyof typeof SKIP_REASONS;
 
-/** The reasons that go by a link's wording alone. The user may overrule them for an address. */
+/** The reasons that are guessed from a link's wording. The user may overrule them for an address. */
 export const GUESSED_REASONS: readonly SkipReason[] = ['action', 'nofollow'];
 
 /** One address that a crawl has met. */
@@ -25,11 +25,11 @@ export interface Visit {
   /** The address as it was found, where that differs: the site may need its session id. */
   readonly found?: string;
   kind: LinkKind;
-  /** A page loads it, so scope and level do not apply. */
+  /** A resource that a page loads, such as an image. Scope and level do not apply to it. */
   needed: boolean;
   /** The user asked for it, so nothing rules it out. */
   named: boolean;
-  /** 1 for a named page and its needs. */
+  /** 1 for a named page and its resources. */
   depth: number;
   /** The document that led to it. */
   from?: Visit;
@@ -40,9 +40,9 @@ export interface Visit {
   hops?: number;
   /** Of a document, once it is read. */
   size?: number;
-  /** Its hash, where it might repeat the page that led to it. */
+  /** The hash of its source, set only if it is as long as the page that led to it. */
   repeatHash?: number;
-  /** How far the way here looks like an endless series. See endless.ts. */
+  /** Grows along a chain of pages that bring nothing new. See traps.ts. */
   trapScore: number;
 }
 
@@ -71,7 +71,7 @@ export interface CrawlStore {
   hasCopy?(visit: Pick<Visit, 'url'>): boolean;
   /** Its copy is so new that there is no need to ask. */
   isFresh?(visit: Visit): boolean;
-  /** Conditions for the request. */
+  /** Headers that make the request conditional. */
   headers?(visit: Visit): Record<string, string> | undefined;
   /** The links of its copy, so that the crawl goes on through a page that is unchanged or has failed. */
   savedLinks?(visit: Visit, status?: number): PageLinks | undefined;

@@ -6,10 +6,10 @@ import { isWebUrl } from '../net/address.ts';
 import { ignoreTest } from './ignore.ts';
 import type { PageResult } from './site-map.ts';
 
-/** What lets a crawl carry on from an earlier one. Its findings have the links that IGNORE.TXT rules out too. */
+/** Lets a crawl resume an interrupted one. Its results have the links that IGNORE.TXT rules out too. */
 export interface ResumeState {
   readonly store: CrawlStore;
-  /** For a page that the keeper says is unchanged. */
+  /** For a page that the store says is unchanged. */
   savedResult(visit: Visit): Partial<PageResult>;
   /** `needs` are the links that the page loads. */
   record(visit: Visit, result: PageResult, needs?: Record<string, LinkKind>): void;
@@ -32,7 +32,7 @@ interface MapCrawlOptions extends Omit<CrawlOptions, 'onEvent' | 'ignores' | 'ke
 /** Failures that say nothing against the link itself. */
 const NOT_BROKEN = new Set(['no-access', 'redirect-blocked', 'private-address', 'too-large']);
 
-/** Crawls from `start`, and tells what it finds in the terms of a map. */
+/** Crawls from `start`, and reports each address as a PageResult. */
 export async function mapFrom(start: string, options: MapCrawlOptions): Promise<void> {
   const { ignore, done = [], needs = false, resume, onResult, onIgnored, onEvent } = options;
   const ignores = ignoreTest(ignore);

@@ -13,14 +13,14 @@ export interface Extract {
   readonly paragraphs: readonly ExtractParagraph[];
 }
 
-/** The element that decides how a block looks. The blocks in it run together. */
+/** The element that decides how a block looks. The blocks in it are joined into one paragraph. */
 interface StyledBox {
   readonly box: Box;
   readonly look: ExtractParagraph['look'];
 }
 
 const SEPARATORS = { heading: ' ', code: '\n', navigation: ' · ', row: ' | ', text: '\n' };
-/** Runs end here, so that a long listing can be shown in portions. */
+/** The longest joined paragraph, so that a long listing can be shown in portions. */
 const RUN_LETTERS = 3000;
 
 /** All of a page's text, in a shape for reading: a menu or a table row on one line, a listing with its indents. */

@@ -1,7 +1,7 @@
 import { percentDecoded } from '../net/address.ts';
 import { linesOf } from '../text/user-file.ts';
 
-/** Every line of an IGNORE.TXT that says something. */
+/** The lines of an IGNORE.TXT that are not blank. */
 export function ignoreLines(text: string): string[] {
   return linesOf(text).flatMap((line) => line.text || []);
 }

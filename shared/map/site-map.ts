@@ -19,7 +19,7 @@ export interface MapPage {
   readonly problem?: string;
   /** When an interrupted crawl read it, where the one that carried on did not ask again. */
   readonly checked?: string;
-  /** Places in the map's pages, in the order of the document. */
+  /** Indexes into the map's pages, in the order of the document. */
   readonly links: readonly number[];
 }
 
@@ -28,7 +28,7 @@ export interface PageResult extends Omit<MapPage, 'links'> {
   readonly links: readonly string[];
 }
 
-/** A growing map. Pages keep their places, and one that changes is a new object. The first is where it began. */
+/** A growing map. Pages keep their indexes, and one that changes is a new object. The first is where it began. */
 export class SiteMap {
   readonly pages: MapPage[];
   readonly #indexes: Map<string, number>;
@@ -46,7 +46,7 @@ export class SiteMap {
     return this.pages[this.#indexes.get(url) ?? -1];
   }
 
-  /** The place of `url`, which joins as unread if it is new. -1 when there is no room. */
+  /** The index of `url`, which is added as unread if it is new. -1 when there is no room. */
   indexOf(url: string): number {
     const known = this.#indexes.get(url);
     if (known !== undefined || this.isFull) return known ?? -1;
@@ -67,7 +67,7 @@ export class SiteMap {
   }
 }
 
-/** A page that holds a broken link. */
+/** A page that links to a broken address. */
 export interface Referrer {
   readonly page: MapPage;
   /** The address to look for in the page, where that is a redirect to the broken one. */

@@ -32,7 +32,7 @@ export const stashSchema = v.object({
 export type StashMember = v.InferOutput<typeof memberSchema>;
 export type Stash = v.InferOutput<typeof stashSchema>;
 
-/** Something to stash. `links` may name any address, and those of members are kept. */
+/** Of its `links`, only those that lead to members are kept. */
 export interface LinkToStash {
   readonly url: string;
   readonly title?: string;
@@ -41,8 +41,8 @@ export interface LinkToStash {
 }
 
 /**
- * Appends the finds that are new, and links them up. A member keeps its title and note. `earlier` are finds from
- * before, whose links may lead to the newcomers.
+ * Appends the links that are not members yet. An existing member keeps its title and note. `earlier` are pages that
+ * were stashed before, which may link to the new members.
  */
 export function withLinks(
   members: readonly StashMember[],
@@ -71,7 +71,7 @@ export function withLinks(
   return [...byUrl.values()];
 }
 
-/** For each member, the places of the members that it links to. Links to removed ones stay stored, for Undo. */
+/** For each member, the indexes of the members that it links to. Links to removed ones stay stored, for Undo. */
 export function linkIndexes(members: readonly StashMember[]): number[][] {
   const indexes = new Map(members.map(({ url }, index) => [url, index]));
   return members.map(({ links }) => links.flatMap((url) => indexes.get(url) ?? []));
@@ -82,7 +82,7 @@ export function linkedMembers(members: readonly StashMember[]): StashMember[][] 
   return linkIndexes(members).map((indexes) => indexes.flatMap((index) => members[index] ?? []));
 }
 
-/** Puts `member` at `place`, whether or not it was in the list. */
+/** Puts `member` at `index`, whether or not it was in the list. */
 export function movedTo(members: readonly StashMember[], member: StashMember, index: number): StashMember[] {
   const current = members.find(({ url }) => url === member.url) ?? member;
   return members.filter((other) => other !== current).toSpliced(Math.max(0, index), 0, current);
@@ -93,7 +93,7 @@ export function describeLinks(linked: readonly StashMember[] = []): string {
   return linked.length > 0 ? `Links to ${linked.map((member) => shorten(displayName(member), 36)).join(' · ')}` : '';
 }
 
-/** What to call a page or member. */
+/** The title, or else a short form of the address. */
 export function displayName({ url, title }: { url: string; title?: string }): string {
   return title || url.replace(/^(https?:\/\/|mailto:|tel:)/, '').replace(/\/$/, '');
 }

@@ -51,7 +51,7 @@ export function Members({ stash, only }: MembersProps): VNode {
   function moveBy(member: StashMember, step: number): Promise<void> {
     return changeMembers(id, (all) => {
       const index = all.findIndex(({ url }) => url === member.url) + step;
-      // It must not slip out of sight.
+      // Shows more rows if it moves past the last one.
       setLength((now) => (index < now ? now : 2 * now));
       return movedTo(all, member, index);
     });

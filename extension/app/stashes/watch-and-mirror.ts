@@ -7,7 +7,7 @@ import { watchServiceFor } from '../../messages/watch.ts';
 import type { MenuItem } from '../../ui/menu.tsx';
 import { toast } from '../../ui/toast.tsx';
 
-/** The menu items that pass pages on to the other verbs. A whole stash comes with its `name`. */
+/** The Watch and Mirror menu items. `name` is given for a whole stash. */
 export function watchAndMirror(newLinks: readonly LinkToStash[], name?: string): MenuItem[] {
   const suffix = name === undefined ? '' : ' all';
   const pages = newLinks.filter(({ url }) => isWebUrl(url)).map(({ url, title }) => ({ url, title }));

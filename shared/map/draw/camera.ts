@@ -39,7 +39,7 @@ export function zoomed(camera: Camera, factor: number, dx = 0, dy = 0): Camera {
   return panned({ ...panned(camera, -dx, -dy), scale }, dx, dy);
 }
 
-/** Of an ordinary circle's radius, for an unread address. */
+/** An unread address's radius, as a share of an ordinary circle's. */
 export const UNREAD_SHARE = 0.45;
 
 /** The radius in pixels of an ordinary circle. */

@@ -15,7 +15,7 @@ export function drawMap(pen: Pen, layout: MapLayout, view: MapView): void {
   const matches = layout.nodes.filter(({ index }) => wanted.has(index));
   const broken = layout.nodes.filter(({ page }) => page.state === 'broken');
   if (selected || matches.length > 0) {
-    // A veil of the background lets the rest recede.
+    // Dims everything else with a translucent layer.
     pen.circle({ fill: `${view.background}50` }, 0, 0, view.width + view.height);
   }
   if (selected) drawLinksOf(scene, selected);
@@ -69,7 +69,7 @@ function drawClusters(scene: Scene): void {
     const palette = stylesAt(cluster, extent);
     if (leaves.length > 5)
       scene.pen.circle(palette.glow, scene.x(hub), scene.y(hub), (cluster.radius - 0.2) * camera.scale);
-    // In a large flower seen from afar, spokes would only be a blur.
+    // In a large cluster seen from afar, spokes would only be a blur.
     const spokes = leaves.length < camera.scale * 30 ? leaves : [];
     for (const leaf of spokes)
       if (leaf.parent) scene.link(isUnread(leaf) ? palette.unreadSpoke : palette.spoke, hub, leaf);
@@ -100,7 +100,7 @@ function drawLinksOf(scene: Scene, selected: MapNode): void {
   mark(scene, STYLES.selected, selected);
 }
 
-/** Never too small to see, and crossed, so that it does not rest on colour. */
+/** Never too small to see, and crossed, so that colour is not the only sign. */
 function drawBroken(scene: Scene, node: MapNode): void {
   const radius = Math.max(4, scene.radius(node) * 1.15);
   const [x, y, arm] = [scene.x(node), scene.y(node), radius * 0.42];

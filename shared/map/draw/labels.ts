@@ -17,7 +17,7 @@ const SIDES = [
 export const READING_SCALE = 56;
 const PIXELS_PER_LABEL = 14_000;
 
-/** A title without the site's name that trails it, or else the telling end of the address. */
+/** A title without the site's name that trails it, or else the last part of the address. */
 function labelOf({ url, title, state }: MapPage): string {
   const [own] = title.split(/\s[|—–·-]\s/, 1);
   const address = displayName({ url });
@@ -30,7 +30,7 @@ function widthOf(text: string): number {
   return text.length * 5.7 + amount(/[A-Z]/g) * 1.8 + amount(/[\u2e80-\ud7af]/g) * 5.5;
 }
 
-/** First the chosen pages, then the flowers by size, and single pages when there is room between them. */
+/** First the chosen pages, then the clusters by size, and single pages when there is room between them. */
 export function drawLabels(scene: Scene, chosen: readonly MapNode[]): void {
   const { scale } = scene.camera;
   const isSparse = scene.nodes.length < 80;
@@ -64,7 +64,7 @@ export function drawLabels(scene: Scene, chosen: readonly MapNode[]): void {
 
   for (const node of chosen) write(bright, node, 40, scene.radius(node) + 7);
   const clusters = scene.clusters.filter(({ hub, radius }) => scene.isVisible(hub, radius * scale));
-  // A flower is as important as the pages that were read through it.
+  // Clusters with more read pages get their labels first.
   const largest = clusters.toSorted((a, b) => b.pages - a.pages).slice(0, 400);
   const discs = largest.map(({ hub, radius }) => ({
     x: scene.x(hub),
@@ -75,7 +75,7 @@ export function drawLabels(scene: Scene, chosen: readonly MapNode[]): void {
   for (const [rank, { hub, leaves }] of largest.entries()) {
     const rim = discs[rank]?.radius ?? 0;
     if (isClose || rim > 150) write(bright, hub, 40, scene.radius(hub));
-    // A few petals show no rim, and a label out there would belong to nothing.
+    // A cluster of a few leaves has no visible rim, so its label goes beside the hub.
     else if (isSparse && leaves.length <= 5) write(bright, hub, 32, scene.radius(hub), leaves.map(discOf));
     else if (rank === 0 || (rank < 8 && rim < 12)) write(bright, hub, 40, rim);
     else if (taken.length < allowed && rim > 7) write(rank < 8 ? bright : soft, hub, rank < 8 ? 44 : 32, rim, discs);

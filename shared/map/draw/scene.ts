@@ -4,7 +4,7 @@ import type { MapNode } from '../layout/tree.ts';
 import { type Camera, circleRadius, type Size, UNREAD_SHARE } from './camera.ts';
 import type { Pen, ShapeStyle } from './pen.ts';
 
-/** How a map is being looked at. Pages are named by their places. */
+/** How a map is being looked at. Pages are given by index. */
 export interface MapView extends Size {
   readonly camera: Camera;
   readonly background: string;

@@ -1,17 +1,14 @@
 import type { Disc } from '../layout/free-space.ts';
 import type { ShapeStyle } from './pen.ts';
 
-/** The inks of one flower. */
 interface ClusterStyles {
   readonly glow: ShapeStyle;
   readonly branch: ShapeStyle;
-  /** The stem of a large family. */
+  /** The line to a large subtree. */
   readonly mainBranch: ShapeStyle;
   readonly spoke: ShapeStyle;
-  /** To an unread address. */
   readonly unreadSpoke: ShapeStyle;
   readonly unread: ShapeStyle;
-  /** An unread address from afar. */
   readonly unreadDot: ShapeStyle;
   /** From no inbound links to the most. */
   readonly circles: readonly ShapeStyle[];
@@ -47,13 +44,13 @@ const palettes = Array.from({ length: HUES }, (_, step): ClusterStyles => {
   };
 });
 
-/** Colour runs across the map from corner to corner, so that neighbours are told apart from what lies far off. */
+/** Colour runs across the map from corner to corner, so that distant parts differ. */
 export function stylesAt({ x, y }: Disc, extent: number): ClusterStyles {
   const share = 0.56 + (0.62 * (x * 0.8 + y * 0.6)) / extent;
   return palettes[Math.round(Math.min(1, Math.max(0, share)) * (HUES - 1))] as ClusterStyles;
 }
 
-/** On a scale of ratios, because a few pages are linked from everywhere. */
+/** Logarithmic, because a few pages are linked from everywhere. */
 export function brightness(inbound: number, most: number): number {
   const share = Math.log(Math.max(1, inbound)) / Math.log(Math.max(8, most));
   return Math.round((BRIGHTNESSES - 1) * share ** 0.8);

@@ -28,7 +28,7 @@ export class FreeSpace {
           const dy = other.y - probe.y;
           const overlap = (other.radius + radius) ** 2 - dx * dx - dy * dy;
           if (overlap <= 0) continue;
-          // How far on the probe comes out at the other side.
+          // How far the probe must move to clear this disc.
           const ahead = dx * alongX + dy * alongY;
           step = Math.max(step, ahead + Math.sqrt(ahead * ahead + overlap) + 0.01);
         }

@@ -1,6 +1,5 @@
-// A page with the childless pages that it led to is a flower. Flowers grow outward from the one that led to them, each
-// to the first free space in its direction.
-
+// A cluster is a page (its hub) with the childless pages that it led to (its leaves). Each cluster is placed in the
+// first free space outward from its parent.
 import type { MapPage } from '../site-map.ts';
 import { type Disc, FreeSpace } from './free-space.ts';
 import { FULL_TURN, isLeaf, isUnread, leafRadius, placeLeaves } from './leaves.ts';
@@ -9,9 +8,9 @@ import { discoveryTree, type MapNode } from './tree.ts';
 interface Cluster extends Disc {
   readonly hub: MapNode;
   readonly leaves: readonly MapNode[];
-  /** The room that it needs together with all that grows from it. */
+  /** The area of its whole subtree. */
   readonly area: number;
-  /** How many pages were read there. */
+  /** How many pages of its subtree were read. */
   readonly pages: number;
 }
 
@@ -19,7 +18,7 @@ export interface MapLayout {
   /** Breadth first. */
   readonly nodes: readonly MapNode[];
   readonly clusters: readonly Cluster[];
-  /** x and y for each place of the map. NaN for redirects. */
+  /** x and y for each page index. NaN for redirects. */
   readonly points: Float32Array;
 }
 
@@ -31,7 +30,7 @@ interface BranchDirection {
   readonly spirals?: boolean;
 }
 
-/** A flower turns aside by one of these angles where that keeps the map compact. Very large maps spare the time. */
+/** A cluster is turned by whichever of these angles keeps the map most compact. Very large maps skip this, for speed. */
 const ANGLE_OFFSETS = [0, 0.15, -0.15, 0.35, -0.35, 0.6, -0.6];
 const MAX_NODES_FOR_OFFSETS = 30_000;
 const GAP = 0.9;
@@ -76,7 +75,7 @@ export function layOut(pages: readonly MapPage[]): MapLayout {
       .map((branch) => {
         const reach = Math.sqrt(subtree.radius ** 2 + filled * 1.3) + clearance(branch.subtree);
         filled += branch.subtree.radius ** 2;
-        // A large family among others stands off, so that it shows as one.
+        // A large subtree is set apart from its siblings, so that it shows as a group.
         const apart =
           branch.subtree.area < subtree.area * 0.6
             ? 1.9 * Math.sqrt(branch.subtree.area - branch.subtree.radius ** 2)
@@ -88,7 +87,7 @@ export function layOut(pages: readonly MapPage[]): MapLayout {
   return { nodes, clusters, points };
 }
 
-/** The root's bud, with all others as its shoots and theirs. */
+/** Sizes each cluster and its subtree, and returns the root. */
 function subtreesOf(nodes: readonly MapNode[]): Subtree | undefined {
   const subtrees = new Map<MapNode | undefined, Subtree>();
   for (const hub of nodes.toReversed()) {
@@ -106,12 +105,12 @@ function subtreesOf(nodes: readonly MapNode[]): Subtree | undefined {
   return subtrees.get(nodes[0]);
 }
 
-/** Its own radius, and some more if shoots are to stand around it. */
+/** Its own radius, and some more for the branches around it. */
 function clearance({ radius, branches }: Subtree): number {
   return Math.sqrt(branches.reduce((sum, branch) => sum + Math.min(branch.radius, radius * 3) ** 2 * 0.6, radius ** 2));
 }
 
-/** Shoots fan out in the order of their links, each with a share of the fan that suits its size. */
+/** Branches fan out in the order of their links, each with a share of the fan that suits its size. */
 function directions({ hub, branches, radius }: Subtree, at: Disc, outward: number): BranchDirection[] {
   const shareOf = ({ area }: Subtree): number => area ** 0.6;
   const total = branches.reduce((sum, subtree) => sum + shareOf(subtree), 0);
@@ -123,7 +122,7 @@ function directions({ hub, branches, radius }: Subtree, at: Disc, outward: numbe
     swept += shareOf(subtree);
     if (isRoot) return { subtree, angle: Math.atan2(Math.sin(angle), Math.cos(angle) * ASPECT_RATIO) };
     if (hub.depth < 3 || shareOf(subtree) < total * 0.6) return { subtree, angle };
-    // A long chain, such as the pages of an archive, winds around the map rather than running off it.
+    // A long chain, such as the pages of an archive, spirals around the map rather than running off it.
     const inward = Math.min(0.5, (0.3 * (radius + subtree.radius)) / Math.hypot(at.x, at.y));
     return { subtree, angle: Math.atan2(at.y, at.x) + FULL_TURN / 4 + inward, spirals: true };
   });

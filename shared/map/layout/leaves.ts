@@ -1,16 +1,16 @@
-// Where circles stand within one flower, whose heart is at 0, 0. Read pages stand about 1 apart.
+// Positions within one cluster, whose hub is at 0, 0. Read pages are about 1 apart.
 import type { MapNode } from './tree.ts';
 
 export const FULL_TURN = 2 * Math.PI;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
-/** More petals than this fill a disc rather than a ring. */
+/** More leaves than this fill a disc rather than a ring. */
 const MAX_IN_RING = 14;
 const MAX_SATELLITES = 6;
 const SATELLITE_DISTANCE = 0.45;
 
 export const isUnread = ({ page }: MapNode): boolean => page.state === 'unread';
 
-/** A page that led to a few unread addresses at most needs no flower of its own. They circle it as moons. */
+/** A page that led to a few unread addresses at most needs no cluster of its own. They are its satellites. */
 export function isLeaf({ children, depth }: MapNode): boolean {
   return (
     depth > 0 &&
@@ -27,14 +27,14 @@ function distanceOf(index: number, read: number, all: number): number {
   return Math.sqrt(inner ** 2 + 0.085 * (index - read));
 }
 
-/** `petals` has the read ones first. */
+/** `leaves` has the read ones first. */
 export function leafRadius(leaves: readonly MapNode[]): number {
   return leaves.length > 0 ? distanceOf(leaves.length - 1, countRead(leaves), leaves.length) : 0;
 }
 
 const countRead = (leaves: readonly MapNode[]): number => leaves.findLastIndex((leaf) => !isUnread(leaf)) + 1;
 
-/** A few petals open towards `outward`, away from the stem. */
+/** When there are few leaves, they face `outward`, away from the parent cluster. */
 export function placeLeaves(
   leaves: readonly MapNode[],
   outward: number,

@@ -1,6 +1,6 @@
 import { destination, type MapPage } from '../site-map.ts';
 
-/** A page in the tree of discovery. */
+/** A page in the tree of shortest paths from the start. */
 export interface MapNode {
   readonly index: number;
   readonly page: MapPage;
@@ -44,7 +44,7 @@ export function discoveryTree(pages: readonly MapPage[]): MapNode[] {
   return order;
 }
 
-/** So that a section hangs from its chapter, and not from an index of everything. */
+/** Prefers a similar address or fewer links, so that a section's parent is its chapter and not the site's index. */
 function isBetterParent({ page }: MapNode, child: MapNode): boolean {
   const current = child.parent?.page ?? page;
   const advantage = sharedLetters(page.url, child.page.url) - sharedLetters(current.url, child.page.url);

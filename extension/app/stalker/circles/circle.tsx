@@ -89,7 +89,7 @@ export function openCircleMenu(event: Event, circle: LinkToStash, more: Menu = [
   ]);
 }
 
-/** Carries a circle to another window. `click` is called if it is released where it was. */
+/** Drags a circle to another window. `click` is called if it is released where it was. */
 export function dragCircle(press: PointerEvent, circle: LinkToStash, click?: () => unknown): void {
   const home = (press.target as Element).closest('[data-window]');
   const ghost = Object.assign(document.createElement('div'), {

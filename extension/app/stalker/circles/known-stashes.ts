@@ -4,7 +4,7 @@ import { allStashes } from '../../../storage/stashes.ts';
 import type { StoredStash } from '../../../storage/tables/stashes.ts';
 import type { StalkerWindow } from '../workspace/windows.ts';
 
-/** Kept at hand, because a menu must name them at once. */
+/** Kept loaded, because a menu that names them opens synchronously. */
 export const knownStashes = signal<readonly StoredStash[]>([]);
 
 async function load(): Promise<void> {

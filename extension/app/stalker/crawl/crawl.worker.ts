@@ -18,7 +18,7 @@ export interface CrawlRequest {
 }
 
 export interface CrawlStages {
-  /** Where the page in hand is: 0 connecting, 1 being read, 2 having its links logged. */
+  /** Where the followed page is: 0 connecting, 1 being read, 2 having its links logged. */
   readonly stage: number;
   readonly url: string;
   readonly connecting: number;
@@ -30,7 +30,7 @@ export interface PageSource {
   readonly text: string;
 }
 
-/** What has happened since the last one. */
+/** What has happened since the last update. */
 export interface CrawlUpdate {
   readonly results: readonly PageResult[];
   readonly ignored: readonly string[];
@@ -43,9 +43,9 @@ export interface CrawlUpdate {
 }
 
 const EVERY_MS = 200;
-/** So much source goes into one bulletin. A crawl that reads faster than anyone could shows its latest pages. */
+/** The most source in one update. A faster crawl sends only its latest pages. */
 const SOURCE_LETTERS = 12_000;
-/** A bulletin goes out early rather than grow so large that taking it in would stall the workspace. */
+/** An update with this many links is sent early, because a larger one would stall the workspace. */
 const MAX_LINKS = 8000;
 
 let results: PageResult[] = [];
@@ -65,7 +65,7 @@ function onEvent(event: CrawlEvent): void {
   if (event.kind === 'page') latest = [...latest.slice(-7), event.snapshot];
 }
 
-/** The dot follows one page through its stages, and then takes up the one that has waited longest. */
+/** The Crawler's dot follows one page through its stages, and then the page that has waited longest. */
 function stages(): CrawlStages {
   const all = [...stageOf.values()];
   const reading = all.filter(Boolean).length;

@@ -23,10 +23,10 @@ export const stream = signal<readonly PageSource[]>([]);
 export const stages = signal<CrawlStages | undefined>(undefined);
 /** The last thing that went wrong. */
 export const lastError = signal('');
-/** After a start that redirects out of reach: the host that it most likely leads to, and a way to try again with it. */
+/** Set when the start redirects to a site without permission. `accept` asks for the likely host and tries again. */
 export const otherHostOffer = signal<{ readonly host: string; accept(): Promise<void> } | undefined>(undefined);
 export const address = signal('');
-/** Not stored, so that cookies and roaming are never on from an earlier day. */
+/** Not stored, so that "Use my login" and "Roam freely" are never left on from an earlier day. */
 export const crawlChoices = signal<Pick<CrawlRequest, 'reach' | 'level' | 'cookies'>>({
   reach: 'site',
   cookies: false,

@@ -26,7 +26,7 @@ export function canvasPen(
     context.setLineDash(style.dashed ? [2, 2] : []);
   }
 
-  // Shape by shape: software drawing has fast ways for one line or circle, and none for a path of thousands.
+  // One path for each shape, because software rendering is much slower for a single path of thousands.
   return {
     line(style, x1, y1, x2, y2, bend): void {
       begin(style);

@@ -1,4 +1,4 @@
-// Lays out and paints away from the page, which therefore stays smooth however large the map and without a GPU.
+// Lays out and paints off the main thread, so that the page stays smooth with a large map and without a GPU.
 import { type Camera, cameraFitting } from '../../../../shared/map/draw/camera.ts';
 import { drawMap } from '../../../../shared/map/draw/draw.ts';
 import type { MapView } from '../../../../shared/map/draw/scene.ts';
@@ -7,7 +7,7 @@ import type { MapPage } from '../../../../shared/map/site-map.ts';
 import { canvasPen } from './canvas-pen.ts';
 
 export interface PaintRequest {
-  /** The pages that are new or different since the last order. */
+  /** The pages that are new or different since the last request. */
   readonly changed: readonly (readonly [index: number, page: MapPage])[];
   /** Without a camera, the whole map is shown. */
   readonly view: Omit<MapView, 'camera'> & { readonly camera?: Camera };
@@ -20,25 +20,25 @@ export interface PaintResult {
   readonly camera: Camera;
   /** Where the circles are in this picture. */
   readonly points: Float32Array;
-  /** Circles are still on their way, so another picture is wanted. */
+  /** Circles are still moving, so another frame is needed. */
   readonly moving: boolean;
 }
 
 const ANIMATION_MS = 450;
-/** When a picture takes longer, motion does not look like motion, and only takes the processor from the crawl. */
+/** If a frame takes longer, animation is off: it would stutter and slow the crawl. */
 const SMOOTH_MS = 16;
-/** Before its first picture, a large map that is opened can be known only by its size. */
+/** A newly opened map has no frame time yet, so its size decides whether it is animated. */
 const MAX_ANIMATED_PAGES = 1000;
 
 const canvas = new OffscreenCanvas(1, 1);
 const pages: MapPage[] = [];
 let layout: MapLayout = layOut([]);
-/** `at` is when it was painted, if circles were on their way. */
+/** `at` is when it was painted, if circles were moving. */
 let shown: { points: Float32Array; camera?: Camera; at?: number } = { points: layout.points };
 let paintMs = 0;
 let animation = { ...shown, began: 0 };
 
-/** A new circle sets out from the one that led to it. */
+/** A new circle starts at its parent. */
 function startingPoints(): Float32Array {
   const points = layout.points.slice();
   for (const { index, parent } of layout.nodes) {

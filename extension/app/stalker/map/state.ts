@@ -5,7 +5,7 @@ import { allWordsMatcher } from '../../../../shared/text/search.ts';
 import { expand, mapPages } from '../crawl/session.ts';
 import type { MapPicture } from './use-painting.ts';
 
-/** How one Map window looks at the map. */
+/** One Map window's camera, selection and search. */
 export class MapState {
   /** Undefined follows the whole map as it grows. */
   readonly camera = signal<Camera | undefined>(undefined);

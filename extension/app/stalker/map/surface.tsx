@@ -161,7 +161,7 @@ function nearest(pages: readonly MapPage[], points: Float32Array, camera: Camera
   let reach = ((circleRadius(camera) * 1.3 + 3) / camera.scale) ** 2;
   for (let index = 0; index < points.length; index += 2) {
     const distance = ((points[index] ?? 0) - camera.x) ** 2 + ((points[index + 1] ?? 0) - camera.y) ** 2;
-    // A click expands an unread address, so a speck must not catch it.
+    // A click expands an unread address, so one that is too small to see must not be hit.
     if (distance < reach && (camera.scale > 10 || pages[index / 2]?.state !== 'unread'))
       [best, reach] = [index / 2, distance];
   }

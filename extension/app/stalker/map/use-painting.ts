@@ -10,7 +10,7 @@ export interface MapPicture extends Size, Pick<PaintResult, 'camera' | 'points' 
   readonly pages: readonly MapPage[];
 }
 
-/** Keeps `canvas` showing the map. There is one order at a time, so the painter never falls behind. */
+/** Keeps `canvas` showing the map. There is one request at a time, so the painter never falls behind. */
 export function usePainting(
   canvas: RefObject<HTMLCanvasElement | null>,
   pages: readonly MapPage[],
@@ -26,7 +26,7 @@ export function usePainting(
     let busy = false;
     let moving = false;
     let requestedAt = 0;
-    /** A large map that is only growing rests between pictures, and leaves the processor to the crawl. */
+    /** A map that is only growing waits between frames, to leave the processor to the crawl. */
     let cooldown: ReturnType<typeof setTimeout> | undefined;
     request.current = (): void => {
       const { pages, view } = wanted.current;

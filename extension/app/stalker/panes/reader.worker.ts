@@ -1,4 +1,4 @@
-// Fetches one page and takes it apart, away from the workspace.
+// Fetches and parses one page for Extract or Dismantle, off the main thread.
 import { StatusTrouble } from '../../../../shared/crawl/retries.ts';
 import { mediaTypeOf } from '../../../../shared/html/snapshot.ts';
 import { type Extract, extractOf } from '../../../../shared/map/extract.ts';

@@ -4,7 +4,7 @@ interface ScrollerProps {
   readonly label: string;
   readonly class: string;
   readonly element?: Ref<HTMLElement | null>;
-  /** Then they take the focus, and it need not. */
+  /** Its controls take the focus, so it is not a tab stop itself. */
   readonly hasControls?: boolean;
   readonly children: ComponentChildren;
 }

@@ -25,7 +25,7 @@ async function read(
 interface DroppedPage<Result> {
   readonly dropped?: LinkToStash;
   readonly result?: Result;
-  /** What to show for as long as there is no result. */
+  /** Shown while there is no result. */
   readonly placeholder: VNode;
 }
 

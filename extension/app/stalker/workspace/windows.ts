@@ -22,7 +22,7 @@ export const COLORS = {
 } as const;
 
 const share = v.pipe(v.number(), v.minValue(0), v.maxValue(1));
-/** In shares of the workspace, so that it suits any screen. */
+/** In fractions of the workspace, so that it suits any screen. */
 const boxSchema = v.object({ left: share, top: share, right: share, bottom: share });
 const windowSchema = v.object({
   id: v.string(),
