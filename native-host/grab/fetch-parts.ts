@@ -1,7 +1,7 @@
 import { createWriteStream } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { type CrawlEvent, startCrawl, type Visit } from '../../shared/crawl/crawl.ts';
+import { Crawl, type CrawlEvent, type Visit } from '../../shared/crawl/crawl.ts';
 import { SKIP_REASONS } from '../../shared/crawl/visit.ts';
 import type { JobContext, Problem } from '../../shared/job/progress.ts';
 import type { LinkKind, PageLinks } from '../../shared/links/find-links.ts';
@@ -88,7 +88,7 @@ export async function fetchParts(
     emit({ kind: 'progress', ...crawl.count, bytes, current: item });
   }
 
-  const crawl = startCrawl({
+  const crawl = new Crawl({
     ...how,
     signal,
     onEvent,

@@ -18,10 +18,10 @@ import { backOff, FAILURE_LIMITS, failureWeight, StatusTrouble, triesFor } from 
 import { fetchRobots, type Robots } from './robots.ts';
 import { fetchSample } from './same-content.ts';
 import { originOf } from './scope.ts';
+import type { SessionProbe } from './session-ids.ts';
 import type { Visit } from './visit.ts';
 
 export type { CrawlEvent, CrawledDocument, CrawlStore, SkipReason, Visit } from './visit.ts';
-export type { CrawlOptions };
 
 /** Visits wait in arrays, because a promise for each would take too much memory on a large site. */
 interface OriginQueues {
@@ -31,7 +31,7 @@ interface OriginQueues {
   /** Fetched early, because `/docs/index.html` is often a duplicate of `/docs/` that many pages link to. */
   readonly indexes: Visit[];
   readonly others: Visit[];
-  reading?: Promise<Robots>;
+  robotsRequest?: Promise<Robots>;
   robots?: Robots;
   failureScore: number;
 }
@@ -40,13 +40,9 @@ interface OriginQueues {
 const NO_REQUEST: RequestSlot = { replied: () => undefined, end: () => undefined };
 const INDEX = /\/index\.html?$/;
 
-export function startCrawl(options: CrawlOptions): Crawl {
-  return new Crawl(options);
-}
-
 /** The crawler of mirror, grab and map. Addresses may be added while it runs, and after it has finished. */
 export class Crawl {
-  readonly #crawl: VisitContext & { readonly signal: AbortSignal };
+  readonly #context: VisitContext & { readonly signal: AbortSignal };
   readonly #pacing: Pacing;
   readonly #levels?: LevelQueue;
   readonly #sites = new Map<string, OriginQueues>();
@@ -72,23 +68,23 @@ export class Crawl {
     if (options.level) this.#levels = new LevelQueue((visit) => this.#enqueue(visit));
     const frontier = new Frontier({ ...options, onEvent }, (visit) => this.#begin(visit));
     const robotsAllow = (url: string): boolean => this.#sites.get(originOf(url))?.robots?.allows(url) ?? true;
-    const sessionProbe: VisitContext['sessionProbe'] = {
+    const sessionProbe: SessionProbe = {
       isSaved: (url) => options.store?.hasCopy?.({ url }) ?? false,
       allows: async (url) => options.ignoreRobots || (await this.robotsOf(url)).allows(url),
       sample: (url) => fetchSample({ ...options, signal }, this.#pacing, url).catch(() => undefined),
     };
-    this.#crawl = { ...options, signal, onEvent, frontier, robotsAllow, sessionProbe };
+    this.#context = { ...options, signal, onEvent, frontier, robotsAllow, sessionProbe };
     this.#pacing = new Pacing({ ...options, signal });
   }
 
   /** A page that the user names. It is fetched once, whatever the scope or robots.txt say. */
   add(url: string): Visit {
-    return this.#crawl.frontier.addNamed(withoutFragment(new URL(url).href));
+    return this.#context.frontier.addNamed(withoutFragment(new URL(url).href));
   }
 
   /** An address that is known from elsewhere, such as a sitemap. The rules apply to it as to a link. */
-  addLink(url: string, context: LinkContext): Visit {
-    return this.#crawl.frontier.admit(url, context);
+  addLink(url: string, link: LinkContext): Visit {
+    return this.#context.frontier.admit(url, link);
   }
 
   /** Fetches a finished visit again. False when the crawl has been stopped. */
@@ -101,29 +97,29 @@ export class Crawl {
 
   /** An address that must not be fetched again, as when a saved map grows further. */
   markDone(url: string): void {
-    this.#crawl.frontier.admit(url, { kind: 'page', needed: false, depth: 1 }, 'done');
+    this.#context.frontier.admit(url, { kind: 'page', needed: false, depth: 1 }, 'done');
   }
 
   find(url: string): Visit | undefined {
-    return this.#crawl.frontier.find(url);
+    return this.#context.frontier.find(url);
   }
 
   visits(): Iterable<Visit> {
-    return this.#crawl.frontier.visits.values();
+    return this.#context.frontier.visits.values();
   }
 
   robotsOf(url: string): Promise<Robots> {
     const site = this.#siteOf(url);
-    site.reading ??= this.#pacing.acquire(site.origin).then(async (slot) => {
-      const robots = await fetchRobots(this.#crawl.fetcher, site.origin, this.#crawl.signal);
-      if (!this.#crawl.ignoreRobots) {
+    site.robotsRequest ??= this.#pacing.acquire(site.origin).then(async (slot) => {
+      const robots = await fetchRobots(this.#context.fetcher, site.origin, this.#context.signal);
+      if (!this.#context.ignoreRobots) {
         site.robots = robots;
         this.#pacing.setDelay(site.origin, robots.delayMs);
       }
       slot.end();
       return robots;
     });
-    return site.reading;
+    return site.robotsRequest;
   }
 
   /** Resolves when nothing is left to do, or when the crawl has been stopped and its requests have ended. */
@@ -150,7 +146,7 @@ export class Crawl {
 
   #enqueue(visit: Visit): void {
     const site = this.#siteOf(visit.url);
-    const { ignoreRobots, level } = this.#crawl;
+    const { ignoreRobots, level } = this.#context;
     const queue = isExempt(visit) ? site.exempt : INDEX.test(visit.url) ? site.indexes : site.others;
     queue.push(visit);
     if (!this.#draining.has(queue)) this.#task(this.#drain(site, queue));
@@ -160,17 +156,17 @@ export class Crawl {
 
   async #drain(site: OriginQueues, queue: Visit[]): Promise<void> {
     this.#draining.add(queue);
-    const obeysRobots = queue !== site.exempt && !this.#crawl.ignoreRobots;
+    const obeysRobots = queue !== site.exempt && !this.#context.ignoreRobots;
     const robots = await (obeysRobots ? this.robotsOf(`${site.origin}/`) : undefined);
     for (const visit of queue) {
-      if (this.#crawl.signal.aborted) break;
+      if (this.#context.signal.aborted) break;
       if (visit.state !== 'queued') this.#end(visit);
       else if (robots?.allows(visit.url) === false && !robots.isFailing && !isExempt(visit)) {
-        this.#crawl.frontier.skip(visit, 'robots');
+        this.#context.frontier.skip(visit, 'robots');
         this.#end(visit);
       } else {
         visit.state = 'active';
-        const slot = this.#crawl.store?.isFresh?.(visit) ? NO_REQUEST : await this.#pacing.acquire(site.origin);
+        const slot = this.#context.store?.isFresh?.(visit) ? NO_REQUEST : await this.#pacing.acquire(site.origin);
         this.#task(this.#work(site, visit, slot));
       }
     }
@@ -179,11 +175,11 @@ export class Crawl {
   }
 
   async #work(site: OriginQueues, first: Visit, firstSlot: RequestSlot): Promise<void> {
-    const crawl = this.#crawl;
+    const context = this.#context;
     let visit = first;
     for (let tries = 1, slot = firstSlot; ; tries++) {
       try {
-        crawl.signal.throwIfAborted();
+        context.signal.throwIfAborted();
         if (site.failureScore >= FAILURE_LIMITS.requests && !visit.named) {
           throw new Trouble('gave-up', `${site.origin} has stopped answering, so it was not asked.`);
         }
@@ -191,31 +187,31 @@ export class Crawl {
           throw new Trouble('robots-failing', `${site.origin}/robots.txt gives a server error, which means keep out.`);
         }
         if (slot === NO_REQUEST) {
-          finishUnchanged(crawl, visit);
+          finishUnchanged(context, visit);
           break;
         }
-        crawl.onEvent({ kind: 'request', visit });
-        const reply = await requestVisit(crawl, visit);
+        context.onEvent({ kind: 'request', visit });
+        const reply = await requestVisit(context, visit);
         slot.replied(reply);
         if (reply.status < 400 || reply.status === 404) site.failureScore = 0;
-        const probing = probeRedirect(crawl, visit, reply);
+        const probing = probeRedirect(context, visit, reply);
         // The probe makes requests of its own, which need this slot.
         if (probing) slot.end();
         await probing;
-        const arrived = handleRedirect(crawl, visit, reply);
+        const arrived = handleRedirect(context, visit, reply);
         if (!arrived) break;
         visit = arrived;
-        await readReply(crawl, visit, reply, { onRead: slot.end, onFile: () => this.#levels?.close(first) });
+        await readReply(context, visit, reply, { onRead: slot.end, onFile: () => this.#levels?.close(first) });
         break;
       } catch (error) {
         slot.end();
-        if (crawl.signal.aborted) return;
+        if (context.signal.aborted) return;
         if (tries >= triesFor(error) || site.failureScore >= FAILURE_LIMITS.retries) {
           site.failureScore += failureWeight(error);
           this.#fail(visit, error);
           break;
         }
-        await backOff(error, tries, crawl.signal);
+        await backOff(error, tries, context.signal);
       } finally {
         slot.end();
       }
@@ -227,9 +223,15 @@ export class Crawl {
 
   #fail(visit: Visit, error: unknown): void {
     const status = error instanceof StatusTrouble ? error.status : undefined;
-    this.#crawl.onEvent({ kind: 'failed', visit, code: codeOf(error) ?? 'failed', message: messageOf(error), status });
-    if (visit.named && this.#crawl.store?.hasCopy?.(visit)) this.#crawl.frontier.addScopeOf(visit);
-    followSavedLinks(this.#crawl, visit, status);
+    this.#context.onEvent({
+      kind: 'failed',
+      visit,
+      code: codeOf(error) ?? 'failed',
+      message: messageOf(error),
+      status,
+    });
+    if (visit.named && this.#context.store?.hasCopy?.(visit)) this.#context.frontier.addScopeOf(visit);
+    followSavedLinks(this.#context, visit, status);
   }
 
   #end(visit: Visit): void {

@@ -10,7 +10,7 @@ import { SessionIds } from './session-ids.ts';
 import { TrapDetector } from './traps.ts';
 import type { SkipReason, Visit } from './visit.ts';
 
-export const MAX_CRAWL_PAGES = 1_000_000;
+const MAX_CRAWL_PAGES = 1_000_000;
 
 /** How the crawl reached an address. The fields are those of `Visit`. */
 export interface LinkContext {

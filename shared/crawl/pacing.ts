@@ -3,9 +3,9 @@ import { type Reply, retryAfter } from '../net/fetcher.ts';
 import { MINUTE, SECOND } from '../text/duration.ts';
 
 export const PACING = {
+  /** Requests at once to one host: at the start, and at most. */
   first: 6,
   most: 16,
-  /** Across all hosts. */
   overall: 64,
   /** A host that takes longer than this never gets more than `first` requests at once. */
   quickMs: 400,
@@ -15,6 +15,8 @@ export const PACING = {
 export interface PacingOptions {
   /** A fixed number of requests at once to each host. It still falls while a host struggles. */
   readonly connections?: number;
+  /** Requests at once across all hosts. */
+  readonly overall?: number;
   /** Between the starts of two requests to one host. */
   readonly waitMs?: number;
   /** On abort, every waiting request gets its slot at once. */
@@ -69,25 +71,18 @@ export class Pacing {
 
   #host(origin: string): HostState {
     const { connections = PACING.first, waitMs = 0 } = this.#options;
-    const fresh = (): HostState => ({
-      active: 0,
-      allowed: connections,
-      bestMs: Infinity,
-      waitMs,
-      notBefore: 0,
-      waiting: [],
-    });
-    return getOrCreate(this.#hosts, origin, fresh);
+    const fresh = { active: 0, allowed: connections, bestMs: Infinity, waitMs, notBefore: 0, waiting: [] };
+    return getOrCreate(this.#hosts, origin, () => fresh);
   }
 
   #grant(host: HostState): void {
     clearTimeout(host.timer);
-    const { signal, connections = 0 } = this.#options;
+    const { signal, connections = 0, overall = PACING.overall } = this.#options;
     while (host.waiting.length > 0) {
       const now = performance.now();
       if (!signal?.aborted) {
         if (host.active >= Math.floor(host.allowed)) return;
-        if (this.#active >= Math.max(PACING.overall, connections)) return void this.#waitingForOverall.add(host);
+        if (this.#active >= Math.max(overall, connections)) return void this.#waitingForOverall.add(host);
         if (now < host.notBefore) {
           host.timer = setTimeout(() => this.#grant(host), host.notBefore - now);
           return;

@@ -1,7 +1,6 @@
 import robotsParser from 'robots-parser';
 import { getOrCreate } from '../get-or-create.ts';
-import { type Fetcher, readBody } from '../net/fetcher.ts';
-import { readStart } from '../net/read-start.ts';
+import { type Fetcher, readStart } from '../net/fetcher.ts';
 import { SECOND } from '../text/duration.ts';
 import { decodeLoosely } from '../text/user-file.ts';
 import { backOff } from './retries.ts';
@@ -40,7 +39,7 @@ async function readRobots(fetcher: Fetcher, url: string, signal?: AbortSignal): 
     const reply = await fetcher({ url, signal });
     if (reply.status >= 300) {
       // Reading a short error page keeps the connection, which discarding it would close.
-      await readBody(reply, MAX_BYTES).catch(() => undefined);
+      await readStart(reply, MAX_BYTES).catch(() => undefined);
       return reply.status >= 500 ? FAILING : ALLOW_ALL;
     }
     const rules = robotsParser(url, decodeLoosely(await readStart(reply, MAX_BYTES)));

@@ -1,8 +1,7 @@
 import { hashOf } from '../hash.ts';
 import { isHtmlType } from '../html/snapshot.ts';
 import { readLinks } from '../links/find-links.ts';
-import type { Reply } from '../net/fetcher.ts';
-import { readStart } from '../net/read-start.ts';
+import { type Reply, readStart } from '../net/fetcher.ts';
 import { canonicalUrl, withoutPossibleSession } from './canonical-url.ts';
 import type { CrawlOptions } from './options.ts';
 import type { Pacing } from './pacing.ts';

@@ -95,9 +95,9 @@ export class SessionIds {
       const isOnManyLinks = uses.get(pair) !== 1 && found >= PROBES.usual && path.needed === 0;
       const isLikely = path.verdict === 'session' || isOnManyLinks || (!needed && path.same >= PROBES.usual);
       // Forums disallow `/*sid=` in robots.txt, so it cannot be probed.
-      const isClosed = uses.get(pair) !== 1 && !(await access.allows(url));
+      const isDisallowed = uses.get(pair) !== 1 && !(await access.allows(url));
       if (access.isSaved(url)) this.#keys.set(url, url);
-      else if ((hasOneValue && (isLikely || isClosed)) || path.same >= PROBES.whenInDoubt) path.verdict = 'session';
+      else if ((hasOneValue && (isLikely || isDisallowed)) || path.same >= PROBES.whenInDoubt) path.verdict = 'session';
       else {
         const key = await this.#try(candidate, path, access);
         this.#keys.set(url, key);
@@ -112,7 +112,8 @@ export class SessionIds {
   async #try({ url, bare }: SessionCandidate, path: PathEvidence, { allows, sample }: SessionProbe): Promise<string> {
     if (!(await allows(url)) || !(await allows(bare))) return url;
     const sibling = this.#firstNeeded.get(bare);
-    const isSame = !sibling && path.needed >= PROBES.usual ? false : await showSamePage(url, sibling ?? bare, sample);
+    const isSame =
+      !sibling && path.needed >= PROBES.usual ? false : await haveSameContent(url, sibling ?? bare, sample);
     if (isSame) return sibling ?? bare;
     if (isSame === undefined) return url;
     if (sibling) path.verdict = 'meaningful';
@@ -126,7 +127,11 @@ function withoutQuery(url: string): string {
   return url.slice(0, url.indexOf('?'));
 }
 
-async function showSamePage(url: string, other: string, sample: SessionProbe['sample']): Promise<boolean | undefined> {
+async function haveSameContent(
+  url: string,
+  other: string,
+  sample: SessionProbe['sample'],
+): Promise<boolean | undefined> {
   const first = await sample(url);
   if (typeof first !== 'object') return undefined;
   const second = await sample(other);

@@ -1,3 +1,4 @@
+import { getOrCreate } from '../get-or-create.ts';
 import { hashOf } from '../hash.ts';
 import type { Link, PageLinks } from '../links/find-links.ts';
 import type { CrawlOptions } from './options.ts';
@@ -87,9 +88,9 @@ export class TrapDetector {
       if (year > this.#thisYear + 2 || (year < 1990 && isStale)) return true;
     }
     if (!query?.includes('&')) return false;
-    const forms = this.#queryForms.get(path) ?? new Set();
+    const forms = getOrCreate(this.#queryForms, path, () => new Set<string>());
     const form = query.replace(/=[^&]*/g, '');
-    if (forms.size < TRAP_LIMITS.queryForms) this.#queryForms.set(path, forms.add(form));
+    if (forms.size < TRAP_LIMITS.queryForms) forms.add(form);
     return !forms.has(form);
   }
 

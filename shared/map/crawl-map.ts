@@ -1,4 +1,4 @@
-import { startCrawl } from '../crawl/crawl.ts';
+import { Crawl } from '../crawl/crawl.ts';
 import type { CrawlOptions } from '../crawl/options.ts';
 import { type CrawlEvent, type CrawlStore, SKIP_REASONS, type Visit } from '../crawl/visit.ts';
 import type { Link, LinkKind } from '../links/find-links.ts';
@@ -98,13 +98,13 @@ export async function mapFrom(start: string, options: MapCrawlOptions): Promise<
   }
 
   const common = { ...options, ignores, store: resume?.store };
-  const crawl = startCrawl({ ...common, needs, onEvent: report });
+  const crawl = new Crawl({ ...common, needs, onEvent: report });
   for (const url of done) crawl.markDone(url);
   crawl.add(start);
   await crawl.idle();
   if (!options.outside) return;
 
-  const check = startCrawl({
+  const check = new Crawl({
     ...common,
     needs: false,
     level: 1,

@@ -18,9 +18,15 @@ export function parseWebUrl(typed: string): URL {
   throw new Trouble('bad-url', `"${shown}" is not a web address. Write it like https://example.org/page.${escapes}`);
 }
 
-/** `http://ann:12#34@example.org` parses, but as the host `ann` with the password in its port and fragment. */
+/**
+ * `http://ann:12#34@example.org` parses, but as the host `ann` with the password in its port and fragment. With a slash,
+ * as in `ann:12/x@example.org`, it could be a real path, so that counts only if the host has no dot.
+ */
 export function hasUnescapedPassword(address: string): boolean {
-  return /^[^/]*\/\/[^/?#:[]*:(?:[^/?#]*[?#\\]|\/).*@/s.test(address);
+  return (
+    /^[^/]*\/\/[^/?#:[]*:(?:[^/?#]*[?#\\]|\/).*@/s.test(address) ||
+    /^[^/]*\/\/(?!localhost:)[^/?#:[.]+:\d+\/[^/?#@]+@/i.test(address)
+  );
 }
 
 /** For quoting text that did not parse as an address. Its password may hold any character, so all up to the last `@` goes. */

@@ -38,16 +38,23 @@ export type Fetcher = (request: PageRequest) => Promise<Reply>;
 
 /** The whole body, within the limits of size and time. */
 export async function readBody(reply: Reply, limit: number = LIMITS.pageBytes): Promise<Uint8Array> {
+  const bytes = await readStart(reply, limit + 1);
+  if (bytes.length <= limit) return bytes;
+  throw new Trouble('too-large', `${reply.url} is larger than the limit of ${formatBytes(limit)}.`);
+}
+
+/** The first `limit` bytes of the body. The rest is not downloaded. */
+export async function readStart(reply: Reply, limit: number): Promise<Uint8Array> {
   const deadline = performance.now() + LIMITS.pageMs;
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of reply.body) {
-    size += chunk.length;
-    if (size > limit) throw new Trouble('too-large', `${reply.url} is larger than the limit of ${formatBytes(limit)}.`);
-    if (performance.now() > deadline) throw new Trouble('timeout', `${reply.url} is arriving too slowly to finish.`);
     chunks.push(chunk);
+    size += chunk.length;
+    if (size >= limit) break;
+    if (performance.now() > deadline) throw new Trouble('timeout', `${reply.url} is arriving too slowly to finish.`);
   }
-  return joinBytes(chunks);
+  return joinBytes(chunks).subarray(0, limit);
 }
 
 /** A reply for content that did not come by HTTP. */

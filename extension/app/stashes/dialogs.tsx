@@ -9,7 +9,7 @@ import { Dialog } from '../../ui/dialog.tsx';
 import { Field } from '../../ui/field.tsx';
 import { toastAdded } from './actions.ts';
 
-interface DialogProps {
+interface Closable {
   onClose(): void;
 }
 
@@ -18,7 +18,7 @@ export function NameDialog({
   stash,
   onMade,
   onClose,
-}: DialogProps & { stash?: StoredStash; onMade?(id: string): void }): VNode {
+}: Closable & { stash?: StoredStash; onMade?(id: string): void }): VNode {
   const [name, setName] = useState(stash?.name ?? '');
   async function run(): Promise<void> {
     if (stash) return renameStash(stash.id, oneLine(name));
@@ -38,7 +38,7 @@ export function NameDialog({
   );
 }
 
-export function AddDialog({ id, onClose }: DialogProps & { id: string }): VNode {
+export function AddDialog({ id, onClose }: Closable & { id: string }): VNode {
   const [text, setText] = useState('');
   const run = async (): Promise<void> => toastAdded(await addToStash({ id }, readUrlLines(text, 'Addresses')));
   return (
@@ -50,7 +50,7 @@ export function AddDialog({ id, onClose }: DialogProps & { id: string }): VNode 
   );
 }
 
-export function MemberDialog({ id, member, onClose }: DialogProps & { id: string; member: StashMember }): VNode {
+export function MemberDialog({ id, member, onClose }: Closable & { id: string; member: StashMember }): VNode {
   const [title, setTitle] = useState(member.title);
   const [note, setNote] = useState(member.note);
   const edited = (each: StashMember): StashMember =>

@@ -36,9 +36,9 @@ export function Members({ stash, only }: MembersProps): VNode {
     changeMembers(id, (all) => movedTo(all, member, index));
 
   function onGripPress(press: PointerEvent, member: StashMember, from: number): void {
-    const rows = [...((press.currentTarget as Element).closest('ol')?.children ?? [])];
+    const items = [...((press.currentTarget as Element).closest('ol')?.children ?? [])];
     const indexAt = ({ clientY }: PointerEvent): number => {
-      const above = rows.findLastIndex((row) => row.getBoundingClientRect().top < clientY);
+      const above = items.findLastIndex((row) => row.getBoundingClientRect().top < clientY);
       return Math.max(0, above);
     };
     followDrag(press, {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Crawl, type CrawlEvent, startCrawl, type Visit } from '../../../shared/crawl/crawl.ts';
+import { Crawl, type CrawlEvent, type Visit } from '../../../shared/crawl/crawl.ts';
 import { SKIP_REASONS } from '../../../shared/crawl/visit.ts';
 import type { MirrorJob, MirrorSummary } from '../../../shared/job/mirror-job.ts';
 import type { Problem } from '../../../shared/job/progress.ts';
@@ -71,7 +71,7 @@ export class MirrorRun {
     this.#merged = new MergedPages(copy.records);
     this.#redirects = new KnownRedirects(copy.records);
     const { scope = 'section', level, maxPages, ignoreRobots, connections, waitMs } = job;
-    this.#crawl = startCrawl({
+    this.#crawl = new Crawl({
       ...{ scope, level, maxPages, ignoreRobots, connections, waitMs, fetcher, asUser },
       signal: run.signal,
       follow: job.follow,

@@ -54,13 +54,8 @@ function drawClusters(scene: Scene): void {
   for (const cluster of clusters) {
     const { hub } = cluster;
     const { branch, mainBranch } = stylesAt(cluster, extent);
-    if (hub.parent)
-      scene.link(
-        cluster.pages > 20 && cluster.pages > (clusters[0]?.pages ?? 0) / 50 ? mainBranch : branch,
-        hub.parent,
-        hub,
-        0.1,
-      );
+    const isMain = cluster.pages > 20 && cluster.pages > (clusters[0]?.pages ?? 0) / 50;
+    if (hub.parent) scene.link(isMain ? mainBranch : branch, hub.parent, hub, 0.1);
   }
   const solid = { fill: scene.background };
   for (const cluster of clusters) {

@@ -1,3 +1,5 @@
+import { getOrCreate } from '../../get-or-create.ts';
+
 export interface Disc {
   readonly x: number;
   readonly y: number;
@@ -11,9 +13,7 @@ export class FreeSpace {
   readonly #cells = new Map<number, Disc[]>();
 
   take(disc: Disc): void {
-    for (const key of cellsUnder(disc)) {
-      if (!this.#cells.get(key)?.push(disc)) this.#cells.set(key, [disc]);
-    }
+    for (const key of cellsUnder(disc)) getOrCreate(this.#cells, key, () => []).push(disc);
   }
 
   /** The first free disc of `radius` on the ray from `from` at `angle`, no nearer than `distance`. */

@@ -2,7 +2,7 @@
 // first free space outward from its parent.
 import type { MapPage } from '../site-map.ts';
 import { type Disc, FreeSpace } from './free-space.ts';
-import { FULL_TURN, isLeaf, isUnread, leafRadius, placeLeaves } from './leaves.ts';
+import { countRead, FULL_TURN, isLeaf, isUnread, leafRadius, placeLeaves } from './leaves.ts';
 import { discoveryTree, type MapNode } from './tree.ts';
 
 interface Cluster extends Disc {
@@ -30,6 +30,8 @@ interface BranchDirection {
   readonly spirals?: boolean;
 }
 
+type Placement = BranchDirection & { readonly from: Disc; readonly distance: number };
+
 /** A cluster is turned by whichever of these angles keeps the map most compact. Very large maps skip this, for speed. */
 const ANGLE_OFFSETS = [0, 0.15, -0.15, 0.35, -0.35, 0.6, -0.6];
 const MAX_NODES_FOR_OFFSETS = 30_000;
@@ -43,16 +45,9 @@ export function layOut(pages: readonly MapPage[]): MapLayout {
   const clusters: Cluster[] = [];
   const space = new FreeSpace();
   const root = subtreesOf(nodes);
-  const pending: (BranchDirection & { from: Disc; distance: number })[] = root
-    ? [
-        {
-          subtree: root,
-          from: { x: 0, y: 0, radius: 0 },
-          angle: -FULL_TURN / (root.branches.length === 1 ? 2 : 4),
-          distance: 0,
-        },
-      ]
-    : [];
+  if (!root) return { nodes, clusters, points };
+  const firstAngle = -FULL_TURN / (root.branches.length === 1 ? 2 : 4);
+  const pending: Placement[] = [{ subtree: root, from: { x: 0, y: 0, radius: 0 }, angle: firstAngle, distance: 0 }];
   for (let next = pending.pop(); next; next = pending.pop()) {
     const { subtree, from, angle, distance } = next;
     const offsets = nodes.length < MAX_NODES_FOR_OFFSETS && from.radius > 0 && !next.spirals ? ANGLE_OFFSETS : [0];
@@ -73,13 +68,11 @@ export function layOut(pages: readonly MapPage[]): MapLayout {
     const branches = directions(subtree, cluster, angle)
       .sort((a, b) => a.subtree.area - b.subtree.area)
       .map((branch) => {
+        const { radius, area } = branch.subtree;
         const reach = Math.sqrt(subtree.radius ** 2 + filled * 1.3) + clearance(branch.subtree);
-        filled += branch.subtree.radius ** 2;
+        filled += radius ** 2;
         // A large subtree is set apart from its siblings, so that it shows as a group.
-        const apart =
-          branch.subtree.area < subtree.area * 0.6
-            ? 1.9 * Math.sqrt(branch.subtree.area - branch.subtree.radius ** 2)
-            : 0;
+        const apart = area < subtree.area * 0.6 ? 1.9 * Math.sqrt(area - radius ** 2) : 0;
         return { ...branch, from: cluster, distance: Math.max(reach, apart) };
       });
     for (const branch of branches.reverse()) pending.push(branch);
@@ -96,10 +89,7 @@ function subtreesOf(nodes: readonly MapNode[]): Subtree | undefined {
     const branches = hub.children.flatMap((child) => subtrees.get(child) ?? []);
     const radius = GAP + leafRadius(leaves);
     const area = branches.reduce((sum, branch) => sum + branch.area, radius ** 2);
-    const pages = branches.reduce(
-      (sum, branch) => sum + branch.pages,
-      1 + leaves.filter((leaf) => !isUnread(leaf)).length,
-    );
+    const pages = branches.reduce((sum, branch) => sum + branch.pages, 1 + countRead(leaves));
     subtrees.set(hub, { hub, leaves, branches, radius, area, pages });
   }
   return subtrees.get(nodes[0]);

@@ -32,7 +32,7 @@ export function leafRadius(leaves: readonly MapNode[]): number {
   return leaves.length > 0 ? distanceOf(leaves.length - 1, countRead(leaves), leaves.length) : 0;
 }
 
-const countRead = (leaves: readonly MapNode[]): number => leaves.findLastIndex((leaf) => !isUnread(leaf)) + 1;
+export const countRead = (leaves: readonly MapNode[]): number => leaves.findLastIndex((leaf) => !isUnread(leaf)) + 1;
 
 /** When there are few leaves, they face `outward`, away from the parent cluster. */
 export function placeLeaves(

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import fc from 'fast-check';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { canonicalUrl } from '../../../shared/crawl/canonical-url.ts';
-import { startCrawl } from '../../../shared/crawl/crawl.ts';
+import { Crawl } from '../../../shared/crawl/crawl.ts';
 import { linksTo } from '../../support/mirror.ts';
 
 const SITE = 'http://site.test';
@@ -24,7 +24,7 @@ async function crawlOf(answer, options = {}, start = `${SITE}/`) {
     const header = (name) => ({ 'content-type': 'text/html', ...headers })[name];
     return { url, status, header, body: [Buffer.from(html)], discard() {} };
   }
-  const crawl = startCrawl({ fetcher, scope: 'section', onEvent: (event) => events.push(event), ...options });
+  const crawl = new Crawl({ fetcher, scope: 'section', onEvent: (event) => events.push(event), ...options });
   async function add(url: string) {
     crawl.add(url);
     await Promise.all([crawl.idle(), vi.runAllTimersAsync()]);

@@ -25,7 +25,7 @@ export interface CrawlStages {
   readonly reading: number;
 }
 
-export interface PageSource {
+export interface StreamEntry {
   readonly url: string;
   readonly text: string;
 }
@@ -34,7 +34,7 @@ export interface PageSource {
 export interface CrawlUpdate {
   readonly results: readonly PageResult[];
   readonly ignored: readonly string[];
-  readonly sources: readonly PageSource[];
+  readonly sources: readonly StreamEntry[];
   /** Undefined at the end. */
   readonly stages?: CrawlStages;
   readonly failure?: string;
@@ -79,8 +79,8 @@ function stages(): CrawlStages {
   return now;
 }
 
-function sources(): PageSource[] {
-  const taken: PageSource[] = [];
+function sources(): StreamEntry[] {
+  const taken: StreamEntry[] = [];
   let room = SOURCE_LETTERS;
   for (const { url, bytes, contentType } of latest.reverse()) {
     if (room <= 0) break;
@@ -98,7 +98,7 @@ function send(fields: Partial<CrawlUpdate>): void {
 }
 
 self.onmessage = async ({
-  data: { start, reach, cookies, hosts, ...request },
+  data: { start, reach, cookies, hosts, ...options },
 }: MessageEvent<CrawlRequest>): Promise<void> => {
   const permitted = new Set(hosts);
   const hasAccess = (url: string): boolean => permitted.has('*') || permitted.has(new URL(url).hostname);
@@ -107,7 +107,7 @@ self.onmessage = async ({
   const isHome = (url: string): boolean => site(url) === site(start);
   const timer = setInterval(() => send({ sources: sources(), stages: stages() }), EVERY_MS);
   const failure = await mapFrom(start, {
-    ...request,
+    ...options,
     fetcher: (request) => permittedFetcher({ hasAccess, cookies: cookies && isHome(request.url) })(request),
     asUser: cookies,
     scope: reach === 'section' ? 'section' : 'site',

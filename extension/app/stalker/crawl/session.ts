@@ -7,7 +7,7 @@ import { messageOf } from '../../../../shared/trouble.ts';
 import { linesToIgnore } from '../../../storage/stalker-settings.ts';
 import { showError, toast } from '../../../ui/toast.tsx';
 import { needAccess, permittedHosts } from './access.ts';
-import type { CrawlRequest, CrawlStages, CrawlUpdate, PageSource } from './crawl.worker.ts';
+import type { CrawlRequest, CrawlStages, CrawlUpdate, StreamEntry } from './crawl.worker.ts';
 
 /** The HTML Stream keeps about this much. */
 const STREAM_LETTERS = 60_000;
@@ -18,7 +18,7 @@ export const mapPages = signal<readonly MapPage[]>([]);
 export const mapCounts = computed(() => countPages(mapPages.value));
 export const ignoredCount = signal(0);
 export const shout = signal('');
-export const stream = signal<readonly PageSource[]>([]);
+export const stream = signal<readonly StreamEntry[]>([]);
 /** Undefined while no crawl runs. */
 export const stages = signal<CrawlStages | undefined>(undefined);
 /** The last thing that went wrong. */

@@ -48,7 +48,7 @@ export function useDroppedPage<Wanted extends keyof ReadResults>(
     return () => unwanted.abort();
   }, [dropped]);
 
-  const { result, error } = outcome?.of === dropped ? (outcome ?? {}) : ({} as Partial<NonNullable<typeof outcome>>);
+  const { result, error } = (outcome?.of === dropped && outcome) || {};
   async function retry(dropped: LinkToStash): Promise<void> {
     await needAccess(dropped.url);
     droppedLinks.value = { ...droppedLinks.value, [id]: { ...dropped } };
