@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { resolve } from 'node:path';
+import { need } from './prerequisites.js';
 import { environmentAt, scratch } from './scratch.ts';
 
 export const SITEWAKE = resolve(import.meta.dirname, '../../dist/host/sitewake.js');
@@ -32,6 +33,7 @@ export function sitewake(args: string[], options?: Options) {
 
 /** As `sitewake`, on a terminal. All that it prints is in `stdout`. */
 export function inTerminal(args: string[], options?: Options) {
+  need('python3');
   return start(
     '/usr/bin/python3',
     ['-c', 'import pty, sys; pty.spawn(sys.argv[1:])', process.execPath, SITEWAKE, ...args],

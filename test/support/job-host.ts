@@ -7,8 +7,8 @@ import { startSite } from './servers/site.ts';
 
 // Importing this starts a site and an FTP server for the test file, and gives jobs that use them.
 export const HOUR = 3_600_000;
-export const site = await startSite({ '/': '<title>Harbour</title><p>Calm seas' });
 export const ftp = await startPyftpdlib();
+export const site = await startSite({ '/': '<title>Harbour</title><p>Calm seas' });
 afterAll(() => Promise.all([site.stop(), ftp.stop()]));
 
 export const mirror = (more = {}) => ({ kind: 'mirror', urls: [site.url()], folder: 'harbour', ...more });

@@ -2,12 +2,12 @@ import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { SITEWAKE, start } from './command.ts';
-import { requireNamespaces } from './namespaces.js';
+import { need } from './prerequisites.js';
 import { scratch } from './scratch.ts';
 
 /** A home on a real file system of `size`. Commands know it as `home`, and the test reads and writes it at `seen`. */
 export async function smallDisk(size: string) {
-  requireNamespaces();
+  need('user namespaces');
   const home = scratch();
   const mount = `mount -t tmpfs -o size=${size} none "$0"; echo mounted; exec cat`;
   const holder = start('unshare', ['-rm', 'sh', '-ec', mount, home]);

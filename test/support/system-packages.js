@@ -1,32 +1,18 @@
 // Plain JavaScript, because it runs before anything is installed.
 import { execSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-import { requireNamespaces } from './namespaces.js';
+import { hasProgram, hasPythonModule, PACKAGES } from './prerequisites.js';
 import { areServersUnpacked, unpackServers } from './servers/unpacked-servers.js';
 
-const folders = [...process.env.PATH.split(delimiter), '/usr/sbin'];
-const program = (...names) => names.some((name) => folders.some((folder) => existsSync(join(folder, name))));
-const pythonModule = (name) => existsSync(`/usr/lib/python3/dist-packages/${name}`);
-
 /** Debian packages, and whether what they bring is here. */
-const test = {
-  chromium: program('chromium'),
-  'firefox-esr': program('firefox-esr', 'firefox'),
-  xvfb: program('Xvfb'),
-  xdotool: program('xdotool'),
-  openssl: program('openssl'),
-  vsftpd: program('vsftpd'),
-  'python3-pyftpdlib': pythonModule('pyftpdlib'),
-  'python3-openssl': pythonModule('OpenSSL'),
-};
+const test = Object.fromEntries(Object.entries(PACKAGES).map(([name, isHere]) => [name, isHere()]));
 const bench = {
   ...test,
-  'nginx-light': program('nginx'),
+  'nginx-light': hasProgram('nginx'),
   ...Object.fromEntries(
-    ['wget', 'wget2', 'httrack', 'lftp', 'rclone', 'urlwatch', 'time'].map((name) => [name, program(name)]),
+    ['wget', 'wget2', 'httrack', 'lftp', 'rclone', 'urlwatch', 'time'].map((name) => [name, hasProgram(name)]),
   ),
-  'python3-html2text': pythonModule('html2text'),
+  'python3-html2text': hasPythonModule('html2text'),
   'python3.11-doc': existsSync('/usr/share/doc/python3.11/html/index.html'),
   'postgresql-doc-15': existsSync('/usr/share/doc/postgresql-doc-15/html/index.html'),
   // For their manuals, on which pluck's builder is scored.
@@ -40,21 +26,29 @@ const bench = {
 };
 
 const missing = Object.entries({ test, bench }[process.argv[2]]).flatMap(([name, here]) => (here ? [] : [name]));
-if (missing.length > 0) {
-  const command = `apt-get update && apt-get install -y --no-install-recommends ${missing.join(' ')}`;
-  if (process.getuid?.() !== 0 || !program('apt-get')) {
-    console.error(`Some programs are missing. On Debian, this installs them:\n\n  sudo sh -c '${command}'\n`);
-    process.exit(1);
-  }
+const mayInstall = process.getuid?.() === 0 && hasProgram('apt-get');
+const run = (command) =>
   execSync(command, { stdio: 'inherit', env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
+
+/** Tests skip what they cannot run and name it, so only the benchmarks and a full run stop here. */
+function attempt(action) {
+  try {
+    action();
+  } catch (error) {
+    console.error(`${error.message}\n`);
+    if (process.argv[2] === 'bench' || process.env.REQUIRE_ALL_TESTS) process.exit(1);
+  }
 }
 
-try {
-  requireNamespaces();
-  // A fresh machine may have no package lists yet.
-  if (!areServersUnpacked() && missing.length === 0 && process.getuid?.() === 0) execSync('apt-get update');
-  unpackServers();
-} catch (error) {
-  console.error(`${error.message}\n`);
-  process.exit(1);
+const install = 'apt-get install -y --no-install-recommends';
+if (mayInstall && (missing.length > 0 || !areServersUnpacked())) attempt(() => run('apt-get update'));
+// One at a time, since Ubuntu lacks some of them.
+if (mayInstall) for (const name of missing) attempt(() => run(`${install} ${name}`));
+else if (missing.length > 0) {
+  attempt(() => {
+    throw new Error(
+      `Some programs are missing. On Debian, this installs them:\n\n  sudo ${install} ${missing.join(' ')}`,
+    );
+  });
 }
+if (hasProgram('apt-get')) attempt(unpackServers);

@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { unzipSync } from 'fflate';
-import { afterAll, expect, test } from 'vitest';
+import type { Page } from 'playwright-core';
+import { afterAll, beforeEach, expect, test } from 'vitest';
 import type { WatchRow } from '../../../extension/storage/tables/watches.ts';
-import { launchChromium } from '../../support/browser/chromium.ts';
+import { type Chromium, launchChromium } from '../../support/browser/chromium.ts';
 import { headlinesIn } from '../../support/browser/pluck-screens.ts';
 import {
   article,
@@ -20,11 +21,9 @@ import { startSite } from '../../support/servers/site.ts';
 
 // The storage folders of a Chromium profile in which release 0.1.0 watched two pages, plucked one and stashed one.
 const stored = unzipSync(readFileSync(resolve(import.meta.dirname, '../../fixtures/formats/chromium-storage-1.zip')));
-const home = scratch(
-  Object.fromEntries(Object.entries(stored).map(([name, bytes]) => [`profile/Default/${name}`, bytes])),
-);
+const PROFILE = Object.fromEntries(Object.entries(stored).map(([name, bytes]) => [`profile/Default/${name}`, bytes]));
 
-let key = 'shed';
+let key: string;
 const news = (more = '') =>
   article(
     'Harbour Post',
@@ -32,7 +31,6 @@ const news = (more = '') =>
   );
 const site = await startSite({
   '/': article('Ferries', '<p>The first boat leaves at ten.</p>'),
-  '/news': news(),
   '/crew': ({ headers }, response) =>
     headers.authorization === `Basic ${btoa('skipper:s3cret')}`
       ? response
@@ -40,12 +38,20 @@ const site = await startSite({
           .end(article('Crew', `<p>The key is in the ${key}.</p>`))
       : response.writeHead(401, { 'www-authenticate': 'Basic' }).end(),
 });
-const browser = await launchChromium({ home, port: site.port });
-afterAll(() => Promise.all([browser.close(), site.stop()]));
-await browser.allow('harbour.test');
-const list = await browser.openApp('watches');
-await list.evaluate(`chrome.permissions.request({ origins: ['http://harbour.test/*'] })`);
-const rows = await askStore<WatchRow[]>(list, 'watches', 'getAll()');
+afterAll(site.stop);
+let browser: Chromium;
+let list: Page;
+let rows: WatchRow[];
+beforeEach(async () => {
+  key = 'shed';
+  site.routes['/news'] = news();
+  browser = await launchChromium({ home: scratch(PROFILE), port: site.port });
+  await browser.allow('harbour.test');
+  list = await browser.openApp('watches');
+  await list.evaluate(`chrome.permissions.request({ origins: ['http://harbour.test/*'] })`);
+  rows = await askStore<WatchRow[]>(list, 'watches', 'getAll()');
+  return () => browser.close();
+});
 const idOf = (path: string) => rows.find(({ watch }) => watch.url === `http://harbour.test${path}`).id;
 
 test('an unread change of the first release is still there, and a check adds none', async () => {

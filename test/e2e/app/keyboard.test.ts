@@ -1,10 +1,11 @@
 // Pluck, the Stalker and stashes with much data. Nothing here clicks, and the focus moves by keys alone.
-import { afterAll, describe, expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { accessibilityViolations, launchChromium } from '../../support/browser/chromium.ts';
 import { headlinesIn, tableIn } from '../../support/browser/pluck-screens.ts';
 import { upload } from '../../support/browser/stalker-screen.ts';
 import { framed } from '../../support/samples/list-pages.ts';
 import { startSite } from '../../support/servers/site.ts';
+import { step } from '../../support/step.ts';
 
 const numbers = (length: number) => Array.from({ length }, (_, index) => index + 1);
 const row = (n: number) => `<li><a href="/boat/${n}">Boat ${n}</a> <time>${n} May</time>`;
@@ -57,8 +58,8 @@ async function goTo(screen: string) {
   await app.getByRole('heading', { name: screen, level: 1 }).waitFor();
 }
 
-describe('by keyboard alone', () => {
-  test('a target is built by typing towards an example', async () => {
+test('Pluck, stashes and the Stalker are used by keyboard alone', async () => {
+  await step('a target is built by typing towards an example', async () => {
     await app.getByText('Your own front page').waitFor();
     await tabTo('Add a page');
     await press('Enter');
@@ -82,35 +83,38 @@ describe('by keyboard alone', () => {
     await isOn('Harbour Post');
   });
 
-  test('among 60 targets the arrows go from item to item and page to page, and a page moves, goes and comes back', async () => {
-    const text = numbers(59)
-      .map((n) => `name quay${n}\nurl ${site.url(`/${n}`)}\nregex <h1>(.*?)<\n`)
-      .join('');
-    await press('ArrowDown', 'ArrowDown', 'ArrowDown');
-    await isOn('Boat 4');
-    await tabTo('More', 'Shift+Tab');
-    await upload(app, { name: 'webpluck.conf', text }, () => pick('Import webpluck configuration'));
-    await headlinesIn(app, 'quay59').toEqual(['At /59']);
-    await app.getByRole('button', { name: 'Refresh', exact: true }).waitFor();
-    await tabTo('Boat 4');
-    await press('ArrowRight', 'ArrowRight', 'Alt+ArrowDown', 'Alt+ArrowDown');
-    const order = () => expect.poll(async () => (await app.locator('h2').allTextContents()).slice(1, 5));
-    await order().toEqual(['quay1', 'quay3', 'quay4', 'quay2']);
-    await isOn('quay2');
-    await press('Tab');
-    await pick('Remove');
-    await isOn('quay5');
-    await app.getByText('Removed quay2').waitFor();
-    await press('Control+z');
-    await order().toEqual(['quay1', 'quay3', 'quay4', 'quay2']);
-    await press('End');
-    await isOn('quay59');
-    await tabTo('Search Daily', 'Shift+Tab');
-    await app.keyboard.type('boat 250');
-    await expect.poll(() => app.locator('.headline').allTextContents()).toEqual(['Boat 250']);
-  });
+  await step(
+    'among 60 targets the arrows go from item to item and page to page, and a page moves, goes and comes back',
+    async () => {
+      const text = numbers(59)
+        .map((n) => `name quay${n}\nurl ${site.url(`/${n}`)}\nregex <h1>(.*?)<\n`)
+        .join('');
+      await press('ArrowDown', 'ArrowDown', 'ArrowDown');
+      await isOn('Boat 4');
+      await tabTo('More', 'Shift+Tab');
+      await upload(app, { name: 'webpluck.conf', text }, () => pick('Import webpluck configuration'));
+      await headlinesIn(app, 'quay59').toEqual(['At /59']);
+      await app.getByRole('button', { name: 'Refresh', exact: true }).waitFor();
+      await tabTo('Boat 4');
+      await press('ArrowRight', 'ArrowRight', 'Alt+ArrowDown', 'Alt+ArrowDown');
+      const order = () => expect.poll(async () => (await app.locator('h2').allTextContents()).slice(1, 5));
+      await order().toEqual(['quay1', 'quay3', 'quay4', 'quay2']);
+      await isOn('quay2');
+      await press('Tab');
+      await pick('Remove');
+      await isOn('quay5');
+      await app.getByText('Removed quay2').waitFor();
+      await press('Control+z');
+      await order().toEqual(['quay1', 'quay3', 'quay4', 'quay2']);
+      await press('End');
+      await isOn('quay59');
+      await tabTo('Search Daily', 'Shift+Tab');
+      await app.keyboard.type('boat 250');
+      await expect.poll(() => app.locator('.headline').allTextContents()).toEqual(['Boat 250']);
+    },
+  );
 
-  test('in a stash of 3,000 links one is moved, edited and removed, in a narrow window', async () => {
+  await step('in a stash of 3,000 links one is moved, edited and removed, in a narrow window', async () => {
     await app.setViewportSize({ width: 400, height: 700 });
     await goTo('Stashes');
     await tabTo('Open a file');
@@ -136,7 +140,7 @@ describe('by keyboard alone', () => {
     await isOn('Link 102');
   });
 
-  test('a site is mapped, and a circle goes through Dismantle to Extract and Stash, at 800 pixels', async () => {
+  await step('a site is mapped, and a circle goes through Dismantle to Extract and Stash, at 800 pixels', async () => {
     await app.setViewportSize({ width: 800, height: 700 });
     await goTo('Stalker');
     await isOn('Address to crawl');

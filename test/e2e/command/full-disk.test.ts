@@ -71,7 +71,7 @@ const CASES: Record<string, Case> = {
 
 describe.each(Object.entries(CASES))('%s', (_name, { setUp, result, success = 0 }) => {
   test('on a full disk names the cause and loses nothing, and with room again succeeds', async () => {
-    const [site, ftp, disk] = await Promise.all([startSite(), startPyftpdlib(), smallDisk('2m')]);
+    const [disk, ftp, site] = [await smallDisk('2m'), await startPyftpdlib(), await startSite()];
     onTestFinished(() => Promise.all([site.stop(), ftp.stop()]).then());
     const { args, files = {} } = setUp({ web: site.url(), ftp: ftp.url(), home: disk.home });
     const publish = (edition: string, year: number) => {

@@ -1,18 +1,17 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { chmodSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import puppeteer from 'puppeteer-core';
-import { afterAll, expect, test, vi } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { CHROMIUM_EXTENSION_ID } from '../../../shared/identity.ts';
+import { startDisplay } from '../../support/browser/display.ts';
 import { sitewake } from '../../support/command.ts';
+import { need } from '../../support/prerequisites.js';
 import { scratch } from '../../support/scratch.ts';
 
-vi.setConfig({ testTimeout: 120_000 });
-
-const xvfb = spawn('Xvfb', ['-displayfd', '1', '-nolisten', 'tcp']);
-const env = { DISPLAY: `:${String((await once(xvfb.stdout, 'data'))[0]).trim()}` };
-afterAll(() => xvfb.kill());
+need('chromium');
+const display = await startDisplay();
+const env = { DISPLAY: display.name };
+afterAll(display.stop);
 
 function program(script: string) {
   const file = join(scratch({ browser: `#!/bin/sh\n${script}\n` }), 'browser');

@@ -1,21 +1,20 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, expect, test, vi } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { launchFirefox, press, textOf } from '../../support/browser/firefox.ts';
 import { article } from '../../support/browser/watch-screens.ts';
 import { installHost } from '../../support/host.ts';
 import { startSite } from '../../support/servers/site.ts';
 
-vi.setConfig({ testTimeout: 120_000 });
-
-const site = await startSite({ '/site.css': 'p { color: rgb(1, 2, 3) }' });
+const CSS = 'p { color: rgb(1, 2, 3) }';
+const site = await startSite({ '/site.css': CSS });
 const firefox = await launchFirefox({ home: await installHost() });
 afterAll(() => Promise.all([firefox.close(), site.stop()]));
 
 const STYLE = '<link rel="stylesheet" href="/site.css">';
 
 /** Serves `page()` only to a browser that has come in by the address that this gives. */
-function behindLogin(path: string, page: () => string, host?: string) {
+function behindLogin(site, path: string, page: () => string, host?: string) {
   site.routes[`/enter${path}`] = (_, response) =>
     response.writeHead(302, { 'set-cookie': 'member=yes; Path=/; HttpOnly; SameSite=Strict', location: path }).end();
   site.routes[path] = ({ headers }, response) =>
@@ -39,7 +38,7 @@ test('a page behind a login is watched, and opens in its own styles with the cha
       'Ferry',
       `${STYLE}<p style="background: url(wave.png)">The ferry leaves at ${time} from the north pier.</p>`,
     );
-  const popup = await popupOver(behindLogin('/ferry', page, 'harbour.test'), 'Watch');
+  const popup = await popupOver(behindLogin(site, '/ferry', page, 'harbour.test'), 'Watch');
   await press(popup, 'Watch this page');
   await textOf(popup).toContain('Checked just now');
   time = 'half past eight';
@@ -109,17 +108,19 @@ test('a page is saved as it is seen', async () => {
 });
 
 test('a thread behind a login is mirrored through the host, and the copy is read with the server stopped', async () => {
-  behindLogin('/thread/2', () => article('Page two', `${STYLE}<p>The last word</p>`));
+  const forum = await startSite({ '/site.css': CSS });
+  onTestFinished(forum.stop);
+  behindLogin(forum, '/thread/2', () => article('Page two', `${STYLE}<p>The last word</p>`));
   const first = () => article('Page one', '<a rel="next" href="/thread/2">Next</a> <a href="/thread/other">Other</a>');
-  const popup = await popupOver(behindLogin('/thread/1', first), 'Mirror');
+  const popup = await popupOver(behindLogin(forum, '/thread/1', first), 'Mirror');
   await popup.locator('::-p-text(its next pages)').click();
   await popup.locator('::-p-text(Use my login)').click();
   await press(popup, 'Start');
   await textOf(popup).toMatch(/Done\n[\s\S]*3 files downloaded/);
-  await site.stop();
+  await forum.stop();
 
   await press(popup, 'Open');
-  const copy = await firefox.tabAt(new RegExp(`^(file:|http://127.0.0.1:(?!${site.port}))`));
+  const copy = await firefox.tabAt(new RegExp(`^(file:|http://127.0.0.1:(?!${forum.port}|${site.port}))`));
   await textOf(copy).toContain('Page one');
   await copy.locator('[rel=next]').click();
   await textOf(copy).toContain('The last word');
@@ -127,6 +128,9 @@ test('a thread behind a login is mirrored through the host, and the copy is read
 });
 
 test('a backup is restored, and saved again with what Firefox holds', async () => {
+  // A browser of its own, since the other tests expect no stash and no unread change.
+  const firefox = await launchFirefox();
+  onTestFinished(firefox.close);
   const backup = readFileSync(join(import.meta.dirname, '../../fixtures/formats/backup-1.jsonl'), 'utf8');
   const settings = await firefox.openApp('settings');
   // The driver cannot answer Firefox's file dialog.

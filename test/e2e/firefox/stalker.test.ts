@@ -13,8 +13,6 @@ const firefox = await launchFirefox();
 afterAll(() => Promise.all([firefox.close(), site.stop()]));
 
 test('in Firefox a site is mapped, a circle is dragged to Extract, and the shout has its banner', async () => {
-  // It would otherwise open in front of the Stalker, which paints only while it is seen.
-  await firefox.tabAt(/welcome/);
   const app = await firefox.openApp('stalker');
   await app.locator('[aria-label="Address to crawl"]').fill(at('/'));
   await app.click('.crawler [type=submit]');
@@ -34,10 +32,11 @@ test('in Firefox a site is mapped, a circle is dragged to Extract, and the shout
 
   const tab = await firefox.open(at('/'));
   await expect.poll(() => tab.evaluate('document.documentElement.lastChild.shadowRoot?.textContent')).toContain('Ahoy');
+  await tab.close();
 });
 
 test('all open tabs go into a stash, whose page Firefox imports as bookmarks', async () => {
-  await firefox.open(at('/tides'));
+  for (const path of ['/', '/tides']) await firefox.open(at(path));
   const app = await firefox.openApp('stashes');
   const press = (text: string) => app.locator(`::-p-xpath(//button[normalize-space()="${text}"])`).click();
   await press('New stash');

@@ -2,10 +2,12 @@ import { afterAll, expect, test, vi } from 'vitest';
 import { startDisplay } from '../../support/browser/display.ts';
 import { launchFirefox } from '../../support/browser/firefox.ts';
 import { article } from '../../support/browser/watch-screens.ts';
+import { need } from '../../support/prerequisites.js';
 import { startSite } from '../../support/servers/site.ts';
 
-const site = await startSite();
+need('firefox-esr');
 const display = await startDisplay();
+const site = await startSite();
 const firefox = await launchFirefox({ display: display.name });
 afterAll(() => Promise.all([firefox.close().finally(display.stop), site.stop()]));
 

@@ -22,7 +22,10 @@ test('a drawn page is picked, checked in a tab, and painted on the next visit', 
   await live.click('#berth');
   await live.locator('sitewake-overlay >>> .primary').click();
   const app = await firefox.openApp('watches');
-  await textOf(app).toMatch(/read in a tab/);
+  const link = app.locator('::-p-xpath(//a[normalize-space()="Drawn"])');
+  const route = await link.map(({ hash }) => hash.replace('changes', 'watches')).wait();
+  await app.evaluate(`location.hash = '${route}'`);
+  await textOf(app).toMatch(/Show all watches.*read in a tab/s);
 
   draw('taken');
   await press(app, 'Check now');

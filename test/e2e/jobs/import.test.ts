@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { accessibilityViolations, launchChromium } from '../../support/browser/chromium.ts';
 import { installHost, startHost } from '../../support/host.ts';
+import { need } from '../../support/prerequisites.js';
 import { startPyftpdlib } from '../../support/servers/ftp-servers.ts';
 
+need('chromium');
 const home = await installHost();
 const ftp = await startPyftpdlib({ files: { 'pub/old.txt': 'old' } });
 const browser = await launchChromium({ home });

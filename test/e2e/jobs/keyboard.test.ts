@@ -103,4 +103,4 @@ test('among hundreds of jobs, a mirror and a sync are made, run and looked into 
   await choose('No');
   await sees('until its deletion is agreed to');
   expect(readdirSync(join(ftp.root, 'old'))).toHaveLength(12);
-}, 120_000);
+});

@@ -1,18 +1,20 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
-import { accessibilityViolations, launchChromium } from '../../support/browser/chromium.ts';
+import { beforeEach, expect, onTestFinished, test } from 'vitest';
+import { accessibilityViolations, type Chromium, launchChromium } from '../../support/browser/chromium.ts';
 import { sitewake } from '../../support/command.ts';
 import { installHost, startHost } from '../../support/host.ts';
 import { patchJob, startStallingSite } from '../../support/saved-jobs.ts';
 import { startPyftpdlib } from '../../support/servers/ftp-servers.ts';
 import { startSite } from '../../support/servers/site.ts';
 
-vi.setConfig({ testTimeout: 120_000 });
-
-const home = await installHost();
-let browser = await launchChromium({ home });
-afterAll(() => browser.close());
+let home: string;
+let browser: Chromium;
+beforeEach(async () => {
+  home = await installHost();
+  browser = await launchChromium({ home });
+  return () => browser.close();
+});
 
 const press = (page, name: string) => page.getByRole('button', { name, exact: true }).last().click();
 const sees = (page, text: string | RegExp) => page.getByText(text).first().waitFor();
@@ -52,7 +54,6 @@ test('a mirror outlives its tab, stops, resumes, takes a schedule, and comes bac
   await page.getByRole('button', { name: 'Undo' }).click();
   await sees(rowOf(page, 'Slow <b>harbour'), 'Every day');
   expect(await accessibilityViolations(page)).toEqual([]);
-  await page.close();
 });
 
 test('a sync is tested, previewed and run, and asks before it deletes most of the server', async () => {
@@ -89,7 +90,6 @@ test('a sync is tested, previewed and run, and asks before it deletes most of th
   await press(page, 'Yes');
   await sees(page, '11 files deleted');
   expect(readdirSync(join(ftp.root, 'www'))).toEqual(['page-0.html']);
-  await page.close();
 });
 
 test('a WEBUTIL.INI becomes jobs once, and a fault in it is named with its line', async () => {
@@ -109,7 +109,6 @@ test('a WEBUTIL.INI becomes jobs once, and a fault in it is named with its line'
   await sees(rowOf(page, 'Old files'), '~/Sitewake/c/files → ftp://ann@ftp.old.test');
   await importIni(ini);
   await sees(page, 'Imported 0 jobs');
-  await page.close();
 });
 
 test("a login takes in the parent domain's cookies, and not those of its other hosts", async () => {
@@ -130,7 +129,6 @@ test("a login takes in the parent domain's cookies, and not those of its other h
   await press(page, 'Start');
   await sees(page, '1 file downloaded');
   expect(site.requests.at(-1).headers.cookie.split('; ').sort()).toEqual(['own=1', 'wide=1']);
-  await page.close();
 });
 
 test('a link that was left out shows in the status, and is included with a click', async () => {
@@ -150,7 +148,6 @@ test('a link that was left out shows in the status, and is included with a click
   await sees(page, '1 link left out');
   await sees(page, 'Each update fetches these');
   expect(site.requests.map(({ url }) => url).filter((url) => /delete|logout/.test(url))).toEqual(['/words/delete']);
-  await page.close();
 });
 
 test('pages from a stash become one copy with an index', async () => {
@@ -161,7 +158,6 @@ test('pages from a stash become one copy with an index', async () => {
   await page.evaluate((message) => chrome.runtime.sendMessage(message), call);
   await sees(rowOf(page, '127.0.0.1 and 1 more page'), '2 files downloaded');
   expect(readFileSync(join(home, 'Sitewake/127.0.0.1-pages/index.html'), 'utf8')).toMatch(/Anchors[\s\S]*Buoys/);
-  await page.close();
 });
 
 test('after a restart, an interrupted job carries on, and a missed or failed run notifies', async () => {
@@ -188,7 +184,6 @@ test('after a restart, an interrupted job carries on, and a missed or failed run
   const page = await browser.openApp('jobs');
   await sees(rowOf(page, 'Cut short'), 'Done');
   await sees(rowOf(page, 'Failing'), '404');
-  await page.close();
 });
 
 test('a crashed, an old and a newer host are each explained', async () => {

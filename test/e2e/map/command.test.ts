@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, beforeEach, expect, test } from 'vitest';
 import { LIMITS } from '../../../shared/limits.ts';
 import { readIod } from '../../../shared/map/map-file.ts';
 import { sitewake } from '../../support/command.ts';
@@ -20,6 +20,9 @@ const site = await startSite({
   '/robots.txt': 'User-agent: *\nDisallow: /private/',
 });
 afterAll(() => Promise.all([site.stop(), other.stop()]));
+beforeEach(() => {
+  site.requests.length = other.requests.length = 0;
+});
 
 async function map(args: string[] = [], options = {}) {
   const outcome = await sitewake(['map', site.url('/'), '--json', ...args], options);
@@ -67,7 +70,6 @@ test('outside links and resources are checked when asked for, and not followed',
 test('IGNORE.TXT counts from the current and the configuration folder, and what it skips is counted', async () => {
   const home = scratch({ '.config/sitewake/IGNORE.TXT': '.PDF' });
   const cwd = scratch({ 'ignore.txt': '\ufeff/wreck \r\n\r\n' });
-  site.requests.length = 0;
   const { seen, status, stderr } = await map([], { home, cwd });
   expect([seen, status]).toEqual([['200 /', '200 /tides/'], 0]);
   expect(stderr).toContain('2 skipped by IGNORE.TXT');
@@ -120,7 +122,6 @@ test.each([
   ['maps', 'it is a folder'],
   ['maps/a.iod/b.iod', 'part of the path is a file'],
 ])('a file that cannot be written is refused before the crawl: %s', async (path, cause) => {
-  site.requests.length = 0;
   const outcome = await sitewake(['map', site.url('/'), '-o', path], { cwd: scratch({ 'maps/a.iod': '' }) });
   expect(outcome).toMatchObject({ status: 2, stderr: expect.stringContaining(cause) });
   expect(site.requests).toEqual([]);

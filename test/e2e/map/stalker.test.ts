@@ -1,7 +1,8 @@
-import { afterAll, describe, expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { accessibilityViolations, launchChromium } from '../../support/browser/chromium.ts';
 import { crawl, downloadOf, drag, middleOf, pick, upload } from '../../support/browser/stalker-screen.ts';
 import { startSite } from '../../support/servers/site.ts';
+import { step } from '../../support/step.ts';
 
 const HOSTILE = '<img src=x onerror=alert(1)> & "co"';
 const other = await startSite({ '/': '<title>Open sea</title><a href=/isle>Isle</a>', '/isle': '<title>Isle</title>' });
@@ -41,8 +42,8 @@ async function circle(words: string) {
   return middleOf(page.locator('.map-ring'));
 }
 
-describe('one sitting at the Stalker', () => {
-  test('it opens with all six functions, and the mouse draws, assigns, moves and resizes windows', async () => {
+test('one sitting at the Stalker', async () => {
+  await step('it opens with all six functions, and the mouse draws, assigns, moves and resizes windows', async () => {
     await pane('Map').waitFor();
     expect(await page.locator('.window h2').allTextContents()).toEqual([
       'Crawler',
@@ -77,27 +78,30 @@ describe('one sitting at the Stalker', () => {
     await stored.close();
   });
 
-  test('a crawl sends no cookies, obeys IGNORE.TXT, and shows the shout, the source and broken links', async () => {
-    await page.getByRole('link', { name: 'Settings' }).click();
-    await upload(page, { name: 'IGNORE.TXT', text: '/ADS/\r\n' }, () => page.getByText('Import IGNORE.TXT').click());
-    await page.getByText('Added 1 line').waitFor();
-    await page.getByRole('link', { name: 'Stalker' }).click();
-    await crawl(page, at('/'));
-    await crawled('2 pages · 4 links · 1 broken · 1 not read · 1 ignored');
-    expect(site.requests.filter(({ url, headers }) => url === '/ads/1' || headers.cookie)).toEqual([]);
-    expect(other.requests).toEqual([]);
-    expect(await page.locator('.shout').innerText()).toBe('Ahoy, <b>stalker</b>');
-    await shows('HTML Stream', '<h1>High water</h1>');
-    await page.getByRole('button', { name: '1 broken link' }).click();
-    expect(await page.getByRole('cell').allInnerTexts()).toEqual([
-      at('/wreck'),
-      expect.stringContaining('404'),
-      new URL(at('/')).host,
-    ]);
-    await page.keyboard.press('Escape');
-  });
+  await step(
+    'a crawl sends no cookies, obeys IGNORE.TXT, and shows the shout, the source and broken links',
+    async () => {
+      await page.getByRole('link', { name: 'Settings' }).click();
+      await upload(page, { name: 'IGNORE.TXT', text: '/ADS/\r\n' }, () => page.getByText('Import IGNORE.TXT').click());
+      await page.getByText('Added 1 line').waitFor();
+      await page.getByRole('link', { name: 'Stalker' }).click();
+      await crawl(page, at('/'));
+      await crawled('2 pages · 4 links · 1 broken · 1 not read · 1 ignored');
+      expect(site.requests.filter(({ url, headers }) => url === '/ads/1' || headers.cookie)).toEqual([]);
+      expect(other.requests).toEqual([]);
+      expect(await page.locator('.shout').innerText()).toBe('Ahoy, <b>stalker</b>');
+      await shows('HTML Stream', '<h1>High water</h1>');
+      await page.getByRole('button', { name: '1 broken link' }).click();
+      expect(await page.getByRole('cell').allInnerTexts()).toEqual([
+        at('/wreck'),
+        expect.stringContaining('404'),
+        new URL(at('/')).host,
+      ]);
+      await page.keyboard.press('Escape');
+    },
+  );
 
-  test('circles drag to Extract, Dismantle and Stash, and from Dismantle to Stash', async () => {
+  await step('circles drag to Extract, Dismantle and Stash, and from Dismantle to Stash', async () => {
     for (const name of ['Extract', 'Dismantle', 'Stash'])
       await drag(page, await circle('tides'), await middleOf(pane(name)));
     await shows('Map', at('/tides'));
@@ -120,7 +124,7 @@ describe('one sitting at the Stalker', () => {
     expect(await accessibilityViolations(page)).toEqual([]);
   });
 
-  test('the stash keeps its links, and its page shows hostile titles as text', async () => {
+  await step('the stash keeps its links, and its page shows hostile titles as text', async () => {
     const stx = await downloadOf(page, fromMenu('Stash', 'Save as .stx'));
     expect(JSON.parse(stx.text).members.map(({ links }) => links)).toEqual([[at('/')], [], [at('/tides')]]);
     site.routes['/exported'] = (await downloadOf(page, fromMenu('Stash', 'Save as HTML'))).text;
@@ -130,13 +134,13 @@ describe('one sitting at the Stalker', () => {
     await exported.close();
   });
 
-  test('one click expands another site', async () => {
+  await step('one click expands another site', async () => {
     await page.mouse.click(...(await circle('sea.test')));
     await crawled('4 pages');
     expect(other.requests.map(({ url }) => url)).toContain('/isle');
   });
 
-  test('keys alone move a window, and send a circle to a window that has to be opened', async () => {
+  await step('keys alone move a window, and send a circle to a window that has to be opened', async () => {
     const before = await pane('Dismantle').boundingBox();
     await pane('Dismantle').getByRole('button', { name: 'Dismantle', exact: true }).press('ArrowLeft');
     await page.keyboard.press('Shift+ArrowUp');
@@ -151,7 +155,7 @@ describe('one sitting at the Stalker', () => {
     await fromMenu('Extract', 'Close')();
   });
 
-  test('a circle dropped on the Crawler starts there, with cookies and roaming when asked for', async () => {
+  await step('a circle dropped on the Crawler starts there, with cookies and roaming when asked for', async () => {
     await page.getByLabel('Use my login').check();
     await browser.context.addCookies([{ name: 'who', value: 'me', url: other.url('/', 'sea.test') }]);
     await page.getByLabel('How far to go').selectOption('anywhere');
@@ -163,16 +167,19 @@ describe('one sitting at the Stalker', () => {
     expect(other.requests.filter(({ headers }) => headers.cookie)).toEqual([]);
   });
 
-  test('the dot shows the real stage, Stop ends a crawl that hangs, and Undo brings back the earlier map', async () => {
-    await crawl(page, at('/slow'));
-    await expect.poll(() => page.locator('[aria-current=step]').allInnerTexts()).toEqual(['Read 1']);
-    await page.getByRole('button', { name: 'Stop' }).click();
-    await crawled('1 page');
-    await page.getByRole('button', { name: 'Undo' }).last().click();
-    await crawled('4 pages');
-  });
+  await step(
+    'the dot shows the real stage, Stop ends a crawl that hangs, and Undo brings back the earlier map',
+    async () => {
+      await crawl(page, at('/slow'));
+      await expect.poll(() => page.locator('[aria-current=step]').allInnerTexts()).toEqual(['Read 1']);
+      await page.getByRole('button', { name: 'Stop' }).click();
+      await crawled('1 page');
+      await page.getByRole('button', { name: 'Undo' }).last().click();
+      await crawled('4 pages');
+    },
+  );
 
-  test('a site that redirects to its www twin is mapped after one more click', async () => {
+  await step('a site that redirects to its www twin is mapped after one more click', async () => {
     const tab = await browser.openApp('stalker');
     await crawl(tab, site.url('/cove', 'cove.test'));
     await tab.getByRole('button', { name: 'Allow www.cove.test and try again' }).click();
@@ -181,23 +188,26 @@ describe('one sitting at the Stalker', () => {
     await tab.close();
   });
 
-  test('the popup shows the shout and maps the site, and the page has a banner that stays dismissed', async () => {
-    const tab = await browser.open(at('/'));
-    expect(await tab.getByRole('status').innerText()).toContain('Ahoy, <b>stalker</b>');
-    await tab.getByRole('button', { name: 'Dismiss the shout' }).click();
-    await tab.getByRole('status').waitFor({ state: 'detached' });
-    const popup = await browser.clickToolbar(tab);
-    expect(await popup.getByRole('note', { name: 'Shout' }).innerText()).toBe('Ahoy, <b>stalker</b>');
-    await popup.getByRole('tab', { name: 'Map' }).click();
-    const [opened] = await Promise.all([
-      browser.context.waitForEvent('page'),
-      popup.getByText('Map this site').dispatchEvent('click'),
-    ]);
-    await opened.getByText('2 pages · 4 links').waitFor();
-    await Promise.all([opened.close(), tab.close()]);
-  });
+  await step(
+    'the popup shows the shout and maps the site, and the page has a banner that stays dismissed',
+    async () => {
+      const tab = await browser.open(at('/'));
+      expect(await tab.getByRole('status').innerText()).toContain('Ahoy, <b>stalker</b>');
+      await tab.getByRole('button', { name: 'Dismiss the shout' }).click();
+      await tab.getByRole('status').waitFor({ state: 'detached' });
+      const popup = await browser.clickToolbar(tab);
+      expect(await popup.getByRole('note', { name: 'Shout' }).innerText()).toBe('Ahoy, <b>stalker</b>');
+      await popup.getByRole('tab', { name: 'Map' }).click();
+      const [opened] = await Promise.all([
+        browser.context.waitForEvent('page'),
+        popup.getByText('Map this site').dispatchEvent('click'),
+      ]);
+      await opened.getByText('2 pages · 4 links').waitFor();
+      await Promise.all([opened.close(), tab.close()]);
+    },
+  );
 
-  test('a saved map opens with the servers off, and a file of 1997 says why it does not', async () => {
+  await step('a saved map opens with the servers off, and a file of 1997 says why it does not', async () => {
     await page.bringToFront();
     const saved = await downloadOf(page, fromMenu('Map', 'Save the map'));
     expect(saved.name).toBe('harbour.test.iod');

@@ -1,19 +1,26 @@
 import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { afterAll, describe, expect, test } from 'vitest';
-import { accessibilityViolations, launchChromium } from '../../support/browser/chromium.ts';
+import type { Page } from 'playwright-core';
+import { afterAll, beforeEach, expect, test } from 'vitest';
+import { accessibilityViolations, type Chromium, launchChromium } from '../../support/browser/chromium.ts';
 import { downloadOf, drag, middleOf, pick, upload } from '../../support/browser/stalker-screen.ts';
 import { installHost } from '../../support/host.ts';
 import { startSite } from '../../support/servers/site.ts';
+import { step } from '../../support/step.ts';
 
 const site = await startSite({
   '/': '<title>Harbour</title><a href=/tides>Tide tables</a>',
   '/tides': '<title>Tides</title>',
 });
 const at = (path: string) => site.url(path, 'harbour.test');
-const browser = await launchChromium({ home: await installHost() });
-const app = await browser.openApp('stashes');
-afterAll(() => Promise.all([browser.close(), site.stop()]));
+afterAll(site.stop);
+let browser: Chromium;
+let app: Page;
+beforeEach(async () => {
+  browser = await launchChromium({ home: await installHost() });
+  app = await browser.openApp('stashes');
+  return () => browser.close();
+});
 
 const lists = (...titles: string[]) => expect.poll(() => app.locator('.members a').allTextContents()).toEqual(titles);
 const undo = () => app.getByRole('button', { name: 'Undo' }).last().click();
@@ -22,8 +29,8 @@ const fromMenu = (button: string, item: string) => async () => {
   await pick(app, item);
 };
 
-describe('keeping a stash', () => {
-  test('the popup adds the page to a new stash, with a note', async () => {
+test('a stash is made, filled, sorted, deleted, brought back and watched', async () => {
+  await step('the popup adds the page to a new stash, with a note', async () => {
     await app.getByText('Keep the links that matter').waitFor();
     const popup = await browser.clickToolbar(await browser.open(at('/')));
     await popup.getByRole('tab', { name: 'Stash' }).click();
@@ -35,7 +42,7 @@ describe('keeping a stash', () => {
     await lists('Harbour');
   });
 
-  test("a link's context menu and the shortcut add to the stash used last, and members link up", async () => {
+  await step("a link's context menu and the shortcut add to the stash used last, and members link up", async () => {
     // The browser's own menus and shortcuts are out of a test's reach, so their events are raised directly.
     await (await browser.worker()).evaluate(`(async () => {
       const [tab] = (await chrome.tabs.query({})).filter(({ url }) => url === '${at('/')}');
@@ -51,7 +58,7 @@ describe('keeping a stash', () => {
     expect(await accessibilityViolations(app)).toEqual([]);
   });
 
-  test('links are reordered by mouse and by keys, edited, found, removed and brought back', async () => {
+  await step('links are reordered by mouse and by keys, edited, found, removed and brought back', async () => {
     await drag(app, await middleOf(app.locator('.grip').last()), await middleOf(app.locator('.grip').first()));
     await lists('Moon', 'Harbour', 'Tide tables');
     await app.getByRole('link', { name: 'Moon' }).press('Alt+ArrowDown');
@@ -75,7 +82,7 @@ describe('keeping a stash', () => {
     expect(await app.locator('.member-links').count()).toBe(1);
   });
 
-  test('a list is added as a whole or not at all', async () => {
+  await step('a list is added as a whole or not at all', async () => {
     await upload(app, { name: 'a.txt', text: 'buoys.test\nnonsense' }, fromMenu('Add', 'From a file…'));
     await app.getByText('a.txt, line 2').waitFor();
     await upload(app, { name: 'a.txt', text: `buoys.test\n${at('/')}` }, fromMenu('Add', 'From a file…'));
@@ -85,7 +92,7 @@ describe('keeping a stash', () => {
     await lists('Harbour', 'Tide tables', 'Moon');
   });
 
-  test('a deleted stash comes back by Undo, and from its .stx file', async () => {
+  await step('a deleted stash comes back by Undo, and from its .stx file', async () => {
     const saved = await downloadOf(app, fromMenu('Export', 'Save as .stx'));
     expect(saved.name).toBe('Sailing.stx');
     await fromMenu('More for this stash', 'Delete the stash')();
@@ -101,7 +108,7 @@ describe('keeping a stash', () => {
     );
   });
 
-  test('two tabs that add at once lose nothing', async () => {
+  await step('two tabs that add at once lose nothing', async () => {
     const tabs = [app, await browser.openApp('stashes')];
     for (const [index, tab] of tabs.entries()) {
       await tab.getByRole('button', { name: 'Add', exact: true }).click();
@@ -114,13 +121,13 @@ describe('keeping a stash', () => {
     await expect.poll(() => app.locator('.members a').count()).toBe(5);
     await tabs[1].close();
   });
-});
 
-test('a whole stash is watched at once', async () => {
-  await browser.allow('harbour.test');
-  await app.bringToFront();
-  await fromMenu('More for this stash', 'Watch all')();
-  await app.getByText('Now watching 5 pages.').waitFor();
+  await step('a whole stash is watched at once', async () => {
+    await browser.allow('harbour.test');
+    await app.bringToFront();
+    await fromMenu('More for this stash', 'Watch all')();
+    await app.getByText('Now watching 5 pages.').waitFor();
+  });
 });
 
 test('all open tabs go into a stash, which is mirrored at once', async () => {

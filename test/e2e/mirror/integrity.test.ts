@@ -45,7 +45,7 @@ test('after a kill, the missing pages come first, and a changed page without val
   const site = await siteOf({ '/': page(linksTo('a', 'b')), '/a': page('Old'), '/b': () => {} });
   const copy = newCopy();
   const running = copy.start(site.url());
-  await expect.poll(copy.files, { timeout: 10_000 }).toContain('a.html');
+  await expect.poll(copy.files).toContain('a.html');
   running.child.kill('SIGKILL');
   await running;
   Object.assign(site.routes, { '/a': page('New'), '/b': page('B') });

@@ -1,15 +1,16 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
-import { accessibilityViolations, launchChromium } from '../../support/browser/chromium.ts';
+import { beforeEach, expect, onTestFinished, test } from 'vitest';
+import { accessibilityViolations, type Chromium, launchChromium } from '../../support/browser/chromium.ts';
 import { sitewake } from '../../support/command.ts';
 import { installHost } from '../../support/host.ts';
 import { startSite } from '../../support/servers/site.ts';
 
-vi.setConfig({ testTimeout: 120_000 });
-
-const browser = await launchChromium();
-afterAll(() => browser.close());
+let browser: Chromium;
+beforeEach(async () => {
+  browser = await launchChromium();
+  return () => browser.close();
+});
 
 const PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" width="12" height="12"/>';
 

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { appendFileSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { filesIn, writeFiles } from '../../support/folders.ts';
 import { type FaultRules, startFtpProxy } from '../../support/servers/ftp-proxy.ts';
-import { type FtpTestServer, startPyftpdlib, startVsftpd } from '../../support/servers/ftp-servers.ts';
+import { startPyftpdlib, startVsftpd } from '../../support/servers/ftp-servers.ts';
 import { smallDisk } from '../../support/small-disk.ts';
 import { codesOf, LONG_AGO, syncPair } from '../../support/sync-pair.ts';
 
@@ -12,12 +12,8 @@ const FILM = createHash('shake128', { outputLength: 1_500_000 }).digest().toStri
 const BIG = { 'film.bin': Buffer.from(FILM, 'latin1') };
 const FEW = { a: '1', b: '2', 'c/d': '3', 'c/e': '4', f: '5' };
 
-let server: FtpTestServer;
-let proxy: Awaited<ReturnType<typeof startFtpProxy>>;
-beforeAll(async () => {
-  server = await startPyftpdlib();
-  proxy = await startFtpProxy(server);
-});
+const server = await startPyftpdlib();
+const proxy = await startFtpProxy(server);
 beforeEach(() => {
   proxy.rules = {};
 });

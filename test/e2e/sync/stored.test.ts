@@ -1,17 +1,14 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { filesIn, writeFiles } from '../../support/folders.ts';
-import { type FtpTestServer, startPyftpdlib } from '../../support/servers/ftp-servers.ts';
+import { startPyftpdlib } from '../../support/servers/ftp-servers.ts';
 import { codesOf, syncPair } from '../../support/sync-pair.ts';
 
 const FORMATS = join(import.meta.dirname, '../../fixtures/formats');
 const DATA = '.local/share/sitewake';
 
-let server: FtpTestServer;
-beforeAll(async () => {
-  server = await startPyftpdlib();
-});
+const server = await startPyftpdlib();
 afterAll(() => server.stop());
 
 test('the state of version 1 opens, a newer one is refused, and a damaged one deletes nothing', async () => {

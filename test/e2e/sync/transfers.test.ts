@@ -1,12 +1,15 @@
 import { chmodSync, existsSync, mkdirSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeEach, describe, expect, test } from 'vitest';
 import { filesIn, writeFiles } from '../../support/folders.ts';
 import { type FtpTestServer, startPyftpdlib, startVsftpd } from '../../support/servers/ftp-servers.ts';
 import { codesOf, LONG_AGO, syncPair } from '../../support/sync-pair.ts';
 
 const SITE = { 'index.php': 'home', '.htaccess': 'rules', 'css/a.css': 'red', 'a/b/c/deep.txt': 'deep', empty: '' };
 const CLEAN = { status: 0, failed: [], stopped: false };
+
+const server = await startPyftpdlib();
+afterAll(server.stop);
 
 describe.each([
   ['pyftpdlib', () => startPyftpdlib()],
@@ -18,11 +21,11 @@ describe.each([
 ])('%s', (_name, start) => {
   let server: FtpTestServer;
   let trust: string[];
-  beforeAll(async () => {
+  beforeEach(async () => {
     server = await start();
     trust = server.pin ? ['--pin', server.pin] : [];
+    return server.stop;
   });
-  afterAll(() => server.stop());
 
   test('a tree goes up once, and an edit that keeps the size and the time goes up again', async () => {
     const { local, remote, up, trashed } = syncPair(server, { local: SITE });
@@ -86,12 +89,6 @@ describe.each([
 });
 
 describe('on any server', () => {
-  let server: FtpTestServer;
-  beforeAll(async () => {
-    server = await startPyftpdlib();
-  });
-  afterAll(() => server.stop());
-
   test("times and a replaced file's mode are kept, and the temporary name keeps the suffix", async () => {
     const { local, remote, up, down } = syncPair(server, {
       local: { 'run.php': 'new' },

@@ -1,6 +1,6 @@
-import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import type { HistoryRow, WatchRow } from '../../../extension/storage/tables/watches.ts';
-import { launchChromium } from '../../support/browser/chromium.ts';
+import { type Chromium, launchChromium } from '../../support/browser/chromium.ts';
 import {
   addWatch,
   article,
@@ -19,9 +19,13 @@ import {
 import { startSite } from '../../support/servers/site.ts';
 
 const site = await startSite();
-let browser = await launchChromium();
-await browser.allow('harbour.test');
-afterAll(() => Promise.all([browser.close(), site.stop()]));
+afterAll(site.stop);
+let browser: Chromium;
+beforeEach(async () => {
+  browser = await launchChromium();
+  await browser.allow('harbour.test');
+  return () => browser.close();
+});
 
 const at = (path: string) => site.url(path, 'harbour.test');
 const requestsFor = (path: string) => site.requests.filter(({ url }) => url === path).length;
@@ -163,6 +167,7 @@ test('being offline is no failure of the site’s: no alert, no backing off, and
 });
 
 test('a deleted watch’s snapshots go once Undo has run out, and no others', async () => {
+  await watch('/afloat', '<p>Afloat</p>');
   const app = await watch('/wreck', '<p>Afloat</p>');
   const id = idIn(app);
   const owners = async () => (await askStore<string[][]>(app, 'snapshots', 'getAllKeys()')).map(([owner]) => owner);

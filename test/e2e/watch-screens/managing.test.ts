@@ -1,5 +1,5 @@
-import { afterAll, expect, test } from 'vitest';
-import { accessibilityViolations, launchChromium } from '../../support/browser/chromium.ts';
+import { afterAll, beforeEach, expect, test } from 'vitest';
+import { accessibilityViolations, type Chromium, launchChromium } from '../../support/browser/chromium.ts';
 import {
   addWatch,
   article,
@@ -14,91 +14,103 @@ import {
 import { installHost } from '../../support/host.ts';
 import { startSite } from '../../support/servers/site.ts';
 import { startSmtp } from '../../support/servers/smtp.ts';
+import { step } from '../../support/step.ts';
 
 const NAMES = ['Anchors', 'Buoys', 'Charts', 'Dinghies', 'Engines'];
 const site = await startSite(Object.fromEntries(NAMES.map((name) => [`/${name}`, article(name, '<p>Sold out</p>')])));
 const smtp = await startSmtp();
-const browser = await launchChromium({ home: await installHost(), env: smtp.env, keepWelcome: true });
-await browser.allow('harbour.test');
-afterAll(() => Promise.all([browser.close(), site.stop(), smtp.stop()]));
+afterAll(() => Promise.all([site.stop(), smtp.stop()]));
+let browser: Chromium;
+beforeEach(async ({ task }) => {
+  smtp.mails.length = 0;
+  browser = await launchChromium({
+    home: await installHost(),
+    env: smtp.env,
+    keepWelcome: task.name.startsWith('from the first-run page'),
+  });
+  await browser.allow('harbour.test');
+  return () => browser.close();
+});
 
 const at = (path: string) => site.url(path, 'harbour.test');
 const tabAt = (ending: string) => browser.context.pages().find((page) => page.url().endsWith(ending));
 const namesIn = (app) => expect.poll(() => app.locator('.watch-list .name').allTextContents());
 
-test('the first-run page opens by itself and leads to a first watch, named after its page', async () => {
-  await expect.poll(() => tabAt('#/welcome')).toBeDefined();
-  const welcome = tabAt('#/welcome');
-  await welcome.getByLabel('Address to watch').fill('mailto:ann');
-  expect(await accessibilityViolations(welcome)).toEqual([]);
-  await welcome.keyboard.press('Enter');
-  await welcome.getByText('is not a web address').waitFor();
-  await welcome.getByLabel('Address to watch').fill(at('/Anchors#top'));
-  await welcome.keyboard.press('Enter');
-  await namesIn(welcome).toEqual(['Anchors']);
-  await statusIn(welcome).toBe('Watching');
-});
+test('from the first-run page, five watches are added and managed together', async () => {
+  await step('the first-run page opens by itself and leads to a first watch, named after its page', async () => {
+    await expect.poll(() => tabAt('#/welcome')).toBeDefined();
+    const welcome = tabAt('#/welcome');
+    await welcome.getByLabel('Address to watch').fill('mailto:ann');
+    expect(await accessibilityViolations(welcome)).toEqual([]);
+    await welcome.keyboard.press('Enter');
+    await welcome.getByText('is not a web address').waitFor();
+    await welcome.getByLabel('Address to watch').fill(at('/Anchors#top'));
+    await welcome.keyboard.press('Enter');
+    await namesIn(welcome).toEqual(['Anchors']);
+    await statusIn(welcome).toBe('Watching');
+  });
 
-test('the shortcuts, the context menu and "watch all tabs" add watches, each page once', async () => {
-  for (const path of ['/Anchors', '/Buoys', '/Dinghies', '/Engines']) await browser.open(at(path));
-  const app = await browser.openApp('watches');
-  // No driver can reach the browser's own keys and menus, so their events are raised in the background.
-  const worker = await browser.worker();
-  // A raised event is no user gesture, without which even a granted permission cannot be asked for.
-  await worker.evaluate('chrome.permissions.request = chrome.permissions.contains, 0');
-  const [tab] = await worker.evaluate<object[]>(`chrome.tabs.query({ title: 'Buoys' })`);
-  await worker.evaluate(`chrome.commands.onCommand.dispatch('watch-page', ${JSON.stringify(tab)})`);
-  await worker.evaluate(
-    `chrome.contextMenus.onClicked.dispatch({ menuItemId: 'watch-link', linkUrl: '${at('/Charts')}' })`,
-  );
-  await namesIn(app).toEqual(NAMES.slice(0, 3));
-  await worker.evaluate(`chrome.commands.onCommand.dispatch('open-changes')`);
-  await expect.poll(() => tabAt('#/changes')).toBeDefined();
+  await step('the shortcuts, the context menu and "watch all tabs" add watches, each page once', async () => {
+    for (const path of ['/Anchors', '/Buoys', '/Dinghies', '/Engines']) await browser.open(at(path));
+    const app = await browser.openApp('watches');
+    // No driver can reach the browser's own keys and menus, so their events are raised in the background.
+    const worker = await browser.worker();
+    // A raised event is no user gesture, without which even a granted permission cannot be asked for.
+    await worker.evaluate('chrome.permissions.request = chrome.permissions.contains, 0');
+    const [tab] = await worker.evaluate<object[]>(`chrome.tabs.query({ title: 'Buoys' })`);
+    await worker.evaluate(`chrome.commands.onCommand.dispatch('watch-page', ${JSON.stringify(tab)})`);
+    await worker.evaluate(
+      `chrome.contextMenus.onClicked.dispatch({ menuItemId: 'watch-link', linkUrl: '${at('/Charts')}' })`,
+    );
+    await namesIn(app).toEqual(NAMES.slice(0, 3));
+    await worker.evaluate(`chrome.commands.onCommand.dispatch('open-changes')`);
+    await expect.poll(() => tabAt('#/changes')).toBeDefined();
 
-  // The answer to the question about reading all tabs is no, which leaves those of allowed sites.
-  await app.evaluate(`{
+    // The answer to the question about reading all tabs is no, which leaves those of allowed sites.
+    await app.evaluate(`{
     const { request, contains } = chrome.permissions;
     chrome.permissions.request = (asked, ...rest) => (asked.permissions.length ? contains : request)(asked, ...rest);
   }`);
-  await app.getByRole('button', { name: 'Watch all tabs' }).click();
-  await app.getByRole('button', { name: 'Watch 2 pages' }).click();
-  await namesIn(app).toEqual(NAMES);
-  await expect.poll(() => app.locator('.watch-list .badge.good').count()).toBe(5);
-});
+    await app.getByRole('button', { name: 'Watch all tabs' }).click();
+    await app.getByRole('button', { name: 'Watch 2 pages' }).click();
+    await namesIn(app).toEqual(NAMES);
+    await expect.poll(() => app.locator('.watch-list .badge.good').count()).toBe(5);
+  });
 
-test('tags, search and bulk actions reach just the watches shown, and deleting can be undone', async () => {
-  const app = await browser.openApp('watches');
-  const bulk = (name: string) =>
-    app.getByRole('region', { name: 'Selected watches' }).getByRole('button', { name }).click();
-  await app.getByLabel('Select Buoys').check();
-  await app.getByLabel('Select Charts').check();
-  await bulk('Tags and interval');
-  await app.getByLabel('Add tags').fill('safety, sea');
-  await save(app);
-  await app.getByLabel('Tag', { exact: true }).selectOption('safety');
-  await namesIn(app).toEqual(['Buoys', 'Charts']);
-  expect(await accessibilityViolations(app)).toEqual([]);
+  await step('tags, search and bulk actions reach just the watches shown, and deleting can be undone', async () => {
+    const app = await browser.openApp('watches');
+    const bulk = (name: string) =>
+      app.getByRole('region', { name: 'Selected watches' }).getByRole('button', { name }).click();
+    await app.getByLabel('Select Buoys').check();
+    await app.getByLabel('Select Charts').check();
+    await bulk('Tags and interval');
+    await app.getByLabel('Add tags').fill('safety, sea');
+    await save(app);
+    await app.getByLabel('Tag', { exact: true }).selectOption('safety');
+    await namesIn(app).toEqual(['Buoys', 'Charts']);
+    expect(await accessibilityViolations(app)).toEqual([]);
 
-  for (const name of NAMES) site.routes[`/${name}`] = article(name, '<p>In stock</p>');
-  await bulk('Check now');
-  await app.getByText('Checked 2 pages: 2 changed, 0 failed').waitFor();
-  await badgeIn(app).toBe('2');
+    for (const name of NAMES) site.routes[`/${name}`] = article(name, '<p>In stock</p>');
+    await bulk('Check now');
+    await app.getByText('Checked 2 pages: 2 changed, 0 failed').waitFor();
+    await badgeIn(app).toBe('2');
 
-  await app.getByLabel('Search watches').fill('CHA');
-  await bulk('Pause');
-  await statusIn(app).toBe('Paused');
-  await bulk('Delete');
-  await badgeIn(app).toBe('1');
-  await app.getByLabel('Search watches').fill('');
-  await namesIn(app).toEqual(['Buoys']);
-  await app.getByRole('button', { name: 'Undo' }).click();
-  await badgeIn(app).toBe('2');
+    await app.getByLabel('Search watches').fill('CHA');
+    await bulk('Pause');
+    await statusIn(app).toBe('Paused');
+    await bulk('Delete');
+    await badgeIn(app).toBe('1');
+    await app.getByLabel('Search watches').fill('');
+    await namesIn(app).toEqual(['Buoys']);
+    await app.getByRole('button', { name: 'Undo' }).click();
+    await badgeIn(app).toBe('2');
 
-  await app.getByRole('link', { name: /^Changes/ }).click();
-  await app.getByRole('button', { name: 'Mark all as read' }).click();
-  await badgeIn(app).toBe('');
-  await app.getByRole('link', { name: /Charts/ }).click();
-  await app.frameLocator('iframe').locator('ins').getByText('In stock').waitFor();
+    await app.getByRole('link', { name: /^Changes/ }).click();
+    await app.getByRole('button', { name: 'Mark all as read' }).click();
+    await badgeIn(app).toBe('');
+    await app.getByRole('link', { name: /Charts/ }).click();
+    await app.frameLocator('iframe').locator('ins').getByText('In stock').waitFor();
+  });
 });
 
 test('mail and webhooks carry only name and link until content is asked for, and wait in the outbox', async () => {
@@ -164,7 +176,6 @@ test('a waiting alert follows a corrected address, can be discarded, and is not 
   await app.getByRole('button', { name: 'Add a webhook' }).click();
   await app.getByLabel('Webhook address').fill(at('/queue'));
   await save(app);
-  smtp.mails.length = 0;
   show('ten');
   await checkNow(app);
   const notices = app.locator('.watch-notice');

@@ -1,4 +1,4 @@
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { accessibilityViolations, launchChromium } from '../../support/browser/chromium.ts';
 import {
   addWatch,
@@ -31,6 +31,11 @@ async function watchThrough(path: string, first: string, ...states: string[]) {
 }
 
 test('a page behind a cookie login is watched from the toolbar, and opens with the changed words highlighted', async () => {
+  // A browser of its own, since the badge counts the changes of all watches.
+  const browser = await launchChromium();
+  onTestFinished(browser.close);
+  await browser.allow('harbour.test');
+  const told = await recordNotifications(browser);
   let news = 'The ferry leaves at seven from the north pier.';
   site.routes['/enter'] = (_, response) =>
     response.writeHead(302, { 'set-cookie': 'member=yes; HttpOnly; SameSite=Strict', location: '/members' }).end();

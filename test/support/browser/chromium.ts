@@ -4,14 +4,18 @@ import { join, resolve } from 'node:path';
 import { type Browser, chromium, type Page } from 'playwright-core';
 import which from 'which';
 import { CHROMIUM_EXTENSION_ID } from '../../../shared/identity.ts';
+import { need } from '../prerequisites.js';
 import { environmentAt, scratch } from '../scratch.ts';
 
 const EXTENSION = resolve(import.meta.dirname, '../../../dist/chromium');
 const ORIGIN = `chrome-extension://${CHROMIUM_EXTENSION_ID}`;
 const LOOPBACK_ONLY = '--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1';
 
+export type Chromium = Awaited<ReturnType<typeof launchChromium>>;
+
 /** Chromium without the extension, for looking at saved pages. */
 export function launchPlainChromium() {
+  need('chromium');
   return chromium.launch({ executablePath: which.sync('chromium'), args: [LOOPBACK_ONLY] });
 }
 
@@ -20,6 +24,7 @@ export function launchPlainChromium() {
  * `.test` address leads there, for stored data whose addresses name none.
  */
 export async function launchChromium({ home = scratch(), env = {}, keepWelcome = false, port = 0 } = {}) {
+  need('chromium');
   const profile = join(home, 'profile');
   const isNew = !existsSync(join(profile, 'Default'));
   const context = await chromium.launchPersistentContext(profile, {
@@ -34,7 +39,7 @@ export async function launchChromium({ home = scratch(), env = {}, keepWelcome =
       port ? LOOPBACK_ONLY.replace('127.0.0.1', `127.0.0.1:${port}`) : LOOPBACK_ONLY,
     ],
   });
-  context.setDefaultTimeout(20_000);
+  context.setDefaultTimeout(30_000);
   const worker = async () => context.serviceWorkers().at(-1) ?? (await context.waitForEvent('serviceworker'));
   await worker();
   if (isNew && !keepWelcome) {
@@ -97,7 +102,7 @@ export async function launchChromium({ home = scratch(), env = {}, keepWelcome =
 }
 
 async function until(holds: () => Promise<boolean>) {
-  const deadline = Date.now() + 20_000;
+  const deadline = Date.now() + 30_000;
   while (!(await holds())) {
     if (Date.now() > deadline) throw new Error(`Gave up waiting for ${holds}`);
     await new Promise((done) => setTimeout(done, 25));

@@ -4,6 +4,7 @@ import puppeteer, { type Page } from 'puppeteer-core';
 import { expect, vi } from 'vitest';
 import which from 'which';
 import { FIREFOX_EXTENSION_ID } from '../../../shared/identity.ts';
+import { need } from '../prerequisites.js';
 import { environmentAt, scratch } from '../scratch.ts';
 import { startSite } from '../servers/site.ts';
 
@@ -29,6 +30,7 @@ export function textOf(page: Page) {
  * With a `display` it has a real window there, and asks for permissions.
  */
 export async function launchFirefox({ home = scratch(), display = '' } = {}) {
+  need('firefox-esr');
   const downloads = join(home, 'Downloads');
   mkdirSync(downloads, { recursive: true });
   const deadEnd = await startSite();

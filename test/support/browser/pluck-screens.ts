@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import type { Page } from 'playwright-core';
 import { expect } from 'vitest';
-import type { launchChromium } from './chromium.ts';
+import type { Chromium } from './chromium.ts';
 
 /** The builder on a page whose site is allowed, once the page can be clicked. */
-export async function openBuilder(browser: Awaited<ReturnType<typeof launchChromium>>, url: string) {
+export async function openBuilder(browser: Chromium, url: string) {
   const app = await browser.openApp('daily');
   await app.getByRole('button', { name: 'Add a page' }).click();
   await app.getByLabel('Address').fill(url);

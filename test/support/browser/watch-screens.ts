@@ -1,8 +1,6 @@
 import type { Page } from 'playwright-core';
 import { expect } from 'vitest';
-import type { launchChromium } from './chromium.ts';
-
-type Chromium = Awaited<ReturnType<typeof launchChromium>>;
+import type { Chromium } from './chromium.ts';
 
 /** Enough words that it is not taken for a shell that scripts fill. */
 export function article(title: string, body: string) {

@@ -5,7 +5,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { requireNamespaces } from '../namespaces.js';
+import { need } from '../prerequisites.js';
 import { scratch } from '../scratch.ts';
 import { makeCertificate } from './certificate.ts';
 
@@ -31,6 +31,7 @@ export type FtpTestServer = Awaited<ReturnType<typeof startServer>>;
 
 /** Has MLSD and MFMT, checks the password, and lets `anonymous` read. */
 export function startPyftpdlib(options: FtpOptions = {}) {
+  need('python3-pyftpdlib', 'python3-openssl');
   return startServer(options, (settings) => [
     '/usr/bin/python3',
     join(import.meta.dirname, 'ftp-server.py'),
@@ -40,7 +41,7 @@ export function startPyftpdlib(options: FtpOptions = {}) {
 
 /** Has LIST and MDTM but no MLSD or MFMT, takes any password and logs in at `/site`. `settings` are further lines of vsftpd.conf. */
 export function startVsftpd(options: FtpOptions & { settings?: Record<string, string | number> } = {}) {
-  requireNamespaces();
+  need('user namespaces', 'vsftpd');
   return startServer(
     options,
     (given) => {

@@ -1,21 +1,19 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { requireNamespaces } from '../namespaces.js';
+import { need } from '../prerequisites.js';
 import { scratch } from '../scratch.ts';
 import { type FtpOptions, startServer } from './ftp-servers.ts';
-import { unpackServers } from './unpacked-servers.js';
+import { SERVERS_FOLDER } from './unpacked-servers.js';
 
 type Options = Pick<FtpOptions, 'root' | 'files'>;
 
 /** The command that runs an unpacked server as the root of a user namespace, where it can confine its clients. */
 function unpacked(program: string, ...args: string[]) {
-  requireNamespaces();
-  const top = unpackServers();
-  const architecture = readdirSync(join(top, 'usr/lib')).find((name) => name.includes('-linux-'));
-  const libraries = ['usr/lib', 'lib'].map((folder) => join(top, folder, architecture));
+  const architecture = readdirSync(join(SERVERS_FOLDER, 'usr/lib')).find((name) => name.includes('-linux-'));
+  const libraries = ['usr/lib', 'lib'].map((folder) => join(SERVERS_FOLDER, folder, architecture));
   const environment = [`LD_LIBRARY_PATH=${libraries.join(':')}`, 'LD_PRELOAD=libuid_wrapper.so', 'UID_WRAPPER=1'];
-  return ['unshare', '-r', 'env', ...environment, join(top, 'usr/sbin', program), ...args];
+  return ['unshare', '-r', 'env', ...environment, join(SERVERS_FOLDER, 'usr/sbin', program), ...args];
 }
 
 function passwordFile({ user, password, root }: { user?: string; password?: string; root?: string }, rest: string) {
@@ -31,9 +29,10 @@ export function startPureFtpd({
   flags = [],
   ...options
 }: Options & { limit?: number; flags?: string[] } = {}) {
+  need('user namespaces', 'Pure-FTPd and ProFTPD', 'openssl');
   return startServer(options, (given) => {
     const users = passwordFile(given, '/./::::::::::::');
-    execFileSync(join(unpackServers(), 'usr/bin/pure-pw'), ['mkdb', `${users}.pdb`, '-f', users]);
+    execFileSync(join(SERVERS_FOLDER, 'usr/bin/pure-pw'), ['mkdb', `${users}.pdb`, '-f', users]);
     const login = ['-l', `puredb:${users}.pdb`, '-E', '-H', '-u', '1000', '-f', 'none', '-g', `${users}.pid`];
     return unpacked('pure-ftpd', ...login, '-S', `${given.host},${given.port}`, '-L', `${limit}:8`, ...flags);
   });
@@ -41,6 +40,7 @@ export function startPureFtpd({
 
 /** Its user is not the owner of the files. `settings` are further lines of proftpd.conf. */
 export function startProftpd({ settings = [], ...options }: Options & { settings?: string[] } = {}) {
+  need('user namespaces', 'Pure-FTPd and ProFTPD', 'openssl');
   return startServer(options, (given) => {
     const users = passwordFile(given, ':/bin/sh');
     const lines = [

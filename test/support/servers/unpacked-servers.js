@@ -4,16 +4,16 @@ import { existsSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:f
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-const FOLDER = fileURLToPath(new URL('../../.servers', import.meta.url));
+export const SERVERS_FOLDER = fileURLToPath(new URL('../../.servers', import.meta.url));
 /** uid_wrapper lets a server believe that it changes its user, which a user namespace of one user forbids. */
 const PACKAGES = ['pure-ftpd', 'pure-ftpd-common', 'proftpd-core', 'libuid-wrapper'];
 
-export const areServersUnpacked = () => existsSync(FOLDER);
+export const areServersUnpacked = () => existsSync(SERVERS_FOLDER);
 
-/** Debian's FTP servers cannot be installed side by side, so these are only unpacked. Gives the folder they are in. */
+/** Debian's FTP servers cannot be installed side by side, so these are only unpacked. */
 export function unpackServers() {
-  if (areServersUnpacked()) return FOLDER;
-  const cwd = mkdtempSync(`${FOLDER}-`);
+  if (areServersUnpacked()) return;
+  const cwd = mkdtempSync(`${SERVERS_FOLDER}-`);
   const run = (program, ...args) => execFileSync(program, args, { cwd, encoding: 'utf8', stdio: 'pipe' });
   try {
     const missingLibraries = PACKAGES.flatMap(
@@ -22,12 +22,8 @@ export function unpackServers() {
     );
     run('apt-get', 'download', ...new Set([...PACKAGES, ...missingLibraries]));
     for (const archive of readdirSync(cwd)) run('dpkg', '-x', archive, 'root');
-    renameSync(join(cwd, 'root'), FOLDER);
-  } catch (error) {
-    // Another test file may have been quicker.
-    if (!areServersUnpacked()) throw error;
+    renameSync(join(cwd, 'root'), SERVERS_FOLDER);
   } finally {
     rmSync(cwd, { recursive: true });
   }
-  return FOLDER;
 }

@@ -8,6 +8,7 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { client, site } from '../../support/http-client.ts';
+import { need } from '../../support/prerequisites.js';
 import { scratch } from '../../support/scratch.ts';
 
 const CA = 'basicConstraints=critical,CA:TRUE';
@@ -27,6 +28,7 @@ async function siteBehind(intermediates: string[]) {
     const by = level - 1;
     const signed = `-CA ${by}.pem -CAkey ${by}.key -addext authorityInfoAccess=caIssuers;URI:${issuers.url(`/${by}`, 'ca.test')}`;
     const request = `req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=level${level} -keyout ${level}.key -out ${level}.pem -addext ${extension}`;
+    need('openssl');
     execFileSync('openssl', (level ? `${request} ${signed}` : request).split(' '), { cwd: folder, stdio: 'pipe' });
     issuers.routes[`/${level}`] = (_, response) => response.end(new X509Certificate(read(`${level}.pem`)).raw);
   }
