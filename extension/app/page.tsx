@@ -1,13 +1,13 @@
 import type { ComponentChildren, VNode } from 'preact';
 
-interface PageProps {
+interface PageLayoutProps {
   readonly title: string;
   readonly actions?: ComponentChildren;
   readonly children: ComponentChildren;
 }
 
 /** The frame of an ordinary screen. */
-export function Page({ title, actions, children }: PageProps): VNode {
+export function Page({ title, actions, children }: PageLayoutProps): VNode {
   return (
     <div class="page">
       <header>

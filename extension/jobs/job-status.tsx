@@ -2,11 +2,12 @@ import './job-status.css';
 import { BookOpen, Play, RefreshCw, Square } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { STATE_NAMES } from '../../shared/job/describe-job.ts';
-import { type JobState, type JobView, type Live, stateOf } from '../../shared/job/saved-job.ts';
+import { type JobState, type JobView, type LiveProgress, stateOf } from '../../shared/job/saved-job.ts';
 import { count, formatBytes } from '../../shared/text/format.ts';
 import { askHost } from '../messages/host.ts';
+import { jobService } from '../messages/services.ts';
 import { Time } from '../ui/time.tsx';
-import { jobs, runNow } from './actions.ts';
+import { runNow } from './actions.ts';
 
 const TONES: Partial<Record<JobState, string>> = {
   running: 'accent',
@@ -48,7 +49,7 @@ function Question({ id, question }: { id: string; question: string }): VNode {
   );
 }
 
-function Running({ name, live: { done, total, bytes, errors, current } }: { name: string; live: Live }): VNode {
+function Running({ name, live: { done, total, bytes, errors, current } }: { name: string; live: LiveProgress }): VNode {
   const files = `${done.toLocaleString('en')} of ${count(total, 'file')}`;
   const figures = [files, formatBytes(bytes), errors > 0 && count(errors, 'problem'), current].filter(Boolean);
   return (
@@ -91,7 +92,7 @@ export function JobButtons({ view }: JobProps): VNode {
   return (
     <>
       {hasCopy && (
-        <button type="button" onClick={() => jobs.open(id)}>
+        <button type="button" onClick={() => jobService.open(id)}>
           <BookOpen size={15} />
           Open
         </button>

@@ -1,6 +1,6 @@
 import browser from 'webextension-polyfill';
 import { Trouble } from '../../shared/trouble.ts';
-import { type Call, send } from './call.ts';
+import { type ServiceCall, send } from './call.ts';
 
 type Permission = browser.Manifest.OptionalPermission;
 
@@ -24,7 +24,10 @@ export function askSiteAccess(urls: readonly string[], permissions: Permission[]
  * For `remote(service, afterAccess(urls))`: asks for the sites, then makes the call. The browser's question closes the
  * popup, so the background gets the call first and makes it when access is granted. Call it straight from a click.
  */
-export function afterAccess(urls: readonly string[], permissions: Permission[] = []): (call: Call) => Promise<unknown> {
+export function afterAccess(
+  urls: readonly string[],
+  permissions: Permission[] = [],
+): (call: ServiceCall) => Promise<unknown> {
   return async (call) => {
     const id = crypto.randomUUID();
     const needs = { origins: sitePatterns(urls), permissions };

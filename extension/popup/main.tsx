@@ -9,7 +9,7 @@ import logo from '../icon.svg';
 import { openApp } from '../messages/open-app.ts';
 import { keepFocus } from '../ui/keep-focus.ts';
 import { Toasts } from '../ui/toast.tsx';
-import { useRows } from '../ui/use-rows.ts';
+import { useRowNavigation } from '../ui/use-row-navigation.ts';
 import type { CurrentPage, PageProps, PopupSection } from './section.ts';
 
 const sections = Object.values(
@@ -28,7 +28,7 @@ function ThisPage({ page }: PageProps): VNode {
       {sections.map(
         (section) => section.place === 'under-title' && <section.Content key={section.order} page={page} />,
       )}
-      <div ref={useRows('button', { across: true })} class="verbs" role="tablist">
+      <div ref={useRowNavigation('button', { across: true })} class="verbs" role="tablist">
         {verbs.map((verb) => (
           <button
             key={verb.title}

@@ -6,8 +6,8 @@ import {
   runawayRegex,
 } from '../../shared/regex/matcher.ts';
 import { Trouble } from '../../shared/trouble.ts';
-import { resultOf } from '../messages/answer.ts';
-import type { Answer } from '../messages/call.ts';
+import type { CallResult } from '../messages/call.ts';
+import { unwrapCallResult } from '../messages/call-result.ts';
 
 export interface MatchRequest {
   readonly pattern: RegexPattern;
@@ -27,14 +27,14 @@ export function matchInWorker(
   idle = undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
   const settled = new AbortController();
-  return new Promise<Answer>((resolve, reject) => {
+  return new Promise<CallResult>((resolve, reject) => {
     function stop(reason: unknown): void {
       worker.terminate();
       reject(reason);
     }
     signal?.addEventListener('abort', () => stop(signal.reason), { signal: settled.signal });
     worker.onerror = () => stop(new Trouble('no-worker', 'The browser could not start the regex matcher.'));
-    worker.onmessage = ({ data }: MessageEvent<'started' | Answer>) => {
+    worker.onmessage = ({ data }: MessageEvent<'started' | CallResult>) => {
       // A busy computer may be slow to start a Worker, which is not the expression's fault.
       if (data === 'started') {
         timer = setTimeout(() => stop(runawayRegex()), MATCH_MS);
@@ -46,7 +46,7 @@ export function matchInWorker(
     };
     worker.postMessage({ pattern: { source, flags, resumed }, text });
   })
-    .then((answer) => resultOf(answer) as RegexMatch[])
+    .then((answer) => unwrapCallResult(answer) as RegexMatch[])
     .finally(() => {
       clearTimeout(timer);
       settled.abort();

@@ -1,11 +1,11 @@
 import { type IDBPDatabase, type IDBPTransaction, openDB, type StoreNames, unwrap } from 'idb';
 import { Trouble } from '../../shared/trouble.ts';
-import type { Schema, Table } from './schema.ts';
+import type { Schema, TableDefinition } from './schema.ts';
 
 const DATABASE_VERSION = 1;
 
-export const TABLES: readonly Table[] = Object.values(
-  import.meta.glob<readonly Table[]>('./tables/*.ts', { eager: true, import: 'tables' }),
+export const TABLES: readonly TableDefinition[] = Object.values(
+  import.meta.glob<readonly TableDefinition[]>('./tables/*.ts', { eager: true, import: 'tables' }),
 ).flat();
 
 export type Transaction = IDBPTransaction<Schema, readonly StoreNames<Schema>[], 'readwrite'>;

@@ -4,7 +4,7 @@ import type { GenericSchema } from 'valibot';
 /** Each file in `tables/` adds its stores to this type, and exports their `tables`. */
 export interface Schema extends DBSchema {}
 
-export interface Table {
+export interface TableDefinition {
   readonly name: StoreNames<Schema>;
   readonly keyPath: string | string[];
   /** Index names with their key paths. */

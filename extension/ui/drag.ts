@@ -1,4 +1,4 @@
-export interface Drag {
+export interface DragHandlers {
   /** `dx` and `dy` are from where the press began. */
   move(event: PointerEvent, dx: number, dy: number): void;
   drop?(event: PointerEvent): unknown;
@@ -11,7 +11,7 @@ export interface Drag {
 const SLACK_PX = 4;
 
 /** Follows a press of the main button until it ends. */
-export function followDrag(press: PointerEvent, drag: Drag): void {
+export function followDrag(press: PointerEvent, drag: DragHandlers): void {
   if (press.button !== 0 || !press.isPrimary) return;
   const over = new AbortController();
   const until = { signal: over.signal, capture: true };

@@ -24,14 +24,14 @@ export function openMenu(event: Event, label: string, groups: Menu): void {
   openMenuAt(pointer ? [event.clientX, event.clientY] : pointUnder(event.currentTarget as Element), label, groups);
 }
 
-export type Point = readonly [x: number, y: number];
+export type ViewportPoint = readonly [x: number, y: number];
 
-export function pointUnder(element: Element): Point {
+export function pointUnder(element: Element): ViewportPoint {
   const { left, bottom } = element.getBoundingClientRect();
   return [left, bottom + 2];
 }
 
-export function openMenuAt([x, y]: Point, label: string, groups: Menu): void {
+export function openMenuAt([x, y]: ViewportPoint, label: string, groups: Menu): void {
   const opener = document.activeElement as HTMLElement | null;
   // Not an automatic popover, which the release of the very right-click that opened it would dismiss.
   const menu = Object.assign(document.createElement('div'), { className: 'menu', popover: 'manual', tabIndex: -1 });

@@ -1,11 +1,11 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { type HostFault, hostFaultOf } from '../../shared/protocol/message.ts';
+import { type HostErrorCode, hostErrorCodeOf } from '../../shared/protocol/message.ts';
 import { PROTOCOL_VERSION } from '../../shared/protocol/method.ts';
 import { askHost } from '../messages/host.ts';
 import { CommandLine } from './command-line.tsx';
 
-const ADVICE: Readonly<Record<HostFault, { text: string; command?: string; hint?: string }>> = {
+const ADVICE: Readonly<Record<HostErrorCode, { text: string; command?: string; hint?: string }>> = {
   'host-missing': {
     text: 'a small program on this computer. Run this in a terminal to set it up:',
     command: 'sitewake install',
@@ -26,10 +26,10 @@ interface NeedsHostProps {
 
 /** Shows its children once the host has answered. Otherwise it says what is wrong and how to mend it. */
 export function NeedsHost({ what, children, framed = (advice) => advice }: NeedsHostProps): VNode | null {
-  const [state, setState] = useState<HostFault | 'ready'>();
+  const [state, setState] = useState<HostErrorCode | 'ready'>();
   async function check(): Promise<void> {
     const greeting = askHost('host.hello', { protocol: PROTOCOL_VERSION });
-    setState(await greeting.then(() => 'ready' as const).catch((error) => hostFaultOf(error) ?? 'host-crashed'));
+    setState(await greeting.then(() => 'ready' as const).catch((error) => hostErrorCodeOf(error) ?? 'host-crashed'));
   }
   useEffect(() => void check(), []);
   if (!state) return null;

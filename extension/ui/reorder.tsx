@@ -4,7 +4,7 @@ import { arrowOf } from './drag.ts';
 import type { MenuItem } from './menu.tsx';
 
 /** For the pointer alone, since the keys work anywhere in the row. */
-export function Grip({ onPress }: { onPress(press: PointerEvent): void }): VNode {
+export function DragHandle({ onPress }: { onPress(press: PointerEvent): void }): VNode {
   return (
     <span class="button quiet grip" title="Drag to move, or press Alt with Up or Down" onPointerDown={onPress}>
       <GripVertical size={16} />

@@ -8,7 +8,7 @@ setInterval(() => tick.value++, MINUTE / 2);
 /** Made on first use, which takes some 30 ms. */
 let moment: Intl.DateTimeFormat | undefined;
 
-export function formatMoment(time: number): string {
+export function formatDateTime(time: number): string {
   moment ??= new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
   return moment.format(time);
 }
@@ -19,7 +19,7 @@ export function Time({ at }: { at: number }): VNode {
   return (
     <time
       dateTime={new Date(at).toISOString()}
-      onPointerEnter={(event) => event.currentTarget.setAttribute('title', formatMoment(at))}
+      onPointerEnter={(event) => event.currentTarget.setAttribute('title', formatDateTime(at))}
     >
       {formatRelative(at, Date.now())}
     </time>

@@ -2,9 +2,9 @@ import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SAFETY_COPY_NAME, type SafetyCopy } from '../../shared/protocol/areas/backup.ts';
 import { DATA_FOLDER } from '../files/folders.ts';
-import { readLoosely } from '../files/read.ts';
+import { readTextLeniently } from '../files/read.ts';
 import { ifMissing } from '../files/system-error.ts';
-import { writeWhole } from '../files/write.ts';
+import { writeAtomically } from '../files/write.ts';
 
 const FOLDER = join(DATA_FOLDER, 'backups');
 const DAYS_KEPT = 7;
@@ -23,11 +23,11 @@ export async function listSafetyCopies(): Promise<SafetyCopy[]> {
 /** The last copy of each of an installation's latest days stays. */
 export async function keepSafetyCopy(installation: string, text: string): Promise<void> {
   const ending = `-${installation}.jsonl`;
-  await writeWhole(join(FOLDER, new Date().toISOString().slice(0, 10) + ending), text, { secret: true });
+  await writeAtomically(join(FOLDER, new Date().toISOString().slice(0, 10) + ending), text, { secret: true });
   const own = (await listSafetyCopies()).filter(({ name }) => name.endsWith(ending));
   for (const { name } of own.slice(DAYS_KEPT)) await rm(join(FOLDER, name), { force: true });
 }
 
 export function readSafetyCopy(name: string): Promise<string> {
-  return readLoosely(join(FOLDER, name));
+  return readTextLeniently(join(FOLDER, name));
 }

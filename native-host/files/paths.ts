@@ -5,21 +5,21 @@ import { Trouble } from '../../shared/trouble.ts';
 import { ifMissing } from './system-error.ts';
 
 /** A path as a user types it: `~` is the home folder, and a relative one counts from `folder`. */
-export function typedPath(folder: string, typed: string): string {
+export function resolveUserPath(folder: string, typed: string): string {
   return resolve(folder, typed.replace(/^~(?=$|[\\/])/, homedir));
 }
 
 /** Where a path leads through every symbolic link, even when its end does not exist yet. */
-export function realPlace(path: string): string {
+export function resolveSymlinks(path: string): string {
   try {
     return realpathSync.native(path);
   } catch (error) {
     ifMissing(error);
   }
   if (dirname(path) === path) return path;
-  const parent = realPlace(dirname(path));
+  const parent = resolveSymlinks(dirname(path));
   const isDangling = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
-  return isDangling ? realPlace(resolve(parent, readlinkSync(path))) : join(parent, basename(path));
+  return isDangling ? resolveSymlinks(resolve(parent, readlinkSync(path))) : join(parent, basename(path));
 }
 
 /** Whether `path` is `folder` or lies below it. */
@@ -29,14 +29,14 @@ export function isInside(path: string, folder: string): boolean {
 }
 
 /** Equal for names that some disk takes for the same, as they differ only in letter case or in how accents are stored. */
-export function looseName(path: string): string {
+export function caseFoldedName(path: string): string {
   return /[^\0-\x7f]/.test(path) ? path.toLowerCase().toUpperCase().toLowerCase().normalize('NFD') : path.toLowerCase();
 }
 
 /** For an `-o` that names one of the command's own inputs by mistake. */
 export function refuseToReplace(output: string, inputs: readonly string[]): void {
   const target = statSync(output, { throwIfNoEntry: false });
-  const isTarget = (input: string): boolean => existsSync(input) && realPlace(input) === realPlace(output);
+  const isTarget = (input: string): boolean => existsSync(input) && resolveSymlinks(input) === resolveSymlinks(output);
   if (target?.isFile() && inputs.some(isTarget)) {
     throw new Trouble('bad-call', `${output} is also read by this command, and would be lost. Give -o another name.`);
   }

@@ -24,6 +24,6 @@ export async function readUserFile(path: string): Promise<string> {
 }
 
 /** For a file of which only some lines matter. */
-export async function readLoosely(path: string): Promise<string> {
+export async function readTextLeniently(path: string): Promise<string> {
   return decodeLoosely(await readBytes(path));
 }

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { readStored, type StoredFormat, writeStored } from '../../shared/stored-format.ts';
 import { ifMissing } from './system-error.ts';
-import { writeWhole } from './write.ts';
+import { writeAtomically } from './write.ts';
 
 /** Undefined when there is no such file. */
 export async function readStoredFile<Content>(
@@ -18,5 +18,5 @@ export function writeStoredFile<Content extends object>(
   path: string,
   content: Content,
 ): Promise<void> {
-  return writeWhole(path, writeStored(format, content), { secret: true });
+  return writeAtomically(path, writeStored(format, content), { secret: true });
 }

@@ -18,7 +18,7 @@ interface WriteOptions {
  * Not by write-file-atomic, which takes the short write of a filling disk for success. Handing a step to another
  * thread costs more than the step, so only the flush to disk is.
  */
-export async function writeWhole(
+export async function writeAtomically(
   path: string,
   content: string | Uint8Array,
   { secret = false, durable = true }: WriteOptions = {},

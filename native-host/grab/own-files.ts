@@ -5,7 +5,7 @@ import { type StoredFormat, writeStored } from '../../shared/stored-format.ts';
 import { renameFile } from '../files/rename.ts';
 import { readStoredFile } from '../files/stored-file.ts';
 import { Trash } from '../files/trash.ts';
-import { writeWhole } from '../files/write.ts';
+import { writeAtomically } from '../files/write.ts';
 
 const recordSchema = v.object({ files: v.array(v.object({ name: v.string(), stamp: v.string() })) });
 type GrabRecord = v.InferOutput<typeof recordSchema>;
@@ -29,7 +29,9 @@ export async function openOwnFiles(folder: string, recordFile: string): Promise<
     async replaceWith(files): Promise<number> {
       // Both sets are on record, so that after a kill each file is still known, whichever it is.
       const coming = [...files].map(([name, path]) => ({ name, stamp: stampOf(path) ?? '' }));
-      await writeWhole(recordFile, writeStored(GRAB_RECORD, { files: [...earlier, ...coming] }), { durable: false });
+      await writeAtomically(recordFile, writeStored(GRAB_RECORD, { files: [...earlier, ...coming] }), {
+        durable: false,
+      });
       const trash = new Trash(folder);
       await Promise.all([...own].map((name) => trash.keep(name, files.has(name) ? 'replaced' : 'deleted')));
       for (const [name, path] of files) renameFile(path, join(folder, name));

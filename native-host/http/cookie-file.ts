@@ -1,5 +1,5 @@
 import { linesOf, troubleAt } from '../../shared/text/user-file.ts';
-import { readLoosely } from '../files/read.ts';
+import { readTextLeniently } from '../files/read.ts';
 
 /** A cookie to start with, in the shape that a browser's `cookies.getAll` gives. */
 export interface SeedCookie {
@@ -15,7 +15,7 @@ export interface SeedCookie {
 }
 
 export async function readCookieFile(path: string): Promise<SeedCookie[]> {
-  return parseCookieFile(await readLoosely(path), path);
+  return parseCookieFile(await readTextLeniently(path), path);
 }
 
 /** Reads Netscape's cookies.txt, as curl, wget and browser add-ons write it. A message never quotes a line. */

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import which from 'which';
 
-export interface Browser {
+export interface BrowserInfo {
   readonly name: string;
   readonly family: 'chromium' | 'firefox';
   /** The names of its program on Linux. */
@@ -17,7 +17,7 @@ export interface Browser {
 }
 
 /** In the order in which `sitewake open` prefers them. */
-export const BROWSERS: readonly Browser[] = [
+export const BROWSERS: readonly BrowserInfo[] = [
   {
     name: 'Chromium',
     family: 'chromium',
@@ -69,15 +69,18 @@ export const BROWSERS: readonly Browser[] = [
 ];
 
 /** What of the computer decides where browsers are. */
-export interface System {
+export interface SystemInfo {
   readonly platform: NodeJS.Platform;
   readonly home: string;
   readonly env: NodeJS.ProcessEnv;
 }
 
-export const THIS_SYSTEM: System = { platform: process.platform, home: homedir(), env: process.env };
+export const THIS_SYSTEM: SystemInfo = { platform: process.platform, home: homedir(), env: process.env };
 
-export function programOf({ programs, mac, windows }: Browser, { platform, home, env }: System): string | undefined {
+export function programOf(
+  { programs, mac, windows }: BrowserInfo,
+  { platform, home, env }: SystemInfo,
+): string | undefined {
   if (platform === 'darwin') {
     const inside = `${mac[0]}.app/Contents/MacOS/${mac[0]}`;
     return ['/', home].map((root) => join(root, 'Applications', inside)).find(existsSync);
@@ -90,12 +93,12 @@ export function programOf({ programs, mac, windows }: Browser, { platform, home,
 }
 
 /** The folders that hold a browser's settings, its own first. Windows has the registry instead. */
-export function foldersOf({ family, linux, mac }: Browser, { platform, home, env }: System): string[] {
+export function foldersOf({ family, linux, mac }: BrowserInfo, { platform, home, env }: SystemInfo): string[] {
   if (platform === 'win32') return [];
   if (platform === 'darwin') return mac.slice(1).map((folder) => join(home, 'Library/Application Support', folder));
   return [join(family === 'firefox' ? home : env.XDG_CONFIG_HOME || join(home, '.config'), linux)];
 }
 
-export function browsersFound(system: System): Browser[] {
+export function installedBrowsers(system: SystemInfo): BrowserInfo[] {
   return BROWSERS.filter((browser) => programOf(browser, system) || existsSync(foldersOf(browser, system)[0] ?? ''));
 }

@@ -4,13 +4,13 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { CHROMIUM_EXTENSION_ID, FIREFOX_EXTENSION_ID, HOST_NAME } from '../../shared/identity.ts';
 import { ifMissing } from '../files/system-error.ts';
-import { writeWhole } from '../files/write.ts';
-import { type Browser, foldersOf, type System } from './browsers.ts';
+import { writeAtomically } from '../files/write.ts';
+import { type BrowserInfo, foldersOf, type SystemInfo } from './browsers.ts';
 import { HOST_FOLDER, WRAPPER } from './wrapper.ts';
 
 /** One place where a browser looks for the host: a manifest file and, on Windows, the registry key that names it. */
 export interface Registration {
-  readonly family: Browser['family'];
+  readonly family: BrowserInfo['family'];
   readonly file: string;
   readonly key?: string;
 }
@@ -22,7 +22,7 @@ export function profileRegistration(folder: string): Registration {
   return { family: 'chromium', file: join(folder, 'NativeMessagingHosts', `${HOST_NAME}.json`) };
 }
 
-export function registrationsOf(browser: Browser, system: System): Registration[] {
+export function registrationsOf(browser: BrowserInfo, system: SystemInfo): Registration[] {
   const { family, windows } = browser;
   if (system.platform === 'win32') {
     const key = `HKCU\\Software\\${windows[1]}\\NativeMessagingHosts\\${HOST_NAME}`;
@@ -33,7 +33,7 @@ export function registrationsOf(browser: Browser, system: System): Registration[
   return foldersOf(browser, system).map((folder) => ({ family, file: join(folder, hosts, `${HOST_NAME}.json`) }));
 }
 
-function manifestText(family: Browser['family']): string {
+function manifestText(family: BrowserInfo['family']): string {
   const callers =
     family === 'firefox'
       ? { allowed_extensions: [FIREFOX_EXTENSION_ID] }
@@ -43,11 +43,11 @@ function manifestText(family: Browser['family']): string {
 }
 
 export async function register({ family, file, key }: Registration): Promise<void> {
-  await writeWhole(file, manifestText(family));
+  await writeAtomically(file, manifestText(family));
   if (key) await reg('add', key, '/ve', '/t', 'REG_SZ', '/d', file, '/f');
 }
 
-export async function stateOf({ family, file, key }: Registration): Promise<'sound' | 'missing' | 'wrong'> {
+export async function registrationState({ family, file, key }: Registration): Promise<'sound' | 'missing' | 'wrong'> {
   if (key && !(await reg('query', key, '/ve').catch(() => undefined))) return 'missing';
   const text = await readFile(file, 'utf8').catch(ifMissing);
   if (text === undefined) return 'missing';

@@ -1,9 +1,9 @@
 import { chmod } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DATA_FOLDER } from '../files/folders.ts';
-import { writeWhole } from '../files/write.ts';
-import type { System } from './browsers.ts';
-import { COMMAND_FILE } from './own-files.ts';
+import { writeAtomically } from '../files/write.ts';
+import type { SystemInfo } from './browsers.ts';
+import { COMMAND_FILE } from './program-paths.ts';
 
 /** Holds nothing but what `sitewake install` wrote. */
 export const HOST_FOLDER: string = join(DATA_FOLDER, 'host');
@@ -11,38 +11,38 @@ export const HOST_FOLDER: string = join(DATA_FOLDER, 'host');
 export const WRAPPER: string = join(HOST_FOLDER, process.platform === 'win32' ? 'sitewake-host.cmd' : 'sitewake-host');
 
 /** What it takes to start one Sitewake. */
-interface Launch extends Pick<System, 'platform' | 'env'> {
+interface LaunchCommand extends Pick<SystemInfo, 'platform' | 'env'> {
   readonly node: string;
   readonly file: string;
 }
 
-const THIS_LAUNCH: Launch = {
+const THIS_LAUNCH: LaunchCommand = {
   platform: process.platform,
   env: process.env,
   node: process.execPath,
   file: COMMAND_FILE,
 };
 
-export function shellWord(word: string, platform = process.platform): string {
+export function shellQuote(word: string, platform = process.platform): string {
   // A backslash at the end would take the meaning off the quote.
   if (platform === 'win32') return `"${word.replace(/\\+$/, '$&$&')}"`;
   return /^[\w/.+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 /** Starts this Sitewake, on the same data, from a program that has none of the user's environment. */
-export function bareCommand({ platform, env, node, file }: Launch = THIS_LAUNCH): string {
+export function standaloneCommand({ platform, env, node, file }: LaunchCommand = THIS_LAUNCH): string {
   const folders = ['XDG_CONFIG_HOME', 'XDG_DATA_HOME'].flatMap((name) => {
     const value = env[name];
-    return value && platform !== 'win32' ? `${name}=${shellWord(value, platform)}` : [];
+    return value && platform !== 'win32' ? `${name}=${shellQuote(value, platform)}` : [];
   });
   // Homebrew removes a version's folder at each upgrade, and keeps a link to the current one.
   const lasting = node.replace(/\/Cellar\/(node[^/]*)\/[^/]+(?=\/bin\/node$)/, '/opt/$1');
-  const words = [lasting, file].map((word) => shellWord(word, platform));
+  const words = [lasting, file].map((word) => shellQuote(word, platform));
   return [...(folders.length > 0 ? ['/usr/bin/env', ...folders] : []), ...words].join(' ');
 }
 
-export function wrapperScript(launch: Launch): string {
-  const command = `${bareCommand(launch)} host`;
+export function wrapperScript(launch: LaunchCommand): string {
+  const command = `${standaloneCommand(launch)} host`;
   if (launch.platform !== 'win32') return `#!/bin/sh\nexec ${command}\n`;
   return [
     '@echo off',
@@ -55,6 +55,6 @@ export function wrapperScript(launch: Launch): string {
 }
 
 export async function writeWrapper(): Promise<void> {
-  await writeWhole(WRAPPER, wrapperScript(THIS_LAUNCH));
+  await writeAtomically(WRAPPER, wrapperScript(THIS_LAUNCH));
   await chmod(WRAPPER, 0o755);
 }

@@ -4,10 +4,10 @@ import type { StoredFormat } from '../../shared/stored-format.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { CONFIG_FOLDER, DATA_FOLDER, LIBRARY_FOLDER } from '../files/folders.ts';
 import { withLock } from '../files/lock.ts';
-import { isInside, realPlace, typedPath } from '../files/paths.ts';
+import { isInside, resolveSymlinks, resolveUserPath } from '../files/paths.ts';
 import { readStoredFile, writeStoredFile } from '../files/stored-file.ts';
-import { COMMAND_FILE } from '../install/own-files.ts';
-import { shellWord } from '../install/wrapper.ts';
+import { COMMAND_FILE } from '../install/program-paths.ts';
+import { shellQuote } from '../install/wrapper.ts';
 
 const FILE = join(CONFIG_FOLDER, 'allowed-folders.json');
 const FORMAT: StoredFormat<{ folders: string[] }> = {
@@ -28,18 +28,18 @@ export function changeGrants(change: (folders: string[]) => string[]): Promise<v
 
 /** A job that reached these could read every stored password, widen its own rights, or replace the host. */
 export function refuseOwnFolders(real: string): void {
-  for (const own of [CONFIG_FOLDER, DATA_FOLDER, dirname(COMMAND_FILE)].map(realPlace)) {
+  for (const own of [CONFIG_FOLDER, DATA_FOLDER, dirname(COMMAND_FILE)].map(resolveSymlinks)) {
     if (!isInside(own, real) && !isInside(real, own)) continue;
     throw new Trouble('own-folder', `${real} overlaps Sitewake's own files in ${own}. Choose a folder beside them.`);
   }
 }
 
 /** The real path of a folder that a job from the browser may use. Any other is a Trouble with the code `not-allowed`. */
-export async function allowedPlace(typed: string): Promise<string> {
-  const real = realPlace(typedPath(LIBRARY_FOLDER, typed.trim()));
-  const roots = [realPlace(LIBRARY_FOLDER), ...(await grantedFolders())];
+export async function resolveAllowedFolder(typed: string): Promise<string> {
+  const real = resolveSymlinks(resolveUserPath(LIBRARY_FOLDER, typed.trim()));
+  const roots = [resolveSymlinks(LIBRARY_FOLDER), ...(await grantedFolders())];
   if (!roots.some((root) => isInside(real, root))) {
-    const grant = `To allow it, run this in a terminal: sitewake allow ${shellWord(real)}`;
+    const grant = `To allow it, run this in a terminal: sitewake allow ${shellQuote(real)}`;
     throw new Trouble(
       'not-allowed',
       `Jobs from the browser may not use ${real}, which is outside ${LIBRARY_FOLDER}. ${grant}`,

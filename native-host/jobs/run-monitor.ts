@@ -1,29 +1,29 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { JobContext } from '../../shared/job/progress.ts';
-import type { Live } from '../../shared/job/saved-job.ts';
+import type { LiveProgress } from '../../shared/job/saved-job.ts';
 import { HOUR } from '../../shared/text/duration.ts';
-import { JUST_BEGUN, WORDS, wasTold, writeLive } from './live.ts';
 import { appendLog, logLine, rotateLog } from './log.ts';
+import { JOB_COMMANDS, NO_PROGRESS, takeCommand, writeProgress } from './progress-file.ts';
 
 const TICK_MS = 250;
 const ANSWER_MS = HOUR;
 
 /** Whoever started a saved job: a terminal or a browser. */
-export interface Starter extends Pick<JobContext, 'signal'>, Partial<Pick<JobContext, 'emit' | 'confirm'>> {
+export interface JobCaller extends Pick<JobContext, 'signal'>, Partial<Pick<JobContext, 'emit' | 'confirm'>> {
   /** The job's progress has been written, with a new question if it has one. */
   published?(question?: string): void;
 }
 
 /** Runs `work` with a context that keeps the job's log and progress on disk, and hears what it is told there. */
-export async function monitored<Result>(
+export async function withMonitor<Result>(
   id: string,
-  starter: Starter,
+  starter: JobCaller,
   work: (context: JobContext) => Promise<Result>,
 ): Promise<Result> {
   const stopping = new AbortController();
   const signal = AbortSignal.any([starter.signal, stopping.signal]);
-  let live = JUST_BEGUN;
-  let written: Live | undefined;
+  let live = NO_PROGRESS;
+  let written: LiveProgress | undefined;
   let lines = '';
 
   async function publish(): Promise<void> {
@@ -31,12 +31,12 @@ export async function monitored<Result>(
     if (now === before && !text) return;
     [written, lines] = [now, ''];
     // On a full disk the job's own writes fail, and name the cause.
-    await Promise.allSettled([writeLive(id, now), text && appendLog(id, text)]);
+    await Promise.allSettled([writeProgress(id, now), text && appendLog(id, text)]);
     starter.published?.(now.question === before?.question ? undefined : now.question);
   }
 
   async function askOnScreen(question: string): Promise<boolean> {
-    await Promise.all([wasTold(id, 'yes'), wasTold(id, 'no')]);
+    await Promise.all([takeCommand(id, 'yes'), takeCommand(id, 'no')]);
     live = { ...live, question };
     try {
       for (
@@ -44,8 +44,8 @@ export async function monitored<Result>(
         Date.now() < deadline && !signal.aborted;
         await sleep(TICK_MS / 2)
       ) {
-        if (await wasTold(id, 'yes')) return true;
-        if (await wasTold(id, 'no')) break;
+        if (await takeCommand(id, 'yes')) return true;
+        if (await takeCommand(id, 'no')) break;
       }
       return false;
     } finally {
@@ -53,20 +53,20 @@ export async function monitored<Result>(
     }
   }
 
-  await Promise.all([rotateLog(id), ...WORDS.map((word) => wasTold(id, word))]);
+  await Promise.all([rotateLog(id), ...JOB_COMMANDS.map((word) => takeCommand(id, word))]);
   await publish();
   const ended = new AbortController();
   const ticking = (async (): Promise<void> => {
     while (!ended.signal.aborted) {
       await sleep(TICK_MS, undefined, ended).catch(() => undefined);
-      if (await wasTold(id, 'stop')) stopping.abort();
+      if (await takeCommand(id, 'stop')) stopping.abort();
       await publish();
     }
   })();
   try {
     return await work({
       signal,
-      door: 'form',
+      source: 'form',
       emit(event): void {
         starter.emit?.(event);
         if (event.kind === 'progress') {

@@ -1,20 +1,20 @@
-import { folderOf, widened, withFolder } from '../../shared/job/browser-job.ts';
+import { folderOf, toRunnableJob, withFolder } from '../../shared/job/browser-job.ts';
 import type { MirrorExtras } from '../../shared/job/mirror-job.ts';
 import type { JobContext } from '../../shared/job/progress.ts';
 import { itemsOf, type RunItems } from '../../shared/job/run-items.ts';
-import { failedRun, runOf } from '../../shared/job/run-record.ts';
-import { dueTimeOf, nextDueAt, type Run, type SavedJob, usesLogin } from '../../shared/job/saved-job.ts';
+import { failedRunRecord, toRunRecord } from '../../shared/job/run-record.ts';
+import { dueTimeOf, nextDueAt, type RunRecord, type SavedJob, usesLogin } from '../../shared/job/saved-job.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { withLock } from '../files/lock.ts';
 import { explain } from '../files/system-error.ts';
-import { allowedPlace } from './allowed-folders.ts';
+import { resolveAllowedFolder } from './allowed-folders.ts';
 import { replaceItems } from './items.ts';
-import { runLockOf } from './live.ts';
+import { runLockOf } from './progress-file.ts';
 import { runJob } from './run-job.ts';
-import { monitored, type Starter } from './run-monitor.ts';
+import { type JobCaller, withMonitor } from './run-monitor.ts';
 import { changeJob, readJob } from './store.ts';
 
-interface RunOptions {
+interface RunSavedOptions {
   readonly ifDue?: boolean;
   readonly extras?: MirrorExtras;
 }
@@ -25,8 +25,8 @@ interface RunOptions {
  */
 export async function runSaved(
   id: string,
-  starter: Starter,
-  { ifDue, extras }: RunOptions,
+  starter: JobCaller,
+  { ifDue, extras }: RunSavedOptions,
 ): Promise<SavedJob | undefined> {
   const { name } = await readJob(id);
   return withLock(runLockOf(id), `The job "${name}"`, async () => {
@@ -34,7 +34,7 @@ export async function runSaved(
     if (ifDue && dueTimeOf(saved) > Date.now()) return undefined;
     refuseWithoutBrowser(saved, extras);
     let agreed = false;
-    const run = await monitored(id, starter, async (context) => {
+    const run = await withMonitor(id, starter, async (context) => {
       await changeJob(id, ({ unfinished = 0 }) => ({ unfinished: unfinished + 1 }));
       async function confirm(question: string): Promise<boolean> {
         // A scheduled sync does not wait on someone who may be away: it leaves the files, and its result says so.
@@ -62,19 +62,19 @@ function refuseWithoutBrowser(saved: SavedJob, extras?: MirrorExtras): void {
   }
 }
 
-async function attempt({ id, job }: SavedJob, context: JobContext, extras?: MirrorExtras): Promise<Run> {
+async function attempt({ id, job }: SavedJob, context: JobContext, extras?: MirrorExtras): Promise<RunRecord> {
   const startedAt = Date.now();
   const log = (text: string): void => context.emit({ kind: 'log', level: 'info', text });
   log('Started.');
-  let run: Run;
+  let run: RunRecord;
   let items: RunItems | undefined;
   try {
     // Judged afresh, since a grant may have been taken back or a link put in the folder's place.
-    const folder = await allowedPlace(folderOf(job));
-    const summary = await runJob(widened(withFolder(job, folder)), context, extras);
-    [run, items] = [runOf(summary, startedAt, Date.now()), itemsOf(summary)];
+    const folder = await resolveAllowedFolder(folderOf(job));
+    const summary = await runJob(toRunnableJob(withFolder(job, folder)), context, extras);
+    [run, items] = [toRunRecord(summary, startedAt, Date.now()), itemsOf(summary)];
   } catch (error) {
-    run = failedRun(context.signal.aborted ? undefined : explain(error), startedAt, Date.now());
+    run = failedRunRecord(context.signal.aborted ? undefined : explain(error), startedAt, Date.now());
   }
   await replaceItems(id, items);
   log(`Ended (${run.outcome}). ${run.text}`);

@@ -24,7 +24,7 @@ export function workFolderOf(id: string): string {
 }
 
 /** Whatever reads jobs in order to write one does so in here, so that no browser or command undoes another's change. */
-export function withStore<Result>(work: () => Promise<Result>): Promise<Result> {
+export function withJobsLock<Result>(work: () => Promise<Result>): Promise<Result> {
   return inTurn(async () => {
     await mkdir(FOLDER, { recursive: true, mode: 0o700 });
     return withLock(join(FOLDER, 'lock'), 'The list of jobs', work, { waitMs: 30_000 });
@@ -43,7 +43,7 @@ export async function writeJob(saved: SavedJob): Promise<SavedJob> {
 }
 
 export function changeJob(id: string, change: (saved: SavedJob) => Partial<SavedJob>): Promise<SavedJob> {
-  return withStore(async () => {
+  return withJobsLock(async () => {
     const saved = await readJob(id, { evenDeleted: true });
     return writeJob({ ...saved, ...change(saved) });
   });

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { join, sep } from 'node:path';
 import { folderOf, passwordOf, withoutSecrets } from '../../shared/job/browser-job.ts';
 import type { JobView, SavedJob } from '../../shared/job/saved-job.ts';
-import { readLive } from './live.ts';
+import { readProgress } from './progress-file.ts';
 
 /** The only form in which a job leaves the host. */
 export async function viewOf(saved: SavedJob): Promise<JobView> {
@@ -15,6 +15,6 @@ export async function viewOf(saved: SavedJob): Promise<JobView> {
     place: folder.startsWith(homedir() + sep) ? `~${folder.slice(homedir().length)}` : folder,
     hasPassword: passwordOf(job) !== undefined,
     hasCopy: job.kind === 'mirror' && existsSync(join(folder, 'index.html')),
-    live: await readLive(saved.id),
+    live: await readProgress(saved.id),
   };
 }

@@ -6,7 +6,7 @@ const HEADER = 4;
 const LARGEST_FRAME = 64 * 1024 * 1024;
 
 /** Native messaging's frame: the length, then JSON in UTF-8. */
-export function frame(message: unknown): Buffer {
+export function encodeFrame(message: unknown): Buffer {
   const bytes = Buffer.from(`${' '.repeat(HEADER)}${JSON.stringify(message)}`);
   bytes.writeUInt32LE(bytes.length - HEADER);
   return bytes;

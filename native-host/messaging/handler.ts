@@ -1,7 +1,7 @@
 import type { CheckedParamsOf, EventTable, MethodName, ResultOf } from '../../shared/protocol/method.ts';
 
 /** The browser at the other end. */
-export interface Caller {
+export interface BrowserConnection {
   /** Aborted when it has gone. The process then has under two seconds. */
   readonly signal: AbortSignal;
   emit<Name extends keyof EventTable>(event: Name, data: EventTable[Name]): void;
@@ -10,5 +10,5 @@ export interface Caller {
 /** The `handle` of `methods/AREA/NAME.ts`, which serves the method `AREA.NAME`. */
 export type Handler<Name extends MethodName> = (
   params: CheckedParamsOf<Name>,
-  caller: Caller,
+  caller: BrowserConnection,
 ) => ResultOf<Name> | Promise<ResultOf<Name>>;

@@ -1,30 +1,32 @@
 import * as v from 'valibot';
-import type { HostMessage, Request } from '../../shared/protocol/message.ts';
-import type { Method } from '../../shared/protocol/method.ts';
-import { inParts, partJoiner } from '../../shared/protocol/parts.ts';
+import type { HostMessage, HostRequest } from '../../shared/protocol/message.ts';
+import type { MethodDeclaration } from '../../shared/protocol/method.ts';
+import { messageJoiner, splitMessage } from '../../shared/protocol/parts.ts';
 import { validated } from '../../shared/stored-format.ts';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
 import { explain } from '../files/system-error.ts';
-import { frame, readFrames } from './frames.ts';
-import type { Caller } from './handler.ts';
+import { encodeFrame, readFrames } from './frames.ts';
+import type { BrowserConnection } from './handler.ts';
 
-type Handle = (params: unknown, caller: Caller) => unknown;
+type Handle = (params: unknown, caller: BrowserConnection) => unknown;
 
-const areas = import.meta.glob<Record<string, Method>>('../../shared/protocol/areas/*.ts', { import: 'methods' });
+const areas = import.meta.glob<Record<string, MethodDeclaration>>('../../shared/protocol/areas/*.ts', {
+  import: 'methods',
+});
 const handlers = import.meta.glob<Handle>('./methods/*/*.ts', { import: 'handle' });
 const requestSchema = v.object({ id: v.number(), method: v.string(), params: v.optional(v.unknown(), {}) });
 /** Chromium kills a host two seconds after it lets go. */
 const LAST_WORDS_MS = 1500;
 
 function send(message: HostMessage): void {
-  for (const part of inParts(message)) process.stdout.write(frame(part));
+  for (const part of splitMessage(message)) process.stdout.write(encodeFrame(part));
 }
 
 function sendError(error: unknown, id?: number): void {
   send({ id, error: { code: codeOf(error) ?? 'failed', message: explain(error) } });
 }
 
-async function answer({ id, method, params }: Request, caller: Caller): Promise<void> {
+async function answer({ id, method, params }: HostRequest, caller: BrowserConnection): Promise<void> {
   const [area, name] = method.split('.');
   const declared = (await areas[`../../shared/protocol/areas/${area}.ts`]?.())?.[method];
   const handle = await handlers[`./methods/${area}/${name}.ts`]?.();
@@ -35,7 +37,7 @@ async function answer({ id, method, params }: Request, caller: Caller): Promise<
 /** Answers requests from standard input, several at a time, until it ends. */
 export async function serveBrowser(): Promise<void> {
   const gone = new AbortController();
-  const caller: Caller = { signal: gone.signal, emit: (event, data) => send({ event, data }) };
+  const caller: BrowserConnection = { signal: gone.signal, emit: (event, data) => send({ event, data }) };
   // Firefox ends a host with SIGTERM.
   process.once('SIGTERM', leave);
   function leave(): void {
@@ -43,7 +45,7 @@ export async function serveBrowser(): Promise<void> {
     setTimeout(() => process.exit(), LAST_WORDS_MS).unref();
   }
 
-  const join = partJoiner();
+  const join = messageJoiner();
   for await (const text of readFrames(process.stdin)) {
     try {
       if (text instanceof Trouble) throw text;

@@ -65,7 +65,7 @@ async function mirror(
   const notes = new Set<string>();
   const run: HaltableContext = {
     signal: AbortSignal.any([context.signal, halting.signal]),
-    door: context.door,
+    source: context.source,
     emit: (event) => context.emit(event),
     confirm: (question) => context.confirm(question),
     halt(why): void {
@@ -81,7 +81,7 @@ async function mirror(
   const logins = [...copy.records.entries.values()].filter(({ file }) => file?.login);
   if (!hasCookies && (logins.length > 0 || (job.useLogin && !extras.cookies))) {
     const cause = `The copy in ${folder} is made with your login, and this run has none.`;
-    throw new Trouble('login-needed', withAdvice(cause, 'login-needed', context.door));
+    throw new Trouble('login-needed', withAdvice(cause, 'login-needed', context.source));
   }
 
   const meter = new DownloadLimiter(job, run);

@@ -11,7 +11,7 @@ import { digest } from '../files/digest.ts';
 import { DATA_FOLDER } from '../files/folders.ts';
 import { withLock } from '../files/lock.ts';
 import { ifMissing } from '../files/system-error.ts';
-import { writeWhole } from '../files/write.ts';
+import { writeAtomically } from '../files/write.ts';
 
 /** A feed keeps this many entries, and more while they are young enough for a reader to have missed them. */
 const ENTRIES = 200;
@@ -54,7 +54,7 @@ async function rewrite(file: string, added: readonly AtomEntry[], secret: boolea
     .filter(({ updated }, index) => index < ENTRIES || now - updated < YOUNG_MS);
   const id = feed?.id ?? ID + digest(file, ID_DIGITS);
   const atom = writeAtom({ id, title: 'Sitewake changes', updated: entries[0]?.updated ?? now, entries });
-  await writeWhole(file, atom, { secret });
+  await writeAtomically(file, atom, { secret });
 }
 
 function entryOf(alert: Alert): AtomEntry {

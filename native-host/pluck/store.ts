@@ -9,10 +9,10 @@ import type { ConfigStanza } from '../../shared/pluck/config.ts';
 import { type PluckResult, resultSchema } from '../../shared/pluck/result.ts';
 import { readStored, type StoredFormat, writeStored } from '../../shared/stored-format.ts';
 import { codeOf, messageOf } from '../../shared/trouble.ts';
-import { looseName } from '../files/paths.ts';
-import { readLoosely } from '../files/read.ts';
+import { caseFoldedName } from '../files/paths.ts';
+import { readTextLeniently } from '../files/read.ts';
 import { ifMissing } from '../files/system-error.ts';
-import { writeWhole } from '../files/write.ts';
+import { writeAtomically } from '../files/write.ts';
 
 /** Whose result it is. The first release did not say. */
 const ownerSchema = v.object({
@@ -59,14 +59,14 @@ export async function openStore({ store: folder, config: file, login }: StoreOpt
   const config = await realpath(file).catch(() => file);
   const filesByTarget = new Map<string, string[]>();
   for (const name of (await readdir(folder).catch(ifMissing)) ?? []) {
-    getOrCreate(filesByTarget, looseName(name).replace(SUFFIX, ''), () => []).push(name);
+    getOrCreate(filesByTarget, caseFoldedName(name).replace(SUFFIX, ''), () => []).push(name);
   }
 
   async function open(stanza: ConfigStanza, toShow = false): Promise<Slot> {
     const { target } = stanza;
     const user = userOf(stanza, login);
     const owner: Owner = { config, user, byOption: user !== userOf(stanza, {}) || undefined };
-    const names = filesByTarget.get(looseName(target.name)) ?? [];
+    const names = filesByTarget.get(caseFoldedName(target.name)) ?? [];
     const { found, damage } = await readAll(folder, names);
 
     const isUsers = (other: Owner): boolean =>
@@ -88,7 +88,7 @@ export async function openStore({ store: folder, config: file, login }: StoreOpt
         : damage && `${damage} It is left as it is, and the target starts afresh in ${path}.`,
       // Private, since the page may be behind a login. A first result replaces nothing that a power cut could lose.
       write: (result) =>
-        writeWhole(path, writeStored(FORMAT, { ...result, owner }), { secret: true, durable: kept !== undefined }),
+        writeAtomically(path, writeStored(FORMAT, { ...result, owner }), { secret: true, durable: kept !== undefined }),
     };
   }
   return { open };
@@ -101,7 +101,7 @@ async function readAll(folder: string, names: readonly string[]): Promise<{ foun
   let damage: string | undefined;
   for (const file of names) {
     try {
-      const text = await readLoosely(join(folder, file)).catch(ifMissing);
+      const text = await readTextLeniently(join(folder, file)).catch(ifMissing);
       if (!text) continue;
       const { owner, ...result } = readStored(FORMAT, text, join(folder, file));
       found.push({ ...result, owner, file, result });
@@ -114,9 +114,9 @@ async function readAll(folder: string, names: readonly string[]): Promise<{ foun
 }
 
 function freeName(target: string, names: readonly string[]): string {
-  const taken = new Set(names.map(looseName));
+  const taken = new Set(names.map(caseFoldedName));
   let name = target;
-  for (let number = 1; taken.has(looseName(name)); number++) {
+  for (let number = 1; taken.has(caseFoldedName(name)); number++) {
     name = `${target}${number > 1 ? `.${number}` : ''}.sitewake`;
   }
   return name;

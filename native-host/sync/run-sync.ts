@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, extname, join, posix, resolve } from 'node:path';
-import { advised } from '../../shared/job/advice.ts';
+import { errorWithAdvice } from '../../shared/job/advice.ts';
 import { formatFtpUrl } from '../../shared/job/ftp-address.ts';
 import type { JobContext } from '../../shared/job/progress.ts';
 import type { SyncJob, SyncStep, SyncSummary } from '../../shared/job/sync-job.ts';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
 import { withLock } from '../files/lock.ts';
-import { realPlace } from '../files/paths.ts';
+import { resolveSymlinks } from '../files/paths.ts';
 import type { WireLog } from '../remote/ftp/control.ts';
 import { type RemoteFileSystem, withRemote } from '../remote/ftp/ftp-file-system.ts';
 import { SyncReport } from './run/report.ts';
@@ -33,7 +33,7 @@ export async function runSync(job: SyncJob, context: JobContext): Promise<SyncSu
     return { ...report.summary(), plan };
   } catch (error) {
     if (!context.signal.aborted) {
-      if (report.total === 0) throw advised(error, context.door);
+      if (report.total === 0) throw errorWithAdvice(error, context.source);
       report.fail(problemOf(formatFtpUrl(job.server, job.remote), error));
     }
     return { ...report.summary(), stopped: true };
@@ -45,11 +45,11 @@ function locateLocal(job: SyncJob): FolderJob {
   const local = resolve(job.local);
   const stats = statSync(local, { throwIfNoEntry: false });
   if (!stats && job.direction === 'upload' && !job.delete) throw missingSource(job.local);
-  if (job.direction === 'download' || !stats || stats.isDirectory()) return { ...job, local: realPlace(local) };
+  if (job.direction === 'download' || !stats || stats.isDirectory()) return { ...job, local: resolveSymlinks(local) };
   if (job.direction === 'both') throw new Trouble('not-a-folder', `${job.local} is a file. Sync its folder instead.`);
   const only = basename(local);
   const [remote, rename] = splitTarget(job.remote, only, posix);
-  return { ...job, local: realPlace(dirname(local)), remote, only, rename: job.rename ?? rename };
+  return { ...job, local: resolveSymlinks(dirname(local)), remote, only, rename: job.rename ?? rename };
 }
 
 /** With a single file, a target that ends in the same suffix is that file's new name. */
@@ -93,7 +93,7 @@ async function intoFolder(job: FolderJob, remote: RemoteFileSystem): Promise<Fol
   }
   const folder = join(job.local, rename);
   return statSync(folder, { throwIfNoEntry: false })?.isDirectory()
-    ? { ...job, local: realPlace(folder), rename: undefined }
+    ? { ...job, local: resolveSymlinks(folder), rename: undefined }
     : job;
 }
 

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, posix, resolve, sep } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
 import { badValue } from '../../shared/text/values.ts';
-import { typedPath } from '../files/paths.ts';
+import { resolveUserPath } from '../files/paths.ts';
 
 /** Where the paths of a WEBUTIL.INI lead on this machine. */
 export interface Places {
@@ -33,7 +33,7 @@ export function localPath(typed: string, { folder, drive }: Places): string {
     );
   }
   if (sep === '/' && typed.startsWith('\\\\')) throw badValue('mount the network share, and give its folder instead.');
-  const path = root ? join(root, posix.resolve('/', rest)) : typedPath(folder, text);
+  const path = root ? join(root, posix.resolve('/', rest)) : resolveUserPath(folder, text);
   return letter || typed.includes('\\') ? inAnyCase(resolve(path)) : path;
 }
 

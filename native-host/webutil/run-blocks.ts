@@ -91,7 +91,7 @@ export async function runBlocks(file: WebutilFile, settings: RunSettings, contex
       result(`  ${routeOf(job)}`);
       const extra = job.kind === 'mirror' ? { wireLog: debugLog !== undefined, ignoreRobots } : { force };
       try {
-        report(block, await runJob({ ...job, ...extra }, { ...context, door: 'ini', emit: fromJob }));
+        report(block, await runJob({ ...job, ...extra }, { ...context, source: 'ini', emit: fromJob }));
       } catch (error) {
         if (context.signal.aborted) return;
         const reason = explain(error);

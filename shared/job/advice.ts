@@ -1,7 +1,7 @@
 import { codeOf, messageOf, Trouble } from '../trouble.ts';
 
 /** Where a job was made. Each spells the options in its own way. */
-export type Door = 'command' | 'form' | 'ini';
+export type JobSource = 'command' | 'form' | 'ini';
 
 const FORCE = 'To delete all the same, add --force.';
 const DELETE = {
@@ -17,7 +17,7 @@ const NAME_IT = {
 const ROBOTS = 'If the site is yours or its owner agrees,';
 
 /** What to do next, by the code of a problem, where that takes an option. The engines name only the cause. */
-const ADVICE: Readonly<Record<string, Partial<Record<Door, string>>>> = {
+const ADVICE: Readonly<Record<string, Partial<Record<JobSource, string>>>> = {
   'deletes-refused': DELETE,
   stranger: DELETE,
   secret: NAME_IT,
@@ -70,12 +70,12 @@ const ADVICE: Readonly<Record<string, Partial<Record<Door, string>>>> = {
   },
 };
 
-export function withAdvice(cause: string, code: string, door: Door = 'command'): string {
-  const advice = ADVICE[code]?.[door];
+export function withAdvice(cause: string, code: string, source: JobSource = 'command'): string {
+  const advice = ADVICE[code]?.[source];
   return advice ? `${cause} ${advice}` : cause;
 }
 
-export function advised(error: unknown, door?: Door): unknown {
+export function errorWithAdvice(error: unknown, source?: JobSource): unknown {
   const code = codeOf(error) ?? '';
-  return code in ADVICE ? new Trouble(code, withAdvice(messageOf(error), code, door), { cause: error }) : error;
+  return code in ADVICE ? new Trouble(code, withAdvice(messageOf(error), code, source), { cause: error }) : error;
 }

@@ -37,7 +37,7 @@ export type BrowserMirror = Extract<BrowserJob, { kind: 'mirror' }>;
 export type BrowserSync = Extract<BrowserJob, { kind: 'sync' }>;
 
 /** Drops the options that a job from the browser may not have. */
-export function narrowed(job: Job): BrowserJob {
+export function toBrowserJob(job: Job): BrowserJob {
   return v.parse(v.variant('kind', [MIRROR, SYNC]), job);
 }
 
@@ -50,7 +50,7 @@ export function withFolder(job: BrowserJob, folder: string): BrowserJob {
 }
 
 /** The job for the runner. A sync gets a whole login, so that it does not borrow one from .netrc. */
-export function widened(job: BrowserJob): Job {
+export function toRunnableJob(job: BrowserJob): Job {
   if (job.kind === 'mirror') return job;
   const { user, password } = job.server;
   const login = user ? { user, password: password ?? '' } : { user: 'anonymous', password: password || 'guest' };

@@ -1,4 +1,4 @@
-import type { Door } from './advice.ts';
+import type { JobSource } from './advice.ts';
 
 /** Where a job stands. `total` may grow while it runs. */
 export interface Progress {
@@ -25,7 +25,7 @@ type JobEvent = Progress | LogLine;
 export interface JobContext {
   readonly signal: AbortSignal;
   /** The command line, unless given. */
-  readonly door?: Door;
+  readonly source?: JobSource;
   emit(event: JobEvent): void;
   /** Asks the user a yes-or-no question. False when nobody is there. */
   confirm(question: string): Promise<boolean>;

@@ -1,6 +1,6 @@
 import { count } from '../text/format.ts';
 import type { MirrorSummary } from './mirror-job.ts';
-import type { Run } from './saved-job.ts';
+import type { RunRecord } from './saved-job.ts';
 import { describeCounts, describeProblem } from './summary.ts';
 import type { SyncSummary } from './sync-job.ts';
 
@@ -14,7 +14,7 @@ function notesOf(summary: MirrorSummary | SyncSummary): string[] {
 }
 
 /** What a saved job remembers of a run. */
-export function runOf(summary: MirrorSummary | SyncSummary, startedAt: number, endedAt: number): Run {
+export function toRunRecord(summary: MirrorSummary | SyncSummary, startedAt: number, endedAt: number): RunRecord {
   const { failed, stopped, downloaded, uploaded, unchanged, deleted } = summary;
   const cause = downloaded + uploaded + unchanged + deleted === 0 ? failed[0] : undefined;
   // A mirror's own address is shown beside this text already.
@@ -30,7 +30,7 @@ export function runOf(summary: MirrorSummary | SyncSummary, startedAt: number, e
 }
 
 /** A run that ended without a summary: for a `reason`, or else because it was stopped. */
-export function failedRun(reason: string | undefined, startedAt: number, endedAt: number): Run {
+export function failedRunRecord(reason: string | undefined, startedAt: number, endedAt: number): RunRecord {
   const outcome = reason === undefined ? 'stopped' : 'failed';
   return { startedAt, endedAt, outcome, text: reason ?? 'Stopped before it had finished.', notes: [], failedCount: 0 };
 }

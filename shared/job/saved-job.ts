@@ -38,7 +38,7 @@ export const savedJobSchema = v.object({
 });
 
 /** Where a running job stands, for every process that looks. */
-export const liveSchema = v.object({
+export const liveProgressSchema = v.object({
   done: v.number(),
   total: v.number(),
   bytes: v.number(),
@@ -48,9 +48,9 @@ export const liveSchema = v.object({
   question: v.optional(v.string()),
 });
 
-export type Run = v.InferOutput<typeof runSchema>;
+export type RunRecord = v.InferOutput<typeof runSchema>;
 export type SavedJob = v.InferOutput<typeof savedJobSchema>;
-export type Live = v.InferOutput<typeof liveSchema>;
+export type LiveProgress = v.InferOutput<typeof liveProgressSchema>;
 
 /** A saved job as the extension sees it: without secrets. */
 export interface JobView extends SavedJob {
@@ -59,10 +59,10 @@ export interface JobView extends SavedJob {
   readonly hasPassword: boolean;
   /** A mirror that can be opened. */
   readonly hasCopy: boolean;
-  readonly live?: Live;
+  readonly live?: LiveProgress;
 }
 
-export type JobState = 'new' | 'running' | 'asking' | 'interrupted' | Run['outcome'];
+export type JobState = 'new' | 'running' | 'asking' | 'interrupted' | RunRecord['outcome'];
 
 export function stateOf({ live, unfinished, lastRun }: JobView): JobState {
   if (live) return live.question ? 'asking' : 'running';

@@ -1,6 +1,6 @@
 import { codeOf } from '../trouble.ts';
 
-export interface Request {
+export interface HostRequest {
   readonly id: number;
   readonly method: string;
   readonly params: unknown;
@@ -13,9 +13,9 @@ export type HostMessage =
   | { readonly event: string; readonly data: unknown };
 
 /** The codes of the link itself. Every other code is that of the Trouble which a method threw. */
-const HOST_FAULTS = ['host-missing', 'host-old', 'host-crashed', 'extension-old'] as const;
-export type HostFault = (typeof HOST_FAULTS)[number];
+const HOST_ERROR_CODES = ['host-missing', 'host-old', 'host-crashed', 'extension-old'] as const;
+export type HostErrorCode = (typeof HOST_ERROR_CODES)[number];
 
-export function hostFaultOf(error: unknown): HostFault | undefined {
-  return HOST_FAULTS.find((code) => code === codeOf(error));
+export function hostErrorCodeOf(error: unknown): HostErrorCode | undefined {
+  return HOST_ERROR_CODES.find((code) => code === codeOf(error));
 }

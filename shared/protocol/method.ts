@@ -11,13 +11,13 @@ export interface MethodTable {}
 // biome-ignore lint/suspicious/noEmptyInterface: the areas extend it
 export interface EventTable {}
 
-export interface Method {
+export interface MethodDeclaration {
   readonly params: v.GenericSchema;
   readonly result: unknown;
 }
 
 /** Declares a method's result, which must be JSON. The extension trusts the host, so it is a type and no more. */
-export function answers<Result = void>(): Result {
+export function resultType<Result = void>(): Result {
   return undefined as Result;
 }
 

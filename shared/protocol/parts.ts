@@ -6,7 +6,7 @@ const PART_LENGTH = 170_000;
 const LONGEST_MESSAGE = 128 * 1024 * 1024;
 
 /** A stretch of a long message's JSON text. The parts of one message follow each other directly. */
-interface Part {
+interface MessagePart {
   readonly part: string;
   readonly last: boolean;
 }
@@ -16,11 +16,11 @@ function tooLarge(): Trouble {
 }
 
 /** The message itself, or its parts when it is long. */
-export function inParts(message: object): object[] {
+export function splitMessage(message: object): object[] {
   const text = JSON.stringify(message);
   if (text.length <= PART_LENGTH) return [message];
   if (text.length > LONGEST_MESSAGE) throw tooLarge();
-  const parts: Part[] = [];
+  const parts: MessagePart[] = [];
   for (let start = 0, end = 0; start < text.length; start = end) {
     end = start + PART_LENGTH;
     // Browsers replace half of a surrogate pair.
@@ -31,10 +31,10 @@ export function inParts(message: object): object[] {
 }
 
 /** Undoes `inParts`: the function that it gives answers undefined until a message is whole. */
-export function partJoiner(): (received: unknown) => unknown {
+export function messageJoiner(): (received: unknown) => unknown {
   let text: string | undefined = '';
   return (received) => {
-    const { part, last } = (received ?? {}) as Partial<Part>;
+    const { part, last } = (received ?? {}) as Partial<MessagePart>;
     if (typeof part !== 'string') return received;
     text = text === undefined || text.length + part.length > LONGEST_MESSAGE ? undefined : text + part;
     if (!last) return undefined;

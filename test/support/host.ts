@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
-import { frame, readFrames } from '../../native-host/messaging/frames.ts';
-import { inParts, partJoiner } from '../../shared/protocol/parts.ts';
+import { encodeFrame, readFrames } from '../../native-host/messaging/frames.ts';
+import { messageJoiner, splitMessage } from '../../shared/protocol/parts.ts';
 import { SITEWAKE, sitewake } from './command.ts';
 import { environmentAt, scratch } from './scratch.ts';
 
@@ -21,7 +21,7 @@ export function startHost({ home = scratch(), env = {} } = {}) {
   const messages = [];
   const waiting = new Map();
   const ended = (async () => {
-    const join = partJoiner();
+    const join = messageJoiner();
     for await (const text of readFrames(child.stdout)) {
       const message = join(JSON.parse(text));
       if (!message) continue;
@@ -39,7 +39,7 @@ export function startHost({ home = scratch(), env = {} } = {}) {
       const id = waiting.size + 1;
       const { result, error } = await new Promise((answer) => {
         waiting.set(id, answer);
-        for (const part of inParts({ id, method, params })) child.stdin.write(frame(part));
+        for (const part of splitMessage({ id, method, params })) child.stdin.write(encodeFrame(part));
       });
       if (error) throw Object.assign(new Error(error.message), { code: error.code });
       return result;

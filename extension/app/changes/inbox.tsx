@@ -18,8 +18,8 @@ import { IconButton } from '../../ui/icon-button.tsx';
 import { KeyHint } from '../../ui/key-hint.tsx';
 import { toast } from '../../ui/toast.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
-import { ShowMore } from '../../ui/use-portion.tsx';
-import { useRows } from '../../ui/use-rows.ts';
+import { useRowNavigation } from '../../ui/use-row-navigation.ts';
+import { ShowMore } from '../../ui/use-show-more.tsx';
 import { ChangeLink } from '../../ui/watch/change-link.tsx';
 import { Page } from '../page.tsx';
 import { hrefTo, useFocusOnReturn } from '../route.ts';
@@ -88,7 +88,7 @@ export function Inbox(): VNode {
   );
   // Counting thousands takes longer than showing the first, so it comes after.
   const [total = 0, unread] = useLoaded([WATCHES], async () => (items ? countChanges(onlyUnread) : []), [!items]) ?? [];
-  const list = useRows('li');
+  const list = useRowNavigation('li');
   useFocusOnReturn(items !== undefined);
   function showMore(): void {
     view.value = { onlyUnread, most: view.value.most + 5 * PORTION };

@@ -7,7 +7,7 @@ import { pluckService, pluckServiceFor } from '../../messages/pluck.ts';
 import { type Pluck, putPlucks } from '../../storage/pluck/plucks.ts';
 import { IconButton } from '../../ui/icon-button.tsx';
 import { openMenu } from '../../ui/menu.tsx';
-import { Grip, moveItems, onMoveKeys } from '../../ui/reorder.tsx';
+import { DragHandle, moveItems, onMoveKeys } from '../../ui/reorder.tsx';
 import { Time } from '../../ui/time.tsx';
 import { toast } from '../../ui/toast.tsx';
 import { goTo, hrefTo } from '../route.ts';
@@ -98,7 +98,7 @@ export function Column({ pluck, stories, busy, ordering }: ColumnProps): VNode {
             {heading}
           </a>
         </h2>
-        <Grip onPress={(press) => ordering.drag(id, press)} />
+        <DragHandle onPress={(press) => ordering.drag(id, press)} />
         <IconButton icon={Ellipsis} label={`More for ${heading}`} onClick={showMenu} />
       </header>
       <p class="hint">

@@ -4,7 +4,7 @@ import { headingOf, type ShownStory } from '../../../shared/pluck/output/shown-s
 import { allWordsMatcher } from '../../../shared/text/search.ts';
 import type { Pluck } from '../../storage/pluck/plucks.ts';
 import { KeyHint } from '../../ui/key-hint.tsx';
-import { useRows } from '../../ui/use-rows.ts';
+import { useRowNavigation } from '../../ui/use-row-navigation.ts';
 import { hrefTo } from '../route.ts';
 import { Column } from './column.tsx';
 import { useOrdering } from './use-ordering.ts';
@@ -23,7 +23,9 @@ interface ColumnsProps {
 /** A search shows the targets whose heading holds its words, and of the others the items that do. */
 export function Columns({ editions, busy, query, sought }: ColumnsProps): VNode {
   const ordering = useOrdering();
-  const list = useRows('.daily-column > :is(header, .notice, button), .stories > li', { group: '.daily-column' });
+  const list = useRowNavigation('.daily-column > :is(header, .notice, button), .stories > li', {
+    group: '.daily-column',
+  });
   useEffect(() => {
     const column = sought && document.querySelector(`.daily-column[data-id="${CSS.escape(sought)}"]`);
     if (!column) return;

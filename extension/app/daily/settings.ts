@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { HOUR, MINUTE } from '../../../shared/text/duration.ts';
-import { type Setting, setting } from '../../storage/setting.ts';
+import { type StoredSetting, setting } from '../../storage/setting.ts';
 
 export const DEFAULT_INTERVAL_MS: number = HOUR;
 const VISIT_GAP_MS = 30 * MINUTE;
@@ -9,7 +9,7 @@ const templateSchema = v.object({ file: v.string(), text: v.string(), shown: v.b
 export type DailyTemplate = v.InferOutput<typeof templateSchema>;
 
 /** `shown` puts it in the place of the built-in page. */
-export const dailyTemplate: Setting<DailyTemplate> = setting('dailyTemplate', templateSchema, {
+export const dailyTemplate: StoredSetting<DailyTemplate> = setting('dailyTemplate', templateSchema, {
   file: 'template.html',
   text: '',
   shown: false,

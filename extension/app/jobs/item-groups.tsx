@@ -3,10 +3,10 @@ import { useMemo, useState } from 'preact/hooks';
 import { groupBy } from '../../../shared/group-by.ts';
 import { count } from '../../../shared/text/format.ts';
 import { allWordsMatcher } from '../../../shared/text/search.ts';
-import { usePortion } from '../../ui/use-portion.tsx';
+import { useShowMore } from '../../ui/use-show-more.tsx';
 
 /** A file or a page, under the heading that it shares with others. */
-export interface Item {
+export interface GroupedItem {
   readonly heading: string;
   readonly name: string;
   readonly detail?: string;
@@ -16,8 +16,8 @@ export interface Item {
 
 const PORTION = 10;
 
-function Group({ items, open }: { items: readonly [Item, ...Item[]]; open: boolean }): VNode {
-  const [shown, more] = usePortion(items, PORTION);
+function Group({ items, open }: { items: readonly [GroupedItem, ...GroupedItem[]]; open: boolean }): VNode {
+  const [shown, more] = useShowMore(items, PORTION);
   const { heading, tone = '' } = items[0];
   return (
     <details class="job-group" open={open}>
@@ -45,7 +45,7 @@ function Group({ items, open }: { items: readonly [Item, ...Item[]]; open: boole
 interface ItemGroupsProps {
   readonly title: string;
   /** The first of `total`. */
-  readonly items: readonly Item[];
+  readonly items: readonly GroupedItem[];
   readonly total: number;
 }
 
@@ -57,7 +57,7 @@ export function ItemGroups({ title, items, total }: ItemGroupsProps): VNode | nu
     const found = items.filter(({ heading, name, detail = '' }) => matches(heading, name, detail));
     return groupBy(found, ({ heading }) => heading);
   }, [items, search]);
-  const [shown, more] = usePortion(groups, PORTION);
+  const [shown, more] = useShowMore(groups, PORTION);
   if (total === 0) return null;
   return (
     <section class="job-groups" aria-label={title}>

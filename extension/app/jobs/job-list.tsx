@@ -10,8 +10,8 @@ import { deleteJob } from '../../jobs/actions.ts';
 import { JobButtons, type JobProps, JobStatus, StateBadge } from '../../jobs/job-status.tsx';
 import { IconButton } from '../../ui/icon-button.tsx';
 import { describeInterval } from '../../ui/interval-select.tsx';
-import { usePortion } from '../../ui/use-portion.tsx';
-import { useRows } from '../../ui/use-rows.ts';
+import { useRowNavigation } from '../../ui/use-row-navigation.ts';
+import { useShowMore } from '../../ui/use-show-more.tsx';
 import { hrefTo } from '../route.ts';
 
 const SEARCH_FROM = 9;
@@ -70,8 +70,8 @@ export function JobList({ jobs }: { jobs: readonly JobView[] }): VNode {
   const found = jobs
     .filter((view) => FILTERS[filter.value]?.(view) && matches(view.name, describeRoute(view)))
     .sort((a, b) => Number(stateOf(b) === 'asking') - Number(stateOf(a) === 'asking'));
-  const [shown, more] = usePortion(found, Math.max(100, found.findIndex(({ id }) => id === visited) + 1));
-  const rows = useRows('.job-row');
+  const [shown, more] = useShowMore(found, Math.max(100, found.findIndex(({ id }) => id === visited) + 1));
+  const rows = useRowNavigation('.job-row');
   useEffect(() => {
     if (visited) document.querySelector<HTMLElement>(`.job-row a[href$="${visited}"]`)?.focus();
     visited = undefined;

@@ -21,7 +21,7 @@ import { ScheduleField } from './form-parts.tsx';
 import { MirrorForm } from './mirror-form.tsx';
 import { Problems } from './problems.tsx';
 import { SyncForm } from './sync-form.tsx';
-import { PlanPreview } from './sync-trials.tsx';
+import { PlanPreview } from './sync-preview.tsx';
 
 function Schedule({ view, cronLine }: JobDetails): VNode {
   const { id, name, job, everyMs, dueAt } = view;

@@ -4,7 +4,8 @@ import { useState } from 'preact/hooks';
 import type { ImportReport } from '../../../shared/protocol/areas/jobs.ts';
 import { count } from '../../../shared/text/format.ts';
 import { decodeLoosely } from '../../../shared/text/user-file.ts';
-import { changeJobs, jobs } from '../../jobs/actions.ts';
+import { changeJobs } from '../../jobs/actions.ts';
+import { jobService } from '../../messages/services.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Empty } from '../../ui/empty.tsx';
 import { chooseFile } from '../../ui/files.ts';
@@ -34,7 +35,7 @@ function Imported({ report: { added, notes }, onClose }: { report: ImportReport;
 }
 
 export function JobsPage(): VNode {
-  const list = useLoaded(['jobs'], () => jobs.list());
+  const list = useLoaded(['jobs'], () => jobService.list());
   const [dialog, setDialog] = useState<'mirror' | 'sync' | ImportReport>();
   function close(): void {
     setDialog(undefined);

@@ -3,8 +3,9 @@ import type { CrawlScope } from '../../../shared/crawl/scope.ts';
 import type { BrowserMirror } from '../../../shared/job/browser-job.ts';
 import { folderFor } from '../../../shared/job/mirror-mode.ts';
 import { parseWebUrl } from '../../../shared/net/address.ts';
-import { askForLogin, changeJobs, jobs } from '../../jobs/actions.ts';
+import { askForLogin, changeJobs } from '../../jobs/actions.ts';
 import { LevelSelect } from '../../jobs/level-select.tsx';
+import { jobService } from '../../messages/services.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Checkbox, Field } from '../../ui/field.tsx';
 import { editedGlobs, FOLDER_HINT, type FormProps, LoginFields, ScheduleField, useForm } from './form-parts.tsx';
@@ -59,7 +60,7 @@ export function MirrorForm({ editing, onClose }: FormProps<BrowserMirror>): VNod
       everyMs,
       ownFolder: !values.folder.trim(),
     });
-    if (!editing) await jobs.run(id);
+    if (!editing) await jobService.run(id);
   }
 
   return (

@@ -4,7 +4,7 @@ import { GUESSED_REASONS, SKIP_REASONS } from '../../../shared/crawl/visit.ts';
 import type { RunItems } from '../../../shared/job/run-items.ts';
 import type { JobView } from '../../../shared/job/saved-job.ts';
 import { changeJobs } from '../../jobs/actions.ts';
-import { type Item, ItemGroups } from './item-groups.tsx';
+import { type GroupedItem, ItemGroups } from './item-groups.tsx';
 
 const LISTS = [
   ['failed', 'Errors', 'bad'],
@@ -15,7 +15,7 @@ const LISTS = [
 const GUESSES: readonly string[] = GUESSED_REASONS.map((reason) => SKIP_REASONS[reason]);
 
 /** The link is fetched by the next run and not at once, so that a slip beside "Delete" can be taken back. */
-function choiceFor(view: JobView | undefined, url: string): Item['action'] {
+function choiceFor(view: JobView | undefined, url: string): GroupedItem['action'] {
   if (view?.job.kind !== 'mirror' || view.asSeen) return undefined;
   const { id, name, everyMs, job } = view;
   const others = job.follow?.filter((each) => each !== url) ?? [];

@@ -8,7 +8,7 @@ import { Dialog } from '../../ui/dialog.tsx';
 import { Checkbox, Field } from '../../ui/field.tsx';
 import { goTo } from '../route.ts';
 import { editedGlobs, FOLDER_HINT, type FormProps, LoginFields, ScheduleField, useForm } from './form-parts.tsx';
-import { ConnectionTest, PlanPreview } from './sync-trials.tsx';
+import { ConnectionTest, PlanPreview } from './sync-preview.tsx';
 
 /** It is shown only for as long as the form holds what was `tried`. */
 interface Trial {

@@ -8,9 +8,9 @@ import { followDrag } from '../../ui/drag.ts';
 import { IconButton } from '../../ui/icon-button.tsx';
 import { KeyHint } from '../../ui/key-hint.tsx';
 import { type Menu, openMenu } from '../../ui/menu.tsx';
-import { Grip, moveItems, onMoveKeys } from '../../ui/reorder.tsx';
-import { ShowMore } from '../../ui/use-portion.tsx';
-import { useRows } from '../../ui/use-rows.ts';
+import { DragHandle, moveItems, onMoveKeys } from '../../ui/reorder.tsx';
+import { useRowNavigation } from '../../ui/use-row-navigation.ts';
+import { ShowMore } from '../../ui/use-show-more.tsx';
 import { removeMember } from './actions.ts';
 import { MemberDialog } from './dialogs.tsx';
 import { watchAndMirror } from './watch-and-mirror.ts';
@@ -30,7 +30,7 @@ export function Members({ stash, only }: MembersProps): VNode {
   const [length, setLength] = useState(FIRST_ROWS);
   const [editing, edit] = useState<StashMember>();
   const [dragging, setDragging] = useState<{ from: number; to: number }>();
-  const list = useRows('li');
+  const list = useRowNavigation('li');
 
   const moveTo = (member: StashMember, index: number): Promise<void> =>
     changeMembers(id, (all) => movedTo(all, member, index));
@@ -77,7 +77,7 @@ export function Members({ stash, only }: MembersProps): VNode {
             data-drop={(index === dragging?.to && dropSide) || undefined}
             onKeyDown={only ? undefined : onMoveKeys((step) => moveBy(member, step))}
           >
-            {!only && <Grip onPress={(press) => onGripPress(press, member, index)} />}
+            {!only && <DragHandle onPress={(press) => onGripPress(press, member, index)} />}
             <MemberText member={member} linked={linked[index] ?? []} />
             <div class="member-tools">
               <IconButton icon={Pencil} label="Edit the title and note" onClick={() => edit(member)} />

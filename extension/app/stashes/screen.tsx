@@ -8,7 +8,7 @@ import { allStashes, lastUsed } from '../../storage/stashes.ts';
 import type { StoredStash } from '../../storage/tables/stashes.ts';
 import { Empty } from '../../ui/empty.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
-import { useRows } from '../../ui/use-rows.ts';
+import { useRowNavigation } from '../../ui/use-row-navigation.ts';
 import { Page } from '../page.tsx';
 import { goTo, hrefTo, type ScreenProps } from '../route.ts';
 import { openStashFile } from './actions.ts';
@@ -20,7 +20,7 @@ export function Screen({ path }: ScreenProps): VNode | null {
   const stashes = useLoaded(['stashes'], allStashes);
   const [query, setQuery] = useState('');
   const [naming, setNaming] = useState(false);
-  const names = useRows('a', { group: 'a' });
+  const names = useRowNavigation('a', { group: 'a' });
   if (!stashes) return null;
   const current = stashes.find(({ id }) => id === path[0]) ?? lastUsed(stashes);
 

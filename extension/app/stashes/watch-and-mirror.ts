@@ -2,7 +2,7 @@ import { Eye, HardDriveDownload } from 'lucide-preact';
 import { isWebUrl } from '../../../shared/net/address.ts';
 import type { LinkToStash } from '../../../shared/stash/stash.ts';
 import { count } from '../../../shared/text/format.ts';
-import { jobs } from '../../jobs/actions.ts';
+import { jobService } from '../../messages/services.ts';
 import { watchServiceFor } from '../../messages/watch.ts';
 import type { MenuItem } from '../../ui/menu.tsx';
 import { toast } from '../../ui/toast.tsx';
@@ -17,7 +17,7 @@ export function watchAndMirror(newLinks: readonly LinkToStash[], name?: string):
     toast(added > 0 ? `Now watching ${count(added, 'page')}.` : 'Already watched.');
   }
   async function mirror(): Promise<void> {
-    await jobs.mirrorPages({ urls, name });
+    await jobService.mirrorPages({ urls, name });
     toast(`Mirroring ${count(urls.length, 'page')}. Jobs shows the progress.`);
   }
   const disabled = pages.length === 0;

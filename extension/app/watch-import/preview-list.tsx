@@ -4,8 +4,8 @@ import type { ImportPreview } from '../../../shared/watch/import/read-import.ts'
 import { Checkbox } from '../../ui/field.tsx';
 import { describeInterval } from '../../ui/interval-select.tsx';
 import { KeyHint } from '../../ui/key-hint.tsx';
-import { usePortion } from '../../ui/use-portion.tsx';
-import { useRows } from '../../ui/use-rows.ts';
+import { useRowNavigation } from '../../ui/use-row-navigation.ts';
+import { useShowMore } from '../../ui/use-show-more.tsx';
 
 interface PreviewListProps {
   readonly preview: ImportPreview;
@@ -19,7 +19,7 @@ export function PreviewList({ preview, isWatched, chosen, onChoose }: PreviewLis
   const { watches, skipped, warnings } = preview;
   const incomplete = watches.filter(({ losses }) => losses.length > 0);
   const rows = [...skipped, ...incomplete, ...watches.filter(({ losses }) => losses.length === 0)];
-  const [shown, more] = usePortion(rows);
+  const [shown, more] = useShowMore(rows);
   const choose = (entry: ImportedWatch, wanted: boolean): void =>
     onChoose(new Set(watches.filter((each) => (each === entry ? wanted : chosen.has(each)))));
   return (
@@ -41,7 +41,7 @@ export function PreviewList({ preview, isWatched, chosen, onChoose }: PreviewLis
         {skipped.length > 0 && <span class="badge bad">{skipped.length} left out</span>}
       </div>
       <KeyHint>↑ ↓ watches · Space ticks</KeyHint>
-      <ul ref={useRows('li')} class="list import-preview" aria-label="Preview">
+      <ul ref={useRowNavigation('li')} class="list import-preview" aria-label="Preview">
         {shown.map((row) =>
           'reason' in row ? (
             <li key={row} class="left-out">

@@ -10,7 +10,7 @@ import { Checkbox } from '../../ui/field.tsx';
 import { KeyHint } from '../../ui/key-hint.tsx';
 import { toast } from '../../ui/toast.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
-import { useRows } from '../../ui/use-rows.ts';
+import { useRowNavigation } from '../../ui/use-row-navigation.ts';
 
 /** Offers the open tabs that are not among `existing`. */
 export function TabsDialog({ existing, onClose }: { existing: readonly string[]; onClose(): void }): VNode | null {
@@ -21,7 +21,7 @@ export function TabsDialog({ existing, onClose }: { existing: readonly string[];
     for (const url of existing) titles.delete(url);
     return [...titles].map(([url, title]) => ({ url, title }));
   });
-  const list = useRows('input');
+  const list = useRowNavigation('input');
   if (!pages) return null;
   const chosen = pages.filter(({ url }) => !leftOut.includes(url));
   async function run(): Promise<void> {

@@ -2,8 +2,8 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { WatchRow } from '../../storage/tables/watches.ts';
 import { KeyHint } from '../../ui/key-hint.tsx';
-import { usePortion } from '../../ui/use-portion.tsx';
-import { useRows } from '../../ui/use-rows.ts';
+import { useRowNavigation } from '../../ui/use-row-navigation.ts';
+import { useShowMore } from '../../ui/use-show-more.tsx';
 import { BulkBar } from './bulk-bar.tsx';
 import { checksInBulk } from './bulk-checks.tsx';
 import { WatchItem } from './watch-item.tsx';
@@ -15,11 +15,11 @@ interface WatchListProps {
 }
 
 export function WatchList({ rows, complete, onEdit }: WatchListProps): VNode {
-  const [shown, more] = usePortion(rows, 50);
+  const [shown, more] = useShowMore(rows, 50);
   const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set());
   const tick = (id: string, on: boolean): void =>
     setTicked((ids) => new Set(on ? [...ids, id] : [...ids].filter((other) => other !== id)));
-  const list = useRows('li:not(.heading)');
+  const list = useRowNavigation('li:not(.heading)');
   // Bulk actions reach only what the filter shows.
   const selected = rows.filter(({ id }) => ticked.has(id));
   if (rows.length === 0) return <p class="card muted">{complete ? 'No watch matches.' : 'Searching…'}</p>;

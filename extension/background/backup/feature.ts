@@ -1,9 +1,9 @@
 import browser from 'webextension-polyfill';
-import { hostFaultOf } from '../../../shared/protocol/message.ts';
+import { hostErrorCodeOf } from '../../../shared/protocol/message.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
 import { announce, EVERYTHING, onAnnounce } from '../../storage/announce.ts';
 import { backupLines } from '../../storage/backup/save.ts';
-import { addSchedule } from '../core/alarm.ts';
+import { addScheduledTask } from '../core/alarm.ts';
 import { onFirstStart } from '../core/start.ts';
 import { callHost } from '../host/port.ts';
 
@@ -43,11 +43,11 @@ async function copyNow(): Promise<void> {
   try {
     await callHost('backup.keep', { installation, text: (await backupLines('lists')).join('') });
   } catch (error) {
-    if (hostFaultOf(error) !== 'host-missing') await copySoon();
+    if (hostErrorCodeOf(error) !== 'host-missing') await copySoon();
   }
 }
 
 onAnnounce(EVERYTHING, ({ topic }) => topic === TOPIC || copySoon());
 // The host may have been installed since.
 onFirstStart(copySoon);
-addSchedule({ topic: TOPIC, nextDue: async () => (await copying()).dueAt, runDue: copyNow });
+addScheduledTask({ topic: TOPIC, nextDue: async () => (await copying()).dueAt, runDue: copyNow });

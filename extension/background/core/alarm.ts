@@ -6,7 +6,7 @@ import { notify } from './notify.ts';
 import { onFirstStart } from './start.ts';
 
 /** Work with stored due times. One alarm serves all of it. */
-export interface Schedule {
+export interface ScheduledTask {
   /** The announced topic after which `nextDue` may differ. */
   readonly topic: string;
   nextDue(): Promise<number | undefined>;
@@ -14,18 +14,18 @@ export interface Schedule {
   runDue(): Promise<void>;
 }
 
-const schedules: Schedule[] = [];
-const running = new Set<Schedule>();
+const schedules: ScheduledTask[] = [];
+const running = new Set<ScheduledTask>();
 /** Work that could not be done stays due, and must not be tried again every second. */
-const notBefore = new Map<Schedule, number>();
+const notBefore = new Map<ScheduledTask, number>();
 
-export function addSchedule(schedule: Schedule): void {
+export function addScheduledTask(schedule: ScheduledTask): void {
   schedules.push(schedule);
   onAnnounce(schedule.topic, () => void setAlarm());
 }
 
 /** Where not even a failure can be stored, a notification is the only way to say so. */
-async function putOff(schedule: Schedule, error: unknown): Promise<void> {
+async function putOff(schedule: ScheduledTask, error: unknown): Promise<void> {
   notBefore.set(schedule, Date.now() + MINUTE);
   if (!/^storage-|^too-new$/.test(codeOf(error) ?? '')) return console.error(error);
   await navigator.locks.request('stalled', async () => {
@@ -36,7 +36,7 @@ async function putOff(schedule: Schedule, error: unknown): Promise<void> {
   });
 }
 
-async function dueAt(schedule: Schedule): Promise<number> {
+async function dueAt(schedule: ScheduledTask): Promise<number> {
   const due = await schedule.nextDue().catch((error) => putOff(schedule, error).then(() => 0));
   return Math.max(due ?? Infinity, notBefore.get(schedule) ?? 0);
 }
@@ -55,7 +55,7 @@ function setAlarm(): Promise<void> {
 }
 
 /** An idle background is ended within a minute, even while it waits for a server. Any extension call defers that. */
-export async function stayingAwake<Result>(work: () => Promise<Result>): Promise<Result> {
+export async function withKeepAlive<Result>(work: () => Promise<Result>): Promise<Result> {
   const heartbeat = setInterval(() => browser.runtime.getPlatformInfo(), MINUTE / 3);
   try {
     return await work();
@@ -64,11 +64,11 @@ export async function stayingAwake<Result>(work: () => Promise<Result>): Promise
   }
 }
 
-async function runIfDue(schedule: Schedule): Promise<void> {
+async function runIfDue(schedule: ScheduledTask): Promise<void> {
   if (running.has(schedule)) return;
   running.add(schedule);
   try {
-    if (((await schedule.nextDue()) ?? Infinity) <= Date.now()) await stayingAwake(() => schedule.runDue());
+    if (((await schedule.nextDue()) ?? Infinity) <= Date.now()) await withKeepAlive(() => schedule.runDue());
     notBefore.delete(schedule);
   } catch (error) {
     await putOff(schedule, error);

@@ -1,6 +1,6 @@
 import type { RegexMatch, RegexMatcher } from '../../../shared/regex/matcher.ts';
 import { SECOND } from '../../../shared/text/duration.ts';
-import { resultOf } from '../../messages/answer.ts';
+import { unwrapCallResult } from '../../messages/call-result.ts';
 import { type MatchRequest, workerMatcher } from '../../regex/worker-matcher.ts';
 
 let closing: ReturnType<typeof setTimeout> | undefined;
@@ -17,7 +17,7 @@ const offscreenMatcher: RegexMatcher = ({ source, flags, resumed }, text) =>
         });
       }
       const request: MatchRequest = { pattern: { source, flags, resumed }, text };
-      return resultOf(await chrome.runtime.sendMessage(request)) as RegexMatch[];
+      return unwrapCallResult(await chrome.runtime.sendMessage(request)) as RegexMatch[];
     } finally {
       closing = setTimeout(
         () => navigator.locks.request('offscreen', () => chrome.offscreen.closeDocument()),

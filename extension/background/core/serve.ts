@@ -1,18 +1,18 @@
 import browser from 'webextension-polyfill';
 import { Trouble } from '../../../shared/trouble.ts';
-import { answerOf } from '../../messages/answer.ts';
-import type { Answer, Call, Methods } from '../../messages/call.ts';
+import type { CallResult, ServiceCall, ServiceMethods } from '../../messages/call.ts';
+import { toCallResult } from '../../messages/call-result.ts';
 
 type Sender = browser.Runtime.MessageSender;
 
-const services = new Map<string, { methods: Methods; toContentScripts: boolean }>();
+const services = new Map<string, { methods: ServiceMethods; toContentScripts: boolean }>();
 
 /** Serves the extension's own pages. A content script lives in a site's process, so it reaches only what opts in. */
-export function serve(service: string, methods: Methods, { toContentScripts = false } = {}): void {
+export function serve(service: string, methods: ServiceMethods, { toContentScripts = false } = {}): void {
   services.set(service, { methods, toContentScripts });
 }
 
-export async function dispatch({ service, method, params }: Call, sender: Sender): Promise<unknown> {
+export async function dispatch({ service, method, params }: ServiceCall, sender: Sender): Promise<unknown> {
   const served = services.get(service);
   const fromOwnPage = sender.url?.startsWith(browser.runtime.getURL(''));
   if (!served || !Object.hasOwn(served.methods, method) || !(fromOwnPage || served.toContentScripts)) {
@@ -21,7 +21,7 @@ export async function dispatch({ service, method, params }: Call, sender: Sender
   return served.methods[method]?.(params as never, sender);
 }
 
-browser.runtime.onMessage.addListener((message: unknown, sender: Sender): Promise<Answer> | undefined => {
-  if (sender.id !== browser.runtime.id || !(message as Partial<Call> | null)?.service) return undefined;
-  return answerOf(() => dispatch(message as Call, sender));
+browser.runtime.onMessage.addListener((message: unknown, sender: Sender): Promise<CallResult> | undefined => {
+  if (sender.id !== browser.runtime.id || !(message as Partial<ServiceCall> | null)?.service) return undefined;
+  return toCallResult(() => dispatch(message as ServiceCall, sender));
 });

@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
 import { HOST_NAME } from '../../../shared/identity.ts';
-import type { Greeting } from '../../../shared/protocol/areas/host.ts';
-import type { HostFault, HostMessage } from '../../../shared/protocol/message.ts';
+import type { HostVersion } from '../../../shared/protocol/areas/host.ts';
+import type { HostErrorCode, HostMessage } from '../../../shared/protocol/message.ts';
 import {
   type EventTable,
   type MethodName,
@@ -9,7 +9,7 @@ import {
   PROTOCOL_VERSION,
   type ResultOf,
 } from '../../../shared/protocol/method.ts';
-import { inParts, partJoiner } from '../../../shared/protocol/parts.ts';
+import { messageJoiner, splitMessage } from '../../../shared/protocol/parts.ts';
 import { SECOND } from '../../../shared/text/duration.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 
@@ -17,19 +17,19 @@ import { Trouble } from '../../../shared/trouble.ts';
 const IDLE_MS = 5 * SECOND;
 const GREETING_MS = 30 * SECOND;
 
-const FAULTS: Readonly<Record<HostFault, string>> = {
+const FAULTS: Readonly<Record<HostErrorCode, string>> = {
   'host-missing': 'The Sitewake host is not installed for this browser. Run "sitewake install" in a terminal.',
   'host-old': 'The Sitewake host is older than this extension. Update it, then run "sitewake install".',
   'host-crashed': 'The Sitewake host stopped unexpectedly. Run "sitewake doctor" in a terminal to see why.',
   'extension-old': 'This extension is older than the Sitewake host. Update or reload the extension.',
 };
 
-const fault = (code: HostFault): Trouble => new Trouble(code, FAULTS[code]);
+const fault = (code: HostErrorCode): Trouble => new Trouble(code, FAULTS[code]);
 const listeners = new Map<string, (data: never) => unknown>();
-let current: Connection | undefined;
+let current: HostConnection | undefined;
 let holds = 0;
 
-class Connection {
+class HostConnection {
   readonly #port = browser.runtime.connectNative(HOST_NAME);
   readonly #waiting = new Map<number, { resolve(result: unknown): void; reject(error: unknown): void }>();
   #lastId = 0;
@@ -37,7 +37,7 @@ class Connection {
   readonly greeted: Promise<void>;
 
   constructor() {
-    const join = partJoiner();
+    const join = messageJoiner();
     this.#port.onMessage.addListener((received) => {
       const message = join(received) as HostMessage | undefined;
       if (message) this.#receive(message);
@@ -47,7 +47,7 @@ class Connection {
       this.#close(fault(/not found|forbidden|no such native/i.test(reason) ? 'host-missing' : 'host-crashed'));
     });
     this.greeted = this.call('host.hello', { protocol: PROTOCOL_VERSION }).then((greeting) => {
-      const { protocol } = greeting as Greeting;
+      const { protocol } = greeting as HostVersion;
       if (protocol === PROTOCOL_VERSION) return;
       this.#close();
       throw fault(protocol > PROTOCOL_VERSION ? 'extension-old' : 'host-old');
@@ -58,7 +58,7 @@ class Connection {
   call(method: string, params: unknown): Promise<unknown> {
     return new Promise((resolve, reject) => {
       const id = ++this.#lastId;
-      for (const part of inParts({ id, method, params })) this.#port.postMessage(part);
+      for (const part of splitMessage({ id, method, params })) this.#port.postMessage(part);
       clearTimeout(this.#timer);
       this.#waiting.set(id, { resolve, reject });
     });
@@ -91,7 +91,7 @@ class Connection {
 
 /** Starts the host when it is not running. `hostFaultOf` tells a fault of the link from a method's own Trouble. */
 export async function callHost<Name extends MethodName>(method: Name, params: ParamsOf<Name>): Promise<ResultOf<Name>> {
-  current ??= new Connection();
+  current ??= new HostConnection();
   const connection = current;
   await connection.greeted;
   return (await connection.call(method, params)) as ResultOf<Name>;
@@ -105,7 +105,7 @@ export function onHostEvent<Name extends keyof EventTable>(
 }
 
 /** Keeps the host running, with whatever it serves, until `done`. */
-export async function holdingPort(done: Promise<void>): Promise<void> {
+export async function keepPortOpenUntil(done: Promise<void>): Promise<void> {
   holds++;
   await done;
   holds--;

@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import browser from 'webextension-polyfill';
 import type { MirrorExtras, ReplacedCookie } from '../../../shared/job/mirror-job.ts';
 import { Trouble } from '../../../shared/trouble.ts';
-import { loginSites } from '../../jobs/login-sites.ts';
+import { loginSites } from '../../messages/login-sites.ts';
 import { sitePatterns } from '../../messages/site-access.ts';
 
 /** The cookies that the browser would send to the hosts of `urls`, on any path. */

@@ -1,14 +1,14 @@
 import pLimit from 'p-limit';
 import browser from 'webextension-polyfill';
 import { dueTimeOf, type JobView } from '../../../shared/job/saved-job.ts';
-import type { JobList } from '../../../shared/protocol/areas/jobs.ts';
+import type { JobListing } from '../../../shared/protocol/areas/jobs.ts';
 import { formatRelative, HOUR, MINUTE } from '../../../shared/text/duration.ts';
 import { messageOf } from '../../../shared/trouble.ts';
 import { announce } from '../../storage/announce.ts';
-import type { Schedule } from '../core/alarm.ts';
+import type { ScheduledTask } from '../core/alarm.ts';
 import { notify } from '../core/notify.ts';
 import { callHost } from '../host/port.ts';
-import { extrasFor, notifyAbout, run } from './runs.ts';
+import { extrasFor, notifyAbout, runAndNotify } from './runs.ts';
 
 const TOPIC = 'jobs-due';
 const MISSED_AFTER = 15 * MINUTE;
@@ -33,12 +33,12 @@ function wakeTimeOf(view: JobView): number {
   return Math.max(dueTimeOf(view), heldUntil.get(view.id) ?? 0);
 }
 
-export function listJobs(): Promise<JobList> {
+export function listJobs(): Promise<JobListing> {
   return navigator.locks.request(TOPIC, async () => {
     const list = await callHost('jobs.list', {});
     await storeDue(Math.min(...list.jobs.map(wakeTimeOf)));
     return list;
-  }) as Promise<JobList>;
+  }) as Promise<JobListing>;
 }
 
 /** Brings the screens and the alarm up to date. */
@@ -53,12 +53,12 @@ async function runQueued(view: JobView): Promise<void> {
   if (!unfinished && dueAt < Date.now() - MISSED_AFTER) {
     await notifyAbout(view, 'missed a run', `It was due ${formatRelative(dueAt, Date.now())}, and is running now.`);
   }
-  if (!(await run(view, () => extrasFor(view), { ifDue: true }))) heldUntil.set(id, Date.now() + HOUR);
+  if (!(await runAndNotify(view, () => extrasFor(view), { ifDue: true }))) heldUntil.set(id, Date.now() + HOUR);
   queued.delete(id);
   await jobsChanged();
 }
 
-export const jobSchedule: Schedule = {
+export const jobSchedule: ScheduledTask = {
   topic: TOPIC,
   nextDue: storedDue,
   async runDue(): Promise<void> {

@@ -7,19 +7,19 @@ import { isWebUrl, withoutFragment } from '../../../shared/net/address.ts';
 import { count, shorten } from '../../../shared/text/format.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { announce } from '../../storage/announce.ts';
-import { addSchedule } from '../core/alarm.ts';
+import { addScheduledTask } from '../core/alarm.ts';
 import { serve } from '../core/serve.ts';
 import { onFirstStart } from '../core/start.ts';
 import { callHost, onHostEvent } from '../host/port.ts';
 import { refuseSeparateLogin, replaceCookie } from './cookies.ts';
 import { jobSchedule, jobsChanged, listJobs } from './due.ts';
 import { openCopy } from './open-copy.ts';
-import { extrasFor, notifyAbout, run } from './runs.ts';
+import { extrasFor, notifyAbout, runAndNotify } from './runs.ts';
 
 /** Returns once the run is on its way. The run belongs to the background, so closing a tab does not stop it. */
 async function start(view: JobView, given?: Pick<MirrorExtras, 'rendered' | 'accept'>): Promise<JobView> {
   const extras = { ...(await extrasFor(view)), ...given };
-  void run(view, async () => extras).then(jobsChanged);
+  void runAndNotify(view, async () => extras).then(jobsChanged);
   return view;
 }
 
@@ -75,7 +75,7 @@ export const jobMethods = {
 };
 
 serve('jobs', jobMethods);
-addSchedule(jobSchedule);
+addScheduledTask(jobSchedule);
 onHostEvent('jobs.progress', () => announce('jobs'));
 onHostEvent('jobs.cookie', replaceCookie);
 onHostEvent('jobs.question', ({ question, ...job }) =>

@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
 import { MINUTE } from '../../../shared/text/duration.ts';
-import { stayingAwake } from '../core/alarm.ts';
-import { callHost, holdingPort } from '../host/port.ts';
+import { withKeepAlive } from '../core/alarm.ts';
+import { callHost, keepPortOpenUntil } from '../host/port.ts';
 
 /** For the tabs that were opened from the first. */
 const GRACE_MS = 10 * MINUTE;
@@ -23,5 +23,5 @@ export async function openCopy(id: string): Promise<void> {
     if (await browser.tabs.create({ url }).catch(() => undefined)) return;
   }
   const tab = await browser.tabs.create({ url: await callHost('jobs.open', { id, served: true }) });
-  void stayingAwake(() => holdingPort(closed(tab.id)));
+  void withKeepAlive(() => keepPortOpenUntil(closed(tab.id)));
 }

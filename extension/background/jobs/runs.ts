@@ -2,7 +2,7 @@ import type { MirrorExtras } from '../../../shared/job/mirror-job.ts';
 import { type JobView, usesLogin } from '../../../shared/job/saved-job.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
 import { codeOf, messageOf } from '../../../shared/trouble.ts';
-import { stayingAwake } from '../core/alarm.ts';
+import { withKeepAlive } from '../core/alarm.ts';
 import { notify } from '../core/notify.ts';
 import { callHost } from '../host/port.ts';
 import { cookiesFor } from './cookies.ts';
@@ -30,13 +30,13 @@ async function report(before: JobView, after: JobView, scheduled: boolean): Prom
 }
 
 /** Runs a job to its end in the host, and tells the user of trouble. False when trying again soon is of no use. */
-export async function run(
+export async function runAndNotify(
   view: JobView,
   extras: () => Promise<MirrorExtras>,
   { ifDue = false } = {},
 ): Promise<boolean> {
   try {
-    const after = await stayingAwake(async () => callHost('jobs.run', { id: view.id, ifDue, extras: await extras() }));
+    const after = await withKeepAlive(async () => callHost('jobs.run', { id: view.id, ifDue, extras: await extras() }));
     if (after) await report(view, after, ifDue);
   } catch (error) {
     // Another browser or cron got there first.

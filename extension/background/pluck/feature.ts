@@ -1,7 +1,7 @@
 import { withoutLogin } from '../../../shared/net/address.ts';
 import { openApp } from '../../messages/open-app.ts';
 import { listPluckRows, PLUCKS } from '../../storage/pluck/plucks.ts';
-import { addSchedule, stayingAwake } from '../core/alarm.ts';
+import { addScheduledTask, withKeepAlive } from '../core/alarm.ts';
 import { serve } from '../core/serve.ts';
 import { type LoadedPage, loadPage, type PageWanted } from './load-page.ts';
 import { refreshing, refreshPlucks, stopRefreshing } from './refresh.ts';
@@ -9,16 +9,16 @@ import { refreshing, refreshPlucks, stopRefreshing } from './refresh.ts';
 export const pluckMethods = {
   openBuilder: ({ url, tabId }: { url: string; tabId: number }): Promise<void> =>
     openApp(`daily/new/${encodeURIComponent(withoutLogin(url))}/${tabId}`),
-  load: (wanted: PageWanted): Promise<LoadedPage> => stayingAwake(() => loadPage(wanted)),
-  refresh: (ids: readonly string[]): Promise<void> => stayingAwake(() => refreshPlucks(ids)),
-  accept: (id: string): Promise<void> => stayingAwake(() => refreshPlucks([id], true)),
+  load: (wanted: PageWanted): Promise<LoadedPage> => withKeepAlive(() => loadPage(wanted)),
+  refresh: (ids: readonly string[]): Promise<void> => withKeepAlive(() => refreshPlucks(ids)),
+  accept: (id: string): Promise<void> => withKeepAlive(() => refreshPlucks([id], true)),
   refreshing,
   stop: stopRefreshing,
 };
 
 serve('pluck', pluckMethods);
 
-addSchedule({
+addScheduledTask({
   topic: PLUCKS,
   async nextDue(): Promise<number | undefined> {
     const times = (await listPluckRows()).flatMap(({ dueAt }) => dueAt ?? []);

@@ -3,7 +3,7 @@ import { isWebUrl } from '../../../shared/net/address.ts';
 import { pause } from '../../../shared/pause.ts';
 import { displayName, type LinkToStash } from '../../../shared/stash/stash.ts';
 import { messageOf } from '../../../shared/trouble.ts';
-import { askTab, linksInTab } from '../../messages/ask-tab.ts';
+import { evaluateInTab, linksInTab } from '../../messages/evaluate-in-tab.ts';
 import { type AddedLinks, addToStash, type StashChoice } from '../../storage/stashes.ts';
 import { addMenuItem } from '../core/menus.ts';
 import { notify } from '../core/notify.ts';
@@ -40,7 +40,7 @@ addMenuItem('stash-link', 'Stash this link', ['link'], async ({ linkUrl = '', li
   // Only Firefox passes the link's text.
   const title =
     linkText ??
-    (await askTab(tab?.id, (url) => [...document.links].find(({ href }) => href === url)?.textContent, linkUrl));
+    (await evaluateInTab(tab?.id, (url) => [...document.links].find(({ href }) => href === url)?.textContent, linkUrl));
   await stashAndNotify({ url: linkUrl, title });
 });
 

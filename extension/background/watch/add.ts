@@ -5,7 +5,7 @@ import { Trouble } from '../../../shared/trouble.ts';
 import { defaultName, splitLogin } from '../../../shared/watch/new-watch.ts';
 import type { Watch, WatchWithSecrets } from '../../../shared/watch/watch.ts';
 import { addWatches, findWatch, getWatch, watchAddress } from '../../storage/watch/watches.ts';
-import { stayingAwake } from '../core/alarm.ts';
+import { withKeepAlive } from '../core/alarm.ts';
 import { checkNow } from './check.ts';
 import { notifyNewWatch } from './notifications.ts';
 import { readWatchedTab, saveVisit } from './visits.ts';
@@ -48,7 +48,7 @@ export async function watchPage(
   const row = await findWatch(page.url);
   if (!row) throw new Trouble('bad-url', 'Only web pages can be watched.');
   if (!id) return row.id;
-  await stayingAwake(() => checkNow(id, { shown }));
+  await withKeepAlive(() => checkNow(id, { shown }));
   if (shown) await saveVisit(id, shown);
   return id;
 }

@@ -7,7 +7,7 @@ import { database } from '../../storage/database.ts';
 import { WATCHES, writeEach } from '../../storage/watch/histories.ts';
 import { welcomed } from '../../storage/watch/settings.ts';
 import { putWatch } from '../../storage/watch/watches.ts';
-import { addSchedule, stayingAwake } from '../core/alarm.ts';
+import { addScheduledTask, withKeepAlive } from '../core/alarm.ts';
 import { addMenuItem } from '../core/menus.ts';
 import { isOwnTab } from '../core/own-tab.ts';
 import { serve } from '../core/serve.ts';
@@ -20,7 +20,7 @@ import { onVisit } from './visits.ts';
 
 serve('watch', watchMethods);
 serve('watch-regions', regionMethods, { toContentScripts: true });
-schedules.forEach(addSchedule);
+schedules.forEach(addScheduledTask);
 
 onAnnounce(WATCHES, showBadge);
 showBadge().catch(console.warn);
@@ -53,7 +53,7 @@ browser.commands.onCommand.addListener((command, tab) => {
 browser.tabs.onUpdated.addListener((tabId, change, tab) => {
   const { url = '', incognito } = tab;
   if (change.status !== 'complete' || !isWebUrl(url) || incognito || isOwnTab(tab)) return;
-  stayingAwake(() => onVisit(tabId, url)).catch(console.warn);
+  withKeepAlive(() => onVisit(tabId, url)).catch(console.warn);
 });
 
 browser.permissions.onAdded.addListener(async () => {

@@ -3,7 +3,7 @@ import { sendWebhook } from '../../../shared/delivery/webhook.ts';
 import type { CheckStatus } from '../../../shared/watch/check/outcome.ts';
 import { checkSelector } from '../../../shared/watch/selector.ts';
 import { watchAddress } from '../../storage/watch/watches.ts';
-import { stayingAwake } from '../core/alarm.ts';
+import { withKeepAlive } from '../core/alarm.ts';
 import { addPages, type NewWatchOptions, type PageToWatch, watchPageAndNotify } from './add.ts';
 import { checkNow, checkQueued, type QueuedCheck } from './check.ts';
 import { openAndPickRegions, pickRegions } from './regions.ts';
@@ -29,12 +29,12 @@ export const watchMethods = {
   watchPage: ({ page, choices }: OnePage<{ tabId?: number }>): Promise<string> => watchPageAndNotify(page, choices),
   pickInTab: (picking: OnePage<{ tabId: number }>): Promise<void> => pickRegions(picking.page.tabId, picking),
   openAndPick: openAndPickRegions,
-  check: (id: string): Promise<CheckStatus | undefined> => stayingAwake(() => checkNow(id)),
-  accept: (id: string): Promise<CheckStatus | undefined> => stayingAwake(() => checkNow(id, { accept: true })),
-  checkQueued: (turn: QueuedCheck): Promise<CheckStatus | undefined> => stayingAwake(() => checkQueued(turn)),
+  check: (id: string): Promise<CheckStatus | undefined> => withKeepAlive(() => checkNow(id)),
+  accept: (id: string): Promise<CheckStatus | undefined> => withKeepAlive(() => checkNow(id, { accept: true })),
+  checkQueued: (turn: QueuedCheck): Promise<CheckStatus | undefined> => withKeepAlive(() => checkQueued(turn)),
   /** Throws for the first that the comparison cannot use. */
   checkSelectors: (selectors: readonly string[]): string[] => selectors.map(checkSelector),
   testWebhook: ({ to, name, url }: { to: Webhook; name: string; url: string }): Promise<void> =>
     sendWebhook(post, to, { kind: 'changed', name: `Test: ${name}`, url: watchAddress(url), at: Date.now() }),
-  rulesChanged: (id: string): Promise<void> => stayingAwake(() => summarizeAgain(id)),
+  rulesChanged: (id: string): Promise<void> => withKeepAlive(() => summarizeAgain(id)),
 };

@@ -4,7 +4,7 @@ import { validated } from '../../../shared/stored-format.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import type { Regions } from '../../content/pick-regions/region-picker.tsx';
 import { changeWatches, findWatch, getWatch } from '../../storage/watch/watches.ts';
-import { stayingAwake } from '../core/alarm.ts';
+import { withKeepAlive } from '../core/alarm.ts';
 import { type NewWatchOptions, type PageToWatch, watchPage } from './add.ts';
 import { checkNow } from './check.ts';
 import { runInPage, untilSettled } from './page-script.ts';
@@ -32,7 +32,7 @@ export async function openAndPickRegions(id: string): Promise<void> {
   const { url } = (await getWatch(id))?.watch ?? {};
   if (!url) return;
   const tabId = (await browser.tabs.create({ url })).id as number;
-  await stayingAwake(() => untilSettled(tabId));
+  await withKeepAlive(() => untilSettled(tabId));
   await pickRegions(tabId, { id, page: { url } });
 }
 
@@ -49,7 +49,7 @@ export const regionMethods = {
     if (picking.id) {
       await changeWatches([id], ({ rules }) => ({ rules: { ...rules, ...regions } }));
       const shown = await readWatchedTab(tab?.id, page.url);
-      await stayingAwake(() => Promise.all([summarizeAgain(id), checkNow(id, { shown })]));
+      await withKeepAlive(() => Promise.all([summarizeAgain(id), checkNow(id, { shown })]));
     }
     return (await getWatch(id))?.state.failure?.message;
   },

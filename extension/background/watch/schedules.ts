@@ -7,13 +7,13 @@ import { announce } from '../../storage/announce.ts';
 import { database } from '../../storage/database.ts';
 import { commit, WATCHES } from '../../storage/watch/histories.ts';
 import { emptyBin, getStoredWatch } from '../../storage/watch/watches.ts';
-import type { Schedule } from '../core/alarm.ts';
+import type { ScheduledTask } from '../core/alarm.ts';
 import { callHost } from '../host/port.ts';
 import { checkQueued } from './check.ts';
 
 const untilNow = (): IDBKeyRange => IDBKeyRange.upperBound(Date.now());
 
-function scheduleOf(store: 'watches' | 'outbox' | 'watchBin', runDue: () => Promise<void>): Schedule {
+function scheduleOf(store: 'watches' | 'outbox' | 'watchBin', runDue: () => Promise<void>): ScheduledTask {
   async function nextDue(): Promise<number | undefined> {
     return (await (await database()).transaction(store).store.index('dueAt').openKeyCursor())?.key;
   }

@@ -1,10 +1,10 @@
 import purifier from 'dompurify';
-import { twinOfPage } from './twin.ts';
+import { clonePage } from './clone-page.ts';
 
 /** Unlike a page in the viewer, a copy keeps its own elements, attributes and links: its styles depend on them. */
 function pageAsSeen(): string | undefined {
   if (!document.contentType.includes('html')) return undefined;
-  const html = purifier.sanitize(twinOfPage().outerHTML, {
+  const html = purifier.sanitize(clonePage().outerHTML, {
     WHOLE_DOCUMENT: true,
     SANITIZE_DOM: false,
     ADD_TAGS: ['base', 'iframe', 'link', 'meta', 'use'],

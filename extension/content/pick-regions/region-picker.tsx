@@ -1,9 +1,8 @@
 import type { VNode } from 'preact';
 import { count } from '../../../shared/text/format.ts';
 import { messageOf } from '../../../shared/trouble.ts';
-import type { regionMethods } from '../../background/watch/regions.ts';
-import { remote } from '../../messages/call.ts';
-import { type Outline, startPicking } from '../overlay/picking.tsx';
+import { regionService } from '../../messages/services.ts';
+import { type Outline, startElementPicker } from '../overlay/element-picker.tsx';
 import { elementsOf, mainContent, selectorFor } from './selectors.ts';
 
 export interface Regions {
@@ -28,7 +27,7 @@ export function startRegionPicker(stored: Regions): void {
   // Regions that are no longer on the page are what the user came to replace.
   let regions: Regions = { ...stored, only: stored.only.filter((selector) => elementsOf(selector).length > 0) };
   let mode: Mode = 'only';
-  const picking = startPicking({ label: 'Choose what Sitewake watches', onPick });
+  const picking = startElementPicker({ label: 'Choose what Sitewake watches', onPick });
 
   function show(bar: VNode): void {
     const outlines = modes.flatMap((each) =>
@@ -50,7 +49,7 @@ export function startRegionPicker(stored: Regions): void {
 
   async function save(): Promise<void> {
     show(<p role="status">Saving…</p>);
-    const problem = await remote<typeof regionMethods>('watch-regions').save(regions).catch(messageOf);
+    const problem = await regionService.save(regions).catch(messageOf);
     show(
       <div class="row">
         <p role="status">{problem ?? `${describe(regions)}. Checks run while this browser is open.`}</p>

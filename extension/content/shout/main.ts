@@ -1,6 +1,5 @@
 import { oneLine } from '../../../shared/text/one-line.ts';
-import type { shoutMethods } from '../../background/stalker/feature.ts';
-import { remote } from '../../messages/call.ts';
+import { shoutService } from '../../messages/services.ts';
 
 // Set through the style object, which a page's content security policy does not restrict.
 const BANNER = `all: initial; position: fixed; bottom: 12px; left: 12px; z-index: 2147483647; display: flex; gap: 10px;
@@ -11,8 +10,7 @@ const BUTTON =
   'flex: none; width: 24px; height: 24px; padding: 0; border: 0; background: none; color: #fff; font-size: 18px; cursor: pointer';
 
 async function showBanner(text: string): Promise<void> {
-  const shouts = remote<typeof shoutMethods>('shout');
-  if (await shouts.isDismissed(text)) return;
+  if (await shoutService.isDismissed(text)) return;
   const host = document.createElement('div');
   host.style.cssText = 'all: initial !important';
   const banner = Object.assign(document.createElement('div'), {
@@ -22,7 +20,7 @@ async function showBanner(text: string): Promise<void> {
   banner.style.cssText = BANNER;
   const button = Object.assign(document.createElement('button'), { textContent: '×', ariaLabel: 'Dismiss the shout' });
   button.style.cssText = BUTTON;
-  button.onclick = (): Promise<void> => shouts.dismiss(text).finally(() => host.remove());
+  button.onclick = (): Promise<void> => shoutService.dismiss(text).finally(() => host.remove());
   banner.append(text, button);
   host.attachShadow({ mode: 'open' }).append(banner);
   document.documentElement.append(host);

@@ -1,6 +1,6 @@
 import { HardDriveDownload } from 'lucide-preact';
-import { MirrorPanel } from '../../jobs/mirror-panel.tsx';
 import { NeedsHost } from '../../ui/needs-host.tsx';
+import { MirrorPanel } from '../mirror-panel.tsx';
 import type { PopupSection } from '../section.ts';
 
 export const section: PopupSection = {

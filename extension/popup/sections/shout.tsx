@@ -1,13 +1,13 @@
 import { Megaphone } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { shorten } from '../../../shared/text/format.ts';
-import { askTab } from '../../messages/ask-tab.ts';
+import { evaluateInTab } from '../../messages/evaluate-in-tab.ts';
 import { useLoaded } from '../../ui/use-loaded.ts';
 import type { PageProps, PopupSection } from '../section.ts';
 
 function Content({ page }: PageProps): VNode | null {
   const shout = useLoaded([], () =>
-    askTab(page.tabId, () => document.querySelector('iod4[shout]')?.getAttribute('shout')),
+    evaluateInTab(page.tabId, () => document.querySelector('iod4[shout]')?.getAttribute('shout')),
   )?.trim();
   if (!shout) return null;
   return (

@@ -1,13 +1,13 @@
 import { type BackupRow, writeBackup } from '../../../shared/backup-format.ts';
 import { database, TABLES } from '../database.ts';
-import type { Table } from '../schema.ts';
+import type { TableDefinition } from '../schema.ts';
 
-export function tablesThatHold(...kinds: Table['holds'][]): Table[] {
+export function tablesThatHold(...kinds: TableDefinition['holds'][]): TableDefinition[] {
   return TABLES.filter(({ holds }) => kinds.includes(holds));
 }
 
 /** From one transaction, so that a check which ends meanwhile is in it whole or not at all. */
-async function* rowsOf(tables: readonly Table[]): AsyncIterable<BackupRow> {
+async function* rowsOf(tables: readonly TableDefinition[]): AsyncIterable<BackupRow> {
   const tx = (await database()).transaction(tables.map(({ name }) => name));
   for (const { name, holds } of tables) {
     const store = tx.objectStore(name);

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { resultSchema } from '../../../shared/pluck/result.ts';
 import { targetSchema } from '../../../shared/pluck/target.ts';
-import type { Table } from '../schema.ts';
+import type { TableDefinition } from '../schema.ts';
 
 const id = v.string();
 const pluckRow = v.object({
@@ -28,7 +28,7 @@ declare module '../schema.ts' {
   }
 }
 
-export const tables: readonly Table[] = [
+export const tables: readonly TableDefinition[] = [
   { name: 'plucks', keyPath: 'id', holds: 'lists', row: pluckRow },
   { name: 'pluckResults', keyPath: 'id', holds: 'pages', row: resultRow },
   { name: 'pluckLogins', keyPath: 'id', holds: 'secrets', row: loginRow },

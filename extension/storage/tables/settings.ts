@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type { Table } from '../schema.ts';
+import type { TableDefinition } from '../schema.ts';
 
 const row = v.object({ name: v.string(), value: v.unknown() });
 
@@ -9,4 +9,4 @@ declare module '../schema.ts' {
   }
 }
 
-export const tables: readonly Table[] = [{ name: 'settings', keyPath: 'name', holds: 'lists', row }];
+export const tables: readonly TableDefinition[] = [{ name: 'settings', keyPath: 'name', holds: 'lists', row }];

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { stashSchema } from '../../../shared/stash/stash.ts';
-import type { Table } from '../schema.ts';
+import type { TableDefinition } from '../schema.ts';
 
 const stash = v.object({
   ...stashSchema.entries,
@@ -21,7 +21,7 @@ declare module '../schema.ts' {
   }
 }
 
-export const tables: readonly Table[] = [
+export const tables: readonly TableDefinition[] = [
   { name: 'stashes', keyPath: 'id', holds: 'lists', row: stash },
   { name: 'stashOutlinks', keyPath: ['stash', 'url'], holds: 'scratch', row: outlinks },
 ];

@@ -3,7 +3,7 @@ import { type OutboxMessage, outboxMessageSchema } from '../../../shared/deliver
 import { versionSchema, volatileBlockSchema } from '../../../shared/watch/history.ts';
 import { watchStateSchema } from '../../../shared/watch/state.ts';
 import { secretsSchema, watchSchema } from '../../../shared/watch/watch.ts';
-import type { Table } from '../schema.ts';
+import type { TableDefinition } from '../schema.ts';
 
 const id = v.string();
 
@@ -62,7 +62,7 @@ declare module '../schema.ts' {
 
 const dueAt = 'dueAt';
 
-export const tables: readonly Table[] = [
+export const tables: readonly TableDefinition[] = [
   {
     name: 'watches',
     keyPath: 'id',

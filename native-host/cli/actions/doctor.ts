@@ -5,28 +5,28 @@ import { VERSION } from '../../../shared/identity.ts';
 import { messageOf } from '../../../shared/trouble.ts';
 import { DATA_FOLDER } from '../../files/folders.ts';
 import { explain } from '../../files/system-error.ts';
-import { browsersFound, programOf, THIS_SYSTEM } from '../../install/browsers.ts';
-import { extensionFolder } from '../../install/own-files.ts';
-import { ownProfileRegistrations } from '../../install/own-profile.ts';
-import { registrationsOf, stateOf } from '../../install/registration.ts';
+import { installedBrowsers, programOf, THIS_SYSTEM } from '../../install/browsers.ts';
+import { managedProfileRegistrations } from '../../install/managed-profile.ts';
+import { extensionFolder } from '../../install/program-paths.ts';
+import { registrationState, registrationsOf } from '../../install/registration.ts';
 import { WRAPPER } from '../../install/wrapper.ts';
 import { grantedFolders } from '../../jobs/allowed-folders.ts';
-import { greetHost } from '../../messaging/greet-host.ts';
+import { probeHost } from '../../messaging/probe-host.ts';
 
-export interface Finding {
+export interface DoctorFinding {
   readonly verdict: 'ok' | 'note' | 'fault';
   readonly text: string;
   readonly fix?: string;
 }
 
 const INSTALL = 'Run "sitewake install".';
-const ok = (text: string): Finding => ({ verdict: 'ok', text });
-const fault = (text: string, fix: string): Finding => ({ verdict: 'fault', text, fix });
+const ok = (text: string): DoctorFinding => ({ verdict: 'ok', text });
+const fault = (text: string, fix: string): DoctorFinding => ({ verdict: 'fault', text, fix });
 
-async function checkHost(): Promise<Finding> {
+async function checkHost(): Promise<DoctorFinding> {
   if (!existsSync(WRAPPER)) return fault(`The host is not installed: ${WRAPPER} is missing.`, INSTALL);
   try {
-    const { version } = await greetHost();
+    const { version } = await probeHost();
     if (version === VERSION) return ok(`The host starts with a bare PATH and answers as version ${version}.`);
     return fault(`Browsers start version ${version} of the host, but this is ${VERSION}.`, INSTALL);
   } catch (error) {
@@ -37,18 +37,20 @@ async function checkHost(): Promise<Finding> {
   }
 }
 
-async function checkBrowsers(): Promise<Finding[]> {
-  const ownProfile = (await Promise.all((await ownProfileRegistrations()).map(stateOf))).includes('sound');
+async function checkBrowsers(): Promise<DoctorFinding[]> {
+  const ownProfile = (await Promise.all((await managedProfileRegistrations()).map(registrationState))).includes(
+    'sound',
+  );
   const browsers = await Promise.all(
-    browsersFound(THIS_SYSTEM).map(async (browser) => ({
+    installedBrowsers(THIS_SYSTEM).map(async (browser) => ({
       name: browser.name,
       confined: /^\/snap\/|\/flatpak\//.test(programOf(browser, THIS_SYSTEM) ?? ''),
-      states: await Promise.all(registrationsOf(browser, THIS_SYSTEM).map(stateOf)),
+      states: await Promise.all(registrationsOf(browser, THIS_SYSTEM).map(registrationState)),
     })),
   );
   // Someone who only uses `sitewake open` has never needed `sitewake install`.
   const onlyOwnProfile = ownProfile && browsers.every(({ states }) => states.every((state) => state === 'missing'));
-  const findings = browsers.map(({ name, confined, states }): Finding => {
+  const findings = browsers.map(({ name, confined, states }): DoctorFinding => {
     if (states.includes('wrong')) return fault(`${name}'s entry for the host is damaged or leads elsewhere.`, INSTALL);
     if (states.includes('missing')) {
       return { verdict: onlyOwnProfile ? 'note' : 'fault', text: `${name} does not know the host.`, fix: INSTALL };
@@ -62,7 +64,7 @@ async function checkBrowsers(): Promise<Finding[]> {
   return [{ verdict: 'note', text: 'No browser was found.', fix: 'Install one, then run "sitewake install".' }];
 }
 
-async function checkData(): Promise<Finding[]> {
+async function checkData(): Promise<DoctorFinding[]> {
   if (!existsSync(DATA_FOLDER)) return [];
   try {
     await rm(await mkdtemp(join(DATA_FOLDER, 'doctor-')), { recursive: true });
@@ -73,12 +75,16 @@ async function checkData(): Promise<Finding[]> {
   }
 }
 
-export async function checkup(): Promise<Finding[]> {
+export async function checkInstallation(): Promise<DoctorFinding[]> {
   const extensions = (['chromium', 'firefox'] as const)
     .map(extensionFolder)
     .filter((folder) => !existsSync(join(folder, 'manifest.json')))
     .map(
-      (folder): Finding => ({ verdict: 'note', text: `${folder} holds no extension.`, fix: 'Run "npm run build".' }),
+      (folder): DoctorFinding => ({
+        verdict: 'note',
+        text: `${folder} holds no extension.`,
+        fix: 'Run "npm run build".',
+      }),
     );
   return [await checkHost(), ...(await checkBrowsers()), ...(await checkData()), ...extensions];
 }

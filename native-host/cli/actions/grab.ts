@@ -4,9 +4,9 @@ import { grab } from '../../grab/grab.ts';
 import { readProxyFile } from '../../grab/proxy-file.ts';
 import { openHttpClient } from '../../http/client.ts';
 import { readCookieFile } from '../../http/cookie-file.ts';
-import { say, warn } from '../output/print.ts';
+import { printLine, warn } from '../output/print.ts';
 import { printSummary } from '../output/print-summary.ts';
-import { inTerminal } from '../output/terminal-job.ts';
+import { runInTerminal } from '../output/terminal-job.ts';
 
 export interface GrabOptions {
   readonly stem?: string;
@@ -34,7 +34,7 @@ export async function grabAction(typed: string, options: GrabOptions): Promise<v
   });
   const form = options.raw ? 'raw' : options.singleFile ? 'single' : 'files';
   const keepPrivate = Boolean(url.username || url.password) || options.cookies !== undefined;
-  const summary = await inTerminal(
+  const summary = await runInTerminal(
     (context) => grab({ url, stem: options.stem, form, keepPrivate }, client.fetch, context),
     {
       verbose: options.verbose > 0,
@@ -46,5 +46,5 @@ export async function grabAction(typed: string, options: GrabOptions): Promise<v
     summary.trashed > 0
       ? ` The earlier ${count(summary.trashed, 'file')} can be had back with \`sitewake trash\`.`
       : '';
-  say(`Saved as ${summary.page}.${earlier}`);
+  printLine(`Saved as ${summary.page}.${earlier}`);
 }

@@ -9,13 +9,13 @@ import { codeOf, Trouble } from '../../../shared/trouble.ts';
 import { refuseToReplace } from '../../files/paths.ts';
 import { readBytes, readUserFile } from '../../files/read.ts';
 import { explain, ifMissing } from '../../files/system-error.ts';
-import { writeWhole } from '../../files/write.ts';
+import { writeAtomically } from '../../files/write.ts';
 import { CONFIG_FILE, TEMPLATE_FILE } from '../../pluck/default-paths.ts';
 import type { Refreshed, RefreshOptions } from '../../pluck/refresh.ts';
 import { openStore, userOf } from '../../pluck/store.ts';
 import { openTemplate, type Render } from '../../pluck/template-file.ts';
 import { warn } from '../output/print.ts';
-import { inTerminal } from '../output/terminal-job.ts';
+import { runInTerminal } from '../output/terminal-job.ts';
 
 interface PluckOptions extends RefreshOptions {
   readonly fetches: boolean;
@@ -50,7 +50,7 @@ export async function pluckAction(names: readonly string[], options: PluckOption
   const due = options.fetches ? stanzas.filter(({ target }) => named.length === 0 || named.includes(target)) : [];
   if (due.length > 0) {
     const { refresh } = await import('../../pluck/refresh.ts');
-    ({ results, failed } = await inTerminal((context) => refresh(due, options, context)));
+    ({ results, failed } = await runInTerminal((context) => refresh(due, options, context)));
   }
   if (!options.renders) return failed;
 
@@ -70,7 +70,7 @@ export async function pluckAction(names: readonly string[], options: PluckOption
     all.push({ target, result: fresh ?? slot?.result });
   }
   const page = await render(all);
-  if (output) await writeWhole(output, page, { secret });
+  if (output) await writeAtomically(output, page, { secret });
   else process.stdout.write(page);
   return failed;
 }

@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { Trouble } from '../../../shared/trouble.ts';
 import { CONFIG_FOLDER } from '../../files/folders.ts';
-import { readLoosely } from '../../files/read.ts';
+import { readTextLeniently } from '../../files/read.ts';
 import { holds, sameFlag } from '../../webutil/flags.ts';
 import { inAnyCase, isFolder, localPath } from '../../webutil/local-path.ts';
 import { parseWebutil } from '../../webutil/parse.ts';
 import { routeOf, runBlocks } from '../../webutil/run-blocks.ts';
-import { say, warn } from '../output/print.ts';
-import { inTerminal } from '../output/terminal-job.ts';
+import { printLine, warn } from '../output/print.ts';
+import { runInTerminal } from '../output/terminal-job.ts';
 
 export interface RunCommandOptions {
   readonly drive?: readonly string[];
@@ -27,7 +27,7 @@ export async function runAction(args: readonly string[], options: RunCommandOpti
   const named = await configurationAt(first);
   const [path, flags] = named ? [named, rest] : [usualFile(first), args];
   const places = { folder: dirname(resolve(path)), drive: (letter: string) => drives.get(letter) };
-  const file = parseWebutil(await readLoosely(path), path, places);
+  const file = parseWebutil(await readTextLeniently(path), path, places);
   for (const flag of flags) {
     if (file.blocks.some(({ condition }) => condition && sameFlag(condition.flag, flag))) continue;
     // Running the usual file in place of a mistyped one could upload or delete the wrong things.
@@ -37,11 +37,11 @@ export async function runAction(args: readonly string[], options: RunCommandOpti
     warn(`No block of ${path} has the flag "${flag}".`);
   }
   if (!options.check) {
-    return inTerminal((context) => runBlocks(file, { ...options, flags, onResult: say }, context), options);
+    return runInTerminal((context) => runBlocks(file, { ...options, flags, onResult: printLine }, context), options);
   }
   for (const { kind, name, condition, jobs } of file.blocks) {
-    say(`[${kind}] ${name}${condition && !holds(condition, flags) ? ' (would not run now)' : ''}`);
-    for (const job of jobs) say(`  ${routeOf(job)}`);
+    printLine(`[${kind}] ${name}${condition && !holds(condition, flags) ? ' (would not run now)' : ''}`);
+    for (const job of jobs) printLine(`  ${routeOf(job)}`);
   }
   return 0;
 }
@@ -57,7 +57,7 @@ function readDrive(mapping: string): [string, string] {
 async function configurationAt(arg: string): Promise<string | undefined> {
   const path = existsSync(arg) ? arg : inAnyCase(arg.replaceAll('\\', '/'));
   if (/\.ini$/i.test(path)) return path;
-  const text = existsSync(path) && !isFolder(path) ? await readLoosely(path) : '';
+  const text = existsSync(path) && !isFolder(path) ? await readTextLeniently(path) : '';
   return /^[ \t]*\[\s*(main|http|ftp)\b/im.test(text) ? path : undefined;
 }
 

@@ -8,9 +8,9 @@ import { Trouble } from '../../../shared/trouble.ts';
 import { runJob } from '../../jobs/run-job.ts';
 import { withNetrcLogin } from '../../remote/ftp/netrc.ts';
 import { askPassword } from '../output/ask-password.ts';
-import { say, warn } from '../output/print.ts';
+import { printLine, warn } from '../output/print.ts';
 import { printSummary } from '../output/print-summary.ts';
-import { inTerminal } from '../output/terminal-job.ts';
+import { runInTerminal } from '../output/terminal-job.ts';
 
 export interface SyncOptions extends Partial<Pick<SyncJob, 'delete' | 'dryRun' | 'force' | 'trash' | 'connections'>> {
   readonly twoWay?: boolean;
@@ -40,7 +40,7 @@ export async function syncCall(from: string, to: string, options: SyncOptions): 
   const job = jobOf(from, to, options);
   const server = await withPassword(job.server);
   const shown = { verbose: options.verbose > 0, wire: options.verbose > 1 };
-  const summary = await inTerminal((context) => runJob({ ...job, server }, context), shown);
+  const summary = await runInTerminal((context) => runJob({ ...job, server }, context), shown);
   if (!options.json) printDetails(summary);
   printSummary(summary, { json: options.json, inFull: shown.verbose });
   if (!server.user && summary.failed.some(({ code }) => code === 'refused')) {
@@ -104,9 +104,9 @@ async function withPassword(given: FtpServer): Promise<FtpServer> {
 }
 
 function printDetails({ plan, conflicts, trashed }: SyncSummary): void {
-  for (const { action, path } of plan ?? []) say(`${PLAN_WORDS[action].padEnd(13)}${path.replace(/\n/g, ' ')}`);
-  if (plan) say('This was a dry run: nothing was changed. A real run would give:');
+  for (const { action, path } of plan ?? []) printLine(`${PLAN_WORDS[action].padEnd(13)}${path.replace(/\n/g, ' ')}`);
+  if (plan) printLine('This was a dry run: nothing was changed. A real run would give:');
   for (const { path, copy } of conflicts)
-    say(`Conflict: ${path} changed on both sides. The server's version is now ${copy}.`);
-  if (trashed > 0) say(`Kept ${count(trashed, 'old version')} in the trash: see \`sitewake trash\`.`);
+    printLine(`Conflict: ${path} changed on both sides. The server's version is now ${copy}.`);
+  if (trashed > 0) printLine(`Kept ${count(trashed, 'old version')} in the trash: see \`sitewake trash\`.`);
 }

@@ -3,19 +3,19 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { Trouble } from '../../../shared/trouble.ts';
 import { LIBRARY_FOLDER } from '../../files/folders.ts';
-import { realPlace } from '../../files/paths.ts';
+import { resolveSymlinks } from '../../files/paths.ts';
 import { ifMissing } from '../../files/system-error.ts';
 import { changeGrants, grantedFolders, refuseOwnFolders } from '../../jobs/allowed-folders.ts';
-import { say } from '../output/print.ts';
+import { printLine } from '../output/print.ts';
 
 export function define(command: Command): void {
   command
     .argument('[dir]', 'the folder, with all below it; without one, the allowed folders are listed')
     .option('--revoke', 'take the permission back')
     .action(async (dir: string | undefined, { revoke }: { revoke?: boolean }) => {
-      if (dir) return (revoke ? takeBack : grant)(realPlace(resolve(dir)));
+      if (dir) return (revoke ? takeBack : grant)(resolveSymlinks(resolve(dir)));
       if (revoke) throw new Trouble('no-folder', 'Name the folder to take back. "sitewake allow" lists them.');
-      for (const folder of [LIBRARY_FOLDER, ...(await grantedFolders())]) say(folder);
+      for (const folder of [LIBRARY_FOLDER, ...(await grantedFolders())]) printLine(folder);
     });
 }
 
@@ -24,7 +24,7 @@ async function grant(folder: string): Promise<void> {
   if (found && !found.isDirectory()) throw new Trouble('not-a-folder', `${folder} is a file, not a folder.`);
   refuseOwnFolders(folder);
   await changeGrants((folders) => [...new Set([...folders, folder])]);
-  say(`Jobs from the browser may now read and write ${folder}${found ? '' : ', which does not exist yet'}.`);
+  printLine(`Jobs from the browser may now read and write ${folder}${found ? '' : ', which does not exist yet'}.`);
 }
 
 async function takeBack(folder: string): Promise<void> {
@@ -32,5 +32,5 @@ async function takeBack(folder: string): Promise<void> {
     if (folders.includes(folder)) return folders.filter((other) => other !== folder);
     throw new Trouble('not-granted', `${folder} was not granted. "sitewake allow" lists the folders that were.`);
   });
-  say(`The permission for ${folder} is taken back.`);
+  printLine(`The permission for ${folder} is taken back.`);
 }

@@ -17,7 +17,7 @@ import { terminalSafe } from '../../../shared/text/escape.ts';
 import { count } from '../../../shared/text/format.ts';
 import { readBytes } from '../../files/read.ts';
 import { repeated } from '../option-values.ts';
-import { printJson, say } from '../output/print.ts';
+import { printJson, printLine } from '../output/print.ts';
 
 interface Options {
   readonly output?: string;
@@ -89,13 +89,13 @@ async function diff(oldFile: string, newFile: string, options: Options): Promise
     ignoreWords,
   });
   if (options.output) {
-    const [{ standalonePage }, { writeWhole }, { refuseToReplace }] = await Promise.all([
+    const [{ standalonePage }, { writeAtomically }, { refuseToReplace }] = await Promise.all([
       import('../../../shared/diff/show/standalone.ts'),
       import('../../files/write.ts'),
       import('../../files/paths.ts'),
     ]);
     refuseToReplace(options.output, [oldFile, newFile]);
-    await writeWhole(options.output, standalonePage(comparison, { color: options.hicolor }));
+    await writeAtomically(options.output, standalonePage(comparison, { color: options.hicolor }));
   }
   const { changed, changes } = comparison;
   if (options.json)
@@ -110,5 +110,5 @@ function printChanges(changes: readonly DetailedChange[]): void {
   process.stdout.write(
     changes.map((change) => `${SIGNS[change.kind]} ${excerpt(change, 60).map(marked).join('')}\n`).join(''),
   );
-  say(changes.length > 0 ? `\n${count(changes.length, 'change')}.` : 'No changes.');
+  printLine(changes.length > 0 ? `\n${count(changes.length, 'change')}.` : 'No changes.');
 }

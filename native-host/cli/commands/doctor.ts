@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { checkup } from '../actions/doctor.ts';
-import { say } from '../output/print.ts';
+import { checkInstallation } from '../actions/doctor.ts';
+import { printLine } from '../output/print.ts';
 
 export function define(command: Command): void {
   command.action(async () => {
-    for (const { verdict, text, fix } of await checkup()) {
-      say(`${verdict.padEnd(6)} ${text}${fix ? `\n       ${fix}` : ''}`);
+    for (const { verdict, text, fix } of await checkInstallation()) {
+      printLine(`${verdict.padEnd(6)} ${text}${fix ? `\n       ${fix}` : ''}`);
       if (verdict === 'fault') process.exitCode = 1;
     }
   });

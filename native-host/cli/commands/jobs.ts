@@ -7,8 +7,8 @@ import { explain } from '../../files/system-error.ts';
 import { runSaved } from '../../jobs/run-saved.ts';
 import { readJobs } from '../../jobs/store.ts';
 import { viewOf } from '../../jobs/view.ts';
-import { printJson, say, warn } from '../output/print.ts';
-import { inTerminal } from '../output/terminal-job.ts';
+import { printJson, printLine, warn } from '../output/print.ts';
+import { runInTerminal } from '../output/terminal-job.ts';
 
 interface Options {
   readonly due?: boolean;
@@ -29,8 +29,8 @@ export function define(command: Command): void {
       const shown = due || run ? await runEach(chosen.toReversed(), due) : chosen;
       const views = await Promise.all(shown.map(viewOf));
       if (json) return printJson({ jobs: views });
-      for (const view of views) say(describe(view));
-      if (jobs.length === 0 && !due) say("There are no saved jobs. Make one on the extension's Jobs screen.");
+      for (const view of views) printLine(describe(view));
+      if (jobs.length === 0 && !due) printLine("There are no saved jobs. Make one on the extension's Jobs screen.");
     });
 }
 
@@ -47,7 +47,7 @@ function named(jobs: readonly SavedJob[], name: string): SavedJob[] {
 
 /** Gives those that ran. */
 function runEach(jobs: readonly SavedJob[], ifDue = false): Promise<SavedJob[]> {
-  return inTerminal(async (terminal) => {
+  return runInTerminal(async (terminal) => {
     const ran: SavedJob[] = [];
     for (const job of jobs) {
       // One that needs the browser's cookies is left for the browser.

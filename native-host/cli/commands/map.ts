@@ -7,7 +7,7 @@ import { positiveInteger, repeated, resolveLink } from '../option-values.ts';
 import { mapAsJson, printMapReport } from '../output/map-report.ts';
 import { printJson, warn } from '../output/print.ts';
 import { checkWritable, saveMap } from '../output/save-map.ts';
-import { inTerminal } from '../output/terminal-job.ts';
+import { runInTerminal } from '../output/terminal-job.ts';
 
 interface Options extends Omit<MapSettings, 'ignore'> {
   readonly output?: string;
@@ -42,7 +42,7 @@ export function define(command: Command): void {
       const reach = { scope, level, outside, resources, ignore, follow };
       const journal = new MapJournal([start, reach], warn);
       if (options.afresh) await journal.discard();
-      const outcome = await inTerminal((context) => runMap(start, { ...reach, connections }, journal, context));
+      const outcome = await runInTerminal((context) => runMap(start, { ...reach, connections }, journal, context));
       if (options.json) printJson(mapAsJson(outcome.map));
       process.exitCode = printMapReport(outcome, options) ? 0 : 1;
       if (options.output) await saveMap(options.output, outcome);

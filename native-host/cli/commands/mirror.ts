@@ -6,9 +6,9 @@ import { parseSeconds } from '../../../shared/text/duration.ts';
 import { parseBytes } from '../../../shared/text/format.ts';
 import { messageOf, Trouble } from '../../../shared/trouble.ts';
 import { positiveInteger, repeated, resolveLink } from '../option-values.ts';
-import { say } from '../output/print.ts';
+import { printLine } from '../output/print.ts';
 import { printSummary } from '../output/print-summary.ts';
-import { inTerminal } from '../output/terminal-job.ts';
+import { runInTerminal } from '../output/terminal-job.ts';
 
 interface Options
   extends Pick<
@@ -105,11 +105,11 @@ async function mirror(address: string, dir: string | undefined, options: Options
   if (job.proxy) (await import('../../http/proxy.ts')).parseProxy(job.proxy);
   const cookies = cookieFile ? await (await import('../../http/cookie-file.ts')).readCookieFile(cookieFile) : undefined;
   const { runMirror } = await import('../../mirror/run-mirror.ts');
-  const summary = await inTerminal((context) => runMirror(job, context, { cookies, accept }), { verbose });
+  const summary = await runInTerminal((context) => runMirror(job, context, { cookies, accept }), { verbose });
   printSummary(summary, { json });
   if (json) return;
-  for (const note of summary.notes) say(note);
-  if (summary.index) say(`Open ${summary.index}`);
+  for (const note of summary.notes) printLine(note);
+  if (summary.index) printLine(`Open ${summary.index}`);
 }
 
 async function globsOf(lists: readonly string[] | undefined): Promise<string[] | undefined> {

@@ -3,12 +3,12 @@ import type { Command } from 'commander';
 import which from 'which';
 import { Trouble } from '../../../shared/trouble.ts';
 import { BROWSERS, programOf, THIS_SYSTEM } from '../../install/browsers.ts';
-import { runOwnBrowser } from '../../install/own-browser.ts';
-import { extensionFolder } from '../../install/own-files.ts';
-import { prepareProfile, profileFor } from '../../install/own-profile.ts';
+import { launchBrowser } from '../../install/launch-browser.ts';
+import { prepareProfile, profileFor } from '../../install/managed-profile.ts';
+import { extensionFolder } from '../../install/program-paths.ts';
 import { register, registrationsOf } from '../../install/registration.ts';
 import { writeWrapper } from '../../install/wrapper.ts';
-import { say, warn } from '../output/print.ts';
+import { printLine, warn } from '../output/print.ts';
 
 const CHROMIUMS = BROWSERS.filter(({ family }) => family === 'chromium');
 const WITHOUT_BROWSER =
@@ -53,7 +53,7 @@ async function open(flags: string[], options: { browser?: string }): Promise<voi
   for (const browser of platform === 'win32' ? CHROMIUMS : []) {
     for (const registration of registrationsOf(browser, THIS_SYSTEM)) await register(registration);
   }
-  say(`Opening ${program} with Sitewake. Its profile is kept in ${profile}.`);
-  say('Visit a page and click the Sitewake button in the toolbar. Close the browser to end this command.');
-  await runOwnBrowser(program, profile, flags, warn);
+  printLine(`Opening ${program} with Sitewake. Its profile is kept in ${profile}.`);
+  printLine('Visit a page and click the Sitewake button in the toolbar. Close the browser to end this command.');
+  await launchBrowser(program, profile, flags, warn);
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { portNumber } from '../../../shared/text/values.ts';
 import { serveCopy } from '../../serve/copy-server.ts';
-import { say, warn } from '../output/print.ts';
+import { printLine, warn } from '../output/print.ts';
 
 export function define(command: Command): void {
   command
@@ -11,6 +11,6 @@ export function define(command: Command): void {
       const server = await serveCopy(folder, port);
       process.once('SIGINT', server.close).once('SIGTERM', server.close);
       warn(`Showing ${folder} on this computer alone. Open this address, and press Ctrl-C when you are done:`);
-      say(server.url);
+      printLine(server.url);
     });
 }

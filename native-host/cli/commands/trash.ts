@@ -5,7 +5,7 @@ import { messageOf, Trouble } from '../../../shared/trouble.ts';
 import { explain } from '../../files/system-error.ts';
 import { RETENTION } from '../../files/trash.ts';
 import { findInTrash, restore, type TrashMatch } from '../../files/trash-restore.ts';
-import { printJson, say, warn } from '../output/print.ts';
+import { printJson, printLine, warn } from '../output/print.ts';
 
 interface Options {
   readonly run?: string;
@@ -41,21 +41,21 @@ async function list(globs: string[], options: Options): Promise<void> {
   if (options.json) return printJson({ runs: found.map(({ run, files }) => ({ ...run, files })) });
   const isNarrowed = globs.length > 0 || options.run !== undefined;
   if (found.length === 0) {
-    return say(
+    return printLine(
       isNarrowed
         ? `No file in the trash matches ${globs.length > 0 ? `"${globs.join('" or "')}"` : 'that run'}.`
         : `The trash is empty. It keeps old versions for ${RETENTION.days} days.`,
     );
   }
   for (const { run, files } of found) {
-    say(`${run.id}  ${formatRelative(run.time, Date.now())}  ${run.origin}`);
+    printLine(`${run.id}  ${formatRelative(run.time, Date.now())}  ${run.origin}`);
     const shown = isNarrowed ? files : files.slice(0, FILES_SHOWN);
     for (const { fate, bytes, path } of shown)
-      say(`  ${fate.padEnd(9)}${formatBytes(bytes).padStart(9)}  ${path.replace(/\n/g, ' ')}`);
+      printLine(`  ${fate.padEnd(9)}${formatBytes(bytes).padStart(9)}  ${path.replace(/\n/g, ' ')}`);
     if (files.length > shown.length)
-      say(`  and ${count(files.length - shown.length, 'more', 'more')}, which --run ${run.id} lists`);
+      printLine(`  and ${count(files.length - shown.length, 'more', 'more')}, which --run ${run.id} lists`);
   }
-  say('To get a file back: sitewake trash restore NAME [--run ID] [--to FOLDER]');
+  printLine('To get a file back: sitewake trash restore NAME [--run ID] [--to FOLDER]');
 }
 
 async function restoreFiles(globs: string[], options: Options): Promise<void> {
@@ -65,10 +65,10 @@ async function restoreFiles(globs: string[], options: Options): Promise<void> {
   if (found.length === 0)
     throw new Trouble('not-found', 'Nothing in the trash matches. `sitewake trash` lists what is there.');
   await restore(found, options.to, (place, error) => {
-    if (error === undefined) return say(`Restored ${place}`);
+    if (error === undefined) return printLine(`Restored ${place}`);
     warn(`Cannot restore ${explain(error, place)}`);
     process.exitCode = 1;
   });
   if (options.to === undefined && found.some(({ run }) => run.origin !== run.folder))
-    say('The server gets what was restored with the next upload.');
+    printLine('The server gets what was restored with the next upload.');
 }

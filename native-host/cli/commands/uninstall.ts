@@ -3,10 +3,10 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { DATA_FOLDER, LIBRARY_FOLDER } from '../../files/folders.ts';
 import { BROWSERS, THIS_SYSTEM } from '../../install/browsers.ts';
-import { ownProfileRegistrations } from '../../install/own-profile.ts';
-import { profileRegistration, registrationsOf, stateOf, unregister } from '../../install/registration.ts';
+import { managedProfileRegistrations } from '../../install/managed-profile.ts';
+import { profileRegistration, registrationState, registrationsOf, unregister } from '../../install/registration.ts';
 import { HOST_FOLDER } from '../../install/wrapper.ts';
-import { say } from '../output/print.ts';
+import { printLine } from '../output/print.ts';
 
 export function define(command: Command): void {
   command.option('--profile <dir>', 'also for a profile that was given to "sitewake install"').action(uninstall);
@@ -15,15 +15,17 @@ export function define(command: Command): void {
 async function uninstall({ profile }: { profile?: string }): Promise<void> {
   const registrations = [
     ...BROWSERS.flatMap((browser) => registrationsOf(browser, THIS_SYSTEM)),
-    ...(await ownProfileRegistrations()),
+    ...(await managedProfileRegistrations()),
     ...(profile ? [profileRegistration(resolve(profile))] : []),
   ];
   // All first, since browsers share files and keys.
-  const states = await Promise.all(registrations.map(stateOf));
+  const states = await Promise.all(registrations.map(registrationState));
   const present = registrations.filter((_, index) => states[index] !== 'missing');
   for (const registration of registrations) await unregister(registration);
-  for (const place of new Set(present.map(({ key, file }) => key ?? file))) say(`Removed ${place}`);
+  for (const place of new Set(present.map(({ key, file }) => key ?? file))) printLine(`Removed ${place}`);
   await rm(HOST_FOLDER, { recursive: true, force: true });
-  say(`No browser can start the host now. Your data stays in ${DATA_FOLDER} and ${LIBRARY_FOLDER}.`);
-  say('Removing the extension from a browser erases what it stores there, so save a backup in its Settings first.');
+  printLine(`No browser can start the host now. Your data stays in ${DATA_FOLDER} and ${LIBRARY_FOLDER}.`);
+  printLine(
+    'Removing the extension from a browser erases what it stores there, so save a backup in its Settings first.',
+  );
 }

@@ -7,8 +7,8 @@ import { Trouble } from '../../../shared/trouble.ts';
 import { CONFIG_FOLDER } from '../../files/folders.ts';
 import { discardAlerts, runEvery, runOnce, type WatchRunOptions } from '../../watch/run-list.ts';
 import { repeated } from '../option-values.ts';
-import { printJson, say, warn } from '../output/print.ts';
-import { inTerminal } from '../output/terminal-job.ts';
+import { printJson, printLine, warn } from '../output/print.ts';
+import { runInTerminal } from '../output/terminal-job.ts';
 import { printWatchReport } from '../output/watch-report.ts';
 
 interface Flags {
@@ -63,9 +63,9 @@ async function run(named: string | undefined, flags: Flags): Promise<void> {
   if (flags.discardAlerts) {
     const discarded = await discardAlerts(options);
     if (flags.json) printJson({ discarded });
-    else say(`Discarded ${count(discarded, 'alert')}.`);
-  } else if (intervalMs) await inTerminal((context) => runEvery(intervalMs, options, context));
-  else if (!(await inTerminal((context) => runOnce(options, context)))) process.exitCode ??= 1;
+    else printLine(`Discarded ${count(discarded, 'alert')}.`);
+  } else if (intervalMs) await runInTerminal((context) => runEvery(intervalMs, options, context));
+  else if (!(await runInTerminal((context) => runOnce(options, context)))) process.exitCode ??= 1;
 }
 
 function defaultList(): string {
@@ -80,5 +80,5 @@ function defaultList(): string {
 async function testMail(to: string): Promise<void> {
   const { withMailer } = await import('../../notify/mailer.ts');
   await withMailer((mailer) => mailer.sendTest(to));
-  say(`A test is on its way to ${to}.`);
+  printLine(`A test is on its way to ${to}.`);
 }

@@ -3,7 +3,7 @@ import { brokenLinks, countPages, FULL_MAP, type SiteMap } from '../../../shared
 import { count } from '../../../shared/text/format.ts';
 import { localTime } from '../../../shared/text/local-time.ts';
 import type { MapOutcome } from '../../map/run-map.ts';
-import { say, warn } from './print.ts';
+import { printLine, warn } from './print.ts';
 
 const MOST_LISTED = 5;
 
@@ -35,7 +35,7 @@ function listed(lines: readonly string[]): string {
 
 /** Under `json` it goes to stderr. True when all is well. */
 export function printMapReport({ map, ignored, ending }: MapOutcome, { json }: { json?: boolean }): boolean {
-  const print = json ? warn : say;
+  const print = json ? warn : printLine;
   const { read, broken, unread, links } = countPages(map.pages);
   if (ending === 'failed') {
     const failed = map.pages.find(({ problem }) => problem);

@@ -1,7 +1,7 @@
 import type { JobSummary, Problem } from '../../../shared/job/progress.ts';
 import { describeCounts, describeProblem } from '../../../shared/job/summary.ts';
 import { count } from '../../../shared/text/format.ts';
-import { printJson, say } from './print.ts';
+import { printJson, printLine } from './print.ts';
 
 const SKIPPED_SHOWN = 20;
 
@@ -11,12 +11,12 @@ export function printSummary(summary: JobSummary, { json = false, inFull = false
   if (json) return void printJson(summary);
   list('Skipped', summary.skipped, inFull ? Infinity : SKIPPED_SHOWN);
   list('Failed', summary.failed, Infinity);
-  say(`${describeCounts(summary)}.${summary.stopped ? ' Stopped early: run it again to carry on.' : ''}`);
+  printLine(`${describeCounts(summary)}.${summary.stopped ? ' Stopped early: run it again to carry on.' : ''}`);
 }
 
 function list(heading: string, problems: readonly Problem[], most: number): void {
   if (problems.length === 0) return;
-  say(`${heading}:`);
-  for (const problem of problems.slice(0, most)) say(`  ${describeProblem(problem).replace(/\s/g, ' ')}`);
-  if (problems.length > most) say(`  and ${count(problems.length - most, 'more', 'more')}, which --json lists`);
+  printLine(`${heading}:`);
+  for (const problem of problems.slice(0, most)) printLine(`  ${describeProblem(problem).replace(/\s/g, ' ')}`);
+  if (problems.length > most) printLine(`  and ${count(problems.length - most, 'more', 'more')}, which --json lists`);
 }

@@ -1,7 +1,7 @@
 import { terminalSafe } from '../../../shared/text/escape.ts';
 
 /** A line of results. */
-export function say(text: string): void {
+export function printLine(text: string): void {
   process.stdout.write(`${terminalSafe(text)}\n`);
 }
 

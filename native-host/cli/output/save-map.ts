@@ -4,7 +4,7 @@ import { dirname, extname, resolve } from 'node:path';
 import type { SiteMap } from '../../../shared/map/site-map.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { explain } from '../../files/system-error.ts';
-import { writeWhole } from '../../files/write.ts';
+import { writeAtomically } from '../../files/write.ts';
 import type { MapOutcome } from '../../map/run-map.ts';
 import { mapAsJson } from './map-report.ts';
 import { warn } from './print.ts';
@@ -26,7 +26,7 @@ export async function checkWritable(path: string): Promise<void> {
 export async function saveMap(path: string, { map, ending }: MapOutcome): Promise<void> {
   if (ending === 'failed') return;
   if (ending === 'interrupted' && existsSync(path)) warn(`${path} is left as it was.`);
-  else await writeWhole(path, await inFormat(extname(path).toLowerCase(), map));
+  else await writeAtomically(path, await inFormat(extname(path).toLowerCase(), map));
 }
 
 async function inFormat(ending: string, map: SiteMap): Promise<string> {

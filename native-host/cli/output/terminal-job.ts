@@ -9,7 +9,7 @@ const BAR_WIDTH = 20;
 const REDRAW_MS = 100;
 
 /** Runs `work` with progress on stderr. The first Ctrl-C stops it cleanly and a second ends the process. */
-export async function inTerminal<Result>(
+export async function runInTerminal<Result>(
   work: (context: JobContext) => Promise<Result>,
   { verbose = false, wire = false } = {},
 ): Promise<Result> {

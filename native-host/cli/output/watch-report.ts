@@ -6,7 +6,7 @@ import { explain } from '../../files/system-error.ts';
 import type { ListedResult } from '../../watch/check-listed.ts';
 import type { ListedWatch } from '../../watch/list/list-file.ts';
 import type { UnreportedChange, WatchStore } from '../../watch/store/store.ts';
-import { printJson, say, warn } from './print.ts';
+import { printJson, printLine, warn } from './print.ts';
 
 export interface WatchReportOptions {
   readonly json?: boolean;
@@ -58,11 +58,11 @@ function printRows(rows: readonly Row[], { quiet }: WatchReportOptions): void {
   for (const { name, status, summary, page, earlierPages = [] } of rows) {
     if (!summary && !page) continue;
     const lines = [summary, ...earlierPages, page].filter(Boolean);
-    say([`${summary ? 'changed' : status.padEnd(7)}  ${name}`, ...lines].join('\n         '));
+    printLine([`${summary ? 'changed' : status.padEnd(7)}  ${name}`, ...lines].join('\n         '));
   }
   if (quiet) return;
   const tally = (['changed', 'new', 'same', 'failed'] satisfies CheckStatus[])
     .map((status) => ({ status, amount: rows.filter((row) => row.status === status).length }))
     .flatMap(({ status, amount }) => (amount > 0 ? count(amount, status, status) : []));
-  say(`ListedResult ${count(rows.length, 'page')}${tally.length > 0 ? `: ${tally.join(', ')}` : ''}.`);
+  printLine(`ListedResult ${count(rows.length, 'page')}${tally.length > 0 ? `: ${tally.join(', ')}` : ''}.`);
 }

@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { looseName } from '../../files/paths.ts';
+import { caseFoldedName } from '../../files/paths.ts';
 import { type PreferredName, variantOf } from './local-name.ts';
 
 export const FRONT_PAGE = 'index.html';
@@ -22,12 +22,12 @@ export class PathAllocator<Owner extends object> {
   }
 
   ownerOf(path: string): Owner | undefined {
-    const owner = this.#taken.get(looseName(path));
+    const owner = this.#taken.get(caseFoldedName(path));
     return typeof owner === 'object' ? owner : undefined;
   }
 
   assign(path: string, owner: Owner | undefined): void {
-    this.#taken.set(looseName(path), owner ?? FOREIGN);
+    this.#taken.set(caseFoldedName(path), owner ?? FOREIGN);
   }
 
   /** Only the `front` page may take the name that opens the copy. */
@@ -36,7 +36,7 @@ export class PathAllocator<Owner extends object> {
     this.#list(folder);
     for (let attempt = 0; ; attempt++) {
       const path = folder + variantOf(stem, seed, attempt, this.#short && !front) + suffix;
-      const key = looseName(path);
+      const key = caseFoldedName(path);
       if ((this.#taken.get(key) ?? owner) !== owner || (key === FRONT_PAGE && !front)) continue;
       this.#taken.set(key, owner);
       return path;
@@ -48,7 +48,7 @@ export class PathAllocator<Owner extends object> {
     this.#list(parent);
     for (let attempt = 0; ; attempt++) {
       const path = parent + variantOf(name, name, attempt, this.#short);
-      const key = looseName(path);
+      const key = caseFoldedName(path);
       const known = this.#taken.get(key) ?? path;
       if (typeof known !== 'string' || key === FRONT_PAGE) continue;
       this.#taken.set(key, known);
@@ -62,7 +62,8 @@ export class PathAllocator<Owner extends object> {
     for (const item of itemsIn(join(this.#root, folder))) {
       const path = folder + item.name;
       // A link to a folder is not entered, since it may lead anywhere.
-      if (!this.#taken.has(looseName(path))) this.#taken.set(looseName(path), item.isDirectory() ? path : FOREIGN);
+      if (!this.#taken.has(caseFoldedName(path)))
+        this.#taken.set(caseFoldedName(path), item.isDirectory() ? path : FOREIGN);
     }
   }
 }

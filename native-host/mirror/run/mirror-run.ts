@@ -126,7 +126,7 @@ export class MirrorRun {
   summary(): MirrorSummary {
     const { run, copy, meter, session } = this.#parts;
     const { failed, notes, ...rest } = problemsOf(this.#crawl, this.#failures, {
-      door: run.door,
+      source: run.source,
       hasCookies: session !== undefined,
     });
     const downloaded = [...this.#store.outcomes.values()].filter((outcome) => outcome === 'downloaded').length;

@@ -1,6 +1,6 @@
 import type { Crawl } from '../../../shared/crawl/crawl.ts';
 import { SKIP_REASONS, type Visit } from '../../../shared/crawl/visit.ts';
-import { type Door, withAdvice } from '../../../shared/job/advice.ts';
+import { type JobSource, withAdvice } from '../../../shared/job/advice.ts';
 import type { MirrorProblem, MirrorSummary } from '../../../shared/job/mirror-job.ts';
 import { countGuessed } from '../../../shared/job/summary.ts';
 import { isObstacleCode } from '../../../shared/obstacles/obstacle-codes.ts';
@@ -25,7 +25,7 @@ export function isRefusal({ status, code }: VisitFailure): boolean {
 export function problemsOf(
   crawl: Crawl,
   failures: ReadonlyMap<Visit, VisitFailure>,
-  { door, hasCookies }: { door?: Door; hasCookies: boolean },
+  { source, hasCookies }: { source?: JobSource; hasCookies: boolean },
 ): Pick<MirrorSummary, 'failed' | 'skipped' | 'outside' | 'notes'> {
   const failed: MirrorProblem[] = [];
   const skipped: MirrorProblem[] = [];
@@ -52,15 +52,15 @@ export function problemsOf(
   const notes = [
     among('robots') > 0 &&
       followed === 0 &&
-      withAdvice("The site's robots.txt leaves only the start page.", 'robots', door),
+      withAdvice("The site's robots.txt leaves only the start page.", 'robots', source),
     among('endless') > 0 &&
-      withAdvice(`An endless series of addresses was cut off at ${links('endless')}.`, 'endless', door),
+      withAdvice(`An endless series of addresses was cut off at ${links('endless')}.`, 'endless', source),
     !hasCookies &&
       failed.some(({ status, from }) => status === 401 && !from) &&
-      withAdvice('The site wants a valid login.', 'password', door),
+      withAdvice('The site wants a valid login.', 'password', source),
     failed.some(({ code }) => isObstacleCode(code)) &&
-      withAdvice('What looks like a failure was not saved.', 'not-the-page', door),
-    guessed > 0 && withAdvice(`Left out ${count(guessed, 'link')} that could act in your name.`, 'action', door),
+      withAdvice('What looks like a failure was not saved.', 'not-the-page', source),
+    guessed > 0 && withAdvice(`Left out ${count(guessed, 'link')} that could act in your name.`, 'action', source),
     among('limit') > 0 && `The limit of pages left out ${links('limit')}.`,
     hasModules && 'This site is built with modules. If part of it does not work from disk, use sitewake serve.',
   ];

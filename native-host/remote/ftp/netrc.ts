@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { FtpServer } from '../../../shared/job/sync-job.ts';
-import { readLoosely } from '../../files/read.ts';
+import { readTextLeniently } from '../../files/read.ts';
 import { ifMissing } from '../../files/system-error.ts';
 
 interface NetrcEntry {
@@ -31,7 +31,7 @@ export function parseNetrc(text: string): NetrcEntry[] {
 /** Fills in a missing login from this host's own entry. `default` is passed over: it would go to any server. */
 export async function withNetrcLogin(server: FtpServer): Promise<FtpServer> {
   if (server.password !== undefined) return server;
-  const text = await readLoosely(process.env.NETRC || join(homedir(), '.netrc')).catch(ifMissing);
+  const text = await readTextLeniently(process.env.NETRC || join(homedir(), '.netrc')).catch(ifMissing);
   const entry = parseNetrc(text ?? '').find(
     ({ machine, login }) =>
       machine?.toLowerCase() === server.host.toLowerCase() && (!server.user || !login || login === server.user),

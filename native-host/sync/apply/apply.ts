@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { rm, rmdir } from 'node:fs/promises';
-import { looseName } from '../../files/paths.ts';
+import { caseFoldedName } from '../../files/paths.ts';
 import { PLACES } from '../plan/approve-deletes.ts';
 import type { FilePair } from '../plan/pairs.ts';
 import type { FolderStep, PlannedDeletion, SyncPlan } from '../plan/plan.ts';
@@ -25,7 +25,7 @@ interface CopyStep {
 export async function applyPlan(run: SyncRun, plan: SyncPlan): Promise<void> {
   const { deletions } = plan;
   const { report, trees } = run;
-  const toDelete = new Set(deletions.map(({ side, pair }) => `${side} ${looseName(pair.path)}`));
+  const toDelete = new Set(deletions.map(({ side, pair }) => `${side} ${caseFoldedName(pair.path)}`));
   /** The name that is a file on one side and a folder on the other. */
   const clashOf = ({ path, to, isFolder }: CopyStep): string | undefined => {
     const name = run.nameOn(to, path);
@@ -34,7 +34,7 @@ export async function applyPlan(run: SyncRun, plan: SyncPlan): Promise<void> {
     return [...foldersAbove([name])].find((folder) => files.has(folder));
   };
   const mustWait = (copy: CopyStep): boolean =>
-    Boolean(clashOf(copy)) || toDelete.has(`${copy.to} ${looseName(copy.path)}`);
+    Boolean(clashOf(copy)) || toDelete.has(`${copy.to} ${caseFoldedName(copy.path)}`);
   // The largest first, so that no connection is left to finish one alone.
   const copies = copiesOf(run, plan).sort((a, b) => b.size - a.size);
   const waiting = new Set(copies.filter(mustWait));

@@ -35,7 +35,7 @@ export class SyncReport {
   }
 
   #note(about: 'failed' | 'skipped', word: string, { item, code, reason }: SyncProblem): void {
-    this[about].push({ item, code, reason: withAdvice(reason, code, this.#context.door) });
+    this[about].push({ item, code, reason: withAdvice(reason, code, this.#context.source) });
     this.#context.emit({ kind: 'log', level: 'info', about, text: `${word} ${item}: ${reason}` });
   }
 

@@ -8,11 +8,11 @@ import {
   readIgnoreWords,
   rulesOf,
 } from '../../../shared/watch/ignore-words.ts';
-import { typedPath } from '../../files/paths.ts';
+import { resolveUserPath } from '../../files/paths.ts';
 
 /** A path as a list in `folder` writes it. */
 export function pathFrom(folder: string, written: string): string {
-  return typedPath(folder, written.replaceAll('\\', '/'));
+  return resolveUserPath(folder, written.replaceAll('\\', '/'));
 }
 
 /** Looks in `folder`, then in the working folder as Web Secretary did. Each file is read once. */

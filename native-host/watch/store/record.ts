@@ -6,7 +6,7 @@ import { readStored, type StoredFormat, writeStored } from '../../../shared/stor
 import { Trouble } from '../../../shared/trouble.ts';
 import { type WatchState, watchStateSchema } from '../../../shared/watch/state.ts';
 import { ifMissing } from '../../files/system-error.ts';
-import { writeWhole } from '../../files/write.ts';
+import { writeAtomically } from '../../files/write.ts';
 
 const headSchema = v.object({
   state: watchStateSchema,
@@ -46,7 +46,7 @@ export function openRecord(file: string): WatchRecord {
       const body = snapshot ? gzipSync(snapshot.bytes, { level: 1 }) : packed;
       const whole = Buffer.concat([Buffer.from(writeStored(FORMAT, { state, user, baseline })), body]);
       // A first copy that a power cut leaves empty is simply fetched again.
-      return writeWhole(file, whole, { secret: true, durable: head.baseline !== undefined });
+      return writeAtomically(file, whole, { secret: true, durable: head.baseline !== undefined });
     },
   };
 }

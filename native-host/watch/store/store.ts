@@ -6,7 +6,7 @@ import { type OutboxMessage, outboxMessageSchema } from '../../../shared/deliver
 import { MINUTE } from '../../../shared/text/duration.ts';
 import { withLock } from '../../files/lock.ts';
 import { ifMissing } from '../../files/system-error.ts';
-import { writeWhole } from '../../files/write.ts';
+import { writeAtomically } from '../../files/write.ts';
 import { FileQueue } from './file-queue.ts';
 import { openRecord, type WatchRecord } from './record.ts';
 
@@ -54,10 +54,10 @@ export async function withStore<Result>(folder: string, work: (store: WatchStore
     hasRecord: (id) => existsSync(recordPath(id)),
     async copyRecord(from, to): Promise<void> {
       const content = await readFile(recordPath(from)).catch(ifMissing);
-      if (content) await writeWhole(recordPath(to), content, { secret: true });
+      if (content) await writeAtomically(recordPath(to), content, { secret: true });
     },
     pagePath,
-    writePage: (name, html) => writeWhole(pagePath(name), html, { secret: true }),
+    writePage: (name, html) => writeAtomically(pagePath(name), html, { secret: true }),
   };
   async function tidyThenWork(): Promise<Result> {
     for (const part of ['.', 'watches', 'changes', 'outbox', 'unreported']) {

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { answers } from '../method.ts';
+import { resultType } from '../method.ts';
 
 export interface SafetyCopy {
   readonly name: string;
@@ -13,13 +13,13 @@ export const methods = {
   /** Each installation has copies of its own, so that a fresh and empty one replaces nothing. */
   'backup.keep': {
     params: v.object({ installation: v.pipe(v.string(), v.regex(/^[\da-f]{8}$/)), text: v.string() }),
-    result: answers(),
+    result: resultType(),
   },
   /** The newest first. */
-  'backup.list': { params: v.object({}), result: answers<SafetyCopy[]>() },
+  'backup.list': { params: v.object({}), result: resultType<SafetyCopy[]>() },
   'backup.read': {
     params: v.object({ name: v.pipe(v.string(), v.regex(SAFETY_COPY_NAME)) }),
-    result: answers<string>(),
+    result: resultType<string>(),
   },
 };
 

@@ -1,10 +1,10 @@
 import * as v from 'valibot';
 import { alertSchema } from '../../delivery/message.ts';
-import { answers } from '../method.ts';
+import { resultType } from '../method.ts';
 
 export const methods = {
   /** Adds to the one Atom file in ~/Sitewake. */
-  'feed.add': { params: v.object({ alert: alertSchema }), result: answers() },
+  'feed.add': { params: v.object({ alert: alertSchema }), result: resultType() },
 };
 
 type Methods = typeof methods;

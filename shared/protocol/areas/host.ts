@@ -1,14 +1,14 @@
 import * as v from 'valibot';
-import { answers } from '../method.ts';
+import { resultType } from '../method.ts';
 
-export interface Greeting {
+export interface HostVersion {
   readonly protocol: number;
   readonly version: string;
 }
 
 export const methods = {
   /** The first call on every port. Its shape never changes, so that any two versions can tell which is behind. */
-  'host.hello': { params: v.object({ protocol: v.number() }), result: answers<Greeting>() },
+  'host.hello': { params: v.object({ protocol: v.number() }), result: resultType<HostVersion>() },
 };
 
 type Methods = typeof methods;

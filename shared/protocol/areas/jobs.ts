@@ -5,9 +5,9 @@ import type { JobSummary, Problem } from '../../job/progress.ts';
 import type { RunItems } from '../../job/run-items.ts';
 import { intervalSchema, type JobView, jobIdSchema } from '../../job/saved-job.ts';
 import type { ConnectionReport, SyncStep } from '../../job/sync-job.ts';
-import { answers } from '../method.ts';
+import { resultType } from '../method.ts';
 
-export interface JobList {
+export interface JobListing {
   readonly jobs: readonly JobView[];
   /** A message for each job file that cannot be opened. */
   readonly unreadable: readonly string[];
@@ -22,7 +22,7 @@ export interface JobDetails {
   readonly cronLine: string;
 }
 
-interface SyncPlan {
+interface SyncPreview {
   /** The first of `total`. */
   readonly steps: readonly SyncStep[];
   readonly total: number;
@@ -42,10 +42,10 @@ const one = v.object({ id });
 const draft = v.object({ id: v.optional(id), job: browserJobSchema });
 
 export const methods = {
-  'jobs.list': { params: v.object({}), result: answers<JobList>() },
-  'jobs.details': { params: one, result: answers<JobDetails>() },
+  'jobs.list': { params: v.object({}), result: resultType<JobListing>() },
+  'jobs.details': { params: one, result: resultType<JobDetails>() },
   /** Of the last run. */
-  'jobs.items': { params: one, result: answers<RunItems | undefined>() },
+  'jobs.items': { params: one, result: resultType<RunItems | undefined>() },
   'jobs.save': {
     params: v.object({
       ...draft.entries,
@@ -55,21 +55,21 @@ export const methods = {
       ownFolder: v.optional(v.boolean()),
       asSeen: v.optional(v.boolean()),
     }),
-    result: answers<JobView>(),
+    result: resultType<JobView>(),
   },
-  'jobs.delete': { params: one, result: answers() },
-  'jobs.restore': { params: one, result: answers() },
+  'jobs.delete': { params: one, result: resultType() },
+  'jobs.restore': { params: one, result: resultType() },
   /** Answers when the run has ended, and with nothing when `ifDue` held it back. */
   'jobs.run': {
     params: v.object({ id, ifDue: v.optional(v.boolean()), extras: v.optional(mirrorExtrasSchema) }),
-    result: answers<JobView | undefined>(),
+    result: resultType<JobView | undefined>(),
   },
-  'jobs.tell': { params: v.object({ id, word: v.picklist(['stop', 'yes', 'no']) }), result: answers() },
+  'jobs.tell': { params: v.object({ id, word: v.picklist(['stop', 'yes', 'no']) }), result: resultType() },
   /** The address of a mirror's copy: its file, or with `served` one on loopback that lasts as long as the host. */
-  'jobs.open': { params: v.object({ id, served: v.boolean() }), result: answers<string>() },
-  'jobs.test-connection': { params: draft, result: answers<ConnectionReport>() },
-  'jobs.plan': { params: draft, result: answers<SyncPlan>() },
-  'jobs.import': { params: v.object({ fileName: v.string(), text: v.string() }), result: answers<ImportReport>() },
+  'jobs.open': { params: v.object({ id, served: v.boolean() }), result: resultType<string>() },
+  'jobs.test-connection': { params: draft, result: resultType<ConnectionReport>() },
+  'jobs.plan': { params: draft, result: resultType<SyncPreview>() },
+  'jobs.import': { params: v.object({ fileName: v.string(), text: v.string() }), result: resultType<ImportReport>() },
 };
 
 type Methods = typeof methods;

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { mailAddressSchema } from '../../delivery/mail-address.ts';
 import { alertSchema, mailboxSchema } from '../../delivery/message.ts';
-import { answers } from '../method.ts';
+import { resultType } from '../method.ts';
 
 export const mailSettingsSchema = v.object({
   /** Without one, mail goes through the local sendmail. */
@@ -28,11 +28,11 @@ export interface MailSetup extends MailSettings {
 }
 
 export const methods = {
-  'mail.setup': { params: v.object({}), result: answers<MailSetup>() },
+  'mail.setup': { params: v.object({}), result: resultType<MailSetup>() },
   /** Without a password it keeps the stored one, as long as the server and user stay the same. */
-  'mail.save': { params: mailSettingsSchema, result: answers() },
-  'mail.test': { params: v.object({ to: mailAddressSchema }), result: answers() },
-  'mail.send': { params: v.object({ alert: alertSchema, to: mailboxSchema }), result: answers() },
+  'mail.save': { params: mailSettingsSchema, result: resultType() },
+  'mail.test': { params: v.object({ to: mailAddressSchema }), result: resultType() },
+  'mail.send': { params: v.object({ alert: alertSchema, to: mailboxSchema }), result: resultType() },
 };
 
 type Methods = typeof methods;

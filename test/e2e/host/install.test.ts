@@ -3,9 +3,9 @@ import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { BROWSERS, browsersFound } from '../../../native-host/install/browsers.ts';
+import { BROWSERS, installedBrowsers } from '../../../native-host/install/browsers.ts';
 import { registrationsOf } from '../../../native-host/install/registration.ts';
-import { shellWord, wrapperScript } from '../../../native-host/install/wrapper.ts';
+import { shellQuote, wrapperScript } from '../../../native-host/install/wrapper.ts';
 import { CHROMIUM_EXTENSION_ID, FIREFOX_EXTENSION_ID } from '../../../shared/identity.ts';
 import { sitewake } from '../../support/command.ts';
 import { scratch } from '../../support/scratch.ts';
@@ -109,7 +109,7 @@ test('the start script of Windows is silent, and turns to UTF-8 before it names 
     '"C:\\Program Files (x86)\\node.exe" "C:\\Users\\Zoë & 語 100%%!\\sitewake.js" host',
     '',
   ]);
-  expect(shellWord('D:\\', 'win32')).toBe('"D:\\\\"');
+  expect(shellQuote('D:\\', 'win32')).toBe('"D:\\\\"');
 });
 
 test('browsers are found among the applications of macOS and Windows', () => {
@@ -117,7 +117,8 @@ test('browsers are found among the applications of macOS and Windows', () => {
     'Applications/Vivaldi.app/Contents/MacOS/Vivaldi': '',
     'Microsoft/Edge/Application/msedge.exe': '',
   });
-  const found = (platform) => browsersFound({ platform, home, env: { PROGRAMFILES: home } }).map(({ name }) => name);
+  const found = (platform) =>
+    installedBrowsers({ platform, home, env: { PROGRAMFILES: home } }).map(({ name }) => name);
   expect([found('darwin'), found('win32')]).toEqual([['Vivaldi'], ['Edge']]);
 });
 

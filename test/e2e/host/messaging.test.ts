@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { frame, readFrames } from '../../../native-host/messaging/frames.ts';
+import { encodeFrame, readFrames } from '../../../native-host/messaging/frames.ts';
 import { VERSION } from '../../../shared/identity.ts';
-import { inParts, partJoiner } from '../../../shared/protocol/parts.ts';
+import { messageJoiner, splitMessage } from '../../../shared/protocol/parts.ts';
 import { startHost } from '../../support/host.ts';
 
 const HELLO = { id: 77, method: 'host.hello', params: { protocol: 1 } };
@@ -28,7 +28,7 @@ test('frames read the same wherever the input is split', async () => {
       fc.array(fc.nat(9), { minLength: 1 }),
       async (texts, sizes) => {
         const messages = texts.map((text) => JSON.parse(text));
-        const whole = Buffer.concat(messages.map(frame));
+        const whole = Buffer.concat(messages.map(encodeFrame));
         const chunks = [];
         for (let at = 0; at < whole.length; at += chunks.at(-1).length) {
           chunks.push(whole.subarray(at, at + sizes[chunks.length % sizes.length] + 1));
@@ -46,12 +46,12 @@ test('a long message travels in parts that a browser accepts, and arrives whole'
   fc.assert(
     fc.property(fc.string({ unit, minLength: 1, maxLength: 5 }), fc.nat(3), (text, shift) => {
       const message = { text: 'x'.repeat(shift) + text.repeat(400_000 / text.length) };
-      const parts = inParts(message);
+      const parts = splitMessage(message);
       for (const part of parts) {
-        expect(frame(part).length).toBeLessThan(1024 * 1024);
+        expect(encodeFrame(part).length).toBeLessThan(1024 * 1024);
         expect(part.part.isWellFormed()).toBe(true);
       }
-      expect(parts.map(partJoiner()).filter(Boolean)).toEqual([message]);
+      expect(parts.map(messageJoiner()).filter(Boolean)).toEqual([message]);
     }),
     { numRuns: 10 },
   );
@@ -59,7 +59,7 @@ test('a long message travels in parts that a browser accepts, and arrives whole'
 
 test('the host answers a greeting that drips in byte by byte, and ends with its input', async () => {
   const { child, messages } = host();
-  for (const byte of frame(HELLO)) await new Promise((done) => child.stdin.write(Buffer.of(byte), done));
+  for (const byte of encodeFrame(HELLO)) await new Promise((done) => child.stdin.write(Buffer.of(byte), done));
   child.stdin.end();
   expect(await once(child, 'close')).toEqual([0, null]);
   await expect.poll(() => messages).toEqual([GREETING]);
@@ -70,13 +70,15 @@ test('an oversized frame is refused before it has arrived, and the next is answe
   const size = 65 * 1024 * 1024;
   child.stdin.write(header(size));
   await expect.poll(() => messages[0]?.error).toEqual({ code: 'too-large', message: expect.stringContaining('65 MB') });
-  child.stdin.write(Buffer.concat([Buffer.alloc(size), frame(HELLO)]));
+  child.stdin.write(Buffer.concat([Buffer.alloc(size), encodeFrame(HELLO)]));
   await expect.poll(() => messages.slice(1)).toEqual([GREETING]);
 });
 
 test('what is not a request gets an error, and the host carries on', async () => {
   const { child, messages } = host();
-  child.stdin.write(Buffer.concat([header(0), header(3), Buffer.from('{"a'), frame(null), frame([1]), frame(HELLO)]));
+  child.stdin.write(
+    Buffer.concat([header(0), header(3), Buffer.from('{"a'), encodeFrame(null), encodeFrame([1]), encodeFrame(HELLO)]),
+  );
   await expect.poll(() => messages.at(-1)).toEqual(GREETING);
   expect(messages.slice(0, -1).map(({ error }) => error.code)).toEqual(Array(4).fill('invalid'));
 });

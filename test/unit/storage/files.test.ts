@@ -2,7 +2,7 @@ import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync,
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { withLock } from '../../../native-host/files/lock.ts';
-import { writeWhole } from '../../../native-host/files/write.ts';
+import { writeAtomically } from '../../../native-host/files/write.ts';
 import { start } from '../../support/command.ts';
 import { scratch } from '../../support/scratch.ts';
 
@@ -41,7 +41,7 @@ test('a whole write keeps the mode, goes through a symlink, and leaves no tempor
   const folder = scratch({ real: 'old' });
   chmodSync(join(folder, 'real'), 0o640);
   symlinkSync('real', join(folder, 'link'));
-  await writeWhole(join(folder, 'link'), 'new');
+  await writeAtomically(join(folder, 'link'), 'new');
   expect(readFileSync(join(folder, 'real'), 'utf8')).toBe('new');
   expect([statSync(join(folder, 'real')).mode & 0o777, lstatSync(join(folder, 'link')).isSymbolicLink()]).toEqual([
     0o640,

@@ -6,8 +6,8 @@ import type { DetailedChange } from '../../../../shared/diff/change.ts';
 import { excerpt } from '../../../../shared/diff/show/summary.ts';
 import { IconButton } from '../../../ui/icon-button.tsx';
 import { pointUnder } from '../../../ui/menu.tsx';
-import { ShowMore } from '../../../ui/use-portion.tsx';
-import { useRows } from '../../../ui/use-rows.ts';
+import { useRowNavigation } from '../../../ui/use-row-navigation.ts';
+import { ShowMore } from '../../../ui/use-show-more.tsx';
 import type { ChangeMenuRequest } from './change-menu.ts';
 
 const TAGS = { same: 'span', added: 'ins', removed: 'del' } as const;
@@ -50,7 +50,7 @@ export function ChangeList({ changes, current, showsRemoved, onMove, onMenu }: C
   return (
     <div ref={list} class="change-list">
       <div class="page">
-        <ul ref={useRows('li')} class="list">
+        <ul ref={useRowNavigation('li')} class="list">
           {shown.map((change, index) => (
             <li key={index} aria-current={index === current || undefined} onFocusIn={() => onMove(index)}>
               <ChangeExcerpt change={change} showsRemoved={showsRemoved} />

@@ -2,12 +2,12 @@ import { ExternalLink, EyeOff, Hash } from 'lucide-preact';
 import type { Comparison } from '../../../../shared/diff/compare.ts';
 import { ignoreOffer } from '../../../../shared/diff/ignore-offer.ts';
 import { isWebUrl } from '../../../../shared/net/address.ts';
-import { openMenuAt, type Point } from '../../../ui/menu.tsx';
+import { openMenuAt, type ViewportPoint } from '../../../ui/menu.tsx';
 import { ignoreWithUndo } from '../../../ui/watch/actions.ts';
 
 export interface ChangeMenuRequest {
   readonly index: number;
-  readonly at: Point;
+  readonly at: ViewportPoint;
   /** Where the highlight leads, if it is in a link. */
   readonly link?: string;
 }

@@ -4,15 +4,15 @@ import { count, formatBytes } from '../../../../shared/text/format.ts';
 import type { VersionRange } from '../../../../shared/watch/history.ts';
 import type { HistoryRow } from '../../../storage/tables/watches.ts';
 import { storedBytes } from '../../../storage/watch/histories.ts';
-import { formatMoment } from '../../../ui/time.tsx';
-import { useRows } from '../../../ui/use-rows.ts';
+import { formatDateTime } from '../../../ui/time.tsx';
+import { useRowNavigation } from '../../../ui/use-row-navigation.ts';
 import { goTo, hrefTo } from '../../route.ts';
 
 /** Every kept version, the newest first. Any two can be compared. */
 export function Timeline({ history, range: { from, to } }: { history: HistoryRow; range: VersionRange }): VNode {
   const { id, versions } = history;
   const rows = versions.map(({ at, summary }, index) => {
-    const moment = formatMoment(at);
+    const moment = formatDateTime(at);
     const [earlier = at, later = at] = [versions[index - 1]?.at, versions[index + 1]?.at];
     return (
       <tr key={at} class={(at > from && at <= to) || at === to ? 'compared' : undefined}>
@@ -53,7 +53,7 @@ export function Timeline({ history, range: { from, to } }: { history: HistoryRow
             <th>Version</th>
           </tr>
         </thead>
-        <tbody ref={useRows('a')}>{rows.reverse()}</tbody>
+        <tbody ref={useRowNavigation('a')}>{rows.reverse()}</tbody>
       </table>
       <p class="hint">
         {count(versions.length, 'version')}, {formatBytes(storedBytes(history))}

@@ -2,10 +2,10 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { count, shorten } from '../../../../shared/text/format.ts';
 import type { TransientChange } from '../../../../shared/watch/transient-changes.ts';
-import { askWorker } from '../../../messages/ask-worker.ts';
-import { formatMoment } from '../../../ui/time.tsx';
+import { callWorker } from '../../../messages/call-worker.ts';
+import { formatDateTime } from '../../../ui/time.tsx';
 import { showError } from '../../../ui/toast.tsx';
-import { useRows } from '../../../ui/use-rows.ts';
+import { useRowNavigation } from '../../../ui/use-row-navigation.ts';
 import { hrefTo } from '../../route.ts';
 import type { VersionSpan } from './transient-changes.worker.ts';
 
@@ -22,13 +22,13 @@ export function TransientChangeList({ id, times, rules }: VersionSpan): VNode | 
     // Reading many large versions takes seconds.
     const worker = new Worker(new URL('./transient-changes.worker.ts', import.meta.url), { type: 'module' });
     const gone = new AbortController();
-    askWorker<TransientChange[]>(worker, { id, times, rules } satisfies VersionSpan, gone.signal).then(
+    callWorker<TransientChange[]>(worker, { id, times, rules } satisfies VersionSpan, gone.signal).then(
       setTransient,
       showError,
     );
     return () => gone.abort();
   }, [id, times.join(), rules]);
-  const list = useRows('li');
+  const list = useRowNavigation('li');
   if (transient.length === 0) return null;
   return (
     <details class="transient" open={transient.length <= MAX_EXPANDED}>
@@ -38,8 +38,8 @@ export function TransientChangeList({ id, times, rules }: VersionSpan): VNode | 
           <li key={index}>
             {shorten(text, 240)}{' '}
             <a class="hint" href={hrefTo('changes', id, times[times.indexOf(from) - 1] ?? from, from)}>
-              {was === 'there' ? 'Came' : 'Went'} {formatMoment(from)}, {was === 'there' ? 'went' : 'came back'}{' '}
-              {formatMoment(until)}
+              {was === 'there' ? 'Came' : 'Went'} {formatDateTime(from)}, {was === 'there' ? 'went' : 'came back'}{' '}
+              {formatDateTime(until)}
             </a>
           </li>
         ))}

@@ -1,6 +1,6 @@
 import type { Rules } from '../../../../shared/diff/rules.ts';
 import { findTransientChanges, type TransientChange } from '../../../../shared/watch/transient-changes.ts';
-import { answerOf } from '../../../messages/answer.ts';
+import { toCallResult } from '../../../messages/call-result.ts';
 import { diffVersions } from '../../../storage/watch/version-diffs.ts';
 
 export interface VersionSpan {
@@ -17,5 +17,5 @@ async function transientChangesIn({ id, times, rules }: VersionSpan): Promise<Tr
 }
 
 addEventListener('message', async ({ data }: MessageEvent<VersionSpan>) =>
-  postMessage(await answerOf(() => transientChangesIn(data))),
+  postMessage(await toCallResult(() => transientChangesIn(data))),
 );

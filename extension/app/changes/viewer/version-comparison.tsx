@@ -8,7 +8,7 @@ import { showRemoved } from '../../../storage/watch/settings.ts';
 import { changeWatches } from '../../../storage/watch/watches.ts';
 import { Empty } from '../../../ui/empty.tsx';
 import { pointUnder } from '../../../ui/menu.tsx';
-import { formatMoment } from '../../../ui/time.tsx';
+import { formatDateTime } from '../../../ui/time.tsx';
 import { useLoaded } from '../../../ui/use-loaded.ts';
 import { ChangeExcerpt, ChangeList } from './change-list.tsx';
 import { type ChangeMenuRequest, openChangeMenu } from './change-menu.ts';
@@ -101,9 +101,9 @@ export function VersionComparison({
               {...common}
               side="before"
               url={pages.beforeUrl}
-              caption={`Before: ${formatMoment(from)}`}
+              caption={`Before: ${formatDateTime(from)}`}
             />
-            <HighlightedPage {...common} side="after" url={pages.afterUrl} caption={`After: ${formatMoment(to)}`} />
+            <HighlightedPage {...common} side="after" url={pages.afterUrl} caption={`After: ${formatDateTime(to)}`} />
           </>
         )}
         {pages && layout === 'List' && (

@@ -10,7 +10,7 @@ import { getHistory, latestChanges, WATCHES } from '../../../storage/watch/histo
 import { getWatch } from '../../../storage/watch/watches.ts';
 import { Empty } from '../../../ui/empty.tsx';
 import { IconButton } from '../../../ui/icon-button.tsx';
-import { formatMoment } from '../../../ui/time.tsx';
+import { formatDateTime } from '../../../ui/time.tsx';
 import { useLoaded } from '../../../ui/use-loaded.ts';
 import { CheckButton } from '../../../ui/watch/check-button.tsx';
 import { FailureNotice } from '../../../ui/watch/failure-notice.tsx';
@@ -20,9 +20,10 @@ import { Timeline } from './timeline.tsx';
 import { VersionComparison } from './version-comparison.tsx';
 
 function describe(history: HistoryRow, { from, to }: VersionRange): string {
-  if (from === to) return `The page on ${formatMoment(to)}${lastChangeOf(history) ? '' : '. It has not changed yet.'}`;
+  if (from === to)
+    return `The page on ${formatDateTime(to)}${lastChangeOf(history) ? '' : '. It has not changed yet.'}`;
   const updates = history.versions.filter(({ at, summary }) => summary && at > from && at <= to).length;
-  return `${formatMoment(from)} → ${formatMoment(to)}${updates > 1 ? ` · ${count(updates, 'update')} added up` : ''}`;
+  return `${formatDateTime(from)} → ${formatDateTime(to)}${updates > 1 ? ` · ${count(updates, 'update')} added up` : ''}`;
 }
 
 export function Viewer({ id, range }: { id: string; range?: VersionRange }): VNode | null {

@@ -6,8 +6,8 @@ import { isAddressField } from '../../../../shared/pluck/target.ts';
 import type { RegexMatch } from '../../../../shared/regex/matcher.ts';
 import { shorten } from '../../../../shared/text/format.ts';
 import { IconButton } from '../../../ui/icon-button.tsx';
-import { usePortion } from '../../../ui/use-portion.tsx';
-import { useRows } from '../../../ui/use-rows.ts';
+import { useRowNavigation } from '../../../ui/use-row-navigation.ts';
+import { useShowMore } from '../../../ui/use-show-more.tsx';
 import { fieldHue } from './field-hue.ts';
 
 const PREVIEW_LENGTH = 4000;
@@ -21,8 +21,8 @@ interface MatchTableProps {
 }
 
 export function MatchTable({ captures: { fields, rows }, source, base, onSeek, onWrong }: MatchTableProps): VNode {
-  const [shown, more] = usePortion(rows, 30);
-  const list = useRows('tr');
+  const [shown, more] = useShowMore(rows, 30);
+  const list = useRowNavigation('tr');
   const lead = keyFieldOf(fields);
   const rank = (place: number): number => (place === lead ? 0 : isAddressField(fields[place] ?? '') ? 2 : 1);
   const places = [...fields.keys()].sort((a, b) => rank(a) - rank(b));

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { formatBytes } from '../../../../shared/text/format.ts';
 import { askHost } from '../../../messages/host.ts';
-import { formatMoment } from '../../../ui/time.tsx';
+import { formatDateTime } from '../../../ui/time.tsx';
 import { useLoaded } from '../../../ui/use-loaded.ts';
 
 export function SafetyCopies({ onRestore }: { onRestore(name: string): unknown }): VNode {
@@ -16,11 +16,11 @@ export function SafetyCopies({ onRestore }: { onRestore(name: string): unknown }
         <ul class="list">
           {copies.map(({ name, madeAt, bytes }) => (
             <li key={name}>
-              <span class="grow">{formatMoment(madeAt)}</span>
+              <span class="grow">{formatDateTime(madeAt)}</span>
               <span class="muted">{formatBytes(bytes)}</span>
               <button
                 type="button"
-                aria-label={`Restore the copy of ${formatMoment(madeAt)}`}
+                aria-label={`Restore the copy of ${formatDateTime(madeAt)}`}
                 onClick={() => onRestore(name)}
               >
                 Restore

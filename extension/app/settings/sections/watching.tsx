@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { count, formatBytes } from '../../../../shared/text/format.ts';
 import { type HistoryCap, trimHistory } from '../../../../shared/watch/history.ts';
 import { database } from '../../../storage/database.ts';
-import type { Setting } from '../../../storage/setting.ts';
+import type { StoredSetting } from '../../../storage/setting.ts';
 import { changeHistories, storedBytes, WATCHES, write } from '../../../storage/watch/histories.ts';
 import { changeNotifications, historyCap, liveHighlights } from '../../../storage/watch/settings.ts';
 import { Checkbox, Field } from '../../../ui/field.tsx';
@@ -20,7 +20,7 @@ const CAPS = [
   },
 ] as const;
 
-function Switch({ label, setting }: { label: string; setting: Setting<boolean> }): VNode {
+function Switch({ label, setting }: { label: string; setting: StoredSetting<boolean> }): VNode {
   return <Checkbox label={label} checked={useLoaded(['settings'], setting.get) ?? true} onChange={setting.set} />;
 }
 

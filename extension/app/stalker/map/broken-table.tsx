@@ -3,8 +3,8 @@ import { useMemo } from 'preact/hooks';
 import { brokenLinks, type MapPage, type Referrer } from '../../../../shared/map/site-map.ts';
 import { displayName } from '../../../../shared/stash/stash.ts';
 import { Dialog } from '../../../ui/dialog.tsx';
-import { usePortion } from '../../../ui/use-portion.tsx';
-import { useRows } from '../../../ui/use-rows.ts';
+import { useRowNavigation } from '../../../ui/use-row-navigation.ts';
+import { useShowMore } from '../../../ui/use-show-more.tsx';
 
 interface BrokenTableProps {
   readonly pages: readonly MapPage[];
@@ -13,8 +13,8 @@ interface BrokenTableProps {
 }
 
 export function BrokenTable({ pages, onVisit, onClose }: BrokenTableProps): VNode {
-  const [rows, more] = usePortion(useMemo(() => brokenLinks(pages), [pages]));
-  const list = useRows('tr');
+  const [rows, more] = useShowMore(useMemo(() => brokenLinks(pages), [pages]));
+  const list = useRowNavigation('tr');
   return (
     <Dialog title="Broken links" onClose={onClose}>
       <table class="broken-table">
@@ -47,7 +47,7 @@ export function BrokenTable({ pages, onVisit, onClose }: BrokenTableProps): VNod
 }
 
 function Referrers({ referrers }: { referrers: readonly Referrer[] }): VNode {
-  const [shown, more] = usePortion(referrers, 4);
+  const [shown, more] = useShowMore(referrers, 4);
   return (
     <>
       {shown.map(({ page: { url, title }, via }) => (

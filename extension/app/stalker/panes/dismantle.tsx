@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ResourceGroup } from '../../../../shared/map/resources.ts';
-import { usePortion } from '../../../ui/use-portion.tsx';
-import { useRows } from '../../../ui/use-rows.ts';
+import { useRowNavigation } from '../../../ui/use-row-navigation.ts';
+import { useShowMore } from '../../../ui/use-show-more.tsx';
 import { Circle, CircleAddress } from '../circles/circle.tsx';
 import { type PaneProps, WindowFrame } from '../workspace/frame.tsx';
 import { Scroller } from './scroller.tsx';
@@ -12,7 +12,7 @@ export function DismantlePane({ window }: PaneProps): VNode {
   const emptyHint = 'Drop a circle here to see all that its page refers to.';
   const { dropped, result, placeholder } = useDroppedPage(window, 'resources', emptyHint);
   const [choice, setChoice] = useState<{ among: unknown; url: string }>();
-  const circles = useRows('button', { group: 'fieldset', across: true });
+  const circles = useRowNavigation('button', { group: 'fieldset', across: true });
   const chosen = choice?.among === result ? choice?.url : undefined;
   return (
     <WindowFrame window={window}>
@@ -38,7 +38,7 @@ function Group({
   chosen,
   onChoose,
 }: ResourceGroup & { chosen?: string; onChoose(url: string): void }): VNode {
-  const [shown, more] = usePortion(urls, 200);
+  const [shown, more] = useShowMore(urls, 200);
   return (
     <fieldset data-kind={kind}>
       <legend>

@@ -4,7 +4,7 @@ import type { Extract } from '../../../../shared/map/extract.ts';
 import { displayName } from '../../../../shared/stash/stash.ts';
 import { shorten } from '../../../../shared/text/format.ts';
 import { saveFile } from '../../../ui/files.ts';
-import { usePortion } from '../../../ui/use-portion.tsx';
+import { useShowMore } from '../../../ui/use-show-more.tsx';
 import { CircleAddress } from '../circles/circle.tsx';
 import { type PaneProps, WindowFrame } from '../workspace/frame.tsx';
 import { Scroller } from './scroller.tsx';
@@ -26,7 +26,7 @@ export function ExtractPane({ window }: PaneProps): VNode {
 }
 
 function Text({ title, paragraphs }: Extract): VNode {
-  const [shown, more] = usePortion(paragraphs, 400);
+  const [shown, more] = useShowMore(paragraphs, 400);
   return (
     <Scroller label="The page's text" class="extract">
       {title && <h3>{title}</h3>}

@@ -5,7 +5,7 @@ import { type Extract, extractOf } from '../../../../shared/map/extract.ts';
 import { type Resources, resourcesOf } from '../../../../shared/map/resources.ts';
 import { readBody } from '../../../../shared/net/fetcher.ts';
 import { Trouble } from '../../../../shared/trouble.ts';
-import { answerOf } from '../../../messages/answer.ts';
+import { toCallResult } from '../../../messages/call-result.ts';
 import { permittedFetcher } from '../../../net/permitted-fetcher.ts';
 
 export interface ReadResults {
@@ -31,4 +31,4 @@ async function read({ url, wanted, cookies, ignore }: ReadRequest): Promise<Read
 }
 
 self.onmessage = async ({ data }: MessageEvent<ReadRequest>): Promise<void> =>
-  postMessage(await answerOf(() => read(data)));
+  postMessage(await toCallResult(() => read(data)));

@@ -5,8 +5,8 @@ import { displayName, linkIndexes, type StashMember } from '../../../../shared/s
 import { count } from '../../../../shared/text/format.ts';
 import type { StoredStash } from '../../../storage/tables/stashes.ts';
 import type { Menu } from '../../../ui/menu.tsx';
-import { usePortion } from '../../../ui/use-portion.tsx';
-import { useRows } from '../../../ui/use-rows.ts';
+import { useRowNavigation } from '../../../ui/use-row-navigation.ts';
+import { useShowMore } from '../../../ui/use-show-more.tsx';
 import { goTo } from '../../route.ts';
 import { openStashFile, removeMember, saveItems } from '../../stashes/actions.ts';
 import { Circle, CircleAddress } from '../circles/circle.tsx';
@@ -55,9 +55,9 @@ export function StashPane({ window }: PaneProps): VNode {
 
 /** The members in a column, with an arc for each link between them. */
 function MemberGraph({ stash }: { stash: StoredStash }): VNode {
-  const [shown, more] = usePortion(stash.members);
+  const [shown, more] = useShowMore(stash.members);
   const [chosenUrl, choose] = useState<string>();
-  const circles = useRows('button');
+  const circles = useRowNavigation('button');
   const chosen = shown.find(({ url }) => url === chosenUrl);
   const arcs = useMemo(() => arcsOf(shown), [stash, shown.length]);
   const removal = (member: StashMember): Menu => [

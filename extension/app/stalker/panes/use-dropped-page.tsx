@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { LinkToStash } from '../../../../shared/stash/stash.ts';
 import { codeOf, messageOf } from '../../../../shared/trouble.ts';
-import { askWorker } from '../../../messages/ask-worker.ts';
+import { callWorker } from '../../../messages/call-worker.ts';
 import { linesToIgnore } from '../../../storage/stalker-settings.ts';
 import { droppedLinks } from '../circles/circle.tsx';
 import { needAccess } from '../crawl/access.ts';
@@ -19,7 +19,7 @@ async function read(
   const ignore = await linesToIgnore();
   signal.throwIfAborted();
   const reader = new Worker(new URL('./reader.worker.ts', import.meta.url), { type: 'module' });
-  return askWorker(reader, { ...request, ignore } satisfies ReadRequest, signal);
+  return callWorker(reader, { ...request, ignore } satisfies ReadRequest, signal);
 }
 
 interface DroppedPage<Result> {

@@ -4,8 +4,8 @@ import { groupsByKey } from '../../../../shared/group-by.ts';
 import {
   type BrowserJob,
   folderOf,
-  narrowed,
   passwordOf,
+  toBrowserJob,
   withFolder,
   withoutSecrets,
 } from '../../../../shared/job/browser-job.ts';
@@ -13,10 +13,10 @@ import type { Problem } from '../../../../shared/job/progress.ts';
 import type { SavedJob } from '../../../../shared/job/saved-job.ts';
 import { withoutLogin } from '../../../../shared/net/address.ts';
 import { LIBRARY_FOLDER } from '../../../files/folders.ts';
-import { realPlace } from '../../../files/paths.ts';
+import { resolveSymlinks } from '../../../files/paths.ts';
 import { explain } from '../../../files/system-error.ts';
-import { allowedPlace } from '../../../jobs/allowed-folders.ts';
-import { newJobId, readJobs, withStore, writeJob } from '../../../jobs/store.ts';
+import { resolveAllowedFolder } from '../../../jobs/allowed-folders.ts';
+import { newJobId, readJobs, withJobsLock, writeJob } from '../../../jobs/store.ts';
 import { parseWebutil } from '../../../webutil/parse.ts';
 import type { Handler } from '../../handler.ts';
 
@@ -34,13 +34,13 @@ function isSameJob(a: BrowserJob, b: BrowserJob): boolean {
 
 /** Nothing is run or scheduled. A job that is there already is not added again, even if it was edited since. */
 export const handle: Handler<'jobs.import'> = ({ fileName, text }) =>
-  withStore(async () => {
+  withJobsLock(async () => {
     const drive = (letter: string): string => join(LIBRARY_FOLDER, letter);
     const { blocks, log, debugLog } = parseWebutil(text, fileName, { folder: LIBRARY_FOLDER, drive });
     const offered = blocks.flatMap(({ name, jobs, condition }) =>
-      jobs.map(narrowed).map((job, index) => ({
+      jobs.map(toBrowserJob).map((job, index) => ({
         name: jobs.length > 1 ? `${name} (${index + 1})` : name,
-        job: withFolder(job, realPlace(folderOf(job))),
+        job: withFolder(job, resolveSymlinks(folderOf(job))),
         condition,
       })),
     );
@@ -61,7 +61,7 @@ export const handle: Handler<'jobs.import'> = ({ fileName, text }) =>
         note(isSame ? 'It is here already.' : 'It is here already, and keeps its own settings, which differ.');
         continue;
       }
-      await allowedPlace(folderOf(job)).catch((error) => note(explain(error)));
+      await resolveAllowedFolder(folderOf(job)).catch((error) => note(explain(error)));
       if (condition) note(`It now runs when you say, whatever the flag ${condition.flag}.`);
       // The list shows the newest first, and so these in the file's order.
       added.push({ id: '', name, job, createdAt: now - added.length, everyMs: 0 });

@@ -2,14 +2,14 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { folderOf } from '../../../../shared/job/browser-job.ts';
 import { Trouble } from '../../../../shared/trouble.ts';
-import { allowedPlace } from '../../../jobs/allowed-folders.ts';
+import { resolveAllowedFolder } from '../../../jobs/allowed-folders.ts';
 import { readJob } from '../../../jobs/store.ts';
 import { startPageOf } from '../../../mirror/copy/start-page.ts';
 import type { Handler } from '../../handler.ts';
 
 export const handle: Handler<'jobs.open'> = async ({ id, served }, { signal }) => {
   const { job } = await readJob(id);
-  const folder = await allowedPlace(folderOf(job));
+  const folder = await resolveAllowedFolder(folderOf(job));
   const page = job.kind === 'mirror' && (await startPageOf(folder, job.urls));
   if (!page) throw new Trouble('no-copy', `There is no copy of this job's address in ${folder}. Run the job first.`);
   if (!served) return pathToFileURL(join(folder, page)).href;

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { type BrowserJob, folderOf, withFolder } from '../../../../shared/job/browser-job.ts';
-import { completed } from '../../../jobs/draft.ts';
-import { newJobId, readJob, readJobs, withStore, writeJob } from '../../../jobs/store.ts';
+import { resolveFormInput } from '../../../jobs/form-input.ts';
+import { newJobId, readJob, readJobs, withJobsLock, writeJob } from '../../../jobs/store.ts';
 import { viewOf } from '../../../jobs/view.ts';
 import type { Handler } from '../../handler.ts';
 
@@ -9,7 +9,7 @@ async function inOwnFolder(job: BrowserJob): Promise<BrowserJob> {
   const taken = new Set((await readJobs()).jobs.map((other) => folderOf(other.job)));
   let folder = folderOf(job);
   for (let number = 2; taken.has(folder) || existsSync(folder); number++) folder = `${folderOf(job)}-${number}`;
-  return completed({ job: withFolder(job, folder) });
+  return resolveFormInput({ job: withFolder(job, folder) });
 }
 
 function copyOf(job: BrowserJob): string | undefined {
@@ -17,8 +17,8 @@ function copyOf(job: BrowserJob): string | undefined {
 }
 
 export const handle: Handler<'jobs.save'> = ({ id, job: draft, name, everyMs, ownFolder, asSeen }) =>
-  withStore(async () => {
-    const job = await completed({ id, job: draft });
+  withJobsLock(async () => {
+    const job = await resolveFormInput({ id, job: draft });
     const before = id ? await readJob(id) : undefined;
     const now = Date.now();
     const dueAt = everyMs === before?.everyMs ? before.dueAt : everyMs ? now + everyMs : undefined;

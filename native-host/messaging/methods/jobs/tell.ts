@@ -1,4 +1,4 @@
-import { tell } from '../../../jobs/live.ts';
+import { sendCommand } from '../../../jobs/progress-file.ts';
 import type { Handler } from '../../handler.ts';
 
-export const handle: Handler<'jobs.tell'> = ({ id, word }) => tell(id, word);
+export const handle: Handler<'jobs.tell'> = ({ id, word }) => sendCommand(id, word);

@@ -7,13 +7,13 @@ export interface Outline {
   readonly label?: string;
 }
 
-export interface Picking {
+export interface ElementPicker {
   /** Draws the bar, which has the classes of `extension/ui`, and outlines on the page. Call it after each change. */
   show(bar: ComponentChildren, outlines?: readonly Outline[]): void;
   close(): void;
 }
 
-interface PickingOptions {
+interface ElementPickerOptions {
   /** Names the bar for screen readers. */
   readonly label: string;
   onPick(element: Element): void;
@@ -26,7 +26,7 @@ const SWALLOWED = ['pointerdown', 'pointerup', 'mousedown', 'mouseup', 'dblclick
  * Lets the user point at parts of the page, which sees none of the clicks. By keyboard, up and down widen and narrow
  * the outline, left and right move it along, Enter picks, and Tab goes round the bar.
  */
-export function startPicking({ label, onPick }: PickingOptions): Picking {
+export function startElementPicker({ label, onPick }: ElementPickerOptions): ElementPicker {
   document.querySelector(TAG)?.dispatchEvent(new Event('replaced'));
   const host = document.documentElement.appendChild(document.createElement(TAG));
   host.style.cssText = 'all: initial; position: fixed; z-index: 2147483647; pointer-events: none';

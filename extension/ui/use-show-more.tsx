@@ -25,7 +25,7 @@ export function ShowMore({ left, onClick }: { left: number; onClick(): void }): 
 }
 
 /** The start of a long list, and the button that shows more of it. */
-export function usePortion<Item>(items: readonly Item[], step = 100): [shown: Item[], more: VNode] {
+export function useShowMore<Item>(items: readonly Item[], step = 100): [shown: Item[], more: VNode] {
   const [length, setLength] = useState(step);
   return [
     items.slice(0, length),

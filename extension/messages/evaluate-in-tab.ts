@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
 
 /** Runs a self-contained function in a tab. Undefined where the browser does not let extensions in. */
-export async function askTab<Result>(
+export async function evaluateInTab<Result>(
   tabId: number | undefined,
   func: (argument: string) => Result,
   argument = '',
@@ -14,5 +14,5 @@ export async function askTab<Result>(
 }
 
 export function linksInTab(tabId: number | undefined): Promise<string[] | undefined> {
-  return askTab(tabId, () => [...new Set([...document.links].map((link) => link.href))].slice(0, 5000));
+  return evaluateInTab(tabId, () => [...new Set([...document.links].map((link) => link.href))].slice(0, 5000));
 }

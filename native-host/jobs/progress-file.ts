@@ -1,17 +1,17 @@
 import { readFile, unlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { type Live, liveSchema } from '../../shared/job/saved-job.ts';
+import { type LiveProgress, liveProgressSchema } from '../../shared/job/saved-job.ts';
 import { lockHolder } from '../files/lock.ts';
 import { ifMissing } from '../files/system-error.ts';
-import { writeWhole } from '../files/write.ts';
+import { writeAtomically } from '../files/write.ts';
 import { workFolderOf } from './store.ts';
 
 // A job may be running in another browser's host or under cron, so progress and orders pass through files.
 
-export const WORDS = ['stop', 'yes', 'no'] as const;
-type Word = (typeof WORDS)[number];
-export const JUST_BEGUN: Live = { done: 0, total: 0, bytes: 0, errors: 0 };
+export const JOB_COMMANDS = ['stop', 'yes', 'no'] as const;
+type JobCommand = (typeof JOB_COMMANDS)[number];
+export const NO_PROGRESS: LiveProgress = { done: 0, total: 0, bytes: 0, errors: 0 };
 
 const liveFileOf = (id: string): string => join(workFolderOf(id), 'live.json');
 
@@ -19,25 +19,25 @@ export function runLockOf(id: string): string {
   return join(workFolderOf(id), 'lock');
 }
 
-export function writeLive(id: string, live: Live): Promise<void> {
-  return writeWhole(liveFileOf(id), JSON.stringify(live), { durable: false });
+export function writeProgress(id: string, live: LiveProgress): Promise<void> {
+  return writeAtomically(liveFileOf(id), JSON.stringify(live), { durable: false });
 }
 
 /** Undefined when no living process runs the job. */
-export async function readLive(id: string): Promise<Live | undefined> {
+export async function readProgress(id: string): Promise<LiveProgress | undefined> {
   if ((await lockHolder(runLockOf(id))) === undefined) return undefined;
   const text = await readFile(liveFileOf(id), 'utf8').catch(ifMissing);
-  return v.parse(v.fallback(v.pipe(v.string(), v.parseJson(), liveSchema), JUST_BEGUN), text);
+  return v.parse(v.fallback(v.pipe(v.string(), v.parseJson(), liveProgressSchema), NO_PROGRESS), text);
 }
 
 /** The file is empty, so that a job can be stopped on a full disk too. */
-export async function tell(id: string, word: Word): Promise<void> {
-  const live = await readLive(id);
+export async function sendCommand(id: string, word: JobCommand): Promise<void> {
+  const live = await readProgress(id);
   if (word === 'stop' ? live : live?.question) await writeFile(join(workFolderOf(id), word), '');
 }
 
 /** Whether the job was told `word` since it last asked. */
-export function wasTold(id: string, word: Word): Promise<boolean> {
+export function takeCommand(id: string, word: JobCommand): Promise<boolean> {
   return unlink(join(workFolderOf(id), word)).then(
     () => true,
     () => false,

@@ -15,8 +15,11 @@ interface RowOptions {
  * The `ref` for a long list, of which Tab then visits one row. The arrows, Home, End and the page keys go to the others.
  * `row` is their selector.
  */
-export function useRows(row: string, options: RowOptions = {}): (list: HTMLElement | null) => (() => void) | undefined {
-  return useCallback((list) => (list ? rove(list, row, options) : undefined), []);
+export function useRowNavigation(
+  row: string,
+  options: RowOptions = {},
+): (list: HTMLElement | null) => (() => void) | undefined {
+  return useCallback((list) => (list ? attachRowNavigation(list, row, options) : undefined), []);
 }
 
 /** A dialog that a row has opened is no part of it. */
@@ -25,7 +28,7 @@ function controlsOf(row: Element | undefined): HTMLElement[] {
   return [...(row?.querySelectorAll<HTMLElement>(`${CONTROLS}:not(:scope dialog *)`) ?? [])];
 }
 
-function rove(list: HTMLElement, selector: string, { group, across }: RowOptions): () => void {
+function attachRowNavigation(list: HTMLElement, selector: string, { group, across }: RowOptions): () => void {
   const isUsable = (row: Element): boolean => row.matches(CONTROLS) || row.querySelector(CONTROLS) !== null;
   let current: Element | undefined;
   let byKeyboard: HTMLElement | undefined;

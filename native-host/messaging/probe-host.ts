@@ -1,16 +1,16 @@
 import { spawn } from 'node:child_process';
 import { text } from 'node:stream/consumers';
-import type { Greeting } from '../../shared/protocol/areas/host.ts';
+import type { HostVersion } from '../../shared/protocol/areas/host.ts';
 import { PROTOCOL_VERSION } from '../../shared/protocol/method.ts';
 import { SECOND } from '../../shared/text/duration.ts';
 import { shorten } from '../../shared/text/format.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { explain } from '../files/system-error.ts';
 import { WRAPPER } from '../install/wrapper.ts';
-import { frame, readFrames } from './frames.ts';
+import { encodeFrame, readFrames } from './frames.ts';
 
 /** Starts the wrapper as a browser would, with a bare PATH, and greets the host. */
-export async function greetHost(): Promise<Greeting> {
+export async function probeHost(): Promise<HostVersion> {
   const { HOME, SystemRoot } = process.env;
   const shell = process.platform === 'win32';
   const env = shell ? { ...process.env, PATH: `${SystemRoot}\\System32` } : { HOME, PATH: '/usr/bin:/bin' };
@@ -21,7 +21,7 @@ export async function greetHost(): Promise<Greeting> {
   });
   // A host that has already ended closes its input, and `said` tells why.
   host.stdin.on('error', () => undefined);
-  host.stdin.end(frame({ id: 1, method: 'host.hello', params: { protocol: PROTOCOL_VERSION } }));
+  host.stdin.end(encodeFrame({ id: 1, method: 'host.hello', params: { protocol: PROTOCOL_VERSION } }));
   for await (const answer of readFrames(host.stdout)) {
     if (typeof answer === 'string') return JSON.parse(answer).result;
     host.kill();

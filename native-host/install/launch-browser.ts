@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Trouble } from '../../shared/trouble.ts';
 import { type Devtools, devtoolsOf } from './devtools-pipe.ts';
 import { extensionStarts, keepsExtension, loadExtension } from './load-extension.ts';
-import { extensionFolder } from './own-files.ts';
+import { extensionFolder } from './program-paths.ts';
 
 const TRIAL_MS = 30_000;
 const PIPE = '--remote-debugging-pipe';
@@ -49,7 +49,7 @@ async function obeysLoadExtension(program: string): Promise<boolean> {
 }
 
 /** Runs the browser on `profile` with the extension loaded, until the user closes it. */
-export async function runOwnBrowser(
+export async function launchBrowser(
   program: string,
   profile: string,
   flags: readonly string[],

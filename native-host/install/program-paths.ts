@@ -1,10 +1,10 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Browser } from './browsers.ts';
+import type { BrowserInfo } from './browsers.ts';
 
 /** The built command, whatever link it was called by. */
 export const COMMAND_FILE: string = realpathSync(process.argv[1] ?? '');
 
-export function extensionFolder(family: Browser['family']): string {
+export function extensionFolder(family: BrowserInfo['family']): string {
   return join(COMMAND_FILE, '../..', family);
 }

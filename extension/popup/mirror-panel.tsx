@@ -4,13 +4,13 @@ import { useState } from 'preact/hooks';
 import { describeScope, hasLevels, MIRROR_MODES, type MirrorMode } from '../../shared/job/mirror-mode.ts';
 import type { JobView } from '../../shared/job/saved-job.ts';
 import { withoutFragment } from '../../shared/net/address.ts';
+import { JobButtons, type JobProps, JobStatus, StateBadge } from '../jobs/job-status.tsx';
+import { LevelSelect } from '../jobs/level-select.tsx';
 import { openApp } from '../messages/open-app.ts';
-import type { PageProps } from '../popup/section.ts';
+import { jobService, jobServiceWithLogin } from '../messages/services.ts';
 import { Checkbox } from '../ui/field.tsx';
 import { useLoaded } from '../ui/use-loaded.ts';
-import { jobs, jobsWithLogin } from './actions.ts';
-import { JobButtons, type JobProps, JobStatus, StateBadge } from './job-status.tsx';
-import { LevelSelect } from './level-select.tsx';
+import type { PageProps } from './section.ts';
 
 function Choices({ page, onStarted }: PageProps & { onStarted(view: JobView): void }): VNode {
   const [mode, setMode] = useState<MirrorMode>('section');
@@ -21,7 +21,7 @@ function Choices({ page, onStarted }: PageProps & { onStarted(view: JobView): vo
   function start(event: Event): Promise<void> {
     event.preventDefault();
     setBusy(true);
-    const started = (useLogin ? jobsWithLogin([page.url]) : jobs).mirrorTab(choice);
+    const started = (useLogin ? jobServiceWithLogin([page.url]) : jobService).mirrorTab(choice);
     return started.then(onStarted).finally(() => setBusy(false));
   }
   return (
@@ -76,7 +76,7 @@ function Started({ view, onAnother }: JobProps & { onAnother(): void }): VNode {
 
 /** The choices for a new mirror of the page, or the mirror that it already has. */
 export function MirrorPanel({ page }: PageProps): VNode | null {
-  const list = useLoaded(['jobs'], () => jobs.list());
+  const list = useLoaded(['jobs'], () => jobService.list());
   const [chosen, choose] = useState<JobView | 'another'>();
   if (!list) return null;
   const url = withoutFragment(page.url);

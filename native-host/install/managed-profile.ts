@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { CHROMIUM_EXTENSION_ID } from '../../shared/identity.ts';
 import { DATA_FOLDER } from '../files/folders.ts';
 import { ifMissing } from '../files/system-error.ts';
-import { writeWhole } from '../files/write.ts';
+import { writeAtomically } from '../files/write.ts';
 import { profileRegistration, type Registration, register } from './registration.ts';
 
 /** One for each browser, since they cannot read each other's. */
@@ -19,12 +19,12 @@ export async function prepareProfile(profile: string): Promise<void> {
   const preferences = join(profile, 'Default', 'Preferences');
   if (!existsSync(preferences)) {
     const pinned = { extensions: { pinned_extensions: [CHROMIUM_EXTENSION_ID] } };
-    await writeWhole(preferences, JSON.stringify(pinned), { secret: true });
+    await writeAtomically(preferences, JSON.stringify(pinned), { secret: true });
   }
   await register(profileRegistration(profile));
 }
 
-export async function ownProfileRegistrations(): Promise<Registration[]> {
+export async function managedProfileRegistrations(): Promise<Registration[]> {
   const names = (await readdir(PROFILES).catch(ifMissing)) ?? [];
   return names.map((name) => profileRegistration(join(PROFILES, name)));
 }

@@ -1,8 +1,8 @@
 import { codeOf, messageOf, Trouble } from '../../shared/trouble.ts';
-import type { Answer } from './call.ts';
+import type { CallResult } from './call.ts';
 
 /** The outcome of `work` in a form that can be sent to another context, which errors cannot. */
-export async function answerOf(work: () => unknown): Promise<Answer> {
+export async function toCallResult(work: () => unknown): Promise<CallResult> {
   try {
     return { result: await work() };
   } catch (error) {
@@ -10,7 +10,7 @@ export async function answerOf(work: () => unknown): Promise<Answer> {
   }
 }
 
-export function resultOf(answer: Answer): unknown {
+export function unwrapCallResult(answer: CallResult): unknown {
   if ('error' in answer) throw new Trouble(answer.error.code, answer.error.message);
   return answer.result;
 }

@@ -1,13 +1,13 @@
 import browser from 'webextension-polyfill';
 import { MINUTE } from '../../../shared/text/duration.ts';
-import type { Call } from '../../messages/call.ts';
+import type { ServiceCall } from '../../messages/call.ts';
 import { dispatch, serve } from './serve.ts';
 
 /** A call that waits for the user's answer to a permission question. There is one question at a time. */
 interface Held {
   readonly id: string;
   readonly needs: browser.Permissions.AnyPermissions;
-  readonly call: Call;
+  readonly call: ServiceCall;
   readonly until: number;
 }
 

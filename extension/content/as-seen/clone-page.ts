@@ -90,7 +90,7 @@ function copy(node: Node, parent: Node): void {
 }
 
 /** The page's `<html>` with all that scripts and the user have made of it, but without what should stay secret. */
-export function twinOfPage(): Element {
+export function clonePage(): Element {
   const holder = inert.createElement('div');
   copy(document.documentElement, holder);
   return holder.firstElementChild as Element;
