@@ -14,7 +14,7 @@ interface PacedOptions {
   giveWay?(): Promise<unknown>;
 }
 
-/** Makes each request wait its turn at its host. The turn ends when the body has been read. */
+/** Makes each request wait for a slot of the per-host limiter. The slot ends when the body has been read. */
 export function paced(
   fetcher: Fetcher,
   { obey = false, signal, giveWay = () => pause(0) }: PacedOptions = {},
@@ -29,32 +29,32 @@ export function paced(
     if (!robots.allows(url)) throw new Trouble('robots', `The site's robots.txt does not allow ${url}.`);
   }
 
-  const inTurn: Fetcher = async (request) => {
-    const turn = await pacing.acquire(originOf(request.url));
+  const fetchInSlot: Fetcher = async (request) => {
+    const slot = await pacing.acquire(originOf(request.url));
     try {
       const reply = await fetcher(request);
-      turn.replied({ status: reply.status, header: (name) => (obey ? reply.header(name) : undefined) });
+      slot.replied({ status: reply.status, header: (name) => (obey ? reply.header(name) : undefined) });
       async function* body(): AsyncIterable<Uint8Array> {
         try {
           yield* reply.body;
         } finally {
-          turn.end();
+          slot.end();
         }
         await giveWay();
       }
       const discard = (): void => {
         reply.discard();
-        turn.end();
+        slot.end();
       };
       return { ...reply, body: body(), discard };
     } catch (error) {
-      turn.end();
+      slot.end();
       throw error;
     }
   };
 
   return async (request) => {
-    if (!obey || !isWebUrl(request.url)) return inTurn(request);
+    if (!obey || !isWebUrl(request.url)) return fetchInSlot(request);
     // A redirect cannot wait for its host's robots.txt, so the request starts over once that is known.
     const allowed = new Set([request.url]);
     await requireAllowed(request.url);
@@ -64,7 +64,7 @@ export function paced(
         if (!allowed.has(url) && isWebUrl(url) && allowed.size <= LIMITS.redirects) next = url;
         return next === undefined;
       };
-      const reply = await inTurn({ ...request, mayFollow });
+      const reply = await fetchInSlot({ ...request, mayFollow });
       if (next === undefined) return reply;
       reply.discard();
       await requireAllowed(next);

@@ -1,18 +1,14 @@
-import pLimit, { type LimitFunction } from 'p-limit';
-import { getOrCreate } from '../../../shared/get-or-create.ts';
+import { Pacing } from '../../../shared/crawl/pacing.ts';
 import { SECOND } from '../../../shared/text/duration.ts';
 import { announce } from '../../storage/announce.ts';
 import { WATCHES } from '../../storage/watch/histories.ts';
 
-const AT_ONCE = 8;
-const AT_ONCE_PER_HOST = 4;
-const overall = pLimit(AT_ONCE);
-const hosts = new Map<string, LimitFunction>();
+const pacing = new Pacing({ connections: 4, overall: 8 });
 
-/** Requests go out at a pace that each site can bear. */
-export function inTurn<Result>(url: string, work: () => Promise<Result>): Promise<Result> {
-  const perHost = getOrCreate(hosts, new URL(url).host, () => pLimit(AT_ONCE_PER_HOST));
-  return perHost(() => overall(work));
+/** Runs `work` once the limits on checks at once allow it. */
+export async function inTurn<Result>(url: string, work: () => Promise<Result>): Promise<Result> {
+  const slot = await pacing.acquire(new URL(url).host);
+  return work().finally(slot.end);
 }
 
 const unannounced: string[] = [];
