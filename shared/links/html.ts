@@ -61,7 +61,7 @@ export function htmlReferences(source: string, xml: boolean, nesting = 0): Docum
 
   function readContent(tag: Tag, text: string): void {
     const embedded: EmbeddedText = { text, place: (offset) => tag.end + offset, quote: asIs };
-    if (tag.name === 'title' && !tag.inDrawing) markup.title ??= text;
+    if (tag.name === 'title' && !tag.inSvg) markup.title ??= text;
     else if (tag.name === 'style') {
       const css = xml && !text.includes('<![CDATA[') ? xmlText(tag, text) : embedded;
       add(cssReferences(css.text), css);

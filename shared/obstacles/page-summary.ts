@@ -1,15 +1,19 @@
-import { Parser } from 'htmlparser2';
+import { decodeHTML } from 'entities/decode';
+import { endsElement, hasNoContent } from '../html/open-elements.ts';
+import { scanTokens } from '../html/scan.ts';
+import { attributeKeyword, attributeValue, type Tag } from '../html/tag.ts';
 import { LIMITS } from '../limits.ts';
 import { oneLine } from '../text/one-line.ts';
+import { isMainContent, type Zone, zoneOf } from './zones.ts';
 
-/** A quick look at a short page, for telling content from what stands in its way. */
+/** What tells an obstacle from content. The "body" is the page without its header, menus, sidebars and footer. */
 export interface PageSummary {
   /** Reading stopped early, so the rest describes only the top of the page. */
   isLong: boolean;
   title: string;
   /** All visible text. */
   text: string;
-  /** The headings of the page's body, as against its header, menus and footer. */
+  /** The body's headings. */
   headings: { text: string; readonly level: number; readonly proseBefore: number }[];
   /** The body's text outside links, headings and forms. */
   prose: string;
@@ -21,12 +25,12 @@ export interface PageSummary {
   linkLength: number;
   /** Visible fields in the body. */
   fields: number;
-  /** Those of them that the browser is to fill with the name of an account. */
+  /** Those of them with `autocomplete="username"`. */
   userFields: number;
   /** Where the body's links and forms lead. */
   targets: string[];
   refresh?: Refresh;
-  /** The addresses of the body's visible frames, and what relative ones start from. */
+  /** The addresses of the body's visible frames, and the page's `<base>`. */
   frames: string[];
   base?: string;
   /** Visible password fields anywhere, and those of them that are in the body. */
@@ -46,56 +50,21 @@ interface Refresh {
 /** A page with more prose than this is content, whatever else it holds. */
 const LONG_PROSE = 3000;
 /** Longer than any item of a menu. */
-const SENTENCE = 80;
+const SENTENCE_LENGTH = 80;
 const MAIN = /<main[\s>]|role=["']?main\b/;
 const TITLE = /<title[^<>]*>[^<]*<\/title>/i;
 const REFRESH = /<meta\s[^<>]{0,200}refresh[^<>]{0,500}>/i;
 
-const UNSEEN = new Set(['script', 'style', 'template', 'noscript', 'noframes']);
-const MARGINS = new Set(['header', 'nav', 'aside', 'footer', 'dialog']);
-const MARGIN_NAME =
-  /(?:^|[\s_-])(?:header|masthead|banner|top-?bar|nav(?:bar|igation)?|menu|side-?bar|footer)(?:$|\s)/i;
-const HEADER_NAME = /header(?:$|\s)/i;
 const OBJECTS = /^(?:img|svg|i?frame|video|audio|embed|object|input|select|textarea)$/;
 const FIELDS = /^(?:input|select|textarea)$/;
 const INLINE = /^(?:a|b|i|u|em|strong|span|font|small|button)$/;
-const HIDING_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i;
 
-/** From the most to the least telling. An element's zone is never more telling than its parent's. */
-const ZONES = ['prose', 'form', 'link', 'heading', 'margin', 'title', 'unseen'] as const;
-type Zone = (typeof ZONES)[number];
-
-function isMain(name: string, { role }: Record<string, string>): boolean {
-  return name === 'main' || name === 'article' || role === 'main';
-}
-
-function zoneOf(
-  name: string,
-  attributes: Record<string, string>,
-  parent: Zone,
-  isInMain: boolean,
-  trustsNames: boolean,
-): Zone {
-  if (name === 'html' || name === 'body') return parent;
-  if (UNSEEN.has(name) || 'hidden' in attributes || HIDING_STYLE.test(attributes.style ?? '')) return 'unseen';
-  if (name === 'title') return parent === 'unseen' ? parent : 'title';
-  // A wrapper may be named for the margin beside it, as in `has-sidebar`.
-  if (parent === 'margin' && isMain(name, attributes)) return 'prose';
-  const names = `${attributes.id ?? ''} ${attributes.class ?? ''} ${attributes.role ?? ''}`;
-  let own: Zone = 'prose';
-  // An article's own header holds its heading.
-  const isOwnHeader = isInMain && (name === 'header' || HEADER_NAME.test(names));
-  if (!isOwnHeader && (MARGINS.has(name) || (trustsNames && MARGIN_NAME.test(names)))) own = 'margin';
-  else if (/^h[1-3]$/.test(name)) own = 'heading';
-  else if (/^(?:a|label|button|select)$/.test(name)) own = 'link';
-  // ASP.NET wraps whole pages in one form.
-  else if (name === 'form' && !/\.aspx/i.test(attributes.action ?? '')) own = 'form';
-  return ZONES.indexOf(own) > ZONES.indexOf(parent) ? own : parent;
-}
-
-/** Counters and trackers are frames of no size. */
-function isFrame(name: string, { src, width, height }: Record<string, string>): boolean {
-  return (name === 'frame' || name === 'iframe') && !!src && !/^[01]$/.test(width ?? height ?? '');
+/** Frames of no size are counters and trackers. */
+function frameSource(tag: Tag): string | undefined {
+  if (tag.name !== 'frame' && tag.name !== 'iframe') return undefined;
+  return /^[01]$/.test(attributeKeyword(tag, 'width') || attributeKeyword(tag, 'height'))
+    ? undefined
+    : attributeValue(tag, 'src');
 }
 
 export function parseRefresh(content = ''): Refresh | undefined {
@@ -104,22 +73,22 @@ export function parseRefresh(content = ''): Refresh | undefined {
 }
 
 /**
- * Reads until the page proves long, or has `enough` prose. Where it marks its main content, all else is margin, which
+ * Reads until the page proves long, or has `enough` prose. Where it marks its main content, all else is boilerplate, which
  * is not parsed at all when the main content is long.
  */
 export function summarizePage(html: string, enough: number = LONG_PROSE): PageSummary {
   const mark = html.search(MAIN);
-  if (mark < 0) return survey(html, enough, 'prose');
+  if (mark < 0) return summarize(html, enough, 'prose');
   const start = Math.max(0, html.lastIndexOf('<', mark));
   const end = html.startsWith('<main', start) ? html.indexOf('</main>', start) : -1;
-  const main = survey(html.slice(start, end < 0 ? undefined : end), enough, 'margin');
-  if (!main.isLong) return survey(html, enough, main.lines.length > 0 ? 'margin' : 'prose');
+  const main = summarize(html.slice(start, end < 0 ? undefined : end), enough, 'boilerplate');
+  if (!main.isLong) return summarize(html, enough, main.lines.length > 0 ? 'boilerplate' : 'prose');
   const head = [TITLE, REFRESH].map((tag) => tag.exec(html.slice(0, start))?.[0] ?? '').join('');
-  const { title, refresh } = survey(head, enough, 'margin');
+  const { title, refresh } = summarize(head, enough, 'boilerplate');
   return { ...main, title, refresh };
 }
 
-function survey(html: string, enough: number, outermost: Zone, trustsNames = true): PageSummary {
+function summarize(html: string, enough: number, outermost: Zone, trustsNames = true): PageSummary {
   const page: PageSummary = {
     isLong: false,
     title: '',
@@ -138,11 +107,10 @@ function survey(html: string, enough: number, outermost: Zone, trustsNames = tru
     headingAfterPassword: false,
     objects: 0,
   };
-  const zones: Zone[] = [];
+  const open: { name: string; zone: Zone }[] = [];
   let mainDepth = Infinity;
-  let isInFrame = false;
   let line = '';
-  let marginProse = 0;
+  let boilerplateProse = 0;
   let bodyLength = 0;
   let proseLength = 0;
   let paragraph = { text: '', proseBefore: 0 };
@@ -152,61 +120,51 @@ function survey(html: string, enough: number, outermost: Zone, trustsNames = tru
     if (line.trim()) page.lines.push(oneLine(line));
     line = '';
   };
-  // All the prose is in a margin when a wrapper is called `sticky-header`, or `<main>` holds only the heading.
-  const isMisnamed = (): boolean => trustsNames && marginProse > LONG_PROSE && bodyLength === 0 && page.fields === 0;
-  const giveUp = (): void => {
-    page.isLong = true;
-    parser.pause();
+  // All the prose seems to be boilerplate when a wrapper is called `sticky-header`, or `<main>` holds only the heading.
+  const isMisnamed = (): boolean =>
+    trustsNames && boilerplateProse > LONG_PROSE && bodyLength === 0 && page.fields === 0;
+  const closeFrom = (depth: number): void => {
+    if (open.splice(depth).some(({ name }) => !INLINE.test(name))) endParagraph();
+    if (depth <= mainDepth) mainDepth = Infinity;
   };
-  const parser: Parser = new Parser({
-    onopentag(name, attributes): void {
-      const parent = zones.at(-1) ?? outermost;
-      const zone = // An icon has a title too.
-        name === 'title' && page.objects > 0
-          ? 'unseen'
-          : zoneOf(name, attributes, parent, zones.length > mainDepth, trustsNames);
-      if (isMain(name, attributes)) mainDepth = Math.min(mainDepth, zones.length);
-      if (zones.push(zone) > LIMITS.nesting) giveUp();
+  scanTokens(html, {
+    skip: (offset) => (page.isLong || isMisnamed() ? html.length : offset),
+    onStartTag(tag): void {
+      const { name } = tag;
+      while (endsElement(name, open.at(-1)?.name ?? '')) closeFrom(open.length - 1);
+      const parent = open.at(-1)?.zone ?? outermost;
+      // An SVG icon has a title too.
+      const zone =
+        name === 'title' && page.objects > 0 ? 'hidden' : zoneOf(tag, parent, open.length > mainDepth, trustsNames);
+      if (!hasNoContent(tag)) {
+        if (isMainContent(tag)) mainDepth = Math.min(mainDepth, open.length);
+        page.isLong ||= open.push({ name, zone }) > LIMITS.nesting;
+      }
       if (!INLINE.test(name)) endParagraph();
-      if (name === 'meta' && attributes['http-equiv']?.toLowerCase() === 'refresh' && zone !== 'unseen') {
-        page.refresh = parseRefresh(attributes.content);
-      }
-      isInFrame ||= name === 'iframe';
-      if (name === 'base') page.base ??= attributes.href;
-      const type = attributes.type?.toLowerCase();
-      if (zone === 'unseen' || type === 'hidden') return;
-      if (OBJECTS.test(name)) page.objects++;
-      if (zone !== 'margin' && isFrame(name, attributes)) page.frames.push(attributes.src ?? '');
-      if (FIELDS.test(name) && zone !== 'margin') {
-        page.fields++;
-        if (attributes.autocomplete?.includes('username')) page.userFields++;
-      }
-      const target = name === 'a' ? attributes.href : attributes.action;
-      if (target && zone !== 'margin') page.targets.push(target);
+      if (name === 'base') page.base ??= attributeValue(tag, 'href');
+      if (zone !== 'hidden') addElement(page, tag, zone);
       if (zone === 'heading' && parent !== 'heading') {
         page.headings.push({ text: '', level: Number(name[1]), proseBefore: bodyLength });
         page.headingAfterPassword ||= page.bodyPasswords > 0;
       }
-      if (name === 'input' && type === 'password') {
-        page.passwords++;
-        if (zone !== 'margin') page.bodyPasswords++;
+    },
+    onEndTag(name): void {
+      const depth = open.findLastIndex((element) => element.name === name);
+      if (depth >= 0) closeFrom(depth);
+      else if (name === 'p' || name === 'br') endParagraph();
+    },
+    onText(start, end, rawElement): void {
+      const zone = open.at(-1)?.zone ?? outermost;
+      if (zone === 'hidden' || rawElement === 'iframe') return;
+      const decoded = decodeHTML(html.slice(start, end));
+      if (zone === 'title') {
+        page.title += decoded;
+        return;
       }
-    },
-    onclosetag(name): void {
-      zones.pop();
-      if (name === 'iframe') isInFrame = false;
-      if (zones.length <= mainDepth) mainDepth = Infinity;
-      if (!INLINE.test(name)) endParagraph();
-    },
-    ontext(source): void {
-      const zone = zones.at(-1) ?? outermost;
-      if (zone === 'title') page.title += source;
-      if (zone === 'title' || zone === 'unseen' || isInFrame) return;
-      const text = source.replace(/\s+/g, ' ');
+      const text = decoded.replace(/\s+/g, ' ');
       page.text += text;
-      if (zone !== 'margin') line += text;
-      else if (text.length > SENTENCE) marginProse += text.length;
-      if (isMisnamed()) parser.pause();
+      if (zone !== 'boilerplate') line += text;
+      else if (text.length > SENTENCE_LENGTH) boilerplateProse += text.length;
       const heading = zone === 'heading' && page.headings.at(-1);
       if (heading) heading.text += text;
       if (zone === 'prose') page.prose += text;
@@ -214,12 +172,32 @@ function survey(html: string, enough: number, outermost: Zone, trustsNames = tru
       if (zone === 'link') page.linkLength += text.trim().length;
       if (zone === 'prose' || zone === 'form') bodyLength += text.trim().length;
       if (zone === 'prose') proseLength += text.trim().length;
-      if (bodyLength > Math.max(enough, LONG_PROSE) || proseLength >= enough) giveUp();
+      page.isLong ||= bodyLength > Math.max(enough, LONG_PROSE) || proseLength >= enough;
     },
   });
-  parser.end(html);
-  if (isMisnamed()) return survey(html, enough, 'prose', false);
+  if (isMisnamed()) return summarize(html, enough, 'prose', false);
   endParagraph();
   for (const heading of page.headings) heading.text = oneLine(heading.text);
   return { ...page, title: oneLine(page.title), text: oneLine(page.text), prose: oneLine(page.prose) };
+}
+
+/** Notes a visible element that is a refresh, an object, a field, a frame or a link. */
+function addElement(page: PageSummary, tag: Tag, zone: Zone): void {
+  const { name } = tag;
+  if (name === 'meta' && attributeKeyword(tag, 'http-equiv') === 'refresh')
+    page.refresh = parseRefresh(attributeValue(tag, 'content'));
+  const type = name === 'input' && attributeKeyword(tag, 'type');
+  if (type === 'hidden') return;
+  if (OBJECTS.test(name)) page.objects++;
+  if (type === 'password') page.passwords++;
+  if (zone === 'boilerplate') return;
+  if (type === 'password') page.bodyPasswords++;
+  if (FIELDS.test(name)) {
+    page.fields++;
+    if (attributeKeyword(tag, 'autocomplete').includes('username')) page.userFields++;
+  }
+  const frame = frameSource(tag);
+  if (frame) page.frames.push(frame);
+  const target = attributeValue(tag, name === 'a' ? 'href' : 'action');
+  if (target) page.targets.push(target);
 }

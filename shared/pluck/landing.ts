@@ -1,5 +1,5 @@
-import { QuoteType, Tokenizer } from 'htmlparser2';
-import { IGNORE_TOKENS } from '../html/ignore-tokens.ts';
+import { QuoteType } from 'htmlparser2';
+import { scanTokens } from '../html/scan.ts';
 import { csvCell, defuseFormula } from '../text/csv.ts';
 import { escapeHtml } from '../text/escape.ts';
 
@@ -60,42 +60,20 @@ export function landingsOf(text: string, file: string): Landing[] {
 
 function markupLandings(text: string): Landing[] {
   const landings: Landing[] = [];
-  let tag = '';
-  let attribute = '';
-  let value: [start: number, end: number] | undefined;
-  const asText = (start: number, end: number): unknown => landings.push({ start, end, escape: escapeHtml });
-  const tokenizer = new Tokenizer(
-    { decodeEntities: false },
-    {
-      ...IGNORE_TOKENS,
-      onopentagname(start, end): void {
-        tag = text.slice(start, end).toLowerCase();
-      },
-      onclosetag(): void {
-        tag = '';
-      },
-      onattribname(start, end): void {
-        attribute = text.slice(start, end).toLowerCase();
-        value = undefined;
-      },
-      onattribdata(start, end): void {
-        value = [value?.[0] ?? start, end];
-      },
-      onattribend(quote): void {
-        if (value) landings.push(attributeLanding(text, attribute, ...value, quote !== QuoteType.Unquoted));
-      },
-      ontext(start, end): void {
-        const takesMarkup = tag !== 'title' && tag !== 'textarea';
-        if (tag === 'script') landings.push({ start, end, syntax: PROPERTY, escape: inScript });
-        else if (tag === 'style') landings.push({ start, end, syntax: CSS_NAME, escape: inStyle });
-        else landings.push({ start, end, syntax: ENTITY, takesMarkup, escape: escapeHtml });
-      },
-      oncomment: asText,
-      oncdata: asText,
+  scanTokens(text, {
+    onStartTag({ attributes }): void {
+      for (const { name, raw, rawAt, quote } of attributes) {
+        if (raw) landings.push(attributeLanding(text, name, rawAt, rawAt + raw.length, quote !== QuoteType.Unquoted));
+      }
     },
-  );
-  tokenizer.write(text);
-  tokenizer.end();
+    onText(start, end, tag): void {
+      const takesMarkup = tag !== 'title' && tag !== 'textarea';
+      if (tag === 'script') landings.push({ start, end, syntax: PROPERTY, escape: inScript });
+      else if (tag === 'style') landings.push({ start, end, syntax: CSS_NAME, escape: inStyle });
+      else landings.push({ start, end, syntax: ENTITY, takesMarkup, escape: escapeHtml });
+    },
+    onComment: (start, end) => landings.push({ start, end, escape: escapeHtml }),
+  });
   return landings;
 }
 

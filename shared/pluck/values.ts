@@ -1,6 +1,6 @@
-import { decodeHTMLAttribute } from 'entities/decode';
-import { Tokenizer } from 'htmlparser2';
-import { IGNORE_TOKENS } from '../html/ignore-tokens.ts';
+import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
+import { scanTokens } from '../html/scan.ts';
+import { attributeNamed } from '../html/tag.ts';
 import { withoutLogin } from '../net/address.ts';
 import { oneLine } from '../text/one-line.ts';
 
@@ -25,34 +25,25 @@ export function withoutCdata(markup: string): string {
 export function plainText(captured: string): string {
   if (!/[<&]/.test(captured)) return tidy(captured);
   const markup = captured.replace(STRAY, '&lt;');
-  let opened = '';
   let text = '';
-  let unread = '';
-  const add = (more: string): void => {
-    if (!unread) text += more;
+  /** The open element whose text is left out, such as `script`. */
+  let skipped = '';
+  const separateWords = (name: string): void => {
+    if (!skipped && !INLINE.test(name)) text += ' ';
   };
-  const onTag = (opens: boolean) => (start: number, end: number) => {
-    const name = markup.slice(start, end).toLowerCase();
-    if (!INLINE.test(name)) add(' ');
-    opened = unread ? '' : name;
-    if (opens && !unread && UNREAD.test(name)) unread = name;
-    else if (!opens && unread === name) unread = '';
-  };
-  const tokenizer = new Tokenizer(
-    {},
-    {
-      ...IGNORE_TOKENS,
-      onopentagname: onTag(true),
-      onclosetag: onTag(false),
-      onselfclosingtag(): void {
-        if (opened === 'svg') unread = '';
-      },
-      ontext: (start, end) => add(markup.slice(start, end)),
-      ontextentity: (code) => add(String.fromCodePoint(code)),
+  scanTokens(markup, {
+    onStartTag({ name, selfClosing }): void {
+      separateWords(name);
+      if (!skipped && !selfClosing && UNREAD.test(name)) skipped = name;
     },
-  );
-  tokenizer.write(markup);
-  tokenizer.end();
+    onEndTag(name): void {
+      separateWords(name);
+      if (skipped === name) skipped = '';
+    },
+    onText(start, end): void {
+      if (!skipped) text += decodeHTML(markup.slice(start, end));
+    },
+  });
   return tidy(text);
 }
 
@@ -66,7 +57,14 @@ export function safeAddress(markup: string, base: string): string {
 
 /** Where a page's relative addresses start. */
 export function baseOf(source: string, url: string): string {
-  const head = source.slice(0, 65_536).replace(/<!--.*?(?:-->|$)/gs, '');
-  const [, ...spellings] = /<base\s[^<>]*?href\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))/i.exec(head) ?? [];
-  return withoutLogin(safeAddress(spellings.join(''), url) || url);
+  const head = source.slice(0, 65_536);
+  let href: string | undefined;
+  if (/<base\s/i.test(head)) {
+    scanTokens(head, {
+      onStartTag(tag): void {
+        if (tag.name === 'base') href ??= attributeNamed(tag, 'href')?.raw;
+      },
+    });
+  }
+  return withoutLogin(safeAddress(href ?? '', url) || url);
 }

@@ -1,5 +1,7 @@
-import { Tokenizer } from 'parse5';
+import { decodeHTML } from 'entities/decode';
 import * as v from 'valibot';
+import { scanTokens } from '../html/scan.ts';
+import { attributeValue } from '../html/tag.ts';
 import { oneLine } from '../text/one-line.ts';
 import { Trouble } from '../trouble.ts';
 import { linkAddress, type SavedLink } from './saved-link.ts';
@@ -20,40 +22,32 @@ export function readBookmarkHtml(html: string): SavedLink[] {
       if (target) target[field] += text;
     };
   };
-  const onText = ({ chars }: { chars: string }): void => write?.(chars);
-  const ignore = (): void => undefined;
-  new Tokenizer(
-    {},
-    {
-      onStartTag({ tagName, attrs }): void {
-        if (ENDS_A_NOTE.has(tagName)) write = undefined;
-        if (tagName === 'a') {
-          const url = attrs.find(({ name }) => name === 'href')?.value ?? '';
-          latest = { url, title: '', note: '', folder: folders.at(-1) ?? '' };
-          links.push(latest);
-          into(latest, 'title');
-        } else if (tagName === 'h3') {
-          latest = undefined;
-          heading.title = '';
-          into(heading, 'title');
-        } else if (tagName === 'dd') into(latest, 'note');
-        else if (tagName === 'dl') {
-          folders.push(heading.title || (folders.at(-1) ?? ''));
-          heading.title = '';
-        }
-      },
-      onEndTag({ tagName }): void {
-        if (tagName === 'dl') folders.pop();
-        if (['a', 'h3', 'dd', 'dl'].includes(tagName)) write = undefined;
-      },
-      onCharacter: onText,
-      onWhitespaceCharacter: onText,
-      onNullCharacter: ignore,
-      onComment: ignore,
-      onDoctype: ignore,
-      onEof: ignore,
+  scanTokens(html, {
+    onStartTag(tag): void {
+      if (ENDS_A_NOTE.has(tag.name)) write = undefined;
+      if (tag.name === 'a') {
+        const url = attributeValue(tag, 'href') ?? '';
+        latest = { url, title: '', note: '', folder: folders.at(-1) ?? '' };
+        links.push(latest);
+        into(latest, 'title');
+      } else if (tag.name === 'h3') {
+        latest = undefined;
+        heading.title = '';
+        into(heading, 'title');
+      } else if (tag.name === 'dd') into(latest, 'note');
+      else if (tag.name === 'dl') {
+        folders.push(heading.title || (folders.at(-1) ?? ''));
+        heading.title = '';
+      }
     },
-  ).write(html, true);
+    onEndTag(name): void {
+      if (name === 'dl') folders.pop();
+      if (['a', 'h3', 'dd', 'dl'].includes(name)) write = undefined;
+    },
+    onText(start, end, rawElement): void {
+      if (!rawElement) write?.(decodeHTML(html.slice(start, end).replace(/\r\n?/g, '\n')));
+    },
+  });
   return links.flatMap(tidied);
 }
 
