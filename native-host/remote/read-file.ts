@@ -3,7 +3,8 @@ import { LIMITS } from '../../shared/limits.ts';
 import type { Login } from '../../shared/net/fetcher.ts';
 import { formatBytes } from '../../shared/text/format.ts';
 import { Trouble } from '../../shared/trouble.ts';
-import { type RemoteFileSystem, withRemote } from './ftp/ftp-file-system.ts';
+import { withRemote } from './connect.ts';
+import type { RemoteFileSystem } from './interface/file-system.ts';
 
 /** The file at an `ftp://` or `ftps://` address. A login that came from a default is not for FTP servers. */
 export function fetchFtpFile(
@@ -18,7 +19,7 @@ export function fetchFtpFile(
 }
 
 export function readRemoteFile(remote: RemoteFileSystem, path: string, limit: number): Promise<Buffer> {
-  return remote.pool.retrying(async () => {
+  return remote.retrying(async () => {
     const chunks: Buffer[] = [];
     let size = 0;
     await remote.download(path, (chunk) => {

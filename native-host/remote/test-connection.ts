@@ -1,12 +1,13 @@
-import type { ConnectionReport, FtpServer } from '../../shared/job/sync-job.ts';
-import { withRemote } from './ftp/ftp-file-system.ts';
-import { ifRefused } from './ftp/reply.ts';
+import type { ConnectionReport } from '../../shared/job/sync-job.ts';
+import { withRemote } from './connect.ts';
+import { ifRefused } from './interface/errors.ts';
+import type { RemoteServer } from './interface/file-system.ts';
 
 /** Logs in and lists the folder, changing nothing. It throws what a job would throw. */
-export function testConnection(server: FtpServer, path: string, signal?: AbortSignal): Promise<ConnectionReport> {
+export function testConnection(server: RemoteServer, path: string, signal?: AbortSignal): Promise<ConnectionReport> {
   return withRemote({ ...server, attempts: 1 }, { signal }, async (remote) => {
     const folder = remote.resolve(path);
     const listing = await remote.list(folder).catch(ifRefused);
-    return { encrypted: remote.pool.profile.security !== 'none', folder, entries: listing?.entries.length };
+    return { encrypted: remote.isEncrypted, folder, entries: listing?.entries.length };
   });
 }

@@ -1,14 +1,13 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, extname, join, posix, resolve } from 'node:path';
 import { errorWithAdvice } from '../../shared/job/advice.ts';
-import { formatFtpUrl } from '../../shared/job/ftp-address.ts';
 import type { JobContext } from '../../shared/job/progress.ts';
 import type { SyncJob, SyncStep, SyncSummary } from '../../shared/job/sync-job.ts';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
 import { withLock } from '../files/lock.ts';
 import { resolveSymlinks } from '../files/paths.ts';
-import type { WireLog } from '../remote/ftp/control.ts';
-import { type RemoteFileSystem, withRemote } from '../remote/ftp/ftp-file-system.ts';
+import { withRemote } from '../remote/connect.ts';
+import type { RemoteFileSystem, WireLog } from '../remote/interface/file-system.ts';
 import { SyncReport } from './run/report.ts';
 import type { SyncSetup } from './run/sync-run.ts';
 import type { FolderJob } from './scope/scope.ts';
@@ -24,17 +23,22 @@ export async function runSync(job: SyncJob, context: JobContext): Promise<SyncSu
     for (const line of text.split('\n')) report.log('wire', `${mark} ${line}`);
   };
   const located = locateLocal(job);
+  let address = job.remote;
   try {
     const plan = await withRemote(
       job.server,
       { connections: job.connections, signal: context.signal, wire },
-      (remote) => syncFrom({ job: { ...located, remote: remote.resolve(located.remote) }, context, remote, report }),
+      (remote) => {
+        const folder = remote.resolve(located.remote);
+        address = remote.addressOf(remote.resolve(job.remote));
+        return syncFrom({ job: { ...located, remote: folder }, context, remote, report });
+      },
     );
     return { ...report.summary(), plan };
   } catch (error) {
     if (!context.signal.aborted) {
       if (report.total === 0) throw errorWithAdvice(error, context.source);
-      report.fail(problemOf(formatFtpUrl(job.server, job.remote), error));
+      report.fail(problemOf(address, error));
     }
     return { ...report.summary(), stopped: true };
   }
@@ -99,11 +103,7 @@ async function intoFolder(job: FolderJob, remote: RemoteFileSystem): Promise<Fol
 
 async function syncLocked(setting: SyncSetup): Promise<SyncStep[] | undefined> {
   const { job, remote, report } = setting;
-  const { server } = remote.pool.profile;
-  const url = formatFtpUrl(
-    { ...server, host: server.host.toLowerCase(), port: server.port === 21 ? undefined : server.port, tls: 'auto' },
-    job.remote,
-  );
+  const url = remote.canonicalAddressOf(job.remote);
   const lastRun = new SyncState([job.local, url, ...(job.rename === undefined ? [] : [job.direction, job.rename])]);
   let plan = job.dryRun ? ([] as SyncStep[]) : undefined;
   const sync = async (): Promise<void> => {

@@ -4,8 +4,9 @@ import { join, posix } from 'node:path';
 import { codeOf, messageOf } from '../../shared/trouble.ts';
 import { isAlive } from '../files/lock.ts';
 import { ifMissing } from '../files/system-error.ts';
-import { type RemoteFileSystem, withRemote } from '../remote/ftp/ftp-file-system.ts';
-import { ifRefused } from '../remote/ftp/reply.ts';
+import { withRemote } from '../remote/connect.ts';
+import { ifRefused } from '../remote/interface/errors.ts';
+import type { RemoteFileSystem } from '../remote/interface/file-system.ts';
 import { readRemoteFile } from '../remote/read-file.ts';
 import type { SyncSetup } from './run/sync-run.ts';
 import { keyOf, SYNC_FOLDER } from './state/sync-state.ts';
@@ -58,7 +59,7 @@ export async function withSemaphore(setting: SyncSetup, owner: string, work: () 
     await ((await post.read()) === text ? work() : busy());
   } finally {
     // After Ctrl-C or a lost connection it takes a new one.
-    const server = { ...remote.pool.profile.server, attempts: 1, timeoutMs: RELEASE_TIMEOUT_MS };
+    const server = { ...job.server, attempts: 1, timeoutMs: RELEASE_TIMEOUT_MS };
     await release(post)
       .catch(() =>
         withRemote(server, { signal: AbortSignal.timeout(2 * RELEASE_TIMEOUT_MS) }, (fresh) =>
@@ -96,13 +97,12 @@ function remoteSemaphore(remote: RemoteFileSystem, folder: string, name: string,
     /** By way of another name, so that a crash cannot leave it without its mark. */
     async put(text): Promise<void> {
       await remote.makeFolder(folder, { parents: true });
-      await remote.pool.retrying(() => remote.upload(temporary, [Buffer.from(text)]));
+      await remote.retrying(() => remote.upload(temporary, [Buffer.from(text)]));
       if ((await post.read()) !== undefined) return remote.remove(temporary);
       await remote.rename(temporary, file).catch(async (error) => {
         ifRefused(error);
         await remote.remove(temporary);
-        if ((await post.read()) === undefined)
-          await remote.pool.retrying(() => remote.upload(file, [Buffer.from(text)]));
+        if ((await post.read()) === undefined) await remote.retrying(() => remote.upload(file, [Buffer.from(text)]));
       });
     },
     remove: () => remote.remove(file),

@@ -5,7 +5,7 @@ import { Trouble } from '../../shared/trouble.ts';
 import { applyPlan } from './apply/apply.ts';
 import { approveDeletes } from './plan/approve-deletes.ts';
 import { compareContents } from './plan/compare-contents.ts';
-import { knownHash, otherSide, pairFiles, sourceOf } from './plan/pairs.ts';
+import { knownHash, pairFiles } from './plan/pairs.ts';
 import { planFiles, planFolders, type SyncPlan } from './plan/plan.ts';
 import { awaitAll } from './run/parallel.ts';
 import { SyncRun, type SyncSetup } from './run/sync-run.ts';
@@ -15,6 +15,7 @@ import { verifyListings } from './scan/verify-listings.ts';
 import { scopeOf } from './scope/scope.ts';
 import { trustedStamp } from './state/file-state.ts';
 import type { SyncState } from './state/sync-state.ts';
+import { otherSide, sourceOf } from './state/tree.ts';
 
 /** How much work a kill can make the next run compare again. A large state is saved less often. */
 const CHECKPOINT_MS = 5000;
@@ -24,7 +25,7 @@ export async function syncFolders(setting: SyncSetup, lastRun: SyncState): Promi
   const { job, context, remote, report } = setting;
   const scope = scopeOf(job, lastRun.files);
   // A first run has much to do, so its connections are opened while the top folder is listed.
-  remote.pool.warm(job.recursive && !job.only && lastRun.files.size === 0 ? job.connections : 1);
+  remote.preconnect(job.recursive && !job.only && lastRun.files.size === 0 ? job.connections : 1);
   const [there, here] = await awaitAll([
     scanRemote(remote, job, scope, lastRun.folders, (folder) => report.progress(`${folder}/`)),
     scanLocal(job, scope, context.signal),

@@ -1,10 +1,9 @@
 import { FTPContext, FTPError } from 'basic-ftp';
 import { formatDuration } from '../../../shared/text/duration.ts';
 import { codeOf, messageOf, Trouble } from '../../../shared/trouble.ts';
+import type { WireLog } from '../interface/file-system.ts';
 import { LISTING_BYTES } from './listing.ts';
 import { type FtpReply, quoted } from './reply.ts';
-
-export type WireLog = (mark: 'C' | 'S' | 'R', text: string) => void;
 
 interface PendingCommand {
   /** None for the greeting. */

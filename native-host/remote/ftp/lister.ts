@@ -1,9 +1,11 @@
 import { formatBytes } from '../../../shared/text/format.ts';
 import { Trouble } from '../../../shared/trouble.ts';
+import { ifRefused } from '../interface/errors.ts';
+import type { RemoteListing } from '../interface/file-system.ts';
 import { LIST_STATUS } from './control.ts';
-import { LISTING_BYTES, parseListing, type RemoteListing } from './listing.ts';
+import { LISTING_BYTES, parseListing } from './listing.ts';
 import type { FtpPool } from './pool.ts';
-import { FtpRefusal, type FtpReply, ifRefused, isAccepted, isUnknownCommand } from './reply.ts';
+import { FtpRefusal, type FtpReply, isAccepted, isUnknownCommand } from './reply.ts';
 import { completeListing, countWording } from './truncated-listing.ts';
 
 const WHAT = 'list the folder';

@@ -1,35 +1,12 @@
 import { type FileInfo, FileType, parseList } from 'basic-ftp';
 import { DAY, MINUTE, SECOND } from '../../../shared/text/duration.ts';
+import type { RemoteEntry, RemoteListing } from '../interface/file-system.ts';
 import type { WireCharset } from './charset.ts';
-
-export interface RemoteFile {
-  readonly size: number;
-  /** As the server tells it, which may be in its own time zone. */
-  readonly time?: number;
-  /** How finely `time` is known. */
-  readonly precisionMs: number;
-}
-
-export interface RemoteEntry extends RemoteFile {
-  readonly name: string;
-  readonly kind: 'file' | 'folder' | 'link' | 'other';
-  readonly mode?: number;
-  /** Equal for two names of one thing. */
-  readonly unique?: string;
-}
-
-export interface RemoteListing {
-  readonly entries: RemoteEntry[];
-  /** Lines that were not understood, or whose name would lead out of the folder. */
-  readonly unparsed: string[];
-  /** Names that are not text in the charset, spelled as well as they can be. */
-  readonly undecodable: string[];
-  /** The folder holds more than the server would list. */
-  readonly isTruncated?: boolean;
-}
 
 export const LISTING_BYTES = 64 * 1024 * 1024;
 const WINDOWS_LINK = /^(\d\S+ +\S+ +)<(?:JUNCTION|SYMLINKD?)>( .*?)(?: \[[^[]*\])?$/;
+/** Pure-FTPd's own record, which it lists but lets nobody read, replace or delete. */
+const QUOTA_FILE = '.ftpquota';
 const MONTHS = 'janfebmaraprmayjunjulaugsepoctnovdec';
 
 /** Reads MLSD, Unix and DOS listings. Line by line, because basic-ftp drops what it cannot read without a word. */
@@ -80,7 +57,8 @@ function entryOf(file: FileInfo, name: string, now: number): RemoteEntry {
   const mode = permissions && permissions.user * 64 + permissions.group * 8 + permissions.world;
   const time = modifiedAt ? Math.floor(modifiedAt.getTime() / SECOND) * SECOND : listedTime(file.rawModifiedAt, now);
   const precisionMs = modifiedAt ? SECOND : file.rawModifiedAt.includes(':') ? MINUTE : DAY;
-  return { name, kind, size: file.size, time, precisionMs, mode, unique: kind === 'folder' ? uniqueID : undefined };
+  const folderId = kind === 'folder' ? uniqueID : undefined;
+  return { name, kind: name === QUOTA_FILE ? 'reserved' : kind, size: file.size, time, precisionMs, mode, folderId };
 }
 
 /** `Mar 9 14:05`, `9 Mar 2019`, `2019-03-09 14:05` or `03-09-19 02:05PM`. */

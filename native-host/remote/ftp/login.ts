@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import type { FtpServer } from '../../../shared/job/sync-job.ts';
 import { codeOf, Trouble } from '../../../shared/trouble.ts';
+import type { WireLog } from '../interface/file-system.ts';
 import type { WireCharset } from './charset.ts';
-import { ControlConnection, type WireLog } from './control.ts';
+import { ControlConnection } from './control.ts';
 import { type FtpReply, isAccepted, quoted } from './reply.ts';
 import { secureControl } from './tls.ts';
 

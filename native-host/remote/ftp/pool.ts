@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, Trouble } from '../../../shared/trouble.ts';
+import { isTransient } from '../interface/errors.ts';
 import type { ControlConnection } from './control.ts';
 import type { DataChannel } from './data-channel.ts';
 import { logIn, type ServerProfile } from './login.ts';
-import { FtpRefusal, type FtpReply, isTransient } from './reply.ts';
+import { FtpRefusal, type FtpReply } from './reply.ts';
 import { type DataTransfer, runTransfer } from './transfer.ts';
 
 interface QueuedTask<Work, Result> {
@@ -44,7 +45,7 @@ export class FtpPool {
   }
 
   /** About how many quick commands share one write. */
-  get batch(): number {
+  get batchSize(): number {
     return this.profile.pipelined ? BATCH : 1;
   }
 
@@ -88,7 +89,7 @@ export class FtpPool {
   }
 
   /** Opens connections ahead of the work, up to `count`. */
-  warm(count: number): void {
+  preconnect(count: number): void {
     while (!this.failure && this.#ready.size + this.#opening < Math.min(count, this.#maxOpen)) void this.#open();
   }
 
@@ -122,20 +123,20 @@ export class FtpPool {
     for (const control of this.#ready) {
       if (this.#busy.size >= this.#maxBusy || this.#commands.length + this.#transfers.length === 0) break;
       if (this.#busy.has(control)) continue;
-      const enough = this.#backlog - this.batch;
+      const enough = this.#backlog - this.batchSize;
       const last = this.#commands.findIndex(({ work }) => {
         this.#backlog -= work.length;
         return this.#backlog <= enough;
       });
       const commands = this.#commands.splice(0, last + 1 || Infinity);
       // A listing brings more questions, so transfers wait while those pile up.
-      const isBacklogged = commands.length > 0 && this.#backlog > this.batch * this.#maxOpen;
+      const isBacklogged = commands.length > 0 && this.#backlog > this.batchSize * this.#maxOpen;
       void this.#serve(control, commands, isBacklogged ? undefined : this.#transfers.shift());
     }
-    const wanted = this.#transfers.length + this.#backlog / this.batch;
+    const wanted = this.#transfers.length + this.#backlog / this.batchSize;
     // One at first, because a wrong password that is tried eight times gets the address banned.
     const size = this.#ready.size > 0 ? this.#ready.size + Math.floor(wanted) : 1;
-    if (wanted > 0 || this.#commands.length > 0) this.warm(size);
+    if (wanted > 0 || this.#commands.length > 0) this.preconnect(size);
   }
 
   async #serve(

@@ -1,5 +1,5 @@
 import type { FTPResponse } from 'basic-ftp';
-import { codeOf, Trouble } from '../../../shared/trouble.ts';
+import { Trouble } from '../../../shared/trouble.ts';
 
 export type FtpReply = FTPResponse;
 
@@ -34,15 +34,4 @@ export class FtpRefusal extends Trouble {
     }
     this.reply = reply;
   }
-}
-
-/** Whether trying again may help. */
-export function isTransient(error: unknown): boolean {
-  return ['no-connection', 'no-data-channel', 'interrupted'].includes(codeOf(error) ?? '');
-}
-
-/** For `.catch()`: the server's plain no gives undefined, and any other error stays one. */
-export function ifRefused(error: unknown): undefined {
-  if (codeOf(error) !== 'refused' && codeOf(error) !== 'not-found') throw error;
-  return undefined;
 }

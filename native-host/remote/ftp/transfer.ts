@@ -1,20 +1,20 @@
 import { codeOf, Trouble } from '../../../shared/trouble.ts';
+import type { TransferRange } from '../interface/file-system.ts';
 import type { ControlConnection } from './control.ts';
 import { DataChannel } from './data-channel.ts';
 import type { ServerProfile } from './login.ts';
 import { FtpRefusal, type FtpReply, isAccepted, quoted } from './reply.ts';
 
 /** A command that needs a data connection. */
-export interface DataTransfer {
+export interface DataTransfer extends TransferRange {
   /** Completes "The server refused to …". */
   readonly what: string;
   /** The folder to enter first. */
   readonly folder?: string;
-  readonly offset?: number;
+
   readonly command: string;
-  /** How much there is to move, if that is known. */
-  readonly bytes?: number;
-  readonly timeoutMs: number;
+
+  readonly timeoutMs?: number;
   readonly send?: Iterable<Uint8Array>;
   readonly receive?: (chunk: Buffer) => void;
 }
@@ -36,7 +36,7 @@ export async function runTransfer(
   channels: Set<DataChannel>,
   onFree: () => void,
 ): Promise<FtpReply> {
-  const { folder, offset, bytes = Infinity, timeoutMs, send, receive } = transfer;
+  const { folder, offset, bytes = Infinity, timeoutMs = profile.server.timeoutMs, send, receive } = transfer;
   let started = (): void => {};
   const starting = new Promise<void>((resolve) => {
     started = resolve;

@@ -1,4 +1,4 @@
-import type { RemoteListing } from './listing.ts';
+import type { RemoteListing } from '../interface/file-system.ts';
 import type { FtpReply } from './reply.ts';
 
 /** Pure-FTPd sorts a folder before it cuts the listing, so each order shows other files: by time and by size. */

@@ -1,8 +1,8 @@
 import { closeSync, fsyncSync, ftruncateSync, openSync, rmSync, statSync, utimesSync, writeSync } from 'node:fs';
 import { Trouble } from '../../../shared/trouble.ts';
-import { isTransient } from '../../remote/ftp/reply.ts';
+import { isTransient } from '../../remote/interface/errors.ts';
 import type { SyncRun } from '../run/sync-run.ts';
-import { digestOf, hashOfFile, LARGE_BYTES, newHash } from '../state/content.ts';
+import { digestOf, hashOfFile, LARGE_BYTES, lengthCheck, newHash } from '../state/content.ts';
 import { type FileState, isAsScanned } from '../state/file-state.ts';
 
 /** Below this, starting again is as quick as resuming. */
@@ -27,7 +27,7 @@ export async function fetchInto(
 ): Promise<{ size: number; hash: string }> {
   const { remote } = run;
   const descriptor = openSync(file, isPartial ? 'r+' : 'w', mode);
-  const canResume = remote.offers('REST');
+
   let size = isPartial ? statSync(file).size : 0;
   if (size < RESUME_BYTES) size = 0;
   let hash = size === 0 && state.size <= LARGE_BYTES ? newHash() : undefined;
@@ -36,7 +36,7 @@ export async function fetchInto(
   const tryOnce = async (): Promise<void> => {
     // Only the server's last word was missing.
     if (size > 0 && size === state.size) return;
-    if (size > 0 && (!canResume || size > state.size || (!isFirstTry && !(await isAsListed())))) {
+    if (size > 0 && (!remote.canResume || size > state.size || (!isFirstTry && !(await isAsListed())))) {
       size = 0;
       hash &&= newHash();
     }
@@ -61,23 +61,14 @@ export async function fetchInto(
   const isAsListed = async (): Promise<boolean> => isAsScanned(await remote.stat(source), state);
 
   try {
-    await remote.pool.retrying(tryOnce, () => size);
+    await remote.retrying(tryOnce, () => size);
     if (durable) fsyncSync(descriptor);
   } catch (error) {
-    if (size < RESUME_BYTES || !(isTransient(error) || remote.pool.failure)) rmSync(file, { force: true });
+    if (size < RESUME_BYTES || !(isTransient(error) || remote.failure)) rmSync(file, { force: true });
     throw error;
   } finally {
     closeSync(descriptor);
   }
   if (state.time !== undefined) utimesSync(file, new Date(), new Date(state.time));
   return { size, hash: hash ? digestOf(hash) : size <= LARGE_BYTES ? await hashOfFile(file, size, run.signal) : '' };
-}
-
-/** Stops a server that sends without end. A file may well have grown a little since it was listed. */
-export function lengthCheck(size: number): (chunk: Uint8Array) => void {
-  let room = 2 * size + 1024 * 1024;
-  return (chunk) => {
-    room -= chunk.length;
-    if (room < 0) throw new Trouble('changed', 'The server sent far more than the size that it had listed.');
-  };
 }

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { Trouble } from '../../../shared/trouble.ts';
-import type { RemoteFile } from '../../remote/ftp/listing.ts';
-import { FtpRefusal, ifRefused, isTransient } from '../../remote/ftp/reply.ts';
+import { ifRefused, isTransient, ResumeRefused } from '../../remote/interface/errors.ts';
+import type { RemoteFile } from '../../remote/interface/file-system.ts';
 import type { FilePair } from '../plan/pairs.ts';
 import { awaitAll } from '../run/parallel.ts';
 import type { SyncRun } from '../run/sync-run.ts';
@@ -39,7 +39,7 @@ export async function upload(run: SyncRun, pair: FilePair, { isKept = false } = 
   const send = async (place: typeof temporary, alongside?: () => Promise<void>): Promise<Sent> => {
     if (privateMode(path, mode) && !place.isPartial) {
       // The file is closed to others before it holds anything.
-      await remote.pool.retrying(() => remote.upload(place.path, []));
+      await remote.retrying(() => remote.upload(place.path, []));
       await remote.setMode(place.path, 0o600);
     }
     const sent = await store(run, source, local, place, alongside);
@@ -105,7 +105,7 @@ async function store(
   let offset = 0;
 
   const tryOnce = async (): Promise<Sent> => {
-    offset = mayResume && remote.offers('REST') ? ((await remote.stat(temporary.path))?.size ?? 0) : 0;
+    offset = mayResume && remote.canResume ? ((await remote.stat(temporary.path))?.size ?? 0) : 0;
     if (offset > size) offset = 0;
     mayResume = true;
     const hash = offset === 0 && size <= LARGE_BYTES ? newHash() : undefined;
@@ -117,9 +117,8 @@ async function store(
     }
     if (offset === 0 || offset < size) {
       await remote.upload(temporary.path, counted(), { offset, bytes: size - offset }).catch((error) => {
-        if (offset === 0 || !(error instanceof FtpRefusal) || error.code === 'disk-full') throw error;
-        mayResume = error.reply.code === 426;
-        throw new Trouble('interrupted', error.message);
+        if (error instanceof ResumeRefused) mayResume = false;
+        throw error;
       });
     }
     const [stored] = await awaitAll([remote.stat(temporary.path, { expected: true, setTime: time }), alongside?.()]);
@@ -136,7 +135,7 @@ async function store(
       hash: hash ? digestOf(hash) : size <= LARGE_BYTES ? await hashOfFile(source, size, run.signal) : '',
     };
   };
-  return remote.pool.retrying(tryOnce, () => offset);
+  return remote.retrying(tryOnce, () => offset);
 }
 
 /** Gives the file its real name. False when the server renames nothing there. */

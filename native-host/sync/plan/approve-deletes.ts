@@ -1,7 +1,7 @@
 import { count } from '../../../shared/text/format.ts';
 import type { SyncRun } from '../run/sync-run.ts';
-import { isWithin, type SyncSide } from '../state/tree.ts';
-import { type FilePair, otherSide, sourceOf } from './pairs.ts';
+import { isWithin, otherSide, type SyncSide, sourceOf } from '../state/tree.ts';
+import type { FilePair } from './pairs.ts';
 import type { PlannedDeletion, SyncPlan } from './plan.ts';
 
 export const PLACES = { local: 'the local folder', remote: 'the server' } as const;

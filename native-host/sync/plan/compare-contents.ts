@@ -1,13 +1,13 @@
-import { lengthCheck } from '../apply/fetch.ts';
 import { inParallel } from '../run/parallel.ts';
 import type { SyncRun } from '../run/sync-run.ts';
 import { isPrivateDotfile } from '../scope/dotfiles.ts';
 import { heldBack } from '../scope/scope.ts';
 import { secretByContent } from '../scope/secrets.ts';
-import { digestOf, hashOfFile, LARGE_BYTES, newHash } from '../state/content.ts';
+import { digestOf, hashOfFile, LARGE_BYTES, lengthCheck, newHash } from '../state/content.ts';
 import { type FileState, waitForStableStamp } from '../state/file-state.ts';
 import type { SyncSide } from '../state/tree.ts';
-import { type FilePair, isSame, isUnchanged, knownHash, sourceOf } from './pairs.ts';
+import { sourceOf } from '../state/tree.ts';
+import { type FilePair, isSame, isUnchanged, knownHash } from './pairs.ts';
 import { isTooLarge } from './plan.ts';
 
 /**
@@ -61,7 +61,7 @@ async function hashOn(side: SyncSide, run: SyncRun, { path }: FilePair, state: F
   if (side === 'local') return hashOfFile(file, state.size, run.signal);
   run.report.progress(path);
   await waitForStableStamp(state);
-  return run.remote.pool.retrying(async () => {
+  return run.remote.retrying(async () => {
     const hash = newHash();
     const check = lengthCheck(state.size);
     const receive = (chunk: Buffer): void => {

@@ -1,10 +1,8 @@
 import { Trouble } from '../../../shared/trouble.ts';
-import type { FolderJob, SyncDirection, SyncScope } from '../scope/scope.ts';
+import type { FolderJob, SyncScope } from '../scope/scope.ts';
 import type { FileState } from '../state/file-state.ts';
 import type { SyncedFile } from '../state/sync-state.ts';
-import { type FileTree, isWithin, parentOf, type SyncSide } from '../state/tree.ts';
-
-export type FileTrees = Readonly<Record<SyncSide, FileTree>>;
+import { type FileTrees, isWithin, parentOf, type SyncDirection, type SyncSide, sourceOf } from '../state/tree.ts';
 
 /** One file on both sides, now and at the last run. */
 export interface FilePair {
@@ -14,15 +12,6 @@ export interface FilePair {
   readonly local?: FileState;
   readonly remote?: FileState;
   readonly last?: SyncedFile;
-}
-
-export function otherSide(side: SyncSide): SyncSide {
-  return side === 'local' ? 'remote' : 'local';
-}
-
-/** The side that a one-way flow copies from. */
-export function sourceOf(direction: SyncDirection): SyncSide {
-  return direction === 'download' ? 'remote' : 'local';
 }
 
 export function pairFiles(

@@ -1,6 +1,6 @@
 import type { SyncAction, SyncJob } from '../../../shared/job/sync-job.ts';
-import { foldersAbove, isWithin, type SyncSide } from '../state/tree.ts';
-import { type FilePair, type FileTrees, isSame, isUnchanged, otherSide, sourceOf } from './pairs.ts';
+import { type FileTrees, foldersAbove, isWithin, otherSide, type SyncSide, sourceOf } from '../state/tree.ts';
+import { type FilePair, isSame, isUnchanged } from './pairs.ts';
 
 /**
  * What becomes of a file. A `stranger` is at the target but was never seen at the source, `exists` may not be

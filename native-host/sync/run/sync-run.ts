@@ -2,14 +2,13 @@ import { mkdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { JobContext } from '../../../shared/job/progress.ts';
 import { Trash } from '../../files/trash.ts';
-import type { RemoteFileSystem } from '../../remote/ftp/ftp-file-system.ts';
-import { type FileTrees, sourceOf } from '../plan/pairs.ts';
+import type { RemoteFileSystem } from '../../remote/interface/file-system.ts';
 import type { FolderJob, SyncScope } from '../scope/scope.ts';
 import type { FileState } from '../state/file-state.ts';
 import { spelledPath } from '../state/server-names.ts';
 import type { SyncState } from '../state/sync-state.ts';
 import { temporaryName } from '../state/temporary-name.ts';
-import { parentOf, problemOf, type SyncSide } from '../state/tree.ts';
+import { type FileTrees, parentOf, problemOf, type SyncSide, sourceOf } from '../state/tree.ts';
 import type { SyncReport } from './report.ts';
 
 /** What is there before the folders are scanned. */
@@ -88,13 +87,12 @@ export class SyncRun implements SyncSetup {
 
   /** Whether `work` went well. Its failure is reported, unless it ends the whole run. */
   async attempt(item: string, work: () => Promise<unknown>): Promise<boolean> {
-    const { pool } = this.remote;
     try {
-      if (pool.failure) throw pool.failure;
+      if (this.remote.failure) throw this.remote.failure;
       await work();
       return true;
     } catch (error) {
-      if (pool.failure) throw pool.failure;
+      if (this.remote.failure) throw this.remote.failure;
       this.report.fail(problemOf(item, error));
       return false;
     }

@@ -1,21 +1,17 @@
 import { posix } from 'node:path';
 import { count, shorten } from '../../../shared/text/format.ts';
 import { Trouble } from '../../../shared/trouble.ts';
-import type { RemoteFileSystem } from '../../remote/ftp/ftp-file-system.ts';
-import type { RemoteEntry, RemoteListing } from '../../remote/ftp/listing.ts';
-import { ifRefused } from '../../remote/ftp/reply.ts';
+import { ifRefused } from '../../remote/interface/errors.ts';
+import type { RemoteEntry, RemoteFileSystem, RemoteListing } from '../../remote/interface/file-system.ts';
 import { awaitAll } from '../run/parallel.ts';
 import type { FolderJob, SyncScope } from '../scope/scope.ts';
+import { LARGE_BYTES } from '../state/content.ts';
 import { remoteState } from '../state/file-state.ts';
 import { isTemporary } from '../state/temporary-name.ts';
 import { childOf, emptyTree, type FileTree, problemOf, skipPath, TREE_LIMITS } from '../state/tree.ts';
-import { exactStates } from './exact-states.ts';
 
 /** With more folders than this, the connections have enough to do anyway. */
 const EARLY_FOLDERS = 200;
-
-/** Pure-FTPd's own record, which it lists but lets nobody read, replace or delete. */
-const QUOTA_FILE = '.ftpquota';
 
 export const LINK_ON_SERVER = 'It is a link on the server, which is left as it is.';
 
@@ -29,34 +25,34 @@ export async function scanRemote(
 ): Promise<FileTree> {
   const tree = emptyTree();
   const fullPath = (path: string): string => posix.join(job.remote, path);
-  const foldersByUnique = new Map<string, string>();
+  const foldersById = new Map<string, string>();
   const early = new Map<string, Promise<RemoteListing>>();
   let seen = 0;
 
   const fail = (path: string, error: unknown): void => {
-    if (remote.pool.failure) throw remote.pool.failure;
+    if (remote.failure) throw remote.failure;
     tree.unscanned.add(path);
     tree.failed.push(problemOf(path, error));
   };
 
-  /** Some servers show a link to a folder as a folder. `ancestors` holds the `unique` of those above. */
+  /** Some servers show a link to a folder as a folder. `ancestors` holds the `folderId` of those above. */
   const visitFolder = async (
     path: string,
-    { unique }: RemoteEntry,
+    { folderId }: RemoteEntry,
     ancestors: readonly (string | undefined)[],
   ): Promise<void> => {
-    if (unique && ancestors.includes(unique))
+    if (folderId && ancestors.includes(folderId))
       return skipPath(tree, path, 'link', 'It is a link on the server that loops.');
     if (ancestors.length > TREE_LIMITS.depth) {
       throw new Trouble('too-deep', `It lies deeper than the limit of ${TREE_LIMITS.depth} folders.`);
     }
-    const alias = unique && foldersByUnique.get(unique);
+    const alias = folderId && foldersById.get(folderId);
     if (alias) tree.aliased.add(alias).add(path);
-    else if (unique) foldersByUnique.set(unique, path);
+    else if (folderId) foldersById.set(folderId, path);
     const listing = await (early.get(path) ?? remote.list(fullPath(path)));
     early.delete(path);
     tree.folders.add(path);
-    await walk(path, listing, [...ancestors, unique]);
+    await walk(path, listing, [...ancestors, folderId]);
   };
 
   const visitOther = async (path: string, { kind }: RemoteEntry): Promise<void> => {
@@ -73,8 +69,8 @@ export async function scanRemote(
   };
 
   const visitFiles = async (folder: string, files: readonly RemoteEntry[]): Promise<void> => {
-    for (const [name, state] of await exactStates(remote, fullPath(folder), files)) {
-      tree.files.set(childOf(folder, name), state);
+    for (const file of await remote.withExactTimes(fullPath(folder), files, LARGE_BYTES)) {
+      tree.files.set(childOf(folder, file.name), remoteState(file));
     }
   };
 
@@ -87,9 +83,7 @@ export async function scanRemote(
     seen += listing.entries.length;
     if (seen > TREE_LIMITS.entries) {
       const limit = count(TREE_LIMITS.entries, 'file');
-      remote.pool.close(
-        new Trouble('too-large', `The server lists more than the limit of ${limit}. Sync it in parts.`),
-      );
+      remote.close(new Trouble('too-large', `The server lists more than the limit of ${limit}. Sync it in parts.`));
     }
     if (listing.isTruncated) {
       const reason = `The server lists only ${listing.entries.length} of its entries. Spread them over more folders, or ask the server's owner to raise its limit.`;
@@ -102,7 +96,7 @@ export async function scanRemote(
       tree.failed.push({ item: `${folder || '.'}/`, code: 'bad-listing', reason });
     }
     for (const name of listing.undecodable) {
-      const reason = `Its name is not ${remote.pool.profile.charset.name}.`;
+      const reason = `Its name is not ${remote.charset}.`;
       const item = childOf(folder, name);
       if (scope.wants('remote', item)) tree.failed.push({ item, code: 'other-charset', reason });
     }
@@ -114,7 +108,7 @@ export async function scanRemote(
       if (entry.kind === 'link' && job.direction !== 'download') tree.unscanned.add(path);
       if (!isFolder && isTemporary(entry.name)) tree.temporaryFiles.push(path);
       else if (!(isFolder ? scope.enters(path) : scope.wants('remote', path))) continue;
-      else if (entry.name === QUOTA_FILE) tree.unscanned.add(path);
+      else if (entry.kind === 'reserved') tree.unscanned.add(path);
       else if (scope.whyHeldBack(path)) noteHeldBack(path);
       else if (entry.kind === 'file') files.push(entry);
       else
@@ -140,7 +134,7 @@ export async function scanRemote(
       if ((await remote.isFolder(job.remote)) || (await isShut()))
         throw new Trouble('refused', `${job.remote}: ${error.message}`);
     }),
-    remote.uniqueOf(job.remote),
+    remote.folderIdOf(job.remote),
   ]);
   for (const folder of [...known].filter(scope.enters).sort().slice(0, EARLY_FOLDERS)) {
     const listing = remote.list(fullPath(folder));
@@ -148,8 +142,8 @@ export async function scanRemote(
     // It may be gone by now, and then nobody asks.
     listing.catch(() => {});
   }
-  const [listing, unique] = await top;
-  if (listing) await walk('', listing, [unique]);
+  const [listing, folderId] = await top;
+  if (listing) await walk('', listing, [folderId]);
   else tree.exists = false;
   return tree;
 }

@@ -35,9 +35,7 @@ export async function findUnlisted(run: SyncRun): Promise<void> {
 
     const fullPath = run.fullPath('remote', path);
     if (await isAbsent(fullPath)) {
-      // Only SIZE or MLST can vouch for a file that a cut listing may have left out.
-      const canVouch = run.remote.offers('SIZE') || run.remote.offers('MLST');
-      if (isAtRisk && !canVouch && isWithin(path, remote.truncated)) remote.unscanned.add(path);
+      if (isAtRisk && !run.remote.canProveAbsence && isWithin(path, remote.truncated)) remote.unscanned.add(path);
       return;
     }
     const file = kind === 'files' ? await run.remote.stat(fullPath) : undefined;
@@ -71,7 +69,7 @@ export async function findUnlisted(run: SyncRun): Promise<void> {
     );
     if (unlisted.length === 0) return;
     const spellings = indexSimilarNames(remote[kind].keys());
-    await inParallel(unlisted, run.remote.pool.batch * job.connections, (path) =>
+    await inParallel(unlisted, run.remote.batchSize * job.connections, (path) =>
       lookUp(kind, path, spellings).catch((error) => {
         // The server cannot hold a name that cannot be sent to it. Its upload reports that.
         if (codeOf(error) !== 'bad-name') throw error;

@@ -1,4 +1,3 @@
-import { ifRefused } from '../../remote/ftp/reply.ts';
 import { inParallel } from '../run/parallel.ts';
 import type { SyncRun } from '../run/sync-run.ts';
 import { childOf, foldersAbove, isWithin, parentOf, skipPath } from '../state/tree.ts';
@@ -12,19 +11,19 @@ export async function verifyListings(run: SyncRun): Promise<void> {
   await findLinks(run);
 }
 
-/** MLSD may show a link as a folder, and emptying that would delete files outside the target. LIST tells them apart. */
+/** A listing may show a link as a folder, and emptying that would delete files outside the target. */
 async function findLinks(run: SyncRun): Promise<void> {
   const { job, lastRun } = run;
   const { local, remote } = run.trees;
-  if (job.direction === 'download' || !run.remote.hasMlsd) return;
+  if (job.direction === 'download') return;
   const known = job.direction === 'both' ? foldersAbove(lastRun.files.keys()) : undefined;
   const atRisk = [...remote.folders].filter(
     (folder) => !local.folders.has(folder) && (known?.has(folder) ?? job.delete),
   );
   const links = new Set<string>();
   await inParallel([...new Set(atRisk.map(parentOf))], run.concurrency, async (parent) => {
-    const listing = await run.remote.list(run.fullPath('remote', parent), { plainly: true }).catch(ifRefused);
-    for (const { name, kind } of listing?.entries ?? []) if (kind === 'link') links.add(childOf(parent, name));
+    for (const name of await run.remote.disguisedLinksIn(run.fullPath('remote', parent)))
+      links.add(childOf(parent, name));
   });
   for (const folder of atRisk.sort()) {
     if (links.has(folder) && !isWithin(folder, remote.unscanned)) skipPath(remote, folder, 'link', LINK_ON_SERVER);

@@ -1,7 +1,7 @@
 import type { SyncJob, SyncProblem } from '../../../shared/job/sync-job.ts';
 import { leadingPatterns } from '../../../shared/job/sync-rules.ts';
 import { dosMatcher, dosRename, globMatcher, type PathMatcher } from '../../../shared/text/glob.ts';
-import { childOf, foldersAbove, nameOf, parentOf, type SyncSide } from '../state/tree.ts';
+import { childOf, foldersAbove, nameOf, parentOf, type SyncDirection, type SyncSide } from '../state/tree.ts';
 import { isPrivateDotfile } from './dotfiles.ts';
 import { looksLikeKey, secretByName } from './secrets.ts';
 
@@ -10,8 +10,6 @@ export interface FolderJob extends SyncJob {
   /** The one file that the user named as the source. */
   readonly only?: string;
 }
-
-export type SyncDirection = SyncJob['direction'];
 
 /** Which paths a job is about, and which way each goes. */
 export interface SyncScope {

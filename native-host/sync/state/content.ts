@@ -1,5 +1,6 @@
 import { createHash, type Hash } from 'node:crypto';
 import { closeSync, openSync, readSync } from 'node:fs';
+import { Trouble } from '../../../shared/trouble.ts';
 
 /** Up to this size a file is hashed as it is copied. Above it, hashing would slow a fast line down. */
 export const LARGE_BYTES = 8 * 1024 * 1024;
@@ -37,4 +38,13 @@ export async function hashOfFile(file: string, size: number, signal: AbortSignal
     signal.throwIfAborted();
   }
   return digestOf(hash);
+}
+
+/** Stops a server that sends without end. A file may well have grown a little since it was listed. */
+export function lengthCheck(size: number): (chunk: Uint8Array) => void {
+  let room = 2 * size + 1024 * 1024;
+  return (chunk) => {
+    room -= chunk.length;
+    if (room < 0) throw new Trouble('changed', 'The server sent far more than the size that it had listed.');
+  };
 }

@@ -1,14 +1,15 @@
 import type { Stats } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HOUR, MINUTE, SECOND } from '../../../shared/text/duration.ts';
-import type { RemoteFile } from '../../remote/ftp/listing.ts';
+import { digest } from '../../files/digest.ts';
+import type { RemoteFile } from '../../remote/interface/file-system.ts';
 
 export interface FileState extends RemoteFile {
   /** Changes when the file does. It is only ever compared with an earlier stamp of the same side. */
   readonly stamp: string;
   /** Until this moment the file could be edited without getting a new stamp. 0 when that was over before it was read. */
   stableAt: number;
-  readonly mode?: number;
+
   /** Of the content, when it is known. */
   hash?: string;
 }
@@ -23,16 +24,17 @@ export function localState({ size, mtimeMs: time, ctimeMs, mode }: Stats): FileS
   return { size, time, precisionMs, stamp, stableAt: settling(time, precisionMs), mode: mode & 0o777 };
 }
 
-export function remoteState({ size, time, precisionMs }: RemoteFile, mode?: number): FileState {
+export function remoteState({
+  size,
+  time,
+  precisionMs,
+  mode,
+  checksum,
+}: RemoteFile & { checksum?: string }): FileState {
+  if (checksum) return { size, time, precisionMs, mode, stamp: digest(checksum), stableAt: 0 };
   const stamp = time === undefined ? '' : (time / SECOND).toString(36);
-  return {
-    size,
-    time,
-    precisionMs,
-    stamp,
-    stableAt: precisionMs > MINUTE ? 0 : settling(time ?? 0, precisionMs + CLOCK_SLACK_MS),
-    mode,
-  };
+  const stableAt = precisionMs > MINUTE ? 0 : settling(time ?? 0, precisionMs + CLOCK_SLACK_MS);
+  return { size, time, precisionMs, mode, stamp, stableAt };
 }
 
 /** The clock that gave `time` may be a little ahead and in any zone, and zones differ by quarters of an hour. */

@@ -1,9 +1,20 @@
-import type { SyncProblem } from '../../../shared/job/sync-job.ts';
+import type { SyncJob, SyncProblem } from '../../../shared/job/sync-job.ts';
 import { codeOf } from '../../../shared/trouble.ts';
 import { explain } from '../../files/system-error.ts';
 import type { FileState } from './file-state.ts';
 
 export type SyncSide = 'local' | 'remote';
+export type SyncDirection = SyncJob['direction'];
+export type FileTrees = Readonly<Record<SyncSide, FileTree>>;
+
+export function otherSide(side: SyncSide): SyncSide {
+  return side === 'local' ? 'remote' : 'local';
+}
+
+/** The side that a one-way sync copies from. */
+export function sourceOf(direction: SyncDirection): SyncSide {
+  return direction === 'download' ? 'remote' : 'local';
+}
 
 /** What one side holds. Paths count from its top and are joined by `/`. */
 export interface FileTree {

@@ -4,7 +4,7 @@ import { rmSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
-import { withRemote } from '../../../native-host/remote/ftp/ftp-file-system.ts';
+import { withRemote } from '../../../native-host/remote/connect.ts';
 import { fetchFtpFile } from '../../../native-host/remote/read-file.ts';
 import { testConnection } from '../../../native-host/remote/test-connection.ts';
 import { parseFtpUrl } from '../../../shared/job/ftp-address.ts';
