@@ -26,13 +26,13 @@ export async function findInTrash(
   const entries = all.flatMap(({ run, files }) => files.map((file) => ({ file, place: join(run.folder, file.path) })));
   const named = (name: string): TrashedFile[] => {
     const [whole, matches] = [resolve(name), globMatcher([name])];
-    const readings: ((entry: (typeof entries)[number]) => boolean)[] = [
+    const matchers: ((entry: (typeof entries)[number]) => boolean)[] = [
       ({ place }) => place === whole || place.startsWith(whole + sep),
       ({ file }) => `${file.path}/`.startsWith(posix.join(name, '/')),
       ({ file }) => matches(file.path),
     ];
-    const reading = readings.find((each) => entries.some(each));
-    return reading ? entries.filter(reading).map(({ file }) => file) : [];
+    const matcher = matchers.find((each) => entries.some(each));
+    return matcher ? entries.filter(matcher).map(({ file }) => file) : [];
   };
   const wanted = new Set(names.flatMap(named));
   return all
@@ -46,27 +46,27 @@ export async function restore(
   into: string | undefined,
   onDone: (place: string, error?: unknown) => void,
 ): Promise<void> {
-  const [home, ...others] = new Set(found.map(({ run }) => run.folder));
-  if (home === undefined) return;
+  const [firstFolder, ...others] = new Set(found.map(({ run }) => run.folder));
+  if (firstFolder === undefined) return;
   if (others.length > 0) {
-    const advice = `Give the file's path, such as ${join(home, found[0]?.files[0]?.path ?? '')}, or choose a run with --run.`;
-    throw new Trouble('ambiguous', `That matches files of ${[home, ...others].join(' and of ')}. ${advice}`);
+    const advice = `Give the file's path, such as ${join(firstFolder, found[0]?.files[0]?.path ?? '')}, or choose a run with --run.`;
+    throw new Trouble('ambiguous', `That matches files of ${[firstFolder, ...others].join(' and of ')}. ${advice}`);
   }
-  const folder = resolve(into ?? home);
+  const folder = resolve(into ?? firstFolder);
   const newest = new Map(found.toReversed().flatMap(({ files }) => files.map(({ path, file }) => [path, file])));
   const trash = new Trash(folder);
   for (const [path, file] of newest) {
     const place = join(folder, path);
-    const arriving = join(dirname(place), `.sitewake-restoring-${process.pid}`);
+    const temporary = join(dirname(place), `.sitewake-restoring-${process.pid}`);
     try {
       await mkdir(dirname(place), { recursive: true });
-      await copyFile(file, arriving);
-      await utimes(arriving, new Date(), (await stat(file)).mtime);
+      await copyFile(file, temporary);
+      await utimes(temporary, new Date(), (await stat(file)).mtime);
       await trash.keep(path);
-      renameFile(arriving, place);
+      renameFile(temporary, place);
       onDone(place);
     } catch (error) {
-      await rm(arriving, { force: true }).catch(() => {});
+      await rm(temporary, { force: true }).catch(() => {});
       onDone(place, error);
     }
   }

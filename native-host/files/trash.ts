@@ -25,7 +25,7 @@ const infoSchema = v.object({
 type TrashRunInfo = v.InferOutput<typeof infoSchema>;
 const INFO_FORMAT: StoredFormat<TrashRunInfo> = { name: 'sitewake-trash', version: 1, schema: infoSchema };
 
-/** What one run took from one place. */
+/** The record of one run's files in the trash. */
 export interface TrashRun extends TrashRunInfo {
   readonly id: string;
 }
@@ -39,7 +39,7 @@ export interface TrashedFile {
   readonly file: string;
 }
 
-/** One run's share of the trash. It leaves no trace until something is kept. */
+/** The files that one run puts in the trash. Nothing is written until the first is kept. */
 export class Trash {
   readonly #info: TrashRunInfo;
   readonly #runFolder: string;
@@ -60,7 +60,7 @@ export class Trash {
     const found = await stat(file).catch(ifMissing);
     if (!found) return;
     await this.receive(path, fate, async (place) => {
-      // A second name costs nothing, but only one disk can share it, and a file with other names may yet be edited.
+      // A hard link costs nothing, but fails across disks, and a file with other links could still be edited through them.
       const copy = async (): Promise<void> => {
         await copyFile(file, place);
         await utimes(place, found.atime, found.mtime);

@@ -6,7 +6,7 @@ import { Trouble } from '../../shared/trouble.ts';
 import { withRemote } from './connect.ts';
 import type { RemoteFileSystem } from './interface/file-system.ts';
 
-/** The file at an `ftp://` or `ftps://` address. A login that came from a default is not for FTP servers. */
+/** The file at an `ftp://` or `ftps://` address. A login inherited from a default is not sent. */
 export function fetchFtpFile(
   url: string,
   { login, signal }: { login?: Login; signal?: AbortSignal } = {},

@@ -68,10 +68,10 @@ function splitTarget(
 }
 
 /** A download's source is taken for a folder, which saves a round trip, and for a file when that fails. */
-async function syncFrom(setting: SyncSetup): Promise<SyncStep[] | undefined> {
-  const { job, remote } = setting;
+async function syncFrom(setup: SyncSetup): Promise<SyncStep[] | undefined> {
+  const { job, remote } = setup;
   try {
-    return await syncLocked({ ...setting, job: await intoFolder(job, remote) });
+    return await syncLocked({ ...setup, job: await intoFolder(job, remote) });
   } catch (error) {
     const mayBeFile =
       job.direction === 'download' &&
@@ -81,7 +81,7 @@ async function syncFrom(setting: SyncSetup): Promise<SyncStep[] | undefined> {
     const only = posix.basename(job.remote);
     const [local, rename] = splitTarget(job.local, only, { basename, dirname });
     return syncFrom({
-      ...setting,
+      ...setup,
       job: { ...job, remote: posix.dirname(job.remote), local, only, rename: job.rename ?? rename },
     });
   }
@@ -101,15 +101,15 @@ async function intoFolder(job: FolderJob, remote: RemoteFileSystem): Promise<Fol
     : job;
 }
 
-async function syncLocked(setting: SyncSetup): Promise<SyncStep[] | undefined> {
-  const { job, remote, report } = setting;
+async function syncLocked(setup: SyncSetup): Promise<SyncStep[] | undefined> {
+  const { job, remote, report } = setup;
   const url = remote.canonicalAddressOf(job.remote);
   const lastRun = new SyncState([job.local, url, ...(job.rename === undefined ? [] : [job.direction, job.rename])]);
   let plan = job.dryRun ? ([] as SyncStep[]) : undefined;
   const sync = async (): Promise<void> => {
     await lastRun.load((text) => report.log('warning', text));
-    await withSemaphore(setting, lastRun.key, async () => {
-      plan = await syncFolders(setting, lastRun);
+    await withSemaphore(setup, lastRun.key, async () => {
+      plan = await syncFolders(setup, lastRun);
     });
   };
   const written = { upload: [url], download: [job.local], both: [job.local, url] }[job.direction];

@@ -12,7 +12,6 @@ import type { SyncSetup } from './run/sync-run.ts';
 import { keyOf, SYNC_FOLDER } from './state/sync-state.ts';
 import { temporaryName } from './state/temporary-name.ts';
 
-/** A semaphore's place on one side. */
 interface SemaphoreFile {
   /** Undefined when there is none. */
   read(): Promise<string | undefined>;
@@ -24,19 +23,19 @@ const RELEASE_TIMEOUT_MS = 5000;
 const MAX_BYTES = 200;
 
 /** Runs `work` under the job's semaphore, unless another's is there. The caller holds the folder's lock. */
-export async function withSemaphore(setting: SyncSetup, owner: string, work: () => Promise<void>): Promise<void> {
-  const { job, report, remote } = setting;
+export async function withSemaphore(setup: SyncSetup, owner: string, work: () => Promise<void>): Promise<void> {
+  const { job, report, remote } = setup;
   if (!job.semaphore) return work();
   const { name, side } = job.semaphore;
   const temporary = temporaryName(name, owner, '');
   const semaphoreOn = (connection: RemoteFileSystem): SemaphoreFile =>
     side === 'local' ? localSemaphore(job.local, name) : remoteSemaphore(connection, job.remote, name, temporary);
-  const post = semaphoreOn(remote);
+  const semaphore = semaphoreOn(remote);
   // It says whose it is, so that a later run can tell the remains of a crash from another program's semaphore.
-  const mark = `Sitewake ${keyOf(hostname(), SYNC_FOLDER)} `;
-  const text = `${mark}${process.pid}\n`;
+  const ownerPrefix = `Sitewake ${keyOf(hostname(), SYNC_FOLDER)} `;
+  const text = `${ownerPrefix}${process.pid}\n`;
   const isOurs = (found: string): boolean =>
-    found === text || (found.startsWith(mark) && !isAlive(Number(found.slice(mark.length))));
+    found === text || (found.startsWith(ownerPrefix) && !isAlive(Number(found.slice(ownerPrefix.length))));
   const busy = (): void =>
     report.skip({
       item: name,
@@ -47,20 +46,20 @@ export async function withSemaphore(setting: SyncSetup, owner: string, work: () 
     if ((await from.read()) === text) await from.remove();
   };
 
-  const found = await post.read();
+  const found = await semaphore.read();
   if (found !== undefined && !isOurs(found)) return busy();
   if (job.dryRun) return work();
   if (found !== undefined) {
     report.log('info', `Reclaimed the semaphore ${name}, which an earlier run left behind`);
-    await post.remove();
+    await semaphore.remove();
   }
   try {
-    await post.put(text);
-    await ((await post.read()) === text ? work() : busy());
+    await semaphore.put(text);
+    await ((await semaphore.read()) === text ? work() : busy());
   } finally {
-    // After Ctrl-C or a lost connection it takes a new one.
+    // After Ctrl-C or a lost connection, releasing it needs a new connection.
     const server = { ...job.server, attempts: 1, timeoutMs: RELEASE_TIMEOUT_MS };
-    await release(post)
+    await release(semaphore)
       .catch(() =>
         withRemote(server, { signal: AbortSignal.timeout(2 * RELEASE_TIMEOUT_MS) }, (fresh) =>
           release(semaphoreOn(fresh)),
@@ -87,25 +86,26 @@ function localSemaphore(folder: string, name: string): SemaphoreFile {
 function remoteSemaphore(remote: RemoteFileSystem, folder: string, name: string, firstName: string): SemaphoreFile {
   const file = posix.join(folder, name);
   const temporary = posix.join(folder, firstName);
-  const post: SemaphoreFile = {
+  const semaphore: SemaphoreFile = {
     async read(): Promise<string | undefined> {
       const found = await remote.stat(file);
       if (!found) return undefined;
       const bytes = found.size > MAX_BYTES ? undefined : await readRemoteFile(remote, file, MAX_BYTES).catch(ifRefused);
       return bytes?.toString('latin1') ?? '';
     },
-    /** By way of another name, so that a crash cannot leave it without its mark. */
+    /** It is uploaded under a temporary name, so that a crash cannot leave an empty semaphore with no owner. */
     async put(text): Promise<void> {
       await remote.makeFolder(folder, { parents: true });
       await remote.retrying(() => remote.upload(temporary, [Buffer.from(text)]));
-      if ((await post.read()) !== undefined) return remote.remove(temporary);
+      if ((await semaphore.read()) !== undefined) return remote.remove(temporary);
       await remote.rename(temporary, file).catch(async (error) => {
         ifRefused(error);
         await remote.remove(temporary);
-        if ((await post.read()) === undefined) await remote.retrying(() => remote.upload(file, [Buffer.from(text)]));
+        if ((await semaphore.read()) === undefined)
+          await remote.retrying(() => remote.upload(file, [Buffer.from(text)]));
       });
     },
     remove: () => remote.remove(file),
   };
-  return post;
+  return semaphore;
 }

@@ -17,39 +17,39 @@ import { trustedStamp } from './state/file-state.ts';
 import type { SyncState } from './state/sync-state.ts';
 import { otherSide, sourceOf } from './state/tree.ts';
 
-/** How much work a kill can make the next run compare again. A large state is saved less often. */
+/** How often the state is saved, which bounds what a killed run repeats. Each file adds a millisecond. */
 const CHECKPOINT_MS = 5000;
 
-/** Scan, examine, plan, apply. A dry run gives its steps instead of taking them. */
-export async function syncFolders(setting: SyncSetup, lastRun: SyncState): Promise<SyncStep[] | undefined> {
-  const { job, context, remote, report } = setting;
+/** Scans, plans and applies. A dry run returns its steps instead of taking them. */
+export async function syncFolders(setup: SyncSetup, lastRun: SyncState): Promise<SyncStep[] | undefined> {
+  const { job, context, remote, report } = setup;
   const scope = scopeOf(job, lastRun.files);
   // A first run has much to do, so its connections are opened while the top folder is listed.
   remote.preconnect(job.recursive && !job.only && lastRun.files.size === 0 ? job.connections : 1);
-  const [there, here] = await awaitAll([
+  const [remoteTree, localTree] = await awaitAll([
     scanRemote(remote, job, scope, lastRun.folders, (folder) => report.progress(`${folder}/`)),
     scanLocal(job, scope, context.signal),
   ]);
-  const run = new SyncRun(setting, scope, { local: here, remote: there }, lastRun);
-  const missing = missingPlace(run);
-  // A source that an earlier run saw may be gone for good, which the user can confirm. Any other is a slip of the hand.
+  const run = new SyncRun(setup, scope, { local: localTree, remote: remoteTree }, lastRun);
+  const missing = missingSourcePath(run);
+  // A source that an earlier run saw may be gone for good, which the user can confirm. Any other is probably a typo.
   if (missing && !(job.delete && lastRun.files.size > 0)) throw missingSource(missing);
   checkNamedFiles(run);
   await verifyListings(run);
-  for (const problem of [...here.failed, ...there.failed]) report.fail(problem);
-  const skipped = new Map([...here.skipped, ...there.skipped].map((problem) => [problem.item, problem]));
+  for (const problem of [...localTree.failed, ...remoteTree.failed]) report.fail(problem);
+  const skipped = new Map([...localTree.skipped, ...remoteTree.skipped].map((problem) => [problem.item, problem]));
   for (const problem of skipped.values()) report.skip(problem);
 
   const pairs = await compareContents(run, pairFiles(job, scope, run.trees, lastRun.files));
   const files = planFiles(pairs, job);
-  const { deletions, held } = await approveDeletes(run, pairs, files);
+  const { deletions, protectedSides } = await approveDeletes(run, pairs, files);
   if (missing && deletions.length === 0) throw missingSource(missing);
-  // Making the folder anew would stand in the way of putting the real one back.
+  // Creating the missing folder would get in the way of restoring the real one.
   const isRefused = report.failed.some(({ code }) => code === 'deletes-refused');
-  if (isRefused && !(here.exists && there.exists)) return job.dryRun ? [] : undefined;
-  const rules = { ...job, known: lastRun.folders, takesFolders: scope.takesFolders, held };
+  if (isRefused && !(localTree.exists && remoteTree.exists)) return job.dryRun ? [] : undefined;
+  const rules = { ...job, known: lastRun.folders, takesFolders: scope.takesFolders, protectedSides };
   const plan = { files, deletions, ...planFolders(run.trees, files, deletions, rules) };
-  noteUntouched(run, plan);
+  recordUntouched(run, plan);
   if (job.dryRun) return dryRunSteps(run, plan);
 
   const checkpoints = setInterval(() => void lastRun.save().catch(() => {}), CHECKPOINT_MS + pairs.length);
@@ -58,7 +58,7 @@ export async function syncFolders(setting: SyncSetup, lastRun: SyncState): Promi
     await applyPlan(run, plan);
   } finally {
     clearInterval(checkpoints);
-    noteFolders(run);
+    recordFolders(run);
     await run.trash.local.close();
     await run.trash.remote.close();
     await lastRun.close();
@@ -75,7 +75,7 @@ export function missingSource(place: string): Trouble {
 }
 
 /** The source, if it does not exist. Both ways, either side will do. */
-function missingPlace({ job, trees, remote }: SyncRun): string | undefined {
+function missingSourcePath({ job, trees, remote }: SyncRun): string | undefined {
   const source = sourceOf(job.direction);
   if (trees[source].exists || (job.direction === 'both' && trees[otherSide(source)].exists)) return undefined;
   return source === 'local' ? job.local : remote.addressOf(job.remote);
@@ -95,7 +95,7 @@ function checkNamedFiles({ job, trees, report }: SyncRun): void {
   }
 }
 
-function noteUntouched({ job, report, lastRun, syncedHashes }: SyncRun, { files }: SyncPlan): void {
+function recordUntouched({ job, report, lastRun, syncedHashes }: SyncRun, { files }: SyncPlan): void {
   for (const pair of files.same) {
     const { path, local, remote, last } = pair;
     if (!local || !remote) continue;
@@ -114,9 +114,10 @@ function noteUntouched({ job, report, lastRun, syncedHashes }: SyncRun, { files 
   for (const { path } of files['too-large']) report.skip({ item: path, code: 'too-large', reason });
 }
 
-function noteFolders({ trees: { local, remote }, scope, lastRun }: SyncRun): void {
+function recordFolders({ trees: { local, remote }, scope, lastRun }: SyncRun): void {
   for (const folder of [...local.folders, ...lastRun.folders].filter(scope.enters)) {
-    if (local.folders.has(folder) === remote.folders.has(folder)) lastRun.noteFolder(folder, local.folders.has(folder));
+    if (local.folders.has(folder) === remote.folders.has(folder))
+      lastRun.recordFolder(folder, local.folders.has(folder));
   }
 }
 

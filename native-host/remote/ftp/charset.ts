@@ -1,31 +1,40 @@
 import { isUtf8 } from 'node:buffer';
 import { Trouble } from '../../../shared/trouble.ts';
-import type { NameCodec } from './legacy-charset.ts';
 
 /** Turns text to and from what goes over the wire, where each character of a string stands for one byte. */
 export interface WireCharset {
   readonly name: string;
-  /** Throws when the text cannot be said in a command. */
+  /** Throws when a command cannot carry the text. */
   toWire(text: string): string;
   /** Undefined when the bytes are not text in this charset. */
   fromWire(wire: string): string | undefined;
 }
 
-const PLAIN = /^[ -~]*$/;
-const UTF8: NameCodec = {
+const PRINTABLE_ASCII = /^[ -~]*$/;
+const UTF8 = {
   name: 'utf-8',
-  encode: (text) => Buffer.from(text),
-  decode: (bytes) => (isUtf8(bytes) ? bytes.toString() : undefined),
+  encode: (text: string): Uint8Array => Buffer.from(text),
+  decode: (bytes: Buffer): string | undefined => (isUtf8(bytes) ? bytes.toString() : undefined),
 };
 
+/** Its tables are large, so they are loaded only when needed. */
+async function legacyCodec(label: string): Promise<typeof UTF8> {
+  const { normalizeEncoding, TextDecoder } = await import('@exodus/bytes/encoding.js');
+  const name = normalizeEncoding(label.replace(/^latin-/i, 'latin'));
+  if (!name || /^(utf-|replacement|x-|iso-2022)/.test(name)) {
+    throw new Trouble('bad-charset', `"${label}" is not a charset for file names. Try windows-1252 or shift_jis.`);
+  }
+  const { legacyEncoder } = await import('../../files/legacy-encoder.ts');
+  const decoder = new TextDecoder(name, { fatal: true });
+  return { name, encode: await legacyEncoder(name), decode: (bytes) => decoder.decode(bytes) };
+}
+
 export async function loadCharset(label: string): Promise<WireCharset> {
-  const { name, encode, decode } = /^utf-?8$/i.test(label)
-    ? UTF8
-    : await (await import('./legacy-charset.ts')).legacyCodec(label);
+  const { name, encode, decode } = /^utf-?8$/i.test(label) ? UTF8 : await legacyCodec(label);
   return {
     name,
     toWire(text): string {
-      if (PLAIN.test(text)) return text;
+      if (PRINTABLE_ASCII.test(text)) return text;
       if (/[\r\n\0]/.test(text)) throw new Trouble('bad-name', 'FTP cannot carry a name with a line break. Rename it.');
       try {
         return Buffer.from(encode(text)).toString('latin1');
@@ -35,7 +44,7 @@ export async function loadCharset(label: string): Promise<WireCharset> {
     },
     fromWire(wire): string | undefined {
       try {
-        return PLAIN.test(wire) ? wire : decode(Buffer.from(wire, 'latin1'));
+        return PRINTABLE_ASCII.test(wire) ? wire : decode(Buffer.from(wire, 'latin1'));
       } catch {
         return undefined;
       }

@@ -15,12 +15,12 @@ interface PendingCommand {
 }
 
 /**
- * Its reply holds a whole listing, in which a file's name could pass for the last line. So a PWD follows it and marks
- * the end, since no name holds a slash.
+ * Its reply holds a whole listing, in which a file named `213 End` could pass for the last line. So a PWD is sent
+ * after it to mark the end: that reply has a slash, which no name can have.
  */
 export const LIST_STATUS = 'STAT -a';
 
-const CAUSES: Readonly<Record<string, string>> = {
+const NETWORK_CAUSES: Readonly<Record<string, string>> = {
   ECONNREFUSED: 'nothing is listening there. Check the address and the port',
   ENOTFOUND: 'no host has that name. Check its spelling',
   EAI_AGAIN: 'its name could not be looked up. Check the network',
@@ -33,23 +33,26 @@ const CAUSES: Readonly<Record<string, string>> = {
 export function networkCause(error: unknown): string {
   const message = messageOf(error);
   if (/FIN packet|closed connection/.test(message)) return 'the server hung up';
-  return CAUSES[codeOf(error) ?? ''] ?? message.replace(/ \(control socket\)/g, '').trim();
+  return NETWORK_CAUSES[codeOf(error) ?? ''] ?? message.replace(/ \(control socket\)/g, '').trim();
 }
 
-/** A control connection on which commands need not wait for one another: replies are matched to them in order. */
+/**
+ * A control connection that pipelines commands and matches the replies to them in order. basic-ftp's Client cannot
+ * be used for this, because it closes the connection when a command is sent before the last is answered.
+ */
 export class ControlConnection extends FTPContext {
   /** Whether a command is sent before the one ahead of it has been answered. */
   pipelined = false;
   /** Whether data connections are encrypted. */
   protectsData = false;
-  /** A transfer has failed, and the server may yet say more about it. */
+  /** A transfer has failed, and the server may still send a second 226 or 426 for it. */
   expectsStrayReply = false;
   /** Why the connection is over. */
   failure?: Trouble;
   readonly ended: Promise<void>;
-  /** Of the server's certificate. */
+  /** The SHA-256 fingerprint of the server's certificate. */
   fingerprint?: string;
-  readonly #where: string;
+  readonly #address: string;
   readonly #timeoutMs: number;
   readonly #wire: WireLog;
   readonly #waiting: PendingCommand[] = [];
@@ -59,9 +62,9 @@ export class ControlConnection extends FTPContext {
   #timer?: NodeJS.Timeout;
   #isTimeoutSuspended = false;
 
-  constructor(where: string, timeoutMs: number, wire: WireLog) {
+  constructor(address: string, timeoutMs: number, wire: WireLog) {
     super(0, 'latin1');
-    this.#where = where;
+    this.#address = address;
     this.#timeoutMs = timeoutMs;
     this.#wire = wire;
     // basic-ftp allows one task at a time, so this one lasts as long as the connection.
@@ -84,7 +87,7 @@ export class ControlConnection extends FTPContext {
     return reply;
   }
 
-  /** While data flows the server has nothing to say here, so its silence does not count. */
+  /** The server is silent on this connection while data flows, so the timeout waits for `data` to end. */
   suspendTimeout(data: Promise<unknown>): void {
     const pending = this.#waiting.at(-1);
     this.#isTimeoutSuspended = true;
@@ -102,13 +105,13 @@ export class ControlConnection extends FTPContext {
     const lines = (this.#unfinishedLine + chunk).split('\n');
     this.#unfinishedLine = lines.pop() ?? '';
     for (const line of lines) {
-      if (this.#waiting[0]?.command === LIST_STATUS) this.#gatherStatus(line);
+      if (this.#waiting[0]?.command === LIST_STATUS) this.#collectStatusLine(line);
       else super._onControlSocketData(`${line}\n`);
     }
     if (this.#unfinishedLine.length > 65_536) this.closeWithError(new Error('its reply has no end'));
   }
 
-  #gatherStatus(line: string): void {
+  #collectStatusLine(line: string): void {
     const gathered = this.#status;
     const isEnd = line.startsWith('257 "/');
     this.#status = isEnd ? '' : `${gathered}${line}\n`;
@@ -158,14 +161,14 @@ export class ControlConnection extends FTPContext {
     const giveUp = (): void => {
       if (this.#timer === timer) this.closeWithError(new Error(`there was no answer in ${formatDuration(timeoutMs)}`));
     };
-    // After the sockets are read, since it may be this process that was held up.
+    // The sockets are read first, in case it was this process that was slow and the reply is waiting.
     const timer = setTimeout(() => setImmediate(giveUp), timeoutMs);
     this.#timer = timer;
   }
 
   #fail(cause: Error): void {
     clearTimeout(this.#timer);
-    const message = `The connection to ${this.#where} failed: ${networkCause(cause)}.`;
+    const message = `The connection to ${this.#address} failed: ${networkCause(cause)}.`;
     this.failure = new Trouble('no-connection', message, { cause });
     for (const pending of this.#waiting.splice(0)) pending.reject(this.failure);
   }

@@ -6,9 +6,9 @@ import { Trouble } from '../../../shared/trouble.ts';
 import { type ControlConnection, networkCause } from './control.ts';
 import { connectSecurely, isSamePeer } from './tls.ts';
 
-/** Bytes a second below which a server is only keeping us waiting. */
+/** A slower transfer is given up, so that a server cannot hold a run for ever. */
 const MIN_BYTES_PER_SECOND = 256;
-/** Every connection without TLS reads into this, which spares the collector a buffer for each read. */
+/** All connections without TLS read into this one buffer, to avoid allocating one for each read. */
 const READ_BUFFER = Buffer.allocUnsafeSlow(256 * 1024);
 
 /** One data connection. It always goes to the control connection's host, since a server behind NAT names a wrong one. */
@@ -20,7 +20,7 @@ export class DataChannel {
   readonly #ready: Promise<void>;
   #socket: Socket;
   #isConnected = false;
-  #take: (chunk: Buffer) => void = () => {};
+  #onChunk: (chunk: Buffer) => void = () => {};
   #finish = (): void => {};
   #reject: (error: unknown) => void = () => {};
 
@@ -32,11 +32,13 @@ export class DataChannel {
     });
     this.done.catch(() => {});
     const callback = (length: number): boolean => {
-      this.#take(READ_BUFFER.subarray(0, length));
+      this.#onChunk(READ_BUFFER.subarray(0, length));
       return true;
     };
     const onread = control.protectsData ? undefined : { buffer: READ_BUFFER, callback };
-    this.#socket = this.#watched(connect({ host: control.socket.remoteAddress, port, noDelay: true, onread }).pause());
+    this.#socket = this.#withErrorHandlers(
+      connect({ host: control.socket.remoteAddress, port, noDelay: true, onread }).pause(),
+    );
     this.connected = new Promise((resolve) => this.#socket.once('connect', resolve));
     this.#ready = this.connected.then(async () => {
       this.#isConnected = true;
@@ -45,26 +47,26 @@ export class DataChannel {
     this.#ready.catch((error) => this.abort(error));
   }
 
-  /** `take` must be done with each chunk when it returns. */
-  async receive(take: (chunk: Buffer) => void): Promise<void> {
+  /** `onChunk` must be done with each chunk when it returns. */
+  async receive(onChunk: (chunk: Buffer) => void): Promise<void> {
     await this.#ready;
     const began = performance.now();
     const socket = this.#socket;
-    this.#take = (chunk) => {
+    this.#onChunk = (chunk) => {
       try {
         const elapsed = performance.now() - began;
         if (elapsed > this.#timeoutMs && socket.bytesRead < (MIN_BYTES_PER_SECOND * elapsed) / 1000) {
           throw new Trouble('too-slow', 'The server is sending too slowly to finish.');
         }
-        take(chunk);
+        onChunk(chunk);
       } catch (error) {
         this.abort(error);
       }
     };
-    socket.once('end', this.#finish).on('data', this.#take).resume();
+    socket.once('end', this.#finish).on('data', this.#onChunk).resume();
   }
 
-  /** Each chunk has left before the next is asked for, so its buffer can be used again. */
+  /** Each chunk is written out before the next is asked for, so the caller may reuse its buffer. */
   async send(chunks: Iterable<Uint8Array>): Promise<void> {
     await this.#ready;
     // Unread bytes, such as a TLS ticket, would turn our close into a reset.
@@ -87,14 +89,14 @@ export class DataChannel {
     socket.on('session', (next) => {
       control.tlsSessionStore = next;
     });
-    this.#socket = this.#watched(socket);
+    this.#socket = this.#withErrorHandlers(socket);
     await once(socket, 'secureConnect');
     if (!isSamePeer(socket, control)) {
       throw new Trouble('bad-certificate', `A data connection of ${host} showed another certificate.`);
     }
   }
 
-  #watched(socket: Socket): Socket {
+  #withErrorHandlers(socket: Socket): Socket {
     const fail = (cause: string): void =>
       this.abort(
         this.#isConnected

@@ -33,7 +33,7 @@ export class FolderLister {
     this.#command = hasMlsd ? 'MLSD' : 'LIST -a';
   }
 
-  /** `folder` is spelled for the wire. */
+  /** `folder` is in the server's charset. */
   async list(folder: string): Promise<RemoteListing> {
     const { session, pipelined } = this.#pool.profile;
     const status = session?.isVsftpd && pipelined && (await this.#byStatus(folder));
@@ -55,7 +55,7 @@ export class FolderLister {
    */
   async #isTruncated(folder: string, { entries }: RemoteListing, wording: string | undefined): Promise<boolean> {
     if (wording === undefined || wording === '# matches total') return false;
-    if (/truncated/i.test(wording)) return true;
+
     if (entries.length < 2) return false;
     const file = entries.find(({ kind, name }) => kind === 'file' && /^\w[\w.-]*$/.test(name));
     this.#wholeWording ??= this.#byTransfer(folder, `LIST ${file?.name ?? '-d .'}`).then(
@@ -67,12 +67,12 @@ export class FolderLister {
     return !whole || whole.replace(/s\b/g, '') !== wording.replace(/s\b/g, '');
   }
 
-  /** The lines of LIST without a data connection, so any number of folders share one round trip. */
+  /** STAT gives the lines of LIST without a data connection, so any number of folders share one round trip. */
   async #byStatus(folder: string): Promise<string | undefined> {
     const [entered, status] = (await this.#pool.ask(`CWD ${folder}`, LIST_STATUS)) as [FtpReply, FtpReply];
     if (!isAccepted(entered)) throw new FtpRefusal(WHAT, entered);
     const text = status.message.slice(status.message.indexOf('\n') + 1, status.message.lastIndexOf('\n') + 1);
-    // A folder that cannot be read lacks even its own entry. LIST then says why.
+    // The listing of an unreadable folder lacks even `.`. LIST is then used, since it says why.
     return status.code === 213 && /^d.* \.\r?$/m.test(text) ? text : undefined;
   }
 

@@ -7,12 +7,12 @@ import { ControlConnection } from './control.ts';
 import { type FtpReply, isAccepted, quoted } from './reply.ts';
 import { secureControl } from './tls.ts';
 
-/** A server, and what its connections have found out about it. They start hopeful and fall back. */
+/** A server's settings, and what its connections have learned. They try the fastest way first and fall back. */
 export interface ServerProfile {
   readonly server: FtpServer;
   readonly charset: WireCharset;
   readonly wire: WireLog;
-  /** `ask` is AUTH TLS when it is offered, and `explicit` is AUTH TLS without fail. */
+  /** `ask` uses AUTH TLS if the server offers it, and `explicit` fails if it does not. */
   security: 'implicit' | 'explicit' | 'ask' | 'none';
   pipelined: boolean;
   passive: 'EPSV' | 'PASV';
@@ -25,7 +25,7 @@ export interface ServerProfile {
 interface LoginFacts {
   readonly home: string;
   readonly features: ReadonlySet<string>;
-  /** It does one thing at a time, so commands can queue behind a transfer. Other servers would lose files over that. */
+  /** vsftpd runs commands strictly in order, so they can queue behind a transfer. Other servers would lose files. */
   readonly isVsftpd: boolean;
 }
 
@@ -38,7 +38,7 @@ export function initialProfile(server: FtpServer, charset: WireCharset, wire: Wi
   return { server, charset, wire, security, pipelined: true, passive: 'EPSV', hasTransferred: false };
 }
 
-/** `opened` hears of each connection before it is used, so that it can be closed from outside. */
+/** `opened` is given each connection before it is used, so that the caller can close it at any time. */
 export async function logIn(
   profile: ServerProfile,
   opened: (control: ControlConnection) => void,
@@ -141,7 +141,7 @@ async function authenticate(control: ControlConnection, profile: ServerProfile):
       throw loginFailure('bad-password', server, await password);
     }
   };
-  // A server that holds back its no would answer the commands behind an untried password first.
+  // Some servers delay refusing a password and answer later commands first, so the first login waits here.
   if (!profile.session) await checkLogin();
   const protection = control.hasTLS ? [quick('PBSZ 0'), quick('PROT P')][1] : undefined;
   if (charset.name === 'utf-8') void quick('OPTS UTF8 ON');

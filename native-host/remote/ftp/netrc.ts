@@ -28,7 +28,7 @@ export function parseNetrc(text: string): NetrcEntry[] {
   return entries;
 }
 
-/** Fills in a missing login from this host's own entry. `default` is passed over: it would go to any server. */
+/** Fills in a missing login from this host's own entry. `default` is ignored, since it would go to any server. */
 export async function withNetrcLogin(server: FtpServer): Promise<FtpServer> {
   if (server.password !== undefined) return server;
   const text = await readTextLeniently(process.env.NETRC || join(homedir(), '.netrc')).catch(ifMissing);

@@ -17,8 +17,8 @@ const BATCH = 200;
 const TRIES = 4;
 
 /**
- * The connections to one server. Whichever is free takes the quick commands that have gathered and one transfer, and
- * sends them all at once, so checks and renames cost no round trips of their own.
+ * The connections to one server. A free connection takes the queued commands and one transfer and sends them in one
+ * write, so checks and renames cost no round trips of their own.
  */
 export class FtpPool {
   readonly profile: ServerProfile;
@@ -31,11 +31,11 @@ export class FtpPool {
   readonly #busy = new Set<ControlConnection>();
   readonly #commands: QueuedTask<readonly string[], FtpReply[]>[] = [];
   readonly #transfers: QueuedTask<DataTransfer, FtpReply>[] = [];
-  /** How many connections the server copes with, and how many it accepts just now. */
+  /** How many connections may work at once, and how many the server lets us open just now. */
   #maxBusy: number;
   #maxOpen: number;
   #opening = 0;
-  /** How many commands the questions hold. */
+  /** How many commands are queued. */
   #backlog = 0;
   #isScheduled = false;
 
@@ -44,7 +44,7 @@ export class FtpPool {
     this.#maxBusy = this.#maxOpen = connections;
   }
 
-  /** About how many quick commands share one write. */
+  /** About how many commands share one write. */
   get batchSize(): number {
     return this.profile.pipelined ? BATCH : 1;
   }
@@ -61,7 +61,7 @@ export class FtpPool {
     return this.#enqueue(this.#transfers, transfer);
   }
 
-  /** Tries `work` again after a passing failure, for as long as it gets further by the measure of `progress`. */
+  /** Repeats `work` after a transient failure, and falls back to plainer ways of talking to the server. */
   async retrying<Result>(work: () => Promise<Result>, progress?: () => number): Promise<Result> {
     const { profile } = this;
     let furthest = 0;
@@ -78,7 +78,7 @@ export class FtpPool {
         if (isRefused && (profile.hasTransferred || failures > 1))
           this.#maxBusy = this.#maxOpen = Math.max(1, this.#maxOpen - failures);
         if (passive !== profile.passive) continue;
-        // The server may object to commands that come early, and a router may know only the older passive mode.
+        // The server may not support pipelining, and a router may know only PASV.
         const isBlocked = isRefused && !profile.hasTransferred;
         if (isBlocked && passive === 'PASV' && !pipelined) throw error;
         if (isBlocked && !(pipelined && error instanceof FtpRefusal)) profile.passive = 'PASV';
@@ -88,7 +88,6 @@ export class FtpPool {
     }
   }
 
-  /** Opens connections ahead of the work, up to `count`. */
   preconnect(count: number): void {
     while (!this.failure && this.#ready.size + this.#opening < Math.min(count, this.#maxOpen)) void this.#open();
   }
@@ -129,17 +128,17 @@ export class FtpPool {
         return this.#backlog <= enough;
       });
       const commands = this.#commands.splice(0, last + 1 || Infinity);
-      // A listing brings more questions, so transfers wait while those pile up.
+      // Each listing queues more commands, so transfers wait while the queue is long.
       const isBacklogged = commands.length > 0 && this.#backlog > this.batchSize * this.#maxOpen;
-      void this.#serve(control, commands, isBacklogged ? undefined : this.#transfers.shift());
+      void this.#runBatch(control, commands, isBacklogged ? undefined : this.#transfers.shift());
     }
     const wanted = this.#transfers.length + this.#backlog / this.batchSize;
-    // One at first, because a wrong password that is tried eight times gets the address banned.
+    // Only one until a login has worked, because eight tries of a wrong password get the address banned.
     const size = this.#ready.size > 0 ? this.#ready.size + Math.floor(wanted) : 1;
     if (wanted > 0 || this.#commands.length > 0) this.preconnect(size);
   }
 
-  async #serve(
+  async #runBatch(
     control: ControlConnection,
     commands: QueuedTask<readonly string[], FtpReply[]>[],
     transfer?: QueuedTask<DataTransfer, FtpReply>,
@@ -161,11 +160,11 @@ export class FtpPool {
     this.#scheduleDispatch();
   }
 
-  /** The only connection is worth waiting for. A further one that fails just shows how many the server allows. */
+  /** Only the sole connection is retried. When a further one fails, that shows how many the server allows. */
   async #open(): Promise<void> {
     const { server, session } = this.profile;
-    const isOnly = this.#ready.size + this.#opening === 0;
-    const attempts = isOnly ? Math.max(server.attempts, session ? TRIES : 1) : 1;
+    const isSole = this.#ready.size + this.#opening === 0;
+    const attempts = isSole ? Math.max(server.attempts, session ? TRIES : 1) : 1;
     this.#opening++;
     try {
       for (let attempt = 1; ; attempt++) {
@@ -173,7 +172,7 @@ export class FtpPool {
           const control = await logIn(this.profile, (opened) => this.#track(opened));
           if (control.failure) throw control.failure;
           this.#ready.add(control);
-          if (isOnly) this.#maxOpen = this.#maxBusy;
+          if (isSole) this.#maxOpen = this.#maxBusy;
           return;
         } catch (error) {
           if (attempt >= attempts || !isTransient(error)) throw error;
@@ -181,11 +180,11 @@ export class FtpPool {
         }
       }
     } catch (error) {
-      if (isOnly) this.close(error);
+      if (isSole) this.close(error);
       this.#maxOpen = Math.max(1, Math.min(this.#maxBusy, this.#ready.size + this.#opening - 1));
     } finally {
       this.#opening--;
-      // At once, so that a server that hangs up after each login fails the work and does not just get more logins.
+      // Dispatch at once, so that a server that hangs up after each login fails the work instead of causing endless logins.
       this.#dispatch();
     }
   }

@@ -4,7 +4,7 @@ import type { FtpServer } from '../../../shared/job/sync-job.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import type { ControlConnection } from './control.ts';
 
-const FAULTS: Readonly<Record<string, string>> = {
+const CERTIFICATE_FAULTS: Readonly<Record<string, string>> = {
   DEPTH_ZERO_SELF_SIGNED_CERT: 'is self-signed',
   CERT_HAS_EXPIRED: 'has expired',
   ERR_TLS_CERT_ALTNAME_INVALID: "is for another name, perhaps that of the hosting company's server",
@@ -30,10 +30,10 @@ export async function secureControl(control: ControlConnection, server: FtpServe
 
   const { fingerprint256: found = '' } = socket.getPeerCertificate();
   control.fingerprint = found;
-  if (server.pin ? digits(server.pin) === digits(found) : socket.authorized) return;
+  if (server.pin ? hexDigits(server.pin) === hexDigits(found) : socket.authorized) return;
   const cause = String(socket.authorizationError);
-  const fault = server.pin ? 'is not the pinned one' : (FAULTS[cause] ?? `is not trusted (${cause})`);
-  const message = `The certificate of ${server.host} ${fault}. Its fingerprint is ${digits(found)}.`;
+  const fault = server.pin ? 'is not the pinned one' : (CERTIFICATE_FAULTS[cause] ?? `is not trusted (${cause})`);
+  const message = `The certificate of ${server.host} ${fault}. Its fingerprint is ${hexDigits(found)}.`;
   throw new Trouble('untrusted-certificate', message);
 }
 
@@ -42,6 +42,6 @@ export function isSamePeer(data: TLSSocket, control: ControlConnection): boolean
   return data.isSessionReused() || data.getPeerCertificate().fingerprint256 === control.fingerprint;
 }
 
-function digits(fingerprint: string): string {
+function hexDigits(fingerprint: string): string {
   return fingerprint.replaceAll(':', '').toLowerCase();
 }

@@ -22,7 +22,7 @@ export interface DataTransfer extends TransferRange {
 /** How long the reply that explains a broken data connection may take. */
 const FINAL_REPLY_MS = 1000;
 
-/** Others do not queue behind a transfer that is larger than this, since another connection may be free sooner. */
+/** Commands do not queue behind a larger transfer, since another connection may be free sooner. */
 const SMALL_TRANSFER_BYTES = 256 * 1024;
 
 /**
@@ -68,7 +68,7 @@ export async function runTransfer(
     const rejection = [await entered, await restarted].find((reply) => reply && !isAccepted(reply));
     control.suspendTimeout(channel.done);
     if (pipelined && profile.session?.isVsftpd && bytes <= SMALL_TRANSFER_BYTES) void starting.then(onFree);
-    // After an rejection the server still transfers, but in the wrong folder or from the wrong place.
+    // After a refused CWD or REST the server still transfers, but in the wrong folder or from the wrong offset.
     const flowing = send
       ? (pipelined ? Promise.resolve() : starting).then(() => channel.send(rejection ? [] : send))
       : channel.receive(receive && !rejection ? receive : () => {});
@@ -81,7 +81,7 @@ export async function runTransfer(
     }
     profile.hasTransferred = true;
     onFree();
-    // Not awaited: a failure from here on is no concern of the control connection.
+    // Not awaited, because a failure of the data connection from here on must not close the control connection.
     return channel.done.then(() => reply);
   } catch (error) {
     channel.abort(error);

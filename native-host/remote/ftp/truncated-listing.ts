@@ -20,9 +20,9 @@ export async function completeListing(
   list: (flags: string) => Promise<RemoteListing | undefined>,
 ): Promise<RemoteListing> {
   const [forward, backward] = await Promise.all([list('-a'), list('-ar')]);
-  const isTruncated = !(forward && backward && meet(forward, backward));
+  const isTruncated = !(forward && backward && overlap(forward, backward));
   const others = isTruncated && backward ? await Promise.all(OTHER_ORDERS.map(list)) : [];
-  // The first comes last, so that its entries win: MLSD tells more than LIST.
+  // The original listing is merged last so that its entries win, because MLSD tells more than LIST.
   const parts = [...others, backward, forward, first].filter((part) => part !== undefined);
   return {
     entries: [...new Map(parts.flatMap(({ entries }) => entries).map((entry) => [entry.name, entry])).values()],
@@ -33,7 +33,7 @@ export async function completeListing(
 }
 
 /** Listings from A and from Z that reach each other's end leave nothing out, unless the server ignored the order. */
-function meet(forward: RemoteListing, backward: RemoteListing): boolean {
+function overlap(forward: RemoteListing, backward: RemoteListing): boolean {
   const reaches = (one: RemoteListing, other: RemoteListing): boolean =>
     one.entries.some(({ name }) => name === other.entries.at(-1)?.name);
   return (

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { rm, rmdir } from 'node:fs/promises';
 import { caseFoldedName } from '../../files/paths.ts';
-import { PLACES } from '../plan/approve-deletes.ts';
+import { SIDE_NAMES } from '../plan/approve-deletes.ts';
 import type { FilePair } from '../plan/pairs.ts';
 import type { FolderStep, PlannedDeletion, SyncPlan } from '../plan/plan.ts';
 import { inParallel } from '../run/parallel.ts';
@@ -21,21 +21,21 @@ interface CopyStep {
   make(): Promise<void>;
 }
 
-/** Copies first and deletes last. Only what a doomed file or folder is in the way of has to wait for the deletes. */
+/** Copies first and deletes last. A copy waits for the deletes only if something to be deleted has its name. */
 export async function applyPlan(run: SyncRun, plan: SyncPlan): Promise<void> {
   const { deletions } = plan;
   const { report, trees } = run;
   const toDelete = new Set(deletions.map(({ side, pair }) => `${side} ${caseFoldedName(pair.path)}`));
   /** The name that is a file on one side and a folder on the other. */
-  const clashOf = ({ path, to, isFolder }: CopyStep): string | undefined => {
+  const typeClashOf = ({ path, to, isFolder }: CopyStep): string | undefined => {
     const name = run.nameOn(to, path);
     const { files, folders } = trees[to];
     if ((isFolder ? files : folders).has(name)) return name;
     return [...foldersAbove([name])].find((folder) => files.has(folder));
   };
   const mustWait = (copy: CopyStep): boolean =>
-    Boolean(clashOf(copy)) || toDelete.has(`${copy.to} ${caseFoldedName(copy.path)}`);
-  // The largest first, so that no connection is left to finish one alone.
+    Boolean(typeClashOf(copy)) || toDelete.has(`${copy.to} ${caseFoldedName(copy.path)}`);
+  // The largest go first, so that the run does not end with one long transfer on one connection.
   const copies = copiesOf(run, plan).sort((a, b) => b.size - a.size);
   const waiting = new Set(copies.filter(mustWait));
   report.total = copies.length + deletions.length;
@@ -50,12 +50,12 @@ export async function applyPlan(run: SyncRun, plan: SyncPlan): Promise<void> {
     inParallel(some, run.concurrency, ({ path, make }) => step(path, make));
   await copyAll(copies.filter((copy) => !waiting.has(copy)));
   await inParallel(deletions, run.concurrency, (deletion) => step(deletion.pair.path, () => remove(run, deletion)));
-  await clearLeftovers(run);
+  await removeTemporaryFiles(run);
   await removeFolders(run, plan.oldFolders);
-  const clashes = new Set([...waiting].flatMap((copy) => clashOf(copy) ?? []));
+  const clashes = new Set([...waiting].flatMap((copy) => typeClashOf(copy) ?? []));
   const reason = 'It is a file on one side and a folder on the other. Rename or remove one of them.';
   for (const item of clashes) report.fail({ item, code: 'in-the-way', reason });
-  const freed = [...waiting].filter((copy) => !clashOf(copy));
+  const freed = [...waiting].filter((copy) => !typeClashOf(copy));
   report.done += waiting.size - freed.length;
   await copyAll(freed);
 }
@@ -102,10 +102,10 @@ async function remove(run: SyncRun, { side, pair }: PlannedDeletion): Promise<vo
   run.trees[side].files.delete(pair.path);
   run.lastRun.forget(pair.path);
   run.report.counts.deleted++;
-  run.report.log('info', `Deleted ${pair.path} from ${PLACES[side]}`);
+  run.report.log('info', `Deleted ${pair.path} from ${SIDE_NAMES[side]}`);
 }
 
-async function clearLeftovers(run: SyncRun): Promise<void> {
+async function removeTemporaryFiles(run: SyncRun): Promise<void> {
   for (const side of ['local', 'remote'] as const) {
     const own = [...run.temporaryFiles[side]].filter((path) => isTemporaryOf(path, run.lastRun.key));
     await inParallel(own, run.concurrency, (path) => {

@@ -13,7 +13,7 @@ export async function keepBoth(run: SyncRun, pair: FilePair, remote: FileState):
   const { local } = await fetchAs(run, copy, remote, pair.path);
   run.report.conflicts.push({ path: pair.path, copy: copy.path });
   await upload(run, { ...copy, local });
-  await upload(run, pair, { isKept: true });
+  await upload(run, pair, { isOldSaved: true });
 }
 
 /** `index.conflict-20190309-140500.html`, by the time of the server's version. */

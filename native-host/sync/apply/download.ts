@@ -10,12 +10,9 @@ import { assertLocalUnchanged, saveToTrash } from './safeguard.ts';
 
 /** Fetches under a temporary name, checks, keeps the old version and renames. */
 export async function download(run: SyncRun, pair: FilePair, remote: FileState): Promise<void> {
-  const { path } = pair;
   await waitForStableStamp(remote);
   const { local, hash } = await fetchAs(run, pair, remote);
-  const stamp = local.size === remote.size ? trustedStamp(remote) : '';
-  run.lastRun.record(path, { size: local.size, hash, local: hash ? trustedStamp(local) : local.stamp, remote: stamp });
-  if (hash) run.syncedHashes.add(hash);
+  run.recordCopy(pair.path, local, hash, local.size === remote.size ? trustedStamp(remote) : '');
 }
 
 /** Makes the remote file at `from` the local file of `pair`. */

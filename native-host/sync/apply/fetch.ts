@@ -8,8 +8,8 @@ import { type FileState, isAsScanned } from '../state/file-state.ts';
 /** Below this, starting again is as quick as resuming. */
 export const RESUME_BYTES = 64 * 1024;
 
-interface FetchOptions {
-  /** `file` holds the start of this version. */
+interface FetchIntoOptions {
+  /** `file` already holds the start of this version. */
   readonly isPartial?: boolean;
   /** Flush it to the disk, because another copy is about to go. */
   readonly durable?: boolean;
@@ -17,13 +17,13 @@ interface FetchOptions {
   readonly onBytes?: (count: number) => void;
 }
 
-/** Copies a remote file into a local temporary one, whole or not at all. What a break leaves is kept for resuming. */
+/** Downloads into a temporary file and checks its size. After a transient failure the part is kept for resuming. */
 export async function fetchInto(
   run: SyncRun,
   source: string,
   state: FileState,
   file: string,
-  { isPartial = false, durable = false, mode, onBytes }: FetchOptions,
+  { isPartial = false, durable = false, mode, onBytes }: FetchIntoOptions,
 ): Promise<{ size: number; hash: string }> {
   const { remote } = run;
   const descriptor = openSync(file, isPartial ? 'r+' : 'w', mode);
@@ -34,7 +34,7 @@ export async function fetchInto(
   let isFirstTry = true;
 
   const tryOnce = async (): Promise<void> => {
-    // Only the server's last word was missing.
+    // All bytes have arrived, and only the server's confirmation was lost.
     if (size > 0 && size === state.size) return;
     if (size > 0 && (!remote.canResume || size > state.size || (!isFirstTry && !(await isAsListed())))) {
       size = 0;

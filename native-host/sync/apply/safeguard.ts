@@ -7,19 +7,19 @@ import { type FileState, isAsScanned, localState } from '../state/file-state.ts'
 import { problemOf, type SyncSide } from '../state/tree.ts';
 import { fetchInto } from './fetch.ts';
 
-/** Puts a side's file in the trash, unless it is known to live on elsewhere. */
-export async function saveToTrash(run: SyncRun, side: SyncSide, pair: FilePair, fate: TrashReason): Promise<void> {
+/** Puts a side's file in the trash, unless the same content is known to stay in the synced folders. */
+export async function saveToTrash(run: SyncRun, side: SyncSide, pair: FilePair, action: TrashReason): Promise<void> {
   const state = pair[side];
   if (!state || !run.job.trash || isSame(pair)) return;
-  if (fate === 'deleted' && run.syncedHashes.has(knownHash(pair, side) ?? '')) return;
+  if (action === 'deleted' && run.syncedHashes.has(knownHash(pair, side) ?? '')) return;
   const path = run.nameOn('local', pair.path);
   const fetch = (place: string): Promise<unknown> =>
     fetchInto(run, run.pathOn('remote', pair.path), state, place, { durable: true });
   try {
-    await (side === 'local' ? run.trash.local.keep(path, fate) : run.trash.remote.receive(path, fate, fetch));
+    await (side === 'local' ? run.trash.local.keep(path, action) : run.trash.remote.receive(path, action, fetch));
   } catch (error) {
     const { code, reason } = problemOf(path, error);
-    const message = `It was not ${fate}, because no copy could be put in the trash. ${reason}`;
+    const message = `It was not ${action}, because no copy could be put in the trash. ${reason}`;
     throw new Trouble(code === 'refused' ? 'not-kept' : code, message);
   }
   run.report.trashed++;
@@ -29,7 +29,7 @@ export async function saveToTrash(run: SyncRun, side: SyncSide, pair: FilePair, 
 export function assertLocalUnchanged(file: string, scanned: FileState | undefined): void {
   const stats = lstatSync(file, { throwIfNoEntry: false });
   const now = stats && localState(stats);
-  // Not by the stamp, which the trash's second name for the file has just changed.
+  // The stamp cannot be compared, because the trash's hard link has just changed the file's ctime.
   if (now?.size !== scanned?.size || now?.time !== scanned?.time) throw changedDuringSync('local', scanned);
 }
 

@@ -7,38 +7,38 @@ import { awaitAll } from '../run/parallel.ts';
 import type { SyncRun } from '../run/sync-run.ts';
 import { privateMode } from '../scope/secrets.ts';
 import { chunksOf, digestOf, hashOfFile, LARGE_BYTES, newHash } from '../state/content.ts';
-import { type FileState, isAsScanned, localState, remoteState, trustedStamp } from '../state/file-state.ts';
-import { storedAs } from '../state/server-names.ts';
+import { type FileState, isAsScanned, localState, remoteState } from '../state/file-state.ts';
+import { trailingSpaceVariants } from '../state/server-names.ts';
 import { parentOf } from '../state/tree.ts';
 import { RESUME_BYTES } from './fetch.ts';
 import { assertRemoteUnchanged, changedDuringSync, saveToTrash } from './safeguard.ts';
 
-interface Sent {
+interface UploadResult {
   readonly hash: string;
   readonly stored: RemoteFile;
 }
 
-/** Sends under a temporary name, checks, keeps the old version and renames. `isKept` says that is done already. */
-export async function upload(run: SyncRun, pair: FilePair, { isKept = false } = {}): Promise<void> {
+/** Uploads under a temporary name, checks it, puts the old version in the trash unless `isOldSaved`, and renames. */
+export async function upload(run: SyncRun, pair: FilePair, { isOldSaved = false } = {}): Promise<void> {
   const { path, remote: old } = pair;
   const { remote } = run;
   const source = run.pathOn('local', path);
   const target = run.pathOn('remote', path);
-  if (!old) checkSpelling(run, path);
+  if (!old) assertNameIsFree(run, path);
   await run.makeFolder('remote', parentOf(path));
   const local = localState(statSync(source));
   const temporary = run.temporary('remote', path, local);
   const folder = parentOf(path);
   const mode = old ? old.mode : privateMode(path, local.mode);
   const checkTarget = (): Promise<void> => assertRemoteUnchanged(run, target, old);
-  let needsCopy = !isKept;
-  const keepOld = async (): Promise<void> => {
-    if (needsCopy) await saveToTrash(run, 'remote', pair, 'replaced');
-    needsCopy = false;
+  let needsSaving = !isOldSaved;
+  const saveOld = async (): Promise<void> => {
+    if (needsSaving) await saveToTrash(run, 'remote', pair, 'replaced');
+    needsSaving = false;
   };
-  const send = async (place: typeof temporary, alongside?: () => Promise<void>): Promise<Sent> => {
+  const send = async (place: typeof temporary, alongside?: () => Promise<void>): Promise<UploadResult> => {
     if (privateMode(path, mode) && !place.isPartial) {
-      // The file is closed to others before it holds anything.
+      // Make the file private before it holds anything.
       await remote.retrying(() => remote.upload(place.path, []));
       await remote.setMode(place.path, 0o600);
     }
@@ -49,19 +49,19 @@ export async function upload(run: SyncRun, pair: FilePair, { isKept = false } = 
   const setMode = (file: string): Promise<void> | undefined =>
     mode === undefined ? undefined : remote.setMode(file, mode);
 
-  const byRename = async (): Promise<Sent | undefined> => {
+  const byRename = async (): Promise<UploadResult | undefined> => {
     const sent = await send(temporary, old ? undefined : checkTarget);
-    await keepOld();
+    await saveOld();
     await awaitAll([old && checkTarget(), setMode(temporary.path)]);
-    if (await publish(run, temporary.path, sent.stored, pair)) return sent;
+    if (await renameIntoPlace(run, temporary.path, sent.stored, pair)) return sent;
     if (run.noRenameFolders.size === 0)
       run.report.log('warning', 'The server renames no files, so they are written in place.');
     run.noRenameFolders.add(folder);
     await remote.remove(temporary.path);
     return undefined;
   };
-  const inPlace = async (): Promise<Sent> => {
-    await keepOld();
+  const inPlace = async (): Promise<UploadResult> => {
+    await saveOld();
     await checkTarget();
     const sent = await send({ path: target, isPartial: false });
     await setMode(target);
@@ -71,9 +71,7 @@ export async function upload(run: SyncRun, pair: FilePair, { isKept = false } = 
   try {
     const { hash, stored } = (!run.noRenameFolders.has(folder) && (await byRename())) || (await inPlace());
     const { stamp, stableAt } = remoteState(stored);
-    const agreed = { size: local.size, hash, local: hash ? trustedStamp(local) : local.stamp, remote: stamp };
-    run.lastRun.record(path, agreed, stableAt);
-    if (hash) run.syncedHashes.add(hash);
+    run.recordCopy(path, local, hash, stamp, stableAt);
   } catch (error) {
     if (!isTransient(error) || local.size < RESUME_BYTES) await remote.remove(temporary.path).catch(() => {});
     throw error;
@@ -82,29 +80,29 @@ export async function upload(run: SyncRun, pair: FilePair, { isKept = false } = 
   run.report.log('info', `Uploaded ${path}`);
 }
 
-/** Pure-FTPd would store `notes ` over `notes_` without a word. */
-function checkSpelling({ trees }: SyncRun, path: string): void {
-  const other = storedAs(path).find(
+/** Some servers store `notes ` as `notes_`, and would silently replace a file of that name. */
+function assertNameIsFree({ trees }: SyncRun, path: string): void {
+  const other = trailingSpaceVariants(path).find(
     (name) => name.endsWith('_') && (trees.local.files.has(name) || trees.remote.files.has(name)),
   );
   if (other)
     throw new Trouble('same-name', `Its name ends in a space, so the server may take it for ${other}. Rename it.`);
 }
 
-/** `alongside` shares the round trip in which the stored file is checked. */
+/** Uploads and checks the size. `alongside` runs with that check, to share its round trip. */
 async function store(
   run: SyncRun,
   source: string,
   local: FileState,
   temporary: { path: string; isPartial: boolean },
   alongside?: () => Promise<void>,
-): Promise<Sent> {
+): Promise<UploadResult> {
   const { remote, report } = run;
   const { size, time = Date.now() } = local;
   let mayResume = temporary.isPartial && size > RESUME_BYTES;
   let offset = 0;
 
-  const tryOnce = async (): Promise<Sent> => {
+  const tryOnce = async (): Promise<UploadResult> => {
     offset = mayResume && remote.canResume ? ((await remote.stat(temporary.path))?.size ?? 0) : 0;
     if (offset > size) offset = 0;
     mayResume = true;
@@ -139,7 +137,7 @@ async function store(
 }
 
 /** Gives the file its real name. False when the server renames nothing there. */
-async function publish(
+async function renameIntoPlace(
   run: SyncRun,
   temporary: string,
   stored: RemoteFile,

@@ -1,8 +1,7 @@
 import { inParallel } from '../run/parallel.ts';
 import type { SyncRun } from '../run/sync-run.ts';
-import { isPrivateDotfile } from '../scope/dotfiles.ts';
 import { heldBack } from '../scope/scope.ts';
-import { secretByContent } from '../scope/secrets.ts';
+import { isPrivateDotfile, secretByContent } from '../scope/secrets.ts';
 import { digestOf, hashOfFile, LARGE_BYTES, lengthCheck, newHash } from '../state/content.ts';
 import { type FileState, waitForStableStamp } from '../state/file-state.ts';
 import type { SyncSide } from '../state/tree.ts';
@@ -11,19 +10,19 @@ import { type FilePair, isSame, isUnchanged, knownHash } from './pairs.ts';
 import { isTooLarge } from './plan.ts';
 
 /**
- * Reads the files about which sizes and stamps leave a doubt, so that the plan need not guess. It gives the pairs
- * that may go on: not those that hold a secret or could not be read.
+ * Hashes the files that sizes and stamps cannot decide, and searches uploads for secrets. It returns the pairs
+ * without those that hold a secret or could not be read.
  */
 export async function compareContents(run: SyncRun, pairs: readonly FilePair[]): Promise<FilePair[]> {
   const dropped = new Set<FilePair>();
-  const doubtful = pairs.filter((pair) => !isSame(pair) && !isTooLarge(pair, run.job));
-  await inParallel(doubtful, run.concurrency, async (pair) => {
+  const undecided = pairs.filter((pair) => !isSame(pair) && !isTooLarge(pair, run.job));
+  await inParallel(undecided, run.concurrency, async (pair) => {
     const isDone = await run.attempt(pair.path, async () => {
       const secret = secretIn(run, pair);
       if (secret) {
         run.report.skip(heldBack(pair.path, `It looks like ${secret}`));
         dropped.add(pair);
-      } else if (pair.direction === 'both' || run.job.overwrite !== 'never') await settleDoubts(run, pair);
+      } else if (pair.direction === 'both' || run.job.overwrite !== 'never') await hashWhereNeeded(run, pair);
     });
     if (!isDone) dropped.add(pair);
   });
@@ -35,7 +34,7 @@ function secretIn(run: SyncRun, { path, direction, local }: FilePair): string | 
   return secretByContent(run.pathOn('local', path), local.size, { isDotfile: isPrivateDotfile(path) });
 }
 
-async function settleDoubts(run: SyncRun, pair: FilePair): Promise<void> {
+async function hashWhereNeeded(run: SyncRun, pair: FilePair): Promise<void> {
   const { direction, local, remote, last } = pair;
   if (direction !== 'both' && !pair[sourceOf(direction)]) return;
   const mayBeEqual = local !== undefined && local.size === remote?.size;

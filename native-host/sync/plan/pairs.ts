@@ -32,8 +32,9 @@ export function pairFiles(
     if (path.includes('/') && !scope.enters(parentOf(path))) continue;
     const direction = scope.directionOf(path);
     const target = scope.targetOf(path);
-    const [here, there] = source === 'local' ? [path, target] : [target, path];
-    if (!direction || isWithin(here, trees.local.unscanned) || isWithin(there, trees.remote.unscanned)) continue;
+    const [localPath, remotePath] = source === 'local' ? [path, target] : [target, path];
+    if (!direction || isWithin(localPath, trees.local.unscanned) || isWithin(remotePath, trees.remote.unscanned))
+      continue;
     if (job.rename !== undefined) {
       const other = renamed.get(target);
       if (other) throw new Trouble('bad-rename', `Both ${other} and ${path} would be copied to ${target}.`);
@@ -42,15 +43,15 @@ export function pairFiles(
     pairs.push({
       path,
       direction,
-      local: trees.local.files.get(here),
-      remote: trees.remote.files.get(there),
+      local: trees.local.files.get(localPath),
+      remote: trees.remote.files.get(remotePath),
       last: last.get(path),
     });
   }
   return pairs;
 }
 
-/** Whether a side's file is known to hold what both sides last agreed on. */
+/** Whether a side's file is known to be as it was when it was last synced. */
 export function isUnchanged(pair: FilePair, side: SyncSide): boolean {
   const { last, [side]: file } = pair;
   if (!file || file.size !== last?.size) return false;

@@ -3,10 +3,13 @@ import { type FileTrees, foldersAbove, isWithin, otherSide, type SyncSide, sourc
 import { type FilePair, isSame, isUnchanged } from './pairs.ts';
 
 /**
- * What becomes of a file. A `stranger` is at the target but was never seen at the source, `exists` may not be
- * overwritten, `spare` is only at a target that keeps such files, and `gone` is on neither side any more.
+ * What becomes of a file. Besides the actions:
+ * - `unknown`: it is only at the target, and no earlier run saw it at the source.
+ * - `extra`: it is only at the target, and the job does not delete.
+ * - `exists`: it differs, but the job does not overwrite.
+ * - `gone`: it is on neither side any more.
  */
-export type FileOutcome = SyncAction | 'same' | 'stranger' | 'exists' | 'too-large' | 'spare' | 'gone';
+export type FileOutcome = SyncAction | 'same' | 'unknown' | 'exists' | 'too-large' | 'extra' | 'gone';
 
 export interface PlannedDeletion {
   readonly side: SyncSide;
@@ -20,7 +23,7 @@ export interface FolderStep {
 
 export interface SyncPlan {
   readonly files: Readonly<Record<FileOutcome, FilePair[]>>;
-  /** Those of the verdicts to delete that were approved. */
+  /** The deletes that were approved. */
   readonly deletions: PlannedDeletion[];
   readonly newFolders: FolderStep[];
   /** Deepest first. Each goes only if it is empty by then. */
@@ -36,10 +39,10 @@ export function planFiles(pairs: readonly FilePair[], rules: PlanRules): SyncPla
   const files: SyncPlan['files'] = {
     ...actions,
     same: [],
-    stranger: [],
+    unknown: [],
     exists: [],
     'too-large': [],
-    spare: [],
+    extra: [],
     gone: [],
   };
   for (const pair of pairs) files[decide(pair, rules)].push(pair);
@@ -57,16 +60,16 @@ function decide(pair: FilePair, rules: PlanRules): FileOutcome {
   if (pair.direction === 'both') return isTooLarge(pair, rules) ? 'too-large' : decideBothWays(pair);
   const source = sourceOf(pair.direction);
   const target = otherSide(source);
-  if (!pair[source] && !rules.delete && rules.direction !== 'both') return 'spare';
+  if (!pair[source] && !rules.delete && rules.direction !== 'both') return 'extra';
   if (isTooLarge(pair, rules)) return 'too-large';
-  if (!pair[source]) return pair.last ? `delete-${target}` : 'stranger';
+  if (!pair[source]) return pair.last ? `delete-${target}` : 'unknown';
   const overwrite = rules.direction === 'both' ? 'changed' : rules.overwrite;
   if (!pair[target] || overwrite === 'always') return COPY_FROM[source];
   if (isSame(pair)) return 'same';
   return overwrite === 'never' ? 'exists' : COPY_FROM[source];
 }
 
-/** An edit beats a delete. */
+/** When one side edited a file and the other deleted it, the edit wins. */
 function decideBothWays(pair: FilePair): FileOutcome {
   if (!pair.remote) return isUnchanged(pair, 'local') ? 'delete-local' : 'upload';
   if (!pair.local) return isUnchanged(pair, 'remote') ? 'delete-remote' : 'download';
@@ -81,7 +84,7 @@ interface FolderRules extends Pick<SyncJob, 'direction' | 'delete' | 'force'> {
   /** Whether an empty folder is copied. */
   readonly takesFolders: boolean;
   /** The sides from which nothing may be removed. */
-  readonly held: ReadonlySet<SyncSide>;
+  readonly protectedSides: ReadonlySet<SyncSide>;
 }
 
 /** For the folders that only one side has. Those that a copied file lies in need no step of their own. */
@@ -95,19 +98,19 @@ export function planFolders(
   const oldFolders: FolderStep[] = [];
   for (const side of ['local', 'remote'] as const) {
     const other = otherSide(side);
-    const lone = [...trees[side].folders].filter(
+    const oneSided = [...trees[side].folders].filter(
       (path) => !trees[other].folders.has(path) && !isWithin(path, trees[other].unscanned),
     );
-    if (lone.length === 0) continue;
+    if (oneSided.length === 0) continue;
     const isSource = rules.direction === 'both' || sourceOf(rules.direction) === side;
     const mayDelete = rules.direction === 'both' || (rules.delete && !isSource);
     const toDelete = new Set(deletions.flatMap((deletion) => (deletion.side === side ? deletion.pair.path : [])));
     const emptied = foldersAbove(toDelete);
     const occupied = foldersAbove([...trees[side].files.keys()].filter((path) => !toDelete.has(path)));
     const filled = foldersAbove(files[COPY_FROM[side]].map(({ path }) => path));
-    for (const path of lone.sort()) {
+    for (const path of oneSided.sort()) {
       if (mayDelete && (rules.known.has(path) || emptied.has(path) || (rules.force && !isSource))) {
-        if (!occupied.has(path) && !rules.held.has(side)) oldFolders.push({ side, path });
+        if (!occupied.has(path) && !rules.protectedSides.has(side)) oldFolders.push({ side, path });
       } else if (isSource && rules.takesFolders && !filled.has(path)) newFolders.push({ side: other, path });
     }
   }

@@ -4,14 +4,14 @@ import type { JobContext } from '../../../shared/job/progress.ts';
 import { Trash } from '../../files/trash.ts';
 import type { RemoteFileSystem } from '../../remote/interface/file-system.ts';
 import type { FolderJob, SyncScope } from '../scope/scope.ts';
-import type { FileState } from '../state/file-state.ts';
-import { spelledPath } from '../state/server-names.ts';
+import { type FileState, trustedStamp } from '../state/file-state.ts';
+import { serverPathOf } from '../state/server-names.ts';
 import type { SyncState } from '../state/sync-state.ts';
 import { temporaryName } from '../state/temporary-name.ts';
 import { type FileTrees, parentOf, problemOf, type SyncSide, sourceOf } from '../state/tree.ts';
 import type { SyncReport } from './report.ts';
 
-/** What is there before the folders are scanned. */
+/** What a run has before the folders are scanned. */
 export interface SyncSetup {
   readonly job: FolderJob;
   readonly context: JobContext;
@@ -19,7 +19,7 @@ export interface SyncSetup {
   readonly report: SyncReport;
 }
 
-/** One pass over two scanned folders, and what its steps share. */
+/** One sync of two scanned folders, with what its steps share. */
 export class SyncRun implements SyncSetup {
   readonly job: FolderJob;
   readonly context: JobContext;
@@ -27,15 +27,15 @@ export class SyncRun implements SyncSetup {
   readonly report: SyncReport;
   readonly signal: AbortSignal;
   readonly trash: Readonly<Record<SyncSide, Trash>>;
-  /** How many files are in hand at once: enough that every connection has the next one waiting. */
+  /** How many files are worked on at once: enough that every connection has the next one waiting. */
   readonly concurrency: number;
-  /** Temporary files of earlier runs that no step has taken up. */
+  /** Temporary files of earlier runs that this one has not resumed. */
   readonly temporaryFiles: Readonly<Record<SyncSide, Set<string>>>;
   /** The hashes of files that are on both sides when this run ends. */
   readonly syncedHashes = new Set<string>();
   /** Folders on the server in which files cannot be renamed. */
   readonly noRenameFolders = new Set<string>();
-  readonly #made = { local: new Map<string, Promise<void>>(), remote: new Map<string, Promise<void>>() };
+  readonly #madeFolders = { local: new Map<string, Promise<void>>(), remote: new Map<string, Promise<void>>() };
 
   constructor(
     { job, context, remote, report }: SyncSetup,
@@ -62,10 +62,10 @@ export class SyncRun implements SyncSetup {
   fullPath(side: SyncSide, path: string): string {
     return side === 'local'
       ? join(this.job.local, path)
-      : posix.join(this.job.remote, spelledPath(this.trees.remote, path));
+      : posix.join(this.job.remote, serverPathOf(this.trees.remote, path));
   }
 
-  /** Where this version of the source's file goes first, and whether an earlier run has begun it. */
+  /** The temporary file for this version of the source, and whether an earlier run has left part of it there. */
   temporary(side: SyncSide, path: string, { size, stamp }: FileState): { path: string; isPartial: boolean } {
     const name = temporaryName(this.nameOn(side, path), this.lastRun.key, `${size} ${stamp}`);
     return { path: this.fullPath(side, name), isPartial: this.temporaryFiles[side].delete(name) && stamp !== '' };
@@ -80,9 +80,16 @@ export class SyncRun implements SyncSetup {
       else await this.remote.makeFolder(this.fullPath(side, folder), { parents: !folder });
       if (folder) tree.folders.add(folder);
     };
-    const made = this.#made[side].get(folder) ?? make();
-    this.#made[side].set(folder, made);
+    const made = this.#madeFolders[side].get(folder) ?? make();
+    this.#madeFolders[side].set(folder, made);
     return made;
+  }
+
+  /** Notes that a copy has made both sides equal. Without a hash, the stamp is all that can show a later edit. */
+  recordCopy(path: string, local: FileState, hash: string, remoteStamp: string, remoteStableAt?: number): void {
+    const localStamp = hash ? trustedStamp(local) : local.stamp;
+    this.lastRun.record(path, { size: local.size, hash, local: localStamp, remote: remoteStamp }, remoteStableAt);
+    if (hash) this.syncedHashes.add(hash);
   }
 
   /** Whether `work` went well. Its failure is reported, unless it ends the whole run. */

@@ -5,28 +5,27 @@ import { codeOf, Trouble } from '../../../shared/trouble.ts';
 import { CONFIG_FOLDER, DATA_FOLDER } from '../../files/folders.ts';
 import { isInside } from '../../files/paths.ts';
 import { explain } from '../../files/system-error.ts';
-import { isPrivateDotfile } from '../scope/dotfiles.ts';
 import { type FolderJob, heldBack, type SyncScope } from '../scope/scope.ts';
-import { secretByContent, secretByName } from '../scope/secrets.ts';
+import { isPrivateDotfile, secretByContent, secretByName } from '../scope/secrets.ts';
 import { localState } from '../state/file-state.ts';
 import { isTemporary } from '../state/temporary-name.ts';
 import { childOf, emptyTree, type FileTree, problemOf, skipPath } from '../state/tree.ts';
 
-const LEAVES = 'It is a link that leaves the folder.';
+const LINK_LEAVES_FOLDER = 'It is a link that leaves the folder.';
 
-/** The calls are synchronous because that is several times quicker. It pauses now and then for the server's scan. */
+/** The calls are synchronous because that is several times quicker. It yields now and then so the remote scan can go on. */
 export async function scanLocal(job: FolderJob, scope: SyncScope, signal: AbortSignal): Promise<FileTree> {
   const tree = emptyTree();
-  const ownFolders = [DATA_FOLDER, CONFIG_FOLDER].map((folder) => destinationOf(folder) ?? folder);
+  const ownFolders = [DATA_FOLDER, CONFIG_FOLDER].map((folder) => realPathOf(folder) ?? folder);
   let seen = 0;
 
-  /** `ancestors` holds the real paths of the folder and of those above it. */
-  const linkFault = (path: string, target: string | undefined, ancestors: readonly string[]): string | undefined => {
+  /** `ancestors` holds the real paths of the link's folder and of those above it. */
+  const whySkipLink = (path: string, target: string | undefined, ancestors: readonly string[]): string | undefined => {
     if (target === undefined) return 'It is a link that leads nowhere.';
     if (job.direction !== 'upload') return 'It is a link, and nothing is written through links.';
     if (ancestors.some((folder) => isInside(folder, target))) return 'It is a link that loops.';
     if (scope.isNamed(path)) return undefined;
-    if (!isInside(target, job.local)) return LEAVES;
+    if (!isInside(target, job.local)) return LINK_LEAVES_FOLDER;
     const stats = statSync(target);
     const isSecret =
       relative(job.local, target).split(sep).some(secretByName) ||
@@ -40,7 +39,7 @@ export async function scanLocal(job: FolderJob, scope: SyncScope, signal: AbortS
   const visit = async (entry: Dirent, path: string, ancestors: readonly string[]): Promise<void> => {
     const isLink = entry.isSymbolicLink();
     const file = join(ancestors.at(-1) ?? '', entry.name);
-    const real = isLink ? destinationOf(file) : file;
+    const real = isLink ? realPathOf(file) : file;
     const isFolder = isLink && real ? statSync(real).isDirectory() : entry.isDirectory();
     if (!isFolder && isTemporary(entry.name)) return void tree.temporaryFiles.push(path);
     if (!(isFolder ? scope.enters(path) : scope.wants('local', path))) {
@@ -51,8 +50,8 @@ export async function scanLocal(job: FolderJob, scope: SyncScope, signal: AbortS
     const isOwn = ownFolders.includes(real ?? file);
     const why = !isOwn && scope.whyHeldBack(path);
     if (why) return void tree.skipped.push(heldBack(path, why));
-    const fault = isLink && linkFault(path, real, ancestors);
-    if (fault) return skipPath(tree, path, fault === LEAVES ? 'outside-link' : 'link', fault);
+    const fault = isLink && whySkipLink(path, real, ancestors);
+    if (fault) return skipPath(tree, path, fault === LINK_LEAVES_FOLDER ? 'outside-link' : 'link', fault);
     if (isOwn) return skipPath(tree, path, 'own-folder', "It holds Sitewake's own data and passwords.");
     if (isFolder) return walk(path, [...ancestors, real ?? file]);
     const stats = statSync(file);
@@ -87,7 +86,7 @@ export async function scanLocal(job: FolderJob, scope: SyncScope, signal: AbortS
   return tree;
 }
 
-function destinationOf(link: string): string | undefined {
+function realPathOf(link: string): string | undefined {
   try {
     return realpathSync.native(link);
   } catch {

@@ -11,7 +11,7 @@ import { isTemporary } from '../state/temporary-name.ts';
 import { childOf, emptyTree, type FileTree, problemOf, skipPath, TREE_LIMITS } from '../state/tree.ts';
 
 /** With more folders than this, the connections have enough to do anyway. */
-const EARLY_FOLDERS = 200;
+const MAX_PREFETCHED_FOLDERS = 200;
 
 export const LINK_ON_SERVER = 'It is a link on the server, which is left as it is.';
 
@@ -26,7 +26,7 @@ export async function scanRemote(
   const tree = emptyTree();
   const fullPath = (path: string): string => posix.join(job.remote, path);
   const foldersById = new Map<string, string>();
-  const early = new Map<string, Promise<RemoteListing>>();
+  const prefetched = new Map<string, Promise<RemoteListing>>();
   let seen = 0;
 
   const fail = (path: string, error: unknown): void => {
@@ -49,8 +49,8 @@ export async function scanRemote(
     const alias = folderId && foldersById.get(folderId);
     if (alias) tree.aliased.add(alias).add(path);
     else if (folderId) foldersById.set(folderId, path);
-    const listing = await (early.get(path) ?? remote.list(fullPath(path)));
-    early.delete(path);
+    const listing = await (prefetched.get(path) ?? remote.list(fullPath(path)));
+    prefetched.delete(path);
     tree.folders.add(path);
     await walk(path, listing, [...ancestors, folderId]);
   };
@@ -62,7 +62,7 @@ export async function scanRemote(
     else skipPath(tree, path, 'link', LINK_ON_SERVER);
   };
 
-  /** Named where the user would expect it to be fetched or deleted. */
+  /** A held-back file is reported only where the user would expect it to be downloaded or deleted. */
   const noteHeldBack = (item: string): void => {
     const reason = `${scope.whyHeldBack(item)} and is on the server, where it is left.`;
     if (job.delete || job.direction === 'both') tree.skipped.push({ item, code: 'secret', reason });
@@ -122,7 +122,7 @@ export async function scanRemote(
   };
 
   /** Servers use the same words for a folder that is missing and one that may not be entered. */
-  const isShut = async (): Promise<boolean> => {
+  const isListedInParent = async (): Promise<boolean> => {
     if (job.direction === 'upload') return false;
     const above = await remote.list(posix.dirname(job.remote)).catch(ifRefused);
     return above?.entries.some(({ name, kind }) => kind === 'folder' && name === posix.basename(job.remote)) ?? false;
@@ -131,15 +131,15 @@ export async function scanRemote(
   const top = Promise.all([
     remote.list(job.remote).catch(async (error) => {
       ifRefused(error);
-      if ((await remote.isFolder(job.remote)) || (await isShut()))
+      if ((await remote.isFolder(job.remote)) || (await isListedInParent()))
         throw new Trouble('refused', `${job.remote}: ${error.message}`);
     }),
     remote.folderIdOf(job.remote),
   ]);
-  for (const folder of [...known].filter(scope.enters).sort().slice(0, EARLY_FOLDERS)) {
+  for (const folder of [...known].filter(scope.enters).sort().slice(0, MAX_PREFETCHED_FOLDERS)) {
     const listing = remote.list(fullPath(folder));
-    early.set(folder, listing);
-    // It may be gone by now, and then nobody asks.
+    prefetched.set(folder, listing);
+    // If the folder is gone, nobody awaits this listing.
     listing.catch(() => {});
   }
   const [listing, folderId] = await top;

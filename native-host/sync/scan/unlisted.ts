@@ -2,12 +2,12 @@ import { codeOf } from '../../../shared/trouble.ts';
 import { inParallel } from '../run/parallel.ts';
 import type { SyncRun } from '../run/sync-run.ts';
 import { isAsScanned, remoteState } from '../state/file-state.ts';
-import { adoptSpelling, indexSimilarNames, type SimilarNames, storedAs } from '../state/server-names.ts';
+import { adoptServerName, indexSimilarNames, type SimilarNames, trailingSpaceVariants } from '../state/server-names.ts';
 import { foldersAbove, isWithin, nameOf, parentOf, skipPath } from '../state/tree.ts';
 
-type Kind = 'files' | 'folders';
+type EntryGroup = 'files' | 'folders';
 
-const WITHHELD = 'The server does not list it, but does not say that it is gone either. So it is left as it is.';
+const HIDDEN_REASON = 'The server does not list it, but does not say that it is gone either. So it is left as it is.';
 
 /**
  * Asks by name for what the listings should have shown and did not. A server may cut a listing short, hide dotfiles or
@@ -16,7 +16,7 @@ const WITHHELD = 'The server does not list it, but does not say that it is gone 
 export async function findUnlisted(run: SyncRun): Promise<void> {
   const { job, scope, lastRun } = run;
   const { local, remote } = run.trees;
-  const hasPast = { files: lastRun.files, folders: lastRun.folders };
+  const synced = { files: lastRun.files, folders: lastRun.folders };
   const isAbsent = run.remote.absenceTest(job.remote);
   const deletesLocally = job.direction === 'both' || (job.direction === 'download' && job.delete);
   const mayBeHidden = (path: string): boolean =>
@@ -24,28 +24,29 @@ export async function findUnlisted(run: SyncRun): Promise<void> {
       ? mayBeHidden(parentOf(path))
       : remote.truncated.has(parentOf(path)) || (job.direction !== 'download' && nameOf(path)[0] === '.');
 
-  const lookUp = async (kind: Kind, path: string, spellings: SimilarNames): Promise<void> => {
-    const isKnown = hasPast[kind].has(path);
-    const isAtRisk = deletesLocally && (isKnown || job.direction === 'download');
-    const similar = spellings(path);
-    if (!isKnown && !isAtRisk && similar.length === 0 && !mayBeHidden(path)) return;
-    const isFree = (alias: string): boolean => !local[kind].has(alias) && !hasPast[kind].has(alias);
-    const stored = storedAs(path).find((alias) => remote[kind].has(alias) && isFree(alias));
-    if (stored && isKnown) return adoptSpelling(remote, path, stored);
+  const lookUp = async (kind: EntryGroup, path: string, similarNames: SimilarNames): Promise<void> => {
+    const isKnown = synced[kind].has(path);
+    const wouldDeleteLocal = deletesLocally && (isKnown || job.direction === 'download');
+    const similar = similarNames(path);
+    if (!isKnown && !wouldDeleteLocal && similar.length === 0 && !mayBeHidden(path)) return;
+    const isOnlyOnServer = (alias: string): boolean => !local[kind].has(alias) && !synced[kind].has(alias);
+    const stored = trailingSpaceVariants(path).find((alias) => remote[kind].has(alias) && isOnlyOnServer(alias));
+    if (stored && isKnown) return adoptServerName(remote, path, stored);
 
     const fullPath = run.fullPath('remote', path);
     if (await isAbsent(fullPath)) {
-      if (isAtRisk && !run.remote.canProveAbsence && isWithin(path, remote.truncated)) remote.unscanned.add(path);
+      if (wouldDeleteLocal && !run.remote.canProveAbsence && isWithin(path, remote.truncated))
+        remote.unscanned.add(path);
       return;
     }
     const file = kind === 'files' ? await run.remote.stat(fullPath) : undefined;
     if (!file && !(kind === 'folders' && (await run.remote.isFolder(fullPath)))) {
-      if (isAtRisk) skipPath(remote, path, 'hidden', WITHHELD);
+      if (wouldDeleteLocal) skipPath(remote, path, 'hidden', HIDDEN_REASON);
       return;
     }
-    // It answers for a name that it does not list, so a listed one that differs only in spelling is the same thing.
+    // The server finds a name that it does not list, so a listed name that differs only in spelling is the same file.
     const alias = similar.find((other) => !file || isAsScanned(file, remote.files.get(other)));
-    if (alias && isFree(alias)) return adoptSpelling(remote, path, alias);
+    if (alias && isOnlyOnServer(alias)) return adoptServerName(remote, path, alias);
     // A local rename that changes only the spelling is carried out as a delete and an upload.
     if (alias && !isKnown) return;
     if (alias) return skipPath(remote, path, 'same-name', `The server takes it for ${alias}. Rename one of them.`);
@@ -59,7 +60,7 @@ export async function findUnlisted(run: SyncRun): Promise<void> {
     !remote.folders.has(path) &&
     !isWithin(path, remote.unscanned) &&
     !isWithin(path, remote.files);
-  const lookUpAll = async (kind: Kind, paths: readonly string[]): Promise<void> => {
+  const lookUpAll = async (kind: EntryGroup, paths: readonly string[]): Promise<void> => {
     const unlisted = paths.filter(
       (path) =>
         isUnlisted(path) &&
@@ -68,9 +69,9 @@ export async function findUnlisted(run: SyncRun): Promise<void> {
         ![path, ...foldersAbove([path])].some(scope.whyHeldBack),
     );
     if (unlisted.length === 0) return;
-    const spellings = indexSimilarNames(remote[kind].keys());
+    const similarNames = indexSimilarNames(remote[kind].keys());
     await inParallel(unlisted, run.remote.batchSize * job.connections, (path) =>
-      lookUp(kind, path, spellings).catch((error) => {
+      lookUp(kind, path, similarNames).catch((error) => {
         // The server cannot hold a name that cannot be sent to it. Its upload reports that.
         if (codeOf(error) !== 'bad-name') throw error;
       }),

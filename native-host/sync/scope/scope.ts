@@ -2,8 +2,7 @@ import type { SyncJob, SyncProblem } from '../../../shared/job/sync-job.ts';
 import { leadingPatterns } from '../../../shared/job/sync-rules.ts';
 import { dosMatcher, dosRename, globMatcher, type PathMatcher } from '../../../shared/text/glob.ts';
 import { childOf, foldersAbove, nameOf, parentOf, type SyncDirection, type SyncSide } from '../state/tree.ts';
-import { isPrivateDotfile } from './dotfiles.ts';
-import { looksLikeKey, secretByName } from './secrets.ts';
+import { isPrivateDotfile, looksLikeKey, secretByName } from './secrets.ts';
 
 /** A job whose `local` and `remote` are the full paths of folders. */
 export interface FolderJob extends SyncJob {
@@ -18,7 +17,7 @@ export interface SyncScope {
   /** Whether a side's scan reports this file. */
   wants(side: SyncSide, path: string): boolean;
   enters(folder: string): boolean;
-  /** Whether the user has spelled out this path, so that it goes although it is a secret or a link. */
+  /** Whether the user has named this path explicitly, so that it is uploaded although it is a secret or a link. */
   isNamed(path: string): boolean;
   /** Why this file or folder is not uploaded, if it is not: "It looks like a private key". */
   whyHeldBack(path: string): string | undefined;
@@ -26,7 +25,7 @@ export interface SyncScope {
   wasSynced(path: string): boolean;
   /** Where a file of the source goes at the target. */
   targetOf(path: string): string;
-  /** Whether folders count in their own right, and not only for the files in them. */
+  /** Whether empty folders are copied too. */
   readonly takesFolders: boolean;
 }
 
@@ -37,14 +36,14 @@ export function scopeOf(job: FolderJob, synced: ReadonlyMap<string, unknown>): S
     patterns.length === 0 ? () => false : (job.patterns === 'dos' ? dosMatcher : globMatcher)(patterns);
   const included = matcher(job.include);
   const excluded = matcher(job.exclude);
-  const leadsHere = matcher(leading.local ? [leading.local] : []);
-  const leadsThere = matcher(leading.remote ? [leading.remote] : []);
+  const localLeads = matcher(leading.local ? [leading.local] : []);
+  const remoteLeads = matcher(leading.remote ? [leading.remote] : []);
   const selecting = [...job.include, ...Object.values(leading).flatMap((pattern) => pattern ?? [])];
-  const spelledOut = selecting.filter(
+  const explicitPatterns = selecting.filter(
     (pattern) => !/[*?]/.test(pattern) || looksLikeKey(pattern) || pattern.split(/[/\\]/).some(secretByName),
   );
   // Naming a folder or a link to one does not name the secrets in it, unless it is a secret itself, as `.git` is.
-  const naming = [...spelledOut, ...job.allow].map((pattern) => ({
+  const naming = [...explicitPatterns, ...job.allow].map((pattern) => ({
     matches: matcher([pattern]),
     coversAll: /(^|\/)\*+$/.test(pattern) || secretByName(pattern.replace(/\/+$/, '')) !== undefined,
   }));
@@ -58,7 +57,7 @@ export function scopeOf(job: FolderJob, synced: ReadonlyMap<string, unknown>): S
     dotPatterns.some((pattern) => `/${pattern.replaceAll('\\', '/')}`.includes(`/${folder}/`));
   const syncedFolders = foldersAbove(synced.keys());
   const wasSynced = (path: string): boolean => synced.has(path) || syncedFolders.has(path);
-  const suspicionOf = (path: string): string | undefined => {
+  const whySensitive = (path: string): string | undefined => {
     const secret = secretByName(path);
     if (secret) return `It looks like ${secret}`;
     const mayGo = !isPrivateDotfile(path) || wasSynced(path) || matchesDotPattern(path) || leadsToDotPattern(path);
@@ -70,8 +69,8 @@ export function scopeOf(job: FolderJob, synced: ReadonlyMap<string, unknown>): S
     if (path.toLowerCase() === job.semaphore?.name.toLowerCase() || excluded(path)) return undefined;
     if (job.include.length > 0 && !included(path)) return undefined;
     if (!(leading.local || leading.remote)) return direction;
-    if (leadsHere(path)) return leadsThere(path) ? 'both' : 'upload';
-    return leadsThere(path) ? 'download' : undefined;
+    if (localLeads(path)) return remoteLeads(path) ? 'both' : 'upload';
+    return remoteLeads(path) ? 'download' : undefined;
   };
   const target: SyncSide = direction === 'upload' ? 'remote' : 'local';
   return {
@@ -81,7 +80,7 @@ export function scopeOf(job: FolderJob, synced: ReadonlyMap<string, unknown>): S
     isNamed,
     wasSynced,
     whyHeldBack(path): string | undefined {
-      const why = direction === 'download' ? undefined : suspicionOf(path);
+      const why = direction === 'download' ? undefined : whySensitive(path);
       return why && directionOf(path) !== 'download' && !isNamed(path) ? why : undefined;
     },
     targetOf: (path) => (rename === undefined ? path : childOf(parentOf(path), dosRename(nameOf(path), rename))),

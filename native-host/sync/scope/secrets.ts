@@ -4,7 +4,10 @@ import { basename } from 'node:path';
 import { codeOf } from '../../../shared/trouble.ts';
 import { LARGE_BYTES } from '../state/content.ts';
 import { nameOf } from '../state/tree.ts';
-import { isPrivateDotfile } from './dotfiles.ts';
+
+/** The dotfiles that web servers and hosting services read, or that sites serve. */
+const WEB_DOTFILES =
+  /^\.(ht(access|passwds?|digest|groups?|users?)|well-known|user\.ini|ftpaccess|nojekyll|domains|vite)$/i;
 
 /** Known by the name of a file or folder, in any letter case. */
 const SECRET_NAMES: readonly (readonly [what: string, name: RegExp])[] = [
@@ -21,16 +24,16 @@ const SECRET_NAMES: readonly (readonly [what: string, name: RegExp])[] = [
   ['a history of commands', /^\.(\w+[_-])?history$/i],
 ];
 
-/** The marks of the copies that editors and people leave: `#a#`, `.a.swp`, `a~`, `a.bak`. */
-const COPY = /^#(.+)#$|^\.(.+)\.sw[a-p]$|^(.+?)(?:~|\.(?:bak|backup|old|orig|save|tmp))$/i;
+/** The names of backups that editors and people leave: `#a#`, `.a.swp`, `a~`, `a.bak`. */
+const BACKUP_NAME = /^#(.+)#$|^\.(.+)\.sw[a-p]$|^(.+?)(?:~|\.(?:bak|backup|old|orig|save|tmp))$/i;
 
 /** In a file of data, a header that opens a line is enough. Pages and programs may well quote one. */
 const KEY_HEADER = /^(?:\xef\xbb\xbf)?(?:[ \t]*-----BEGIN [A-Z ]*PRIVATE KEY|PuTTY-User-Key-File|AGE-SECRET-KEY-1)/m;
 const PAGE_OR_PROGRAM = /\.(x?html?|css|[mc]?[jt]sx?|map|php|py|rb|pl|md|rst|xml|svg)$/i;
-/** What lies between a key's two marks, however a program's quotes and escapes break it up. */
-const ARMOURED = /BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----((?:(?!-----).){60,16000})-----END /gs;
+/** The text between BEGIN and END, also where a program's quotes and escapes break it up. */
+const PEM_KEY_BODY = /BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----((?:(?!-----).){60,16000})-----END /gs;
 /** Settings that are harmless until they hold a login: those that Sitewake reads, npm's, and editors' FTP accounts. */
-const LOGINS: readonly (readonly [name: RegExp, ...content: RegExp[]])[] = [
+const LOGIN_FILES: readonly (readonly [name: RegExp, ...content: RegExp[]])[] = [
   [/\.ini$|^webutil\b/i, /\[FTP[\]:]/i, /^[ \t]*PASSWORD[ \t]*=/im],
   [/\.list$/i, /^[ \t]*URL[ \t]*=/im, /^[ \t]*(Auth|Header|Webhook)[ \t]*=[ \t]*(?!none\b)\S|:\/\/[^\s/]*:[^\s/]*@/im],
   [/pluck|\.conf$/i, /^[ \t]*name[ \t]/im, /^[ \t]*url[ \t]/im, /^[ \t]*pass[ \t]+\S/im],
@@ -46,9 +49,14 @@ const MEDIA = /\.(png|jpe?g|gif|webp|avif|ico|woff2?|ttf|pdf|mp[34]|webm|ogg|zip
 /** No file of one key, or of settings, is larger. */
 const SMALL_BYTES = 32 * 1024;
 
+/** Whether a path is, or lies in, a dotfile that web sites do not use. Programs keep their logins in such files. */
+export function isPrivateDotfile(path: string): boolean {
+  return path.split(/[/\\]/).some((name) => /^\.(?!\.?$)/.test(name) && !WEB_DOTFILES.test(name));
+}
+
 function originalName(path: string): string {
   const name = nameOf(path);
-  const original = COPY.exec(name)?.slice(1).join('');
+  const original = BACKUP_NAME.exec(name)?.slice(1).join('');
   return original ? originalName(original) : name;
 }
 
@@ -72,7 +80,7 @@ export function looksLikeKey(path: string): boolean {
 export function secretByContent(file: string, size: number, { isDotfile = false } = {}): string | undefined {
   const name = originalName(basename(file));
   const isKey = looksLikeKey(name);
-  const [, ...login] = LOGINS.find(([pattern]) => pattern.test(name)) ?? [];
+  const [, ...login] = LOGIN_FILES.find(([pattern]) => pattern.test(name)) ?? [];
   if (size > LARGE_BYTES || MEDIA.test(name)) return undefined;
   const bytes = readFileSync(file);
   const isUtf16 = bytes[0] === 0xff && bytes[1] === 0xfe;
@@ -87,9 +95,9 @@ export function secretByContent(file: string, size: number, { isDotfile = false 
   return holdsLogin ? 'a file of passwords' : undefined;
 }
 
-/** Unlike a manual's example, which is cut short with dots. */
+/** A key in a manual is cut short with dots, and does not count. */
 function holdsWholeKey(text: string): boolean {
-  return [...text.matchAll(ARMOURED)].some(
+  return [...text.matchAll(PEM_KEY_BODY)].some(
     ([, body = '']) => /[\w+/\\]{60}/.test(body) && !/\.{3}|\xe2\x80\xa6/.test(body),
   );
 }

@@ -7,7 +7,7 @@ import type { RemoteFile } from '../../remote/interface/file-system.ts';
 export interface FileState extends RemoteFile {
   /** Changes when the file does. It is only ever compared with an earlier stamp of the same side. */
   readonly stamp: string;
-  /** Until this moment the file could be edited without getting a new stamp. 0 when that was over before it was read. */
+  /** The end of the clock tick in which the file was written: until then an edit keeps the stamp. 0 if already past. */
   stableAt: number;
 
   /** Of the content, when it is known. */
@@ -18,10 +18,10 @@ const CLOCK_SLACK_MS = 50;
 const LONGEST_WAIT_MS = SECOND + CLOCK_SLACK_MS;
 
 export function localState({ size, mtimeMs: time, ctimeMs, mode }: Stats): FileState {
-  // The time of the last change of any kind gives away an edit that put the modification time back.
+  // The ctime reveals an edit that put the modification time back.
   const stamp = [time, ctimeMs].map((ms) => Math.round(ms * 1000).toString(36)).join('.');
   const precisionMs = ctimeMs % 10 === 0 && time % SECOND === 0 ? 2 * SECOND : 20;
-  return { size, time, precisionMs, stamp, stableAt: settling(time, precisionMs), mode: mode & 0o777 };
+  return { size, time, precisionMs, stamp, stableAt: stableAtOf(time, precisionMs), mode: mode & 0o777 };
 }
 
 export function remoteState({
@@ -33,12 +33,12 @@ export function remoteState({
 }: RemoteFile & { checksum?: string }): FileState {
   if (checksum) return { size, time, precisionMs, mode, stamp: digest(checksum), stableAt: 0 };
   const stamp = time === undefined ? '' : (time / SECOND).toString(36);
-  const stableAt = precisionMs > MINUTE ? 0 : settling(time ?? 0, precisionMs + CLOCK_SLACK_MS);
+  const stableAt = precisionMs > MINUTE ? 0 : stableAtOf(time ?? 0, precisionMs + CLOCK_SLACK_MS);
   return { size, time, precisionMs, mode, stamp, stableAt };
 }
 
-/** The clock that gave `time` may be a little ahead and in any zone, and zones differ by quarters of an hour. */
-function settling(time: number, span: number): number {
+/** When the tick of `time` ends by our clock. The server's may be a little ahead, and off by any quarter of an hour. */
+function stableAtOf(time: number, span: number): number {
   const now = Date.now();
   if (Math.abs(now - time) > 15 * HOUR) return 0;
   const zone = 15 * MINUTE;
@@ -46,14 +46,14 @@ function settling(time: number, span: number): number {
   return settled > now && settled < now + span + 2 * SECOND ? settled : 0;
 }
 
-/** Waits for a stamp to settle if that takes no more than a second, which is cheaper than comparing the file next time. */
+/** Waits until `stableAt` if that is within a second, which is cheaper than comparing the content in the next run. */
 export async function waitIfSoon(stableAt: number): Promise<boolean> {
   const wait = stableAt - Date.now();
   if (wait >= 0 && wait <= LONGEST_WAIT_MS) await sleep(wait + 2);
   return wait <= LONGEST_WAIT_MS;
 }
 
-/** Call it before reading the file. */
+/** Call it before reading the file, so that the content read belongs to the stamp. */
 export async function waitForStableStamp(file: FileState): Promise<void> {
   if (file.stableAt && (await waitIfSoon(file.stableAt))) file.stableAt = 0;
 }

@@ -15,20 +15,20 @@ function normalizedName(path: string): string {
 export function indexSimilarNames(listed: Iterable<string>): SimilarNames {
   const groups = new Map<string, string[]>();
   for (const path of listed) {
-    const skeleton = normalizedName(path);
-    groups.set(skeleton, [...(groups.get(skeleton) ?? []), path]);
+    const key = normalizedName(path);
+    groups.set(key, [...(groups.get(key) ?? []), path]);
   }
   return (path) => groups.get(normalizedName(path)) ?? [];
 }
 
-/** Pure-FTPd stores trailing spaces as `_`, and others drop them. Neither answers to the first name afterwards. */
-export function storedAs(path: string): string[] {
+/** Servers store trailing spaces as `_` or drop them, and then do not find the file by its first name. */
+export function trailingSpaceVariants(path: string): string[] {
   const trimmed = path.replace(/ +$/, '');
   return trimmed === path ? [] : [trimmed.padEnd(path.length, '_'), `${path.slice(0, -1)}_`, trimmed];
 }
 
-/** Makes the tree know what the server lists as `listed` by our own `path`, and all that lies in it. */
-export function adoptSpelling(tree: FileTree, path: string, listed: string): void {
+/** Moves what the server lists as `listed`, with all that lies in it, to our own `path` in the tree. */
+export function adoptServerName(tree: FileTree, path: string, listed: string): void {
   tree.serverNames.set(path, nameOf(listed));
   const file = tree.files.get(listed);
   const within = (paths: Iterable<string>): [string, string][] =>
@@ -44,7 +44,7 @@ export function adoptSpelling(tree: FileTree, path: string, listed: string): voi
 }
 
 /** A path as the server spells it. */
-export function spelledPath(tree: FileTree, path: string): string {
+export function serverPathOf(tree: FileTree, path: string): string {
   if (tree.serverNames.size === 0 || !path) return path;
-  return childOf(spelledPath(tree, parentOf(path)), tree.serverNames.get(path) ?? nameOf(path));
+  return childOf(serverPathOf(tree, parentOf(path)), tree.serverNames.get(path) ?? nameOf(path));
 }

@@ -9,7 +9,7 @@ import { waitIfSoon } from './file-state.ts';
 
 export const SYNC_FOLDER: string = join(DATA_FOLDER, 'sync');
 
-/** A file as it was when both sides last agreed on it. An empty stamp or hash is unknown, and equals nothing. */
+/** A file as it was when last synced: its size, its hash and each side's stamp. An empty one is unknown. */
 export interface SyncedFile {
   readonly size: number;
   readonly hash: string;
@@ -32,7 +32,7 @@ export function keyOf(...parts: readonly string[]): string {
   return digest(parts.join('\n'), 32);
 }
 
-/** What two folders have agreed on. Without it nothing is deleted and files are compared by content, so losing it is syncedHashes. */
+/** What earlier runs synced. Losing it is safe: the next run compares by content and deletes nothing unasked. */
 export class SyncState {
   readonly key: string;
   readonly files = new Map<string, SyncedFile>();
@@ -40,7 +40,7 @@ export class SyncState {
   readonly #between: string[];
   readonly #file: string;
   /** Remote stamps that are good only once the clock has passed the given moment. */
-  readonly #unsettled = new Map<string, number>();
+  readonly #stableAt = new Map<string, number>();
   #isChanged = false;
   #saving: Promise<unknown> = Promise.resolve();
 
@@ -61,11 +61,11 @@ export class SyncState {
     }
   }
 
-  record(path: string, now: SyncedFile, remoteSettlesAt = 0): void {
+  record(path: string, now: SyncedFile, remoteStableAt = 0): void {
     const old = this.files.get(path);
     if (old?.size === now.size && old.hash === now.hash && old.local === now.local && old.remote === now.remote) return;
     this.files.set(path, now);
-    if (remoteSettlesAt) this.#unsettled.set(path, remoteSettlesAt);
+    if (remoteStableAt) this.#stableAt.set(path, remoteStableAt);
     this.#isChanged = true;
   }
 
@@ -73,7 +73,7 @@ export class SyncState {
     if (this.files.delete(path)) this.#isChanged = true;
   }
 
-  noteFolder(path: string, isOnBothSides: boolean): void {
+  recordFolder(path: string, isOnBothSides: boolean): void {
     if (this.folders.has(path) === isOnBothSides) return;
     if (isOnBothSides) this.folders.add(path);
     else this.folders.delete(path);
@@ -83,13 +83,13 @@ export class SyncState {
   /** The save that ends a run. */
   async close(): Promise<void> {
     let latest = 0;
-    for (const moment of this.#unsettled.values()) latest = Math.max(latest, moment);
+    for (const moment of this.#stableAt.values()) latest = Math.max(latest, moment);
     await waitIfSoon(latest);
     this.#isChanged ||= latest > 0;
     await this.save();
   }
 
-  /** Calls take turns. */
+  /** Saves run one after another. */
   save(): Promise<void> {
     const saved = this.#saving.then(() => this.#write());
     this.#saving = saved.catch(() => {
@@ -109,7 +109,7 @@ export class SyncState {
         size,
         hash,
         local,
-        (this.#unsettled.get(path) ?? 0) > now ? '' : remote,
+        (this.#stableAt.get(path) ?? 0) > now ? '' : remote,
       ],
     );
     const content = { between: this.#between, folders: [...this.folders], files };

@@ -20,7 +20,7 @@ export function isTemporary(name: string): boolean {
   return TEMPORARY.test(name);
 }
 
-/** Another pair of folders, or another computer, may still be writing its own. */
+/** Whether this sync wrote it. Another pair of folders, or another computer, may still be writing its own. */
 export function isTemporaryOf(name: string, owner: string): boolean {
   return TEMPORARY.exec(name)?.[1] === owner.slice(0, 8);
 }

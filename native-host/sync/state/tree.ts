@@ -21,7 +21,7 @@ export interface FileTree {
   exists: boolean;
   readonly files: Map<string, FileState>;
   readonly folders: Set<string>;
-  /** What was passed over or could not be read. Nothing at or below these is judged, written or deleted. */
+  /** Paths that were skipped or unreadable. Nothing at or below them is compared, written or deleted. */
   readonly unscanned: Set<string>;
   /** Folders that have a second name, so deleting in one would delete in the other. */
   readonly aliased: Set<string>;
@@ -39,13 +39,14 @@ export interface FileTree {
 export const TREE_LIMITS = { depth: 100, entries: 1_000_000 } as const;
 
 export function emptyTree(): FileTree {
-  const sets = { folders: new Set<string>(), unscanned: new Set<string>(), aliased: new Set<string>() };
   return {
     exists: true,
     files: new Map(),
-    serverNames: new Map(),
+    folders: new Set(),
+    unscanned: new Set(),
+    aliased: new Set(),
     truncated: new Set(),
-    ...sets,
+    serverNames: new Map(),
     temporaryFiles: [],
     skipped: [],
     failed: [],
@@ -69,7 +70,6 @@ export function isWithin(path: string, paths: { has(path: string): boolean; size
   return paths.size > 0 && (paths.has(path) || (path !== '' && isWithin(parentOf(path), paths)));
 }
 
-/** Notes something that the scan passes over. */
 export function skipPath(tree: FileTree, item: string, code: string, reason: string): void {
   tree.unscanned.add(item);
   tree.skipped.push({ item, code, reason });
