@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-
 import type { FilePair } from '../plan/pairs.ts';
 import type { SyncRun } from '../run/sync-run.ts';
 import type { FileState } from '../state/file-state.ts';

@@ -41,7 +41,7 @@ export async function assertRemoteUnchanged(run: SyncRun, file: string, scanned:
 export function changedDuringSync(side: SyncSide, scanned: FileState | undefined): Trouble {
   const where = side === 'local' ? 'here' : 'on the server';
   const cause = scanned
-    ? `It changed ${where} during the sync, so it was left as it is. SyncRun it again.`
+    ? `It changed ${where} during the sync, so it was left as it is. Run it again.`
     : `Its name is taken ${where}, by a file that came during the sync or is spelled in another letter case.`;
   return new Trouble('changed', cause);
 }
