@@ -14,8 +14,8 @@ import { ifMissing } from '../files/system-error.ts';
 import { writeAtomically } from '../files/write.ts';
 
 /** A feed keeps this many entries, and more while they are young enough for a reader to have missed them. */
-const ENTRIES = 200;
-const YOUNG_MS = 2 * DAY;
+const MIN_ENTRIES = 200;
+const MIN_AGE_MS = 2 * DAY;
 const ENTRY_MAX_LENGTH = 4000;
 const ID = 'urn:sitewake:changes:';
 
@@ -51,7 +51,7 @@ async function rewrite(file: string, added: readonly AtomEntry[], secret: boolea
   const now = Date.now();
   const entries = [...new Map([...earlier, ...added].map((entry) => [entry.id, entry])).values()]
     .sort((a, b) => b.updated - a.updated)
-    .filter(({ updated }, index) => index < ENTRIES || now - updated < YOUNG_MS);
+    .filter(({ updated }, index) => index < MIN_ENTRIES || now - updated < MIN_AGE_MS);
   const id = feed?.id ?? ID + digest(file, ID_DIGITS);
   const atom = writeAtom({ id, title: 'Sitewake changes', updated: entries[0]?.updated ?? now, entries });
   await writeAtomically(file, atom, { secret });

@@ -57,10 +57,10 @@ export async function checkListed(
     const user = listed.secrets.login?.user;
     const startsOver =
       record.user !== undefined && record.user !== user && (await asksForLogin(listed, fetcher, signal));
-    const from = startsOver ? { state: { failure: state.failure }, baseline: async () => undefined } : record;
+    const from = startsOver ? { state: { failure: state.failure } } : { state, baseline: record.baseline };
     // The next run may be a day away, so the first failure is told.
     const outcome = await checkWatch(
-      { ...listed, state: from.state, baseline: from.baseline },
+      { watch: listed.watch, secrets: listed.secrets, ...from },
       { fetcher, now: Date.now, signal, alertAfter: 1, accept },
     );
     // The baseline moves last. A kill before that leaves the change to be found again.

@@ -10,12 +10,12 @@ import type { IdentifiedList } from './store/store-index.ts';
 
 export async function discardWaiting(
   outbox: FileQueue<OutboxMessage>,
-  { foreign }: IdentifiedList,
+  { ofOtherLists }: IdentifiedList,
   warn: (text: string) => void,
 ): Promise<number> {
   let amount = 0;
   for await (const message of outbox.items((error) => warn(explain(error)))) {
-    if (foreign.has(watchIdOf(message.id))) continue;
+    if (ofOtherLists.has(watchIdOf(message.id))) continue;
     await outbox.remove(message);
     amount++;
   }
@@ -25,14 +25,14 @@ export async function discardWaiting(
 /** A list's messages, the oldest first and addressed as the list now says. Those to removed recipients are discarded. */
 export async function* waitingMessages(
   outbox: FileQueue<OutboxMessage>,
-  { watches, removed, foreign }: IdentifiedList,
+  { watches, removed, ofOtherLists }: IdentifiedList,
   onUnreadable: (error: unknown) => void,
   warn: (text: string) => void,
 ): AsyncIterable<OutboxMessage> {
   // A message may hold a whole page, so only its time is kept for sorting.
   const queue: { id: string; at: number }[] = [];
   for await (const { id, alert } of outbox.items(onUnreadable)) {
-    if (!foreign.has(watchIdOf(id))) queue.push({ id, at: alert.at });
+    if (!ofOtherLists.has(watchIdOf(id))) queue.push({ id, at: alert.at });
   }
   if (queue.length === 0) return;
   queue.sort((a, b) => a.at - b.at || a.id.localeCompare(b.id, 'en', { numeric: true }));

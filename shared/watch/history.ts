@@ -48,14 +48,15 @@ export function totalSize(versions: readonly Version[]): number {
 }
 
 /**
- * A baseline that differed only in noise gives way to the next. With `keepsQuiet` it stays when a change follows: under
+ * A baseline that differed only in noise gives way to the next. With `hasConditions` it stays when a change follows: under
  * conditions it may differ in earnest, and be the very state from which the change is one.
  */
-export function withVersion(history: WatchHistory | undefined, version: Version, keepsQuiet = false): WatchHistory {
+export function withVersion(history: WatchHistory | undefined, version: Version, hasConditions = false): WatchHistory {
   if (!history) return { versions: [version], readAt: version.at };
   const last = history.versions.at(-1);
-  const spare = last?.summary === undefined && last?.at !== history.readAt && !(keepsQuiet && version.summary);
-  return { readAt: history.readAt, versions: [...history.versions.slice(0, spare ? -1 : undefined), version] };
+  const replacesLast =
+    last?.summary === undefined && last?.at !== history.readAt && !(hasConditions && version.summary);
+  return { readAt: history.readAt, versions: [...history.versions.slice(0, replacesLast ? -1 : undefined), version] };
 }
 
 /** Drops the oldest versions, but never the last one read, the last change or the newest. */

@@ -1,9 +1,9 @@
-import type { Change } from '../diff/change.ts';
+import type { DetailedChange } from '../diff/change.ts';
 
 /** What one check found. */
 export interface VersionDiff {
   readonly at: number;
-  readonly changes: readonly Change[];
+  readonly changes: readonly DetailedChange[];
 }
 
 /** A block that a comparison of the first and last versions cannot show. */
@@ -15,7 +15,7 @@ export interface TransientChange {
   readonly until: number;
 }
 
-export function findTransientChanges(steps: readonly VersionDiff[]): TransientChange[] {
+export function findTransientChanges(diffs: readonly VersionDiff[]): TransientChange[] {
   const transient: TransientChange[] = [];
   const open = { there: new Map<string, number>(), gone: new Map<string, number>() };
   function end(was: TransientChange['was'], text: string | undefined, until: number): boolean {
@@ -25,8 +25,8 @@ export function findTransientChanges(steps: readonly VersionDiff[]): TransientCh
     return open[was].delete(text);
   }
 
-  for (const { at, changes } of steps) {
-    // First all endings, so that a block that moves within one step does not end itself.
+  for (const { at, changes } of diffs) {
+    // First all endings, so that a block that moves within one check does not end itself.
     const ended = changes.map(({ before, after }) => [end('there', before, at), end('gone', after, at)]);
     changes.forEach(({ before, after }, index) => {
       const [went, returned] = ended[index] ?? [];

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { webhookSchema } from '../delivery/message.ts';
 import { HIGHLIGHT_COLORS } from '../diff/change.ts';
-import { rulesSchema } from '../diff/rules.ts';
+import { type Rules, rulesSchema } from '../diff/rules.ts';
 
 export const IGNORE_LISTS = ['months', 'days', 'general'] as const;
 export type IgnoreList = (typeof IGNORE_LISTS)[number];
@@ -77,4 +77,15 @@ export type WatchSecrets = v.InferOutput<typeof secretsSchema>;
 export interface WatchWithSecrets {
   readonly watch: Watch;
   readonly secrets: WatchSecrets;
+}
+
+/** The parts of a page to watch and to leave out, as CSS selectors. */
+export type Regions = Record<'only' | 'exclude', string[]>;
+
+/** The earlier copy that a live page is highlighted against. */
+export interface LiveHighlightInput {
+  readonly base64: string;
+  readonly contentType: string;
+  readonly url: string;
+  readonly rules: Rules;
 }

@@ -24,7 +24,7 @@ import { ChangeLink } from '../../ui/watch/change-link.tsx';
 import { Page } from '../page.tsx';
 import { hrefTo, useFocusOnReturn } from '../route.ts';
 
-const PORTION = 20;
+const PAGE_SIZE = 20;
 
 async function markAllRead(): Promise<void> {
   const ids = await (await database()).getAllKeysFromIndex('histories', 'unreadAt');
@@ -40,7 +40,7 @@ async function markAllRead(): Promise<void> {
   );
 }
 
-function Item({ row, history }: WatchWithHistory): VNode {
+function InboxItem({ row, history }: WatchWithHistory): VNode {
   const unread = history.unreadAt !== undefined;
   const { from, to } = rangeToRead(history);
   return (
@@ -77,7 +77,7 @@ async function countChanges(onlyUnread: boolean): Promise<[listed: number, unrea
 }
 
 /** Outside the component, so that the list is as it was when the user comes back from a change. */
-const view = signal({ onlyUnread: false, most: PORTION });
+const view = signal({ onlyUnread: false, most: PAGE_SIZE });
 
 export function Inbox(): VNode {
   const { onlyUnread } = view.value;
@@ -91,11 +91,11 @@ export function Inbox(): VNode {
   const list = useRowNavigation('li');
   useFocusOnReturn(items !== undefined);
   function showMore(): void {
-    view.value = { onlyUnread, most: view.value.most + 5 * PORTION };
+    view.value = { onlyUnread, most: view.value.most + 5 * PAGE_SIZE };
     announce('inbox');
   }
   function switchView(): void {
-    view.value = { onlyUnread: !onlyUnread, most: PORTION };
+    view.value = { onlyUnread: !onlyUnread, most: PAGE_SIZE };
   }
   const actions = (
     <>
@@ -115,7 +115,7 @@ export function Inbox(): VNode {
       {items && items.length > 0 && (
         <ul ref={list} class="list inbox">
           {items.map((item) => (
-            <Item key={item.row.id} {...item} />
+            <InboxItem key={item.row.id} {...item} />
           ))}
         </ul>
       )}

@@ -35,7 +35,7 @@ export async function checkAll(rows: readonly WatchRow[]): Promise<void> {
   toast(`${ending} ${count(tally.done, 'page')}: ${tally.changed} changed, ${tally.failed} failed`);
 }
 
-export const checksInBulk = computed(() => bulkChecks.value !== undefined);
+export const isBulkCheckRunning = computed(() => bulkChecks.value !== undefined);
 
 export function BulkProgress(): VNode | null {
   const run = bulkChecks.value;

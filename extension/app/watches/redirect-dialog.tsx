@@ -10,7 +10,7 @@ import type { WatchRow } from '../../storage/tables/watches.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 
 /** A fetch hides where a redirect to a site without permission leads. A tab's address shows it. */
-async function whereItLeads(url: string): Promise<string> {
+async function findRedirectTarget(url: string): Promise<string> {
   if (!(await browser.permissions.request({ permissions: ['tabs'] }))) {
     throw new Trouble('no-access', 'Sitewake needs to see the address of a tab to find out.');
   }
@@ -43,7 +43,7 @@ export function RedirectDialog({ row, onClose }: { row: WatchRow; onClose(): voi
             and looks at the tab’s address.
           </p>
           <div class="row end">
-            <button type="button" class="primary" onClick={() => whereItLeads(row.watch.url).then(setTarget)}>
+            <button type="button" class="primary" onClick={() => findRedirectTarget(row.watch.url).then(setTarget)}>
               Find out where
             </button>
           </div>

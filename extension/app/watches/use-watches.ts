@@ -5,7 +5,7 @@ import type { WatchRow } from '../../storage/tables/watches.ts';
 import { WATCHES } from '../../storage/watch/histories.ts';
 import { useLoaded } from '../../ui/use-loaded.ts';
 
-const SCREENFUL = 12;
+const FIRST_ROWS = 12;
 
 async function inOrder(most?: number): Promise<WatchRow[]> {
   return (await database()).getAllFromIndex('watches', 'order', null, most);
@@ -38,9 +38,12 @@ export function useWatches(): { rows: WatchRow[]; complete: boolean } {
     known.rows = await (rows && stale ? refreshed(rows, new Set(stale)) : inOrder());
     return known.rows;
   }
-  const first = useLoaded([], () => inOrder(SCREENFUL));
+  const first = useLoaded([], () => inOrder(FIRST_ROWS));
   const all = useLoaded([WATCHES], async () => first && load(), [first]);
-  return { rows: all ?? first ?? [], complete: all !== undefined || (first !== undefined && first.length < SCREENFUL) };
+  return {
+    rows: all ?? first ?? [],
+    complete: all !== undefined || (first !== undefined && first.length < FIRST_ROWS),
+  };
 }
 
 function afterPaint(): Promise<unknown> {

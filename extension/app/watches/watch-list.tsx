@@ -5,7 +5,7 @@ import { KeyHint } from '../../ui/key-hint.tsx';
 import { useRowNavigation } from '../../ui/use-row-navigation.ts';
 import { useShowMore } from '../../ui/use-show-more.tsx';
 import { BulkBar } from './bulk-bar.tsx';
-import { checksInBulk } from './bulk-checks.tsx';
+import { isBulkCheckRunning } from './bulk-checks.tsx';
 import { WatchItem } from './watch-item.tsx';
 
 interface WatchListProps {
@@ -45,7 +45,7 @@ export function WatchList({ rows, complete, onEdit }: WatchListProps): VNode {
         ))}
       </ul>
       {more}
-      {selected.length > 0 && !checksInBulk.value && <BulkBar rows={selected} />}
+      {selected.length > 0 && !isBulkCheckRunning.value && <BulkBar rows={selected} />}
     </>
   );
 }

@@ -1,13 +1,14 @@
 import browser from 'webextension-polyfill';
 import { isWebUrl } from '../../../shared/net/address.ts';
+import { loginOf } from '../../../shared/net/url-login.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
 import { Trouble } from '../../../shared/trouble.ts';
-import { defaultName, splitLogin } from '../../../shared/watch/new-watch.ts';
+import { defaultName } from '../../../shared/watch/new-watch.ts';
 import type { Watch, WatchWithSecrets } from '../../../shared/watch/watch.ts';
 import { addWatches, findWatch, getWatch, watchAddress } from '../../storage/watch/watches.ts';
 import { withKeepAlive } from '../core/alarm.ts';
 import { checkNow } from './check.ts';
-import { notifyNewWatch } from './notifications.ts';
+import { notifyNow } from './notifications.ts';
 import { readWatchedTab, saveVisit } from './visits.ts';
 
 export interface PageToWatch {
@@ -18,10 +19,9 @@ export interface PageToWatch {
 export type NewWatchOptions = Pick<Watch, 'intervalMs' | 'rules' | 'tags'>;
 
 function entryFor({ url, title }: PageToWatch, choices: NewWatchOptions): WatchWithSecrets {
-  const { login } = splitLogin(new URL(url));
   const address = watchAddress(url);
   const name = title?.trim() && title !== url ? title.trim() : defaultName(address);
-  return { watch: { ...choices, url: address, name }, secrets: { login } };
+  return { watch: { ...choices, url: address, name }, secrets: { login: loginOf(new URL(url)) } };
 }
 
 /** Pages that are watched already are left out. */
@@ -57,6 +57,8 @@ export async function watchPage(
 export async function watchPageAndNotify(...args: Parameters<typeof watchPage>): Promise<string> {
   const id = await watchPage(...args);
   const [row, popups] = await Promise.all([getWatch(id), browser.runtime.getContexts({ contextTypes: ['POPUP'] })]);
-  if (row && !row.state.failure?.alerted && popups.length === 0) await notifyNewWatch(row);
+  if (row && !row.state.failure?.alerted && popups.length === 0) {
+    await notifyNow('watches', id, `Watching ${row.watch.name}`, 'Checks run while this browser is open.');
+  }
   return id;
 }

@@ -1,10 +1,10 @@
 import { isPrivateHost } from '../../../shared/net/private-address.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
-import { codeOf, messageOf } from '../../../shared/trouble.ts';
-import { countFailure } from '../../../shared/watch/check/failure.ts';
+
+import { causeOf, failedOutcome } from '../../../shared/watch/check/failure.ts';
 import type { CheckOutcome, CheckStatus } from '../../../shared/watch/check/outcome.ts';
 import { announce } from '../../storage/announce.ts';
-import type { WatchRow } from '../../storage/tables/watches.ts';
+
 import { WATCHES } from '../../storage/watch/histories.ts';
 import { getStoredWatch, type StoredWatch } from '../../storage/watch/watches.ts';
 import { type Attempt, type AttemptOptions, attemptCheck } from './attempt.ts';
@@ -12,14 +12,6 @@ import { type Notifier, notifyBatched, notifyNow, notifyOutcome } from './notifi
 import { announceSoon, inTurn } from './pace.ts';
 import { recordCheck } from './record.ts';
 import { detectVolatileBlocks } from './volatile-blocks.ts';
-
-/** What went wrong on this side, such as a disk with no room for the page. Waiting does not mend it. */
-function failed({ state }: WatchRow, error: unknown): Attempt {
-  const checkedAt = Date.now();
-  const fault = { code: codeOf(error) ?? 'failed', message: messageOf(error) };
-  const { failure, alert } = countFailure(state.failure, fault, checkedAt, 1);
-  return { outcome: { status: 'failed', state: { ...state, checkedAt, failure }, alerts: alert ? ['failed'] : [] } };
-}
 
 async function checkAndRecord(stored: StoredWatch, options: AttemptOptions): Promise<CheckOutcome | undefined> {
   const { row } = stored;
@@ -36,16 +28,21 @@ async function checkAndRecord(stored: StoredWatch, options: AttemptOptions): Pro
     const state = { ...row.state, checkedAt: Date.now(), failure };
     return await record({ outcome: { status: 'failed', state, alerts: [] } }, Date.now() + MINUTE);
   } catch (error) {
-    return record(failed(row, error));
+    // A local error, such as a full disk, does not pass by itself, so it raises an alert at once.
+    return record({ outcome: failedOutcome(row.state, causeOf(error), Date.now(), 1) });
   }
 }
 
-interface CheckOptions extends AttemptOptions {
+interface StoredCheckOptions extends AttemptOptions {
   /** Does nothing if another check got there first. */
   readonly ifDue?: boolean;
 }
 
-function check(id: string, { ifDue, ...options }: CheckOptions, notifier: Notifier): Promise<CheckStatus | undefined> {
+function check(
+  id: string,
+  { ifDue, ...options }: StoredCheckOptions,
+  notifier: Notifier,
+): Promise<CheckStatus | undefined> {
   return navigator.locks.request(`watch ${id}`, async () => {
     const stored = await getStoredWatch(id);
     if (!stored || (ifDue && (stored.row.dueAt ?? Infinity) > Date.now())) return undefined;
@@ -58,11 +55,11 @@ function check(id: string, { ifDue, ...options }: CheckOptions, notifier: Notifi
 }
 
 /** For a user who is waiting. */
-export function checkNow(id: string, options: CheckOptions = {}): Promise<CheckStatus | undefined> {
+export function checkNow(id: string, options: StoredCheckOptions = {}): Promise<CheckStatus | undefined> {
   return check(id, options, notifyNow).finally(() => announce(WATCHES, [id]));
 }
 
-export interface QueuedCheck extends Pick<CheckOptions, 'ifDue'> {
+export interface QueuedCheck extends Pick<StoredCheckOptions, 'ifDue'> {
   readonly id: string;
   readonly url: string;
 }

@@ -21,7 +21,7 @@ export type Notifier = (
 export const notifyNow: Notifier = (screen, id, title, text) =>
   notify(`${screen}/${id}`, title, text).then(() => `${screen}/${id}`);
 
-const ONE_BY_ONE = 4;
+const MAX_SEPARATE = 4;
 const BURST_MS = 10 * SECOND;
 const bursts = { changes: { size: 0, until: 0, waiting: false }, watches: { size: 0, until: 0, waiting: false } };
 
@@ -30,12 +30,12 @@ export const notifyBatched: Notifier = async (screen, id, title, text) => {
   const burst = bursts[screen];
   burst.size = Date.now() < burst.until ? burst.size + 1 : 1;
   burst.until = Date.now() + BURST_MS;
-  if (burst.size <= ONE_BY_ONE) return notifyNow(screen, id, title, text);
+  if (burst.size <= MAX_SEPARATE) return notifyNow(screen, id, title, text);
   if (burst.waiting) return undefined;
   burst.waiting = true;
   setTimeout(() => {
     burst.waiting = false;
-    const more = burst.size - ONE_BY_ONE;
+    const more = burst.size - MAX_SEPARATE;
     const headline =
       screen === 'changes' ? count(more, 'more change') : `News of ${count(more, 'more watch', 'more watches')}`;
     notify(screen, headline, title).catch(console.warn);
@@ -60,15 +60,6 @@ export async function notifyOutcome(
   if (status === 'changed' && comparison && (await changeNotifications.get())) {
     await notifier('changes', id, headline('changed'), summarize(comparison.changes));
   }
-}
-
-export async function notifyVolatileBlocks({ id, watch }: WatchRow): Promise<void> {
-  await notifyBatched('watches', id, `Parts of ${watch.name} change all the time`, 'Choose whether to ignore them.');
-}
-
-/** For when no popup is there to say so. */
-export async function notifyNewWatch({ id, watch }: WatchRow): Promise<void> {
-  await notifyNow('watches', id, `Watching ${watch.name}`, 'Checks run while this browser is open.');
 }
 
 export async function showBadge(): Promise<void> {

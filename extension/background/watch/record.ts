@@ -11,7 +11,7 @@ import { packSnapshot } from '../../storage/watch/snapshots.ts';
 import { putWatch, type StoredWatch, watchAddress } from '../../storage/watch/watches.ts';
 import type { Attempt } from './attempt.ts';
 
-function judgedBy({ url, rendered, rules, ignoreLists, conditions }: Watch): string {
+function comparisonKey({ url, rendered, rules, ignoreLists, conditions }: Watch): string {
   return JSON.stringify([url, rendered, rules, ignoreLists, conditions]);
 }
 
@@ -35,7 +35,8 @@ export async function recordCheck(
   return commit(async (tx) => {
     const row = await tx.objectStore('watches').get(id);
     const { login } = (await tx.objectStore('watchSecrets').get(id))?.secrets ?? {};
-    if (!row || judgedBy(row.watch) !== judgedBy(checked.watch) || login?.user !== secrets.login?.user) return false;
+    if (!row || comparisonKey(row.watch) !== comparisonKey(checked.watch) || login?.user !== secrets.login?.user)
+      return false;
     const watch = { ...row.watch, ...(needsTab && { rendered: true }), ...(title && { name: shorten(title, 200) }) };
     const fromSnapshot = snapshot && { startsOver: undefined, landsAt: watchAddress(snapshot.url) };
     await putWatch(tx, { ...row, ...fromSnapshot, watch, state }, dueAt);
@@ -46,8 +47,8 @@ export async function recordCheck(
     // The clock may have been set back.
     const at = Math.max(packed.at, (previous?.versions.at(-1)?.at ?? 0) + 1);
     const summary = comparison && (summarize(comparison.changes) || 'Changed');
-    const keepsQuiet = Object.values(watch.conditions ?? {}).some((value) => value !== undefined);
-    let history = withVersion(previous, { at, size: packed.gzip.length, summary }, keepsQuiet);
+    const hasConditions = Object.values(watch.conditions ?? {}).some((value) => value !== undefined);
+    let history = withVersion(previous, { at, size: packed.gzip.length, summary }, hasConditions);
     if (status === 'new' && unreadVersions(history).length === 0) history = { ...history, readAt: at };
     await tx.objectStore('snapshots').put({ ...packed, at });
     await putHistory(tx, { ...previous, id, ...trimHistory(history, cap) }, previous);

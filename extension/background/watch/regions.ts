@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import browser from 'webextension-polyfill';
 import { validated } from '../../../shared/stored-format.ts';
 import { Trouble } from '../../../shared/trouble.ts';
-import type { Regions } from '../../content/pick-regions/region-picker.tsx';
+import type { Regions } from '../../../shared/watch/watch.ts';
 import { changeWatches, findWatch, getWatch } from '../../storage/watch/watches.ts';
 import { withKeepAlive } from '../core/alarm.ts';
 import { type NewWatchOptions, type PageToWatch, watchPage } from './add.ts';
@@ -21,10 +21,10 @@ interface PickerRequest {
 const selectors = v.pipe(v.array(v.pipe(v.string(), v.maxLength(2000))), v.maxLength(500));
 const keyOf = (tabId?: number): string => `picking ${tabId}`;
 
-export async function pickRegions(tabId: number, picking: PickerRequest): Promise<void> {
-  const row = await (picking.id ? getWatch(picking.id) : findWatch(picking.page.url));
+export async function pickRegions(tabId: number, request: PickerRequest): Promise<void> {
+  const row = await (request.id ? getWatch(request.id) : findWatch(request.page.url));
   const { only = [], exclude = [] } = row?.watch.rules ?? {};
-  await browser.storage.session.set({ [keyOf(tabId)]: { ...picking, id: row?.id } });
+  await browser.storage.session.set({ [keyOf(tabId)]: { ...request, id: row?.id } });
   await runInPage(tabId, 'pick-regions', { only, exclude } satisfies Regions);
 }
 
@@ -40,13 +40,13 @@ export async function openAndPickRegions(id: string): Promise<void> {
 export const regionMethods = {
   async save(sent: Regions, { tab }: browser.Runtime.MessageSender): Promise<string | undefined> {
     const key = keyOf(tab?.id);
-    const picking = (await browser.storage.session.get(key))[key] as PickerRequest | undefined;
-    if (!picking) throw new Trouble('refused', 'Open the picker again from Sitewake.');
+    const request = (await browser.storage.session.get(key))[key] as PickerRequest | undefined;
+    if (!request) throw new Trouble('refused', 'Open the picker again from Sitewake.');
     const regions = validated(v.object({ only: selectors, exclude: selectors }), sent, 'These regions cannot be used');
     await browser.storage.session.remove(key);
-    const { page, choices } = picking;
-    const id = picking.id ?? (await watchPage({ ...page, tabId: tab?.id }, { ...choices, rules: regions }));
-    if (picking.id) {
+    const { page, choices } = request;
+    const id = request.id ?? (await watchPage({ ...page, tabId: tab?.id }, { ...choices, rules: regions }));
+    if (request.id) {
       await changeWatches([id], ({ rules }) => ({ rules: { ...rules, ...regions } }));
       const shown = await readWatchedTab(tab?.id, page.url);
       await withKeepAlive(() => Promise.all([summarizeAgain(id), checkNow(id, { shown })]));

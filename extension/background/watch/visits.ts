@@ -4,7 +4,7 @@ import { HIGHLIGHT_PALETTE } from '../../../shared/diff/show/highlight-style.ts'
 import { isHtmlType, type Snapshot } from '../../../shared/html/snapshot.ts';
 import { findObstacle } from '../../../shared/obstacles/find-obstacle.ts';
 import { rulesOf } from '../../../shared/watch/ignore-words.ts';
-import type { LiveHighlightInput } from '../../content/live-highlights/main.ts';
+import type { LiveHighlightInput } from '../../../shared/watch/watch.ts';
 import { commit, getHistory } from '../../storage/watch/histories.ts';
 import { liveHighlights } from '../../storage/watch/settings.ts';
 import { findSnapshot, LAST_VISIT, packSnapshot } from '../../storage/watch/snapshots.ts';
@@ -51,7 +51,7 @@ export async function onVisit(tabId: number, url: string): Promise<void> {
     await runInPage(tabId, 'live-highlights', input, shown.url);
     await saveVisit(id, shown);
   }
-  const mayMend = state.failure && (state.failure.retryAt ?? 0) < Date.now();
+  const mayRecover = state.failure && (state.failure.retryAt ?? 0) < Date.now();
   const mayNeedTab = highlights && !lastVisit && watch.rendered === undefined;
-  if (!watch.paused && (mayMend || mayNeedTab)) await checkNow(id, { shown });
+  if (!watch.paused && (mayRecover || mayNeedTab)) await checkNow(id, { shown });
 }

@@ -3,14 +3,14 @@ import type { Snapshot } from '../../../shared/html/snapshot.ts';
 import { pause } from '../../../shared/pause.ts';
 import { SECOND } from '../../../shared/text/duration.ts';
 import { findFailure } from '../../../shared/watch/check/failure.ts';
-import { fetchPage } from '../../../shared/watch/check/fetch-page.ts';
-import { followForwards } from '../../../shared/watch/check/follow-forwards.ts';
+
+import { fetchContent } from '../../../shared/watch/check/follow-forwards.ts';
 import { findVolatileBlocks } from '../../../shared/watch/check/volatile-blocks.ts';
 import { rulesOf } from '../../../shared/watch/ignore-words.ts';
 import { changeHistories } from '../../storage/watch/histories.ts';
 import { getStoredWatch } from '../../storage/watch/watches.ts';
 import { fetcherFor } from './attempt.ts';
-import { notifyVolatileBlocks } from './notifications.ts';
+import { notifyBatched } from './notifications.ts';
 
 /** Long enough for a clock to move. */
 const PAUSE_MS = 1.2 * SECOND;
@@ -21,12 +21,11 @@ export async function detectVolatileBlocks(id: string, first: Snapshot): Promise
   const { row, secrets = {} } = (await getStoredWatch(id)) ?? {};
   if (!row) return;
   const { watch } = row;
-  const context = { fetcher: fetcherFor(watch), now: Date.now };
-  const second = await followForwards(await fetchPage(watch, secrets, {}, context), watch, secrets, context);
+  const second = await fetchContent(watch, secrets, { fetcher: fetcherFor(watch), now: Date.now });
   if (isSameSnapshot(first, second.snapshot)) return;
   if (findFailure(second, { requestedUrl: watch.url, previous: first })) return;
-  const restless = await findVolatileBlocks(first, second.snapshot, rulesOf(watch));
-  if (restless.length === 0) return;
-  await changeHistories([id], () => ({ restless }));
-  await notifyVolatileBlocks(row);
+  const blocks = await findVolatileBlocks(first, second.snapshot, rulesOf(watch));
+  if (blocks.length === 0) return;
+  await changeHistories([id], () => ({ restless: blocks }));
+  await notifyBatched('watches', id, `Parts of ${watch.name} change all the time`, 'Choose whether to ignore them.');
 }

@@ -1,15 +1,7 @@
 import { fromBase64 } from '@exodus/bytes/base64.js';
-import type { Rules } from '../../../shared/diff/rules.ts';
 import { newOnLivePage } from '../../../shared/diff/show/live-page.ts';
+import type { LiveHighlightInput } from '../../../shared/watch/watch.ts';
 import { offer } from '../entry.ts';
-
-/** The page as it was, and what counts on it. */
-export interface LiveHighlightInput {
-  readonly base64: string;
-  readonly contentType: string;
-  readonly url: string;
-  readonly rules: Rules;
-}
 
 // A highlight is painted over the text, so the page's DOM stays as it is.
 offer('live-highlights', async ({ base64, contentType, url, rules }: LiveHighlightInput) => {

@@ -1,22 +1,18 @@
 import type { VNode } from 'preact';
 import { count } from '../../../shared/text/format.ts';
 import { messageOf } from '../../../shared/trouble.ts';
+import type { Regions } from '../../../shared/watch/watch.ts';
 import { regionService } from '../../messages/services.ts';
 import { type Outline, startElementPicker } from '../overlay/element-picker.tsx';
 import { elementsOf, mainContent, selectorFor } from './selectors.ts';
 
-export interface Regions {
-  readonly only: string[];
-  readonly exclude: string[];
-}
+type PickMode = keyof Regions;
 
-type Mode = keyof Regions;
-
-const MODES: Readonly<Record<Mode, { button: string } & Omit<Outline, 'element'>>> = {
+const MODES: Readonly<Record<PickMode, { button: string } & Omit<Outline, 'element'>>> = {
   only: { button: 'Watch only', tone: 'chosen', label: 'Watched' },
   exclude: { button: 'Leave out', tone: 'left-out', label: 'Left out' },
 };
-const modes = Object.keys(MODES) as Mode[];
+const modes = Object.keys(MODES) as PickMode[];
 
 function describe({ only, exclude }: Regions): string {
   const watched = only.length > 0 ? count(only.length, 'part') : 'the whole page';
@@ -26,7 +22,7 @@ function describe({ only, exclude }: Regions): string {
 export function startRegionPicker(stored: Regions): void {
   // Regions that are no longer on the page are what the user came to replace.
   let regions: Regions = { ...stored, only: stored.only.filter((selector) => elementsOf(selector).length > 0) };
-  let mode: Mode = 'only';
+  let mode: PickMode = 'only';
   const picking = startElementPicker({ label: 'Choose what Sitewake watches', onPick });
 
   function show(bar: VNode): void {

@@ -1,5 +1,6 @@
 import { finder } from '@medv/finder';
 import { meaningfulClasses } from '../../../shared/blocks/element-state.ts';
+import type { Regions } from '../../../shared/watch/watch.ts';
 
 /** A selector must still find the region after the very change that is waited for. */
 const STATE =
@@ -23,7 +24,7 @@ const MAIN = ['main', '[role="main"]', '#main-content', '#main', '#content', 'ar
 const AROUND = ['body > header', 'body > footer', 'nav', 'aside', '#header', '#footer', '#sidebar'];
 
 /** The page's main landmark, without the navigation in it. Lacking one, all but what surrounds the content. */
-export function mainContent(): { only: string[]; exclude: string[] } {
+export function mainContent(): Regions {
   const main = MAIN.find((selector) => {
     const [first, second] = elementsOf(selector);
     return !second && first?.textContent?.trim();

@@ -76,7 +76,7 @@ export function addWatches(entries: readonly WatchWithSecrets[], dueAt = 0): Pro
 }
 
 /** A watch is checked at once when it has to fit another address, region or way of reading. */
-function source({ url, rendered, rules: { only = [], exclude = [] } = {} }: Watch): string {
+function sourceKey({ url, rendered, rules: { only = [], exclude = [] } = {} }: Watch): string {
   return JSON.stringify([url, rendered, only, exclude]);
 }
 
@@ -96,12 +96,12 @@ export function changeWatches(ids: readonly string[], change: (watch: Watch) => 
     // A first login for a watch that was signed out only restores the page that it had.
     const signsIn = !before.login && row.state.failure?.code === 'signed-out';
     const isOtherUser = after.login?.user !== before.login?.user && !signsIn;
-    const atOnce =
-      row.dueAt === 0 || isOtherUser || source(watch) !== source(row.watch) || (secrets && row.state.failure);
+    const checksAtOnce =
+      row.dueAt === 0 || isOtherUser || sourceKey(watch) !== sourceKey(row.watch) || (secrets && row.state.failure);
     await putWatch(
       tx,
       { ...row, watch, startsOver: startsOver || isOtherUser || row.startsOver },
-      atOnce ? 0 : undefined,
+      checksAtOnce ? 0 : undefined,
     );
     await readdressMessages(tx, id, { watch: row.watch, secrets: before }, { watch, secrets: after });
     if (secrets) await tx.objectStore('watchSecrets').put({ id, secrets });
@@ -111,7 +111,7 @@ export function changeWatches(ids: readonly string[], change: (watch: Watch) => 
 /** Gives the function that takes it back. */
 export async function deleteWatches(ids: readonly string[]): Promise<() => Promise<unknown>> {
   const restorers: ((tx: Transaction) => Promise<unknown>)[] = [];
-  async function take(
+  async function moveToBin(
     tx: Transaction,
     name: 'watches' | 'watchSecrets' | 'histories' | 'outbox',
     key: string,
@@ -123,8 +123,8 @@ export async function deleteWatches(ids: readonly string[]): Promise<() => Promi
     const messages = await tx.objectStore('outbox').index('watchId').getAllKeys(id);
     restorers.push((later) => later.objectStore('watchBin').delete(id));
     await Promise.all([
-      ...(['watches', 'watchSecrets', 'histories'] as const).map((name) => take(tx, name, id)),
-      ...messages.map((message) => take(tx, 'outbox', message)),
+      ...(['watches', 'watchSecrets', 'histories'] as const).map((name) => moveToBin(tx, name, id)),
+      ...messages.map((message) => moveToBin(tx, 'outbox', message)),
       tx.objectStore('watchBin').put({ id, dueAt: Date.now() + BIN_MS }),
     ]);
   });

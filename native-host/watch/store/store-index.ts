@@ -70,7 +70,7 @@ export interface IdentifiedList {
   /** The ids of the watches that it used to have. */
   readonly removed: ReadonlySet<string>;
   /** The ids of the watches of other lists. */
-  readonly foreign: ReadonlySet<string>;
+  readonly ofOtherLists: ReadonlySet<string>;
 }
 
 /** Gives each entry the id of its files in the store, and notes them there before any is written. */
@@ -79,10 +79,10 @@ export async function assignIds({ path, entries }: LoadedList, store: WatchStore
   const traits = entries.map(traitsOf);
   const before = lists.find((list) => list.path === path) ?? findMoved(lists, traits);
   const others = lists.filter((list) => list !== before);
-  const foreign = others.flatMap((list) => list.watches);
+  const ofOtherLists = others.flatMap((list) => list.watches);
   const matches = matchWatches(traits, before?.watches ?? []);
   // A list that is new to the store starts from the copies that others have of its pages, as it may be a copy of one.
-  const sources = before ? [] : matchWatches(traits, foreign);
+  const sources = before ? [] : matchWatches(traits, ofOtherLists);
   const taken = new Set(lists.flatMap((list) => list.watches.map(({ id }) => id)));
 
   const known: IndexedWatch[] = [];
@@ -108,5 +108,5 @@ export async function assignIds({ path, entries }: LoadedList, store: WatchStore
     await writeStoredFile(FORMAT, indexIn(store.folder), { lists: [...others, list] });
   }
   const ids = (of: readonly IndexedWatch[]): Set<string> => new Set(of.map(({ id }) => id));
-  return { watches, removed: ids(removed), foreign: ids(foreign) };
+  return { watches, removed: ids(removed), ofOtherLists: ids(ofOtherLists) };
 }

@@ -37,7 +37,7 @@ export interface WatchStore {
 /** How long a run waits for the one before it. */
 const WAIT_MS = MINUTE;
 /** What a kill leaves of a file that was being written. */
-const HALF_WRITTEN = /(?:^index|-[\da-f]{16}\b.*)\.(?:watch|json|html)\.\d+$/;
+const TEMPORARY_FILE = /(?:^index|-[\da-f]{16}\b.*)\.(?:watch|json|html)\.\d+$/;
 
 export async function withStore<Result>(folder: string, work: (store: WatchStore) => Promise<Result>): Promise<Result> {
   const pagePath = (name: string): string => join(folder, 'changes', name);
@@ -59,13 +59,13 @@ export async function withStore<Result>(folder: string, work: (store: WatchStore
     pagePath,
     writePage: (name, html) => writeAtomically(pagePath(name), html, { secret: true }),
   };
-  async function tidyThenWork(): Promise<Result> {
+  async function removeTemporaryThenWork(): Promise<Result> {
     for (const part of ['.', 'watches', 'changes', 'outbox', 'unreported']) {
       const names = (await readdir(join(folder, part)).catch(ifMissing)) ?? [];
-      for (const name of names.filter((each) => HALF_WRITTEN.test(each))) await rm(join(folder, part, name));
+      for (const name of names.filter((each) => TEMPORARY_FILE.test(each))) await rm(join(folder, part, name));
     }
     return work(store);
   }
   await mkdir(folder, { recursive: true, mode: 0o700 });
-  return withLock(join(folder, 'lock'), folder, tidyThenWork, { waitMs: WAIT_MS });
+  return withLock(join(folder, 'lock'), folder, removeTemporaryThenWork, { waitMs: WAIT_MS });
 }

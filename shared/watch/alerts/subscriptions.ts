@@ -25,17 +25,17 @@ export function subscriptionsOf({ watch, secrets }: WatchWithSecrets): Subscript
  * A waiting message as its watch would send it now, with no more content than is allowed now. If its address was
  * replaced by another, as when a typing error is corrected, it goes there. Undefined if its recipient was removed.
  */
-export function readdress<Waiting extends OutboxMessage>(
-  message: Waiting,
+export function readdress<Queued extends OutboxMessage>(
+  message: Queued,
   subscriptions: readonly Subscription[],
-): Waiting | undefined {
+): Queued | undefined {
   const key = recipientKey(message.to);
   const current = subscriptions.map((each) => each.key);
   // The first release did not note the recipients.
   const { recipients = current } = message;
-  const isSameWay = (other: string): boolean => other.split(' ', 1)[0] === key.split(' ', 1)[0];
-  const removed = recipients.filter((each) => isSameWay(each) && !current.includes(each));
-  const added = current.filter((each) => isSameWay(each) && !recipients.includes(each));
+  const isSameChannel = (other: string): boolean => other.split(' ', 1)[0] === key.split(' ', 1)[0];
+  const removed = recipients.filter((each) => isSameChannel(each) && !current.includes(each));
+  const added = current.filter((each) => isSameChannel(each) && !recipients.includes(each));
   const wanted = current.includes(key) ? key : added[removed.indexOf(key)];
   const subscription = subscriptions.find((each) => each.key === wanted);
   if (!subscription) return undefined;

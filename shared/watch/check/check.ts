@@ -4,12 +4,12 @@ import { withDefaultCharset } from '../../html/decode.ts';
 import type { Snapshot } from '../../html/snapshot.ts';
 import { LIMITS } from '../../limits.ts';
 import { forwardTargets } from '../../obstacles/forward-targets.ts';
-import { codeOf, messageOf } from '../../trouble.ts';
+
 import { rulesOf } from '../ignore-words.ts';
 import type { WatchState } from '../state.ts';
 import type { Watch, WatchSecrets } from '../watch.ts';
 import { markSeen, meetsConditions, wasSeen } from './conditions.ts';
-import { countFailure, type FailureCause, findFailure } from './failure.ts';
+import { causeOf, type FailureCause, failedOutcome, findFailure } from './failure.ts';
 import { type CheckContext, type FetchedPage, fetchPage } from './fetch-page.ts';
 import { followForwards } from './follow-forwards.ts';
 import type { CheckOutcome } from './outcome.ts';
@@ -18,8 +18,8 @@ interface CheckInput {
   readonly watch: Watch;
   readonly secrets?: WatchSecrets;
   readonly state: WatchState;
-  /** The last good copy. It is not asked for when the server says that nothing changed. */
-  baseline(): Promise<Snapshot | undefined>;
+  /** Loads the last good copy, which a 304 reply makes needless. Without it, the watch starts over. */
+  baseline?(): Promise<Snapshot | undefined>;
 }
 
 /** A lone failure is mostly a hiccup of the network. */
@@ -28,18 +28,15 @@ const ALERT_AFTER = 2;
 /** One check, from request to outcome. It stores nothing, and throws only when stopped or the baseline is unreadable. */
 export async function checkWatch(input: CheckInput, context: CheckContext): Promise<CheckOutcome> {
   const { watch, secrets = {}, state } = input;
-  const fail = (fault: FailureCause): CheckOutcome => {
-    const now = context.now();
-    const { failure, alert } = countFailure(state.failure, fault, now, context.alertAfter ?? ALERT_AFTER);
-    return { status: 'failed', state: { ...state, checkedAt: now, failure }, alerts: alert ? ['failed'] : [] };
-  };
+  const fail = (cause: FailureCause): CheckOutcome =>
+    failedOutcome(state, cause, context.now(), context.alertAfter ?? ALERT_AFTER);
   const failWith = (error: unknown): CheckOutcome => {
     context.signal?.throwIfAborted();
-    return fail({ code: codeOf(error) ?? 'failed', message: messageOf(error) });
+    return fail(causeOf(error));
   };
 
   const fits = [watch.url, watch.rules?.only ?? [], watch.rules?.exclude ?? [], watch.charset ?? []].flat().join('\n');
-  const conditional = state.fits === fits && state.isContent && !watch.alwaysSend && !watch.rendered;
+  const conditional = input.baseline && state.fits === fits && state.isContent && !watch.alwaysSend && !watch.rendered;
   let fetched: FetchedPage;
   try {
     fetched = await fetchPage(watch, secrets, conditional ? state : {}, context);
@@ -48,14 +45,14 @@ export async function checkWatch(input: CheckInput, context: CheckContext): Prom
   }
 
   const now = context.now();
-  const passed: CheckOutcome = {
+  const unchanged: CheckOutcome = {
     status: 'same',
     state: { ...state, checkedAt: now, failure: undefined },
     alerts: state.failure?.alerted ? ['recovered'] : [],
   };
-  if (fetched.status === 304 && conditional) return passed;
+  if (fetched.status === 304 && conditional) return unchanged;
 
-  const stored = await input.baseline();
+  const stored = await input.baseline?.();
   // Both copies are read in today's charset, so that setting one is no change.
   let previous = stored && withDefaultCharset(stored, watch.charset);
   // A stored refresh or frame says nothing of the content behind it, so there is no change to tell.
@@ -69,38 +66,39 @@ export async function checkWatch(input: CheckInput, context: CheckContext): Prom
   }
   const { snapshot } = fetched;
   const identical = isBaseline(fetched);
-  const fault = identical ? undefined : findFailure(fetched, { requestedUrl: watch.url, previous });
-  if (fault && !(fault.isJudged && context.accept)) return fail(fault);
-  let verdict: Verdict;
+  const cause = identical ? undefined : findFailure(fetched, { requestedUrl: watch.url, previous });
+  if (cause && !(cause.isJudged && context.accept)) return fail(cause);
+  let verdict: CheckVerdict;
   try {
-    verdict = identical && state.fits === fits ? { status: 'same' } : await judge(input, previous, snapshot, now);
+    verdict =
+      identical && state.fits === fits ? { status: 'same' } : await compareWithBaseline(input, previous, snapshot, now);
   } catch (error) {
     return failWith(error);
   }
 
   const { status, comparison, seen = state.seen } = verdict;
   const changedAt = status === 'changed' ? now : state.changedAt;
-  const news = watch.alwaysSend ? (['page'] as const) : status === 'changed' ? (['changed'] as const) : [];
+  const pageAlerts = watch.alwaysSend ? (['page'] as const) : status === 'changed' ? (['changed'] as const) : [];
   return {
     status,
-    state: { ...passed.state, ...fetched.validators, isContent: true, fits, seen, changedAt },
+    state: { ...unchanged.state, ...fetched.validators, isContent: true, fits, seen, changedAt },
     snapshot: identical && previous === stored && !watch.alwaysSend ? undefined : snapshot,
     comparison,
-    alerts: [...passed.alerts, ...news],
+    alerts: [...unchanged.alerts, ...pageAlerts],
   };
 }
 
-interface Verdict extends Pick<WatchState, 'seen'> {
+interface CheckVerdict extends Pick<WatchState, 'seen'> {
   readonly status: 'new' | 'same' | 'changed';
   readonly comparison?: Comparison;
 }
 
-async function judge(
+export async function compareWithBaseline(
   { watch, state }: CheckInput,
   previous: Snapshot | undefined,
   snapshot: Snapshot,
   now: number,
-): Promise<Verdict> {
+): Promise<CheckVerdict> {
   const { conditions = {} } = watch;
   const rules = rulesOf(watch);
   const earlier = state.seen ?? [];
@@ -116,10 +114,10 @@ async function judge(
   const counts =
     comparison.changed && meetsConditions(comparison.changes, conditions, () => visibleText(comparison.after));
   if (!conditions.skipSeen) return counts ? { status: 'changed', comparison } : { status: 'same' };
-  const [left, reached] = [fingerprint(comparison.before), fingerprint(comparison.after)];
-  const seen = markSeen(markSeen(earlier, left, now), reached, now);
+  const [before, after] = [fingerprint(comparison.before), fingerprint(comparison.after)];
+  const seen = markSeen(markSeen(earlier, before, now), after, now);
   // A fingerprint is blind to order, so it may stay the same through a change.
-  const isRepeat = reached !== left && wasSeen(earlier, reached, now);
+  const isRepeat = after !== before && wasSeen(earlier, after, now);
   return counts && !isRepeat ? { status: 'changed', comparison, seen } : { status: 'same', seen };
 }
 

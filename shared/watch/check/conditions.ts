@@ -24,8 +24,8 @@ export function meetsConditions(
   return (
     appears.some((word) => occurrences(word, after) > occurrences(word, before)) ||
     disappears.some((word) => occurrences(word, after) < occurrences(word, before)) ||
-    (below !== undefined && changes.some((change) => goesPast(change, below, -1, pricesOnly))) ||
-    (above !== undefined && changes.some((change) => goesPast(change, above, 1, pricesOnly)))
+    (below !== undefined && changes.some((change) => movesPastLimit(change, below, -1, pricesOnly))) ||
+    (above !== undefined && changes.some((change) => movesPastLimit(change, above, 1, pricesOnly)))
   );
 }
 
@@ -34,7 +34,12 @@ function occurrences(phrase: string, text: string): number {
 }
 
 /** A number crosses the limit or moves further past it. */
-function goesPast({ before = '', after = '' }: Change, limit: number, direction: 1 | -1, pricesOnly: boolean): boolean {
+function movesPastLimit(
+  { before = '', after = '' }: Change,
+  limit: number,
+  direction: 1 | -1,
+  pricesOnly: boolean,
+): boolean {
   const sides = [before, after].map((text) => numbersIn(text.replace(/\bhttps?:\/\/\S+/g, '')));
   const [old = [], current = []] = sides.map((numbers) =>
     numbers.filter(({ isPrice }) => isPrice || !pricesOnly).map((number) => direction * readingNear(number, limit)),
@@ -46,12 +51,12 @@ function goesPast({ before = '', after = '' }: Change, limit: number, direction:
     .some((value, index) => value > direction * limit && value > (gone[index] ?? -Infinity));
 }
 
-type Seen = NonNullable<WatchState['seen']>;
+type SeenStates = NonNullable<WatchState['seen']>;
 
-export function wasSeen(seen: Seen, fingerprint: string, now: number): boolean {
+export function wasSeen(seen: SeenStates, fingerprint: string, now: number): boolean {
   return seen.some((state) => state.fingerprint === fingerprint && now - state.at < SEEN_FOR_MS);
 }
 
-export function markSeen(seen: Seen, fingerprint: string, now: number): Seen {
+export function markSeen(seen: SeenStates, fingerprint: string, now: number): SeenStates {
   return [...seen.filter((state) => state.fingerprint !== fingerprint), { fingerprint, at: now }].slice(-SEEN_STATES);
 }

@@ -1,7 +1,9 @@
 import { findObstacle, type ObstacleContext } from '../../obstacles/find-obstacle.ts';
 import { DAY } from '../../text/duration.ts';
-import type { WatchFailure } from '../state.ts';
+import { codeOf, messageOf } from '../../trouble.ts';
+import type { WatchFailure, WatchState } from '../state.ts';
 import type { FetchedPage } from './fetch-page.ts';
+import type { CheckOutcome } from './outcome.ts';
 
 /** Why one check failed. */
 export interface FailureCause extends Pick<WatchFailure, 'code' | 'message' | 'movedTo' | 'isJudged'> {
@@ -60,18 +62,24 @@ function isSameSite(one: string, other: string): boolean {
   return a.endsWith(b) || b.endsWith(a);
 }
 
-/** Adds a fault to the run of failures. The user is told once, and again only on being signed out. */
-export function countFailure(
-  earlier: WatchFailure | undefined,
-  { waitMs, ...fault }: FailureCause,
+export function causeOf(error: unknown): FailureCause {
+  return { code: codeOf(error) ?? 'failed', message: messageOf(error) };
+}
+
+/** Counts one more failure in a row. They raise one alert, and a second only if the user is then signed out. */
+export function failedOutcome(
+  state: WatchState,
+  { waitMs, ...cause }: FailureCause,
   now: number,
   alertAfter: number,
-): { failure: WatchFailure; alert: boolean } {
+): CheckOutcome {
+  const earlier = state.failure;
   const count = (earlier?.count ?? 0) + 1;
   const alert = earlier?.alerted
-    ? fault.code === 'signed-out' && earlier.alerted !== fault.code
-    : count >= alertAfter || NEEDS_USER.has(fault.code);
+    ? cause.code === 'signed-out' && earlier.alerted !== cause.code
+    : count >= alertAfter || NEEDS_USER.has(cause.code);
   const retryAt = waitMs ? now + Math.min(waitMs, LONGEST_RETRY_AFTER_MS) : undefined;
-  const alerted = alert ? fault.code : earlier?.alerted;
-  return { failure: { ...fault, since: earlier?.since ?? now, count, retryAt, alerted }, alert };
+  const alerted = alert ? cause.code : earlier?.alerted;
+  const failure = { ...cause, since: earlier?.since ?? now, count, retryAt, alerted };
+  return { status: 'failed', state: { ...state, checkedAt: now, failure }, alerts: alert ? ['failed'] : [] };
 }

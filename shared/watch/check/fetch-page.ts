@@ -60,7 +60,10 @@ export async function fetchPage(
           },
           watch.charset,
         ),
-        validators: { etag: header('etag'), lastModified: settledDate(header('last-modified'), header('date')) },
+        validators: {
+          etag: header('etag'),
+          lastModified: reliableLastModified(header('last-modified'), header('date')),
+        },
         waitMs: retryAfter(reply, context.now()),
       };
       if (left <= 0 || fetched.status < 500 || fetched.waitMs) return fetched;
@@ -74,6 +77,6 @@ export async function fetchPage(
 }
 
 /** A page that was modified in the second it was sent may change again under the same date. */
-function settledDate(lastModified: string | undefined, date: string | undefined): string | undefined {
+function reliableLastModified(lastModified: string | undefined, date: string | undefined): string | undefined {
   return lastModified === date ? undefined : lastModified;
 }

@@ -31,3 +31,12 @@ export async function followForwards(
   }
   throw new Trouble('redirect-loop', `${source.url} forwards more than ${LIMITS.redirects} times.`);
 }
+
+/** Fetches a page in full, and follows it to its content. */
+export async function fetchContent(
+  source: PageSource,
+  secrets: WatchSecrets,
+  context: CheckContext,
+): Promise<FetchedPage> {
+  return followForwards(await fetchPage(source, secrets, {}, context), source, secrets, context);
+}

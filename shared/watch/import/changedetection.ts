@@ -48,21 +48,29 @@ const storeSchema = v.object({
   settings: v.nullish(settingsSchema, {}),
 });
 
-type Settings = v.InferOutput<typeof settingsSchema>;
+type GlobalSettings = v.InferOutput<typeof settingsSchema>;
 
 const UNPACKED_BYTES = 128 * 1024 * 1024;
-const WANTED = /(?:^|\/)(watch|tag|url-watches|changedetection)\.json$/;
+const JSON_FILE = /(?:^|\/)(watch|tag|url-watches|changedetection)\.json$/;
+const HEADER_FILE = /(?:^|\/)headers(?:-[^/]*)?\.txt$/;
 
-/** The older backups' `url-watches.json`. */
-export function readChangedetection(data: unknown, file: string): ImportItem[] {
+/** The headers of each header file in a zip, by its name. Those of a watch's own folder are under the watch's id. */
+type HeaderFiles = ReadonlyMap<string, Record<string, string>>;
+
+/** Reads the `url-watches.json` of older backups, or the same put together from a zip. */
+export function readChangedetection(data: unknown, file: string, headerFiles: HeaderFiles = new Map()): ImportItem[] {
   const { watching, settings } = validated(storeSchema, data, `${file} is damaged`);
-  return importEach(Object.values(watching), watchSchema, (watch) => toForeignWatch(watch, settings));
+  const ids = Object.keys(watching);
+  return importEach(Object.values(watching), watchSchema, (watch, index) =>
+    toForeignWatch(watch, ids[index] ?? '', settings, headerFiles),
+  );
 }
 
 export function readChangedetectionZip(bytes: Uint8Array, file: string): ImportItem[] {
   const found: Record<string, Record<string, unknown>> = {};
-  for (const [path, content] of Object.entries(unpack(bytes, file))) {
-    const kind = WANTED.exec(path)?.[1] ?? '';
+  const files = Object.entries(unpack(bytes, file));
+  for (const [path, content] of files.filter(([path]) => JSON_FILE.test(path))) {
+    const kind = JSON_FILE.exec(path)?.[1] ?? '';
     const data = v.safeParse(v.pipe(v.string(), v.parseJson()), decodeLoosely(content));
     // A damaged watch is skipped by name. Any other file holds settings for many watches.
     if (!data.success && kind !== 'watch') throw new Trouble('bad-file', `${file} is damaged: ${path} is not JSON.`);
@@ -72,10 +80,16 @@ export function readChangedetectionZip(bytes: Uint8Array, file: string): ImportI
   const [whole = {}] = Object.values(found.changedetection ?? found['url-watches'] ?? {});
   const { watching, settings } = validated(storeSchema, whole, `${file} is damaged`);
   const application = { ...settings.application, tags: { ...settings.application.tags, ...found.tag } };
-  return readChangedetection(
-    { watching: { ...watching, ...found.watch }, settings: { ...settings, application } },
-    file,
-  );
+  const watches = { ...watching, ...found.watch };
+  const headerFiles = new Map<string, Record<string, string>>();
+  for (const [path, content] of files.filter(([path]) => HEADER_FILE.test(path))) {
+    const [name = '', folder = ''] = path.split('/').reverse();
+    const lines = decodeLoosely(content).matchAll(/^[ \t]*([\w-]+)[ \t]*:(.*)/gm);
+    const headers = Object.fromEntries(Array.from(lines, ([, key, value = '']) => [key, value.trim()]));
+    // A folder that is named like an id belongs to one watch, even if that watch was deleted.
+    headerFiles.set(Object.hasOwn(watches, folder) || /^[\da-f-]{36}$/.test(folder) ? folder : name, headers);
+  }
+  return readChangedetection({ watching: watches, settings: { ...settings, application } }, file, headerFiles);
 }
 
 function unpack(bytes: Uint8Array, file: string): Record<string, Uint8Array> {
@@ -83,7 +97,7 @@ function unpack(bytes: Uint8Array, file: string): Record<string, Uint8Array> {
   try {
     return unzipSync(bytes, {
       filter({ name, originalSize }): boolean {
-        if (!WANTED.test(name)) return false;
+        if (!JSON_FILE.test(name) && !HEADER_FILE.test(name)) return false;
         size += originalSize;
         if (size > UNPACKED_BYTES) throw new Error(`its watches take more than ${formatBytes(UNPACKED_BYTES)}`);
         return true;
@@ -117,6 +131,9 @@ function toForeignWatch(
     watch.tags.includes(id) || matchesUrl(tag.url_match_pattern.trim(), watch.url) ? [tag] : [],
   );
   const sources = [watch, ...tags];
+  // The tag "Web shop" has headers-webshop.txt. Of two files with the same header, the later one wins.
+  const tagFiles = tags.map(({ title }) => `headers-${title.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase()}.txt`);
+  const fileHeaders = ['headers.txt', watchId, ...tagFiles].map((name) => headerFiles.get(name));
   const ignored = [...sources.flatMap((each) => each.ignore_text), ...application.global_ignore_text].filter(Boolean);
   const triggers = sources.flatMap((each) => each.trigger_text).filter(Boolean);
   const isRegex = (text: string): boolean => /^\/.+\/[a-z]*$/.test(text.trim());
@@ -136,7 +153,7 @@ function toForeignWatch(
     ignoreWords: ignored.filter((text) => !isRegex(text)),
     appears: triggers.filter((text) => !isRegex(text)),
     additionsOnly: sources.some((each) => each.filter_text_removed === false),
-    headers: { ...headers, ...watch.headers },
+    headers: Object.assign({}, headers, watch.headers, ...fileHeaders),
     losses: [
       ...[...ignored, ...triggers].filter(isRegex).map((text) => `The regular expression ${quoted(text)}.`),
       ...sources.flatMap((each) => droppedSettings(each, WATCH_KEYS)),

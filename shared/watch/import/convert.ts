@@ -27,7 +27,7 @@ export interface SkippedEntry {
 export type ImportItem = ImportedWatch | SkippedEntry;
 
 /** A text is a loss that pauses the watch. */
-type Loss = string | DroppedSetting | false | null | undefined;
+export type Loss = string | DroppedSetting | false | null | undefined;
 
 /** A watch as another program's file describes it. */
 export interface ForeignWatch extends Pick<Watch, 'intervalMs' | 'paused' | 'rendered' | 'color' | 'timeoutMs'> {
@@ -51,11 +51,11 @@ export const COOKIES_LOSS = 'Its cookies. Sitewake uses your own session, so sig
 export function importEach<Entry>(
   entries: readonly unknown[],
   schema: GenericSchema<unknown, Entry>,
-  toForeignWatch: (entry: Entry) => ForeignWatch,
+  toForeignWatch: (entry: Entry, index: number) => ForeignWatch,
 ): ImportItem[] {
   return entries.map((entry, index) => {
     try {
-      return convert(toForeignWatch(validated(schema, entry, 'It is damaged')));
+      return convert(toForeignWatch(validated(schema, entry, 'It is damaged'), index));
     } catch (error) {
       const { name, title } = (entry ?? {}) as Record<string, unknown>;
       return { name: String(name || title || `Entry ${index + 1}`), reason: messageOf(error) };

@@ -130,6 +130,22 @@ test('changedetection.io’s global settings and tag patterns reach the watches 
   expect(() => readImport(zipSync({ ...files, 'changedetection.json': strToU8('{') }), 'b.zip')).toThrow('not JSON');
 });
 
+test('changedetection.io’s header files reach all watches, one watch or the watches of a tag', () => {
+  const files = {
+    'headers.txt': strToU8('\ufeffAccept-Language: de\r\n# X-Old: 1\r\n\r\nX-Shop: none'),
+    'headers-webshop.txt': strToU8('x-shop: https://pier.test/\n'),
+    't/tag.json': json({ title: 'Web shop' }),
+    'a/watch.json': json({ url: at('sails'), tags: ['t'] }),
+    'b/watch.json': json({ url: at('news') }),
+    'b/headers.txt': strToU8('Authorization: Bearer abc\nCookie: id=1'),
+    '0e3a9c52-7b1d-4c55-9a60-1f2f6f0d8a11/headers.txt': strToU8('Authorization: Bearer of-a-deleted-watch'),
+  };
+  const [sails, news] = readImport(zipSync(files), 'backup.zip').watches;
+  expect(sails.secrets.headers).toEqual({ 'accept-language': 'de', 'x-shop': 'https://pier.test/' });
+  expect(news.secrets.headers).toEqual({ 'accept-language': 'de', 'x-shop': 'none', authorization: 'Bearer abc' });
+  expect(news).toEqual(losing('cookies'));
+});
+
 test('Distill monitors that are paused or never checked arrive paused', () => {
   const data = [{ state: 40 }, { state: 45 }, { schedule: 'never' }, { schedule: '{"type":"NEVER"}' }];
   const { watches } = readImport(json({ data: data.map((each) => ({ uri: at('a'), ...each })) }), 'x');

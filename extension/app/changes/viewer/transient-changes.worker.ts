@@ -12,8 +12,8 @@ export interface VersionSpan {
 
 async function transientChangesIn({ id, times, rules }: VersionSpan): Promise<TransientChange[]> {
   // Additions that went again are among the additions.
-  const steps = await diffVersions(id, times, { ...rules, additionsOnly: false });
-  return findTransientChanges(steps).filter(({ was }) => was === 'there' || !rules.additionsOnly);
+  const diffs = await diffVersions(id, times, { ...rules, additionsOnly: false });
+  return findTransientChanges(diffs).filter(({ was }) => was === 'there' || !rules.additionsOnly);
 }
 
 addEventListener('message', async ({ data }: MessageEvent<VersionSpan>) =>

@@ -1,5 +1,5 @@
 import { FileClock } from 'lucide-preact';
-import type { ComponentChildren, VNode } from 'preact';
+import type { RenderableProps, VNode } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { readUpTo, type VersionRange } from '../../../../shared/watch/history.ts';
 import { rulesOf } from '../../../../shared/watch/ignore-words.ts';
@@ -24,12 +24,8 @@ function isHandledElsewhere({ target, ctrlKey, metaKey, altKey, defaultPrevented
 }
 
 /** Two versions with the tools for reading their changes. `children` stand beside them. */
-export function VersionComparison({
-  row,
-  history,
-  range,
-  children,
-}: WatchWithHistory & { range: VersionRange; children: ComponentChildren }): VNode {
+export function VersionComparison(props: RenderableProps<WatchWithHistory & { range: VersionRange }>): VNode {
+  const { row, history, range, children } = props;
   const { id, watch } = row;
   const { from, to } = range;
   const rules = useMemo(() => rulesOf(watch), [JSON.stringify(rulesOf(watch))]);

@@ -1,4 +1,4 @@
-import type { ComponentChildren, VNode } from 'preact';
+import type { RenderableProps, VNode } from 'preact';
 import { Checkbox, Field } from '../../../ui/field.tsx';
 import type { FlagField, TextField, WatchFormValues } from './form-values.ts';
 
@@ -36,15 +36,7 @@ export function FormCheckbox({ form, name, label }: { form: WatchForm; name: Fla
   return <Checkbox label={label} checked={form.values[name]} onChange={(on) => form.set({ [name]: on })} />;
 }
 
-export function FormSection({
-  title,
-  open,
-  children,
-}: {
-  title: string;
-  open?: boolean;
-  children: ComponentChildren;
-}): VNode {
+export function FormSection({ title, open, children }: RenderableProps<{ title: string; open?: boolean }>): VNode {
   return (
     <details name="watch-form" open={open}>
       <summary>{title}</summary>
