@@ -18,7 +18,18 @@ function identityOf({ watch: { url, rules, conditions, delivery } }: WatchRow): 
   return { url, only: rules?.only, exclude: rules?.exclude, conditions, delivery };
 }
 
-export async function restoreWatches(tx: Transaction, saved: SavedWatches): Promise<BackupRow[]> {
+/** Two neighbouring versions of a watch that no check has compared: the backup's last and the first one here. */
+export interface HistoryGap {
+  readonly id: string;
+  readonly from: number;
+  readonly to: number;
+}
+
+export async function restoreWatches(
+  tx: Transaction,
+  saved: SavedWatches,
+): Promise<{ added: BackupRow[]; gaps: HistoryGap[] }> {
+  const gaps: HistoryGap[] = [];
   const store = tx.objectStore('watches');
   const matches = matchItems(saved.watches, await store.getAll(), identityOf);
   const histories = new Map(saved.histories.map((history) => [history.id, history]));
@@ -34,11 +45,17 @@ export async function restoreWatches(tx: Transaction, saved: SavedWatches): Prom
       await store.put(row);
       return [['watches', row]];
     }
+    const [from, to] = [history?.versions.at(-1)?.at, present?.versions[0]?.at];
+    if (added && from && to && from < to && !row.startsOver && isSameSource(row, here)) gaps.push({ id, from, to });
     const watch = here.id === row.id ? here.watch : completed(here.watch, row.watch);
     await store.put({ ...here, ...(added && !present && withBaselineOf(row, here)), watch });
     return added ? [['histories', history]] : [];
   }
-  return (await Promise.all(saved.watches.map(restore))).flat();
+  return { added: (await Promise.all(saved.watches.map(restore))).flat(), gaps };
+}
+
+function isSameSource({ watch: one }: WatchRow, { watch: other }: WatchRow): boolean {
+  return one.url === other.url && !one.rendered === !other.rendered;
 }
 
 /** A watch that was added again gets back the settings that it lacks. */
@@ -49,10 +66,9 @@ function completed(here: Watch, saved: Watch): Watch {
 
 /** A safety copy may be newer than the backup. Its validators would then have the server call an old copy current. */
 function withBaselineOf(saved: WatchRow, here: WatchRow): Partial<WatchRow> {
-  const isSameSource = saved.watch.url === here.watch.url && !saved.watch.rendered === !here.watch.rendered;
   return {
     state: { ...here.state, etag: undefined, lastModified: undefined, fits: undefined },
-    startsOver: saved.startsOver || !isSameSource || undefined,
+    startsOver: saved.startsOver || !isSameSource(saved, here) || undefined,
   };
 }
 

@@ -29,16 +29,17 @@ export async function restoreBackup(rows: readonly BackupRow[], source: string):
   const saved: RowsOf = (table) => checked.filter(({ name }) => name === table).map(({ value }) => value as never);
 
   const stores = tables.map(({ name }) => name);
-  const added = await inTransaction(stores, async (tx) => [
-    ...(await restoreWatches(tx, {
+  const { added, gaps } = await inTransaction(stores, async (tx) => {
+    const { added, gaps } = await restoreWatches(tx, {
       watches: saved('watches'),
       histories: saved('histories'),
       snapshots: saved('snapshots'),
-    })),
-    ...(await restorePlucks(tx, saved)),
-    ...(await restoreStashes(tx, saved)),
-    ...(await restoreSettings(tx, saved)),
-  ]);
+    });
+    const others = [await restorePlucks(tx, saved), await restoreStashes(tx, saved), await restoreSettings(tx, saved)];
+    return { added: added.concat(...others), gaps };
+  });
+  // A transaction cannot wait for a snapshot to be unpacked. Copies that cannot be compared are restored all the same.
+  for (const gap of gaps) await (await import('./compare-gap.ts')).compareGap(gap).catch(console.warn);
   announce(EVERYTHING);
   return added;
 }

@@ -45,12 +45,19 @@ export function traitsOf(entry: LoadedEntry): WatchTraits {
   };
 }
 
-function keyOf({ page, user, ownLogin, headers, name, recipients, rules }: WatchTraits): string {
-  return [page, ownLogin, headers, name, recipients, rules, user].join(' ');
+const TRAITS = Object.keys(traitsSchema.entries) as (keyof WatchTraits)[];
+
+function keyOf(traits: WatchTraits): string {
+  return JSON.stringify(TRAITS.map((trait) => traits[trait]));
 }
 
-export function isUnedited(entry: WatchTraits, known: IndexedWatch | undefined): boolean {
-  return known !== undefined && !known.removed && keyOf(entry) === keyOf(known);
+/** Whether the index holds exactly these entries, in this order. */
+export function isUnedited(entries: readonly WatchTraits[], known: readonly IndexedWatch[]): boolean {
+  const listed = known.filter(({ removed }) => !removed);
+  return (
+    listed.length === entries.length &&
+    entries.every((entry, index) => TRAITS.every((trait) => entry[trait] === listed[index]?.[trait]))
+  );
 }
 
 /** How well a known watch of the same page fits an entry. Zero where its copy may be another person's page. */

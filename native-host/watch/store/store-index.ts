@@ -7,7 +7,7 @@ import { digest } from '../../files/digest.ts';
 import { DATA_FOLDER } from '../../files/folders.ts';
 import { readStoredFile, writeStoredFile } from '../../files/stored-file.ts';
 import { ifMissing } from '../../files/system-error.ts';
-import type { ListedWatch, LoadedList } from '../list/list-file.ts';
+import type { ListedWatch, LoadedEntry, LoadedList } from '../list/list-file.ts';
 import {
   type IndexedWatch,
   indexedWatchSchema,
@@ -73,40 +73,50 @@ export interface IdentifiedList {
   readonly ofOtherLists: ReadonlySet<string>;
 }
 
-/** Gives each entry the id of its files in the store, and notes them there before any is written. */
+/** Gives each entry the id of its files in the store. New ids are saved in the index before any file is written. */
 export async function assignIds({ path, entries }: LoadedList, store: WatchStore): Promise<IdentifiedList> {
   const lists = await listsIn(store.folder);
   const traits = entries.map(traitsOf);
-  const before = lists.find((list) => list.path === path) ?? findMoved(lists, traits);
-  const others = lists.filter((list) => list !== before);
-  const ofOtherLists = others.flatMap((list) => list.watches);
-  const matches = matchWatches(traits, before?.watches ?? []);
-  // A list that is new to the store starts from the copies that others have of its pages, as it may be a copy of one.
-  const sources = before ? [] : matchWatches(traits, ofOtherLists);
-  const taken = new Set(lists.flatMap((list) => list.watches.map(({ id }) => id)));
+  const before = lists.find((each) => each.path === path) ?? findMoved(lists, traits);
+  const others = lists.filter((each) => each !== before);
+  const ofOtherLists = others.flatMap(({ watches }) => watches);
+  let indexed = before?.watches ?? [];
+  if (before?.path !== path || !isUnedited(traits, indexed)) {
+    indexed = await reindex(entries, traits, before?.watches, ofOtherLists, store);
+    await writeStoredFile(FORMAT, indexIn(store.folder), { lists: [...others, { path, watches: indexed }] });
+  }
+  const ids = indexed.map(({ id }) => id);
+  return {
+    watches: entries.map((entry, index) => Object.assign(entry, { id: ids[index] as string })),
+    removed: new Set(ids.slice(entries.length)),
+    ofOtherLists: new Set(ofOtherLists.map(({ id }) => id)),
+  };
+}
 
-  const known: IndexedWatch[] = [];
-  const watches: ListedWatch[] = [];
-  for (const [index, entry] of entries.entries()) {
+/** Gives an indexed watch for each entry, in their order, and then the watches that the list no longer has. */
+async function reindex(
+  entries: readonly LoadedEntry[],
+  traits: readonly WatchTraits[],
+  before: readonly IndexedWatch[] | undefined,
+  ofOtherLists: readonly IndexedWatch[],
+  store: WatchStore,
+): Promise<IndexedWatch[]> {
+  const matches = matchWatches(traits, before ?? []);
+  // A new list may be a copy of another in this store, so it starts from that list's baselines.
+  const sources = before ? [] : matchWatches(traits, ofOtherLists);
+  const taken = new Set([...(before ?? []), ...ofOtherLists].map(({ id }) => id));
+  const indexed: IndexedWatch[] = [];
+  for (const [index, { positionId }] of entries.entries()) {
     let id = matches[index]?.id;
     if (!id) {
-      // The first release named files by position. After a list's first run, those left over may be anyone's.
-      const isOwn = !taken.has(entry.positionId) && !(before && store.hasRecord(entry.positionId));
-      id = isOwn ? entry.positionId : entry.positionId.replace(/[\da-f]+$/, digest(crypto.randomUUID()));
+      // The first release named files by position. Once a list is indexed, such a file may be another watch's.
+      const isOwn = !taken.has(positionId) && !(before && store.hasRecord(positionId));
+      id = isOwn ? positionId : positionId.replace(/[\da-f]+$/, digest(crypto.randomUUID()));
       const source = sources[index];
       if (source && !isOwn && !source.removed) await store.copyRecord(source.id, id);
     }
-    known.push({ ...(traits[index] as WatchTraits), id });
-    watches.push(Object.assign(entry, { id }));
+    indexed.push({ ...(traits[index] as WatchTraits), id });
   }
-
   const matched = new Set(matches);
-  const removed = (before?.watches ?? []).filter((watch) => !matched.has(watch));
-  const isSame = known.every((watch, index) => isUnedited(watch, matches[index]));
-  if (before?.path !== path || !isSame || removed.some((watch) => !watch.removed)) {
-    const list = { path, watches: [...known, ...removed.map((watch) => ({ ...watch, removed: true }))] };
-    await writeStoredFile(FORMAT, indexIn(store.folder), { lists: [...others, list] });
-  }
-  const ids = (of: readonly IndexedWatch[]): Set<string> => new Set(of.map(({ id }) => id));
-  return { watches, removed: ids(removed), ofOtherLists: ids(ofOtherLists) };
+  return [...indexed, ...(before ?? []).flatMap((watch) => (matched.has(watch) ? [] : { ...watch, removed: true }))];
 }

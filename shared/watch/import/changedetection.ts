@@ -125,7 +125,9 @@ function millisecondsOf(time: v.InferOutput<typeof interval>): number {
 
 function toForeignWatch(
   watch: v.InferOutput<typeof watchSchema>,
-  { application, requests, headers }: Settings,
+  watchId: string,
+  { application, requests, headers }: GlobalSettings,
+  headerFiles: HeaderFiles,
 ): ForeignWatch {
   const tags = Object.entries(application.tags).flatMap(([id, tag]) =>
     watch.tags.includes(id) || matchesUrl(tag.url_match_pattern.trim(), watch.url) ? [tag] : [],

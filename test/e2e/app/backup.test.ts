@@ -136,6 +136,20 @@ test('a watch is backed up and copied for safety, is lost, and comes back from b
     ]);
     expect((await rowsOf(app, 'snapshots')).map(({ at }) => at)).toEqual(history.versions.map(({ at }) => at));
   });
+
+  await step('a change between the backup and the first check after a safety copy is unread', async () => {
+    await startAfresh();
+    const settings = await browser.openApp('settings');
+    await settings.getByRole('button', { name: 'Restore the copy of' }).last().click();
+    const allow = settings.getByRole('button', { name: 'Allow their sites' });
+    await allow.click();
+    await allow.waitFor({ state: 'detached' });
+    const app = await browser.openApp('watches');
+    await checkNow(app);
+    await (await restore(saved)).getByText('Restored 1 watch’s history').waitFor();
+    const [history] = await rowsOf(app, 'histories');
+    expect(history.versions.at(-1)).toMatchObject({ at: history.unreadAt, summary: expect.stringContaining('noon') });
+  });
 });
 
 test('a backup from the first release is restored, and only once', async () => {
