@@ -14,7 +14,7 @@ import { withLock } from '../files/lock.ts';
 import { explain } from '../files/system-error.ts';
 import { openHttpClient } from '../http/client.ts';
 import { hostMatcher } from '../regex/matcher.ts';
-import { openStore, type Store } from './store.ts';
+import { openStore, type PluckStore } from './store.ts';
 
 export interface RefreshOptions {
   readonly config: string;
@@ -66,14 +66,14 @@ export async function refresh(
   const results = new Map<string, PluckResult>();
   let [done, failed] = [0, 0];
 
-  async function refreshOne(stanza: ConfigStanza, kept: Store): Promise<void> {
+  async function refreshOne(stanza: ConfigStanza, kept: PluckStore): Promise<void> {
     const { target, login, line } = stanza;
     const { name } = target;
     let problem: string | undefined;
     try {
-      const slot = await reading(() => kept.open(stanza));
-      if (slot.warning) log(0, `${name}: ${slot.warning}`);
-      const earlier = slot.result;
+      const entry = await reading(() => kept.open(stanza));
+      if (entry.warning) log(0, `${name}: ${entry.warning}`);
+      const earlier = entry.result;
       const result = await checkTarget(target, earlier, { ...tools, login: loginFor(login, options.login) });
       results.set(name, result);
       const { failure, items, fields } = result;
@@ -89,7 +89,7 @@ export async function refresh(
       for (const { values } of debug >= 2 && !failure ? items : []) {
         log(2, `  ${fields.map((field, index) => `${field}=${values[index]}`).join('  ')}`);
       }
-      await writing(() => slot.write(result));
+      await writing(() => entry.write(result));
     } catch (error) {
       problem = `${name}: ${signal.aborted ? 'stopped.' : explain(error)}`;
     }

@@ -14,7 +14,7 @@ import { readTextLeniently } from '../files/read.ts';
 import { ifMissing } from '../files/system-error.ts';
 import { writeAtomically } from '../files/write.ts';
 
-/** Whose result it is. The first release did not say. */
+/** The configuration and user that a result belongs to. Files of the first release have none. */
 const ownerSchema = v.object({
   config: v.string(),
   user: v.optional(v.string()),
@@ -22,26 +22,25 @@ const ownerSchema = v.object({
   byOption: v.optional(v.boolean()),
 });
 const storedSchema = v.object({ ...resultSchema.entries, owner: v.optional(ownerSchema) });
-type Owner = v.InferOutput<typeof ownerSchema>;
-type Stored = v.InferOutput<typeof storedSchema>;
-const FORMAT: StoredFormat<Stored> = { name: 'sitewake-pluck', version: 1, schema: storedSchema };
+type ResultOwner = v.InferOutput<typeof ownerSchema>;
+type StoredResult = v.InferOutput<typeof storedSchema>;
+const FORMAT: StoredFormat<StoredResult> = { name: 'sitewake-pluck', version: 1, schema: storedSchema };
 
 /** Ends the name of a file when the target's own is taken, by another target or by a file of webpluck's cache. */
 const SUFFIX = /(?:\.\d+)?\.sitewake$/;
 
-/** One target's place in the store. */
-export interface Slot {
+export interface StoreEntry {
   readonly result?: PluckResult;
-  /** It is fetched with a login. */
+  /** The target is fetched with a login. */
   readonly isPrivate: boolean;
-  /** Says that a file of its name could not be read, when it has no result. */
+  /** Set when the target has no result because its file could not be read. */
   readonly warning?: string;
   write(result: PluckResult): Promise<void>;
 }
 
-export interface Store {
+export interface PluckStore {
   /** `toShow` also takes a result that was fetched with `--user`, since stage 2 needs no login. */
-  open(stanza: ConfigStanza, toShow?: boolean): Promise<Slot>;
+  open(stanza: ConfigStanza, toShow?: boolean): Promise<StoreEntry>;
 }
 
 interface StoreOptions {
@@ -55,21 +54,21 @@ export function userOf({ target, login }: ConfigStanza, fallback: StoreOptions['
 }
 
 /** A target is known by its configuration, its name and its user. As in webpluck, its file has the target's name. */
-export async function openStore({ store: folder, config: file, login }: StoreOptions): Promise<Store> {
+export async function openStore({ store: folder, config: file, login }: StoreOptions): Promise<PluckStore> {
   const config = await realpath(file).catch(() => file);
   const filesByTarget = new Map<string, string[]>();
   for (const name of (await readdir(folder).catch(ifMissing)) ?? []) {
     getOrCreate(filesByTarget, caseFoldedName(name).replace(SUFFIX, ''), () => []).push(name);
   }
 
-  async function open(stanza: ConfigStanza, toShow = false): Promise<Slot> {
+  async function open(stanza: ConfigStanza, toShow = false): Promise<StoreEntry> {
     const { target } = stanza;
     const user = userOf(stanza, login);
-    const owner: Owner = { config, user, byOption: user !== userOf(stanza, {}) || undefined };
+    const owner: ResultOwner = { config, user, byOption: user !== userOf(stanza, {}) || undefined };
     const names = filesByTarget.get(caseFoldedName(target.name)) ?? [];
     const { found, damage } = await readAll(folder, names);
 
-    const isUsers = (other: Owner): boolean =>
+    const isUsers = (other: ResultOwner): boolean =>
       other.user === user || (toShow && user === undefined && other.byOption === true);
     const allowed = found.filter((each) => !each.owner || isUsers(each.owner)).sort((a, b) => b.checked - a.checked);
     const sameRecipe = allowed.filter(({ recipe }) => recipe === recipeKey(target));
@@ -77,7 +76,7 @@ export async function openStore({ store: folder, config: file, login }: StoreOpt
       allowed.find((each) => each.owner?.config === config) ??
       // It is from the first release, or its configuration was moved.
       sameRecipe.find((each) => !each.owner || !existsSync(each.owner.config));
-    // Another configuration's result of the same page is a fair start, but its file is left to it.
+    // Another configuration's result for the same page is used as a start, but its file is not overwritten.
     const earlier = kept ?? sameRecipe[0] ?? allowed.find((each) => !each.owner && each.base === target.url);
     const path = join(folder, kept?.file ?? freeName(target.name, names));
     return {
@@ -94,10 +93,10 @@ export async function openStore({ store: folder, config: file, login }: StoreOpt
   return { open };
 }
 
-type Found = Stored & { readonly file: string; readonly result: PluckResult };
+type StoredFile = StoredResult & { readonly file: string; readonly result: PluckResult };
 
-async function readAll(folder: string, names: readonly string[]): Promise<{ found: Found[]; damage?: string }> {
-  const found: Found[] = [];
+async function readAll(folder: string, names: readonly string[]): Promise<{ found: StoredFile[]; damage?: string }> {
+  const found: StoredFile[] = [];
   let damage: string | undefined;
   for (const file of names) {
     try {

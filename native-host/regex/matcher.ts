@@ -4,7 +4,7 @@ import { codeOf } from '../../shared/trouble.ts';
 
 /** Each timeout starts a thread, which costs more than most matches. So those that begin within this time share one. */
 const SHARED_MS = 20;
-/** How long the first waits for others to share it with. */
+/** How long the first match waits for others to join its batch. */
 const GATHER_MS = 10;
 
 const context = createContext();

@@ -20,26 +20,26 @@ const KEYS = [
   'include',
   'exclude',
 ] as const;
-type Key = (typeof KEYS)[number];
-const REPEATABLE: readonly Key[] = ['field', 'include', 'exclude'];
-/** Anywhere else, a `#` may be part of the value. */
-const COMMENTED: readonly Key[] = ['name', 'url', 'fields', 'user'];
+type ConfigKey = (typeof KEYS)[number];
+const REPEATABLE: readonly ConfigKey[] = ['field', 'include', 'exclude'];
+/** Only these may end in a comment. In a regex or a password, `#` is part of the value. */
+const COMMENTED: readonly ConfigKey[] = ['name', 'url', 'fields', 'user'];
 
 export interface ConfigStanza {
   readonly target: PluckTarget;
   readonly login: Partial<Login>;
-  /** That of the regex or selector if there is one, for messages. */
+  /** The line of the regex or selector, for messages. */
   readonly line: number;
 }
 
-interface Entry extends Line {
-  readonly key: Key;
+interface ConfigLine extends Line {
+  readonly key: ConfigKey;
 }
 
 /** Reads webpluck's configuration. `file` names it in messages. A faulty regex fails its own target alone, later. */
 export function parseConfig(text: string, file: string): ConfigStanza[] {
-  const groups: Entry[][] = [];
-  for (const { number, text: line } of linesOf(text).flatMap(unfold)) {
+  const groups: ConfigLine[][] = [];
+  for (const { number, text: line } of linesOf(text).flatMap(splitOneLineStanza)) {
     if (line === '' || line.startsWith('#')) continue;
     const [, word = '', value = ''] = /^(\S+)\s*(.*)$/s.exec(line) ?? [];
     const key = knownKey(word, KEYS, file, number);
@@ -53,7 +53,7 @@ export function parseConfig(text: string, file: string): ConfigStanza[] {
   }
   const seen = new Map<string, number>();
   return groups.map((entries) => {
-    const { text: name, number } = entries[0] as Entry;
+    const { text: name, number } = entries[0] as ConfigLine;
     // Each name is a file's name too, and many disks ignore letter case.
     const earlier = seen.get(name.toLowerCase());
     if (earlier) throw troubleAt(file, number, `the name "${name}" is already used on line ${earlier}.`);
@@ -63,7 +63,7 @@ export function parseConfig(text: string, file: string): ConfigStanza[] {
 }
 
 /** Copies of the manual show each stanza on one line, and people paste them. */
-function unfold({ number, text }: Line): Line[] {
+function splitOneLineStanza({ number, text }: Line): Line[] {
   if (!/^name\s+\S+\s+url\s/i.test(text)) return [{ number, text }];
   const words = text.split(/(?<=\s)(?=\S)/);
   const last: string[] = [];
@@ -73,15 +73,15 @@ function unfold({ number, text }: Line): Line[] {
   return lines.map((line) => ({ number, text: line.trim() }));
 }
 
-function readStanza(entries: readonly Entry[], file: string): ConfigStanza {
-  const all = (key: Key): Entry[] => entries.filter((entry) => entry.key === key && entry.text !== '');
-  const one = (key: Key): string | undefined => all(key)[0]?.text;
-  const lineOf = (key: Key): number => (all(key)[0] ?? (entries[0] as Entry)).number;
-  function fail(key: Key, problem: string): never {
+function readStanza(entries: readonly ConfigLine[], file: string): ConfigStanza {
+  const all = (key: ConfigKey): ConfigLine[] => entries.filter((entry) => entry.key === key && entry.text !== '');
+  const one = (key: ConfigKey): string | undefined => all(key)[0]?.text;
+  const lineOf = (key: ConfigKey): number => (all(key)[0] ?? (entries[0] as ConfigLine)).number;
+  function fail(key: ConfigKey, problem: string): never {
     throw troubleAt(file, lineOf(key), problem);
   }
   const listOrNothing = <Value>(list: Value[]): Value[] | undefined => (list.length > 0 ? list : undefined);
-  const fieldName = (key: Key, name: string): string =>
+  const fieldName = (key: ConfigKey, name: string): string =>
     FIELD_NAME.test(name) ? name : fail(key, `"${name}" cannot name a field. Use letters and digits, as in title:url.`);
 
   const name = one('name') ?? '';
@@ -131,7 +131,7 @@ function readAddress(written: string): { url: string; login: Partial<Login> } {
 /** One stanza. Logins are never written. */
 export function writeStanza(target: PluckTarget): string {
   const { name, title, url, regex, fields, selector, parts = [], include, exclude } = target;
-  const lines: (readonly [Key, string | undefined])[] = [
+  const lines: (readonly [ConfigKey, string | undefined])[] = [
     ['name', name],
     ['title', title && tidy(title)],
     ['url', url],
@@ -145,7 +145,7 @@ export function writeStanza(target: PluckTarget): string {
   return lines.map(([key, value]) => (value ? `${key.padEnd(8)}${value}\n` : '')).join('');
 }
 
-/** Lines are trimmed when they are read, which an empty comment at that end prevents. */
+/** Lines are trimmed when they are read, so an empty `(?#)` protects a leading or trailing space. */
 function onOneLine(regex: string): string {
   return regex.replace(/[\r\n]/g, (end) => (end === '\n' ? '\\n' : '\\r')).replace(/^(?=\s)|(?<=\s)$/g, '(?#)');
 }

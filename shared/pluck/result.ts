@@ -19,18 +19,18 @@ export const resultSchema = v.object({
   checked: time,
   retrieved: v.optional(time),
   updated: v.optional(time),
-  /** The first retrieval by this recipe. What was there by then is not news. */
+  /** The first retrieval with this recipe. Items found then are not marked as new. */
   began: v.optional(time),
   failure: v.optional(v.object({ code: v.string(), message: v.string(), isJudged: v.optional(v.boolean()) })),
-  /** Of the page that gave the items, to tell it from a notice that takes its place. */
+  /** A summary of the last good page, used to recognise an outage notice in its place. */
   outline: v.optional(outlineSchema),
-  /** The failure that the page looks like, where the user has said that it is the page. */
+  /** The code of a failure that the user has confirmed to be the real page. */
   accepted: v.optional(v.string()),
   fields: v.array(v.string()),
   items: v.array(itemSchema),
   /** Where relative addresses in `markup` start. */
   base: v.optional(v.string()),
-  /** The address and expression that gave the items, for which alone the validators hold. */
+  /** A hash of the address and recipe. `etag` and `lastModified` hold only while it is the same. */
   recipe: v.optional(v.string()),
   etag: v.optional(v.string()),
   lastModified: v.optional(v.string()),

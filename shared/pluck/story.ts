@@ -11,15 +11,15 @@ export interface Story {
 }
 
 const FACT_LENGTH = 48;
-/** What tied a remark to its headline on the page. A plain hyphen may be a minus. */
-const JOINING = /^[—·|] /;
+/** The separator before a remark, as in "Headline — remark". A plain hyphen may be a minus sign. */
+const LEADING_SEPARATOR = /^[—·|] /;
 const IMAGE = /^https?:.*\.(?:gif|jpe?g|png|webp|avif|svg)(?:[?#]|$)/i;
 
 export function storyOf(fields: readonly string[], values: readonly string[]): Story {
   const named = (name: string): string => values[fields.findIndex((field) => field.toLowerCase() === name)] ?? '';
   const texts = values.filter((value, index) => value && !isAddressField(fields[index] ?? ''));
   const headline = named('title') || named('headline') || texts[0] || '';
-  const others = texts.toSpliced(texts.indexOf(headline), 1).map((text) => text.replace(JOINING, ''));
+  const others = texts.toSpliced(texts.indexOf(headline), 1).map((text) => text.replace(LEADING_SEPARATOR, ''));
   const link = named('url');
   // A target that takes nothing but a picture's address, such as a comic strip, shows the picture.
   const image = named('image_url') || (!headline && IMAGE.test(link) ? link : '');
@@ -32,7 +32,7 @@ export function storyOf(fields: readonly string[], values: readonly string[]): S
   };
 }
 
-/** What makes it the same item tomorrow, even if its score or its age has changed. */
+/** Identifies an item across checks, even if its score or age has changed. */
 export function identityOf(fields: readonly string[], values: readonly string[]): string {
   const { link, headline, image } = storyOf(fields, values);
   return `${link || image} ${headline}`;

@@ -16,10 +16,10 @@ export interface RegexPattern {
 /** The start and end offsets of a match, then those of each group, or -1 for a group that took no part. */
 export type RegexMatch = readonly number[];
 
-/** Runs a user's expression. Its Troubles are `runaway-regex` and `too-many-matches`. */
+/** Runs a user's expression. It may throw `runaway-regex` or `too-many-matches`. */
 export type RegexMatcher = (pattern: RegexPattern, text: string) => Promise<RegexMatch[]>;
 
-/** The work of a Matcher, with nothing to stop it. */
+/** Matches with no time limit. Users' expressions must go through a RegexMatcher. */
 export function findMatches({ source, flags, resumed }: RegexPattern, text: string): RegexMatch[] {
   const common = `${flags.replace(/[dgy]/g, '')}d`;
   const anywhere = new RegExp(source, `${common}g`);

@@ -6,11 +6,11 @@ const LONGEST_REGEX = 20_000;
 const DEEPEST = 200;
 
 export interface PerlPattern extends RegexPattern {
-  /** The expression's groups in order. `index` is the group's place in a Match. */
+  /** The expression's groups in order. `index` is the group's number in a RegexMatch. */
   readonly groups: readonly { readonly index: number; readonly name?: string }[];
 }
 
-/** Stands for `\G` until the two variants are written. */
+/** A placeholder for `\G`, until `source` and `resumed` are written. */
 const RESUME = '\0';
 const ASSERTIONS: Readonly<Record<string, string>> = {
   A: '^',
@@ -142,7 +142,7 @@ class Translation extends PerlReader {
       this.fail('\\G is supported only at the start of the regex or of an alternative.', start);
     }
     const assertion = this.take(/\\([AzZbBRE]|N(?!\{U))/y)?.[1];
-    // Beside a plain letter only one side is in question, and each set of all letters is slow to compile.
+    // Beside a literal letter, only the other side needs a test. That matters, since `\p{L}` is slow to compile.
     if (assertion === 'b' && AFTER_LETTER.test(this.text.slice(Math.max(0, start - 4), start))) return `(?![${WORD}])`;
     if (assertion === 'b' && this.take(BEFORE_LETTER)) return `(?<![${WORD}])`;
     if (assertion) return ASSERTIONS[assertion] ?? '';

@@ -13,14 +13,19 @@ const wordsOf = (element) => textOf(element).replace(/\s+/g, ' ').trim();
 
 /** The recipe that the builder writes after these clicks. Each is a selector, with the number of its match. */
 export async function recipeAfter(html: string, clicks: [selector: string, index?: number][]) {
-  const outline = indexPage(html);
-  let lesson = NO_ANNOTATIONS;
+  const pageIndex = indexPage(html);
+  let annotations = NO_ANNOTATIONS;
   for (const [selector, index = 0] of clicks) {
-    const found = select(outline.tree, selector);
-    const move = actionAt(outline, lesson, induceTables(outline, lesson), found.at(index % found.length).start);
-    if (move) lesson = applyAction(lesson, move);
+    const found = select(pageIndex.tree, selector);
+    const action = actionAt(
+      pageIndex,
+      annotations,
+      induceTables(pageIndex, annotations),
+      found.at(index % found.length).start,
+    );
+    if (action) annotations = applyAction(annotations, action);
   }
-  return writeRecipe(outline, induceTables(outline, lesson), match);
+  return writeRecipe(pageIndex, induceTables(pageIndex, annotations), match);
 }
 
 /** The items that a recipe gives, each by its field names. */

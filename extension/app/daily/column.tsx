@@ -13,16 +13,16 @@ import { toast } from '../../ui/toast.tsx';
 import { goTo, hrefTo } from '../route.ts';
 import { Stories } from './stories.tsx';
 import { TargetDialog } from './target-dialog.tsx';
-import { moveTarget, type Ordering } from './use-ordering.ts';
+import { type DragOrdering, moveTarget } from './use-ordering.ts';
 
 interface ColumnProps {
   readonly pluck: Pluck;
   readonly stories: readonly ShownStory[];
   readonly busy: boolean;
-  readonly ordering: Ordering;
+  readonly ordering: DragOrdering;
 }
 
-function Failure({ pluck: { id, target, result } }: Pick<ColumnProps, 'pluck'>): VNode | undefined {
+function FailureNotice({ pluck: { id, target, result } }: Pick<ColumnProps, 'pluck'>): VNode | undefined {
   if (!result?.failure) return undefined;
   const { code, message, isJudged } = result.failure;
   return (
@@ -117,7 +117,7 @@ export function Column({ pluck, stories, busy, ordering }: ColumnProps): VNode {
           'not checked yet'
         )}
       </p>
-      <Failure pluck={pluck} />
+      <FailureNotice pluck={pluck} />
       {stories.length > 0 && list}
       {stories.length === 0 && !!result?.items.length && <p class="muted">Nothing today passes your keywords.</p>}
       {isEditing && <TargetDialog pluck={pluck} onClose={() => setEditing(false)} />}

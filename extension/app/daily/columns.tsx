@@ -10,42 +10,42 @@ import { Column } from './column.tsx';
 import { useOrdering } from './use-ordering.ts';
 
 /** The columns start over after so many targets, or the top of a long page would show the 1st, 68th and 135th. */
-const SPREAD = 12;
+const TARGETS_PER_BAND = 12;
 
 interface ColumnsProps {
-  readonly editions: readonly { readonly pluck: Pluck; readonly stories: readonly ShownStory[] }[];
+  readonly columns: readonly { readonly pluck: Pluck; readonly stories: readonly ShownStory[] }[];
   readonly busy: readonly string[];
   readonly query: string;
   /** The id of the target to go to. */
-  readonly sought?: string;
+  readonly scrollToId?: string;
 }
 
 /** A search shows the targets whose heading holds its words, and of the others the items that do. */
-export function Columns({ editions, busy, query, sought }: ColumnsProps): VNode {
+export function Columns({ columns, busy, query, scrollToId }: ColumnsProps): VNode {
   const ordering = useOrdering();
   const list = useRowNavigation('.daily-column > :is(header, .notice, button), .stories > li', {
     group: '.daily-column',
   });
   useEffect(() => {
-    const column = sought && document.querySelector(`.daily-column[data-id="${CSS.escape(sought)}"]`);
+    const column = scrollToId && document.querySelector(`.daily-column[data-id="${CSS.escape(scrollToId)}"]`);
     if (!column) return;
     column.querySelector('a')?.focus({ preventScroll: true });
     column.scrollIntoView({ block: 'nearest' });
     location.replace(hrefTo('daily'));
-  }, [sought]);
-  const holds = allWordsMatcher(query);
-  const shown = editions.flatMap(({ pluck, stories: all }) => {
-    if (holds(headingOf(pluck.target))) return { pluck, stories: all };
-    const stories = all.filter(({ headline, summary, facts }) => holds(headline, summary, ...facts));
+  }, [scrollToId]);
+  const matchesQuery = allWordsMatcher(query);
+  const shown = columns.flatMap(({ pluck, stories: all }) => {
+    if (matchesQuery(headingOf(pluck.target))) return { pluck, stories: all };
+    const stories = all.filter(({ headline, summary, facts }) => matchesQuery(headline, summary, ...facts));
     return stories.length > 0 ? { pluck, stories } : [];
   });
   return (
     <>
       {shown.length === 0 && query && <p class="muted">No heading or item holds those words.</p>}
       <KeyHint>↑ ↓ items · ← → pages · Alt+↑ ↓ moves a page</KeyHint>
-      <div ref={list} class="daily-columns" style={{ columnCount: Math.max(2, editions.length) }}>
+      <div ref={list} class="daily-columns" style={{ columnCount: Math.max(2, columns.length) }}>
         {shown.flatMap(({ pluck, stories }, place) => [
-          ...(place > 0 && place % SPREAD === 0 ? [<hr key={`before ${place}`} />] : []),
+          ...(place > 0 && place % TARGETS_PER_BAND === 0 ? [<hr key={`before ${place}`} />] : []),
           <Column key={pluck.id} pluck={pluck} stories={stories} busy={busy.includes(pluck.id)} ordering={ordering} />,
         ])}
       </div>

@@ -17,7 +17,7 @@ import { exportMenu, importConfig, importTemplate } from './files.ts';
 import { dailyTemplate, markAllRead, visitDaily } from './settings.ts';
 import { TemplatePreview } from './template-editor.tsx';
 
-/** So many are found at a glance, without a search. */
+/** Up to this many targets, the page has no search box. */
 const FEW_TARGETS = 6;
 
 function greeting(): string {
@@ -26,40 +26,40 @@ function greeting(): string {
 }
 
 /** The time after which items are new. Items that arrive while the tab is hidden wait for the next look. */
-function useSince(plucks: unknown): [since: number | undefined, look: () => Promise<void>] {
+function useSince(plucks: unknown): [since: number | undefined, recordVisit: () => Promise<void>] {
   const [since, setSince] = useState<number>();
-  const look = (): Promise<void> => visitDaily().then(setSince);
+  const recordVisit = (): Promise<void> => visitDaily().then(setSince);
   useEffect(() => {
-    void look();
-    document.addEventListener('visibilitychange', look);
-    return () => document.removeEventListener('visibilitychange', look);
+    void recordVisit();
+    document.addEventListener('visibilitychange', recordVisit);
+    return () => document.removeEventListener('visibilitychange', recordVisit);
   }, [plucks]);
-  return [since, look];
+  return [since, recordVisit];
 }
 
-export function DailyPage({ sought }: { sought?: string }): VNode | undefined {
+export function DailyPage({ scrollToId }: { scrollToId?: string }): VNode | undefined {
   const plucks = useLoaded([PLUCKS], listPlucks);
   const template = useLoaded(['settings'], dailyTemplate.get);
   const busy = useLoaded([PLUCKS], () => pluckService.refreshing()) ?? [];
-  const [since, look] = useSince(plucks);
+  const [since, recordVisit] = useSince(plucks);
   const [isAdding, setAdding] = useState(false);
   const ids = plucks?.map(({ id }) => id) ?? [];
   const [wantsFailed, setWantsFailed] = useState(false);
   const [query, setQuery] = useState('');
-  const editions = useMemo(
+  const columns = useMemo(
     () => plucks?.map((pluck) => ({ pluck, stories: storiesOf(pluck, since ?? Infinity) })) ?? [],
     [plucks, since],
   );
   if (!plucks || !template || since === undefined) return undefined;
 
-  const fresh = editions.flatMap(({ stories }) => stories.filter(({ isNew }) => isNew)).length;
+  const newCount = columns.flatMap(({ stories }) => stories.filter(({ isNew }) => isNew)).length;
   const usesTemplate = template.shown && template.text !== '' && plucks.length > 0;
   const isLong = plucks.length > FEW_TARGETS && !usesTemplate;
   const failed = plucks.filter(({ id, result }) => result?.failure && !busy.includes(id));
   const onlyFailed = wantsFailed && isLong && failed.length > 0;
-  const barred = failed.filter(({ result }) => result?.failure?.code === 'no-access');
+  const lackingAccess = failed.filter(({ result }) => result?.failure?.code === 'no-access');
   const allowAll = (): unknown =>
-    pluckServiceFor(barred.map(({ target }) => target.url)).refresh(barred.map(({ id }) => id));
+    pluckServiceFor(lackingAccess.map(({ target }) => target.url)).refresh(lackingAccess.map(({ id }) => id));
   const showMore = (event: Event): void =>
     openMenu(event, 'More', [
       [{ label: template.text ? 'Edit my template' : 'Write a template', run: () => goTo('daily', 'template') }],
@@ -77,7 +77,7 @@ export function DailyPage({ sought }: { sought?: string }): VNode | undefined {
 
   return (
     <div class="daily">
-      <header class="masthead">
+      <header class="daily-header">
         <div class="grow">
           <h1>{longDate(Date.now())}</h1>
           <p class="muted" role="status">
@@ -93,10 +93,10 @@ export function DailyPage({ sought }: { sought?: string }): VNode | undefined {
                 Only those
               </button>
             )}
-            {fresh > 0 && `${count(fresh, 'new item')} since your last visit.`}
-            {fresh + busy.length + failed.length === 0 && plucks.length > 0 && 'You are up to date.'}
-            {fresh > 0 && (
-              <button type="button" class="quiet" onClick={() => markAllRead().then(look)}>
+            {newCount > 0 && `${count(newCount, 'new item')} since your last visit.`}
+            {newCount + busy.length + failed.length === 0 && plucks.length > 0 && 'You are up to date.'}
+            {newCount > 0 && (
+              <button type="button" class="quiet" onClick={() => markAllRead().then(recordVisit)}>
                 Mark as read
               </button>
             )}
@@ -127,9 +127,9 @@ export function DailyPage({ sought }: { sought?: string }): VNode | undefined {
           </div>
         )}
       </header>
-      {barred.length > 1 && (
+      {lackingAccess.length > 1 && (
         <div class="notice warn row">
-          <span class="grow">{count(barred.length, 'target')} need your permission to read their sites.</span>
+          <span class="grow">{count(lackingAccess.length, 'target')} need your permission to read their sites.</span>
           <button type="button" onClick={allowAll}>
             Allow all
           </button>
@@ -153,10 +153,10 @@ export function DailyPage({ sought }: { sought?: string }): VNode | undefined {
         <TemplatePreview template={template} plucks={plucks} />
       ) : (
         <Columns
-          editions={onlyFailed ? editions.filter(({ pluck }) => pluck.result?.failure) : editions}
+          columns={onlyFailed ? columns.filter(({ pluck }) => pluck.result?.failure) : columns}
           busy={busy}
           query={isLong ? query : ''}
-          sought={sought}
+          scrollToId={scrollToId}
         />
       )}
       {isAdding && <AddDialog onClose={() => setAdding(false)} />}

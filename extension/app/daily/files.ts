@@ -1,12 +1,11 @@
 import { decodePage } from '../../../shared/html/decode.ts';
 import { sanitizeFragment } from '../../../shared/html/sanitize.ts';
 import { isWebUrl } from '../../../shared/net/address.ts';
-import { compileRegex } from '../../../shared/pluck/check/captures.ts';
 import { parseConfig, writeStanza } from '../../../shared/pluck/config.ts';
 import { starterTemplate } from '../../../shared/pluck/output/daily-html.ts';
 import { EXPORTS } from '../../../shared/pluck/output/exports.ts';
 import { renderTemplate } from '../../../shared/pluck/output/fill-template.ts';
-import { parseTemplate } from '../../../shared/pluck/output/parse-template.ts';
+import { fieldsOf, parseTemplate } from '../../../shared/pluck/output/parse-template.ts';
 import { count } from '../../../shared/text/format.ts';
 import { decodeUserFile } from '../../../shared/text/user-file.ts';
 import { Trouble } from '../../../shared/trouble.ts';
@@ -18,14 +17,14 @@ import { toast } from '../../ui/toast.tsx';
 import { goTo } from '../route.ts';
 import { type DailyTemplate, DEFAULT_INTERVAL_MS, dailyTemplate } from './settings.ts';
 
-export interface Filled {
+export interface FilledTemplate {
   readonly text: string;
   readonly isMarkup: boolean;
 }
 
 const targetsOf = (plucks: readonly Pluck[]): Pluck['target'][] => plucks.map(({ target }) => target);
 
-export async function fillTemplate({ file, text }: DailyTemplate, plucks: readonly Pluck[]): Promise<Filled> {
+export async function fillTemplate({ file, text }: DailyTemplate, plucks: readonly Pluck[]): Promise<FilledTemplate> {
   const template = parseTemplate(text, file, targetsOf(plucks));
   const filled = await renderTemplate(template, {
     results: new Map(plucks.map(({ target, result }) => [target.name, result])),
@@ -41,17 +40,9 @@ function writeConfig(plucks: readonly Pluck[]): string {
       rendered && '# Scripts draw this page, and the command runs none.\n',
       login && '# Passwords are not exported. Add the user and pass lines.\n',
     ];
-    return notes.filter(Boolean).join('') + writeStanza({ ...target, fields: target.fields ?? namedFields(target) });
+    return notes.filter(Boolean).join('') + writeStanza({ ...target, fields: target.fields ?? fieldsOf(target) });
   });
   return ['# Run it with: sitewake pluck -c webpluck.conf\n', ...stanzas].join('\n');
-}
-
-function namedFields(target: Pluck['target']): string[] | undefined {
-  try {
-    return [...compileRegex(target).groupsOf.keys()];
-  } catch {
-    return undefined;
-  }
 }
 
 /** A target of the same name is replaced. */

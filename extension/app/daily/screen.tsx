@@ -9,7 +9,7 @@ export function Screen({ path }: ScreenProps): VNode | undefined {
   const [view, subject = '', tab] = path;
   const builds = view === 'new' || view === 'edit';
   const builder = useLoaded([], async () => builds && import('./builder/builder-screen.tsx'), [builds]);
-  if (!builds) return view === 'template' ? <TemplateEditor /> : <DailyPage sought={subject} />;
+  if (!builds) return view === 'template' ? <TemplateEditor /> : <DailyPage scrollToId={subject} />;
   const start = view === 'edit' ? { id: subject } : { url: subject, tabId: tab ? Number(tab) : undefined };
   return builder ? <builder.BuilderScreen key={path.join('/')} {...start} /> : undefined;
 }

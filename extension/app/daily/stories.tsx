@@ -5,7 +5,7 @@ import { count, shorten } from '../../../shared/text/format.ts';
 
 const STEP = 100;
 
-function Story({ story: { headline, link, image, facts, summary, isNew } }: { story: ShownStory }): VNode {
+function StoryRow({ story: { headline, link, image, facts, summary, isNew } }: { story: ShownStory }): VNode {
   const [isBroken, setBroken] = useState(false);
   const content = (
     <>
@@ -53,7 +53,7 @@ export function Stories({ stories }: { stories: readonly ShownStory[] }): VNode 
     <>
       <ul class={isFigure ? 'stories figure' : 'stories'}>
         {shown.map((story, index) => (
-          <Story key={`${index} ${story.image}`} story={story} />
+          <StoryRow key={`${index} ${story.image}`} story={story} />
         ))}
       </ul>
       {(left > 0 || length > 0) && (

@@ -10,14 +10,14 @@ import { Checkbox } from '../../ui/field.tsx';
 import { PageFrame } from '../../ui/page-frame.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
 import { hrefTo } from '../route.ts';
-import { type Filled, fillTemplate, importTemplate, replaceTemplate } from './files.ts';
+import { type FilledTemplate, fillTemplate, importTemplate, replaceTemplate } from './files.ts';
 import { type DailyTemplate, dailyTemplate } from './settings.ts';
 
 const PAUSE_MS = 150;
 
 /** While the template has a fault, the last good preview stays under the message. */
 export function TemplatePreview({ template, plucks }: { template: DailyTemplate; plucks: readonly Pluck[] }): VNode {
-  const [filled, setFilled] = useState<Filled>();
+  const [filled, setFilled] = useState<FilledTemplate>();
   const [fault, setFault] = useState('');
   useEffect(() => {
     async function fill(): Promise<void> {

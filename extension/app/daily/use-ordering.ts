@@ -2,7 +2,7 @@ import { useState } from 'preact/hooks';
 import { changePlucks, listPluckRows } from '../../storage/pluck/plucks.ts';
 import { followDrag } from '../../ui/drag.ts';
 
-export interface Ordering {
+export interface DragOrdering {
   /** A class name for the one being dragged, and for the one whose place it would take. */
   roleOf(id: string): string;
   drag(id: string, press: PointerEvent): void;
@@ -10,7 +10,7 @@ export interface Ordering {
 
 const EDGE_PX = 48;
 
-/** `placeIn` is given the stored order, which keys in quick succession run ahead of the screen's. */
+/** `placeIn` gets the stored order, because the screen lags behind quick key presses. */
 export function moveTarget(id: string, placeIn: (ids: readonly string[]) => number): Promise<void> {
   return navigator.locks.request('daily-order', async () => {
     const ids = (await listPluckRows()).map((row) => row.id);
@@ -21,7 +21,7 @@ export function moveTarget(id: string, placeIn: (ids: readonly string[]) => numb
   });
 }
 
-export function useOrdering(): Ordering {
+export function useOrdering(): DragOrdering {
   const [drag, setDrag] = useState<{ id: string; over?: string }>();
   const under = ({ clientX, clientY }: PointerEvent): string | undefined =>
     document.elementFromPoint(clientX, clientY)?.closest<HTMLElement>('.daily-column')?.dataset.id;

@@ -3,13 +3,13 @@ import { openApp } from '../../messages/open-app.ts';
 import { listPluckRows, PLUCKS } from '../../storage/pluck/plucks.ts';
 import { addScheduledTask, withKeepAlive } from '../core/alarm.ts';
 import { serve } from '../core/serve.ts';
-import { type LoadedPage, loadPage, type PageWanted } from './load-page.ts';
+import { type LoadedPage, type LoadPageRequest, loadPage } from './load-page.ts';
 import { refreshing, refreshPlucks, stopRefreshing } from './refresh.ts';
 
 export const pluckMethods = {
   openBuilder: ({ url, tabId }: { url: string; tabId: number }): Promise<void> =>
     openApp(`daily/new/${encodeURIComponent(withoutLogin(url))}/${tabId}`),
-  load: (wanted: PageWanted): Promise<LoadedPage> => withKeepAlive(() => loadPage(wanted)),
+  load: (request: LoadPageRequest): Promise<LoadedPage> => withKeepAlive(() => loadPage(request)),
   refresh: (ids: readonly string[]): Promise<void> => withKeepAlive(() => refreshPlucks(ids)),
   accept: (id: string): Promise<void> => withKeepAlive(() => refreshPlucks([id], true)),
   refreshing,

@@ -11,7 +11,7 @@ import { getPluck } from '../../storage/pluck/plucks.ts';
 import { sessionFetcher } from '../core/session-fetcher.ts';
 import { readTab, renderingFetcher } from '../core/tab-driver.ts';
 
-export interface PageWanted {
+export interface LoadPageRequest {
   readonly url: string;
   /** Left out, it is decided by comparing the fetched page with the one in `tabId`. */
   readonly rendered?: boolean;
@@ -20,7 +20,7 @@ export interface PageWanted {
   readonly id?: string;
 }
 
-/** A page for the builder, got just as its checks will get it. */
+/** A page for the builder, loaded the way its checks will load it. */
 export interface LoadedPage {
   readonly source: string;
   readonly mediaType: string;
@@ -38,7 +38,7 @@ export function fetcherFor(rendered: boolean | undefined): Fetcher {
 
 const sourceOf = ({ bytes, contentType }: Snapshot): string => decodePage(bytes, contentType).text;
 
-export async function loadPage({ url, rendered, tabId, id }: PageWanted): Promise<LoadedPage> {
+export async function loadPage({ url, rendered, tabId, id }: LoadPageRequest): Promise<LoadedPage> {
   const login = id ? (await getPluck(id))?.login : undefined;
   const context = { fetcher: fetcherFor(rendered), now: Date.now };
   const fetched = await followForwards(await fetchPage({ url }, { login }, {}, context), { url }, { login }, context);

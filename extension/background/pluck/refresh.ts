@@ -1,4 +1,4 @@
-import { checkTarget, recipeKey } from '../../../shared/pluck/check/check.ts';
+import { checkTarget, failedResult, recipeKey } from '../../../shared/pluck/check/check.ts';
 import * as treeReaders from '../../../shared/pluck/check/tree-readers.ts';
 import { paced } from '../../../shared/pluck/paced.ts';
 import type { PluckResult } from '../../../shared/pluck/result.ts';
@@ -9,22 +9,22 @@ import { changePlucks, dueAfter, getPluck, PLUCKS } from '../../storage/pluck/pl
 import { backgroundMatcher } from '../core/matcher.ts';
 import { fetcherFor } from './load-page.ts';
 
-/** After a check that was cut short, or that found the network down, as it often is on waking. */
+/** The wait after a check that was cut short or found the network down, as it often is after sleep. */
 const RETRY_MS = 10 * MINUTE;
-const PASSING = ['unreachable', 'timeout', 'cut-off'];
+const TRANSIENT_CODES = ['unreachable', 'timeout', 'cut-off'];
 
 const running = new Map<string, { readonly done: Promise<void>; readonly stop: AbortController }>();
 const fetchers = { plain: paced(fetcherFor(false)), rendered: fetcherFor(true) };
 
-let telling: ReturnType<typeof setTimeout> | undefined;
+let announceTimer: ReturnType<typeof setTimeout> | undefined;
 
-/** The Daily page reads everything again when it is told, so many results are told of together. */
-function tell(): void {
-  if (running.size === 0) clearTimeout(telling);
-  else if (telling) return;
+/** The Daily page reloads everything on each announcement, so they are batched. */
+function announceSoon(): void {
+  if (running.size === 0) clearTimeout(announceTimer);
+  else if (announceTimer) return;
   const pause = running.size === 0 ? 0 : Math.min(1500, 100 * running.size);
-  telling = setTimeout(() => {
-    telling = undefined;
+  announceTimer = setTimeout(() => {
+    announceTimer = undefined;
     announce(PLUCKS);
   }, pause);
 }
@@ -50,7 +50,7 @@ export async function refreshPlucks(ids: readonly string[], accept = false): Pro
       .catch((error) => (stop.signal.aborted ? undefined : Promise.reject(error)))
       .finally(() => {
         running.delete(id);
-        tell();
+        announceSoon();
       });
     running.set(id, { done, stop });
   }
@@ -76,16 +76,15 @@ async function refreshOne(id: string, signal: AbortSignal, accept: boolean): Pro
       (row) => {
         // It may have been edited meanwhile.
         if (recipeKey(row.target) !== recipeKey(target) || row.rendered !== pluck.rendered) return undefined;
-        const wait = PASSING.includes(outcome.failure?.code ?? '')
+        const wait = TRANSIENT_CODES.includes(outcome.failure?.code ?? '')
           ? Math.min(row.intervalMs, RETRY_MS)
           : row.intervalMs;
         return { result: outcome, dueAt: dueAfter(outcome.checked, wait) };
       },
-      tell,
+      announceSoon,
     );
   await keep(result).catch((error) => {
     if (codeOf(error) !== 'storage-full') throw error;
-    const failure = { code: 'storage-full', message: messageOf(error) };
-    return keep({ fields: [], items: [], ...earlier, checked: result.checked, failure });
+    return keep(failedResult(earlier, { code: 'storage-full', message: messageOf(error) }, result.checked));
   });
 }

@@ -58,7 +58,7 @@ export async function putPlucks(plucks: readonly Pluck[], removed: readonly stri
 export async function changePlucks(
   ids: readonly string[],
   change: (row: PluckRow, index: number) => Partial<Pluck> | undefined,
-  tell: () => void = () => announce(PLUCKS),
+  announceChange: () => void = () => announce(PLUCKS),
 ): Promise<void> {
   async function changeOne(transaction: Transaction, id: string, index: number): Promise<void> {
     const row = await transaction.objectStore('plucks').get(id);
@@ -76,7 +76,7 @@ export async function changePlucks(
     ]);
   }
   await inTransaction(STORES, (tx) => Promise.all(ids.map((id, index) => changeOne(tx, id, index))));
-  tell();
+  announceChange();
 }
 
 export function dueAfter(time: number, intervalMs: number): number | undefined {

@@ -1,3 +1,4 @@
+import { getOrCreate } from '../../get-or-create.ts';
 import { LIMITS } from '../../limits.ts';
 import type { RegexMatch, RegexMatcher } from '../../regex/matcher.ts';
 import { type PerlPattern, translatePerl } from '../../regex/perl.ts';
@@ -7,7 +8,7 @@ import type { Extraction } from '../result.ts';
 import { isAddressField, type Recipe } from '../target.ts';
 import { plainText, safeAddress, withoutCdata } from '../values.ts';
 
-/** Where the items stand in a page's source. Each row is laid out as a Match with one group for each field. */
+/** The source offsets of the items. Each row is a RegexMatch with one group for each field. */
 export interface Captures {
   readonly fields: string[];
   readonly rows: readonly RegexMatch[];
@@ -19,16 +20,13 @@ interface FieldPattern {
   readonly groupsOf: ReadonlyMap<string, readonly number[]>;
 }
 
-const MOST_COMPILED = 1000;
+const MAX_COMPILED = 1000;
 const compiled = new Map<string, FieldPattern>();
 
-/** Each is translated once, though a template asks at every tag and the targets of one site often share theirs. */
+/** Cached, because a template asks at every tag, and the targets of one site often share a regex. */
 export function compileRegex(recipe: Recipe): FieldPattern {
-  const key = JSON.stringify([recipe.regex, recipe.fields]);
-  const known = compiled.get(key) ?? translate(recipe);
-  if (compiled.size >= MOST_COMPILED) compiled.clear();
-  compiled.set(key, known);
-  return known;
+  if (compiled.size >= MAX_COMPILED) compiled.clear();
+  return getOrCreate(compiled, JSON.stringify([recipe.regex, recipe.fields]), () => translate(recipe));
 }
 
 function translate({ regex = '', fields = [] }: Recipe): FieldPattern {
@@ -58,7 +56,7 @@ export async function captureByRegex(recipe: Recipe, source: string, match: Rege
       const index = indexes.find((each) => found[2 * each] !== -1) ?? -1;
       row.push(found[2 * index] ?? -1, found[2 * index + 1] ?? -1);
     }
-    // `.*` also matches the nothing at the end, which is no item.
+    // `.*` also matches the empty string at the end, which is no item.
     if (row.some((offset, place) => place % 2 === 1 && offset !== row[place - 1])) rows.push(row);
   }
   return { fields: [...groupsOf.keys()], rows };

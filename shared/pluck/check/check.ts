@@ -20,11 +20,11 @@ interface PluckContext extends ExtractTools {
   now(): number;
   /** Stops the check, which then throws and has no result. */
   readonly signal?: AbortSignal;
-  /** The user says that what looks like a failure is the page now. */
+  /** The user has confirmed that what looks like a failure is the real page. */
   readonly accept?: boolean;
 }
 
-/** The top of a page is enough to know it by, and keeps a result small. */
+/** The first lines are enough to recognise a page, and keep the stored result small. */
 const OUTLINE_LINES = 60;
 
 export function recipeKey({ url, regex, fields, selector, parts }: PluckTarget): string {
@@ -55,7 +55,7 @@ async function retrieve(
   const [retired] = /^(?:gopher|news|nntp):/.exec(target.url) ?? [];
   if (retired) throw new Trouble('bad-url', `Sitewake reads web and FTP addresses, not ${retired} ones.`);
   if (target.regex) compileRegex(target);
-  // A result without an outline gets one from a whole reply, while the page is still good.
+  // A 304 has no body, so a result that still lacks an outline asks for the whole page.
   const fetched = await fetchPage(target, context, earlier?.outline ? earlier : {}, context);
   const now = context.now();
   if (fetched.status === 304 && earlier) return { ...earlier, checked: now, retrieved: now, failure: undefined };
@@ -100,7 +100,7 @@ async function readItems(
   return { ...resultOf(target, findings, earlier, now), ...validators, outline, accepted };
 }
 
-function failedResult(
+export function failedResult(
   earlier: PluckResult | undefined,
   { code, message, isJudged }: FailureCause,
   checked: number,
@@ -108,7 +108,7 @@ function failedResult(
   return { fields: [], items: [], ...earlier, checked, failure: { code, message, isJudged } };
 }
 
-/** `earlier` is by the same recipe. */
+/** `earlier` must come from the same recipe. */
 export function resultOf(
   target: PluckTarget,
   findings: Extraction,

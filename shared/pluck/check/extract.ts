@@ -6,7 +6,7 @@ import type { PluckTarget } from '../target.ts';
 import { baseOf } from '../values.ts';
 import { captureByRegex, itemsOf } from './captures.ts';
 
-/** The parts that need a page's tree. They are passed in, so that the command can load them only when it must. */
+/** Passed in, because the command loads the HTML parser on demand and a service worker cannot. */
 type TreeReaders = () => Promise<typeof import('./tree-readers.ts')>;
 
 export interface ExtractTools {

@@ -70,7 +70,7 @@ function partFinder(
   const wanted = named ? [named.toLowerCase()] : isAddressField(name) ? ['href', 'src'] : [];
   return (item) => {
     const root = siblingOf(item, distance);
-    // Under a stand-in parent, the selector may name the sibling itself.
+    // A temporary parent lets the selector match the sibling itself.
     const scope = distance > 0 ? ({ nodeName: '#document', childNodes: [root] } as unknown as PageDocument) : item;
     const found = root && find ? find(scope) : root;
     if (!found || wanted.length === 0) return spanOf(source, found);

@@ -14,7 +14,7 @@ export function readSelected(recipe: Recipe, source: string): Captures {
   return captureBySelector(recipe, source, parsePage(source));
 }
 
-/** One item, which stands for the page and quotes what is new on it. It changes when a watch would report a change. */
+/** Gives one item that quotes the page's new text. It changes when a watch would report a change. */
 export async function readWholePage(snapshot: Snapshot, before?: Extraction): Promise<Extraction> {
   const reading = await readSnapshot(snapshot);
   const page = { fingerprint: fingerprint(reading), blocks: reading.passages.map(({ text }) => tidy(text)) };

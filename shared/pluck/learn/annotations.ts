@@ -4,9 +4,9 @@ import { type FieldClick, type ItemTable, tableOf } from './items/columns.ts';
 import { followPath, itemElementsOf, pathTo } from './items/field-path.ts';
 import { findList } from './items/find-list.ts';
 import { findAtOtherPaths } from './items/other-paths.ts';
-import { ancestorsOrSelf, hasOwnText, type IndexedElement, type PageIndex } from './page/page-index.ts';
+import { hasOwnText, type PageIndex, pathToRoot, type TagNode } from './page/page-index.ts';
 
-/** What the user has shown by clicking, as the offsets of start tags. */
+/** The user's clicks, as source offsets of start tags: positive examples, extra fields and negative examples. */
 export interface Annotations {
   readonly examples: readonly number[];
   readonly fields: readonly number[];
@@ -17,74 +17,75 @@ export const NO_ANNOTATIONS: Annotations = { examples: [], fields: [], wrong: []
 
 export interface ClickAction {
   readonly kind: 'example' | 'confirm' | 'missing' | 'wrong' | 'field' | 'unfield';
-  readonly spot: IndexedElement;
+  readonly node: TagNode;
 }
 
-/** One table for each make of item among the examples. */
-export function induceTables(outline: PageIndex, lesson: Annotations): ItemTable[] {
-  const spotsAt = (offsets: readonly number[]): IndexedElement[] =>
-    offsets.flatMap((offset) => outline.spots.get(offset) ?? []);
-  const wrong = spotsAt(lesson.wrong);
-  const lists = groupBy(spotsAt(lesson.examples), ({ kin }) => kin).map((kin) => findList(outline, kin, wrong));
-  for (const kin of findAtOtherPaths(lists)) {
-    if (wrong.some((spot) => spot.kin === kin[0]?.kin)) continue;
-    // They are known one by one, so only the level of their items is left to find.
-    const { level } = findList(outline, kin.slice(0, 2), []);
-    lists.push({ anchors: kin, level, tests: [] });
+/** Wrapper induction: finds the items and fields that the clicks stand for, one table for each tag path. */
+export function induceTables(page: PageIndex, annotations: Annotations): ItemTable[] {
+  const nodesAt = (offsets: readonly number[]): TagNode[] => offsets.flatMap((offset) => page.nodes.get(offset) ?? []);
+  const wrong = nodesAt(annotations.wrong);
+  const lists = groupBy(nodesAt(annotations.examples), ({ samePath }) => samePath).map((samePath) =>
+    findList(page, samePath, wrong),
+  );
+  for (const samePath of findAtOtherPaths(lists)) {
+    if (wrong.some((node) => node.samePath === samePath[0]?.samePath)) continue;
+    // These key nodes are all known already, so only their item level is needed.
+    const { level } = findList(page, samePath.slice(0, 2), []);
+    lists.push({ keyNodes: samePath, level, conditions: [] });
   }
   const items = new Set(lists.flatMap(itemElementsOf));
-  const clicks = spotsAt(lesson.fields).map((spot): FieldClick => {
-    const isAround = [...items].some(({ parent }) => parent === spot);
-    return { spot, route: isAround ? undefined : pathTo(spot, items) };
+  const clicks = nodesAt(annotations.fields).map((node): FieldClick => {
+    const isAround = [...items].some(({ parent }) => parent === node);
+    return { node, path: isAround ? undefined : pathTo(node, items) };
   });
-  return lists.map((list) => tableOf(outline, list, clicks));
+  return lists.map((list) => tableOf(page, list, clicks));
 }
 
 /** What a click on the element at `offset` would do. The builder says so before the click. */
 export function actionAt(
-  outline: PageIndex,
-  lesson: Annotations,
+  page: PageIndex,
+  annotations: Annotations,
   tables: readonly ItemTable[],
   offset: number,
 ): ClickAction | undefined {
-  const spot = clickTarget(outline, offset);
-  if (!spot) return undefined;
-  if (lesson.examples.length === 0) return { kind: 'example', spot };
-  if (lesson.wrong.includes(spot.element.start)) return { kind: 'missing', spot };
-  if (tables.some(({ anchors }) => anchors.includes(spot))) {
+  const node = clickTarget(page, offset);
+  if (!node) return undefined;
+  if (annotations.examples.length === 0) return { kind: 'example', node };
+  if (annotations.wrong.includes(node.element.start)) return { kind: 'missing', node };
+  if (tables.some(({ keyNodes }) => keyNodes.includes(node))) {
     // People give a second example even when the first was enough.
-    const isEarly = lesson.examples.length + lesson.fields.length + lesson.wrong.length === 1;
-    return { kind: isEarly ? 'confirm' : 'wrong', spot };
+    const isEarly = annotations.examples.length + annotations.fields.length + annotations.wrong.length === 1;
+    return { kind: isEarly ? 'confirm' : 'wrong', node };
   }
   const column = tables
     .flatMap(({ columns }) => columns)
-    .find(({ click, cells }) => click !== undefined && cells.some((cell) => cell?.spot === spot));
-  if (column) return { kind: 'unfield', spot: outline.spots.get(column.click ?? -1) ?? spot };
-  return { kind: tables.some((table) => isFieldOf(table, spot)) ? 'field' : 'missing', spot };
+    .find(({ click, cells }) => click !== undefined && cells.some((cell) => cell?.node === node));
+  if (column) return { kind: 'unfield', node: page.nodes.get(column.click ?? -1) ?? node };
+  return { kind: tables.some((table) => isFieldOf(table, node)) ? 'field' : 'missing', node };
 }
 
-function isFieldOf(table: ItemTable, spot: IndexedElement): boolean {
+function isFieldOf(table: ItemTable, node: TagNode): boolean {
   const items = itemElementsOf(table);
   const all = new Set(items);
-  const [anchor] = table.anchors as [IndexedElement];
-  if (hasOwnText(spot) && items.some(({ parent }) => parent === spot)) return true;
-  const route = pathTo(spot, all);
-  if (!route) return false;
-  const signature = (from: IndexedElement, depth: number): string[] =>
-    ancestorsOrSelf(from)
+  const [keyNode] = table.keyNodes as [TagNode];
+  if (hasOwnText(node) && items.some(({ parent }) => parent === node)) return true;
+  const path = pathTo(node, all);
+  if (!path) return false;
+  const signature = (from: TagNode, depth: number): string[] =>
+    pathToRoot(from)
       .slice(0, depth)
-      .map(({ tag, traits }, step) => tag + (step < table.level && route.side ? traits.join('') : ''));
-  const isBuiltAlike = signature(spot, table.level + 1).join() === signature(anchor, table.level + 1).join();
-  // Within an item, something built like an item is one of a nested list.
-  if (route.side === 0) return !(isBuiltAlike && table.level > 0 && route.steps.length > table.level);
-  const holders = items.filter((item) => followPath(route, item, all)).length;
-  const isInner = route.steps.length > table.level + 1;
-  const hasSameLooks = spot.kin === anchor.kin && ancestorsOrSelf(spot)[table.level]?.traits.length;
-  return holders * 2 > items.length && !(isBuiltAlike && (isInner || hasSameLooks));
+      .map(({ tag, features }, step) => tag + (step < table.level && path.side ? features.join('') : ''));
+  const hasSameStructure = signature(node, table.level + 1).join() === signature(keyNode, table.level + 1).join();
+  // An element inside an item that has an item's structure belongs to a nested list.
+  if (path.side === 0) return !(hasSameStructure && table.level > 0 && path.steps.length > table.level);
+  const carriers = items.filter((item) => followPath(path, item, all)).length;
+  const isInner = path.steps.length > table.level + 1;
+  const hasSameSignature = node.samePath === keyNode.samePath && pathToRoot(node)[table.level]?.features.length;
+  return carriers * 2 > items.length && !(hasSameStructure && (isInner || hasSameSignature));
 }
 
-export function applyAction({ examples, fields, wrong }: Annotations, { kind, spot }: ClickAction): Annotations {
-  const offset = spot.element.start;
+export function applyAction({ examples, fields, wrong }: Annotations, { kind, node }: ClickAction): Annotations {
+  const offset = node.element.start;
   const without = (offsets: readonly number[]): number[] => offsets.filter((other) => other !== offset);
   if (kind === 'field') return { examples, wrong, fields: [...without(fields), offset] };
   if (kind === 'unfield') return { examples, wrong, fields: without(fields) };

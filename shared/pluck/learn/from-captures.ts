@@ -4,55 +4,54 @@ import type { Captures } from '../check/captures.ts';
 import { isAddressField } from '../target.ts';
 import { type Annotations, induceTables, NO_ANNOTATIONS } from './annotations.ts';
 import { clickTarget } from './click-target.ts';
-import { ancestorsOrSelf, type IndexedElement, type PageIndex } from './page/page-index.ts';
+import { type PageIndex, pathToRoot, type TagNode } from './page/page-index.ts';
 
-const MOST_WRONG = 20;
-const inOrder = new WeakMap<PageIndex, IndexedElement[]>();
+const MAX_WRONG = 20;
+const inOrder = new WeakMap<PageIndex, TagNode[]>();
 
 /** The innermost element around a row's field, counting fields from 0. */
-export function elementOfField(outline: PageIndex, row: RegexMatch, field: number): IndexedElement | undefined {
+export function elementOfField(page: PageIndex, row: RegexMatch, field: number): TagNode | undefined {
   const [start = -1, end = -1] = row.slice(2 * field + 2, 2 * field + 4);
-  const spots = inOrder.get(outline) ?? [...outline.spots.values()].sort((a, b) => a.element.start - b.element.start);
-  inOrder.set(outline, spots);
-  let [low, high] = [0, spots.length];
+  const nodes = inOrder.get(page) ?? [...page.nodes.values()].sort((a, b) => a.element.start - b.element.start);
+  inOrder.set(page, nodes);
+  let [low, high] = [0, nodes.length];
   while (low < high) {
     const middle = (low + high) >> 1;
-    if ((spots[middle] as IndexedElement).element.start < start) low = middle + 1;
+    if ((nodes[middle] as TagNode).element.start < start) low = middle + 1;
     else high = middle;
   }
-  return ancestorsOrSelf(spots[low - 1]).find(({ element }) => element.end >= end);
+  return pathToRoot(nodes[low - 1]).find(({ element }) => element.end >= end);
 }
 
-/** The field that stands for the item. */
+/** The field that identifies an item: `title`, or else the first that is not an address. */
 export function keyFieldOf(fields: readonly string[]): number {
-  const title = fields.indexOf('title');
-  return title >= 0
-    ? title
-    : Math.max(
-        0,
-        fields.findIndex((name) => !isAddressField(name)),
-      );
+  const firstText = fields.findIndex((name) => !isAddressField(name));
+  return Math.max(0, fields.includes('title') ? fields.indexOf('title') : firstText);
 }
 
 /** Clicks that would give these captures, so that a stored or typed recipe can be refined by clicking too. */
-export function annotationsFrom(outline: PageIndex, { fields, rows }: Captures): Annotations {
+export function annotationsFrom(page: PageIndex, { fields, rows }: Captures): Annotations {
   const lead = keyFieldOf(fields);
-  const meant = (row: RegexMatch, field: number): IndexedElement | undefined =>
-    clickTarget(outline, elementOfField(outline, row, field)?.element.start ?? -1);
-  const offsetsOf = (spots: readonly (IndexedElement | undefined)[]): number[] =>
-    spots.flatMap((spot) => spot?.element.start ?? []);
-  const found = rows.flatMap((row) => elementOfField(outline, row, lead) ?? []);
-  const makes = groupBy(found, ({ kin }) => kin);
-  if (makes.length === 0 || makes.length > 4) return NO_ANNOTATIONS;
+  const targetOf = (row: RegexMatch, field: number): TagNode | undefined =>
+    clickTarget(page, elementOfField(page, row, field)?.element.start ?? -1);
+  const offsetsOf = (nodes: readonly (TagNode | undefined)[]): number[] =>
+    nodes.flatMap((node) => node?.element.start ?? []);
+  const found = rows.flatMap((row) => elementOfField(page, row, lead) ?? []);
+  const kinds = groupBy(found, ({ samePath }) => samePath);
+  if (kinds.length === 0 || kinds.length > 4) return NO_ANNOTATIONS;
   const examples = offsetsOf(
-    makes.flatMap((make) => offsetsOf([make[0], make.at(-1)]).map((at) => clickTarget(outline, at))),
+    kinds.flatMap((kind) => offsetsOf([kind[0], kind.at(-1)]).map((at) => clickTarget(page, at))),
   );
   const others = fields.flatMap((name, field) => {
     const row = field !== lead && name !== 'url' && rows.find((each) => each[2 * field + 2] !== -1);
-    return row ? offsetsOf([meant(row, field)]) : [];
+    return row ? offsetsOf([targetOf(row, field)]) : [];
   });
-  const lesson = { examples, fields: others, wrong: [] };
+  const annotations = { examples, fields: others, wrong: [] };
   const known = new Set(found);
-  const extra = induceTables(outline, lesson).flatMap(({ anchors }) => anchors.filter((anchor) => !known.has(anchor)));
-  return extra.length <= MOST_WRONG && extra.length < found.length ? { ...lesson, wrong: offsetsOf(extra) } : lesson;
+  const extra = induceTables(page, annotations).flatMap(({ keyNodes }) =>
+    keyNodes.filter((keyNode) => !known.has(keyNode)),
+  );
+  return extra.length <= MAX_WRONG && extra.length < found.length
+    ? { ...annotations, wrong: offsetsOf(extra) }
+    : annotations;
 }

@@ -87,6 +87,6 @@ export function starterTemplate(targets: readonly PluckTarget[]): string {
     const times = `<pluck name=${target.name} limit=1><small>Updated _updated_</small></pluck>\n`;
     return sectionOf(target, times + (fields.length > 0 ? list : ''));
   });
-  // The pluck tags are what people come to edit.
+  // The style goes last, so that the pluck tags, which people edit, come first.
   return pageOf('Daily', sections, true);
 }

@@ -7,13 +7,13 @@ import { identityOf } from '../story.ts';
 import { writeDailyHtml } from './daily-html.ts';
 import { headingOf, storiesOf } from './shown-stories.ts';
 
-type Writer = (all: readonly TargetWithResult[], now: number, since: number) => string;
+type ExportWriter = (all: readonly TargetWithResult[], now: number, since: number) => string;
 
 const isoTime = (time?: number): string | undefined => (time ? new Date(time).toISOString() : undefined);
 const itemsOf = ({ target, result }: TargetWithResult): readonly PluckItem[] =>
   result ? shownItems(target, result) : [];
 
-const writeJson: Writer = (all) => {
+const writeJson: ExportWriter = (all) => {
   const targets = all.map(({ target, result }) => ({
     name: target.name,
     title: target.title,
@@ -30,7 +30,7 @@ const writeJson: Writer = (all) => {
   return `${JSON.stringify({ targets }, undefined, 2)}\n`;
 };
 
-const writeTable: Writer = (all) => {
+const writeTable: ExportWriter = (all) => {
   const fields = [...new Set(all.flatMap(({ result }) => result?.fields ?? []))];
   const rows = all.flatMap((plucked) => {
     const places = fields.map((field) => plucked.result?.fields.indexOf(field) ?? -1);
@@ -43,7 +43,7 @@ const writeTable: Writer = (all) => {
   return writeCsv([['_target_', ...fields, '_found_'], ...rows]);
 };
 
-const writeFeed: Writer = (all, now) => {
+const writeFeed: ExportWriter = (all, now) => {
   const entries = all.flatMap(({ target, result }) =>
     storiesOf({ target, result }, now).map(({ headline, link, image, facts, summary, item }) => {
       const identity = hashOf(identityOf(result?.fields ?? [], item.values)).toString(16);
@@ -76,6 +76,6 @@ export const EXPORTS = {
   atom: { label: 'Atom feed', type: 'application/atom+xml', write: writeFeed },
   json: { label: 'JSON', type: 'application/json', write: writeJson },
   csv: { label: 'CSV', type: 'text/csv', write: writeTable },
-} as const satisfies Record<string, { label: string; type: string; write: Writer }>;
+} as const satisfies Record<string, { label: string; type: string; write: ExportWriter }>;
 
 export type ExportFormat = keyof typeof EXPORTS;

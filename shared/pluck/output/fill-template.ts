@@ -6,14 +6,14 @@ import { type PluckItem, type PluckResult, shownItems } from '../result.ts';
 import { isAddressField, tracksWholePage } from '../target.ts';
 import { fieldsOf, type PluckElement, type PluckTemplate } from './parse-template.ts';
 
-interface RenderContext {
+interface FillContext {
   readonly results: ReadonlyMap<string, PluckResult | undefined>;
   readonly now: number;
   /** Asked only for `raw` fields that hold tags. */
   sanitize(markup: string, base: string): Promise<string>;
 }
 
-interface Slot {
+interface Placeholder {
   readonly word: string;
   readonly start: number;
   readonly end: number;
@@ -24,7 +24,7 @@ interface Slot {
 const TIME = /^_(checked|retrieved|updated)_?$/;
 const WORD = /[\p{L}\p{N}_]+/gu;
 
-export async function renderTemplate(template: PluckTemplate, context: RenderContext): Promise<string> {
+export async function renderTemplate(template: PluckTemplate, context: FillContext): Promise<string> {
   let output = '';
   let done = 0;
   for (const block of template.blocks) {
@@ -34,31 +34,35 @@ export async function renderTemplate(template: PluckTemplate, context: RenderCon
   return output + template.text.slice(done);
 }
 
-function slotsOf({ text, landings }: PluckTemplate, block: PluckElement, fields: readonly string[]): Slot[] {
-  const slots: Slot[] = [];
+function placeholdersOf(
+  { text, landings }: PluckTemplate,
+  block: PluckElement,
+  fields: readonly string[],
+): Placeholder[] {
+  const placeholders: Placeholder[] = [];
   for (const landing of landings) {
     if (landing.end <= block.start || landing.start >= block.end) continue;
     const from = Math.max(landing.start, block.start);
     for (const { 0: word, index } of text.slice(from, Math.min(landing.end, block.end)).matchAll(WORD)) {
       const [start, end] = [from + index, from + index + word.length];
       const isSyntax = landing.syntax?.test(`${text.charAt(start - 1)}\0${text.charAt(end)}`);
-      if ((fields.includes(word) || TIME.test(word)) && !isSyntax) slots.push({ word, start, end, landing });
+      if ((fields.includes(word) || TIME.test(word)) && !isSyntax) placeholders.push({ word, start, end, landing });
     }
   }
-  return slots;
+  return placeholders;
 }
 
 async function renderBlock(
   template: PluckTemplate,
   block: PluckElement,
-  { results, now, sanitize }: RenderContext,
+  { results, now, sanitize }: FillContext,
 ): Promise<string> {
   const { target, item: only, limit, ifChanged } = block;
   const result = results.get(target.name) ?? { checked: 0, fields: [], items: [] };
   if (ifChanged !== undefined && !(result.updated && now - result.updated <= ifChanged * HOUR)) return '';
-  const slots = slotsOf(template, block, fieldsOf(target) ?? target.fields ?? result.fields);
+  const placeholders = placeholdersOf(template, block, fieldsOf(target) ?? target.fields ?? result.fields);
 
-  async function fill({ word, start, end, landing }: Slot, item?: PluckItem): Promise<string> {
+  async function fill({ word, start, end, landing }: Placeholder, item?: PluckItem): Promise<string> {
     const index = result.fields.indexOf(word);
     const time = TIME.exec(word)?.[1] as 'checked' | 'retrieved' | 'updated' | undefined;
     if (time) return landing.escape(formatTime(result[time]), start, end);
@@ -70,15 +74,15 @@ async function renderBlock(
   }
 
   let items: readonly (PluckItem | undefined)[] = shownItems(target, result);
-  // The times are worth the most when a target has nothing else to show.
-  const timesAlone = slots.length > 0 && slots.every(({ word }) => TIME.test(word));
+  // A target without items still shows its times, since they tell that it is failing.
+  const timesAlone = placeholders.length > 0 && placeholders.every(({ word }) => TIME.test(word));
   if (items.length === 0 && (timesAlone || (tracksWholePage(target) && !result.retrieved))) items = [undefined];
   let output = '';
   for (const item of (only ? items.slice(only - 1, only) : items).slice(0, limit)) {
     let done = block.start;
-    for (const slot of slots) {
-      output += template.text.slice(done, slot.start) + (await fill(slot, item));
-      done = slot.end;
+    for (const placeholder of placeholders) {
+      output += template.text.slice(done, placeholder.start) + (await fill(placeholder, item));
+      done = placeholder.end;
     }
     output += template.text.slice(done, block.end);
   }

@@ -14,7 +14,7 @@ export function headingOf({ title, name }: PluckTarget): string {
   return title || name;
 }
 
-/** What a reader gets of a target: no blanks, and nothing twice. Items found after `since` are new. */
+/** A target's items without blanks and repeats. Those found after `since` are new. */
 export function storiesOf({ target, result }: TargetWithResult, since: number): ShownStory[] {
   if (!result) return [];
   const seen = new Set<string>();

@@ -13,14 +13,14 @@ import { hrefTo } from '../../route.ts';
 import { Builder } from './builder.tsx';
 import type { BuilderPage } from './save-target.ts';
 
-interface Start {
+interface BuilderRoute {
   readonly id?: string;
   readonly url?: string;
   readonly tabId?: number;
 }
 
 async function open(
-  { id, url = '', tabId }: Start,
+  { id, url = '', tabId }: BuilderRoute,
   rendered?: boolean,
 ): Promise<BuilderPage | { url: string; error: unknown }> {
   const pluck = id ? await getPluck(id) : undefined;
@@ -33,16 +33,16 @@ async function open(
       tabId,
       rendered: rendered ?? (pluck && !!pluck.rendered),
     });
-    return { url: address, pluck, page, outline: indexPage(page.source) };
+    return { url: address, pluck, page, pageIndex: indexPage(page.source) };
   } catch (error) {
     return { url: address, error };
   }
 }
 
 /** Fetches the page, then hands it to the builder. */
-export function BuilderScreen(start: Start): VNode {
-  const [wish, setWish] = useState<{ rendered?: boolean }>({});
-  const opened = useLoaded([], () => open(start, wish.rendered), [wish]);
+export function BuilderScreen(start: BuilderRoute): VNode {
+  const [request, setRequest] = useState<{ rendered?: boolean }>({});
+  const opened = useLoaded([], () => open(start, request.rendered), [request]);
   const back = (
     <a class="button" href={hrefTo('daily')}>
       Cancel
@@ -57,19 +57,19 @@ export function BuilderScreen(start: Start): VNode {
       </div>
     );
   }
-  if (!('error' in opened)) return <Builder subject={opened} onRendered={(rendered) => setWish({ rendered })} />;
-  const isBarred = codeOf(opened.error) === 'no-access';
+  if (!('error' in opened)) return <Builder builderPage={opened} onRendered={(rendered) => setRequest({ rendered })} />;
+  const lacksAccess = codeOf(opened.error) === 'no-access';
   async function again(url: string): Promise<void> {
-    if (!isBarred || (await askSiteAccess([url]))) setWish({ ...wish });
+    if (!lacksAccess || (await askSiteAccess([url]))) setRequest({ ...request });
   }
   return (
     <Empty icon={CloudOff} title="The page could not be read" text={messageOf(opened.error)}>
       <div class="row">
         <button type="button" class="primary" onClick={() => again(opened.url)}>
-          {isBarred ? 'Allow' : 'Try again'}
+          {lacksAccess ? 'Allow' : 'Try again'}
         </button>
-        {!isBarred && !wish.rendered && (
-          <button type="button" onClick={() => setWish({ rendered: true })}>
+        {!lacksAccess && !request.rendered && (
+          <button type="button" onClick={() => setRequest({ rendered: true })}>
             Read it in a tab
           </button>
         )}

@@ -19,45 +19,51 @@ import { type BuilderPage, saveTarget, suggestedHeading } from './save-target.ts
 import { SourcePane } from './source-pane.tsx';
 import { type DraftControls, useDraft } from './use-draft.ts';
 
-function useFiltered({ outcome, draft: { keywords } }: DraftControls, source: string, base: string): Captures {
+function useFiltered({ matches, draft: { keywords } }: DraftControls, source: string, base: string): Captures {
   return useMemo(() => {
-    if (!keywords.include && !keywords.exclude) return outcome;
-    const { fields, rows } = outcome;
+    if (!keywords.include && !keywords.exclude) return matches;
+    const { fields, rows } = matches;
     const items = rows.map((row) => ({ ...itemOf(row, fields, source, base), row }));
     return { fields, rows: shownItems(filtersOf(keywords), { fields, items }).map(({ row }) => row) };
-  }, [outcome, keywords]);
+  }, [matches, keywords]);
 }
 
-function adviceFor({ draft, recipe, outcome }: DraftControls): [title: string, text: string] {
+function adviceFor({ draft, recipe, matches }: DraftControls): [title: string, text: string] {
   if (draft.method === 'page')
     return ['The whole page', 'Daily tells you when its text changes, and quotes what is new.'];
   if (!recipe.regex && !recipe.selector)
     return ['Click something you want every day', 'A headline, a price, a picture. Sitewake finds the others like it.'];
-  return outcome.error ? ['Not yet', 'See the note below.'] : ['Nothing matches', 'Click an example on the page.'];
+  return matches.error ? ['Not yet', 'See the note below.'] : ['Nothing matches', 'Click an example on the page.'];
 }
 
-export function Builder({ subject, onRendered }: { subject: BuilderPage; onRendered(rendered: boolean): void }): VNode {
-  const { page, outline, pluck } = subject;
-  const drafting = useDraft(subject);
-  const { draft, recipe, outcome } = drafting;
+export function Builder({
+  builderPage,
+  onRendered,
+}: {
+  builderPage: BuilderPage;
+  onRendered(rendered: boolean): void;
+}): VNode {
+  const { page, pageIndex, pluck } = builderPage;
+  const controls = useDraft(builderPage);
+  const { draft, recipe, matches } = controls;
   const base = useMemo(() => baseOf(page.source, page.url), [page]);
-  const captures = useFiltered(drafting, page.source, base);
-  const [title, setTitle] = useState(() => (pluck ? headingOf(pluck.target) : suggestedHeading(subject)));
-  const [showsSource, setShowsSource] = useState(!canShow(subject));
-  const [sought, setSought] = useState<{ row: RegexMatch }>();
+  const captures = useFiltered(controls, page.source, base);
+  const [title, setTitle] = useState(() => (pluck ? headingOf(pluck.target) : suggestedHeading(builderPage)));
+  const [showsSource, setShowsSource] = useState(!canShow(builderPage));
+  const [scrollTarget, setScrollTarget] = useState<{ row: RegexMatch }>();
   const [isSaving, setSaving] = useState(false);
-  const hasRows = outcome.rows.length > 0;
-  const hidden = outcome.rows.length - captures.rows.length;
-  const [adviceTitle, advice] = adviceFor(drafting);
+  const hasRows = matches.rows.length > 0;
+  const hidden = matches.rows.length - captures.rows.length;
+  const [adviceTitle, advice] = adviceFor(controls);
 
   async function save(): Promise<void> {
     setSaving(true);
     const named = { fields: recipe.fields?.filter(Boolean), parts: recipe.parts?.filter(({ name }) => name) };
     const choices = { ...recipe, ...named, ...filtersOf(draft.keywords), title: title.trim() };
-    goTo('daily', 'at', await saveTarget(subject, choices).finally(() => setSaving(false)));
+    goTo('daily', 'at', await saveTarget(builderPage, choices).finally(() => setSaving(false)));
   }
   const leaveOut = (row: RegexMatch): void =>
-    drafting.click(elementOfField(outline, row, keyFieldOf(captures.fields))?.element.start ?? -1, 'wrong');
+    controls.click(elementOfField(pageIndex, row, keyFieldOf(captures.fields))?.element.start ?? -1, 'wrong');
 
   return (
     <div class="builder">
@@ -67,7 +73,7 @@ export function Builder({ subject, onRendered }: { subject: BuilderPage; onRende
           type="button"
           class="quiet"
           aria-pressed={!showsSource}
-          disabled={!canShow(subject)}
+          disabled={!canShow(builderPage)}
           onClick={() => setShowsSource(false)}
         >
           Page
@@ -80,10 +86,16 @@ export function Builder({ subject, onRendered }: { subject: BuilderPage; onRende
           <Checkbox label="Let its scripts run" checked={page.rendered} onChange={onRendered} />
         </span>
       </div>
-      {canShow(subject) && (
-        <PagePane subject={subject} captures={captures} picker={drafting} sought={sought} hidden={showsSource} />
+      {canShow(builderPage) && (
+        <PagePane
+          builderPage={builderPage}
+          captures={captures}
+          picker={controls}
+          scrollTarget={scrollTarget}
+          hidden={showsSource}
+        />
       )}
-      {showsSource && <SourcePane source={page.source} captures={captures} sought={sought} />}
+      {showsSource && <SourcePane source={page.source} captures={captures} scrollTarget={scrollTarget} />}
       <aside aria-label="What is taken">
         <div class="row">
           <input
@@ -109,19 +121,19 @@ export function Builder({ subject, onRendered }: { subject: BuilderPage; onRende
             {hasRows && count(captures.rows.length, 'item')}
             {hidden > 0 && <span class="hint"> and {hidden} hidden by keywords</span>}
           </h2>
-          {drafting.undo && <IconButton icon={Undo2} label="Undo" onClick={drafting.undo} />}
-          {hasRows && <IconButton icon={RotateCcw} label="Start over" onClick={drafting.clear} />}
+          {controls.undo && <IconButton icon={Undo2} label="Undo" onClick={controls.undo} />}
+          {hasRows && <IconButton icon={RotateCcw} label="Start over" onClick={controls.clear} />}
         </div>
         {hasRows && !showsSource && (
           <p class="hint">Click one that is wrong or missing, or a date, price or picture to add it.</p>
         )}
-        <div class="matches" aria-busy={outcome.recipe !== recipe}>
+        <div class="matches" aria-busy={matches.recipe !== recipe}>
           {hasRows ? (
             <MatchTable
               captures={captures}
               source={page.source}
               base={base}
-              onSeek={(row) => setSought({ row })}
+              onSeek={(row) => setScrollTarget({ row })}
               onWrong={leaveOut}
             />
           ) : (
@@ -132,12 +144,12 @@ export function Builder({ subject, onRendered }: { subject: BuilderPage; onRende
             </div>
           )}
         </div>
-        <RecipeEditor drafting={drafting} onRegex={() => setShowsSource(true)} />
+        <RecipeEditor controls={controls} onRegex={() => setShowsSource(true)} />
         {draft.method !== 'page' && (
           <details>
             <summary>Keywords</summary>
             <div class="stack daily-more">
-              <KeywordFields value={draft.keywords} onChange={(keywords) => drafting.type({ keywords })} />
+              <KeywordFields value={draft.keywords} onChange={(keywords) => controls.type({ keywords })} />
             </div>
           </details>
         )}

@@ -1,25 +1,25 @@
 import { splice } from '../../../../shared/html/splice.ts';
-import type { IndexedElement, PageIndex } from '../../../../shared/pluck/learn/page/page-index.ts';
+import type { PageIndex, TagNode } from '../../../../shared/pluck/learn/page/page-index.ts';
 import styles from './page-pane.css?inline';
 
 const AT = 'data-sitewake-at';
 /** Boxes this far into the source are laid out only when they come into view. */
-const FAR_LETTERS = 100_000;
+const LAZY_OFFSET = 100_000;
 const BOX = /^(?:div|section|article|[dou]l|pre)$/;
-const BOX_LETTERS = 500;
+const LAZY_LENGTH = 500;
 
-function isFarBox({ tag, element: { start, end } }: IndexedElement): boolean {
-  return start > FAR_LETTERS && end - start > BOX_LETTERS && BOX.test(tag);
+function isLazyBlock({ tag, element: { start, end } }: TagNode): boolean {
+  return start > LAZY_OFFSET && end - start > LAZY_LENGTH && BOX.test(tag);
 }
 
 /** The source with each element's offset written on it, which ties a click in the frame to the source as fetched. */
-export function markedSource({ source, spots }: PageIndex): string {
-  const edits = Array.from(spots, ([offset, spot]) => {
-    const start = offset + spot.tag.length + 1;
-    return { start, end: start, text: ` ${AT}="${offset}" ${isFarBox(spot) ? 'data-sitewake-far ' : ''}` };
+export function markedSource({ source, nodes }: PageIndex): string {
+  const edits = Array.from(nodes, ([offset, node]) => {
+    const start = offset + node.tag.length + 1;
+    return { start, end: start, text: ` ${AT}="${offset}" ${isLazyBlock(node) ? 'data-sitewake-far ' : ''}` };
   });
-  // Styles that came later would have the whole page worked out twice.
-  const first = [...spots.values()].find(({ tag }) => tag !== 'html' && tag !== 'head')?.element.start ?? 0;
+  // The style goes first, or the browser would lay the page out twice.
+  const first = [...nodes.values()].find(({ tag }) => tag !== 'html' && tag !== 'head')?.element.start ?? 0;
   const text = `<style>${styles.replace(/;?\s*}|;/g, (end) => `!important${end}`)}</style>`;
   return splice(source, [{ start: first, end: first, text }, ...edits]);
 }

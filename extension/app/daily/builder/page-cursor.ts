@@ -4,21 +4,21 @@ import { arrowOf } from '../../../ui/drag.ts';
 /** Letters that follow within this time are one search. */
 const TYPING_MS = 1200;
 
-interface Cursor {
+interface PageCursor {
   current(): HTMLElement | undefined;
-  /** Gives where it then stands, if the key was one of its own. */
+  /** Gives the new current element, or undefined for a key that it does not handle. */
   move(event: KeyboardEvent): HTMLElement | undefined;
 }
 
-/** Without those of the elements in it, which are stops of their own. */
-const ownWords = ({ childNodes }: HTMLElement): string =>
+/** Leaves out the text of child elements, which the cursor visits separately. */
+const ownText = ({ childNodes }: HTMLElement): string =>
   Array.from(childNodes, (node) => (node.nodeType === Node.TEXT_NODE ? node.nodeValue : '')).join(' ');
 
 const hasContent = (element: HTMLElement): boolean =>
-  element.localName === 'img' || /[\p{L}\p{N}]/u.test(ownWords(element));
+  element.localName === 'img' || /[\p{L}\p{N}]/u.test(ownText(element));
 
-/** The keyboard's place among a page's words and pictures. Typing goes to the next word that starts so. */
-export function pageCursor(page: Document, elements: Iterable<HTMLElement>): Cursor {
+/** A keyboard cursor over a page's texts and pictures. Typing jumps to the next word with that prefix. */
+export function pageCursor(page: Document, elements: Iterable<HTMLElement>): PageCursor {
   let stops: HTMLElement[] | undefined;
   let place = -1;
   let typed = { text: '', at: 0 };
@@ -35,7 +35,7 @@ export function pageCursor(page: Document, elements: Iterable<HTMLElement>): Cur
   function search(letter: string, now: number): number {
     typed = { text: (now - typed.at < TYPING_MS ? typed.text : '') + letter, at: now };
     const words = new RegExp(`(?<![a-z\\d])${escapeRegExp(typed.text).replace(/ +/g, '\\s+')}`, 'i');
-    const isWanted = (stop: HTMLElement): boolean => words.test(ownWords(stop));
+    const isWanted = (stop: HTMLElement): boolean => words.test(ownText(stop));
     const ahead = seek(Math.max(0, typed.text.length > 1 ? place : place + 1), 1, isWanted);
     return ahead < 0 ? seek(0, 1, isWanted) : ahead;
   }

@@ -8,17 +8,17 @@ import { KeyHint } from '../../../ui/key-hint.tsx';
 import { PageFrame } from '../../../ui/page-frame.tsx';
 import { fieldHue } from './field-hue.ts';
 import { markedSource } from './framed-page.ts';
-import { enablePicking, type Picker, type Picking } from './picking.ts';
+import { enablePicking, type PickHandler, type PickSession } from './picking.ts';
 import type { BuilderPage } from './save-target.ts';
 
 const KEYS = 'Move with the arrow keys, or type the words that you want. Enter picks.';
 
 interface PagePaneProps {
-  readonly subject: BuilderPage;
+  readonly builderPage: BuilderPage;
   readonly captures: Captures;
-  readonly picker: Picker;
+  readonly picker: PickHandler;
   /** The row to scroll to. */
-  readonly sought?: { readonly row: RegexMatch };
+  readonly scrollTarget?: { readonly row: RegexMatch };
   readonly hidden: boolean;
 }
 
@@ -27,16 +27,16 @@ export function canShow({ page }: BuilderPage): boolean {
 }
 
 /** The page as it was fetched, with every match marked. */
-export function PagePane({ subject, captures, picker, sought, hidden }: PagePaneProps): VNode {
-  const { outline, page } = subject;
-  const html = useMemo(() => markedSource(outline), [outline]);
-  const [picking, setPicking] = useState<Picking>();
-  const [said, say] = useState('');
+export function PagePane({ builderPage, captures, picker, scrollTarget, hidden }: PagePaneProps): VNode {
+  const { pageIndex, page } = builderPage;
+  const html = useMemo(() => markedSource(pageIndex), [pageIndex]);
+  const [picking, setPicking] = useState<PickSession>();
+  const [announcement, announce] = useState('');
   const holder = useRef<HTMLDivElement>(null);
   const current = useRef(picker);
   current.current = picker;
   const elementOf = (row: RegexMatch, field: number): HTMLElement | undefined =>
-    picking?.elements.get(elementOfField(outline, row, field)?.element.start ?? -1);
+    picking?.elements.get(elementOfField(pageIndex, row, field)?.element.start ?? -1);
 
   useEffect(() => {
     if (hidden) return;
@@ -61,8 +61,8 @@ export function PagePane({ subject, captures, picker, sought, hidden }: PagePane
   }, [picking, hidden || captures]);
 
   useEffect(() => {
-    if (sought) elementOf(sought.row, keyFieldOf(captures.fields))?.scrollIntoView({ block: 'center' });
-  }, [sought]);
+    if (scrollTarget) elementOf(scrollTarget.row, keyFieldOf(captures.fields))?.scrollIntoView({ block: 'center' });
+  }, [scrollTarget]);
 
   useEffect(() => void picking?.refresh(), [captures]);
 
@@ -78,8 +78,8 @@ export function PagePane({ subject, captures, picker, sought, hidden }: PagePane
         tabIndex={0}
         inert={hidden}
         data-ready={picking && ''}
-        onKeyDown={(event) => say(picking?.onKey(event) ?? said)}
-        onBlur={picking?.rest}
+        onKeyDown={(event) => announce(picking?.onKey(event) ?? announcement)}
+        onBlur={picking?.clearHighlight}
       >
         <PageFrame
           html={html}
@@ -88,7 +88,7 @@ export function PagePane({ subject, captures, picker, sought, hidden }: PagePane
           onReady={(framed) => setPicking(enablePicking(framed, () => current.current, holder.current as HTMLElement))}
         />
         <p class="visually-hidden" role="status">
-          {said}
+          {announcement}
         </p>
       </div>
     </>

@@ -14,50 +14,50 @@ const HINTS: Readonly<Record<ClickAction['kind'], string>> = {
 const HINT_STYLE =
   'all:initial;pointer-events:none;position:fixed;z-index:2147483647;padding:3px 8px;border-radius:6px;font:600 12px system-ui;color:#fff';
 
-export interface Picker {
+export interface PickHandler {
   actionAt(offset: number): ClickAction | undefined;
   click(offset: number): void;
 }
 
-export interface Picking {
+export interface PickSession {
   readonly elements: ReadonlyMap<number, HTMLElement>;
-  /** Gives the words for where the keyboard now is, if the key was for it. */
+  /** Gives what a screen reader should say, if the key moved the cursor. */
   onKey(event: KeyboardEvent): string | undefined;
   /** Shows what Enter would now do. */
   refresh(): void;
-  rest(): void;
+  clearHighlight(): void;
 }
 
-/** Makes the framed page answer the pointer, and the keys that its holder gets. The page itself is no Tab stop. */
-export function enablePicking(page: Document, picker: () => Picker, holder: HTMLElement): Picking {
+/** Handles the pointer in the framed page, and the keys that `holder` gets. The frame is no Tab stop. */
+export function enablePicking(page: Document, picker: () => PickHandler, holder: HTMLElement): PickSession {
   clearOverlays(page);
   const elements = elementsOf(page);
   const cursor = pageCursor(page, elements.values());
   const hint = page.documentElement.appendChild(page.createElement('sitewake-hint'));
-  let aimed: HTMLElement | undefined;
+  let highlighted: HTMLElement | undefined;
   let byKeys = false;
 
-  function aim(target?: HTMLElement): string {
-    const move = target && picker().actionAt(offsetOf(target));
-    aimed?.removeAttribute('data-sitewake-aim');
-    aimed = move ? elements.get(move.spot.element.start) : byKeys ? target : undefined;
+  function highlight(target?: HTMLElement): string {
+    const action = target && picker().actionAt(offsetOf(target));
+    highlighted?.removeAttribute('data-sitewake-aim');
+    highlighted = action ? elements.get(action.node.element.start) : byKeys ? target : undefined;
     hint.style.cssText = 'display:none';
-    aimed?.setAttribute('data-sitewake-aim', move?.kind ?? '');
-    if (!move || !aimed) return '';
-    const { left, top, bottom } = aimed.getBoundingClientRect();
-    const color = move.kind === 'wrong' || move.kind === 'unfield' ? '#b02a24' : '#0b6b8a';
+    highlighted?.setAttribute('data-sitewake-aim', action?.kind ?? '');
+    if (!action || !highlighted) return '';
+    const { left, top, bottom } = highlighted.getBoundingClientRect();
+    const color = action.kind === 'wrong' || action.kind === 'unfield' ? '#b02a24' : '#0b6b8a';
     const place = `left:${Math.max(0, left - 4)}px;top:${top > 30 ? top - 28 : bottom + 6}px`;
     hint.style.cssText = `${HINT_STYLE};background:${color};${place}`;
-    hint.textContent = HINTS[move.kind];
-    return HINTS[move.kind];
+    hint.textContent = HINTS[action.kind];
+    return HINTS[action.kind];
   }
-  const refresh = (): string => aim(byKeys ? cursor.current() : undefined);
+  const refresh = (): string => highlight(byKeys ? cursor.current() : undefined);
 
   page.defaultView?.frameElement?.setAttribute('tabindex', '-1');
   page.addEventListener('pointermove', () => {
     byKeys = false;
   });
-  page.addEventListener('pointerover', ({ target }) => byKeys || aim(target as HTMLElement));
+  page.addEventListener('pointerover', ({ target }) => byKeys || highlight(target as HTMLElement));
   page.documentElement.addEventListener('pointerleave', refresh);
   page.addEventListener('scroll', refresh);
   page.addEventListener('click', (event) => {
@@ -66,16 +66,16 @@ export function enablePicking(page: Document, picker: () => Picker, holder: HTML
     // A closed section must still open, or its items could not be reached.
     if (target.localName === 'summary') return;
     event.preventDefault();
-    aim();
+    highlight();
     picker().click(offsetOf(target));
   });
 
   return {
     elements,
     refresh,
-    rest(): void {
+    clearHighlight(): void {
       byKeys = false;
-      aim();
+      highlight();
     },
     onKey(event): string | undefined {
       if (event.key === 'Enter') cursor.current()?.click();

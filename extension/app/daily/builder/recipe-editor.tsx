@@ -67,10 +67,10 @@ function SelectorEditor({ recipe, onChange }: { recipe: Recipe; onChange(changes
 }
 
 /** The expression, for those who want to see or write it. `onRegex` is told when they type one. */
-export function RecipeEditor({ drafting, onRegex }: { drafting: DraftControls; onRegex(): void }): VNode {
-  const { draft, outcome, recipe } = drafting;
-  const change = (changes: Recipe): void => drafting.type({ recipe: { ...draft.recipe, ...changes } });
-  const hasUnnamed = recipe.fields !== undefined || outcome.fields.includes('field1');
+export function RecipeEditor({ controls, onRegex }: { controls: DraftControls; onRegex(): void }): VNode {
+  const { draft, matches, recipe } = controls;
+  const change = (changes: Recipe): void => controls.type({ recipe: { ...draft.recipe, ...changes } });
+  const hasUnnamed = recipe.fields !== undefined || matches.fields.includes('field1');
   return (
     <section class="recipe" aria-label="How the items are found">
       <div class="row">
@@ -80,7 +80,7 @@ export function RecipeEditor({ drafting, onRegex }: { drafting: DraftControls; o
             type="button"
             class="quiet"
             aria-pressed={method === draft.method}
-            onClick={() => drafting.choose(method as RecipeKind)}
+            onClick={() => controls.choose(method as RecipeKind)}
           >
             {label}
           </button>
@@ -89,8 +89,8 @@ export function RecipeEditor({ drafting, onRegex }: { drafting: DraftControls; o
       {draft.method === 'regex' && (
         <RegexEditor
           value={recipe.regex ?? ''}
-          fields={outcome.fields}
-          error={outcome.error}
+          fields={matches.fields}
+          error={matches.error}
           onChange={(regex) => {
             change({ regex });
             onRegex();
@@ -108,9 +108,9 @@ export function RecipeEditor({ drafting, onRegex }: { drafting: DraftControls; o
         </Field>
       )}
       {draft.method === 'selector' && <SelectorEditor recipe={recipe} onChange={change} />}
-      {outcome.error && (
+      {matches.error && (
         <p class="notice bad" role="alert">
-          {outcome.error}
+          {matches.error}
         </p>
       )}
     </section>

@@ -13,18 +13,18 @@ export interface BuilderPage {
   /** As the user gave it, before redirects. */
   readonly url: string;
   readonly page: LoadedPage;
-  readonly outline: PageIndex;
+  readonly pageIndex: PageIndex;
   /** The target that is being edited. */
   readonly pluck?: Pluck;
 }
 
-export function suggestedHeading({ url, outline }: BuilderPage): string {
-  const [title] = outline.byTag.get('title') ?? [];
-  const [lead] = title ? textOf(outline, title).split(/ [|·•–—-] /) : [];
+export function suggestedHeading({ url, pageIndex }: BuilderPage): string {
+  const [title] = pageIndex.byTag.get('title') ?? [];
+  const [lead] = title ? textOf(pageIndex, title).split(/ [|·•–—-] /) : [];
   return shorten(lead || new URL(url).hostname.replace(/^www\./, ''), 60);
 }
 
-/** Stores the target with the items in hand, so that the Daily page shows them at once. Gives its id. */
+/** Stores the target with the builder's items, so that the Daily page shows them at once. Gives its id. */
 export async function saveTarget(
   { url, page, pluck: opened }: BuilderPage,
   choices: Omit<PluckTarget, 'name' | 'url'>,

@@ -19,15 +19,15 @@ function lineStarts(source: string, width: number): number[] {
 }
 
 /** For each character from `from` on: 0 outside the matches, 1 in one, and 2 and up in a field. */
-function paint(rows: readonly RegexMatch[], from: number, to: number): Uint8Array {
-  const paints = new Uint8Array(to - from);
+function markKinds(rows: readonly RegexMatch[], from: number, to: number): Uint8Array {
+  const kinds = new Uint8Array(to - from);
   for (const row of rows) {
     for (let at = 0; at < row.length; at += 2) {
       const [start = -1, end = -1] = [row[at], row[at + 1]];
-      if (end > from && start < to) paints.fill(at / 2 + 1, Math.max(0, start - from), end - from);
+      if (end > from && start < to) kinds.fill(at / 2 + 1, Math.max(0, start - from), end - from);
     }
   }
-  return paints;
+  return kinds;
 }
 
 const firstFieldOf = (row: RegexMatch): number => row.find((offset, at) => at >= 2 && offset >= 0) ?? row[0] ?? 0;
@@ -35,11 +35,11 @@ const firstFieldOf = (row: RegexMatch): number => row.find((offset, at) => at >=
 interface SourcePaneProps {
   readonly source: string;
   readonly captures: Captures;
-  readonly sought?: { readonly row: RegexMatch };
+  readonly scrollTarget?: { readonly row: RegexMatch };
 }
 
 /** Draws only the lines in view, so that a page of any size keeps up with typing. */
-export function SourcePane({ source, captures: { fields, rows }, sought }: SourcePaneProps): VNode {
+export function SourcePane({ source, captures: { fields, rows }, scrollTarget }: SourcePaneProps): VNode {
   const pane = useRef<HTMLElement>(null);
   const [view, setView] = useState({ top: 0, height: 0, width: 100 });
   const starts = useMemo(() => lineStarts(source, view.width), [source, view.width]);
@@ -72,15 +72,15 @@ export function SourcePane({ source, captures: { fields, rows }, sought }: Sourc
     const isInView = rows.some((row) => firstFieldOf(row) >= top && firstFieldOf(row) < bottom);
     if (rows[0] && view.height > 0 && !isInView) reveal(rows[0]);
   }, [rows, view.height]);
-  useLayoutEffect(() => sought && reveal(sought.row), [sought]);
+  useLayoutEffect(() => scrollTarget && reveal(scrollTarget.row), [scrollTarget]);
 
-  const paints = paint(rows, from, to);
+  const kinds = markKinds(rows, from, to);
   const lines = starts.slice(first, last).map((start, index) => {
     const end = starts[first + index + 1] ?? start;
     const pieces = [];
     for (let at = start, next = at; at < end; at = next) {
-      const kind = paints[at - from] ?? 0;
-      while (next < end && paints[next - from] === kind) next++;
+      const kind = kinds[at - from] ?? 0;
+      while (next < end && kinds[next - from] === kind) next++;
       const text = source.slice(at, next).replace(/[\r\n]/g, '');
       const field = fields[kind - 2];
       const hue = field && { '--hue': fieldHue(fields, field) };

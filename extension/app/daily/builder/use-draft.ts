@@ -25,12 +25,12 @@ export type RecipeKind = 'regex' | 'selector' | 'page';
 
 export interface RecipeDraft {
   readonly method: RecipeKind;
-  /** The user chose it, so clicks keep to it. */
+  /** The user chose the method, so clicks do not change it. */
   readonly isChosen?: boolean;
-  /** That of the other method stays, for switching back. */
+  /** Holds both the regex and the selector, so that the user can switch back. */
   readonly recipe: Recipe;
   /** The clicks that wrote the recipe. There are none for one that was typed or stored. */
-  readonly lesson?: Annotations;
+  readonly annotations?: Annotations;
   readonly keywords: Keywords;
 }
 
@@ -43,10 +43,10 @@ export interface DraftMatches extends Captures {
 export interface DraftControls {
   readonly draft: RecipeDraft;
   readonly recipe: Recipe;
-  readonly outcome: DraftMatches;
+  readonly matches: DraftMatches;
   readonly undo?: () => void;
   actionAt(offset: number): ClickAction | undefined;
-  /** Makes the move at `offset` once the earlier ones are made. */
+  /** Queues the click at `offset` behind the earlier ones. */
   click(offset: number, kind?: ClickAction['kind']): void;
   type(changes: Partial<RecipeDraft>): void;
   choose(method: RecipeKind): Promise<void>;
@@ -55,21 +55,21 @@ export interface DraftControls {
 
 const NOTHING: DraftMatches = { fields: [], rows: [] };
 
-function useOutcome({ outline }: BuilderPage, recipe: Recipe): DraftMatches {
-  const [outcome, setOutcome] = useState(NOTHING);
+function useMatches({ pageIndex }: BuilderPage, recipe: Recipe): DraftMatches {
+  const [matches, setOutcome] = useState(NOTHING);
   useLayoutEffect(() => {
     const outdated = new AbortController();
     async function capture(): Promise<Captures> {
-      if (recipe.selector?.trim()) return captureBySelector(recipe, outline.source, outline.tree);
+      if (recipe.selector?.trim()) return captureBySelector(recipe, pageIndex.source, pageIndex.tree);
       if (!recipe.regex) return NOTHING;
-      return captureByRegex(recipe, outline.source, (pattern, text) => matchInWorker(pattern, text, outdated.signal));
+      return captureByRegex(recipe, pageIndex.source, (pattern, text) => matchInWorker(pattern, text, outdated.signal));
     }
     void capture()
       .catch((error) => ({ ...NOTHING, error: messageOf(error) }))
       .then((found) => outdated.signal.aborted || setOutcome({ ...found, recipe }));
     return () => outdated.abort();
   }, [recipe]);
-  return outcome;
+  return matches;
 }
 
 function firstDraft({ pluck }: BuilderPage): RecipeDraft {
@@ -78,35 +78,35 @@ function firstDraft({ pluck }: BuilderPage): RecipeDraft {
   return { method, recipe: { regex, fields, selector, parts }, keywords: keywordsOf(pluck?.target) };
 }
 
-export function useDraft(subject: BuilderPage): DraftControls {
-  const { outline } = subject;
-  const [history, setHistory] = useState<readonly RecipeDraft[]>(() => [firstDraft(subject)]);
+export function useDraft(builderPage: BuilderPage): DraftControls {
+  const { pageIndex } = builderPage;
+  const [history, setHistory] = useState<readonly RecipeDraft[]>(() => [firstDraft(builderPage)]);
   const draft = history.at(-1) as RecipeDraft;
   const recipe = useMemo((): Recipe => {
     const { regex, fields, selector, parts } = draft.recipe;
     return { regex: { regex, fields }, selector: { selector, parts }, page: {} }[draft.method];
   }, [draft.recipe, draft.method]);
-  const outcome = useOutcome(subject, recipe);
+  const matches = useMatches(builderPage, recipe);
   // Worked out only when the pointer asks, so that typing does not pay for it.
-  const learnt = useMemo(
-    () => learning(subject, () => draft.lesson ?? annotationsFrom(outline, outcome)),
-    [draft.lesson ?? outcome],
+  const induced = useMemo(
+    () => lazyInduction(builderPage, () => draft.annotations ?? annotationsFrom(pageIndex, matches)),
+    [draft.annotations ?? matches],
   );
-  const latest = useRef({ draft, learnt, clicks: Promise.resolve() });
-  Object.assign(latest.current, { draft, learnt });
+  const latest = useRef({ draft, induced, clicks: Promise.resolve() });
+  Object.assign(latest.current, { draft, induced });
 
   function push(next: RecipeDraft): void {
     latest.current.draft = next;
     setHistory((before) => [...before, next]);
   }
 
-  async function make(offset: number, kind?: ClickAction['kind']): Promise<void> {
-    const { lesson: before, tables: known } = latest.current.learnt();
-    const found = actionAt(outline, before, known, offset);
+  async function applyClick(offset: number, kind?: ClickAction['kind']): Promise<void> {
+    const { annotations: before, tables: known } = latest.current.induced();
+    const found = actionAt(pageIndex, before, known, offset);
     if (!found) return;
-    const move = { ...found, kind: kind ?? found.kind };
-    const lesson = applyAction(before, move);
-    const next = learning(subject, () => lesson);
+    const action = { ...found, kind: kind ?? found.kind };
+    const annotations = applyAction(before, action);
+    const next = lazyInduction(builderPage, () => annotations);
     const { tables } = next();
     const { draft: now } = latest.current;
     const keepsToSelector = now.method === 'selector' && now.isChosen;
@@ -114,16 +114,20 @@ export function useDraft(subject: BuilderPage): DraftControls {
       tables.length === 0
         ? {}
         : keepsToSelector
-          ? writeSelector(outline, tables)
-          : await writeRecipe(outline, tables, matchInWorker);
-    // An item that is built just like the others can only be known by its words.
-    const [words] = splitKeywords(textOf(outline, move.spot)).sort((a, b) => b.length - a.length);
-    const isStubborn = move.kind === 'wrong' && tables.some(({ anchors }) => anchors.includes(move.spot));
-    const excluded = splitKeywords(now.keywords.exclude).filter((each) => each !== words || move.kind !== 'missing');
-    const keywords = { ...now.keywords, exclude: [...excluded, ...(isStubborn && words ? [words] : [])].join(', ') };
-    latest.current.learnt = next;
+          ? writeSelector(pageIndex, tables)
+          : await writeRecipe(pageIndex, tables, matchInWorker);
+    // An item that no condition can exclude is left out by its words.
+    const [words] = splitKeywords(textOf(pageIndex, action.node)).sort((a, b) => b.length - a.length);
+    const isIndistinguishable =
+      action.kind === 'wrong' && tables.some(({ keyNodes }) => keyNodes.includes(action.node));
+    const excluded = splitKeywords(now.keywords.exclude).filter((each) => each !== words || action.kind !== 'missing');
+    const keywords = {
+      ...now.keywords,
+      exclude: [...excluded, ...(isIndistinguishable && words ? [words] : [])].join(', '),
+    };
+    latest.current.induced = next;
     push({
-      lesson,
+      annotations,
       keywords,
       recipe: written,
       isChosen: keepsToSelector,
@@ -134,41 +138,41 @@ export function useDraft(subject: BuilderPage): DraftControls {
   return {
     draft,
     recipe,
-    outcome,
+    matches,
     undo: history.length > 1 ? () => setHistory(history.slice(0, -1)) : undefined,
     actionAt(offset): ClickAction | undefined {
-      const { lesson, tables } = latest.current.learnt();
-      return actionAt(outline, lesson, tables, offset);
+      const { annotations, tables } = latest.current.induced();
+      return actionAt(pageIndex, annotations, tables, offset);
     },
     click(offset, kind): void {
-      const made = latest.current.clicks.then(() => make(offset, kind));
+      const made = latest.current.clicks.then(() => applyClick(offset, kind));
       latest.current.clicks = made.catch(showError);
     },
     type(changes): void {
-      const lesson = changes.recipe ? undefined : draft.lesson;
+      const annotations = changes.recipe ? undefined : draft.annotations;
       // A stretch of typing is one step to undo.
-      const kept = history.length > 1 && lesson === draft.lesson ? history.slice(0, -1) : history;
-      setHistory([...kept, { ...draft, ...changes, lesson }]);
+      const kept = history.length > 1 && annotations === draft.annotations ? history.slice(0, -1) : history;
+      setHistory([...kept, { ...draft, ...changes, annotations }]);
     },
     async choose(method): Promise<void> {
-      const { tables } = learnt();
+      const { tables } = induced();
       const isBlank = method !== 'page' && !draft.recipe[method] && tables.length > 0;
       const written =
         isBlank &&
-        (method === 'regex' ? await writeRecipe(outline, tables, matchInWorker) : writeSelector(outline, tables));
+        (method === 'regex' ? await writeRecipe(pageIndex, tables, matchInWorker) : writeSelector(pageIndex, tables));
       push({ ...draft, method, isChosen: true, recipe: { ...draft.recipe, ...written } });
     },
-    clear: () => push({ method: 'regex', recipe: {}, lesson: NO_ANNOTATIONS, keywords: draft.keywords }),
+    clear: () => push({ method: 'regex', recipe: {}, annotations: NO_ANNOTATIONS, keywords: draft.keywords }),
   };
 }
 
-type Learnt = { lesson: Annotations; tables: ReturnType<typeof induceTables> };
+type Induced = { annotations: Annotations; tables: ReturnType<typeof induceTables> };
 
-function learning({ outline }: BuilderPage, lessonOf: () => Annotations): () => Learnt {
-  let learnt: Learnt | undefined;
+function lazyInduction({ pageIndex }: BuilderPage, annotate: () => Annotations): () => Induced {
+  let induced: Induced | undefined;
   return () => {
-    const lesson = learnt?.lesson ?? lessonOf();
-    learnt ??= { lesson, tables: induceTables(outline, lesson) };
-    return learnt;
+    const annotations = induced?.annotations ?? annotate();
+    induced ??= { annotations, tables: induceTables(pageIndex, annotations) };
+    return induced;
   };
 }

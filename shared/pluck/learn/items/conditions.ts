@@ -1,80 +1,88 @@
 import { attributeOf, isElement } from '../../../html/tree.ts';
 import { intersectionOf, isStableName } from '../page/features.ts';
-import { ancestorAt, ancestorsOrSelf, type IndexedElement, subtreeOf } from '../page/page-index.ts';
+import { ancestorAt, pathToRoot, subtreeOf, type TagNode } from '../page/page-index.ts';
 
-/** A condition on the element `level` steps above an anchor. */
+/** A CSS condition, such as `:not(.advert)`, on the element `level` steps above a key node. */
 export interface ItemCondition {
   readonly level: number;
   readonly css: string;
-  passes(anchor: IndexedElement): boolean;
+  passes(keyNode: TagNode): boolean;
 }
 
 export interface CandidateList {
-  readonly anchors: readonly IndexedElement[];
-  readonly examples: readonly IndexedElement[];
+  readonly keyNodes: readonly TagNode[];
+  readonly examples: readonly TagNode[];
   readonly level: number;
 }
 
-type Describe = (spot: IndexedElement) => string[];
+type FeatureExtractor = (node: TagNode) => string[];
 
-const marks: Describe = ({ classes, traits }) => [...traits, ...classes.filter(isStableName).map((name) => `.${name}`)];
-const place: Describe = ({ nth }) => [`:nth-of-type(${nth + 1})`];
-const ends: Describe = ({ nth, tag, parent, index }) => [
+const byFeatures: FeatureExtractor = ({ classes, features }) => [
+  ...features,
+  ...classes.filter(isStableName).map((name) => `.${name}`),
+];
+const byPosition: FeatureExtractor = ({ nth }) => [`:nth-of-type(${nth + 1})`];
+const byFirstOrLast: FeatureExtractor = ({ nth, tag, parent, index }) => [
   ...(nth === 0 ? [':first-of-type'] : []),
   ...(parent?.children.findLast((sibling) => sibling.tag === tag)?.index === index ? [':last-of-type'] : []),
 ];
-const contents: Describe = (item) =>
+const byDescendants: FeatureExtractor = (item) =>
   subtreeOf(item)
     .slice(1)
-    .flatMap((spot) => [...marks(spot), spot.tag].map((mark) => `:has(${mark})`));
-/** Bold and small print, which the outline otherwise looks through. */
-const emphasis: Describe = ({ element: { parentNode }, parent }) =>
+    .flatMap((node) => [...byFeatures(node), node.tag].map((feature) => `:has(${feature})`));
+/** Emphasis tags are not parents in the page index, so this asks the DOM tree. */
+const byEmphasis: FeatureExtractor = ({ element: { parentNode }, parent }) =>
   parentNode && parentNode !== parent?.element && isElement(parentNode) ? [`:is(${parentNode.tagName} > *)`] : [];
-const folder: Describe = ({ element }) => {
+const byLinkPrefix: FeatureExtractor = ({ element }) => {
   const address = attributeOf(element, 'href') ?? '';
   return [/^(?:https?:\/\/[\w.:-]+\/|\.{0,2}\/?[a-z-]+[/?]|#)/i, /^(?:\.\.)?\//].flatMap((form) =>
     Array.from(form.exec(address) ?? [], (start) => `[href^="${start}"]`),
   );
 };
 
-/** The likeliest reason why `wrong` is no item while the examples are. Undefined when it looks just like them. */
+/** A condition that the examples pass and `wrong` fails. Undefined when nothing tells them apart. */
 export function conditionExcluding(
-  wrong: IndexedElement,
-  guess: CandidateList,
+  wrong: TagNode,
+  candidates: CandidateList,
   preferred: readonly string[],
 ): ItemCondition | undefined {
-  const { anchors, examples, level } = guess;
-  const levels = [...ancestorsOrSelf(wrong).keys()];
+  const { keyNodes, examples, level } = candidates;
+  const levels = [...pathToRoot(wrong).keys()];
   const inside = levels.slice(0, level + 1);
   const outside = levels.slice(level + 1);
-  // The likeliest first: a wrong item in another container says that the container is wrong.
-  const reasons: [Describe, number[]][] = [
-    [marks, levels],
-    [place, outside],
-    [contents, [level]],
-    [emphasis, [0]],
-    [folder, inside],
-    [ends, [level]],
+  // The likeliest first. A wrong item in another container usually means that the whole container is wrong.
+  const extractors: [FeatureExtractor, number[]][] = [
+    [byFeatures, levels],
+    [byPosition, outside],
+    [byDescendants, [level]],
+    [byEmphasis, [0]],
+    [byLinkPrefix, inside],
+    [byFirstOrLast, [level]],
   ];
-  for (const [describe, steps] of reasons) {
-    const tests = steps.flatMap((step) => {
-      const of = (anchor: IndexedElement): string[] => describe(ancestorAt(anchor, step));
+  for (const [extract, steps] of extractors) {
+    const conditions = steps.flatMap((step) => {
+      const of = (keyNode: TagNode): string[] => extract(ancestorAt(keyNode, step));
       const good = examples.map(of);
       const bad = of(wrong);
-      const test = (mark: string, wanted: boolean): ItemCondition => ({
+      const condition = (feature: string, wanted: boolean): ItemCondition => ({
         level: step,
-        css: wanted ? mark : `:not(${mark})`,
-        passes: (anchor) => of(anchor).includes(mark) === wanted,
+        css: wanted ? feature : `:not(${feature})`,
+        passes: (keyNode) => of(keyNode).includes(feature) === wanted,
       });
-      const lacking = describe === ends ? [] : intersectionOf(good).filter((mark) => !bad.includes(mark));
-      const extra = bad.filter((mark) => !good.flat().includes(mark));
-      return [...extra.map((mark) => test(mark, false)), ...lacking.map((mark) => test(mark, true))];
+      const lacking = extract === byFirstOrLast ? [] : intersectionOf(good).filter((feature) => !bad.includes(feature));
+      const extra = bad.filter((feature) => !good.flat().includes(feature));
+      return [
+        ...extra.map((feature) => condition(feature, false)),
+        ...lacking.map((feature) => condition(feature, true)),
+      ];
     });
-    const kept = tests.map((test) => (preferred.includes(test.css) ? Infinity : anchors.filter(test.passes).length));
+    const kept = conditions.map((condition) =>
+      preferred.includes(condition.css) ? Infinity : keyNodes.filter(condition.passes).length,
+    );
     const most = Math.max(...kept);
-    // Where the items share a container, a reason that would throw out most of them is a coincidence.
-    const isPlausible = describe === marks || describe === place || most >= anchors.length / 2;
-    if (tests.length > 0 && isPlausible) return tests[kept.indexOf(most)];
+    // A condition that would drop most of the items is a coincidence, unless it names a feature or a container.
+    const isPlausible = extract === byFeatures || extract === byPosition || most >= keyNodes.length / 2;
+    if (conditions.length > 0 && isPlausible) return conditions[kept.indexOf(most)];
   }
   return undefined;
 }

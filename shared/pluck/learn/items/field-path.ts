@@ -1,33 +1,35 @@
-import { ancestorAt, ancestorsOrSelf, CELL_TAG, type IndexedElement } from '../page/page-index.ts';
-import type { ItemList } from './find-list.ts';
+import { ancestorAt, CELL_TAG, pathToRoot, type TagNode } from '../page/page-index.ts';
+import type { InducedList } from './find-list.ts';
 
-/** The way from an item's element to one of its fields. */
+/** The path from an item's element to one of its fields. */
 export interface FieldPath {
-  /** Whether it starts inside the item, or at one of the siblings after it (as `<dd>` does) or before it. */
+  /** It starts inside the item (0), at a later sibling as `<dd>` does (1), or at an earlier one (-1). */
   readonly side: 0 | 1 | -1;
-  /** The example's own elements, downward, each with its place among those that look like it. */
-  readonly steps: readonly { readonly model: IndexedElement; readonly rank: number }[];
+  /** The clicked example's elements from the top down, each with its position among similar siblings. */
+  readonly steps: readonly { readonly sample: TagNode; readonly rank: number }[];
 }
 
-const FARTHEST_SIBLING = 12;
+const MAX_SIBLING_DISTANCE = 12;
 
-export function itemElementsOf({ anchors, level }: ItemList): IndexedElement[] {
-  return anchors.map((anchor) => ancestorAt(anchor, level));
+export function itemElementsOf({ keyNodes, level }: InducedList): TagNode[] {
+  return keyNodes.map((keyNode) => ancestorAt(keyNode, level));
 }
 
-function lookingLike(model: IndexedElement, spots: readonly IndexedElement[]): IndexedElement[] {
-  const sameTag = spots.filter(({ tag }) => tag === model.tag);
-  if (CELL_TAG.test(model.tag)) return sameTag;
-  if (model.traits.length === 0) return sameTag.filter(({ traits }) => traits.length === 0);
-  const likeness = sameTag.map(({ traits }) => traits.filter((trait) => model.traits.includes(trait)).length);
-  const best = likeness.reduce((a, b) => Math.max(a, b), 1);
-  return sameTag.filter((_, index) => likeness[index] === best);
+function mostSimilar(sample: TagNode, nodes: readonly TagNode[]): TagNode[] {
+  const sameTag = nodes.filter(({ tag }) => tag === sample.tag);
+  if (CELL_TAG.test(sample.tag)) return sameTag;
+  if (sample.features.length === 0) return sameTag.filter(({ features }) => features.length === 0);
+  const similarity = sameTag.map(
+    ({ features }) => features.filter((feature) => sample.features.includes(feature)).length,
+  );
+  const best = similarity.reduce((a, b) => Math.max(a, b), 1);
+  return sameTag.filter((_, index) => similarity[index] === best);
 }
 
 /** The siblings between an item and the next one on that side, the nearest first. */
-function neighbours(item: IndexedElement, side: number, items: ReadonlySet<IndexedElement>): IndexedElement[] {
-  const found: IndexedElement[] = [];
-  for (let distance = 1; distance <= FARTHEST_SIBLING; distance++) {
+function neighbours(item: TagNode, side: number, items: ReadonlySet<TagNode>): TagNode[] {
+  const found: TagNode[] = [];
+  for (let distance = 1; distance <= MAX_SIBLING_DISTANCE; distance++) {
     const sibling = item.parent?.children[item.index + side * distance];
     if (!sibling || items.has(sibling)) break;
     found.push(sibling);
@@ -35,44 +37,42 @@ function neighbours(item: IndexedElement, side: number, items: ReadonlySet<Index
   return found;
 }
 
-/** Undefined when `spot` belongs to no item. */
-export function pathTo(spot: IndexedElement, items: ReadonlySet<IndexedElement>): FieldPath | undefined {
-  const line = ancestorsOrSelf(spot);
-  const stepsFrom = (level: number, first?: readonly IndexedElement[]): FieldPath['steps'] =>
-    line
+/** Undefined when `node` belongs to no item. */
+export function pathTo(node: TagNode, items: ReadonlySet<TagNode>): FieldPath | undefined {
+  const ancestors = pathToRoot(node);
+  const stepsFrom = (level: number, first?: readonly TagNode[]): FieldPath['steps'] =>
+    ancestors
       .slice(0, level)
       .reverse()
-      .map((model, step) => {
-        const rivals = (step === 0 && first) || (model.parent?.children ?? []);
-        return { model, rank: lookingLike(model, rivals).indexOf(model) };
+      .map((sample, step) => {
+        const choices = (step === 0 && first) || (sample.parent?.children ?? []);
+        return { sample, rank: mostSimilar(sample, choices).indexOf(sample) };
       });
-  const inside = line.findIndex((each) => items.has(each));
+  const inside = ancestors.findIndex((each) => items.has(each));
   if (inside >= 0) return { side: 0, steps: stepsFrom(inside) };
 
-  for (const [level, beside] of line.entries()) {
+  for (const [level, beside] of ancestors.entries()) {
     const row = beside.parent?.children.filter((sibling) => items.has(sibling)) ?? [];
     const [first, last] = [row[0], row.at(-1)];
     if (!first || !last) continue;
-    // Between two items, it could belong to either. The ends of the list tell which.
-    const has = (item: IndexedElement, side: number): boolean =>
-      lookingLike(beside, neighbours(item, side, items)).length > 0;
+    // An element between two items belongs to the later one if the first item has one before it too.
+    const has = (item: TagNode, side: number): boolean => mostSimilar(beside, neighbours(item, side, items)).length > 0;
     const side = has(first, -1) && !has(last, 1) ? -1 : 1;
-    const rivals = row.map((item) => neighbours(item, side, items)).find((near) => near.includes(beside));
-    return rivals && { side, steps: stepsFrom(level + 1, rivals) };
+    const choices = row.map((item) => neighbours(item, side, items)).find((near) => near.includes(beside));
+    return choices && { side, steps: stepsFrom(level + 1, choices) };
   }
   return undefined;
 }
 
 export function followPath(
   { side, steps }: FieldPath,
-  item: IndexedElement,
-  items: ReadonlySet<IndexedElement>,
-): IndexedElement | undefined {
-  let spot: IndexedElement | undefined = item;
-  for (const [step, { model, rank }] of steps.entries()) {
-    const choices: readonly IndexedElement[] =
-      step === 0 && side ? neighbours(item, side, items) : (spot?.children ?? []);
-    spot = lookingLike(model, choices)[rank];
+  item: TagNode,
+  items: ReadonlySet<TagNode>,
+): TagNode | undefined {
+  let node: TagNode | undefined = item;
+  for (const [step, { sample, rank }] of steps.entries()) {
+    const choices: readonly TagNode[] = step === 0 && side ? neighbours(item, side, items) : (node?.children ?? []);
+    node = mostSimilar(sample, choices)[rank];
   }
-  return spot;
+  return node;
 }

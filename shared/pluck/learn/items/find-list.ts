@@ -1,93 +1,78 @@
 import { groupBy } from '../../../group-by.ts';
 import { intersectionOf } from '../page/features.ts';
-import {
-  ancestorAt,
-  ancestorsOrSelf,
-  type IndexedElement,
-  isLink,
-  type PageIndex,
-  textOf,
-} from '../page/page-index.ts';
+import { ancestorAt, isLink, type PageIndex, pathToRoot, type TagNode, textOf } from '../page/page-index.ts';
 import { conditionExcluding, type ItemCondition } from './conditions.ts';
 import { findOutliers, nonItemExclusions } from './outliers.ts';
 import { itemLevel, sameContainerFilter, sameKindFilter } from './similarity.ts';
 import { variantsOf } from './variants.ts';
 
-/** Items of one make. */
-export interface ItemList {
-  /** In each item, the element that is like those the user clicked. */
-  readonly anchors: readonly IndexedElement[];
-  /** How far above its anchor an item's own element stands. */
+/** Items that share one tag path. */
+export interface InducedList {
+  /** Each item's key node: the element that corresponds to the one the user clicked. */
+  readonly keyNodes: readonly TagNode[];
+  /** How many levels above its key node an item's own element is. */
   readonly level: number;
-  /** What keeps the wrong items out. */
-  readonly tests: readonly ItemCondition[];
+  readonly conditions: readonly ItemCondition[];
 }
 
-/** All that is like `examples`, which are kin, and unlike `wrong`. */
-export function findList(
-  outline: PageIndex,
-  examples: readonly IndexedElement[],
-  wrong: readonly IndexedElement[],
-): ItemList {
-  const [model] = examples as [IndexedElement];
-  const usable = model.kin.filter(
-    (spot) => isLink(spot) === isLink(model) && (spot.tag === 'img' || textOf(outline, spot) !== ''),
+/** Generalises from `examples`, which share a tag path, to their whole list, leaving out those like `wrong`. */
+export function findList(page: PageIndex, examples: readonly TagNode[], wrong: readonly TagNode[]): InducedList {
+  const [sample] = examples as [TagNode];
+  const usable = sample.samePath.filter(
+    (node) => isLink(node) === isLink(sample) && (node.tag === 'img' || textOf(page, node) !== ''),
   );
   const level = itemLevel(usable, examples);
-  let anchors = usable;
-  for (const step of ancestorsOrSelf(model).keys()) {
-    anchors = anchors.filter((step <= level ? sameKindFilter : sameContainerFilter)(anchors, examples, step));
+  let keyNodes = usable;
+  for (const step of pathToRoot(sample).keys()) {
+    keyNodes = keyNodes.filter((step <= level ? sameKindFilter : sameContainerFilter)(keyNodes, examples, step));
   }
-  anchors = oneForEachItem(anchors, examples, level);
-  const variants = variantsOf({ anchors, examples, level }, usable);
-  const all = new Set([...anchors, ...oneForEachItem([...examples, ...variants], examples, level)]);
-  anchors = usable.filter((spot) => all.has(spot));
+  keyNodes = oneForEachItem(keyNodes, examples, level);
+  const variants = variantsOf({ keyNodes, examples, level }, usable);
+  const all = new Set([...keyNodes, ...oneForEachItem([...examples, ...variants], examples, level)]);
+  keyNodes = usable.filter((node) => all.has(node));
 
-  const tests: ItemCondition[] = [];
-  for (const spot of [...findOutliers(outline, { anchors, examples, level }), ...wrong]) {
-    const test =
-      anchors.includes(spot) && conditionExcluding(spot, { anchors, examples, level }, nonItemExclusions(spot, level));
-    if (!test) continue;
-    tests.push(test);
-    anchors = anchors.filter(test.passes);
+  const conditions: ItemCondition[] = [];
+  for (const node of [...findOutliers(page, { keyNodes, examples, level }), ...wrong]) {
+    const condition =
+      keyNodes.includes(node) &&
+      conditionExcluding(node, { keyNodes, examples, level }, nonItemExclusions(node, level));
+    if (!condition) continue;
+    conditions.push(condition);
+    keyNodes = keyNodes.filter(condition.passes);
   }
-  return { anchors, level, tests };
+  return { keyNodes, level, conditions };
 }
 
-/** An item may hold several elements of the kind, such as its headline and its link to comments. */
-function oneForEachItem(
-  pool: readonly IndexedElement[],
-  examples: readonly IndexedElement[],
-  level: number,
-): IndexedElement[] {
-  const groups = groupBy(pool, (spot) => ancestorAt(spot, level));
-  const holders = new Map<string, number>();
-  for (const rivals of groups) {
-    const traits = new Set(
-      rivals.flatMap((spot) =>
-        ancestorsOrSelf(spot)
+/** Picks one key node in an item that has several candidates, such as a headline and a link to comments. */
+function oneForEachItem(pool: readonly TagNode[], examples: readonly TagNode[], level: number): TagNode[] {
+  const groups = groupBy(pool, (node) => ancestorAt(node, level));
+  const carriers = new Map<string, number>();
+  for (const choices of groups) {
+    const features = new Set(
+      choices.flatMap((node) =>
+        pathToRoot(node)
           .slice(0, level)
-          .flatMap((each) => each.traits),
+          .flatMap((each) => each.features),
       ),
     );
-    for (const trait of traits) holders.set(trait, (holders.get(trait) ?? 0) + 1);
+    for (const feature of features) carriers.set(feature, (carriers.get(feature) ?? 0) + 1);
   }
-  // A mark that few items have, such as a wiki's for a redirect, does not say what part of the item it is on.
-  const isRole = (trait: string): boolean => 2 * (holders.get(trait) ?? 0) > groups.length;
-  const looksOf = (spot: IndexedElement): string[] =>
-    ancestorsOrSelf(spot).flatMap((each, step) =>
-      step < level ? `${step} ${each.traits.filter(isRole).join('')}` : [],
-    );
-  const looks = new Set(examples.flatMap(looksOf));
-  const likeness = (spot: IndexedElement): number => looksOf(spot).filter((look) => looks.has(look)).length;
-  const likest = (rivals: readonly IndexedElement[]): IndexedElement[] => {
-    const best = rivals.reduce((most, spot) => Math.max(most, likeness(spot)), 0);
-    return rivals.filter((spot) => likeness(spot) === best);
+  // A feature that few items have, such as a wiki's `.redirect`, does not identify a part of the item.
+  const isRole = (feature: string): boolean => 2 * (carriers.get(feature) ?? 0) > groups.length;
+  const signatureOf = (node: TagNode): string[] =>
+    pathToRoot(node).flatMap((each, step) => (step < level ? `${step} ${each.features.filter(isRole).join('')}` : []));
+  const signature = new Set(examples.flatMap(signatureOf));
+  const similarity = (node: TagNode): number => signatureOf(node).filter((part) => signature.has(part)).length;
+  const mostSimilar = (choices: readonly TagNode[]): TagNode[] => {
+    const best = choices.reduce((most, node) => Math.max(most, similarity(node)), 0);
+    return choices.filter((node) => similarity(node) === best);
   };
-  const places = examples.map((example) => {
-    const rivals = likest(pool.filter((spot) => ancestorAt(spot, level) === ancestorAt(example, level)));
-    return [rivals.indexOf(example), rivals.indexOf(example) - rivals.length];
+  const positions = examples.map((example) => {
+    const choices = mostSimilar(pool.filter((node) => ancestorAt(node, level) === ancestorAt(example, level)));
+    return [choices.indexOf(example), choices.indexOf(example) - choices.length];
   });
-  const [place = 0] = intersectionOf(places);
-  return groups.flatMap((rivals) => rivals.find((spot) => examples.includes(spot)) ?? likest(rivals).at(place) ?? []);
+  const [position = 0] = intersectionOf(positions);
+  return groups.flatMap(
+    (choices) => choices.find((node) => examples.includes(node)) ?? mostSimilar(choices).at(position) ?? [],
+  );
 }

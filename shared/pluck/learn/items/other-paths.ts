@@ -1,57 +1,64 @@
 import { groupBy } from '../../../group-by.ts';
 import { isLayout } from '../page/features.ts';
-import { ancestorAt, ancestorsOrSelf, HEADING, type IndexedElement, subtreeOf } from '../page/page-index.ts';
+import { ancestorAt, HEADING, pathToRoot, subtreeOf, type TagNode } from '../page/page-index.ts';
 import { itemElementsOf } from './field-path.ts';
-import type { ItemList } from './find-list.ts';
+import type { InducedList } from './find-list.ts';
 import { nonItemExclusions } from './outliers.ts';
 
-const looksOf = (anchor: IndexedElement, level: number): string =>
-  ancestorsOrSelf(anchor)
+const signatureOf = (keyNode: TagNode, level: number): string =>
+  pathToRoot(keyNode)
     .slice(0, level + 1)
     // A lead story often has a larger heading.
-    .map(({ tag, traits }) => (traits.length > 0 ? tag.replace(HEADING, 'h') : tag) + traits.join(''))
+    .map(({ tag, features }) => (features.length > 0 ? tag.replace(HEADING, 'h') : tag) + features.join(''))
     .join();
 
 /**
- * Further examples that the user need not click: marked items of the same list that are wrapped differently, and, once
- * they have shown one make of item at two depths, that make at every depth. They come grouped as kin.
+ * Finds items at other tag paths, grouped by path: those of the same list with another wrapper, and, once the user has
+ * clicked one kind of item at two depths, that kind at every depth.
  */
-export function findAtOtherPaths(lists: readonly ItemList[]): IndexedElement[][] {
-  const known = new Set(lists.map(({ anchors }) => anchors[0]?.kin));
+export function findAtOtherPaths(lists: readonly InducedList[]): TagNode[][] {
+  const known = new Set(lists.map(({ keyNodes }) => keyNodes[0]?.samePath));
   const found = lists.flatMap((list) => {
-    const [model] = list.anchors;
-    if (!model) return [];
-    const twin = lists.find(
+    const [sample] = list.keyNodes;
+    if (!sample) return [];
+    const similarList = lists.find(
       (other) =>
-        other !== list && other.anchors[0] && looksOf(other.anchors[0], list.level) === looksOf(model, list.level),
+        other !== list &&
+        other.keyNodes[0] &&
+        signatureOf(other.keyNodes[0], list.level) === signatureOf(sample, list.level),
     );
-    return twin ? atAnyDepth(model, twin.anchors[0] as IndexedElement, list.level) : wrappedOtherwise(list, model);
+    return similarList
+      ? atAnyDepth(sample, similarList.keyNodes[0] as TagNode, list.level)
+      : wrappedDifferently(list, sample);
   });
-  return groupBy([...new Set(found)], ({ kin }) => kin).filter(([spot]) => !known.has(spot?.kin));
+  return groupBy([...new Set(found)], ({ samePath }) => samePath).filter(([node]) => !known.has(node?.samePath));
 }
 
-function atAnyDepth(model: IndexedElement, twin: IndexedElement, level: number): IndexedElement[] {
-  const around = ancestorsOrSelf(ancestorAt(model, level + 1)).find((spot) => ancestorsOrSelf(twin).includes(spot));
-  const looks = looksOf(model, level);
-  return around ? subtreeOf(around).filter((spot) => spot.tag === model.tag && looksOf(spot, level) === looks) : [];
+function atAnyDepth(sample: TagNode, similarList: TagNode, level: number): TagNode[] {
+  const around = pathToRoot(ancestorAt(sample, level + 1)).find((node) => pathToRoot(similarList).includes(node));
+  const signature = signatureOf(sample, level);
+  return around
+    ? subtreeOf(around).filter((node) => node.tag === sample.tag && signatureOf(node, level) === signature)
+    : [];
 }
 
-function wrappedOtherwise(list: ItemList, model: IndexedElement): IndexedElement[] {
-  const marked = ancestorsOrSelf(model).findIndex(({ traits }) => traits.some((trait) => !isLayout(trait)));
-  if (marked < 0 || marked > list.level) return [];
+function wrappedDifferently(list: InducedList, sample: TagNode): TagNode[] {
+  const featureLevel = pathToRoot(sample).findIndex(({ features }) => features.some((feature) => !isLayout(feature)));
+  if (featureLevel < 0 || featureLevel > list.level) return [];
   const items = new Set(itemElementsOf(list));
-  const item = ancestorAt(model, list.level);
-  const isMarkedAlike = (spot: IndexedElement): boolean => looksOf(spot, 0) === looksOf(ancestorAt(model, marked), 0);
-  const isLikeAnItem = ({ tag, traits }: IndexedElement): boolean =>
-    marked === list.level || (tag === item.tag && item.traits.every((trait) => traits.includes(trait)));
+  const item = ancestorAt(sample, list.level);
+  const hasSameFeatures = (node: TagNode): boolean =>
+    signatureOf(node, 0) === signatureOf(ancestorAt(sample, featureLevel), 0);
+  const isLikeAnItem = ({ tag, features }: TagNode): boolean =>
+    featureLevel === list.level || (tag === item.tag && item.features.every((feature) => features.includes(feature)));
   return [...new Set(Array.from(items, ({ parent }) => parent))]
     .flatMap((parent) => parent?.children.filter((other) => !items.has(other) && isLikeAnItem(other)) ?? [])
     .flatMap((other) => {
-      // A box with several is another list.
-      const [holder, ...more] = subtreeOf(other).filter(isMarkedAlike);
-      const anchor = holder && subtreeOf(holder).find((spot) => looksOf(spot, 0) === looksOf(model, 0));
+      // A sibling that holds several matches is another list, not an item.
+      const [container, ...more] = subtreeOf(other).filter(hasSameFeatures);
+      const keyNode = container && subtreeOf(container).find((node) => signatureOf(node, 0) === signatureOf(sample, 0));
       const isOwn =
-        anchor && more.length === 0 && nonItemExclusions(anchor, ancestorsOrSelf(anchor).indexOf(other)).length === 0;
-      return isOwn ? anchor : [];
+        keyNode && more.length === 0 && nonItemExclusions(keyNode, pathToRoot(keyNode).indexOf(other)).length === 0;
+      return isOwn ? keyNode : [];
     });
 }

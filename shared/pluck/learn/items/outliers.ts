@@ -2,114 +2,116 @@ import { groupBy } from '../../../group-by.ts';
 import { intersectionOf, isStableName } from '../page/features.ts';
 import {
   ancestorAt,
-  ancestorsOrSelf,
   HEADING,
-  type IndexedElement,
   type PageIndex,
+  pathToRoot,
   subtreeOf,
+  type TagNode,
   textOf,
 } from '../page/page-index.ts';
 import { linkShapeOf, structureOf } from '../page/structure.ts';
 import type { CandidateList } from './conditions.ts';
 
-/** More than this are the groups of one long list. */
-const FEW_LISTS = 4;
-const UPWARD = /^(?:\.\.\/?|parent directory\/?)$/i;
-const ADVERT = /(?:^|[-_])(?:ads?|advert\w*|sponsor\w*|promo(?:ted)?)(?:$|[-_])/i;
-const FURNITURE =
+/** More lists than this are taken for the groups of one long list. */
+const MAX_SEPARATE_LISTS = 4;
+const PARENT_LINK_TEXT = /^(?:\.\.\/?|parent directory\/?)$/i;
+const ADVERT_CLASS = /(?:^|[-_])(?:ads?|advert\w*|sponsor\w*|promo(?:ted)?)(?:$|[-_])/i;
+const NON_ITEM_CLASS =
   /(?:^|[-_])(?:(?:sub)?totals?|more|(?:view|see|show)-?all|pag(?:er|ination)|cloned?|duplicate|placeholder|skeleton)$/i;
 
-/** The conditions that an advert, a total or the like fails, by its own word for what it is. */
-export function nonItemExclusions(anchor: IndexedElement, level: number): string[] {
-  const named = (spots: readonly IndexedElement[], names: RegExp): string[] =>
-    spots.flatMap(({ classes }) => classes.filter((name) => names.test(name) && isStableName(name)));
-  const line = ancestorsOrSelf(anchor).slice(0, level + 1);
-  const labels = subtreeOf(ancestorAt(anchor, level)).filter((spot) => !line.includes(spot));
+/** Conditions such as `:not(.sponsored)` for an item whose markup calls it an advert, a total or a pager. */
+export function nonItemExclusions(keyNode: TagNode, level: number): string[] {
+  const named = (nodes: readonly TagNode[], names: RegExp): string[] =>
+    nodes.flatMap(({ classes }) => classes.filter((name) => names.test(name) && isStableName(name)));
+  const ancestors = pathToRoot(keyNode).slice(0, level + 1);
+  const labels = subtreeOf(ancestorAt(keyNode, level)).filter((node) => !ancestors.includes(node));
   return [
-    ...[...named(line, ADVERT), ...named(line, FURNITURE)].map((name) => `:not(.${name})`),
-    ...line.flatMap(({ traits }) =>
-      traits.flatMap((trait) => (/^\[colspan="(?!1")/.test(trait) ? `:not(${trait})` : [])),
+    ...[...named(ancestors, ADVERT_CLASS), ...named(ancestors, NON_ITEM_CLASS)].map((name) => `:not(.${name})`),
+    ...ancestors.flatMap(({ features }) =>
+      features.flatMap((feature) => (/^\[colspan="(?!1")/.test(feature) ? `:not(${feature})` : [])),
     ),
     ...named(labels, /sponsored|promoted/i).map((name) => `:not(:has(.${name}))`),
   ];
 }
 
-/** What stands like the examples but is plainly something else, as a menu is, so that nobody need click it away. */
-export function findOutliers(outline: PageIndex, guess: CandidateList): IndexedElement[] {
-  const { anchors, examples, level } = guess;
-  const isMarked = ancestorsOrSelf(examples[0]).some(({ traits }, step) => step <= level && traits.length > 0);
-  // Where the examples have such names too, as in a list of small ads, those say nothing.
-  const areNamesTelling = examples.every((example) => nonItemExclusions(example, level).length === 0);
+/** Candidates that are plainly not items, such as menu links, so that the user need not click them away. */
+export function findOutliers(page: PageIndex, candidates: CandidateList): TagNode[] {
+  const { keyNodes, examples, level } = candidates;
+  const hasFeature = pathToRoot(examples[0]).some(({ features }, step) => step <= level && features.length > 0);
+  // If the examples have such classes too, as in a list of small ads, the classes prove nothing.
+  const namesDistinguish = examples.every((example) => nonItemExclusions(example, level).length === 0);
   const found = [
-    ...anchors.filter((anchor) => areNamesTelling && nonItemExclusions(anchor, level).length > 0),
-    ...anchors.slice(0, 1).filter((spot) => UPWARD.test(textOf(outline, spot))),
-    ...headingRow(guess),
-    ...(isMarked ? [] : [...otherLists(guess), ...oddEnds(outline, guess), ...refrains(outline, guess)]),
+    ...keyNodes.filter((keyNode) => namesDistinguish && nonItemExclusions(keyNode, level).length > 0),
+    ...keyNodes.slice(0, 1).filter((node) => PARENT_LINK_TEXT.test(textOf(page, node))),
+    ...headingRow(candidates),
+    ...(hasFeature
+      ? []
+      : [...otherLists(candidates), ...oddFirstOrLast(page, candidates), ...repeatedLinks(page, candidates)]),
   ];
-  return found.filter((spot) => !examples.includes(spot));
+  return found.filter((node) => !examples.includes(node));
 }
 
 /** A table's first row, where it alone is bold or coloured. */
-function headingRow({ anchors, level }: CandidateList): IndexedElement[] {
-  const [first, ...others] = anchors.slice(0, 20).map((anchor) => ancestorAt(anchor, level));
-  const isBold = (row: IndexedElement): boolean =>
+function headingRow({ keyNodes, level }: CandidateList): TagNode[] {
+  const [first, ...others] = keyNodes.slice(0, 20).map((keyNode) => ancestorAt(keyNode, level));
+  const isBold = (row: TagNode): boolean =>
     row.children.every((cell) => subtreeOf(cell).some(({ tag }) => /^(?:b|strong|th)$/.test(tag)));
-  const isColoured = ({ traits }: IndexedElement): boolean => traits.some((trait) => /^\[bgcolor|head/i.test(trait));
+  const isColoured = ({ features }: TagNode): boolean => features.some((feature) => /^\[bgcolor|head/i.test(feature));
   const standsOut = first?.tag === 'tr' && [isBold, isColoured].some((is) => is(first) && !others.some(is));
-  return standsOut && others.length > 1 ? anchors.slice(0, 1) : [];
+  return standsOut && others.length > 1 ? keyNodes.slice(0, 1) : [];
 }
 
-/** The tag of the heading just before a list, or before what holds nothing else. */
-function headingOver(list: IndexedElement): string | undefined {
-  const outermost = ancestorsOrSelf(list).find(({ index }) => index > 0);
+/** The tag of the heading just before a list or its wrappers. */
+function headingOver(list: TagNode): string | undefined {
+  const outermost = pathToRoot(list).find(({ index }) => index > 0);
   const before = outermost?.parent?.children.slice(Math.max(0, outermost.index - 2), outermost.index) ?? [];
   return before.findLast(({ tag }) => HEADING.test(tag))?.tag;
 }
 
-/** One anchor of each other list that shares no build, or no shape of address, with the examples' own. */
-function otherLists({ anchors, examples, level }: CandidateList): IndexedElement[] {
-  const lists = groupBy(anchors, (anchor) => ancestorAt(anchor, level + 1));
+/** One key node of each other list whose items differ from the examples' in structure or link shape. */
+function otherLists({ keyNodes, examples, level }: CandidateList): TagNode[] {
+  const lists = groupBy(keyNodes, (keyNode) => ancestorAt(keyNode, level + 1));
   const own = lists.filter((list) => examples.some((example) => list.includes(example)));
-  if (lists.length === own.length || lists.length > FEW_LISTS) return [];
-  const headingOf = ([anchor]: readonly IndexedElement[]): string | undefined =>
-    anchor && headingOver(ancestorAt(anchor, level + 1));
+  if (lists.length === own.length || lists.length > MAX_SEPARATE_LISTS) return [];
+  const headingOf = ([keyNode]: readonly TagNode[]): string | undefined =>
+    keyNode && headingOver(ancestorAt(keyNode, level + 1));
   const heading = headingOf(own[0] ?? []);
-  // A row of like headings parts one list into groups.
+  // Lists under headings of one rank are the groups of one list.
   if (heading && lists.length > 2 && lists.every((list) => headingOf(list) === heading)) return [];
-  const buildOf = (anchor: IndexedElement): string => structureOf(ancestorAt(anchor, level)).join();
-  const [builds, shapes] = [new Set(own.flat().map(buildOf)), new Set(own.flat().map(linkShapeOf))];
+  const structureKeyOf = (keyNode: TagNode): string => structureOf(ancestorAt(keyNode, level)).join();
+  const [structures, shapes] = [new Set(own.flat().map(structureKeyOf)), new Set(own.flat().map(linkShapeOf))];
   const isUniform = shapes.size === 1 && own.flat().length > 2;
-  const isOther = (list: readonly IndexedElement[]): boolean =>
-    !list.some((anchor) => builds.has(buildOf(anchor))) ||
-    (isUniform && !list.some((anchor) => shapes.has(linkShapeOf(anchor)))) ||
+  const isOther = (list: readonly TagNode[]): boolean =>
+    !list.some((keyNode) => structures.has(structureKeyOf(keyNode))) ||
+    (isUniform && !list.some((keyNode) => shapes.has(linkShapeOf(keyNode)))) ||
     (heading !== undefined && list === lists[0] && !headingOf(list));
   return lists.flatMap((list) =>
-    (list.length > 1 || own.flat().length > FEW_LISTS) && isOther(list) ? list.slice(0, 1) : [],
+    (list.length > 1 || own.flat().length > MAX_SEPARATE_LISTS) && isOther(list) ? list.slice(0, 1) : [],
   );
 }
 
-/** The first or last anchor, if it leads to another kind of place, and lacks a part of the rest or alone is in prose. */
-function oddEnds(outline: PageIndex, { anchors, level }: CandidateList): IndexedElement[] {
-  const between = anchors.slice(1, -1);
+/** The first or last key node, if its link has another shape and it lacks a usual part or is in a sentence. */
+function oddFirstOrLast(page: PageIndex, { keyNodes, level }: CandidateList): TagNode[] {
+  const between = keyNodes.slice(1, -1);
   if (between.length < 3) return [];
   const shapes = new Set(between.map(linkShapeOf));
-  const odd = [...anchors.slice(0, 1), ...anchors.slice(-1)].filter((anchor) => !shapes.has(linkShapeOf(anchor)));
-  const usual = odd.length > 0 ? intersectionOf(between.map((anchor) => structureOf(ancestorAt(anchor, level)))) : [];
-  const isInProse = (anchor: IndexedElement): boolean =>
-    textOf(outline, ancestorAt(anchor, level)).length > 2 * textOf(outline, anchor).length;
+  const odd = [...keyNodes.slice(0, 1), ...keyNodes.slice(-1)].filter((keyNode) => !shapes.has(linkShapeOf(keyNode)));
+  const usual = odd.length > 0 ? intersectionOf(between.map((keyNode) => structureOf(ancestorAt(keyNode, level)))) : [];
+  const isInProse = (keyNode: TagNode): boolean =>
+    textOf(page, ancestorAt(keyNode, level)).length > 2 * textOf(page, keyNode).length;
   return odd.filter(
-    (anchor) =>
-      usual.some((part) => !structureOf(ancestorAt(anchor, level)).includes(part)) ||
-      (isInProse(anchor) && !between.some(isInProse)),
+    (keyNode) =>
+      usual.some((part) => !structureOf(ancestorAt(keyNode, level)).includes(part)) ||
+      (isInProse(keyNode) && !between.some(isInProse)),
   );
 }
 
-/** Where items have no element of their own: the link that says the same after each, such as "PDF". */
-function refrains(outline: PageIndex, { anchors, examples, level }: CandidateList): IndexedElement[] {
+/** Where items are bare links: a link with the same text after each, such as "PDF". */
+function repeatedLinks(page: PageIndex, { keyNodes, examples, level }: CandidateList): TagNode[] {
   if (level > 0 || examples[0]?.tag !== 'a') return [];
-  const sayings = groupBy(anchors, (anchor) => textOf(outline, anchor));
-  return sayings.flatMap((same) =>
-    same.length > 2 && 3 * same.length > sayings.length && !examples.some((each) => same.includes(each))
+  const byText = groupBy(keyNodes, (keyNode) => textOf(page, keyNode));
+  return byText.flatMap((same) =>
+    same.length > 2 && 3 * same.length > byText.length && !examples.some((each) => same.includes(each))
       ? same.slice(0, 1)
       : [],
   );

@@ -1,49 +1,48 @@
 import { groupBy } from '../../../group-by.ts';
 import { isLayout } from '../page/features.ts';
-import { ancestorAt, ancestorsOrSelf, type IndexedElement, isLink } from '../page/page-index.ts';
+import { ancestorAt, isLink, pathToRoot, type TagNode } from '../page/page-index.ts';
 import { structureOf } from '../page/structure.ts';
 import { sameColumnFilter } from '../page/table-cells.ts';
 import type { CandidateList } from './conditions.ts';
 import { ITEM_TAG } from './similarity.ts';
 
-const DIVIDER = /head|divid|separat|group|section|month|letter/i;
+const DIVIDER_NAME = /head|divid|separat|group|section|month|letter/i;
 
-/** The anchors in items of the same list that are marked otherwise, as files are among folders. */
-export function variantsOf(
-  { anchors, examples, level }: CandidateList,
-  pool: readonly IndexedElement[],
-): IndexedElement[] {
-  const itemOf = (anchor: IndexedElement): IndexedElement => ancestorAt(anchor, level);
-  const items = new Set(anchors.map(itemOf));
+/** Finds items of the same list that have other classes, such as `.file` rows among `.folder` rows. */
+export function variantsOf({ keyNodes, examples, level }: CandidateList, pool: readonly TagNode[]): TagNode[] {
+  const itemOf = (keyNode: TagNode): TagNode => ancestorAt(keyNode, level);
+  const items = new Set(keyNodes.map(itemOf));
   const lists = new Set(Array.from(items, ({ parent }) => parent));
-  const others = pool.filter((spot) => lists.has(itemOf(spot).parent) && !items.has(itemOf(spot)));
+  const others = pool.filter((node) => lists.has(itemOf(node).parent) && !items.has(itemOf(node)));
   if (others.length === 0) return [];
 
-  const [model] = examples as [IndexedElement];
-  const inside = (anchor: IndexedElement): IndexedElement[] => ancestorsOrSelf(anchor).slice(0, level);
-  const roleOf = (anchor: IndexedElement): string =>
-    inside(anchor)
-      .flatMap(({ traits }) => traits.filter((trait) => !isLayout(trait)))
+  const [sample] = examples as [TagNode];
+  const inside = (keyNode: TagNode): TagNode[] => pathToRoot(keyNode).slice(0, level);
+  const roleOf = (keyNode: TagNode): string =>
+    inside(keyNode)
+      .flatMap(({ features }) => features.filter((feature) => !isLayout(feature)))
       .join();
-  const stemOf = (anchor: IndexedElement): string => itemOf(anchor).traits.join().replace(/\d+/g, '');
-  // Either the item is marked otherwise or its link is, but not both.
-  const buildsOf = (anchor: IndexedElement): string[] =>
-    [itemOf(anchor), ...(isLink(anchor) ? [anchor] : [])].map((spot) => structureOf(itemOf(anchor), [spot]).join());
-  const builds = new Set(anchors.flatMap(buildsOf));
-  // A plain box has no build to speak of.
-  const isBuiltAlike = (anchor: IndexedElement): boolean =>
-    (ITEM_TAG.test(itemOf(anchor).tag) || stemOf(anchor) === stemOf(model)) &&
-    buildsOf(anchor).some((build) => builds.has(build));
-  const inColumn = inside(model).map((_, step) =>
+  const stemOf = (keyNode: TagNode): string => itemOf(keyNode).features.join().replace(/\d+/g, '');
+  // The item's features or its link's may differ, but not both.
+  const structureKeysOf = (keyNode: TagNode): string[] =>
+    [itemOf(keyNode), ...(isLink(keyNode) ? [keyNode] : [])].map((node) => structureOf(itemOf(keyNode), [node]).join());
+  const structures = new Set(keyNodes.flatMap(structureKeysOf));
+  // Most `<div>`s have a similar structure, so it counts only for item tags and for classes like `row1` and `row2`.
+  const hasSameStructure = (keyNode: TagNode): boolean =>
+    (ITEM_TAG.test(itemOf(keyNode).tag) || stemOf(keyNode) === stemOf(sample)) &&
+    structureKeysOf(keyNode).some((structure) => structures.has(structure));
+  const inColumn = inside(sample).map((_, step) =>
     sameColumnFilter(examples.map((example) => ancestorAt(example, step))),
   );
 
   const alike = others.filter(
-    (spot) =>
-      !itemOf(spot).traits.some((trait) => DIVIDER.test(trait) && !itemOf(model).traits.includes(trait)) &&
-      inColumn.every((holds, step) => holds(ancestorAt(spot, step))) &&
-      ((roleOf(spot) !== '' && roleOf(spot) === roleOf(model)) || isBuiltAlike(spot)),
+    (node) =>
+      !itemOf(node).features.some(
+        (feature) => DIVIDER_NAME.test(feature) && !itemOf(sample).features.includes(feature),
+      ) &&
+      inColumn.every((holds, step) => holds(ancestorAt(node, step))) &&
+      ((roleOf(node) !== '' && roleOf(node) === roleOf(sample)) || hasSameStructure(node)),
   );
-  // One alone is more likely a heading.
+  // A single different item is more likely a heading.
   return groupBy(alike, itemOf).length > 1 ? alike : [];
 }

@@ -2,20 +2,20 @@ import { isGenerated, moduleStem } from '../../../blocks/generated-names.ts';
 import { attributeOf, type PageElement } from '../../../html/tree.ts';
 
 /** Attributes that say what an element is for. */
-const TELLING = ['itemprop', 'data-testid', 'data-test', 'data-component', 'role'];
-/** How table layouts tell their rows and columns apart. */
-const OF_TABLES = ['width', 'bgcolor', 'colspan'];
+const ROLE_ATTRIBUTES = ['itemprop', 'data-testid', 'data-test', 'data-component', 'role'];
+/** Table layouts have no classes, and tell their rows and columns apart by these attributes. */
+const TABLE_ATTRIBUTES = ['width', 'bgcolor', 'colspan'];
 
 /** Classes that come and go, or that describe one item rather than its kind. */
-const PASSING =
+const STATE_CLASS =
   /^(?:(?:is|has|category|cat|tag|status|type|format|author|topic)-(?!(?:title|name|link|list|item|row)\b).+|.+--.+|(?:.+[-_])?(?:odd|even|alt|first|last|active|current|selected|open|today)|new|unread|read|visited|featured|sticky|pinned|hot|light|dark|(?:row|r|bg|line|color)[-_]?[012ab])$/i;
 
-/** Classes that say how a thing looks are the first to change. */
-const LAYOUT =
+/** Utility classes such as `col-6`, which change with every redesign. */
+const LAYOUT_CLASS =
   /^\.(?:(?:col|[mp][trblxy]?|[whd]|gap|text|font|bg|border|flex|grid|items|justify|rounded|shadow)(?:-|$)|clearfix)/;
 
-export function isLayout(trait: string): boolean {
-  return LAYOUT.test(trait);
+export function isLayout(feature: string): boolean {
+  return LAYOUT_CLASS.test(feature);
 }
 
 /** Whether a person chose this name, so that it will still be there after the site's next build. */
@@ -24,25 +24,25 @@ export function isStableName(name: string): boolean {
 }
 
 export function isStateClass(name: string): boolean {
-  return PASSING.test(name);
+  return STATE_CLASS.test(name);
 }
 
 export function classesOf(element: PageElement): string[] {
   return attributeOf(element, 'class')?.match(/\S+/g) ?? [];
 }
 
-/** What will still mark an element tomorrow, each as a piece of a CSS selector. */
+/** The stable classes, id and attributes of an element, each as a CSS selector such as `.story`. */
 export function featuresOf(element: PageElement): string[] {
-  const traits = classesOf(element).flatMap((name) => {
+  const features = classesOf(element).flatMap((name) => {
     const stem = moduleStem(name);
     return stem ? `[class*="${stem}"]` : isStableName(name) && !isStateClass(name) ? `.${name}` : [];
   });
   for (const { name, value } of element.attrs) {
-    if (name === 'id' && isStableName(value) && !/\d/.test(value)) traits.push(`#${value}`);
-    const isOfTable = OF_TABLES.includes(name) && /^t/.test(element.tagName) && /^[\w#%]+$/.test(value);
-    if (isOfTable || (TELLING.includes(name) && isStableName(value))) traits.push(`[${name}="${value}"]`);
+    if (name === 'id' && isStableName(value) && !/\d/.test(value)) features.push(`#${value}`);
+    const isOfTable = TABLE_ATTRIBUTES.includes(name) && /^t/.test(element.tagName) && /^[\w#%]+$/.test(value);
+    if (isOfTable || (ROLE_ATTRIBUTES.includes(name) && isStableName(value))) features.push(`[${name}="${value}"]`);
   }
-  return traits;
+  return features;
 }
 
 export function intersectionOf<Value>(lists: readonly (readonly Value[])[]): Value[] {

@@ -10,27 +10,27 @@ import {
 import { plainText } from '../../values.ts';
 import { classesOf, featuresOf } from './features.ts';
 
-/** An element, seen without the bold and italic tags that only some items of a list have. */
-export interface IndexedElement {
+/** An element. Plain emphasis tags are skipped as parents, since only some items of a list are bold or italic. */
+export interface TagNode {
   readonly element: PageElement;
   readonly tag: string;
-  readonly parent?: IndexedElement;
-  readonly children: IndexedElement[];
-  /** Its place among `parent.children`, and among those of its own tag. */
+  readonly parent?: TagNode;
+  readonly children: TagNode[];
+  /** Its position among `parent.children`. `nth` counts only those with the same tag. */
   readonly index: number;
   readonly nth: number;
-  /** All the spots that have the same tags from the top down to here. */
-  readonly kin: IndexedElement[];
+  /** All elements with the same tag path, such as `html > body > ul > li`. */
+  readonly samePath: TagNode[];
   readonly classes: readonly string[];
-  readonly traits: readonly string[];
+  readonly features: readonly string[];
 }
 
 export interface PageIndex {
   readonly source: string;
   readonly tree: PageDocument;
   /** By the offset of their start tag. */
-  readonly spots: ReadonlyMap<number, IndexedElement>;
-  readonly byTag: ReadonlyMap<string, readonly IndexedElement[]>;
+  readonly nodes: ReadonlyMap<number, TagNode>;
+  readonly byTag: ReadonlyMap<string, readonly TagNode[]>;
 }
 
 const EMPHASIS = /^(?:b|strong|em|i|u|font|small|big|nobr|mark|s|del|ins)$/;
@@ -40,95 +40,91 @@ export const LETTER_OR_DIGIT = /[\p{L}\p{N}]/u;
 
 export function indexPage(source: string): PageIndex {
   const tree = parsePage(source);
-  const spots = new Map<number, IndexedElement>();
-  const byTag = new Map<string, IndexedElement[]>();
-  const families = new Map<IndexedElement[] | undefined, Map<string, IndexedElement[]>>();
-  // Most elements repeat the attributes of another, and judging names is the slow part.
-  const judged = new Map<string, string[]>();
+  const nodes = new Map<number, TagNode>();
+  const byTag = new Map<string, TagNode[]>();
+  const byParentPath = new Map<TagNode[] | undefined, Map<string, TagNode[]>>();
+  // Most elements have the same attributes as another, and `featuresOf` is slow.
+  const featureCache = new Map<string, string[]>();
 
-  function visit(
-    node: PageElement | PageDocument,
-    parent: IndexedElement | undefined,
-    counts: Map<string, number>,
-  ): void {
-    for (const element of childrenOf(node)) {
+  function visit(domNode: PageElement | PageDocument, parent: TagNode | undefined, counts: Map<string, number>): void {
+    for (const element of childrenOf(domNode)) {
       if (!isElement(element)) continue;
       const tag = element.tagName;
-      const kin = getOrCreate(
-        getOrCreate(families, parent?.kin, () => new Map()),
+      const samePath = getOrCreate(
+        getOrCreate(byParentPath, parent?.samePath, () => new Map()),
         tag,
-        (): IndexedElement[] => [],
+        (): TagNode[] => [],
       );
       const key = element.attrs.reduce(
         (all, { name, value }) => (name === 'href' ? all : `${all} ${name}=${value}`),
         tag,
       );
-      const traits = getOrCreate(judged, key, () => featuresOf(element));
+      const features = getOrCreate(featureCache, key, () => featuresOf(element));
       const nth = counts.get(tag) ?? 0;
       const index = parent?.children.length ?? 0;
-      const spot: IndexedElement = {
+      const node: TagNode = {
         element,
         tag,
         parent,
         children: [],
         index,
         nth,
-        kin,
+        samePath,
         classes: classesOf(element),
-        traits,
+        features,
       };
       counts.set(tag, nth + 1);
-      kin.push(spot);
-      parent?.children.push(spot);
-      if (hasStartTag(spot)) {
-        spots.set(element.start, spot);
-        getOrCreate(byTag, tag, () => []).push(spot);
+      samePath.push(node);
+      parent?.children.push(node);
+      if (hasStartTag(node)) {
+        nodes.set(element.start, node);
+        getOrCreate(byTag, tag, () => []).push(node);
       }
-      if (EMPHASIS.test(tag) && traits.length === 0) visit(element, parent, counts);
-      else visit(element, spot, new Map());
+      if (EMPHASIS.test(tag) && features.length === 0) visit(element, parent, counts);
+      else visit(element, node, new Map());
     }
   }
   visit(tree, undefined, new Map());
-  return { source, tree, spots, byTag };
+  return { source, tree, nodes, byTag };
 }
 
 /** False for a tag that the parser supplied, such as `<tbody>`. */
-export function hasStartTag({ element }: IndexedElement): boolean {
+export function hasStartTag({ element }: TagNode): boolean {
   return element.contentStart > element.start;
 }
 
-/** The spot itself, its parent, and so on upward. An index into it is called a level. */
-export function ancestorsOrSelf(spot: IndexedElement | undefined): IndexedElement[] {
-  const line: IndexedElement[] = [];
-  for (let each = spot; each; each = each.parent) line.push(each);
-  return line;
+/** The element, its parent, and so on. An index into this list is called a level. */
+export function pathToRoot(node: TagNode | undefined): TagNode[] {
+  const ancestors: TagNode[] = [];
+  for (let each = node; each; each = each.parent) ancestors.push(each);
+  return ancestors;
 }
 
-export function ancestorAt(spot: IndexedElement, level: number): IndexedElement {
-  let found = spot;
+export function ancestorAt(node: TagNode, level: number): TagNode {
+  let found = node;
   for (let step = 0; step < level; step++) found = found.parent ?? found;
   return found;
 }
 
-/** The spot and all below it, in the order of the page. */
-export function subtreeOf(spot: IndexedElement): IndexedElement[] {
-  const found: IndexedElement[] = [];
-  function add(each: IndexedElement): void {
+/** The element and its descendants, in document order. */
+export function subtreeOf(node: TagNode): TagNode[] {
+  const found: TagNode[] = [];
+  function add(each: TagNode): void {
     found.push(each);
     each.children.forEach(add);
   }
-  add(spot);
+  add(node);
   return found;
 }
 
-export function isLink({ tag, element }: IndexedElement): boolean {
+export function isLink({ tag, element }: TagNode): boolean {
   return tag === 'a' && attributeOf(element, 'href') !== undefined;
 }
 
-export function textOf({ source }: PageIndex, { element }: IndexedElement): string {
+export function textOf({ source }: PageIndex, { element }: TagNode): string {
   return plainText(source.slice(element.contentStart, element.contentEnd));
 }
 
-export function hasOwnText({ element }: IndexedElement): boolean {
-  return element.childNodes.some((node) => 'value' in node && LETTER_OR_DIGIT.test(node.value));
+export function hasOwnText({ element }: TagNode): boolean {
+  return element.childNodes.some((domNode) => 'value' in domNode && LETTER_OR_DIGIT.test(domNode.value));
 }

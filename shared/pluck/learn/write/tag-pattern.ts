@@ -3,30 +3,26 @@ import { translatePerl } from '../../../regex/perl.ts';
 import type { FieldColumn } from '../items/columns.ts';
 import type { ItemCondition } from '../items/conditions.ts';
 import { intersectionOf, isLayout } from '../page/features.ts';
-import type { IndexedElement, PageIndex } from '../page/page-index.ts';
+import type { PageIndex, TagNode } from '../page/page-index.ts';
 
-/** Only what Perl needs escaped, since people read these. */
-const quoted = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+/** Escapes only what Perl needs escaped, since people read these patterns. */
+const escapeLiteral = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
-const withTag = ({ byTag }: PageIndex, [model]: readonly IndexedElement[]): readonly IndexedElement[] =>
-  byTag.get(model?.tag ?? '') ?? [];
+const withTag = ({ byTag }: PageIndex, [sample]: readonly TagNode[]): readonly TagNode[] =>
+  byTag.get(sample?.tag ?? '') ?? [];
 
-/** The trait of all these spots that the fewest others have. */
-export function rarestFeature(outline: PageIndex, spots: readonly IndexedElement[]): string | undefined {
-  const rivals = withTag(outline, spots);
-  return intersectionOf(spots.map(({ traits }) => traits))
-    .map((trait) => ({ trait, holders: rivals.filter(({ traits }) => traits.includes(trait)).length }))
-    .sort((a, b) => Number(isLayout(a.trait)) - Number(isLayout(b.trait)) || a.holders - b.holders)[0]?.trait;
+/** The feature that all `nodes` share and the fewest other elements have. Layout classes come last. */
+export function rarestFeature(page: PageIndex, nodes: readonly TagNode[]): string | undefined {
+  const choices = withTag(page, nodes);
+  return intersectionOf(nodes.map(({ features }) => features))
+    .map((feature) => ({ feature, carriers: choices.filter(({ features }) => features.includes(feature)).length }))
+    .sort((a, b) => Number(isLayout(a.feature)) - Number(isLayout(b.feature)) || a.carriers - b.carriers)[0]?.feature;
 }
 
-/** The quote around an attribute, if all the spots agree on one. */
-function quoteOf(
-  { source }: PageIndex,
-  spots: readonly IndexedElement[],
-  name: string,
-): { equals: string; quote: string } {
+/** How `nodes` write an attribute. `quote` is empty if they differ. */
+function quoteOf({ source }: PageIndex, nodes: readonly TagNode[], name: string): { equals: string; quote: string } {
   const written = new RegExp(`\\s${name}(\\s*=\\s*)(["']?)`, 'i');
-  const forms = spots.flatMap(({ element }) => {
+  const forms = nodes.flatMap(({ element }) => {
     const found = written.exec(source.slice(element.start, element.contentStart));
     return found ? [found] : [];
   });
@@ -37,44 +33,44 @@ function quoteOf(
   };
 }
 
-function traitPattern(outline: PageIndex, spots: readonly IndexedElement[], trait: string): string {
+function featurePattern(page: PageIndex, nodes: readonly TagNode[], feature: string): string {
   const [, sign, word = '', key = '', operator, text = ''] =
-    /^(?:([.#])(.+)|\[([\w-]+)([*^]?)="(.*)"])$/.exec(trait) ?? [];
+    /^(?:([.#])(.+)|\[([\w-]+)([*^]?)="(.*)"])$/.exec(feature) ?? [];
   const name = sign === '.' ? 'class' : sign ? 'id' : key;
-  const { equals, quote } = quoteOf(outline, spots, name);
+  const { equals, quote } = quoteOf(page, nodes, name);
   const start = `${name}${equals}${quote || `["']?`}`;
-  if (name !== 'class') return start + quoted(word || text) + (operator ? '' : quote || '(?![\\w-])');
+  if (name !== 'class') return start + escapeLiteral(word || text) + (operator ? '' : quote || '(?![\\w-])');
   const before = `${start}[^${quote || `"'>`}]*`;
   if (!sign) return before + text;
   // `\b` alone would also find `story` in `story-list`.
   const inLonger = new RegExp(`^(?=.*-).*\\b${word}\\b`, 'i');
-  const isPart = withTag(outline, spots).some(
+  const isPart = withTag(page, nodes).some(
     ({ classes }) => !classes.includes(word) && classes.some((each) => inLonger.test(each)),
   );
   return before + (isPart ? `(?<![\\w-])${word}(?![\\w-])` : `\\b${word}\\b`);
 }
 
-/** The start of the tag of all these spots, such as `<li[^>]*class="[^"]*\bstory\b`. It captures `columns`. */
+/** A pattern for the start tag of `nodes`, such as `<li[^>]*class="[^"]*\bstory\b`. It captures `columns`. */
 export function tagPattern(
-  outline: PageIndex,
-  spots: readonly IndexedElement[],
-  { columns = [], tests = [] }: { columns?: readonly FieldColumn[]; tests?: readonly ItemCondition[] } = {},
+  page: PageIndex,
+  nodes: readonly TagNode[],
+  { columns = [], conditions = [] }: { columns?: readonly FieldColumn[]; conditions?: readonly ItemCondition[] } = {},
 ): string {
-  const [model] = spots as [IndexedElement];
-  const hook = rarestFeature(outline, spots);
-  const parts = hook ? [traitPattern(outline, spots, hook)] : [];
+  const [sample] = nodes as [TagNode];
+  const rarest = rarestFeature(page, nodes);
+  const parts = rarest ? [featurePattern(page, nodes, rarest)] : [];
   for (const { name, attribute = '' } of columns) {
-    const { equals, quote } = quoteOf(outline, spots, attribute);
+    const { equals, quote } = quoteOf(page, nodes, attribute);
     const value = quote ? `${quote}(?<${name}>[^${quote}]*)${quote}` : `["']?(?<${name}>[^"'\\s>]*)`;
     parts.push(`\\s${attribute}${equals}${value}`);
   }
-  const conditions = tests.flatMap(({ css }) => {
-    const [, negated, trait] = /^(:not\()?([.#[].*?)\)?$/.exec(css) ?? [];
-    return trait && trait !== hook ? `(?${negated ? '!' : '='}[^>]*${traitPattern(outline, spots, trait)})` : [];
+  const lookaheads = conditions.flatMap(({ css }) => {
+    const [, negated, feature] = /^(:not\()?([.#[].*?)\)?$/.exec(css) ?? [];
+    return feature && feature !== rarest ? `(?${negated ? '!' : '='}[^>]*${featurePattern(page, nodes, feature)})` : [];
   });
   // All but the last attribute are looked ahead for, since their order may differ from item to item.
   const attributes = parts.map((part, index) => (index + 1 < parts.length ? `(?=[^>]*${part})` : `[^>]*${part}`));
-  return `<${model.tag}${hook ? '' : '\\b'}${conditions.join('')}${attributes.join('')}`;
+  return `<${sample.tag}${rarest ? '' : '\\b'}${lookaheads.join('')}${attributes.join('')}`;
 }
 
 export function occurrences(pattern: string, text: string): number {
