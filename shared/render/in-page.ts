@@ -1,7 +1,7 @@
 // biome-ignore-all lint/style/noRestrictedGlobals: this file runs inside the page
-// These functions are sent to a tab as source text, so they may use nothing from outside themselves.
+// These functions are sent to the page as source text, so they may use nothing from outside themselves.
 
-export interface TabContent {
+interface PageCopy {
   readonly text: string;
   readonly type: string;
   readonly url: string;
@@ -9,19 +9,19 @@ export interface TabContent {
 }
 
 /** The page as it stands, with what web components show and the styles that scripts made. */
-export function copyPage(): TabContent {
+export function copyPage(): PageCopy {
   const inert = document.implementation.createHTMLDocument();
   function copy(node: Node, parent: Node): void {
     const inComponent = node.getRootNode() !== document;
     if (node.nodeName === 'SITEWAKE-OVERLAY' || (inComponent && node.nodeName === 'STYLE')) return;
-    const twin = parent.appendChild(inert.importNode(node, false));
+    const clone = parent.appendChild(inert.importNode(node, false));
     if (node instanceof HTMLStyleElement && !node.textContent?.trim()) {
-      twin.textContent = Array.from(node.sheet?.cssRules ?? [], (rule) => rule.cssText).join('\n');
+      clone.textContent = Array.from(node.sheet?.cssRules ?? [], (rule) => rule.cssText).join('\n');
       return;
     }
     const slotted = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
     const children = slotted.length > 0 ? slotted : ((node as Element).shadowRoot ?? node).childNodes;
-    for (const child of children) copy(child, twin);
+    for (const child of children) copy(child, clone);
   }
 
   const [navigation] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
@@ -35,13 +35,13 @@ export function copyPage(): TabContent {
   return { ...about, type: 'text/html', text: doctype + inert.documentElement.outerHTML };
 }
 
-export interface Drawing {
-  /** Differs whenever more has been drawn or loaded. Ticking clocks leave it alone. */
+export interface RenderState {
+  /** Changes when more has been drawn or loaded, but not when a clock ticks. */
   readonly progress: string;
   readonly busy: boolean;
 }
 
-export function drawingState(): Drawing {
+export function renderState(): RenderState {
   // biome-ignore lint/performance/useDomNodeTextContent: only what is drawn matters
   const text = document.body?.innerText.trim() ?? '';
   const pending: Set<{ since: number }> = Reflect.get(window, Symbol.for('sitewake.pending')) ?? new Set();
@@ -53,7 +53,28 @@ export function drawingState(): Drawing {
       (text === '' && !Array.prototype.some.call(elements, (element) => element.shadowRoot)) ||
       /^loading[.…]*$/im.test(text) ||
       document.querySelector('[aria-busy="true"]') !== null ||
-      // An older request is a channel for news, which never ends.
+      // An older request is probably a long poll, which never ends.
       [...pending].some(({ since }) => Date.now() - since < 10_000),
+  };
+}
+
+/** Records the page's unanswered requests for `renderState`. It must run in the `MAIN` world, before the page's scripts. */
+export function trackRequests(): void {
+  const key = Symbol.for('sitewake.pending');
+  if (key in window) return;
+  const pending = new Set<{ since: number }>();
+  Object.defineProperty(window, key, { value: pending });
+  const begin = (): (() => void) => {
+    const request = { since: Date.now() };
+    pending.add(request);
+    return () => pending.delete(request);
+  };
+
+  const { fetch } = window;
+  window.fetch = (...args) => fetch(...args).finally(begin());
+  const { send } = XMLHttpRequest.prototype;
+  XMLHttpRequest.prototype.send = function (body): void {
+    this.addEventListener('loadend', begin(), { once: true });
+    send.call(this, body);
   };
 }

@@ -7,7 +7,7 @@ import { isHtmlType, type Snapshot } from '../html/snapshot.ts';
 const MISSING_SHARE = 0.25;
 const FEW_WORDS = 40;
 
-/** Numbers count alike, since they may have moved on between two readings. */
+/** All numbers count as one word, since they may have changed between the two readings. */
 async function wordsOf(snapshot: Snapshot, rules: Rules): Promise<string[]> {
   const text = visibleText(await readSnapshot(snapshot, rules)).replace(/\d+/g, '0');
   return text.match(/[\p{L}\p{N}]+/gu) ?? [];

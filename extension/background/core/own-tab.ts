@@ -7,7 +7,7 @@ const SCRIPT = 'draw-hidden';
 const tabsAtOnce = pLimit(2);
 const { scripting, tabs } = browser;
 
-/** The browser notes which extension muted a tab, so that mark outlives a background that was killed. */
+/** The browser records which extension muted a tab, so this works even after the background was killed. */
 export function isOwnTab({ mutedInfo }: browser.Tabs.Tab): boolean {
   return mutedInfo?.extensionId === browser.runtime.id;
 }
@@ -21,11 +21,11 @@ async function clearLeftovers(): Promise<void> {
 const cleared = clearLeftovers().catch(console.warn);
 
 /** Opens `url` in a muted background tab for as long as `work` takes. Its requests to that origin carry `headers`. */
-export async function inOwnTab<Result>(
+export async function inOwnTab<Value>(
   url: string,
   headers: Readonly<Record<string, string>>,
-  work: (tabId: number) => Promise<Result>,
-): Promise<Result> {
+  work: (tabId: number) => Promise<Value>,
+): Promise<Value> {
   const { protocol, hostname, origin } = new URL(url);
   await cleared;
   return tabsAtOnce(async () => {
@@ -42,7 +42,7 @@ export async function inOwnTab<Result>(
         persistAcrossSessions: false,
       },
     ]);
-    // Empty at first, since its rule must be in place before its first request.
+    // The tab starts empty, since its header rule must be in place before its first request.
     const tabId = (await tabs.create({ url: 'about:blank', active: false })).id as number;
     try {
       await tabs.update(tabId, { muted: true });

@@ -1,9 +1,6 @@
 import browser from 'webextension-polyfill';
-import { LIMITS } from '../../../shared/limits.ts';
-import { pause } from '../../../shared/pause.ts';
-import { drawingState } from '../../../shared/render/in-page.ts';
-
-const GLANCE_MS = 400;
+import { untilUnchanged } from '../../../shared/render/settle.ts';
+import { pageInTab } from '../core/tab-driver.ts';
 
 /**
  * Injects `content/NAME.js`, and calls the function that it passed to `offer` (content/entry.ts). With `url`, nothing is
@@ -18,13 +15,4 @@ export async function runInPage(tabId: number, name: string, input: unknown, url
 }
 
 /** Waits until a tab that the user is looking at has stopped filling. */
-export async function untilSettled(tabId: number): Promise<void> {
-  let last: string | undefined;
-  for (const began = Date.now(); Date.now() - began < LIMITS.silenceMs / 3; ) {
-    const frames = await browser.scripting.executeScript({ target: { tabId }, func: drawingState }).catch(() => []);
-    const now = frames[0]?.result as ReturnType<typeof drawingState> | undefined;
-    if (now && !now.busy && now.progress === last) return;
-    last = now?.progress;
-    await pause(GLANCE_MS);
-  }
-}
+export const untilSettled = (tabId: number): Promise<void> => untilUnchanged(pageInTab(tabId));
