@@ -10,29 +10,29 @@ const ANSWER_MS = HOUR;
 
 /** Whoever started a saved job: a terminal or a browser. */
 export interface JobCaller extends Pick<JobContext, 'signal'>, Partial<Pick<JobContext, 'emit' | 'confirm'>> {
-  /** The job's progress has been written, with a new question if it has one. */
-  published?(question?: string): void;
+  /** Called after the job's progress was written. `question` is set when the job has just asked one. */
+  onProgress?(question?: string): void;
 }
 
-/** Runs `work` with a context that keeps the job's log and progress on disk, and hears what it is told there. */
+/** Runs `work` with a context that writes the job's log and progress to disk, and reads stop, yes and no from there. */
 export async function withMonitor<Result>(
   id: string,
-  starter: JobCaller,
+  caller: JobCaller,
   work: (context: JobContext) => Promise<Result>,
 ): Promise<Result> {
   const stopping = new AbortController();
-  const signal = AbortSignal.any([starter.signal, stopping.signal]);
+  const signal = AbortSignal.any([caller.signal, stopping.signal]);
   let live = NO_PROGRESS;
   let written: LiveProgress | undefined;
   let lines = '';
 
-  async function publish(): Promise<void> {
+  async function flush(): Promise<void> {
     const [now, text, before] = [live, lines, written];
     if (now === before && !text) return;
     [written, lines] = [now, ''];
     // On a full disk the job's own writes fail, and name the cause.
     await Promise.allSettled([writeProgress(id, now), text && appendLog(id, text)]);
-    starter.published?.(now.question === before?.question ? undefined : now.question);
+    caller.onProgress?.(now.question === before?.question ? undefined : now.question);
   }
 
   async function askOnScreen(question: string): Promise<boolean> {
@@ -54,13 +54,13 @@ export async function withMonitor<Result>(
   }
 
   await Promise.all([rotateLog(id), ...JOB_COMMANDS.map((word) => takeCommand(id, word))]);
-  await publish();
+  await flush();
   const ended = new AbortController();
   const ticking = (async (): Promise<void> => {
     while (!ended.signal.aborted) {
       await sleep(TICK_MS, undefined, ended).catch(() => undefined);
       if (await takeCommand(id, 'stop')) stopping.abort();
-      await publish();
+      await flush();
     }
   })();
   try {
@@ -68,7 +68,7 @@ export async function withMonitor<Result>(
       signal,
       source: 'form',
       emit(event): void {
-        starter.emit?.(event);
+        caller.emit?.(event);
         if (event.kind === 'progress') {
           live = { ...live, done: event.done, total: event.total, bytes: event.bytes, current: event.current };
         } else if (event.level !== 'wire') {
@@ -77,7 +77,7 @@ export async function withMonitor<Result>(
         }
       },
       async confirm(question): Promise<boolean> {
-        const agreed = await (starter.confirm ?? askOnScreen)(question);
+        const agreed = await (caller.confirm ?? askOnScreen)(question);
         lines += logLine({ level: 'info', text: `${question} ${agreed ? 'Yes.' : 'No.'}` });
         return agreed;
       },
@@ -85,6 +85,6 @@ export async function withMonitor<Result>(
   } finally {
     ended.abort();
     await ticking;
-    await publish();
+    await flush();
   }
 }

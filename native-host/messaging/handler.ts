@@ -1,14 +1,15 @@
 import type { CheckedParamsOf, EventTable, MethodName, ResultOf } from '../../shared/protocol/method.ts';
 
-/** The browser at the other end. */
 export interface BrowserConnection {
-  /** Aborted when it has gone. The process then has under two seconds. */
+  /** Aborted when the browser disconnects. The process then has under two seconds left. */
   readonly signal: AbortSignal;
   emit<Name extends keyof EventTable>(event: Name, data: EventTable[Name]): void;
 }
 
-/** The `handle` of `methods/AREA/NAME.ts`, which serves the method `AREA.NAME`. */
-export type Handler<Name extends MethodName> = (
-  params: CheckedParamsOf<Name>,
-  caller: BrowserConnection,
-) => ResultOf<Name> | Promise<ResultOf<Name>>;
+/** The `handlers` of `methods/AREA.ts`: one for each method that the protocol declares as `AREA.NAME`. */
+export type AreaHandlers<Area extends string> = {
+  readonly [Name in Extract<MethodName, `${Area}.${string}`>]: (
+    params: CheckedParamsOf<Name>,
+    browser: BrowserConnection,
+  ) => ResultOf<Name> | Promise<ResultOf<Name>>;
+};

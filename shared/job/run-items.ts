@@ -15,10 +15,10 @@ const listSchema = v.object({
 /** The files and pages that a run has something to say about. */
 export const runItemsSchema = v.object({ failed: listSchema, skipped: listSchema, conflicts: listSchema });
 
-type ItemList = v.InferOutput<typeof listSchema>;
+type TruncatedList = v.InferOutput<typeof listSchema>;
 export type RunItems = v.InferOutput<typeof runItemsSchema>;
 
-function listOf(all: Readonly<ItemList['first']>): ItemList {
+function listOf(all: Readonly<TruncatedList['first']>): TruncatedList {
   return {
     total: all.length,
     first: all.slice(0, ITEMS_KEPT).map(({ item, reason, from, code }) => ({ item, reason, from, code })),

@@ -1,25 +1,17 @@
 import type * as v from 'valibot';
+import type * as backup from './areas/backup.ts';
+import type * as feed from './areas/feed.ts';
+import type * as host from './areas/host.ts';
+import type * as jobs from './areas/jobs.ts';
+import type * as mail from './areas/mail.ts';
 
 /** Raised when a change would make one side misread the other. A new method needs no new version. */
 export const PROTOCOL_VERSION = 1;
 
-/** Each file in `areas/` exports its `methods`, named `AREA.NAME`, and adds them to this type. */
-// biome-ignore lint/suspicious/noEmptyInterface: the areas extend it
-export interface MethodTable {}
+type MethodTable = (typeof backup & typeof feed & typeof host & typeof jobs & typeof mail)['methods'];
 
-/** What the host says unasked. The areas extend it too. */
-// biome-ignore lint/suspicious/noEmptyInterface: the areas extend it
-export interface EventTable {}
-
-export interface MethodDeclaration {
-  readonly params: v.GenericSchema;
-  readonly result: unknown;
-}
-
-/** Declares a method's result, which must be JSON. The extension trusts the host, so it is a type and no more. */
-export function resultType<Result = void>(): Result {
-  return undefined as Result;
-}
+/** The messages that the host sends without a request. */
+export type EventTable = jobs.JobEvents;
 
 export type MethodName = keyof MethodTable;
 export type ParamsOf<Name extends MethodName> = v.InferInput<MethodTable[Name]['params']>;

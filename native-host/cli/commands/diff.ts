@@ -19,7 +19,7 @@ import { readBytes } from '../../files/read.ts';
 import { repeated } from '../option-values.ts';
 import { printJson, printLine } from '../output/print.ts';
 
-interface Options {
+interface DiffCommandOptions {
   readonly output?: string;
   readonly ignore?: string[];
   readonly hicolor: HighlightColor;
@@ -63,7 +63,7 @@ export function define(command: Command): void {
     .action(diff);
 }
 
-async function diff(oldFile: string, newFile: string, options: Options): Promise<void> {
+async function diff(oldFile: string, newFile: string, options: DiffCommandOptions): Promise<void> {
   const url = options.url ? parseWebUrl(options.url).href : '';
   const charset = options.charset && parseCharset(options.charset);
   const snapshot = async (file: string): Promise<Snapshot> =>

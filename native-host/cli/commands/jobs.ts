@@ -10,7 +10,7 @@ import { viewOf } from '../../jobs/view.ts';
 import { printJson, printLine, warn } from '../output/print.ts';
 import { runInTerminal } from '../output/terminal-job.ts';
 
-interface Options {
+interface JobsCommandOptions {
   readonly due?: boolean;
   readonly run?: boolean;
   readonly json?: boolean;
@@ -22,7 +22,7 @@ export function define(command: Command): void {
     .option('--due', 'run those that are due or were interrupted')
     .addOption(new Option('--run', 'run them now').conflicts('due'))
     .option('--json', 'print the jobs as JSON')
-    .action(async (names: string[], { due, run, json }: Options) => {
+    .action(async (names: string[], { due, run, json }: JobsCommandOptions) => {
       const { jobs, unreadable } = await readJobs();
       for (const message of unreadable) fail(message);
       const chosen = names.length > 0 ? names.flatMap((name) => named(jobs, name)) : jobs;

@@ -9,7 +9,7 @@ import { printJson, warn } from '../output/print.ts';
 import { checkWritable, saveMap } from '../output/save-map.ts';
 import { runInTerminal } from '../output/terminal-job.ts';
 
-interface Options extends Omit<MapSettings, 'ignore'> {
+interface MapCommandOptions extends Omit<MapSettings, 'ignore'> {
   readonly output?: string;
   readonly json?: boolean;
   readonly ignore: boolean;
@@ -33,7 +33,7 @@ export function define(command: Command): void {
     .option('--afresh', 'do not carry on from an interrupted run')
     .option('-o, --output <file>', 'save the map as .iod for the Stalker, or as .json or .svg')
     .option('--json', 'print the pages and their links as JSON')
-    .action(async (url: string, options: Options) => {
+    .action(async (url: string, options: MapCommandOptions) => {
       const start = parseWebUrl(url).href;
       if (options.output) await checkWritable(options.output);
       const ignore = options.ignore ? await readIgnoreFiles() : [];

@@ -5,12 +5,13 @@ import { parseWebUrl } from '../../../shared/net/address.ts';
 import { parseSeconds } from '../../../shared/text/duration.ts';
 import { parseBytes } from '../../../shared/text/format.ts';
 import { messageOf, Trouble } from '../../../shared/trouble.ts';
+import { runJob } from '../../jobs/run-job.ts';
 import { positiveInteger, repeated, resolveLink } from '../option-values.ts';
 import { printLine } from '../output/print.ts';
 import { printSummary } from '../output/print-summary.ts';
 import { runInTerminal } from '../output/terminal-job.ts';
 
-interface Options
+interface MirrorCommandOptions
   extends Pick<
     MirrorJob,
     | 'level'
@@ -84,7 +85,7 @@ export function define(command: Command): void {
     .action(mirror);
 }
 
-async function mirror(address: string, dir: string | undefined, options: Options): Promise<void> {
+async function mirror(address: string, dir: string | undefined, options: MirrorCommandOptions): Promise<void> {
   const { maxSize, maxTotal, rate, wait, header, user, cookies: cookieFile, accept, verbose, json, ...plain } = options;
   const url = parseWebUrl(address);
   const job: MirrorJob = {
@@ -104,8 +105,7 @@ async function mirror(address: string, dir: string | undefined, options: Options
   };
   if (job.proxy) (await import('../../http/proxy.ts')).parseProxy(job.proxy);
   const cookies = cookieFile ? await (await import('../../http/cookie-file.ts')).readCookieFile(cookieFile) : undefined;
-  const { runMirror } = await import('../../mirror/run-mirror.ts');
-  const summary = await runInTerminal((context) => runMirror(job, context, { cookies, accept }), { verbose });
+  const summary = await runInTerminal((context) => runJob(job, context, { cookies, accept }), { verbose });
   printSummary(summary, { json });
   if (json) return;
   for (const note of summary.notes) printLine(note);

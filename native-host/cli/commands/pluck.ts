@@ -4,7 +4,7 @@ import { Trouble } from '../../../shared/trouble.ts';
 import { CONFIG_FILE, STORE_FOLDER, TEMPLATE_FILE } from '../../pluck/default-paths.ts';
 import { repeated } from '../option-values.ts';
 
-interface Options {
+interface PluckCommandOptions {
   readonly config: string;
   readonly store: string;
   readonly template?: string;
@@ -51,7 +51,7 @@ export function define(command: Command): void {
     )
     .addOption(new Option('--json', 'the same as --format json').implies({ format: 'json' }).conflicts('template'))
     .option('-o, --output <file>', 'replace this file in one step, rather than print')
-    .action(async (names: string[], options: Options) => {
+    .action(async (names: string[], options: PluckCommandOptions) => {
       const { user, p = [], good = false, stage1, stage2 } = options;
       const isPassword = (value: string): boolean => user !== undefined && !SCHEME.test(value);
       const password = options.password ?? p.findLast(isPassword);

@@ -7,7 +7,7 @@ import { RETENTION } from '../../files/trash.ts';
 import { findInTrash, restore, type TrashMatch } from '../../files/trash-restore.ts';
 import { printJson, printLine, warn } from '../output/print.ts';
 
-interface Options {
+interface TrashCommandOptions {
   readonly run?: string;
   readonly to?: string;
   readonly json?: boolean;
@@ -32,11 +32,11 @@ export function define(command: Command): void {
     .action(restoreFiles);
 }
 
-function find(globs: readonly string[], { run }: Options): Promise<TrashMatch[]> {
+function find(globs: readonly string[], { run }: TrashCommandOptions): Promise<TrashMatch[]> {
   return findInTrash(globs, run, (error) => warn(messageOf(error)));
 }
 
-async function list(globs: string[], options: Options): Promise<void> {
+async function list(globs: string[], options: TrashCommandOptions): Promise<void> {
   const found = await find(globs, options);
   if (options.json) return printJson({ runs: found.map(({ run, files }) => ({ ...run, files })) });
   const isNarrowed = globs.length > 0 || options.run !== undefined;
@@ -58,7 +58,7 @@ async function list(globs: string[], options: Options): Promise<void> {
   printLine('To get a file back: sitewake trash restore NAME [--run ID] [--to FOLDER]');
 }
 
-async function restoreFiles(globs: string[], options: Options): Promise<void> {
+async function restoreFiles(globs: string[], options: TrashCommandOptions): Promise<void> {
   if (globs.length === 0 && options.run === undefined)
     throw new Trouble('bad-call', 'Name the files to restore, or a --run.');
   const found = await find(globs, options);

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { resultType } from '../method.ts';
+import { resultType } from '../result-type.ts';
 
 export interface SafetyCopy {
   readonly name: string;
@@ -22,8 +22,3 @@ export const methods = {
     result: resultType<string>(),
   },
 };
-
-type Methods = typeof methods;
-declare module '../method.ts' {
-  interface MethodTable extends Methods {}
-}

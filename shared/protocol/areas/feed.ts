@@ -1,13 +1,8 @@
 import * as v from 'valibot';
 import { alertSchema } from '../../delivery/message.ts';
-import { resultType } from '../method.ts';
+import { resultType } from '../result-type.ts';
 
 export const methods = {
   /** Adds to the one Atom file in ~/Sitewake. */
   'feed.add': { params: v.object({ alert: alertSchema }), result: resultType() },
 };
-
-type Methods = typeof methods;
-declare module '../method.ts' {
-  interface MethodTable extends Methods {}
-}

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { resultType } from '../method.ts';
+import { resultType } from '../result-type.ts';
 
 export interface HostVersion {
   readonly protocol: number;
@@ -10,8 +10,3 @@ export const methods = {
   /** The first call on every port. Its shape never changes, so that any two versions can tell which is behind. */
   'host.hello': { params: v.object({ protocol: v.number() }), result: resultType<HostVersion>() },
 };
-
-type Methods = typeof methods;
-declare module '../method.ts' {
-  interface MethodTable extends Methods {}
-}

@@ -5,7 +5,7 @@ import type { JobSummary, Problem } from '../../job/progress.ts';
 import type { RunItems } from '../../job/run-items.ts';
 import { intervalSchema, type JobView, jobIdSchema } from '../../job/saved-job.ts';
 import type { ConnectionReport, SyncStep } from '../../job/sync-job.ts';
-import { resultType } from '../method.ts';
+import { resultType } from '../result-type.ts';
 
 export interface JobListing {
   readonly jobs: readonly JobView[];
@@ -22,7 +22,7 @@ export interface JobDetails {
   readonly cronLine: string;
 }
 
-interface SyncPreview {
+export interface SyncPreview {
   /** The first of `total`. */
   readonly steps: readonly SyncStep[];
   readonly total: number;
@@ -72,14 +72,10 @@ export const methods = {
   'jobs.import': { params: v.object({ fileName: v.string(), text: v.string() }), result: resultType<ImportReport>() },
 };
 
-type Methods = typeof methods;
-declare module '../method.ts' {
-  interface MethodTable extends Methods {}
-  interface EventTable {
-    /** A job that this host runs has begun or got further. */
-    'jobs.progress': { readonly id: string };
-    /** A site has replaced one of the cookies that this browser gave to a run. */
-    'jobs.cookie': ReplacedCookie;
-    'jobs.question': { readonly id: string; readonly name: string; readonly question: string };
-  }
+export interface JobEvents {
+  /** A job that this host runs has begun or got further. */
+  'jobs.progress': { readonly id: string };
+  /** A site has replaced one of the cookies that this browser gave to a run. */
+  'jobs.cookie': ReplacedCookie;
+  'jobs.question': { readonly id: string; readonly name: string; readonly question: string };
 }

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { mailAddressSchema } from '../../delivery/mail-address.ts';
 import { alertSchema, mailboxSchema } from '../../delivery/message.ts';
-import { resultType } from '../method.ts';
+import { resultType } from '../result-type.ts';
 
 export const mailSettingsSchema = v.object({
   /** Without one, mail goes through the local sendmail. */
@@ -34,8 +34,3 @@ export const methods = {
   'mail.test': { params: v.object({ to: mailAddressSchema }), result: resultType() },
   'mail.send': { params: v.object({ alert: alertSchema, to: mailboxSchema }), result: resultType() },
 };
-
-type Methods = typeof methods;
-declare module '../method.ts' {
-  interface MethodTable extends Methods {}
-}

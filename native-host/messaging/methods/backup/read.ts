@@ -1,4 +1,0 @@
-import { readSafetyCopy } from '../../../backup/safety-copies.ts';
-import type { Handler } from '../../handler.ts';
-
-export const handle: Handler<'backup.read'> = ({ name }) => readSafetyCopy(name);

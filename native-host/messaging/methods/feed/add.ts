@@ -1,7 +1,0 @@
-import { join } from 'node:path';
-import { FEED_NAME } from '../../../../shared/delivery/message.ts';
-import { LIBRARY_FOLDER } from '../../../files/folders.ts';
-import { addToFeed } from '../../../notify/feed-file.ts';
-import type { Handler } from '../../handler.ts';
-
-export const handle: Handler<'feed.add'> = ({ alert }) => addToFeed(join(LIBRARY_FOLDER, FEED_NAME), [alert]);

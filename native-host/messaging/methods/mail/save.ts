@@ -1,4 +1,0 @@
-import { saveMailSettings } from '../../../notify/mail-settings.ts';
-import type { Handler } from '../../handler.ts';
-
-export const handle: Handler<'mail.save'> = saveMailSettings;

@@ -1,0 +1,19 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { folderOf } from '../../shared/job/browser-job.ts';
+import type { ParamsOf } from '../../shared/protocol/method.ts';
+import { Trouble } from '../../shared/trouble.ts';
+import { resolveAllowedFolder } from '../jobs/allowed-folders.ts';
+import { readJob } from '../jobs/store.ts';
+import { startPageOf } from '../mirror/copy/start-page.ts';
+
+export async function openCopy({ id, served }: ParamsOf<'jobs.open'>, signal: AbortSignal): Promise<string> {
+  const { job } = await readJob(id);
+  const folder = await resolveAllowedFolder(folderOf(job));
+  const page = job.kind === 'mirror' && (await startPageOf(folder, job.urls));
+  if (!page) throw new Trouble('no-copy', `There is no copy of this job's address in ${folder}. Run the job first.`);
+  if (!served) return pathToFileURL(join(folder, page)).href;
+  const server = await (await import('../serve/copy-server.ts')).serveCopy(folder, 0);
+  signal.addEventListener('abort', () => server.close());
+  return server.urlOf(page);
+}
