@@ -13,7 +13,7 @@ import { withLock } from '../files/lock.ts';
 import { ifMissing } from '../files/system-error.ts';
 import { writeAtomically } from '../files/write.ts';
 
-/** A feed keeps this many entries, and more while they are young enough for a reader to have missed them. */
+/** An entry is dropped only when it is both beyond this count and older than this age, so readers miss none. */
 const MIN_ENTRIES = 200;
 const MIN_AGE_MS = 2 * DAY;
 const ENTRY_MAX_LENGTH = 4000;

@@ -20,7 +20,7 @@ export async function saveMailSettings({ server, from }: MailSettings): Promise<
   await writeStoredFile(FORMAT, FILE, { server: server && { ...server, password }, from });
 }
 
-/** Cron and browsers give a PATH without its usual folder. */
+/** Cron and browsers often give a PATH without /usr/sbin, where sendmail usually is. */
 export function findSendmail(): Promise<string | null> {
   return which('sendmail', { nothrow: true, path: [process.env.PATH, '/usr/sbin'].join(delimiter) });
 }

@@ -64,7 +64,7 @@ export async function openMailer(): Promise<Mailer> {
 
   return {
     async send(alert, to): Promise<void> {
-      // A page that defeats the sanitiser must not hold back the news that it changed.
+      // If the sanitiser fails on the page, the alert is still sent without it.
       await post(await mailContentOf(alert).catch(() => mailContentOf({ ...alert, page: undefined })), to);
     },
     sendTest: (to) => post(TEST, { to }),
@@ -100,7 +100,7 @@ function routeOfUrl(address: string): MailRoute {
       `SITEWAKE_SMTP_URL is not like ${form}. In the password, write / as %2F and # as %23.`,
     );
   }
-  // A password crosses no network in the clear.
+  // A password is never sent unencrypted to another computer.
   const requireTLS = url.password !== '' && !/^(?:localhost|127\.[\d.]+|\[::1\])$/.test(url.hostname);
   return { name: url.host, user: url.username.replace('%40', '@'), options: { ...SMTP, requireTLS, url: address } };
 }

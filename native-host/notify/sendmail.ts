@@ -6,7 +6,7 @@ interface Outgoing {
   readonly message: { build(): Promise<Buffer>; getEnvelope(): { to: string[] } };
 }
 
-/** For nodemailer, whose own would wait for ever on a sendmail that hangs, and drops what it says. */
+/** A transport for nodemailer. Its built-in one has no time-out and discards sendmail's error output. */
 export function sendmailTransport(path: string): object {
   async function send({ message }: Outgoing, done: (error: Error | null, info: object) => void): Promise<void> {
     const text = (await message.build()).toString().replaceAll('\r\n', '\n');

@@ -19,11 +19,11 @@ export interface ListedResult {
 export interface ListCheckOptions {
   readonly store: WatchStore;
   readonly signal: AbortSignal;
-  /** Of `--every`. */
+  /** The value of `--every`. */
   readonly intervalMs?: number;
-  /** Pays no heed to back-off. */
+  /** Checks failing watches without waiting for their back-off. */
   readonly retry?: boolean;
-  /** The watches whose page is taken though it looks like a failure. */
+  /** The names or addresses given with `--accept`. */
   readonly accept?: readonly string[];
 }
 
@@ -31,7 +31,7 @@ export function hasNameOrUrl({ watch }: LoadedEntry, name: string): boolean {
   return watch.name.toLowerCase() === name.toLowerCase() || watch.url === URL.parse(name)?.href;
 }
 
-/** Checks one watch and stores what came of it. Whatever goes wrong is that watch's failure. */
+/** Checks one watch and stores the outcome. Any error is returned as the failure of that watch. */
 export async function checkListed(
   listed: ListedWatch,
   fetcher: Fetcher,
@@ -58,12 +58,12 @@ export async function checkListed(
     const startsOver =
       record.user !== undefined && record.user !== user && (await asksForLogin(listed, fetcher, signal));
     const from = startsOver ? { state: { failure: state.failure } } : { state, baseline: record.baseline };
-    // The next run may be a day away, so the first failure is told.
+    // The next run may be a day away, so the first failure raises an alert.
     const outcome = await checkWatch(
       { watch: listed.watch, secrets: listed.secrets, ...from },
       { fetcher, now: Date.now, signal, alertAfter: 1, accept },
     );
-    // The baseline moves last. A kill before that leaves the change to be found again.
+    // The baseline is saved last, so a run that is killed before that finds the change again next time.
     if (outcome.alerts.length > 0) await queueAlerts(listed, state, outcome, store);
     const { failure } = outcome.state;
     const advice = failure?.isJudged ? ' If this is the page now, run again with --accept and its name.' : '';
@@ -77,13 +77,16 @@ export async function checkListed(
   }
 }
 
-/** Someone who runs the command again soon after a failure wants another try, so single runs back off after an hour. */
+/**
+ * When a failing watch may be checked again. Single runs back off only after an hour of failures, since a user who
+ * reruns the command soon after a failure expects another try.
+ */
 function backOffUntil(state: WatchState, ownMs?: number, everyMs?: number): number {
   const { failure, checkedAt = 0 } = state;
   if (!failure) return 0;
   const intervalMs = everyMs ? (ownMs ?? everyMs) : MINUTE;
   const backsOff = everyMs !== undefined || checkedAt - failure.since >= HOUR;
-  // Less one interval, or a round that comes a moment early would be missed.
+  // One interval is subtracted, or a round that starts a moment early would skip the watch.
   return Math.max(failure.retryAt ?? 0, backsOff ? nextCheckAt(state, intervalMs) - intervalMs : 0);
 }
 

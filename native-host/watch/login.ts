@@ -7,7 +7,7 @@ export function hasLogin({ secrets: { login, headers = {} } }: WatchWithSecrets)
   return login !== undefined || Object.keys(headers).some((name) => !name.startsWith('accept'));
 }
 
-/** A default login is sent only to a site that asks, so for any other it does not matter whose it is. */
+/** Whether the site demands a login. If not, it never got the default login, so a change of user does not matter. */
 export async function asksForLogin(
   { watch, secrets }: WatchWithSecrets,
   fetcher: Fetcher,

@@ -7,14 +7,14 @@ import { digest } from '../files/digest.ts';
 import type { ListedWatch } from './list/list-file.ts';
 import type { WatchStore } from './store/store.ts';
 
-/** Puts on disk all that the user is to get from a check: messages, the highlighted page, and the line to print. */
+/** Stores the outbox messages of a check, its highlighted page and the line to print. */
 export async function queueAlerts(
   listed: ListedWatch,
   before: WatchState,
   outcome: CheckOutcome,
   store: WatchStore,
 ): Promise<void> {
-  // The same when a killed run's change is found again, so that it replaces its messages and is not sent twice.
+  // If a killed run's change is found again, it gets the same id, so its messages are replaced and not sent twice.
   const id = `${before.checkedAt ?? 0}-${listed.id}-${digest(outcome.snapshot?.bytes ?? '')}`;
   const messages = (await outboxMessagesFor(listed, outcome)).map((message, index) => ({
     ...message,
@@ -23,7 +23,7 @@ export async function queueAlerts(
   await Promise.all([...messages.map((message) => store.outbox.put(message)), queueReport(id, listed, outcome, store)]);
 }
 
-/** The id of the watch, out of the id that `fileAlerts` gave a message. */
+/** Extracts the watch's id from a message id made by `queueAlerts`. */
 export function watchIdOf(id: string): string {
   return id.split('-').slice(1, -2).join('-');
 }

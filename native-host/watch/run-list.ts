@@ -60,7 +60,7 @@ export async function runEvery(intervalMs: number, options: WatchRunOptions, con
   }
 }
 
-/** Gives up a list's waiting alerts, and says how many there were. */
+/** Discards a list's waiting alerts, and returns their number. */
 export async function discardAlerts(options: WatchRunOptions): Promise<number> {
   const list = await load(options);
   return withStoreOf(list, options, async (store) =>
@@ -71,7 +71,7 @@ export async function discardAlerts(options: WatchRunOptions): Promise<number> {
 async function load({ list: file, warn }: WatchRunOptions): Promise<LoadedList> {
   const list = await loadList(file);
   for (const warning of list.warnings) warn(warning);
-  // Left to itself, the heap grows to several times a long list before it is collected.
+  // By default V8 lets the heap grow to several times the size of a long list before it collects.
   if (list.entries.length > LONG_LIST) (await import('node:v8')).setFlagsFromString('--heap-growing-percent=30');
   return list;
 }

@@ -11,7 +11,9 @@ import type { FileQueue } from './store/file-queue.ts';
 import type { IdentifiedList } from './store/store-index.ts';
 import { waitingMessages } from './waiting-messages.ts';
 
-/** Tries a list's messages, and says what went wrong. Feeds are written even with nothing to add, so readers find them. */
+/**
+ * Sends a list's messages and returns the problems. A feed is written even without alerts, so readers can subscribe.
+ */
 export async function sendOutbox(
   outbox: FileQueue<OutboxMessage>,
   list: IdentifiedList,

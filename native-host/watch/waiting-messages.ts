@@ -38,7 +38,7 @@ export async function* waitingMessages(
   queue.sort((a, b) => a.at - b.at || a.id.localeCompare(b.id, 'en', { numeric: true }));
   const byId = new Map(watches.map((listed) => [listed.id, listed]));
 
-  /** Its watch is gone or has become another, so it goes only to a recipient that the list still has. */
+  /** A message whose watch was removed or replaced goes only to a recipient that the list still has. */
   function readdressOrphan(message: OutboxMessage): OutboxMessage | undefined {
     const samePage = watches.filter(({ watch }) => watch.url === message.alert.url);
     const subscriptions = (samePage.length > 0 ? samePage : watches).flatMap(subscriptionsOf);
@@ -48,7 +48,7 @@ export async function* waitingMessages(
 
   for (const { id } of queue) {
     const message = outbox.read(id);
-    // The first release stored a feed's path as the working folder saw it.
+    // The first release stored a feed's path relative to the working folder.
     if (message.to.kind === 'feed') message.to.file = resolve(message.to.file);
     const listed = byId.get(watchIdOf(id));
     const current = listed ? readdress(message, subscriptionsOf(listed)) : readdressOrphan(message);

@@ -38,7 +38,9 @@ function describeChange({ kind, excerpt }: NonNullable<Alert['changes']>[number]
   return kind === 'added' ? line('New', 'removed') : line('Removed', 'added');
 }
 
-/** Web Secretary's `Name - 4 Sep 98 (Fri)`, in local time. A warning has its headline for the name. */
+/**
+ * Web Secretary's `Name - 4 Sep 98 (Fri)`, in local time. For a failure or recovery, the headline replaces the name.
+ */
 export function subjectOf(alert: Alert): string {
   const [weekday, month, day, year = ''] = new Date(alert.at).toDateString().split(' ');
   const isPage = alert.kind === 'changed' || alert.kind === 'page';

@@ -18,9 +18,9 @@ const changeSchema = v.object({
   excerpt: v.array(v.object({ kind: v.picklist(['same', 'added', 'removed']), text: v.string() })),
 });
 
-/** What the user is told about one watch. The optional fields are content, and absent unless it was asked for. */
+/** One event of a watch. The optional fields quote the page, and are absent unless the user asked for content. */
 export const alertSchema = v.object({
-  /** `page` is the sending that `Diff = none` asks for. */
+  /** `page` is sent after every check of a watch with `Diff = none`. */
   kind: v.picklist(['changed', 'page', 'failed', 'recovered']),
   name: v.string(),
   url: v.string(),
@@ -34,7 +34,7 @@ export const alertSchema = v.object({
 
 export const mailboxSchema = v.object({ kind: v.literal('mail'), to: v.string(), from: v.optional(v.string()) });
 
-/** One alert on its way to one place. It stays in the outbox until it has arrived. */
+/** An alert for one recipient. It stays in the outbox until it is delivered. */
 export const outboxMessageSchema = v.object({
   id: v.string(),
   alert: alertSchema,
@@ -46,7 +46,10 @@ export const outboxMessageSchema = v.object({
   error: v.optional(v.string()),
   /** The server asked not to be called before then. */
   retryAt: v.optional(v.number()),
-  /** The keys of all that the alert went to, which tell a corrected address from one that has had it already. */
+  /**
+   * The keys of all recipients of the alert. A key that is missing here was added later, perhaps to correct a typing
+   * error.
+   */
   recipients: v.optional(v.array(v.string())),
 });
 

@@ -5,7 +5,6 @@ import type { Alert, Mailbox, OutboxMessage } from './message.ts';
 import { recipientKey } from './recipient.ts';
 import { type HttpPost, RateLimited, sendWebhook } from './webhook.ts';
 
-/** Where messages wait. */
 export interface Outbox {
   remove(message: OutboxMessage): Promise<unknown>;
   /** Stores a message again after a failed try. */
@@ -27,7 +26,7 @@ interface SendFailure {
   readonly retryAt?: number;
 }
 
-/** How long one delivery waits for rate limits in all. Past that, messages stay for a later one. */
+/** The longest that one delivery waits for rate limits. After that, messages stay for the next delivery. */
 const RATE_LIMIT_WAIT_MS = 45 * SECOND;
 
 /**
@@ -41,7 +40,8 @@ export async function deliver(
 ): Promise<Map<string, number>> {
   const { now, sleep = pause } = senders;
   const waiting = new Map<string, number>();
-  // Later messages stay behind one that failed. That keeps their order, and a server that is down costs one time-out.
+  // After a failure, later messages to that server are not tried. This keeps their order, and a server that is down
+  // costs only one time-out.
   const blocked = new Map<string, SendFailure>();
   let waitLeftMs = RATE_LIMIT_WAIT_MS;
 
@@ -73,7 +73,7 @@ export async function deliver(
       continue;
     }
     const { error, code, retryAt = 0 } = failure;
-    // A message that is refused for what it holds may never arrive, so it holds up no other.
+    // A message that is refused for its content may never be accepted, so it must not block the others.
     if (code !== 'letter-refused') blocked.set(code === 'recipient-refused' ? recipient : server, failure);
     waiting.set(error, (waiting.get(error) ?? 0) + 1);
     const dueAt = retryAt > now() ? retryAt : now() + Math.min(MINUTE * 2 ** message.attempts, HOUR);

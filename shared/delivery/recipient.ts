@@ -2,7 +2,7 @@ import type { OutboxMessage } from './message.ts';
 
 export type Recipient = OutboxMessage['to'];
 
-/** The same for the same place, whatever the sender or the webhook's format. It starts with the way of sending. */
+/** Identifies a recipient, as in `mail ann@example.org`. The sender and the webhook's format are no part of it. */
 export function recipientKey(to: Recipient): string {
   if (to.kind === 'mail') return `mail ${to.to.toLowerCase()}`;
   return to.kind === 'feed' ? `feed ${to.file}` : `webhook ${to.url}`;

@@ -21,7 +21,7 @@ const json = (value: object): Payload => ({
   body: JSON.stringify(value),
 });
 
-/** The room that each service gives a message is in its call to `detailsOf`. */
+/** The request for each service. The lengths passed to `detailsOf` keep it within that service's size limit. */
 const PAYLOADS: Readonly<Record<Webhook['kind'], (alert: Alert) => Payload>> = {
   json: ({ kind, name, url, at, summary, changes }) =>
     json({
@@ -75,7 +75,7 @@ function discordText(text: string): string {
   return text.replace(/[\\*_~`|<>@#[\]]|:(?=\S)|^-/gm, '\\$&');
 }
 
-/** The service that an address belongs to, as far as it shows. */
+/** Guesses the service from the address. */
 export function webhookKindOf(url: string): Webhook['kind'] {
   const { hostname = '', pathname = '' } = URL.parse(url) ?? {};
   if (hostname === 'hooks.slack.com') return 'slack';
@@ -83,7 +83,7 @@ export function webhookKindOf(url: string): Webhook['kind'] {
   return hostname.startsWith('ntfy.') ? 'ntfy' : 'json';
 }
 
-/** The server said when to come back. */
+/** A reply with `Retry-After`. */
 export class RateLimited extends Trouble {
   readonly waitMs: number;
 
@@ -93,7 +93,7 @@ export class RateLimited extends Trouble {
   }
 }
 
-/** Its Troubles name only the host, since the rest of the address is a secret. */
+/** Its errors name only the host, since the rest of the address is a secret. */
 export async function sendWebhook(post: HttpPost, { kind, url }: Webhook, alert: Alert): Promise<void> {
   const { host } = new URL(url);
   const { headers, body } = PAYLOADS[kind](alert);

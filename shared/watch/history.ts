@@ -1,18 +1,18 @@
 import * as v from 'valibot';
 import { ignoredBlockSchema } from '../diff/rules.ts';
 
-/** One stored copy of a page. Its time is also its name. */
+/** One stored copy of a page, identified by its time. */
 export const versionSchema = v.object({
   at: v.number(),
   /** As stored, in bytes. */
   size: v.number(),
-  /** What changed since the version before. Absent or empty when nothing did that counts. */
+  /** What changed since the version before. Absent or empty when there was only noise. */
   summary: v.optional(v.string()),
 });
 
 export type Version = v.InferOutput<typeof versionSchema>;
 
-/** A part of a page that differs from one moment to the next, with the rules that would silence it. */
+/** A block that differs from one fetch to the next, with the rules that would ignore it. */
 export const volatileBlockSchema = v.object({
   before: v.string(),
   after: v.string(),
@@ -48,8 +48,8 @@ export function totalSize(versions: readonly Version[]): number {
 }
 
 /**
- * A baseline that differed only in noise gives way to the next. With `hasConditions` it stays when a change follows: under
- * conditions it may differ in earnest, and be the very state from which the change is one.
+ * Adds a version. It replaces the last one if that differed only in noise. With conditions, the last one is kept when a
+ * change follows, because the change is relative to it: "Sold out" met no condition, but "In stock" after it does.
  */
 export function withVersion(history: WatchHistory | undefined, version: Version, hasConditions = false): WatchHistory {
   if (!history) return { versions: [version], readAt: version.at };
@@ -70,7 +70,7 @@ export function trimHistory(history: WatchHistory, cap: HistoryCap): WatchHistor
     kept.delete(version);
     bytes -= version.size;
   }
-  // The first version has nothing left to differ from.
+  // The oldest version has no predecessor, so it loses its summary.
   const versions = [...kept].map((version, index) => (index === 0 ? { at: version.at, size: version.size } : version));
   return { readAt: history.readAt, versions };
 }
@@ -90,7 +90,7 @@ export function rangeToRead(history: WatchHistory): VersionRange {
   return { from: change.at > readAt ? readAt : before, to: change.at };
 }
 
-/** The version last read once `range` has been seen. A range that skips unread changes leaves them unread. */
+/** The new `readAt` after the user has viewed a range. A range that skips unread changes leaves them unread. */
 export function readUpTo(history: WatchHistory, { from, to }: VersionRange): number {
   const skips = unreadVersions(history).some(({ at }) => at <= from);
   const isKept = history.versions.some(({ at }) => at === to);

@@ -7,7 +7,7 @@ export function defaultName(url: string): string {
   return url.replace(/^https?:\/\/(?:www\.)?|\/$/g, '');
 }
 
-/** A password in an address is a secret, and so is kept apart. */
+/** Takes `user:password@` out of an address, since secrets are stored apart from the watch. */
 export function splitLogin(address: URL): { url: string; login?: Login } {
   return { url: withoutLogin(address.href), login: loginOf(address) };
 }

@@ -1,7 +1,7 @@
 import { select } from '../html/select.ts';
 import { parsePage } from '../html/tree.ts';
 
-/** Gives a valid selector back, and throws for any other. */
+/** Returns the selector, or throws if it is invalid. */
 export function checkSelector(selector: string): string {
   select(parsePage(''), selector);
   return selector;

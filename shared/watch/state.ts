@@ -2,15 +2,12 @@ import * as v from 'valibot';
 import { HOUR } from '../text/duration.ts';
 
 const failureSchema = v.object({
-  /**
-   * `signed-out`, `no-access`, `moved`, `redirect-blocked` and `region-missing` need the user. Others may pass:
-   * `challenge`, `empty-page`, `error-page`, `http-error`, `timeout` and the fetcher's own.
-   */
+  /** `NEEDS_USER` in check/failure.ts lists the codes that raise an alert at once. */
   code: v.string(),
   message: v.string(),
   /** Where a `moved` page went. */
   movedTo: v.optional(v.string()),
-  /** It was judged from what the page says, so the user may answer that this is the page now. */
+  /** The failure was inferred from the page's text, so the user may accept the page anyway. */
   isJudged: v.optional(v.boolean()),
   /** When this run of failed checks began, and how many there have been. */
   since: v.number(),
@@ -21,7 +18,7 @@ const failureSchema = v.object({
   alerted: v.optional(v.string()),
 });
 
-/** What one check leaves for the next. It is stored together with the baseline, and starts as `{}`. */
+/** What the next check needs to know. It is stored together with the baseline, and starts as `{}`. */
 export const watchStateSchema = v.object({
   checkedAt: v.optional(v.number()),
   changedAt: v.optional(v.number()),
@@ -29,7 +26,7 @@ export const watchStateSchema = v.object({
   lastModified: v.optional(v.string()),
   /** The baseline is known to be content, and no refresh or frame that leads to it. */
   isContent: v.optional(v.boolean()),
-  /** The address and regions that the baseline is known to fit. */
+  /** The address, regions and charset with which the baseline was last read. */
   fits: v.optional(v.string()),
   /** Fingerprints of recent states, the newest last. */
   seen: v.optional(v.array(v.object({ fingerprint: v.string(), at: v.number() }))),

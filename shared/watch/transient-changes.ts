@@ -1,12 +1,12 @@
 import type { DetailedChange } from '../diff/change.ts';
 
-/** What one check found. */
+/** The changes between the version taken at `at` and the one before it. */
 export interface VersionDiff {
   readonly at: number;
   readonly changes: readonly DetailedChange[];
 }
 
-/** A block that a comparison of the first and last versions cannot show. */
+/** A block that appeared and went again, or the reverse. Comparing only the first and last versions would miss it. */
 export interface TransientChange {
   readonly text: string;
   /** Whether it was on the page between the two times, or missing from it. */
@@ -26,7 +26,7 @@ export function findTransientChanges(diffs: readonly VersionDiff[]): TransientCh
   }
 
   for (const { at, changes } of diffs) {
-    // First all endings, so that a block that moves within one check does not end itself.
+    // Endings are handled first, so that a block that only moves is not seen as coming and going.
     const ended = changes.map(({ before, after }) => [end('there', before, at), end('gone', after, at)]);
     changes.forEach(({ before, after }, index) => {
       const [went, returned] = ended[index] ?? [];

@@ -34,7 +34,7 @@ const deliverySchema = v.object({
   muteFailures: flag,
 });
 
-/** What the user asked for. It holds no secrets, so it may be exported and backed up. */
+/** The settings of a watch. They hold no secrets, so they may be exported and backed up. */
 export const watchSchema = v.object({
   url: v.pipe(v.string(), v.url(), v.regex(/^https?:/i)),
   name: v.string(),
@@ -43,7 +43,7 @@ export const watchSchema = v.object({
   tags: strings,
   intervalMs: amount,
   paused: flag,
-  /** Drawn by JavaScript, so it is read in a tab. */
+  /** The page needs its scripts, so it is rendered in a tab. Undefined lets Sitewake decide. */
   rendered: flag,
   /** `Diff = none`: the page is sent after every check, without highlights. */
   alwaysSend: flag,
@@ -53,11 +53,11 @@ export const watchSchema = v.object({
   ignoreLists: v.optional(v.array(v.picklist(IGNORE_LISTS))),
   conditions: v.optional(conditionsSchema),
   delivery: v.optional(deliverySchema),
-  /** For a page that names none. */
+  /** Used for a page that declares no charset. */
   charset: v.optional(v.string()),
   userAgent: v.optional(v.string()),
   timeoutMs: amount,
-  /** Further tries within one check, when no reply comes or the server is in trouble. */
+  /** Further tries within one check, after no reply or a 5xx status. */
   retries: amount,
 });
 

@@ -14,7 +14,7 @@ interface PreviewListProps {
   onChoose(chosen: ReadonlySet<ImportedWatch>): void;
 }
 
-/** What needs a look comes first. */
+/** Skipped and incomplete entries come first. */
 export function PreviewList({ preview, isWatched, chosen, onChoose }: PreviewListProps): VNode {
   const { watches, skipped, warnings } = preview;
   const incomplete = watches.filter(({ losses }) => losses.length > 0);

@@ -8,7 +8,7 @@ import type { WatchRow } from '../../storage/tables/watches.ts';
 import { addWatches } from '../../storage/watch/watches.ts';
 import { TabsDialog } from './tabs-dialog.tsx';
 
-/** Without permission the watches still arrive, each with the button that asks again. */
+/** If permission is refused, the watches are still added, each with a button that asks again. */
 async function importWatches(entries: readonly WatchWithSecrets[]): Promise<void> {
   const hooks = entries.flatMap(({ secrets }) => secrets.webhooks ?? []);
   await askSiteAccess([...entries.map(({ watch }) => watch), ...hooks].map(({ url }) => url));

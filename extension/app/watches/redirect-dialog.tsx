@@ -9,7 +9,9 @@ import { watchServiceFor } from '../../messages/watch.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 
-/** A fetch hides where a redirect to a site without permission leads. A tab's address shows it. */
+/**
+ * Without permission for the target site, `fetch` does not reveal where a redirect leads. The address of a tab does.
+ */
 async function findRedirectTarget(url: string): Promise<string> {
   if (!(await browser.permissions.request({ permissions: ['tabs'] }))) {
     throw new Trouble('no-access', 'Sitewake needs to see the address of a tab to find out.');

@@ -20,7 +20,10 @@ async function refreshed(rows: readonly WatchRow[], ids: ReadonlySet<string>): P
   );
 }
 
-/** Reading thousands takes a moment, so the first screenful comes ahead, and later only what changed is read. */
+/**
+ * Loads the first rows at once and the rest after them, since thousands take a moment. Later it reloads only changed
+ * rows.
+ */
 export function useWatches(): { rows: WatchRow[]; complete: boolean } {
   const known = useRef<{ rows?: WatchRow[]; stale?: string[] }>({}).current;
   useLayoutEffect(() => {

@@ -75,7 +75,7 @@ function Row({ row, selected, onSelect, onEdit }: ItemProps): VNode {
   );
 }
 
-/** Drawn again only for another row or tick, since a list may show thousands. */
+/** Renders again only when the row or its checkbox changes, since a list may show thousands. */
 export function WatchItem(props: ItemProps): VNode {
   return useMemo(() => <Row {...props} />, [props.row, props.selected]);
 }

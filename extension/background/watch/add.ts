@@ -43,7 +43,7 @@ export async function watchPage(
   choices: NewWatchOptions = {},
 ): Promise<string> {
   const shown = await readWatchedTab(page.tabId, page.url);
-  // The alarm takes over only if this first check is cut short.
+  // The check below is the first. The due time matters only if the background is stopped before it ends.
   const [id] = await addPages([page], choices, Date.now() + MINUTE);
   const row = await findWatch(page.url);
   if (!row) throw new Trouble('bad-url', 'Only web pages can be watched.');

@@ -10,8 +10,8 @@ import type { StoredWatch } from '../../storage/watch/watches.ts';
 import { sessionFetcher } from '../core/session-fetcher.ts';
 import { renderingFetcher } from '../core/tab-driver.ts';
 
-/** Failures that a real tab may not have. */
-const MENDED_BY_A_TAB = ['empty-page', 'challenge', 'region-missing'];
+/** Failures that may not occur in a tab. */
+const FIXED_BY_RENDERING = ['empty-page', 'challenge', 'region-missing'];
 const REFUSALS = ['signed-out', 'http-error'];
 
 export function fetcherFor({ rendered }: Watch): Fetcher {
@@ -27,21 +27,20 @@ export interface Attempt {
 export interface AttemptOptions {
   /** The page in the user's own tab, which the check should see too. */
   readonly shown?: Snapshot;
-  /** The user says that what looks like a failure is the page now. */
+  /** Accepts a page that looks like an outage notice as real content. */
   readonly accept?: boolean;
 }
 
-/** Checks a watch and stores nothing. */
+/** Checks a watch and stores nothing. A new or visited watch is tried in a tab too, if it may need its scripts. */
 export async function attemptCheck(
   { row, secrets, history }: StoredWatch,
   { shown, accept }: AttemptOptions,
 ): Promise<Attempt> {
   const newest = row.startsOver ? undefined : history?.versions.at(-1);
   const baseline = async (): Promise<Snapshot | undefined> => newest && findSnapshot(row.id, newest.at);
-  const afresh = { state: { ...row.state, fits: undefined }, baseline: async () => undefined };
-  const check = (watch: Watch, fresh: boolean): Promise<CheckOutcome> =>
+  const check = (watch: Watch, startsOver: boolean): Promise<CheckOutcome> =>
     checkWatch(
-      { watch, secrets, ...(fresh ? afresh : { state: row.state, baseline }) },
+      { watch, secrets, state: row.state, baseline: startsOver ? undefined : baseline },
       { fetcher: fetcherFor(watch), now: Date.now, accept },
     );
 
@@ -51,21 +50,23 @@ export async function attemptCheck(
 
   const { code } = outcome.state.failure ?? {};
   const fetched = code ? undefined : (outcome.snapshot ?? (await baseline()));
-  const lacks = async (drawn: Snapshot): Promise<boolean> => {
+  const lacksContentOf = async (rendered: Snapshot): Promise<boolean> => {
     try {
-      return !fetched || (await lacksWhatIsShown(fetched, drawn, rulesOf(row.watch)));
+      return !fetched || (await lacksWhatIsShown(fetched, rendered, rulesOf(row.watch)));
     } catch {
-      // What cannot be read in the tab is no reason to read it there.
+      // The tab's page is unreadable, so rendering would not help.
       return false;
     }
   };
-  const suspect = code
-    ? MENDED_BY_A_TAB.includes(code) || (shown && REFUSALS.includes(code))
+  const mayNeedTab = code
+    ? FIXED_BY_RENDERING.includes(code) || (shown && REFUSALS.includes(code))
     : shown
-      ? await lacks(shown)
+      ? await lacksContentOf(shown)
       : fetched && (await mayBeShell(fetched));
-  if (!suspect) return { outcome };
+  if (!mayNeedTab) return { outcome };
   // After failures the baseline is old, and starting over could hide a change.
-  const drawn = await check({ ...row.watch, rendered: true }, !code || !newest);
-  return drawn.snapshot && (await lacks(drawn.snapshot)) ? { outcome: drawn, needsTab: true } : { outcome };
+  const rendered = await check({ ...row.watch, rendered: true }, !code || !newest);
+  return rendered.snapshot && (await lacksContentOf(rendered.snapshot))
+    ? { outcome: rendered, needsTab: true }
+    : { outcome };
 }

@@ -22,7 +22,7 @@ async function checkAndRecord(stored: StoredWatch, options: AttemptOptions): Pro
     const unreachable = attempt.outcome.state.failure?.code === 'unreachable';
     if (!unreachable || navigator.onLine || isPrivateHost(new URL(row.watch.url).hostname))
       return await record(attempt);
-    // No fault of the site's, so there is no alert and no backing off.
+    // The site is not at fault, so there is no alert and no back-off.
     const offline = { code: 'offline', message: 'This computer is offline.' };
     const failure = { since: Date.now(), count: 0, ...row.state.failure, ...offline };
     const state = { ...row.state, checkedAt: Date.now(), failure };
@@ -34,7 +34,7 @@ async function checkAndRecord(stored: StoredWatch, options: AttemptOptions): Pro
 }
 
 interface StoredCheckOptions extends AttemptOptions {
-  /** Does nothing if another check got there first. */
+  /** Skips the check if another one has run since it was queued. */
   readonly ifDue?: boolean;
 }
 
@@ -54,7 +54,7 @@ function check(
   });
 }
 
-/** For a user who is waiting. */
+/** Checks at once, ahead of the queue. */
 export function checkNow(id: string, options: StoredCheckOptions = {}): Promise<CheckStatus | undefined> {
   return check(id, options, notifyNow).finally(() => announce(WATCHES, [id]));
 }
@@ -64,7 +64,7 @@ export interface QueuedCheck extends Pick<StoredCheckOptions, 'ifDue'> {
   readonly url: string;
 }
 
-/** One of many. */
+/** Checks within the limits per host, and batches the notifications. */
 export function checkQueued({ id, url, ifDue }: QueuedCheck): Promise<CheckStatus | undefined> {
   return inTurn(url, () => check(id, { ifDue }, notifyBatched)).finally(() => announceSoon(id));
 }

@@ -16,7 +16,7 @@ interface OnePage<Page> {
 }
 
 export const watchMethods = {
-  /** Their first checks follow from the alarm. Pages that are watched already are left out. */
+  /** Adds the pages that are not yet watched. The alarm runs their first checks. */
   async add({
     pages,
     choices = {},

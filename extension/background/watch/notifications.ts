@@ -25,7 +25,9 @@ const MAX_SEPARATE = 4;
 const BURST_MS = 10 * SECOND;
 const bursts = { changes: { size: 0, until: 0, waiting: false }, watches: { size: 0, until: 0, waiting: false } };
 
-/** After a night's sleep many pages have news. Past a few in a row, one notification counts the rest. */
+/**
+ * Many pages may change at once, as after the computer wakes. After a few notifications in a row, one counts the rest.
+ */
 export const notifyBatched: Notifier = async (screen, id, title, text) => {
   const burst = bursts[screen];
   burst.size = Date.now() < burst.until ? burst.size + 1 : 1;

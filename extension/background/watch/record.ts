@@ -16,8 +16,8 @@ function comparisonKey({ url, rendered, rules, ignoreLists, conditions }: Watch)
 }
 
 /**
- * Stores the state, the snapshot and the messages of a check in one transaction, so a check that is cut short is simply
- * made again. False when the watch was deleted or given other rules or another user meanwhile, which voids the check.
+ * Stores the state, snapshot and messages of a check in one transaction, so an interrupted check can simply be
+ * repeated. Stores nothing and returns false if the watch was deleted, or its rules or user changed, during the check.
  */
 export async function recordCheck(
   { row: checked, secrets }: StoredWatch,

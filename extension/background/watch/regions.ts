@@ -11,7 +11,7 @@ import { runInPage, untilSettled } from './page-script.ts';
 import { summarizeAgain } from './summaries.ts';
 import { readWatchedTab } from './visits.ts';
 
-/** What the picker in a tab is for. Without `id`, the page is not watched yet. */
+/** The watch for which the picker was opened. Without `id`, the page is not watched yet. */
 interface PickerRequest {
   readonly id?: string;
   readonly page: PageToWatch;
@@ -36,7 +36,7 @@ export async function openAndPickRegions(id: string): Promise<void> {
   await pickRegions(tabId, { id, page: { url } });
 }
 
-/** The picker's way back. It can change only the regions of the watch for which the user opened it, and only once. */
+/** Called by the picker in the page. It can change only the regions of the watch it was opened for, and only once. */
 export const regionMethods = {
   async save(sent: Regions, { tab }: browser.Runtime.MessageSender): Promise<string | undefined> {
     const key = keyOf(tab?.id);

@@ -39,8 +39,8 @@ async function currentMessage(id: string): Promise<OutboxMessage | undefined> {
 }
 
 /**
- * All messages to the recipients of those that are due, so that a new one does not overtake one that waits for its next
- * try. They come one at a time, since a message may hold a whole page.
+ * Yields all messages for each recipient that has a due one, so a new alert never overtakes an older one that waits for
+ * a retry. They are loaded one at a time, since each may hold a whole page.
  */
 async function* dueMessages(): AsyncIterable<OutboxMessage> {
   const db = await database();

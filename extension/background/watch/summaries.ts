@@ -7,7 +7,9 @@ import { getWatch } from '../../storage/watch/watches.ts';
 
 const OTHER_REGIONS = 'Changed before the present regions were on the page';
 
-/** After the rules have changed: what is ignored now must not be quoted, nor count as unread. */
+/**
+ * Recomputes a watch's summaries after its rules changed, so ignored blocks are neither quoted nor counted as unread.
+ */
 export function summarizeAgain(id: string): Promise<void> {
   return navigator.locks.request(`watch ${id}`, async () => {
     const [row, history] = await Promise.all([getWatch(id), getHistory(id)]);

@@ -31,7 +31,10 @@ export async function saveVisit(id: string, shown: Snapshot): Promise<void> {
   });
 }
 
-/** Paints what is new since the last visit. A visit is also the moment to mend a watch, such as after signing in. */
+/**
+ * Highlights what is new since the last visit. A failing watch is also checked again, as the user may have just signed
+ * in.
+ */
 export async function onVisit(tabId: number, url: string): Promise<void> {
   const row = await findWatch(url);
   if (!row) return;

@@ -2,7 +2,10 @@ import { finder } from '@medv/finder';
 import { meaningfulClasses } from '../../../shared/blocks/element-state.ts';
 import type { Regions } from '../../../shared/watch/watch.ts';
 
-/** A selector must still find the region after the very change that is waited for. */
+/**
+ * Class names that describe a state, such as `sold-out`. A selector with one would stop matching when the state
+ * changes.
+ */
 const STATE =
   /(?:^|[-_])(?:is|has|js|no|not|active|current|selected|open|closed|hover|focus|loaded|visible|hidden|(?:en|dis)abled|(?:un)?available|full|free|busy|booked|sold|(?:in|out|outof)?stock|on|off|online|offline|up|down|ok|success|warning|error|danger|red|green|sale|new)(?:$|[-_])/i;
 
@@ -15,7 +18,7 @@ export function elementsOf(selector: string): Element[] {
   try {
     return [...document.querySelectorAll(selector)];
   } catch {
-    // One that the user typed, in a dialect that only the comparison knows.
+    // The user typed a selector that the comparison supports and the browser does not.
     return [];
   }
 }

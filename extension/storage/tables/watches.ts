@@ -15,7 +15,7 @@ const watchRow = v.object({
   startsOver: v.optional(v.boolean()),
   /** Where the address leads after redirects, which is where the user's tab ends up too. */
   landsAt: v.optional(v.string()),
-  /** For the indexes. A paused watch is never due. */
+  /** Derived for the indexes: the name in lower case, and the next check, which a paused watch lacks. */
   order: v.string(),
   dueAt: v.optional(v.number()),
 });

@@ -3,7 +3,7 @@ import { announce } from '../announce.ts';
 import { database, inTransaction, type Transaction } from '../database.ts';
 import type { HistoryRow, WatchRow } from '../tables/watches.ts';
 
-/** The topic of all that is stored about watches. */
+/** The topic under which changes to watches, histories and the outbox are announced. */
 export const WATCHES = 'watches';
 
 const STORES = ['watches', 'watchSecrets', 'histories', 'snapshots', 'outbox', 'watchBin'] as const;

@@ -3,7 +3,9 @@ import type { WatchWithSecrets } from '../../../shared/watch/watch.ts';
 import type { Transaction } from '../database.ts';
 import { write } from './histories.ts';
 
-/** Brings a watch's waiting messages in line with an edit: each follows a corrected address, or goes with a removed one. */
+/**
+ * Updates a watch's waiting messages after an edit: they go to a corrected address, and are deleted with a removed one.
+ */
 export async function readdressMessages(
   tx: Transaction,
   id: string,
@@ -18,7 +20,7 @@ export async function readdressMessages(
   }
 }
 
-/** Without ids, it takes all. */
+/** Without `ids`, it discards all messages. */
 export async function discardMessages(ids?: readonly string[]): Promise<{ amount: number; undo(): Promise<unknown> }> {
   const messages = await write(async (tx) => {
     const outbox = tx.objectStore('outbox');

@@ -4,7 +4,7 @@ import type { Rules } from '../../../shared/diff/rules.ts';
 import type { VersionDiff } from '../../../shared/watch/transient-changes.ts';
 import { findSnapshot } from './snapshots.ts';
 
-/** What each version changed, with each read once. One that is gone or lacks a watched region is passed over. */
+/** Compares each version with the one before. A version that is gone or lacks a watched region is skipped. */
 export async function diffVersions(id: string, times: readonly number[], rules: Rules): Promise<VersionDiff[]> {
   const diffs: VersionDiff[] = [];
   let before: SnapshotContent | undefined;

@@ -27,7 +27,7 @@ export async function findWatch(url: string): Promise<WatchRow | undefined> {
   const [db, address] = [await database(), watchAddress(url)];
   const own = await db.getFromIndex('watches', 'url', address);
   if (own) return own;
-  // Any page may lead home after a sign-out, which does not make the home page that page.
+  // Many pages redirect to the home page after a sign-out. A visit to the home page is no visit to those watches.
   const leadingHere = await db.getAllFromIndex('watches', 'landsAt', address);
   return leadingHere.find(({ watch }) => !redirectsHome(watch.url, address));
 }
@@ -36,7 +36,6 @@ export async function getSecrets(id: string): Promise<WatchSecrets> {
   return (await (await database()).get('watchSecrets', id))?.secrets ?? {};
 }
 
-/** All that a check starts from. */
 export interface StoredWatch {
   readonly row: WatchRow;
   readonly secrets: WatchSecrets;
@@ -75,7 +74,7 @@ export function addWatches(entries: readonly WatchWithSecrets[], dueAt = 0): Pro
   );
 }
 
-/** A watch is checked at once when it has to fit another address, region or way of reading. */
+/** The settings that, when edited, make the watch due at once. */
 function sourceKey({ url, rendered, rules: { only = [], exclude = [] } = {} }: Watch): string {
   return JSON.stringify([url, rendered, only, exclude]);
 }
@@ -93,7 +92,7 @@ export function changeWatches(ids: readonly string[], change: (watch: Watch) => 
     const watch = { ...row.watch, ...edit };
     const before = (await tx.objectStore('watchSecrets').get(id))?.secrets ?? {};
     const after = secrets ?? before;
-    // A first login for a watch that was signed out only restores the page that it had.
+    // Adding a first login to a signed-out watch brings back the same page, so its baseline stays.
     const signsIn = !before.login && row.state.failure?.code === 'signed-out';
     const isOtherUser = after.login?.user !== before.login?.user && !signsIn;
     const checksAtOnce =
@@ -108,7 +107,7 @@ export function changeWatches(ids: readonly string[], change: (watch: Watch) => 
   });
 }
 
-/** Gives the function that takes it back. */
+/** Returns a function that undoes the deletion. */
 export async function deleteWatches(ids: readonly string[]): Promise<() => Promise<unknown>> {
   const restorers: ((tx: Transaction) => Promise<unknown>)[] = [];
   async function moveToBin(

@@ -43,7 +43,7 @@ function fixesFor({ id, watch: { url } }: WatchRow, { code, message, movedTo }: 
   return fixes[code] ?? [['Open the page', open]];
 }
 
-/** Why the last check failed, with the buttons that mend it. */
+/** Says why the last check failed, and offers buttons to fix it. */
 export function FailureNotice({ row }: { row: WatchRow }): VNode | null {
   const { failure } = row.state;
   if (!failure) return null;

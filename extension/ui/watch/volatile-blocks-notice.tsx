@@ -6,7 +6,7 @@ import { changeHistories } from '../../storage/watch/histories.ts';
 import { Checkbox } from '../field.tsx';
 import { ignoreWithUndo } from './actions.ts';
 
-/** What differed between the two first fetches of a watch. */
+/** Offers to ignore the blocks that differed between the first two fetches of a watch. */
 export function VolatileBlocksNotice({ id, parts }: { id: string; parts: readonly VolatileBlock[] }): VNode {
   const [kept, setKept] = useState<readonly number[]>([]);
   const chosen = parts.filter((_, index) => !kept.includes(index)).flatMap(({ ignore }) => ignore);

@@ -10,7 +10,7 @@ import {
 } from '../../../shared/watch/ignore-words.ts';
 import { resolveUserPath } from '../../files/paths.ts';
 
-/** A path as a list in `folder` writes it. */
+/** Resolves a path written in a list that lies in `folder`. Backslashes count as separators. */
 export function pathFrom(folder: string, written: string): string {
   return resolveUserPath(folder, written.replaceAll('\\', '/'));
 }

@@ -9,7 +9,7 @@ import { readUserFile } from '../../files/read.ts';
 import { describeMissing, ignoreFileReader, pathFrom } from './ignore-files.ts';
 
 export interface LoadedEntry extends ListEntry {
-  /** Stands for its URL and Prefix. */
+  /** A hash of its URL and Prefix. */
   readonly page: string;
   /** From its URL, its Prefix, and its position among the entries that share them. */
   readonly positionId: string;
@@ -21,7 +21,7 @@ export interface ListedWatch extends LoadedEntry {
 }
 
 export interface LoadedList {
-  /** The same, however the file was named. */
+  /** The real path, with symbolic links resolved. */
   readonly path: string;
   readonly entries: readonly LoadedEntry[];
   readonly warnings: readonly string[];

@@ -5,7 +5,7 @@ import { readStored, type StoredFormat } from '../../../shared/stored-format.ts'
 import { writeStoredFile } from '../../files/stored-file.ts';
 import { ifMissing } from '../../files/system-error.ts';
 
-/** A folder of things that wait to be dealt with, one file each. */
+/** A queue on disk, with one JSON file for each item. */
 export class FileQueue<Item extends { readonly id: string }> {
   readonly folder: string;
   private readonly format: StoredFormat<Item>;
@@ -29,7 +29,7 @@ export class FileQueue<Item extends { readonly id: string }> {
     return readStored(this.format, readFileSync(file, 'utf8'), file);
   }
 
-  /** In the order of their ids. A file that cannot be read stays where it is, and holds up no other. */
+  /** Yields the items in the order of their ids. An unreadable file is reported, left in place and skipped. */
   async *items(onUnreadable: (error: unknown) => void): AsyncIterable<Item> {
     const names = (await readdir(this.folder).catch(ifMissing)) ?? [];
     for (const name of names.filter((each) => each.endsWith('.json')).sort()) {

@@ -5,7 +5,10 @@ import { subscriptionsOf } from '../../../shared/watch/alerts/subscriptions.ts';
 import { defaultName } from '../../../shared/watch/new-watch.ts';
 import type { LoadedEntry } from '../list/list-file.ts';
 
-/** What tells a watch from the others. The numbers are hashes, and 0 stands for a part that the watch lacks. */
+/**
+ * The settings that distinguish watches of the same page. The numbers are hashes, and 0 means that the setting is
+ * absent.
+ */
 const traitsSchema = v.object({
   page: v.string(),
   user: v.optional(v.string()),
@@ -20,7 +23,7 @@ const traitsSchema = v.object({
 export const indexedWatchSchema = v.object({
   ...traitsSchema.entries,
   id: v.string(),
-  /** No longer in the list. It gets its copy back if it returns. */
+  /** No longer in the list. It keeps its baseline in case it is added again. */
   removed: v.optional(v.boolean()),
 });
 
@@ -60,11 +63,12 @@ export function isUnedited(entries: readonly WatchTraits[], known: readonly Inde
   );
 }
 
-/** How well a known watch of the same page fits an entry. Zero where its copy may be another person's page. */
+/** How well an indexed watch of the same page matches an entry. Zero if its baseline may belong to another user. */
 function matchScore(entry: WatchTraits, known: IndexedWatch): number {
   const same = (trait: keyof WatchTraits): boolean => entry[trait] === known[trait];
   if (!same('user') && (entry.ownLogin || known.ownLogin)) return 0;
-  // Another cookie is either a renewed one or another person's. The name or the recipients tell which.
+  // A changed cookie may be a renewed session or another user's. It counts as renewed if the name or recipients are the
+  // same.
   const isEdit = !known.removed && (same('recipients') || (same('name') && entry.name !== 0));
   if (!same('headers') && !isEdit) return 0;
   // Each of these outweighs all that follow it.

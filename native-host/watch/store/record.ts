@@ -10,7 +10,7 @@ import { writeAtomically } from '../../files/write.ts';
 
 const headSchema = v.object({
   state: watchStateSchema,
-  /** Of the login that the baseline was fetched with. */
+  /** The user name with which the baseline was fetched. */
   user: v.optional(v.string()),
   baseline: v.optional(v.object({ url: v.string(), contentType: v.string() })),
 });

@@ -33,7 +33,7 @@ async function listsIn(folder: string): Promise<IndexedList[]> {
   return (await readStoredFile(FORMAT, indexIn(folder)))?.lists ?? [];
 }
 
-/** The list that these entries were moved from: its file is gone, and they continue at least half of its watches. */
+/** Finds the list's old place after a move: its file is gone, and at least half of its watches match these entries. */
 function findMoved<Known extends IndexedList>(
   lists: readonly Known[],
   entries: readonly WatchTraits[],
@@ -47,7 +47,7 @@ function findMoved<Known extends IndexedList>(
   return candidates.filter(({ size, shared }) => shared * 2 >= size).sort((a, b) => b.shared - a.shared)[0]?.list;
 }
 
-/** The store of a list that names none. It is named for the list's path, and follows a list that was moved. */
+/** The store used without `--store`. It is named after the list's path, and is renamed when the list has moved. */
 export async function defaultStore({ path, entries }: LoadedList): Promise<string> {
   const stores = join(DATA_FOLDER, 'watch');
   const own = join(stores, digest(path));

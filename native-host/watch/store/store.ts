@@ -36,7 +36,7 @@ export interface WatchStore {
 
 /** How long a run waits for the one before it. */
 const WAIT_MS = MINUTE;
-/** What a kill leaves of a file that was being written. */
+/** The temporary file that remains when a run is killed while writing. */
 const TEMPORARY_FILE = /(?:^index|-[\da-f]{16}\b.*)\.(?:watch|json|html)\.\d+$/;
 
 export async function withStore<Result>(folder: string, work: (store: WatchStore) => Promise<Result>): Promise<Result> {

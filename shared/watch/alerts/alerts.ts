@@ -19,7 +19,6 @@ export async function comparisonFor(
   return kind === 'changed' ? comparison : undefined;
 }
 
-/** An alert with its content in words. */
 function alertOf(watch: Watch, kind: AlertKind, outcome: CheckOutcome, shown?: Comparison): Alert {
   const { checkedAt = 0, failure } = outcome.state;
   const alert = { kind, name: watch.name, url: new URL(withoutLogin(watch.url)).href, at: checkedAt };
@@ -32,7 +31,7 @@ function alertOf(watch: Watch, kind: AlertKind, outcome: CheckOutcome, shown?: C
   return { ...alert, summary: summarize(shown.changes), changes };
 }
 
-/** A message for each alert of a check and each place that the watch delivers to, with no more content than is allowed. */
+/** One message for each alert and recipient. Only recipients who may get content get more than the name and link. */
 export async function outboxMessagesFor(
   { watch, secrets }: WatchWithSecrets,
   outcome: CheckOutcome,

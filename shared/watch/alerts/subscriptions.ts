@@ -31,7 +31,7 @@ export function readdress<Queued extends OutboxMessage>(
 ): Queued | undefined {
   const key = recipientKey(message.to);
   const current = subscriptions.map((each) => each.key);
-  // The first release did not note the recipients.
+  // Messages stored by the first release have no `recipients`.
   const { recipients = current } = message;
   const isSameChannel = (other: string): boolean => other.split(' ', 1)[0] === key.split(' ', 1)[0];
   const removed = recipients.filter((each) => isSameChannel(each) && !current.includes(each));

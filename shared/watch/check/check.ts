@@ -22,10 +22,13 @@ interface CheckInput {
   baseline?(): Promise<Snapshot | undefined>;
 }
 
-/** A lone failure is mostly a hiccup of the network. */
+/** A single failure is usually a brief network problem, so it raises no alert. */
 const ALERT_AFTER = 2;
 
-/** One check, from request to outcome. It stores nothing, and throws only when stopped or the baseline is unreadable. */
+/**
+ * Fetches a page and compares it with its baseline. It stores nothing, and throws only when it is aborted or the
+ * baseline cannot be read.
+ */
 export async function checkWatch(input: CheckInput, context: CheckContext): Promise<CheckOutcome> {
   const { watch, secrets = {}, state } = input;
   const fail = (cause: FailureCause): CheckOutcome =>
@@ -55,7 +58,7 @@ export async function checkWatch(input: CheckInput, context: CheckContext): Prom
   const stored = await input.baseline?.();
   // Both copies are read in today's charset, so that setting one is no change.
   let previous = stored && withDefaultCharset(stored, watch.charset);
-  // A stored refresh or frame says nothing of the content behind it, so there is no change to tell.
+  // An old baseline may be only a refresh or a frame. Comparing the real content with it would report a false change.
   if (previous && !state.isContent && forwardTargets(previous).length > 0) previous = undefined;
   const isBaseline = ({ status, snapshot }: FetchedPage): boolean =>
     status === 200 && previous !== undefined && isSameSnapshot(previous, snapshot);
@@ -103,7 +106,7 @@ export async function compareWithBaseline(
   const rules = rulesOf(watch);
   const earlier = state.seen ?? [];
   if (!previous || isSameSnapshot(previous, snapshot)) {
-    // A baseline must be one that later checks can read. For most pages that is clear without parsing them.
+    // Fail now if later checks could not read this baseline. Only regions or deep nesting can cause that.
     if (rules.only?.length || rules.exclude?.length || mayNestTooDeep(snapshot.bytes)) {
       requireRegions(await readSnapshot(snapshot, rules));
     }
@@ -116,7 +119,7 @@ export async function compareWithBaseline(
   if (!conditions.skipSeen) return counts ? { status: 'changed', comparison } : { status: 'same' };
   const [before, after] = [fingerprint(comparison.before), fingerprint(comparison.after)];
   const seen = markSeen(markSeen(earlier, before, now), after, now);
-  // A fingerprint is blind to order, so it may stay the same through a change.
+  // A fingerprint ignores the order of blocks, so a reordered page must not count as a repeat of itself.
   const isRepeat = after !== before && wasSeen(earlier, after, now);
   return counts && !isRepeat ? { status: 'changed', comparison, seen } : { status: 'same', seen };
 }

@@ -8,7 +8,9 @@ import type { Conditions } from '../watch.ts';
 const SEEN_STATES = 10;
 const SEEN_FOR_MS = 30 * DAY;
 
-/** Whether the changes are ones that the user waits for. What is ignored is not among them, so it meets nothing. */
+/**
+ * Whether the changes meet one of the watch's conditions. Ignored blocks are not among `changes`, so they meet none.
+ */
 export function meetsConditions(
   changes: readonly Change[],
   conditions: Conditions,

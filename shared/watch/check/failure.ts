@@ -10,7 +10,7 @@ export interface FailureCause extends Pick<WatchFailure, 'code' | 'message' | 'm
   readonly waitMs?: number;
 }
 
-/** Waiting does not mend these, so the user is told at once. */
+/** These failures last until the user acts, so they raise an alert at once. */
 const NEEDS_USER = new Set([
   'signed-out',
   'no-access',
@@ -33,7 +33,7 @@ const STATUSES: Readonly<Record<number, string>> = {
   504: 'the server behind it does not answer',
 };
 
-/** What keeps a reply from being the page, if anything. */
+/** Says why a reply is not the wanted page, such as an error status or a login form. Undefined for a good reply. */
 export function findFailure(fetched: FetchedPage, circumstances: ObstacleContext): FailureCause | undefined {
   const { status, snapshot, header, waitMs } = fetched;
   const obstacle = findObstacle(snapshot, { ...circumstances, header });
@@ -48,7 +48,7 @@ export function findFailure(fetched: FetchedPage, circumstances: ObstacleContext
     const meaning = STATUSES[status];
     return { code: 'http-error', message: `The site answered HTTP ${status}${meaning ? `: ${meaning}` : ''}.`, waitMs };
   }
-  // Short links and feed services lead elsewhere from the start, which is no move.
+  // An address that has always redirected to another site, such as a short link, has not moved.
   const { requestedUrl, previous } = circumstances;
   if (previous && !isSameSite(snapshot.url, requestedUrl) && !isSameSite(snapshot.url, previous.url)) {
     const message = `The page now redirects to another site, ${snapshot.url}. If that is right, watch that address.`;

@@ -14,9 +14,9 @@ export interface CheckContext {
   now(): number;
   /** Stops the check, which then throws and has no outcome. */
   readonly signal?: AbortSignal;
-  /** The failed check in a row at which the user is told of a failure that may pass. */
+  /** How many checks in a row must fail before there is an alert. */
   readonly alertAfter?: number;
-  /** The user says that what looks like a failure is the page now. */
+  /** Accepts a page that looks like an outage notice as real content. */
   readonly accept?: boolean;
 }
 
@@ -31,7 +31,7 @@ export interface FetchedPage extends Pick<ObstacleContext, 'header'> {
   readonly waitMs?: number;
 }
 
-/** One request, made again up to `watch.retries` times while there is no reply or the server is in trouble. */
+/** Fetches a page, and retries up to `watch.retries` times after no reply or a 5xx status. */
 export async function fetchPage(
   watch: PageSource,
   secrets: WatchSecrets,

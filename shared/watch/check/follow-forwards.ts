@@ -6,7 +6,7 @@ import { Trouble } from '../../trouble.ts';
 import type { WatchSecrets } from '../watch.ts';
 import { type CheckContext, type FetchedPage, fetchPage, type PageSource } from './fetch-page.ts';
 
-/** Goes on from a page that is only a refresh or a frame to the content, as after a redirect. */
+/** Follows a page that is only a refresh or a frame to its content, like a redirect. */
 export async function followForwards(
   first: FetchedPage,
   source: PageSource,
@@ -26,7 +26,7 @@ export async function followForwards(
       throw new Trouble('content-elsewhere', message);
     }
     const next = await fetchPage({ ...source, url }, new URL(url).origin === start.origin ? secrets : {}, {}, context);
-    // The next check asks for the first address again, for which these would not hold.
+    // The next check requests the first address again, so the target's validators must not be kept.
     fetched = { ...next, validators: { etag: undefined, lastModified: undefined } };
   }
   throw new Trouble('redirect-loop', `${source.url} forwards more than ${LIMITS.redirects} times.`);

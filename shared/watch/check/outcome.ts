@@ -13,8 +13,7 @@ export interface CheckOutcome {
   readonly state: WatchState;
   /** The next baseline. It also comes with `same`, when the bytes differ in nothing that counts. */
   readonly snapshot?: Snapshot;
-  /** With `changed`. It is for the changes and highlights: its readings may be of a part of the page. */
+  /** Present with `changed`. With regions, it covers only those parts of the page. */
   readonly comparison?: Comparison;
-  /** What the user is to be told. */
   readonly alerts: readonly AlertKind[];
 }

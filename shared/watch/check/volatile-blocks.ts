@@ -7,7 +7,7 @@ import type { VolatileBlock } from '../history.ts';
 
 const MAX_BLOCKS = 20;
 
-/** The clocks, counters and adverts that two fetches in a row give away. */
+/** Finds clocks, counters and adverts by comparing two fetches made a moment apart. */
 export async function findVolatileBlocks(first: Snapshot, second: Snapshot, rules: Rules): Promise<VolatileBlock[]> {
   const comparison = await compareSnapshots(first, second, rules);
   return comparison.changes.slice(0, MAX_BLOCKS).map(({ before = '', after = '' }, index) => {

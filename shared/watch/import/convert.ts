@@ -26,7 +26,7 @@ export interface SkippedEntry {
 
 export type ImportItem = ImportedWatch | SkippedEntry;
 
-/** A text is a loss that pauses the watch. */
+/** A setting that is not carried over. A plain string pauses the watch, and false or null is skipped. */
 export type Loss = string | DroppedSetting | false | null | undefined;
 
 /** A watch as another program's file describes it. */
@@ -47,7 +47,7 @@ export interface ForeignWatch extends Pick<Watch, 'intervalMs' | 'paused' | 'ren
 
 export const COOKIES_LOSS = 'Its cookies. Sitewake uses your own session, so sign in to the site.';
 
-/** Turns each entry of a file into a watch. One that is damaged is skipped, and the others still come. */
+/** Converts each entry of a file to a watch. A damaged entry is skipped and does not stop the others. */
 export function importEach<Entry>(
   entries: readonly unknown[],
   schema: GenericSchema<unknown, Entry>,

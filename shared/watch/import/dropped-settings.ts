@@ -39,7 +39,7 @@ export function droppedSettings(entry: object | null | undefined, table: KeyTabl
   });
 }
 
-/** A group of settings that is switched off, such as `{enabled: false, monday: …}`, is not. */
+/** Whether a value is set. A group that is switched off, such as `{enabled: false, monday: …}`, counts as not set. */
 export function isFilled(value: unknown): boolean {
   if (typeof value !== 'object' || value === null) return Boolean(value);
   return !('enabled' in value && value.enabled === false) && Object.values(value).some(isFilled);

@@ -82,7 +82,7 @@ function toForeignWatch(job: v.InferOutput<typeof jobSchema>): ForeignWatch {
     const argument = String(selector ?? path ?? re ?? '');
     const region = REGIONS.get(name);
     const isPlain = argument !== '' && Object.keys(others).length === 0;
-    // A second region would narrow the first, where ours add up.
+    // In urlwatch a second region narrows the first. Sitewake would watch both, so only the first is taken.
     if (region && isPlain && foreign.only.length === 0) {
       foreign.only.push(region(argument));
       if (exclude) foreign.exclude.push(region(String(exclude)));

@@ -3,7 +3,7 @@ const LITERAL = String.raw`('[^'\\]*'|"[^"\\]*")`;
 const STEP = new RegExp(String.raw`(//?)(${NAME}|\*)((?:\[(?:[^\]'"]|'[^']*'|"[^"]*")+\])*)`, 'gy');
 const CLASS_IDIOM = String.raw`contains\(concat\(['"] ['"], ?(?:normalize-space\(@class\)|@class), ?['"] ['"]\), ?['"] ([\w-]+) ['"]\)`;
 
-/** The tests of a step that CSS can say too. */
+/** The XPath predicates that have a CSS equivalent. */
 const TESTS: readonly (readonly [RegExp, string])[] = [
   [new RegExp(`^@id ?= ?['"](${NAME})['"]$`), '#$1'],
   [new RegExp(`^@(${NAME})$`), '[$1]'],
@@ -13,7 +13,9 @@ const TESTS: readonly (readonly [RegExp, string])[] = [
   [new RegExp(`^${CLASS_IDIOM}$`), '[class~="$1"]'],
 ];
 
-/** The CSS selector that finds the same elements. Undefined for a path that goes beyond names, attributes and places. */
+/**
+ * The CSS selector that finds the same elements. Undefined if the path uses more than names, attributes and positions.
+ */
 export function xpathToCss(xpath: string): string | undefined {
   const path = xpath.trim().replace(/\/text\(\)$/, '');
   const steps = [...path.matchAll(STEP)];
@@ -31,7 +33,7 @@ export function xpathToCss(xpath: string): string | undefined {
 
 function testToCss(test: string, name: string, isFirst: boolean): string | undefined {
   const among = name === '*' ? 'child' : 'of-type';
-  // After another test, a place counts only the elements that passed it.
+  // In `li[@id][2]`, the position counts only the elements with an id, which CSS cannot express.
   if (isFirst && /^\d+$/.test(test)) return `:nth-${among}(${test})`;
   if (isFirst && test === 'last()') return `:last-${among}`;
   const found = TESTS.find(([pattern]) => pattern.test(test));

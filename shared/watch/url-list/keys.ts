@@ -105,7 +105,7 @@ export const KEYS = {
 export type ListKey = keyof typeof KEYS;
 export type ListValues = { [Name in ListKey]?: ReturnType<(typeof KEYS)[Name]> };
 
-/** Such a value takes a default back. */
+/** An empty value or `none` clears the default that an earlier section set. */
 export function clearsDefault(key: ListKey, value: string): boolean {
   return value === '' || (/^none$/i.test(value) && !['URL', 'Name', 'Prefix', 'Diff'].includes(key));
 }

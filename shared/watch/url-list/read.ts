@@ -48,7 +48,7 @@ function* sectionsOf(text: string, file: string): Iterable<ListSection> {
   for (const line of linesOf(text)) {
     if (line.text.startsWith('#')) continue;
     const [key, value] = line.text === '' ? [] : readLine(line, file);
-    // Where sections start with their URL, it is clear where a blank line was forgotten.
+    // A second URL in a section that began with its URL starts a new section, as if after a blank line.
     if (section && (!key || (key === 'URL' && Object.keys(section.values)[0] === key))) {
       yield section;
       section = undefined;

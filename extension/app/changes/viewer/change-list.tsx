@@ -11,7 +11,7 @@ import { ShowMore } from '../../../ui/use-show-more.tsx';
 import type { ChangeMenuRequest } from './change-menu.ts';
 
 const TAGS = { same: 'span', added: 'ins', removed: 'del' } as const;
-/** Those beyond come as the user moves on. */
+/** How many changes are rendered past the current one. */
 const RENDERED_AHEAD = 300;
 
 export function ChangeExcerpt({

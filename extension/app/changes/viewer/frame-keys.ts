@@ -1,8 +1,8 @@
 import { CONTROLS } from '../../../ui/keep-focus.ts';
 
 /**
- * Makes a framed page one Tab stop, which the arrows scroll, where its links would be thousands. Its keys reach the
- * screen around it, and it takes the focus if nothing has it.
+ * Makes a framed page a single Tab stop, since it may have thousands of links. Its key presses are passed to the
+ * viewer, and it takes the focus if nothing else has it.
  */
 export function makeSingleTabStop(page: Document): void {
   const view = page.defaultView;

@@ -24,7 +24,7 @@ export function changeAt(element: Element): number | undefined {
   return index ? Number(index) : undefined;
 }
 
-/** Also opens the folds that hide a highlight. */
+/** Also opens each `<details>` that hides a highlight. */
 export function findHighlights(page: Document): HighlightElements {
   const marks = new Map<number, Element[]>();
   for (const element of page.querySelectorAll(`[${CHANGE}]`)) {
@@ -52,7 +52,7 @@ export function reveal(page: Document, marks: HighlightElements, index: number):
   const added = all.filter(({ localName }) => localName === 'ins');
   for (const element of added.length > 0 ? added : all) element.setAttribute(CURRENT, '');
   const mark = visibleHighlight(marks, index);
-  // On one side of two, a change may be absent. The one before it is then the nearest place.
+  // Side by side, a change may be missing from one side. That side then scrolls to the change before it.
   const near = mark ?? marks.get([...marks.keys()].findLast((other) => other < index) ?? -1)?.at(-1);
   const { top = 0, bottom = 0 } = near?.getBoundingClientRect() ?? {};
   const height = page.defaultView?.innerHeight ?? 0;
@@ -85,7 +85,7 @@ export function ticksOf(page: Document, marks: HighlightElements): ScrollbarTick
   return [...ticks.values()];
 }
 
-/** Side by side, the page under the pointer takes the other along. */
+/** Side by side, scrolls the other page to match the one under the pointer. */
 export function syncScroll(page: Document): void {
   const frame = page.defaultView?.frameElement;
   const room = ({ scrollHeight, clientHeight }: Element): number => Math.max(1, scrollHeight - clientHeight);

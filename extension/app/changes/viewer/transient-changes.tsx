@@ -13,7 +13,7 @@ const MAX_LISTED = 100;
 /** More would crowd out the page. */
 const MAX_EXPANDED = 3;
 
-/** What happened between two versions and left no trace in the later one. */
+/** Lists the changes that came and went between the two compared versions. */
 export function TransientChangeList({ id, times, rules }: VersionSpan): VNode | null {
   const [transient, setTransient] = useState<TransientChange[]>([]);
   useEffect(() => {

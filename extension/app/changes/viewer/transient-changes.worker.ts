@@ -11,7 +11,7 @@ export interface VersionSpan {
 }
 
 async function transientChangesIn({ id, times, rules }: VersionSpan): Promise<TransientChange[]> {
-  // Additions that went again are among the additions.
+  // Removals are needed even with "additions only", to see that an addition went again.
   const diffs = await diffVersions(id, times, { ...rules, additionsOnly: false });
   return findTransientChanges(diffs).filter(({ was }) => was === 'there' || !rules.additionsOnly);
 }

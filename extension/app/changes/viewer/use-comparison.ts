@@ -21,7 +21,10 @@ async function compare(id: string, { from, to }: VersionRange, rules: Rules): Pr
   }
 }
 
-/** While other rules are applied to the same versions, the last result stays, and with it the focus and the place. */
+/**
+ * When only the rules change, the old result stays until the new one is ready, which keeps the focus and scroll
+ * position.
+ */
 export function useComparison(id: string, range: VersionRange, rules: Rules): ComparisonResult {
   const last = useMemo<{ result?: ComparisonResult }>(() => ({}), [range.from, range.to]);
   last.result = useLoaded([], () => compare(id, range, rules), [last, rules]) ?? last.result;

@@ -23,7 +23,7 @@ function isHandledElsewhere({ target, ctrlKey, metaKey, altKey, defaultPrevented
   );
 }
 
-/** Two versions with the tools for reading their changes. `children` stand beside them. */
+/** Shows two versions of a page with the tools for reading their changes. `children` are placed beside the page. */
 export function VersionComparison(props: RenderableProps<WatchWithHistory & { range: VersionRange }>): VNode {
   const { row, history, range, children } = props;
   const { id, watch } = row;

@@ -31,7 +31,7 @@ export function Viewer({ id, range }: { id: string; range?: VersionRange }): VNo
   const [showsTimeline, setShowsTimeline] = useState(false);
   const [editing, setEditing] = useState(false);
   const [row, history, unread = []] = loaded ?? [];
-  // Opening marks it as read, so the address must say what was unread.
+  // Opening a change marks it as read, so the unread range is first fixed in the URL.
   useLayoutEffect(() => {
     if (range || !history) return;
     const { from, to } = rangeToRead(history);
