@@ -11,6 +11,7 @@ interface DecodedPage {
 
 /** The HTML standard wants a charset declared within this many bytes. */
 const PRESCAN_BYTES = 1024;
+const SNIFF_BYTES = 64;
 /** Browsers also obey a `<meta charset>` that follows long scripts and styles. */
 const LATE_META_BYTES = 256 * 1024;
 
@@ -31,12 +32,14 @@ export function declaredEncoding(bytes: Uint8Array, contentType: string): string
   // In a script or a JSON file, a `<meta>` is only quoted.
   const maxBytes = isHtmlType(contentType) || !mediaTypeOf(contentType) ? LATE_META_BYTES : PRESCAN_BYTES;
   const sniffer = new Sniffer({ transportLayerEncodingLabel, maxBytes });
-  // The sniffer reads all that it is given, even once it has the answer.
-  for (let at = 0; at === 0 || at < Math.min(bytes.length, maxBytes); at += PRESCAN_BYTES) {
-    sniffer.write(bytes.subarray(at, at + PRESCAN_BYTES));
-    if (sniffer.resultType !== ResultType.DEFAULT) return sniffer.encoding;
+  // The sniffer reads all that it is given, even once it has the answer, so it is given little at a time.
+  for (let at = 0; at === 0 || at < Math.min(bytes.length, maxBytes); at += SNIFF_BYTES) {
+    sniffer.write(bytes.subarray(at, at + SNIFF_BYTES));
+    // A `<meta>` within the first bytes outranks an XML declaration.
+    const weakest = at + SNIFF_BYTES < PRESCAN_BYTES ? ResultType.META_TAG : ResultType.XML_ENCODING;
+    if (sniffer.resultType <= weakest) break;
   }
-  return '';
+  return sniffer.resultType === ResultType.DEFAULT ? '' : sniffer.encoding;
 }
 
 /** Ends a content type whose charset came from the user, so that a later setting can replace it. */
