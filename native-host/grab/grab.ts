@@ -31,7 +31,7 @@ export interface GrabSummary extends JobSummary {
 }
 
 const GRABS = join(DATA_FOLDER, 'grabs');
-const NOTHING = { downloaded: 0, uploaded: 0, unchanged: 0, deleted: 0, bytes: 0, trashed: 0, skipped: [] };
+const EMPTY_SUMMARY = { downloaded: 0, uploaded: 0, unchanged: 0, deleted: 0, bytes: 0, trashed: 0, skipped: [] };
 
 /** Saves one page. No file gets its name until all of them are ready. */
 export async function grab(
@@ -39,20 +39,20 @@ export async function grab(
   fetcher: Fetcher,
   context: JobContext,
 ): Promise<GrabSummary> {
-  const [, place = '', name = ''] = /^(.*[/\\])?(.*)$/s.exec(given) ?? [];
+  const [, givenFolder = '', name = ''] = /^(.*[/\\])?(.*)$/s.exec(given) ?? [];
   const stem = name || stemOf(url);
-  await mkdir(place || '.', { recursive: true });
-  const folder = await realpath(place || '.');
+  await mkdir(givenFolder || '.', { recursive: true });
+  const folder = await realpath(givenFolder || '.');
   const key = digest(join(folder, stem));
 
   const staging = join(folder, `.sitewake-grab-${key.slice(0, 8)}`);
 
   async function save(): Promise<GrabSummary> {
-    const how = { fetcher, asUser: keepPrivate, staging, needs: form !== 'raw', inMemory: form === 'single' };
-    const gathered = await fetchParts(url.href, how, context);
-    const { main, failed } = gathered;
+    const options = { fetcher, asUser: keepPrivate, staging, needs: form !== 'raw', inMemory: form === 'single' };
+    const fetched = await fetchParts(url.href, options, context);
+    const { main, failed } = fetched;
     const stopped = context.signal.aborted;
-    if (!main || stopped) return { ...NOTHING, failed, stopped };
+    if (!main || stopped) return { ...EMPTY_SUMMARY, failed, stopped };
 
     const suffix = (form === 'raw' && /\.[a-z\d]{1,12}$/i.exec(new URL(main.url).pathname)?.[0]) || suffixOf(main);
     // `-o page.html` means that name.
@@ -63,18 +63,18 @@ export async function grab(
       const why = 'grab did not write it, or it has been changed since';
       throw new Trouble(
         'in-the-way',
-        `${place}${pageName} stays as it is: ${why}. Move it, or give another stem with -o.`,
+        `${givenFolder}${pageName} stays as it is: ${why}. Move it, or give another stem with -o.`,
       );
     }
-    const obstacle = own.stateOf(pageName) === 'own' && (await newObstacle(main, join(folder, pageName), url));
+    const obstacle = own.stateOf(pageName) === 'own' && (await obstacleMessage(main, join(folder, pageName), url));
     if (obstacle)
-      return { ...NOTHING, failed: [{ item: main.url, reason: `${obstacle} The saved page stays.` }], stopped };
+      return { ...EMPTY_SUMMARY, failed: [{ item: main.url, reason: `${obstacle} The saved page stays.` }], stopped };
 
-    const names = new Map([...(form === 'files' ? numbered(main, gathered, base, own) : []), [main, pageName]]);
+    const names = new Map([...(form === 'files' ? numberParts(main, fetched, base, own) : []), [main, pageName]]);
     const files = new Map<string, string>();
     let bytes = 0;
     for (const [part, file] of names) {
-      const content = await contentOf(part, form, gathered, names);
+      const content = await contentOf(part, form, fetched, names);
       const path = typeof content === 'string' ? content : join(staging, `ready-${files.size}`);
       if (path !== content) writeFileSync(path, content);
       if (keepPrivate) makePrivate(path);
@@ -82,11 +82,11 @@ export async function grab(
       files.set(file, path);
     }
     const trashed = await own.replaceWith(files);
-    return { ...NOTHING, downloaded: files.size, bytes, failed, stopped, trashed, page: place + pageName };
+    return { ...EMPTY_SUMMARY, downloaded: files.size, bytes, failed, stopped, trashed, page: givenFolder + pageName };
   }
 
-  return withLock(join(GRABS, 'locks', key), `The stem ${place}${stem}`, async () => {
-    // A killed run may have left some.
+  return withLock(join(GRABS, 'locks', key), `The stem ${givenFolder}${stem}`, async () => {
+    // A killed run may have left its staging folder behind.
     await rm(staging, { recursive: true, force: true });
     try {
       await mkdir(staging, { mode: 0o700 });
@@ -105,9 +105,14 @@ function suffixOf(part: PagePart): string {
 }
 
 /** `stem_1.png` and so on. A number is passed over when someone else's file has that name. */
-function* numbered(main: PagePart, gathered: FetchedParts, stem: string, own: OwnFiles): Iterable<[PagePart, string]> {
+function* numberParts(
+  main: PagePart,
+  fetched: FetchedParts,
+  stem: string,
+  own: OwnFiles,
+): Iterable<[PagePart, string]> {
   let number = 0;
-  for (const part of partsFrom(main, gathered)) {
+  for (const part of partsFrom(main, fetched)) {
     if (part === main) continue;
     let name: string;
     do name = `${stem}_${++number}${suffixOf(part)}`;
@@ -119,19 +124,19 @@ function* numbered(main: PagePart, gathered: FetchedParts, stem: string, own: Ow
 async function contentOf(
   part: PagePart,
   form: GrabRequest['form'],
-  gathered: FetchedParts,
+  fetched: FetchedParts,
   names: Map<PagePart, string>,
 ): Promise<PagePart['content']> {
   if (!part.page || form === 'raw') return part.content;
-  if (form === 'single') return (await import('./single-file.ts')).singleFile(part, gathered);
-  return localPage(part, part.page, gathered, (target) => {
+  if (form === 'single') return (await import('./single-file.ts')).singleFile(part, fetched);
+  return localPage(part, part.page, fetched, (target) => {
     const name = names.get(target);
     return name && encodeURIComponent(name);
   });
 }
 
-/** Why the reply must not replace the saved page, if it is a login wall or the like and that was none. */
-async function newObstacle(
+/** Says why the reply must not replace the saved page, as when it is a sign-in form and the saved page is not. */
+async function obstacleMessage(
   { content, contentType, url, page }: PagePart,
   saved: string,
   asked: URL,

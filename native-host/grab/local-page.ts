@@ -8,10 +8,10 @@ import type { FetchedParts, PagePart } from './fetch-parts.ts';
 export type AddressOf = (target: PagePart, link: Link) => string | undefined;
 
 /** A part's document as it is to be saved: its links translated, and a comment at the end of HTML. */
-export function localPage(part: PagePart, page: PageLinks, gathered: FetchedParts, addressOf: AddressOf): Uint8Array {
+export function localPage(part: PagePart, page: PageLinks, fetched: FetchedParts, addressOf: AddressOf): Uint8Array {
   const targets = new Map<string, PagePart>();
   let content = rewriteLinks(page, (link) => {
-    const target = gathered.partAt(link.url);
+    const target = fetched.partAt(link.url);
     const address = target && addressOf(target, link);
     if (target && address && !address.startsWith('data:')) targets.set(address, target);
     return address;

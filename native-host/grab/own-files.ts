@@ -11,7 +11,7 @@ const recordSchema = v.object({ files: v.array(v.object({ name: v.string(), stam
 type GrabRecord = v.InferOutput<typeof recordSchema>;
 const GRAB_RECORD: StoredFormat<GrabRecord> = { name: 'sitewake-grab', version: 1, schema: recordSchema };
 
-/** The files of one page in a folder, told from all others by a record that is kept elsewhere. */
+/** The files that `grab` wrote for one page. A record in the data folder lists them. */
 export interface OwnFiles {
   /** `foreign` is whatever an earlier grab of this page did not write, or has been changed since. */
   stateOf(name: string): 'free' | 'own' | 'foreign';
@@ -42,7 +42,7 @@ export async function openOwnFiles(folder: string, recordFile: string): Promise<
   };
 }
 
-/** It outlasts a rename, and not an edit. */
+/** Stays the same when the file is renamed, and changes when it is edited. */
 function stampOf(path: string): string | undefined {
   const file = lstatSync(path, { throwIfNoEntry: false });
   return file && `${file.size} ${file.mtimeMs}`;

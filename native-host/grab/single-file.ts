@@ -16,13 +16,13 @@ import { localPage } from './local-page.ts';
 const TYPES: Readonly<Record<string, string>> = { css: 'text/css', module: 'text/javascript', html: 'text/html' };
 
 /** The page with all that it needs inside it, as data URLs. */
-export function singleFile(main: PagePart, gathered: FetchedParts): Uint8Array {
+export function singleFile(main: PagePart, fetched: FetchedParts): Uint8Array {
   const dataUrls = new Map<PagePart, string>();
   const enclosing = new Set<PagePart>();
   let size = 0;
 
   function dataUrl(part: PagePart): string {
-    // What holds itself, such as a style sheet that imports its importer, adds nothing the second time.
+    // This ends a cycle, such as two style sheets that import each other.
     if (enclosing.has(part)) return 'data:,';
     const url = dataUrls.get(part) ?? `data:${typeOf(part)};base64,${Buffer.from(contentOf(part)).toString('base64')}`;
     dataUrls.set(part, url);
@@ -41,13 +41,13 @@ export function singleFile(main: PagePart, gathered: FetchedParts): Uint8Array {
     const { page, content } = part;
     if (!page) return content as Uint8Array;
     enclosing.add(part);
-    let bytes = localPage(part, page, gathered, (target, link) => {
+    let bytes = localPage(part, page, fetched, (target, link) => {
       if (!link.needed) return target === part ? '' : undefined;
       // `<use>` cannot reach a data URL. Its drawing moves into the page instead.
       return isImport(page, link) || isUse(page, link) ? target.url : inline(target);
     });
     if (page.syntax === 'html') {
-      const imports = importedModules(part, gathered).map((module) => [module.url, inline(module)]);
+      const imports = importedModules(part, fetched).map((module) => [module.url, inline(module)]);
       if (imports.length > 0) bytes = withImportMap(bytes, Object.fromEntries(imports));
       // A browser looks for the charset only near the start, from where a data URL may have pushed it.
       if (page.encoding && !declaredEncoding(bytes, '')) bytes = toUtf8WithBom(bytes, page.encoding);
@@ -56,18 +56,18 @@ export function singleFile(main: PagePart, gathered: FetchedParts): Uint8Array {
     return bytes;
   }
 
-  return contentOf(shownPage(main, gathered));
+  return contentOf(shownPage(main, fetched));
 }
 
 /** A page that refreshes at once stands for its target: a browser would refuse to go on to a data URL. */
 function shownPage(main: PagePart, { partAt }: FetchedParts): PagePart {
-  const way = new Set([main]);
-  for (const { page } of way) {
+  const chain = new Set([main]);
+  for (const { page } of chain) {
     const refresh = page?.links.find(({ kind, needed }) => kind === 'page' && needed);
     const target = refresh && !page?.source.includes('<noscript') && partAt(refresh.url);
-    if (target && target.page?.syntax === 'html') way.add(target);
+    if (target && target.page?.syntax === 'html') chain.add(target);
   }
-  return [...way].at(-1) ?? main;
+  return [...chain].at(-1) ?? main;
 }
 
 function typeOf({ page, contentType, url }: PagePart): string {
@@ -76,14 +76,14 @@ function typeOf({ page, contentType, url }: PagePart): string {
   return TYPES[page?.syntax ?? ''] ?? stated ?? mime.getType(new URL(url).pathname) ?? 'application/octet-stream';
 }
 
-/** Modules may import each other in a ring, so they keep their addresses, and an import map leads to their content. */
+/** Modules may import each other in a cycle, so they keep their addresses, and an import map leads to their content. */
 function isImport({ syntax }: PageLinks, { kind }: Link): boolean {
   return syntax === 'module' && kind === 'module';
 }
 
-function importedModules(top: PagePart, gathered: FetchedParts): PagePart[] {
-  const imported = [...partsFrom(top, gathered)].flatMap(
-    ({ page }) => page?.links.flatMap((link) => (isImport(page, link) && gathered.partAt(link.url)) || []) ?? [],
+function importedModules(top: PagePart, fetched: FetchedParts): PagePart[] {
+  const imported = [...partsFrom(top, fetched)].flatMap(
+    ({ page }) => page?.links.flatMap((link) => (isImport(page, link) && fetched.partAt(link.url)) || []) ?? [],
   );
   return [...new Set(imported)];
 }

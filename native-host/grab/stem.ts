@@ -4,11 +4,11 @@ import { portableName } from '../mirror/copy/local-name.ts';
 
 /** `index` for /inferno/old.index.html, `example` for www.example.org, and otherwise `webgrab`. */
 export function stemOf({ pathname, hostname }: URL): string {
-  const fromPath = dotted(percentDecode(pathname.split('/').findLast(Boolean) ?? ''));
-  const fromHost = isIP(hostname) ? [] : dotted(hostname);
+  const fromPath = splitAtDots(percentDecode(pathname.split('/').findLast(Boolean) ?? ''));
+  const fromHost = isIP(hostname) ? [] : splitAtDots(hostname);
   return portableName(fromPath.at(-2) ?? fromPath[0] ?? fromHost.at(-2) ?? 'webgrab');
 }
 
-function dotted(name: string): string[] {
+function splitAtDots(name: string): string[] {
   return name.split('.').filter(Boolean);
 }

@@ -1,5 +1,5 @@
-import { appendFileSync, closeSync, mkdirSync, openSync } from 'node:fs';
-import { open, readdir, rm, stat } from 'node:fs/promises';
+import { mkdirSync } from 'node:fs';
+import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { LINK_KINDS } from '../../shared/links/reference.ts';
@@ -9,6 +9,7 @@ import { HOUR } from '../../shared/text/duration.ts';
 import { codeOf } from '../../shared/trouble.ts';
 import { digest } from '../files/digest.ts';
 import { DATA_FOLDER } from '../files/folders.ts';
+import { Journal } from '../files/journal.ts';
 import { explain } from '../files/system-error.ts';
 
 const FOLDER = join(DATA_FOLDER, 'map');
@@ -24,8 +25,9 @@ const entrySchema = v.object({
   shout: text,
   problem: text,
   links: v.array(v.pipe(v.string(), v.url())),
-  /** The links that the page loads, as against leading to them. */
+  /** The links that are resources of the page, such as images. */
   needs: v.optional(v.record(v.string(), v.picklist(LINK_KINDS))),
+  /** The crawler's trap score. */
   tedium: v.number(),
   etag: text,
   modified: text,
@@ -38,18 +40,18 @@ const LINE: StoredFormat<MapJournalEntry> = { name: 'sitewake-map-journal', vers
  * lock. A map is made all the same where the journal cannot be read or written.
  */
 export class MapJournal {
-  readonly #file: string;
+  readonly #journal: Journal;
   readonly #warn: (text: string) => void;
-  #descriptor?: number;
+  #hasFolder = false;
   #hasFailed = false;
 
-  /** Only the same `order` carries on from it. */
-  constructor(order: unknown, warn: (text: string) => void) {
+  /** Only a crawl with the same `settings` resumes from it. */
+  constructor(settings: unknown, warn: (text: string) => void) {
     this.#warn = warn;
-    this.#file = join(FOLDER, `${digest(JSON.stringify(order))}.jsonl`);
+    this.#journal = new Journal(join(FOLDER, `${digest(JSON.stringify(settings))}.jsonl`));
   }
 
-  /** The latest entry for each address. It also clears away the journals that nobody came back for. */
+  /** The latest entry for each address. It also clears away the journals that have expired. */
   async read(): Promise<Map<string, MapJournalEntry>> {
     const now = Date.now();
     for (const name of await readdir(FOLDER).catch(() => [])) {
@@ -57,38 +59,39 @@ export class MapJournal {
       if (file && file.mtimeMs < now - KEPT_FOR_MS && name.endsWith('.jsonl')) await remove(join(FOLDER, name));
     }
     const entries = new Map<string, MapJournalEntry>();
-    const handle = await open(this.#file).catch(() => undefined);
-    for await (const line of handle?.readLines() ?? []) {
-      try {
-        const entry = readStored(LINE, line, this.#file);
-        if (entry.at > now - KEPT_FOR_MS && entry.at <= now) entries.set(entry.url, entry);
-      } catch (error) {
-        if (codeOf(error) === 'too-new') throw error;
-      }
-    }
+    const ignoreDamage = (error: unknown): void => {
+      if (codeOf(error) === 'too-new') throw error;
+    };
+    await this.#journal
+      .read((line) => {
+        try {
+          const entry = readStored(LINE, line, this.#journal.path);
+          if (entry.at > now - KEPT_FOR_MS && entry.at <= now) entries.set(entry.url, entry);
+        } catch (error) {
+          ignoreDamage(error);
+        }
+      })
+      .catch(ignoreDamage);
     return entries;
   }
 
   add(entry: MapJournalEntry): void {
     if (this.#hasFailed) return;
     try {
-      if (this.#descriptor === undefined) {
-        mkdirSync(FOLDER, { recursive: true, mode: 0o700 });
-        this.#descriptor = openSync(this.#file, 'a', 0o600);
-        // The line before may have been cut short.
-        appendFileSync(this.#descriptor, '\n');
-      }
-      appendFileSync(this.#descriptor, writeStored(LINE, entry));
+      if (!this.#hasFolder) mkdirSync(FOLDER, { recursive: true, mode: 0o700 });
+      this.#hasFolder = true;
+      this.#journal.append(writeStored(LINE, entry));
     } catch (error) {
       this.#hasFailed = true;
-      this.#warn(`If this run is interrupted, the next cannot carry on from here. ${explain(error, this.#file)}`);
+      this.#warn(
+        `If this run is interrupted, the next cannot carry on from here. ${explain(error, this.#journal.path)}`,
+      );
     }
   }
 
   async discard(): Promise<void> {
-    if (this.#descriptor !== undefined) closeSync(this.#descriptor);
-    this.#descriptor = undefined;
-    await remove(this.#file);
+    this.#journal.close();
+    await remove(this.#journal.path);
   }
 }
 

@@ -8,7 +8,7 @@ import type { MapJournal, MapJournalEntry } from './journal.ts';
 
 /**
  * Carries on from the journal of an interrupted crawl, and adds to it. As in a mirror, a server that can say whether a
- * page has changed is asked, and other pages are taken as they were. Those carry the time of their reading.
+ * page has changed is asked, and other pages are taken as they were. The map says when those were read.
  */
 export async function resumeFrom(
   journal: MapJournal,
@@ -73,15 +73,15 @@ export async function resumeFrom(
   return { resume, fetcher };
 }
 
-/** A broken link may well have been mended meanwhile, at either end. So only what was sound is not read again. */
+/** Leaves out the pages with broken links, which may have been mended since, so that they are read again. */
 function reusable(entries: Map<string, MapJournalEntry>): Map<string, MapJournalEntry> {
   const map = new SiteMap();
   for (const entry of entries.values()) map.record(entry);
   for (const { referrers } of brokenLinks(map.pages)) for (const { page } of referrers) entries.delete(page.url);
-  // Only the page itself shows the words that told against a link, such as "Delete".
-  const acts = (url: string): boolean =>
+  // A page with a skipped action link is read again too, since only its markup shows the link's label.
+  const isAction = (url: string): boolean =>
     GUESSED_REASONS.some((reason) => entries.get(url)?.problem?.includes(SKIP_REASONS[reason]));
-  return new Map([...entries].filter(([, { state, links }]) => state === 'read' && !links.some(acts)));
+  return new Map([...entries].filter(([, { state, links }]) => state === 'read' && !links.some(isAction)));
 }
 
 function linksOf({ links, needs = {} }: MapJournalEntry): Link[] {

@@ -11,13 +11,16 @@ import { count } from '../../shared/text/format.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { withLock } from '../files/lock.ts';
 import { makePrivate } from '../files/private.ts';
-import { explain } from '../files/system-error.ts';
 import { SignInMonitor } from './check/sign-in-monitor.ts';
 import { CopyFolder } from './copy/copy-folder.ts';
 import { STATE_FOLDER } from './copy/records.ts';
 import { openMirrorClient } from './fetch/client.ts';
 import { DownloadLimiter, type HaltableContext } from './fetch/download-limiter.ts';
-import { MirrorRun } from './run/mirror-run.ts';
+import { clearStale } from './run/clean.ts';
+import { haltOnDiskError } from './run/copy-writer.ts';
+import { crawlSite } from './run/crawl-site.ts';
+import { finishCopy } from './run/finish-copy.ts';
+import { problemsOf } from './run/summary.ts';
 
 /** Makes or updates a copy. It throws only when it cannot begin: what goes wrong later is in the summary. */
 export async function runMirror(
@@ -34,13 +37,13 @@ export async function runMirror(
     return mirror(job, folder, context, extras);
   });
   if (isNew && !summary.index) {
-    // A mistyped address leaves nothing behind. Only empty folders can go this way.
+    // A mistyped address leaves nothing behind. rmdir removes only empty folders.
     for (const empty of [lock, join(lock, '../incoming'), dirname(lock), folder]) await rmdir(empty).catch(() => {});
   }
   return summary;
 }
 
-/** Whether the copy may show what only this user can see. So may a page that is saved from the user's own tab. */
+/** Whether the copy may show what only this user can see. That includes a page saved from the user's own tab. */
 function isPersonal({ urls, login, headers = {} }: MirrorJob, { cookies, rendered }: MirrorExtras): boolean {
   return (
     Boolean(login || cookies?.length || rendered) ||
@@ -59,21 +62,8 @@ async function mirror(
   await copy.open();
   const damaged = copy.damaged.size;
   const [start = ''] = job.urls;
-  if (job.urls.length > 1) copy.settleAt(start);
+  if (job.urls.length > 1) copy.homeHost(start);
 
-  const halting = new AbortController();
-  const notes = new Set<string>();
-  const run: HaltableContext = {
-    signal: AbortSignal.any([context.signal, halting.signal]),
-    source: context.source,
-    emit: (event) => context.emit(event),
-    confirm: (question) => context.confirm(question),
-    halt(why): void {
-      if (!run.signal.aborted) notes.add(why);
-      halting.abort();
-    },
-  };
-  setMaxListeners(0, run.signal);
   const headers = Object.keys(job.headers ?? {}).map((name) => name.toLowerCase());
   const hasCookies = Boolean(extras.cookies?.length) || headers.includes('cookie');
   const hasPassword =
@@ -84,41 +74,48 @@ async function mirror(
     throw new Trouble('login-needed', withAdvice(cause, 'login-needed', context.source));
   }
 
-  const meter = new DownloadLimiter(job, run);
-  const { fetch: fetcher, close } = openMirrorClient(job, extras, run, meter);
-  const session = hasCookies ? new SignInMonitor(withoutLogin(start), fetcher, run) : undefined;
-  if (session) session.witness = logins.find(({ file }) => file?.login === 'member')?.url;
-  const [includes, excludes] = await Promise.all(
-    [job.include, job.exclude].map(async (globs) =>
-      globs?.length ? (await import('./fetch/url-globs.ts')).urlMatcher(globs) : undefined,
-    ),
-  );
-  const mirroring = new MirrorRun({
-    job,
-    run,
-    copy,
-    meter,
-    fetcher,
-    session,
-    // A page that is saved as the user sees it is the page.
-    accept: extras.accept || extras.rendered !== undefined,
-    includes,
-    excludes,
-    asUser: hasCookies || hasPassword,
-  });
+  const haltReasons = new Set<string>();
+  const run = haltable(context, (why) => haltReasons.add(why));
+  const limiter = new DownloadLimiter(job, run);
+  const { fetch: fetcher, close } = openMirrorClient(job, extras, limiter, context.emit);
+  const memberPage = logins.find(({ file }) => file?.login === 'member')?.url;
+  const signIn = hasCookies ? new SignInMonitor(withoutLogin(start), memberPage, fetcher, run) : undefined;
+  // A page that is saved as the user sees it in a tab is never judged to be a failure.
+  const accept = extras.accept || extras.rendered !== undefined;
+  const access = { fetcher, limiter, signIn, accept, asUser: hasCookies || hasPassword };
   try {
-    await mirroring.crawl().finally(close);
-    await mirroring.finish();
-  } catch (error) {
-    if (!(error instanceof Error && 'syscall' in error)) throw error;
-    notes.add(`Cannot write to ${explain(error, folder)}`);
-    halting.abort();
+    const result = await crawlSite(job, copy, access, run).finally(close);
+    let cleared: { deleted: number; note?: string } = { deleted: 0 };
+    let index: string | undefined;
+    await haltOnDiskError(run, folder, async () => {
+      const isComplete = !run.signal.aborted;
+      if (job.clean && isComplete) cleared = await clearStale(copy, result, run.confirm);
+      index = await finishCopy(copy, result, isComplete);
+    });
+    const { notes, ...problems } = problemsOf(result, hasCookies, run);
+    const repaired = damaged - copy.damaged.size;
+    const restored =
+      repaired > 0 && `Restored ${count(repaired, 'damaged or edited file')}. The trash holds what was there.`;
+    const { downloaded, unchanged } = result;
+    return {
+      ...{ downloaded, uploaded: 0, unchanged, deleted: cleared.deleted, bytes: limiter.bytes, ...problems },
+      stopped: run.signal.aborted,
+      index,
+      notes: [...haltReasons, restored, ...notes, cleared.note].flatMap((note) => note || []),
+    };
   } finally {
     copy.records.close();
     await copy.trash.close();
   }
-  const repaired = damaged - copy.damaged.size;
-  if (repaired > 0) notes.add(`Restored ${count(repaired, 'damaged or edited file')}. The trash holds what was there.`);
-  const summary = mirroring.summary();
-  return { ...summary, notes: [...notes, ...summary.notes] };
+}
+
+function haltable(context: JobContext, onHalt: (why: string) => void): HaltableContext {
+  const halting = new AbortController();
+  const signal = AbortSignal.any([context.signal, halting.signal]);
+  setMaxListeners(0, signal);
+  function halt(why: string, report?: 'always'): void {
+    if (report || !signal.aborted) onHalt(why);
+    halting.abort();
+  }
+  return { ...context, signal, halt };
 }

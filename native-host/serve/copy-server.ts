@@ -52,7 +52,7 @@ export async function serveCopy(folder: string, wantedPort: number): Promise<Cop
     // Pages on other ports count as the same site, and would be sent the cookie.
     response.setHeader('cross-origin-resource-policy', 'same-origin').setHeader('x-frame-options', 'sameorigin');
     response.setHeader('referrer-policy', 'same-origin');
-    // Another name here means that a site has pointed its own at this machine.
+    // Any other host name means DNS rebinding: a site has pointed its own name at this machine.
     const url = hosts.includes(request.headers.host ?? '') && URL.parse(`http://${request.headers.host}${request.url}`);
     if (!url) return refuse(response, 403, `This copy is shown only at http://${hosts[0]}/.`);
     if (isToken(url.searchParams.get(TOKEN))) {
@@ -74,7 +74,7 @@ export async function serveCopy(folder: string, wantedPort: number): Promise<Cop
     const saved = original(url.pathname + url.search);
     const isElsewhere = saved && `/${saved}` !== file && (found !== 'file' || saved !== original(url.pathname));
     if (isElsewhere) return redirect(response, escapePath(`/${saved}`) + url.search);
-    if (!found && path.endsWith('/') && (await kindOf(root, path))) return list(response, join(root, path));
+    if (!found && path.endsWith('/') && (await kindOf(root, path))) return sendListing(response, join(root, path));
     if (found === 'folder') return redirect(response, `${url.pathname}/${url.search}`);
     if (!found) return refuse(response, 404, `The copy does not have ${url.pathname}.`);
     // A saved file declares its own charset, which a header would overrule.
@@ -91,7 +91,7 @@ export async function serveCopy(folder: string, wantedPort: number): Promise<Cop
   };
 }
 
-/** Nothing, for what lies outside the copy, through a link too, or among the mirror's own records. */
+/** Undefined for the mirror's own records and for anything outside the copy, also by way of a symbolic link. */
 async function kindOf(root: string, path: string): Promise<'file' | 'folder' | undefined> {
   const real = await realpath(join(root, path)).catch(() => undefined);
   if (!real || !isInside(real, root) || relative(root, real).toLowerCase().split(sep).includes(STATE_FOLDER))
@@ -101,7 +101,7 @@ async function kindOf(root: string, path: string): Promise<'file' | 'folder' | u
 }
 
 /** For a folder without an index.html, such as one that holds grabbed pages. */
-async function list(response: ServerResponse, folder: string): Promise<void> {
+async function sendListing(response: ServerResponse, folder: string): Promise<void> {
   const names = (await readdir(folder)).filter((name) => !name.startsWith('.')).sort();
   const items = names.map((name) => `<li><a href="./${encodeURIComponent(name)}">${escapeHtml(name)}</a>`);
   const head = `<!doctype html><meta name="color-scheme" content="light dark"><title>${escapeHtml(basename(folder))}</title>`;

@@ -7,7 +7,7 @@ import { FRONT_PAGE } from './path-allocator.ts';
 /** The address under which the records know the page that Sitewake itself writes. */
 export const FRONT_URL = 'sitewake:front';
 
-export interface Start {
+interface StartPage {
   readonly url: string;
   readonly title?: string;
 }
@@ -17,22 +17,22 @@ const STYLE =
   'li{margin:.75rem 0;overflow-wrap:anywhere}small{display:block;opacity:.75}';
 
 /** Makes sure that one file opens the copy, and gives its path. */
-export async function writeFrontPage(copy: CopyFolder, starts: readonly Start[]): Promise<string | undefined> {
+export async function writeFrontPage(copy: CopyFolder, starts: readonly StartPage[]): Promise<string | undefined> {
   const items = starts.map((start) => ({ ...start, path: copy.records.resolve(start.url)?.path }));
   const first = items.find(({ path }) => path)?.path;
   if (!first || (first === FRONT_PAGE && items.length === 1)) return first;
 
   const owner = copy.names.ownerOf(FRONT_PAGE);
   if (owner && owner.url !== FRONT_URL && owner.path === FRONT_PAGE && owner.file) {
-    // It is the start of another job in this folder, unless that page has moved for good.
+    // index.html is another job's start page. It stays, unless its address now redirects.
     if (copy.records.resolve(owner.url) !== owner) await copy.remove(owner);
     else if (items.length === 1) return first;
   }
-  // The user's own file stays, and a second name for the same page would help nobody.
+  // index.html is the user's own file, so the start page itself opens the copy.
   if (!owner && items.length === 1 && existsSync(join(copy.folder, FRONT_PAGE))) return first;
   const entry = copy.records.entryFor(FRONT_URL);
   if (owner && owner !== entry && !owner.file) {
-    copy.records.note(Object.assign(owner, { path: undefined }));
+    copy.records.update(owner, 'path', undefined);
     copy.names.assign(FRONT_PAGE, entry);
   }
 
@@ -40,10 +40,10 @@ export async function writeFrontPage(copy: CopyFolder, starts: readonly Start[])
     const label = escapeHtml(title || url);
     return `<li><a href="${escapeHtml(path ? encodeURI(path) : url)}">${label}</a><small>${escapeHtml(url)}${path ? '' : ' (not saved)'}</small>\n`;
   });
-  const onward =
+  const refresh =
     items.length === 1 ? `<meta http-equiv="refresh" content="0; url=${escapeHtml(encodeURI(first))}">\n` : '';
   const bytes = Buffer.from(
-    `<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n<meta name="viewport" content="width=device-width">\n${onward}` +
+    `<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n<meta name="viewport" content="width=device-width">\n${refresh}` +
       `<title>Saved pages</title>\n<style>${STYLE}</style>\n<h1>Saved pages</h1>\n<ul>\n${list.join('')}</ul>\n`,
   );
   return copy.saveOwn(FRONT_URL, { url: '/', kind: 'page', contentType: 'text/html' }, bytes);

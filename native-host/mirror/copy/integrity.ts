@@ -2,7 +2,7 @@ import { createHash, hash } from 'node:crypto';
 import { createReadStream, readFileSync, type Stats, statSync } from 'node:fs';
 import type { Fingerprint, UrlRecord } from './records.ts';
 
-const HASH_AT_ONCE = 1024 * 1024;
+const MAX_UNSTREAMED_BYTES = 1024 * 1024;
 
 export function fingerprintOf(file: string, digest: string): Fingerprint {
   const { size, mtimeMs } = statSync(file);
@@ -17,7 +17,7 @@ export async function isIntact(entry: UrlRecord, file: string, stats: Stats, rec
   const { disk, file: saved } = entry;
   if (disk) {
     if (stats.size !== disk.size) return false;
-    // A power cut, which leaves its run incomplete, can lose a file's content and keep its size and time.
+    // A power cut can lose a file's content and keep its size and time, so files of an incomplete run are read.
     const isUntouched = Math.floor(stats.mtimeMs) === disk.mtime && !saved?.at;
     return isUntouched || (await hashOf(file)) === disk.hash;
   }
@@ -30,7 +30,7 @@ export async function isIntact(entry: UrlRecord, file: string, stats: Stats, rec
 }
 
 export async function hashOf(file: string): Promise<string> {
-  if (statSync(file).size <= HASH_AT_ONCE) return hash('sha1', readFileSync(file), 'base64url');
+  if (statSync(file).size <= MAX_UNSTREAMED_BYTES) return hash('sha1', readFileSync(file), 'base64url');
   const digest = createHash('sha1');
   for await (const chunk of createReadStream(file)) digest.update(chunk);
   return digest.digest('base64url');

@@ -4,7 +4,7 @@ import type { LinkKind } from '../../../shared/links/find-links.ts';
 import { suffixFor } from './suffix.ts';
 
 /** In bytes. They leave room for the copy's own folder within the 260 characters that Windows allows a path. */
-const LONGEST = { part: 80, folders: 110, query: 40 } as const;
+const MAX_BYTES = { part: 80, folders: 110, query: 40 } as const;
 const OTHER_SITES = '_sites';
 
 export interface NamingFacts {
@@ -16,7 +16,7 @@ export interface NamingFacts {
   readonly fileName?: string;
 }
 
-/** The name that a file would like. Whether it is free is another matter. */
+/** The name that a file gets unless it is taken. */
 export interface PreferredName {
   readonly folders: readonly string[];
   readonly stem: string;
@@ -25,7 +25,7 @@ export interface PreferredName {
 }
 
 const FORBIDDEN = /[<>:"/\\|?*#%\p{C}\p{Zl}\p{Zp}\ufffd]|^[. ]|[. ]$|~(?=\d)/gu;
-const DEVICE = /^(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³]|conin\$|conout\$)(?= *(?:\.|$))/i;
+const WINDOWS_DEVICE = /^(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³]|conin\$|conout\$)(?= *(?:\.|$))/i;
 const SHORT_SUFFIXES: Readonly<Record<string, string>> = { jpeg: 'jpg', mpeg: 'mpg' };
 
 /** Files of the `home` host lie as they do on the site, so that paths made by its scripts still hold. */
@@ -42,27 +42,31 @@ export function preferredName(
   const last = parts.pop() ?? '';
   if (host !== home) parts.unshift(OTHER_SITES, host);
 
-  const [, stem = '', own = ''] = /^(.*?)(?:\.([a-z\d]{1,12}))?$/is.exec(fileName ?? (last || 'index')) ?? [];
-  const suffix = suffixFor(own, contentType, kind);
+  const [, stem = '', urlSuffix = ''] = /^(.*?)(?:\.([a-z\d]{1,12}))?$/is.exec(fileName ?? (last || 'index')) ?? [];
+  const suffix = suffixFor(urlSuffix, contentType, kind);
   const query =
-    search && !fileName ? `_${cut(percentDecode(search.slice(1)).replace(/[&+ ]/g, '_'), LONGEST.query)}` : '';
-  const fullStem = (own && own !== suffix ? `${stem}.${own}` : stem) + query;
+    search && !fileName
+      ? `_${shortenName(percentDecode(search.slice(1)).replace(/[&+ ]/g, '_'), MAX_BYTES.query)}`
+      : '';
+  const fullStem = (urlSuffix && urlSuffix !== suffix ? `${stem}.${urlSuffix}` : stem) + query;
   if (short) {
     const ending = (SHORT_SUFFIXES[suffix.toLowerCase()] ?? suffix.toLowerCase()).slice(0, 3);
-    return { folders: shallow(parts.map(dosName)), stem: dosName(stem + query), suffix: ending && `.${ending}` };
+    return { folders: limitDepth(parts.map(dosName)), stem: dosName(stem + query), suffix: ending && `.${ending}` };
   }
-  return { folders: shallow(parts.map(portableName)), stem: portableName(fullStem), suffix: suffix && `.${suffix}` };
+  return { folders: limitDepth(parts.map(portableName)), stem: portableName(fullStem), suffix: suffix && `.${suffix}` };
 }
 
 /** Another spelling of a name that is taken, the same on every run. */
 export function variantOf(name: string, seed: string, attempt: number, short: boolean): string {
   if (attempt === 0) return name;
-  const mark = markOf(`${seed} ${attempt}`);
-  return short ? name.slice(0, 3) + mark.slice(0, 5) : `${name}-${mark}`;
+  const hashed = shortHash(`${seed} ${attempt}`);
+  return short ? name.slice(0, 3) + hashed.slice(0, 5) : `${name}-${hashed}`;
 }
 
 export function portableName(name: string): string {
-  return cut(name.normalize('NFC'), LONGEST.part).replace(FORBIDDEN, '_').replace(DEVICE, '$&_') || '_';
+  return (
+    shortenName(name.normalize('NFC'), MAX_BYTES.part).replace(FORBIDDEN, '_').replace(WINDOWS_DEVICE, '$&_') || '_'
+  );
 }
 
 function dosName(name: string): string {
@@ -70,22 +74,22 @@ function dosName(name: string): string {
     .normalize('NFD')
     .toLowerCase()
     .replace(/[^\w-]/g, '');
-  return plain.slice(0, 8).replace(DEVICE, '$&_') || '_';
+  return plain.slice(0, 8).replace(WINDOWS_DEVICE, '$&_') || '_';
 }
 
-function cut(text: string, bytes: number): string {
+function shortenName(text: string, bytes: number): string {
   if (Buffer.byteLength(text) <= bytes) return text;
   return `${Buffer.from(text)
     .toString('utf8', 0, bytes - 7)
-    .replace(/\ufffd+$/, '')}-${markOf(text)}`;
+    .replace(/\ufffd+$/, '')}-${shortHash(text)}`;
 }
 
 /** Folders past the limit of length become one. */
-function shallow(folders: string[]): string[] {
-  const past = folders.findIndex((_, at) => Buffer.byteLength(folders.slice(0, at + 1).join('/')) > LONGEST.folders);
-  return past < 0 ? folders : [...folders.slice(0, past), markOf(folders.join('/'))];
+function limitDepth(folders: string[]): string[] {
+  const past = folders.findIndex((_, at) => Buffer.byteLength(folders.slice(0, at + 1).join('/')) > MAX_BYTES.folders);
+  return past < 0 ? folders : [...folders.slice(0, past), shortHash(folders.join('/'))];
 }
 
-function markOf(text: string): string {
+function shortHash(text: string): string {
   return hash('sha1', text).slice(0, 6);
 }

@@ -11,14 +11,14 @@ const FOREIGN = Symbol('foreign');
 /** Hands out the paths of one copy, so that no two are the same on any file system and none is the user's. */
 export class PathAllocator<Owner extends object> {
   readonly #root: string;
-  readonly #short: boolean;
-  /** By loose name. A string is a folder's true spelling. */
+  readonly #shortNames: boolean;
+  /** Keyed by `caseFoldedName`. A string value is a folder's path as spelled on disk. */
   readonly #taken = new Map<string, Owner | string | typeof FOREIGN>();
   readonly #listed = new Set<string>();
 
   constructor(root: string, short: boolean) {
     this.#root = root;
-    this.#short = short;
+    this.#shortNames = short;
   }
 
   ownerOf(path: string): Owner | undefined {
@@ -32,10 +32,10 @@ export class PathAllocator<Owner extends object> {
 
   /** Only the `front` page may take the name that opens the copy. */
   claim({ folders, stem, suffix }: PreferredName, owner: Owner, seed: string, front = false): string {
-    const folder = folders.reduce((parent, name) => this.#enter(parent, name), '');
-    this.#list(folder);
+    const folder = folders.reduce((parent, name) => this.#claimFolder(parent, name), '');
+    this.#noteExisting(folder);
     for (let attempt = 0; ; attempt++) {
-      const path = folder + variantOf(stem, seed, attempt, this.#short && !front) + suffix;
+      const path = folder + variantOf(stem, seed, attempt, this.#shortNames && !front) + suffix;
       const key = caseFoldedName(path);
       if ((this.#taken.get(key) ?? owner) !== owner || (key === FRONT_PAGE && !front)) continue;
       this.#taken.set(key, owner);
@@ -44,10 +44,10 @@ export class PathAllocator<Owner extends object> {
   }
 
   /** Folders are written with their closing slash. Two that differ only in letter case become one. */
-  #enter(parent: string, name: string): string {
-    this.#list(parent);
+  #claimFolder(parent: string, name: string): string {
+    this.#noteExisting(parent);
     for (let attempt = 0; ; attempt++) {
-      const path = parent + variantOf(name, name, attempt, this.#short);
+      const path = parent + variantOf(name, name, attempt, this.#shortNames);
       const key = caseFoldedName(path);
       const known = this.#taken.get(key) ?? path;
       if (typeof known !== 'string' || key === FRONT_PAGE) continue;
@@ -56,7 +56,7 @@ export class PathAllocator<Owner extends object> {
     }
   }
 
-  #list(folder: string): void {
+  #noteExisting(folder: string): void {
     if (this.#listed.has(folder)) return;
     this.#listed.add(folder);
     for (const item of itemsIn(join(this.#root, folder))) {
@@ -72,7 +72,7 @@ function itemsIn(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true });
   } catch {
-    // It is not there yet, or else writing to it will name the cause.
+    // The folder does not exist yet. Any other error is reported when a file is written to it.
     return [];
   }
 }

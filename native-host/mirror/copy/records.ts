@@ -1,23 +1,21 @@
-import { appendFileSync, closeSync, fsyncSync, openSync } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { LIMITS } from '../../../shared/limits.ts';
 import { LINK_KINDS } from '../../../shared/links/reference.ts';
 import { readStored, type StoredFormat, validated, writeStored } from '../../../shared/stored-format.ts';
-import { renameFile } from '../../files/rename.ts';
-import { ifMissing } from '../../files/system-error.ts';
+import { Journal } from '../../files/journal.ts';
 
-/** In a copy, all that is Sitewake's own and not the site's. */
+/** The folder within a copy that holds Sitewake's own state. */
 export const STATE_FOLDER = '.sitewake';
-const FILE = 'records.jsonl';
 
 const text = v.optional(v.string());
+const jsonSchema = v.pipe(v.string(), v.parseJson());
 const flag = v.optional(v.boolean());
 
-const headSchema = v.object({ home: v.string(), shortNames: v.boolean() });
-export type RecordsHeader = v.InferOutput<typeof headSchema>;
-const HEAD: StoredFormat<RecordsHeader> = { name: 'sitewake-mirror', version: 1, schema: headSchema };
+const headerSchema = v.object({ home: v.string(), shortNames: v.boolean() });
+export type RecordsHeader = v.InferOutput<typeof headerSchema>;
+const HEADER: StoredFormat<RecordsHeader> = { name: 'sitewake-mirror', version: 1, schema: headerSchema };
 
 const fileSchema = v.object({
   type: v.string(),
@@ -25,15 +23,18 @@ const fileSchema = v.object({
   needed: flag,
   etag: text,
   modified: text,
-  /** Of the bytes as served. */
+  /** SHA-1 of the bytes as served. */
   hash: text,
-  /** It holds links: as served, or translated. */
+  /** Present for a document with links. */
   links: v.optional(v.picklist(['served', 'translated'])),
+  /** The crawler's trap score. */
   tedium: v.optional(v.number()),
   /** Fetched with the user's cookies, and for `member`, offering to log out. */
   login: v.optional(v.picklist(['user', 'member'])),
   /** It was the first to set some cookie, which other pages may ask for. */
   setsCookie: flag,
+  /** It was checked as a start page when it was saved, or the user accepted it. */
+  checked: flag,
   /** When it was saved, until that run has been completed. */
   at: v.optional(v.number()),
 });
@@ -51,51 +52,45 @@ const entrySchema = v.object({
   ),
   file: v.optional(fileSchema),
   disk: v.optional(fingerprintSchema),
-  /** Where it redirects, or its twin with the same content. */
+  /** Where it redirects, or the address whose file it shares. */
   to: text,
   /** The validator of a download that broke off. */
   partial: text,
 });
 export type UrlRecord = v.InferOutput<typeof entrySchema>;
 
-/** What a copy knows of each address. A change is one more line in the file, so a kill loses at most the last. */
+/** What a copy knows of each address.  Each change is one more line in the journal. */
 export class CopyRecords {
   readonly entries = new Map<string, UrlRecord>();
   head?: RecordsHeader;
   /** When the records that were loaded had last been written. */
   writtenAt = 0;
-  readonly #file: string;
-  #descriptor?: number;
+  readonly #journal: Journal;
   #unwritten = '';
-  #exists = false;
+  #hasHeader = false;
   #isCompact = true;
 
   constructor(folder: string) {
-    this.#file = join(folder, STATE_FOLDER, FILE);
+    this.#journal = new Journal(join(folder, STATE_FOLDER, 'records.jsonl'));
   }
 
-  /** `onPath` hears of superseded paths too, since pages may still link to them. */
+  /** `onPath` is also called for superseded paths, since pages may still link to them. */
   async load(onPath?: (path: string, entry: UrlRecord) => void): Promise<this> {
-    const handle = await open(this.#file).catch(ifMissing);
-    try {
-      this.writtenAt = (await handle?.stat())?.mtimeMs ?? 0;
-      for await (const line of handle?.readLines() ?? []) {
-        if (!this.head) {
-          this.head = readStored(HEAD, line, this.#file);
-          this.#exists = true;
-          continue;
-        }
-        // What is not JSON is a line that a kill or a full disk cut short.
-        const json = v.safeParse(v.pipe(v.string(), v.parseJson()), line);
-        if (!json.success) continue;
-        const { url, path, file, disk, to, partial } = validated(entrySchema, json.output, `${this.#file} is damaged`);
-        if (this.entries.has(url) || file?.at) this.#isCompact = false;
-        const entry = Object.assign(this.entryFor(url), { path, file, disk, to, partial });
-        if (path) onPath?.(path, entry);
+    const source = this.#journal.path;
+    await this.#journal.read((line) => {
+      if (!this.head) {
+        this.head = readStored(HEADER, line, source);
+        this.#hasHeader = true;
+        this.writtenAt = statSync(source).mtimeMs;
+        return;
       }
-    } finally {
-      await handle?.close();
-    }
+      const json = v.safeParse(jsonSchema, line);
+      if (!json.success) return;
+      const { url, path, file, disk, to, partial } = validated(entrySchema, json.output, `${source} is damaged`);
+      if (this.entries.has(url) || file?.at) this.#isCompact = false;
+      const entry = Object.assign(this.entryFor(url), { path, file, disk, to, partial });
+      if (path) onPath?.(path, entry);
+    });
     return this;
   }
 
@@ -123,62 +118,40 @@ export class CopyRecords {
     return saved;
   }
 
+  /** Queues the record as it is now, for the next `flush`. */
   note(entry: UrlRecord): void {
     this.#unwritten += `${JSON.stringify(entry)}\n`;
   }
 
+  /** Sets one field, and notes the record if that changes it. */
+  update<Field extends keyof UrlRecord>(entry: UrlRecord, field: Field, value: UrlRecord[Field]): void {
+    if (entry[field] === value) return;
+    entry[field] = value;
+    this.note(entry);
+  }
+
   flush(): void {
     if (!this.#unwritten || !this.head) return;
-    if (!this.#exists) this.#rewrite([]);
-    // The line before may have been cut short.
-    const opening = this.#descriptor === undefined ? '\n' : '';
-    this.#descriptor ??= openSync(this.#file, 'a');
+    if (!this.#hasHeader) this.#journal.replace(writeStored(HEADER, this.head), []);
+    this.#hasHeader = true;
     this.#isCompact = false;
-    try {
-      appendFileSync(this.#descriptor, opening + this.#unwritten);
-    } catch (error) {
-      this.close();
-      throw error;
-    }
+    this.#journal.append(this.#unwritten);
     this.#unwritten = '';
   }
 
-  /** For when no page links to a name without a file any more. It leaves one line for each address worth knowing. */
+  /** Leaves one line for each address worth knowing. Call it only when no page links to a path without a file. */
   compact(): void {
     this.flush();
-    this.close();
-    if (this.#isCompact) return;
+    if (this.#isCompact || !this.head) return;
     const kept = [...this.entries.values()].filter((entry) => entry.partial || this.resolve(entry.url));
     for (const entry of kept) {
       if (entry.file) entry.file.at = undefined;
       else entry.path = entry.disk = undefined;
     }
-    this.#rewrite(kept);
+    this.#journal.replace(writeStored(HEADER, this.head), kept);
   }
 
   close(): void {
-    if (this.#descriptor !== undefined) closeSync(this.#descriptor);
-    this.#descriptor = undefined;
-  }
-
-  #rewrite(entries: readonly UrlRecord[]): void {
-    const descriptor = openSync(`${this.#file}.new`, 'w');
-    try {
-      appendFileSync(descriptor, writeStored(HEAD, this.head as RecordsHeader));
-      for (let done = 0; done < entries.length; done += 1000) {
-        appendFileSync(
-          descriptor,
-          entries
-            .slice(done, done + 1000)
-            .map((entry) => `${JSON.stringify(entry)}\n`)
-            .join(''),
-        );
-      }
-      if (entries.length > 0) fsyncSync(descriptor);
-    } finally {
-      closeSync(descriptor);
-    }
-    renameFile(`${this.#file}.new`, this.#file);
-    this.#exists = true;
+    this.#journal.close();
   }
 }

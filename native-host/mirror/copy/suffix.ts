@@ -12,22 +12,22 @@ const USUAL: ReadonlyMap<string, string> = new Map([
 const SERVER_SIDE = /^(?:php\d?|[ps]html?|aspx?|ashx|jspx?|cgi|cfm|do|action|\d*)$/i;
 
 /**
- * The suffix that a browser needs to open a file rightly from disk: `own`, the one in its address, where that will do.
+ * The suffix that a browser needs to open a file rightly from disk: `urlSuffix`, the one in its address, where that will do.
  * Without a content type it is a guess. Suffixes have no dot, and may be empty.
  */
-export function suffixFor(own: string, contentType: string, kind: LinkKind): string {
+export function suffixFor(urlSuffix: string, contentType: string, kind: LinkKind): string {
   const type = mediaTypeOf(contentType);
-  const among = (...good: string[]): string => (good.includes(own.toLowerCase()) ? own : (good[0] ?? ''));
-  if (kind === 'style') return among('css');
-  if (kind === 'module' && (type ? type.endsWith('json') : own === 'json')) return among('json');
-  if (kind === 'script' || kind === 'module' || type.endsWith('javascript')) return among('js', 'mjs');
-  if (type === 'text/html') return syntaxOf(type, kind) === 'html' ? among('html', 'htm') : own;
-  // It has been unpacked, if it was an .svgz.
-  if (type === 'image/svg+xml') return among('svg');
-  const isTelling = !SERVER_SIDE.test(own);
-  if (type === '') return isTelling || (kind !== 'page' && kind !== 'frame') ? own : 'html';
-  // Servers say these two of whatever they do not know.
-  if (type === 'text/plain') return isTelling && !/^x?html?$/i.test(own) ? own : 'txt';
-  if (type === 'application/octet-stream' || mime.getType(own) === type) return own;
-  return among(USUAL.get(type) ?? mime.getExtension(type) ?? own);
+  const oneOf = (...good: string[]): string => (good.includes(urlSuffix.toLowerCase()) ? urlSuffix : (good[0] ?? ''));
+  if (kind === 'style') return oneOf('css');
+  if (kind === 'module' && (type ? type.endsWith('json') : urlSuffix === 'json')) return oneOf('json');
+  if (kind === 'script' || kind === 'module' || type.endsWith('javascript')) return oneOf('js', 'mjs');
+  if (type === 'text/html') return syntaxOf(type, kind) === 'html' ? oneOf('html', 'htm') : urlSuffix;
+  // An .svgz has been unpacked by now.
+  if (type === 'image/svg+xml') return oneOf('svg');
+  const showsType = !SERVER_SIDE.test(urlSuffix);
+  if (type === '') return showsType || (kind !== 'page' && kind !== 'frame') ? urlSuffix : 'html';
+  // Servers use these two types for any file that they do not know.
+  if (type === 'text/plain') return showsType && !/^x?html?$/i.test(urlSuffix) ? urlSuffix : 'txt';
+  if (type === 'application/octet-stream' || mime.getType(urlSuffix) === type) return urlSuffix;
+  return oneOf(USUAL.get(type) ?? mime.getExtension(type) ?? urlSuffix);
 }

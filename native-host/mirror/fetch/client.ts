@@ -1,28 +1,28 @@
 import { originOf } from '../../../shared/crawl/scope.ts';
 import type { MirrorExtras, MirrorJob } from '../../../shared/job/mirror-job.ts';
+import type { JobContext } from '../../../shared/job/progress.ts';
 import { withoutFragment, withoutLogin } from '../../../shared/net/address.ts';
-import type { Fetcher } from '../../../shared/net/fetcher.ts';
-import { replyWith } from '../../../shared/net/fetcher.ts';
+import { type Fetcher, replyWith } from '../../../shared/net/fetcher.ts';
 import { isPrivateHost } from '../../../shared/net/private-address.ts';
 import { loginOf } from '../../../shared/net/url-login.ts';
 import { type HttpClient, openHttpClient } from '../../http/client.ts';
 import { belongsTo } from '../../http/credentials.ts';
-import type { DownloadLimiter, HaltableContext } from './download-limiter.ts';
+import type { DownloadLimiter } from './download-limiter.ts';
 
 /**
  * Each origin that the user named has a client of its own, with the job's secrets and its own verdict on private
- * addresses. All else goes through a public one where there is one, so that a list with an intranet page in it does
- * not open the intranet to the rest.
+ * addresses. Other origins use the client of a public start, so that one intranet page in a list does not let the
+ * other sites' links reach the intranet.
  */
 export function openMirrorClient(
   job: MirrorJob,
   extras: MirrorExtras,
-  run: HaltableContext,
-  meter: DownloadLimiter,
+  limiter: DownloadLimiter,
+  emit: JobContext['emit'],
 ): HttpClient {
   const { cookies, onCookieReplaced, rendered } = extras;
   const starts = job.urls.map((url) => new URL(url));
-  const wire = job.wireLog ? (text: string): void => run.emit({ kind: 'log', level: 'wire', text }) : undefined;
+  const wire = job.wireLog ? (text: string): void => emit({ kind: 'log', level: 'wire', text }) : undefined;
   const clients = new Map<string, HttpClient>();
   for (const start of starts) {
     if (clients.has(start.origin)) continue;
@@ -32,19 +32,19 @@ export function openMirrorClient(
       openHttpClient({ crawlFrom: start.href, site, cookies, onCookieReplaced, proxy: job.proxy, wire }),
     );
   }
-  const general = starts.find(({ hostname }) => !isPrivateHost(hostname)) ?? starts[0];
+  const fallback = starts.find(({ hostname }) => !isPrivateHost(hostname)) ?? starts[0];
   const renderedUrl = rendered === undefined ? undefined : withoutFragment(withoutLogin(starts[0]?.href ?? ''));
 
   function clientFor(url: string): HttpClient {
     const own = clients.get(originOf(url));
     return (
       own ??
-      (clients.get((starts.find((start) => belongsTo(new URL(url), start)) ?? general)?.origin ?? '') as HttpClient)
+      (clients.get((starts.find((start) => belongsTo(new URL(url), start)) ?? fallback)?.origin ?? '') as HttpClient)
     );
   }
 
   const fetch: Fetcher = async (request) => {
-    await meter.pass();
+    await limiter.pass();
     return request.url === renderedUrl
       ? replyWith(request.url, Buffer.from(rendered ?? ''), 'text/html; charset=utf-8')
       : clientFor(request.url).fetch(request);

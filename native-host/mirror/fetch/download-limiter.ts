@@ -4,9 +4,13 @@ import type { JobContext } from '../../../shared/job/progress.ts';
 import { count, formatBytes } from '../../../shared/text/format.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 
+/** For a reply that states no length, such as a radio stream, unless the job sets a size of its own. */
+const MAX_BYTES_WITHOUT_LENGTH = 4 * 1024 ** 3;
+
 /** A run's context, with a way to end the run early and say why. */
 export interface HaltableContext extends JobContext {
-  halt(why: string): void;
+  /** Only the first reason is reported, unless `report` says otherwise. */
+  halt(why: string, report?: 'always'): void;
 }
 
 /** Counts what a run downloads, and holds it to the job's limits of rate and size. */
@@ -15,8 +19,8 @@ export class DownloadLimiter {
   pages = 0;
   readonly #job: MirrorJob;
   readonly #run: HaltableContext;
-  /** When all that has come so far will have been within the rate. */
-  #paidAt = 0;
+  /** The time at which the bytes so far fit the job's rate. */
+  #allowedAt = 0;
   #question?: Promise<void>;
 
   constructor(job: MirrorJob, run: HaltableContext) {
@@ -24,9 +28,12 @@ export class DownloadLimiter {
     this.#run = run;
   }
 
-  checkSize(size: number): void {
-    const { maxFileBytes = Infinity } = this.#job;
-    if (size > maxFileBytes) throw new Trouble('over-size', `it is larger than ${formatBytes(maxFileBytes)}`);
+  checkSize(size: number, hasLength = true): void {
+    const { maxFileBytes } = this.#job;
+    if (maxFileBytes === undefined) {
+      if (!hasLength && size > MAX_BYTES_WITHOUT_LENGTH)
+        throw new Trouble('too-large', `It goes on past ${formatBytes(MAX_BYTES_WITHOUT_LENGTH)}.`);
+    } else if (size > maxFileBytes) throw new Trouble('over-size', `it is larger than ${formatBytes(maxFileBytes)}`);
   }
 
   /** Takes as long as the rate requires. */
@@ -34,8 +41,8 @@ export class DownloadLimiter {
     const { bytesPerSecond } = this.#job;
     this.bytes += bytes;
     if (!bytesPerSecond) return;
-    this.#paidAt = Math.max(this.#paidAt, performance.now() - 100) + (1000 * bytes) / bytesPerSecond;
-    await this.#pay();
+    this.#allowedAt = Math.max(this.#allowedAt, performance.now() - 100) + (1000 * bytes) / bytesPerSecond;
+    await this.#waitForRate();
   }
 
   /** Waits until more may be downloaded, and throws if nothing may. */
@@ -45,12 +52,12 @@ export class DownloadLimiter {
     if (this.bytes >= maxTotalBytes) halt(`The limit of ${formatBytes(maxTotalBytes)} was reached.`);
     if (askWhenLarge && (this.pages >= ASK_AT.pages || this.bytes >= ASK_AT.bytes)) this.#question ??= this.#ask();
     if (this.#question) await this.#question;
-    if (this.#paidAt) await this.#pay();
+    if (this.#allowedAt) await this.#waitForRate();
     signal.throwIfAborted();
   }
 
-  async #pay(): Promise<void> {
-    const wait = this.#paidAt - performance.now();
+  async #waitForRate(): Promise<void> {
+    const wait = this.#allowedAt - performance.now();
     if (wait > 0) await sleep(wait, undefined, { signal: this.#run.signal });
   }
 

@@ -3,20 +3,16 @@ import { appendFileSync, closeSync, openSync, rmSync, statSync, truncateSync } f
 import { LIMITS } from '../../../shared/limits.ts';
 import type { Reply } from '../../../shared/net/fetcher.ts';
 import { mayRetry } from '../../../shared/net/retry.ts';
-import { formatBytes } from '../../../shared/text/format.ts';
+
 import { codeOf, messageOf, Trouble } from '../../../shared/trouble.ts';
 import type { CopyFolder } from '../copy/copy-folder.ts';
 import type { UrlRecord } from '../copy/records.ts';
 import type { DownloadLimiter } from './download-limiter.ts';
 
-export const DOWNLOAD = {
-  /** Less than this is quicker to fetch again than to resume. */
-  resumeFrom: 16 * 1024,
-  /** For a reply that states no length, such as a radio stream, unless the job sets a size of its own. */
-  unstatedBytes: 4 * 1024 ** 3,
-  /** In each stretch of `LIMITS.pageMs`. */
-  leastBytes: 64 * 1024,
-} as const;
+/** Less than this is quicker to fetch again than to resume. */
+const MIN_RESUME_BYTES = 16 * 1024;
+/** A download must bring this much in each stretch of `LIMITS.pageMs`. */
+const MIN_PROGRESS_BYTES = 64 * 1024;
 
 /** The headers that ask for the rest of a download that broke off. */
 export function resumeHeaders(copy: CopyFolder, entry: UrlRecord): Record<string, string> | undefined {
@@ -30,8 +26,7 @@ export async function download(
   copy: CopyFolder,
   entry: UrlRecord,
   reply: Reply,
-  meter: DownloadLimiter,
-  mostUnstated: number,
+  limiter: DownloadLimiter,
 ): Promise<string | undefined> {
   const file = copy.incoming(entry.url);
   const had = entry.partial ? sizeOf(file) : 0;
@@ -42,7 +37,7 @@ export async function download(
   let size = Number(range?.[1] ?? 0);
   let descriptor: number | undefined;
   try {
-    meter.checkSize(stated);
+    limiter.checkSize(stated);
     if (reply.status === 206 && (!range || size > had || (size > 0 && validator !== entry.partial))) {
       entry.partial = undefined;
       throw new Trouble('cut-off', 'The server sent a part that does not fit what had come before.');
@@ -50,22 +45,19 @@ export async function download(
     if (size > 0) truncateSync(file, size);
     else entry.partial = undefined;
     descriptor = openSync(file, size > 0 ? 'a' : 'w');
-    const checkPace = paceCheck();
+    const checkSpeed = speedCheck();
     for await (const chunk of reply.body) {
       size += chunk.length;
-      meter.checkSize(size);
-      if (!stated && size > mostUnstated)
-        throw new Trouble('too-large', `It goes on past ${formatBytes(mostUnstated)}.`);
+      limiter.checkSize(size, stated > 0);
       appendFileSync(descriptor, chunk);
       digest?.update(chunk);
-      if (validator && !entry.partial && size >= DOWNLOAD.resumeFrom && size !== stated) {
-        entry.partial = validator;
-        copy.records.note(entry);
+      if (validator && !entry.partial && size >= MIN_RESUME_BYTES && size !== stated) {
+        copy.records.update(entry, 'partial', validator);
         copy.records.flush();
       }
-      await checkPace(chunk.length, async () => {
-        await meter.add(chunk.length);
-        if (size !== stated) await meter.pass();
+      await checkSpeed(chunk.length, async () => {
+        await limiter.add(chunk.length);
+        if (size !== stated) await limiter.pass();
       });
     }
     if (range && size !== stated) throw new Trouble('cut-off', 'The reply was cut off.');
@@ -74,27 +66,27 @@ export async function download(
     reply.discard();
     if (['over-size', 'too-large', 'ENOSPC', 'EDQUOT'].includes(codeOf(cause) ?? '')) entry.partial = undefined;
     if (!entry.partial) rmSync(file, { force: true });
-    const gotFurther = entry.partial && size >= had + DOWNLOAD.resumeFrom;
+    const gotFurther = entry.partial && size >= had + MIN_RESUME_BYTES;
     throw gotFurther && mayRetry(cause) ? new Trouble('resumable', messageOf(cause), { cause }) : cause;
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }
 }
 
-/** Refuses a reply that only drips. The time spent in `pause` is not the server's fault. */
-function paceCheck(): (bytes: number, pause: () => Promise<void>) => Promise<void> {
+/** Refuses a reply that arrives too slowly. The time spent in `pause` does not count. */
+function speedCheck(): (bytes: number, pause: () => Promise<void>) => Promise<void> {
   let [since, bytes] = [performance.now(), 0];
   return async (more, pause) => {
     const now = performance.now();
     bytes += more;
-    if (bytes >= DOWNLOAD.leastBytes) [since, bytes] = [now, 0];
+    if (bytes >= MIN_PROGRESS_BYTES) [since, bytes] = [now, 0];
     if (now - since > LIMITS.pageMs) throw new Trouble('too-slow', 'It is arriving too slowly to finish.');
     await pause();
     since += performance.now() - now;
   };
 }
 
-/** What proves that a later part belongs to the same bytes. */
+/** The value for `If-Range`, which proves that a later part belongs to the same file. */
 function validatorOf({ header }: Reply): string | undefined {
   const etag = header('etag');
   if (header('content-encoding')) return undefined;

@@ -10,10 +10,10 @@ import { decodeLoosely, linesOf } from '../../../shared/text/user-file.ts';
 import { messageOf } from '../../../shared/trouble.ts';
 
 /** `bytes` is the protocol's own limit. */
-const SITEMAPS = { most: 1000, bytes: 50 * 1024 * 1024 } as const;
+const SITEMAP_LIMITS = { count: 1000, bytes: 50 * 1024 * 1024 } as const;
 
-/** Offers the crawl every page in a site's sitemaps, as if the start linked to it. Gives those that failed. */
-export async function offerSitemaps(
+/** Adds every page in a site's sitemaps to the crawl, as if the start linked to it. Gives the sitemaps that failed. */
+export async function addSitemaps(
   crawl: Crawl,
   start: string,
   fetcher: Fetcher,
@@ -33,10 +33,10 @@ export async function offerSitemaps(
         reply.discard();
         throw new StatusTrouble(reply);
       }
-      const { addresses, isIndex } = parseSitemap(await readBody(reply, SITEMAPS.bytes));
+      const { addresses, isIndex } = parseSitemap(await readBody(reply, SITEMAP_LIMITS.bytes));
       for (const address of addresses) {
         if (!isIndex) crawl.addLink(address, { kind: 'page', needed: false, depth: 2 });
-        else if (queue.size < SITEMAPS.most) queue.add(address);
+        else if (queue.size < SITEMAP_LIMITS.count) queue.add(address);
       }
     } catch (error) {
       if (signal.aborted) break;
@@ -49,7 +49,7 @@ export async function offerSitemaps(
 /** XML or one address a line, perhaps gzipped. */
 export function parseSitemap(bytes: Uint8Array): { addresses: string[]; isIndex: boolean } {
   const isGzip = bytes[0] === 0x1f && bytes[1] === 0x8b;
-  const text = decodeLoosely(isGzip ? gunzipSync(bytes, { maxOutputLength: SITEMAPS.bytes }) : bytes);
+  const text = decodeLoosely(isGzip ? gunzipSync(bytes, { maxOutputLength: SITEMAP_LIMITS.bytes }) : bytes);
   const written = text.trimStart().startsWith('<')
     ? [...text.matchAll(/<loc>(?:\s*<!\[CDATA\[([^<>]*)\]\]>|([^<]*))/g)].map(
         ([, raw, escaped = '']) => raw ?? decodeXML(escaped),

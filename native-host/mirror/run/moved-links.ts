@@ -1,30 +1,41 @@
-import { indexAliasOf } from '../../../shared/crawl/canonical-url.ts';
+import { indexAliasOf, withoutPossibleSession } from '../../../shared/crawl/canonical-url.ts';
 import { getOrCreate } from '../../../shared/get-or-create.ts';
 import type { CopyRecords, UrlRecord } from '../copy/records.ts';
 
-/** A saved page links straight to the file behind a redirect, so an update must ask the redirects themselves. */
-export class KnownRedirects {
+/** Remembers where addresses led when the run began, to find the saved links that now point at the wrong file. */
+export class MovedLinks {
   readonly #records: CopyRecords;
-  readonly #sources = new Map<string, string[]>();
-  /** The file that each of them led to when the run began. */
-  readonly #ends = new Map<string, UrlRecord | undefined>();
+  readonly #savedBefore = new Set<string>();
+  readonly #redirectsTo = new Map<string, string[]>();
+  readonly #targetsBefore = new Map<string, UrlRecord | undefined>();
 
   constructor(records: CopyRecords) {
     this.#records = records;
     for (const { url, to, file } of records.entries.values()) {
-      if (!to || file || to === indexAliasOf(url)) continue;
-      this.#ends.set(url, records.resolve(url));
-      getOrCreate(this.#sources, to, () => []).push(url);
+      if (file) this.#savedBefore.add(url);
+      else if (to && to !== indexAliasOf(url)) {
+        this.#targetsBefore.set(url, records.resolve(url));
+        getOrCreate(this.#redirectsTo, to, () => []).push(url);
+      }
     }
   }
 
-  leadingTo(url: string): readonly string[] {
-    return this.#sources.get(url) ?? [];
+  /** A saved page links straight to the file behind a redirect, so only this list leads an update to the redirects. */
+  redirectsTo(url: string): readonly string[] {
+    return this.#redirectsTo.get(url) ?? [];
   }
 
-  /** The addresses from which a redirect has moved to another saved file. */
-  abandoned(): Set<string> {
-    const moved = [...this.#ends].filter(([url, end]) => (this.#records.resolve(url) ?? end) !== end);
-    return new Set(moved.flatMap(([, end]) => end?.url ?? []));
+  /** The saved addresses that some links should no longer lead to. */
+  outdatedTargets(): Set<string> {
+    const outdated = new Set<string>();
+    for (const [url, target] of this.#targetsBefore) {
+      if (target && (this.#records.resolve(url) ?? target) !== target) outdated.add(target.url);
+    }
+    // An earlier run may have saved `/talk?sid=A` and `/talk?sid=B` as one file, which this run has saved apart.
+    for (const { url, file } of this.#savedBefore.size > 0 ? this.#records.entries.values() : []) {
+      const bare = file && !this.#savedBefore.has(url) && withoutPossibleSession(url).bare;
+      if (bare && this.#savedBefore.has(bare)) outdated.add(bare);
+    }
+    return outdated;
   }
 }

@@ -8,7 +8,7 @@ import { LOADER_TAG } from './module-loader.ts';
  */
 export type ReadLinkedFile = (address: string) => { readonly bytes: Uint8Array; readonly type: string } | undefined;
 
-const LARGEST_MASK = 256 * 1024;
+const MAX_MASK_BYTES = 256 * 1024;
 const USE = /(<use\s[^<>]{0,500}?\bhref=)(["'])([^"'#<>]+)#([\w.:-]+)\2/gi;
 const EMBEDDED_USE = /(["'])#sitewake-[\w.:-]+\1 data-sitewake-use=/g;
 const SPRITES = /<div data-sitewake-sprites .*?<!--\/sitewake-sprites--><\/div>/gs;
@@ -31,23 +31,23 @@ function isMask({ source }: PageLinks, { reference: { tagAt, start } }: Link): b
 /** `document` has its links translated already. */
 export function embed(document: Uint8Array, isPage: boolean, fileAt: ReadLinkedFile): Buffer {
   const wanted = new Map<string, Set<string>>();
-  const drawings = new Map<string, string | undefined>();
+  const svgSources = new Map<string, string | undefined>();
   const source = Buffer.from(document)
     .toString('latin1')
     .replace(MASK, (whole, before: string, url: string, address: string) => {
       const file = fileAt(address);
-      if (!file || file.bytes.length > LARGEST_MASK || !/^image\/[\w+.-]+$/.test(file.type)) return whole;
+      if (!file || file.bytes.length > MAX_MASK_BYTES || !/^image\/[\w+.-]+$/.test(file.type)) return whole;
       return `${before}url(data:${file.type};base64,${Buffer.from(file.bytes).toString('base64')})/*sitewake ${url}*/`;
     })
     .replace(USE, (whole, before: string, quote: string, address: string, id: string) => {
-      if (!drawings.has(address)) drawings.set(address, isPage ? drawingIn(fileAt(address)) : undefined);
-      if (!drawings.get(address)) return whole;
+      if (!svgSources.has(address)) svgSources.set(address, isPage ? svgSourceOf(fileAt(address)) : undefined);
+      if (!svgSources.get(address)) return whole;
       wanted.set(address, (wanted.get(address) ?? new Set<string>()).add(id));
       const prefix = prefixOf([...wanted.keys()].indexOf(address));
       return `${before}${quote}#${prefix}${id}${quote} data-sitewake-use=${quote}${address}#${id}${quote}`;
     });
   const sprites = [...wanted].map(([address, ids], index) =>
-    spriteOf(drawings.get(address) ?? '', ids, prefixOf(index)),
+    spriteOf(svgSources.get(address) ?? '', ids, prefixOf(index)),
   );
   const hidden = 'aria-hidden="true" style="position:absolute;width:0;height:0;overflow:hidden"';
   const block =
@@ -68,16 +68,16 @@ export function withoutEmbedded(saved: Buffer): Buffer {
 
 const prefixOf = (index: number): string => `sitewake-${index}-`;
 
-/** A script does not run through `<use>`, and must not begin to. */
-function drawingIn(file: ReturnType<ReadLinkedFile>): string | undefined {
+/** An SVG with scripts is left out: they do not run through `<use>`, but would inside the page. */
+function svgSourceOf(file: ReturnType<ReadLinkedFile>): string | undefined {
   const text = file?.type === 'image/svg+xml' ? decodePage(file.bytes).text : '';
   return text.includes('<svg') && !SCRIPTED.test(text) ? text.slice(text.indexOf('<svg')) : undefined;
 }
 
 /** Without the symbols that nothing uses, and with ids that cannot clash with the page's. */
-function spriteOf(drawing: string, ids: ReadonlySet<string>, prefix: string): string {
-  const inner = new Set([...drawing.matchAll(/(?:href=["']|url\(["']?)#([\w.:-]+)/g)].map(([, id]) => id));
-  return drawing
+function spriteOf(svg: string, ids: ReadonlySet<string>, prefix: string): string {
+  const inner = new Set([...svg.matchAll(/(?:href=["']|url\(["']?)#([\w.:-]+)/g)].map(([, id]) => id));
+  return svg
     .split(/(?=<symbol\s)|(?<=<\/symbol>)/)
     .filter((piece) => {
       const own =

@@ -1,5 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import type { Visit } from '../../../shared/crawl/visit.ts';
 import { mediaTypeOf } from '../../../shared/html/snapshot.ts';
 import { type Link, type PageLinks, readLinks } from '../../../shared/links/find-links.ts';
@@ -13,7 +13,7 @@ import { usesModules, withLoader, writeLoader } from './module-loader.ts';
 const COPY_ROOT = 'http://copy.invalid/';
 
 /** The path that pages were given for an address, or undefined for the live site. */
-interface Guess {
+interface PathGuess {
   readonly path: string | undefined;
   readonly pages: UrlRecord[];
 }
@@ -25,10 +25,10 @@ interface Guess {
 export class LinkTranslator {
   readonly #copy: CopyFolder;
   readonly #find: (url: string) => Visit | undefined;
-  readonly #guesses = new Map<string, Guess>();
-  /** Links to files that are there already. These so seldom move that it is not worth knowing which pages hold them. */
-  readonly #relied = new Map<string, string>();
-  readonly #wrong = new Set<UrlRecord>();
+  readonly #guesses = new Map<string, PathGuess>();
+  /** Linked files that are saved already. They seldom move, so the pages that link to them are not tracked. */
+  readonly #savedTargets = new Map<string, string>();
+  readonly #toCorrect = new Set<UrlRecord>();
   /** Pages whose every link is either right or among the guesses. */
   readonly #checked = new Set<UrlRecord>();
 
@@ -38,33 +38,33 @@ export class LinkTranslator {
   }
 
   translate(entry: UrlRecord, path: string, page: PageLinks): Uint8Array {
-    this.#check(entry, page);
-    return relinkFrom(path, page, (link) => {
+    this.#markChecked(entry, page);
+    return translateLinks(path, page, (link) => {
       const visit = this.#find(link.url);
       const url = visit?.url ?? link.url;
       const target = this.#copy.records.resolve(url)?.path ?? this.#reserve(visit);
-      this.#watch(entry, url, target);
+      this.#trackLink(entry, url, target);
       return target;
     });
   }
 
   /** A saved document, with its links as the site's addresses again. */
-  readBack(entry: UrlRecord): PageLinks | undefined {
+  readSaved(entry: UrlRecord): PageLinks | undefined {
     const { url, path, file } = entry;
     if (!path || !file?.links) return undefined;
     const bytes = withoutEmbedded(this.#copy.read(path));
     if (file.links === 'served') return readLinks({ bytes, contentType: file.type, url }, file.kind);
     const page = readLinks({ bytes, contentType: mediaTypeOf(file.type), url: COPY_ROOT + encodeURI(path) }, file.kind);
-    this.#check(entry, page);
+    this.#markChecked(entry, page);
     const originals = new Map<string, string | undefined>();
     const links: Link[] = [];
     for (const link of page.links) {
-      if (!isLocalisable(link)) continue;
+      if (!isTranslatable(link)) continue;
       if (!originals.has(link.url)) {
         const target = pathIn(link.url);
         const original = target === undefined ? link.url : this.#copy.names.ownerOf(target)?.url;
         originals.set(link.url, original);
-        if (original) this.#watch(entry, this.#find(original)?.url ?? original, target);
+        if (original) this.#trackLink(entry, this.#find(original)?.url ?? original, target);
       }
       // A link that the user added by hand stays as it is.
       const original = originals.get(link.url);
@@ -89,43 +89,43 @@ export class LinkTranslator {
     if (this.#guesses.get(url)?.path === path) this.#guesses.delete(url);
   }
 
-  /** With `all`, pages that the crawl did not come by are looked at too. */
+  /** Rewrites the pages whose links are wrong. With `all`, pages that this crawl did not reach are checked too. */
   async correct(all: boolean): Promise<void> {
     const { records } = this.#copy;
     for (const [url, { path, pages }] of this.#guesses) {
-      if (records.resolve(url)?.path !== path) for (const page of pages) this.#wrong.add(page);
+      if (records.resolve(url)?.path !== path) for (const page of pages) this.#toCorrect.add(page);
     }
-    for (const [url, path] of this.#relied) {
+    for (const [url, path] of this.#savedTargets) {
       if (records.resolve(url)?.path === path) continue;
-      for (const page of this.#checked) this.#wrong.add(page);
+      for (const page of this.#checked) this.#toCorrect.add(page);
       break;
     }
     const pathOf = ({ url }: Link): string | undefined => records.resolve(this.#find(url)?.url ?? url)?.path;
-    const loader = await writeLoader(this.#copy, (entry) => this.readBack(entry), pathOf);
+    const loader = await writeLoader(this.#copy, (entry) => this.readSaved(entry), pathOf);
     this.#guesses.clear();
     for (const entry of records.entries.values()) {
-      if (entry.file?.links !== 'translated' || !(this.#wrong.has(entry) || (all && !this.#checked.has(entry))))
+      if (entry.file?.links !== 'translated' || !(this.#toCorrect.has(entry) || (all && !this.#checked.has(entry))))
         continue;
-      const [page, path] = [this.readBack(entry), entry.path];
+      const [page, path] = [this.readSaved(entry), entry.path];
       if (!page || !path) continue;
-      const bytes = relinkFrom(path, page, pathOf);
-      let whole =
+      const bytes = translateLinks(path, page, pathOf);
+      let embedded =
         needsEmbedding(page) && embed(bytes, page.syntax === 'html', (address) => this.#fileAt(path, address));
       if (usesModules(page)) {
-        whole ||= Buffer.from(bytes);
-        if (loader) whole = withLoader(whole, addressBetween(path, loader));
+        embedded ||= Buffer.from(bytes);
+        if (loader) embedded = withLoader(embedded, addressBetween(path, loader));
       }
-      if (whole ? !whole.equals(this.#copy.read(path)) : bytes !== page.bytes)
-        this.#copy.rewrite(entry, whole || bytes);
+      if (embedded ? !embedded.equals(this.#copy.read(path)) : bytes !== page.bytes)
+        this.#copy.rewrite(entry, embedded || bytes);
       this.#guesses.clear();
-      await breathe();
+      await setImmediate();
     }
   }
 
-  #check(entry: UrlRecord, page: PageLinks): void {
+  #markChecked(entry: UrlRecord, page: PageLinks): void {
     this.#checked.add(entry);
     // What it embeds may not be here yet, or may change.
-    if (needsEmbedding(page) || usesModules(page)) this.#wrong.add(entry);
+    if (needsEmbedding(page) || usesModules(page)) this.#toCorrect.add(entry);
   }
 
   #fileAt(from: string, address: string): ReturnType<ReadLinkedFile> {
@@ -139,18 +139,18 @@ export class LinkTranslator {
     if (visit?.state !== 'queued' && visit?.state !== 'active') return undefined;
     const entry = this.#copy.records.entryFor(visit.url);
     if (!entry.path) {
-      entry.path = this.#copy.name(entry, { url: visit.url, kind: visit.kind, contentType: '' });
-      this.#copy.records.note(entry);
+      const facts = { url: visit.url, kind: visit.kind, contentType: '' };
+      this.#copy.records.update(entry, 'path', this.#copy.pathFor(entry, facts));
     }
     return entry.path;
   }
 
-  #watch(page: UrlRecord, url: string, path: string | undefined): void {
-    if (path && this.#copy.records.resolve(url)?.path === path) return void this.#relied.set(url, path);
+  #trackLink(page: UrlRecord, url: string, path: string | undefined): void {
+    if (path && this.#copy.records.resolve(url)?.path === path) return void this.#savedTargets.set(url, path);
     const guess = this.#guesses.get(url);
     if (guess && guess.path === path) return void guess.pages.push(page);
-    // The newer guess knows more.
-    for (const earlier of guess?.pages ?? []) this.#wrong.add(earlier);
+    // The newer guess is better informed, so the pages with the older one need correcting.
+    for (const earlier of guess?.pages ?? []) this.#toCorrect.add(earlier);
     this.#guesses.set(url, { path, pages: [page] });
   }
 }
@@ -160,14 +160,14 @@ function pathIn(url: string): string | undefined {
 }
 
 /** A form that posts, or a page's canonical address, means the live site even when that page is saved. */
-function isLocalisable({ kind }: Link): boolean {
+function isTranslatable({ kind }: Link): boolean {
   return kind !== 'other' && kind !== 'mail';
 }
 
-function relinkFrom(path: string, page: PageLinks, targetOf: (link: Link) => string | undefined): Uint8Array {
+function translateLinks(path: string, page: PageLinks, targetOf: (link: Link) => string | undefined): Uint8Array {
   const addresses = new Map<string, string>();
   return rewriteLinks(page, (link) => {
-    if (!isLocalisable(link)) return undefined;
+    if (!isTranslatable(link)) return undefined;
     let address = addresses.get(link.url);
     if (address === undefined) {
       const target = targetOf(link);

@@ -1,10 +1,12 @@
 import type { Crawl } from '../../../shared/crawl/crawl.ts';
 import { SKIP_REASONS, type Visit } from '../../../shared/crawl/visit.ts';
-import { type JobSource, withAdvice } from '../../../shared/job/advice.ts';
+import { withAdvice } from '../../../shared/job/advice.ts';
 import type { MirrorProblem, MirrorSummary } from '../../../shared/job/mirror-job.ts';
+import type { JobContext } from '../../../shared/job/progress.ts';
 import { countGuessed } from '../../../shared/job/summary.ts';
 import { isObstacleCode } from '../../../shared/obstacles/obstacle-codes.ts';
 import { count } from '../../../shared/text/format.ts';
+import type { LinkTranslator } from '../translate/link-translator.ts';
 
 export interface VisitFailure {
   readonly code: string;
@@ -12,20 +14,30 @@ export interface VisitFailure {
   readonly status?: number;
 }
 
+export interface CrawlResult {
+  readonly crawl: Crawl;
+  readonly starts: readonly Visit[];
+  readonly translator: LinkTranslator;
+  readonly failures: ReadonlyMap<Visit, VisitFailure>;
+  readonly sitemapFailures: readonly MirrorProblem[];
+  readonly downloaded: number;
+  readonly unchanged: number;
+}
+
 export function isGone({ status }: Pick<VisitFailure, 'status'>): boolean {
   return status === 404 || status === 410;
 }
 
-/** As when a login or a cookie is missing. */
+/** Whether a login or a cookie may be what is missing. */
 export function isRefusal({ status, code }: VisitFailure): boolean {
   return status === 401 || status === 403 || code === 'diverted';
 }
 
-/** What failed or was left out. Links that merely lead out of the scope are counted, since a site has thousands. */
+/** What failed or was left out. Links out of the scope are only counted and logged, since a site has thousands. */
 export function problemsOf(
-  crawl: Crawl,
-  failures: ReadonlyMap<Visit, VisitFailure>,
-  { source, hasCookies }: { source?: JobSource; hasCookies: boolean },
+  { crawl, failures, sitemapFailures }: CrawlResult,
+  hasCookies: boolean,
+  { source, emit }: JobContext,
 ): Pick<MirrorSummary, 'failed' | 'skipped' | 'outside' | 'notes'> {
   const failed: MirrorProblem[] = [];
   const skipped: MirrorProblem[] = [];
@@ -36,8 +48,11 @@ export function problemsOf(
     const failure = failures.get(visit);
     hasModules ||= visit.kind === 'module' && !visit.skipped;
     const problem = { item: visit.url, from: visit.from?.url };
-    if (visit.skipped === 'scope' || visit.skipped === 'level') outside++;
-    else if (visit.skipped) skipped.push({ ...problem, reason: SKIP_REASONS[visit.skipped], code: visit.skipped });
+    if (visit.skipped === 'scope' || visit.skipped === 'level') {
+      outside++;
+      const referrer = visit.from ? ` (linked from ${visit.from.url})` : '';
+      emit({ kind: 'log', level: 'info', text: `Skipped ${visit.url}: ${SKIP_REASONS[visit.skipped]}${referrer}` });
+    } else if (visit.skipped) skipped.push({ ...problem, reason: SKIP_REASONS[visit.skipped], code: visit.skipped });
     else if (failure) {
       const { code, message: reason, status } = failure;
       // A page of an earlier run that the site has dropped, links and all, is no failure.
@@ -46,14 +61,14 @@ export function problemsOf(
     } else if (!visit.named && !visit.needed) followed++;
   }
 
-  const among = (code: string): number => skipped.filter((problem) => problem.code === code).length;
-  const links = (code: string): string => count(among(code), 'link');
+  const skippedFor = (code: string): number => skipped.filter((problem) => problem.code === code).length;
+  const links = (code: string): string => count(skippedFor(code), 'link');
   const guessed = countGuessed(skipped);
   const notes = [
-    among('robots') > 0 &&
+    skippedFor('robots') > 0 &&
       followed === 0 &&
       withAdvice("The site's robots.txt leaves only the start page.", 'robots', source),
-    among('endless') > 0 &&
+    skippedFor('endless') > 0 &&
       withAdvice(`An endless series of addresses was cut off at ${links('endless')}.`, 'endless', source),
     !hasCookies &&
       failed.some(({ status, from }) => status === 401 && !from) &&
@@ -61,8 +76,8 @@ export function problemsOf(
     failed.some(({ code }) => isObstacleCode(code)) &&
       withAdvice('What looks like a failure was not saved.', 'not-the-page', source),
     guessed > 0 && withAdvice(`Left out ${count(guessed, 'link')} that could act in your name.`, 'action', source),
-    among('limit') > 0 && `The limit of pages left out ${links('limit')}.`,
+    skippedFor('limit') > 0 && `The limit of pages left out ${links('limit')}.`,
     hasModules && 'This site is built with modules. If part of it does not work from disk, use sitewake serve.',
   ];
-  return { failed, skipped, outside, notes: notes.filter((note) => note !== false) };
+  return { failed: [...failed, ...sitemapFailures], skipped, outside, notes: notes.filter((note) => note !== false) };
 }

@@ -1,0 +1,166 @@
+import { Crawl, type CrawlEvent, type Visit } from '../../../shared/crawl/crawl.ts';
+import type { MirrorJob } from '../../../shared/job/mirror-job.ts';
+import type { Problem } from '../../../shared/job/progress.ts';
+import { isWebUrl } from '../../../shared/net/address.ts';
+import type { Fetcher } from '../../../shared/net/fetcher.ts';
+import { isSignInAddress } from '../../../shared/obstacles/login-wall.ts';
+import { spareMemory } from '../../engine-flags.ts';
+import { PageChecker } from '../check/page-checker.ts';
+import type { SignInMonitor } from '../check/sign-in-monitor.ts';
+import type { CopyFolder } from '../copy/copy-folder.ts';
+import type { CopyRecords, UrlRecord } from '../copy/records.ts';
+import type { DownloadLimiter, HaltableContext } from '../fetch/download-limiter.ts';
+import { LinkTranslator } from '../translate/link-translator.ts';
+import { CopyWriter, haltOnDiskError, type Refetch } from './copy-writer.ts';
+import { MovedLinks } from './moved-links.ts';
+import { type CrawlResult, isRefusal, type VisitFailure } from './summary.ts';
+
+/** How the site is reached, and as whom. */
+export interface SiteAccess {
+  readonly fetcher: Fetcher;
+  readonly limiter: DownloadLimiter;
+  /** The crawl has cookies or a password. */
+  readonly asUser: boolean;
+  /** Present when it has cookies. */
+  readonly signIn?: SignInMonitor;
+  /** Pages are saved although they look like failures. */
+  readonly accept: boolean;
+}
+
+const PROGRESS_MS = 100;
+/** From this many addresses on, memory matters more than the last bit of speed. */
+const LARGE_COPY = 20_000;
+
+/** Crawls the job's site into the copy. Links whose targets turned out differently are left for `translator.correct`. */
+export async function crawlSite(
+  job: MirrorJob,
+  copy: CopyFolder,
+  { fetcher, limiter, asUser, signIn, accept }: SiteAccess,
+  run: HaltableContext,
+): Promise<CrawlResult> {
+  const { records } = copy;
+  const { signal } = run;
+  const translator = new LinkTranslator(copy, (url) => crawl.find(url));
+  const checker = new PageChecker(copy, (url) => fetcher({ url, signal }), { starts: job.urls, accept, signIn });
+  const writer = new CopyWriter(job, copy, translator, checker, limiter, run);
+  const movedLinks = new MovedLinks(records);
+  const failures = new Map<Visit, VisitFailure>();
+  const sitemapFailures: Problem[] = [];
+  /** Work that events have started beside the crawl. */
+  const pending: Promise<unknown>[] = [];
+  /** Pages that an interrupted run saved. They are compared last, so that each run first gets what the copy lacks. */
+  const postponed: Visit[] = [];
+  let current: string | undefined;
+  let isLarge = false;
+
+  const { scope = 'section', level, maxPages, ignoreRobots, connections, waitMs, follow } = job;
+  const crawl: Crawl = new Crawl({
+    ...{ scope, level, maxPages, ignoreRobots, connections, waitMs, follow, fetcher, asUser, signal, onEvent },
+    digestOf: (url) => binaryDigest(records, url),
+    inScope: await matcherFor(job.include),
+    ignores: await matcherFor(job.exclude),
+    store: writer,
+  });
+
+  function onEvent(event: CrawlEvent): void {
+    const { visit } = event;
+    if (!isLarge && records.entries.size > LARGE_COPY) {
+      isLarge = true;
+      spareMemory();
+    }
+    if (event.kind === 'request') {
+      current = visit.url;
+      for (const url of movedLinks.redirectsTo(visit.url)) {
+        crawl.addLink(url, { kind: visit.kind, needed: visit.needed, depth: visit.depth, redirected: true });
+      }
+    } else if (event.kind === 'redirect') {
+      records.update(records.entryFor(visit.url), 'to', event.to.url);
+      if (signIn && event.to.state !== 'active' && isSignInAddress(event.to.url)) pending.push(signIn.verify());
+    } else if (event.kind === 'failed') {
+      const { code, message, status } = event;
+      failures.set(visit, { code, message, status });
+      const [level, about] = code === 'over-size' ? (['info', 'skipped'] as const) : (['warning', 'failed'] as const);
+      run.emit({ kind: 'log', level, about, text: `${visit.url}: ${message}` });
+      if (signIn && !visit.needed && isRefusal(event)) pending.push(signIn.verify());
+    } else if (event.kind === 'unchanged' && writer.isFresh(visit)) {
+      postponed.push(visit);
+    } else if (event.kind === 'unchanged' || event.kind === 'page') {
+      if (event.kind === 'unchanged') writer.keepUnchanged(records.entryFor(visit.url));
+      if (visit.named) addKnownAddresses(visit);
+    }
+  }
+
+  /** Once a start has answered and the scope is known, all that is known of the site is asked for at once. */
+  function addKnownAddresses(start: Visit): void {
+    if (job.sitemaps) {
+      const adding = import('../fetch/sitemaps.ts').then((it) => it.addSitemaps(crawl, start.url, fetcher, signal));
+      pending.push(adding.then((failed) => sitemapFailures.push(...failed)));
+    }
+    // With these, only the links can tell what still belongs, or what would act in the user's name.
+    if (asUser || level || job.clean || scope === 'next' || job.urls.length > 1) return;
+    for (const { url, file, to } of records.entries.values()) {
+      if (!file || to || !isWebUrl(url)) continue;
+      crawl.addLink(url, { kind: file.kind, needed: file.needed ?? false, depth: 2, trapScore: file.tedium });
+    }
+  }
+
+  /** Fetches visits once more, and waits until the crawl and the work beside it are idle. */
+  async function refetch(visits: readonly Visit[], how?: Refetch): Promise<void> {
+    for (const visit of visits) {
+      if (how) writer.requireFullReply(visit, how);
+      if (crawl.repeat(visit)) failures.delete(visit);
+    }
+    do {
+      await Promise.all(pending.splice(0));
+      await crawl.idle();
+    } while (pending.length > 0);
+  }
+
+  const visitsOf = (entries: UrlRecord[]): Visit[] => entries.flatMap(({ url }) => crawl.find(url) ?? []);
+
+  /** A site may set its cookies only along with a whole page, which an update does not ask for. */
+  async function retryWithCookies(): Promise<void> {
+    const refused = [...failures].flatMap(([visit, failure]) => (isRefusal(failure) ? visit : []));
+    const setters = [...writer.unchanged].filter(({ file }) => file?.setsCookie);
+    // What has always been refused is no reason to download anything from an unchanged site.
+    const isNew = writer.downloaded.size > 0 || refused.some((visit) => writer.hasCopy(visit));
+    if (refused.length === 0 || setters.length === 0 || !isNew) return;
+    await refetch(visitsOf(setters), 'compare');
+    await refetch(refused);
+  }
+
+  /** Only a page as served tells which of its links to a file went through a redirect that has since moved. */
+  async function followMovedLinks(): Promise<void> {
+    const targets = movedLinks.outdatedTargets();
+    if (targets.size === 0) return;
+    const pages = [...writer.downloaded, ...writer.unchanged].filter(
+      (entry) =>
+        entry.file?.links === 'translated' && translator.readSaved(entry)?.links.some(({ url }) => targets.has(url)),
+    );
+    await refetch(visitsOf(pages), 'rewrite');
+  }
+
+  const report = (): void => run.emit({ kind: 'progress', ...crawl.count, bytes: limiter.bytes, current });
+  const starts = job.urls.map((url) => crawl.add(url));
+  const timer = setInterval(report, PROGRESS_MS);
+  await haltOnDiskError(run, copy.folder, async () => {
+    do await refetch(postponed.splice(0), 'compare');
+    while (postponed.length > 0);
+    await retryWithCookies();
+    await followMovedLinks();
+  }).finally(() => clearInterval(timer));
+  report();
+  const [downloaded, unchanged] = [writer.downloaded.size, writer.unchanged.size];
+  return { crawl, starts, translator, failures, sitemapFailures, downloaded, unchanged };
+}
+
+async function matcherFor(globs: readonly string[] = []): Promise<((url: string) => boolean) | undefined> {
+  return globs.length > 0 ? (await import('../fetch/url-globs.ts')).urlMatcher(globs) : undefined;
+}
+
+/** Text files are left out, since a calendar's exports differ for every month. */
+function binaryDigest(records: CopyRecords, url: string): string | undefined {
+  const file = records.resolve(url)?.file;
+  const isBinary = file?.kind === 'image' || !/^text\/|^application\/.*(?:xml|json|script)\b/.test(file?.type ?? '');
+  return isBinary ? file?.hash : undefined;
+}
