@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sitewake } from '../../support/command.ts';
 import { site as siteOf } from '../../support/http-client.ts';
-import { failing, filesIn, linksTo, newCopy, tagged, typed } from '../../support/mirror.ts';
+import { failing, filesIn, linksTo, newCopy, redirect, tagged, typed } from '../../support/mirror.ts';
 import { scratch } from '../../support/scratch.ts';
 
 test('an update restores files that were emptied, cut, zeroed or edited, and fetches no other', async () => {
@@ -86,6 +86,30 @@ test('a reply with no length that ends half way leaves the saved file, and a sho
   expect(await copy.mirror(site.url())).toMatchObject({ status: 0, downloaded: 6 });
 });
 
+test('--accept saves a reply with no length that seems to end half way', async () => {
+  const withoutLength = (type: string, body: string) => (request) =>
+    request.socket.end(`HTTP/1.1 200 OK\r\nContent-Type: ${type}\r\nConnection: close\r\n\r\n${body}`);
+  const routes = (page: string, data: string) => ({
+    '/page.html': withoutLength('text/html', page),
+    '/data.json': withoutLength('application/json', data),
+  });
+  const site = await siteOf({
+    '/': tagged(linksTo('page.html', 'data.json')),
+    ...routes(`<html>${paragraphs('Old')}</html>`, '[1, 2]'),
+  });
+  const copy = newCopy();
+  await copy.mirror(site.url());
+  const page = `<html>${paragraphs('New')}`;
+  Object.assign(site.routes, routes(page, '[3,'));
+  expect(await copy.mirror(site.url())).toMatchObject({
+    status: 1,
+    failed: [{ code: 'cut-off' }, { code: 'cut-off' }],
+  });
+  expect(await copy.mirror(site.url(), '--accept')).toMatchObject({ status: 0, downloaded: 2 });
+  expect([copy.read('page.html'), copy.read('data.json')]).toEqual([page, '[3,']);
+  expect(await copy.mirror(site.url())).toMatchObject({ status: 0, unchanged: 3 });
+});
+
 const readableByOthers = (folder: string) =>
   readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter(
     (path) => !path.startsWith('.sitewake/') && statSync(join(folder, path)).mode & 0o077,
@@ -132,3 +156,25 @@ test('a mirror with modules prints no warning of the engine', async () => {
   const scripts = readdirSync('dist/host').filter((name) => name.endsWith('.js'));
   expect(scripts.filter((name) => readFileSync(join('dist/host', name), 'utf8').includes('use asm'))).toEqual([]);
 });
+
+test.each(['/members', '/moved'])(
+  'a copy of %s that the first release left with only a sign-in form fails',
+  async (start) => {
+    const form =
+      '<!doctype html><title>Sign in</title><h1>Sign in</h1><form method=post><input name=user><input type=password name=password></form>';
+    const wall = (request, response) =>
+      request.headers['if-none-match'] === '"form"'
+        ? response.writeHead(304).end()
+        : typed('text/html', form, { etag: '"form"' })(request, response);
+    const site = await siteOf({
+      '/members': wall,
+      '/moved': redirect('/login?next=/moved'),
+      '/login?next=/moved': wall,
+    });
+    const written = readFileSync('test/fixtures/formats/mirror-sign-in-form-1.json', 'utf8');
+    const copy = newCopy(JSON.parse(written.replaceAll('$SITE', `127.0.0.1:${site.port}`))[start]);
+    expect(await copy.mirror(site.url(start))).toMatchObject({ status: 1, failed: [{ code: 'signed-out' }] });
+    expect(await copy.mirror(site.url(start), '--accept')).toMatchObject({ status: 0 });
+    expect(await copy.mirror(site.url(start))).toMatchObject({ status: 0, unchanged: 1 });
+  },
+);
