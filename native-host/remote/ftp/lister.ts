@@ -1,7 +1,9 @@
+import { posix } from 'node:path';
 import { formatBytes } from '../../../shared/text/format.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { ifRefused } from '../interface/errors.ts';
 import type { RemoteListing } from '../interface/file-system.ts';
+import { ABSENT_FILE, isSameReply } from './absence.ts';
 import { LIST_STATUS } from './control.ts';
 import { LISTING_BYTES, parseListing } from './listing.ts';
 import type { FtpPool } from './pool.ts';
@@ -9,13 +11,15 @@ import { FtpRefusal, type FtpReply, isAccepted, isUnknownCommand } from './reply
 import { completeListing, countWording } from './truncated-listing.ts';
 
 const WHAT = 'list the folder';
-/** How some servers answer for a folder that is empty. Any other refusal is a failure. */
+/** A guess at the refusals that mean an empty folder, for when `#meansEmpty` has no better evidence. */
 const NO_FILES = /^[45]50.*(no (such )?files?|not found|empty)/is;
 
 interface RawListing {
   readonly text: string;
   /** See `countWording`. */
   readonly wording?: string;
+  /** The server refused to list the folder because it found nothing. */
+  readonly foundNothing?: boolean;
 }
 
 /**
@@ -27,6 +31,9 @@ export class FolderLister {
   #command: string;
   /** How the server words the count of a listing that is whole. */
   #wholeWording?: Promise<string | undefined>;
+
+  /** For each folder that holds one whose listing was refused: its own listing, and its reply for a missing name. */
+  readonly #parents = new Map<string, Promise<[RemoteListing | undefined, FtpReply | undefined]>>();
 
   constructor(pool: FtpPool, hasMlsd: boolean) {
     this.#pool = pool;
@@ -78,18 +85,40 @@ export class FolderLister {
 
   async #byBestCommand(folder: string, command = this.#command): Promise<RawListing> {
     try {
-      return await this.#byTransfer(folder, command);
-    } catch (error) {
-      if (!(error instanceof FtpRefusal)) throw error;
-      const { reply } = error;
-      if (command !== 'LIST' && (isUnknownCommand(reply) || /(^|\s|\/)-a\b/.test(reply.message))) {
-        this.#command = command === 'MLSD' ? 'LIST -a' : 'LIST';
-        return this.#byBestCommand(folder);
-      }
-      if (!NO_FILES.test(reply.message) || !(await this.#pool.ask(`CWD ${folder}`)).every(isAccepted)) throw error;
+      const listing = await this.#byTransfer(folder, command);
       // The server may have taken `-a` for the name of a file.
-      return command === 'LIST' ? { text: '' } : this.#byBestCommand(folder, 'LIST');
+      return listing.foundNothing && command !== 'LIST' ? await this.#byTransfer(folder, 'LIST') : listing;
+    } catch (error) {
+      if (!(error instanceof FtpRefusal && isUnsupported(command, error.reply))) throw error;
+      this.#command = command === 'MLSD' ? 'LIST -a' : 'LIST';
+      return this.#byBestCommand(folder);
     }
+  }
+
+  /**
+   * Some servers refuse to list an empty folder, in any language. The refusal means that if the folder can be entered,
+   * its parent lists it as readable, and a name that matches nothing in that parent gets the same reply.
+   */
+  async #meansEmpty(folder: string, reply: FtpReply): Promise<boolean> {
+    if (![450, 550].includes(reply.code) || !(await this.#pool.ask(`CWD ${folder}`)).every(isAccepted)) return false;
+    if (NO_FILES.test(reply.message)) return true;
+    const { dir: parent, base } = posix.parse(folder);
+    if (!base) return false;
+    const evidence =
+      this.#parents.get(parent) ?? Promise.all([this.list(parent).catch(ifRefused), this.#noMatchReply(parent)]);
+    this.#parents.set(parent, evidence);
+    const [listing, noMatch] = await evidence;
+    const name = this.#pool.profile.charset.fromWire(base);
+    const entry = listing?.entries.find((each) => each.name === name);
+    if (!entry || !noMatch || ((entry.mode ?? 0o444) & 0o444) !== 0o444) return false;
+    return [folder, '.'].some((path) => isSameReply(noMatch, ABSENT_FILE, reply, path));
+  }
+
+  #noMatchReply(folder: string): Promise<FtpReply | undefined> {
+    return this.#pool.transfer({ what: WHAT, folder, command: `LIST ${ABSENT_FILE}` }).then(
+      () => undefined,
+      (error) => (error instanceof FtpRefusal ? error.reply : undefined),
+    );
   }
 
   #byTransfer(folder: string, command: string): Promise<RawListing> {
@@ -101,13 +130,24 @@ export class FolderLister {
         if (text.length <= LISTING_BYTES) return;
         throw new Trouble('too-large', `The listing is larger than the limit of ${formatBytes(LISTING_BYTES)}.`);
       };
-      const reply = await this.#pool.transfer({ what: WHAT, folder, command, timeoutMs, receive }).catch((error) => {
-        // 450 asks for another try, which would find the folder just as empty.
-        const isEmpty = error instanceof FtpRefusal && NO_FILES.test(error.reply.message);
-        throw isEmpty ? new FtpRefusal(WHAT, { message: error.reply.message, code: 550 }) : error;
-      });
+      const reply = await this.#pool
+        .transfer({ what: WHAT, folder, command, timeoutMs, receive })
+        .catch(async (error) => {
+          if (!(error instanceof FtpRefusal)) throw error;
+          if (isUnsupported(command, error.reply)) {
+            // A 450 would be tried again, to no purpose.
+            throw error.reply.code === 450 ? new FtpRefusal(WHAT, { message: error.reply.message, code: 550 }) : error;
+          }
+          if (!(await this.#meansEmpty(folder, error.reply))) throw error;
+        });
+      if (!reply) return { text: '', foundNothing: true };
       if (/failed to open/i.test(reply.message)) throw new FtpRefusal(WHAT, { ...reply, code: 550 });
       return { text, wording: countWording(reply, text) };
     });
   }
+}
+
+/** Whether the server does not know the command, or names its `-a` in the refusal. */
+function isUnsupported(command: string, reply: FtpReply): boolean {
+  return command !== 'LIST' && (isUnknownCommand(reply) || /(^|\s|\/)-a\b/.test(reply.message));
 }

@@ -1,4 +1,4 @@
-import { chmodSync, rmSync, statSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { filesIn, writeFiles } from '../../support/folders.ts';
@@ -110,6 +110,48 @@ test.each(['550 No files found.', '450 No files found'])(
     expect(await down()).toMatchObject({ status: 2 });
   },
 );
+
+test.each(['550 Keine Dateien gefunden.', '450 Aucun fichier'])(
+  '"%s" means an empty folder where a name that matches nothing gets the same reply',
+  async (noMatch) => {
+    const proxy = await running(startFtpProxy(await running(startPyftpdlib())));
+    const { local, remote, down } = syncPair(proxy, { remote: { 'a.txt': 'a' } });
+    mkdirSync(join(remote, 'inbox'));
+    const answerForInbox = (reply: string) => {
+      let folder = '';
+      proxy.rules.command = (line) => {
+        if (line.startsWith('CWD ')) folder = line;
+        if (/^LIST [^-]/.test(line)) return noMatch;
+        return /^(MLSD|LIST)/.test(line) && folder.endsWith('/inbox') ? reply : undefined;
+      };
+    };
+    // With one connection, the last CWD is the folder being listed.
+    const failures = async () => codesOf((await down('--connections', '1')).failed);
+    answerForInbox(noMatch);
+    expect([await failures(), readdirSync(local).sort()]).toEqual([{}, ['a.txt', 'inbox']]);
+    answerForInbox('550 Zugriff verweigert.');
+    expect(await failures()).toEqual({ inbox: 'refused' });
+    // A server may have one reply for everything, so a folder that not everyone may read is not taken for empty.
+    answerForInbox(noMatch.replace(/^450/, '550'));
+    chmodSync(join(remote, 'inbox'), 0o711);
+    expect(await failures()).toEqual({ inbox: 'refused' });
+  },
+);
+
+test('a downloaded secret that only its owner may read stays so, and a page gets the usual mode', async () => {
+  const files = { '.my.cnf': 'password=x', 'certs/site.key': 'key', '.env': 'A=1', 'index.html': 'home' };
+  const { home, local, remote, down } = syncPair(await running(startPyftpdlib()), { remote: files });
+  for (const name of Object.keys(files)) chmodSync(join(remote, name), name === '.env' ? 0o644 : 0o600);
+  writeFiles(home, { usual: '' });
+  const usual = modeOf(home, 'usual');
+  expect(await down()).toMatchObject({ status: 0, downloaded: 4 });
+  expect(Object.keys(files).map((name) => modeOf(local, name))).toEqual([0o600, 0o600, usual, usual]);
+
+  chmodSync(join(local, 'index.html'), 0o400);
+  writeFiles(remote, { 'index.html': 'a new home' }, LONG_AGO);
+  expect(await down()).toMatchObject({ status: 0, downloaded: 1 });
+  expect(modeOf(local, 'index.html')).toBe(0o400);
+});
 
 test.each(['502 Not implemented.', '550 Denied.'])(
   'a server that answers renames with "%s" gets the files',
