@@ -4,8 +4,8 @@ import { unescape as percentDecode } from 'node:querystring';
 import { badValue } from '../../shared/text/values.ts';
 import { resolveUserPath } from '../files/paths.ts';
 
-/** Where the paths of a WEBUTIL.INI lead on this machine. */
-export interface Places {
+/** The folders from which the local paths of a WEBUTIL.INI count. */
+export interface PathRoots {
   /** Relative paths count from here. */
   readonly folder: string;
   /** The folder that stands for a drive letter, which is given in lower case. */
@@ -19,7 +19,7 @@ export function looksLocal(text: string): boolean {
 }
 
 /** An absolute path. One written the DOS way finds what exists in any letter case, as it did under DOS. */
-export function localPath(typed: string, { folder, drive }: Places): string {
+export function localPath(typed: string, { folder, drive }: PathRoots): string {
   const text = typed.replaceAll('\\', '/');
   if (/^file:/i.test(text)) {
     const path = text.replace(/^file:(\/\/(localhost)?(?=\/))?/i, '').replace(/^\/+(?=[a-z]:)/i, '');

@@ -8,12 +8,12 @@ import { troubleAt } from '../../shared/text/user-file.ts';
 import { badValue, portNumber, unquoted, wholeNumber, yesOrNo } from '../../shared/text/values.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { parseProxy } from '../http/proxy.ts';
-import { localPath, type Places } from './local-path.ts';
-import { readSections, type Section } from './sections.ts';
+import { localPath, type PathRoots } from './local-path.ts';
+import { type IniSection, readSections } from './sections.ts';
 import { readTransfer } from './transfer.ts';
-import { atLine, type Values, valuesOf, wildcards } from './values.ts';
+import { type SectionValues, valuesOf, wildcards, withLineNumber } from './values.ts';
 
-export interface Condition {
+export interface BlockCondition {
   readonly flag: string;
   /** The flag as a semaphore file. */
   readonly path: string;
@@ -21,10 +21,10 @@ export interface Condition {
   readonly negated: boolean;
 }
 
-export interface Block {
+export interface IniBlock {
   readonly kind: 'HTTP' | 'FTP';
   readonly name: string;
-  readonly condition?: Condition;
+  readonly condition?: BlockCondition;
   /** One for an HTTP block, and one for each TRANSFER. */
   readonly jobs: readonly (MirrorJob | SyncJob)[];
 }
@@ -32,34 +32,34 @@ export interface Block {
 export interface WebutilFile {
   readonly log?: string;
   readonly debugLog?: string;
-  readonly blocks: readonly Block[];
+  readonly blocks: readonly IniBlock[];
 }
 
-/** Checks a whole WEBUTIL.INI and turns it into jobs. The disk is asked only for a path's letter case and kind. */
-export function parseWebutil(text: string, file: string, places: Places): WebutilFile {
+/** Checks a whole WEBUTIL.INI and turns it into jobs. It reads the disk only to find a path's letter case and kind. */
+export function parseWebutil(text: string, file: string, roots: PathRoots): WebutilFile {
   const sections = readSections(text, file);
   const mains = sections.filter(({ kind }) => kind === 'MAIN');
   const flagged = mains.find(({ flag }) => flag !== undefined);
   if (flagged) throw troubleAt(file, flagged.line, 'only [HTTP] and [FTP] blocks take a flag.');
   const main = valuesOf({ kind: 'MAIN', line: 1, settings: mains.flatMap(({ settings }) => settings) }, file);
-  const path = (value: string): string => localPath(unquoted(value), places);
+  const path = (value: string): string => localPath(unquoted(value), roots);
   const [log, debugLog] = [main.optional('LOG', path), main.optional('DEBUG_LOG', path)];
   const proxy = main.optional('PROXY', (value) => parseProxy(unquoted(value)).href);
 
-  const blocks = sections.flatMap((section): Block[] => {
+  const blocks = sections.flatMap((section): IniBlock[] => {
     if (section.kind === 'MAIN') return [];
     const values = valuesOf(section, file);
-    const condition = readCondition(section, file, places);
+    const condition = readCondition(section, file, roots);
     const name = values.optional('NAME', unquoted);
     if (section.kind === 'HTTP') {
-      const job = { ...readSite(values, values.required('LOCATION', path)), proxy };
+      const job = { ...readMirrorJob(values, values.required('LOCATION', path)), proxy };
       return [{ kind: 'HTTP', name: name ?? new URL(String(job.urls[0])).host, condition, jobs: [job] }];
     }
-    const server = atLine(file, section.line, '[FTP]', () => readServer(values));
+    const server = withLineNumber(file, section.line, '[FTP]', () => readServer(values));
     const jobs = values.all('TRANSFER', (value, line) =>
       validated(
         syncJobSchema,
-        { kind: 'sync', server, ...readTransfer(value.replace(/^"([^"]*)"$/, '$1'), places, file, line) },
+        { kind: 'sync', server, ...readTransfer(value.replace(/^"([^"]*)"$/, '$1'), roots, file, line) },
         'it cannot be run',
       ),
     );
@@ -67,33 +67,37 @@ export function parseWebutil(text: string, file: string, places: Places): Webuti
     return [{ kind: 'FTP', name: name ?? server.host, condition, jobs }];
   });
   if (sections.length === 0) throw new Trouble('bad-file', `${file} has no [HTTP] or [FTP] block.`);
-  keepSharedFolders(blocks.flatMap(({ jobs }) => jobs.filter((job) => job.kind === 'mirror')));
+  disableCleanInSharedFolders(blocks.flatMap(({ jobs }) => jobs.filter((job) => job.kind === 'mirror')));
   return { log, debugLog, blocks };
 }
 
 /** Where blocks share a LOCATION, each would take the others' files for stale ones. */
-function keepSharedFolders(jobs: readonly MirrorJob[]): void {
+function disableCleanInSharedFolders(jobs: readonly MirrorJob[]): void {
   const urls = new Map<string, Set<string>>();
   for (const job of jobs) urls.set(job.folder, (urls.get(job.folder) ?? new Set<string>()).add(job.urls.join()));
   for (const job of jobs) job.clean &&= urls.get(job.folder)?.size === 1;
 }
 
-function readCondition({ flag: text, line, kind }: Section, file: string, places: Places): Condition | undefined {
+function readCondition(
+  { flag: text, line, kind }: IniSection,
+  file: string,
+  roots: PathRoots,
+): BlockCondition | undefined {
   if (text === undefined) return undefined;
   const flag = unquoted(text.replace(/^!/, ''));
   if (!flag) throw troubleAt(file, line, `name a flag, as in [${kind}::nightly].`);
-  return { flag, negated: text.startsWith('!'), path: atLine(file, line, flag, () => localPath(flag, places)) };
+  return { flag, negated: text.startsWith('!'), path: withLineNumber(file, line, flag, () => localPath(flag, roots)) };
 }
 
-/** The scheme that a bare host name had when these files were written. */
+/** Old files give a bare host name, such as `ftp.example.org`. */
 function withScheme(scheme: string, text: string): string {
   return text.includes('://') ? unquoted(text) : `${scheme}://${unquoted(text)}`;
 }
 
-function readSite(values: Values, folder: string): MirrorJob {
+function readMirrorJob(values: SectionValues, folder: string): MirrorJob {
   const url = values.required('URL', (text) => parseWebUrl(withScheme('http', text)));
   url.port = String(values.optional('PORT', portNumber) ?? url.port);
-  const afresh = !values.optional('IFMOD', yesOrNo);
+  const refetch = !values.optional('IFMOD', yesOrNo);
   return {
     kind: 'mirror',
     urls: [url.href],
@@ -107,12 +111,12 @@ function readSite(values: Values, folder: string): MirrorJob {
       .flatMap((spec) => (spec.endsWith('.*') ? [spec, spec.slice(0, -2)] : spec)),
     translate: values.optional('TRANSLATE', yesOrNo) ?? true,
     shortNames: values.optional('SHORTNAMES', yesOrNo) ?? false,
-    refetch: afresh,
-    clean: afresh,
+    refetch,
+    clean: refetch,
   };
 }
 
-function readServer(values: Values): FtpServer {
+function readServer(values: SectionValues): FtpServer {
   const server = values.required('URL', (text) => {
     const address = parseFtpUrl(withScheme('ftp', text.replaceAll('\\', '/')));
     if (address.path) throw badValue("give the server's name alone, and put the folder in each TRANSFER.");

@@ -8,32 +8,32 @@ import { localTime } from '../../shared/text/local-time.ts';
 import { codeOf } from '../../shared/trouble.ts';
 import { explain } from '../files/system-error.ts';
 import { runJob } from '../jobs/run-job.ts';
-import { holds } from './flags.ts';
+import { shouldRun } from './flags.ts';
 import { type LogFile, openLogFile } from './log-file.ts';
 import { failureLine, isLoginFailure } from './messages.ts';
-import type { Block, WebutilFile } from './parse.ts';
+import type { IniBlock, WebutilFile } from './parse.ts';
 
 /** The bits of the errorlevel. */
 const [DOWNLOADED, UPLOADED, FAILED] = [1, 2, 4];
 
-interface RunSettings {
+interface RunBlocksOptions {
   readonly flags: readonly string[];
   readonly force?: boolean;
   readonly ignoreRobots?: boolean;
   readonly verbose?: boolean;
-  /** Told the lines that sum up the run. */
+  /** Is given the lines that sum up the run. */
   onResult(text: string): void;
 }
 
-function endsOf(job: Job): [local: string, remote: string] {
+function localAndRemoteOf(job: Job): [local: string, remote: string] {
   return job.kind === 'mirror'
     ? [job.folder, withoutLogin(job.urls.join())]
     : [job.local, formatFtpUrl(job.server, job.remote)];
 }
 
 /** Where a job takes files from and to, without a password. */
-export function routeOf(job: Job): string {
-  const [local, remote] = endsOf(job);
+export function describeRoute(job: Job): string {
+  const [local, remote] = localAndRemoteOf(job);
   if (job.kind === 'mirror') return `${remote} -> ${local}`;
   const specs = [...job.include, ...Object.values(job.leading ?? {}).filter(Boolean)];
   const down = job.leading ? job.leading.remote : job.direction !== 'upload';
@@ -43,7 +43,7 @@ export function routeOf(job: Job): string {
 }
 
 /** Runs each block whose condition holds, whatever became of those before it, and gives the errorlevel. */
-export async function runBlocks(file: WebutilFile, settings: RunSettings, context: JobContext): Promise<number> {
+export async function runBlocks(file: WebutilFile, settings: RunBlocksOptions, context: JobContext): Promise<number> {
   const { force = false, ignoreRobots } = settings;
   let level = 0;
   const open = (path?: string): LogFile | undefined =>
@@ -70,11 +70,11 @@ export async function runBlocks(file: WebutilFile, settings: RunSettings, contex
     emit({ kind: 'log', level: 'error', text });
   }
   const fromJob: JobContext['emit'] = (event) => {
-    // What failed or was skipped is worded from the summary.
+    // Failed and skipped files are logged from the summary instead, in WebUtil's words.
     if (event.kind !== 'log' || !event.about) emit(event);
   };
 
-  function report({ kind }: Block, summary: JobSummary & { notes?: readonly string[] }): void {
+  function report({ kind }: IniBlock, summary: JobSummary & { notes?: readonly string[] }): void {
     for (const failure of summary.failed) fail(failureLine(kind, failure));
     level |= (summary.downloaded ? DOWNLOADED : 0) | (summary.uploaded ? UPLOADED : 0) | (summary.stopped ? FAILED : 0);
     for (const note of summary.notes ?? []) result(`  ${note}`);
@@ -84,18 +84,18 @@ export async function runBlocks(file: WebutilFile, settings: RunSettings, contex
     result(`  ${describeCounts(summary)}.`);
   }
 
-  async function runBlock(block: Block): Promise<void> {
+  async function runBlock(block: IniBlock): Promise<void> {
     result(`[${block.kind}] ${block.name}`);
     for (const job of block.jobs) {
       if (context.signal.aborted) return;
-      result(`  ${routeOf(job)}`);
+      result(`  ${describeRoute(job)}`);
       const extra = job.kind === 'mirror' ? { wireLog: debugLog !== undefined, ignoreRobots } : { force };
       try {
         report(block, await runJob({ ...job, ...extra }, { ...context, source: 'ini', emit: fromJob }));
       } catch (error) {
         if (context.signal.aborted) return;
         const reason = explain(error);
-        const [local, remote] = endsOf(job);
+        const [local, remote] = localAndRemoteOf(job);
         fail(failureLine(block.kind, { item: reason.includes(local) ? local : remote, reason, code: codeOf(error) }));
         if (block.kind === 'FTP' && isLoginFailure(codeOf(error))) return fail('Login unsuccessful');
       }
@@ -106,7 +106,7 @@ export async function runBlocks(file: WebutilFile, settings: RunSettings, contex
     for (const block of file.blocks) {
       const { kind, name, condition } = block;
       if (context.signal.aborted) break;
-      if (!condition || holds(condition, settings.flags)) await runBlock(block);
+      if (!condition || shouldRun(condition, settings.flags)) await runBlock(block);
       else result(`[${kind}] ${name}: not run, since ${condition.flag} is ${condition.negated ? 'set' : 'not set'}.`);
     }
     if (context.signal.aborted) fail('Stopped early: run it again to carry on.');

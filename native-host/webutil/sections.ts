@@ -11,28 +11,28 @@ const VERBS = {
 
 type SectionKind = keyof typeof VERBS;
 
-export interface Setting {
+export interface IniSetting {
   readonly verb: string;
   readonly value: string;
   readonly line: number;
 }
 
 /** The lines from a `[KIND]` or `[KIND::flag]` to its `[END]`. */
-export interface Section {
+export interface IniSection {
   readonly kind: SectionKind;
   readonly flag?: string;
   readonly line: number;
-  readonly settings: Setting[];
+  readonly settings: IniSetting[];
 }
 
-const MARKER = /^\[([^\]]*?)(?:::(.*))?\]\s*(?:[;#].*)?$/;
-/** A semicolon in these is no comment. */
+const BLOCK_HEADER = /^\[([^\]]*?)(?:::(.*))?\]\s*(?:[;#].*)?$/;
+/** In these lines a semicolon does not start a comment. */
 const MAY_HOLD_SEMICOLON = /^(NAME|KEY|PASSWORD|EXCLUDE)\b|\bEXCLUDE\s*=/i;
 
 /** Splits the file into blocks of known verbs. No message quotes a value, which might be a password. */
-export function readSections(text: string, file: string): Section[] {
-  const sections: Section[] = [];
-  let open: Section | undefined;
+export function readSections(text: string, file: string): IniSection[] {
+  const sections: IniSection[] = [];
+  let open: IniSection | undefined;
   // DOS editors end a file with Ctrl-Z.
   for (const { number, text: line } of linesOf(text.replaceAll('\x1a', ''))) {
     if (line === '' || /^[;#]/.test(line)) continue;
@@ -41,7 +41,7 @@ export function readSections(text: string, file: string): Section[] {
       open.settings.push(readSetting(line, open.kind, file, number));
       continue;
     }
-    const [, name, flag] = MARKER.exec(line) ?? [];
+    const [, name, flag] = BLOCK_HEADER.exec(line) ?? [];
     if (name === undefined || /[^:]:[^:]/.test(name)) {
       throw troubleAt(file, number, 'write the start of a block like [FTP] or [FTP::flag].');
     }
@@ -60,7 +60,7 @@ export function readSections(text: string, file: string): Section[] {
   return sections;
 }
 
-function readSetting(text: string, kind: SectionKind, file: string, line: number): Setting {
+function readSetting(text: string, kind: SectionKind, file: string, line: number): IniSetting {
   const [, key, rest = ''] = /^([\w -]+?)\s*=\s*(.*)$/s.exec(text) ?? [];
   if (!key) throw troubleAt(file, line, 'write a setting as VERB=value, or start a comment with a semicolon.');
   const verb = knownKey(key, VERBS[kind], file, line);

@@ -1,17 +1,17 @@
 import type { SyncJobInput } from '../../shared/job/sync-job.ts';
 import { knownKey } from '../../shared/text/user-file.ts';
 import { badValue, unquoted, wholeNumber } from '../../shared/text/values.ts';
-import { isFolder, localPath, looksLocal, type Places } from './local-path.ts';
+import { isFolder, localPath, looksLocal, type PathRoots } from './local-path.ts';
 import { wildcards } from './values.ts';
 
-export type Transfer = Omit<SyncJobInput, 'kind' | 'server'>;
+export type TransferSettings = Omit<SyncJobInput, 'kind' | 'server'>;
 
 const FLAGS = ['EXCLUDE', 'TREE', 'SEM', 'MAXSIZE', 'IFMOD', 'IF_MOD', 'OVERWRITE', 'SYNCH'] as const;
-type Flag = (typeof FLAGS)[number];
-const EXAMPLES: Partial<Record<Flag, string>> = { EXCLUDE: '*.GIF;*.JPG', SEM: 'busy.sem', MAXSIZE: '5000' };
+type TransferFlag = (typeof FLAGS)[number];
+const EXAMPLES: Partial<Record<TransferFlag, string>> = { EXCLUDE: '*.GIF;*.JPG', SEM: 'busy.sem', MAXSIZE: '5000' };
 
 /** One side of a TRANSFER: a folder, and perhaps a file's name or a pattern in it. */
-interface End {
+interface TransferSide {
   readonly side: 'local' | 'remote';
   readonly folder: string;
   readonly spec?: string;
@@ -21,7 +21,7 @@ const hasWildcard = (name: string): boolean => /[*?]/.test(name);
 const isEverything = (spec: string): boolean => spec === '*.*' || spec === '*';
 
 /** Reads `from,to,flag|flag`. */
-export function readTransfer(text: string, places: Places, file: string, line: number): Transfer {
+export function readTransfer(text: string, roots: PathRoots, file: string, line: number): TransferSettings {
   const [, first = '', second = '', rest = ''] =
     /^("[^"]*"\s*|[^,]*),(\s*"[^"]*"\s*|[^,]*)(?:,(.*))?$/s.exec(text) ?? [];
   const [fromText, toText] = [unquoted(first), unquoted(second)];
@@ -38,9 +38,9 @@ export function readTransfer(text: string, places: Places, file: string, line: n
   const [tree, synch] = [flags.has('TREE'), flags.has('SYNCH')];
   // Without a closing slash, a plain name is a file unless the rest of the line shows that it cannot be.
   const mustBeFolder = (name: string): boolean => tree || (synch && !name.includes('.'));
-  const from = readEnd(fromText, places, mustBeFolder);
+  const from = readSide(fromText, roots, mustBeFolder);
   const several = !synch && (from.spec === undefined || hasWildcard(from.spec));
-  const to = readEnd(toText, places, (name) => several || mustBeFolder(name));
+  const to = readSide(toText, roots, (name) => several || mustBeFolder(name));
   const [local, remote] = from.side === 'local' ? [from, to] : [to, from];
   const [semaphore, kilobytes] = [flags.get('SEM')?.at(-1), flags.get('MAXSIZE')?.at(-1)];
   if (semaphore && /[/\\]|^\.\.?$/.test(semaphore)) throw badValue("SEM takes a file's name, without a path.");
@@ -69,20 +69,20 @@ export function readTransfer(text: string, places: Places, file: string, line: n
   };
 }
 
-function readEnd(text: string, places: Places, mustBeFolder: (name: string) => boolean): End {
+function readSide(text: string, roots: PathRoots, mustBeFolder: (name: string) => boolean): TransferSide {
   const isLocal = looksLocal(text);
   const [, parent = '', name = ''] = /^(.*[\\/]|file:|[a-z]:)?(.*)$/is.exec(text) ?? [];
   if (hasWildcard(parent)) throw badValue(`"${text}" has a wildcard in a folder's name. Use TREE to take subfolders.`);
   const isWhole =
     /^(\.{0,2}|~)$/.test(name) ||
-    (!hasWildcard(name) && (mustBeFolder(name) || (isLocal && isFolder(localPath(text, places)))));
+    (!hasWildcard(name) && (mustBeFolder(name) || (isLocal && isFolder(localPath(text, roots)))));
   const [folder, spec] = isWhole ? [text, undefined] : [parent, name];
-  if (isLocal) return { side: 'local', folder: localPath(folder, places), spec };
+  if (isLocal) return { side: 'local', folder: localPath(folder, roots), spec };
   return { side: 'remote', folder: folder.replace(/(?<=.)\/$/, ''), spec };
 }
 
-function readFlags(text: string, file: string, line: number): Map<Flag, string[]> {
-  const flags = new Map<Flag, string[]>();
+function readFlags(text: string, file: string, line: number): Map<TransferFlag, string[]> {
+  const flags = new Map<TransferFlag, string[]>();
   for (const part of text.split(/[|,]/).filter((each) => each.trim())) {
     const [name = '', ...value] = part.split('=');
     const flag = knownKey(name.trim(), FLAGS, file, line);

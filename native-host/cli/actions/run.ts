@@ -3,10 +3,10 @@ import { dirname, join, resolve } from 'node:path';
 import { Trouble } from '../../../shared/trouble.ts';
 import { CONFIG_FOLDER } from '../../files/folders.ts';
 import { readTextLeniently } from '../../files/read.ts';
-import { holds, sameFlag } from '../../webutil/flags.ts';
+import { sameFlag, shouldRun } from '../../webutil/flags.ts';
 import { inAnyCase, isFolder, localPath } from '../../webutil/local-path.ts';
 import { parseWebutil } from '../../webutil/parse.ts';
-import { routeOf, runBlocks } from '../../webutil/run-blocks.ts';
+import { describeRoute, runBlocks } from '../../webutil/run-blocks.ts';
 import { printLine, warn } from '../output/print.ts';
 import { runInTerminal } from '../output/terminal-job.ts';
 
@@ -40,8 +40,8 @@ export async function runAction(args: readonly string[], options: RunCommandOpti
     return runInTerminal((context) => runBlocks(file, { ...options, flags, onResult: printLine }, context), options);
   }
   for (const { kind, name, condition, jobs } of file.blocks) {
-    printLine(`[${kind}] ${name}${condition && !holds(condition, flags) ? ' (would not run now)' : ''}`);
-    for (const job of jobs) printLine(`  ${routeOf(job)}`);
+    printLine(`[${kind}] ${name}${condition && !shouldRun(condition, flags) ? ' (would not run now)' : ''}`);
+    for (const job of jobs) printLine(`  ${describeRoute(job)}`);
   }
   return 0;
 }
