@@ -167,6 +167,7 @@ test('limits of pages, total size and rate hold', async () => {
     bytes: 4000,
     stopped: true,
   });
+  // Only a lower bound, which a busy machine cannot break.
   expect(performance.now() - began).toBeGreaterThan(600);
 });
 

@@ -178,7 +178,8 @@ test('a waiting alert follows a corrected address, can be discarded, and is not 
   await save(app);
   show('ten');
   await checkNow(app);
-  const notices = app.locator('.watch-notice');
+  // Not every notice: the second fetch of a new watch may see the change too, and offer to ignore it.
+  const notices = app.locator('.watch-notice', { has: app.getByRole('button', { name: 'Discard' }) });
   await expect.poll(() => notices.count()).toBe(4);
 
   await notices.filter({ hasText: 'nobody@example.com' }).getByRole('button', { name: 'Discard' }).click();

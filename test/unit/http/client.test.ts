@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { readBody } from '../../../shared/net/fetcher.ts';
 import { mayRetry } from '../../../shared/net/retry.ts';
 import { client, redirect, site } from '../../support/http-client.ts';
@@ -79,9 +79,15 @@ describe('bodies', () => {
         for (; sent < 100; sent++) if (!response.write(piece)) await once(response, 'drain');
         response.end();
       },
+      '/other': 'page',
     });
-    const reply = await client({ silenceMs: 2000 }).fetch({ url: url() });
-    await new Promise((done) => setTimeout(done, 2200));
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const { fetch, text } = client({ silenceMs: 2000 });
+    const reply = await fetch({ url: url() });
+    // Without back-pressure, the whole body would arrive during these requests.
+    for (let turn = 0; turn < 100; turn++) await text(url('/other'));
+    vi.advanceTimersByTime(10_000);
     expect(sent).toBeLessThan(50);
     expect((await readBody(reply, Infinity)).length).toBe(100e6);
   });
