@@ -1,7 +1,7 @@
 // List pages that were written after the builder's rules were tuned (model-labelled). Do not tune on these.
 import { each, framed, type ListPage, links } from './list-pages.ts';
 
-export const PAGES_ASIDE: Record<string, ListPage> = {
+export const HELD_OUT_LIST_PAGES: Record<string, ListPage> = {
   'library catalogue': {
     truth: 'a.title',
     on: (day) =>

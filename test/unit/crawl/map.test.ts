@@ -64,7 +64,7 @@ test('any map comes back from its file, gives each document a place, and has no 
 
 test('a section hangs from its chapter rather than from the index that also lists it', () => {
   const pages = [page('', [1, 2]), page('index', [3]), page('guide/', [3]), page('guide/knots')];
-  expect(discoveryTree(pages).map(({ parent }) => parent?.place)).toEqual([undefined, 0, 0, 2]);
+  expect(discoveryTree(pages).map(({ parent }) => parent?.index)).toEqual([undefined, 0, 0, 2]);
 });
 
 test('a long chain of pages winds up instead of running off', () => {
