@@ -19,20 +19,23 @@ const calls = (url) => [
   [url],
 ];
 
-test.each(['http://ann:hunter#two/x@HOST/', 'http://ann:12?hunter@HOST/', 'http://ann:hunter two@HOST:bad'])(
-  'no command repeats the password of %s',
-  async (form) => {
-    const proxy = await site();
-    const url = form.replace('HOST', `127.0.0.1:${proxy.port}`);
-    const home = scratch({
-      'url.list': `URL = ${url}\n`,
-      'proxy.list': `URL = ${proxy.url()}\nProxy = ${url}\n`,
-      'pluck.conf': `name a\nurl ${url}\n`,
-    });
-    // Whatever is misread as an address goes to this proxy.
-    const env = { all_proxy: proxy.url() };
-    const runs = await Promise.all(calls(url).map((args) => sitewake(args, { home, env })));
-    expect(runs.map(({ stdout, stderr }) => stdout + stderr).filter((said) => /hunter|^$/.test(said))).toEqual([]);
-    expect(proxy.requests).toEqual([]);
-  },
-);
+test.each([
+  'http://ann:hunter#two/x@HOST/',
+  'http://ann:12?hunter@HOST/',
+  'http://ann:hunter two@HOST:bad',
+  'http://ann:12/hunter@HOST/',
+  'ann:hunter@HOST:bad',
+])('no command repeats the password of %s', async (form) => {
+  const proxy = await site();
+  const url = form.replace('HOST', `127.0.0.1:${proxy.port}`);
+  const home = scratch({
+    'url.list': `URL = ${url}\n`,
+    'proxy.list': `URL = ${proxy.url()}\nProxy = ${url}\n`,
+    'pluck.conf': `name a\nurl ${url}\n`,
+  });
+  // Whatever is misread as an address goes to this proxy.
+  const env = { all_proxy: proxy.url() };
+  const runs = await Promise.all(calls(url).map((args) => sitewake(args, { home, env })));
+  expect(runs.map(({ stdout, stderr }) => stdout + stderr).filter((said) => /hunter|^$/.test(said))).toEqual([]);
+  expect(proxy.requests).toEqual([]);
+});

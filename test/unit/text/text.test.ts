@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { parseWebUrl } from '../../../shared/net/address.ts';
 import { formatDuration, parseDuration } from '../../../shared/text/duration.ts';
 import { count, parseBytes } from '../../../shared/text/format.ts';
+import { messageOf } from '../../../shared/trouble.ts';
 
 test('a duration reads back as it was written', () => {
   fc.assert(
@@ -36,4 +37,14 @@ test('an address may be typed without its scheme, and a refusal does not quote i
     'http://localhost:81/',
   ]);
   expect(() => parseWebUrl('ftp://ann:tiger@example.org')).toThrow('"ftp://example.org" is not a web address');
+});
+
+test.each([
+  'http://localhost:81/logo@2x.png',
+  'http://example.org:81/pkg@1.2',
+  'http://nas:81/@ann',
+  'http://nas:81/users/ann@example.org',
+])('the @ in the path of %s is not taken for a login', (url) => {
+  expect(parseWebUrl(url).href).toBe(url);
+  expect(messageOf(`Cannot read ${url}.`)).toBe(`Cannot read ${url}.`);
 });
