@@ -6,16 +6,16 @@ import { oneLine } from '../text/one-line.ts';
 import { Trouble } from '../trouble.ts';
 import { linkAddress, type SavedLink } from './saved-link.ts';
 
-type Draft = { -readonly [Field in keyof SavedLink]: string };
+type PartialLink = { -readonly [Field in keyof SavedLink]: string };
 
 const ENDS_A_NOTE = new Set(['dt', 'dl', 'li', 'ul', 'hr']);
 
 /** The HTML file that every browser exports, or any page of links. Its tags are never closed, so no tree is built. */
 export function readBookmarkHtml(html: string): SavedLink[] {
-  const links: Draft[] = [];
+  const links: PartialLink[] = [];
   const folders: string[] = [];
   const heading = { title: '' };
-  let latest: Draft | undefined;
+  let latest: PartialLink | undefined;
   let write: ((text: string) => void) | undefined;
   const into = <Field extends string>(target: Record<Field, string> | undefined, field: Field): void => {
     write = (text): void => {

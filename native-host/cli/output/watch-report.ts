@@ -64,5 +64,5 @@ function printRows(rows: readonly Row[], { quiet }: WatchReportOptions): void {
   const tally = (['changed', 'new', 'same', 'failed'] satisfies CheckStatus[])
     .map((status) => ({ status, amount: rows.filter((row) => row.status === status).length }))
     .flatMap(({ status, amount }) => (amount > 0 ? count(amount, status, status) : []));
-  printLine(`ListedResult ${count(rows.length, 'page')}${tally.length > 0 ? `: ${tally.join(', ')}` : ''}.`);
+  printLine(`Checked ${count(rows.length, 'page')}${tally.length > 0 ? `: ${tally.join(', ')}` : ''}.`);
 }

@@ -108,6 +108,18 @@ test('a stash is made, filled, sorted, deleted, brought back and watched', async
     );
   });
 
+  await step('opening the file of an existing stash adds only what it lacks, and makes no second stash', async () => {
+    const saved = await downloadOf(app, fromMenu('Export', 'Save as .stx'));
+    const open = () => upload(app, saved, () => app.getByText('Open a file').click());
+    await open();
+    await app.getByText('Already in Sailing.').waitFor();
+    await app.getByLabel('Remove').last().click();
+    await lists('Harbour', 'Tide tables');
+    await open();
+    await lists('Harbour', 'Tide tables', 'Moon');
+    expect(await app.getByRole('link', { name: /^Sailing/ }).count()).toBe(1);
+  });
+
   await step('two tabs that add at once lose nothing', async () => {
     const tabs = [app, await browser.openApp('stashes')];
     for (const [index, tab] of tabs.entries()) {
