@@ -39,15 +39,9 @@ async function rewrite(file: string, added: readonly AtomEntry[], secret: boolea
       `${file} is not a feed that Sitewake wrote, so it is left alone. Choose another name.`,
     );
   }
-  const earlier = (feed?.items ?? []).map(
-    ({ id = '', title = '', link, pubDate, description }): AtomEntry => ({
-      id,
-      title,
-      link,
-      updated: Number(pubDate) || 0,
-      html: description,
-    }),
-  );
+  const earlier = (feed?.items ?? []).map(({ id = '', title = '', link, pubDate, description: html }) => {
+    return { id, title, link, updated: Number(pubDate) || 0, html };
+  });
   const now = Date.now();
   const entries = [...new Map([...earlier, ...added].map((entry) => [entry.id, entry])).values()]
     .sort((a, b) => b.updated - a.updated)

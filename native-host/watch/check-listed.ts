@@ -39,11 +39,8 @@ export async function checkListed(
 ): Promise<ListedResult> {
   const { store, signal } = options;
   if (listed.watch.rendered) {
-    return {
-      status: 'failed',
-      code: 'needs-browser',
-      error: 'JavaScript draws this page, so only the extension can check it.',
-    };
+    const error = 'JavaScript draws this page, so only the extension can check it.';
+    return { status: 'failed', code: 'needs-browser', error };
   }
   try {
     const record = store.record(listed.id);

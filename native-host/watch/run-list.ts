@@ -10,7 +10,7 @@ import { hasNameOrUrl, type ListedResult } from './check-listed.ts';
 import { type ListedWatch, type LoadedEntry, type LoadedList, loadList } from './list/list-file.ts';
 import { sendOutbox } from './send-outbox.ts';
 import { type WatchStore, withStore } from './store/store.ts';
-import { assignIds, defaultStore } from './store/store-index.ts';
+import { assignIds, defaultStore, type IdentifiedList } from './store/store-index.ts';
 import { discardWaiting } from './waiting-messages.ts';
 
 export interface WatchRunOptions {
@@ -32,7 +32,7 @@ export async function runOnce(options: WatchRunOptions, context: JobContext): Pr
   const watches = unpaused(list);
   const unknown = options.accept?.find((name) => !watches.some((listed) => hasNameOrUrl(listed, name)));
   if (unknown) throw new Trouble('no-watch', `No watch in ${options.list} has the name or address "${unknown}".`);
-  return round(list, watches, options, context);
+  return runRound(list, watches, options, context);
 }
 
 /** Checks each watch at its own `Every`, or else at `intervalMs`, until stopped. The list may be edited meanwhile. */
@@ -46,7 +46,7 @@ export async function runEvery(intervalMs: number, options: WatchRunOptions, con
     const due = watches.filter(({ positionId }) => (dueAt.get(positionId) ?? 0) <= began);
     for (const { positionId, watch } of due) dueAt.set(positionId, began + (watch.intervalMs ?? intervalMs));
     if (due.length > 0)
-      await round(list, due, { ...options, intervalMs }, context).catch((error) => options.warn(explain(error)));
+      await runRound(list, due, { ...options, intervalMs }, context).catch((error) => options.warn(explain(error)));
     const next = watches.reduce(
       (soonest, { positionId }) => Math.min(soonest, dueAt.get(positionId) ?? 0),
       began + intervalMs,
@@ -63,9 +63,7 @@ export async function runEvery(intervalMs: number, options: WatchRunOptions, con
 /** Discards a list's waiting alerts, and returns their number. */
 export async function discardAlerts(options: WatchRunOptions): Promise<number> {
   const list = await load(options);
-  return withStoreOf(list, options, async (store) =>
-    discardWaiting(store.outbox, await assignIds(list, store), options.warn),
-  );
+  return withStoreOf(list, options, (store, identified) => discardWaiting(store.outbox, identified, options.warn));
 }
 
 async function load({ list: file, warn }: WatchRunOptions): Promise<LoadedList> {
@@ -82,21 +80,21 @@ function unpaused({ entries }: LoadedList): LoadedEntry[] {
 
 async function withStoreOf<Result>(
   list: LoadedList,
-  { store }: WatchRunOptions,
-  work: (store: WatchStore) => Promise<Result>,
+  options: WatchRunOptions,
+  work: (store: WatchStore, identified: IdentifiedList) => Promise<Result>,
 ): Promise<Result> {
-  return withStore(store === undefined ? await defaultStore(list) : resolve(store), work);
+  const folder = options.store === undefined ? await defaultStore(list) : resolve(options.store);
+  return withStore(folder, async (store) => work(store, await assignIds(list, store)));
 }
 
-function round(
+function runRound(
   list: LoadedList,
   due: readonly LoadedEntry[],
   options: WatchRunOptions,
   context: JobContext,
 ): Promise<boolean> {
   const { signal } = context;
-  return withStoreOf(list, options, async (store) => {
-    const identified = await assignIds(list, store);
+  return withStoreOf(list, options, async (store, identified) => {
     const isDue = new Set(due);
     const watches = identified.watches.filter((listed) => isDue.has(listed));
     const results = await checkAll(watches, { ...options, store, signal }, context);

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Alert, OutboxMessage } from '../../shared/delivery/message.ts';
+import type { OutboxMessage } from '../../shared/delivery/message.ts';
 import { deliver } from '../../shared/delivery/outbox.ts';
 import { getOrCreate } from '../../shared/get-or-create.ts';
 import { count } from '../../shared/text/format.ts';
@@ -36,11 +36,8 @@ export async function sendOutbox(
       const added = forFeeds.get(file) ?? [];
       // A watch that was removed may have had a login.
       const secret = privateFeeds.has(file) || added.some(({ id }) => list.removed.has(watchIdOf(id)));
-      await addToFeed(
-        file,
-        added.map(({ alert }) => alert),
-        { secret },
-      );
+      const alerts = added.map(({ alert }) => alert);
+      await addToFeed(file, alerts, { secret });
     });
 
   async function* messages(): AsyncIterable<OutboxMessage> {
@@ -60,7 +57,7 @@ export async function sendOutbox(
     messages(),
     { remove: (message) => outbox.remove(message), update: (message) => outbox.put(message).catch(note) },
     {
-      async mail(alert: Alert, to): Promise<void> {
+      async mail(alert, to): Promise<void> {
         mailer ??= import('../notify/mailer.ts').then((module) => module.openMailer());
         await (await mailer).send(alert, to);
       },

@@ -2,7 +2,7 @@ import { pause } from '../pause.ts';
 import { HOUR, MINUTE, SECOND } from '../text/duration.ts';
 import { codeOf, messageOf } from '../trouble.ts';
 import type { Alert, Mailbox, OutboxMessage } from './message.ts';
-import { recipientKey } from './recipient.ts';
+import { recipientKey } from './message.ts';
 import { type HttpPost, RateLimited, sendWebhook } from './webhook.ts';
 
 export interface Outbox {

@@ -70,7 +70,7 @@ export const secretsSchema = v.object({
 });
 
 export type Conditions = v.InferOutput<typeof conditionsSchema>;
-export type Delivery = v.InferOutput<typeof deliverySchema>;
+
 export type Watch = v.InferOutput<typeof watchSchema>;
 export type WatchSecrets = v.InferOutput<typeof secretsSchema>;
 

@@ -1,23 +1,20 @@
 import type { VNode } from 'preact';
 import type { OutboxMessage } from '../../../shared/delivery/message.ts';
-import { recipientKey } from '../../../shared/delivery/recipient.ts';
-import { getOrCreate } from '../../../shared/get-or-create.ts';
+import { recipientKey } from '../../../shared/delivery/message.ts';
+import { groupBy } from '../../../shared/group-by.ts';
 import { discardWithUndo } from '../../ui/watch/actions.ts';
 import { goTo } from '../route.ts';
 
 /** A notice for each recipient that a watch's alerts have failed to reach. */
 export function WaitingAlerts({ watchId, messages }: { watchId: string; messages: readonly OutboxMessage[] }): VNode {
-  const byRecipient = new Map<string, OutboxMessage[]>();
-  for (const message of messages) {
-    if (message.error) getOrCreate(byRecipient, recipientKey(message.to), () => []).push(message);
-  }
+  const failed = messages.filter(({ error }) => error);
   return (
     <>
-      {[...byRecipient].map(([key, waiting]) => (
-        <div key={key} class="row notice warn watch-notice">
+      {groupBy(failed, ({ to }) => recipientKey(to)).map((waiting) => (
+        <div key={recipientKey(waiting[0].to)} class="row notice warn watch-notice">
           <p class="grow">
             {waiting.length === 1 ? 'An alert is' : `${waiting.length} alerts are`} waiting to be sent.{' '}
-            {waiting[0]?.error}
+            {waiting[0].error}
           </p>
           <button type="button" onClick={() => goTo('watches', watchId, 'recipients')}>
             Change the address

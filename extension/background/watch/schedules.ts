@@ -1,6 +1,6 @@
 import type { OutboxMessage } from '../../../shared/delivery/message.ts';
+import { recipientKey } from '../../../shared/delivery/message.ts';
 import { deliver } from '../../../shared/delivery/outbox.ts';
-import { recipientKey } from '../../../shared/delivery/recipient.ts';
 import type { HttpPost } from '../../../shared/delivery/webhook.ts';
 import { readdress, subscriptionsOf } from '../../../shared/watch/alerts/subscriptions.ts';
 import { announce } from '../../storage/announce.ts';

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { getOrCreate } from '../../../shared/get-or-create.ts';
+import { groupsByKey } from '../../../shared/group-by.ts';
 import { hashOf } from '../../../shared/hash.ts';
 import { subscriptionsOf } from '../../../shared/watch/alerts/subscriptions.ts';
 import { defaultName } from '../../../shared/watch/new-watch.ts';
@@ -82,15 +82,13 @@ export function matchWatches(
   known: readonly IndexedWatch[],
 ): (IndexedWatch | undefined)[] {
   // Unedited entries are paired by lookup, so that a page listed many times costs no comparison of all pairs.
-  const unedited = new Map<string, IndexedWatch[]>();
-  for (const watch of known.toReversed()) {
-    if (!watch.removed) getOrCreate(unedited, keyOf(watch), () => []).push(watch);
-  }
+  const listed = known.filter(({ removed }) => !removed);
+  const unedited = groupsByKey(listed.reverse(), keyOf);
   const matches = entries.map((entry) => unedited.get(keyOf(entry))?.pop());
   const taken = new Set(matches);
 
-  const byPage = new Map<string, IndexedWatch[]>();
-  for (const watch of known) if (!taken.has(watch)) getOrCreate(byPage, watch.page, () => []).push(watch);
+  const unmatched = known.filter((watch) => !taken.has(watch));
+  const byPage = groupsByKey(unmatched, ({ page }) => page);
   const pairs = entries.flatMap((entry, index) => {
     const candidates = matches[index] ? [] : (byPage.get(entry.page) ?? []);
     return candidates.map((watch) => ({ index, watch, score: matchScore(entry, watch) }));

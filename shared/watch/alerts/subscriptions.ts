@@ -1,8 +1,8 @@
 import type { OutboxMessage } from '../../delivery/message.ts';
-import { type Recipient, recipientKey } from '../../delivery/recipient.ts';
+import { type Recipient, recipientKey } from '../../delivery/message.ts';
 import type { WatchWithSecrets } from '../watch.ts';
 
-export interface Subscription {
+interface Subscription {
   readonly to: Recipient;
   readonly key: string;
   /** Gets what changed, and not only the name and link. */

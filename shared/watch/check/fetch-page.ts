@@ -49,17 +49,12 @@ export async function fetchPage(
     try {
       const reply = await context.fetcher({ url: watch.url, headers, login: secrets.login, signal });
       const header = (name: string): string | undefined => reply.header(name);
+      const bytes = await readBody(reply);
+      const snapshot = { bytes, contentType: header('content-type') ?? '', url: withoutLogin(reply.url) };
       const fetched: FetchedPage = {
         header,
         status: reply.status,
-        snapshot: withDefaultCharset(
-          {
-            bytes: await readBody(reply),
-            contentType: header('content-type') ?? '',
-            url: withoutLogin(reply.url),
-          },
-          watch.charset,
-        ),
+        snapshot: withDefaultCharset(snapshot, watch.charset),
         validators: {
           etag: header('etag'),
           lastModified: reliableLastModified(header('last-modified'), header('date')),

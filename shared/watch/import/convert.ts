@@ -1,11 +1,12 @@
 import type { GenericSchema } from 'valibot';
-import { parseWebUrl } from '../../net/address.ts';
+import { parseWebUrl, withoutLogin } from '../../net/address.ts';
+import { loginOf } from '../../net/url-login.ts';
 import { validated } from '../../stored-format.ts';
 import { parseCharset } from '../../text/charset.ts';
 import { MINUTE } from '../../text/duration.ts';
 import { oneLine } from '../../text/one-line.ts';
 import { messageOf } from '../../trouble.ts';
-import { defaultName, splitLogin, withoutBlanks } from '../new-watch.ts';
+import { defaultName, withoutBlanks } from '../new-watch.ts';
 import { checkSelector } from '../selector.ts';
 import type { Watch, WatchWithSecrets } from '../watch.ts';
 import { type DroppedSetting, minor, quoted } from './dropped-settings.ts';
@@ -64,7 +65,8 @@ export function importEach<Entry>(
 }
 
 function convert(foreign: ForeignWatch): ImportedWatch {
-  const { url, login } = splitLogin(parseWebUrl(foreign.url));
+  const address = parseWebUrl(foreign.url);
+  const url = withoutLogin(address.href);
   const losses = [...foreign.losses];
   const selectors = (written: readonly string[] = []): string[] =>
     written.flatMap((expression) => {
@@ -101,7 +103,7 @@ function convert(foreign: ForeignWatch): ImportedWatch {
     }),
     conditions: withoutBlanks({ appears }),
   });
-  return withLosses({ watch, secrets: withoutBlanks({ login, headers }) }, losses);
+  return withLosses({ watch, secrets: withoutBlanks({ login: loginOf(address), headers }) }, losses);
 }
 
 export function withLosses({ watch, secrets }: WatchWithSecrets, given: readonly Loss[]): ImportedWatch {

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { FEED_NAME } from '../../delivery/message.ts';
+import { groupBy } from '../../group-by.ts';
 import { readLinkFile } from '../../stash/link-file.ts';
-import type { SavedLink } from '../../stash/saved-link.ts';
 import { validated } from '../../stored-format.ts';
 import { decodeUserFile } from '../../text/user-file.ts';
 import { Trouble } from '../../trouble.ts';
@@ -53,12 +53,9 @@ function readItems(bytes: Uint8Array, file: string, readIgnoreFile: IgnoreFileRe
   if (isZip) return { format: 'changedetection.io backup', items: readChangedetectionZip(bytes, file) };
   const text = decodeUserFile(bytes, file);
   if (/^\s*\{/.test(text)) {
-    const { watching, data, version } = validated(
-      v.pipe(v.string(), v.parseJson(), v.looseObject({})),
-      text,
-      `${file} is damaged`,
-    );
-    if (watching) return { format: 'changedetection.io backup', items: readChangedetection(JSON.parse(text), file) };
+    const json = validated(v.pipe(v.string(), v.parseJson(), v.looseObject({})), text, `${file} is damaged`);
+    const { watching, data, version } = json;
+    if (watching) return { format: 'changedetection.io backup', items: readChangedetection(json, file) };
     const isDistill = Array.isArray(data) && data.some((entry) => v.is(v.object({ uri: v.string() }), entry));
     if (isDistill) return { format: 'Distill export', items: readDistill(data) };
     if (data && version) return { format: 'Update Scanner backup', items: readUpdateScanner(data) };
@@ -69,18 +66,18 @@ function readItems(bytes: Uint8Array, file: string, readIgnoreFile: IgnoreFileRe
   } else if (/^[ -]*(?:url|navigate|command) *:\s/m.test(text)) {
     return { format: 'urlwatch list', items: readUrlwatch(text, file) };
   }
-  const links = readLinkFile(text, file);
-  const byUrl = new Map<string, SavedLink & { folders: string[] }>();
-  for (const link of links) {
-    const first = byUrl.get(link.url) ?? { ...link, folders: [] };
-    first.folders.push(link.folder);
-    byUrl.set(link.url, first);
-  }
-  const items = importEach(
-    [...byUrl.values()],
-    v.object({ url: v.string(), title: v.string(), folders: v.array(v.string()) }),
-    ({ url, title, folders }) => ({ url, name: title, tags: folders, losses: [] }),
-  );
+  // A page that is bookmarked in several folders becomes one watch, with a tag for each.
+  const pages = groupBy(readLinkFile(text, file), ({ url }) => url).map((links) => ({
+    ...links[0],
+    folders: links.map(({ folder }) => folder),
+  }));
+  const schema = v.object({ url: v.string(), title: v.string(), folders: v.array(v.string()) });
+  const items = importEach(pages, schema, ({ url, title, folders }) => ({
+    url,
+    name: title,
+    tags: folders,
+    losses: [],
+  }));
   return { format: 'list of links', items };
 }
 

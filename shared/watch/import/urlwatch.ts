@@ -89,8 +89,8 @@ function toForeignWatch(job: v.InferOutput<typeof jobSchema>): ForeignWatch {
     } else if (name === 'grepi' && /^[\p{L}\p{N} |:-]+$/u.test(argument)) {
       foreign.ignoreWords.push(
         ...argument
-          .split('|')
-          .map((words) => words.trim())
+          .trim()
+          .split(/ *\| */)
           .filter(Boolean),
       );
     } else if (!NEEDLESS_FILTERS.has(name)) losses.push(filterLoss(name, argument));

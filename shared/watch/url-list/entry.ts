@@ -1,5 +1,7 @@
+import { withoutLogin } from '../../net/address.ts';
+import { loginOf } from '../../net/url-login.ts';
 import { findIgnoreFiles, type IgnoreFileReader } from '../ignore-words.ts';
-import { defaultName, splitLogin, withoutBlanks } from '../new-watch.ts';
+import { defaultName, withoutBlanks } from '../new-watch.ts';
 import type { WatchWithSecrets } from '../watch.ts';
 import type { ListValues } from './keys.ts';
 
@@ -14,7 +16,7 @@ export interface ListEntry extends WatchWithSecrets {
 }
 
 export function entryOf(address: URL, values: ListValues, line: number, readIgnoreFile: IgnoreFileReader): ListEntry {
-  const { url, login } = splitLogin(address);
+  const url = withoutLogin(address.href);
   const { words, lists, missing } = findIgnoreFiles(values.Ignore ?? [], readIgnoreFile);
   const watch = withoutBlanks({
     url,
@@ -57,7 +59,7 @@ export function entryOf(address: URL, values: ListValues, line: number, readIgno
     retries: values.Retry,
   });
   const secrets = withoutBlanks({
-    login: login ?? values.Auth,
+    login: loginOf(address) ?? values.Auth,
     headers: values.Header && Object.fromEntries(values.Header),
     webhooks: values.Webhook,
   });

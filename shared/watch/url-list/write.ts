@@ -58,8 +58,9 @@ function sectionOf(watch: Watch): string {
 
 function linesFor(key: ListKey, value: KeyValue): string[] {
   if (typeof value === 'object') return value.flatMap((each) => linesFor(key, each));
+  if (value === undefined || value === false) return [];
   // A line break in a page's title must not start a key of its own.
-  const text = (value === true ? 'yes' : value === false ? '' : String(value ?? '')).replace(LINE_BREAKS, ' ').trim();
+  const text = value === true ? 'yes' : String(value).replace(LINE_BREAKS, ' ').trim();
   if (text === '') return [];
   return [clearsDefault(key, text) || unquoted(text) !== text ? `${key} = "${text}"` : `${key} = ${text}`];
 }

@@ -1,5 +1,6 @@
 import type { HighlightColor } from '../../../../shared/diff/change.ts';
 import { highlightStyle } from '../../../../shared/diff/show/highlight-style.ts';
+import { groupsByKey } from '../../../../shared/group-by.ts';
 
 /** The highlights of each change in a shown page, by the change's index. */
 export type HighlightElements = ReadonlyMap<number, readonly Element[]>;
@@ -26,16 +27,11 @@ export function changeAt(element: Element): number | undefined {
 
 /** Also opens each `<details>` that hides a highlight. */
 export function findHighlights(page: Document): HighlightElements {
-  const marks = new Map<number, Element[]>();
-  for (const element of page.querySelectorAll(`[${CHANGE}]`)) {
-    const index = changeAt(element) ?? 0;
-    if (!marks.get(index)?.push(element)) marks.set(index, [element]);
-  }
   for (const fold of page.querySelectorAll<HTMLDetailsElement>(`details:has([${CHANGE}])`)) {
     fold.removeAttribute('name');
     fold.open = true;
   }
-  return marks;
+  return groupsByKey([...page.querySelectorAll(`[${CHANGE}]`)], changeAt) as HighlightElements;
 }
 
 function visibleHighlight(marks: HighlightElements, index: number): Element | undefined {
