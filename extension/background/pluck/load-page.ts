@@ -5,8 +5,7 @@ import type { Fetcher } from '../../../shared/net/fetcher.ts';
 import { plainText } from '../../../shared/pluck/values.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { findFailure } from '../../../shared/watch/check/failure.ts';
-import { fetchPage } from '../../../shared/watch/check/fetch-page.ts';
-import { followForwards } from '../../../shared/watch/check/follow-forwards.ts';
+import { fetchContent } from '../../../shared/watch/check/follow-forwards.ts';
 import { getPluck } from '../../storage/pluck/plucks.ts';
 import { sessionFetcher } from '../core/session-fetcher.ts';
 import { readTab, renderingFetcher } from '../core/tab-driver.ts';
@@ -41,7 +40,7 @@ const sourceOf = ({ bytes, contentType }: Snapshot): string => decodePage(bytes,
 export async function loadPage({ url, rendered, tabId, id }: LoadPageRequest): Promise<LoadedPage> {
   const login = id ? (await getPluck(id))?.login : undefined;
   const context = { fetcher: fetcherFor(rendered), now: Date.now };
-  const fetched = await followForwards(await fetchPage({ url }, { login }, {}, context), { url }, { login }, context);
+  const fetched = await fetchContent({ url }, { login }, context);
   const fault = findFailure(fetched, { requestedUrl: url });
   const source = sourceOf(fetched.snapshot);
   if (rendered === undefined) {
