@@ -15,7 +15,7 @@ const FORMAT: StoredFormat<{ madeAt: number }> = {
 const BYTES = '$base64';
 const lineSchema = v.union([v.strictTuple([v.string(), v.unknown()]), v.strictObject({ checksum: v.number() })]);
 
-/** JSON Lines, since a whole backup may be longer than a string can be: a head, the rows, and their checksum. */
+/** JSON Lines, since a whole backup may be longer than a string can be: a header, the rows, and their checksum. */
 export async function* writeBackup(rows: AsyncIterable<BackupRow>, madeAt: number): AsyncIterable<string> {
   yield writeStored(FORMAT, { madeAt });
   let checksum = 0;

@@ -14,23 +14,23 @@ export function writeStored<Content extends object>(format: StoredFormat<Content
 
 /** `source` names the file in messages. */
 export function readStored<Content>(format: StoredFormat<Content>, text: string, source: string): Content {
-  const marked = v.safeParse(
+  const header = v.safeParse(
     v.pipe(v.string(), v.parseJson(), v.looseObject({ format: v.literal(format.name), version: v.number() })),
     text,
   );
-  if (!marked.success) throw new Trouble('wrong-format', `${source} is not a ${format.name} file, or it is damaged.`);
-  const { format: _name, version, ...content } = marked.output;
+  if (!header.success) throw new Trouble('wrong-format', `${source} is not a ${format.name} file, or it is damaged.`);
+  const { format: _name, version, ...content } = header.output;
   if (version > format.version) {
     throw new Trouble('too-new', `${source} was written by a newer Sitewake. Update Sitewake to open it.`);
   }
   return validated(format.schema, content, `${source} is damaged`);
 }
 
-/** Checks data from outside. The message starts with `complaint` and names the first wrong field. */
-export function validated<Value>(schema: v.GenericSchema<unknown, Value>, data: unknown, complaint: string): Value {
+/** Checks data from outside. The message starts with `prefix` and names the first wrong field. */
+export function validated<Value>(schema: v.GenericSchema<unknown, Value>, data: unknown, prefix: string): Value {
   const result = v.safeParse(schema, data, { abortEarly: true });
   if (result.success) return result.output;
   const [issue] = result.issues;
   const field = v.getDotPath(issue);
-  throw new Trouble('invalid', `${complaint}: ${field ? `${field}: ` : ''}${issue.message}`);
+  throw new Trouble('invalid', `${prefix}: ${field ? `${field}: ` : ''}${issue.message}`);
 }

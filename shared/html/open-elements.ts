@@ -21,7 +21,7 @@ const ENDED_BY = new Map<string, RegExp>([
   ...['h1', 'h2', 'h3', 'h4', 'h5', 'h6'].map((name) => [name, HEADING] as const),
 ]);
 
-export const hasNoContent = ({ name, selfClosing }: Tag): boolean => selfClosing || VOID.test(name);
+export const isEmptyElement = ({ name, selfClosing }: Tag): boolean => selfClosing || VOID.test(name);
 
 /** Whether a start tag ends the innermost open element, as `<li>` ends an open `<li>`. It approximates the tree. */
 export function endsElement(startTag: string, open: string): boolean {

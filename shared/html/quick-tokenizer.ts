@@ -9,13 +9,13 @@ const RAW = /[^<\r\0]+/y;
 const SHORT_TAG = /<[^<>]{1,120}>/y;
 
 /**
- * Halves the parse time. parse5 reads one character at a time; this reads text, scripts and attribute values in runs,
- * and reuses the token of a tag that it has seen before. Identical tags therefore share one array of attributes. A
- * property test checks that the tree equals parse5's.
+ * Halves the parse time, without which a comparison takes more than twice as long as parse5 alone. parse5 reads one
+ * character at a time; this reads text, scripts and attribute values in runs, and reuses the token of a tag that it has
+ * seen before. Identical tags therefore share one array of attributes. A property test checks the tree against parse5's.
  */
 export class QuickTokenizer extends OffsetTokenizer {
   private readonly tagCache = new Map<string, Token.TagToken>();
-  private uncachedTag: { start: number; spelling: string } | undefined;
+  private uncachedTag: { start: number; source: string } | undefined;
 
   protected override _stateData(cp: number): void {
     const { html, pos } = this.preprocessor;
@@ -42,11 +42,11 @@ export class QuickTokenizer extends OffsetTokenizer {
 
   protected override emitCurrentTagToken(): void {
     const { uncachedTag } = this;
-    if (uncachedTag?.start === this.tagStart && this.offset + 1 - uncachedTag.start === uncachedTag.spelling.length) {
+    if (uncachedTag?.start === this.tagStart && this.offset + 1 - uncachedTag.start === uncachedTag.source.length) {
       const token = this.currentToken as Token.TagToken;
       // Copying drops the array's spare capacity, which saves memory.
       token.attrs = token.attrs.slice();
-      this.tagCache.set(uncachedTag.spelling, { ...token });
+      this.tagCache.set(uncachedTag.source, { ...token });
     }
     super.emitCurrentTagToken();
   }
@@ -60,23 +60,23 @@ export class QuickTokenizer extends OffsetTokenizer {
     this.preprocessor.pos = run.lastIndex - 1;
   }
 
-  private ahead(run: RegExp): string | undefined {
+  private matchAhead(run: RegExp): string | undefined {
     const { html, pos } = this.preprocessor;
     run.lastIndex = pos;
     return run.test(html) ? html.slice(pos, run.lastIndex) : undefined;
   }
 
   private takeCachedTag(): boolean {
-    const spelling = this.ahead(SHORT_TAG);
-    if (spelling === undefined) return false;
-    const tag = this.tagCache.get(spelling);
+    const source = this.matchAhead(SHORT_TAG);
+    if (source === undefined) return false;
+    const tag = this.tagCache.get(source);
     if (!tag) {
-      this.uncachedTag = { start: this.offset, spelling };
+      this.uncachedTag = { start: this.offset, source };
       return false;
     }
     this._flushRun('');
     this.tagStart = this.offset;
-    this.preprocessor.pos += spelling.length - 1;
+    this.preprocessor.pos += source.length - 1;
     const { type, tagName, tagID, selfClosing, attrs } = tag;
     this.currentToken = { type, tagName, tagID, selfClosing, ackSelfClosing: false, attrs, location: null };
     super.emitCurrentTagToken();
@@ -85,7 +85,7 @@ export class QuickTokenizer extends OffsetTokenizer {
 
   /** Leading whitespace stays a separate token, because the parser treats it differently from text. */
   private takeText(cp: number): boolean {
-    const chars = this.ahead(cp > 0x20 ? TEXT : BLANKS);
+    const chars = this.matchAhead(cp > 0x20 ? TEXT : BLANKS);
     if (chars === undefined) return false;
     this._emitCurrentCharacterToken(null);
     this.preprocessor.pos += chars.length - 1;

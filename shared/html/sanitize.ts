@@ -12,7 +12,7 @@ const FRAGMENT: Config = {
 };
 
 /**
- * The `<html>` element of an untrusted page that keeps its looks, runs nothing and sends nothing. Its addresses are
+ * The `<html>` element of an untrusted page that keeps its styles, but runs no script and submits no form. Its addresses are
  * absolute and its links open in a new tab. `view` is the browser's window, or jsdom's.
  */
 export function sanitizePage(view: WindowLike, html: string, url: string): HTMLElement {
@@ -24,7 +24,7 @@ export function sanitizePage(view: WindowLike, html: string, url: string): HTMLE
   return root;
 }
 
-/** Untrusted markup made fit to stand inside another page: as `sanitizePage`, but without styles or ids. */
+/** Untrusted markup for use inside another page: as `sanitizePage`, but without styles or ids. */
 export function sanitizeFragment(view: WindowLike, html: string, url: string): string {
   return purify(view, html, url, FRAGMENT).root.innerHTML;
 }
@@ -33,9 +33,9 @@ function purify(view: WindowLike, html: string, url: string, config: Config): { 
   const purifier = createPurifier(view);
   let base: string | undefined;
   const absolute = (address: string): string => URL.parse(address, base ?? url)?.href ?? address;
-  // Before the attributes are judged, so that what is judged is what stays.
+  // Addresses are made absolute first, so that DOMPurify checks the values that are kept.
   purifier.addHook('beforeSanitizeAttributes', (element) => {
-    // A form is on its way out, and its fields may be named so as to hide its methods.
+    // Forms are removed anyway, and a field named `getAttribute` would hide that method.
     if (!(element instanceof view.Element) || element instanceof view.HTMLFormElement) return;
     // The first element is the root.
     if (base === undefined) {
@@ -46,8 +46,8 @@ function purify(view: WindowLike, html: string, url: string, config: Config): { 
     if (lazy) element.setAttribute('src', lazy);
     for (const name of element.getAttributeNames()) {
       const value = (name === 'srcset' || ADDRESSES.includes(name)) && element.getAttribute(name);
-      const withinDrawing = value && element.localName !== 'a' && value.startsWith('#');
-      if (!value || withinDrawing) continue;
+      const isSvgFragment = value && element.localName !== 'a' && value.startsWith('#');
+      if (!value || isSvgFragment) continue;
       const sources = (): string => value.replace(SRCSET, (_, at, size) => absolute(at) + size);
       element.setAttribute(name, name === 'srcset' ? sources() : absolute(value));
     }

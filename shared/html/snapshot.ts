@@ -1,4 +1,4 @@
-/** A page as it was served. Everything else is derived from it afresh. */
+/** A page as it was served. Everything else is derived from it each time. */
 export interface Snapshot {
   readonly bytes: Uint8Array;
   /** The whole header, with its charset. Empty when unknown. */

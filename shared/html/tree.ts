@@ -5,8 +5,8 @@ import { Trouble } from '../trouble.ts';
 import type { OffsetTokenizer } from './offset-tokenizer.ts';
 import { QuickTokenizer } from './quick-tokenizer.ts';
 
-/** Where an element stands in the source. A tag that the source leaves out, such as `<tbody>`, has no length. */
-interface Offsets {
+/** Where an element is in the source. A tag that the source leaves out, such as `<tbody>`, has no length. */
+interface ElementOffsets {
   start: number;
   contentStart: number;
   contentEnd: number;
@@ -21,7 +21,7 @@ interface TextOffsets {
 }
 
 export type PageDocument = DefaultTreeAdapterTypes.Document;
-export type PageElement = DefaultTreeAdapterTypes.Element & Offsets;
+export type PageElement = DefaultTreeAdapterTypes.Element & ElementOffsets;
 export type PageText = DefaultTreeAdapterTypes.TextNode & TextOffsets;
 export type PageNode = DefaultTreeAdapterTypes.Node;
 

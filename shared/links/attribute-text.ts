@@ -6,7 +6,7 @@ import type { EmbeddedText } from './reference.ts';
 
 const ENTITY = /&#?\w+[;=]?/g;
 
-/** The source is read as bytes, so a character beyond ASCII is given as an address would spell it. */
+/** The source is read as bytes, so `&eacute;` becomes `%C3%A9` and not `é`. */
 function decodeEntity(entity: string): string {
   return decodeHTMLAttribute(entity).replace(/[^\0-\x7f]+/gu, percentEncode);
 }
@@ -23,14 +23,14 @@ export const QUOTERS: Readonly<Record<QuoteType, (address: string) => string>> =
   [QuoteType.NoValue]: (address) => address,
 };
 
-/** An attribute's value, for reading in a language of its own. */
+/** An attribute's decoded value, such as the CSS of `style`, with the way back to source offsets. */
 export function embeddedIn({ raw, rawAt, quote }: Pick<Attribute, 'raw' | 'rawAt' | 'quote'>): EmbeddedText {
   let text = '';
-  const places: number[] = [];
+  const offsets: number[] = [];
   for (const { 0: piece, index } of raw.matchAll(new RegExp(`${ENTITY.source}|[^&]+|&`, 'g'))) {
     const decoded = withoutEntities(piece);
-    for (let offset = 0; offset < decoded.length; offset++) places.push(index + Math.min(offset, piece.length));
+    for (let offset = 0; offset < decoded.length; offset++) offsets.push(index + Math.min(offset, piece.length));
     text += decoded;
   }
-  return { text, place: (offset) => rawAt + (places[offset] ?? raw.length), quote: QUOTERS[quote] };
+  return { text, place: (offset) => rawAt + (offsets[offset] ?? raw.length), quote: QUOTERS[quote] };
 }

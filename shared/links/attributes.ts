@@ -1,9 +1,9 @@
 import { attributeKeyword, type Tag } from '../html/tag.ts';
 import type { LinkKind } from './reference.ts';
 
-/** What an attribute holds: one address of a kind, or a text in some language with addresses in it. */
+/** What an attribute holds: one address of some kind, or a syntax with addresses in it. */
 export type AttributeContent = LinkKind | 'srcset' | 'css' | 'html' | 'refresh';
-type Rule = AttributeContent | ((tag: Tag, value: string) => AttributeContent | undefined);
+type AttributeRule = AttributeContent | ((tag: Tag, value: string) => AttributeContent | undefined);
 
 const RELATIONS: readonly (readonly [RegExp, LinkKind])[] = [
   [/\bstylesheet\b/, 'style'],
@@ -24,14 +24,14 @@ function linkElement(tag: Tag): AttributeContent {
   return PRELOADS.find((each) => each === attributeKeyword(tag, 'as')) ?? (rel.includes('preload') ? 'file' : 'page');
 }
 
-const script: Rule = (tag) => (attributeKeyword(tag, 'type') === 'module' ? 'module' : 'script');
-const svgHref = (rule: Rule): Record<string, Rule> => ({ href: rule, 'xlink:href': rule });
+const script: AttributeRule = (tag) => (attributeKeyword(tag, 'type') === 'module' ? 'module' : 'script');
+const svgHref = (rule: AttributeRule): Record<string, AttributeRule> => ({ href: rule, 'xlink:href': rule });
 
-/** A form that leads to a plain page is handled by that page's scripts, as the search of many manuals is. */
-const form: Rule = (tag, action) =>
+/** A GET form that leads to a static page, such as a manual's `search.html`, works in a copy too. */
+const form: AttributeRule = (tag, action) =>
   attributeKeyword(tag, 'method') !== 'post' && /\.html?$/i.test(action) ? 'page' : 'other';
 
-const BY_TAG: Readonly<Record<string, Readonly<Record<string, Rule>>>> = {
+const BY_TAG: Readonly<Record<string, Readonly<Record<string, AttributeRule>>>> = {
   a: svgHref('page'),
   area: { href: 'page' },
   link: { href: linkElement, imagesrcset: 'srcset' },
@@ -66,20 +66,20 @@ const LAZY_SOURCE = /^data-(?:lazy-?)?(?:src|original|lazy|lazyload|echo)$/;
 const LAZY_PICTURE = new RegExp(`^data-.*(?:${PICTURE_WORDS})`);
 const PICTURE_FILE = /^[^\t\n {}<>"]+\.(?:png|jpe?g|gif|webp|avif|svg|mp4|webm)(?:[?#][^\t\n {}]*)?$/i;
 
-/** These would keep a file from loading from disk. */
+/** With these attributes, a browser refuses to load a file from disk. */
 export const BLOCKS_LOCAL_LOAD = ['integrity', 'crossorigin'];
-const { meta: _meta, param: _param, ...BY_NAME_ALONE } = BY_TAG;
-const LINK_NAMES = new Set([...Object.values(BY_NAME_ALONE).flatMap(Object.keys), ...BLOCKS_LOCAL_LOAD]);
+const { meta: _meta, param: _param, ...TAGS_WITH_LINK_NAMES } = BY_TAG;
+const LINK_NAMES = new Set([...Object.values(TAGS_WITH_LINK_NAMES).flatMap(Object.keys), ...BLOCKS_LOCAL_LOAD]);
 
-/** An expression for the start of each attribute that matters here, in any tag but `<meta>` and `<param>`. */
+/** A pattern for the start of each attribute that the rules above may match, in any tag but `<meta>` and `<param>`. */
 export const LINK_ATTRIBUTE_START = [
   `(?:${[...LINK_NAMES].join('|')})[^\\w:-]`,
   `data-[\\w:-]*?(?:${PICTURE_WORDS}|lazy|echo)`,
   `(?:${CSS_NAMES})=(?:"[^"(]*|'[^'(]*)\\(`,
 ].join('|');
 
-/** No standard says which `data-` attributes a script will load, so both the name and the value must look the part. */
-function lazy(tag: Tag, name: string, value: string): AttributeContent | undefined {
+/** No standard says which `data-` attributes a script will load, so both the name and the value must suggest a file. */
+function lazyContent(tag: Tag, name: string, value: string): AttributeContent | undefined {
   if (/(?:src|bg)-?set$/.test(name)) return /[./]/.test(value) && !/[{}]/.test(value) ? 'srcset' : undefined;
   const source = LAZY_SOURCE.test(name) ? RULES.get(tag.name)?.get('src') : undefined;
   if (source && /[./]/.test(value) && !/[{}]/.test(value))
@@ -92,6 +92,6 @@ export function attributeContent(tag: Tag, name: string, value: string): Attribu
   if (name === 'class') return undefined;
   const rule = RULES.get(tag.name)?.get(name);
   if (rule) return typeof rule === 'string' ? rule : rule(tag, value);
-  if (name.startsWith('data-')) return lazy(tag, name, value);
+  if (name.startsWith('data-')) return lazyContent(tag, name, value);
   return CSS_ATTRIBUTE.test(name) && value.includes('(') ? 'css' : undefined;
 }

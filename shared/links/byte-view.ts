@@ -16,28 +16,28 @@ export interface ByteView {
   readonly encoding: string;
 }
 
-const NOT_ASCII_AT_ALL = /^(?:UTF-16|ISO-2022)/i;
+const NOT_ASCII_COMPATIBLE = /^(?:UTF-16|ISO-2022)/i;
 /** In these the second byte of a character can be a backslash, which matters to CSS and scripts. */
-const HIDES_BACKSLASHES = /^(?:Shift_JIS|Big5|GBK|gb18030)/i;
+const BACKSLASH_AS_TRAIL_BYTE = /^(?:Shift_JIS|Big5|GBK|gb18030)/i;
 const BEYOND_BYTE = /[^\0-\xff]/;
 export const BEYOND_ASCII = /[^\0-\x7f]/;
 
 export function byteViewOf({ bytes, contentType }: Snapshot): ByteView {
   const encoding = declaredEncoding(bytes, contentType);
-  if (NOT_ASCII_AT_ALL.test(encoding) || (HIDES_BACKSLASHES.test(encoding) && !isHtmlType(contentType))) {
+  if (NOT_ASCII_COMPATIBLE.test(encoding) || (BACKSLASH_AS_TRAIL_BYTE.test(encoding) && !isHtmlType(contentType))) {
     const converted = toUtf8WithBom(bytes, encoding);
     return { source: latin1toString(converted), bytes: converted, encoding: 'UTF-8' };
   }
   return { source: latin1toString(bytes), bytes, encoding };
 }
 
-/** What a piece of the view says. */
+/** Decodes a part of the view in the document's charset. */
 export function decodePiece(piece: string, encoding: string): string {
   if (!BEYOND_ASCII.test(piece) || BEYOND_BYTE.test(piece)) return piece;
   return decodePage(latin1fromString(piece), `;charset=${encoding}`).text;
 }
 
-/** As `splice`, on the bytes themselves, which spares a large page two more conversions. */
+/** As `splice`, on the bytes themselves, which saves two conversions of a large page. */
 export function spliceBytes(bytes: Uint8Array, edits: readonly Edit[]): Uint8Array {
   const texts = edits.map((edit) =>
     BEYOND_BYTE.test(edit.text) ? { ...edit, text: edit.text.replace(/[^\0-\xff]+/g, percentEncode) } : edit,
@@ -59,7 +59,7 @@ export function percentEncode(text: string): string {
   return escapeBytes(latin1toString(new TextEncoder().encode(text)));
 }
 
-/** UTF-8 with a byte-order mark, which outranks whatever the document says of itself. */
+/** The byte-order mark overrides any charset that the document declares. */
 export function toUtf8WithBom(bytes: Uint8Array, encoding: string): Uint8Array {
   if (encoding !== 'UTF-8') return new TextEncoder().encode(`\ufeff${decodePage(bytes, `;charset=${encoding}`).text}`);
   return joinBytes([Uint8Array.of(0xef, 0xbb, 0xbf), bytes]);

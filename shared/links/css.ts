@@ -1,25 +1,25 @@
 import { TokenType, tokenizer } from '@csstools/css-tokenizer';
 import type { LinkKind, LinkReference } from './reference.ts';
 
-const MAY_REFER = /url\(|src\(|@import|image-set\(|\\/i;
+const MAY_HAVE_ADDRESS = /url\(|src\(|@import|image-set\(|\\/i;
 /** The functions whose own strings are addresses. */
 const TAKES_ADDRESS = /^(?:url|src|image|(?:-webkit-)?image-set)$/;
-/** In these, `url()` is a name or a condition. */
-const NAMES_ONLY = /^(?:namespace|supports|(?:-moz-)?document)$/;
+/** In these at-rules, `url()` is a name or a condition. */
+const RULES_WITHOUT_FILES = /^(?:namespace|supports|(?:-moz-)?document)$/;
 
 const quote = (address: string): string => address.replace(/["'()\\ ]/g, '\\$&');
 
 export function cssReferences(css: string): LinkReference[] {
   const found: LinkReference[] = [];
-  if (!MAY_REFER.test(css)) return found;
+  if (!MAY_HAVE_ADDRESS.test(css)) return found;
   const { nextToken } = tokenizer({ css });
   const functions: string[] = [];
   let atRule = '';
   let inFontFace = false;
 
   function add(written: string, start: number, end: number): void {
-    // `url(#blur)` means an element of the page, wherever the style sheet lies.
-    if (NAMES_ONLY.test(atRule) || written === '' || written.startsWith('#')) return;
+    // `url(#blur)` means an element of the page, not of the style sheet.
+    if (RULES_WITHOUT_FILES.test(atRule) || written === '' || written.startsWith('#')) return;
     const kind: LinkKind = atRule === 'import' ? 'style' : inFontFace ? 'font' : 'image';
     found.push({ written, kind, start, end, quote });
   }

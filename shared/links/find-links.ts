@@ -17,7 +17,7 @@ export interface Link {
   /** With its `#`, or empty. */
   readonly fragment: string;
   readonly kind: LinkKind;
-  /** The document loads it to show itself, as against leading to it. */
+  /** The document loads it, as it does an image or a style sheet, and does not just link to it. */
   readonly needed: boolean;
   readonly reference: LinkReference;
 }
@@ -34,7 +34,7 @@ export interface PageLinks extends ByteView {
   readonly removals: readonly Edit[];
 }
 
-export type LinkSyntax = 'html' | 'xml' | 'css' | 'module' | 'script' | 'unknown';
+type LinkSyntax = 'html' | 'xml' | 'css' | 'module' | 'script' | 'unknown';
 
 const NO_ADDRESS = /^[\0- ]*(?:$|data:|javascript:|blob:|about:)/i;
 
@@ -43,7 +43,7 @@ export function syntaxOf(contentType: string, kind: LinkKind = 'page'): LinkSynt
   const type = mediaTypeOf(contentType);
   if (kind === 'style') return 'css';
   if (kind === 'module' || kind === 'script') return kind;
-  // PHP calls all that it sends HTML unless told otherwise, and browsers show such pictures all the same.
+  // PHP labels even images `text/html` by default, and browsers still show them.
   if (type === 'text/html') return kind === 'image' || kind === 'font' || kind === 'media' ? 'unknown' : 'html';
   if (type === 'application/xhtml+xml' || type === 'image/svg+xml') return 'xml';
   if (type === 'text/css') return 'css';
@@ -54,7 +54,7 @@ export function syntaxOf(contentType: string, kind: LinkKind = 'page'): LinkSynt
 export function readLinks(snapshot: Snapshot, kind?: LinkKind): PageLinks {
   const syntax = syntaxOf(snapshot.contentType, kind) ?? 'unknown';
   const view = byteViewOf(syntax === 'unknown' ? { ...snapshot, contentType: '' } : snapshot);
-  const { references, removals, base, title = '', shout, nofollow = false } = markupOf(view.source, syntax);
+  const { references, removals, base, title = '', shout, nofollow = false } = referencesOf(view.source, syntax);
   const declaredBase = base === undefined ? undefined : resolverFor(snapshot.url, view.encoding)(base);
   const baseUrl = declaredBase?.startsWith('http') ? declaredBase : snapshot.url;
   const resolve = resolverFor(baseUrl, view.encoding);
@@ -84,7 +84,7 @@ export function readLinks(snapshot: Snapshot, kind?: LinkKind): PageLinks {
   };
 }
 
-function markupOf(source: string, syntax: LinkSyntax): DocumentReferences {
+function referencesOf(source: string, syntax: LinkSyntax): DocumentReferences {
   if (syntax === 'html' || syntax === 'xml') return htmlReferences(source, syntax === 'xml');
   const read = syntax === 'css' ? cssReferences : syntax === 'module' ? moduleReferences : undefined;
   return { references: read?.(source) ?? [], removals: [] };
@@ -104,7 +104,7 @@ export interface Anchor {
   readonly label: string;
 }
 
-/** How the page shows a link, at each place where it does. */
+/** The tag and text of each `<a>` that makes this link. */
 export function anchorsOf(page: PageLinks, { url, reference }: Link): Anchor[] {
   return [reference, ...(reference.repeats ?? [])].map(({ tagAt, end }) => {
     if (tagAt === undefined) return { url, tag: '', label: '' };

@@ -1,4 +1,5 @@
 import { QuoteType } from 'htmlparser2';
+import { parseRefresh } from '../html/refresh.ts';
 import type { Edit } from '../html/splice.ts';
 import { type Attribute, attributeKeyword, attributeNamed, type Tag } from '../html/tag.ts';
 import { embeddedIn, QUOTERS, withoutEntities } from './attribute-text.ts';
@@ -8,10 +9,10 @@ import { scanLinkTags } from './link-tags.ts';
 import { type ImportMapPrefixes, importMapPrefixes, importMapReferences, moduleReferences } from './modules.ts';
 import { asIs, type EmbeddedText, type LinkReference, type ReferenceRange, toOuterOffsets } from './reference.ts';
 
-/** Its texts are as written. */
+/** Its strings are as the source writes them, with entities. */
 export interface DocumentReferences {
   readonly references: LinkReference[];
-  /** Removals of what would break the page on disk. */
+  /** What would break the page on disk, such as `<base>` and `integrity`. */
   readonly removals: Edit[];
   base?: string;
   title?: string;
@@ -19,97 +20,96 @@ export interface DocumentReferences {
   nofollow?: boolean;
 }
 
-/** Pages within pages, as in `srcdoc`. */
-const MOST_NESTED = 4;
-/** A refresh this quick is a redirect, and the page is nothing without its target. */
-const PROMPT_SECONDS = 5;
-const REFRESH = /^\s*([\d.]+)[\s;,]+(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.+))/dis;
+/** How deep pages may nest in `srcdoc` and `<noframes>`. */
+const MAX_NESTING = 4;
+/** A refresh this quick counts as a redirect, so the page needs its target. */
+const REDIRECT_SECONDS = 5;
 const STYLE_SHEET_INSTRUCTION = /<\?xml-stylesheet(?![^>]*xsl)[^>]*?\shref\s*=\s*(["'])([^"'>]+)/g;
 const SRCSET_CANDIDATE = /([^\t\n\f\r ,](?:[^\t\n\f\r ]*[^\t\n\f\r ,])?)(?:[^,(]+|\([^)]*\)?)*/g;
 
 export function htmlReferences(source: string, xml: boolean, nesting = 0): DocumentReferences {
-  const markup: DocumentReferences = { references: [], removals: [] };
-  let folders: ImportMapPrefixes = [];
+  const found: DocumentReferences = { references: [], removals: [] };
+  let prefixes: ImportMapPrefixes = [];
   const repeatsOf = new Map<string, ReferenceRange[]>();
-  const remove = ({ start, end }: Tag | Attribute): void => void markup.removals.push({ start, end, text: '' });
+  const remove = ({ start, end }: Tag | Attribute): void => void found.removals.push({ start, end, text: '' });
 
   function add(references: LinkReference[], embedded: EmbeddedText): void {
-    for (const reference of toOuterOffsets(references, embedded)) markup.references.push(reference);
+    for (const reference of toOuterOffsets(references, embedded)) found.references.push(reference);
   }
 
   function addPage(embedded: EmbeddedText): void {
-    if (nesting >= MOST_NESTED) return;
+    if (nesting >= MAX_NESTING) return;
     const { references, removals } = htmlReferences(embedded.text, false, nesting + 1);
     add(references, embedded);
     for (const { start, end } of removals) {
-      markup.removals.push({ start: embedded.place(start), end: embedded.place(end), text: '' });
+      found.removals.push({ start: embedded.place(start), end: embedded.place(end), text: '' });
     }
   }
 
-  function readAttribute(tag: Tag, attribute: Attribute, holds: AttributeContent): void {
-    if (holds === 'html') addPage(embeddedIn(attribute));
-    else if (holds === 'css' || holds === 'srcset' || holds === 'refresh') {
+  function readAttribute(tag: Tag, attribute: Attribute, content: AttributeContent): void {
+    if (content === 'html') addPage(embeddedIn(attribute));
+    else if (content === 'css' || content === 'srcset' || content === 'refresh') {
       const embedded = embeddedIn(attribute);
-      add(READERS[holds](embedded.text), embedded);
+      add(READERS[content](embedded.text), embedded);
     } else {
       const { raw, rawAt: start } = attribute;
       const quote = QUOTERS[attribute.quote];
       const written = withoutEntities(raw);
-      markup.references.push({ written, kind: holds, start, end: start + raw.length, quote, tagAt: tag.start });
+      found.references.push({ written, kind: content, start, end: start + raw.length, quote, tagAt: tag.start });
     }
   }
 
   function readContent(tag: Tag, text: string): void {
     const embedded: EmbeddedText = { text, place: (offset) => tag.end + offset, quote: asIs };
-    if (tag.name === 'title' && !tag.inSvg) markup.title ??= text;
+    if (tag.name === 'title' && !tag.inSvg) found.title ??= text;
     else if (tag.name === 'style') {
       const css = xml && !text.includes('<![CDATA[') ? xmlText(tag, text) : embedded;
       add(cssReferences(css.text), css);
     } else if (tag.name === 'noframes') addPage(embedded);
     else if (tag.name === 'script') {
       const type = attributeKeyword(tag, 'type');
-      if (type === 'module') add(moduleReferences(text, folders), embedded);
+      if (type === 'module') add(moduleReferences(text, prefixes), embedded);
       else if (type === 'importmap') {
-        folders = importMapPrefixes(text);
+        prefixes = importMapPrefixes(text);
         add(importMapReferences(text), embedded);
       }
     }
   }
 
   function onPlainAnchor(address: string, start: number, tagAt: number): void {
-    // Most anchors of a manual lead to a page that has been named already.
+    // Most anchors repeat an earlier address, which is then resolved only once.
     const known = repeatsOf.get(address);
     if (known) return void known.push({ start, end: start + address.length, tagAt });
     const repeats: ReferenceRange[] = [];
     if (address) repeatsOf.set(address, repeats);
     const end = source.indexOf('"', start + address.length);
     const written = withoutEntities(source.slice(start, end));
-    markup.references.push({ written, kind: 'page', start, end, quote: QUOTERS[QuoteType.Double], tagAt, repeats });
+    found.references.push({ written, kind: 'page', start, end, quote: QUOTERS[QuoteType.Double], tagAt, repeats });
   }
 
   function onTag(tag: Tag): void {
     for (const attribute of tag.attributes) {
       if (BLOCKS_LOCAL_LOAD.includes(attribute.name)) remove(attribute);
-      const holds = attribute.raw && attributeContent(tag, attribute.name, attribute.raw);
-      if (holds && attributeNamed(tag, attribute.name) === attribute) readAttribute(tag, attribute, holds);
+      const content = attribute.raw && attributeContent(tag, attribute.name, attribute.raw);
+      if (content && attributeNamed(tag, attribute.name) === attribute) readAttribute(tag, attribute, content);
     }
     if (tag.content) readContent(tag, tag.content);
-    else if (tag.name === 'iod4') markup.shout ??= attributeNamed(tag, 'shout')?.raw;
+    else if (tag.name === 'iod4') found.shout ??= attributeNamed(tag, 'shout')?.raw;
     else if (tag.name === 'meta') {
       if (attributeKeyword(tag, 'http-equiv') === 'content-security-policy') remove(tag);
       if (attributeKeyword(tag, 'name') === 'robots')
-        markup.nofollow ||= /nofollow|none/.test(attributeKeyword(tag, 'content'));
+        found.nofollow ||= /nofollow|none/.test(attributeKeyword(tag, 'content'));
     } else if (tag.name === 'base') {
       const href = attributeNamed(tag, 'href');
       if (!href) return;
-      markup.base ??= withoutEntities(href.raw);
+      found.base ??= withoutEntities(href.raw);
       remove(tag.attributes.length === 1 && !xml ? tag : href);
     }
   }
 
-  if (xml) markup.references.push(...styleSheetInstructions(source));
+  if (xml) found.references.push(...styleSheetInstructions(source));
   scanLinkTags(source, xml, onTag, onPlainAnchor);
-  return markup;
+  return found;
 }
 
 const READERS = { css: cssReferences, srcset: srcsetReferences, refresh: refreshReferences };
@@ -119,12 +119,12 @@ function xmlText(tag: Tag, raw: string): EmbeddedText {
   return embeddedIn({ raw, rawAt: tag.end, quote: QuoteType.Double });
 }
 
-/** They stand ahead of the root element. */
+/** The `<?xml-stylesheet?>` instructions, which come before the root element. */
 function styleSheetInstructions(source: string): LinkReference[] {
   return [...source.slice(0, 4000).matchAll(STYLE_SHEET_INSTRUCTION)].map(
-    ({ 0: whole, 1: mark, 2: raw = '', index }) => {
+    ({ 0: whole, 1: quoteMark, 2: raw = '', index }) => {
       const end = index + whole.length;
-      const quote = QUOTERS[mark === '"' ? QuoteType.Double : QuoteType.Single];
+      const quote = QUOTERS[quoteMark === '"' ? QuoteType.Double : QuoteType.Single];
       return { written: withoutEntities(raw), kind: 'style', start: end - raw.length, end, quote };
     },
   );
@@ -137,10 +137,8 @@ function srcsetReferences(srcset: string): LinkReference[] {
 }
 
 function refreshReferences(content: string): LinkReference[] {
-  const match = REFRESH.exec(content);
-  const [start, end] = match?.indices?.slice(2).find(Boolean) ?? [];
-  if (start === undefined || end === undefined) return [];
+  const { seconds = 0, target, start = 0, end = 0 } = parseRefresh(content) ?? {};
+  if (!target) return [];
   const quote = (address: string): string => address.replaceAll("'", '%27');
-  const needed = Number(match?.[1]) <= PROMPT_SECONDS;
-  return [{ written: content.slice(start, end), kind: 'page', start, end, quote, needed }];
+  return [{ written: target, kind: 'page', start, end, quote, needed: seconds <= REDIRECT_SECONDS }];
 }

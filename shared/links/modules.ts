@@ -4,8 +4,8 @@ import type { LinkKind, LinkReference } from './reference.ts';
 /** Any other specifier is a bare name, which only an import map gives a meaning. */
 const ADDRESS = /^(?:\.{0,2}\/|https?:)/i;
 const NEW_URL = /new URL\(\s*["'`]([^"'`\\$]+)["'`]\s*,\s*$/d;
-const MOST_FOLDERS = 500;
-const STATIC = -1;
+const MAX_PREFIXES = 500;
+const STATIC_IMPORT = -1;
 const IMPORT_META = -2;
 
 /** The prefixes of an import map with the folders that they stand for, longest first. */
@@ -22,7 +22,7 @@ function reference(written: string, start: number, end: number, kind?: LinkKind)
 }
 
 /** Static imports, `import()` of a plain string, and `new URL('file', import.meta.url)`. */
-export function moduleReferences(source: string, folders: ImportMapPrefixes = []): LinkReference[] {
+export function moduleReferences(source: string, prefixes: ImportMapPrefixes = []): LinkReference[] {
   return importsOf(source).flatMap(({ n: name, s: start, e: end, d: form }) => {
     if (form === IMPORT_META) {
       const from = Math.max(0, start - 500);
@@ -33,10 +33,10 @@ export function moduleReferences(source: string, folders: ImportMapPrefixes = []
         ? [reference(file, from + first, from + last, /\.m?js$/.test(file) ? 'module' : 'file')]
         : [];
     }
-    const [prefix = '', folder = ''] = folders.find(([each]) => name?.startsWith(each)) ?? [];
+    const [prefix = '', folder = ''] = prefixes.find(([each]) => name?.startsWith(each)) ?? [];
     const address = folder + (name ?? '').slice(prefix.length);
     if (!ADDRESS.test(address)) return [];
-    return [form === STATIC ? reference(address, start, end) : reference(address, start + 1, end - 1)];
+    return [form === STATIC_IMPORT ? reference(address, start, end) : reference(address, start + 1, end - 1)];
   });
 }
 
@@ -44,7 +44,7 @@ function importsOf(source: string): ReturnType<typeof parse>[0] {
   try {
     return parse(source)[0];
   } catch {
-    // A browser would load nothing from it either.
+    // A browser loads nothing from a module with a syntax error.
     return [];
   }
 }
@@ -52,7 +52,7 @@ function importsOf(source: string): ReturnType<typeof parse>[0] {
 export function importMapPrefixes(json: string): ImportMapPrefixes {
   const pairs = json.replaceAll('\\/', '/').matchAll(/"([^"]{1,200}\/)"\s{0,200}:\s{0,200}"([^"]{0,2000}\/)"/g);
   return [...pairs]
-    .slice(0, MOST_FOLDERS)
+    .slice(0, MAX_PREFIXES)
     .map(([, prefix = '', folder = '']) => [prefix, folder] as const)
     .filter(([prefix]) => !ADDRESS.test(prefix))
     .sort(([a], [b]) => b.length - a.length);

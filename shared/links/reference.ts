@@ -27,15 +27,15 @@ export interface LinkReference extends ReferenceRange {
   /** With entities and escapes undone. */
   readonly written: string;
   readonly kind: LinkKind;
-  /** Makes another address fit to stand in its place. */
+  /** Escapes a new address for this place in the document. */
   readonly quote: (address: string) => string;
   /** Set where the kind alone does not tell whether the document needs it. */
   readonly needed?: boolean;
-  /** Later anchors that write the same address. Each place ends before that anchor's own fragment. */
+  /** Later anchors that write the same address. Each range ends before that anchor's own fragment. */
   readonly repeats?: readonly ReferenceRange[];
 }
 
-/** A stretch of a document that is in a language of its own, such as the CSS in an attribute. */
+/** A part of a document in another syntax, such as the CSS in an attribute. */
 export interface EmbeddedText {
   readonly text: string;
   /** Turns an offset in `text` into one in the document. */
@@ -45,7 +45,7 @@ export interface EmbeddedText {
 
 export const asIs = (address: string): string => address;
 
-/** Carries references that were found in an embedded text over to the document around it. */
+/** Converts references that were found in an embedded text to those of the document around it. */
 export function toOuterOffsets(references: readonly LinkReference[], { place, quote }: EmbeddedText): LinkReference[] {
   return references.map((inner) => ({
     written: inner.written,

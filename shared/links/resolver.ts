@@ -1,19 +1,19 @@
 import { escapeBytes } from '../net/escape-bytes.ts';
 import { BEYOND_ASCII, decodePiece } from './byte-view.ts';
 
-/** Most links are of this kind, and need no URL parser. */
-const PLAIN = /^(?:\/|(?:\.\.\/)*)\w[\w.-]*(?:\/\w[\w.-]*)*\/?$/;
+/** Most links are like `../guide/intro.html`, and need no URL parser. */
+const SIMPLE_PATH = /^(?:\/|(?:\.\.\/)*)\w[\w.-]*(?:\/\w[\w.-]*)*\/?$/;
 const FOLDER = /^https?:\/\/[^/?#]+(?=\/)([^?#]*\/)/;
 
-/** Makes the addresses of one document absolute. They are pieces of its byte view, without a fragment. */
+/** Makes the addresses of one document absolute. They are parts of its byte view, without a fragment. */
 export function resolverFor(base: string, encoding: string): (address: string) => string | undefined {
   const [folder, path = ''] = FOLDER.exec(base) ?? [];
-  const top = (folder ?? '').length - path.length;
+  const originEnd = (folder ?? '').length - path.length;
   return (address) => {
-    if (folder && PLAIN.test(address)) {
-      let end = address.startsWith('/') ? top - 1 : folder.length - 1;
+    if (folder && SIMPLE_PATH.test(address)) {
+      let end = address.startsWith('/') ? originEnd - 1 : folder.length - 1;
       let start = 0;
-      for (; address[start] === '.'; start += 3) if (end > top) end = folder.lastIndexOf('/', end - 1);
+      for (; address[start] === '.'; start += 3) if (end > originEnd) end = folder.lastIndexOf('/', end - 1);
       // Joining makes a string of its own. A slice would keep the whole page in memory for as long as the address.
       return [folder.slice(0, end + 1), address.slice(start)].join('');
     }

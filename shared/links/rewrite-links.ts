@@ -6,15 +6,15 @@ import type { Link, PageLinks } from './find-links.ts';
 const ABSOLUTE = /^[a-z][a-z\d+.-]*:(?:\/\/|(?<!https?:))/i;
 
 /**
- * The document as it should lie on disk. `addressOf` gives each link's new address, in ASCII and without the fragment,
- * or undefined for the live site. What would break the page in a file is mended, and no other byte changes.
+ * The document as it is saved to disk. `addressOf` gives each link's new address, in ASCII and without the fragment,
+ * or undefined for the live site. What would break the page in a file is removed, and no other byte changes.
  */
 export function rewriteLinks(page: PageLinks, addressOf: (link: Link) => string | undefined): Uint8Array {
   const edits: Edit[] = [...page.removals];
   for (const link of page.links) {
     const { written, start, end, quote, repeats } = link.reference;
     const local = addressOf(link);
-    if (local === undefined ? ABSOLUTE.test(written) : spells(written, local, link.fragment)) continue;
+    if (local === undefined ? ABSOLUTE.test(written) : isAlreadyWritten(written, local, link.fragment)) continue;
     const address = local ?? link.url;
     edits.push({ start, end, text: quote(address + link.fragment) });
     for (const place of repeats ?? []) edits.push({ start: place.start, end: place.end, text: quote(address) });
@@ -23,10 +23,10 @@ export function rewriteLinks(page: PageLinks, addressOf: (link: Link) => string 
   return losesCharset(page) ? toUtf8WithBom(bytes, page.encoding) : bytes;
 }
 
-function spells(written: string, address: string, fragment: string): boolean {
+function isAlreadyWritten(written: string, address: string, fragment: string): boolean {
   if (written.length === address.length + fragment.length) return written.slice(0, address.length) === address;
-  const lead = written.length - address.length - fragment.length;
-  return lead === 2 && written.startsWith('./') && written.startsWith(address, lead);
+  const prefixLength = written.length - address.length - fragment.length;
+  return prefixLength === 2 && written.startsWith('./') && written.startsWith(address, prefixLength);
 }
 
 /** A file has no headers, so a charset that only a header gave is lost. */
@@ -34,6 +34,6 @@ function losesCharset({ encoding, syntax, source, bytes, links }: PageLinks): bo
   if (encoding === '' || declaredEncoding(bytes, '') === encoding) return false;
   if (encoding === 'UTF-8' && (syntax === 'xml' || /^@charset "utf-8"/i.test(source))) return false;
   // Scripts and style sheets that declare nothing are read in their page's charset.
-  const passesOn = syntax === 'html' && links.some(({ kind }) => kind === 'script' || kind === 'style');
-  return passesOn || BEYOND_ASCII.test(source);
+  const passesCharsetOn = syntax === 'html' && links.some(({ kind }) => kind === 'script' || kind === 'style');
+  return passesCharsetOn || BEYOND_ASCII.test(source);
 }

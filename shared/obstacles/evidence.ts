@@ -1,17 +1,17 @@
 import type { PageSummary } from './page-summary.ts';
 
-/** A reply that may not be the page. */
+/** What the rules for login walls, challenges and error pages look at. */
 export interface ObstacleEvidence {
   readonly page: PageSummary;
   readonly html: string;
   readonly url: string;
   readonly requestedUrl: string;
-  /** The last good copy, which few replies need: its HTML, which is empty for another type, and its survey. */
-  readonly earlier?: () => string;
-  before(): PageSummary | undefined;
+  /** The last good copy's HTML, empty for another type, and its summary. Few replies need them, so they are lazy. */
+  readonly previousHtml?: () => string;
+  previousSummary(): PageSummary | undefined;
 }
 
-/** How much prose a page may have and still be no more than a notice, or a bare form. */
+/** The most prose that a notice has, and that a form's caption has. */
 export const NOTICE_LENGTH = 500;
 export const CAPTION_LENGTH = 60;
 
@@ -24,15 +24,15 @@ export function isBare({ prose, linkLength }: PageSummary): boolean {
   return prose.length < 2 * CAPTION_LENGTH && linkLength < NOTICE_LENGTH;
 }
 
-export function hasTextMatching(survey: PageSummary | undefined, words: RegExp): boolean {
+export function hasTextMatching(page: PageSummary | undefined, words: RegExp): boolean {
   return (
-    !!survey &&
-    (survey.paragraphs.some((text) => words.test(text)) || survey.headings.some(({ text }) => words.test(text)))
+    !!page && (page.paragraphs.some((text) => words.test(text)) || page.headings.some(({ text }) => words.test(text)))
   );
 }
 
-export function hasLostContent({ page, before }: ObstacleEvidence): boolean {
-  const earlier = before();
+/** Two thirds of the last good copy's words are gone. Unlike `lossBetween`, it is not met by one changed short line. */
+export function hasLostProse({ page, previousSummary }: ObstacleEvidence): boolean {
+  const earlier = previousSummary();
   if (!earlier) return false;
   if (earlier.isLong) return isNotice(page);
   const words = (earlier.prose || earlier.text).slice(0, 10 * NOTICE_LENGTH).match(/\p{L}+/gu) ?? [];

@@ -6,7 +6,7 @@ export const outlineSchema = v.object({
   /** After redirects. */
   url: v.string(),
   title: v.string(),
-  /** The heading of the whole page, as against that of an item in a list. */
+  /** The heading of the whole page, not that of an item in a list. */
   heading: v.optional(v.object({ text: v.string(), level: v.number() })),
   lines: v.array(v.string()),
   reloads: v.boolean(),

@@ -1,5 +1,6 @@
 import { decodeHTML } from 'entities/decode';
-import { endsElement, hasNoContent } from '../html/open-elements.ts';
+import { endsElement, isEmptyElement } from '../html/open-elements.ts';
+import { type PageRefresh, parseRefresh } from '../html/refresh.ts';
 import { scanTokens } from '../html/scan.ts';
 import { attributeKeyword, attributeValue, type Tag } from '../html/tag.ts';
 import { LIMITS } from '../limits.ts';
@@ -29,7 +30,7 @@ export interface PageSummary {
   userFields: number;
   /** Where the body's links and forms lead. */
   targets: string[];
-  refresh?: Refresh;
+  refresh?: PageRefresh;
   /** The addresses of the body's visible frames, and the page's `<base>`. */
   frames: string[];
   base?: string;
@@ -39,12 +40,6 @@ export interface PageSummary {
   headingAfterPassword: boolean;
   /** Images, frames, players or fields. */
   objects: number;
-}
-
-interface Refresh {
-  readonly seconds: number;
-  /** Absent when the page reloads itself. */
-  readonly target?: string;
 }
 
 /** A page with more prose than this is content, whatever else it holds. */
@@ -65,11 +60,6 @@ function frameSource(tag: Tag): string | undefined {
   return /^[01]$/.test(attributeKeyword(tag, 'width') || attributeKeyword(tag, 'height'))
     ? undefined
     : attributeValue(tag, 'src');
-}
-
-export function parseRefresh(content = ''): Refresh | undefined {
-  const [, seconds, target] = /^\s*([\d.]+)[\s;,]*(?:url\s*=\s*)?['"]?([^'"]*)/i.exec(content) ?? [];
-  return seconds ? { seconds: Number(seconds), target: target?.trim() || undefined } : undefined;
 }
 
 /**
@@ -136,7 +126,7 @@ function summarize(html: string, enough: number, outermost: Zone, trustsNames = 
       // An SVG icon has a title too.
       const zone =
         name === 'title' && page.objects > 0 ? 'hidden' : zoneOf(tag, parent, open.length > mainDepth, trustsNames);
-      if (!hasNoContent(tag)) {
+      if (!isEmptyElement(tag)) {
         if (isMainContent(tag)) mainDepth = Math.min(mainDepth, open.length);
         page.isLong ||= open.push({ name, zone }) > LIMITS.nesting;
       }

@@ -1,18 +1,15 @@
-// The words and marks by which walls, challenges and error pages are known.
+// Words and markup of login walls, challenges and error pages. They serve where lost-content.ts cannot: on a first
+// check, which has no earlier copy, and to tell a login wall or a challenge from an outage.
 
 const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'i');
 
 const SIGN_IN =
   '(?:sign|log)[ -]?(?:in|on)|anmeld(?:en|ung)|einloggen|connexion|se connecter|identifiez-vous|iniciar sesión|' +
   'accedi|inloggen|aanmelden|iniciar sessão|logga in|zaloguj się|logowanie|вход|войти|ログイン|登录|登入|로그인';
-export const SIGN_IN_TITLE = anyOf(
-  `(?:^|[|:·•»–—-] )(?:please )?(?:${SIGN_IN})(?:$|[.!]| ?[|:·•‹–—-] | (?:to|or|with|required|page)\\b)`,
-  `^\\S+(?: \\S+)? (?:${SIGN_IN})$`,
-);
+const SIGN_IN_PHRASE = `(?:please )?(?:${SIGN_IN})(?:$|[.!]| ?[|:·•‹–—-] | (?:to|or|with|required|page)\\b)`;
+export const SIGN_IN_TITLE = anyOf(`(?:^|[|:·•»–—-] )${SIGN_IN_PHRASE}`, `^\\S+(?: \\S+)? (?:${SIGN_IN})$`);
 /** A title that begins with the words leaves no doubt. */
-export const SIGN_IN_OPENING = anyOf(
-  `^(?:please )?(?:${SIGN_IN})(?:$|[.!]| ?[|:·•‹–—-] | (?:to|or|with|required|page)\\b)`,
-);
+export const SIGN_IN_TITLE_START = anyOf(`^${SIGN_IN_PHRASE}`);
 export const SIGN_IN_DEMAND = anyOf(
   '(?:sign|log)(?:ged|ed)?[ -]?in to (?:continue|proceed|(?:view|see|access|read) (?:this|the|that|your) (?!price|discount|comments|attachment))',
   '(?:page|content|area) is (?:only )?(?:for|(?:available|restricted) to) (?:members|subscribers|(?:logged.in|registered) users)',
@@ -22,8 +19,8 @@ export const SIGN_IN_DEMAND = anyOf(
   'you have been (?:logged|signed) out\\b',
 );
 /** Walls say this, but so do pages that merely greet a guest. */
-export const SIGN_IN_HINT = /you are not (?:logged|signed) in\b/i;
-export const SIGN_IN_HAND_OVER = /name=["']?SAMLRequest\b/;
+export const NOT_SIGNED_IN = /you are not (?:logged|signed) in\b/i;
+export const SAML_REQUEST = /name=["']?SAMLRequest\b/;
 export const PASSWORD_FIELD = /type\s*=\s*["']?password/i;
 export const SIGN_IN_ADDRESS = anyOf(
   '^(?:login|signin|sso|auth|idp)\\.',
@@ -49,7 +46,7 @@ export const CHALLENGE_TEXT = anyOf(
 /** Only on the challenge itself: the same vendors put other scripts on every page that they guard. */
 export const CHALLENGE_SOURCE =
   /_cf_chl_opt|captcha-delivery\.com\/captcha|id=["']?px-captcha|id=["']?anubis_challenge|id=["']?cf-error-details[\s\S]{0,2000}you have been blocked|\/errors\/validateCaptcha|window\.gokuProps|id=["']?sec-if-cpt-container|<iframe[^<>]{0,200}_Incapsula_Resource/;
-/** Their value names what the guard did. */
+/** Their value names what the firewall did, such as `challenge`. */
 export const CHALLENGE_HEADERS = ['cf-mitigated', 'x-amzn-waf-action', 'x-vercel-mitigated', 'sg-captcha'];
 export const CHALLENGE_ADDRESS = /\/(?:(?:show|sg)?captcha|sorry\/index|challenge-platform)(?:[/?.]|$)/i;
 export const CAPTCHA_WIDGET = /class=["']?(?:g-recaptcha|h-captcha|cf-turnstile)\b/;
@@ -60,8 +57,6 @@ export const ERROR_TITLE = anyOf(
   '^(?:service (?:temporarily )?unavailable|internal server error|bad gateway|gateway time-?out|too many requests)\\W*$',
   '^page not found(?:\\W*$| [|·–—-] )',
 );
-export const ERROR_STATUS =
-  /(?:^|[|–—-] |(?:err\w+|fehler|fout|błąd|ошибка|hata|エラー|错误):? ?)(?:40[34]|429|50[0234])(?:$| ?[|:(–—-]| ?(?:エラー|错误|오류))/i;
 export const ERROR_TEXT = anyOf(
   '^briefly unavailable for scheduled maintenance',
   '^there has been a critical error on (?:this|your) website',

@@ -14,7 +14,7 @@ interface AtomFeed extends Omit<AtomEntry, 'html'> {
   readonly entries: readonly AtomEntry[];
 }
 
-/** XML cannot hold these in any spelling, and one of them makes a reader refuse the whole feed. */
+/** XML forbids these characters, even as references, and one of them makes a reader refuse the whole feed. */
 const FORBIDDEN = /[^\t\n\r\x20-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
 const xml = (text: string): string => escapeHtml(text.replace(FORBIDDEN, '\ufffd'));

@@ -1,7 +1,7 @@
 import picomatch from 'picomatch/posix.js';
 import { escapeRegExp } from './escape.ts';
 
-/** Judges a path whose parts are joined by `/`, with no slash at its start. */
+/** Tests a path whose parts are joined by `/`, with no slash at its start. */
 export type PathMatcher = (path: string) => boolean;
 
 /** Splits `*.gif,*.jpg` or `*.GIF;*.JPG`, but not inside the braces of `*.{gif,jpg}`. */

@@ -16,7 +16,7 @@ const NUMBER = new RegExp(
   'gu',
 );
 
-/** The numbers of a text, be they written 1,299.00 or 1.299,00 or 1 299,00. */
+/** The numbers of a text, whether written 1,299.00 or 1.299,00 or 1 299,00. */
 export function numbersIn(text: string): WrittenNumber[] {
   return Array.from(text.matchAll(NUMBER), ({ groups: { minus, before, whole = '', fraction, after } = {} }) => {
     const readings = [Number(`${whole.replace(/\D/g, '')}.${fraction ?? 0}`)];
@@ -42,7 +42,7 @@ export function parseNumber(text: string): number {
   throw new Trouble('bad-number', `"${text}" can be read in two ways. Write ${value} or ${formatNumber(other)}.`);
 }
 
-/** In a way that has only one reading. */
+/** Adds a zero where needed, so that `1.299` is written `1.2990` and has only one reading. */
 export function formatNumber(value: number): string {
   const plain = value.toLocaleString('en', { useGrouping: false, maximumFractionDigits: 20 });
   return plain.replace(/\.\d{3}$/, '$&0');

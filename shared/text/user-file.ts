@@ -15,10 +15,10 @@ export function decodeLoosely(bytes: Uint8Array): string {
   return legacyHookDecode(bytes, 'utf-8');
 }
 
-/** A file that a user wrote. Which old charset it is in cannot be told, and a garbled word would quietly never match. */
+/** A file that a user wrote. A legacy charset is refused: it cannot be identified, and a garbled word would never match. */
 export function decodeUserFile(bytes: Uint8Array, file: string): string {
   const text = decodeLoosely(bytes);
-  // UTF-8 may hold that mark in its own right, and what is not text at all is for the caller to name.
+  // Valid UTF-8 may contain U+FFFD itself. A binary file is left for the caller to report.
   const isGarbled = text.includes('\ufffd') && !text.includes('\0') && !latin1toString(bytes).includes('\xef\xbf\xbd');
   const line = isGarbled && linesOf(text).find((each) => each.text.includes('\ufffd') && !/^[#;]/.test(each.text));
   if (line) throw troubleAt(file, line.number, `this ${OLD_CHARSET}`);

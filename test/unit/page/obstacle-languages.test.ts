@@ -42,6 +42,7 @@ test.for([
   ['challenge', 'a redirect to a captcha', '<p>Подтвердите<input>', { url: 'https://pier.test/showcaptcha?cc=1' }],
   ['challenge', "a guard's header", '<p>Hetki', { headers: { 'x-vercel-mitigated': 'challenge' } }],
   ['error-page', 'a status in the title', '<title>404 – Sivua ei löydy</title><p>Tarkista osoite.'],
+  ['error-page', 'a status beside the usual heading', '<title>Uutiset: virhe 404</title><h1>Uutiset</h1><p>Ei löydy.'],
   [
     undefined,
     'a redirect to a page with a login box',

@@ -7,6 +7,7 @@ import { outboxMessagesFor } from '../../../shared/watch/alerts/alerts.ts';
 import { checkWatch } from '../../../shared/watch/check/check.ts';
 import { meetsConditions } from '../../../shared/watch/check/conditions.ts';
 import { nextCheckAt } from '../../../shared/watch/state.ts';
+import { snapshot } from '../../support/compare.ts';
 
 /** A watch on a clock that stands still. Each call is one check, which gets `reply`. */
 function watching(settings = {}) {
@@ -54,6 +55,29 @@ test('a link that always led elsewhere has not moved, until it leads to a third 
   expect((await check('<p>For sale', { url: 'https://parked.test/' })).state.failure.movedTo).toBe(
     'https://parked.test/',
   );
+});
+
+test.for([
+  ['refresh', '<meta http-equiv=refresh content="0; url=/news">'],
+  ['frame', '<frameset><frame src=/news></frameset>'],
+])('a baseline that an earlier release took of a %s page is replaced without an alert', async ([, forwarder]) => {
+  const watch = { url: 'https://pier.test/', name: 'Pier' };
+  const pages = { '/': forwarder, '/news': '<p>Calm' };
+  const fetcher = async ({ url, headers }) => ({
+    url,
+    status: JSON.stringify(headers ?? {}).includes('forwarder-etag') ? 304 : 200,
+    header: (name) => ({ 'content-type': 'text/html' })[name],
+    body: [new TextEncoder().encode(pages[new URL(url).pathname])],
+  });
+  const check = (state, baseline) =>
+    checkWatch({ watch, state, baseline: async () => baseline }, { fetcher, now: () => 0 });
+
+  // That release stored the forwarding page itself, with its ETag and without `isContent`.
+  const stored = { checkedAt: 0, etag: 'forwarder-etag', fits: watch.url };
+  const replaced = await check(stored, snapshot(forwarder, 'text/html', watch.url));
+  expect(replaced).toMatchObject({ status: 'new', alerts: [], snapshot: { url: 'https://pier.test/news' } });
+  pages['/news'] = '<p>Rough';
+  expect((await check(replaced.state, replaced.snapshot)).alerts).toEqual(['changed']);
 });
 
 test('with additions only, what goes and comes back is reported', async () => {
