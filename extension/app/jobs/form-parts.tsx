@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import type { BrowserJob } from '../../../shared/job/browser-job.ts';
 import type { JobView } from '../../../shared/job/saved-job.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
+import { escapeRegExp } from '../../../shared/text/escape.ts';
 import { splitGlobs } from '../../../shared/text/glob.ts';
 import { Field } from '../../ui/field.tsx';
 import { IntervalSelect } from '../../ui/interval-select.tsx';
@@ -34,9 +35,14 @@ export function useForm<Values>(initial: Values): Form<Values> {
   };
 }
 
-/** An untouched field gives the patterns that it showed, as an imported one may hold a comma or a semicolon. */
-export function editedGlobs(text: string, shown: string[] = []): string[] {
-  return text === shown.join(', ') ? shown : splitGlobs(text);
+/** Splits the text of a pattern field. A saved pattern that is still there stays whole, even `Smith, Ann.pdf`. */
+export function editedGlobs(text: string, saved: string[] = []): string[] {
+  const withSeparator = saved.filter((glob) => splitGlobs(glob).length > 1).sort((a, b) => b.length - a.length);
+  if (text === saved.join(', ')) return saved;
+  if (withSeparator.length === 0) return splitGlobs(text);
+  const whole = new RegExp(`(?<=^|[,;])\\s*(${withSeparator.map(escapeRegExp).join('|')})\\s*(?=$|[,;])`);
+  // `split` puts what the group captured at the odd places.
+  return text.split(whole).flatMap((part, index) => (index % 2 === 1 ? part : splitGlobs(part)));
 }
 
 export function ScheduleField(props: { value: number; onChange(ms: number): unknown }): VNode {

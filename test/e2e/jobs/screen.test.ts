@@ -4,7 +4,7 @@ import { beforeEach, expect, onTestFinished, test } from 'vitest';
 import { accessibilityViolations, type Chromium, launchChromium } from '../../support/browser/chromium.ts';
 import { sitewake } from '../../support/command.ts';
 import { installHost, startHost } from '../../support/host.ts';
-import { patchJob, startStallingSite } from '../../support/saved-jobs.ts';
+import { jobFile, patchJob, startStallingSite } from '../../support/saved-jobs.ts';
 import { startPyftpdlib } from '../../support/servers/ftp-servers.ts';
 import { startSite } from '../../support/servers/site.ts';
 
@@ -109,6 +109,27 @@ test('a WEBUTIL.INI becomes jobs once, and a fault in it is named with its line'
   await sees(rowOf(page, 'Old files'), '~/Sitewake/c/files → ftp://ann@ftp.old.test');
   await importIni(ini);
   await sees(page, 'Imported 0 jobs');
+});
+
+test('a pattern with a comma in it stays one pattern when a form adds another', async () => {
+  const site = await startSite({ '/': 'Harbour' });
+  onTestFinished(site.stop);
+  const { page, id } = await newMirror(site.url(), 'Harbour');
+  await sees(rowOf(page, 'Harbour'), 'Done');
+  const stored = () => JSON.parse(readFileSync(jobFile(home, id), 'utf8')).job;
+  const exclude = ['Smith, Ann.pdf', 'a;b (1).txt', '*.{gif,jpg}'];
+  const sync = { kind: 'sync', server: { host: '127.0.0.1' }, local: stored().folder, direction: 'upload' };
+  for (const job of [stored(), sync]) {
+    patchJob(home, id, { job: { ...job, exclude } });
+    const edit = await browser.openApp(`jobs/${id}`);
+    await press(edit, 'Edit');
+    await edit.getByText('More options').click();
+    const field = edit.getByLabel('Leave out');
+    await field.fill(`*.tmp;*.bak, ${await field.inputValue()},*.{a,b}`);
+    await press(edit, 'Save');
+    await edit.getByRole('dialog').waitFor({ state: 'hidden' });
+    expect(stored().exclude).toEqual(['*.tmp', '*.bak', ...exclude, '*.{a,b}']);
+  }
 });
 
 test("a login takes in the parent domain's cookies, and not those of its other hosts", async () => {
