@@ -1,9 +1,9 @@
 import { unwrapCallResult } from './call-result.ts';
 
-/** Gives a new worker its one order and awaits its `answerOf`. The worker then ends, or at once on `signal`. */
-export async function callWorker<Result>(worker: Worker, order: unknown, signal: AbortSignal): Promise<Result> {
+/** Posts one request to a new worker and awaits its `toCallResult`. The worker then ends, or at once on `signal`. */
+export async function callWorker<Result>(worker: Worker, request: unknown, signal: AbortSignal): Promise<Result> {
   signal.addEventListener('abort', () => worker.terminate());
-  worker.postMessage(order);
+  worker.postMessage(request);
   const { data } = await new Promise<MessageEvent>((resolve, reject) => {
     worker.onmessage = resolve;
     worker.onerror = ({ message }): void => reject(new Error(message));

@@ -39,8 +39,8 @@ export function permittedFetcher({ cookies, hasAccess }: FetcherOptions): Fetche
 
 /** The status of a redirect that was not followed. Its address is hidden too. */
 const REDIRECTED = 0;
-/** The browser drops the first on leaving the origin, and never sends ours of the second. */
-const KEPT_HOME_BY_BROWSER = ['authorization', 'referer'];
+/** On a redirect to another origin the browser drops Authorization, and it never sends a Referer that we set. */
+const NOT_FORWARDED_BY_BROWSER = ['authorization', 'referer'];
 
 /**
  * The browser carries other headers along every redirect. So a request with secret ones
@@ -48,16 +48,16 @@ const KEPT_HOME_BY_BROWSER = ['authorization', 'referer'];
  */
 async function getKeepingSecrets(request: PageRequest, cookies: boolean): Promise<Reply> {
   const all = Object.entries(request.headers ?? {});
-  const safe = all.filter(([name]) => KEPT_HOME_BY_BROWSER.includes(name) || isHarmlessHeader(name));
+  const safe = all.filter(([name]) => NOT_FORWARDED_BY_BROWSER.includes(name) || isHarmlessHeader(name));
   if (safe.length === all.length) return get(request, cookies, 'follow');
   const direct = await get(request, cookies, 'manual');
   if (direct.status !== REDIRECTED) return direct;
-  const scout = await get({ ...request, headers: Object.fromEntries(safe) }, cookies, 'follow');
+  const probe = await get({ ...request, headers: Object.fromEntries(safe) }, cookies, 'follow');
   const { origin, host, hash } = new URL(request.url);
-  if (new URL(scout.url).origin !== origin) return scout;
-  scout.discard();
-  const landed = await get({ ...request, url: scout.url + hash }, cookies, 'manual');
-  if (landed.status !== REDIRECTED) return landed;
+  if (new URL(probe.url).origin !== origin) return probe;
+  probe.discard();
+  const final = await get({ ...request, url: probe.url + hash }, cookies, 'manual');
+  if (final.status !== REDIRECTED) return final;
   throw new Trouble(
     'redirect-hidden',
     `${host} redirects only when it is sent this watch’s headers, and the browser does not say where to. Watch the address that it leads to, or check it with “sitewake watch”.`,
@@ -67,18 +67,18 @@ async function getKeepingSecrets(request: PageRequest, cookies: boolean): Promis
 async function get(request: PageRequest, cookies: boolean, redirect: RequestRedirect): Promise<Reply> {
   const { url, headers, login, signal } = request;
   const { host } = new URL(url);
-  const ending = new AbortController();
+  const controller = new AbortController();
   const init: RequestInit = {
     headers: { ...headers, ...(login && { authorization: basicAuthorization(login) }) },
     credentials: cookies ? 'include' : 'omit',
     cache: 'no-store',
     redirect,
-    signal: signal ? AbortSignal.any([signal, ending.signal]) : ending.signal,
+    signal: signal ? AbortSignal.any([signal, controller.signal]) : controller.signal,
   };
 
-  async function unlessSilent<Value>(step: Promise<Value>, explain: () => Promise<Trouble>): Promise<Value> {
+  async function withSilenceTimeout<Value>(step: Promise<Value>, explain: () => Promise<Trouble>): Promise<Value> {
     const timer = setTimeout(() => {
-      ending.abort(new Trouble('timeout', `${host} sent nothing for ${formatDuration(LIMITS.silenceMs)}.`));
+      controller.abort(new Trouble('timeout', `${host} sent nothing for ${formatDuration(LIMITS.silenceMs)}.`));
     }, LIMITS.silenceMs);
     try {
       return await step;
@@ -90,10 +90,10 @@ async function get(request: PageRequest, cookies: boolean, redirect: RequestRedi
     }
   }
 
-  const response = await unlessSilent(fetch(url, init), async () => {
+  const response = await withSilenceTimeout(fetch(url, init), async () => {
     // A redirect to a site without permission fails just as a dead server does.
     const first = await fetch(url, { ...init, redirect: 'manual' }).catch(() => undefined);
-    ending.abort();
+    controller.abort();
     return first?.type === 'opaqueredirect'
       ? new Trouble(
           'redirect-blocked',
@@ -106,7 +106,7 @@ async function get(request: PageRequest, cookies: boolean, redirect: RequestRedi
     const reader = response.body?.getReader();
     try {
       while (reader) {
-        const { value } = await unlessSilent(
+        const { value } = await withSilenceTimeout(
           reader.read(),
           async () => new Trouble('cut-off', `The reply from ${host} was cut off.`),
         );
@@ -114,7 +114,7 @@ async function get(request: PageRequest, cookies: boolean, redirect: RequestRedi
         yield value;
       }
     } finally {
-      ending.abort();
+      controller.abort();
     }
   }
 
@@ -123,6 +123,6 @@ async function get(request: PageRequest, cookies: boolean, redirect: RequestRedi
     status: response.status,
     header: (name) => response.headers.get(name) ?? undefined,
     body: body(),
-    discard: () => ending.abort(),
+    discard: () => controller.abort(),
   };
 }

@@ -9,38 +9,42 @@ export interface Announcement {
   readonly ids?: readonly string[];
 }
 
-const here = new EventTarget();
+const thisPage = new EventTarget();
 const otherPages = new BroadcastChannel('sitewake');
 let isBackground = false;
 
-function hear(detail: Announcement): void {
-  here.dispatchEvent(new CustomEvent('announce', { detail }));
+function deliver(detail: Announcement): void {
+  thisPage.dispatchEvent(new CustomEvent('announce', { detail }));
 }
 
-otherPages.onmessage = ({ data }) => hear(data);
+otherPages.onmessage = ({ data }) => deliver(data);
 
 /** Tells the background and every open page that what is stored under `topic` has changed. */
 export function announce(topic: string, ids?: readonly string[]): void {
   const announcement = { topic, ids };
-  queueMicrotask(() => hear(announcement));
+  queueMicrotask(() => deliver(announcement));
   otherPages.postMessage(announcement);
-  if (!isBackground) send({ service: 'announce', method: 'hear', params: { topic } }).catch(console.warn);
+  if (!isBackground) send({ service: 'announce', method: 'deliver', params: { topic } }).catch(console.warn);
 }
 
-/** A channel does not wake a sleeping background, so that listens to messages instead. It must serve what this gives. */
-export function listenAsBackground(): { hear(announcement: Announcement): void } {
+/** A BroadcastChannel does not wake a sleeping background, so the background serves the returned method instead. */
+export function listenAsBackground(): { deliver(announcement: Announcement): void } {
   isBackground = true;
   otherPages.onmessage = null;
-  return { hear };
+  return { deliver };
 }
 
 /** `subject` is a topic, or `topic/id` for one of its items. */
-export function onAnnounce(subject: string, listener: (heard: Announcement) => void, signal?: AbortSignal): void {
+export function onAnnounce(
+  subject: string,
+  listener: (announcement: Announcement) => void,
+  signal?: AbortSignal,
+): void {
   const [topic, id] = subject.split('/');
   function filter(event: Event): void {
-    const heard = (event as CustomEvent<Announcement>).detail;
-    const isAbout = heard.topic === topic && (!id || (heard.ids?.includes(id) ?? true));
-    if (isAbout || heard.topic === EVERYTHING || topic === EVERYTHING) listener(heard);
+    const announcement = (event as CustomEvent<Announcement>).detail;
+    const isAbout = announcement.topic === topic && (!id || (announcement.ids?.includes(id) ?? true));
+    if (isAbout || announcement.topic === EVERYTHING || topic === EVERYTHING) listener(announcement);
   }
-  here.addEventListener('announce', filter, { signal });
+  thisPage.addEventListener('announce', filter, { signal });
 }

@@ -8,25 +8,25 @@ export interface DragHandlers {
   click?(event: PointerEvent): unknown;
 }
 
-const SLACK_PX = 4;
+const DRAG_THRESHOLD_PX = 4;
 
 /** Follows a press of the main button until it ends. */
 export function followDrag(press: PointerEvent, drag: DragHandlers): void {
   if (press.button !== 0 || !press.isPrimary) return;
-  const over = new AbortController();
-  const until = { signal: over.signal, capture: true };
+  const ended = new AbortController();
+  const until = { signal: ended.signal, capture: true };
   let moved = false;
   function cancel(): void {
-    over.abort();
+    ended.abort();
     if (moved) drag.cancel?.();
   }
   function onMove(event: PointerEvent): void {
     const [dx, dy] = [event.clientX - press.clientX, event.clientY - press.clientY];
-    moved ||= Math.hypot(dx, dy) > SLACK_PX;
+    moved ||= Math.hypot(dx, dy) > DRAG_THRESHOLD_PX;
     if (moved) drag.move(event, dx, dy);
   }
   function onRelease(event: PointerEvent): unknown {
-    over.abort();
+    ended.abort();
     return moved ? drag.drop?.(event) : drag.click?.(event);
   }
   addEventListener('pointermove', onMove, until);

@@ -1,7 +1,7 @@
 import './key-hint.css';
 import type { VNode } from 'preact';
 
-/** Stands before what it explains, and shows while the keyboard is in there. */
+/** Put it before the element that it explains. It shows while the keyboard focus is in that element. */
 export function KeyHint({ children }: { children: string }): VNode {
   return <p class="key-hint notice hint">{children}</p>;
 }

@@ -20,7 +20,7 @@ interface NeedsHostProps {
   /** The subject of "… needs the Sitewake host", such as `Mail`. */
   readonly what: string;
   readonly children: ComponentChildren;
-  /** Puts the advice in its setting. */
+  /** Wraps the advice, for example in a page with a title. */
   framed?(advice: VNode): VNode;
 }
 

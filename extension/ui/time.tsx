@@ -6,11 +6,11 @@ const tick = signal(0);
 setInterval(() => tick.value++, MINUTE / 2);
 
 /** Made on first use, which takes some 30 ms. */
-let moment: Intl.DateTimeFormat | undefined;
+let dateTimeFormat: Intl.DateTimeFormat | undefined;
 
 export function formatDateTime(time: number): string {
-  moment ??= new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
-  return moment.format(time);
+  dateTimeFormat ??= new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+  return dateTimeFormat.format(time);
 }
 
 /** `3 hours ago`, kept current, with the exact time as its tooltip. */

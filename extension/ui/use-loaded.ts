@@ -10,20 +10,20 @@ export function useLoaded<Value>(
 ): Value | undefined {
   const [loaded, setLoaded] = useState<{ value: Value; inputs: readonly unknown[] }>();
   useLayoutEffect(() => {
-    const gone = new AbortController();
-    let wanted = 0;
+    const unmounted = new AbortController();
+    let pending = 0;
     // A burst of announcements costs one more load, not one each.
     async function refresh(): Promise<void> {
-      if (++wanted > 1) return;
-      while (wanted > 0 && !gone.signal.aborted) {
-        const served = wanted;
-        await load().then((value) => gone.signal.aborted || setLoaded({ value, inputs }), showError);
-        wanted -= served;
+      if (++pending > 1) return;
+      while (pending > 0 && !unmounted.signal.aborted) {
+        const served = pending;
+        await load().then((value) => unmounted.signal.aborted || setLoaded({ value, inputs }), showError);
+        pending -= served;
       }
     }
-    for (const topic of topics) onAnnounce(topic, refresh, gone.signal);
+    for (const topic of topics) onAnnounce(topic, refresh, unmounted.signal);
     void refresh();
-    return () => gone.abort();
+    return () => unmounted.abort();
   }, inputs);
   return loaded?.inputs.every((input, index) => Object.is(input, inputs[index])) ? loaded.value : undefined;
 }

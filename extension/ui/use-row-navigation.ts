@@ -5,7 +5,7 @@ const USES_ARROWS = 'select, textarea, input:not([type=checkbox])';
 const PAGE_ROWS = 10;
 
 interface RowOptions {
-  /** What holds several rows. The other two arrows go from one of these to the next. */
+  /** The selector of elements that hold several rows. The other two arrow keys move between them. */
   readonly group?: string;
   /** The rows stand side by side. */
   readonly across?: boolean;
@@ -34,14 +34,14 @@ function attachRowNavigation(list: HTMLElement, selector: string, { group, acros
   let byKeyboard: HTMLElement | undefined;
   let known: Element[] = [];
 
-  function mark(row: Element | undefined): void {
+  function setTabIndex(row: Element | undefined): void {
     const tabIndex = row === current ? 0 : -1;
     for (const control of controlsOf(row)) if (control.tabIndex !== tabIndex) control.tabIndex = tabIndex;
   }
 
-  function markAll(): void {
+  function refreshRows(): void {
     const rows = [...list.querySelectorAll(selector)].filter(isUsable);
-    // The row that takes the place of a removed one takes its turn too.
+    // When the current row is removed, the row now in its place becomes current.
     if (current && !rows.includes(current)) current = rows[known.indexOf(current)] ?? rows.at(-1);
     const chosen = list.matches(':focus-within') ? undefined : rows.find((row) => row.matches('[aria-current]'));
     current = chosen ?? current ?? rows[0];
@@ -52,14 +52,14 @@ function attachRowNavigation(list: HTMLElement, selector: string, { group, acros
       if (document.activeElement === byKeyboard) current?.scrollIntoView({ block: 'nearest' });
     }
     known = rows;
-    for (const row of rows) mark(row);
+    for (const row of rows) setTabIndex(row);
   }
 
   function onFocus({ target }: FocusEvent): void {
     const before = current;
     byKeyboard = (target as Element).matches(':focus-visible') ? (target as HTMLElement) : undefined;
     current = (target as Element).closest(selector) ?? current;
-    for (const row of [before, current]) mark(row);
+    for (const row of [before, current]) setTabIndex(row);
   }
 
   function rowFor(key: string, from: Element): Element | undefined {
@@ -81,8 +81,8 @@ function attachRowNavigation(list: HTMLElement, selector: string, { group, acros
   function onKey(event: KeyboardEvent): void {
     const target = event.target as HTMLElement;
     byKeyboard = target;
-    const isChord = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
-    const from = !isChord && !event.defaultPrevented && !target.matches(USES_ARROWS) && target.closest(selector);
+    const hasModifier = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
+    const from = !hasModifier && !event.defaultPrevented && !target.matches(USES_ARROWS) && target.closest(selector);
     const to = from && controlsOf(from).includes(target) && rowFor(event.key, from);
     if (!to) return;
     event.preventDefault();
@@ -91,14 +91,14 @@ function attachRowNavigation(list: HTMLElement, selector: string, { group, acros
     to.scrollIntoView({ block: 'nearest', inline: 'nearest' });
   }
 
-  const changes = new MutationObserver(markAll);
-  const gone = new AbortController();
+  const changes = new MutationObserver(refreshRows);
+  const detached = new AbortController();
   changes.observe(list, { childList: true, subtree: true, attributeFilter: ['disabled', 'aria-current'] });
-  list.addEventListener('focusin', onFocus, gone);
-  list.addEventListener('keydown', onKey, gone);
-  markAll();
+  list.addEventListener('focusin', onFocus, detached);
+  list.addEventListener('keydown', onKey, detached);
+  refreshRows();
   return () => {
     changes.disconnect();
-    gone.abort();
+    detached.abort();
   };
 }

@@ -4,7 +4,7 @@ import { count } from '../../shared/text/format.ts';
 
 const ROWS = ':scope > li, :scope > tbody > tr';
 
-/** Stands after the list that it lengthens, and hands the focus to the first of the new rows. */
+/** Put it right after its list. A click moves the focus to the first of the new rows. */
 export function ShowMore({ left, onClick }: { left: number; onClick(): void }): VNode | null {
   const asked = useRef<Element>(undefined);
   useLayoutEffect(() => {

@@ -20,7 +20,7 @@ export async function listSafetyCopies(): Promise<SafetyCopy[]> {
   return copies.sort((a, b) => b.madeAt - a.madeAt);
 }
 
-/** The last copy of each of an installation's latest days stays. */
+/** Keeps one copy a day for each installation, and deletes all but its latest DAYS_KEPT. */
 export async function keepSafetyCopy(installation: string, text: string): Promise<void> {
   const ending = `-${installation}.jsonl`;
   await writeAtomically(join(FOLDER, new Date().toISOString().slice(0, 10) + ending), text, { secret: true });

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
 import { ifMissing } from './system-error.ts';
 
-/** Two that claim at the same moment both step back, so each tries a few times. */
+/** Two processes that claim at the same moment both withdraw, so each tries again for this long. */
 const TIE_BREAK_MS = 200;
 let claims = 0;
 

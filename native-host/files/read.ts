@@ -23,7 +23,7 @@ export async function readUserFile(path: string): Promise<string> {
   return decodeUserFile(await readBytes(path), path);
 }
 
-/** For a file of which only some lines matter. */
+/** Never refuses bytes that it cannot decode. For a file of which only some lines matter. */
 export async function readTextLeniently(path: string): Promise<string> {
   return decodeLoosely(await readBytes(path));
 }

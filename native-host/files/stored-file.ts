@@ -12,7 +12,7 @@ export async function readStoredFile<Content>(
   return text === undefined ? undefined : readStored(format, text, path);
 }
 
-/** Whole, and for the user alone to read. */
+/** Writes atomically, with access for the user alone. */
 export function writeStoredFile<Content extends object>(
   format: StoredFormat<Content>,
   path: string,

@@ -15,8 +15,8 @@ interface WriteOptions {
 
 /**
  * Writes under a temporary name, then renames, so the file is whole or as it was. It makes the folder.
- * Not by write-file-atomic, which takes the short write of a filling disk for success. Handing a step to another
- * thread costs more than the step, so only the flush to disk is.
+ * Not by write-file-atomic, which takes the short write of a filling disk for success. Only the flush to disk is
+ * asynchronous: for the other steps, the thread pool costs more than the step.
  */
 export async function writeAtomically(
   path: string,

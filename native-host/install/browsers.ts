@@ -68,7 +68,7 @@ export const BROWSERS: readonly BrowserInfo[] = [
   },
 ];
 
-/** What of the computer decides where browsers are. */
+/** The facts about a computer that decide where its browsers are. */
 export interface SystemInfo {
   readonly platform: NodeJS.Platform;
   readonly home: string;

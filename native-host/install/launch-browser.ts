@@ -30,7 +30,7 @@ async function connect(browser: ChildProcess): Promise<Devtools | undefined> {
   return (await devtools('Browser.getVersion').catch(() => undefined)) ? devtools : undefined;
 }
 
-/** Branded Chrome ignores `--load-extension` without a word, and others may follow. A run without a window tells. */
+/** Branded Chrome silently ignores `--load-extension`, and others may follow. A headless test run finds out. */
 async function obeysLoadExtension(program: string): Promise<boolean> {
   const profile = await mkdtemp(join(tmpdir(), 'sitewake-trial-'));
   const browser = launch(program, profile, ['--headless', PIPE, '--use-mock-keychain', 'about:blank']);
@@ -38,8 +38,8 @@ async function obeysLoadExtension(program: string): Promise<boolean> {
   const ended = once(browser, 'exit').catch(() => undefined);
   const began = performance.now();
   // A computer that is slow to start the browser is slow to start the extension.
-  const patience = (): number => Math.max(2000, 5 * (performance.now() - began));
-  const trial = connect(browser).then((devtools) => devtools !== undefined && extensionStarts(devtools, patience()));
+  const timeoutMs = (): number => Math.max(2000, 5 * (performance.now() - began));
+  const trial = connect(browser).then((devtools) => devtools !== undefined && extensionStarts(devtools, timeoutMs()));
   const obeys = await Promise.race([trial.catch(() => false), sleep(TRIAL_MS, false, { ref: false })]);
   for (const pipe of browser.stdio) pipe?.destroy();
   browser.kill();
@@ -53,23 +53,26 @@ export async function launchBrowser(
   program: string,
   profile: string,
   flags: readonly string[],
-  tell: (advice: string) => void,
+  onAdvice: (advice: string) => void,
 ): Promise<void> {
   // The pipe tells every site that the browser is automated, so it is used only where nothing else loads the extension.
   const piped = !(await keepsExtension(profile)) && !(await obeysLoadExtension(program));
   const browser = launch(program, profile, [...flags, ...(piped ? [PIPE, '--enable-unsafe-extension-debugging'] : [])]);
   for (const signal of ['SIGINT', 'SIGTERM'] as const) process.once(signal, () => browser.kill());
-  let lastWords = '';
+  let stderrTail = '';
   browser.stderr?.setEncoding('utf8').on('data', (text: string) => {
-    lastWords = (lastWords + text).slice(-1000);
+    stderrTail = (stderrTail + text).slice(-1000);
   });
-  const loaded = piped && connect(browser).then((devtools) => devtools && loadExtension(devtools).then(tell));
-  const said = new Promise((done) => browser.stderr?.once('close', done));
+  const loaded = piped && connect(browser).then((devtools) => devtools && loadExtension(devtools).then(onAdvice));
+  const stderrClosed = new Promise((done) => browser.stderr?.once('close', done));
   const [[status]] = await Promise.all([once(browser, 'exit'), loaded]);
-  // Its last words may arrive after its end, unless a process that it started keeps the pipe open.
-  if (status) await Promise.race([said, sleep(2000, undefined, { ref: false })]);
+  // Output may arrive after the exit. The wait is limited, as a child process may keep the pipe open.
+  if (status) await Promise.race([stderrClosed, sleep(2000, undefined, { ref: false })]);
   for (const pipe of browser.stdio) pipe?.destroy();
   if (status && !browser.killed) {
-    throw new Trouble('browser-failed', `${program} ended with status ${status}. It said:\n${lastWords.trim()}`);
+    throw new Trouble(
+      'browser-failed',
+      `${program} ended with status ${status}. It stderrClosed:\n${stderrTail.trim()}`,
+    );
   }
 }

@@ -9,7 +9,7 @@ import { extensionFolder } from './program-paths.ts';
 
 const PATH = extensionFolder('chromium');
 /** The `creation_flags` bit of an extension that came by `Extensions.loadUnpacked`, which the next start forgets. */
-const PASSING = 1 << 15;
+const TEMPORARY_FLAG = 1 << 15;
 const entry = v.object({ path: v.literal(PATH), location: v.literal(4), creation_flags: v.number() });
 const preferences = v.pipe(
   v.string(),
@@ -21,7 +21,7 @@ const preferences = v.pipe(
 export async function keepsExtension(profile: string): Promise<boolean> {
   for (const name of ['Preferences', 'Secure Preferences']) {
     const read = v.safeParse(preferences, await readFile(join(profile, 'Default', name), 'utf8').catch(() => ''));
-    if (read.success) return !(read.output.extensions.settings[CHROMIUM_EXTENSION_ID].creation_flags & PASSING);
+    if (read.success) return !(read.output.extensions.settings[CHROMIUM_EXTENSION_ID].creation_flags & TEMPORARY_FLAG);
   }
   return false;
 }
@@ -35,7 +35,7 @@ export async function extensionStarts(devtools: Devtools, ms: number): Promise<b
   return false;
 }
 
-/** For a browser that ignores `--load-extension`. It gives what the user should know. */
+/** Loads the extension over DevTools, for a browser that ignores `--load-extension`. Returns advice for the user. */
 export async function loadExtension(devtools: Devtools): Promise<string> {
   const byHand = `open chrome://extensions, turn on "Developer mode", choose "Load unpacked" and pick ${PATH}`;
   try {

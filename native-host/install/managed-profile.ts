@@ -14,7 +14,7 @@ export function profileFor(program: string): string {
   return join(PROFILES, basename(program, '.exe'));
 }
 
-/** Makes the lasting profile of `sitewake open` ready: the host registered, and at first the toolbar button pinned. */
+/** Prepares the profile of `sitewake open`: registers the host and, the first time, pins the toolbar button. */
 export async function prepareProfile(profile: string): Promise<void> {
   const preferences = join(profile, 'Default', 'Preferences');
   if (!existsSync(preferences)) {

@@ -47,11 +47,11 @@ export async function register({ family, file, key }: Registration): Promise<voi
   if (key) await reg('add', key, '/ve', '/t', 'REG_SZ', '/d', file, '/f');
 }
 
-export async function registrationState({ family, file, key }: Registration): Promise<'sound' | 'missing' | 'wrong'> {
+export async function registrationState({ family, file, key }: Registration): Promise<'valid' | 'missing' | 'wrong'> {
   if (key && !(await reg('query', key, '/ve').catch(() => undefined))) return 'missing';
   const text = await readFile(file, 'utf8').catch(ifMissing);
   if (text === undefined) return 'missing';
-  return text === manifestText(family) ? 'sound' : 'wrong';
+  return text === manifestText(family) ? 'valid' : 'wrong';
 }
 
 export async function unregister({ file, key }: Registration): Promise<void> {

@@ -7,10 +7,9 @@ import { COMMAND_FILE } from './program-paths.ts';
 
 /** Holds nothing but what `sitewake install` wrote. */
 export const HOST_FOLDER: string = join(DATA_FOLDER, 'host');
-/** What browsers start. They give it a bare PATH, so it names Node in full. */
+/** The script that browsers start. They give it a minimal PATH, so it names Node by its full path. */
 export const WRAPPER: string = join(HOST_FOLDER, process.platform === 'win32' ? 'sitewake-host.cmd' : 'sitewake-host');
 
-/** What it takes to start one Sitewake. */
 interface LaunchCommand extends Pick<SystemInfo, 'platform' | 'env'> {
   readonly node: string;
   readonly file: string;
@@ -24,7 +23,7 @@ const THIS_LAUNCH: LaunchCommand = {
 };
 
 export function shellQuote(word: string, platform = process.platform): string {
-  // A backslash at the end would take the meaning off the quote.
+  // A backslash at the end would escape the closing quote.
   if (platform === 'win32') return `"${word.replace(/\\+$/, '$&$&')}"`;
   return /^[\w/.+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

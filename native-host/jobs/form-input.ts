@@ -14,13 +14,13 @@ export async function withSavedSecrets({ id, job }: JobFormInput): Promise<Brows
   return id ? withSecretsOf((await readJob(id)).job, job) : job;
 }
 
-/** The draft with its secrets and the real path of its folder, if that is allowed. */
-export async function resolveFormInput(draft: JobFormInput): Promise<BrowserJob> {
-  return withFolder(await withSavedSecrets(draft), await resolveAllowedFolder(folderOf(draft.job)));
+/** The job with its saved secrets and the real path of its folder. Throws if that folder is not allowed. */
+export async function resolveFormInput(input: JobFormInput): Promise<BrowserJob> {
+  return withFolder(await withSavedSecrets(input), await resolveAllowedFolder(folderOf(input.job)));
 }
 
-export function asSync(draft: BrowserJob): SyncJob {
-  const job = toRunnableJob(draft);
+export function asSync(input: BrowserJob): SyncJob {
+  const job = toRunnableJob(input);
   if (job.kind === 'sync') return job;
   throw new Trouble('invalid', 'That is not a sync job.');
 }

@@ -5,7 +5,7 @@ import type { StoredFormat } from '../../shared/stored-format.ts';
 import { readStoredFile, writeStoredFile } from '../files/stored-file.ts';
 import { workFolderOf } from './store.ts';
 
-// Apart from the job's own file, which every listing reads.
+// Kept out of the job's own file, which every listing reads.
 const FORMAT: StoredFormat<RunItems> = { name: 'sitewake-job-items', version: 1, schema: runItemsSchema };
 const fileOf = (id: string): string => join(workFolderOf(id), 'items.json');
 
@@ -13,7 +13,7 @@ export function readItems(id: string): Promise<RunItems | undefined> {
   return readStoredFile(FORMAT, fileOf(id));
 }
 
-/** When they cannot be written, the run's own result matters more. The log has them too. */
+/** A failed write is ignored, so that the run is still recorded. The log has the items too. */
 export async function replaceItems(id: string, items: RunItems | undefined): Promise<void> {
   await rm(fileOf(id), { force: true });
   if (items) await writeStoredFile(FORMAT, fileOf(id), items).catch(() => undefined);

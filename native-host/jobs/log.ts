@@ -18,7 +18,7 @@ export function logLine({ level, text }: Omit<LogLine, 'kind'>): string {
   return `${localTime()} ${level === 'info' ? '' : `${level}: `}${terminalSafe(text).replaceAll('\n', ' ')}\n`;
 }
 
-/** Between runs, so that a run's log stays in one piece. */
+/** Call it between runs, so that a run's log stays in one file. */
 export async function rotateLog(id: string): Promise<void> {
   const file = await stat(logFileOf(id)).catch(ifMissing);
   if (file && file.size > ROTATE_AT) renameFile(logFileOf(id), join(workFolderOf(id), 'log.old.txt'));

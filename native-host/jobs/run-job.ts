@@ -2,7 +2,7 @@ import type { Job, SummaryOf } from '../../shared/job/job.ts';
 import type { MirrorExtras } from '../../shared/job/mirror-job.ts';
 import type { JobContext } from '../../shared/job/progress.ts';
 
-/** The one runner. It loads only the engine that the job needs, which takes the lock of its own target. */
+/** Runs any job: from a command, WEBUTIL.INI or a form. It loads only the engine that the job needs. */
 export async function runJob<Kind extends Job>(
   job: Kind,
   context: JobContext,

@@ -20,12 +20,12 @@ interface RunSavedOptions {
 }
 
 /**
- * Runs a saved job and records how it went. When its starter goes away meanwhile, the job stays unfinished, and so is
- * due again at once. Undefined when `ifDue` held it back.
+ * Runs a saved job and records how it went. If the caller disconnects meanwhile, the job stays unfinished and is due
+ * again at once. Undefined when `ifDue` is set and the job is not due.
  */
 export async function runSaved(
   id: string,
-  starter: JobCaller,
+  caller: JobCaller,
   { ifDue, extras }: RunSavedOptions,
 ): Promise<SavedJob | undefined> {
   const { name } = await readJob(id);
@@ -34,7 +34,7 @@ export async function runSaved(
     if (ifDue && dueTimeOf(saved) > Date.now()) return undefined;
     refuseWithoutBrowser(saved, extras);
     let agreed = false;
-    const run = await withMonitor(id, starter, async (context) => {
+    const run = await withMonitor(id, caller, async (context) => {
       await changeJob(id, ({ unfinished = 0 }) => ({ unfinished: unfinished + 1 }));
       async function confirm(question: string): Promise<boolean> {
         // A scheduled sync does not wait on someone who may be away: it leaves the files, and its result says so.
@@ -42,9 +42,9 @@ export async function runSaved(
         agreed ||= answer;
         return answer;
       }
-      return attempt(saved, { ...context, confirm }, extras);
+      return runAndRecord(saved, { ...context, confirm }, extras);
     });
-    const interrupted = starter.signal.aborted && run.outcome !== 'done';
+    const interrupted = caller.signal.aborted && run.outcome !== 'done';
     return changeJob(id, (now) => ({
       // Whoever agreed to a large mirror is not asked again at each update.
       job: agreed && now.job.kind === 'mirror' ? { ...now.job, askWhenLarge: false } : now.job,
@@ -62,14 +62,14 @@ function refuseWithoutBrowser(saved: SavedJob, extras?: MirrorExtras): void {
   }
 }
 
-async function attempt({ id, job }: SavedJob, context: JobContext, extras?: MirrorExtras): Promise<RunRecord> {
+async function runAndRecord({ id, job }: SavedJob, context: JobContext, extras?: MirrorExtras): Promise<RunRecord> {
   const startedAt = Date.now();
   const log = (text: string): void => context.emit({ kind: 'log', level: 'info', text });
   log('Started.');
   let run: RunRecord;
   let items: RunItems | undefined;
   try {
-    // Judged afresh, since a grant may have been taken back or a link put in the folder's place.
+    // Checked at each run, since the grant may have been revoked or the folder replaced by a link.
     const folder = await resolveAllowedFolder(folderOf(job));
     const summary = await runJob(toRunnableJob(withFolder(job, folder)), context, extras);
     [run, items] = [toRunRecord(summary, startedAt, Date.now()), itemsOf(summary)];

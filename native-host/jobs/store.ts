@@ -23,7 +23,7 @@ export function workFolderOf(id: string): string {
   return join(FOLDER, id);
 }
 
-/** Whatever reads jobs in order to write one does so in here, so that no browser or command undoes another's change. */
+/** Wraps every read-modify-write of jobs, so that no browser or command undoes the change of another. */
 export function withJobsLock<Result>(work: () => Promise<Result>): Promise<Result> {
   return inTurn(async () => {
     await mkdir(FOLDER, { recursive: true, mode: 0o700 });

@@ -1,6 +1,6 @@
 import { codeOf, messageOf, Trouble } from '../trouble.ts';
 
-/** Where a job was made. Each spells the options in its own way. */
+/** Where a job was defined: the command line, a form or WEBUTIL.INI. Each spells the options differently. */
 export type JobSource = 'command' | 'form' | 'ini';
 
 const FORCE = 'To delete all the same, add --force.';
@@ -16,7 +16,7 @@ const NAME_IT = {
 };
 const ROBOTS = 'If the site is yours or its owner agrees,';
 
-/** What to do next, by the code of a problem, where that takes an option. The engines name only the cause. */
+/** By problem code, the option that helps. The mirror and sync engines name only the cause. */
 const ADVICE: Readonly<Record<string, Partial<Record<JobSource, string>>>> = {
   'deletes-refused': DELETE,
   stranger: DELETE,

@@ -49,7 +49,7 @@ export function withFolder(job: BrowserJob, folder: string): BrowserJob {
   return job.kind === 'mirror' ? { ...job, folder } : { ...job, local: folder };
 }
 
-/** The job for the runner. A sync gets a whole login, so that it does not borrow one from .netrc. */
+/** A sync gets a complete login, so that it never takes one from .netrc. */
 export function toRunnableJob(job: BrowserJob): Job {
   if (job.kind === 'mirror') return job;
   const { user, password } = job.server;
@@ -73,7 +73,7 @@ export function withoutSecrets(job: BrowserJob): BrowserJob {
   };
 }
 
-/** All that decides who gets to see a job's password. */
+/** The settings that decide who receives a job's password. */
 function recipientOf(job: BrowserJob): string {
   if (job.kind === 'mirror') {
     return JSON.stringify([job.login?.user, job.proxy, ...new Set(job.urls.map((url) => new URL(url).origin))]);
@@ -82,7 +82,7 @@ function recipientOf(job: BrowserJob): string {
   return JSON.stringify([user, host, port, tls, pin]);
 }
 
-/** An edited job comes without the secrets that it was shown without. They are put back for the same recipient alone. */
+/** A form is shown no secrets and sends none back. This restores them, unless they would go to someone else. */
 export function withSecretsOf(stored: BrowserJob, edited: BrowserJob): BrowserJob {
   const shown = withoutSecrets(stored);
   let job = edited;

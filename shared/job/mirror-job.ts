@@ -20,7 +20,7 @@ export const mirrorJobSchema = v.object({
   /** Globs of further addresses that are in scope. */
   include: strings,
   exclude: strings,
-  /** Addresses to fetch with a login although they look as if they might act. */
+  /** Links to fetch with a login although they look like actions, such as /words/delete. */
   follow: v.optional(v.array(webUrl)),
   sitemaps: flag,
   ignoreRobots: flag,
@@ -71,7 +71,7 @@ export const mirrorExtrasSchema = v.object({
   ),
   /** The first of `urls` as the user sees it, already cleaned. It is saved in place of what the server would send. */
   rendered: v.optional(v.string()),
-  /** The user says that the pages which look like failures are the site now. */
+  /** Saves pages even when they look like an error page or a login wall. */
   accept: flag,
 });
 

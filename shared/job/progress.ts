@@ -1,12 +1,12 @@
 import type { JobSource } from './advice.ts';
 
-/** Where a job stands. `total` may grow while it runs. */
+/** A job's progress. `total` may grow while it runs. */
 export interface Progress {
   readonly kind: 'progress';
   readonly done: number;
   readonly total: number;
   readonly bytes: number;
-  /** The URL or path in hand. */
+  /** The URL or path being worked on. */
   readonly current?: string;
 }
 
@@ -15,7 +15,7 @@ export interface LogLine {
   readonly kind: 'log';
   readonly level: 'wire' | 'info' | 'warning' | 'error';
   readonly text: string;
-  /** It tells of one item, as the summary does again. */
+  /** Set when the line is about one item, which the summary lists too. */
   readonly about?: 'failed' | 'skipped';
 }
 

@@ -29,7 +29,7 @@ export function toRunRecord(summary: MirrorSummary | SyncSummary, startedAt: num
   };
 }
 
-/** A run that ended without a summary: for a `reason`, or else because it was stopped. */
+/** A run that ended without a summary. Without a `reason`, it was stopped. */
 export function failedRunRecord(reason: string | undefined, startedAt: number, endedAt: number): RunRecord {
   const outcome = reason === undefined ? 'stopped' : 'failed';
   return { startedAt, endedAt, outcome, text: reason ?? 'Stopped before it had finished.', notes: [], failedCount: 0 };

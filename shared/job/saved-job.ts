@@ -2,11 +2,11 @@ import * as v from 'valibot';
 import { MINUTE } from '../text/duration.ts';
 import { browserJobSchema } from './browser-job.ts';
 
-/** It names the job's files. */
+/** The id is used in file names, so it is checked strictly. */
 export const jobIdSchema = v.pipe(v.string(), v.regex(/^[a-z\d]{8}$/, 'That is not the id of a job'));
 export const intervalSchema = v.union([v.literal(0), v.pipe(v.number(), v.minValue(MINUTE))]);
 
-/** A job that keeps taking its process down is not resumed for ever. */
+/** A job that crashes its process each time is resumed only this often. */
 const RESUMES = 3;
 
 const runSchema = v.object({
@@ -37,7 +37,7 @@ export const savedJobSchema = v.object({
   deletedAt: v.optional(v.number()),
 });
 
-/** Where a running job stands, for every process that looks. */
+/** A running job's progress, as written to disk for other processes. */
 export const liveProgressSchema = v.object({
   done: v.number(),
   total: v.number(),
@@ -75,7 +75,7 @@ export function dueTimeOf({ unfinished, asSeen, dueAt }: Pick<SavedJob, 'unfinis
   return unfinished ? 0 : (dueAt ?? Infinity);
 }
 
-/** Keeps to the job's rhythm, however many turns were missed. */
+/** The next multiple of the interval, however many runs were missed. */
 export function nextDueAt({ dueAt, everyMs }: SavedJob, now: number): number | undefined {
   if (!everyMs || dueAt === undefined) return undefined;
   return dueAt > now ? dueAt : dueAt + (Math.floor((now - dueAt) / everyMs) + 1) * everyMs;

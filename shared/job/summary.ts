@@ -2,7 +2,7 @@ import { GUESSED_REASONS } from '../crawl/visit.ts';
 import { count, formatBytes } from '../text/format.ts';
 import type { JobSummary, Problem } from './progress.ts';
 
-/** How many links were left out for their wording alone. */
+/** How many links were skipped only because their wording suggests an action, such as "Log out". */
 export function countGuessed(skipped: readonly (Problem & { readonly code?: string })[]): number {
   return skipped.filter(({ code }) => GUESSED_REASONS.some((reason) => reason === code)).length;
 }

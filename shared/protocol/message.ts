@@ -12,7 +12,7 @@ export type HostMessage =
   | { readonly id?: number; readonly error: { readonly code: string; readonly message: string } }
   | { readonly event: string; readonly data: unknown };
 
-/** The codes of the link itself. Every other code is that of the Trouble which a method threw. */
+/** Failures of the connection to the host. Every other code is that of the Trouble which a method threw. */
 const HOST_ERROR_CODES = ['host-missing', 'host-old', 'host-crashed', 'extension-old'] as const;
 export type HostErrorCode = (typeof HOST_ERROR_CODES)[number];
 

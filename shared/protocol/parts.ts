@@ -5,7 +5,7 @@ import { Trouble } from '../trouble.ts';
 const PART_LENGTH = 170_000;
 const LONGEST_MESSAGE = 128 * 1024 * 1024;
 
-/** A stretch of a long message's JSON text. The parts of one message follow each other directly. */
+/** A slice of a long message's JSON text. The parts of one message follow each other directly. */
 interface MessagePart {
   readonly part: string;
   readonly last: boolean;
@@ -30,7 +30,7 @@ export function splitMessage(message: object): object[] {
   return parts;
 }
 
-/** Undoes `inParts`: the function that it gives answers undefined until a message is whole. */
+/** Undoes `splitMessage`. The returned function gives undefined until a message is complete. */
 export function messageJoiner(): (received: unknown) => unknown {
   let text: string | undefined = '';
   return (received) => {

@@ -14,10 +14,10 @@ export interface GroupedItem {
   readonly action?: { readonly label: string; run(): unknown };
 }
 
-const PORTION = 10;
+const PAGE_SIZE = 10;
 
 function Group({ items, open }: { items: readonly [GroupedItem, ...GroupedItem[]]; open: boolean }): VNode {
-  const [shown, more] = useShowMore(items, PORTION);
+  const [shown, more] = useShowMore(items, PAGE_SIZE);
   const { heading, tone = '' } = items[0];
   return (
     <details class="job-group" open={open}>
@@ -57,7 +57,7 @@ export function ItemGroups({ title, items, total }: ItemGroupsProps): VNode | nu
     const found = items.filter(({ heading, name, detail = '' }) => matches(heading, name, detail));
     return groupBy(found, ({ heading }) => heading);
   }, [items, search]);
-  const [shown, more] = useShowMore(groups, PORTION);
+  const [shown, more] = useShowMore(groups, PAGE_SIZE);
   if (total === 0) return null;
   return (
     <section class="job-groups" aria-label={title}>
@@ -65,7 +65,7 @@ export function ItemGroups({ title, items, total }: ItemGroupsProps): VNode | nu
         <h3 class="grow">
           {title} <span class="muted">{total.toLocaleString('en')}</span>
         </h3>
-        {items.length > PORTION && (
+        {items.length > PAGE_SIZE && (
           <input
             type="search"
             aria-label={`Search in ${title}`}
@@ -78,7 +78,7 @@ export function ItemGroups({ title, items, total }: ItemGroupsProps): VNode | nu
         )}
       </div>
       {shown.map((members) => (
-        <Group key={members[0].heading} items={members} open={groups.length === 1 || members.length <= PORTION} />
+        <Group key={members[0].heading} items={members} open={groups.length === 1 || members.length <= PAGE_SIZE} />
       ))}
       {more}
       {groups.length === 0 && <p class="muted">Nothing matches that.</p>}

@@ -28,7 +28,7 @@ const search = signal('');
 const filter = signal('All');
 let visited: string | undefined;
 
-/** So that a new job is not hidden. */
+/** Clears the search and filter, so that a new job is not hidden. */
 export function showAllJobs(): void {
   [search.value, filter.value] = ['', 'All'];
 }

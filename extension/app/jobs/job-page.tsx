@@ -47,7 +47,7 @@ function Schedule({ view, cronLine }: JobDetails): VNode {
   );
 }
 
-/** Follows its end, unless the user has scrolled up. */
+/** Scrolls to the newest line, unless the user has scrolled up. */
 function Log({ log, logFile }: JobDetails): VNode {
   const box = useRef<HTMLTextAreaElement>(null);
   const following = useRef(true);

@@ -14,7 +14,7 @@ const LISTS = [
 
 const GUESSES: readonly string[] = GUESSED_REASONS.map((reason) => SKIP_REASONS[reason]);
 
-/** The link is fetched by the next run and not at once, so that a slip beside "Delete" can be taken back. */
+/** The link is fetched by the next run, not at once, so that including a "Delete" link by mistake can be undone. */
 function choiceFor(view: JobView | undefined, url: string): GroupedItem['action'] {
   if (view?.job.kind !== 'mirror' || view.asSeen) return undefined;
   const { id, name, everyMs, job } = view;

@@ -10,8 +10,8 @@ import { goTo } from '../route.ts';
 import { editedGlobs, FOLDER_HINT, type FormProps, LoginFields, ScheduleField, useForm } from './form-parts.tsx';
 import { ConnectionTest, PlanPreview } from './sync-preview.tsx';
 
-/** It is shown only for as long as the form holds what was `tried`. */
-interface Trial {
+/** A connection test or preview. It is shown only while the form still holds the values in `tried`. */
+interface SyncCheck {
   readonly kind: 'test' | 'plan';
   readonly tried: string;
   readonly at: number;
@@ -34,7 +34,7 @@ export function SyncForm({ editing, onClose }: FormProps<BrowserSync>): VNode {
     charset: before?.server.charset ?? '',
     pin: before?.server.pin ?? '',
   });
-  const [trial, setTrial] = useState<Trial>();
+  const [check, setCheck] = useState<SyncCheck>();
   const patterns = {
     include: editedGlobs(values.include, before?.include),
     exclude: editedGlobs(values.exclude, before?.exclude),
@@ -80,13 +80,13 @@ export function SyncForm({ editing, onClose }: FormProps<BrowserSync>): VNode {
   }
 
   const tried = JSON.stringify({ ...values, pin: undefined });
-  const tryOut = (kind: Trial['kind']) => (event: { currentTarget: HTMLButtonElement }) =>
-    event.currentTarget.form?.reportValidity() && setTrial({ kind, tried, at: Date.now() });
+  const startCheck = (kind: SyncCheck['kind']) => (event: { currentTarget: HTMLButtonElement }) =>
+    event.currentTarget.form?.reportValidity() && setCheck({ kind, tried, at: Date.now() });
   function trust(pin: string): void {
     set({ pin });
-    setTrial({ kind: 'test', tried, at: Date.now() });
+    setCheck({ kind: 'test', tried, at: Date.now() });
   }
-  const shown = trial?.tried === tried ? trial : undefined;
+  const shown = check?.tried === tried ? check : undefined;
 
   return (
     <Dialog title={editing ? 'Edit sync' : 'New sync'} submit={{ label: 'Save', run: save }} onClose={onClose}>
@@ -150,10 +150,10 @@ export function SyncForm({ editing, onClose }: FormProps<BrowserSync>): VNode {
         </div>
       </details>
       <div class="row">
-        <button type="button" onClick={tryOut('test')}>
+        <button type="button" onClick={startCheck('test')}>
           Test connection
         </button>
-        <button type="button" onClick={tryOut('plan')}>
+        <button type="button" onClick={startCheck('plan')}>
           Preview
         </button>
       </div>

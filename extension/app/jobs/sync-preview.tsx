@@ -8,10 +8,10 @@ import { useLoaded } from '../../ui/use-loaded.ts';
 import { ItemGroups } from './item-groups.tsx';
 import { Problems } from './problems.tsx';
 
-type TrialName = 'jobs.plan' | 'jobs.test-connection';
+type CheckMethod = 'jobs.plan' | 'jobs.test-connection';
 
-interface TrialProps {
-  draft(): ParamsOf<TrialName>;
+interface SyncCheckProps {
+  draft(): ParamsOf<CheckMethod>;
 }
 
 const ACTIONS: Readonly<Record<SyncAction, readonly [label: string, tone: string]>> = {
@@ -23,7 +23,7 @@ const ACTIONS: Readonly<Record<SyncAction, readonly [label: string, tone: string
 };
 
 /** The result, or what went wrong as text. Undefined while it runs. */
-function useTrial<Name extends TrialName>(
+function useSyncCheck<Name extends CheckMethod>(
   name: Name,
   draft: () => ParamsOf<Name>,
 ): ResultOf<Name> | string | undefined {
@@ -39,8 +39,8 @@ function Notice({ tone = '', children }: { tone?: string; children: string }): V
   );
 }
 
-export function ConnectionTest({ draft, onTrust }: TrialProps & { onTrust(pin: string): void }): VNode {
-  const report = useTrial('jobs.test-connection', draft);
+export function ConnectionTest({ draft, onTrust }: SyncCheckProps & { onTrust(pin: string): void }): VNode {
+  const report = useSyncCheck('jobs.test-connection', draft);
   if (!report) return <Notice>Connecting…</Notice>;
   if (typeof report === 'object') {
     const { encrypted, folder, entries } = report;
@@ -64,8 +64,8 @@ export function ConnectionTest({ draft, onTrust }: TrialProps & { onTrust(pin: s
   );
 }
 
-export function PlanPreview({ draft }: TrialProps): VNode {
-  const plan = useTrial('jobs.plan', draft);
+export function PlanPreview({ draft }: SyncCheckProps): VNode {
+  const plan = useSyncCheck('jobs.plan', draft);
   if (!plan) return <Notice>Comparing both sides…</Notice>;
   if (typeof plan === 'string') return <Notice tone="bad">{plan}</Notice>;
   const { steps, total, counts, items } = plan;

@@ -8,23 +8,23 @@ import { onFirstStart } from '../core/start.ts';
 import { callHost } from '../host/port.ts';
 
 const TOPIC = 'safety-copy';
-const SOONEST_MS = MINUTE;
-const APART_MS = 15 * MINUTE;
+const DELAY_MS = MINUTE;
+const MIN_INTERVAL_MS = 15 * MINUTE;
 
 /** Outside the database, because it must not come back with a backup. */
-interface Copying {
+interface SafetyCopyState {
   readonly installation?: string;
   readonly triedAt?: number;
   readonly dueAt?: number;
 }
 
-async function copying(): Promise<Copying> {
-  return ((await browser.storage.local.get(TOPIC))[TOPIC] ?? {}) as Copying;
+async function readState(): Promise<SafetyCopyState> {
+  return ((await browser.storage.local.get(TOPIC))[TOPIC] ?? {}) as SafetyCopyState;
 }
 
-function update(change: (now: Copying) => Copying | undefined): Promise<void> {
+function update(change: (now: SafetyCopyState) => SafetyCopyState | undefined): Promise<void> {
   return navigator.locks.request(TOPIC, async () => {
-    const next = change(await copying());
+    const next = change(await readState());
     if (!next) return;
     await browser.storage.local.set({ [TOPIC]: next });
     announce(TOPIC);
@@ -33,12 +33,12 @@ function update(change: (now: Copying) => Copying | undefined): Promise<void> {
 
 function copySoon(): Promise<void> {
   return update((now) =>
-    now.dueAt ? undefined : { ...now, dueAt: Math.max(Date.now() + SOONEST_MS, (now.triedAt ?? 0) + APART_MS) },
+    now.dueAt ? undefined : { ...now, dueAt: Math.max(Date.now() + DELAY_MS, (now.triedAt ?? 0) + MIN_INTERVAL_MS) },
   );
 }
 
 async function copyNow(): Promise<void> {
-  const { installation = crypto.randomUUID().slice(0, 8) } = await copying();
+  const { installation = crypto.randomUUID().slice(0, 8) } = await readState();
   await update(() => ({ installation, triedAt: Date.now() }));
   try {
     await callHost('backup.keep', { installation, text: (await backupLines('lists')).join('') });
@@ -50,4 +50,4 @@ async function copyNow(): Promise<void> {
 onAnnounce(EVERYTHING, ({ topic }) => topic === TOPIC || copySoon());
 // The host may have been installed since.
 onFirstStart(copySoon);
-addScheduledTask({ topic: TOPIC, nextDue: async () => (await copying()).dueAt, runDue: copyNow });
+addScheduledTask({ topic: TOPIC, nextDue: async () => (await readState()).dueAt, runDue: copyNow });

@@ -14,19 +14,19 @@ export interface ScheduledTask {
   runDue(): Promise<void>;
 }
 
-const schedules: ScheduledTask[] = [];
+const tasks: ScheduledTask[] = [];
 const running = new Set<ScheduledTask>();
 /** Work that could not be done stays due, and must not be tried again every second. */
 const notBefore = new Map<ScheduledTask, number>();
 
-export function addScheduledTask(schedule: ScheduledTask): void {
-  schedules.push(schedule);
-  onAnnounce(schedule.topic, () => void setAlarm());
+export function addScheduledTask(task: ScheduledTask): void {
+  tasks.push(task);
+  onAnnounce(task.topic, () => void setAlarm());
 }
 
-/** Where not even a failure can be stored, a notification is the only way to say so. */
-async function putOff(schedule: ScheduledTask, error: unknown): Promise<void> {
-  notBefore.set(schedule, Date.now() + MINUTE);
+/** Retries in a minute. A storage failure cannot be stored, so it is shown as a notification, hourly at most. */
+async function postpone(task: ScheduledTask, error: unknown): Promise<void> {
+  notBefore.set(task, Date.now() + MINUTE);
   if (!/^storage-|^too-new$/.test(codeOf(error) ?? '')) return console.error(error);
   await navigator.locks.request('stalled', async () => {
     const { stalledAt = 0 } = (await browser.storage.session.get('stalledAt')) as { stalledAt?: number };
@@ -36,25 +36,25 @@ async function putOff(schedule: ScheduledTask, error: unknown): Promise<void> {
   });
 }
 
-async function dueAt(schedule: ScheduledTask): Promise<number> {
-  const due = await schedule.nextDue().catch((error) => putOff(schedule, error).then(() => 0));
-  return Math.max(due ?? Infinity, notBefore.get(schedule) ?? 0);
+async function dueAt(task: ScheduledTask): Promise<number> {
+  const due = await task.nextDue().catch((error) => postpone(task, error).then(() => 0));
+  return Math.max(due ?? Infinity, notBefore.get(task) ?? 0);
 }
 
 function setAlarm(): Promise<void> {
   return navigator.locks.request('alarm', async () => {
-    const due = await Promise.all(schedules.map(dueAt));
+    const due = await Promise.all(tasks.map(dueAt));
     const when = Math.max(Math.min(...due), Date.now() + SECOND);
-    const ringsAt = (await browser.alarms.get('due'))?.scheduledTime ?? Infinity;
+    const firesAt = (await browser.alarms.get('due'))?.scheduledTime ?? Infinity;
     // Setting it anew on each of many announcements would keep putting it off.
-    const ringsSoon = ringsAt <= when && when <= Date.now() + SECOND;
+    const firesSoon = firesAt <= when && when <= Date.now() + SECOND;
     if (when === Infinity) await browser.alarms.clear('due');
     // It repeats, so that work is picked up again if the background is killed in the middle.
-    else if (!ringsSoon) await browser.alarms.create('due', { when, periodInMinutes: 1 });
+    else if (!firesSoon) await browser.alarms.create('due', { when, periodInMinutes: 1 });
   });
 }
 
-/** An idle background is ended within a minute, even while it waits for a server. Any extension call defers that. */
+/** The browser ends an idle background within a minute, even during a fetch. Any extension API call delays that. */
 export async function withKeepAlive<Result>(work: () => Promise<Result>): Promise<Result> {
   const heartbeat = setInterval(() => browser.runtime.getPlatformInfo(), MINUTE / 3);
   try {
@@ -64,22 +64,22 @@ export async function withKeepAlive<Result>(work: () => Promise<Result>): Promis
   }
 }
 
-async function runIfDue(schedule: ScheduledTask): Promise<void> {
-  if (running.has(schedule)) return;
-  running.add(schedule);
+async function runIfDue(task: ScheduledTask): Promise<void> {
+  if (running.has(task)) return;
+  running.add(task);
   try {
-    if (((await schedule.nextDue()) ?? Infinity) <= Date.now()) await withKeepAlive(() => schedule.runDue());
-    notBefore.delete(schedule);
+    if (((await task.nextDue()) ?? Infinity) <= Date.now()) await withKeepAlive(() => task.runDue());
+    notBefore.delete(task);
   } catch (error) {
-    await putOff(schedule, error);
+    await postpone(task, error);
   } finally {
-    running.delete(schedule);
+    running.delete(task);
   }
   await setAlarm();
 }
 
 function runAllDue(): void {
-  for (const schedule of schedules) runIfDue(schedule).catch(console.error);
+  for (const task of tasks) runIfDue(task).catch(console.error);
 }
 
 browser.alarms.onAlarm.addListener(runAllDue);

@@ -4,7 +4,7 @@ import type { ServiceCall } from '../../messages/call.ts';
 import { dispatch, serve } from './serve.ts';
 
 /** A call that waits for the user's answer to a permission question. There is one question at a time. */
-interface Held {
+interface PendingCall {
   readonly id: string;
   readonly needs: browser.Permissions.AnyPermissions;
   readonly call: ServiceCall;
@@ -13,10 +13,10 @@ interface Held {
 
 let latest: { id: string; result: Promise<unknown> } | undefined;
 
-/** Both the grant and a page that is still open lead here, and the call is made once. */
-function makeHeldCallIfGranted(): Promise<void> {
+/** Called both on the grant and by the page, if that is still open. The lock makes the call run once. */
+function runPendingCallIfGranted(): Promise<void> {
   return navigator.locks.request('held-call', async () => {
-    const { held } = (await browser.storage.session.get('held')) as { held?: Held };
+    const { held } = (await browser.storage.session.get('held')) as { held?: PendingCall };
     if (!held || held.until < Date.now() || !(await browser.permissions.contains(held.needs))) return;
     await browser.storage.session.remove('held');
     latest = { id: held.id, result: dispatch(held.call, { url: browser.runtime.getURL('') }) };
@@ -24,15 +24,15 @@ function makeHeldCallIfGranted(): Promise<void> {
   });
 }
 
-browser.permissions.onAdded.addListener(makeHeldCallIfGranted);
+browser.permissions.onAdded.addListener(runPendingCallIfGranted);
 
 serve('access', {
-  async hold(held: Omit<Held, 'until'>): Promise<void> {
+  async hold(held: Omit<PendingCall, 'until'>): Promise<void> {
     await browser.storage.session.set({ held: { ...held, until: Date.now() + 5 * MINUTE } });
-    await makeHeldCallIfGranted();
+    await runPendingCallIfGranted();
   },
   async finish(id: string): Promise<unknown> {
-    await makeHeldCallIfGranted();
+    await runPendingCallIfGranted();
     return latest?.id === id ? latest.result : undefined;
   },
   drop: (): Promise<void> => browser.storage.session.remove('held'),

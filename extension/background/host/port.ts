@@ -15,16 +15,16 @@ import { Trouble } from '../../../shared/trouble.ts';
 
 /** An open port keeps both the host and the background alive. */
 const IDLE_MS = 5 * SECOND;
-const GREETING_MS = 30 * SECOND;
+const HANDSHAKE_MS = 30 * SECOND;
 
-const FAULTS: Readonly<Record<HostErrorCode, string>> = {
+const HOST_ERRORS: Readonly<Record<HostErrorCode, string>> = {
   'host-missing': 'The Sitewake host is not installed for this browser. Run "sitewake install" in a terminal.',
   'host-old': 'The Sitewake host is older than this extension. Update it, then run "sitewake install".',
   'host-crashed': 'The Sitewake host stopped unexpectedly. Run "sitewake doctor" in a terminal to see why.',
   'extension-old': 'This extension is older than the Sitewake host. Update or reload the extension.',
 };
 
-const fault = (code: HostErrorCode): Trouble => new Trouble(code, FAULTS[code]);
+const hostError = (code: HostErrorCode): Trouble => new Trouble(code, HOST_ERRORS[code]);
 const listeners = new Map<string, (data: never) => unknown>();
 let current: HostConnection | undefined;
 let holds = 0;
@@ -34,7 +34,7 @@ class HostConnection {
   readonly #waiting = new Map<number, { resolve(result: unknown): void; reject(error: unknown): void }>();
   #lastId = 0;
   #timer?: ReturnType<typeof setTimeout>;
-  readonly greeted: Promise<void>;
+  readonly ready: Promise<void>;
 
   constructor() {
     const join = messageJoiner();
@@ -44,15 +44,15 @@ class HostConnection {
     });
     this.#port.onDisconnect.addListener(({ error }) => {
       const reason = (error ?? browser.runtime.lastError)?.message ?? '';
-      this.#close(fault(/not found|forbidden|no such native/i.test(reason) ? 'host-missing' : 'host-crashed'));
+      this.#close(hostError(/not found|forbidden|no such native/i.test(reason) ? 'host-missing' : 'host-crashed'));
     });
-    this.greeted = this.call('host.hello', { protocol: PROTOCOL_VERSION }).then((greeting) => {
-      const { protocol } = greeting as HostVersion;
+    this.ready = this.call('host.hello', { protocol: PROTOCOL_VERSION }).then((hello) => {
+      const { protocol } = hello as HostVersion;
       if (protocol === PROTOCOL_VERSION) return;
       this.#close();
-      throw fault(protocol > PROTOCOL_VERSION ? 'extension-old' : 'host-old');
+      throw hostError(protocol > PROTOCOL_VERSION ? 'extension-old' : 'host-old');
     });
-    this.#timer = setTimeout(() => this.#close(fault('host-crashed')), GREETING_MS);
+    this.#timer = setTimeout(() => this.#close(hostError('host-crashed')), HANDSHAKE_MS);
   }
 
   call(method: string, params: unknown): Promise<unknown> {
@@ -67,7 +67,7 @@ class HostConnection {
   #receive(message: HostMessage): void {
     if ('event' in message) return void listeners.get(message.event)?.(message.data as never);
     const { code = '', message: text = '' } = 'error' in message ? message.error : {};
-    const error = code === 'unknown-method' ? fault('host-old') : new Trouble(code, text);
+    const error = code === 'unknown-method' ? hostError('host-old') : new Trouble(code, text);
     if (message.id === undefined) return void this.#close(error);
     const call = this.#waiting.get(message.id);
     this.#waiting.delete(message.id);
@@ -89,11 +89,11 @@ class HostConnection {
   }
 }
 
-/** Starts the host when it is not running. `hostFaultOf` tells a fault of the link from a method's own Trouble. */
+/** Starts the host when it is not running. `hostErrorCodeOf` tells a failed connection from a method's own Trouble. */
 export async function callHost<Name extends MethodName>(method: Name, params: ParamsOf<Name>): Promise<ResultOf<Name>> {
   current ??= new HostConnection();
   const connection = current;
-  await connection.greeted;
+  await connection.ready;
   return (await connection.call(method, params)) as ResultOf<Name>;
 }
 

@@ -30,7 +30,7 @@ export async function refuseSeparateLogin(tabId: number): Promise<void> {
   );
 }
 
-/** Each replacement builds on the one before it. */
+/** Replacements run in order, since each expects the value that the one before it set. */
 const inTurn = pLimit(1);
 
 /**

@@ -14,7 +14,7 @@ const TOPIC = 'jobs-due';
 const MISSED_AFTER = 15 * MINUTE;
 const twoAtOnce = pLimit(2);
 const queued = new Set<string>();
-const heldUntil = new Map<string, number>();
+const postponedUntil = new Map<string, number>();
 
 /** The host keeps the due times. The earliest is copied here, so that the host need not be asked every minute. */
 async function storedDue(): Promise<number | undefined> {
@@ -28,9 +28,9 @@ async function storeDue(time: number): Promise<void> {
 }
 
 function wakeTimeOf(view: JobView): number {
-  // A job in hand is looked at again soon, in case whatever runs it dies.
+  // A running or queued job is checked again in a minute or two, in case its process dies.
   if (view.live || queued.has(view.id)) return Math.ceil(Date.now() / MINUTE + 1) * MINUTE;
-  return Math.max(dueTimeOf(view), heldUntil.get(view.id) ?? 0);
+  return Math.max(dueTimeOf(view), postponedUntil.get(view.id) ?? 0);
 }
 
 export function listJobs(): Promise<JobListing> {
@@ -53,7 +53,7 @@ async function runQueued(view: JobView): Promise<void> {
   if (!unfinished && dueAt < Date.now() - MISSED_AFTER) {
     await notifyAbout(view, 'missed a run', `It was due ${formatRelative(dueAt, Date.now())}, and is running now.`);
   }
-  if (!(await runAndNotify(view, () => extrasFor(view), { ifDue: true }))) heldUntil.set(id, Date.now() + HOUR);
+  if (!(await runAndNotify(view, () => extrasFor(view), { ifDue: true }))) postponedUntil.set(id, Date.now() + HOUR);
   queued.delete(id);
   await jobsChanged();
 }

@@ -23,14 +23,14 @@ async function start(view: JobView, given?: Pick<MirrorExtras, 'rendered' | 'acc
   return view;
 }
 
-/** Asking for the same again updates the copy that there is. */
+/** The same choice again updates the existing copy. */
 async function mirror(job: BrowserMirror, title: string, rendered?: string): Promise<JobView> {
-  const essence = ({ urls, scope, level, useLogin }: BrowserMirror): string =>
+  const identityOf = ({ urls, scope, level, useLogin }: BrowserMirror): string =>
     JSON.stringify([urls, scope, level, Boolean(useLogin)]);
   const asSeen = rendered !== undefined;
   const candidates = asSeen ? [] : (await listJobs()).jobs;
   const known = candidates.find(
-    (view) => !view.asSeen && view.job.kind === 'mirror' && essence(view.job) === essence(job),
+    (view) => !view.asSeen && view.job.kind === 'mirror' && identityOf(view.job) === identityOf(job),
   );
   return start(known ?? (await callHost('jobs.save', { job, name: shorten(title, 120), ownFolder: true, asSeen })), {
     rendered,

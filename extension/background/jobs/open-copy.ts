@@ -3,7 +3,7 @@ import { MINUTE } from '../../../shared/text/duration.ts';
 import { withKeepAlive } from '../core/alarm.ts';
 import { callHost, keepPortOpenUntil } from '../host/port.ts';
 
-/** For the tabs that were opened from the first. */
+/** The copy is served this long after its tab closes, for other tabs that were opened from it. */
 const GRACE_MS = 10 * MINUTE;
 
 function closed(tabId?: number): Promise<void> {

@@ -7,7 +7,7 @@ const SECRET_FIELD =
 
 type Control = HTMLInputElement | HTMLTextAreaElement;
 
-/** Loads nothing and runs nothing. */
+/** Elements of this document load nothing and run nothing. */
 const inert = document.implementation.createHTMLDocument();
 
 function isSecret(control: Control): boolean {
@@ -48,45 +48,45 @@ function pixelsOf(picture: HTMLCanvasElement | HTMLImageElement): string | undef
   }
 }
 
-/** Writes into `twin` what `element` holds outside its markup. True when that takes the place of its children. */
-function copyState(element: Element, twin: Element): boolean {
+/** Writes into `clone` what `element` holds outside its markup. True when that takes the place of its children. */
+function copyState(element: Element, clone: Element): boolean {
   if (element instanceof HTMLStyleElement) {
-    twin.textContent = element.sheet?.disabled ? '' : escapedCss(element.textContent?.trim() || cssOf(element.sheet));
+    clone.textContent = element.sheet?.disabled ? '' : escapedCss(element.textContent?.trim() || cssOf(element.sheet));
     return true;
   }
   if (element instanceof HTMLTextAreaElement) {
-    twin.textContent = isSecret(element) ? '' : element.value;
+    clone.textContent = isSecret(element) ? '' : element.value;
     return true;
   }
   if (element instanceof HTMLInputElement) {
-    twin.toggleAttribute('checked', element.checked);
-    if (isSecret(element) || element.type === 'file') twin.removeAttribute('value');
-    else if (element.value) twin.setAttribute('value', element.value);
+    clone.toggleAttribute('checked', element.checked);
+    if (isSecret(element) || element.type === 'file') clone.removeAttribute('value');
+    else if (element.value) clone.setAttribute('value', element.value);
   }
-  if (element instanceof HTMLOptionElement) twin.toggleAttribute('selected', element.selected);
-  if (element instanceof HTMLIFrameElement) twin.setAttribute('sandbox', '');
+  if (element instanceof HTMLOptionElement) clone.toggleAttribute('selected', element.selected);
+  if (element instanceof HTMLIFrameElement) clone.setAttribute('sandbox', '');
   const drawn =
     element instanceof HTMLCanvasElement || (element instanceof HTMLImageElement && element.src.startsWith('blob:'));
   const pixels = drawn && pixelsOf(element as HTMLCanvasElement);
-  if (pixels && twin.localName === 'img') twin.setAttribute('src', pixels);
-  else if (pixels) (twin as HTMLElement).style.background = `url(${pixels}) 0 0 / 100% 100%`;
+  if (pixels && clone.localName === 'img') clone.setAttribute('src', pixels);
+  else if (pixels) (clone as HTMLElement).style.background = `url(${pixels}) 0 0 / 100% 100%`;
   return element instanceof HTMLIFrameElement;
 }
 
 function copy(node: Node, parent: Node): void {
   if (node instanceof Text) parent.appendChild(inert.createTextNode(node.data));
   if (!(node instanceof Element) || node.matches(LEFT_OUT)) return;
-  const twin = parent.appendChild(inert.importNode(node, false));
-  for (const name of twin.getAttributeNames()) if (SECRET_ATTRIBUTE.test(name)) twin.removeAttribute(name);
-  if (copyState(node, twin)) return;
+  const clone = parent.appendChild(inert.importNode(node, false));
+  for (const name of clone.getAttributeNames()) if (SECRET_ATTRIBUTE.test(name)) clone.removeAttribute(name);
+  if (copyState(node, clone)) return;
   if (node.shadowRoot) {
-    const shadow = twin.appendChild(inert.createElement('template'));
+    const shadow = clone.appendChild(inert.createElement('template'));
     shadow.setAttribute('shadowrootmode', 'open');
     for (const child of node.shadowRoot.childNodes) copy(child, shadow.content);
     appendAdoptedStyles(node.shadowRoot, shadow.content);
   }
-  for (const child of node.childNodes) copy(child, twin);
-  if (node === document.body) appendAdoptedStyles(document, twin);
+  for (const child of node.childNodes) copy(child, clone);
+  if (node === document.body) appendAdoptedStyles(document, clone);
 }
 
 /** The page's `<html>` with all that scripts and the user have made of it, but without what should stay secret. */

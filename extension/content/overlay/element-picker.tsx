@@ -20,7 +20,7 @@ interface ElementPickerOptions {
 }
 
 const TAG = 'sitewake-overlay';
-const SWALLOWED = ['pointerdown', 'pointerup', 'mousedown', 'mouseup', 'dblclick', 'auxclick'];
+const BLOCKED_EVENTS = ['pointerdown', 'pointerup', 'mousedown', 'mouseup', 'dblclick', 'auxclick'];
 
 /**
  * Lets the user point at parts of the page, which sees none of the clicks. By keyboard, up and down widen and narrow
@@ -34,10 +34,10 @@ export function startElementPicker({ label, onPick }: ElementPickerOptions): Ele
   const closed = new AbortController();
   let shown: { bar?: ComponentChildren; outlines: readonly Outline[] } = { outlines: [] };
   /** The hovered element comes last, after those from which it was widened. */
-  let trail: Element[] = [];
+  let hoverPath: Element[] = [];
 
   function draw(): void {
-    const hovered = trail.slice(-1).map((element): Outline => ({ element, tone: 'hovered' }));
+    const hovered = hoverPath.slice(-1).map((element): Outline => ({ element, tone: 'hovered' }));
     render(
       <>
         <style>{styles.replaceAll(':root', ':host')}</style>
@@ -72,14 +72,14 @@ export function startElementPicker({ label, onPick }: ElementPickerOptions): Ele
     addEventListener(type, listener, { capture: true, signal: closed.signal });
   }
 
-  function swallow(event: Event): void {
+  function blockEvent(event: Event): void {
     event.preventDefault();
     event.stopImmediatePropagation();
   }
 
   function pick(event: Event): void {
-    swallow(event);
-    const element = trail.at(-1) ?? event.target;
+    blockEvent(event);
+    const element = hoverPath.at(-1) ?? event.target;
     if (element instanceof Element) onPick(element);
   }
 
@@ -88,23 +88,23 @@ export function startElementPicker({ label, onPick }: ElementPickerOptions): Ele
     else if (event.key === 'Enter' && event.target !== host) pick(event);
     else if (event.key === 'Tab') {
       // The bar comes after all the page's links.
-      swallow(event);
+      blockEvent(event);
       const buttons = [...root.querySelectorAll('button')];
       const now = buttons.indexOf(root.activeElement as HTMLButtonElement);
       buttons.at(event.shiftKey ? Math.max(now, 0) - 1 : (now + 1) % buttons.length)?.focus();
     } else if (event.key.startsWith('Arrow')) {
-      swallow(event);
+      blockEvent(event);
       (root.activeElement as HTMLElement | null)?.blur();
-      trail = moved(trail, event.key);
-      trail.at(-1)?.scrollIntoView({ block: 'nearest' });
+      hoverPath = moved(hoverPath, event.key);
+      hoverPath.at(-1)?.scrollIntoView({ block: 'nearest' });
       draw();
     }
   }
 
-  for (const type of SWALLOWED) listen(type, swallow);
+  for (const type of BLOCKED_EVENTS) listen(type, blockEvent);
   listen('click', pick);
   listen('pointerover', ({ target }) => {
-    trail = target instanceof Element && target !== document.documentElement ? [target] : [];
+    hoverPath = target instanceof Element && target !== document.documentElement ? [target] : [];
     draw();
   });
   const { signal } = closed;
@@ -121,12 +121,13 @@ export function startElementPicker({ label, onPick }: ElementPickerOptions): Ele
   };
 }
 
-function moved(trail: Element[], key: string): Element[] {
-  const current = trail.at(-1) ?? document.body;
-  if (key === 'ArrowUp') return current === document.body ? [current] : [...trail, current.parentElement ?? current];
-  if (key === 'ArrowDown' && trail.length > 1) return trail.slice(0, -1);
+function moved(hoverPath: Element[], key: string): Element[] {
+  const current = hoverPath.at(-1) ?? document.body;
+  if (key === 'ArrowUp')
+    return current === document.body ? [current] : [...hoverPath, current.parentElement ?? current];
+  if (key === 'ArrowDown' && hoverPath.length > 1) return hoverPath.slice(0, -1);
   const step = key === 'ArrowLeft' ? 'previousElementSibling' : 'nextElementSibling';
   let next = key === 'ArrowDown' || current === document.body ? current.firstElementChild : current[step];
   while (next && !next.checkVisibility()) next = next[step];
-  return next ? [next] : trail;
+  return next ? [next] : hoverPath;
 }

@@ -1,8 +1,8 @@
 import { groupsByKey } from '../../../shared/group-by.ts';
 
 /**
- * Pairs each item of a backup with the one here that is the same: by id, or else by `keyOf`, since an item that was
- * added again by hand or by an import has another id. No item here is used twice. Gives the items here by backup id.
+ * Pairs each item of a backup with the stored item that is the same: by id, or else by `keyOf`, since an item that was
+ * added again has another id. No stored item is used twice. The result maps backup ids to stored items.
  */
 export function matchItems<Item extends { readonly id: string }>(
   saved: readonly Item[],

@@ -39,7 +39,7 @@ async function checkHost(): Promise<DoctorFinding> {
 
 async function checkBrowsers(): Promise<DoctorFinding[]> {
   const ownProfile = (await Promise.all((await managedProfileRegistrations()).map(registrationState))).includes(
-    'sound',
+    'valid',
   );
   const browsers = await Promise.all(
     installedBrowsers(THIS_SYSTEM).map(async (browser) => ({

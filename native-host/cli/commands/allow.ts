@@ -13,7 +13,7 @@ export function define(command: Command): void {
     .argument('[dir]', 'the folder, with all below it; without one, the allowed folders are listed')
     .option('--revoke', 'take the permission back')
     .action(async (dir: string | undefined, { revoke }: { revoke?: boolean }) => {
-      if (dir) return (revoke ? takeBack : grant)(resolveSymlinks(resolve(dir)));
+      if (dir) return (revoke ? revokeGrant : grant)(resolveSymlinks(resolve(dir)));
       if (revoke) throw new Trouble('no-folder', 'Name the folder to take back. "sitewake allow" lists them.');
       for (const folder of [LIBRARY_FOLDER, ...(await grantedFolders())]) printLine(folder);
     });
@@ -27,7 +27,7 @@ async function grant(folder: string): Promise<void> {
   printLine(`Jobs from the browser may now read and write ${folder}${found ? '' : ', which does not exist yet'}.`);
 }
 
-async function takeBack(folder: string): Promise<void> {
+async function revokeGrant(folder: string): Promise<void> {
   await changeGrants((folders) => {
     if (folders.includes(folder)) return folders.filter((other) => other !== folder);
     throw new Trouble('not-granted', `${folder} was not granted. "sitewake allow" lists the folders that were.`);

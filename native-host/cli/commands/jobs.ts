@@ -45,7 +45,7 @@ function named(jobs: readonly SavedJob[], name: string): SavedJob[] {
   throw new Trouble('no-job', `There is no job "${name}". "sitewake jobs" lists them.`);
 }
 
-/** Gives those that ran. */
+/** Returns the jobs that ran. */
 function runEach(jobs: readonly SavedJob[], ifDue = false): Promise<SavedJob[]> {
   return runInTerminal(async (terminal) => {
     const ran: SavedJob[] = [];

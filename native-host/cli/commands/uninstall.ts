@@ -18,7 +18,7 @@ async function uninstall({ profile }: { profile?: string }): Promise<void> {
     ...(await managedProfileRegistrations()),
     ...(profile ? [profileRegistration(resolve(profile))] : []),
   ];
-  // All first, since browsers share files and keys.
+  // Read all states before removing any, since browsers share files and keys.
   const states = await Promise.all(registrations.map(registrationState));
   const present = registrations.filter((_, index) => states[index] !== 'missing');
   for (const registration of registrations) await unregister(registration);

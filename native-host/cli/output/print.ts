@@ -1,11 +1,11 @@
 import { terminalSafe } from '../../../shared/text/escape.ts';
 
-/** A line of results. */
+/** Prints a result on stdout. */
 export function printLine(text: string): void {
   process.stdout.write(`${terminalSafe(text)}\n`);
 }
 
-/** A line of progress or trouble. It replaces a progress bar, which the next event draws again. */
+/** Prints on stderr. It overwrites a progress bar, which the next event draws again. */
 export function warn(text: string): void {
   process.stderr.write(`${process.stderr.isTTY ? '\r\x1b[K' : ''}${terminalSafe(text)}\n`);
 }

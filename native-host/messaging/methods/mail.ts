@@ -1,5 +1,4 @@
 import { findSendmail, readMailSettings, saveMailSettings } from '../../notify/mail-settings.ts';
-import { withMailer } from '../../notify/mailer.ts';
 import type { AreaHandlers } from '../handler.ts';
 
 export const handlers: AreaHandlers<'mail'> = {
@@ -14,6 +13,7 @@ export const handlers: AreaHandlers<'mail'> = {
     };
   },
   'mail.save': saveMailSettings,
-  'mail.test': ({ to }) => withMailer((mailer) => mailer.sendTest(to)),
-  'mail.send': ({ alert, to }) => withMailer((mailer) => mailer.send(alert, to)),
+  'mail.test': async ({ to }) => (await import('../../notify/mailer.ts')).withMailer((mailer) => mailer.sendTest(to)),
+  'mail.send': async ({ alert, to }) =>
+    (await import('../../notify/mailer.ts')).withMailer((mailer) => mailer.send(alert, to)),
 };

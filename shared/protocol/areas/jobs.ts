@@ -32,7 +32,7 @@ export interface SyncPreview {
 
 export interface ImportReport {
   readonly added: readonly Pick<JobView, 'id' | 'name'>[];
-  /** By the names of jobs. */
+  /** Each `item` is the name of a job. */
   readonly notes: readonly Problem[];
 }
 
@@ -44,7 +44,7 @@ const draft = v.object({ id: v.optional(id), job: browserJobSchema });
 export const methods = {
   'jobs.list': { params: v.object({}), result: resultType<JobListing>() },
   'jobs.details': { params: one, result: resultType<JobDetails>() },
-  /** Of the last run. */
+  /** What the last run failed at or skipped. */
   'jobs.items': { params: one, result: resultType<RunItems | undefined>() },
   'jobs.save': {
     params: v.object({
@@ -59,7 +59,7 @@ export const methods = {
   },
   'jobs.delete': { params: one, result: resultType() },
   'jobs.restore': { params: one, result: resultType() },
-  /** Answers when the run has ended, and with nothing when `ifDue` held it back. */
+  /** Answers when the run has ended, or with nothing when `ifDue` is set and the job is not due. */
   'jobs.run': {
     params: v.object({ id, ifDue: v.optional(v.boolean()), extras: v.optional(mirrorExtrasSchema) }),
     result: resultType<JobView | undefined>(),

@@ -13,7 +13,7 @@ import type { SettingsSection } from '../section.ts';
 
 function Content(): VNode | null {
   const stored = useLoaded(['settings'], () => Promise.all([ignoreFile.get(), shoutBanner.get()]));
-  /** What is being typed, which runs ahead of what is stored. */
+  /** The text being typed, which may not be stored yet. */
   const [draft, setDraft] = useState<string>();
   useEffect(() => {
     if (draft === stored?.[0].text) setDraft(undefined);
