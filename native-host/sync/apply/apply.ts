@@ -107,7 +107,7 @@ async function remove(run: SyncRun, { side, pair }: PlannedDeletion): Promise<vo
 
 async function removeTemporaryFiles(run: SyncRun): Promise<void> {
   for (const side of ['local', 'remote'] as const) {
-    const own = [...run.temporaryFiles[side]].filter((path) => isTemporaryOf(path, run.lastRun.key));
+    const own = [...run.trees[side].temporaryFiles].filter((path) => isTemporaryOf(path, run.lastRun.key));
     await inParallel(own, run.concurrency, (path) => {
       const file = run.fullPath(side, path);
       return run.attempt(path, () => (side === 'local' ? rm(file, { force: true }) : run.remote.remove(file)));

@@ -29,8 +29,7 @@ export class SyncRun implements SyncSetup {
   readonly trash: Readonly<Record<SyncSide, Trash>>;
   /** How many files are worked on at once: enough that every connection has the next one waiting. */
   readonly concurrency: number;
-  /** Temporary files of earlier runs that this one has not resumed. */
-  readonly temporaryFiles: Readonly<Record<SyncSide, Set<string>>>;
+
   /** The hashes of files that are on both sides when this run ends. */
   readonly syncedHashes = new Set<string>();
   /** Folders on the server in which files cannot be renamed. */
@@ -46,7 +45,6 @@ export class SyncRun implements SyncSetup {
     [this.job, this.context, this.remote, this.report, this.signal] = [job, context, remote, report, context.signal];
     this.trash = { local: new Trash(job.local), remote: new Trash(job.local, remote.addressOf(job.remote)) };
     this.concurrency = job.connections * 5;
-    this.temporaryFiles = { local: new Set(trees.local.temporaryFiles), remote: new Set(trees.remote.temporaryFiles) };
   }
 
   /** A pair's path from the top of one side. */
@@ -68,7 +66,7 @@ export class SyncRun implements SyncSetup {
   /** The temporary file for this version of the source, and whether an earlier run has left part of it there. */
   temporary(side: SyncSide, path: string, { size, stamp }: FileState): { path: string; isPartial: boolean } {
     const name = temporaryName(this.nameOn(side, path), this.lastRun.key, `${size} ${stamp}`);
-    return { path: this.fullPath(side, name), isPartial: this.temporaryFiles[side].delete(name) && stamp !== '' };
+    return { path: this.fullPath(side, name), isPartial: this.trees[side].temporaryFiles.delete(name) && stamp !== '' };
   }
 
   makeFolder(side: SyncSide, folder: string): Promise<void> {

@@ -41,7 +41,7 @@ export async function scanLocal(job: FolderJob, scope: SyncScope, signal: AbortS
     const file = join(ancestors.at(-1) ?? '', entry.name);
     const real = isLink ? realPathOf(file) : file;
     const isFolder = isLink && real ? statSync(real).isDirectory() : entry.isDirectory();
-    if (!isFolder && isTemporary(entry.name)) return void tree.temporaryFiles.push(path);
+    if (!isFolder && isTemporary(entry.name)) return void tree.temporaryFiles.add(path);
     if (!(isFolder ? scope.enters(path) : scope.wants('local', path))) {
       // A link must not be written through, even when it is not itself part of the job.
       if (isLink) tree.unscanned.add(path);

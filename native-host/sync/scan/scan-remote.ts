@@ -106,7 +106,7 @@ export async function scanRemote(
       const path = childOf(folder, entry.name);
       const isFolder = entry.kind === 'folder';
       if (entry.kind === 'link' && job.direction !== 'download') tree.unscanned.add(path);
-      if (!isFolder && isTemporary(entry.name)) tree.temporaryFiles.push(path);
+      if (!isFolder && isTemporary(entry.name)) tree.temporaryFiles.add(path);
       else if (!(isFolder ? scope.enters(path) : scope.wants('remote', path))) continue;
       else if (entry.kind === 'reserved') tree.unscanned.add(path);
       else if (scope.whyHeldBack(path)) noteHeldBack(path);

@@ -29,8 +29,8 @@ export interface FileTree {
   readonly truncated: Set<string>;
   /** The name that the server gives a file or folder, where it differs from ours. */
   readonly serverNames: Map<string, string>;
-  /** Temporary files of runs that were cut short. */
-  readonly temporaryFiles: string[];
+  /** Temporary files of earlier runs that this one has not resumed. */
+  readonly temporaryFiles: Set<string>;
   readonly skipped: SyncProblem[];
   /** With any of these, the tree may hold more than is known. */
   readonly failed: SyncProblem[];
@@ -47,7 +47,7 @@ export function emptyTree(): FileTree {
     aliased: new Set(),
     truncated: new Set(),
     serverNames: new Map(),
-    temporaryFiles: [],
+    temporaryFiles: new Set(),
     skipped: [],
     failed: [],
   };
