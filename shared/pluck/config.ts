@@ -5,7 +5,7 @@ import { knownKey, type Line, linesOf, troubleAt } from '../text/user-file.ts';
 import { messageOf } from '../trouble.ts';
 import { splitKeywords } from './result.ts';
 import { FIELD_NAME, type PluckTarget, TARGET_NAME } from './target.ts';
-import { tidy } from './values.ts';
+import { safeLine } from './values.ts';
 
 const KEYS = [
   'name',
@@ -133,14 +133,14 @@ export function writeStanza(target: PluckTarget): string {
   const { name, title, url, regex, fields, selector, parts = [], include, exclude } = target;
   const lines: (readonly [ConfigKey, string | undefined])[] = [
     ['name', name],
-    ['title', title && tidy(title)],
+    ['title', title && safeLine(title)],
     ['url', url],
     ['regex', regex && onOneLine(regex)],
     ['fields', regex && fields?.join(':')],
-    ['select', selector && tidy(selector)],
-    ...parts.map((part) => ['field', selector && tidy(`${part.name} ${part.from}`)] as const),
-    ['include', include && tidy(include.join(', '))],
-    ['exclude', exclude && tidy(exclude.join(', '))],
+    ['select', selector && safeLine(selector)],
+    ...parts.map((part) => ['field', selector && safeLine(`${part.name} ${part.from}`)] as const),
+    ['include', include && safeLine(include.join(', '))],
+    ['exclude', exclude && safeLine(exclude.join(', '))],
   ];
   return lines.map(([key, value]) => (value ? `${key.padEnd(8)}${value}\n` : '')).join('');
 }

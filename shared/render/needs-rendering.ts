@@ -2,6 +2,8 @@ import { readSnapshot, visibleText } from '../diff/read/content.ts';
 import type { Rules } from '../diff/rules.ts';
 import { decodePage } from '../html/decode.ts';
 import { isHtmlType, type Snapshot } from '../html/snapshot.ts';
+import { stripTags } from '../html/strip-tags.ts';
+import { oneLine } from '../text/one-line.ts';
 
 /** Scripts add a banner or a widget to most pages, which is not worth a tab. */
 const MISSING_SHARE = 0.25;
@@ -27,4 +29,11 @@ export async function mayBeShell(fetched: Snapshot): Promise<boolean> {
   const { bytes, contentType } = fetched;
   if (!isHtmlType(contentType) || !/<script/i.test(decodePage(bytes, contentType).text)) return false;
   return (await wordsOf(fetched, {})).length < FEW_WORDS;
+}
+
+/** Pluck's test for a page that scripts drew. Banners and comments add some text too, but do not double it. */
+export function hasDoubledText(fetched: Snapshot, shown: Snapshot): boolean {
+  const lengthOf = ({ bytes, contentType }: Snapshot): number =>
+    oneLine(stripTags(decodePage(bytes, contentType).text)).length;
+  return lengthOf(shown) > 2 * lengthOf(fetched) + 40;
 }

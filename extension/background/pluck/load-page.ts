@@ -1,8 +1,8 @@
 import { decodePage } from '../../../shared/html/decode.ts';
-import { mediaTypeOf, type Snapshot } from '../../../shared/html/snapshot.ts';
+import { mediaTypeOf } from '../../../shared/html/snapshot.ts';
 import { isWebUrl } from '../../../shared/net/address.ts';
 import type { Fetcher } from '../../../shared/net/fetcher.ts';
-import { plainText } from '../../../shared/pluck/values.ts';
+import { hasDoubledText } from '../../../shared/render/needs-rendering.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { findFailure } from '../../../shared/watch/check/failure.ts';
 import { fetchContent } from '../../../shared/watch/check/follow-forwards.ts';
@@ -35,21 +35,18 @@ export function fetcherFor(rendered: boolean | undefined): Fetcher {
   };
 }
 
-const sourceOf = ({ bytes, contentType }: Snapshot): string => decodePage(bytes, contentType).text;
-
 export async function loadPage({ url, rendered, tabId, id }: LoadPageRequest): Promise<LoadedPage> {
   const login = id ? (await getPluck(id))?.login : undefined;
   const context = { fetcher: fetcherFor(rendered), now: Date.now };
   const fetched = await fetchContent({ url }, { login }, context);
   const fault = findFailure(fetched, { requestedUrl: url });
-  const source = sourceOf(fetched.snapshot);
+  const { snapshot } = fetched;
   if (rendered === undefined) {
     const live = tabId === undefined ? undefined : await readTab(tabId).catch(() => undefined);
-    // Banners and comments add some words. A page that has doubled was drawn by its scripts.
-    const hasGrown = live?.url === url && plainText(sourceOf(live)).length > 2 * plainText(source).length + 40;
+    const hasGrown = live?.url === url && hasDoubledText(snapshot, live);
     if (hasGrown || fault?.code === 'empty-page') return loadPage({ url, id, rendered: true });
   }
   if (fault && fault.code !== 'empty-page') throw new Trouble(fault.code, fault.message);
-  const { snapshot } = fetched;
+  const source = decodePage(snapshot.bytes, snapshot.contentType).text;
   return { source, mediaType: mediaTypeOf(snapshot.contentType), url: snapshot.url, rendered: rendered ?? false };
 }

@@ -6,7 +6,7 @@ import { count, formatBytes } from '../../text/format.ts';
 import { Trouble } from '../../trouble.ts';
 import type { Extraction } from '../result.ts';
 import { isAddressField, type Recipe } from '../target.ts';
-import { plainText, safeAddress, withoutCdata } from '../values.ts';
+import { fieldText, safeAddress, withoutCdata } from '../values.ts';
 
 /** The source offsets of the items. Each row is a RegexMatch with one group for each field. */
 export interface Captures {
@@ -71,7 +71,7 @@ export function itemOf(
 ): Extraction['items'][number] {
   const markup = fields.map((_, index) => withoutCdata(source.slice(row[2 * index + 2], row[2 * index + 3])));
   const values = markup.map((text, index) =>
-    isAddressField(fields[index] ?? '') ? safeAddress(text, base) : plainText(text),
+    isAddressField(fields[index] ?? '') ? safeAddress(text, base) : fieldText(text),
   );
   return markup.some((text) => text.includes('<')) ? { values, markup } : { values };
 }

@@ -4,7 +4,7 @@ import { parsePage } from '../../html/tree.ts';
 import { shorten } from '../../text/format.ts';
 import type { Extraction } from '../result.ts';
 import type { Recipe } from '../target.ts';
-import { tidy } from '../values.ts';
+import { safeLine } from '../values.ts';
 import type { Captures } from './captures.ts';
 import { captureBySelector } from './selector.ts';
 
@@ -17,7 +17,7 @@ export function readSelected(recipe: Recipe, source: string): Captures {
 /** Gives one item that quotes the page's new text. It changes when a watch would report a change. */
 export async function readWholePage(snapshot: Snapshot, before?: Extraction): Promise<Extraction> {
   const reading = await readSnapshot(snapshot);
-  const page = { fingerprint: fingerprint(reading), blocks: reading.passages.map(({ text }) => tidy(text)) };
+  const page = { fingerprint: fingerprint(reading), blocks: reading.passages.map(({ text }) => safeLine(text)) };
   if (before && page.fingerprint === before.page?.fingerprint) return { ...before, page };
   const known = new Set(before?.page?.blocks);
   const news = page.blocks.filter((text) => text.replaceAll('\ufffc', '') && !known.has(text)).slice(0, 20);
@@ -25,6 +25,6 @@ export async function readWholePage(snapshot: Snapshot, before?: Extraction): Pr
   return {
     page,
     fields: ['title', 'url', 'summary'],
-    items: [{ values: [tidy(reading.title), snapshot.url, summary] }],
+    items: [{ values: [safeLine(reading.title), snapshot.url, summary] }],
   };
 }

@@ -1,4 +1,4 @@
-import { INLINE } from '../values.ts';
+import { INLINE_TAG } from '../../html/strip-tags.ts';
 import {
   ancestorAt,
   HEADING,
@@ -33,7 +33,7 @@ export function clickTarget(page: PageIndex, offset: number): TagNode | undefine
   const words = textOf(page, node);
   const heading = isLink(node) && node.parent && textOf(page, node.parent) === words ? node.parent : node;
   if (isLinkedOnlyHere(heading)) return heading;
-  for (let inner = node; INLINE.test(inner.tag) && !isLink(inner) && inner.parent; inner = inner.parent) {
+  for (let inner = node; INLINE_TAG.test(inner.tag) && !isLink(inner) && inner.parent; inner = inner.parent) {
     const outer = inner.parent;
     const isWhole = isLink(outer) || HEADING.test(outer.tag);
     if (isWhole && (hasOwnText(outer) || (node.features.length === 0 && textOf(page, outer) === words))) return outer;
@@ -45,7 +45,7 @@ export function clickTarget(page: PageIndex, offset: number): TagNode | undefine
   if (link && links.length === 1 && textOf(page, link) === words && !isLink(node)) {
     return clickTarget(page, link.element.start);
   }
-  const isPhrase = links.length === 0 && inside.every(({ tag }) => INLINE.test(tag));
+  const isPhrase = links.length === 0 && inside.every(({ tag }) => INLINE_TAG.test(tag));
   if (hasOwnText(node) || (words && isPhrase)) return node;
   if (links.length > MAX_LINKS_IN_ITEM) return undefined;
   const headline =

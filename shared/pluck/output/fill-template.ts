@@ -1,9 +1,9 @@
 import { HOUR } from '../../text/duration.ts';
 import { terminalSafe } from '../../text/escape.ts';
 import { localTime } from '../../text/local-time.ts';
-import type { Landing } from '../landing.ts';
 import { type PluckItem, type PluckResult, shownItems } from '../result.ts';
 import { isAddressField, tracksWholePage } from '../target.ts';
+import type { EscapeContext } from './escape-contexts.ts';
 import { fieldsOf, type PluckElement, type PluckTemplate } from './parse-template.ts';
 
 interface FillContext {
@@ -17,7 +17,7 @@ interface Placeholder {
   readonly word: string;
   readonly start: number;
   readonly end: number;
-  readonly landing: Landing;
+  readonly context: EscapeContext;
 }
 
 /** The manual's own example leaves out the last underscore. */
@@ -27,49 +27,49 @@ const WORD = /[\p{L}\p{N}_]+/gu;
 export async function renderTemplate(template: PluckTemplate, context: FillContext): Promise<string> {
   let output = '';
   let done = 0;
-  for (const block of template.blocks) {
-    output += template.text.slice(done, block.start) + (await renderBlock(template, block, context));
-    done = block.end;
+  for (const element of template.elements) {
+    output += template.text.slice(done, element.start) + (await fillElement(template, element, context));
+    done = element.end;
   }
   return output + template.text.slice(done);
 }
 
 function placeholdersOf(
-  { text, landings }: PluckTemplate,
-  block: PluckElement,
+  { text, contexts }: PluckTemplate,
+  element: PluckElement,
   fields: readonly string[],
 ): Placeholder[] {
   const placeholders: Placeholder[] = [];
-  for (const landing of landings) {
-    if (landing.end <= block.start || landing.start >= block.end) continue;
-    const from = Math.max(landing.start, block.start);
-    for (const { 0: word, index } of text.slice(from, Math.min(landing.end, block.end)).matchAll(WORD)) {
+  for (const context of contexts) {
+    if (context.end <= element.start || context.start >= element.end) continue;
+    const from = Math.max(context.start, element.start);
+    for (const { 0: word, index } of text.slice(from, Math.min(context.end, element.end)).matchAll(WORD)) {
       const [start, end] = [from + index, from + index + word.length];
-      const isSyntax = landing.syntax?.test(`${text.charAt(start - 1)}\0${text.charAt(end)}`);
-      if ((fields.includes(word) || TIME.test(word)) && !isSyntax) placeholders.push({ word, start, end, landing });
+      const isSyntax = context.syntax?.test(`${text.charAt(start - 1)}\0${text.charAt(end)}`);
+      if ((fields.includes(word) || TIME.test(word)) && !isSyntax) placeholders.push({ word, start, end, context });
     }
   }
   return placeholders;
 }
 
-async function renderBlock(
+async function fillElement(
   template: PluckTemplate,
-  block: PluckElement,
+  element: PluckElement,
   { results, now, sanitize }: FillContext,
 ): Promise<string> {
-  const { target, item: only, limit, ifChanged } = block;
+  const { target, item: only, limit, ifChanged } = element;
   const result = results.get(target.name) ?? { checked: 0, fields: [], items: [] };
   if (ifChanged !== undefined && !(result.updated && now - result.updated <= ifChanged * HOUR)) return '';
-  const placeholders = placeholdersOf(template, block, fieldsOf(target) ?? target.fields ?? result.fields);
+  const placeholders = placeholdersOf(template, element, fieldsOf(target) ?? target.fields ?? result.fields);
 
-  async function fill({ word, start, end, landing }: Placeholder, item?: PluckItem): Promise<string> {
+  async function fill({ word, start, end, context }: Placeholder, item?: PluckItem): Promise<string> {
     const index = result.fields.indexOf(word);
     const time = TIME.exec(word)?.[1] as 'checked' | 'retrieved' | 'updated' | undefined;
-    if (time) return landing.escape(formatTime(result[time]), start, end);
+    if (time) return context.escape(formatTime(result[time]), start, end);
     const whole = item?.values[index] ?? '';
-    const text = cut(whole, block.sizes.get(word) ?? (isAddressField(word) ? undefined : block.sizes.get('')));
-    const markup = block.raw.has(word) && landing.takesMarkup && text === whole && item?.markup?.[index];
-    if (!markup || isAddressField(word)) return landing.escape(text, start, end);
+    const text = cut(whole, element.sizes.get(word) ?? (isAddressField(word) ? undefined : element.sizes.get('')));
+    const markup = element.raw.has(word) && context.takesMarkup && text === whole && item?.markup?.[index];
+    if (!markup || isAddressField(word)) return context.escape(text, start, end);
     return terminalSafe(await sanitize(markup.replaceAll('\r', ''), result.base ?? target.url));
   }
 
@@ -79,12 +79,12 @@ async function renderBlock(
   if (items.length === 0 && (timesAlone || (tracksWholePage(target) && !result.retrieved))) items = [undefined];
   let output = '';
   for (const item of (only ? items.slice(only - 1, only) : items).slice(0, limit)) {
-    let done = block.start;
+    let done = element.start;
     for (const placeholder of placeholders) {
       output += template.text.slice(done, placeholder.start) + (await fill(placeholder, item));
       done = placeholder.end;
     }
-    output += template.text.slice(done, block.end);
+    output += template.text.slice(done, element.end);
   }
   return output;
 }

@@ -1,8 +1,8 @@
 import { closest } from 'fastest-levenshtein';
 import { knownKey, troubleAt } from '../../text/user-file.ts';
 import { compileRegex } from '../check/captures.ts';
-import { isMarkup, type Landing, landingsOf, tellsKind } from '../landing.ts';
 import { DEFAULT_PARTS, type PluckTarget } from '../target.ts';
+import { type EscapeContext, escapeContextsOf, hasKnownSuffix, isMarkup } from './escape-contexts.ts';
 
 const OPTIONS = ['name', 'limit', 'item', 'size', 'if_changed', 'raw'] as const;
 const TAG = /<(\/?)pluck(?![\w-])([^<>]*)(>?)/gi;
@@ -25,8 +25,8 @@ export interface PluckElement {
 export interface PluckTemplate {
   /** Without the pluck tags. */
   readonly text: string;
-  readonly blocks: readonly PluckElement[];
-  readonly landings: readonly Landing[];
+  readonly elements: readonly PluckElement[];
+  readonly contexts: readonly EscapeContext[];
   readonly isMarkup: boolean;
 }
 
@@ -54,7 +54,7 @@ export function parseTemplate(
   targets: readonly PluckTarget[],
   output = '',
 ): PluckTemplate {
-  const blocks: PluckElement[] = [];
+  const elements: PluckElement[] = [];
   let text = '';
   let done = 0;
   let line = 1;
@@ -67,19 +67,19 @@ export function parseTemplate(
     if (!ends) throw troubleAt(file, line, 'this pluck tag does not end. Add its >.');
     if (closes && !openedOn) throw troubleAt(file, line, 'this </pluck> closes nothing.');
     if (!closes && openedOn) break;
-    if (closes) (blocks.at(-1) as PluckElement).end = text.length;
-    else blocks.push(readBlock(options, text.length, targets, file, line));
+    if (closes) (elements.at(-1) as PluckElement).end = text.length;
+    else elements.push(readElement(options, text.length, targets, file, line));
     openedOn = closes ? 0 : line;
     line += linesIn(tag);
     done = index + tag.length;
   }
   if (openedOn) throw troubleAt(file, openedOn, 'this <pluck> is not closed. Add </pluck>.');
   text += source.slice(done);
-  const named = tellsKind(output) ? output : file;
-  return { text, blocks, landings: landingsOf(text, named), isMarkup: isMarkup(text, named) };
+  const named = hasKnownSuffix(output) ? output : file;
+  return { text, elements, contexts: escapeContextsOf(text, named), isMarkup: isMarkup(text, named) };
 }
 
-function readBlock(
+function readElement(
   written: string,
   start: number,
   targets: readonly PluckTarget[],
@@ -101,21 +101,21 @@ function readBlock(
       ? word
       : fail(`"${name}" has no field "${word}". It has ${fields.join(', ') || 'none'}.`);
 
-  const block: PluckElement = { target, start, end: start, sizes: new Map(), raw: new Set() };
+  const element: PluckElement = { target, start, end: start, sizes: new Map(), raw: new Set() };
   for (const { key, value } of options) {
     const number = (text: string, form: RegExp, what: string): number =>
       form.test(text) ? Number(text) : fail(`${key}=${value} should be ${what}.`);
-    if (key === 'limit') block.limit = number(value, /^\d+$/, 'a whole number');
-    if (key === 'item') block.item = number(value, /^0*[1-9]\d*$/, 'a whole number, counting from 1');
-    if (key === 'if_changed') block.ifChanged = number(value, /^(?:\d+\.?\d*|\.\d+)$/, 'a number of hours');
+    if (key === 'limit') element.limit = number(value, /^\d+$/, 'a whole number');
+    if (key === 'item') element.item = number(value, /^0*[1-9]\d*$/, 'a whole number, counting from 1');
+    if (key === 'if_changed') element.ifChanged = number(value, /^(?:\d+\.?\d*|\.\d+)$/, 'a number of hours');
     for (const part of value.split(',')) {
-      if (key === 'raw') block.raw.add(field(part));
+      if (key === 'raw') element.raw.add(field(part));
       if (key !== 'size') continue;
       const [size = '', only] = part.split(':').reverse();
-      block.sizes.set(only ? field(only) : '', number(size, /^\d+$/, 'like size=40 or size=title:40'));
+      element.sizes.set(only ? field(only) : '', number(size, /^\d+$/, 'like size=40 or size=title:40'));
     }
   }
-  return block;
+  return element;
 }
 
 export function unknownTarget(name: string, targets: readonly PluckTarget[]): string {

@@ -8,7 +8,7 @@ import { parseConfig, writeStanza } from '../../../shared/pluck/config.ts';
 import { renderTemplate } from '../../../shared/pluck/output/fill-template.ts';
 import { parseTemplate } from '../../../shared/pluck/output/parse-template.ts';
 import { shownItems } from '../../../shared/pluck/result.ts';
-import { plainText, safeAddress } from '../../../shared/pluck/values.ts';
+import { fieldText, safeAddress } from '../../../shared/pluck/values.ts';
 import { csvCell } from '../../../shared/text/csv.ts';
 import { HOUR } from '../../../shared/text/duration.ts';
 
@@ -170,7 +170,7 @@ test.each([
   ['<desk@a.test> <http://a.test/?b=c> a<b and c<d', '<desk@a.test> <http://a.test/?b=c> a<b and c<d'],
   ['a<svg/>b<svg><path/>c</svg><img/src=d>e', 'a b e'],
   ['1 < 2 &#27;[2J\u202e', '1 < 2 [2J'],
-])('the value %j is the text %j', (markup, text) => expect(plainText(markup)).toBe(text));
+])('the value %j is the text %j', (markup, text) => expect(fieldText(markup)).toBe(text));
 
 test.each([
   ['../a?b=1&amp;c=2&copy=3', 'http://a.test/a?b=1&c=2&copy=3'],

@@ -1,7 +1,7 @@
 import { lazySource } from '../../../html/lazy-source.ts';
+import { INLINE_TAG } from '../../../html/strip-tags.ts';
 import { attributeOf } from '../../../html/tree.ts';
 import { spanOf } from '../../check/selector.ts';
-import { INLINE } from '../../values.ts';
 import { CELL_TAG, isLink, type PageIndex, pathToRoot, subtreeOf, type TagNode, textOf } from '../page/page-index.ts';
 import { type FieldPath, followPath, itemElementsOf, pathTo } from './field-path.ts';
 import type { InducedList } from './find-list.ts';
@@ -106,7 +106,7 @@ function trailingText(
   const branch = pathToRoot(keyNode).find(({ parent }) => parent === container);
   if (!container || !branch) return undefined;
   let end = container.children[branch.index + 1];
-  while (end && INLINE.test(end.tag) && !items.has(end)) end = container.children[end.index + 1];
+  while (end && INLINE_TAG.test(end.tag) && !items.has(end)) end = container.children[end.index + 1];
   return { node: container, span: [branch.element.end, end?.element.start ?? container.element.contentEnd] };
 }
 

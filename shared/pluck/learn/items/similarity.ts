@@ -1,5 +1,5 @@
 import { groupBy } from '../../../group-by.ts';
-import { INLINE } from '../../values.ts';
+import { INLINE_TAG } from '../../../html/strip-tags.ts';
 import { intersectionOf, isStateClass } from '../page/features.ts';
 import { ancestorAt, HEADING, isLink, pathToRoot, subtreeOf, type TagNode } from '../page/page-index.ts';
 import { isGridCell, sameColumnFilter } from '../page/table-cells.ts';
@@ -88,7 +88,7 @@ export function itemLevel(samePath: readonly TagNode[], examples: readonly TagNo
     const isFirstOfTag = examples.every((each) => ancestorAt(each, step).nth === 0) && node.classes.length === 0;
     if (isFirstOfTag && /^(?:li|article)$/.test(higher[0]?.node.tag ?? '')) return false;
     if (higher.every((each) => each.most <= most)) return true;
-    if (INLINE.test(node.tag) && step === 0) return false;
+    if (INLINE_TAG.test(node.tag) && step === 0) return false;
     if (!varies && higher.some((each) => ITEM_TAG.test(each.node.tag))) return false;
     return (varies && most > 2) || (node.classes.length > 0 && step > 0);
   });

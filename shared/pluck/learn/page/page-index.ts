@@ -7,7 +7,7 @@ import {
   type PageElement,
   parsePage,
 } from '../../../html/tree.ts';
-import { plainText } from '../../values.ts';
+import { fieldText } from '../../values.ts';
 import { classesOf, featuresOf } from './features.ts';
 
 /** An element. Plain emphasis tags are skipped as parents, since only some items of a list are bold or italic. */
@@ -122,7 +122,7 @@ export function isLink({ tag, element }: TagNode): boolean {
 }
 
 export function textOf({ source }: PageIndex, { element }: TagNode): string {
-  return plainText(source.slice(element.contentStart, element.contentEnd));
+  return fieldText(source.slice(element.contentStart, element.contentEnd));
 }
 
 export function hasOwnText({ element }: TagNode): boolean {

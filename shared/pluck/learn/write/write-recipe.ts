@@ -2,7 +2,7 @@ import type { RegexMatcher } from '../../../regex/matcher.ts';
 import { codeOf } from '../../../trouble.ts';
 import { captureByRegex } from '../../check/captures.ts';
 import type { Recipe } from '../../target.ts';
-import { plainText } from '../../values.ts';
+import { fieldText } from '../../values.ts';
 import type { ItemTable } from '../items/columns.ts';
 import { type PageIndex, pathToRoot } from '../page/page-index.ts';
 import { itemPattern, type PatternStyle } from './item-pattern.ts';
@@ -86,7 +86,7 @@ async function isExact(
 ): Promise<boolean> {
   const { fields, rows: found } = await captureByRegex({ regex }, source, match);
   const wanted = rowsOf(tables);
-  const textAt = (start = -1, end = -1): string => plainText(source.slice(start, end)).replace(/^[\s:,–—-]+/, '');
+  const textAt = (start = -1, end = -1): string => fieldText(source.slice(start, end)).replace(/^[\s:,–—-]+/, '');
   // Empty spacer rows match too, but are never shown, so they are no error.
   const isBlank = (row: readonly number[]): boolean =>
     fields.every((_, position) => !textAt(row[2 * position + 2], row[2 * position + 3]));
