@@ -26,7 +26,7 @@ export interface PagePart {
 }
 
 export interface FetchedParts {
-  /** Absent when the page itself could not be had. */
+  /** Absent when the page itself could not be fetched. */
   readonly main?: PagePart;
   partAt(url: string): PagePart | undefined;
   readonly failed: readonly Problem[];
@@ -37,7 +37,7 @@ export interface FetchPartsOptions {
   readonly asUser?: boolean;
   /** False fetches the page alone. */
   readonly needs: boolean;
-  /** Where large files wait. */
+  /** The temporary folder for large files. */
   readonly staging: string;
   /** All that the page needs is held in memory, whatever its size. */
   readonly inMemory: boolean;
@@ -46,27 +46,27 @@ export interface FetchPartsOptions {
 /** Fetches one page and all that it needs. */
 export async function fetchParts(
   url: string,
-  how: FetchPartsOptions,
+  options: FetchPartsOptions,
   { signal, emit }: JobContext,
 ): Promise<FetchedParts> {
   const parts = new Map<Visit, PagePart>();
   const failed: Problem[] = [];
-  let [held, bytes, staged] = [0, 0, 0];
+  let [bytesInMemory, bytes, staged] = [0, 0, 0];
 
-  function hold(content: Uint8Array): Uint8Array {
-    if (held + content.length > GRAB_LIMITS.memoryBytes) {
+  function keepInMemory(content: Uint8Array): Uint8Array {
+    if (bytesInMemory + content.length > GRAB_LIMITS.memoryBytes) {
       throw new Trouble(
         'too-large',
         `The page and its parts pass the limit of ${formatBytes(GRAB_LIMITS.memoryBytes)}.`,
       );
     }
-    held += content.length;
+    bytesInMemory += content.length;
     bytes += content.length;
     return content;
   }
 
-  async function stage(body: AsyncIterable<Uint8Array>): Promise<string> {
-    const path = join(how.staging, `fetched-${++staged}`);
+  async function writeToStaging(body: AsyncIterable<Uint8Array>): Promise<string> {
+    const path = join(options.staging, `fetched-${++staged}`);
     const file = createWriteStream(path, { highWaterMark: 1024 ** 2 });
     await pipeline(body, file).catch((cause) => {
       throw cause instanceof Trouble
@@ -89,7 +89,7 @@ export async function fetchParts(
   }
 
   const crawl = new Crawl({
-    ...how,
+    ...options,
     signal,
     onEvent,
     level: 1,
@@ -97,12 +97,12 @@ export async function fetchParts(
     store: {
       saveDocument(visit, { snapshot, page }): void {
         const { contentType } = snapshot;
-        parts.set(visit, { url: visit.url, kind: visit.kind, contentType, content: hold(snapshot.bytes), page });
+        parts.set(visit, { url: visit.url, kind: visit.kind, contentType, content: keepInMemory(snapshot.bytes), page });
       },
       async saveFile(visit, reply): Promise<void> {
-        const isSmall = Number(reply.header('content-length')) < SMALL_BYTES && held < GRAB_LIMITS.memoryBytes / 2;
-        const inMemory = isSmall || (how.inMemory && !visit.named);
-        const content = inMemory ? hold(await readBody(reply)) : await stage(reply.body);
+        const isSmall = Number(reply.header('content-length')) < SMALL_BYTES && bytesInMemory < GRAB_LIMITS.memoryBytes / 2;
+        const inMemory = isSmall || (options.inMemory && !visit.named);
+        const content = inMemory ? keepInMemory(await readBody(reply)) : await writeToStaging(reply.body);
         parts.set(visit, {
           url: visit.url,
           kind: visit.kind,
@@ -123,7 +123,7 @@ export async function fetchParts(
   return { main: partAt(withoutFragment(url)), partAt, failed };
 }
 
-/** `top` and what it needs, directly or not, in the order in which they are named. */
+/** `top` and what it needs, directly or not, in order of appearance. */
 export function partsFrom(top: PagePart, { partAt }: FetchedParts): Set<PagePart> {
   const found = new Set([top]);
   for (const { page } of found) {

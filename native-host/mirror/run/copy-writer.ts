@@ -20,7 +20,7 @@ import type { LinkTranslator } from '../translate/link-translator.ts';
 import { isGone } from './summary.ts';
 
 const EMPTY_HASH = hash('sha1', '', 'base64url');
-const MAX_COOKIE_PAGES = 20;
+const MAX_COOKIES = 20;
 const DISK_FAULTS = new Set(['ENOSPC', 'EDQUOT', 'EROFS']);
 
 type CheckedFields = Pick<SavedFile, 'hash' | 'login' | 'links'>;
@@ -178,13 +178,14 @@ export class CopyWriter implements CrawlStore {
   #bringsNewCookie({ header }: Reply): true | undefined {
     const known = this.#cookieNames.size;
     for (const [name] of header('set-cookie')?.matchAll(/(?<=^|, )[^\s=;,]+(?==)/g) ?? []) this.#cookieNames.add(name);
-    return (this.#cookieNames.size > known && known < MAX_COOKIE_PAGES) || undefined;
+    return (this.#cookieNames.size > known && known < MAX_COOKIES) || undefined;
   }
 
   #count(entry: UrlRecord, isDownloaded: boolean): void {
     const { url, path } = entry;
-    if (isDownloaded) this.unchanged.delete(entry);
-    if (isDownloaded || !this.downloaded.has(entry)) (isDownloaded ? this.downloaded : this.unchanged).add(entry);
+    if (isDownloaded) this.downloaded.add(entry);
+    if (this.downloaded.has(entry)) this.unchanged.delete(entry);
+    else this.unchanged.add(entry);
     // Scripts look for these words of WebUtil's in the log.
     const text = isDownloaded ? `Downloaded ${url} as ${path}` : `File not modified, skipping download: ${url}`;
     this.#run.emit({ kind: 'log', level: 'info', text });

@@ -56,7 +56,7 @@ export function embed(document: Uint8Array, isPage: boolean, fileAt: ReadLinkedF
 }
 
 export function withoutEmbedded(saved: Buffer): Buffer {
-  if (!saved.includes('data-sitewake-') && !saved.includes('/*sitewake ')) return saved;
+  if (!saved.includes('sitewake')) return saved;
   const source = saved
     .toString('latin1')
     .replace(LOADER_TAG, '')
