@@ -97,10 +97,17 @@ export async function fetchParts(
     store: {
       saveDocument(visit, { snapshot, page }): void {
         const { contentType } = snapshot;
-        parts.set(visit, { url: visit.url, kind: visit.kind, contentType, content: keepInMemory(snapshot.bytes), page });
+        parts.set(visit, {
+          url: visit.url,
+          kind: visit.kind,
+          contentType,
+          content: keepInMemory(snapshot.bytes),
+          page,
+        });
       },
       async saveFile(visit, reply): Promise<void> {
-        const isSmall = Number(reply.header('content-length')) < SMALL_BYTES && bytesInMemory < GRAB_LIMITS.memoryBytes / 2;
+        const isSmall =
+          Number(reply.header('content-length')) < SMALL_BYTES && bytesInMemory < GRAB_LIMITS.memoryBytes / 2;
         const inMemory = isSmall || (options.inMemory && !visit.named);
         const content = inMemory ? keepInMemory(await readBody(reply)) : await writeToStaging(reply.body);
         parts.set(visit, {

@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
 import { setImmediate } from 'node:timers/promises';
 import type { TLSSocket } from 'node:tls';
+import { getOrCreate } from '../../shared/get-or-create.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { messageOf, Trouble } from '../../shared/trouble.ts';
 import { tuneForShortJobs } from '../engine-flags.ts';
@@ -60,6 +61,8 @@ export function openTransport(
   const negotiated = new Map<string, Promise<Http2Connection | undefined>>();
   /** The socket on which an origin chose HTTP/1.1, until the agent asks for one. */
   const spareSockets = new Map<string, Socket>();
+  /** The proxy of each origin, since reading the environment for every request is slow. */
+  const proxies = new Map<string, { proxy?: URL }>();
   const keepAliveAgent = http1Agent(connectHttp1, true);
   const retryAgent = http1Agent(connectHttp1, false);
 
@@ -115,7 +118,9 @@ export function openTransport(
     const { origin, host, protocol } = url;
     const path = url.href.slice(origin.length);
     // A proxy is sent the whole URL of an HTTP request. HTTPS goes through a tunnel instead.
-    const proxy = protocol === 'http:' ? proxyFor(url, options) : undefined;
+    const { proxy } = getOrCreate(proxies, origin, () =>
+      protocol === 'http:' ? { proxy: proxyFor(url, options) } : {},
+    );
     const request = proxy ? { path: url.href, headers: { ...headers, ...proxyHeaders(proxy) } } : { path, headers };
 
     const response = new RawResponse(host, silenceMs, signal);
