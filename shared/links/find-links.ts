@@ -23,6 +23,8 @@ export interface Link {
 }
 
 export interface PageLinks extends ByteView {
+  /** The content type names a charset. Otherwise the document itself declares `encoding`, if there is one. */
+  readonly hasHeaderCharset: boolean;
   readonly syntax: LinkSyntax;
   /** In the order of the document. An address may come more than once. Links to its own fragments are left out. */
   readonly links: readonly Link[];
@@ -75,6 +77,7 @@ export function readLinks(snapshot: Snapshot, kind?: LinkKind): PageLinks {
     source: view.source,
     bytes: view.bytes,
     encoding: view.encoding,
+    hasHeaderCharset: /charset/i.test(snapshot.contentType),
     syntax,
     links,
     removals,

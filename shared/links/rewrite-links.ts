@@ -30,8 +30,8 @@ function isAlreadyWritten(written: string, address: string, fragment: string): b
 }
 
 /** A file has no headers, so a charset that only a header gave is lost. */
-function losesCharset({ encoding, syntax, source, bytes, links }: PageLinks): boolean {
-  if (encoding === '' || declaredEncoding(bytes, '') === encoding) return false;
+function losesCharset({ encoding, hasHeaderCharset, syntax, source, bytes, links }: PageLinks): boolean {
+  if (!hasHeaderCharset || encoding === '' || declaredEncoding(bytes, '') === encoding) return false;
   if (encoding === 'UTF-8' && (syntax === 'xml' || /^@charset "utf-8"/i.test(source))) return false;
   // Scripts and style sheets that declare nothing are read in their page's charset.
   const passesCharsetOn = syntax === 'html' && links.some(({ kind }) => kind === 'script' || kind === 'style');

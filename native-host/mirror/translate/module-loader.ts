@@ -10,11 +10,11 @@ import type { UrlRecord } from '../copy/records.ts';
  * and hands them to each page through an import map. Over HTTP it does nothing.
  */
 const LOADER_URL = 'sitewake:modules';
-const SUBJECT = { url: '/sitewake-modules.js', kind: 'script', contentType: 'text/javascript' } as const;
-const MOST_BYTES = 32 * 1024 * 1024;
+const LOADER_FILE = { url: '/sitewake-modules.js', kind: 'script', contentType: 'text/javascript' } as const;
+const MAX_LOADER_BYTES = 32 * 1024 * 1024;
 export const LOADER_TAG = /<script data-sitewake-modules="" src="[^"<>]*"><\/script>/g;
 
-/** A parser lets observers run before it starts a script, which is the moment to change that script. */
+/** The parser runs mutation observers before it starts a script, so the loader can still change that script. */
 const LOADER = `(sources) => {
   if (location.protocol !== 'file:') return;
   const root = document.currentScript.src;
@@ -67,31 +67,33 @@ export function usesModules({ syntax, links }: PageLinks): boolean {
 /** Gives the loader's path, if the copy needs one and its modules fit. */
 export async function writeLoader(
   copy: CopyFolder,
-  readBack: (entry: UrlRecord) => PageLinks | undefined,
+  readSaved: (entry: UrlRecord) => PageLinks | undefined,
   pathOf: (link: Link) => string | undefined,
 ): Promise<string | undefined> {
   const sources: [path: string, source: string][] = [];
   let size = 0;
   for (const entry of copy.records.entries.values()) {
-    const module = entry.file?.kind === 'module' && entry.file.links === 'translated' && readBack(entry);
+    const module = entry.file?.kind === 'module' && entry.file.links === 'translated' && readSaved(entry);
     if (!module || !entry.path) continue;
     size += module.bytes.length;
-    if (size > MOST_BYTES) return undefined;
+    if (size > MAX_LOADER_BYTES) return undefined;
     const bytes = rewriteLinks(module, (link) => {
       const path = pathOf(link);
       // Other files are found through import.meta.url.
-      return path && (link.kind === 'module' ? `sitewake:${encodeURI(path)}` : topOf(entry.path) + encodeURI(path));
+      return (
+        path && (link.kind === 'module' ? `sitewake:${encodeURI(path)}` : pathToRoot(entry.path) + encodeURI(path))
+      );
     });
     sources.push([encodeURI(entry.path), new TextDecoder().decode(bytes).replace(/^#!/, '//')]);
   }
   if (sources.length === 0) return undefined;
   sources.sort(([a], [b]) => (a < b ? -1 : 1));
   const script = `\ufeff// Written by Sitewake, so that this copy's modules run from disk.\n(${LOADER})(${JSON.stringify(sources)});\n`;
-  return copy.saveOwn(LOADER_URL, SUBJECT, Buffer.from(script));
+  return copy.saveOwn(LOADER_URL, LOADER_FILE, Buffer.from(script));
 }
 
-/** The way from a file to the copy's folder. */
-function topOf(path = ''): string {
+/** The relative path from a file up to the copy's folder, such as `../../`. */
+function pathToRoot(path = ''): string {
   return '../'.repeat(path.split('/').length - 1);
 }
 
