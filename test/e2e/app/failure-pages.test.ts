@@ -1,4 +1,4 @@
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, afterEach, expect, test } from 'vitest';
 import { accessibilityViolations, launchChromium } from '../../support/browser/chromium.ts';
 import { choose, headlinesIn } from '../../support/browser/pluck-screens.ts';
 import { addWatch, article, changeRows, checkNow, statusIn } from '../../support/browser/watch-screens.ts';
@@ -9,6 +9,7 @@ import { startSite } from '../../support/servers/site.ts';
 const site = await startSite({ '/': article('Harbour', '<p>Visitors are welcome all year.') });
 const browser = await launchChromium({ home: await installHost() });
 await browser.allow('127.0.0.1');
+afterEach(browser.closeTabs);
 afterAll(() => Promise.all([browser.close(), site.stop()]));
 
 const GOOD = article('Timetable', '<p>The ferry leaves the north pier at nine, and calls at both islands on its way.');

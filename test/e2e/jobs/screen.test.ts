@@ -1,20 +1,17 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeEach, expect, onTestFinished, test } from 'vitest';
-import { accessibilityViolations, type Chromium, launchChromium } from '../../support/browser/chromium.ts';
+import { afterAll, afterEach, expect, onTestFinished, test } from 'vitest';
+import { accessibilityViolations, launchChromium } from '../../support/browser/chromium.ts';
 import { sitewake } from '../../support/command.ts';
 import { installHost, startHost } from '../../support/host.ts';
 import { jobFile, patchJob, startStallingSite } from '../../support/saved-jobs.ts';
 import { startPyftpdlib } from '../../support/servers/ftp-servers.ts';
 import { startSite } from '../../support/servers/site.ts';
 
-let home: string;
-let browser: Chromium;
-beforeEach(async () => {
-  home = await installHost();
-  browser = await launchChromium({ home });
-  return () => browser.close();
-});
+const home = await installHost();
+let browser = await launchChromium({ home });
+afterEach(() => browser.closeTabs());
+afterAll(() => browser.close());
 
 const press = (page, name: string) => page.getByRole('button', { name, exact: true }).last().click();
 const sees = (page, text: string | RegExp) => page.getByText(text).first().waitFor();
@@ -208,14 +205,15 @@ test('after a restart, an interrupted job carries on, and a missed or failed run
 });
 
 test('a crashed, an old and a newer host are each explained', async () => {
-  await browser.close();
+  const home = await installHost();
   const wrapper = join(home, '.local/share/sitewake/host/sitewake-host');
   const greeting = (protocol: number) => {
     const text = JSON.stringify({ id: 1, result: { protocol, version: '0' } });
     return `#!/bin/sh\nprintf '\\${text.length.toString(8)}\\0\\0\\0%s' '${text}'\nexec cat >/dev/null\n`;
   };
   writeFileSync(wrapper, '#!/bin/sh\nexit 1\n');
-  browser = await launchChromium({ home });
+  const browser = await launchChromium({ home });
+  onTestFinished(browser.close);
   const page = await browser.openApp('jobs');
   await sees(page, 'sitewake doctor');
   for (const [protocol, advice] of [

@@ -1,16 +1,14 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeEach, expect, onTestFinished, test } from 'vitest';
-import { accessibilityViolations, type Chromium, launchChromium } from '../../support/browser/chromium.ts';
+import { afterAll, afterEach, expect, onTestFinished, test } from 'vitest';
+import { accessibilityViolations, launchChromium } from '../../support/browser/chromium.ts';
 import { sitewake } from '../../support/command.ts';
 import { installHost } from '../../support/host.ts';
 import { startSite } from '../../support/servers/site.ts';
 
-let browser: Chromium;
-beforeEach(async () => {
-  browser = await launchChromium();
-  return () => browser.close();
-});
+const browser = await launchChromium({ home: await installHost() });
+afterEach(browser.closeTabs);
+afterAll(browser.close);
 
 const PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" width="12" height="12"/>';
 
@@ -20,8 +18,8 @@ async function serve(routes: Parameters<typeof startSite>[0]) {
   return site;
 }
 
-async function mirrorPanel(url: string) {
-  const popup = await browser.clickToolbar(await browser.open(url));
+async function mirrorPanel(url: string, { clickToolbar, open } = browser) {
+  const popup = await clickToolbar(await open(url));
   await popup.getByRole('tab', { name: 'Mirror' }).click();
   return popup;
 }
@@ -47,7 +45,9 @@ function allText(folder: string) {
 
 test('without the host, Mirror shows the command that installs it, and works once that has run', async () => {
   const site = await serve({ '/': '<title>Harbour</title>' });
-  const popup = await mirrorPanel(site.url());
+  const browser = await launchChromium();
+  onTestFinished(browser.close);
+  const popup = await mirrorPanel(site.url(), browser);
   await popup.getByText('sitewake install', { exact: true }).waitFor();
   expect(await accessibilityViolations(popup)).toEqual([]);
   await installHost(browser.home);
@@ -56,7 +56,6 @@ test('without the host, Mirror shows the command that installs it, and works onc
 });
 
 test('a click on the toolbar mirrors a section through the host, and the copy works with the server stopped', async () => {
-  await installHost(browser.home);
   const page = (title: string, body: string) =>
     `<!doctype html><title>${title}</title><link rel=stylesheet href=/style.css><h1>${title}</h1>${body}`;
   const site = await serve({
@@ -84,7 +83,6 @@ test('a click on the toolbar mirrors a section through the host, and the copy wo
 });
 
 test('a mirror pauses at 5,000 pages, and after a yes it finishes and does not ask again', async () => {
-  await installHost(browser.home);
   const links = Array.from({ length: 5100 }, (_, index) => `<a href=${index}>.</a>`).join('');
   const site = await serve({ '/vast/': `<title>Vast</title>${links}`, '/robots.txt': '', '*': '<p>One of many' });
   const popup = await mirrorPanel(site.url('/vast/'));
@@ -99,7 +97,6 @@ test('a mirror pauses at 5,000 pages, and after a yes it finishes and does not a
 });
 
 test('"as I see it" keeps what scripts drew and the user typed, without scripts, passwords or hidden values', async () => {
-  await installHost(browser.home);
   const site = await serve({
     '/app': `<!doctype html><title>App</title><meta name=csrf content=SECRET-META><style></style>
       <body onload="document.title += ' SCRIPTED'" data-csrf-token=SECRET-DATA><main></main><tide-card>slotted</tide-card>
@@ -129,7 +126,6 @@ test('"as I see it" keeps what scripts drew and the user typed, without scripts,
 });
 
 test('"Use my login" sends the cookies of the moment with each run, and stores none', async () => {
-  await installHost(browser.home);
   let session = 'first-session';
   const members = (body: string) => (request, response) =>
     request.headers.cookie?.includes(session)
@@ -162,7 +158,6 @@ test('"Use my login" sends the cookies of the moment with each run, and stores n
 });
 
 test('a login cookie that the site replaces during a mirror goes back to the browser, and no other does', async () => {
-  await installHost(browser.home);
   let turn = 0;
   const rotating = (body: string) => (request, response) => {
     if (!request.headers.cookie?.includes(`key=rotated-${turn}`)) return response.writeHead(403).end();

@@ -1,4 +1,4 @@
-import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, afterEach, expect, onTestFinished, test } from 'vitest';
 import { accessibilityViolations, launchChromium } from '../../support/browser/chromium.ts';
 import {
   addWatch,
@@ -18,6 +18,7 @@ const site = await startSite();
 const browser = await launchChromium();
 await browser.allow('harbour.test', 'gone.test');
 const told = await recordNotifications(browser);
+afterEach(browser.closeTabs);
 afterAll(() => Promise.all([browser.close(), site.stop()]));
 
 const at = (path: string) => site.url(path, 'harbour.test');

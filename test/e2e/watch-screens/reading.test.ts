@@ -1,4 +1,4 @@
-import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, afterEach, expect, onTestFinished, test } from 'vitest';
 import { accessibilityViolations, launchChromium } from '../../support/browser/chromium.ts';
 import {
   addWatch,
@@ -17,6 +17,7 @@ const site = await startSite();
 const browser = await launchChromium();
 await browser.allow('harbour.test');
 const told = await recordNotifications(browser);
+afterEach(browser.closeTabs);
 afterAll(() => Promise.all([browser.close(), site.stop()]));
 
 /** Watches a page and takes it through `states`, with a check after each. */

@@ -94,6 +94,11 @@ export async function launchChromium({ home = scratch(), env = {}, keepWelcome =
       return pages.find((each) => each.url().startsWith(`${ORIGIN}/extension/popup/`));
     },
 
+    /** For a browser that tests share. Each screen left open would redraw itself through all later tests. */
+    async closeTabs() {
+      for (const page of context.pages().slice(1)) await page.close();
+    },
+
     async close() {
       await popupConnection?.close();
       await context.close();
