@@ -1,16 +1,19 @@
 import { Pacing } from '../../shared/crawl/pacing.ts';
 import { getOrCreate } from '../../shared/get-or-create.ts';
+import { groupBy } from '../../shared/group-by.ts';
 import type { JobContext } from '../../shared/job/progress.ts';
 import { type HttpClient, openHttpClient } from '../http/client.ts';
 import { checkListed, type ListCheckOptions, type ListedResult } from './check-listed.ts';
 import type { ListedWatch } from './list/list-file.ts';
 
-/** A stopped run gives the watches that it got through. */
+const hostOf = ({ watch }: ListedWatch): string => watch.url.split('/', 3)[2] ?? '';
+
+/** Gives the results in the list's order. A stopped run gives those that it finished. */
 export async function checkAll(
   watches: readonly ListedWatch[],
   options: ListCheckOptions,
   { emit }: JobContext,
-): Promise<Map<ListedWatch, ListedResult>> {
+): Promise<[ListedWatch, ListedResult][]> {
   const results = new Map<ListedWatch, ListedResult>();
   const clients = new Map<string, HttpClient>();
   // Six are as many connections as a browser opens to one site.
@@ -29,18 +32,16 @@ export async function checkAll(
   }
 
   /** Each host waits for one slot at a time, so that every host gets one before any gets a second. */
-  async function checkHost([host, queue]: [string, ListedWatch[]]): Promise<void> {
+  async function checkHost(queue: ListedWatch[]): Promise<void> {
     const checks: Promise<void>[] = [];
     for (const listed of queue) {
-      const slot = await pacing.acquire(host);
+      const slot = await pacing.acquire(hostOf(listed));
       checks.push(check(listed).finally(slot.end));
     }
     await Promise.all(checks);
   }
 
-  const queues = new Map<string, ListedWatch[]>();
-  for (const listed of watches) getOrCreate(queues, listed.watch.url.split('/', 3)[2] ?? '', () => []).push(listed);
-  await Promise.all([...queues].map(checkHost));
+  await Promise.all(groupBy(watches, hostOf).map(checkHost));
   for (const client of clients.values()) client.close();
-  return results;
+  return watches.filter((listed) => results.has(listed)).map((listed) => [listed, results.get(listed) as ListedResult]);
 }

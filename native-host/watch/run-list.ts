@@ -4,6 +4,7 @@ import type { JobContext } from '../../shared/job/progress.ts';
 import { DAY } from '../../shared/text/duration.ts';
 import { count } from '../../shared/text/format.ts';
 import { Trouble } from '../../shared/trouble.ts';
+import { spareMemory } from '../engine-flags.ts';
 import { explain } from '../files/system-error.ts';
 import { checkAll } from './check-all.ts';
 import { hasNameOrUrl, type ListedResult } from './check-listed.ts';
@@ -69,8 +70,7 @@ export async function discardAlerts(options: WatchRunOptions): Promise<number> {
 async function load({ list: file, warn }: WatchRunOptions): Promise<LoadedList> {
   const list = await loadList(file);
   for (const warning of list.warnings) warn(warning);
-  // By default V8 lets the heap grow to several times the size of a long list before it collects.
-  if (list.entries.length > LONG_LIST) (await import('node:v8')).setFlagsFromString('--heap-growing-percent=30');
+  if (list.entries.length > LONG_LIST) spareMemory();
   return list;
 }
 
@@ -97,11 +97,7 @@ function runRound(
   return withStoreOf(list, options, async (store, identified) => {
     const isDue = new Set(due);
     const watches = identified.watches.filter((listed) => isDue.has(listed));
-    const results = await checkAll(watches, { ...options, store, signal }, context);
-    const checked = watches.flatMap((listed) => {
-      const result = results.get(listed);
-      return result ? [[listed, result] satisfies [unknown, unknown]] : [];
-    });
+    const checked = await checkAll(watches, { ...options, store, signal }, context);
     const left = watches.length - checked.length;
     const problems = left > 0 ? [`Stopped with ${count(left, 'page')} still to check.`] : [];
     problems.push(...(await sendOutbox(store.outbox, identified, signal, options.warn)));
