@@ -101,7 +101,7 @@ test('history keeps to its cap, but never drops the version last read', async ()
   await highlights(viewer, 'del').toEqual(['0']);
   await viewer.getByRole('button', { name: 'Timeline' }).click();
   await viewer.getByText(/^5 versions, \d/).waitFor();
-  await settings.getByText(/History takes [\d.]+ KB/).waitFor();
+  await settings.getByText(/History takes [1-9][\d.]* K?B for 5 versions/).waitFor();
 });
 
 test('a restarted browser catches up on what is due', async () => {
@@ -185,6 +185,7 @@ test('bulk checks stay in sight when the selection goes, and Stop ends them thou
   const stalled = [];
   site.routes['/slow'] = (_, response) => stalled.push(response);
   const app = await browser.openApp('watches');
+  await app.evaluate(`chrome.permissions.request({ origins: ['http://harbour.test/*'] })`);
   for (let index = 0; index < 12; index++) {
     const watch = { url: at(`/slow?${index}`), name: `Slow ${index}`, paused: true };
     await askStore(app, 'watches', `put(${JSON.stringify({ id: watch.name, order: watch.name, watch, state: {} })})`);
