@@ -50,6 +50,7 @@ test("a redirect to the home page is a sign-out, and the home page's popup never
 test('the Daily page offers the same', async () => {
   site.routes['/plucked'] = GOOD;
   const app = await browser.openApp('daily');
+  await app.evaluate(`chrome.permissions.request({ origins: ['http://127.0.0.1/*'] })`);
   const config = `name ferry\nurl ${site.url('/plucked')}\nregex <h1>(.*?)</h1>\nfields title\n`;
   const chooser = app.waitForEvent('filechooser');
   await app.getByRole('button', { name: 'Import from webpluck' }).click();

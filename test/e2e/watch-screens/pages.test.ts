@@ -36,6 +36,7 @@ async function showWatch(name: string) {
 }
 
 test('being signed out alerts at once with a Sign in button, keeps the baseline, and mends itself', async () => {
+  const { length: earlierButtons } = await told('[Sign in]');
   site.routes['/account'] = article('Account', '<p>Two berths are yours.</p>');
   site.routes['/login'] = '<title>Sign in</title><form><input name="user"><input type="password"></form>';
   const app = await addWatch(browser, at('/account'));
@@ -44,7 +45,7 @@ test('being signed out alerts at once with a Sign in button, keeps the baseline,
   await checkNow(app);
   await statusIn(app).toBe('Signed out');
   expect(await told('Account')).toHaveLength(1);
-  expect(await told('[Sign in]')).toHaveLength(1);
+  expect(await told('[Sign in]')).toHaveLength(earlierButtons + 1);
   expect(await accessibilityViolations(app)).toEqual([]);
 
   site.routes['/account'] = article('Account', '<p>Three berths are yours.</p>');
