@@ -43,6 +43,7 @@ test('a target starts afresh for another user, and keeps its items through a new
   }
 
   await signIn('ann', 'one');
+  await app.getByRole('button', { name: 'Allow', exact: true }).click();
   await headlinesIn(app, 'Inbox').toEqual(['Rent']);
   await signIn('ann', 'two');
   await choose(app, 'More for Inbox', 'Refresh now');
