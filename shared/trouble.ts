@@ -1,11 +1,11 @@
 import { maskPasswords } from './mask-passwords.ts';
+import type { TroubleCode } from './trouble-code.ts';
 
 /** A failure whose message is written for the user: what failed, where, and what to do next. */
 export class Trouble extends Error {
-  /** Stable and kebab-case, for code that must tell failures apart. */
-  readonly code: string;
+  readonly code: TroubleCode;
 
-  constructor(code: string, message: string, options?: ErrorOptions) {
+  constructor(code: TroubleCode, message: string, options?: ErrorOptions) {
     super(maskPasswords(message), options);
     this.code = code;
   }
@@ -16,7 +16,7 @@ export function messageOf(error: unknown): string {
 }
 
 /** The code of a Trouble or of a system error, such as `ENOENT`. */
-export function codeOf(error: unknown): string | undefined {
+export function codeOf(error: unknown): TroubleCode | undefined {
   const code = (error as { code?: unknown } | null | undefined)?.code;
-  return typeof code === 'string' ? code : undefined;
+  return typeof code === 'string' ? (code as TroubleCode) : undefined;
 }

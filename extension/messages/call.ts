@@ -1,4 +1,5 @@
 import browser from 'webextension-polyfill';
+import type { TroubleCode } from '../../shared/trouble-code.ts';
 import { unwrapCallResult } from './call-result.ts';
 
 /** A request to the background. Parameters and results are JSON values. */
@@ -8,7 +9,7 @@ export interface ServiceCall {
   readonly params: unknown;
 }
 
-export type CallResult = { readonly result: unknown } | { readonly error: { code: string; message: string } };
+export type CallResult = { readonly result: unknown } | { readonly error: { code: TroubleCode; message: string } };
 
 export type ServiceMethods = Record<string, (params: never, sender: browser.Runtime.MessageSender) => unknown>;
 

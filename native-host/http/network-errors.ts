@@ -1,7 +1,8 @@
 import { codeOf, messageOf, Trouble } from '../../shared/trouble.ts';
+import type { TroubleCode } from '../../shared/trouble-code.ts';
 
 /** Codes of the system and of libraries, then our code and message. The first match counts. */
-const CAUSES: readonly (readonly [RegExp, string, string])[] = [
+const CAUSES: readonly (readonly [RegExp, TroubleCode, string])[] = [
   [/^(ENOTFOUND|ENODATA)$/, 'unknown-host', 'The name HOST was not found. Check the address.'],
   [/^EAI_/, 'unreachable', 'The name HOST could not be looked up. Check the network.'],
   [/^ECONNREFUSED$/, 'unreachable', 'Could not connect to HOST: it refused the connection.'],

@@ -5,6 +5,7 @@ import { LIMITS } from '../../shared/limits.ts';
 import type { MailSettings } from '../../shared/protocol/areas/mail.ts';
 import { validated } from '../../shared/stored-format.ts';
 import { codeOf, messageOf, Trouble } from '../../shared/trouble.ts';
+import type { TroubleCode } from '../../shared/trouble-code.ts';
 import { type MailContent, mailContentOf } from './mail-message.ts';
 import { findSendmail, readMailSettings } from './mail-settings.ts';
 import { sendmailTransport } from './sendmail.ts';
@@ -73,7 +74,7 @@ export async function openMailer(): Promise<Mailer> {
 }
 
 /** Says how much of the outbox a failure holds up: this message, those to its recipient, or all mail. */
-function failureCode(error: unknown): string {
+function failureCode(error: unknown): TroubleCode {
   const code = codeOf(error) ?? '';
   const { responseCode = 0 } = error as { responseCode?: number };
   if (code === 'EMESSAGE' && responseCode >= 500) return 'letter-refused';

@@ -1,6 +1,7 @@
 import type { Snapshot } from '../html/snapshot.ts';
 import type { LinkKind, PageLinks } from '../links/find-links.ts';
 import type { Reply } from '../net/fetcher.ts';
+import type { TroubleCode } from '../trouble-code.ts';
 
 export const SKIP_REASONS = {
   scope: 'it is outside the scope',
@@ -61,7 +62,7 @@ export type CrawlEvent = { readonly visit: Visit } & (
   | { readonly kind: 'file'; readonly status: number; readonly contentType: string }
   | { readonly kind: 'unchanged' }
   | { readonly kind: 'redirect'; readonly to: Visit }
-  | { readonly kind: 'failed'; readonly code: string; readonly message: string; readonly status?: number }
+  | { readonly kind: 'failed'; readonly code: TroubleCode; readonly message: string; readonly status?: number }
   | { readonly kind: 'skipped'; readonly reason: SkipReason }
 );
 

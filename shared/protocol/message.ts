@@ -1,4 +1,5 @@
 import { codeOf } from '../trouble.ts';
+import type { TroubleCode } from '../trouble-code.ts';
 
 export interface HostRequest {
   readonly id: number;
@@ -9,7 +10,7 @@ export interface HostRequest {
 /** An error has no `id` when the request could not be read. */
 export type HostMessage =
   | { readonly id: number; readonly result?: unknown }
-  | { readonly id?: number; readonly error: { readonly code: string; readonly message: string } }
+  | { readonly id?: number; readonly error: { readonly code: TroubleCode; readonly message: string } }
   | { readonly event: string; readonly data: unknown };
 
 /** Failures of the connection to the host. Every other code is that of the Trouble which a method threw. */

@@ -1,9 +1,10 @@
 import * as v from 'valibot';
 import { HOUR } from '../text/duration.ts';
+import type { TroubleCode } from '../trouble-code.ts';
 
 const failureSchema = v.object({
   /** `NEEDS_USER` in check/failure.ts lists the codes that raise an alert at once. */
-  code: v.string(),
+  code: v.custom<TroubleCode>((code) => typeof code === 'string'),
   message: v.string(),
   /** Where a `moved` page went. */
   movedTo: v.optional(v.string()),

@@ -23,7 +23,7 @@ async function checkAndRecord(stored: StoredWatch, options: AttemptOptions): Pro
     if (!unreachable || navigator.onLine || isPrivateHost(new URL(row.watch.url).hostname))
       return await record(attempt);
     // The site is not at fault, so there is no alert and no back-off.
-    const offline = { code: 'offline', message: 'This computer is offline.' };
+    const offline = { code: 'offline', message: 'This computer is offline.' } as const;
     const failure = { since: Date.now(), count: 0, ...row.state.failure, ...offline };
     const state = { ...row.state, checkedAt: Date.now(), failure };
     return await record({ outcome: { status: 'failed', state, alerts: [] } }, Date.now() + MINUTE);

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import type { FtpServer } from '../../../shared/job/sync-job.ts';
 import { codeOf, Trouble } from '../../../shared/trouble.ts';
+import type { TroubleCode } from '../../../shared/trouble-code.ts';
 import type { WireLog } from '../interface/file-system.ts';
 import type { WireCharset } from './charset.ts';
 import { ControlConnection } from './control.ts';
@@ -168,7 +169,7 @@ async function authenticate(control: ControlConnection, profile: ServerProfile):
   profile.session = { home: charset.fromWire(home ?? '') || '/', features: new Set(features), isVsftpd };
 }
 
-function loginFailure(code: string, { host, user }: FtpServer, reply: FtpReply): Trouble {
+function loginFailure(code: TroubleCode, { host, user }: FtpServer, reply: FtpReply): Trouble {
   const said = quoted(reply);
   if (reply.code < 500 || /too many|maximum|try again later/i.test(said)) {
     return new Trouble('no-connection', `${host} cannot take a login now: ${said}.`, { cause: { code: 'busy' } });

@@ -1,5 +1,6 @@
 import type { SyncJob, SyncProblem } from '../../../shared/job/sync-job.ts';
 import { codeOf } from '../../../shared/trouble.ts';
+import type { TroubleCode } from '../../../shared/trouble-code.ts';
 import { explain } from '../../files/system-error.ts';
 import type { FileState } from './file-state.ts';
 
@@ -84,7 +85,7 @@ export function foldersAbove(paths: Iterable<string>): Set<string> {
   return folders;
 }
 
-export function problemOf(item: string, error: unknown): SyncProblem {
+export function problemOf(item: string, error: unknown): SyncProblem & { readonly code: TroubleCode } {
   const code = codeOf(error) ?? 'failed';
   return { item, code: /^E[A-Z]+$/.test(code) ? 'local-file' : code, reason: explain(error) };
 }

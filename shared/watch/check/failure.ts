@@ -1,6 +1,7 @@
 import { findObstacle, type ObstacleContext } from '../../obstacles/find-obstacle.ts';
 import { DAY } from '../../text/duration.ts';
 import { codeOf, messageOf } from '../../trouble.ts';
+import type { TroubleCode } from '../../trouble-code.ts';
 import type { WatchFailure, WatchState } from '../state.ts';
 import type { FetchedPage } from './fetch-page.ts';
 import type { CheckOutcome } from './outcome.ts';
@@ -11,7 +12,7 @@ export interface FailureCause extends Pick<WatchFailure, 'code' | 'message' | 'm
 }
 
 /** These failures last until the user acts, so they raise an alert at once. */
-const NEEDS_USER = new Set([
+const NEEDS_USER = new Set<TroubleCode>([
   'signed-out',
   'no-access',
   'moved',
