@@ -1,7 +1,7 @@
 import { type ConvertedSnapshot, convertSnapshot } from '../formats/convert.ts';
 import type { Snapshot } from '../html/snapshot.ts';
 import { Trouble } from '../trouble.ts';
-import type { DetailedChange } from './change.ts';
+import type { Change, DetailedChange } from './change.ts';
 import { align, EDIT_SIMILARITY } from './match/align.ts';
 import { changeOf, type Difference, replacementsOf } from './match/word-diff.ts';
 import { type PageContent, readConverted, type SnapshotContent, withTitleLine } from './read/content.ts';
@@ -15,6 +15,8 @@ export interface Comparison<Content extends PageContent = SnapshotContent> {
   readonly changes: readonly DetailedChange[];
   /** The token-level detail of each change, in the same order. */
   readonly differences: readonly Difference[];
+  /** What differs but does not count, such as a token in an address. It raises no alert. */
+  readonly minor: readonly Change[];
   readonly before: Content;
   readonly after: Content;
 }
@@ -48,6 +50,7 @@ function unchanged(converted: ConvertedSnapshot, rules: Rules): Comparison {
     changed: false,
     changes: [],
     differences: [],
+    minor: [],
     get before(): SnapshotContent {
       return read();
     },
@@ -75,7 +78,7 @@ export function compareContent<Content extends PageContent>(before: Content, aft
     .filter((alignment) => alignment.after || !becameIgnored(alignment.before as Passage))
     .map((alignment) => ({ ...alignment, replacements: replacementsOf(alignment) }))
     .filter(({ replacements }) => replacements.some(({ added }) => added.length > 0 || !after.rules.additionsOnly));
-  return { changed: differences.length > 0, changes: differences.map(changeOf), differences, before, after };
+  return { changed: differences.length > 0, changes: differences.map(changeOf), differences, minor: [], before, after };
 }
 
 /** Tells whether a passage only seems removed, because an edit gave it an ignored word. */
