@@ -6,7 +6,8 @@ const LOGIN = /((?::\/\/|["'](?!mailto:)\w)[^\s/:@"'[]*):(?!\/\/|\d+[/\s.,:"')]|
 /** `ann:secret@example.org` as a word of its own, as when it was given in place of a file. */
 const LOGIN_WITHOUT_SCHEME = /((?:^|\s)(?!mailto:)\w[^\s/:@"'[]+):(?!\/\/|<|\d+[/\s.,:"')])\S{1,500}@/g;
 /** In `ann:12/x@example.org`, `ann:12` is taken for a login, because a host's name would have a dot. */
-const LOGIN_LIKE_PORT = /((?:^|[\s"']|:\/\/)(?!localhost:)[\w-]+):\d+\/[^\s/@]+@/g;
+const LOGIN_LIKE_PORT =
+  /((?:^|[\s"']|:\/\/)(?!localhost:)[\w-]+):\d+\/[^\s/@]+@(?=[a-z][\w-]*\.[a-z]|\d+\.\d+\.\d+\.\d)/gi;
 
 /** Masks the password of each address that a message quotes. */
 export function maskPasswords(message: string): string {

@@ -70,9 +70,6 @@ export async function launchBrowser(
   if (status) await Promise.race([stderrClosed, sleep(2000, undefined, { ref: false })]);
   for (const pipe of browser.stdio) pipe?.destroy();
   if (status && !browser.killed) {
-    throw new Trouble(
-      'browser-failed',
-      `${program} ended with status ${status}. It stderrClosed:\n${stderrTail.trim()}`,
-    );
+    throw new Trouble('browser-failed', `${program} ended with status ${status}. It said:\n${stderrTail.trim()}`);
   }
 }

@@ -20,12 +20,13 @@ export function parseWebUrl(typed: string): URL {
 
 /**
  * `http://ann:12#34@example.org` parses, but as the host `ann` with the password in its port and fragment. With a slash,
- * as in `ann:12/x@example.org`, it could be a real path, so that counts only if the host has no dot.
+ * as in `ann:12/x@example.org`, it could be a real path, so that counts only if a host's name follows the `@`
+ * and none precedes it.
  */
 export function hasUnescapedPassword(address: string): boolean {
   return (
     /^[^/]*\/\/[^/?#:[]*:(?:[^/?#]*[?#\\]|\/).*@/s.test(address) ||
-    /^[^/]*\/\/(?!localhost:)[^/?#:[.]+:\d+\/[^/?#@]+@/i.test(address)
+    /^[^/]*\/\/(?!localhost:)[^/?#:[.]+:\d+\/[^/?#@]+@(?=[a-z][\w-]*\.[a-z]|\d+\.\d+\.\d+\.\d)/i.test(address)
   );
 }
 

@@ -43,6 +43,8 @@ test.each([
   'http://localhost:81/logo@2x.png',
   'http://example.org:81/pkg@1.2',
   'http://nas:81/@ann',
+  'http://nas:81/logo@2x.png',
+  'http://nas:81/pkg@1.2',
   'http://nas:81/users/ann@example.org',
 ])('the @ in the path of %s is not taken for a login', (url) => {
   expect(parseWebUrl(url).href).toBe(url);
