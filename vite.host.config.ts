@@ -6,6 +6,7 @@ const notices = licenceNotices();
 
 /** The library reads these Asian charset tables only when a page needs them, which bundling would undo. */
 const CHARSET_TABLES = 'multi-byte.encodings.json';
+const UNDICI_AGENT_ONLY = "export { default as Agent } from './lib/dispatcher/agent.js';";
 
 // CommonJS, because Node's module loader alone would use up half of the start-up budget.
 export default defineConfig({
@@ -19,6 +20,9 @@ export default defineConfig({
       name: 'sitewake-command',
       enforce: 'pre',
       resolveId: (id) => (id === `./${CHARSET_TABLES}` ? { id, external: true } : undefined),
+      // undici's entry is CommonJS, which cannot be tree-shaken. Loading its fetch, WebSocket and mocks would add 45 ms to
+      // every command that makes a request.
+      load: (id) => (/[\\/]undici[\\/]index\.js$/.test(id) ? UNDICI_AGENT_ONLY : undefined),
       generateBundle() {
         this.emitFile({ type: 'asset', fileName: 'package.json', source: '{ "type": "commonjs" }\n' });
         const source = readFileSync(`node_modules/@exodus/bytes/fallback/${CHARSET_TABLES}`);
