@@ -36,6 +36,6 @@ async function queueReport(id: string, listed: ListedWatch, outcome: CheckOutcom
   const time = new Date(outcome.state.checkedAt ?? 0).toISOString().replace(/[:.]/g, '');
   const page = isMailed ? undefined : `${listed.id}-${time}.html`;
   if (page) await store.writePage(page, standalonePage(shown, { color: watch.color }));
-  const summary = outcome.comparison && summarize(outcome.comparison.changes);
+  const summary = outcome.comparison && summarize(outcome.comparison);
   await store.unreported.put({ id, watch: listed.id, summary, page });
 }

@@ -1,5 +1,5 @@
 import type { DiffPiece } from '../diff/change.ts';
-import { textWithout } from '../diff/show/summary.ts';
+import { textWithout } from '../diff/show/excerpt.ts';
 import { count, shorten } from '../text/format.ts';
 import { oneLine } from '../text/one-line.ts';
 import type { Alert } from './message.ts';
@@ -19,16 +19,18 @@ export function headlineOf({ name, kind }: Alert): string {
 /** What an alert says beyond its name and link, as plain lines of at most `maxLength` characters in all. */
 export function detailsOf({ summary = '', changes = [] }: Alert, maxLength: number): string {
   if (changes.length === 0) return shorten(summary, maxLength);
+  // A long list is cut off, so the summary goes first. A single change needs none.
+  const lead = changes.length > 1 && summary ? [shorten(summary, Math.floor(maxLength / 2))] : [];
   const shown: string[] = [];
   const rest = (): string => `… and ${count(changes.length - shown.length, 'more change')}`;
-  let left = maxLength - rest().length - 2;
+  let left = maxLength - rest().length - 4 - lead.join('').length;
   for (const change of changes) {
     const text = describeChange(change, Math.floor(maxLength / 2) - 40);
     left -= text.length + 2;
-    if (left < 0) return [...shown, rest()].join('\n\n');
+    if (left < 0) return [...lead, ...shown, rest()].join('\n\n');
     shown.push(text);
   }
-  return shown.join('\n\n');
+  return [...lead, ...shown].join('\n\n');
 }
 
 function describeChange({ kind, excerpt }: NonNullable<Alert['changes']>[number], length: number): string {
@@ -40,10 +42,12 @@ function describeChange({ kind, excerpt }: NonNullable<Alert['changes']>[number]
 
 /**
  * Web Secretary's `Name - 4 Sep 98 (Fri)`, in local time. For a failure or recovery, the headline replaces the name.
+ * A change's summary comes last, so that mail filters written for Web Secretary still match.
  */
 export function subjectOf(alert: Alert): string {
   const [weekday, month, day, year = ''] = new Date(alert.at).toDateString().split(' ');
   const isPage = alert.kind === 'changed' || alert.kind === 'page';
   const what = isPage ? oneLine(alert.name) : `${alert.kind === 'failed' ? 'Warning: ' : ''}${headlineOf(alert)}`;
-  return `${what} - ${Number(day)} ${month} ${year.slice(-2)} (${weekday})`;
+  const news = alert.kind === 'changed' && alert.summary ? `: ${oneLine(alert.summary)}` : '';
+  return `${what} - ${Number(day)} ${month} ${year.slice(-2)} (${weekday})${news}`;
 }

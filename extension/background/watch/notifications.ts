@@ -60,7 +60,7 @@ export async function notifyOutcome(
     }
   }
   if (status === 'changed' && comparison && (await changeNotifications.get())) {
-    await notifier('changes', id, headline('changed'), summarize(comparison.changes));
+    await notifier('changes', id, headline('changed'), summarize(comparison));
   }
 }
 

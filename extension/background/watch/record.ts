@@ -46,7 +46,7 @@ export async function recordCheck(
     const previous = await tx.objectStore('histories').get(id);
     // The clock may have been set back.
     const at = Math.max(packed.at, (previous?.versions.at(-1)?.at ?? 0) + 1);
-    const summary = comparison && (summarize(comparison.changes) || 'Changed');
+    const summary = comparison && summarize(comparison);
     const hasConditions = Object.values(watch.conditions ?? {}).some((value) => value !== undefined);
     let history = withVersion(previous, { at, size: packed.gzip.length, summary }, hasConditions);
     if (status === 'new' && unreadVersions(history).length === 0) history = { ...history, readAt: at };

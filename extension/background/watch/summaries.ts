@@ -15,8 +15,14 @@ export function summarizeAgain(id: string): Promise<void> {
     const [row, history] = await Promise.all([getWatch(id), getHistory(id)]);
     if (!row || !history) return;
     const times = history.versions.map(({ at }) => at);
-    const diffs = await diffVersions(id, times, rulesOf(row.watch));
-    const found = new Map(diffs.map(({ at, changes }) => [at, changes.length > 0 ? summarize(changes) : '']));
+    const found = new Map(
+      await diffVersions(
+        id,
+        times,
+        rulesOf(row.watch),
+        (comparison, at) => [at, comparison.changed ? summarize(comparison) : ''] as const,
+      ),
+    );
     const summaryOf = ({ at, summary }: Version): string | undefined =>
       summary === undefined || !times.includes(at) ? summary : (found.get(at) ?? OTHER_REGIONS);
     await changeHistories([id], ({ versions }) => ({

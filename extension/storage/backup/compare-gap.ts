@@ -11,7 +11,7 @@ export async function compareGap({ id, from, to }: HistoryGap): Promise<void> {
   if (!row) return;
   const { comparison } = await compareWithBaseline({ watch: row.watch, state: {} }, before, after, to);
   if (!comparison) return;
-  const summary = summarize(comparison.changes) || 'Changed';
+  const summary = summarize(comparison);
   await changeHistories([id], ({ versions, readAt }) => ({
     versions: versions.map((version) => (version.at === to ? { ...version, summary } : version)),
     readAt: readAt > to ? readAt : Math.min(readAt, from),

@@ -7,7 +7,8 @@ import {
   type HighlightColor,
 } from '../../../shared/diff/change.ts';
 import { compareSnapshots } from '../../../shared/diff/compare.ts';
-import { excerpt } from '../../../shared/diff/show/summary.ts';
+import { excerpt } from '../../../shared/diff/show/excerpt.ts';
+import { summarize } from '../../../shared/diff/show/summary.ts';
 import { withDefaultCharset } from '../../../shared/html/decode.ts';
 import type { Snapshot } from '../../../shared/html/snapshot.ts';
 import { LIMITS } from '../../../shared/limits.ts';
@@ -99,7 +100,11 @@ async function diff(oldFile: string, newFile: string, options: DiffCommandOption
   }
   const { changed, changes } = comparison;
   if (options.json)
-    printJson({ changed, changes: changes.map(({ kind, before, after }) => ({ kind, before, after })) });
+    printJson({
+      changed,
+      summary: summarize(comparison),
+      changes: changes.map(({ kind, before, after }) => ({ kind, before, after })),
+    });
   else printChanges(changes);
   process.exitCode = changed ? 1 : 0;
 }

@@ -1,8 +1,9 @@
 import type { Alert, AlertKind, OutboxMessage } from '../../delivery/message.ts';
 import { type Comparison, compareSnapshots } from '../../diff/compare.ts';
 import { visibleText } from '../../diff/read/content.ts';
+import { excerpt } from '../../diff/show/excerpt.ts';
 import { highlightPage } from '../../diff/show/highlight.ts';
-import { excerpt, summarize } from '../../diff/show/summary.ts';
+import { summarize } from '../../diff/show/summary.ts';
 import { withoutLogin } from '../../net/address.ts';
 import type { CheckOutcome } from '../check/outcome.ts';
 import { rulesOf } from '../ignore-words.ts';
@@ -28,7 +29,7 @@ function alertOf(watch: Watch, kind: AlertKind, outcome: CheckOutcome, shown?: C
     ...change,
     excerpt: excerpt({ pieces, context }),
   }));
-  return { ...alert, summary: summarize(shown.changes), changes };
+  return { ...alert, summary: summarize(shown), changes };
 }
 
 /** One message for each alert and recipient. Only recipients who may get content get more than the name and link. */

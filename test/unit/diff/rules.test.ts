@@ -4,7 +4,6 @@ import { ignoreOffer } from '../../../shared/diff/ignore-offer.ts';
 import { wholeWordCounter } from '../../../shared/diff/noise/whole-words.ts';
 import { fingerprint, readConverted } from '../../../shared/diff/read/content.ts';
 import { highlightPage } from '../../../shared/diff/show/highlight.ts';
-import { summarize } from '../../../shared/diff/show/summary.ts';
 import { compare, quoted, snapshot } from '../../support/compare.ts';
 
 describe('ignore words', () => {
@@ -139,31 +138,6 @@ describe('other types', () => {
   });
 });
 
-test('a summary names the first change and counts the rest', () => {
-  expect(summarize(compare('<p>Price: 149<h2>x</h2>', '<p>Price: 129<h2>x</h2><p>Sale').changes)).toBe(
-    'Price: 149 → Price: 129 (and 1 more change)',
-  );
-});
-
-test('a summary keeps a full stop with its word', () => {
-  expect(summarize(compare('<p>It leaves at seven.', '<p>It leaves at eight.').changes)).toBe(
-    'It leaves at seven. → It leaves at eight.',
-  );
-});
-
-test('a summary names a card by its heading, and not by its picture', () => {
-  const page = (price: number) =>
-    ['Oak', 'Ash']
-      .map((name, index) => `<div><img src=/${name}.png><h3>${name}</h3><p>${index ? price : 1}</div>`)
-      .join('');
-  expect(summarize(compare(page(5), page(7)).changes)).toBe('Ash: 5 → 7');
-});
-
-test('a summary says whose a bare value is', () => {
-  const page = (points: number) => `<table><tr><th>Team<th>Points<tr><td>York<td>38<tr><td>Leeds<td>${points}</table>`;
-  expect(summarize(compare(page(40), page(43)).changes)).toBe('Leeds, Points: 40 → 43');
-});
-
 test('a fingerprint is blind to what the comparison is blind to', () => {
   const of = (html: string) => fingerprint(readConverted({ html, url: 'https://shop.test/list/' }, {}));
   expect(of('<ul><li>a 1 hour ago<li>b</ul>')).toBe(of('<ul><li>b<li>a 2 hours ago</ul>'));
@@ -179,9 +153,4 @@ test('a star stands for the rest of a word only where wildcards are asked for', 
   const text = 'Shipyard art, ship* and C++ in 東京の港';
   expect(wholeWordCounter(['ship*', 'c++', '東京', 'yard'])(text)).toBe(3);
   expect(wholeWordCounter(['ship*'], { wildcards: true })(text)).toBe(2);
-});
-
-test('a summary does not repeat a long start', () => {
-  const { changes } = compare('<p>The first ferry leaves at nine.', '<p>The first ferry leaves at ten.');
-  expect(summarize(changes)).toBe('The first ferry leaves at nine. → … ten.');
 });

@@ -12,7 +12,10 @@ export interface VersionSpan {
 
 async function transientChangesIn({ id, times, rules }: VersionSpan): Promise<TransientChange[]> {
   // Removals are needed even with "additions only", to see that an addition went again.
-  const diffs = await diffVersions(id, times, { ...rules, additionsOnly: false });
+  const diffs = await diffVersions(id, times, { ...rules, additionsOnly: false }, ({ changes }, at) => ({
+    at,
+    changes,
+  }));
   return findTransientChanges(diffs).filter(({ was }) => was === 'there' || !rules.additionsOnly);
 }
 

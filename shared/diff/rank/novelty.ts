@@ -1,0 +1,29 @@
+import { hashOf, mixHash } from '../../hash.ts';
+import type { Passage } from '../read/passage.ts';
+
+/** Scripts without spaces are compared by character. */
+const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{N}\p{M}]+/gu;
+/** The start of a passage is enough to recognise it. */
+const SAMPLE_LENGTH = 1500;
+
+/** The hashes of each run of three words in a passage, or of all its words when it has fewer. */
+function shinglesOf({ block }: Passage): number[] {
+  const words = (block.raw.slice(0, SAMPLE_LENGTH).toLowerCase().match(WORD) ?? []).map((word) => hashOf(word));
+  const runs = words.length < 3 ? [words] : words.slice(2).map((_, at) => words.slice(at, at + 3));
+  // Small integers are stored without allocation.
+  return runs.map((run) => run.reduce(mixHash, 0) >> 2);
+}
+
+/**
+ * Tells how much of a passage's wording is not in `others`, from 0 to 1. A paragraph that was only moved, split or given
+ * other markup has none, although the comparison reports it as removed and added.
+ */
+export function noveltyAgainst(others: readonly Passage[]): (passage: Passage) => number {
+  const known = new Set<number>();
+  for (const passage of others) for (const shingle of shinglesOf(passage)) known.add(shingle);
+  return (passage) => {
+    if (known.size === 0) return 1;
+    const shingles = shinglesOf(passage);
+    return shingles.filter((shingle) => !known.has(shingle)).length / shingles.length;
+  };
+}

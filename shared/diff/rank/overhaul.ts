@@ -1,0 +1,66 @@
+import { type Block, type Box, isBox } from '../../blocks/block.ts';
+import type { Comparison } from '../compare.ts';
+import type { Passage } from '../read/passage.ts';
+import { type PagePart, proseLength } from './page-parts.ts';
+
+/** A change to the page as a whole: to most of its wording, to its markup and menus, or to both. */
+export type Overhaul = 'rewritten' | 'redesigned' | 'redesigned and rewritten';
+
+interface Evidence {
+  readonly partBefore: (block: Block) => PagePart;
+  readonly partAfter: (block: Block) => PagePart;
+  readonly parts: readonly PagePart[];
+  readonly novelty: Readonly<Record<'before' | 'after', (passage: Passage) => number>>;
+}
+
+type Versions = Pick<Comparison, 'before' | 'after' | 'differences'>;
+
+/** Fewer changes than this are quicker to read than to call an overhaul. */
+const MIN_CHANGES = 8;
+/** Shorter blocks are labels, values and headlines, which get replaced without anything being rewritten. */
+const PARAGRAPH_LENGTH = 80;
+/** How many paragraphs and elements are sampled. */
+const SAMPLE_SIZE = 1000;
+
+export function overhaulOf(versions: Versions, evidence: Evidence): Overhaul | undefined {
+  if (versions.differences.length < MIN_CHANGES) return undefined;
+  const isRewritten = (['before', 'after'] as const).every((side) => rewordedShare(versions, evidence, side) > 0.4);
+  if (!isRedesigned(versions, evidence)) return isRewritten ? 'rewritten' : undefined;
+  return isRewritten ? 'redesigned and rewritten' : 'redesigned';
+}
+
+/** The share of one version's main text whose wording the other version lacks. 0 when that text is not prose. */
+function rewordedShare(versions: Versions, evidence: Evidence, side: 'before' | 'after'): number {
+  const partOf = side === 'before' ? evidence.partBefore : evidence.partAfter;
+  const main = versions[side].passages.slice(0, SAMPLE_SIZE).filter(({ block }) => partOf(block) === 'main');
+  const paragraphs = main.filter(({ block }) => proseLength(block) >= PARAGRAPH_LENGTH && !block.preformatted);
+  const lengthOf = (passages: readonly Passage[]): number =>
+    passages.reduce((sum, { block }) => sum + block.raw.length, 0);
+  // A front page has a linked headline for each teaser. Its stories are replaced, not rewritten.
+  const headlines = main.filter(({ block }) => block.raw.length > 20 && proseLength(block) < 5);
+  if (lengthOf(paragraphs) <= lengthOf(main) / 2 || headlines.length >= paragraphs.length * 0.8) return 0;
+  const untouched = new Set(paragraphs);
+  let reworded = 0;
+  for (const { [side]: passage } of versions.differences)
+    if (passage && untouched.delete(passage)) reworded += evidence.novelty[side](passage) * passage.block.raw.length;
+  return reworded / lengthOf(paragraphs);
+}
+
+/** Most class names are new, and the menus changed too. A release alone renames generated classes and keeps the menus. */
+function isRedesigned({ before, after }: Versions, { parts }: Evidence): boolean {
+  if (parts.filter((part) => part !== 'main').length < MIN_CHANGES) return false;
+  const [older, newer] = [markupOf(before.root), markupOf(after.root)];
+  const kept = [...newer].filter((name) => older.has(name)).length;
+  return kept < (older.size + newer.size) / 2 / 2;
+}
+
+/** The class names of a page's elements, without the digits and hashes that a build adds to them. */
+function markupOf(root: Box): Set<string> {
+  const names = new Set<string>();
+  const boxes = [root];
+  for (const { className, children } of boxes) {
+    for (const name of className.split(/\s+/)) names.add(name.replace(/(?:__|[_-](?=[a-z]*\d)|\d).*/i, ''));
+    for (const child of children) if (isBox(child) && boxes.length < SAMPLE_SIZE * 5) boxes.push(child);
+  }
+  return names;
+}

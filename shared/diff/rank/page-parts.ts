@@ -1,0 +1,115 @@
+import { type Block, type Box, isBox } from '../../blocks/block.ts';
+import { PARSED_PAGE } from '../../blocks/node-reader.ts';
+import type { PageNode } from '../../html/tree.ts';
+import type { SnapshotContent } from '../read/content.ts';
+
+/**
+ * Where a block lies. `menu` is what a site repeats on every page: navigation, the footer and dialogs. `margin` is what
+ * else surrounds the main content, such as a banner or a sidebar, and may still hold news.
+ */
+export type PagePart = 'main' | 'margin' | 'menu';
+
+const MENU = /^(?:nav|navigation|menu|menubar|search|dialog|alertdialog|contentinfo)$/;
+const MARGIN = /^(?:aside|complementary|banner)$/;
+/** Ids and class names are a first guess, for pages without landmarks. `has-menu` names no menu. */
+const MARGIN_NAME =
+  /(?<!has|with|no)(?:^|[\s_-])(?:nav(?:bar|igation)?|menu|breadcrumbs?|footer|masthead|banner|top-?bar|side-?bar|related|promo|consent|cookies?-?(?:bar|notice|modal|popup))(?:$|[\s_-])/i;
+/** A page with less prose than this is too short to tell its main content by where the prose is. */
+const MIN_PROSE = 1000;
+/** The share of a page's prose that its main content holds, where no landmark says which part that is. */
+const MAIN_SHARE = 0.75;
+/** A link that is longer than this is a headline rather than an item of a menu. */
+const MENU_ITEM_LENGTH = 35;
+
+/** Tells the part of the page that each block is in. Everything in a region that the user picked is main content. */
+export function pagePartFinder({ root, rules }: SnapshotContent): (block: Block) => PagePart {
+  if (rules.only?.length) return () => 'main';
+  const { prose, landmarks } = surveyOf(root);
+  const proseIn = (box: Box): number => prose.get(box) ?? 0;
+  const total = proseIn(root);
+  const marked = landmarks.filter((box) => proseIn(box) >= total / 10);
+  const mains = new Set(marked.length > 0 ? marked : [total < MIN_PROSE ? root : proseContainer(root, proseIn)]);
+  const parts = new Map<Box, PagePart>();
+
+  function partOf(box: Box): PagePart {
+    let part = parts.get(box);
+    if (part) return part;
+    const outer = box.parent ? partOf(box.parent) : 'margin';
+    // Whatever it is called, an element that holds most of a long page is no menu.
+    const holdsPage = total >= MIN_PROSE && proseIn(box) > total / 2;
+    if (mains.has(box)) part = 'main';
+    else part = outer === 'menu' || holdsPage ? outer : (declaredPart(box) ?? outer);
+    parts.set(box, part);
+    return part;
+  }
+
+  return (block) => {
+    const part = partOf(block.box);
+    return (part === 'margin' || leadsWithinPage(block)) && isMenuItem(block) ? 'menu' : part;
+  };
+}
+
+/** The length of a block's text outside its links. */
+export function proseLength({ raw, marks }: Block): number {
+  let length = raw.length;
+  for (const { kind, start, end } of marks) if (kind === 'link') length -= end - start;
+  return Math.max(0, length);
+}
+
+/** "Skip to content" and the entries of a table of contents. A heading may link to itself. */
+function leadsWithinPage({ marks, box }: Block): boolean {
+  return marks.some(({ kind, value }) => kind === 'link' && /^#./.test(value)) && !/^h[1-6]$/.test(box.tag);
+}
+
+function isMenuItem(block: Block): boolean {
+  const links = block.marks.filter(({ kind }) => kind === 'link').length;
+  return links > 0 && proseLength(block) < block.raw.length / 2 && block.raw.trim().length < links * MENU_ITEM_LENGTH;
+}
+
+/** How much prose each box holds, and the boxes that are marked as the main content. */
+function surveyOf(root: Box): { prose: Map<Box, number>; landmarks: Box[] } {
+  const prose = new Map<Box, number>();
+  const landmarks: Box[] = [];
+  function visit(box: Box): number {
+    let length = 0;
+    for (const child of box.children) length += isBox(child) ? visit(child) : proseLength(child);
+    const isLandmark = box.tag === 'main' || box.role === 'main';
+    if (isLandmark) landmarks.push(box);
+    // Leaving out the small boxes keeps the map small on a table of a million cells.
+    if (isLandmark || box === root || length >= MIN_PROSE / 2) prose.set(box, length);
+    return length;
+  }
+  visit(root);
+  return { prose, landmarks };
+}
+
+/** The innermost element that holds most of the prose. A paragraph, list or table is only a piece of the content. */
+function proseContainer(root: Box, proseIn: (box: Box) => number): Box {
+  const holdsMost = (child: Box | Block): child is Box =>
+    isBox(child) && proseIn(child) >= proseIn(root) * MAIN_SHARE && !/^(?:p|pre|[oud]l|table)$/.test(child.tag);
+  let box = root;
+  for (let inner = box.children.find(holdsMost); inner; inner = box.children.find(holdsMost)) box = inner;
+  return box;
+}
+
+/** The part that an element's tag, role or name says it is. */
+function declaredPart(box: Box): PagePart | undefined {
+  const { tag, role = '', className, node } = box;
+  if (tag === '' || tag === 'html' || tag === 'body') return undefined;
+  if (MENU.test(tag) || MENU.test(role)) return 'menu';
+  if (MARGIN.test(tag) || MARGIN.test(role)) return 'margin';
+  if (tag === 'footer') return isInContent(box) ? 'margin' : 'menu';
+  if (tag === 'header') return isInContent(box) ? undefined : 'margin';
+  const names = `${className} ${PARSED_PAGE.attribute(node as PageNode, 'id') ?? ''}`.replace(
+    /(?<=[a-z])(?=[A-Z])/g,
+    '-',
+  );
+  // A restaurant's `menu` and a card's `footer` are content, so a name alone makes no menu: it takes links too.
+  return MARGIN_NAME.test(names) ? 'margin' : undefined;
+}
+
+/** The header or footer of an article is not that of the site. */
+function isInContent({ parent }: Box): boolean {
+  for (let box = parent; box; box = box.parent) if (/^(?:main|article)$/.test(box.role ?? box.tag)) return true;
+  return false;
+}

@@ -1,0 +1,97 @@
+import type { DetailedChange } from '../change.ts';
+import type { Comparison } from '../compare.ts';
+import type { Difference } from '../match/word-diff.ts';
+import type { Passage } from '../read/passage.ts';
+import { isDateLine, SENTENCE_WORDS, wordsOf } from './edit-weight.ts';
+import { type Edit, leadingEdit } from './edits.ts';
+import { noveltyAgainst } from './novelty.ts';
+import { type Overhaul, overhaulOf } from './overhaul.ts';
+import { type PagePart, pagePartFinder } from './page-parts.ts';
+
+export interface Ranking {
+  /** The index of the change that matters most. */
+  readonly lead: number;
+  /** The part of the page that each change is in. */
+  readonly parts: readonly PagePart[];
+  readonly overhaul?: Overhaul;
+}
+
+/** These put a sentence in a banner between a word and a date line of the main content, and a menu's below both. */
+const PART_WEIGHTS: Readonly<Record<PagePart, number>> = { main: 1, margin: 0.06, menu: 0.005 };
+const DATE_LINE = 0.3;
+const RENUMBERING = 0.1;
+const MOVED = 0.1;
+/** Any words of the page, even a menu's, come before an address. */
+const ADDRESS = 0.0001;
+/** How many changes are weighed, those of the main content first. It bounds the cost on a huge page. */
+const MAX_WEIGHED = 1000;
+
+/** Finds the news among a comparison's changes. */
+export function rankChanges({ changes, differences, before, after }: Comparison): Ranking {
+  if (changes.length === 0) return { lead: 0, parts: [] };
+  const [partBefore, partAfter] = [pagePartFinder(before), pagePartFinder(after)];
+  const parts = differences.map((each) =>
+    each.after ? partAfter(each.after.block) : partBefore((each.before as Passage).block),
+  );
+  if (changes.length === 1) return { lead: 0, parts };
+
+  // Each side has its own quota, because a rewrite lists all its removals before its additions.
+  const sample = (side: 'before' | 'after'): number[] =>
+    (['main', 'margin', 'menu'] as const)
+      .flatMap((part) => indexesWhere(differences, (each, at) => parts[at] === part && each[side] !== undefined))
+      .slice(0, MAX_WEIGHED);
+  const [older, newer] = [sample('before'), sample('after')];
+  const novelty = {
+    before: noveltyAgainst(newer.map((index) => differences[index]?.after as Passage)),
+    after: noveltyAgainst(older.map((index) => differences[index]?.before as Passage)),
+  };
+
+  let [lead, best] = [0, 0];
+  for (const index of [...new Set([...older, ...newer])].sort((a, b) => a - b)) {
+    const [change, difference] = [changes[index] as DetailedChange, differences[index] as Difference];
+    const edit = leadingEdit(change, difference);
+    let weight = edit ? weightOf(edit, difference) : ADDRESS;
+    if (edit && (change.kind !== 'changed' || edit.pieces.some(isLong))) {
+      const isRemoval = edit.pieces.every(({ kind }) => kind !== 'added');
+      const share = isRemoval
+        ? novelty.before(difference.before as Passage)
+        : novelty.after(difference.after as Passage);
+      // The rest of an edited block is old wording, so only a block with next to nothing new is known to have moved.
+      const needed = change.kind === 'changed' ? 0.05 : 0.6;
+      weight *= Math.max(MOVED, Math.min(1, share / needed));
+    }
+    weight *= PART_WEIGHTS[parts[index] as PagePart];
+    if (weight > best) [lead, best] = [index, weight];
+  }
+  return {
+    lead,
+    parts,
+    overhaul: overhaulOf({ before, after, differences }, { partBefore, partAfter, parts, novelty }),
+  };
+}
+
+function weightOf({ pieces, lead, trail, weight }: Edit, { before, after }: Difference): number {
+  const { text, block } = (after ?? before) as Passage;
+  const changed = pieces.map((piece) => (piece.kind === 'same' ? '' : piece.text)).join(' ');
+  // In a table, a date or a number is the value of its row.
+  if (!block.cell && isDateLine(text, changed)) return Math.min(weight, DATE_LINE);
+  const isNumbering = /^[\d.\s]*$/.test(lead + changed) && /^(?:\.\d+)*[.)]\s/.test(trail);
+  if (isNumbering || /^(?:\s*\[number \w+\])+\s*$/.test(changed)) return RENUMBERING;
+  if (before && after) {
+    // A sentence says more than a label or a counter with the same edit.
+    return weight * (wordsOf(text.slice(0, 200)).length < 4 && weight < SENTENCE_WORDS ? 0.7 : 1);
+  }
+  // In a block that is wholly new or gone, a number or a "not" has replaced nothing.
+  return Math.min(weight, wordsOf(changed).length * (after ? 1 : 0.6));
+}
+
+function isLong({ text }: { text: string }): boolean {
+  return text.length > 60;
+}
+
+function indexesWhere<Item>(items: readonly Item[], test: (item: Item, index: number) => boolean): number[] {
+  const indexes: number[] = [];
+  for (let index = 0; index < items.length && indexes.length < MAX_WEIGHED; index++)
+    if (test(items[index] as Item, index)) indexes.push(index);
+  return indexes;
+}
