@@ -2,11 +2,11 @@
 
 /** From this many words on, an edit is a statement of its own. More add nothing, so the first such edit leads. */
 export const SENTENCE_WORDS = 12;
-const REMOVED_WORD = 0.6;
+export const REMOVED_WORD = 0.6;
 const SPELLING = 0.2;
 const NUMBER = 6;
 /** A price, a percentage or a negation changes what a sentence says, and outweighs a new sentence. */
-const REVERSAL = SENTENCE_WORDS + 2;
+export const REVERSAL = SENTENCE_WORDS + 2;
 
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]{1,2}|\p{sc=Thai}{1,4}|[\p{L}\p{N}\p{M}]+(?:['’.,:]\p{N}+|['’]\p{L}+)*/gu;

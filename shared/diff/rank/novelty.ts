@@ -9,9 +9,10 @@ const SAMPLE_LENGTH = 1500;
 /** The hashes of each run of three words in a passage, or of all its words when it has fewer. */
 function shinglesOf({ block }: Passage): number[] {
   const words = (block.raw.slice(0, SAMPLE_LENGTH).toLowerCase().match(WORD) ?? []).map((word) => hashOf(word));
-  const runs = words.length < 3 ? [words] : words.slice(2).map((_, at) => words.slice(at, at + 3));
-  // Small integers are stored without allocation.
-  return runs.map((run) => run.reduce(mixHash, 0) >> 2);
+  // The shift makes small integers, which are stored without allocation.
+  const shingleAt = (at: number): number =>
+    mixHash(mixHash(words[at] ?? 0, words[at + 1] ?? 0), words[at + 2] ?? 0) >> 2;
+  return words.length < 3 ? [shingleAt(0)] : words.slice(2).map((_, at) => shingleAt(at));
 }
 
 /**
@@ -19,10 +20,11 @@ function shinglesOf({ block }: Passage): number[] {
  * other markup has none, although the comparison reports it as removed and added.
  */
 export function noveltyAgainst(others: readonly Passage[]): (passage: Passage) => number {
-  const known = new Set<number>();
-  for (const passage of others) for (const shingle of shinglesOf(passage)) known.add(shingle);
+  let cached: Set<number> | undefined;
   return (passage) => {
-    if (known.size === 0) return 1;
+    if (others.length === 0) return 1;
+    cached ??= new Set(others.flatMap(shinglesOf));
+    const known = cached;
     const shingles = shinglesOf(passage);
     return shingles.filter((shingle) => !known.has(shingle)).length / shingles.length;
   };

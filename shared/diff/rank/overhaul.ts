@@ -16,7 +16,10 @@ interface Evidence {
 type Versions = Pick<Comparison, 'before' | 'after' | 'differences'>;
 
 /** Fewer changes than this are quicker to read than to call an overhaul. */
-const MIN_CHANGES = 8;
+const MIN_CHANGES = 4;
+const MIN_MENU_CHANGES = 8;
+/** A page is rewritten when each version has this share of its wording to itself. */
+const REWRITTEN_SHARE = 0.4;
 /** Shorter blocks are labels, values and headlines, which get replaced without anything being rewritten. */
 const PARAGRAPH_LENGTH = 80;
 /** How many paragraphs and elements are sampled. */
@@ -24,13 +27,13 @@ const SAMPLE_SIZE = 1000;
 
 export function overhaulOf(versions: Versions, evidence: Evidence): Overhaul | undefined {
   if (versions.differences.length < MIN_CHANGES) return undefined;
-  const isRewritten = (['before', 'after'] as const).every((side) => rewordedShare(versions, evidence, side) > 0.4);
+  const isRewritten = (['before', 'after'] as const).every((side) => isReworded(versions, evidence, side));
   if (!isRedesigned(versions, evidence)) return isRewritten ? 'rewritten' : undefined;
   return isRewritten ? 'redesigned and rewritten' : 'redesigned';
 }
 
-/** The share of one version's main text whose wording the other version lacks. 0 when that text is not prose. */
-function rewordedShare(versions: Versions, evidence: Evidence, side: 'before' | 'after'): number {
+/** Whether one version's main content is prose, with much wording that the other version lacks. */
+function isReworded(versions: Versions, evidence: Evidence, side: 'before' | 'after'): boolean {
   const partOf = side === 'before' ? evidence.partBefore : evidence.partAfter;
   const main = versions[side].passages.slice(0, SAMPLE_SIZE).filter(({ block }) => partOf(block) === 'main');
   const paragraphs = main.filter(({ block }) => proseLength(block) >= PARAGRAPH_LENGTH && !block.preformatted);
@@ -38,20 +41,22 @@ function rewordedShare(versions: Versions, evidence: Evidence, side: 'before' | 
     passages.reduce((sum, { block }) => sum + block.raw.length, 0);
   // A front page has a linked headline for each teaser. Its stories are replaced, not rewritten.
   const headlines = main.filter(({ block }) => block.raw.length > 20 && proseLength(block) < 5);
-  if (lengthOf(paragraphs) <= lengthOf(main) / 2 || headlines.length >= paragraphs.length * 0.8) return 0;
-  const untouched = new Set(paragraphs);
-  let reworded = 0;
-  for (const { [side]: passage } of versions.differences)
-    if (passage && untouched.delete(passage)) reworded += evidence.novelty[side](passage) * passage.block.raw.length;
-  return reworded / lengthOf(paragraphs);
+  if (lengthOf(paragraphs) <= lengthOf(main) / 2 || headlines.length >= paragraphs.length * 0.8) return false;
+  const sampled = new Set(paragraphs);
+  const touched = versions.differences.flatMap(({ [side]: passage }) =>
+    passage && sampled.has(passage) ? [passage] : [],
+  );
+  const enough = lengthOf(paragraphs) * REWRITTEN_SHARE;
+  if (lengthOf(touched) <= enough) return false;
+  return touched.reduce((sum, each) => sum + evidence.novelty[side](each) * each.block.raw.length, 0) > enough;
 }
 
 /** Most class names are new, and the menus changed too. A release alone renames generated classes and keeps the menus. */
 function isRedesigned({ before, after }: Versions, { parts }: Evidence): boolean {
-  if (parts.filter((part) => part !== 'main').length < MIN_CHANGES) return false;
+  if (parts.filter((part) => part !== 'main').length < MIN_MENU_CHANGES) return false;
   const [older, newer] = [markupOf(before.root), markupOf(after.root)];
   const kept = [...newer].filter((name) => older.has(name)).length;
-  return kept < (older.size + newer.size) / 2 / 2;
+  return kept < (older.size + newer.size) / 4;
 }
 
 /** The class names of a page's elements, without the digits and hashes that a build adds to them. */

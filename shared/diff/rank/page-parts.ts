@@ -1,6 +1,6 @@
-import { type Block, type Box, isBox } from '../../blocks/block.ts';
+import { type Block, type Box, isBox, plainText } from '../../blocks/block.ts';
 import { PARSED_PAGE } from '../../blocks/node-reader.ts';
-import type { PageNode } from '../../html/tree.ts';
+import type { PageElement, PageNode } from '../../html/tree.ts';
 import type { SnapshotContent } from '../read/content.ts';
 
 /**
@@ -11,15 +11,20 @@ export type PagePart = 'main' | 'margin' | 'menu';
 
 const MENU = /^(?:nav|navigation|menu|menubar|search|dialog|alertdialog|contentinfo)$/;
 const MARGIN = /^(?:aside|complementary|banner)$/;
-/** Ids and class names are a first guess, for pages without landmarks. `has-menu` names no menu. */
-const MARGIN_NAME =
-  /(?<!has|with|no)(?:^|[\s_-])(?:nav(?:bar|igation)?|menu|breadcrumbs?|footer|masthead|banner|top-?bar|side-?bar|related|promo|consent|cookies?-?(?:bar|notice|modal|popup))(?:$|[\s_-])/i;
+/** Ids and class names are a first guess, for pages without landmarks. `has-sidebar` names no sidebar. */
+const named = (names: string): RegExp => new RegExp(`(?<!has|with|no)(?:^|[\\s_-])(?:${names})(?:$|[\\s_-])`, 'i');
+const MENU_NAME = named('nav(?:bar|igation)?|menu|breadcrumbs?|footer');
+const MARGIN_NAME = named(
+  'footer|masthead|banner|top-?bar|side-?bar|related|(?:cookies?|consent)-?(?:bar|notice|modal|popup|manager)',
+);
 /** A page with less prose than this is too short to tell its main content by where the prose is. */
 const MIN_PROSE = 1000;
 /** The share of a page's prose that its main content holds, where no landmark says which part that is. */
 const MAIN_SHARE = 0.75;
 /** A link that is longer than this is a headline rather than an item of a menu. */
 const MENU_ITEM_LENGTH = 35;
+const SAMPLED_BLOCKS = 20;
+const HEADING = /^h[1-6]$/;
 
 /** Tells the part of the page that each block is in. Everything in a region that the user picked is main content. */
 export function pagePartFinder({ root, rules }: SnapshotContent): (block: Block) => PagePart {
@@ -58,12 +63,21 @@ export function proseLength({ raw, marks }: Block): number {
 
 /** "Skip to content" and the entries of a table of contents. A heading may link to itself. */
 function leadsWithinPage({ marks, box }: Block): boolean {
-  return marks.some(({ kind, value }) => kind === 'link' && /^#./.test(value)) && !/^h[1-6]$/.test(box.tag);
+  return marks.some(({ kind, value }) => kind === 'link' && /^#./.test(value)) && !HEADING.test(box.tag);
 }
 
+/** Short links, a button or a picture. */
 function isMenuItem(block: Block): boolean {
+  if (plainText(block.raw) === '' || isButton(block)) return true;
   const links = block.marks.filter(({ kind }) => kind === 'link').length;
   return links > 0 && proseLength(block) < block.raw.length / 2 && block.raw.trim().length < links * MENU_ITEM_LENGTH;
+}
+
+function isButton({ spans: [first] }: Block): boolean {
+  let node = first?.node as PageElement | null | undefined;
+  for (let depth = 0; node && depth < 5; depth++, node = node.parentNode as PageElement | null)
+    if (node.tagName === 'button') return true;
+  return false;
 }
 
 /** How much prose each box holds, and the boxes that are marked as the main content. */
@@ -87,9 +101,16 @@ function surveyOf(root: Box): { prose: Map<Box, number>; landmarks: Box[] } {
 function proseContainer(root: Box, proseIn: (box: Box) => number): Box {
   const holdsMost = (child: Box | Block): child is Box =>
     isBox(child) && proseIn(child) >= proseIn(root) * MAIN_SHARE && !/^(?:p|pre|[oud]l|table)$/.test(child.tag);
-  let box = root;
-  for (let inner = box.children.find(holdsMost); inner; inner = box.children.find(holdsMost)) box = inner;
-  return box;
+  const isSection = (child: Box | Block): boolean => {
+    const blocks = isBox(child) && !declaredPart(child) ? firstBlocksIn(child) : [];
+    return blocks.some(({ box }) => HEADING.test(box.tag)) && blocks.some((block) => proseLength(block) > 150);
+  };
+  for (let box = root; ; ) {
+    const inner = box.children.find(holdsMost);
+    // Another section, with a heading and prose of its own, is content too, however much shorter it is.
+    if (!inner || box.children.some((child) => child !== inner && isSection(child))) return box;
+    box = inner;
+  }
 }
 
 /** The part that an element's tag, role or name says it is. */
@@ -104,8 +125,23 @@ function declaredPart(box: Box): PagePart | undefined {
     /(?<=[a-z])(?=[A-Z])/g,
     '-',
   );
-  // A restaurant's `menu` and a card's `footer` are content, so a name alone makes no menu: it takes links too.
+  // A restaurant's `menu` is content, so the name takes links to make a menu.
+  if (MENU_NAME.test(names) && isMostlyLinks(box)) return 'menu';
   return MARGIN_NAME.test(names) ? 'margin' : undefined;
+}
+
+function isMostlyLinks(box: Box): boolean {
+  const blocks = firstBlocksIn(box);
+  return blocks.filter(isMenuItem).length > blocks.length / 2;
+}
+
+function firstBlocksIn(box: Box, found: Block[] = []): Block[] {
+  for (const child of box.children) {
+    if (found.length >= SAMPLED_BLOCKS) break;
+    if (isBox(child)) firstBlocksIn(child, found);
+    else found.push(child);
+  }
+  return found;
 }
 
 /** The header or footer of an article is not that of the site. */

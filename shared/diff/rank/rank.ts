@@ -2,7 +2,7 @@ import type { DetailedChange } from '../change.ts';
 import type { Comparison } from '../compare.ts';
 import type { Difference } from '../match/word-diff.ts';
 import type { Passage } from '../read/passage.ts';
-import { isDateLine, SENTENCE_WORDS, wordsOf } from './edit-weight.ts';
+import { isDateLine, REMOVED_WORD, REVERSAL, SENTENCE_WORDS, wordsOf } from './edit-weight.ts';
 import { type Edit, leadingEdit } from './edits.ts';
 import { noveltyAgainst } from './novelty.ts';
 import { type Overhaul, overhaulOf } from './overhaul.ts';
@@ -20,6 +20,9 @@ export interface Ranking {
 const PART_WEIGHTS: Readonly<Record<PagePart, number>> = { main: 1, margin: 0.06, menu: 0.005 };
 const DATE_LINE = 0.3;
 const RENUMBERING = 0.1;
+/** A block with fewer words is a label, a button or a counter. */
+const LABEL_WORDS = 4;
+const LABEL = 0.6;
 const MOVED = 0.1;
 /** Any words of the page, even a menu's, come before an address. */
 const ADDRESS = 0.0001;
@@ -49,9 +52,11 @@ export function rankChanges({ changes, differences, before, after }: Comparison)
   let [lead, best] = [0, 0];
   for (const index of [...new Set([...older, ...newer])].sort((a, b) => a - b)) {
     const [change, difference] = [changes[index] as DetailedChange, differences[index] as Difference];
+    const partWeight = PART_WEIGHTS[parts[index] as PagePart];
+    if (partWeight * (change.kind === 'changed' ? REVERSAL : SENTENCE_WORDS) <= best) continue;
     const edit = leadingEdit(change, difference);
-    let weight = edit ? weightOf(edit, difference) : ADDRESS;
-    if (edit && (change.kind !== 'changed' || edit.pieces.some(isLong))) {
+    let weight = partWeight * (edit ? weightOf(edit, difference) : ADDRESS);
+    if (edit && weight > best && (change.kind !== 'changed' || edit.pieces.some(isLong))) {
       const isRemoval = edit.pieces.every(({ kind }) => kind !== 'added');
       const share = isRemoval
         ? novelty.before(difference.before as Passage)
@@ -60,7 +65,6 @@ export function rankChanges({ changes, differences, before, after }: Comparison)
       const needed = change.kind === 'changed' ? 0.05 : 0.6;
       weight *= Math.max(MOVED, Math.min(1, share / needed));
     }
-    weight *= PART_WEIGHTS[parts[index] as PagePart];
     if (weight > best) [lead, best] = [index, weight];
   }
   return {
@@ -79,10 +83,15 @@ function weightOf({ pieces, lead, trail, weight }: Edit, { before, after }: Diff
   if (isNumbering || /^(?:\s*\[number \w+\])+\s*$/.test(changed)) return RENUMBERING;
   if (before && after) {
     // A sentence says more than a label or a counter with the same edit.
-    return weight * (wordsOf(text.slice(0, 200)).length < 4 && weight < SENTENCE_WORDS ? 0.7 : 1);
+    return weight * (wordsOf(text.slice(0, 200)).length < LABEL_WORDS && weight < SENTENCE_WORDS ? LABEL : 1);
   }
   // In a block that is wholly new or gone, a number or a "not" has replaced nothing.
-  return Math.min(weight, wordsOf(changed).length * (after ? 1 : 0.6));
+  const { length } = wordsOf(changed);
+  return Math.min(
+    weight,
+    Math.max(length, 1) * (length < LABEL_WORDS ? LABEL : 1) * (after ? 1 : REMOVED_WORD),
+    SENTENCE_WORDS,
+  );
 }
 
 function isLong({ text }: { text: string }): boolean {

@@ -33,7 +33,10 @@ describe.concurrent('delivery', () => {
 
     const [full, bare] = smtp.mails;
     expect(full.recipients).toEqual(['ann@example.org']);
-    expect(full.subject).toMatch(/^Fähre - [1-9]\d? [A-Z][a-z]{2} \d\d \([A-Z][a-z]{2}\)$/);
+    expect(full.subject).toMatch(
+      /^Fähre - [1-9]\d? [A-Z][a-z]{2} \d\d \([A-Z][a-z]{2}\): Ferry at nine.* → Ferry at ten/,
+    );
+    expect(bare.subject).toMatch(/^Fähre - .*\)$/);
     expect(full.html).toMatch(/<ins [^>]*style="[^"]*#ffff99[^>]*>ten<\/ins>/);
     expect(full.html).toContain(`href="${site.url('/pier/times')}"`);
     expect(full.html).toContain(`src="${site.url('/boat.png')}"`);

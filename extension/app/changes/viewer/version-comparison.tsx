@@ -15,6 +15,7 @@ import { type ChangeMenuRequest, openChangeMenu } from './change-menu.ts';
 import { type ChangePosition, HighlightedPage } from './highlighted-page.tsx';
 import { TransientChangeList } from './transient-changes.tsx';
 import { useComparison } from './use-comparison.ts';
+import { useFoldedMenus } from './use-folded-menus.ts';
 import { type ViewerLayout, ViewerTools } from './viewer-tools.tsx';
 
 function isHandledElsewhere({ target, ctrlKey, metaKey, altKey, defaultPrevented }: KeyboardEvent): boolean {
@@ -32,18 +33,24 @@ export function VersionComparison(props: RenderableProps<WatchWithHistory & { ra
   const { pages, problem } = useComparison(id, range, rules);
   const showsRemoved = useLoaded(['settings'], showRemoved.get) ?? true;
   const [layout, setLayout] = useState<ViewerLayout>('Inline');
-  const [moved, setMoved] = useState<ChangePosition>({ index: 0 });
+  const [moved, setMoved] = useState<ChangePosition>();
   const [onPage, setOnPage] = useState(true);
   const ignoreButton = useRef<HTMLButtonElement>(null);
 
-  const changes = pages?.comparison.changes ?? [];
-  const position = useMemo(() => ({ index: Math.max(0, Math.min(moved.index, changes.length - 1)) }), [moved, pages]);
+  const menus = useFoldedMenus(pages?.comparison);
+  const { shown } = menus;
+  const changes = shown?.changes ?? [];
+  const position = useMemo(
+    () => ({ index: Math.max(0, Math.min(moved?.index ?? menus.lead, changes.length - 1)) }),
+    [moved, shown],
+  );
   const current = changes[position.index];
   const onMove = (index: number): void => setMoved({ index });
   const onStep = (by: number): void => onMove((position.index + by + changes.length) % (changes.length || 1));
+  const onFold = (): void => onMove(menus.toggle(position.index));
   function onMenu(request: ChangeMenuRequest): void {
     onMove(request.index);
-    if (pages) openChangeMenu(id, pages.comparison, request);
+    if (shown) openChangeMenu(id, shown, request);
   }
   function onIgnore(): void {
     if (current && ignoreButton.current) onMenu({ index: position.index, at: pointUnder(ignoreButton.current) });
@@ -53,6 +60,7 @@ export function VersionComparison(props: RenderableProps<WatchWithHistory & { ra
     if (key === 'n' || key === 'j') onStep(1);
     if (key === 'p' || key === 'k') onStep(-1);
     if (key === 'r' && layout !== 'Side by side') void showRemoved.set(!showsRemoved);
+    if (key === 'm' && menus.foldable > 0) onFold();
     if (key === 'i') onIgnore();
     if (key === 'escape') document.querySelector<HTMLElement>('.viewer > header button')?.focus();
   }
@@ -60,19 +68,19 @@ export function VersionComparison(props: RenderableProps<WatchWithHistory & { ra
     addEventListener('keydown', onKey);
     return () => removeEventListener('keydown', onKey);
   });
-  useLayoutEffect(() => onMove(0), [from, to]);
+  useLayoutEffect(() => setMoved(undefined), [from, to]);
   useEffect(() => {
     if (!pages || readUpTo(history, range) === history.readAt) return;
     void changeHistories([id], (stored) => ({ readAt: readUpTo(stored, range) }));
   }, [pages]);
 
   const color = watch.color ?? 'blue';
-  const common = pages && { comparison: pages.comparison, color, showsRemoved, position, onMove, onMenu };
+  const common = pages && shown && { comparison: shown, color, showsRemoved, position, onMove, onMenu };
   const times = history.versions.map(({ at }) => at).filter((at) => at >= from && at <= to);
   return (
     <>
       <ViewerTools
-        {...{ layout, color, showsRemoved, ignoreButton, onStep, onIgnore }}
+        {...{ layout, color, showsRemoved, ignoreButton, menus, onStep, onIgnore, onFold }}
         current={position.index}
         total={changes.length}
         idle={problem ? 'Not compared' : pages ? 'No changes' : 'Comparing…'}

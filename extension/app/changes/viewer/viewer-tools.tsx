@@ -1,9 +1,10 @@
-import { ChevronDown, ChevronUp, EyeOff, Strikethrough } from 'lucide-preact';
+import { ChevronDown, ChevronUp, EyeOff, PanelTop, Strikethrough } from 'lucide-preact';
 import type { Ref, VNode } from 'preact';
 import { HIGHLIGHT_COLORS, type HighlightColor } from '../../../../shared/diff/change.ts';
 import { HIGHLIGHT_PALETTE } from '../../../../shared/diff/show/highlight-style.ts';
 import { showRemoved } from '../../../storage/watch/settings.ts';
 import { IconButton } from '../../../ui/icon-button.tsx';
+import type { FoldedMenus } from './use-folded-menus.ts';
 
 const LAYOUTS = ['Inline', 'Side by side', 'List'] as const;
 export type ViewerLayout = (typeof LAYOUTS)[number];
@@ -17,6 +18,8 @@ interface ViewerToolsProps {
   readonly color: HighlightColor;
   readonly showsRemoved: boolean;
   readonly ignoreButton: Ref<HTMLButtonElement>;
+  readonly menus: Pick<FoldedMenus, 'foldable' | 'isFolded'>;
+  onFold(): void;
   onStep(by: 1 | -1): void;
   onIgnore(): void;
   onLayout(layout: ViewerLayout): void;
@@ -24,7 +27,7 @@ interface ViewerToolsProps {
 }
 
 export function ViewerTools(props: ViewerToolsProps): VNode {
-  const { current, total, layout, color, showsRemoved, onStep } = props;
+  const { current, total, layout, color, showsRemoved, menus, onStep } = props;
   return (
     <div class="row viewer-tools">
       <div class="row">
@@ -55,6 +58,20 @@ export function ViewerTools(props: ViewerToolsProps): VNode {
           <Strikethrough size={16} />
           <span class="wide-only">Removed text</span>
         </button>
+        {menus.foldable > 0 && (
+          <button
+            type="button"
+            class="quiet"
+            title="Show the changes in menus and footers (M)"
+            aria-pressed={!menus.isFolded}
+            onClick={props.onFold}
+          >
+            <PanelTop size={16} />
+            <span>
+              {menus.foldable} <span class="wide-only">in menus</span>
+            </span>
+          </button>
+        )}
       </div>
       <span class="grow" />
       <div class="row" role="radiogroup" aria-label="Highlight colour">
