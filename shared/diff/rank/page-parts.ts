@@ -61,6 +61,11 @@ export function proseLength({ raw, marks }: Block): number {
   return Math.max(0, length);
 }
 
+/** Prose, and the linked headlines that a front page consists of. */
+function contentLength(block: Block): number {
+  return block.marks.length === 1 && block.raw.length > MENU_ITEM_LENGTH ? block.raw.length : proseLength(block);
+}
+
 /** "Skip to content" and the entries of a table of contents. A heading may link to itself. */
 function leadsWithinPage({ marks, box }: Block): boolean {
   return marks.some(({ kind, value }) => kind === 'link' && /^#./.test(value)) && !HEADING.test(box.tag);
@@ -86,7 +91,9 @@ function surveyOf(root: Box): { prose: Map<Box, number>; landmarks: Box[] } {
   const landmarks: Box[] = [];
   function visit(box: Box): number {
     let length = 0;
-    for (const child of box.children) length += isBox(child) ? visit(child) : proseLength(child);
+    for (const child of box.children) length += isBox(child) ? visit(child) : contentLength(child);
+    // A long footer or cookie dialog must not pass for the main content of a short page.
+    if (box.tag === 'footer' || MENU.test(box.role ?? box.tag)) return 0;
     const isLandmark = box.tag === 'main' || box.role === 'main';
     if (isLandmark) landmarks.push(box);
     // Leaving out the small boxes keeps the map small on a table of a million cells.

@@ -83,7 +83,8 @@ function lastWords(text: string, length: number, isWhole: boolean): string {
   const tail = text.slice(-length);
   const sentence = /^.*(?:\p{Ll}{3}[.!?]\s+|[。！？])(?=\p{Lu}.{8}|\p{Lo}.{4})/su.exec(tail);
   if (sentence) return tail.slice(sentence[0].length);
-  return `… ${text.length > length ? tail.replace(/^\S{0,20}\s+(?=\S)|^[\udc00-\udfff]/, '') : tail}`;
+  const words = text.length > length ? tail.replace(/^\S{0,20}\s+(?=\S)|^[\udc00-\udfff]/, '') : tail;
+  return `${words.startsWith('. ') ? '' : '… '}${trimClause(words)}`;
 }
 
 /** The start of `text`, up to the end of its first sentence or else of a word. `isWhole`: no text comes after it. */

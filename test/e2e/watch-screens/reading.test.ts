@@ -218,3 +218,24 @@ test('a visit paints what is new since the last one, and leaves the DOM alone', 
   await page.reload();
   await painted().toEqual([]);
 });
+
+test("the viewer opens at the news, and folds the menu's changes away until they are asked for", async () => {
+  const page = (item: string, day: number, state: string) =>
+    `<nav><a href="/plans">${item}</a></nav><p>Updated ${day} March 2026</p><h2>Office</h2><p>It is ${state} today.</p>`;
+  const viewer = await openChange(
+    browser,
+    await watchThrough('/folded', page('Plans', 3, 'open'), page('Pricing', 4, 'shut')),
+  );
+  const current = viewer.frameLocator('iframe').locator('[data-sitewake-current]');
+  await highlights(viewer).toEqual(['4', 'shut']);
+  await viewer.getByText('Change 2 of 2').waitFor();
+  await expect.poll(() => current.textContent()).toBe('shut');
+
+  await viewer.getByRole('button', { name: '1 in menus' }).click();
+  await highlights(viewer).toEqual(['Pricing', '4', 'shut']);
+  await viewer.getByText('Change 3 of 3').waitFor();
+  await viewer.keyboard.press('n');
+  await viewer.getByText('Change 1 of 3').waitFor();
+  await viewer.keyboard.press('m');
+  await viewer.getByText('Change 2 of 2').waitFor();
+});

@@ -69,6 +69,10 @@ test.each([
     'what lies around the prose',
     `<div>«¦<p>${PRIVACY[0]}</p>»</div><div>${paragraphs([...TERMS, ...TERMS])}${DOOR}</div>`,
   ],
+  [
+    'a cookie dialog that is longer than the page',
+    `<div role="dialog">${paragraphs([...TERMS, ...TERMS])}«¦<p>${PRIVACY[0]}</p>»</div>${DOOR}`,
+  ],
   ['an address', `<p><a href="/guide-«a¦b»">Our guide</a></p>${DOOR}`],
   ['spelling', `<p>You «recieve¦receive» a «ticket¦Ticket», too«¦!»</p>${DOOR}`],
   ['a date line', `<p>Last updated: «3 March¦9 June» 2026</p>${DOOR}`],
