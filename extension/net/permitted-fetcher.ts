@@ -3,10 +3,10 @@ import {
   asksForBasicLogin,
   basicAuthorization,
   type Fetcher,
+  isHarmlessHeader,
   type PageRequest,
   type Reply,
 } from '../../shared/net/fetcher.ts';
-import { isHarmlessHeader } from '../../shared/net/harmless-header.ts';
 import { formatDuration } from '../../shared/text/duration.ts';
 import { Trouble } from '../../shared/trouble.ts';
 

@@ -16,3 +16,8 @@ export function repeated(value: string, earlier: readonly string[] = []): string
 export function resolveLink(link: string, start: string): string {
   return withoutFragment(withoutLogin(parseWebUrl(link.startsWith('/') ? new URL(start).origin + link : link).href));
 }
+
+/** A commander parser for a flag that counts how often it is given. */
+export function counted(_value: string, earlier: number): number {
+  return earlier + 1;
+}

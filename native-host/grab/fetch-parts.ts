@@ -1,7 +1,8 @@
 import { createWriteStream } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { Crawl, type CrawlEvent, type Visit } from '../../shared/crawl/crawl.ts';
+import { Crawl } from '../../shared/crawl/crawl.ts';
+import type { CrawlEvent, Visit } from '../../shared/crawl/visit.ts';
 import { SKIP_REASONS } from '../../shared/crawl/visit.ts';
 import type { JobContext, Problem } from '../../shared/job/progress.ts';
 import type { LinkKind, PageLinks } from '../../shared/links/find-links.ts';

@@ -1,4 +1,4 @@
-import type { ReplacedCookie } from '../../shared/job/mirror-job.ts';
+import type { ReplacedCookie, SeedCookie } from '../../shared/job/mirror-job.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { isWebUrl, withoutFragment, withoutLogin, withoutTypedLogin } from '../../shared/net/address.ts';
 import { escapeBytes } from '../../shared/net/escape-bytes.ts';
@@ -7,14 +7,13 @@ import {
   basicAuthorization,
   type Fetcher,
   type Login,
+  loginOf,
   type PageRequest,
   type Reply,
   readBody,
 } from '../../shared/net/fetcher.ts';
-import { loginOf } from '../../shared/net/url-login.ts';
 import { shorten } from '../../shared/text/format.ts';
 import { Trouble } from '../../shared/trouble.ts';
-import type { SeedCookie } from './cookie-file.ts';
 import type { Cookies } from './cookies.ts';
 import { belongsTo } from './credentials.ts';
 import { decompressed } from './decompress.ts';

@@ -1,18 +1,6 @@
+import type { SeedCookie } from '../../shared/job/mirror-job.ts';
 import { linesOf, troubleAt } from '../../shared/text/user-file.ts';
 import { readTextLeniently } from '../files/read.ts';
-
-/** A cookie to start with, in the shape that a browser's `cookies.getAll` gives. */
-export interface SeedCookie {
-  readonly name: string;
-  readonly value: string;
-  readonly domain: string;
-  readonly path?: string;
-  readonly secure?: boolean;
-  /** Not for subdomains. When left out, a leading dot in `domain` lets them in. */
-  readonly hostOnly?: boolean;
-  /** In seconds since 1970. */
-  readonly expirationDate?: number;
-}
 
 export async function readCookieFile(path: string): Promise<SeedCookie[]> {
   return parseCookieFile(await readTextLeniently(path), path);

@@ -1,6 +1,5 @@
 import { Cookie, CookieJar } from 'tough-cookie';
-import type { ReplacedCookie } from '../../shared/job/mirror-job.ts';
-import type { SeedCookie } from './cookie-file.ts';
+import type { ReplacedCookie, SeedCookie } from '../../shared/job/mirror-job.ts';
 import { asBytes } from './headers.ts';
 
 export interface Cookies {

@@ -1,5 +1,4 @@
-import { basicAuthorization } from '../../shared/net/fetcher.ts';
-import { loginOf } from '../../shared/net/url-login.ts';
+import { basicAuthorization, loginOf } from '../../shared/net/fetcher.ts';
 
 export function proxyHeaders(proxy: URL): Record<string, string> {
   const login = loginOf(proxy);

@@ -1,6 +1,6 @@
 import { VERSION } from '../../shared/identity.ts';
 import { withoutLogin } from '../../shared/net/address.ts';
-import { isHarmlessHeader } from '../../shared/net/harmless-header.ts';
+import { isHarmlessHeader } from '../../shared/net/fetcher.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import type { RawResponse } from './raw-response.ts';
 

@@ -1,8 +1,8 @@
 import { appendFile, open, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { LogLine } from '../../shared/job/progress.ts';
+import { localTime } from '../../shared/text/duration.ts';
 import { terminalSafe } from '../../shared/text/escape.ts';
-import { localTime } from '../../shared/text/local-time.ts';
 import { renameFile } from '../files/rename.ts';
 import { ifMissing } from '../files/system-error.ts';
 import { workFolderOf } from './store.ts';

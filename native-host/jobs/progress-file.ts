@@ -1,6 +1,7 @@
 import { readFile, unlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as v from 'valibot';
+import type { JobCommand } from '../../shared/job/saved-job.ts';
 import { type LiveProgress, liveProgressSchema } from '../../shared/job/saved-job.ts';
 import { lockHolder } from '../files/lock.ts';
 import { ifMissing } from '../files/system-error.ts';
@@ -9,8 +10,6 @@ import { workFolderOf } from './store.ts';
 
 // A job may be running in another browser's host or under cron, so progress and commands pass through files.
 
-export const JOB_COMMANDS = ['stop', 'yes', 'no'] as const;
-type JobCommand = (typeof JOB_COMMANDS)[number];
 export const NO_PROGRESS: LiveProgress = { done: 0, total: 0, bytes: 0, errors: 0 };
 
 const progressFileOf = (id: string): string => join(workFolderOf(id), 'live.json');

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { JobContext } from '../../shared/job/progress.ts';
 import type { LiveProgress } from '../../shared/job/saved-job.ts';
+import { JOB_COMMANDS } from '../../shared/job/saved-job.ts';
 import { HOUR } from '../../shared/text/duration.ts';
 import { appendLog, logLine, rotateLog } from './log.ts';
-import { JOB_COMMANDS, NO_PROGRESS, takeCommand, writeProgress } from './progress-file.ts';
+import { NO_PROGRESS, takeCommand, writeProgress } from './progress-file.ts';
 
 const TICK_MS = 250;
 const ANSWER_MS = HOUR;

@@ -6,7 +6,7 @@ import { readUserFile } from '../files/read.ts';
 import { ifMissing } from '../files/system-error.ts';
 
 /** The lines of IGNORE.TXT, in any letter case, from the current folder and the configuration folder together. */
-export async function readIgnoreFiles(): Promise<string[]> {
+export async function readIgnoreTxt(): Promise<string[]> {
   let lines: string[] = [];
   for (const folder of ['.', CONFIG_FOLDER]) {
     for (const name of (await readdir(folder).catch(ifMissing)) ?? []) {

@@ -1,21 +1,14 @@
-import type { CrawlScope } from '../../shared/crawl/scope.ts';
 import type { JobContext } from '../../shared/job/progress.ts';
+import type { MapCrawlOptions } from '../../shared/map/crawl-map.ts';
 import { mapFrom } from '../../shared/map/crawl-map.ts';
 import { SiteMap } from '../../shared/map/site-map.ts';
 import { openHttpClient } from '../http/client.ts';
 import type { MapJournal } from './journal.ts';
 import { resumeFrom } from './resume.ts';
 
-export interface MapSettings {
-  readonly scope: CrawlScope;
-  readonly level?: number;
-  readonly connections?: number;
-  readonly outside?: boolean;
+export type MapSettings = Pick<MapCrawlOptions, 'scope' | 'level' | 'connections' | 'outside' | 'follow' | 'ignore'> & {
   readonly resources?: boolean;
-  readonly follow?: readonly string[];
-  /** The lines of IGNORE.TXT. */
-  readonly ignore: readonly string[];
-}
+};
 
 export interface MapOutcome {
   readonly map: SiteMap;

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type { HostMessage, HostRequest } from '../../shared/protocol/message.ts';
+import type { HostMessage } from '../../shared/protocol/message.ts';
 import { messageJoiner, splitMessage } from '../../shared/protocol/parts.ts';
 import { validated } from '../../shared/stored-format.ts';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
@@ -14,6 +14,7 @@ const areas = import.meta.glob<Record<string, { params: v.GenericSchema }>>('../
 });
 const handlers = import.meta.glob<Record<string, MethodHandler>>('./methods/*.ts', { import: 'handlers' });
 const requestSchema = v.object({ id: v.number(), method: v.string(), params: v.optional(v.unknown(), {}) });
+type HostRequest = v.InferOutput<typeof requestSchema>;
 /** Chromium kills a host two seconds after it disconnects. */
 const SHUTDOWN_MS = 1500;
 

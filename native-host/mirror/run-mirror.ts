@@ -6,20 +6,21 @@ import { withAdvice } from '../../shared/job/advice.ts';
 import type { MirrorExtras, MirrorJob, MirrorSummary } from '../../shared/job/mirror-job.ts';
 import type { JobContext } from '../../shared/job/progress.ts';
 import { withoutLogin } from '../../shared/net/address.ts';
-import { isHarmlessHeader } from '../../shared/net/harmless-header.ts';
+import { isHarmlessHeader } from '../../shared/net/fetcher.ts';
 import { count } from '../../shared/text/format.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { withLock } from '../files/lock.ts';
 import { makePrivate } from '../files/private.ts';
 import { SignInMonitor } from './check/sign-in-monitor.ts';
 import { CopyFolder } from './copy/copy-folder.ts';
+import { writeFrontPage } from './copy/front-page.ts';
 import { STATE_FOLDER } from './copy/records.ts';
 import { openMirrorClient } from './fetch/client.ts';
 import { DownloadLimiter, type HaltableContext } from './fetch/download-limiter.ts';
 import { clearStale } from './run/clean.ts';
 import { haltOnDiskError } from './run/copy-writer.ts';
 import { crawlSite } from './run/crawl-site.ts';
-import { finishCopy } from './run/finish-copy.ts';
+import type { CrawlResult } from './run/summary.ts';
 import { problemsOf } from './run/summary.ts';
 
 /** Makes or updates a copy. It throws only when it cannot begin: what goes wrong later is in the summary. */
@@ -118,4 +119,25 @@ function haltable(context: JobContext, onHalt: (why: string) => void): HaltableC
     halting.abort();
   }
   return { ...context, signal, halt };
+}
+
+/**
+ * The work that must wait for the end of the crawl. Gives the file that opens the copy. After a crawl that was stopped
+ * the copy works too, with links to the live site for what it lacks.
+ */
+async function finishCopy(
+  copy: CopyFolder,
+  { starts, translator }: CrawlResult,
+  isComplete: boolean,
+): Promise<string | undefined> {
+  await translator.correct(isComplete);
+  const titled = starts.map(({ url }) => {
+    // The title comes from the saved page, so that an unchanged update writes the same list.
+    const entry = starts.length > 1 ? copy.records.resolve(url) : undefined;
+    return { url, title: entry && translator.readSaved(entry)?.title };
+  });
+  const index = await writeFrontPage(copy, titled);
+  if (isComplete) copy.records.compact();
+  else copy.records.flush();
+  return index && join(copy.folder, index);
 }

@@ -66,12 +66,12 @@ export async function refresh(
   const results = new Map<string, PluckResult>();
   let [done, failed] = [0, 0];
 
-  async function refreshOne(stanza: ConfigStanza, kept: PluckStore): Promise<void> {
+  async function refreshOne(stanza: ConfigStanza, entryOf: PluckStore): Promise<void> {
     const { target, login, line } = stanza;
     const { name } = target;
     let problem: string | undefined;
     try {
-      const entry = await reading(() => kept.open(stanza));
+      const entry = await reading(() => entryOf(stanza));
       if (entry.warning) log(0, `${name}: ${entry.warning}`);
       const earlier = entry.result;
       const result = await checkTarget(target, earlier, { ...tools, login: loginFor(login, options.login) });
@@ -99,8 +99,8 @@ export async function refresh(
   }
 
   async function refreshAll(): Promise<void> {
-    const kept = await openStore(options);
-    await Promise.all(stanzas.map((stanza) => refreshOne(stanza, kept)));
+    const entryOf = await openStore(options);
+    await Promise.all(stanzas.map((stanza) => refreshOne(stanza, entryOf)));
   }
 
   try {

@@ -3,7 +3,7 @@ import { readdir, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { getOrCreate } from '../../shared/get-or-create.ts';
-import { loginOf } from '../../shared/net/url-login.ts';
+import { loginOf } from '../../shared/net/fetcher.ts';
 import { recipeKey } from '../../shared/pluck/check/check.ts';
 import type { ConfigStanza } from '../../shared/pluck/config.ts';
 import { type PluckResult, resultSchema } from '../../shared/pluck/result.ts';
@@ -38,10 +38,8 @@ export interface StoreEntry {
   write(result: PluckResult): Promise<void>;
 }
 
-export interface PluckStore {
-  /** `toShow` also takes a result that was fetched with `--user`, since stage 2 needs no login. */
-  open(stanza: ConfigStanza, toShow?: boolean): Promise<StoreEntry>;
-}
+/** `toShow` also takes a result that was fetched with `--user`, since stage 2 needs no login. */
+export type PluckStore = (stanza: ConfigStanza, toShow?: boolean) => Promise<StoreEntry>;
 
 interface StoreOptions {
   readonly store: string;
@@ -61,7 +59,7 @@ export async function openStore({ store: folder, config: file, login }: StoreOpt
     getOrCreate(filesByTarget, caseFoldedName(name).replace(SUFFIX, ''), () => []).push(name);
   }
 
-  async function open(stanza: ConfigStanza, toShow = false): Promise<StoreEntry> {
+  return async (stanza, toShow = false) => {
     const { target } = stanza;
     const user = userOf(stanza, login);
     const owner: ResultOwner = { config, user, byOption: user !== userOf(stanza, {}) || undefined };
@@ -89,8 +87,7 @@ export async function openStore({ store: folder, config: file, login }: StoreOpt
       write: (result) =>
         writeAtomically(path, writeStored(FORMAT, { ...result, owner }), { secret: true, durable: kept !== undefined }),
     };
-  }
-  return { open };
+  };
 }
 
 type StoredFile = StoredResult & { readonly file: string; readonly result: PluckResult };

@@ -2,11 +2,6 @@ import type { Problem } from '../../shared/job/progress.ts';
 import { describeProblem } from '../../shared/job/summary.ts';
 import type { IniBlock } from './parse.ts';
 
-interface JobFailure extends Problem {
-  readonly code?: string;
-  readonly status?: number;
-}
-
 const NO_CONNECTION = 'Unable to establish connection -';
 const CONNECTION_FAILURES = /^(no-connection|no-tls|clear-password|(bad|untrusted)-certificate)$/;
 const NO_FILE = 'Unable to create file on local drive';
@@ -29,7 +24,7 @@ const LOG_MESSAGES: Readonly<Record<IniBlock['kind'], readonly (readonly [RegExp
 };
 
 /** WebUtil's message where it had one, then the cause. */
-export function failureLine(kind: IniBlock['kind'], failure: JobFailure): string {
+export function failureLine(kind: IniBlock['kind'], failure: Problem): string {
   const words =
     LOG_MESSAGES[kind].find(([codes]) => codes.test(String(failure.status ?? failure.code)))?.[1] ?? 'Failed:';
   return `${words} ${failure.reason.startsWith(`${failure.item}:`) ? failure.reason : describeProblem(failure)}`;

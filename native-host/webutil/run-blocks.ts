@@ -4,7 +4,7 @@ import type { Job } from '../../shared/job/job.ts';
 import type { JobContext, JobSummary } from '../../shared/job/progress.ts';
 import { describeCounts, describeProblem } from '../../shared/job/summary.ts';
 import { withoutLogin } from '../../shared/net/address.ts';
-import { localTime } from '../../shared/text/local-time.ts';
+import { localTime } from '../../shared/text/duration.ts';
 import { codeOf } from '../../shared/trouble.ts';
 import { explain } from '../files/system-error.ts';
 import { runJob } from '../jobs/run-job.ts';
@@ -16,7 +16,7 @@ import type { IniBlock, WebutilFile } from './parse.ts';
 /** The bits of the errorlevel. */
 const [DOWNLOADED, UPLOADED, FAILED] = [1, 2, 4];
 
-interface RunBlocksOptions {
+export interface RunBlocksOptions {
   readonly flags: readonly string[];
   readonly force?: boolean;
   readonly ignoreRobots?: boolean;
@@ -32,7 +32,7 @@ function localAndRemoteOf(job: Job): [local: string, remote: string] {
 }
 
 /** Where a job takes files from and to, without a password. */
-export function describeRoute(job: Job): string {
+export function describeTransfer(job: Job): string {
   const [local, remote] = localAndRemoteOf(job);
   if (job.kind === 'mirror') return `${remote} -> ${local}`;
   const specs = [...job.include, ...Object.values(job.leading ?? {}).filter(Boolean)];
@@ -88,7 +88,7 @@ export async function runBlocks(file: WebutilFile, settings: RunBlocksOptions, c
     result(`[${block.kind}] ${block.name}`);
     for (const job of block.jobs) {
       if (context.signal.aborted) return;
-      result(`  ${describeRoute(job)}`);
+      result(`  ${describeTransfer(job)}`);
       const extra = job.kind === 'mirror' ? { wireLog: debugLog !== undefined, ignoreRobots } : { force };
       try {
         report(block, await runJob({ ...job, ...extra }, { ...context, source: 'ini', emit: fromJob }));

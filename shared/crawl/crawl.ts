@@ -21,8 +21,6 @@ import { originOf } from './scope.ts';
 import type { SessionProbe } from './session-ids.ts';
 import type { Visit } from './visit.ts';
 
-export type { CrawlEvent, CrawledDocument, CrawlStore, SkipReason, Visit } from './visit.ts';
-
 /** Visits wait in arrays, because a promise for each would take too much memory on a large site. */
 interface OriginQueues {
   readonly origin: string;

@@ -1,4 +1,4 @@
-import type { Link, LinkKind, PageLinks } from '../links/find-links.ts';
+import type { Link, PageLinks } from '../links/find-links.ts';
 import { withoutLogin } from '../net/address.ts';
 import { isPrivateHost } from '../net/private-address.ts';
 import { addressActs, skipHintOf } from './action-links.ts';
@@ -12,13 +12,9 @@ import type { SkipReason, Visit } from './visit.ts';
 
 const MAX_CRAWL_PAGES = 1_000_000;
 
-/** How the crawl reached an address. The fields are those of `Visit`. */
-export interface LinkContext {
-  readonly kind: LinkKind;
-  readonly needed: boolean;
-  readonly depth: number;
+/** How the crawl reached an address. */
+export interface LinkContext extends Pick<Visit, 'kind' | 'needed' | 'depth' | 'from'> {
   readonly named?: boolean;
-  readonly from?: Visit;
   readonly trapScore?: number;
   /** A redirect's target, which does not count as another page. */
   readonly redirected?: boolean;

@@ -1,5 +1,4 @@
-import { type Reply, retryAfter } from '../net/fetcher.ts';
-import { mayRetry } from '../net/retry.ts';
+import { mayRetry, type Reply, retryAfter } from '../net/fetcher.ts';
 import { formatRelative } from '../text/duration.ts';
 import { codeOf, Trouble } from '../trouble.ts';
 import { PACING } from './pacing.ts';

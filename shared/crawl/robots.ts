@@ -1,5 +1,4 @@
 import robotsParser from 'robots-parser';
-import { getOrCreate } from '../get-or-create.ts';
 import { type Fetcher, readStart } from '../net/fetcher.ts';
 import { SECOND } from '../text/duration.ts';
 import { decodeLoosely } from '../text/user-file.ts';
@@ -51,10 +50,4 @@ async function readRobots(fetcher: Fetcher, url: string, signal?: AbortSignal): 
   } catch {
     return ALLOW_ALL;
   }
-}
-
-/** Asks each origin once. Give it any address on the origin. */
-export function robotsCache(fetcher: Fetcher, signal?: AbortSignal): (url: string) => Promise<Robots> {
-  const known = new Map<string, Promise<Robots>>();
-  return (url) => getOrCreate(known, new URL(url).origin, (origin) => fetchRobots(fetcher, origin, signal));
 }

@@ -1,8 +1,7 @@
 import { toBase64 } from '@exodus/bytes/base64.js';
 import { LIMITS } from '../limits.ts';
 import { withoutLogin } from '../net/address.ts';
-import { basicAuthorization, retryAfter } from '../net/fetcher.ts';
-import { loginOf } from '../net/url-login.ts';
+import { basicAuthorization, loginOf, retryAfter } from '../net/fetcher.ts';
 import { DAY, SECOND } from '../text/duration.ts';
 import { Trouble } from '../trouble.ts';
 import { detailsOf, headlineOf } from './alert-text.ts';

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { withoutLogin } from '../net/address.ts';
 import { Trouble } from '../trouble.ts';
-import { type Job, jobSchema } from './job.ts';
+import type { Job } from './job.ts';
 import { mirrorJobSchema } from './mirror-job.ts';
 import { syncJobSchema } from './sync-job.ts';
 
@@ -9,16 +9,8 @@ import { syncJobSchema } from './sync-job.ts';
 // links out of the folder, or turn off a guard against losing files.
 const MIRROR = v.pick(mirrorJobSchema, [
   ...(['kind', 'urls', 'folder', 'scope', 'level', 'include', 'exclude', 'sitemaps', 'login', 'useLogin'] as const),
-  ...([
-    'maxPages',
-    'maxFileBytes',
-    'maxTotalBytes',
-    'bytesPerSecond',
-    'waitMs',
-    'connections',
-    'askWhenLarge',
-  ] as const),
-  ...(['proxy', 'translate', 'shortNames', 'refetch', 'clean', 'ignoreRobots', 'follow'] as const),
+  ...(['maxPages', 'maxFileBytes', 'maxTotalBytes', 'bytesPerSecond', 'waitMs', 'connections'] as const),
+  ...(['askWhenLarge', 'proxy', 'translate', 'shortNames', 'refetch', 'clean', 'ignoreRobots', 'follow'] as const),
 ]);
 const SYNC = v.pick(syncJobSchema, [
   ...(['kind', 'server', 'local', 'remote', 'direction', 'leading', 'delete', 'overwrite', 'rename'] as const),
@@ -54,7 +46,7 @@ export function toRunnableJob(job: BrowserJob): Job {
   if (job.kind === 'mirror') return job;
   const { user, password } = job.server;
   const login = user ? { user, password: password ?? '' } : { user: 'anonymous', password: password || 'guest' };
-  return v.parse(jobSchema, { ...job, server: { ...job.server, ...login } });
+  return v.parse(syncJobSchema, { ...job, server: { ...job.server, ...login } });
 }
 
 export function passwordOf(job: BrowserJob): string | undefined {

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { CRAWL_SCOPES } from '../crawl/scope.ts';
 import { isWebUrl } from '../net/address.ts';
-import type { JobSummary, Problem } from './progress.ts';
+import type { JobSummary } from './progress.ts';
 
 const flag = v.optional(v.boolean());
 const strings = v.optional(v.array(v.string()));
@@ -53,28 +53,29 @@ export const mirrorJobSchema = v.object({
 
 export const ASK_AT = { pages: 5000, bytes: 2 * 1024 ** 3 } as const;
 
+/** A cookie to start with, in the shape that a browser's `cookies.getAll` gives. */
+const cookieSchema = v.object({
+  name: v.string(),
+  value: v.string(),
+  domain: v.string(),
+  path: v.optional(v.string()),
+  secure: flag,
+  /** Not for subdomains. When left out, a leading dot in `domain` lets them in. */
+  hostOnly: flag,
+  /** In seconds since 1970. */
+  expirationDate: v.optional(v.number()),
+});
+
 /** What the browser hands over for one run. It is never stored. */
 export const mirrorExtrasSchema = v.object({
-  /** As `cookies.getAll` gives them. */
-  cookies: v.optional(
-    v.array(
-      v.object({
-        name: v.string(),
-        value: v.string(),
-        domain: v.string(),
-        path: v.optional(v.string()),
-        secure: flag,
-        hostOnly: flag,
-        expirationDate: v.optional(v.number()),
-      }),
-    ),
-  ),
+  cookies: v.optional(v.array(cookieSchema)),
   /** The first of `urls` as the user sees it, already cleaned. It is saved in place of what the server would send. */
   rendered: v.optional(v.string()),
   /** Saves pages even when they look like an error page or a login wall. */
   accept: flag,
 });
 
+export type SeedCookie = v.InferOutput<typeof cookieSchema>;
 export type MirrorJob = v.InferOutput<typeof mirrorJobSchema>;
 export type MirrorExtras = v.InferOutput<typeof mirrorExtrasSchema> & {
   /** The host adds this, to hand the new value back to the browser. */
@@ -93,15 +94,7 @@ export interface ReplacedCookie {
   readonly expirationDate?: number;
 }
 
-export interface MirrorProblem extends Problem {
-  /** A reason to skip, the code of a fetcher's Trouble, `http-status` or `unwritable`. */
-  readonly code?: string;
-  readonly status?: number;
-}
-
 export interface MirrorSummary extends JobSummary {
-  readonly failed: readonly MirrorProblem[];
-  readonly skipped: readonly MirrorProblem[];
   /** How many addresses lie beyond the scope or the level. Links to them lead to the live site. */
   readonly outside: number;
   /** The file that opens the copy. Absent when nothing could be saved. */

@@ -38,6 +38,10 @@ export interface Problem {
   readonly reason: string;
   /** The page that linked to it. */
   readonly from?: string;
+  /** A reason to skip, or the code of the Trouble behind it. */
+  readonly code?: string;
+  /** The HTTP status, where that is the cause. */
+  readonly status?: number;
 }
 
 /** What every job reports. Each kind adds its own fields. */

@@ -84,3 +84,7 @@ export function nextDueAt({ dueAt, everyMs }: SavedJob, now: number): number | u
 export function usesLogin({ job }: Pick<SavedJob, 'job'>): boolean {
   return job.kind === 'mirror' && job.useLogin === true;
 }
+
+/** What a running job can be told. */
+export const JOB_COMMANDS = ['stop', 'yes', 'no'] as const;
+export type JobCommand = (typeof JOB_COMMANDS)[number];

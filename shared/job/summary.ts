@@ -3,13 +3,13 @@ import { count, formatBytes } from '../text/format.ts';
 import type { JobSummary, Problem } from './progress.ts';
 
 /** How many links were skipped only because their wording suggests an action, such as "Log out". */
-export function countGuessed(skipped: readonly (Problem & { readonly code?: string })[]): number {
+export function countGuessed(skipped: readonly Problem[]): number {
   return skipped.filter(({ code }) => GUESSED_REASONS.some((reason) => reason === code)).length;
 }
 
 /** One line, such as `12 files downloaded (3.4 MB), 80 unchanged, 1 failed`. */
-export function describeCounts(summary: JobSummary, failed = summary.failed.length): string {
-  const { downloaded, uploaded, unchanged, deleted, bytes } = summary;
+export function describeCounts(summary: JobSummary): string {
+  const { downloaded, uploaded, unchanged, deleted, bytes, failed } = summary;
   const guessed = countGuessed(summary.skipped);
   const moved = [
     downloaded && `${count(downloaded, 'file')} downloaded`,
@@ -20,7 +20,7 @@ export function describeCounts(summary: JobSummary, failed = summary.failed.leng
     unchanged && `${count(unchanged, 'file')} unchanged`,
     deleted && `${count(deleted, 'file')} deleted`,
     guessed && `${count(guessed, 'link')} left out`,
-    failed && count(failed, 'failed', 'failed'),
+    failed.length && count(failed.length, 'failed', 'failed'),
   ].filter(Boolean);
   return parts.join(', ') || 'No files copied';
 }

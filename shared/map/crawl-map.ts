@@ -15,7 +15,7 @@ export interface ResumeState {
   record(visit: Visit, result: PageResult, needs?: Record<string, LinkKind>): void;
 }
 
-interface MapCrawlOptions extends Omit<CrawlOptions, 'onEvent' | 'ignores' | 'keeper'> {
+export interface MapCrawlOptions extends Omit<CrawlOptions, 'onEvent' | 'ignores'> {
   /** The lines of IGNORE.TXT. */
   readonly ignore: readonly string[];
   /** Addresses that the map holds already. */

@@ -1,7 +1,8 @@
 import { toBase64 } from '@exodus/bytes/base64.js';
 import { LIMITS } from '../limits.ts';
 import { formatBytes } from '../text/format.ts';
-import { Trouble } from '../trouble.ts';
+import { codeOf, Trouble } from '../trouble.ts';
+import { percentDecoded } from './address.ts';
 import { joinBytes } from './join-bytes.ts';
 
 export interface Login {
@@ -86,4 +87,24 @@ export function retryAfter(reply: Pick<Reply, 'header'>, now: number): number | 
   const value = reply.header('retry-after')?.trim() ?? '';
   const wait = /^\d+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - now;
   return Number.isNaN(wait) ? undefined : Math.max(0, wait);
+}
+
+const TEMPORARY_FAILURES = new Set(['unreachable', 'reset', 'timeout', 'cut-off']);
+
+/** Whether this failure of a Fetcher may be temporary. */
+export function mayRetry(error: unknown): boolean {
+  return TEMPORARY_FAILURES.has(codeOf(error) ?? '');
+}
+
+const HARMLESS_HEADER =
+  /^(accept(-encoding|-language)?|cache-control|if-(modified-since|none-match|range)|range|user-agent)$/;
+
+/** Known to hold no secret, so it may follow a redirect to another origin and show in logs. */
+export function isHarmlessHeader(lowerCaseName: string): boolean {
+  return HARMLESS_HEADER.test(lowerCaseName);
+}
+
+/** The `user:password@` of a URL. */
+export function loginOf({ username, password }: URL): Login | undefined {
+  return username || password ? { user: percentDecoded(username), password: percentDecoded(password) } : undefined;
 }

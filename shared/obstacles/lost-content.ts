@@ -20,7 +20,7 @@ function wordPairsOf(line: string): string[] {
   return words.length < 2 ? [words.join('')] : words.slice(1).map((word, index) => `${words[index]} ${word}`);
 }
 
-/** Tells whether a line is similarLineMatcher `lines`, though it may have been edited. */
+/** Tells whether a line is among `lines`, though it may have been edited. */
 function similarLineMatcher(lines: readonly string[]): (line: string) => boolean {
   const known = new Set(lines.flatMap(wordPairsOf));
   return (line) => {

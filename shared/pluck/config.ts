@@ -1,6 +1,6 @@
 import { parseWebUrl, withoutLogin } from '../net/address.ts';
 import type { Login } from '../net/fetcher.ts';
-import { loginOf } from '../net/url-login.ts';
+import { loginOf } from '../net/fetcher.ts';
 import { knownKey, type Line, linesOf, troubleAt } from '../text/user-file.ts';
 import { messageOf } from '../trouble.ts';
 import { splitKeywords } from './result.ts';

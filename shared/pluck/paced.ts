@@ -1,5 +1,7 @@
 import { Pacing } from '../crawl/pacing.ts';
-import { robotsCache } from '../crawl/robots.ts';
+import type { Robots } from '../crawl/robots.ts';
+import { fetchRobots } from '../crawl/robots.ts';
+import { getOrCreate } from '../get-or-create.ts';
 import { LIMITS } from '../limits.ts';
 import { isWebUrl } from '../net/address.ts';
 import type { Fetcher } from '../net/fetcher.ts';
@@ -20,11 +22,11 @@ export function paced(
   { obey = false, signal, giveWay = () => pause(0) }: PacedOptions = {},
 ): Fetcher {
   const pacing = new Pacing({ signal });
-  const robotsOf = robotsCache(fetcher, signal);
+  const robotsByOrigin = new Map<string, Promise<Robots>>();
   const originOf = (url: string): string => `${new URL(url).protocol}//${new URL(url).host}`;
 
   async function requireAllowed(url: string): Promise<void> {
-    const robots = await robotsOf(url);
+    const robots = await getOrCreate(robotsByOrigin, originOf(url), (origin) => fetchRobots(fetcher, origin, signal));
     pacing.setDelay(originOf(url), robots.delayMs);
     if (!robots.allows(url)) throw new Trouble('robots', `The site's robots.txt does not allow ${url}.`);
   }

@@ -1,12 +1,6 @@
 import { codeOf } from '../trouble.ts';
 import type { TroubleCode } from '../trouble-code.ts';
 
-export interface HostRequest {
-  readonly id: number;
-  readonly method: string;
-  readonly params: unknown;
-}
-
 /** An error has no `id` when the request could not be read. */
 export type HostMessage =
   | { readonly id: number; readonly result?: unknown }
@@ -19,4 +13,9 @@ export type HostErrorCode = (typeof HOST_ERROR_CODES)[number];
 
 export function hostErrorCodeOf(error: unknown): HostErrorCode | undefined {
   return HOST_ERROR_CODES.find((code) => code === codeOf(error));
+}
+
+/** Declares the type of a method's result, which must be JSON. The extension trusts the host, so nothing checks it. */
+export function resultType<Result = void>(): Result {
+  return undefined as Result;
 }

@@ -46,3 +46,8 @@ export function formatRelative(time: number, now: number): string {
   const amount = count(Math.round(distance / size), name);
   return time > now ? `in ${amount}` : `${amount} ago`;
 }
+
+/** The time on this computer's clock, like `2000-06-07 14:05:09`. */
+export function localTime(time = Date.now()): string {
+  return new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace('T', ' ');
+}

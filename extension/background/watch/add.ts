@@ -1,6 +1,6 @@
 import browser from 'webextension-polyfill';
 import { isWebUrl } from '../../../shared/net/address.ts';
-import { loginOf } from '../../../shared/net/url-login.ts';
+import { loginOf } from '../../../shared/net/fetcher.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { defaultName } from '../../../shared/watch/new-watch.ts';

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { parseWebUrl } from '../../../shared/net/address.ts';
-import { readIgnoreFiles } from '../../map/ignore-files.ts';
+import { readIgnoreTxt } from '../../map/ignore-files.ts';
 import { MapJournal } from '../../map/journal.ts';
 import { type MapSettings, runMap } from '../../map/run-map.ts';
 import { positiveInteger, repeated, resolveLink } from '../option-values.ts';
@@ -36,7 +36,7 @@ export function define(command: Command): void {
     .action(async (url: string, options: MapCommandOptions) => {
       const start = parseWebUrl(url).href;
       if (options.output) await checkWritable(options.output);
-      const ignore = options.ignore ? await readIgnoreFiles() : [];
+      const ignore = options.ignore ? await readIgnoreTxt() : [];
       const { scope, level, outside, resources, connections } = options;
       const follow = options.follow?.map((link) => resolveLink(link, start));
       const reach = { scope, level, outside, resources, ignore, follow };

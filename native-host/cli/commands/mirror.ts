@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { CRAWL_SCOPES, type CrawlScope } from '../../../shared/crawl/scope.ts';
+import { CRAWL_SCOPES } from '../../../shared/crawl/scope.ts';
 import type { MirrorJob } from '../../../shared/job/mirror-job.ts';
 import { parseWebUrl } from '../../../shared/net/address.ts';
 import { parseSeconds } from '../../../shared/text/duration.ts';
@@ -11,24 +11,8 @@ import { printLine } from '../output/print.ts';
 import { printSummary } from '../output/print-summary.ts';
 import { runInTerminal } from '../output/terminal-job.ts';
 
-interface MirrorCommandOptions
-  extends Pick<
-    MirrorJob,
-    | 'level'
-    | 'sitemaps'
-    | 'ignoreRobots'
-    | 'maxPages'
-    | 'connections'
-    | 'proxy'
-    | 'translate'
-    | 'shortNames'
-    | 'refetch'
-    | 'clean'
-  > {
-  readonly scope: CrawlScope;
-  readonly include?: string[];
-  readonly exclude?: string[];
-  readonly follow?: string[];
+/** Options that are named as fields of the job pass straight into it. */
+interface MirrorCommandOptions extends Partial<MirrorJob> {
   readonly maxSize?: number;
   readonly maxTotal?: number;
   readonly rate?: number;

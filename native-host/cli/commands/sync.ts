@@ -1,6 +1,37 @@
 import type { Command } from 'commander';
-import type { SyncOptions } from '../actions/sync.ts';
-import { positiveInteger, repeated } from '../option-values.ts';
+import { isFtpUrl, parseFtpUrl } from '../../../shared/job/ftp-address.ts';
+import { type FtpServer, type SyncJob, type SyncSummary, syncJobSchema } from '../../../shared/job/sync-job.ts';
+import { validated } from '../../../shared/stored-format.ts';
+import { parseSeconds } from '../../../shared/text/duration.ts';
+import { count, parseBytes } from '../../../shared/text/format.ts';
+import { splitGlobs } from '../../../shared/text/glob.ts';
+import { Trouble } from '../../../shared/trouble.ts';
+import { runJob } from '../../jobs/run-job.ts';
+import { withNetrcLogin } from '../../remote/ftp/netrc.ts';
+import { counted, positiveInteger, repeated } from '../option-values.ts';
+import { askPassword } from '../output/ask-password.ts';
+import { printLine, warn } from '../output/print.ts';
+import { printSummary } from '../output/print-summary.ts';
+import { runInTerminal } from '../output/terminal-job.ts';
+
+/** Options that are named as fields of the job or of its server pass straight into them. */
+interface SyncOptions extends Partial<Omit<SyncJob, 'overwrite'> & FtpServer> {
+  readonly twoWay?: boolean;
+  readonly maxSize?: string;
+  readonly overwrite: boolean;
+  readonly plain?: boolean;
+  readonly timeout?: string;
+  readonly verbose: number;
+  readonly json?: boolean;
+}
+
+const PLAN_WORDS = {
+  upload: 'upload',
+  download: 'download',
+  conflict: 'keep both',
+  'delete-local': 'delete here',
+  'delete-remote': 'delete there',
+} as const;
 
 export function define(command: Command): void {
   command
@@ -26,12 +57,7 @@ export function define(command: Command): void {
     .option('--charset <name>', "the charset of the server's file names (default: utf-8)")
     .option('--timeout <duration>', 'how long the server may stay silent (default: 30s)')
     .option('--attempts <n>', 'how often to try to connect (default: 3)', positiveInteger)
-    .option(
-      '-v, --verbose',
-      'name each file; twice, also show the conversation with the server',
-      (_, level: number) => level + 1,
-      0,
-    )
+    .option('-v, --verbose', 'name each file; twice, also show the conversation with the server', counted, 0)
     .option('--json', 'print the summary as JSON')
     .addHelpText(
       'after',
@@ -43,7 +69,80 @@ Examples:
   sitewake sync site ftp://me@example.org/public_html --delete
   sitewake sync ftp://ftp.example.org/pub/docs docs --include '*.pdf'`,
     )
-    .action(async (from: string, to: string, options: SyncOptions) => {
-      await (await import('../actions/sync.ts')).syncCall(from, to, options);
-    });
+    .action(syncAction);
+}
+
+async function syncAction(from: string, to: string, options: SyncOptions): Promise<void> {
+  const job = jobOf(from, to, options);
+  const server = await withPassword(job.server);
+  const shown = { verbose: options.verbose > 0, wire: options.verbose > 1 };
+  const summary = await runInTerminal((context) => runJob({ ...job, server }, context), shown);
+  if (!options.json) printDetails(summary);
+  printSummary(summary, { json: options.json, inFull: shown.verbose });
+  if (!server.user && summary.failed.some(({ code }) => code === 'refused')) {
+    warn('The login was anonymous. To name a user, write ftp://user@host/.');
+  }
+}
+
+function jobOf(from: string, to: string, options: SyncOptions): SyncJob {
+  const [url, local] = isFtpUrl(from) ? [from, to] : [to, from];
+  if (!isFtpUrl(url) || /^[a-z]{2,}:\/\//i.test(local)) {
+    const hint = [from, to].some((side) => /^sftp:/i.test(side))
+      ? ' SFTP is another protocol, and is not supported.'
+      : '';
+    throw new Trouble(
+      'bad-call',
+      `One side must be a local folder, and the other an ftp:// or ftps:// address.${hint}`,
+    );
+  }
+  const { server, path } = parseFtpUrl(url);
+  if (options.plain && (server.tls === 'required' || options.pin)) {
+    throw new Trouble('bad-call', '--plain turns TLS off, so it does not go with ftps:// or --pin.');
+  }
+  if (options.twoWay && !options.overwrite) throw new Trouble('bad-call', '--no-overwrite does not go with --two-way.');
+  const { pin, charset, attempts } = options;
+  const timeoutMs = options.timeout === undefined ? undefined : Math.ceil(parseSeconds(options.timeout));
+  const job = {
+    ...options,
+    kind: 'sync',
+    server: {
+      ...server,
+      tls: options.plain ? 'off' : server.tls,
+      pin,
+      charset,
+      attempts,
+      timeoutMs,
+      listTimeoutMs: timeoutMs,
+    },
+    local,
+    remote: path,
+    direction: options.twoWay ? 'both' : url === from ? 'download' : 'upload',
+    overwrite: options.overwrite ? 'changed' : 'never',
+    include: options.include?.flatMap(splitGlobs),
+    exclude: options.exclude?.flatMap(splitGlobs),
+    allow: options.allow?.flatMap(splitGlobs),
+    maxBytes: options.maxSize === undefined ? undefined : parseBytes(options.maxSize),
+  };
+  return validated(syncJobSchema, job, 'An option is wrong');
+}
+
+async function withPassword(given: FtpServer): Promise<FtpServer> {
+  const isNamed = ({ user }: FtpServer): boolean => Boolean(user) && user !== 'anonymous';
+  const password = given.password ?? ((isNamed(given) && process.env.SITEWAKE_FTP_PASSWORD) || undefined);
+  const server = await withNetrcLogin({ ...given, password });
+  if (server.password !== undefined || !isNamed(server)) return server;
+  const who = `${server.user} at ${server.host}`;
+  if (process.stdin.isTTY && process.stderr.isTTY)
+    return { ...server, password: await askPassword(`Password of ${who}: `) };
+  if (server.user === 'ftp') return server;
+  const advice = 'Put it in SITEWAKE_FTP_PASSWORD, in ~/.netrc or in the address.';
+  throw new Trouble('no-password', `There is no password for ${who}. ${advice}`);
+}
+
+function printDetails({ plan, conflicts, trashed }: SyncSummary): void {
+  for (const { action, path } of plan ?? []) printLine(`${PLAN_WORDS[action].padEnd(13)}${path.replace(/\n/g, ' ')}`);
+  if (plan) printLine('This was a dry run: nothing was changed. A real run would give:');
+  for (const { path, copy } of conflicts)
+    printLine(`Conflict: ${path} changed on both sides. The server's version is now ${copy}.`);
+  if (trashed > 0) printLine(`Kept ${count(trashed, 'old version')} in the trash: see \`sitewake trash\`.`);
 }

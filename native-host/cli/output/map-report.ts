@@ -1,7 +1,7 @@
 import { groupBy } from '../../../shared/group-by.ts';
 import { brokenLinks, countPages, FULL_MAP, type SiteMap } from '../../../shared/map/site-map.ts';
+import { localTime } from '../../../shared/text/duration.ts';
 import { count } from '../../../shared/text/format.ts';
-import { localTime } from '../../../shared/text/local-time.ts';
 import type { MapOutcome } from '../../map/run-map.ts';
 import { printLine, warn } from './print.ts';
 

@@ -1,13 +1,12 @@
 import { errorWithAdvice } from '../../../shared/job/advice.ts';
 import type { ReplacedCookie } from '../../../shared/job/mirror-job.ts';
 import { standaloneCommand } from '../../install/wrapper.ts';
-import { asSync, withSavedSecrets } from '../../jobs/form-input.ts';
+import { asSync, saveJob, withSavedSecrets } from '../../jobs/form-input.ts';
 import { readItems } from '../../jobs/items.ts';
 import { endOfLog, logFileOf } from '../../jobs/log.ts';
 import { previewSync } from '../../jobs/preview-sync.ts';
 import { sendCommand } from '../../jobs/progress-file.ts';
 import { runSaved } from '../../jobs/run-saved.ts';
-import { saveJob } from '../../jobs/save-job.ts';
 import { changeJob, readJob, readJobs } from '../../jobs/store.ts';
 import { viewOf } from '../../jobs/view.ts';
 import type { AreaHandlers } from '../handler.ts';

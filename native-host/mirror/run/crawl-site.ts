@@ -1,4 +1,5 @@
-import { Crawl, type CrawlEvent, type Visit } from '../../../shared/crawl/crawl.ts';
+import { Crawl } from '../../../shared/crawl/crawl.ts';
+import type { CrawlEvent, Visit } from '../../../shared/crawl/visit.ts';
 import type { MirrorJob } from '../../../shared/job/mirror-job.ts';
 import type { Problem } from '../../../shared/job/progress.ts';
 import { isWebUrl } from '../../../shared/net/address.ts';

@@ -1,8 +1,8 @@
 import type { Crawl } from '../../../shared/crawl/crawl.ts';
 import { SKIP_REASONS, type Visit } from '../../../shared/crawl/visit.ts';
 import { withAdvice } from '../../../shared/job/advice.ts';
-import type { MirrorProblem, MirrorSummary } from '../../../shared/job/mirror-job.ts';
-import type { JobContext } from '../../../shared/job/progress.ts';
+import type { MirrorSummary } from '../../../shared/job/mirror-job.ts';
+import type { JobContext, Problem } from '../../../shared/job/progress.ts';
 import { countGuessed } from '../../../shared/job/summary.ts';
 import { isObstacleCode } from '../../../shared/obstacles/obstacle-codes.ts';
 import { count } from '../../../shared/text/format.ts';
@@ -19,7 +19,7 @@ export interface CrawlResult {
   readonly starts: readonly Visit[];
   readonly translator: LinkTranslator;
   readonly failures: ReadonlyMap<Visit, VisitFailure>;
-  readonly sitemapFailures: readonly MirrorProblem[];
+  readonly sitemapFailures: readonly Problem[];
   readonly downloaded: number;
   readonly unchanged: number;
 }
@@ -39,8 +39,8 @@ export function problemsOf(
   hasCookies: boolean,
   { source, emit }: JobContext,
 ): Pick<MirrorSummary, 'failed' | 'skipped' | 'outside' | 'notes'> {
-  const failed: MirrorProblem[] = [];
-  const skipped: MirrorProblem[] = [];
+  const failed: Problem[] = [];
+  const skipped: Problem[] = [];
   let outside = 0;
   let followed = 0;
   let hasModules = false;

@@ -1,6 +1,5 @@
-import { HOUR } from '../../text/duration.ts';
+import { HOUR, localTime } from '../../text/duration.ts';
 import { terminalSafe } from '../../text/escape.ts';
-import { localTime } from '../../text/local-time.ts';
 import { type PluckItem, type PluckResult, shownItems } from '../result.ts';
 import { isAddressField, tracksWholePage } from '../target.ts';
 import type { EscapeContext } from './escape-contexts.ts';

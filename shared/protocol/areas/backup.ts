@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { resultType } from '../result-type.ts';
+import { resultType } from '../message.ts';
 
 export interface SafetyCopy {
   readonly name: string;

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { alertSchema } from '../../delivery/message.ts';
-import { resultType } from '../result-type.ts';
+import { resultType } from '../message.ts';
 
 export const methods = {
   /** Adds to the one Atom file in ~/Sitewake. */

@@ -3,9 +3,9 @@ import { browserJobSchema } from '../../job/browser-job.ts';
 import { mirrorExtrasSchema, type ReplacedCookie } from '../../job/mirror-job.ts';
 import type { JobSummary, Problem } from '../../job/progress.ts';
 import type { RunItems } from '../../job/run-items.ts';
-import { intervalSchema, type JobView, jobIdSchema } from '../../job/saved-job.ts';
+import { intervalSchema, JOB_COMMANDS, type JobView, jobIdSchema } from '../../job/saved-job.ts';
 import type { ConnectionReport, SyncStep } from '../../job/sync-job.ts';
-import { resultType } from '../result-type.ts';
+import { resultType } from '../message.ts';
 
 export interface JobListing {
   readonly jobs: readonly JobView[];
@@ -64,7 +64,7 @@ export const methods = {
     params: v.object({ id, ifDue: v.optional(v.boolean()), extras: v.optional(mirrorExtrasSchema) }),
     result: resultType<JobView | undefined>(),
   },
-  'jobs.tell': { params: v.object({ id, word: v.picklist(['stop', 'yes', 'no']) }), result: resultType() },
+  'jobs.tell': { params: v.object({ id, word: v.picklist(JOB_COMMANDS) }), result: resultType() },
   /** The address of a mirror's copy: its file, or with `served` one on loopback that lasts as long as the host. */
   'jobs.open': { params: v.object({ id, served: v.boolean() }), result: resultType<string>() },
   'jobs.test-connection': { params: draft, result: resultType<ConnectionReport>() },

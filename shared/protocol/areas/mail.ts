@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { mailAddressSchema } from '../../delivery/mail-address.ts';
 import { alertSchema, mailboxSchema } from '../../delivery/message.ts';
-import { resultType } from '../result-type.ts';
+import { resultType } from '../message.ts';
 
 export const mailSettingsSchema = v.object({
   /** Without one, mail goes through the local sendmail. */

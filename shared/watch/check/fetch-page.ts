@@ -1,8 +1,7 @@
 import { withDefaultCharset } from '../../html/decode.ts';
 import type { Snapshot } from '../../html/snapshot.ts';
 import { withoutLogin } from '../../net/address.ts';
-import { type Fetcher, onlyIfChanged, readBody, retryAfter } from '../../net/fetcher.ts';
-import { mayRetry } from '../../net/retry.ts';
+import { type Fetcher, mayRetry, onlyIfChanged, readBody, retryAfter } from '../../net/fetcher.ts';
 import type { ObstacleContext } from '../../obstacles/find-obstacle.ts';
 import { formatDuration } from '../../text/duration.ts';
 import { Trouble } from '../../trouble.ts';

@@ -1,6 +1,6 @@
 import type { GenericSchema } from 'valibot';
 import { parseWebUrl, withoutLogin } from '../../net/address.ts';
-import { loginOf } from '../../net/url-login.ts';
+import { loginOf } from '../../net/fetcher.ts';
 import { validated } from '../../stored-format.ts';
 import { parseCharset } from '../../text/charset.ts';
 import { MINUTE } from '../../text/duration.ts';

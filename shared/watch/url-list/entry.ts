@@ -1,5 +1,5 @@
 import { withoutLogin } from '../../net/address.ts';
-import { loginOf } from '../../net/url-login.ts';
+import { loginOf } from '../../net/fetcher.ts';
 import { findIgnoreFiles, type IgnoreFileReader } from '../ignore-words.ts';
 import { defaultName, withoutBlanks } from '../new-watch.ts';
 import type { WatchWithSecrets } from '../watch.ts';

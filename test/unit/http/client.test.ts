@@ -3,8 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { readBody } from '../../../shared/net/fetcher.ts';
-import { mayRetry } from '../../../shared/net/retry.ts';
+import { mayRetry, readBody } from '../../../shared/net/fetcher.ts';
 import { client, redirect, site } from '../../support/http-client.ts';
 
 const encoded = (encoding, body) => (_, response) =>
