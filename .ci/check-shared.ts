@@ -1,18 +1,13 @@
 // Checks against other people's data, which lies beside the project and never enters it.
-import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { normalizeEncoding } from '@exodus/bytes/encoding.js';
 import { decodePage } from '../shared/html/decode.ts';
-import { SITEWAKE } from '../test/support/command.ts';
-import { scratch } from '../test/support/scratch.ts';
+import { setsBelowThreshold } from './check-accuracy.ts';
 
 const [shared] = process.argv.slice(2);
-const history = scratch();
-execFileSync('tar', ['-xf', join(shared, 'cases/terms-history.tar.xz'), '-C', history, '--no-same-permissions']);
-for (const cases of [join(shared, 'cases/diff.json'), join(history, 'terms-history')]) {
-  execFileSync('node', [join(shared, 'tools/score-diff.mjs'), cases, '--', 'node', SITEWAKE], { stdio: 'inherit' });
-}
+const short = setsBelowThreshold(shared);
+if (short.length > 0) console.error(`Below the threshold: ${short.join(', ')}`);
 
 const tally = { right: 0, wrong: 0 };
 for (const file of ['tests1.dat', 'tests2.dat', 'test-yahoo-jp.dat']) {
@@ -25,4 +20,4 @@ for (const file of ['tests1.dat', 'tests2.dat', 'test-yahoo-jp.dat']) {
   }
 }
 console.log(`html5lib encodings: ${tally.right} right, ${tally.wrong} wrong`);
-process.exitCode = tally.right > 0 && tally.wrong === 0 ? 0 : 1;
+process.exitCode = short.length === 0 && tally.right > 0 && tally.wrong === 0 ? 0 : 1;
