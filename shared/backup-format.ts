@@ -1,17 +1,14 @@
 import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 import * as v from 'valibot';
 import { hashOf, mixHash } from './hash.ts';
-import { readStored, type StoredFormat, validated, writeStored } from './stored-format.ts';
+import { readStored, validated, writeStored } from './stored-format.ts';
 import { Trouble } from './trouble.ts';
+import { tryOrUndefined } from './try-or-undefined.ts';
 
 /** A row, with the name of its table. */
 export type BackupRow = readonly [table: string, row: unknown];
 
-const FORMAT: StoredFormat<{ madeAt: number }> = {
-  name: 'sitewake-backup',
-  version: 1,
-  schema: v.object({ madeAt: v.number() }),
-};
+const FORMAT = { name: 'sitewake-backup', version: 1, schema: v.object({ madeAt: v.number() }) };
 const BYTES = '$base64';
 const lineSchema = v.union([v.strictTuple([v.string(), v.unknown()]), v.strictObject({ checksum: v.number() })]);
 
@@ -42,7 +39,8 @@ export async function readBackup(
       madeAt = readStored(FORMAT, line, source).madeAt;
       continue;
     }
-    const entry = validated(lineSchema, parsed(line), `${source} is damaged in line ${rows.length + 2}`);
+    const parsed = tryOrUndefined(() => JSON.parse(line, reviveBytes));
+    const entry = validated(lineSchema, parsed, `${source} is damaged in line ${rows.length + 2}`);
     if (!Array.isArray(entry)) {
       if (entry.checksum === checksum) return { madeAt, rows };
       throw new Trouble('invalid', `${source} is damaged: its content does not match its checksum.`);
@@ -53,12 +51,8 @@ export async function readBackup(
   throw new Trouble('invalid', `${source} is ${madeAt === undefined ? 'empty' : 'cut off before its end'}.`);
 }
 
-function parsed(line: string): unknown {
-  try {
-    return JSON.parse(line, (_key, value) => (typeof value?.[BYTES] === 'string' ? fromBase64(value[BYTES]) : value));
-  } catch {
-    return undefined;
-  }
+function reviveBytes(_key: string, value: Record<string, unknown> | null): unknown {
+  return typeof value?.[BYTES] === 'string' ? fromBase64(value[BYTES]) : value;
 }
 
 async function* linesIn(text: AsyncIterable<string> | Iterable<string>): AsyncIterable<string> {

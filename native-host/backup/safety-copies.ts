@@ -1,16 +1,16 @@
-import { readdir, rm, stat } from 'node:fs/promises';
+import { rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SAFETY_COPY_NAME, type SafetyCopy } from '../../shared/protocol/areas/backup.ts';
 import { DATA_FOLDER } from '../files/folders.ts';
+import { namesIn } from '../files/paths.ts';
 import { readTextLeniently } from '../files/read.ts';
-import { ifMissing } from '../files/system-error.ts';
 import { writeAtomically } from '../files/write.ts';
 
 const FOLDER = join(DATA_FOLDER, 'backups');
 const DAYS_KEPT = 7;
 
 export async function listSafetyCopies(): Promise<SafetyCopy[]> {
-  const names = ((await readdir(FOLDER).catch(ifMissing)) ?? []).filter((name) => SAFETY_COPY_NAME.test(name));
+  const names = (await namesIn(FOLDER)).filter((name) => SAFETY_COPY_NAME.test(name));
   const copies = await Promise.all(
     names.map(async (name) => {
       const { mtimeMs, size } = await stat(join(FOLDER, name));

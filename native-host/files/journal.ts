@@ -5,12 +5,9 @@ import { ifMissing } from './system-error.ts';
 
 /** A JSON-lines file that grows by appending, so a kill or a full disk cuts at most one line. Readers skip that line. */
 export class Journal {
-  readonly path: string;
   #descriptor?: number;
 
-  constructor(path: string) {
-    this.path = path;
-  }
+  constructor(readonly path: string) {}
 
   /** A missing file has no lines. */
   async read(onLine: (line: string) => void): Promise<void> {

@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { mkdir, readdir, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, rm, stat, writeFile } from 'node:fs/promises';
 import { uptime } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
+import { tryOrUndefined } from '../../shared/try-or-undefined.ts';
+import { namesIn } from './paths.ts';
 import { ifMissing } from './system-error.ts';
 
 /** Two processes that claim at the same moment both withdraw, so each tries again for this long. */
@@ -42,7 +44,7 @@ export async function withLock<Result>(
 /** The living process that holds the lock, if any. It clears the claims of dead ones. */
 export async function lockHolder(folder: string, ownClaim?: string): Promise<number | undefined> {
   const bootedAt = Date.now() - uptime() * 1000;
-  for (const claim of (await readdir(folder).catch(ifMissing)) ?? []) {
+  for (const claim of await namesIn(folder)) {
     if (claim === ownClaim || !/^\d+\.\d+$/.test(claim)) continue;
     const pid = Number.parseInt(claim, 10);
     const file = await stat(join(folder, claim)).catch(ifMissing);
@@ -61,9 +63,5 @@ export function isAlive(pid: number): boolean {
     if (codeOf(error) !== 'EPERM') return false;
   }
   // A killed process still takes signals until its parent collects it, which in a container may be never.
-  try {
-    return !/\) [ZX] [^)]*$/.test(readFileSync(`/proc/${pid}/stat`, 'latin1'));
-  } catch {
-    return true;
-  }
+  return !/\) [ZX] [^)]*$/.test(tryOrUndefined(() => readFileSync(`/proc/${pid}/stat`, 'latin1')) ?? '');
 }

@@ -1,4 +1,5 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { Trouble } from '../../shared/trouble.ts';
@@ -40,4 +41,13 @@ export function refuseToReplace(output: string, inputs: readonly string[]): void
   if (target?.isFile() && inputs.some(isTarget)) {
     throw new Trouble('bad-call', `${output} is also read by this command, and would be lost. Give -o another name.`);
   }
+}
+
+export function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
+
+/** The names in a folder. A missing folder has none. */
+export async function namesIn(folder: string): Promise<string[]> {
+  return (await readdir(folder).catch(ifMissing)) ?? [];
 }

@@ -27,3 +27,7 @@ export function ifMissing(error: unknown): undefined {
   if (codeOf(error) !== 'ENOENT') throw error;
   return undefined;
 }
+
+export function succeeds(work: Promise<unknown>): Promise<boolean> {
+  return work.then(() => true).catch(() => false);
+}

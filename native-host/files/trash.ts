@@ -2,9 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { copyFile, link, mkdir, readdir, rm, stat, utimes } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import * as v from 'valibot';
-import type { StoredFormat } from '../../shared/stored-format.ts';
-import { DAY } from '../../shared/text/duration.ts';
+import { compactTime, DAY } from '../../shared/text/duration.ts';
 import { DATA_FOLDER } from './folders.ts';
+import { namesIn } from './paths.ts';
 import { renameFile } from './rename.ts';
 import { readStoredFile, writeStoredFile } from './stored-file.ts';
 import { ifMissing } from './system-error.ts';
@@ -23,9 +23,8 @@ const infoSchema = v.object({
   bytes: v.optional(v.number()),
 });
 type TrashRunInfo = v.InferOutput<typeof infoSchema>;
-const INFO_FORMAT: StoredFormat<TrashRunInfo> = { name: 'sitewake-trash', version: 1, schema: infoSchema };
+const INFO_FORMAT = { name: 'sitewake-trash', version: 1, schema: infoSchema };
 
-/** The record of one run's files in the trash. */
 export interface TrashRun extends TrashRunInfo {
   readonly id: string;
 }
@@ -42,16 +41,14 @@ export interface TrashedFile {
 /** The files that one run puts in the trash. Nothing is written until the first is kept. */
 export class Trash {
   readonly #info: TrashRunInfo;
-  readonly #runFolder: string;
+  readonly #id: string;
   #made?: Promise<void>;
 
   /** Files are restored to `folder`, an absolute path. `origin` is where they were, if that was elsewhere. */
   constructor(folder: string, origin: string = folder) {
-    const now = new Date();
-    const digits = now.toISOString().replace(/\D/g, '');
-    const id = `${digits.slice(0, 8)}-${digits.slice(8, 14)}-${randomBytes(3).toString('hex')}`;
-    this.#info = { origin, folder, time: now.getTime() };
-    this.#runFolder = join(TRASH_FOLDER, id);
+    const time = Date.now();
+    this.#id = `${compactTime(time)}-${randomBytes(3).toString('hex')}`;
+    this.#info = { origin, folder, time };
   }
 
   /** Keeps the file at `path` in the folder, if there is one. The caller then renames over it or removes it. */
@@ -73,8 +70,8 @@ export class Trash {
   async receive(path: string, fate: TrashReason, write: (place: string) => Promise<unknown>): Promise<void> {
     this.#made ??= this.#writeInfo(this.#info);
     await this.#made;
-    const temporary = join(this.#runFolder, `arriving-${randomBytes(6).toString('hex')}`);
-    const place = join(this.#runFolder, fate, path);
+    const temporary = join(TRASH_FOLDER, this.#id, `arriving-${randomBytes(6).toString('hex')}`);
+    const place = join(TRASH_FOLDER, this.#id, fate, path);
     try {
       await write(temporary);
       await mkdir(dirname(place), { recursive: true });
@@ -88,7 +85,7 @@ export class Trash {
   async close(): Promise<void> {
     if (!this.#made) return;
     try {
-      await this.#writeInfo({ ...this.#info, bytes: await bytesIn(this.#runFolder) });
+      await this.#writeInfo({ ...this.#info, bytes: await bytesIn(this.#id) });
       await clearExpired();
     } catch {
       // The next run that keeps something clears up instead.
@@ -96,14 +93,14 @@ export class Trash {
   }
 
   #writeInfo(about: TrashRunInfo): Promise<void> {
-    return writeStoredFile(INFO_FORMAT, join(this.#runFolder, 'about.json'), about);
+    return writeStoredFile(INFO_FORMAT, join(TRASH_FOLDER, this.#id, 'about.json'), about);
   }
 }
 
 /** Newest first. A run that cannot be read is passed to `onUnreadable`, and is never cleared. */
 export async function trashRuns(onUnreadable?: (error: unknown) => void): Promise<TrashRun[]> {
   const runs: TrashRun[] = [];
-  for (const id of (await readdir(TRASH_FOLDER).catch(ifMissing)) ?? []) {
+  for (const id of await namesIn(TRASH_FOLDER)) {
     try {
       const about = await readStoredFile(INFO_FORMAT, join(TRASH_FOLDER, id, 'about.json'));
       if (about) runs.push({ id, ...about });
@@ -114,14 +111,10 @@ export async function trashRuns(onUnreadable?: (error: unknown) => void): Promis
   return runs.sort((a, b) => b.time - a.time);
 }
 
-export function trashedFiles(run: TrashRun): Promise<TrashedFile[]> {
-  return filesIn(join(TRASH_FOLDER, run.id));
-}
-
-async function filesIn(runFolder: string): Promise<TrashedFile[]> {
+export async function trashedFiles({ id }: Pick<TrashRun, 'id'>): Promise<TrashedFile[]> {
   const files: TrashedFile[] = [];
   for (const fate of REASONS) {
-    const top = join(runFolder, fate);
+    const top = join(TRASH_FOLDER, id, fate);
     for (const entry of (await readdir(top, { recursive: true, withFileTypes: true }).catch(ifMissing)) ?? []) {
       if (!entry.isFile()) continue;
       const file = join(entry.parentPath, entry.name);
@@ -131,17 +124,17 @@ async function filesIn(runFolder: string): Promise<TrashedFile[]> {
   return files.sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
-async function bytesIn(runFolder: string): Promise<number> {
-  return (await filesIn(runFolder)).reduce((sum, file) => sum + file.bytes, 0);
+async function bytesIn(id: string): Promise<number> {
+  return (await trashedFiles({ id })).reduce((sum, file) => sum + file.bytes, 0);
 }
 
 async function clearExpired(): Promise<void> {
   const used = new Map<string, number>();
   for (const run of await trashRuns()) {
-    const runFolder = join(TRASH_FOLDER, run.id);
     const age = Date.now() - run.time;
-    const bytes = (used.get(run.origin) ?? 0) + (run.bytes ?? (await bytesIn(runFolder)));
+    const bytes = (used.get(run.origin) ?? 0) + (run.bytes ?? (await bytesIn(run.id)));
     used.set(run.origin, bytes);
-    if (age > RETENTION.days * DAY || (age > DAY && bytes > RETENTION.bytes)) await rm(runFolder, { recursive: true });
+    if (age > RETENTION.days * DAY || (age > DAY && bytes > RETENTION.bytes))
+      await rm(join(TRASH_FOLDER, run.id), { recursive: true });
   }
 }

@@ -15,7 +15,7 @@ interface WriteOptions {
 
 /**
  * Writes under a temporary name, then renames, so the file is whole or as it was. It makes the folder.
- * Not by write-file-atomic, which takes the short write of a filling disk for success. Only the flush to disk is
+ * write-file-atomic is not used, as it takes a short write to a full disk for success. Only the flush to disk is
  * asynchronous: for the other steps, the thread pool costs more than the step.
  */
 export async function writeAtomically(

@@ -2,8 +2,7 @@ import { createWriteStream } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { Crawl } from '../../shared/crawl/crawl.ts';
-import type { CrawlEvent, Visit } from '../../shared/crawl/visit.ts';
-import { SKIP_REASONS } from '../../shared/crawl/visit.ts';
+import { afterRedirects, type CrawlEvent, SKIP_REASONS, type Visit } from '../../shared/crawl/visit.ts';
 import type { JobContext, Problem } from '../../shared/job/progress.ts';
 import type { LinkKind, PageLinks } from '../../shared/links/find-links.ts';
 import { withoutFragment } from '../../shared/net/address.ts';
@@ -96,27 +95,16 @@ export async function fetchParts(
     level: 1,
     ignores: (): boolean => crawl.count.total > GRAB_LIMITS.parts,
     store: {
-      saveDocument(visit, { snapshot, page }): void {
-        const { contentType } = snapshot;
-        parts.set(visit, {
-          url: visit.url,
-          kind: visit.kind,
-          contentType,
-          content: keepInMemory(snapshot.bytes),
-          page,
-        });
+      saveDocument(visit, { snapshot: { contentType, bytes }, page }): void {
+        parts.set(visit, { url: visit.url, kind: visit.kind, contentType, content: keepInMemory(bytes), page });
       },
       async saveFile(visit, reply): Promise<void> {
+        const contentType = reply.header('content-type') ?? '';
         const isSmall =
           Number(reply.header('content-length')) < SMALL_BYTES && bytesInMemory < GRAB_LIMITS.memoryBytes / 2;
         const inMemory = isSmall || (options.inMemory && !visit.named);
         const content = inMemory ? keepInMemory(await readBody(reply)) : await writeToStaging(reply.body);
-        parts.set(visit, {
-          url: visit.url,
-          kind: visit.kind,
-          contentType: reply.header('content-type') ?? '',
-          content,
-        });
+        parts.set(visit, { url: visit.url, kind: visit.kind, contentType, content });
       },
     },
   });
@@ -124,8 +112,7 @@ export async function fetchParts(
   await crawl.idle();
 
   function partAt(address: string): PagePart | undefined {
-    let visit = crawl.find(address);
-    while (visit?.redirectsTo) visit = visit.redirectsTo;
+    const visit = afterRedirects(crawl.find(address));
     return visit && parts.get(visit);
   }
   return { main: partAt(withoutFragment(url)), partAt, failed };

@@ -1,15 +1,14 @@
 import { lstatSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { type StoredFormat, writeStored } from '../../shared/stored-format.ts';
+import { writeStored } from '../../shared/stored-format.ts';
 import { renameFile } from '../files/rename.ts';
 import { readStoredFile } from '../files/stored-file.ts';
 import { Trash } from '../files/trash.ts';
 import { writeAtomically } from '../files/write.ts';
 
 const recordSchema = v.object({ files: v.array(v.object({ name: v.string(), stamp: v.string() })) });
-type GrabRecord = v.InferOutput<typeof recordSchema>;
-const GRAB_RECORD: StoredFormat<GrabRecord> = { name: 'sitewake-grab', version: 1, schema: recordSchema };
+const GRAB_RECORD = { name: 'sitewake-grab', version: 1, schema: recordSchema };
 
 /** The files that `grab` wrote for one page. A record in the data folder lists them. */
 export interface OwnFiles {

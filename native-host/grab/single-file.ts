@@ -8,6 +8,7 @@ import { toUtf8WithBom } from '../../shared/links/byte-view.ts';
 import type { Link, PageLinks } from '../../shared/links/find-links.ts';
 import { formatBytes } from '../../shared/text/format.ts';
 import { Trouble } from '../../shared/trouble.ts';
+import { tryOrUndefined } from '../../shared/try-or-undefined.ts';
 import { isUse } from '../mirror/translate/embedding.ts';
 import { moduleTags } from '../mirror/translate/module-loader.ts';
 import { type FetchedParts, GRAB_LIMITS, type PagePart, partsFrom } from './fetch-parts.ts';
@@ -93,7 +94,8 @@ function withImportMap(bytes: Uint8Array, imports: Record<string, string>): Uint
   const source = latin1toString(bytes);
   const loaders = moduleTags(source);
   const own = loaders.find((tag) => attributeKeyword(tag, 'type') === 'importmap');
-  const map = own?.content ? parseMap(own.content) : {};
+  // A browser makes nothing of a map that is not JSON either.
+  const map: { imports?: object } = Object(tryOrUndefined(() => JSON.parse(own?.content ?? '')));
   const json = JSON.stringify({ ...map, imports: { ...map.imports, ...imports } }).replace(
     /<|[^\0-\xff]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
@@ -101,13 +103,4 @@ function withImportMap(bytes: Uint8Array, imports: Record<string, string>): Uint
   const start = own?.end ?? loaders[0]?.start ?? source.length;
   const text = own ? json : `<script type="importmap">${json}</script>`;
   return latin1fromString(splice(source, [{ start, end: start + (own?.content?.length ?? 0), text }]));
-}
-
-function parseMap(json: string): { imports?: object } {
-  try {
-    return Object(JSON.parse(json));
-  } catch {
-    // A browser would make nothing of it either.
-    return {};
-  }
 }

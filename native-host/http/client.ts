@@ -15,9 +15,8 @@ import {
 import { shorten } from '../../shared/text/format.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import type { Cookies } from './cookies.ts';
-import { belongsTo } from './credentials.ts';
 import { decompressed } from './decompress.ts';
-import { addHeaders, DEFAULT_HEADERS } from './headers.ts';
+import { addHeaders, belongsTo, DEFAULT_HEADERS } from './headers.ts';
 import type { RawResponse } from './raw-response.ts';
 import { openTransport, type TransportOptions } from './transport.ts';
 

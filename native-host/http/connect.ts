@@ -2,12 +2,12 @@ import { once } from 'node:events';
 import { type IncomingMessage, request } from 'node:http';
 import { connect, isIP, type Socket } from 'node:net';
 import { connect as connectTls, createSecureContext, type SecureContext, type TLSSocket } from 'node:tls';
+import { withoutBrackets } from '../../shared/net/address.ts';
 import { Trouble } from '../../shared/trouble.ts';
-import { proxyHeaders } from './credentials.ts';
 import { completeChain } from './issuer-certificates.ts';
 import { networkTrouble } from './network-errors.ts';
-import { portOf, proxyRefusal } from './proxy.ts';
-import { type Resolve, type Resolver, withoutBrackets } from './resolver.ts';
+import { portOf, proxyHeaders, proxyRefusal } from './proxy.ts';
+import type { Resolve, Resolver } from './resolver.ts';
 
 /** Node gives up on an address after 250 ms when it has another to try, which is too soon for a far server. */
 const ATTEMPT_MS = 1000;

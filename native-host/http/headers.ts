@@ -48,3 +48,8 @@ export function responseLines(path: string, { status, headers }: RawResponse): s
     .map(([name, value]) => `R ${name}: ${SECRET_RESPONSE_HEADER.test(name) ? MASK : withoutLogin(String(value))}`);
   return [`R ${status} for ${path}`, ...lines];
 }
+
+/** Whether secrets meant for `owner` may go to `url`: its own origin, or the same site moved from HTTP to HTTPS. */
+export function belongsTo(url: URL, owner: URL): boolean {
+  return url.host === owner.host && (url.protocol === owner.protocol || (url.protocol === 'https:' && !url.port));
+}

@@ -1,6 +1,7 @@
 import { X509Certificate } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { type DetailedPeerCertificate, rootCertificates } from 'node:tls';
+import { tryOrUndefined } from '../../shared/try-or-undefined.ts';
 
 const PEM = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
 /** Only HTTP, since an HTTPS address could itself lack an intermediate, and so on without end. */
@@ -56,9 +57,5 @@ function isSignedBy(certificate: X509Certificate, issuer: X509Certificate): bool
 }
 
 function parseCertificate(derOrPem: Uint8Array | string): X509Certificate | undefined {
-  try {
-    return new X509Certificate(derOrPem);
-  } catch {
-    return undefined;
-  }
+  return tryOrUndefined(() => new X509Certificate(derOrPem));
 }

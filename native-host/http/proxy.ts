@@ -1,7 +1,7 @@
 import { BlockList, isIP } from 'node:net';
-import { hasUnescapedPassword, withoutTypedLogin } from '../../shared/net/address.ts';
+import { hasUnescapedPassword, withoutBrackets, withoutTypedLogin } from '../../shared/net/address.ts';
+import { basicAuthorization, loginOf } from '../../shared/net/fetcher.ts';
 import { Trouble } from '../../shared/trouble.ts';
-import { withoutBrackets } from './resolver.ts';
 
 export interface ProxySettings {
   /** `host:port` or a URL, perhaps with a login. Without it, `http_proxy`, `https_proxy` and `all_proxy` count. */
@@ -62,4 +62,9 @@ function covers(exception: string, target: URL): boolean {
   const [, domain, port] = /^\*?\.?(.+?)(?::(\d+))?$/.exec(exception) ?? [];
   if (!domain || (port && Number(port) !== portOf(target))) return false;
   return `.${target.hostname}`.endsWith(`.${domain}`);
+}
+
+export function proxyHeaders(proxy: URL): Record<string, string> {
+  const login = loginOf(proxy);
+  return login ? { 'proxy-authorization': basicAuthorization(login) } : {};
 }

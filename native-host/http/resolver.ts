@@ -1,6 +1,7 @@
 import type { LookupAddress } from 'node:dns';
 import { lookup } from 'node:dns/promises';
 import { isIP } from 'node:net';
+import { withoutBrackets } from '../../shared/net/address.ts';
 import { isPrivateHost, privateAddressTrouble } from '../../shared/net/private-address.ts';
 import { MINUTE } from '../../shared/text/duration.ts';
 
@@ -13,11 +14,6 @@ export interface Resolver {
   readonly allowed: Resolve;
   /** Refuses a private host that a proxy would look up. A name that is unknown here passes, as the proxy may know it. */
   check(hostname: string): Promise<void>;
-}
-
-/** An IPv6 host of a URL, as sockets want it. */
-export function withoutBrackets(hostname: string): string {
-  return hostname.replace(/^\[|\]$/g, '');
 }
 
 /** Caches each lookup for a minute. Unless `startHost` is wholly private, it refuses private addresses. */

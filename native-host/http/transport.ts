@@ -6,12 +6,11 @@ import { LIMITS } from '../../shared/limits.ts';
 import { messageOf, Trouble } from '../../shared/trouble.ts';
 import { tuneForShortJobs } from '../engine-flags.ts';
 import { type ConnectOptions, connectTo } from './connect.ts';
-import { proxyHeaders } from './credentials.ts';
 import { requestLines, responseLines } from './headers.ts';
 import { http1Agent, http1Handler } from './http1.ts';
 import { type Http2Connection, http2Connection } from './http2.ts';
 import { connectionLost, isStaleConnection } from './network-errors.ts';
-import { type ProxySettings, portOf, proxyFor, proxyRefusal } from './proxy.ts';
+import { type ProxySettings, portOf, proxyFor, proxyHeaders, proxyRefusal } from './proxy.ts';
 import { RawResponse } from './raw-response.ts';
 import { openResolver, type Resolve } from './resolver.ts';
 

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
-import { readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { CHROMIUM_EXTENSION_ID } from '../../shared/identity.ts';
 import { DATA_FOLDER } from '../files/folders.ts';
-import { ifMissing } from '../files/system-error.ts';
+import { namesIn } from '../files/paths.ts';
 import { writeAtomically } from '../files/write.ts';
 import { profileRegistration, type Registration, register } from './registration.ts';
 
@@ -25,6 +24,6 @@ export async function prepareProfile(profile: string): Promise<void> {
 }
 
 export async function managedProfileRegistrations(): Promise<Registration[]> {
-  const names = (await readdir(PROFILES).catch(ifMissing)) ?? [];
+  const names = await namesIn(PROFILES);
   return names.map((name) => profileRegistration(join(PROFILES, name)));
 }

@@ -1,6 +1,5 @@
 import { dirname, join } from 'node:path';
 import * as v from 'valibot';
-import type { StoredFormat } from '../../shared/stored-format.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { CONFIG_FOLDER, DATA_FOLDER, LIBRARY_FOLDER } from '../files/folders.ts';
 import { withLock } from '../files/lock.ts';
@@ -10,11 +9,7 @@ import { COMMAND_FILE } from '../install/program-paths.ts';
 import { shellQuote } from '../install/wrapper.ts';
 
 const FILE = join(CONFIG_FOLDER, 'allowed-folders.json');
-const FORMAT: StoredFormat<{ folders: string[] }> = {
-  name: 'sitewake-allowed-folders',
-  version: 1,
-  schema: v.object({ folders: v.array(v.string()) }),
-};
+const FORMAT = { name: 'sitewake-allowed-folders', version: 1, schema: v.object({ folders: v.array(v.string()) }) };
 
 /** What `sitewake allow` has granted, as real paths. */
 export async function grantedFolders(): Promise<string[]> {

@@ -1,12 +1,11 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type RunItems, runItemsSchema } from '../../shared/job/run-items.ts';
-import type { StoredFormat } from '../../shared/stored-format.ts';
 import { readStoredFile, writeStoredFile } from '../files/stored-file.ts';
 import { workFolderOf } from './store.ts';
 
 // Kept out of the job's own file, which every listing reads.
-const FORMAT: StoredFormat<RunItems> = { name: 'sitewake-job-items', version: 1, schema: runItemsSchema };
+const FORMAT = { name: 'sitewake-job-items', version: 1, schema: runItemsSchema };
 const fileOf = (id: string): string => join(workFolderOf(id), 'items.json');
 
 export function readItems(id: string): Promise<RunItems | undefined> {

@@ -1,10 +1,9 @@
 import { readFile, unlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import type { JobCommand } from '../../shared/job/saved-job.ts';
-import { type LiveProgress, liveProgressSchema } from '../../shared/job/saved-job.ts';
+import { type JobCommand, type LiveProgress, liveProgressSchema } from '../../shared/job/saved-job.ts';
 import { lockHolder } from '../files/lock.ts';
-import { ifMissing } from '../files/system-error.ts';
+import { ifMissing, succeeds } from '../files/system-error.ts';
 import { writeAtomically } from '../files/write.ts';
 import { workFolderOf } from './store.ts';
 
@@ -37,8 +36,5 @@ export async function sendCommand(id: string, command: JobCommand): Promise<void
 
 /** Whether `command` was sent since the last call. Deleting its file consumes it. */
 export function takeCommand(id: string, command: JobCommand): Promise<boolean> {
-  return unlink(join(workFolderOf(id), command)).then(
-    () => true,
-    () => false,
-  );
+  return succeeds(unlink(join(workFolderOf(id), command)));
 }

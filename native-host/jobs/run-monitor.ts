@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { JobContext } from '../../shared/job/progress.ts';
-import type { LiveProgress } from '../../shared/job/saved-job.ts';
-import { JOB_COMMANDS } from '../../shared/job/saved-job.ts';
+import { JOB_COMMANDS, type LiveProgress } from '../../shared/job/saved-job.ts';
 import { HOUR } from '../../shared/text/duration.ts';
 import { appendLog, logLine, rotateLog } from './log.ts';
 import { NO_PROGRESS, takeCommand, writeProgress } from './progress-file.ts';

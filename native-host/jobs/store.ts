@@ -1,18 +1,18 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, rm } from 'node:fs/promises';
+import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { type SavedJob, savedJobSchema } from '../../shared/job/saved-job.ts';
-import type { StoredFormat } from '../../shared/stored-format.ts';
 import { HOUR } from '../../shared/text/duration.ts';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
 import { DATA_FOLDER } from '../files/folders.ts';
 import { withLock } from '../files/lock.ts';
+import { namesIn } from '../files/paths.ts';
 import { readStoredFile, writeStoredFile } from '../files/stored-file.ts';
-import { explain, ifMissing } from '../files/system-error.ts';
+import { explain } from '../files/system-error.ts';
 
 const FOLDER = join(DATA_FOLDER, 'jobs');
-const FORMAT: StoredFormat<SavedJob> = { name: 'sitewake-job', version: 1, schema: savedJobSchema };
+const FORMAT = { name: 'sitewake-job', version: 1, schema: savedJobSchema };
 const UNDO_MS = HOUR;
 const inTurn = pLimit(1);
 
@@ -56,7 +56,7 @@ export function newJobId(): string {
 
 /** Newest first. A file that cannot be opened is named and left as it is. Jobs deleted long enough ago are cleared. */
 export async function readJobs(): Promise<{ jobs: SavedJob[]; unreadable: string[] }> {
-  const names = (await readdir(FOLDER).catch(ifMissing)) ?? [];
+  const names = await namesIn(FOLDER);
   const jobs: SavedJob[] = [];
   const unreadable: string[] = [];
   await pLimit(16).map(

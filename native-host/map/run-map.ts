@@ -1,6 +1,5 @@
 import type { JobContext } from '../../shared/job/progress.ts';
-import type { MapCrawlOptions } from '../../shared/map/crawl-map.ts';
-import { mapFrom } from '../../shared/map/crawl-map.ts';
+import { type MapCrawlOptions, mapFrom } from '../../shared/map/crawl-map.ts';
 import { SiteMap } from '../../shared/map/site-map.ts';
 import { openHttpClient } from '../http/client.ts';
 import type { MapJournal } from './journal.ts';

@@ -20,8 +20,7 @@ import { DownloadLimiter, type HaltableContext } from './fetch/download-limiter.
 import { clearStale } from './run/clean.ts';
 import { haltOnDiskError } from './run/copy-writer.ts';
 import { crawlSite } from './run/crawl-site.ts';
-import type { CrawlResult } from './run/summary.ts';
-import { problemsOf } from './run/summary.ts';
+import { type CrawlResult, problemsOf } from './run/summary.ts';
 
 /** Makes or updates a copy. It throws only when it cannot begin: what goes wrong later is in the summary. */
 export async function runMirror(

@@ -1,11 +1,10 @@
 import { delimiter, join } from 'node:path';
 import which from 'which';
 import { type MailSettings, mailSettingsSchema } from '../../shared/protocol/areas/mail.ts';
-import type { StoredFormat } from '../../shared/stored-format.ts';
 import { CONFIG_FOLDER } from '../files/folders.ts';
 import { readStoredFile, writeStoredFile } from '../files/stored-file.ts';
 
-const FORMAT: StoredFormat<MailSettings> = { name: 'sitewake-mail', version: 1, schema: mailSettingsSchema };
+const FORMAT = { name: 'sitewake-mail', version: 1, schema: mailSettingsSchema };
 const FILE = join(CONFIG_FOLDER, 'mail.json');
 
 export async function readMailSettings(): Promise<MailSettings> {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { readdir, realpath } from 'node:fs/promises';
+import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { getOrCreate } from '../../shared/get-or-create.ts';
@@ -7,9 +7,9 @@ import { loginOf } from '../../shared/net/fetcher.ts';
 import { recipeKey } from '../../shared/pluck/check/check.ts';
 import type { ConfigStanza } from '../../shared/pluck/config.ts';
 import { type PluckResult, resultSchema } from '../../shared/pluck/result.ts';
-import { readStored, type StoredFormat, writeStored } from '../../shared/stored-format.ts';
+import { readStored, writeStored } from '../../shared/stored-format.ts';
 import { codeOf, messageOf } from '../../shared/trouble.ts';
-import { caseFoldedName } from '../files/paths.ts';
+import { caseFoldedName, namesIn } from '../files/paths.ts';
 import { readTextLeniently } from '../files/read.ts';
 import { ifMissing } from '../files/system-error.ts';
 import { writeAtomically } from '../files/write.ts';
@@ -24,7 +24,7 @@ const ownerSchema = v.object({
 const storedSchema = v.object({ ...resultSchema.entries, owner: v.optional(ownerSchema) });
 type ResultOwner = v.InferOutput<typeof ownerSchema>;
 type StoredResult = v.InferOutput<typeof storedSchema>;
-const FORMAT: StoredFormat<StoredResult> = { name: 'sitewake-pluck', version: 1, schema: storedSchema };
+const FORMAT = { name: 'sitewake-pluck', version: 1, schema: storedSchema };
 
 /** Ends the name of a file when the target's own is taken, by another target or by a file of webpluck's cache. */
 const SUFFIX = /(?:\.\d+)?\.sitewake$/;
@@ -55,7 +55,7 @@ export function userOf({ target, login }: ConfigStanza, fallback: StoreOptions['
 export async function openStore({ store: folder, config: file, login }: StoreOptions): Promise<PluckStore> {
   const config = await realpath(file).catch(() => file);
   const filesByTarget = new Map<string, string[]>();
-  for (const name of (await readdir(folder).catch(ifMissing)) ?? []) {
+  for (const name of await namesIn(folder)) {
     getOrCreate(filesByTarget, caseFoldedName(name).replace(SUFFIX, ''), () => []).push(name);
   }
 

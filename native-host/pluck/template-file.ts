@@ -3,11 +3,12 @@ import { renderTemplate } from '../../shared/pluck/output/fill-template.ts';
 import { parseTemplate } from '../../shared/pluck/output/parse-template.ts';
 import type { TargetWithResult } from '../../shared/pluck/result.ts';
 import type { PluckTarget } from '../../shared/pluck/target.ts';
+import { tryOrUndefined } from '../../shared/try-or-undefined.ts';
 import { legacyEncoder } from '../files/legacy-encoder.ts';
 
 export type Render = (all: readonly TargetWithResult[]) => Promise<string | Uint8Array>;
 
-/** Not a piece that another page includes. */
+/** Matches a whole page, and not a fragment that another page includes. */
 const WHOLE_PAGE = /<(?:!doctype html|html|head|body)[\s>]/i;
 
 async function sanitize(markup: string, base: string): Promise<string> {
@@ -40,11 +41,8 @@ export function openTemplate(
 async function inLegacyCharset(text: string, charset: string, isMarkup: boolean): Promise<Uint8Array> {
   const encode = await legacyEncoder(charset);
   const writable = text.replace(/\P{ASCII}/gu, (character) => {
-    try {
-      return encode(character) && character;
-    } catch {
-      return isMarkup ? `&#${character.codePointAt(0)};` : '?';
-    }
+    if (tryOrUndefined(() => encode(character))) return character;
+    return isMarkup ? `&#${character.codePointAt(0)};` : '?';
   });
   return encode(writable);
 }

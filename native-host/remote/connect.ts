@@ -1,7 +1,7 @@
 import { connectFtp } from './ftp/ftp-file-system.ts';
 import type { RemoteConnector, RemoteFileSystem, RemoteServer } from './interface/file-system.ts';
 
-/** To add a protocol, meet RemoteFileSystem in a folder beside `ftp` and name its connector here. */
+/** To add a protocol, implement RemoteFileSystem in a folder beside `ftp` and name its connector here. */
 const PROTOCOLS = { ftp: connectFtp } satisfies Record<string, RemoteConnector>;
 
 /** Logs in, runs `work` and disconnects. A server that names no protocol speaks FTP. */

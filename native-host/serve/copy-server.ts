@@ -17,9 +17,7 @@ import { STATE_FOLDER } from '../mirror/copy/records.ts';
 const TOKEN = 'sitewake-token';
 
 export interface CopyServer {
-  /** Holds the token that lets a browser in. */
-  readonly url: string;
-  /** The same for one file, from the copy's folder. */
+  /** The address of a file of the copy, with the token that lets a browser in. */
   urlOf(path: string): string;
   close(): void;
 }
@@ -82,11 +80,8 @@ export async function serveCopy(folder: string, wantedPort: number): Promise<Cop
     send(request, escapePath(file), { root, dotfiles: 'allow', index: false }).pipe(response);
   }
 
-  const urlOf = (path: string): string =>
-    `http://${hosts[0]}/${path === 'index.html' ? '' : escapePath(path)}?${TOKEN}=${token}`;
   return {
-    url: urlOf(''),
-    urlOf,
+    urlOf: (path) => `http://${hosts[0]}/${path === 'index.html' ? '' : escapePath(path)}?${TOKEN}=${token}`,
     close: () => server.close().closeAllConnections(),
   };
 }

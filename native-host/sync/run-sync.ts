@@ -5,7 +5,7 @@ import type { JobContext } from '../../shared/job/progress.ts';
 import type { SyncJob, SyncStep, SyncSummary } from '../../shared/job/sync-job.ts';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
 import { withLock } from '../files/lock.ts';
-import { resolveSymlinks } from '../files/paths.ts';
+import { isFolder, resolveSymlinks } from '../files/paths.ts';
 import { withRemote } from '../remote/connect.ts';
 import type { RemoteFileSystem, WireLog } from '../remote/interface/file-system.ts';
 import { SyncReport } from './run/report.ts';
@@ -96,9 +96,7 @@ async function intoFolder(job: FolderJob, remote: RemoteFileSystem): Promise<Fol
     return (await remote.isFolder(folder)) ? { ...job, remote: folder, rename: undefined } : job;
   }
   const folder = join(job.local, rename);
-  return statSync(folder, { throwIfNoEntry: false })?.isDirectory()
-    ? { ...job, local: resolveSymlinks(folder), rename: undefined }
-    : job;
+  return isFolder(folder) ? { ...job, local: resolveSymlinks(folder), rename: undefined } : job;
 }
 
 async function syncLocked(setup: SyncSetup): Promise<SyncStep[] | undefined> {

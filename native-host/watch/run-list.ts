@@ -7,19 +7,16 @@ import { Trouble } from '../../shared/trouble.ts';
 import { spareMemory } from '../engine-flags.ts';
 import { explain } from '../files/system-error.ts';
 import { checkAll } from './check-all.ts';
-import { hasNameOrUrl, type ListedResult } from './check-listed.ts';
+import { hasNameOrUrl, type ListCheckOptions, type ListedResult } from './check-listed.ts';
 import { type ListedWatch, type LoadedEntry, type LoadedList, loadList } from './list/list-file.ts';
 import { sendOutbox } from './send-outbox.ts';
 import { type WatchStore, withStore } from './store/store.ts';
 import { assignIds, defaultStore, type IdentifiedList } from './store/store-index.ts';
 import { discardWaiting } from './waiting-messages.ts';
 
-export interface WatchRunOptions {
+export interface WatchRunOptions extends Omit<ListCheckOptions, 'store' | 'signal'> {
   readonly list: string;
   readonly store?: string;
-  readonly intervalMs?: number;
-  readonly retry?: boolean;
-  readonly accept?: readonly string[];
   warn(text: string): void;
   /** Called after each round, while the store is still locked. */
   report(results: Iterable<[ListedWatch, ListedResult]>, store: WatchStore): Promise<void>;

@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import { headlineOf } from '../../shared/delivery/alert-text.ts';
-import type { OutboxMessage } from '../../shared/delivery/message.ts';
-import { describeRecipient } from '../../shared/delivery/message.ts';
+import { describeRecipient, type OutboxMessage } from '../../shared/delivery/message.ts';
 import { readdress, subscriptionsOf } from '../../shared/watch/alerts/subscriptions.ts';
 import { explain } from '../files/system-error.ts';
 import { watchIdOf } from './queue-alerts.ts';

@@ -1,8 +1,8 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, posix, resolve, sep } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
 import { badValue } from '../../shared/text/values.ts';
-import { resolveUserPath } from '../files/paths.ts';
+import { isFolder, resolveUserPath } from '../files/paths.ts';
 
 /** The folders from which the local paths of a WEBUTIL.INI count. */
 export interface PathRoots {
@@ -35,10 +35,6 @@ export function localPath(typed: string, { folder, drive }: PathRoots): string {
   if (sep === '/' && typed.startsWith('\\\\')) throw badValue('mount the network share, and give its folder instead.');
   const path = root ? join(root, posix.resolve('/', rest)) : resolveUserPath(folder, text);
   return letter || typed.includes('\\') ? inAnyCase(resolve(path)) : path;
-}
-
-export function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
 }
 
 /** The existing path that `path` spells in some letter case, as far as there is one. */

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { groupBy } from '../../shared/group-by.ts';
 import { formatFtpUrl } from '../../shared/job/ftp-address.ts';
 import type { Job } from '../../shared/job/job.ts';
@@ -6,12 +7,13 @@ import { describeCounts, describeProblem } from '../../shared/job/summary.ts';
 import { withoutLogin } from '../../shared/net/address.ts';
 import { localTime } from '../../shared/text/duration.ts';
 import { codeOf } from '../../shared/trouble.ts';
+import { isFolder } from '../files/paths.ts';
 import { explain } from '../files/system-error.ts';
 import { runJob } from '../jobs/run-job.ts';
-import { shouldRun } from './flags.ts';
+import { inAnyCase } from './local-path.ts';
 import { type LogFile, openLogFile } from './log-file.ts';
 import { failureLine, isLoginFailure } from './messages.ts';
-import type { IniBlock, WebutilFile } from './parse.ts';
+import type { BlockCondition, IniBlock, WebutilFile } from './parse.ts';
 
 /** The bits of the errorlevel. */
 const [DOWNLOADED, UPLOADED, FAILED] = [1, 2, 4];
@@ -123,4 +125,14 @@ function skippedByReason({ skipped }: JobSummary): string[] {
   return groupBy(skipped, ({ reason }) => reason).map(
     ([{ item, reason }, ...more]) => `  Skipped ${item}${more[0] ? ` and ${more.length} more` : ''}: ${reason}`,
   );
+}
+
+export const sameFlag = (one: string, other: string): boolean => one.toLowerCase() === other.toLowerCase();
+
+/** Whether a block is to run: its flag may be an argument, a word of the WEBUTIL variable, or a file that exists now. */
+export function shouldRun({ flag, path, negated }: BlockCondition, args: readonly string[]): boolean {
+  const variable = (process.env.WEBUTIL ?? '').trim();
+  const given = [...args, variable, ...variable.split(/[\s,;]+/)];
+  const file = inAnyCase(path);
+  return (given.some((each) => sameFlag(each, flag)) || (existsSync(file) && !isFolder(file))) !== negated;
 }

@@ -1,7 +1,8 @@
 import type { SyncJobInput } from '../../shared/job/sync-job.ts';
 import { knownKey } from '../../shared/text/user-file.ts';
 import { badValue, unquoted, wholeNumber } from '../../shared/text/values.ts';
-import { isFolder, localPath, looksLocal, type PathRoots } from './local-path.ts';
+import { isFolder } from '../files/paths.ts';
+import { localPath, looksLocal, type PathRoots } from './local-path.ts';
 import { wildcards } from './values.ts';
 
 export type TransferSettings = Omit<SyncJobInput, 'kind' | 'server'>;

@@ -29,8 +29,6 @@ export class Frontier {
   start?: Visit;
   readonly sessionIds = new SessionIds();
   readonly traps: TrapDetector;
-  readonly #options: CrawlOptions;
-  readonly #enqueue: (visit: Visit) => void;
   readonly #scopes = new Map<string, (url: string) => boolean>();
   /** The `http:` forms of the `https:` origins in scope. Links to them count as links to the secure page. */
   readonly #upgraded = new Set<string>();
@@ -40,9 +38,10 @@ export class Frontier {
   #beganInPublic = false;
   #pages = 0;
 
-  constructor(options: CrawlOptions, enqueue: (visit: Visit) => void) {
-    this.#options = options;
-    this.#enqueue = enqueue;
+  constructor(
+    private readonly options: CrawlOptions,
+    private readonly enqueue: (visit: Visit) => void,
+  ) {
     this.#asUser = options.asUser ?? false;
     this.#allowed = new Set(options.follow?.map(canonicalUrl));
     this.traps = new TrapDetector(options, (url) => this.find(url));
@@ -61,7 +60,7 @@ export class Frontier {
 
   /** Call it when a named page has answered, since its scope depends on where it redirects. */
   addScopeOf(visit: Visit): void {
-    const { scope } = this.#options;
+    const { scope } = this.options;
     this.start ??= visit;
     if (visit.url.startsWith('https:')) this.#upgraded.add(originOf(visit.url).replace('https:', 'http:'));
     if (scope) this.#scopes.set(scopePrefix(visit.url, scope), scopeTest(visit.url, scope));
@@ -69,11 +68,11 @@ export class Frontier {
 
   follow(from: Visit, page: PageLinks): void {
     const contextOf = this.linkContexts(from, page);
-    for (const link of worthFollowing(page.links, this.#options.needs ?? true)) this.admit(link.url, contextOf(link));
+    for (const link of worthFollowing(page.links, this.options.needs ?? true)) this.admit(link.url, contextOf(link));
   }
 
   linkContexts(from: Visit, page: PageLinks): (link: Link) => LinkContext {
-    const { needs = true, scope } = this.#options;
+    const { needs = true, scope } = this.options;
     const next = scope === 'next' && page.syntax === 'html' ? nextPageOf(page, from.url) : undefined;
     const hints = this.#asUser ? skipHintsIn(page) : undefined;
     return (link) => {
@@ -101,7 +100,7 @@ export class Frontier {
       if (known.state !== 'queued') return known;
       if (needed && (!known.needed || kind === 'module')) Object.assign(known, { kind, needed });
       known.named ||= named;
-      if (depth < known.depth) this.#enqueue(Object.assign(known, { depth }));
+      if (depth < known.depth) this.enqueue(Object.assign(known, { depth }));
       return known;
     }
     const url = known?.url ?? this.#keyOf(address);
@@ -130,7 +129,7 @@ export class Frontier {
     if (skipped) this.skip(visit, skipped);
     else if (state === 'queued') {
       if (!needed && !context.redirected) this.#pages++;
-      this.#enqueue(visit);
+      this.enqueue(visit);
     }
     return visit;
   }
@@ -138,7 +137,7 @@ export class Frontier {
   skip(visit: Visit, reason: SkipReason): void {
     visit.state = 'skipped';
     visit.skipped = reason;
-    this.#options.onEvent({ kind: 'skipped', visit, reason });
+    this.options.onEvent({ kind: 'skipped', visit, reason });
   }
 
   /** With `hasReply`, the target is not requested again. */
@@ -154,7 +153,7 @@ export class Frontier {
   }
 
   skipReason(url: string, context: LinkContext, earlier?: SkipReason): SkipReason | undefined {
-    const { level = Infinity, maxPages, ignores } = this.#options;
+    const { level = Infinity, maxPages, ignores } = this.options;
     const { needed, named, from, hint } = context;
     if (!named) {
       if (earlier === 'action' || earlier === 'ignored' || (earlier === 'robots' && !isExempt(context))) return earlier;
@@ -170,7 +169,7 @@ export class Frontier {
   }
 
   #isEndless(url: string, context: LinkContext): boolean {
-    const { maxPages, store } = this.#options;
+    const { maxPages, store } = this.options;
     const { from, needed } = context;
     // `maxPages` replaces trap detection, except for frames within frames, which it does not count.
     if (!from || isAssetOfPage(context) || (maxPages && !(needed && from.needed))) return false;
@@ -179,7 +178,7 @@ export class Frontier {
 
   #inScope(url: string, from: Visit | undefined): boolean {
     for (const contains of this.#scopes.values()) if (contains(url)) return true;
-    return this.#options.inScope?.(url, from) ?? false;
+    return this.options.inScope?.(url, from) ?? false;
   }
 
   #keyOf(address: string): string {

@@ -5,21 +5,18 @@ import type { Visit } from './visit.ts';
  * on a faster host, and its links would be skipped as too deep.
  */
 export class LevelQueue {
-  readonly #release: (visit: Visit) => void;
-  /** Released, and may yet yield links. */
+  /** Pages that were released, and whose links are not known yet. */
   readonly #open = new Set<Visit>();
   #held: Visit[] = [];
   #depth = 1;
 
-  constructor(release: (visit: Visit) => void) {
-    this.#release = release;
-  }
+  constructor(private readonly release: (visit: Visit) => void) {}
 
   add(visit: Visit): void {
     if (this.#open.size === 0 && this.#held.length === 0) this.#depth = visit.depth;
     if (visit.depth > this.#depth) return void this.#held.push(visit);
     if (visit.kind === 'page' || visit.kind === 'frame') this.#open.add(visit);
-    this.#release(visit);
+    this.release(visit);
   }
 
   /** The visit will yield no more links. */

@@ -43,13 +43,11 @@ interface HostState {
 
 /** The per-host limiter. It raises a host's concurrency while replies are quick, and lowers it when they are not. */
 export class Pacing {
-  readonly #options: PacingOptions;
   readonly #hosts = new Map<string, HostState>();
   readonly #waitingForOverall = new Set<HostState>();
   #active = 0;
 
-  constructor(options: PacingOptions = {}) {
-    this.#options = options;
+  constructor(private readonly options: PacingOptions = {}) {
     options.signal?.addEventListener('abort', () => {
       for (const host of this.#hosts.values()) this.#grant(host);
     });
@@ -70,14 +68,14 @@ export class Pacing {
   }
 
   #host(origin: string): HostState {
-    const { connections = PACING.first, waitMs = 0 } = this.#options;
+    const { connections = PACING.first, waitMs = 0 } = this.options;
     const fresh = { active: 0, allowed: connections, bestMs: Infinity, waitMs, notBefore: 0, waiting: [] };
     return getOrCreate(this.#hosts, origin, () => fresh);
   }
 
   #grant(host: HostState): void {
     clearTimeout(host.timer);
-    const { signal, connections = 0, overall = PACING.overall } = this.#options;
+    const { signal, connections = 0, overall = PACING.overall } = this.options;
     while (host.waiting.length > 0) {
       const now = performance.now();
       if (!signal?.aborted) {
@@ -115,7 +113,7 @@ export class Pacing {
   }
 
   #adapt(host: HostState, reply: Pick<Reply, 'status' | 'header'>, ms: number): void {
-    const { connections } = this.#options;
+    const { connections } = this.options;
     if (reply.status === 429 || reply.status === 503) {
       const asked = retryAfter(reply, Date.now()) ?? 0;
       host.allowed = Math.max(1, host.allowed / 2);

@@ -31,8 +31,6 @@ const YEAR = /\b(?:year=(\d{4})\b|(\d{4})(?:[-/]|&month=)(?:0?[1-9]|1[0-2])\b)/i
 
 /** Tells calendars, counters and other traps from large sites: their pages stop bringing new content. */
 export class TrapDetector {
-  readonly #options: Pick<CrawlOptions, 'digestOf'>;
-  readonly #find: (url: string) => Visit | undefined;
   readonly #thisYear = new Date().getFullYear();
   readonly #queryForms = new Map<string, Set<string>>();
   /** Hashes of the texts, numbers and files that long chains have shown. */
@@ -41,10 +39,10 @@ export class TrapDetector {
   readonly #awaited = new WeakMap<Visit, Pick<Link, 'url' | 'needed'>[]>();
   readonly #ledToNewText = new WeakSet<Visit>();
 
-  constructor(options: Pick<CrawlOptions, 'digestOf'>, find: (url: string) => Visit | undefined) {
-    this.#options = options;
-    this.#find = find;
-  }
+  constructor(
+    private readonly options: Pick<CrawlOptions, 'digestOf'>,
+    private readonly find: (url: string) => Visit | undefined,
+  ) {}
 
   /** Scores a document that has been fetched, before its links are followed. */
   score(visit: Visit, page: PageLinks): void {
@@ -70,7 +68,7 @@ export class TrapDetector {
 
   /** A saved page keeps its score, unless its files show that it belongs to a real series. */
   scoreSaved(visit: Visit, page: PageLinks): void {
-    if (visit.trapScore < SHORT_CHAIN || visit.needed || !this.#options.digestOf) return;
+    if (visit.trapScore < SHORT_CHAIN || visit.needed || !this.options.digestOf) return;
     this.#reopen(visit, page);
     if (this.#hasNewFiles(visit, page)) visit.trapScore = Math.max(visit.depth, SHORT_CHAIN);
   }
@@ -96,9 +94,9 @@ export class TrapDetector {
 
   /** An earlier run cut the chain here before it had this page's images. Lowers the score, to judge a few more pages. */
   #reopen(visit: Visit, { links }: PageLinks): void {
-    const { digestOf } = this.#options;
+    const { digestOf } = this.options;
     if (visit.trapScore < TRAP_LIMITS.score || !digestOf) return;
-    const isMissing = ({ url, kind }: Link): boolean => kind === 'image' && !this.#find(url) && !digestOf(url);
+    const isMissing = ({ url, kind }: Link): boolean => kind === 'image' && !this.find(url) && !digestOf(url);
     if (links.some(isMissing)) visit.trapScore = TRAP_LIMITS.score - SHORT_CHAIN * TRAP_LIMITS.staleWithQueryOrDate;
   }
 
@@ -110,15 +108,15 @@ export class TrapDetector {
 
   /** Compares hashes, since a tracking pixel has a new address on each page. A map has only the addresses. */
   #hasNewFiles(visit: Visit, { links }: PageLinks): boolean {
-    const { digestOf } = this.#options;
+    const { digestOf } = this.options;
     if (!digestOf) {
       return this.#countNew(links.flatMap(({ url, kind }) => (kind === 'image' || kind === 'media' ? url : []))) > 0;
     }
     const { from } = visit;
     const files = [...((from && this.#awaited.get(from)) ?? []), ...links.map(({ url, needed }) => ({ url, needed }))];
-    const awaited = files.filter(({ url }) => !['done', 'skipped'].includes(this.#find(url)?.state ?? ''));
+    const awaited = files.filter(({ url }) => !['done', 'skipped'].includes(this.find(url)?.state ?? ''));
     this.#awaited.set(visit, awaited.slice(0, MAX_AWAITED));
-    const digests = files.flatMap(({ url }) => digestOf(this.#find(url)?.url ?? url) ?? []);
+    const digests = files.flatMap(({ url }) => digestOf(this.find(url)?.url ?? url) ?? []);
     return this.#countNew(digests) > 0 || (from?.from !== undefined && this.#ledToNewText.has(from.from));
   }
 

@@ -39,7 +39,7 @@ export interface Visit {
   redirectsTo?: Visit;
   /** How many redirects led here. */
   hops?: number;
-  /** Of a document, once it is read. */
+  /** The length of a document, once it is read. */
   size?: number;
   /** The hash of its source, set only if it is as long as the page that led to it. */
   repeatHash?: number;
@@ -82,4 +82,8 @@ export interface CrawlStore {
   saveDocument(visit: Visit, document: CrawledDocument, reply: Reply): Promise<void> | void;
   /** Reads the body or discards it. */
   saveFile(visit: Visit, reply: Reply): Promise<void>;
+}
+
+export function afterRedirects(visit: Visit | undefined): Visit | undefined {
+  return visit?.redirectsTo ? afterRedirects(visit.redirectsTo) : visit;
 }

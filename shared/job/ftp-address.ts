@@ -1,4 +1,4 @@
-import { percentDecoded, withoutTypedLogin } from '../net/address.ts';
+import { percentDecoded, withoutBrackets, withoutTypedLogin } from '../net/address.ts';
 import { validated } from '../stored-format.ts';
 import { Trouble } from '../trouble.ts';
 import { type FtpServer, ftpServerSchema } from './sync-job.ts';
@@ -9,7 +9,7 @@ export function isFtpUrl(text: string): boolean {
 
 /** As in curl, the path counts from the login folder, unless it starts with a second slash or `%2F`. */
 export function parseFtpUrl(typed: string): { server: FtpServer; path: string } {
-  // Not by URL alone: FTP has no query or fragment, so `?` and `#` belong to names and passwords.
+  // The URL class is not enough: FTP has no query or fragment, so `?` and `#` belong to names and passwords.
   const [, scheme, login, address, path = ''] =
     /^ftp(s|es)?:\/\/(?:([^/]*)@)?([^/]*)\/?(.*)$/is.exec(typed.trim()) ?? [];
   const url = address && !/[?#\\]/.test(address) && URL.parse(`sitewake://${address}`);
@@ -19,7 +19,7 @@ export function parseFtpUrl(typed: string): { server: FtpServer; path: string } 
   }
   const [user, password] = /^([^:]*)(?::(.*))?$/s.exec(login ?? '')?.slice(1) ?? [];
   const server = {
-    host: percentDecoded(url.hostname.replace(/^\[|\]$/g, '')).toLowerCase(),
+    host: percentDecoded(withoutBrackets(url.hostname)).toLowerCase(),
     port: url.port ? Number(url.port) : undefined,
     user: user ? percentDecoded(user) : undefined,
     password: password === undefined ? undefined : percentDecoded(password),

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import type { MirrorSummary } from './mirror-job.ts';
 import type { SyncSummary } from './sync-job.ts';
 
-/** Of each list that the Jobs screen is sent. */
+/** How many items of each list are sent to the Jobs screen. */
 export const ITEMS_KEPT = 20_000;
 
 const listSchema = v.object({
@@ -12,7 +12,7 @@ const listSchema = v.object({
   ),
 });
 
-/** The files and pages that a run has something to say about. */
+/** The files and pages that failed, were skipped or had a conflict. */
 export const runItemsSchema = v.object({ failed: listSchema, skipped: listSchema, conflicts: listSchema });
 
 type TruncatedList = v.InferOutput<typeof listSchema>;

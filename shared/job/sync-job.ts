@@ -18,14 +18,14 @@ export const ftpServerSchema = v.object({
   password: v.optional(line),
   /**
    * `auto` uses TLS when it is offered, and otherwise sends a password only to loopback. `required` is `ftps://`,
-   * implicit or explicit. `off` is the user's word that the password may go in clear.
+   * implicit or explicit. With `off`, the user accepts that the password is sent in clear.
    */
   tls: v.optional(v.picklist(['auto', 'required', 'off']), 'auto'),
   /** The SHA-256 fingerprint of the one certificate to trust. */
   pin: v.optional(
     v.pipe(v.string(), v.regex(/^(?:[\da-f]{2}:?){32}$/i, 'Give the 64 digits of a SHA-256 fingerprint')),
   ),
-  /** Of the file names on the server. */
+  /** The charset of the file names on the server. */
   charset: v.optional(filledLine, 'utf-8'),
   /** How often to try to connect and log in. */
   attempts: v.optional(between(1, 10_000), 3),

@@ -1,4 +1,5 @@
 import { parse } from 'es-module-lexer/minimal/js';
+import { tryOrUndefined } from '../try-or-undefined.ts';
 import type { LinkKind, LinkReference } from './reference.ts';
 
 /** Any other specifier is a bare name, which only an import map gives a meaning. */
@@ -23,7 +24,9 @@ function reference(written: string, start: number, end: number, kind?: LinkKind)
 
 /** Static imports, `import()` of a plain string, and `new URL('file', import.meta.url)`. */
 export function moduleReferences(source: string, prefixes: ImportMapPrefixes = []): LinkReference[] {
-  return importsOf(source).flatMap(({ n: name, s: start, e: end, d: form }) => {
+  // A browser loads nothing from a module with a syntax error.
+  const imports = tryOrUndefined(() => parse(source)[0]) ?? [];
+  return imports.flatMap(({ n: name, s: start, e: end, d: form }) => {
     if (form === IMPORT_META) {
       const from = Math.max(0, start - 500);
       const match = NEW_URL.exec(source.slice(from, start));
@@ -38,15 +41,6 @@ export function moduleReferences(source: string, prefixes: ImportMapPrefixes = [
     if (!ADDRESS.test(address)) return [];
     return [form === STATIC_IMPORT ? reference(address, start, end) : reference(address, start + 1, end - 1)];
   });
-}
-
-function importsOf(source: string): ReturnType<typeof parse>[0] {
-  try {
-    return parse(source)[0];
-  } catch {
-    // A browser loads nothing from a module with a syntax error.
-    return [];
-  }
 }
 
 export function importMapPrefixes(json: string): ImportMapPrefixes {

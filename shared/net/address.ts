@@ -1,4 +1,5 @@
 import { Trouble } from '../trouble.ts';
+import { tryOrUndefined } from '../try-or-undefined.ts';
 
 export function isWebUrl(url: string): boolean {
   return /^https?:\/\//i.test(url);
@@ -48,10 +49,12 @@ export function withoutFragment(url: string): string {
 /** Undoes percent-escapes. A `%` that starts none, and bytes that are not UTF-8, stay as they are. */
 export function percentDecoded(text: string, decode = decodeURIComponent): string {
   return text.replace(/(?:%[\da-f]{2})+/gi, (escapes) => {
-    try {
-      return decode(escapes.toUpperCase());
-    } catch {
-      return escapes.toUpperCase();
-    }
+    const upperCase = escapes.toUpperCase();
+    return tryOrUndefined(() => decode(upperCase)) ?? upperCase;
   });
+}
+
+/** An IPv6 host of a URL, as sockets want it. */
+export function withoutBrackets(hostname: string): string {
+  return hostname.replace(/^\[|\]$/g, '');
 }

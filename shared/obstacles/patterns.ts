@@ -18,7 +18,7 @@ export const SIGN_IN_DEMAND = anyOf(
   '^your session has (?:expired|timed out)',
   'you have been (?:logged|signed) out\\b',
 );
-/** Walls say this, but so do pages that merely greet a guest. */
+/** Login walls say this, but so do pages that merely greet a guest. */
 export const NOT_SIGNED_IN = /you are not (?:logged|signed) in\b/i;
 export const SAML_REQUEST = /name=["']?SAMLRequest\b/;
 export const PASSWORD_FIELD = /type\s*=\s*["']?password/i;

@@ -1,6 +1,5 @@
 import { Pacing } from '../crawl/pacing.ts';
-import type { Robots } from '../crawl/robots.ts';
-import { fetchRobots } from '../crawl/robots.ts';
+import { fetchRobots, type Robots } from '../crawl/robots.ts';
 import { getOrCreate } from '../get-or-create.ts';
 import { LIMITS } from '../limits.ts';
 import { isWebUrl } from '../net/address.ts';

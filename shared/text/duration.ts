@@ -51,3 +51,9 @@ export function formatRelative(time: number, now: number): string {
 export function localTime(time = Date.now()): string {
   return new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace('T', ' ');
 }
+
+/** In UTC and fit for a file's name, like `20000607-140509`. */
+export function compactTime(time: number): string {
+  const digits = new Date(time).toISOString().replace(/\D/g, '');
+  return `${digits.slice(0, 8)}-${digits.slice(8, 14)}`;
+}

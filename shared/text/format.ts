@@ -1,7 +1,7 @@
 import bytes from 'bytes';
 import { Trouble } from '../trouble.ts';
 
-/** `1 page`, `1,200 pages`. Not by Intl, whose first use costs a command 15 ms. */
+/** `1 page`, `1,200 pages`. Intl is not used, as its first use costs a command 15 ms. */
 export function count(amount: number, one: string, many = `${one}s`): string {
   return `${String(amount).replace(/(?<!\.\d*)\B(?=(\d{3})+\b)/g, ',')} ${amount === 1 ? one : many}`;
 }

@@ -1,6 +1,10 @@
+import { join } from 'node:path';
 import { type Command, Option } from 'commander';
+import { ignoreLines } from '../../../shared/map/ignore.ts';
 import { parseWebUrl } from '../../../shared/net/address.ts';
-import { readIgnoreTxt } from '../../map/ignore-files.ts';
+import { CONFIG_FOLDER } from '../../files/folders.ts';
+import { namesIn } from '../../files/paths.ts';
+import { readUserFile } from '../../files/read.ts';
 import { MapJournal } from '../../map/journal.ts';
 import { type MapSettings, runMap } from '../../map/run-map.ts';
 import { positiveInteger, repeated, resolveLink } from '../option-values.ts';
@@ -48,4 +52,16 @@ export function define(command: Command): void {
       if (options.output) await saveMap(options.output, outcome);
       if (outcome.ending === 'complete' || outcome.ending === 'full') await journal.discard();
     });
+}
+
+/** The lines of IGNORE.TXT, in any letter case, from the current folder and the configuration folder together. */
+async function readIgnoreTxt(): Promise<string[]> {
+  let lines: string[] = [];
+  for (const folder of ['.', CONFIG_FOLDER]) {
+    for (const name of await namesIn(folder)) {
+      if (name.toLowerCase() === 'ignore.txt')
+        lines = lines.concat(ignoreLines(await readUserFile(join(folder, name))));
+    }
+  }
+  return lines;
 }

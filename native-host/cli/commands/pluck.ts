@@ -19,9 +19,9 @@ import { repeated } from '../option-values.ts';
 import { warn } from '../output/print.ts';
 import { runInTerminal } from '../output/terminal-job.ts';
 
-const CONFIG_FILE: string = join(CONFIG_FOLDER, 'webpluck.conf');
-const TEMPLATE_FILE: string = join(CONFIG_FOLDER, 'template.html');
-const STORE_FOLDER: string = join(DATA_FOLDER, 'pluck');
+const CONFIG_FILE = join(CONFIG_FOLDER, 'webpluck.conf');
+const TEMPLATE_FILE = join(CONFIG_FOLDER, 'template.html');
+const STORE_FOLDER = join(DATA_FOLDER, 'pluck');
 
 interface PluckCommandOptions extends Omit<RefreshOptions, 'login' | 'obey'> {
   readonly template?: string;
@@ -36,7 +36,7 @@ interface PluckCommandOptions extends Omit<RefreshOptions, 'login' | 'obey'> {
 }
 
 const FORMATS: readonly ExportFormat[] = ['html', 'atom', 'json', 'csv'];
-/** The manual's example doubles the colon. */
+/** The example in webpluck's manual doubles the colon, as in `http:://`. */
 const SCHEME = /^(https?|socks\w*):+\/\//i;
 
 function level(text: string): number {

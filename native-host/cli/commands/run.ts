@@ -3,17 +3,16 @@ import { dirname, join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { Trouble } from '../../../shared/trouble.ts';
 import { CONFIG_FOLDER } from '../../files/folders.ts';
+import { isFolder } from '../../files/paths.ts';
 import { readTextLeniently } from '../../files/read.ts';
-import { sameFlag, shouldRun } from '../../webutil/flags.ts';
-import { inAnyCase, isFolder, localPath } from '../../webutil/local-path.ts';
+import { inAnyCase, localPath } from '../../webutil/local-path.ts';
 import { parseWebutil } from '../../webutil/parse.ts';
-import type { RunBlocksOptions } from '../../webutil/run-blocks.ts';
-import { describeTransfer, runBlocks } from '../../webutil/run-blocks.ts';
+import { describeTransfer, type RunBlocksOptions, runBlocks, sameFlag, shouldRun } from '../../webutil/run-blocks.ts';
 import { repeated } from '../option-values.ts';
 import { printLine, warn } from '../output/print.ts';
 import { runInTerminal } from '../output/terminal-job.ts';
 
-/** Those below are WebUtil's errorlevels. */
+/** Lower exit statuses are WebUtil's errorlevels. */
 export const troubleStatus = 8;
 
 interface RunCommandOptions extends Pick<RunBlocksOptions, 'force' | 'ignoreRobots' | 'verbose'> {

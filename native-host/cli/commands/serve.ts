@@ -11,6 +11,6 @@ export function define(command: Command): void {
       const server = await serveCopy(folder, port);
       process.once('SIGINT', server.close).once('SIGTERM', server.close);
       warn(`Showing ${folder} on this computer alone. Open this address, and press Ctrl-C when you are done:`);
-      printLine(server.url);
+      printLine(server.urlOf(''));
     });
 }

@@ -9,15 +9,10 @@ import { discardAlerts, runEvery, runOnce, type WatchRunOptions } from '../../wa
 import { repeated } from '../option-values.ts';
 import { printJson, printLine, warn } from '../output/print.ts';
 import { runInTerminal } from '../output/terminal-job.ts';
-import { printWatchReport } from '../output/watch-report.ts';
+import { printWatchReport, type WatchReportOptions } from '../output/watch-report.ts';
 
-interface Flags {
-  readonly store?: string;
+interface WatchCommandOptions extends Pick<WatchRunOptions, 'store' | 'retry' | 'accept'>, WatchReportOptions {
   readonly every?: string;
-  readonly json?: boolean;
-  readonly quiet?: boolean;
-  readonly retry?: boolean;
-  readonly accept?: string[];
   readonly discardAlerts?: boolean;
   readonly testMail?: string;
 }
@@ -50,7 +45,7 @@ export function define(command: Command): void {
     .action(run);
 }
 
-async function run(named: string | undefined, flags: Flags): Promise<void> {
+async function run(named: string | undefined, flags: WatchCommandOptions): Promise<void> {
   if (flags.testMail !== undefined) return testMail(flags.testMail);
   const intervalMs = flags.every === undefined ? undefined : parseDuration(flags.every);
   if (intervalMs && flags.accept) throw new Trouble('bad-option', '--accept is for one run. Leave out --every.');

@@ -1,6 +1,5 @@
 import { terminalSafe } from '../../../shared/text/escape.ts';
 
-/** Prints a result on stdout. */
 export function printLine(text: string): void {
   process.stdout.write(`${terminalSafe(text)}\n`);
 }

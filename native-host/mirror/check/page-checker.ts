@@ -29,19 +29,15 @@ interface PageCheckOptions {
 
 /** Refuses replies that are failures under status 200, so that they never enter the copy. */
 export class PageChecker {
-  readonly #copy: CopyFolder;
-  readonly #fetch: (url: string) => Promise<Reply>;
-  readonly #options: PageCheckOptions;
-
-  constructor(copy: CopyFolder, fetch: (url: string) => Promise<Reply>, options: PageCheckOptions) {
-    this.#copy = copy;
-    this.#fetch = fetch;
-    this.#options = options;
-  }
+  constructor(
+    private readonly copy: CopyFolder,
+    private readonly fetch: (url: string) => Promise<Reply>,
+    private readonly options: PageCheckOptions,
+  ) {}
 
   /** The first release saved a start page even if it was a sign-in form. Such a file is no proof that all is well. */
   isSavedFailure(visit: Visit): boolean {
-    const saved = visit.named && !this.#copy.records.entries.get(visit.url)?.file?.checked && this.#savedPage(visit);
+    const saved = visit.named && !this.copy.records.entries.get(visit.url)?.file?.checked && this.#savedPage(visit);
     const found = saved && findObstacle(saved, { requestedUrl: this.#requestedUrl(visit) });
     return !!found && found.code !== 'empty-page';
   }
@@ -53,8 +49,8 @@ export class PageChecker {
     reply: Reply,
     digest: string,
   ): Promise<SavedFile['login']> {
-    const { signIn, accept } = this.#options;
-    const file = this.isSavedFailure(visit) ? undefined : this.#copy.records.entries.get(visit.url)?.file;
+    const { signIn, accept } = this.options;
+    const file = this.isSavedFailure(visit) ? undefined : this.copy.records.entries.get(visit.url)?.file;
     if (file?.hash === digest) return file.login;
     const wantsFile = page.syntax !== 'html' || (file && !isHtmlType(file.type) && /\.[a-z]\w+$/i.test(visit.url));
     if (wantsFile && mediaTypeOf(snapshot.contentType) === 'text/html' && STARTS_AS_PAGE.test(page.source)) {
@@ -85,43 +81,43 @@ export class PageChecker {
 
   /** The `login` field for a file that does not show whom it was made for. */
   get loginOfFiles(): SavedFile['login'] {
-    return this.#options.signIn && 'user';
+    return this.options.signIn && 'user';
   }
 
   /** Throws when changed content seems to have ended half way. */
   checkComplete(visit: Visit, content: FileContent, reply: Reply, digest: string | undefined): void {
-    const { file, path } = this.#copy.records.entries.get(visit.url) ?? {};
-    if (!file || !path || file.hash === digest || this.#options.accept) return;
-    refuseTruncated(reply, content, join(this.#copy.folder, path));
+    const { file, path } = this.copy.records.entries.get(visit.url) ?? {};
+    if (!file || !path || file.hash === digest || this.options.accept) return;
+    refuseTruncated(reply, content, join(this.copy.folder, path));
   }
 
   #savedPage({ url }: Visit): Snapshot | undefined {
-    const { file, path } = this.#copy.records.entries.get(url) ?? {};
+    const { file, path } = this.copy.records.entries.get(url) ?? {};
     if (!file || !path || !isHtmlType(file.type)) return undefined;
-    return { bytes: this.#copy.read(path), contentType: mediaTypeOf(file.type), url };
+    return { bytes: this.copy.read(path), contentType: mediaTypeOf(file.type), url };
   }
 
   /** The address before redirects, as far as it is known. */
   #requestedUrl({ url, hops, named }: Visit): string {
-    const [start, second] = this.#options.starts;
+    const [start, second] = this.options.starts;
     if (!hops) return url;
     return named && start && !second ? withoutLogin(start) : `${originOf(url)}/`;
   }
 
-  /** Finds an outage notice that has no telling words: another saved page has turned into the same text. */
+  /** Finds an outage notice that has no typical words: another saved page has turned into the same text. */
   async #repeatedNotice(snapshot: Snapshot, previous: Snapshot): Promise<Obstacle | undefined> {
     const { now, loss } = findLostContent(snapshot, { requestedUrl: snapshot.url, previous }) ?? {};
     if (!now || !loss?.hasShrunk || loss.added.length === 0 || totalLength(loss.added) >= NOTICE_LENGTH) return;
     const url = this.#otherSavedPage(snapshot.url);
     if (!url) return undefined;
-    const reply = await this.#fetch(url);
+    const reply = await this.fetch(url);
     const html = decodeIfHtml({ bytes: await readBody(reply), contentType: reply.header('content-type') ?? '', url });
     const isSame = reply.url !== snapshot.url && summarizePage(html).lines.join() === now.lines.join();
     return isSame ? obstacle('error-page', loss.added) : undefined;
   }
 
   #otherSavedPage(url: string): string | undefined {
-    const { entries } = this.#copy.records;
+    const { entries } = this.copy.records;
     const own = entries.get(url)?.file?.hash;
     for (const { url: other, file, to } of entries.values()) {
       if (file && !to && isHtmlType(file.type) && file.hash !== own && originOf(other) === originOf(url)) return other;

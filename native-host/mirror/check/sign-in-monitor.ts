@@ -9,42 +9,38 @@ const MAX_REFUSALS = 3;
 
 /** Halts a crawl with the user's cookies when it is no longer signed in. */
 export class SignInMonitor {
-  /** A page that has shown a link to log out. */
-  #memberPage?: string;
-  readonly #start: string;
-  readonly #fetcher: Fetcher;
-  readonly #run: HaltableContext;
   #refusals = 0;
 
-  constructor(start: string, memberPage: string | undefined, fetcher: Fetcher, run: HaltableContext) {
-    this.#start = start;
-    this.#memberPage = memberPage;
-    this.#fetcher = fetcher;
-    this.#run = run;
-  }
+  constructor(
+    private readonly start: string,
+    /** A page that has shown a link to log out. */
+    private memberPage: string | undefined,
+    private readonly fetcher: Fetcher,
+    private readonly run: HaltableContext,
+  ) {}
 
   get hasMemberPage(): boolean {
-    return this.#memberPage !== undefined;
+    return this.memberPage !== undefined;
   }
 
   noteMemberPage(url: string): void {
-    this.#memberPage ??= url;
+    this.memberPage ??= url;
   }
 
   /** For when a page wants a login. It may just be closed to this user, so a page that was open is fetched again. */
   async verify(): Promise<void> {
     // An outage says nothing about the session.
     const isSignedIn = await this.#isSignedIn().catch(() => true);
-    if (isSignedIn && (this.#memberPage || ++this.#refusals < MAX_REFUSALS)) return;
-    this.#run.halt('You were signed out, so the saved pages stay as they were. Sign in and run it again.');
+    if (isSignedIn && (this.memberPage || ++this.#refusals < MAX_REFUSALS)) return;
+    this.run.halt('You were signed out, so the saved pages stay as they were. Sign in and run it again.');
   }
 
   async #isSignedIn(): Promise<boolean> {
-    const url = this.#memberPage ?? this.#start;
-    const reply = await this.#fetcher({ url, signal: this.#run.signal });
+    const url = this.memberPage ?? this.start;
+    const reply = await this.fetcher({ url, signal: this.run.signal });
     const snapshot = { bytes: await readBody(reply), contentType: reply.header('content-type') ?? '', url: reply.url };
     if (reply.status >= 300) return reply.status >= 500;
-    if (this.#memberPage) return loginStateOf(readLinks(snapshot)) === 'member';
+    if (this.memberPage) return loginStateOf(readLinks(snapshot)) === 'member';
     return findObstacle(snapshot, { requestedUrl: url })?.code !== 'signed-out';
   }
 }

@@ -2,10 +2,11 @@ import { hash } from 'node:crypto';
 import { lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, type Stats, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Trouble } from '../../../shared/trouble.ts';
+import { tryOrUndefined } from '../../../shared/try-or-undefined.ts';
 import { isPrivate, makePrivate } from '../../files/private.ts';
 import { renameFile } from '../../files/rename.ts';
 import { Trash } from '../../files/trash.ts';
-import { fingerprintOf, hashOf, isIntact } from './integrity.ts';
+import { contentHash, contentHashOf, fingerprintOf, isIntact } from './integrity.ts';
 import { type NamingFacts, preferredName } from './local-name.ts';
 import { FRONT_PAGE, PathAllocator } from './path-allocator.ts';
 import { CopyRecords, type Fingerprint, type SavedFile, STATE_FOLDER, type UrlRecord } from './records.ts';
@@ -18,33 +19,31 @@ export type FileContent = Uint8Array | string;
  * the thread pool.
  */
 export class CopyFolder {
-  readonly folder: string;
   readonly records: CopyRecords;
   readonly names: PathAllocator<UrlRecord>;
   readonly trash: Trash;
   /** Saved files that no longer hold what Sitewake wrote. */
   readonly damaged = new Set<UrlRecord>();
-  readonly #shortNames: boolean;
-  readonly #private: boolean;
   readonly #incoming: string;
   /** An earlier run reserved a path for these, but saved no file. */
   readonly #reserved = new Set<UrlRecord>();
   readonly #madeFolders = new Set<string>();
 
   /** With `keepPrivate`, other users may read none of the copy's files. */
-  constructor(folder: string, shortNames: boolean, keepPrivate: boolean) {
-    this.folder = folder;
+  constructor(
+    readonly folder: string,
+    private readonly shortNames: boolean,
+    private readonly keepPrivate: boolean,
+  ) {
     this.records = new CopyRecords(folder);
     this.names = new PathAllocator(folder, shortNames);
     this.trash = new Trash(folder);
-    this.#shortNames = shortNames;
-    this.#private = keepPrivate;
     this.#incoming = join(folder, STATE_FOLDER, 'incoming');
   }
 
   async open(): Promise<void> {
     const { head, entries } = await this.records.load((path, entry) => this.names.assign(path, entry));
-    if (head && head.shortNames !== this.#shortNames) {
+    if (head && head.shortNames !== this.shortNames) {
       const [made, asked] = head.shortNames ? ['8.3', 'long'] : ['long', '8.3'];
       throw new Trouble(
         'other-names',
@@ -56,7 +55,7 @@ export class CopyFolder {
       if (entry.path && !entry.file) this.#reserved.add(entry);
     }
     mkdirSync(this.#incoming, { recursive: true });
-    if (this.#private) makePrivate(dirname(this.#incoming));
+    if (this.keepPrivate) makePrivate(dirname(this.#incoming));
     const resumable = new Set([...entries.values()].flatMap(({ url, partial }) => (partial ? this.incoming(url) : [])));
     for (const name of readdirSync(this.#incoming)) {
       if (!resumable.has(join(this.#incoming, name))) rmSync(join(this.#incoming, name), { recursive: true });
@@ -70,7 +69,7 @@ export class CopyFolder {
       return;
     }
     const file = join(this.folder, entry.path ?? '');
-    if (this.#private) makePrivate(file);
+    if (this.keepPrivate) makePrivate(file);
     if (!(await isIntact(entry, file, stats, this.records.writtenAt))) {
       this.damaged.add(entry);
       // No file has this size, so it stays damaged until it is saved again.
@@ -78,19 +77,19 @@ export class CopyFolder {
     } else if (entry.disk?.mtime !== Math.floor(stats.mtimeMs)) {
       // The copy has moved to another disk, or is from the first release. The next run need not read the file.
       const known = entry.disk?.hash ?? (entry.file?.links ? undefined : entry.file?.hash);
-      this.records.update(entry, 'disk', fingerprintOf(file, known ?? (await hashOf(file))));
+      this.records.update(entry, 'disk', fingerprintOf(file, known ?? (await contentHashOf(file))));
     }
   }
 
   /** Gives the host whose files lie at the top of the copy. The first address decides. */
   homeHost(url: string): string {
-    this.records.head ??= { home: new URL(url).host, shortNames: this.#shortNames };
+    this.records.head ??= { home: new URL(url).host, shortNames: this.shortNames };
     return this.records.head.home;
   }
 
   /** Gives the entry's path if its suffix still suits, and otherwise a new one. Only a `front` page may be index.html. */
   pathFor(entry: UrlRecord, facts: NamingFacts, front = false): string {
-    const preferred = preferredName(facts, this.homeHost(facts.url), this.#shortNames);
+    const preferred = preferredName(facts, this.homeHost(facts.url), this.shortNames);
     const isFront =
       front && preferred.folders.length === 0 && preferred.stem === 'index' && /^\.html?$/.test(preferred.suffix);
     const hasSuffix = preferred.suffix ? entry.path?.endsWith(preferred.suffix) : !/\.html?$/.test(entry.path ?? '');
@@ -116,7 +115,7 @@ export class CopyFolder {
     if (old) await this.trash.keep(old);
     const [source, disk] =
       typeof content === 'string'
-        ? [content, fingerprintOf(content, file.hash ?? (await hashOf(content)))]
+        ? [content, fingerprintOf(content, file.hash ?? (await contentHashOf(content)))]
         : this.#writeTemporary(content);
     const saved = { url: entry.url, path, file, disk, to: undefined, partial: undefined };
     // After a kill, a record may lack its file or lag behind it, but never promise a newer one than there is.
@@ -131,7 +130,7 @@ export class CopyFolder {
   /** Saves a file that Sitewake itself makes, unless it is there already. `facts.url` is a path on the home site. */
   async saveOwn(url: string, facts: NamingFacts, bytes: Uint8Array): Promise<string | undefined> {
     const entry = this.records.entryFor(url);
-    const digest = hash('sha1', bytes, 'base64url');
+    const digest = contentHash(bytes);
     if (entry.file?.hash === digest && !this.damaged.has(entry)) return entry.path;
     const path = this.freePathFor(entry, { ...facts, url: `http://${this.records.head?.home}${facts.url}` }, true);
     await this.save(entry, path, { type: facts.contentType, kind: 'other', hash: digest }, bytes);
@@ -167,14 +166,15 @@ export class CopyFolder {
   #writeTemporary(bytes: Uint8Array): [file: string, disk: Fingerprint] {
     const file = join(this.#incoming, 'page');
     writeFileSync(file, bytes);
-    return [file, fingerprintOf(file, hash('sha1', bytes, 'base64url'))];
+    return [file, fingerprintOf(file, contentHash(bytes))];
   }
 
   #moveIntoPlace(source: string, path: string): void {
     const target = join(this.folder, path);
     const folder = dirname(target);
-    if (!this.#madeFolders.has(folder)) mkdirSync(folder, { recursive: true, mode: this.#private ? 0o700 : undefined });
-    if (this.#private) makePrivate(source);
+    if (!this.#madeFolders.has(folder))
+      mkdirSync(folder, { recursive: true, mode: this.keepPrivate ? 0o700 : undefined });
+    if (this.keepPrivate) makePrivate(source);
     this.#madeFolders.add(folder);
     // The next run can only read the file's links back if their paths are on record.
     this.records.flush();
@@ -192,11 +192,7 @@ export class CopyFolder {
   }
 
   #stat(path = ''): Stats | undefined {
-    try {
-      return lstatSync(join(this.folder, path), { throwIfNoEntry: false });
-    } catch {
-      // A file stands where one of its folders was.
-      return undefined;
-    }
+    // It throws when a file stands where one of its folders was.
+    return tryOrUndefined(() => lstatSync(join(this.folder, path), { throwIfNoEntry: false }));
   }
 }

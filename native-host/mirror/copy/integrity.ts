@@ -19,19 +19,23 @@ export async function isIntact(entry: UrlRecord, file: string, stats: Stats, rec
     if (stats.size !== disk.size) return false;
     // A power cut can lose a file's content and keep its size and time, so files of an incomplete run are read.
     const isUntouched = Math.floor(stats.mtimeMs) === disk.mtime && !saved?.at;
-    return isUntouched || (await hashOf(file)) === disk.hash;
+    return isUntouched || (await contentHashOf(file)) === disk.hash;
   }
   // The first release recorded only the hash of what was served, which says nothing of a translated file.
-  if (saved?.hash && !saved.links) return (await hashOf(file)) === saved.hash;
-  if (stats.size === 0) return saved?.hash === hash('sha1', '', 'base64url');
+  if (saved?.hash && !saved.links) return (await contentHashOf(file)) === saved.hash;
+  if (stats.size === 0) return saved?.hash === contentHash('');
   if (stats.mtimeMs <= recordedAt || !saved?.links) return true;
   const text = readFileSync(file, 'latin1');
   return !text.endsWith('\0\0') && (!/<html[\s>]/i.test(text) || /<\/html>/i.test(text));
 }
 
-export async function hashOf(file: string): Promise<string> {
-  if (statSync(file).size <= MAX_UNSTREAMED_BYTES) return hash('sha1', readFileSync(file), 'base64url');
+export async function contentHashOf(file: string): Promise<string> {
+  if (statSync(file).size <= MAX_UNSTREAMED_BYTES) return contentHash(readFileSync(file));
   const digest = createHash('sha1');
   for await (const chunk of createReadStream(file)) digest.update(chunk);
   return digest.digest('base64url');
+}
+
+export function contentHash(content: string | Uint8Array): string {
+  return hash('sha1', content, 'base64url');
 }

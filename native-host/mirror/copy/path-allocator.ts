@@ -1,5 +1,6 @@
-import { type Dirent, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { tryOrUndefined } from '../../../shared/try-or-undefined.ts';
 import { caseFoldedName } from '../../files/paths.ts';
 import { type PreferredName, variantOf } from './local-name.ts';
 
@@ -10,16 +11,14 @@ const FOREIGN = Symbol('foreign');
 
 /** Hands out the paths of one copy, so that no two are the same on any file system and none is the user's. */
 export class PathAllocator<Owner extends object> {
-  readonly #root: string;
-  readonly #shortNames: boolean;
   /** Keyed by `caseFoldedName`. A string value is a folder's path as spelled on disk. */
   readonly #taken = new Map<string, Owner | string | typeof FOREIGN>();
   readonly #listed = new Set<string>();
 
-  constructor(root: string, short: boolean) {
-    this.#root = root;
-    this.#shortNames = short;
-  }
+  constructor(
+    private readonly root: string,
+    private readonly shortNames: boolean,
+  ) {}
 
   ownerOf(path: string): Owner | undefined {
     const owner = this.#taken.get(caseFoldedName(path));
@@ -35,7 +34,7 @@ export class PathAllocator<Owner extends object> {
     const folder = folders.reduce((parent, name) => this.#claimFolder(parent, name), '');
     this.#noteExisting(folder);
     for (let attempt = 0; ; attempt++) {
-      const path = folder + variantOf(stem, seed, attempt, this.#shortNames && !front) + suffix;
+      const path = folder + variantOf(stem, seed, attempt, this.shortNames && !front) + suffix;
       const key = caseFoldedName(path);
       if ((this.#taken.get(key) ?? owner) !== owner || (key === FRONT_PAGE && !front)) continue;
       this.#taken.set(key, owner);
@@ -47,7 +46,7 @@ export class PathAllocator<Owner extends object> {
   #claimFolder(parent: string, name: string): string {
     this.#noteExisting(parent);
     for (let attempt = 0; ; attempt++) {
-      const path = parent + variantOf(name, name, attempt, this.#shortNames);
+      const path = parent + variantOf(name, name, attempt, this.shortNames);
       const key = caseFoldedName(path);
       const known = this.#taken.get(key) ?? path;
       if (typeof known !== 'string' || key === FRONT_PAGE) continue;
@@ -59,20 +58,12 @@ export class PathAllocator<Owner extends object> {
   #noteExisting(folder: string): void {
     if (this.#listed.has(folder)) return;
     this.#listed.add(folder);
-    for (const item of itemsIn(join(this.#root, folder))) {
+    // The folder may not exist yet. Any other error is reported when a file is written to it.
+    for (const item of tryOrUndefined(() => readdirSync(join(this.root, folder), { withFileTypes: true })) ?? []) {
       const path = folder + item.name;
       // A link to a folder is not entered, since it may lead anywhere.
       if (!this.#taken.has(caseFoldedName(path)))
         this.#taken.set(caseFoldedName(path), item.isDirectory() ? path : FOREIGN);
     }
-  }
-}
-
-function itemsIn(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    // The folder does not exist yet. Any other error is reported when a file is written to it.
-    return [];
   }
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import { LIMITS } from '../../../shared/limits.ts';
 import { LINK_KINDS } from '../../../shared/links/reference.ts';
-import { readStored, type StoredFormat, validated, writeStored } from '../../../shared/stored-format.ts';
+import { readStored, validated, writeStored } from '../../../shared/stored-format.ts';
 import { Journal } from '../../files/journal.ts';
 
 /** The folder within a copy that holds Sitewake's own state. */
@@ -15,7 +15,7 @@ const flag = v.optional(v.boolean());
 
 const headerSchema = v.object({ home: v.string(), shortNames: v.boolean() });
 export type RecordsHeader = v.InferOutput<typeof headerSchema>;
-const HEADER: StoredFormat<RecordsHeader> = { name: 'sitewake-mirror', version: 1, schema: headerSchema };
+const HEADER = { name: 'sitewake-mirror', version: 1, schema: headerSchema };
 
 const fileSchema = v.object({
   type: v.string(),
@@ -59,7 +59,7 @@ const entrySchema = v.object({
 });
 export type UrlRecord = v.InferOutput<typeof entrySchema>;
 
-/** What a copy knows of each address.  Each change is one more line in the journal. */
+/** What a copy knows of each address. Each change is one more line in the journal. */
 export class CopyRecords {
   readonly entries = new Map<string, UrlRecord>();
   head?: RecordsHeader;

@@ -5,7 +5,7 @@ import { withoutFragment, withoutLogin } from '../../../shared/net/address.ts';
 import { type Fetcher, loginOf, replyWith } from '../../../shared/net/fetcher.ts';
 import { isPrivateHost } from '../../../shared/net/private-address.ts';
 import { type HttpClient, openHttpClient } from '../../http/client.ts';
-import { belongsTo } from '../../http/credentials.ts';
+import { belongsTo } from '../../http/headers.ts';
 import type { DownloadLimiter } from './download-limiter.ts';
 
 /**
@@ -35,11 +35,9 @@ export function openMirrorClient(
   const renderedUrl = rendered === undefined ? undefined : withoutFragment(withoutLogin(starts[0]?.href ?? ''));
 
   function clientFor(url: string): HttpClient {
-    const own = clients.get(originOf(url));
-    return (
-      own ??
-      (clients.get((starts.find((start) => belongsTo(new URL(url), start)) ?? fallback)?.origin ?? '') as HttpClient)
-    );
+    const origin = originOf(url);
+    const start = clients.has(origin) ? { origin } : (starts.find((each) => belongsTo(new URL(url), each)) ?? fallback);
+    return clients.get(start?.origin ?? '') as HttpClient;
   }
 
   const fetch: Fetcher = async (request) => {

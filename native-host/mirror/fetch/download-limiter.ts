@@ -17,19 +17,17 @@ export interface HaltableContext extends JobContext {
 export class DownloadLimiter {
   bytes = 0;
   pages = 0;
-  readonly #job: MirrorJob;
-  readonly #run: HaltableContext;
   /** The time at which the bytes so far fit the job's rate. */
   #allowedAt = 0;
   #question?: Promise<void>;
 
-  constructor(job: MirrorJob, run: HaltableContext) {
-    this.#job = job;
-    this.#run = run;
-  }
+  constructor(
+    private readonly job: MirrorJob,
+    private readonly run: HaltableContext,
+  ) {}
 
   checkSize(size: number, hasLength = true): void {
-    const { maxFileBytes } = this.#job;
+    const { maxFileBytes } = this.job;
     if (maxFileBytes === undefined) {
       if (!hasLength && size > MAX_BYTES_WITHOUT_LENGTH)
         throw new Trouble('too-large', `It goes on past ${formatBytes(MAX_BYTES_WITHOUT_LENGTH)}.`);
@@ -38,7 +36,7 @@ export class DownloadLimiter {
 
   /** Takes as long as the rate requires. */
   async add(bytes: number): Promise<void> {
-    const { bytesPerSecond } = this.#job;
+    const { bytesPerSecond } = this.job;
     this.bytes += bytes;
     if (!bytesPerSecond) return;
     this.#allowedAt = Math.max(this.#allowedAt, performance.now() - 100) + (1000 * bytes) / bytesPerSecond;
@@ -47,8 +45,8 @@ export class DownloadLimiter {
 
   /** Waits until more may be downloaded, and throws if nothing may. */
   async pass(): Promise<void> {
-    const { askWhenLarge, maxTotalBytes = Infinity } = this.#job;
-    const { signal, halt } = this.#run;
+    const { askWhenLarge, maxTotalBytes = Infinity } = this.job;
+    const { signal, halt } = this.run;
     if (this.bytes >= maxTotalBytes) halt(`The limit of ${formatBytes(maxTotalBytes)} was reached.`);
     if (askWhenLarge && (this.pages >= ASK_AT.pages || this.bytes >= ASK_AT.bytes)) this.#question ??= this.#ask();
     if (this.#question) await this.#question;
@@ -58,13 +56,13 @@ export class DownloadLimiter {
 
   async #waitForRate(): Promise<void> {
     const wait = this.#allowedAt - performance.now();
-    if (wait > 0) await sleep(wait, undefined, { signal: this.#run.signal });
+    if (wait > 0) await sleep(wait, undefined, { signal: this.run.signal });
   }
 
   async #ask(): Promise<void> {
     const size = `${count(this.pages, 'page')} and ${formatBytes(this.bytes)}`;
-    if (!(await this.#run.confirm(`This copy has grown by ${size}, and there is more. Carry on?`))) {
-      this.#run.halt(`It paused at ${size}.`);
+    if (!(await this.run.confirm(`This copy has grown by ${size}, and there is more. Carry on?`))) {
+      this.run.halt(`It paused at ${size}.`);
     }
   }
 }

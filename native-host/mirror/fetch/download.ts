@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
 import { appendFileSync, closeSync, openSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { LIMITS } from '../../../shared/limits.ts';
-import type { Reply } from '../../../shared/net/fetcher.ts';
-import { mayRetry } from '../../../shared/net/fetcher.ts';
+import { mayRetry, type Reply } from '../../../shared/net/fetcher.ts';
 
 import { codeOf, messageOf, Trouble } from '../../../shared/trouble.ts';
 import type { CopyFolder } from '../copy/copy-folder.ts';

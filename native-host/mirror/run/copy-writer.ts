@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { unescape as percentDecode } from 'node:querystring';
 import { setImmediate } from 'node:timers/promises';
@@ -7,19 +6,19 @@ import type { CrawledDocument, CrawlStore, Visit } from '../../../shared/crawl/v
 import { isHtmlType } from '../../../shared/html/snapshot.ts';
 import type { MirrorJob } from '../../../shared/job/mirror-job.ts';
 import { type PageLinks, syntaxOf } from '../../../shared/links/find-links.ts';
-
 import { onlyIfChanged, type Reply } from '../../../shared/net/fetcher.ts';
 import { codeOf, Trouble } from '../../../shared/trouble.ts';
 import { explain } from '../../files/system-error.ts';
 import type { PageChecker } from '../check/page-checker.ts';
 import type { CopyFolder, FileContent } from '../copy/copy-folder.ts';
+import { contentHash } from '../copy/integrity.ts';
 import type { SavedFile, UrlRecord } from '../copy/records.ts';
 import { download, resumeHeaders } from '../fetch/download.ts';
 import type { DownloadLimiter, HaltableContext } from '../fetch/download-limiter.ts';
 import type { LinkTranslator } from '../translate/link-translator.ts';
 import { isGone } from './summary.ts';
 
-const EMPTY_HASH = hash('sha1', '', 'base64url');
+const EMPTY_HASH = contentHash('');
 const MAX_COOKIES = 20;
 const DISK_FAULTS = new Set(['ENOSPC', 'EDQUOT', 'EROFS']);
 
@@ -32,12 +31,6 @@ export type Refetch = 'compare' | 'rewrite';
 export class CopyWriter implements CrawlStore {
   readonly downloaded = new Set<UrlRecord>();
   readonly unchanged = new Set<UrlRecord>();
-  readonly #job: MirrorJob;
-  readonly #copy: CopyFolder;
-  readonly #translator: LinkTranslator;
-  readonly #checker: PageChecker;
-  readonly #limiter: DownloadLimiter;
-  readonly #run: HaltableContext;
   readonly #links: SavedFile['links'];
   readonly #began = Date.now();
   readonly #refetches = new Map<Visit, Refetch>();
@@ -46,19 +39,13 @@ export class CopyWriter implements CrawlStore {
   readonly #checked = new WeakMap<CrawledDocument, CheckedFields>();
 
   constructor(
-    job: MirrorJob,
-    copy: CopyFolder,
-    translator: LinkTranslator,
-    checker: PageChecker,
-    limiter: DownloadLimiter,
-    run: HaltableContext,
+    private readonly job: MirrorJob,
+    private readonly copy: CopyFolder,
+    private readonly translator: LinkTranslator,
+    private readonly checker: PageChecker,
+    private readonly limiter: DownloadLimiter,
+    private readonly run: HaltableContext,
   ) {
-    this.#job = job;
-    this.#copy = copy;
-    this.#translator = translator;
-    this.#checker = checker;
-    this.#limiter = limiter;
-    this.#run = run;
     this.#links = job.translate === false ? 'served' : 'translated';
   }
 
@@ -78,37 +65,37 @@ export class CopyWriter implements CrawlStore {
 
   headers(visit: Visit): Record<string, string> | undefined {
     const entry = this.#entryOf(visit);
-    const rest = entry && resumeHeaders(this.#copy, entry);
-    if (rest || this.#job.refetch || this.#refetches.has(visit)) return rest;
+    const rest = entry && resumeHeaders(this.copy, entry);
+    if (rest || this.job.refetch || this.#refetches.has(visit)) return rest;
     const { etag, modified } = this.#usable(visit) ?? {};
     return onlyIfChanged(etag, modified);
   }
 
   savedLinks(visit: Visit, status?: number): PageLinks | undefined {
-    if (this.#job.clean && isGone({ status })) return undefined;
+    if (this.job.clean && isGone({ status })) return undefined;
     const entry = this.#entryOf(visit);
     visit.trapScore = entry?.file?.tedium ?? visit.trapScore;
-    return entry && this.#translator.readSaved(entry);
+    return entry && this.translator.readSaved(entry);
   }
 
   /** The copy is still good. A job that asked for everything again counts it as downloaded. */
   keepUnchanged(entry: UrlRecord, isRefetched = false): void {
     this.#count(entry, isRefetched);
-    this.#copy.records.update(entry, 'to', undefined);
-    this.#translator.confirm(entry);
+    this.copy.records.update(entry, 'to', undefined);
+    this.translator.confirm(entry);
   }
 
   async checkDocument(visit: Visit, document: CrawledDocument, reply: Reply): Promise<void> {
     const { length } = document.snapshot.bytes;
-    await this.#limiter.add(length);
-    this.#limiter.checkSize(length);
+    await this.limiter.add(length);
+    this.limiter.checkSize(length);
     // This lets the next request go out before the page is written. The HTTP client needs one tick of its own.
     await setImmediate();
     await setImmediate();
-    const digest = hash('sha1', document.page.bytes, 'base64url');
-    const login = await this.#checker.checkDocument(visit, document, reply, digest);
-    this.#run.signal.throwIfAborted();
-    this.#checker.checkComplete(visit, document.page.bytes, reply, digest);
+    const digest = contentHash(document.page.bytes);
+    const login = await this.checker.checkDocument(visit, document, reply, digest);
+    this.run.signal.throwIfAborted();
+    this.checker.checkComplete(visit, document.page.bytes, reply, digest);
     this.#checked.set(document, { hash: digest, login, links: this.#links });
   }
 
@@ -118,22 +105,22 @@ export class CopyWriter implements CrawlStore {
     if (page.syntax === 'html') file.type ||= 'text/html';
     return this.#writing(() =>
       this.#save(visit, file, reply, (entry, path) => {
-        if (page.syntax === 'html') this.#limiter.pages++;
-        return file.links === 'served' ? snapshot.bytes : this.#translator.translate(entry, path, page);
+        if (page.syntax === 'html') this.limiter.pages++;
+        return file.links === 'served' ? snapshot.bytes : this.translator.translate(entry, path, page);
       }),
     );
   }
 
   saveFile(visit: Visit, reply: Reply): Promise<void> {
-    this.#copy.homeHost(visit.url);
+    this.copy.homeHost(visit.url);
     return this.#writing(async () => {
-      const entry = this.#copy.records.entryFor(visit.url);
-      const digest = await download(this.#copy, entry, reply, this.#limiter);
-      const incoming = this.#copy.incoming(visit.url);
-      const file = savedFileOf(visit, reply, { hash: digest, login: this.#checker.loginOfFiles });
+      const entry = this.copy.records.entryFor(visit.url);
+      const digest = await download(this.copy, entry, reply, this.limiter);
+      const incoming = this.copy.incoming(visit.url);
+      const file = savedFileOf(visit, reply, { hash: digest, login: this.checker.loginOfFiles });
       let isSaved = false;
       try {
-        this.#checker.checkComplete(visit, incoming, reply, digest);
+        this.checker.checkComplete(visit, incoming, reply, digest);
         isSaved = await this.#save(visit, file, reply, () => incoming);
       } finally {
         if (!isSaved) rmSync(incoming, { force: true });
@@ -148,29 +135,29 @@ export class CopyWriter implements CrawlStore {
     reply: Reply,
     content: (entry: UrlRecord, path: string) => FileContent,
   ): Promise<boolean> {
-    const entry = this.#copy.records.entryFor(visit.url);
+    const entry = this.copy.records.entryFor(visit.url);
     file.setsCookie = entry.file?.setsCookie ?? this.#bringsNewCookie(reply);
     if (file.hash && file.hash === this.#usable(visit)?.hash && this.#refetches.get(visit) !== 'rewrite') {
       const isSame = entry.file?.etag === file.etag && entry.file?.modified === file.modified && !entry.partial;
-      if (!isSame) this.#copy.records.note(Object.assign(entry, { file, partial: undefined }));
-      this.#translator.readSaved(entry);
-      this.keepUnchanged(entry, this.#job.refetch);
+      if (!isSame) this.copy.records.note(Object.assign(entry, { file, partial: undefined }));
+      this.translator.readSaved(entry);
+      this.keepUnchanged(entry, this.job.refetch);
       return false;
     }
     const needsContent = entry.file || (visit.kind === 'page' && isHtmlType(file.type));
     if (file.hash === EMPTY_HASH && needsContent) throw new Trouble('empty-page', 'The server sent an empty reply.');
     // `/docs/` and `/docs/index.html` share a file when their content is the same.
-    const alias = entry.file ? undefined : this.#copy.records.entries.get(indexAliasOf(visit.url));
+    const alias = entry.file ? undefined : this.copy.records.entries.get(indexAliasOf(visit.url));
     if (alias?.file?.hash && alias.file.hash === file.hash && /(?:^|\/)index\.html?$/.test(alias.path ?? '')) {
-      this.#copy.records.update(entry, 'to', alias.url);
+      this.copy.records.update(entry, 'to', alias.url);
       return false;
     }
     const facts = { url: visit.url, kind: visit.kind, contentType: file.type, fileName: fileNameOf(reply) };
-    const path = this.#copy.freePathFor(entry, facts, visit.named && this.#job.urls.length === 1);
+    const path = this.copy.freePathFor(entry, facts, visit.named && this.job.urls.length === 1);
     // The path must be known before translation, since a page may link to itself.
     if (!entry.file) entry.path = path;
-    await this.#copy.save(entry, path, file, content(entry, path));
-    this.#translator.confirm(entry);
+    await this.copy.save(entry, path, file, content(entry, path));
+    this.translator.confirm(entry);
     this.#count(entry, true);
     return true;
   }
@@ -188,7 +175,7 @@ export class CopyWriter implements CrawlStore {
     else this.unchanged.add(entry);
     // Scripts look for these words of WebUtil's in the log.
     const text = isDownloaded ? `Downloaded ${url} as ${path}` : `File not modified, skipping download: ${url}`;
-    this.#run.emit({ kind: 'log', level: 'info', text });
+    this.run.emit({ kind: 'log', level: 'info', text });
   }
 
   async #writing(work: () => Promise<unknown>): Promise<void> {
@@ -196,21 +183,20 @@ export class CopyWriter implements CrawlStore {
       await work();
     } catch (cause) {
       if (!(cause instanceof Error && 'syscall' in cause)) throw cause;
-      const message = `Cannot write to ${explain(cause, this.#copy.folder)}`;
-      if (DISK_FAULTS.has(codeOf(cause) ?? '')) this.#run.halt(message);
+      const message = `Cannot write to ${explain(cause, this.copy.folder)}`;
+      if (DISK_FAULTS.has(codeOf(cause) ?? '')) this.run.halt(message);
       throw new Trouble('unwritable', message, { cause });
     }
   }
 
   #entryOf(visit: Visit): UrlRecord | undefined {
-    return this.#copy.records.entries.get(visit.url);
+    return this.copy.records.entries.get(visit.url);
   }
 
   /** The saved file, unless it is damaged, a failure, or this job wants its links the other way. */
   #usable(visit: Visit): SavedFile | undefined {
     const entry = this.#entryOf(visit);
-    const file =
-      entry && !this.#copy.damaged.has(entry) && !this.#checker.isSavedFailure(visit) ? entry.file : undefined;
+    const file = entry && !this.copy.damaged.has(entry) && !this.checker.isSavedFailure(visit) ? entry.file : undefined;
     return (file?.links ?? this.#links) === this.#links ? file : undefined;
   }
 }

@@ -4,13 +4,11 @@ import type { CopyRecords, UrlRecord } from '../copy/records.ts';
 
 /** Remembers where addresses led when the run began, to find the saved links that now point at the wrong file. */
 export class MovedLinks {
-  readonly #records: CopyRecords;
   readonly #savedBefore = new Set<string>();
   readonly #redirectsTo = new Map<string, string[]>();
   readonly #targetsBefore = new Map<string, UrlRecord | undefined>();
 
-  constructor(records: CopyRecords) {
-    this.#records = records;
+  constructor(private readonly records: CopyRecords) {
     for (const { url, to, file } of records.entries.values()) {
       if (file) this.#savedBefore.add(url);
       else if (to && to !== indexAliasOf(url)) {
@@ -29,10 +27,10 @@ export class MovedLinks {
   outdatedTargets(): Set<string> {
     const outdated = new Set<string>();
     for (const [url, target] of this.#targetsBefore) {
-      if (target && (this.#records.resolve(url) ?? target) !== target) outdated.add(target.url);
+      if (target && (this.records.resolve(url) ?? target) !== target) outdated.add(target.url);
     }
     // An earlier run may have saved `/talk?sid=A` and `/talk?sid=B` as one file, which this run has saved apart.
-    for (const { url, file } of this.#savedBefore.size > 0 ? this.#records.entries.values() : []) {
+    for (const { url, file } of this.#savedBefore.size > 0 ? this.records.entries.values() : []) {
       const bare = file && !this.#savedBefore.has(url) && withoutPossibleSession(url).bare;
       if (bare && this.#savedBefore.has(bare)) outdated.add(bare);
     }

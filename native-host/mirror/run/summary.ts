@@ -1,5 +1,5 @@
 import type { Crawl } from '../../../shared/crawl/crawl.ts';
-import { SKIP_REASONS, type Visit } from '../../../shared/crawl/visit.ts';
+import { type CrawlEvent, SKIP_REASONS, type Visit } from '../../../shared/crawl/visit.ts';
 import { withAdvice } from '../../../shared/job/advice.ts';
 import type { MirrorSummary } from '../../../shared/job/mirror-job.ts';
 import type { JobContext, Problem } from '../../../shared/job/progress.ts';
@@ -8,11 +8,7 @@ import { isObstacleCode } from '../../../shared/obstacles/obstacle-codes.ts';
 import { count } from '../../../shared/text/format.ts';
 import type { LinkTranslator } from '../translate/link-translator.ts';
 
-export interface VisitFailure {
-  readonly code: string;
-  readonly message: string;
-  readonly status?: number;
-}
+export type VisitFailure = Pick<Extract<CrawlEvent, { kind: 'failed' }>, 'code' | 'message' | 'status'>;
 
 export interface CrawlResult {
   readonly crawl: Crawl;
@@ -55,7 +51,7 @@ export function problemsOf(
     } else if (visit.skipped) skipped.push({ ...problem, reason: SKIP_REASONS[visit.skipped], code: visit.skipped });
     else if (failure) {
       const { code, message: reason, status } = failure;
-      // A page of an earlier run that the site has dropped, links and all, is no failure.
+      // A saved page that is gone is no failure if nothing links to it any more.
       const isNoFault = code === 'over-size' || code === 'private-address' || (isGone(failure) && !visit.from);
       (isNoFault && !visit.named ? skipped : failed).push({ ...problem, reason, code, status });
     } else if (!visit.named && !visit.needed) followed++;

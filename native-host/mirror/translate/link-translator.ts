@@ -1,6 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { setImmediate } from 'node:timers/promises';
-import type { Visit } from '../../../shared/crawl/visit.ts';
+import { afterRedirects, type Visit } from '../../../shared/crawl/visit.ts';
 import { mediaTypeOf } from '../../../shared/html/snapshot.ts';
 import { type Link, type PageLinks, readLinks } from '../../../shared/links/find-links.ts';
 import { rewriteLinks } from '../../../shared/links/rewrite-links.ts';
@@ -23,8 +23,6 @@ interface PathGuess {
  * waits in memory and nothing is written twice. The few pages whose guesses fail are put right at the end.
  */
 export class LinkTranslator {
-  readonly #copy: CopyFolder;
-  readonly #find: (url: string) => Visit | undefined;
   readonly #guesses = new Map<string, PathGuess>();
   /** Linked files that are saved already. They seldom move, so the pages that link to them are not tracked. */
   readonly #savedTargets = new Map<string, string>();
@@ -32,17 +30,17 @@ export class LinkTranslator {
   /** Pages whose every link is either right or among the guesses. */
   readonly #checked = new Set<UrlRecord>();
 
-  constructor(copy: CopyFolder, find: (url: string) => Visit | undefined) {
-    this.#copy = copy;
-    this.#find = find;
-  }
+  constructor(
+    private readonly copy: CopyFolder,
+    private readonly find: (url: string) => Visit | undefined,
+  ) {}
 
   translate(entry: UrlRecord, path: string, page: PageLinks): Uint8Array {
     this.#markChecked(entry, page);
     return translateLinks(path, page, (link) => {
-      const visit = this.#find(link.url);
+      const visit = this.find(link.url);
       const url = visit?.url ?? link.url;
-      const target = this.#copy.records.resolve(url)?.path ?? this.#reserve(visit);
+      const target = this.copy.records.resolve(url)?.path ?? this.#reserve(afterRedirects(visit));
       this.#trackLink(entry, url, target);
       return target;
     });
@@ -52,7 +50,7 @@ export class LinkTranslator {
   readSaved(entry: UrlRecord): PageLinks | undefined {
     const { url, path, file } = entry;
     if (!path || !file?.links) return undefined;
-    const bytes = withoutEmbedded(this.#copy.read(path));
+    const bytes = withoutEmbedded(this.copy.read(path));
     if (file.links === 'served') return readLinks({ bytes, contentType: file.type, url }, file.kind);
     const page = readLinks({ bytes, contentType: mediaTypeOf(file.type), url: COPY_ROOT + encodeURI(path) }, file.kind);
     this.#markChecked(entry, page);
@@ -62,24 +60,15 @@ export class LinkTranslator {
       if (!isTranslatable(link)) continue;
       if (!originals.has(link.url)) {
         const target = pathIn(link.url);
-        const original = target === undefined ? link.url : this.#copy.names.ownerOf(target)?.url;
+        const original = target === undefined ? link.url : this.copy.names.ownerOf(target)?.url;
         originals.set(link.url, original);
-        if (original) this.#trackLink(entry, this.#find(original)?.url ?? original, target);
+        if (original) this.#trackLink(entry, this.find(original)?.url ?? original, target);
       }
       // A link that the user added by hand stays as it is.
       const original = originals.get(link.url);
-      if (original)
-        links.push(
-          original === link.url
-            ? link
-            : {
-                url: original,
-                fragment: link.fragment,
-                kind: link.kind,
-                needed: link.needed,
-                reference: link.reference,
-              },
-        );
+      if (!original) continue;
+      const { fragment, kind, needed, reference } = link;
+      links.push(original === link.url ? link : { url: original, fragment, kind, needed, reference });
     }
     return Object.assign(page, { links });
   }
@@ -91,7 +80,7 @@ export class LinkTranslator {
 
   /** Rewrites the pages whose links are wrong. With `all`, pages that this crawl did not reach are checked too. */
   async correct(all: boolean): Promise<void> {
-    const { records } = this.#copy;
+    const { records } = this.copy;
     for (const [url, { path, pages }] of this.#guesses) {
       if (records.resolve(url)?.path !== path) for (const page of pages) this.#toCorrect.add(page);
     }
@@ -100,8 +89,8 @@ export class LinkTranslator {
       for (const page of this.#checked) this.#toCorrect.add(page);
       break;
     }
-    const pathOf = ({ url }: Link): string | undefined => records.resolve(this.#find(url)?.url ?? url)?.path;
-    const loader = await writeLoader(this.#copy, (entry) => this.readSaved(entry), pathOf);
+    const pathOf = ({ url }: Link): string | undefined => records.resolve(this.find(url)?.url ?? url)?.path;
+    const loader = await writeLoader(this.copy, (entry) => this.readSaved(entry), pathOf);
     this.#guesses.clear();
     for (const entry of records.entries.values()) {
       if (entry.file?.links !== 'translated' || !(this.#toCorrect.has(entry) || (all && !this.#checked.has(entry))))
@@ -115,8 +104,8 @@ export class LinkTranslator {
         embedded ||= Buffer.from(bytes);
         if (loader) embedded = withLoader(embedded, addressBetween(path, loader));
       }
-      if (embedded ? !embedded.equals(this.#copy.read(path)) : bytes !== page.bytes)
-        this.#copy.rewrite(entry, embedded || bytes);
+      if (embedded ? !embedded.equals(this.copy.read(path)) : bytes !== page.bytes)
+        this.copy.rewrite(entry, embedded || bytes);
       this.#guesses.clear();
       await setImmediate();
     }
@@ -130,23 +119,22 @@ export class LinkTranslator {
 
   #fileAt(from: string, address: string): ReturnType<ReadLinkedFile> {
     const target = pathIn(URL.parse(address, COPY_ROOT + encodeURI(from))?.href ?? '');
-    const { path, file } = (target && this.#copy.names.ownerOf(target)) || {};
-    return path && file ? { bytes: this.#copy.read(path), type: mediaTypeOf(file.type) } : undefined;
+    const { path, file } = (target && this.copy.names.ownerOf(target)) || {};
+    return path && file ? { bytes: this.copy.read(path), type: mediaTypeOf(file.type) } : undefined;
   }
 
   #reserve(visit: Visit | undefined): string | undefined {
-    while (visit?.redirectsTo) visit = visit.redirectsTo;
     if (visit?.state !== 'queued' && visit?.state !== 'active') return undefined;
-    const entry = this.#copy.records.entryFor(visit.url);
+    const entry = this.copy.records.entryFor(visit.url);
     if (!entry.path) {
       const facts = { url: visit.url, kind: visit.kind, contentType: '' };
-      this.#copy.records.update(entry, 'path', this.#copy.pathFor(entry, facts));
+      this.copy.records.update(entry, 'path', this.copy.pathFor(entry, facts));
     }
     return entry.path;
   }
 
   #trackLink(page: UrlRecord, url: string, path: string | undefined): void {
-    if (path && this.#copy.records.resolve(url)?.path === path) return void this.#savedTargets.set(url, path);
+    if (path && this.copy.records.resolve(url)?.path === path) return void this.#savedTargets.set(url, path);
     const guess = this.#guesses.get(url);
     if (guess && guess.path === path) return void guess.pages.push(page);
     // The newer guess is better informed, so the pages with the older one need correcting.

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { Trouble } from '../../../shared/trouble.ts';
+import { tryOrUndefined } from '../../../shared/try-or-undefined.ts';
 
 /** Turns text to and from what goes over the wire, where each character of a string stands for one byte. */
 export interface WireCharset {
@@ -36,18 +37,10 @@ export async function loadCharset(label: string): Promise<WireCharset> {
     toWire(text): string {
       if (PRINTABLE_ASCII.test(text)) return text;
       if (/[\r\n\0]/.test(text)) throw new Trouble('bad-name', 'FTP cannot carry a name with a line break. Rename it.');
-      try {
-        return Buffer.from(encode(text)).toString('latin1');
-      } catch {
-        throw new Trouble('bad-name', `The name cannot be written in ${name}, the server's charset. Rename it.`);
-      }
+      const bytes = tryOrUndefined(() => encode(text));
+      if (bytes) return Buffer.from(bytes).toString('latin1');
+      throw new Trouble('bad-name', `The name cannot be written in ${name}, the server's charset. Rename it.`);
     },
-    fromWire(wire): string | undefined {
-      try {
-        return PRINTABLE_ASCII.test(wire) ? wire : decode(Buffer.from(wire, 'latin1'));
-      } catch {
-        return undefined;
-      }
-    },
+    fromWire: (wire) => (PRINTABLE_ASCII.test(wire) ? wire : tryOrUndefined(() => decode(Buffer.from(wire, 'latin1')))),
   };
 }

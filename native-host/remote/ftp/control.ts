@@ -52,9 +52,6 @@ export class ControlConnection extends FTPContext {
   readonly ended: Promise<void>;
   /** The SHA-256 fingerprint of the server's certificate. */
   fingerprint?: string;
-  readonly #address: string;
-  readonly #timeoutMs: number;
-  readonly #wire: WireLog;
   readonly #waiting: PendingCommand[] = [];
   #sent = 0;
   #unfinishedLine = '';
@@ -62,11 +59,12 @@ export class ControlConnection extends FTPContext {
   #timer?: NodeJS.Timeout;
   #isTimeoutSuspended = false;
 
-  constructor(address: string, timeoutMs: number, wire: WireLog) {
+  constructor(
+    private readonly address: string,
+    private readonly timeoutMs: number,
+    private readonly wire: WireLog,
+  ) {
     super(0, 'latin1');
-    this.#address = address;
-    this.#timeoutMs = timeoutMs;
-    this.#wire = wire;
     // basic-ftp allows one task at a time, so this one lasts as long as the connection.
     this.ended = this.handle(undefined, (reply, task) => {
       if (reply instanceof FTPError || !(reply instanceof Error)) return this.#answer(reply);
@@ -76,7 +74,7 @@ export class ControlConnection extends FTPContext {
   }
 
   /** Gives the final reply, whatever its code. `onStarted` hears the preliminary one. */
-  ask(command?: string, timeoutMs = this.#timeoutMs, onStarted?: () => void): Promise<FtpReply> {
+  ask(command?: string, timeoutMs = this.timeoutMs, onStarted?: () => void): Promise<FtpReply> {
     const reply = new Promise<FtpReply>((resolve, reject) => {
       if (this.failure) return reject(this.failure);
       if (this.#waiting.push({ command, timeoutMs, onStarted, resolve, reject }) === 1) this.#restartTimer();
@@ -129,14 +127,14 @@ export class ControlConnection extends FTPContext {
         socket.cork();
         process.nextTick(() => socket.uncork());
       }
-      this.#wire('S', command.startsWith('PASS ') ? 'PASS ****' : command);
+      this.wire('S', command.startsWith('PASS ') ? 'PASS ****' : command);
       this.send(command);
       if (command === LIST_STATUS) this.send('PWD');
     }
   }
 
   #answer(reply: FtpReply): void {
-    this.#wire('R', reply.message);
+    this.wire('R', reply.message);
     const [pending] = this.#waiting;
     if (reply.code === 421) {
       this.closeWithError(new Error(`the server said ${quoted(reply)}`));
@@ -168,7 +166,7 @@ export class ControlConnection extends FTPContext {
 
   #fail(cause: Error): void {
     clearTimeout(this.#timer);
-    const message = `The connection to ${this.#address} failed: ${networkCause(cause)}.`;
+    const message = `The connection to ${this.address} failed: ${networkCause(cause)}.`;
     this.failure = new Trouble('no-connection', message, { cause });
     for (const pending of this.#waiting.splice(0)) pending.reject(this.failure);
   }

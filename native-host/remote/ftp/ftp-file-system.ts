@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { formatFtpUrl } from '../../../shared/job/ftp-address.ts';
-import { SECOND } from '../../../shared/text/duration.ts';
+import { compactTime, SECOND } from '../../../shared/text/duration.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { ifRefused, ResumeRefused } from '../interface/errors.ts';
 import type {
@@ -15,7 +15,7 @@ import type {
 import { absenceTest } from './absence.ts';
 import { loadCharset } from './charset.ts';
 import { FolderLister } from './lister.ts';
-import { formatFtpTime, parseFtpTime } from './listing.ts';
+import { parseFtpTime } from './listing.ts';
 import { initialProfile } from './login.ts';
 import { withNetrcLogin } from './netrc.ts';
 import { FtpPool } from './pool.ts';
@@ -142,7 +142,9 @@ class FtpFileSystem implements RemoteFileSystem {
   ): Promise<RemoteFile | undefined> {
     // vsftpd has no MFMT, but sets a time that is given with MDTM.
     const setting =
-      setTime === undefined ? [] : [`${this.#offers('MFMT') ? 'MFMT' : 'MDTM'} ${formatFtpTime(setTime)}`];
+      setTime === undefined
+        ? []
+        : [`${this.#offers('MFMT') ? 'MFMT' : 'MDTM'} ${compactTime(setTime).replace('-', '')}`];
     const commands = [...setting, 'SIZE', 'MDTM'].map((command) => `${command} ${this.#toWire(path)}`);
     const [reply, dated] = (await this.#pool.ask(...commands)).slice(-2) as [FtpReply, FtpReply];
     const time = timeIn(dated);

@@ -1,5 +1,6 @@
 import { type FileInfo, FileType, parseList } from 'basic-ftp';
 import { DAY, MINUTE, SECOND } from '../../../shared/text/duration.ts';
+import { tryOrUndefined } from '../../../shared/try-or-undefined.ts';
 import type { RemoteEntry, RemoteListing } from '../interface/file-system.ts';
 import type { WireCharset } from './charset.ts';
 
@@ -33,11 +34,7 @@ function parseLine(line: string): FileInfo[] | undefined {
   const plain = line
     .replace(/^([-a-zST]{10})[.@]/, '$1')
     .replace(/(?<=^|^\S*;)type=(file|dir);/i, (fact) => fact.toLowerCase());
-  try {
-    return WINDOWS_LINK.test(plain) ? parseWindowsLink(plain) : parseList(plain);
-  } catch {
-    return undefined;
-  }
+  return tryOrUndefined(() => (WINDOWS_LINK.test(plain) ? parseWindowsLink(plain) : parseList(plain)));
 }
 
 /** `03-09-19  02:05PM  <JUNCTION>  media [D:\media]`, which basic-ftp can read only as a folder. */
@@ -77,11 +74,6 @@ function listedTime(text: string, now: number): number | undefined {
   // With a time of day there is no year: it is the latest such date that is not in the future.
   const year = second ?? new Date(now + DAY).getUTCFullYear();
   return at(second === undefined && at(year, month, first) > now + DAY ? year - 1 : year, month, first) || undefined;
-}
-
-/** `20190309140500`, as MDTM and MFMT write a time. */
-export function formatFtpTime(time: number): string {
-  return new Date(time).toISOString().replace(/\..*|\D/g, '');
 }
 
 export function parseFtpTime(text: string): number | undefined {

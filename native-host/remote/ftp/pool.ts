@@ -97,7 +97,7 @@ export class FtpPool {
     this.#closing.abort();
     for (const channel of this.#channels) channel.abort(reason);
     for (const control of this.#controls) control.close();
-    for (const order of [...this.#commands.splice(0), ...this.#transfers.splice(0)]) order.reject(reason);
+    for (const task of [...this.#commands.splice(0), ...this.#transfers.splice(0)]) task.reject(reason);
   }
 
   #enqueue<Work, Result>(queue: QueuedTask<Work, Result>[], work: Work): Promise<Result> {

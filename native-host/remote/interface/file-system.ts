@@ -11,6 +11,8 @@ export interface RemoteFile {
   /** How finely `time` is known. */
   readonly precisionMs: number;
   readonly mode?: number;
+  /** Any text that changes when the content does. */
+  readonly checksum?: string;
 }
 
 export interface RemoteEntry extends RemoteFile {
@@ -19,8 +21,6 @@ export interface RemoteEntry extends RemoteFile {
   readonly kind: 'file' | 'folder' | 'link' | 'reserved' | 'other';
   /** Equal for two paths that lead to the same folder. */
   readonly folderId?: string;
-  /** Any text that changes when the content does. */
-  readonly checksum?: string;
 }
 
 export interface RemoteListing {

@@ -1,13 +1,14 @@
 import { rmSync } from 'node:fs';
 import { rm, rmdir } from 'node:fs/promises';
 import { caseFoldedName } from '../../files/paths.ts';
+import { succeeds } from '../../files/system-error.ts';
 import { SIDE_NAMES } from '../plan/approve-deletes.ts';
 import type { FilePair } from '../plan/pairs.ts';
 import type { FolderStep, PlannedDeletion, SyncPlan } from '../plan/plan.ts';
 import { inParallel } from '../run/parallel.ts';
 import type { SyncRun } from '../run/sync-run.ts';
 import { isTemporaryOf } from '../state/temporary-name.ts';
-import { foldersAbove, type SyncSide } from '../state/tree.ts';
+import { byDepth, foldersAbove, type SyncSide } from '../state/tree.ts';
 import { keepBoth } from './conflict.ts';
 import { download } from './download.ts';
 import { assertLocalUnchanged, assertRemoteUnchanged, saveToTrash } from './safeguard.ts';
@@ -77,15 +78,13 @@ function copiesOf(run: SyncRun, { files, newFolders }: SyncPlan): CopyStep[] {
     ),
     ...fetching(files.download, download),
     ...fetching(files.conflict, keepBoth),
-    ...newFolders.map(
-      ({ side, path }): CopyStep => ({
-        path,
-        to: side,
-        size: 0,
-        isFolder: true,
-        make: () => run.makeFolder(side, path),
-      }),
-    ),
+    ...newFolders.map(({ side, path }) => ({
+      path,
+      to: side,
+      size: 0,
+      isFolder: true,
+      make: () => run.makeFolder(side, path),
+    })),
   ];
 }
 
@@ -116,18 +115,10 @@ async function removeTemporaryFiles(run: SyncRun): Promise<void> {
 }
 
 async function removeFolders(run: SyncRun, folders: readonly FolderStep[]): Promise<void> {
-  const depthOf = ({ path }: FolderStep): number => path.split('/').length;
-  for (const depth of [...new Set(folders.map(depthOf))].sort((a, b) => b - a)) {
-    const level = folders.filter((folder) => depthOf(folder) === depth);
+  for (const level of byDepth(folders, ({ path }) => path).reverse()) {
     await inParallel(level, run.concurrency, async ({ side, path }) => {
       const folder = run.fullPath(side, path);
-      const isGone =
-        side === 'remote'
-          ? await run.remote.removeFolder(folder)
-          : await rmdir(folder).then(
-              () => true,
-              () => false,
-            );
+      const isGone = await (side === 'remote' ? run.remote.removeFolder(folder) : succeeds(rmdir(folder)));
       if (isGone) run.trees[side].folders.delete(path);
     });
   }

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { compactTime } from '../../../shared/text/duration.ts';
 import type { FilePair } from '../plan/pairs.ts';
 import type { SyncRun } from '../run/sync-run.ts';
 import type { FileState } from '../state/file-state.ts';
@@ -18,11 +19,7 @@ export async function keepBoth(run: SyncRun, pair: FilePair, remote: FileState):
 /** `index.conflict-20190309-140500.html`, by the time of the server's version. */
 function conflictName({ trees }: SyncRun, path: string, { time = Date.now() }: FileState): string {
   const { name, ext } = posix.parse(path);
-  const dateAndTime = new Date(time)
-    .toISOString()
-    .replace(/[-:]|\..*/g, '')
-    .replace('T', '-');
-  const label = `${[...name].slice(0, 50).join('')}.conflict-${dateAndTime}`;
+  const label = `${[...name].slice(0, 50).join('')}.conflict-${compactTime(time)}`;
   for (let number = 1; ; number++) {
     const free = childOf(parentOf(path), `${label}${number > 1 ? `-${number}` : ''}${ext}`);
     if (!trees.local.files.has(free) && !trees.remote.files.has(free)) return free;

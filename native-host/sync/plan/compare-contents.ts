@@ -4,8 +4,7 @@ import { heldBack } from '../scope/scope.ts';
 import { isPrivateDotfile, secretByContent } from '../scope/secrets.ts';
 import { digestOf, hashOfFile, LARGE_BYTES, lengthCheck, newHash } from '../state/content.ts';
 import { type FileState, waitForStableStamp } from '../state/file-state.ts';
-import type { SyncSide } from '../state/tree.ts';
-import { sourceOf } from '../state/tree.ts';
+import { type SyncSide, sourceOf } from '../state/tree.ts';
 import { type FilePair, isSame, isUnchanged, knownHash } from './pairs.ts';
 import { isTooLarge } from './plan.ts';
 

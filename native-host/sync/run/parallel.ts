@@ -5,10 +5,10 @@ export async function inParallel<Item>(
   work: (item: Item) => Promise<unknown>,
 ): Promise<void> {
   const queue = items.values();
-  const lane = async (): Promise<void> => {
+  const worker = async (): Promise<void> => {
     for (const item of queue) await work(item);
   };
-  await awaitAll(Array.from({ length: Math.min(concurrency, items.length) }, lane));
+  await awaitAll(Array.from({ length: Math.min(concurrency, items.length) }, worker));
 }
 
 /** Like Promise.all, but a failure waits for the others to end. */

@@ -14,16 +14,13 @@ export class SyncReport {
   stopped = false;
   done = 0;
   total = 0;
-  readonly #context: JobContext;
   #current?: string;
-  #toldAt = 0;
+  #reportedAt = 0;
 
-  constructor(context: JobContext) {
-    this.#context = context;
-  }
+  constructor(private readonly context: JobContext) {}
 
   log(level: 'wire' | 'info' | 'warning', text: string): void {
-    this.#context.emit({ kind: 'log', level, text });
+    this.context.emit({ kind: 'log', level, text });
   }
 
   skip(problem: SyncProblem): void {
@@ -35,15 +32,15 @@ export class SyncReport {
   }
 
   #note(about: 'failed' | 'skipped', word: string, { item, code, reason }: SyncProblem): void {
-    this[about].push({ item, code, reason: withAdvice(reason, code, this.#context.source) });
-    this.#context.emit({ kind: 'log', level: 'info', about, text: `${word} ${item}: ${reason}` });
+    this[about].push({ item, code, reason: withAdvice(reason, code, this.context.source) });
+    this.context.emit({ kind: 'log', level: 'info', about, text: `${word} ${item}: ${reason}` });
   }
 
   progress(current = this.#current): void {
     this.#current = current;
-    if (performance.now() - this.#toldAt < PROGRESS_MS && (this.done < this.total || this.total === 0)) return;
-    this.#toldAt = performance.now();
-    this.#context.emit({ kind: 'progress', done: this.done, total: this.total, bytes: this.counts.bytes, current });
+    if (performance.now() - this.#reportedAt < PROGRESS_MS && (this.done < this.total || this.total === 0)) return;
+    this.#reportedAt = performance.now();
+    this.context.emit({ kind: 'progress', done: this.done, total: this.total, bytes: this.counts.bytes, current });
   }
 
   addBytes(bytes: number): void {

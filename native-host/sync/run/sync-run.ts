@@ -12,15 +12,10 @@ import { type FileTrees, parentOf, problemOf, type SyncSide, sourceOf } from '..
 import type { SyncReport } from './report.ts';
 
 /** What a run has before the folders are scanned. */
-export interface SyncSetup {
-  readonly job: FolderJob;
-  readonly context: JobContext;
-  readonly remote: RemoteFileSystem;
-  readonly report: SyncReport;
-}
+export type SyncSetup = Pick<SyncRun, 'job' | 'context' | 'remote' | 'report'>;
 
 /** One sync of two scanned folders, with what its steps share. */
-export class SyncRun implements SyncSetup {
+export class SyncRun {
   readonly job: FolderJob;
   readonly context: JobContext;
   readonly remote: RemoteFileSystem;

@@ -2,6 +2,7 @@ import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { codeOf, Trouble } from '../../../shared/trouble.ts';
+import { tryOrUndefined } from '../../../shared/try-or-undefined.ts';
 import { CONFIG_FOLDER, DATA_FOLDER } from '../../files/folders.ts';
 import { isInside } from '../../files/paths.ts';
 import { explain } from '../../files/system-error.ts';
@@ -87,9 +88,5 @@ export async function scanLocal(job: FolderJob, scope: SyncScope, signal: AbortS
 }
 
 function realPathOf(link: string): string | undefined {
-  try {
-    return realpathSync.native(link);
-  } catch {
-    return undefined;
-  }
+  return tryOrUndefined(() => realpathSync.native(link));
 }

@@ -3,7 +3,7 @@ import { inParallel } from '../run/parallel.ts';
 import type { SyncRun } from '../run/sync-run.ts';
 import { isAsScanned, remoteState } from '../state/file-state.ts';
 import { adoptServerName, indexSimilarNames, type SimilarNames, trailingSpaceVariants } from '../state/server-names.ts';
-import { foldersAbove, isWithin, nameOf, parentOf, skipPath } from '../state/tree.ts';
+import { byDepth, foldersAbove, isWithin, nameOf, parentOf, skipPath } from '../state/tree.ts';
 
 type EntryGroup = 'files' | 'folders';
 
@@ -79,12 +79,7 @@ export async function findUnlisted(run: SyncRun): Promise<void> {
   };
 
   // From the top down, since a folder's spelling is part of every path in it.
-  const levels: string[][] = [];
-  for (const folder of new Set([...lastRun.folders, ...local.folders])) {
-    const depth = folder.split('/').length;
-    levels[depth] ??= [];
-    levels[depth].push(folder);
-  }
-  for (const level of levels) await lookUpAll('folders', level ?? []);
+  const folders = [...new Set([...lastRun.folders, ...local.folders])];
+  for (const level of byDepth(folders, (folder) => folder)) await lookUpAll('folders', level);
   await lookUpAll('files', [...new Set([...lastRun.files.keys(), ...local.files.keys()])]);
 }

@@ -10,7 +10,7 @@ export interface FileState extends RemoteFile {
   /** The end of the clock tick in which the file was written: until then an edit keeps the stamp. 0 if already past. */
   stableAt: number;
 
-  /** Of the content, when it is known. */
+  /** The hash of the content, when it is known. */
   hash?: string;
 }
 
@@ -24,13 +24,7 @@ export function localState({ size, mtimeMs: time, ctimeMs, mode }: Stats): FileS
   return { size, time, precisionMs, stamp, stableAt: stableAtOf(time, precisionMs), mode: mode & 0o777 };
 }
 
-export function remoteState({
-  size,
-  time,
-  precisionMs,
-  mode,
-  checksum,
-}: RemoteFile & { checksum?: string }): FileState {
+export function remoteState({ size, time, precisionMs, mode, checksum }: RemoteFile): FileState {
   if (checksum) return { size, time, precisionMs, mode, stamp: digest(checksum), stableAt: 0 };
   const stamp = time === undefined ? '' : (time / SECOND).toString(36);
   const stableAt = precisionMs > MINUTE ? 0 : stableAtOf(time ?? 0, precisionMs + CLOCK_SLACK_MS);

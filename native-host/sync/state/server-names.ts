@@ -1,3 +1,4 @@
+import { groupsByKey } from '../../../shared/group-by.ts';
 import { childOf, type FileTree, nameOf, parentOf } from './tree.ts';
 
 /** The listed paths that a server may have made of the given one. */
@@ -13,11 +14,7 @@ function normalizedName(path: string): string {
 }
 
 export function indexSimilarNames(listed: Iterable<string>): SimilarNames {
-  const groups = new Map<string, string[]>();
-  for (const path of listed) {
-    const key = normalizedName(path);
-    groups.set(key, [...(groups.get(key) ?? []), path]);
-  }
+  const groups = groupsByKey([...listed], normalizedName);
   return (path) => groups.get(normalizedName(path)) ?? [];
 }
 

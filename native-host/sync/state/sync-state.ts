@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
-import type { StoredFormat } from '../../../shared/stored-format.ts';
 import { codeOf } from '../../../shared/trouble.ts';
 import { digest } from '../../files/digest.ts';
 import { DATA_FOLDER } from '../../files/folders.ts';
@@ -22,11 +21,7 @@ const stateSchema = v.object({
   folders: v.array(v.string()),
   files: v.array(v.tuple([v.string(), v.number(), v.string(), v.string(), v.string()])),
 });
-const STATE: StoredFormat<v.InferOutput<typeof stateSchema>> = {
-  name: 'sitewake-sync',
-  version: 1,
-  schema: stateSchema,
-};
+const STATE = { name: 'sitewake-sync', version: 1, schema: stateSchema };
 
 export function keyOf(...parts: readonly string[]): string {
   return digest(parts.join('\n'), 32);
@@ -37,15 +32,13 @@ export class SyncState {
   readonly key: string;
   readonly files = new Map<string, SyncedFile>();
   readonly folders = new Set<string>();
-  readonly #between: string[];
   readonly #file: string;
   /** Remote stamps that are good only once the clock has passed the given moment. */
   readonly #stableAt = new Map<string, number>();
   #isChanged = false;
   #saving: Promise<unknown> = Promise.resolve();
 
-  constructor(between: string[]) {
-    this.#between = between;
+  constructor(private readonly between: string[]) {
     this.key = keyOf(...between);
     this.#file = join(SYNC_FOLDER, `${this.key}.json`);
   }
@@ -102,17 +95,10 @@ export class SyncState {
     if (!this.#isChanged) return;
     this.#isChanged = false;
     const now = Date.now();
-    const files = Array.from(
-      this.files,
-      ([path, { size, hash, local, remote }]): [string, number, string, string, string] => [
-        path,
-        size,
-        hash,
-        local,
-        (this.#stableAt.get(path) ?? 0) > now ? '' : remote,
-      ],
-    );
-    const content = { between: this.#between, folders: [...this.folders], files };
-    await writeStoredFile(STATE, this.#file, content);
+    const files: v.InferOutput<typeof stateSchema>['files'] = [];
+    for (const [path, { size, hash, local, remote }] of this.files) {
+      files.push([path, size, hash, local, (this.#stableAt.get(path) ?? 0) > now ? '' : remote]);
+    }
+    await writeStoredFile(STATE, this.#file, { between: this.between, folders: [...this.folders], files });
   }
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '../../../shared/group-by.ts';
 import type { SyncJob, SyncProblem } from '../../../shared/job/sync-job.ts';
 import { codeOf } from '../../../shared/trouble.ts';
 import type { TroubleCode } from '../../../shared/trouble-code.ts';
@@ -88,4 +89,10 @@ export function foldersAbove(paths: Iterable<string>): Set<string> {
 export function problemOf(item: string, error: unknown): SyncProblem & { readonly code: TroubleCode } {
   const code = codeOf(error) ?? 'failed';
   return { item, code: /^E[A-Z]+$/.test(code) ? 'local-file' : code, reason: explain(error) };
+}
+
+/** Groups what lies equally deep, from the top down. */
+export function byDepth<Item>(items: readonly Item[], pathOf: (item: Item) => string): Item[][] {
+  const depthOf = (item: Item): number => pathOf(item).split('/').length;
+  return groupBy(items, depthOf).sort(([a], [b]) => depthOf(a) - depthOf(b));
 }

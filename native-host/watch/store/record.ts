@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import * as v from 'valibot';
 import type { Snapshot } from '../../../shared/html/snapshot.ts';
-import { readStored, type StoredFormat, writeStored } from '../../../shared/stored-format.ts';
+import { readStored, writeStored } from '../../../shared/stored-format.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { type WatchState, watchStateSchema } from '../../../shared/watch/state.ts';
 import { ifMissing } from '../../files/system-error.ts';
@@ -15,7 +15,7 @@ const headSchema = v.object({
   baseline: v.optional(v.object({ url: v.string(), contentType: v.string() })),
 });
 type Head = v.InferOutput<typeof headSchema>;
-const FORMAT: StoredFormat<Head> = { name: 'sitewake-watch', version: 1, schema: headSchema };
+const FORMAT = { name: 'sitewake-watch', version: 1, schema: headSchema };
 
 /** One watch's state and baseline. They share a file, a line of JSON and then gzip, so that they change together. */
 export interface WatchRecord {

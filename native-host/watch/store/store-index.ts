@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import { readdir, rename } from 'node:fs/promises';
+import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import type { StoredFormat } from '../../../shared/stored-format.ts';
 import { digest } from '../../files/digest.ts';
 import { DATA_FOLDER } from '../../files/folders.ts';
+import { namesIn } from '../../files/paths.ts';
 import { readStoredFile, writeStoredFile } from '../../files/stored-file.ts';
 import { ifMissing } from '../../files/system-error.ts';
 import type { ListedWatch, LoadedEntry, LoadedList } from '../list/list-file.ts';
@@ -22,11 +22,7 @@ const listSchema = v.object({ path: v.string(), watches: v.array(indexedWatchSch
 type IndexedList = v.InferOutput<typeof listSchema>;
 
 /** Which lists use a store, and which of its files belong to which of their watches. */
-const FORMAT: StoredFormat<{ lists: IndexedList[] }> = {
-  name: 'sitewake-watch-index',
-  version: 1,
-  schema: v.object({ lists: v.array(listSchema) }),
-};
+const FORMAT = { name: 'sitewake-watch-index', version: 1, schema: v.object({ lists: v.array(listSchema) }) };
 const indexIn = (folder: string): string => join(folder, 'index.json');
 
 async function listsIn(folder: string): Promise<IndexedList[]> {
@@ -53,7 +49,7 @@ export async function defaultStore({ path, entries }: LoadedList): Promise<strin
   const own = join(stores, digest(path));
   if (existsSync(own)) return own;
   const lists: (IndexedList & { folder: string })[] = [];
-  for (const name of (await readdir(stores).catch(ifMissing)) ?? []) {
+  for (const name of await namesIn(stores)) {
     const folder = join(stores, name);
     // The damaged store of another list must not stop this one.
     const [only, ...others] = await listsIn(folder).catch(() => []);

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
+import { mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { type OutboxMessage, outboxMessageSchema } from '../../../shared/delivery/message.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
 import { withLock } from '../../files/lock.ts';
+import { namesIn } from '../../files/paths.ts';
 import { ifMissing } from '../../files/system-error.ts';
 import { writeAtomically } from '../../files/write.ts';
 import { FileQueue } from './file-queue.ts';
@@ -22,6 +23,8 @@ const unreportedSchema = v.object({
 
 /** A change or a written page that the command has yet to print. */
 export type UnreportedChange = v.InferOutput<typeof unreportedSchema>;
+
+const UNREPORTED = { name: 'sitewake-news', version: 1, schema: unreportedSchema };
 
 export interface WatchStore {
   readonly folder: string;
@@ -45,11 +48,7 @@ export async function withStore<Result>(folder: string, work: (store: WatchStore
   const store: WatchStore = {
     folder,
     outbox: new FileQueue(join(folder, 'outbox'), { name: 'sitewake-letter', version: 1, schema: outboxMessageSchema }),
-    unreported: new FileQueue(join(folder, 'unreported'), {
-      name: 'sitewake-news',
-      version: 1,
-      schema: unreportedSchema,
-    }),
+    unreported: new FileQueue(join(folder, 'unreported'), UNREPORTED),
     record: (id) => openRecord(recordPath(id)),
     hasRecord: (id) => existsSync(recordPath(id)),
     async copyRecord(from, to): Promise<void> {
@@ -61,8 +60,9 @@ export async function withStore<Result>(folder: string, work: (store: WatchStore
   };
   async function removeTemporaryThenWork(): Promise<Result> {
     for (const part of ['.', 'watches', 'changes', 'outbox', 'unreported']) {
-      const names = (await readdir(join(folder, part)).catch(ifMissing)) ?? [];
-      for (const name of names.filter((each) => TEMPORARY_FILE.test(each))) await rm(join(folder, part, name));
+      for (const name of await namesIn(join(folder, part))) {
+        if (TEMPORARY_FILE.test(name)) await rm(join(folder, part, name));
+      }
     }
     return work(store);
   }

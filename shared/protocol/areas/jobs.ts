@@ -23,7 +23,7 @@ export interface JobDetails {
 }
 
 export interface SyncPreview {
-  /** The first of `total`. */
+  /** A long plan is cut short. `total` counts all its steps. */
   readonly steps: readonly SyncStep[];
   readonly total: number;
   readonly counts: Pick<JobSummary, 'uploaded' | 'downloaded' | 'deleted' | 'unchanged'>;
@@ -39,7 +39,7 @@ export interface ImportReport {
 const id = jobIdSchema;
 const one = v.object({ id });
 /** With `id`, a missing password is that of the saved job. */
-const draft = v.object({ id: v.optional(id), job: browserJobSchema });
+const formInput = v.object({ id: v.optional(id), job: browserJobSchema });
 
 export const methods = {
   'jobs.list': { params: v.object({}), result: resultType<JobListing>() },
@@ -48,7 +48,7 @@ export const methods = {
   'jobs.items': { params: one, result: resultType<RunItems | undefined>() },
   'jobs.save': {
     params: v.object({
-      ...draft.entries,
+      ...formInput.entries,
       name: v.pipe(v.string(), v.trim(), v.nonEmpty(), v.maxLength(300)),
       everyMs: v.optional(intervalSchema, 0),
       /** When the folder is taken, a number is added to its name. */
@@ -67,8 +67,8 @@ export const methods = {
   'jobs.tell': { params: v.object({ id, word: v.picklist(JOB_COMMANDS) }), result: resultType() },
   /** The address of a mirror's copy: its file, or with `served` one on loopback that lasts as long as the host. */
   'jobs.open': { params: v.object({ id, served: v.boolean() }), result: resultType<string>() },
-  'jobs.test-connection': { params: draft, result: resultType<ConnectionReport>() },
-  'jobs.plan': { params: draft, result: resultType<SyncPreview>() },
+  'jobs.test-connection': { params: formInput, result: resultType<ConnectionReport>() },
+  'jobs.plan': { params: formInput, result: resultType<SyncPreview>() },
   'jobs.import': { params: v.object({ fileName: v.string(), text: v.string() }), result: resultType<ImportReport>() },
 };
 
