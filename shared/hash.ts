@@ -1,10 +1,10 @@
 /** 32-bit FNV-1a. For telling contents apart, not for security. */
-export function hashOf(content: string | Uint8Array): number {
+export function hashOf(content: string | Uint8Array, start = 0, end: number = content.length): number {
   let hash = 0x811c9dc5;
   if (typeof content === 'string') {
-    for (let index = 0; index < content.length; index++) hash = Math.imul(hash ^ content.charCodeAt(index), 0x01000193);
+    for (let index = start; index < end; index++) hash = Math.imul(hash ^ content.charCodeAt(index), 0x01000193);
   } else {
-    for (let index = 0; index < content.length; index++) hash = Math.imul(hash ^ (content[index] ?? 0), 0x01000193);
+    for (let index = start; index < end; index++) hash = Math.imul(hash ^ (content[index] ?? 0), 0x01000193);
   }
   return hash >>> 0;
 }

@@ -84,6 +84,6 @@ export function isBox(child: Box | Block): child is Box {
 export function plainText(raw: string): string {
   return raw
     .replaceAll(NODE_BOUNDARY, '')
-    .replace(/[\s\ufffc]+/g, ' ')
+    .replace(/[\s\ufffc]{2,}|[^\S ]|\ufffc/g, ' ')
     .trim();
 }

@@ -2,11 +2,12 @@ import { type ConvertedSnapshot, convertSnapshot } from '../formats/convert.ts';
 import type { Snapshot } from '../html/snapshot.ts';
 import { Trouble } from '../trouble.ts';
 import type { Change, DetailedChange } from './change.ts';
+import { compareAbridged, mayAbridge } from './large/compare-large.ts';
 import { align, EDIT_SIMILARITY } from './match/align.ts';
 import { changeOf, type Difference, replacementsOf } from './match/word-diff.ts';
 import { type PageContent, readConverted, type SnapshotContent, withTitleLine } from './read/content.ts';
 import type { Passage } from './read/passage.ts';
-import { similarity, tokensOf } from './read/tokens.ts';
+import { coarsenLongPassages, similarity, tokensOf } from './read/tokens.ts';
 import { type Rules, selectorsOf } from './rules.ts';
 
 /** The result of a comparison, with all that is needed to highlight and summarise it. */
@@ -21,14 +22,25 @@ export interface Comparison<Content extends PageContent = SnapshotContent> {
   readonly after: Content;
 }
 
-/** Reads both snapshots (`read/`), masks their noise (`noise/`) and finds the changes (`match/`). */
-export async function compareSnapshots(before: Snapshot, after: Snapshot, rules: Rules = {}): Promise<Comparison> {
-  const newer = await convertSnapshot(after, selectorsOf(rules));
-  if (isSameSnapshot(before, after)) return unchanged(newer, rules);
-  return compareConverted(await convertSnapshot(before, selectorsOf(rules)), newer, rules);
+export interface CompareOptions {
+  /** Reads all of a large page, for a caller that needs its whole content or every change word by word. */
+  readonly whole?: boolean;
 }
 
-export function compareConverted(before: ConvertedSnapshot, after: ConvertedSnapshot, rules: Rules = {}): Comparison {
+/** Reads both snapshots (`read/`), masks their noise (`noise/`) and finds the changes (`match/`). */
+export async function compareSnapshots(before: Snapshot, after: Snapshot, rules: Rules = {}, options: CompareOptions = {}): Promise<Comparison> {
+  const newer = await convertSnapshot(after, selectorsOf(rules));
+  if (isSameSnapshot(before, after)) return unchanged(newer, rules);
+  return compareConverted(await convertSnapshot(before, selectorsOf(rules)), newer, rules, options);
+}
+
+export function compareConverted(before: ConvertedSnapshot, after: ConvertedSnapshot, rules: Rules = {}, { whole }: CompareOptions = {}): Comparison {
+  const compare = (older: ConvertedSnapshot, newer: ConvertedSnapshot): Comparison => readAndCompare(older, newer, rules);
+  const abridged = !whole && mayAbridge(before, after, rules) && compareAbridged(before, after, compare);
+  return abridged || compare(before, after);
+}
+
+function readAndCompare(before: ConvertedSnapshot, after: ConvertedSnapshot, rules: Rules): Comparison {
   const older = readConverted(before, rules);
   const newer = readConverted(after, rules, older);
   const comparison = compareContent(older, newer);
@@ -73,6 +85,8 @@ export function requireRegions({ missingRegions: [missing] }: PageContent): void
 /** Both must have been read under the same rules. */
 export function compareContent<Content extends PageContent>(before: Content, after: Content): Comparison<Content> {
   requireRegions(after);
+  // Only single words can tell an addition from a removal.
+  if (!after.rules.additionsOnly) for (const page of [before, after]) coarsenLongPassages(page.passages);
   const becameIgnored = editsIntoIgnored(before, after);
   const differences = align(before, after)
     .filter((alignment) => alignment.after || !becameIgnored(alignment.before as Passage))

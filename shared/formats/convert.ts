@@ -1,5 +1,6 @@
 import { decodePage } from '../html/decode.ts';
 import { isHtmlType, mediaTypeOf, type Snapshot } from '../html/snapshot.ts';
+import type { TextRange } from '../html/splice.ts';
 import { convert as convertFile } from './file.ts';
 import type { Conversion, Converter, ReplyBody } from './format.ts';
 
@@ -28,6 +29,8 @@ const FORMATS: readonly FormatEntry[] = [
 
 export interface ConvertedSnapshot extends Conversion {
   readonly url: string;
+  /** The ranges of a large page's `html` that are not parsed, in order. */
+  readonly omitted?: readonly TextRange[];
 }
 
 export async function convertSnapshot(snapshot: Snapshot, selectors: readonly string[]): Promise<ConvertedSnapshot> {

@@ -1,4 +1,7 @@
 import { Token, Tokenizer } from 'parse5';
+import { splice, type TextRange } from './splice.ts';
+
+const PLACEHOLDER = '<!---->';
 
 /**
  * Tracks the source offset of the current tag. parse5's own location tracking would more than double the parse time.
@@ -9,9 +12,29 @@ export class OffsetTokenizer extends Tokenizer {
   tagStart = 0;
   /** The end of the last tag, comment or doctype, which is where the current text starts. */
   textStart = 0;
+  private omitted: readonly TextRange[] = [];
+  private nextOmitted = 0;
+  /** How much longer the source is, up to here, than the text that is being read. */
+  private shift = 0;
 
   get offset(): number {
-    return this.preprocessor.offset;
+    const read = this.preprocessor.offset;
+    while (this.nextOmitted < this.omitted.length) {
+      const { start, end } = this.omitted[this.nextOmitted] as TextRange;
+      if (read + this.shift < start + PLACEHOLDER.length - 1) break;
+      this.shift += end - start - PLACEHOLDER.length;
+      this.nextOmitted++;
+    }
+    return read + this.shift;
+  }
+
+  /** The text to read in place of `source`. Offsets still refer to `source`. */
+  omit(source: string, ranges: readonly TextRange[]): string {
+    this.omitted = ranges;
+    return splice(
+      source,
+      ranges.map((range) => ({ ...range, text: PLACEHOLDER })),
+    );
   }
 
   closes(tagName: string): boolean {

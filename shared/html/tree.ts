@@ -4,6 +4,7 @@ import { count } from '../text/format.ts';
 import { Trouble } from '../trouble.ts';
 import type { OffsetTokenizer } from './offset-tokenizer.ts';
 import { QuickTokenizer } from './quick-tokenizer.ts';
+import type { TextRange } from './splice.ts';
 
 /** Where an element is in the source. A tag that the source leaves out, such as `<tbody>`, has no length. */
 interface ElementOffsets {
@@ -28,14 +29,14 @@ export type PageNode = DefaultTreeAdapterTypes.Node;
 /** Like browsers, we make deeper elements siblings of their parent. That makes recursive walks of the tree safe. */
 const TREE_DEPTH = 512;
 
-/** The tree that a browser builds, with source offsets. */
-export function parsePage(html: string): PageDocument {
+/** The tree that a browser builds, with source offsets. Each `omitted` range is read as an empty comment. */
+export function parsePage(html: string, omitted: readonly TextRange[] = []): PageDocument {
   const treeAdapter = { ...defaultTreeAdapter };
   const parser = new Parser({ treeAdapter });
   const tokenizer = new QuickTokenizer(parser.options, parser);
   parser.tokenizer = tokenizer;
   Object.assign(treeAdapter, locatingAdapter(tokenizer, html.length));
-  tokenizer.write(html, true);
+  tokenizer.write(tokenizer.omit(html, omitted), true);
   return parser.document;
 }
 

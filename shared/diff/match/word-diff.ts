@@ -1,6 +1,7 @@
 import { plainText } from '../../blocks/block.ts';
 import { shorten } from '../../text/format.ts';
 import type { DetailedChange, DiffPiece } from '../change.ts';
+import type { CoarseParts } from '../large/compare-large.ts';
 import type { Passage } from '../read/passage.ts';
 import { similarity, type Token, tokensOf } from '../read/tokens.ts';
 import type { Alignment } from './align.ts';
@@ -16,6 +17,8 @@ interface Replacement {
 
 export interface Difference extends Alignment {
   readonly replacements: readonly Replacement[];
+  /** A coarse change of a large page has these in place of passages and replacements. */
+  readonly coarse?: Readonly<Record<'removed' | 'added', CoarseParts>>;
 }
 
 /** Long passages that are less similar than this share only words like "the", so they are shown as replaced whole. */

@@ -52,13 +52,14 @@ export async function readSnapshot(
 export function withTitleLine({ converted, source, document, title, rules }: SnapshotContent): SnapshotContent {
   const at = headOrBody(document, 'body')?.contentStart ?? source.length;
   const line = `<p class="sitewake-title">Page title: ${escapeHtml(title)}</p>`;
-  return readConverted({ ...converted, html: source.slice(0, at) + line + source.slice(at) }, rules);
+  const omitted = converted.omitted?.map(({ start, end }) => ({ start: start + line.length, end: end + line.length }));
+  return readConverted({ ...converted, omitted, html: source.slice(0, at) + line + source.slice(at) }, rules);
 }
 
 export function readConverted(converted: ConvertedSnapshot, rules: Rules, earlier?: SnapshotContent): SnapshotContent {
   const { html: source, url, select } = converted;
   const reader = select ? { ...PARSED_PAGE, select } : PARSED_PAGE;
-  const document = parsePage(source);
+  const document = parsePage(source, converted.omitted);
   const head = headOrBody(document, 'head');
   const title = head && childNamed(head, 'title');
   const baseElement = head && childNamed(head, 'base');

@@ -1,8 +1,9 @@
-import { NODE_BOUNDARY, OBJECT_CHAR } from '../../blocks/block.ts';
+import { NODE_BOUNDARY, OBJECT_CHAR, plainText } from '../../blocks/block.ts';
 import type { TextRange } from '../../html/splice.ts';
 import { normalizeSpelling, UNSPACED_SCRIPT } from '../noise/spelling.ts';
 import type { Annotation } from './annotations.ts';
 import type { Passage } from './passage.ts';
+import { wordRunsOf } from './word-runs.ts';
 
 /** A word, a symbol, a mask or an annotation. An annotation's token follows the tokens of the words that it covers. */
 export interface Token extends TextRange {
@@ -24,6 +25,15 @@ const SEGMENT_RUN = /.{1,200}/gsu;
 const tokenCache = new WeakMap<Passage, { key: string; tokens: Token[] }>();
 let segmenter: Intl.Segmenter | undefined;
 
+const LONG_PASSAGE = 200_000;
+const coarsePassages = new WeakSet<Passage>();
+
+/** Gives each very long passage of plain text a token for each run of words, since millions of tokens cost too much. */
+export function coarsenLongPassages(passages: readonly Passage[]): void {
+  for (const passage of passages)
+    if (passage.block.raw.length > LONG_PASSAGE && passage.annotations.length === 0) coarsePassages.add(passage);
+}
+
 export function tokensOf(passage: Passage): readonly Token[] {
   const cached = tokenCache.get(passage);
   if (cached?.key === passage.key) return cached.tokens;
@@ -34,6 +44,11 @@ export function tokensOf(passage: Passage): readonly Token[] {
     if (key) tokens.push({ key, start, end: start + text.length });
   };
   const addWords = (start: number, end: number): void => {
+    if (coarsePassages.has(passage)) {
+      for (const run of wordRunsOf(raw, start, end))
+        tokens.push({ ...run, key: normalizeSpelling(plainText(raw.slice(run.start, run.end))) });
+      return;
+    }
     for (const { 0: word, index } of raw.slice(start, end).matchAll(TOKEN)) {
       if (!UNSPACED_SCRIPT.test(word)) add(word, start + index);
       else for (const [segment, offset] of segmentsOf(word)) add(segment, start + index + offset);
@@ -78,8 +93,10 @@ export function similarity(a: readonly Token[], b: readonly Token[]): number {
 }
 
 function wordSetOf(tokens: readonly Token[]): Set<string> {
-  const words =
-    wordSets.get(tokens) ?? new Set(tokens.flatMap(({ key }) => (/^[!-/:-@]$/.test(key) ? [] : key.toLowerCase())));
+  const known = wordSets.get(tokens);
+  if (known) return known;
+  const words = new Set<string>();
+  for (const { key } of tokens) if (key.length > 1 || !/^[!-/:-@]$/.test(key)) words.add(key.toLowerCase());
   wordSets.set(tokens, words);
   return words;
 }

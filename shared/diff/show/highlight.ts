@@ -3,6 +3,7 @@ import type { PageElement } from '../../html/tree.ts';
 import type { HighlightColor } from '../change.ts';
 import type { Comparison } from '../compare.ts';
 import { headOrBody } from '../read/content.ts';
+import { coarseMarks } from './coarse-marks.ts';
 import { highlightStyle } from './highlight-style.ts';
 import { addedTargets, removedTargets } from './highlight-targets.ts';
 import { removedBlocks, removedWords } from './removed-markup.ts';
@@ -61,6 +62,7 @@ export function highlightPage(
     ...closing,
     ...removed.flat(),
     ...opening,
+    ...coarseMarks(comparison.differences, side === 'before' ? 'removed' : 'added'),
     ...texts.map(({ end }) => insertion(end, '</data>')),
     ...blocks.filter(({ start }) => !starts.has(start)),
   ]);

@@ -1,0 +1,108 @@
+import { hashOf } from '../../hash.ts';
+import type { TextRange } from '../../html/splice.ts';
+import { commonSubsequence, eachGap } from '../match/sequence.ts';
+import { CONTROL, ESSENTIAL, type Parts } from './parts.ts';
+
+/** What the comparison of two large pages leaves out of one of them. */
+export interface Abridgement {
+  readonly parts: Parts;
+  readonly omitted: readonly TextRange[];
+  /** The indexes of the omitted parts that differ from the other page, in groups that both pages number alike. */
+  readonly groups: readonly (readonly number[])[];
+}
+
+/** How much of what differs on each page is compared word by word. */
+const DETAILED_PARTS = 2000;
+const DETAILED_LENGTH = 400_000;
+/** Equal parts that stay on each side of a difference, so that it keeps its neighbours. */
+const CONTEXT = 2;
+/** A group of omitted parts ends after about this much source. */
+const GROUP_LENGTH = 100_000;
+
+/** Omits the parts that are the same on both pages, and those that differ once the limits of detail are reached. */
+export function abridge(older: Parts, newer: Parts): [Abridgement, Abridgement] {
+  const matches = commonSubsequence(hashesOf(older), hashesOf(newer)).filter(
+    ([i, j]) => sourceOf(older, i) === sourceOf(newer, j),
+  );
+  const [before, after] = [new Selection(older), new Selection(newer)];
+  eachGap(matches, older.starts.length, newer.starts.length, (fromA, toA, fromB, toB) => {
+    const group = Math.max(before.lastGroup, after.lastGroup);
+    before.addDiffering(fromA, toA, group);
+    after.addDiffering(fromB, toB, group);
+  });
+  // An equal part stays on both pages or on neither.
+  for (const [i, j] of matches) {
+    if (!before.needs(i) && !after.needs(j)) continue;
+    before.kept[i] = 1;
+    after.kept[j] = 1;
+  }
+  return [before.result(), after.result()];
+}
+
+export function sourceOf({ source, starts, ends }: Parts, index: number): string {
+  return source.slice(starts[index], ends[index]);
+}
+
+/** Two bits are dropped, because V8 stores smaller integers without an allocation. */
+function hashesOf({ source, starts, ends }: Parts): number[] {
+  return starts.map((start, index) => hashOf(source, start, ends[index]) >>> 2);
+}
+
+/** Joins the parts that follow each other directly. */
+export function rangesOf({ starts, ends }: Parts, indexes: Iterable<number>): TextRange[] {
+  const ranges: { start: number; end: number }[] = [];
+  for (const index of indexes) {
+    const [last, start, end] = [ranges.at(-1), starts[index] as number, ends[index] as number];
+    if (last?.end === start) last.end = end;
+    else ranges.push({ start, end });
+  }
+  return ranges;
+}
+
+/** Collects what stays of one page. */
+class Selection {
+  readonly kept: Uint8Array;
+  lastGroup = 0;
+  private readonly parts: Parts;
+  private readonly nearDifference: Uint8Array;
+  private readonly groups: number[][] = [];
+  private groupLength = 0;
+  private partsLeft = DETAILED_PARTS;
+  private lengthLeft = DETAILED_LENGTH;
+
+  constructor(parts: Parts) {
+    this.parts = parts;
+    this.kept = new Uint8Array(parts.starts.length);
+    this.nearDifference = new Uint8Array(parts.starts.length);
+  }
+
+  addDiffering(from: number, to: number, group: number): void {
+    const { starts, ends, flags } = this.parts;
+    if (group > this.lastGroup) [this.lastGroup, this.groupLength] = [group, 0];
+    const hasRoom = (): boolean => this.partsLeft > 0 && this.lengthLeft > 0;
+    if (hasRoom()) this.nearDifference.fill(1, Math.max(0, from - CONTEXT), to + CONTEXT);
+    for (let index = from; index < to; index++) {
+      const length = (ends[index] as number) - (starts[index] as number);
+      if (hasRoom() || (flags[index] as number) & ESSENTIAL) {
+        this.kept[index] = 1;
+        this.partsLeft--;
+        this.lengthLeft -= length;
+        continue;
+      }
+      while (this.groups.length <= this.lastGroup) this.groups.push([]);
+      this.groups[this.lastGroup]?.push(index);
+      this.groupLength += length;
+      if (this.groupLength > GROUP_LENGTH) [this.lastGroup, this.groupLength] = [this.lastGroup + 1, 0];
+    }
+  }
+
+  needs(index: number): boolean {
+    return this.nearDifference[index] === 1 || ((this.parts.flags[index] as number) & (ESSENTIAL | CONTROL)) !== 0;
+  }
+
+  result(): Abridgement {
+    const omitted: number[] = [];
+    for (let index = 0; index < this.kept.length; index++) if (!this.kept[index]) omitted.push(index);
+    return { parts: this.parts, omitted: rangesOf(this.parts, omitted), groups: this.groups };
+  }
+}

@@ -1,0 +1,86 @@
+import { decodeHTML } from 'entities/decode';
+import type { ConvertedSnapshot } from '../../formats/convert.ts';
+import type { DetailedChange, DiffPiece } from '../change.ts';
+import type { Comparison } from '../compare.ts';
+import type { Rules } from '../rules.ts';
+import { type Abridgement, abridge, rangesOf } from './abridge.ts';
+import { type Parts, partsOf } from './parts.ts';
+import { hasCertainChange, holdsWithoutEqualParts, TAG } from './proof.ts';
+
+/** The parts of one page that a coarse change consists of. */
+export interface CoarseParts {
+  readonly parts: Parts;
+  readonly indexes: readonly number[];
+}
+
+/** Reading a page costs over a kilobyte a block, so pages past both of these are abridged first. */
+const LARGE_LENGTH = 1_000_000;
+const LARGE_OMITTED_LENGTH = 500_000;
+
+/** Whether the pages are large, and the rules can be applied without seeing all of them. */
+export function mayAbridge(before: ConvertedSnapshot, after: ConvertedSnapshot, rules: Rules): boolean {
+  const { only = [], exclude = [], ignoreBlocks = [] } = rules;
+  const dependsOnSiblings = exclude.some((selector) => /^\s*[$/(]|[:+~]/.test(selector));
+  return (
+    Math.max(before.html.length, after.html.length) > LARGE_LENGTH &&
+    only.length + ignoreBlocks.length === 0 &&
+    !dependsOnSiblings &&
+    !after.select
+  );
+}
+
+/**
+ * Gives `compare` the two pages without most of their parts, and lists the differing parts that it did not see as
+ * coarse changes. The verdict is always that of `compare`. Undefined when the omitted parts could overturn it.
+ */
+export function compareAbridged(
+  before: ConvertedSnapshot,
+  after: ConvertedSnapshot,
+  compare: (before: ConvertedSnapshot, after: ConvertedSnapshot) => Comparison,
+): Comparison | undefined {
+  const [older, newer] = abridge(partsOf(before.html), partsOf(after.html));
+  const saved = [older, newer].map(({ omitted }) => omitted.reduce((sum, { start, end }) => sum + end - start, 0));
+  if (Math.max(...saved) < LARGE_OMITTED_LENGTH) return undefined;
+  const comparison = compare({ ...before, omitted: older.omitted }, { ...after, omitted: newer.omitted });
+  const groupCount = Math.max(older.groups.length, newer.groups.length);
+  if (groupCount === 0) return holdsWithoutEqualParts(comparison) ? comparison : undefined;
+  if (!hasCertainChange(comparison)) return undefined;
+
+  const [changes, differences] = [[...comparison.changes], [...comparison.differences]];
+  for (let group = 0; group < groupCount; group++) {
+    const [removed, added] = [coarsePartsOf(older, group), coarsePartsOf(newer, group)];
+    const [old, now] = [textOf(removed), textOf(added)];
+    if (old === now || (now === '' && comparison.after.rules.additionsOnly)) continue;
+    changes.push(coarseChange(old, now));
+    differences.push({ replacements: [], coarse: { removed, added } });
+  }
+  return { ...comparison, changes, differences };
+}
+
+function coarsePartsOf({ parts, groups }: Abridgement, group: number): CoarseParts {
+  return { parts, indexes: groups[group] ?? [] };
+}
+
+function textOf({ parts, indexes }: CoarseParts): string {
+  const markup = rangesOf(parts, indexes).map(({ start, end }) => parts.source.slice(start, end));
+  const text = markup
+    .join(' ')
+    .replace(/<script\b.*?(?:<\/script>|$)/gis, '')
+    .replace(TAG, ' ');
+  return decodeHTML(text)
+    .replace(/\s{2,}|[^\S ]/g, ' ')
+    .trim();
+}
+
+function coarseChange(before: string, after: string): DetailedChange {
+  const pieces: DiffPiece[] = [
+    { kind: 'removed', text: before },
+    { kind: 'added', text: after },
+  ];
+  return {
+    kind: before && after ? 'changed' : after ? 'added' : 'removed',
+    ...(before && { before }),
+    ...(after && { after }),
+    pieces: pieces.filter(({ text }) => text !== ''),
+  };
+}
