@@ -2,6 +2,8 @@
 export const LIMITS = {
   /** After decompression. */
   pageBytes: 32 * 1024 * 1024,
+  /** A watched page past this size is compared apart from the others, since it may exhaust memory or time. */
+  largePageBytes: 1.5 * 1024 * 1024,
   nesting: 5000,
   /** For one CSS selector on one page. */
   selectorMs: 2000,

@@ -28,14 +28,25 @@ export interface CompareOptions {
 }
 
 /** Reads both snapshots (`read/`), masks their noise (`noise/`) and finds the changes (`match/`). */
-export async function compareSnapshots(before: Snapshot, after: Snapshot, rules: Rules = {}, options: CompareOptions = {}): Promise<Comparison> {
+export async function compareSnapshots(
+  before: Snapshot,
+  after: Snapshot,
+  rules: Rules = {},
+  options: CompareOptions = {},
+): Promise<Comparison> {
   const newer = await convertSnapshot(after, selectorsOf(rules));
   if (isSameSnapshot(before, after)) return unchanged(newer, rules);
   return compareConverted(await convertSnapshot(before, selectorsOf(rules)), newer, rules, options);
 }
 
-export function compareConverted(before: ConvertedSnapshot, after: ConvertedSnapshot, rules: Rules = {}, { whole }: CompareOptions = {}): Comparison {
-  const compare = (older: ConvertedSnapshot, newer: ConvertedSnapshot): Comparison => readAndCompare(older, newer, rules);
+export function compareConverted(
+  before: ConvertedSnapshot,
+  after: ConvertedSnapshot,
+  rules: Rules = {},
+  { whole }: CompareOptions = {},
+): Comparison {
+  const compare = (older: ConvertedSnapshot, newer: ConvertedSnapshot): Comparison =>
+    readAndCompare(older, newer, rules);
   const abridged = !whole && mayAbridge(before, after, rules) && compareAbridged(before, after, compare);
   return abridged || compare(before, after);
 }

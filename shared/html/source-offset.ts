@@ -1,6 +1,8 @@
 import { decodeHTML } from 'entities/decode';
 import type { PageText } from './tree.ts';
 
+const AMPERSAND = 0x26;
+const CARRIAGE_RETURN = 0x0d;
 const REFERENCE = /&#?\w*;?/y;
 
 /**
@@ -14,7 +16,13 @@ export function sourceOffsets(source: string, text: PageText): { starts: Int32Ar
   const resumes = new Map(text.resumes);
   let at = text.start;
   for (let index = 0; index < value.length; ) {
-    at = resumes.get(index) ?? at;
+    if (resumes.size > 0) at = resumes.get(index) ?? at;
+    const code = source.charCodeAt(at);
+    if (code === value.charCodeAt(index) && code !== AMPERSAND && code !== CARRIAGE_RETURN) {
+      starts[index] = at++;
+      ends[index++] = at;
+      continue;
+    }
     let [length, decoded] = decodeAt(source, at);
     while (!value.startsWith(decoded, index) && at < source.length) {
       at += length;

@@ -39,7 +39,7 @@ export function abridge(older: Parts, newer: Parts): [Abridgement, Abridgement] 
   return [before.result(), after.result()];
 }
 
-export function sourceOf({ source, starts, ends }: Parts, index: number): string {
+function sourceOf({ source, starts, ends }: Parts, index: number): string {
   return source.slice(starts[index], ends[index]);
 }
 
@@ -48,12 +48,16 @@ function hashesOf({ source, starts, ends }: Parts): number[] {
   return starts.map((start, index) => hashOf(source, start, ends[index]) >>> 2);
 }
 
-/** Joins the parts that follow each other directly. */
-export function rangesOf({ starts, ends }: Parts, indexes: Iterable<number>): TextRange[] {
+/** Joins the parts that have only white space between them. */
+export function rangesOf({ source, starts, ends }: Parts, indexes: Iterable<number>): TextRange[] {
   const ranges: { start: number; end: number }[] = [];
+  let previous = -1;
   for (const index of indexes) {
-    const [last, start, end] = [ranges.at(-1), starts[index] as number, ends[index] as number];
-    if (last?.end === start) last.end = end;
+    const last = index === previous + 1 ? ranges[ranges.length - 1] : undefined;
+    const start = starts[index] as number;
+    const end = ends[index] as number;
+    previous = index;
+    if (last && start - last.end < 100 && source.slice(last.end, start).trim() === '') last.end = end;
     else ranges.push({ start, end });
   }
   return ranges;

@@ -23,7 +23,11 @@ export const CONTROL = 4;
 /** A larger element is divided into the parts inside it. */
 const MAX_ELEMENT_LENGTH = 16_000;
 const PART_TAG = /^(?:li|tr|p|div|d[dlt]|[ou]l|h[1-6]|table|article|section|figure|blockquote|option|pre)$/;
-const ESSENTIAL_TAG = /^(?:style|base|template|thead)$/;
+const BARE_TAGS = new Map(
+  ['li', 'ul', 'ol', 'tr', 'td'].map((name) => [(name.charCodeAt(0) << 16) | name.charCodeAt(1), name]),
+);
+const DOCUMENT_TAG = /^(?:html|head)$/;
+const ESSENTIAL_TAG = /^(?:style|base|title|template|thead)$/;
 const FIRST_PART_MATTERS = /^(?:table|tbody|pre)$/;
 
 interface OpenElement {
@@ -33,6 +37,8 @@ interface OpenElement {
   readonly firstPart: number;
   readonly preformatted: boolean;
   lineStart: number;
+  /** The flags of what it holds since `lineStart`, and since its start. */
+  lineFlags: number;
   flags: number;
 }
 
@@ -40,31 +46,43 @@ interface OpenElement {
 export function partsOf(source: string): Parts {
   const [starts, ends, flags]: [number[], number[], number[]] = [[], [], []];
   const ancestors: OpenElement[] = [];
-  let open: OpenElement = { name: '', start: 0, firstPart: 0, preformatted: false, lineStart: 0, flags: 0 };
+  let open: OpenElement = {
+    name: '',
+    start: 0,
+    firstPart: 0,
+    preformatted: false,
+    lineStart: 0,
+    lineFlags: 0,
+    flags: 0,
+  };
   let tagStart = 0;
   let endTag: string | undefined;
 
   /** A part takes the place of those inside it. */
   function add(start: number, end: number, own: number): void {
-    let all = own;
     while (starts.length > 0 && (starts[starts.length - 1] as number) >= start) {
       starts.pop();
       ends.pop();
-      all |= (flags.pop() as number) & CONTROL;
+      flags.pop();
     }
     const isFirst = starts.length === open.firstPart && FIRST_PART_MATTERS.test(open.name);
     starts.push(start);
     ends.push(end);
-    flags.push(isFirst ? all | ESSENTIAL : all);
+    flags.push(isFirst ? own | ESSENTIAL : own);
     open.lineStart = end;
+    open.lineFlags = 0;
+  }
+  function addFlags(own: number): void {
+    open.flags |= own;
+    open.lineFlags |= own;
   }
   function endLine(end: number): void {
-    add(open.lineStart, end, LINE | open.flags);
+    add(open.lineStart, end, LINE | open.lineFlags);
   }
   function close(end: number): void {
     const { name, start, firstPart, flags: own } = open;
     open = ancestors.pop() as OpenElement;
-    open.flags |= own;
+    addFlags(own);
     const hasParts = starts.length > firstPart;
     if (PART_TAG.test(name) && (!hasParts || end - start <= MAX_ELEMENT_LENGTH)) add(start, end, own);
     else if (hasParts) open.lineStart = end;
@@ -78,18 +96,40 @@ export function partsOf(source: string): Parts {
     close(end);
   }
 
+  function enter(name: string, start: number, end: number, own: number): void {
+    const preformatted = open.preformatted || name === 'pre';
+    ancestors.push(open);
+    open = { name, start, firstPart: starts.length, preformatted, lineStart: end, lineFlags: 0, flags: own };
+  }
+  /** Reads on while there are only bare tags of lists and tables, which is much quicker than the tokenizer. */
+  function readBareTags(from: number): number {
+    let at = from;
+    while (!open.preformatted) {
+      const start = source.indexOf('<', at);
+      if (start < 0 || source[start + (source[start + 1] === '/' ? 4 : 3)] !== '>') break;
+      const isEnd = source[start + 1] === '/';
+      const name = BARE_TAGS.get(
+        (source.charCodeAt(start + (isEnd ? 2 : 1)) << 16) | source.charCodeAt(start + (isEnd ? 3 : 2)),
+      );
+      if (!name) break;
+      tagStart = start;
+      at = start + (isEnd ? 5 : 4);
+      if (isEnd) closeNamed(name, at);
+      else {
+        while (endsElement(name, open.name)) close(start);
+        enter(name, start, at, 0);
+      }
+    }
+    return at;
+  }
+
   scanTokens(source, {
     onStartTag(tag): void {
       const { name, start, end } = tag;
       while (endsElement(name, open.name)) close(start);
-      if (name === 'br' && ancestors.length > 0) endLine(end);
-      if (isEmptyElement(tag)) {
-        open.flags |= flagsOf(tag);
-        return;
-      }
-      const preformatted = open.preformatted || name === 'pre';
-      ancestors.push(open);
-      open = { name, start, firstPart: starts.length, preformatted, lineStart: end, flags: flagsOf(tag) };
+      if (name === 'br' && !DOCUMENT_TAG.test(open.name)) endLine(end);
+      if (isEmptyElement(tag)) addFlags(flagsOf(tag));
+      else enter(name, start, end, flagsOf(tag));
     },
     onEndTag(name): void {
       endTag = name;
@@ -103,8 +143,8 @@ export function partsOf(source: string): Parts {
     skip(offset): number {
       if (endTag !== undefined) closeNamed(endTag, offset);
       endTag = undefined;
-      tagStart = offset;
-      return offset;
+      tagStart = readBareTags(offset);
+      return tagStart;
     },
   });
   return { source, starts, ends, flags };

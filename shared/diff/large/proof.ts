@@ -11,7 +11,7 @@ import type { Passage } from '../read/passage.ts';
 
 /** Each change that is tried costs a search of the other page. */
 const MAX_TRIED = 60;
-const CONTEXT_PASSAGES = 3;
+const CONTEXT_PASSAGES = 6;
 const MASK = /⟦[^⟧]*⟧/g;
 
 /**
@@ -37,10 +37,11 @@ export function hasCertainChange({ differences, before, after }: Comparison): bo
   const tried = differences.filter((_difference, index) => index % step === 0);
   function isCertain(own: SnapshotContent, other: SnapshotContent, quotes: string[]): boolean {
     if (quotes.length === 0) return false;
-    const omitted = (own.converted.omitted ?? []).map((range) => ({ ...range, text: '' }));
+    const omitted = (own.converted.omitted ?? []).map((range) => ({ ...range, text: '\0' }));
     const [ownText, otherText] = [lettersOf(splice(own.source, omitted)), lettersOf(other.source)];
     // Finding it in its own page shows that this rough reading can see it, unlike the value of a field.
-    return quotes.map((quote) => quote.replace(/\s+/g, '')).some((q) => ownText.includes(q) && !otherText.includes(q));
+    const letters = quotes.map((quote) => quote.replace(/\s+/g, ''));
+    return letters.some((quote) => ownText.includes(quote) && !otherText.includes(quote));
   }
   if (after.rules.additionsOnly) {
     const words = tried.flatMap(({ replacements }) => replacements.flatMap(({ added }) => added).slice(0, 3));
@@ -52,23 +53,24 @@ export function hasCertainChange({ differences, before, after }: Comparison): bo
   return isCertain(after, before, added) || isCertain(before, after, removed);
 }
 
-/** The longest text between a passage's masks. An edited value is quoted with those that must come before it. */
+/** The longest text between a passage's masks. A value is quoted with those that must come before it. */
 function quoteOf({ before, after }: Difference, passage: Passage | undefined, page: SnapshotContent): string[] {
   if (!passage) return [];
   let first = passage.index;
-  while (before && after && passage.index - first < CONTEXT_PASSAGES && mustPrecede(page.passages[first - 1], passage))
-    first--;
+  const isEdited = before !== undefined && after !== undefined;
+  while (passage.index - first < CONTEXT_PASSAGES && mustPrecede(page.passages[first - 1], passage, isEdited)) first--;
   const keys = page.passages.slice(first, passage.index + 1).map(({ key }) => key);
   const pieces = keys.join('').split(MASK);
   return [pieces.reduce((longest, piece) => (piece.length > longest.length ? piece : longest))];
 }
 
 /** Whether both are cells of one row, lines of one text, or in one numbered list. */
-function mustPrecede(earlier: Passage | undefined, { block }: Passage): boolean {
+function mustPrecede(earlier: Passage | undefined, { block }: Passage, isEdited: boolean): boolean {
   if (!earlier) return false;
   if (block.cell) return earlier.block.cell?.row === block.cell.row;
   if (block.preformatted) return earlier.block.box === block.box;
-  const list = numberedListOf(block.box);
+  // A record that only the limit of detail left without its counterpart may have its fields in another order.
+  const list = isEdited ? numberedListOf(block.box) : undefined;
   return list !== undefined && list === numberedListOf(earlier.block.box);
 }
 

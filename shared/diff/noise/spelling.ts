@@ -35,6 +35,9 @@ export function withoutSpaces(text: string): string {
 
 /** Whether two texts differ only in spaces that split no word: at markup, beside punctuation, or in Chinese. */
 export function differsOnlyInSpacing(a: string, b: string): boolean {
+  // Most texts differ near their start, which spares a long one the work below.
+  const [startA, startB] = [withoutSpaces(a.slice(0, 100)), withoutSpaces(b.slice(0, 100))];
+  if (!startA.startsWith(startB) && !startB.startsWith(startA)) return false;
   const letters = withoutSpaces(a);
   if (letters !== withoutSpaces(b)) return false;
   const [gapsA, gapsB] = [gapsOf(a), gapsOf(b)];

@@ -113,7 +113,9 @@ export async function compareWithBaseline(
     return { status: previous ? 'same' : 'new' };
   }
 
-  const whole = Object.values(conditions).some((value) => (Array.isArray(value) ? value.length > 0 : value !== undefined && value !== false));
+  const whole = Object.values(conditions).some((value) =>
+    Array.isArray(value) ? value.length > 0 : value !== undefined && value !== false,
+  );
   const comparison = await compareSnapshots(previous, snapshot, rules, { whole });
   const counts =
     comparison.changed && meetsConditions(comparison.changes, conditions, () => visibleText(comparison.after));
