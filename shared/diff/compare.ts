@@ -5,7 +5,7 @@ import type { Change, DetailedChange } from './change.ts';
 import { compareAbridged, mayAbridge } from './large/compare-large.ts';
 import { align, EDIT_SIMILARITY } from './match/align.ts';
 import { changeOf, type Difference, replacementsOf } from './match/word-diff.ts';
-import { type PageContent, readConverted, type SnapshotContent, withTitleLine } from './read/content.ts';
+import { type PageContent, readConverted, type SnapshotContent, withoutStates, withTitleLine } from './read/content.ts';
 import type { Passage } from './read/passage.ts';
 import { coarsenLongPassages, similarity, tokensOf } from './read/tokens.ts';
 import { type Rules, selectorsOf } from './rules.ts';
@@ -54,7 +54,10 @@ export function compareConverted(
 function readAndCompare(before: ConvertedSnapshot, after: ConvertedSnapshot, rules: Rules): Comparison {
   const older = readConverted(before, rules);
   const newer = readConverted(after, rules, older);
-  const comparison = compareContent(older, newer);
+  // A redesign renames classes, which then say nothing about the state of a picked part.
+  const comparison = newer.regionFinder.isRedesignOf(older.regionFinder)
+    ? compareContent(withoutStates(older), withoutStates(newer))
+    : compareContent(older, newer);
   // A title mostly repeats the page's text, so a new title is reported only when nothing else changed.
   if (comparison.changed || !older.title || !newer.title || older.title === newer.title) return comparison;
   const withTitles = compareContent(withTitleLine(older), withTitleLine(newer));
@@ -89,8 +92,8 @@ export function isSameSnapshot(a: Snapshot, b: Snapshot): boolean {
   return true;
 }
 
-export function requireRegions({ missingRegions: [missing] }: PageContent): void {
-  if (missing !== undefined) throw new Trouble('region-missing', `The page has no region that matches "${missing}".`);
+export function requireRegions({ missingRegions: [missing], regionFinder }: PageContent): void {
+  if (missing !== undefined) throw new Trouble('region-missing', regionFinder.whyMissing(missing));
 }
 
 /** Both must have been read under the same rules. */

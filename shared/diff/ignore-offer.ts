@@ -1,5 +1,5 @@
 import type { Comparison } from './compare.ts';
-import { BlockLocator, textPatternOf } from './read/ignore-rules.ts';
+import { BlockLocator, hasLetters, textPatternOf } from './read/block-locator.ts';
 import type { IgnoredBlock } from './rules.ts';
 
 /** The ignore rules that stop the change at `index` from being reported. Empty when no rule of that kind would. */
@@ -8,20 +8,15 @@ export function ignoreOffer(comparison: Comparison, index: number, what: Ignored
   const passage = after ?? before;
   if (!passage) return [];
   const text = textPatternOf(passage);
-  if (what === 'numbers' && !(before && after && textPatternOf(before) === text && before.text !== after.text))
-    return [];
+  const keepsWording = !!before && !!after && textPatternOf(before) === text && before.text !== after.text;
+  if (what === 'numbers' && !keepsWording) return [];
 
-  const { allPassages } = after ? comparison.after : comparison.before;
-  const locator = new BlockLocator(allPassages);
-  // An added or removed block is not located by position, because its neighbour would take over that position and be
-  // ignored instead.
-  const keepsPosition = (before && after) || !/\p{L}/u.test(text);
-  const changing = new Set(comparison.differences.flatMap((difference) => [difference.before, difference.after]));
-  let distance = 1;
-  while (allPassages[passage.block.index - distance] && changing.has(allPassages[passage.block.index - distance]))
-    distance++;
-  const place = locator.uniquePath(passage) ?? (keepsPosition ? locator.after(passage, distance) : undefined);
-  const rule = { what, text, ...(place !== undefined && { place }) };
-  const coversBoth = !(before && after) || new BlockLocator(comparison.before.allPassages).matches(rule, before);
-  return coversBoth ? [rule] : [rule, { what, text: textPatternOf(before) }];
+  const traits = new BlockLocator((after ? comparison.after : comparison.before).allPassages).traitsOf(passage);
+  // A block that came or went is known by its words, unless its markup is its own. Otherwise the next block to come
+  // in that place would be ignored too.
+  const hasOwnMarkup = traits?.count === 1 && [...traits.names, ...traits.path].some((name) => name.includes('.'));
+  const staysPut = (before && after) || !hasLetters(text) || hasOwnMarkup;
+  const rule = { what, text, ...(staysPut && { traits }), ...(keepsWording && { keepsWording }) };
+  if (!before || !after || new BlockLocator(comparison.before.allPassages).find(rule).includes(before)) return [rule];
+  return [rule, { what, text: textPatternOf(before) }];
 }

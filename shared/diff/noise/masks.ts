@@ -21,16 +21,6 @@ const masked =
   ({ start, end }: TextRange): Mask => ({ start, end, key, kind });
 const AGE = '⟦age⟧';
 
-export const NUMBER = /(?:(?<![\p{L}\p{N}])[-+−])?\p{Nd}+(?:[.,:'\u00a0\u202f]\p{Nd}+)*/gu;
-
-export function numberMasksOf({ raw }: Block): Mask[] {
-  return Array.from(raw.matchAll(NUMBER), ({ 0: digits, index }) => ({
-    start: index,
-    end: index + digits.length,
-    key: '⟦number⟧',
-  }));
-}
-
 export function masksOf({ raw, marks, spans }: Block): readonly Mask[] {
   const ages = findAges(raw, spans);
   const renderTimes = findRenderTimes(raw);

@@ -14,6 +14,7 @@ import {
 } from '../../html/tree.ts';
 import { escapeHtml } from '../../text/escape.ts';
 import { type Rules, selectorsOf } from '../rules.ts';
+import { RegionFinder } from '../traits/picks.ts';
 import { applyIgnoreRules } from './ignore-rules.ts';
 import { Passage } from './passage.ts';
 import { structureOf } from './structure.ts';
@@ -28,6 +29,7 @@ export interface PageContent {
   readonly passages: readonly Passage[];
   /** The selectors of `only` that match nothing. */
   readonly missingRegions: readonly string[];
+  readonly regionFinder: RegionFinder;
 }
 
 export interface SnapshotContent extends PageContent {
@@ -77,6 +79,11 @@ export function readConverted(converted: ConvertedSnapshot, rules: Rules, earlie
   };
 }
 
+/** The page without the class names and state attributes of its regions. */
+export function withoutStates(content: SnapshotContent): SnapshotContent {
+  return { ...content, ...readTree(PARSED_PAGE, content.document, content.base, content.rules, { states: false }) };
+}
+
 export function headOrBody(document: PageDocument, part: 'head' | 'body'): PageElement | undefined {
   const html = childNamed(document, 'html');
   return html && childNamed(html, part);
@@ -97,10 +104,11 @@ export function readTree(
   { states = true, earlierPassages = [] }: { states?: boolean; earlierPassages?: readonly Passage[] } = {},
 ): PageContent {
   const { only = [], exclude = [] } = rules;
-  const regions = only.map((selector) => reader.select(node, selector));
+  const regionFinder = new RegionFinder(reader, node, rules);
+  const regions = only.map((selector) => regionFinder.select(selector));
   const { root, blocks } = readBlocks(reader, node, {
     only: only.length > 0 ? new Set(regions.flat()) : undefined,
-    exclude: exclude.length > 0 ? new Set(exclude.flatMap((selector) => reader.select(node, selector))) : undefined,
+    exclude: exclude.length > 0 ? new Set(exclude.flatMap((selector) => regionFinder.select(selector))) : undefined,
     states: states && only.length > 0,
   });
   const previousOf = previousPassageFinder(earlierPassages);
@@ -109,7 +117,7 @@ export function readTree(
   const passages = allPassages.filter((passage) => !ignored.has(passage) && passage.key !== '');
   for (const [index, passage] of passages.entries()) passage.index = index;
   const missingRegions = only.filter((_selector, index) => regions[index]?.length === 0);
-  return { rules, root, allPassages, passages, missingRegions };
+  return { rules, root, allPassages, passages, missingRegions, regionFinder };
 }
 
 /** Finds the earlier passage with a block's text, searching a little past the last hit. A miss costs only time. */

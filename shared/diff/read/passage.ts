@@ -1,7 +1,8 @@
 import { type Block, type Mark, NODE_BOUNDARY, plainText } from '../../blocks/block.ts';
 import { hashOf } from '../../hash.ts';
 import { splice } from '../../html/splice.ts';
-import { type Mask, masksOf, numberMasksOf } from '../noise/masks.ts';
+import { numberMasksOf } from '../noise/ignored-numbers.ts';
+import { type Mask, masksOf } from '../noise/masks.ts';
 import { normalizeSpelling } from '../noise/spelling.ts';
 import { type Annotation, annotationsOf } from './annotations.ts';
 
