@@ -79,8 +79,8 @@ export interface WatchWithSecrets {
   readonly secrets: WatchSecrets;
 }
 
-/** The parts of a page to watch and to leave out, as CSS selectors. */
-export type Regions = Record<'only' | 'exclude', string[]>;
+/** The parts of a page to watch and to leave out, as CSS selectors, and which of them were picked. */
+export type Regions = Record<'only' | 'exclude', string[]> & Pick<Rules, 'picks'>;
 
 /** The earlier copy that a live page is highlighted against. */
 export interface LiveHighlightInput {

@@ -1,5 +1,7 @@
 import * as v from 'valibot';
 import browser from 'webextension-polyfill';
+import { picksOf, withRegions } from '../../../shared/diff/traits/picks.ts';
+import { pickSchema } from '../../../shared/diff/traits/traits.ts';
 import { validated } from '../../../shared/stored-format.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import type { Regions } from '../../../shared/watch/watch.ts';
@@ -19,13 +21,19 @@ interface PickerRequest {
 }
 
 const selectors = v.pipe(v.array(v.pipe(v.string(), v.maxLength(2000))), v.maxLength(500));
+const regionsSchema = v.object({
+  only: selectors,
+  exclude: selectors,
+  picks: v.pipe(v.array(pickSchema), v.maxLength(1000)),
+});
 const keyOf = (tabId?: number): string => `picking ${tabId}`;
 
 export async function pickRegions(tabId: number, request: PickerRequest): Promise<void> {
   const row = await (request.id ? getWatch(request.id) : findWatch(request.page.url));
-  const { only = [], exclude = [] } = row?.watch.rules ?? {};
+  const { rules = {} } = row?.watch ?? {};
+  const { only = [], exclude = [] } = rules;
   await browser.storage.session.set({ [keyOf(tabId)]: { ...request, id: row?.id } });
-  await runInPage(tabId, 'pick-regions', { only, exclude } satisfies Regions);
+  await runInPage(tabId, 'pick-regions', { only, exclude, picks: picksOf(rules) } satisfies Regions);
 }
 
 export async function openAndPickRegions(id: string): Promise<void> {
@@ -42,12 +50,12 @@ export const regionMethods = {
     const key = keyOf(tab?.id);
     const request = (await browser.storage.session.get(key))[key] as PickerRequest | undefined;
     if (!request) throw new Trouble('refused', 'Open the picker again from Sitewake.');
-    const regions = validated(v.object({ only: selectors, exclude: selectors }), sent, 'These regions cannot be used');
+    const regions = validated(regionsSchema, sent, 'These regions cannot be used');
     await browser.storage.session.remove(key);
     const { page, choices } = request;
     const id = request.id ?? (await watchPage({ ...page, tabId: tab?.id }, { ...choices, rules: regions }));
     if (request.id) {
-      await changeWatches([id], ({ rules }) => ({ rules: { ...rules, ...regions } }));
+      await changeWatches([id], ({ rules = {} }) => ({ rules: withRegions(rules, regions) }));
       const shown = await readWatchedTab(tab?.id, page.url);
       await withKeepAlive(() => Promise.all([summarizeAgain(id), checkNow(id, { shown })]));
     }

@@ -4,9 +4,10 @@ import { messageOf } from '../../../shared/trouble.ts';
 import type { Regions } from '../../../shared/watch/watch.ts';
 import { regionService } from '../../messages/services.ts';
 import { type Outline, startElementPicker } from '../overlay/element-picker.tsx';
-import { elementsOf, mainContent, selectorFor } from './selectors.ts';
+import { PickedParts } from './picked-parts.ts';
+import { mainContent } from './selectors.ts';
 
-type PickMode = keyof Regions;
+type PickMode = 'only' | 'exclude';
 
 const MODES: Readonly<Record<PickMode, { button: string } & Omit<Outline, 'element'>>> = {
   only: { button: 'Watch only', tone: 'chosen', label: 'Watched' },
@@ -20,14 +21,14 @@ function describe({ only, exclude }: Regions): string {
 }
 
 export function startRegionPicker(stored: Regions): void {
-  // Regions that are no longer on the page are what the user came to replace.
-  let regions: Regions = { ...stored, only: stored.only.filter((selector) => elementsOf(selector).length > 0) };
+  const parts = new PickedParts(stored);
+  let regions = parts.initial;
   let mode: PickMode = 'only';
   const picking = startElementPicker({ label: 'Choose what Sitewake watches', onPick });
 
   function show(bar: VNode): void {
     const outlines = modes.flatMap((each) =>
-      regions[each].flatMap(elementsOf).map((element) => ({ ...MODES[each], element })),
+      regions[each].flatMap((selector) => parts.elementsOf(selector)).map((element) => ({ ...MODES[each], element })),
     );
     picking.show(bar, outlines);
   }
@@ -37,15 +38,22 @@ export function startRegionPicker(stored: Regions): void {
     show(bar());
   }
 
+  function startOver(next: Regions, nextMode: PickMode): void {
+    parts.clear();
+    update(next, nextMode);
+  }
+
   /** A click in a part that was picked takes it back. */
   function onPick(element: Element): void {
-    const others = regions[mode].filter((selector) => !elementsOf(selector).some((part) => part.contains(element)));
-    update({ ...regions, [mode]: others.length < regions[mode].length ? others : [...others, selectorFor(element)] });
+    const others = regions[mode].filter(
+      (selector) => !parts.elementsOf(selector).some((part) => part.contains(element)),
+    );
+    update({ ...regions, [mode]: others.length < regions[mode].length ? others : [...others, parts.add(element)] });
   }
 
   async function save(): Promise<void> {
     show(<p role="status">Saving…</p>);
-    const problem = await regionService.save(regions).catch(messageOf);
+    const problem = await regionService.save(parts.withPicks(regions)).catch(messageOf);
     show(
       <div class="row">
         <p role="status">{problem ?? `${describe(regions)}. Checks run while this browser is open.`}</p>
@@ -72,10 +80,10 @@ export function startRegionPicker(stored: Regions): void {
             {MODES[each].button}
           </button>
         ))}
-        <button type="button" class="quiet" onClick={() => update(mainContent(), 'exclude')}>
+        <button type="button" class="quiet" onClick={() => startOver(mainContent(), 'exclude')}>
           Main content only
         </button>
-        <button type="button" class="quiet" onClick={() => update({ only: [], exclude: [] }, 'only')}>
+        <button type="button" class="quiet" onClick={() => startOver({ only: [], exclude: [] }, 'only')}>
           Whole page
         </button>
         <span class="grow" />

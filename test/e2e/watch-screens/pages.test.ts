@@ -84,7 +84,7 @@ test('regions are picked on the live page, a class that flips in one counts, and
   await checkNow(app);
   await statusIn(app).toBe('Changed');
 
-  site.routes['/booking'] = page('available', 'Try our cake', 'content');
+  site.routes['/booking'] = article('Booking', '<p>Try our cake</p><div id="content">Bookings open in spring.</div>');
   await checkNow(app);
   await statusIn(app).toBe('Region lost');
   const opened = browser.context.waitForEvent('page');

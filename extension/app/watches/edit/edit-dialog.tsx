@@ -24,6 +24,7 @@ const RENDER_MODES = [
 const RULE_FIELDS: (keyof WatchFormValues)[] = [
   'only',
   'exclude',
+  'picks',
   'ignoreWords',
   'ignoreLists',
   'ignoreBlocks',

@@ -2,6 +2,8 @@ import { readMailAddresses } from '../../../../shared/delivery/mail-address.ts';
 import { FEED_NAME, type Webhook } from '../../../../shared/delivery/message.ts';
 import type { HighlightColor } from '../../../../shared/diff/change.ts';
 import type { IgnoredBlock } from '../../../../shared/diff/rules.ts';
+import { picksOf, withRegions } from '../../../../shared/diff/traits/picks.ts';
+import type { RegionPick } from '../../../../shared/diff/traits/traits.ts';
 import { parseWebUrl } from '../../../../shared/net/address.ts';
 import { parseCharset } from '../../../../shared/text/charset.ts';
 import { formatNumber, parseNumber } from '../../../../shared/text/numbers.ts';
@@ -23,6 +25,7 @@ export interface WatchFormValues extends Record<TextField, string>, Record<FlagF
   rendered?: boolean;
   ignoreLists: IgnoreList[];
   ignoreBlocks: IgnoredBlock[];
+  picks: RegionPick[];
   webhooks: Webhook[];
 }
 
@@ -42,6 +45,7 @@ export function formValuesOf({ watch, secrets }: WatchWithSecrets): WatchFormVal
     password: secrets.login?.password ?? '',
     only: lines(rules.only),
     exclude: lines(rules.exclude),
+    picks: picksOf(rules),
     ignoreWords: lines(rules.ignoreWords),
     ignoreLists: watch.ignoreLists ?? [],
     ignoreBlocks: rules.ignoreBlocks ?? [],
@@ -85,11 +89,13 @@ export function editOf(values: WatchFormValues, stored: WatchWithSecrets): Watch
     tags: values.tags === watch.tags?.join(', ') ? watch.tags : splitList(values.tags),
     charset: values.charset.trim() ? parseCharset(values.charset) : undefined,
     rules: {
-      ...watch.rules,
+      ...withRegions(watch.rules ?? {}, {
+        only: lines(values.only),
+        exclude: lines(values.exclude),
+        picks: values.picks,
+      }),
       ignoreBlocks,
       additionsOnly,
-      only: lines(values.only),
-      exclude: lines(values.exclude),
       ignoreWords: lines(values.ignoreWords),
     },
     conditions: {

@@ -1,5 +1,6 @@
 import { X } from 'lucide-preact';
 import type { VNode } from 'preact';
+import { describeTraits } from '../../../../shared/diff/traits/traits.ts';
 import { IGNORE_LISTS } from '../../../../shared/watch/watch.ts';
 import { Checkbox } from '../../../ui/field.tsx';
 import { IconButton } from '../../../ui/icon-button.tsx';
@@ -8,7 +9,8 @@ import { FormCheckbox, FormSection, FormText, type WatchForm } from './form-cont
 const LIST_NAMES = { months: 'Months', days: 'Days of the week', general: 'Adverts and the like' };
 
 export function RuleFields({ form, onPick }: { form: WatchForm; onPick(): unknown }): VNode {
-  const { ignoreLists, ignoreBlocks } = form.values;
+  const { ignoreLists, ignoreBlocks, picks, only, exclude } = form.values;
+  const selectors = `${only}\n${exclude}`.split('\n').map((line) => line.trim());
   return (
     <>
       <FormSection title="Regions">
@@ -16,6 +18,23 @@ export function RuleFields({ form, onPick }: { form: WatchForm; onPick(): unknow
           <FormText form={form} name="only" kind="lines" label="Watch only" hint="CSS selectors, one a line." />
           <FormText form={form} name="exclude" kind="lines" label="Leave out" />
         </div>
+        {picks
+          .filter(({ selector }) => selectors.includes(selector))
+          .map((pick) => (
+            <div key={pick.selector} class="row" style={{ flexWrap: 'nowrap' }}>
+              <span class="badge">Picked</span>
+              <span class="grow clipped" title="Sitewake follows this one part wherever it moves.">
+                <code>{pick.selector}</code> {pick.traits[0] && describeTraits(pick.traits[0])}
+              </span>
+              <button
+                type="button"
+                class="quiet"
+                onClick={() => form.set({ picks: picks.filter((other) => other !== pick) })}
+              >
+                Use as plain CSS
+              </button>
+            </div>
+          ))}
         <div class="row">
           <button type="button" onClick={onPick}>
             Save and pick on the page
