@@ -1,9 +1,10 @@
 import './page-frame.css';
 import type { TargetedEvent, VNode } from 'preact';
-import { useMemo } from 'preact/hooks';
+import { useEffect, useMemo } from 'preact/hooks';
 import { sanitizePage } from '../../shared/html/sanitize.ts';
 import { isWebUrl, withoutFragment } from '../../shared/net/address.ts';
 import { pause } from '../../shared/pause.ts';
+import { applyKeptSheets, type KeptSheets } from './kept-sheets.ts';
 
 interface PageFrameProps {
   /** Untrusted. */
@@ -11,6 +12,8 @@ interface PageFrameProps {
   /** Relative addresses start here. */
   readonly url: string;
   readonly title: string;
+  /** Used instead of what the site has at those addresses now. */
+  readonly sheets?: KeptSheets;
   /** The page is parsed, though its images may still be loading. Listeners that cancel a click keep a link shut. */
   onReady?(page: Document): void;
 }
@@ -49,13 +52,16 @@ async function fill(page: Document, root: HTMLElement): Promise<void> {
 }
 
 /** An untrusted page in its own styles, filling its parent. Nothing in it runs, and its forms do not submit. */
-export function PageFrame({ html, url, title, onReady }: PageFrameProps): VNode {
-  const key = useMemo(() => ({}), [html, url]);
+export function PageFrame({ html, url, title, sheets, onReady }: PageFrameProps): VNode {
+  const key = useMemo(() => new AbortController(), [html, url]);
+  useEffect(() => () => key.abort(), [key]);
   async function show({ currentTarget: frame }: TargetedEvent<HTMLIFrameElement>): Promise<void> {
     const page = frame.contentDocument;
     if (page?.URL !== 'about:srcdoc') return;
+    const root = sanitizePage(window, html, url);
+    if (sheets) applyKeptSheets(root, sheets, key.signal);
     // The cleaned nodes themselves go in, so nothing is parsed a second time.
-    await fill(page, sanitizePage(window, html, url));
+    await fill(page, root);
     if (!frame.isConnected) return;
     onReady?.(page);
     page.addEventListener('click', (event) => followLink(event, url));

@@ -75,6 +75,11 @@ export function trimHistory(history: WatchHistory, cap: HistoryCap): WatchHistor
   return { readAt: history.readAt, versions };
 }
 
+/** Style sheets get what the versions leave of the cap, so that no version is dropped for their sake. */
+export function roomForSheets({ versions }: WatchHistory, cap: HistoryCap): number {
+  return Math.max(0, cap.bytes - totalSize(versions));
+}
+
 export interface VersionRange {
   readonly from: number;
   readonly to: number;

@@ -11,6 +11,8 @@ import { type Attempt, type AttemptOptions, attemptCheck } from './attempt.ts';
 import { type Notifier, notifyBatched, notifyNow, notifyOutcome } from './notifications.ts';
 import { announceSoon, inTurn } from './pace.ts';
 import { recordCheck } from './record.ts';
+import { keepSheetsSoon } from './style-sheets.ts';
+import { updateTraits, withTraits } from './traits.ts';
 import { detectVolatileBlocks } from './volatile-blocks.ts';
 
 async function checkAndRecord(stored: StoredWatch, options: AttemptOptions): Promise<CheckOutcome | undefined> {
@@ -44,12 +46,18 @@ function check(
   notifier: Notifier,
 ): Promise<CheckStatus | undefined> {
   return navigator.locks.request(`watch ${id}`, async () => {
-    const stored = await getStoredWatch(id);
-    if (!stored || (ifDue && (stored.row.dueAt ?? Infinity) > Date.now())) return undefined;
+    const found = await getStoredWatch(id);
+    if (!found || (ifDue && (found.row.dueAt ?? Infinity) > Date.now())) return undefined;
+    // What keeps the traits from being learned also fails the check, which reports it.
+    const stored = await withTraits(found).catch(() => found);
     const outcome = await checkAndRecord(stored, options);
     if (!outcome) return undefined;
     if (outcome.status === 'new' && outcome.snapshot) detectVolatileBlocks(id, outcome.snapshot).catch(console.warn);
     await notifyOutcome(stored.row, outcome, notifier).catch(console.warn);
+    if (outcome.snapshot) await updateTraits(stored, outcome.snapshot).catch(console.warn);
+    const { styledAt, versions } = stored.history ?? {};
+    if (outcome.snapshot || (outcome.status === 'same' && styledAt !== versions?.at(-1)?.at))
+      keepSheetsSoon(id, stored.row.watch.url);
     return outcome.status;
   });
 }

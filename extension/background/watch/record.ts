@@ -8,6 +8,7 @@ import type { Watch } from '../../../shared/watch/watch.ts';
 import { commit, putHistory } from '../../storage/watch/histories.ts';
 import { historyCap } from '../../storage/watch/settings.ts';
 import { packSnapshot } from '../../storage/watch/snapshots.ts';
+import { inheritSheets } from '../../storage/watch/style-sheets.ts';
 import { putWatch, type StoredWatch, watchAddress } from '../../storage/watch/watches.ts';
 import type { Attempt } from './attempt.ts';
 
@@ -51,6 +52,7 @@ export async function recordCheck(
     let history = withVersion(previous, { at, size: packed.gzip.length, summary }, hasConditions);
     if (status === 'new' && unreadVersions(history).length === 0) history = { ...history, readAt: at };
     await tx.objectStore('snapshots').put({ ...packed, at });
+    if (previous) await inheritSheets(tx, previous, at, status !== 'same');
     await putHistory(tx, { ...previous, id, ...trimHistory(history, cap) }, previous);
     return true;
   });

@@ -13,6 +13,8 @@ const watchRow = v.object({
   state: watchStateSchema,
   /** The page is now read in another way, so the next copy is not compared with the last. */
   startsOver: v.optional(v.boolean()),
+  /** Its picks and ignored blocks have been looked for in a good copy. Release 0.1.0 did not do that. */
+  hasTraits: v.optional(v.boolean()),
   /** Where the address leads after redirects, which is where the user's tab ends up too. */
   landsAt: v.optional(v.string()),
   /** Derived for the indexes: the name in lower case, and the next check, which a paused watch lacks. */
@@ -46,7 +48,13 @@ const outboxRow = v.object({ ...outboxMessageSchema.entries, watchId: id });
 const binRow = v.object({ id, dueAt: v.number() });
 
 export type WatchRow = v.InferOutput<typeof watchRow>;
-export type HistoryRow = v.InferOutput<typeof historyRow>;
+/** Backups hold no style sheets, so a restored row lacks what is said of them. */
+export type HistoryRow = v.InferOutput<typeof historyRow> & {
+  /** The size of the style sheets that its versions use. */
+  readonly sheetBytes?: number;
+  /** The last version whose style sheets have been fetched. */
+  readonly styledAt?: number;
+};
 export type SnapshotRow = v.InferOutput<typeof snapshotRow>;
 
 declare module '../schema.ts' {

@@ -1,12 +1,29 @@
-import { lastChangeOf, totalSize, type WatchHistory } from '../../../shared/watch/history.ts';
+import {
+  type HistoryCap,
+  lastChangeOf,
+  roomForSheets,
+  totalSize,
+  trimHistory,
+  type WatchHistory,
+} from '../../../shared/watch/history.ts';
 import { announce } from '../announce.ts';
 import { database, inTransaction, type Transaction } from '../database.ts';
 import type { HistoryRow, WatchRow } from '../tables/watches.ts';
+import { fitSheets } from './style-sheets.ts';
 
 /** The topic under which changes to watches, histories and the outbox are announced. */
 export const WATCHES = 'watches';
 
-const STORES = ['watches', 'watchSecrets', 'histories', 'snapshots', 'outbox', 'watchBin'] as const;
+const STORES = [
+  'watches',
+  'watchSecrets',
+  'histories',
+  'snapshots',
+  'outbox',
+  'watchBin',
+  'styleSheets',
+  'sheetUses',
+] as const;
 
 /** One transaction over all that is stored about watches. */
 export function commit<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
@@ -31,13 +48,14 @@ export function writeEach(
   return write((tx) => Promise.all(ids.map((id) => work(tx, id))), ids);
 }
 
-/** Stores `next`, and deletes the snapshots of the versions that only `previous` had. */
+/** Stores `next`, and deletes the snapshots and style sheets of the versions that only `previous` had. */
 export async function putHistory(tx: Transaction, next: HistoryRow, previous?: WatchHistory): Promise<void> {
   const changedAt = lastChangeOf(next)?.at;
   const unreadAt = changedAt !== undefined && changedAt > next.readAt ? changedAt : undefined;
   const dropped = previous?.versions.filter((old) => !next.versions.some(({ at }) => at === old.at)) ?? [];
+  const sheetBytes = next.sheetBytes && dropped.length > 0 ? await fitSheets(tx, next) : next.sheetBytes;
   await Promise.all([
-    tx.objectStore('histories').put({ ...next, changedAt, unreadAt }),
+    tx.objectStore('histories').put({ ...next, sheetBytes, changedAt, unreadAt }),
     ...dropped.map(({ at }) => tx.objectStore('snapshots').delete([next.id, at])),
   ]);
 }
@@ -49,6 +67,15 @@ export function changeHistories(
   return writeEach(ids, async (tx, id) => {
     const history = await tx.objectStore('histories').get(id);
     if (history) await putHistory(tx, { ...history, ...change(history) }, history);
+  });
+}
+
+export function trimHistories(ids: readonly string[], cap: HistoryCap): Promise<unknown> {
+  return writeEach(ids, async (tx, id) => {
+    const history = await tx.objectStore('histories').get(id);
+    if (!history) return;
+    const next = { ...history, ...trimHistory(history, cap) };
+    await putHistory(tx, { ...next, sheetBytes: await fitSheets(tx, next, roomForSheets(next, cap)) }, history);
   });
 }
 
@@ -76,6 +103,6 @@ export async function latestChanges(index: 'changedAt' | 'unreadAt', most: numbe
   return histories.flatMap((history, at) => (rows[at] ? [{ row: rows[at], history }] : []));
 }
 
-export function storedBytes({ versions, visitSize = 0 }: HistoryRow): number {
-  return totalSize(versions) + visitSize;
+export function storedBytes({ versions, visitSize = 0, sheetBytes = 0 }: HistoryRow): number {
+  return totalSize(versions) + visitSize + sheetBytes;
 }

@@ -3,25 +3,21 @@ import type { Snapshot } from '../../../shared/html/snapshot.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { database } from '../database.ts';
 import type { SnapshotRow } from '../tables/watches.ts';
+import { gunzip, gzip } from './gzip.ts';
 
 /** In place of a version's time: the page as the user saw it on their last visit. */
 export const LAST_VISIT = 0;
 
-async function piped(bytes: Uint8Array, through: GenericTransformStream): Promise<Uint8Array<ArrayBuffer>> {
-  const stream = new Response(bytes as Uint8Array<ArrayBuffer>).body?.pipeThrough(through);
-  return new Uint8Array(await new Response(stream).arrayBuffer());
-}
-
 export async function packSnapshot(id: string, at: number, snapshot: Snapshot): Promise<SnapshotRow> {
   const { bytes, contentType, url } = snapshot;
-  return { id, at, contentType, url, gzip: await piped(bytes, new CompressionStream('gzip')) };
+  return { id, at, contentType, url, gzip: await gzip(bytes) };
 }
 
 export async function findSnapshot(id: string, at: number): Promise<Snapshot | undefined> {
   const db = await database();
   const [row, watchRow] = await Promise.all([db.get('snapshots', [id, at]), db.get('watches', id)]);
   if (!row) return undefined;
-  const bytes = await piped(row.gzip, new DecompressionStream('gzip'));
+  const bytes = await gunzip(row.gzip);
   // All copies are read in today's charset, or those from before it was set would differ in every word.
   return withDefaultCharset({ contentType: row.contentType, url: row.url, bytes }, watchRow?.watch.charset);
 }

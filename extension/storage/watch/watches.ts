@@ -1,3 +1,4 @@
+import { selectorsOf } from '../../../shared/diff/rules.ts';
 import { redirectsHome } from '../../../shared/obstacles/lost-content.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
 import { DEFAULT_INTERVAL_MS, nextCheckAt } from '../../../shared/watch/state.ts';
@@ -6,6 +7,7 @@ import { database, type Transaction } from '../database.ts';
 import type { HistoryRow, WatchRow } from '../tables/watches.ts';
 import { write, writeEach } from './histories.ts';
 import { readdressMessages } from './outbox.ts';
+import { fitSheets } from './style-sheets.ts';
 
 /** Longer than Undo is offered. */
 const BIN_MS = 2 * MINUTE;
@@ -64,8 +66,12 @@ export function addWatches(entries: readonly WatchWithSecrets[], dueAt = 0): Pro
     Promise.all(
       entries.map(async ({ watch, secrets }) => {
         const id = crypto.randomUUID();
+        // An imported selector is no pick unless the list says so.
+        const typed = selectorsOf(watch.rules ?? {}).length > 0 && {
+          rules: { ...watch.rules, picks: watch.rules?.picks ?? [] },
+        };
         await Promise.all([
-          putWatch(tx, { id, watch: { ...watch, url: watchAddress(watch.url) }, state: {} }, dueAt),
+          putWatch(tx, { id, watch: { ...watch, ...typed, url: watchAddress(watch.url) }, state: {} }, dueAt),
           Object.values(secrets).some(Boolean) && tx.objectStore('watchSecrets').put({ id, secrets }),
         ]);
         return id;
@@ -137,6 +143,7 @@ export function emptyBin(): Promise<void> {
       // A backup may have brought the watch back.
       if (await tx.objectStore('histories').getKey(id)) continue;
       await tx.objectStore('snapshots').delete(IDBKeyRange.bound([id, 0], [id, Infinity]));
+      await fitSheets(tx, { id, versions: [] });
     }
   });
 }

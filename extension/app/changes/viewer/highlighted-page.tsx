@@ -3,6 +3,7 @@ import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/ho
 import type { HighlightColor } from '../../../../shared/diff/change.ts';
 import type { Comparison } from '../../../../shared/diff/compare.ts';
 import { type HighlightOptions, highlightPage } from '../../../../shared/diff/show/highlight.ts';
+import type { KeptSheets } from '../../../ui/kept-sheets.ts';
 import { PageFrame } from '../../../ui/page-frame.tsx';
 import type { ChangeMenuRequest } from './change-menu.ts';
 import { makeSingleTabStop } from './frame-keys.ts';
@@ -25,6 +26,7 @@ export interface ChangePosition {
 interface HighlightedPageProps {
   readonly comparison: Comparison;
   readonly url: string;
+  readonly sheets: KeptSheets;
   readonly side: NonNullable<HighlightOptions['side']>;
   readonly caption?: string;
   readonly color: HighlightColor;
@@ -38,7 +40,7 @@ interface HighlightedPageProps {
 
 /** The page in its own styles with the changes highlighted, and marks for them along the scrollbar. */
 export function HighlightedPage(props: HighlightedPageProps): VNode {
-  const { comparison, url, side, caption, color, showsRemoved, position, onMove } = props;
+  const { comparison, url, sheets, side, caption, color, showsRemoved, position, onMove } = props;
   const html = useMemo(() => highlightPage(comparison, { side }), [comparison, side]);
   const [shown, setShown] = useState<{ page: Document; marks: HighlightElements }>();
   const [ticks, setTicks] = useState<readonly ScrollbarTick[]>([]);
@@ -97,7 +99,13 @@ export function HighlightedPage(props: HighlightedPageProps): VNode {
   return (
     <div class="highlighted-page">
       {caption && <p class="hint clipped">{caption}</p>}
-      <PageFrame html={html} url={url} title={caption ?? 'The page with its changes'} onReady={onReady} />
+      <PageFrame
+        html={html}
+        url={url}
+        sheets={sheets}
+        title={caption ?? 'The page with its changes'}
+        onReady={onReady}
+      />
       <div class="scroll-marks" aria-hidden="true">
         {ticks.map(({ index, place, removed }) => (
           <button

@@ -4,10 +4,18 @@ import type { Rules } from '../../../../shared/diff/rules.ts';
 import { messageOf } from '../../../../shared/trouble.ts';
 import type { VersionRange } from '../../../../shared/watch/history.ts';
 import { loadSnapshot } from '../../../storage/watch/snapshots.ts';
+import { loadSheets } from '../../../storage/watch/style-sheets.ts';
+import type { KeptSheets } from '../../../ui/kept-sheets.ts';
 import { useLoaded } from '../../../ui/use-loaded.ts';
 
+/** What a version needs to be shown as it was. */
+interface PageResources {
+  readonly url: string;
+  readonly sheets: KeptSheets;
+}
+
 interface ComparisonResult {
-  readonly pages?: { comparison: Comparison; beforeUrl: string; afterUrl: string };
+  readonly pages?: { comparison: Comparison; before: PageResources; after: PageResources };
   readonly problem?: string;
 }
 
@@ -15,7 +23,10 @@ async function compare(id: string, { from, to }: VersionRange, rules: Rules): Pr
   try {
     const [before, after] = await Promise.all([loadSnapshot(id, from), loadSnapshot(id, to)]);
     const comparison = await compareSnapshots(before, after, rules);
-    return { pages: { comparison, beforeUrl: before.url, afterUrl: after.url } };
+    const [older, newer] = await Promise.all([loadSheets(id, from), loadSheets(id, to)]);
+    return {
+      pages: { comparison, before: { url: before.url, sheets: older }, after: { url: after.url, sheets: newer } },
+    };
   } catch (error) {
     return { problem: messageOf(error) };
   }

@@ -97,17 +97,12 @@ export function VersionComparison(props: RenderableProps<WatchWithHistory & { ra
         {problem && <Empty icon={FileClock} title="These versions cannot be compared" text={problem} />}
         {!pages && !problem && <span class="grow" />}
         {common && layout === 'Inline' && (
-          <HighlightedPage {...common} side="both" url={pages.afterUrl} onShown={setOnPage} />
+          <HighlightedPage {...common} side="both" {...pages.after} onShown={setOnPage} />
         )}
         {common && layout === 'Side by side' && (
           <>
-            <HighlightedPage
-              {...common}
-              side="before"
-              url={pages.beforeUrl}
-              caption={`Before: ${formatDateTime(from)}`}
-            />
-            <HighlightedPage {...common} side="after" url={pages.afterUrl} caption={`After: ${formatDateTime(to)}`} />
+            <HighlightedPage {...common} side="before" {...pages.before} caption={`Before: ${formatDateTime(from)}`} />
+            <HighlightedPage {...common} side="after" {...pages.after} caption={`After: ${formatDateTime(to)}`} />
           </>
         )}
         {pages && layout === 'List' && (
