@@ -85,6 +85,8 @@ class Selection {
     if (group > this.lastGroup) [this.lastGroup, this.groupLength] = [group, 0];
     const hasRoom = (): boolean => this.partsLeft > 0 && this.lengthLeft > 0;
     if (hasRoom()) this.nearDifference.fill(1, Math.max(0, from - CONTEXT), to + CONTEXT);
+    // The neighbours of what only the other page has count too.
+    if (from === to) this.partsLeft--;
     for (let index = from; index < to; index++) {
       const length = (ends[index] as number) - (starts[index] as number);
       if (hasRoom() || (flags[index] as number) & ESSENTIAL) {

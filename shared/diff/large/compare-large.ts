@@ -83,3 +83,10 @@ function coarseChange(before: string, after: string): DetailedChange {
     pieces: pieces.filter(({ text }) => text !== ''),
   };
 }
+
+/** Whether the part of a large page that was read has a far greater share of changes than the page itself. */
+export function omitsMostlyEqualParts({ after, differences }: Comparison): boolean {
+  if (!after.converted.omitted) return false;
+  const coarse = differences.flatMap((difference) => difference.coarse?.added ?? []);
+  return coarse.reduce((sum, { indexes }) => sum + indexes.length, 0) * 2 <= (coarse[0]?.parts.starts.length ?? 0);
+}

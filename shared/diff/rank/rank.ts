@@ -1,5 +1,6 @@
 import type { DetailedChange } from '../change.ts';
 import type { Comparison } from '../compare.ts';
+import { omitsMostlyEqualParts } from '../large/compare-large.ts';
 import type { Difference } from '../match/word-diff.ts';
 import type { Passage } from '../read/passage.ts';
 import { isDateLine, REMOVED_WORD, REVERSAL, SENTENCE_WORDS, wordsOf } from './edit-weight.ts';
@@ -30,11 +31,13 @@ const ADDRESS = 0.0001;
 const MAX_WEIGHED = 1000;
 
 /** Finds the news among a comparison's changes. */
-export function rankChanges({ changes, differences, before, after }: Comparison): Ranking {
+export function rankChanges(comparison: Comparison): Ranking {
+  const { changes, differences, before, after } = comparison;
   if (changes.length === 0) return { lead: 0, parts: [] };
   const [partBefore, partAfter] = [pagePartFinder(before), pagePartFinder(after)];
+  // A coarse change of a large page has no passage.
   const parts = differences.map((each) =>
-    each.after ? partAfter(each.after.block) : partBefore((each.before as Passage).block),
+    each.after ? partAfter(each.after.block) : each.before ? partBefore(each.before.block) : 'main',
   );
   if (changes.length === 1) return { lead: 0, parts };
 
@@ -70,7 +73,9 @@ export function rankChanges({ changes, differences, before, after }: Comparison)
   return {
     lead,
     parts,
-    overhaul: overhaulOf({ before, after, differences }, { partBefore, partAfter, parts, novelty }),
+    overhaul: omitsMostlyEqualParts(comparison)
+      ? undefined
+      : overhaulOf(comparison, { partBefore, partAfter, parts, novelty }),
   };
 }
 
