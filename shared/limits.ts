@@ -7,6 +7,8 @@ export const LIMITS = {
   nesting: 5000,
   /** For one CSS selector on one page. */
   selectorMs: 2000,
+  /** A larger CSV file is compared by line. */
+  tableCells: 200_000,
   redirects: 20,
   /** How long a server may stay silent. */
   silenceMs: 30_000,

@@ -36,7 +36,7 @@ export async function compareSnapshots(
 ): Promise<Comparison> {
   const newer = await convertSnapshot(after, selectorsOf(rules));
   if (isSameSnapshot(before, after)) return unchanged(newer, rules);
-  return compareConverted(await convertSnapshot(before, selectorsOf(rules)), newer, rules, options);
+  return compareConverted(await convertSnapshot(before, selectorsOf(rules), newer), newer, rules, options);
 }
 
 export function compareConverted(

@@ -1,43 +1,83 @@
-import { DomUtils, parseDocument } from 'htmlparser2';
-import { serialize } from 'parse5';
+import { getOrCreate } from '../get-or-create.ts';
 import { select } from '../html/select.ts';
-import { parsePage, textOf } from '../html/tree.ts';
+import { attributeOf, type PageDocument, type PageElement, textOf } from '../html/tree.ts';
 import { escapeHtml } from '../text/escape.ts';
+import { type Feed, type FeedField, type FeedItem, readFeed } from './feed-items.ts';
 import { type Conversion, generatedPage, type ReplyBody } from './format.ts';
+import { ancestorsOf } from './xml-tree.ts';
 
-type XmlElement = ReturnType<typeof DomUtils.getElementsByTagName>[number];
-
-/** Keeps only what a feed reader shows, because build dates and the like change with every fetch. */
-export function convert({ text }: ReplyBody): Conversion {
-  const feed = parseDocument(text, { xmlMode: true });
-  const named = (parent: XmlElement, name: string): XmlElement[] =>
-    DomUtils.getElementsByTagName(name, parent.children, false);
-  const field = (parent: XmlElement, ...names: string[]): string => {
-    const [element] = names.flatMap((name) => named(parent, name));
-    if (!element) return '';
-    if (element.attribs.type === 'xhtml') return DomUtils.getInnerHTML(element);
-    const isPlain = element.attribs.type === 'text' || (element.name === 'title' && element.attribs.type !== 'html');
-    return isPlain ? escapeHtml(DomUtils.textContent(element)) : DomUtils.textContent(element);
+export function convert({ text }: ReplyBody, selectors: readonly string[]): Conversion | undefined {
+  const feed = readFeed(text);
+  if (!feed) return undefined;
+  return {
+    ...render(feed, feed.items, selectors),
+    convertOlder(body): Conversion | undefined {
+      const older = readFeed(body.text);
+      return older && render(older, withoutExpired(older.items, feed.items), selectors);
+    },
   };
-  const articles = DomUtils.getElementsByTagName((name) => name === 'item' || name === 'entry', feed).map((item) => {
-    const link = named(item, 'link').find(({ attribs }) => (attribs.rel ?? 'alternate') === 'alternate');
-    const href = escapeHtml(link?.attribs.href ?? (link ? DomUtils.textContent(link).trim() : ''));
-    const files = [
-      ...named(item, 'enclosure'),
-      ...named(item, 'link').filter(({ attribs }) => attribs.rel === 'enclosure'),
-    ].map(({ attribs }) => `<p><a href="${escapeHtml(attribs.url ?? attribs.href ?? '')}">Attached file</a></p>`);
-    const title = field(item, 'title');
-    const body = field(item, 'content:encoded', 'content', 'description', 'summary');
-    return `<article><h2>${href ? `<a href="${href}">${closeTags(title)}</a>` : closeTags(title)}</h2>${closeTags(body)}${files.join('')}</article>`;
-  });
-  const [channel] = DomUtils.getElementsByTagName((name) => name === 'channel' || name === 'feed', feed, true, 1);
-  const title = channel ? closeTags(field(channel, 'title')) : '';
-  return generatedPage(`<h1>${title}</h1>${articles.join('')}`, textOf(parsePage(title)));
 }
 
-/** Keeps an unclosed tag in one item from taking in the next items. */
-function closeTags(html: string): string {
-  if (!html.includes('<')) return html;
-  const [body] = select(parsePage(`<body>${html}`), 'body');
-  return body ? serialize(body) : '';
+/** The older items, but for those that dropped off the feed's old end. One that was withdrawn from elsewhere stays. */
+function withoutExpired(older: readonly FeedItem[], newer: readonly FeedItem[]): readonly FeedItem[] {
+  if (newer.length === 0) return older;
+  const [stays, wasThere] = [foundIn(older, newer), foundIn(newer, older)];
+  if (!stays.includes(true)) return [];
+  // Without dates, the side on which new items arrive tells which end is the old one.
+  const span = (older.at(-1)?.time ?? 0) - (older[0]?.time ?? 0);
+  const isOldestFirst = span ? span > 0 : wasThere[0] && !wasThere.at(-1) && !stays[0];
+  return isOldestFirst ? older.slice(stays.indexOf(true)) : older.slice(0, stays.lastIndexOf(true) + 1);
+}
+
+/** Whether each item is among `others`. A key that several items share, such as the home page as a link, tells nothing. */
+function foundIn(items: readonly FeedItem[], others: readonly FeedItem[]): boolean[] {
+  const uses = new Map<string, number>();
+  for (const { keys } of items) for (const key of new Set(keys)) uses.set(key, (uses.get(key) ?? 0) + 1);
+  const known = new Set(others.flatMap(({ keys }) => [...keys, keys.join('\n')]));
+  return items.map(
+    ({ keys }) => known.has(keys.join('\n')) || keys.some((key) => uses.get(key) === 1 && known.has(key)),
+  );
+}
+
+/** A selector means the feed's own elements, such as `item > title`. Where it matches none, it means the shown page's. */
+function render(feed: Feed, items: readonly FeedItem[], selectors: readonly string[]): Conversion {
+  const matches = selectors.map((selector) => new Set(select(feed.document, selector)));
+  const selected = selectedFields(feed, matches);
+  const fieldsHtml = (fields: readonly FeedField[], owner?: PageElement): string =>
+    [...fields, ...(selected.get(owner) ?? [])]
+      .map(({ source, html }) => {
+        const around = matches.length > 0 ? ancestorsOf(source) : [];
+        const indexes = matches.flatMap((match, index) => (around.some((each) => match.has(each)) ? index : []));
+        return indexes.length > 0 ? html.replace('>', ` data-selectors="${indexes.join(' ')}">`) : html;
+      })
+      .join('');
+  const articles = items.map(({ source, fields }) => `<article>${fieldsHtml(fields, source)}</article>`);
+  return {
+    ...generatedPage(fieldsHtml(feed.heading) + articles.join(''), feed.title),
+    select(document: PageDocument, selector: string): PageElement[] {
+      const own = select(document, `[data-selectors~="${selectors.indexOf(selector)}"]`);
+      return own.length > 0 ? own : select(document, selector);
+    },
+  };
+}
+
+/** Fields for selected elements that are not shown otherwise, such as `pubDate`, by their item. */
+function selectedFields(
+  { heading, items }: Feed,
+  matches: readonly Set<PageElement>[],
+): Map<PageElement | undefined, FeedField[]> {
+  const fields = new Map<PageElement | undefined, FeedField[]>();
+  if (matches.length === 0) return fields;
+  const sources = new Set([...heading, ...items.flatMap((item) => item.fields)].map(({ source }) => source));
+  const holders = new Set([...sources].flatMap(ancestorsOf));
+  const itemSources = new Set(items.map(({ source }) => source));
+  for (const source of new Set(matches.flatMap((match) => [...match]))) {
+    const around = ancestorsOf(source);
+    if (holders.has(source) || around.some((each) => sources.has(each))) continue;
+    const value =
+      textOf(source).trim() || attributeOf(source, 'href') || source.attrs.map(({ value }) => value).join(' ');
+    const item = around.find((each) => itemSources.has(each));
+    getOrCreate(fields, item, () => []).push({ source, html: `<p>${escapeHtml(value)}</p>` });
+  }
+  return fields;
 }

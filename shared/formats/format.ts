@@ -16,6 +16,11 @@ export interface Conversion {
   readonly html: string;
   /** Finds the elements of the parsed `html` that a selector means. By default, selectors are CSS. */
   readonly select?: (document: PageDocument, selector: string) => PageElement[];
+  /**
+   * Converts the older version that this one is compared with, where that depends on both: a feed leaves out the items
+   * that have since dropped off its end. Undefined when the older version is of another format.
+   */
+  readonly convertOlder?: (older: ReplyBody) => Conversion | undefined | Promise<Conversion | undefined>;
 }
 
 /**
@@ -27,9 +32,13 @@ export type Converter = (
   selectors: readonly string[],
 ) => Conversion | undefined | Promise<Conversion | undefined>;
 
+export const MARKUP = /<[a-z!][^<>]*>/i;
+
 const STYLE = `:root{color-scheme:light dark}body{max-width:60em;margin:2em auto;padding:0 1em;font:16px/1.5 system-ui}
 pre,.data{font:14px/1.6 ui-monospace,monospace;white-space:pre-wrap;overflow-wrap:anywhere}img{max-width:100%}
-.data ul{list-style:none}.data ol>li+li,article{border-top:1px solid #8884}`;
+.data ul{list-style:none}.data ol>li+li,article{border-top:1px solid #8884}.event p{margin:.2em 0}.event{padding-bottom:1em}
+.rows{border-collapse:collapse}.rows :is(th,td){padding:.3em .8em;border:1px solid #8884;text-align:start;white-space:pre-line}
+.rows th{position:sticky;top:0;background:Canvas}`;
 
 /** A plain page around the markup that a format has generated. */
 export function generatedPage(body: string, title = ''): Conversion {

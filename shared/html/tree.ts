@@ -27,7 +27,11 @@ export type PageText = DefaultTreeAdapterTypes.TextNode & TextOffsets;
 export type PageNode = DefaultTreeAdapterTypes.Node;
 
 /** Like browsers, we make deeper elements siblings of their parent. That makes recursive walks of the tree safe. */
-const TREE_DEPTH = 512;
+export const TREE_DEPTH = 512;
+
+export function tooDeep(): Trouble {
+  return new Trouble('too-deep', `The page nests elements more than ${count(LIMITS.nesting, 'level')} deep.`);
+}
 
 /** The tree that a browser builds, with source offsets. Each `omitted` range is read as an empty comment. */
 export function parsePage(html: string, omitted: readonly TextRange[] = []): PageDocument {
@@ -74,8 +78,7 @@ function locatingAdapter(tokenizer: OffsetTokenizer, sourceLength: number): Part
       const element = node as PageElement;
       element.contentEnd = sourceLength;
       element.end = sourceLength;
-      if (++depth <= LIMITS.nesting) return;
-      throw new Trouble('too-deep', `The page nests elements more than ${count(LIMITS.nesting, 'level')} deep.`);
+      if (++depth > LIMITS.nesting) throw tooDeep();
     },
     onItemPop(node): void {
       depth--;

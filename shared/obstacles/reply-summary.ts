@@ -1,5 +1,6 @@
 import { decodePage } from '../html/decode.ts';
 import { parseRefresh } from '../html/refresh.ts';
+import { hasOtherSignature } from '../html/signatures.ts';
 import { isHtmlType, type Snapshot } from '../html/snapshot.ts';
 import { NOTICE_LENGTH } from './evidence.ts';
 import { type PageSummary, summarizePage } from './page-summary.ts';
@@ -8,6 +9,7 @@ import { CHALLENGE_SOURCE, PASSWORD_FIELD } from './patterns.ts';
 export function decodeIfHtml({ bytes, contentType }: Snapshot): string {
   if (contentType && !isHtmlType(contentType)) return '';
   const { text } = decodePage(bytes, contentType);
+  if (hasOtherSignature(text)) return '';
   return contentType || /^\s*</.test(text) ? text : '';
 }
 

@@ -4,7 +4,7 @@ import { snapshot } from '../../support/compare.ts';
 
 test.for([
   ['HTML without a type', '<p>Tea', '', /^<p>Tea$/],
-  ['HTML that starts like JSON', '[1]', 'text/html', /^\[1]$/],
+  ['HTML that starts like JSON', '[1] Tea', 'text/html', /^\[1] Tea$/],
   ['an empty page', '', 'text/html', /^$/],
   [
     'a feed served as text',

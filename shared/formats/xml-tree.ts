@@ -1,0 +1,45 @@
+import { Parser } from 'htmlparser2';
+import { html, defaultTreeAdapter as tree } from 'parse5';
+import {
+  childrenOf,
+  isElement,
+  type PageDocument,
+  type PageElement,
+  type PageNode,
+  TREE_DEPTH,
+  tooDeep,
+} from '../html/tree.ts';
+import { LIMITS } from '../limits.ts';
+
+/** Parses XML, forgiving its faults, into the same kind of tree as a page, so that selectors work on it. */
+export function parseXml(text: string): PageDocument {
+  const document = tree.createDocument();
+  const open: (PageDocument | PageElement)[] = [document];
+  const parent = (): PageDocument | PageElement => open[Math.min(open.length - 1, TREE_DEPTH)] ?? document;
+  const parser = new Parser(
+    {
+      onopentag(name, attributes): void {
+        const attrs = Object.entries(attributes).map(([name, value]) => ({ name, value }));
+        const element = tree.createElement(name, html.NS.HTML, attrs) as PageElement;
+        tree.appendChild(parent(), element);
+        if (open.push(element) > LIMITS.nesting) throw tooDeep();
+      },
+      onclosetag: () => open.pop(),
+      ontext: (value) => tree.insertText(parent(), value),
+    },
+    { xmlMode: true, lowerCaseAttributeNames: true },
+  );
+  parser.end(text);
+  return document;
+}
+
+export function elementsIn(node: PageNode): PageElement[] {
+  return childrenOf(node).filter(isElement);
+}
+
+/** The element itself, then each one around it. */
+export function ancestorsOf(element: PageElement): PageElement[] {
+  const ancestors: PageElement[] = [];
+  for (let node: PageNode | null = element; node && isElement(node); node = node.parentNode) ancestors.push(node);
+  return ancestors;
+}
