@@ -29,6 +29,8 @@ async function pageOf(alert: Alert): Promise<string | undefined> {
       mark.setAttribute('style', [mark.getAttribute('style'), style].filter(Boolean).join(';'));
     }
   }
+  // Many also drop `display`, which would leave the attribute to hide an opened panel.
+  for (const panel of root.querySelectorAll('[data-sitewake-open]')) panel.removeAttribute('hidden');
   const link = `<a href="${escapeHtml(alert.url)}" style="color:#0b6b8a">Open the page</a>`;
   const banner = `<div style="${BANNER_STYLE}">${escapeHtml(headlineOf(alert))}. ${link}</div>`;
   root.querySelector('body')?.insertAdjacentHTML('afterbegin', banner);

@@ -62,6 +62,10 @@ export interface Block {
   readonly preformatted: boolean;
   /** Whether an `<hr>` or another empty divider comes before it. */
   readonly afterDivider: boolean;
+  /** Whether it is hidden prose that no control opens, so that it is news when the page shows it. */
+  readonly withheld: boolean;
+  /** Whether any of it is in a plain button, or else in a link or another control. */
+  readonly control: 'button' | 'other' | undefined;
 }
 
 export type TextRun = Pick<Block, 'raw' | 'spans' | 'marks'>;

@@ -13,23 +13,23 @@ export const HIDDEN_BY_DEFAULT = 256;
 /** When empty, it separates the records before it from those after it. */
 export const DIVIDER = 512;
 export const SUB_SUP = 1024;
+/** It shows another document. */
+export const FRAME = 2048;
 
 const TAGS: readonly [flag: number, tags: string][] = [
-  [
-    NOT_RENDERED,
-    'head title desc metadata defs symbol script style noscript noframes noembed iframe frame embed datalist rp',
-  ],
+  [NOT_RENDERED, 'head title desc metadata defs symbol script style noframes noembed datalist rp'],
   [
     BOX,
     `address article aside blockquote body caption center dd details dialog dir div dl dt fieldset figcaption figure
     footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li listing main marquee menu nav ol optgroup option p plaintext
     pre search section select summary table tbody td text tfoot th thead tr ul xmp`,
   ],
-  [REPLACED, 'img picture video audio svg input textarea option optgroup progress meter'],
-  [HAS_FALLBACK, 'video audio progress meter object canvas'],
+  [REPLACED, 'img picture video audio svg input textarea option optgroup progress meter noscript'],
+  [HAS_FALLBACK, 'video audio progress meter object canvas iframe noscript'],
+  [FRAME, 'iframe frame embed object'],
   [CONTROL, 'a button input select textarea option optgroup fieldset'],
   [STRUCK, 's strike del'],
-  [HIDDEN_BY_DEFAULT, 'template dialog'],
+  [HIDDEN_BY_DEFAULT, 'dialog'],
   [DIVIDER, 'hr'],
   [SUB_SUP, 'sup sub'],
   [BOLD, 'b strong'],
@@ -46,7 +46,7 @@ export const STATUS_ICON =
   /(?:(?:^|\s)(?:fa|bi|mdi|\w*icon)-+|#(?:[\w-]*-)?)((?:check|tick|times|x(?:mark)?|cross|ban|(?:un)?lock|warning|exclamation)\b[\w-]*)/;
 const RECORD_NAME = /(?:^|[\s_-])(?:card|item|tile|chip)(?:\s|$)|^tag$/;
 
-/** Style sheets are not read, but some class names leave no doubt of what they do. */
+/** Linked style sheets are not read, but some class names leave no doubt of what they do. */
 const CLASSES: readonly [flag: number, names: RegExp][] = [
   [BOX, RECORD_NAME],
   [STRUCK, /(?:^|\s)(?:(?:text-(?:decoration-)?)?line-through|strike(?:-?through)?)(?:\s|$)/],

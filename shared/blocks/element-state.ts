@@ -2,6 +2,8 @@ import type { Box } from './block.ts';
 import { isGenerated, moduleStem } from './generated-names.ts';
 import type { InlineStyle } from './inline-style.ts';
 import type { NodeReader } from './node-reader.ts';
+import { isPanelPart, OPEN_STATE } from './panel-state.ts';
+import type { Reach } from './reach.ts';
 
 /** By attribute: the state that its value stands for, if any. */
 const CONTROL_STATES = new Map<string, (value: string) => string | false>([['aria-valuenow', (value) => value]]);
@@ -22,15 +24,37 @@ export function meaningfulClasses(className: string): string[] {
 }
 
 /** A control's state, such as `disabled`. Empty for its default state. */
-export function controlState(reader: NodeReader, node: object): string {
+export function controlState(reach: Reach, node: object): string {
+  const { reader } = reach;
   const attributes = reader.attributes(node);
   let states: Set<string> | undefined;
   for (let index = 0; index < attributes.length; index++) {
     const { name, value } = attributes[index] as (typeof attributes)[number];
     const state = CONTROL_STATES.get(name)?.(value);
-    if (state) states = (states ?? new Set<string>()).add(state);
+    if (state && !saysPanelIsOpen(reach, node, name)) states = (states ?? new Set<string>()).add(state);
   }
   return states ? [...states].sort().join(', ') : '';
+}
+
+/** Such as the selected tab, or the open item of an accordion, which is disabled when it cannot be closed. */
+function saysPanelIsOpen(reach: Reach, node: object, state: string): boolean {
+  const attribute = (name: string): string | undefined => reach.reader.attribute(node, name);
+  if (state === 'aria-disabled') return attribute('aria-expanded') === 'true';
+  if (state !== 'aria-selected') return false;
+  const isTab = attribute('role') === 'tab';
+  return (
+    (attribute('aria-expanded') ?? attribute('aria-controls')) !== undefined || (isTab && reach.controls.hasTabPanels)
+  );
+}
+
+/** The values that a field accepts. */
+export function rangeState(reader: NodeReader, node: object): string {
+  return ['min', 'max']
+    .flatMap((name) => {
+      const value = reader.attribute(node, name)?.trim();
+      return value ? `${name} ${value}` : [];
+    })
+    .join(', ');
 }
 
 /** How a list or one of its items is numbered, unless it simply counts up from one. */
@@ -41,22 +65,26 @@ export function listState(reader: NodeReader, { node, tag, boxIndex }: Box): str
 }
 
 /** Classes, attributes and background count in a picked region, since a calendar may show a booking by class. */
-export function regionState(reader: NodeReader, node: object, style: InlineStyle | undefined): string {
+export function regionState(reach: Reach, node: object, style: InlineStyle | undefined): string {
+  const { reader } = reach;
+  const counts = (word: string): boolean => !OPEN_STATE.test(word) || !isPanelPart(reach, node);
   const values = Array.from(reader.attributes(node))
     .filter(({ name }) => REGION_ATTRIBUTE.test(name))
     .sort((a, b) => (a.name < b.name ? -1 : 1))
-    .map(({ name, value }) => (value === 'true' ? name.slice(5) : value.trim()));
-  const classes = meaningfulClasses(reader.attribute(node, 'class') ?? '').join(' ');
+    .map(({ name, value }) => (value === 'true' ? name.slice(5) : value.trim()))
+    .filter(counts);
+  const classes = meaningfulClasses(reader.attribute(node, 'class') ?? '')
+    .filter(counts)
+    .join(' ');
   return [classes, ...values, style?.background].filter((value) => value && value !== 'false').join(', ');
 }
 
 export function isHidden(reader: NodeReader, node: object, tag: string, style: InlineStyle | undefined): boolean {
   const has = (name: string): boolean => reader.attribute(node, name) !== undefined;
-  if (tag === 'template') return !has('shadowrootmode');
   if (style?.hidden) return true;
   // On a parent of other elements, a zero font size only removes the gaps between them: they set their own size.
   if (style?.zeroFontSize && !Array.from(reader.children(node)).some((child) => reader.tag(child))) return true;
   if (style?.displayed) return false;
   if (tag === 'dialog') return !has('open');
-  return has('popover') || (has('hidden') && reader.attribute(node, 'hidden') !== 'until-found');
+  return has('popover') || has('hidden');
 }

@@ -2,6 +2,8 @@
 export interface InlineStyle {
   /** Hidden with all its descendants. Zero opacity does not count, because pages fade their content in from there. */
   readonly hidden: boolean;
+  /** It has no height, as the closed panel of an accordion that slides open. */
+  readonly folded: boolean;
   /** It sets a visible `display`, which overrides the `hidden` attribute. */
   readonly displayed: boolean;
   readonly zeroFontSize: boolean;
@@ -40,6 +42,7 @@ export function readInlineStyle(style: string): InlineStyle {
   return {
     hidden:
       values.get('display') === 'none' || values.get('content-visibility') === 'hidden' || isCollapsed || isOffScreen,
+    folded: isCollapsed,
     displayed: /^(?:block|inline|flex|grid|table)/.test(values.get('display') ?? ''),
     zeroFontSize: length('font-size') === 0,
     background: (values.get('background-color') ?? values.get('background'))?.replace(/url\(.*|\s/g, ''),

@@ -6,6 +6,7 @@ import {
   CONTROL,
   classFlags,
   DIVIDER,
+  FRAME,
   HAS_FALLBACK,
   HIDDEN_BY_DEFAULT,
   NOT_RENDERED,
@@ -17,9 +18,11 @@ import {
 } from './element-flags.ts';
 import { isVisibleWhenEmpty, marksOf, type StyledElement } from './element-marks.ts';
 import { isHidden } from './element-state.ts';
+import { isContentFrame } from './frames.ts';
 import { readInlineStyle } from './inline-style.ts';
 import { splitLinkRuns } from './link-runs.ts';
 import type { NodeReader } from './node-reader.ts';
+import { Reach } from './reach.ts';
 import { LAZY_BACKGROUNDS, replacedContentOf } from './replaced-elements.ts';
 import { isCell, TableCells } from './table-cells.ts';
 import { TextRunBuilder } from './text-run-builder.ts';
@@ -33,47 +36,56 @@ export interface BlockOptions {
 }
 
 // Further flags that children inherit, besides BOLD, PREFORMATTED and STRUCK.
-const OUTSIDE_REGION = 2048;
-const INVISIBLE = 4096;
+const OUTSIDE_REGION = 1 << 12;
+const INVISIBLE = 1 << 13;
+const WITHHELD = 1 << 14;
+const IN_BUTTON = 1 << 15;
+/** In a link or another control that is no plain button. */
+const IN_CONTROL = 1 << 16;
 
 const BOX_ROLE = /^(?:listitem|option|heading|row|(?:grid)?cell|(?:column|row)header)$/;
 
-/** What a reader sees of a page: its blocks in order, and the boxes that hold them. */
+/** What a reader can reach of a page: its blocks in order, and the boxes that hold them. */
 export function readBlocks(
   reader: NodeReader,
   node: object,
   options: BlockOptions = {},
-): { root: Box; blocks: Block[] } {
+): { root: Box; blocks: Block[]; reach: Reach } {
   const root = newBox(node, '', '');
   const blocks: Block[] = [];
   const run = new TextRunBuilder();
   const classes = new Map<string, number>();
   const cells = new TableCells(reader);
+  let reach = new Reach(reader, node);
   let box = root;
   let cell: TableCell | undefined;
   let bold = true;
-  let preformatted = false;
+  /** The inherited flags of all the text in the block being read. */
+  let seen = 0;
   let afterDivider = false;
 
   function endBlock(): void {
     if (run.isEmpty) return;
+    const [preformatted, withheld] = [(seen & PREFORMATTED) !== 0, (seen & WITHHELD) !== 0];
+    const control: Block['control'] = seen & IN_BUTTON ? 'button' : seen & IN_CONTROL ? 'other' : undefined;
     for (const { raw, spans, marks } of splitLinkRuns(run.take())) {
       // A table without headers that holds logos is a layout, and has no columns.
       const inColumn = cell && (cell.headers.length > 0 || !isLogo({ raw, marks })) ? cell : undefined;
-      const block = { index: blocks.length, raw, spans, marks, box, cell: inColumn, bold, preformatted, afterDivider };
+      // biome-ignore format: one line of plain fields
+      const block = { index: blocks.length, raw, spans, marks, box, cell: inColumn, bold, preformatted, afterDivider, withheld, control };
       afterDivider = false;
       blocks.push(block);
       box.children.push(block);
     }
     bold = true;
-    preformatted = false;
+    seen = 0;
   }
 
   function add(node: object, text: string, from: number | undefined, inherited: number): void {
     if (inherited & (OUTSIDE_REGION | INVISIBLE) || !run.add(node, text, from, (inherited & PREFORMATTED) !== 0))
       return;
     if (!(inherited & BOLD)) bold = false;
-    if (inherited & PREFORMATTED) preformatted = true;
+    seen |= inherited;
   }
 
   function visitChildren(parent: object, inherited: number): void {
@@ -85,6 +97,14 @@ export function readBlocks(
       else if (inherited & PREFORMATTED) addLines(child, text, inherited);
       else add(child, text, 0, inherited);
     }
+  }
+
+  /** A shadow tree or a frame's document, whose ids and styles are its own. */
+  function visitOwnTree(parent: object, inherited: number): void {
+    const outer = reach;
+    reach = new Reach(reader, parent);
+    visitChildren(parent, inherited);
+    reach = outer;
   }
 
   function addLines(node: object, text: string, inherited: number): void {
@@ -102,19 +122,31 @@ export function readBlocks(
     if (tag === undefined || options.exclude?.has(node)) return;
     let flags = tagFlags(tag);
     let className = '';
+    let id: string | undefined;
     let isPlain = true;
     const attributes = reader.attributes(node);
     for (let index = 0; index < attributes.length; index++) {
       const { name, value } = attributes[index] as (typeof attributes)[number];
       if (name === 'class') className = value;
-      else if (name !== 'id') {
+      else if (name === 'id') id = value;
+      else {
         isPlain = false;
         if (LAZY_BACKGROUNDS.includes(name)) flags |= REPLACED;
       }
     }
+    if (flags & NOT_RENDERED) return;
+    if (tag === 'template') {
+      if (reader.attribute(node, 'shadowrootmode') !== undefined) visitOwnTree(node, fromParent);
+      return;
+    }
     const styleText = isPlain ? undefined : reader.attribute(node, 'style');
     const style = styleText ? readInlineStyle(styleText) : undefined;
-    if (flags & NOT_RENDERED || ((!isPlain || flags & HIDDEN_BY_DEFAULT) && isHidden(reader, node, tag, style))) return;
+    const isRemoved =
+      ((!isPlain || flags & HIDDEN_BY_DEFAULT) && isHidden(reader, node, tag, style)) ||
+      reach.rules.hides(node, tag, className, id);
+    if (flags & FRAME && (isRemoved || style?.visible === false || !isContentFrame(reader, node, style))) return;
+    const access = isRemoved || style?.visible === false ? reach.accessTo(node, tag, style) : undefined;
+    if (isRemoved && access === 'none') return;
     if (tag === 'br') {
       endBlock();
       return;
@@ -123,7 +155,10 @@ export function readBlocks(
     // In preformatted text, class names come from a syntax highlighter and say nothing about the layout.
     if (className && !(fromParent & PREFORMATTED)) flags |= getOrCreate(classes, className, classFlags);
     let inherited = fromParent | (flags & (BOLD | PREFORMATTED | STRUCK));
-    if (style?.visible !== undefined) inherited = style.visible ? inherited & ~INVISIBLE : inherited | INVISIBLE;
+    if (access === 'none') inherited |= INVISIBLE;
+    else if (style?.visible) inherited &= ~INVISIBLE;
+    if (access === 'withheld') inherited |= WITHHELD;
+    if (access === 'withheld' || flags & FRAME) flags |= BOX;
     const role = isPlain ? undefined : reader.attribute(node, 'role');
     if (inherited & OUTSIDE_REGION && options.only?.has(node)) {
       inherited &= ~OUTSIDE_REGION;
@@ -131,6 +166,8 @@ export function readBlocks(
     }
     if (role && BOX_ROLE.test(role)) flags |= BOX;
     if (role === 'separator') flags |= DIVIDER;
+    if (tag === 'button' && reader.attribute(node, 'aria-expanded') === undefined) inherited |= IN_BUTTON;
+    else if (flags & CONTROL || role === 'button' || role === 'tab' || tag === 'summary') inherited |= IN_CONTROL;
 
     const outer = box;
     const outerCell = cell;
@@ -166,9 +203,9 @@ export function readBlocks(
   function visitContent(element: StyledElement, inherited: number): void {
     const { node, tag, flags, style } = element;
     const { openMarks, visibleCount } = run;
-    const marks = marksOf(reader, element, box, !!options.states && !(inherited & OUTSIDE_REGION));
+    const marks = marksOf(reach, element, box, !!options.states && !(inherited & OUTSIDE_REGION));
     for (const mark of marks) run.openMark(mark);
-    const replaced = flags & REPLACED || style?.picture ? replacedContentOf(reader, node, tag, style) : undefined;
+    const replaced = flags & REPLACED || style?.picture ? replacedContentOf(reach, node, tag, style) : undefined;
     if (replaced) {
       const before = run.openMarks;
       for (const { address, alt } of replaced.pictures ?? [])
@@ -177,13 +214,14 @@ export function readBlocks(
       run.closeMarksDownTo(before);
     }
     if (!(flags & HAS_FALLBACK)) visitChildren(node, inherited);
+    else if (tag === 'iframe' && reader.attribute(node, 'srcdoc')) visitOwnTree(node, inherited);
     if (run.visibleCount === visibleCount && isVisibleWhenEmpty(element, marks)) {
-      add(node, reader.attribute(node, 'aria-label') || OBJECT_CHAR, undefined, inherited);
+      add(node, reader.attribute(node, flags & FRAME ? 'title' : 'aria-label') || OBJECT_CHAR, undefined, inherited);
     }
     run.closeMarksDownTo(openMarks);
   }
 
   visitChildren(node, options.only ? OUTSIDE_REGION : 0);
   endBlock();
-  return { root, blocks };
+  return { root, blocks, reach };
 }

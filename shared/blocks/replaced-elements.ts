@@ -1,8 +1,11 @@
 import { lazySource } from '../html/lazy-source.ts';
+import { select } from '../html/select.ts';
+import { attributeOf, parsePage } from '../html/tree.ts';
 import { OBJECT_CHAR } from './block.ts';
 import { STATUS_ICON } from './element-flags.ts';
-import type { InlineStyle } from './inline-style.ts';
-import type { NodeReader } from './node-reader.ts';
+import { type InlineStyle, readInlineStyle } from './inline-style.ts';
+import { eachElement, textIn } from './node-reader.ts';
+import type { Reach } from './reach.ts';
 
 type Attributes = (name: string) => string | undefined;
 
@@ -15,6 +18,7 @@ interface ReplacedContent {
 export const LAZY_BACKGROUNDS = ['data-bg', 'data-bg-src', 'data-background', 'data-background-image'];
 const SOURCE_SETS = ['data-srcset', 'data-lazy-srcset', 'srcset'];
 const PLACEHOLDER = /^data:|(?:placeholder|blank|spacer|transparent|loading)\.\w+$/;
+const PICTURE_FILE = /\.(?:jpe?g|png|webp|avif|svg)\b/i;
 const BEACON =
   /(?:^|\/)(?:pixel|beacon|track(?:ing)?|1x1|collect|tr|matomo|piwik|impression|hit)(?:\.(?:gif|png|php))?\/?\?/i;
 
@@ -48,6 +52,33 @@ function image(attribute: Attributes, style: InlineStyle | undefined): ReplacedC
   return isPixel && !lazySource(attribute) ? undefined : picture(address, alt);
 }
 
+/** The pictures that only a `<noscript>` holds. Mostly it repeats the lazy image beside it, or counts visitors. */
+export function noscriptImages(reach: Reach, node: object): ReplacedContent | undefined {
+  const { reader } = reach;
+  const markup = textIn(reader, node);
+  if (!/<img/i.test(markup)) return undefined;
+  const names = new Set<string | undefined>();
+  const nameOf = (address?: string): string | undefined => address?.split('?')[0]?.split('/').at(-1);
+  let hasLazyTwin = false;
+  function note(element: object, tag: string | undefined): void {
+    const attribute: Attributes = (name) => reader.attribute(element, name);
+    if (tag !== 'img') return;
+    const address = pictureAddress(attribute);
+    names.add(nameOf(address));
+    hasLazyTwin ||= !!address && !PLACEHOLDER.test(address) && address !== attribute('src');
+  }
+  for (const beside of [reach.sibling(node, -1), reach.sibling(node, 1)]) {
+    if (beside && reader.tag(beside) === 'picture') eachElement(reader, beside, note);
+    else if (beside) note(beside, reader.tag(beside));
+  }
+  const pictures = (hasLazyTwin ? [] : select(parsePage(markup), 'img')).flatMap((element) => {
+    const style = readInlineStyle(attributeOf(element, 'style') ?? '');
+    return (!style.hidden && image((name) => attributeOf(element, name), style)?.pictures) || [];
+  });
+  const own = pictures.filter(({ address, alt }) => !names.has(nameOf(address)) && (alt || PICTURE_FILE.test(address)));
+  return own.length > 0 ? { text: OBJECT_CHAR, pictures: own } : undefined;
+}
+
 function input(attribute: Attributes): ReplacedContent | undefined {
   const type = attribute('type')?.toLowerCase();
   const checked = attribute('checked') !== undefined;
@@ -63,11 +94,12 @@ function iconName(names = ''): string | undefined {
 }
 
 export function replacedContentOf(
-  reader: NodeReader,
+  reach: Reach,
   node: object,
   tag: string,
   style: InlineStyle | undefined,
 ): ReplacedContent | undefined {
+  const { reader } = reach;
   const attribute: Attributes = (name) => reader.attribute(node, name);
   const child = (name: string): object | undefined =>
     Array.from(reader.children(node)).find((each) => reader.tag(each) === name);
@@ -103,6 +135,8 @@ export function replacedContentOf(
         attribute('aria-label') ?? (words && reader.text(words)) ?? iconName(sprite ?? attribute('class')),
       );
     }
+    case 'noscript':
+      return noscriptImages(reach, node);
     case 'input':
       return input(attribute);
     case 'textarea':

@@ -4,6 +4,10 @@ import { Trouble } from '../trouble.ts';
 import type { Change, DetailedChange } from './change.ts';
 import { compareAbridged, mayAbridge } from './large/compare-large.ts';
 import { align, EDIT_SIMILARITY } from './match/align.ts';
+import { matchRecords } from './match/records.ts';
+import { movedRecords } from './match/reordered.ts';
+import { withRolesNamed } from './match/roles.ts';
+import { withoutOpenedPanels } from './match/visibility.ts';
 import { changeOf, type Difference, replacementsOf } from './match/word-diff.ts';
 import { type PageContent, readConverted, type SnapshotContent, withoutStates, withTitleLine } from './read/content.ts';
 import type { Passage } from './read/passage.ts';
@@ -102,11 +106,21 @@ export function compareContent<Content extends PageContent>(before: Content, aft
   // Only single words can tell an addition from a removal.
   if (!after.rules.additionsOnly) for (const page of [before, after]) coarsenLongPassages(page.passages);
   const becameIgnored = editsIntoIgnored(before, after);
-  const differences = align(before, after)
-    .filter((alignment) => alignment.after || !becameIgnored(alignment.before as Passage))
-    .map((alignment) => ({ ...alignment, replacements: replacementsOf(alignment) }))
-    .filter(({ replacements }) => replacements.some(({ added }) => added.length > 0 || !after.rules.additionsOnly));
-  return { changed: differences.length > 0, changes: differences.map(changeOf), differences, minor: [], before, after };
+  const records = matchRecords(before, after);
+  const { alignments, minor: inPanels } = withoutOpenedPanels(align(after, records), before, after);
+  const differences = withRolesNamed(
+    alignments
+      .filter((alignment) => alignment.after || !becameIgnored(alignment.before as Passage))
+      .map((alignment) => ({ ...alignment, replacements: replacementsOf(alignment) })),
+  ).filter(({ replacements }) => replacements.some(({ added }) => added.length > 0 || !after.rules.additionsOnly));
+  return {
+    changed: differences.length > 0,
+    changes: differences.map(changeOf),
+    differences,
+    minor: [...inPanels, ...movedRecords(records.reordered)],
+    before,
+    after,
+  };
 }
 
 /** Tells whether a passage only seems removed, because an edit gave it an ignored word. */

@@ -1,4 +1,4 @@
-import { type Options, selectAll } from 'css-select';
+import { compile, type Options, selectAll } from 'css-select';
 import { LIMITS } from '../limits.ts';
 import { messageOf, Trouble } from '../trouble.ts';
 import { attributeOf, childrenOf, isElement, type PageElement, type PageNode, textOf } from './tree.ts';
@@ -34,4 +34,9 @@ export function select(root: PageNode, selector: string): PageElement[] {
     if (cause instanceof Trouble) throw cause;
     throw new Trouble('bad-selector', `"${selector}" is not a valid CSS selector: ${messageOf(cause)}`, { cause });
   }
+}
+
+/** Like the DOM's matches, for testing many elements. */
+export function matcher(selector: string): (element: PageNode) => boolean {
+  return compile<PageNode, PageElement>(selector, { adapter: adapter(selector) });
 }

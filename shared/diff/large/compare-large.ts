@@ -1,5 +1,6 @@
 import { decodeHTML } from 'entities/decode';
 import type { ConvertedSnapshot } from '../../formats/convert.ts';
+import { mayHaveInlineFrame } from '../../html/whole-page.ts';
 import type { DetailedChange, DiffPiece } from '../change.ts';
 import type { Comparison } from '../compare.ts';
 import type { Rules } from '../rules.ts';
@@ -24,7 +25,9 @@ export function mayAbridge(before: ConvertedSnapshot, after: ConvertedSnapshot, 
   return (
     Math.max(before.html.length, after.html.length) > LARGE_LENGTH &&
     only.length + ignoreBlocks.length === 0 &&
-    !dependsOnSiblings
+    !dependsOnSiblings &&
+    // Reading an inline frame shifts the offsets of the omitted parts.
+    ![before.html, after.html].some(mayHaveInlineFrame)
   );
 }
 

@@ -5,7 +5,7 @@ import type { Passage } from '../read/passage.ts';
 import { similarity, tokensOf } from '../read/tokens.ts';
 import { titleOf } from './pairing.ts';
 import { changedPosition, changedRecord, shiftedLines } from './position.ts';
-import { matchRecords, type RecordPair } from './records.ts';
+import type { MatchedRecords, RecordPair } from './records.ts';
 import { commonSubsequence, eachGap, fillGaps, type IndexPair } from './sequence.ts';
 
 /** A passage that was edited, added or removed. */
@@ -27,9 +27,9 @@ export const EDIT_SIMILARITY = 0.4;
 const SEARCH_WINDOW = 30;
 
 /** The passages that differ, in the order of the newer page. */
-export function align(older: PageContent, newer: PageContent): Alignment[] {
+export function align(newer: PageContent, records: MatchedRecords): Alignment[] {
   const after = newer.passages;
-  const { reordered: before, pairBefore, pairAfter, moved } = matchRecords(older, newer);
+  const { reordered: before, pairBefore, pairAfter, moved } = records;
   const displaced = new Set(moved);
   const keptPosition: SamePosition = (a, b) => !displaced.has(a) && !changedPosition(a.block, b.block);
   const samePosition: SamePosition = (a, b) =>

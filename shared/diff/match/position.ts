@@ -5,7 +5,26 @@ import type { RecordPair } from './records.ts';
 import type { IndexPair } from './sequence.ts';
 
 export function changedPosition(a: Block, b: Block): boolean {
-  return changedColumn(a.cell, b.cell) || changedGridColumn(a.box, b.box) || changedLevel(a.box, b.box);
+  return (
+    a.withheld !== b.withheld ||
+    changedRole(a, b) !== undefined ||
+    changedColumn(a.cell, b.cell) ||
+    changedGridColumn(a.box, b.box) ||
+    changedLevel(a.box, b.box)
+  );
+}
+
+/** The older and newer role of words that stayed the same, where a reader would notice: a button that is now text. */
+export function changedRole(a: Block, b: Block): [string, string] | undefined {
+  if (a.control === b.control && a.box.tag === b.box.tag) return undefined;
+  const roles = rolesOf(a, b) ?? (rolesOf(b, a)?.reverse() as [string, string] | undefined);
+  return roles && plainText(a.raw) === plainText(b.raw) ? roles : undefined;
+}
+
+function rolesOf(one: Block, other: Block): [string, string] | undefined {
+  if (one.control === 'button' && !other.control) return ['button', 'plain text'];
+  const isHeading = /^h[1-6]$/.test(one.box.tag) && one.box.parent?.tag !== 'li';
+  return isHeading && other.box.tag === 'li' ? ['heading', 'list item'] : undefined;
 }
 
 export function changedRecord(a: Passage, b: Passage, left?: RecordPair, entered?: RecordPair): boolean {

@@ -4,6 +4,7 @@ import { ALWAYS_RECORD } from '../read/record-lists.ts';
 import { structureOf } from '../read/structure.ts';
 import type { RecordList, StructureNode } from '../read/structure-node.ts';
 import { pairLists, pairRecords } from './pairing.ts';
+import { isNamedByPlace } from './reordered.ts';
 import type { IndexPair } from './sequence.ts';
 
 type PassageRange = Pick<StructureNode, 'first' | 'end'>;
@@ -54,7 +55,13 @@ export function matchRecords(before: PageContent, after: PageContent): MatchedRe
     const records = (list: RecordList): readonly StructureNode[] =>
       isPartitioned ? withPartitionHashes(list) : list.records;
     const matches = pairRecords(records(old), records(now), before.passages, after.passages);
-    if (matches.some(([i, j]) => i !== j) && !old.ordered && !now.ordered && !isFlatTable(old, matches)) {
+    if (
+      matches.some(([i, j]) => i !== j) &&
+      !old.ordered &&
+      !now.ordered &&
+      !isFlatTable(old, matches) &&
+      !isNamedByPlace(old, before.passages)
+    ) {
       newOrders.set(old, inNewOrder(old.records, matches));
     }
     pair(rangeOf(old), rangeOf(now));

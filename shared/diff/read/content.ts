@@ -1,17 +1,11 @@
 import { type Block, type Box, plainText } from '../../blocks/block.ts';
 import { type NodeReader, PARSED_PAGE } from '../../blocks/node-reader.ts';
+import type { Reach } from '../../blocks/reach.ts';
 import { readBlocks } from '../../blocks/read-blocks.ts';
 import { type ConvertedSnapshot, convertSnapshot } from '../../formats/convert.ts';
 import type { Snapshot } from '../../html/snapshot.ts';
-import {
-  childrenOf,
-  isElement,
-  type PageDocument,
-  type PageElement,
-  type PageNode,
-  parsePage,
-  textOf,
-} from '../../html/tree.ts';
+import { childrenOf, isElement, type PageDocument, type PageElement, type PageNode, textOf } from '../../html/tree.ts';
+import { parseWholePage } from '../../html/whole-page.ts';
 import { escapeHtml } from '../../text/escape.ts';
 import { type Rules, selectorsOf } from '../rules.ts';
 import { RegionFinder } from '../traits/picks.ts';
@@ -23,6 +17,7 @@ import { structureOf } from './structure.ts';
 export interface PageContent {
   readonly rules: Rules;
   readonly root: Box;
+  readonly reach: Reach;
   /** Every passage, including ignored ones, by the index of its block. */
   readonly allPassages: readonly Passage[];
   /** The passages that are compared. */
@@ -59,9 +54,9 @@ export function withTitleLine({ converted, source, document, title, rules }: Sna
 }
 
 export function readConverted(converted: ConvertedSnapshot, rules: Rules, earlier?: SnapshotContent): SnapshotContent {
-  const { html: source, url, select } = converted;
+  const { html, url, select } = converted;
   const reader = select ? { ...PARSED_PAGE, select } : PARSED_PAGE;
-  const document = parsePage(source, converted.omitted);
+  const { source, document } = parseWholePage(html, converted.omitted);
   const head = headOrBody(document, 'head');
   const title = head && childNamed(head, 'title');
   const baseElement = head && childNamed(head, 'base');
@@ -106,7 +101,7 @@ export function readTree(
   const { only = [], exclude = [] } = rules;
   const regionFinder = new RegionFinder(reader, node, rules);
   const regions = only.map((selector) => regionFinder.select(selector));
-  const { root, blocks } = readBlocks(reader, node, {
+  const { root, blocks, reach } = readBlocks(reader, node, {
     only: only.length > 0 ? new Set(regions.flat()) : undefined,
     exclude: exclude.length > 0 ? new Set(exclude.flatMap((selector) => regionFinder.select(selector))) : undefined,
     states: states && only.length > 0,
@@ -117,7 +112,7 @@ export function readTree(
   const passages = allPassages.filter((passage) => !ignored.has(passage) && passage.key !== '');
   for (const [index, passage] of passages.entries()) passage.index = index;
   const missingRegions = only.filter((_selector, index) => regions[index]?.length === 0);
-  return { rules, root, allPassages, passages, missingRegions, regionFinder };
+  return { rules, root, reach, allPassages, passages, missingRegions, regionFinder };
 }
 
 /** Finds the earlier passage with a block's text, searching a little past the last hit. A miss costs only time. */

@@ -1,4 +1,5 @@
 import { type Edit, insertion, splice } from '../../html/splice.ts';
+import { withStreamedInPlace } from '../../html/streamed.ts';
 import type { PageElement } from '../../html/tree.ts';
 import type { HighlightColor } from '../change.ts';
 import type { Comparison } from '../compare.ts';
@@ -6,6 +7,7 @@ import { headOrBody } from '../read/content.ts';
 import { coarseMarks } from './coarse-marks.ts';
 import { highlightStyle } from './highlight-style.ts';
 import { addedTargets, removedTargets } from './highlight-targets.ts';
+import { openPanels, standIn } from './open-panels.ts';
 import { removedBlocks, removedWords } from './removed-markup.ts';
 import { atomicAncestorOf, SourceLocator, withAttributes } from './source-locator.ts';
 
@@ -24,22 +26,20 @@ export function highlightPage(
   const [tag, kind] = side === 'before' ? ['del', 'removed'] : ['ins', 'added'];
   const locator = new SourceLocator(page.source);
   const [closing, removed, opening]: [Edit[], Edit[][], Edit[]] = [[], [], []];
-  /** The ancestors of changes. Each `<details>` among them is opened, or it would hide its change. */
-  const opened = new Set<object>();
+  /** The nodes of changes, and the neighbours of removed text. */
+  const shown = new Set<object>();
   const marked = new Set<PageElement>();
   comparison.differences.forEach((difference, change) => {
     if (side === 'both') removed.push(removedWords(difference, change, locator));
-    const shown =
-      side === 'before' ? difference.before : (difference.after ?? (difference.previous ?? difference.next)?.[1]);
-    for (let box = shown?.block.box; box && !opened.has(box); box = box.parent) {
-      opened.add(box);
-      if (box.tag === 'details') opening.push(withAttributes(box.node as PageElement, 'open'));
-    }
+    const { before, after, previous, next } = difference;
+    for (const passage of side === 'before' ? [before] : after ? [after] : [previous?.[1], next?.[1]])
+      for (const { node } of passage?.block.spans ?? []) shown.add(node);
     for (const { node, range } of side === 'before' ? removedTargets(difference) : addedTargets(difference)) {
       const element = atomicAncestorOf(node) ?? (range ? undefined : (node as PageElement));
       if (element && !marked.has(element)) {
         marked.add(element);
-        opening.push(withAttributes(element, `data-sitewake-mark="${kind}" data-sitewake-change="${change}"`));
+        const attributes = `data-sitewake-mark="${kind}" data-sitewake-change="${change}"`;
+        opening.push(standIn(element, attributes, page) ?? withAttributes(element, attributes));
       }
       for (const { start, end } of range && !element ? locator.ranges(node, range) : []) {
         opening.push(insertion(start, `<${tag} class="sitewake-${kind}" data-sitewake-change="${change}">`));
@@ -55,7 +55,7 @@ export function highlightPage(
   const at = headOrBody(page.document, 'head')?.contentEnd ?? 0;
   const style = insertion(at, `<style data-sitewake>${highlightStyle(color)}</style>`);
   // Edits at one offset keep this order.
-  return splice(page.source, [
+  const html = splice(page.source, [
     style,
     ...blocks.filter(({ start }) => starts.has(start)),
     ...texts.map(({ start }) => insertion(start, '<data data-sitewake>')),
@@ -65,5 +65,7 @@ export function highlightPage(
     ...coarseMarks(comparison.differences, side === 'before' ? 'removed' : 'added'),
     ...texts.map(({ end }) => insertion(end, '</data>')),
     ...blocks.filter(({ start }) => !starts.has(start)),
+    ...openPanels(page, shown),
   ]);
+  return withStreamedInPlace(html);
 }
