@@ -10,6 +10,9 @@ export const LIMITS = {
   /** A larger CSV file is compared by line. */
   tableCells: 200_000,
   redirects: 20,
+  /** Of the images whose bytes one check compares: how many, and the size of each. */
+  comparedImages: 8,
+  comparedImageBytes: 8 * 1024 * 1024,
   /** How long a server may stay silent. */
   silenceMs: 30_000,
   /** How long a page that is read into memory may take in all. */

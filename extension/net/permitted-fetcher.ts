@@ -10,8 +10,10 @@ import {
 import { formatDuration } from '../../shared/text/duration.ts';
 import { Trouble } from '../../shared/trouble.ts';
 
-interface FetcherOptions {
+export interface FetcherOptions {
   readonly cookies: boolean;
+  /** When false, a redirect is a reply with the status 0. */
+  readonly followsRedirects?: boolean;
   /** Passed in, because a worker has no extension API to ask. */
   hasAccess(url: string): boolean | Promise<boolean>;
 }
@@ -21,12 +23,13 @@ interface FetcherOptions {
  * a 401 hangs. Its Troubles are `no-access`, `redirect-blocked`, `redirect-hidden`, `timeout`, `cut-off` and
  * `unreachable`.
  */
-export function permittedFetcher({ cookies, hasAccess }: FetcherOptions): Fetcher {
+export function permittedFetcher({ cookies, followsRedirects = true, hasAccess }: FetcherOptions): Fetcher {
   return async (request) => {
     const { url, login } = request;
     if (!(await hasAccess(url))) {
       throw new Trouble('no-access', `Sitewake has no permission for ${new URL(url).hostname}.`);
     }
+    if (!followsRedirects) return get(request, cookies, 'manual');
     if (login?.inherited) {
       const reply = await getKeepingSecrets({ ...request, login: undefined }, cookies);
       const isChallenge = asksForBasicLogin(reply.status, reply.header('www-authenticate'));

@@ -1,10 +1,12 @@
+import type { Change } from '../../shared/diff/change.ts';
 import type { Fetcher } from '../../shared/net/fetcher.ts';
 import { formatRelative, HOUR, MINUTE } from '../../shared/text/duration.ts';
 import { codeOf } from '../../shared/trouble.ts';
 import { checkWatch } from '../../shared/watch/check/check.ts';
 import type { CheckStatus } from '../../shared/watch/check/outcome.ts';
-import { nextCheckAt, type WatchState } from '../../shared/watch/state.ts';
+import { nextCheckAt, volatilePatterns, type WatchState } from '../../shared/watch/state.ts';
 import { explain } from '../files/system-error.ts';
+import { imageFetcherFor } from './image-fetcher.ts';
 import type { ListedWatch, LoadedEntry } from './list/list-file.ts';
 import { asksForLogin } from './login.ts';
 import { queueAlerts } from './queue-alerts.ts';
@@ -14,6 +16,10 @@ export interface ListedResult {
   readonly status: CheckStatus;
   readonly code?: string;
   readonly error?: string;
+  /** What differs but does not count. */
+  readonly minor?: readonly Change[];
+  /** The patterns of the addresses whose parts differ from one fetch to the next. */
+  readonly volatile?: readonly string[];
 }
 
 export interface ListCheckOptions {
@@ -58,7 +64,7 @@ export async function checkListed(
     // The next run may be a day away, so the first failure raises an alert.
     const outcome = await checkWatch(
       { watch: listed.watch, secrets: listed.secrets, ...from },
-      { fetcher, now: Date.now, signal, alertAfter: 1, accept },
+      { fetcher, imageFetcher: imageFetcherFor(listed), now: Date.now, signal, alertAfter: 1, accept },
     );
     // The baseline is saved last, so a run that is killed before that finds the change again next time.
     if (outcome.alerts.length > 0) await queueAlerts(listed, state, outcome, store);
@@ -66,7 +72,14 @@ export async function checkListed(
     const advice = failure?.isJudged ? ' If this is the page now, run again with --accept and its name.' : '';
     if (outcome.snapshot || failure || differs(state, outcome.state) || record.user !== user)
       await record.save(outcome.state, failure ? record.user : user, outcome.snapshot);
-    return { status: outcome.status, code: failure?.code, error: failure && failure.message + advice };
+    const volatile = volatilePatterns(outcome.state, Date.now());
+    return {
+      status: outcome.status,
+      code: failure?.code,
+      error: failure && failure.message + advice,
+      ...(outcome.minor?.length ? { minor: outcome.minor } : {}),
+      ...(volatile.length > 0 && { volatile }),
+    };
   } catch (error) {
     signal.throwIfAborted();
     const advice = codeOf(error) === 'wrong-format' ? ' Delete it to start this watch afresh.' : '';

@@ -3,6 +3,12 @@ import type { Snapshot } from '../html/snapshot.ts';
 import { Trouble } from '../trouble.ts';
 import type { Change, DetailedChange } from './change.ts';
 import { compareAbridged, mayAbridge } from './large/compare-large.ts';
+import {
+  type AddressChange,
+  findAddressChanges,
+  minorAddressChanges,
+  withoutMinorAddresses,
+} from './match/address-changes.ts';
 import { align, EDIT_SIMILARITY } from './match/align.ts';
 import { matchRecords } from './match/records.ts';
 import { movedRecords } from './match/reordered.ts';
@@ -22,6 +28,8 @@ export interface Comparison<Content extends PageContent = SnapshotContent> {
   readonly differences: readonly Difference[];
   /** What differs but does not count, such as a token in an address. It raises no alert. */
   readonly minor: readonly Change[];
+  /** The links and images whose addresses differ, whether that counts or not. */
+  readonly addresses: readonly AddressChange[];
   readonly before: Content;
   readonly after: Content;
 }
@@ -81,6 +89,7 @@ function unchanged(converted: ConvertedSnapshot, rules: Rules): Comparison {
     changes: [],
     differences: [],
     minor: [],
+    addresses: [],
     get before(): SnapshotContent {
       return read();
     },
@@ -101,8 +110,10 @@ export function requireRegions({ missingRegions: [missing], regionFinder }: Page
 }
 
 /** Both must have been read under the same rules. */
-export function compareContent<Content extends PageContent>(before: Content, after: Content): Comparison<Content> {
-  requireRegions(after);
+export function compareContent<Content extends PageContent>(older: Content, newer: Content): Comparison<Content> {
+  requireRegions(newer);
+  const addresses = findAddressChanges(older, newer);
+  const [before, after] = withoutMinorAddresses(older, newer, addresses);
   // Only single words can tell an addition from a removal.
   if (!after.rules.additionsOnly) for (const page of [before, after]) coarsenLongPassages(page.passages);
   const becameIgnored = editsIntoIgnored(before, after);
@@ -117,7 +128,8 @@ export function compareContent<Content extends PageContent>(before: Content, aft
     changed: differences.length > 0,
     changes: differences.map(changeOf),
     differences,
-    minor: [...inPanels, ...movedRecords(records.reordered)],
+    minor: [...inPanels, ...movedRecords(records.reordered), ...minorAddressChanges(addresses)],
+    addresses,
     before,
     after,
   };

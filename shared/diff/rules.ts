@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import type { AddressEvidence } from './noise/address-evidence.ts';
 import { pickSchema, traitsSchema } from './traits/traits.ts';
 
 const strings = v.optional(v.array(v.string()));
@@ -33,6 +34,7 @@ export const rulesSchema = v.object({
 });
 
 export type IgnoredBlock = v.InferOutput<typeof ignoredBlockSchema>;
-export type Rules = v.InferOutput<typeof rulesSchema>;
+/** `evidence` is not stored with the rules. It comes from the state of a watch. */
+export type Rules = v.InferOutput<typeof rulesSchema> & { readonly evidence?: AddressEvidence };
 
 export const selectorsOf = ({ only = [], exclude = [] }: Rules): string[] => [...only, ...exclude];

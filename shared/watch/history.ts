@@ -8,6 +8,8 @@ export const versionSchema = v.object({
   size: v.number(),
   /** What changed since the version before. Absent or empty when there was only noise. */
   summary: v.optional(v.string()),
+  /** How many differences that do not count the check found. */
+  minor: v.optional(v.number()),
 });
 
 export type Version = v.InferOutput<typeof versionSchema>;

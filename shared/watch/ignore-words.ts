@@ -1,3 +1,4 @@
+import type { AddressEvidence } from '../diff/noise/address-evidence.ts';
 import type { Rules } from '../diff/rules.ts';
 import { linesOf } from '../text/user-file.ts';
 import { IGNORE_LISTS, type IgnoreList, type Watch } from './watch.ts';
@@ -20,7 +21,11 @@ export function readIgnoreWords(text: string): string[] {
 }
 
 /** The rules to compare by: the watch's own, with the words of the lists that it has switched on. */
-export function rulesOf({ rules = {}, ignoreLists = [] }: Pick<Watch, 'rules' | 'ignoreLists'>): Rules {
+export function rulesOf(
+  { rules: own = {}, ignoreLists = [] }: Pick<Watch, 'rules' | 'ignoreLists'>,
+  { volatileAddresses, imageDigests }: AddressEvidence = {},
+): Rules {
+  const rules = volatileAddresses || imageDigests ? { ...own, evidence: { volatileAddresses, imageDigests } } : own;
   if (ignoreLists.length === 0) return rules;
   return {
     ...rules,

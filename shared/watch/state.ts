@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { imageDigestSchema, volatileAddressSchema } from '../diff/noise/address-evidence.ts';
 import { HOUR } from '../text/duration.ts';
 import type { TroubleCode } from '../trouble-code.ts';
 
@@ -31,11 +32,20 @@ export const watchStateSchema = v.object({
   fits: v.optional(v.string()),
   /** Fingerprints of recent states, the newest last. */
   seen: v.optional(v.array(v.object({ fingerprint: v.string(), at: v.number() }))),
+  /** Parts of addresses that differ from one fetch to the next, and so do not count. */
+  volatileAddresses: v.optional(v.array(volatileAddressSchema)),
+  /** Of the images that were fetched to see whether they changed, the newest last. */
+  imageDigests: v.optional(v.array(imageDigestSchema)),
   failure: v.optional(failureSchema),
 });
 
 export type WatchFailure = v.InferOutput<typeof failureSchema>;
 export type WatchState = v.InferOutput<typeof watchStateSchema>;
+
+/** The addresses with volatile parts, for showing to the user. Each such part is a `*`. */
+export function volatilePatterns({ volatileAddresses = [] }: WatchState, now: number): string[] {
+  return [...new Set(volatileAddresses.filter(({ until }) => until > now).map(({ pattern }) => pattern))];
+}
 
 export const DEFAULT_INTERVAL_MS = HOUR;
 const LONGEST_BACK_OFF_MS = 6 * HOUR;

@@ -16,6 +16,7 @@ import { CheckButton } from '../../ui/watch/check-button.tsx';
 import { FailureNotice } from '../../ui/watch/failure-notice.tsx';
 import { PauseButton } from '../../ui/watch/pause-button.tsx';
 import { StatusBadge } from '../../ui/watch/status-badge.tsx';
+import { VolatileAddressesNote } from '../../ui/watch/volatile-addresses-note.tsx';
 import { VolatileBlocksNotice } from '../../ui/watch/volatile-blocks-notice.tsx';
 import { hrefTo } from '../route.ts';
 import { WaitingAlerts } from './waiting-alerts.tsx';
@@ -71,6 +72,7 @@ function Row({ row, selected, onSelect, onEdit }: ItemProps): VNode {
       {!watch.paused && <FailureNotice row={row} />}
       {messages && <WaitingAlerts watchId={id} messages={messages} />}
       {history?.restless && <VolatileBlocksNotice id={id} parts={history.restless} />}
+      <VolatileAddressesNote row={row} />
     </li>
   );
 }

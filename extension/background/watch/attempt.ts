@@ -5,6 +5,7 @@ import { checkWatch } from '../../../shared/watch/check/check.ts';
 import type { CheckOutcome } from '../../../shared/watch/check/outcome.ts';
 import { rulesOf } from '../../../shared/watch/ignore-words.ts';
 import type { Watch } from '../../../shared/watch/watch.ts';
+import { browserFetcher } from '../../net/browser-fetcher.ts';
 import { findSnapshot } from '../../storage/watch/snapshots.ts';
 import type { StoredWatch } from '../../storage/watch/watches.ts';
 import { sessionFetcher } from '../core/session-fetcher.ts';
@@ -13,6 +14,9 @@ import { renderingFetcher } from '../core/tab-driver.ts';
 /** Failures that may not occur in a tab. */
 const FIXED_BY_RENDERING = ['empty-page', 'challenge', 'region-missing'];
 const REFUSALS = ['signed-out', 'http-error'];
+
+/** The browser hides where a redirect leads, which could be a private address, so none is followed. */
+const imageFetcher = browserFetcher({ cookies: false, followsRedirects: false });
 
 export function fetcherFor({ rendered }: Watch): Fetcher {
   return rendered ? renderingFetcher : sessionFetcher;
@@ -41,7 +45,7 @@ export async function attemptCheck(
   const check = (watch: Watch, startsOver: boolean): Promise<CheckOutcome> =>
     checkWatch(
       { watch, secrets, state: row.state, baseline: startsOver ? undefined : baseline },
-      { fetcher: fetcherFor(watch), now: Date.now, accept },
+      { fetcher: fetcherFor(watch), imageFetcher, now: Date.now, accept },
     );
 
   const outcome = await check(row.watch, !newest);

@@ -49,7 +49,11 @@ export async function recordCheck(
     const at = Math.max(packed.at, (previous?.versions.at(-1)?.at ?? 0) + 1);
     const summary = comparison && summarize(comparison);
     const hasConditions = Object.values(watch.conditions ?? {}).some((value) => value !== undefined);
-    let history = withVersion(previous, { at, size: packed.gzip.length, summary }, hasConditions);
+    let history = withVersion(
+      previous,
+      { at, size: packed.gzip.length, summary, minor: outcome.minor?.length || undefined },
+      hasConditions,
+    );
     if (status === 'new' && unreadVersions(history).length === 0) history = { ...history, readAt: at };
     await tx.objectStore('snapshots').put({ ...packed, at });
     if (previous) await inheritSheets(tx, previous, at, status !== 'same');

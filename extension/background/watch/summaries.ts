@@ -19,7 +19,7 @@ export function summarizeAgain(id: string): Promise<void> {
       await diffVersions(
         id,
         times,
-        rulesOf(row.watch),
+        rulesOf(row.watch, row.state),
         (comparison, at) => [at, comparison.changed ? summarize(comparison) : ''] as const,
       ),
     );

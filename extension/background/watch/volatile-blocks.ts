@@ -1,7 +1,7 @@
 import { isSameSnapshot } from '../../../shared/diff/compare.ts';
 import type { Snapshot } from '../../../shared/html/snapshot.ts';
 import { pause } from '../../../shared/pause.ts';
-import { SECOND } from '../../../shared/text/duration.ts';
+import { REFETCH_PAUSE_MS } from '../../../shared/watch/check/confirm-addresses.ts';
 import { findFailure } from '../../../shared/watch/check/failure.ts';
 
 import { fetchContent } from '../../../shared/watch/check/follow-forwards.ts';
@@ -12,12 +12,9 @@ import { getStoredWatch } from '../../storage/watch/watches.ts';
 import { fetcherFor } from './attempt.ts';
 import { notifyBatched } from './notifications.ts';
 
-/** Long enough for a clock to move. */
-const PAUSE_MS = 1.2 * SECOND;
-
 /** Fetches a new watch again, to offer what differs for ignoring. The baseline stays, so this can hide no change. */
 export async function detectVolatileBlocks(id: string, first: Snapshot): Promise<void> {
-  await pause(PAUSE_MS);
+  await pause(REFETCH_PAUSE_MS);
   const { row, secrets = {} } = (await getStoredWatch(id)) ?? {};
   if (!row) return;
   const { watch } = row;

@@ -61,6 +61,11 @@ function printRows(rows: readonly Row[], { quiet }: WatchReportOptions): void {
     printLine([`${summary ? 'changed' : status.padEnd(7)}  ${name}`, ...lines].join('\n         '));
   }
   if (quiet) return;
+  for (const { name, volatile = [] } of rows) {
+    if (volatile.length === 0) continue;
+    const more = volatile.length > 1 ? ` (and ${count(volatile.length - 1, 'more address', 'more addresses')})` : '';
+    printLine(`volatile ${name}\n         The * differs on every fetch and does not count: ${volatile[0]}${more}`);
+  }
   const tally = (['changed', 'new', 'same', 'failed'] satisfies CheckStatus[])
     .map((status) => ({ status, amount: rows.filter((row) => row.status === status).length }))
     .flatMap(({ status, amount }) => (amount > 0 ? count(amount, status, status) : []));

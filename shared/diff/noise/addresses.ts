@@ -13,13 +13,11 @@ export function decodeCloudflareMail(hex: string): string {
 /** An empty fragment, or one that names a tab or menu whose id is generated on each load. */
 const GENERATED_ANCHOR =
   /^#(?:$|[^/=]*(?:\d[a-f]+\d|[-_:](?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{3,}(?<![-_:](?:[a-z]+\d\d?|[a-z]\d{4,}))$)|[^/=]*(?:tabs?|collapse|modal|panel|accordion|carousel|menu|dropdown|popup|toggle)[\w-]{0,20}\d\d)/i;
-/** Numbered hosts that serve the same files. */
-const SHARD = /(?<=^https?:\/\/(?:img|images?|static|cdn|assets|i))-?\d\d?(?=\.)/;
 /** The base for pages whose own address is unknown. */
 const UNKNOWN_BASE = 'http://page.invalid/';
 
 /** The absolute, normalised address of a link or image, without noise. Empty when it leads nowhere. */
-export function normalizeAddress(address: string, base: string, isImage = false): string {
+export function normalizeAddress(address: string, base: string): string {
   const text = address.trim();
   if (text.startsWith('#')) return GENERATED_ANCHOR.test(text) ? '' : fragmentOf(text);
   if (/^data:/i.test(text)) return `embedded file ${hashOf(text).toString(16)}`;
@@ -39,11 +37,10 @@ export function normalizeAddress(address: string, base: string, isImage = false)
   if (url.username || url.password) Object.assign(url, { username: '', password: '' });
   const [withoutQuery = ''] = url.href.split(/[?#]/, 1);
   const path = withoutQuery.replace(
-    /;(?:jsessionid|phpsessid|sessionid|sid)=[^/;]*|\/s--[\w-]{8}--|\/form_key\/\w+|\/ref=[\w-]+$|\/\((?:[a-z]\(\w+\))+\)/gi,
+    /;(?:jsessionid|phpsessid|sessionid|sid)=[^/;]*|\/form_key\/\w+|\/ref=[\w-]+$|\/\((?:[a-z]\(\w+\))+\)/gi,
     '',
   );
-  const normalized =
-    percentDecoded(path, decodeURI).replace(SHARD, '') + query(url.search, isImage) + fragmentOf(url.hash);
+  const normalized = percentDecoded(path, decodeURI) + query(url.search) + fragmentOf(url.hash);
   return normalized.startsWith(UNKNOWN_BASE) ? normalized.slice(UNKNOWN_BASE.length - 1) : normalized;
 }
 
@@ -55,11 +52,13 @@ function fragmentOf(hash: string): string {
   return (percentDecoded(hash.slice(0, start), decodeURI) + query(hash.slice(start))).replace(/^#$/, '');
 }
 
-function query(search: string, isImage = false): string {
+function query(search: string): string {
   if (search === '') return '';
-  const spelled = significantParameters(search, isImage).map(([name, value]) => {
+  const spelled = significantParameters(search).map(([name, value]) => {
     const isAddress = value.length < 2000 && /^(?:https?:\/)?\/.*\?/.test(value);
-    return `${name}=${isAddress ? normalizeAddress(value, '') : value}`;
+    // What stays escaped lets the parameters of a wrapped address be told from those around it.
+    const escaped = (isAddress ? normalizeAddress(value, '') : value).replace(/[&#]|%(?=2[356])/g, encodeURIComponent);
+    return `${name}=${escaped}`;
   });
   return spelled.length > 0 ? `?${spelled.join('&')}` : '';
 }

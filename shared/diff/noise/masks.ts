@@ -1,8 +1,9 @@
-// Where noise rules are applied. A rule for text joins `masksOf`, and a rule for addresses joins `normalizeAddress`.
+// Where noise rules are applied. A rule for text joins `masksOf`, and addresses are judged in `same-address.ts`.
 import { type Block, NODE_BOUNDARY } from '../../blocks/block.ts';
 import { splice, type TextRange } from '../../html/splice.ts';
 import { decodeCloudflareMail } from './addresses.ts';
 import { findAges } from './ages.ts';
+import { findBareAges } from './bare-ages.ts';
 import { restatesDatetime } from './datetime.ts';
 import { findRenderTimes } from './render-times.ts';
 import { subSupDigits } from './spelling.ts';
@@ -21,8 +22,9 @@ const masked =
   ({ start, end }: TextRange): Mask => ({ start, end, key, kind });
 const AGE = '⟦age⟧';
 
-export function masksOf({ raw, marks, spans }: Block): readonly Mask[] {
-  const ages = findAges(raw, spans);
+export function masksOf(block: Block): readonly Mask[] {
+  const { raw, marks, spans } = block;
+  const ages = [...findAges(raw, spans), ...findBareAges(block)];
   const renderTimes = findRenderTimes(raw);
   const masks = [...ages.map(masked(AGE, 'age')), ...renderTimes.map(masked('⟦render time⟧'))];
   for (const mark of marks) {

@@ -9,6 +9,8 @@ export interface Annotation extends TextRange {
   readonly key: string;
   /** The wording shown to the user. */
   readonly label: string;
+  /** For a link or an image: its normalised address, and its mark, which has the address as written. */
+  readonly target?: { readonly address: string; readonly mark: Mark };
 }
 
 export function annotationsOf({ raw, marks }: Block, base: string): readonly Annotation[] {
@@ -17,10 +19,8 @@ export function annotationsOf({ raw, marks }: Block, base: string): readonly Ann
     const { kind } = mark;
     if (kind === 'time' || kind === 'mail' || kind === 'sub-sup') continue;
     let { start, end } = trimRange(raw, mark, /[\s.,;:!?]/);
-    const value =
-      kind === 'link' || (kind === 'image' && mark.value)
-        ? normalizeAddress(mark.value, base, kind === 'image')
-        : mark.value;
+    const hasAddress = kind === 'link' || (kind === 'image' && mark.value !== '');
+    const value = hasAddress ? normalizeAddress(mark.value, base) : mark.value;
     if (kind === 'link' && value === '') continue;
     const label = labelOf(kind, value, plainText(mark.label ?? ''));
     const last = annotations.at(-1);
@@ -37,9 +37,24 @@ export function annotationsOf({ raw, marks }: Block, base: string): readonly Ann
     }
     const key =
       kind === 'link' ? label : kind === 'struck' ? label + plainText(raw.slice(start, end)) : maskAges(label);
-    annotations.push({ kind, start, end, label, key: `⟦${key}⟧` });
+    annotations.push({
+      kind,
+      start,
+      end,
+      label,
+      key: `⟦${key}⟧`,
+      target: hasAddress ? { address: value, mark } : undefined,
+    });
   }
   return annotations.sort((a, b) => a.end - b.end || (a.kind < b.kind ? -1 : Number(a.kind > b.kind)));
+}
+
+/** The annotation of a link or an image, compared as if it had another address. */
+export function withAddress(annotation: Annotation, address: string): Annotation {
+  const { kind, target } = annotation;
+  if (!target || target.address === address) return annotation;
+  const label = labelOf(kind, address, plainText(target.mark.label ?? ''));
+  return { ...annotation, key: `⟦${kind === 'link' ? label : maskAges(label)}⟧` };
 }
 
 function labelOf(kind: Mark['kind'], value: string, alt: string): string {

@@ -7,11 +7,13 @@ import type { Snapshot } from '../../html/snapshot.ts';
 import { childrenOf, isElement, type PageDocument, type PageElement, type PageNode, textOf } from '../../html/tree.ts';
 import { parseWholePage } from '../../html/whole-page.ts';
 import { escapeHtml } from '../../text/escape.ts';
+import { withoutTokens } from '../noise/same-address.ts';
 import { type Rules, selectorsOf } from '../rules.ts';
 import { RegionFinder } from '../traits/picks.ts';
 import { applyIgnoreRules } from './ignore-rules.ts';
 import { Passage } from './passage.ts';
 import { structureOf } from './structure.ts';
+import { withAddresses } from './with-addresses.ts';
 
 /** The content of a page that is compared under some rules. */
 export interface PageContent {
@@ -137,7 +139,7 @@ export function visibleText({ passages }: PageContent): string {
     .join('\n');
 }
 
-/** A short hash of the compared content, which ignores the order of records. */
+/** A short hash of the compared content, which ignores the order of records and the tokens in addresses. */
 export function fingerprint(content: PageContent): string {
-  return `${content.passages.length}-${(structureOf(content).unorderedHash >>> 0).toString(16)}`;
+  return `${content.passages.length}-${(structureOf(withAddresses(content, withoutTokens)).unorderedHash >>> 0).toString(16)}`;
 }

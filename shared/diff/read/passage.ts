@@ -36,6 +36,12 @@ export class Passage {
     return plainText(this.block.raw);
   }
 
+  withAnnotations(annotations: readonly Annotation[]): Passage {
+    const copy: Passage = Object.assign(Object.create(Passage.prototype), this, { annotations });
+    copy.makeKey();
+    return copy;
+  }
+
   ignoreNumbers(): void {
     this.ignoresNumbers = true;
     this.masks = [...this.masks, ...numberMasksOf(this.block)];

@@ -1,14 +1,15 @@
 import { type Comparison, compareSnapshots, isSameSnapshot, requireRegions } from '../../diff/compare.ts';
+import type { AddressEvidence } from '../../diff/noise/address-evidence.ts';
 import { fingerprint, readSnapshot, visibleText } from '../../diff/read/content.ts';
 import { withDefaultCharset } from '../../html/decode.ts';
 import type { Snapshot } from '../../html/snapshot.ts';
 import { LIMITS } from '../../limits.ts';
 import { forwardTargets } from '../../obstacles/forward-targets.ts';
-
 import { rulesOf } from '../ignore-words.ts';
 import type { WatchState } from '../state.ts';
 import type { Watch, WatchSecrets } from '../watch.ts';
 import { markSeen, meetsConditions, wasSeen } from './conditions.ts';
+import { type ConfirmedComparison, compareWithEvidence } from './confirm-addresses.ts';
 import { causeOf, type FailureCause, failedOutcome, findFailure } from './failure.ts';
 import { type CheckContext, type FetchedPage, fetchPage } from './fetch-page.ts';
 import { followForwards } from './follow-forwards.ts';
@@ -74,33 +75,38 @@ export async function checkWatch(input: CheckInput, context: CheckContext): Prom
   let verdict: CheckVerdict;
   try {
     verdict =
-      identical && state.fits === fits ? { status: 'same' } : await compareWithBaseline(input, previous, snapshot, now);
+      identical && state.fits === fits
+        ? { status: 'same' }
+        : await compareWithBaseline(input, previous, snapshot, now, context);
   } catch (error) {
     return failWith(error);
   }
 
-  const { status, comparison, seen = state.seen } = verdict;
+  const { status, comparison, minor, evidence, refetched, seen = state.seen } = verdict;
+  if (refetched) fetched = refetched;
   const changedAt = status === 'changed' ? now : state.changedAt;
   const pageAlerts = watch.alwaysSend ? (['page'] as const) : status === 'changed' ? (['changed'] as const) : [];
   return {
     status,
-    state: { ...unchanged.state, ...fetched.validators, isContent: true, fits, seen, changedAt },
-    snapshot: identical && previous === stored && !watch.alwaysSend ? undefined : snapshot,
+    state: { ...unchanged.state, ...fetched.validators, ...evidence, isContent: true, fits, seen, changedAt },
+    snapshot: identical && previous === stored && !watch.alwaysSend ? undefined : fetched.snapshot,
     comparison,
+    minor,
     alerts: [...unchanged.alerts, ...pageAlerts],
   };
 }
 
-interface CheckVerdict extends Pick<WatchState, 'seen'> {
+interface CheckVerdict extends Pick<WatchState, 'seen'>, Pick<CheckOutcome, 'minor'>, Partial<ConfirmedComparison> {
   readonly status: 'new' | 'same' | 'changed';
-  readonly comparison?: Comparison;
 }
 
+/** Without a `context` it fetches nothing, and judges addresses by what the state already knows. */
 export async function compareWithBaseline(
-  { watch, state }: CheckInput,
+  { watch, secrets, state }: CheckInput,
   previous: Snapshot | undefined,
   snapshot: Snapshot,
   now: number,
+  context?: CheckContext,
 ): Promise<CheckVerdict> {
   const { conditions = {} } = watch;
   const rules = rulesOf(watch);
@@ -116,15 +122,21 @@ export async function compareWithBaseline(
   const whole = Object.values(conditions).some((value) =>
     Array.isArray(value) ? value.length > 0 : value !== undefined && value !== false,
   );
-  const comparison = await compareSnapshots(previous, snapshot, rules, { whole });
-  const counts =
-    comparison.changed && meetsConditions(comparison.changes, conditions, () => visibleText(comparison.after));
-  if (!conditions.skipSeen) return counts ? { status: 'changed', comparison } : { status: 'same' };
+  const compare = (older: Snapshot, newer: Snapshot, evidence: AddressEvidence): Promise<Comparison> =>
+    compareSnapshots(older, newer, rulesOf(watch, evidence), { whole });
+  const wouldAlert = ({ changed, changes, after }: Comparison): boolean =>
+    changed && meetsConditions(changes, conditions, () => visibleText(after));
+  const { comparison, ...found } = context
+    ? await compareWithEvidence({ watch, secrets, state, previous, snapshot, compare, wouldAlert }, context)
+    : { comparison: await compare(previous, snapshot, state) };
+  const same: CheckVerdict = { ...found, status: 'same', minor: comparison.minor };
+  const verdict: CheckVerdict = wouldAlert(comparison) ? { ...same, status: 'changed', comparison } : same;
+  if (!conditions.skipSeen) return verdict;
   const [before, after] = [fingerprint(comparison.before), fingerprint(comparison.after)];
   const seen = markSeen(markSeen(earlier, before, now), after, now);
   // A fingerprint ignores the order of blocks, so a reordered page must not count as a repeat of itself.
   const isRepeat = after !== before && wasSeen(earlier, after, now);
-  return counts && !isRepeat ? { status: 'changed', comparison, seen } : { status: 'same', seen };
+  return { ...(isRepeat ? same : verdict), seen };
 }
 
 function mayNestTooDeep(bytes: Uint8Array): boolean {

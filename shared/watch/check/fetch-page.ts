@@ -10,6 +10,13 @@ import type { Watch, WatchSecrets } from '../watch.ts';
 
 export interface CheckContext {
   readonly fetcher: Fetcher;
+  /**
+   * For images whose address leaves a change in doubt. It must send no secrets, follow no redirect unasked, and refuse
+   * a private address where the page is public. Without it, images are judged by their addresses.
+   */
+  readonly imageFetcher?: Fetcher;
+  /** The wait before the second fetch of a page in which only addresses changed. */
+  readonly refetchPauseMs?: number;
   now(): number;
   /** Stops the check, which then throws and has no outcome. */
   readonly signal?: AbortSignal;

@@ -1,4 +1,5 @@
 import type { AlertKind } from '../../delivery/message.ts';
+import type { Change } from '../../diff/change.ts';
 import type { Comparison } from '../../diff/compare.ts';
 import type { Snapshot } from '../../html/snapshot.ts';
 import type { WatchState } from '../state.ts';
@@ -15,5 +16,7 @@ export interface CheckOutcome {
   readonly snapshot?: Snapshot;
   /** Present with `changed`. With regions, it covers only those parts of the page. */
   readonly comparison?: Comparison;
+  /** What differs from the baseline but does not count. */
+  readonly minor?: readonly Change[];
   readonly alerts: readonly AlertKind[];
 }

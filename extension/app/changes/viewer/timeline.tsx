@@ -11,7 +11,8 @@ import { goTo, hrefTo } from '../../route.ts';
 /** Every kept version, the newest first. Any two can be compared. */
 export function Timeline({ history, range: { from, to } }: { history: HistoryRow; range: VersionRange }): VNode {
   const { id, versions } = history;
-  const rows = versions.map(({ at, summary }, index) => {
+  const rows = versions.map(({ at, summary, minor }, index) => {
+    const withoutChange = minor ? count(minor, 'minor difference') : 'Nothing that counts';
     const moment = formatDateTime(at);
     const [earlier = at, later = at] = [versions[index - 1]?.at, versions[index + 1]?.at];
     return (
@@ -37,7 +38,7 @@ export function Timeline({ history, range: { from, to } }: { history: HistoryRow
         <td>
           <a href={hrefTo('changes', id, earlier, at)} aria-current={at === to || undefined}>
             {moment}
-            <span class="hint">{summary || (index === 0 ? 'The oldest copy' : 'Nothing that counts')}</span>
+            <span class="hint">{summary || (index === 0 ? 'The oldest copy' : withoutChange)}</span>
           </a>
         </td>
       </tr>

@@ -13,6 +13,7 @@ import { useLoaded } from '../../../ui/use-loaded.ts';
 import { ChangeExcerpt, ChangeList } from './change-list.tsx';
 import { type ChangeMenuRequest, openChangeMenu } from './change-menu.ts';
 import { type ChangePosition, HighlightedPage } from './highlighted-page.tsx';
+import { MinorChangeList } from './minor-changes.tsx';
 import { TransientChangeList } from './transient-changes.tsx';
 import { useComparison } from './use-comparison.ts';
 import { useFoldedMenus } from './use-folded-menus.ts';
@@ -29,7 +30,7 @@ export function VersionComparison(props: RenderableProps<WatchWithHistory & { ra
   const { row, history, range, children } = props;
   const { id, watch } = row;
   const { from, to } = range;
-  const rules = useMemo(() => rulesOf(watch), [JSON.stringify(rulesOf(watch))]);
+  const rules = useMemo(() => rulesOf(watch, row.state), [JSON.stringify(rulesOf(watch, row.state))]);
   const { pages, problem } = useComparison(id, range, rules);
   const showsRemoved = useLoaded(['settings'], showRemoved.get) ?? true;
   const [layout, setLayout] = useState<ViewerLayout>('Inline');
@@ -88,6 +89,7 @@ export function VersionComparison(props: RenderableProps<WatchWithHistory & { ra
         onColor={(color) => changeWatches([id], () => ({ color }))}
       />
       {pages && <TransientChangeList {...{ id, times, rules }} />}
+      {pages && (children || !pages.comparison.changed) && <MinorChangeList minor={pages.comparison.minor} />}
       {layout === 'Inline' && current && !onPage && (
         <p class="notice">
           The page does not show this change: <ChangeExcerpt change={current} />
