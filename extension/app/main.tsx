@@ -24,7 +24,7 @@ function App(): VNode {
   }, [current]);
   return (
     <>
-      <nav class="sidebar" aria-label="Sitewake">
+      <nav class="sidebar stack" aria-label="Sitewake">
         <span class="brand">
           <img src={logo} alt="" width="26" height="26" />
           <span>Sitewake</span>

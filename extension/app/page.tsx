@@ -10,7 +10,7 @@ interface PageLayoutProps {
 export function Page({ title, actions, children }: PageLayoutProps): VNode {
   return (
     <div class="page">
-      <header>
+      <header class="row">
         <h1>{title}</h1>
         <div class="row">{actions}</div>
       </header>

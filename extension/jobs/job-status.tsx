@@ -6,6 +6,7 @@ import { type JobState, type JobView, type LiveProgress, stateOf } from '../../s
 import { count, formatBytes } from '../../shared/text/format.ts';
 import { askHost } from '../messages/host.ts';
 import { jobService } from '../messages/services.ts';
+import { Button } from '../ui/button.tsx';
 import { Time } from '../ui/time.tsx';
 import { runNow } from './actions.ts';
 
@@ -38,12 +39,8 @@ function Question({ id, question }: { id: string; question: string }): VNode {
         {lines.length > 0 && <code>{lines.join(',').trim()}</code>}
       </div>
       <div class="row">
-        <button type="button" onClick={() => askHost('jobs.tell', { id, word: 'yes' })}>
-          Yes
-        </button>
-        <button type="button" onClick={() => askHost('jobs.tell', { id, word: 'no' })}>
-          No
-        </button>
+        <Button label="Yes" onClick={() => askHost('jobs.tell', { id, word: 'yes' })} />
+        <Button label="No" onClick={() => askHost('jobs.tell', { id, word: 'no' })} />
       </div>
     </div>
   );
@@ -53,7 +50,7 @@ function Running({ name, live: { done, total, bytes, errors, current } }: { name
   const files = `${done.toLocaleString('en')} of ${count(total, 'file')}`;
   const figures = [files, formatBytes(bytes), errors > 0 && count(errors, 'problem'), current].filter(Boolean);
   return (
-    <div class="job-status">
+    <div class="job-status stack">
       {total > 0 ? <progress aria-label={name} value={done} max={total} /> : <progress aria-label={name} />}
       <p class="hint clipped">{total > 0 ? figures.join(' · ') : 'Starting…'}</p>
     </div>
@@ -91,17 +88,14 @@ export function JobButtons({ view }: JobProps): VNode {
   const Icon = live ? Square : label === 'Start' || label === 'Resume' ? Play : RefreshCw;
   return (
     <>
-      {hasCopy && (
-        <button type="button" onClick={() => jobService.open(id)}>
-          <BookOpen size={15} />
-          Open
-        </button>
-      )}
+      {hasCopy && <Button icon={BookOpen} iconSize={15} label="Open" onClick={() => jobService.open(id)} />}
       {(live || !asSeen) && (
-        <button type="button" onClick={() => (live ? askHost('jobs.tell', { id, word: 'stop' }) : runNow(view))}>
-          <Icon size={15} />
-          {label}
-        </button>
+        <Button
+          icon={Icon}
+          iconSize={15}
+          label={label}
+          onClick={() => (live ? askHost('jobs.tell', { id, word: 'stop' }) : runNow(view))}
+        />
       )}
     </>
   );

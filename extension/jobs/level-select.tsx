@@ -1,25 +1,17 @@
 import type { VNode } from 'preact';
 import { count } from '../../shared/text/format.ts';
+import { Select, type SelectAttributes } from '../ui/field.tsx';
 
-interface LevelSelectProps {
+interface LevelSelectProps extends SelectAttributes {
   readonly value?: number;
+  readonly choices?: readonly number[];
   onChange(level?: number): unknown;
 }
 
-export function LevelSelect({ value = 0, onChange }: LevelSelectProps): VNode {
-  const levels = [...new Set([1, 2, 3, 4, 5, 10, value])].filter(Boolean).sort((a, b) => a - b);
-  return (
-    <select
-      aria-label="Levels"
-      value={value}
-      onChange={(event) => onChange(Number(event.currentTarget.value) || undefined)}
-    >
-      <option value={0}>All levels</option>
-      {levels.map((level) => (
-        <option key={level} value={level}>
-          {count(level, 'level')}
-        </option>
-      ))}
-    </select>
-  );
+const USUAL_LEVELS = [1, 2, 3, 4, 5, 10];
+
+export function LevelSelect({ value = 0, choices = USUAL_LEVELS, onChange, ...select }: LevelSelectProps): VNode {
+  const levels = [...new Set([0, ...choices, value])].sort((a, b) => a - b);
+  const options = levels.map((level) => [level, level ? count(level, 'level') : 'All levels'] as const);
+  return <Select {...select} value={value} options={options} onChange={(level) => onChange(level || undefined)} />;
 }

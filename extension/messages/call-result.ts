@@ -1,5 +1,7 @@
 import { codeOf, messageOf, Trouble } from '../../shared/trouble.ts';
-import type { CallResult } from './call.ts';
+import type { TroubleCode } from '../../shared/trouble-code.ts';
+
+export type CallResult = { readonly result: unknown } | { readonly error: { code: TroubleCode; message: string } };
 
 /** The outcome of `work` in a form that can be sent to another context, which errors cannot. */
 export async function toCallResult(work: () => unknown): Promise<CallResult> {

@@ -1,6 +1,5 @@
 import browser from 'webextension-polyfill';
-import type { TroubleCode } from '../../shared/trouble-code.ts';
-import { unwrapCallResult } from './call-result.ts';
+import { type CallResult, unwrapCallResult } from './call-result.ts';
 
 /** A request to the background. Parameters and results are JSON values. */
 export interface ServiceCall {
@@ -8,8 +7,6 @@ export interface ServiceCall {
   readonly method: string;
   readonly params: unknown;
 }
-
-export type CallResult = { readonly result: unknown } | { readonly error: { code: TroubleCode; message: string } };
 
 export type ServiceMethods = Record<string, (params: never, sender: browser.Runtime.MessageSender) => unknown>;
 

@@ -1,13 +1,16 @@
-// Only this folder may import from the background, and only types: those of a service's calls come from its handlers.
+// The types of a service's calls come from its handlers in the background.
 
 import type { jobMethods } from '../background/jobs/feature.ts';
+import type { pluckMethods } from '../background/pluck/feature.ts';
 import type { shoutMethods } from '../background/stalker/feature.ts';
+import type { stashMethods } from '../background/stash/feature.ts';
 import type { regionMethods } from '../background/watch/regions.ts';
 import { remote } from './call.ts';
 import { loginSites } from './login-sites.ts';
 import { afterAccess } from './site-access.ts';
 
 export const regionService = remote<typeof regionMethods>('watch-regions');
+export const pluckService = remote<typeof pluckMethods>('pluck');
 export const shoutService = remote<typeof shoutMethods>('shout');
 export const jobService = remote<typeof jobMethods>('jobs');
 
@@ -15,3 +18,11 @@ export const jobService = remote<typeof jobMethods>('jobs');
 export function jobServiceWithLogin(urls: readonly string[]): typeof jobService {
   return remote<typeof jobMethods>('jobs', afterAccess(loginSites(urls), ['cookies']));
 }
+
+/** Asks for the sites first. Call it straight from a click. */
+export function pluckServiceFor(urls: readonly string[]): typeof pluckService {
+  return remote('pluck', afterAccess(urls));
+}
+
+/** Asks to see the open tabs first. Call it straight from a click. */
+export const stashServiceWithTabs = remote<typeof stashMethods>('stash', afterAccess([], ['tabs']));

@@ -1,7 +1,6 @@
 // Chromium's background cannot start a Worker, so this hidden page does that for it.
 import browser from 'webextension-polyfill';
-import type { CallResult } from '../messages/call.ts';
-import { toCallResult } from '../messages/call-result.ts';
+import { type CallResult, toCallResult } from '../messages/call-result.ts';
 import { type MatchRequest, workerMatcher } from '../regex/worker-matcher.ts';
 
 browser.runtime.onMessage.addListener(

@@ -1,46 +1,55 @@
 import '../ui/theme.css';
 import './popup.css';
-import { PanelsTopLeft } from 'lucide-preact';
+import { Bookmark, Eye, HardDriveDownload, Newspaper, PanelsTopLeft, Waypoints } from 'lucide-preact';
 import { render, type VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
 import { isWebUrl } from '../../shared/net/address.ts';
 import logo from '../icon.svg';
 import { openApp } from '../messages/open-app.ts';
+import { Button } from '../ui/button.tsx';
 import { keepFocus } from '../ui/keep-focus.ts';
 import { Toasts } from '../ui/toast.tsx';
 import { useRowNavigation } from '../ui/use-row-navigation.ts';
-import type { CurrentPage, PageProps, PopupSection } from './section.ts';
+import type { CurrentPage, PageProps } from './current-page.ts';
+import { MapTab } from './sections/map.tsx';
+import { MirrorTab } from './sections/mirror.tsx';
+import { PluckTab } from './sections/pluck.tsx';
+import { Shout } from './sections/shout.tsx';
+import { StashTab } from './sections/stash.tsx';
+import { UnreadChanges } from './sections/unread-changes.tsx';
+import { WatchTab } from './sections/watch.tsx';
 
-const sections = Object.values(
-  import.meta.glob<PopupSection>('./sections/*.tsx', { eager: true, import: 'section' }),
-).sort((a, b) => a.order - b.order);
-const verbs = sections.filter((section) => section.place === 'verb');
+const TABS = [
+  { title: 'Watch', icon: Eye, Content: WatchTab },
+  { title: 'Pluck', icon: Newspaper, Content: PluckTab },
+  { title: 'Mirror', icon: HardDriveDownload, Content: MirrorTab },
+  { title: 'Map', icon: Waypoints, Content: MapTab },
+  { title: 'Stash', icon: Bookmark, Content: StashTab },
+];
 
 function ThisPage({ page }: PageProps): VNode {
-  const [chosen, choose] = useState(verbs[0]);
+  const [chosen, choose] = useState(TABS[0]);
   return (
     <section class="stack" aria-label="This page">
       <div>
         <h1 class="clipped">{page.title}</h1>
         <p class="clipped muted">{page.url.replace(/^https?:\/\//, '')}</p>
       </div>
-      {sections.map(
-        (section) => section.place === 'under-title' && <section.Content key={section.order} page={page} />,
-      )}
-      <div ref={useRowNavigation('button', { across: true })} class="verbs" role="tablist">
-        {verbs.map((verb) => (
-          <button
-            key={verb.title}
-            type="button"
+      <Shout page={page} />
+      <div ref={useRowNavigation('button', { across: true })} class="tabs" role="tablist">
+        {TABS.map((tab) => (
+          <Button
+            key={tab.title}
             role="tab"
-            aria-selected={verb === chosen}
-            onFocus={() => choose(verb)}
-            onClick={() => choose(verb)}
-          >
-            <verb.icon size={18} />
-            {verb.title}
-          </button>
+            class="bare"
+            icon={tab.icon}
+            iconSize={18}
+            label={tab.title}
+            aria-selected={tab === chosen}
+            onFocus={() => choose(tab)}
+            onClick={() => choose(tab)}
+          />
         ))}
       </div>
       <div class="stack" role="tabpanel" aria-label={chosen?.title}>
@@ -58,10 +67,7 @@ function Popup({ page }: { page?: CurrentPage }): VNode {
           <img src={logo} alt="" width="20" height="20" />
           Sitewake
         </span>
-        <button type="button" class="quiet" onClick={() => openApp('')}>
-          <PanelsTopLeft size={16} />
-          Open Sitewake
-        </button>
+        <Button icon={PanelsTopLeft} label="Open Sitewake" class="quiet" onClick={() => openApp('')} />
       </header>
       <main tabIndex={-1}>
         {page ? (
@@ -72,7 +78,7 @@ function Popup({ page }: { page?: CurrentPage }): VNode {
             <p class="muted">Open one to watch, pluck, mirror, map or stash it.</p>
           </section>
         )}
-        {sections.map((section) => section.place === 'bottom' && <section.Content key={section.order} />)}
+        <UnreadChanges />
       </main>
       <Toasts />
     </>

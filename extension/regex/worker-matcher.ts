@@ -6,8 +6,7 @@ import {
   runawayRegex,
 } from '../../shared/regex/matcher.ts';
 import { Trouble } from '../../shared/trouble.ts';
-import type { CallResult } from '../messages/call.ts';
-import { unwrapCallResult } from '../messages/call-result.ts';
+import { type CallResult, unwrapCallResult } from '../messages/call-result.ts';
 
 export interface MatchRequest {
   readonly pattern: RegexPattern;

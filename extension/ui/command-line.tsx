@@ -11,7 +11,7 @@ export function CommandLine({ text }: { text: string }): VNode {
     toast('Copied.');
   }
   return (
-    <div class="command-line">
+    <div class="command-line row">
       <code class="grow">{text}</code>
       <IconButton icon={Copy} label="Copy the command" onClick={copy} />
     </div>

@@ -2,7 +2,9 @@ import { X } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../shared/trouble.ts';
+import { Button } from './button.tsx';
 import { IconButton } from './icon-button.tsx';
+import { Notice } from './notice.tsx';
 
 interface DialogProps {
   readonly title: string;
@@ -43,19 +45,11 @@ export function Dialog({ title, submit, children, onClose }: DialogProps): VNode
           <IconButton icon={X} label="Close" onClick={close} />
         </div>
         {children}
-        {error && (
-          <p class="notice bad" role="alert">
-            {error}
-          </p>
-        )}
+        <Notice tone="bad" role="alert" text={error} />
         {submit && (
           <div class="row end">
-            <button type="button" onClick={close}>
-              Cancel
-            </button>
-            <button type="submit" class="primary" disabled={busy}>
-              {submit.label}
-            </button>
+            <Button label="Cancel" onClick={close} />
+            <Button label={submit.label} type="submit" class="primary" disabled={busy} />
           </div>
         )}
       </form>

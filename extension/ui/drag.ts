@@ -1,4 +1,4 @@
-export interface DragHandlers {
+interface DragHandlers {
   /** `dx` and `dy` are from where the press began. */
   move(event: PointerEvent, dx: number, dy: number): void;
   drop?(event: PointerEvent): unknown;

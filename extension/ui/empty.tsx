@@ -11,7 +11,7 @@ interface EmptyProps {
 
 export function Empty({ icon: Icon, title, text, children }: EmptyProps): VNode {
   return (
-    <div class="empty">
+    <div class="empty stack">
       <Icon size={28} />
       <h2>{title}</h2>
       <p class="muted">{text}</p>

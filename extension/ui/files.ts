@@ -1,5 +1,5 @@
-/** Hands a file to the browser's downloads. */
-export function saveFile(name: string, content: BlobPart, type: string): void {
+/** Hands a file to the browser's downloads. With a more exact `type`, the browser may add a suffix to the name. */
+export function saveFile(name: string, content: BlobPart, type = 'application/octet-stream'): void {
   const link = document.createElement('a');
   link.href = URL.createObjectURL(new Blob([content], { type }));
   link.download = name;

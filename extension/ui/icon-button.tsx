@@ -1,18 +1,7 @@
-import type { LucideIcon } from 'lucide-preact';
 import type { VNode } from 'preact';
+import { Button, type ButtonProps } from './button.tsx';
 
-interface IconButtonProps {
-  readonly icon: LucideIcon;
-  readonly label: string;
-  readonly disabled?: boolean;
-  readonly tabIndex?: -1;
-  onClick(event: MouseEvent): unknown;
-}
-
-export function IconButton({ icon: Icon, label, ...button }: IconButtonProps): VNode {
-  return (
-    <button type="button" class="quiet" aria-label={label} title={label} {...button}>
-      <Icon size={16} />
-    </button>
-  );
+/** Shows only its icon. The label is its tooltip and its name for screen readers. */
+export function IconButton({ label, ...button }: ButtonProps & Required<Pick<ButtonProps, 'icon'>>): VNode {
+  return <Button label="" class="quiet" aria-label={label} title={label} {...button} />;
 }

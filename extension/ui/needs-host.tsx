@@ -3,6 +3,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { type HostErrorCode, hostErrorCodeOf } from '../../shared/protocol/message.ts';
 import { PROTOCOL_VERSION } from '../../shared/protocol/method.ts';
 import { askHost } from '../messages/host.ts';
+import { Button } from './button.tsx';
 import { CommandLine } from './command-line.tsx';
 
 const ADVICE: Readonly<Record<HostErrorCode, { text: string; command?: string; hint?: string }>> = {
@@ -43,9 +44,7 @@ export function NeedsHost({ what, children, framed = (advice) => advice }: Needs
       {command && <CommandLine text={command} />}
       {hint && <p class="hint">{hint}</p>}
       <div class="row">
-        <button type="button" onClick={check}>
-          Check again
-        </button>
+        <Button label="Check again" onClick={check} />
       </div>
     </div>,
   );

@@ -57,7 +57,7 @@ export function Toasts(): VNode {
     stack.current?.togglePopover(true);
   }, [shown.value]);
   return (
-    <div ref={stack} popover="manual" class="toasts" role="status">
+    <div ref={stack} popover="manual" class="toasts stack" role="status">
       {shown.value.map((toast) => (
         <div key={toast} class={`toast notice ${toast.failed ? 'bad' : ''}`}>
           {toast.text}

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { count } from '../../shared/text/format.ts';
+import { Button } from './button.tsx';
 
 const ROWS = ':scope > li, :scope > tbody > tr';
 
@@ -17,11 +18,7 @@ export function ShowMore({ left, onClick }: { left: number; onClick(): void }): 
     asked.current = [...(list?.querySelectorAll(ROWS) ?? [])].at(-1);
     onClick();
   }
-  return left > 0 ? (
-    <button type="button" class="quiet" onClick={ask}>
-      Show more ({count(left, 'left', 'left')})
-    </button>
-  ) : null;
+  return left > 0 ? <Button label={`Show more (${count(left, 'left', 'left')})`} class="quiet" onClick={ask} /> : null;
 }
 
 /** The start of a long list, and the button that shows more of it. */

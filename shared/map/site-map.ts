@@ -76,11 +76,11 @@ export interface Referrer {
 
 interface BrokenLink {
   readonly page: MapPage;
-  readonly referrers: readonly Referrer[];
+  readonly referrers: Referrer[];
 }
 
 export function brokenLinks(pages: readonly MapPage[]): BrokenLink[] {
-  const broken = new Map<number, { page: MapPage; referrers: Referrer[] }>();
+  const broken = new Map<number, BrokenLink>();
   for (const [index, page] of pages.entries()) if (page.state === 'broken') broken.set(index, { page, referrers: [] });
   if (broken.size === 0) return [];
   for (const page of pages) {
@@ -104,14 +104,7 @@ export function destination(pages: readonly MapPage[], link: number): number {
   return index;
 }
 
-interface PageCounts {
-  readonly read: number;
-  readonly broken: number;
-  readonly unread: number;
-  readonly links: number;
-}
-
-export function countPages(pages: readonly MapPage[]): PageCounts {
+export function countPages(pages: readonly MapPage[]): Record<MapPage['state'] | 'links', number> {
   const sums = { read: 0, broken: 0, unread: 0, moved: 0, links: 0 };
   for (const { state, links } of pages) {
     sums[state]++;

@@ -67,7 +67,3 @@ export function shownItems<Row extends Pick<PluckItem, 'values'>>(
     return (include.length === 0 || wanted(text) > 0) && unwanted(text) === 0;
   });
 }
-
-export function isNew(item: PluckItem, { began = 0 }: PluckResult, since: number): boolean {
-  return item.found > Math.max(began, since);
-}

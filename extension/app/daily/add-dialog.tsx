@@ -4,7 +4,7 @@ import { parseWebUrl, withoutLogin } from '../../../shared/net/address.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { askSiteAccess } from '../../messages/site-access.ts';
 import { Dialog } from '../../ui/dialog.tsx';
-import { Field } from '../../ui/field.tsx';
+import { InputField } from '../../ui/field.tsx';
 import { goTo } from '../route.ts';
 
 export function AddDialog({ onClose }: { onClose(): void }): VNode {
@@ -16,13 +16,13 @@ export function AddDialog({ onClose }: { onClose(): void }): VNode {
   }
   return (
     <Dialog title="Add a page" submit={{ label: 'Choose what to take', run: open }} onClose={onClose}>
-      <Field label="Address" hint="Or go to the page and choose Pluck under the toolbar button.">
-        <input
-          value={typed}
-          placeholder="example.org/news"
-          onInput={({ currentTarget }) => setTyped(currentTarget.value)}
-        />
-      </Field>
+      <InputField
+        label="Address"
+        hint="Or go to the page and choose Pluck under the toolbar button."
+        placeholder="example.org/news"
+        value={typed}
+        onChange={setTyped}
+      />
     </Dialog>
   );
 }

@@ -3,8 +3,9 @@ import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { isWebUrl } from '../../../shared/net/address.ts';
 import { headingOf, type ShownStory } from '../../../shared/pluck/output/shown-stories.ts';
-import { pluckService, pluckServiceFor } from '../../messages/pluck.ts';
+import { pluckService, pluckServiceFor } from '../../messages/services.ts';
 import { type Pluck, putPlucks } from '../../storage/pluck/plucks.ts';
+import { Button } from '../../ui/button.tsx';
 import { IconButton } from '../../ui/icon-button.tsx';
 import { openMenu } from '../../ui/menu.tsx';
 import { DragHandle, moveItems, onMoveKeys } from '../../ui/reorder.tsx';
@@ -34,21 +35,13 @@ function FailureNotice({ pluck: { id, target, result } }: Pick<ColumnProps, 'plu
         </>
       )}
       {/regex|selector|match/.test(code) && <a href={hrefTo('daily', 'edit', id)}>Pick again</a>}
-      {code === 'no-access' && (
-        <button type="button" onClick={() => pluckServiceFor([target.url]).refresh([id])}>
-          Allow
-        </button>
-      )}
+      {code === 'no-access' && <Button label="Allow" onClick={() => pluckServiceFor([target.url]).refresh([id])} />}
       {(code === 'signed-out' || code === 'challenge') && (
         <a href={target.url} target="_blank" rel="noreferrer">
           Open the site
         </a>
       )}{' '}
-      {isJudged && (
-        <button type="button" onClick={() => pluckService.accept(id)}>
-          This is the page now
-        </button>
-      )}
+      {isJudged && <Button label="This is the page now" onClick={() => pluckService.accept(id)} />}
     </p>
   );
 }

@@ -4,9 +4,11 @@ import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import { longDate, storiesOf } from '../../../shared/pluck/output/shown-stories.ts';
 import { count } from '../../../shared/text/format.ts';
-import { pluckService, pluckServiceFor } from '../../messages/pluck.ts';
+import { pluckService, pluckServiceFor } from '../../messages/services.ts';
 import { listPlucks, PLUCKS } from '../../storage/pluck/plucks.ts';
+import { Button } from '../../ui/button.tsx';
 import { Empty } from '../../ui/empty.tsx';
+import { SearchInput } from '../../ui/field.tsx';
 import { IconButton } from '../../ui/icon-button.tsx';
 import { openMenu } from '../../ui/menu.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
@@ -58,6 +60,8 @@ export function DailyPage({ scrollToId }: { scrollToId?: string }): VNode | unde
   const failed = plucks.filter(({ id, result }) => result?.failure && !busy.includes(id));
   const onlyFailed = wantsFailed && isLong && failed.length > 0;
   const lackingAccess = failed.filter(({ result }) => result?.failure?.code === 'no-access');
+  const isBusy = busy.length > 0;
+  const refreshOrStop = (): unknown => (isBusy ? pluckService.stop() : pluckService.refresh(ids));
   const allowAll = (): unknown =>
     pluckServiceFor(lackingAccess.map(({ target }) => target.url)).refresh(lackingAccess.map(({ id }) => id));
   const showMore = (event: Event): void =>
@@ -69,54 +73,41 @@ export function DailyPage({ scrollToId }: { scrollToId?: string }): VNode | unde
       ],
     ]);
   const addButton = (
-    <button type="button" class={plucks.length > 0 ? undefined : 'primary'} onClick={() => setAdding(true)}>
-      <Plus size={16} />
-      Add a page
-    </button>
+    <Button
+      icon={Plus}
+      label="Add a page"
+      class={plucks.length > 0 ? undefined : 'primary'}
+      onClick={() => setAdding(true)}
+    />
   );
 
   return (
-    <div class="daily">
-      <header class="daily-header">
+    <div class="daily stack">
+      <header class="daily-header row">
         <div class="grow">
           <h1>{longDate(Date.now())}</h1>
           <p class="muted" role="status">
-            {greeting()}. {busy.length > 0 && `Checking ${count(busy.length, 'page')}… `}
+            {greeting()}. {isBusy && `Checking ${count(busy.length, 'page')}… `}
             {failed.length > 0 && `${count(failed.length, 'page')} could not be refreshed. `}
             {failed.length > 0 && isLong && (
-              <button
-                type="button"
+              <Button
+                label="Only those"
                 class="quiet"
                 aria-pressed={wantsFailed}
                 onClick={() => setWantsFailed(!wantsFailed)}
-              >
-                Only those
-              </button>
+              />
             )}
             {newCount > 0 && `${count(newCount, 'new item')} since your last visit.`}
             {newCount + busy.length + failed.length === 0 && plucks.length > 0 && 'You are up to date.'}
             {newCount > 0 && (
-              <button type="button" class="quiet" onClick={() => markAllRead().then(recordVisit)}>
-                Mark as read
-              </button>
+              <Button label="Mark as read" class="quiet" onClick={() => markAllRead().then(recordVisit)} />
             )}
           </p>
         </div>
         {plucks.length > 0 && (
           <div class="row">
-            {isLong && (
-              <input
-                type="search"
-                aria-label="Search Daily"
-                placeholder="Search"
-                value={query}
-                onInput={({ currentTarget }) => setQuery(currentTarget.value)}
-              />
-            )}
-            <button type="button" onClick={() => (busy.length > 0 ? pluckService.stop() : pluckService.refresh(ids))}>
-              {busy.length > 0 ? <Square size={16} /> : <RefreshCw size={16} />}
-              {busy.length > 0 ? 'Stop' : 'Refresh'}
-            </button>
+            {isLong && <SearchInput label="Search Daily" value={query} onChange={setQuery} />}
+            <Button icon={isBusy ? Square : RefreshCw} label={isBusy ? 'Stop' : 'Refresh'} onClick={refreshOrStop} />
             {addButton}
             <IconButton
               icon={Download}
@@ -130,9 +121,7 @@ export function DailyPage({ scrollToId }: { scrollToId?: string }): VNode | unde
       {lackingAccess.length > 1 && (
         <div class="notice warn row">
           <span class="grow">{count(lackingAccess.length, 'target')} need your permission to read their sites.</span>
-          <button type="button" onClick={allowAll}>
-            Allow all
-          </button>
+          <Button label="Allow all" onClick={allowAll} />
         </div>
       )}
       {plucks.length === 0 && (
@@ -143,9 +132,7 @@ export function DailyPage({ scrollToId }: { scrollToId?: string }): VNode | unde
         >
           <div class="row">
             {addButton}
-            <button type="button" onClick={importConfig}>
-              Import from webpluck
-            </button>
+            <Button label="Import from webpluck" onClick={importConfig} />
           </div>
         </Empty>
       )}

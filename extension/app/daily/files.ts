@@ -9,7 +9,7 @@ import { fieldsOf, parseTemplate } from '../../../shared/pluck/output/parse-temp
 import { count } from '../../../shared/text/format.ts';
 import { decodeUserFile } from '../../../shared/text/user-file.ts';
 import { Trouble } from '../../../shared/trouble.ts';
-import { pluckService } from '../../messages/pluck.ts';
+import { pluckService } from '../../messages/services.ts';
 import { listPlucks, type Pluck, putPlucks } from '../../storage/pluck/plucks.ts';
 import { chooseFile, saveFile } from '../../ui/files.ts';
 import type { Menu } from '../../ui/menu.tsx';
@@ -90,21 +90,19 @@ export async function importTemplate(): Promise<void> {
 }
 
 export function exportMenu(plucks: readonly Pluck[], template: DailyTemplate, since: number): Menu {
-  // The type would otherwise make the browser add a suffix of its own.
-  const save = (name: string, text: string): void => saveFile(name, text, 'application/octet-stream');
   const saveFilled = async (): Promise<void> =>
-    save(template.file.replace(/^[^.]*/, 'daily'), (await fillTemplate(template, plucks)).text);
+    saveFile(template.file.replace(/^[^.]*/, 'daily'), (await fillTemplate(template, plucks)).text);
   return [
     Object.entries(EXPORTS).map(([suffix, { label, write }]) => ({
       label,
-      run: () => save(`daily.${suffix}`, write(plucks, Date.now(), since)),
+      run: () => saveFile(`daily.${suffix}`, write(plucks, Date.now(), since)),
     })),
     template.text ? [{ label: 'My template, filled in', run: saveFilled }] : [],
     [
-      { label: 'webpluck configuration', run: () => save('webpluck.conf', writeConfig(plucks)) },
+      { label: 'webpluck configuration', run: () => saveFile('webpluck.conf', writeConfig(plucks)) },
       {
         label: 'webpluck template',
-        run: () => save(template.file, template.text || starterTemplate(targetsOf(plucks))),
+        run: () => saveFile(template.file, template.text || starterTemplate(targetsOf(plucks))),
       },
     ],
   ];

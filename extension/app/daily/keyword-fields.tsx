@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { splitKeywords } from '../../../shared/pluck/result.ts';
 import type { PluckTarget } from '../../../shared/pluck/target.ts';
-import { Field } from '../../ui/field.tsx';
+import { Field, Input } from '../../ui/field.tsx';
 
 /** As typed, with commas. */
 export type Keywords = Readonly<Record<'include' | 'exclude', string>>;
@@ -16,11 +16,7 @@ export function filtersOf({ include, exclude }: Keywords): Pick<PluckTarget, 'in
 
 export function KeywordFields({ value, onChange }: { value: Keywords; onChange(keywords: Keywords): void }): VNode {
   const input = (name: keyof Keywords, placeholder: string): VNode => (
-    <input
-      value={value[name]}
-      placeholder={placeholder}
-      onInput={({ currentTarget }) => onChange({ ...value, [name]: currentTarget.value })}
-    />
+    <Input value={value[name]} placeholder={placeholder} onChange={(text) => onChange({ ...value, [name]: text })} />
   );
   return (
     <>

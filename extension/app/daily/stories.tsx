@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { firstStories, type ShownStory } from '../../../shared/pluck/output/shown-stories.ts';
 import { count, shorten } from '../../../shared/text/format.ts';
+import { Button } from '../../ui/button.tsx';
 
 const STEP = 100;
 
@@ -35,7 +36,7 @@ function StoryRow({ story: { headline, link, image, facts, summary, isNew } }: {
         </span>
       )}
       {summary && (
-        <p class="summary" dir="auto">
+        <p class="summary clamped" dir="auto">
           {shorten(summary, 400)}
         </p>
       )}
@@ -51,15 +52,17 @@ export function Stories({ stories }: { stories: readonly ShownStory[] }): VNode 
   const isFigure = stories.length === 1 && /^\D{0,12}\d.{0,16}$/.test(stories[0]?.headline ?? '') && !stories[0]?.link;
   return (
     <>
-      <ul class={isFigure ? 'stories figure' : 'stories'}>
+      <ul class={isFigure ? 'stories bare-list figure' : 'stories bare-list'}>
         {shown.map((story, index) => (
           <StoryRow key={`${index} ${story.image}`} story={story} />
         ))}
       </ul>
       {(left > 0 || length > 0) && (
-        <button type="button" class="quiet" onClick={() => setLength(left > 0 ? 2 * length || STEP : 0)}>
-          {left > 0 ? count(left, 'more', 'more') : 'Show fewer'}
-        </button>
+        <Button
+          label={left > 0 ? count(left, 'more', 'more') : 'Show fewer'}
+          class="quiet"
+          onClick={() => setLength(left > 0 ? 2 * length || STEP : 0)}
+        />
       )}
     </>
   );

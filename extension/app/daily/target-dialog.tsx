@@ -1,32 +1,29 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import { headingOf } from '../../../shared/pluck/output/shown-stories.ts';
 import { TARGET_NAME } from '../../../shared/pluck/target.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { changePlucks, dueAfter, listPluckRows, type Pluck } from '../../storage/pluck/plucks.ts';
 import { Dialog } from '../../ui/dialog.tsx';
-import { Field } from '../../ui/field.tsx';
+import { Field, InputField, MoreOptions } from '../../ui/field.tsx';
 import { IntervalSelect } from '../../ui/interval-select.tsx';
+import { useForm } from '../../ui/use-form.ts';
 import { filtersOf, KeywordFields, keywordsOf } from './keyword-fields.tsx';
 
 export function TargetDialog({ pluck, onClose }: { pluck: Pluck; onClose(): void }): VNode {
   const { id, target, login, result } = pluck;
-  const [texts, setTexts] = useState({ title: headingOf(target), name: target.name, user: '', password: '', ...login });
-  const [keywords, setKeywords] = useState(keywordsOf(target));
-  const [intervalMs, setIntervalMs] = useState(pluck.intervalMs);
-  const input = (key: 'title' | 'name' | 'user' | 'password'): VNode => (
-    <input
-      {...(key === 'password' ? { type: 'password' } : { type: 'text' })}
-      autocomplete="off"
-      value={texts[key]}
-      onInput={({ currentTarget }) => setTexts({ ...texts, [key]: currentTarget.value })}
-    />
-  );
+  const { values, bind } = useForm({
+    title: headingOf(target),
+    keywords: keywordsOf(target),
+    intervalMs: pluck.intervalMs,
+    name: target.name,
+    user: login?.user ?? '',
+    password: login?.password ?? '',
+  });
 
   async function save(): Promise<void> {
-    const { title, user, password } = texts;
-    const name = texts.name.trim();
+    const { title, keywords, intervalMs, user, password } = values;
+    const name = values.name.trim();
     if (!TARGET_NAME.test(name)) throw new Trouble('bad-name', 'A name has only letters, digits, - and _.');
     const others = (await listPluckRows()).filter((row) => row.id !== id);
     if (others.some((row) => row.target.name.toLowerCase() === name.toLowerCase())) {
@@ -42,23 +39,21 @@ export function TargetDialog({ pluck, onClose }: { pluck: Pluck; onClose(): void
 
   return (
     <Dialog title={headingOf(target)} submit={{ label: 'Save', run: save }} onClose={onClose}>
-      <Field label="Heading">{input('title')}</Field>
+      <InputField label="Heading" autocomplete="off" {...bind('title')} />
       <Field label="Refresh">
-        <IntervalSelect value={intervalMs} shortest={5 * MINUTE} never="Only when I ask" onChange={setIntervalMs} />
+        <IntervalSelect shortest={5 * MINUTE} never="Only when I ask" {...bind('intervalMs')} />
       </Field>
-      <KeywordFields value={keywords} onChange={setKeywords} />
-      <details>
-        <summary>Name and login</summary>
-        <div class="stack daily-more">
-          <Field label="Name" hint="What templates and the command call it.">
-            {input('name')}
-          </Field>
-          <Field label="User" hint="Only for sites that make the browser ask. Your ordinary sign-ins work as they are.">
-            {input('user')}
-          </Field>
-          <Field label="Password">{input('password')}</Field>
-        </div>
-      </details>
+      <KeywordFields {...bind('keywords')} />
+      <MoreOptions title="Name and login">
+        <InputField label="Name" hint="What templates and the command call it." autocomplete="off" {...bind('name')} />
+        <InputField
+          label="User"
+          hint="Only for sites that make the browser ask. Your ordinary sign-ins work as they are."
+          autocomplete="off"
+          {...bind('user')}
+        />
+        <InputField label="Password" type="password" autocomplete="off" {...bind('password')} />
+      </MoreOptions>
     </Dialog>
   );
 }

@@ -6,7 +6,9 @@ import { starterTemplate } from '../../../shared/pluck/output/daily-html.ts';
 import { fieldsOf } from '../../../shared/pluck/output/parse-template.ts';
 import { messageOf } from '../../../shared/trouble.ts';
 import { listPlucks, PLUCKS, type Pluck } from '../../storage/pluck/plucks.ts';
+import { Button } from '../../ui/button.tsx';
 import { Checkbox } from '../../ui/field.tsx';
+import { Notice } from '../../ui/notice.tsx';
 import { PageFrame } from '../../ui/page-frame.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
 import { hrefTo } from '../route.ts';
@@ -29,11 +31,7 @@ export function TemplatePreview({ template, plucks }: { template: DailyTemplate;
   }, [template.text, template.file, plucks]);
   return (
     <div class="template-preview">
-      {fault && (
-        <p class="notice bad" role="alert">
-          {fault}
-        </p>
-      )}
+      <Notice tone="bad" role="alert" text={fault} />
       {filled?.isMarkup ? (
         <PageFrame html={filled.text} url="about:blank" title="Your template" />
       ) : (
@@ -50,6 +48,7 @@ export function TemplateEditor(): VNode | undefined {
   const [typed, setTyped] = useState<string>();
   if (!plucks || !stored) return undefined;
   const starter = (): string => starterTemplate(plucks.map(({ target }) => target));
+  const startOver = (): unknown => replaceTemplate({ file: 'template.html', text: starter() }, 'Started over.');
   const template = { ...stored, text: typed ?? (stored.text || starter()) };
 
   function onInput(text: string): Promise<void> {
@@ -70,15 +69,8 @@ export function TemplateEditor(): VNode | undefined {
           checked={stored.shown}
           onChange={(shown) => dailyTemplate.set({ ...template, shown })}
         />
-        <button type="button" onClick={importTemplate}>
-          Import
-        </button>
-        <button
-          type="button"
-          onClick={() => replaceTemplate({ file: 'template.html', text: starter() }, 'Started over.')}
-        >
-          Start over
-        </button>
+        <Button label="Import" onClick={importTemplate} />
+        <Button label="Start over" onClick={startOver} />
       </header>
       <div class="stack">
         <textarea

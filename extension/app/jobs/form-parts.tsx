@@ -1,38 +1,16 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import type { BrowserJob } from '../../../shared/job/browser-job.ts';
 import type { JobView } from '../../../shared/job/saved-job.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
 import { escapeRegExp } from '../../../shared/text/escape.ts';
 import { splitGlobs } from '../../../shared/text/glob.ts';
-import { Field } from '../../ui/field.tsx';
+import { Field, InputField } from '../../ui/field.tsx';
 import { IntervalSelect } from '../../ui/interval-select.tsx';
+import type { Form } from '../../ui/use-form.ts';
 
 export interface FormProps<Kind extends BrowserJob> {
   readonly editing?: JobView & { readonly job: Kind };
   onClose(): void;
-}
-
-type TextKey<Values> = { [Key in keyof Values]: Values[Key] extends string ? Key : never }[keyof Values];
-
-interface Form<Values> {
-  readonly values: Values;
-  set(change: Partial<Values>): void;
-  /** The properties that tie an input, select or textarea to one value. */
-  bind(key: TextKey<Values>): { value: string; onInput(event: { currentTarget: { value: string } }): void };
-}
-
-export function useForm<Values>(initial: Values): Form<Values> {
-  const [values, setValues] = useState(initial);
-  const set = (change: Partial<Values>): void => setValues((before) => ({ ...before, ...change }));
-  return {
-    values,
-    set,
-    bind: (key) => ({
-      value: values[key] as string,
-      onInput: ({ currentTarget }) => set({ [key]: currentTarget.value } as Partial<Values>),
-    }),
-  };
 }
 
 /** Splits the text of a pattern field. A saved pattern that is still there stays whole, even `Smith, Ann.pdf`. */
@@ -61,17 +39,15 @@ interface LoginFieldsProps extends Pick<Form<{ user: string; password: string }>
 export function LoginFields({ bind, hasPassword, nobody }: LoginFieldsProps): VNode {
   return (
     <div class="job-pair">
-      <Field label="User">
-        <input autocomplete="off" spellcheck={false} placeholder={nobody} {...bind('user')} />
-      </Field>
-      <Field label="Password" hint="Kept by the host, not in the browser.">
-        <input
-          type="password"
-          autocomplete="new-password"
-          placeholder={hasPassword ? 'Unchanged' : ''}
-          {...bind('password')}
-        />
-      </Field>
+      <InputField label="User" autocomplete="off" spellcheck={false} placeholder={nobody} {...bind('user')} />
+      <InputField
+        label="Password"
+        hint="Kept by the host, not in the browser."
+        type="password"
+        autocomplete="new-password"
+        placeholder={hasPassword ? 'Unchanged' : ''}
+        {...bind('password')}
+      />
     </div>
   );
 }

@@ -3,6 +3,8 @@ import { useMemo, useState } from 'preact/hooks';
 import { groupBy } from '../../../shared/group-by.ts';
 import { count } from '../../../shared/text/format.ts';
 import { allWordsMatcher } from '../../../shared/text/search.ts';
+import { Button } from '../../ui/button.tsx';
+import { SearchInput } from '../../ui/field.tsx';
 import { useShowMore } from '../../ui/use-show-more.tsx';
 
 /** A file or a page, under the heading that it shares with others. */
@@ -24,16 +26,12 @@ function Group({ items, open }: { items: readonly [GroupedItem, ...GroupedItem[]
       <summary>
         {heading} <span class={`badge ${tone}`}>{items.length.toLocaleString('en')}</span>
       </summary>
-      <ul aria-label={heading}>
+      <ul class="bare-list" aria-label={heading}>
         {shown.map(({ name, detail, action }) => (
-          <li key={name}>
+          <li key={name} class="row">
             <code>{name}</code>
             {detail && <span class="hint">{detail}</span>}
-            {action && (
-              <button type="button" aria-label={`${action.label} ${name}`} onClick={action.run}>
-                {action.label}
-              </button>
-            )}
+            {action && <Button label={action.label} aria-label={`${action.label} ${name}`} onClick={action.run} />}
           </li>
         ))}
       </ul>
@@ -66,12 +64,10 @@ export function ItemGroups({ title, items, total }: ItemGroupsProps): VNode | nu
           {title} <span class="muted">{total.toLocaleString('en')}</span>
         </h3>
         {items.length > PAGE_SIZE && (
-          <input
-            type="search"
-            aria-label={`Search in ${title}`}
-            placeholder="Search"
+          <SearchInput
+            label={`Search in ${title}`}
             value={search}
-            onInput={(event) => setSearch(event.currentTarget.value)}
+            onChange={setSearch}
             // In a form, Enter would save.
             onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
           />

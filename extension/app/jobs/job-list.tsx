@@ -8,6 +8,7 @@ import { count } from '../../../shared/text/format.ts';
 import { allWordsMatcher } from '../../../shared/text/search.ts';
 import { deleteJob } from '../../jobs/actions.ts';
 import { JobButtons, type JobProps, JobStatus, StateBadge } from '../../jobs/job-status.tsx';
+import { SearchInput, Select } from '../../ui/field.tsx';
 import { IconButton } from '../../ui/icon-button.tsx';
 import { describeInterval } from '../../ui/interval-select.tsx';
 import { useRowNavigation } from '../../ui/use-row-navigation.ts';
@@ -23,14 +24,26 @@ const FILTERS: Readonly<Record<string, (view: JobView) => boolean>> = {
   Scheduled: ({ everyMs }) => everyMs > 0,
 };
 
+const UNFILTERED = { search: '', show: 'All' };
+
 // These outlast a visit to a job's page, so that the list is as it was left.
-const search = signal('');
-const filter = signal('All');
+const filter = signal(UNFILTERED);
 let visited: string | undefined;
 
 /** Clears the search and filter, so that a new job is not hidden. */
 export function showAllJobs(): void {
-  [search.value, filter.value] = ['', 'All'];
+  filter.value = UNFILTERED;
+}
+
+function narrow(change: Partial<typeof UNFILTERED>): void {
+  filter.value = { ...filter.value, ...change };
+}
+
+function filterOptions(jobs: readonly JobView[]): [name: string, label: string][] {
+  return Object.entries(FILTERS).map(([name, test]) => [
+    name,
+    `${name} (${jobs.filter(test).length.toLocaleString('en')})`,
+  ]);
 }
 
 function JobRow({ view }: JobProps): VNode {
@@ -38,10 +51,10 @@ function JobRow({ view }: JobProps): VNode {
   return (
     <li class="job-row">
       <Icon size={18} class="muted" />
-      <div class="job-text">
+      <div class="job-text stack">
         <div class="row">
           <a
-            class="clipped"
+            class="title-link clipped"
             href={hrefTo('jobs', view.id)}
             onClick={() => {
               visited = view.id;
@@ -66,9 +79,10 @@ function JobRow({ view }: JobProps): VNode {
 }
 
 export function JobList({ jobs }: { jobs: readonly JobView[] }): VNode {
-  const matches = allWordsMatcher(search.value);
+  const { search, show } = filter.value;
+  const matches = allWordsMatcher(search);
   const found = jobs
-    .filter((view) => FILTERS[filter.value]?.(view) && matches(view.name, describeRoute(view)))
+    .filter((view) => FILTERS[show]?.(view) && matches(view.name, describeRoute(view)))
     .sort((a, b) => Number(stateOf(b) === 'asking') - Number(stateOf(a) === 'asking'));
   const [shown, more] = useShowMore(found, Math.max(100, found.findIndex(({ id }) => id === visited) + 1));
   const rows = useRowNavigation('.job-row');
@@ -80,28 +94,13 @@ export function JobList({ jobs }: { jobs: readonly JobView[] }): VNode {
     <>
       {(jobs.length >= SEARCH_FROM || found.length < jobs.length) && (
         <div class="row job-filter">
-          <input
-            type="search"
-            aria-label="Search jobs"
+          <SearchInput
+            label="Search jobs"
             placeholder={`Search ${count(jobs.length, 'job')}`}
-            value={search.value}
-            onInput={(event) => {
-              search.value = event.currentTarget.value;
-            }}
+            value={search}
+            onChange={(search) => narrow({ search })}
           />
-          <select
-            aria-label="Show"
-            value={filter.value}
-            onChange={(event) => {
-              filter.value = event.currentTarget.value;
-            }}
-          >
-            {Object.entries(FILTERS).map(([name, takes]) => (
-              <option key={name} value={name}>
-                {name} ({jobs.filter(takes).length.toLocaleString('en')})
-              </option>
-            ))}
-          </select>
+          <Select aria-label="Show" value={show} options={filterOptions(jobs)} onChange={(show) => narrow({ show })} />
         </div>
       )}
       {found.length > 0 && (

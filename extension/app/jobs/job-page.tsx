@@ -9,10 +9,12 @@ import { codeOf } from '../../../shared/trouble.ts';
 import { changeJobs, deleteJob, runNow } from '../../jobs/actions.ts';
 import { JobButtons, JobStatus, StateBadge } from '../../jobs/job-status.tsx';
 import { askHost } from '../../messages/host.ts';
+import { Button } from '../../ui/button.tsx';
 import { CommandLine } from '../../ui/command-line.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Empty } from '../../ui/empty.tsx';
 import { IconButton } from '../../ui/icon-button.tsx';
+import { Notice } from '../../ui/notice.tsx';
 import { Time } from '../../ui/time.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
 import { Page } from '../page.tsx';
@@ -75,10 +77,13 @@ function Details(details: JobDetails): VNode {
   const actions = (
     <>
       {job.kind === 'sync' && (
-        <button type="button" disabled={Boolean(live)} onClick={() => setDialog('plan')}>
-          <ListChecks size={15} />
-          Preview
-        </button>
+        <Button
+          icon={ListChecks}
+          iconSize={15}
+          label="Preview"
+          disabled={Boolean(live)}
+          onClick={() => setDialog('plan')}
+        />
       )}
       <JobButtons view={view} />
       {!view.asSeen && <IconButton icon={Pencil} label="Edit" onClick={() => setDialog('edit')} />}
@@ -97,17 +102,10 @@ function Details(details: JobDetails): VNode {
           <span class="muted job-route">{describeRoute(view)}</span>
         </div>
         <JobStatus view={view} />
-        {!live &&
-          lastRun?.notes.map((note) => (
-            <p key={note} class="notice">
-              {note}
-            </p>
-          ))}
+        {!live && lastRun?.notes.map((note) => <Notice key={note} text={note} />)}
         {!live && items?.failed.first.some(({ code }) => isObstacleCode(code)) && (
           <div class="row">
-            <button type="button" onClick={() => runNow(view, 'accept')}>
-              This is the page now
-            </button>
+            <Button label="This is the page now" onClick={() => runNow(view, 'accept')} />
           </div>
         )}
         {!live && items && <Problems view={view} items={items} />}

@@ -6,9 +6,11 @@ import { count } from '../../../shared/text/format.ts';
 import { decodeLoosely } from '../../../shared/text/user-file.ts';
 import { changeJobs } from '../../jobs/actions.ts';
 import { jobService } from '../../messages/services.ts';
+import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Empty } from '../../ui/empty.tsx';
 import { chooseFile } from '../../ui/files.ts';
+import { Notice } from '../../ui/notice.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
 import { Page } from '../page.tsx';
 import { ItemGroups } from './item-groups.tsx';
@@ -47,28 +49,17 @@ export function JobsPage(): VNode {
   }
   const actions = (
     <>
-      <button type="button" class="quiet" onClick={importFile}>
-        <FileUp size={16} />
-        Import WEBUTIL.INI
-      </button>
+      <Button icon={FileUp} label="Import WEBUTIL.INI" class="quiet" onClick={importFile} />
       <div class="row">
-        <button type="button" onClick={() => setDialog('sync')}>
-          <Plus size={16} />
-          New sync
-        </button>
-        <button type="button" class="primary" onClick={() => setDialog('mirror')}>
-          <Plus size={16} />
-          New mirror
-        </button>
+        <Button icon={Plus} label="New sync" onClick={() => setDialog('sync')} />
+        <Button icon={Plus} label="New mirror" class="primary" onClick={() => setDialog('mirror')} />
       </div>
     </>
   );
   return (
     <Page title="Jobs" actions={actions}>
       {list?.unreadable.map((message) => (
-        <p key={message} class="notice bad">
-          {message}
-        </p>
+        <Notice key={message} tone="bad" text={message} />
       ))}
       {list?.jobs.length === 0 && (
         <Empty

@@ -7,8 +7,9 @@ import { askForLogin, changeJobs } from '../../jobs/actions.ts';
 import { LevelSelect } from '../../jobs/level-select.tsx';
 import { jobService } from '../../messages/services.ts';
 import { Dialog } from '../../ui/dialog.tsx';
-import { Checkbox, Field } from '../../ui/field.tsx';
-import { editedGlobs, FOLDER_HINT, type FormProps, LoginFields, ScheduleField, useForm } from './form-parts.tsx';
+import { Checkbox, Field, InputField, MoreOptions, Select } from '../../ui/field.tsx';
+import { useForm } from '../../ui/use-form.ts';
+import { editedGlobs, FOLDER_HINT, type FormProps, LoginFields, ScheduleField } from './form-parts.tsx';
 
 const SCOPES: Readonly<Record<CrawlScope, string>> = {
   section: 'The page’s section',
@@ -19,7 +20,7 @@ const SCOPES: Readonly<Record<CrawlScope, string>> = {
 
 export function MirrorForm({ editing, onClose }: FormProps<BrowserMirror>): VNode {
   const before = editing?.job;
-  const { values, set, bind } = useForm({
+  const { values, bind, bindCheckbox } = useForm({
     address: before?.urls.join('\n') ?? '',
     scope: before?.scope ?? 'section',
     level: before?.level,
@@ -70,67 +71,45 @@ export function MirrorForm({ editing, onClose }: FormProps<BrowserMirror>): VNod
       onClose={onClose}
     >
       {before?.urls[1] ? (
-        <Field label="Addresses, one a line">
-          <textarea required rows={5} wrap="off" {...bind('address')} />
-        </Field>
+        <InputField label="Addresses, one a line" required rows={5} wrap="off" {...bind('address')} />
       ) : (
-        <Field label="Address">
-          <input
-            required
-            inputMode="url"
-            spellcheck={false}
-            placeholder="https://example.org/docs/"
-            {...bind('address')}
-          />
-        </Field>
+        <InputField
+          label="Address"
+          required
+          inputMode="url"
+          spellcheck={false}
+          placeholder="https://example.org/docs/"
+          {...bind('address')}
+        />
       )}
       <div class="job-pair">
         <Field label="What to copy">
-          <select {...bind('scope')}>
-            {Object.entries(SCOPES).map(([scope, label]) => (
-              <option key={scope} value={scope}>
-                {label}
-              </option>
-            ))}
-          </select>
+          <Select options={SCOPES} {...bind('scope')} />
         </Field>
         <Field label="Levels">
-          <LevelSelect value={values.level} onChange={(level) => set({ level })} />
+          <LevelSelect aria-label="Levels" {...bind('level')} />
         </Field>
       </div>
-      <Checkbox
-        label="Use my login in this browser"
-        checked={values.useLogin}
-        onChange={(useLogin) => set({ useLogin })}
+      <Checkbox label="Use my login in this browser" {...bindCheckbox('useLogin')} />
+      <InputField
+        label="Folder"
+        hint={FOLDER_HINT}
+        spellcheck={false}
+        placeholder="Named after the site"
+        {...bind('folder')}
       />
-      <Field label="Folder" hint={FOLDER_HINT}>
-        <input spellcheck={false} placeholder="Named after the site" {...bind('folder')} />
-      </Field>
       <div class="job-pair">
-        <Field label="Name">
-          <input placeholder="Optional" {...bind('name')} />
-        </Field>
-        <ScheduleField value={values.everyMs} onChange={(everyMs) => set({ everyMs })} />
+        <InputField label="Name" placeholder="Optional" {...bind('name')} />
+        <ScheduleField {...bind('everyMs')} />
       </div>
-      <details>
-        <summary>More options</summary>
-        <div class="stack job-more">
-          <div class="job-pair">
-            <Field label="Leave out">
-              <input spellcheck={false} placeholder="*.zip, *.mp4" {...bind('exclude')} />
-            </Field>
-            <Field label="Most pages">
-              <input type="number" min={1} placeholder="No limit" {...bind('maxPages')} />
-            </Field>
-          </div>
-          <Checkbox
-            label="Ignore robots.txt: the site is mine, or its owner agrees"
-            checked={values.ignoreRobots}
-            onChange={(ignoreRobots) => set({ ignoreRobots })}
-          />
-          <LoginFields bind={bind} hasPassword={editing?.hasPassword} nobody="If the site asks in a pop-up" />
+      <MoreOptions title="More options">
+        <div class="job-pair">
+          <InputField label="Leave out" spellcheck={false} placeholder="*.zip, *.mp4" {...bind('exclude')} />
+          <InputField label="Most pages" type="number" min={1} placeholder="No limit" {...bind('maxPages')} />
         </div>
-      </details>
+        <Checkbox label="Ignore robots.txt: the site is mine, or its owner agrees" {...bindCheckbox('ignoreRobots')} />
+        <LoginFields bind={bind} hasPassword={editing?.hasPassword} nobody="If the site asks in a pop-up" />
+      </MoreOptions>
     </Dialog>
   );
 }

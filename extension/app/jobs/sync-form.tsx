@@ -4,11 +4,15 @@ import type { BrowserJobInput, BrowserSync } from '../../../shared/job/browser-j
 import { formatFtpUrl, parseFtpUrl } from '../../../shared/job/ftp-address.ts';
 import { describeOneWayRules, describeRules } from '../../../shared/job/sync-rules.ts';
 import { changeJobs } from '../../jobs/actions.ts';
+import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
-import { Checkbox, Field } from '../../ui/field.tsx';
+import { Checkbox, Field, InputField, MoreOptions, Select } from '../../ui/field.tsx';
+import { useForm } from '../../ui/use-form.ts';
 import { goTo } from '../route.ts';
-import { editedGlobs, FOLDER_HINT, type FormProps, LoginFields, ScheduleField, useForm } from './form-parts.tsx';
+import { editedGlobs, FOLDER_HINT, type FormProps, LoginFields, ScheduleField } from './form-parts.tsx';
 import { ConnectionTest, PlanPreview } from './sync-preview.tsx';
+
+const DIRECTIONS = { upload: 'Upload to the server', download: 'Download from the server', both: 'Both ways' };
 
 /** A connection test or preview. It is shown only while the form still holds the values in `tried`. */
 interface SyncCheck {
@@ -19,7 +23,7 @@ interface SyncCheck {
 
 export function SyncForm({ editing, onClose }: FormProps<BrowserSync>): VNode {
   const before = editing?.job;
-  const { values, set, bind } = useForm({
+  const { values, bind, bindCheckbox } = useForm({
     address: before ? formatFtpUrl({ ...before.server, user: undefined }, before.remote) : '',
     user: before?.server.user ?? '',
     password: '',
@@ -83,29 +87,34 @@ export function SyncForm({ editing, onClose }: FormProps<BrowserSync>): VNode {
   const startCheck = (kind: SyncCheck['kind']) => (event: { currentTarget: HTMLButtonElement }) =>
     event.currentTarget.form?.reportValidity() && setCheck({ kind, tried, at: Date.now() });
   function trust(pin: string): void {
-    set({ pin });
+    bind('pin').onChange(pin);
     setCheck({ kind: 'test', tried, at: Date.now() });
   }
   const shown = check?.tried === tried ? check : undefined;
 
   return (
     <Dialog title={editing ? 'Edit sync' : 'New sync'} submit={{ label: 'Save', run: save }} onClose={onClose}>
-      <Field label="Server and its folder">
-        <input required spellcheck={false} placeholder="ftp://example.org/public_html" {...bind('address')} />
-      </Field>
+      <InputField
+        label="Server and its folder"
+        required
+        spellcheck={false}
+        placeholder="ftp://example.org/public_html"
+        {...bind('address')}
+      />
       <LoginFields bind={bind} hasPassword={editing?.hasPassword} nobody="anonymous" />
-      <Field label="Folder on this computer" hint={FOLDER_HINT}>
-        <input required spellcheck={false} placeholder="website" {...bind('local')} />
-      </Field>
+      <InputField
+        label="Folder on this computer"
+        hint={FOLDER_HINT}
+        required
+        spellcheck={false}
+        placeholder="website"
+        {...bind('local')}
+      />
       <div class="job-pair">
         <Field label="Direction">
-          <select {...bind('direction')}>
-            <option value="upload">Upload to the server</option>
-            <option value="download">Download from the server</option>
-            <option value="both">Both ways</option>
-          </select>
+          <Select options={DIRECTIONS} {...bind('direction')} />
         </Field>
-        <ScheduleField value={values.everyMs} onChange={(everyMs) => set({ everyMs })} />
+        <ScheduleField {...bind('everyMs')} />
       </div>
       {values.direction !== 'both' && (
         <Checkbox
@@ -114,48 +123,36 @@ export function SyncForm({ editing, onClose }: FormProps<BrowserSync>): VNode {
               ? 'Delete on the server what I delete here'
               : 'Delete here what is deleted on the server'
           }
-          checked={values.delete}
-          onChange={(checked) => set({ delete: checked })}
+          {...bindCheckbox('delete')}
         />
       )}
       {inForce.length > 0 && <p class="notice">Rules: {inForce.join(' · ')}</p>}
       {suspended.length > 0 && <p class="notice warn">These rules hold one way only: {suspended.join(' · ')}</p>}
-      <details>
-        <summary>More options</summary>
-        <div class="stack job-more">
-          <div class="job-pair">
-            <Field label="Name">
-              <input placeholder="Optional" {...bind('name')} />
-            </Field>
-            <Field label="Charset of the server’s file names">
-              <input spellcheck={false} placeholder="utf-8" {...bind('charset')} />
-            </Field>
-          </div>
-          <div class="job-pair">
-            <Field label="Only these files">
-              <input spellcheck={false} placeholder="All" {...bind('include')} />
-            </Field>
-            <Field label="Leave out">
-              <input spellcheck={false} placeholder="*.psd, drafts/" {...bind('exclude')} />
-            </Field>
-          </div>
-          <Field label="Certificate to trust" hint="The SHA-256 fingerprint of a self-signed certificate.">
-            <input spellcheck={false} {...bind('pin')} />
-          </Field>
-          <Checkbox
-            label="Send the password and files unencrypted"
-            checked={values.plain}
-            onChange={(plain) => set({ plain })}
+      <MoreOptions title="More options">
+        <div class="job-pair">
+          <InputField label="Name" placeholder="Optional" {...bind('name')} />
+          <InputField
+            label="Charset of the server’s file names"
+            spellcheck={false}
+            placeholder="utf-8"
+            {...bind('charset')}
           />
         </div>
-      </details>
+        <div class="job-pair">
+          <InputField label="Only these files" spellcheck={false} placeholder="All" {...bind('include')} />
+          <InputField label="Leave out" spellcheck={false} placeholder="*.psd, drafts/" {...bind('exclude')} />
+        </div>
+        <InputField
+          label="Certificate to trust"
+          hint="The SHA-256 fingerprint of a self-signed certificate."
+          spellcheck={false}
+          {...bind('pin')}
+        />
+        <Checkbox label="Send the password and files unencrypted" {...bindCheckbox('plain')} />
+      </MoreOptions>
       <div class="row">
-        <button type="button" onClick={startCheck('test')}>
-          Test connection
-        </button>
-        <button type="button" onClick={startCheck('plan')}>
-          Preview
-        </button>
+        <Button label="Test connection" onClick={startCheck('test')} />
+        <Button label="Preview" onClick={startCheck('plan')} />
       </div>
       {shown?.kind === 'test' && <ConnectionTest key={shown.at} draft={draft} onTrust={trust} />}
       {shown?.kind === 'plan' && <PlanPreview key={shown.at} draft={draft} />}

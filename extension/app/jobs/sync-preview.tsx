@@ -4,6 +4,8 @@ import type { ParamsOf, ResultOf } from '../../../shared/protocol/method.ts';
 import { count, formatBytes } from '../../../shared/text/format.ts';
 import { messageOf } from '../../../shared/trouble.ts';
 import { askHost } from '../../messages/host.ts';
+import { Button } from '../../ui/button.tsx';
+import { Notice } from '../../ui/notice.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
 import { ItemGroups } from './item-groups.tsx';
 import { Problems } from './problems.tsx';
@@ -31,33 +33,22 @@ function useSyncCheck<Name extends CheckMethod>(
   return useLoaded([], () => ask().catch(messageOf));
 }
 
-function Notice({ tone = '', children }: { tone?: string; children: string }): VNode {
-  return (
-    <p class={`notice ${tone}`} role="status">
-      {children}
-    </p>
-  );
-}
-
 export function ConnectionTest({ draft, onTrust }: SyncCheckProps & { onTrust(pin: string): void }): VNode {
   const report = useSyncCheck('jobs.test-connection', draft);
-  if (!report) return <Notice>Connecting…</Notice>;
+  if (!report) return <Notice role="status" text="Connecting…" />;
   if (typeof report === 'object') {
     const { encrypted, folder, entries } = report;
     const holds = entries === undefined ? 'does not exist yet' : `holds ${count(entries, 'item')}`;
-    return (
-      <Notice tone="good">{`Connected, ${encrypted ? 'with' : 'without'} encryption. ${folder} ${holds}.`}</Notice>
-    );
+    const text = `Connected, ${encrypted ? 'with' : 'without'} encryption. ${folder} ${holds}.`;
+    return <Notice tone="good" role="status" text={text} />;
   }
   const pin = /\b([\da-f]{64})\b/.exec(report)?.[1];
   return (
     <>
-      <Notice tone="bad">{report}</Notice>
+      <Notice tone="bad" role="status" text={report} />
       {pin && (
         <div class="row">
-          <button type="button" onClick={() => onTrust(pin)}>
-            Trust this certificate
-          </button>
+          <Button label="Trust this certificate" onClick={() => onTrust(pin)} />
         </div>
       )}
     </>
@@ -66,20 +57,21 @@ export function ConnectionTest({ draft, onTrust }: SyncCheckProps & { onTrust(pi
 
 export function PlanPreview({ draft }: SyncCheckProps): VNode {
   const plan = useSyncCheck('jobs.plan', draft);
-  if (!plan) return <Notice>Comparing both sides…</Notice>;
-  if (typeof plan === 'string') return <Notice tone="bad">{plan}</Notice>;
+  if (!plan) return <Notice role="status" text="Comparing both sides…" />;
+  if (typeof plan === 'string') return <Notice tone="bad" role="status" text={plan} />;
   const { steps, total, counts, items } = plan;
   const { uploaded, downloaded, deleted, unchanged } = counts;
   const work = Object.entries({ upload: uploaded, download: downloaded, delete: deleted })
     .flatMap(([verb, amount]) => (amount > 0 ? `${count(amount, 'file')} to ${verb}` : []))
     .join(', ');
+  const summary = `${work || 'No files to copy'}${unchanged > 0 ? `, ${count(unchanged, 'file')} unchanged` : ''}.`;
   const rows = steps.map(({ action, path, bytes }) => {
     const [heading, tone] = ACTIONS[action];
     return { heading, tone, name: path, detail: bytes > 0 ? formatBytes(bytes) : undefined };
   });
   return (
     <>
-      <Notice>{`${work || 'No files to copy'}${unchanged > 0 ? `, ${count(unchanged, 'file')} unchanged` : ''}.`}</Notice>
+      <Notice role="status" text={summary} />
       <ItemGroups title="Steps" items={rows} total={total} />
       <Problems items={items} />
     </>

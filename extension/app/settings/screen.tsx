@@ -1,15 +1,16 @@
 import type { VNode } from 'preact';
 import { Page } from '../page.tsx';
-import type { SettingsSection } from './section.ts';
+import { BackupSection } from './backup/backup.tsx';
+import { MailSection } from './mail/mail.tsx';
+import { StalkerSection } from './stalker.tsx';
+import { WatchingSection } from './watching.tsx';
 
-const sections = Object.values(
-  import.meta.glob<SettingsSection>('./sections/*.tsx', { eager: true, import: 'section' }),
-).sort((a, b) => a.order - b.order);
+const SECTIONS = { Watching: WatchingSection, Mail: MailSection, Stalker: StalkerSection, Backup: BackupSection };
 
 export function Screen(): VNode {
   return (
     <Page title="Settings">
-      {sections.map(({ title, Content }) => (
+      {Object.entries(SECTIONS).map(([title, Content]) => (
         <section key={title} class="card stack" aria-label={title}>
           <h2>{title}</h2>
           <Content />

@@ -3,6 +3,7 @@ import './panes/panes.css';
 import { LayoutDashboard, Megaphone, Palette, Plus } from 'lucide-preact';
 import type { ComponentType, VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
+import { Button } from '../../ui/button.tsx';
 import { followDrag } from '../../ui/drag.ts';
 import { openMenu } from '../../ui/menu.tsx';
 import { hrefTo, type ScreenProps } from '../route.ts';
@@ -38,13 +39,11 @@ const PANES: Record<WindowFunction, ComponentType<PaneProps>> = {
 function BlankPane({ window }: PaneProps): VNode {
   return (
     <WindowFrame window={window}>
-      <div class="pane-hint">
+      <div class="pane-hint stack">
         <p>Right-click to give this window a function, or pick one.</p>
         <div class="row">
           {functionItems(window).map(({ label, run }) => (
-            <button key={label} type="button" onClick={run}>
-              {label}
-            </button>
+            <Button key={label} label={label} onClick={run} />
           ))}
         </div>
       </div>
@@ -116,26 +115,26 @@ export function Screen({ path: [start] }: ScreenProps): VNode {
       onPointerDown={draw}
       onContextMenu={(event) => onBackground(event) && showColorStrip(event)}
     >
-      <header>
+      <header class="row">
         <h1 class="visually-hidden">Stalker</h1>
         <Shout />
-        <button
-          type="button"
+        <Button
+          icon={Plus}
+          iconSize={15}
+          label="New window"
           class="quiet"
           aria-haspopup="menu"
           onClick={(event) => openMenu(event, 'New window', [newWindows])}
-        >
-          <Plus size={15} />
-          New window
-        </button>
-        <button type="button" class="quiet" aria-haspopup="menu" onClick={showColorStrip}>
-          <Palette size={15} />
-          Colour
-        </button>
-        <button type="button" class="quiet" onClick={resetWindows}>
-          <LayoutDashboard size={15} />
-          Reset layout
-        </button>
+        />
+        <Button
+          icon={Palette}
+          iconSize={15}
+          label="Colour"
+          class="quiet"
+          aria-haspopup="menu"
+          onClick={showColorStrip}
+        />
+        <Button icon={LayoutDashboard} iconSize={15} label="Reset layout" class="quiet" onClick={resetWindows} />
       </header>
       <div ref={area} class="workspace">
         {windows.map((window) => {

@@ -21,11 +21,7 @@ import { toast } from '../../ui/toast.tsx';
 export function saveItems(stash: Stash): MenuItem[] {
   const { name } = stash;
   return [
-    {
-      label: 'Save as .stx',
-      icon: Save,
-      run: () => saveFile(`${name}.stx`, writeStx(stash), 'application/octet-stream'),
-    },
+    { label: 'Save as .stx', icon: Save, run: () => saveFile(`${name}.stx`, writeStx(stash)) },
     { label: 'Save as HTML', icon: FileCode, run: () => saveFile(`${name}.html`, stashAsHtml(stash), 'text/html') },
     {
       label: 'Save as Markdown',

@@ -6,7 +6,7 @@ import { oneLine } from '../../../shared/text/one-line.ts';
 import { addToStash, changeMembers, putStash, renameStash } from '../../storage/stashes.ts';
 import type { StoredStash } from '../../storage/tables/stashes.ts';
 import { Dialog } from '../../ui/dialog.tsx';
-import { Field } from '../../ui/field.tsx';
+import { InputField } from '../../ui/field.tsx';
 import { toastAdded } from './actions.ts';
 
 interface Closable {
@@ -31,9 +31,7 @@ export function NameDialog({
       submit={{ label: stash ? 'Rename' : 'Create', run }}
       onClose={onClose}
     >
-      <Field label="Name">
-        <input required pattern=".*\S.*" value={name} onInput={(event) => setName(event.currentTarget.value)} />
-      </Field>
+      <InputField label="Name" required pattern=".*\S.*" value={name} onChange={setName} />
     </Dialog>
   );
 }
@@ -43,9 +41,14 @@ export function AddDialog({ id, onClose }: Closable & { id: string }): VNode {
   const run = async (): Promise<void> => toastAdded(await addToStash({ id }, readUrlLines(text, 'Addresses')));
   return (
     <Dialog title="Add links" submit={{ label: 'Add', run }} onClose={onClose}>
-      <Field label="Addresses" hint="One a line. A title may follow an address that starts with https://.">
-        <textarea required rows={6} value={text} onInput={(event) => setText(event.currentTarget.value)} />
-      </Field>
+      <InputField
+        label="Addresses"
+        hint="One a line. A title may follow an address that starts with https://."
+        required
+        rows={6}
+        value={text}
+        onChange={setText}
+      />
     </Dialog>
   );
 }
@@ -62,12 +65,8 @@ export function MemberDialog({ id, member, onClose }: Closable & { id: string; m
       onClose={onClose}
     >
       <p class="muted clipped">{member.url}</p>
-      <Field label="Title">
-        <input value={title} onInput={(event) => setTitle(event.currentTarget.value)} />
-      </Field>
-      <Field label="Note">
-        <textarea rows={4} value={note} onInput={(event) => setNote(event.currentTarget.value)} />
-      </Field>
+      <InputField label="Title" value={title} onChange={setTitle} />
+      <InputField label="Note" rows={4} value={note} onChange={setNote} />
     </Dialog>
   );
 }

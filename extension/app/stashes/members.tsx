@@ -101,7 +101,7 @@ function MemberText({ member, linked }: { member: StashMember; linked: readonly 
   return (
     <div class="grow">
       <p class="clipped">
-        <a href={member.url} target="_blank" rel="noreferrer">
+        <a class="title-link" href={member.url} target="_blank" rel="noreferrer">
           {displayName(member)}
         </a>
       </p>

@@ -6,7 +6,9 @@ import type { StashMember } from '../../../shared/stash/stash.ts';
 import { allWordsMatcher } from '../../../shared/text/search.ts';
 import { allStashes, lastUsed } from '../../storage/stashes.ts';
 import type { StoredStash } from '../../storage/tables/stashes.ts';
+import { Button } from '../../ui/button.tsx';
 import { Empty } from '../../ui/empty.tsx';
+import { SearchInput } from '../../ui/field.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
 import { useRowNavigation } from '../../ui/use-row-navigation.ts';
 import { Page } from '../page.tsx';
@@ -31,26 +33,15 @@ export function Screen({ path }: ScreenProps): VNode | null {
   const actions = (
     <>
       {current && (
-        <input
-          type="search"
-          aria-label="Search all stashes"
-          placeholder="Search all stashes"
-          value={query}
-          onInput={(event) => setQuery(event.currentTarget.value)}
-        />
+        <SearchInput label="Search all stashes" placeholder="Search all stashes" value={query} onChange={setQuery} />
       )}
-      <button
-        type="button"
+      <Button
+        icon={FolderOpen}
+        label="Open a file"
         title="An .stx file, a bookmark file or a list of addresses"
         onClick={async () => show(await openStashFile())}
-      >
-        <FolderOpen size={16} />
-        Open a file
-      </button>
-      <button type="button" class="primary" onClick={() => setNaming(true)}>
-        <Plus size={16} />
-        New stash
-      </button>
+      />
+      <Button icon={Plus} label="New stash" class="primary" onClick={() => setNaming(true)} />
     </>
   );
 

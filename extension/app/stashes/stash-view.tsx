@@ -1,11 +1,10 @@
 import { Download, Ellipsis, FileUp, PanelsTopLeft, Pencil, Plus, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { stashMethods } from '../../background/stash/feature.ts';
-import { remote } from '../../messages/call.ts';
-import { afterAccess } from '../../messages/site-access.ts';
+import { stashServiceWithTabs } from '../../messages/services.ts';
 import { addToStash } from '../../storage/stashes.ts';
 import type { StoredStash } from '../../storage/tables/stashes.ts';
+import { Button } from '../../ui/button.tsx';
 import { IconButton } from '../../ui/icon-button.tsx';
 import { type Menu, openMenu } from '../../ui/menu.tsx';
 import { chooseStashFile, removeStash, saveItems, toastAdded } from './actions.ts';
@@ -19,7 +18,7 @@ export function StashView({ stash }: { stash: StoredStash }): VNode {
   const close = (): void => setDialog(undefined);
 
   async function addTabs(): Promise<void> {
-    toastAdded(await remote<typeof stashMethods>('stash', afterAccess([], ['tabs'])).addOpenTabs({ id }));
+    toastAdded(await stashServiceWithTabs.addOpenTabs({ id }));
   }
   async function addFile(): Promise<void> {
     const file = await chooseStashFile();
@@ -44,14 +43,13 @@ export function StashView({ stash }: { stash: StoredStash }): VNode {
     <section class="stack" aria-label={name}>
       <div class="row">
         <h2 class="grow clipped">{name}</h2>
-        <button type="button" aria-haspopup="menu" onClick={(event) => openMenu(event, 'Add', adding)}>
-          <Plus size={16} />
-          Add
-        </button>
-        <button type="button" aria-haspopup="menu" onClick={(event) => openMenu(event, 'Export', [saveItems(stash)])}>
-          <Download size={16} />
-          Export
-        </button>
+        <Button icon={Plus} label="Add" aria-haspopup="menu" onClick={(event) => openMenu(event, 'Add', adding)} />
+        <Button
+          icon={Download}
+          label="Export"
+          aria-haspopup="menu"
+          onClick={(event) => openMenu(event, 'Export', [saveItems(stash)])}
+        />
         <IconButton icon={Ellipsis} label="More for this stash" onClick={(event) => openMenu(event, name, more())} />
       </div>
       {members.length > 0 ? (

@@ -13,8 +13,7 @@ interface ExportDialogProps {
 
 export function ExportDialog({ watches, onClose }: ExportDialogProps): VNode {
   const rendered = watches.filter((watch) => watch.rendered).length;
-  // As text/plain, browsers would add .txt to the name.
-  const save = (): void => saveFile('url.list', writeUrlList(watches), 'application/octet-stream');
+  const save = (): void => saveFile('url.list', writeUrlList(watches));
   return (
     <Dialog title="Export watches" submit={{ label: 'Save url.list', run: save }} onClose={onClose}>
       <p>

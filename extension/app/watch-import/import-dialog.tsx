@@ -10,9 +10,11 @@ import type { ImportedWatch } from '../../../shared/watch/import/convert.ts';
 import type { ImportPreview } from '../../../shared/watch/import/read-import.ts';
 import type { WatchWithSecrets } from '../../../shared/watch/watch.ts';
 import { watchAddress } from '../../storage/watch/watches.ts';
+import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
-import { Field } from '../../ui/field.tsx';
+import { InputField } from '../../ui/field.tsx';
 import { type ChosenFile, chooseFile } from '../../ui/files.ts';
+import { Notice } from '../../ui/notice.tsx';
 import { PreviewList } from './preview-list.tsx';
 
 interface ImportDialogProps {
@@ -56,6 +58,7 @@ export function ImportDialog({ existing, onImport, onClose }: ImportDialogProps)
       await load(file, new Map(ignoreFiles).set(name, readIgnoreWords(decodeUserFile(added.bytes, added.name))));
   }
 
+  const loadPasted = (): unknown => load({ name: 'Pasted text', bytes: new TextEncoder().encode(pasted) });
   const entries = loaded?.preview.watches.filter((entry) => chosen.has(entry)) ?? [];
   const submit = {
     label: `Import ${count(entries.length, 'watch', 'watches')}`,
@@ -69,43 +72,32 @@ export function ImportDialog({ existing, onImport, onClose }: ImportDialogProps)
             ? `${loaded.file.name}: ${loaded.preview.format} with ${count(loaded.preview.watches.length, 'watch', 'watches')}`
             : 'From a url.list, bookmarks, urlwatch, changedetection.io, Distill or Update Scanner. You see a preview first.'}
         </p>
-        <button type="button" class={loaded ? '' : 'primary'} onClick={async () => load(await chooseFile())}>
-          <FileUp size={16} />
-          {loaded ? 'Choose another file' : 'Choose a file'}
-        </button>
+        <Button
+          icon={FileUp}
+          label={loaded ? 'Choose another file' : 'Choose a file'}
+          class={loaded ? '' : 'primary'}
+          onClick={async () => load(await chooseFile())}
+        />
       </div>
       {!loaded && (
         <>
-          <Field label="Or paste addresses, one a line">
-            <textarea
-              rows={5}
-              spellcheck={false}
-              value={pasted}
-              onInput={(event) => setPasted(event.currentTarget.value)}
-            />
-          </Field>
+          <InputField
+            label="Or paste addresses, one a line"
+            rows={5}
+            spellcheck={false}
+            value={pasted}
+            onChange={setPasted}
+          />
           <div class="row end">
-            <button
-              type="button"
-              disabled={pasted.trim() === ''}
-              onClick={() => load({ name: 'Pasted text', bytes: new TextEncoder().encode(pasted) })}
-            >
-              Preview
-            </button>
+            <Button label="Preview" disabled={pasted.trim() === ''} onClick={loadPasted} />
           </div>
         </>
       )}
-      {problem && (
-        <p class="notice bad" role="alert">
-          {problem}
-        </p>
-      )}
+      <Notice tone="bad" role="alert" text={problem} />
       {loaded?.preview.missingFiles.map((name) => (
         <div key={name} class="notice warn row">
           <span class="grow">The list takes ignore words from {name}.</span>
-          <button type="button" onClick={() => addIgnoreFile(loaded, name)}>
-            Add that file
-          </button>
+          <Button label="Add that file" onClick={() => addIgnoreFile(loaded, name)} />
         </div>
       ))}
       {loaded && <PreviewList preview={loaded.preview} isWatched={isWatched} chosen={chosen} onChoose={setChosen} />}

@@ -4,6 +4,7 @@ import type { ImportPreview } from '../../../shared/watch/import/read-import.ts'
 import { Checkbox } from '../../ui/field.tsx';
 import { describeInterval } from '../../ui/interval-select.tsx';
 import { KeyHint } from '../../ui/key-hint.tsx';
+import { Notice } from '../../ui/notice.tsx';
 import { useRowNavigation } from '../../ui/use-row-navigation.ts';
 import { useShowMore } from '../../ui/use-show-more.tsx';
 
@@ -25,9 +26,7 @@ export function PreviewList({ preview, isWatched, chosen, onChoose }: PreviewLis
   return (
     <>
       {warnings.map((warning) => (
-        <p key={warning} class="notice warn">
-          {warning}
-        </p>
+        <Notice key={warning} tone="warn" text={warning} />
       ))}
       <div class="row">
         <span class="grow import-all">

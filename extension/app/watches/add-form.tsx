@@ -2,6 +2,8 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { parseWebUrl } from '../../../shared/net/address.ts';
 import { watchServiceFor } from '../../messages/watch.ts';
+import { Button } from '../../ui/button.tsx';
+import { Input } from '../../ui/field.tsx';
 import { goTo } from '../route.ts';
 
 /** Watches the address that is typed, and then shows the watch. */
@@ -20,7 +22,7 @@ export function AddForm(): VNode {
   }
   return (
     <form class="row" onSubmit={add}>
-      <input
+      <Input
         class="grow"
         aria-label="Address to watch"
         placeholder="Address of a page, such as example.org/news"
@@ -28,11 +30,9 @@ export function AddForm(): VNode {
         spellcheck={false}
         required
         value={typed}
-        onInput={(event) => setTyped(event.currentTarget.value)}
+        onChange={setTyped}
       />
-      <button type="submit" class="primary" disabled={busy}>
-        {busy ? 'Reading the page…' : 'Watch'}
-      </button>
+      <Button label={busy ? 'Reading the page…' : 'Watch'} type="submit" class="primary" disabled={busy} />
     </form>
   );
 }

@@ -4,8 +4,9 @@ import { count } from '../../../shared/text/format.ts';
 import { askSiteAccess } from '../../messages/site-access.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
 import { changeWatches } from '../../storage/watch/watches.ts';
+import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
-import { Field } from '../../ui/field.tsx';
+import { Field, InputField } from '../../ui/field.tsx';
 import { IntervalSelect } from '../../ui/interval-select.tsx';
 import { deleteWithUndo } from '../../ui/watch/actions.ts';
 import { checkAll } from './bulk-checks.tsx';
@@ -22,12 +23,8 @@ function BulkEditDialog({ ids, onClose }: { ids: readonly string[]; onClose(): v
     }));
   return (
     <Dialog title={`Edit ${count(ids.length, 'watch', 'watches')}`} submit={{ label: 'Save', run }} onClose={onClose}>
-      <Field label="Add tags" hint="Separate them with commas.">
-        <input value={added} onInput={(event) => setAdded(event.currentTarget.value)} />
-      </Field>
-      <Field label="Remove tags">
-        <input value={removed} onInput={(event) => setRemoved(event.currentTarget.value)} />
-      </Field>
+      <InputField label="Add tags" hint="Separate them with commas." value={added} onChange={setAdded} />
+      <InputField label="Remove tags" value={removed} onChange={setRemoved} />
       <Field label="How often">
         <IntervalSelect value={intervalMs} never="As before" onChange={setIntervalMs} />
       </Field>
@@ -52,9 +49,7 @@ export function BulkBar({ rows }: { rows: readonly WatchRow[] }): VNode {
     <section class="card row bulk-bar" aria-label="Selected watches">
       <strong class="grow">{rows.length.toLocaleString('en')} selected</strong>
       {actions.map(([label, act]) => (
-        <button key={label} type="button" class={label === 'Delete' ? 'danger' : undefined} onClick={act}>
-          {label}
-        </button>
+        <Button key={label} label={label} class={label === 'Delete' ? 'danger' : undefined} onClick={act} />
       ))}
       {editing && <BulkEditDialog ids={ids} onClose={() => setEditing(false)} />}
     </section>

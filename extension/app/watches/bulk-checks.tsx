@@ -4,6 +4,7 @@ import type { VNode } from 'preact';
 import { count } from '../../../shared/text/format.ts';
 import { watchService } from '../../messages/watch.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
+import { Button } from '../../ui/button.tsx';
 import { toast } from '../../ui/toast.tsx';
 
 /** Outside any component, since the checks outlast the selection and the screen. */
@@ -46,9 +47,7 @@ export function BulkProgress(): VNode | null {
         Checked {run.done} of {run.total}
       </strong>
       <progress aria-label="Checks" value={run.done} max={run.total} />
-      <button type="button" onClick={run.stop}>
-        Stop
-      </button>
+      <Button label="Stop" onClick={run.stop} />
     </section>
   );
 }

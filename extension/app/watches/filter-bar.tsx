@@ -2,6 +2,7 @@ import { signal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { allWordsMatcher } from '../../../shared/text/search.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
+import { SearchInput, Select } from '../../ui/field.tsx';
 
 const VIEWS = {
   All: (): boolean => true,
@@ -32,9 +33,9 @@ function narrow(change: Partial<WatchFilter>): void {
 }
 
 export function FilterBar({ rows, complete }: { rows: readonly WatchRow[]; complete: boolean }): VNode {
-  const tags = [...new Set([filter.value.tag, ...rows.flatMap(({ watch }) => watch.tags ?? [])])]
-    .filter(Boolean)
-    .sort();
+  const { search, tag } = filter.value;
+  const tags = [...new Set([tag, ...rows.flatMap(({ watch }) => watch.tags ?? [])])].filter(Boolean).sort();
+  const tagOptions = ['', ...tags].map((tag) => [tag, tag || 'Any tag'] as const);
   return (
     <div class="row filter-bar">
       {(Object.keys(VIEWS) as WatchFilter['view'][]).map((view) => (
@@ -50,24 +51,9 @@ export function FilterBar({ rows, complete }: { rows: readonly WatchRow[]; compl
       ))}
       <span class="grow" />
       {tags.length > 0 && (
-        <select
-          aria-label="Tag"
-          value={filter.value.tag}
-          onChange={(event) => narrow({ tag: event.currentTarget.value })}
-        >
-          <option value="">Any tag</option>
-          {tags.map((tag) => (
-            <option key={tag}>{tag}</option>
-          ))}
-        </select>
+        <Select aria-label="Tag" value={tag} options={tagOptions} onChange={(tag) => narrow({ tag })} />
       )}
-      <input
-        type="search"
-        aria-label="Search watches"
-        placeholder="Search"
-        value={filter.value.search}
-        onInput={(event) => narrow({ search: event.currentTarget.value })}
-      />
+      <SearchInput label="Search watches" value={search} onChange={(search) => narrow({ search })} />
     </div>
   );
 }

@@ -6,6 +6,7 @@ import type { WatchWithSecrets } from '../../../shared/watch/watch.ts';
 import { askSiteAccess } from '../../messages/site-access.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
 import { addWatches } from '../../storage/watch/watches.ts';
+import { Button } from '../../ui/button.tsx';
 import { TabsDialog } from './tabs-dialog.tsx';
 
 /** If permission is refused, the watches are still added, each with a button that asks again. */
@@ -36,18 +37,9 @@ export function ListActions({ rows, disabled }: { rows: readonly WatchRow[]; dis
 
   return (
     <>
-      <button type="button" disabled={disabled} onClick={showTabs}>
-        <Layers size={16} />
-        Watch all tabs
-      </button>
-      <button type="button" disabled={disabled} onClick={showImport}>
-        <Upload size={16} />
-        Import
-      </button>
-      <button type="button" disabled={disabled || rows.length === 0} onClick={showExport}>
-        <Download size={16} />
-        Export
-      </button>
+      <Button icon={Layers} label="Watch all tabs" disabled={disabled} onClick={showTabs} />
+      <Button icon={Upload} label="Import" disabled={disabled} onClick={showImport} />
+      <Button icon={Download} label="Export" disabled={disabled || rows.length === 0} onClick={showExport} />
       {dialog}
     </>
   );

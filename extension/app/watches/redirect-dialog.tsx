@@ -7,6 +7,7 @@ import { pause } from '../../../shared/pause.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { watchServiceFor } from '../../messages/watch.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
+import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 
 /**
@@ -45,9 +46,11 @@ export function RedirectDialog({ row, onClose }: { row: WatchRow; onClose(): voi
             and looks at the tab’s address.
           </p>
           <div class="row end">
-            <button type="button" class="primary" onClick={() => findRedirectTarget(row.watch.url).then(setTarget)}>
-              Find out where
-            </button>
+            <Button
+              label="Find out where"
+              class="primary"
+              onClick={() => findRedirectTarget(row.watch.url).then(setTarget)}
+            />
           </div>
         </>
       )}

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
-import type { OutboxMessage } from '../../../shared/delivery/message.ts';
-import { recipientKey } from '../../../shared/delivery/message.ts';
+import { type OutboxMessage, recipientKey } from '../../../shared/delivery/message.ts';
 import { groupBy } from '../../../shared/group-by.ts';
+import { Button } from '../../ui/button.tsx';
 import { discardWithUndo } from '../../ui/watch/actions.ts';
 import { goTo } from '../route.ts';
 
@@ -16,12 +16,8 @@ export function WaitingAlerts({ watchId, messages }: { watchId: string; messages
             {waiting.length === 1 ? 'An alert is' : `${waiting.length} alerts are`} waiting to be sent.{' '}
             {waiting[0].error}
           </p>
-          <button type="button" onClick={() => goTo('watches', watchId, 'recipients')}>
-            Change the address
-          </button>
-          <button type="button" onClick={() => discardWithUndo(waiting.map(({ id }) => id))}>
-            Discard
-          </button>
+          <Button label="Change the address" onClick={() => goTo('watches', watchId, 'recipients')} />
+          <Button label="Discard" onClick={() => discardWithUndo(waiting.map(({ id }) => id))} />
         </div>
       ))}
     </>

@@ -36,7 +36,7 @@ export function Screen(): VNode {
           Coming from another monitor? <a href={hrefTo('watches')}>Import your watches</a>.
         </p>
       </div>
-      <ul>
+      <ul class="bare-list">
         {POINTS.map(([Icon, title, text]) => (
           <li key={title}>
             <Icon size={20} />

@@ -1,7 +1,8 @@
 import browser from 'webextension-polyfill';
 import { Trouble } from '../../../shared/trouble.ts';
-import type { CallResult, ServiceCall, ServiceMethods } from '../../messages/call.ts';
-import { toCallResult } from '../../messages/call-result.ts';
+import type { ServiceCall, ServiceMethods } from '../../messages/call.ts';
+import { type CallResult, toCallResult } from '../../messages/call-result.ts';
+import { listenAsBackground } from '../../storage/announce.ts';
 
 type Sender = browser.Runtime.MessageSender;
 
@@ -25,3 +26,5 @@ browser.runtime.onMessage.addListener((message: unknown, sender: Sender): Promis
   if (sender.id !== browser.runtime.id || !(message as Partial<ServiceCall> | null)?.service) return undefined;
   return toCallResult(() => dispatch(message as ServiceCall, sender));
 });
+
+serve('announce', listenAsBackground());

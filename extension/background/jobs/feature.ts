@@ -6,6 +6,7 @@ import type { JobView } from '../../../shared/job/saved-job.ts';
 import { isWebUrl, withoutFragment } from '../../../shared/net/address.ts';
 import { count, shorten } from '../../../shared/text/format.ts';
 import { Trouble } from '../../../shared/trouble.ts';
+import { evaluateInTab } from '../../messages/evaluate-in-tab.ts';
 import { announce } from '../../storage/announce.ts';
 import { addScheduledTask } from '../core/alarm.ts';
 import { serve } from '../core/serve.ts';
@@ -38,11 +39,9 @@ async function mirror(job: BrowserMirror, title: string, rendered?: string): Pro
 }
 
 async function pageAsSeen(tabId: number): Promise<string> {
-  const target = { tabId };
-  await browser.scripting.executeScript({ target, files: ['/content/as-seen.js'] });
-  const func = (): unknown => Reflect.get(globalThis, 'sitewakeAsSeen')();
-  const [frame] = await browser.scripting.executeScript({ target, func });
-  if (typeof frame?.result === 'string') return frame.result;
+  await browser.scripting.executeScript({ target: { tabId }, files: ['/content/as-seen.js'] });
+  const html = await evaluateInTab(tabId, (): unknown => Reflect.get(globalThis, 'sitewakeAsSeen')());
+  if (typeof html === 'string') return html;
   throw new Trouble(
     'unreadable-tab',
     'This tab holds no page that Sitewake can read. Choose another way to mirror it.',

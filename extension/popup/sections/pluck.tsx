@@ -1,14 +1,15 @@
-import { Newspaper, Pencil } from 'lucide-preact';
+import { Pencil } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { withoutFragment } from '../../../shared/net/address.ts';
 import { openApp } from '../../messages/open-app.ts';
-import { pluckServiceFor } from '../../messages/pluck.ts';
+import { pluckServiceFor } from '../../messages/services.ts';
 import { listPluckRows, PLUCKS } from '../../storage/pluck/plucks.ts';
+import { Button } from '../../ui/button.tsx';
 import { IconButton } from '../../ui/icon-button.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
-import type { PageProps, PopupSection } from '../section.ts';
+import type { PageProps } from '../current-page.ts';
 
-function Content({ page }: PageProps): VNode {
+export function PluckTab({ page }: PageProps): VNode {
   const rows = useLoaded([PLUCKS], listPluckRows) ?? [];
   const here = rows.filter(({ target }) => withoutFragment(target.url) === withoutFragment(page.url));
   return (
@@ -24,17 +25,13 @@ function Content({ page }: PageProps): VNode {
         </div>
       ))}
       <div class="row">
-        <button type="button" class="primary grow" onClick={() => pluckServiceFor([page.url]).openBuilder(page)}>
-          Pluck from this page
-        </button>
-        {rows.length > 0 && (
-          <button type="button" onClick={() => openApp('daily')}>
-            Open Daily
-          </button>
-        )}
+        <Button
+          label="Pluck from this page"
+          class="primary grow"
+          onClick={() => pluckServiceFor([page.url]).openBuilder(page)}
+        />
+        {rows.length > 0 && <Button label="Open Daily" onClick={() => openApp('daily')} />}
       </div>
     </>
   );
 }
-
-export const section: PopupSection = { place: 'verb', order: 20, title: 'Pluck', icon: Newspaper, Content };

@@ -3,9 +3,9 @@ import type { VNode } from 'preact';
 import { shorten } from '../../../shared/text/format.ts';
 import { evaluateInTab } from '../../messages/evaluate-in-tab.ts';
 import { useLoaded } from '../../ui/use-loaded.ts';
-import type { PageProps, PopupSection } from '../section.ts';
+import type { PageProps } from '../current-page.ts';
 
-function Content({ page }: PageProps): VNode | null {
+export function Shout({ page }: PageProps): VNode | null {
   const shout = useLoaded([], () =>
     evaluateInTab(page.tabId, () => document.querySelector('iod4[shout]')?.getAttribute('shout')),
   )?.trim();
@@ -17,5 +17,3 @@ function Content({ page }: PageProps): VNode | null {
     </p>
   );
 }
-
-export const section: PopupSection = { place: 'under-title', order: 5, Content };

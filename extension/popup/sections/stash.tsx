@@ -1,20 +1,19 @@
-import { Bookmark, Check } from 'lucide-preact';
+import { Check } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { linkAddress } from '../../../shared/stash/saved-link.ts';
 import { count } from '../../../shared/text/format.ts';
-import type { stashMethods } from '../../background/stash/feature.ts';
-import { remote } from '../../messages/call.ts';
 import { linksInTab } from '../../messages/evaluate-in-tab.ts';
 import { openApp } from '../../messages/open-app.ts';
-import { afterAccess } from '../../messages/site-access.ts';
+import { stashServiceWithTabs } from '../../messages/services.ts';
 import { addToStash, allStashes, FIRST_STASH_NAME, lastUsed, removeFromStash } from '../../storage/stashes.ts';
-import { Field } from '../../ui/field.tsx';
+import { Button } from '../../ui/button.tsx';
+import { Field, Input, InputField, Select } from '../../ui/field.tsx';
 import { toast } from '../../ui/toast.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
-import type { PageProps, PopupSection } from '../section.ts';
+import type { PageProps } from '../current-page.ts';
 
-function Content({ page }: PageProps): VNode | null {
+export function StashTab({ page }: PageProps): VNode | null {
   const stashes = useLoaded(['stashes'], allStashes);
   /** An id, or empty for a new stash. */
   const [choice, choose] = useState<string>();
@@ -23,6 +22,7 @@ function Content({ page }: PageProps): VNode | null {
   if (!stashes) return null;
   const stash = choice === undefined ? lastUsed(stashes) : stashes.find(({ id }) => id === choice);
   const target = stash ? { id: stash.id } : { name };
+  const options = stashes.map(({ id, name }) => [id, name] as const);
   const member = stash?.members.find(({ url }) => url === linkAddress(page.url));
 
   async function stashPage(event: Event): Promise<void> {
@@ -32,7 +32,7 @@ function Content({ page }: PageProps): VNode | null {
   }
 
   async function stashTabs(): Promise<void> {
-    const added = await remote<typeof stashMethods>('stash', afterAccess([], ['tabs'])).addOpenTabs(target);
+    const added = await stashServiceWithTabs.addOpenTabs(target);
     choose(added.stash.id);
     toast(`Added ${count(added.urls.length, 'tab')}.`, () => removeFromStash(added.stash.id, added.urls));
   }
@@ -41,20 +41,11 @@ function Content({ page }: PageProps): VNode | null {
     <form class="stack" onSubmit={stashPage}>
       {stashes.length > 0 && (
         <Field label="Stash">
-          <select value={stash?.id ?? ''} onChange={(event) => choose(event.currentTarget.value)}>
-            {stashes.map(({ id, name }) => (
-              <option key={id} value={id}>
-                {name}
-              </option>
-            ))}
-            <option value="">New stash…</option>
-          </select>
+          <Select value={stash?.id ?? ''} options={[...options, ['', 'New stash…']]} onChange={choose} />
         </Field>
       )}
       {!stash && (
-        <Field label="Name of the new stash">
-          <input value={name} placeholder={FIRST_STASH_NAME} onInput={(event) => setName(event.currentTarget.value)} />
-        </Field>
+        <InputField label="Name of the new stash" value={name} placeholder={FIRST_STASH_NAME} onChange={setName} />
       )}
       {stash && member ? (
         <p class="notice good row" role="status">
@@ -62,29 +53,16 @@ function Content({ page }: PageProps): VNode | null {
           <span class="grow clipped">This page is in {stash.name}.</span>
         </p>
       ) : (
-        <input
-          aria-label="Note"
-          placeholder="Note (optional)"
-          value={note}
-          onInput={(event) => setNote(event.currentTarget.value)}
-        />
+        <Input aria-label="Note" placeholder="Note (optional)" value={note} onChange={setNote} />
       )}
       <div class="row">
         {stash && member ? (
-          <button key="open" type="button" class="grow" onClick={() => openApp(`stashes/${stash.id}`)}>
-            Open the stash
-          </button>
+          <Button key="open" label="Open the stash" class="grow" onClick={() => openApp(`stashes/${stash.id}`)} />
         ) : (
-          <button key="add" type="submit" class="primary grow">
-            Stash this page
-          </button>
+          <Button key="add" label="Stash this page" type="submit" class="primary grow" />
         )}
-        <button type="button" onClick={stashTabs}>
-          All open tabs
-        </button>
+        <Button label="All open tabs" onClick={stashTabs} />
       </div>
     </form>
   );
 }
-
-export const section: PopupSection = { place: 'verb', order: 50, title: 'Stash', icon: Bookmark, Content };

@@ -4,12 +4,11 @@ import { appUrl } from '../../messages/open-app.ts';
 import { countUnread, latestChanges, WATCHES } from '../../storage/watch/histories.ts';
 import { useLoaded } from '../../ui/use-loaded.ts';
 import { ChangeLink } from '../../ui/watch/change-link.tsx';
-import type { PopupSection } from '../section.ts';
 
-/** The popup has 600 pixels for these and the tallest verb. */
+/** The popup has 600 pixels for these and the tallest tab. */
 const SHOWN = 2;
 
-function Content(): VNode | null {
+export function UnreadChanges(): VNode | null {
   const [latest, unread = 0] =
     useLoaded([WATCHES], () => Promise.all([latestChanges('unreadAt', SHOWN), countUnread()])) ?? [];
   if (!latest || unread === 0) return null;
@@ -27,5 +26,3 @@ function Content(): VNode | null {
     </section>
   );
 }
-
-export const section: PopupSection = { place: 'bottom', order: 10, Content };

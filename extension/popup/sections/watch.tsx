@@ -1,4 +1,4 @@
-import { Eye, Pencil, SquareDashedMousePointer, Trash2 } from 'lucide-preact';
+import { Pencil, SquareDashedMousePointer, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { DEFAULT_INTERVAL_MS } from '../../../shared/watch/state.ts';
@@ -7,6 +7,7 @@ import { watchServiceFor } from '../../messages/watch.ts';
 import type { HistoryRow, WatchRow } from '../../storage/tables/watches.ts';
 import { getHistory, WATCHES } from '../../storage/watch/histories.ts';
 import { changeWatches, findWatch } from '../../storage/watch/watches.ts';
+import { Button } from '../../ui/button.tsx';
 import { IconButton } from '../../ui/icon-button.tsx';
 import { IntervalSelect } from '../../ui/interval-select.tsx';
 import { Time } from '../../ui/time.tsx';
@@ -17,29 +18,14 @@ import { FailureNotice } from '../../ui/watch/failure-notice.tsx';
 import { PauseButton } from '../../ui/watch/pause-button.tsx';
 import { StatusBadge } from '../../ui/watch/status-badge.tsx';
 import { VolatileBlocksNotice } from '../../ui/watch/volatile-blocks-notice.tsx';
-import type { PageProps, PopupSection } from '../section.ts';
-
-function HowOften(props: { value: number; onChange(ms: number): unknown }): VNode {
-  return (
-    // biome-ignore lint/a11y/noLabelWithoutControl: IntervalSelect is the control
-    <label class="grow field">
-      <span class="visually-hidden">How often</span>
-      <IntervalSelect {...props} />
-    </label>
-  );
-}
+import type { PageProps } from '../current-page.ts';
 
 function PickButton({ page, intervalMs }: PageProps & { intervalMs?: number }): VNode {
   async function pick(): Promise<void> {
     await watchServiceFor([page.url]).pickInTab({ page, choices: { intervalMs } });
     window.close();
   }
-  return (
-    <button type="button" onClick={pick}>
-      <SquareDashedMousePointer size={16} />
-      Choose parts
-    </button>
-  );
+  return <Button icon={SquareDashedMousePointer} label="Choose parts" onClick={pick} />;
 }
 
 function NotWatched({ page }: PageProps): VNode {
@@ -48,12 +34,10 @@ function NotWatched({ page }: PageProps): VNode {
   return (
     <>
       <div class="row">
-        <HowOften value={intervalMs} onChange={setIntervalMs} />
+        <IntervalSelect class="grow" aria-label="How often" value={intervalMs} onChange={setIntervalMs} />
         <PickButton page={page} intervalMs={intervalMs} />
       </div>
-      <button type="button" class="primary" onClick={watch}>
-        Watch this page
-      </button>
+      <Button label="Watch this page" class="primary" onClick={watch} />
     </>
   );
 }
@@ -82,7 +66,9 @@ function Watched({ page, row, history }: PageProps & { row: WatchRow; history?: 
         <VolatileBlocksNotice id={id} parts={history.restless} />
       ) : (
         <div class="row">
-          <HowOften
+          <IntervalSelect
+            class="grow"
+            aria-label="How often"
             value={watch.intervalMs ?? DEFAULT_INTERVAL_MS}
             onChange={(intervalMs) => changeWatches([id], () => ({ intervalMs }))}
           />
@@ -93,7 +79,7 @@ function Watched({ page, row, history }: PageProps & { row: WatchRow; history?: 
   );
 }
 
-function Content({ page }: PageProps): VNode | null {
+export function WatchTab({ page }: PageProps): VNode | null {
   const found = useLoaded([WATCHES], async () => {
     const row = await findWatch(page.url);
     return { row, history: row && (await getHistory(row.id)) };
@@ -106,5 +92,3 @@ function Content({ page }: PageProps): VNode | null {
     </>
   );
 }
-
-export const section: PopupSection = { place: 'verb', order: 10, title: 'Watch', icon: Eye, Content };

@@ -7,6 +7,7 @@ import { askSiteAccess } from '../../messages/site-access.ts';
 import { watchService, watchServiceFor } from '../../messages/watch.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
 import { changeWatches, getSecrets, watchAddress } from '../../storage/watch/watches.ts';
+import { Button } from '../button.tsx';
 
 type Fix = readonly [label: string, run: () => unknown];
 
@@ -48,18 +49,12 @@ export function FailureNotice({ row }: { row: WatchRow }): VNode | null {
   const { failure } = row.state;
   if (!failure) return null;
   return (
-    <div class="notice bad watch-notice">
+    <div class="row notice bad watch-notice">
       <p>{failure.message}</p>
       {fixesFor(row, failure).map(([label, run]) => (
-        <button key={label} type="button" onClick={run}>
-          {label}
-        </button>
+        <Button key={label} label={label} onClick={run} />
       ))}
-      {failure.isJudged && (
-        <button type="button" onClick={() => watchService.accept(row.id)}>
-          This is the page now
-        </button>
-      )}
+      {failure.isJudged && <Button label="This is the page now" onClick={() => watchService.accept(row.id)} />}
     </div>
   );
 }

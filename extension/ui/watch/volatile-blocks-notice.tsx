@@ -3,6 +3,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { VolatileBlock } from '../../../shared/watch/history.ts';
 import { changeHistories } from '../../storage/watch/histories.ts';
+import { Button } from '../button.tsx';
 import { Checkbox } from '../field.tsx';
 import { ignoreWithUndo } from './actions.ts';
 
@@ -12,7 +13,7 @@ export function VolatileBlocksNotice({ id, parts }: { id: string; parts: readonl
   const chosen = parts.filter((_, index) => !kept.includes(index)).flatMap(({ ignore }) => ignore);
   const dismiss = (): Promise<unknown> => changeHistories([id], () => ({ restless: undefined }));
   return (
-    <div class="notice watch-notice">
+    <div class="row notice watch-notice">
       <fieldset>
         <legend>These parts changed within seconds, as clocks and counters do</legend>
         {parts.map(({ before, after }, index) => (
@@ -24,12 +25,12 @@ export function VolatileBlocksNotice({ id, parts }: { id: string; parts: readonl
           />
         ))}
       </fieldset>
-      <button type="button" disabled={chosen.length === 0} onClick={() => ignoreWithUndo(id, chosen).then(dismiss)}>
-        Ignore them
-      </button>
-      <button type="button" class="quiet" onClick={dismiss}>
-        Keep watching them
-      </button>
+      <Button
+        label="Ignore them"
+        disabled={chosen.length === 0}
+        onClick={() => ignoreWithUndo(id, chosen).then(dismiss)}
+      />
+      <Button label="Keep watching them" class="quiet" onClick={dismiss} />
     </div>
   );
 }

@@ -6,12 +6,10 @@ import type { PluckTarget } from '../target.ts';
 import { baseOf } from '../values.ts';
 import { captureByRegex, itemsOf } from './captures.ts';
 
-/** Passed in, because the command loads the HTML parser on demand and a service worker cannot. */
-type TreeReaders = () => Promise<typeof import('./tree-readers.ts')>;
-
 export interface ExtractTools {
   readonly match: RegexMatcher;
-  readonly treeReaders: TreeReaders;
+  /** Passed in, because the command loads the HTML parser on demand and a service worker cannot. */
+  treeReaders(): Promise<typeof import('./tree-readers.ts')>;
 }
 
 export async function extract(

@@ -72,10 +72,10 @@ const writeFeed: ExportWriter = (all, now) => {
 
 /** By file suffix. */
 export const EXPORTS = {
-  html: { label: 'Web page', type: 'text/html', write: writeDailyHtml },
-  atom: { label: 'Atom feed', type: 'application/atom+xml', write: writeFeed },
-  json: { label: 'JSON', type: 'application/json', write: writeJson },
-  csv: { label: 'CSV', type: 'text/csv', write: writeTable },
-} as const satisfies Record<string, { label: string; type: string; write: ExportWriter }>;
+  html: { label: 'Web page', write: writeDailyHtml },
+  atom: { label: 'Atom feed', write: writeFeed },
+  json: { label: 'JSON', write: writeJson },
+  csv: { label: 'CSV', write: writeTable },
+} as const satisfies Record<string, { label: string; write: ExportWriter }>;
 
 export type ExportFormat = keyof typeof EXPORTS;

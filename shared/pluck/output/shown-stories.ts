@@ -1,4 +1,4 @@
-import { isNew, type PluckItem, shownItems, type TargetWithResult } from '../result.ts';
+import { type PluckItem, shownItems, type TargetWithResult } from '../result.ts';
 import { type Story, storyOf } from '../story.ts';
 import type { PluckTarget } from '../target.ts';
 
@@ -21,7 +21,8 @@ export function storiesOf({ target, result }: TargetWithResult, since: number): 
   return shownItems(target, result).flatMap((item) => {
     const story = storyOf(result.fields, item.values);
     const isRepeat = seen.size === seen.add(item.values.join('\n')).size;
-    return (story.headline || story.image) && !isRepeat ? { ...story, item, isNew: isNew(item, result, since) } : [];
+    const isNew = item.found > Math.max(result.began ?? 0, since);
+    return (story.headline || story.image) && !isRepeat ? { ...story, item, isNew } : [];
   });
 }
 

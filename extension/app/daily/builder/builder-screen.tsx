@@ -4,9 +4,10 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { indexPage } from '../../../../shared/pluck/learn/page/page-index.ts';
 import { codeOf, messageOf, Trouble } from '../../../../shared/trouble.ts';
-import { pluckService } from '../../../messages/pluck.ts';
+import { pluckService } from '../../../messages/services.ts';
 import { askSiteAccess } from '../../../messages/site-access.ts';
 import { getPluck } from '../../../storage/pluck/plucks.ts';
+import { Button } from '../../../ui/button.tsx';
 import { Empty } from '../../../ui/empty.tsx';
 import { useLoaded } from '../../../ui/use-loaded.ts';
 import { hrefTo } from '../../route.ts';
@@ -50,7 +51,7 @@ export function BuilderScreen(start: BuilderRoute): VNode {
   );
   if (!opened) {
     return (
-      <div class="empty" role="status">
+      <div class="empty stack" role="status">
         <h1>Fetching the page…</h1>
         <progress aria-label="Fetching the page" />
         {back}
@@ -65,13 +66,9 @@ export function BuilderScreen(start: BuilderRoute): VNode {
   return (
     <Empty icon={CloudOff} title="The page could not be read" text={messageOf(opened.error)}>
       <div class="row">
-        <button type="button" class="primary" onClick={() => again(opened.url)}>
-          {lacksAccess ? 'Allow' : 'Try again'}
-        </button>
+        <Button label={lacksAccess ? 'Allow' : 'Try again'} class="primary" onClick={() => again(opened.url)} />
         {!lacksAccess && !request.rendered && (
-          <button type="button" onClick={() => setRequest({ rendered: true })}>
-            Read it in a tab
-          </button>
+          <Button label="Read it in a tab" onClick={() => setRequest({ rendered: true })} />
         )}
         {back}
       </div>

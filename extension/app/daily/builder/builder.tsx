@@ -8,7 +8,9 @@ import { shownItems } from '../../../../shared/pluck/result.ts';
 import { baseOf } from '../../../../shared/pluck/values.ts';
 import type { RegexMatch } from '../../../../shared/regex/matcher.ts';
 import { count } from '../../../../shared/text/format.ts';
-import { Checkbox } from '../../../ui/field.tsx';
+import { Button } from '../../../ui/button.tsx';
+import { Empty } from '../../../ui/empty.tsx';
+import { Checkbox, Input, MoreOptions } from '../../../ui/field.tsx';
 import { IconButton } from '../../../ui/icon-button.tsx';
 import { goTo, hrefTo } from '../../route.ts';
 import { filtersOf, KeywordFields } from '../keyword-fields.tsx';
@@ -69,18 +71,14 @@ export function Builder({
     <div class="builder">
       <div class="row builder-bar">
         <h1 class="visually-hidden">Pluck from {page.url}</h1>
-        <button
-          type="button"
+        <Button
+          label="Page"
           class="quiet"
           aria-pressed={!showsSource}
           disabled={!canShow(builderPage)}
           onClick={() => setShowsSource(false)}
-        >
-          Page
-        </button>
-        <button type="button" class="quiet" aria-pressed={showsSource} onClick={() => setShowsSource(true)}>
-          Source
-        </button>
+        />
+        <Button label="Source" class="quiet" aria-pressed={showsSource} onClick={() => setShowsSource(true)} />
         <span class="grow clipped muted">{page.url.replace(/^https?:\/\//, '')}</span>
         <span title="For pages that are drawn by JavaScript. They are then read in a background tab.">
           <Checkbox label="Let its scripts run" checked={page.rendered} onChange={onRendered} />
@@ -96,25 +94,18 @@ export function Builder({
         />
       )}
       {showsSource && <SourcePane source={page.source} captures={captures} scrollTarget={scrollTarget} />}
-      <aside aria-label="What is taken">
+      <aside class="stack" aria-label="What is taken">
         <div class="row">
-          <input
-            class="grow"
-            aria-label="Heading"
-            value={title}
-            onInput={({ currentTarget }) => setTitle(currentTarget.value)}
-          />
+          <Input class="grow" aria-label="Heading" value={title} onChange={setTitle} />
           <a class="button quiet" href={hrefTo('daily')}>
             Cancel
           </a>
-          <button
-            type="button"
+          <Button
+            label={pluck ? 'Save' : 'Add to Daily'}
             class="primary"
             disabled={isSaving || !(hasRows || draft.method === 'page')}
             onClick={save}
-          >
-            {pluck ? 'Save' : 'Add to Daily'}
-          </button>
+          />
         </div>
         <div class="row">
           <h2 class="grow" aria-live="polite">
@@ -137,21 +128,14 @@ export function Builder({
               onWrong={leaveOut}
             />
           ) : (
-            <div class="empty">
-              <MousePointerClick size={28} />
-              <h2>{adviceTitle}</h2>
-              <p class="muted">{advice}</p>
-            </div>
+            <Empty icon={MousePointerClick} title={adviceTitle} text={advice} />
           )}
         </div>
         <RecipeEditor controls={controls} onRegex={() => setShowsSource(true)} />
         {draft.method !== 'page' && (
-          <details>
-            <summary>Keywords</summary>
-            <div class="stack daily-more">
-              <KeywordFields value={draft.keywords} onChange={(keywords) => controls.type({ keywords })} />
-            </div>
-          </details>
+          <MoreOptions title="Keywords">
+            <KeywordFields value={draft.keywords} onChange={(keywords) => controls.type({ keywords })} />
+          </MoreOptions>
         )}
       </aside>
     </div>

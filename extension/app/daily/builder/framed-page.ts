@@ -16,7 +16,7 @@ function isLazyBlock({ tag, element: { start, end } }: TagNode): boolean {
 export function markedSource({ source, nodes }: PageIndex): string {
   const edits = Array.from(nodes, ([offset, node]) => {
     const start = offset + node.tag.length + 1;
-    return { start, end: start, text: ` ${AT}="${offset}" ${isLazyBlock(node) ? 'data-sitewake-far ' : ''}` };
+    return { start, end: start, text: ` ${AT}="${offset}" ${isLazyBlock(node) ? 'data-sitewake-lazy ' : ''}` };
   });
   // The style goes first, or the browser would lay the page out twice.
   const first = [...nodes.values()].find(({ tag }) => tag !== 'html' && tag !== 'head')?.element.start ?? 0;

@@ -52,7 +52,7 @@ export function MatchTable({ captures: { fields, rows }, source, base, onSeek, o
                   const value = shorten(values[place] ?? '', 300);
                   return (
                     <td key={place} class={place === lead ? undefined : 'muted'} title={value}>
-                      <span class={isAddressField(fields[place] ?? '') ? 'clipped' : 'two-lines'}>
+                      <span class={isAddressField(fields[place] ?? '') ? 'clipped' : 'clamped'}>
                         {value.startsWith(`${site}/`) ? value.slice(site.length) : value}
                       </span>
                     </td>

@@ -39,10 +39,10 @@ export function enablePicking(page: Document, picker: () => PickHandler, holder:
 
   function highlight(target?: HTMLElement): string {
     const action = target && picker().actionAt(offsetOf(target));
-    highlighted?.removeAttribute('data-sitewake-aim');
+    highlighted?.removeAttribute('data-sitewake-action');
     highlighted = action ? elements.get(action.node.element.start) : byKeys ? target : undefined;
     hint.style.cssText = 'display:none';
-    highlighted?.setAttribute('data-sitewake-aim', action?.kind ?? '');
+    highlighted?.setAttribute('data-sitewake-action', action?.kind ?? '');
     if (!action || !highlighted) return '';
     const { left, top, bottom } = highlighted.getBoundingClientRect();
     const color = action.kind === 'wrong' || action.kind === 'unfield' ? '#b02a24' : '#0b6b8a';

@@ -1,8 +1,10 @@
 import { Plus, X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { Recipe } from '../../../../shared/pluck/target.ts';
-import { Field } from '../../../ui/field.tsx';
+import { Button } from '../../../ui/button.tsx';
+import { Input, InputField } from '../../../ui/field.tsx';
 import { IconButton } from '../../../ui/icon-button.tsx';
+import { Notice } from '../../../ui/notice.tsx';
 import { RegexEditor } from './regex-editor.tsx';
 import type { DraftControls, RecipeKind } from './use-draft.ts';
 
@@ -12,35 +14,37 @@ const asName = (text: string): string => text.replace(/[^\p{L}\p{N}_]/gu, '');
 
 function SelectorEditor({ recipe, onChange }: { recipe: Recipe; onChange(changes: Recipe): void }): VNode {
   const { selector = '', parts = [] } = recipe;
+  const nextName = ['title', 'url'][parts.length] ?? `field${parts.length + 1}`;
+  const addField = (): void => onChange({ parts: [...parts, { name: nextName, from: '' }] });
   return (
     <>
-      <input
+      <Input
         class="code"
         aria-label="Selector"
         placeholder="article h2"
         spellcheck={false}
         value={selector}
-        onInput={({ currentTarget }) => onChange({ selector: currentTarget.value })}
+        onChange={(selector) => onChange({ selector })}
       />
       {parts.map((part, index) => {
         const change = (changes: Partial<typeof part>): void =>
           onChange({ parts: parts.with(index, { ...part, ...changes }) });
         return (
-          <div key={index} class="row part">
-            <input
+          <div key={index} class="row">
+            <Input
               class="code"
               aria-label="Field name"
               size={9}
               value={part.name}
-              onInput={({ currentTarget }) => change({ name: asName(currentTarget.value) })}
+              onChange={(text) => change({ name: asName(text) })}
             />
-            <input
+            <Input
               class="code grow"
               aria-label={`Where ${part.name} is`}
               placeholder="The item's text. Or: a@href"
               spellcheck={false}
               value={part.from}
-              onInput={({ currentTarget }) => change({ from: currentTarget.value })}
+              onChange={(from) => change({ from })}
             />
             <IconButton
               icon={X}
@@ -50,18 +54,7 @@ function SelectorEditor({ recipe, onChange }: { recipe: Recipe; onChange(changes
           </div>
         );
       })}
-      <button
-        type="button"
-        class="quiet"
-        onClick={() =>
-          onChange({
-            parts: [...parts, { name: ['title', 'url'][parts.length] ?? `field${parts.length + 1}`, from: '' }],
-          })
-        }
-      >
-        <Plus size={16} />
-        Add a field
-      </button>
+      <Button icon={Plus} label="Add a field" class="quiet" onClick={addField} />
     </>
   );
 }
@@ -72,18 +65,16 @@ export function RecipeEditor({ controls, onRegex }: { controls: DraftControls; o
   const change = (changes: Recipe): void => controls.type({ recipe: { ...draft.recipe, ...changes } });
   const hasUnnamed = recipe.fields !== undefined || matches.fields.includes('field1');
   return (
-    <section class="recipe" aria-label="How the items are found">
+    <section class="recipe stack" aria-label="How the items are found">
       <div class="row">
         {Object.entries(METHODS).map(([method, label]) => (
-          <button
+          <Button
             key={method}
-            type="button"
+            label={label}
             class="quiet"
             aria-pressed={method === draft.method}
             onClick={() => controls.choose(method as RecipeKind)}
-          >
-            {label}
-          </button>
+          />
         ))}
       </div>
       {draft.method === 'regex' && (
@@ -98,21 +89,16 @@ export function RecipeEditor({ controls, onRegex }: { controls: DraftControls; o
         />
       )}
       {draft.method === 'regex' && hasUnnamed && (
-        <Field label="Names of the groups">
-          <input
-            class="code"
-            placeholder="title:url"
-            value={recipe.fields?.join(':')}
-            onInput={({ currentTarget }) => change({ fields: currentTarget.value.split(':').map(asName) })}
-          />
-        </Field>
+        <InputField
+          label="Names of the groups"
+          class="code"
+          placeholder="title:url"
+          value={recipe.fields?.join(':')}
+          onChange={(text) => change({ fields: text.split(':').map(asName) })}
+        />
       )}
       {draft.method === 'selector' && <SelectorEditor recipe={recipe} onChange={change} />}
-      {matches.error && (
-        <p class="notice bad" role="alert">
-          {matches.error}
-        </p>
-      )}
+      <Notice tone="bad" role="alert" text={matches.error} />
     </section>
   );
 }

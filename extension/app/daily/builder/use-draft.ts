@@ -23,7 +23,7 @@ import type { BuilderPage } from './save-target.ts';
 
 export type RecipeKind = 'regex' | 'selector' | 'page';
 
-export interface RecipeDraft {
+interface RecipeDraft {
   readonly method: RecipeKind;
   /** The user chose the method, so clicks do not change it. */
   readonly isChosen?: boolean;
@@ -35,7 +35,7 @@ export interface RecipeDraft {
 }
 
 /** What a recipe finds. */
-export interface DraftMatches extends Captures {
+interface DraftMatches extends Captures {
   readonly recipe?: Recipe;
   readonly error?: string;
 }
@@ -56,7 +56,7 @@ export interface DraftControls {
 const NOTHING: DraftMatches = { fields: [], rows: [] };
 
 function useMatches({ pageIndex }: BuilderPage, recipe: Recipe): DraftMatches {
-  const [matches, setOutcome] = useState(NOTHING);
+  const [matches, setMatches] = useState(NOTHING);
   useLayoutEffect(() => {
     const outdated = new AbortController();
     async function capture(): Promise<Captures> {
@@ -66,7 +66,7 @@ function useMatches({ pageIndex }: BuilderPage, recipe: Recipe): DraftMatches {
     }
     void capture()
       .catch((error) => ({ ...NOTHING, error: messageOf(error) }))
-      .then((found) => outdated.signal.aborted || setOutcome({ ...found, recipe }));
+      .then((found) => outdated.signal.aborted || setMatches({ ...found, recipe }));
     return () => outdated.abort();
   }, [recipe]);
   return matches;

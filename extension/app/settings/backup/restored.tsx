@@ -6,6 +6,7 @@ import { count } from '../../../../shared/text/format.ts';
 import { askSiteAccess } from '../../../messages/site-access.ts';
 import type { PluckRow } from '../../../storage/tables/plucks.ts';
 import type { WatchRow } from '../../../storage/tables/watches.ts';
+import { Button } from '../../../ui/button.tsx';
 
 const COUNTED = [
   ['watches', 'watch', 'watches'],
@@ -33,9 +34,7 @@ export function Restored({ rows }: { rows: readonly BackupRow[] }): VNode {
         {counts.length > 0 ? `Restored ${counts.join(', ')}.` : 'All that this backup holds is here already.'}
       </span>
       {urls.length > 0 && !allowed && (
-        <button type="button" class="primary" onClick={async () => setAllowed(await askSiteAccess(urls))}>
-          Allow their sites
-        </button>
+        <Button label="Allow their sites" class="primary" onClick={async () => setAllowed(await askSiteAccess(urls))} />
       )}
     </div>
   );

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { formatBytes } from '../../../../shared/text/format.ts';
 import { askHost } from '../../../messages/host.ts';
+import { Button } from '../../../ui/button.tsx';
 import { formatDateTime } from '../../../ui/time.tsx';
 import { useLoaded } from '../../../ui/use-loaded.ts';
 
@@ -18,13 +19,11 @@ export function SafetyCopies({ onRestore }: { onRestore(name: string): unknown }
             <li key={name}>
               <span class="grow">{formatDateTime(madeAt)}</span>
               <span class="muted">{formatBytes(bytes)}</span>
-              <button
-                type="button"
+              <Button
+                label="Restore"
                 aria-label={`Restore the copy of ${formatDateTime(madeAt)}`}
                 onClick={() => onRestore(name)}
-              >
-                Restore
-              </button>
+              />
             </li>
           ))}
         </ul>

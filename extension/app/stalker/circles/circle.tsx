@@ -1,6 +1,7 @@
 import { signal } from '@preact/signals';
 import { Bookmark, Copy, ExternalLink, FileText, type LucideIcon, Radar, Shapes } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
+import type { MapPage } from '../../../../shared/map/site-map.ts';
 import { isWebUrl } from '../../../../shared/net/address.ts';
 import { displayName, type LinkToStash } from '../../../../shared/stash/stash.ts';
 import { shorten } from '../../../../shared/text/format.ts';
@@ -24,13 +25,19 @@ import { stashOf } from './known-stashes.ts';
 /** What each Extract or Dismantle window was given, by the window's id. */
 export const droppedLinks = signal<Readonly<Record<string, LinkToStash>>>({});
 
+/** A map page's `links` are indexes, where a circle's are addresses, so they are left behind. */
+export function circleOf({ url, title }: MapPage): LinkToStash {
+  return { url, title };
+}
+
 interface DropTarget {
   readonly label: string;
   readonly icon: LucideIcon;
   receive(window: StalkerWindow, circle: LinkToStash): unknown;
 }
 
-function show({ id }: StalkerWindow, circle: LinkToStash): void {
+/** The link is copied, so that dropping it again reads the page again. */
+export function showInWindow({ id }: Pick<StalkerWindow, 'id'>, circle: LinkToStash): void {
   droppedLinks.value = { ...droppedLinks.value, [id]: { ...circle } };
 }
 
@@ -46,8 +53,8 @@ async function stash(window: StalkerWindow, circle: LinkToStash): Promise<void> 
 }
 
 const DROP_TARGETS: Partial<Record<WindowFunction, DropTarget>> = {
-  Extract: { label: 'Extract its text', icon: FileText, receive: show },
-  Dismantle: { label: 'Dismantle it', icon: Shapes, receive: show },
+  Extract: { label: 'Extract its text', icon: FileText, receive: showInWindow },
+  Dismantle: { label: 'Dismantle it', icon: Shapes, receive: showInWindow },
   Stash: { label: 'Stash it', icon: Bookmark, receive: stash },
   Crawler: { label: 'Crawl from here', icon: Radar, receive: (_window, { url }) => crawlFrom(url) },
 };
@@ -134,7 +141,7 @@ export function Circle({ circle, chosen, more, children, onChoose }: CircleProps
   return (
     <button
       type="button"
-      class="circle"
+      class="circle bare"
       title={circle.url}
       aria-label={children ? undefined : displayName(circle)}
       aria-haspopup="menu"
@@ -154,7 +161,7 @@ export function CircleAddress({ circle }: { circle: LinkToStash }): VNode {
   return (
     <button
       type="button"
-      class="address"
+      class="address bare"
       aria-haspopup="menu"
       title={circle.url}
       onPointerDown={(press) => dragCircle(press, circle)}

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { brokenLinks, type MapPage, type Referrer } from '../../../../shared/map/site-map.ts';
 import { displayName } from '../../../../shared/stash/stash.ts';
+import { Button } from '../../../ui/button.tsx';
 import { Dialog } from '../../../ui/dialog.tsx';
 import { useRowNavigation } from '../../../ui/use-row-navigation.ts';
 import { useShowMore } from '../../../ui/use-show-more.tsx';
@@ -29,9 +30,7 @@ export function BrokenTable({ pages, onVisit, onClose }: BrokenTableProps): VNod
           {rows.map(({ page, referrers }) => (
             <tr key={page.url}>
               <td>
-                <button type="button" title="Show it on the map" onClick={() => onVisit(page)}>
-                  {page.url}
-                </button>
+                <Button label={page.url} class="bare" title="Show it on the map" onClick={() => onVisit(page)} />
               </td>
               <td>{page.problem}</td>
               <td>

@@ -19,12 +19,7 @@ export function fileItems(allLinks: boolean): MenuItem[] {
   const svg = (): string => mapAsSvg(pages, workspace.value.color, allLinks);
   return [
     { label: 'Open a map…', icon: FolderOpen, run: openMapFile },
-    {
-      label: 'Save the map',
-      icon: Save,
-      disabled,
-      run: () => saveFile(`${name}.iod`, writeIod(pages), 'application/octet-stream'),
-    },
+    { label: 'Save the map', icon: Save, disabled, run: () => saveFile(`${name}.iod`, writeIod(pages)) },
     { label: 'Export as SVG', icon: Image, disabled, run: () => saveFile(`${name}.svg`, svg(), 'image/svg+xml') },
   ];
 }

@@ -3,13 +3,14 @@ import { FolderOpen, Minus, Plus, Scan, Unlink } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { count } from '../../../../shared/text/format.ts';
+import { Button } from '../../../ui/button.tsx';
+import { SearchInput } from '../../../ui/field.tsx';
 import { IconButton } from '../../../ui/icon-button.tsx';
 import { KeyHint } from '../../../ui/key-hint.tsx';
-import { CircleAddress } from '../circles/circle.tsx';
+import { CircleAddress, circleOf } from '../circles/circle.tsx';
 import { mapCounts, mapPages, siteMap } from '../crawl/session.ts';
 import { type PaneProps, WindowFrame } from '../workspace/frame.tsx';
 import { BrokenTable } from './broken-table.tsx';
-import { circleOf } from './circles.ts';
 import { fileItems, openMapFile } from './files.ts';
 import { MapState } from './state.ts';
 import { MapSurface } from './surface.tsx';
@@ -22,31 +23,26 @@ export function MapPane({ window }: PaneProps): VNode {
   const { broken } = mapCounts.value;
   const selected = pages[state.selected.value ?? -1];
   const { allLinks, query, matches } = state;
+  function toggleAllLinks(): void {
+    allLinks.value = !allLinks.value;
+  }
 
   const tools = pages.length > 0 && (
     <>
       {broken > 0 && (
-        <button type="button" class="quiet danger" onClick={() => setListing(true)}>
-          <Unlink size={14} />
-          {count(broken, 'broken link')}
-        </button>
+        <Button
+          icon={Unlink}
+          iconSize={14}
+          label={count(broken, 'broken link')}
+          class="quiet danger"
+          onClick={() => setListing(true)}
+        />
       )}
-      <button
-        type="button"
-        class="quiet"
-        aria-pressed={allLinks.value}
-        onClick={() => {
-          allLinks.value = !allLinks.value;
-        }}
-      >
-        All links
-      </button>
-      <input
-        type="search"
-        aria-label="Search the map"
-        placeholder="Search"
+      <Button label="All links" class="quiet" aria-pressed={allLinks.value} onClick={toggleAllLinks} />
+      <SearchInput
+        label="Search the map"
         value={query.value}
-        onInput={(event) => state.search(event.currentTarget.value)}
+        onChange={(text) => state.search(text)}
         onKeyDown={(event) => event.key === 'Enter' && state.step(event.shiftKey ? -1 : 1)}
       />
     </>
@@ -55,12 +51,9 @@ export function MapPane({ window }: PaneProps): VNode {
   return (
     <WindowFrame window={window} tools={tools} menu={() => [fileItems(allLinks.value)]}>
       {pages.length === 0 ? (
-        <div class="pane-hint">
+        <div class="pane-hint stack">
           <p>Open an address in the Crawler, and its site grows here: pages as circles, links as lines.</p>
-          <button type="button" onClick={openMapFile}>
-            <FolderOpen size={14} />
-            Open a saved map
-          </button>
+          <Button icon={FolderOpen} iconSize={14} label="Open a saved map" onClick={openMapFile} />
         </div>
       ) : (
         <div class="map">

@@ -1,17 +1,19 @@
+import { Radar } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { type Camera, circleRadius, panned, type Size, toScreen, zoomed } from '../../../../shared/map/draw/camera.ts';
 import type { MapPage } from '../../../../shared/map/site-map.ts';
 import { displayName } from '../../../../shared/stash/stash.ts';
 import { arrowOf, followDrag } from '../../../ui/drag.ts';
-import { dragCircle, openCircleMenu } from '../circles/circle.tsx';
+import { circleOf, dragCircle, openCircleMenu } from '../circles/circle.tsx';
+import { expand } from '../crawl/session.ts';
 import { workspace } from '../workspace/windows.ts';
-import { circleOf, expandItems, unreadNote } from './circles.ts';
 import type { MapState } from './state.ts';
 import { usePainting } from './use-painting.ts';
 
 const KEYS =
   'Arrow keys pan, plus and minus zoom, 0 shows all, N and P step through the pages, Enter opens the menu of one.';
+const UNREAD_NOTE = 'Not read yet. Click to expand it.';
 
 function useSize(element: { current: Element | null }): Size {
   const [size, setSize] = useState({ width: 0, height: 0 });
@@ -70,7 +72,9 @@ export function MapSurface({ pages, state }: { pages: readonly MapPage[]; state:
     const page = pages[index ?? -1];
     if (!page) return;
     state.select(index);
-    openCircleMenu(event, circleOf(page), [expandItems(page)]);
+    const label = page.state === 'unread' ? 'Expand it' : 'Try it again';
+    const more = page.state === 'read' ? [] : [{ label, icon: Radar, run: () => expand(page.url) }];
+    openCircleMenu(event, circleOf(page), [more]);
   }
 
   function onKey(event: KeyboardEvent): void {
@@ -133,7 +137,7 @@ export function MapSurface({ pages, state }: { pages: readonly MapPage[]; state:
         >
           <p>
             <span class="clipped">{displayName(hoveredPage)}</span>
-            <span class="muted">{hoveredPage.problem ?? unreadNote(hoveredPage)}</span>
+            <span class="muted">{hoveredPage.problem ?? (hoveredPage.state === 'unread' && UNREAD_NOTE)}</span>
           </p>
         </div>
       )}

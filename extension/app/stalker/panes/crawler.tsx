@@ -5,7 +5,9 @@ import { useEffect, useRef } from 'preact/hooks';
 import { parseWebUrl } from '../../../../shared/net/address.ts';
 import { count } from '../../../../shared/text/format.ts';
 import { messageOf } from '../../../../shared/trouble.ts';
-import { Checkbox } from '../../../ui/field.tsx';
+import { LevelSelect } from '../../../jobs/level-select.tsx';
+import { Button } from '../../../ui/button.tsx';
+import { Checkbox, Select } from '../../../ui/field.tsx';
 import { askForEverySite } from '../crawl/access.ts';
 import type { CrawlRequest } from '../crawl/crawl.worker.ts';
 import {
@@ -31,15 +33,12 @@ export function CrawlerPane({ window }: PaneProps): VNode {
   useEffect(() => {
     if (!address.value) input.current?.focus();
   }, []);
+  function selectAddress(): void {
+    input.current?.focus();
+    input.current?.select();
+  }
   const menu = [
-    {
-      label: 'Open URL',
-      icon: Link,
-      run: () => {
-        input.current?.focus();
-        input.current?.select();
-      },
-    },
+    { label: 'Open URL', icon: Link, run: selectAddress },
     { label: 'Stop', icon: Square, disabled: !running, run: stop },
   ];
 
@@ -54,7 +53,7 @@ export function CrawlerPane({ window }: PaneProps): VNode {
 
   return (
     <WindowFrame window={window} menu={() => [menu]} tools={<Choices />}>
-      <form class="crawler" onSubmit={onSubmit}>
+      <form class="crawler stack" onSubmit={onSubmit}>
         <div class="row">
           <input
             ref={input}
@@ -69,12 +68,8 @@ export function CrawlerPane({ window }: PaneProps): VNode {
               address.value = event.currentTarget.value;
             }}
           />
-          <button type="submit" class="primary">
-            Open
-          </button>
-          <button type="button" disabled={!running} onClick={stop}>
-            Stop
-          </button>
+          <Button label="Open" type="submit" class="primary" />
+          <Button label="Stop" disabled={!running} onClick={stop} />
         </div>
         <StageBar />
         <Status />
@@ -95,29 +90,8 @@ function Choices(): VNode {
   }
   return (
     <>
-      <select
-        aria-label="How far to go"
-        value={reach}
-        onChange={(event) => chooseReach(event.currentTarget.value as typeof reach)}
-      >
-        {Object.entries(REACHES).map(([value, label]) => (
-          <option key={value} value={value}>
-            {label}
-          </option>
-        ))}
-      </select>
-      <select
-        aria-label="How deep to go"
-        value={level ?? 0}
-        onChange={(event) => choose({ level: Number(event.currentTarget.value) || undefined })}
-      >
-        <option value={0}>All levels</option>
-        {LEVELS.map((level) => (
-          <option key={level} value={level}>
-            {count(level, 'level')}
-          </option>
-        ))}
-      </select>
+      <Select aria-label="How far to go" value={reach} options={REACHES} onChange={chooseReach} />
+      <LevelSelect aria-label="How deep to go" value={level} choices={LEVELS} onChange={(level) => choose({ level })} />
       <Checkbox label="Use my login" checked={cookies} onChange={(cookies) => choose({ cookies })} />
     </>
   );
@@ -132,7 +106,7 @@ function StageBar(): VNode {
   ] as const;
   return (
     <ol
-      class="stage-bar"
+      class="stage-bar bare-list"
       aria-label="Stages"
       style={{ '--stage': stage }}
       data-running={stage !== undefined || undefined}
@@ -148,6 +122,7 @@ function StageBar(): VNode {
 
 function Status(): VNode {
   const { read, links, broken, unread } = mapCounts.value;
+  const offer = otherHostOffer.value;
   const parts = [
     count(read, 'page'),
     count(links, 'link'),
@@ -158,11 +133,7 @@ function Status(): VNode {
   return (
     <div class="crawler-status window-contents">
       <p class="clipped">{read + broken > 0 && parts.filter(Boolean).join(' · ')}</p>
-      {otherHostOffer.value && (
-        <button type="button" onClick={otherHostOffer.value.accept}>
-          Allow {otherHostOffer.value.host} and try again
-        </button>
-      )}
+      {offer && <Button label={`Allow ${offer.host} and try again`} onClick={offer.accept} />}
       <p class="crawler-error clipped" role="status" title={lastError.value}>
         {lastError.value}
       </p>

@@ -4,6 +4,7 @@ import { useMemo, useState } from 'preact/hooks';
 import { displayName, linkIndexes, type StashMember } from '../../../../shared/stash/stash.ts';
 import { count } from '../../../../shared/text/format.ts';
 import type { StoredStash } from '../../../storage/tables/stashes.ts';
+import { Select } from '../../../ui/field.tsx';
 import type { Menu } from '../../../ui/menu.tsx';
 import { useRowNavigation } from '../../../ui/use-row-navigation.ts';
 import { useShowMore } from '../../../ui/use-show-more.tsx';
@@ -30,22 +31,21 @@ export function StashPane({ window }: PaneProps): VNode {
         : []),
     ],
   ];
-  const tools = knownStashes.value.length > 0 && (
-    <select aria-label="Which stash" value={stash?.id ?? ''} onChange={(event) => show(event.currentTarget.value)}>
-      <option value="">New stash</option>
-      {knownStashes.value.map(({ id, name }) => (
-        <option key={id} value={id}>
-          {name}
-        </option>
-      ))}
-    </select>
+  const options = knownStashes.value.map(({ id, name }) => [id, name] as const);
+  const tools = options.length > 0 && (
+    <Select
+      aria-label="Which stash"
+      value={stash?.id ?? ''}
+      options={[['', 'New stash'], ...options]}
+      onChange={show}
+    />
   );
   return (
     <WindowFrame window={window} menu={menu} tools={tools}>
       {stash?.members.length ? (
         <MemberGraph key={stash.id} stash={stash} />
       ) : (
-        <div class="pane-hint">
+        <div class="pane-hint stack">
           <p>Drop circles here to keep them.</p>
         </div>
       )}
@@ -68,9 +68,9 @@ function MemberGraph({ stash }: { stash: StoredStash }): VNode {
       {chosen ? (
         <CircleAddress circle={chosen} />
       ) : (
-        <p class="linked-count muted">{count(stash.members.length, 'link')}</p>
+        <p class="member-count muted">{count(stash.members.length, 'link')}</p>
       )}
-      <Scroller label={`Links in ${stash.name}`} class="linked" element={circles} hasControls>
+      <Scroller label={`Links in ${stash.name}`} class="member-graph" element={circles} hasControls>
         <svg width={MARGIN_PX} height={shown.length * ROW_PX} aria-hidden="true">
           <path d={arcs} />
         </svg>

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { Button } from '../../../ui/button.tsx';
 import { stream } from '../crawl/session.ts';
 import { type PaneProps, WindowFrame } from '../workspace/frame.tsx';
 import { Scroller } from './scroller.tsx';
@@ -12,19 +13,17 @@ export function StreamPane({ window }: PaneProps): VNode {
     if (!held) scroller.current?.scrollTo(0, scroller.current.scrollHeight);
   }, [sources, held]);
   const tools = sources.length > 0 && (
-    <button
-      type="button"
+    <Button
+      label="Hold"
       class="quiet"
       aria-pressed={held !== undefined}
       onClick={() => hold(held ? undefined : sources)}
-    >
-      Hold
-    </button>
+    />
   );
   return (
     <WindowFrame window={window} tools={tools}>
       {sources.length === 0 ? (
-        <div class="pane-hint">
+        <div class="pane-hint stack">
           <p>Source flows past here as the Crawler reads it.</p>
         </div>
       ) : (

@@ -4,7 +4,8 @@ import type { LinkToStash } from '../../../../shared/stash/stash.ts';
 import { codeOf, messageOf } from '../../../../shared/trouble.ts';
 import { callWorker } from '../../../messages/call-worker.ts';
 import { linesToIgnore } from '../../../storage/stalker-settings.ts';
-import { droppedLinks } from '../circles/circle.tsx';
+import { Button } from '../../../ui/button.tsx';
+import { droppedLinks, showInWindow } from '../circles/circle.tsx';
 import { needAccess } from '../crawl/access.ts';
 import { mayUseCookies } from '../crawl/session.ts';
 import type { StalkerWindow } from '../workspace/windows.ts';
@@ -51,15 +52,13 @@ export function useDroppedPage<Wanted extends keyof ReadResults>(
   const { result, error } = (outcome?.of === dropped && outcome) || {};
   async function retry(dropped: LinkToStash): Promise<void> {
     await needAccess(dropped.url);
-    droppedLinks.value = { ...droppedLinks.value, [id]: { ...dropped } };
+    showInWindow({ id }, dropped);
   }
   const placeholder = (
-    <div class="pane-hint" role="status">
+    <div class="pane-hint stack" role="status">
       <p>{error ? messageOf(error) : dropped ? 'Reading…' : emptyHint}</p>
       {dropped && error !== undefined && codeOf(error) !== 'not-text' && (
-        <button type="button" onClick={() => retry(dropped)}>
-          {codeOf(error) === 'no-access' ? 'Allow' : 'Try again'}
-        </button>
+        <Button label={codeOf(error) === 'no-access' ? 'Allow' : 'Try again'} onClick={() => retry(dropped)} />
       )}
     </div>
   );

@@ -111,7 +111,7 @@ export function WindowFrame({ window, menu, tools, children }: WindowFrameProps)
           <button
             ref={title}
             type="button"
-            class="window-title"
+            class="window-title bare"
             aria-haspopup="menu"
             title={KEYS}
             onKeyDown={onTitleKey}

@@ -77,8 +77,8 @@ export function tableOf(page: PageIndex, list: InducedList, clicks: readonly Fie
     const nodes = along(path).map((found, index) => (found === keyNodes[index] ? undefined : found));
     const click = node.element.start;
     if (keyNodes.some((keyNode) => keyNode !== node && pathToRoot(keyNode).includes(node))) {
-      const carriers = path ? nodes : items.map(({ parent }) => parent);
-      const cells = keyNodes.map((keyNode, index) => trailingText(keyNode, carriers[index], all));
+      const containers = path ? nodes : items.map(({ parent }) => parent);
+      const cells = keyNodes.map((keyNode, index) => trailingText(keyNode, containers[index], all));
       push('summary', cells, { trailing: true, click });
       continue;
     }

@@ -34,8 +34,8 @@ export function findAtOtherPaths(lists: readonly InducedList[]): TagNode[][] {
   return groupBy([...new Set(found)], ({ samePath }) => samePath).filter(([node]) => !known.has(node?.samePath));
 }
 
-function atAnyDepth(sample: TagNode, similarList: TagNode, level: number): TagNode[] {
-  const around = pathToRoot(ancestorAt(sample, level + 1)).find((node) => pathToRoot(similarList).includes(node));
+function atAnyDepth(sample: TagNode, other: TagNode, level: number): TagNode[] {
+  const around = pathToRoot(ancestorAt(sample, level + 1)).find((node) => pathToRoot(other).includes(node));
   const signature = signatureOf(sample, level);
   return around
     ? subtreeOf(around).filter((node) => node.tag === sample.tag && signatureOf(node, level) === signature)

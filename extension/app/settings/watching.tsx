@@ -1,14 +1,14 @@
 import type { VNode } from 'preact';
-import { count, formatBytes } from '../../../../shared/text/format.ts';
-import { type HistoryCap, trimHistory } from '../../../../shared/watch/history.ts';
-import { database } from '../../../storage/database.ts';
-import type { StoredSetting } from '../../../storage/setting.ts';
-import { changeHistories, storedBytes, WATCHES, write } from '../../../storage/watch/histories.ts';
-import { changeNotifications, historyCap, liveHighlights } from '../../../storage/watch/settings.ts';
-import { Checkbox, Field } from '../../../ui/field.tsx';
-import { useLoaded } from '../../../ui/use-loaded.ts';
-import { discardWithUndo } from '../../../ui/watch/actions.ts';
-import type { SettingsSection } from '../section.ts';
+import { count, formatBytes } from '../../../shared/text/format.ts';
+import { type HistoryCap, trimHistory } from '../../../shared/watch/history.ts';
+import { database } from '../../storage/database.ts';
+import type { StoredSetting } from '../../storage/setting.ts';
+import { changeHistories, storedBytes, WATCHES, write } from '../../storage/watch/histories.ts';
+import { changeNotifications, historyCap, liveHighlights } from '../../storage/watch/settings.ts';
+import { Button } from '../../ui/button.tsx';
+import { Checkbox, Field, Select } from '../../ui/field.tsx';
+import { useLoaded } from '../../ui/use-loaded.ts';
+import { discardWithUndo } from '../../ui/watch/actions.ts';
 
 const CAPS = [
   { key: 'versions', label: 'Versions kept for each watch', choices: [5, 10, 30, 100, 500], show: String },
@@ -39,16 +39,11 @@ function History({ cap }: { cap: HistoryCap }): VNode {
       <div class="row" style={{ columnGap: '24px' }}>
         {CAPS.map(({ key, label, choices, show }) => (
           <Field key={key} label={label}>
-            <select
+            <Select
               value={cap[key]}
-              onChange={(event) => historyCap.set({ ...cap, [key]: Number(event.currentTarget.value) })}
-            >
-              {choices.map((choice) => (
-                <option key={choice} value={choice}>
-                  {show(choice)}
-                </option>
-              ))}
-            </select>
+              options={choices.map((choice) => [choice, show(choice)])}
+              onChange={(limit) => historyCap.set({ ...cap, [key]: limit })}
+            />
           </Field>
         ))}
       </div>
@@ -57,11 +52,7 @@ function History({ cap }: { cap: HistoryCap }): VNode {
           History takes {formatBytes(space)} for {count(versions, 'version')}. The version that you last read and the
           newest always stay.
         </p>
-        {over.length > 0 && (
-          <button type="button" onClick={trim}>
-            Drop the older versions now
-          </button>
-        )}
+        {over.length > 0 && <Button label="Drop the older versions now" onClick={trim} />}
       </div>
     </>
   );
@@ -77,17 +68,13 @@ function Outbox(): VNode | null {
   return (
     <div class="row notice warn">
       <p class="grow">The outbox holds {count(waiting, 'alert')}, which Sitewake keeps trying to send.</p>
-      <button type="button" onClick={retry}>
-        Try now
-      </button>
-      <button type="button" onClick={() => discardWithUndo()}>
-        Discard
-      </button>
+      <Button label="Try now" onClick={retry} />
+      <Button label="Discard" onClick={() => discardWithUndo()} />
     </div>
   );
 }
 
-function Content(): VNode {
+export function WatchingSection(): VNode {
   const cap = useLoaded(['settings'], historyCap.get);
   return (
     <>
@@ -98,5 +85,3 @@ function Content(): VNode {
     </>
   );
 }
-
-export const section: SettingsSection = { title: 'Watching', order: 10, Content };

@@ -6,8 +6,13 @@ import { type MailSettings, type MailSetup, mailSettingsSchema } from '../../../
 import { validated } from '../../../../shared/stored-format.ts';
 import { messageOf, Trouble } from '../../../../shared/trouble.ts';
 import { askHost } from '../../../messages/host.ts';
-import { Field } from '../../../ui/field.tsx';
+import { Button } from '../../../ui/button.tsx';
+import { Field, InputField, Select } from '../../../ui/field.tsx';
+import { NeedsHost } from '../../../ui/needs-host.tsx';
+import { Notice } from '../../../ui/notice.tsx';
+import { useLoaded } from '../../../ui/use-loaded.ts';
 
+const ENCRYPTIONS: Readonly<Record<string, string>> = { starttls: 'STARTTLS', tls: 'TLS', none: 'None' };
 const PORTS: Readonly<Record<string, number>> = { starttls: 587, tls: 465, none: 25 };
 
 function settingsOf(form: FormData): MailSettings {
@@ -24,8 +29,20 @@ function settingsOf(form: FormData): MailSettings {
   return validated(mailSettingsSchema, { server: server.host ? server : undefined, from }, 'Not saved');
 }
 
-export function MailForm({ setup }: { setup: MailSetup }): VNode {
-  const { server, hasPassword, hasSendmail, overridden } = setup;
+export function MailSection(): VNode {
+  return (
+    <NeedsHost what="Mail">
+      <SavedMail />
+    </NeedsHost>
+  );
+}
+
+function SavedMail(): VNode | undefined {
+  const setup = useLoaded([], () => askHost('mail.setup', {}));
+  return setup && <MailForm {...setup} />;
+}
+
+function MailForm({ server, from, hasPassword, hasSendmail, overridden }: MailSetup): VNode {
   const [security, setSecurity] = useState<string>(server?.security ?? 'starttls');
   const [result, setResult] = useState<{ tone: 'good' | 'bad' | ''; text: string }>();
 
@@ -53,60 +70,51 @@ export function MailForm({ setup }: { setup: MailSetup }): VNode {
       </p>
       {overridden && <p class="notice warn">SITEWAKE_SMTP_URL is set, and is used in place of this server.</p>}
       <div class="mail-fields">
-        <Field label="SMTP server">
-          <input name="host" defaultValue={server?.host} placeholder="smtp.example.org" spellcheck={false} />
-        </Field>
+        <InputField
+          label="SMTP server"
+          name="host"
+          defaultValue={server?.host}
+          placeholder="smtp.example.org"
+          spellcheck={false}
+        />
         <Field label="Encryption">
-          <select name="security" value={security} onChange={(event) => setSecurity(event.currentTarget.value)}>
-            <option value="starttls">STARTTLS</option>
-            <option value="tls">TLS</option>
-            <option value="none">None</option>
-          </select>
+          <Select name="security" value={security} options={ENCRYPTIONS} onChange={setSecurity} />
         </Field>
-        <Field label="Port">
-          <input
-            name="port"
-            type="number"
-            min={1}
-            max={65535}
-            defaultValue={server?.port}
-            placeholder={String(PORTS[security])}
-          />
-        </Field>
-        <Field label="User name">
-          <input name="user" defaultValue={server?.user} autocomplete="off" spellcheck={false} />
-        </Field>
-        <Field label="Password">
-          <input
-            name="password"
-            type="password"
-            autocomplete="new-password"
-            placeholder={hasPassword ? 'Unchanged' : ''}
-          />
-        </Field>
-        <Field label="Send from">
-          <input
-            name="from"
-            inputMode="email"
-            defaultValue={setup.from}
-            placeholder="The user name"
-            spellcheck={false}
-          />
-        </Field>
+        <InputField
+          label="Port"
+          name="port"
+          type="number"
+          min={1}
+          max={65535}
+          defaultValue={server?.port}
+          placeholder={String(PORTS[security])}
+        />
+        <InputField label="User name" name="user" defaultValue={server?.user} autocomplete="off" spellcheck={false} />
+        <InputField
+          label="Password"
+          name="password"
+          type="password"
+          autocomplete="new-password"
+          placeholder={hasPassword ? 'Unchanged' : ''}
+        />
+        <InputField
+          label="Send from"
+          name="from"
+          inputMode="email"
+          defaultValue={from}
+          placeholder="The user name"
+          spellcheck={false}
+        />
       </div>
       <div class="row">
-        <button type="submit" class="primary">
-          Save
-        </button>
+        <Button label="Save" type="submit" class="primary" />
         <span class="row mail-test">
           <input name="to" inputMode="email" aria-label="Address for the test" placeholder="you@example.org" />
-          <button type="submit" name="test" disabled={result?.tone === ''}>
-            Send a test
-          </button>
+          <Button label="Send a test" type="submit" name="test" disabled={result?.tone === ''} />
         </span>
       </div>
       <div role="status" class="mail-result">
-        {result && <p class={`notice ${result.tone}`}>{result.text}</p>}
+        <Notice {...result} />
       </div>
     </form>
   );

@@ -1,17 +1,17 @@
 import { FileUp, Save } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { ignoreLines } from '../../../../shared/map/ignore.ts';
-import { count } from '../../../../shared/text/format.ts';
-import { decodeUserFile } from '../../../../shared/text/user-file.ts';
-import { ignoreFile, shoutBanner } from '../../../storage/stalker-settings.ts';
-import { Checkbox, Field } from '../../../ui/field.tsx';
-import { chooseFile, saveFile } from '../../../ui/files.ts';
-import { toast } from '../../../ui/toast.tsx';
-import { useLoaded } from '../../../ui/use-loaded.ts';
-import type { SettingsSection } from '../section.ts';
+import { ignoreLines } from '../../../shared/map/ignore.ts';
+import { count } from '../../../shared/text/format.ts';
+import { decodeUserFile } from '../../../shared/text/user-file.ts';
+import { ignoreFile, shoutBanner } from '../../storage/stalker-settings.ts';
+import { Button } from '../../ui/button.tsx';
+import { Checkbox, InputField } from '../../ui/field.tsx';
+import { chooseFile, saveFile } from '../../ui/files.ts';
+import { toast } from '../../ui/toast.tsx';
+import { useLoaded } from '../../ui/use-loaded.ts';
 
-function Content(): VNode | null {
+export function StalkerSection(): VNode | null {
   const stored = useLoaded(['settings'], () => Promise.all([ignoreFile.get(), shoutBanner.get()]));
   /** The text being typed, which may not be stored yet. */
   const [draft, setDraft] = useState<string>();
@@ -38,27 +38,26 @@ function Content(): VNode | null {
 
   return (
     <>
-      <Field label="IGNORE.TXT" hint="One item a line. The Crawler skips every address that contains one.">
-        <textarea
-          rows={5}
-          spellcheck={false}
-          placeholder={'ads.example.org\nexample.org/archive/\n.pdf'}
-          value={text}
-          onInput={(event) => write(event.currentTarget.value)}
-        />
-      </Field>
+      <InputField
+        label="IGNORE.TXT"
+        hint="One item a line. The Crawler skips every address that contains one."
+        rows={5}
+        spellcheck={false}
+        placeholder={'ads.example.org\nexample.org/archive/\n.pdf'}
+        value={text}
+        onChange={write}
+      />
       <div class="row">
         <div class="grow" style={{ minWidth: 'fit-content' }}>
           <Checkbox label="Use IGNORE.TXT" checked={on} onChange={(on) => ignoreFile.set({ on, text })} />
         </div>
-        <button type="button" onClick={importFile}>
-          <FileUp size={16} />
-          Import IGNORE.TXT
-        </button>
-        <button type="button" disabled={!text.trim()} onClick={() => saveFile('IGNORE.TXT', text, 'text/plain')}>
-          <Save size={16} />
-          Save a copy
-        </button>
+        <Button icon={FileUp} label="Import IGNORE.TXT" onClick={importFile} />
+        <Button
+          icon={Save}
+          label="Save a copy"
+          disabled={!text.trim()}
+          onClick={() => saveFile('IGNORE.TXT', text, 'text/plain')}
+        />
       </div>
       <Checkbox
         label="Show a page's shout as a banner, on sites that Sitewake has access to"
@@ -68,5 +67,3 @@ function Content(): VNode | null {
     </>
   );
 }
-
-export const section: SettingsSection = { title: 'Stalker', order: 50, Content };

@@ -5,13 +5,13 @@ import { type BackupRow, readBackup } from '../../../../shared/backup-format.ts'
 import { askHost } from '../../../messages/host.ts';
 import { restoreBackup } from '../../../storage/backup/restore.ts';
 import { backupLines } from '../../../storage/backup/save.ts';
+import { Button } from '../../../ui/button.tsx';
 import { pickFile, saveFile } from '../../../ui/files.ts';
 import { NeedsHost } from '../../../ui/needs-host.tsx';
-import { Restored } from '../backup/restored.tsx';
-import { SafetyCopies } from '../backup/safety-copies.tsx';
-import type { SettingsSection } from '../section.ts';
+import { Restored } from './restored.tsx';
+import { SafetyCopies } from './safety-copies.tsx';
 
-function Backup(): VNode {
+export function BackupSection(): VNode {
   const [busy, setBusy] = useState(false);
   const [added, setAdded] = useState<BackupRow[]>();
 
@@ -42,14 +42,8 @@ function Backup(): VNode {
         webhooks. Restoring adds what is missing and leaves what is here.
       </p>
       <div class="row">
-        <button type="button" disabled={busy} onClick={save}>
-          <Download size={16} />
-          Save a backup
-        </button>
-        <button type="button" disabled={busy} onClick={restoreFile}>
-          <Upload size={16} />
-          Restore from a file…
-        </button>
+        <Button icon={Download} label="Save a backup" disabled={busy} onClick={save} />
+        <Button icon={Upload} label="Restore from a file…" disabled={busy} onClick={restoreFile} />
       </div>
       {busy && <progress aria-label="Working" />}
       {added && <Restored rows={added} />}
@@ -62,5 +56,3 @@ function Backup(): VNode {
     </>
   );
 }
-
-export const section: SettingsSection = { title: 'Backup', order: 80, Content: Backup };

@@ -1,4 +1,0 @@
-import { listenAsBackground } from '../../storage/announce.ts';
-import { serve } from './serve.ts';
-
-serve('announce', listenAsBackground());

@@ -1,0 +1,17 @@
+import type { VNode } from 'preact';
+
+interface NoticeProps {
+  /** Without it, nothing is shown. */
+  readonly text?: string;
+  readonly tone?: string;
+  readonly role?: 'alert' | 'status';
+}
+
+export function Notice({ text, tone = '', role }: NoticeProps): VNode | null {
+  if (!text) return null;
+  return (
+    <p class={`notice ${tone}`} role={role}>
+      {text}
+    </p>
+  );
+}
