@@ -42,7 +42,7 @@ export default defineConfig({
     outDir: 'dist/host',
     rolldownOptions: {
       makeAbsoluteExternalsRelative: false,
-      input: { sitewake: 'native-host/main.ts' },
+      input: { sitewake: 'native-host/main.ts', 'large-check': 'native-host/watch/large-check/main.ts' },
       output: {
         format: 'cjs',
         dynamicImportInCjs: false,

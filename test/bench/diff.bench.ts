@@ -1,14 +1,18 @@
+import assert from 'node:assert';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import htmldiff from 'node-htmldiff';
 import { parse } from 'parse5';
 import { compareSnapshots } from '../../shared/diff/compare.ts';
 import { highlightPage } from '../../shared/diff/show/highlight.ts';
+import { convertSnapshot } from '../../shared/formats/convert.ts';
 import { SITEWAKE, start } from '../support/command.ts';
 import { snapshot } from '../support/compare.ts';
+import { LARGE_PAGES } from '../support/samples/large-pages.ts';
 import { scratch } from '../support/scratch.ts';
+import { startSite } from '../support/servers/site.ts';
 import { DOCS } from './debian-docs.ts';
-import { race, report } from './measure.ts';
+import { measured, race, report } from './measure.ts';
 
 const read = (name: string) => readFileSync(join(DOCS.python, name), 'utf8');
 
@@ -34,6 +38,34 @@ async function againstParsing(what: string, before: string, after: string, runs:
     atMost: 2,
   });
   return times.ours;
+}
+
+/** 10 MB, mostly changed, through both commands, with the summary, the JSON and the highlighted page. */
+async function largeRewrites() {
+  const site = await startSite();
+  for (const [what, { type, extension, make }] of Object.entries(LARGE_PAGES)) {
+    const [before, after] = [make(10_000_000, 1), make(10_000_000, 2)];
+    const [older, newer] = [`old.${extension}`, `new.${extension}`];
+    const cwd = scratch({ [older]: before, [newer]: after, 'url.list': `URL = ${site.url('/large')}` });
+    const run = (...args: string[]) => measured(process.execPath, [SITEWAKE, ...args, '--json'], { cwd, home: cwd });
+    const watch = (body: string) => {
+      site.routes['/large'] = (_request, response) => response.writeHead(200, { 'content-type': type }).end(body);
+      return run('watch', 'url.list');
+    };
+    // JSON and text are compared as the HTML that they are converted to, so that is what is parsed.
+    const pages = await Promise.all([before, after].map((text) => convertSnapshot(snapshot(text, type), [])));
+    const { parse5 } = await race({ parse5: () => pages.map(({ html }) => parse(html).mode) }, 1);
+    await watch(before);
+    const runs = { diff: await run('diff', older, newer, '-o', 'marked.html'), watch: await watch(after) };
+    for (const [command, { ms, megabytes, stdout }] of Object.entries(runs)) {
+      const result = JSON.parse(stdout);
+      assert(result.changed === true || result.watches[0].status === 'changed');
+      const label = `${command}, 10 MB mostly changed, ${what}`;
+      report(`${label} (${ms.toFixed(0)} ms), against parse5`, ms / parse5, '×', { atMost: 5 });
+      report(`${label}, peak memory`, megabytes, 'MB', { atMost: 600 });
+    }
+  }
+  await site.stop();
 }
 
 export default async function bench() {
@@ -79,4 +111,5 @@ export default async function bench() {
   });
   report('a small sitewake diff, against a bare Node start', times.small / times.bare, '×', { atMost: 2.5 });
   report('sitewake diff on stdtypes.html, start-up included', times.large, 'ms');
+  await largeRewrites();
 }

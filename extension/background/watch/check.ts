@@ -8,6 +8,7 @@ import { announce } from '../../storage/announce.ts';
 import { WATCHES } from '../../storage/watch/histories.ts';
 import { getStoredWatch, type StoredWatch } from '../../storage/watch/watches.ts';
 import { type Attempt, type AttemptOptions, attemptCheck } from './attempt.ts';
+import { guardLargePage } from './large-pages.ts';
 import { type Notifier, notifyBatched, notifyNow, notifyOutcome } from './notifications.ts';
 import { announceSoon, inTurn } from './pace.ts';
 import { recordCheck } from './record.ts';
@@ -50,7 +51,7 @@ function check(
     if (!found || (ifDue && (found.row.dueAt ?? Infinity) > Date.now())) return undefined;
     // What keeps the traits from being learned also fails the check, which reports it.
     const stored = await withTraits(found).catch(() => found);
-    const outcome = await checkAndRecord(stored, options);
+    const outcome = await guardLargePage(id, (onLargePage) => checkAndRecord(stored, { ...options, onLargePage }));
     if (!outcome) return undefined;
     if (outcome.status === 'new' && outcome.snapshot) detectVolatileBlocks(id, outcome.snapshot).catch(console.warn);
     await notifyOutcome(stored.row, outcome, notifier).catch(console.warn);

@@ -42,10 +42,11 @@ const WAIT_MS = MINUTE;
 /** The temporary file that remains when a run is killed while writing. */
 const TEMPORARY_FILE = /(?:^index|-[\da-f]{16}\b.*)\.(?:watch|json|html)\.\d+$/;
 
-export async function withStore<Result>(folder: string, work: (store: WatchStore) => Promise<Result>): Promise<Result> {
+/** The caller must hold the store's lock, as `withStore` does. */
+export function storeAt(folder: string): WatchStore {
   const pagePath = (name: string): string => join(folder, 'changes', name);
   const recordPath = (id: string): string => join(folder, 'watches', `${id}.watch`);
-  const store: WatchStore = {
+  return {
     folder,
     outbox: new FileQueue(join(folder, 'outbox'), { name: 'sitewake-letter', version: 1, schema: outboxMessageSchema }),
     unreported: new FileQueue(join(folder, 'unreported'), UNREPORTED),
@@ -58,13 +59,16 @@ export async function withStore<Result>(folder: string, work: (store: WatchStore
     pagePath,
     writePage: (name, html) => writeAtomically(pagePath(name), html, { secret: true }),
   };
+}
+
+export async function withStore<Result>(folder: string, work: (store: WatchStore) => Promise<Result>): Promise<Result> {
   async function removeTemporaryThenWork(): Promise<Result> {
     for (const part of ['.', 'watches', 'changes', 'outbox', 'unreported']) {
       for (const name of await namesIn(join(folder, part))) {
         if (TEMPORARY_FILE.test(name)) await rm(join(folder, part, name));
       }
     }
-    return work(store);
+    return work(storeAt(folder));
   }
   await mkdir(folder, { recursive: true, mode: 0o700 });
   return withLock(join(folder, 'lock'), folder, removeTemporaryThenWork, { waitMs: WAIT_MS });

@@ -21,14 +21,16 @@ interface CheckInput {
   readonly state: WatchState;
   /** Loads the last good copy, which a 304 reply makes needless. Without it, the watch starts over. */
   baseline?(): Promise<Snapshot | undefined>;
+  /** Called before a large page or baseline is read, which may exhaust memory or time. It may throw to end the check. */
+  onLargePage?(fetched: FetchedPage): Promise<void>;
 }
 
 /** A single failure is usually a brief network problem, so it raises no alert. */
 const ALERT_AFTER = 2;
 
 /**
- * Fetches a page and compares it with its baseline. It stores nothing, and throws only when it is aborted or the
- * baseline cannot be read.
+ * Fetches a page and compares it with its baseline. It stores nothing, and throws only when it is aborted, the
+ * baseline cannot be read, or `onLargePage` throws.
  */
 export async function checkWatch(input: CheckInput, context: CheckContext): Promise<CheckOutcome> {
   const { watch, secrets = {}, state } = input;
@@ -72,6 +74,9 @@ export async function checkWatch(input: CheckInput, context: CheckContext): Prom
   const identical = isBaseline(fetched);
   const cause = identical ? undefined : findFailure(fetched, { requestedUrl: watch.url, previous });
   if (cause && !(cause.isJudged && context.accept)) return fail(cause);
+  const isRead = !identical || state.fits !== fits || watch.alwaysSend;
+  if (isRead && Math.max(snapshot.bytes.length, previous?.bytes.length ?? 0) > LIMITS.largePageBytes)
+    await input.onLargePage?.(fetched);
   let verdict: CheckVerdict;
   try {
     verdict =

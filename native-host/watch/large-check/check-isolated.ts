@@ -1,0 +1,30 @@
+import type { Fetcher } from '../../../shared/net/fetcher.ts';
+import type { FetchedPage } from '../../../shared/watch/check/fetch-page.ts';
+import { checkListed, type ListCheckOptions, type ListedResult } from '../check-listed.ts';
+import type { ListedWatch } from '../list/list-file.ts';
+
+/** Like `checkListed`, but a large page is compared in another process, whose death fails only this watch. */
+export async function checkIsolated(
+  listed: ListedWatch,
+  fetcher: Fetcher,
+  options: ListCheckOptions,
+): Promise<ListedResult> {
+  let large: FetchedPage | undefined;
+  const onLargePage = (fetched: FetchedPage): never => {
+    large = fetched;
+    throw new Error('The check goes on in another process.');
+  };
+  const result = await checkListed(listed, fetcher, { ...options, onLargePage });
+  if (!large) return result;
+
+  const { store, signal, intervalMs, retry, accept } = options;
+  const { snapshot, validators } = large;
+  try {
+    const { checkApart } = await import('./check-apart.ts');
+    const check = { listed, options: { intervalMs, retry, accept }, folder: store.folder, snapshot, validators };
+    return await checkApart(check, signal);
+  } catch (error) {
+    // The failure is stored and sent like that of a request.
+    return checkListed(listed, () => Promise.reject(error), options);
+  }
+}

@@ -1,0 +1,36 @@
+// The process that `checkApart` starts. Its parent holds the store's lock.
+import { type Fetcher, replyWith } from '../../../shared/net/fetcher.ts';
+import { spareMemory } from '../../engine-flags.ts';
+import { checkListed } from '../check-listed.ts';
+import { storeAt } from '../store/store.ts';
+import type { LargeCheck } from './check-apart.ts';
+
+/** Answers the first request for the page with the copy that the parent fetched. */
+function fetcherFor({ listed: { proxy, watch }, snapshot, validators }: LargeCheck): Fetcher {
+  const headers: Record<string, string | undefined> = {
+    'content-type': snapshot.contentType,
+    etag: validators.etag,
+    'last-modified': validators.lastModified,
+  };
+  let isFirst = true;
+  let network: Promise<Fetcher> | undefined;
+  return async (request) => {
+    // A request without the page's headers only asks whether the site wants a login.
+    if (isFirst && request.url === watch.url && request.headers) {
+      isFirst = false;
+      return { ...replyWith(snapshot.url, snapshot.bytes), header: (name) => headers[name] };
+    }
+    network ??= import('../../http/client.ts').then(
+      ({ openHttpClient }) => openHttpClient({ proxy, silenceMs: watch.timeoutMs, forgetCookies: true }).fetch,
+    );
+    return (await network)(request);
+  };
+}
+
+spareMemory();
+// Without the parent, nothing holds the lock.
+process.once('disconnect', () => process.exit());
+process.once('message', async (check: LargeCheck) => {
+  const options = { ...check.options, store: storeAt(check.folder), signal: new AbortController().signal };
+  process.send?.(await checkListed(check.listed, fetcherFor(check), options), () => process.exit());
+});
