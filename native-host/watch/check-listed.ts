@@ -2,7 +2,7 @@ import type { Change } from '../../shared/diff/change.ts';
 import type { Fetcher } from '../../shared/net/fetcher.ts';
 import { formatRelative, HOUR, MINUTE } from '../../shared/text/duration.ts';
 import { codeOf } from '../../shared/trouble.ts';
-import { checkWatch } from '../../shared/watch/check/check.ts';
+import { type CheckInput, checkWatch } from '../../shared/watch/check/check.ts';
 import type { CheckStatus } from '../../shared/watch/check/outcome.ts';
 import { nextCheckAt, volatilePatterns, type WatchState } from '../../shared/watch/state.ts';
 import { explain } from '../files/system-error.ts';
@@ -31,6 +31,7 @@ export interface ListCheckOptions {
   readonly retry?: boolean;
   /** The names or addresses given with `--accept`. */
   readonly accept?: readonly string[];
+  readonly onLargePage?: CheckInput['onLargePage'];
 }
 
 export function hasNameOrUrl({ watch }: LoadedEntry, name: string): boolean {
@@ -63,7 +64,7 @@ export async function checkListed(
     const from = startsOver ? { state: { failure: state.failure } } : { state, baseline: record.baseline };
     // The next run may be a day away, so the first failure raises an alert.
     const outcome = await checkWatch(
-      { watch: listed.watch, secrets: listed.secrets, ...from },
+      { watch: listed.watch, secrets: listed.secrets, onLargePage: options.onLargePage, ...from },
       { fetcher, imageFetcher: imageFetcherFor(listed), now: Date.now, signal, alertAfter: 1, accept },
     );
     // The baseline is saved last, so a run that is killed before that finds the change again next time.

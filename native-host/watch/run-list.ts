@@ -14,7 +14,7 @@ import { type WatchStore, withStore } from './store/store.ts';
 import { assignIds, defaultStore, type IdentifiedList } from './store/store-index.ts';
 import { discardWaiting } from './waiting-messages.ts';
 
-export interface WatchRunOptions extends Omit<ListCheckOptions, 'store' | 'signal'> {
+export interface WatchRunOptions extends Omit<ListCheckOptions, 'store' | 'signal' | 'onLargePage'> {
   readonly list: string;
   readonly store?: string;
   warn(text: string): void;

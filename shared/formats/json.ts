@@ -7,9 +7,11 @@ const MAY_LOSE_DIGITS = /[:,[]\s*(?:-0|0\d|-?(?=\d)(?:[\d.]{16}|\d+(?:[eE]|\.(?:
 /** Keys become list items, whose order does not count, and arrays numbered lists, whose order does. */
 export function convert({ text }: ReplyBody): Conversion | undefined {
   // Numbers are parsed as strings, because long ids would be rounded and their changes lost.
-  const quoted = MAY_LOSE_DIGITS.test(text) ? text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|(-?\d[\d.eE+-]*)/g, (token, number) =>
-    number ? `"\\u0000${token}"` : token,
-  ) : text;
+  const quoted = MAY_LOSE_DIGITS.test(text)
+    ? text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|(-?\d[\d.eE+-]*)/g, (token, number) =>
+        number ? `"\\u0000${token}"` : token,
+      )
+    : text;
   function render(value: unknown, path: string): string {
     const isArray = Array.isArray(value);
     const keys = typeof value === 'object' && value && !isArray ? Object.keys(value) : [];

@@ -33,18 +33,19 @@ export interface AttemptOptions {
   readonly shown?: Snapshot;
   /** Accepts a page that looks like an outage notice as real content. */
   readonly accept?: boolean;
+  readonly onLargePage?: () => Promise<void>;
 }
 
 /** Checks a watch and stores nothing. A new or visited watch is tried in a tab too, if it may need its scripts. */
 export async function attemptCheck(
   { row, secrets, history }: StoredWatch,
-  { shown, accept }: AttemptOptions,
+  { shown, accept, onLargePage }: AttemptOptions,
 ): Promise<Attempt> {
   const newest = row.startsOver ? undefined : history?.versions.at(-1);
   const baseline = async (): Promise<Snapshot | undefined> => newest && findSnapshot(row.id, newest.at);
   const check = (watch: Watch, startsOver: boolean): Promise<CheckOutcome> =>
     checkWatch(
-      { watch, secrets, state: row.state, baseline: startsOver ? undefined : baseline },
+      { watch, secrets, state: row.state, baseline: startsOver ? undefined : baseline, onLargePage },
       { fetcher: fetcherFor(watch), imageFetcher, now: Date.now, accept },
     );
 

@@ -5,6 +5,7 @@ import { decodeCloudflareMail } from './addresses.ts';
 import { findAges } from './ages.ts';
 import { findBareAges } from './bare-ages.ts';
 import { restatesDatetime } from './datetime.ts';
+import { findInWindows } from './find-in-windows.ts';
 import { findRenderTimes } from './render-times.ts';
 import { subSupDigits } from './spelling.ts';
 
@@ -24,8 +25,9 @@ const AGE = '⟦age⟧';
 
 export function masksOf(block: Block): readonly Mask[] {
   const { raw, marks, spans } = block;
-  const ages = [...findAges(raw, spans), ...findBareAges(block)];
-  const renderTimes = findRenderTimes(raw);
+  const phrases = spans.length > 1 ? findAges(raw, spans) : findInWindows(raw, findAges);
+  const ages = [...phrases, ...findBareAges(block)];
+  const renderTimes = findInWindows(raw, findRenderTimes);
   const masks = [...ages.map(masked(AGE, 'age')), ...renderTimes.map(masked('⟦render time⟧'))];
   for (const mark of marks) {
     if (mark.kind === 'mail') masks.push({ ...trimRange(raw, mark, /\s/), key: decodeCloudflareMail(mark.value) });

@@ -15,7 +15,7 @@ import { type CheckContext, type FetchedPage, fetchPage } from './fetch-page.ts'
 import { followForwards } from './follow-forwards.ts';
 import type { CheckOutcome } from './outcome.ts';
 
-interface CheckInput {
+export interface CheckInput {
   readonly watch: Watch;
   readonly secrets?: WatchSecrets;
   readonly state: WatchState;

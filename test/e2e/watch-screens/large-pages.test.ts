@@ -1,7 +1,15 @@
 import { expect, onTestFinished, test } from 'vitest';
 import type { WatchRow } from '../../../extension/storage/tables/watches.ts';
 import { launchChromium } from '../../support/browser/chromium.ts';
-import { addWatch, article, askStore, idIn, killBackground, makeAllDue, ringAlarm } from '../../support/browser/watch-screens.ts';
+import {
+  addWatch,
+  article,
+  askStore,
+  idIn,
+  killBackground,
+  makeAllDue,
+  ringAlarm,
+} from '../../support/browser/watch-screens.ts';
 import { LARGE_PAGES } from '../../support/samples/large-pages.ts';
 import { startSite } from '../../support/servers/site.ts';
 
@@ -35,7 +43,9 @@ test('a large page that ends the background fails alone, and is compared at its 
   await expect.poll(async () => (await browser.worker()).evaluate('globalThis.stalled')).toBe(true);
   await expect.poll(() => stateOf(small)).toHaveProperty('changedAt', expect.any(Number));
   await killBackground(small);
-  await expect.poll(() => ringAlarm(small).then(() => stateOf(large)), { interval: 300 }).toMatchObject({ failure: { code: 'too-large' } });
+  await expect
+    .poll(() => ringAlarm(small).then(() => stateOf(large)), { interval: 300 })
+    .toMatchObject({ failure: { code: 'too-large' } });
 
   await makeAllDue(small);
   await ringAlarm(small);
