@@ -42,7 +42,7 @@ export function editWeight(removed: string, added: string, sentence: string): nu
   const size = Math.max(Math.min(come.length, SENTENCE_WORDS), Math.min(gone.length, SENTENCE_WORDS) * REMOVED_WORD);
   // In a long edit, a "not" or a number is just one of the words.
   if (Math.max(gone.length, come.length) > SENTENCE_WORDS / 2) return size;
-  if (hasNumber) return AMOUNT.test(sentence) ? REVERSAL : size + NUMBER;
+  if (hasNumber) return AMOUNT.test(sentence) ? REVERSAL : Math.min(size + NUMBER, SENTENCE_WORDS - 2);
   // A sign or an emoji on its own, such as a tick, says as much as a word.
   if (words.length === 0) return /\p{S}/u.test(removed + added) ? 1 : SPELLING;
   if (gone.join('') === come.join('')) return SPELLING;

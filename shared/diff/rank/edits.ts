@@ -56,13 +56,13 @@ export function leadingEdit(change: DetailedChange, difference: Difference): Edi
 
 /** A change's pieces without addresses. */
 function wordPieces({ pieces }: DetailedChange, difference: Difference): DiffPiece[] {
-  const labels = [...addressesOf(difference, 'removed'), ...addressesOf(difference, 'added')].slice(0, MAX_PIECES);
+  const labels = { removed: addressesOf(difference, 'removed'), added: addressesOf(difference, 'added') };
   const result: DiffPiece[] = [];
   for (const piece of pieces.slice(0, MAX_PIECES)) {
     let { kind, text } = piece;
     if (kind !== 'same') {
       text = text.slice(0, MAX_PIECE_LENGTH * 10);
-      for (const { label } of labels) text = text.replace(`[${label}]`, '');
+      for (const { label } of labels[kind].slice(0, MAX_PIECES)) text = text.replace(`[${label}]`, '');
       text = text.slice(0, MAX_PIECE_LENGTH).trim();
       if (text === '') continue;
     }

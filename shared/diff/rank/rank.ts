@@ -48,8 +48,14 @@ export function rankChanges(comparison: Comparison): Ranking {
       .slice(0, MAX_WEIGHED);
   const [older, newer] = [sample('before'), sample('after')];
   const novelty = {
-    before: noveltyAgainst(newer.map((index) => differences[index]?.after as Passage)),
-    after: noveltyAgainst(older.map((index) => differences[index]?.before as Passage)),
+    before: noveltyAgainst(
+      newer.map((index) => differences[index]?.after as Passage),
+      after.passages,
+    ),
+    after: noveltyAgainst(
+      older.map((index) => differences[index]?.before as Passage),
+      before.passages,
+    ),
   };
 
   let [lead, best] = [0, 0];

@@ -12,6 +12,8 @@ import { textWithout } from './excerpt.ts';
 const CONTEXT = 45;
 /** An unchanged start longer than this is not repeated after the arrow, where it would push the change out of view. */
 const MAX_REPEATED = 16;
+/** What precedes an edit without a space, as the `D.` of `D.7`. */
+const GLUED_START = /(?<=\s)\S+$/;
 /** This many words that came or went can be read without the text around them. */
 const CLAUSE_WORDS = 6;
 const NAME_LENGTH = 60;

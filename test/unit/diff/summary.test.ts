@@ -73,6 +73,7 @@ test.each([
     'a cookie dialog that is longer than the page',
     `<div role="dialog">${paragraphs([...TERMS, ...TERMS])}«¦<p>${PRIVACY[0]}</p>»</div>${DOOR}`,
   ],
+  ['a second copy of a paragraph', `${paragraphs(TERMS)}«¦<p>${TERMS[0]}</p>»<h2>Hours</h2>${DOOR}`],
   ['an address', `<p><a href="/guide-«a¦b»">Our guide</a></p>${DOOR}`],
   ['spelling', `<p>You «recieve¦receive» a «ticket¦Ticket», too«¦!»</p>${DOOR}`],
   ['a date line', `<p>Last updated: «3 March¦9 June» 2026</p>${DOOR}`],
@@ -122,6 +123,7 @@ test.each([
     'The fee is 9 euros. → The fee is 12 euros.',
   ],
   ['<a href="/files/tool-1.«2¦3».zip">Download</a>', 'Changed link “Download”: tool-1.2.zip → tool-1.3.zip'],
+  ['<p>The rules are listed in Section D.«1¦7».</p>', 'The rules are listed in Section D.1. → … D.7.'],
   ['<p>Boats</p>«¦<img src="/pictures/ferry.png" alt="A ferry">»', 'New image “A ferry”: ferry.png'],
 ])('the summary quotes the words that matter: %#', (page, expected) => {
   expect(summaryOf(page)).toBe(expected);
