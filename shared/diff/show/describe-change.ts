@@ -58,7 +58,7 @@ function describeEdit({ lead, pieces, trail, startsSentence, isFirst, isLast }: 
       start.length <= MAX_REPEATED
         ? start
         : was && /^[\p{L}\p{N}\p{S}]/u.test(now)
-          ? '… '
+          ? `… ${GLUED_START.exec(lead.slice(-MAX_REPEATED))?.[0] ?? ''}`
           : lastWords(lead, MAX_REPEATED, isFirst);
     const line = `${side('added', start, end)} → ${side('removed', repeated, end)}`;
     if (line.length <= room) return line;

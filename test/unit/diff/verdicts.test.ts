@@ -1,18 +1,24 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { summarize } from '../../../shared/diff/show/summary.ts';
 import cases from '../../fixtures/diff-cases.json' with { type: 'json' };
+import modernCases from '../../fixtures/diff-modern-cases.json' with { type: 'json' };
 import { compare, quoted } from '../../support/compare.ts';
 import { faultsOf, readPairs } from '../../support/samples/page-pairs.ts';
 
 const PAIRS = new URL('../../fixtures/pairs/', import.meta.url);
 
 // All verdicts are model-labelled.
-test.each(cases)('$name: $expect', ({ old, new: now, expect: verdict, reports, spares }) => {
-  const comparison = compare(old, now);
-  expect(comparison.changed).toBe(verdict === 'changed');
-  expect(quoted(comparison)).toContain(reports ?? '');
-  if (spares) expect(quoted(comparison)).not.toContain(spares);
-});
+test.each([...cases, ...modernCases])(
+  '$name: $expect',
+  ({ old, new: now, expect: verdict, reports, spares, leads }) => {
+    const comparison = compare(old, now);
+    expect(comparison.changed).toBe(verdict === 'changed');
+    expect(quoted(comparison)).toContain(reports ?? '');
+    if (spares) expect(quoted(comparison)).not.toContain(spares);
+    if (leads) expect(summarize(comparison)).toContain(leads);
+  },
+);
 
 describe.each(readdirSync(PAIRS))('%s', (file) => {
   test.each(readPairs(readFileSync(new URL(file, PAIRS), 'utf8')))('$name', (pair) => {
