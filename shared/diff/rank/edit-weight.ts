@@ -27,6 +27,9 @@ const DATE = new RegExp(
   'u',
 );
 const DATE_LINE_WORDS = 14;
+const COUNTER_LINE_LENGTH = 50;
+const COUNT = /^\s*\d+(?:[.,\s]\d{3})*\s*$/;
+const CLOCK = /^\s*\d\d?(?::\d\d){1,2}\s*$/;
 
 export function wordsOf(text: string): string[] {
   return text.toLowerCase().match(WORD) ?? [];
@@ -57,6 +60,16 @@ export function isDateLine(text: string, changedText: string): boolean {
   return (
     wordsOf(text).length <= DATE_LINE_WORDS && names.length <= 4 && (/\p{N}/u.test(changedText) || names.length <= 2)
   );
+}
+
+/** A short line whose clock moved on, or whose count rose a little, as those of views and comments do between checks. */
+export function isTicking(text: string, removed: string, added: string): boolean {
+  if (text.length > COUNTER_LINE_LENGTH || AMOUNT.test(text)) return false;
+  if (CLOCK.test(removed) && CLOCK.test(added)) return true;
+  const [older = 0, newer = 0] = [removed, added].map((side) =>
+    COUNT.test(side) ? Number(side.replace(/\D/g, '')) : 0,
+  );
+  return newer > older && newer <= older * 1.1;
 }
 
 function without(words: readonly string[], others: readonly string[]): string[] {

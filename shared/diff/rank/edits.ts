@@ -41,17 +41,19 @@ export function leadingEdit(change: DetailedChange, difference: Difference): Edi
     if (end === start) continue;
     const own = pieces.slice(start, end);
     const [lead, trail] = [pieces[start - 1]?.text ?? '', pieces[end]?.text ?? ''];
-    const textOf = (kind: DiffPiece['kind']): string =>
-      own.map((each) => (each.kind === kind ? each.text : '')).join(' ');
     const around = lead.slice(-3) + own.map(({ text }) => text).join('') + trail.slice(0, 3);
     const startsSentence = SENTENCE_END.test(lead.slice(-10)) || /^[.!?。！？]/.test(own[0]?.text ?? '');
-    let weight = editWeight(textOf('removed'), textOf('added'), around);
+    let weight = editWeight(textOfKind(own, 'removed'), textOfKind(own, 'added'), around);
     // A new sentence is plainer news than one whose second half was reworded.
     if (weight === SENTENCE_WORDS && !startsSentence) weight--;
     if (best && weight <= best.weight) continue;
     best = { lead, pieces: own, trail, weight, startsSentence, isFirst: start <= 1, isLast: end >= pieces.length - 1 };
   }
   return best;
+}
+
+export function textOfKind(pieces: readonly DiffPiece[], kind: DiffPiece['kind']): string {
+  return pieces.map((piece) => (piece.kind === kind ? piece.text : '')).join(' ');
 }
 
 /** A change's pieces without addresses. */

@@ -3,8 +3,8 @@ import type { Comparison } from '../compare.ts';
 import { omitsMostlyEqualParts } from '../large/compare-large.ts';
 import type { Difference } from '../match/word-diff.ts';
 import type { Passage } from '../read/passage.ts';
-import { isDateLine, REMOVED_WORD, REVERSAL, SENTENCE_WORDS, wordsOf } from './edit-weight.ts';
-import { type Edit, leadingEdit } from './edits.ts';
+import { isDateLine, isTicking, REMOVED_WORD, REVERSAL, SENTENCE_WORDS, wordsOf } from './edit-weight.ts';
+import { type Edit, leadingEdit, textOfKind } from './edits.ts';
 import { noveltyAgainst } from './novelty.ts';
 import { type Overhaul, overhaulOf } from './overhaul.ts';
 import { type PagePart, pagePartFinder } from './page-parts.ts';
@@ -19,6 +19,7 @@ export interface Ranking {
 
 /** These put a sentence in a banner between a word and a date line of the main content, and a menu's below both. */
 const PART_WEIGHTS: Readonly<Record<PagePart, number>> = { main: 1, margin: 0.06, menu: 0.005 };
+const COUNTER = 1;
 const DATE_LINE = 0.3;
 const RENUMBERING = 0.1;
 /** A block with fewer words is a label, a button or a counter. */
@@ -89,7 +90,11 @@ function weightOf({ pieces, lead, trail, weight }: Edit, { before, after }: Diff
   const { text, block } = (after ?? before) as Passage;
   const changed = pieces.map((piece) => (piece.kind === 'same' ? '' : piece.text)).join(' ');
   // In a table, a date or a number is the value of its row.
-  if (!block.cell && isDateLine(text, changed)) return Math.min(weight, DATE_LINE);
+  if (!block.cell) {
+    // Of two such lines, the longer is the more likely to be about something other than the page itself.
+    if (isDateLine(text, changed)) return Math.min(weight, DATE_LINE + text.length / 1000);
+    if (isTicking(text, textOfKind(pieces, 'removed'), textOfKind(pieces, 'added'))) return COUNTER;
+  }
   const isNumbering = /^[\d.\s]*$/.test(lead + changed) && /^(?:\.\d+)*[.)]\s/.test(trail);
   if (isNumbering || /^(?:\s*\[number \w+\])+\s*$/.test(changed)) return RENUMBERING;
   if (before && after) {

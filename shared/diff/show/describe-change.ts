@@ -115,8 +115,9 @@ function describeAddress(difference: Difference): string {
   const what = name ? `${kind} “${shorten(name, NAME_LENGTH)}”` : kind;
   if (!older || !newer) return `${newer ? 'New' : 'Removed'} ${what}${address && `: ${fileOf(address)}`}`;
   const was = partsOf(older);
-  const [from, to] = was.address === address ? [was.alt, alt] : differingParts(was.address, address);
-  return `Changed ${what}: ${shorten(from, NAME_LENGTH)} → ${shorten(to, NAME_LENGTH)}`;
+  const isRenamed = was.address === address;
+  const [from, to] = isRenamed ? [was.alt, alt] : differingParts(was.address, address);
+  return `Changed ${isRenamed ? kind : what}: ${shorten(from, NAME_LENGTH)} → ${shorten(to, NAME_LENGTH)}`;
 }
 
 /** Reads a label such as `image: A ferry, /ferry.png`. */

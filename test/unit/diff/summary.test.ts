@@ -77,6 +77,8 @@ test.each([
   ['an address', `<p><a href="/guide-«a¦b»">Our guide</a></p>${DOOR}`],
   ['spelling', `<p>You «recieve¦receive» a «ticket¦Ticket», too«¦!»</p>${DOOR}`],
   ['a date line', `<p>Last updated: «3 March¦9 June» 2026</p>${DOOR}`],
+  ['a counter', `<p>«1,203¦1,299» people viewed this today</p>${DOOR}`],
+  ['a clock', `<p>Updated at «10:42¦11:15»</p>${DOOR}`],
   ['a German date line', `<p>Stand: «03.03.2026¦09.06.2026»</p>${DOOR}`],
   ['a Japanese date line', `<p>最終更新日：2026年«3月3日¦6月9日»</p>${DOOR}`],
   ['a section that was renumbered', `<h2>«7¦8». Other matters</h2>${DOOR}`],
