@@ -32,6 +32,7 @@ export function entryOf(address: URL, values: ListValues, line: number, readIgno
     rules: withoutBlanks({
       only: values.Only,
       exclude: values.Exclude,
+      picks: values.Picked,
       ignoreWords: [...words, ...(values.IgnoreWord ?? [])],
       ignoreBlocks: values.IgnoreBlock,
       additionsOnly: values.AdditionsOnly,

@@ -3,7 +3,8 @@ import { readMailAddresses } from '../../delivery/mail-address.ts';
 import { WEBHOOK_KINDS, type Webhook } from '../../delivery/message.ts';
 import { webhookKindOf } from '../../delivery/webhook.ts';
 import { HIGHLIGHT_COLORS } from '../../diff/change.ts';
-import { type IgnoredBlock, ignoredBlockSchema } from '../../diff/rules.ts';
+import { ignoredBlockSchema } from '../../diff/rules.ts';
+import { pickSchema } from '../../diff/traits/traits.ts';
 import { isWebUrl, parseWebUrl } from '../../net/address.ts';
 import type { Login } from '../../net/fetcher.ts';
 import { validated } from '../../stored-format.ts';
@@ -54,8 +55,8 @@ function webhook(value: string): Webhook[] {
   return [{ kind: kind ? oneOf(kind, WEBHOOK_KINDS) : webhookKindOf(url), url }];
 }
 
-function ignoredBlock(value: string): IgnoredBlock[] {
-  return [validated(v.pipe(v.string(), v.parseJson(), ignoredBlockSchema), value, 'this is not as an export wrote it')];
+function exported<Value>(schema: v.GenericSchema<unknown, Value>): (value: string) => Value[] {
+  return (value) => [validated(v.pipe(v.string(), v.parseJson(), schema), value, 'this is not as an export wrote it')];
 }
 
 /** How the value of each key is read. A key whose value is a list may be given several times. */
@@ -83,8 +84,9 @@ export const KEYS = {
   Charset: parseCharset,
   Only: selector,
   Exclude: selector,
+  Picked: exported(pickSchema),
   IgnoreWord: phrase,
-  IgnoreBlock: ignoredBlock,
+  IgnoreBlock: exported(ignoredBlockSchema),
   AdditionsOnly: yesOrNo,
   Appears: phrase,
   Disappears: phrase,

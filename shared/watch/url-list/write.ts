@@ -30,6 +30,7 @@ function sectionOf(watch: Watch): string {
     Hicolor: watch.color,
     Only: rules.only,
     Exclude: rules.exclude,
+    Picked: rules.picks?.map((pick) => JSON.stringify(pick)),
     Ignore: watch.ignoreLists?.map((list) => `${list}.ignore`).join(','),
     IgnoreWord: rules.ignoreWords,
     IgnoreBlock: rules.ignoreBlocks?.map((block) => JSON.stringify(block)),

@@ -84,7 +84,13 @@ test('regions are picked on the live page, a class that flips in one counts, and
   await checkNow(app);
   await statusIn(app).toBe('Changed');
 
-  site.routes['/booking'] = article('Booking', '<p>Try our cake</p><div id="content">Bookings open in spring.</div>');
+  site.routes['/booking'] = page('available', 'Try our cake', 'days');
+  await checkNow(app);
+  await statusIn(app).toBe('Changed');
+  site.routes['/booking'] = article(
+    'Booking',
+    '<h2>Winter</h2><div id="content">We open in spring.</div><p>See you</p>',
+  );
   await checkNow(app);
   await statusIn(app).toBe('Region lost');
   const opened = browser.context.waitForEvent('page');

@@ -71,7 +71,7 @@ test('a picked price is followed past a banner and a redesign, and is lost when 
   await statusIn(app).not.toBe('Region lost');
   site.routes['/pan'] = redesigned('<b class=price>£17.00</b>');
   await checkNow(app);
-  await highlights(await openChange(browser, app)).toContain('17.00');
+  await highlights(await openChange(browser, app)).toEqual(['£17.00', '£5.00']);
 });
 
 test('a price that the first release picked gains its traits, until it is made plain CSS', async () => {

@@ -4,6 +4,8 @@ import { ignoreOffer } from '../../../shared/diff/ignore-offer.ts';
 import type { Rules } from '../../../shared/diff/rules.ts';
 import { picksOf, withRegions } from '../../../shared/diff/traits/picks.ts';
 import { lacksTraits, learnTraits } from '../../../shared/watch/learn-traits.ts';
+import { readUrlList } from '../../../shared/watch/url-list/read.ts';
+import { writeUrlList } from '../../../shared/watch/url-list/write.ts';
 import { compare, quoted, snapshot } from '../../support/compare.ts';
 
 const picked = (html: string, selector: string, mode = 'only') =>
@@ -76,6 +78,11 @@ describe('`.price`', async () => {
 
   test('when picked, still reports a new state class', () => {
     expect(compare(page, shop('<p class="price reduced">£49</p>'), rules).changed).toBe(true);
+  });
+
+  test('when picked, stays so in an exported list', () => {
+    const list = writeUrlList([{ url: 'https://shop.test/', name: 'Shop', rules }]);
+    expect(readUrlList(list, 'url.list', () => undefined).entries[0].watch.rules).toEqual(rules);
   });
 
   test('when typed, means every match', async () => {
