@@ -67,9 +67,9 @@ function readAndCompare(before: ConvertedSnapshot, after: ConvertedSnapshot, rul
   const older = readConverted(before, rules);
   const newer = readConverted(after, rules, older);
   // A redesign renames classes, which then say nothing about the state of a picked part.
-  const comparison = newer.regionFinder.isRedesignOf(older.regionFinder)
-    ? compareContent(withoutStates(older), withoutStates(newer))
-    : compareContent(older, newer);
+  if (newer.regionFinder.isRedesignOf(older.regionFinder))
+    return compareContent(withoutStates(older), withoutStates(newer));
+  const comparison = compareContent(older, newer);
   // A title mostly repeats the page's text, so a new title is reported only when nothing else changed.
   if (comparison.changed || !older.title || !newer.title || older.title === newer.title) return comparison;
   const withTitles = compareContent(withTitleLine(older), withTitleLine(newer));

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { count, formatBytes } from '../../../shared/text/format.ts';
-import { type HistoryCap, trimHistory } from '../../../shared/watch/history.ts';
+import { type HistoryCap, roomForSheets, trimHistory } from '../../../shared/watch/history.ts';
 import { database } from '../../storage/database.ts';
 import type { StoredSetting } from '../../storage/setting.ts';
-import { changeHistories, storedBytes, WATCHES, write } from '../../storage/watch/histories.ts';
+import { storedBytes, trimHistories, WATCHES, write } from '../../storage/watch/histories.ts';
 import { changeNotifications, historyCap, liveHighlights } from '../../storage/watch/settings.ts';
 import { Button } from '../../ui/button.tsx';
 import { Checkbox, Field, Select } from '../../ui/field.tsx';
@@ -28,11 +28,15 @@ function History({ cap }: { cap: HistoryCap }): VNode {
   const histories = useLoaded([WATCHES], async () => (await database()).getAll('histories')) ?? [];
   const space = histories.reduce((sum, history) => sum + storedBytes(history), 0);
   const versions = histories.reduce((sum, history) => sum + history.versions.length, 0);
-  const over = histories.filter((history) => trimHistory(history, cap).versions.length < history.versions.length);
+  const over = histories.filter(
+    (history) =>
+      trimHistory(history, cap).versions.length < history.versions.length ||
+      (history.sheetBytes ?? 0) > roomForSheets(history, cap),
+  );
   const trim = (): unknown =>
-    changeHistories(
+    trimHistories(
       over.map(({ id }) => id),
-      (history) => trimHistory(history, cap),
+      cap,
     );
   return (
     <>

@@ -55,9 +55,12 @@ export class RegionFinder {
     return { selector, traits: [latest, ...later.slice(0, MAX_LOOKS - 2), ...looks.slice(-1)] };
   }
 
-  /** Whether a picked part sits in other markup than it does in `other`, another version of the page. */
+  /** Whether a watched part sits in other markup than it does in `other`, another version of the page. */
   isRedesignOf(other: RegionFinder): boolean {
-    return [...this.found].some(([selector, part]) => isRedesigned(part, other.found.get(selector) ?? part));
+    return (this.rules.only ?? []).some((selector) => {
+      const [part, earlier] = [this.found.get(selector), other.found.get(selector)];
+      return part && earlier && isRedesigned(part, earlier);
+    });
   }
 
   whyMissing(selector: string): string {

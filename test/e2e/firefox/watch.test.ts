@@ -1,6 +1,6 @@
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { launchFirefox, press, textOf } from '../../support/browser/firefox.ts';
-import { article, makeAllDue, serveLockedAndDrawn } from '../../support/browser/watch-screens.ts';
+import { article, askStore, makeAllDue, serveLockedAndDrawn } from '../../support/browser/watch-screens.ts';
 import { startSite } from '../../support/servers/site.ts';
 
 const site = await startSite();
@@ -36,6 +36,26 @@ test('a drawn page is picked, checked in a tab, and painted on the next visit', 
     .poll(() => live.evaluate(`Array.from(CSS.highlights.get('sitewake-new') ?? [], String)`))
     .toEqual(['taken']);
   await live.close();
+});
+
+test('a version shows in its style sheets after the site has dropped them', async () => {
+  const page = (text: string) => article('Styled', `<link rel=stylesheet href=/a1.css><p>Open until ${text}</p>`);
+  Object.assign(site.routes, {
+    '/styled': page('six'),
+    '/a1.css': '@import "b1.css";',
+    '/b1.css': 'h1 { color: teal }',
+  });
+  const app = await firefox.openApp('watches');
+  await app.locator('[aria-label="Address to watch"]').fill(site.url('/styled', 'harbour.test'));
+  await app.keyboard.press('Enter');
+  await textOf(app).toMatch(/Show all watches.*Styled/s);
+  await expect.poll(() => askStore(app, 'styleSheets', 'count()')).toBe(2);
+  Object.assign(site.routes, { '/styled': page('nine'), '/a1.css': undefined, '/b1.css': undefined });
+  await press(app, 'Check now');
+  await textOf(app).toContain('Changed');
+  await app.evaluate(`location.hash = location.hash.replace('watches', 'changes')`);
+  const color = `[document.querySelector('iframe')?.contentDocument.querySelector('h1')].map((h1) => h1 && getComputedStyle(h1).color)`;
+  await expect.poll(() => app.evaluate(color)).toEqual(['rgb(0, 128, 128)']);
 });
 
 test('a redirect to another site is followed and allowed with the buttons of its failure', async () => {

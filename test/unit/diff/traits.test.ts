@@ -34,6 +34,11 @@ describe('a picked price without a class', async () => {
     expect(quoted(compare(page, next('£39.00'), rules))).toBe('£49.00\n£39.00');
   });
 
+  test('is no change when a redesign brings new classes and a new title', () => {
+    const next = shop('<div class=buy><b class=amount>£49.00</b></div>');
+    expect(compare(`<title>Old</title>${page}`, `<title>New</title>${next}`, rules).changed).toBe(false);
+  });
+
   test('may become words, and is still the price that is looked for afterwards', async () => {
     const soldOut = shop('<p>Sold out</p>');
     expect(quoted(compare(page, soldOut, rules))).toBe('£49.00\nSold out');
