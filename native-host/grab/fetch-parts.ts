@@ -32,7 +32,7 @@ export interface FetchedParts {
   readonly failed: readonly Problem[];
 }
 
-export interface FetchPartsOptions {
+interface FetchPartsOptions {
   readonly fetcher: Fetcher;
   readonly asUser?: boolean;
   /** False fetches the page alone. */

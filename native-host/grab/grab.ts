@@ -15,7 +15,7 @@ import { localPage } from './local-page.ts';
 import { type OwnFiles, openOwnFiles } from './own-files.ts';
 import { stemOf } from './stem.ts';
 
-export interface GrabRequest {
+interface GrabRequest {
   readonly url: URL;
   /** May start with a folder. */
   readonly stem?: string;
@@ -24,7 +24,7 @@ export interface GrabRequest {
   readonly keepPrivate?: boolean;
 }
 
-export interface GrabSummary extends JobSummary {
+interface GrabSummary extends JobSummary {
   /** The file that opens the page. Absent when nothing was saved. */
   readonly page?: string;
   readonly trashed: number;

@@ -5,7 +5,7 @@ import { embed, needsEmbedding } from '../mirror/translate/embedding.ts';
 import type { FetchedParts, PagePart } from './fetch-parts.ts';
 
 /** Where a document finds another part. Undefined leaves the link to the live site. */
-export type AddressOf = (target: PagePart, link: Link) => string | undefined;
+type AddressOf = (target: PagePart, link: Link) => string | undefined;
 
 /** A part's document as it is to be saved: its links translated, and a comment at the end of HTML. */
 export function localPage(part: PagePart, page: PageLinks, fetched: FetchedParts, addressOf: AddressOf): Uint8Array {

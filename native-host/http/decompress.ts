@@ -1,7 +1,8 @@
 import zlib from 'node:zlib';
 import { LIMITS } from '../../shared/limits.ts';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
-import { ByteReader, gunzip, inflate, STREAM_OPTIONS } from './inflate.ts';
+import { ByteReader } from '../files/byte-reader.ts';
+import { gunzip, inflate, STREAM_OPTIONS } from './inflate.ts';
 import { cutOff } from './network-errors.ts';
 
 type Body = AsyncIterable<Uint8Array>;

@@ -1,42 +1,10 @@
 import type { Transform } from 'node:stream';
 import zlib from 'node:zlib';
+import type { ByteReader } from '../files/byte-reader.ts';
 
 export const STREAM_OPTIONS = { chunkSize: 64 * 1024 };
 const GZIP_MAGIC = Buffer.of(0x1f, 0x8b);
 const GZIP_FLAGS = { headerCrc: 2, extra: 4, name: 8, comment: 16 };
-
-/** Reads a body by chunks or by a number of bytes, and takes back what was read too far. */
-export class ByteReader {
-  readonly #source: AsyncIterator<Uint8Array>;
-  #unread: Uint8Array | undefined;
-
-  constructor(body: AsyncIterable<Uint8Array>) {
-    this.#source = body[Symbol.asyncIterator]();
-  }
-
-  async chunk(): Promise<Uint8Array | undefined> {
-    const unread = this.#unread;
-    this.#unread = undefined;
-    return unread?.length ? unread : (await this.#source.next()).value;
-  }
-
-  unread(bytes: Uint8Array): void {
-    this.#unread = bytes;
-  }
-
-  /** Fewer than `length` only at the end of the body. */
-  async bytes(length: number): Promise<Buffer> {
-    const chunks: Uint8Array[] = [];
-    for (let missing = length; missing > 0; ) {
-      const chunk = await this.chunk();
-      if (!chunk) break;
-      chunks.push(chunk.subarray(0, missing));
-      this.unread(chunk.subarray(missing));
-      missing -= chunk.length;
-    }
-    return Buffer.concat(chunks);
-  }
-}
 
 /** Feeds `stream` until its compressed data ends. What follows stays in `input`. */
 export async function* inflate(input: ByteReader, stream: Transform & zlib.Zlib): AsyncIterable<Uint8Array> {

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Trouble } from '../../shared/trouble.ts';
 import { type Devtools, devtoolsOf } from './devtools-pipe.ts';
 import { extensionStarts, keepsExtension, loadExtension } from './load-extension.ts';
-import { extensionFolder } from './program-paths.ts';
+import { extensionFolder } from './wrapper.ts';
 
 const TRIAL_MS = 30_000;
 const PIPE = '--remote-debugging-pipe';

@@ -5,7 +5,7 @@ import * as v from 'valibot';
 import { CHROMIUM_EXTENSION_ID } from '../../shared/identity.ts';
 import { messageOf } from '../../shared/trouble.ts';
 import type { Devtools } from './devtools-pipe.ts';
-import { extensionFolder } from './program-paths.ts';
+import { extensionFolder } from './wrapper.ts';
 
 const PATH = extensionFolder('chromium');
 /** The `creation_flags` bit of an extension that came by `Extensions.loadUnpacked`, which the next start forgets. */

@@ -1,9 +1,16 @@
+import { realpathSync } from 'node:fs';
 import { chmod } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DATA_FOLDER } from '../files/folders.ts';
 import { writeAtomically } from '../files/write.ts';
-import type { SystemInfo } from './browsers.ts';
-import { COMMAND_FILE } from './program-paths.ts';
+import type { BrowserInfo, SystemInfo } from './browsers.ts';
+
+/** The built command, whatever link it was called by. */
+export const COMMAND_FILE: string = realpathSync(process.argv[1] ?? '');
+
+export function extensionFolder(family: BrowserInfo['family']): string {
+  return join(COMMAND_FILE, '../..', family);
+}
 
 /** Holds nothing but what `sitewake install` wrote. */
 export const HOST_FOLDER: string = join(DATA_FOLDER, 'host');

@@ -5,8 +5,7 @@ import { CONFIG_FOLDER, DATA_FOLDER, LIBRARY_FOLDER } from '../files/folders.ts'
 import { withLock } from '../files/lock.ts';
 import { isInside, resolveSymlinks, resolveUserPath } from '../files/paths.ts';
 import { readStoredFile, writeStoredFile } from '../files/stored-file.ts';
-import { COMMAND_FILE } from '../install/program-paths.ts';
-import { shellQuote } from '../install/wrapper.ts';
+import { COMMAND_FILE, shellQuote } from '../install/wrapper.ts';
 
 const FILE = join(CONFIG_FOLDER, 'allowed-folders.json');
 const FORMAT = { name: 'sitewake-allowed-folders', version: 1, schema: v.object({ folders: v.array(v.string()) }) };

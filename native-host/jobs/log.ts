@@ -1,4 +1,4 @@
-import { appendFile, open, stat } from 'node:fs/promises';
+import { open, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { LogLine } from '../../shared/job/progress.ts';
 import { localTime } from '../../shared/text/duration.ts';
@@ -22,10 +22,6 @@ export function logLine({ level, text }: Omit<LogLine, 'kind'>): string {
 export async function rotateLog(id: string): Promise<void> {
   const file = await stat(logFileOf(id)).catch(ifMissing);
   if (file && file.size > ROTATE_AT) renameFile(logFileOf(id), join(workFolderOf(id), 'log.old.txt'));
-}
-
-export function appendLog(id: string, lines: string): Promise<void> {
-  return appendFile(logFileOf(id), lines, { mode: 0o600 });
 }
 
 export async function endOfLog(id: string): Promise<string> {

@@ -1,5 +1,5 @@
 import type { JobContext } from '../../shared/job/progress.ts';
-import { ITEMS_KEPT, itemsOf } from '../../shared/job/run-items.ts';
+import { ITEMS_KEPT, runItemsOf } from '../../shared/job/run-items.ts';
 import type { SyncAction } from '../../shared/job/sync-job.ts';
 import type { SyncPreview } from '../../shared/protocol/areas/jobs.ts';
 import { asSync, type JobFormInput, resolveFormInput } from './form-input.ts';
@@ -14,5 +14,10 @@ export async function previewSync(input: JobFormInput, signal: AbortSignal): Pro
   const { plan = [], uploaded, downloaded, deleted, unchanged } = summary;
   // Deletes come first, so that they are still shown when a long plan is cut off.
   const steps = plan.toSorted((a, b) => ORDER.indexOf(a.action) - ORDER.indexOf(b.action)).slice(0, ITEMS_KEPT);
-  return { steps, total: plan.length, counts: { uploaded, downloaded, deleted, unchanged }, items: itemsOf(summary) };
+  return {
+    steps,
+    total: plan.length,
+    counts: { uploaded, downloaded, deleted, unchanged },
+    items: runItemsOf(summary),
+  };
 }

@@ -1,8 +1,9 @@
+import { appendFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { JobContext } from '../../shared/job/progress.ts';
 import { JOB_COMMANDS, type LiveProgress } from '../../shared/job/saved-job.ts';
 import { HOUR } from '../../shared/text/duration.ts';
-import { appendLog, logLine, rotateLog } from './log.ts';
+import { logFileOf, logLine, rotateLog } from './log.ts';
 import { NO_PROGRESS, takeCommand, writeProgress } from './progress-file.ts';
 
 const TICK_MS = 250;
@@ -31,7 +32,7 @@ export async function withMonitor<Result>(
     if (now === before && !text) return;
     [written, lines] = [now, ''];
     // On a full disk the job's own writes fail, and name the cause.
-    await Promise.allSettled([writeProgress(id, now), text && appendLog(id, text)]);
+    await Promise.allSettled([writeProgress(id, now), text && appendFile(logFileOf(id), text, { mode: 0o600 })]);
     caller.onProgress?.(now.question === before?.question ? undefined : now.question);
   }
 

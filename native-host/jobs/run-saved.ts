@@ -1,7 +1,7 @@
 import { folderOf, toRunnableJob, withFolder } from '../../shared/job/browser-job.ts';
 import type { MirrorExtras } from '../../shared/job/mirror-job.ts';
 import type { JobContext } from '../../shared/job/progress.ts';
-import { itemsOf, type RunItems } from '../../shared/job/run-items.ts';
+import { type RunItems, runItemsOf } from '../../shared/job/run-items.ts';
 import { failedRunRecord, toRunRecord } from '../../shared/job/run-record.ts';
 import { dueTimeOf, nextDueAt, type RunRecord, type SavedJob, usesLogin } from '../../shared/job/saved-job.ts';
 import { Trouble } from '../../shared/trouble.ts';
@@ -72,7 +72,7 @@ async function runAndRecord({ id, job }: SavedJob, context: JobContext, extras?:
     // Checked at each run, since the grant may have been revoked or the folder replaced by a link.
     const folder = await resolveAllowedFolder(folderOf(job));
     const summary = await runJob(toRunnableJob(withFolder(job, folder)), context, extras);
-    [run, items] = [toRunRecord(summary, startedAt, Date.now()), itemsOf(summary)];
+    [run, items] = [toRunRecord(summary, startedAt, Date.now()), runItemsOf(summary)];
   } catch (error) {
     run = failedRunRecord(context.signal.aborted ? undefined : explain(error), startedAt, Date.now());
   }

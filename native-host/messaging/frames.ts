@@ -1,9 +1,11 @@
 import { formatBytes } from '../../shared/text/format.ts';
 import { Trouble } from '../../shared/trouble.ts';
+import { ByteReader } from '../files/byte-reader.ts';
 
 const HEADER = 4;
 /** The most that Chromium sends. */
 const LARGEST_FRAME = 64 * 1024 * 1024;
+const SKIPPED_AT_ONCE = 1024 * 1024;
 
 /** Native messaging's frame: the length, then JSON in UTF-8. */
 export function encodeFrame(message: unknown): Buffer {
@@ -13,30 +15,17 @@ export function encodeFrame(message: unknown): Buffer {
 }
 
 /** The text of each frame, however the input is split. An oversized frame gives a Trouble at once and is skipped. */
-export async function* readFrames(input: AsyncIterable<Buffer> | Iterable<Buffer>): AsyncIterable<string | Trouble> {
-  let expecting: 'header' | 'body' | 'excess' = 'header';
-  let missing = HEADER;
-  let pieces: Buffer[] = [];
-  for await (let chunk of input) {
-    while (chunk.length > 0 || missing === 0) {
-      const piece = chunk.subarray(0, missing);
-      chunk = chunk.subarray(piece.length);
-      missing -= piece.length;
-      if (expecting !== 'excess') pieces.push(piece);
-      if (missing > 0) break;
-      const whole = Buffer.concat(pieces);
-      pieces = [];
-      if (expecting === 'header') {
-        missing = whole.readUInt32LE();
-        expecting = missing > LARGEST_FRAME ? 'excess' : 'body';
-        if (expecting === 'body') continue;
-        const sizes = `${formatBytes(missing)} is past the limit of ${formatBytes(LARGEST_FRAME)}`;
-        yield new Trouble('too-large', `A message of ${sizes}.`);
-      } else {
-        if (expecting === 'body') yield whole.toString();
-        expecting = 'header';
-        missing = HEADER;
-      }
+export async function* readFrames(input: AsyncIterable<Buffer>): AsyncIterable<string | Trouble> {
+  const reader = new ByteReader(input);
+  for (let header = await reader.bytes(HEADER); header.length === HEADER; header = await reader.bytes(HEADER)) {
+    const length = header.readUInt32LE();
+    if (length <= LARGEST_FRAME) {
+      const body = await reader.bytes(length);
+      if (body.length === length) yield body.toString();
+    } else {
+      const sizes = `${formatBytes(length)} is past the limit of ${formatBytes(LARGEST_FRAME)}`;
+      yield new Trouble('too-large', `A message of ${sizes}.`);
+      for (let left = length; left > 0; left -= SKIPPED_AT_ONCE) await reader.bytes(Math.min(left, SKIPPED_AT_ONCE));
     }
   }
 }

@@ -13,6 +13,7 @@ import { caseFoldedName, namesIn } from '../files/paths.ts';
 import { readTextLeniently } from '../files/read.ts';
 import { ifMissing } from '../files/system-error.ts';
 import { writeAtomically } from '../files/write.ts';
+import type { RefreshOptions } from './refresh.ts';
 
 /** The configuration and user that a result belongs to. Files of the first release have none. */
 const ownerSchema = v.object({
@@ -29,7 +30,7 @@ const FORMAT = { name: 'sitewake-pluck', version: 1, schema: storedSchema };
 /** Ends the name of a file when the target's own is taken, by another target or by a file of webpluck's cache. */
 const SUFFIX = /(?:\.\d+)?\.sitewake$/;
 
-export interface StoreEntry {
+interface StoreEntry {
   readonly result?: PluckResult;
   /** The target is fetched with a login. */
   readonly isPrivate: boolean;
@@ -41,11 +42,7 @@ export interface StoreEntry {
 /** `toShow` also takes a result that was fetched with `--user`, since stage 2 needs no login. */
 export type PluckStore = (stanza: ConfigStanza, toShow?: boolean) => Promise<StoreEntry>;
 
-interface StoreOptions {
-  readonly store: string;
-  readonly config: string;
-  readonly login: { readonly user?: string };
-}
+type StoreOptions = Pick<RefreshOptions, 'store' | 'config' | 'login'>;
 
 export function userOf({ target, login }: ConfigStanza, fallback: StoreOptions['login']): string | undefined {
   return login.user ?? loginOf(new URL(target.url))?.user ?? fallback.user;

@@ -7,16 +7,16 @@ import { basename, join, relative, sep } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
 import mime from 'mime';
 import send from 'send';
+import { canonicalUrl } from '../../shared/crawl/canonical-url.ts';
 import { escapeHtml } from '../../shared/text/escape.ts';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
 import { isInside } from '../files/paths.ts';
 import { explain } from '../files/system-error.ts';
-import { originalPaths } from '../mirror/copy/original-paths.ts';
-import { STATE_FOLDER } from '../mirror/copy/records.ts';
+import { CopyRecords, STATE_FOLDER } from '../mirror/copy/records.ts';
 
 const TOKEN = 'sitewake-token';
 
-export interface CopyServer {
+interface CopyServer {
   /** The address of a file of the copy, with the token that lets a browser in. */
   urlOf(path: string): string;
   close(): void;
@@ -115,4 +115,19 @@ function redirect(response: ServerResponse, location: string): void {
 function refuse(response: ServerResponse, status: number, why: string): void {
   const headers = { 'content-type': 'text/plain; charset=utf-8', 'x-content-type-options': 'nosniff' };
   response.writeHead(status, headers).end(`${why}\n`);
+}
+
+/** Gives the file, from the copy's folder, that holds what the site served at a path such as `/list?page=2`. */
+async function originalPaths(folder: string): Promise<(pathAndQuery: string) => string | undefined> {
+  const records = await new CopyRecords(folder).load();
+  return (pathAndQuery) => {
+    // A script often adds a query only to get past caches.
+    for (const path of [pathAndQuery, pathAndQuery.replace(/\?.*/s, '')]) {
+      for (const scheme of ['https', 'http']) {
+        const found = records.resolve(canonicalUrl(`${scheme}://${records.head?.home}${path}`));
+        if (found) return found.path;
+      }
+    }
+    return undefined;
+  };
 }

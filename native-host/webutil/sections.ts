@@ -11,7 +11,7 @@ const VERBS = {
 
 type SectionKind = keyof typeof VERBS;
 
-export interface IniSetting {
+interface IniSetting {
   readonly verb: string;
   readonly value: string;
   readonly line: number;

@@ -5,7 +5,7 @@ import { isFolder } from '../files/paths.ts';
 import { localPath, looksLocal, type PathRoots } from './local-path.ts';
 import { wildcards } from './values.ts';
 
-export type TransferSettings = Omit<SyncJobInput, 'kind' | 'server'>;
+type TransferSettings = Omit<SyncJobInput, 'kind' | 'server'>;
 
 const FLAGS = ['EXCLUDE', 'TREE', 'SEM', 'MAXSIZE', 'IFMOD', 'IF_MOD', 'OVERWRITE', 'SYNCH'] as const;
 type TransferFlag = (typeof FLAGS)[number];

@@ -25,7 +25,7 @@ function listOf(all: Readonly<TruncatedList['first']>): TruncatedList {
   };
 }
 
-export function itemsOf(summary: MirrorSummary | SyncSummary): RunItems {
+export function runItemsOf(summary: MirrorSummary | SyncSummary): RunItems {
   const reason = "The server's version is kept under this name. Yours keeps the old one.";
   const conflicts = 'conflicts' in summary ? summary.conflicts.map(({ copy }) => ({ item: copy, reason })) : [];
   return { failed: listOf(summary.failed), skipped: listOf(summary.skipped), conflicts: listOf(conflicts) };

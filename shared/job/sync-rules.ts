@@ -1,7 +1,7 @@
 import { formatBytes } from '../text/format.ts';
 import type { SyncJob } from './sync-job.ts';
 
-export type SyncRules = Pick<SyncJob, 'direction'> &
+type SyncRules = Pick<SyncJob, 'direction'> &
   Partial<
     Pick<SyncJob, 'leading' | 'include' | 'exclude' | 'recursive' | 'overwrite' | 'rename' | 'maxBytes' | 'semaphore'>
   >;

@@ -2,9 +2,8 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { Trouble } from '../../../shared/trouble.ts';
 import { BROWSERS, installedBrowsers, THIS_SYSTEM } from '../../install/browsers.ts';
-import { extensionFolder } from '../../install/program-paths.ts';
 import { profileRegistration, register, registrationsOf } from '../../install/registration.ts';
-import { writeWrapper } from '../../install/wrapper.ts';
+import { extensionFolder, writeWrapper } from '../../install/wrapper.ts';
 import { printLine } from '../output/print.ts';
 
 export function define(command: Command): void {

@@ -5,9 +5,8 @@ import { Trouble } from '../../../shared/trouble.ts';
 import { BROWSERS, programOf, THIS_SYSTEM } from '../../install/browsers.ts';
 import { launchBrowser } from '../../install/launch-browser.ts';
 import { prepareProfile, profileFor } from '../../install/managed-profile.ts';
-import { extensionFolder } from '../../install/program-paths.ts';
 import { register, registrationsOf } from '../../install/registration.ts';
-import { writeWrapper } from '../../install/wrapper.ts';
+import { extensionFolder, writeWrapper } from '../../install/wrapper.ts';
 import { printLine, warn } from '../output/print.ts';
 
 const CHROMIUMS = BROWSERS.filter(({ family }) => family === 'chromium');

@@ -20,10 +20,11 @@ import { refuseTruncated } from './truncation.ts';
 const FEW_LINKS = 5;
 const STARTS_AS_PAGE = /^(?:\xef\xbb\xbf)?\s*(?:<!--.{0,2000}?-->\s*)?<(?:!doctype|[a-z])/is;
 
-interface PageCheckOptions {
+export interface PageCheckOptions {
   readonly starts: readonly string[];
   /** Pages are saved although they look like failures. */
   readonly accept: boolean;
+  /** Present when the crawl has cookies. */
   readonly signIn?: SignInMonitor;
 }
 

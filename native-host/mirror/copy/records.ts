@@ -14,7 +14,7 @@ const jsonSchema = v.pipe(v.string(), v.parseJson());
 const flag = v.optional(v.boolean());
 
 const headerSchema = v.object({ home: v.string(), shortNames: v.boolean() });
-export type RecordsHeader = v.InferOutput<typeof headerSchema>;
+type RecordsHeader = v.InferOutput<typeof headerSchema>;
 const HEADER = { name: 'sitewake-mirror', version: 1, schema: headerSchema };
 
 const fileSchema = v.object({

@@ -21,7 +21,7 @@ export function resumeHeaders(copy: CopyFolder, entry: UrlRecord): Record<string
 }
 
 /** Streams a reply to `copy.incoming`, and gives its hash unless it was resumed. */
-export async function download(
+export async function downloadToIncoming(
   copy: CopyFolder,
   entry: UrlRecord,
   reply: Reply,

@@ -13,7 +13,7 @@ import type { PageChecker } from '../check/page-checker.ts';
 import type { CopyFolder, FileContent } from '../copy/copy-folder.ts';
 import { contentHash } from '../copy/integrity.ts';
 import type { SavedFile, UrlRecord } from '../copy/records.ts';
-import { download, resumeHeaders } from '../fetch/download.ts';
+import { downloadToIncoming, resumeHeaders } from '../fetch/download.ts';
 import type { DownloadLimiter, HaltableContext } from '../fetch/download-limiter.ts';
 import type { LinkTranslator } from '../translate/link-translator.ts';
 import { isGone } from './summary.ts';
@@ -115,7 +115,7 @@ export class CopyWriter implements CrawlStore {
     this.copy.homeHost(visit.url);
     return this.#writing(async () => {
       const entry = this.copy.records.entryFor(visit.url);
-      const digest = await download(this.copy, entry, reply, this.limiter);
+      const digest = await downloadToIncoming(this.copy, entry, reply, this.limiter);
       const incoming = this.copy.incoming(visit.url);
       const file = savedFileOf(visit, reply, { hash: digest, login: this.checker.loginOfFiles });
       let isSaved = false;

@@ -6,8 +6,8 @@ import { isWebUrl } from '../../../shared/net/address.ts';
 import type { Fetcher } from '../../../shared/net/fetcher.ts';
 import { isSignInAddress } from '../../../shared/obstacles/login-wall.ts';
 import { spareMemory } from '../../engine-flags.ts';
+import type { PageCheckOptions } from '../check/page-checker.ts';
 import { PageChecker } from '../check/page-checker.ts';
-import type { SignInMonitor } from '../check/sign-in-monitor.ts';
 import type { CopyFolder } from '../copy/copy-folder.ts';
 import type { CopyRecords, UrlRecord } from '../copy/records.ts';
 import type { DownloadLimiter, HaltableContext } from '../fetch/download-limiter.ts';
@@ -17,15 +17,11 @@ import { MovedLinks } from './moved-links.ts';
 import { type CrawlResult, isRefusal, type VisitFailure } from './summary.ts';
 
 /** How the site is reached, and as whom. */
-export interface SiteAccess {
+interface SiteAccess extends Omit<PageCheckOptions, 'starts'> {
   readonly fetcher: Fetcher;
   readonly limiter: DownloadLimiter;
   /** The crawl has cookies or a password. */
   readonly asUser: boolean;
-  /** Present when it has cookies. */
-  readonly signIn?: SignInMonitor;
-  /** Pages are saved although they look like failures. */
-  readonly accept: boolean;
 }
 
 const PROGRESS_MS = 100;

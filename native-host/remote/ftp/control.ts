@@ -3,7 +3,7 @@ import { formatDuration } from '../../../shared/text/duration.ts';
 import { codeOf, messageOf, Trouble } from '../../../shared/trouble.ts';
 import type { WireLog } from '../interface/file-system.ts';
 import { LISTING_BYTES } from './listing.ts';
-import { type FtpReply, quoted } from './reply.ts';
+import { type FtpReply, quoteReply } from './reply.ts';
 
 interface PendingCommand {
   /** None for the greeting. */
@@ -137,7 +137,7 @@ export class ControlConnection extends FTPContext {
     this.wire('R', reply.message);
     const [pending] = this.#waiting;
     if (reply.code === 421) {
-      this.closeWithError(new Error(`the server said ${quoted(reply)}`));
+      this.closeWithError(new Error(`the server said ${quoteReply(reply)}`));
     } else if (reply.code < 200) {
       pending?.onStarted?.();
     } else if (pending && (pending.onStarted || !this.expectsStrayReply || ![226, 426].includes(reply.code))) {

@@ -5,7 +5,7 @@ import type { TroubleCode } from '../../../shared/trouble-code.ts';
 import type { WireLog } from '../interface/file-system.ts';
 import type { WireCharset } from './charset.ts';
 import { ControlConnection } from './control.ts';
-import { type FtpReply, isAccepted, quoted } from './reply.ts';
+import { type FtpReply, isAccepted, quoteReply } from './reply.ts';
 import { secureControl } from './tls.ts';
 
 /** A server's settings, and what its connections have learned. They try the fastest way first and fall back. */
@@ -107,7 +107,7 @@ async function readGreeting(
     if (security === 'implicit' || !isConnected || !/no answer/.test(error.message)) throw error;
     throw new Trouble('no-connection', `${error.message} If the server expects TLS from the start, write ftps://.`);
   });
-  if (!isAccepted(reply)) throw new Trouble('no-connection', `${server.host} turned us away: ${quoted(reply)}.`);
+  if (!isAccepted(reply)) throw new Trouble('no-connection', `${server.host} turned us away: ${quoteReply(reply)}.`);
 }
 
 async function negotiateTls(control: ControlConnection, profile: ServerProfile): Promise<void> {
@@ -152,11 +152,11 @@ async function authenticate(control: ControlConnection, profile: ServerProfile):
 
   await checkLogin();
   if (!isAccepted(await binary)) {
-    throw new Trouble('no-connection', `${server.host} refused binary transfers: ${quoted(await binary)}.`);
+    throw new Trouble('no-connection', `${server.host} refused binary transfers: ${quoteReply(await binary)}.`);
   }
   control.protectsData = protection !== undefined && isAccepted(await protection);
   if (protection && !control.protectsData && server.tls === 'required') {
-    throw new Trouble('no-tls', `${server.host} does not encrypt transfers: ${quoted(await protection)}.`);
+    throw new Trouble('no-tls', `${server.host} does not encrypt transfers: ${quoteReply(await protection)}.`);
   }
   if (!first) return;
   const home = /"(.*)"/.exec((await first.home).message)?.[1]?.replaceAll('""', '"');
@@ -170,7 +170,7 @@ async function authenticate(control: ControlConnection, profile: ServerProfile):
 }
 
 function loginFailure(code: TroubleCode, { host, user }: FtpServer, reply: FtpReply): Trouble {
-  const said = quoted(reply);
+  const said = quoteReply(reply);
   if (reply.code < 500 || /too many|maximum|try again later/i.test(said)) {
     return new Trouble('no-connection', `${host} cannot take a login now: ${said}.`, { cause: { code: 'busy' } });
   }

@@ -13,7 +13,7 @@ export function isUnknownCommand(reply: FtpReply): boolean {
 }
 
 /** The reply on one line, to quote in a message. */
-export function quoted(reply: FtpReply): string {
+export function quoteReply(reply: FtpReply): string {
   return `"${Buffer.from(reply.message, 'latin1').toString().replace(/\s+/g, ' ').trim().replace(/\.$/, '').slice(0, 200)}"`;
 }
 
@@ -22,7 +22,7 @@ export class FtpRefusal extends Trouble {
   readonly reply: FtpReply;
 
   constructor(what: string, reply: FtpReply) {
-    const said = quoted(reply);
+    const said = quoteReply(reply);
     if ([452, 552].includes(reply.code) || /no space|disk full|quota exceeded|failure writing to local/i.test(said)) {
       super('disk-full', `The server's disk or quota seems to be full: ${said}. Free some space and run it again.`);
     } else if (reply.code === 425 || reply.code === 503) {

@@ -3,7 +3,7 @@ import type { TransferRange } from '../interface/file-system.ts';
 import type { ControlConnection } from './control.ts';
 import { DataChannel } from './data-channel.ts';
 import type { ServerProfile } from './login.ts';
-import { FtpRefusal, type FtpReply, isAccepted, quoted } from './reply.ts';
+import { FtpRefusal, type FtpReply, isAccepted, quoteReply } from './reply.ts';
 
 /** A command that needs a data connection. */
 export interface DataTransfer extends TransferRange {
@@ -54,7 +54,7 @@ export async function runTransfer(
   if (!port) {
     control.close();
     if (!profile.hasTransferred) profile.passive = 'PASV';
-    throw new Trouble('no-data-channel', `The server refused passive mode: ${quoted(await passive)}.`);
+    throw new Trouble('no-data-channel', `The server refused passive mode: ${quoteReply(await passive)}.`);
   }
   const channel = new DataChannel(control, profile.server.host, port, timeoutMs);
   const forget = (): boolean => channels.delete(channel);

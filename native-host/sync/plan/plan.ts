@@ -9,7 +9,7 @@ import { type FilePair, isSame, isUnchanged } from './pairs.ts';
  * - `exists`: it differs, but the job does not overwrite.
  * - `gone`: it is on neither side any more.
  */
-export type FileOutcome = SyncAction | 'same' | 'unknown' | 'exists' | 'too-large' | 'extra' | 'gone';
+type FileOutcome = SyncAction | 'same' | 'unknown' | 'exists' | 'too-large' | 'extra' | 'gone';
 
 export interface PlannedDeletion {
   readonly side: SyncSide;

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { encodeFrame, readFrames } from '../../../native-host/messaging/frames.ts';
@@ -34,7 +35,7 @@ test('frames read the same wherever the input is split', async () => {
           chunks.push(whole.subarray(at, at + sizes[chunks.length % sizes.length] + 1));
         }
         const read = [];
-        for await (const text of readFrames(chunks)) read.push(text);
+        for await (const text of readFrames(Readable.from(chunks))) read.push(text);
         expect(read).toEqual(messages.map((message) => JSON.stringify(message)));
       },
     ),
