@@ -17,29 +17,29 @@ interface Row extends ListedResult {
   readonly name: string;
   readonly url: string;
   readonly summary?: string;
-  /** The highlighted page, and those before it that a killed run never got to name. */
+  /** The highlighted page, and earlier ones that a killed run did not print. */
   readonly page?: string;
   readonly earlierPages?: readonly string[];
 }
 
-/** Prints a run. A change counts as told only once it is out, so the next run tells what a killed one could not. */
+/** Prints a run. A change stays unreported until it is written out, so the next run prints what a killed one did not. */
 export async function printWatchReport(
   results: Iterable<[ListedWatch, ListedResult]>,
   store: WatchStore,
   options: WatchReportOptions,
 ): Promise<void> {
   const unreported = new Map<string, UnreportedChange[]>();
-  for await (const news of store.unreported.items((error) => warn(explain(error)))) {
-    getOrCreate(unreported, news.watch, () => []).push(news);
+  for await (const change of store.unreported.items((error) => warn(explain(error)))) {
+    getOrCreate(unreported, change.watch, () => []).push(change);
   }
-  const told: UnreportedChange[] = [];
+  const reported: UnreportedChange[] = [];
   const rows = Array.from(results, ([{ id, watch }, checked]): Row => {
     const row = { name: watch.name, url: watch.url, ...checked };
-    const news = unreported.get(id);
-    if (!news) return row;
-    told.push(...news);
-    const pages = news.flatMap(({ page }) => (page ? store.pagePath(page) : []));
-    const summary = news.findLast((each) => each.summary)?.summary;
+    const changes = unreported.get(id);
+    if (!changes) return row;
+    reported.push(...changes);
+    const pages = changes.flatMap(({ page }) => (page ? store.pagePath(page) : []));
+    const summary = changes.findLast((each) => each.summary)?.summary;
     const status = summary && checked.status !== 'failed' ? 'changed' : checked.status;
     const earlierPages = pages.length > 1 ? pages.slice(0, -1) : undefined;
     return { ...row, status, summary, page: pages.at(-1), earlierPages };
@@ -50,8 +50,8 @@ export async function printWatchReport(
   }
   if (options.json) printJson({ watches: rows });
   else printRows(rows, options);
-  const unwritten = await new Promise((done) => process.stdout.write('', done));
-  if (!unwritten) await Promise.all(told.map((news) => store.unreported.remove(news)));
+  const writeError = await new Promise((done) => process.stdout.write('', done));
+  if (!writeError) await Promise.all(reported.map((change) => store.unreported.remove(change)));
 }
 
 function printRows(rows: readonly Row[], { quiet }: WatchReportOptions): void {
