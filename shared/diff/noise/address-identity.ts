@@ -20,6 +20,8 @@ const GENERIC_NAME =
   /^(?:[\W\d_]|x|ima?ge?|photo|pic(?:ture)?|file|upload|media|dsc|screenshot|thumb(?:nail)?|original|(?:[a-z]{2}|maxres)?default|small|medium|large|full|preview|cover|poster|avatar)*$/i;
 const ICON_NAME = /(?:^|[\W_])(?:(?:fav)?icons?|logos?|sprites?)(?:[\W_]|$)|\.ico$/i;
 
+export const NAMES_SIZE = /^(?:[whqs]|width|height|size|quality|dpr|fm|format|fit|auto|crop|resize)$/i;
+
 export interface AddressIdentity {
   /** It leads to a download, a document or a film, or is a link to a picture. */
   readonly isDocument: boolean;
@@ -33,6 +35,7 @@ export interface AddressIdentity {
   readonly wrapsTarget: boolean;
   /** An id, a slug or a sign-in page stays the same. */
   readonly namesPage: boolean;
+  readonly isHomePage: boolean;
   /** One of the parameters that differ is opaque. */
   readonly hasNewToken: boolean;
 }
@@ -50,7 +53,7 @@ export function identityOf(
   const name = pictureName(file);
   const path = address.segments.join('/');
   const differing = new Set(differences.map(({ name }) => name));
-  const keptValues = [...address.parameters].flatMap(([name, value]) => (differing.has(name) ? [] : value));
+  const keptValues = [...address.parameters].flatMap(([name, value]) => (differing.has(name) || NAMES_SIZE.test(name) ? [] : value));
   const keptSegments = address.segments.filter((_, index) => !differing.has(String(index)));
   const isPicture = PICTURE_TYPE.test(file);
   const isDocument = DOCUMENT_TYPE.test(file) || (isPicture && !isImage);
@@ -64,6 +67,7 @@ export function identityOf(
     wrapsTarget:
       /\/https?(?::|%3A)/i.test(path) ||
       [...address.parameters].some(([name, value]) => isAddress(value) && !WAY_BACK.test(name)),
+    isHomePage: path === '/',
     hasNewToken: differences.some(({ where, kind }) => where === 'parameter' && kind === 'opaque'),
     namesPage:
       SIGN_IN.test(address.origin + path) ||

@@ -20,8 +20,8 @@ export interface PartDifference {
   readonly kind: ValueKind;
 }
 
-export const PICTURE_TYPE = /(?:\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|jxl))+$/i;
-const SIZE_SUFFIX = /(?:[-_]\d{2,4}x\d{0,4}|@\dx|[-_]\d{3,4}w|-scaled)+$/;
+export const PICTURE_TYPE = /(?:\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|jxl)){1,2}$/i;
+const SIZE_SUFFIX = /(?:[-_](?:\d{3,4}x\d{0,4}|(\d\d)x\1|\d{3,4}w|scaled)|@\dx|=[swh]\d{2,4}(?:-[a-z]+\d*){0,6}){1,3}$/;
 /** A resizer's options as a folder: `400x300`, `w_400,c_fill` or `width=400,format=auto`. */
 const SIZE_FOLDER =
   /^(?:\d{2,4}x\d{1,4}|(?:[a-z]+[_=][\w.:]+,)*(?:[whqf]|width|height|dpr)[_=](?:[\d.]+|auto)(?:,.*)?)$/;

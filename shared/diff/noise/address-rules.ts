@@ -1,16 +1,17 @@
 // Whether one differing part of an address is noise. It is when it looks generated, and the address keeps its identity
 // without it or other links of the page changed in the same way.
-import type { AddressIdentity } from './address-identity.ts';
+import { type AddressIdentity, NAMES_SIZE } from './address-identity.ts';
 import { type AddressParts, type PartDifference, withoutHash } from './address-parts.ts';
-import { isTimestamp, kindOf } from './address-values.ts';
+import { holdsTimestamp, isTimestamp, kindOf } from './address-values.ts';
 
 /** A first guess by name, which makes a change count that the evidence alone would let pass. */
 const NAMES_CONTENT =
-  /^#?(?:(?:doc(?:ument)?|file|video|item|product|article|post|event|job|form|folder|media|asset|image|photo|(?:play)?list|episode|version)[_-]?(?:id|key)?|id|d|pwd|password|variant|sku|asin|coupon|commit|q|query)$/i;
-const MAY_NAME_CONTENT = /^#?(?:v|ver|rev(?:ision)?|hash|sha\d*|key|ref|code|p)$/i;
+  /^#?(?:(?:doc(?:ument)?|file|video|item|product|article|post|event|job|form|folder|media|asset|attachment|invite|image|img|photo|(?:play)?list|episode|version)[_-]?(?:id|key)?|id|d|xt|src|pwd|password|variant|sku|asin|coupon|commit|q|query)$/i;
+const MAY_NAME_CONTENT = /^#?(?:v|ver|rev(?:ision)?|hash|sha\d*|key|ref|code|p|build|[gu]uid)$/i;
 const NAMES_VERSION = /^(?:\?|v|ver|version|rev(?:ision)?|hash|sha\d*|updated\w*|modified)$/i;
-const NAMES_SIZE = /^(?:[whqs]|width|height|size|quality|dpr|fm|format|fit|auto|crop|resize)$/i;
-const SIZE_VALUE = /^[\d.,x]{0,9}$|^(?:jpe?g|png|webp|avif|auto|format|crop|cover|max)/;
+/** The opposite guess, for a token that is all that a lone link has. */
+const NAMES_VISIT = /^_|visit|device|anon|distinct|correlat|trace|^(?:cb|qid|rnd|rand(?:om)?)$/i;
+const SIZE_VALUE = /^(?:[\d.,x]{2,9})?$|^(?:jpe?g|png|webp|avif|auto|format|crop|cover|max)/;
 
 /** The newer of two addresses, with what differs from the older. */
 export interface DifferingAddress extends AddressIdentity {
@@ -47,9 +48,9 @@ function isOriginNoise({ before, after }: PartDifference, pair: DifferingAddress
   const siteOf = (labels: string[]): string =>
     labels.slice(/^\w{2,3}\.\w\w$/.test(labels.slice(-2).join('.')) ? -3 : -2).join();
   const isSameSite = siteOf(older) === siteOf(newer);
-  const isNumbered = isSameSite && /\d/.test(older[0] ?? '') && /\d/.test(newer[0] ?? '');
+  const isNumbered = isSameSite && /[a-z]/.test(newer.at(-1) ?? '') && /\d/.test(older[0] ?? '') && /\d/.test(newer[0] ?? '');
   if (!pair.isImage) return isNumbered && pair.isDocument && kindOf(newer[0] ?? '') === 'plain' && !/\d{4}/.test(after);
-  return pair.hasUniqueName || shared.count > 1 || isNumbered || (isSameSite && pair.isIcon);
+  return pair.hasUniqueName || shared.count > 1 || isNumbered || (isSameSite && pair.hasDescriptiveName);
 }
 
 function isLinkPathNoise({ where, name, kind }: PartDifference, pair: DifferingAddress, shared: SharedChange): boolean {
@@ -82,8 +83,9 @@ function isImagePathNoise(part: PartDifference, pair: DifferingAddress, shared: 
 
 function isImageParameterNoise(part: PartDifference, pair: DifferingAddress, shared: SharedChange): boolean {
   const { name, before, after, kind } = part;
-  if (NAMES_SIZE.test(name) && SIZE_VALUE.test(after)) return true;
+  if (name === 'dpr' || (NAMES_SIZE.test(name) && SIZE_VALUE.test(after))) return true;
   const isGenerated = isToken(part) || isTimestamp(after || before) || shared.count > 1;
+  if (name === 'id' && pair.hasDescriptiveName) return isToken(part);
   if (NAMES_VERSION.test(name)) return isGenerated || shared.hasIcon || before === '' || after === '';
   return !NAMES_CONTENT.test(name) && (isGenerated || isExpiry(part, pair) || kind === 'number' || pair.hasUniqueName);
 }
@@ -96,11 +98,15 @@ function isLinkParameterNoise(part: PartDifference, pair: DifferingAddress, shar
   if (name === '#' && (comesOrGoes || (before + after).includes('/'))) return false;
   const isOnSeveralPages = shared.count > 1 && !pair.isDocument;
   if (comesOrGoes) return isToken(part) || isExpiry(part, pair) || isOnSeveralPages;
+  if (NAMES_VISIT.test(name) && (isToken(part) || /^\d{4,}$/.test(after)) && !/^_id$/.test(name)) return true;
+  if (pair.isImage && isTimestamp(after)) return true;
   if (kind === 'plain' || kind === 'version') return false;
   if (pair.isDocument && NAMES_VERSION.test(name)) return isToken(part) && shared.count > 1;
-  if (MAY_NAME_CONTENT.test(name)) return isToken(part) && (pair.wrapsTarget || pair.isFile || shared.count >= 3);
+  if (MAY_NAME_CONTENT.test(name)) return isToken(part) && (pair.wrapsTarget || shared.count >= 3);
   const keepsIdentity = pair.isFile || pair.wrapsTarget || pair.namesPage;
-  if (kind === 'opaque') return keepsIdentity || shared.count > 1 || shared.paths > 1;
+  // A home page needs no parameter to name it, though a site may serve everything from `/?p=`.
+  const isBesideHomePage = pair.isHomePage && name.length > 3;
+  if (kind === 'opaque') return keepsIdentity || isBesideHomePage || shared.count > 1 || shared.paths > 1 || holdsTimestamp(after);
   // A lone time in whole seconds may select an archived version.
   if (kind === 'clock')
     return keepsIdentity || shared.count > 1 || pair.address.parameters.size > 1 || !/^\d{10}$/.test(after);

@@ -16,7 +16,8 @@ const PROGRAM_OUTPUT =
   /^0\.\d{6,}$|^(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? (?:\w{3} \d\d|\d\d \w{3}) \d{4}|^Mozilla\/\d|^(?:\d{1,3}\.){3}\d{1,3}$/;
 const DATE_AND_TIME =
   /^20\d\d-?[01]\d-?[0-3]\d[T _-]?[0-2]\d:?[0-5]\d(?::?([0-5]\d(?:\.\d+)?))?(?:Z|[+ -][\d:]{4,5})?$/;
-const DATE = /^(?:20\d\d[-/._]?[01]\d(?:[-/._]?[0-3]\d)?|\d\d?[-/.]\d\d?[-/.]20\d\d|\d\d-\d\d)$/;
+const DATE = /^(?:(?:[a-z]+[-_])?20\d\d[-/._]?[01]\d(?:[-/._]?[0-3]\d)?|\d\d?[-/.]\d\d?[-/.]20\d\d|\d\d-\d\d)$/;
+const FILE_NAME = /\.(?:pdf|docx?|xlsx?|zip|jpe?g|png|gif|webp|mp[34])$/i;
 const VERSION = /^(?:[a-z]+[-_]?)?\d+\.\d+\.\d[\w.-]*$|^(?:v|r|rev|ver|version|build|release)[-_]?\d[\d.]*$/i;
 
 /** Whether a value has a stretch that no person would write. `rtx4090ti` and `SPRING25` have none. */
@@ -39,7 +40,7 @@ export function kindOf(value: string): ValueKind {
   if (time) return Number(time[1]) > 0 ? 'clock' : 'date';
   if (DATE.test(value)) return 'date';
   if (VERSION.test(value)) return 'version';
-  if (isOpaque(value)) return 'opaque';
+  if (isOpaque(value)) return FILE_NAME.test(value) ? 'plain' : 'opaque';
   return /^-?\d[\d.:_-]{4,}\d$/.test(value) ? 'number' : 'plain';
 }
 
@@ -55,6 +56,11 @@ export function kindOfBoth(before: string, after: string): ValueKind {
 /** Whether a value is the time of day as well as a date, as in the expiry of a signed address. */
 export function isTimestamp(value: string): boolean {
   return EPOCH.test(value) || DATE_AND_TIME.test(value);
+}
+
+/** Whether a token holds the time at which it was made. */
+export function holdsTimestamp(value: string): boolean {
+  return /(?<![a-z\d])1[5-9]\d{8}(?:\d{3})?(?![a-z\d])/i.test(value);
 }
 
 export function isAddress(value: string): boolean {

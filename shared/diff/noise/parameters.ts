@@ -16,7 +16,7 @@ const ALWAYS_NOISE = new RegExp(
 );
 /** These can select content, as `sid=12` does, so they are noise only with a random-looking value. */
 const NOISE_IF_RANDOM =
-  /^(?:_?sid|ref_?id|crid|jwt|(?:\w*_)?sess(?:ion)?(?:[_-]?(?:id|key|token))?|(?:\w*_|auth|access)?token|state|si|cb|rnd|rand(?:om)?|auth(?:_key)?|[\w.-]*(?:visitor|device|anonymous|request|trace)[_-]?id)$/i;
+  /^(?:_?sid|ref_?id|crid|jwt|(?:\w*_)?sess(?:ion)?(?:[_-]?(?:id|key|token))?|(?:\w*_|auth|access)?token|state|si|cb|rnd|rand(?:om)?|auth(?:_key)?|request_?id)$/i;
 /** `ref` and `source` can select content, so they are noise only when the value names a page area or a channel. */
 const REFERRAL =
   /^(?:ref|referr?er|src|source)=(?:[\w-]*[_-])?(?:home(?:page)?|nav(?:bar)?|menu|header|footer|sidebar|banner|newsletter|e?mail|rss|twitter|facebook)(?:[_-][\w-]*)?$/i;

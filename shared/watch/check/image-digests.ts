@@ -2,6 +2,7 @@ import type { Comparison } from '../../diff/compare.ts';
 import type { AddressChange } from '../../diff/match/address-changes.ts';
 import { type AddressUse, isIcon } from '../../diff/match/address-pairs.ts';
 import type { ImageDigest } from '../../diff/noise/address-evidence.ts';
+import { isDocumentAddress } from '../../diff/noise/address-identity.ts';
 import { differingParts, fileOf, partsOf, pictureName } from '../../diff/noise/address-parts.ts';
 import { isAddress, isOpaque } from '../../diff/noise/address-values.ts';
 import { LIMITS } from '../../limits.ts';
@@ -54,7 +55,7 @@ function pathOf(address: string): string {
 }
 
 function isInDoubt({ before, after, verdict }: AddressChange): boolean {
-  if (after.annotation.kind !== 'image' || before.text !== after.text) return false;
+  if (after.annotation.kind !== 'image' || before.text !== after.text || isDocumentAddress(after.address)) return false;
   const [older = '', newer = ''] = [before, after].map(({ address }) => pathOf(address));
   if (verdict === 'counts') {
     // Names that differ in words, such as `open.png` and `closed.png`, leave no doubt.

@@ -30,7 +30,6 @@ test('a volatile link and a moved image raise no alert, and the watch and its ti
   await viewer.getByRole('link', { name: /2 minor differences/ }).click();
   await viewer.getByText('2 minor differences, which raised no alert').click();
   await viewer.locator('.minor-changes li', { hasText: '03-11/chart.png' }).waitFor();
-  //SHOT
   await viewer.close();
 
   day = '03-18';
