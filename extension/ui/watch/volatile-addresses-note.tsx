@@ -10,7 +10,7 @@ export function VolatileAddressesNote({ row }: { row: WatchRow }): VNode | null 
   if (patterns.length === 0) return null;
   return (
     <details class="hint volatile-addresses">
-      <summary>{count(patterns.length, 'address changes', 'addresses change')} on every visit</summary>
+      <summary>{count(patterns.length, 'address differs', 'addresses differ')} on every visit</summary>
       <p>The parts marked * do not count. They are tested again after a week.</p>
       {patterns.map((pattern) => (
         <code key={pattern} class="clipped" title={pattern}>

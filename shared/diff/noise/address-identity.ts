@@ -53,7 +53,9 @@ export function identityOf(
   const name = pictureName(file);
   const path = address.segments.join('/');
   const differing = new Set(differences.map(({ name }) => name));
-  const keptValues = [...address.parameters].flatMap(([name, value]) => (differing.has(name) || NAMES_SIZE.test(name) ? [] : value));
+  const keptValues = [...address.parameters].flatMap(([name, value]) =>
+    differing.has(name) || NAMES_SIZE.test(name) ? [] : value,
+  );
   const keptSegments = address.segments.filter((_, index) => !differing.has(String(index)));
   const isPicture = PICTURE_TYPE.test(file);
   const isDocument = DOCUMENT_TYPE.test(file) || (isPicture && !isImage);

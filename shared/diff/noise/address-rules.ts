@@ -48,7 +48,8 @@ function isOriginNoise({ before, after }: PartDifference, pair: DifferingAddress
   const siteOf = (labels: string[]): string =>
     labels.slice(/^\w{2,3}\.\w\w$/.test(labels.slice(-2).join('.')) ? -3 : -2).join();
   const isSameSite = siteOf(older) === siteOf(newer);
-  const isNumbered = isSameSite && /[a-z]/.test(newer.at(-1) ?? '') && /\d/.test(older[0] ?? '') && /\d/.test(newer[0] ?? '');
+  const isNumbered =
+    isSameSite && /[a-z]/.test(newer.at(-1) ?? '') && /\d/.test(older[0] ?? '') && /\d/.test(newer[0] ?? '');
   if (!pair.isImage) return isNumbered && pair.isDocument && kindOf(newer[0] ?? '') === 'plain' && !/\d{4}/.test(after);
   return pair.hasUniqueName || shared.count > 1 || isNumbered || (isSameSite && pair.hasDescriptiveName);
 }
@@ -106,7 +107,8 @@ function isLinkParameterNoise(part: PartDifference, pair: DifferingAddress, shar
   const keepsIdentity = pair.isFile || pair.wrapsTarget || pair.namesPage;
   // A home page needs no parameter to name it, though a site may serve everything from `/?p=`.
   const isBesideHomePage = pair.isHomePage && name.length > 3;
-  if (kind === 'opaque') return keepsIdentity || isBesideHomePage || shared.count > 1 || shared.paths > 1 || holdsTimestamp(after);
+  if (kind === 'opaque')
+    return keepsIdentity || isBesideHomePage || shared.count > 1 || shared.paths > 1 || holdsTimestamp(after);
   // A lone time in whole seconds may select an archived version.
   if (kind === 'clock')
     return keepsIdentity || shared.count > 1 || pair.address.parameters.size > 1 || !/^\d{10}$/.test(after);

@@ -21,7 +21,7 @@ test('a volatile link and a moved image raise no alert, and the watch and its ti
   await statusIn(app).toBe('Watching');
   day = '03-11';
   await checkNow(app);
-  await app.getByText('1 address changes on every visit').click();
+  await app.getByText('1 address differs on every visit').click();
   await app.getByText(site.url('/book/*', 'harbour.test')).waitFor();
   await statusIn(app).toBe('Watching');
 

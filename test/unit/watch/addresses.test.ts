@@ -5,8 +5,9 @@ import { areSameAddresses } from '../../../shared/diff/noise/same-address.ts';
 import { replyWith } from '../../../shared/net/fetcher.ts';
 import { DAY } from '../../../shared/text/duration.ts';
 import { checkWatch } from '../../../shared/watch/check/check.ts';
+import { findVolatileBlocks } from '../../../shared/watch/check/volatile-blocks.ts';
 import { volatilePatterns } from '../../../shared/watch/state.ts';
-import { compare } from '../../support/compare.ts';
+import { compare, snapshot } from '../../support/compare.ts';
 import { startSite } from '../../support/servers/site.ts';
 
 const bytes = (text) => new TextEncoder().encode(text);
@@ -91,6 +92,11 @@ test('a release that only some servers have yet is reported once they all do', a
   await check(page('1.2'));
   expect((await check(page('1.3'), page('1.2'))).status).toBe('same');
   expect((await check(page('1.3'), page('1.3'))).status).toBe('changed');
+});
+
+test('a block is not offered for ignoring when only its address differs', async () => {
+  const page = (visit) => snapshot(`${links(visit)}<p>Visitor ${visit}`);
+  expect(await findVolatileBlocks(page(10), page(11), {})).toMatchObject([{ after: 'Visitor 11' }]);
 });
 
 const picture = (address) => `<p>Tides<img alt="Chart" src="${address}">`;
