@@ -7,6 +7,8 @@ type Property = 'display' | 'visibility';
 
 interface Rule extends StyleRule {
   readonly order: number;
+  /** Whether it applies just when its selector matches the markup. */
+  readonly certain: boolean;
   /** What `VALUE` found, kept since a rule is tried on many elements. */
   display?: readonly string[];
   visibility?: readonly string[];
@@ -28,8 +30,7 @@ const BRACKETS = /(?<!\\)(?:\([^()]*\)|\[[^[\]]*\])/g;
 /** An element with more candidate rules than this is taken as shown, which keeps the work linear. */
 const MAX_RULES = 200;
 const MAX_SELECTOR_LENGTH = 500;
-/** Priorities in the cascade, above those that specificity and order give. */
-const INLINE = 1e14;
+/** A priority in the cascade, above all that specificity and order give. */
 const IMPORTANT = 1e15;
 const NONE: readonly Rule[] = [];
 
@@ -39,22 +40,34 @@ export class HidingRules {
   private readonly all = new Map<string, Rule[]>();
   private readonly hiding = new Set<string>();
   private readonly mayHide = new Map<string, boolean>();
+  private readonly sheets: string[];
   private readonly reader: NodeReader;
 
   constructor(reader: NodeReader, root: object) {
     this.reader = reader;
-    let order = 0;
+    const sheets: string[] = [];
     eachElement(reader, root, (node, tag) => {
       if (tag !== 'style') return;
       const media = reader.attribute(node, 'media');
-      const css = textIn(reader, node);
-      for (const rule of styleRulesOf(media ? `@media ${media}{${css}}` : css)) {
+      sheets.push(media ? `@media ${media}{${textIn(reader, node)}}` : textIn(reader, node));
+    });
+    this.sheets = sheets;
+    if (sheets.some((sheet) => HIDES.test(sheet))) this.readSheets();
+  }
+
+  /** Sheets that hide nothing are read only when a highlighted page asks what they fold. */
+  private readSheets(): void {
+    let order = 0;
+    for (const sheet of this.sheets.splice(0)) {
+      for (const rule of styleRulesOf(sheet)) {
         if (rule.selector.length > MAX_SELECTOR_LENGTH || PSEUDO_ELEMENT.test(rule.selector)) continue;
         const key = keyOf(rule.selector);
-        getOrCreate(this.all, key, () => []).push({ ...rule, order: order++ });
-        if (HIDES.test(rule.declarations) && isCertain(rule)) this.hiding.add(key);
+        const { selector, declarations, conditional } = rule;
+        const certain = isCertain(rule);
+        getOrCreate(this.all, key, () => []).push({ selector, declarations, conditional, certain, order: order++ });
+        if (certain && HIDES.test(declarations)) this.hiding.add(key);
       }
-    });
+    }
   }
 
   hides(node: object, tag: string, className: string, id: string | undefined): boolean {
@@ -71,6 +84,7 @@ export class HidingRules {
 
   /** Whether a rule gives the element no height, as accordions that slide open do. */
   folds(node: object): boolean {
+    this.readSheets();
     return this.rulesFor(node).some((rule) => readInlineStyle(rule.declarations).folded && this.matches(rule, node));
   }
 
@@ -82,18 +96,15 @@ export class HidingRules {
   }
 
   private cascadeHides(node: object, rules: readonly Rule[], property: Property, style: string): boolean {
-    let [hidden, shown] = [-1, VALUE[property].test(style) ? INLINE : -1];
+    let hidden = -1;
     for (const rule of rules) {
-      rule[property] ??= VALUE[property].exec(rule.declarations) ?? [];
-      const [, value, important] = rule[property];
-      if (!value) continue;
-      const hides = /^(?:none|hidden)$/i.test(value);
-      if ((hides && !isCertain(rule)) || !this.matches(rule, node)) continue;
-      const priority = (important ? IMPORTANT : 0) + specificityOf(rule.selector) * 1e7 + rule.order;
-      if (hides) hidden = Math.max(hidden, priority);
-      else shown = Math.max(shown, isCertain(rule) ? priority : Infinity);
+      if (effectOf(rule, property) === 'hides' && rule.certain && this.matches(rule, node))
+        hidden = Math.max(hidden, priorityOf(rule, property));
     }
-    return hidden > shown;
+    if (hidden < 0 || (hidden < IMPORTANT && VALUE[property].test(style))) return false;
+    const overrides = (rule: Rule): boolean =>
+      effectOf(rule, property) === 'shows' && (!rule.certain || priorityOf(rule, property) > hidden);
+    return !rules.some((rule) => overrides(rule) && this.matches(rule, node));
   }
 
   /** A selector that is not simple is taken to match wherever its last class, id or tag does. */
@@ -109,6 +120,16 @@ export class HidingRules {
       return false;
     }
   }
+}
+
+function effectOf(rule: Rule, property: Property): 'hides' | 'shows' | undefined {
+  rule[property] ??= VALUE[property].exec(rule.declarations) ?? [];
+  const value = rule[property][1];
+  return value === undefined ? undefined : /^(?:none|hidden)$/i.test(value) ? 'hides' : 'shows';
+}
+
+function priorityOf(rule: Rule, property: Property): number {
+  return (rule[property]?.[2] ? IMPORTANT : 0) + specificityOf(rule.selector) * 1e7 + rule.order;
 }
 
 function isCertain({ selector, conditional }: StyleRule): boolean {

@@ -3,7 +3,7 @@ import { type Controls, controlsOf } from './controls.ts';
 import { HidingRules } from './hiding-rules.ts';
 import type { InlineStyle } from './inline-style.ts';
 import { elementsIn, type NodeReader, textIn } from './node-reader.ts';
-import { type TextMeasure, textMeasurer } from './text-measure.ts';
+import { hasProse, type TextMeasure, textMeasurer } from './text-measure.ts';
 
 /**
  * How a reader gets at a hidden element. A `panel` opens on demand, so it reads the same whether open or closed. The
@@ -46,8 +46,9 @@ export class Reach {
     if (tag === 'html' || tag === 'body' || tag === 'main') return 'panel';
     if (tag === 'dialog' || /dialog$/.test(this.reader.attribute(node, 'role') ?? ''))
       return this.isPointedAt(node) ? 'withheld' : 'none';
-    if (this.isPanel(node) || this.isMostOfPage(node)) return 'panel';
-    if (!this.measure(node).hasProse) return 'none';
+    const isLinkedTo = this.isPointedAt(node) && !this.isNotice(node);
+    if (isLinkedTo || this.isPanel(node) || this.isMostOfPage(node)) return 'panel';
+    if (!hasProse(this.measure(node))) return 'none';
     const isFoldedSection = style?.folded && /^(?:h[2-6]|dt)$/.test(this.tagOf(this.sibling(node, -1)));
     return isFoldedSection && !this.isNotice(node) ? 'panel' : 'withheld';
   }
@@ -93,17 +94,26 @@ export class Reach {
   }
 
   /** A control inside the element, such as its close button, cannot open it. */
-  private isPointedAt(node: object): boolean {
+  private isPointedAt(node: object, byPlainLinks = true): boolean {
     return this.controlsOf(node).some((control) => {
+      if (!byPlainLinks && this.isPlainLink(control)) return false;
       let ancestor: object | undefined = control;
       while (ancestor && ancestor !== node) ancestor = this.reader.parent(ancestor);
       return !ancestor;
     });
   }
 
+  /** Such as "Skip to content", whose target is no panel unless it is hidden. */
+  private isPlainLink(control: object): boolean {
+    const attributes = Array.from(this.reader.attributes(control));
+    return (
+      this.tagOf(control) === 'a' && !attributes.some(({ name }) => /^aria-(?:controls|expanded)|toggle$/.test(name))
+    );
+  }
+
   /** MUI hides the third wrapper around the element that the control names. */
   private wrapsTarget(node: object, depth = 4): boolean {
-    if (this.isPointedAt(node)) return true;
+    if (this.isPointedAt(node, false)) return true;
     const labelledBy =
       this.reader.attribute(node, 'role') === 'region' && this.reader.attribute(node, 'aria-labelledby');
     const label = labelledBy && this.controls.byId.get(labelledBy);

@@ -6,7 +6,10 @@ import type { NodeReader } from './node-reader.ts';
 export interface TextMeasure {
   readonly length: number;
   readonly paragraphs: number;
-  readonly hasProse: boolean;
+  /** Its own text outside links, and the boxes in it. */
+  readonly own: string;
+  readonly boxes: readonly TextMeasure[];
+  hasProse?: boolean;
 }
 
 const SENTENCE_WORDS = 8;
@@ -24,11 +27,17 @@ function isProse(text: string): boolean {
   return words >= RUNNING_WORDS || (words >= SENTENCE_WORDS && SENTENCE_END.test(text));
 }
 
+export function hasProse(measure: TextMeasure): boolean {
+  measure.hasProse ??= isProse(measure.own.trim()) || measure.boxes.some(hasProse);
+  return measure.hasProse;
+}
+
 /** Measures each box once, however many hidden elements hold it. */
 export function textMeasurer(reader: NodeReader): (node: object) => TextMeasure {
   const known = new Map<object, TextMeasure>();
   function measure(node: object): TextMeasure {
-    let [length, paragraphs, hasProse, own] = [0, 0, false, ''];
+    let [length, paragraphs, own, hasOwn] = [0, 0, '', false];
+    const boxes: TextMeasure[] = [];
     function visit(parent: object, inLink: boolean): void {
       const children = reader.children(parent);
       for (let index = 0; index < children.length; index++) {
@@ -36,20 +45,21 @@ export function textMeasurer(reader: NodeReader): (node: object) => TextMeasure 
         const tag = reader.tag(child);
         if (tag === undefined) {
           const text = reader.text(child) ?? '';
-          length += text.trim().length;
+          const size = text.trim().length;
+          length += size;
+          hasOwn ||= size > 0 && !inLink;
           // A row of links is a menu, however many words it has.
           if (!inLink) own += text;
         } else if (tagFlags(tag) & BOX) {
           const inner = measured(child);
           length += inner.length;
           paragraphs += inner.paragraphs;
-          hasProse ||= inner.hasProse;
+          boxes.push(inner);
         } else if (!(tagFlags(tag) & (NOT_RENDERED | HAS_FALLBACK))) visit(child, inLink || tag === 'a');
       }
     }
     visit(node, false);
-    own = own.trim();
-    return { length, paragraphs: paragraphs + Number(own !== ''), hasProse: hasProse || isProse(own) };
+    return { length, paragraphs: paragraphs + Number(hasOwn), own, boxes };
   }
   const measured = (node: object): TextMeasure => getOrCreate(known, node, () => measure(node));
   return measured;

@@ -1,5 +1,6 @@
 // React sends a page's slow parts last, each in a hidden box, and a script moves them to their placeholders:
 // <!--$?--><template id="B:0"></template>Loading…<!--/$--> … <div hidden id="S:0">Seats left: 3</div>
+import { getOrCreate } from '../get-or-create.ts';
 import { type Edit, splice } from './splice.ts';
 import {
   attributeOf,
@@ -17,26 +18,34 @@ const STREAM_ID = /^(.*)([BPS]):([\da-f]+)$/;
 interface Slot {
   readonly placeholder: PageElement;
   /** What shows until the box arrives. */
-  readonly fallback: readonly PageNode[];
+  fallback: readonly PageNode[];
+  /** The streamed box that holds the placeholder. */
+  readonly within: PageElement | undefined;
   readonly box: PageElement;
 }
 
 function slotsOf(document: PageDocument): Slot[] {
   const boxes = new Map<string, PageElement>();
   const placeholders = new Map<string, Omit<Slot, 'box'>>();
-  function visit(parent: PageNode): void {
+  function visit(parent: PageNode, within?: PageElement): void {
     const siblings = childrenOf(parent);
-    siblings.forEach((node, index) => {
-      if (!isElement(node)) return;
+    /** The open Suspense boundaries, which comments delimit. */
+    const boundaries: { start: number; slot?: Omit<Slot, 'box'> }[] = [];
+    for (const [index, node] of siblings.entries()) {
+      const { data } = node as { data?: string };
+      if (data?.startsWith('$')) boundaries.push({ start: index });
+      const closed = data === '/$' ? boundaries.pop() : undefined;
+      if (closed?.slot) closed.slot.fallback = siblings.slice(closed.start + 1, index);
+      if (!isElement(node)) continue;
       const [, prefix, kind, number] = STREAM_ID.exec(attributeOf(node, 'id') ?? '') ?? [];
       if (kind === 'S') boxes.set(`${prefix}:${number}`, node);
-      else if (kind && node.tagName === 'template')
-        placeholders.set(`${prefix}:${number}`, {
-          placeholder: node,
-          fallback: kind === 'B' ? fallbackAfter(siblings, index) : [],
-        });
-      visit(node);
-    });
+      else if (kind && node.tagName === 'template') {
+        const slot = { placeholder: node, fallback: [], within };
+        placeholders.set(`${prefix}:${number}`, slot);
+        if (kind === 'B') Object.assign(boundaries.at(-1) ?? {}, { start: index, slot });
+      }
+      visit(node, kind === 'S' ? node : within);
+    }
   }
   visit(document);
   return [...placeholders].flatMap(([id, slot]) => {
@@ -44,15 +53,6 @@ function slotsOf(document: PageDocument): Slot[] {
     // A box always follows its placeholder, so that none can end up inside itself.
     return box && box.start >= slot.placeholder.end ? { ...slot, box } : [];
   });
-}
-
-function fallbackAfter(siblings: readonly PageNode[], index: number): PageNode[] {
-  for (let end = index + 1, depth = 1; end < siblings.length; end++) {
-    const { data = '' } = siblings[end] as { data?: string };
-    if (data.startsWith('$')) depth++;
-    else if (data === '/$' && --depth === 0) return siblings.slice(index + 1, end);
-  }
-  return [];
 }
 
 /** Moves each streamed box's nodes to their place in the tree, as the page's script would. Offsets stay as they are. */
@@ -76,23 +76,19 @@ export function placeStreamedNodes(document: PageDocument, source: string): void
 /** The same move in the markup, for showing a page without its scripts. */
 export function withStreamedInPlace(html: string): string {
   if (!HAS_PLACEHOLDER.test(html)) return html;
+  const slots = slotsOf(parsePage(html));
+  const moved = new Set<PageElement | undefined>(slots.map(({ box }) => box));
+  const edits = new Map<PageElement | undefined, Edit[]>();
   // The last placeholder comes first, so that the edits inside a box are known by the time that the box is moved.
-  let edits: Edit[] = [];
-  for (const { placeholder, fallback, box } of slotsOf(parsePage(html)).reverse()) {
+  for (const { placeholder, fallback, within, box } of slots.reverse()) {
     const { contentStart: start, contentEnd: end } = box;
-    const isInside = (edit: Edit): boolean => edit.start >= start && edit.end <= end;
-    const inner = edits.filter(isInside).map((edit) => ({ ...edit, start: edit.start - start, end: edit.end - start }));
+    const inner = (edits.get(box) ?? []).map((edit) => ({ ...edit, start: edit.start - start, end: edit.end - start }));
     const lastElement = fallback.findLast(isElement) ?? placeholder;
-    const fallbackEnd = fallback.length > 0 ? html.indexOf('<!--/$-->', lastElement.end) : placeholder.end;
-    edits = edits.filter((edit) => !isInside(edit));
-    edits.push(
-      {
-        start: placeholder.start,
-        end: Math.max(fallbackEnd, placeholder.end),
-        text: splice(html.slice(start, end), inner),
-      },
-      { start, end, text: '' },
-    );
+    const fallbackEnd = fallback.length > 0 ? html.indexOf('<!--/$-->', lastElement.end) : -1;
+    const text = splice(html.slice(start, end), inner);
+    const filling = { start: placeholder.start, end: Math.max(fallbackEnd, placeholder.end), text };
+    getOrCreate(edits, moved.has(within) ? within : undefined, () => []).push(filling);
+    getOrCreate(edits, undefined, () => []).push({ start, end, text: '' });
   }
-  return splice(html, edits);
+  return splice(html, edits.get(undefined) ?? []);
 }

@@ -61,7 +61,12 @@ function opening(element: PageElement, reach: Reach): Edit[] {
   const isFaded = style.visible === false || style.height === 0 || /opacity\s*:\s*0(?:\.0\d*)?\s*(?:;|$)/.test(written);
   // A linked style sheet may close a panel, which the markup does not show.
   const needsDisplay = isRemoved || reach.isPanel(element);
-  if (!needsDisplay && !isFaded && !reach.rules.folds(element)) return [];
+  // A linked sheet may also fold the box after a heading, with nothing in the markup to say so.
+  const followsHeading =
+    tag === 'div' &&
+    attributeOf(element, 'class') !== undefined &&
+    /^(?:h[2-6]|button)$/.test(PARSED_PAGE.tag((reach.sibling(element, -1) ?? element) as PageNode) ?? '');
+  if (!needsDisplay && !isFaded && !followsHeading && !reach.rules.folds(element)) return [];
   const display = DISPLAYS[tag] ?? (tagFlags(tag) & BOX || tag === 'html' || tag.includes('-') ? 'block' : 'inline');
   const forced = `${needsDisplay ? `display:${display};position:static;` : ''}${OPEN};`.replaceAll(';', '!important;');
   return [

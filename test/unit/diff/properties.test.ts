@@ -115,7 +115,9 @@ test('any inserted visible word is reported and highlighted', () => {
   );
 });
 
-const record = fc.array(fc.constantFrom('Oak', 'Ash', 'Yes', 'No', '5'), { minLength: 3, maxLength: 3 });
+const field = fc.constantFrom('Yes', 'No', '5');
+/** It starts with a name. Rows without one are known by their place. */
+const record = fc.tuple(fc.constantFrom('Oak', 'Ash', 'Elm'), field, field);
 const layout = fc.constantFrom(
   (all) => `<table>${all.map((cells) => `<tr><td>${cells.join('<td>')}`).join('')}</table>`,
   (all) => `<ul>${all.map((cells) => `<li>${cells.join(' ')}`).join('')}</ul>`,
@@ -128,6 +130,18 @@ const reordered = fc
 test('records in any order are the same', () => {
   fc.assert(
     fc.property(layout, reordered, (page, [a, b]) => !compare(page(a), page(b)).changed),
+    { numRuns },
+  );
+});
+
+test('rows of a seat map in another order are a change', () => {
+  const rows = fc.array(fc.array(fc.constantFrom('Free', 'Taken'), { minLength: 3, maxLength: 3 }), { maxLength: 6 });
+  const maps = rows
+    .map((all) => [...all, ['Free', 'Taken', 'Free']])
+    .chain((all) => fc.tuple(fc.constant(all), fc.shuffledSubarray(all, { minLength: all.length })));
+  const page = (all) => `<table>${all.map((cells) => `<tr><td>${cells.join('<td>')}`).join('')}</table>`;
+  fc.assert(
+    fc.property(maps, ([a, b]) => compare(page(a), page(b)).changed === (page(a) !== page(b))),
     { numRuns },
   );
 });

@@ -82,3 +82,9 @@ test('a record that only changed places is minor', () => {
   });
   expect(compare(list('Oak Ash'), list('Oak Elm Ash')).minor).toEqual([]);
 });
+
+test('the target of a plain link keeps its layout, and its state counts when picked', () => {
+  const shop = (state: string) => `<a href="#shop">Skip</a><div id="shop" class="${state}">Kiosk, 30 days</div>`;
+  expect(highlightPage(compare(shop('open'), edited(shop('open'))))).toContain('<div id="shop" class="open">');
+  expect(compare(shop('open'), shop('closed'), { only: ['#shop'] }).changed).toBe(true);
+});
