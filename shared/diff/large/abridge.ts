@@ -1,6 +1,6 @@
-import { hashOf } from '../../hash.ts';
 import type { TextRange } from '../../html/splice.ts';
-import { commonSubsequence, eachGap } from '../match/sequence.ts';
+import { eachGap } from '../match/sequence.ts';
+import { equalParts } from './equal-parts.ts';
 import { CONTROL, ESSENTIAL, type Parts } from './parts.ts';
 
 /** What the comparison of two large pages leaves out of one of them. */
@@ -21,9 +21,7 @@ const GROUP_LENGTH = 100_000;
 
 /** Omits the parts that are the same on both pages, and those that differ once the limits of detail are reached. */
 export function abridge(older: Parts, newer: Parts): [Abridgement, Abridgement] {
-  const matches = commonSubsequence(hashesOf(older), hashesOf(newer)).filter(
-    ([i, j]) => sourceOf(older, i) === sourceOf(newer, j),
-  );
+  const matches = equalParts(older, newer);
   const [before, after] = [new Selection(older), new Selection(newer)];
   eachGap(matches, older.starts.length, newer.starts.length, (fromA, toA, fromB, toB) => {
     const group = Math.max(before.lastGroup, after.lastGroup);
@@ -37,15 +35,6 @@ export function abridge(older: Parts, newer: Parts): [Abridgement, Abridgement] 
     after.kept[j] = 1;
   }
   return [before.result(), after.result()];
-}
-
-function sourceOf({ source, starts, ends }: Parts, index: number): string {
-  return source.slice(starts[index], ends[index]);
-}
-
-/** Two bits are dropped, because V8 stores smaller integers without an allocation. */
-function hashesOf({ source, starts, ends }: Parts): number[] {
-  return starts.map((start, index) => hashOf(source, start, ends[index]) >>> 2);
 }
 
 /** Joins the parts that have only white space between them. */

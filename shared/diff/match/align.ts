@@ -1,5 +1,5 @@
 import { NODE_BOUNDARY } from '../../blocks/block.ts';
-import { differsOnlyInSpacing, withoutSpaces } from '../noise/spelling.ts';
+import { differsOnlyInSpacing } from '../noise/spelling.ts';
 import type { PageContent } from '../read/content.ts';
 import type { Passage } from '../read/passage.ts';
 import { similarity, tokensOf } from '../read/tokens.ts';
@@ -81,6 +81,13 @@ export function align(newer: PageContent, records: MatchedRecords): Alignment[] 
   return alignments;
 }
 
+/** A key has no white space but single spaces. */
+function lengthWithoutSpaces(key: string): number {
+  let length = 0;
+  for (let at = 0; at < key.length; at++) if (key.charCodeAt(at) !== 0x20) length++;
+  return length;
+}
+
 function sameText(a: readonly Passage[], b: readonly Passage[]): boolean {
   return ([[], ['time'], ['time', 'age']] as const).some((without) => {
     const maskedText = (passages: readonly Passage[]): string =>
@@ -96,7 +103,7 @@ function countReflowed(
   samePosition: SamePosition,
   backwards: boolean,
 ): [number, number] {
-  const size = (passage?: Passage): number => (passage ? withoutSpaces(passage.key).length : Infinity);
+  const size = (passage?: Passage): number => (passage ? lengthWithoutSpaces(passage.key) : Infinity);
   let [i, j] = [0, 0];
   while (i < a.length && j < b.length) {
     let [x, y] = [i + 1, j + 1];

@@ -24,6 +24,9 @@ export function pairLists(
       records.flatMap(({ unorderedHash, first, end }) => [unorderedHash, passages[first]?.key, passages[end - 1]?.key]),
     );
   const matches = new Map(commonSubsequence(olds.map(content), news.map(content)));
+  const pairs = (): [RecordList, RecordList][] =>
+    Array.from(matches, ([i, j]) => [olds[i] as RecordList, news[j] as RecordList]);
+  if (matches.size === Math.min(olds.length, news.length)) return pairs();
   const taken = new Set(matches.values());
 
   const listsByKey = new Map<unknown, number[]>();
@@ -31,25 +34,25 @@ export function pairLists(
     if (taken.has(j)) return;
     for (const key of keysOf(list, after)) getOrCreate(listsByKey, key, () => []).push(j);
   });
-  const candidates = olds.flatMap((list, i) => {
-    if (matches.has(i)) return [];
+  const candidates: { i: number; j: number; count: number }[] = [];
+  const sameIndexBonus = olds.length === news.length ? SAME_INDEX_BONUS : 0;
+  olds.forEach((list, i) => {
+    if (matches.has(i)) return;
     const votes = new Map<number, number>();
-    for (const key of keysOf(list, before)) {
+    keysOf(list, before).forEach((key) => {
       const holding = listsByKey.get(key) ?? [];
       if (holding.length <= MAX_LISTS_PER_KEY) for (const j of holding) votes.set(j, (votes.get(j) ?? 0) + 1);
-    }
-    return Array.from(votes, ([j, count]) => ({
-      i,
-      j,
-      count: i === j && olds.length === news.length ? count + SAME_INDEX_BONUS : count,
-    }));
+    });
+    votes.forEach((count, j) => {
+      candidates.push({ i, j, count: i === j ? count + sameIndexBonus : count });
+    });
   });
   for (const { i, j } of candidates.sort((a, b) => b.count - a.count)) {
     if (matches.has(i) || taken.has(j)) continue;
     matches.set(i, j);
     taken.add(j);
   }
-  return Array.from(matches, ([i, j]) => [olds[i] as RecordList, news[j] as RecordList]);
+  return pairs();
 }
 
 /** Pairs equal records first, then records with the same title, then similar ones. */

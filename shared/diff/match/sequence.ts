@@ -88,11 +88,21 @@ function indexesByKey<Key>(keys: readonly Key[]): Map<Key, number[]> {
 
 /** Matches the keys that occur exactly once on each side. */
 export function pairUniqueKeys<Key>(a: readonly Key[], b: readonly Key[]): IndexPair[] {
-  const indexesB = indexesByKey(b);
-  return [...indexesByKey(a)].flatMap(([key, own]): IndexPair[] => {
-    const others = indexesB.get(key);
-    return own.length === 1 && others?.length === 1 ? [[own[0] as number, others[0] as number]] : [];
+  const inB = soleIndexes(b);
+  const pairs: IndexPair[] = [];
+  soleIndexes(a).forEach((i, key) => {
+    const j = inB.get(key) ?? -1;
+    if (i >= 0 && j >= 0) pairs.push([i, j]);
   });
+  return pairs;
+}
+
+/** The index of each key, or -1 for one that occurs more than once. */
+function soleIndexes<Key>(keys: readonly Key[]): Map<Key, number> {
+  const indexes = new Map<Key, number>();
+  for (let index = 0; index < keys.length; index++)
+    indexes.set(keys[index] as Key, indexes.has(keys[index] as Key) ? -1 : index);
+  return indexes;
 }
 
 /** Matches each key's first occurrences with each other, then its second, whatever their order. */

@@ -35,7 +35,9 @@ test('a large page that ends the background fails alone, and is compared at its 
     const { set } = chrome.storage.local;
     chrome.storage.local.set = (items, done) => {
       const isNote = Object.keys(items)[0].startsWith('comparing');
-      return set.call(chrome.storage.local, items, isNote ? () => (globalThis.stalled = true) : done);
+      if (!isNote) return set.call(chrome.storage.local, items, done);
+      set.call(chrome.storage.local, items, () => (globalThis.stalled = true));
+      return new Promise(() => undefined);
     };
   }`);
   await makeAllDue(small);
