@@ -12,7 +12,7 @@ export interface Abridgement {
 }
 
 /** How much of what differs on each page is compared word by word. */
-const DETAILED_PARTS = 2000;
+const DETAILED_PARTS = 1000;
 const DETAILED_LENGTH = 400_000;
 /** Equal parts that stay on each side of a difference, so that it keeps its neighbours. */
 const CONTEXT = 2;
