@@ -45,7 +45,7 @@ function staticFiles(folder: string): Plugin {
           configFile: false,
           logLevel: 'warn',
           publicDir: false,
-          plugins: [staticFormats(), notices.collect()],
+          plugins: [staticFormats({ htmlOnly: true }), notices.collect()],
           build: {
             outDir: `${folder}/content`,
             emptyOutDir: false,
@@ -58,8 +58,11 @@ function staticFiles(folder: string): Plugin {
   };
 }
 
-/** Chromium's background worker has no `import()`, so the table of formats gets static imports. */
-function staticFormats(): Plugin {
+/**
+ * Chromium's background worker has no `import()`, so the table of formats gets static imports. Content scripts
+ * meet only HTML, so they are spared the other formats' libraries.
+ */
+function staticFormats({ htmlOnly = false } = {}): Plugin {
   return {
     name: 'sitewake-static-formats',
     enforce: 'pre',
@@ -67,6 +70,7 @@ function staticFormats(): Plugin {
       if (!id.endsWith('shared/formats/convert.ts')) return;
       let imports = '';
       const table = code.replace(/import\(('.+?')\)/g, (_call, file, offset) => {
+        if (htmlOnly && file !== "'./html.ts'") return '({ convert() {} })';
         imports += `import * as format${offset} from ${file};`;
         return `format${offset}`;
       });

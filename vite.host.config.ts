@@ -42,7 +42,11 @@ export default defineConfig({
     outDir: 'dist/host',
     rolldownOptions: {
       makeAbsoluteExternalsRelative: false,
-      input: { sitewake: 'native-host/main.ts', 'large-check': 'native-host/watch/large-check/main.ts' },
+      input: {
+        sitewake: 'native-host/main.ts',
+        'pdf-worker': 'native-host/pdf/worker.ts',
+        'large-check': 'native-host/watch/large-check/main.ts',
+      },
       output: {
         format: 'cjs',
         dynamicImportInCjs: false,

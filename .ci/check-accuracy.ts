@@ -5,6 +5,8 @@ import { SITEWAKE } from '../test/support/command.ts';
 import { scratch } from '../test/support/scratch.ts';
 
 interface Thresholds {
+  /** The archive that holds the set, where that has another name. */
+  readonly archive?: string;
   readonly falseAlarms?: number;
   /** The least share of summaries that quote what really changed. */
   readonly onThePoint?: number;
@@ -16,6 +18,7 @@ const SETS: Readonly<Record<string, Thresholds>> = {
   'diff-modern.json': {},
   'terms-history': {},
   'many-sites': { falseAlarms: 1, onThePoint: 0.9 },
+  'pdf-revisions': { archive: 'many-sites', onThePoint: 1 },
 };
 
 /** Scores every set, and returns the names of those that fall short. */
@@ -36,7 +39,14 @@ function score(shared: string, name: string): string {
 
 function unpack(shared: string, name: string): string {
   const folder = scratch();
-  execFileSync('tar', ['-xf', join(shared, `cases/${name}.tar.xz`), '-C', folder, '--no-same-permissions']);
+  execFileSync('tar', [
+    '-xf',
+    join(shared, `cases/${SETS[name]?.archive ?? name}.tar.xz`),
+    '-C',
+    folder,
+    '--no-same-permissions',
+    name,
+  ]);
   return join(folder, name);
 }
 

@@ -9,6 +9,11 @@ export const LIMITS = {
   selectorMs: 2000,
   /** A larger CSV file is compared by line. */
   tableCells: 200_000,
+  /** A longer PDF is compared by its bytes. */
+  pdfPages: 2000,
+  pdfCharacters: 5_000_000,
+  /** For reading one PDF. */
+  pdfMs: 60_000,
   redirects: 20,
   /** Of the images whose bytes one check compares: how many, and the size of each. */
   comparedImages: 8,

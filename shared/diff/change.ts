@@ -13,7 +13,7 @@ export interface DiffPiece {
 }
 
 export interface DetailedChange extends Change {
-  /** For a short value: what it belongs to, such as its row and column. */
+  /** For a short value: what it belongs to, such as its row and column. In a PDF: its page. */
   readonly context?: string;
   readonly pieces: readonly DiffPiece[];
 }

@@ -25,6 +25,7 @@ const startsWith =
 
 /** The first entry that recognises a reply and converts it wins. Any other reply is a file. */
 const FORMATS: readonly FormatEntry[] = [
+  { recognizes: ({ bytes, isText }) => !isText && PDF_START.test(startOf(bytes)), load: () => import('./pdf.ts') },
   { recognizes: startsWith(FEED_START), load: () => import('./feed.ts') },
   { recognizes: startsWith(CALENDAR_START), load: () => import('./calendar.ts') },
   { recognizes: ({ text }) => /^\s*[[{]/.test(text), load: () => import('./json.ts') },

@@ -1,5 +1,6 @@
 import { readSnapshot } from '../../../shared/diff/read/content.ts';
 import { summarize } from '../../../shared/diff/show/summary.ts';
+import { PDF_START, startOf } from '../../../shared/html/signatures.ts';
 import { shorten } from '../../../shared/text/format.ts';
 import { outboxMessagesFor } from '../../../shared/watch/alerts/alerts.ts';
 import { trimHistory, unreadVersions, withVersion } from '../../../shared/watch/history.ts';
@@ -30,7 +31,8 @@ export async function recordCheck(
   const packed = snapshot && (await packSnapshot(id, state.checkedAt ?? Date.now(), snapshot));
   const cap = packed && (await historyCap.get());
   const unnamed = status === 'new' && checked.watch.name === defaultName(checked.watch.url);
-  const title = unnamed && snapshot && (await readSnapshot(snapshot)).title;
+  // A PDF gives no title, and reading it may fail on a limit.
+  const title = unnamed && snapshot && !PDF_START.test(startOf(snapshot.bytes)) && (await readSnapshot(snapshot)).title;
   const messages = await outboxMessagesFor({ watch: checked.watch, secrets }, outcome);
 
   return commit(async (tx) => {

@@ -50,7 +50,7 @@ const COLORED_MARKS = { same: ['', ''], added: ['\x1b[4;32m', '\x1b[m'], removed
 
 export function define(command: Command): void {
   command
-    .argument('<old>', 'the older file: HTML, text, JSON, CSV, a feed or a calendar')
+    .argument('<old>', 'the older file: HTML, text, JSON, CSV, PDF, a feed or a calendar')
     .argument('<new>', 'the newer file')
     .option('-o, --output <file>', 'write the newer page with the changes highlighted')
     .option('--ignore <files>', 'comma-separated files of words; a block that holds one does not count', repeated)

@@ -1,4 +1,5 @@
 import { plainText } from '../../blocks/block.ts';
+import { pageLabelOf } from '../../formats/page-label.ts';
 import { shorten } from '../../text/format.ts';
 import type { DetailedChange, DiffPiece } from '../change.ts';
 import type { CoarseParts } from '../large/compare-large.ts';
@@ -46,7 +47,8 @@ function commonTokens(a: readonly Token[], b: readonly Token[]): IndexPair[] {
 export function changeOf({ before, after, title, replacements }: Difference): DetailedChange {
   const { headers = [], column = 0 } = after?.block.cell ?? {};
   const isShortValue = title && after && title !== after && after.text.length <= SHORT_VALUE_LENGTH;
-  const context = isShortValue && [shorten(title.text, SHORT_VALUE_LENGTH), headers[column]].filter(Boolean).join(', ');
+  const record = isShortValue && [shorten(title.text, SHORT_VALUE_LENGTH), headers[column]].filter(Boolean).join(', ');
+  const context = pageLabelOf((after ?? before)?.block.box.node) ?? record;
   const withLabels = (passage: Passage, side: 'removed' | 'added'): string => {
     const labels = replacements.flatMap((each) => each[side]).flatMap(({ label }) => (label ? `[${label}]` : []));
     return [passage.text, ...labels].join(' ').trim();

@@ -23,10 +23,10 @@ export function describeChange({ changes, differences }: Comparison, index: numb
   const [change, difference] = [changes[index] as DetailedChange, differences[index] as Difference];
   const edit = leadingEdit(change, difference);
   if (!edit) return describeAddress(difference);
-  if (change.kind === 'removed') return cutEnd(`Removed: ${textWithout('added', edit.pieces)}`, room);
-  if (change.kind === 'added')
-    return cutEnd(`New: ${headingAbove(differences, index)}${textWithout('removed', edit.pieces)}`, room);
   const label = change.context ? `${change.context}: ` : '';
+  if (change.kind === 'removed') return cutEnd(`${label}Removed: ${textWithout('added', edit.pieces)}`, room);
+  if (change.kind === 'added')
+    return cutEnd(`${label}New: ${headingAbove(differences, index)}${textWithout('removed', edit.pieces)}`, room);
   return label + describeEdit(edit, room - label.length);
 }
 

@@ -1,6 +1,8 @@
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { launchFirefox, press, textOf } from '../../support/browser/firefox.ts';
 import { article, askStore, makeAllDue, serveLockedAndDrawn } from '../../support/browser/watch-screens.ts';
+import { orchardRules, typeset } from '../../support/samples/pdf.ts';
+
 import { startSite } from '../../support/servers/site.ts';
 
 const site = await startSite();
@@ -103,4 +105,19 @@ test('checks go on after the add-on was disabled and enabled', async () => {
     await addon.disable();
     await addon.enable();`);
   await textOf(await firefox.openApp('changes')).toContain('dusk');
+});
+
+test('a PDF is read by the background', async () => {
+  const serve = (fee: number) => {
+    site.routes['/rules.pdf'] = (_, response) =>
+      response.writeHead(200, { 'content-type': 'application/pdf' }).end(typeset(orchardRules(fee)));
+  };
+  serve(18);
+  const app = await firefox.openApp('watches');
+  await app.locator('[aria-label="Address to watch"]').fill(site.url('/rules.pdf', 'harbour.test'));
+  await press(app, 'Watch');
+  await textOf(app).toMatch(/Show all watches.*Watching/s);
+  serve(21);
+  await press(app, 'Check now');
+  await textOf(app).toContain('Changed');
 });

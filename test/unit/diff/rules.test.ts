@@ -134,7 +134,7 @@ describe('other types', () => {
   });
 
   test('any other file is said to have changed', async () => {
-    expect(await changes('%PDF-1', '%PDF-2', 'application/pdf')).toMatch(/^A file of 6 B/);
+    expect(await changes('GIF8\x001', 'GIF8\x002', 'image/gif')).toMatch(/^A file of 6 B/);
   });
 });
 

@@ -15,7 +15,7 @@ test.for([
   ['JSON that quotes markup', '{"a":"<p>"}', '', /<li>a: &quot;&lt;p&gt;&quot;</],
   ['text that starts like JSON', '[draft] Tea', 'text/plain', /<pre>\n\[draft] Tea</],
   ['XML', '<a><b>1</b></a>', 'application/xml', /&lt;a&gt;\n&lt;b&gt;1/],
-  ['a PDF without a type', '%PDF-1.7 <b>', '', /A file of 12 B/],
+  ['a file without a type', 'PK\x03\x04\x00abc <b>', '', /A file of 12 B/],
 ] as const)('%s is recognised', async ([, body, type, html]) => {
   expect((await convertSnapshot(snapshot(body, type), [])).html).toMatch(html);
 });
