@@ -4,12 +4,18 @@ import type { Plugin } from 'vite';
 
 const PACKAGE_FOLDER = /^\0?(.*\/node_modules\/(?:@[^/]+\/)?[^/]+)\//;
 
+/** What a licence asks for, and the package's own files leave out. TypeScript's licence is the plain Apache text. */
+const ADDED_NOTICES: Readonly<Record<string, string>> = {
+  'ical.js': 'Its source, which is used unchanged, is at https://github.com/kewisch/ical.js.',
+  unpdf: `It holds PDF.js, copyright Mozilla Foundation, under this licence:\n\n${readFileSync('node_modules/typescript/LICENSE', 'utf8').trim()}`,
+};
+
 function noticeOf(folder: string): string {
   const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
   if (/GPL/.test(license) && !/ OR /.test(license)) throw new Error(`${name} is under the GPL and cannot be bundled.`);
   const files = readdirSync(folder).filter((file) => /^(licen[cs]e|copying|notice)/i.test(file));
   const texts = files.map((file) => readFileSync(join(folder, file), 'utf8').trim());
-  return [`## ${name} ${version} (${license})`, ...texts].join('\n\n');
+  return [`## ${name} ${version} (${license})`, ...texts, ADDED_NOTICES[name] ?? []].flat().join('\n\n');
 }
 
 /**

@@ -73,8 +73,9 @@ function renderEvent(event: Component): string {
 function renderValue(value: unknown, type: string, { tzid, cn, partstat }: Property[1]): string {
   if (type === 'binary') return `checksum ${hashOf(String(value)).toString(16)}`;
   if (type === 'recur') {
-    const parts = Object.entries(value as object).map(([key, part]) => `${key} ${part}`.toLowerCase());
-    return escapeHtml(parts.sort().join(', '));
+    const { freq, ...limits } = value as Record<string, unknown>;
+    const parts = Object.entries(limits).map(([key, part]) => `${key} ${part}`.toLowerCase());
+    return escapeHtml([String(freq).toLowerCase(), ...parts.sort()].join(', '));
   }
   const text = escapeHtml(Array.isArray(value) ? value.join(' / ') : String(value));
   if (type === 'uri' && /^https?:/i.test(text)) return `<a href="${text}">${text.replace(/[?#].*/s, '')}</a>`;

@@ -36,7 +36,8 @@ export const MARKUP = /<[a-z!][^<>]*>/i;
 
 const STYLE = `:root{color-scheme:light dark}body{max-width:60em;margin:2em auto;padding:0 1em;font:16px/1.5 system-ui}
 pre,.data{font:14px/1.6 ui-monospace,monospace;white-space:pre-wrap;overflow-wrap:anywhere}img{max-width:100%}
-.data ul{list-style:none}.data ol>li+li,article{border-top:1px solid #8884}.event p{margin:.2em 0}.event{padding-bottom:1em}
+.data ul{list-style:none}.data ol>li+li,article{border-top:1px solid #8884}article{padding-bottom:1em}article>li{list-style:none;font-size:14px}
+.event p{margin:.2em 0}
 .rows{border-collapse:collapse}.rows :is(th,td){padding:.3em .8em;border:1px solid #8884;text-align:start;white-space:pre-line}
 .rows th{position:sticky;top:0;background:Canvas}
 .document{max-width:46em;margin:auto;padding-left:5em;overflow-wrap:anywhere}.document .large{margin-top:1.6em;font-weight:600}

@@ -3,7 +3,6 @@ import { readPdfInWorker } from '#pdf-worker';
 import { hashOf } from '../hash.ts';
 import { PDF_START, startOf } from '../html/signatures.ts';
 import { escapeHtml } from '../text/escape.ts';
-import { formatBytes } from '../text/format.ts';
 import { type Conversion, generatedPage, type ReplyBody } from './format.ts';
 import { PAGE_ATTRIBUTE } from './page-label.ts';
 import type { PdfParagraph, PdfShortfall } from './pdf/pdf-text.ts';
@@ -34,7 +33,7 @@ function render(paragraphs: readonly PdfParagraph[], bytes: Uint8Array, shortfal
   const notice =
     shortfall &&
     `<p>${SHORTFALLS[shortfall]}, checksum ${hashOf(bytes).toString(16)}</p>
-<p hidden>This file of ${formatBytes(bytes.length)} is compared byte for byte. <a href="#page=1">Open the original</a></p>`;
+<p hidden>This file is compared byte for byte. <a href="#page=1">Open the original</a></p>`;
   return generatedPage(`<main class="document">${notice ?? ''}${paragraphs.map(renderParagraph).join('')}</main>`);
 }
 
