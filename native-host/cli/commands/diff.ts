@@ -105,6 +105,7 @@ async function diff(oldFile: string, newFile: string, options: DiffCommandOption
       changed,
       summary: summarize(comparison),
       changes: changes.map(({ kind, before, after }) => ({ kind, before, after })),
+      minor: comparison.minor,
     });
   else printChanges(changes);
   process.exitCode = changed ? 1 : 0;
