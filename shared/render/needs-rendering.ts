@@ -3,11 +3,13 @@ import type { Rules } from '../diff/rules.ts';
 import { decodePage } from '../html/decode.ts';
 import { isHtmlType, type Snapshot } from '../html/snapshot.ts';
 import { stripTags } from '../html/strip-tags.ts';
+import { LIMITS } from '../limits.ts';
 import { oneLine } from '../text/one-line.ts';
 
 /** Scripts add a banner or a widget to most pages, which is not worth a tab. */
 const MISSING_SHARE = 0.25;
 const FEW_WORDS = 40;
+const MUCH_TEXT = 200_000;
 
 /** All numbers count as one word, since they may have changed between the two readings. */
 async function wordsOf(snapshot: Snapshot, rules: Rules): Promise<string[]> {
@@ -27,7 +29,10 @@ export async function lacksWhatIsShown(fetched: Snapshot, shown: Snapshot, rules
 /** A page of scripts and few words may be a shell that they fill. */
 export async function mayBeShell(fetched: Snapshot): Promise<boolean> {
   const { bytes, contentType } = fetched;
-  if (!isHtmlType(contentType) || !/<script/i.test(decodePage(bytes, contentType).text)) return false;
+  const html = isHtmlType(contentType) ? decodePage(bytes, contentType).text : '';
+  if (!/<script/i.test(html)) return false;
+  // Reading all of a large page takes gigabytes, and this much text is no shell.
+  if (bytes.length > LIMITS.largePageBytes && stripTags(html).length > MUCH_TEXT) return false;
   return (await wordsOf(fetched, {})).length < FEW_WORDS;
 }
 

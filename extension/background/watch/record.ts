@@ -13,6 +13,9 @@ import { inheritSheets } from '../../storage/watch/style-sheets.ts';
 import { putWatch, type StoredWatch, watchAddress } from '../../storage/watch/watches.ts';
 import type { Attempt } from './attempt.ts';
 
+/** A title comes early, and reading all of a large page for it would take gigabytes. */
+const TITLE_BYTES = 500_000;
+
 function comparisonKey({ url, rendered, rules, ignoreLists, conditions }: Watch): string {
   return JSON.stringify([url, rendered, rules, ignoreLists, conditions]);
 }
@@ -32,7 +35,11 @@ export async function recordCheck(
   const cap = packed && (await historyCap.get());
   const unnamed = status === 'new' && checked.watch.name === defaultName(checked.watch.url);
   // A PDF gives no title, and reading it may fail on a limit.
-  const title = unnamed && snapshot && !PDF_START.test(startOf(snapshot.bytes)) && (await readSnapshot(snapshot)).title;
+  const title =
+    unnamed &&
+    snapshot &&
+    !PDF_START.test(startOf(snapshot.bytes)) &&
+    (await readSnapshot({ ...snapshot, bytes: snapshot.bytes.subarray(0, TITLE_BYTES) })).title;
   const messages = await outboxMessagesFor({ watch: checked.watch, secrets }, outcome);
 
   return commit(async (tx) => {

@@ -1,6 +1,6 @@
 // Decides whether what a comparison found in two abridged pages also holds for the whole pages.
 import { decodeHTML } from 'entities/decode';
-import type { Box } from '../../blocks/block.ts';
+import { type Box, OBJECT_CHAR } from '../../blocks/block.ts';
 import { hashOf } from '../../hash.ts';
 import { splice } from '../../html/splice.ts';
 import type { Comparison } from '../compare.ts';
@@ -12,6 +12,7 @@ import type { Passage } from '../read/passage.ts';
 /** Each change that is tried costs a search of the other page. */
 const MAX_TRIED = 60;
 const CONTEXT_PASSAGES = 6;
+const MAX_ANNOTATIONS = 10;
 const MASK = /⟦[^⟧]*⟧/g;
 
 /**
@@ -59,9 +60,15 @@ function quoteOf({ before, after }: Difference, passage: Passage | undefined, pa
   let first = passage.index;
   const isEdited = before !== undefined && after !== undefined;
   while (passage.index - first < CONTEXT_PASSAGES && mustPrecede(page.passages[first - 1], passage, isEdited)) first--;
-  const keys = page.passages.slice(first, passage.index + 1).map(({ key }) => key);
+  const keys = page.passages.slice(first, passage.index + 1).map(wordsOf);
   const pieces = keys.join('').split(MASK);
   return [pieces.reduce((longest, piece) => (piece.length > longest.length ? piece : longest))];
+}
+
+/** A passage's key without its links and images, which stand between its words and replace none. */
+function wordsOf({ key, annotations }: Passage): string {
+  if (annotations.length > MAX_ANNOTATIONS) return key;
+  return annotations.reduce((words, each) => words.replace(each.key, ''), key).replaceAll(OBJECT_CHAR, '');
 }
 
 /** Whether both are cells of one row, lines of one text, or in one numbered list. */

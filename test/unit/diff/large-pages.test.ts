@@ -48,6 +48,16 @@ test('one edit in a large page is found and marked to the word', async () => {
   expect(highlightPage(comparison)).toMatch(/Berth <del[^>]*>700 <\/del><ins[^>]*>closed<\/ins>/);
 });
 
+test('states that flip beside links are certain without reading the whole page', async () => {
+  const page = (turn: number) =>
+    table(
+      IDS.map((id) => row(id, (id + turn) % 2 ? 'Moored' : 'At sea').replace(`Boat ${id}`, `<a href=/${id}>$&</a>`)),
+    );
+  const comparison = await compare(page(0), page(1));
+  expect(comparison.changed).toBe(true);
+  expect(comparison.after.passages.length).toBeLessThan(IDS.length);
+});
+
 test('a large page is unchanged when its rows only changed places and ages', async () => {
   const aged = (minutes: number) => IDS.map((id) => row(id, `Seen ${minutes} minutes ago`));
   expect((await compare(table(aged(3)), table(aged(4).reverse()))).changed).toBe(false);
