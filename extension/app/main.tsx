@@ -6,16 +6,14 @@ import logo from '../icon.svg';
 import { keepFocus } from '../ui/keep-focus.ts';
 import { Toasts } from '../ui/toast.tsx';
 import { useLoaded } from '../ui/use-loaded.ts';
-import { hrefTo, route, type ScreenEntry, type ScreenProps } from './route.ts';
+import { hrefTo, route, type ScreenProps } from './route.ts';
+import { SCREENS } from './screens.ts';
 
 const screens = import.meta.glob<ComponentType<ScreenProps>>('./*/screen.tsx', { import: 'Screen' });
-const entries = Object.entries(import.meta.glob<ScreenEntry>('./*/entry.ts', { eager: true, import: 'entry' }))
-  .map(([file, entry]) => ({ ...entry, name: file.split('/')[1] ?? '' }))
-  .sort((a, b) => (a.order ?? Infinity) - (b.order ?? Infinity));
 
 function App(): VNode {
   const [name, ...path] = route.value;
-  const current = entries.find((entry) => entry.name === name) ?? entries[0];
+  const current = SCREENS.find((entry) => entry.name === name) ?? SCREENS[0];
   const Screen = useLoaded([], async () => screens[`./${current?.name}/screen.tsx`]?.(), [current]);
   const main = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
@@ -29,15 +27,21 @@ function App(): VNode {
           <img src={logo} alt="" width="26" height="26" />
           <span>Sitewake</span>
         </span>
-        {entries
-          .filter(({ order }) => order !== undefined)
-          .map(({ name, title, icon: Icon, Badge }) => (
-            <a key={name} href={hrefTo(name)} title={title} aria-current={name === current?.name ? 'page' : undefined}>
-              <Icon size={18} />
-              <span class="sidebar-label">{title}</span>
-              {Badge && <Badge />}
-            </a>
-          ))}
+        {SCREENS.map(
+          ({ name, title, icon: Icon, Badge }) =>
+            Icon && (
+              <a
+                key={name}
+                href={hrefTo(name)}
+                title={title}
+                aria-current={name === current?.name ? 'page' : undefined}
+              >
+                <Icon size={18} />
+                <span class="sidebar-label">{title}</span>
+                {Badge && <Badge />}
+              </a>
+            ),
+        )}
       </nav>
       <main ref={main} tabIndex={-1}>
         {Screen && <Screen path={path} />}

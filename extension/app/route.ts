@@ -1,20 +1,9 @@
 import { signal } from '@preact/signals';
-import type { LucideIcon } from 'lucide-preact';
-import type { ComponentType } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 
 export interface ScreenProps {
   /** The parts of the route after the screen's name. */
   readonly path: readonly string[];
-}
-
-/** The `entry` of a screen folder's `entry.ts`. Its `screen.tsx` exports `Screen`, and loads on first use. */
-export interface ScreenEntry {
-  readonly title: string;
-  readonly icon: LucideIcon;
-  /** Its place in the navigation. Without one, only links lead to it. */
-  readonly order?: number;
-  readonly Badge?: ComponentType;
 }
 
 function readRoute(): string[] {

@@ -1,8 +1,8 @@
 import type { LucideIcon } from 'lucide-preact';
 import type { ButtonHTMLAttributes, VNode } from 'preact';
 
-export interface ButtonProps extends ButtonHTMLAttributes<HTMLButtonElement> {
-  readonly label: string;
+interface ButtonProps extends ButtonHTMLAttributes<HTMLButtonElement> {
+  readonly label: string | VNode;
   readonly icon?: LucideIcon;
   readonly iconSize?: number;
 }
@@ -15,4 +15,14 @@ export function Button({ label, icon: Icon, iconSize = 16, ...button }: ButtonPr
       {label}
     </button>
   );
+}
+
+/** Shows only its icon. The label is its tooltip and its name for screen readers. */
+export function IconButton({ label, ...button }: ButtonProps & { label: string; icon: LucideIcon }): VNode {
+  return <Button label="" class="quiet" aria-label={label} title={label} {...button} />;
+}
+
+/** A toolbar's button, whose label gives way in a narrow window. */
+export function ToolButton({ label, ...button }: ButtonProps): VNode {
+  return <Button label={<span class="wide-only">{label}</span>} class="quiet" {...button} />;
 }

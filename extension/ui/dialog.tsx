@@ -2,20 +2,20 @@ import { X } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../shared/trouble.ts';
-import { Button } from './button.tsx';
-import { IconButton } from './icon-button.tsx';
+import { Button, IconButton } from './button.tsx';
 import { Notice } from './notice.tsx';
 
 interface DialogProps {
   readonly title: string;
   /** The main button. The dialog closes when `run` succeeds, and shows its error when not. */
   readonly submit?: { readonly label: string; run(): unknown };
+  readonly autocomplete?: 'off';
   readonly children: ComponentChildren;
   onClose(): void;
 }
 
 /** A modal form, open for as long as it is rendered. */
-export function Dialog({ title, submit, children, onClose }: DialogProps): VNode {
+export function Dialog({ title, submit, autocomplete, children, onClose }: DialogProps): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const [error, setError] = useState('');
   const [busy, setBusy] = useState(false);
@@ -39,7 +39,7 @@ export function Dialog({ title, submit, children, onClose }: DialogProps): VNode
 
   return (
     <dialog ref={dialog} aria-label={title} onClose={onClose}>
-      <form class="stack" onSubmit={onSubmit}>
+      <form class="stack" autocomplete={autocomplete} onSubmit={onSubmit}>
         <div class="row">
           <h2 class="grow">{title}</h2>
           <IconButton icon={X} label="Close" onClick={close} />

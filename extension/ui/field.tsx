@@ -1,5 +1,6 @@
 import type {
   ComponentChildren,
+  DetailsHTMLAttributes,
   InputHTMLAttributes,
   LooseInputHTMLAttributes,
   SelectHTMLAttributes,
@@ -89,9 +90,9 @@ export function Checkbox({ label, checked, onChange }: CheckboxProps): VNode {
 }
 
 /** Fields that stay folded away until the user asks for them. */
-export function MoreOptions({ title, children }: { title: string; children: ComponentChildren }): VNode {
+export function MoreOptions({ title, children, ...details }: DetailsHTMLAttributes & { title: string }): VNode {
   return (
-    <details>
+    <details {...details}>
       <summary>{title}</summary>
       <div class="stack more-options">{children}</div>
     </details>

@@ -13,8 +13,8 @@ import {
   WATCHES,
   type WatchWithHistory,
 } from '../../storage/watch/histories.ts';
+import { Button, IconButton } from '../../ui/button.tsx';
 import { Empty } from '../../ui/empty.tsx';
-import { IconButton } from '../../ui/icon-button.tsx';
 import { KeyHint } from '../../ui/key-hint.tsx';
 import { toast } from '../../ui/toast.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
@@ -99,13 +99,8 @@ export function Inbox(): VNode {
   }
   const actions = (
     <>
-      <button type="button" aria-pressed={onlyUnread} onClick={switchView}>
-        Unread only
-      </button>
-      <button type="button" disabled={!unread} onClick={markAllRead}>
-        <CheckCheck size={16} />
-        Mark all as read
-      </button>
+      <Button label="Unread only" aria-pressed={onlyUnread} onClick={switchView} />
+      <Button icon={CheckCheck} label="Mark all as read" disabled={!unread} onClick={markAllRead} />
     </>
   );
   return (

@@ -6,10 +6,9 @@ import { longDate, storiesOf } from '../../../shared/pluck/output/shown-stories.
 import { count } from '../../../shared/text/format.ts';
 import { pluckService, pluckServiceFor } from '../../messages/services.ts';
 import { listPlucks, PLUCKS } from '../../storage/pluck/plucks.ts';
-import { Button } from '../../ui/button.tsx';
+import { Button, IconButton } from '../../ui/button.tsx';
 import { Empty } from '../../ui/empty.tsx';
 import { SearchInput } from '../../ui/field.tsx';
-import { IconButton } from '../../ui/icon-button.tsx';
 import { openMenu } from '../../ui/menu.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
 import { goTo } from '../route.ts';

@@ -2,6 +2,7 @@ import { signal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { allWordsMatcher } from '../../../shared/text/search.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
+import { Button } from '../../ui/button.tsx';
 import { SearchInput, Select } from '../../ui/field.tsx';
 
 const VIEWS = {
@@ -39,15 +40,13 @@ export function FilterBar({ rows, complete }: { rows: readonly WatchRow[]; compl
   return (
     <div class="row filter-bar">
       {(Object.keys(VIEWS) as WatchFilter['view'][]).map((view) => (
-        <button
+        <Button
           key={view}
-          type="button"
+          label={`${view} ${complete ? rows.filter(VIEWS[view]).length.toLocaleString('en') : ''}`}
           class="quiet"
           aria-pressed={filter.value.view === view}
           onClick={() => narrow({ view })}
-        >
-          {view} {complete && rows.filter(VIEWS[view]).length.toLocaleString('en')}
-        </button>
+        />
       ))}
       <span class="grow" />
       {tags.length > 0 && (

@@ -7,7 +7,7 @@ import { DEFAULT_INTERVAL_MS } from '../../../shared/watch/state.ts';
 import { database } from '../../storage/database.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
 import { storedBytes, WATCHES } from '../../storage/watch/histories.ts';
-import { IconButton } from '../../ui/icon-button.tsx';
+import { IconButton } from '../../ui/button.tsx';
 import { describeInterval } from '../../ui/interval-select.tsx';
 import { Time } from '../../ui/time.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';

@@ -3,6 +3,7 @@ import { count } from '../../../shared/text/format.ts';
 import { messageOf } from '../../../shared/trouble.ts';
 import type { Regions } from '../../../shared/watch/watch.ts';
 import { regionService } from '../../messages/services.ts';
+import { Button } from '../../ui/button.tsx';
 import { type Outline, startElementPicker } from '../overlay/element-picker.tsx';
 import { PickedParts } from './picked-parts.ts';
 import { mainContent } from './selectors.ts';
@@ -57,9 +58,7 @@ export function startRegionPicker(stored: Regions): void {
     show(
       <div class="row">
         <p role="status">{problem ?? `${describe(regions)}. Checks run while this browser is open.`}</p>
-        <button type="button" onClick={picking.close}>
-          Close
-        </button>
+        <Button label="Close" onClick={picking.close} />
       </div>,
     );
     if (!problem) setTimeout(picking.close, 3000);
@@ -76,23 +75,18 @@ export function startRegionPicker(stored: Regions): void {
       </div>
       <div class="row">
         {modes.map((each) => (
-          <button key={each} type="button" aria-pressed={mode === each} onClick={() => update(regions, each)}>
-            {MODES[each].button}
-          </button>
+          <Button
+            label={MODES[each].button}
+            key={each}
+            aria-pressed={mode === each}
+            onClick={() => update(regions, each)}
+          />
         ))}
-        <button type="button" class="quiet" onClick={() => startOver(mainContent(), 'exclude')}>
-          Main content only
-        </button>
-        <button type="button" class="quiet" onClick={() => startOver({ only: [], exclude: [] }, 'only')}>
-          Whole page
-        </button>
+        <Button label="Main content only" class="quiet" onClick={() => startOver(mainContent(), 'exclude')} />
+        <Button label="Whole page" class="quiet" onClick={() => startOver({ only: [], exclude: [] }, 'only')} />
         <span class="grow" />
-        <button type="button" onClick={picking.close}>
-          Cancel
-        </button>
-        <button type="button" class="primary" onClick={save}>
-          Save
-        </button>
+        <Button label="Cancel" onClick={picking.close} />
+        <Button label="Save" class="primary" onClick={save} />
       </div>
     </>
   );

@@ -4,8 +4,7 @@ import { withoutFragment } from '../../../shared/net/address.ts';
 import { openApp } from '../../messages/open-app.ts';
 import { pluckServiceFor } from '../../messages/services.ts';
 import { listPluckRows, PLUCKS } from '../../storage/pluck/plucks.ts';
-import { Button } from '../../ui/button.tsx';
-import { IconButton } from '../../ui/icon-button.tsx';
+import { Button, IconButton } from '../../ui/button.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
 import type { PageProps } from '../current-page.ts';
 

@@ -4,7 +4,7 @@ import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { DetailedChange } from '../../../../shared/diff/change.ts';
 import { excerpt } from '../../../../shared/diff/show/excerpt.ts';
-import { IconButton } from '../../../ui/icon-button.tsx';
+import { IconButton } from '../../../ui/button.tsx';
 import { pointUnder } from '../../../ui/menu.tsx';
 import { useRowNavigation } from '../../../ui/use-row-navigation.ts';
 import { ShowMore } from '../../../ui/use-show-more.tsx';

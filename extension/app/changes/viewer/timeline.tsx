@@ -8,6 +8,14 @@ import { formatDateTime } from '../../../ui/time.tsx';
 import { useRowNavigation } from '../../../ui/use-row-navigation.ts';
 import { goTo, hrefTo } from '../../route.ts';
 
+function RadioCell({ label, ...radio }: { name: string; label: string; checked: boolean; onChange(): void }): VNode {
+  return (
+    <td>
+      <input type="radio" aria-label={label} {...radio} />
+    </td>
+  );
+}
+
 /** Every kept version, the newest first. Any two can be compared. */
 export function Timeline({ history, range: { from, to } }: { history: HistoryRow; range: VersionRange }): VNode {
   const { id, versions } = history;
@@ -15,26 +23,12 @@ export function Timeline({ history, range: { from, to } }: { history: HistoryRow
     const withoutChange = minor ? count(minor, 'minor difference') : 'Nothing that counts';
     const moment = formatDateTime(at);
     const [earlier = at, later = at] = [versions[index - 1]?.at, versions[index + 1]?.at];
+    const compareFrom = (): void => goTo('changes', id, at, at < to ? to : later);
+    const compareTo = (): void => goTo('changes', id, at > from ? from : earlier, at);
     return (
       <tr key={at} class={(at > from && at <= to) || at === to ? 'compared' : undefined}>
-        <td>
-          <input
-            type="radio"
-            name="from"
-            aria-label={`From ${moment}`}
-            checked={at === from}
-            onChange={() => goTo('changes', id, at, at < to ? to : later)}
-          />
-        </td>
-        <td>
-          <input
-            type="radio"
-            name="to"
-            aria-label={`To ${moment}`}
-            checked={at === to}
-            onChange={() => goTo('changes', id, at > from ? from : earlier, at)}
-          />
-        </td>
+        <RadioCell name="from" label={`From ${moment}`} checked={at === from} onChange={compareFrom} />
+        <RadioCell name="to" label={`To ${moment}`} checked={at === to} onChange={compareTo} />
         <td>
           <a href={hrefTo('changes', id, earlier, at)} aria-current={at === to || undefined}>
             {moment}

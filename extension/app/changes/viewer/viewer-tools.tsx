@@ -3,7 +3,7 @@ import type { Ref, VNode } from 'preact';
 import { HIGHLIGHT_COLORS, type HighlightColor } from '../../../../shared/diff/change.ts';
 import { HIGHLIGHT_PALETTE } from '../../../../shared/diff/show/highlight-style.ts';
 import { showRemoved } from '../../../storage/watch/settings.ts';
-import { IconButton } from '../../../ui/icon-button.tsx';
+import { Button, IconButton, ToolButton } from '../../../ui/button.tsx';
 import type { FoldedMenus } from './use-folded-menus.ts';
 
 const LAYOUTS = ['Inline', 'Side by side', 'List'] as const;
@@ -28,6 +28,11 @@ interface ViewerToolsProps {
 
 export function ViewerTools(props: ViewerToolsProps): VNode {
   const { current, total, layout, color, showsRemoved, menus, onStep } = props;
+  const inMenus = (
+    <span>
+      {menus.foldable} <span class="wide-only">in menus</span>
+    </span>
+  );
   return (
     <div class="row viewer-tools">
       <div class="row">
@@ -36,41 +41,31 @@ export function ViewerTools(props: ViewerToolsProps): VNode {
         <IconButton icon={ChevronDown} label="Next change (N)" disabled={!total} onClick={() => onStep(1)} />
       </div>
       <div class="row">
-        <button
+        <ToolButton
+          icon={EyeOff}
+          label="Ignore this"
           ref={props.ignoreButton}
-          type="button"
-          class="quiet"
           title="Ignore this change (I)"
           disabled={!total}
           onClick={props.onIgnore}
-        >
-          <EyeOff size={16} />
-          <span class="wide-only">Ignore this</span>
-        </button>
-        <button
-          type="button"
-          class="quiet"
+        />
+        <ToolButton
+          icon={Strikethrough}
+          label="Removed text"
           title="Show removed text (R)"
           aria-pressed={showsRemoved && layout !== 'Side by side'}
           disabled={layout === 'Side by side'}
           onClick={() => showRemoved.set(!showsRemoved)}
-        >
-          <Strikethrough size={16} />
-          <span class="wide-only">Removed text</span>
-        </button>
+        />
         {menus.foldable > 0 && (
-          <button
-            type="button"
+          <Button
+            icon={PanelTop}
+            label={inMenus}
             class="quiet"
             title="Show the changes in menus and footers (M)"
             aria-pressed={!menus.isFolded}
             onClick={props.onFold}
-          >
-            <PanelTop size={16} />
-            <span>
-              {menus.foldable} <span class="wide-only">in menus</span>
-            </span>
-          </button>
+          />
         )}
       </div>
       <span class="grow" />
@@ -91,15 +86,13 @@ export function ViewerTools(props: ViewerToolsProps): VNode {
       </div>
       <div class="row">
         {LAYOUTS.map((each) => (
-          <button
+          <Button
+            label={each}
             key={each}
-            type="button"
             class="quiet"
             aria-pressed={each === layout}
             onClick={() => props.onLayout(each)}
-          >
-            {each}
-          </button>
+          />
         ))}
       </div>
     </div>

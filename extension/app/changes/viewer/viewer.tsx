@@ -8,8 +8,8 @@ import { lastChangeOf, rangeToRead, type VersionRange } from '../../../../shared
 import type { HistoryRow } from '../../../storage/tables/watches.ts';
 import { getHistory, latestChanges, WATCHES } from '../../../storage/watch/histories.ts';
 import { getWatch } from '../../../storage/watch/watches.ts';
+import { IconButton, ToolButton } from '../../../ui/button.tsx';
 import { Empty } from '../../../ui/empty.tsx';
-import { IconButton } from '../../../ui/icon-button.tsx';
 import { formatDateTime } from '../../../ui/time.tsx';
 import { useLoaded } from '../../../ui/use-loaded.ts';
 import { CheckButton } from '../../../ui/watch/check-button.tsx';
@@ -57,16 +57,13 @@ export function Viewer({ id, range }: { id: string; range?: VersionRange }): VNo
             <ArrowRight size={16} />
           </a>
         )}
-        <button
-          type="button"
-          class="quiet"
+        <ToolButton
+          icon={History}
+          label="Timeline"
           aria-pressed={showsTimeline}
           disabled={!history}
           onClick={() => setShowsTimeline(!showsTimeline)}
-        >
-          <History size={16} />
-          <span class="wide-only">Timeline</span>
-        </button>
+        />
         <CheckButton id={id} />
         <IconButton icon={Pencil} label="Edit" onClick={() => setEditing(true)} />
         <IconButton

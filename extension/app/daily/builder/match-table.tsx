@@ -5,7 +5,7 @@ import { keyFieldOf } from '../../../../shared/pluck/learn/from-captures.ts';
 import { isAddressField } from '../../../../shared/pluck/target.ts';
 import type { RegexMatch } from '../../../../shared/regex/matcher.ts';
 import { shorten } from '../../../../shared/text/format.ts';
-import { IconButton } from '../../../ui/icon-button.tsx';
+import { IconButton } from '../../../ui/button.tsx';
 import { useRowNavigation } from '../../../ui/use-row-navigation.ts';
 import { useShowMore } from '../../../ui/use-show-more.tsx';
 import { fieldHue } from './field-hue.ts';

@@ -1,25 +1,25 @@
 import { X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { WEBHOOK_KINDS, type Webhook } from '../../../../shared/delivery/message.ts';
+import type { Webhook } from '../../../../shared/delivery/message.ts';
 import { webhookKindOf } from '../../../../shared/delivery/webhook.ts';
 import { parseWebUrl } from '../../../../shared/net/address.ts';
 import { messageOf } from '../../../../shared/trouble.ts';
 import { watchServiceFor } from '../../../messages/watch.ts';
-import { IconButton } from '../../../ui/icon-button.tsx';
-import { FormCheckbox, FormSection, FormText, type WatchForm } from './form-controls.tsx';
+import { Button, IconButton } from '../../../ui/button.tsx';
+import { Checkbox, Input, InputField, MoreOptions, Select } from '../../../ui/field.tsx';
+import type { WatchForm } from './form-values.ts';
 
-const KIND_NAMES = { json: 'JSON', ntfy: 'ntfy', slack: 'Slack', discord: 'Discord' };
+const KIND_NAMES: Record<Webhook['kind'], string> = { json: 'JSON', ntfy: 'ntfy', slack: 'Slack', discord: 'Discord' };
 
 function focusOnce(input: HTMLInputElement | null): void {
   input?.focus();
 }
 
-export function DeliveryFields({ form, open }: { form: WatchForm; open?: boolean }): VNode {
-  const { webhooks, name, url } = form.values;
+export function DeliveryFields({ values, set, bind, bindCheckbox, open }: WatchForm & { open?: boolean }): VNode {
+  const { webhooks, name, url } = values;
   const [result, setResult] = useState('');
-  const put = (index: number, ...hook: Webhook[]): void =>
-    form.set({ webhooks: webhooks.toSpliced(index, 1, ...hook) });
+  const put = (index: number, ...hook: Webhook[]): void => set({ webhooks: webhooks.toSpliced(index, 1, ...hook) });
 
   async function test(hook: Webhook): Promise<string> {
     setResult('Sending…');
@@ -29,55 +29,41 @@ export function DeliveryFields({ form, open }: { form: WatchForm; open?: boolean
   }
 
   return (
-    <FormSection title="Mail and webhooks" open={open}>
-      <FormText
-        form={form}
-        name="email"
-        label="Mail to"
-        hint="Separate addresses with commas. Set up mail in Settings."
-      />
+    <MoreOptions name="watch-form" title="Mail and webhooks" open={open}>
+      <InputField label="Mail to" hint="Separate addresses with commas. Set up mail in Settings." {...bind('email')} />
       {webhooks.map((hook, index) => (
         <div key={index} class="row">
-          <input
+          <Input
             class="grow"
             aria-label="Webhook address"
             placeholder="https://ntfy.sh/my-topic"
             value={hook.url}
             ref={hook.url ? undefined : focusOnce}
-            onInput={({ currentTarget: { value } }) => {
+            onChange={(value) => {
               const chosenByHand = hook.kind !== webhookKindOf(hook.url);
               put(index, { url: value, kind: chosenByHand ? hook.kind : webhookKindOf(value) });
             }}
           />
-          <select
+          <Select
             aria-label="Webhook format"
             value={hook.kind}
-            onChange={(event) => put(index, { ...hook, kind: event.currentTarget.value as Webhook['kind'] })}
-          >
-            {WEBHOOK_KINDS.map((kind) => (
-              <option key={kind} value={kind}>
-                {KIND_NAMES[kind]}
-              </option>
-            ))}
-          </select>
-          <button type="button" onClick={() => test(hook).catch(messageOf).then(setResult)}>
-            Test
-          </button>
+            options={KIND_NAMES}
+            onChange={(kind) => put(index, { ...hook, kind })}
+          />
+          <Button label="Test" onClick={() => test(hook).catch(messageOf).then(setResult)} />
           <IconButton icon={X} label="Remove webhook" onClick={() => put(index)} />
         </div>
       ))}
       <div class="row">
-        <button type="button" onClick={() => put(webhooks.length, { kind: 'json', url: '' })}>
-          Add a webhook
-        </button>
+        <Button label="Add a webhook" onClick={() => put(webhooks.length, { kind: 'json', url: '' })} />
         <span class="hint grow" role="status">
           {result}
         </span>
       </div>
-      <FormCheckbox form={form} name="feed" label="Add to the Atom file, ~/Sitewake/changes.atom" />
-      <FormCheckbox form={form} name="content" label="Include the page’s content, not only its name and link" />
-      <FormCheckbox form={form} name="warns" label="Send a warning when checks fail" />
-      <FormCheckbox form={form} name="alwaysSend" label="Send after every check, changed or not" />
-    </FormSection>
+      <Checkbox label="Add to the Atom file, ~/Sitewake/changes.atom" {...bindCheckbox('feed')} />
+      <Checkbox label="Include the page’s content, not only its name and link" {...bindCheckbox('content')} />
+      <Checkbox label="Send a warning when checks fail" {...bindCheckbox('warns')} />
+      <Checkbox label="Send after every check, changed or not" {...bindCheckbox('alwaysSend')} />
+    </MoreOptions>
   );
 }

@@ -7,19 +7,19 @@ import { watchService } from '../../../messages/watch.ts';
 import type { WatchRow } from '../../../storage/tables/watches.ts';
 import { changeWatches, getSecrets } from '../../../storage/watch/watches.ts';
 import { Dialog } from '../../../ui/dialog.tsx';
-import { Field } from '../../../ui/field.tsx';
+import { Field, InputField, MoreOptions, Select } from '../../../ui/field.tsx';
 import { IntervalSelect } from '../../../ui/interval-select.tsx';
+import { formOf, useForm } from '../../../ui/use-form.ts';
 import { useLoaded } from '../../../ui/use-loaded.ts';
 import { DeliveryFields } from './delivery-fields.tsx';
-import { FormSection, FormText, type WatchForm } from './form-controls.tsx';
 import { editOf, formValuesOf, type WatchFormValues } from './form-values.ts';
 import { RuleFields } from './rule-fields.tsx';
 
-const RENDER_MODES = [
-  [undefined, 'Choose automatically'],
-  [false, 'Fetch the page'],
-  [true, 'Let its JavaScript draw it in a background tab'],
-] as const;
+const RENDER_MODES = {
+  auto: 'Choose automatically',
+  false: 'Fetch the page',
+  true: 'Let its JavaScript draw it in a background tab',
+};
 
 const RULE_FIELDS: (keyof WatchFormValues)[] = [
   'only',
@@ -50,11 +50,11 @@ interface EditDialogProps {
 
 export function EditDialog({ row, atRecipients, onClose }: EditDialogProps): VNode | null {
   const stored = useLoaded([], async () => ({ watch: row.watch, secrets: await getSecrets(row.id) }));
-  const [changes, setChanges] = useState<Partial<WatchFormValues>>({});
+  const { values: changes, set } = useForm<Partial<WatchFormValues>>({});
   const [needsPassword] = useState(row.state.failure?.code === 'signed-out');
   if (!stored) return null;
-  const values = { ...formValuesOf(stored), ...changes };
-  const form: WatchForm = { values, set: (change) => setChanges((earlier) => ({ ...earlier, ...change })) };
+  const form = formOf({ ...formValuesOf(stored), ...changes }, set);
+  const { values, bind } = form;
   const run = (): Promise<void> => save(row.id, changes, stored);
   async function pick(): Promise<void> {
     await run();
@@ -62,43 +62,37 @@ export function EditDialog({ row, atRecipients, onClose }: EditDialogProps): VNo
     await watchService.openAndPick(row.id);
   }
   return (
-    <Dialog title="Edit watch" submit={{ label: 'Save', run }} onClose={onClose}>
+    <Dialog title="Edit watch" submit={{ label: 'Save', run }} autocomplete="off" onClose={onClose}>
       <div class="stack watch-form">
-        <FormText form={form} name="name" label="Name" />
-        <FormText form={form} name="url" label="Address" />
+        <InputField label="Name" {...bind('name')} />
+        <InputField label="Address" {...bind('url')} />
         <div class="field-pair">
           <Field label="How often">
-            <IntervalSelect value={values.intervalMs} onChange={(intervalMs) => form.set({ intervalMs })} />
+            <IntervalSelect {...bind('intervalMs')} />
           </Field>
-          <FormText form={form} name="tags" label="Tags" hint="Separate them with commas." />
+          <InputField label="Tags" hint="Separate them with commas." {...bind('tags')} />
         </div>
-        <RuleFields form={form} onPick={pick} />
-        <DeliveryFields form={form} open={atRecipients} />
-        <FormSection title="JavaScript and password" open={needsPassword && !atRecipients}>
+        <RuleFields {...form} onPick={pick} />
+        <DeliveryFields {...form} open={atRecipients} />
+        <MoreOptions name="watch-form" title="JavaScript and password" open={needsPassword && !atRecipients}>
           <Field label="How to read it">
-            <select
-              value={RENDER_MODES.findIndex(([rendered]) => rendered === values.rendered)}
-              onChange={(event) => form.set({ rendered: RENDER_MODES[event.currentTarget.selectedIndex]?.[0] })}
-            >
-              {RENDER_MODES.map(([, label], index) => (
-                <option key={label} value={index}>
-                  {label}
-                </option>
-              ))}
-            </select>
+            <Select
+              value={`${values.rendered ?? 'auto'}`}
+              options={RENDER_MODES}
+              onChange={(mode) => set({ rendered: mode === 'auto' ? undefined : mode === 'true' })}
+            />
           </Field>
           <div class="field-pair">
-            <FormText form={form} name="user" label="User name" />
-            <FormText form={form} name="password" kind="password" label="Password" />
+            <InputField label="User name" {...bind('user')} />
+            <InputField type="password" label="Password" {...bind('password')} />
           </div>
           <p class="hint">Only for Basic authentication. On sites with a login page, just sign in as usual.</p>
-          <FormText
-            form={form}
-            name="charset"
+          <InputField
             label="Charset"
             hint="For a file that names none and shows wrong letters, such as windows-1251."
+            {...bind('charset')}
           />
-        </FormSection>
+        </MoreOptions>
       </div>
     </Dialog>
   );

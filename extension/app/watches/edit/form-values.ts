@@ -11,12 +11,13 @@ import { defaultName } from '../../../../shared/watch/new-watch.ts';
 import { DEFAULT_INTERVAL_MS } from '../../../../shared/watch/state.ts';
 import type { IgnoreList, WatchWithSecrets } from '../../../../shared/watch/watch.ts';
 import { type WatchEdit, watchAddress } from '../../../storage/watch/watches.ts';
+import type { Form } from '../../../ui/use-form.ts';
 import { splitList } from '../split-list.ts';
 
-export type TextField =
+type TextField =
   | ('name' | 'url' | 'tags' | 'user' | 'password' | 'email' | 'charset')
   | ('only' | 'exclude' | 'ignoreWords' | 'appears' | 'disappears' | 'below' | 'above');
-export type FlagField = 'additionsOnly' | 'skipSeen' | 'content' | 'alwaysSend' | 'warns' | 'feed';
+type FlagField = 'additionsOnly' | 'skipSeen' | 'content' | 'alwaysSend' | 'warns' | 'feed';
 
 /** A watch as the edit form holds it. */
 export interface WatchFormValues extends Record<TextField, string>, Record<FlagField, boolean> {
@@ -28,6 +29,8 @@ export interface WatchFormValues extends Record<TextField, string>, Record<FlagF
   picks: RegionPick[];
   webhooks: Webhook[];
 }
+
+export type WatchForm = Form<WatchFormValues>;
 
 export function formValuesOf({ watch, secrets }: WatchWithSecrets): WatchFormValues {
   const { rules = {}, conditions = {}, delivery = {} } = watch;

@@ -2,21 +2,22 @@ import { X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { describeTraits } from '../../../../shared/diff/traits/traits.ts';
 import { IGNORE_LISTS } from '../../../../shared/watch/watch.ts';
-import { Checkbox } from '../../../ui/field.tsx';
-import { IconButton } from '../../../ui/icon-button.tsx';
-import { FormCheckbox, FormSection, FormText, type WatchForm } from './form-controls.tsx';
+import { Button, IconButton } from '../../../ui/button.tsx';
+import { Checkbox, InputField, MoreOptions } from '../../../ui/field.tsx';
+import type { WatchForm } from './form-values.ts';
 
 const LIST_NAMES = { months: 'Months', days: 'Days of the week', general: 'Adverts and the like' };
+const LINES = { rows: 2, spellcheck: false };
 
-export function RuleFields({ form, onPick }: { form: WatchForm; onPick(): unknown }): VNode {
-  const { ignoreLists, ignoreBlocks, picks, only, exclude } = form.values;
+export function RuleFields({ values, set, bind, bindCheckbox, onPick }: WatchForm & { onPick(): unknown }): VNode {
+  const { ignoreLists, ignoreBlocks, picks, only, exclude } = values;
   const selectors = `${only}\n${exclude}`.split('\n').map((line) => line.trim());
   return (
     <>
-      <FormSection title="Regions">
+      <MoreOptions name="watch-form" title="Regions">
         <div class="field-pair">
-          <FormText form={form} name="only" kind="lines" label="Watch only" hint="CSS selectors, one a line." />
-          <FormText form={form} name="exclude" kind="lines" label="Leave out" />
+          <InputField {...LINES} label="Watch only" hint="CSS selectors, one a line." {...bind('only')} />
+          <InputField {...LINES} label="Leave out" {...bind('exclude')} />
         </div>
         {picks
           .filter(({ selector }) => selectors.includes(selector))
@@ -26,28 +27,23 @@ export function RuleFields({ form, onPick }: { form: WatchForm; onPick(): unknow
               <span class="grow clipped" title="Sitewake follows this one part wherever it moves.">
                 <code>{pick.selector}</code> {pick.traits[0] && describeTraits(pick.traits[0])}
               </span>
-              <button
-                type="button"
+              <Button
+                label="Use as plain CSS"
                 class="quiet"
-                onClick={() => form.set({ picks: picks.filter((other) => other !== pick) })}
-              >
-                Use as plain CSS
-              </button>
+                onClick={() => set({ picks: picks.filter((other) => other !== pick) })}
+              />
             </div>
           ))}
         <div class="row">
-          <button type="button" onClick={onPick}>
-            Save and pick on the page
-          </button>
+          <Button label="Save and pick on the page" onClick={onPick} />
         </div>
-      </FormSection>
-      <FormSection title="Ignore">
-        <FormText
-          form={form}
-          name="ignoreWords"
-          kind="lines"
+      </MoreOptions>
+      <MoreOptions name="watch-form" title="Ignore">
+        <InputField
+          {...LINES}
           label="Ignore words"
           hint="One word or phrase a line. It silences the paragraph, item or cell that holds it."
+          {...bind('ignoreWords')}
         />
         <div class="row">
           {IGNORE_LISTS.map((list) => (
@@ -56,7 +52,7 @@ export function RuleFields({ form, onPick }: { form: WatchForm; onPick(): unknow
               label={LIST_NAMES[list]}
               checked={ignoreLists.includes(list)}
               onChange={(on) =>
-                form.set({ ignoreLists: on ? [...ignoreLists, list] : ignoreLists.filter((other) => other !== list) })
+                set({ ignoreLists: on ? [...ignoreLists, list] : ignoreLists.filter((other) => other !== list) })
               }
             />
           ))}
@@ -68,28 +64,24 @@ export function RuleFields({ form, onPick }: { form: WatchForm; onPick(): unknow
             <IconButton
               icon={X}
               label="Stop ignoring"
-              onClick={() => form.set({ ignoreBlocks: ignoreBlocks.toSpliced(index, 1) })}
+              onClick={() => set({ ignoreBlocks: ignoreBlocks.toSpliced(index, 1) })}
             />
           </div>
         ))}
-      </FormSection>
-      <FormSection title="Conditions">
+      </MoreOptions>
+      <MoreOptions name="watch-form" title="Conditions">
         <p class="hint">With any of these four, a change counts only when it meets one.</p>
         <div class="field-pair">
-          <FormText form={form} name="appears" kind="lines" label="A word appears" hint="One word or phrase a line." />
-          <FormText form={form} name="disappears" kind="lines" label="A word disappears" />
+          <InputField {...LINES} label="A word appears" hint="One word or phrase a line." {...bind('appears')} />
+          <InputField {...LINES} label="A word disappears" {...bind('disappears')} />
         </div>
         <div class="field-pair">
-          <FormText form={form} name="below" label="A number goes below" />
-          <FormText form={form} name="above" label="A number goes above" />
+          <InputField label="A number goes below" {...bind('below')} />
+          <InputField label="A number goes above" {...bind('above')} />
         </div>
-        <FormCheckbox form={form} name="additionsOnly" label="Additions only" />
-        <FormCheckbox
-          form={form}
-          name="skipSeen"
-          label="Skip states seen recently, for pages that flip back and forth"
-        />
-      </FormSection>
+        <Checkbox label="Additions only" {...bindCheckbox('additionsOnly')} />
+        <Checkbox label="Skip states seen recently, for pages that flip back and forth" {...bindCheckbox('skipSeen')} />
+      </MoreOptions>
     </>
   );
 }
