@@ -1,11 +1,11 @@
-import '../ui/theme.css';
+import '../ui/styles/theme.css';
 import './app.css';
 import { type ComponentType, render, type VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import logo from '../icon.svg';
+import { useLoaded } from '../ui/hooks/use-loaded.ts';
 import { keepFocus } from '../ui/keep-focus.ts';
 import { Toasts } from '../ui/toast.tsx';
-import { useLoaded } from '../ui/use-loaded.ts';
 import { hrefTo, route, type ScreenProps } from './route.ts';
 import { SCREENS } from './screens.ts';
 

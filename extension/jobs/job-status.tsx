@@ -6,7 +6,7 @@ import { type JobState, type JobView, type LiveProgress, stateOf } from '../../s
 import { count, formatBytes } from '../../shared/text/format.ts';
 import { askHost } from '../messages/host.ts';
 import { jobService } from '../messages/services.ts';
-import { Button } from '../ui/button.tsx';
+import { Button } from '../ui/controls/button.tsx';
 import { Time } from '../ui/time.tsx';
 import { runNow } from './actions.ts';
 

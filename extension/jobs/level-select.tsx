@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { count } from '../../shared/text/format.ts';
-import { Select, type SelectAttributes } from '../ui/field.tsx';
+import { Select, type SelectAttributes } from '../ui/controls/field.tsx';
 
 interface LevelSelectProps extends SelectAttributes {
   readonly value?: number;

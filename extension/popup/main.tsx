@@ -1,4 +1,4 @@
-import '../ui/theme.css';
+import '../ui/styles/theme.css';
 import './popup.css';
 import { Bookmark, Eye, HardDriveDownload, Newspaper, PanelsTopLeft, Waypoints } from 'lucide-preact';
 import { render, type VNode } from 'preact';
@@ -7,10 +7,10 @@ import browser from 'webextension-polyfill';
 import { isWebUrl } from '../../shared/net/address.ts';
 import logo from '../icon.svg';
 import { openApp } from '../messages/open-app.ts';
-import { Button } from '../ui/button.tsx';
+import { Button } from '../ui/controls/button.tsx';
+import { useRowNavigation } from '../ui/hooks/use-row-navigation.ts';
 import { keepFocus } from '../ui/keep-focus.ts';
 import { Toasts } from '../ui/toast.tsx';
-import { useRowNavigation } from '../ui/use-row-navigation.ts';
 import type { CurrentPage, PageProps } from './current-page.ts';
 import { MapTab } from './sections/map.tsx';
 import { MirrorTab } from './sections/mirror.tsx';

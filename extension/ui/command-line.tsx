@@ -1,7 +1,7 @@
 import './command-line.css';
 import { Copy } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { IconButton } from './button.tsx';
+import { IconButton } from './controls/button.tsx';
 import { toast } from './toast.tsx';
 
 /** A line for the user to run in a terminal, with a button that copies it. */

@@ -2,7 +2,7 @@ import { X } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../shared/trouble.ts';
-import { Button, IconButton } from './button.tsx';
+import { Button, IconButton } from './controls/button.tsx';
 import { Notice } from './notice.tsx';
 
 interface DialogProps {

@@ -3,8 +3,8 @@ import { useEffect, useState } from 'preact/hooks';
 import { type HostErrorCode, hostErrorCodeOf } from '../../shared/protocol/message.ts';
 import { PROTOCOL_VERSION } from '../../shared/protocol/method.ts';
 import { askHost } from '../messages/host.ts';
-import { Button } from './button.tsx';
 import { CommandLine } from './command-line.tsx';
+import { Button } from './controls/button.tsx';
 
 const ADVICE: Readonly<Record<HostErrorCode, { text: string; command?: string; hint?: string }>> = {
   'host-missing': {

@@ -1,7 +1,7 @@
 import { ArrowDownToLine, ArrowUpToLine, GripVertical } from 'lucide-preact';
 import type { VNode } from 'preact';
+import type { MenuItem } from './controls/menu.tsx';
 import { arrowOf } from './drag.ts';
-import type { MenuItem } from './menu.tsx';
 
 /** For the pointer alone, since the keys work anywhere in the row. */
 export function DragHandle({ onPress }: { onPress(press: PointerEvent): void }): VNode {

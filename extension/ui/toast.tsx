@@ -3,7 +3,7 @@ import { X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { messageOf } from '../../shared/trouble.ts';
-import { IconButton } from './button.tsx';
+import { IconButton } from './controls/button.tsx';
 
 interface Toast {
   readonly text: string;

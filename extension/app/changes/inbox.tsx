@@ -13,13 +13,13 @@ import {
   WATCHES,
   type WatchWithHistory,
 } from '../../storage/watch/histories.ts';
-import { Button, IconButton } from '../../ui/button.tsx';
+import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { Empty } from '../../ui/empty.tsx';
+import { useLoaded } from '../../ui/hooks/use-loaded.ts';
+import { useRowNavigation } from '../../ui/hooks/use-row-navigation.ts';
+import { ShowMore } from '../../ui/hooks/use-show-more.tsx';
 import { KeyHint } from '../../ui/key-hint.tsx';
 import { toast } from '../../ui/toast.tsx';
-import { useLoaded } from '../../ui/use-loaded.ts';
-import { useRowNavigation } from '../../ui/use-row-navigation.ts';
-import { ShowMore } from '../../ui/use-show-more.tsx';
 import { ChangeLink } from '../../ui/watch/change-link.tsx';
 import { Page } from '../page.tsx';
 import { hrefTo, useFocusOnReturn } from '../route.ts';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { pause } from '../../../shared/pause.ts';
-import { useLoaded } from '../../ui/use-loaded.ts';
+import { useLoaded } from '../../ui/hooks/use-loaded.ts';
 import type { ScreenProps } from '../route.ts';
 import { Inbox } from './inbox.tsx';
 

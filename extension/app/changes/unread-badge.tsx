@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { countUnread, WATCHES } from '../../storage/watch/histories.ts';
-import { useLoaded } from '../../ui/use-loaded.ts';
+import { useLoaded } from '../../ui/hooks/use-loaded.ts';
 
 export function UnreadBadge(): VNode | null {
   const unread = useLoaded([WATCHES], countUnread);

@@ -3,8 +3,8 @@ import { useState } from 'preact/hooks';
 import { parseWebUrl, withoutLogin } from '../../../shared/net/address.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { askSiteAccess } from '../../messages/site-access.ts';
+import { InputField } from '../../ui/controls/field.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
-import { InputField } from '../../ui/field.tsx';
 import { goTo } from '../route.ts';
 
 export function AddDialog({ onClose }: { onClose(): void }): VNode {

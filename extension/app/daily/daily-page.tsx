@@ -6,11 +6,11 @@ import { longDate, storiesOf } from '../../../shared/pluck/output/shown-stories.
 import { count } from '../../../shared/text/format.ts';
 import { pluckService, pluckServiceFor } from '../../messages/services.ts';
 import { listPlucks, PLUCKS } from '../../storage/pluck/plucks.ts';
-import { Button, IconButton } from '../../ui/button.tsx';
+import { Button, IconButton } from '../../ui/controls/button.tsx';
+import { SearchInput } from '../../ui/controls/field.tsx';
+import { openMenu } from '../../ui/controls/menu.tsx';
 import { Empty } from '../../ui/empty.tsx';
-import { SearchInput } from '../../ui/field.tsx';
-import { openMenu } from '../../ui/menu.tsx';
-import { useLoaded } from '../../ui/use-loaded.ts';
+import { useLoaded } from '../../ui/hooks/use-loaded.ts';
 import { goTo } from '../route.ts';
 import { AddDialog } from './add-dialog.tsx';
 import { Columns } from './columns.tsx';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { splitKeywords } from '../../../shared/pluck/result.ts';
 import type { PluckTarget } from '../../../shared/pluck/target.ts';
-import { Field, Input } from '../../ui/field.tsx';
+import { Field, Input } from '../../ui/controls/field.tsx';
 
 /** As typed, with commas. */
 export type Keywords = Readonly<Record<'include' | 'exclude', string>>;

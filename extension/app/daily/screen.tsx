@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useLoaded } from '../../ui/use-loaded.ts';
+import { useLoaded } from '../../ui/hooks/use-loaded.ts';
 import type { ScreenProps } from '../route.ts';
 import { DailyPage } from './daily-page.tsx';
 import { TemplateEditor } from './template-editor.tsx';

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { firstStories, type ShownStory } from '../../../shared/pluck/output/shown-stories.ts';
 import { count, shorten } from '../../../shared/text/format.ts';
-import { Button } from '../../ui/button.tsx';
+import { Button } from '../../ui/controls/button.tsx';
 
 const STEP = 100;
 

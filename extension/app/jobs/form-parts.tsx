@@ -4,9 +4,9 @@ import type { JobView } from '../../../shared/job/saved-job.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
 import { escapeRegExp } from '../../../shared/text/escape.ts';
 import { splitGlobs } from '../../../shared/text/glob.ts';
-import { Field, InputField } from '../../ui/field.tsx';
-import { IntervalSelect } from '../../ui/interval-select.tsx';
-import type { Form } from '../../ui/use-form.ts';
+import { Field, InputField } from '../../ui/controls/field.tsx';
+import { IntervalSelect } from '../../ui/controls/interval-select.tsx';
+import type { Form } from '../../ui/hooks/use-form.ts';
 
 export interface FormProps<Kind extends BrowserJob> {
   readonly editing?: JobView & { readonly job: Kind };

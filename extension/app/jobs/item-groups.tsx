@@ -3,9 +3,9 @@ import { useMemo, useState } from 'preact/hooks';
 import { groupBy } from '../../../shared/group-by.ts';
 import { count } from '../../../shared/text/format.ts';
 import { allWordsMatcher } from '../../../shared/text/search.ts';
-import { Button } from '../../ui/button.tsx';
-import { SearchInput } from '../../ui/field.tsx';
-import { useShowMore } from '../../ui/use-show-more.tsx';
+import { Button } from '../../ui/controls/button.tsx';
+import { SearchInput } from '../../ui/controls/field.tsx';
+import { useShowMore } from '../../ui/hooks/use-show-more.tsx';
 
 /** A file or a page, under the heading that it shares with others. */
 export interface GroupedItem {

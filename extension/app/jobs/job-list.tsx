@@ -8,11 +8,11 @@ import { count } from '../../../shared/text/format.ts';
 import { allWordsMatcher } from '../../../shared/text/search.ts';
 import { deleteJob } from '../../jobs/actions.ts';
 import { JobButtons, type JobProps, JobStatus, StateBadge } from '../../jobs/job-status.tsx';
-import { IconButton } from '../../ui/button.tsx';
-import { SearchInput, Select } from '../../ui/field.tsx';
-import { describeInterval } from '../../ui/interval-select.tsx';
-import { useRowNavigation } from '../../ui/use-row-navigation.ts';
-import { useShowMore } from '../../ui/use-show-more.tsx';
+import { IconButton } from '../../ui/controls/button.tsx';
+import { SearchInput, Select } from '../../ui/controls/field.tsx';
+import { describeInterval } from '../../ui/controls/interval-select.tsx';
+import { useRowNavigation } from '../../ui/hooks/use-row-navigation.ts';
+import { useShowMore } from '../../ui/hooks/use-show-more.tsx';
 import { hrefTo } from '../route.ts';
 
 const SEARCH_FROM = 9;

@@ -6,9 +6,9 @@ import { parseWebUrl } from '../../../shared/net/address.ts';
 import { askForLogin, changeJobs } from '../../jobs/actions.ts';
 import { LevelSelect } from '../../jobs/level-select.tsx';
 import { jobService } from '../../messages/services.ts';
+import { Checkbox, Field, InputField, MoreOptions, Select } from '../../ui/controls/field.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
-import { Checkbox, Field, InputField, MoreOptions, Select } from '../../ui/field.tsx';
-import { useForm } from '../../ui/use-form.ts';
+import { useForm } from '../../ui/hooks/use-form.ts';
 import { editedGlobs, FOLDER_HINT, type FormProps, LoginFields, ScheduleField } from './form-parts.tsx';
 
 const SCOPES: Readonly<Record<CrawlScope, string>> = {

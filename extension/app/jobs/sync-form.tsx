@@ -4,10 +4,10 @@ import type { BrowserJobInput, BrowserSync } from '../../../shared/job/browser-j
 import { formatFtpUrl, parseFtpUrl } from '../../../shared/job/ftp-address.ts';
 import { describeOneWayRules, describeRules } from '../../../shared/job/sync-rules.ts';
 import { changeJobs } from '../../jobs/actions.ts';
-import { Button } from '../../ui/button.tsx';
+import { Button } from '../../ui/controls/button.tsx';
+import { Checkbox, Field, InputField, MoreOptions, Select } from '../../ui/controls/field.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
-import { Checkbox, Field, InputField, MoreOptions, Select } from '../../ui/field.tsx';
-import { useForm } from '../../ui/use-form.ts';
+import { useForm } from '../../ui/hooks/use-form.ts';
 import { goTo } from '../route.ts';
 import { editedGlobs, FOLDER_HINT, type FormProps, LoginFields, ScheduleField } from './form-parts.tsx';
 import { ConnectionTest, PlanPreview } from './sync-preview.tsx';

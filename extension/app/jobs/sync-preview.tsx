@@ -4,9 +4,9 @@ import type { ParamsOf, ResultOf } from '../../../shared/protocol/method.ts';
 import { count, formatBytes } from '../../../shared/text/format.ts';
 import { messageOf } from '../../../shared/trouble.ts';
 import { askHost } from '../../messages/host.ts';
-import { Button } from '../../ui/button.tsx';
+import { Button } from '../../ui/controls/button.tsx';
+import { useLoaded } from '../../ui/hooks/use-loaded.ts';
 import { Notice } from '../../ui/notice.tsx';
-import { useLoaded } from '../../ui/use-loaded.ts';
 import { ItemGroups } from './item-groups.tsx';
 import { Problems } from './problems.tsx';
 

@@ -5,11 +5,11 @@ import { ignoreLines } from '../../../shared/map/ignore.ts';
 import { count } from '../../../shared/text/format.ts';
 import { decodeUserFile } from '../../../shared/text/user-file.ts';
 import { ignoreFile, shoutBanner } from '../../storage/stalker-settings.ts';
-import { Button } from '../../ui/button.tsx';
-import { Checkbox, InputField } from '../../ui/field.tsx';
+import { Button } from '../../ui/controls/button.tsx';
+import { Checkbox, InputField } from '../../ui/controls/field.tsx';
 import { chooseFile, saveFile } from '../../ui/files.ts';
+import { useLoaded } from '../../ui/hooks/use-loaded.ts';
 import { toast } from '../../ui/toast.tsx';
-import { useLoaded } from '../../ui/use-loaded.ts';
 
 export function StalkerSection(): VNode | null {
   const stored = useLoaded(['settings'], () => Promise.all([ignoreFile.get(), shoutBanner.get()]));

@@ -5,9 +5,9 @@ import { database } from '../../storage/database.ts';
 import type { StoredSetting } from '../../storage/setting.ts';
 import { storedBytes, trimHistories, WATCHES, write } from '../../storage/watch/histories.ts';
 import { changeNotifications, historyCap, liveHighlights } from '../../storage/watch/settings.ts';
-import { Button } from '../../ui/button.tsx';
-import { Checkbox, Field, Select } from '../../ui/field.tsx';
-import { useLoaded } from '../../ui/use-loaded.ts';
+import { Button } from '../../ui/controls/button.tsx';
+import { Checkbox, Field, Select } from '../../ui/controls/field.tsx';
+import { useLoaded } from '../../ui/hooks/use-loaded.ts';
 import { discardWithUndo } from '../../ui/watch/actions.ts';
 
 const CAPS = [

@@ -14,8 +14,8 @@ import {
   removeFromStash,
 } from '../../storage/stashes.ts';
 import type { StoredStash } from '../../storage/tables/stashes.ts';
+import type { MenuItem } from '../../ui/controls/menu.tsx';
 import { chooseFile, saveFile } from '../../ui/files.ts';
-import type { MenuItem } from '../../ui/menu.tsx';
 import { toast } from '../../ui/toast.tsx';
 
 export function saveItems(stash: Stash): MenuItem[] {

@@ -5,8 +5,8 @@ import { readUrlLines } from '../../../shared/stash/url-lines.ts';
 import { oneLine } from '../../../shared/text/one-line.ts';
 import { addToStash, changeMembers, putStash, renameStash } from '../../storage/stashes.ts';
 import type { StoredStash } from '../../storage/tables/stashes.ts';
+import { InputField } from '../../ui/controls/field.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
-import { InputField } from '../../ui/field.tsx';
 import { toastAdded } from './actions.ts';
 
 interface Closable {

@@ -4,7 +4,7 @@ import type { LinkToStash } from '../../../shared/stash/stash.ts';
 import { count } from '../../../shared/text/format.ts';
 import { jobService } from '../../messages/services.ts';
 import { watchServiceFor } from '../../messages/watch.ts';
-import type { MenuItem } from '../../ui/menu.tsx';
+import type { MenuItem } from '../../ui/controls/menu.tsx';
 import { toast } from '../../ui/toast.tsx';
 
 /** The Watch and Mirror menu items. `name` is given for a whole stash. */

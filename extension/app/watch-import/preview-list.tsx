@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
 import type { ImportedWatch } from '../../../shared/watch/import/convert.ts';
 import type { ImportPreview } from '../../../shared/watch/import/read-import.ts';
-import { Checkbox } from '../../ui/field.tsx';
-import { describeInterval } from '../../ui/interval-select.tsx';
+import { Checkbox } from '../../ui/controls/field.tsx';
+import { describeInterval } from '../../ui/controls/interval-select.tsx';
+import { useRowNavigation } from '../../ui/hooks/use-row-navigation.ts';
+import { useShowMore } from '../../ui/hooks/use-show-more.tsx';
 import { KeyHint } from '../../ui/key-hint.tsx';
 import { Notice } from '../../ui/notice.tsx';
-import { useRowNavigation } from '../../ui/use-row-navigation.ts';
-import { useShowMore } from '../../ui/use-show-more.tsx';
 
 interface PreviewListProps {
   readonly preview: ImportPreview;

@@ -2,8 +2,8 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { parseWebUrl } from '../../../shared/net/address.ts';
 import { watchServiceFor } from '../../messages/watch.ts';
-import { Button } from '../../ui/button.tsx';
-import { Input } from '../../ui/field.tsx';
+import { Button } from '../../ui/controls/button.tsx';
+import { Input } from '../../ui/controls/field.tsx';
 import { goTo } from '../route.ts';
 
 /** Watches the address that is typed, and then shows the watch. */

@@ -4,7 +4,7 @@ import type { VNode } from 'preact';
 import { count } from '../../../shared/text/format.ts';
 import { watchService } from '../../messages/watch.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
-import { Button } from '../../ui/button.tsx';
+import { Button } from '../../ui/controls/button.tsx';
 import { toast } from '../../ui/toast.tsx';
 
 /** Outside any component, since the checks outlast the selection and the screen. */

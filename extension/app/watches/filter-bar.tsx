@@ -2,8 +2,8 @@ import { signal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { allWordsMatcher } from '../../../shared/text/search.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
-import { Button } from '../../ui/button.tsx';
-import { SearchInput, Select } from '../../ui/field.tsx';
+import { Button } from '../../ui/controls/button.tsx';
+import { SearchInput, Select } from '../../ui/controls/field.tsx';
 
 const VIEWS = {
   All: (): boolean => true,

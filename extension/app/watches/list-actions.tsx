@@ -6,7 +6,7 @@ import type { WatchWithSecrets } from '../../../shared/watch/watch.ts';
 import { askSiteAccess } from '../../messages/site-access.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
 import { addWatches } from '../../storage/watch/watches.ts';
-import { Button } from '../../ui/button.tsx';
+import { Button } from '../../ui/controls/button.tsx';
 import { TabsDialog } from './tabs-dialog.tsx';
 
 /** If permission is refused, the watches are still added, each with a button that asks again. */

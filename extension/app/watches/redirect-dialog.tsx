@@ -7,7 +7,7 @@ import { pause } from '../../../shared/pause.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { watchServiceFor } from '../../messages/watch.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
-import { Button } from '../../ui/button.tsx';
+import { Button } from '../../ui/controls/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 
 /**

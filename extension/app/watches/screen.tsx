@@ -3,7 +3,7 @@ import { Eye } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { Empty } from '../../ui/empty.tsx';
-import { useLoaded } from '../../ui/use-loaded.ts';
+import { useLoaded } from '../../ui/hooks/use-loaded.ts';
 import { Page } from '../page.tsx';
 import { goTo, hrefTo, type ScreenProps, useFocusOnReturn } from '../route.ts';
 import { AddForm } from './add-form.tsx';

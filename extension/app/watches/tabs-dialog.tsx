@@ -5,12 +5,12 @@ import { isWebUrl } from '../../../shared/net/address.ts';
 import { count } from '../../../shared/text/format.ts';
 import { watchServiceFor } from '../../messages/watch.ts';
 import { watchAddress } from '../../storage/watch/watches.ts';
+import { Checkbox } from '../../ui/controls/field.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
-import { Checkbox } from '../../ui/field.tsx';
+import { useLoaded } from '../../ui/hooks/use-loaded.ts';
+import { useRowNavigation } from '../../ui/hooks/use-row-navigation.ts';
 import { KeyHint } from '../../ui/key-hint.tsx';
 import { toast } from '../../ui/toast.tsx';
-import { useLoaded } from '../../ui/use-loaded.ts';
-import { useRowNavigation } from '../../ui/use-row-navigation.ts';
 
 /** Offers the open tabs that are not among `existing`. */
 export function TabsDialog({ existing, onClose }: { existing: readonly string[]; onClose(): void }): VNode | null {

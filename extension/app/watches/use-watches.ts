@@ -3,7 +3,7 @@ import { type Announcement, onAnnounce } from '../../storage/announce.ts';
 import { database } from '../../storage/database.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
 import { WATCHES } from '../../storage/watch/histories.ts';
-import { useLoaded } from '../../ui/use-loaded.ts';
+import { useLoaded } from '../../ui/hooks/use-loaded.ts';
 
 const FIRST_ROWS = 12;
 

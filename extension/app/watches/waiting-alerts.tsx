@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { type OutboxMessage, recipientKey } from '../../../shared/delivery/message.ts';
 import { groupBy } from '../../../shared/group-by.ts';
-import { Button } from '../../ui/button.tsx';
+import { Button } from '../../ui/controls/button.tsx';
 import { discardWithUndo } from '../../ui/watch/actions.ts';
 import { goTo } from '../route.ts';
 

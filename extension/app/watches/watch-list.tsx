@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { WatchRow } from '../../storage/tables/watches.ts';
+import { useRowNavigation } from '../../ui/hooks/use-row-navigation.ts';
+import { useShowMore } from '../../ui/hooks/use-show-more.tsx';
 import { KeyHint } from '../../ui/key-hint.tsx';
-import { useRowNavigation } from '../../ui/use-row-navigation.ts';
-import { useShowMore } from '../../ui/use-show-more.tsx';
 import { BulkBar } from './bulk-bar.tsx';
 import { isBulkCheckRunning } from './bulk-checks.tsx';
 import { WatchItem } from './watch-item.tsx';

@@ -3,7 +3,7 @@ import { count } from '../../../shared/text/format.ts';
 import { messageOf } from '../../../shared/trouble.ts';
 import type { Regions } from '../../../shared/watch/watch.ts';
 import { regionService } from '../../messages/services.ts';
-import { Button } from '../../ui/button.tsx';
+import { Button } from '../../ui/controls/button.tsx';
 import { type Outline, startElementPicker } from '../overlay/element-picker.tsx';
 import { PickedParts } from './picked-parts.ts';
 import { mainContent } from './selectors.ts';

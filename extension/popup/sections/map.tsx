@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { stalkerMethods } from '../../background/stalker/feature.ts';
 import { remote } from '../../messages/call.ts';
 import { afterAccess } from '../../messages/site-access.ts';
-import { Button } from '../../ui/button.tsx';
+import { Button } from '../../ui/controls/button.tsx';
 import type { PageProps } from '../current-page.ts';
 
 export function MapTab({ page: { url } }: PageProps): VNode {

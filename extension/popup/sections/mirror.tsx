@@ -8,10 +8,10 @@ import { JobButtons, type JobProps, JobStatus, StateBadge } from '../../jobs/job
 import { LevelSelect } from '../../jobs/level-select.tsx';
 import { openApp } from '../../messages/open-app.ts';
 import { jobService, jobServiceWithLogin } from '../../messages/services.ts';
-import { Button } from '../../ui/button.tsx';
-import { Checkbox } from '../../ui/field.tsx';
+import { Button } from '../../ui/controls/button.tsx';
+import { Checkbox } from '../../ui/controls/field.tsx';
+import { useLoaded } from '../../ui/hooks/use-loaded.ts';
 import { NeedsHost } from '../../ui/needs-host.tsx';
-import { useLoaded } from '../../ui/use-loaded.ts';
 import type { PageProps } from '../current-page.ts';
 
 function Choices({ page, onStarted }: PageProps & { onStarted(view: JobView): void }): VNode {

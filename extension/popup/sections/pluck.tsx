@@ -4,8 +4,8 @@ import { withoutFragment } from '../../../shared/net/address.ts';
 import { openApp } from '../../messages/open-app.ts';
 import { pluckServiceFor } from '../../messages/services.ts';
 import { listPluckRows, PLUCKS } from '../../storage/pluck/plucks.ts';
-import { Button, IconButton } from '../../ui/button.tsx';
-import { useLoaded } from '../../ui/use-loaded.ts';
+import { Button, IconButton } from '../../ui/controls/button.tsx';
+import { useLoaded } from '../../ui/hooks/use-loaded.ts';
 import type { PageProps } from '../current-page.ts';
 
 export function PluckTab({ page }: PageProps): VNode {

@@ -2,7 +2,7 @@ import { Megaphone } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { shorten } from '../../../shared/text/format.ts';
 import { evaluateInTab } from '../../messages/evaluate-in-tab.ts';
-import { useLoaded } from '../../ui/use-loaded.ts';
+import { useLoaded } from '../../ui/hooks/use-loaded.ts';
 import type { PageProps } from '../current-page.ts';
 
 export function Shout({ page }: PageProps): VNode | null {

@@ -7,10 +7,10 @@ import { linksInTab } from '../../messages/evaluate-in-tab.ts';
 import { openApp } from '../../messages/open-app.ts';
 import { stashServiceWithTabs } from '../../messages/services.ts';
 import { addToStash, allStashes, FIRST_STASH_NAME, lastUsed, removeFromStash } from '../../storage/stashes.ts';
-import { Button } from '../../ui/button.tsx';
-import { Field, Input, InputField, Select } from '../../ui/field.tsx';
+import { Button } from '../../ui/controls/button.tsx';
+import { Field, Input, InputField, Select } from '../../ui/controls/field.tsx';
+import { useLoaded } from '../../ui/hooks/use-loaded.ts';
 import { toast } from '../../ui/toast.tsx';
-import { useLoaded } from '../../ui/use-loaded.ts';
 import type { PageProps } from '../current-page.ts';
 
 export function StashTab({ page }: PageProps): VNode | null {

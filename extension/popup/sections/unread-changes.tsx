@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { count } from '../../../shared/text/format.ts';
 import { appUrl } from '../../messages/open-app.ts';
 import { countUnread, latestChanges, WATCHES } from '../../storage/watch/histories.ts';
-import { useLoaded } from '../../ui/use-loaded.ts';
+import { useLoaded } from '../../ui/hooks/use-loaded.ts';
 import { ChangeLink } from '../../ui/watch/change-link.tsx';
 
 /** The popup has 600 pixels for these and the tallest tab. */

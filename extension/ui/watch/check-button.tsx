@@ -3,7 +3,7 @@ import { RefreshCw } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { watchService } from '../../messages/watch.ts';
-import { IconButton } from '../button.tsx';
+import { IconButton } from '../controls/button.tsx';
 import { toast } from '../toast.tsx';
 
 export function CheckButton({ id }: { id: string }): VNode {

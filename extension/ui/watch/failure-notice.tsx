@@ -7,7 +7,7 @@ import { askSiteAccess } from '../../messages/site-access.ts';
 import { watchService, watchServiceFor } from '../../messages/watch.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
 import { changeWatches, getSecrets, watchAddress } from '../../storage/watch/watches.ts';
-import { Button } from '../button.tsx';
+import { Button } from '../controls/button.tsx';
 
 type Fix = readonly [label: string, run: () => unknown];
 

@@ -2,7 +2,7 @@ import { Pause, Play } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { WatchRow } from '../../storage/tables/watches.ts';
 import { changeWatches } from '../../storage/watch/watches.ts';
-import { IconButton } from '../button.tsx';
+import { IconButton } from '../controls/button.tsx';
 
 export function PauseButton({ row: { id, watch } }: { row: WatchRow }): VNode {
   return (

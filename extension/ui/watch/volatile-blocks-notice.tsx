@@ -3,8 +3,8 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { VolatileBlock } from '../../../shared/watch/history.ts';
 import { changeHistories } from '../../storage/watch/histories.ts';
-import { Button } from '../button.tsx';
-import { Checkbox } from '../field.tsx';
+import { Button } from '../controls/button.tsx';
+import { Checkbox } from '../controls/field.tsx';
 import { ignoreWithUndo } from './actions.ts';
 
 /** Offers to ignore the blocks that differed between the first two fetches of a watch. */

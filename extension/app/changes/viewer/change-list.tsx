@@ -4,10 +4,10 @@ import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { DetailedChange } from '../../../../shared/diff/change.ts';
 import { excerpt } from '../../../../shared/diff/show/excerpt.ts';
-import { IconButton } from '../../../ui/button.tsx';
-import { pointUnder } from '../../../ui/menu.tsx';
-import { useRowNavigation } from '../../../ui/use-row-navigation.ts';
-import { ShowMore } from '../../../ui/use-show-more.tsx';
+import { IconButton } from '../../../ui/controls/button.tsx';
+import { pointUnder } from '../../../ui/controls/menu.tsx';
+import { useRowNavigation } from '../../../ui/hooks/use-row-navigation.ts';
+import { ShowMore } from '../../../ui/hooks/use-show-more.tsx';
 import type { ChangeMenuRequest } from './change-menu.ts';
 
 const TAGS = { same: 'span', added: 'ins', removed: 'del' } as const;

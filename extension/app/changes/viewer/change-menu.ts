@@ -2,7 +2,7 @@ import { ExternalLink, EyeOff, Hash } from 'lucide-preact';
 import type { Comparison } from '../../../../shared/diff/compare.ts';
 import { ignoreOffer } from '../../../../shared/diff/ignore-offer.ts';
 import { isWebUrl } from '../../../../shared/net/address.ts';
-import { openMenuAt, type ViewportPoint } from '../../../ui/menu.tsx';
+import { openMenuAt, type ViewportPoint } from '../../../ui/controls/menu.tsx';
 import { ignoreWithUndo } from '../../../ui/watch/actions.ts';
 
 export interface ChangeMenuRequest {

@@ -4,8 +4,8 @@ import { count, formatBytes } from '../../../../shared/text/format.ts';
 import type { VersionRange } from '../../../../shared/watch/history.ts';
 import type { HistoryRow } from '../../../storage/tables/watches.ts';
 import { storedBytes } from '../../../storage/watch/histories.ts';
+import { useRowNavigation } from '../../../ui/hooks/use-row-navigation.ts';
 import { formatDateTime } from '../../../ui/time.tsx';
-import { useRowNavigation } from '../../../ui/use-row-navigation.ts';
 import { goTo, hrefTo } from '../../route.ts';
 
 function RadioCell({ label, ...radio }: { name: string; label: string; checked: boolean; onChange(): void }): VNode {

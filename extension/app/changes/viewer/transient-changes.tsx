@@ -3,9 +3,9 @@ import { useEffect, useState } from 'preact/hooks';
 import { count, shorten } from '../../../../shared/text/format.ts';
 import type { TransientChange } from '../../../../shared/watch/transient-changes.ts';
 import { callWorker } from '../../../messages/call-worker.ts';
+import { useRowNavigation } from '../../../ui/hooks/use-row-navigation.ts';
 import { formatDateTime } from '../../../ui/time.tsx';
 import { showError } from '../../../ui/toast.tsx';
-import { useRowNavigation } from '../../../ui/use-row-navigation.ts';
 import { hrefTo } from '../../route.ts';
 import type { VersionSpan } from './transient-changes.worker.ts';
 

@@ -5,8 +5,8 @@ import { messageOf } from '../../../../shared/trouble.ts';
 import type { VersionRange } from '../../../../shared/watch/history.ts';
 import { loadSnapshot } from '../../../storage/watch/snapshots.ts';
 import { loadSheets } from '../../../storage/watch/style-sheets.ts';
+import { useLoaded } from '../../../ui/hooks/use-loaded.ts';
 import type { KeptSheets } from '../../../ui/kept-sheets.ts';
-import { useLoaded } from '../../../ui/use-loaded.ts';
 
 /** What a version needs to be shown as it was. */
 interface PageResources {

@@ -3,7 +3,7 @@ import type { Ref, VNode } from 'preact';
 import { HIGHLIGHT_COLORS, type HighlightColor } from '../../../../shared/diff/change.ts';
 import { HIGHLIGHT_PALETTE } from '../../../../shared/diff/show/highlight-style.ts';
 import { showRemoved } from '../../../storage/watch/settings.ts';
-import { Button, IconButton, ToolButton } from '../../../ui/button.tsx';
+import { Button, IconButton, ToolButton } from '../../../ui/controls/button.tsx';
 import type { FoldedMenus } from './use-folded-menus.ts';
 
 const LAYOUTS = ['Inline', 'Side by side', 'List'] as const;

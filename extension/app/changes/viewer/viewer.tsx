@@ -8,10 +8,10 @@ import { lastChangeOf, rangeToRead, type VersionRange } from '../../../../shared
 import type { HistoryRow } from '../../../storage/tables/watches.ts';
 import { getHistory, latestChanges, WATCHES } from '../../../storage/watch/histories.ts';
 import { getWatch } from '../../../storage/watch/watches.ts';
-import { IconButton, ToolButton } from '../../../ui/button.tsx';
+import { IconButton, ToolButton } from '../../../ui/controls/button.tsx';
 import { Empty } from '../../../ui/empty.tsx';
+import { useLoaded } from '../../../ui/hooks/use-loaded.ts';
 import { formatDateTime } from '../../../ui/time.tsx';
-import { useLoaded } from '../../../ui/use-loaded.ts';
 import { CheckButton } from '../../../ui/watch/check-button.tsx';
 import { FailureNotice } from '../../../ui/watch/failure-notice.tsx';
 import { goTo, hrefTo } from '../../route.ts';

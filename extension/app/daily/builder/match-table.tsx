@@ -5,9 +5,9 @@ import { keyFieldOf } from '../../../../shared/pluck/learn/from-captures.ts';
 import { isAddressField } from '../../../../shared/pluck/target.ts';
 import type { RegexMatch } from '../../../../shared/regex/matcher.ts';
 import { shorten } from '../../../../shared/text/format.ts';
-import { IconButton } from '../../../ui/button.tsx';
-import { useRowNavigation } from '../../../ui/use-row-navigation.ts';
-import { useShowMore } from '../../../ui/use-show-more.tsx';
+import { IconButton } from '../../../ui/controls/button.tsx';
+import { useRowNavigation } from '../../../ui/hooks/use-row-navigation.ts';
+import { useShowMore } from '../../../ui/hooks/use-show-more.tsx';
 import { fieldHue } from './field-hue.ts';
 
 const PREVIEW_LENGTH = 4000;

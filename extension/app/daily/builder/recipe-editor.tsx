@@ -1,8 +1,8 @@
 import { Plus, X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { Recipe } from '../../../../shared/pluck/target.ts';
-import { Button, IconButton } from '../../../ui/button.tsx';
-import { Input, InputField } from '../../../ui/field.tsx';
+import { Button, IconButton } from '../../../ui/controls/button.tsx';
+import { Input, InputField } from '../../../ui/controls/field.tsx';
 import { Notice } from '../../../ui/notice.tsx';
 import { RegexEditor } from './regex-editor.tsx';
 import type { DraftControls, RecipeKind } from './use-draft.ts';

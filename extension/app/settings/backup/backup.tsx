@@ -5,7 +5,7 @@ import { type BackupRow, readBackup } from '../../../../shared/backup-format.ts'
 import { askHost } from '../../../messages/host.ts';
 import { restoreBackup } from '../../../storage/backup/restore.ts';
 import { backupLines } from '../../../storage/backup/save.ts';
-import { Button } from '../../../ui/button.tsx';
+import { Button } from '../../../ui/controls/button.tsx';
 import { pickFile, saveFile } from '../../../ui/files.ts';
 import { NeedsHost } from '../../../ui/needs-host.tsx';
 import { Restored } from './restored.tsx';

@@ -6,7 +6,7 @@ import { count } from '../../../../shared/text/format.ts';
 import { askSiteAccess } from '../../../messages/site-access.ts';
 import type { PluckRow } from '../../../storage/tables/plucks.ts';
 import type { WatchRow } from '../../../storage/tables/watches.ts';
-import { Button } from '../../../ui/button.tsx';
+import { Button } from '../../../ui/controls/button.tsx';
 
 const COUNTED = [
   ['watches', 'watch', 'watches'],

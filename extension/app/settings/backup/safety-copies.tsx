@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { formatBytes } from '../../../../shared/text/format.ts';
 import { askHost } from '../../../messages/host.ts';
-import { Button } from '../../../ui/button.tsx';
+import { Button } from '../../../ui/controls/button.tsx';
+import { useLoaded } from '../../../ui/hooks/use-loaded.ts';
 import { formatDateTime } from '../../../ui/time.tsx';
-import { useLoaded } from '../../../ui/use-loaded.ts';
 
 export function SafetyCopies({ onRestore }: { onRestore(name: string): unknown }): VNode {
   const copies = useLoaded([], () => askHost('backup.list', {})) ?? [];

@@ -6,11 +6,11 @@ import { type MailSettings, type MailSetup, mailSettingsSchema } from '../../../
 import { validated } from '../../../../shared/stored-format.ts';
 import { messageOf, Trouble } from '../../../../shared/trouble.ts';
 import { askHost } from '../../../messages/host.ts';
-import { Button } from '../../../ui/button.tsx';
-import { Field, InputField, Select } from '../../../ui/field.tsx';
+import { Button } from '../../../ui/controls/button.tsx';
+import { Field, InputField, Select } from '../../../ui/controls/field.tsx';
+import { useLoaded } from '../../../ui/hooks/use-loaded.ts';
 import { NeedsHost } from '../../../ui/needs-host.tsx';
 import { Notice } from '../../../ui/notice.tsx';
-import { useLoaded } from '../../../ui/use-loaded.ts';
 
 const ENCRYPTIONS: Readonly<Record<string, string>> = { starttls: 'STARTTLS', tls: 'TLS', none: 'None' };
 const PORTS: Readonly<Record<string, number>> = { starttls: 587, tls: 465, none: 25 };

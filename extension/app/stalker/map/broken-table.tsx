@@ -2,10 +2,10 @@ import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { brokenLinks, type MapPage, type Referrer } from '../../../../shared/map/site-map.ts';
 import { displayName } from '../../../../shared/stash/stash.ts';
-import { Button } from '../../../ui/button.tsx';
+import { Button } from '../../../ui/controls/button.tsx';
 import { Dialog } from '../../../ui/dialog.tsx';
-import { useRowNavigation } from '../../../ui/use-row-navigation.ts';
-import { useShowMore } from '../../../ui/use-show-more.tsx';
+import { useRowNavigation } from '../../../ui/hooks/use-row-navigation.ts';
+import { useShowMore } from '../../../ui/hooks/use-show-more.tsx';
 
 interface BrokenTableProps {
   readonly pages: readonly MapPage[];

@@ -2,8 +2,8 @@ import { FolderOpen, Image, Save } from 'lucide-preact';
 import { mapAsSvg } from '../../../../shared/map/draw/map-svg.ts';
 import { readIod, writeIod } from '../../../../shared/map/map-file.ts';
 import { decodeLoosely } from '../../../../shared/text/user-file.ts';
+import type { MenuItem } from '../../../ui/controls/menu.tsx';
 import { chooseFile, saveFile } from '../../../ui/files.ts';
-import type { MenuItem } from '../../../ui/menu.tsx';
 import { mapPages, showMap } from '../crawl/session.ts';
 import { workspace } from '../workspace/windows.ts';
 

@@ -6,8 +6,8 @@ import { parseWebUrl } from '../../../../shared/net/address.ts';
 import { count } from '../../../../shared/text/format.ts';
 import { messageOf } from '../../../../shared/trouble.ts';
 import { LevelSelect } from '../../../jobs/level-select.tsx';
-import { Button } from '../../../ui/button.tsx';
-import { Checkbox, Select } from '../../../ui/field.tsx';
+import { Button } from '../../../ui/controls/button.tsx';
+import { Checkbox, Select } from '../../../ui/controls/field.tsx';
 import { askForEverySite } from '../crawl/access.ts';
 import type { CrawlRequest } from '../crawl/crawl.worker.ts';
 import {

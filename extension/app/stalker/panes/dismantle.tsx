@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ResourceGroup } from '../../../../shared/map/resources.ts';
-import { useRowNavigation } from '../../../ui/use-row-navigation.ts';
-import { useShowMore } from '../../../ui/use-show-more.tsx';
+import { useRowNavigation } from '../../../ui/hooks/use-row-navigation.ts';
+import { useShowMore } from '../../../ui/hooks/use-show-more.tsx';
 import { Circle, CircleAddress } from '../circles/circle.tsx';
 import { type PaneProps, WindowFrame } from '../workspace/frame.tsx';
 import { Scroller } from './scroller.tsx';

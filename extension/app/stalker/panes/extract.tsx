@@ -4,7 +4,7 @@ import type { Extract } from '../../../../shared/map/extract.ts';
 import { displayName } from '../../../../shared/stash/stash.ts';
 import { shorten } from '../../../../shared/text/format.ts';
 import { saveFile } from '../../../ui/files.ts';
-import { useShowMore } from '../../../ui/use-show-more.tsx';
+import { useShowMore } from '../../../ui/hooks/use-show-more.tsx';
 import { CircleAddress } from '../circles/circle.tsx';
 import { type PaneProps, WindowFrame } from '../workspace/frame.tsx';
 import { Scroller } from './scroller.tsx';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { Button } from '../../../ui/button.tsx';
+import { Button } from '../../../ui/controls/button.tsx';
 import { stream } from '../crawl/session.ts';
 import { type PaneProps, WindowFrame } from '../workspace/frame.tsx';
 import { Scroller } from './scroller.tsx';

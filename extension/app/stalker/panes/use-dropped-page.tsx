@@ -4,7 +4,7 @@ import type { LinkToStash } from '../../../../shared/stash/stash.ts';
 import { codeOf, messageOf } from '../../../../shared/trouble.ts';
 import { callWorker } from '../../../messages/call-worker.ts';
 import { linesToIgnore } from '../../../storage/stalker-settings.ts';
-import { Button } from '../../../ui/button.tsx';
+import { Button } from '../../../ui/controls/button.tsx';
 import { droppedLinks, showInWindow } from '../circles/circle.tsx';
 import { needAccess } from '../crawl/access.ts';
 import { mayUseCookies } from '../crawl/session.ts';

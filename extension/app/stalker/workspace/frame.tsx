@@ -1,10 +1,10 @@
 import { Ellipsis, Maximize2, Minimize2, X } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { IconButton } from '../../../ui/button.tsx';
+import { IconButton } from '../../../ui/controls/button.tsx';
+import { type Menu, type MenuItem, openMenu } from '../../../ui/controls/menu.tsx';
 import { arrowOf, followDrag } from '../../../ui/drag.ts';
 import { KeyHint } from '../../../ui/key-hint.tsx';
-import { type Menu, type MenuItem, openMenu } from '../../../ui/menu.tsx';
 import { moved, resized, styleOf, WHOLE, type WindowEdge } from './box.ts';
 import { changeWindow, closeWindow, FUNCTIONS, raise, type StalkerWindow, type WindowBox } from './windows.ts';
 

@@ -6,8 +6,8 @@ import { webhookKindOf } from '../../../../shared/delivery/webhook.ts';
 import { parseWebUrl } from '../../../../shared/net/address.ts';
 import { messageOf } from '../../../../shared/trouble.ts';
 import { watchServiceFor } from '../../../messages/watch.ts';
-import { Button, IconButton } from '../../../ui/button.tsx';
-import { Checkbox, Input, InputField, MoreOptions, Select } from '../../../ui/field.tsx';
+import { Button, IconButton } from '../../../ui/controls/button.tsx';
+import { Checkbox, Input, InputField, MoreOptions, Select } from '../../../ui/controls/field.tsx';
 import type { WatchForm } from './form-values.ts';
 
 const KIND_NAMES: Record<Webhook['kind'], string> = { json: 'JSON', ntfy: 'ntfy', slack: 'Slack', discord: 'Discord' };

@@ -11,7 +11,7 @@ import { defaultName } from '../../../../shared/watch/new-watch.ts';
 import { DEFAULT_INTERVAL_MS } from '../../../../shared/watch/state.ts';
 import type { IgnoreList, WatchWithSecrets } from '../../../../shared/watch/watch.ts';
 import { type WatchEdit, watchAddress } from '../../../storage/watch/watches.ts';
-import type { Form } from '../../../ui/use-form.ts';
+import type { Form } from '../../../ui/hooks/use-form.ts';
 import { splitList } from '../split-list.ts';
 
 type TextField =

@@ -2,8 +2,8 @@ import { X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { describeTraits } from '../../../../shared/diff/traits/traits.ts';
 import { IGNORE_LISTS } from '../../../../shared/watch/watch.ts';
-import { Button, IconButton } from '../../../ui/button.tsx';
-import { Checkbox, InputField, MoreOptions } from '../../../ui/field.tsx';
+import { Button, IconButton } from '../../../ui/controls/button.tsx';
+import { Checkbox, InputField, MoreOptions } from '../../../ui/controls/field.tsx';
 import type { WatchForm } from './form-values.ts';
 
 const LIST_NAMES = { months: 'Months', days: 'Days of the week', general: 'Adverts and the like' };

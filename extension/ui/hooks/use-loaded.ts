@@ -1,6 +1,6 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { onAnnounce } from '../storage/announce.ts';
-import { showError } from './toast.tsx';
+import { onAnnounce } from '../../storage/announce.ts';
+import { showError } from '../toast.tsx';
 
 /** The result of `load`, undefined until it is there. It loads again when one of `topics` is announced. */
 export function useLoaded<Value>(

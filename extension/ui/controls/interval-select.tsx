@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { DAY, formatDuration, HOUR, MINUTE } from '../../shared/text/duration.ts';
+import { DAY, formatDuration, HOUR, MINUTE } from '../../../shared/text/duration.ts';
 import { Select, type SelectAttributes } from './field.tsx';
 
 const INTERVALS = [MINUTE, 5 * MINUTE, 15 * MINUTE, 30 * MINUTE, HOUR, 3 * HOUR, 6 * HOUR, 12 * HOUR, DAY, 7 * DAY];

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { count } from '../../shared/text/format.ts';
-import { Button } from './button.tsx';
+import { count } from '../../../shared/text/format.ts';
+import { Button } from '../controls/button.tsx';
 
 const ROWS = ':scope > li, :scope > tbody > tr';
 
