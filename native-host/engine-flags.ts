@@ -10,6 +10,6 @@ export function tuneForShortJobs(): void {
 }
 
 /** Left to itself, V8 lets the heap grow to four times what is in use before it collects. */
-export function spareMemory(): void {
+export function limitHeapGrowth(): void {
   setFlagsFromString('--heap-growing-percent=30');
 }

@@ -16,7 +16,7 @@ export const GRAB_LIMITS = { parts: 10_000, memoryBytes: 128 * 1024 ** 2, single
 const SMALL_BYTES = 64 * 1024;
 
 /** The page, or something that it needs. */
-export interface PagePart {
+export interface PageResource {
   readonly url: string;
   readonly kind: LinkKind;
   readonly contentType: string;
@@ -27,8 +27,8 @@ export interface PagePart {
 
 export interface FetchedParts {
   /** Absent when the page itself could not be fetched. */
-  readonly main?: PagePart;
-  partAt(url: string): PagePart | undefined;
+  readonly main?: PageResource;
+  partAt(url: string): PageResource | undefined;
   readonly failed: readonly Problem[];
 }
 
@@ -49,7 +49,7 @@ export async function fetchParts(
   options: FetchPartsOptions,
   { signal, emit }: JobContext,
 ): Promise<FetchedParts> {
-  const parts = new Map<Visit, PagePart>();
+  const parts = new Map<Visit, PageResource>();
   const failed: Problem[] = [];
   let [bytesInMemory, bytes, staged] = [0, 0, 0];
 
@@ -111,7 +111,7 @@ export async function fetchParts(
   crawl.add(url);
   await crawl.idle();
 
-  function partAt(address: string): PagePart | undefined {
+  function partAt(address: string): PageResource | undefined {
     const visit = afterRedirects(crawl.find(address));
     return visit && parts.get(visit);
   }
@@ -119,7 +119,7 @@ export async function fetchParts(
 }
 
 /** `top` and what it needs, directly or not, in order of appearance. */
-export function partsFrom(top: PagePart, { partAt }: FetchedParts): Set<PagePart> {
+export function partsFrom(top: PageResource, { partAt }: FetchedParts): Set<PageResource> {
   const found = new Set([top]);
   for (const { page } of found) {
     for (const link of page?.links ?? []) {

@@ -10,7 +10,7 @@ import { withLock } from '../files/lock.ts';
 import { makePrivate } from '../files/private.ts';
 import { explain } from '../files/system-error.ts';
 import { preferredName } from '../mirror/copy/local-name.ts';
-import { type FetchedParts, fetchParts, type PagePart, partsFrom } from './fetch-parts.ts';
+import { type FetchedParts, fetchParts, type PageResource, partsFrom } from './fetch-parts.ts';
 import { localPage } from './local-page.ts';
 import { type OwnFiles, openOwnFiles } from './own-files.ts';
 import { stemOf } from './stem.ts';
@@ -100,17 +100,17 @@ export async function grab(
   });
 }
 
-function suffixOf(part: PagePart): string {
+function suffixOf(part: PageResource): string {
   return preferredName(part, '', false).suffix;
 }
 
 /** `stem_1.png` and so on. A number is passed over when someone else's file has that name. */
 function* numberParts(
-  main: PagePart,
+  main: PageResource,
   fetched: FetchedParts,
   stem: string,
   own: OwnFiles,
-): Iterable<[PagePart, string]> {
+): Iterable<[PageResource, string]> {
   let number = 0;
   for (const part of partsFrom(main, fetched)) {
     if (part === main) continue;
@@ -122,11 +122,11 @@ function* numberParts(
 }
 
 async function contentOf(
-  part: PagePart,
+  part: PageResource,
   form: GrabRequest['form'],
   fetched: FetchedParts,
-  names: Map<PagePart, string>,
-): Promise<PagePart['content']> {
+  names: Map<PageResource, string>,
+): Promise<PageResource['content']> {
   if (!part.page || form === 'raw') return part.content;
   if (form === 'single') return (await import('./single-file.ts')).singleFile(part, fetched);
   return localPage(part, part.page, fetched, (target) => {
@@ -137,7 +137,7 @@ async function contentOf(
 
 /** Says why the reply must not replace the saved page, as when it is a sign-in form and the saved page is not. */
 async function obstacleMessage(
-  { content, contentType, url, page }: PagePart,
+  { content, contentType, url, page }: PageResource,
   saved: string,
   asked: URL,
 ): Promise<string | undefined> {

@@ -11,18 +11,18 @@ import { Trouble } from '../../shared/trouble.ts';
 import { tryOrUndefined } from '../../shared/try-or-undefined.ts';
 import { isUse } from '../mirror/translate/embedding.ts';
 import { moduleTags } from '../mirror/translate/module-loader.ts';
-import { type FetchedParts, GRAB_LIMITS, type PagePart, partsFrom } from './fetch-parts.ts';
+import { type FetchedParts, GRAB_LIMITS, type PageResource, partsFrom } from './fetch-parts.ts';
 import { localPage } from './local-page.ts';
 
 const TYPES: Readonly<Record<string, string>> = { css: 'text/css', module: 'text/javascript', html: 'text/html' };
 
 /** The page with all that it needs inside it, as data URLs. */
-export function singleFile(main: PagePart, fetched: FetchedParts): Uint8Array {
-  const dataUrls = new Map<PagePart, string>();
-  const enclosing = new Set<PagePart>();
+export function singleFile(main: PageResource, fetched: FetchedParts): Uint8Array {
+  const dataUrls = new Map<PageResource, string>();
+  const enclosing = new Set<PageResource>();
   let size = 0;
 
-  function dataUrl(part: PagePart): string {
+  function dataUrl(part: PageResource): string {
     // This ends a cycle, such as two style sheets that import each other.
     if (enclosing.has(part)) return 'data:,';
     const url = dataUrls.get(part) ?? `data:${typeOf(part)};base64,${Buffer.from(contentOf(part)).toString('base64')}`;
@@ -30,7 +30,7 @@ export function singleFile(main: PagePart, fetched: FetchedParts): Uint8Array {
     return url;
   }
 
-  function inline(target: PagePart): string {
+  function inline(target: PageResource): string {
     const url = dataUrl(target);
     size += url.length;
     if (size <= GRAB_LIMITS.singleFileBytes) return url;
@@ -38,7 +38,7 @@ export function singleFile(main: PagePart, fetched: FetchedParts): Uint8Array {
     throw new Trouble('too-large', `As one file, ${main.url} would be larger than ${limit}. Leave out --single-file.`);
   }
 
-  function contentOf(part: PagePart): Uint8Array {
+  function contentOf(part: PageResource): Uint8Array {
     const { page, content } = part;
     if (!page) return content as Uint8Array;
     enclosing.add(part);
@@ -61,7 +61,7 @@ export function singleFile(main: PagePart, fetched: FetchedParts): Uint8Array {
 }
 
 /** A page that refreshes at once stands for its target: a browser would refuse to go on to a data URL. */
-function shownPage(main: PagePart, { partAt }: FetchedParts): PagePart {
+function shownPage(main: PageResource, { partAt }: FetchedParts): PageResource {
   const chain = new Set([main]);
   for (const { page } of chain) {
     const refresh = page?.links.find(({ kind, needed }) => kind === 'page' && needed);
@@ -71,7 +71,7 @@ function shownPage(main: PagePart, { partAt }: FetchedParts): PagePart {
   return [...chain].at(-1) ?? main;
 }
 
-function typeOf({ page, contentType, url }: PagePart): string {
+function typeOf({ page, contentType, url }: PageResource): string {
   const stated = /^[\w.+-]+\/[\w.+-]+$/.exec(mediaTypeOf(contentType))?.[0];
   if (stated?.endsWith('json')) return stated;
   return TYPES[page?.syntax ?? ''] ?? stated ?? mime.getType(new URL(url).pathname) ?? 'application/octet-stream';
@@ -82,7 +82,7 @@ function isImport({ syntax }: PageLinks, { kind }: Link): boolean {
   return syntax === 'module' && kind === 'module';
 }
 
-function importedModules(top: PagePart, fetched: FetchedParts): PagePart[] {
+function importedModules(top: PageResource, fetched: FetchedParts): PageResource[] {
   const imported = [...partsFrom(top, fetched)].flatMap(
     ({ page }) => page?.links.flatMap((link) => (isImport(page, link) && fetched.partAt(link.url)) || []) ?? [],
   );

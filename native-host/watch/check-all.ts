@@ -4,7 +4,7 @@ import { groupBy } from '../../shared/group-by.ts';
 import type { JobContext } from '../../shared/job/progress.ts';
 import { type HttpClient, openHttpClient } from '../http/client.ts';
 import type { ListCheckOptions, ListedResult } from './check-listed.ts';
-import { checkIsolated } from './large-check/check-isolated.ts';
+import { checkOffloadingLargePages } from './large-check/offload.ts';
 import type { ListedWatch } from './list/list-file.ts';
 
 const hostOf = ({ watch }: ListedWatch): string => watch.url.split('/', 3)[2] ?? '';
@@ -27,7 +27,7 @@ export async function checkAll(
       openHttpClient({ proxy, silenceMs: watch.timeoutMs, forgetCookies: true }),
     );
     // It throws only when stopped.
-    const checked = await checkIsolated(listed, client.fetch, options).catch(() => undefined);
+    const checked = await checkOffloadingLargePages(listed, client.fetch, options).catch(() => undefined);
     if (checked) results.set(listed, checked);
     emit({ kind: 'progress', done: results.size, total: watches.length, bytes: 0, current: watch.url });
   }

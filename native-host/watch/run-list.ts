@@ -4,7 +4,7 @@ import type { JobContext } from '../../shared/job/progress.ts';
 import { DAY } from '../../shared/text/duration.ts';
 import { count } from '../../shared/text/format.ts';
 import { Trouble } from '../../shared/trouble.ts';
-import { spareMemory } from '../engine-flags.ts';
+import { limitHeapGrowth } from '../engine-flags.ts';
 import { explain } from '../files/system-error.ts';
 import { checkAll } from './check-all.ts';
 import { hasNameOrUrl, type ListCheckOptions, type ListedResult } from './check-listed.ts';
@@ -67,7 +67,7 @@ export async function discardAlerts(options: WatchRunOptions): Promise<number> {
 async function load({ list: file, warn }: WatchRunOptions): Promise<LoadedList> {
   const list = await loadList(file);
   for (const warning of list.warnings) warn(warning);
-  if (list.entries.length > LONG_LIST) spareMemory();
+  if (list.entries.length > LONG_LIST) limitHeapGrowth();
   return list;
 }
 

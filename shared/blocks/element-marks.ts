@@ -2,8 +2,8 @@ import type { Box, MarkValue } from './block.ts';
 import { CONTROL, FRAME, STRUCK, SUB_SUP } from './element-flags.ts';
 import { controlState, listState, rangeState, regionState } from './element-state.ts';
 import { frameAddress } from './frames.ts';
+import type { HiddenContent } from './hidden-content.ts';
 import type { InlineStyle } from './inline-style.ts';
-import type { Reach } from './reach.ts';
 
 export interface StyledElement {
   readonly node: object;
@@ -15,7 +15,7 @@ export interface StyledElement {
 }
 
 /** The marks that an element puts on its text. `box` is its own box or the one around it. */
-export function marksOf(reach: Reach, element: StyledElement, box: Box, isPicked: boolean): MarkValue[] {
+export function marksOf(reach: HiddenContent, element: StyledElement, box: Box, isPicked: boolean): MarkValue[] {
   const { node, tag, flags, role, style } = element;
   const { reader } = reach;
   const marks: MarkValue[] = [];

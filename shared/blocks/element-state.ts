@@ -1,9 +1,9 @@
 import type { Box } from './block.ts';
 import { isGenerated, moduleStem } from './generated-names.ts';
+import type { HiddenContent } from './hidden-content.ts';
 import type { InlineStyle } from './inline-style.ts';
 import type { NodeReader } from './node-reader.ts';
 import { isPanelPart, OPEN_STATE } from './panel-state.ts';
-import type { Reach } from './reach.ts';
 
 /** By attribute: the state that its value stands for, if any. */
 const CONTROL_STATES = new Map<string, (value: string) => string | false>([['aria-valuenow', (value) => value]]);
@@ -24,7 +24,7 @@ export function meaningfulClasses(className: string): string[] {
 }
 
 /** A control's state, such as `disabled`. Empty for its default state. */
-export function controlState(reach: Reach, node: object): string {
+export function controlState(reach: HiddenContent, node: object): string {
   const { reader } = reach;
   const attributes = reader.attributes(node);
   let states: Set<string> | undefined;
@@ -37,7 +37,7 @@ export function controlState(reach: Reach, node: object): string {
 }
 
 /** Such as the selected tab, or the open item of an accordion, which is disabled when it cannot be closed. */
-function saysPanelIsOpen(reach: Reach, node: object, state: string): boolean {
+function saysPanelIsOpen(reach: HiddenContent, node: object, state: string): boolean {
   const attribute = (name: string): string | undefined => reach.reader.attribute(node, name);
   if (state === 'aria-disabled') return attribute('aria-expanded') === 'true';
   if (state !== 'aria-selected') return false;
@@ -65,7 +65,7 @@ export function listState(reader: NodeReader, { node, tag, boxIndex }: Box): str
 }
 
 /** Classes, attributes and background count in a picked region, since a calendar may show a booking by class. */
-export function regionState(reach: Reach, node: object, style: InlineStyle | undefined): string {
+export function regionState(reach: HiddenContent, node: object, style: InlineStyle | undefined): string {
   const { reader } = reach;
   const counts = (word: string): boolean => !OPEN_STATE.test(word) || !isPanelPart(reach, node);
   const values = Array.from(reader.attributes(node))

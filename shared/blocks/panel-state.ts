@@ -1,13 +1,13 @@
 import { getOrCreate } from '../get-or-create.ts';
 import { oneLine } from '../text/one-line.ts';
+import type { HiddenContent } from './hidden-content.ts';
 import { eachElement, textIn } from './node-reader.ts';
-import type { Reach } from './reach.ts';
 
 /** Class names and attribute values that say only whether a panel is open. */
 export const OPEN_STATE =
   /(?:^|[-_])(?:open(?:ed)?|closed|show(?:n|ing)?|in|(?:in)?active|current|selected|expanded|collapsed|hidden|entered|visible)$/i;
 
-function panelOf({ reader, controls }: Reach, toggle: object): object | undefined {
+function panelOf({ reader, controls }: HiddenContent, toggle: object): object | undefined {
   const attribute = (name: string): string => reader.attribute(toggle, name) ?? '';
   return (
     controls.byId.get(attribute('aria-controls')) ??
@@ -16,16 +16,16 @@ function panelOf({ reader, controls }: Reach, toggle: object): object | undefine
   );
 }
 
-const knownParts = new WeakMap<Reach, Set<object>>();
+const knownParts = new WeakMap<HiddenContent, Set<object>>();
 
 /** Whether a widget may record on this element that a panel is open: control, panel, or a wrapper around both. */
-export function isPanelPart(reach: Reach, node: object): boolean {
+export function isPanelPart(reach: HiddenContent, node: object): boolean {
   const parts = knownParts.get(reach) ?? panelPartsOf(reach);
   knownParts.set(reach, parts);
   return parts.has(node) || reach.isPanel(node);
 }
 
-function panelPartsOf(reach: Reach): Set<object> {
+function panelPartsOf(reach: HiddenContent): Set<object> {
   const { reader, controls } = reach;
   const parts = new Set<object>();
   for (const toggle of controls.toggles) {
@@ -41,7 +41,7 @@ function panelPartsOf(reach: Reach): Set<object> {
  * Radix, Headless UI and MUI's tabs leave the content of a closed panel out of the page. These are the panels that are
  * open in one version, and left out in the other.
  */
-export function panelsLeftOut(openIn: Reach, closedIn: Reach): Set<object> {
+export function panelsLeftOut(openIn: HiddenContent, closedIn: HiddenContent): Set<object> {
   const panels = new Set<object>();
   if (openIn.controls.toggles.length === 0) return panels;
   const others = togglesByLabel(closedIn);
@@ -68,23 +68,23 @@ export function panelsLeftOut(openIn: Reach, closedIn: Reach): Set<object> {
 }
 
 /** Where nothing names a control's panel, it follows the control or the heading around it. */
-function elementAfter(reach: Reach, toggle: object): object | undefined {
+function elementAfter(reach: HiddenContent, toggle: object): object | undefined {
   const heading = reach.reader.parent(toggle);
   if (reach.reader.attribute(toggle, 'aria-expanded') === undefined) return undefined;
   const isHeading = heading && /^(?:h[1-6]|dt)$/.test(reach.reader.tag(heading) ?? '');
   return reach.sibling(toggle, 1) ?? (isHeading ? reach.sibling(heading, 1) : undefined);
 }
 
-function wordsOf({ reader }: Reach, node: object | undefined): string {
+function wordsOf({ reader }: HiddenContent, node: object | undefined): string {
   return node ? oneLine(textIn(reader, node)) : '';
 }
 
-function isOpen({ reader }: Reach, toggle: object): boolean {
+function isOpen({ reader }: HiddenContent, toggle: object): boolean {
   return (reader.attribute(toggle, 'aria-expanded') ?? reader.attribute(toggle, 'aria-selected')) === 'true';
 }
 
 /** Ids are generated anew with each build, so a control is known by its words. */
-function togglesByLabel(reach: Reach): Map<string, object[]> {
+function togglesByLabel(reach: HiddenContent): Map<string, object[]> {
   const byLabel = new Map<string, object[]>();
   for (const toggle of reach.controls.toggles) getOrCreate(byLabel, wordsOf(reach, toggle), () => []).push(toggle);
   return byLabel;

@@ -19,10 +19,10 @@ import {
 import { isVisibleWhenEmpty, marksOf, type StyledElement } from './element-marks.ts';
 import { isHidden } from './element-state.ts';
 import { isContentFrame } from './frames.ts';
+import { HiddenContent } from './hidden-content.ts';
 import { readInlineStyle } from './inline-style.ts';
 import { splitLinkRuns } from './link-runs.ts';
 import type { NodeReader } from './node-reader.ts';
-import { Reach } from './reach.ts';
 import { LAZY_BACKGROUNDS, replacedContentOf } from './replaced-elements.ts';
 import { isCell, TableCells } from './table-cells.ts';
 import { TextRunBuilder } from './text-run-builder.ts';
@@ -50,13 +50,13 @@ export function readBlocks(
   reader: NodeReader,
   node: object,
   options: BlockOptions = {},
-): { root: Box; blocks: Block[]; reach: Reach } {
+): { root: Box; blocks: Block[]; reach: HiddenContent } {
   const root = newBox(node, '', '');
   const blocks: Block[] = [];
   const run = new TextRunBuilder();
   const classes = new Map<string, number>();
   const cells = new TableCells(reader);
-  let reach = new Reach(reader, node);
+  let reach = new HiddenContent(reader, node);
   let box = root;
   let cell: TableCell | undefined;
   let bold = true;
@@ -102,7 +102,7 @@ export function readBlocks(
   /** A shadow tree or a frame's document, whose ids and styles are its own. */
   function visitOwnTree(parent: object, inherited: number): void {
     const outer = reach;
-    reach = new Reach(reader, parent);
+    reach = new HiddenContent(reader, parent);
     visitChildren(parent, inherited);
     reach = outer;
   }

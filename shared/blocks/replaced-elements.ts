@@ -3,9 +3,9 @@ import { select } from '../html/select.ts';
 import { attributeOf, parsePage } from '../html/tree.ts';
 import { OBJECT_CHAR } from './block.ts';
 import { STATUS_ICON } from './element-flags.ts';
+import type { HiddenContent } from './hidden-content.ts';
 import { type InlineStyle, readInlineStyle } from './inline-style.ts';
 import { eachElement, textIn } from './node-reader.ts';
-import type { Reach } from './reach.ts';
 
 type Attributes = (name: string) => string | undefined;
 
@@ -53,7 +53,7 @@ function image(attribute: Attributes, style: InlineStyle | undefined): ReplacedC
 }
 
 /** The pictures that only a `<noscript>` holds. Mostly it repeats the lazy image beside it, or counts visitors. */
-export function noscriptImages(reach: Reach, node: object): ReplacedContent | undefined {
+export function noscriptImages(reach: HiddenContent, node: object): ReplacedContent | undefined {
   const { reader } = reach;
   const markup = textIn(reader, node);
   if (!/<img/i.test(markup)) return undefined;
@@ -94,7 +94,7 @@ function iconName(names = ''): string | undefined {
 }
 
 export function replacedContentOf(
-  reach: Reach,
+  reach: HiddenContent,
   node: object,
   tag: string,
   style: InlineStyle | undefined,

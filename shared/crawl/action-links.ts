@@ -103,7 +103,7 @@ export function logsOut({ url, label }: Anchor): boolean {
 }
 
 /** Requesting it with the user's login might change something. */
-export function addressActs(url: string, needed: boolean): boolean {
+export function mayHaveSideEffects(url: string, needed: boolean): boolean {
   if (addressLogsOut(url)) return true;
   if (needed) return false;
   if (COMMAND.test(url) || TOKEN.test(url)) return true;

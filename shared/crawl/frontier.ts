@@ -1,7 +1,7 @@
 import type { Link, PageLinks } from '../links/find-links.ts';
 import { withoutLogin } from '../net/address.ts';
 import { isPrivateHost } from '../net/private-address.ts';
-import { addressActs, skipHintOf } from './action-links.ts';
+import { mayHaveSideEffects, skipHintOf } from './action-links.ts';
 import { canonicalUrl } from './canonical-url.ts';
 import { nextPageOf } from './link-meaning.ts';
 import type { CrawlOptions } from './options.ts';
@@ -160,7 +160,7 @@ export class Frontier {
       if (!needed && (hint === 'scope' || !this.#inScope(url, from))) return 'scope';
       if (!needed && context.depth > level) return 'level';
       if (ignores?.(url)) return 'ignored';
-      const guess = this.#asUser && addressActs(url, needed) ? 'action' : hint;
+      const guess = this.#asUser && mayHaveSideEffects(url, needed) ? 'action' : hint;
       if (guess && !this.#allowed.has(url)) return guess;
       if (!needed && !context.redirected && this.#pages >= (maxPages ?? MAX_CRAWL_PAGES)) return 'limit';
       if (this.#isEndless(url, context)) return 'endless';

@@ -20,7 +20,7 @@ export function isNotice({ isLong, prose }: PageSummary): boolean {
 }
 
 /** A sentence or two, and no list of links. */
-export function isBare({ prose, linkLength }: PageSummary): boolean {
+export function hasLittleContent({ prose, linkLength }: PageSummary): boolean {
   return prose.length < 2 * CAPTION_LENGTH && linkLength < NOTICE_LENGTH;
 }
 

@@ -2,9 +2,9 @@ import type { Snapshot } from '../html/snapshot.ts';
 import { shorten } from '../text/format.ts';
 import {
   CAPTION_LENGTH,
+  hasLittleContent,
   hasLostProse,
   hasTextMatching,
-  isBare,
   isNotice,
   NOTICE_LENGTH,
   type ObstacleEvidence,
@@ -143,5 +143,7 @@ function showsChallenge(evidence: ObstacleEvidence): boolean {
 
 function showsError(page: PageSummary): boolean {
   const labels = [page.title, page.headings[0]?.text ?? ''];
-  return labels.some((label) => ERROR_TITLE.test(label)) || (isBare(page) && hasTextMatching(page, ERROR_TEXT));
+  return (
+    labels.some((label) => ERROR_TITLE.test(label)) || (hasLittleContent(page) && hasTextMatching(page, ERROR_TEXT))
+  );
 }

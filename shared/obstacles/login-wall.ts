@@ -1,8 +1,8 @@
 import {
   CAPTION_LENGTH,
+  hasLittleContent,
   hasLostProse,
   hasTextMatching,
-  isBare,
   isNotice,
   NOTICE_LENGTH,
   type ObstacleEvidence,
@@ -46,7 +46,7 @@ function hasReturnParameter(url: string, requestedUrl: string): boolean {
 /** In any language: a bare page that sends the reader on to sign in, or asks for a user's name. */
 function leadsToSignIn(evidence: ObstacleEvidence): boolean {
   const { page, html, url } = evidence;
-  if (!isBare(page)) return false;
+  if (!hasLittleContent(page)) return false;
   if ((page.refresh?.target && isSignInAddress(page.refresh.target, url)) || SAML_REQUEST.test(html)) return true;
   const offersSignIn = ({ userFields, targets }: PageSummary): boolean =>
     userFields > 0 || targets.some((target) => isSignInAddress(target, url));
@@ -67,12 +67,13 @@ function asksToSignIn(evidence: ObstacleEvidence): boolean {
   )
     return true;
   const top = page.headings.find(({ level }) => level === 1);
-  if (top && SIGN_IN_TITLE_START.test(top.text) && isBare(page) && (isForm || (isLost() && hasNewTitle()))) return true;
+  if (top && SIGN_IN_TITLE_START.test(top.text) && hasLittleContent(page) && (isForm || (isLost() && hasNewTitle())))
+    return true;
 
   // Words that the last good copy had too are part of the page.
   const newlySays = (words: RegExp): boolean =>
     hasTextMatching(page, words) && (isLost() || !hasTextMatching(evidence.previousSummary(), words));
-  if (newlySays(SIGN_IN_DEMAND) && (isBare(page) || (isNotice(page) && (page.bodyPasswords > 0 || isLost()))))
+  if (newlySays(SIGN_IN_DEMAND) && (hasLittleContent(page) || (isNotice(page) && (page.bodyPasswords > 0 || isLost()))))
     return true;
   return newlySays(NOT_SIGNED_IN) && isNotice(page) && (isLost() || page.text.length < CAPTION_LENGTH / 2);
 }

@@ -2,7 +2,7 @@ import { select } from '../../shared/html/select.ts';
 import { attributeOf, parsePage, textOf } from '../../shared/html/tree.ts';
 import { captureByRegex, itemsOf } from '../../shared/pluck/check/captures.ts';
 import { captureBySelector } from '../../shared/pluck/check/selector.ts';
-import { actionAt, applyAction, induceTables, NO_ANNOTATIONS } from '../../shared/pluck/learn/annotations.ts';
+import { actionAt, applyAction, induceTables, NO_ANNOTATIONS } from '../../shared/pluck/learn/example-clicks.ts';
 import { indexPage } from '../../shared/pluck/learn/page/page-index.ts';
 import { writeRecipe } from '../../shared/pluck/learn/write/write-recipe.ts';
 import { findMatches } from '../../shared/regex/matcher.ts';

@@ -4,7 +4,7 @@ import { useMemo, useState } from 'preact/hooks';
 import { isWebUrl } from '../../../shared/net/address.ts';
 import { headingOf, type ShownStory } from '../../../shared/pluck/output/shown-stories.ts';
 import { pluckService, pluckServiceFor } from '../../messages/services.ts';
-import { type Pluck, putPlucks } from '../../storage/pluck/plucks.ts';
+import { putPlucks, type StoredTarget } from '../../storage/pluck/plucks.ts';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { openMenu } from '../../ui/controls/menu.tsx';
 import { DragHandle, moveItems, onMoveKeys } from '../../ui/reorder.tsx';
@@ -16,7 +16,7 @@ import { TargetDialog } from './target-dialog.tsx';
 import { type DragOrdering, moveTarget } from './use-ordering.ts';
 
 interface ColumnProps {
-  readonly pluck: Pluck;
+  readonly pluck: StoredTarget;
   readonly stories: readonly ShownStory[];
   readonly busy: boolean;
   readonly ordering: DragOrdering;

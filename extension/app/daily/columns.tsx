@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { headingOf, type ShownStory } from '../../../shared/pluck/output/shown-stories.ts';
 import { allWordsMatcher } from '../../../shared/text/search.ts';
-import type { Pluck } from '../../storage/pluck/plucks.ts';
+import type { StoredTarget } from '../../storage/pluck/plucks.ts';
 import { useRowNavigation } from '../../ui/hooks/use-row-navigation.ts';
 import { KeyHint } from '../../ui/key-hint.tsx';
 import { hrefTo } from '../route.ts';
@@ -13,7 +13,7 @@ import { useOrdering } from './use-ordering.ts';
 const TARGETS_PER_BAND = 12;
 
 interface ColumnsProps {
-  readonly columns: readonly { readonly pluck: Pluck; readonly stories: readonly ShownStory[] }[];
+  readonly columns: readonly { readonly pluck: StoredTarget; readonly stories: readonly ShownStory[] }[];
   readonly busy: readonly string[];
   readonly query: string;
   /** The id of the target to go to. */

@@ -10,7 +10,7 @@ import { count } from '../../../shared/text/format.ts';
 import { decodeUserFile } from '../../../shared/text/user-file.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { pluckService } from '../../messages/services.ts';
-import { listPlucks, type Pluck, putPlucks } from '../../storage/pluck/plucks.ts';
+import { listPlucks, putPlucks, type StoredTarget } from '../../storage/pluck/plucks.ts';
 import type { Menu } from '../../ui/controls/menu.tsx';
 import { chooseFile, saveFile } from '../../ui/files.ts';
 import { toast } from '../../ui/toast.tsx';
@@ -22,9 +22,12 @@ export interface FilledTemplate {
   readonly isMarkup: boolean;
 }
 
-const targetsOf = (plucks: readonly Pluck[]): Pluck['target'][] => plucks.map(({ target }) => target);
+const targetsOf = (plucks: readonly StoredTarget[]): StoredTarget['target'][] => plucks.map(({ target }) => target);
 
-export async function fillTemplate({ file, text }: DailyTemplate, plucks: readonly Pluck[]): Promise<FilledTemplate> {
+export async function fillTemplate(
+  { file, text }: DailyTemplate,
+  plucks: readonly StoredTarget[],
+): Promise<FilledTemplate> {
   const template = parseTemplate(text, file, targetsOf(plucks));
   const filled = await renderTemplate(template, {
     results: new Map(plucks.map(({ target, result }) => [target.name, result])),
@@ -34,7 +37,7 @@ export async function fillTemplate({ file, text }: DailyTemplate, plucks: readon
   return { text: filled, isMarkup: template.isMarkup };
 }
 
-function writeConfig(plucks: readonly Pluck[]): string {
+function writeConfig(plucks: readonly StoredTarget[]): string {
   const stanzas = plucks.map(({ target, rendered, login }) => {
     const notes = [
       rendered && '# Scripts draw this page, and the command runs none.\n',
@@ -53,7 +56,7 @@ export async function importConfig(): Promise<void> {
   if (stanzas.length === 0) throw new Trouble('no-targets', `${file.name} has no targets.`);
   const before = await listPlucks();
   const byName = new Map(before.map((pluck) => [pluck.target.name.toLowerCase(), pluck]));
-  const imported = stanzas.map(({ target, login: { user, password = '' } }, index): Pluck => {
+  const imported = stanzas.map(({ target, login: { user, password = '' } }, index): StoredTarget => {
     const old = byName.get(target.name.toLowerCase());
     const kept =
       old?.target.url === target.url && (!user || user === old.login?.user)
@@ -89,7 +92,7 @@ export async function importTemplate(): Promise<void> {
   goTo('daily', 'template');
 }
 
-export function exportMenu(plucks: readonly Pluck[], template: DailyTemplate, since: number): Menu {
+export function exportMenu(plucks: readonly StoredTarget[], template: DailyTemplate, since: number): Menu {
   const saveFilled = async (): Promise<void> =>
     saveFile(template.file.replace(/^[^.]*/, 'daily'), (await fillTemplate(template, plucks)).text);
   return [

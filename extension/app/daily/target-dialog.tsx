@@ -3,14 +3,14 @@ import { headingOf } from '../../../shared/pluck/output/shown-stories.ts';
 import { TARGET_NAME } from '../../../shared/pluck/target.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
 import { Trouble } from '../../../shared/trouble.ts';
-import { changePlucks, dueAfter, listPluckRows, type Pluck } from '../../storage/pluck/plucks.ts';
+import { changePlucks, dueAfter, listPluckRows, type StoredTarget } from '../../storage/pluck/plucks.ts';
 import { Field, InputField, MoreOptions } from '../../ui/controls/field.tsx';
 import { IntervalSelect } from '../../ui/controls/interval-select.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { useForm } from '../../ui/hooks/use-form.ts';
 import { filtersOf, KeywordFields, keywordsOf } from './keyword-fields.tsx';
 
-export function TargetDialog({ pluck, onClose }: { pluck: Pluck; onClose(): void }): VNode {
+export function TargetDialog({ pluck, onClose }: { pluck: StoredTarget; onClose(): void }): VNode {
   const { id, target, login, result } = pluck;
   const { values, bind } = useForm({
     title: headingOf(target),

@@ -5,7 +5,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { starterTemplate } from '../../../shared/pluck/output/daily-html.ts';
 import { fieldsOf } from '../../../shared/pluck/output/parse-template.ts';
 import { messageOf } from '../../../shared/trouble.ts';
-import { listPlucks, PLUCKS, type Pluck } from '../../storage/pluck/plucks.ts';
+import { listPlucks, PLUCKS, type StoredTarget } from '../../storage/pluck/plucks.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { Checkbox } from '../../ui/controls/field.tsx';
 import { useLoaded } from '../../ui/hooks/use-loaded.ts';
@@ -18,7 +18,13 @@ import { type DailyTemplate, dailyTemplate } from './settings.ts';
 const PAUSE_MS = 150;
 
 /** While the template has a fault, the last good preview stays under the message. */
-export function TemplatePreview({ template, plucks }: { template: DailyTemplate; plucks: readonly Pluck[] }): VNode {
+export function TemplatePreview({
+  template,
+  plucks,
+}: {
+  template: DailyTemplate;
+  plucks: readonly StoredTarget[];
+}): VNode {
   const [filled, setFilled] = useState<FilledTemplate>();
   const [fault, setFault] = useState('');
   useEffect(() => {

@@ -14,13 +14,13 @@ import { DismantlePane } from './panes/dismantle.tsx';
 import { ExtractPane } from './panes/extract.tsx';
 import { StashPane } from './panes/stash.tsx';
 import { StreamPane } from './panes/stream.tsx';
-import { between, styleOf } from './workspace/box.ts';
+import { boxFromCorners, styleOf } from './workspace/box.ts';
 import { focusNext, functionItems, type PaneProps, WindowFrame } from './workspace/frame.tsx';
 import {
   COLORS,
   changeWorkspace,
-  FUNCTIONS,
   openWindow,
+  PANE_KINDS,
   resetWindows,
   type WindowBox,
   type WindowFunction,
@@ -95,7 +95,7 @@ export function Screen({ path: [start] }: ScreenProps): VNode {
       (clientX - x) / width,
       (clientY - y) / height,
     ];
-    const boxTo = (event: PointerEvent): WindowBox => between(...shares(press), ...shares(event));
+    const boxTo = (event: PointerEvent): WindowBox => boxFromCorners(...shares(press), ...shares(event));
     followDrag(press, {
       move: (event) => setNewBox(boxTo(event)),
       cancel: () => setNewBox(undefined),
@@ -106,7 +106,7 @@ export function Screen({ path: [start] }: ScreenProps): VNode {
     });
   }
 
-  const newWindows = FUNCTIONS.map((label) => ({ label, run: () => addWindow(label) }));
+  const newWindows = PANE_KINDS.map((label) => ({ label, run: () => addWindow(label) }));
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the buttons in the header do the same
     <div

@@ -10,7 +10,7 @@ import { getStoredWatch, type StoredWatch } from '../../storage/watch/watches.ts
 import { type Attempt, type AttemptOptions, attemptCheck } from './attempt.ts';
 import { guardLargePage } from './large-pages.ts';
 import { type Notifier, notifyBatched, notifyNow, notifyOutcome } from './notifications.ts';
-import { announceSoon, inTurn } from './pace.ts';
+import { announceSoon, withCheckSlot } from './pace.ts';
 import { recordCheck } from './record.ts';
 import { keepSheetsSoon } from './style-sheets.ts';
 import { updateTraits, withTraits } from './traits.ts';
@@ -75,5 +75,5 @@ export interface QueuedCheck extends Pick<StoredCheckOptions, 'ifDue'> {
 
 /** Checks within the limits per host, and batches the notifications. */
 export function checkQueued({ id, url, ifDue }: QueuedCheck): Promise<CheckStatus | undefined> {
-  return inTurn(url, () => check(id, { ifDue }, notifyBatched)).finally(() => announceSoon(id));
+  return withCheckSlot(url, () => check(id, { ifDue }, notifyBatched)).finally(() => announceSoon(id));
 }

@@ -6,7 +6,7 @@ import { WATCHES } from '../../storage/watch/histories.ts';
 const pacing = new Pacing({ connections: 4, overall: 8 });
 
 /** Runs `work` once the limits on checks at once allow it. */
-export async function inTurn<Result>(url: string, work: () => Promise<Result>): Promise<Result> {
+export async function withCheckSlot<Result>(url: string, work: () => Promise<Result>): Promise<Result> {
   const slot = await pacing.acquire(new URL(url).host);
   return work().finally(slot.end);
 }

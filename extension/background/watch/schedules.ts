@@ -6,7 +6,7 @@ import { readdress, subscriptionsOf } from '../../../shared/watch/alerts/subscri
 import { announce } from '../../storage/announce.ts';
 import { database } from '../../storage/database.ts';
 import { commit, WATCHES } from '../../storage/watch/histories.ts';
-import { emptyBin, getStoredWatch } from '../../storage/watch/watches.ts';
+import { getStoredWatch, purgeExpiredWatches } from '../../storage/watch/watches.ts';
 import type { ScheduledTask } from '../core/alarm.ts';
 import { callHost } from '../host/port.ts';
 import { checkQueued } from './check.ts';
@@ -78,5 +78,5 @@ async function sendDue(): Promise<void> {
 export const schedules = [
   scheduleOf('watches', checkDue),
   scheduleOf('outbox', sendDue),
-  scheduleOf('watchBin', emptyBin),
+  scheduleOf('watchBin', purgeExpiredWatches),
 ];

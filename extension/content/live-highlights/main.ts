@@ -1,10 +1,10 @@
 import { fromBase64 } from '@exodus/bytes/base64.js';
 import { newOnLivePage } from '../../../shared/diff/show/live-page.ts';
 import type { LiveHighlightInput } from '../../../shared/watch/watch.ts';
-import { offer } from '../entry.ts';
+import { exposeToBackground } from '../entry.ts';
 
 // A highlight is painted over the text, so the page's DOM stays as it is.
-offer('live-highlights', async ({ base64, contentType, url, rules }: LiveHighlightInput) => {
+exposeToBackground('live-highlights', async ({ base64, contentType, url, rules }: LiveHighlightInput) => {
   const before = { bytes: fromBase64(base64), contentType, url };
   const added = await newOnLivePage(before, document, document.baseURI, rules);
   // A jump within the page counts as another visit, which must not wipe what the first one painted.

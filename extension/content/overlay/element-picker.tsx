@@ -1,7 +1,7 @@
 import { type ComponentChildren, render } from 'preact';
 import styles from './overlay.css?inline';
 
-export interface Outline {
+export interface OutlineBox {
   readonly element: Element;
   readonly tone: 'hovered' | 'chosen' | 'left-out';
   readonly label?: string;
@@ -9,7 +9,7 @@ export interface Outline {
 
 export interface ElementPicker {
   /** Draws the bar, which has the classes of `extension/ui`, and outlines on the page. Call it after each change. */
-  show(bar: ComponentChildren, outlines?: readonly Outline[]): void;
+  show(bar: ComponentChildren, outlines?: readonly OutlineBox[]): void;
   close(): void;
 }
 
@@ -32,12 +32,12 @@ export function startElementPicker({ label, onPick }: ElementPickerOptions): Ele
   host.style.cssText = 'all: initial; position: fixed; z-index: 2147483647; pointer-events: none';
   const root = host.attachShadow({ mode: 'open' });
   const closed = new AbortController();
-  let shown: { bar?: ComponentChildren; outlines: readonly Outline[] } = { outlines: [] };
+  let shown: { bar?: ComponentChildren; outlines: readonly OutlineBox[] } = { outlines: [] };
   /** The hovered element comes last, after those from which it was widened. */
   let hoverPath: Element[] = [];
 
   function draw(): void {
-    const hovered = hoverPath.slice(-1).map((element): Outline => ({ element, tone: 'hovered' }));
+    const hovered = hoverPath.slice(-1).map((element): OutlineBox => ({ element, tone: 'hovered' }));
     render(
       <>
         <style>{styles.replaceAll(':root', ':host')}</style>

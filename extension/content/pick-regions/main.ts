@@ -1,4 +1,4 @@
-import { offer } from '../entry.ts';
+import { exposeToBackground } from '../entry.ts';
 import { startRegionPicker } from './region-picker.tsx';
 
-offer('pick-regions', startRegionPicker);
+exposeToBackground('pick-regions', startRegionPicker);

@@ -4,13 +4,13 @@ import { messageOf } from '../../../shared/trouble.ts';
 import type { Regions } from '../../../shared/watch/watch.ts';
 import { regionService } from '../../messages/services.ts';
 import { Button } from '../../ui/controls/button.tsx';
-import { type Outline, startElementPicker } from '../overlay/element-picker.tsx';
+import { type OutlineBox, startElementPicker } from '../overlay/element-picker.tsx';
 import { PickedParts } from './picked-parts.ts';
 import { mainContent } from './selectors.ts';
 
 type PickMode = 'only' | 'exclude';
 
-const MODES: Readonly<Record<PickMode, { button: string } & Omit<Outline, 'element'>>> = {
+const MODES: Readonly<Record<PickMode, { button: string } & Omit<OutlineBox, 'element'>>> = {
   only: { button: 'Watch only', tone: 'chosen', label: 'Watched' },
   exclude: { button: 'Leave out', tone: 'left-out', label: 'Left out' },
 };

@@ -7,7 +7,7 @@ import type { PluckRow } from '../tables/plucks.ts';
 export const PLUCKS = 'plucks';
 
 /** All that is stored of one target. */
-export interface Pluck extends PluckRow {
+export interface StoredTarget extends PluckRow {
   readonly result?: PluckResult;
   readonly login?: Login;
 }
@@ -22,7 +22,7 @@ export async function listPluckRows(): Promise<PluckRow[]> {
 }
 
 /** In the order of the Daily page. With an id, only that one. */
-export async function listPlucks(id?: string): Promise<Pluck[]> {
+export async function listPlucks(id?: string): Promise<StoredTarget[]> {
   const transaction = (await database()).transaction(STORES);
   const [rows, stored, secrets] = await Promise.all([
     transaction.objectStore('plucks').getAll(id),
@@ -34,12 +34,12 @@ export async function listPlucks(id?: string): Promise<Pluck[]> {
   return rows.sort(inOrder).map((row) => ({ ...row, result: results.get(row.id), login: logins.get(row.id) }));
 }
 
-export async function getPluck(id: string): Promise<Pluck | undefined> {
+export async function getPluck(id: string): Promise<StoredTarget | undefined> {
   return (await listPlucks(id))[0];
 }
 
 /** Stores some and removes others, all or nothing. */
-export async function putPlucks(plucks: readonly Pluck[], removed: readonly string[] = []): Promise<void> {
+export async function putPlucks(plucks: readonly StoredTarget[], removed: readonly string[] = []): Promise<void> {
   await inTransaction(STORES, (tx) => {
     const [results, logins] = [tx.objectStore('pluckResults'), tx.objectStore('pluckLogins')];
     return Promise.all([
@@ -57,7 +57,7 @@ export async function putPlucks(plucks: readonly Pluck[], removed: readonly stri
 /** Changes rows as they are now, so that a check and an edit do not undo each other. No change leaves a row alone. */
 export async function changePlucks(
   ids: readonly string[],
-  change: (row: PluckRow, index: number) => Partial<Pluck> | undefined,
+  change: (row: PluckRow, index: number) => Partial<StoredTarget> | undefined,
   announceChange: () => void = () => announce(PLUCKS),
 ): Promise<void> {
   async function changeOne(transaction: Transaction, id: string, index: number): Promise<void> {

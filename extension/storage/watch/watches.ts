@@ -136,7 +136,7 @@ export async function deleteWatches(ids: readonly string[]): Promise<() => Promi
   return () => write((tx) => Promise.all(restorers.map((restore) => restore(tx))), ids);
 }
 
-export function emptyBin(): Promise<void> {
+export function purgeExpiredWatches(): Promise<void> {
   return write(async (tx) => {
     for (const id of await tx.objectStore('watchBin').index('dueAt').getAllKeys(IDBKeyRange.upperBound(Date.now()))) {
       await tx.objectStore('watchBin').delete(id);

@@ -5,7 +5,7 @@ import type { Problem } from '../../../shared/job/progress.ts';
 import { isWebUrl } from '../../../shared/net/address.ts';
 import type { Fetcher } from '../../../shared/net/fetcher.ts';
 import { isSignInAddress } from '../../../shared/obstacles/login-wall.ts';
-import { spareMemory } from '../../engine-flags.ts';
+import { limitHeapGrowth } from '../../engine-flags.ts';
 import type { PageCheckOptions } from '../check/page-checker.ts';
 import { PageChecker } from '../check/page-checker.ts';
 import type { CopyFolder } from '../copy/copy-folder.ts';
@@ -63,7 +63,7 @@ export async function crawlSite(
     const { visit } = event;
     if (!isLarge && records.entries.size > LARGE_COPY) {
       isLarge = true;
-      spareMemory();
+      limitHeapGrowth();
     }
     if (event.kind === 'request') {
       current = visit.url;

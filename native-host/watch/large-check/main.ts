@@ -1,9 +1,9 @@
 // The process that `checkApart` starts. Its parent holds the store's lock.
 import { type Fetcher, replyWith } from '../../../shared/net/fetcher.ts';
-import { spareMemory } from '../../engine-flags.ts';
+import { limitHeapGrowth } from '../../engine-flags.ts';
 import { checkListed } from '../check-listed.ts';
 import { storeAt } from '../store/store.ts';
-import type { LargeCheck } from './check-apart.ts';
+import type { LargeCheck } from './subprocess-check.ts';
 
 /** Answers the first request for the page with the copy that the parent fetched. */
 function fetcherFor({ listed: { proxy, watch }, snapshot, validators }: LargeCheck): Fetcher {
@@ -27,7 +27,7 @@ function fetcherFor({ listed: { proxy, watch }, snapshot, validators }: LargeChe
   };
 }
 
-spareMemory();
+limitHeapGrowth();
 // Without the parent, nothing holds the lock.
 process.once('disconnect', () => process.exit());
 process.once('message', async (check: LargeCheck) => {

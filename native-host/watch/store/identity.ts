@@ -27,14 +27,14 @@ export const indexedWatchSchema = v.object({
   removed: v.optional(v.boolean()),
 });
 
-export type WatchTraits = v.InferOutput<typeof traitsSchema>;
+export type WatchIdentity = v.InferOutput<typeof traitsSchema>;
 export type IndexedWatch = v.InferOutput<typeof indexedWatchSchema>;
 
 function hashOfParts(...parts: unknown[]): number {
   return parts.some(Boolean) ? hashOf(JSON.stringify(parts)) : 0;
 }
 
-export function traitsOf(entry: LoadedEntry): WatchTraits {
+export function traitsOf(entry: LoadedEntry): WatchIdentity {
   const { watch, secrets } = entry;
   const { login, headers } = secrets;
   return {
@@ -48,14 +48,14 @@ export function traitsOf(entry: LoadedEntry): WatchTraits {
   };
 }
 
-const TRAITS = Object.keys(traitsSchema.entries) as (keyof WatchTraits)[];
+const TRAITS = Object.keys(traitsSchema.entries) as (keyof WatchIdentity)[];
 
-function keyOf(traits: WatchTraits): string {
+function keyOf(traits: WatchIdentity): string {
   return JSON.stringify(TRAITS.map((trait) => traits[trait]));
 }
 
 /** Whether the index holds exactly these entries, in this order. */
-export function isUnedited(entries: readonly WatchTraits[], known: readonly IndexedWatch[]): boolean {
+export function isUnedited(entries: readonly WatchIdentity[], known: readonly IndexedWatch[]): boolean {
   const listed = known.filter(({ removed }) => !removed);
   return (
     listed.length === entries.length &&
@@ -64,8 +64,8 @@ export function isUnedited(entries: readonly WatchTraits[], known: readonly Inde
 }
 
 /** How well an indexed watch of the same page matches an entry. Zero if its baseline may belong to another user. */
-function matchScore(entry: WatchTraits, known: IndexedWatch): number {
-  const same = (trait: keyof WatchTraits): boolean => entry[trait] === known[trait];
+function matchScore(entry: WatchIdentity, known: IndexedWatch): number {
+  const same = (trait: keyof WatchIdentity): boolean => entry[trait] === known[trait];
   if (!same('user') && (entry.ownLogin || known.ownLogin)) return 0;
   // A changed cookie may be a renewed session or another user's. It counts as renewed if the name or recipients are the
   // same.
@@ -78,7 +78,7 @@ function matchScore(entry: WatchTraits, known: IndexedWatch): number {
 
 /** For each entry, the known watch that it continues. The best fits are paired first, and equal ones in their order. */
 export function matchWatches(
-  entries: readonly WatchTraits[],
+  entries: readonly WatchIdentity[],
   known: readonly IndexedWatch[],
 ): (IndexedWatch | undefined)[] {
   // Unedited entries are paired by lookup, so that a page listed many times costs no comparison of all pairs.

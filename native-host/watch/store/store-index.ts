@@ -14,7 +14,7 @@ import {
   isUnedited,
   matchWatches,
   traitsOf,
-  type WatchTraits,
+  type WatchIdentity,
 } from './identity.ts';
 import type { WatchStore } from './store.ts';
 
@@ -32,7 +32,7 @@ async function listsIn(folder: string): Promise<IndexedList[]> {
 /** Finds the list's old place after a move: its file is gone, and at least half of its watches match these entries. */
 function findMoved<Known extends IndexedList>(
   lists: readonly Known[],
-  entries: readonly WatchTraits[],
+  entries: readonly WatchIdentity[],
 ): Known | undefined {
   const candidates = lists
     .filter(({ path }) => !existsSync(path))
@@ -92,7 +92,7 @@ export async function assignIds({ path, entries }: LoadedList, store: WatchStore
 /** Gives an indexed watch for each entry, in their order, and then the watches that the list no longer has. */
 async function reindex(
   entries: readonly LoadedEntry[],
-  traits: readonly WatchTraits[],
+  traits: readonly WatchIdentity[],
   before: readonly IndexedWatch[] | undefined,
   ofOtherLists: readonly IndexedWatch[],
   store: WatchStore,
@@ -111,7 +111,7 @@ async function reindex(
       const source = sources[index];
       if (source && !isOwn && !source.removed) await store.copyRecord(source.id, id);
     }
-    indexed.push({ ...(traits[index] as WatchTraits), id });
+    indexed.push({ ...(traits[index] as WatchIdentity), id });
   }
   const matched = new Set(matches);
   return [...indexed, ...(before ?? []).flatMap((watch) => (matched.has(watch) ? [] : { ...watch, removed: true }))];

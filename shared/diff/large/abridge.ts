@@ -1,11 +1,11 @@
 import type { TextRange } from '../../html/splice.ts';
 import { eachGap } from '../match/sequence.ts';
 import { equalParts } from './equal-parts.ts';
-import { CONTROL, ESSENTIAL, type Parts } from './parts.ts';
+import { CONTROL, ESSENTIAL, type SourceParts } from './parts.ts';
 
 /** What the comparison of two large pages leaves out of one of them. */
 export interface Abridgement {
-  readonly parts: Parts;
+  readonly parts: SourceParts;
   readonly omitted: readonly TextRange[];
   /** The indexes of the omitted parts that differ from the other page, in groups that both pages number alike. */
   readonly groups: readonly (readonly number[])[];
@@ -20,7 +20,7 @@ const CONTEXT = 2;
 const GROUP_LENGTH = 100_000;
 
 /** Omits the parts that are the same on both pages, and those that differ once the limits of detail are reached. */
-export function abridge(older: Parts, newer: Parts): [Abridgement, Abridgement] {
+export function abridge(older: SourceParts, newer: SourceParts): [Abridgement, Abridgement] {
   const matches = equalParts(older, newer);
   const [before, after] = [new Selection(older), new Selection(newer)];
   eachGap(matches, older.starts.length, newer.starts.length, (fromA, toA, fromB, toB) => {
@@ -38,7 +38,7 @@ export function abridge(older: Parts, newer: Parts): [Abridgement, Abridgement] 
 }
 
 /** Joins the parts that have only white space between them. */
-export function rangesOf({ source, starts, ends }: Parts, indexes: Iterable<number>): TextRange[] {
+export function rangesOf({ source, starts, ends }: SourceParts, indexes: Iterable<number>): TextRange[] {
   const ranges: { start: number; end: number }[] = [];
   let previous = -1;
   for (const index of indexes) {
@@ -56,14 +56,14 @@ export function rangesOf({ source, starts, ends }: Parts, indexes: Iterable<numb
 class Selection {
   readonly kept: Uint8Array;
   lastGroup = 0;
-  private readonly parts: Parts;
+  private readonly parts: SourceParts;
   private readonly nearDifference: Uint8Array;
   private readonly groups: number[][] = [];
   private groupLength = 0;
   private partsLeft = DETAILED_PARTS;
   private lengthLeft = DETAILED_LENGTH;
 
-  constructor(parts: Parts) {
+  constructor(parts: SourceParts) {
     this.parts = parts;
     this.kept = new Uint8Array(parts.starts.length);
     this.nearDifference = new Uint8Array(parts.starts.length);

@@ -5,12 +5,12 @@ import type { DetailedChange, DiffPiece } from '../change.ts';
 import type { Comparison } from '../compare.ts';
 import type { Rules } from '../rules.ts';
 import { type Abridgement, abridge, rangesOf } from './abridge.ts';
-import { type Parts, partsOf } from './parts.ts';
-import { hasCertainChange, holdsWithoutEqualParts, TAG } from './proof.ts';
+import { partsOf, type SourceParts } from './parts.ts';
+import { hasCertainChange, isAbridgedResultValid, TAG } from './proof.ts';
 
 /** The parts of one page that a coarse change consists of. */
 export interface CoarseParts {
-  readonly parts: Parts;
+  readonly parts: SourceParts;
   readonly indexes: readonly number[];
 }
 
@@ -45,7 +45,7 @@ export function compareAbridged(
   if (Math.max(...saved) < LARGE_OMITTED_LENGTH) return undefined;
   const comparison = compare({ ...before, omitted: older.omitted }, { ...after, omitted: newer.omitted });
   const groupCount = Math.max(older.groups.length, newer.groups.length);
-  if (groupCount === 0) return holdsWithoutEqualParts(comparison) ? comparison : undefined;
+  if (groupCount === 0) return isAbridgedResultValid(comparison) ? comparison : undefined;
   if (!hasCertainChange(comparison)) return undefined;
 
   const [changes, differences] = [[...comparison.changes], [...comparison.differences]];

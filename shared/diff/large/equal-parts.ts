@@ -1,13 +1,13 @@
 import { hashOf, mixHash } from '../../hash.ts';
 import { commonSubsequence, type IndexPair } from '../match/sequence.ts';
-import type { Parts } from './parts.ts';
+import type { SourceParts } from './parts.ts';
 
 /** With more parts than this, one that equals another but has no equal neighbour is not worth the search. */
 const MANY_PARTS = 300_000;
 const FILTER_BITS = 27;
 
 /** Parts whose source is the same on both pages, in the order of both. */
-export function equalParts(older: Parts, newer: Parts): IndexPair[] {
+export function equalParts(older: SourceParts, newer: SourceParts): IndexPair[] {
   const [a, b] = [hashesOf(older), hashesOf(newer)];
   const [inA, inB] = [candidatesOf(a, b), candidatesOf(b, a)];
   const matches: IndexPair[] = [];
@@ -19,12 +19,12 @@ export function equalParts(older: Parts, newer: Parts): IndexPair[] {
   return matches;
 }
 
-function sourceOf({ source, starts, ends }: Parts, index: number): string {
+function sourceOf({ source, starts, ends }: SourceParts, index: number): string {
   return source.slice(starts[index], ends[index]);
 }
 
 /** Two bits are dropped, because V8 stores smaller integers without an allocation. */
-function hashesOf({ source, starts, ends }: Parts): Int32Array {
+function hashesOf({ source, starts, ends }: SourceParts): Int32Array {
   return new Int32Array(starts.length).map((_zero, index) => hashOf(source, starts[index], ends[index]) >>> 2);
 }
 

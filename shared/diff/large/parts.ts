@@ -6,7 +6,7 @@ import type { Tag } from '../../html/tag.ts';
  * The rows, items, paragraphs and lines of a page, in order. Each can be left out of the source without changing how
  * the rest is parsed. They are held as columns, since an object for each of a million lines would cost too much.
  */
-export interface Parts {
+export interface SourceParts {
   readonly source: string;
   readonly starts: readonly number[];
   readonly ends: readonly number[];
@@ -43,7 +43,7 @@ interface OpenElement {
 }
 
 /** Reads tokens and builds no tree, so its memory is small at any size. */
-export function partsOf(source: string): Parts {
+export function partsOf(source: string): SourceParts {
   const [starts, ends, flags]: [number[], number[], number[]] = [[], [], []];
   const ancestors: OpenElement[] = [];
   let open: OpenElement = {

@@ -19,7 +19,7 @@ const MASK = /⟦[^⟧]*⟧/g;
  * For pages of which only equal parts were omitted. A part that merely moved may have passed an omitted heading, and an
  * address is judged by the page's other addresses, so neither settles the verdict.
  */
-export function holdsWithoutEqualParts({ changed, before, after }: Comparison): boolean {
+export function isAbridgedResultValid({ changed, before, after }: Comparison): boolean {
   if (changed) return sumOfWords(before) !== sumOfWords(after);
   const [a, b] = [before.passages, after.passages];
   return a.length === b.length && a.every(({ key }, index) => key === b[index]?.key);

@@ -63,7 +63,7 @@ export function isDateLine(text: string, changedText: string): boolean {
 }
 
 /** A short line whose clock moved on, or whose count rose a little, as those of views and comments do between checks. */
-export function isTicking(text: string, removed: string, added: string): boolean {
+export function isClockOrCounterChange(text: string, removed: string, added: string): boolean {
   if (text.length > COUNTER_LINE_LENGTH || AMOUNT.test(text)) return false;
   if (CLOCK.test(removed) && CLOCK.test(added)) return true;
   const [older = 0, newer = 0] = [removed, added].map((side) =>

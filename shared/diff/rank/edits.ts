@@ -4,7 +4,7 @@ import type { Annotation } from '../read/annotations.ts';
 import { editWeight, SENTENCE_WORDS } from './edit-weight.ts';
 
 /** Changed words that lie close together, with the unchanged text on either side. */
-export interface Edit {
+export interface WordEdit {
   readonly lead: string;
   readonly pieces: readonly DiffPiece[];
   readonly trail: string;
@@ -31,11 +31,11 @@ export function addressesOf({ replacements }: Difference, side: 'removed' | 'add
 }
 
 /** The weightiest edit to a block's words, or undefined when only addresses changed. */
-export function leadingEdit(change: DetailedChange, difference: Difference): Edit | undefined {
+export function leadingEdit(change: DetailedChange, difference: Difference): WordEdit | undefined {
   const pieces = wordPieces(change, difference);
   const isApart = ({ kind, text }: DiffPiece, index: number): boolean =>
     kind === 'same' && (text.length > JOINING_LENGTH || index === 0 || index === pieces.length - 1);
-  let best: Edit | undefined;
+  let best: WordEdit | undefined;
   for (let start = 0, end = 0; start < pieces.length; start = ++end) {
     while (end < pieces.length && !isApart(pieces[end] as DiffPiece, end)) end++;
     if (end === start) continue;

@@ -3,8 +3,8 @@ import type { Comparison } from '../compare.ts';
 import { omitsMostlyEqualParts } from '../large/compare-large.ts';
 import type { Difference } from '../match/word-diff.ts';
 import type { Passage } from '../read/passage.ts';
-import { isDateLine, isTicking, REMOVED_WORD, REVERSAL, SENTENCE_WORDS, wordsOf } from './edit-weight.ts';
-import { type Edit, leadingEdit, textOfKind } from './edits.ts';
+import { isClockOrCounterChange, isDateLine, REMOVED_WORD, REVERSAL, SENTENCE_WORDS, wordsOf } from './edit-weight.ts';
+import { leadingEdit, textOfKind, type WordEdit } from './edits.ts';
 import { noveltyAgainst } from './novelty.ts';
 import { type Overhaul, overhaulOf } from './overhaul.ts';
 import { type PagePart, pagePartFinder } from './page-parts.ts';
@@ -86,14 +86,14 @@ export function rankChanges(comparison: Comparison): Ranking {
   };
 }
 
-function weightOf({ pieces, lead, trail, weight }: Edit, { before, after }: Difference): number {
+function weightOf({ pieces, lead, trail, weight }: WordEdit, { before, after }: Difference): number {
   const { text, block } = (after ?? before) as Passage;
   const changed = pieces.map((piece) => (piece.kind === 'same' ? '' : piece.text)).join(' ');
   // In a table, a date or a number is the value of its row.
   if (!block.cell) {
     // Of two such lines, the longer is the more likely to be about something other than the page itself.
     if (isDateLine(text, changed)) return Math.min(weight, DATE_LINE + text.length / 1000);
-    if (isTicking(text, textOfKind(pieces, 'removed'), textOfKind(pieces, 'added'))) return COUNTER;
+    if (isClockOrCounterChange(text, textOfKind(pieces, 'removed'), textOfKind(pieces, 'added'))) return COUNTER;
   }
   const isNumbering = /^[\d.\s]*$/.test(lead + changed) && /^(?:\.\d+)*[.)]\s/.test(trail);
   if (isNumbering || /^(?:\s*\[number \w+\])+\s*$/.test(changed)) return RENUMBERING;

@@ -1,6 +1,6 @@
 import { type Block, type Box, plainText } from '../../blocks/block.ts';
+import type { HiddenContent } from '../../blocks/hidden-content.ts';
 import { type NodeReader, PARSED_PAGE } from '../../blocks/node-reader.ts';
-import type { Reach } from '../../blocks/reach.ts';
 import { readBlocks } from '../../blocks/read-blocks.ts';
 import { type ConvertedSnapshot, convertSnapshot } from '../../formats/convert.ts';
 import type { Snapshot } from '../../html/snapshot.ts';
@@ -19,7 +19,7 @@ import { withAddresses } from './with-addresses.ts';
 export interface PageContent {
   readonly rules: Rules;
   readonly root: Box;
-  readonly reach: Reach;
+  readonly reach: HiddenContent;
   /** Every passage, including ignored ones, by the index of its block. */
   readonly allPassages: readonly Passage[];
   /** The passages that are compared. */

@@ -4,7 +4,7 @@ import type { DetailedChange, DiffPiece } from '../change.ts';
 import type { Comparison } from '../compare.ts';
 import type { Difference } from '../match/word-diff.ts';
 import { wordsOf } from '../rank/edit-weight.ts';
-import { addressesOf, type Edit, leadingEdit } from '../rank/edits.ts';
+import { addressesOf, leadingEdit, type WordEdit } from '../rank/edits.ts';
 import type { Annotation } from '../read/annotations.ts';
 import { textWithout } from './excerpt.ts';
 
@@ -38,7 +38,7 @@ function headingAbove(differences: readonly Difference[], index: number): string
   return isHeading && heading.text.length <= 100 ? `${heading.text.replace(/[:.]$/, '')} – ` : '';
 }
 
-function describeEdit({ lead, pieces, trail, startsSentence, isFirst, isLast }: Edit, room: number): string {
+function describeEdit({ lead, pieces, trail, startsSentence, isFirst, isLast }: WordEdit, room: number): string {
   const side = (without: DiffPiece['kind'], start: string, end: string): string =>
     textWithout(without, [{ kind: 'same', text: start }, ...pieces, { kind: 'same', text: end }]);
   const contextOf = (length: number): [string, string] => [

@@ -7,7 +7,7 @@ import { headOrBody } from '../read/content.ts';
 import { coarseMarks } from './coarse-marks.ts';
 import { highlightStyle } from './highlight-style.ts';
 import { addedTargets, removedTargets } from './highlight-targets.ts';
-import { openPanels, standIn } from './open-panels.ts';
+import { openPanels, placeholderEdit } from './open-panels.ts';
 import { removedBlocks, removedWords } from './removed-markup.ts';
 import { atomicAncestorOf, SourceLocator, withAttributes } from './source-locator.ts';
 
@@ -39,7 +39,7 @@ export function highlightPage(
       if (element && !marked.has(element)) {
         marked.add(element);
         const attributes = `data-sitewake-mark="${kind}" data-sitewake-change="${change}"`;
-        opening.push(standIn(element, attributes, page) ?? withAttributes(element, attributes));
+        opening.push(placeholderEdit(element, attributes, page) ?? withAttributes(element, attributes));
       }
       for (const { start, end } of range && !element ? locator.ranges(node, range) : []) {
         opening.push(insertion(start, `<${tag} class="sitewake-${kind}" data-sitewake-change="${change}">`));

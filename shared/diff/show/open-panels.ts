@@ -1,9 +1,9 @@
 import { BOX, FRAME, tagFlags } from '../../blocks/element-flags.ts';
 import { isHidden } from '../../blocks/element-state.ts';
 import { frameAddress } from '../../blocks/frames.ts';
+import { HiddenContent } from '../../blocks/hidden-content.ts';
 import { readInlineStyle } from '../../blocks/inline-style.ts';
 import { eachElement, holdsOwnTree, PARSED_PAGE } from '../../blocks/node-reader.ts';
-import { Reach } from '../../blocks/reach.ts';
 import { noscriptImages } from '../../blocks/replaced-elements.ts';
 import { type Edit, insertion } from '../../html/splice.ts';
 import { attributeOf, isElement, type PageElement, type PageNode } from '../../html/tree.ts';
@@ -31,12 +31,13 @@ const PAGE_WIDE = new Set(['style', 'link', 'base', 'meta', 'title']);
  */
 export function openPanels({ document, reach }: SnapshotContent, nodes: ReadonlySet<object>): Edit[] {
   const edits: Edit[] = [];
-  function visit(parent: PageNode, scope: () => Reach): boolean {
+  function visit(parent: PageNode, scope: () => HiddenContent): boolean {
     let holdsChange = false;
     for (const node of PARSED_PAGE.children(parent) as PageNode[]) {
-      let own: Reach | undefined;
+      let own: HiddenContent | undefined;
       const isApart = isElement(node) && holdsOwnTree(node.tagName);
-      const holds = isElement(node) && visit(node, isApart ? () => (own ??= new Reach(PARSED_PAGE, node)) : scope);
+      const holds =
+        isElement(node) && visit(node, isApart ? () => (own ??= new HiddenContent(PARSED_PAGE, node)) : scope);
       if (!holds && !nodes.has(node)) continue;
       holdsChange = true;
       if (holds && isApart) unwrap((node as { template?: PageElement }).template ?? node, edits);
@@ -49,7 +50,7 @@ export function openPanels({ document, reach }: SnapshotContent, nodes: Readonly
   return [...new Map(edits.map((edit) => [`${edit.start} ${edit.text}`, edit])).values()];
 }
 
-function opening(element: PageElement, reach: Reach): Edit[] {
+function opening(element: PageElement, reach: HiddenContent): Edit[] {
   const { tagName: tag } = element;
   // Of the `<details>` that share a name, only one can be open.
   if (tag === 'details') return [withAttributes(element, attributeOf(element, 'name') ? 'name="" open' : 'open')];
@@ -89,7 +90,11 @@ function unwrap(template: PageElement, edits: Edit[]): void {
 }
 
 /** Markup that stands in for a changed frame or `<noscript>`, which a page without scripts and frames does not show. */
-export function standIn(element: PageElement, attributes: string, { reach }: SnapshotContent): Edit | undefined {
+export function placeholderEdit(
+  element: PageElement,
+  attributes: string,
+  { reach }: SnapshotContent,
+): Edit | undefined {
   if (element.tagName === 'noscript') {
     const images = (noscriptImages(reach, element)?.pictures ?? []).map(
       ({ address, alt }) => `<img ${attributes} src="${escapeHtml(address)}" alt="${escapeHtml(alt)}">`,

@@ -6,7 +6,7 @@ import { getOrCreate } from '../../get-or-create.ts';
 import type { Traits } from './traits.ts';
 
 /** An element or a block. It holds the texts from `start` up to `end`. */
-export interface Part extends Pick<Traits, 'tag' | 'names' | 'path' | 'column' | 'leadsList'> {
+export interface OutlineNode extends Pick<Traits, 'tag' | 'names' | 'path' | 'column' | 'leadsList'> {
   readonly node: object;
   readonly start: number;
   end: number;
@@ -17,7 +17,7 @@ export interface Part extends Pick<Traits, 'tag' | 'names' | 'path' | 'column' |
 /** A page as its texts in order, and the parts that can be picked or ignored, each before those inside it. */
 export interface Outline {
   readonly texts: readonly string[];
-  readonly parts: readonly Part[];
+  readonly parts: readonly OutlineNode[];
 }
 
 const PATH_LENGTH = 3;
@@ -41,7 +41,7 @@ function stepOf(tag: string, names: readonly string[]): string {
 }
 
 /** What an element takes over from those around it. */
-interface Surroundings extends Pick<Part, 'path' | 'column'> {
+interface Surroundings extends Pick<OutlineNode, 'path' | 'column'> {
   /** Where the text of the nearest row or list item starts, and that of the first entry of a list. */
   readonly recordStart?: number;
   readonly listStart?: number;
@@ -51,7 +51,7 @@ interface Surroundings extends Pick<Part, 'path' | 'column'> {
 
 export function outlineOfElements(reader: NodeReader, root: object): Outline {
   const texts: string[] = [];
-  const parts: Part[] = [];
+  const parts: OutlineNode[] = [];
   const classes = new Map<string, string[]>();
   let lastHeading = -1;
 
@@ -117,7 +117,7 @@ export function outlineOfBlocks(blocks: readonly Block[]): Outline {
   const namesOf = ({ className }: Box): string[] => getOrCreate(classes, className, classNames);
   const recordStarts = new Map<Box, number>();
   let lastHeading = -1;
-  const parts = blocks.map((block, start): Part => {
+  const parts = blocks.map((block, start): OutlineNode => {
     const { box, cell } = block;
     const outer: Box[] = [];
     for (let at = box.parent; at?.tag && outer.length < PATH_LENGTH; at = at.parent) outer.push(at);
@@ -133,7 +133,7 @@ export function outlineOfBlocks(blocks: readonly Block[]): Outline {
 }
 
 /** The start of a part's text. */
-export function textIn({ texts }: Outline, { start, end }: Part): string {
+export function textIn({ texts }: Outline, { start, end }: OutlineNode): string {
   let text = texts[start < end ? start : -1] ?? '';
   for (let at = start + 1; at < end && text.length < MAX_TEXT; at++) text += ` ${texts[at]}`;
   return clip(text);

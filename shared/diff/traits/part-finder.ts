@@ -1,6 +1,6 @@
 import { groupsByKey } from '../../group-by.ts';
-import { Agreement, overlap } from './agreement.ts';
-import { isValue, type Outline, type Part, shapeOf, textIn } from './outline.ts';
+import { isValue, type Outline, type OutlineNode, shapeOf, textIn } from './outline.ts';
+import { overlap, TraitScorer } from './trait-scorer.ts';
 import type { Traits } from './traits.ts';
 
 /** Of two separate parts whose scores are closer than this, neither is surely the one. */
@@ -12,7 +12,7 @@ const SOME_CONTEXT = 0.2;
 const DISTINCTIVE_LENGTH = 30;
 
 interface Candidate {
-  readonly part: Part;
+  readonly part: OutlineNode;
   readonly score: number;
   /** It has the remembered markup and position, and no part with that markup came or went. */
   readonly isInPlace: boolean;
@@ -26,21 +26,21 @@ function markupOf({ tag, names, path }: Pick<Traits, 'tag' | 'names' | 'path'>):
  * What a part is looked for. Silencing the wrong one would go unnoticed, so that takes more: its own markup or its own
  * words, or with `silence-wording` its words in any case.
  */
-export type Purpose = 'watch' | 'silence' | 'silence-wording';
+export type MatchPurpose = 'watch' | 'silence' | 'silence-wording';
 
 /** Describes a part of a page by its traits, and finds the part that has them in another version of the page. */
 export class PartFinder {
   readonly outline: Outline;
-  private readonly agreement: Agreement;
-  private readonly byMarkup: Map<unknown, Part[]>;
+  private readonly agreement: TraitScorer;
+  private readonly byMarkup: Map<unknown, OutlineNode[]>;
 
   constructor(outline: Outline) {
     this.outline = outline;
-    this.agreement = new Agreement(outline);
+    this.agreement = new TraitScorer(outline);
     this.byMarkup = groupsByKey(outline.parts, markupOf);
   }
 
-  traitsOf(part: Part): Traits {
+  traitsOf(part: OutlineNode): Traits {
     const { agreement, outline } = this;
     const { tag, names, path, column, start, end } = part;
     const text = textIn(outline, part);
@@ -72,7 +72,7 @@ export class PartFinder {
   }
 
   /** Undefined when no part agrees well enough, or when several do. */
-  find(traits: Traits, purpose: Purpose): Part | undefined {
+  find(traits: Traits, purpose: MatchPurpose): OutlineNode | undefined {
     const alike = this.byMarkup.get(markupOf(traits)) ?? [];
     const [first] = alike;
     if (purpose === 'watch' && traits.leadsList && first?.leadsList && this.hasSameLabels(traits, first)) return first;
@@ -97,14 +97,14 @@ export class PartFinder {
     return tied.length === 0 ? best.part : [best, ...tied].find(({ isInPlace }) => isInPlace)?.part;
   }
 
-  private maySilence(traits: Traits, part: Part, purpose: Purpose): boolean {
+  private maySilence(traits: Traits, part: OutlineNode, purpose: MatchPurpose): boolean {
     if (this.agreement.wording(traits, part) >= SAME_WORDING) return true;
     if (purpose === 'silence-wording') return false;
     if (traits.names.length > 0) return overlap(traits.names, part.names) >= 0.5;
     return part.tag === traits.tag && part.names.length === 0 && shapeOf(textIn(this.outline, part)) === traits.shape;
   }
 
-  private hasSameLabels({ label, heading, column }: Traits, part: Part): boolean {
+  private hasSameLabels({ label, heading, column }: Traits, part: OutlineNode): boolean {
     return (
       label === this.agreement.labelOf(part) && heading === this.agreement.headingOf(part) && column === part.column
     );
@@ -113,7 +113,7 @@ export class PartFinder {
   /** Undefined when too few traits agree. */
   private scoreOf(
     traits: Traits,
-    part: Part,
+    part: OutlineNode,
     { isSame, isInPlace, isSole }: Record<'isSame' | 'isInPlace' | 'isSole', boolean>,
   ): number | undefined {
     const { rival, shape, names, count } = traits;
@@ -149,8 +149,8 @@ export class PartFinder {
   }
 }
 
-function isNested(one: Part, other: Part): boolean {
-  const holds = (outer: Part, inner: Part): boolean =>
+function isNested(one: OutlineNode, other: OutlineNode): boolean {
+  const holds = (outer: OutlineNode, inner: OutlineNode): boolean =>
     outer.start <= inner.start && inner.end <= outer.end && inner.start < inner.end;
   return holds(one, other) || holds(other, one);
 }

@@ -1,8 +1,8 @@
 import type { NodeReader } from '../../blocks/node-reader.ts';
 import { type Rules, selectorsOf } from '../rules.ts';
-import { overlap } from './agreement.ts';
-import { isValue, outlineOfElements, type Part } from './outline.ts';
+import { isValue, type OutlineNode, outlineOfElements } from './outline.ts';
 import { PartFinder } from './part-finder.ts';
+import { overlap } from './trait-scorer.ts';
 import { describeTraits, type RegionPick, type Traits } from './traits.ts';
 
 /** Earlier looks are kept, so that the part is also found in the versions from before a redesign. */
@@ -14,7 +14,7 @@ export class RegionFinder {
   private readonly root: object;
   private readonly rules: Rules;
   private finder: PartFinder | undefined;
-  private readonly found = new Map<string, Part>();
+  private readonly found = new Map<string, OutlineNode>();
 
   constructor(reader: NodeReader, root: object, rules: Rules = {}) {
     this.reader = reader;

@@ -2,8 +2,8 @@ import { groupBy } from '../../group-by.ts';
 import type { RegexMatch } from '../../regex/matcher.ts';
 import type { Captures } from '../check/captures.ts';
 import { isAddressField } from '../target.ts';
-import { type Annotations, induceTables, NO_ANNOTATIONS } from './annotations.ts';
 import { clickTarget } from './click-target.ts';
+import { type ExampleClicks, induceTables, NO_ANNOTATIONS } from './example-clicks.ts';
 import { type PageIndex, pathToRoot, type TagNode } from './page/page-index.ts';
 
 const MAX_WRONG = 20;
@@ -30,7 +30,7 @@ export function keyFieldOf(fields: readonly string[]): number {
 }
 
 /** Clicks that would give these captures, so that a stored or typed recipe can be refined by clicking too. */
-export function annotationsFrom(page: PageIndex, { fields, rows }: Captures): Annotations {
+export function annotationsFrom(page: PageIndex, { fields, rows }: Captures): ExampleClicks {
   const lead = keyFieldOf(fields);
   const targetOf = (row: RegexMatch, field: number): TagNode | undefined =>
     clickTarget(page, elementOfField(page, row, field)?.element.start ?? -1);

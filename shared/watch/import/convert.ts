@@ -28,7 +28,7 @@ export interface SkippedEntry {
 export type ImportItem = ImportedWatch | SkippedEntry;
 
 /** A setting that is not carried over. A plain string pauses the watch, and false or null is skipped. */
-export type Loss = string | DroppedSetting | false | null | undefined;
+export type UnimportedSetting = string | DroppedSetting | false | null | undefined;
 
 /** A watch as another program's file describes it. */
 export interface ForeignWatch extends Pick<Watch, 'intervalMs' | 'paused' | 'rendered' | 'color' | 'timeoutMs'> {
@@ -43,7 +43,7 @@ export interface ForeignWatch extends Pick<Watch, 'intervalMs' | 'paused' | 'ren
   readonly appears?: string[];
   readonly headers?: Readonly<Record<string, unknown>> | null;
   readonly charset?: string | null;
-  readonly losses: readonly Loss[];
+  readonly losses: readonly UnimportedSetting[];
 }
 
 export const COOKIES_LOSS = 'Its cookies. Sitewake uses your own session, so sign in to the site.';
@@ -106,7 +106,7 @@ function convert(foreign: ForeignWatch): ImportedWatch {
   return withLosses({ watch, secrets: withoutBlanks({ login: loginOf(address), headers }) }, losses);
 }
 
-export function withLosses({ watch, secrets }: WatchWithSecrets, given: readonly Loss[]): ImportedWatch {
+export function withLosses({ watch, secrets }: WatchWithSecrets, given: readonly UnimportedSetting[]): ImportedWatch {
   const intervalMs = watch.intervalMs ? Math.max(MINUTE, watch.intervalMs) : undefined;
   const isSlowed = intervalMs !== undefined && intervalMs !== watch.intervalMs;
   const dropped = [...given, isSlowed && minor('Checking more often than once a minute.')].flatMap((loss) =>

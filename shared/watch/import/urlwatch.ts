@@ -3,7 +3,7 @@ import { type Document, parseAllDocuments } from 'yaml';
 import { SECOND } from '../../text/duration.ts';
 import { troubleAt } from '../../text/user-file.ts';
 import { Trouble } from '../../trouble.ts';
-import { COOKIES_LOSS, type ForeignWatch, type ImportItem, importEach, type Loss } from './convert.ts';
+import { COOKIES_LOSS, type ForeignWatch, type ImportItem, importEach, type UnimportedSetting } from './convert.ts';
 import { droppedSettings, type KeyTable, minor, quoted } from './dropped-settings.ts';
 
 const filtersSchema = v.nullish(
@@ -69,7 +69,7 @@ function toForeignWatch(job: v.InferOutput<typeof jobSchema>): ForeignWatch {
   if (!url)
     throw new Trouble('no-url', job.command ? 'It runs a command, which Sitewake never does.' : 'It has no url.');
   const charset = /^utf-?8$/i.test(job.encoding ?? '') ? undefined : job.encoding;
-  const losses: Loss[] = [
+  const losses: UnimportedSetting[] = [
     ...droppedSettings({ ...job, method: String(job.method ?? 'GET').toUpperCase() }, JOB_KEYS),
     Boolean(charset) && minor('Forcing its encoding. It counts only where the page names none.'),
   ];

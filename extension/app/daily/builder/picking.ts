@@ -1,4 +1,4 @@
-import type { ClickAction } from '../../../../shared/pluck/learn/annotations.ts';
+import type { ClickAction } from '../../../../shared/pluck/learn/example-clicks.ts';
 import { shorten } from '../../../../shared/text/format.ts';
 import { clearOverlays, elementsOf, offsetOf } from './framed-page.ts';
 import { pageCursor } from './page-cursor.ts';

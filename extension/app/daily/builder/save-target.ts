@@ -5,7 +5,7 @@ import { nameFor, type PluckTarget } from '../../../../shared/pluck/target.ts';
 import { shorten } from '../../../../shared/text/format.ts';
 import type { LoadedPage } from '../../../background/pluck/load-page.ts';
 import { workerMatcher } from '../../../regex/worker-matcher.ts';
-import { dueAfter, getPluck, listPluckRows, type Pluck, putPlucks } from '../../../storage/pluck/plucks.ts';
+import { dueAfter, getPluck, listPluckRows, putPlucks, type StoredTarget } from '../../../storage/pluck/plucks.ts';
 import { DEFAULT_INTERVAL_MS } from '../settings.ts';
 
 /** The page that the builder works on. */
@@ -15,7 +15,7 @@ export interface BuilderPage {
   readonly page: LoadedPage;
   readonly pageIndex: PageIndex;
   /** The target that is being edited. */
-  readonly pluck?: Pluck;
+  readonly pluck?: StoredTarget;
 }
 
 export function suggestedHeading({ url, pageIndex }: BuilderPage): string {

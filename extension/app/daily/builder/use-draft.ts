@@ -2,13 +2,13 @@ import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { type Captures, captureByRegex } from '../../../../shared/pluck/check/captures.ts';
 import { captureBySelector } from '../../../../shared/pluck/check/selector.ts';
 import {
-  type Annotations,
   actionAt,
   applyAction,
   type ClickAction,
+  type ExampleClicks,
   induceTables,
   NO_ANNOTATIONS,
-} from '../../../../shared/pluck/learn/annotations.ts';
+} from '../../../../shared/pluck/learn/example-clicks.ts';
 import { annotationsFrom } from '../../../../shared/pluck/learn/from-captures.ts';
 import { textOf } from '../../../../shared/pluck/learn/page/page-index.ts';
 import { writeRecipe } from '../../../../shared/pluck/learn/write/write-recipe.ts';
@@ -30,7 +30,7 @@ interface RecipeDraft {
   /** Holds both the regex and the selector, so that the user can switch back. */
   readonly recipe: Recipe;
   /** The clicks that wrote the recipe. There are none for one that was typed or stored. */
-  readonly annotations?: Annotations;
+  readonly annotations?: ExampleClicks;
   readonly keywords: Keywords;
 }
 
@@ -166,9 +166,9 @@ export function useDraft(builderPage: BuilderPage): DraftControls {
   };
 }
 
-type Induced = { annotations: Annotations; tables: ReturnType<typeof induceTables> };
+type Induced = { annotations: ExampleClicks; tables: ReturnType<typeof induceTables> };
 
-function lazyInduction({ pageIndex }: BuilderPage, annotate: () => Annotations): () => Induced {
+function lazyInduction({ pageIndex }: BuilderPage, annotate: () => ExampleClicks): () => Induced {
   let induced: Induced | undefined;
   return () => {
     const annotations = induced?.annotations ?? annotate();

@@ -23,7 +23,7 @@ export function resized(box: WindowBox, edges: readonly WindowEdge[], dx: number
 }
 
 /** The box between two corners, inside the workspace and large enough to use. */
-export function between(x1: number, y1: number, x2: number, y2: number): WindowBox {
+export function boxFromCorners(x1: number, y1: number, x2: number, y2: number): WindowBox {
   const [left, top] = [clamp(Math.min(x1, x2), 0, 1 - MIN_SIZE), clamp(Math.min(y1, y2), 0, 1 - MIN_SIZE)];
   return {
     left,

@@ -6,7 +6,7 @@ import { type Menu, type MenuItem, openMenu } from '../../../ui/controls/menu.ts
 import { arrowOf, followDrag } from '../../../ui/drag.ts';
 import { KeyHint } from '../../../ui/key-hint.tsx';
 import { moved, resized, styleOf, WHOLE, type WindowEdge } from './box.ts';
-import { changeWindow, closeWindow, FUNCTIONS, raise, type StalkerWindow, type WindowBox } from './windows.ts';
+import { changeWindow, closeWindow, PANE_KINDS, raise, type StalkerWindow, type WindowBox } from './windows.ts';
 
 export interface PaneProps {
   readonly window: StalkerWindow;
@@ -143,7 +143,7 @@ export function WindowFrame({ window, menu, tools, children }: WindowFrameProps)
 }
 
 export function functionItems({ id, does }: StalkerWindow): MenuItem[] {
-  return FUNCTIONS.map((label) => ({
+  return PANE_KINDS.map((label) => ({
     label,
     checked: does && label === does,
     run(): void {

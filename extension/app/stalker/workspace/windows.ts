@@ -4,8 +4,8 @@ import { DEFAULT_BACKGROUND } from '../../../../shared/map/draw/styles.ts';
 import { setting } from '../../../storage/setting.ts';
 import { toast } from '../../../ui/toast.tsx';
 
-export const FUNCTIONS = ['Crawler', 'Map', 'Dismantle', 'Stash', 'HTML Stream', 'Extract'] as const;
-export type WindowFunction = (typeof FUNCTIONS)[number];
+export const PANE_KINDS = ['Crawler', 'Map', 'Dismantle', 'Stash', 'HTML Stream', 'Extract'] as const;
+export type WindowFunction = (typeof PANE_KINDS)[number];
 
 /** All dark enough for thin bright lines. */
 export const COLORS = {
@@ -26,7 +26,7 @@ const share = v.pipe(v.number(), v.minValue(0), v.maxValue(1));
 const boxSchema = v.object({ left: share, top: share, right: share, bottom: share });
 const windowSchema = v.object({
   id: v.string(),
-  does: v.optional(v.picklist(FUNCTIONS)),
+  does: v.optional(v.picklist(PANE_KINDS)),
   box: boxSchema,
   layer: v.number(),
   stash: v.optional(v.string()),

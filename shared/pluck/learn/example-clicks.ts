@@ -7,13 +7,13 @@ import { findAtOtherPaths } from './items/other-paths.ts';
 import { hasOwnText, type PageIndex, pathToRoot, type TagNode } from './page/page-index.ts';
 
 /** The user's clicks, as source offsets of start tags: positive examples, extra fields and negative examples. */
-export interface Annotations {
+export interface ExampleClicks {
   readonly examples: readonly number[];
   readonly fields: readonly number[];
   readonly wrong: readonly number[];
 }
 
-export const NO_ANNOTATIONS: Annotations = { examples: [], fields: [], wrong: [] };
+export const NO_ANNOTATIONS: ExampleClicks = { examples: [], fields: [], wrong: [] };
 
 export interface ClickAction {
   readonly kind: 'example' | 'confirm' | 'missing' | 'wrong' | 'field' | 'unfield';
@@ -21,7 +21,7 @@ export interface ClickAction {
 }
 
 /** Wrapper induction: finds the items and fields that the clicks stand for, one table for each tag path. */
-export function induceTables(page: PageIndex, annotations: Annotations): ItemTable[] {
+export function induceTables(page: PageIndex, annotations: ExampleClicks): ItemTable[] {
   const nodesAt = (offsets: readonly number[]): TagNode[] => offsets.flatMap((offset) => page.nodes.get(offset) ?? []);
   const wrong = nodesAt(annotations.wrong);
   const lists = groupBy(nodesAt(annotations.examples), ({ samePath }) => samePath).map((samePath) =>
@@ -44,7 +44,7 @@ export function induceTables(page: PageIndex, annotations: Annotations): ItemTab
 /** What a click on the element at `offset` would do. The builder says so before the click. */
 export function actionAt(
   page: PageIndex,
-  annotations: Annotations,
+  annotations: ExampleClicks,
   tables: readonly ItemTable[],
   offset: number,
 ): ClickAction | undefined {
@@ -84,7 +84,7 @@ function isFieldOf(table: ItemTable, node: TagNode): boolean {
   return carriers * 2 > items.length && !(hasSameStructure && (isInner || hasSameSignature));
 }
 
-export function applyAction({ examples, fields, wrong }: Annotations, { kind, node }: ClickAction): Annotations {
+export function applyAction({ examples, fields, wrong }: ExampleClicks, { kind, node }: ClickAction): ExampleClicks {
   const offset = node.element.start;
   const without = (offsets: readonly number[]): number[] => offsets.filter((other) => other !== offset);
   if (kind === 'field') return { examples, wrong, fields: [...without(fields), offset] };

@@ -1,6 +1,6 @@
 import { getOrCreate } from '../../get-or-create.ts';
 import { numberPattern } from '../noise/ignored-numbers.ts';
-import { type Outline, type Part, textIn } from './outline.ts';
+import { type Outline, type OutlineNode, textIn } from './outline.ts';
 import type { Traits } from './traits.ts';
 
 /** "Room 12" and "Room 13" agree this far. */
@@ -28,7 +28,7 @@ function stemsOf(text: string): string[] {
 }
 
 /** Measures, from 0 to 1, how far the parts of one page agree with remembered traits. */
-export class Agreement {
+export class TraitScorer {
   readonly outline: Outline;
   private readonly stems = new Map<string, string[]>();
   private readonly likenesses = new Map<string, Map<string, number>>();
@@ -37,7 +37,7 @@ export class Agreement {
     this.outline = outline;
   }
 
-  labelOf({ start }: Part): string {
+  labelOf({ start }: OutlineNode): string {
     for (let at = start - 1; at >= Math.max(0, start - LABEL_REACH); at--) {
       const text = this.outline.texts[at] ?? '';
       if (/\p{L}{2}/u.test(text)) return text;
@@ -45,17 +45,17 @@ export class Agreement {
     return '';
   }
 
-  headingOf({ heading }: Part): string {
+  headingOf({ heading }: OutlineNode): string {
     return this.outline.texts[heading] ?? '';
   }
 
   /** Of the part's own words, whatever its numbers are. */
-  wording({ text }: Traits, part: Part): number {
+  wording({ text }: Traits, part: OutlineNode): number {
     return overlap(this.stemsOf(text), this.stemsOf(textIn(this.outline, part)));
   }
 
   /** Of its label, heading, column and neighbours together. */
-  context(traits: Traits, part: Part): number {
+  context(traits: Traits, part: OutlineNode): number {
     const { label, heading, column, before, after } = traits;
     let [sum, total] = [0, 0];
     const add = (weight: number, remembered: string | undefined, likeness: (text: string) => number): void => {

@@ -4,7 +4,7 @@ import { checkListed, type ListCheckOptions, type ListedResult } from '../check-
 import type { ListedWatch } from '../list/list-file.ts';
 
 /** Like `checkListed`, but a large page is compared in another process, whose death fails only this watch. */
-export async function checkIsolated(
+export async function checkOffloadingLargePages(
   listed: ListedWatch,
   fetcher: Fetcher,
   options: ListCheckOptions,
@@ -20,9 +20,9 @@ export async function checkIsolated(
   const { store, signal, intervalMs, retry, accept } = options;
   const { snapshot, validators } = large;
   try {
-    const { checkApart } = await import('./check-apart.ts');
+    const { checkInSubprocess } = await import('./subprocess-check.ts');
     const check = { listed, options: { intervalMs, retry, accept }, folder: store.folder, snapshot, validators };
-    return await checkApart(check, signal);
+    return await checkInSubprocess(check, signal);
   } catch (error) {
     // The failure is stored and sent like that of a request.
     return checkListed(listed, () => Promise.reject(error), options);

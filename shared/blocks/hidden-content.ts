@@ -9,7 +9,7 @@ import { hasProse, type TextMeasure, textMeasurer } from './text-measure.ts';
  * How a reader gets at a hidden element. A `panel` opens on demand, so it reads the same whether open or closed. The
  * page itself decides when to show `withheld` text, so it is news when that appears.
  */
-export type Access = 'panel' | 'withheld' | 'none';
+export type HiddenKind = 'panel' | 'withheld' | 'none';
 
 const PANEL_ROLE = /^(?:tabpanel|menu)$/;
 /** A first guess, for widgets that have neither ARIA nor ids. */
@@ -22,7 +22,7 @@ const UNFOLDS =
 const MAX_LABEL_LENGTH = 200;
 
 /** Judges which hidden elements of one document or shadow tree a reader can reach. */
-export class Reach {
+export class HiddenContent {
   readonly reader: NodeReader;
   readonly rules: HidingRules;
   readonly measure: (node: object) => TextMeasure;
@@ -42,7 +42,7 @@ export class Reach {
     return this.index;
   }
 
-  accessTo(node: object, tag: string, style: InlineStyle | undefined): Access {
+  accessTo(node: object, tag: string, style: InlineStyle | undefined): HiddenKind {
     if (tag === 'html' || tag === 'body' || tag === 'main') return 'panel';
     if (tag === 'dialog' || /dialog$/.test(this.reader.attribute(node, 'role') ?? ''))
       return this.isPointedAt(node) ? 'withheld' : 'none';

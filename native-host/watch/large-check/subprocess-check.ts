@@ -27,7 +27,7 @@ const ADVICE = 'Watch a smaller page, or remove its regions and conditions, whic
 const pacing = new Pacing({ connections: 2, overall: 2 });
 
 /** Finishes a check in a process of its own. Throws a Trouble when that runs out of memory or time. */
-export async function checkApart(check: LargeCheck, signal: AbortSignal): Promise<ListedResult> {
+export async function checkInSubprocess(check: LargeCheck, signal: AbortSignal): Promise<ListedResult> {
   const slot = await pacing.acquire('');
   try {
     const heapMb = Math.min(MAX_HEAP_MB, Math.floor(getHeapStatistics().heap_size_limit / 2 ** 20));
