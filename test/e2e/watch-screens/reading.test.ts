@@ -239,3 +239,13 @@ test("the viewer opens at the news, and folds the menu's changes away until they
   await viewer.keyboard.press('m');
   await viewer.getByText('Change 2 of 2').waitFor();
 });
+
+test('a cookie dialog does not cover the page, and a long change is shown from its start', async () => {
+  const dialog = '<div style="position:fixed;inset:0;z-index:9;background:grey">We value your privacy</div>';
+  const page = (news: string) => `<p style="height:2000px">${'Ferries sail daily. '.repeat(20)}</p>${news}${dialog}`;
+  const app = await watchThrough('/covered', page(''), page(`<p>${'The pier is shut. '.repeat(1500)}</p>`));
+  const frame = (await openChange(browser, app)).frameLocator('iframe');
+  const top = () => frame.locator('[data-sitewake-current]').evaluate((mark) => mark.getBoundingClientRect().top);
+  await expect.poll(async () => (await top()) > 0 && (await top()) < 300).toBe(true);
+  expect(await frame.getByText('We value your privacy').isVisible()).toBe(false);
+});

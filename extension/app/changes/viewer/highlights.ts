@@ -1,6 +1,7 @@
 import type { HighlightColor } from '../../../../shared/diff/change.ts';
 import { highlightStyle } from '../../../../shared/diff/show/highlight-style.ts';
 import { groupsByKey } from '../../../../shared/group-by.ts';
+import { hideOverlays } from './overlays.ts';
 
 /** The highlights of each change in a shown page, by the change's index. */
 export type HighlightElements = ReadonlyMap<number, readonly Element[]>;
@@ -47,13 +48,17 @@ export function reveal(page: Document, marks: HighlightElements, index: number):
   for (const element of all) element.closest('a[href]')?.setAttribute('tabindex', '0');
   const added = all.filter(({ localName }) => localName === 'ins');
   for (const element of added.length > 0 ? added : all) element.setAttribute(CURRENT, '');
+  if (marks.size > 0) hideOverlays(page, `[${CHANGE}]`);
   const mark = visibleHighlight(marks, index);
   // Side by side, a change may be missing from one side. That side then scrolls to the change before it.
   const near = mark ?? marks.get([...marks.keys()].findLast((other) => other < index) ?? -1)?.at(-1);
   const { top = 0, bottom = 0 } = near?.getBoundingClientRect() ?? {};
   const height = page.defaultView?.innerHeight ?? 0;
   const inView = top > height / 8 && bottom < height - height / 8;
-  near?.scrollIntoView({ block: inView ? 'nearest' : 'center', inline: 'nearest' });
+  const isTall = bottom - top > height * 0.75;
+  near?.scrollIntoView({ block: isTall ? 'start' : inView ? 'nearest' : 'center', inline: 'nearest' });
+  // A change that fills the window is read from its start, which must clear the site's fixed header.
+  if (isTall) page.defaultView?.scrollBy(0, -height / 5);
   return mark !== undefined;
 }
 
