@@ -1,4 +1,4 @@
-// The process that `checkApart` starts. Its parent holds the store's lock.
+// The process that `checkInSubprocess` starts. Its parent holds the store's lock.
 import { type Fetcher, replyWith } from '../../../shared/net/fetcher.ts';
 import { limitHeapGrowth } from '../../engine-flags.ts';
 import { checkListed } from '../check-listed.ts';
