@@ -1,7 +1,7 @@
 import type { TextRange } from '../../html/splice.ts';
 import { eachGap } from '../match/sequence.ts';
+import { CONTROL, ESSENTIAL, type SourceParts } from '../read/source-parts.ts';
 import { equalParts } from './equal-parts.ts';
-import { CONTROL, ESSENTIAL, type SourceParts } from './parts.ts';
 
 /** What the comparison of two large pages leaves out of one of them. */
 export interface Abridgement {

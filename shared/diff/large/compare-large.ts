@@ -3,16 +3,10 @@ import type { ConvertedSnapshot } from '../../formats/convert.ts';
 import { mayHaveInlineFrame } from '../../html/whole-page.ts';
 import type { DetailedChange, DiffPiece } from '../change.ts';
 import type { Comparison } from '../compare.ts';
+import { type CoarseParts, partsOf } from '../read/source-parts.ts';
 import type { Rules } from '../rules.ts';
 import { type Abridgement, abridge, rangesOf } from './abridge.ts';
-import { partsOf, type SourceParts } from './parts.ts';
 import { hasCertainChange, isAbridgedResultValid, TAG } from './proof.ts';
-
-/** The parts of one page that a coarse change consists of. */
-export interface CoarseParts {
-  readonly parts: SourceParts;
-  readonly indexes: readonly number[];
-}
 
 /** Reading a page costs over a kilobyte a block, so pages past both of these are abridged first. */
 const LARGE_LENGTH = 1_000_000;

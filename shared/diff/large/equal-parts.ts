@@ -1,6 +1,6 @@
 import { hashOf, mixHash } from '../../hash.ts';
 import { commonSubsequence, type IndexPair } from '../match/sequence.ts';
-import type { SourceParts } from './parts.ts';
+import type { SourceParts } from '../read/source-parts.ts';
 
 /** With more parts than this, one that equals another but has no equal neighbour is not worth the search. */
 const MANY_PARTS = 300_000;

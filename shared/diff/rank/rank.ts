@@ -1,6 +1,7 @@
 import type { DetailedChange } from '../change.ts';
 import type { Comparison } from '../compare.ts';
 import { omitsMostlyEqualParts } from '../large/compare-large.ts';
+import { changedRole } from '../match/position.ts';
 import type { Difference } from '../match/word-diff.ts';
 import type { Passage } from '../read/passage.ts';
 import { isClockOrCounterChange, isDateLine, REMOVED_WORD, REVERSAL, SENTENCE_WORDS, wordsOf } from './edit-weight.ts';
@@ -88,6 +89,8 @@ export function rankChanges(comparison: Comparison): Ranking {
 
 function weightOf({ pieces, lead, trail, weight }: WordEdit, { before, after }: Difference): number {
   const { text, block } = (after ?? before) as Passage;
+  // The same words in another role, as when a heading becomes a list item.
+  if (before && after && before.key === after.key && changedRole(before.block, after.block)) return MOVED;
   const changed = pieces.map((piece) => (piece.kind === 'same' ? '' : piece.text)).join(' ');
   // In a table, a date or a number is the value of its row.
   if (!block.cell) {

@@ -1,7 +1,7 @@
 import { type Edit, insertion } from '../../html/splice.ts';
 import { rangesOf } from '../large/abridge.ts';
-import { LINE } from '../large/parts.ts';
 import type { Difference } from '../match/word-diff.ts';
+import { LINE } from '../read/source-parts.ts';
 
 const TAG_NAME = /<\w+/y;
 

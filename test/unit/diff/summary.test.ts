@@ -183,3 +183,9 @@ test('any summary is one well-formed line of at most 200 characters', () => {
     }),
   );
 });
+
+test('changed words come before a heading that only became a list item', () => {
+  const before = '<h2>Necessary cookies</h2><p>Tickets are sold on the quay.';
+  const after = '<ul><li>Necessary cookies</ul><p>Tickets are sold on the pier.';
+  expect(summarize(compare(before, after))).toContain('pier');
+});

@@ -13,6 +13,12 @@ export interface SourceParts {
   readonly flags: readonly number[];
 }
 
+/** The parts of one page that a coarse change consists of. */
+export interface CoarseParts {
+  readonly parts: SourceParts;
+  readonly indexes: readonly number[];
+}
+
 /** The part is text up to a line break, and no element. */
 export const LINE = 1;
 /** Other parts are read by it, as by a style sheet or a table's first row. */
