@@ -4,11 +4,13 @@ import type { jobMethods } from '../background/jobs/feature.ts';
 import type { pluckMethods } from '../background/pluck/feature.ts';
 import type { shoutMethods } from '../background/stalker/feature.ts';
 import type { stashMethods } from '../background/stash/feature.ts';
+import type { watchMethods } from '../background/watch/methods.ts';
 import type { regionMethods } from '../background/watch/regions.ts';
 import { remote } from './call.ts';
 import { loginSites } from './login-sites.ts';
 import { afterAccess } from './site-access.ts';
 
+export const watchService = remote<typeof watchMethods>('watch');
 export const regionService = remote<typeof regionMethods>('watch-regions');
 export const pluckService = remote<typeof pluckMethods>('pluck');
 export const shoutService = remote<typeof shoutMethods>('shout');
@@ -17,6 +19,11 @@ export const jobService = remote<typeof jobMethods>('jobs');
 /** Asks for the cookies of `urls` first. Call it straight from a click. */
 export function jobServiceWithLogin(urls: readonly string[]): typeof jobService {
   return remote<typeof jobMethods>('jobs', afterAccess(loginSites(urls), ['cookies']));
+}
+
+/** Asks for the sites first. Call it straight from a click. */
+export function watchServiceFor(urls: readonly string[]): typeof watchService {
+  return remote('watch', afterAccess(urls));
 }
 
 /** Asks for the sites first. Call it straight from a click. */

@@ -1,6 +1,6 @@
 import type { Link, PageLinks } from '../links/find-links.ts';
 import { withoutLogin } from '../net/address.ts';
-import { isPrivateHost } from '../net/private-address.ts';
+import { isPrivateUrl } from '../net/private-address.ts';
 import { mayHaveSideEffects, skipHintOf } from './action-links.ts';
 import { canonicalUrl } from './canonical-url.ts';
 import { nextPageOf } from './link-meaning.ts';
@@ -198,10 +198,6 @@ export function isExempt(context: LinkContext): boolean {
 /** A page that is kept gets its images, styles and scripts, whatever its trap score. */
 function isAssetOfPage({ kind, needed, from }: LinkContext): boolean {
   return needed && kind !== 'page' && kind !== 'frame' && (from?.kind === 'page' || from?.kind === 'frame');
-}
-
-function isPrivateUrl(url: string): boolean {
-  return isPrivateHost(new URL(url).hostname);
 }
 
 /** Each page once. Resources come first, or an image that is also a link's target could be skipped as out of scope. */

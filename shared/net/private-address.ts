@@ -25,6 +25,10 @@ export function isPrivateHost(hostname: string): boolean {
   return PRIVATE_V6.test(hostname) || /(^|\.)localhost\.?$/.test(hostname);
 }
 
+export function isPrivateUrl(url: string): boolean {
+  return isPrivateHost(new URL(url).hostname);
+}
+
 export function privateAddressTrouble(host: string): Trouble {
   return new Trouble('private-address', `${host} is a private address, which a public site may not lead to.`);
 }

@@ -5,7 +5,7 @@ import { cssReferences } from '../links/css.ts';
 import { readLinks } from '../links/find-links.ts';
 import { isWebUrl, withoutFragment } from '../net/address.ts';
 import { type Fetcher, readBody } from '../net/fetcher.ts';
-import { isPrivateHost } from '../net/private-address.ts';
+import { isPrivateUrl } from '../net/private-address.ts';
 import { Trouble } from '../trouble.ts';
 import type { WatchWithSecrets } from './watch.ts';
 
@@ -35,7 +35,7 @@ export async function collectSheets(
   return sheets;
 }
 
-export interface SheetFetchers {
+interface SheetFetchers {
   readonly withSession: Fetcher;
   readonly anonymous: Fetcher;
 }
@@ -50,9 +50,8 @@ export async function fetchSheet(
   pageUrl: string,
   { withSession, anonymous }: SheetFetchers,
 ): Promise<string | undefined> {
-  const isPrivate = (address: string): boolean => isPrivateHost(new URL(address).hostname);
   const isOnOriginOf = (address: string): boolean => new URL(address).origin === new URL(url).origin;
-  if (!URL.canParse(url) || (isPrivate(url) && !isPrivate(pageUrl))) return undefined;
+  if (!URL.canParse(url) || (isPrivateUrl(url) && !isPrivateUrl(pageUrl))) return undefined;
   const own = isOnOriginOf(watch.url) ? secrets : {};
   const headers = {
     ...(watch.userAgent && { 'user-agent': watch.userAgent }),

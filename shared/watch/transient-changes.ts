@@ -1,7 +1,7 @@
 import type { DetailedChange } from '../diff/change.ts';
 
 /** The changes between the version taken at `at` and the one before it. */
-export interface VersionDiff {
+interface VersionDiff {
   readonly at: number;
   readonly changes: readonly DetailedChange[];
 }

@@ -2,8 +2,7 @@ import { Eye, HardDriveDownload } from 'lucide-preact';
 import { isWebUrl } from '../../../shared/net/address.ts';
 import type { LinkToStash } from '../../../shared/stash/stash.ts';
 import { count } from '../../../shared/text/format.ts';
-import { jobService } from '../../messages/services.ts';
-import { watchServiceFor } from '../../messages/watch.ts';
+import { jobService, watchServiceFor } from '../../messages/services.ts';
 import type { MenuItem } from '../../ui/controls/menu.tsx';
 import { toast } from '../../ui/toast.tsx';
 

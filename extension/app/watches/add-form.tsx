@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { parseWebUrl } from '../../../shared/net/address.ts';
-import { watchServiceFor } from '../../messages/watch.ts';
+import { watchServiceFor } from '../../messages/services.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { Input } from '../../ui/controls/field.tsx';
 import { goTo } from '../route.ts';

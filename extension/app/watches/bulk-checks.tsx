@@ -2,7 +2,7 @@ import { computed, signal } from '@preact/signals';
 import pLimit from 'p-limit';
 import type { VNode } from 'preact';
 import { count } from '../../../shared/text/format.ts';
-import { watchService } from '../../messages/watch.ts';
+import { watchService } from '../../messages/services.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { toast } from '../../ui/toast.tsx';

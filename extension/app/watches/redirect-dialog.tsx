@@ -5,7 +5,7 @@ import { LIMITS } from '../../../shared/limits.ts';
 import { isWebUrl } from '../../../shared/net/address.ts';
 import { pause } from '../../../shared/pause.ts';
 import { Trouble } from '../../../shared/trouble.ts';
-import { watchServiceFor } from '../../messages/watch.ts';
+import { watchServiceFor } from '../../messages/services.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
 import { isWebUrl } from '../../../shared/net/address.ts';
 import { count } from '../../../shared/text/format.ts';
-import { watchServiceFor } from '../../messages/watch.ts';
+import { watchServiceFor } from '../../messages/services.ts';
 import { watchAddress } from '../../storage/watch/watches.ts';
 import { Checkbox } from '../../ui/controls/field.tsx';
 import { Dialog } from '../../ui/dialog.tsx';

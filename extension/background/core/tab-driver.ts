@@ -41,7 +41,7 @@ async function passwordChallenge(request: PageRequest): Promise<Reply | undefine
 }
 
 /** Renders a page in a background tab. An inherited login is sent only to a site that asks for one. */
-export const renderingFetcher: Fetcher = async (request) => {
+const renderingFetcher: Fetcher = async (request) => {
   const challenge = await passwordChallenge(request);
   if (challenge) return challenge;
   if (!request.login?.inherited) return renderPage(tabDriver, request);
@@ -50,3 +50,7 @@ export const renderingFetcher: Fetcher = async (request) => {
   asksForLogin?.discard();
   return renderPage(tabDriver, asksForLogin ? request : anonymous);
 };
+
+export function fetcherFor({ rendered }: { readonly rendered?: boolean }): Fetcher {
+  return rendered ? renderingFetcher : sessionFetcher;
+}

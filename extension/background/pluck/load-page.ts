@@ -7,8 +7,7 @@ import { Trouble } from '../../../shared/trouble.ts';
 import { findFailure } from '../../../shared/watch/check/failure.ts';
 import { fetchContent } from '../../../shared/watch/check/follow-forwards.ts';
 import { getPluck } from '../../storage/pluck/plucks.ts';
-import { sessionFetcher } from '../core/session-fetcher.ts';
-import { readTab, renderingFetcher } from '../core/tab-driver.ts';
+import { fetcherFor, readTab } from '../core/tab-driver.ts';
 
 export interface LoadPageRequest {
   readonly url: string;
@@ -28,16 +27,16 @@ export interface LoadedPage {
   readonly rendered: boolean;
 }
 
-export function fetcherFor(rendered: boolean | undefined): Fetcher {
+export function pluckFetcher(rendered: boolean | undefined): Fetcher {
   return async (request) => {
-    if (isWebUrl(request.url)) return (rendered ? renderingFetcher : sessionFetcher)(request);
+    if (isWebUrl(request.url)) return fetcherFor({ rendered })(request);
     throw new Trouble('not-web', 'A browser cannot read FTP. This target works with the sitewake pluck command.');
   };
 }
 
 export async function loadPage({ url, rendered, tabId, id }: LoadPageRequest): Promise<LoadedPage> {
   const login = id ? (await getPluck(id))?.login : undefined;
-  const context = { fetcher: fetcherFor(rendered), now: Date.now };
+  const context = { fetcher: pluckFetcher(rendered), now: Date.now };
   const fetched = await fetchContent({ url }, { login }, context);
   const fault = findFailure(fetched, { requestedUrl: url });
   const { snapshot } = fetched;

@@ -7,14 +7,14 @@ import { codeOf, messageOf } from '../../../shared/trouble.ts';
 import { announce } from '../../storage/announce.ts';
 import { changePlucks, dueAfter, getPluck, PLUCKS } from '../../storage/pluck/plucks.ts';
 import { backgroundMatcher } from '../core/matcher.ts';
-import { fetcherFor } from './load-page.ts';
+import { pluckFetcher } from './load-page.ts';
 
 /** The wait after a check that was cut short or found the network down, as it often is after sleep. */
 const RETRY_MS = 10 * MINUTE;
 const TRANSIENT_CODES = ['unreachable', 'timeout', 'cut-off'];
 
 const running = new Map<string, { readonly done: Promise<void>; readonly stop: AbortController }>();
-const fetchers = { plain: paced(fetcherFor(false)), rendered: fetcherFor(true) };
+const fetchers = { plain: paced(pluckFetcher(false)), rendered: pluckFetcher(true) };
 
 let announceTimer: ReturnType<typeof setTimeout> | undefined;
 

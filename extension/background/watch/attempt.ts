@@ -1,5 +1,4 @@
 import type { Snapshot } from '../../../shared/html/snapshot.ts';
-import type { Fetcher } from '../../../shared/net/fetcher.ts';
 import { lacksWhatIsShown, mayBeShell } from '../../../shared/render/needs-rendering.ts';
 import { checkWatch } from '../../../shared/watch/check/check.ts';
 import type { CheckOutcome } from '../../../shared/watch/check/outcome.ts';
@@ -8,8 +7,7 @@ import type { Watch } from '../../../shared/watch/watch.ts';
 import { browserFetcher } from '../../net/browser-fetcher.ts';
 import { findSnapshot } from '../../storage/watch/snapshots.ts';
 import type { StoredWatch } from '../../storage/watch/watches.ts';
-import { sessionFetcher } from '../core/session-fetcher.ts';
-import { renderingFetcher } from '../core/tab-driver.ts';
+import { fetcherFor } from '../core/tab-driver.ts';
 
 /** Failures that may not occur in a tab. */
 const FIXED_BY_RENDERING = ['empty-page', 'challenge', 'region-missing'];
@@ -17,10 +15,6 @@ const REFUSALS = ['signed-out', 'http-error'];
 
 /** The browser hides where a redirect leads, which could be a private address, so none is followed. */
 const imageFetcher = browserFetcher({ cookies: false, followsRedirects: false });
-
-export function fetcherFor({ rendered }: Watch): Fetcher {
-  return rendered ? renderingFetcher : sessionFetcher;
-}
 
 export interface Attempt {
   readonly outcome: CheckOutcome;

@@ -1,10 +1,8 @@
-import { isPrivateHost } from '../../../shared/net/private-address.ts';
+import { isPrivateUrl } from '../../../shared/net/private-address.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
-
 import { causeOf, failedOutcome } from '../../../shared/watch/check/failure.ts';
 import type { CheckOutcome, CheckStatus } from '../../../shared/watch/check/outcome.ts';
 import { announce } from '../../storage/announce.ts';
-
 import { WATCHES } from '../../storage/watch/histories.ts';
 import { getStoredWatch, type StoredWatch } from '../../storage/watch/watches.ts';
 import { type Attempt, type AttemptOptions, attemptCheck } from './attempt.ts';
@@ -23,8 +21,7 @@ async function checkAndRecord(stored: StoredWatch, options: AttemptOptions): Pro
   try {
     const attempt = await attemptCheck(stored, options);
     const unreachable = attempt.outcome.state.failure?.code === 'unreachable';
-    if (!unreachable || navigator.onLine || isPrivateHost(new URL(row.watch.url).hostname))
-      return await record(attempt);
+    if (!unreachable || navigator.onLine || isPrivateUrl(row.watch.url)) return await record(attempt);
     // The site is not at fault, so there is no alert and no back-off.
     const offline = { code: 'offline', message: 'This computer is offline.' } as const;
     const failure = { since: Date.now(), count: 0, ...row.state.failure, ...offline };

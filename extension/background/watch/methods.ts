@@ -17,14 +17,8 @@ interface OnePage<Page> {
 
 export const watchMethods = {
   /** Adds the pages that are not yet watched. The alarm runs their first checks. */
-  async add({
-    pages,
-    choices = {},
-  }: {
-    pages: readonly PageToWatch[];
-    choices?: NewWatchOptions;
-  }): Promise<{ added: number }> {
-    return { added: (await addPages(pages, choices)).length };
+  async add({ pages }: { pages: readonly PageToWatch[] }): Promise<{ added: number }> {
+    return { added: (await addPages(pages, {})).length };
   },
   watchPage: ({ page, choices }: OnePage<{ tabId?: number }>): Promise<string> => watchPageAndNotify(page, choices),
   pickInTab: (picking: OnePage<{ tabId: number }>): Promise<void> => pickRegions(picking.page.tabId, picking),

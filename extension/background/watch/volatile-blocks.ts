@@ -9,7 +9,7 @@ import { findVolatileBlocks } from '../../../shared/watch/check/volatile-blocks.
 import { rulesOf } from '../../../shared/watch/ignore-words.ts';
 import { changeHistories } from '../../storage/watch/histories.ts';
 import { getStoredWatch } from '../../storage/watch/watches.ts';
-import { fetcherFor } from './attempt.ts';
+import { fetcherFor } from '../core/tab-driver.ts';
 import { notifyBatched } from './notifications.ts';
 
 /** Fetches a new watch again, to offer what differs for ignoring. The baseline stays, so this can hide no change. */

@@ -7,7 +7,7 @@ export interface OutlineBox {
   readonly label?: string;
 }
 
-export interface ElementPicker {
+interface ElementPicker {
   /** Draws the bar, which has the classes of `extension/ui`, and outlines on the page. Call it after each change. */
   show(bar: ComponentChildren, outlines?: readonly OutlineBox[]): void;
   close(): void;

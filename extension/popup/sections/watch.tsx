@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { DEFAULT_INTERVAL_MS } from '../../../shared/watch/state.ts';
 import { openApp } from '../../messages/open-app.ts';
-import { watchServiceFor } from '../../messages/watch.ts';
+import { watchServiceFor } from '../../messages/services.ts';
 import type { HistoryRow, WatchRow } from '../../storage/tables/watches.ts';
 import { getHistory, WATCHES } from '../../storage/watch/histories.ts';
 import { changeWatches, findWatch } from '../../storage/watch/watches.ts';

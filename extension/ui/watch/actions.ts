@@ -1,6 +1,6 @@
 import type { IgnoredBlock } from '../../../shared/diff/rules.ts';
 import { count } from '../../../shared/text/format.ts';
-import { watchService } from '../../messages/watch.ts';
+import { watchService } from '../../messages/services.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
 import { discardMessages } from '../../storage/watch/outbox.ts';
 import { changeWatches, deleteWatches } from '../../storage/watch/watches.ts';

@@ -2,7 +2,7 @@ import './watch.css';
 import { RefreshCw } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { watchService } from '../../messages/watch.ts';
+import { watchService } from '../../messages/services.ts';
 import { IconButton } from '../controls/button.tsx';
 import { toast } from '../toast.tsx';
 

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../limits.ts';
 import { isWebUrl } from '../../net/address.ts';
-import { isPrivateHost } from '../../net/private-address.ts';
+import { isPrivateUrl } from '../../net/private-address.ts';
 import { forwardTargets } from '../../obstacles/forward-targets.ts';
 import { Trouble } from '../../trouble.ts';
 import type { WatchSecrets } from '../watch.ts';
@@ -14,8 +14,7 @@ export async function followForwards(
   context: CheckContext,
 ): Promise<FetchedPage> {
   const start = new URL(source.url);
-  const mayFetch = (url: string): boolean =>
-    isWebUrl(url) && (isPrivateHost(start.hostname) || !isPrivateHost(new URL(url).hostname));
+  const mayFetch = (url: string): boolean => isWebUrl(url) && (isPrivateUrl(source.url) || !isPrivateUrl(url));
   let fetched = first;
   for (let hops = 0; hops <= LIMITS.redirects; hops++) {
     const targets = fetched.status === 200 ? forwardTargets(fetched.snapshot, fetched.header) : [];

@@ -1,3 +1,4 @@
+import { toHex } from '@exodus/bytes/hex.js';
 import type { Comparison } from '../../diff/compare.ts';
 import type { AddressChange } from '../../diff/match/address-changes.ts';
 import { type AddressUse, isIcon } from '../../diff/match/address-pairs.ts';
@@ -8,7 +9,7 @@ import { isAddress, isOpaque } from '../../diff/noise/address-values.ts';
 import { LIMITS } from '../../limits.ts';
 import { isWebUrl, withoutLogin } from '../../net/address.ts';
 import { readBody } from '../../net/fetcher.ts';
-import { isPrivateHost } from '../../net/private-address.ts';
+import { isPrivateUrl } from '../../net/private-address.ts';
 import { SECOND } from '../../text/duration.ts';
 import type { CheckContext } from './fetch-page.ts';
 
@@ -78,11 +79,10 @@ async function digestOf(
   signal: AbortSignal,
 ): Promise<string | undefined> {
   const page = new URL(pageUrl);
-  if (!imageFetcher || !isWebUrl(url) || (isPrivateHost(new URL(url).hostname) && !isPrivateHost(page.hostname)))
-    return undefined;
+  if (!imageFetcher || !isWebUrl(url) || (isPrivateUrl(url) && !isPrivateUrl(pageUrl))) return undefined;
   // A redirect may lead to one placeholder for all images that are gone, and so may a request without a referrer.
   const reply = await imageFetcher({ url, headers: { referer: `${page.origin}/` }, signal, mayFollow: () => false });
   if (reply.status !== 200 || !/^image\//i.test(reply.header('content-type') ?? '')) return void reply.discard();
   const hash = await crypto.subtle.digest('SHA-256', new Uint8Array(await readBody(reply, LIMITS.comparedImageBytes)));
-  return Array.from(new Uint8Array(hash, 0, 16), (byte) => byte.toString(16).padStart(2, '0')).join('');
+  return toHex(new Uint8Array(hash, 0, 16));
 }

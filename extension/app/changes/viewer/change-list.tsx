@@ -14,13 +14,7 @@ const TAGS = { same: 'span', added: 'ins', removed: 'del' } as const;
 /** How many changes are rendered past the current one. */
 const RENDERED_AHEAD = 300;
 
-export function ChangeExcerpt({
-  change,
-  showsRemoved = true,
-}: {
-  change: DetailedChange;
-  showsRemoved?: boolean;
-}): VNode {
+export function ChangeExcerpt({ change, showsRemoved }: { change: DetailedChange; showsRemoved: boolean }): VNode {
   const pieces = excerpt(change, 120).filter(({ kind }) => showsRemoved || kind !== 'removed' || !change.after);
   return (
     <span class="grow pieces">

@@ -1,4 +1,3 @@
-import './minor-changes.css';
 import type { VNode } from 'preact';
 import type { Change } from '../../../../shared/diff/change.ts';
 import { count, shorten } from '../../../../shared/text/format.ts';

@@ -32,7 +32,7 @@ export function Timeline({ history, range: { from, to } }: { history: HistoryRow
         <td>
           <a href={hrefTo('changes', id, earlier, at)} aria-current={at === to || undefined}>
             {moment}
-            <span class="hint">{summary || (index === 0 ? 'The oldest copy' : withoutChange)}</span>
+            <span class="hint clamped">{summary || (index === 0 ? 'The oldest copy' : withoutChange)}</span>
           </a>
         </td>
       </tr>

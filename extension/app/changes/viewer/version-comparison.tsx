@@ -92,7 +92,7 @@ export function VersionComparison(props: RenderableProps<WatchWithHistory & { ra
       {pages && (children || !pages.comparison.changed) && <MinorChangeList minor={pages.comparison.minor} />}
       {layout === 'Inline' && current && !onPage && (
         <p class="notice">
-          The page does not show this change: <ChangeExcerpt change={current} />
+          The page does not show this change: <ChangeExcerpt change={current} showsRemoved />
         </p>
       )}
       <div class="viewer-body">

@@ -5,7 +5,7 @@ import type { Webhook } from '../../../../shared/delivery/message.ts';
 import { webhookKindOf } from '../../../../shared/delivery/webhook.ts';
 import { parseWebUrl } from '../../../../shared/net/address.ts';
 import { messageOf } from '../../../../shared/trouble.ts';
-import { watchServiceFor } from '../../../messages/watch.ts';
+import { watchServiceFor } from '../../../messages/services.ts';
 import { Button, IconButton } from '../../../ui/controls/button.tsx';
 import { Checkbox, Input, InputField, MoreOptions, Select } from '../../../ui/controls/field.tsx';
 import type { WatchForm } from './form-values.ts';
