@@ -1,5 +1,6 @@
 import { type ConvertedSnapshot, convertSnapshot } from '../formats/convert.ts';
 import type { Snapshot } from '../html/snapshot.ts';
+import { areSameBytes } from '../same-bytes.ts';
 import { Trouble } from '../trouble.ts';
 import type { Change, DetailedChange } from './change.ts';
 import { compareAbridged, mayAbridge } from './large/compare-large.ts';
@@ -100,9 +101,7 @@ function unchanged(converted: ConvertedSnapshot, rules: Rules): Comparison {
 }
 
 export function isSameSnapshot(a: Snapshot, b: Snapshot): boolean {
-  if (a.url !== b.url || a.contentType !== b.contentType || a.bytes.length !== b.bytes.length) return false;
-  for (let index = 0; index < a.bytes.length; index++) if (a.bytes[index] !== b.bytes[index]) return false;
-  return true;
+  return a.url === b.url && a.contentType === b.contentType && areSameBytes(a.bytes, b.bytes);
 }
 
 export function requireRegions({ missingRegions: [missing], regionFinder }: PageContent): void {

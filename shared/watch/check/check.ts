@@ -65,13 +65,14 @@ export async function checkWatch(input: CheckInput, context: CheckContext): Prom
   if (previous && !state.isContent && forwardTargets(previous).length > 0) previous = undefined;
   const isBaseline = ({ status, snapshot }: FetchedPage): boolean =>
     status === 200 && previous !== undefined && isSameSnapshot(previous, snapshot);
+  let identical = isBaseline(fetched);
   try {
-    if (!isBaseline(fetched)) fetched = await followForwards(fetched, watch, secrets, context);
+    if (!identical) fetched = await followForwards(fetched, watch, secrets, context);
   } catch (error) {
     return failWith(error);
   }
   const { snapshot } = fetched;
-  const identical = isBaseline(fetched);
+  identical ||= isBaseline(fetched);
   const cause = identical ? undefined : findFailure(fetched, { requestedUrl: watch.url, previous });
   if (cause && !(cause.isJudged && context.accept)) return fail(cause);
   const isRead = !identical || state.fits !== fits || watch.alwaysSend;
