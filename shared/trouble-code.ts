@@ -84,6 +84,7 @@ export type TroubleCode =
   | 'error-page'
   | 'moved'
   | 'no-match'
+  | 'no-number'
   | 'region-missing'
   | 'signed-out'
   // Crawls and mirrors

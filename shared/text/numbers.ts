@@ -42,6 +42,13 @@ export function parseNumber(text: string): number {
   throw new Trouble('bad-number', `"${text}" can be read in two ways. Write ${value} or ${formatNumber(other)}.`);
 }
 
+/** A share that a user typed, such as `10%` or `10`. */
+export function parsePercent(text: string): number {
+  const value = /^[\d.,]+\s*%?$/.test(text.trim()) ? parseNumber(text) : 0;
+  if (value > 0 && value < 100) return value;
+  throw new Trouble('bad-number', `"${text}" is not a percentage between 0 and 100, such as 10%.`);
+}
+
 /** Adds a zero where needed, so that `1.299` is written `1.2990` and has only one reading. */
 export function formatNumber(value: number): string {
   const plain = value.toLocaleString('en', { useGrouping: false, maximumFractionDigits: 20 });

@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { imageDigestSchema, volatileAddressSchema } from '../diff/noise/address-evidence.ts';
 import { HOUR } from '../text/duration.ts';
 import type { TroubleCode } from '../trouble-code.ts';
+import { readingSchema } from './price/reading.ts';
 
 const failureSchema = v.object({
   /** `NEEDS_USER` in check/failure.ts lists the codes that raise an alert at once. */
@@ -36,6 +37,10 @@ export const watchStateSchema = v.object({
   volatileAddresses: v.optional(v.array(volatileAddressSchema)),
   /** Of the images that were fetched to see whether they changed, the newest last. */
   imageDigests: v.optional(v.array(imageDigestSchema)),
+  /** The price or number in the baseline. */
+  reading: v.optional(readingSchema),
+  /** The highest reading since the last alert, from which `fallsBy` is measured. */
+  peak: v.optional(readingSchema),
   failure: v.optional(failureSchema),
 });
 

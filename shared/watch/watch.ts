@@ -10,13 +10,16 @@ const strings = v.optional(v.array(v.string()));
 const flag = v.optional(v.boolean());
 const amount = v.optional(v.pipe(v.number(), v.finite()));
 
-/** With any of the first four, a change counts only when one of them is met. */
+/** With any but `skipSeen`, a change counts only when one of them is met. */
 const conditionsSchema = v.object({
   /** Whole words or phrases in any letter case. */
   appears: strings,
   disappears: strings,
   below: amount,
   above: amount,
+  /** In percent of the highest value since the last alert. */
+  fallsBy: amount,
+  backInStock: flag,
   /** For pages that flip back and forth. */
   skipSeen: flag,
 });
@@ -48,6 +51,8 @@ export const watchSchema = v.object({
   /** `Diff = none`: the page is sent after every check, without highlights. */
   alwaysSend: flag,
   color: v.optional(v.picklist(HIGHLIGHT_COLORS)),
+  /** Only the product's price, its currency and its availability count. */
+  track: v.optional(v.literal('price')),
   rules: v.optional(rulesSchema),
   /** Built-in word lists. `rulesOf` adds them to the rules. */
   ignoreLists: v.optional(v.array(v.picklist(IGNORE_LISTS))),

@@ -2,6 +2,7 @@ import type { AlertKind } from '../../delivery/message.ts';
 import type { Change } from '../../diff/change.ts';
 import type { Comparison } from '../../diff/compare.ts';
 import type { Snapshot } from '../../html/snapshot.ts';
+import type { Movement, Reading } from '../price/reading.ts';
 import type { WatchState } from '../state.ts';
 
 export type CheckStatus = 'new' | 'same' | 'changed' | 'failed';
@@ -18,5 +19,9 @@ export interface CheckOutcome {
   readonly comparison?: Comparison;
   /** What differs from the baseline but does not count. */
   readonly minor?: readonly Change[];
+  /** The price or number that a good check found. `withReading` adds it to the watch's history. */
+  readonly reading?: Reading;
+  /** Present when the change is one of the reading. `summarize(comparison)` then describes it. */
+  readonly movement?: Movement;
   readonly alerts: readonly AlertKind[];
 }

@@ -28,6 +28,7 @@ export function entryOf(address: URL, values: ListValues, line: number, readIgno
     rendered: values.Rendered,
     alwaysSend: values.Diff === 'none' || undefined,
     color: values.Hicolor,
+    track: values.Track,
     ignoreLists: lists,
     rules: withoutBlanks({
       only: values.Only,
@@ -44,6 +45,8 @@ export function entryOf(address: URL, values: ListValues, line: number, readIgno
       disappears: values.Disappears,
       below: values.Below,
       above: values.Above,
+      fallsBy: values.FallsBy,
+      backInStock: values.BackInStock,
       skipSeen: values.SkipSeen,
     }),
     delivery: withoutBlanks({

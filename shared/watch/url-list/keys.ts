@@ -10,7 +10,7 @@ import type { Login } from '../../net/fetcher.ts';
 import { validated } from '../../stored-format.ts';
 import { parseCharset } from '../../text/charset.ts';
 import { parseDuration, parseSeconds } from '../../text/duration.ts';
-import { parseNumber } from '../../text/numbers.ts';
+import { parseNumber, parsePercent } from '../../text/numbers.ts';
 import { oneLine } from '../../text/one-line.ts';
 import { badValue, wholeNumber, yesOrNo } from '../../text/values.ts';
 import { checkSelector } from '../selector.ts';
@@ -82,6 +82,7 @@ export const KEYS = {
   Program: text,
 
   Charset: parseCharset,
+  Track: (value: string) => oneOf(value, ['price'] as const),
   Only: selector,
   Exclude: selector,
   Picked: exported(pickSchema),
@@ -92,6 +93,8 @@ export const KEYS = {
   Disappears: phrase,
   Below: parseNumber,
   Above: parseNumber,
+  FallsBy: parsePercent,
+  BackInStock: yesOrNo,
   SkipSeen: yesOrNo,
   Webhook: webhook,
   Feed: text,

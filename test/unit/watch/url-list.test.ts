@@ -95,6 +95,7 @@ test('what is exported reads back the same', () => {
     timeoutMs: fc.integer({ min: 1, max: 9999 }).map((tenths) => tenths * 100),
     retries: fc.nat(5),
     alwaysSend: yes,
+    track: fc.constant('price'),
     ignoreLists: some(fc.constantFrom('days', 'general')),
     rules: fc.record({
       only: some(fc.constantFrom('#a', 'p, [b="c"]')),
@@ -110,6 +111,8 @@ test('what is exported reads back the same', () => {
       disappears: some(text),
       above: fc.integer(),
       below: fc.integer().map((value) => value / 1000),
+      fallsBy: fc.integer({ min: 1, max: 999 }).map((tenths) => tenths / 10),
+      backInStock: yes,
       skipSeen: yes,
     }),
     delivery: fc.record({
