@@ -94,9 +94,18 @@ export function readBlocks(
       const child = children[index] as object;
       const text = reader.text(child);
       if (text === undefined) visit(child, inherited);
-      else if (inherited & PREFORMATTED) addLines(child, text, inherited);
-      else add(child, text, 0, inherited);
+      else if (inherited & OUTSIDE_REGION && options.only?.has(child)) {
+        // XPath can name a text itself, as in `//h1/text()`.
+        addText(child, text, inherited & ~OUTSIDE_REGION);
+        endBlock();
+      } else addText(child, text, inherited);
     }
+  }
+
+  function addText(node: object, text: string, inherited: number): void {
+    if (options.exclude?.has(node)) return;
+    if (inherited & PREFORMATTED) addLines(node, text, inherited);
+    else add(node, text, 0, inherited);
   }
 
   /** A shadow tree or a frame's document, whose ids and styles are its own. */

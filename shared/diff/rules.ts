@@ -18,7 +18,7 @@ export const ignoredBlockSchema = v.object({
 
 /** What counts in a comparison. */
 export const rulesSchema = v.object({
-  /** CSS selectors. One that matches nothing in the newer page is a Trouble with the code `region-missing`. */
+  /** CSS, XPath or JSONPath. One that matches nothing in the newer page is a Trouble with the code `region-missing`. */
   only: strings,
   exclude: strings,
   /** Those of the selectors that stand for one picked part, which is found by its traits. */

@@ -1,19 +1,21 @@
 import { getOrCreate } from '../get-or-create.ts';
-import { select } from '../html/select.ts';
-import { attributeOf, type PageDocument, type PageElement, textOf } from '../html/tree.ts';
+import { isComputed, type Selected, select } from '../html/select.ts';
+import { kindOf } from '../html/selector-kind.ts';
+import { attributeOf, isElement, type PageDocument, type PageElement, textOf } from '../html/tree.ts';
 import { escapeHtml } from '../text/escape.ts';
 import { type Feed, type FeedField, type FeedItem, readFeed } from './feed-items.ts';
-import { type Conversion, generatedPage, type ReplyBody } from './format.ts';
+import { type Conversion, generatedPage, type ReplyBody, type Selection } from './format.ts';
+import { selectedMark, selectMarked } from './selected-marks.ts';
 import { ancestorsOf } from './xml-tree.ts';
 
-export function convert({ text }: ReplyBody, selectors: readonly string[]): Conversion | undefined {
+export function convert({ text }: ReplyBody, selection: Selection): Conversion | undefined {
   const feed = readFeed(text);
   if (!feed) return undefined;
   return {
-    ...render(feed, feed.items, selectors),
+    ...render(feed, feed.items, selection),
     convertOlder(body): Conversion | undefined {
       const older = readFeed(body.text);
-      return older && render(older, withoutExpired(older.items, feed.items), selectors);
+      return older && render(older, withoutExpired(older.items, feed.items), selection);
     },
   };
 }
@@ -39,26 +41,38 @@ function foundIn(items: readonly FeedItem[], others: readonly FeedItem[]): boole
   );
 }
 
-/** A selector means the feed's own elements, such as `item > title`. Where it matches none, it means the shown page's. */
-function render(feed: Feed, items: readonly FeedItem[], selectors: readonly string[]): Conversion {
-  const matches = selectors.map((selector) => new Set(select(feed.document, selector)));
+/** A selector means the feed's own elements, such as `item > title`. Where CSS matches none, it means the shown page's. */
+function render(feed: Feed, items: readonly FeedItem[], { selectors, inTree }: Selection): Conversion {
+  const found = selectors.map((selector) => inTree(feed.document, selector));
+  const matches = found.map((match) => new Set(match.flatMap(elementsOf)));
   const selected = selectedFields(feed, matches);
   const fieldsHtml = (fields: readonly FeedField[], owner?: PageElement): string =>
     [...fields, ...(selected.get(owner) ?? [])]
       .map(({ source, html }) => {
         const around = matches.length > 0 ? ancestorsOf(source) : [];
         const indexes = matches.flatMap((match, index) => (around.some((each) => match.has(each)) ? index : []));
-        return indexes.length > 0 ? html.replace('>', ` data-selectors="${indexes.join(' ')}">`) : html;
+        return html.replace('>', `${selectedMark(indexes)}>`);
       })
       .join('');
   const articles = items.map(({ source, fields }) => `<article>${fieldsHtml(fields, source)}</article>`);
   return {
     ...generatedPage(fieldsHtml(feed.heading) + articles.join(''), feed.title),
-    select(document: PageDocument, selector: string): PageElement[] {
-      const own = select(document, `[data-selectors~="${selectors.indexOf(selector)}"]`);
-      return own.length > 0 ? own : select(document, selector);
+    select(document: PageDocument, selector: string): Selected[] {
+      const computed = (found[selectors.indexOf(selector)] ?? []).filter(isComputed);
+      const own = [...selectMarked(selectors)(document, selector), ...computed];
+      return own.length > 0 || kindOf(selector) !== 'CSS' ? own : select(document, selector);
     },
   };
+}
+
+/** A text stands for its element, and so does an address. Any other attribute is read as an element of its own. */
+function elementsOf(match: Selected): PageElement[] {
+  if (!('text' in match)) return isElement(match) ? [match] : 'value' in match ? [match.parentNode as PageElement] : [];
+  if (!match.attribute) return [];
+  const { name, owner } = match.attribute;
+  if (/^(?:url|href|src)$/.test(name) && !textOf(owner).trim()) return [owner];
+  const parentNode = /^(?:item|entry)$/.test(owner.tagName) ? owner : owner.parentNode;
+  return [{ ...owner, parentNode, childNodes: [], attrs: [{ name, value: match.text }] }];
 }
 
 /** Fields for selected elements that are not shown otherwise, such as `pubDate`, by their item. */

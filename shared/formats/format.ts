@@ -1,5 +1,7 @@
-import type { PageDocument, PageElement } from '../html/tree.ts';
+import type { Selected } from '../html/select.ts';
+import type { PageDocument, PageNode } from '../html/tree.ts';
 import { escapeHtml } from '../text/escape.ts';
+import type { JsonLocation } from './json-value.ts';
 
 /** What a format is recognised by and converted from. */
 export interface ReplyBody {
@@ -14,8 +16,8 @@ export interface ReplyBody {
 /** A reply as HTML, so that one comparison serves all formats. */
 export interface Conversion {
   readonly html: string;
-  /** Finds the elements of the parsed `html` that a selector means. By default, selectors are CSS. */
-  readonly select?: (document: PageDocument, selector: string) => PageElement[];
+  /** Finds the parts of the parsed `html` that a selector means. By default, selectors are CSS. */
+  readonly select?: (document: PageDocument, selector: string) => Selected[];
   /**
    * Converts the older version that this one is compared with, where that depends on both: a feed leaves out the items
    * that have since dropped off its end. Undefined when the older version is of another format.
@@ -23,20 +25,25 @@ export interface Conversion {
   readonly convertOlder?: (older: ReplyBody) => Conversion | undefined | Promise<Conversion | undefined>;
 }
 
-/**
- * The `convert` export of a format's file. `selectors` are those that `select` will be given, so that it can load what
- * they need. Undefined passes the reply on to the next format, as for `[not JSON]`.
- */
+/** The selectors that `select` will be given, and the means to evaluate them. One of another kind matches nothing. */
+export interface Selection {
+  readonly selectors: readonly string[];
+  /** CSS and XPath. Several calls share one time limit by sharing `step`. */
+  inTree(context: PageNode, selector: string, step?: () => void): Selected[];
+  inJson(root: unknown, selector: string, step?: () => void): JsonLocation[];
+}
+
+/** The `convert` export of a format's file. Undefined passes the reply on to the next format, as for `[not JSON]`. */
 export type Converter = (
   body: ReplyBody,
-  selectors: readonly string[],
+  selection: Selection,
 ) => Conversion | undefined | Promise<Conversion | undefined>;
 
 export const MARKUP = /<[a-z!][^<>]*>/i;
 
 const STYLE = `:root{color-scheme:light dark}body{max-width:60em;margin:2em auto;padding:0 1em;font:16px/1.5 system-ui}
 pre,.data{font:14px/1.6 ui-monospace,monospace;white-space:pre-wrap;overflow-wrap:anywhere}img{max-width:100%}
-.data ul{list-style:none}.data ol>li+li,article{border-top:1px solid #8884}article{padding-bottom:1em}article>li{list-style:none;font-size:14px}
+.xml div div{margin-left:1.5em}.data ul{list-style:none}.data ol>li+li,article{border-top:1px solid #8884}article{padding-bottom:1em}article>li{list-style:none;font-size:14px}
 .event p{margin:.2em 0}
 .rows{border-collapse:collapse}.rows :is(th,td){padding:.3em .8em;border:1px solid #8884;text-align:start;white-space:pre-line}
 .rows th{position:sticky;top:0;background:Canvas}

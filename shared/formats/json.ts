@@ -1,31 +1,48 @@
+import { getOrCreate } from '../get-or-create.ts';
 import { escapeHtml } from '../text/escape.ts';
-import { type Conversion, generatedPage, type ReplyBody } from './format.ts';
+import { type Conversion, generatedPage, type ReplyBody, type Selection } from './format.ts';
+import { exactNumberOf, parseJson } from './json-value.ts';
+import { selectedMark, selectMarked } from './selected-marks.ts';
 
-/** A number that JavaScript may write otherwise than the file does, or that JSON does not allow, such as `007`. */
-const MAY_LOSE_DIGITS = /[:,[]\s*(?:-0|0\d|-?(?=\d)(?:[\d.]{16}|\d+(?:[eE]|\.(?:\d*(?:0(?!\d)|[eE])|0{6}))))/;
+/** Which selectors mean a value, and the same for its members. */
+interface Marks {
+  readonly indexes: number[];
+  readonly members: Map<string | number, Marks>;
+}
+
+const newMarks = (): Marks => ({ indexes: [], members: new Map() });
 
 /** Keys become list items, whose order does not count, and arrays numbered lists, whose order does. */
-export function convert({ text }: ReplyBody): Conversion | undefined {
-  // Numbers are parsed as strings, because long ids would be rounded and their changes lost.
-  const quoted = MAY_LOSE_DIGITS.test(text)
-    ? text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|(-?\d[\d.eE+-]*)/g, (token, number) =>
-        number ? `"\\u0000${token}"` : token,
-      )
-    : text;
-  function render(value: unknown, path: string): string {
-    const isArray = Array.isArray(value);
-    const keys = typeof value === 'object' && value && !isArray ? Object.keys(value) : [];
-    if ((isArray ? value : keys).length === 0) {
-      const shown = typeof value === 'string' && value.startsWith('\0') ? value.slice(1) : JSON.stringify(value);
-      return escapeHtml(path ? `${path}: ${shown}` : shown);
+export function convert({ text }: ReplyBody, { selectors, inJson }: Selection): Conversion | undefined {
+  const root = parseJson(text);
+  if (root === undefined) return undefined;
+  const marks = newMarks();
+  for (const [index, selector] of selectors.entries()) {
+    for (const location of inJson(root, selector)) {
+      location.reduce((at: Marks, key) => getOrCreate(at.members, key, newMarks), marks).indexes.push(index);
     }
-    if (isArray) return `<ol><li>${value.map((item) => render(item, path)).join('</li><li>')}</li></ol>`;
-    const items = keys.map((key) => render((value as Record<string, unknown>)[key], path ? `${path}.${key}` : key));
-    return ['<ul><li>', items.join('</li><li>'), '</li></ul>'].join('');
   }
   try {
-    return generatedPage(`<div class="data">${render(JSON.parse(quoted), '')}</div>`);
+    const page = generatedPage(`<div class="data"${selectedMark(marks.indexes)}>${render(root, '', marks)}</div>`);
+    return selectors.length > 0 ? { ...page, select: selectMarked(selectors) } : page;
   } catch {
+    // What nests too deep for the stack is compared as text.
     return undefined;
   }
+}
+
+function render(value: unknown, path: string, marks?: Marks): string {
+  const isArray = Array.isArray(value);
+  const keys = typeof value === 'object' && value && !isArray ? Object.keys(value) : [];
+  if ((isArray ? value : keys).length === 0) {
+    const shown = exactNumberOf(value) ?? JSON.stringify(value);
+    return escapeHtml(path ? `${path}: ${shown}` : shown);
+  }
+  const item = (member: unknown, memberPath: string, own?: Marks): string =>
+    `<li${selectedMark(own?.indexes)}>${render(member, memberPath, own)}</li>`;
+  if (isArray) return `<ol>${value.map((each, index) => item(each, path, marks?.members.get(index))).join('')}</ol>`;
+  const items = keys.map((key) =>
+    item((value as Record<string, unknown>)[key], path ? `${path}.${key}` : key, marks?.members.get(key)),
+  );
+  return `<ul>${items.join('')}</ul>`;
 }

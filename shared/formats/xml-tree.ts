@@ -1,5 +1,6 @@
 import { Parser } from 'htmlparser2';
 import { html, defaultTreeAdapter as tree } from 'parse5';
+import type { SelectedText } from '../html/select.ts';
 import {
   childrenOf,
   isElement,
@@ -11,6 +12,17 @@ import {
 } from '../html/tree.ts';
 import { LIMITS } from '../limits.ts';
 
+/** `name` is in lower case, as CSS selectors look for it. XPath goes by `writtenName`. */
+export interface XmlAttribute {
+  readonly name: string;
+  readonly writtenName: string;
+  readonly value: string;
+}
+
+export function attributeNodeOf({ attribute }: SelectedText): XmlAttribute | undefined {
+  return (attribute?.owner.attrs as XmlAttribute[] | undefined)?.find((each) => each.writtenName === attribute?.name);
+}
+
 /** Parses XML, forgiving its faults, into the same kind of tree as a page, so that selectors work on it. */
 export function parseXml(text: string): PageDocument {
   const document = tree.createDocument();
@@ -19,7 +31,11 @@ export function parseXml(text: string): PageDocument {
   const parser = new Parser(
     {
       onopentag(name, attributes): void {
-        const attrs = Object.entries(attributes).map(([name, value]) => ({ name, value }));
+        const attrs = Object.entries(attributes).map(([name, value]) => ({
+          name: name.toLowerCase(),
+          writtenName: name,
+          value,
+        }));
         const element = tree.createElement(name, html.NS.HTML, attrs) as PageElement;
         tree.appendChild(parent(), element);
         if (open.push(element) > LIMITS.nesting) throw tooDeep();
@@ -27,7 +43,7 @@ export function parseXml(text: string): PageDocument {
       onclosetag: () => open.pop(),
       ontext: (value) => tree.insertText(parent(), value),
     },
-    { xmlMode: true, lowerCaseAttributeNames: true },
+    { xmlMode: true },
   );
   parser.end(text);
   return document;

@@ -1,18 +1,27 @@
 import { compile, type Options, selectAll } from 'css-select';
-import { LIMITS } from '../limits.ts';
 import { messageOf, Trouble } from '../trouble.ts';
+import { stepCounter } from './selector-kind.ts';
 import { attributeOf, childrenOf, isElement, type PageElement, type PageNode, textOf } from './tree.ts';
+
+/** What an XPath gives besides nodes: an attribute, or a value that it computed. */
+export interface SelectedText {
+  readonly text: string;
+  readonly attribute?: { readonly name: string; readonly owner: PageElement };
+}
+
+export type Selected = PageNode | SelectedText;
+
+export const isComputed = (match: Selected): match is SelectedText => 'text' in match && !match.attribute;
 
 const parentOf = (node: PageNode): PageNode | null => ('parentNode' in node ? node.parentNode : null);
 
 /** css-select calls `isTag` at every step, so the time limit is checked there. */
 function adapter(selector: string): Options<PageNode, PageElement>['adapter'] {
-  const deadline = performance.now() + LIMITS.selectorMs;
-  let steps = 0;
+  const step = stepCounter(selector);
   return {
     isTag(node): node is PageElement {
-      if (++steps % 4096 !== 0 || performance.now() < deadline) return isElement(node);
-      throw new Trouble('bad-selector', `The selector "${selector}" takes too long on this page. Make it simpler.`);
+      step();
+      return isElement(node);
     },
     getAttributeValue: attributeOf,
     hasAttrib: (element, name) => attributeOf(element, name) !== undefined,

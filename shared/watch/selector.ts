@@ -1,8 +1,32 @@
+import { loadSelection } from '../formats/convert.ts';
 import { select } from '../html/select.ts';
+import { kindOf, withoutXPathPrefix } from '../html/selector-kind.ts';
 import { parsePage } from '../html/tree.ts';
+import { Trouble } from '../trouble.ts';
 
-/** Returns the selector, or throws if it is invalid. */
+/** Returns the selector, or throws if it is invalid. A path is only checked for being whole, which needs no library. */
 export function checkSelector(selector: string): string {
-  select(parsePage(''), selector);
+  const kind = kindOf(selector);
+  if (kind === 'CSS') select(parsePage(''), selector);
+  else {
+    const quoted = kind === 'XPath' ? /"[^"]*"|'[^']*'/g : /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/g;
+    const bare = withoutXPathPrefix(selector).replace(quoted, '_');
+    const isPaired = ([open = '', close = '']: string): boolean => bare.split(open).length === bare.split(close).length;
+    if (!bare || /["']/.test(bare) || !['[]', '()'].every(isPaired)) {
+      throw new Trouble(
+        'bad-selector',
+        `"${selector}" is not a valid ${kind}: it is empty, or a bracket or quote is not closed.`,
+      );
+    }
+  }
   return selector;
+}
+
+/** Throws for the first selector that is invalid, after loading what paths need. */
+export async function checkSelectorsFully(selectors: readonly string[]): Promise<void> {
+  const { inTree, inJson } = await loadSelection(selectors);
+  for (const selector of selectors) {
+    inTree(parsePage(''), selector);
+    inJson({}, selector);
+  }
 }

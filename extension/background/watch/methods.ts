@@ -1,7 +1,7 @@
 import type { Webhook } from '../../../shared/delivery/message.ts';
 import { sendWebhook } from '../../../shared/delivery/webhook.ts';
 import type { CheckStatus } from '../../../shared/watch/check/outcome.ts';
-import { checkSelector } from '../../../shared/watch/selector.ts';
+import { checkSelectorsFully } from '../../../shared/watch/selector.ts';
 import { watchAddress } from '../../storage/watch/watches.ts';
 import { withKeepAlive } from '../core/alarm.ts';
 import { addPages, type NewWatchOptions, type PageToWatch, watchPageAndNotify } from './add.ts';
@@ -27,7 +27,7 @@ export const watchMethods = {
   accept: (id: string): Promise<CheckStatus | undefined> => withKeepAlive(() => checkNow(id, { accept: true })),
   checkQueued: (turn: QueuedCheck): Promise<CheckStatus | undefined> => withKeepAlive(() => checkQueued(turn)),
   /** Throws for the first that the comparison cannot use. */
-  checkSelectors: (selectors: readonly string[]): string[] => selectors.map(checkSelector),
+  checkSelectors: checkSelectorsFully,
   testWebhook: ({ to, name, url }: { to: Webhook; name: string; url: string }): Promise<void> =>
     sendWebhook(post, to, { kind: 'changed', name: `Test: ${name}`, url: watchAddress(url), at: Date.now() }),
   rulesChanged: (id: string): Promise<void> => withKeepAlive(() => summarizeAgain(id)),

@@ -15,7 +15,7 @@ const LARGE_OMITTED_LENGTH = 500_000;
 /** Whether the pages are large, and the rules can be applied without seeing all of them. */
 export function mayAbridge(before: ConvertedSnapshot, after: ConvertedSnapshot, rules: Rules): boolean {
   const { only = [], exclude = [], ignoreBlocks = [], picks = [] } = rules;
-  const dependsOnSiblings = exclude.some((selector) => after.select || /^\s*[$/(]|[:+~]/.test(selector));
+  const dependsOnSiblings = exclude.some((selector) => after.select || /^\s*[/(]|[:+~]/.test(selector));
   return (
     Math.max(before.html.length, after.html.length) > LARGE_LENGTH &&
     only.length + ignoreBlocks.length + picks.length === 0 &&

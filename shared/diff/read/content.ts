@@ -13,6 +13,7 @@ import { RegionFinder } from '../traits/picks.ts';
 import { applyIgnoreRules } from './ignore-rules.ts';
 import { Passage } from './passage.ts';
 import { structureOf } from './structure.ts';
+import { withTypedRegions } from './typed-regions.ts';
 import { withAddresses } from './with-addresses.ts';
 
 /** The content of a page that is compared under some rules. */
@@ -33,6 +34,8 @@ export interface SnapshotContent extends PageContent {
   readonly converted: ConvertedSnapshot;
   readonly source: string;
   readonly document: PageDocument;
+  /** Knows what the selectors match in `document`. */
+  readonly reader: NodeReader;
   readonly title: string;
   /** The base of relative addresses. Empty when unknown. */
   readonly base: string;
@@ -57,8 +60,9 @@ export function withTitleLine({ converted, source, document, title, rules }: Sna
 
 export function readConverted(converted: ConvertedSnapshot, rules: Rules, earlier?: SnapshotContent): SnapshotContent {
   const { html, url, select } = converted;
-  const reader = select ? { ...PARSED_PAGE, select } : PARSED_PAGE;
-  const { source, document } = parseWholePage(html, converted.omitted);
+  const page = parseWholePage(html, converted.omitted);
+  const { document } = page;
+  const { source, reader } = withTypedRegions(page, rules, select);
   const head = headOrBody(document, 'head');
   const title = head && childNamed(head, 'title');
   const baseElement = head && childNamed(head, 'base');
@@ -71,6 +75,7 @@ export function readConverted(converted: ConvertedSnapshot, rules: Rules, earlie
     converted,
     source,
     document,
+    reader,
     base,
     title: title ? plainText(textOf(title)) : '',
   };
@@ -78,7 +83,7 @@ export function readConverted(converted: ConvertedSnapshot, rules: Rules, earlie
 
 /** The page without the class names and state attributes of its regions. */
 export function withoutStates(content: SnapshotContent): SnapshotContent {
-  return { ...content, ...readTree(PARSED_PAGE, content.document, content.base, content.rules, { states: false }) };
+  return { ...content, ...readTree(content.reader, content.document, content.base, content.rules, { states: false }) };
 }
 
 export function headOrBody(document: PageDocument, part: 'head' | 'body'): PageElement | undefined {
