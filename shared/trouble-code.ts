@@ -16,6 +16,7 @@ export type TroubleCode =
   | 'bad-value'
   | 'invalid'
   | 'no-address'
+  | 'no-body'
   | 'no-config'
   | 'no-file'
   | 'no-folder'

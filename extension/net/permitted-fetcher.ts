@@ -29,7 +29,8 @@ export function permittedFetcher({ cookies, followsRedirects = true, hasAccess }
     if (!(await hasAccess(url))) {
       throw new Trouble('no-access', `Sitewake has no permission for ${new URL(url).hostname}.`);
     }
-    if (!followsRedirects) return get(request, cookies, 'manual');
+    if (request.method) return post(request, cookies);
+    if (!followsRedirects) return send(request, cookies, 'manual');
     if (login?.inherited) {
       const reply = await getKeepingSecrets({ ...request, login: undefined }, cookies);
       const isChallenge = asksForBasicLogin(reply.status, reply.header('www-authenticate'));
@@ -52,14 +53,14 @@ const NOT_FORWARDED_BY_BROWSER = ['authorization', 'referer'];
 async function getKeepingSecrets(request: PageRequest, cookies: boolean): Promise<Reply> {
   const all = Object.entries(request.headers ?? {});
   const safe = all.filter(([name]) => NOT_FORWARDED_BY_BROWSER.includes(name) || isHarmlessHeader(name));
-  if (safe.length === all.length) return get(request, cookies, 'follow');
-  const direct = await get(request, cookies, 'manual');
+  if (safe.length === all.length) return send(request, cookies, 'follow');
+  const direct = await send(request, cookies, 'manual');
   if (direct.status !== REDIRECTED) return direct;
-  const probe = await get({ ...request, headers: Object.fromEntries(safe) }, cookies, 'follow');
+  const probe = await send({ ...request, headers: Object.fromEntries(safe) }, cookies, 'follow');
   const { origin, host, hash } = new URL(request.url);
   if (new URL(probe.url).origin !== origin) return probe;
   probe.discard();
-  const final = await get({ ...request, url: probe.url + hash }, cookies, 'manual');
+  const final = await send({ ...request, url: probe.url + hash }, cookies, 'manual');
   if (final.status !== REDIRECTED) return final;
   throw new Trouble(
     'redirect-hidden',
@@ -67,11 +68,23 @@ async function getKeepingSecrets(request: PageRequest, cookies: boolean): Promis
   );
 }
 
-async function get(request: PageRequest, cookies: boolean, redirect: RequestRedirect): Promise<Reply> {
-  const { url, headers, login, signal } = request;
+/** The browser would carry the body along a 307 or 308 to any origin, so a POST follows no redirect. */
+async function post(request: PageRequest, cookies: boolean): Promise<Reply> {
+  const reply = await send(request, cookies, 'manual');
+  if (reply.status !== REDIRECTED) return reply;
+  throw new Trouble(
+    'redirect-hidden',
+    `${new URL(request.url).host} redirects this POST, and the browser does not say where to. Sign in if the site asks for it, watch the address that it leads to, or check it with “sitewake watch”.`,
+  );
+}
+
+async function send(request: PageRequest, cookies: boolean, redirect: RequestRedirect): Promise<Reply> {
+  const { url, method, headers, login, signal } = request;
   const { host } = new URL(url);
   const controller = new AbortController();
   const init: RequestInit = {
+    method,
+    body: request.body,
     headers: { ...headers, ...(login && { authorization: basicAuthorization(login) }) },
     credentials: cookies ? 'include' : 'omit',
     cache: 'no-store',
@@ -95,7 +108,7 @@ async function get(request: PageRequest, cookies: boolean, redirect: RequestRedi
 
   const response = await withSilenceTimeout(fetch(url, init), async () => {
     // A redirect to a site without permission fails just as a dead server does.
-    const first = await fetch(url, { ...init, redirect: 'manual' }).catch(() => undefined);
+    const first = method ? undefined : await fetch(url, { ...init, redirect: 'manual' }).catch(() => undefined);
     controller.abort();
     return first?.type === 'opaqueredirect'
       ? new Trouble(

@@ -64,19 +64,21 @@ export function openHttpClient(options: HttpOptions = {}): HttpClient {
     if (seeds.length > 0) session.jar ??= newJar();
     const visited: string[] = [];
     let challenged = false;
+    let body = request.method && Buffer.from(request.body ?? '');
 
     for (let url = requestUrl(first); ; ) {
       const [isRequestOrigin, isSiteOrigin] = [belongsTo(url, first), siteUrl !== null && belongsTo(url, siteUrl)];
       const headers: Record<string, string> = { host: url.host, ...DEFAULT_HEADERS };
       addHeaders(headers, site?.headers, isSiteOrigin);
       addHeaders(headers, request.headers, isRequestOrigin);
+      if (request.method && !body) delete headers['content-type'];
       if (headers.range) headers['accept-encoding'] = 'identity';
       const login = (isRequestOrigin ? requestLogin : undefined) ?? (isSiteOrigin ? siteLogin : undefined);
       if (login && (challenged || !login.inherited)) headers.authorization = basicAuthorization(login);
       const cookie = session.jar && (await session.jar).headerFor(url.href);
       if (cookie) headers.cookie = headers.cookie ? `${headers.cookie}; ${cookie}` : cookie;
 
-      const response = await transport.get(url, headers, request.signal);
+      const response = await transport.request(url, headers, request.signal, body);
       for (const line of [response.headers['set-cookie'] ?? []].flat()) {
         session.jar ??= newJar();
         (await session.jar).keep(line, url.href);
@@ -84,6 +86,7 @@ export function openHttpClient(options: HttpOptions = {}): HttpClient {
       if (
         login?.inherited &&
         !challenged &&
+        !body &&
         asksForBasicLogin(response.status, String(response.headers['www-authenticate']))
       ) {
         challenged = true;
@@ -98,6 +101,7 @@ export function openHttpClient(options: HttpOptions = {}): HttpClient {
       visited.push(url.href);
       const from = url;
       url = checkedRedirect(next, location, visited);
+      if (body && !keepsPost(response.status, from, url)) body = undefined;
       challenged &&= belongsTo(url, from);
     }
   }
@@ -139,6 +143,15 @@ function checkedRedirect(next: URL | null, location: string, visited: readonly s
     throw new Trouble('redirect-loop', `${visited[0]} redirects more than ${LIMITS.redirects} times.`);
   }
   return url;
+}
+
+/** Whether a redirect asks for the POST again, and not for a GET of its result. Throws where neither is safe. */
+function keepsPost(status: number, from: URL, to: URL): boolean {
+  if (status === 302 || status === 303) return false;
+  if (status !== 301 && belongsTo(to, from)) return true;
+  // After a 301 browsers send a GET, which would watch the page without its search.
+  const advice = 'It was not sent there. If it should be, watch that address.';
+  throw new Trouble('bad-redirect', `${from.href} redirects its POST to ${to.href}. ${advice}`);
 }
 
 function replyOf(url: URL, response: RawResponse): Reply {

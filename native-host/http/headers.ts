@@ -36,10 +36,10 @@ export function asBytes(value: string): string {
   return /[\u0100-\uffff]/.test(value) ? Buffer.from(value).toString('latin1') : value;
 }
 
-export function requestLines(path: string, headers: Readonly<Record<string, string>>): string[] {
+export function requestLines(method: string, path: string, headers: Readonly<Record<string, string>>): string[] {
   const shown = (name: string): boolean => name === 'host' || isHarmlessHeader(name);
   const lines = Object.entries(headers).map(([name, value]) => `S ${name}: ${shown(name) ? value : MASK}`);
-  return [`S GET ${path}`, ...lines];
+  return [`S ${method} ${path}`, ...lines];
 }
 
 export function responseLines(path: string, { status, headers }: RawResponse): string[] {

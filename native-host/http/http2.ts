@@ -8,7 +8,7 @@ const WINDOW_BYTES = 4 * 1024 * 1024;
 
 export interface Http2Connection {
   readonly usable: boolean;
-  send(path: string, headers: Record<string, string>, response: RawResponse): void;
+  send(path: string, headers: Record<string, string>, response: RawResponse, postBody?: Buffer): void;
 }
 
 /**
@@ -39,8 +39,10 @@ export function http2Connection(socket: Socket, origin: string): Http2Connection
     get usable(): boolean {
       return !isDraining && !session.closed && !session.destroyed && !socket.destroyed;
     },
-    send(path, { host, ...headers }, response): void {
-      const stream = session.request({ ':path': path, ':authority': host, ...headers });
+    send(path, { host, ...headers }, response, postBody): void {
+      const post = postBody && { ':method': 'POST', 'content-length': postBody.length };
+      const stream = session.request({ ':path': path, ':authority': host, ...headers, ...post });
+      if (postBody) stream.end(postBody);
       const isReused = requests++ > 0;
       const fail = (error: Error): void => response.fail(isReused ? markReusedConnection(error) : error);
       let received = 0;

@@ -26,8 +26,8 @@ export interface TransportOptions extends ProxySettings {
 }
 
 export interface Transport {
-  /** One GET, as far as the reply's headers. */
-  get(url: URL, headers: Record<string, string>, signal?: AbortSignal): Promise<RawResponse>;
+  /** One GET, or with a body one POST, as far as the reply's headers. */
+  request(url: URL, headers: Record<string, string>, signal?: AbortSignal, body?: Buffer): Promise<RawResponse>;
   close(): void;
 }
 
@@ -63,7 +63,7 @@ export function openTransport(
   /** The proxy of each origin, since reading the environment for every request is slow. */
   const proxies = new Map<string, { proxy?: URL }>();
   const keepAliveAgent = http1Agent(connectHttp1, true);
-  const retryAgent = http1Agent(connectHttp1, false);
+  const singleUseAgent = http1Agent(connectHttp1, false);
 
   async function connect(url: URL, protocols: string[]): Promise<Socket> {
     const proxy = proxyFor(url, options);
@@ -106,11 +106,13 @@ export function openTransport(
     return negotiated.get(url.origin);
   }
 
-  async function get(
+  async function request(
     url: URL,
     headers: Record<string, string>,
     signal?: AbortSignal,
-    agent = keepAliveAgent,
+    body?: Buffer,
+    // A POST cannot be repeated if a kept connection proves stale, so it gets a new one.
+    agent = body ? singleUseAgent : keepAliveAgent,
   ): Promise<RawResponse> {
     signal?.throwIfAborted();
     if (closed) throw new Trouble('closed', `The work ended before ${url.host} was asked.`);
@@ -120,7 +122,8 @@ export function openTransport(
     const { proxy } = getOrCreate(proxies, origin, () =>
       protocol === 'http:' ? { proxy: proxyFor(url, options) } : {},
     );
-    const request = proxy ? { path: url.href, headers: { ...headers, ...proxyHeaders(proxy) } } : { path, headers };
+    const method = body ? 'POST' : 'GET';
+    const target = proxy ? { path: url.href, headers: { ...headers, ...proxyHeaders(proxy) } } : { path, headers };
 
     const response = new RawResponse(host, silenceMs, signal);
 
@@ -129,17 +132,18 @@ export function openTransport(
       // undici frees a connection one turn after its response, and would open another meanwhile.
       if (!http2) await setImmediate();
       if (response.ended) return;
-      if (http2) http2.send(path, headers, response);
-      else agent.dispatch({ origin, method: 'GET', ...request }, http1Handler(response));
+      if (http2) http2.send(path, headers, response, body);
+      else agent.dispatch({ origin, method, body, ...target }, http1Handler(response));
     }
 
     send().catch((error) => response.fail(error));
-    if (wire) for (const line of requestLines(path, headers)) wire(line);
+    if (wire) for (const line of requestLines(method, path, headers)) wire(line);
     try {
       await response.head();
     } catch (error) {
       wire?.(`R ${messageOf(error)}`);
-      if (agent !== retryAgent && isStaleConnection(error)) return get(url, headers, signal, retryAgent);
+      if (agent !== singleUseAgent && isStaleConnection(error))
+        return request(url, headers, signal, body, singleUseAgent);
       throw error;
     }
     if (wire) for (const line of responseLines(path, response)) wire(line);
@@ -149,7 +153,7 @@ export function openTransport(
   }
 
   return {
-    get,
+    request,
     close(): void {
       closed = true;
       for (const socket of sockets) socket.destroy(connectionLost());

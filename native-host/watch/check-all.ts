@@ -22,9 +22,9 @@ export async function checkAll(
 
   async function check(listed: ListedWatch): Promise<void> {
     if (options.signal.aborted) return;
-    const { proxy, watch } = listed;
-    const client = getOrCreate(clients, `${proxy} ${watch.timeoutMs}`, () =>
-      openHttpClient({ proxy, silenceMs: watch.timeoutMs, forgetCookies: true }),
+    const { proxy, watch, cookieFile, cookies } = listed;
+    const client = getOrCreate(clients, `${proxy} ${watch.timeoutMs} ${cookieFile}`, () =>
+      openHttpClient({ proxy, cookies, silenceMs: watch.timeoutMs, forgetCookies: true }),
     );
     // It throws only when stopped.
     const checked = await checkOffloadingLargePages(listed, client.fetch, options).catch(() => undefined);

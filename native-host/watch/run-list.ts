@@ -4,6 +4,7 @@ import type { JobContext } from '../../shared/job/progress.ts';
 import { DAY } from '../../shared/text/duration.ts';
 import { count } from '../../shared/text/format.ts';
 import { Trouble } from '../../shared/trouble.ts';
+import { isAllowedTime, nextAllowedTime } from '../../shared/watch/time-windows.ts';
 import { limitHeapGrowth } from '../engine-flags.ts';
 import { explain } from '../files/system-error.ts';
 import { checkAll } from './check-all.ts';
@@ -18,6 +19,8 @@ export interface WatchRunOptions extends Omit<ListCheckOptions, 'store' | 'signa
   readonly list: string;
   readonly store?: string;
   warn(text: string): void;
+  /** Tells of what is neither a change nor a problem. */
+  note?(text: string): void;
   /** Called after each round, while the store is still locked. */
   report(results: Iterable<[ListedWatch, ListedResult]>, store: WatchStore): Promise<void>;
 }
@@ -30,7 +33,12 @@ export async function runOnce(options: WatchRunOptions, context: JobContext): Pr
   const watches = unpaused(list);
   const unknown = options.accept?.find((name) => !watches.some((listed) => hasNameOrUrl(listed, name)));
   if (unknown) throw new Trouble('no-watch', `No watch in ${options.list} has the name or address "${unknown}".`);
-  return runRound(list, watches, options, context);
+  const isAccepted = (listed: LoadedEntry): boolean =>
+    options.accept?.some((name) => hasNameOrUrl(listed, name)) ?? false;
+  const due = watches.filter((listed) => isAllowedTime(listed.watch, Date.now()) || isAccepted(listed));
+  const resting = watches.length - due.length;
+  if (resting > 0) options.note?.(`Left out ${count(resting, 'page')} outside the days and hours of During.`);
+  return runRound(list, due, options, context);
 }
 
 /** Checks each watch at its own `Every`, or else at `intervalMs`, until stopped. The list may be edited meanwhile. */
@@ -41,14 +49,13 @@ export async function runEvery(intervalMs: number, options: WatchRunOptions, con
   while (!signal.aborted) {
     const began = Date.now();
     const watches = unpaused(list);
-    const due = watches.filter(({ positionId }) => (dueAt.get(positionId) ?? 0) <= began);
+    const nextCheck = ({ positionId, watch }: LoadedEntry): number =>
+      nextAllowedTime(watch, Math.max(dueAt.get(positionId) ?? 0, began));
+    const due = watches.filter((listed) => nextCheck(listed) === began);
     for (const { positionId, watch } of due) dueAt.set(positionId, began + (watch.intervalMs ?? intervalMs));
     if (due.length > 0)
       await runRound(list, due, { ...options, intervalMs }, context).catch((error) => options.warn(explain(error)));
-    const next = watches.reduce(
-      (soonest, { positionId }) => Math.min(soonest, dueAt.get(positionId) ?? 0),
-      began + intervalMs,
-    );
+    const next = watches.reduce((soonest, listed) => Math.min(soonest, nextCheck(listed)), began + intervalMs);
     await sleep(Math.max(0, Math.min(next - Date.now(), DAY)), undefined, { signal }).catch(() => undefined);
     try {
       list = await loadList(options.list);

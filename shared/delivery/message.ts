@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { HIGHLIGHT_COLORS } from '../diff/change.ts';
 
-export const WEBHOOK_KINDS = ['json', 'ntfy', 'slack', 'discord'] as const;
+export const WEBHOOK_KINDS = ['json', 'ntfy', 'slack', 'discord', 'telegram'] as const;
 
 export const FEED_NAME = 'changes.atom';
 

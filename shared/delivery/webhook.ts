@@ -1,8 +1,11 @@
 import { toBase64 } from '@exodus/bytes/base64.js';
+import * as v from 'valibot';
 import { LIMITS } from '../limits.ts';
 import { withoutLogin } from '../net/address.ts';
 import { basicAuthorization, loginOf, retryAfter } from '../net/fetcher.ts';
 import { DAY, SECOND } from '../text/duration.ts';
+import { shorten } from '../text/format.ts';
+import { oneLine } from '../text/one-line.ts';
 import { Trouble } from '../trouble.ts';
 import { detailsOf, headlineOf } from './alert-text.ts';
 import type { Alert, Webhook } from './message.ts';
@@ -21,7 +24,7 @@ const json = (value: object): Payload => ({
 });
 
 /** The request for each service. The lengths passed to `detailsOf` keep it within that service's size limit. */
-const PAYLOADS: Readonly<Record<Webhook['kind'], (alert: Alert) => Payload>> = {
+const PAYLOADS: Readonly<Record<Webhook['kind'], (alert: Alert, address: URL) => Payload>> = {
   json: ({ kind, name, url, at, summary, changes }) =>
     json({
       event: kind,
@@ -58,6 +61,16 @@ const PAYLOADS: Readonly<Record<Webhook['kind'], (alert: Alert) => Payload>> = {
     const suppressEmbeds = 4;
     return json({ content: `${head}\n${details}`.trim(), allowed_mentions: { parse: [] }, flags: suppressEmbeds });
   },
+  // Without a `parse_mode`, Telegram reads no markup in the text.
+  telegram(alert, { searchParams }): Payload {
+    const head = `${headlineOf(alert)}\n${alert.url.slice(0, 1000)}`;
+    return json({
+      chat_id: searchParams.get('chat_id'),
+      message_thread_id: Number(searchParams.get('message_thread_id')) || undefined,
+      text: `${head}\n\n${detailsOf(alert, 4090 - head.length)}`.trim(),
+      link_preview_options: { is_disabled: true },
+    });
+  },
 };
 
 /** RFC 2047, which ntfy reads. */
@@ -74,12 +87,15 @@ function discordText(text: string): string {
   return text.replace(/[\\*_~`|<>@#[\]]|:(?=\S)|^-/gm, '\\$&');
 }
 
-/** Guesses the service from the address. */
-export function webhookKindOf(url: string): Webhook['kind'] {
-  const { hostname = '', pathname = '' } = URL.parse(url) ?? {};
-  if (hostname === 'hooks.slack.com') return 'slack';
-  if (/(?:^|\.)discord(?:app)?\.com$/.test(hostname) && !pathname.endsWith('/slack')) return 'discord';
-  return hostname.startsWith('ntfy.') ? 'ntfy' : 'json';
+const telegramRefusalSchema = v.object({
+  description: v.optional(v.string()),
+  parameters: v.optional(v.object({ retry_after: v.optional(v.number()) })),
+});
+
+/** Telegram says in the body why it refuses a message, and how long to wait. */
+async function telegramRefusal(response: Response): Promise<v.InferOutput<typeof telegramRefusalSchema>> {
+  const body: unknown = await response.json().catch(() => undefined);
+  return v.is(telegramRefusalSchema, body) ? body : {};
 }
 
 /** A reply with `Retry-After`. */
@@ -95,7 +111,7 @@ export class RateLimited extends Trouble {
 /** Its errors name only the host, since the rest of the address is a secret. */
 export async function sendWebhook(post: HttpPost, { kind, url }: Webhook, alert: Alert): Promise<void> {
   const { host } = new URL(url);
-  const { headers, body } = PAYLOADS[kind](alert);
+  const { headers, body } = PAYLOADS[kind](alert, new URL(url));
   const login = loginOf(new URL(url));
   if (login) headers.authorization = basicAuthorization(login);
   const signal = AbortSignal.timeout(LIMITS.silenceMs);
@@ -103,16 +119,19 @@ export async function sendWebhook(post: HttpPost, { kind, url }: Webhook, alert:
   const response = await post(withoutLogin(url), init).catch((cause: unknown) => {
     throw new Trouble('unreachable', `Could not reach the webhook at ${host}.`, { cause });
   });
-  await response.body?.cancel();
+  const { description, parameters } = kind === 'telegram' && !response.ok ? await telegramRefusal(response) : {};
+  if (!response.bodyUsed) await response.body?.cancel();
   if (response.ok) return;
   // Some services give fractions of a second, which the standard does not allow.
   const header = (name: string): string | undefined =>
     response.headers.get(name)?.replace(/^\d+\.\d+$/, (seconds) => String(Math.ceil(Number(seconds))));
-  const waitMs = [429, 503].includes(response.status) ? retryAfter({ header }, Date.now()) : undefined;
+  const askedMs = parameters?.retry_after ? parameters.retry_after * SECOND : retryAfter({ header }, Date.now());
+  const waitMs = [429, 503].includes(response.status) ? askedMs : undefined;
   if (waitMs !== undefined) {
     throw new RateLimited(`The webhook at ${host} answered HTTP ${response.status} and asked for a pause.`, waitMs);
   }
   const code = response.status === 400 || response.status === 413 ? 'letter-refused' : 'http-error';
   const answer = response.status ? `HTTP ${response.status}` : 'with a redirect';
-  throw new Trouble(code, `The webhook at ${host} answered ${answer}.`);
+  const reason = description ? ` (${shorten(oneLine(description).replace(/\d+:[\w-]+/g, '***'), 200)})` : '';
+  throw new Trouble(code, `The webhook at ${host} answered ${answer}${reason}.`);
 }

@@ -14,6 +14,9 @@ export interface Login {
 
 export interface PageRequest {
   readonly url: string;
+  /** A POST is sent once. It is repeated only where its own origin redirects it with 307 or 308. */
+  readonly method?: 'POST';
+  readonly body?: string;
   /** With lower-case names. */
   readonly headers?: Readonly<Record<string, string>>;
   /** Goes to the origin of `url` alone. */
@@ -34,7 +37,7 @@ export interface Reply {
   discard(): void;
 }
 
-/** A GET that follows redirects. Any status is a reply; no reply is a Trouble that names the cause. */
+/** A request that follows redirects. Any status is a reply; no reply is a Trouble that names the cause. */
 export type Fetcher = (request: PageRequest) => Promise<Reply>;
 
 /** The whole body, within the limits of size and time. */

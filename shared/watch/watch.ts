@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { webhookSchema } from '../delivery/message.ts';
 import { HIGHLIGHT_COLORS } from '../diff/change.ts';
 import { type Rules, rulesSchema } from '../diff/rules.ts';
+import { timeWindowSchema } from './time-windows.ts';
 
 export const IGNORE_LISTS = ['months', 'days', 'general'] as const;
 export type IgnoreList = (typeof IGNORE_LISTS)[number];
@@ -45,6 +46,9 @@ export const watchSchema = v.object({
   prefix: v.optional(v.string()),
   tags: strings,
   intervalMs: amount,
+  /** Checks keep to these days and hours, on the clock of `timeZone` or else of this computer. */
+  during: v.optional(v.array(timeWindowSchema)),
+  timeZone: v.optional(v.string()),
   paused: flag,
   /** The page needs its scripts, so it is rendered in a tab. Undefined lets Sitewake decide. */
   rendered: flag,
@@ -60,6 +64,9 @@ export const watchSchema = v.object({
   delivery: v.optional(deliverySchema),
   /** Used for a page that declares no charset. */
   charset: v.optional(v.string()),
+  method: v.optional(v.literal('POST')),
+  /** The body is among the secrets. Where those were left behind, the POST must not be sent without it. */
+  hasBody: flag,
   userAgent: v.optional(v.string()),
   timeoutMs: amount,
   /** Further tries within one check, after no reply or a 5xx status. */
@@ -71,6 +78,7 @@ export const secretsSchema = v.object({
   login: v.optional(v.object({ user: v.string(), password: v.string(), inherited: flag })),
   /** With lower-case names. */
   headers: v.optional(v.record(v.string(), v.string())),
+  body: v.optional(v.string()),
   webhooks: v.optional(v.array(webhookSchema)),
 });
 

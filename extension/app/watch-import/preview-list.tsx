@@ -88,6 +88,7 @@ function describe({ watch, secrets }: ImportedWatch): string {
   return [
     watch.intervalMs && describeInterval(watch.intervalMs),
     watch.rules?.only && `only ${watch.rules.only.join(', ')}`,
+    watch.method && 'sends a POST with your cookies',
     watch.rendered && 'read in a tab',
     secrets.login && `signs in as ${secrets.login.user}`,
     places.length > 0 && `sends ${content ? 'the page’s content' : 'its name and link'} to ${places.join(', ')}`,

@@ -44,7 +44,7 @@ export async function attemptCheck(
     );
 
   const outcome = await check(row.watch, !newest);
-  const mayChoose = row.watch.rendered === undefined && outcome.status !== 'changed';
+  const mayChoose = row.watch.rendered === undefined && !row.watch.method && outcome.status !== 'changed';
   if (!mayChoose || (newest && !shown)) return { outcome };
 
   const { code } = outcome.state.failure ?? {};

@@ -4,6 +4,7 @@ import { HIGHLIGHT_PALETTE } from '../../../shared/diff/show/highlight-style.ts'
 import { isHtmlType, type Snapshot } from '../../../shared/html/snapshot.ts';
 import { findObstacle } from '../../../shared/obstacles/find-obstacle.ts';
 import { rulesOf } from '../../../shared/watch/ignore-words.ts';
+import { isAllowedTime } from '../../../shared/watch/time-windows.ts';
 import type { LiveHighlightInput } from '../../../shared/watch/watch.ts';
 import { commit, getHistory } from '../../storage/watch/histories.ts';
 import { liveHighlights } from '../../storage/watch/settings.ts';
@@ -37,7 +38,8 @@ export async function saveVisit(id: string, shown: Snapshot): Promise<void> {
  */
 export async function onVisit(tabId: number, url: string): Promise<void> {
   const row = await findWatch(url);
-  if (!row) return;
+  // A tab does not show what a POST gets.
+  if (!row || row.watch.method) return;
   const { id, watch, state } = row;
   await untilSettled(tabId);
   const shown = await readWatchedTab(tabId, url);
@@ -56,5 +58,5 @@ export async function onVisit(tabId: number, url: string): Promise<void> {
   }
   const mayRecover = state.failure && (state.failure.retryAt ?? 0) < Date.now();
   const mayNeedTab = highlights && !lastVisit && watch.rendered === undefined;
-  if (!watch.paused && (mayRecover || mayNeedTab)) await checkNow(id, { shown });
+  if (!watch.paused && isAllowedTime(watch, Date.now()) && (mayRecover || mayNeedTab)) await checkNow(id, { shown });
 }

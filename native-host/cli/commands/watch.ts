@@ -53,6 +53,7 @@ async function run(named: string | undefined, flags: WatchCommandOptions): Promi
     ...flags,
     list: named ?? defaultList(),
     warn,
+    note: flags.quiet || flags.json ? undefined : printLine,
     report: (results, store) => printWatchReport(results, store, flags),
   };
   if (flags.discardAlerts) {

@@ -6,7 +6,7 @@ import { storeAt } from '../store/store.ts';
 import type { LargeCheck } from './subprocess-check.ts';
 
 /** Answers the first request for the page with the copy that the parent fetched. */
-function fetcherFor({ listed: { proxy, watch }, snapshot, validators }: LargeCheck): Fetcher {
+function fetcherFor({ listed: { proxy, cookies, watch }, snapshot, validators }: LargeCheck): Fetcher {
   const headers: Record<string, string | undefined> = {
     'content-type': snapshot.contentType,
     etag: validators.etag,
@@ -16,12 +16,12 @@ function fetcherFor({ listed: { proxy, watch }, snapshot, validators }: LargeChe
   let network: Promise<Fetcher> | undefined;
   return async (request) => {
     // A request without the page's headers only asks whether the site wants a login.
-    if (isFirst && request.url === watch.url && request.headers) {
+    if (isFirst && request.url === watch.url && request.method === watch.method && request.headers) {
       isFirst = false;
       return { ...replyWith(snapshot.url, snapshot.bytes), header: (name) => headers[name] };
     }
     network ??= import('../../http/client.ts').then(
-      ({ openHttpClient }) => openHttpClient({ proxy, silenceMs: watch.timeoutMs, forgetCookies: true }).fetch,
+      ({ openHttpClient }) => openHttpClient({ proxy, cookies, silenceMs: watch.timeoutMs, forgetCookies: true }).fetch,
     );
     return (await network)(request);
   };

@@ -41,7 +41,7 @@ export function traitsOf(entry: LoadedEntry): WatchIdentity {
     page: entry.page,
     user: login?.user,
     ownLogin: (login && !login.inherited) || undefined,
-    headers: hashOfParts(headers),
+    headers: entry.cookieFile ? hashOfParts(headers, entry.cookieFile) : hashOfParts(headers),
     name: hashOfParts(watch.name !== defaultName(watch.url) && watch.name),
     recipients: hashOfParts(...subscriptionsOf(entry).map(({ key }) => key)),
     rules: hashOfParts(watch.rules, watch.conditions, watch.userAgent, entry.proxy, watch.intervalMs, watch.paused),

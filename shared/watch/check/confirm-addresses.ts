@@ -99,11 +99,12 @@ function differsOnlyInAddresses({ differences }: Comparison): boolean {
   );
 }
 
-/** Undefined when it fails, which leaves the first fetch's verdict standing. */
+/** Undefined for a POST and when it fails, which leaves the first fetch's verdict standing. */
 async function fetchAgain(
   { watch, secrets = {}, snapshot }: ConfirmInput,
   context: CheckContext,
 ): Promise<FetchedPage | undefined> {
+  if (watch.method) return undefined;
   await pause(context.refetchPauseMs ?? REFETCH_PAUSE_MS);
   try {
     const fetched = await fetchContent({ ...watch, retries: 0 }, secrets, context);

@@ -15,6 +15,7 @@ export interface FailureCause extends Pick<WatchFailure, 'code' | 'message' | 'm
 const NEEDS_USER = new Set<TroubleCode>([
   'signed-out',
   'no-access',
+  'no-body',
   'moved',
   'redirect-blocked',
   'region-missing',

@@ -7,6 +7,7 @@ import { formatDuration } from '../../text/duration.ts';
 import { Trouble } from '../../trouble.ts';
 import type { WatchState } from '../state.ts';
 import type { Watch, WatchSecrets } from '../watch.ts';
+import { preparePost } from './post.ts';
 
 export interface CheckContext {
   readonly fetcher: Fetcher;
@@ -26,7 +27,7 @@ export interface CheckContext {
   readonly accept?: boolean;
 }
 
-export type PageSource = Pick<Watch, 'url' | 'charset' | 'userAgent' | 'retries' | 'timeoutMs'>;
+export type PageSource = Pick<Watch, 'url' | 'method' | 'hasBody' | 'charset' | 'userAgent' | 'retries' | 'timeoutMs'>;
 type Validators = Pick<WatchState, 'etag' | 'lastModified'>;
 
 export interface FetchedPage extends Pick<ObstacleContext, 'header'> {
@@ -47,13 +48,16 @@ export async function fetchPage(
   const headers = {
     ...(watch.userAgent && { 'user-agent': watch.userAgent }),
     ...secrets.headers,
-    ...onlyIfChanged(etag, lastModified),
+    ...(!watch.method && onlyIfChanged(etag, lastModified)),
   };
   for (let left = watch.retries ?? 0; ; left--) {
     const timeout = watch.timeoutMs ? AbortSignal.timeout(watch.timeoutMs) : undefined;
     const signal = timeout && context.signal ? AbortSignal.any([timeout, context.signal]) : (timeout ?? context.signal);
     try {
-      const reply = await context.fetcher({ url: watch.url, headers, login: secrets.login, signal });
+      const request = { url: watch.url, headers, login: secrets.login, signal };
+      const reply = await context.fetcher(
+        watch.method ? await preparePost(request, { ...watch, body: secrets.body }, context.fetcher) : request,
+      );
       const header = (name: string): string | undefined => reply.header(name);
       const bytes = await readBody(reply);
       const snapshot = { bytes, contentType: header('content-type') ?? '', url: withoutLogin(reply.url) };

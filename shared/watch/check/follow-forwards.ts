@@ -24,7 +24,12 @@ export async function followForwards(
       const message = `The page only shows what is at ${targets.join(' and ')}. Use the address with the content.`;
       throw new Trouble('content-elsewhere', message);
     }
-    const next = await fetchPage({ ...source, url }, new URL(url).origin === start.origin ? secrets : {}, {}, context);
+    const next = await fetchPage(
+      { ...source, url, method: undefined },
+      new URL(url).origin === start.origin ? secrets : {},
+      {},
+      context,
+    );
     // The next check requests the first address again, so the target's validators must not be kept.
     fetched = { ...next, validators: { etag: undefined, lastModified: undefined } };
   }

@@ -2,6 +2,7 @@ import { withoutLogin } from '../../net/address.ts';
 import { loginOf } from '../../net/fetcher.ts';
 import { findIgnoreFiles, type IgnoreFileReader } from '../ignore-words.ts';
 import { defaultName, withoutBlanks } from '../new-watch.ts';
+import { requestSettings } from '../request.ts';
 import type { WatchWithSecrets } from '../watch.ts';
 import type { ListValues } from './keys.ts';
 
@@ -9,6 +10,8 @@ import type { ListValues } from './keys.ts';
 export interface ListEntry extends WatchWithSecrets {
   readonly line: number;
   readonly proxy?: string;
+  /** The path of a cookies.txt. */
+  readonly cookieFile?: string;
   /** Never run. */
   readonly program?: string;
   /** Ignore files that were not found. */
@@ -18,12 +21,15 @@ export interface ListEntry extends WatchWithSecrets {
 export function entryOf(address: URL, values: ListValues, line: number, readIgnoreFile: IgnoreFileReader): ListEntry {
   const url = withoutLogin(address.href);
   const { words, lists, missing } = findIgnoreFiles(values.Ignore ?? [], readIgnoreFile);
+  const { body, ...request } = requestSettings({ method: values.Method, body: values.Body, rendered: values.Rendered });
   const watch = withoutBlanks({
     url,
     name: values.Name ?? defaultName(url),
     prefix: values.Prefix,
     tags: [...(values.Tags ?? []), ...(values.Tag ?? [])],
     intervalMs: values.Every,
+    during: values.During,
+    timeZone: values.TimeZone,
     paused: values.Paused,
     rendered: values.Rendered,
     alwaysSend: values.Diff === 'none' || undefined,
@@ -58,6 +64,7 @@ export function entryOf(address: URL, values: ListValues, line: number, readIgno
       muteFailures: values.EmailError === false || undefined,
     }),
     charset: values.Charset,
+    ...request,
     userAgent: values.UserAgent,
     timeoutMs: values.Timeout,
     retries: values.Retry,
@@ -65,7 +72,13 @@ export function entryOf(address: URL, values: ListValues, line: number, readIgno
   const secrets = withoutBlanks({
     login: loginOf(address) ?? values.Auth,
     headers: values.Header && Object.fromEntries(values.Header),
+    body,
     webhooks: values.Webhook,
   });
-  return { watch, secrets, line, ...withoutBlanks({ proxy: values.Proxy, program: values.Program, missing }) };
+  return {
+    watch,
+    secrets,
+    line,
+    ...withoutBlanks({ proxy: values.Proxy, cookieFile: values.Cookies, program: values.Program, missing }),
+  };
 }

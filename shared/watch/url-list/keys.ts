@@ -1,11 +1,11 @@
 import * as v from 'valibot';
 import { readMailAddresses } from '../../delivery/mail-address.ts';
 import { WEBHOOK_KINDS, type Webhook } from '../../delivery/message.ts';
-import { webhookKindOf } from '../../delivery/webhook.ts';
+import { readWebhooks } from '../../delivery/webhook-address.ts';
 import { HIGHLIGHT_COLORS } from '../../diff/change.ts';
 import { ignoredBlockSchema } from '../../diff/rules.ts';
 import { pickSchema } from '../../diff/traits/traits.ts';
-import { isWebUrl, parseWebUrl } from '../../net/address.ts';
+import { parseWebUrl } from '../../net/address.ts';
 import type { Login } from '../../net/fetcher.ts';
 import { validated } from '../../stored-format.ts';
 import { parseCharset } from '../../text/charset.ts';
@@ -13,7 +13,9 @@ import { parseDuration, parseSeconds } from '../../text/duration.ts';
 import { parseNumber, parsePercent } from '../../text/numbers.ts';
 import { oneLine } from '../../text/one-line.ts';
 import { badValue, wholeNumber, yesOrNo } from '../../text/values.ts';
+import { METHODS, type Method, parseHeader } from '../request.ts';
 import { checkSelector } from '../selector.ts';
+import { parseTimeWindows, parseTimeZone } from '../time-windows.ts';
 
 function refuse(problem: string): never {
   throw badValue(problem);
@@ -44,15 +46,13 @@ function login(value: string): Login {
   return user === undefined || password === undefined ? refuse('write user:password, or none.') : { user, password };
 }
 
-function header(value: string): [string, string][] {
-  const [, name, content = ''] = /^([\w-]+)\s*:\s*([\t -~]*)$/.exec(value) ?? [];
-  return name ? [[name.toLowerCase(), content]] : refuse('write it like Accept-Language: de.');
+function method(value: string): Method {
+  return METHODS.find((each) => each === value.toUpperCase()) ?? refuse(`"${value}" is neither GET nor POST.`);
 }
 
 function webhook(value: string): Webhook[] {
   const [, kind, url = ''] = /^(?:(\w+)\s+)?(\S+)$/.exec(value) ?? [];
-  if (!isWebUrl(url) || !URL.canParse(url)) refuse('write an address, after json, ntfy, slack or discord if need be.');
-  return [{ kind: kind ? oneOf(kind, WEBHOOK_KINDS) : webhookKindOf(url), url }];
+  return readWebhooks(url, kind ? oneOf(kind, WEBHOOK_KINDS) : undefined);
 }
 
 function exported<Value>(schema: v.GenericSchema<unknown, Value>): (value: string) => Value[] {
@@ -99,7 +99,12 @@ export const KEYS = {
   Webhook: webhook,
   Feed: text,
   Content: yesOrNo,
-  Header: header,
+  Header: (value: string): [string, string][] => [parseHeader(value)],
+  Method: method,
+  Body: text,
+  Cookies: text,
+  During: parseTimeWindows,
+  TimeZone: parseTimeZone,
   Every: parseDuration,
   Tags: commaList,
   Tag: phrase,

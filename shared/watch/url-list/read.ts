@@ -1,6 +1,6 @@
 import { knownKey, type Line, linesOf, troubleAt } from '../../text/user-file.ts';
 import { unquoted } from '../../text/values.ts';
-import { messageOf } from '../../trouble.ts';
+import { codeOf, messageOf } from '../../trouble.ts';
 import type { IgnoreFileReader } from '../ignore-words.ts';
 import { entryOf, type ListEntry } from './entry.ts';
 import { clearsDefault, KEYS, type ListKey, type ListValues } from './keys.ts';
@@ -26,12 +26,20 @@ export function readUrlList(text: string, file: string, readIgnoreFile: IgnoreFi
   let defaults: ListValues = {};
   for (const { line, values } of sectionsOf(text, file)) {
     if (values.URL) {
-      entries.push(entryOf(values.URL, { ...defaults, ...values }, line, readIgnoreFile));
+      const all = { ...defaults, ...values };
+      // A POST may have effects, so it is retried only where its own section asks for that.
+      if (all.Body || all.Method === 'POST') all.Retry = values.Retry;
+      try {
+        entries.push(entryOf(values.URL, all, line, readIgnoreFile));
+      } catch (error) {
+        throw codeOf(error) === 'bad-value' ? troubleAt(file, line, messageOf(error)) : error;
+      }
       continue;
     }
     if (values.Header?.some(([name]) => CREDENTIAL.test(name))) {
       throw troubleAt(file, line, 'as a default, this Header would give its secret to every site. Put it under a URL.');
     }
+    if (values.Body) throw troubleAt(file, line, 'as a default, this Body would go to every site. Put it under a URL.');
     if (values.Name) {
       const advice = 'If it belongs to one page, remove the blank line between it and that URL.';
       warnings.push(

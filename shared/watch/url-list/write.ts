@@ -2,6 +2,8 @@ import { withoutLogin } from '../../net/address.ts';
 import { formatDuration } from '../../text/duration.ts';
 import { formatNumber } from '../../text/numbers.ts';
 import { unquoted } from '../../text/values.ts';
+import { BODY_LEFT_OUT } from '../request.ts';
+import { formatTimeWindow } from '../time-windows.ts';
 import type { Watch } from '../watch.ts';
 import { clearsDefault, type ListKey } from './keys.ts';
 
@@ -9,7 +11,7 @@ const LINE_BREAKS = /[\p{Cc}\u2028\u2029]+/gu;
 
 type KeyValue = string | number | boolean | readonly string[] | undefined;
 
-/** A list that `sitewake watch` runs and the extension imports. It has no passwords, headers or webhooks. */
+/** A list that `sitewake watch` runs and the extension imports. It has no passwords, headers, bodies or webhooks. */
 export function writeUrlList(watches: readonly Watch[]): string {
   return `${['# Pages watched by Sitewake. Check them with: sitewake watch url.list', ...watches.map(sectionOf)].join('\n\n')}\n`;
 }
@@ -24,6 +26,8 @@ function sectionOf(watch: Watch): string {
     Prefix: watch.prefix,
     ...(watch.tags?.some((tag) => tag.includes(',')) ? { Tag: watch.tags } : { Tags: watch.tags?.join(', ') }),
     Every: duration(watch.intervalMs),
+    During: watch.during?.map(formatTimeWindow),
+    TimeZone: watch.timeZone,
     Paused: watch.paused,
     Rendered: watch.rendered === false ? 'no' : watch.rendered,
     Diff: watch.alwaysSend && 'none',
@@ -53,6 +57,8 @@ function sectionOf(watch: Watch): string {
     // The command sends content unless told not to, and the extension only when told to.
     Content: delivery.content || (delivery.email?.length || delivery.feed ? 'no' : undefined),
     Charset: watch.charset,
+    Method: watch.method,
+    Body: watch.hasBody && BODY_LEFT_OUT,
     UserAgent: watch.userAgent,
     Timeout: duration(watch.timeoutMs),
     Retry: watch.retries,

@@ -62,6 +62,11 @@ test.for([
   ['Auth = hunter2', /^url.list, line 1: Auth: write user:password, or none\.$/],
   ['Auth: ann:hunter2', /^url.list, line 1: expected a key and its value, like URL = https:\/\/example.org\/\.$/],
   ['Header = Cookie: id=1', /every site/],
+  ['Body = key=hunter2', /^url.list, line 1: as a default, this Body would go to every site\. Put it under a URL\.$/],
+  ['URL = a.test\nMethod = GET\nBody = q=1', /line 1: A GET has no body/],
+  ['URL = a.test\nBody = q=1\nRendered = yes', /cannot send a POST/],
+  ['Method = DELETE', /neither GET nor POST/],
+  ['TimeZone = Berlin', /not a time zone/],
   ['URL = file:///notes.txt', /not a web address/],
   ['Email = -oQ@example.org', /not a mail address/],
   ['Only = div[', /not a valid CSS selector/],
@@ -85,6 +90,16 @@ test('what is exported reads back the same', () => {
     url: fc.webUrl({ withQueryParameters: true }).map((url) => new URL(url).href),
     name: text,
     intervalMs: fc.integer({ min: 1, max: 99_999 }).map((minutes) => minutes * 60_000),
+    during: some(
+      fc.record({
+        days: fc.subarray([0, 1, 2, 3, 4, 5, 6], { minLength: 1 }),
+        from: fc.nat(1439),
+        to: fc.constantFrom(1, 330, 599, 1020, 1440),
+      }),
+    ),
+    timeZone: fc.constantFrom('UTC', 'Europe/Berlin'),
+    method: fc.constant('POST'),
+    hasBody: yes,
     paused: yes,
     prefix: text,
     tags: some(fc.oneof(text, fc.constantFrom('Boats, used', ','))),
@@ -125,7 +140,9 @@ test('what is exported reads back the same', () => {
     }),
   };
   expect(Object.keys(fields).sort()).toEqual(Object.keys(watchSchema.entries).sort());
-  const watch = fc.record(fields, { requiredKeys: ['url', 'name'] });
+  const watch = fc
+    .record(fields, { requiredKeys: ['url', 'name'] })
+    .filter(({ method, hasBody, rendered }) => (method ? !rendered : !hasBody));
   fc.assert(
     fc.property(fc.array(watch, { maxLength: 3 }), (watches) => {
       expect(meaning(writeUrlList(watches)).map((entry) => entry.watch)).toEqual(watches);

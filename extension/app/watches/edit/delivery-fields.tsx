@@ -2,15 +2,21 @@ import { X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Webhook } from '../../../../shared/delivery/message.ts';
-import { webhookKindOf } from '../../../../shared/delivery/webhook.ts';
+import { webhookKindOf } from '../../../../shared/delivery/webhook-address.ts';
 import { parseWebUrl } from '../../../../shared/net/address.ts';
 import { messageOf } from '../../../../shared/trouble.ts';
 import { watchServiceFor } from '../../../messages/services.ts';
 import { Button, IconButton } from '../../../ui/controls/button.tsx';
 import { Checkbox, Input, InputField, MoreOptions, Select } from '../../../ui/controls/field.tsx';
-import type { WatchForm } from './form-values.ts';
+import { type WatchForm, webhooksOf } from './form-values.ts';
 
-const KIND_NAMES: Record<Webhook['kind'], string> = { json: 'JSON', ntfy: 'ntfy', slack: 'Slack', discord: 'Discord' };
+const KIND_NAMES: Record<Webhook['kind'], string> = {
+  json: 'JSON',
+  ntfy: 'ntfy',
+  slack: 'Slack',
+  discord: 'Discord',
+  telegram: 'Telegram',
+};
 
 function focusOnce(input: HTMLInputElement | null): void {
   input?.focus();
@@ -23,8 +29,9 @@ export function DeliveryFields({ values, set, bind, bindCheckbox, open }: WatchF
 
   async function test(hook: Webhook): Promise<string> {
     setResult('Sending…');
-    const to = { ...hook, url: parseWebUrl(hook.url).href };
-    await watchServiceFor([to.url]).testWebhook({ to, name, url: parseWebUrl(url).href });
+    const recipients = webhooksOf(hook);
+    const service = watchServiceFor(recipients.map((to) => to.url));
+    for (const to of recipients) await service.testWebhook({ to, name, url: parseWebUrl(url).href });
     return 'The test arrived.';
   }
 
@@ -36,7 +43,7 @@ export function DeliveryFields({ values, set, bind, bindCheckbox, open }: WatchF
           <Input
             class="grow"
             aria-label="Webhook address"
-            placeholder="https://ntfy.sh/my-topic"
+            placeholder={hook.kind === 'telegram' ? 'tgram://BOT_TOKEN/CHAT_ID' : 'https://ntfy.sh/my-topic'}
             value={hook.url}
             ref={hook.url ? undefined : focusOnce}
             onChange={(value) => {

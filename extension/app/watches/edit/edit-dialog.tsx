@@ -13,6 +13,7 @@ import { formOf, useForm } from '../../../ui/hooks/use-form.ts';
 import { useLoaded } from '../../../ui/hooks/use-loaded.ts';
 import { DeliveryFields } from './delivery-fields.tsx';
 import { editOf, formValuesOf, type WatchFormValues } from './form-values.ts';
+import { HoursFields, RequestFields } from './request-fields.tsx';
 import { RuleFields } from './rule-fields.tsx';
 
 const RENDER_MODES = {
@@ -73,6 +74,7 @@ export function EditDialog({ row, atRecipients, onClose }: EditDialogProps): VNo
           <InputField label="Tags" hint="Separate them with commas." {...bind('tags')} />
         </div>
         <RuleFields {...form} onPick={pick} />
+        <HoursFields {...form} />
         <DeliveryFields {...form} open={atRecipients} />
         <MoreOptions name="watch-form" title="JavaScript and password" open={needsPassword && !atRecipients}>
           <Field label="How to read it">
@@ -93,6 +95,7 @@ export function EditDialog({ row, atRecipients, onClose }: EditDialogProps): VNo
             {...bind('charset')}
           />
         </MoreOptions>
+        <RequestFields {...form} />
       </div>
     </Dialog>
   );

@@ -1,5 +1,6 @@
 import { readMailAddresses } from '../../../../shared/delivery/mail-address.ts';
 import { FEED_NAME, type Webhook } from '../../../../shared/delivery/message.ts';
+import { readWebhooks } from '../../../../shared/delivery/webhook-address.ts';
 import type { HighlightColor } from '../../../../shared/diff/change.ts';
 import type { IgnoredBlock } from '../../../../shared/diff/rules.ts';
 import { picksOf, withRegions } from '../../../../shared/diff/traits/picks.ts';
@@ -13,6 +14,7 @@ import type { IgnoreList, WatchWithSecrets } from '../../../../shared/watch/watc
 import { type WatchEdit, watchAddress } from '../../../storage/watch/watches.ts';
 import type { Form } from '../../../ui/hooks/use-form.ts';
 import { splitList } from '../split-list.ts';
+import { type RequestFormValues, requestEditOf, requestValuesOf } from './request-values.ts';
 
 type TextField =
   | ('name' | 'url' | 'tags' | 'user' | 'password' | 'email' | 'charset')
@@ -20,10 +22,9 @@ type TextField =
 type FlagField = 'additionsOnly' | 'skipSeen' | 'content' | 'alwaysSend' | 'warns' | 'feed';
 
 /** A watch as the edit form holds it. */
-export interface WatchFormValues extends Record<TextField, string>, Record<FlagField, boolean> {
+export interface WatchFormValues extends RequestFormValues, Record<TextField, string>, Record<FlagField, boolean> {
   intervalMs: number;
   color: HighlightColor;
-  rendered?: boolean;
   ignoreLists: IgnoreList[];
   ignoreBlocks: IgnoredBlock[];
   picks: RegionPick[];
@@ -37,6 +38,7 @@ export function formValuesOf({ watch, secrets }: WatchWithSecrets): WatchFormVal
   const lines = (items: string[] = []): string => items.join('\n');
   const amount = (value?: number): string => (value === undefined ? '' : formatNumber(value));
   return {
+    ...requestValuesOf({ watch, secrets }),
     name: watch.name,
     url: watch.url,
     tags: watch.tags?.join(', ') ?? '',
@@ -67,6 +69,10 @@ export function formValuesOf({ watch, secrets }: WatchWithSecrets): WatchFormVal
   };
 }
 
+export function webhooksOf({ kind, url }: Webhook): Webhook[] {
+  return readWebhooks(/^\s*(?!http)\w+:\/\//i.test(url) ? url.trim() : parseWebUrl(url).href, kind);
+}
+
 /** What the form does not show stays as it is in `stored`. */
 export function editOf(values: WatchFormValues, stored: WatchWithSecrets): WatchEdit & { url: string } {
   const { watch, secrets } = stored;
@@ -80,7 +86,9 @@ export function editOf(values: WatchFormValues, stored: WatchWithSecrets): Watch
   const login = sameLogin ? (sameSite ? secrets.login : undefined) : user ? { user, password } : undefined;
   const addresses = readMailAddresses(values.email);
   const linkOnly = (address: string): boolean => watch.delivery?.emailLink?.includes(address) ?? false;
+  const { body, headers, ...request } = requestEditOf(values, stored, sameSite);
   return {
+    ...request,
     url,
     intervalMs,
     color,
@@ -118,10 +126,9 @@ export function editOf(values: WatchFormValues, stored: WatchWithSecrets): Watch
     },
     secrets: {
       login,
-      headers: sameSite ? secrets.headers : undefined,
-      webhooks: values.webhooks.flatMap((hook) =>
-        hook.url.trim() ? [{ ...hook, url: parseWebUrl(hook.url).href }] : [],
-      ),
+      headers,
+      body,
+      webhooks: values.webhooks.flatMap((hook) => (hook.url.trim() ? webhooksOf(hook) : [])),
     },
     startsOver: url !== watch.url || Boolean(rendered) !== Boolean(watch.rendered),
   };
