@@ -20,6 +20,8 @@ export interface ListedResult {
   readonly minor?: readonly Change[];
   /** The patterns of the addresses whose parts differ from one fetch to the next. */
   readonly volatile?: readonly string[];
+  /** What the watch cannot see. It is told when it is first found. */
+  readonly note?: string;
 }
 
 export interface ListCheckOptions {
@@ -79,6 +81,7 @@ export async function checkListed(
       code: failure?.code,
       error: failure && failure.message + advice,
       ...(outcome.minor?.length ? { minor: outcome.minor } : {}),
+      ...(outcome.state.blindSpot !== state.blindSpot && { note: outcome.state.blindSpot }),
       ...(volatile.length > 0 && { volatile }),
     };
   } catch (error) {

@@ -3,5 +3,8 @@ import { formatBytes } from '../text/format.ts';
 import { type Conversion, generatedPage, type ReplyBody } from './format.ts';
 
 export function convert({ bytes }: ReplyBody): Conversion {
-  return generatedPage(`<p>A file of ${formatBytes(bytes.length)}, with the checksum ${hashOf(bytes).toString(16)}`);
+  const page = generatedPage(
+    `<p>A file of ${formatBytes(bytes.length)}, with the checksum ${hashOf(bytes).toString(16)}`,
+  );
+  return { ...page, unreadable: { what: 'A binary file', hasSomeText: false } };
 }

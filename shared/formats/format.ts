@@ -16,6 +16,8 @@ export interface ReplyBody {
 /** A reply as HTML, so that one comparison serves all formats. */
 export interface Conversion {
   readonly html: string;
+  /** Set when a checksum stands for what could not be read. `what` can begin a sentence, as "A damaged PDF" does. */
+  readonly unreadable?: { readonly what: string; readonly hasSomeText: boolean };
   /** Finds the parts of the parsed `html` that a selector means. By default, selectors are CSS. */
   readonly select?: (document: PageDocument, selector: string) => Selected[];
   /**

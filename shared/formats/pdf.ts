@@ -34,7 +34,10 @@ function render(paragraphs: readonly PdfParagraph[], bytes: Uint8Array, shortfal
     shortfall &&
     `<p>${SHORTFALLS[shortfall]}, checksum ${hashOf(bytes).toString(16)}</p>
 <p hidden>This file is compared byte for byte. <a href="#page=1">Open the original</a></p>`;
-  return generatedPage(`<main class="document">${notice ?? ''}${paragraphs.map(renderParagraph).join('')}</main>`);
+  const page = generatedPage(
+    `<main class="document">${notice ?? ''}${paragraphs.map(renderParagraph).join('')}</main>`,
+  );
+  return { ...page, unreadable: shortfall && { what: SHORTFALLS[shortfall], hasSomeText: paragraphs.length > 0 } };
 }
 
 /** The link to the page is `hidden`, so that it is not compared. The style sheet shows it in the margin. */

@@ -41,6 +41,8 @@ export const watchStateSchema = v.object({
   reading: v.optional(readingSchema),
   /** The highest reading since the last alert, from which `fallsBy` is measured. */
   peak: v.optional(readingSchema),
+  /** Tells the user what cannot be seen in the baseline, such as the text of a scan. */
+  blindSpot: v.optional(v.string()),
   failure: v.optional(failureSchema),
 });
 

@@ -58,7 +58,8 @@ export async function watchPageAndNotify(...args: Parameters<typeof watchPage>):
   const id = await watchPage(...args);
   const [row, popups] = await Promise.all([getWatch(id), browser.runtime.getContexts({ contextTypes: ['POPUP'] })]);
   if (row && !row.state.failure?.alerted && popups.length === 0) {
-    await notifyNow('watches', id, `Watching ${row.watch.name}`, 'Checks run while this browser is open.');
+    const note = row.state.blindSpot ?? 'Checks run while this browser is open.';
+    await notifyNow('watches', id, `Watching ${row.watch.name}`, note);
   }
   return id;
 }

@@ -37,6 +37,7 @@ function fixesFor({ id, watch: { url } }: WatchRow, { code, message, movedTo }: 
     ],
     'region-missing': [['Pick the region again', () => watchService.openAndPick(id)]],
     'bad-selector': [['Edit the regions', edit]],
+    'not-text': [['Edit the conditions', edit]],
     'storage-full': [['Keep less history', () => show('settings')]],
     'content-elsewhere': [['Edit the address', edit]],
     offline: [],
@@ -44,10 +45,10 @@ function fixesFor({ id, watch: { url } }: WatchRow, { code, message, movedTo }: 
   return fixes[code] ?? [['Open the page', open]];
 }
 
-/** Says why the last check failed, and offers buttons to fix it. */
+/** Says why the last check failed, and offers buttons to fix it. After a good check, it says what cannot be seen. */
 export function FailureNotice({ row }: { row: WatchRow }): VNode | null {
-  const { failure } = row.state;
-  if (!failure) return null;
+  const { failure, blindSpot } = row.state;
+  if (!failure) return blindSpot ? <p class="notice watch-notice">{blindSpot}</p> : null;
   return (
     <div class="row notice bad watch-notice">
       <p>{failure.message}</p>

@@ -45,7 +45,8 @@ export async function printWatchReport(
     return { ...row, status, summary, page: pages.at(-1), earlierPages };
   });
 
-  for (const { name, url, error } of rows) {
+  for (const { name, url, error, note } of rows) {
+    if (note && !options.json) warn(`note     ${name}\n         ${note}`);
     if (error) warn(`failed   ${name === defaultName(url) ? url : `${name} (${url})`}\n         ${error}`);
   }
   if (options.json) printJson({ watches: rows });

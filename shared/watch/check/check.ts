@@ -1,13 +1,16 @@
 import { type Comparison, compareSnapshots, isSameSnapshot, requireRegions } from '../../diff/compare.ts';
 import type { AddressEvidence } from '../../diff/noise/address-evidence.ts';
 import { fingerprint, readSnapshot, visibleText } from '../../diff/read/content.ts';
+import { convertSnapshot } from '../../formats/convert.ts';
 import { withDefaultCharset } from '../../html/decode.ts';
-import type { Snapshot } from '../../html/snapshot.ts';
+import { PDF_START, startOf } from '../../html/signatures.ts';
+import { isHtmlType, type Snapshot } from '../../html/snapshot.ts';
 import { LIMITS } from '../../limits.ts';
 import { forwardTargets } from '../../obstacles/forward-targets.ts';
 import { rulesOf } from '../ignore-words.ts';
 import type { WatchState } from '../state.ts';
 import type { Watch, WatchSecrets } from '../watch.ts';
+import { blindSpotOf, hasTextConditions } from './blind-spots.ts';
 import { markSeen, meetsConditions, wasSeen } from './conditions.ts';
 import { type ConfirmedComparison, compareWithEvidence } from './confirm-addresses.ts';
 import { causeOf, type FailureCause, failedOutcome, findFailure } from './failure.ts';
@@ -41,7 +44,15 @@ export async function checkWatch(input: CheckInput, context: CheckContext): Prom
     return fail(causeOf(error));
   };
 
-  const fits = [watch.url, watch.rules?.only ?? [], watch.rules?.exclude ?? [], watch.charset ?? []].flat().join('\n');
+  const fits = [
+    watch.url,
+    watch.rules?.only ?? [],
+    watch.rules?.exclude ?? [],
+    watch.charset ?? [],
+    hasTextConditions(watch) ? 'conditions' : [],
+  ]
+    .flat()
+    .join('\n');
   const conditional = input.baseline && state.fits === fits && state.isContent && !watch.alwaysSend && !watch.rendered;
   let fetched: FetchedPage;
   try {
@@ -82,19 +93,28 @@ export async function checkWatch(input: CheckInput, context: CheckContext): Prom
   try {
     verdict =
       identical && state.fits === fits
-        ? { status: 'same' }
+        ? { status: 'same', blindSpot: state.blindSpot }
         : await compareWithBaseline(input, previous, snapshot, now, context);
   } catch (error) {
     return failWith(error);
   }
 
-  const { status, comparison, minor, evidence, refetched, seen = state.seen } = verdict;
+  const { status, comparison, minor, evidence, refetched, blindSpot, seen = state.seen } = verdict;
   if (refetched) fetched = refetched;
   const changedAt = status === 'changed' ? now : state.changedAt;
   const pageAlerts = watch.alwaysSend ? (['page'] as const) : status === 'changed' ? (['changed'] as const) : [];
   return {
     status,
-    state: { ...unchanged.state, ...fetched.validators, ...evidence, isContent: true, fits, seen, changedAt },
+    state: {
+      ...unchanged.state,
+      ...fetched.validators,
+      ...evidence,
+      isContent: true,
+      fits,
+      seen,
+      changedAt,
+      blindSpot,
+    },
     snapshot: identical && previous === stored && !watch.alwaysSend ? undefined : fetched.snapshot,
     comparison,
     minor,
@@ -102,7 +122,10 @@ export async function checkWatch(input: CheckInput, context: CheckContext): Prom
   };
 }
 
-interface CheckVerdict extends Pick<WatchState, 'seen'>, Pick<CheckOutcome, 'minor'>, Partial<ConfirmedComparison> {
+interface CheckVerdict
+  extends Pick<WatchState, 'seen' | 'blindSpot'>,
+    Pick<CheckOutcome, 'minor'>,
+    Partial<ConfirmedComparison> {
   readonly status: 'new' | 'same' | 'changed';
 }
 
@@ -119,10 +142,16 @@ export async function compareWithBaseline(
   const earlier = state.seen ?? [];
   if (!previous || isSameSnapshot(previous, snapshot)) {
     // Fail now if later checks could not read this baseline. Only regions or deep nesting can cause that.
-    if (rules.only?.length || rules.exclude?.length || mayNestTooDeep(snapshot.bytes)) {
-      requireRegions(await readSnapshot(snapshot, rules));
-    }
-    return { status: previous ? 'same' : 'new' };
+    const mayFail = rules.only?.length || rules.exclude?.length || mayNestTooDeep(snapshot.bytes);
+    const content = mayFail ? await readSnapshot(snapshot, rules) : undefined;
+    if (content) requireRegions(content);
+    const mayBeUnreadable =
+      PDF_START.test(startOf(snapshot.bytes)) || (hasTextConditions(watch) && !isHtmlType(snapshot.contentType));
+    const converted = content?.converted ?? (mayBeUnreadable && (await convertSnapshot(snapshot, [])));
+    return {
+      status: previous ? 'same' : 'new',
+      blindSpot: converted ? blindSpotOf(watch, converted, content) : undefined,
+    };
   }
 
   const whole = Object.values(conditions).some((value) =>
@@ -135,7 +164,8 @@ export async function compareWithBaseline(
   const { comparison, ...found } = context
     ? await compareWithEvidence({ watch, secrets, state, previous, snapshot, compare, wouldAlert }, context)
     : { comparison: await compare(previous, snapshot, state) };
-  const same: CheckVerdict = { ...found, status: 'same', minor: comparison.minor };
+  const blindSpot = blindSpotOf(watch, comparison.after.converted, comparison.after);
+  const same: CheckVerdict = { ...found, status: 'same', blindSpot, minor: comparison.minor };
   const verdict: CheckVerdict = wouldAlert(comparison) ? { ...same, status: 'changed', comparison } : same;
   if (!conditions.skipSeen) return verdict;
   const [before, after] = [fingerprint(comparison.before), fingerprint(comparison.after)];

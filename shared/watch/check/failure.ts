@@ -21,6 +21,7 @@ const NEEDS_USER = new Set<TroubleCode>([
   'region-missing',
   'content-elsewhere',
   'bad-selector',
+  'not-text',
 ]);
 const LONGEST_RETRY_AFTER_MS = DAY;
 

@@ -44,6 +44,11 @@ export function typeset(paragraphs: string[], { width = 70, linesPerPage = 6, cr
   return pdfOf(pages, { created });
 }
 
+export const scanOf = (width: number) => pdfOf([`0 0 ${width} 9 re f`]);
+
+const key = `<${'ab'.repeat(32)}>`;
+export const LOCKED_TRAILER = `/ID [<01> <01>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O ${key} /U ${key} >>`;
+
 export const orchardRules = (fee: number) => [
   'RULES OF THE ORCHARD',
   'Members may pick fruit from the trees of the lower field on any day between sunrise and sunset, provided that they bring their own ladders and carry third-party insurance. Windfalls belong to whoever finds them first.',

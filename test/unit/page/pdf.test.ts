@@ -4,7 +4,7 @@ import { compareSnapshots } from '../../../shared/diff/compare.ts';
 import { summarize } from '../../../shared/diff/show/summary.ts';
 import { extractPdfText } from '../../../shared/formats/pdf/extract.ts';
 import { quoted } from '../../support/compare.ts';
-import { line, orchardRules, pdfOf, typeset } from '../../support/samples/pdf.ts';
+import { LOCKED_TRAILER, line, orchardRules, pdfOf, scanOf, typeset } from '../../support/samples/pdf.ts';
 
 // The worker is a built file, which the tests of the command and the browsers cover.
 vi.mock('#pdf-worker', () => ({ readPdfInWorker: (bytes) => extractPdfText(new Uint8Array(bytes)) }));
@@ -58,12 +58,10 @@ test('what is typed into a form counts', async () => {
   expect(quoted(await compare(form('Ann'), form('Bob')))).toBe('Warden: Ann\nWarden: Bob');
 });
 
-const key = `<${'ab'.repeat(32)}>`;
-const trailer = `/ID [<01> <01>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O ${key} /U ${key} >>`;
 test.for([
-  ['A scan or PDF without text', (n: number) => pdfOf([`0 0 ${n} 9 re f`])],
+  ['A scan or PDF without text', scanOf],
   ['A PDF with unreadable parts', (n: number) => pdfOf([line('Cover', 60, 200), '', `0 0 ${n} 9 re f`])],
-  ['A PDF locked by a password', (n: number) => pdfOf([line(`${n}`, 60, 200)], { trailer })],
+  ['A PDF locked by a password', (n: number) => pdfOf([line(`${n}`, 60, 200)], { trailer: LOCKED_TRAILER })],
   ['A damaged PDF', (n: number) => Buffer.from(`%PDF-1.7 ${n}`)],
   ['A PDF too long to read', (n: number) => pdfOf(Array(2001).fill(`${n} w`))],
 ] as const)('%s says so, and is compared by its bytes', async ([notice, make]) => {
