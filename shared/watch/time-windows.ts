@@ -108,6 +108,11 @@ export function formatTimeWindow({ days, from, to }: TimeWindow): string {
   return from === 0 && to === DAY_MINUTES ? runs.join(', ') : `${runs.join(', ')} ${time(from)}-${time(to)}`;
 }
 
+/** Such as `only Mon-Fri 09:00-17:00 (Europe/Berlin)`. */
+export function describeTimeLimit({ during = [], timeZone }: TimeLimit): string {
+  return `only ${during.map(formatTimeWindow).join('; ')}${timeZone ? ` (${timeZone})` : ''}`;
+}
+
 const clocks = new Map<string, Intl.DateTimeFormat>();
 
 function clockIn(timeZone: string): Intl.DateTimeFormat {

@@ -21,7 +21,7 @@ export function ExportDialog({ watches, onClose }: ExportDialogProps): VNode {
         in another browser, or check it without one:
       </p>
       <CommandLine text="sitewake watch url.list" />
-      <p class="hint">Passwords, webhook addresses and saved pages are left out.</p>
+      <p class="hint">Passwords, headers, request bodies, webhook addresses and saved pages are left out.</p>
       {rendered > 0 && (
         <p class="notice warn">The command cannot check {count(rendered, 'page')} that JavaScript draws.</p>
       )}

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { ImportedWatch } from '../../../shared/watch/import/convert.ts';
 import type { ImportPreview } from '../../../shared/watch/import/read-import.ts';
+import { describeTimeLimit } from '../../../shared/watch/time-windows.ts';
 import { Checkbox } from '../../ui/controls/field.tsx';
 import { describeInterval } from '../../ui/controls/interval-select.tsx';
 import { useRowNavigation } from '../../ui/hooks/use-row-navigation.ts';
@@ -88,6 +89,8 @@ function describe({ watch, secrets }: ImportedWatch): string {
   return [
     watch.intervalMs && describeInterval(watch.intervalMs),
     watch.rules?.only && `only ${watch.rules.only.join(', ')}`,
+    watch.track && 'the price',
+    watch.during && describeTimeLimit(watch),
     watch.method && 'sends a POST with your cookies',
     watch.rendered && 'read in a tab',
     secrets.login && `signs in as ${secrets.login.user}`,

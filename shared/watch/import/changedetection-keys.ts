@@ -9,14 +9,15 @@ export const WATCH_KEYS: KeyTable = {
   handled: [
     ...words(`url title page_title tag tags paused headers fetch_backend time_between_check url_match_pattern
       time_between_check_use_default include_filters subtractive_selectors ignore_text trigger_text
-      filter_text_removed`),
+      filter_text_removed method body notification_urls time_schedule_limit processor restock_settings
+      processor_config_restock_diff overrides_watch follow_price_changes`),
     // State.
     ...words(`uuid date_created check_count fetch_time last_checked last_changed last_viewed last_error viewed history
       last_check_status last_notification_error notification_alert_count consecutive_filter_failures previous_md5
       previous_md5_before_filters last_filter_config_hash browser_steps_last_error_step content-type content_type
-      remote_server_reply has_ldjson_price_data restock newest_history_key`),
-    // These only refine `conditions` and `processor`, which are listed themselves.
-    ...words('conditions_match_logic follow_price_changes in_stock_only restock_settings overrides_watch'),
+      remote_server_reply has_ldjson_price_data restock processor_state_restock_diff newest_history_key`),
+    // These only refine `conditions`, which is listed itself, and the restock settings.
+    ...words('conditions_match_logic in_stock_only'),
   ],
   minor: [
     ...NOTIFICATION_STYLE,
@@ -24,8 +25,6 @@ export const WATCH_KEYS: KeyTable = {
       trim_text_whitespace strip_ignored_lines history_snapshot_max_length`),
   ],
   defaults: {
-    method: 'GET',
-    processor: 'text_json_diff',
     filter_text_added: true,
     filter_text_replaced: true,
     filter_failure_notification_send: true,
@@ -38,13 +37,8 @@ export const WATCH_KEYS: KeyTable = {
     conditions: 'Its conditions.',
     browser_steps: 'Its browser steps.',
     webdriver_js_execute_code: 'Its script, which Sitewake never runs.',
-    notification_urls: 'Its notification addresses.',
     notification_muted: 'Muting its notifications.',
-    time_schedule_limit: 'The days and hours to which its checks are limited.',
-    method: 'Its request method.',
-    body: 'Its request body.',
     proxy: 'Its proxy.',
-    processor: 'Restock, price or image detection. Set a condition in its place.',
     filter_text_added: 'Leaving added text unreported.',
     filter_text_replaced: 'Leaving replaced text unreported.',
   },
@@ -54,7 +48,7 @@ export const WATCH_KEYS: KeyTable = {
 export const GLOBAL_KEYS: KeyTable = {
   handled: [
     ...words(`tags fetch_backend time_between_check all_paused global_ignore_text global_subtractive_selectors
-      schema_version ignore_whitespace`),
+      schema_version ignore_whitespace notification_urls time_schedule_limit timezone scheduler_timezone_default`),
     // These run the other program's own server and screens.
     ...words(`password api_access_token api_access_token_enabled base_url active_base_url pager_size ui workers
       shared_diff_access rss_access_token rss_content_format rss_template_type rss_template_override rss_diff_length
@@ -62,8 +56,8 @@ export const GLOBAL_KEYS: KeyTable = {
   ],
   minor: [
     ...NOTIFICATION_STYLE,
-    ...words(`timeout default_ua jitter_seconds webdriver_delay extra_proxies extra_browsers ssim_threshold timezone
-      scheduler_timezone_default filter_failure_notification_threshold_attempts history_snapshot_max_length llm
+    ...words(`timeout default_ua jitter_seconds webdriver_delay extra_proxies extra_browsers ssim_threshold
+      filter_failure_notification_threshold_attempts history_snapshot_max_length llm
       strip_ignored_lines render_anchor_tag_content extract_title_as_title empty_pages_are_a_change rss_reader_mode`),
   ],
   descriptions: { ...WATCH_KEYS.descriptions, all_muted: 'Muting its notifications.' },

@@ -6,7 +6,9 @@ import { escapeRegExp } from '../../text/escape.ts';
 import { formatBytes } from '../../text/format.ts';
 import { decodeLoosely } from '../../text/user-file.ts';
 import { messageOf, Trouble } from '../../trouble.ts';
+import { hoursOf } from './changedetection-hours.ts';
 import { GLOBAL_KEYS, WATCH_KEYS } from './changedetection-keys.ts';
+import { priceWatchOf, restockSchema } from './changedetection-price.ts';
 import { type ForeignWatch, type ImportItem, importEach } from './convert.ts';
 import { droppedSettings, quoted } from './dropped-settings.ts';
 
@@ -23,6 +25,7 @@ const tagSchema = v.looseObject({
   subtractive_selectors: strings,
   ignore_text: strings,
   trigger_text: strings,
+  notification_urls: strings,
 });
 const watchSchema = v.looseObject({
   ...tagSchema.entries,
@@ -31,10 +34,14 @@ const watchSchema = v.looseObject({
   /** Before tags had ids, their names stood here. */
   tag: v.nullish(v.string(), ''),
   headers: table,
+  method: v.nullish(v.string()),
+  body: v.nullish(v.string()),
+  processor: v.nullish(v.string()),
   time_between_check: interval,
 });
 const applicationSchema = v.looseObject({
   tags: v.nullish(v.record(v.string(), tagSchema), {}),
+  notification_urls: strings,
   global_ignore_text: strings,
   global_subtractive_selectors: strings,
 });
@@ -51,7 +58,7 @@ const storeSchema = v.object({
 type GlobalSettings = v.InferOutput<typeof settingsSchema>;
 
 const UNPACKED_BYTES = 128 * 1024 * 1024;
-const JSON_FILE = /(?:^|\/)(watch|tag|url-watches|changedetection)\.json$/;
+const JSON_FILE = /(?:^|\/)(watch|restock_diff|tag|url-watches|changedetection)\.json$/;
 const HEADER_FILE = /(?:^|\/)headers(?:-[^/]*)?\.txt$/;
 
 /** The headers of each header file in a zip, by its name. Those of a watch's own folder are under the watch's id. */
@@ -81,6 +88,11 @@ export function readChangedetectionZip(bytes: Uint8Array, file: string): ImportI
   const { watching, settings } = validated(storeSchema, whole, `${file} is damaged`);
   const application = { ...settings.application, tags: { ...settings.application.tags, ...found.tag } };
   const watches = { ...watching, ...found.watch };
+  for (const [id, restock] of Object.entries(found.restock_diff ?? {})) {
+    const { restock_diff } = (restock ?? {}) as Record<string, unknown>;
+    if (Object.hasOwn(watches, id))
+      watches[id] = Object.assign({}, watches[id], { processor_config_restock_diff: restock_diff });
+  }
   const headerFiles = new Map<string, Record<string, string>>();
   for (const [path, content] of files.filter(([path]) => HEADER_FILE.test(path))) {
     const [name = '', folder = ''] = path.split('/').reverse();
@@ -142,7 +154,16 @@ function toForeignWatch(
   const ownInterval = watch.time_between_check_use_default === true ? 0 : millisecondsOf(watch.time_between_check);
   const ownFetcher = watch.fetch_backend === 'system' ? undefined : watch.fetch_backend;
   const fetcher = String(ownFetcher || application.fetch_backend || 'html_requests');
-  return {
+  const hours = hoursOf(
+    (watch.time_between_check_use_default === true ? requests : watch).time_schedule_limit,
+    application.scheduler_timezone_default || application.timezone,
+  );
+  const notifying = [...sources, application].find(
+    (each) => each.notification_urls.length > 0 && !each.notification_muted,
+  );
+  const processor = watch.processor || 'text_json_diff';
+  const foreign: ForeignWatch = {
+    ...hours,
     url: watch.url.replace(/^source:/, ''),
     name: watch.title || String(watch.page_title ?? ''),
     tags: [...tags.map(({ title }) => title), ...watch.tag.split(',')],
@@ -153,10 +174,16 @@ function toForeignWatch(
     only: sources.flatMap((each) => each.include_filters),
     exclude: [...sources.flatMap((each) => each.subtractive_selectors), ...application.global_subtractive_selectors],
     ignoreWords: ignored.filter((text) => !isRegex(text)),
-    appears: triggers.filter((text) => !isRegex(text)),
+    conditions: { appears: triggers.filter((text) => !isRegex(text)) },
+    method: watch.method,
+    body: watch.body,
+    notify: watch.notification_muted || application.all_muted ? [] : notifying?.notification_urls,
     additionsOnly: sources.some((each) => each.filter_text_removed === false),
     headers: Object.assign({}, headers, watch.headers, ...fileHeaders),
     losses: [
+      ...hours.losses,
+      !['text_json_diff', 'restock_diff'].includes(processor) && `Its way of detecting changes, ${quoted(processor)}.`,
+      /\{[{%].*[%}]\}/s.test(watch.body ?? '') && 'The template in its body.',
       ...[...ignored, ...triggers].filter(isRegex).map((text) => `The regular expression ${quoted(text)}.`),
       ...sources.flatMap((each) => droppedSettings(each, WATCH_KEYS)),
       ...[application, requests].flatMap((each) => droppedSettings(each, GLOBAL_KEYS)),
@@ -166,4 +193,13 @@ function toForeignWatch(
       watch.url.includes('{{') && 'The template in its address.',
     ],
   };
+  if (processor !== 'restock_diff') return foreign;
+
+  const source = tags.find((tag) => tag.overrides_watch) ?? watch;
+  const settings = source.processor_config_restock_diff ?? source.restock_settings;
+  const { follow_price_changes } = watch;
+  const price = priceWatchOf(validated(restockSchema, settings ?? { follow_price_changes }, 'It is damaged'));
+  // Price detection reads the whole page there, whatever its text filters say.
+  const { only, exclude, ignoreWords, additionsOnly, ...unfiltered } = foreign;
+  return { ...unfiltered, ...price, losses: [...foreign.losses, ...price.losses] };
 }

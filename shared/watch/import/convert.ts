@@ -7,10 +7,11 @@ import { MINUTE } from '../../text/duration.ts';
 import { oneLine } from '../../text/one-line.ts';
 import { messageOf } from '../../trouble.ts';
 import { defaultName, withoutBlanks } from '../new-watch.ts';
-import { checkSelector } from '../selector.ts';
+import { requestSettings } from '../request.ts';
 import type { Watch, WatchWithSecrets } from '../watch.ts';
+import { readAppriseAddresses } from './apprise.ts';
 import { type DroppedSetting, minor, quoted } from './dropped-settings.ts';
-import { xpathToCss } from './xpath.ts';
+import { selectorOf } from './filters.ts';
 
 export interface ImportedWatch extends WatchWithSecrets {
   /** What could not be carried over. A watch with any is paused. */
@@ -31,16 +32,23 @@ export type ImportItem = ImportedWatch | SkippedEntry;
 export type UnimportedSetting = string | DroppedSetting | false | null | undefined;
 
 /** A watch as another program's file describes it. */
-export interface ForeignWatch extends Pick<Watch, 'intervalMs' | 'paused' | 'rendered' | 'color' | 'timeoutMs'> {
+export interface ForeignWatch
+  extends Pick<
+    Watch,
+    'intervalMs' | 'paused' | 'rendered' | 'color' | 'timeoutMs' | 'track' | 'conditions' | 'during' | 'timeZone'
+  > {
   readonly url: string;
   readonly name?: string | null;
   readonly tags?: readonly string[] | null;
-  /** CSS selectors, or XPath after `xpath:` or a slash. */
+  /** As `selectorOf` reads them. */
   readonly only?: readonly string[];
   readonly exclude?: readonly string[];
   readonly ignoreWords?: string[];
   readonly additionsOnly?: boolean;
-  readonly appears?: string[];
+  readonly method?: string | null;
+  readonly body?: string | null;
+  /** Apprise addresses. */
+  readonly notify?: readonly string[];
   readonly headers?: Readonly<Record<string, unknown>> | null;
   readonly charset?: string | null;
   readonly losses: readonly UnimportedSetting[];
@@ -74,7 +82,11 @@ function convert(foreign: ForeignWatch): ImportedWatch {
       if (selector === undefined) losses.push(`The filter ${quoted(expression)}. Pick the region again.`);
       return selector || [];
     });
-  const { ignoreWords, additionsOnly, appears, intervalMs, paused, rendered, color, timeoutMs } = foreign;
+  const { ignoreWords, additionsOnly, intervalMs, paused, rendered, color, timeoutMs, track, during, timeZone } =
+    foreign;
+  const { body, ...request } = requestOf(foreign, losses);
+  const { webhooks, email, losses: unserved } = readAppriseAddresses(foreign.notify ?? []);
+  losses.push(...unserved);
   const { cookie, ...headers } = Object.fromEntries(
     Object.entries(foreign.headers ?? {}).map(([name, value]) => [name.toLowerCase(), String(value)]),
   );
@@ -95,15 +107,32 @@ function convert(foreign: ForeignWatch): ImportedWatch {
     color,
     charset,
     timeoutMs,
+    track,
+    during,
+    timeZone,
+    ...request,
+    delivery: withoutBlanks({ email }),
     rules: withoutBlanks({
       only: selectors(foreign.only),
       exclude: selectors(foreign.exclude),
       ignoreWords,
       additionsOnly: additionsOnly || undefined,
     }),
-    conditions: withoutBlanks({ appears }),
+    conditions: withoutBlanks(foreign.conditions ?? {}),
   });
-  return withLosses({ watch, secrets: withoutBlanks({ login: loginOf(address), headers }) }, losses);
+  return withLosses({ watch, secrets: withoutBlanks({ login: loginOf(address), headers, body, webhooks }) }, losses);
+}
+
+function requestOf(
+  { method, body, rendered }: ForeignWatch,
+  losses: UnimportedSetting[],
+): ReturnType<typeof requestSettings> {
+  const name = method?.toUpperCase() || 'GET';
+  if (name === 'POST' && !rendered) return requestSettings({ method: name, body: body || undefined });
+  if (name === 'POST') losses.push('Its POST, which a tab cannot send.');
+  else if (name !== 'GET') losses.push(`The request method ${quoted(name)}.`);
+  else if (body) losses.push('The body of its GET.');
+  return {};
 }
 
 export function withLosses({ watch, secrets }: WatchWithSecrets, given: readonly UnimportedSetting[]): ImportedWatch {
@@ -123,14 +152,4 @@ export function withLosses({ watch, secrets }: WatchWithSecrets, given: readonly
     losses,
     ...withoutBlanks({ minorLosses: texts(true) }),
   };
-}
-
-function selectorOf(expression: string): string | undefined {
-  const path = /^(?:xpath1?:|(?=[/(]))(.*)/s.exec(expression)?.[1];
-  const selector = path === undefined ? expression : xpathToCss(path);
-  try {
-    return selector && checkSelector(selector);
-  } catch {
-    return undefined;
-  }
 }

@@ -81,14 +81,14 @@ function readItems(bytes: Uint8Array, file: string, readIgnoreFile: IgnoreFileRe
   return { format: 'list of links', items };
 }
 
-function fromUrlList({ watch, secrets, program, proxy, missing = [] }: ListEntry): ImportedWatch {
+function fromUrlList({ watch, secrets, program, proxy, cookieFile, missing = [] }: ListEntry): ImportedWatch {
   const { cookie, ...headers } = secrets.headers ?? {};
   const delivery = withoutBlanks({ ...watch.delivery, feed: watch.delivery?.feed && FEED_NAME });
   const losses = [
     ...missing.map((name) => `The words in ${quoted(name)}.`),
     ...(program ? ['Its Program, which Sitewake never runs.'] : []),
     ...(proxy ? ['Its Proxy. The browser’s own is used.'] : []),
-    ...(cookie ? [COOKIES_LOSS] : []),
+    ...(cookie || cookieFile ? [COOKIES_LOSS] : []),
     watch.delivery?.feed !== delivery.feed && minor(`The name of its feed. The browser writes all to ${FEED_NAME}.`),
   ];
   return withLosses({ watch: { ...watch, delivery }, secrets: withoutBlanks({ ...secrets, headers }) }, losses);

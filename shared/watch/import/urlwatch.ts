@@ -15,6 +15,9 @@ const jobSchema = v.looseObject({
   name: v.nullish(v.pipe(v.union([v.string(), v.number()]), v.transform(String))),
   tags: v.nullish(v.array(v.pipe(v.unknown(), v.transform(String)))),
   headers: v.nullish(v.record(v.string(), v.unknown())),
+  method: v.nullish(v.string()),
+  data: v.nullish(v.union([v.string(), v.array(v.unknown()), v.record(v.string(), v.unknown())])),
+  data_as_json: v.nullish(v.boolean()),
   encoding: v.nullish(v.string()),
   timeout: v.nullish(v.number()),
   filter: filtersSchema,
@@ -28,7 +31,6 @@ const JOB_KEYS: KeyTable = {
     ...['max_tries', 'note', 'user_visible_url', 'wait_until', 'ignore_cached'],
     ...['ignore_connection_errors', 'ignore_timeout_errors', 'ignore_http_error_codes'],
   ],
-  defaults: { method: 'GET' },
   descriptions: { cookies: COOKIES_LOSS, diff_tool: `The setting “diff_tool”. ${RUNS_A_PROGRAM}` },
 };
 /** These ask for what the comparison does anyway. */
@@ -37,6 +39,7 @@ const PROGRAMS = new Set(['shellpipe', 'execute']);
 const REGIONS = new Map<string, (value: string) => string>([
   ['css', (value) => value],
   ['xpath', (value) => `xpath:${value}`],
+  ['jq', (value) => `jq:${value}`],
   ['element-by-id', (value) => (/^[a-z][\w-]*$/i.test(value) ? `#${value}` : `[id=${JSON.stringify(value)}]`)],
   ['element-by-class', (value) => `[class=${JSON.stringify(value)}]`],
   ['element-by-tag', (value) => value],
@@ -70,16 +73,16 @@ function toForeignWatch(job: v.InferOutput<typeof jobSchema>): ForeignWatch {
     throw new Trouble('no-url', job.command ? 'It runs a command, which Sitewake never does.' : 'It has no url.');
   const charset = /^utf-?8$/i.test(job.encoding ?? '') ? undefined : job.encoding;
   const losses: UnimportedSetting[] = [
-    ...droppedSettings({ ...job, method: String(job.method ?? 'GET').toUpperCase() }, JOB_KEYS),
+    ...droppedSettings(job, JOB_KEYS),
     Boolean(charset) && minor('Forcing its encoding. It counts only where the page names none.'),
   ];
   const foreign = { only: [] as string[], exclude: [] as string[], ignoreWords: [] as string[] };
 
   for (const [name, value] of filtersOf(job.filter ?? job.filters ?? [])) {
-    const { selector, path, re, exclude, ...others } = (
+    const { selector, path, query, re, exclude, ...others } = (
       typeof value === 'object' ? (value ?? {}) : { selector: value }
     ) as Record<string, unknown>;
-    const argument = String(selector ?? path ?? re ?? '');
+    const argument = String(selector ?? path ?? query ?? re ?? '');
     const region = REGIONS.get(name);
     const isPlain = argument !== '' && Object.keys(others).length === 0;
     // In urlwatch a second region narrows the first. Sitewake would watch both, so only the first is taken.
@@ -103,6 +106,8 @@ function toForeignWatch(job: v.InferOutput<typeof jobSchema>): ForeignWatch {
     name,
     tags,
     headers,
+    method: job.method ?? (job.data ? 'POST' : undefined),
+    body: bodyOf(job),
     losses,
     rendered,
     charset,
@@ -110,6 +115,18 @@ function toForeignWatch(job: v.InferOutput<typeof jobSchema>): ForeignWatch {
     paused: job.enabled === false,
     additionsOnly: Boolean(job.additions_only),
   };
+}
+
+/** A table is sent as a form's fields, with a field for each value of a list. */
+function bodyOf({ data, data_as_json }: v.InferOutput<typeof jobSchema>): string | undefined {
+  if (!data || typeof data === 'string') return data ?? undefined;
+  if (data_as_json || Array.isArray(data)) return JSON.stringify(data);
+  // Python writes its booleans with a capital.
+  const text = (value: unknown): string => (value === true ? 'True' : value === false ? 'False' : String(value));
+  const fields = Object.entries(data).flatMap(([name, value]) =>
+    [value ?? []].flat().map((each) => [name, text(each)]),
+  );
+  return new URLSearchParams(fields).toString();
 }
 
 /** Old files write all filters in one string, like `css:main,html2text`. */

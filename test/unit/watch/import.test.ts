@@ -1,12 +1,10 @@
 import fc from 'fast-check';
 import { strToU8, zipSync } from 'fflate';
-import { JSDOM } from 'jsdom';
 import * as v from 'valibot';
 import { expect, test } from 'vitest';
 import { HOUR } from '../../../shared/text/duration.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { readImport } from '../../../shared/watch/import/read-import.ts';
-import { xpathToCss } from '../../../shared/watch/import/xpath.ts';
 import { watchSchema } from '../../../shared/watch/watch.ts';
 import { EXPORTS } from '../../support/samples/watch-exports.ts';
 
@@ -28,7 +26,7 @@ test('urlwatch jobs keep their filters, and no command comes along', () => {
       name: 'Berths for rent',
       paused: true,
       rendered: true,
-      rules: { only: ['div#list > ul:nth-of-type(2)'] },
+      rules: { only: ["//div[@id='list']/ul[2]"] },
     }),
     losing('runs a program'),
   ]);
@@ -41,10 +39,10 @@ test('urlwatch jobs keep their filters, and no command comes along', () => {
 
 test('Distill monitors keep their regions and interval, and a damaged one stops no other', () => {
   const { watches, skipped } = readImport(EXPORTS['distill.json'], 'distill.json');
-  const rules = { only: ['.price'], exclude: ['del'] };
+  const rules = { only: ['.price'], exclude: ['//del'] };
   expect(watches).toEqual([
     whole({ url: at('ropes'), name: 'Ropes', tags: ['shop'], intervalMs: 3 * HOUR, rendered: true, rules }),
-    losing("//p[text()='Oak']"),
+    whole({ url: at('oars'), name: 'pier.test/oars', rules: { only: ["//p[text()='Oak']"] } }),
   ]);
   expect(skipped).toMatchObject([{ name: 'Broken' }]);
 });
@@ -59,7 +57,7 @@ test('Update Scanner folders become tags', () => {
 });
 
 test('changedetection.io backups are read in both layouts', () => {
-  const rules = { only: ['main'], exclude: ['nav'], ignoreWords: ['Viewed'] };
+  const rules = { only: ['//main'], exclude: ['nav'], ignoreWords: ['Viewed'] };
   expect(readImport(EXPORTS['changedetection.zip'], 'backup.zip').watches).toEqual([
     whole({
       url: at('sails'),
@@ -209,35 +207,5 @@ test('a file that is cut or spoilt anywhere gives valid watches or a message', (
       }
     }),
     { numRuns: 400 },
-  );
-});
-
-test('a translated XPath finds what the XPath finds', () => {
-  const row =
-    '<p class="a b">1</p><div id=x class=ab><p>2</p><span title="a and b"><p class=a>3</p></span><p>4</p></div>';
-  const { document } = new JSDOM(`<div>${row}</div>${row}`).window;
-  const tests = [
-    '',
-    '[1]',
-    '[2]',
-    '[last()]',
-    "[@id='x']",
-    '[@class]',
-    "[contains(@class,'a')]",
-    "[@class='a'][1]",
-    "[2][@class and @id='x']",
-    "[@title='a and b']",
-    "[contains(concat(' ', normalize-space(@class), ' '), ' a ')]",
-  ];
-  const step = fc.tuple(fc.constantFrom('/', '//'), fc.constantFrom('div', 'p', '*'), fc.constantFrom(...tests));
-  fc.assert(
-    fc.property(fc.array(step, { minLength: 1, maxLength: 3 }), (steps) => {
-      const path = `/html/body${steps.flat().join('')}`;
-      const selector = xpathToCss(path);
-      fc.pre(selector !== undefined);
-      const found = document.evaluate(path, document, null, 7, null);
-      const elements = Array.from({ length: found.snapshotLength }, (_, index) => found.snapshotItem(index).outerHTML);
-      expect([...document.querySelectorAll(selector)].map(({ outerHTML }) => outerHTML)).toEqual(elements);
-    }),
   );
 });
