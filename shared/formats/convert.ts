@@ -121,7 +121,13 @@ export async function convertSnapshot(
   return converted(convertFile(body), 'file');
 }
 
-function decodeIfText({ bytes, contentType }: Snapshot): string | undefined {
+/** Whether markup is to be parsed as XML or as HTML. */
+export function sourceFormatOf(text: string, contentType: string): 'xml' | 'html' {
+  const body = { bytes: new Uint8Array(), mediaType: mediaTypeOf(contentType), isText: true, text };
+  return startsWith(FEED_START)(body) || (!isHtml(body) && isXml(body)) ? 'xml' : 'html';
+}
+
+export function decodeIfText({ bytes, contentType }: Snapshot): string | undefined {
   const mediaType = mediaTypeOf(contentType);
   const start = startOf(bytes);
   if (PDF_START.test(start)) return undefined;

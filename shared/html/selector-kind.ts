@@ -13,8 +13,8 @@ export function withoutXPathPrefix(selector: string): string {
 }
 
 /** Starts a selector's time. The result is to be called at every step, and throws once the time is up. */
-export function stepCounter(selector: string): () => void {
-  const deadline = performance.now() + LIMITS.selectorMs;
+export function stepCounter(selector: string, limitMs: number = LIMITS.selectorMs): () => void {
+  const deadline = performance.now() + limitMs;
   let steps = 0;
   return () => {
     if (++steps % 1024 !== 0 || performance.now() < deadline) return;

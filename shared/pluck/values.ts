@@ -14,6 +14,10 @@ export function withoutCdata(markup: string): string {
   return markup.includes('<![CDATA[') ? markup.replace(/<!\[CDATA\[|]]>/g, '') : markup;
 }
 
+export function withoutJsonEscapes(text: string): string {
+  return text.replace(/\\(?:u[\da-fA-F]{4}|["\\/bfnrt])/g, (sequence) => JSON.parse(`"${sequence}"`));
+}
+
 export const fieldText = (markup: string): string => safeLine(stripTags(markup));
 
 /** Absolute, or empty when it is not a web, FTP or mail address. */

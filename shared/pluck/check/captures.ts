@@ -6,12 +6,14 @@ import { count, formatBytes } from '../../text/format.ts';
 import { Trouble } from '../../trouble.ts';
 import type { Extraction } from '../result.ts';
 import { isAddressField, type Recipe } from '../target.ts';
-import { fieldText, safeAddress, withoutCdata } from '../values.ts';
+import { fieldText, safeAddress, withoutCdata, withoutJsonEscapes } from '../values.ts';
 
 /** The source offsets of the items. Each row is a RegexMatch with one group for each field. */
 export interface Captures {
   readonly fields: string[];
   readonly rows: readonly RegexMatch[];
+  /** Set when the offsets count in this markup, which was generated from the fields, and not in the page. */
+  readonly source?: string;
 }
 
 interface FieldPattern {
@@ -20,6 +22,7 @@ interface FieldPattern {
   readonly groupsOf: ReadonlyMap<string, readonly number[]>;
 }
 
+const JSON_START = /^\s*(?:\[\s*)*[[{]\s*"/;
 const MAX_COMPILED = 1000;
 const compiled = new Map<string, FieldPattern>();
 
@@ -69,7 +72,8 @@ export function itemOf(
   source: string,
   base: string,
 ): Extraction['items'][number] {
-  const markup = fields.map((_, index) => withoutCdata(source.slice(row[2 * index + 2], row[2 * index + 3])));
+  const unwrap = JSON_START.test(source) ? withoutJsonEscapes : withoutCdata;
+  const markup = fields.map((_, index) => unwrap(source.slice(row[2 * index + 2], row[2 * index + 3])));
   const values = markup.map((text, index) =>
     isAddressField(fields[index] ?? '') ? safeAddress(text, base) : fieldText(text),
   );
@@ -80,8 +84,10 @@ export function itemsOf({ fields, rows }: Captures, source: string, base: string
   // Lookaheads and nested elements can capture the same text over and over.
   let size = 0;
   for (const row of rows) for (let at = 2; at < row.length; at += 2) size += (row[at + 1] ?? 0) - (row[at] ?? 0);
-  if (size > LIMITS.pageBytes) {
-    throw new Trouble('too-large', `The items hold more than ${formatBytes(LIMITS.pageBytes)}. Capture less.`);
-  }
+  if (size > LIMITS.pageBytes) throw tooMuchText();
   return rows.map((row) => itemOf(row, fields, source, base));
+}
+
+export function tooMuchText(): Trouble {
+  return new Trouble('too-large', `The items hold more than ${formatBytes(LIMITS.pageBytes)}. Capture less.`);
 }

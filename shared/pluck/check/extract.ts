@@ -4,7 +4,7 @@ import type { RegexMatcher } from '../../regex/matcher.ts';
 import type { Extraction } from '../result.ts';
 import type { PluckTarget } from '../target.ts';
 import { baseOf } from '../values.ts';
-import { captureByRegex, itemsOf } from './captures.ts';
+import { type Captures, captureByRegex, itemsOf } from './captures.ts';
 
 export interface ExtractTools {
   readonly match: RegexMatcher;
@@ -19,10 +19,14 @@ export async function extract(
   before?: Extraction,
 ): Promise<Extraction> {
   if (!target.regex && !target.selector) return (await tools.treeReaders()).readWholePage(snapshot, before);
-  const { text } = decodePage(snapshot.bytes, snapshot.contentType);
-  const captures = target.selector
-    ? (await tools.treeReaders()).readSelected(target, text)
-    : await captureByRegex(target, text, tools.match);
+  const [text, captures] = await (target.selector
+    ? (await tools.treeReaders()).readSelected(target, snapshot)
+    : readByRegex(target, snapshot, tools.match));
   const base = baseOf(text, snapshot.url);
-  return { fields: captures.fields, items: itemsOf(captures, text, base), base };
+  return { fields: captures.fields, items: itemsOf(captures, captures.source ?? text, base), base };
+}
+
+async function readByRegex(target: PluckTarget, snapshot: Snapshot, match: RegexMatcher): Promise<[string, Captures]> {
+  const { text } = decodePage(snapshot.bytes, snapshot.contentType);
+  return [text, await captureByRegex(target, text, match)];
 }

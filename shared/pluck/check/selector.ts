@@ -16,7 +16,7 @@ import type { Captures } from './captures.ts';
 const ATTRIBUTE = /([^\s"'<>/=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?/dg;
 
 /** Added to a selector's time for each item, so that a long list is not taken for a runaway. */
-const ITEM_MS = 0.5;
+export const ITEM_MS = 0.5;
 
 const places = new WeakMap<PageElement, { readonly siblings: readonly PageElement[]; readonly index: number }>();
 
@@ -58,16 +58,20 @@ function finderOf(selector: string, tree: PageDocument): (root: PageNode) => Pag
 }
 
 /** `h2 a@href` is within the item, `+ dd` within the element after it, and `@title` is the item's own. */
-function partFinder(
+export function parseField(from: string): { distance: number; within: string; attribute?: string } {
+  const [, onward = '', within = '', named] = /^((?:\s*\+)*)\s*(.*?)(?:@([\w:-]+))?$/s.exec(from.trim()) ?? [];
+  return { distance: onward.split('+').length - 1, within: within.trim(), attribute: named?.toLowerCase() };
+}
+
+export function partFinder(
   name: string,
   from: string,
   source: string,
   tree: PageDocument,
 ): (item: PageElement) => [number, number] {
-  const [, onward = '', within = '', named] = /^((?:\s*\+)*)\s*(.*?)(?:@([\w:-]+))?$/s.exec(from.trim()) ?? [];
-  const distance = onward.split('+').length - 1;
-  const find = within.trim() && finderOf(within.trim(), tree);
-  const wanted = named ? [named.toLowerCase()] : isAddressField(name) ? ['href', 'src'] : [];
+  const { distance, within, attribute: named } = parseField(from);
+  const find = within && finderOf(within, tree);
+  const wanted = named ? [named] : isAddressField(name) ? ['href', 'src'] : [];
   return (item) => {
     const root = siblingOf(item, distance);
     // A temporary parent lets the selector match the sibling itself.

@@ -1,17 +1,19 @@
 import { fingerprint, readSnapshot } from '../../diff/read/content.ts';
+import { decodeIfText, requireUsableSelectors } from '../../formats/convert.ts';
 import type { Snapshot } from '../../html/snapshot.ts';
-import { parsePage } from '../../html/tree.ts';
 import { shorten } from '../../text/format.ts';
 import type { Extraction } from '../result.ts';
 import type { Recipe } from '../target.ts';
 import { safeLine } from '../values.ts';
+import { captureSelected } from './any-format.ts';
 import type { Captures } from './captures.ts';
-import { captureBySelector } from './selector.ts';
 
 const SUMMARY_LENGTH = 300;
 
-export function readSelected(recipe: Recipe, source: string): Captures {
-  return captureBySelector(recipe, source, parsePage(source));
+export async function readSelected(recipe: Recipe, snapshot: Snapshot): Promise<[text: string, captures: Captures]> {
+  const text = decodeIfText(snapshot);
+  if (text === undefined) requireUsableSelectors('file', [recipe.selector ?? '']);
+  return [text ?? '', await captureSelected(recipe, text ?? '', snapshot.contentType)];
 }
 
 /** Gives one item that quotes the page's new text. It changes when a watch would report a change. */

@@ -18,14 +18,14 @@ import { canShow, PagePane } from './page-pane.tsx';
 import { RecipeEditor } from './recipe-editor.tsx';
 import { type BuilderPage, saveTarget, suggestedHeading } from './save-target.ts';
 import { SourcePane } from './source-pane.tsx';
-import { type DraftControls, useDraft } from './use-draft.ts';
+import { type DraftControls, rangesOnPage, useDraft } from './use-draft.ts';
 
 function useFiltered({ matches, draft: { keywords } }: DraftControls, source: string, base: string): Captures {
   return useMemo(() => {
     if (!keywords.include && !keywords.exclude) return matches;
     const { fields, rows } = matches;
     const items = rows.map((row) => ({ ...itemOf(row, fields, source, base), row }));
-    return { fields, rows: shownItems(filtersOf(keywords), { fields, items }).map(({ row }) => row) };
+    return { ...matches, rows: shownItems(filtersOf(keywords), { fields, items }).map(({ row }) => row) };
   }, [matches, keywords]);
 }
 
@@ -48,7 +48,8 @@ export function Builder({
   const controls = useDraft(builderPage);
   const { draft, recipe, matches } = controls;
   const base = useMemo(() => baseOf(page.source, page.url), [page]);
-  const captures = useFiltered(controls, page.source, base);
+  const source = matches.source ?? page.source;
+  const captures = useFiltered(controls, source, base);
   const [title, setTitle] = useState(() => (pluck ? headingOf(pluck.target) : suggestedHeading(builderPage)));
   const [showsSource, setShowsSource] = useState(!canShow(builderPage));
   const [scrollTarget, setScrollTarget] = useState<{ row: RegexMatch }>();
@@ -86,13 +87,13 @@ export function Builder({
       {canShow(builderPage) && (
         <PagePane
           builderPage={builderPage}
-          captures={captures}
+          captures={rangesOnPage(captures)}
           picker={controls}
           scrollTarget={scrollTarget}
           hidden={showsSource}
         />
       )}
-      {showsSource && <SourcePane source={page.source} captures={captures} scrollTarget={scrollTarget} />}
+      {showsSource && <SourcePane source={page.source} captures={rangesOnPage(captures)} scrollTarget={scrollTarget} />}
       <aside class="stack" aria-label="What is taken">
         <div class="row">
           <Input class="grow" aria-label="Heading" value={title} onChange={setTitle} />
@@ -121,10 +122,10 @@ export function Builder({
           {hasRows ? (
             <MatchTable
               captures={captures}
-              source={page.source}
+              source={source}
               base={base}
               onSeek={(row) => setScrollTarget({ row })}
-              onWrong={leaveOut}
+              onWrong={matches.source === undefined ? leaveOut : undefined}
             />
           ) : (
             <Empty icon={MousePointerClick} title={adviceTitle} text={advice} />

@@ -17,7 +17,7 @@ interface MatchTableProps {
   readonly source: string;
   readonly base: string;
   onSeek(row: RegexMatch): void;
-  onWrong(row: RegexMatch): void;
+  onWrong?(row: RegexMatch): void;
 }
 
 export function MatchTable({ captures: { fields, rows }, source, base, onSeek, onWrong }: MatchTableProps): VNode {
@@ -59,11 +59,13 @@ export function MatchTable({ captures: { fields, rows }, source, base, onSeek, o
                   );
                 })}
                 <td>
-                  <IconButton
-                    icon={X}
-                    label={`Leave out ${shorten(values[lead] ?? '', 40)}`}
-                    onClick={() => onWrong(row)}
-                  />
+                  {onWrong && (
+                    <IconButton
+                      icon={X}
+                      label={`Leave out ${shorten(values[lead] ?? '', 40)}`}
+                      onClick={() => onWrong(row)}
+                    />
+                  )}
                 </td>
               </tr>
             );

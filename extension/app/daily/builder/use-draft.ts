@@ -1,6 +1,6 @@
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { captureSelected } from '../../../../shared/pluck/check/any-format.ts';
 import { type Captures, captureByRegex } from '../../../../shared/pluck/check/captures.ts';
-import { captureBySelector } from '../../../../shared/pluck/check/selector.ts';
 import {
   actionAt,
   applyAction,
@@ -55,12 +55,17 @@ export interface DraftControls {
 
 const NOTHING: DraftMatches = { fields: [], rows: [] };
 
-function useMatches({ pageIndex }: BuilderPage, recipe: Recipe): DraftMatches {
+/** Fields that were generated, as from JSON, have no place on the page. */
+export function rangesOnPage(captures: Captures): Captures {
+  return captures.source === undefined ? captures : NOTHING;
+}
+
+function useMatches({ page, pageIndex }: BuilderPage, recipe: Recipe): DraftMatches {
   const [matches, setMatches] = useState(NOTHING);
   useLayoutEffect(() => {
     const outdated = new AbortController();
     async function capture(): Promise<Captures> {
-      if (recipe.selector?.trim()) return captureBySelector(recipe, pageIndex.source, pageIndex.tree);
+      if (recipe.selector?.trim()) return captureSelected(recipe, pageIndex.source, page.mediaType, pageIndex.tree);
       if (!recipe.regex) return NOTHING;
       return captureByRegex(recipe, pageIndex.source, (pattern, text) => matchInWorker(pattern, text, outdated.signal));
     }
@@ -89,7 +94,7 @@ export function useDraft(builderPage: BuilderPage): DraftControls {
   const matches = useMatches(builderPage, recipe);
   // Worked out only when the pointer asks, so that typing does not pay for it.
   const induced = useMemo(
-    () => lazyInduction(builderPage, () => draft.annotations ?? annotationsFrom(pageIndex, matches)),
+    () => lazyInduction(builderPage, () => draft.annotations ?? annotationsFrom(pageIndex, rangesOnPage(matches))),
     [draft.annotations ?? matches],
   );
   const latest = useRef({ draft, induced, clicks: Promise.resolve() });
