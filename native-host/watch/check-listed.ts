@@ -4,6 +4,7 @@ import { formatRelative, HOUR, MINUTE } from '../../shared/text/duration.ts';
 import { codeOf } from '../../shared/trouble.ts';
 import { type CheckInput, checkWatch } from '../../shared/watch/check/check.ts';
 import type { CheckStatus } from '../../shared/watch/check/outcome.ts';
+import type { Movement, Reading } from '../../shared/watch/price/reading.ts';
 import { nextCheckAt, volatilePatterns, type WatchState } from '../../shared/watch/state.ts';
 import { explain } from '../files/system-error.ts';
 import { imageFetcherFor } from './image-fetcher.ts';
@@ -16,6 +17,9 @@ export interface ListedResult {
   readonly status: CheckStatus;
   readonly code?: string;
   readonly error?: string;
+  /** The price or number that was read, and how it moved if that is the change. */
+  readonly reading?: Reading;
+  readonly movement?: Movement;
   /** What differs but does not count. */
   readonly minor?: readonly Change[];
   /** The patterns of the addresses whose parts differ from one fetch to the next. */
@@ -80,6 +84,7 @@ export async function checkListed(
       status: outcome.status,
       code: failure?.code,
       error: failure && failure.message + advice,
+      ...(outcome.reading && { reading: outcome.reading, movement: outcome.movement }),
       ...(outcome.minor?.length ? { minor: outcome.minor } : {}),
       ...(outcome.state.blindSpot !== state.blindSpot && { note: outcome.state.blindSpot }),
       ...(volatile.length > 0 && { volatile }),

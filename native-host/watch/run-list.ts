@@ -4,6 +4,7 @@ import type { JobContext } from '../../shared/job/progress.ts';
 import { DAY } from '../../shared/text/duration.ts';
 import { count } from '../../shared/text/format.ts';
 import { Trouble } from '../../shared/trouble.ts';
+import type { DatedReading } from '../../shared/watch/price/reading-history.ts';
 import { isAllowedTime, nextAllowedTime } from '../../shared/watch/time-windows.ts';
 import { limitHeapGrowth } from '../engine-flags.ts';
 import { explain } from '../files/system-error.ts';
@@ -31,8 +32,7 @@ const LONG_LIST = 20_000;
 export async function runOnce(options: WatchRunOptions, context: JobContext): Promise<boolean> {
   const list = await load(options);
   const watches = unpaused(list);
-  const unknown = options.accept?.find((name) => !watches.some((listed) => hasNameOrUrl(listed, name)));
-  if (unknown) throw new Trouble('no-watch', `No watch in ${options.list} has the name or address "${unknown}".`);
+  for (const name of options.accept ?? []) watchesNamed(watches, name, options);
   const isAccepted = (listed: LoadedEntry): boolean =>
     options.accept?.some((name) => hasNameOrUrl(listed, name)) ?? false;
   const due = watches.filter((listed) => isAllowedTime(listed.watch, Date.now()) || isAccepted(listed));
@@ -69,6 +69,29 @@ export async function runEvery(intervalMs: number, options: WatchRunOptions, con
 export async function discardAlerts(options: WatchRunOptions): Promise<number> {
   const list = await load(options);
   return withStoreOf(list, options, (store, identified) => discardWaiting(store.outbox, identified, options.warn));
+}
+
+/** The stored history of one watch's number, oldest first. */
+export async function readingsOf(name: string, options: WatchRunOptions): Promise<readonly DatedReading[]> {
+  const list = await load(options);
+  return withStoreOf(list, options, async (store, { watches }) => {
+    const [listed, ...others] = watchesNamed(watches, name, options);
+    if (others.length > 0)
+      throw new Trouble('ambiguous', `Several watches answer to "${name}". Give each its own Name.`);
+    const { readings } = store.record(listed.id);
+    if (readings.length > 0) return readings;
+    throw new Trouble('no-number', `No number has been read for "${name}" yet. Give it Track = price, and check it.`);
+  });
+}
+
+function watchesNamed<Entry extends LoadedEntry>(
+  watches: readonly Entry[],
+  name: string,
+  { list }: WatchRunOptions,
+): [Entry, ...Entry[]] {
+  const [first, ...others] = watches.filter((listed) => hasNameOrUrl(listed, name));
+  if (!first) throw new Trouble('no-watch', `No watch in ${list} has the name or address "${name}".`);
+  return [first, ...others];
 }
 
 async function load({ list: file, warn }: WatchRunOptions): Promise<LoadedList> {

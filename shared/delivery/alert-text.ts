@@ -17,8 +17,8 @@ export function headlineOf({ name, kind }: Alert): string {
 }
 
 /** What an alert says beyond its name and link, as plain lines of at most `maxLength` characters in all. */
-export function detailsOf({ summary = '', changes = [] }: Alert, maxLength: number): string {
-  if (changes.length === 0) return shorten(summary, maxLength);
+export function detailsOf({ summary = '', changes = [], isSummaryWhole }: Alert, maxLength: number): string {
+  if (changes.length === 0 || isSummaryWhole) return shorten(summary, maxLength);
   // A long list is cut off, so the summary goes first. A single change needs none.
   const lead = changes.length > 1 && summary ? [shorten(summary, Math.floor(maxLength / 2))] : [];
   const shown: string[] = [];

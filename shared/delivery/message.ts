@@ -28,6 +28,8 @@ export const alertSchema = v.object({
   /** A line on what changed or failed, or the text of a `page`. */
   summary: v.optional(v.string()),
   changes: v.optional(v.array(changeSchema)),
+  /** The summary says all that counts, as for a price that moved. */
+  isSummaryWhole: v.optional(v.boolean()),
   /** The whole page, not yet sanitised. */
   page: v.optional(v.object({ html: v.string(), url: v.string(), color: v.optional(v.picklist(HIGHLIGHT_COLORS)) })),
 });

@@ -31,6 +31,8 @@ export interface Comparison<Content extends PageContent = SnapshotContent> {
   readonly minor: readonly Change[];
   /** The links and images whose addresses differ, whether that counts or not. */
   readonly addresses: readonly AddressChange[];
+  /** Replaces the line that `summarize` would make of the changes, as for a price that moved. */
+  readonly summary?: string;
   readonly before: Content;
   readonly after: Content;
 }

@@ -27,6 +27,7 @@ interface DiffCommandOptions {
   readonly only?: string[];
   readonly exclude?: string[];
   readonly additionsOnly?: boolean;
+  readonly track?: 'price';
   readonly charset?: string;
   readonly url?: string;
   readonly json?: boolean;
@@ -58,6 +59,7 @@ export function define(command: Command): void {
     .option('--only <selector>', 'compare only these parts: CSS, XPath (//h1) or JSONPath ($.price)', repeated)
     .option('--exclude <selector>', 'leave these parts out', repeated)
     .option('--additions-only', 'do not count what was only removed')
+    .addOption(new Option('--track <what>', "compare only a product's price and stock").choices(['price']))
     .option('--charset <name>', 'the charset of files that name none, such as windows-1251')
     .option('--url <url>', "the page's address, so that --output finds its styles and images")
     .option('--json', 'print the changes as JSON')
@@ -84,12 +86,12 @@ async function diff(oldFile: string, newFile: string, options: DiffCommandOption
       options.ignore.flatMap((names) => names.split(',').map((name) => name.trim())),
       '.',
     );
-  const comparison = await compareSnapshots(await snapshot(oldFile), await snapshot(newFile), {
-    only,
-    exclude,
-    additionsOnly,
-    ignoreWords,
-  });
+  const rules = { only, exclude, additionsOnly, ignoreWords };
+  const [older, newer] = [await snapshot(oldFile), await snapshot(newFile)];
+  const prices = options.track && (await import('../../../shared/watch/price/compare-readings.ts'));
+  const { comparison, movement } = prices
+    ? await prices.comparePrices([oldFile, older], [newFile, newer], rules)
+    : { comparison: await compareSnapshots(older, newer, rules), movement: undefined };
   if (options.output) {
     const [{ standalonePage }, { writeAtomically }, { refuseToReplace }] = await Promise.all([
       import('../../../shared/diff/show/standalone.ts'),
@@ -106,7 +108,9 @@ async function diff(oldFile: string, newFile: string, options: DiffCommandOption
       summary: summarize(comparison),
       changes: changes.map(({ kind, before, after }) => ({ kind, before, after })),
       minor: comparison.minor,
+      movement,
     });
+  else if (comparison.summary) printLine(comparison.summary);
   else printChanges(changes);
   process.exitCode = changed ? 1 : 0;
 }

@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
+import { writeCsv } from '../../../shared/text/csv.ts';
 import { parseDuration } from '../../../shared/text/duration.ts';
 import { count } from '../../../shared/text/format.ts';
 import { Trouble } from '../../../shared/trouble.ts';
+import { READING_COLUMNS, readingCells } from '../../../shared/watch/price/reading-history.ts';
 import { CONFIG_FOLDER } from '../../files/folders.ts';
-import { discardAlerts, runEvery, runOnce, type WatchRunOptions } from '../../watch/run-list.ts';
+import { discardAlerts, readingsOf, runEvery, runOnce, type WatchRunOptions } from '../../watch/run-list.ts';
 import { repeated } from '../option-values.ts';
 import { printJson, printLine, warn } from '../output/print.ts';
 import { runInTerminal } from '../output/terminal-job.ts';
@@ -15,6 +17,7 @@ interface WatchCommandOptions extends Pick<WatchRunOptions, 'store' | 'retry' | 
   readonly every?: string;
   readonly discardAlerts?: boolean;
   readonly testMail?: string;
+  readonly history?: string;
 }
 
 const EXAMPLE = `
@@ -39,6 +42,7 @@ export function define(command: Command): void {
     )
     .option('-q, --quiet', 'print only changes and failures')
     .option('--json', 'print the result as JSON')
+    .option('--history <NAME>', "print the history of this watch's price or number as CSV, and check nothing")
     .option('--discard-alerts', 'give up the alerts that wait to be sent, and check nothing')
     .option('--test-mail <ADDRESS>', 'send a test mail, and check nothing')
     .addHelpText('after', EXAMPLE)
@@ -56,7 +60,11 @@ async function run(named: string | undefined, flags: WatchCommandOptions): Promi
     note: flags.quiet || flags.json ? undefined : printLine,
     report: (results, store) => printWatchReport(results, store, flags),
   };
-  if (flags.discardAlerts) {
+  if (flags.history !== undefined) {
+    const readings = await readingsOf(flags.history, options);
+    if (flags.json) printJson({ readings: readings.map(({ at, ...reading }) => ({ time: new Date(at), ...reading })) });
+    else process.stdout.write(writeCsv([READING_COLUMNS, ...readings.map((each) => readingCells(each).map(String))]));
+  } else if (flags.discardAlerts) {
     const discarded = await discardAlerts(options);
     if (flags.json) printJson({ discarded });
     else printLine(`Discarded ${count(discarded, 'alert')}.`);

@@ -4,6 +4,7 @@ import * as v from 'valibot';
 import type { Snapshot } from '../../../shared/html/snapshot.ts';
 import { readStored, writeStored } from '../../../shared/stored-format.ts';
 import { Trouble } from '../../../shared/trouble.ts';
+import { type DatedReading, datedReadingSchema, withReading } from '../../../shared/watch/price/reading-history.ts';
 import { type WatchState, watchStateSchema } from '../../../shared/watch/state.ts';
 import { ifMissing } from '../../files/system-error.ts';
 import { writeAtomically } from '../../files/write.ts';
@@ -13,6 +14,8 @@ const headSchema = v.object({
   /** The user name with which the baseline was fetched. */
   user: v.optional(v.string()),
   baseline: v.optional(v.object({ url: v.string(), contentType: v.string() })),
+  /** The history of a watched number. */
+  readings: v.optional(v.array(datedReadingSchema)),
 });
 type Head = v.InferOutput<typeof headSchema>;
 const FORMAT = { name: 'sitewake-watch', version: 1, schema: headSchema };
@@ -21,8 +24,9 @@ const FORMAT = { name: 'sitewake-watch', version: 1, schema: headSchema };
 export interface WatchRecord {
   readonly state: WatchState;
   readonly user?: string;
+  readonly readings: readonly DatedReading[];
   baseline(): Promise<Snapshot | undefined>;
-  /** Without a snapshot, the baseline stays. */
+  /** Without a snapshot, the baseline stays. The state's reading joins the history. */
   save(state: WatchState, user: string | undefined, snapshot?: Snapshot): Promise<void>;
 }
 
@@ -34,6 +38,7 @@ export function openRecord(file: string): WatchRecord {
   return {
     state: head.state,
     user: head.user,
+    readings: head.readings ?? [],
     async baseline(): Promise<Snapshot | undefined> {
       try {
         return head.baseline && { ...head.baseline, bytes: gunzipSync(packed) };
@@ -44,7 +49,9 @@ export function openRecord(file: string): WatchRecord {
     save(state, user, snapshot): Promise<void> {
       const baseline = snapshot ? { url: snapshot.url, contentType: snapshot.contentType } : head.baseline;
       const body = snapshot ? gzipSync(snapshot.bytes, { level: 1 }) : packed;
-      const whole = Buffer.concat([Buffer.from(writeStored(FORMAT, { state, user, baseline })), body]);
+      const history = withReading(head.readings ?? [], state.reading, state.checkedAt ?? 0);
+      const readings = history.length > 0 ? history : undefined;
+      const whole = Buffer.concat([Buffer.from(writeStored(FORMAT, { state, user, baseline, readings })), body]);
       // A first copy that a power cut leaves empty is simply fetched again.
       return writeAtomically(file, whole, { secret: true, durable: head.baseline !== undefined });
     },

@@ -7,6 +7,7 @@ const SUMMARY_LENGTH = 200;
 
 /** The line that an alert leads with: the change that matters most, and how many others there are. */
 export function summarize(comparison: Comparison): string {
+  if (comparison.summary) return comparison.summary;
   const { length } = comparison.changes;
   if (length === 0) return 'No changes';
   const { lead, overhaul } = rankChanges(comparison);

@@ -29,7 +29,7 @@ function alertOf(watch: Watch, kind: AlertKind, outcome: CheckOutcome, shown?: C
     ...change,
     excerpt: excerpt({ pieces, context }),
   }));
-  return { ...alert, summary: summarize(shown), changes };
+  return { ...alert, summary: summarize(shown), changes, ...(shown.summary && { isSummaryWhole: true }) };
 }
 
 /** One message for each alert and recipient. Only recipients who may get content get more than the name and link. */
@@ -45,12 +45,13 @@ export async function outboxMessagesFor(
 
   return outcome.alerts.flatMap((kind, order) => {
     if (muteFailures && (kind === 'failed' || kind === 'recovered')) return [];
-    const { summary, changes, ...bare } = alertOf(watch, kind, outcome, comparisons[order]);
+    const whole = alertOf(watch, kind, outcome, comparisons[order]);
+    const { summary, changes, isSummaryWhole, ...bare } = whole;
     const shown = content && email.length > 0 ? comparisons[order] : undefined;
     const { color } = watch;
     const page = shown && { html: highlightPage(shown, { color }), url: outcome.snapshot?.url ?? bare.url, color };
     return subscriptions.map(({ to, content }): OutboxMessage => {
-      const alert = content ? { ...bare, summary, changes, ...(to.kind === 'mail' && { page }) } : bare;
+      const alert = content ? { ...whole, ...(to.kind === 'mail' && { page }) } : bare;
       // Sorted by id, messages are in the order of their alerts.
       return { id: `${bare.at}-${order}-${crypto.randomUUID()}`, alert, to, recipients, dueAt: bare.at, attempts: 0 };
     });

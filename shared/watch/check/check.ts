@@ -1,6 +1,6 @@
 import { type Comparison, compareSnapshots, isSameSnapshot, requireRegions } from '../../diff/compare.ts';
 import type { AddressEvidence } from '../../diff/noise/address-evidence.ts';
-import { fingerprint, readSnapshot, visibleText } from '../../diff/read/content.ts';
+import { fingerprint, readSnapshot } from '../../diff/read/content.ts';
 import { convertSnapshot } from '../../formats/convert.ts';
 import { withDefaultCharset } from '../../html/decode.ts';
 import { PDF_START, startOf } from '../../html/signatures.ts';
@@ -8,14 +8,16 @@ import { isHtmlType, type Snapshot } from '../../html/snapshot.ts';
 import { LIMITS } from '../../limits.ts';
 import { forwardTargets } from '../../obstacles/forward-targets.ts';
 import { rulesOf } from '../ignore-words.ts';
+import { needsReading } from '../price/reading.ts';
 import type { WatchState } from '../state.ts';
 import type { Watch, WatchSecrets } from '../watch.ts';
 import { blindSpotOf, hasTextConditions } from './blind-spots.ts';
-import { markSeen, meetsConditions, wasSeen } from './conditions.ts';
+import { markSeen, wasSeen } from './conditions.ts';
 import { type ConfirmedComparison, compareWithEvidence } from './confirm-addresses.ts';
 import { causeOf, type FailureCause, failedOutcome, findFailure } from './failure.ts';
 import { type CheckContext, type FetchedPage, fetchPage } from './fetch-page.ts';
 import { followForwards } from './follow-forwards.ts';
+import { findingOf, judgeChanges, judgePrice, peakAfter } from './number-verdict.ts';
 import type { CheckOutcome } from './outcome.ts';
 
 export interface CheckInput {
@@ -50,6 +52,7 @@ export async function checkWatch(input: CheckInput, context: CheckContext): Prom
     watch.rules?.exclude ?? [],
     watch.charset ?? [],
     hasTextConditions(watch) ? 'conditions' : [],
+    needsReading(watch) ? JSON.stringify([watch.track, watch.conditions]) : [],
   ]
     .flat()
     .join('\n');
@@ -65,6 +68,7 @@ export async function checkWatch(input: CheckInput, context: CheckContext): Prom
   const unchanged: CheckOutcome = {
     status: 'same',
     state: { ...state, checkedAt: now, failure: undefined },
+    reading: state.reading,
     alerts: state.failure?.alerted ? ['recovered'] : [],
   };
   if (fetched.status === 304 && conditional) return unchanged;
@@ -93,13 +97,13 @@ export async function checkWatch(input: CheckInput, context: CheckContext): Prom
   try {
     verdict =
       identical && state.fits === fits
-        ? { status: 'same', blindSpot: state.blindSpot }
+        ? { status: 'same', blindSpot: state.blindSpot, reading: state.reading }
         : await compareWithBaseline(input, previous, snapshot, now, context);
   } catch (error) {
     return failWith(error);
   }
 
-  const { status, comparison, minor, evidence, refetched, blindSpot, seen = state.seen } = verdict;
+  const { status, comparison, minor, evidence, refetched, blindSpot, reading, movement, seen = state.seen } = verdict;
   if (refetched) fetched = refetched;
   const changedAt = status === 'changed' ? now : state.changedAt;
   const pageAlerts = watch.alwaysSend ? (['page'] as const) : status === 'changed' ? (['changed'] as const) : [];
@@ -114,17 +118,21 @@ export async function checkWatch(input: CheckInput, context: CheckContext): Prom
       seen,
       changedAt,
       blindSpot,
+      reading,
+      peak: peakAfter(watch, previous ? state : {}, verdict),
     },
     snapshot: identical && previous === stored && !watch.alwaysSend ? undefined : fetched.snapshot,
     comparison,
     minor,
+    reading,
+    movement,
     alerts: [...unchanged.alerts, ...pageAlerts],
   };
 }
 
 interface CheckVerdict
   extends Pick<WatchState, 'seen' | 'blindSpot'>,
-    Pick<CheckOutcome, 'minor'>,
+    Pick<CheckOutcome, 'minor' | 'reading' | 'movement'>,
     Partial<ConfirmedComparison> {
   readonly status: 'new' | 'same' | 'changed';
 }
@@ -139,11 +147,16 @@ export async function compareWithBaseline(
 ): Promise<CheckVerdict> {
   const { conditions = {} } = watch;
   const rules = rulesOf(watch);
-  const earlier = state.seen ?? [];
+  if (watch.track) {
+    const judged = await judgePrice(watch, state, previous, snapshot);
+    if (!judged.comparison) return { ...judged, status: previous ? 'same' : 'new' };
+    const verdict: CheckVerdict = { ...judged, status: 'changed' };
+    return conditions.skipSeen ? withoutRepeat(verdict, judged.comparison, state, now) : verdict;
+  }
   if (!previous || isSameSnapshot(previous, snapshot)) {
     // Fail now if later checks could not read this baseline. Only regions or deep nesting can cause that.
     const mayFail = rules.only?.length || rules.exclude?.length || mayNestTooDeep(snapshot.bytes);
-    const content = mayFail ? await readSnapshot(snapshot, rules) : undefined;
+    const content = mayFail || needsReading(watch) ? await readSnapshot(snapshot, rules) : undefined;
     if (content) requireRegions(content);
     const mayBeUnreadable =
       PDF_START.test(startOf(snapshot.bytes)) || (hasTextConditions(watch) && !isHtmlType(snapshot.contentType));
@@ -151,6 +164,7 @@ export async function compareWithBaseline(
     return {
       status: previous ? 'same' : 'new',
       blindSpot: converted ? blindSpotOf(watch, converted, content) : undefined,
+      reading: content && findingOf(content, watch, state)?.reading,
     };
   }
 
@@ -159,20 +173,32 @@ export async function compareWithBaseline(
   );
   const compare = (older: Snapshot, newer: Snapshot, evidence: AddressEvidence): Promise<Comparison> =>
     compareSnapshots(older, newer, rulesOf(watch, evidence), { whole });
-  const wouldAlert = ({ changed, changes, after }: Comparison): boolean =>
-    changed && meetsConditions(changes, conditions, () => visibleText(after));
+  const wouldAlert = (comparison: Comparison): boolean =>
+    judgeChanges(comparison, watch, state).comparison !== undefined;
   const { comparison, ...found } = context
     ? await compareWithEvidence({ watch, secrets, state, previous, snapshot, compare, wouldAlert }, context)
     : { comparison: await compare(previous, snapshot, state) };
   const blindSpot = blindSpotOf(watch, comparison.after.converted, comparison.after);
-  const same: CheckVerdict = { ...found, status: 'same', blindSpot, minor: comparison.minor };
-  const verdict: CheckVerdict = wouldAlert(comparison) ? { ...same, status: 'changed', comparison } : same;
-  if (!conditions.skipSeen) return verdict;
+  const judged = judgeChanges(comparison, watch, state);
+  const same: CheckVerdict = { ...found, status: 'same', blindSpot, minor: comparison.minor, reading: judged.reading };
+  const verdict: CheckVerdict = judged.comparison ? { ...same, ...judged, status: 'changed' } : same;
+  return conditions.skipSeen ? withoutRepeat(verdict, judged.comparison ?? comparison, state, now) : verdict;
+}
+
+/** A return to a recent state is no change. */
+function withoutRepeat(
+  verdict: CheckVerdict,
+  comparison: Comparison,
+  { seen: earlier = [] }: WatchState,
+  now: number,
+): CheckVerdict {
   const [before, after] = [fingerprint(comparison.before), fingerprint(comparison.after)];
   const seen = markSeen(markSeen(earlier, before, now), after, now);
   // A fingerprint ignores the order of blocks, so a reordered page must not count as a repeat of itself.
   const isRepeat = after !== before && wasSeen(earlier, after, now);
-  return { ...(isRepeat ? same : verdict), seen };
+  return isRepeat
+    ? { ...verdict, status: 'same', comparison: undefined, movement: undefined, seen }
+    : { ...verdict, seen };
 }
 
 function mayNestTooDeep(bytes: Uint8Array): boolean {

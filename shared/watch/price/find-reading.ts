@@ -1,12 +1,105 @@
-import { readSnapshot, visibleText } from '../../diff/read/content.ts';
+import { requireRegions } from '../../diff/compare.ts';
+import { readConverted, type SnapshotContent } from '../../diff/read/content.ts';
+import { selectorsOf } from '../../diff/rules.ts';
+import { type ConvertedSnapshot, convertSnapshot } from '../../formats/convert.ts';
+import { select } from '../../html/select.ts';
 import type { Snapshot } from '../../html/snapshot.ts';
-import { numbersIn } from '../../text/numbers.ts';
+import { Trouble } from '../../trouble.ts';
 import { rulesOf } from '../ignore-words.ts';
-import type { NumberSettings, Reading } from './reading.ts';
+import { jsonLdIn } from './json-ld.ts';
+import { readJsonNumber } from './json-number.ts';
+import { metaOfferIn, microdataIn } from './microdata.ts';
+import { readOffer } from './offers.ts';
+import { type Finding, type NumberSettings, needsReading, type Reading } from './reading.ts';
+import { readMainPrice, readWatchedNumber } from './shown-price.ts';
 
 /** What a watch with these settings reads in a snapshot. With `{ track: 'price' }` that is the product's price. */
 export async function findReading(snapshot: Snapshot, settings: NumberSettings): Promise<Reading | undefined> {
-  const numbers = numbersIn(visibleText(await readSnapshot(snapshot, rulesOf(settings))));
-  const number = numbers.find(({ isPrice }) => isPrice) ?? (settings.track ? undefined : numbers[0]);
-  return number && { value: number.readings[0] };
+  return (await findInSnapshot(snapshot, settings))?.reading;
+}
+
+export async function findInSnapshot(snapshot: Snapshot, settings: NumberSettings): Promise<Finding | undefined> {
+  const rules = rulesOf(settings);
+  const converted = await convertSnapshot(snapshot, selectorsOf(rules));
+  let content: SnapshotContent | undefined;
+  return find(converted, settings, () => {
+    content ??= readConverted(converted, rules);
+    requireRegions(content);
+    return content;
+  });
+}
+
+/** For a page that has been read already. */
+export function findInContent(content: SnapshotContent, settings: NumberSettings): Finding | undefined {
+  return find(content.converted, settings, () => content);
+}
+
+function find(
+  converted: ConvertedSnapshot,
+  settings: NumberSettings,
+  read: () => SnapshotContent,
+): Finding | undefined {
+  const { track, rules, conditions: { below, above, fallsBy, backInStock } = {} } = settings;
+  if (converted.format === 'json') return readJsonNumber(read());
+  if (rules?.only?.length) return readWatchedNumber(read(), below ?? above);
+  if (track || fallsBy !== undefined || backInStock) {
+    const reading = productReading(converted, read);
+    return reading && { reading, values: [] };
+  }
+  // A limit on a whole page is for each of its prices, and the history follows the main one.
+  const found = readWatchedNumber(read(), below ?? above);
+  const main = found && found.values.length > 1 ? readMainPrice(read()) : undefined;
+  return found && main?.value !== undefined ? { ...found, reading: main } : found;
+}
+
+/** Each source fills in what the better ones leave out. The later ones need the page's tree, which takes time. */
+function productReading({ html, url }: ConvertedSnapshot, read: () => SnapshotContent): Reading | undefined {
+  const page = { url, title: (): string => read().title };
+  const sources = [
+    (): Reading | undefined => readOffer(jsonLdIn(html), page),
+    (): Reading | undefined =>
+      /itemprop|typeof=/i.test(html) ? readOffer(microdataIn(read().document), page) : undefined,
+    (): Reading | undefined => readOffer([metaOfferIn(select(read().document, 'meta'))], page),
+    (): Reading | undefined => readMainPrice(read()),
+  ];
+  let found: Reading = {};
+  for (const source of sources) {
+    const { value, currency, availability } = source() ?? {};
+    const isSamePrice = (found.value ?? value) === value;
+    found = {
+      value: found.value ?? value,
+      currency: found.currency ?? (isSamePrice ? currency : undefined),
+      availability: found.availability ?? availability,
+    };
+    if (found.value !== undefined && found.currency && found.availability) break;
+  }
+  return found.value !== undefined || found.availability ? found : undefined;
+}
+
+/**
+ * Throws unless the settings can work with what was found. `earlier` is the last check's reading: a shop may name its
+ * stock only while it has none.
+ */
+export function requireReading(
+  found: Finding | undefined,
+  settings: NumberSettings,
+  earlier?: Reading,
+  format?: string,
+): void {
+  const { below, above, fallsBy, backInStock, appears, disappears } = settings.conditions ?? {};
+  // The number may be missing for as long as the awaited words are.
+  if (!needsReading(settings) || (!settings.track && (appears?.length || disappears?.length))) return;
+  const { value, availability } = found?.reading ?? {};
+  const where = settings.rules?.only?.length ? 'in the watched part' : 'on the page';
+  if (backInStock && (below ?? above ?? fallsBy) === undefined) {
+    if (availability || (earlier && value !== undefined)) return;
+    throw new Trouble(
+      'no-number',
+      `Nothing ${where} says whether the product is in stock. Watch for its words instead.`,
+    );
+  }
+  if (value !== undefined || availability === 'out-of-stock') return;
+  const advice = format === 'json' ? 'Select its field, such as $.price.' : 'Select the part that shows it.';
+  const what = settings.track ? 'price' : format === 'json' ? 'single number' : 'number';
+  throw new Trouble('no-number', `No ${what} was found ${where}. ${advice}`);
 }

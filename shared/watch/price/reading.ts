@@ -1,4 +1,6 @@
 import * as v from 'valibot';
+import type { Block } from '../../blocks/block.ts';
+import { isCurrencyCode } from '../../text/currencies.ts';
 import type { Watch } from '../watch.ts';
 
 /** What a watch of a price or another number found on one check. */
@@ -16,6 +18,15 @@ export type Reading = v.InferOutput<typeof readingSchema>;
 export type Availability = NonNullable<Reading['availability']>;
 export type Movement = v.InferOutput<typeof movementSchema>;
 
+/** A reading, with what else the conditions need to know. */
+export interface Finding {
+  readonly reading: Reading;
+  /** The values that a limit applies to, which are several where the watched part is a list. */
+  readonly values: readonly { readonly value: number; readonly block: Block }[];
+  /** It is a saving, a charge or a count, and was taken because there is no other number. */
+  readonly isAside?: boolean;
+}
+
 /** The settings that decide which number is read. */
 export type NumberSettings = Pick<Watch, 'track' | 'rules' | 'ignoreLists' | 'conditions'>;
 
@@ -32,12 +43,10 @@ export function needsReading({ track, conditions = {} }: NumberSettings): boolea
   return track !== undefined || (below ?? above ?? fallsBy) !== undefined || backInStock === true;
 }
 
-const isIsoCode = (currency: string): boolean => /^[A-Z]{3}$/.test(currency);
-
 /** A page's markup may say `USD` where its text says `$`. A currency that is not named may be any. */
 export function isSameCurrency({ currency: one }: Reading, { currency: other }: Reading): boolean {
   const hasSign = (currency: string, sign: string): boolean =>
-    isIsoCode(currency) &&
+    isCurrencyCode(currency) &&
     (0).toLocaleString('en', { style: 'currency', currency, currencyDisplay: 'narrowSymbol' }).includes(sign);
   return !one || !other || one === other || hasSign(one, other) || hasSign(other, one);
 }
@@ -55,7 +64,7 @@ export function isBackInStock({ before, after }: Movement): boolean {
 /** Such as `€89`, `$1,299.50`, `79 kr` or `4.25`. */
 export function formatAmount(value: number, currency?: string): string {
   const digits = { minimumFractionDigits: currency && !Number.isInteger(value) ? 2 : 0, maximumFractionDigits: 12 };
-  if (currency && isIsoCode(currency))
+  if (currency && isCurrencyCode(currency))
     return value.toLocaleString('en', { ...digits, style: 'currency', currency }).replace('\u00a0', ' ');
   const number = value.toLocaleString('en', digits);
   if (!currency) return number;

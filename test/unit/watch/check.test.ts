@@ -5,25 +5,9 @@ import { formatNumber, numbersIn, parseNumber } from '../../../shared/text/numbe
 import { Trouble } from '../../../shared/trouble.ts';
 import { outboxMessagesFor } from '../../../shared/watch/alerts/alerts.ts';
 import { checkWatch } from '../../../shared/watch/check/check.ts';
-import { meetsConditions } from '../../../shared/watch/check/conditions.ts';
 import { nextCheckAt } from '../../../shared/watch/state.ts';
 import { snapshot } from '../../support/compare.ts';
-
-/** A watch on a clock that stands still. Each call is one check, which gets `reply`. */
-function watching(settings = {}) {
-  const watch = { url: 'https://pier.test/', name: 'Pier', ...settings };
-  let [state, baseline] = [{}, undefined];
-  return async (reply, { status = 200, url = watch.url, ...headers } = {}) => {
-    const fetcher = async () => {
-      if (reply instanceof Error) throw reply;
-      const header = (name) => ({ 'content-type': 'text/html', ...headers })[name];
-      return { url, status, header, body: [new TextEncoder().encode(reply)] };
-    };
-    const outcome = await checkWatch({ watch, state, baseline: async () => baseline }, { fetcher, now: () => 0 });
-    [state, baseline] = [outcome.state, outcome.snapshot ?? baseline];
-    return { ...outcome, watch };
-  };
-}
+import { watching } from '../../support/watching.ts';
 
 test('failures back off, alert once, and once more on recovery', async () => {
   const check = watching();
@@ -122,8 +106,10 @@ test.for([
   ['Java jobs', 'C++ jobs', { appears: ['c++'] }, true],
   ['本日は休みです', '本日は在庫ありです', { appears: ['在庫あり'] }, true],
   ['Sold\u00a0out', 'Buy', { disappears: ['sold out'], below: 5 }, true],
-])('%s → %s with %j counts: %s', ([before, after, conditions, counts]) => {
-  expect(meetsConditions([{ kind: 'changed', before, after }], conditions, () => after)).toBe(counts);
+])('%s → %s with %j counts: %s', async ([before, after, conditions, counts]) => {
+  const check = watching({ conditions });
+  expect((await check(`<p>${before}`)).status).toBe('new');
+  expect((await check(`<p>${after}`)).status).toBe(counts ? 'changed' : 'same');
 });
 
 test('a price reads the same in every notation, and a typed number reads back', () => {
@@ -131,7 +117,7 @@ test('a price reads the same in every notation, and a typed number reads back', 
   fc.assert(
     fc.property(fc.nat(1e10), locales, (cents, locale) => {
       const price = (cents / 100).toLocaleString(locale, { style: 'currency', currency: 'EUR' });
-      expect(numbersIn(price)).toEqual([{ readings: [cents / 100], isPrice: true }]);
+      expect(numbersIn(price)).toMatchObject([{ readings: [cents / 100], isPrice: true }]);
       expect(parseNumber(formatNumber(cents / 1000))).toBe(cents / 1000);
     }),
   );

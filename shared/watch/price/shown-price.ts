@@ -1,0 +1,136 @@
+import type { Block, Box } from '../../blocks/block.ts';
+import type { SnapshotContent } from '../../diff/read/content.ts';
+import { getOrCreate } from '../../get-or-create.ts';
+import { attributeOf, childrenOf, isElement } from '../../html/tree.ts';
+import { type Amount, amountsIn } from './amounts.ts';
+import { availabilityIn, BUY_BUTTON } from './availability.ts';
+import { elementsAround, type PriceLine, priceLinesOf } from './price-lines.ts';
+import type { Availability, Finding, Reading } from './reading.ts';
+
+const SHORT_LINE = 80;
+const ELSEWHERE =
+  /(?:^|[\s_-])(?:related|recommend\w*|upsells?|cross-?sells?|similar|recently|mini-?cart|cart-drawer|announcement)(?:[\s_-]|$)/i;
+const PRICE_NAME = /price|preis|prix|precio|prezzo|prijs|pris\b/i;
+
+function readLines({ passages, document }: SnapshotContent, expected?: number): [PriceLine[], Amount[]] {
+  const html = childrenOf(document).find(isElement);
+  const lines = priceLinesOf(passages.map(({ block }) => block));
+  return [lines, amountsIn(lines, { expected, language: html && attributeOf(html, 'lang') })];
+}
+
+function isNamedPrice({ block }: PriceLine): boolean {
+  return block.spans
+    .slice(0, 8)
+    .some(({ node }) =>
+      elementsAround(node, 3).some(({ attrs }) =>
+        attrs.some(({ name, value }) => name !== 'href' && PRICE_NAME.test(value)),
+      ),
+    );
+}
+
+function availabilityOf(lines: readonly PriceLine[]): Availability | undefined {
+  // One size in a menu may be sold out while the product is not.
+  const short = lines.filter(
+    ({ text, block }) => text.length < SHORT_LINE && block.box.tag !== 'option' && !text.endsWith('?'),
+  );
+  for (const { text } of short) {
+    const availability = availabilityIn(text);
+    if (availability) return availability;
+  }
+  const button = short.find(({ text, block }) => block.control && BUY_BUTTON.test(text));
+  if (!button) return undefined;
+  const isDisabled = button.block.spans.some(({ node }) =>
+    elementsAround(node, 3).some((each) => attributeOf(each, 'disabled') !== undefined),
+  );
+  return isDisabled ? 'out-of-stock' : 'in-stock';
+}
+
+/** The price, or else the number, in the watched parts of a page. `expected` is a value of about its size. */
+export function readWatchedNumber(content: SnapshotContent, expected?: number): Finding | undefined {
+  const [lines, amounts] = readLines(content, expected);
+  const availability = availabilityOf(lines);
+  const hasPrices = amounts.some(({ isPrice }) => isPrice) || lines.some(({ struck }) => /\p{Sc}/u.test(struck));
+  const numbers = amounts.filter(({ isPrice }) => isPrice || !hasPrices);
+  const withRole = (role: Amount['role']): Amount[] => numbers.filter((amount) => amount.role === role);
+  const candidates =
+    [withRole('main'), withRole('rate'), availability === 'out-of-stock' && hasPrices ? [] : numbers].find(
+      ({ length }) => length > 0,
+    ) ?? [];
+  const main = candidates.find(({ line }) => isNamedPrice(line)) ?? candidates[0];
+  if (!main) return availability === 'out-of-stock' ? { reading: { availability }, values: [] } : undefined;
+  // Several prices of one shape are a list, in which each counts.
+  const shapeOf = ({ line: { block } }: Amount): string => `${block.box.tag} ${block.box.className}`;
+  const isPicked = Boolean(content.rules.only?.length);
+  const listed = candidates.filter((amount) => !isPicked || !main.isPrice || shapeOf(amount) === shapeOf(main));
+  return {
+    reading: { value: main.value, currency: main.currency, availability: main.isPrice ? availability : undefined },
+    values: listed.map(({ value, line }) => ({ value, block: line.block })),
+    isAside: main.role === 'aside',
+  };
+}
+
+/** The price and stock that a page shows for its own product, and not for those that it recommends. */
+export function readMainPrice(content: SnapshotContent): Reading | undefined {
+  const [allLines, amounts] = readLines(content);
+  const heading = allLines.find(({ block }) => block.box.tag === 'h1' && !isInLink(block));
+  const isElsewhere = otherPartFinder(allLines, amounts, heading?.block);
+  const distance = ({ block }: PriceLine): number => {
+    const after = block.index - (heading?.block.index ?? 0);
+    return after >= 0 ? after : -4 * after;
+  };
+  const score = ({ line, role, isPrice }: Amount): number =>
+    distance(line) + (isNamedPrice(line) ? 0 : 15) + (role === 'rate' ? 1000 : 0) + (isPrice ? 0 : 2000);
+  const [main] = amounts
+    .filter(({ role, value, line }) => role !== 'aside' && value > 0 && !isElsewhere(line.block))
+    .filter(({ isPrice, line }) =>
+      isPrice
+        ? line.text.length < SHORT_LINE || isNamedPrice(line)
+        : /^[\d.,'’ ]+$/.test(line.text) && isNamedPrice(line),
+    )
+    .map((amount) => ({ amount, score: score(amount) }))
+    .sort((a, b) => a.score - b.score)
+    .map(({ amount }) => amount);
+  const nearby = allLines.filter(
+    (line) => distance(line) < (main ? distance(main.line) : 0) + 30 && !isElsewhere(line.block),
+  );
+  const availability = availabilityOf(nearby.sort((a, b) => distance(a) - distance(b)));
+  if (!main && !availability) return undefined;
+  return { value: main?.value, currency: main?.currency, availability };
+}
+
+function isInLink({ marks }: Block): boolean {
+  return marks.some(({ kind }) => kind === 'link');
+}
+
+/** Tells the blocks of menus, side bars and cards. A card has a link and a price, and a neighbour of its own shape. */
+function otherPartFinder(
+  lines: readonly PriceLine[],
+  amounts: readonly Amount[],
+  heading?: Block,
+): (block: Block) => boolean {
+  const boxesAround = (blocks: readonly Block[]): Set<Box> => {
+    const boxes = new Set<Box>();
+    for (const block of blocks)
+      for (let box: Box | undefined = block.box; box && !boxes.has(box); box = box.parent) boxes.add(box);
+    return boxes;
+  };
+  const own = boxesAround(heading ? [heading] : []);
+  const linked = boxesAround(lines.map(({ block }) => block).filter(isInLink));
+  const priced = boxesAround(amounts.filter(({ isPrice }) => isPrice).map(({ line }) => line.block));
+  const cards = new Map<Box | undefined, Map<string, number>>();
+  const shapeOf = ({ tag, className }: Box): string => `${tag} ${className.split(' ', 1)[0]}`;
+  const mayBeCard = (box: Box): boolean => priced.has(box) && (linked.has(box) || box.tag === 'a') && !own.has(box);
+  for (const box of [...priced].filter(mayBeCard)) {
+    const shapes = getOrCreate(cards, box.parent, () => new Map<string, number>());
+    shapes.set(shapeOf(box), (shapes.get(shapeOf(box)) ?? 0) + 1);
+  }
+  const isOther = (box: Box): boolean =>
+    /^(?:nav|footer)$/.test(box.tag) ||
+    (/^(?:header|aside)$/.test(box.tag) && box.parent?.tag === 'body') ||
+    ELSEWHERE.test(box.className) ||
+    (mayBeCard(box) && (cards.get(box.parent)?.get(shapeOf(box)) ?? 0) > 1);
+  return (block) => {
+    for (let box: Box | undefined = block.box; box && !own.has(box); box = box.parent) if (isOther(box)) return true;
+    return false;
+  };
+}

@@ -1,0 +1,299 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { detailsOf, subjectOf } from '../../../shared/delivery/alert-text.ts';
+import { summarize } from '../../../shared/diff/show/summary.ts';
+import { outboxMessagesFor } from '../../../shared/watch/alerts/alerts.ts';
+import { findReading } from '../../../shared/watch/price/find-reading.ts';
+import { formatReading } from '../../../shared/watch/price/reading.ts';
+import { jsonLd, productPage } from '../../support/samples/product.ts';
+import { watching } from '../../support/watching.ts';
+
+async function read(html, settings = { track: 'price' }, url = 'https://shop.test/lamp') {
+  const reading = await findReading({ bytes: new TextEncoder().encode(html), contentType: 'text/html', url }, settings);
+  return reading && formatReading(reading);
+}
+const PICKED = { rules: { only: ['#offer'] } };
+const offer = (html) => `<h1>Lamp</h1><div id="offer">${html}</div>`;
+
+/** What each check after the first says: its alert's summary, or else its status. */
+async function story(settings, pages, headers = {}) {
+  const check = watching(settings);
+  const lines = [];
+  for (const page of pages) {
+    const { status, comparison, state } = await check(page, headers);
+    lines.push(comparison ? summarize(comparison) : (state.failure?.message ?? status));
+  }
+  return lines;
+}
+
+describe('a picked price', () => {
+  test.for([
+    ['$89<sup>99</sup>', '$89.99'],
+    ['<sup>$</sup>1,289 <sup>99</sup>', '$1,289.99'],
+    ['<span>$</span><span>89<span>.</span></span><span>99</span>', '$89.99'],
+    ['<span>89</span><span>99</span><span>zł</span>', '89.99 zł'],
+    ['<span>1.089</span> <span>,99</span> €', '€1,089.99'],
+    ['<div>€</div><div>89</div><div>99</div>', '€89.99'],
+    ['89€99', '€89.99'],
+    ['89<sup>€99</sup>', '€89.99'],
+    ['89<span>€</span><span>99</span>', '€89.99'],
+    ['$<!-- -->89<sup>1</sup>', '$89'],
+    ['<span>$89.99</span><span>14 in stock</span>', '$89.99, in stock'],
+    ['<span>$89</span> <span>14</span> in stock', '$89, in stock'],
+    ['<span>$89</span> <span>20% off</span>', '$89'],
+    ['89,99 € 14 Stück', '€89.99'],
+    ['<s>$129</s> $89', '$89'],
+    ['<span class="price-old">$129</span> <span>$89</span>', '$89'],
+    ['<span style="text-decoration:line-through">$129</span>$89', '$89'],
+    ['Was $129, now $89', '$89'],
+    ['<p>You save $20</p><p>$109</p>', '$109'],
+    ['<dl><dt>RRP</dt><dd>£129</dd><dt>Ours</dt><dd>£89</dd></dl>', '£89'],
+    ['<p>Säästät 20 €</p><p><del>129 €</del> 109 €</p>', '€109'],
+    ['<p>4 payments of $28</p><p>$112</p>', '$112'],
+    ['<p>4 maksuerää à 28 €</p><p>112 €</p>', '€112'],
+    ['<p>12x de R$ 10,90</p><p>R$ 119,90</p>', 'R$119.90'],
+    ['<p>$9/mo</p><p>$99</p>', '$99'],
+    ['$9/mo', '$9'],
+    ['<p>Free shipping on orders over $35</p><p>Free shipping $89</p>', '$89'],
+    ['<p>Frakt 79 kr</p><p>1 299,-</p>', '1,299'],
+    ["<p>9 in stock</p>1'299.–", '1,299, in stock'],
+    ['1 299:-', '1,299'],
+    ['$.99', '$0.99'],
+    ['89¢', '$0.89'],
+    ['99p', '£0.99'],
+    ['٤٥٠ ر.س', '450 ر.س'],
+    ['3 pcs, 12 990 Ft', '12,990 Ft'],
+    ['₹1,29,999', '₹129,999'],
+    ['１２，８００円', '¥12,800'],
+    ['1万2800円', '¥12,800'],
+    ['Rp 129.000', '129,000 Rp'],
+    ['KWD 12.500', 'KWD 12.50'],
+    ['$1.2M', '$1,200,000'],
+    ['<p>Sold out</p><p>Shipping: $5</p>', 'out of stock'],
+    ['Level: −3.5 m', '-3.5'],
+  ])('%s is %s', async ([html, expected]) => expect(await read(offer(html), PICKED)).toBe(expected));
+
+  test('reads the same as any locale writes it', async () => {
+    const locales =
+      'en-US de-DE de-CH fr-FR es-ES pt-BR nl-NL sv-SE pl-PL ru-RU tr-TR en-IN bn-BD ar-EG fa-IR he-IL ja-JP';
+    const currencies = fc.constantFrom('EUR', 'USD', 'GBP', 'CHF', 'INR');
+    await fc.assert(
+      fc.asyncProperty(
+        fc.integer({ min: 1, max: 1e9 }),
+        fc.constantFrom(...locales.split(' ')),
+        currencies,
+        async (cents, locale, currency) => {
+          const html = offer(
+            `<p>7 in stock<p>${(cents / 100).toLocaleString(locale, { style: 'currency', currency })}`,
+          );
+          const snapshot = { bytes: new TextEncoder().encode(html), contentType: 'text/html', url: '' };
+          expect((await findReading(snapshot, PICKED)).value).toBe(cents / 100);
+        },
+      ),
+      { numRuns: 300 },
+    );
+  });
+
+  test('meets a limit by itself, whatever stands beside it', async () => {
+    const page = (price, left) =>
+      offer(
+        `<p><s>$140</s> $${price}<sup>99</sup><p>You save $${139 - price}<p>or 4 payments of $${price / 4}<p>${left} in stock`,
+      );
+    expect(
+      await story({ ...PICKED, conditions: { below: 100 } }, [page(120, 14), page(112, 9), page(88, 9), page(96, 2)]),
+    ).toEqual(['new', 'same', '$112.99 → $88.99 (−21%)', 'same']);
+  });
+
+  test('is not replaced by the count beside it', async () => {
+    const pages = ['<p>$120<p>9 in stock', '<p>Ask us<p>9 in stock'].map(offer);
+    expect(await story({ ...PICKED, conditions: { below: 100 } }, pages)).toEqual([
+      'new',
+      'The watched part no longer shows a price.',
+    ]);
+  });
+
+  test('has a reading without any condition', async () => {
+    expect((await watching(PICKED)(offer('€12'))).reading).toEqual({ value: 12, currency: 'EUR' });
+  });
+});
+
+describe('the price of a product', () => {
+  const eur = (price, more = {}) => ({ '@type': 'Offer', price, priceCurrency: 'EUR', ...more });
+  const product = (offers, more = {}) => ({ '@type': 'Product', name: 'Lamp', offers, ...more });
+  const [inStock, gone] = [{ availability: 'https://schema.org/InStock' }, { availability: 'OutOfStock' }];
+  const card = (price) =>
+    `<li class="card"><a href="/${price}">Other</a><p class="price">$${price}</p><p>Sold out</p></li>`;
+
+  test.for([
+    ['an offer', jsonLd(product(eur('89.00', inStock))), '€89, in stock'],
+    ['a local notation', jsonLd(product(eur('1.299,50'))), '€1,299.50'],
+    [
+      'a graph with references',
+      jsonLd({ '@graph': [product({ '@id': '#o' }), eur(89, { '@id': '#o', ...gone })] }),
+      '€89, out of stock',
+    ],
+    [
+      'an aggregate offer',
+      jsonLd(product({ '@type': 'AggregateOffer', lowPrice: 79, highPrice: 99, priceCurrency: 'EUR' })),
+      '€79',
+    ],
+    [
+      'the cheapest new offer in stock',
+      jsonLd(
+        product([
+          eur(59, gone),
+          eur(49, { ...inStock, itemCondition: 'UsedCondition' }),
+          eur(99, inStock),
+          eur(89, inStock),
+        ]),
+      ),
+      '€89, in stock',
+    ],
+    ['variants', jsonLd({ '@type': 'ProductGroup', hasVariant: [product(eur(99)), product(eur(89))] }), '€89'],
+    [
+      'price specifications',
+      jsonLd(product({ priceSpecification: [eur(129, { priceType: 'https://schema.org/ListPrice' }), eur(89)] })),
+      '€89',
+    ],
+    [
+      'the product in the title',
+      `<title>Lamp | Shop</title>${jsonLd(product(eur(5), { name: 'Bulb' }))}${jsonLd(product(eur(89), { isRelatedTo: product(eur(3)) }))}`,
+      '€89',
+    ],
+    [
+      'sloppy JSON',
+      '<script type=application/ld+json>//<![CDATA[\n{"@type":"Product","name":"Ann\\\'s\nlamp","Offers":{"price":"89","url":"https://a.test/",},}\n//]]></script>',
+      '89',
+    ],
+    ['a script that is commented out', `<!-- ${jsonLd(product(eur(5)))} -->${jsonLd(product(eur(89)))}`, '€89'],
+    ['a price of 0', `${jsonLd(product(eur(0, inStock)))}<h1>Lamp</h1><p>€89`, '€89, in stock'],
+    [
+      'microdata',
+      '<div itemscope itemtype="https://schema.org/Product"><div itemprop="isRelatedTo" itemscope><b itemprop="price">5</b></div><p itemprop="offers" itemscope><meta itemprop="priceCurrency" content="USD"><b itemprop="price">89<sup>99</sup></b><link itemprop="availability" href="https://schema.org/PreOrder"></div>',
+      '$89.99, on pre-order',
+    ],
+    [
+      'meta tags',
+      '<meta property="product:price:amount" content="89,90"><meta property="product:price:currency" content="EUR"><meta property="og:availability" content="oos"><p>Lamp',
+      '€89.90, out of stock',
+    ],
+    [
+      'the main price',
+      `<header><p class="price">$12.00</p></header><p>Orders over $35 ship free<main><h1>Lamp</h1><p>4.5 stars<p><del>$129</del> $89<p><button>Add to cart</button><ul>${card(5)}${card(7)}</ul></main>`,
+      '$89, in stock',
+    ],
+    [
+      'a sold-out product among others',
+      `<h1>Lamp</h1><p>Tell me when it is back in stock<ul>${card(5)}${card(7)}</ul>`,
+      'out of stock',
+    ],
+    ['an article', `<h1>News</h1><p>${'The council met again. '.repeat(5)}The pier cost $5 million.`, undefined],
+  ])('from %s', async ([, html, expected]) => expect(await read(html)).toBe(expected));
+
+  test('is that of the variant in the address', async () => {
+    const html = jsonLd(
+      product([eur(79, { url: '/lamp?variant=1', ...inStock }), eur(99, { url: '/lamp?variant=2', ...gone })]),
+    );
+    expect(await read(html, undefined, 'https://shop.test/lamp?variant=2')).toBe('€99, out of stock');
+  });
+
+  test('any data gives a reading or none', async () => {
+    const key = fc.constantFrom(
+      '@id',
+      '@graph',
+      'offers',
+      'price',
+      'hasVariant',
+      'priceCurrency',
+      'availability',
+      'url',
+    );
+    await fc.assert(
+      fc.asyncProperty(
+        fc.object({ key, maxDepth: 3, values: [fc.string(), fc.double(), fc.constantFrom('#a', null)] }),
+        async (data) => {
+          expect((await read(jsonLd(data))) ?? '').not.toMatch(/NaN|∞/);
+        },
+      ),
+    );
+  });
+});
+
+describe('Track = price', () => {
+  const track = (conditions = {}) => ({ track: 'price', conditions });
+  const pages = (...steps) => steps.map((step, index) => productPage(Math.abs(step), step > 0, `${index} reviews`));
+
+  test('counts only the price and the stock', async () => {
+    expect(await story(track(), pages(-129, -129, 89, -89))).toEqual([
+      'new',
+      'same',
+      '€129 → €89 (−31%), back in stock',
+      '€89, out of stock',
+    ]);
+  });
+
+  test.for([
+    [
+      { below: 100 },
+      [129, 110, 99, 99.5, -99.5, 99.5],
+      ['same', '€110 → €99 (−10%)', 'same', 'same', '€99.50, back in stock'],
+    ],
+    [{ above: 100 }, [90, 80, 120], ['same', '€80 → €120 (+50%)']],
+    [{ fallsBy: 10 }, [90, 100, 95, 90, 85], ['same', 'same', '€100 → €90 (−10%)', 'same']],
+    [{ backInStock: true }, [90, -90, -80, 80], ['same', 'same', '€80, back in stock']],
+  ])('with %j', async ([conditions, steps, expected]) => {
+    expect(await story(track(conditions), pages(...steps))).toEqual(['new', ...expected]);
+  });
+
+  test('fails without a price, and keeps the last one', async () => {
+    const [first, second] = pages(129, 89);
+    const [, failure, fall] = await story(track(), [first, first.replace(/<script.*<\/script>|€129/g, ''), second]);
+    expect([failure, fall]).toEqual([expect.stringMatching(/^No price was found on the page/), '€129 → €89 (−31%)']);
+  });
+
+  test('is told in the same words to each recipient who may have content', async () => {
+    const check = watching({ ...track(), delivery: { email: ['a@b.test'], emailLink: ['c@d.test'], content: true } });
+    await check(productPage(129, false));
+    const outcome = await check(productPage(89));
+    const [full, bare] = (await outboxMessagesFor({ watch: outcome.watch, secrets: {} }, outcome)).map(
+      ({ alert }) => alert,
+    );
+    expect(detailsOf(full, 500)).toBe('€129 → €89 (−31%), back in stock');
+    expect(subjectOf(full)).toMatch(/: €129 → €89 \(−31%\), back in stock$/);
+    expect(JSON.stringify(bare)).not.toContain('89');
+  });
+});
+
+describe('a limit', () => {
+  const below = { conditions: { below: 100 } };
+  const asJson = (settings, ...values) =>
+    story(
+      settings,
+      values.map((value) => JSON.stringify(value)),
+      { 'content-type': 'application/json' },
+    );
+
+  test('fails where there is no number', async () => {
+    expect(await story(below, ['<p>Call us'])).toEqual([expect.stringMatching(/^No number was found/)]);
+  });
+
+  test('on a list is met by any of its prices, and not by one that moves up', async () => {
+    const list = (...prices) =>
+      `<ul>${prices.map((price) => `<li>Boat ${'abcdefg'[price % 7].repeat(4)} for sale, $${price}`).join('')}</ul>`;
+    expect(await story(below, [list(150, 80, 300), list(80, 300), list(80, 300, 95)])).toEqual([
+      'new',
+      'same',
+      expect.stringContaining('$95'),
+    ]);
+  });
+
+  test('on JSON is for its price, a selected field or a lone number', async () => {
+    expect(
+      await asJson(below, { price: 120, stock: 9 }, { price: 120, stock: 3 }, { price: '99.125', stock: 3 }),
+    ).toEqual(['new', 'same', '120 → 99.125 (−17%)']);
+    expect(
+      await asJson({ ...below, rules: { only: ['$.level'] } }, { level: 120, id: 9 }, { level: 60, id: 3 }),
+    ).toEqual(['new', '120 → 60 (−50%)']);
+    expect(await asJson(below, { level: 120, id: 9 })).toEqual([expect.stringContaining('Select its field')]);
+  });
+});
