@@ -2,7 +2,7 @@ import { type IDBPDatabase, type IDBPTransaction, openDB, type StoreNames, unwra
 import { Trouble } from '../../shared/trouble.ts';
 import type { Schema, TableDefinition } from './schema.ts';
 
-const DATABASE_VERSION = 2;
+const DATABASE_VERSION = 3;
 
 export const TABLES: readonly TableDefinition[] = Object.values(
   import.meta.glob<readonly TableDefinition[]>('./tables/*.ts', { eager: true, import: 'tables' }),
@@ -29,7 +29,7 @@ function troubleOf(cause: DOMException): Trouble {
 function connect(): Promise<IDBPDatabase<Schema>> {
   return openDB<Schema>('sitewake', DATABASE_VERSION, {
     upgrade(db): void {
-      // Version 2 added the tables for style sheets. No row of version 1 needs to change.
+      // Version 2 added the tables for style sheets, and version 3 the one for readings. No older row needs to change.
       for (const { name, keyPath, indexes = {} } of TABLES) {
         if (db.objectStoreNames.contains(name)) continue;
         const store = (unwrap(db) as IDBDatabase).createObjectStore(name, { keyPath });

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { ignoredBlockSchema } from '../diff/rules.ts';
+import { movementSchema, type Reading } from './price/reading.ts';
 
 /** One stored copy of a page, identified by its time. */
 export const versionSchema = v.object({
@@ -10,6 +11,10 @@ export const versionSchema = v.object({
   summary: v.optional(v.string()),
   /** How many differences that do not count the check found. */
   minor: v.optional(v.number()),
+  /** The price or number in this copy. */
+  value: v.optional(v.number()),
+  /** Present when the summary tells of the price or number. */
+  movement: v.optional(movementSchema),
 });
 
 export type Version = v.InferOutput<typeof versionSchema>;
@@ -45,6 +50,13 @@ export function lastChangeOf({ versions }: WatchHistory): Version | undefined {
   return versions.findLast(({ summary }) => summary);
 }
 
+/** The version that a change was measured from. A fall by some percent starts at its peak, which may lie further back. */
+export function startOf({ versions }: WatchHistory, { at, movement }: Version): number | undefined {
+  const earlier = versions.filter((version) => version.at < at);
+  const atPeak = movement && earlier.findLast(({ value }) => value === movement.before.value);
+  return (atPeak ?? earlier.at(-1))?.at;
+}
+
 export function totalSize(versions: readonly Version[]): number {
   return versions.reduce((sum, { size }) => sum + size, 0);
 }
@@ -52,19 +64,36 @@ export function totalSize(versions: readonly Version[]): number {
 /**
  * Adds a version. It replaces the last one if that differed only in noise. With conditions, the last one is kept when a
  * change follows, because the change is relative to it: "Sold out" met no condition, but "In stock" after it does.
+ * It is also kept when it holds the `peak` that a later fall will be measured from.
  */
-export function withVersion(history: WatchHistory | undefined, version: Version, hasConditions = false): WatchHistory {
+export function withVersion(
+  history: WatchHistory | undefined,
+  version: Version,
+  hasConditions = false,
+  peak?: Reading,
+): WatchHistory {
   if (!history) return { versions: [version], readAt: version.at };
   const last = history.versions.at(-1);
+  const holdsPeak = peak?.value !== undefined && last?.value === peak.value && version.value !== peak.value;
   const replacesLast =
-    last?.summary === undefined && last?.at !== history.readAt && !(hasConditions && version.summary);
+    last?.summary === undefined && last?.at !== history.readAt && !(hasConditions && version.summary) && !holdsPeak;
   return { readAt: history.readAt, versions: [...history.versions.slice(0, replacesLast ? -1 : undefined), version] };
 }
 
-/** Drops the oldest versions, but never the last one read, the last change or the newest. */
+function withoutChange({ at, size, value }: Version): Version {
+  return { at, size, value };
+}
+
+/** Drops the oldest versions, but never the last one read, the last change, the start of its movement or the newest. */
 export function trimHistory(history: WatchHistory, cap: HistoryCap): WatchHistory {
   const kept = new Set(history.versions);
-  const needed = [history.readAt, lastChangeOf(history)?.at, history.versions.at(-1)?.at];
+  const change = lastChangeOf(history);
+  const needed = [
+    history.readAt,
+    change?.at,
+    change?.movement && startOf(history, change),
+    history.versions.at(-1)?.at,
+  ];
   let bytes = totalSize(history.versions);
   for (const version of history.versions) {
     if (kept.size <= cap.versions && bytes <= cap.bytes) break;
@@ -73,7 +102,7 @@ export function trimHistory(history: WatchHistory, cap: HistoryCap): WatchHistor
     bytes -= version.size;
   }
   // The oldest version has no predecessor, so it loses its summary.
-  const versions = [...kept].map((version, index) => (index === 0 ? { at: version.at, size: version.size } : version));
+  const versions = [...kept].map((version, index) => (index === 0 ? withoutChange(version) : version));
   return { readAt: history.readAt, versions };
 }
 
@@ -87,19 +116,22 @@ export interface VersionRange {
   readonly to: number;
 }
 
-/** What to show when a watch is opened: all that is unread, or else the last change. */
+/**
+ * What to show when a watch is opened: all that is unread, or else the last change. Of a number it is the last movement,
+ * as its alert told it, since the chart shows the earlier ones.
+ */
 export function rangeToRead(history: WatchHistory): VersionRange {
   const { versions, readAt } = history;
   const change = lastChangeOf(history);
   const newest = versions.at(-1)?.at ?? readAt;
   if (!change) return { from: newest, to: newest };
-  const before = versions[versions.indexOf(change) - 1]?.at ?? readAt;
-  return { from: change.at > readAt ? readAt : before, to: change.at };
+  const first = change.movement ? change : (unreadVersions(history)[0] ?? change);
+  return { from: startOf(history, first) ?? readAt, to: change.at };
 }
 
-/** The new `readAt` after the user has viewed a range. A range that skips unread changes leaves them unread. */
+/** The new `readAt` after the user has viewed a range. A range that skips unread changes leaves them unread, unless the chart shows them. */
 export function readUpTo(history: WatchHistory, { from, to }: VersionRange): number {
-  const skips = unreadVersions(history).some(({ at }) => at <= from);
+  const skips = unreadVersions(history).some(({ at, movement }) => at <= from && !movement);
   const isKept = history.versions.some(({ at }) => at === to);
   return skips || from === to || !isKept ? history.readAt : Math.max(history.readAt, to);
 }

@@ -18,6 +18,7 @@ import { PauseButton } from '../../ui/watch/pause-button.tsx';
 import { StatusBadge } from '../../ui/watch/status-badge.tsx';
 import { VolatileAddressesNote } from '../../ui/watch/volatile-addresses-note.tsx';
 import { VolatileBlocksNotice } from '../../ui/watch/volatile-blocks-notice.tsx';
+import { LatestReading } from '../charts/latest-reading.tsx';
 import { hrefTo } from '../route.ts';
 import { WaitingAlerts } from './waiting-alerts.tsx';
 
@@ -45,18 +46,21 @@ function Row({ row, selected, onSelect, onEdit }: ItemProps): VNode {
         checked={selected}
         onChange={(event) => onSelect(id, event.currentTarget.checked)}
       />
-      <div>
-        <a class="name clipped" href={hrefTo('changes', id)}>
-          {watch.name}
-        </a>
-        <p class="hint clipped" title={history && `${watch.url}\nHistory: ${formatBytes(storedBytes(history))}`}>
-          {watch.tags?.map((tag) => (
-            <span key={tag} class="tag">
-              #{tag}
-            </span>
-          ))}
-          {[defaultName(watch.url), ...details].filter(Boolean).join(' · ')}
-        </p>
+      <div class="watch-title">
+        <div class="grow">
+          <a class="name clipped" href={hrefTo('changes', id)}>
+            {watch.name}
+          </a>
+          <p class="hint clipped" title={history && `${watch.url}\nHistory: ${formatBytes(storedBytes(history))}`}>
+            {watch.tags?.map((tag) => (
+              <span key={tag} class="tag">
+                #{tag}
+              </span>
+            ))}
+            {[defaultName(watch.url), ...details].filter(Boolean).join(' · ')}
+          </p>
+        </div>
+        {state.reading && <LatestReading id={id} reading={state.reading} />}
       </div>
       <span>
         <StatusBadge row={row} unread={history?.unreadAt !== undefined} />

@@ -16,7 +16,7 @@ export interface PageToWatch {
   readonly title?: string;
 }
 
-export type NewWatchOptions = Pick<Watch, 'intervalMs' | 'rules' | 'tags'>;
+export type NewWatchOptions = Pick<Watch, 'intervalMs' | 'rules' | 'tags' | 'track'>;
 
 function entryFor({ url, title }: PageToWatch, choices: NewWatchOptions): WatchWithSecrets {
   const address = watchAddress(url);

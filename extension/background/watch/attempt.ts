@@ -3,6 +3,7 @@ import { lacksWhatIsShown, mayBeShell } from '../../../shared/render/needs-rende
 import { checkWatch } from '../../../shared/watch/check/check.ts';
 import type { CheckOutcome } from '../../../shared/watch/check/outcome.ts';
 import { rulesOf } from '../../../shared/watch/ignore-words.ts';
+import { findReading } from '../../../shared/watch/price/find-reading.ts';
 import type { Watch } from '../../../shared/watch/watch.ts';
 import { browserFetcher } from '../../net/browser-fetcher.ts';
 import { findSnapshot } from '../../storage/watch/snapshots.ts';
@@ -10,7 +11,7 @@ import type { StoredWatch } from '../../storage/watch/watches.ts';
 import { fetcherFor } from '../core/tab-driver.ts';
 
 /** Failures that may not occur in a tab. */
-const FIXED_BY_RENDERING = ['empty-page', 'challenge', 'region-missing'];
+const FIXED_BY_RENDERING = ['empty-page', 'challenge', 'region-missing', 'no-number'];
 const REFUSALS = ['signed-out', 'http-error'];
 
 /** The browser hides where a redirect leads, which could be a private address, so none is followed. */
@@ -51,6 +52,12 @@ export async function attemptCheck(
   const fetched = code ? undefined : (outcome.snapshot ?? (await baseline()));
   const lacksContentOf = async (rendered: Snapshot): Promise<boolean> => {
     try {
+      // A price watch needs no tab for the reviews or adverts that scripts add.
+      if (fetched && row.watch.track) {
+        const drawn = await findReading(rendered, row.watch);
+        const { value, availability } = outcome.state.reading ?? {};
+        return drawn !== undefined && (drawn.value !== value || drawn.availability !== availability);
+      }
       return !fetched || (await lacksWhatIsShown(fetched, rendered, rulesOf(row.watch)));
     } catch {
       // The tab's page is unreadable, so rendering would not help.

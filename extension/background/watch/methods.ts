@@ -6,6 +6,7 @@ import { watchAddress } from '../../storage/watch/watches.ts';
 import { withKeepAlive } from '../core/alarm.ts';
 import { addPages, type NewWatchOptions, type PageToWatch, watchPageAndNotify } from './add.ts';
 import { checkNow, checkQueued, type QueuedCheck } from './check.ts';
+import { previewReading, priceInTab } from './readings.ts';
 import { openAndPickRegions, pickRegions } from './regions.ts';
 import { post } from './schedules.ts';
 import { summarizeAgain } from './summaries.ts';
@@ -23,6 +24,8 @@ export const watchMethods = {
   watchPage: ({ page, choices }: OnePage<{ tabId?: number }>): Promise<string> => watchPageAndNotify(page, choices),
   pickInTab: (picking: OnePage<{ tabId: number }>): Promise<void> => pickRegions(picking.page.tabId, picking),
   openAndPick: openAndPickRegions,
+  priceInTab,
+  previewReading,
   check: (id: string): Promise<CheckStatus | undefined> => withKeepAlive(() => checkNow(id)),
   accept: (id: string): Promise<CheckStatus | undefined> => withKeepAlive(() => checkNow(id, { accept: true })),
   checkQueued: (turn: QueuedCheck): Promise<CheckStatus | undefined> => withKeepAlive(() => checkQueued(turn)),

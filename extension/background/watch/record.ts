@@ -7,6 +7,7 @@ import { trimHistory, unreadVersions, withVersion } from '../../../shared/watch/
 import { defaultName } from '../../../shared/watch/new-watch.ts';
 import type { Watch } from '../../../shared/watch/watch.ts';
 import { commit, putHistory } from '../../storage/watch/histories.ts';
+import { addReading } from '../../storage/watch/readings.ts';
 import { historyCap } from '../../storage/watch/settings.ts';
 import { packSnapshot } from '../../storage/watch/snapshots.ts';
 import { inheritSheets } from '../../storage/watch/style-sheets.ts';
@@ -16,8 +17,8 @@ import type { Attempt } from './attempt.ts';
 /** A title comes early, and reading all of a large page for it would take gigabytes. */
 const TITLE_BYTES = 500_000;
 
-function comparisonKey({ url, rendered, rules, ignoreLists, conditions }: Watch): string {
-  return JSON.stringify([url, rendered, rules, ignoreLists, conditions]);
+function comparisonKey({ track, url, rendered, rules, ignoreLists, conditions }: Watch): string {
+  return JSON.stringify([track, url, rendered, rules, ignoreLists, conditions]);
 }
 
 /**
@@ -30,7 +31,7 @@ export async function recordCheck(
   dueAt?: number,
 ): Promise<boolean> {
   const { id } = checked;
-  const { snapshot, comparison, state, status } = outcome;
+  const { snapshot, comparison, state, status, reading, movement } = outcome;
   const packed = snapshot && (await packSnapshot(id, state.checkedAt ?? Date.now(), snapshot));
   const cap = packed && (await historyCap.get());
   const unnamed = status === 'new' && checked.watch.name === defaultName(checked.watch.url);
@@ -51,6 +52,7 @@ export async function recordCheck(
     const fromSnapshot = snapshot && { startsOver: undefined, landsAt: watchAddress(snapshot.url) };
     await putWatch(tx, { ...row, ...fromSnapshot, watch, state }, dueAt);
     await Promise.all(messages.map((message) => tx.objectStore('outbox').put({ ...message, watchId: id })));
+    if (reading) await addReading(tx, id, state.checkedAt ?? Date.now(), reading);
     if (!packed || !cap) return true;
 
     const previous = await tx.objectStore('histories').get(id);
@@ -60,8 +62,16 @@ export async function recordCheck(
     const hasConditions = Object.values(watch.conditions ?? {}).some((value) => value !== undefined);
     let history = withVersion(
       previous,
-      { at, size: packed.gzip.length, summary, minor: outcome.minor?.length || undefined },
+      {
+        at,
+        size: packed.gzip.length,
+        summary,
+        minor: outcome.minor?.length || undefined,
+        value: reading?.value,
+        movement: summary ? movement : undefined,
+      },
       hasConditions,
+      watch.conditions?.fallsBy ? state.peak : undefined,
     );
     if (status === 'new' && unreadVersions(history).length === 0) history = { ...history, readAt: at };
     await tx.objectStore('snapshots').put({ ...packed, at });

@@ -23,8 +23,8 @@ export function summarizeAgain(id: string): Promise<void> {
         (comparison, at) => [at, comparison.changed ? summarize(comparison) : ''] as const,
       ),
     );
-    const summaryOf = ({ at, summary }: Version): string | undefined =>
-      summary === undefined || !times.includes(at) ? summary : (found.get(at) ?? OTHER_REGIONS);
+    const summaryOf = ({ at, summary, movement }: Version): string | undefined =>
+      summary === undefined || movement || !times.includes(at) ? summary : (found.get(at) ?? OTHER_REGIONS);
     await changeHistories([id], ({ versions }) => ({
       versions: versions.map((version) => ({ ...version, summary: summaryOf(version) })),
     }));

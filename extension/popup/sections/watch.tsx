@@ -1,9 +1,10 @@
 import { Pencil, SquareDashedMousePointer, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { formatReading } from '../../../shared/watch/price/reading.ts';
 import { DEFAULT_INTERVAL_MS } from '../../../shared/watch/state.ts';
 import { openApp } from '../../messages/open-app.ts';
-import { watchServiceFor } from '../../messages/services.ts';
+import { watchService, watchServiceFor } from '../../messages/services.ts';
 import type { HistoryRow, WatchRow } from '../../storage/tables/watches.ts';
 import { getHistory, WATCHES } from '../../storage/watch/histories.ts';
 import { changeWatches, findWatch } from '../../storage/watch/watches.ts';
@@ -29,14 +30,24 @@ function PickButton({ page, intervalMs }: PageProps & { intervalMs?: number }): 
 
 function NotWatched({ page }: PageProps): VNode {
   const [intervalMs, setIntervalMs] = useState(DEFAULT_INTERVAL_MS);
-  const watch = (): unknown => watchServiceFor([page.url]).watchPage({ page, choices: { intervalMs } });
+  // A page that cannot be read for its price can still be watched as a whole.
+  const price = useLoaded([], () => watchService.priceInTab(page).catch(() => undefined));
+  const watch = (track?: 'price'): unknown =>
+    watchServiceFor([page.url]).watchPage({ page, choices: { intervalMs, track } });
   return (
     <>
       <div class="row">
         <IntervalSelect class="grow" aria-label="How often" value={intervalMs} onChange={setIntervalMs} />
         <PickButton page={page} intervalMs={intervalMs} />
       </div>
-      <Button label="Watch this page" class="primary" onClick={watch} />
+      <Button label="Watch this page" class={price ? undefined : 'primary'} onClick={() => watch()} />
+      {/* It comes last, so that no button moves under the pointer when the price is found. */}
+      {price && (
+        <div class="notice row">
+          <strong class="grow">{formatReading(price)}</strong>
+          <Button label="Watch the price" class="primary" onClick={() => watch('price')} />
+        </div>
+      )}
     </>
   );
 }
@@ -61,6 +72,12 @@ function Watched({ page, row, history }: PageProps & { row: WatchRow; history?: 
         <IconButton icon={Trash2} label="Stop watching" onClick={() => deleteWithUndo([row])} />
       </div>
       <FailureNotice row={row} />
+      {state.reading && !state.failure && (
+        <div class="notice row">
+          <strong class="grow">{formatReading(state.reading)}</strong>
+          <Button label="History" class="quiet" onClick={() => openApp(`changes/${id}`)} />
+        </div>
+      )}
       {history?.restless ? (
         <VolatileBlocksNotice id={id} parts={history.restless} />
       ) : (

@@ -3,19 +3,22 @@ import { groupsByKey } from '../../../shared/group-by.ts';
 import { withoutBlanks } from '../../../shared/watch/new-watch.ts';
 import type { Watch } from '../../../shared/watch/watch.ts';
 import type { Transaction } from '../database.ts';
+import type { ReadingRow } from '../tables/readings.ts';
 import type { HistoryRow, SnapshotRow, WatchRow } from '../tables/watches.ts';
 import { putHistory } from '../watch/histories.ts';
+import { readingKeys } from '../watch/readings.ts';
 import { matchItems } from './match.ts';
 
 interface SavedWatches {
   readonly watches: readonly WatchRow[];
   readonly histories: readonly HistoryRow[];
   readonly snapshots: readonly SnapshotRow[];
+  readonly readings: readonly ReadingRow[];
 }
 
 /** Watches of one page differ when they look at other parts, wait for other things or tell other people. */
-function identityOf({ watch: { url, rules, conditions, delivery } }: WatchRow): unknown {
-  return { url, only: rules?.only, exclude: rules?.exclude, conditions, delivery };
+function identityOf({ watch: { url, track, rules, conditions, delivery } }: WatchRow): unknown {
+  return { url, track, only: rules?.only, exclude: rules?.exclude, conditions, delivery };
 }
 
 /** Two neighbouring versions of a watch that no check has compared: the backup's last and the first one here. */
@@ -34,6 +37,7 @@ export async function restoreWatches(
   const matches = matchItems(saved.watches, await store.getAll(), identityOf);
   const histories = new Map(saved.histories.map((history) => [history.id, history]));
   const snapshots = groupsByKey(saved.snapshots, ({ id }) => id);
+  const readings = groupsByKey(saved.readings, ({ id }) => id);
 
   async function restore(row: WatchRow): Promise<BackupRow[]> {
     const here = matches.get(row.id);
@@ -41,6 +45,7 @@ export async function restoreWatches(
     const id = here?.id ?? row.id;
     const present = await tx.objectStore('histories').get(id);
     const added = history && (await addHistory(tx, { ...history, id }, present, snapshots.get(row.id) ?? []));
+    const addedReadings = await addReadings(tx, id, readings.get(row.id) ?? []);
     if (!here) {
       await store.put(row);
       return [['watches', row]];
@@ -49,7 +54,7 @@ export async function restoreWatches(
     if (added && from && to && from < to && !row.startsOver && isSameSource(row, here)) gaps.push({ id, from, to });
     const watch = here.id === row.id ? here.watch : completed(here.watch, row.watch);
     await store.put({ ...here, ...(added && !present && withBaselineOf(row, here)), watch });
-    return added ? [['histories', history]] : [];
+    return added || addedReadings ? [['histories', history]] : [];
   }
   return { added: (await Promise.all(saved.watches.map(restore))).flat(), gaps };
 }
@@ -70,6 +75,16 @@ function withBaselineOf(saved: WatchRow, here: WatchRow): Partial<WatchRow> {
     state: { ...here.state, etag: undefined, lastModified: undefined, fits: undefined },
     startsOver: saved.startsOver || !isSameSource(saved, here) || undefined,
   };
+}
+
+/** Adds the readings that are not here. False when there are none. */
+async function addReadings(tx: Transaction, id: string, saved: readonly ReadingRow[]): Promise<boolean> {
+  if (saved.length === 0) return false;
+  const store = tx.objectStore('readings');
+  const present = new Set((await store.getAllKeys(readingKeys(id))).map(([, at]) => at));
+  const missing = saved.filter(({ at }) => !present.has(at));
+  await Promise.all(missing.map((reading) => store.put({ ...reading, id })));
+  return missing.length > 0;
 }
 
 /** Adds the versions from before the first one here, so the baseline stays. False when there are none. */

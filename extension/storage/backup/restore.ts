@@ -34,6 +34,7 @@ export async function restoreBackup(rows: readonly BackupRow[], source: string):
       watches: saved('watches'),
       histories: saved('histories'),
       snapshots: saved('snapshots'),
+      readings: saved('readings'),
     });
     const others = [await restorePlucks(tx, saved), await restoreStashes(tx, saved), await restoreSettings(tx, saved)];
     return { added: added.concat(...others), gaps };

@@ -19,6 +19,7 @@ const STORES = [
   'watchSecrets',
   'histories',
   'snapshots',
+  'readings',
   'outbox',
   'watchBin',
   'styleSheets',

@@ -7,6 +7,7 @@ import { database, type Transaction } from '../database.ts';
 import type { HistoryRow, WatchRow } from '../tables/watches.ts';
 import { write, writeEach } from './histories.ts';
 import { readdressMessages } from './outbox.ts';
+import { readingKeys } from './readings.ts';
 import { fitSheets } from './style-sheets.ts';
 
 /** Longer than Undo is offered. */
@@ -81,8 +82,8 @@ export function addWatches(entries: readonly WatchWithSecrets[], dueAt = 0): Pro
 }
 
 /** The settings that, when edited, make the watch due at once. */
-function sourceKey({ url, rendered, rules: { only = [], exclude = [] } = {} }: Watch): string {
-  return JSON.stringify([url, rendered, only, exclude]);
+function sourceKey({ track, url, rendered, rules: { only = [], exclude = [] } = {} }: Watch): string {
+  return JSON.stringify([track, url, rendered, only, exclude]);
 }
 
 export interface WatchEdit extends Partial<Watch> {
@@ -143,6 +144,7 @@ export function purgeExpiredWatches(): Promise<void> {
       // A backup may have brought the watch back.
       if (await tx.objectStore('histories').getKey(id)) continue;
       await tx.objectStore('snapshots').delete(IDBKeyRange.bound([id, 0], [id, Infinity]));
+      await tx.objectStore('readings').delete(readingKeys(id));
       await fitSheets(tx, { id, versions: [] });
     }
   });

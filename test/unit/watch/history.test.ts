@@ -14,7 +14,7 @@ import { findTransientChanges } from '../../../shared/watch/transient-changes.ts
 
 const version = (at: number, summary?: string) => ({ at, size: 1, summary });
 
-test('whatever is checked and read, history keeps to its cap and what is unread opens against the last read', () => {
+test('whatever is checked and read, history keeps to its cap and what is unread opens against the copy before it', () => {
   const event = fc.record({ kind: fc.constantFrom('change', 'noise', 'read'), size: fc.integer({ min: 1, max: 60 }) });
   const cap = { versions: 5, bytes: 150 };
   fc.assert(
@@ -34,10 +34,39 @@ test('whatever is checked and read, history keeps to its cap and what is unread 
         expect(times.length).toBeLessThanOrEqual(cap.versions);
         if (times.length > 3) expect(totalSize(history.versions)).toBeLessThanOrEqual(cap.bytes);
         expect(unreadVersions(history).length > 0).toBe(unread);
-        if (unread) expect(rangeToRead(history).from).toBe(history.readAt);
+        if (!unread) return;
+        expect(rangeToRead(history).from).toBe(times[times.indexOf(unreadVersions(history)[0].at) - 1]);
+        if (!keepsQuiet) expect(rangeToRead(history).from).toBe(history.readAt);
       });
     }),
   );
+});
+
+/** The history after checks that found these prices. A pair is a movement that raised an alert. */
+function priceHistory(prices: (number | [number, number])[], peak?: number) {
+  return prices.reduce<WatchHistory>((history, price, index) => {
+    const [before, value] = typeof price === 'number' ? [undefined, price] : price;
+    const alert = before && { summary: 'Fell', movement: { before: { value: before }, after: { value } } };
+    const next = withVersion(history, { at: index + 1, size: 1, value, ...alert }, true, { value: peak });
+    return trimHistory(next, { versions: 4, bytes: 100 });
+  }, undefined);
+}
+
+test.each([
+  ['a quiet rise', priceHistory([89.99, 140, [140, 99]])],
+  ['an unread fall', priceHistory([120, [120, 89.99], 140, [140, 99]])],
+  ['small steps down from a peak', priceHistory([89.99, 140, 135, 130, [140, 99]], 140)],
+  ['the cap is reached', priceHistory([89.99, 140, 130, [140, 99], 140, 120, 140, 110], 140)],
+])('a fall from 140 to 99 opens as that after %s, and leaves nothing unread', (_, history) => {
+  const range = rangeToRead(history);
+  const values = [range.from, range.to].map((time) => history.versions.find(({ at }) => at === time).value);
+  expect(values).toEqual([140, 99]);
+  expect(unreadVersions({ ...history, readAt: readUpTo(history, range) })).toEqual([]);
+});
+
+test('a word that comes back opens against the copy that lacked it', () => {
+  const history = { versions: [version(1), version(2), version(3, 'In stock')], readAt: 1 };
+  expect(rangeToRead(history)).toEqual({ from: 2, to: 3 });
 });
 
 test('looking at a later change leaves an earlier unread one unread', () => {

@@ -4,7 +4,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { HIGHLIGHT_PALETTE } from '../../../../shared/diff/show/highlight-style.ts';
 import { count } from '../../../../shared/text/format.ts';
-import { lastChangeOf, rangeToRead, type VersionRange } from '../../../../shared/watch/history.ts';
+import { lastChangeOf, rangeToRead, startOf, type VersionRange } from '../../../../shared/watch/history.ts';
 import type { HistoryRow } from '../../../storage/tables/watches.ts';
 import { getHistory, latestChanges, WATCHES } from '../../../storage/watch/histories.ts';
 import { getWatch } from '../../../storage/watch/watches.ts';
@@ -14,6 +14,7 @@ import { useLoaded } from '../../../ui/hooks/use-loaded.ts';
 import { formatDateTime } from '../../../ui/time.tsx';
 import { CheckButton } from '../../../ui/watch/check-button.tsx';
 import { FailureNotice } from '../../../ui/watch/failure-notice.tsx';
+import { ReadingHistory } from '../../charts/reading-history.tsx';
 import { goTo, hrefTo } from '../../route.ts';
 import { EditDialog } from '../../watches/edit/edit-dialog.tsx';
 import { Timeline } from './timeline.tsx';
@@ -43,6 +44,8 @@ export function Viewer({ id, range }: { id: string; range?: VersionRange }): VNo
   const { background, foreground } = HIGHLIGHT_PALETTE[row.watch.color ?? 'blue'];
   const hasNewer = range && (history?.unreadAt ?? 0) > range.to;
   const next = hasNewer ? id : unread.find((other) => other.row.id !== id)?.row.id;
+  // A range that was chosen in the timeline need not be the one that an alert told of.
+  const shown = history?.versions.find((each) => each.at === range?.to && startOf(history, each) === range.from);
   return (
     <div class="viewer" style={{ '--highlight-background': background, '--highlight-text': foreground }}>
       <header class="row">
@@ -73,6 +76,7 @@ export function Viewer({ id, range }: { id: string; range?: VersionRange }): VNo
         />
       </header>
       <FailureNotice row={row} />
+      <ReadingHistory row={row} movement={shown?.movement && shown.summary} />
       {!history && (
         <Empty icon={FileClock} title="No copy yet" text="The page shows here after its first good check." />
       )}

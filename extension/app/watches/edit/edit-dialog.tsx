@@ -73,7 +73,7 @@ export function EditDialog({ row, atRecipients, onClose }: EditDialogProps): VNo
           </Field>
           <InputField label="Tags" hint="Separate them with commas." {...bind('tags')} />
         </div>
-        <RuleFields {...form} onPick={pick} />
+        <RuleFields {...form} id={row.id} watch={stored.watch} onPick={pick} />
         <HoursFields {...form} />
         <DeliveryFields {...form} open={atRecipients} />
         <MoreOptions name="watch-form" title="JavaScript and password" open={needsPassword && !atRecipients}>

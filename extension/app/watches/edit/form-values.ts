@@ -2,15 +2,15 @@ import { readMailAddresses } from '../../../../shared/delivery/mail-address.ts';
 import { FEED_NAME, type Webhook } from '../../../../shared/delivery/message.ts';
 import { readWebhooks } from '../../../../shared/delivery/webhook-address.ts';
 import type { HighlightColor } from '../../../../shared/diff/change.ts';
-import type { IgnoredBlock } from '../../../../shared/diff/rules.ts';
+import type { IgnoredBlock, Rules } from '../../../../shared/diff/rules.ts';
 import { picksOf, withRegions } from '../../../../shared/diff/traits/picks.ts';
 import type { RegionPick } from '../../../../shared/diff/traits/traits.ts';
 import { parseWebUrl } from '../../../../shared/net/address.ts';
 import { parseCharset } from '../../../../shared/text/charset.ts';
-import { formatNumber, parseNumber } from '../../../../shared/text/numbers.ts';
+import { formatNumber, parseNumber, parsePercent } from '../../../../shared/text/numbers.ts';
 import { defaultName } from '../../../../shared/watch/new-watch.ts';
 import { DEFAULT_INTERVAL_MS } from '../../../../shared/watch/state.ts';
-import type { IgnoreList, WatchWithSecrets } from '../../../../shared/watch/watch.ts';
+import type { IgnoreList, Watch, WatchWithSecrets } from '../../../../shared/watch/watch.ts';
 import { type WatchEdit, watchAddress } from '../../../storage/watch/watches.ts';
 import type { Form } from '../../../ui/hooks/use-form.ts';
 import { splitList } from '../split-list.ts';
@@ -18,8 +18,9 @@ import { type RequestFormValues, requestEditOf, requestValuesOf } from './reques
 
 type TextField =
   | ('name' | 'url' | 'tags' | 'user' | 'password' | 'email' | 'charset')
-  | ('only' | 'exclude' | 'ignoreWords' | 'appears' | 'disappears' | 'below' | 'above');
-type FlagField = 'additionsOnly' | 'skipSeen' | 'content' | 'alwaysSend' | 'warns' | 'feed';
+  | ('only' | 'exclude' | 'ignoreWords' | 'appears' | 'disappears' | 'below' | 'above' | 'fallsBy');
+type FlagField =
+  'tracksPrice' | 'backInStock' | 'additionsOnly' | 'skipSeen' | 'content' | 'alwaysSend' | 'warns' | 'feed';
 
 /** A watch as the edit form holds it. */
 export interface WatchFormValues extends RequestFormValues, Record<TextField, string>, Record<FlagField, boolean> {
@@ -59,6 +60,9 @@ export function formValuesOf({ watch, secrets }: WatchWithSecrets): WatchFormVal
     disappears: lines(conditions.disappears),
     below: amount(conditions.below),
     above: amount(conditions.above),
+    fallsBy: conditions.fallsBy ? `${amount(conditions.fallsBy)}%` : '',
+    backInStock: conditions.backInStock ?? false,
+    tracksPrice: watch.track === 'price',
     skipSeen: conditions.skipSeen ?? false,
     email: [...(delivery.email ?? []), ...(delivery.emailLink ?? [])].join(', '),
     webhooks: secrets.webhooks ?? [],
@@ -73,11 +77,26 @@ export function webhooksOf({ kind, url }: Webhook): Webhook[] {
   return readWebhooks(/^\s*(?!http)\w+:\/\//i.test(url) ? url.trim() : parseWebUrl(url).href, kind);
 }
 
+const linesIn = (text: string): string[] | undefined => (text.trim() ? splitList(text, /\n/) : undefined);
+
+export function rulesIn(values: WatchFormValues, watch: Watch): Rules {
+  const { ignoreBlocks, additionsOnly } = values;
+  return {
+    ...withRegions(watch.rules ?? {}, {
+      only: linesIn(values.only),
+      exclude: linesIn(values.exclude),
+      picks: values.picks,
+    }),
+    ignoreBlocks,
+    additionsOnly,
+    ignoreWords: linesIn(values.ignoreWords),
+  };
+}
+
 /** What the form does not show stays as it is in `stored`. */
 export function editOf(values: WatchFormValues, stored: WatchWithSecrets): WatchEdit & { url: string } {
   const { watch, secrets } = stored;
-  const { intervalMs, color, rendered, ignoreLists, ignoreBlocks, additionsOnly, alwaysSend, user, password } = values;
-  const lines = (text: string): string[] | undefined => (text.trim() ? splitList(text, /\n/) : undefined);
+  const { intervalMs, color, rendered, ignoreLists, alwaysSend, user, password } = values;
   const amount = (text: string): number | undefined => (text.trim() ? parseNumber(text) : undefined);
   const url = watchAddress(parseWebUrl(values.url).href);
   const sameSite = new URL(url).origin === new URL(watch.url).origin;
@@ -99,21 +118,15 @@ export function editOf(values: WatchFormValues, stored: WatchWithSecrets): Watch
     // An imported tag may hold a comma.
     tags: values.tags === watch.tags?.join(', ') ? watch.tags : splitList(values.tags),
     charset: values.charset.trim() ? parseCharset(values.charset) : undefined,
-    rules: {
-      ...withRegions(watch.rules ?? {}, {
-        only: lines(values.only),
-        exclude: lines(values.exclude),
-        picks: values.picks,
-      }),
-      ignoreBlocks,
-      additionsOnly,
-      ignoreWords: lines(values.ignoreWords),
-    },
+    track: values.tracksPrice ? 'price' : undefined,
+    rules: rulesIn(values, watch),
     conditions: {
-      appears: lines(values.appears),
-      disappears: lines(values.disappears),
+      appears: linesIn(values.appears),
+      disappears: linesIn(values.disappears),
       below: amount(values.below),
       above: amount(values.above),
+      fallsBy: values.fallsBy.trim() ? parsePercent(values.fallsBy) : undefined,
+      backInStock: values.backInStock || undefined,
       skipSeen: values.skipSeen || undefined,
     },
     delivery: {

@@ -4,12 +4,13 @@ import { describeTraits } from '../../../../shared/diff/traits/traits.ts';
 import { IGNORE_LISTS } from '../../../../shared/watch/watch.ts';
 import { Button, IconButton } from '../../../ui/controls/button.tsx';
 import { Checkbox, InputField, MoreOptions } from '../../../ui/controls/field.tsx';
-import type { WatchForm } from './form-values.ts';
+import { NumberFields, type NumberFieldsProps } from './number-fields.tsx';
 
 const LIST_NAMES = { months: 'Months', days: 'Days of the week', general: 'Adverts and the like' };
 const LINES = { rows: 2, spellcheck: false };
 
-export function RuleFields({ values, set, bind, bindCheckbox, onPick }: WatchForm & { onPick(): unknown }): VNode {
+export function RuleFields({ onPick, ...form }: NumberFieldsProps & { onPick(): unknown }): VNode {
+  const { values, set, bind, bindCheckbox } = form;
   const { ignoreLists, ignoreBlocks, picks, only, exclude } = values;
   const selectors = `${only}\n${exclude}`.split('\n').map((line) => line.trim());
   return (
@@ -70,15 +71,15 @@ export function RuleFields({ values, set, bind, bindCheckbox, onPick }: WatchFor
         ))}
       </MoreOptions>
       <MoreOptions name="watch-form" title="Conditions">
-        <p class="hint">With any of these four, a change counts only when it meets one.</p>
-        <div class="field-pair">
-          <InputField {...LINES} label="A word appears" hint="One word or phrase a line." {...bind('appears')} />
-          <InputField {...LINES} label="A word disappears" {...bind('disappears')} />
-        </div>
-        <div class="field-pair">
-          <InputField label="A number goes below" {...bind('below')} />
-          <InputField label="A number goes above" {...bind('above')} />
-        </div>
+        <Checkbox label="Only the product’s price and stock count" {...bindCheckbox('tracksPrice')} />
+        <p class="hint">With any of the following, a change counts only when it meets one.</p>
+        {(!values.tracksPrice || values.appears || values.disappears) && (
+          <div class="field-pair">
+            <InputField {...LINES} label="A word appears" hint="One word or phrase a line." {...bind('appears')} />
+            <InputField {...LINES} label="A word disappears" {...bind('disappears')} />
+          </div>
+        )}
+        <NumberFields {...form} />
         <Checkbox label="Additions only" {...bindCheckbox('additionsOnly')} />
         <Checkbox label="Skip states seen recently, for pages that flip back and forth" {...bindCheckbox('skipSeen')} />
       </MoreOptions>
