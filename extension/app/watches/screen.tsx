@@ -14,13 +14,16 @@ import { RedirectDialog } from './redirect-dialog.tsx';
 import { useWatches } from './use-watches.ts';
 import { WatchList } from './watch-list.tsx';
 
-/** `watches/ID` shows one watch, and `watches/ID/edit`, `…/recipients` or `…/redirect` adds a dialog. */
+/** `watches/ID` shows one watch, and `watches/ID/edit`, `…/recipients`, `…/fields` or `…/redirect` adds a dialog. */
 export function Screen({ path: [id, dialog] }: ScreenProps): VNode | null {
   const { rows, complete } = useWatches();
   const [editing, setEditing] = useState<string>();
   const isEditRoute = dialog === 'edit' || dialog === 'recipients';
   const wantsEditor = isEditRoute || editing !== undefined;
   const editor = useLoaded([], async () => (wantsEditor ? import('./edit/edit-dialog.tsx') : undefined), [wantsEditor]);
+  const picker = useLoaded([], async () => (dialog === 'fields' ? import('./fields/fields-dialog.tsx') : undefined), [
+    dialog,
+  ]);
   useFocusOnReturn(complete);
   if (id && !complete) return null;
   const one = rows.find((row) => row.id === id);
@@ -46,6 +49,7 @@ export function Screen({ path: [id, dialog] }: ScreenProps): VNode | null {
       {edited && editor && (
         <editor.EditDialog key={edited.id} row={edited} atRecipients={dialog === 'recipients'} onClose={closeDialog} />
       )}
+      {one && picker && <picker.FieldsDialog key={one.id} row={one} onClose={closeDialog} />}
       {one && dialog === 'redirect' && <RedirectDialog row={one} onClose={closeDialog} />}
     </Page>
   );

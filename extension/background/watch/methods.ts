@@ -7,6 +7,7 @@ import { withKeepAlive } from '../core/alarm.ts';
 import { addPages, type NewWatchOptions, type PageToWatch, watchPageAndNotify } from './add.ts';
 import { checkNow, checkQueued, type QueuedCheck } from './check.ts';
 import { previewReading, priceInTab } from './readings.ts';
+import { fetchJson } from './json-fields.ts';
 import { openAndPickRegions, pickRegions } from './regions.ts';
 import { post } from './schedules.ts';
 import { summarizeAgain } from './summaries.ts';
@@ -26,6 +27,7 @@ export const watchMethods = {
   openAndPick: openAndPickRegions,
   priceInTab,
   previewReading,
+  fetchJson,
   check: (id: string): Promise<CheckStatus | undefined> => withKeepAlive(() => checkNow(id)),
   accept: (id: string): Promise<CheckStatus | undefined> => withKeepAlive(() => checkNow(id, { accept: true })),
   checkQueued: (turn: QueuedCheck): Promise<CheckStatus | undefined> => withKeepAlive(() => checkQueued(turn)),

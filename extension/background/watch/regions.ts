@@ -5,10 +5,12 @@ import { pickSchema } from '../../../shared/diff/traits/traits.ts';
 import { validated } from '../../../shared/stored-format.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import type { Regions } from '../../../shared/watch/watch.ts';
+import { openApp } from '../../messages/open-app.ts';
 import { changeWatches, findWatch, getWatch } from '../../storage/watch/watches.ts';
 import { withKeepAlive } from '../core/alarm.ts';
 import { type NewWatchOptions, type PageToWatch, watchPage } from './add.ts';
 import { checkNow } from './check.ts';
+import { watchesJson } from './json-fields.ts';
 import { runInPage, untilSettled } from './page-script.ts';
 import { summarizeAgain } from './summaries.ts';
 import { readWatchedTab } from './visits.ts';
@@ -28,8 +30,17 @@ const regionsSchema = v.object({
 });
 const keyOf = (tabId?: number): string => `picking ${tabId}`;
 
+async function showsJson(tabId: number): Promise<boolean> {
+  const [frame] = await browser.scripting.executeScript({ target: { tabId }, func: () => document.contentType });
+  return String(frame?.result).endsWith('json');
+}
+
 export async function pickRegions(tabId: number, request: PickerRequest): Promise<void> {
   const row = await (request.id ? getWatch(request.id) : findWatch(request.page.url));
+  // Browsers show JSON as one text or in a viewer that is closed to extensions, so its fields are picked in the app.
+  if (!request.id && (row ? await watchesJson(row.id) : await showsJson(tabId))) {
+    return openApp(`watches/${row?.id ?? (await watchPage(request.page, request.choices))}/fields`);
+  }
   const { rules = {} } = row?.watch ?? {};
   const { only = [], exclude = [] } = rules;
   await browser.storage.session.set({ [keyOf(tabId)]: { ...request, id: row?.id } });
@@ -39,6 +50,7 @@ export async function pickRegions(tabId: number, request: PickerRequest): Promis
 export async function openAndPickRegions(id: string): Promise<void> {
   const { url } = (await getWatch(id))?.watch ?? {};
   if (!url) return;
+  if (await watchesJson(id)) return openApp(`watches/${id}/fields`);
   const tabId = (await browser.tabs.create({ url })).id as number;
   await withKeepAlive(() => untilSettled(tabId));
   await pickRegions(tabId, { id, page: { url } });

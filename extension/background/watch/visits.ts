@@ -1,6 +1,8 @@
 import { toBase64 } from '@exodus/bytes/base64.js';
 import browser from 'webextension-polyfill';
+import { selectorsOf } from '../../../shared/diff/rules.ts';
 import { HIGHLIGHT_PALETTE } from '../../../shared/diff/show/highlight-style.ts';
+import { kindOf } from '../../../shared/html/selector-kind.ts';
 import { isHtmlType, type Snapshot } from '../../../shared/html/snapshot.ts';
 import { findObstacle } from '../../../shared/obstacles/find-obstacle.ts';
 import { rulesOf } from '../../../shared/watch/ignore-words.ts';
@@ -47,7 +49,9 @@ export async function onVisit(tabId: number, url: string): Promise<void> {
   const [history, lastVisit] = await Promise.all([getHistory(id), findSnapshot(id, LAST_VISIT)]);
   const before = lastVisit ?? (history && (await findSnapshot(id, history.readAt)));
   const highlights = isHtmlType(shown.contentType) && (await liveHighlights.get());
-  if (before && highlights) {
+  // The script in the page is spared the large XPath library.
+  const needsXPath = selectorsOf(watch.rules ?? {}).some((selector) => kindOf(selector) === 'XPath');
+  if (before && highlights && !needsXPath) {
     const { background, foreground } = HIGHLIGHT_PALETTE[watch.color ?? 'blue'];
     const css = `::highlight(sitewake-new) { background-color: ${background}; color: ${foreground}; text-decoration: underline }`;
     const { bytes, ...about } = before;
@@ -57,6 +61,6 @@ export async function onVisit(tabId: number, url: string): Promise<void> {
     await saveVisit(id, shown);
   }
   const mayRecover = state.failure && (state.failure.retryAt ?? 0) < Date.now();
-  const mayNeedTab = highlights && !lastVisit && watch.rendered === undefined;
+  const mayNeedTab = highlights && !needsXPath && !lastVisit && watch.rendered === undefined;
   if (!watch.paused && isAllowedTime(watch, Date.now()) && (mayRecover || mayNeedTab)) await checkNow(id, { shown });
 }

@@ -1,5 +1,6 @@
 import { finder } from '@medv/finder';
 import { meaningfulClasses } from '../../../shared/blocks/element-state.ts';
+import { kindOf, withoutXPathPrefix } from '../../../shared/html/selector-kind.ts';
 import type { Regions } from '../../../shared/watch/watch.ts';
 
 /**
@@ -16,7 +17,17 @@ export function selectorFor(element: Element): string {
 
 export function elementsOf(selector: string): Element[] {
   try {
-    return [...document.querySelectorAll(selector)];
+    if (kindOf(selector) !== 'XPath') return [...document.querySelectorAll(selector)];
+    const found = document.evaluate(
+      withoutXPathPrefix(selector),
+      document,
+      null,
+      XPathResult.ORDERED_NODE_SNAPSHOT_TYPE,
+    );
+    const nodes = Array.from({ length: found.snapshotLength }, (_, index) => found.snapshotItem(index));
+    return nodes.flatMap(
+      (node) => (node instanceof Element ? node : node instanceof Attr ? node.ownerElement : node?.parentElement) ?? [],
+    );
   } catch {
     // The user typed a selector that the comparison supports and the browser does not.
     return [];
