@@ -18,6 +18,22 @@ export function requestSettings(
   return { method, hasBody: body ? true : undefined, body: (body !== BODY_LEFT_OUT && body) || undefined };
 }
 
+/** For a body whose watch has no Content-Type header. */
+export function contentTypeOf(body: string): string {
+  if (/^\s*[{[]/.test(body)) return 'application/json';
+  return /^\s*</.test(body) ? 'application/xml' : 'application/x-www-form-urlencoded';
+}
+
+/** Refuses a typed body that would be sent as JSON and is none. The message does not quote it. */
+export function checkJsonBody({ body, headers }: WatchSecrets): void {
+  if (!body || !/^application\/json\s*(?:;|$)/i.test(headers?.['content-type'] ?? contentTypeOf(body))) return;
+  try {
+    JSON.parse(body);
+  } catch {
+    throw badValue('The body is not valid JSON. Look for curly quotes, no-break spaces or a missing bracket.');
+  }
+}
+
 /** Reads `Accept-Language: de`. The message does not quote it, as it may hold a token. */
 export function parseHeader(text: string): [string, string] {
   const [, name, content = ''] = /^([\w-]+)\s*:\s*([\t -~]*)$/.exec(text) ?? [];

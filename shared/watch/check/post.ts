@@ -1,11 +1,6 @@
 import { asksForBasicLogin, type Fetcher, type PageRequest } from '../../net/fetcher.ts';
 import { Trouble } from '../../trouble.ts';
-
-/** For a body whose watch has no Content-Type header. */
-function contentTypeOf(body: string): string {
-  if (/^\s*[{[]/.test(body)) return 'application/json';
-  return /^\s*</.test(body) ? 'application/xml' : 'application/x-www-form-urlencoded';
-}
+import { contentTypeOf } from '../request.ts';
 
 /** The POST of a watch, ready to be sent once. */
 export async function preparePost(

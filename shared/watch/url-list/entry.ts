@@ -2,7 +2,7 @@ import { withoutLogin } from '../../net/address.ts';
 import { loginOf } from '../../net/fetcher.ts';
 import { findIgnoreFiles, type IgnoreFileReader } from '../ignore-words.ts';
 import { defaultName, withoutBlanks } from '../new-watch.ts';
-import { requestSettings } from '../request.ts';
+import { checkJsonBody, requestSettings } from '../request.ts';
 import type { WatchWithSecrets } from '../watch.ts';
 import type { ListValues } from './keys.ts';
 
@@ -75,6 +75,7 @@ export function entryOf(address: URL, values: ListValues, line: number, readIgno
     body,
     webhooks: values.Webhook,
   });
+  checkJsonBody(secrets);
   return {
     watch,
     secrets,

@@ -65,6 +65,7 @@ test.for([
   ['Body = key=hunter2', /^url.list, line 1: as a default, this Body would go to every site\. Put it under a URL\.$/],
   ['URL = a.test\nMethod = GET\nBody = q=1', /line 1: A GET has no body/],
   ['URL = a.test\nBody = q=1\nRendered = yes', /cannot send a POST/],
+  ['URL = a.test\nBody = {"q":\u00a01}', /line 1: The body is not valid JSON/],
   ['Method = DELETE', /neither GET nor POST/],
   ['TimeZone = Berlin', /not a time zone/],
   ['URL = file:///notes.txt', /not a web address/],

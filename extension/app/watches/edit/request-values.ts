@@ -1,6 +1,12 @@
 import { badValue } from '../../../../shared/text/values.ts';
 import { messageOf } from '../../../../shared/trouble.ts';
-import { BODY_LEFT_OUT, type Method, parseHeader, requestSettings } from '../../../../shared/watch/request.ts';
+import {
+  BODY_LEFT_OUT,
+  checkJsonBody,
+  type Method,
+  parseHeader,
+  requestSettings,
+} from '../../../../shared/watch/request.ts';
 import { formatTimeWindow, parseTimeWindows, parseTimeZone } from '../../../../shared/watch/time-windows.ts';
 import type { Watch, WatchSecrets, WatchWithSecrets } from '../../../../shared/watch/watch.ts';
 import { splitList } from '../split-list.ts';
@@ -42,11 +48,13 @@ export function requestEditOf(
   const before = requestValuesOf(stored);
   const { method, hasBody, body } = requestSettings({ ...values, body: values.method === 'GET' ? '' : values.body });
   const keptHeaders = sameSite ? stored.secrets.headers : undefined;
+  const headers = values.headers === before.headers ? keptHeaders : headersOf(values.headers);
+  if (values.body !== before.body) checkJsonBody({ body, headers });
   return {
     method,
     hasBody,
     body: sameSite || values.body !== before.body ? body : undefined,
-    headers: values.headers === before.headers ? keptHeaders : headersOf(values.headers),
+    headers,
     during: values.during.trim() ? parseTimeWindows(values.during) : undefined,
     timeZone: values.timeZone.trim() ? parseTimeZone(values.timeZone) : undefined,
   };
