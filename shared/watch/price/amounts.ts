@@ -1,6 +1,6 @@
 import { decimalsOf } from '../../text/currencies.ts';
 import { numbersIn, readingNear, type WrittenNumber } from '../../text/numbers.ts';
-import type { PriceLine } from './price-lines.ts';
+import { COUNT_AFTER, type PriceLine } from './price-lines.ts';
 
 /** A number on a page. */
 export interface Amount {
@@ -21,8 +21,9 @@ export interface NumberHints {
 const CHARGE = String.raw`shipping|delivery|postage|deposit|versand\p{L}*|lieferung|pfand|livraison|envío|spedizione|verzend\p{L}*|frakt|fragt|dostawa|doprava|доставка|送料|运费`;
 const SAVING = String.raw`sav(?:e|ings?)(?: up to)?|discount|coupon|voucher|rebate|cashback|spar(?:en?|st|a)?|ersparnis|rabatt|économi\p{L}+|remise|ahorr\p{L}+|risparmi\p{L}*|bespaar\p{L}*|korting|economize|oszczędzasz|ušetříte|скидка|экономия`;
 const FORMER = String.raw`was|were|rrp|msrp|uvp|pvp|statt|vorher|avant|au lieu de|antes|før|reg\.?|originally|previously|compare at|(?:list|old|original|previous|typical|lowest) price[^:]{0,25}`;
-const THRESHOLD = String.raw`(?:orders?|free|${CHARGE}) (?:over|above|from|of|ab|dès)|spend`;
-const INSTALMENT = String.raw`(?:payments?|instal+ments?|raten|fois|cuotas|rate|parcelas)(?: sans frais)?(?: (?:of|von|à|de|da))?`;
+const THRESHOLD = `(?:orders?|free|${CHARGE}) (?:over|above|from|of|ab|dès)|spend`;
+const INSTALMENT =
+  '(?:payments?|instal+ments?|raten|fois|cuotas|rate|parcelas)(?: sans frais)?(?: (?:of|von|à|de|da))?';
 const ASIDE_BEFORE = new RegExp(
   String.raw`(?<!\p{L}|free |gratis |kostenloser |incl\. |inkl\. )(?:${CHARGE}|${SAVING}|${FORMER}|${THRESHOLD}|${INSTALMENT})(?: (?:fee|costs?|sie|du))?[\s:(+]*$`,
   'iu',
@@ -32,8 +33,6 @@ const ASIDE_AFTER = new RegExp(
   String.raw`^\s*(?:%|[x×] ?\d{1,2}\b|(?:off|gespart|de (?:réduction|descuento)|(?:for |de )?(?:${CHARGE})|discount|coupon|cashback|rabatt|korting|savings?)(?!\p{L}|:| [\p{Sc}\d]| (?:is |from |in |within |included|free|gratuite|gratis|calculated)))`,
   'iu',
 );
-const COUNT_AFTER =
-  /^\s*(?:in stock|left|available|sold|reviews?|ratings?|stars?|items?|pcs|(?:interest-free )?payments|stück|auf lager|en stock|bewertungen|avis)\b/i;
 const RATE_AFTER =
   /^\s*(?:(?:\/|per |an? |pro |par |al |por )\s?(?:\d+ ?)?(?:mo|mth|month|monat|mois|mes|mese|mês|maand|mnd|mån|wk|week|kg|g|l|ml|lb|oz|fl|count|100)(?!\p{L})|monthly|mtl\.|p\/m)/iu;
 

@@ -15,6 +15,8 @@ export interface PriceLine {
 /** Linked style sheets are not read, so a class name is the only sign that they strike a price out. */
 const FORMER_PRICE =
   /(?:old|was|previous|original|list|compare(?:[-_]?at)?|before|crossed|strike\w*|struck)[-_]{0,2}price|price[-_]{0,2}(?:old|was|previous|original|compare|before|crossed|strike|struck)|(?:^|\s)(?:old|was|rrp|msrp|uvp|compare-at|a-text-strike)(?:\s|$)/i;
+export const COUNT_AFTER =
+  /^\s*(?:in stock|left|available|sold|reviews?|ratings?|stars?|items?|pcs|(?:interest-free )?payments|stück|auf lager|en stock|bewertungen|avis)\b/i;
 const CENTS = /^\s*\d\d(?![.,]?\d)\s*[^\s\d%]{0,3}\s*$/;
 const ENDS_IN_WHOLE = /(?<![\d.,])(?:\d{1,3}(?:[.,'’\s]\d{3})+|\d+)\s*([.,€])?\s*$/;
 
@@ -38,6 +40,7 @@ function isFormerPrice({ node }: NodeSpan, text: string): boolean {
 
 /** Joins `$89` and `99` as `$89.99`. Undefined when the two are not a price and its cents. */
 function withCents(text: string, piece: string, isRaised: boolean): string | undefined {
+  if (/^\s*€\d\d\s*$/.test(piece)) return withCents(`${text}€`, piece.replace('€', ''), isRaised);
   const whole = CENTS.test(piece) && ENDS_IN_WHOLE.exec(text.slice(-30));
   if (!whole) return undefined;
   const start = text.trimEnd().replace(/\s*[.,€]$/, '');
@@ -62,7 +65,8 @@ function lineOf(block: Block): PriceLine {
     }
     const text = parts.pop() ?? '';
     const beforeCurrency = numbersIn(`0 ${pieces[index + 1]?.slice(0, 6) ?? pieces[index + 2] ?? ''}`)[0]?.isPrice;
-    const priced = withCents(text, piece, isIn('sub-sup') || Boolean(beforeCurrency));
+    const isCount = !isIn('sub-sup') && COUNT_AFTER.test(pieces.slice(index + 1, index + 3).join(''));
+    const priced = !isCount && withCents(text, piece, isIn('sub-sup') || Boolean(beforeCurrency));
     const isFootnote = isIn('sub-sup') && /^\s*\d\)?\s*$/.test(piece);
     const continues = /\d$/.test(text)
       ? /^[.,]/.test(piece) || (/^\d$/.test(piece) && /^\d$/.test(pieces[index - 1] ?? ''))
