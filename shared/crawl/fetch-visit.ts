@@ -76,7 +76,8 @@ function probeLinks(
     const known = frontier.visits.get(link.url);
     return (!known || known.state === 'skipped') && !frontier.skipReason(link.url, contextOfLink(link), known?.skipped);
   }
-  return frontier.sessionIds.probe(page.links, isWanted, sessionProbe);
+  const probeSessions = (): Promise<void> | undefined => frontier.sessionIds.probe(page.links, isWanted, sessionProbe);
+  return frontier.sortLinks.probe(visit.url, page, isWanted, sessionProbe)?.then(probeSessions) ?? probeSessions();
 }
 
 /** Returns the visit that the reply's body belongs to, or undefined if the body is not wanted. */

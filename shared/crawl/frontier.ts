@@ -7,6 +7,7 @@ import { nextPageOf } from './link-meaning.ts';
 import type { CrawlOptions } from './options.ts';
 import { originOf, pathOf, scopePrefix, scopeTest } from './scope.ts';
 import { SessionIds } from './session-ids.ts';
+import { SortLinks } from './sort-links.ts';
 import { TrapDetector } from './traps.ts';
 import type { SkipReason, Visit } from './visit.ts';
 
@@ -28,6 +29,7 @@ export class Frontier {
   /** The first named page, after redirects. */
   start?: Visit;
   readonly sessionIds = new SessionIds();
+  readonly sortLinks = new SortLinks();
   readonly traps: TrapDetector;
   readonly #scopes = new Map<string, (url: string) => boolean>();
   /** The `http:` forms of the `https:` origins in scope. Links to them count as links to the secure page. */
@@ -182,7 +184,7 @@ export class Frontier {
   }
 
   #keyOf(address: string): string {
-    const url = this.sessionIds.keyOf(canonicalUrl(address));
+    const url = this.sessionIds.keyOf(this.sortLinks.keyOf(canonicalUrl(address)));
     return this.#upgraded.size > 0 && this.#upgraded.has(originOf(url)) ? url.replace('http:', 'https:') : url;
   }
 }

@@ -1,6 +1,6 @@
 import { hashOf } from '../hash.ts';
 import { isHtmlType } from '../html/snapshot.ts';
-import { readLinks } from '../links/find-links.ts';
+import { type PageLinks, readLinks } from '../links/find-links.ts';
 import { type Reply, readStart } from '../net/fetcher.ts';
 import { canonicalUrl, withoutPossibleSession } from './canonical-url.ts';
 import type { CrawlOptions } from './options.ts';
@@ -46,6 +46,10 @@ async function sampleOf(reply: Reply): Promise<ContentSample> {
   const contentType = reply.header('content-type') ?? '';
   const page = isHtmlType(contentType) && readLinks({ bytes, contentType, url: reply.url });
   if (!page) return new Set([`${hashOf(bytes)} ${size >= SAMPLE_BYTES ? reply.header('content-length') : size}`]);
+  return sampleOfPage(page);
+}
+
+export function sampleOfPage(page: PageLinks): ContentSample {
   const links = page.links.map(({ url }) => withoutPossibleSession(canonicalUrl(url)).bare);
   return new Set([...textsOf(page.source), ...links]);
 }

@@ -2,7 +2,7 @@ import { attributeKeyword, type Tag } from '../html/tag.ts';
 import type { LinkKind } from './reference.ts';
 
 /** What an attribute holds: one address of some kind, or a syntax with addresses in it. */
-export type AttributeContent = LinkKind | 'srcset' | 'css' | 'html' | 'refresh';
+export type AttributeContent = LinkKind | 'srcset' | 'css' | 'html' | 'refresh' | 'handler';
 type AttributeRule = AttributeContent | ((tag: Tag, value: string) => AttributeContent | undefined);
 
 const RELATIONS: readonly (readonly [RegExp, LinkKind])[] = [
@@ -74,6 +74,7 @@ const LINK_NAMES = new Set([...Object.values(TAGS_WITH_LINK_NAMES).flatMap(Objec
 /** A pattern for the start of each attribute that the rules above may match, in any tag but `<meta>` and `<param>`. */
 export const LINK_ATTRIBUTE_START = [
   `(?:${[...LINK_NAMES].join('|')})[^\\w:-]`,
+  'on[a-z]{3}',
   `data-[\\w:-]*?(?:${PICTURE_WORDS}|lazy|echo)`,
   `(?:${CSS_NAMES})=(?:"[^"(]*|'[^'(]*)\\(`,
 ].join('|');
@@ -90,6 +91,7 @@ function lazyContent(tag: Tag, name: string, value: string): AttributeContent | 
 
 export function attributeContent(tag: Tag, name: string, value: string): AttributeContent | undefined {
   if (name === 'class') return undefined;
+  if (/^on[a-z]{3}/.test(name) || (name === 'href' && /^javascript:/i.test(value))) return 'handler';
   const rule = RULES.get(tag.name)?.get(name);
   if (rule) return typeof rule === 'string' ? rule : rule(tag, value);
   if (name.startsWith('data-')) return lazyContent(tag, name, value);

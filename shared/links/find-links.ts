@@ -1,6 +1,6 @@
 import { decodeHTML } from 'entities/decode';
 import { mediaTypeOf, type Snapshot } from '../html/snapshot.ts';
-import type { Edit } from '../html/splice.ts';
+import type { Edit, TextRange } from '../html/splice.ts';
 import { isWebUrl } from '../net/address.ts';
 import { type ByteView, byteViewOf, decodePiece } from './byte-view.ts';
 import { cssReferences } from './css.ts';
@@ -33,7 +33,10 @@ export interface PageLinks extends ByteView {
   readonly shout?: string;
   /** A robots meta tag asks that no link be followed. */
   readonly nofollow: boolean;
-  readonly removals: readonly Edit[];
+  /** What must change for the document to work from disk. */
+  readonly repairs: readonly Edit[];
+  /** Where `<base>` leads. Its range is that of the whole `href` attribute. */
+  readonly base?: TextRange & { readonly url: string };
 }
 
 type LinkSyntax = 'html' | 'xml' | 'css' | 'module' | 'script' | 'unknown';
@@ -56,8 +59,8 @@ export function syntaxOf(contentType: string, kind: LinkKind = 'page'): LinkSynt
 export function readLinks(snapshot: Snapshot, kind?: LinkKind): PageLinks {
   const syntax = syntaxOf(snapshot.contentType, kind) ?? 'unknown';
   const view = byteViewOf(syntax === 'unknown' ? { ...snapshot, contentType: '' } : snapshot);
-  const { references, removals, base, title = '', shout, nofollow = false } = referencesOf(view.source, syntax);
-  const declaredBase = base === undefined ? undefined : resolverFor(snapshot.url, view.encoding)(base);
+  const { references, repairs, base, title = '', shout, nofollow = false } = referencesOf(view.source, syntax);
+  const declaredBase = base && resolverFor(snapshot.url, view.encoding)(base.written);
   const baseUrl = declaredBase?.startsWith('http') ? declaredBase : snapshot.url;
   const resolve = resolverFor(baseUrl, view.encoding);
 
@@ -65,7 +68,7 @@ export function readLinks(snapshot: Snapshot, kind?: LinkKind): PageLinks {
   for (const reference of references) {
     const { written } = reference;
     const hash = written.indexOf('#');
-    if (hash === 0 ? baseUrl === snapshot.url || reference.kind !== 'page' : NO_ADDRESS.test(written)) continue;
+    if (hash === 0 ? !base?.written || reference.kind !== 'page' : NO_ADDRESS.test(written)) continue;
     const url = resolve(hash < 0 ? written : written.slice(0, hash));
     if (!url) continue;
     const isWeb = isWebUrl(url);
@@ -80,7 +83,8 @@ export function readLinks(snapshot: Snapshot, kind?: LinkKind): PageLinks {
     hasHeaderCharset: /charset/i.test(snapshot.contentType),
     syntax,
     links,
-    removals,
+    repairs,
+    base: base && { url: baseUrl, start: base.start, end: base.end },
     nofollow,
     title: plainText(title, view),
     shout: shout && plainText(shout, view),
@@ -90,7 +94,7 @@ export function readLinks(snapshot: Snapshot, kind?: LinkKind): PageLinks {
 function referencesOf(source: string, syntax: LinkSyntax): DocumentReferences {
   if (syntax === 'html' || syntax === 'xml') return htmlReferences(source, syntax === 'xml');
   const read = syntax === 'css' ? cssReferences : syntax === 'module' ? moduleReferences : undefined;
-  return { references: read?.(source) ?? [], removals: [] };
+  return { references: read?.(source) ?? [], repairs: [] };
 }
 
 function plainText(raw: string, { encoding }: ByteView): string {

@@ -1,10 +1,11 @@
 import { QuoteType } from 'htmlparser2';
 import { parseRefresh } from '../html/refresh.ts';
-import type { Edit } from '../html/splice.ts';
+import type { Edit, TextRange } from '../html/splice.ts';
 import { type Attribute, attributeKeyword, attributeNamed, type Tag } from '../html/tag.ts';
 import { embeddedIn, QUOTERS, withoutEntities } from './attribute-text.ts';
 import { type AttributeContent, attributeContent, BLOCKS_LOCAL_LOAD } from './attributes.ts';
 import { cssReferences } from './css.ts';
+import { handlerReferences } from './inline-handlers.ts';
 import { scanLinkTags } from './link-tags.ts';
 import { type ImportMapPrefixes, importMapPrefixes, importMapReferences, moduleReferences } from './modules.ts';
 import { asIs, type EmbeddedText, type LinkReference, type ReferenceRange, toOuterOffsets } from './reference.ts';
@@ -12,9 +13,10 @@ import { asIs, type EmbeddedText, type LinkReference, type ReferenceRange, toOut
 /** Its strings are as the source writes them, with entities. */
 export interface DocumentReferences {
   readonly references: LinkReference[];
-  /** What would break the page on disk, such as `<base>` and `integrity`. */
-  readonly removals: Edit[];
-  base?: string;
+  /** What would break the page on disk, such as `integrity`. */
+  readonly repairs: Edit[];
+  /** The `href` of `<base>`. Its range is the whole attribute. */
+  base?: TextRange & { readonly written: string };
   title?: string;
   shout?: string;
   nofollow?: boolean;
@@ -28,10 +30,10 @@ const STYLE_SHEET_INSTRUCTION = /<\?xml-stylesheet(?![^>]*xsl)[^>]*?\shref\s*=\s
 const SRCSET_CANDIDATE = /([^\t\n\f\r ,](?:[^\t\n\f\r ]*[^\t\n\f\r ,])?)(?:[^,(]+|\([^)]*\)?)*/g;
 
 export function htmlReferences(source: string, xml: boolean, nesting = 0): DocumentReferences {
-  const found: DocumentReferences = { references: [], removals: [] };
+  const found: DocumentReferences = { references: [], repairs: [] };
   let prefixes: ImportMapPrefixes = [];
   const repeatsOf = new Map<string, ReferenceRange[]>();
-  const remove = ({ start, end }: Tag | Attribute): void => void found.removals.push({ start, end, text: '' });
+  const remove = ({ start, end }: Tag | Attribute): void => void found.repairs.push({ start, end, text: '' });
 
   function add(references: LinkReference[], embedded: EmbeddedText): void {
     for (const reference of toOuterOffsets(references, embedded)) found.references.push(reference);
@@ -39,16 +41,16 @@ export function htmlReferences(source: string, xml: boolean, nesting = 0): Docum
 
   function addPage(embedded: EmbeddedText): void {
     if (nesting >= MAX_NESTING) return;
-    const { references, removals } = htmlReferences(embedded.text, false, nesting + 1);
+    const { references, repairs, base } = htmlReferences(embedded.text, false, nesting + 1);
     add(references, embedded);
-    for (const { start, end } of removals) {
-      found.removals.push({ start: embedded.place(start), end: embedded.place(end), text: '' });
+    for (const { start, end, text } of base ? [...repairs, { ...base, text: '' }] : repairs) {
+      found.repairs.push({ start: embedded.place(start), end: embedded.place(end), text: embedded.quote(text) });
     }
   }
 
   function readAttribute(tag: Tag, attribute: Attribute, content: AttributeContent): void {
     if (content === 'html') addPage(embeddedIn(attribute));
-    else if (content === 'css' || content === 'srcset' || content === 'refresh') {
+    else if (content === 'css' || content === 'srcset' || content === 'refresh' || content === 'handler') {
       const embedded = embeddedIn(attribute);
       add(READERS[content](embedded.text), embedded);
     } else {
@@ -93,6 +95,7 @@ export function htmlReferences(source: string, xml: boolean, nesting = 0): Docum
       const content = attribute.raw && attributeContent(tag, attribute.name, attribute.raw);
       if (content && attributeNamed(tag, attribute.name) === attribute) readAttribute(tag, attribute, content);
     }
+    if (tag.name === 'iframe') found.repairs.push(...sandboxRepair(tag));
     if (tag.content) readContent(tag, tag.content);
     else if (tag.name === 'iod4') found.shout ??= attributeNamed(tag, 'shout')?.raw;
     else if (tag.name === 'meta') {
@@ -101,9 +104,8 @@ export function htmlReferences(source: string, xml: boolean, nesting = 0): Docum
         found.nofollow ||= /nofollow|none/.test(attributeKeyword(tag, 'content'));
     } else if (tag.name === 'base') {
       const href = attributeNamed(tag, 'href');
-      if (!href) return;
-      found.base ??= withoutEntities(href.raw);
-      remove(tag.attributes.length === 1 && !xml ? tag : href);
+      if (href && found.base) remove(href);
+      else if (href) found.base = { written: withoutEntities(href.raw), start: href.start, end: href.end };
     }
   }
 
@@ -112,7 +114,23 @@ export function htmlReferences(source: string, xml: boolean, nesting = 0): Docum
   return found;
 }
 
-const READERS = { css: cssReferences, srcset: srcsetReferences, refresh: refreshReferences };
+const READERS = {
+  css: cssReferences,
+  srcset: srcsetReferences,
+  refresh: refreshReferences,
+  handler: handlerReferences,
+};
+
+/**
+ * A frame without an origin may load nothing from disk. It gets its origin back unless it runs scripts, which could
+ * then lift their own sandbox.
+ */
+function sandboxRepair(tag: Tag): Edit[] {
+  const sandbox = attributeNamed(tag, 'sandbox');
+  const allowed = attributeKeyword(tag, 'sandbox');
+  if (!sandbox || /allow-same-origin|allow-scripts|[^a-z\s-]/.test(allowed)) return [];
+  return [{ start: sandbox.start, end: sandbox.end, text: `sandbox="${`${allowed} allow-same-origin`.trim()}"` }];
+}
 
 /** In XML, a style element's text has entities as an attribute does. */
 function xmlText(tag: Tag, raw: string): EmbeddedText {

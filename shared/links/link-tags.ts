@@ -6,7 +6,7 @@ const ALWAYS_READ = [...RAW_TEXT_ELEMENTS, 'svg', 'meta', 'param', 'iod4'].join(
 const SPACE = '[ \\t\\n\\r]';
 const OTHER_ATTRIBUTES = `(?:${SPACE}+(?:class="[^"]*"|(?!class="|${LINK_ATTRIBUTE_START})[a-z][a-z\\d:-]*(?:="[^"]*"|='[^']*')?)){0,12}`;
 /** Up to its fragment. An address with an entity that may stand for `#` is left to the token scan. */
-const ADDRESS = '[^"#&]*(?:&(?!#|num;)[^"#&]*){0,50}';
+const ADDRESS = '(?![jJ]ava[sS]cript:)[^"#&]*(?:&(?!#|num;)[^"#&]*){0,50}';
 const END = `${SPACE}*/?>`;
 /** The commonest tags come first, because they need no look at their attributes. */
 const LINKLESS_TAG = `/[a-z][a-z\\d]*>|(?:span|code|div|li|p)(?: class="[^"]*")?>|(?!${ALWAYS_READ})[a-z][a-z\\d-]*${OTHER_ATTRIBUTES}${END}`;

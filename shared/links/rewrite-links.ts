@@ -7,10 +7,13 @@ const ABSOLUTE = /^[a-z][a-z\d+.-]*:(?:\/\/|(?<!https?:))/i;
 
 /**
  * The document as it is saved to disk. `addressOf` gives each link's new address, in ASCII and without the fragment,
- * or undefined for the live site. What would break the page in a file is removed, and no other byte changes.
+ * or undefined for the live site. What would break the page in a file is repaired, and no other byte changes.
+ * Scripts read `<base>`, so it stays, and leads to `base`: by default, to the document itself.
  */
-export function rewriteLinks(page: PageLinks, addressOf: (link: Link) => string | undefined): Uint8Array {
-  const edits: Edit[] = [...page.removals];
+export function rewriteLinks(page: PageLinks, addressOf: (link: Link) => string | undefined, base = ''): Uint8Array {
+  const edits: Edit[] = [...page.repairs];
+  const href = `href="${base.replaceAll('&', '&amp;')}"`;
+  if (page.base && page.source.slice(page.base.start, page.base.end) !== href) edits.push({ ...page.base, text: href });
   for (const link of page.links) {
     const { written, start, end, quote, repeats } = link.reference;
     const local = addressOf(link);

@@ -99,6 +99,12 @@ export class CopyFolder {
     return this.names.claim(isFront ? { ...preferred, suffix: '.html' } : preferred, entry, entry.url, isFront);
   }
 
+  /** The folder in which the file of an address would lie, with its closing slash. */
+  folderFor(url: string): string {
+    const { folders } = preferredName({ url, kind: 'page', contentType: '' }, this.homeHost(url), this.shortNames);
+    return folders.map((name) => `${name}/`).join('');
+  }
+
   /** As `pathFor`, for a file that is about to be written. The user may have put one there since the name was given. */
   freePathFor(entry: UrlRecord, facts: NamingFacts, front = false): string {
     for (;;) {

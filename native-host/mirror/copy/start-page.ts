@@ -16,6 +16,9 @@ export async function startPageOf(folder: string, urls: readonly string[]): Prom
   const starts = urls
     .map((url) => withoutFragment(withoutLogin(new URL(url).href)))
     .map((url) => (records.entries.has(url) ? url : canonicalUrl(url)));
+  const [first = ''] = starts;
+  // The front page of a copy that starts at a sitemap lists its pages.
+  if (starts.length === 1 && /\.(?:xml|gz)$/.test(fileOf(first) ?? '')) return fileOf(FRONT_URL) ?? fileOf(first);
   const list = starts.length > 1 ? fileOf(FRONT_URL) : undefined;
   const listed = list ? readFileSync(join(folder, list), 'utf8') : '';
   if (starts.every((url) => listed.includes(`<small>${escapeHtml(url)}`))) return list;

@@ -12,19 +12,22 @@ import { messageOf } from '../../../shared/trouble.ts';
 /** `bytes` is the protocol's own limit. */
 const SITEMAP_LIMITS = { count: 1000, bytes: 50 * 1024 * 1024 } as const;
 
-/** Adds every page in a site's sitemaps to the crawl, as if the start linked to it. Gives the sitemaps that failed. */
-export async function addSitemaps(
-  crawl: Crawl,
-  start: string,
+/** The sitemaps that a site's robots.txt names, or else the usual one. */
+export async function sitemapsOf(crawl: Crawl, start: string): Promise<string[]> {
+  const { sitemaps } = await crawl.robotsOf(start);
+  return sitemaps.length > 0
+    ? sitemaps.flatMap((url) => URL.parse(url, start)?.href ?? [])
+    : [`${originOf(start)}/sitemap.xml`];
+}
+
+/** Calls `onPage` for every page in the sitemaps and in those that they list. Gives the sitemaps that failed. */
+export async function readSitemaps(
+  sitemaps: readonly string[],
+  onPage: (url: string) => void,
   fetcher: Fetcher,
   signal: AbortSignal,
 ): Promise<Problem[]> {
-  const { sitemaps } = await crawl.robotsOf(start);
-  const queue = new Set(
-    sitemaps.length > 0
-      ? sitemaps.flatMap((url) => URL.parse(url, start)?.href ?? [])
-      : [`${originOf(start)}/sitemap.xml`],
-  );
+  const queue = new Set(sitemaps);
   const failed: Problem[] = [];
   for (const url of queue) {
     try {
@@ -35,7 +38,7 @@ export async function addSitemaps(
       }
       const { addresses, isIndex } = parseSitemap(await readBody(reply, SITEMAP_LIMITS.bytes));
       for (const address of addresses) {
-        if (!isIndex) crawl.addLink(address, { kind: 'page', needed: false, depth: 2 });
+        if (!isIndex) onPage(address);
         else if (queue.size < SITEMAP_LIMITS.count) queue.add(address);
       }
     } catch (error) {

@@ -1,4 +1,6 @@
+import { canonicalUrl } from '../../../shared/crawl/canonical-url.ts';
 import { Crawl } from '../../../shared/crawl/crawl.ts';
+import { originOf } from '../../../shared/crawl/scope.ts';
 import type { CrawlEvent, Visit } from '../../../shared/crawl/visit.ts';
 import type { MirrorJob } from '../../../shared/job/mirror-job.ts';
 import type { Problem } from '../../../shared/job/progress.ts';
@@ -11,6 +13,7 @@ import { PageChecker } from '../check/page-checker.ts';
 import type { CopyFolder } from '../copy/copy-folder.ts';
 import type { CopyRecords, UrlRecord } from '../copy/records.ts';
 import type { DownloadLimiter, HaltableContext } from '../fetch/download-limiter.ts';
+import { addXmlSheets, savedXml } from '../fetch/xml-links.ts';
 import { LinkTranslator } from '../translate/link-translator.ts';
 import { CopyWriter, haltOnDiskError, type Refetch } from './copy-writer.ts';
 import { MovedLinks } from './moved-links.ts';
@@ -24,6 +27,8 @@ interface SiteAccess extends Omit<PageCheckOptions, 'starts'> {
   readonly asUser: boolean;
 }
 
+const SITEMAP_ROOT = /<(?:urlset|sitemapindex)[\s>]/;
+const PACKED_SITEMAP = /sitemap[^/]*\.gz$/i;
 const PROGRESS_MS = 100;
 /** From this many addresses on, memory matters more than the last bit of speed. */
 const LARGE_COPY = 20_000;
@@ -47,6 +52,9 @@ export async function crawlSite(
   const pending: Promise<unknown>[] = [];
   /** Pages that an interrupted run saved. They are compared last, so that each run first gets what the copy lacks. */
   const postponed: Visit[] = [];
+  /** The pages of a sitemap that the job starts at. They are wanted in whatever folder they lie. */
+  const listed = new Set<string>();
+  const included = await matcherFor(job.include);
   let current: string | undefined;
   let isLarge = false;
 
@@ -54,7 +62,7 @@ export async function crawlSite(
   const crawl: Crawl = new Crawl({
     ...{ scope, level, maxPages, ignoreRobots, connections, waitMs, follow, fetcher, asUser, signal, onEvent },
     digestOf: (url) => binaryDigest(records, url),
-    inScope: await matcherFor(job.include),
+    inScope: (url) => listed.has(url) || (included?.(url) ?? false),
     ignores: await matcherFor(job.exclude),
     store: writer,
   });
@@ -85,14 +93,31 @@ export async function crawlSite(
       if (event.kind === 'unchanged') writer.keepUnchanged(records.entryFor(visit.url));
       if (visit.named) addKnownAddresses(visit);
     }
+    if (event.kind === 'file' || event.kind === 'unchanged') followXml(visit);
+  }
+
+  function followXml(visit: Visit): void {
+    const xml = savedXml(copy, visit.url);
+    if (xml) addXmlSheets(crawl, visit, xml);
+    if (visit.named && (xml ? SITEMAP_ROOT.test(xml.toString()) : PACKED_SITEMAP.test(visit.url))) {
+      pending.push(addSitemapPages(visit, true));
+    }
+  }
+
+  /** Adds the pages of the site's sitemaps, as if the start linked to them. */
+  async function addSitemapPages(start: Visit, isSitemap: boolean): Promise<void> {
+    const { readSitemaps, sitemapsOf } = await import('../fetch/sitemaps.ts');
+    function onPage(url: string): void {
+      if (isSitemap && originOf(url) === originOf(start.url)) listed.add(canonicalUrl(url));
+      crawl.addLink(url, { kind: 'page', needed: false, depth: 2, from: isSitemap ? start : undefined });
+    }
+    const sitemaps = isSitemap ? [start.url] : await sitemapsOf(crawl, start.url);
+    sitemapFailures.push(...(await readSitemaps(sitemaps, onPage, fetcher, signal)));
   }
 
   /** Once a start has answered and the scope is known, all that is known of the site is asked for at once. */
   function addKnownAddresses(start: Visit): void {
-    if (job.sitemaps) {
-      const adding = import('../fetch/sitemaps.ts').then((it) => it.addSitemaps(crawl, start.url, fetcher, signal));
-      pending.push(adding.then((failed) => sitemapFailures.push(...failed)));
-    }
+    if (job.sitemaps) pending.push(addSitemapPages(start, false));
     // With these, only the links can tell what still belongs, or what would act in the user's name.
     if (asUser || level || job.clean || scope === 'next' || job.urls.length > 1) return;
     for (const { url, file, to } of records.entries.values()) {
@@ -148,7 +173,17 @@ export async function crawlSite(
   }).finally(() => clearInterval(timer));
   report();
   const [downloaded, unchanged] = [writer.downloaded.size, writer.unchanged.size];
-  return { crawl, starts, translator, failures, sitemapFailures, downloaded, unchanged };
+  // A sitemap is no page to open, so the copy opens with the pages that it lists.
+  const fronts = listed.size > 0 && starts.length === 1 ? [...listed].flatMap((url) => crawl.find(url) ?? []) : starts;
+  return {
+    crawl,
+    starts: fronts.some(({ url }) => records.resolve(url)) ? fronts : starts,
+    translator,
+    failures,
+    sitemapFailures,
+    downloaded,
+    unchanged,
+  };
 }
 
 async function matcherFor(globs: readonly string[] = []): Promise<((url: string) => boolean) | undefined> {

@@ -37,7 +37,7 @@ export class LinkTranslator {
 
   translate(entry: UrlRecord, path: string, page: PageLinks): Uint8Array {
     this.#markChecked(entry, page);
-    return translateLinks(path, page, (link) => {
+    return translateLinks(path, this.#basePath(path, page), page, (link) => {
       const visit = this.find(link.url);
       const url = visit?.url ?? link.url;
       const target = this.copy.records.resolve(url)?.path ?? this.#reserve(afterRedirects(visit));
@@ -97,18 +97,27 @@ export class LinkTranslator {
         continue;
       const [page, path] = [this.readSaved(entry), entry.path];
       if (!page || !path) continue;
-      const bytes = translateLinks(path, page, pathOf);
+      const base = this.#basePath(path, page);
+      const bytes = translateLinks(path, base, page, pathOf);
       let embedded =
-        needsEmbedding(page) && embed(bytes, page.syntax === 'html', (address) => this.#fileAt(path, address));
+        needsEmbedding(page) && embed(bytes, page.syntax === 'html', (address) => this.#fileAt(base, address));
       if (usesModules(page)) {
         embedded ||= Buffer.from(bytes);
-        if (loader) embedded = withLoader(embedded, addressBetween(path, loader));
+        if (loader) embedded = withLoader(embedded, addressBetween(base, loader));
       }
       if (embedded ? !embedded.equals(this.copy.read(path)) : bytes !== page.bytes)
         this.copy.rewrite(entry, embedded || bytes);
       this.#guesses.clear();
       await setImmediate();
     }
+  }
+
+  /** What a page's links are relative to: the copy's folder for its `<base>`, where scripts look for files, or itself. */
+  #basePath(path: string, { base, links, source }: PageLinks): string {
+    if (!base || !/<script/i.test(source) || source.slice(base.start, base.end) === 'href=""') return path;
+    // A browser has begun to load what comes before `<base>`.
+    if (links.some(({ needed, reference }) => needed && reference.start < base.start)) return path;
+    return pathIn(base.url) ?? this.copy.folderFor(base.url);
   }
 
   #markChecked(entry: UrlRecord, page: PageLinks): void {
@@ -152,18 +161,24 @@ function isTranslatable({ kind }: Link): boolean {
   return kind !== 'other' && kind !== 'mail';
 }
 
-function translateLinks(path: string, page: PageLinks, targetOf: (link: Link) => string | undefined): Uint8Array {
+function translateLinks(
+  path: string,
+  base: string,
+  page: PageLinks,
+  targetOf: (link: Link) => string | undefined,
+): Uint8Array {
   const addresses = new Map<string, string>();
-  return rewriteLinks(page, (link) => {
+  const addressOf = (link: Link): string | undefined => {
     if (!isTranslatable(link)) return undefined;
     let address = addresses.get(link.url);
     if (address === undefined) {
       const target = targetOf(link);
-      address = target ? addressBetween(path, target) : '';
+      address = target ? addressBetween(base, target) : '';
       addresses.set(link.url, address);
     }
     return address || undefined;
-  });
+  };
+  return rewriteLinks(page, addressOf, base === path ? '' : addressBetween(path, base) || './');
 }
 
 function addressBetween(from: string, to: string): string {
