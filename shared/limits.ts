@@ -14,6 +14,8 @@ export const LIMITS = {
   pdfCharacters: 5_000_000,
   /** For reading one PDF. */
   pdfMs: 60_000,
+  /** A drawn page that is still at work after this time is read as it stands. */
+  drawingMs: 20_000,
   redirects: 20,
   /** Of the images whose bytes one check compares: how many, and the size of each. */
   comparedImages: 8,

@@ -81,6 +81,7 @@ export type TroubleCode =
   // A reply that is not the page
   | 'challenge'
   | 'content-elsewhere'
+  | 'draw-failed'
   | 'empty-page'
   | 'error-page'
   | 'moved'

@@ -2,50 +2,94 @@ import { LIMITS } from '../limits.ts';
 import { pause } from '../pause.ts';
 import { formatDuration, SECOND } from '../text/duration.ts';
 import { Trouble } from '../trouble.ts';
-import type { BrowserPage } from './driver.ts';
-import { type RenderState, renderState } from './in-page.ts';
+import type { BrowserPage, LoadState } from './driver.ts';
+import { type RenderState, renderState } from './in-page/state.ts';
+import { PLACEHOLDER_TEXT } from './wording.ts';
 
-/** Longer than the second by which a browser delays a hidden tab's timers. */
-const QUIET_MS = 1.5 * SECOND;
-/** A page that never stops changing is read as it is after this time. */
-const MAX_RENDER_MS = 20 * SECOND;
-const MAX_UNREADABLE_POLLS = 5;
+/** Where all of a page's work can be seen, this only lets a framework finish what it has queued. */
+const OBSERVED_QUIET_MS = 30;
+/** Elsewhere, a quiet time is all the evidence. This is longer than the second by which a hidden tab's timers lag. */
+const UNOBSERVED_QUIET_MS = 1.2 * SECOND;
+/** After this time, growth and frames that nothing explains are a ticker or an advert. */
+const RESTLESS_MS = 5 * SECOND;
+/** After this time, a picture or a script that has not come is not waited for. */
+const LOAD_MS = 10 * SECOND;
+const UNREADABLE_MS = SECOND;
 
-/** Waits until a page that has just been opened stops changing. Throws if it fails to load. */
+const stateOf = (page: BrowserPage): Promise<RenderState> =>
+  page.evaluate(renderState, 'MAIN', PLACEHOLDER_TEXT.source);
+
+/** Whether a page is at work on something that it may draw, `elapsed` after it was opened or acted on. */
+function isWorking({ readyState, work, looksUnfinished }: RenderState, elapsed: number): boolean {
+  if (readyState === 'loading' || (readyState === 'interactive' && (looksUnfinished || elapsed < LOAD_MS))) return true;
+  return work ? work.awaited || (looksUnfinished && work.scheduled) : looksUnfinished;
+}
+
+async function isBusy(page: BrowserPage, state: RenderState, elapsed: number): Promise<boolean> {
+  // A page cannot see its own `import()` before it ends. It judges its requests for data by itself.
+  const isLoading = page.requests?.().some(({ kind, endedAt }) => !endedAt && /page|script|style/.test(kind));
+  if (isWorking(state, elapsed) || (isLoading && (elapsed < LOAD_MS || state.looksUnfinished))) return true;
+  if (!state.hasFrames || elapsed > RESTLESS_MS) return false;
+  const frames = page.evaluateInFrames && (await orNothing(page.evaluateInFrames(renderState)));
+  return frames?.some(({ readyState, work }) => readyState !== 'complete' || work?.awaited) ?? false;
+}
+
+/** A page that is stuck in a script never answers. */
+export async function orNothing<Value>(answer: Promise<Value>, ms = 5 * SECOND): Promise<Value | undefined> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const silence = new Promise<undefined>((resolve) => {
+    timer = setTimeout(() => resolve(undefined), ms);
+  });
+  return Promise.race([answer, silence]).finally(() => clearTimeout(timer));
+}
+
+/** Waits until a page has done all that it set out to do, or only polls. Throws if it fails to load. */
 export async function untilRendered(page: BrowserPage, host: string, signal?: AbortSignal): Promise<void> {
   const began = Date.now();
   let last: RenderState | undefined;
-  let quietSince = began;
-  let unreadable = 0;
-  while (Date.now() - quietSince < QUIET_MS && !(last && Date.now() - began > MAX_RENDER_MS)) {
+  let [quietSince, readableAt] = [began, began];
+  for (;;) {
     signal?.throwIfAborted();
-    if (Date.now() - began > LIMITS.silenceMs) {
-      throw new Trouble('timeout', `${host} did not load within ${formatDuration(LIMITS.silenceMs)}.`);
+    // The browser's own error page refuses, which gives null.
+    const state = await orNothing(stateOf(page).catch(() => null));
+    const elapsed = Date.now() - began;
+    if (state && !state.progress.startsWith('about:')) {
+      readableAt = Date.now();
+      if (elapsed > LIMITS.drawingMs) return;
+      const hasGrown = state.progress !== last?.progress && (!last || !state.work || elapsed < RESTLESS_MS);
+      const isObserved = state.work && page.requests && !state.looksUnfinished;
+      if ((await isBusy(page, state, elapsed).catch(() => true)) || hasGrown) quietSince = Date.now();
+      else if (Date.now() - quietSince >= (isObserved ? OBSERVED_QUIET_MS : UNOBSERVED_QUIET_MS)) return;
+      last = state;
+    } else {
+      last = undefined;
+      if ((await requireOpen(page, host, state === null && Date.now() - readableAt > UNREADABLE_MS)) === 'loading')
+        readableAt = Date.now();
+      if (elapsed > LIMITS.silenceMs)
+        throw new Trouble('timeout', `${host} did not load within ${formatDuration(LIMITS.silenceMs)}.`);
     }
-    await pause(200);
-    // A page that is stuck in a script never answers. The browser's own error page refuses, which gives null.
-    const now = await Promise.race([page.evaluate(renderState, 'MAIN').catch(() => null), pause(5 * SECOND)]);
-    if (!now || now.busy || now.progress !== last?.progress) quietSince = Date.now();
-    last = now ?? undefined;
-    const state = await page.loadState();
-    if (state === 'closed' || state === 'crashed') {
-      const what = state === 'closed' ? 'was closed' : 'crashed';
-      throw new Trouble('tab-closed', `The tab in which ${host} was being read ${what}.`);
-    }
-    unreadable = now === null && state !== 'loading' ? unreadable + 1 : 0;
-    if (unreadable < MAX_UNREADABLE_POLLS) continue;
-    throw state === 'loaded'
-      ? new Trouble('unreachable', `Could not load ${host}.`)
-      : new Trouble('redirect-blocked', `${host} redirects to a site that Sitewake cannot reach or may not read.`);
+    await pause(Math.min(OBSERVED_QUIET_MS + elapsed / 20, 250));
   }
+}
+
+async function requireOpen(page: BrowserPage, host: string, isUnreadable: boolean): Promise<LoadState> {
+  const state = await page.loadState();
+  if (state === 'closed' || state === 'crashed') {
+    const what = state === 'closed' ? 'was closed' : 'crashed';
+    throw new Trouble('tab-closed', `The tab in which ${host} was being read ${what}.`);
+  }
+  if (!isUnreadable || state === 'loading') return state;
+  throw state === 'loaded'
+    ? new Trouble('unreachable', `Could not load ${host}.`)
+    : new Trouble('redirect-blocked', `${host} redirects to a site that Sitewake cannot reach or may not read.`);
 }
 
 /** A quicker wait, for a page that the user is looking at. It gives up without an error. */
 export async function untilUnchanged(page: BrowserPage): Promise<void> {
   let last: string | undefined;
-  for (const began = Date.now(); Date.now() - began < LIMITS.silenceMs / 3; await pause(400)) {
-    const now = await page.evaluate(renderState).catch(() => undefined);
-    if (now && !now.busy && now.progress === last) return;
-    last = now?.progress;
+  for (const began = Date.now(); Date.now() - began < LOAD_MS; await pause(400)) {
+    const state = await stateOf(page).catch(() => undefined);
+    if (state && !isWorking(state, 0) && state.progress === last) return;
+    last = state?.progress;
   }
 }

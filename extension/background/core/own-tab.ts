@@ -39,6 +39,7 @@ export async function inOwnTab<Value>(
         matches: [`${protocol}//${hostname}/*`],
         runAt: 'document_start',
         world: 'MAIN',
+        allFrames: true,
         persistAcrossSessions: false,
       },
     ]);

@@ -2,7 +2,8 @@ import browser from 'webextension-polyfill';
 import type { Snapshot } from '../../../shared/html/snapshot.ts';
 import type { Fetcher, PageRequest, Reply } from '../../../shared/net/fetcher.ts';
 import type { BrowserDriver, BrowserPage, LoadState } from '../../../shared/render/driver.ts';
-import { renderPage, snapshotPage } from '../../../shared/render/render-page.ts';
+import { renderPage } from '../../../shared/render/render-page.ts';
+import { snapshotPage, withoutAdditions } from '../../../shared/render/snapshot-page.ts';
 import { codeOf, Trouble } from '../../../shared/trouble.ts';
 import { inOwnTab } from './own-tab.ts';
 import { sessionFetcher } from './session-fetcher.ts';
@@ -10,10 +11,20 @@ import { sessionFetcher } from './session-fetcher.ts';
 export function pageInTab(tabId: number): BrowserPage {
   const target = { tabId };
   return {
-    async evaluate<Value>(func: () => Value, world?: 'MAIN'): Promise<Value> {
-      const [frame] = await browser.scripting.executeScript({ target, func, world, injectImmediately: true });
+    async evaluate<Value, Argument>(
+      func: (argument: Argument) => unknown,
+      world?: 'MAIN',
+      argument?: Argument,
+    ): Promise<Value> {
+      const script = { func: func as () => unknown, args: argument === undefined ? [] : [argument] };
+      const [frame] = await browser.scripting.executeScript({ target, ...script, world, injectImmediately: true });
       if (!frame?.result) throw new Trouble('unreadable-tab', 'The browser did not let Sitewake read that tab.');
       return frame.result as Value;
+    },
+    async evaluateInFrames<Value>(func: () => Value): Promise<Awaited<Value>[]> {
+      const everywhere = { target: { tabId, allFrames: true }, world: 'MAIN', injectImmediately: true } as const;
+      const frames = await browser.scripting.executeScript({ ...everywhere, func }).catch(() => []);
+      return frames.flatMap(({ frameId, result }) => (frameId !== 0 && result ? [result as Awaited<Value>] : []));
     },
     async loadState(): Promise<LoadState> {
       const tab = await browser.tabs.get(tabId).catch(() => undefined);
@@ -27,7 +38,9 @@ export function pageInTab(tabId: number): BrowserPage {
 
 const tabDriver: BrowserDriver = (url, headers, work) => inOwnTab(url, headers, (tabId) => work(pageInTab(tabId)));
 
-export const readTab = (tabId: number): Promise<Snapshot & { status: number }> => snapshotPage(pageInTab(tabId));
+/** The page in one of the user's own tabs, without its frames. */
+export const readTab = async (tabId: number): Promise<Snapshot & { status: number }> =>
+  withoutAdditions(await snapshotPage(pageInTab(tabId)));
 
 /** The reply, if it asks for a password. In a tab, the browser's dialog for that would wait for ever. */
 async function passwordChallenge(request: PageRequest): Promise<Reply | undefined> {

@@ -1,9 +1,10 @@
 // Runs in the page's own world, in the background tab of a check.
-import { trackRequests } from '../../../shared/render/in-page.ts';
+import { trackActivity } from '../../../shared/render/in-page/activity.ts';
 
 if (document.hidden) {
-  trackRequests();
   // A hidden tab gets no animation frames, and many pages draw nothing without them.
-  window.requestAnimationFrame = (draw) => window.setTimeout(() => draw(performance.now()), 16);
-  window.cancelAnimationFrame = (id) => clearTimeout(id);
+  const [later, cancel] = [window.setTimeout.bind(window), window.clearTimeout.bind(window)];
+  window.requestAnimationFrame = (draw) => later(() => draw(performance.now()), 16);
+  window.cancelAnimationFrame = cancel;
+  trackActivity();
 }
