@@ -134,6 +134,7 @@ export type TroubleCode =
   | 'no-access'
   | 'no-browser'
   | 'no-display'
+  | 'no-scheduler'
   | 'no-worker'
   | 'not-allowed'
   | 'not-built'

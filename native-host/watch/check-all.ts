@@ -4,23 +4,23 @@ import { groupBy } from '../../shared/group-by.ts';
 import type { JobContext } from '../../shared/job/progress.ts';
 import { type HttpClient, openHttpClient } from '../http/client.ts';
 import type { ListCheckOptions, ListedResult } from './check-listed.ts';
+import type { WatchToCheck } from './check-store.ts';
 import { checkOffloadingLargePages } from './large-check/offload.ts';
-import type { ListedWatch } from './list/list-file.ts';
 
-const hostOf = ({ watch }: ListedWatch): string => watch.url.split('/', 3)[2] ?? '';
+const hostOf = ({ watch }: WatchToCheck): string => watch.url.split('/', 3)[2] ?? '';
 
 /** Gives the results in the list's order. A stopped run gives those that it finished. */
-export async function checkAll(
-  watches: readonly ListedWatch[],
+export async function checkAll<Listed extends WatchToCheck>(
+  watches: readonly Listed[],
   options: ListCheckOptions,
   { emit }: JobContext,
-): Promise<[ListedWatch, ListedResult][]> {
-  const results = new Map<ListedWatch, ListedResult>();
+): Promise<[Listed, ListedResult][]> {
+  const results = new Map<Listed, ListedResult>();
   const clients = new Map<string, HttpClient>();
   // Six are as many connections as a browser opens to one site.
   const pacing = new Pacing({ connections: 6, overall: 48 });
 
-  async function check(listed: ListedWatch): Promise<void> {
+  async function check(listed: Listed): Promise<void> {
     if (options.signal.aborted) return;
     const { proxy, watch, cookieFile, cookies } = listed;
     const client = getOrCreate(clients, `${proxy} ${watch.timeoutMs} ${cookieFile}`, () =>
@@ -33,7 +33,7 @@ export async function checkAll(
   }
 
   /** Each host waits for one slot at a time, so that every host gets one before any gets a second. */
-  async function checkHost(queue: ListedWatch[]): Promise<void> {
+  async function checkHost(queue: Listed[]): Promise<void> {
     const checks: Promise<void>[] = [];
     for (const listed of queue) {
       const slot = await pacing.acquire(hostOf(listed));

@@ -7,11 +7,9 @@ import type { CheckStatus } from '../../shared/watch/check/outcome.ts';
 import type { Movement, Reading } from '../../shared/watch/price/reading.ts';
 import { nextCheckAt, volatilePatterns, type WatchState } from '../../shared/watch/state.ts';
 import { explain } from '../files/system-error.ts';
+import type { CheckStore, WatchToCheck } from './check-store.ts';
 import { imageFetcherFor } from './image-fetcher.ts';
-import type { ListedWatch, LoadedEntry } from './list/list-file.ts';
 import { asksForLogin } from './login.ts';
-import { queueAlerts } from './queue-alerts.ts';
-import type { WatchStore } from './store/store.ts';
 
 export interface ListedResult {
   readonly status: CheckStatus;
@@ -29,7 +27,7 @@ export interface ListedResult {
 }
 
 export interface ListCheckOptions {
-  readonly store: WatchStore;
+  readonly store: CheckStore;
   readonly signal: AbortSignal;
   /** The value of `--every`. */
   readonly intervalMs?: number;
@@ -40,13 +38,13 @@ export interface ListCheckOptions {
   readonly onLargePage?: CheckInput['onLargePage'];
 }
 
-export function hasNameOrUrl({ watch }: LoadedEntry, name: string): boolean {
+export function hasNameOrUrl({ watch }: Pick<WatchToCheck, 'watch'>, name: string): boolean {
   return watch.name.toLowerCase() === name.toLowerCase() || watch.url === URL.parse(name)?.href;
 }
 
 /** Checks one watch and stores the outcome. Any error is returned as the failure of that watch. */
 export async function checkListed(
-  listed: ListedWatch,
+  listed: WatchToCheck,
   fetcher: Fetcher,
   options: ListCheckOptions,
 ): Promise<ListedResult> {
@@ -56,7 +54,7 @@ export async function checkListed(
     return { status: 'failed', code: 'needs-browser', error };
   }
   try {
-    const record = store.record(listed.id);
+    const record = store.open(listed);
     const { state } = record;
     const accept = options.accept?.some((name) => hasNameOrUrl(listed, name));
     const resumeAt = options.retry || accept ? 0 : backOffUntil(state, listed.watch.intervalMs, options.intervalMs);
@@ -68,17 +66,15 @@ export async function checkListed(
     const startsOver =
       record.user !== undefined && record.user !== user && (await asksForLogin(listed, fetcher, signal));
     const from = startsOver ? { state: { failure: state.failure } } : { state, baseline: record.baseline };
-    // The next run may be a day away, so the first failure raises an alert.
+    // A list's next run may be a day away, so its first failure raises an alert.
+    const alertAfter = store.kind === 'list' ? 1 : undefined;
     const outcome = await checkWatch(
       { watch: listed.watch, secrets: listed.secrets, onLargePage: options.onLargePage, ...from },
-      { fetcher, imageFetcher: imageFetcherFor(listed), now: Date.now, signal, alertAfter: 1, accept },
+      { fetcher, imageFetcher: imageFetcherFor(listed), now: Date.now, signal, alertAfter, accept },
     );
-    // The baseline is saved last, so a run that is killed before that finds the change again next time.
-    if (outcome.alerts.length > 0) await queueAlerts(listed, state, outcome, store);
+    await record.commit(outcome);
     const { failure } = outcome.state;
     const advice = failure?.isJudged ? ' If this is the page now, run again with --accept and its name.' : '';
-    if (outcome.snapshot || failure || differs(state, outcome.state) || record.user !== user)
-      await record.save(outcome.state, failure ? record.user : user, outcome.snapshot);
     const volatile = volatilePatterns(outcome.state, Date.now());
     return {
       status: outcome.status,
@@ -107,11 +103,4 @@ function backOffUntil(state: WatchState, ownMs?: number, everyMs?: number): numb
   const backsOff = everyMs !== undefined || checkedAt - failure.since >= HOUR;
   // One interval is subtracted, or a round that starts a moment early would skip the watch.
   return Math.max(failure.retryAt ?? 0, backsOff ? nextCheckAt(state, intervalMs) - intervalMs : 0);
-}
-
-/** The time of the check alone is not worth a write. */
-function differs(one: WatchState, other: WatchState): boolean {
-  return (['etag', 'lastModified', 'fits', 'isContent', 'failure'] as const).some(
-    (field) => one[field] !== other[field],
-  );
 }

@@ -3,13 +3,15 @@ import { summarize } from '../../shared/diff/show/summary.ts';
 import { comparisonFor, outboxMessagesFor } from '../../shared/watch/alerts/alerts.ts';
 import type { CheckOutcome } from '../../shared/watch/check/outcome.ts';
 import type { WatchState } from '../../shared/watch/state.ts';
+import type { WatchWithSecrets } from '../../shared/watch/watch.ts';
 import { digest } from '../files/digest.ts';
-import type { ListedWatch } from './list/list-file.ts';
 import type { WatchStore } from './store/store.ts';
+
+type WatchWithId = WatchWithSecrets & { readonly id: string };
 
 /** Stores the outbox messages of a check, its highlighted page and the line to print. */
 export async function queueAlerts(
-  listed: ListedWatch,
+  listed: WatchWithId,
   before: WatchState,
   outcome: CheckOutcome,
   store: WatchStore,
@@ -28,7 +30,7 @@ export function watchIdOf(id: string): string {
   return id.split('-').slice(1, -2).join('-');
 }
 
-async function queueReport(id: string, listed: ListedWatch, outcome: CheckOutcome, store: WatchStore): Promise<void> {
+async function queueReport(id: string, listed: WatchWithId, outcome: CheckOutcome, store: WatchStore): Promise<void> {
   const { watch } = listed;
   const shown = (await Promise.all(outcome.alerts.map((kind) => comparisonFor(watch, kind, outcome)))).find(Boolean);
   if (!shown) return;

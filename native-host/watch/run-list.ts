@@ -10,6 +10,7 @@ import { limitHeapGrowth } from '../engine-flags.ts';
 import { explain } from '../files/system-error.ts';
 import { checkAll } from './check-all.ts';
 import { hasNameOrUrl, type ListCheckOptions, type ListedResult } from './check-listed.ts';
+import { listCheckStore } from './check-store.ts';
 import { type ListedWatch, type LoadedEntry, type LoadedList, loadList } from './list/list-file.ts';
 import { sendOutbox } from './send-outbox.ts';
 import { type WatchStore, withStore } from './store/store.ts';
@@ -124,7 +125,7 @@ function runRound(
   return withStoreOf(list, options, async (store, identified) => {
     const isDue = new Set(due);
     const watches = identified.watches.filter((listed) => isDue.has(listed));
-    const checked = await checkAll(watches, { ...options, store, signal }, context);
+    const checked = await checkAll(watches, { ...options, store: listCheckStore(store), signal }, context);
     const left = watches.length - checked.length;
     const problems = left > 0 ? [`Stopped with ${count(left, 'page')} still to check.`] : [];
     problems.push(...(await sendOutbox(store.outbox, identified, signal, options.warn)));

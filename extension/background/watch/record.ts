@@ -1,16 +1,13 @@
 import { readSnapshot } from '../../../shared/diff/read/content.ts';
-import { summarize } from '../../../shared/diff/show/summary.ts';
 import { PDF_START, startOf } from '../../../shared/html/signatures.ts';
 import { shorten } from '../../../shared/text/format.ts';
-import { outboxMessagesFor } from '../../../shared/watch/alerts/alerts.ts';
-import { trimHistory, unreadVersions, withVersion } from '../../../shared/watch/history.ts';
+import { reportOf } from '../../../shared/watch/alerts/report-of.ts';
 import { defaultName } from '../../../shared/watch/new-watch.ts';
 import type { Watch } from '../../../shared/watch/watch.ts';
-import { commit, putHistory } from '../../storage/watch/histories.ts';
-import { addReading } from '../../storage/watch/readings.ts';
+import { storeReport } from '../../storage/watch/check-reports.ts';
+import { commit } from '../../storage/watch/histories.ts';
 import { historyCap } from '../../storage/watch/settings.ts';
 import { packSnapshot } from '../../storage/watch/snapshots.ts';
-import { inheritSheets } from '../../storage/watch/style-sheets.ts';
 import { putWatch, type StoredWatch, watchAddress } from '../../storage/watch/watches.ts';
 import type { Attempt } from './attempt.ts';
 
@@ -31,7 +28,7 @@ export async function recordCheck(
   dueAt?: number,
 ): Promise<boolean> {
   const { id } = checked;
-  const { snapshot, comparison, state, status, reading, movement } = outcome;
+  const { snapshot, state, status } = outcome;
   const packed = snapshot && (await packSnapshot(id, state.checkedAt ?? Date.now(), snapshot));
   const cap = packed && (await historyCap.get());
   const unnamed = status === 'new' && checked.watch.name === defaultName(checked.watch.url);
@@ -41,7 +38,7 @@ export async function recordCheck(
     snapshot &&
     !PDF_START.test(startOf(snapshot.bytes)) &&
     (await readSnapshot({ ...snapshot, bytes: snapshot.bytes.subarray(0, TITLE_BYTES) })).title;
-  const messages = await outboxMessagesFor({ watch: checked.watch, secrets }, outcome);
+  const report = await reportOf({ watch: checked.watch, secrets }, outcome);
 
   return commit(async (tx) => {
     const row = await tx.objectStore('watches').get(id);
@@ -51,32 +48,7 @@ export async function recordCheck(
     const watch = { ...row.watch, ...(needsTab && { rendered: true }), ...(title && { name: shorten(title, 200) }) };
     const fromSnapshot = snapshot && { startsOver: undefined, landsAt: watchAddress(snapshot.url) };
     await putWatch(tx, { ...row, ...fromSnapshot, watch, state }, dueAt);
-    await Promise.all(messages.map((message) => tx.objectStore('outbox').put({ ...message, watchId: id })));
-    if (reading) await addReading(tx, id, state.checkedAt ?? Date.now(), reading);
-    if (!packed || !cap) return true;
-
-    const previous = await tx.objectStore('histories').get(id);
-    // The clock may have been set back.
-    const at = Math.max(packed.at, (previous?.versions.at(-1)?.at ?? 0) + 1);
-    const summary = comparison && summarize(comparison);
-    const hasConditions = Object.values(watch.conditions ?? {}).some((value) => value !== undefined);
-    let history = withVersion(
-      previous,
-      {
-        at,
-        size: packed.gzip.length,
-        summary,
-        minor: outcome.minor?.length || undefined,
-        value: reading?.value,
-        movement: summary ? movement : undefined,
-      },
-      hasConditions,
-      watch.conditions?.fallsBy ? state.peak : undefined,
-    );
-    if (status === 'new' && unreadVersions(history).length === 0) history = { ...history, readAt: at };
-    await tx.objectStore('snapshots').put({ ...packed, at });
-    if (previous) await inheritSheets(tx, previous, at, status !== 'same');
-    await putHistory(tx, { ...previous, id, ...trimHistory(history, cap) }, previous);
+    await storeReport(tx, { id, watch }, report, packed, cap);
     return true;
   });
 }

@@ -2,6 +2,7 @@
 import { type Fetcher, replyWith } from '../../../shared/net/fetcher.ts';
 import { limitHeapGrowth } from '../../engine-flags.ts';
 import { checkListed } from '../check-listed.ts';
+import { listCheckStore } from '../check-store.ts';
 import { storeAt } from '../store/store.ts';
 import type { LargeCheck } from './subprocess-check.ts';
 
@@ -31,6 +32,10 @@ limitHeapGrowth();
 // Without the parent, nothing holds the lock.
 process.once('disconnect', () => process.exit());
 process.once('message', async (check: LargeCheck) => {
-  const options = { ...check.options, store: storeAt(check.folder), signal: new AbortController().signal };
+  const options = {
+    ...check.options,
+    store: listCheckStore(storeAt(check.store.folder)),
+    signal: new AbortController().signal,
+  };
   process.send?.(await checkListed(check.listed, fetcherFor(check), options), () => process.exit());
 });

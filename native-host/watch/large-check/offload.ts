@@ -1,11 +1,11 @@
 import type { Fetcher } from '../../../shared/net/fetcher.ts';
 import type { FetchedPage } from '../../../shared/watch/check/fetch-page.ts';
 import { checkListed, type ListCheckOptions, type ListedResult } from '../check-listed.ts';
-import type { ListedWatch } from '../list/list-file.ts';
+import type { WatchToCheck } from '../check-store.ts';
 
 /** Like `checkListed`, but a large page is compared in another process, whose death fails only this watch. */
 export async function checkOffloadingLargePages(
-  listed: ListedWatch,
+  listed: WatchToCheck,
   fetcher: Fetcher,
   options: ListCheckOptions,
 ): Promise<ListedResult> {
@@ -21,7 +21,13 @@ export async function checkOffloadingLargePages(
   const { snapshot, validators } = large;
   try {
     const { checkInSubprocess } = await import('./subprocess-check.ts');
-    const check = { listed, options: { intervalMs, retry, accept }, folder: store.folder, snapshot, validators };
+    const check = {
+      listed,
+      options: { intervalMs, retry, accept },
+      store: { kind: store.kind, folder: store.folder },
+      snapshot,
+      validators,
+    };
     return await checkInSubprocess(check, signal);
   } catch (error) {
     // The failure is stored and sent like that of a request.

@@ -8,13 +8,13 @@ import { formatDuration, MINUTE } from '../../../shared/text/duration.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import type { FetchedPage } from '../../../shared/watch/check/fetch-page.ts';
 import type { ListCheckOptions, ListedResult } from '../check-listed.ts';
-import type { ListedWatch } from '../list/list-file.ts';
+import type { CheckStore, WatchToCheck } from '../check-store.ts';
 
 /** What the other process needs to carry on with a check whose page has arrived. */
 export interface LargeCheck {
-  readonly listed: ListedWatch;
+  readonly listed: WatchToCheck;
   readonly options: Omit<ListCheckOptions, 'store' | 'signal' | 'onLargePage'>;
-  readonly folder: string;
+  readonly store: Omit<CheckStore, 'open'>;
   readonly snapshot: Snapshot;
   readonly validators: FetchedPage['validators'];
 }
