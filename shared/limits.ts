@@ -24,4 +24,9 @@ export const LIMITS = {
   silenceMs: 30_000,
   /** How long a page that is read into memory may take in all. */
   pageMs: 120_000,
+  /** Of the pages that the command draws: how many at once, and for each its memory, requests and longest script. */
+  drawnAtOnce: 4,
+  drawnPageBytes: 1024 * 1024 * 1024,
+  drawnRequests: 5000,
+  stuckScriptMs: 15_000,
 } as const;

@@ -16,7 +16,7 @@ import { shorten } from '../../shared/text/format.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import type { Cookies } from './cookies.ts';
 import { decompressed } from './decompress.ts';
-import { addHeaders, belongsTo, DEFAULT_HEADERS } from './headers.ts';
+import { addHeaders, belongsTo, DEFAULT_HEADERS, joinCookies } from './headers.ts';
 import type { RawResponse } from './raw-response.ts';
 import { openTransport, type TransportOptions } from './transport.ts';
 
@@ -64,21 +64,21 @@ export function openHttpClient(options: HttpOptions = {}): HttpClient {
     if (seeds.length > 0) session.jar ??= newJar();
     const visited: string[] = [];
     let challenged = false;
-    let body = request.method && Buffer.from(request.body ?? '');
+    let upload = request.method ? { method: request.method, body: Buffer.from(request.body ?? '') } : undefined;
 
     for (let url = requestUrl(first); ; ) {
       const [isRequestOrigin, isSiteOrigin] = [belongsTo(url, first), siteUrl !== null && belongsTo(url, siteUrl)];
       const headers: Record<string, string> = { host: url.host, ...DEFAULT_HEADERS };
       addHeaders(headers, site?.headers, isSiteOrigin);
       addHeaders(headers, request.headers, isRequestOrigin);
-      if (request.method && !body) delete headers['content-type'];
+      if (request.method && !upload) delete headers['content-type'];
       if (headers.range) headers['accept-encoding'] = 'identity';
       const login = (isRequestOrigin ? requestLogin : undefined) ?? (isSiteOrigin ? siteLogin : undefined);
       if (login && (challenged || !login.inherited)) headers.authorization = basicAuthorization(login);
       const cookie = session.jar && (await session.jar).headerFor(url.href);
-      if (cookie) headers.cookie = headers.cookie ? `${headers.cookie}; ${cookie}` : cookie;
+      if (cookie) headers.cookie = joinCookies(headers.cookie, cookie);
 
-      const response = await transport.request(url, headers, request.signal, body);
+      const response = await transport.request(url, headers, request.signal, upload);
       for (const line of [response.headers['set-cookie'] ?? []].flat()) {
         session.jar ??= newJar();
         (await session.jar).keep(line, url.href);
@@ -86,7 +86,7 @@ export function openHttpClient(options: HttpOptions = {}): HttpClient {
       if (
         login?.inherited &&
         !challenged &&
-        !body &&
+        !upload &&
         asksForBasicLogin(response.status, String(response.headers['www-authenticate']))
       ) {
         challenged = true;
@@ -101,7 +101,7 @@ export function openHttpClient(options: HttpOptions = {}): HttpClient {
       visited.push(url.href);
       const from = url;
       url = checkedRedirect(next, location, visited);
-      if (body && !keepsPost(response.status, from, url)) body = undefined;
+      if (upload && !keepsPost(response.status, from, url)) upload = undefined;
       challenged &&= belongsTo(url, from);
     }
   }
@@ -167,6 +167,10 @@ function replyOf(url: URL, response: RawResponse): Reply {
     url: url.href,
     status: response.status,
     header,
+    allHeaders: () =>
+      Object.entries(response.headers).flatMap(([name, values = []]) =>
+        name.startsWith(':') ? [] : [values].flat().map((value): [string, string] => [name, value]),
+      ),
     body: encoding && !isArchive ? decompressed(response, encoding, url.host) : response,
     discard: () => response.discard(),
   };

@@ -31,6 +31,14 @@ export function addHeaders(
   }
 }
 
+/** A Cookie header with the cookies of `first`, and those of `second` that have other names. */
+export function joinCookies(first: string | undefined, second: string): string {
+  if (!first) return second;
+  const nameOf = (cookie: string): string | undefined => cookie.split('=', 1)[0]?.trim();
+  const names = new Set(first.split(';').map(nameOf));
+  return [first, ...second.split(/;\s*/).filter((cookie) => !names.has(nameOf(cookie)))].join('; ');
+}
+
 /** Headers travel as one character a byte. Text that does not fit goes as UTF-8. */
 export function asBytes(value: string): string {
   return /[\u0100-\uffff]/.test(value) ? Buffer.from(value).toString('latin1') : value;

@@ -1,14 +1,14 @@
 import { connect, constants } from 'node:http2';
 import type { Socket } from 'node:net';
 import { connectionLost, markReusedConnection } from './network-errors.ts';
-import { KEEP_ALIVE_MS, MAX_HEADER_BYTES, type RawResponse } from './raw-response.ts';
+import { KEEP_ALIVE_MS, MAX_HEADER_BYTES, type RawResponse, type Upload } from './raw-response.ts';
 
 /** How much a server may send ahead on one stream. It caps the speed of a far download. */
 const WINDOW_BYTES = 4 * 1024 * 1024;
 
 export interface Http2Connection {
   readonly usable: boolean;
-  send(path: string, headers: Record<string, string>, response: RawResponse, postBody?: Buffer): void;
+  send(path: string, headers: Record<string, string>, response: RawResponse, upload?: Upload): void;
 }
 
 /**
@@ -39,10 +39,13 @@ export function http2Connection(socket: Socket, origin: string): Http2Connection
     get usable(): boolean {
       return !isDraining && !session.closed && !session.destroyed && !socket.destroyed;
     },
-    send(path, { host, ...headers }, response, postBody): void {
-      const post = postBody && { ':method': 'POST', 'content-length': postBody.length };
-      const stream = session.request({ ':path': path, ':authority': host, ...headers, ...post });
-      if (postBody) stream.end(postBody);
+    send(path, { host, ...headers }, response, upload): void {
+      const post = upload && { ':method': upload.method, 'content-length': upload.body.length };
+      const stream = session.request(
+        { ':path': path, ':authority': host, ...headers, ...post },
+        { endStream: !upload },
+      );
+      if (upload) stream.end(upload.body);
       const isReused = requests++ > 0;
       const fail = (error: Error): void => response.fail(isReused ? markReusedConnection(error) : error);
       let received = 0;
@@ -56,7 +59,8 @@ export function http2Connection(socket: Socket, origin: string): Http2Connection
         })
         .on('end', () => {
           // A stream that is reset ends too.
-          const length = response.status === 304 ? undefined : response.headers['content-length'];
+          const length =
+            response.status === 304 || upload?.method === 'HEAD' ? undefined : response.headers['content-length'];
           if (response.status && (length ? received === Number(length) : !stream.rstCode)) response.end();
         })
         .on('error', fail)

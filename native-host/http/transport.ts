@@ -11,7 +11,7 @@ import { http1Agent, http1Handler } from './http1.ts';
 import { type Http2Connection, http2Connection } from './http2.ts';
 import { connectionLost, isStaleConnection } from './network-errors.ts';
 import { type ProxySettings, portOf, proxyFor, proxyHeaders, proxyRefusal } from './proxy.ts';
-import { RawResponse } from './raw-response.ts';
+import { RawResponse, type Upload } from './raw-response.ts';
 import { openResolver, type Resolve } from './resolver.ts';
 
 export interface TransportOptions extends ProxySettings {
@@ -26,8 +26,8 @@ export interface TransportOptions extends ProxySettings {
 }
 
 export interface Transport {
-  /** One GET, or with a body one POST, as far as the reply's headers. */
-  request(url: URL, headers: Record<string, string>, signal?: AbortSignal, body?: Buffer): Promise<RawResponse>;
+  /** One GET, or one upload, as far as the reply's headers. */
+  request(url: URL, headers: Record<string, string>, signal?: AbortSignal, upload?: Upload): Promise<RawResponse>;
   close(): void;
 }
 
@@ -110,9 +110,9 @@ export function openTransport(
     url: URL,
     headers: Record<string, string>,
     signal?: AbortSignal,
-    body?: Buffer,
+    upload?: Upload,
     // A POST cannot be repeated if a kept connection proves stale, so it gets a new one.
-    agent = body ? singleUseAgent : keepAliveAgent,
+    agent = upload ? singleUseAgent : keepAliveAgent,
   ): Promise<RawResponse> {
     signal?.throwIfAborted();
     if (closed) throw new Trouble('closed', `The work ended before ${url.host} was asked.`);
@@ -122,7 +122,7 @@ export function openTransport(
     const { proxy } = getOrCreate(proxies, origin, () =>
       protocol === 'http:' ? { proxy: proxyFor(url, options) } : {},
     );
-    const method = body ? 'POST' : 'GET';
+    const { method = 'GET', body } = upload ?? {};
     const target = proxy ? { path: url.href, headers: { ...headers, ...proxyHeaders(proxy) } } : { path, headers };
 
     const response = new RawResponse(host, silenceMs, signal);
@@ -132,7 +132,7 @@ export function openTransport(
       // undici frees a connection one turn after its response, and would open another meanwhile.
       if (!http2) await setImmediate();
       if (response.ended) return;
-      if (http2) http2.send(path, headers, response, body);
+      if (http2) http2.send(path, headers, response, upload);
       else agent.dispatch({ origin, method, body, ...target }, http1Handler(response));
     }
 
@@ -143,7 +143,7 @@ export function openTransport(
     } catch (error) {
       wire?.(`R ${messageOf(error)}`);
       if (agent !== singleUseAgent && isStaleConnection(error))
-        return request(url, headers, signal, body, singleUseAgent);
+        return request(url, headers, signal, upload, singleUseAgent);
       throw error;
     }
     if (wire) for (const line of responseLines(path, response)) wire(line);

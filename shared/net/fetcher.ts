@@ -14,9 +14,12 @@ export interface Login {
 
 export interface PageRequest {
   readonly url: string;
-  /** A POST is sent once. It is repeated only where its own origin redirects it with 307 or 308. */
-  readonly method?: 'POST';
-  readonly body?: string;
+  /**
+   * Any but GET. Such a request is sent once, and repeated only where its own origin redirects it with 307 or 308. Only
+   * the requests of a drawn page have another method than POST.
+   */
+  readonly method?: string;
+  readonly body?: string | Uint8Array<ArrayBuffer>;
   /** With lower-case names. */
   readonly headers?: Readonly<Record<string, string>>;
   /** Goes to the origin of `url` alone. */
@@ -32,6 +35,8 @@ export interface Reply {
   readonly url: string;
   readonly status: number;
   header(lowerCaseName: string): string | undefined;
+  /** Each header line with its lower-case name, where the fetcher can see them. */
+  allHeaders?(): [name: string, value: string][];
   /** Decompressed. It throws when the reply is cut off or stalls. */
   readonly body: AsyncIterable<Uint8Array>;
   discard(): void;
