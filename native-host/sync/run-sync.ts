@@ -22,7 +22,7 @@ export async function runSync(job: SyncJob, context: JobContext): Promise<SyncSu
   const wire: WireLog = (mark, text) => {
     for (const line of text.split('\n')) report.log('wire', `${mark} ${line}`);
   };
-  const located = locateLocal(job);
+  const located = locateLocal({ ...job, stateFile: job.stateFile && locateStateFile(job.stateFile) });
   let address = job.remote;
   try {
     const plan = await withRemote(
@@ -42,6 +42,11 @@ export async function runSync(job: SyncJob, context: JobContext): Promise<SyncSu
     }
     return { ...report.summary(), stopped: true };
   }
+}
+
+function locateStateFile(typed: string): string {
+  if (isFolder(typed)) throw new Trouble('bad-call', `${typed} is a folder. Name a file in it for the state.`);
+  return resolveSymlinks(resolve(typed));
 }
 
 /** Finds the real local folder, and takes a file as the source for its folder and its name. */
@@ -102,7 +107,8 @@ async function intoFolder(job: FolderJob, remote: RemoteFileSystem): Promise<Fol
 async function syncLocked(setup: SyncSetup): Promise<SyncStep[] | undefined> {
   const { job, remote, report } = setup;
   const url = remote.canonicalAddressOf(job.remote);
-  const lastRun = new SyncState([job.local, url, ...(job.rename === undefined ? [] : [job.direction, job.rename])]);
+  const target = [url, ...(job.rename === undefined ? [] : [job.direction, job.rename])];
+  const lastRun = new SyncState(job.local, target, job.stateFile);
   let plan = job.dryRun ? ([] as SyncStep[]) : undefined;
   const sync = async (): Promise<void> => {
     await lastRun.load((text) => report.log('warning', text));

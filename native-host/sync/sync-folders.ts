@@ -37,6 +37,7 @@ export async function syncFolders(setup: SyncSetup, lastRun: SyncState): Promise
   checkNamedFiles(run);
   await verifyListings(run);
   for (const problem of [...localTree.failed, ...remoteTree.failed]) report.fail(problem);
+  noteUnsent(run);
   const skipped = new Map([...localTree.skipped, ...remoteTree.skipped].map((problem) => [problem.item, problem]));
   for (const problem of skipped.values()) report.skip(problem);
 
@@ -79,6 +80,12 @@ function missingSourcePath({ job, trees, remote }: SyncRun): string | undefined 
   const source = sourceOf(job.direction);
   if (trees[source].exists || (job.direction === 'both' && trees[otherSide(source)].exists)) return undefined;
   return source === 'local' ? job.local : remote.addressOf(job.remote);
+}
+
+function noteUnsent({ job, trees: { local, remote }, unsent }: SyncRun): void {
+  if (job.direction === 'download') return;
+  for (const { item } of local.failed) unsent.add(item);
+  for (const { item } of remote.failed) if (local.folders.has(item)) unsent.add(item);
 }
 
 function checkNamedFiles({ job, trees, report }: SyncRun): void {

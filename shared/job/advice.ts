@@ -20,6 +20,10 @@ const ROBOTS = 'If the site is yours or its owner agrees,';
 const ADVICE: Readonly<Record<string, Partial<Record<JobSource, string>>>> = {
   'deletes-refused': DELETE,
   stranger: DELETE,
+  'no-state': {
+    ...DELETE,
+    command: 'To delete them, --exclude those that must stay and add --force. In CI, keep the state with --state FILE.',
+  },
   secret: NAME_IT,
   'outside-link': NAME_IT,
   'not-kept': { command: 'To do without a copy, add --no-trash.' },

@@ -57,7 +57,12 @@ export const syncJobSchema = v.object({
   patterns: v.optional(v.picklist(['glob', 'dos']), 'glob'),
   /** When there are any, only these files. */
   include: globs,
+  /** Globs follow the rules of `.gitignore`, and come after those of `.sitewakeignore` and `ignoreRules`. */
   exclude: globs,
+  /** Lines as in `.gitignore`. */
+  ignoreRules: globs,
+  /** Keeps the state in this file instead of the data folder, so that it can travel with a CI cache. */
+  stateFile: v.optional(filledLine),
   /** Uploaded although they look like secrets, or are links that leave the folder. */
   allow: globs,
   maxBytes: v.optional(between(0, Number.MAX_SAFE_INTEGER)),

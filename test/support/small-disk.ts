@@ -19,6 +19,7 @@ export async function smallDisk(size: string) {
   return {
     home,
     seen,
+    launcher: ['nsenter', ...enter],
     sitewake: (args: string[]) => start('nsenter', [...enter, process.execPath, SITEWAKE, ...args], { home }),
     /** Takes all the room but `spare` bytes. */
     fill(spare = 0) {

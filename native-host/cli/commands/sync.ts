@@ -6,8 +6,10 @@ import { parseSeconds } from '../../../shared/text/duration.ts';
 import { count, parseBytes } from '../../../shared/text/format.ts';
 import { splitGlobs } from '../../../shared/text/glob.ts';
 import { Trouble } from '../../../shared/trouble.ts';
+import { readBytes } from '../../files/read.ts';
 import { runJob } from '../../jobs/run-job.ts';
 import { withNetrcLogin } from '../../remote/ftp/netrc.ts';
+import { readIgnoreRules } from '../../sync/scope/ignore-rules.ts';
 import { counted, positiveInteger, repeated } from '../option-values.ts';
 import { askPassword } from '../output/ask-password.ts';
 import { printLine, warn } from '../output/print.ts';
@@ -17,6 +19,8 @@ import { runInTerminal } from '../output/terminal-job.ts';
 /** Options that are named as fields of the job or of its server pass straight into them. */
 interface SyncOptions extends Partial<Omit<SyncJob, 'overwrite'> & FtpServer> {
   readonly twoWay?: boolean;
+  readonly excludeFrom?: string[];
+  readonly state?: string;
   readonly maxSize?: string;
   readonly overwrite: boolean;
   readonly plain?: boolean;
@@ -43,6 +47,8 @@ export function define(command: Command): void {
     .option('--force', 'delete even when that looks like a mistake, and files that the source never had')
     .option('--include <globs>', 'only these files', repeated)
     .option('--exclude <globs>', 'leave out these files and folders, and never delete them', repeated)
+    .option('--exclude-from <file>', "leave out what this file lists, by .gitignore's rules", repeated)
+    .option('--state <file>', 'remember what was synced in this file, as for a CI cache')
     .option(
       '--allow <globs>',
       'upload these although they are dotfiles, look like secrets, or are links that leave the source',
@@ -73,7 +79,7 @@ Examples:
 }
 
 async function syncAction(from: string, to: string, options: SyncOptions): Promise<void> {
-  const job = jobOf(from, to, options);
+  const job = { ...jobOf(from, to, options), ignoreRules: await rulesIn(options.excludeFrom) };
   const server = await withPassword(job.server);
   const shown = { verbose: options.verbose > 0, wire: options.verbose > 1 };
   const summary = await runInTerminal((context) => runJob({ ...job, server }, context), shown);
@@ -82,6 +88,10 @@ async function syncAction(from: string, to: string, options: SyncOptions): Promi
   if (!server.user && summary.failed.some(({ code }) => code === 'refused')) {
     warn('The login was anonymous. To name a user, write ftp://user@host/.');
   }
+}
+
+async function rulesIn(files: readonly string[] = []): Promise<string[]> {
+  return (await Promise.all(files.map(async (file) => readIgnoreRules(await readBytes(file), file)))).flat();
 }
 
 function jobOf(from: string, to: string, options: SyncOptions): SyncJob {
@@ -121,6 +131,7 @@ function jobOf(from: string, to: string, options: SyncOptions): SyncJob {
     include: options.include?.flatMap(splitGlobs),
     exclude: options.exclude?.flatMap(splitGlobs),
     allow: options.allow?.flatMap(splitGlobs),
+    stateFile: options.state,
     maxBytes: options.maxSize === undefined ? undefined : parseBytes(options.maxSize),
   };
   return validated(syncJobSchema, job, 'An option is wrong');

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { formatFtpUrl } from '../../../shared/job/ftp-address.ts';
 import { compactTime, SECOND } from '../../../shared/text/duration.ts';
 import { Trouble } from '../../../shared/trouble.ts';
-import { ifRefused, ResumeRefused } from '../interface/errors.ts';
+import { ifRefused, ResumeRefused, StoredPartly } from '../interface/errors.ts';
 import type {
   RemoteConnector,
   RemoteEntry,
@@ -167,7 +167,10 @@ class FtpFileSystem implements RemoteFileSystem {
     return this.#pool.transfer({ ...range, what: 'store the file', command, send }).catch((error) => {
       // 426 means that the transfer began and then broke off.
       const isRefused = error instanceof FtpRefusal && error.code !== 'disk-full' && error.reply.code !== 426;
-      throw range?.offset && isRefused ? new ResumeRefused(error.message) : error;
+      if (range?.offset && isRefused) throw new ResumeRefused(error.message);
+      throw error instanceof FtpRefusal && error.code === 'interrupted' && [426, 451].includes(error.reply.code)
+        ? new StoredPartly(error.message)
+        : error;
     });
   }
 

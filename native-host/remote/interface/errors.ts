@@ -7,6 +7,13 @@ export class ResumeRefused extends Trouble {
   }
 }
 
+/** The server answered that it stored only part of an upload, without naming a cause that we know. */
+export class StoredPartly extends Trouble {
+  constructor(message: string) {
+    super('interrupted', message);
+  }
+}
+
 /** Whether trying again may help. */
 export function isTransient(error: unknown): boolean {
   return ['no-connection', 'no-data-channel', 'interrupted'].includes(codeOf(error) ?? '');

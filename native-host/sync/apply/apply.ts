@@ -3,26 +3,18 @@ import { rm, rmdir } from 'node:fs/promises';
 import { caseFoldedName } from '../../files/paths.ts';
 import { succeeds } from '../../files/system-error.ts';
 import { SIDE_NAMES } from '../plan/approve-deletes.ts';
-import type { FilePair } from '../plan/pairs.ts';
 import type { FolderStep, PlannedDeletion, SyncPlan } from '../plan/plan.ts';
 import { inParallel } from '../run/parallel.ts';
 import type { SyncRun } from '../run/sync-run.ts';
 import { isTemporaryOf } from '../state/temporary-name.ts';
-import { byDepth, foldersAbove, type SyncSide } from '../state/tree.ts';
-import { keepBoth } from './conflict.ts';
-import { download } from './download.ts';
+import { byDepth, foldersAbove, isWithin, type SyncSide } from '../state/tree.ts';
+import { CopyQueue, type CopyStep, copiesOf, reportWaiting } from './copy-queue.ts';
 import { assertLocalUnchanged, assertRemoteUnchanged, saveToTrash } from './safeguard.ts';
-import { upload } from './upload.ts';
 
-interface CopyStep {
-  readonly path: string;
-  readonly to: SyncSide;
-  readonly size: number;
-  readonly isFolder?: boolean;
-  make(): Promise<void>;
-}
-
-/** Copies first and deletes last. A copy waits for the deletes only if something to be deleted has its name. */
+/**
+ * Copies first and deletes last, and deletes nothing on a side that a copy failed to reach. Only what has the name
+ * that a copy needs is deleted earlier.
+ */
 export async function applyPlan(run: SyncRun, plan: SyncPlan): Promise<void> {
   const { deletions } = plan;
   const { report, trees } = run;
@@ -36,56 +28,50 @@ export async function applyPlan(run: SyncRun, plan: SyncPlan): Promise<void> {
   };
   const mustWait = (copy: CopyStep): boolean =>
     Boolean(typeClashOf(copy)) || toDelete.has(`${copy.to} ${caseFoldedName(copy.path)}`);
-  // The largest go first, so that the run does not end with one long transfer on one connection.
-  const copies = copiesOf(run, plan).sort((a, b) => b.size - a.size);
+  const copies = copiesOf(run, plan);
   const waiting = new Set(copies.filter(mustWait));
+  const neededNames = { local: new Set<string>(), remote: new Set<string>() };
+  for (const copy of waiting) neededNames[copy.to].add(caseFoldedName(typeClashOf(copy) ?? copy.path));
+  const isInTheWay = (side: SyncSide, path: string): boolean => isWithin(caseFoldedName(path), neededNames[side]);
   report.total = copies.length + deletions.length;
 
-  const step = async (path: string, work: () => Promise<void>): Promise<void> => {
-    report.progress(path);
-    await run.attempt(path, work);
-    report.done++;
-    report.progress();
+  const queue = new CopyQueue(run, copies);
+  const deleteAll = async (inTheWay: boolean): Promise<void> => {
+    const files = deletions.filter(({ side, pair }) => isInTheWay(side, pair.path) === inTheWay);
+    await inParallel(files, run.concurrency, async (deletion) => {
+      const { path } = deletion.pair;
+      const awaited = queue.missing[deletion.side];
+      report.progress(path);
+      if (awaited === undefined) await run.attempt(path, () => remove(run, deletion));
+      else reportWaiting(run, path, awaited);
+      report.done++;
+      report.progress();
+    });
+    const folders = plan.oldFolders.filter(({ side, path }) => isInTheWay(side, path) === inTheWay);
+    await removeFolders(
+      run,
+      folders.filter(({ side }) => queue.missing[side] === undefined),
+    );
   };
-  const copyAll = (some: CopyStep[]): Promise<void> =>
-    inParallel(some, run.concurrency, ({ path, make }) => step(path, make));
-  await copyAll(copies.filter((copy) => !waiting.has(copy)));
-  await inParallel(deletions, run.concurrency, (deletion) => step(deletion.pair.path, () => remove(run, deletion)));
+
+  await queue.start(copies.filter((copy) => !waiting.has(copy)));
   await removeTemporaryFiles(run);
-  await removeFolders(run, plan.oldFolders);
-  const clashes = new Set([...waiting].flatMap((copy) => typeClashOf(copy) ?? []));
+  await deleteAll(true);
+  const missingEarlier = { ...queue.missing };
+  const clashes = new Set<string>();
+  for (const copy of waiting) {
+    const [awaited, clash] = [missingEarlier[copy.to], typeClashOf(copy)];
+    if (awaited !== undefined) reportWaiting(run, copy.path, awaited);
+    else if (clash) clashes.add(clash);
+    else continue;
+    queue.giveUp(copy);
+    waiting.delete(copy);
+  }
   const reason = 'It is a file on one side and a folder on the other. Rename or remove one of them.';
   for (const item of clashes) report.fail({ item, code: 'in-the-way', reason });
-  const freed = [...waiting].filter((copy) => !typeClashOf(copy));
-  report.done += waiting.size - freed.length;
-  await copyAll(freed);
-}
-
-function copiesOf(run: SyncRun, { files, newFolders }: SyncPlan): CopyStep[] {
-  const fetching = (pairs: readonly FilePair[], make: typeof download): CopyStep[] =>
-    pairs.flatMap((pair) => {
-      const { path, remote } = pair;
-      return remote ? { path, to: 'local', size: remote.size, make: () => make(run, pair, remote) } : [];
-    });
-  return [
-    ...files.upload.map(
-      (pair): CopyStep => ({
-        path: pair.path,
-        to: 'remote',
-        size: pair.local?.size ?? 0,
-        make: () => upload(run, pair),
-      }),
-    ),
-    ...fetching(files.download, download),
-    ...fetching(files.conflict, keepBoth),
-    ...newFolders.map(({ side, path }) => ({
-      path,
-      to: side,
-      size: 0,
-      isFolder: true,
-      make: () => run.makeFolder(side, path),
-    })),
-  ];
+  await queue.start([...waiting]);
+  await queue.publish();
+  await deleteAll(false);
 }
 
 async function remove(run: SyncRun, { side, pair }: PlannedDeletion): Promise<void> {

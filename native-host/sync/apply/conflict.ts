@@ -5,15 +5,15 @@ import type { SyncRun } from '../run/sync-run.ts';
 import type { FileState } from '../state/file-state.ts';
 import { childOf, parentOf } from '../state/tree.ts';
 import { fetchAs } from './download.ts';
-import { upload } from './upload.ts';
+import { stageUpload } from './upload.ts';
 
 /** The local version keeps the name. The server's is kept on both sides under another, before it is replaced. */
 export async function keepBoth(run: SyncRun, pair: FilePair, remote: FileState): Promise<void> {
   const copy: FilePair = { path: conflictName(run, pair.path, remote), direction: 'both' };
   const { local } = await fetchAs(run, copy, remote, pair.path);
   run.report.conflicts.push({ path: pair.path, copy: copy.path });
-  await upload(run, { ...copy, local });
-  await upload(run, pair, { isOldSaved: true });
+  await (await stageUpload(run, { ...copy, local })).commit();
+  await (await stageUpload(run, pair, { isOldSaved: true })).commit();
 }
 
 /** `index.conflict-20190309-140500.html`, by the time of the server's version. */

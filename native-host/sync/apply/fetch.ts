@@ -2,7 +2,7 @@ import { closeSync, fsyncSync, ftruncateSync, openSync, rmSync, statSync, utimes
 import { Trouble } from '../../../shared/trouble.ts';
 import { isTransient } from '../../remote/interface/errors.ts';
 import type { SyncRun } from '../run/sync-run.ts';
-import { digestOf, hashOfFile, LARGE_BYTES, lengthCheck, newHash } from '../state/content.ts';
+import { digestOf, hashOfFile, lengthCheck, newHash } from '../state/content.ts';
 import { type FileState, isAsScanned } from '../state/file-state.ts';
 
 /** Below this, starting again is as quick as resuming. */
@@ -30,7 +30,7 @@ export async function fetchInto(
 
   let size = isPartial ? statSync(file).size : 0;
   if (size < RESUME_BYTES) size = 0;
-  let hash = size === 0 && state.size <= LARGE_BYTES ? newHash() : undefined;
+  let hash = size === 0 && state.size <= run.hashedBytes ? newHash() : undefined;
   let isFirstTry = true;
 
   const tryOnce = async (): Promise<void> => {
@@ -70,5 +70,8 @@ export async function fetchInto(
     closeSync(descriptor);
   }
   if (state.time !== undefined) utimesSync(file, new Date(), new Date(state.time));
-  return { size, hash: hash ? digestOf(hash) : size <= LARGE_BYTES ? await hashOfFile(file, size, run.signal) : '' };
+  return {
+    size,
+    hash: hash ? digestOf(hash) : size <= run.hashedBytes ? await hashOfFile(file, size, run.signal) : '',
+  };
 }

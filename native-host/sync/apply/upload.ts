@@ -1,12 +1,13 @@
 import { statSync } from 'node:fs';
+import { formatBytes } from '../../../shared/text/format.ts';
 import { Trouble } from '../../../shared/trouble.ts';
-import { ifRefused, isTransient, ResumeRefused } from '../../remote/interface/errors.ts';
+import { ifRefused, isTransient, ResumeRefused, StoredPartly } from '../../remote/interface/errors.ts';
 import type { RemoteFile } from '../../remote/interface/file-system.ts';
 import type { FilePair } from '../plan/pairs.ts';
 import { awaitAll } from '../run/parallel.ts';
 import type { SyncRun } from '../run/sync-run.ts';
 import { privateMode } from '../scope/secrets.ts';
-import { chunksOf, digestOf, hashOfFile, LARGE_BYTES, newHash } from '../state/content.ts';
+import { chunksOf, digestOf, hashOfFile, newHash } from '../state/content.ts';
 import { type FileState, isAsScanned, localState, remoteState } from '../state/file-state.ts';
 import { trailingSpaceVariants } from '../state/server-names.ts';
 import { parentOf } from '../state/tree.ts';
@@ -18,8 +19,18 @@ interface UploadResult {
   readonly stored: RemoteFile;
 }
 
-/** Uploads under a temporary name, checks it, puts the old version in the trash unless `isOldSaved`, and renames. */
-export async function upload(run: SyncRun, pair: FilePair, { isOldSaved = false } = {}): Promise<void> {
+/** A copy that visitors cannot see yet. */
+export interface StagedCopy {
+  /** `hasWaited` says that it was staged a while ago. */
+  commit(hasWaited?: boolean): Promise<void>;
+  discard?(): Promise<void>;
+}
+
+/**
+ * Uploads under a temporary name, checks it, and puts the old version in the trash unless `isOldSaved`. Committing
+ * renames it.
+ */
+export async function stageUpload(run: SyncRun, pair: FilePair, { isOldSaved = false } = {}): Promise<StagedCopy> {
   const { path, remote: old } = pair;
   const { remote } = run;
   const source = run.pathOn('local', path);
@@ -49,10 +60,19 @@ export async function upload(run: SyncRun, pair: FilePair, { isOldSaved = false 
   const setMode = (file: string): Promise<void> | undefined =>
     mode === undefined ? undefined : remote.setMode(file, mode);
 
-  const byRename = async (): Promise<UploadResult | undefined> => {
+  const discard = (): Promise<void> => remote.remove(temporary.path).catch(() => {});
+  const cleanUp = async (error: unknown): Promise<never> => {
+    if (!isTransient(error) || local.size < RESUME_BYTES) await discard();
+    throw error;
+  };
+
+  const stage = async (): Promise<UploadResult> => {
     const sent = await send(temporary, old ? undefined : checkTarget);
     await saveOld();
-    await awaitAll([old && checkTarget(), setMode(temporary.path)]);
+    return sent;
+  };
+  const byRename = async (sent: UploadResult, hasWaited?: boolean): Promise<UploadResult | undefined> => {
+    await awaitAll([(old || hasWaited) && checkTarget(), setMode(temporary.path)]);
     if (await renameIntoPlace(run, temporary.path, sent.stored, pair)) return sent;
     if (run.noRenameFolders.size === 0)
       run.report.log('warning', 'The server renames no files, so they are written in place.');
@@ -68,16 +88,15 @@ export async function upload(run: SyncRun, pair: FilePair, { isOldSaved = false 
     return sent;
   };
 
-  try {
-    const { hash, stored } = (!run.noRenameFolders.has(folder) && (await byRename())) || (await inPlace());
+  const staged = run.noRenameFolders.has(folder) ? undefined : await stage().catch(cleanUp);
+  const commit = async (hasWaited?: boolean): Promise<void> => {
+    const { hash, stored } = (staged && (await byRename(staged, hasWaited))) || (await inPlace());
     const { stamp, stableAt } = remoteState(stored);
     run.recordCopy(path, local, hash, stamp, stableAt);
-  } catch (error) {
-    if (!isTransient(error) || local.size < RESUME_BYTES) await remote.remove(temporary.path).catch(() => {});
-    throw error;
-  }
-  run.report.counts.uploaded++;
-  run.report.log('info', `Uploaded ${path}`);
+    run.report.counts.uploaded++;
+    run.report.log('info', `Uploaded ${path}`);
+  };
+  return { commit: (hasWaited) => commit(hasWaited).catch(cleanUp), discard };
 }
 
 /** Some servers store `notes ` as `notes_`, and would silently replace a file of that name. */
@@ -106,7 +125,7 @@ async function store(
     offset = mayResume && remote.canResume ? ((await remote.stat(temporary.path))?.size ?? 0) : 0;
     if (offset > size) offset = 0;
     mayResume = true;
-    const hash = offset === 0 && size <= LARGE_BYTES ? newHash() : undefined;
+    const hash = offset === 0 && size <= run.hashedBytes ? newHash() : undefined;
     function* counted(): Generator<Buffer> {
       for (const chunk of chunksOf(source, offset, size, hash)) {
         yield chunk;
@@ -123,17 +142,34 @@ async function store(
     if (stored?.size !== size) {
       if (statSync(source).size !== size) throw changedDuringSync('local', local);
       mayResume = false;
-      throw new Trouble(
-        'interrupted',
-        `The server stored ${stored?.size ?? 0} of its ${size} bytes. Its disk may be full.`,
-      );
+      throw new StoredPartly(`The server stored ${stored?.size ?? 0} of its ${size} bytes.`);
     }
     return {
       stored,
-      hash: hash ? digestOf(hash) : size <= LARGE_BYTES ? await hashOfFile(source, size, run.signal) : '',
+      hash: hash ? digestOf(hash) : size <= run.hashedBytes ? await hashOfFile(source, size, run.signal) : '',
     };
   };
-  return remote.retrying(tryOnce, () => offset);
+  // Servers word a full disk in many ways, or not at all. What shows it is that further tries get no further.
+  let furthest = -1;
+  let stuck: StoredPartly | undefined;
+  const noteProgress = async (error: unknown): Promise<never> => {
+    if (error instanceof StoredPartly) {
+      const reached = (await remote.stat(temporary.path))?.size ?? 0;
+      stuck = reached <= furthest ? error : undefined;
+      furthest = reached;
+    } else if (!(error instanceof ResumeRefused)) stuck = undefined;
+    throw error;
+  };
+  return remote
+    .retrying(
+      () => tryOnce().catch(noteProgress),
+      () => offset,
+    )
+    .catch((error) => {
+      if (!stuck || remote.failure) throw error;
+      const cause = `The server's disk or quota seems to be full: no try got past ${formatBytes(furthest)}.`;
+      throw new Trouble('disk-full', `${cause} ${stuck.message} Free some space and run it again.`);
+    });
 }
 
 /** Gives the file its real name. False when the server renames nothing there. */

@@ -53,8 +53,12 @@ export async function approveDeletes(
     }
     const code = job.direction === 'both' ? 'never-shared' : 'stranger';
     skipAll(unknown, code, 'No earlier run saw it at the source, so it is left.');
-    if (job.direction !== 'both' && !isRefused && isEmpty(pairs, otherSide(side))) {
+    if (job.direction === 'both' || isRefused) continue;
+    if (isEmpty(pairs, otherSide(side))) {
       report.fail({ item: 'The source', code: 'deletes-refused', reason: 'It is empty, so nothing is deleted.' });
+    } else if (run.lastRun.files.size === 0) {
+      const reason = `There is no state from an earlier run to tell what you removed from what others added, so nothing was deleted from ${SIDE_NAMES[side]}.`;
+      report.fail({ item: `${count(unknown.length, 'file')} left`, code: 'no-state', reason });
     }
   }
   return { deletions, protectedSides };

@@ -23,7 +23,9 @@ export async function compareContents(run: SyncRun, pairs: readonly FilePair[]):
         dropped.add(pair);
       } else if (pair.direction === 'both' || run.job.overwrite !== 'never') await hashWhereNeeded(run, pair);
     });
-    if (!isDone) dropped.add(pair);
+    if (isDone) return;
+    dropped.add(pair);
+    if (pair.local && pair.direction !== 'download') run.unsent.add(pair.path);
   });
   return pairs.filter((pair) => !dropped.has(pair));
 }

@@ -4,6 +4,7 @@ import type { JobContext } from '../../../shared/job/progress.ts';
 import { Trash } from '../../files/trash.ts';
 import type { RemoteFileSystem } from '../../remote/interface/file-system.ts';
 import type { FolderJob, SyncScope } from '../scope/scope.ts';
+import { LARGE_BYTES } from '../state/content.ts';
 import { type FileState, trustedStamp } from '../state/file-state.ts';
 import { serverPathOf } from '../state/server-names.ts';
 import type { SyncState } from '../state/sync-state.ts';
@@ -24,9 +25,13 @@ export class SyncRun {
   readonly trash: Readonly<Record<SyncSide, Trash>>;
   /** How many files are worked on at once: enough that every connection has the next one waiting. */
   readonly concurrency: number;
+  /** Files up to this size are hashed as they are copied. In another checkout, only its hash identifies a file. */
+  readonly hashedBytes: number;
 
   /** The hashes of files that are on both sides when this run ends. */
   readonly syncedHashes = new Set<string>();
+  /** Local files and folders that could not be compared, and so may be missing on the server. */
+  readonly unsent = new Set<string>();
   /** Folders on the server in which files cannot be renamed. */
   readonly noRenameFolders = new Set<string>();
   readonly #madeFolders = { local: new Map<string, Promise<void>>(), remote: new Map<string, Promise<void>>() };
@@ -40,6 +45,7 @@ export class SyncRun {
     [this.job, this.context, this.remote, this.report, this.signal] = [job, context, remote, report, context.signal];
     this.trash = { local: new Trash(job.local), remote: new Trash(job.local, remote.addressOf(job.remote)) };
     this.concurrency = job.connections * 5;
+    this.hashedBytes = job.stateFile === undefined ? LARGE_BYTES : Infinity;
   }
 
   /** A pair's path from the top of one side. */

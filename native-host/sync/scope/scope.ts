@@ -1,7 +1,9 @@
+import { relative, sep } from 'node:path';
 import type { SyncJob, SyncProblem } from '../../../shared/job/sync-job.ts';
 import { leadingPatterns } from '../../../shared/job/sync-rules.ts';
 import { dosMatcher, dosRename, globMatcher, type PathMatcher } from '../../../shared/text/glob.ts';
 import { childOf, foldersAbove, nameOf, parentOf, type SyncDirection, type SyncSide } from '../state/tree.ts';
+import { IGNORE_FILE, ignoreMatcher, rulesOfPattern } from './ignore-rules.ts';
 import { isPrivateDotfile, looksLikeKey, secretByName } from './secrets.ts';
 
 /** A job whose `local` and `remote` are the full paths of folders. */
@@ -34,11 +36,27 @@ export function scopeOf(job: FolderJob, synced: ReadonlyMap<string, unknown>): S
   const leading = leadingPatterns(job);
   const matcher = (patterns: readonly string[]): PathMatcher =>
     patterns.length === 0 ? () => false : (job.patterns === 'dos' ? dosMatcher : globMatcher)(patterns);
-  const included = matcher(job.include);
-  const excluded = matcher(job.exclude);
+  const isDos = job.patterns === 'dos';
+  const isNegated = (pattern: string): boolean => !isDos && pattern.startsWith('!');
+  const includes = job.include.map((pattern) => ({
+    takes: !isNegated(pattern),
+    matches: matcher([isNegated(pattern) ? pattern.slice(1) : pattern]),
+  }));
+  const takesOthers = includes.every(({ takes }) => !takes);
+  const included = (path: string): boolean => includes.findLast(({ matches }) => matches(path))?.takes ?? takesOthers;
+  const dosExcluded = matcher(isDos ? job.exclude : []);
+  const ignored = ignoreMatcher(job.local, [...job.ignoreRules, ...(isDos ? [] : job.exclude.flatMap(rulesOfPattern))]);
+  const excluded = (path: string, isFolder = false): boolean => dosExcluded(path) || ignored(path, isFolder);
+  const statePath = job.stateFile && relative(job.local, job.stateFile).replaceAll(sep, '/');
+  // While the state is being saved, its name has a number at the end.
+  const isOwnFile = (path: string): boolean =>
+    nameOf(path) === IGNORE_FILE || (!!statePath && (path === statePath || path.replace(/\.\d+$/, '') === statePath));
   const localLeads = matcher(leading.local ? [leading.local] : []);
   const remoteLeads = matcher(leading.remote ? [leading.remote] : []);
-  const selecting = [...job.include, ...Object.values(leading).flatMap((pattern) => pattern ?? [])];
+  const selecting = [
+    ...job.include.filter((pattern) => !isNegated(pattern)),
+    ...Object.values(leading).flatMap((pattern) => pattern ?? []),
+  ];
   const explicitPatterns = selecting.filter(
     (pattern) => !/[*?]/.test(pattern) || looksLikeKey(pattern) || pattern.split(/[/\\]/).some(secretByName),
   );
@@ -65,9 +83,10 @@ export function scopeOf(job: FolderJob, synced: ReadonlyMap<string, unknown>): S
   };
 
   const directionOf = (path: string): SyncDirection | undefined => {
+    if (isOwnFile(path)) return undefined;
     if (only !== undefined) return path === only ? direction : undefined;
     if (path.toLowerCase() === job.semaphore?.name.toLowerCase() || excluded(path)) return undefined;
-    if (job.include.length > 0 && !included(path)) return undefined;
+    if (!included(path)) return undefined;
     if (!(leading.local || leading.remote)) return direction;
     if (localLeads(path)) return remoteLeads(path) ? 'both' : 'upload';
     return remoteLeads(path) ? 'download' : undefined;
@@ -76,7 +95,7 @@ export function scopeOf(job: FolderJob, synced: ReadonlyMap<string, unknown>): S
   return {
     directionOf,
     wants: (side, path) => (rename !== undefined && side === target) || directionOf(path) !== undefined,
-    enters: (folder) => job.recursive && only === undefined && !excluded(folder),
+    enters: (folder) => job.recursive && only === undefined && !excluded(folder, true),
     isNamed,
     wasSynced,
     whyHeldBack(path): string | undefined {

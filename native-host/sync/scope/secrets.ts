@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { codeOf } from '../../../shared/trouble.ts';
 import { LARGE_BYTES } from '../state/content.ts';
+import { STATE_START } from '../state/sync-state.ts';
 import { nameOf } from '../state/tree.ts';
 
 /** The dotfiles that web servers and hosting services read, or that sites serve. */
@@ -83,6 +84,7 @@ export function secretByContent(file: string, size: number, { isDotfile = false 
   const [, ...login] = LOGIN_FILES.find(([pattern]) => pattern.test(name)) ?? [];
   if (size > LARGE_BYTES || MEDIA.test(name)) return undefined;
   const bytes = readFileSync(file);
+  if (bytes.toString('latin1', 0, STATE_START.length) === STATE_START) return "a sync's state";
   const isUtf16 = bytes[0] === 0xff && bytes[1] === 0xfe;
   if (size > SMALL_BYTES && !isKey && login.length === 0 && !isUtf16 && !bytes.includes('PRIVATE KEY'))
     return undefined;

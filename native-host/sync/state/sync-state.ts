@@ -1,6 +1,8 @@
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as v from 'valibot';
-import { codeOf } from '../../../shared/trouble.ts';
+import { codeOf, Trouble } from '../../../shared/trouble.ts';
 import { digest } from '../../files/digest.ts';
 import { DATA_FOLDER } from '../../files/folders.ts';
 import { readStoredFile, writeStoredFile } from '../../files/stored-file.ts';
@@ -27,6 +29,13 @@ export function keyOf(...parts: readonly string[]): string {
   return digest(parts.join('\n'), 32);
 }
 
+/** How every state file begins. */
+export const STATE_START: string = `{"format":"${STATE.name}"`;
+
+function isRemainsOfState(text: string): boolean {
+  return text.includes(`"${STATE.name}"`) || STATE_START.startsWith(text.trim()) || text.trim() === '{}';
+}
+
 /** What earlier runs synced. Losing it is safe: the next run compares by content and deletes nothing unasked. */
 export class SyncState {
   readonly key: string;
@@ -38,18 +47,36 @@ export class SyncState {
   #isChanged = false;
   #saving: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly between: string[]) {
-    this.key = keyOf(...between);
-    this.#file = join(SYNC_FOLDER, `${this.key}.json`);
+  readonly #between: string[];
+
+  /**
+   * `target` is the server's address, with whatever else tells two syncs of one folder apart. A state in the user's own
+   * `portableFile` belongs to no local folder, and holds only a digest of the address.
+   */
+  constructor(
+    local: string,
+    target: readonly string[],
+    private readonly portableFile?: string,
+  ) {
+    this.#between = portableFile === undefined ? [local, ...target] : [keyOf(...target)];
+    this.key = keyOf(...this.#between);
+    this.#file = portableFile ?? join(SYNC_FOLDER, `${this.key}.json`);
   }
 
   async load(warn: (text: string) => void): Promise<void> {
     try {
-      const { files = [], folders = [] } = (await readStoredFile(STATE, this.#file)) ?? {};
+      const { between = this.#between, files = [], folders = [] } = (await readStoredFile(STATE, this.#file)) ?? {};
+      if (this.portableFile !== undefined && keyOf(...between) !== this.key) {
+        const advice = 'Give each its own file, or delete this one to start afresh.';
+        throw new Trouble('bad-call', `${this.#file} is the state of another server, user or folder. ${advice}`);
+      }
       for (const [path, size, hash, local, remote] of files) this.files.set(path, { size, hash, local, remote });
       for (const folder of folders) this.folders.add(folder);
     } catch (error) {
       if (codeOf(error) !== 'wrong-format' && codeOf(error) !== 'invalid') throw error;
+      // A mistyped name must not cost the user the file that has it.
+      if (this.portableFile !== undefined && !isRemainsOfState(await readFile(this.#file, 'latin1')))
+        throw new Trouble('bad-call', `${this.#file} is not a sync's state, and would be lost. Name another file.`);
       warn(`${this.#file} is damaged, so this run compares the files afresh, as a first run does.`);
     }
   }
@@ -77,7 +104,8 @@ export class SyncState {
   async close(): Promise<void> {
     let latest = 0;
     for (const moment of this.#stableAt.values()) latest = Math.max(latest, moment);
-    await waitIfSoon(latest);
+    // A stamp that is left out costs the next run a download, which a portable state is there to avoid.
+    await (this.portableFile === undefined ? waitIfSoon(latest) : sleep(Math.max(0, latest - Date.now() + 2)));
     this.#isChanged ||= latest > 0;
     await this.save();
   }
@@ -99,6 +127,6 @@ export class SyncState {
     for (const [path, { size, hash, local, remote }] of this.files) {
       files.push([path, size, hash, local, (this.#stableAt.get(path) ?? 0) > now ? '' : remote]);
     }
-    await writeStoredFile(STATE, this.#file, { between: this.between, folders: [...this.folders], files });
+    await writeStoredFile(STATE, this.#file, { between: this.#between, folders: [...this.folders], files });
   }
 }

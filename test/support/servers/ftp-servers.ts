@@ -25,6 +25,8 @@ export interface FtpOptions {
   advertise?: string;
   port?: number;
   passivePorts?: [first: number, last: number];
+  /** A command that runs the server's own, such as a small disk's `launcher`. */
+  launcher?: string[];
 }
 
 export type FtpTestServer = Awaited<ReturnType<typeof startServer>>;
@@ -123,7 +125,7 @@ export async function startServer(
     log: join(scratch({ log: '' }), 'log'),
   };
   const { root, host, port, password } = settings;
-  const [program, ...args] = commandFor(settings);
+  const [program, ...args] = [...(options.launcher ?? []), ...commandFor(settings)];
   const env = { ...process.env, TZ: options.timeZone ?? 'UTC' };
   const child = spawn(program, args, { env, detached: true, stdio: ['ignore', 'ignore', 'inherit'] });
   const ended = once(child, 'exit');

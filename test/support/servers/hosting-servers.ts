@@ -6,7 +6,7 @@ import { scratch } from '../scratch.ts';
 import { type FtpOptions, startServer } from './ftp-servers.ts';
 import { SERVERS_FOLDER } from './unpacked-servers.js';
 
-type Options = Pick<FtpOptions, 'root' | 'files'>;
+type Options = Pick<FtpOptions, 'root' | 'files' | 'launcher'>;
 
 /** The command that runs an unpacked server as the root of a user namespace, where it can confine its clients. */
 function unpacked(program: string, ...args: string[]) {
