@@ -2,7 +2,7 @@ import { VERSION } from '../../shared/identity.ts';
 import { withoutLogin } from '../../shared/net/address.ts';
 import { isHarmlessHeader } from '../../shared/net/fetcher.ts';
 import { Trouble } from '../../shared/trouble.ts';
-import type { RawResponse } from './raw-response.ts';
+import type { RawResponse, ResponseHeaders } from './raw-response.ts';
 
 export const DEFAULT_HEADERS: Readonly<Record<string, string>> = {
   'user-agent': `Mozilla/5.0 (compatible; Sitewake/${VERSION})`,
@@ -55,6 +55,20 @@ export function responseLines(path: string, { status, headers }: RawResponse): s
     .filter(([name]) => !name.startsWith(':'))
     .map(([name, value]) => `R ${name}: ${SECRET_RESPONSE_HEADER.test(name) ? MASK : withoutLogin(String(value))}`);
   return [`R ${status} for ${path}`, ...lines];
+}
+
+/** What browsers add to a request, and holds no secret. */
+const BROWSER_HEADER = /^(?:host|referer|origin|content-type|sec-fetch-\w+|x-requested-with)$/;
+
+/** The headers of a request that may be kept in a file. */
+export function publicRequestHeaders(headers: Readonly<Record<string, string>>): [name: string, value: string][] {
+  return Object.entries(headers).filter(([name]) => BROWSER_HEADER.test(name) || isHarmlessHeader(name));
+}
+
+export function publicResponseHeaders(headers: ResponseHeaders): [name: string, value: string][] {
+  return Object.entries(headers)
+    .filter(([name]) => !name.startsWith(':') && !SECRET_RESPONSE_HEADER.test(name))
+    .flatMap(([name, values = []]) => [values].flat().map((value): [string, string] => [name, withoutLogin(value)]));
 }
 
 /** Whether secrets meant for `owner` may go to `url`: its own origin, or the same site moved from HTTP to HTTPS. */

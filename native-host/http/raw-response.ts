@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { formatDuration } from '../../shared/text/duration.ts';
 import { Trouble } from '../../shared/trouble.ts';
+import type { ResponseObserver } from './exchange.ts';
 import { cutOff, networkTrouble } from './network-errors.ts';
 
 /** The connection is paused while this many bytes are unread. */
@@ -23,6 +24,7 @@ export class RawResponse implements AsyncIterableIterator<Uint8Array> {
   status = 0;
   headers: ResponseHeaders = {};
   flow: FlowControl | undefined;
+  observer: ResponseObserver | undefined;
   ended = false;
 
   readonly #host: string;
@@ -57,6 +59,7 @@ export class RawResponse implements AsyncIterableIterator<Uint8Array> {
   /** False asks the connection to pause until `flow.resume`. */
   push(chunk: Uint8Array): boolean {
     if (this.ended || chunk.length === 0) return true;
+    this.observer?.chunk(chunk);
     this.#unread += chunk.length;
     if (this.#discarded) {
       this.discard();
@@ -68,7 +71,8 @@ export class RawResponse implements AsyncIterableIterator<Uint8Array> {
     return this.#unread < HIGH_WATER_MARK;
   }
 
-  end(): void {
+  end(isWhole = true): void {
+    if (!this.ended) this.observer?.end(this.status, this.headers, isWhole);
     this.ended = true;
     clearTimeout(this.#idleTimer);
     this.#signal?.removeEventListener('abort', this.#onAbort);
@@ -127,7 +131,7 @@ export class RawResponse implements AsyncIterableIterator<Uint8Array> {
   #stop(failure: unknown): void {
     if (this.ended) return;
     this.#failure = failure;
-    this.end();
+    this.end(false);
     this.flow?.abort();
   }
 }

@@ -6,6 +6,7 @@ import { LIMITS } from '../../shared/limits.ts';
 import { messageOf, Trouble } from '../../shared/trouble.ts';
 import { tuneForShortJobs } from '../engine-flags.ts';
 import { type ConnectOptions, connectTo } from './connect.ts';
+import type { ObserveExchange } from './exchange.ts';
 import { requestLines, responseLines } from './headers.ts';
 import { http1Agent, http1Handler } from './http1.ts';
 import { type Http2Connection, http2Connection } from './http2.ts';
@@ -19,6 +20,8 @@ export interface TransportOptions extends ProxySettings {
   readonly crawlFrom?: string;
   /** Logs each connection (C), line sent (S) and line received (R), with secrets masked. */
   readonly wire?: (line: string) => void;
+  /** Called for every request, those of redirects too. */
+  readonly observe?: ObserveExchange;
   readonly silenceMs?: number;
   readonly resolve?: Resolve;
   /** Certificates to trust instead of the usual authorities. */
@@ -126,6 +129,7 @@ export function openTransport(
     const target = proxy ? { path: url.href, headers: { ...headers, ...proxyHeaders(proxy) } } : { path, headers };
 
     const response = new RawResponse(host, silenceMs, signal);
+    response.observer = options.observe?.({ url, method, headers, body });
 
     async function send(): Promise<void> {
       const http2 = protocol === 'https:' && (await http2For(url));

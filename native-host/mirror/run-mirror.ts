@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { rmdir } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { withAdvice } from '../../shared/job/advice.ts';
-import type { MirrorExtras, MirrorJob, MirrorSummary } from '../../shared/job/mirror-job.ts';
+import { type MirrorExtras, type MirrorJob, type MirrorSummary, WARC_NAME } from '../../shared/job/mirror-job.ts';
 import type { JobContext } from '../../shared/job/progress.ts';
 import { withoutLogin } from '../../shared/net/address.ts';
 import { isHarmlessHeader } from '../../shared/net/fetcher.ts';
@@ -21,6 +21,7 @@ import { clearStale } from './run/clean.ts';
 import { haltOnDiskError } from './run/copy-writer.ts';
 import { crawlSite } from './run/crawl-site.ts';
 import { type CrawlResult, problemsOf } from './run/summary.ts';
+import type { Archive } from './warc/archive.ts';
 
 /** Makes or updates a copy. It throws only when it cannot begin: what goes wrong later is in the summary. */
 export async function runMirror(
@@ -77,7 +78,13 @@ async function mirror(
   const haltReasons = new Set<string>();
   const run = haltable(context, (why) => haltReasons.add(why));
   const limiter = new DownloadLimiter(job, run);
-  const { fetch: fetcher, close } = openMirrorClient(job, extras, limiter, context.emit);
+  const archive = await openArchive(job, copy, isPersonal(job, extras), run);
+  const { fetch: fetcher, close: closeClient } = openMirrorClient(job, extras, limiter, context.emit, archive);
+  let warc: string | undefined;
+  async function close(): Promise<void> {
+    closeClient();
+    warc = await archive?.close();
+  }
   const memberPage = logins.find(({ file }) => file?.login === 'member')?.url;
   const signIn = hasCookies ? new SignInMonitor(withoutLogin(start), memberPage, fetcher, run) : undefined;
   // A page that is saved as the user sees it in a tab is never judged to be a failure.
@@ -101,12 +108,25 @@ async function mirror(
       ...{ downloaded, uploaded: 0, unchanged, deleted: cleared.deleted, bytes: limiter.bytes, ...problems },
       stopped: run.signal.aborted,
       index,
+      warc,
       notes: [...haltReasons, restored, ...notes, cleared.note].flatMap((note) => note || []),
     };
   } finally {
     copy.records.close();
     await copy.trash.close();
   }
+}
+
+async function openArchive(
+  job: MirrorJob,
+  copy: CopyFolder,
+  isPersonal: boolean,
+  run: HaltableContext,
+): Promise<Archive | undefined> {
+  const warcFile = job.warcFile ?? (job.warc ? join(copy.folder, WARC_NAME) : undefined);
+  if (warcFile === undefined) return undefined;
+  const { Archive } = await import('./warc/archive.ts');
+  return new Archive(resolve(warcFile), copy, isPersonal, (why) => run.halt(why, 'always')).open();
 }
 
 function haltable(context: JobContext, onHalt: (why: string) => void): HaltableContext {

@@ -11,6 +11,7 @@ const MIRROR = v.pick(mirrorJobSchema, [
   ...(['kind', 'urls', 'folder', 'scope', 'level', 'include', 'exclude', 'sitemaps', 'login', 'useLogin'] as const),
   ...(['maxPages', 'maxFileBytes', 'maxTotalBytes', 'bytesPerSecond', 'waitMs', 'connections'] as const),
   ...(['askWhenLarge', 'proxy', 'translate', 'shortNames', 'refetch', 'clean', 'ignoreRobots', 'follow'] as const),
+  'warc',
 ]);
 const SYNC = v.pick(syncJobSchema, [
   ...(['kind', 'server', 'local', 'remote', 'direction', 'leading', 'delete', 'overwrite', 'rename'] as const),

@@ -43,6 +43,9 @@ export const mirrorJobSchema = v.object({
   refetch: flag,
   /** After a complete run, moves the files that the site no longer has to the trash. */
   clean: flag,
+  /** Also writes the exchanges to `WARC_NAME` in the copy's folder, or to `warcFile`. */
+  warc: flag,
+  warcFile: v.optional(v.string()),
   /** Each run must be given the browser's cookies. */
   useLogin: flag,
   /** Pauses to ask at the sizes in `ASK_AT`. */
@@ -50,6 +53,8 @@ export const mirrorJobSchema = v.object({
   /** Logs the conversation with the servers. */
   wireLog: flag,
 });
+
+export const WARC_NAME = 'sitewake.warc.gz';
 
 export const ASK_AT = { pages: 5000, bytes: 2 * 1024 ** 3 } as const;
 
@@ -99,6 +104,8 @@ export interface MirrorSummary extends JobSummary {
   readonly outside: number;
   /** The file that opens the copy. Absent when nothing could be saved. */
   readonly index?: string;
+  /** The archive that the exchanges were added to. */
+  readonly warc?: string;
   /** What the user should know about the run as a whole, such as why it stopped. */
   readonly notes: readonly string[];
 }

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { CrawlScope } from '../../../shared/crawl/scope.ts';
 import type { BrowserMirror } from '../../../shared/job/browser-job.ts';
+import { WARC_NAME } from '../../../shared/job/mirror-job.ts';
 import { folderFor } from '../../../shared/job/mirror-mode.ts';
 import { parseWebUrl } from '../../../shared/net/address.ts';
 import { askForLogin, changeJobs } from '../../jobs/actions.ts';
@@ -31,6 +32,7 @@ export function MirrorForm({ editing, onClose }: FormProps<BrowserMirror>): VNod
     exclude: before?.exclude?.join(', ') ?? '',
     maxPages: String(before?.maxPages ?? ''),
     ignoreRobots: before?.ignoreRobots ?? false,
+    warc: before?.warc ?? false,
     user: before?.login?.user ?? '',
     password: '',
   });
@@ -51,6 +53,7 @@ export function MirrorForm({ editing, onClose }: FormProps<BrowserMirror>): VNod
       exclude: editedGlobs(values.exclude, before?.exclude),
       maxPages: Number(values.maxPages) || undefined,
       ignoreRobots: values.ignoreRobots,
+      warc: values.warc || undefined,
       login: user ? { user, password } : undefined,
     };
     const name = values.name.trim() || suggested;
@@ -108,6 +111,7 @@ export function MirrorForm({ editing, onClose }: FormProps<BrowserMirror>): VNod
           <InputField label="Most pages" type="number" min={1} placeholder="No limit" {...bind('maxPages')} />
         </div>
         <Checkbox label="Ignore robots.txt: the site is mine, or its owner agrees" {...bindCheckbox('ignoreRobots')} />
+        <Checkbox label={`Also keep a web archive, as ${WARC_NAME} in the folder`} {...bindCheckbox('warc')} />
         <LoginFields bind={bind} hasPassword={editing?.hasPassword} nobody="If the site asks in a pop-up" />
       </MoreOptions>
     </Dialog>

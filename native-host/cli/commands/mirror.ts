@@ -12,7 +12,8 @@ import { printSummary } from '../output/print-summary.ts';
 import { runInTerminal } from '../output/terminal-job.ts';
 
 /** Options that are named as fields of the job pass straight into it. */
-interface MirrorCommandOptions extends Partial<MirrorJob> {
+interface MirrorCommandOptions extends Partial<Omit<MirrorJob, 'warc'>> {
+  readonly warc?: string;
   readonly maxSize?: number;
   readonly maxTotal?: number;
   readonly rate?: number;
@@ -64,6 +65,7 @@ export function define(command: Command): void {
     .option('--accept', 'these are the pages now: save them, though they look like failures')
     .option('--clean', 'move files that the site no longer has to the trash')
     .optionsGroup('Output:')
+    .option('--warc <file>', 'also add the exchanges, as served, to this web archive (.warc.gz)')
     .option('-v, --verbose', 'name each file')
     .option('--json', 'print the summary as JSON')
     .action(mirror);
@@ -80,6 +82,8 @@ async function mirror(address: string, dir: string | undefined, options: MirrorC
     include: await globsOf(options.include),
     exclude: await globsOf(options.exclude),
     follow: options.follow?.map((link) => resolveLink(link, url.href)),
+    warc: undefined,
+    warcFile: options.warc,
     maxFileBytes: maxSize,
     maxTotalBytes: maxTotal,
     bytesPerSecond: rate,
@@ -93,6 +97,7 @@ async function mirror(address: string, dir: string | undefined, options: MirrorC
   printSummary(summary, { json });
   if (json) return;
   for (const note of summary.notes) printLine(note);
+  if (summary.warc) printLine(`Archived in ${summary.warc}`);
   if (summary.index) printLine(`Open ${summary.index}`);
 }
 

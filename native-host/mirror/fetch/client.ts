@@ -6,6 +6,7 @@ import { type Fetcher, loginOf, replyWith } from '../../../shared/net/fetcher.ts
 import { isPrivateHost } from '../../../shared/net/private-address.ts';
 import { type HttpClient, openHttpClient } from '../../http/client.ts';
 import { belongsTo } from '../../http/headers.ts';
+import type { Archive } from '../warc/archive.ts';
 import type { DownloadLimiter } from './download-limiter.ts';
 
 /**
@@ -18,17 +19,19 @@ export function openMirrorClient(
   extras: MirrorExtras,
   limiter: DownloadLimiter,
   emit: JobContext['emit'],
+  archive?: Archive,
 ): HttpClient {
   const { cookies, onCookieReplaced, rendered } = extras;
   const starts = job.urls.map((url) => new URL(url));
   const wire = job.wireLog ? (text: string): void => emit({ kind: 'log', level: 'wire', text }) : undefined;
+  const observe = archive?.observe;
   const clients = new Map<string, HttpClient>();
   for (const start of starts) {
     if (clients.has(start.origin)) continue;
     const site = { origin: start.origin, headers: job.headers, login: loginOf(start) ?? job.login };
     clients.set(
       start.origin,
-      openHttpClient({ crawlFrom: start.href, site, cookies, onCookieReplaced, proxy: job.proxy, wire }),
+      openHttpClient({ crawlFrom: start.href, site, cookies, onCookieReplaced, proxy: job.proxy, wire, observe }),
     );
   }
   const fallback = starts.find(({ hostname }) => !isPrivateHost(hostname)) ?? starts[0];
@@ -44,7 +47,7 @@ export function openMirrorClient(
     await limiter.pass();
     return request.url === renderedUrl
       ? replyWith(request.url, Buffer.from(rendered ?? ''), 'text/html; charset=utf-8')
-      : clientFor(request.url).fetch(request);
+      : clientFor(request.url).fetch(archive ? await archive.prepare(request) : request);
   };
   return {
     fetch,
