@@ -17,6 +17,9 @@ export const LIMITS = {
   /** A drawn page that is still at work after this time is read as it stands. */
   drawingMs: 20_000,
   redirects: 20,
+  /** For the difference in a sync's preview: the size of each version, and the lines shown. */
+  differenceBytes: 2 * 1024 * 1024,
+  differenceLines: 1000,
   /** Of the images whose bytes one check compares: how many, and the size of each. */
   comparedImages: 8,
   comparedImageBytes: 8 * 1024 * 1024,

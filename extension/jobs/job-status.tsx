@@ -8,6 +8,7 @@ import { askHost } from '../messages/host.ts';
 import { jobService } from '../messages/services.ts';
 import { Button } from '../ui/controls/button.tsx';
 import { Time } from '../ui/time.tsx';
+import { withTypedCommand } from '../ui/typed-command.ts';
 import { runNow } from './actions.ts';
 
 const TONES: Partial<Record<JobState, string>> = {
@@ -66,7 +67,7 @@ export function JobStatus({ view }: JobProps): VNode | null {
   if (!lastRun) return null;
   return (
     <p class={`job-result ${lastRun.outcome}`}>
-      {lastRun.text.replace(/\.$/, '')}{' '}
+      {withTypedCommand(lastRun.text).replace(/\.$/, '')}{' '}
       <span class="muted">
         · <Time at={lastRun.endedAt} />
       </span>

@@ -5,12 +5,12 @@ import { PROTOCOL_VERSION } from '../../shared/protocol/method.ts';
 import { askHost } from '../messages/host.ts';
 import { CommandLine } from './command-line.tsx';
 import { Button } from './controls/button.tsx';
+import { learnCommand } from './typed-command.ts';
 
-const ADVICE: Readonly<Record<HostErrorCode, { text: string; command?: string; hint?: string }>> = {
+const ADVICE: Readonly<Record<HostErrorCode, { text: string; command?: string }>> = {
   'host-missing': {
     text: 'a small program on this computer. Run this in a terminal to set it up:',
     command: 'sitewake install',
-    hint: 'If there is no such command, first run "npm install -g ." in Sitewake’s folder.',
   },
   'host-old': { text: 'and yours is older than this extension. Update it, then run:', command: 'sitewake install' },
   'host-crashed': { text: 'which stopped unexpectedly. This names the cause and the fix:', command: 'sitewake doctor' },
@@ -33,16 +33,16 @@ export function NeedsHost({ what, children, framed = (advice) => advice }: Needs
     setState(await greeting.then(() => 'ready' as const).catch((error) => hostErrorCodeOf(error) ?? 'host-crashed'));
   }
   useEffect(() => void check(), []);
+  useEffect(() => void (state === 'ready' && learnCommand({ again: true })), [state]);
   if (!state) return null;
   if (state === 'ready') return <>{children}</>;
-  const { text, command, hint } = ADVICE[state];
+  const { text, command } = ADVICE[state];
   return framed(
     <div class="stack">
       <p>
         {what} needs the Sitewake host, {text}
       </p>
       {command && <CommandLine text={command} />}
-      {hint && <p class="hint">{hint}</p>}
       <div class="row">
         <Button label="Check again" onClick={check} />
       </div>

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { withTypedCommand } from './typed-command.ts';
 
 interface NoticeProps {
   /** Without it, nothing is shown. */
@@ -11,7 +12,7 @@ export function Notice({ text, tone = '', role }: NoticeProps): VNode | null {
   if (!text) return null;
   return (
     <p class={`notice ${tone}`} role={role}>
-      {text}
+      {withTypedCommand(text)}
     </p>
   );
 }

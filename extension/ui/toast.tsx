@@ -4,6 +4,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { messageOf } from '../../shared/trouble.ts';
 import { IconButton } from './controls/button.tsx';
+import { withTypedCommand } from './typed-command.ts';
 
 interface Toast {
   readonly text: string;
@@ -60,7 +61,7 @@ export function Toasts(): VNode {
     <div ref={stack} popover="manual" class="toasts stack" role="status">
       {shown.value.map((toast) => (
         <div key={toast} class={`toast notice ${toast.failed ? 'bad' : ''}`}>
-          {toast.text}
+          {withTypedCommand(toast.text)}
           {toast.undo && (
             <button type="button" onClick={() => undo(toast)}>
               Undo <kbd>{navigator.platform.startsWith('Mac') ? '⌘Z' : 'Ctrl+Z'}</kbd>

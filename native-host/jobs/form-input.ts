@@ -8,7 +8,7 @@ import { resolveAllowedFolder } from './allowed-folders.ts';
 import { newJobId, readJob, readJobs, withJobsLock, writeJob } from './store.ts';
 
 /** A job as a form holds it. With `id`, it is an edit of a saved one. */
-export type JobFormInput = CheckedParamsOf<'jobs.plan'>;
+export type JobFormInput = CheckedParamsOf<'jobs.test-connection'>;
 
 export async function withSavedSecrets({ id, job }: JobFormInput): Promise<BrowserJob> {
   return id ? withSecretsOf((await readJob(id)).job, job) : job;

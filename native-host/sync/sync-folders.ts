@@ -5,6 +5,7 @@ import { Trouble } from '../../shared/trouble.ts';
 import { applyPlan } from './apply/apply.ts';
 import { approveDeletes } from './plan/approve-deletes.ts';
 import { compareContents } from './plan/compare-contents.ts';
+import { dryRunSteps } from './plan/dry-run.ts';
 import { knownHash, pairFiles } from './plan/pairs.ts';
 import { planFiles, planFolders, type SyncPlan } from './plan/plan.ts';
 import { awaitAll } from './run/parallel.ts';
@@ -126,25 +127,4 @@ function recordFolders({ trees: { local, remote }, scope, lastRun }: SyncRun): v
     if (local.folders.has(folder) === remote.folders.has(folder))
       lastRun.recordFolder(folder, local.folders.has(folder));
   }
-}
-
-function dryRunSteps(
-  { report: { counts } }: SyncRun,
-  { files, deletions, newFolders, oldFolders }: SyncPlan,
-): SyncStep[] {
-  const steps: SyncStep[] = [];
-  for (const action of ['upload', 'download', 'conflict'] as const) {
-    for (const pair of files[action])
-      steps.push({ action, path: pair.path, bytes: pair[action === 'upload' ? 'local' : 'remote']?.size ?? 0 });
-  }
-  counts.bytes = steps.reduce((sum, step) => sum + step.bytes, 0);
-  counts.uploaded = files.upload.length + 2 * files.conflict.length;
-  counts.downloaded = files.download.length + files.conflict.length;
-  counts.deleted = deletions.length;
-  for (const { side, path } of newFolders)
-    steps.push({ action: side === 'local' ? 'download' : 'upload', path: `${path}/`, bytes: 0 });
-  for (const { side, pair } of deletions)
-    steps.push({ action: `delete-${side}`, path: pair.path, bytes: pair[side]?.size ?? 0 });
-  for (const { side, path } of oldFolders) steps.push({ action: `delete-${side}`, path: `${path}/`, bytes: 0 });
-  return steps;
 }

@@ -9,7 +9,7 @@ function notesOf(summary: MirrorSummary | SyncSummary): string[] {
   const { conflicts, trashed } = summary;
   return [
     conflicts.length > 0 && `${count(conflicts.length, 'file')} changed on both sides, and both versions are kept.`,
-    trashed > 0 && `The trash holds ${count(trashed, 'file')} from this run. "sitewake trash" lists and restores them.`,
+    trashed > 0 && `The trash holds ${count(trashed, 'file')} from this run.`,
   ].filter((note) => note !== false);
 }
 

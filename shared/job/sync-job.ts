@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { LIMITS } from '../limits.ts';
 import type { JobSummary, Problem } from './progress.ts';
+import type { TextDifference } from './text-difference.ts';
 
 const line = v.pipe(v.string(), v.regex(/^[^\r\n\0]*$/, 'It may not hold a line break'));
 const filledLine = v.pipe(line, v.nonEmpty('It may not be empty'));
@@ -73,6 +74,8 @@ export const syncJobSchema = v.object({
   /** False replaces and deletes files without keeping a copy. */
   trash: v.optional(v.boolean(), true),
   dryRun: v.optional(v.boolean(), false),
+  /** Narrows a dry run to the file at this path, whose step then says what would change in it. */
+  differenceOf: v.optional(v.string()),
   connections: v.optional(between(1, 32), 8),
 });
 
@@ -88,6 +91,9 @@ export interface SyncStep {
   /** From the top of the synced folders. A folder's ends in a slash. */
   readonly path: string;
   readonly bytes: number;
+  /** Set for a copy whose target has a file of that name. */
+  readonly replaces?: true;
+  readonly difference?: TextDifference;
 }
 
 /**

@@ -4,11 +4,12 @@ import type * as feed from './areas/feed.ts';
 import type * as host from './areas/host.ts';
 import type * as jobs from './areas/jobs.ts';
 import type * as mail from './areas/mail.ts';
+import type * as trash from './areas/trash.ts';
 
 /** Raised when a change would make one side misread the other. A new method needs no new version. */
 export const PROTOCOL_VERSION = 1;
 
-type MethodTable = (typeof backup & typeof feed & typeof host & typeof jobs & typeof mail)['methods'];
+type MethodTable = (typeof backup & typeof feed & typeof host & typeof jobs & typeof mail & typeof trash)['methods'];
 
 /** The messages that the host sends without a request. */
 export type EventTable = jobs.JobEvents;

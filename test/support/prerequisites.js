@@ -17,6 +17,7 @@ export const PACKAGES = {
   'firefox-esr': () => hasBrowser('firefox-esr') || hasBrowser('firefox'),
   xvfb: () => hasProgram('Xvfb'),
   xdotool: () => hasProgram('xdotool'),
+  git: () => hasProgram('git'),
   openssl: () => /^OpenSSL/.test(spawnSync('openssl', ['version']).stdout),
   python3: () => existsSync('/usr/bin/python3'),
   vsftpd: () => hasProgram('vsftpd'),

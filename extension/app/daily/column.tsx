@@ -10,6 +10,7 @@ import { openMenu } from '../../ui/controls/menu.tsx';
 import { DragHandle, moveItems, onMoveKeys } from '../../ui/reorder.tsx';
 import { Time } from '../../ui/time.tsx';
 import { toast } from '../../ui/toast.tsx';
+import { withTypedCommand } from '../../ui/typed-command.ts';
 import { goTo, hrefTo } from '../route.ts';
 import { Stories } from './stories.tsx';
 import { TargetDialog } from './target-dialog.tsx';
@@ -27,7 +28,7 @@ function FailureNotice({ pluck: { id, target, result } }: Pick<ColumnProps, 'plu
   const { code, message, isJudged } = result.failure;
   return (
     <p class="notice warn">
-      {message}{' '}
+      {withTypedCommand(message)}{' '}
       {result.retrieved && (
         <>
           These items are from <Time at={result.retrieved} />.{' '}

@@ -52,5 +52,4 @@ export function LoginFields({ bind, hasPassword, nobody }: LoginFieldsProps): VN
   );
 }
 
-export const FOLDER_HINT =
-  'A name in your Sitewake folder, or the full path of a folder granted with “sitewake allow”.';
+export const FOLDER_HINT = 'A name in your Sitewake folder, or a full path, which you then allow once in a terminal.';

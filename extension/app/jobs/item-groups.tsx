@@ -6,36 +6,77 @@ import { allWordsMatcher } from '../../../shared/text/search.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { SearchInput } from '../../ui/controls/field.tsx';
 import { useShowMore } from '../../ui/hooks/use-show-more.tsx';
+import { withTypedCommand } from '../../ui/typed-command.ts';
+
+interface ItemAction {
+  readonly label: string;
+  run(event: MouseEvent): unknown;
+}
 
 /** A file or a page, under the heading that it shares with others. */
 export interface GroupedItem {
   readonly heading: string;
+  /** Tells apart groups that may have the same heading. */
+  readonly group?: string;
   readonly name: string;
   readonly detail?: string;
   readonly tone?: string;
-  readonly action?: { readonly label: string; run(): unknown };
+  readonly action?: ItemAction;
+  /** For its whole group. A search hides it, since it would also reach items that are not shown. */
+  readonly groupAction?: ItemAction;
+  /** Shown below the item on request. */
+  readonly panel?: { readonly label: string; render(): VNode };
 }
 
 const PAGE_SIZE = 10;
 
-function Group({ items, open }: { items: readonly [GroupedItem, ...GroupedItem[]]; open: boolean }): VNode {
+const groupOf = ({ group, heading }: GroupedItem): string => group ?? heading;
+
+function Item({ name, detail, action, panel }: GroupedItem): VNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <li>
+      <div class="row job-item">
+        <code>{name}</code>
+        {detail && <span class="hint">{detail}</span>}
+        {action && <Button label={action.label} aria-label={`${action.label} ${name}`} onClick={action.run} />}
+        {panel && (
+          <Button
+            label={panel.label}
+            aria-label={`${panel.label} ${name}`}
+            aria-expanded={isOpen}
+            onClick={() => setOpen(!isOpen)}
+          />
+        )}
+      </div>
+      {isOpen && panel?.render()}
+    </li>
+  );
+}
+
+interface GroupProps {
+  readonly items: readonly [GroupedItem, ...GroupedItem[]];
+  readonly open: boolean;
+  readonly isFiltered: boolean;
+}
+
+function Group({ items, open, isFiltered }: GroupProps): VNode {
   const [shown, more] = useShowMore(items, PAGE_SIZE);
-  const { heading, tone = '' } = items[0];
+  const { heading, tone = '', groupAction } = items[0];
   return (
     <details class="job-group" open={open}>
       <summary>
-        {heading} <span class={`badge ${tone}`}>{items.length.toLocaleString('en')}</span>
+        {withTypedCommand(heading)} <span class={`badge ${tone}`}>{items.length.toLocaleString('en')}</span>
       </summary>
       <ul class="bare-list" aria-label={heading}>
-        {shown.map(({ name, detail, action }) => (
-          <li key={name} class="row">
-            <code>{name}</code>
-            {detail && <span class="hint">{detail}</span>}
-            {action && <Button label={action.label} aria-label={`${action.label} ${name}`} onClick={action.run} />}
-          </li>
+        {shown.map((item) => (
+          <Item key={item.name} {...item} />
         ))}
       </ul>
       {more}
+      {groupAction && items.length > 1 && !isFiltered && (
+        <Button label={groupAction.label} class="job-group-action" onClick={groupAction.run} />
+      )}
     </details>
   );
 }
@@ -53,7 +94,7 @@ export function ItemGroups({ title, items, total }: ItemGroupsProps): VNode | nu
   const groups = useMemo(() => {
     const matches = allWordsMatcher(search);
     const found = items.filter(({ heading, name, detail = '' }) => matches(heading, name, detail));
-    return groupBy(found, ({ heading }) => heading);
+    return groupBy(found, groupOf);
   }, [items, search]);
   const [shown, more] = useShowMore(groups, PAGE_SIZE);
   if (total === 0) return null;
@@ -74,7 +115,12 @@ export function ItemGroups({ title, items, total }: ItemGroupsProps): VNode | nu
         )}
       </div>
       {shown.map((members) => (
-        <Group key={members[0].heading} items={members} open={groups.length === 1 || members.length <= PAGE_SIZE} />
+        <Group
+          key={groupOf(members[0])}
+          isFiltered={search.trim() !== ''}
+          items={members}
+          open={groups.length === 1 || members.length <= PAGE_SIZE}
+        />
       ))}
       {more}
       {groups.length === 0 && <p class="muted">Nothing matches that.</p>}

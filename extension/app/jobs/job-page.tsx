@@ -16,9 +16,11 @@ import { Empty } from '../../ui/empty.tsx';
 import { useLoaded } from '../../ui/hooks/use-loaded.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { Time } from '../../ui/time.tsx';
+import { withTypedCommand } from '../../ui/typed-command.ts';
 import { Page } from '../page.tsx';
 import { goTo, hrefTo } from '../route.ts';
 import { ScheduleField } from './form-parts.tsx';
+import { JobTrash } from './job-trash.tsx';
 import { MirrorForm } from './mirror-form.tsx';
 import { Problems } from './problems.tsx';
 import { SyncForm } from './sync-form.tsx';
@@ -61,7 +63,14 @@ function Log({ log, logFile }: JobDetails): VNode {
   return (
     <section class="card stack">
       <h2>Log</h2>
-      <textarea ref={box} class="job-log" aria-label="Log" readOnly value={log.trimEnd()} onScroll={onScroll} />
+      <textarea
+        ref={box}
+        class="job-log"
+        aria-label="Log"
+        readOnly
+        value={withTypedCommand(log.trimEnd())}
+        onScroll={onScroll}
+      />
       <p class="hint job-route">The whole log is in {logFile}</p>
     </section>
   );
@@ -110,6 +119,7 @@ function Details(details: JobDetails): VNode {
         {!live && items && <Problems view={view} items={items} />}
       </section>
       {!view.asSeen && <Schedule {...details} />}
+      <JobTrash view={view} />
       {log && <Log {...details} />}
       {dialog === 'edit' && job.kind === 'mirror' && <MirrorForm editing={{ ...view, job }} onClose={close} />}
       {dialog === 'edit' && job.kind === 'sync' && <SyncForm editing={{ ...view, job }} onClose={close} />}

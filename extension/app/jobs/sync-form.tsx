@@ -3,14 +3,16 @@ import { useState } from 'preact/hooks';
 import type { BrowserJobInput, BrowserSync } from '../../../shared/job/browser-job.ts';
 import { formatFtpUrl, parseFtpUrl } from '../../../shared/job/ftp-address.ts';
 import { describeOneWayRules, describeRules } from '../../../shared/job/sync-rules.ts';
+import { tryOrUndefined } from '../../../shared/try-or-undefined.ts';
 import { changeJobs } from '../../jobs/actions.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { Checkbox, Field, InputField, MoreOptions, Select } from '../../ui/controls/field.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { useForm } from '../../ui/hooks/use-form.ts';
 import { goTo } from '../route.ts';
-import { editedGlobs, FOLDER_HINT, type FormProps, LoginFields, ScheduleField } from './form-parts.tsx';
+import { FOLDER_HINT, type FormProps, LoginFields, ScheduleField } from './form-parts.tsx';
 import { ConnectionTest, PlanPreview } from './sync-preview.tsx';
+import { maxBytesOf, rulesOf, ruleValuesOf, SyncRuleFields } from './sync-rule-fields.tsx';
 
 const DIRECTIONS = { upload: 'Upload to the server', download: 'Download from the server', both: 'Both ways' };
 
@@ -24,27 +26,21 @@ interface SyncCheck {
 export function SyncForm({ editing, onClose }: FormProps<BrowserSync>): VNode {
   const before = editing?.job;
   const { values, bind, bindCheckbox } = useForm({
+    ...ruleValuesOf(before),
     address: before ? formatFtpUrl({ ...before.server, user: undefined }, before.remote) : '',
     user: before?.server.user ?? '',
     password: '',
     local: editing?.place ?? '',
-    direction: before?.direction ?? 'upload',
     delete: before?.delete ?? false,
     name: editing?.name ?? '',
     everyMs: editing?.everyMs ?? 0,
-    include: before?.include.join(', ') ?? '',
-    exclude: before?.exclude.join(', ') ?? '',
     plain: before?.server.tls === 'off',
     charset: before?.server.charset ?? '',
     pin: before?.server.pin ?? '',
   });
   const [check, setCheck] = useState<SyncCheck>();
-  const patterns = {
-    include: editedGlobs(values.include, before?.include),
-    exclude: editedGlobs(values.exclude, before?.exclude),
-  };
-  const rules = { ...before, ...patterns, direction: values.direction };
-  const inForce = describeRules(rules);
+  const rules = rulesOf(values, before);
+  const inForce = describeRules({ ...rules, maxBytes: tryOrUndefined(() => maxBytesOf(values, before)) });
   const suspended = values.direction === 'both' ? describeOneWayRules(rules) : [];
 
   function draft(): { id?: string; job: Extract<BrowserJobInput, { kind: 'sync' }> } {
@@ -65,9 +61,9 @@ export function SyncForm({ editing, onClose }: FormProps<BrowserSync>): VNode {
       },
       remote: path,
       local: values.local.trim(),
-      direction,
       delete: values.delete && direction !== 'both',
-      ...patterns,
+      ...rules,
+      maxBytes: maxBytesOf(values, before),
     } as const;
     return { id: editing?.id, job };
   }
@@ -84,8 +80,13 @@ export function SyncForm({ editing, onClose }: FormProps<BrowserSync>): VNode {
   }
 
   const tried = JSON.stringify({ ...values, pin: undefined });
-  const startCheck = (kind: SyncCheck['kind']) => (event: { currentTarget: HTMLButtonElement }) =>
-    event.currentTarget.form?.reportValidity() && setCheck({ kind, tried, at: Date.now() });
+  const startCheck = (kind: SyncCheck['kind']) => (event: { currentTarget: HTMLButtonElement }) => {
+    const { form } = event.currentTarget;
+    const needed = kind === 'test' ? form?.querySelector<HTMLInputElement>('[name=address]') : form;
+    if (needed?.reportValidity()) setCheck({ kind, tried, at: Date.now() });
+  };
+  /** A connection test uses no local folder, so there need be none yet. */
+  const draftForTest: typeof draft = () => ({ ...draft(), job: { ...draft().job, local: '.' } });
   function trust(pin: string): void {
     bind('pin').onChange(pin);
     setCheck({ kind: 'test', tried, at: Date.now() });
@@ -99,6 +100,7 @@ export function SyncForm({ editing, onClose }: FormProps<BrowserSync>): VNode {
         required
         spellcheck={false}
         placeholder="ftp://example.org/public_html"
+        name="address"
         {...bind('address')}
       />
       <LoginFields bind={bind} hasPassword={editing?.hasPassword} nobody="anonymous" />
@@ -138,10 +140,7 @@ export function SyncForm({ editing, onClose }: FormProps<BrowserSync>): VNode {
             {...bind('charset')}
           />
         </div>
-        <div class="job-pair">
-          <InputField label="Only these files" spellcheck={false} placeholder="All" {...bind('include')} />
-          <InputField label="Leave out" spellcheck={false} placeholder="*.psd, drafts/" {...bind('exclude')} />
-        </div>
+        <SyncRuleFields form={{ values, bind, bindCheckbox }} before={before} />
         <InputField
           label="Certificate to trust"
           hint="The SHA-256 fingerprint of a self-signed certificate."
@@ -154,7 +153,7 @@ export function SyncForm({ editing, onClose }: FormProps<BrowserSync>): VNode {
         <Button label="Test connection" onClick={startCheck('test')} />
         <Button label="Preview" onClick={startCheck('plan')} />
       </div>
-      {shown?.kind === 'test' && <ConnectionTest key={shown.at} draft={draft} onTrust={trust} />}
+      {shown?.kind === 'test' && <ConnectionTest key={shown.at} draft={draftForTest} onTrust={trust} />}
       {shown?.kind === 'plan' && <PlanPreview key={shown.at} draft={draft} />}
     </Dialog>
   );

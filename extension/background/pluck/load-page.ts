@@ -30,7 +30,7 @@ export interface LoadedPage {
 export function pluckFetcher(rendered: boolean | undefined): Fetcher {
   return async (request) => {
     if (isWebUrl(request.url)) return fetcherFor({ rendered })(request);
-    throw new Trouble('not-web', 'A browser cannot read FTP. This target works with the sitewake pluck command.');
+    throw new Trouble('not-web', 'A browser cannot read FTP. This target works in a terminal, with "sitewake pluck".');
   };
 }
 

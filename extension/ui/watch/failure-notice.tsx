@@ -8,6 +8,7 @@ import { askSiteAccess } from '../../messages/site-access.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
 import { changeWatches, getSecrets, watchAddress } from '../../storage/watch/watches.ts';
 import { Button } from '../controls/button.tsx';
+import { withTypedCommand } from '../typed-command.ts';
 
 type Fix = readonly [label: string, run: () => unknown];
 
@@ -51,7 +52,7 @@ export function FailureNotice({ row }: { row: WatchRow }): VNode | null {
   if (!failure) return blindSpot ? <p class="notice watch-notice">{blindSpot}</p> : null;
   return (
     <div class="row notice bad watch-notice">
-      <p>{failure.message}</p>
+      <p>{withTypedCommand(failure.message)}</p>
       {fixesFor(row, failure).map(([label, run]) => (
         <Button key={label} label={label} onClick={run} />
       ))}

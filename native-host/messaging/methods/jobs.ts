@@ -4,7 +4,7 @@ import { standaloneCommand } from '../../install/wrapper.ts';
 import { asSync, saveJob, withSavedSecrets } from '../../jobs/form-input.ts';
 import { readItems } from '../../jobs/items.ts';
 import { endOfLog, logFileOf } from '../../jobs/log.ts';
-import { previewSync } from '../../jobs/preview-sync.ts';
+import { previewDifference, previewSync, stopPreview } from '../../jobs/preview-sync.ts';
 import { sendCommand } from '../../jobs/progress-file.ts';
 import { runSaved } from '../../jobs/run-saved.ts';
 import { changeJob, readJob, readJobs } from '../../jobs/store.ts';
@@ -48,6 +48,8 @@ export const handlers: AreaHandlers<'jobs'> = {
   },
   'jobs.tell': ({ id, word }) => sendCommand(id, word),
   'jobs.plan': (input, { signal }) => previewSync(input, signal),
+  'jobs.stop-preview': ({ preview }) => stopPreview(preview),
+  'jobs.difference': (input, { signal }) => previewDifference(input, signal),
   // These three load large modules, which listing the jobs must not wait for.
   'jobs.open': async (params, { signal }) => (await import('../open-copy.ts')).openCopy(params, signal),
   'jobs.import': async (params) => (await import('../import-webutil.ts')).importWebutil(params),

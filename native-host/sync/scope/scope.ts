@@ -83,7 +83,7 @@ export function scopeOf(job: FolderJob, synced: ReadonlyMap<string, unknown>): S
   };
 
   const directionOf = (path: string): SyncDirection | undefined => {
-    if (isOwnFile(path)) return undefined;
+    if (isOwnFile(path) || path !== (job.differenceOf ?? path)) return undefined;
     if (only !== undefined) return path === only ? direction : undefined;
     if (path.toLowerCase() === job.semaphore?.name.toLowerCase() || excluded(path)) return undefined;
     if (!included(path)) return undefined;
@@ -95,7 +95,11 @@ export function scopeOf(job: FolderJob, synced: ReadonlyMap<string, unknown>): S
   return {
     directionOf,
     wants: (side, path) => (rename !== undefined && side === target) || directionOf(path) !== undefined,
-    enters: (folder) => job.recursive && only === undefined && !excluded(folder, true),
+    enters: (folder) =>
+      job.recursive &&
+      only === undefined &&
+      (job.differenceOf?.startsWith(`${folder}/`) ?? true) &&
+      !excluded(folder, true),
     isNamed,
     wasSynced,
     whyHeldBack(path): string | undefined {

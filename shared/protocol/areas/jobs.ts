@@ -5,6 +5,7 @@ import type { JobSummary, Problem } from '../../job/progress.ts';
 import type { RunItems } from '../../job/run-items.ts';
 import { intervalSchema, JOB_COMMANDS, type JobView, jobIdSchema } from '../../job/saved-job.ts';
 import type { ConnectionReport, SyncStep } from '../../job/sync-job.ts';
+import type { TextDifference } from '../../job/text-difference.ts';
 import { resultType } from '../message.ts';
 
 export interface JobListing {
@@ -68,7 +69,17 @@ export const methods = {
   /** The address of a mirror's copy: its file, or with `served` one on loopback that lasts as long as the host. */
   'jobs.open': { params: v.object({ id, served: v.boolean() }), result: resultType<string>() },
   'jobs.test-connection': { params: formInput, result: resultType<ConnectionReport>() },
-  'jobs.plan': { params: formInput, result: resultType<SyncPreview>() },
+  /** `preview` is a name that the caller makes up, by which it can stop this one. */
+  'jobs.plan': {
+    params: v.object({ ...formInput.entries, preview: v.optional(v.string()) }),
+    result: resultType<SyncPreview>(),
+  },
+  'jobs.stop-preview': { params: v.object({ preview: v.string() }), result: resultType() },
+  /** What the step for `path` would change in the file that it replaces. */
+  'jobs.difference': {
+    params: v.object({ ...formInput.entries, path: v.string() }),
+    result: resultType<TextDifference>(),
+  },
   'jobs.import': { params: v.object({ fileName: v.string(), text: v.string() }), result: resultType<ImportReport>() },
 };
 

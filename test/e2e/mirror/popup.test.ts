@@ -48,7 +48,7 @@ test('without the host, Mirror shows the command that installs it, and works onc
   const browser = await launchChromium();
   onTestFinished(browser.close);
   const popup = await mirrorPanel(site.url(), browser);
-  await popup.getByText('sitewake install', { exact: true }).waitFor();
+  await popup.getByText('node dist/host/sitewake.js install', { exact: true }).waitFor();
   expect(await accessibilityViolations(popup)).toEqual([]);
   await installHost(browser.home);
   await popup.getByRole('button', { name: 'Check again' }).click();

@@ -6,6 +6,7 @@ import { readIgnoreRules } from '../../../native-host/sync/scope/ignore-rules.ts
 import { scopeOf } from '../../../native-host/sync/scope/scope.ts';
 import { syncJobSchema } from '../../../shared/job/sync-job.ts';
 import { splitGlobs } from '../../../shared/text/glob.ts';
+import { need } from '../../support/prerequisites.js';
 import { scratch } from '../../support/scratch.ts';
 
 function takenBy(rules: object, files = {}) {
@@ -50,6 +51,7 @@ test('an ignore file reads the same however it was saved or typed', () => {
 });
 
 test('ignore files at several depths leave out what git would', () => {
+  need('git');
   const folders = ['', 'a/', 'a/b/', 'a/[x]/', 'b/', 'b/a/'];
   const paths = folders.flatMap((folder) => ['c', 'c.log', 'd.txt'].map((name) => folder + name));
   const body = fc.array(fc.constantFrom('a', 'b', 'c', '*', '**', '*.log', '?.txt', '[a-c]'), {

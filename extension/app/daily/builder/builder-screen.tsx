@@ -10,6 +10,7 @@ import { getPluck } from '../../../storage/pluck/plucks.ts';
 import { Button } from '../../../ui/controls/button.tsx';
 import { Empty } from '../../../ui/empty.tsx';
 import { useLoaded } from '../../../ui/hooks/use-loaded.ts';
+import { withTypedCommand } from '../../../ui/typed-command.ts';
 import { hrefTo } from '../../route.ts';
 import { Builder } from './builder.tsx';
 import type { BuilderPage } from './save-target.ts';
@@ -64,7 +65,7 @@ export function BuilderScreen(start: BuilderRoute): VNode {
     if (!lacksAccess || (await askSiteAccess([url]))) setRequest({ ...request });
   }
   return (
-    <Empty icon={CloudOff} title="The page could not be read" text={messageOf(opened.error)}>
+    <Empty icon={CloudOff} title="The page could not be read" text={withTypedCommand(messageOf(opened.error))}>
       <div class="row">
         <Button label={lacksAccess ? 'Allow' : 'Try again'} class="primary" onClick={() => again(opened.url)} />
         {!lacksAccess && !request.rendered && (
