@@ -4,6 +4,7 @@ import { useMemo } from 'preact/hooks';
 import { formatBytes } from '../../../shared/text/format.ts';
 import { defaultName } from '../../../shared/watch/new-watch.ts';
 import { DEFAULT_INTERVAL_MS } from '../../../shared/watch/state.ts';
+import { describeTimeLimit } from '../../../shared/watch/time-windows.ts';
 import { database } from '../../storage/database.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
 import { storedBytes, WATCHES } from '../../storage/watch/histories.ts';
@@ -36,7 +37,11 @@ function Row({ row, selected, onSelect, onEdit }: ItemProps): VNode {
       const tx = (await database()).transaction(['histories', 'outbox']);
       return Promise.all([tx.objectStore('histories').get(id), tx.objectStore('outbox').index('watchId').getAll(id)]);
     }) ?? [];
-  const details = [describeInterval(watch.intervalMs ?? DEFAULT_INTERVAL_MS), watch.rendered && 'read in a tab'];
+  const details = [
+    describeInterval(watch.intervalMs ?? DEFAULT_INTERVAL_MS),
+    watch.during && describeTimeLimit(watch),
+    watch.rendered && 'read in a tab',
+  ];
   const changedAt = history ? history.changedAt : state.changedAt;
   return (
     <li>

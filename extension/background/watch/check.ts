@@ -2,9 +2,10 @@ import { isPrivateUrl } from '../../../shared/net/private-address.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
 import { causeOf, failedOutcome } from '../../../shared/watch/check/failure.ts';
 import type { CheckOutcome, CheckStatus } from '../../../shared/watch/check/outcome.ts';
+import { isAllowedTime } from '../../../shared/watch/time-windows.ts';
 import { announce } from '../../storage/announce.ts';
 import { WATCHES } from '../../storage/watch/histories.ts';
-import { getStoredWatch, type StoredWatch } from '../../storage/watch/watches.ts';
+import { deferWatch, getStoredWatch, type StoredWatch } from '../../storage/watch/watches.ts';
 import { type Attempt, type AttemptOptions, attemptCheck } from './attempt.ts';
 import { guardLargePage } from './large-pages.ts';
 import { type Notifier, notifyBatched, notifyNow, notifyOutcome } from './notifications.ts';
@@ -46,6 +47,10 @@ function check(
   return navigator.locks.request(`watch ${id}`, async () => {
     const found = await getStoredWatch(id);
     if (!found || (ifDue && (found.row.dueAt ?? Infinity) > Date.now())) return undefined;
+    if (ifDue && !isAllowedTime(found.row.watch, Date.now())) {
+      await deferWatch(id);
+      return undefined;
+    }
     // What keeps the traits from being learned also fails the check, which reports it.
     const stored = await withTraits(found).catch(() => found);
     const outcome = await guardLargePage(id, (onLargePage) => checkAndRecord(stored, { ...options, onLargePage }));

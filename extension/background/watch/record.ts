@@ -3,7 +3,7 @@ import { PDF_START, startOf } from '../../../shared/html/signatures.ts';
 import { shorten } from '../../../shared/text/format.ts';
 import { reportOf } from '../../../shared/watch/alerts/report-of.ts';
 import { defaultName } from '../../../shared/watch/new-watch.ts';
-import type { Watch } from '../../../shared/watch/watch.ts';
+import type { Watch, WatchSecrets } from '../../../shared/watch/watch.ts';
 import { storeReport } from '../../storage/watch/check-reports.ts';
 import { commit } from '../../storage/watch/histories.ts';
 import { historyCap } from '../../storage/watch/settings.ts';
@@ -14,13 +14,14 @@ import type { Attempt } from './attempt.ts';
 /** A title comes early, and reading all of a large page for it would take gigabytes. */
 const TITLE_BYTES = 500_000;
 
-function comparisonKey({ track, url, rendered, rules, ignoreLists, conditions }: Watch): string {
-  return JSON.stringify([track, url, rendered, rules, ignoreLists, conditions]);
+function comparisonKey(watch: Watch, { login, body }: WatchSecrets): string {
+  const { track, url, method, rendered, rules, ignoreLists, conditions } = watch;
+  return JSON.stringify([track, url, method, body, login?.user, rendered, rules, ignoreLists, conditions]);
 }
 
 /**
  * Stores the state, snapshot and messages of a check in one transaction, so an interrupted check can simply be
- * repeated. Stores nothing and returns false if the watch was deleted, or its rules or user changed, during the check.
+ * repeated. Stores nothing and returns false if the watch was deleted, or its rules or request changed, during the check.
  */
 export async function recordCheck(
   { row: checked, secrets }: StoredWatch,
@@ -42,9 +43,8 @@ export async function recordCheck(
 
   return commit(async (tx) => {
     const row = await tx.objectStore('watches').get(id);
-    const { login } = (await tx.objectStore('watchSecrets').get(id))?.secrets ?? {};
-    if (!row || comparisonKey(row.watch) !== comparisonKey(checked.watch) || login?.user !== secrets.login?.user)
-      return false;
+    const current = (await tx.objectStore('watchSecrets').get(id))?.secrets ?? {};
+    if (!row || comparisonKey(row.watch, current) !== comparisonKey(checked.watch, secrets)) return false;
     const watch = { ...row.watch, ...(needsTab && { rendered: true }), ...(title && { name: shorten(title, 200) }) };
     const fromSnapshot = snapshot && { startsOver: undefined, landsAt: watchAddress(snapshot.url) };
     await putWatch(tx, { ...row, ...fromSnapshot, watch, state }, dueAt);

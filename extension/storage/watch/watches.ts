@@ -2,6 +2,7 @@ import { selectorsOf } from '../../../shared/diff/rules.ts';
 import { redirectsHome } from '../../../shared/obstacles/lost-content.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
 import { DEFAULT_INTERVAL_MS, nextCheckAt } from '../../../shared/watch/state.ts';
+import { isAllowedTime, nextAllowedTime } from '../../../shared/watch/time-windows.ts';
 import type { Watch, WatchSecrets, WatchWithSecrets } from '../../../shared/watch/watch.ts';
 import { database, type Transaction } from '../database.ts';
 import type { HistoryRow, WatchRow } from '../tables/watches.ts';
@@ -57,8 +58,18 @@ export async function getStoredWatch(id: string): Promise<StoredWatch | undefine
 
 export function putWatch(tx: Transaction, row: Omit<WatchRow, 'order'>, dueAt?: number): Promise<unknown> {
   const { name, paused, intervalMs = DEFAULT_INTERVAL_MS } = row.watch;
-  const next = dueAt ?? nextCheckAt(row.state, Math.max(intervalMs, MINUTE));
+  const wanted = dueAt ?? nextCheckAt(row.state, Math.max(intervalMs, MINUTE));
+  const earliest = Math.max(wanted, Date.now());
+  const next = isAllowedTime(row.watch, earliest) ? wanted : nextAllowedTime(row.watch, earliest);
   return tx.objectStore('watches').put({ ...row, order: name.toLowerCase(), dueAt: paused ? undefined : next });
+}
+
+/** Puts off a watch that fell due within its hours, while the browser was closed. */
+export function deferWatch(id: string): Promise<unknown> {
+  return writeEach([id], async (tx) => {
+    const row = await tx.objectStore('watches').get(id);
+    if (row) await putWatch(tx, row, 0);
+  });
 }
 
 /** Gives the ids of the new watches. They are due at `dueAt`. */
@@ -102,11 +113,15 @@ export function changeWatches(ids: readonly string[], change: (watch: Watch) => 
     // Adding a first login to a signed-out watch brings back the same page, so its baseline stays.
     const signsIn = !before.login && row.state.failure?.code === 'signed-out';
     const isOtherUser = after.login?.user !== before.login?.user && !signsIn;
+    // A body that a backup left out is entered again for the same request.
+    const restoresBody = row.watch.hasBody && before.body === undefined;
+    const isOtherRequest =
+      isOtherUser || watch.method !== row.watch.method || (after.body !== before.body && !restoresBody);
     const checksAtOnce =
-      row.dueAt === 0 || isOtherUser || sourceKey(watch) !== sourceKey(row.watch) || (secrets && row.state.failure);
+      row.dueAt === 0 || isOtherRequest || sourceKey(watch) !== sourceKey(row.watch) || (secrets && row.state.failure);
     await putWatch(
       tx,
-      { ...row, watch, startsOver: startsOver || isOtherUser || row.startsOver },
+      { ...row, watch, startsOver: startsOver || isOtherRequest || row.startsOver },
       checksAtOnce ? 0 : undefined,
     );
     await readdressMessages(tx, id, { watch: row.watch, secrets: before }, { watch, secrets: after });
