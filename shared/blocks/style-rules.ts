@@ -1,4 +1,4 @@
-/** A rule of a page's own `<style>` that shows or hides, for one selector of its list. */
+/** A rule of a page's own `<style>`, for one selector of its list. */
 export interface StyleRule {
   readonly selector: string;
   readonly declarations: string;
@@ -22,14 +22,15 @@ interface Context {
   readonly skipped: boolean;
 }
 
-export function styleRulesOf(sheet: string): StyleRule[] {
+/** The rules whose declarations match `wanted`, by default those that show or hide. */
+export function styleRulesOf(sheet: string, wanted: RegExp = SHOWS_OR_HIDES): StyleRule[] {
   const css = sheet.replace(COMMENT, '');
   const rules: StyleRule[] = [];
   const open: Context[] = [];
   let done = 0;
   function declare(declarations: string): void {
     const context = open.at(-1);
-    if (!context?.selectors || context.skipped || !SHOWS_OR_HIDES.test(declarations)) return;
+    if (!context?.selectors || context.skipped || !wanted.test(declarations)) return;
     for (const selector of context.selectors.match(SELECTOR) ?? [])
       rules.push({ selector: selector.trim(), declarations, conditional: context.conditional });
   }

@@ -57,3 +57,8 @@ export function generatedPage(body: string, title = ''): Conversion {
   const head = `<title>${escapeHtml(title)}</title><style>${STYLE}</style>`;
   return { html: `<!doctype html><html><head>${head}</head><body>${body}</body></html>` };
 }
+
+/** A value of `4.0` is `4`. Other zeros stay, since `1.10` may be a version and `1.000` a thousand. */
+export function withoutZeroFraction(value: string): string {
+  return value.replace(/^(-?\d+)\.00?$/, '$1');
+}

@@ -80,7 +80,22 @@ export function amountsIn(lines: readonly PriceLine[], hints: NumberHints): Amou
       return { value, currency, isPrice, line, role: isAside ? 'aside' : RATE_AFTER.test(after) ? 'rate' : 'main' };
     });
   });
-  return withDerivedAsides(amounts, lines, hints);
+  return withDerivedAsides(withoutSpokenFormer(amounts, hints), lines, hints);
+}
+
+const struckValues = ({ struck }: PriceLine, hints: NumberHints): number[] =>
+  numbersIn(struck).map((number) => likelyValue(number, struck, hints));
+
+/** Shops repeat a struck price in words for screen readers, in the same line as the lower one that replaces it. */
+function withoutSpokenFormer(amounts: Amount[], hints: NumberHints): Amount[] {
+  return amounts.map((amount, index) => {
+    const { line, value } = amount;
+    if (!line.struck || line.struck.length > 100 || !struckValues(line, hints).includes(value)) return amount;
+    const isReplaced = amounts
+      .slice(Math.max(0, index - 2), index + 3)
+      .some((other) => other.line === line && other.isPrice && other.role === 'main' && other.value < value);
+    return isReplaced ? { ...amount, role: 'aside' } : amount;
+  });
 }
 
 /** In any language, a saving is what lies between a struck price and the price, and an instalment is a share of it. */
@@ -88,7 +103,7 @@ function withDerivedAsides(amounts: Amount[], lines: readonly PriceLine[], hints
   const prices = amounts.filter(({ isPrice, role }) => isPrice && role === 'main');
   // Among the many prices of a list, such sums would come out by chance.
   if (prices.length > 4) return amounts;
-  const former = lines.flatMap(({ struck }) => numbersIn(struck).map((number) => likelyValue(number, struck, hints)));
+  const former = lines.flatMap((line) => struckValues(line, hints));
   const hasWords = ({ line }: Amount): boolean => /\p{L}{4}|[^\0-\u2e7f]{2}/u.test(line.text);
   const isDerived = (amount: Amount): boolean => {
     const counts = amounts.filter(({ line, isPrice, value }) => line === amount.line && !isPrice && value > 1);

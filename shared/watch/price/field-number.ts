@@ -4,16 +4,39 @@ import { numbersIn } from '../../text/numbers.ts';
 import { statedAvailability } from './availability.ts';
 import type { Finding } from './reading.ts';
 
-const FIELD = /^(?:(.*?): )?(?:"(.*)"|([^\s"]+))$/;
+const JSON_FIELD = /^(?:(.*?): )?(?:"(.*)"|([^\s"]+))$/;
 const JSON_NUMBER = /^-?\d+(?:\.\d+)?(?:e[+-]?\d+)?$/i;
 const PRICE_KEY = /(?:^|\.)(?:(?:current|sale|final)_?)?price(?:\.(?:amount|value|current))?$/i;
 
-/** The numbers in the selected fields. Among unselected ones, only a lone number or a field named `price` is meant. */
-export function readJsonNumber({ passages, rules }: SnapshotContent): Finding | undefined {
-  const fields = passages.map(({ text, block }) => {
-    const [, path = '', quoted, bare] = FIELD.exec(text) ?? [];
-    return { path, text: quoted ?? bare ?? '', block };
-  });
+const XML_ELEMENT = /<([^\s<>/?!]+)[^<>]*>(?:<!\[CDATA\[)?([^<>]+?)(?:\]\]>)?(?:<|$)/;
+const XML_ATTRIBUTE = /(?<![\w:.-])([\w:.-]+)=(?:"([^"]*)"|'([^']*)')/g;
+
+interface Field {
+  readonly path: string;
+  readonly text: string;
+}
+
+function jsonFields(line: string): Field[] {
+  const [, path = '', quoted, bare] = JSON_FIELD.exec(line) ?? [];
+  return [{ path, text: quoted ?? bare ?? '' }];
+}
+
+/** In `<price id="7" currency="EUR">89</price>`, the number is the element's text and not its id. */
+function xmlFields(line: string): Field[] {
+  if (line.startsWith('<?') || line.startsWith('</') || line.length > 1000) return [];
+  const field = (name: string, text: string): Field => ({ path: name.replace(':', '.'), text: text.trim() });
+  const attributes = [...line.matchAll(XML_ATTRIBUTE)].map(([, name = '', double, single]) =>
+    field(name, double ?? single ?? ''),
+  );
+  const [, name, text] = XML_ELEMENT.exec(line) ?? [];
+  if (name && text) return [field(name, text), ...attributes.filter((each) => !/\d/.test(each.text))];
+  return attributes.length > 0 || line.startsWith('<') ? attributes : [field('', line)];
+}
+
+/** The numbers in the selected fields of JSON or XML. Without a selection, a lone number or a `price` is meant. */
+export function readFieldNumber({ passages, rules, converted }: SnapshotContent): Finding | undefined {
+  const fieldsIn = converted.format === 'xml' ? xmlFields : jsonFields;
+  const fields = passages.flatMap(({ text, block }) => fieldsIn(text).map((field) => ({ ...field, block })));
   const numbers = fields
     .flatMap(({ path, text, block }) => {
       if (JSON_NUMBER.test(text)) return { path, block, value: Number(text), currency: undefined };

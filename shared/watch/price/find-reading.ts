@@ -6,8 +6,8 @@ import { select } from '../../html/select.ts';
 import type { Snapshot } from '../../html/snapshot.ts';
 import { Trouble } from '../../trouble.ts';
 import { rulesOf } from '../ignore-words.ts';
+import { readFieldNumber } from './field-number.ts';
 import { jsonLdIn } from './json-ld.ts';
-import { readJsonNumber } from './json-number.ts';
 import { metaOfferIn, microdataIn } from './microdata.ts';
 import { readOffer } from './offers.ts';
 import { type Finding, type NumberSettings, needsReading, type Reading } from './reading.ts';
@@ -40,7 +40,7 @@ function find(
   read: () => SnapshotContent,
 ): Finding | undefined {
   const { track, rules, conditions: { below, above, fallsBy, backInStock } = {} } = settings;
-  if (converted.format === 'json') return readJsonNumber(read());
+  if (converted.format === 'json' || converted.format === 'xml') return readFieldNumber(read());
   if (rules?.only?.length) return readWatchedNumber(read(), below ?? above);
   if (track || fallsBy !== undefined || backInStock) {
     const reading = productReading(converted, read);
@@ -99,7 +99,8 @@ export function requireReading(
     );
   }
   if (value !== undefined || availability === 'out-of-stock') return;
-  const advice = format === 'json' ? 'Select its field, such as $.price.' : 'Select the part that shows it.';
-  const what = settings.track ? 'price' : format === 'json' ? 'single number' : 'number';
+  const example = format === 'json' ? '$.price' : format === 'xml' && '//price';
+  const advice = example ? `Select its field, such as ${example}.` : 'Select the part that shows it.';
+  const what = settings.track ? 'price' : example ? 'single number' : 'number';
   throw new Trouble('no-number', `No ${what} was found ${where}. ${advice}`);
 }

@@ -1,8 +1,9 @@
-import { type Block, NODE_BOUNDARY, type NodeSpan } from '../../blocks/block.ts';
+import { type Block, NODE_BOUNDARY } from '../../blocks/block.ts';
 import { PARSED_PAGE } from '../../blocks/node-reader.ts';
 import { readBlocks } from '../../blocks/read-blocks.ts';
-import { attributeOf, isElement, type PageElement, type PageNode } from '../../html/tree.ts';
+import type { PageElement } from '../../html/tree.ts';
 import { numbersIn } from '../../text/numbers.ts';
+import { isFormerPrice } from './former-prices.ts';
 
 /** A block's text with each price in one piece, and without the prices that are struck out. */
 export interface PriceLine {
@@ -12,31 +13,10 @@ export interface PriceLine {
   readonly struck: string;
 }
 
-/** Linked style sheets are not read, so a class name is the only sign that they strike a price out. */
-const FORMER_PRICE =
-  /(?:old|was|previous|original|list|compare(?:[-_]?at)?|before|crossed|strike\w*|struck)[-_]{0,2}price|price[-_]{0,2}(?:old|was|previous|original|compare|before|crossed|strike|struck)|(?:^|\s)(?:old|was|rrp|msrp|uvp|compare-at|a-text-strike)(?:\s|$)/i;
 export const COUNT_AFTER =
   /^\s*(?:in stock|left|available|sold|reviews?|ratings?|stars?|items?|pcs|(?:interest-free )?payments|stück|auf lager|en stock|bewertungen|avis)\b/i;
 const CENTS = /^\s*\d\d(?![.,]?\d)\s*[^\s\d%]{0,3}\s*$/;
 const ENDS_IN_WHOLE = /(?<![\d.,])(?:\d{1,3}(?:[.,'’\s]\d{3})+|\d+)\s*([.,€])?\s*$/;
-
-/** The nearest elements around a node, from the inside out. */
-export function elementsAround(node: object, most: number): PageElement[] {
-  const found: PageElement[] = [];
-  for (let at: PageNode | undefined = node as PageNode; at && found.length < most; at = PARSED_PAGE.parent(at)) {
-    if (isElement(at)) found.push(at);
-  }
-  return found;
-}
-
-function isFormerPrice({ node }: NodeSpan, text: string): boolean {
-  const isMarked = (element: PageElement): boolean =>
-    attributeOf(element, 'data-a-strike') === 'true' ||
-    (attributeOf(element, 'class') ?? '')
-      .split(/\s+/)
-      .some((name) => FORMER_PRICE.test(name) && !/^(?:has|with|no)[-_]|--(?:has|with)/.test(name));
-  return text.length < 40 && elementsAround(node, 2).some(isMarked);
-}
 
 /** Joins `$89` and `99` as `$89.99`. Undefined when the two are not a price and its cents. */
 function withCents(text: string, piece: string, isRaised: boolean): string | undefined {
@@ -48,7 +28,7 @@ function withCents(text: string, piece: string, isRaised: boolean): string | und
   return isRaised || whole[1] || numbersIn(joined.slice(-40)).at(-1)?.isPrice ? joined : undefined;
 }
 
-function lineOf(block: Block): PriceLine {
+function lineOf(block: Block, struckClasses?: ReadonlySet<string>): PriceLine {
   const { raw, spans, marks } = block;
   if (!/\p{Nd}/u.test(raw)) return { block, text: raw.replaceAll(NODE_BOUNDARY, ' ').trim(), struck: '' };
   const styled = marks.filter(({ kind }) => kind === 'struck' || kind === 'sub-sup');
@@ -59,7 +39,7 @@ function lineOf(block: Block): PriceLine {
     const piece = pieces[index] ?? '';
     const isIn = (wanted: string): boolean =>
       styled.some(({ kind, start, end }) => kind === wanted && start < span.end && end > span.start);
-    if (isIn('struck') || isFormerPrice(span, piece)) {
+    if (isIn('struck') || (piece.length < 40 && isFormerPrice(span.node, struckClasses))) {
       struck += piece;
       continue;
     }
@@ -83,10 +63,10 @@ function lineOf(block: Block): PriceLine {
 }
 
 /** Shops also give the sign, the whole number and the cents a box each. Those become one line. */
-export function priceLinesOf(blocks: readonly Block[]): PriceLine[] {
+export function priceLinesOf(blocks: readonly Block[], struckClasses?: ReadonlySet<string>): PriceLine[] {
   const lines: PriceLine[] = [];
   const isSign = (text: string): boolean => text.length < 5 && numbersIn(`0 ${text}`)[0]?.end === text.length + 2;
-  for (const line of blocks.map(lineOf)) {
+  for (const line of blocks.map((block) => lineOf(block, struckClasses))) {
     const last = lines.at(-1);
     const isBeside =
       last && last.text.length < 15 && !line.block.cell && last.block.box.parent === line.block.box.parent;

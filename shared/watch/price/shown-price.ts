@@ -1,31 +1,36 @@
 import type { Block, Box } from '../../blocks/block.ts';
 import type { SnapshotContent } from '../../diff/read/content.ts';
 import { getOrCreate } from '../../get-or-create.ts';
-import { attributeOf, childrenOf, isElement } from '../../html/tree.ts';
+import { attributeOf, childrenOf, isElement, type PageElement } from '../../html/tree.ts';
 import { type Amount, amountsIn } from './amounts.ts';
 import { availabilityIn, BUY_BUTTON } from './availability.ts';
-import { elementsAround, type PriceLine, priceLinesOf } from './price-lines.ts';
+import { elementsAround, struckClassesIn } from './former-prices.ts';
+import { type PriceLine, priceLinesOf } from './price-lines.ts';
 import type { Availability, Finding, Reading } from './reading.ts';
 
 const SHORT_LINE = 80;
 const ELSEWHERE =
   /(?:^|[\s_-])(?:related|recommend\w*|upsells?|cross-?sells?|similar|recently|mini-?cart|cart-drawer|announcement)(?:[\s_-]|$)/i;
+/** A number with cents, or one that stands alone but for what may be an unknown currency. */
+const BARE_PRICE = /^[\d.,'’ ]+\p{L}{0,3}\.?$|^\D{0,12}[\d.,'’ ]+[.,]\d\d(?![\d.]).{0,20}$/u;
 const PRICE_NAME = /price|preis|prix|precio|prezzo|prijs|pris\b/i;
 
-function readLines({ passages, document }: SnapshotContent, expected?: number): [PriceLine[], Amount[]] {
+function readLines({ passages, document, converted }: SnapshotContent, expected?: number): [PriceLine[], Amount[]] {
   const html = childrenOf(document).find(isElement);
-  const lines = priceLinesOf(passages.map(({ block }) => block));
+  const struckClasses = converted.html.includes('line-through') ? struckClassesIn(document) : undefined;
+  const lines = priceLinesOf(
+    passages.map(({ block }) => block),
+    struckClasses,
+  );
   return [lines, amountsIn(lines, { expected, language: html && attributeOf(html, 'lang') })];
 }
 
-function isNamedPrice({ block }: PriceLine): boolean {
-  return block.spans
-    .slice(0, 8)
-    .some(({ node }) =>
-      elementsAround(node, 3).some(({ attrs }) =>
-        attrs.some(({ name, value }) => name !== 'href' && PRICE_NAME.test(value)),
-      ),
-    );
+function isInside({ block }: PriceLine, matches: (element: PageElement) => boolean): boolean {
+  return block.spans.slice(0, 8).some(({ node }) => elementsAround(node, 3).some(matches));
+}
+
+function isNamedPrice(line: PriceLine): boolean {
+  return isInside(line, ({ attrs }) => attrs.some(({ name, value }) => name !== 'href' && PRICE_NAME.test(value)));
 }
 
 function availabilityOf(lines: readonly PriceLine[]): Availability | undefined {
@@ -33,16 +38,18 @@ function availabilityOf(lines: readonly PriceLine[]): Availability | undefined {
   const short = lines.filter(
     ({ text, block }) => text.length < SHORT_LINE && block.box.tag !== 'option' && !text.endsWith('?'),
   );
-  for (const { text } of short) {
-    const availability = availabilityIn(text);
-    if (availability) return availability;
-  }
   const button = short.find(({ text, block }) => block.control && BUY_BUTTON.test(text));
-  if (!button) return undefined;
-  const isDisabled = button.block.spans.some(({ node }) =>
-    elementsAround(node, 3).some((each) => attributeOf(each, 'disabled') !== undefined),
-  );
-  return isDisabled ? 'out-of-stock' : 'in-stock';
+  const canBuy = button && !isInside(button, (each) => attributeOf(each, 'disabled') !== undefined);
+  // Themes print "Sold out" on every product's badge and every size's label, and hide it with a linked style sheet.
+  const mayBeHidden = (line: PriceLine): boolean =>
+    isInside(line, (each) => each.tagName === 'label' || /badge|swatch/i.test(attributeOf(each, 'class') ?? ''));
+  for (const line of short) {
+    const availability = availabilityIn(line.text);
+    if (availability && !(canBuy && mayBeHidden(line))) return availability;
+  }
+  if (canBuy) return 'in-stock';
+  // A button is also disabled until a size is chosen.
+  return button && !lines.some(({ block }) => block.box.tag === 'option') ? 'out-of-stock' : undefined;
 }
 
 /** The price, or else the number, in the watched parts of a page. `expected` is a value of about its size. */
@@ -83,9 +90,7 @@ export function readMainPrice(content: SnapshotContent): Reading | undefined {
   const [main] = amounts
     .filter(({ role, value, line }) => role !== 'aside' && value > 0 && !isElsewhere(line.block))
     .filter(({ isPrice, line }) =>
-      isPrice
-        ? line.text.length < SHORT_LINE || isNamedPrice(line)
-        : /^[\d.,'’ ]+$/.test(line.text) && isNamedPrice(line),
+      isPrice ? line.text.length < SHORT_LINE || isNamedPrice(line) : BARE_PRICE.test(line.text) && isNamedPrice(line),
     )
     .map((amount) => ({ amount, score: score(amount) }))
     .sort((a, b) => a.score - b.score)

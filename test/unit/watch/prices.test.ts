@@ -46,6 +46,17 @@ describe('a picked price', () => {
     ['<span class="price-old">$129</span> <span>$89</span>', '$89'],
     ['<span style="text-decoration:line-through">$129</span>$89', '$89'],
     ['Was $129, now $89', '$89'],
+    ['<del>129 zł</del> <span>Cena wynosiła: 129 zł.</span><ins>89 zł</ins>', '89 zł'],
+    ['<b class="old-price"><i><i><i>$129</i></i></i></b> <b>$89</b>', '$89'],
+    ['<b data-price-type="oldPrice">$129</b> <b>$89</b>', '$89'],
+    ['<p class="compare-price"><b><s>$129</s> <b>$89</b></b></p>', '$89'],
+    ['<p class="regular-price">$129</p><p class="current-price">$89</p>', '$89'],
+    ['<p class="regular-price">$129</p><p class="sale-price"></p>', '$129'],
+    ['<style>.css-1x{text-decoration:line-through}</style><b class="css-1x">$129</b> <b>$89</b>', '$89'],
+    ['<p>$89</p><p class="badge">Sold out</p><button>Add to cart</button>', '$89, in stock'],
+    ['<p>$89</p><p class="badge">Sold out</p><button disabled>Add to cart</button>', '$89, out of stock'],
+    ['<p>$89</p><p>Temporarily out of stock</p><button>Add to cart</button>', '$89, out of stock'],
+    ['<p>$89</p><select><option>S<option>M</select><button disabled>Add to cart</button>', '$89'],
     ['<p>You save $20</p><p>$109</p>', '$109'],
     ['<dl><dt>RRP</dt><dd>£129</dd><dt>Ours</dt><dd>£89</dd></dl>', '£89'],
     ['<p>Säästät 20 €</p><p><del>129 €</del> 109 €</p>', '€109'],
@@ -296,4 +307,25 @@ describe('a limit', () => {
     ).toEqual(['new', '120 → 60 (−50%)']);
     expect(await asJson(below, { level: 120, id: 9 })).toEqual([expect.stringContaining('Select its field')]);
   });
+});
+
+test('a limit on XML is for an element’s text, and is refused where several numbers may be meant', async () => {
+  const xml = { 'content-type': 'application/xml' };
+  const reply = (tag) => (value) =>
+    `<?xml version="1.0"?><r><${tag} id="7" currency="EUR">${value}</${tag}><n>3</n></r>`;
+  const conditions = { below: 100 };
+  const expected = ['new', 'same', '€120 → €89 (−26%)'];
+  const values = [129, 120, 89];
+  expect(await story({ conditions, rules: { only: ['//fee'] } }, values.map(reply('fee')), xml)).toEqual(expected);
+  expect(await story({ conditions }, values.map(reply('price')), xml)).toEqual(expected);
+  expect(await story({ conditions }, [reply('fee')(129)], xml)).toEqual([expect.stringContaining('such as //price')]);
+});
+
+test.for([
+  ['application/json', (value) => `{"n": ${value}}`],
+  ['application/xml', (value) => `<r><n>${value}</n></r>`],
+  ['text/csv', (value) => `name,n\nAnna,${value}`],
+])('4 and 4.0 are one number in %s', async ([type, reply]) => {
+  const lines = await story({}, ['4', '4.0', '4.1'].map(reply), { 'content-type': type });
+  expect(lines).toEqual(['new', 'same', expect.stringContaining('4.1')]);
 });
