@@ -15,14 +15,18 @@ const WATCHES = 5000;
 const CHECKED = 300;
 const RUNS = 5;
 
-/** In the page. A fifth of the watches have unread changes. */
+/** In the page. A fifth of the watches have unread changes, and half have a price with a history. */
 const SEED = `new Promise((done) => {
   indexedDB.open('sitewake').onsuccess = ({ target: { result: db } }) => {
-    const tx = db.transaction(['watches', 'histories'], 'readwrite');
+    const tx = db.transaction(['watches', 'histories', 'readings'], 'readwrite');
     for (let index = 0; index < ${WATCHES}; index++) {
       const [id, at, name] = [crypto.randomUUID(), Date.now() - index * 60_000, 'Notices to mariners, tide tables and berthing fees of the old harbour, number ' + index];
       const watch = { url: 'https://harbour' + index + '.test/notices', name, tags: ['coast ' + (index % 20)] };
       const state = { checkedAt: at, changedAt: at, etag: id, fits: watch.url };
+      if (index % 2 === 0) {
+        state.reading = { value: 89, currency: 'EUR', availability: 'in-stock' };
+        for (let age = 0; age < 10; age++) tx.objectStore('readings').put({ id, ...state.reading, at: at - age, value: 89 + age % 4 });
+      }
       tx.objectStore('watches').put({ id, watch, state, order: name.toLowerCase(), dueAt: Date.now() + 1e9 });
       const summary = 'New: The north pier is closed for repairs until further notice, and boats are asked to use the south one';
       const versions = Array.from({ length: 10 }, (_, age) => ({ at: at - 9 + age, size: 20_000, summary }));

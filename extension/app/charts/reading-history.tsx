@@ -13,7 +13,7 @@ import {
 import type { WatchRow } from '../../storage/tables/watches.ts';
 import { WATCHES } from '../../storage/watch/histories.ts';
 import { allReadings } from '../../storage/watch/readings.ts';
-import { Button } from '../../ui/controls/button.tsx';
+import { IconButton } from '../../ui/controls/button.tsx';
 import { saveFile } from '../../ui/files.ts';
 import { useLoaded } from '../../ui/hooks/use-loaded.ts';
 import { formatDateTime } from '../../ui/time.tsx';
@@ -84,7 +84,7 @@ export function ReadingHistory({ row, movement }: { row: WatchRow; movement?: st
           {lowest && <Figure name="Lowest" text={formatAmount(lowest.value, lowest.currency)} at={lowest.at} />}
           {highest && <Figure name="Highest" text={formatAmount(highest.value, highest.currency)} at={highest.at} />}
         </dl>
-        <Button icon={Download} label="Export CSV" class="quiet" onClick={save} />
+        <IconButton icon={Download} label="Export CSV" onClick={save} />
       </div>
       {lowest && readings.length > 1 && (
         <Chart readings={readings} until={state.failure?.since ?? state.checkedAt ?? 0} onPoint={setPointed} />

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useRef } from 'preact/hooks';
+import { useEffect, useRef } from 'preact/hooks';
 import { parseNumber } from '../../../../shared/text/numbers.ts';
 import { messageOf } from '../../../../shared/trouble.ts';
 import { tryOrUndefined } from '../../../../shared/try-or-undefined.ts';
@@ -49,8 +49,11 @@ function ReadingPreview({ id, watch, values }: NumberFieldsProps): VNode {
   const last = useRef<Preview>(null);
   last.current = useLoaded([], () => describeReading(id, settings), [JSON.stringify(settings)]) ?? last.current;
   const found = last.current;
+  const line = useRef<HTMLParagraphElement>(null);
+  // In a low window, the line would be out of sight while a limit is typed.
+  useEffect(() => line.current?.scrollIntoView({ block: 'nearest' }), [values.below, values.above]);
   return (
-    <p class={found?.isFound === false ? 'notice warn' : 'notice'} role="status">
+    <p ref={line} class={found?.isFound === false ? 'notice warn' : 'notice'} role="status">
       {found?.text ?? 'Reading the page…'}
     </p>
   );
