@@ -89,7 +89,7 @@ export function JobButtons({ view }: JobProps): VNode {
   const Icon = live ? Square : label === 'Start' || label === 'Resume' ? Play : RefreshCw;
   return (
     <>
-      {hasCopy && <Button icon={BookOpen} iconSize={15} label="Open" onClick={() => jobService.open(id)} />}
+      {hasCopy && <Button icon={BookOpen} iconSize={15} label="Open" onClick={() => jobService.open({ id })} />}
       {(live || !asSeen) && (
         <Button
           icon={Icon}

@@ -21,6 +21,7 @@ const SUMMARIES: Readonly<Record<string, string>> = {
   mirror: 'copy a site for offline use, or update the copy',
   grab: 'save one page with its images and styles',
   serve: 'show a mirrored site on this computer',
+  search: 'search the text of a mirrored site',
   sync: 'sync a folder with an FTP server',
   trash: 'list or restore what a sync or mirror replaced',
   run: 'run the blocks of a WEBUTIL.INI',

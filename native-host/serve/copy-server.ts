@@ -13,6 +13,8 @@ import { codeOf, Trouble } from '../../shared/trouble.ts';
 import { isInside } from '../files/paths.ts';
 import { explain } from '../files/system-error.ts';
 import { CopyRecords, STATE_FOLDER } from '../mirror/copy/records.ts';
+import { CopySearch } from '../search/copy-search.ts';
+import { isShownInTab, SEARCH_PATH, sendSearchPage, sendWithSearchButton } from './search-page.ts';
 
 const TOKEN = 'sitewake-token';
 
@@ -29,6 +31,7 @@ export async function serveCopy(folder: string, wantedPort: number): Promise<Cop
   });
   if (!(await stat(root)).isDirectory()) throw new Trouble('no-folder', `${folder} is a file. Give the copy's folder.`);
   const original = await originalPaths(root);
+  const search = new CopySearch(root);
   const token = randomBytes(16).toString('hex');
   const server = createServer((request, response) => {
     answer(request, response).catch((error) => refuse(response, 500, explain(error)));
@@ -65,6 +68,7 @@ export async function serveCopy(folder: string, wantedPort: number): Promise<Cop
       return refuse(response.setHeader('allow', 'GET, HEAD'), 405, 'A copy can only be read.');
     }
 
+    if (url.pathname === SEARCH_PATH) return sendSearchPage(response, url, search);
     const path = percentDecode(url.pathname);
     const file = path.endsWith('/') ? `${path}index.html` : path;
     const found = await kindOf(root, file);
@@ -76,7 +80,9 @@ export async function serveCopy(folder: string, wantedPort: number): Promise<Cop
     if (found === 'folder') return redirect(response, `${url.pathname}/${url.search}`);
     if (!found) return refuse(response, 404, `The copy does not have ${url.pathname}.`);
     // A saved file declares its own charset, which a header would overrule.
-    response.setHeader('content-type', mime.getType(file) ?? 'application/octet-stream');
+    const type = mime.getType(file) ?? 'application/octet-stream';
+    response.setHeader('content-type', type);
+    if (isShownInTab(request, type)) return sendWithSearchButton(response, join(root, file));
     send(request, escapePath(file), { root, dotfiles: 'allow', index: false }).pipe(response);
   }
 

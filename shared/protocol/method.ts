@@ -1,5 +1,6 @@
 import type * as v from 'valibot';
 import type * as backup from './areas/backup.ts';
+import type * as copy from './areas/copy.ts';
 import type * as feed from './areas/feed.ts';
 import type * as host from './areas/host.ts';
 import type * as jobs from './areas/jobs.ts';
@@ -9,7 +10,13 @@ import type * as trash from './areas/trash.ts';
 /** Raised when a change would make one side misread the other. A new method needs no new version. */
 export const PROTOCOL_VERSION = 1;
 
-type MethodTable = (typeof backup & typeof feed & typeof host & typeof jobs & typeof mail & typeof trash)['methods'];
+type MethodTable = (typeof backup &
+  typeof copy &
+  typeof feed &
+  typeof host &
+  typeof jobs &
+  typeof mail &
+  typeof trash)['methods'];
 
 /** The messages that the host sends without a request. */
 export type EventTable = jobs.JobEvents;

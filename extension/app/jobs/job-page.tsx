@@ -19,6 +19,7 @@ import { Time } from '../../ui/time.tsx';
 import { withTypedCommand } from '../../ui/typed-command.ts';
 import { Page } from '../page.tsx';
 import { goTo, hrefTo } from '../route.ts';
+import { CopySearch } from './copy-search.tsx';
 import { ScheduleField } from './form-parts.tsx';
 import { JobTrash } from './job-trash.tsx';
 import { MirrorForm } from './mirror-form.tsx';
@@ -118,6 +119,7 @@ function Details(details: JobDetails): VNode {
         )}
         {!live && items && <Problems view={view} items={items} />}
       </section>
+      {view.hasCopy && !view.asSeen && <CopySearch view={view} />}
       {!view.asSeen && <Schedule {...details} />}
       <JobTrash view={view} />
       {log && <Log {...details} />}

@@ -17,11 +17,11 @@ function closed(tabId?: number): Promise<void> {
 }
 
 /** Opens the copy's own file where the browser lets an extension do that. Elsewhere the host shows it on loopback. */
-export async function openCopy(id: string): Promise<void> {
+export async function openCopy({ id, path }: { id: string; path?: string }): Promise<void> {
   if (await browser.extension.isAllowedFileSchemeAccess()) {
-    const url = await callHost('jobs.open', { id, served: false });
+    const url = await callHost('jobs.open', { id, path, served: false });
     if (await browser.tabs.create({ url }).catch(() => undefined)) return;
   }
-  const tab = await browser.tabs.create({ url: await callHost('jobs.open', { id, served: true }) });
+  const tab = await browser.tabs.create({ url: await callHost('jobs.open', { id, path, served: true }) });
   void withKeepAlive(() => keepPortOpenUntil(closed(tab.id)));
 }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { escapeHtml } from '../../../shared/text/escape.ts';
 import type { CopyFolder } from './copy-folder.ts';
+import { ownPage } from './own-page.ts';
 import { FRONT_PAGE } from './path-allocator.ts';
 
 /** The address under which the records know the page that Sitewake itself writes. */
@@ -11,10 +12,6 @@ interface StartPage {
   readonly url: string;
   readonly title?: string;
 }
-
-const STYLE =
-  ':root{color-scheme:light dark;font:1rem/1.5 system-ui,sans-serif}body{max-width:44rem;margin:3rem auto;padding:0 1rem}' +
-  'li{margin:.75rem 0;overflow-wrap:anywhere}small{display:block;opacity:.75}';
 
 /** Makes sure that one file opens the copy, and gives its path. */
 export async function writeFrontPage(copy: CopyFolder, starts: readonly StartPage[]): Promise<string | undefined> {
@@ -42,9 +39,6 @@ export async function writeFrontPage(copy: CopyFolder, starts: readonly StartPag
   });
   const refresh =
     items.length === 1 ? `<meta http-equiv="refresh" content="0; url=${escapeHtml(encodeURI(first))}">\n` : '';
-  const bytes = Buffer.from(
-    `<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n<meta name="viewport" content="width=device-width">\n${refresh}` +
-      `<title>Saved pages</title>\n<style>${STYLE}</style>\n<h1>Saved pages</h1>\n<ul>\n${list.join('')}</ul>\n`,
-  );
+  const bytes = Buffer.from(ownPage('Saved pages', `<ul>\n${list.join('')}</ul>\n`, refresh));
   return copy.saveOwn(FRONT_URL, { url: '/', kind: 'page', contentType: 'text/html' }, bytes);
 }

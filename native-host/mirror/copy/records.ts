@@ -9,6 +9,8 @@ import { Journal } from '../../files/journal.ts';
 /** The folder within a copy that holds Sitewake's own state. */
 export const STATE_FOLDER = '.sitewake';
 
+export const recordsFileOf = (folder: string): string => join(folder, STATE_FOLDER, 'records.jsonl');
+
 const text = v.optional(v.string());
 const jsonSchema = v.pipe(v.string(), v.parseJson());
 const flag = v.optional(v.boolean());
@@ -71,7 +73,7 @@ export class CopyRecords {
   #isCompact = true;
 
   constructor(folder: string) {
-    this.#journal = new Journal(join(folder, STATE_FOLDER, 'records.jsonl'));
+    this.#journal = new Journal(recordsFileOf(folder));
   }
 
   /** `onPath` is also called for superseded paths, since pages may still link to them. */

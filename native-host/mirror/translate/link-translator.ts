@@ -117,6 +117,8 @@ export class LinkTranslator {
     if (!base || !/<script/i.test(source) || source.slice(base.start, base.end) === 'href=""') return path;
     // A browser has begun to load what comes before `<base>`.
     if (links.some(({ needed, reference }) => needed && reference.start < base.start)) return path;
+    // The module loader reads an import map's addresses as relative to the page.
+    if (source.includes('importmap')) return path;
     return pathIn(base.url) ?? this.copy.folderFor(base.url);
   }
 

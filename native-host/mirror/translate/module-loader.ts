@@ -34,7 +34,7 @@ const LOADER = `(sources) => {
     for (const own of ownMaps) {
       try {
         for (const [name, address] of Object.entries(JSON.parse(own.text).imports ?? {})) {
-          const target = new URL(address, document.baseURI).href;
+          const target = new URL(address, location.href).href;
           imports[name] ??= blobs.get(target) ?? target;
           if (!name.endsWith('/')) continue;
           for (const [url, blob] of blobs) if (url.startsWith(target)) imports[name + url.slice(target.length)] ??= blob;

@@ -66,8 +66,11 @@ export const methods = {
     result: resultType<JobView | undefined>(),
   },
   'jobs.tell': { params: v.object({ id, word: v.picklist(JOB_COMMANDS) }), result: resultType() },
-  /** The address of a mirror's copy: its file, or with `served` one on loopback that lasts as long as the host. */
-  'jobs.open': { params: v.object({ id, served: v.boolean() }), result: resultType<string>() },
+  /** The address of a mirror's copy: its file, or with `served` one on loopback that lasts as long as the host. `path` picks a page. */
+  'jobs.open': {
+    params: v.object({ id, served: v.boolean(), path: v.optional(v.string()) }),
+    result: resultType<string>(),
+  },
   'jobs.test-connection': { params: formInput, result: resultType<ConnectionReport>() },
   /** `preview` is a name that the caller makes up, by which it can stop this one. */
   'jobs.plan': {

@@ -31,6 +31,8 @@ test('a saved job and its mirror from the first release carry on, and only what 
   const { site, contents, job, update, call } = await firstReleaseHome();
   expect(job).toMatchObject({ name: 'Club', everyMs: 86_400_000, hasCopy: true, lastRun: { outcome: 'done' } });
   expect(await call('jobs.open', { id: job.id, served: false })).toMatch(/club\/club\/index\.html$/);
+  const { results } = await call('copy.search', { id: job.id, query: 'euros', limit: 5 });
+  expect(results).toMatchObject([{ path: 'club/fees.html', url: site.url('/club/fees') }]);
   const before = contents();
   expect(await update()).toMatchObject({ outcome: 'done', text: expect.not.stringMatching(/[1-9] files? downloaded/) });
   const unconditional = site.requests.filter(({ headers }) => !headers['if-none-match']).map(({ url }) => url);

@@ -1,0 +1,23 @@
+import { folderOf } from '../../../shared/job/browser-job.ts';
+import { Trouble } from '../../../shared/trouble.ts';
+import { resolveAllowedFolder } from '../../jobs/allowed-folders.ts';
+import { readJob } from '../../jobs/store.ts';
+import { CopySearch } from '../../search/copy-search.ts';
+import type { AreaHandlers } from '../handler.ts';
+
+/** Only the index that was used last stays in memory. */
+let lastSearched: CopySearch | undefined;
+
+async function copyFolderOf(id: string): Promise<string> {
+  const { job } = await readJob(id);
+  if (job.kind !== 'mirror') throw new Trouble('invalid', 'That is not a mirror.');
+  return resolveAllowedFolder(folderOf(job));
+}
+
+export const handlers: AreaHandlers<'copy'> = {
+  'copy.search': async ({ id, query, limit }) => {
+    const folder = await copyFolderOf(id);
+    if (lastSearched?.folder !== folder) lastSearched = new CopySearch(folder);
+    return lastSearched.search(query, limit);
+  },
+};
