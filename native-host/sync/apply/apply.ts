@@ -61,16 +61,15 @@ export async function applyPlan(run: SyncRun, plan: SyncPlan): Promise<void> {
   const clashes = new Set<string>();
   for (const copy of waiting) {
     const [awaited, clash] = [missingEarlier[copy.to], typeClashOf(copy)];
-    if (awaited !== undefined) reportWaiting(run, copy.path, awaited);
-    else if (clash) clashes.add(clash);
-    else continue;
-    queue.giveUp(copy);
+    if (awaited === undefined && !clash) continue;
+    if (awaited === undefined && clash) clashes.add(clash);
+    queue.giveUp(copy, awaited);
     waiting.delete(copy);
   }
   const reason = 'It is a file on one side and a folder on the other. Rename or remove one of them.';
   for (const item of clashes) report.fail({ item, code: 'in-the-way', reason });
   await queue.start([...waiting]);
-  await queue.publish();
+  await queue.discardRest();
   await deleteAll(false);
 }
 

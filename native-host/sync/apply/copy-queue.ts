@@ -55,8 +55,8 @@ export function copiesOf(run: SyncRun, { files, newFolders }: SyncPlan): CopySte
  * rename waits for them, so no connection stands idle.
  */
 export class CopyQueue {
-  /** For each rank, the uploads that are not live: still to come, or failed. */
-  readonly #notLive = RANKS.map(() => new Set<string>());
+  /** For each rank, how many uploads are not live yet, and the first that failed. */
+  readonly #ranks = RANKS.map((): { pending: number; failed?: string } => ({ pending: 0 }));
   readonly #staged = new Map<CopyStep, StagedCopy>();
   /** The first file that did not reach each side. */
   readonly missing: Partial<Record<SyncSide, string>> = {};
@@ -65,63 +65,75 @@ export class CopyQueue {
     private readonly run: SyncRun,
     copies: readonly CopyStep[],
   ) {
-    for (const { rank, path } of copies) if (rank !== undefined) this.#notLive[rank]?.add(path);
-    for (const path of run.unsent) this.#notLive[publishRankOf({ path })]?.add(path);
-    [this.missing.remote] = run.unsent;
-  }
-
-  /** Finishes each copy whose turn has come, and leaves the others staged for `publish`. */
-  start(copies: readonly CopyStep[]): Promise<void> {
-    return inParallel(copies, this.run.concurrency, (copy) =>
-      this.#attempt(copy, async () => {
-        this.run.report.progress(copy.path);
-        const staged = await copy.stage();
-        if (this.#awaitedBy(copy) === undefined) await this.#commit(copy, staged);
-        else this.#staged.set(copy, staged);
-      }),
-    );
-  }
-
-  /** Renames the staged files rank by rank, many in a round trip. Those that wait for a failed upload are removed. */
-  async publish(): Promise<void> {
-    const { remote, job, concurrency } = this.run;
-    for (const rank of RANKS) {
-      const due = [...this.#staged].filter(([copy]) => copy.rank === rank);
-      await inParallel(due, Math.max(concurrency, remote.batchSize * job.connections), ([copy, staged]) => {
-        this.#staged.delete(copy);
-        return this.#attempt(copy, async () => {
-          const awaited = this.#awaitedBy(copy);
-          if (awaited === undefined) return this.#commit(copy, staged, { hasWaited: true });
-          this.missing.remote ??= awaited;
-          reportWaiting(this.run, copy.path, awaited);
-          await staged.discard?.();
-        });
-      });
+    for (const copy of copies) {
+      const own = this.#rankOf(copy);
+      if (own) own.pending++;
     }
+    for (const path of run.unsent) this.#noteFailure({ path, to: 'remote', rank: publishRankOf({ path }) });
   }
 
-  /** For a copy that cannot be tried. */
-  giveUp(copy: CopyStep): void {
-    this.missing[copy.to] ??= copy.path;
+  /** Each copy goes live when its turn comes, which may be in a later call. */
+  start(copies: readonly CopyStep[]): Promise<void> {
+    return inParallel(copies, this.run.concurrency, async (copy) => {
+      const failed = this.#failedBelow(copy);
+      if (failed !== undefined) return this.giveUp(copy, failed);
+      let staged: StagedCopy | undefined;
+      this.run.report.progress(copy.path);
+      await this.run.attempt(copy.path, async () => {
+        staged = await copy.stage();
+      });
+      if (!staged) this.giveUp(copy);
+      else if (this.#isDue(copy)) await this.#commit(copy, staged);
+      else this.#staged.set(copy, staged);
+    });
+  }
+
+  /** Removes the staged files whose turn never came, because an upload before them failed. */
+  discardRest(): Promise<void> {
+    return inParallel([...this.#staged], this.run.concurrency, async ([copy, staged]) => {
+      this.giveUp(copy, this.#failedBelow(copy));
+      await staged.discard?.();
+    });
+  }
+
+  /** For a copy that failed, or that is left because `awaited` did. */
+  giveUp(copy: CopyStep, awaited?: string): void {
+    if (awaited !== undefined) reportWaiting(this.run, copy.path, awaited);
+    this.#noteFailure(copy);
     this.run.report.done++;
   }
 
-  #awaitedBy({ rank = 0 }: CopyStep): string | undefined {
-    const [path] = this.#notLive.slice(0, rank).find(({ size }) => size > 0) ?? [];
-    return path;
-  }
-
-  async #commit({ path, rank }: CopyStep, staged: StagedCopy, { hasWaited = false } = {}): Promise<void> {
-    await staged.commit(hasWaited);
-    if (rank !== undefined) this.#notLive[rank]?.delete(path);
-  }
-
-  async #attempt(copy: CopyStep, work: () => Promise<void>): Promise<void> {
-    const { report } = this.run;
-    if (!(await this.run.attempt(copy.path, work)))
-      this.missing[copy.rank === undefined ? copy.to : 'remote'] ??= copy.path;
-    if (!this.#staged.has(copy)) report.done++;
+  async #commit(copy: CopyStep, staged: StagedCopy, hasWaited = false): Promise<void> {
+    const { remote, job, concurrency, report } = this.run;
+    if (!(await this.run.attempt(copy.path, () => staged.commit(hasWaited)))) return this.giveUp(copy);
+    report.done++;
     report.progress();
+    const own = this.#rankOf(copy);
+    if (!own || --own.pending > 0) return;
+    // Only checks and renames are left, and many of those share a round trip.
+    const due = [...this.#staged].filter(([next]) => this.#isDue(next));
+    for (const [next] of due) this.#staged.delete(next);
+    await inParallel(due, Math.max(concurrency, remote.batchSize * job.connections), (next) =>
+      this.#commit(...next, true),
+    );
+  }
+
+  #rankOf({ rank }: Pick<CopyStep, 'rank'>): { pending: number; failed?: string } | undefined {
+    return rank === undefined ? undefined : this.#ranks[rank];
+  }
+
+  #isDue({ rank = 0 }: CopyStep): boolean {
+    return this.#ranks.slice(0, rank).every(({ pending, failed }) => pending === 0 && failed === undefined);
+  }
+
+  #failedBelow({ rank = 0 }: CopyStep): string | undefined {
+    return this.#ranks.slice(0, rank).find(({ failed }) => failed !== undefined)?.failed;
+  }
+
+  #noteFailure(copy: Pick<CopyStep, 'path' | 'to' | 'rank'>): void {
+    const own = this.#rankOf(copy);
+    if (own) own.failed ??= copy.path;
+    this.missing[own ? 'remote' : copy.to] ??= copy.path;
   }
 }
 
