@@ -7,6 +7,12 @@ const notices = licenceNotices();
 /** The library reads these Asian charset tables only when a page needs them, which bundling would undo. */
 const CHARSET_TABLES = 'multi-byte.encodings.json';
 const UNDICI_AGENT_ONLY = "export { default as Agent } from './lib/dispatcher/agent.js';";
+/** Without its server, key generator and HTTP agents. */
+const SSH2_CLIENT_ONLY = `const { BaseAgent, createAgent } = require('./agent.js');
+const { parseKey } = require('./protocol/keyParser.js');
+module.exports = { BaseAgent, createAgent, Client: require('./client.js'), utils: { parseKey } };`;
+/** ssh2 does without its native addons, and the command must be the same on every machine. */
+const NATIVE_ADDONS = /^cpu-features$|sshcrypto\.node$/;
 
 // CommonJS, because Node's module loader alone would use up half of the start-up budget.
 export default defineConfig({
@@ -29,6 +35,15 @@ export default defineConfig({
         this.emitFile({ type: 'asset', fileName: CHARSET_TABLES, source });
       },
       writeBundle: () => chmodSync('dist/host/sitewake.js', 0o755),
+    },
+    {
+      name: 'sitewake-ssh2',
+      enforce: 'pre',
+      resolveId: (id) => (NATIVE_ADDONS.test(id) ? '\0no-addon.cjs' : undefined),
+      load(id) {
+        if (id === '\0no-addon.cjs') return 'module.exports = undefined;';
+        return /[\\/]ssh2[\\/]lib[\\/]index\.js$/.test(id) ? SSH2_CLIENT_ONLY : undefined;
+      },
     },
     notices.collect(),
     notices.write(),

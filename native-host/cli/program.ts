@@ -22,7 +22,7 @@ const SUMMARIES: Readonly<Record<string, string>> = {
   grab: 'save one page with its images and styles',
   serve: 'show a mirrored site on this computer',
   search: 'search the text of a mirrored site',
-  sync: 'sync a folder with an FTP server',
+  sync: 'sync a folder with an FTP or SFTP server',
   trash: 'list or restore what a sync or mirror replaced',
   run: 'run the blocks of a WEBUTIL.INI',
   map: "map a site's links and find the broken ones",
@@ -31,7 +31,7 @@ const SUMMARIES: Readonly<Record<string, string>> = {
   install: 'register the host with your browsers',
   uninstall: 'undo install, keeping your data',
   doctor: 'check the installation and name the fix for each fault',
-  allow: 'let jobs from the browser use a folder',
+  allow: 'let jobs from the browser use a folder, or your SSH keys for a server',
 };
 
 const files = import.meta.glob<CommandFile>('./commands/*.ts');

@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import * as v from 'valibot';
 import { Trouble } from '../../shared/trouble.ts';
@@ -20,11 +21,15 @@ export function changeGrants(change: (folders: string[]) => string[]): Promise<v
   return withLock(join(DATA_FOLDER, 'allow.lock'), FILE, write, { waitMs: 5000 });
 }
 
-/** A job that reached these could read every stored password, widen its own rights, or replace the host. */
+/** A job that reached these could read every stored password or key, widen its own rights, or replace the host. */
 export function refuseOwnFolders(real: string): void {
   for (const own of [CONFIG_FOLDER, DATA_FOLDER, dirname(COMMAND_FILE)].map(resolveSymlinks)) {
     if (!isInside(own, real) && !isInside(real, own)) continue;
     throw new Trouble('own-folder', `${real} overlaps Sitewake's own files in ${own}. Choose a folder beside them.`);
+  }
+  const keys = resolveSymlinks(join(homedir(), '.ssh'));
+  if (isInside(keys, real) || isInside(real, keys)) {
+    throw new Trouble('own-folder', `${real} overlaps your SSH keys in ${keys}. Choose a folder beside them.`);
   }
 }
 

@@ -11,11 +11,13 @@ import {
 } from '../../shared/job/browser-job.ts';
 import type { Problem } from '../../shared/job/progress.ts';
 import type { SavedJob } from '../../shared/job/saved-job.ts';
+import { formatServerUrl } from '../../shared/job/server-address.ts';
 import { withoutLogin } from '../../shared/net/address.ts';
 import type { ParamsOf, ResultOf } from '../../shared/protocol/method.ts';
 import { LIBRARY_FOLDER } from '../files/folders.ts';
 import { resolveSymlinks } from '../files/paths.ts';
 import { explain } from '../files/system-error.ts';
+import { shellQuote } from '../install/wrapper.ts';
 import { resolveAllowedFolder } from '../jobs/allowed-folders.ts';
 import { newJobId, readJobs, withJobsLock, writeJob } from '../jobs/store.ts';
 import { parseWebutil } from '../webutil/parse.ts';
@@ -62,6 +64,10 @@ export function importWebutil({ fileName, text }: ParamsOf<'jobs.import'>): Prom
         continue;
       }
       await resolveAllowedFolder(folderOf(job)).catch((error) => note(explain(error)));
+      if (job.kind === 'sync' && job.server.protocol === 'sftp' && (job.server.identity || !job.server.password)) {
+        const key = job.server.identity ? ` --identity ${shellQuote(job.server.identity)}` : '';
+        note(`To let it use your SSH key, run this in a terminal: sitewake allow ${formatServerUrl(job.server)}${key}`);
+      }
       if (condition) note(`It now runs when you say, whatever the flag ${condition.flag}.`);
       // The list shows the newest first, so falling times keep the order of the file.
       added.push({ id: '', name, job, createdAt: now - added.length, everyMs: 0 });

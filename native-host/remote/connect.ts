@@ -1,13 +1,17 @@
-import { connectFtp } from './ftp/ftp-file-system.ts';
-import type { RemoteConnector, RemoteFileSystem, RemoteServer } from './interface/file-system.ts';
+import type { SyncServer } from '../../shared/job/sync-job.ts';
+import type { ConnectOptions, RemoteFileSystem } from './interface/file-system.ts';
 
-/** To add a protocol, implement RemoteFileSystem in a folder beside `ftp` and name its connector here. */
-const PROTOCOLS = { ftp: connectFtp } satisfies Record<string, RemoteConnector>;
+/** Only the protocol in use is loaded. A server that names none speaks FTP. */
+async function connect(server: SyncServer, options: ConnectOptions): Promise<RemoteFileSystem> {
+  return server.protocol === 'sftp'
+    ? (await import('./sftp/connect-sftp.ts')).connectSftp(server, options)
+    : (await import('./ftp/ftp-file-system.ts')).connectFtp(server, options);
+}
 
-/** Logs in, runs `work` and disconnects. A server that names no protocol speaks FTP. */
+/** Logs in, runs `work` and disconnects. */
 export async function withRemote<Result>(
-  server: RemoteServer & { protocol?: keyof typeof PROTOCOLS },
-  { connections = 1, signal, wire = () => {} }: Partial<Parameters<RemoteConnector>[1]>,
+  server: SyncServer,
+  { connections = 1, signal, wire = () => {}, dialog = {} }: Partial<ConnectOptions>,
   work: (remote: RemoteFileSystem) => Promise<Result>,
 ): Promise<Result> {
   const finished = new AbortController();
@@ -15,9 +19,7 @@ export async function withRemote<Result>(
   signal?.addEventListener('abort', close);
   if (signal?.aborted) close();
   try {
-    return await work(
-      await PROTOCOLS[server.protocol ?? 'ftp'](server, { connections, signal: finished.signal, wire }),
-    );
+    return await work(await connect(server, { connections, signal: finished.signal, wire, dialog }));
   } finally {
     signal?.removeEventListener('abort', close);
     close();

@@ -1,4 +1,4 @@
-import { parseFtpUrl } from '../../shared/job/ftp-address.ts';
+import { parseServerAddress } from '../../shared/job/server-address.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { Login } from '../../shared/net/fetcher.ts';
 import { formatBytes } from '../../shared/text/format.ts';
@@ -11,7 +11,8 @@ export function fetchFtpFile(
   url: string,
   { login, signal }: { login?: Login; signal?: AbortSignal } = {},
 ): Promise<Uint8Array> {
-  const { server, path } = parseFtpUrl(url);
+  const { server, path } = parseServerAddress(url);
+  if (server.protocol === 'sftp') throw new Trouble('bad-url', 'Only ftp:// and ftps:// files can be fetched.');
   const own = login && !login.inherited && !server.user ? { user: login.user, password: login.password } : {};
   return withRemote({ ...server, ...own, attempts: 1 }, { signal }, (remote) =>
     readRemoteFile(remote, remote.resolve(path), LIMITS.pageBytes),

@@ -22,12 +22,14 @@ export async function runSync(job: SyncJob, context: JobContext): Promise<SyncSu
   const wire: WireLog = (mark, text) => {
     for (const line of text.split('\n')) report.log('wire', `${mark} ${line}`);
   };
+  const warn = (text: string): void => report.log('warning', text);
+  const dialog = { confirm: context.confirm, ask: context.askSecret, warn };
   const located = locateLocal({ ...job, stateFile: job.stateFile && locateStateFile(job.stateFile) });
   let address = job.remote;
   try {
     const plan = await withRemote(
       job.server,
-      { connections: job.connections, signal: context.signal, wire },
+      { connections: job.connections, signal: context.signal, wire, dialog },
       (remote) => {
         const folder = remote.resolve(located.remote);
         address = remote.addressOf(remote.resolve(job.remote));

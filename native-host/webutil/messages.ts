@@ -3,7 +3,9 @@ import { describeProblem } from '../../shared/job/summary.ts';
 import type { IniBlock } from './parse.ts';
 
 const NO_CONNECTION = 'Unable to establish connection -';
-const CONNECTION_FAILURES = /^(no-connection|no-tls|clear-password|(bad|untrusted)-certificate)$/;
+const CONNECTION_FAILURES =
+  /^(no-(connection|tls|sftp)|clear-password|(bad|untrusted)-certificate|unknown-host-key|host-key-changed|ssh-setting)$/;
+const PASSWORD_FAILURES = /^(bad-password|no-password|bad-key)$/;
 const NO_FILE = 'Unable to create file on local drive';
 
 /** WebUtil's own words, which scripts look for in the log, by the codes of our failures. */
@@ -16,7 +18,7 @@ const LOG_MESSAGES: Readonly<Record<IniBlock['kind'], readonly (readonly [RegExp
   FTP: [
     [CONNECTION_FAILURES, NO_CONNECTION],
     [/^bad-user$/, 'User name incorrect -'],
-    [/^bad-password$/, 'Password error -'],
+    [PASSWORD_FAILURES, 'Password error -'],
     [/^no-data-channel$/, 'Unable to establish data channel -'],
     [/^not-found$/, 'Unable to find file'],
     [/^(E[A-Z]+|local-file)$/, NO_FILE],
@@ -32,5 +34,5 @@ export function failureLine(kind: IniBlock['kind'], failure: Problem): string {
 
 /** The block's other transfers would fail in the same way, and more wrong passwords might lock the account. */
 export function isLoginFailure(code = ''): boolean {
-  return CONNECTION_FAILURES.test(code) || code === 'bad-user' || code === 'bad-password';
+  return CONNECTION_FAILURES.test(code) || code === 'bad-user' || PASSWORD_FAILURES.test(code);
 }

@@ -1,6 +1,6 @@
-import { parseFtpUrl } from '../../shared/job/ftp-address.ts';
 import type { MirrorJob } from '../../shared/job/mirror-job.ts';
-import { type FtpServer, ftpServerSchema, type SyncJob, syncJobSchema } from '../../shared/job/sync-job.ts';
+import { parseServerAddress, withDefaultScheme } from '../../shared/job/server-address.ts';
+import { type SyncJob, type SyncServer, syncJobSchema, syncServerSchema } from '../../shared/job/sync-job.ts';
 import { parseWebUrl } from '../../shared/net/address.ts';
 import { validated } from '../../shared/stored-format.ts';
 import { SECOND } from '../../shared/text/duration.ts';
@@ -55,7 +55,7 @@ export function parseWebutil(text: string, file: string, roots: PathRoots): Webu
       const job = { ...readMirrorJob(values, values.required('LOCATION', path)), proxy };
       return [{ kind: 'HTTP', name: name ?? new URL(String(job.urls[0])).host, condition, jobs: [job] }];
     }
-    const server = withLineNumber(file, section.line, '[FTP]', () => readServer(values));
+    const server = withLineNumber(file, section.line, '[FTP]', () => readServer(values, path));
     const jobs = values.all('TRANSFER', (value, line) =>
       validated(
         syncJobSchema,
@@ -89,13 +89,13 @@ function readCondition(
   return { flag, negated: text.startsWith('!'), path: withLineNumber(file, line, flag, () => localPath(flag, roots)) };
 }
 
-/** Old files give a bare host name, such as `ftp.example.org`. */
-function withScheme(scheme: string, text: string): string {
-  return text.includes('://') ? unquoted(text) : `${scheme}://${unquoted(text)}`;
+/** Old files give a bare host name, such as `www.example.org`. */
+function withScheme(text: string): string {
+  return text.includes('://') ? unquoted(text) : `http://${unquoted(text)}`;
 }
 
 function readMirrorJob(values: SectionValues, folder: string): MirrorJob {
-  const url = values.required('URL', (text) => parseWebUrl(withScheme('http', text)));
+  const url = values.required('URL', (text) => parseWebUrl(withScheme(text)));
   url.port = String(values.optional('PORT', portNumber) ?? url.port);
   const refetch = !values.optional('IFMOD', yesOrNo);
   return {
@@ -116,23 +116,31 @@ function readMirrorJob(values: SectionValues, folder: string): MirrorJob {
   };
 }
 
-function readServer(values: SectionValues): FtpServer {
+function readServer(values: SectionValues, path: (text: string) => string): SyncServer {
   const server = values.required('URL', (text) => {
-    const address = parseFtpUrl(withScheme('ftp', text.replaceAll('\\', '/')));
+    const address = parseServerAddress(withDefaultScheme(unquoted(text.replaceAll('\\', '/'))));
     if (address.path) throw badValue("give the server's name alone, and put the folder in each TRANSFER.");
     return address.server;
   });
   const seconds = (text: string): number => wholeNumber(0, 86_400)(text) * SECOND;
+  const isSftp = server.protocol === 'sftp';
+  for (const verb of isSftp ? ['TLS', 'CHARSET'] : ['IDENTITY']) {
+    values.optional(verb, () => {
+      throw badValue(`it ${isSftp ? 'does not go with' : 'needs'} an sftp:// address.`);
+    });
+  }
   const tls = values.optional('TLS', (text) => {
-    if (!yesOrNo(text) && server.tls === 'required') throw badValue('it cannot be NO for an ftps:// address.');
+    if (!yesOrNo(text) && !isSftp && server.tls === 'required')
+      throw badValue('it cannot be NO for an ftps:// address.');
     return yesOrNo(text) ? 'required' : 'off';
   });
   const settings = {
-    host: server.host,
+    ...server,
     port: values.optional('PORT', portNumber) ?? server.port,
     user: values.optional('USER', unquoted) ?? server.user,
     password: values.optional('PASSWORD', String) ?? server.password,
-    tls: tls ?? server.tls,
+    ...(tls && { tls }),
+    identity: values.optional('IDENTITY', path),
     pin: values.optional('PIN', unquoted),
     charset: values.optional('CHARSET', unquoted),
     attempts: values.optional('RETRY', wholeNumber(0, 10_000)) || 1,
@@ -140,5 +148,5 @@ function readServer(values: SectionValues): FtpServer {
     listTimeoutMs: values.optional('LIST_DELAY', seconds) || undefined,
     timeoutMs: values.optional('TIMEOUT_DELAY', seconds) || undefined,
   };
-  return validated(ftpServerSchema, settings, 'a setting is wrong');
+  return validated(syncServerSchema, settings, 'a setting is wrong');
 }

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { groupBy } from '../../shared/group-by.ts';
-import { formatFtpUrl } from '../../shared/job/ftp-address.ts';
 import type { Job } from '../../shared/job/job.ts';
 import type { JobContext, JobSummary } from '../../shared/job/progress.ts';
+import { formatServerUrl } from '../../shared/job/server-address.ts';
 import { describeCounts, describeProblem } from '../../shared/job/summary.ts';
 import { withoutLogin } from '../../shared/net/address.ts';
 import { localTime } from '../../shared/text/duration.ts';
@@ -30,7 +30,7 @@ export interface RunBlocksOptions {
 function localAndRemoteOf(job: Job): [local: string, remote: string] {
   return job.kind === 'mirror'
     ? [job.folder, withoutLogin(job.urls.join())]
-    : [job.local, formatFtpUrl(job.server, job.remote)];
+    : [job.local, formatServerUrl(job.server, job.remote)];
 }
 
 /** Where a job takes files from and to, without a password. */

@@ -5,7 +5,7 @@ const VERBS = {
   HTTP: ['NAME', 'URL', 'PORT', 'LEVEL', 'LOCATION', 'IFMOD', 'IF_MOD', 'TRANSLATE', 'SHORTNAMES', 'EXCLUDE'],
   FTP: [
     ...['NAME', 'URL', 'PORT', 'USER', 'PASSWORD', 'RETRY', 'RETRY_DELAY', 'LIST_DELAY', 'TIMEOUT_DELAY', 'TRANSFER'],
-    ...['TLS', 'PIN', 'CHARSET'],
+    ...['TLS', 'PIN', 'CHARSET', 'IDENTITY'],
   ],
 } as const;
 

@@ -42,6 +42,15 @@ const ADVICE: Readonly<Record<string, Partial<Record<JobSource, string>>>> = {
     form: 'If its owner confirms that, trust it in the connection test.',
     ini: 'If its owner confirms that, add it to the block as PIN=.',
   },
+  'unknown-host-key': {
+    command: 'If its owner confirms that fingerprint, give it to --pin.',
+    form: 'If its owner confirms that fingerprint, trust it in the connection test.',
+    ini: 'If its owner confirms that fingerprint, add it to the block as PIN=.',
+  },
+  'no-password': {
+    command: 'Give a key with --identity or SITEWAKE_SSH_KEY, or a password in SITEWAKE_SFTP_PASSWORD.',
+    ini: 'Add IDENTITY= or PASSWORD= to the block.',
+  },
   robots: {
     command: `${ROBOTS} use --ignore-robots.`,
     form: `${ROBOTS} tick "Ignore robots.txt" under "More options".`,

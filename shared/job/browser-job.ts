@@ -42,11 +42,12 @@ export function withFolder(job: BrowserJob, folder: string): BrowserJob {
   return job.kind === 'mirror' ? { ...job, folder } : { ...job, local: folder };
 }
 
-/** A sync gets a complete login, so that it never takes one from .netrc. */
+/** A sync never takes a login from .netrc, nor an SSH key that was not granted. */
 export function toRunnableJob(job: BrowserJob): Job {
   if (job.kind === 'mirror') return job;
-  const { user, password } = job.server;
-  const login = user ? { user, password: password ?? '' } : { user: 'anonymous', password: password || 'guest' };
+  const { protocol, user, password } = job.server;
+  const ftpLogin = user ? { user, password: password ?? '' } : { user: 'anonymous', password: password || 'guest' };
+  const login = protocol === 'sftp' ? { password: password || undefined, needsGrant: true } : ftpLogin;
   return v.parse(syncJobSchema, { ...job, server: { ...job.server, ...login } });
 }
 
@@ -71,8 +72,14 @@ function recipientOf(job: BrowserJob): string {
   if (job.kind === 'mirror') {
     return JSON.stringify([job.login?.user, job.proxy, ...new Set(job.urls.map((url) => new URL(url).origin))]);
   }
-  const { user, host, port, tls, pin } = job.server;
-  return JSON.stringify([user, host, port, tls, pin]);
+  const { server } = job;
+  return JSON.stringify([
+    server.user,
+    server.host,
+    server.port,
+    server.protocol === 'sftp' ? 'ssh' : server.tls,
+    server.pin,
+  ]);
 }
 
 /** A form is shown no secrets and sends none back. This restores them, unless they would go to someone else. */
@@ -85,11 +92,13 @@ export function withSecretsOf(stored: BrowserJob, edited: BrowserJob): BrowserJo
   }
   const password = passwordOf(stored);
   const user = (job.kind === 'mirror' ? job.login : job.server)?.user;
-  if (!password || !user || passwordOf(job)) return job;
+  // An SFTP job may leave its user to ~/.ssh/config.
+  const isNamed = user || (job.kind === 'sync' && job.server.protocol === 'sftp');
+  if (!password || !isNamed || passwordOf(job)) return job;
   if (recipientOf(job) !== recipientOf(stored)) {
     throw new Trouble('password-needed', 'The server, user or encryption has changed. Type the password again.');
   }
   return job.kind === 'mirror'
-    ? { ...job, login: { user, password } }
+    ? { ...job, login: { user: user ?? '', password } }
     : { ...job, server: { ...job.server, password } };
 }

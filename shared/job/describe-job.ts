@@ -1,6 +1,6 @@
 import { count } from '../text/format.ts';
-import { formatFtpUrl } from './ftp-address.ts';
 import type { JobState, JobView } from './saved-job.ts';
+import { formatServerUrl } from './server-address.ts';
 import { describeRules } from './sync-rules.ts';
 
 export const STATE_NAMES: Readonly<Record<JobState, string>> = {
@@ -17,7 +17,7 @@ export const STATE_NAMES: Readonly<Record<JobState, string>> = {
 /** From where to where, such as `https://example.org/ → ~/Sitewake/example.org`. */
 export function describeRoute({ job, place }: JobView): string {
   if (job.kind === 'mirror') return `${job.urls.length > 1 ? count(job.urls.length, 'page') : job.urls[0]} → ${place}`;
-  const remote = formatFtpUrl(job.server, job.remote);
+  const remote = formatServerUrl(job.server, job.remote);
   const route =
     job.direction === 'download'
       ? `${remote} → ${place}`

@@ -11,12 +11,23 @@ const between = (least: number, most: number): v.GenericSchema<number> =>
 const milliseconds = between(0, 2 ** 31 - 1);
 const globs = v.optional(v.array(filledLine), []);
 
-export const ftpServerSchema = v.object({
+const serverEntries = {
   host: filledLine,
   port: v.optional(between(1, 65535)),
-  /** Without a user or a password, .netrc is asked. Failing that, the login is anonymous. */
   user: v.optional(line),
   password: v.optional(line),
+  /** How often to try to connect and log in. */
+  attempts: v.optional(between(1, 10_000), 3),
+  retryDelayMs: v.optional(milliseconds, 1000),
+  /** How long the server may stay silent: over a listing, and over anything else. */
+  listTimeoutMs: v.optional(milliseconds, LIMITS.silenceMs),
+  timeoutMs: v.optional(milliseconds, LIMITS.silenceMs),
+};
+
+/** Without a user or a password, .netrc is asked. Failing that, the login is anonymous. */
+const ftpServerSchema = v.object({
+  protocol: v.optional(v.literal('ftp')),
+  ...serverEntries,
   /**
    * `auto` uses TLS when it is offered, and otherwise sends a password only to loopback. `required` is `ftps://`,
    * implicit or explicit. With `off`, the user accepts that the password is sent in clear.
@@ -28,17 +39,30 @@ export const ftpServerSchema = v.object({
   ),
   /** The charset of the file names on the server. */
   charset: v.optional(filledLine, 'utf-8'),
-  /** How often to try to connect and log in. */
-  attempts: v.optional(between(1, 10_000), 3),
-  retryDelayMs: v.optional(milliseconds, 1000),
-  /** How long the server may stay silent: over a listing, and over anything else. */
-  listTimeoutMs: v.optional(milliseconds, LIMITS.silenceMs),
-  timeoutMs: v.optional(milliseconds, LIMITS.silenceMs),
 });
+
+/** `host` may be an alias of ~/.ssh/config, which also fills in the port, the user and the keys. */
+const sftpServerSchema = v.object({
+  protocol: v.literal('sftp'),
+  ...serverEntries,
+  /** The fingerprint of the one host key to trust. */
+  pin: v.optional(
+    v.pipe(
+      v.string(),
+      v.regex(/^(?:SHA256:)?[a-z\d+/]{43}=?$/i, 'Give the fingerprint as ssh shows it: SHA256: and 43 characters'),
+    ),
+  ),
+  /** The file of the one private key to log in with. */
+  identity: v.optional(filledLine),
+  /** For a job from the browser: keys and the agent are used only as `sitewake allow` has granted, whatever `identity` says. */
+  needsGrant: v.optional(v.boolean()),
+});
+
+export const syncServerSchema = v.variant('protocol', [ftpServerSchema, sftpServerSchema]);
 
 export const syncJobSchema = v.object({
   kind: v.literal('sync'),
-  server: ftpServerSchema,
+  server: syncServerSchema,
   /** A folder, or a single file to upload. */
   local: filledLine,
   /** A folder, or a single file to download. Without a slash at its start, it counts from the login folder. */
@@ -80,6 +104,8 @@ export const syncJobSchema = v.object({
 });
 
 export type FtpServer = v.InferOutput<typeof ftpServerSchema>;
+export type SftpServer = v.InferOutput<typeof sftpServerSchema>;
+export type SyncServer = FtpServer | SftpServer;
 export type SyncJob = v.InferOutput<typeof syncJobSchema>;
 /** A job that may leave out what has a default. */
 export type SyncJobInput = v.InferInput<typeof syncJobSchema>;
@@ -98,7 +124,8 @@ export interface SyncStep {
 
 /**
  * `code` is that of the Trouble behind it. A job that cannot start throws one instead: `no-connection`, `bad-user`,
- * `bad-password`, `no-tls`, `clear-password`, `untrusted-certificate`, `no-data-channel`, `not-found` or `locked`.
+ * `bad-password`, `no-tls`, `clear-password`, `untrusted-certificate`, `no-data-channel`, `not-found` or `locked`,
+ * and over SFTP also `no-password`, `bad-key`, `unknown-host-key`, `host-key-changed`, `ssh-setting` or `no-sftp`.
  */
 export interface SyncProblem extends Problem {
   readonly code: string;

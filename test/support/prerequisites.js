@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import { areServersUnpacked } from './servers/unpacked-servers.js';
+import { areServersUnpacked, isOpenSshUnpacked } from './servers/unpacked-servers.js';
 
 const folders = [...process.env.PATH.split(delimiter), '/usr/sbin'];
 export const hasProgram = (name) => folders.some((folder) => existsSync(join(folder, name)));
@@ -19,6 +19,7 @@ export const PACKAGES = {
   xdotool: () => hasProgram('xdotool'),
   git: () => hasProgram('git'),
   openssl: () => /^OpenSSL/.test(spawnSync('openssl', ['version']).stdout),
+  'openssh-client': () => hasProgram('ssh-keygen'),
   python3: () => existsSync('/usr/bin/python3'),
   vsftpd: () => hasProgram('vsftpd'),
   'python3-pyftpdlib': () => hasPythonModule('pyftpdlib'),
@@ -30,6 +31,7 @@ const PREREQUISITES = {
   Linux: () => process.platform === 'linux',
   'user namespaces': () => spawnSync('unshare', ['-rm', 'mount', '-t', 'tmpfs', 'none', tmpdir()]).status === 0,
   'Pure-FTPd and ProFTPD': areServersUnpacked,
+  'the OpenSSH server': isOpenSshUnpacked,
 };
 
 const ADVICE = {
@@ -39,6 +41,7 @@ const ADVICE = {
     on other Linux  sudo sysctl user.max_user_namespaces=10000
     in Docker       run with --security-opt seccomp=unconfined --security-opt apparmor=unconfined`,
   'Pure-FTPd and ProFTPD': '`npm test` unpacks them where `apt-get download` works.',
+  'the OpenSSH server': '`npm test` unpacks it where `apt-get download` works.',
 };
 
 export const adviceFor = (name) => ADVICE[name] ?? `On Debian: sudo apt-get install ${name}`;

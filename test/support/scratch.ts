@@ -18,6 +18,8 @@ export function scratch(files: Record<string, string | Uint8Array> = {}) {
 
 /** An environment whose home is `home`, so that nothing of the user's is read or written. */
 export function environmentAt(home: string): Record<string, string> {
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(XDG_|SITEWAKE_|WEBUTIL$)|_proxy$/i.test(name));
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(XDG_|SITEWAKE_|SSH_|WEBUTIL$)|_proxy$/i.test(name),
+  );
   return { ...Object.fromEntries(inherited), HOME: home, USERPROFILE: home };
 }

@@ -10,10 +10,11 @@ export const LONG_AGO = new Date('2020-02-03T04:05:06Z');
 
 /** A local folder and a new one on `server`, with a home of their own. A side without files does not exist yet. */
 export function syncPair(
-  server: { root: string; url(path: string): string },
+  server: { root: string; url(path: string): string; setUp?(home: string): unknown },
   files: { local?: Files; remote?: Files },
 ) {
   const home = scratch();
+  server.setUp?.(home);
   const local = join(home, 'site');
   const remote = mkdtempSync(join(server.root, 'site'));
   const url = server.url(basename(remote));

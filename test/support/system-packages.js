@@ -2,7 +2,7 @@
 import { execSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { hasProgram, hasPythonModule, PACKAGES } from './prerequisites.js';
-import { areServersUnpacked, unpackServers } from './servers/unpacked-servers.js';
+import { areServersUnpacked, isOpenSshUnpacked, unpackServers } from './servers/unpacked-servers.js';
 
 /** Debian packages, and whether what they bring is here. */
 const test = Object.fromEntries(Object.entries(PACKAGES).map(([name, isHere]) => [name, isHere()]));
@@ -41,7 +41,7 @@ function attempt(action) {
 }
 
 const install = 'apt-get install -y --no-install-recommends';
-if (mayInstall && (missing.length > 0 || !areServersUnpacked())) attempt(() => run('apt-get update'));
+if (mayInstall && (missing.length > 0 || !areServersUnpacked() || !isOpenSshUnpacked())) attempt(() => run('apt-get update'));
 // One at a time, since Ubuntu lacks some of them.
 if (mayInstall) for (const name of missing) attempt(() => run(`${install} ${name}`));
 else if (missing.length > 0) {

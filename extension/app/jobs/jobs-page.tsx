@@ -65,7 +65,7 @@ export function JobsPage(): VNode {
         <Empty
           icon={HardDriveDownload}
           title="No jobs yet"
-          text="A mirror keeps a site on this computer, to read offline. A sync keeps a folder and an FTP server alike. You can also mirror the page that you are on from the toolbar."
+          text="A mirror keeps a site on this computer, to read offline. A sync keeps a folder and an FTP or SFTP server alike. You can also mirror the page that you are on from the toolbar."
         />
       )}
       {list?.jobs[0] && <JobList jobs={list.jobs} />}

@@ -1,30 +1,25 @@
 import type { Command } from 'commander';
-import { isFtpUrl, parseFtpUrl } from '../../../shared/job/ftp-address.ts';
-import { type FtpServer, type SyncJob, type SyncSummary, syncJobSchema } from '../../../shared/job/sync-job.ts';
+import { type SyncJob, type SyncSummary, syncJobSchema } from '../../../shared/job/sync-job.ts';
 import { validated } from '../../../shared/stored-format.ts';
-import { parseSeconds } from '../../../shared/text/duration.ts';
 import { count, parseBytes } from '../../../shared/text/format.ts';
 import { splitGlobs } from '../../../shared/text/glob.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { readBytes } from '../../files/read.ts';
 import { runJob } from '../../jobs/run-job.ts';
-import { withNetrcLogin } from '../../remote/ftp/netrc.ts';
 import { readIgnoreRules } from '../../sync/scope/ignore-rules.ts';
 import { counted, positiveInteger, repeated } from '../option-values.ts';
-import { askPassword } from '../output/ask-password.ts';
 import { printLine, warn } from '../output/print.ts';
 import { printSummary } from '../output/print-summary.ts';
 import { runInTerminal } from '../output/terminal-job.ts';
+import { readSides, type ServerOptions, withPassword } from '../sync-server.ts';
 
-/** Options that are named as fields of the job or of its server pass straight into them. */
-interface SyncOptions extends Partial<Omit<SyncJob, 'overwrite'> & FtpServer> {
+/** Options that are named as fields of the job pass straight into it. */
+interface SyncOptions extends Partial<Omit<SyncJob, 'overwrite'>>, ServerOptions {
   readonly twoWay?: boolean;
   readonly excludeFrom?: string[];
   readonly state?: string;
   readonly maxSize?: string;
   readonly overwrite: boolean;
-  readonly plain?: boolean;
-  readonly timeout?: string;
   readonly verbose: number;
   readonly json?: boolean;
 }
@@ -39,7 +34,7 @@ const PLAN_WORDS = {
 
 export function define(command: Command): void {
   command
-    .argument('<from>', 'a folder, a file, or an ftp:// or ftps:// address')
+    .argument('<from>', 'a folder, a file, an ftp://, ftps:// or sftp:// address, or user@host:path')
     .argument('<to>', 'the other side')
     .option('--delete', 'also delete from the target what the source no longer has')
     .option('--two-way', 'carry changes and deletes both ways, keeping both versions of a conflict')
@@ -59,7 +54,8 @@ export function define(command: Command): void {
     .option('--no-trash', 'keep no copy of what is replaced or deleted')
     .option('--connections <n>', 'how many to open at most (default: 8)', positiveInteger)
     .option('--plain', 'use no TLS, and send the password in clear')
-    .option('--pin <fingerprint>', 'trust only the certificate with this SHA-256 fingerprint')
+    .option('--pin <fingerprint>', 'trust only the certificate or SSH host key with this SHA-256 fingerprint')
+    .option('--identity <file>', 'log in to an SFTP server with this private key')
     .option('--charset <name>', "the charset of the server's file names (default: utf-8)")
     .option('--timeout <duration>', 'how long the server may stay silent (default: 30s)')
     .option('--attempts <n>', 'how often to try to connect (default: 3)', positiveInteger)
@@ -68,11 +64,13 @@ export function define(command: Command): void {
     .addHelpText(
       'after',
       `
-The password comes from the address, SITEWAKE_FTP_PASSWORD, ~/.netrc or a prompt.
+FTP's password comes from the address, SITEWAKE_FTP_PASSWORD, ~/.netrc or a prompt.
+SFTP logs in as ssh would, or with SITEWAKE_SSH_KEY or SITEWAKE_SFTP_PASSWORD.
 The address's path counts from the login folder; ftp://host//var/www is absolute.
 
 Examples:
   sitewake sync site ftp://me@example.org/public_html --delete
+  sitewake sync site me@example.org:public_html
   sitewake sync ftp://ftp.example.org/pub/docs docs --include '*.pdf'`,
     )
     .action(syncAction);
@@ -85,7 +83,7 @@ async function syncAction(from: string, to: string, options: SyncOptions): Promi
   const summary = await runInTerminal((context) => runJob({ ...job, server }, context), shown);
   if (!options.json) printDetails(summary);
   printSummary(summary, { json: options.json, inFull: shown.verbose });
-  if (!server.user && summary.failed.some(({ code }) => code === 'refused')) {
+  if (server.protocol !== 'sftp' && !server.user && summary.failed.some(({ code }) => code === 'refused')) {
     warn('The login was anonymous. To name a user, write ftp://user@host/.');
   }
 }
@@ -95,38 +93,15 @@ async function rulesIn(files: readonly string[] = []): Promise<string[]> {
 }
 
 function jobOf(from: string, to: string, options: SyncOptions): SyncJob {
-  const [url, local] = isFtpUrl(from) ? [from, to] : [to, from];
-  if (!isFtpUrl(url) || /^[a-z]{2,}:\/\//i.test(local)) {
-    const hint = [from, to].some((side) => /^sftp:/i.test(side))
-      ? ' SFTP is another protocol, and is not supported.'
-      : '';
-    throw new Trouble(
-      'bad-call',
-      `One side must be a local folder, and the other an ftp:// or ftps:// address.${hint}`,
-    );
-  }
-  const { server, path } = parseFtpUrl(url);
-  if (options.plain && (server.tls === 'required' || options.pin)) {
-    throw new Trouble('bad-call', '--plain turns TLS off, so it does not go with ftps:// or --pin.');
-  }
+  const { server, path, local, isFromServer } = readSides(from, to, options);
   if (options.twoWay && !options.overwrite) throw new Trouble('bad-call', '--no-overwrite does not go with --two-way.');
-  const { pin, charset, attempts } = options;
-  const timeoutMs = options.timeout === undefined ? undefined : Math.ceil(parseSeconds(options.timeout));
   const job = {
     ...options,
     kind: 'sync',
-    server: {
-      ...server,
-      tls: options.plain ? 'off' : server.tls,
-      pin,
-      charset,
-      attempts,
-      timeoutMs,
-      listTimeoutMs: timeoutMs,
-    },
+    server,
     local,
     remote: path,
-    direction: options.twoWay ? 'both' : url === from ? 'download' : 'upload',
+    direction: options.twoWay ? 'both' : isFromServer ? 'download' : 'upload',
     overwrite: options.overwrite ? 'changed' : 'never',
     include: options.include?.flatMap(splitGlobs),
     exclude: options.exclude?.flatMap(splitGlobs),
@@ -135,19 +110,6 @@ function jobOf(from: string, to: string, options: SyncOptions): SyncJob {
     maxBytes: options.maxSize === undefined ? undefined : parseBytes(options.maxSize),
   };
   return validated(syncJobSchema, job, 'An option is wrong');
-}
-
-async function withPassword(given: FtpServer): Promise<FtpServer> {
-  const isNamed = ({ user }: FtpServer): boolean => Boolean(user) && user !== 'anonymous';
-  const password = given.password ?? ((isNamed(given) && process.env.SITEWAKE_FTP_PASSWORD) || undefined);
-  const server = await withNetrcLogin({ ...given, password });
-  if (server.password !== undefined || !isNamed(server)) return server;
-  const who = `${server.user} at ${server.host}`;
-  if (process.stdin.isTTY && process.stderr.isTTY)
-    return { ...server, password: await askPassword(`Password of ${who}: `) };
-  if (server.user === 'ftp') return server;
-  const advice = 'Put it in SITEWAKE_FTP_PASSWORD, in ~/.netrc or in the address.';
-  throw new Trouble('no-password', `There is no password for ${who}. ${advice}`);
 }
 
 function printDetails({ plan, conflicts, trashed }: SyncSummary): void {

@@ -3,6 +3,7 @@ import { createInterface } from 'node:readline/promises';
 import type { JobContext, Progress } from '../../../shared/job/progress.ts';
 import { terminalSafe } from '../../../shared/text/escape.ts';
 import { formatBytes } from '../../../shared/text/format.ts';
+import { askPassword, hasTerminal } from './ask-password.ts';
 import { warn } from './print.ts';
 
 const BAR_WIDTH = 20;
@@ -32,8 +33,9 @@ export async function runInTerminal<Result>(
           process.stderr.write(`\r\x1b[K${progressBar(event).slice(0, process.stderr.columns - 1)}`);
         }
       },
+      askSecret: hasTerminal() ? askPassword : undefined,
       async confirm(question): Promise<boolean> {
-        if (!process.stdin.isTTY || !process.stderr.isTTY) return false;
+        if (!hasTerminal()) return false;
         asking = true;
         const prompt = createInterface({ input: process.stdin, output: process.stderr }).once('SIGINT', stop);
         // Ctrl-D closes the prompt and leaves the question unanswered.

@@ -2,6 +2,7 @@ import { FTPContext, FTPError } from 'basic-ftp';
 import { formatDuration } from '../../../shared/text/duration.ts';
 import { codeOf, messageOf, Trouble } from '../../../shared/trouble.ts';
 import type { WireLog } from '../interface/file-system.ts';
+import { networkCause } from '../interface/network-cause.ts';
 import { LISTING_BYTES } from './listing.ts';
 import { type FtpReply, quoteReply } from './reply.ts';
 
@@ -19,22 +20,6 @@ interface PendingCommand {
  * after it to mark the end: that reply has a slash, which no name can have.
  */
 export const LIST_STATUS = 'STAT -a';
-
-const NETWORK_CAUSES: Readonly<Record<string, string>> = {
-  ECONNREFUSED: 'nothing is listening there. Check the address and the port',
-  ENOTFOUND: 'no host has that name. Check its spelling',
-  EAI_AGAIN: 'its name could not be looked up. Check the network',
-  EHOSTUNREACH: 'it cannot be reached. Check the network',
-  ENETUNREACH: 'it cannot be reached. Check the network',
-  ECONNRESET: 'the server hung up',
-  EPIPE: 'the server hung up',
-};
-
-export function networkCause(error: unknown): string {
-  const message = messageOf(error);
-  if (/FIN packet|closed connection/.test(message)) return 'the server hung up';
-  return NETWORK_CAUSES[codeOf(error) ?? ''] ?? message.replace(/ \(control socket\)/g, '').trim();
-}
 
 /**
  * A control connection that pipelines commands and matches the replies to them in order. basic-ftp's Client cannot

@@ -3,7 +3,8 @@ import { connect, type Socket } from 'node:net';
 import type { TLSSocket } from 'node:tls';
 import { formatDuration } from '../../../shared/text/duration.ts';
 import { Trouble } from '../../../shared/trouble.ts';
-import { type ControlConnection, networkCause } from './control.ts';
+import { networkCause } from '../interface/network-cause.ts';
+import type { ControlConnection } from './control.ts';
 import { connectSecurely, isSamePeer } from './tls.ts';
 
 /** A slower transfer is given up, so that a server cannot hold a run for ever. */

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { formatFtpUrl } from '../../../shared/job/ftp-address.ts';
+import { formatServerUrl } from '../../../shared/job/server-address.ts';
+import type { FtpServer } from '../../../shared/job/sync-job.ts';
 import { compactTime, SECOND } from '../../../shared/text/duration.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { ifRefused, ResumeRefused, StoredPartly } from '../interface/errors.ts';
@@ -12,6 +13,7 @@ import type {
   TransferRange,
   WireLog,
 } from '../interface/file-system.ts';
+import { relativeToHome, resolveFromHome } from '../interface/login-folder.ts';
 import { absenceTest } from './absence.ts';
 import { loadCharset } from './charset.ts';
 import { FolderLister } from './lister.ts';
@@ -23,7 +25,7 @@ import { FtpRefusal, type FtpReply, isAccepted, isUnknownCommand } from './reply
 
 const CHECKSUM_COMMANDS = ['HASH', 'XSHA256', 'XSHA1', 'XMD5', 'XCRC'];
 
-export const connectFtp: RemoteConnector = async (server, { connections, signal, wire }) => {
+export const connectFtp: RemoteConnector<FtpServer> = async (server, { connections, signal, wire }) => {
   const charset = await loadCharset(server.charset);
   const log: WireLog = (mark, text) => wire(mark, charset.fromWire(text) ?? text);
   const pool = new FtpPool(initialProfile(await withNetrcLogin(server), charset, log), connections);
@@ -31,7 +33,7 @@ export const connectFtp: RemoteConnector = async (server, { connections, signal,
   if (signal.aborted) pool.close();
   // An empty batch of commands is done as soon as the first login is.
   await pool.ask();
-  return new FtpFileSystem(pool);
+  return new FtpFileSystem(pool, connections);
 };
 
 class FtpFileSystem implements RemoteFileSystem {
@@ -39,18 +41,24 @@ class FtpFileSystem implements RemoteFileSystem {
   readonly isEncrypted: boolean;
   readonly canResume: boolean;
   readonly canProveAbsence: boolean;
+  readonly keepsModes = false;
+  readonly concurrency: number;
   readonly retrying: RemoteFileSystem['retrying'];
   readonly preconnect: RemoteFileSystem['preconnect'];
   readonly close: RemoteFileSystem['close'];
   readonly #pool: FtpPool;
+  readonly #home: string;
   readonly #lister: FolderLister;
   /** Uses LIST on a server where `#lister` uses MLSD. */
   readonly #linkLister?: FolderLister;
   #hasSize = true;
   #hasMdtm?: boolean | Promise<boolean>;
 
-  constructor(pool: FtpPool) {
+  constructor(pool: FtpPool, connections: number) {
     this.#pool = pool;
+    this.#home = pool.profile.session?.home ?? '';
+    // Enough that every connection has the next file waiting.
+    this.concurrency = connections * 5;
     this.charset = pool.profile.charset.name;
     this.isEncrypted = pool.profile.security !== 'none';
     this.canResume = this.#offers('REST');
@@ -71,25 +79,20 @@ class FtpFileSystem implements RemoteFileSystem {
     return this.#pool.batchSize;
   }
 
-  /**
-   * A path that repeats a login folder such as `/home/me` was meant as a full path. A single name does not count as a
-   * repeat, because `www` may well be a folder in `/www`.
-   */
   resolve(path: string): string {
-    const home = posix.resolve('/', this.#pool.profile.session?.home ?? '');
-    const repeatsHome = home.lastIndexOf('/') > 0 && `/${path}/`.startsWith(`${home}/`);
-    return posix.resolve(repeatsHome ? '/' : home, path);
+    return resolveFromHome(this.#home, path);
   }
 
   addressOf(path: string): string {
-    const short = posix.relative(this.resolve(''), path);
-    const isBelowHome = !short.startsWith('..') && this.resolve(short) === path;
-    return formatFtpUrl(this.#pool.profile.server, isBelowHome ? short : path);
+    return formatServerUrl(this.#pool.profile.server, relativeToHome(this.#home, path));
   }
 
   canonicalAddressOf(path: string): string {
     const { host, port, ...rest } = this.#pool.profile.server;
-    return formatFtpUrl({ ...rest, host: host.toLowerCase(), port: port === 21 ? undefined : port, tls: 'auto' }, path);
+    return formatServerUrl(
+      { ...rest, host: host.toLowerCase(), port: port === 21 ? undefined : port, tls: 'auto' },
+      path,
+    );
   }
 
   list(folder: string): Promise<RemoteListing> {

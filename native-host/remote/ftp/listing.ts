@@ -2,6 +2,7 @@ import { type FileInfo, FileType, parseList } from 'basic-ftp';
 import { DAY, MINUTE, SECOND } from '../../../shared/text/duration.ts';
 import { tryOrUndefined } from '../../../shared/try-or-undefined.ts';
 import type { RemoteEntry, RemoteListing } from '../interface/file-system.ts';
+import { isPlainName } from '../interface/plain-name.ts';
 import type { WireCharset } from './charset.ts';
 
 export const LISTING_BYTES = 64 * 1024 * 1024;
@@ -42,10 +43,6 @@ function parseWindowsLink(line: string): FileInfo[] {
   const files = parseList(line.replace(WINDOWS_LINK, '$1<DIR>$2'));
   for (const file of files) file.type = FileType.SymbolicLink;
   return files;
-}
-
-function isPlainName(name: string): boolean {
-  return !/^\.\.?$|\//.test(name) && !(process.platform === 'win32' && /[\\:]|^[. ]+$/.test(name));
 }
 
 function entryOf(file: FileInfo, name: string, now: number): RemoteEntry {

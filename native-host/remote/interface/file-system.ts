@@ -1,8 +1,15 @@
-import type { SyncJob } from '../../../shared/job/sync-job.ts';
+import type { SyncServer } from '../../../shared/job/sync-job.ts';
 
-export type RemoteServer = SyncJob['server'];
 /** Hears the conversation: C for connecting, S for what is sent and R for what is received. */
 export type WireLog = (mark: 'C' | 'S' | 'R', text: string) => void;
+
+/** How a login talks to the user. A function is absent where nobody is there for it. */
+export interface LoginDialog {
+  confirm?(question: string): Promise<boolean>;
+  /** Asks for a secret. */
+  ask?(prompt: string): Promise<string>;
+  warn?(text: string): void;
+}
 
 export interface RemoteFile {
   readonly size: number;
@@ -37,6 +44,8 @@ export interface RemoteListing {
 export interface TransferRange {
   readonly offset?: number;
   readonly bytes?: number;
+  /** The mode of an upload's new file, less the server's umask. It counts only with `keepsModes`. */
+  readonly mode?: number;
 }
 
 /** The files on a server, by their full paths. Any number of calls may be under way at once. */
@@ -47,6 +56,10 @@ export interface RemoteFileSystem {
   readonly canResume: boolean;
   /** False when the server has no way to ask about one file, so that `absenceTest` proves nothing. */
   readonly canProveAbsence: boolean;
+  /** Whether a new file takes the mode of its source. */
+  readonly keepsModes: boolean;
+  /** How many files are worth working on at once. */
+  readonly concurrency: number;
   /** How many `stat` calls are worth having under way on each connection. */
   readonly batchSize: number;
   /** Set once it is closed, or the server is gone for good. Every call then fails. */
@@ -93,8 +106,16 @@ export interface RemoteFileSystem {
   close(reason?: unknown): void;
 }
 
-/** Logs in. The file system closes itself when `signal` aborts. */
-export type RemoteConnector = (
-  server: RemoteServer,
-  options: { connections: number; signal: AbortSignal; wire: WireLog },
+export interface ConnectOptions {
+  readonly connections: number;
+  /** The file system closes itself when this aborts. */
+  readonly signal: AbortSignal;
+  readonly wire: WireLog;
+  readonly dialog: LoginDialog;
+}
+
+/** Logs in. */
+export type RemoteConnector<Server extends SyncServer> = (
+  server: Server,
+  options: ConnectOptions,
 ) => Promise<RemoteFileSystem>;

@@ -26,10 +26,11 @@ export async function fetchAs(
   const target = run.pathOn('local', path);
   await run.makeFolder('local', parentOf(path));
   const temporary = run.temporary('local', path, remote);
+  const newMode = run.remote.keepsModes && remote.mode ? remote.mode | 0o600 : privateMode(path, remote.mode);
   const { hash } = await fetchInto(run, run.pathOn('remote', from), remote, temporary.path, {
     isPartial: temporary.isPartial,
     durable: old !== undefined,
-    mode: old?.mode === undefined ? privateMode(path, remote.mode) : old.mode | 0o600,
+    mode: old?.mode === undefined ? newMode : old.mode | 0o600,
     onBytes: (bytes) => run.report.addBytes(bytes),
   });
   try {

@@ -133,10 +133,12 @@ async function store(
       }
     }
     if (offset === 0 || offset < size) {
-      await remote.upload(temporary.path, counted(), { offset, bytes: size - offset }).catch((error) => {
-        if (error instanceof ResumeRefused) mayResume = false;
-        throw error;
-      });
+      await remote
+        .upload(temporary.path, counted(), { offset, bytes: size - offset, mode: (local.mode ?? 0o666) | 0o600 })
+        .catch((error) => {
+          if (error instanceof ResumeRefused) mayResume = false;
+          throw error;
+        });
     }
     const [stored] = await awaitAll([remote.stat(temporary.path, { expected: true, setTime: time }), alongside?.()]);
     if (stored?.size !== size) {

@@ -23,7 +23,7 @@ export class SyncRun {
   readonly report: SyncReport;
   readonly signal: AbortSignal;
   readonly trash: Readonly<Record<SyncSide, Trash>>;
-  /** How many files are worked on at once: enough that every connection has the next one waiting. */
+  /** How many files are worked on at once. */
   readonly concurrency: number;
   /** Files up to this size are hashed as they are copied. In another checkout, only its hash identifies a file. */
   readonly hashedBytes: number;
@@ -44,7 +44,7 @@ export class SyncRun {
   ) {
     [this.job, this.context, this.remote, this.report, this.signal] = [job, context, remote, report, context.signal];
     this.trash = { local: new Trash(job.local), remote: new Trash(job.local, remote.addressOf(job.remote)) };
-    this.concurrency = job.connections * 5;
+    this.concurrency = remote.concurrency;
     this.hashedBytes = job.stateFile === undefined ? LARGE_BYTES : Infinity;
   }
 

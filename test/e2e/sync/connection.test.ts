@@ -129,7 +129,9 @@ test('wrong calls are refused with the reason and without the password', async (
   const url = `ftp://me:hush@127.0.0.1:${await freePort()}/`;
   const calls = [
     [['a', 'b'], /One side must be/],
-    [['a', url.replace('ftp:', 'sftp:')], /SFTP is another protocol/],
+    [['a', url.replace('ftp:', 'sftp:'), '--plain'], /does not go with SFTP/],
+    [['a', url, '--identity', 'key'], /needs an sftp/],
+    [['a', 'me:hush@127.0.0.1/www'], /One side must be/],
     [[url, url], /One side must be/],
     [['ftp://me:hu/sh@127.0.0.1/', 'b'], /not an FTP address/],
     [[url, 'b', '--max-size', 'big'], /not a size/],

@@ -7,7 +7,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { withRemote } from '../../../native-host/remote/connect.ts';
 import { fetchFtpFile } from '../../../native-host/remote/read-file.ts';
 import { testConnection } from '../../../native-host/remote/test-connection.ts';
-import { parseFtpUrl } from '../../../shared/job/ftp-address.ts';
+import { parseServerAddress } from '../../../shared/job/server-address.ts';
 import { filesIn, writeFiles } from '../../support/folders.ts';
 import { type FtpTestServer, startPyftpdlib } from '../../support/servers/ftp-servers.ts';
 import { syncJob } from '../../support/sync-job.ts';
@@ -98,14 +98,14 @@ test('a password goes in clear beyond loopback only when the user says so', asyn
   const claim = vi.spyOn(Socket.prototype, '_getpeername').mockReturnValue({ address: 'far.away' });
   onTestFinished(() => claim.mockRestore());
   const logIn = (changes: object) =>
-    withRemote({ ...parseFtpUrl(server.url()).server, ...changes }, {}, async () => 'in');
+    withRemote({ ...parseServerAddress(server.url()).server, ...changes }, {}, async () => 'in');
   await expect(logIn({ password: 'never sent' })).rejects.toMatchObject({ code: 'clear-password' });
   expect(server.commands()).not.toContain('PASS never sent');
   expect([await logIn({ tls: 'off' }), await logIn({ user: undefined, password: undefined })]).toEqual(['in', 'in']);
 });
 
 test('a connection can be tested and one file fetched', async () => {
-  const address = parseFtpUrl(server.url()).server;
+  const address = parseServerAddress(server.url()).server;
   expect(await testConnection(address, 'pub')).toEqual({ encrypted: false, folder: '/pub', entries: 1 });
   expect((await testConnection(address, 'new')).entries).toBeUndefined();
   await expect(testConnection({ ...address, password: 'no' }, '')).rejects.toMatchObject({ code: 'bad-password' });

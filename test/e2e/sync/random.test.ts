@@ -1,5 +1,6 @@
 import '../../support/temporary-home.ts';
 import { cpSync, existsSync, rmSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
@@ -10,6 +11,8 @@ import { filesIn, writeFiles } from '../../support/folders.ts';
 import { scratch } from '../../support/scratch.ts';
 import { startFtpProxy } from '../../support/servers/ftp-proxy.ts';
 import { startPyftpdlib, startVsftpd } from '../../support/servers/ftp-servers.ts';
+import { startSshProxy } from '../../support/servers/ssh-proxy.ts';
+import { startSshd } from '../../support/servers/ssh-server.ts';
 import { syncJob } from '../../support/sync-job.ts';
 import { syncPair } from '../../support/sync-pair.ts';
 
@@ -40,14 +43,28 @@ const versionsIn = (...folders: string[]) =>
     ),
   );
 
+const FTP = {
+  startProxy: startFtpProxy,
+  rules: (strike, isCommand) => (isCommand ? { command: strike } : { reply: (line) => strike() ?? line }),
+  stride: 1,
+};
+/** Its proxy counts chunks, each of which carries many requests. */
+const SFTP = {
+  startProxy: startSshProxy,
+  rules: (strike, isCommand) => (isCommand ? { up: strike } : { down: strike }),
+  stride: 2,
+};
+
 test.each([
-  ['pyftpdlib', startPyftpdlib],
-  ['vsftpd', startVsftpd],
+  ['pyftpdlib', startPyftpdlib, FTP],
+  ['vsftpd', startVsftpd, FTP],
+  ['OpenSSH', startSshd, SFTP],
 ])(
   'on %s, random edits, syncs and interruptions lose no version, and both sides converge',
-  async (_name, start) => {
+  async (_name, start, { startProxy, rules, stride }) => {
     const server = await start();
-    const proxy = await startFtpProxy(server);
+    const proxy = await startProxy(server);
+    proxy.setUp?.(homedir());
     onTestFinished(() => Promise.all([proxy.stop(), server.stop()]).then());
     let version = 0;
 
@@ -64,16 +81,11 @@ test.each([
         const stopping = new AbortController();
         let count = 0;
         const strike = () => {
-          if (count++ !== after) return undefined;
+          if (count++ !== Math.floor(after / stride)) return undefined;
           if (mishap.startsWith('lost')) return 'hang up';
           stopping.abort();
         };
-        proxy.rules =
-          mishap === 'none'
-            ? {}
-            : mishap === 'lost command'
-              ? { command: strike }
-              : { reply: (line) => strike() ?? line };
+        proxy.rules = mishap === 'none' ? {} : rules(strike, mishap === 'lost command');
         const summary = await syncJob(
           pair,
           { direction, delete: true, force: true, connections: 2 },

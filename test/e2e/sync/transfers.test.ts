@@ -1,15 +1,13 @@
 import { chmodSync, existsSync, mkdirSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeEach, describe, expect, test } from 'vitest';
+import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { filesIn, writeFiles } from '../../support/folders.ts';
 import { type FtpTestServer, startPyftpdlib, startVsftpd } from '../../support/servers/ftp-servers.ts';
+import { startSshd } from '../../support/servers/ssh-server.ts';
 import { codesOf, LONG_AGO, syncPair } from '../../support/sync-pair.ts';
 
 const SITE = { 'index.php': 'home', '.htaccess': 'rules', 'css/a.css': 'red', 'a/b/c/deep.txt': 'deep', empty: '' };
 const CLEAN = { status: 0, failed: [], stopped: false };
-
-const server = await startPyftpdlib();
-afterAll(server.stop);
 
 describe.each([
   ['pyftpdlib', () => startPyftpdlib()],
@@ -18,6 +16,8 @@ describe.each([
     'a server that knows only LIST',
     () => startPyftpdlib({ without: ['MLSD', 'MLST', 'MFMT', 'MDTM', 'SIZE', 'EPSV'] }),
   ],
+  ['OpenSSH', () => startSshd()],
+  ['OpenSSH without a shell or an atomic rename', () => startSshd({ internalSftp: '-P posix-rename' })],
 ])('%s', (_name, start) => {
   let server: FtpTestServer;
   let trust: string[];
@@ -88,16 +88,25 @@ describe.each([
   });
 });
 
-describe('on any server', () => {
+describe.each([
+  ['FTP', startPyftpdlib],
+  ['SFTP', startSshd],
+])('over %s', (protocol, start) => {
+  let server: FtpTestServer;
+  beforeAll(async () => {
+    server = await start();
+    return server.stop;
+  });
+
   test("times and a replaced file's mode are kept, and the temporary name keeps the suffix", async () => {
     const { local, remote, up, down } = syncPair(server, {
       local: { 'run.php': 'new' },
       remote: { 'run.php': 'older' },
     });
     chmodSync(join(remote, 'run.php'), 0o750);
-    await up();
+    const { stderr } = await up('-vv');
     expect(statSync(join(remote, 'run.php'))).toMatchObject({ mtime: LONG_AGO, mode: 0o100750 });
-    expect(server.commands()).toContainEqual(expect.stringMatching(/^STOR .*\/run\.sitewake-\w+\.php$/));
+    expect(stderr).toMatch(protocol === 'FTP' ? /STOR .*\/run\.sitewake-\w+\.php$/m : /OPEN .*\/run\.sitewake-\w+\.php \(w\)/);
 
     chmodSync(join(local, 'run.php'), 0o700);
     writeFiles(remote, { 'run.php': 'newest' }, new Date('2021-01-01'));

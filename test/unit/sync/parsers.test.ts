@@ -4,7 +4,7 @@ import { loadCharset } from '../../../native-host/remote/ftp/charset.ts';
 import { parseListing } from '../../../native-host/remote/ftp/listing.ts';
 import { parseNetrc } from '../../../native-host/remote/ftp/netrc.ts';
 import { isTemporaryOf, temporaryName } from '../../../native-host/sync/state/temporary-name.ts';
-import { formatFtpUrl, parseFtpUrl } from '../../../shared/job/ftp-address.ts';
+import { formatServerUrl, parseServerAddress } from '../../../shared/job/server-address.ts';
 import { dosMatcher, dosRename, globMatcher, splitGlobs } from '../../../shared/text/glob.ts';
 
 const utf8 = await loadCharset('utf-8');
@@ -59,11 +59,11 @@ test('no line yields a name that leaves the folder, and no file is dropped witho
 test('an FTP address reads back as it was written, whatever the user and path', () => {
   fc.assert(
     fc.property(fileName, fc.array(fileName), fc.constantFrom('example.org', '::1'), (user, names, host) => {
-      const server = { ...parseFtpUrl('ftps://x:21').server, user, host };
-      expect(parseFtpUrl(formatFtpUrl(server, names.join('/')))).toEqual({ server, path: names.join('/') });
+      const server = { ...parseServerAddress('ftps://x:21').server, user, host };
+      expect(parseServerAddress(formatServerUrl(server, names.join('/')))).toEqual({ server, path: names.join('/') });
     }),
   );
-  expect(parseFtpUrl('FTP://me@mail.org:p@ss#1%@Host//var/a%20b')).toMatchObject({
+  expect(parseServerAddress('FTP://me@mail.org:p@ss#1%@Host//var/a%20b')).toMatchObject({
     server: { user: 'me@mail.org', password: 'p@ss#1%', host: 'host' },
     path: '/var/a b',
   });
