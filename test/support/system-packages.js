@@ -41,7 +41,8 @@ function attempt(action) {
 }
 
 const install = 'apt-get install -y --no-install-recommends';
-if (mayInstall && (missing.length > 0 || !areServersUnpacked() || !isOpenSshUnpacked())) attempt(() => run('apt-get update'));
+if (mayInstall && (missing.length > 0 || !areServersUnpacked() || !isOpenSshUnpacked()))
+  attempt(() => run('apt-get update'));
 // One at a time, since Ubuntu lacks some of them.
 if (mayInstall) for (const name of missing) attempt(() => run(`${install} ${name}`));
 else if (missing.length > 0) {

@@ -1,5 +1,10 @@
 import type { VNode } from 'preact';
-import { formatServerUrl, isScpAddress, parseServerAddress, withDefaultScheme } from '../../../shared/job/server-address.ts';
+import {
+  formatServerUrl,
+  isScpAddress,
+  parseServerAddress,
+  withDefaultScheme,
+} from '../../../shared/job/server-address.ts';
 import type { SyncJobInput, SyncServer } from '../../../shared/job/sync-job.ts';
 import { Checkbox, InputField } from '../../ui/controls/field.tsx';
 import type { Form } from '../../ui/hooks/use-form.ts';
@@ -48,15 +53,22 @@ function isSftp({ address }: ServerValues): boolean {
   return /^\s*sftp:/i.test(address) || isScpAddress(address);
 }
 
-export function ServerFields({ values, bind, hasPassword }: ServerForm & { hasPassword?: boolean }): VNode {
+export function ServerFields({
+  values,
+  bind,
+  hasPassword,
+}: Omit<ServerForm, 'bindCheckbox'> & { hasPassword?: boolean }): VNode {
   return (
     <>
       <InputField
         label="Server and its folder"
-        hint={isSftp(values) ? 'To log in with your SSH key, leave the password empty and test the connection.' : undefined}
+        hint={
+          isSftp(values) ? 'To log in with your SSH key, leave the password empty and test the connection.' : undefined
+        }
         required
         spellcheck={false}
         placeholder="sftp://example.org/public_html, or ftp://…"
+        name="address"
         {...bind('address')}
       />
       <LoginFields bind={bind} hasPassword={hasPassword} nobody={isSftp(values) ? 'As for ssh' : 'anonymous'} />
@@ -79,8 +91,18 @@ export function ServerOptionFields({ values, bind, bindCheckbox }: ServerForm): 
   return (
     <>
       <div class="job-pair">
-        <InputField label="Certificate to trust" hint="The SHA-256 fingerprint of a self-signed one." spellcheck={false} {...bind('pin')} />
-        <InputField label="Charset of the server’s file names" spellcheck={false} placeholder="utf-8" {...bind('charset')} />
+        <InputField
+          label="Certificate to trust"
+          hint="The SHA-256 fingerprint of a self-signed one."
+          spellcheck={false}
+          {...bind('pin')}
+        />
+        <InputField
+          label="Charset of the server’s file names"
+          spellcheck={false}
+          placeholder="utf-8"
+          {...bind('charset')}
+        />
       </div>
       <Checkbox label="Send the password and files unencrypted" {...bindCheckbox('plain')} />
     </>

@@ -1,6 +1,6 @@
 import { FTPContext, FTPError } from 'basic-ftp';
 import { formatDuration } from '../../../shared/text/duration.ts';
-import { codeOf, messageOf, Trouble } from '../../../shared/trouble.ts';
+import { Trouble } from '../../../shared/trouble.ts';
 import type { WireLog } from '../interface/file-system.ts';
 import { networkCause } from '../interface/network-cause.ts';
 import { LISTING_BYTES } from './listing.ts';

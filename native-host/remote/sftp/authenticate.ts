@@ -15,6 +15,9 @@ export interface SshCredentials {
 /** By account, so that neither a new connection nor the next transfer of a WEBUTIL.INI asks again. */
 const typedPasswords = new Map<string, string>();
 
+/** With more, asking the server afterwards could cost the last of the six tries that it allows. */
+const FEW_KEYS = 3;
+
 /** The tries of one login. A server may want several methods, one after another. */
 export class Authentication {
   readonly #untried: SshIdentity[];
@@ -25,7 +28,9 @@ export class Authentication {
   #typed?: string;
   #promptsLeft = PROMPT_TRIES;
   #offered?: readonly string[];
+  /** The method `none` makes the server say what it takes. */
   #hasTriedNone = false;
+  #hasSigned = false;
   /** A round of keyboard-interactive is not repeated unless we had something to say in it. */
   #mayInteract = true;
 
@@ -43,9 +48,16 @@ export class Authentication {
   /** What to try now that the server offers these methods. Throws when nothing is left. */
   async next(offered: readonly string[] | null): Promise<AnyAuthMethod> {
     const { user: username, methods } = this.destination;
+    // A signed key may have been the first of several steps. The library then does not pass on what the server wants next.
+    if (this.#hasSigned) {
+      this.#hasSigned = false;
+      this.#hasTriedNone = true;
+      return { type: 'none', username };
+    }
     // Before the server has said what it takes, only a key is tried: that saves a round trip and gives nothing away.
+    const mayGuess = !this.#password && this.credentials.identities.length <= FEW_KEYS;
     this.#offered = offered ?? undefined;
-    const usable = methods.filter((method) => (offered ?? (this.#password ? [] : ['publickey'])).includes(method));
+    const usable = methods.filter((method) => (offered ?? (mayGuess ? ['publickey'] : [])).includes(method));
     // A password that was given goes first, since an agent's keys could use up the tries that the server allows.
     const withPassword = (['password', 'keyboard-interactive'] as const).filter((method) => usable.includes(method));
     for (const method of this.#password === undefined ? usable : [...withPassword, ...usable]) {
@@ -100,12 +112,16 @@ export class Authentication {
     const key = await identity.publicKey();
     if (!key) return this.#nextKey();
     this.#tried.add(identity.name);
-    const agent = new SingleKeyAgent(key, (data, options) =>
-      identity.sign(key, data, options).catch((error) => {
+    const agent = new SingleKeyAgent(key, async (data, options) => {
+      try {
+        const signature = await identity.sign(key, data, options);
+        this.#hasSigned = true;
+        return signature;
+      } catch (error) {
         this.credentials.notes.add(messageOf(error));
         throw error;
-      }),
-    );
+      }
+    });
     return { type: 'agent', username: this.destination.user, agent };
   }
 

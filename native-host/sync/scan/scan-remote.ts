@@ -96,9 +96,12 @@ export async function scanRemote(
       tree.failed.push({ item: `${folder || '.'}/`, code: 'bad-listing', reason });
     }
     for (const name of listing.undecodable) {
-      const reason = `Its name is not ${remote.charset}.`;
+      // Only FTP has a charset to choose.
+      const [code, advice] =
+        job.server.protocol === 'sftp' ? ['bad-name', ' Rename it on the server.'] : ['other-charset', ''];
+      const reason = `Its name is not ${remote.charset}.${advice}`;
       const item = childOf(folder, name);
-      if (scope.wants('remote', item)) tree.failed.push({ item, code: 'other-charset', reason });
+      if (scope.wants('remote', item)) tree.failed.push({ item, code, reason });
     }
     const files: RemoteEntry[] = [];
     const visits: Promise<void>[] = [];

@@ -106,7 +106,9 @@ describe.each([
     chmodSync(join(remote, 'run.php'), 0o750);
     const { stderr } = await up('-vv');
     expect(statSync(join(remote, 'run.php'))).toMatchObject({ mtime: LONG_AGO, mode: 0o100750 });
-    expect(stderr).toMatch(protocol === 'FTP' ? /STOR .*\/run\.sitewake-\w+\.php$/m : /OPEN .*\/run\.sitewake-\w+\.php \(w\)/);
+    expect(stderr).toMatch(
+      protocol === 'FTP' ? /STOR .*\/run\.sitewake-\w+\.php$/m : /OPEN .*\/run\.sitewake-\w+\.php \(w\)/,
+    );
 
     chmodSync(join(local, 'run.php'), 0o700);
     writeFiles(remote, { 'run.php': 'newest' }, new Date('2021-01-01'));

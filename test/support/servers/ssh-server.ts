@@ -50,14 +50,22 @@ exec unshare --map-user=1000 --map-group=1000 --root=. --pid --kill-child \\
   /openssh/usr/sbin/sshd -D -E /log -f /sshd_config`;
 
 /** Real OpenSSH on loopback. `alice` logs in at /home/alice, with `key` or the password. */
-export async function startSshd({ internalSftp, hostKeys = ['ed25519'], authorized = [], settings = [], diskSize = '', ...options }: SshdOptions = {}) {
+export async function startSshd({
+  internalSftp,
+  hostKeys = ['ed25519'],
+  authorized = [],
+  settings = [],
+  diskSize = '',
+  ...options
+}: SshdOptions = {}) {
   need('user namespaces', 'openssl', 'the OpenSSH server');
   const key = makeKey();
   const ownKeys = hostKeys.map((type) => makeKey(type));
   const jail = scratch({
     authorized_keys: [key.publicKey, ...authorized].join('\n'),
     'etc/group': 'alice:x:1000:\n',
-    'etc/pam.d/sshd': 'auth required pam_unix.so nodelay\naccount required pam_permit.so\nsession required pam_permit.so\n',
+    'etc/pam.d/sshd':
+      'auth required pam_unix.so nodelay\naccount required pam_permit.so\nsession required pam_permit.so\n',
   });
   const server = await startServer(options, ({ host, port, root, password }) => {
     const hash = execFileSync('openssl', ['passwd', '-1', password], { encoding: 'utf8' }).trim();
