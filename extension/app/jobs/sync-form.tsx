@@ -1,7 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { BrowserJobInput, BrowserSync } from '../../../shared/job/browser-job.ts';
-import { formatFtpUrl, parseFtpUrl } from '../../../shared/job/ftp-address.ts';
 import { describeOneWayRules, describeRules } from '../../../shared/job/sync-rules.ts';
 import { tryOrUndefined } from '../../../shared/try-or-undefined.ts';
 import { changeJobs } from '../../jobs/actions.ts';
@@ -10,9 +9,10 @@ import { Checkbox, Field, InputField, MoreOptions, Select } from '../../ui/contr
 import { Dialog } from '../../ui/dialog.tsx';
 import { useForm } from '../../ui/hooks/use-form.ts';
 import { goTo } from '../route.ts';
-import { FOLDER_HINT, type FormProps, LoginFields, ScheduleField } from './form-parts.tsx';
+import { FOLDER_HINT, type FormProps, ScheduleField } from './form-parts.tsx';
 import { ConnectionTest, PlanPreview } from './sync-preview.tsx';
 import { maxBytesOf, rulesOf, ruleValuesOf, SyncRuleFields } from './sync-rule-fields.tsx';
+import { ServerFields, ServerOptionFields, serverOfValues, serverValuesOf } from './sync-server-fields.tsx';
 
 const DIRECTIONS = { upload: 'Upload to the server', download: 'Download from the server', both: 'Both ways' };
 
@@ -27,16 +27,11 @@ export function SyncForm({ editing, onClose }: FormProps<BrowserSync>): VNode {
   const before = editing?.job;
   const { values, bind, bindCheckbox } = useForm({
     ...ruleValuesOf(before),
-    address: before ? formatFtpUrl({ ...before.server, user: undefined }, before.remote) : '',
-    user: before?.server.user ?? '',
-    password: '',
+    ...serverValuesOf(before),
     local: editing?.place ?? '',
     delete: before?.delete ?? false,
     name: editing?.name ?? '',
     everyMs: editing?.everyMs ?? 0,
-    plain: before?.server.tls === 'off',
-    charset: before?.server.charset ?? '',
-    pin: before?.server.pin ?? '',
   });
   const [check, setCheck] = useState<SyncCheck>();
   const rules = rulesOf(values, before);
@@ -44,22 +39,11 @@ export function SyncForm({ editing, onClose }: FormProps<BrowserSync>): VNode {
   const suspended = values.direction === 'both' ? describeOneWayRules(rules) : [];
 
   function draft(): { id?: string; job: Extract<BrowserJobInput, { kind: 'sync' }> } {
-    const { address, direction } = values;
-    const { server, path } = parseFtpUrl(address.includes('://') ? address : `ftp://${address.trim()}`);
+    const { direction } = values;
     const job = {
       ...before,
       kind: 'sync',
-      server: {
-        ...before?.server,
-        host: server.host,
-        port: server.port,
-        user: values.user.trim() || server.user,
-        password: values.password || server.password,
-        tls: values.plain && server.tls === 'auto' ? 'off' : server.tls,
-        charset: values.charset.trim() || undefined,
-        pin: values.pin.trim() || undefined,
-      },
-      remote: path,
+      ...serverOfValues(values, before?.server),
       local: values.local.trim(),
       delete: values.delete && direction !== 'both',
       ...rules,
@@ -95,15 +79,7 @@ export function SyncForm({ editing, onClose }: FormProps<BrowserSync>): VNode {
 
   return (
     <Dialog title={editing ? 'Edit sync' : 'New sync'} submit={{ label: 'Save', run: save }} onClose={onClose}>
-      <InputField
-        label="Server and its folder"
-        required
-        spellcheck={false}
-        placeholder="ftp://example.org/public_html"
-        name="address"
-        {...bind('address')}
-      />
-      <LoginFields bind={bind} hasPassword={editing?.hasPassword} nobody="anonymous" />
+      <ServerFields values={values} bind={bind} hasPassword={editing?.hasPassword} />
       <InputField
         label="Folder on this computer"
         hint={FOLDER_HINT}
@@ -131,23 +107,9 @@ export function SyncForm({ editing, onClose }: FormProps<BrowserSync>): VNode {
       {inForce.length > 0 && <p class="notice">Rules: {inForce.join(' · ')}</p>}
       {suspended.length > 0 && <p class="notice warn">These rules hold one way only: {suspended.join(' · ')}</p>}
       <MoreOptions title="More options">
-        <div class="job-pair">
-          <InputField label="Name" placeholder="Optional" {...bind('name')} />
-          <InputField
-            label="Charset of the server’s file names"
-            spellcheck={false}
-            placeholder="utf-8"
-            {...bind('charset')}
-          />
-        </div>
+        <InputField label="Name" placeholder="Optional" {...bind('name')} />
         <SyncRuleFields form={{ values, bind, bindCheckbox }} before={before} />
-        <InputField
-          label="Certificate to trust"
-          hint="The SHA-256 fingerprint of a self-signed certificate."
-          spellcheck={false}
-          {...bind('pin')}
-        />
-        <Checkbox label="Send the password and files unencrypted" {...bindCheckbox('plain')} />
+        <ServerOptionFields values={values} bind={bind} bindCheckbox={bindCheckbox} />
       </MoreOptions>
       <div class="row">
         <Button label="Test connection" onClick={startCheck('test')} />

@@ -45,13 +45,15 @@ export function ConnectionTest({ draft, onTrust }: SyncCheckProps & { onTrust(pi
     const text = `Connected, ${encrypted ? 'with' : 'without'} encryption. ${folder} ${holds}.`;
     return <Notice tone="good" role="status" text={text} />;
   }
-  const pin = /\b([\da-f]{64})\b/.exec(report)?.[1];
+  // A key that has changed gets no button: that may be an attack.
+  const hostKey = /is not a known host.*?(SHA256:[\w+/]{43})/.exec(report)?.[1];
+  const pin = hostKey ?? /\b([\da-f]{64})\b/.exec(report)?.[1];
   return (
     <>
       <Notice tone="bad" role="status" text={report} />
       {pin && (
         <div class="row">
-          <Button label="Trust this certificate" onClick={() => onTrust(pin)} />
+          <Button label={hostKey ? 'Trust this server' : 'Trust this certificate'} onClick={() => onTrust(pin)} />
         </div>
       )}
     </>
