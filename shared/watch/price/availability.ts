@@ -12,13 +12,13 @@ const STATED: readonly [Availability, RegExp][] = [
 const PHRASES: readonly [Availability, RegExp][] = [
   [
     'out-of-stock',
-    /out of stock|sold out|(?:not|no longer) (?:in stock|available\W*$)|unavailable\W*$|currently unavailable|\b0 (?:in stock|left|available)|when .{0,20}(?:in stock|available)|ausverkauft|vergriffen|nicht (?:mehr )?(?:auf lager|verfügbar|lieferbar|vorrätig)|épuisé|rupture de stock|indisponible|agotado|sin stock|no disponible|esaurito|non disponibile|esgotado|indisponível|uitverkocht|niet (?:op voorraad|leverbaar)|slutsåld|slut i lager|(?:ej|inte) i lager|utsolgt|udsolgt|ikke på lager|niedostępny|brak (?:w magazynie|na stanie)|wyprzedan|vyprodáno|není skladem|elfogyott|tükendi|stokta yok|нет в наличии|немає в наявності|在庫切れ|在庫なし|売り切れ|品切れ|缺货|缺貨|售罄|无货|품절|غير متوفر/i,
+    /out of stock|sold out|(?:not|no longer) (?:in stock|available\W*$)|unavailable\W*$|currently unavailable|\b0 (?:in stock|left|available)|when .{0,20}(?:in stock|available)|ausverkauft|vergriffen|nicht (?:mehr )?(?:auf lager|verfügbar|lieferbar|vorrätig)|épuisé|rupture de stock|indisponible|agotado|sin stock|no disponible|esaurito|non disponibile|esgotado|stoc epuizat|indisponível|uitverkocht|niet (?:op voorraad|leverbaar)|slutsåld|slut i lager|(?:ej|inte) i lager|utsolgt|udsolgt|ikke på lager|niedostępny|brak (?:w magazynie|na stanie)|wyprzedan|vyprodáno|není skladem|elfogyott|tükendi|stokta yok|нет в наличии|немає в наявності|在庫切れ|在庫なし|売り切れ|品切れ|缺货|缺貨|售罄|无货|품절|غير متوفر/i,
   ],
   ['preorder', /pre-?order|vorbestell|précommande|preventa|preordin|予約受付/i],
   ['backorder', /back[ -]?order/i],
   [
     'in-stock',
-    /in stock|\b\d+ (?:left|available)\b|^available(?: now)?\W*$|auf lager|lieferbar|vorrätig|sofort (?:verfügbar|versandfertig)|disponibilità immediata|en stock|^disponib[il]+e\W*$|em estoque|op voorraad|(?:\bi|på) lager|^dostępny|skladem|raktáron|stokta|в наличии|в наявності|在庫あり|有货|有库存|现货|متوفر/i,
+    /in stock|\b\d+ (?:left|available)\b|^available(?: now)?\W*$|auf lager|lieferbar|vorrätig|sofort (?:verfügbar|versandfertig)|disponibilità immediata|en stock|^disponib[il]+e\W*$|em estoque|în stoc|op voorraad|(?:\bi|på) lager|^dostępny|skladem|raktáron|stokta|в наличии|в наявності|在庫あり|有货|有库存|现货|متوفر/i,
   ],
 ];
 

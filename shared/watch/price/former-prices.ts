@@ -7,9 +7,11 @@ import { numbersIn } from '../../text/numbers.ts';
 
 /** Linked style sheets are not read, so a name is the only sign that they strike a price out. */
 const FORMER_NAME =
-  /(?:old|was|previous|original|list|compare(?:[-_]?at)?|before|crossed|strike\w*|struck)[-_]{0,2}price|price[-_]{0,2}(?:old|was|previous|original|compare|before|crossed|strike|struck)|^(?:old|was|rrp|msrp|uvp|compare-at|a-text-strike)$/i;
+  /(?:old|was|previous|original|list|rrp|msrp|non-sale|compare(?:[-_]?at)?|before|crossed|strike\w*|struck)[-_]{0,2}price|price[-_]{0,2}(?:rrp|msrp|non-sale|old|was|previous|original|compare|before|crossed|strike|struck)|^(?:old|was|rrp|msrp|uvp|compare-at|a-text-strike)$/i;
 const REGULAR_NAME = /(?:regular|normal|standard)[-_]{0,2}price|price[-_]{0,2}(?:regular|normal|standard)/i;
-const CURRENT_NAME = /(?:current|special|sale|final)[-_]{0,2}price|price[-_]{0,2}(?:current|special|sale|final)/i;
+const PLAIN_NAME = /^(?:product[-_]{0,2})?price$/i;
+const CURRENT_NAME =
+  /(?:current|special|(?<!non-)sale|final|new)[-_]{0,2}price|price[-_]{0,2}(?:current|special|sale|final|new)/i;
 /** `has-old-price` names the box around both prices. */
 const STATE_NAME = /^(?:has|with|no)[-_]|--(?:has|with)/;
 const LONGEST_PRICE = 80;
@@ -49,9 +51,9 @@ function holdsOneNumber(element: PageElement): boolean {
   return text.length < LONGEST_PRICE && new Set(numbersIn(text).map(({ readings }) => readings[0])).size <= 1;
 }
 
-/** The regular price is the one to pay, unless another stands beside it. */
-function hasCurrentPriceBeside(regular: PageElement): boolean {
-  const around = elementsAround(regular, 3);
+/** The regular price is the one to pay, unless another stands beside it, within `levels` of boxes. */
+function hasCurrentPriceBeside(regular: PageElement, levels: number): boolean {
+  const around = elementsAround(regular, levels + 1);
   const isCurrent = (node: PageNode, depth: number): boolean =>
     isElement(node) &&
     !around.includes(node) &&
@@ -61,7 +63,7 @@ function hasCurrentPriceBeside(regular: PageElement): boolean {
   return around
     .slice(1)
     .map(childrenOf)
-    .some((children) => children.length < 20 && children.some((child) => isCurrent(child, 1)));
+    .some((children) => children.length < 20 && children.some((child) => isCurrent(child, levels - 1)));
 }
 
 /** Whether the markup around a text node shows it to be part of a price that no longer holds. */
@@ -71,7 +73,9 @@ export function isFormerPrice(node: object, struckClasses?: ReadonlySet<string>)
     const classes = struckClasses?.size ? attributeOf(element, 'class')?.split(/\s+/) : undefined;
     if (classes?.some((name) => struckClasses?.has(name))) return true;
     const isFormer =
-      isNamed(element, FORMER_NAME) || (isNamed(element, REGULAR_NAME) && hasCurrentPriceBeside(element));
+      isNamed(element, FORMER_NAME) ||
+      (isNamed(element, REGULAR_NAME) && hasCurrentPriceBeside(element, 2)) ||
+      (isNamed(element, PLAIN_NAME) && !isNamed(element, CURRENT_NAME) && hasCurrentPriceBeside(element, 1));
     return isFormer && (depth === 0 || holdsOneNumber(element));
   });
 }

@@ -44,7 +44,8 @@ function lineOf(block: Block, struckClasses?: ReadonlySet<string>): PriceLine {
       continue;
     }
     const text = parts.pop() ?? '';
-    const beforeCurrency = numbersIn(`0 ${pieces[index + 1]?.slice(0, 6) ?? pieces[index + 2] ?? ''}`)[0]?.isPrice;
+    const beforeCurrency =
+      CENTS.test(piece) && numbersIn(`0 ${pieces[index + 1]?.slice(0, 6) ?? pieces[index + 2] ?? ''}`)[0]?.isPrice;
     const isCount = !isIn('sub-sup') && COUNT_AFTER.test(pieces.slice(index + 1, index + 3).join(''));
     const priced = !isCount && withCents(text, piece, isIn('sub-sup') || Boolean(beforeCurrency));
     const isFootnote = isIn('sub-sup') && /^\s*\d\)?\s*$/.test(piece);

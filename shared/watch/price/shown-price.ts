@@ -12,7 +12,7 @@ const SHORT_LINE = 80;
 const ELSEWHERE =
   /(?:^|[\s_-])(?:related|recommend\w*|upsells?|cross-?sells?|similar|recently|mini-?cart|cart-drawer|announcement)(?:[\s_-]|$)/i;
 /** A number with cents, or one that stands alone but for what may be an unknown currency. */
-const BARE_PRICE = /^[\d.,'’ ]+\p{L}{0,3}\.?$|^\D{0,12}[\d.,'’ ]+[.,]\d\d(?![\d.]).{0,20}$/u;
+const BARE_PRICE = /^[\d.,'’ ]+\p{L}{0,3}[.-]?$|^\D{0,12}[\d.,'’ ]+[.,]\d\d(?![\d.]).{0,20}$/u;
 const PRICE_NAME = /price|preis|prix|precio|prezzo|prijs|pris\b/i;
 
 function readLines({ passages, document, converted }: SnapshotContent, expected?: number): [PriceLine[], Amount[]] {

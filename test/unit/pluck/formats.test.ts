@@ -32,6 +32,7 @@ test.for([
     'select //item[1]; field text description; field image_url media:thumbnail@url',
     'Hot tea|https://a.test/1.png',
   ],
+  [RSS, 'select item:last-child; field title; field by dc:creator', 'Jam & co|'],
   [RSS, 'select item > title', 'Café <3|\nJam & co|'],
   [RSS, 'select item:last-child; field feed ../title', 'News'],
   [ATOM, 'select entry', 'Pears|https://a.test/pears'],
