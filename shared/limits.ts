@@ -20,6 +20,8 @@ export const LIMITS = {
   /** For the difference in a sync's preview: the size of each version, and the lines shown. */
   differenceBytes: 2 * 1024 * 1024,
   differenceLines: 1000,
+  /** For a pluck target that follows "Next". */
+  pluckPages: 20,
   /** Of the images whose bytes one check compares: how many, and the size of each. */
   comparedImages: 8,
   comparedImageBytes: 8 * 1024 * 1024,

@@ -6,9 +6,9 @@ import { LIMITS } from '../../shared/limits.ts';
 import { isWebUrl } from '../../shared/net/address.ts';
 import type { Fetcher, Login } from '../../shared/net/fetcher.ts';
 import { checkTarget } from '../../shared/pluck/check/check.ts';
-import type { ConfigStanza } from '../../shared/pluck/config.ts';
+import { type ConfigStanza, recipeLines } from '../../shared/pluck/config.ts';
 import { paced } from '../../shared/pluck/paced.ts';
-import type { PluckResult } from '../../shared/pluck/result.ts';
+import { describeRepair, type PluckResult, type Repair } from '../../shared/pluck/result.ts';
 import { count } from '../../shared/text/format.ts';
 import { withLock } from '../files/lock.ts';
 import { explain } from '../files/system-error.ts';
@@ -39,6 +39,14 @@ function loginFor(own: Partial<Login>, fallback: Partial<Login>): Login | undefi
   return { user, password: own.password ?? fallback.password ?? '', inherited: own.password === undefined };
 }
 
+const proposeRepair: typeof import('../../shared/pluck/learn/repair.ts').proposeRepair = async (...given) =>
+  (await import('../../shared/pluck/learn/repair.ts')).proposeRepair(...given);
+
+function repairAdvice(repair: Repair | undefined): string {
+  if (!repair) return '';
+  return ` ${describeRepair(repair)} To repair it, put this in place of its regex or selector and their fields:\n${recipeLines(repair.recipe).trimEnd()}`;
+}
+
 /** Stage 1. Each target is stored as soon as it is done, and none can hold up another. */
 export async function refresh(
   stanzas: readonly ConfigStanza[],
@@ -58,6 +66,7 @@ export async function refresh(
     fetcher: paced(anyScheme, { obey, signal, giveWay: () => oneByOne(() => setImmediate()) }),
     match: hostMatcher,
     treeReaders: () => import('../../shared/pluck/check/tree-readers.ts'),
+    proposeRepair,
     now: Date.now,
     accept: options.accept,
     signal,
@@ -80,7 +89,7 @@ export async function refresh(
       const where = /regex|selector|match/.test(failure?.code ?? '') ? ` (${config}, line ${line})` : '';
       const stay = items.length > 0 ? ' Its last items stay.' : '';
       const advice = failure?.isJudged ? ' If this is the page now, run again with --accept and its name.' : '';
-      problem = failure && `${name}${where}: ${failure.message}${stay}${advice}`;
+      problem = failure && `${name}${where}: ${failure.message}${stay}${advice}${repairAdvice(failure.repair)}`;
       if (!failure)
         log(
           1,

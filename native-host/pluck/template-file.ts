@@ -1,15 +1,13 @@
-import { declaredEncoding, decodePage } from '../../shared/html/decode.ts';
+import { decodePage } from '../../shared/html/decode.ts';
+import { kindOfFile } from '../../shared/pluck/config.ts';
+import { encodeOutput } from '../../shared/pluck/output/encode-output.ts';
 import { renderTemplate } from '../../shared/pluck/output/fill-template.ts';
 import { parseTemplate } from '../../shared/pluck/output/parse-template.ts';
 import type { TargetWithResult } from '../../shared/pluck/result.ts';
 import type { PluckTarget } from '../../shared/pluck/target.ts';
-import { tryOrUndefined } from '../../shared/try-or-undefined.ts';
-import { legacyEncoder } from '../files/legacy-encoder.ts';
+import { Trouble } from '../../shared/trouble.ts';
 
 export type Render = (all: readonly TargetWithResult[]) => Promise<string | Uint8Array>;
-
-/** Matches a whole page, and not a fragment that another page includes. */
-const WHOLE_PAGE = /<(?:!doctype html|html|head|body)[\s>]/i;
 
 async function sanitize(markup: string, base: string): Promise<string> {
   const [{ sanitizeFragment }, { jsdomWindow }] = await Promise.all([
@@ -27,22 +25,17 @@ export function openTemplate(
   output?: string,
 ): Render {
   const { text, encoding } = decodePage(bytes);
+  if (kindOfFile(text) === 'configuration') {
+    throw new Trouble('bad-file', `${file} is a configuration. Give it with -c, and a file with <pluck> tags with -t.`);
+  }
   const template = parseTemplate(text, file, targets, output);
   return async (all) => {
     const results = new Map(all.map(({ target, result }) => [target.name, result]));
     const filled = await renderTemplate(template, { results, now: Date.now(), sanitize });
-    if (!encoding.startsWith('UTF')) return inLegacyCharset(filled, encoding.toLowerCase(), template.isMarkup);
-    // Browsers read a page that names no charset as Latin-1, unless it starts with a byte order mark.
-    const isUnlabelled = WHOLE_PAGE.test(text) && !declaredEncoding(bytes, 'text/html') && /\P{ASCII}/u.test(filled);
-    return isUnlabelled || bytes.subarray(0, 3).join() === '239,187,191' ? `\ufeff${filled}` : filled;
+    return encodeOutput(filled, {
+      encoding,
+      isMarkup: template.isMarkup,
+      hasBom: bytes.subarray(0, 3).join() === '239,187,191',
+    });
   };
-}
-
-async function inLegacyCharset(text: string, charset: string, isMarkup: boolean): Promise<Uint8Array> {
-  const encode = await legacyEncoder(charset);
-  const writable = text.replace(/\P{ASCII}/gu, (character) => {
-    if (tryOrUndefined(() => encode(character))) return character;
-    return isMarkup ? `&#${character.codePointAt(0)};` : '?';
-  });
-  return encode(writable);
 }

@@ -1,10 +1,11 @@
+import { LIMITS } from '../limits.ts';
 import { parseWebUrl, withoutLogin } from '../net/address.ts';
 import type { Login } from '../net/fetcher.ts';
 import { loginOf } from '../net/fetcher.ts';
 import { knownKey, type Line, linesOf, troubleAt } from '../text/user-file.ts';
 import { messageOf } from '../trouble.ts';
 import { splitKeywords } from './result.ts';
-import { FIELD_NAME, type PluckTarget, TARGET_NAME } from './target.ts';
+import { FIELD_NAME, type PluckTarget, type Recipe, TARGET_NAME } from './target.ts';
 import { safeLine } from './values.ts';
 
 const KEYS = [
@@ -17,13 +18,14 @@ const KEYS = [
   'title',
   'select',
   'field',
+  'pages',
   'include',
   'exclude',
 ] as const;
 type ConfigKey = (typeof KEYS)[number];
 const REPEATABLE: readonly ConfigKey[] = ['field', 'include', 'exclude'];
 /** Only these may end in a comment. In a regex or a password, `#` is part of the value. */
-const COMMENTED: readonly ConfigKey[] = ['name', 'url', 'fields', 'user'];
+const COMMENTED: readonly ConfigKey[] = ['name', 'url', 'fields', 'user', 'pages'];
 
 export interface ConfigStanza {
   readonly target: PluckTarget;
@@ -34,6 +36,13 @@ export interface ConfigStanza {
 
 interface ConfigLine extends Line {
   readonly key: ConfigKey;
+}
+
+/** webpluck has two files, which are easily given in each other's place. A regex may hold any tag, so its line does not count. */
+export function kindOfFile(text: string): 'configuration' | 'template' | undefined {
+  const first = linesOf(text).find((line) => line.text !== '' && !line.text.startsWith('#'))?.text ?? '';
+  if (/^name\s/i.test(first) && /(?:^|\s)url\s+\w+:/i.test(text)) return 'configuration';
+  return /<pluck\s/i.test(text) ? 'template' : undefined;
 }
 
 /** Reads webpluck's configuration. `file` names it in messages. A faulty regex fails its own target alone, later. */
@@ -89,6 +98,11 @@ function readStanza(entries: readonly ConfigLine[], file: string): ConfigStanza 
   if (one('regex') && one('select')) fail('select', `"${name}" has both a regex and a select line. Keep one.`);
   if (one('fields') && !one('regex')) fail('fields', `"${name}" has fields but no regex.`);
   if (one('field') && !one('select')) fail('field', `"field" needs a select line. Did you mean "fields"?`);
+  const pages = one('pages');
+  if (pages && !(/^\d+$/.test(pages) && Number(pages) >= 1 && Number(pages) <= LIMITS.pluckPages)) {
+    fail('pages', `pages should be a whole number from 1 to ${LIMITS.pluckPages}, not "${pages}".`);
+  }
+  if (pages && !one('regex') && !one('select')) fail('pages', `"pages" needs a regex or a select line.`);
 
   const written = one('url') ?? fail('url', `"${name}" has no url line.`);
   let address: { url: string; login: Partial<Login> };
@@ -113,6 +127,7 @@ function readStanza(entries: readonly ConfigLine[], file: string): ConfigStanza 
         .map((field) => fieldName('fields', field.trim())),
       selector: one('select'),
       parts: listOrNothing(parts),
+      pages: pages ? Number(pages) : undefined,
       include: listOrNothing(all('include').flatMap(({ text }) => splitKeywords(text))),
       exclude: listOrNothing(all('exclude').flatMap(({ text }) => splitKeywords(text))),
     },
@@ -128,21 +143,33 @@ function readAddress(written: string): { url: string; login: Partial<Login> } {
   return { url: withoutLogin(url.href), login: { user: user || undefined, password: password || undefined } };
 }
 
-/** One stanza. Logins are never written. */
-export function writeStanza(target: PluckTarget): string {
-  const { name, title, url, regex, fields, selector, parts = [], include, exclude } = target;
-  const lines: (readonly [ConfigKey, string | undefined])[] = [
-    ['name', name],
-    ['title', title && safeLine(title)],
-    ['url', url],
+function writeLines(lines: readonly (readonly [ConfigKey, string | undefined])[]): string {
+  return lines.map(([key, value]) => (value ? `${key.padEnd(8)}${value}\n` : '')).join('');
+}
+
+export function recipeLines({ regex, fields, selector, parts = [] }: Recipe): string {
+  return writeLines([
     ['regex', regex && onOneLine(regex)],
     ['fields', regex && fields?.join(':')],
     ['select', selector && safeLine(selector)],
     ...parts.map((part) => ['field', selector && safeLine(`${part.name} ${part.from}`)] as const),
+  ]);
+}
+
+/** One stanza. Logins are never written. */
+export function writeStanza(target: PluckTarget): string {
+  const { name, title, url, pages, include, exclude } = target;
+  const head = writeLines([
+    ['name', name],
+    ['title', title && safeLine(title)],
+    ['url', url],
+  ]);
+  const options = writeLines([
+    ['pages', pages?.toString()],
     ['include', include && safeLine(include.join(', '))],
     ['exclude', exclude && safeLine(exclude.join(', '))],
-  ];
-  return lines.map(([key, value]) => (value ? `${key.padEnd(8)}${value}\n` : '')).join('');
+  ]);
+  return head + recipeLines(target) + options;
 }
 
 /** Lines are trimmed when they are read, so an empty `(?#)` protects a leading or trailing space. */

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { wholeWordCounter } from '../diff/noise/whole-words.ts';
 import { outlineSchema } from '../obstacles/outline.ts';
-import { isAddressField, type PluckTarget } from './target.ts';
+import { isAddressField, type PluckTarget, recipeSchema } from './target.ts';
 
 const time = v.pipe(v.number(), v.minValue(0), v.maxValue(8e15));
 
@@ -12,6 +12,19 @@ const itemSchema = v.object({
   markup: v.optional(v.array(v.string())),
   /** When it first appeared. */
   found: time,
+  /** Stays the same from check to check. A repeat on the page has the id of the item that it repeats. */
+  id: v.optional(v.string()),
+});
+
+const goneSchema = v.object({ values: v.array(v.string()), found: time, id: v.string(), left: time });
+
+/** A recipe that finds a target's last items on its redesigned page. */
+const repairSchema = v.object({
+  recipe: recipeSchema,
+  /** How many of them it finds. */
+  found: v.number(),
+  /** The fields that it does not find. */
+  missing: v.array(v.string()),
 });
 
 /** What is known of a target. A failure leaves all but `checked` and `failure` as they were. */
@@ -19,15 +32,26 @@ export const resultSchema = v.object({
   checked: time,
   retrieved: v.optional(time),
   updated: v.optional(time),
-  /** The first retrieval with this recipe. Items found then are not marked as new. */
+  /** The first retrieval. Items found then are not marked as new. */
   began: v.optional(time),
-  failure: v.optional(v.object({ code: v.string(), message: v.string(), isJudged: v.optional(v.boolean()) })),
+  failure: v.optional(
+    v.object({
+      code: v.string(),
+      message: v.string(),
+      isJudged: v.optional(v.boolean()),
+      repair: v.optional(repairSchema),
+    }),
+  ),
   /** A summary of the last good page, used to recognise an outage notice in its place. */
   outline: v.optional(outlineSchema),
   /** The code of a failure that the user has confirmed to be the real page. */
   accepted: v.optional(v.string()),
   fields: v.array(v.string()),
   items: v.array(itemSchema),
+  /** Items that have left the page, so that one that comes back is not new. */
+  gone: v.optional(v.array(goneSchema)),
+  /** The parameters of its addresses that were seen to change at each load. */
+  volatile: v.optional(v.array(v.string())),
   /** Where relative addresses in `markup` start. */
   base: v.optional(v.string()),
   /** A hash of the address and recipe. `etag` and `lastModified` hold only while it is the same. */
@@ -38,9 +62,12 @@ export const resultSchema = v.object({
   page: v.optional(v.object({ fingerprint: v.string(), blocks: v.array(v.string()) })),
 });
 
+export type Repair = v.InferOutput<typeof repairSchema>;
 export type PluckItem = v.InferOutput<typeof itemSchema>;
 export type PluckResult = v.InferOutput<typeof resultSchema>;
-export type Extraction = Pick<PluckResult, 'fields' | 'base' | 'page'> & { readonly items: Omit<PluckItem, 'found'>[] };
+export type Extraction = Pick<PluckResult, 'fields' | 'base' | 'page'> & {
+  readonly items: Omit<PluckItem, 'found' | 'id'>[];
+};
 
 /** A target with its result, once it has been checked. */
 export interface TargetWithResult {
@@ -66,4 +93,9 @@ export function shownItems<Row extends Pick<PluckItem, 'values'>>(
     const text = values.filter((_, index) => searched[index]).join('\n');
     return (include.length === 0 || wanted(text) > 0) && unwanted(text) === 0;
   });
+}
+
+export function describeRepair({ found, missing }: Repair): string {
+  const without = missing.length > 0 ? `, but not their ${missing.join(' or ')}` : '';
+  return `Sitewake found ${found} of its last items in the new layout${without}.`;
 }

@@ -24,16 +24,10 @@ export function storyOf(fields: readonly string[], values: readonly string[]): S
   // A target that takes nothing but a picture's address, such as a comic strip, shows the picture.
   const image = named('image_url') || (!headline && IMAGE.test(link) ? link : '');
   return {
-    headline: headline || (image ? '' : link),
+    headline: headline || (/^https?:/.test(image) ? '' : link || (values.find(Boolean) ?? '')),
     link,
     image: /^https?:/.test(image) ? image : '',
     facts: others.filter((text) => text.length <= FACT_LENGTH),
     summary: others.filter((text) => text.length > FACT_LENGTH).join(' '),
   };
-}
-
-/** Identifies an item across checks, even if its score or age has changed. */
-export function identityOf(fields: readonly string[], values: readonly string[]): string {
-  const { link, headline, image } = storyOf(fields, values);
-  return `${link || image} ${headline}`;
 }

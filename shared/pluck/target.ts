@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { LIMITS } from '../limits.ts';
 
 export const TARGET_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_-]{0,59}$/u;
 export const FIELD_NAME = /^[\p{L}\p{N}_]+$/u;
@@ -18,13 +19,17 @@ export const targetSchema = v.object({
   selector: v.optional(v.string()),
   /** The fields of a selector's items. `from` is a selector within the item, an `@attribute`, or both. */
   parts: v.optional(v.array(v.object({ name: v.string(), from: v.string() }))),
+  /** How many pages are read, by following "Next". */
+  pages: v.optional(v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(LIMITS.pluckPages))),
   /** An item is shown when it holds one of `include`, if there are any, and none of `exclude`. */
   include: strings,
   exclude: strings,
 });
 
+export const recipeSchema = v.pick(targetSchema, ['regex', 'fields', 'selector', 'parts']);
+
 export type PluckTarget = v.InferOutput<typeof targetSchema>;
-export type Recipe = Pick<PluckTarget, 'regex' | 'fields' | 'selector' | 'parts'>;
+export type Recipe = v.InferOutput<typeof recipeSchema>;
 
 export function tracksWholePage({ regex, selector }: Recipe): boolean {
   return !regex && !selector;

@@ -1,9 +1,13 @@
 import { select } from '../../shared/html/select.ts';
 import { attributeOf, parsePage, textOf } from '../../shared/html/tree.ts';
+import { replyWith } from '../../shared/net/fetcher.ts';
 import { captureByRegex, itemsOf } from '../../shared/pluck/check/captures.ts';
+import { checkTarget } from '../../shared/pluck/check/check.ts';
 import { captureBySelector } from '../../shared/pluck/check/selector.ts';
+import * as treeReaders from '../../shared/pluck/check/tree-readers.ts';
 import { actionAt, applyAction, induceTables, NO_ANNOTATIONS } from '../../shared/pluck/learn/example-clicks.ts';
 import { indexPage } from '../../shared/pluck/learn/page/page-index.ts';
+import { proposeRepair } from '../../shared/pluck/learn/repair.ts';
 import { writeRecipe } from '../../shared/pluck/learn/write/write-recipe.ts';
 import { findMatches } from '../../shared/regex/matcher.ts';
 
@@ -61,4 +65,14 @@ export async function scoreClicks(truth: string, indexes: number[], today: strin
       });
   }
   return { exact, recipe };
+}
+
+/** Checks a target an hour after `earlier`. `pageAt` gives the HTML for each request, or nothing for a 404. */
+export function checkSite(target, earlier, pageAt: (path: string) => string | undefined) {
+  async function fetcher({ url }) {
+    const html = pageAt(url.slice(new URL(url).origin.length));
+    return { ...replyWith(url, Buffer.from(html ?? ''), 'text/html; charset=utf-8'), status: html ? 200 : 404 };
+  }
+  const now = () => (earlier?.checked ?? 0) + 3_600_000;
+  return checkTarget(target, earlier, { fetcher, match, treeReaders: async () => treeReaders, proposeRepair, now });
 }

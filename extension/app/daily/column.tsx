@@ -3,15 +3,15 @@ import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { isWebUrl } from '../../../shared/net/address.ts';
 import { headingOf, type ShownStory } from '../../../shared/pluck/output/shown-stories.ts';
-import { pluckService, pluckServiceFor } from '../../messages/services.ts';
+import { pluckService } from '../../messages/services.ts';
 import { putPlucks, type StoredTarget } from '../../storage/pluck/plucks.ts';
-import { Button, IconButton } from '../../ui/controls/button.tsx';
+import { IconButton } from '../../ui/controls/button.tsx';
 import { openMenu } from '../../ui/controls/menu.tsx';
 import { DragHandle, moveItems, onMoveKeys } from '../../ui/reorder.tsx';
 import { Time } from '../../ui/time.tsx';
 import { toast } from '../../ui/toast.tsx';
-import { withTypedCommand } from '../../ui/typed-command.ts';
-import { goTo, hrefTo } from '../route.ts';
+import { goTo } from '../route.ts';
+import { FailureNotice } from './failure-notice.tsx';
 import { Stories } from './stories.tsx';
 import { TargetDialog } from './target-dialog.tsx';
 import { type DragOrdering, moveTarget } from './use-ordering.ts';
@@ -21,29 +21,6 @@ interface ColumnProps {
   readonly stories: readonly ShownStory[];
   readonly busy: boolean;
   readonly ordering: DragOrdering;
-}
-
-function FailureNotice({ pluck: { id, target, result } }: Pick<ColumnProps, 'pluck'>): VNode | undefined {
-  if (!result?.failure) return undefined;
-  const { code, message, isJudged } = result.failure;
-  return (
-    <p class="notice warn">
-      {withTypedCommand(message)}{' '}
-      {result.retrieved && (
-        <>
-          These items are from <Time at={result.retrieved} />.{' '}
-        </>
-      )}
-      {/regex|selector|match/.test(code) && <a href={hrefTo('daily', 'edit', id)}>Pick again</a>}
-      {code === 'no-access' && <Button label="Allow" onClick={() => pluckServiceFor([target.url]).refresh([id])} />}
-      {(code === 'signed-out' || code === 'challenge') && (
-        <a href={target.url} target="_blank" rel="noreferrer">
-          Open the site
-        </a>
-      )}{' '}
-      {isJudged && <Button label="This is the page now" onClick={() => pluckService.accept(id)} />}
-    </p>
-  );
 }
 
 /** One target on the Daily page. */

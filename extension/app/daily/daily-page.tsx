@@ -16,7 +16,7 @@ import { AddDialog } from './add-dialog.tsx';
 import { Columns } from './columns.tsx';
 import { exportMenu, importConfig, importTemplate } from './files.ts';
 import { dailyTemplate, markAllRead, visitDaily } from './settings.ts';
-import { TemplatePreview } from './template-editor.tsx';
+import { TemplatePreview } from './template-preview.tsx';
 
 /** Up to this many targets, the page has no search box. */
 const FEW_TARGETS = 6;
@@ -26,15 +26,25 @@ function greeting(): string {
   return hour >= 4 && hour < 12 ? 'Good morning' : hour >= 12 && hour < 18 ? 'Good afternoon' : 'Good evening';
 }
 
-/** The time after which items are new. Items that arrive while the tab is hidden wait for the next look. */
-function useSince(plucks: unknown): [since: number | undefined, recordVisit: () => Promise<void>] {
+const SIGNS_OF_READER = ['visibilitychange', 'pointermove', 'pointerdown', 'keydown', 'wheel'];
+const NOTE_VISIT_EVERY_MS = 10_000;
+
+/** The time after which items are new. A page that is only left in front is not being read, so a refresh is no visit. */
+function useSince(): [since: number | undefined, recordVisit: () => Promise<void>] {
   const [since, setSince] = useState<number>();
   const recordVisit = (): Promise<void> => visitDaily().then(setSince);
   useEffect(() => {
+    const left = new AbortController();
+    let noted = 0;
+    function onSign(): void {
+      if (document.hidden || Date.now() - noted < NOTE_VISIT_EVERY_MS) return;
+      noted = Date.now();
+      void recordVisit();
+    }
     void recordVisit();
-    document.addEventListener('visibilitychange', recordVisit);
-    return () => document.removeEventListener('visibilitychange', recordVisit);
-  }, [plucks]);
+    for (const type of SIGNS_OF_READER) document.addEventListener(type, onSign, { passive: true, signal: left.signal });
+    return () => left.abort();
+  }, []);
   return [since, recordVisit];
 }
 
@@ -42,7 +52,7 @@ export function DailyPage({ scrollToId }: { scrollToId?: string }): VNode | unde
   const plucks = useLoaded([PLUCKS], listPlucks);
   const template = useLoaded(['settings'], dailyTemplate.get);
   const busy = useLoaded([PLUCKS], () => pluckService.refreshing()) ?? [];
-  const [since, recordVisit] = useSince(plucks);
+  const [since, recordVisit] = useSince();
   const [isAdding, setAdding] = useState(false);
   const ids = plucks?.map(({ id }) => id) ?? [];
   const [wantsFailed, setWantsFailed] = useState(false);

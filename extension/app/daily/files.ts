@@ -1,8 +1,9 @@
-import { decodePage } from '../../../shared/html/decode.ts';
+import { declaredEncoding, decodePage } from '../../../shared/html/decode.ts';
 import { sanitizeFragment } from '../../../shared/html/sanitize.ts';
 import { isWebUrl } from '../../../shared/net/address.ts';
-import { parseConfig, writeStanza } from '../../../shared/pluck/config.ts';
+import { kindOfFile, parseConfig, writeStanza } from '../../../shared/pluck/config.ts';
 import { starterTemplate } from '../../../shared/pluck/output/daily-html.ts';
+import { encodeOutput } from '../../../shared/pluck/output/encode-output.ts';
 import { EXPORTS } from '../../../shared/pluck/output/exports.ts';
 import { renderTemplate } from '../../../shared/pluck/output/fill-template.ts';
 import { fieldsOf, parseTemplate } from '../../../shared/pluck/output/parse-template.ts';
@@ -20,6 +21,8 @@ import { type DailyTemplate, DEFAULT_INTERVAL_MS, dailyTemplate } from './settin
 export interface FilledTemplate {
   readonly text: string;
   readonly isMarkup: boolean;
+  /** The names of the targets that it shows. */
+  readonly shown: ReadonlySet<string>;
 }
 
 const targetsOf = (plucks: readonly StoredTarget[]): StoredTarget['target'][] => plucks.map(({ target }) => target);
@@ -27,14 +30,25 @@ const targetsOf = (plucks: readonly StoredTarget[]): StoredTarget['target'][] =>
 export async function fillTemplate(
   { file, text }: DailyTemplate,
   plucks: readonly StoredTarget[],
+  onFault?: (fault: unknown) => void,
 ): Promise<FilledTemplate> {
-  const template = parseTemplate(text, file, targetsOf(plucks));
+  const template = parseTemplate(text, file, targetsOf(plucks), '', onFault);
   const filled = await renderTemplate(template, {
     results: new Map(plucks.map(({ target, result }) => [target.name, result])),
     now: Date.now(),
     sanitize: async (markup, base) => sanitizeFragment(window, markup, base),
   });
-  return { text: filled, isMarkup: template.isMarkup };
+  return {
+    text: filled,
+    isMarkup: template.isMarkup,
+    shown: new Set(template.elements.map(({ target }) => target.name)),
+  };
+}
+
+/** A template is stored as text, and may still declare the charset of the file that it came from. */
+async function saveAsDeclared(file: string, text: string): Promise<void> {
+  const encoding = declaredEncoding(new TextEncoder().encode(text), '') || 'UTF-8';
+  saveFile(file, (await encodeOutput(text, { encoding, isMarkup: true })) as BlobPart);
 }
 
 function writeConfig(plucks: readonly StoredTarget[]): string {
@@ -52,6 +66,11 @@ function writeConfig(plucks: readonly StoredTarget[]): string {
 export async function importConfig(): Promise<void> {
   const file = await chooseFile();
   if (!file) return;
+  if (kindOfFile(decodePage(file.bytes).text) === 'template') {
+    const advice =
+      'Import the configuration, usually webpluck.conf, and then choose "Import webpluck template" under ⋯.';
+    throw new Trouble('bad-file', `${file.name} is a webpluck template, which names no pages. ${advice}`);
+  }
   const stanzas = parseConfig(decodeUserFile(file.bytes, file.name), file.name);
   if (stanzas.length === 0) throw new Trouble('no-targets', `${file.name} has no targets.`);
   const before = await listPlucks();
@@ -88,13 +107,18 @@ export async function replaceTemplate(changes: Partial<DailyTemplate>, message: 
 export async function importTemplate(): Promise<void> {
   const file = await chooseFile();
   if (!file) return;
-  await replaceTemplate({ file: file.name, text: decodePage(file.bytes).text }, `Imported ${file.name}.`);
+  const { text } = decodePage(file.bytes);
+  if (kindOfFile(text) === 'configuration') {
+    const advice = 'Choose "Import webpluck configuration" under ⋯ on the Daily page.';
+    throw new Trouble('bad-file', `${file.name} is a webpluck configuration, not a template. ${advice}`);
+  }
+  await replaceTemplate({ file: file.name, text }, `Imported ${file.name}.`);
   goTo('daily', 'template');
 }
 
 export function exportMenu(plucks: readonly StoredTarget[], template: DailyTemplate, since: number): Menu {
   const saveFilled = async (): Promise<void> =>
-    saveFile(template.file.replace(/^[^.]*/, 'daily'), (await fillTemplate(template, plucks)).text);
+    saveAsDeclared(template.file.replace(/^[^.]*/, 'daily'), (await fillTemplate(template, plucks)).text);
   return [
     Object.entries(EXPORTS).map(([suffix, { label, write }]) => ({
       label,
@@ -105,7 +129,7 @@ export function exportMenu(plucks: readonly StoredTarget[], template: DailyTempl
       { label: 'webpluck configuration', run: () => saveFile('webpluck.conf', writeConfig(plucks)) },
       {
         label: 'webpluck template',
-        run: () => saveFile(template.file, template.text || starterTemplate(targetsOf(plucks))),
+        run: () => saveAsDeclared(template.file, template.text || starterTemplate(targetsOf(plucks))),
       },
     ],
   ];

@@ -17,7 +17,7 @@ export const dailyTemplate: StoredSetting<DailyTemplate> = setting('dailyTemplat
 
 const dailyVisit = setting('dailyVisit', v.object({ since: v.number(), last: v.number() }), { since: 0, last: 0 });
 
-/** Notes that the page is being looked at, and gives the time after which items are new. A reload is no new visit. */
+/** Notes that someone is at the page, and gives the time after which items are new. A reload is no new visit. */
 export async function visitDaily(): Promise<number> {
   const { since, last } = await dailyVisit.get();
   const now = Date.now();

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { withTargetRenamed } from '../../../shared/pluck/output/parse-template.ts';
 import { headingOf } from '../../../shared/pluck/output/shown-stories.ts';
 import { TARGET_NAME } from '../../../shared/pluck/target.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
@@ -9,6 +10,7 @@ import { IntervalSelect } from '../../ui/controls/interval-select.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { useForm } from '../../ui/hooks/use-form.ts';
 import { filtersOf, KeywordFields, keywordsOf } from './keyword-fields.tsx';
+import { dailyTemplate } from './settings.ts';
 
 export function TargetDialog({ pluck, onClose }: { pluck: StoredTarget; onClose(): void }): VNode {
   const { id, target, login, result } = pluck;
@@ -35,6 +37,9 @@ export function TargetDialog({ pluck, onClose }: { pluck: StoredTarget; onClose(
       dueAt: dueAfter(result?.checked ?? 0, intervalMs),
       login: user ? { user, password } : undefined,
     }));
+    const template = await dailyTemplate.get();
+    const text = name === target.name ? template.text : withTargetRenamed(template.text, target.name, name);
+    if (text !== template.text) await dailyTemplate.set({ ...template, text });
   }
 
   return (

@@ -1,51 +1,16 @@
-import './template.css';
 import { ArrowLeft } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import { starterTemplate } from '../../../shared/pluck/output/daily-html.ts';
 import { fieldsOf } from '../../../shared/pluck/output/parse-template.ts';
-import { messageOf } from '../../../shared/trouble.ts';
-import { listPlucks, PLUCKS, type StoredTarget } from '../../storage/pluck/plucks.ts';
+import { listPlucks, PLUCKS } from '../../storage/pluck/plucks.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { Checkbox } from '../../ui/controls/field.tsx';
 import { useLoaded } from '../../ui/hooks/use-loaded.ts';
-import { Notice } from '../../ui/notice.tsx';
-import { PageFrame } from '../../ui/page-frame.tsx';
 import { hrefTo } from '../route.ts';
-import { type FilledTemplate, fillTemplate, importTemplate, replaceTemplate } from './files.ts';
-import { type DailyTemplate, dailyTemplate } from './settings.ts';
-
-const PAUSE_MS = 150;
-
-/** While the template has a fault, the last good preview stays under the message. */
-export function TemplatePreview({
-  template,
-  plucks,
-}: {
-  template: DailyTemplate;
-  plucks: readonly StoredTarget[];
-}): VNode {
-  const [filled, setFilled] = useState<FilledTemplate>();
-  const [fault, setFault] = useState('');
-  useEffect(() => {
-    async function fill(): Promise<void> {
-      setFilled(await fillTemplate(template, plucks));
-      setFault('');
-    }
-    const timer = setTimeout(() => fill().catch((error) => setFault(messageOf(error))), filled ? PAUSE_MS : 0);
-    return () => clearTimeout(timer);
-  }, [template.text, template.file, plucks]);
-  return (
-    <div class="template-preview">
-      <Notice tone="bad" role="alert" text={fault} />
-      {filled?.isMarkup ? (
-        <PageFrame html={filled.text} url="about:blank" title="Your template" />
-      ) : (
-        <pre>{filled?.text}</pre>
-      )}
-    </div>
-  );
-}
+import { importTemplate, replaceTemplate } from './files.ts';
+import { dailyTemplate } from './settings.ts';
+import { TemplatePreview } from './template-preview.tsx';
 
 export function TemplateEditor(): VNode | undefined {
   const plucks = useLoaded([PLUCKS], listPlucks);

@@ -1,5 +1,6 @@
 import { checkTarget, failedResult, recipeKey } from '../../../shared/pluck/check/check.ts';
 import * as treeReaders from '../../../shared/pluck/check/tree-readers.ts';
+import { proposeRepair } from '../../../shared/pluck/learn/repair.ts';
 import { paced } from '../../../shared/pluck/paced.ts';
 import type { PluckResult } from '../../../shared/pluck/result.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
@@ -65,6 +66,7 @@ async function refreshOne(id: string, signal: AbortSignal, accept: boolean): Pro
     fetcher: pluck.rendered ? fetchers.rendered : fetchers.plain,
     match: backgroundMatcher,
     treeReaders: async () => treeReaders,
+    proposeRepair,
     now: Date.now,
     login,
     accept,

@@ -1,4 +1,5 @@
 import { type ComponentChildren, render } from 'preact';
+import { elementUnderPointer } from '../../ui/element-under-pointer.ts';
 import styles from './overlay.css?inline';
 
 export interface OutlineBox {
@@ -79,7 +80,7 @@ export function startElementPicker({ label, onPick }: ElementPickerOptions): Ele
 
   function pick(event: Event): void {
     blockEvent(event);
-    const element = hoverPath.at(-1) ?? event.target;
+    const element = hoverPath.at(-1) ?? (event instanceof MouseEvent ? elementUnderPointer(event) : event.target);
     if (element instanceof Element) onPick(element);
   }
 
@@ -103,8 +104,10 @@ export function startElementPicker({ label, onPick }: ElementPickerOptions): Ele
 
   for (const type of BLOCKED_EVENTS) listen(type, blockEvent);
   listen('click', pick);
-  listen('pointerover', ({ target }) => {
-    hoverPath = target instanceof Element && target !== document.documentElement ? [target] : [];
+  listen('pointermove', (event) => {
+    const target = elementUnderPointer(event as PointerEvent);
+    if (target === hoverPath[0]) return;
+    hoverPath = target !== document.documentElement ? [target] : [];
     draw();
   });
   const { signal } = closed;

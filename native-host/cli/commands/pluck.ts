@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { parseConfig } from '../../../shared/pluck/config.ts';
+import { kindOfFile, parseConfig } from '../../../shared/pluck/config.ts';
 import { EXPORTS, type ExportFormat } from '../../../shared/pluck/output/exports.ts';
 import { findTarget, unknownTarget } from '../../../shared/pluck/output/parse-template.ts';
 import type { PluckResult, TargetWithResult } from '../../../shared/pluck/result.ts';
@@ -85,7 +85,14 @@ export function define(command: Command): void {
 /** Gives the number of targets that failed. */
 async function pluckAction(names: readonly string[], options: PluckCommandOptions & RefreshOptions): Promise<number> {
   const { config, format, output, stage1, stage2 } = options;
-  const stanzas = parseConfig(await readConfig(config), config);
+  const text = await readConfig(config);
+  if (kindOfFile(text) === 'template') {
+    throw new Trouble(
+      'bad-file',
+      `${config} is a template. Give it with -t, and the file that names the targets with -c.`,
+    );
+  }
+  const stanzas = parseConfig(text, config);
   if (stanzas.length === 0)
     throw new Trouble('no-targets', `${config} has no targets. Each needs a name and a url line.`);
   const targets = stanzas.map(({ target }) => target);

@@ -25,7 +25,7 @@ async function legacyCodec(label: string): Promise<typeof UTF8> {
   if (!name || /^(utf-|replacement|x-|iso-2022)/.test(name)) {
     throw new Trouble('bad-charset', `"${label}" is not a charset for file names. Try windows-1252 or shift_jis.`);
   }
-  const { legacyEncoder } = await import('../../files/legacy-encoder.ts');
+  const { legacyEncoder } = await import('../../../shared/text/legacy-encoder.ts');
   const decoder = new TextDecoder(name, { fatal: true });
   return { name, encode: await legacyEncoder(name), decode: (bytes) => decoder.decode(bytes) };
 }

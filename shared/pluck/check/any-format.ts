@@ -2,7 +2,9 @@ import { loadSelection, requireUsableSelectors, sourceFormatOf } from '../../for
 import type { Selection } from '../../formats/format.ts';
 import { parseJson, valueAt } from '../../formats/json-value.ts';
 import { parseXml } from '../../formats/xml-tree.ts';
+import { scanTokens } from '../../html/scan.ts';
 import { kindOf, stepCounter } from '../../html/selector-kind.ts';
+import { attributeKeyword } from '../../html/tag.ts';
 import { attributeOf, isElement, type PageDocument, type PageElement, parsePage } from '../../html/tree.ts';
 import { LIMITS } from '../../limits.ts';
 import { MAX_MATCHES, tooManyMatches } from '../../regex/matcher.ts';
@@ -29,7 +31,11 @@ export async function captureSelected(
     name,
     from: from.trim(),
   }));
-  const json = /^\s*[[{]/.test(source) ? parseJson(source) : undefined;
+  const json = /^\s*[[{]/.test(source)
+    ? parseJson(source)
+    : kindOf(selector) === 'JSONPath'
+      ? structuredData(source)
+      : undefined;
   const format = json === undefined ? sourceFormatOf(source, contentType) : 'json';
   requireUsableSelectors(format, [selector]);
   const paths = format === 'json' ? [] : parts.flatMap(({ from }) => fieldXPath(from) ?? []);
@@ -50,6 +56,19 @@ export async function captureSelected(
     const isOwn = part.from === '' || (part.from === '@href' && isAttributeOfAddress(selector));
     return (item) => (!('text' in item) && isElement(item) ? read(item) : isOwn ? matchText(part.name, item) : '');
   });
+}
+
+/** A page's JSON-LD blocks as one array. Undefined when it has none. */
+export function structuredData(source: string): unknown[] | undefined {
+  const blocks: unknown[] = [];
+  if (!/ld\+json/i.test(source)) return undefined;
+  scanTokens(source, {
+    onStartTag(tag): void {
+      const isData = tag.name === 'script' && attributeKeyword(tag, 'type') === 'application/ld+json';
+      if (isData) blocks.push(parseJson(tag.content ?? '') ?? []);
+    },
+  });
+  return blocks.length > 0 ? blocks.flat() : undefined;
 }
 
 const isAttributeOfAddress = (selector: string): boolean => /@(?:href|src|url)\W*$/.test(selector);

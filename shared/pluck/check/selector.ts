@@ -57,10 +57,43 @@ function finderOf(selector: string, tree: PageDocument): (root: PageNode) => Pag
   return (root) => firstWithin(root, (element) => all.has(element));
 }
 
-/** `h2 a@href` is within the item, `+ dd` within the element after it, and `@title` is the item's own. */
+/** `h2 a@href` is within the item, `+ dd` within the element after it, `^ h3` the last match before it, and `@title` is the item's own. */
 export function parseField(from: string): { distance: number; within: string; attribute?: string } {
   const [, onward = '', within = '', named] = /^((?:\s*\+)*)\s*(.*?)(?:@([\w:-]+))?$/s.exec(from.trim()) ?? [];
   return { distance: onward.split('+').length - 1, within: within.trim(), attribute: named?.toLowerCase() };
+}
+
+/** Of elements in the page's order, the last that starts before `offset`. */
+export function lastBefore<Each>(
+  all: readonly Each[],
+  offset: number,
+  startOf: (each: Each) => number,
+): Each | undefined {
+  let [low, high] = [0, all.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (startOf(all[middle] as Each) < offset) low = middle + 1;
+    else high = middle;
+  }
+  return all[low - 1];
+}
+
+function elementFinder(
+  distance: number,
+  within: string,
+  tree: PageDocument,
+): (item: PageElement) => PageElement | undefined {
+  if (within.startsWith('^')) {
+    const headings = select(tree, within.slice(1).trim());
+    return (item) => lastBefore(headings, item.start, ({ start }) => start);
+  }
+  const find = within && finderOf(within, tree);
+  return (item) => {
+    const root = siblingOf(item, distance);
+    // A temporary parent lets the selector match the sibling itself.
+    const scope = distance > 0 ? ({ nodeName: '#document', childNodes: [root] } as unknown as PageDocument) : item;
+    return root && find ? find(scope) : root;
+  };
 }
 
 export function partFinder(
@@ -70,13 +103,10 @@ export function partFinder(
   tree: PageDocument,
 ): (item: PageElement) => [number, number] {
   const { distance, within, attribute: named } = parseField(from);
-  const find = within && finderOf(within, tree);
+  const find = elementFinder(distance, within, tree);
   const wanted = named ? [named] : isAddressField(name) ? ['href', 'src'] : [];
   return (item) => {
-    const root = siblingOf(item, distance);
-    // A temporary parent lets the selector match the sibling itself.
-    const scope = distance > 0 ? ({ nodeName: '#document', childNodes: [root] } as unknown as PageDocument) : item;
-    const found = root && find ? find(scope) : root;
+    const found = find(item);
     if (!found || wanted.length === 0) return spanOf(source, found);
     // A link may be inside what was named, or around it.
     for (const attribute of wanted) {

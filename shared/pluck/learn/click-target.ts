@@ -26,11 +26,20 @@ function isLinkedOnlyHere(heading: TagNode): boolean {
   );
 }
 
+/** Whether the other items say the same in this place, as with "Read more". */
+function hasStockWords(page: PageIndex, node: TagNode): boolean {
+  const words = textOf(page, node);
+  return node.samePath.slice(0, 20).filter((other) => textOf(page, other) === words).length > 1;
+}
+
 /** The element that a click selects: a word selects its link or heading, and a margin the headline. */
 export function clickTarget(page: PageIndex, offset: number): TagNode | undefined {
   const node = page.nodes.get(offset);
   if (!node || node.tag === 'img') return node;
   const words = textOf(page, node);
+  // An empty link is laid over its card, and stands for it.
+  if (isLink(node) && !words && node.children.length === 0 && node.parent)
+    return clickTarget(page, node.parent.element.start);
   const heading = isLink(node) && node.parent && textOf(page, node.parent) === words ? node.parent : node;
   if (isLinkedOnlyHere(heading)) return heading;
   for (let inner = node; INLINE_TAG.test(inner.tag) && !isLink(inner) && inner.parent; inner = inner.parent) {
@@ -50,7 +59,8 @@ export function clickTarget(page: PageIndex, offset: number): TagNode | undefine
   if (links.length > MAX_LINKS_IN_ITEM) return undefined;
   const headline =
     inside.find(({ tag }) => HEADING.test(tag)) ??
-    link ??
+    links.find((each) => !hasStockWords(page, each)) ??
+    inside.find((each) => hasOwnText(each) && !hasStockWords(page, each)) ??
     inside.find(hasOwnText) ??
     inside.find(({ tag }) => tag === 'img');
   return headline && clickTarget(page, headline.element.start);

@@ -3,6 +3,7 @@ import { clickTarget } from './click-target.ts';
 import { type FieldClick, type ItemTable, tableOf } from './items/columns.ts';
 import { followPath, itemElementsOf, pathTo } from './items/field-path.ts';
 import { findList } from './items/find-list.ts';
+import { areHeadingsOver, groupHeadings } from './items/group-headings.ts';
 import { findAtOtherPaths } from './items/other-paths.ts';
 import { hasOwnText, type PageIndex, pathToRoot, type TagNode } from './page/page-index.ts';
 
@@ -16,7 +17,7 @@ export interface ExampleClicks {
 export const NO_ANNOTATIONS: ExampleClicks = { examples: [], fields: [], wrong: [] };
 
 export interface ClickAction {
-  readonly kind: 'example' | 'confirm' | 'missing' | 'wrong' | 'field' | 'unfield';
+  readonly kind: 'example' | 'confirm' | 'missing' | 'wrong' | 'field' | 'unfield' | 'regroup';
   readonly node: TagNode;
 }
 
@@ -36,7 +37,7 @@ export function induceTables(page: PageIndex, annotations: ExampleClicks): ItemT
   const items = new Set(lists.flatMap(itemElementsOf));
   const clicks = nodesAt(annotations.fields).map((node): FieldClick => {
     const isAround = [...items].some(({ parent }) => parent === node);
-    return { node, path: isAround ? undefined : pathTo(node, items) };
+    return { node, path: isAround ? undefined : pathTo(node, items), headings: groupHeadings(page, node, lists) };
   });
   return lists.map((list) => tableOf(page, list, clicks));
 }
@@ -61,6 +62,8 @@ export function actionAt(
     .flatMap(({ columns }) => columns)
     .find(({ click, cells }) => click !== undefined && cells.some((cell) => cell?.node === node));
   if (column) return { kind: 'unfield', node: page.nodes.get(column.click ?? -1) ?? node };
+  if (groupHeadings(page, node, tables)) return { kind: 'field', node };
+  if (annotations.fields.length === 0 && areHeadingsOver(page, tables, node)) return { kind: 'regroup', node };
   return { kind: tables.some((table) => isFieldOf(table, node)) ? 'field' : 'missing', node };
 }
 
@@ -88,6 +91,8 @@ export function applyAction({ examples, fields, wrong }: ExampleClicks, { kind, 
   const offset = node.element.start;
   const without = (offsets: readonly number[]): number[] => offsets.filter((other) => other !== offset);
   if (kind === 'field') return { examples, wrong, fields: [...without(fields), offset] };
+  // The headings were clicked first. They become a field of the items under them.
+  if (kind === 'regroup') return { examples: [offset], fields: examples.slice(0, 1), wrong: [] };
   if (kind === 'unfield') return { examples, wrong, fields: without(fields) };
   if (kind !== 'wrong') return { fields, examples: [...examples, offset], wrong: without(wrong) };
   return without(examples).length > 0

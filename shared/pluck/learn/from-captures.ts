@@ -1,6 +1,7 @@
 import { groupBy } from '../../group-by.ts';
 import type { RegexMatch } from '../../regex/matcher.ts';
 import type { Captures } from '../check/captures.ts';
+import { lastBefore } from '../check/selector.ts';
 import { isAddressField } from '../target.ts';
 import { clickTarget } from './click-target.ts';
 import { type ExampleClicks, induceTables, NO_ANNOTATIONS } from './example-clicks.ts';
@@ -14,13 +15,7 @@ export function elementOfField(page: PageIndex, row: RegexMatch, field: number):
   const [start = -1, end = -1] = row.slice(2 * field + 2, 2 * field + 4);
   const nodes = inOrder.get(page) ?? [...page.nodes.values()].sort((a, b) => a.element.start - b.element.start);
   inOrder.set(page, nodes);
-  let [low, high] = [0, nodes.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((nodes[middle] as TagNode).element.start < start) low = middle + 1;
-    else high = middle;
-  }
-  return pathToRoot(nodes[low - 1]).find(({ element }) => element.end >= end);
+  return pathToRoot(lastBefore(nodes, start, ({ element }) => element.start)).find(({ element }) => element.end >= end);
 }
 
 /** The field that identifies an item: `title`, or else the first that is not an address. */

@@ -72,21 +72,28 @@ export function writeDailyHtml(all: readonly TargetWithResult[], now: number, si
   return pageOf(text(longDate(now)), sections);
 }
 
+function templateSection(target: PluckTarget): string {
+  const fields = fieldsOf(target) ?? [];
+  const [lead = 'url', ...others] = fields
+    .filter((name) => !isAddressField(name))
+    .sort((a, b) => Number(b === 'title') - Number(a === 'title'));
+  const picture = fields.includes('image_url') ? '<img class="thumb" src="image_url" alt="">' : '';
+  const headline = picture + (fields.includes(lead) ? lead : '');
+  const link = fields.includes('url') ? `<a href="url">${headline}</a>` : headline;
+  const notes = others.length > 0 ? `<small>${others.join(' · ')}</small>` : '';
+  const list = `<ul><pluck name=${target.name} limit=10>\n  <li>${link}${notes}</li></pluck>\n</ul>\n`;
+  const times = `<pluck name=${target.name} limit=1><small>Updated _updated_</small></pluck>\n`;
+  return sectionOf(target, times + (fields.length > 0 ? list : ''));
+}
+
 /** A webpluck template that shows every target, to start from. */
 export function starterTemplate(targets: readonly PluckTarget[]): string {
-  const sections = targets.map((target) => {
-    const fields = fieldsOf(target) ?? [];
-    const [lead = 'url', ...others] = fields
-      .filter((name) => !isAddressField(name))
-      .sort((a, b) => Number(b === 'title') - Number(a === 'title'));
-    const picture = fields.includes('image_url') ? '<img class="thumb" src="image_url" alt="">' : '';
-    const headline = picture + (fields.includes(lead) ? lead : '');
-    const link = fields.includes('url') ? `<a href="url">${headline}</a>` : headline;
-    const notes = others.length > 0 ? `<small>${others.join(' · ')}</small>` : '';
-    const list = `<ul><pluck name=${target.name} limit=10>\n  <li>${link}${notes}</li></pluck>\n</ul>\n`;
-    const times = `<pluck name=${target.name} limit=1><small>Updated _updated_</small></pluck>\n`;
-    return sectionOf(target, times + (fields.length > 0 ? list : ''));
-  });
   // The style goes last, so that the pluck tags, which people edit, come first.
-  return pageOf('Daily', sections, true);
+  return pageOf('Daily', targets.map(templateSection), true);
+}
+
+/** A page's template with a section for one more target, at the end of its content. */
+export function withTargetAdded(template: string, target: PluckTarget): string {
+  const end = [/<\/main\b/i, /<\/body\b/i, /<\/html\b/i].map((tag) => template.search(tag)).find((at) => at >= 0);
+  return template.slice(0, end) + templateSection(target) + template.slice(end ?? template.length);
 }

@@ -1,17 +1,14 @@
-import { hashOf } from '../../hash.ts';
 import { writeAtom } from '../../text/atom.ts';
 import { writeCsv } from '../../text/csv.ts';
 import { escapeHtml } from '../../text/escape.ts';
-import { type PluckItem, shownItems, type TargetWithResult } from '../result.ts';
-import { identityOf } from '../story.ts';
+import { distinctItems } from '../identity.ts';
+import type { TargetWithResult } from '../result.ts';
 import { writeDailyHtml } from './daily-html.ts';
 import { headingOf, storiesOf } from './shown-stories.ts';
 
 type ExportWriter = (all: readonly TargetWithResult[], now: number, since: number) => string;
 
 const isoTime = (time?: number): string | undefined => (time ? new Date(time).toISOString() : undefined);
-const itemsOf = ({ target, result }: TargetWithResult): readonly PluckItem[] =>
-  result ? shownItems(target, result) : [];
 
 const writeJson: ExportWriter = (all) => {
   const targets = all.map(({ target, result }) => ({
@@ -22,7 +19,7 @@ const writeJson: ExportWriter = (all) => {
     retrieved: isoTime(result?.retrieved),
     updated: isoTime(result?.updated),
     error: result?.failure?.message,
-    items: itemsOf({ target, result }).map(({ values, found }) => ({
+    items: distinctItems({ target, result }).map(({ values, found }) => ({
       ...Object.fromEntries(result?.fields.map((field, index) => [field, values[index]]) ?? []),
       _found_: isoTime(found),
     })),
@@ -34,7 +31,7 @@ const writeTable: ExportWriter = (all) => {
   const fields = [...new Set(all.flatMap(({ result }) => result?.fields ?? []))];
   const rows = all.flatMap((plucked) => {
     const places = fields.map((field) => plucked.result?.fields.indexOf(field) ?? -1);
-    return itemsOf(plucked).map(({ values, found }) => [
+    return distinctItems(plucked).map(({ values, found }) => [
       plucked.target.name,
       ...places.map((place) => values[place] ?? ''),
       isoTime(found) ?? '',
@@ -46,10 +43,9 @@ const writeTable: ExportWriter = (all) => {
 const writeFeed: ExportWriter = (all, now) => {
   const entries = all.flatMap(({ target, result }) =>
     storiesOf({ target, result }, now).map(({ headline, link, image, facts, summary, item }) => {
-      const identity = hashOf(identityOf(result?.fields ?? [], item.values)).toString(16);
       const notes = [[headingOf(target), ...facts].join(' · '), summary].filter(Boolean);
       return {
-        id: `urn:sitewake:pluck:${encodeURIComponent(target.name)}:${item.found}:${identity}`,
+        id: `urn:sitewake:pluck:${encodeURIComponent(target.name)}:${item.found}:${item.id}`,
         title: headline || headingOf(target),
         updated: item.found,
         link: link || target.url,
@@ -59,14 +55,12 @@ const writeFeed: ExportWriter = (all, now) => {
       };
     }),
   );
-  const distinct = [...new Map(entries.map((entry) => [entry.id, entry])).values()].sort(
-    (a, b) => b.updated - a.updated,
-  );
+  entries.sort((a, b) => b.updated - a.updated);
   return writeAtom({
     id: 'urn:sitewake:pluck',
     title: 'Daily',
-    updated: distinct[0]?.updated ?? now,
-    entries: distinct,
+    updated: entries[0]?.updated ?? now,
+    entries,
   });
 };
 

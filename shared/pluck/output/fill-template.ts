@@ -1,5 +1,6 @@
 import { HOUR, localTime } from '../../text/duration.ts';
 import { terminalSafe } from '../../text/escape.ts';
+import { distinctItems } from '../identity.ts';
 import { type PluckItem, type PluckResult, shownItems } from '../result.ts';
 import { isAddressField, tracksWholePage } from '../target.ts';
 import type { EscapeContext } from './escape-contexts.ts';
@@ -72,7 +73,8 @@ async function fillElement(
     return terminalSafe(await sanitize(markup.replaceAll('\r', ''), result.base ?? target.url));
   }
 
-  let items: readonly (PluckItem | undefined)[] = shownItems(target, result);
+  // As in webpluck, `item=3` is the third match, even after a blank or a repeat.
+  let items: readonly (PluckItem | undefined)[] = only ? shownItems(target, result) : distinctItems({ target, result });
   // A target without items still shows its times, since they tell that it is failing.
   const timesAlone = placeholders.length > 0 && placeholders.every(({ word }) => TIME.test(word));
   if (items.length === 0 && (timesAlone || (tracksWholePage(target) && !result.retrieved))) items = [undefined];

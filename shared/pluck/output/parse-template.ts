@@ -12,7 +12,7 @@ const OPTION = /([^\s=]+)(?:\s*=\s*(?:["“]([^"”]*)["”]|'([^']*)'|(\S*)))?/
 export interface PluckElement {
   readonly target: PluckTarget;
   readonly start: number;
-  end: number;
+  readonly end: number;
   limit?: number;
   item?: number;
   /** In hours. */
@@ -47,28 +47,39 @@ export function findTarget(targets: readonly PluckTarget[], name: string): Pluck
   );
 }
 
-/** `file` names the template in messages. Its suffix, or that of the `output`, helps to tell how values are escaped. */
+/**
+ * `file` names the template in messages. Its suffix, or that of the `output`, helps to tell how values are escaped.
+ * With `onFault`, a faulty element is reported there and left out, so that the rest of the page still shows.
+ */
 export function parseTemplate(
   source: string,
   file: string,
   targets: readonly PluckTarget[],
   output = '',
+  onFault?: (fault: unknown) => void,
 ): PluckTemplate {
   const elements: PluckElement[] = [];
   let text = '';
   let done = 0;
   let line = 1;
   let openedOn = 0;
+  let open: PluckElement | undefined;
   const linesIn = (part: string): number => part.split(/\r\n?|\n/).length - 1;
   for (const { 0: tag, 1: closes, 2: options = '', 3: ends, index } of source.matchAll(TAG)) {
     const between = source.slice(done, index);
-    text += between;
+    if (!openedOn || open) text += between;
     line += linesIn(between);
     if (!ends) throw troubleAt(file, line, 'this pluck tag does not end. Add its >.');
     if (closes && !openedOn) throw troubleAt(file, line, 'this </pluck> closes nothing.');
     if (!closes && openedOn) break;
-    if (closes) (elements.at(-1) as PluckElement).end = text.length;
-    else elements.push(readElement(options, text.length, targets, file, line));
+    if (open) elements.push({ ...open, end: text.length });
+    open = undefined;
+    try {
+      if (!closes) open = readElement(options, text.length, targets, file, line);
+    } catch (fault) {
+      if (!onFault) throw fault;
+      onFault(fault);
+    }
     openedOn = closes ? 0 : line;
     line += linesIn(tag);
     done = index + tag.length;
@@ -121,4 +132,16 @@ function readElement(
 export function unknownTarget(name: string, targets: readonly PluckTarget[]): string {
   const names = targets.map((target) => target.name);
   return `there is no target "${name}".${names.length > 0 ? ` Did you mean "${closest(name, names)}"?` : ''}`;
+}
+
+/** The template with a target's new name in its tags. */
+export function withTargetRenamed(source: string, from: string, to: string): string {
+  return source.replace(TAG, (tag, closes: string, options: string, ends: string) => {
+    const renamed = options.replace(OPTION, (option, key: string, ...quoted: (string | undefined)[]) => {
+      const isIt =
+        key.toLowerCase() === 'name' && quoted.slice(0, 3).join('').trim().toLowerCase() === from.toLowerCase();
+      return isIt ? `${key}=${to}` : option;
+    });
+    return renamed === options ? tag : `<${closes}pluck${renamed}${ends}`;
+  });
 }

@@ -1,9 +1,10 @@
-import { type PluckItem, shownItems, type TargetWithResult } from '../result.ts';
+import { distinctItems, type IdentifiedItem } from '../identity.ts';
+import type { TargetWithResult } from '../result.ts';
 import { type Story, storyOf } from '../story.ts';
 import type { PluckTarget } from '../target.ts';
 
 export interface ShownStory extends Story {
-  readonly item: PluckItem;
+  readonly item: IdentifiedItem;
   readonly isNew: boolean;
 }
 
@@ -14,16 +15,15 @@ export function headingOf({ title, name }: PluckTarget): string {
   return title || name;
 }
 
-/** A target's items without blanks and repeats. Those found after `since` are new. */
+/** Items that were found after `since` are new. */
 export function storiesOf({ target, result }: TargetWithResult, since: number): ShownStory[] {
   if (!result) return [];
-  const seen = new Set<string>();
-  return shownItems(target, result).flatMap((item) => {
-    const story = storyOf(result.fields, item.values);
-    const isRepeat = seen.size === seen.add(item.values.join('\n')).size;
-    const isNew = item.found > Math.max(result.began ?? 0, since);
-    return (story.headline || story.image) && !isRepeat ? { ...story, item, isNew } : [];
-  });
+  const newAfter = Math.max(result.began ?? 0, since);
+  return distinctItems({ target, result }).map((item) => ({
+    ...storyOf(result.fields, item.values),
+    item,
+    isNew: item.found > newAfter,
+  }));
 }
 
 /** The first few in the page's order, where new ones further down take the place of old ones. */

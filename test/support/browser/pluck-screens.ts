@@ -26,12 +26,12 @@ export async function choose(app: Page, menu: string, item: string) {
   await app.getByRole('menuitem', { name: item }).click();
 }
 
-export async function exported(app: Page, item: string) {
+export async function exported(app: Page, item: string, encoding: BufferEncoding = 'utf8') {
   const [download] = await Promise.all([app.waitForEvent('download'), choose(app, 'Export', item)]);
-  return readFileSync(await download.path(), 'utf8');
+  return readFileSync(await download.path(), encoding);
 }
 
-export async function importFile(app: Page, item: string, name: string, text: string) {
+export async function importFile(app: Page, item: string, name: string, text: string | Buffer) {
   const [chooser] = await Promise.all([app.waitForEvent('filechooser'), choose(app, 'More', item)]);
   await chooser.setFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(text) });
 }

@@ -138,7 +138,7 @@ describe('a template', () => {
     const unit = fc.constantFrom(...`< > " ' & = \` \\ --> </script> <b> &lt; a é`.split(' '), ' ');
     await fc.assert(
       fc.asyncProperty(fc.string({ unit }), async (value) => {
-        const [p, script, ...others] = select(parsePage(await render(text, [[value, '']])), 'body *');
+        const [p, script, ...others] = select(parsePage(await render(text, [[value, 'http://a.test/']])), 'body *');
         expect([...'abcd'].map((name) => attributeOf(p, name))).toEqual([value, value, value, `x-${value}`]);
         expect([textOf(p), JSON.parse(textOf(script)), others]).toEqual([value, value, []]);
         expect(JSON.parse(attributeOf(p, 'onclick').replaceAll("'", '"'))).toBe(value);

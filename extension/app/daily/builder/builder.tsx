@@ -3,20 +3,23 @@ import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { type Captures, itemOf } from '../../../../shared/pluck/check/captures.ts';
 import { elementOfField, keyFieldOf } from '../../../../shared/pluck/learn/from-captures.ts';
-import { headingOf } from '../../../../shared/pluck/output/shown-stories.ts';
-import { shownItems } from '../../../../shared/pluck/result.ts';
+import { describeRepair, type Extraction, shownItems } from '../../../../shared/pluck/result.ts';
+import type { Recipe } from '../../../../shared/pluck/target.ts';
 import { baseOf } from '../../../../shared/pluck/values.ts';
 import type { RegexMatch } from '../../../../shared/regex/matcher.ts';
 import { count } from '../../../../shared/text/format.ts';
 import { Button, IconButton } from '../../../ui/controls/button.tsx';
 import { Checkbox, Input, MoreOptions } from '../../../ui/controls/field.tsx';
 import { Empty } from '../../../ui/empty.tsx';
+import { Notice } from '../../../ui/notice.tsx';
 import { goTo, hrefTo } from '../../route.ts';
 import { filtersOf, KeywordFields } from '../keyword-fields.tsx';
-import { MatchTable } from './match-table.tsx';
+import { FeedOffer } from './feed-offer.tsx';
+import { clipped, MatchTable } from './match-table.tsx';
+import { NextPages } from './next-pages.tsx';
 import { canShow, PagePane } from './page-pane.tsx';
 import { RecipeEditor } from './recipe-editor.tsx';
-import { type BuilderPage, saveTarget, suggestedHeading } from './save-target.ts';
+import { type BuilderPage, saveTarget, suggestedHeading, type TargetChoices } from './save-target.ts';
 import { SourcePane } from './source-pane.tsx';
 import { type DraftControls, rangesOnPage, useDraft } from './use-draft.ts';
 
@@ -37,20 +40,30 @@ function adviceFor({ draft, recipe, matches }: DraftControls): [title: string, t
   return matches.error ? ['Not yet', 'See the note below.'] : ['Nothing matches', 'Click an example on the page.'];
 }
 
+/** What the user has chosen, and the items that it found. */
+export interface Picks {
+  readonly choices: TargetChoices;
+  readonly found?: Extraction;
+}
+
+/** This many items are enough to know them again, in a feed or in another layout. */
+const SAMPLE_ROWS = 100;
+
 export function Builder({
   builderPage,
   onRendered,
 }: {
   builderPage: BuilderPage;
-  onRendered(rendered: boolean): void;
+  onRendered(rendered: boolean, picks?: Picks): void;
 }): VNode {
-  const { page, pageIndex, pluck } = builderPage;
+  const { page, pageIndex, pluck, choices, repair } = builderPage;
   const controls = useDraft(builderPage);
   const { draft, recipe, matches } = controls;
   const base = useMemo(() => baseOf(page.source, page.url), [page]);
   const source = matches.source ?? page.source;
   const captures = useFiltered(controls, source, base);
-  const [title, setTitle] = useState(() => (pluck ? headingOf(pluck.target) : suggestedHeading(builderPage)));
+  const [title, setTitle] = useState(() => choices?.title ?? suggestedHeading(builderPage));
+  const [pages, setPages] = useState(choices?.pages ?? 1);
   const [showsSource, setShowsSource] = useState(!canShow(builderPage));
   const [scrollTarget, setScrollTarget] = useState<{ row: RegexMatch }>();
   const [isSaving, setSaving] = useState(false);
@@ -58,12 +71,27 @@ export function Builder({
   const hidden = matches.rows.length - captures.rows.length;
   const [adviceTitle, advice] = adviceFor(controls);
 
-  async function save(): Promise<void> {
+  const isBlank = draft.method !== 'page' && !recipe.regex && !recipe.selector;
+  const found = useMemo(
+    () => ({
+      fields: matches.fields,
+      items: matches.rows.slice(0, SAMPLE_ROWS).map((row) => itemOf(clipped(row), matches.fields, source, base)),
+    }),
+    [matches],
+  );
+
+  const chosen = ({ fields, parts, ...rest }: Recipe = recipe): TargetChoices => ({
+    ...rest,
+    fields: fields?.filter(Boolean),
+    parts: parts?.filter(({ name }) => name),
+    ...filtersOf(draft.keywords),
+    pages: pages > 1 && draft.method !== 'page' ? pages : undefined,
+    title: title.trim(),
+  });
+  const save: (...what: Parameters<typeof saveTarget>) => Promise<void> = async (...what) => {
     setSaving(true);
-    const named = { fields: recipe.fields?.filter(Boolean), parts: recipe.parts?.filter(({ name }) => name) };
-    const choices = { ...recipe, ...named, ...filtersOf(draft.keywords), title: title.trim() };
-    goTo('daily', 'at', await saveTarget(builderPage, choices).finally(() => setSaving(false)));
-  }
+    goTo('daily', 'at', await saveTarget(...what).finally(() => setSaving(false)));
+  };
   const leaveOut = (row: RegexMatch): void =>
     controls.click(elementOfField(pageIndex, row, keyFieldOf(captures.fields))?.element.start ?? -1, 'wrong');
 
@@ -81,7 +109,11 @@ export function Builder({
         <Button label="Source" class="quiet" aria-pressed={showsSource} onClick={() => setShowsSource(true)} />
         <span class="grow clipped muted">{page.url.replace(/^https?:\/\//, '')}</span>
         <span title="For pages that are drawn by JavaScript. They are then read in a background tab.">
-          <Checkbox label="Let its scripts run" checked={page.rendered} onChange={onRendered} />
+          <Checkbox
+            label="Let its scripts run"
+            checked={page.rendered}
+            onChange={(rendered) => onRendered(rendered, isBlank ? undefined : { choices: chosen(), found })}
+          />
         </span>
       </div>
       {canShow(builderPage) && (
@@ -103,8 +135,8 @@ export function Builder({
           <Button
             label={pluck ? 'Save' : 'Add to Daily'}
             class="primary"
-            disabled={isSaving || !(hasRows || draft.method === 'page')}
-            onClick={save}
+            disabled={isSaving || matches.recipe !== recipe || !(hasRows || draft.method === 'page')}
+            onClick={() => save(builderPage, chosen())}
           />
         </div>
         <div class="row">
@@ -117,6 +149,16 @@ export function Builder({
         </div>
         {hasRows && !showsSource && (
           <p class="hint">Click one that is wrong or missing, or a date, price or picture to add it.</p>
+        )}
+        {repair && !controls.undo && pluck?.result?.failure && (
+          <Notice role="status" text={`${describeRepair(repair)} Save if this list is right.`} />
+        )}
+        {hasRows && canShow(builderPage) && (
+          <FeedOffer
+            builderPage={builderPage}
+            found={found}
+            onAccept={(place, offered) => save({ ...place, pluck }, chosen(offered))}
+          />
         )}
         <div class="matches" aria-busy={matches.recipe !== recipe}>
           {hasRows ? (
@@ -131,6 +173,7 @@ export function Builder({
             <Empty icon={MousePointerClick} title={adviceTitle} text={advice} />
           )}
         </div>
+        {hasRows && <NextPages page={page} value={pages} onChange={setPages} />}
         <RecipeEditor controls={controls} onRegex={() => setShowsSource(true)} />
         {draft.method !== 'page' && (
           <MoreOptions title="Keywords">

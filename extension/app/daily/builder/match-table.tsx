@@ -12,6 +12,11 @@ import { fieldHue } from './field-hue.ts';
 
 const PREVIEW_LENGTH = 4000;
 
+/** A half-typed regex may capture most of the page in every row. */
+export function clipped(row: RegexMatch): RegexMatch {
+  return row.map((offset, at) => (at % 2 ? Math.min(offset, (row[at - 1] ?? 0) + PREVIEW_LENGTH) : offset));
+}
+
 interface MatchTableProps {
   readonly captures: Captures;
   readonly source: string;
@@ -27,9 +32,6 @@ export function MatchTable({ captures: { fields, rows }, source, base, onSeek, o
   const rank = (place: number): number => (place === lead ? 0 : isAddressField(fields[place] ?? '') ? 2 : 1);
   const places = [...fields.keys()].sort((a, b) => rank(a) - rank(b));
   const site = new URL(base).origin;
-  // A half-typed regex may capture most of the page in every row.
-  const clipped = (row: RegexMatch): RegexMatch =>
-    row.map((offset, at) => (at % 2 ? Math.min(offset, (row[at - 1] ?? 0) + PREVIEW_LENGTH) : offset));
   return (
     <>
       <table aria-label="Items" style={{ minWidth: `${fields.length * 80 + 60}px` }}>

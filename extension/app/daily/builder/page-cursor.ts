@@ -18,13 +18,13 @@ const hasContent = (element: HTMLElement): boolean =>
   element.localName === 'img' || /[\p{L}\p{N}]/u.test(ownText(element));
 
 /** A keyboard cursor over a page's texts and pictures. Typing jumps to the next word with that prefix. */
-export function pageCursor(page: Document, elements: Iterable<HTMLElement>): PageCursor {
+export function pageCursor(page: Document, elements: () => HTMLElement[]): PageCursor {
   let stops: HTMLElement[] | undefined;
   let place = -1;
   let typed = { text: '', at: 0 };
 
   function seek(from: number, step: number, isWanted: (stop: HTMLElement) => boolean = () => true): number {
-    stops ??= [...elements].filter(hasContent);
+    stops ??= elements().filter(hasContent);
     for (let at = from; stops[at]; at += step) {
       const stop = stops[at] as HTMLElement;
       if (isWanted(stop) && stop.checkVisibility({ visibilityProperty: true })) return at;

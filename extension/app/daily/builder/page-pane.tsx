@@ -7,7 +7,8 @@ import type { RegexMatch } from '../../../../shared/regex/matcher.ts';
 import { KeyHint } from '../../../ui/key-hint.tsx';
 import { PageFrame } from '../../../ui/page-frame.tsx';
 import { fieldHue } from './field-hue.ts';
-import { markedSource } from './framed-page.ts';
+import { clearOverlays, firstPiece } from './framed-page.ts';
+import { laterParts } from './page-parts.ts';
 import { enablePicking, type PickHandler, type PickSession } from './picking.ts';
 import type { BuilderPage } from './save-target.ts';
 
@@ -29,7 +30,10 @@ export function canShow({ page }: BuilderPage): boolean {
 /** The page as it was fetched, with every match marked. */
 export function PagePane({ builderPage, captures, picker, scrollTarget, hidden }: PagePaneProps): VNode {
   const { pageIndex, page } = builderPage;
-  const html = useMemo(() => markedSource(pageIndex), [pageIndex]);
+  const parts = useMemo(() => laterParts(pageIndex.tree), [pageIndex]);
+  const html = useMemo(() => firstPiece(pageIndex, parts), [pageIndex]);
+  const [isComplete, setComplete] = useState(parts.length === 0);
+  const marks = useRef(new Map<HTMLElement, string>());
   const [picking, setPicking] = useState<PickSession>();
   const [announcement, announce] = useState('');
   const holder = useRef<HTMLDivElement>(null);
@@ -41,7 +45,7 @@ export function PagePane({ builderPage, captures, picker, scrollTarget, hidden }
   useEffect(() => {
     if (hidden) return;
     const { fields, rows } = captures;
-    const marked = new Set<HTMLElement>();
+    const marked = new Map<HTMLElement, string>();
     // A link that holds the other fields needs no mark of its own.
     const places = [...fields.keys()].sort((a, b) => Number(fields[a] === 'url') - Number(fields[b] === 'url'));
     for (const row of rows) {
@@ -49,19 +53,44 @@ export function PagePane({ builderPage, captures, picker, scrollTarget, hidden }
       for (const field of places) {
         const element = elementOf(row, field);
         if (!element || marked.has(element) || own.some((other) => element.contains(other))) continue;
-        element.dataset.sitewakeField = fields[field];
-        element.style.setProperty('--sitewake-hue', fieldHue(fields, fields[field] ?? ''));
-        marked.add(element);
+        marked.set(element, fields[field] ?? '');
         own.push(element);
       }
     }
-    return () => {
-      for (const element of marked) element.removeAttribute('data-sitewake-field');
+    // A click leaves most marks as they are.
+    const hues = new Map(fields.map((name) => [name, fieldHue(fields, name)]));
+    for (const element of marks.current.keys())
+      if (!marked.has(element)) element.removeAttribute('data-sitewake-field');
+    for (const [element, name] of marked) {
+      const mark = `${name} ${hues.get(name)}`;
+      marked.set(element, mark);
+      if (marks.current.get(element) === mark) continue;
+      element.setAttribute('data-sitewake-field', name);
+      element.style.setProperty('--sitewake-hue', hues.get(name) ?? '');
+    }
+    marks.current = marked;
+  }, [picking, isComplete, hidden || captures]);
+
+  function start(framed: Document): void {
+    function onComplete(): void {
+      // A cookie banner is often the last thing in the source.
+      queueMicrotask(() => clearOverlays(framed));
+      setComplete(true);
+    }
+    const options = {
+      pageIndex,
+      parts,
+      holder: holder.current as HTMLElement,
+      picker: () => current.current,
+      onComplete,
     };
-  }, [picking, hidden || captures]);
+    setPicking(enablePicking(framed, options));
+  }
 
   useEffect(() => {
-    if (scrollTarget) elementOf(scrollTarget.row, keyFieldOf(captures.fields))?.scrollIntoView({ block: 'center' });
+    if (!scrollTarget) return;
+    picking?.complete();
+    elementOf(scrollTarget.row, keyFieldOf(captures.fields))?.scrollIntoView({ block: 'center' });
   }, [scrollTarget]);
 
   useEffect(() => void picking?.refresh(), [captures]);
@@ -77,16 +106,12 @@ export function PagePane({ builderPage, captures, picker, scrollTarget, hidden }
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes keys
         tabIndex={0}
         inert={hidden}
+        aria-busy={!isComplete}
         data-ready={picking && ''}
         onKeyDown={(event) => announce(picking?.onKey(event) ?? announcement)}
         onBlur={picking?.clearHighlight}
       >
-        <PageFrame
-          html={html}
-          url={page.url}
-          title="The page"
-          onReady={(framed) => setPicking(enablePicking(framed, () => current.current, holder.current as HTMLElement))}
-        />
+        <PageFrame html={html} url={page.url} title="The page" onReady={start} />
         <p class="visually-hidden" role="status">
           {announcement}
         </p>

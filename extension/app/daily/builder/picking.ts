@@ -1,13 +1,17 @@
 import type { ClickAction } from '../../../../shared/pluck/learn/example-clicks.ts';
+import type { PageIndex } from '../../../../shared/pluck/learn/page/page-index.ts';
 import { shorten } from '../../../../shared/text/format.ts';
-import { clearOverlays, elementsOf, offsetOf } from './framed-page.ts';
+import { elementUnderPointer } from '../../../ui/element-under-pointer.ts';
+import { clearOverlays, elementsOf, markedSource, offsetOf } from './framed-page.ts';
 import { pageCursor } from './page-cursor.ts';
+import { fillParts, type PagePart } from './page-parts.ts';
 
 const HINTS: Readonly<Record<ClickAction['kind'], string>> = {
   example: 'Take all like this',
   confirm: 'Yes, like this one',
   missing: 'Take these too',
   wrong: 'Leave this out',
+  regroup: 'Take all like this, with their headings',
   field: 'Add to every item',
   unfield: 'Drop from every item',
 };
@@ -20,7 +24,10 @@ export interface PickHandler {
 }
 
 export interface PickSession {
+  /** By their offsets. Those far down a long page come later. */
   readonly elements: ReadonlyMap<number, HTMLElement>;
+  /** Puts in what is still missing of the page. */
+  complete(): void;
   /** Gives what a screen reader should say, if the key moved the cursor. */
   onKey(event: KeyboardEvent): string | undefined;
   /** Shows what Enter would now do. */
@@ -28,16 +35,41 @@ export interface PickSession {
   clearHighlight(): void;
 }
 
+interface PickOptions {
+  readonly pageIndex: PageIndex;
+  readonly parts: readonly PagePart[];
+  readonly holder: HTMLElement;
+  picker(): PickHandler;
+  onComplete(): void;
+}
+
 /** Handles the pointer in the framed page, and the keys that `holder` gets. The frame is no Tab stop. */
-export function enablePicking(page: Document, picker: () => PickHandler, holder: HTMLElement): PickSession {
+export function enablePicking(
+  page: Document,
+  { pageIndex, parts, picker, holder, onComplete }: PickOptions,
+): PickSession {
   clearOverlays(page);
-  const elements = elementsOf(page);
-  const cursor = pageCursor(page, elements.values());
+  const elements = new Map(elementsOf(page));
+  const complete = fillParts(
+    page,
+    parts,
+    (part) => markedSource(pageIndex, part),
+    (nodes, isLast) => {
+      for (const [offset, element] of elementsOf(nodes)) elements.set(offset, element);
+      if (isLast) onComplete();
+    },
+  );
+  const cursor = pageCursor(page, () => {
+    complete();
+    return elementsOf(page).map(([, element]) => element);
+  });
   const hint = page.documentElement.appendChild(page.createElement('sitewake-hint'));
   let highlighted: HTMLElement | undefined;
+  let pointedAt: HTMLElement | undefined;
   let byKeys = false;
 
   function highlight(target?: HTMLElement): string {
+    pointedAt = target;
     const action = target && picker().actionAt(offsetOf(target));
     highlighted?.removeAttribute('data-sitewake-action');
     highlighted = action ? elements.get(action.node.element.start) : byKeys ? target : undefined;
@@ -54,14 +86,16 @@ export function enablePicking(page: Document, picker: () => PickHandler, holder:
   const refresh = (): string => highlight(byKeys ? cursor.current() : undefined);
 
   page.defaultView?.frameElement?.setAttribute('tabindex', '-1');
-  page.addEventListener('pointermove', () => {
+  // Under an overlay the target stays the same while the words change, so `pointerover` would not do.
+  page.addEventListener('pointermove', (event) => {
     byKeys = false;
+    const target = elementUnderPointer(event) as HTMLElement;
+    if (target !== pointedAt) highlight(target);
   });
-  page.addEventListener('pointerover', ({ target }) => byKeys || highlight(target as HTMLElement));
   page.documentElement.addEventListener('pointerleave', refresh);
   page.addEventListener('scroll', refresh);
   page.addEventListener('click', (event) => {
-    const target = event.target as HTMLElement;
+    const target = elementUnderPointer(event) as HTMLElement;
     holder.focus({ preventScroll: true, focusVisible: false } as FocusOptions);
     // A closed section must still open, or its items could not be reached.
     if (target.localName === 'summary') return;
@@ -72,6 +106,7 @@ export function enablePicking(page: Document, picker: () => PickHandler, holder:
 
   return {
     elements,
+    complete,
     refresh,
     clearHighlight(): void {
       byKeys = false;

@@ -11,7 +11,7 @@ import {
 } from '../../../../shared/pluck/learn/example-clicks.ts';
 import { annotationsFrom } from '../../../../shared/pluck/learn/from-captures.ts';
 import { textOf } from '../../../../shared/pluck/learn/page/page-index.ts';
-import { writeRecipe } from '../../../../shared/pluck/learn/write/write-recipe.ts';
+import { capturesOf, writeRecipe } from '../../../../shared/pluck/learn/write/write-recipe.ts';
 import { writeSelector } from '../../../../shared/pluck/learn/write/write-selector.ts';
 import { splitKeywords } from '../../../../shared/pluck/result.ts';
 import { type Recipe, tracksWholePage } from '../../../../shared/pluck/target.ts';
@@ -36,6 +36,7 @@ interface RecipeDraft {
 
 /** What a recipe finds. */
 interface DraftMatches extends Captures {
+  /** Left out while the recipe for a click is still being written. */
   readonly recipe?: Recipe;
   readonly error?: string;
 }
@@ -60,16 +61,24 @@ export function rangesOnPage(captures: Captures): Captures {
   return captures.source === undefined ? captures : NOTHING;
 }
 
-function useMatches({ page, pageIndex }: BuilderPage, recipe: Recipe): DraftMatches {
+const afterPaint = (): Promise<void> =>
+  new Promise((done) => (document.hidden ? done() : requestAnimationFrame(() => setTimeout(done))));
+
+export async function captureOn(
+  { page, pageIndex }: BuilderPage,
+  recipe: Recipe,
+  signal?: AbortSignal,
+): Promise<Captures> {
+  if (recipe.selector?.trim()) return captureSelected(recipe, pageIndex.source, page.mediaType, pageIndex.tree);
+  if (!recipe.regex) return NOTHING;
+  return captureByRegex(recipe, pageIndex.source, (pattern, text) => matchInWorker(pattern, text, signal));
+}
+
+function useMatches(builderPage: BuilderPage, recipe: Recipe): DraftMatches {
   const [matches, setMatches] = useState(NOTHING);
   useLayoutEffect(() => {
     const outdated = new AbortController();
-    async function capture(): Promise<Captures> {
-      if (recipe.selector?.trim()) return captureSelected(recipe, pageIndex.source, page.mediaType, pageIndex.tree);
-      if (!recipe.regex) return NOTHING;
-      return captureByRegex(recipe, pageIndex.source, (pattern, text) => matchInWorker(pattern, text, outdated.signal));
-    }
-    void capture()
+    void captureOn(builderPage, recipe, outdated.signal)
       .catch((error) => ({ ...NOTHING, error: messageOf(error) }))
       .then((found) => outdated.signal.aborted || setMatches({ ...found, recipe }));
     return () => outdated.abort();
@@ -77,10 +86,10 @@ function useMatches({ page, pageIndex }: BuilderPage, recipe: Recipe): DraftMatc
   return matches;
 }
 
-function firstDraft({ pluck }: BuilderPage): RecipeDraft {
-  const { regex, fields, selector, parts } = pluck?.target ?? {};
-  const method = selector ? 'selector' : pluck && tracksWholePage(pluck.target) ? 'page' : 'regex';
-  return { method, recipe: { regex, fields, selector, parts }, keywords: keywordsOf(pluck?.target) };
+function firstDraft({ choices }: BuilderPage): RecipeDraft {
+  const { regex, fields, selector, parts } = choices ?? {};
+  const method = selector ? 'selector' : choices && tracksWholePage(choices) ? 'page' : 'regex';
+  return { method, recipe: { regex, fields, selector, parts }, keywords: keywordsOf(choices) };
 }
 
 export function useDraft(builderPage: BuilderPage): DraftControls {
@@ -92,6 +101,11 @@ export function useDraft(builderPage: BuilderPage): DraftControls {
     return { regex: { regex, fields }, selector: { selector, parts }, page: {} }[draft.method];
   }, [draft.recipe, draft.method]);
   const matches = useMatches(builderPage, recipe);
+  // The items of a click are known before their recipe, which takes longer to write and to try.
+  const [preview, setPreview] = useState<{ readonly captures: Captures; readonly isWritten?: boolean }>();
+  useLayoutEffect(() => {
+    if (preview?.isWritten && matches.recipe === recipe) setPreview(undefined);
+  }, [matches, preview]);
   // Worked out only when the pointer asks, so that typing does not pay for it.
   const induced = useMemo(
     () => lazyInduction(builderPage, () => draft.annotations ?? annotationsFrom(pageIndex, rangesOnPage(matches))),
@@ -113,6 +127,9 @@ export function useDraft(builderPage: BuilderPage): DraftControls {
     const annotations = applyAction(before, action);
     const next = lazyInduction(builderPage, () => annotations);
     const { tables } = next();
+    const captures = capturesOf(tables);
+    setPreview({ captures });
+    await afterPaint();
     const { draft: now } = latest.current;
     const keepsToSelector = now.method === 'selector' && now.isChosen;
     const written =
@@ -131,6 +148,7 @@ export function useDraft(builderPage: BuilderPage): DraftControls {
       exclude: [...excluded, ...(isIndistinguishable && words ? [words] : [])].join(', '),
     };
     latest.current.induced = next;
+    setPreview({ captures, isWritten: true });
     push({
       annotations,
       keywords,
@@ -143,7 +161,7 @@ export function useDraft(builderPage: BuilderPage): DraftControls {
   return {
     draft,
     recipe,
-    matches,
+    matches: preview?.captures ?? matches,
     undo: history.length > 1 ? () => setHistory(history.slice(0, -1)) : undefined,
     actionAt(offset): ClickAction | undefined {
       const { annotations, tables } = latest.current.induced();
@@ -151,7 +169,10 @@ export function useDraft(builderPage: BuilderPage): DraftControls {
     },
     click(offset, kind): void {
       const made = latest.current.clicks.then(() => applyClick(offset, kind));
-      latest.current.clicks = made.catch(showError);
+      latest.current.clicks = made.catch((error) => {
+        setPreview(undefined);
+        showError(error);
+      });
     },
     type(changes): void {
       const annotations = changes.recipe ? undefined : draft.annotations;
@@ -173,11 +194,14 @@ export function useDraft(builderPage: BuilderPage): DraftControls {
 
 type Induced = { annotations: ExampleClicks; tables: ReturnType<typeof induceTables> };
 
+const inductions = new WeakMap<ExampleClicks, Induced>();
+
 function lazyInduction({ pageIndex }: BuilderPage, annotate: () => ExampleClicks): () => Induced {
   let induced: Induced | undefined;
   return () => {
     const annotations = induced?.annotations ?? annotate();
-    induced ??= { annotations, tables: induceTables(pageIndex, annotations) };
+    induced = inductions.get(annotations) ?? { annotations, tables: induceTables(pageIndex, annotations) };
+    inductions.set(annotations, induced);
     return induced;
   };
 }

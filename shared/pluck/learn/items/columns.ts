@@ -2,9 +2,11 @@ import { lazySource } from '../../../html/lazy-source.ts';
 import { INLINE_TAG } from '../../../html/strip-tags.ts';
 import { attributeOf } from '../../../html/tree.ts';
 import { spanOf } from '../../check/selector.ts';
-import { CELL_TAG, isLink, type PageIndex, pathToRoot, subtreeOf, type TagNode, textOf } from '../page/page-index.ts';
+import { isLink, type PageIndex, pathToRoot, subtreeOf, type TagNode, textOf } from '../page/page-index.ts';
+import { groupNameOf, nameOf } from './field-names.ts';
 import { type FieldPath, followPath, itemElementsOf, pathTo } from './field-path.ts';
 import type { InducedList } from './find-list.ts';
+import { headingOver } from './group-headings.ts';
 
 export interface FieldCell {
   readonly node: TagNode;
@@ -17,6 +19,8 @@ export interface FieldColumn {
   readonly attribute?: string;
   /** The field is the text that follows the key node, with no element of its own. */
   readonly trailing?: boolean;
+  /** The field is the heading of the item's group, which stands before it. */
+  readonly isHeading?: boolean;
   /** The offset of the click that asked for it. */
   readonly click?: number;
   readonly cells: readonly (FieldCell | undefined)[];
@@ -30,16 +34,9 @@ export interface FieldClick {
   readonly node: TagNode;
   /** Undefined for a click on the text between the items. */
   readonly path?: FieldPath;
+  /** For a click on the heading of a group of items: all such headings. */
+  readonly headings?: readonly TagNode[];
 }
-
-const NAMES_BY_TEXT: readonly (readonly [string, RegExp])[] = [
-  ['price', /^\D{0,4}[$€£¥₹]\s?[\d.,]+$|^[\d.,\s]+(?:[$€£¥₹]|kr|zł|CHF|USD|EUR)$/],
-  [
-    'date',
-    /^(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}.{0,9}|(?:\d\d? \p{L}{3,9}\.?|\p{L}{3,9}\.? \d\d?,?) \d{4}|\d+ \p{L}+ ago)$/u,
-  ],
-];
-const NAMES_BY_CLASS = /author|date|price|score|summary|category|location|company|version|rating|comments|source/i;
 
 /** The columns are the key node's text and link, then the fields that the user clicked. */
 export function tableOf(page: PageIndex, list: InducedList, clicks: readonly FieldClick[]): ItemTable {
@@ -73,9 +70,17 @@ export function tableOf(page: PageIndex, list: InducedList, clicks: readonly Fie
   addContent(keyNodes);
   const ownLinks = keyNodes.map((keyNode) => pathToRoot(keyNode).find(isLink));
   if (ownLinks.filter(Boolean).length * 2 > keyNodes.length) add('url', ownLinks, 'href');
-  for (const { node, path } of clicks) {
+  for (const { node, path, headings } of clicks) {
     const nodes = along(path).map((found, index) => (found === keyNodes[index] ? undefined : found));
     const click = node.element.start;
+    if (headings) {
+      const cells = items.map((item): FieldCell | undefined => {
+        const heading = headingOver(item, headings);
+        return heading && { node: heading, span: spanOf(page.source, heading.element) };
+      });
+      push(groupNameOf(page, node), cells, { isHeading: true, click });
+      continue;
+    }
     if (keyNodes.some((keyNode) => keyNode !== node && pathToRoot(keyNode).includes(node))) {
       const containers = path ? nodes : items.map(({ parent }) => parent);
       const cells = keyNodes.map((keyNode, index) => trailingText(keyNode, containers[index], all));
@@ -88,8 +93,7 @@ export function tableOf(page: PageIndex, list: InducedList, clicks: readonly Fie
     if (!isTheLink || texts.size > 1) addContent(nodes, click);
     if (isTheLink) add('url', nodes, 'href', click);
   }
-  const sample = keyNodes[0] && items[0] && [...subtreeOf(keyNodes[0]), ...subtreeOf(items[0])].find(isLink);
-  const guessed = sample && !has('url') ? along(pathTo(sample, all)) : [];
+  const guessed = keyNodes[0] && !has('url') ? itemLinks(page, keyNodes[0], items) : [];
   if (guessed.filter(Boolean).length * 2 > keyNodes.length) add('url', guessed, 'href');
   if (keyNodes[0]?.tag === 'img' && !has('title') && keyNodes.every(({ element }) => attributeOf(element, 'alt'))) {
     add('title', keyNodes, 'alt');
@@ -110,21 +114,24 @@ function trailingText(
   return { node: container, span: [branch.element.end, end?.element.start ?? container.element.contentEnd] };
 }
 
-function nameOf(page: PageIndex, node: TagNode, hasTitle: boolean): string {
-  const words = textOf(page, node);
-  const byText = node.tag === 'time' ? 'date' : NAMES_BY_TEXT.find(([, form]) => form.test(words))?.[0];
-  if (!hasTitle) return byText ?? 'title';
-  const ancestors = pathToRoot(node).slice(0, 3);
-  const cell = ancestors.find(({ tag }) => CELL_TAG.test(tag));
-  const table = pathToRoot(cell).find(({ tag }) => tag === 'table');
-  const header = cell && table && subtreeOf(table).find(({ tag, index }) => tag === 'th' && index === cell.index);
-  const byHeader = header?.parent !== cell?.parent && header && /[a-z]{2,}/i.exec(textOf(page, header))?.[0];
-  const byClass = NAMES_BY_CLASS.exec(
-    ancestors
-      .slice(0, 2)
-      .flatMap(({ features }) => features)
-      .join(' '),
-  )?.[0];
-  const name = byHeader || byClass || byText || (words.length > 40 || /^(?:p|dd)$/.test(node.tag) ? 'summary' : 'text');
-  return name.toLowerCase().replace(/^url$/, 'address');
+const MAX_LINKS_TRIED = 8;
+
+/**
+ * Each item's link, where the key node is in none. The link to a section or an author repeats among the items, and the
+ * item's own does not. Of several such, it is the one with no words of its own, as an overlay or "Read more" has none.
+ */
+function itemLinks(page: PageIndex, keyNode: TagNode, items: readonly TagNode[]): (TagNode | undefined)[] {
+  const all = new Set(items);
+  const inKey = subtreeOf(keyNode).filter(isLink);
+  const samples = inKey.length > 0 ? inKey.slice(0, 1) : subtreeOf(items[0] ?? keyNode).filter(isLink);
+  const choices = samples.slice(0, MAX_LINKS_TRIED).map((sample) => {
+    const path = pathTo(sample, all);
+    const links = items.map((item) => path && followPath(path, item, all));
+    const found = links.slice(0, 50).filter((link) => link !== undefined);
+    const addresses = new Set(found.map(({ element }) => attributeOf(element, 'href'))).size;
+    const words = new Set(found.map((link) => textOf(page, link)));
+    const isWordless = words.size === 1 || textOf(page, sample).includes(textOf(page, keyNode));
+    return { links, score: 2 * addresses + Number(isWordless) };
+  });
+  return choices.sort((a, b) => b.score - a.score)[0]?.links ?? [];
 }

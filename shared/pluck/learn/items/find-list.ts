@@ -1,6 +1,14 @@
 import { groupBy } from '../../../group-by.ts';
 import { intersectionOf } from '../page/features.ts';
-import { ancestorAt, isLink, type PageIndex, pathToRoot, type TagNode, textOf } from '../page/page-index.ts';
+import {
+  ancestorAt,
+  hasOwnText,
+  isLink,
+  type PageIndex,
+  pathToRoot,
+  type TagNode,
+  textOf,
+} from '../page/page-index.ts';
 import { conditionExcluding, type ItemCondition } from './conditions.ts';
 import { findOutliers, nonItemExclusions } from './outliers.ts';
 import { itemLevel, sameContainerFilter, sameKindFilter } from './similarity.ts';
@@ -19,7 +27,7 @@ export interface InducedList {
 export function findList(page: PageIndex, examples: readonly TagNode[], wrong: readonly TagNode[]): InducedList {
   const [sample] = examples as [TagNode];
   const usable = sample.samePath.filter(
-    (node) => isLink(node) === isLink(sample) && (node.tag === 'img' || textOf(page, node) !== ''),
+    (node) => isLink(node) === isLink(sample) && (node.tag === 'img' || hasOwnText(node) || textOf(page, node) !== ''),
   );
   const level = itemLevel(usable, examples);
   let keyNodes = usable;

@@ -1,6 +1,6 @@
 import type { RegexMatcher } from '../../../regex/matcher.ts';
 import { codeOf } from '../../../trouble.ts';
-import { captureByRegex } from '../../check/captures.ts';
+import { type Captures, captureByRegex } from '../../check/captures.ts';
 import type { Recipe } from '../../target.ts';
 import { fieldText } from '../../values.ts';
 import type { ItemTable } from '../items/columns.ts';
@@ -18,6 +18,8 @@ const STYLES: readonly PatternStyle[] = [
 
 /** The simplest regex that gives exactly the tables' items from the source, or failing that a selector. */
 export async function writeRecipe(page: PageIndex, tables: readonly ItemTable[], match: RegexMatcher): Promise<Recipe> {
+  // A regex takes each piece of the page once, and a heading belongs to several items.
+  if (tables.some(({ columns }) => columns.some(({ isHeading }) => isHeading))) return writeSelector(page, tables);
   try {
     const [main] = merged(tables);
     const regex = main && (await regexFor(page, main, tables, match));
@@ -76,6 +78,18 @@ function rowsOf(tables: readonly ItemTable[]): { table: ItemTable; index: number
   return tables
     .flatMap((table) => table.keyNodes.map((keyNode, index) => ({ table, index, start: keyNode.element.start })))
     .sort((a, b) => a.start - b.start);
+}
+
+/** What the tables' recipe is to capture. */
+export function capturesOf(tables: readonly ItemTable[]): Captures {
+  const fields = [...new Set(tables.flatMap(({ columns }) => columns.map(({ name }) => name)))];
+  const rows = rowsOf(tables).map(({ table, index }) => {
+    const row = [-1, -1];
+    for (const field of fields)
+      row.push(...(table.columns.find(({ name }) => name === field)?.cells[index]?.span ?? [-1, -1]));
+    return row;
+  });
+  return { fields, rows };
 }
 
 async function isExact(

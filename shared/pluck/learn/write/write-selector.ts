@@ -1,5 +1,5 @@
 import { select } from '../../../html/select.ts';
-import { siblingOf } from '../../check/selector.ts';
+import { lastBefore, siblingOf } from '../../check/selector.ts';
 import type { Recipe } from '../../target.ts';
 import type { FieldColumn, ItemTable } from '../items/columns.ts';
 import type { ItemCondition } from '../items/conditions.ts';
@@ -65,13 +65,29 @@ function itemSelector(page: PageIndex, table: ItemTable): string {
   });
 }
 
-/** Undefined for a field before its item, which a selector cannot reach. */
-function partOf(page: PageIndex, items: readonly TagNode[], { cells, attribute }: FieldColumn): string | undefined {
+/** For a field that stands before its item, as a group's heading does. */
+function precedingPart(page: PageIndex, items: readonly TagNode[], { cells }: FieldColumn): string {
+  const nodes = [...new Set(cells.flatMap((cell) => cell?.node ?? []))];
+  const choices = depths(Math.min(8, pathToRoot(nodes[0]).length)).map((depth) => pathOf(page, nodes, depth, false));
+  const path = bestOf(choices, (selector) => {
+    const found = select(page.tree, selector);
+    return items.filter(
+      ({ element }, row) => lastBefore(found, element.start, ({ start }) => start) !== cells[row]?.node.element,
+    ).length;
+  });
+  return `^ ${path}`;
+}
+
+/** Undefined for a field that a selector cannot reach. */
+function partOf(page: PageIndex, items: readonly TagNode[], column: FieldColumn): string | undefined {
+  const { cells, attribute, isHeading } = column;
   const index = cells.findIndex(Boolean);
   const nodes = cells.flatMap((cell) => cell?.node ?? []);
   const ancestors = pathToRoot(nodes[0]);
   const item = items[index] as TagNode;
   const suffix = attribute ? `@${attribute}` : '';
+  const isBefore = cells.every((cell, row) => cell && cell.span[1] <= (items[row]?.element.start ?? 0));
+  if (isHeading || isBefore) return precedingPart(page, items, column) + suffix;
   const depth = ancestors.findIndex(({ parent }) => parent === item.parent);
   const distance = depths(12).find((each) => siblingOf(item.element, each) === ancestors[depth]?.element);
   if (ancestors[depth] !== item)
@@ -90,9 +106,9 @@ function partOf(page: PageIndex, items: readonly TagNode[], { cells, attribute }
   return path + suffix;
 }
 
-/** Joins one field's selectors for several kinds of item. `@href` and `+ dd` cannot stand in a list, so they win. */
+/** Joins one field's selectors for several kinds of item. `@href`, `+ dd` and `^ h3` cannot stand in a list, so they win. */
 function unionOf(selectors: readonly string[]): string {
-  const only = selectors.find((from) => /^(?:$|[@+])/.test(from));
+  const only = selectors.find((from) => /^(?:$|[@+^])/.test(from));
   return (
     only ?? selectors.map((from, index) => (index + 1 < selectors.length ? from.replace(/@.*/, '') : from)).join(', ')
   );
