@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { scoreClicks } from '../support/pluck-examples.ts';
 import { LIST_PAGES, type ListPage } from '../support/samples/list-pages.ts';
 import { MORE_LIST_PAGES } from '../support/samples/list-pages-benchmark.ts';
+import { CARD_LIST_PAGES } from '../support/samples/list-pages-cards.ts';
 import { HELD_OUT_LIST_PAGES } from '../support/samples/list-pages-held-out.ts';
 import { SITE_LIST_PAGES } from '../support/samples/list-pages-site-builders.ts';
 import { DOCS } from './debian-docs.ts';
@@ -20,6 +21,7 @@ const SETS = {
     ...LIST_PAGES,
     ...MORE_LIST_PAGES,
     ...SITE_LIST_PAGES,
+    ...CARD_LIST_PAGES,
     ...real({
       [`${DOCS.python}/library/index.html`]: 'li.toctree-l1 > a',
       [`${DOCS.python}/tutorial/index.html`]: 'li.toctree-l2 > a',

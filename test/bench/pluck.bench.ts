@@ -4,7 +4,6 @@ import { Agent, get } from 'node:http';
 import { setImmediate } from 'node:timers/promises';
 import { Pacing } from '../../shared/crawl/pacing.ts';
 import { launchChromium } from '../support/browser/chromium.ts';
-import { openBuilder } from '../support/browser/pluck-screens.ts';
 import { sitewake } from '../support/command.ts';
 import { scratch } from '../support/scratch.ts';
 import { startSite } from '../support/servers/site.ts';
@@ -77,20 +76,42 @@ const TIME_KEYS = `{
   }).observe(matches, { attributeFilter: ['aria-busy'] });
 }`;
 
+/** From an action to the frame that shows each selector in turn. It is timed in the page, since a locator only polls. */
+function timeInPage(app, action: string, selectors: string[]): Promise<number[]> {
+  return app.evaluate(`(async () => {
+    const [began, times] = [performance.now(), []];
+    ${action};
+    for (const selector of ${JSON.stringify(selectors)}) {
+      do await new Promise(requestAnimationFrame);
+      while (!document.querySelector(selector));
+      await new Promise((done) => setTimeout(done));
+      times.push(performance.now() - began);
+    }
+    return times;
+  })()`);
+}
+
 async function builder() {
-  const whole = readFileSync(`${DOCS.python}/genindex-all.html`, 'utf8');
-  const site = await startSite({ '/': whole.slice(0, whole.indexOf('<li>', 2 ** 20)) });
+  const index = readFileSync(`${DOCS.python}/genindex-all.html`, 'utf8');
+  const site = await startSite({ '/': index.slice(0, index.indexOf('<li>', 2 ** 20)) });
   const browser = await launchChromium();
   await browser.allow('127.0.0.1');
-  let began = performance.now();
-  const app = await openBuilder(browser, site.url());
-  report('the builder opens a 1 MB page', performance.now() - began, 'ms');
-  const link = app.frameLocator('iframe').locator('.indextable a').nth(2);
-  await link.hover();
-  began = performance.now();
-  await link.dispatchEvent('click');
-  await app.getByRole('table').waitFor();
-  report(`  a click finds ${await app.locator('aside h2').textContent()}`, performance.now() - began, 'ms');
+  const app = await browser.openApp('daily');
+  await app.getByRole('button', { name: 'Add a page' }).click();
+  await app.getByLabel('Address').fill(site.url());
+  const [opened, whole] = await timeInPage(app, `document.querySelector('dialog form').requestSubmit()`, [
+    '[data-ready]',
+    '[data-ready][aria-busy=false]',
+  ]);
+  report('the builder opens a 1 MB page', opened, 'ms', { atMost: 670 });
+  report('  its last part is in', whole, 'ms');
+  const link = `document.querySelector('iframe').contentDocument.querySelectorAll('.indextable a')[2]`;
+  const [listed, written] = await timeInPage(app, `${link}.click()`, [
+    '.matches table',
+    '.matches[aria-busy=false] table',
+  ]);
+  report(`  a click finds ${await app.locator('aside h2').textContent()}`, listed, 'ms', { atMost: 200 });
+  report('    their recipe is written and tried', written, 'ms');
   await app.getByRole('button', { name: 'Start over' }).click();
   await app.getByRole('button', { name: 'Source' }).click();
   await app.evaluate(TIME_KEYS);

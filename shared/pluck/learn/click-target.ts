@@ -54,7 +54,7 @@ export function clickTarget(page: PageIndex, offset: number): TagNode | undefine
   if (link && links.length === 1 && textOf(page, link) === words && !isLink(node)) {
     return clickTarget(page, link.element.start);
   }
-  const isPhrase = links.length === 0 && inside.every(({ tag }) => INLINE_TAG.test(tag));
+  const isPhrase = links.length === 0 && (HEADING.test(node.tag) || inside.every(({ tag }) => INLINE_TAG.test(tag)));
   if (hasOwnText(node) || (words && isPhrase)) return node;
   if (links.length > MAX_LINKS_IN_ITEM) return undefined;
   const headline =

@@ -2,7 +2,7 @@ import { groupBy } from '../../group-by.ts';
 import { clickTarget } from './click-target.ts';
 import { type FieldClick, type ItemTable, tableOf } from './items/columns.ts';
 import { followPath, itemElementsOf, pathTo } from './items/field-path.ts';
-import { findList } from './items/find-list.ts';
+import { findList, type InducedList } from './items/find-list.ts';
 import { areHeadingsOver, groupHeadings } from './items/group-headings.ts';
 import { findAtOtherPaths } from './items/other-paths.ts';
 import { hasOwnText, type PageIndex, pathToRoot, type TagNode } from './page/page-index.ts';
@@ -34,12 +34,25 @@ export function induceTables(page: PageIndex, annotations: ExampleClicks): ItemT
     const { level } = findList(page, samePath.slice(0, 2), []);
     lists.push({ keyNodes: samePath, level, conditions: [] });
   }
+  // A lone item, such as a lead story, does not show by repeating where it ends. Its element is the others' one.
+  for (const [index, list] of lists.entries()) {
+    const level = list.keyNodes.length === 1 ? levelLike(list, lists) : list.level;
+    lists[index] = { ...list, level };
+  }
   const items = new Set(lists.flatMap(itemElementsOf));
   const clicks = nodesAt(annotations.fields).map((node): FieldClick => {
     const isAround = [...items].some(({ parent }) => parent === node);
     return { node, path: isAround ? undefined : pathTo(node, items), headings: groupHeadings(page, node, lists) };
   });
   return lists.map((list) => tableOf(page, list, clicks));
+}
+
+/** The highest level of a lone key node that is within the other lists' item level and holds none of their items. */
+function levelLike(lone: InducedList, lists: readonly InducedList[]): number {
+  const others = lists.filter((list) => list !== lone);
+  const shared = new Set(others.flatMap(({ keyNodes }) => [keyNodes[0], keyNodes.at(-1)].flatMap(pathToRoot)));
+  const own = pathToRoot(lone.keyNodes[0]).findIndex((node) => shared.has(node)) - 1;
+  return Math.max(lone.level, Math.min(own, others.find(({ keyNodes }) => keyNodes.length > 1)?.level ?? 0));
 }
 
 /** What a click on the element at `offset` would do. The builder says so before the click. */

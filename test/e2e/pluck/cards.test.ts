@@ -99,8 +99,9 @@ test('a long page arrives whole and in order, though it comes in parts', async (
 
 test('a target outlasts its scripts being run, a redesign, and time in front of nobody', async () => {
   const next = '<link rel="next" href="/post/2">';
-  site.routes['/post'] = cardsPage('Post', STRETCHED, TITLES, next).replaceAll('"', "'");
-  site.routes['/post/2'] = cardsPage('Post', STRETCHED, ['Fog']);
+  const post = (titles: string[], more = next) => cardsPage('Post', STRETCHED, titles, more).replaceAll('"', "'");
+  site.routes['/post'] = post(TITLES);
+  site.routes['/post/2'] = post(['Fog'], '');
   const app = await openBuilder(browser, site.url('/post'));
 
   await step('the picks stay when scripts are let run, though the drawn source is spelt otherwise', async () => {
@@ -124,7 +125,7 @@ test('a target outlasts its scripts being run, a redesign, and time in front of 
     const pin = (time: number) => app.evaluate(`Date.now = () => ${time}; 0`);
     for (const [hours, title] of ['Tide', 'Pilots'].entries()) {
       titles.unshift(title);
-      site.routes['/post'] = cardsPage('Post', STRETCHED, titles, next);
+      site.routes['/post'] = post(titles);
       await pin(Date.now() + (hours + 1) * 3_600_000);
       await app.getByRole('button', { name: 'Refresh' }).dispatchEvent('click');
       await headlinesIn(app, 'Quay').toContain(title);

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { pluckFrom, recipeAfter, scoreClicks } from '../../support/pluck-examples.ts';
 import { framed, LIST_PAGES, links } from '../../support/samples/list-pages.ts';
+import { CARD_LIST_PAGES } from '../../support/samples/list-pages-cards.ts';
 import { SITE_LIST_PAGES } from '../../support/samples/list-pages-site-builders.ts';
 
 test.each(Object.entries(LIST_PAGES))(
@@ -14,13 +15,16 @@ test.each(Object.entries(LIST_PAGES))(
   },
 );
 
-test.each(Object.entries(SITE_LIST_PAGES))('two clicks on "%s" give exactly its items', async (_, { truth, on }) => {
-  for (const clicks of [
-    [0, 1],
-    [1, -1],
-  ])
-    expect(await scoreClicks(truth, clicks, on(0), on(1))).toMatchObject({ exact: true });
-});
+test.each(Object.entries({ ...SITE_LIST_PAGES, ...CARD_LIST_PAGES }))(
+  'two clicks on "%s" give exactly its items',
+  async (_, { truth, on }) => {
+    for (const clicks of [
+      [0, 1],
+      [1, -1],
+    ])
+      expect(await scoreClicks(truth, clicks, on(0), on(1))).toMatchObject({ exact: true });
+  },
+);
 
 test.each([
   [

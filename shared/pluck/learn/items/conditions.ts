@@ -1,4 +1,5 @@
 import { attributeOf, isElement } from '../../../html/tree.ts';
+import { advertLabelOf, sponsoredLinkOf } from '../page/advert-marks.ts';
 import { intersectionOf, isStableName } from '../page/features.ts';
 import { ancestorAt, pathToRoot, subtreeOf, type TagNode } from '../page/page-index.ts';
 
@@ -17,9 +18,10 @@ export interface CandidateList {
 
 type FeatureExtractor = (node: TagNode) => string[];
 
-const byFeatures: FeatureExtractor = ({ classes, features }) => [
-  ...features,
-  ...classes.filter(isStableName).map((name) => `.${name}`),
+const byFeatures: FeatureExtractor = (node) => [
+  ...node.features,
+  ...node.classes.filter(isStableName).map((name) => `.${name}`),
+  ...sponsoredLinkOf(node),
 ];
 const byPosition: FeatureExtractor = ({ nth }) => [`:nth-of-type(${nth + 1})`];
 const byFirstOrLast: FeatureExtractor = ({ nth, tag, parent, index }) => [
@@ -30,6 +32,11 @@ const byDescendants: FeatureExtractor = (item) =>
   subtreeOf(item)
     .slice(1)
     .flatMap((node) => [...byFeatures(node), node.tag].map((feature) => `:has(${feature})`));
+const byAdvertLabel: FeatureExtractor = (item) =>
+  subtreeOf(item)
+    .slice(1)
+    .flatMap(advertLabelOf)
+    .map((label) => `:has(${label})`);
 /** Emphasis tags are not parents in the page index, so this asks the DOM tree. */
 const byEmphasis: FeatureExtractor = ({ element: { parentNode }, parent }) =>
   parentNode && parentNode !== parent?.element && isElement(parentNode) ? [`:is(${parentNode.tagName} > *)`] : [];
@@ -52,6 +59,8 @@ export function conditionExcluding(
   const outside = levels.slice(level + 1);
   // The likeliest first. A wrong item in another container usually means that the whole container is wrong.
   const extractors: [FeatureExtractor, number[]][] = [
+    // A class that only today's advert has may be on a story tomorrow, so its label comes first.
+    [byAdvertLabel, preferred.some((css) => !css.includes(':contains')) ? [] : [level]],
     [byFeatures, levels],
     [byPosition, outside],
     [byDescendants, [level]],

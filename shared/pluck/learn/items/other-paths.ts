@@ -29,7 +29,7 @@ export function findAtOtherPaths(lists: readonly InducedList[]): TagNode[][] {
     );
     return similarList
       ? atAnyDepth(sample, similarList.keyNodes[0] as TagNode, list.level)
-      : wrappedDifferently(list, sample);
+      : [...wrappedDifferently(list, sample), ...leadOf(list, sample)];
   });
   return groupBy([...new Set(found)], ({ samePath }) => samePath).filter(([node]) => !known.has(node?.samePath));
 }
@@ -45,6 +45,8 @@ function atAnyDepth(sample: TagNode, other: TagNode, level: number): TagNode[] {
 function wrappedDifferently(list: InducedList, sample: TagNode): TagNode[] {
   const featureLevel = pathToRoot(sample).findIndex(({ features }) => features.some((feature) => !isLayout(feature)));
   if (featureLevel < 0 || featureLevel > list.level) return [];
+  // Among bare headings, one of another rank is no lead story but another level of the outline.
+  if (list.level === 0 && HEADING.test(sample.tag)) return [];
   const items = new Set(itemElementsOf(list));
   const item = ancestorAt(sample, list.level);
   const hasSameFeatures = (node: TagNode): boolean =>
@@ -61,4 +63,24 @@ function wrappedDifferently(list: InducedList, sample: TagNode): TagNode[] {
         keyNode && more.length === 0 && nonItemExclusions(keyNode, pathToRoot(keyNode).indexOf(other)).length === 0;
       return isOwn ? keyNode : [];
     });
+}
+
+/** A lead story: one card like the list's, which stands alone just before the grid. */
+function leadOf(list: InducedList, sample: TagNode): TagNode[] {
+  const roleOf = ({ tag, features }: TagNode): string[] => [
+    tag.replace(HEADING, 'h'),
+    ...features.filter((each) => !isLayout(each)),
+  ];
+  const inItem = pathToRoot(sample).slice(0, list.level + 1);
+  const depth = inItem.findLastIndex((node) => roleOf(node).length > 1) + 1;
+  if (depth < 2 || list.keyNodes.length < 2) return [];
+  const rolesOf = (node: TagNode): string => pathToRoot(node).slice(0, depth).map(roleOf).join(' ');
+  const roles = rolesOf(sample);
+  for (const { parent, index } of pathToRoot(sample).slice(list.level + 1, list.level + 3)) {
+    const before = parent?.children[index - 1];
+    if (!before) continue;
+    const [lead, ...more] = subtreeOf(before).filter((node) => rolesOf(node) === roles);
+    return lead && more.length === 0 && nonItemExclusions(lead, depth - 1).length === 0 ? [lead] : [];
+  }
+  return [];
 }

@@ -1,4 +1,5 @@
 import { groupBy } from '../../../group-by.ts';
+import { advertLabelOf, sponsoredLinkOf } from '../page/advert-marks.ts';
 import { intersectionOf, isStableName } from '../page/features.ts';
 import {
   ancestorAt,
@@ -15,14 +16,17 @@ import type { CandidateList } from './conditions.ts';
 /** More lists than this are taken for the groups of one long list. */
 const MAX_SEPARATE_LISTS = 4;
 const PARENT_LINK_TEXT = /^(?:\.\.\/?|parent directory\/?)$/i;
-const ADVERT_CLASS = /(?:^|[-_])(?:ads?|advert\w*|sponsor\w*|promo(?:ted)?)(?:$|[-_])/i;
+const ADVERT_CLASS =
+  /(?:^|[-_])(?:ads?|advert\w*|sponsor\w*|promo(?:ted)?|(?:paid|partner)[-_](?:content|post))(?:$|[-_])/i;
 const NON_ITEM_CLASS =
   /(?:^|[-_])(?:(?:sub)?totals?|more|(?:view|see|show)-?all|pag(?:er|ination)|cloned?|duplicate|placeholder|skeleton)$/i;
 
 /** Conditions such as `:not(.sponsored)` for an item whose markup calls it an advert, a total or a pager. */
 export function nonItemExclusions(keyNode: TagNode, level: number): string[] {
   const named = (nodes: readonly TagNode[], names: RegExp): string[] =>
-    nodes.flatMap(({ classes }) => classes.filter((name) => names.test(name) && isStableName(name)));
+    nodes.flatMap(({ classes }) =>
+      classes.filter((name) => names.test(name.replace(/(?<=[a-z])(?=[A-Z])/g, '-')) && isStableName(name)),
+    );
   const ancestors = pathToRoot(keyNode).slice(0, level + 1);
   const labels = subtreeOf(ancestorAt(keyNode, level)).filter((node) => !ancestors.includes(node));
   return [
@@ -31,6 +35,8 @@ export function nonItemExclusions(keyNode: TagNode, level: number): string[] {
       features.flatMap((feature) => (/^\[colspan="(?!1")/.test(feature) ? `:not(${feature})` : [])),
     ),
     ...named(labels, /sponsored|promoted/i).map((name) => `:not(:has(.${name}))`),
+    ...labels.flatMap(advertLabelOf).map((label) => `:not(:has(${label}))`),
+    ...ancestors.flatMap(sponsoredLinkOf).map((feature) => `:not(${feature})`),
   ];
 }
 

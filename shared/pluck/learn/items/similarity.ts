@@ -1,6 +1,6 @@
 import { groupBy } from '../../../group-by.ts';
 import { INLINE_TAG } from '../../../html/strip-tags.ts';
-import { intersectionOf, isStateClass } from '../page/features.ts';
+import { intersectionOf, isLayout, isStateClass } from '../page/features.ts';
 import { ancestorAt, HEADING, isLink, pathToRoot, subtreeOf, type TagNode } from '../page/page-index.ts';
 import { isGridCell, sameColumnFilter } from '../page/table-cells.ts';
 
@@ -17,8 +17,11 @@ const namesOf = ({ classes, features }: TagNode): string[] => [
 
 /** Passes elements with the commonest feature of the examples. A rarer one, such as `.sport`, marks only some items. */
 export const sameKindFilter: NodeFilter = (pool, examples, step) => {
+  // The examples' names are no state classes, so a node has one if it has it as a feature or a class.
+  const has = ({ features, classes }: TagNode, name: string): boolean =>
+    features.includes(name) || classes.includes(name);
   const carriers = intersectionOf(examples.map((example) => namesOf(ancestorAt(example, step))))
-    .map((name) => new Set(pool.filter((node) => namesOf(ancestorAt(node, step)).includes(name))))
+    .map((name) => new Set(pool.filter((node) => has(ancestorAt(node, step), name))))
     .sort((a, b) => b.size - a.size)[0];
   const inColumn = sameColumnFilter(examples.map((example) => ancestorAt(example, step)));
   const isUnique = carriers?.size === 1 && (step > 0 || examples.some((example) => ITEM_TAG.test(example.tag)));
@@ -58,6 +61,13 @@ function groupsAmong(beside: readonly TagNode[], sample: TagNode): TagNode[] {
   const [columns, sections] = [without(COLUMN_CLASS), without(/^#/)];
   if (sample.features.some((feature) => SIDEBAR_NAME.test(feature))) return [];
   if (sample.tag === 'tbody') return sections;
+  // The grids of one front page differ in their number of columns and their margins.
+  if (sample.features.includes('.grid'))
+    return beside.filter(
+      ({ features }) =>
+        features.includes('.grid') &&
+        features.every((feature) => isLayout(feature) || sample.features.includes(feature)),
+    );
   const hasName = sample.features.some((feature) => !COLUMN_CLASS.test(feature));
   const areHeaded = sections.every(({ children }) =>
     children.slice(0, 3).some((child) => subtreeOf(child).some(({ tag }) => HEADING.test(tag))),

@@ -12,7 +12,11 @@ const STATE_CLASS =
 
 /** Utility classes such as `col-6`, which change with every redesign. */
 const LAYOUT_CLASS =
-  /^\.(?:(?:col|[mp][trblxy]?|[whd]|gap|text|font|bg|border|flex|grid|items|justify|rounded|shadow)(?:-|$)|clearfix)/;
+  /^\.(?:(?:col|[mp][trblxy]?|[whd]|gap|text|font|bg|border|flex|grid|items|justify|rounded|shadow)(?:-|$)|clearfix|h[1-6]$)/;
+
+/** styled-components follows a component's id with a hash, which may look like a word: `sc-bdVaJa hOmeLy`. */
+const STYLED_ID = /(?:^|-)sc-\w/;
+const STYLED_HASH = /^(?=.*[A-Z])[a-zA-Z]{5,7}$/;
 
 export function isLayout(feature: string): boolean {
   return LAYOUT_CLASS.test(feature);
@@ -28,7 +32,8 @@ export function isStateClass(name: string): boolean {
 }
 
 export function classesOf(element: PageElement): string[] {
-  return attributeOf(element, 'class')?.match(/\S+/g) ?? [];
+  const classes = attributeOf(element, 'class')?.match(/\S+/g) ?? [];
+  return classes.filter((name, index) => !(STYLED_HASH.test(name) && STYLED_ID.test(classes[index - 1] ?? '')));
 }
 
 /** The stable classes, id and attributes of an element, each as a CSS selector such as `.story`. */

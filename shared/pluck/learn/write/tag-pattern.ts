@@ -39,6 +39,7 @@ function featurePattern(page: PageIndex, nodes: readonly TagNode[], feature: str
   const name = sign === '.' ? 'class' : sign ? 'id' : key;
   const { equals, quote } = quoteOf(page, nodes, name);
   const start = `${name}${equals}${quote || `["']?`}`;
+  if (name === 'rel') return `${start}[^"'>]*${text}`;
   if (name !== 'class') return start + escapeLiteral(word || text) + (operator ? '' : quote || '(?![\\w-])');
   const before = `${start}[^${quote || `"'>`}]*`;
   if (!sign) return before + text;
