@@ -6,7 +6,7 @@ import { childrenOf, isElement, type PageElement, type PageNode } from '../../..
 
 const PART = 'data-sitewake-part';
 /** So much of the body is shown at once. */
-const FIRST_LENGTH = 40_000;
+const FIRST_LENGTH = 20_000;
 const PART_LENGTH = 20_000;
 /** What a part needs around it to be parsed as it is inside its parent. Other parents are not divided. */
 const CONTEXTS: readonly (readonly [parent: RegExp, tags: readonly string[]])[] = [

@@ -54,6 +54,7 @@ export function findList(page: PageIndex, examples: readonly TagNode[], wrong: r
 /** Picks one key node in an item that has several candidates, such as a headline and a link to comments. */
 function oneForEachItem(pool: readonly TagNode[], examples: readonly TagNode[], level: number): TagNode[] {
   const groups = groupBy(pool, (node) => ancestorAt(node, level));
+  if (groups.length === pool.length) return [...pool];
   const carriers = new Map<string, number>();
   for (const choices of groups) {
     const features = new Set(

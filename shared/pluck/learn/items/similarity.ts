@@ -15,37 +15,50 @@ const namesOf = ({ classes, features }: TagNode): string[] => [
   ...classes.filter((name) => !isStateClass(name)),
 ];
 
+/** The different ancestors of nodes that share a tag path. They are in the page's order, so equal ones are neighbours. */
+function distinctAncestors(pool: readonly TagNode[], step: number): TagNode[] {
+  const ancestors: TagNode[] = [];
+  for (const node of pool) {
+    const ancestor = ancestorAt(node, step);
+    if (ancestor !== ancestors[ancestors.length - 1]) ancestors.push(ancestor);
+  }
+  return ancestors;
+}
+
 /** Passes elements with the commonest feature of the examples. A rarer one, such as `.sport`, marks only some items. */
 export const sameKindFilter: NodeFilter = (pool, examples, step) => {
   // The examples' names are no state classes, so a node has one if it has it as a feature or a class.
   const has = ({ features, classes }: TagNode, name: string): boolean =>
     features.includes(name) || classes.includes(name);
-  const carriers = intersectionOf(examples.map((example) => namesOf(ancestorAt(example, step))))
-    .map((name) => new Set(pool.filter((node) => has(ancestorAt(node, step), name))))
-    .sort((a, b) => b.size - a.size)[0];
+  const [commonest] = intersectionOf(examples.map((example) => namesOf(ancestorAt(example, step))))
+    .map((name) => ({ name, size: pool.reduce((sum, node) => sum + Number(has(ancestorAt(node, step), name)), 0) }))
+    .sort((a, b) => b.size - a.size);
   const inColumn = sameColumnFilter(examples.map((example) => ancestorAt(example, step)));
-  const isUnique = carriers?.size === 1 && (step > 0 || examples.some((example) => ITEM_TAG.test(example.tag)));
+  const isUnique = commonest?.size === 1 && (step > 0 || examples.some((example) => ITEM_TAG.test(example.tag)));
   // If most similar rows lack the feature, it only highlights some of them.
   const sample = ancestorAt(examples[0] as TagNode, step);
-  const featureless = pool.filter((node) => {
+  const isFeatureless = (node: TagNode): boolean => {
     const { parent, children, classes } = ancestorAt(node, step);
     return parent === sample.parent && classes.length === 0 && children.length === sample.children.length;
-  });
-  const isHighlight = ITEM_TAG.test(sample.tag) && featureless.length > (carriers?.size ?? 0);
-  return (node) => inColumn(ancestorAt(node, step)) && (!carriers || isUnique || isHighlight || carriers.has(node));
+  };
+  const isHighlight = commonest && ITEM_TAG.test(sample.tag) && pool.filter(isFeatureless).length > commonest.size;
+  return (node) => {
+    const ancestor = ancestorAt(node, step);
+    return inColumn(ancestor) && (!commonest || isUnique || isHighlight || has(ancestor, commonest.name));
+  };
 };
 
 /** Passes elements whose container has the features of the examples' containers, or is a group of the same list. */
 export const sameContainerFilter: NodeFilter = (pool, examples, step) => {
   const sample = ancestorAt(examples[0] as TagNode, step);
-  const beside = new Set(pool.map((node) => ancestorAt(node, step)).filter(({ parent }) => parent === sample.parent));
-  const groups = groupsAmong([...beside], sample);
+  const beside = distinctAncestors(pool, step).filter(({ parent }) => parent === sample.parent);
+  const groups = new Set(groupsAmong(beside, sample));
   const all = examples.map((example) => ancestorAt(example, step).features);
   const shared = intersectionOf(all);
   const areAlike = all.every((features) => features.length === shared.length);
   return (node) => {
     const { features } = ancestorAt(node, step);
-    if (groups.includes(ancestorAt(node, step))) return true;
+    if (groups.has(ancestorAt(node, step))) return true;
     return shared.every((feature) => features.includes(feature)) && (!areAlike || features.length === shared.length);
   };
 };
@@ -69,10 +82,12 @@ function groupsAmong(beside: readonly TagNode[], sample: TagNode): TagNode[] {
         features.every((feature) => isLayout(feature) || sample.features.includes(feature)),
     );
   const hasName = sample.features.some((feature) => !COLUMN_CLASS.test(feature));
-  const areHeaded = sections.every(({ children }) =>
-    children.slice(0, 3).some((child) => subtreeOf(child).some(({ tag }) => HEADING.test(tag))),
-  );
-  return [...(hasName ? columns : []), ...(sections.length > 2 && areHeaded ? sections : [])];
+  const areHeaded =
+    sections.length > 2 &&
+    sections.every(({ children }) =>
+      children.slice(0, 3).some((child) => subtreeOf(child).some(({ tag }) => HEADING.test(tag))),
+    );
+  return [...(hasName ? columns : []), ...(areHeaded ? sections : [])];
 }
 
 /** The level of the item's own element: the lowest one that repeats as items do, and not as fields do. */
@@ -81,7 +96,7 @@ export function itemLevel(samePath: readonly TagNode[], examples: readonly TagNo
   let pool = samePath;
   const levels = pathToRoot(sample).map((node, step) => {
     pool = pool.filter(sameKindFilter(pool, examples, step));
-    const carriers = [...new Set(pool.map((each) => ancestorAt(each, step)))];
+    const carriers = distinctAncestors(pool, step);
     const counts = groupBy(carriers, ({ parent }) => parent).map(({ length }) => length);
     const most = counts.reduce((a, b) => Math.max(a, b), 0);
     const countAt = (up: number): number => groupBy(examples, (each) => ancestorAt(each, up)).length;
