@@ -6,8 +6,10 @@ import { filesIn, writeFiles } from '../../support/folders.ts';
 import { scratch } from '../../support/scratch.ts';
 import { startFtpProxy } from '../../support/servers/ftp-proxy.ts';
 import { startPyftpdlib } from '../../support/servers/ftp-servers.ts';
+import { startSshd } from '../../support/servers/ssh-server.ts';
 import { codesOf, syncPair } from '../../support/sync-pair.ts';
 
+const sshd = await startSshd();
 const ftp = await startPyftpdlib();
 const proxy = await startFtpProxy(ftp);
 beforeEach(() => {
@@ -15,15 +17,18 @@ beforeEach(() => {
 });
 afterAll(async () => {
   proxy.stop();
-  await ftp.stop();
+  await Promise.all([ftp.stop(), sshd.stop()]);
 });
 
 /** A download, in the conversation with the server. */
-const READS = /S RETR .*/g;
+const READS = /S RETR .*|S OPEN .* \(r\)/g;
 const OLD = { 'index.html': 'old', 'about.html': 'old', 'app-1.js': 'old', 'logo.png': 'logo', 'robots.txt': '' };
 const NEW = { 'index.html': 'newer', 'news/a.html': 'a', 'sitemap.xml': 'map', 'app-2.js': 'new', 'css/a.css': 'a' };
 
-describe.each([{ protocol: 'FTP', server: ftp }])('over $protocol', ({ server }) => {
+describe.each([
+  { protocol: 'FTP', server: ftp },
+  { protocol: 'SFTP', server: sshd },
+])('over $protocol', ({ server }) => {
   test('what pages need goes live first, then new pages, then those that lead to them, and deletes come last', async () => {
     const { local, remote, url, up, run } = syncPair(server, { local: OLD });
     await up();
@@ -67,6 +72,7 @@ describe.each([{ protocol: 'FTP', server: ftp }])('over $protocol', ({ server })
     let cache: Buffer;
     async function deploy(files, ...options: string[]) {
       const home = scratch();
+      server.setUp?.(home);
       const site = join(home, 'checkout/public');
       writeFiles(site, {
         ...files,
