@@ -88,7 +88,9 @@ export type TroubleCode =
   | 'no-match'
   | 'no-number'
   | 'region-missing'
+  | 'sign-in-failed'
   | 'signed-out'
+  | 'step-failed'
   // Crawls and mirrors
   | 'diverted'
   | 'gave-up'

@@ -1,4 +1,4 @@
-import { InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { parseWebUrl, withoutFragment, withoutLogin } from '../../shared/net/address.ts';
 
 /** A commander parser for a count of at least 1. */
@@ -20,4 +20,13 @@ export function resolveLink(link: string, start: string): string {
 /** A commander parser for a flag that counts how often it is given. */
 export function counted(_value: string, earlier: number): number {
   return earlier + 1;
+}
+
+const RENDER_MODES = ['auto', 'always', 'never'] as const;
+export type RenderMode = (typeof RENDER_MODES)[number];
+
+export function renderOption(): Option {
+  return new Option('--render <when>', 'let the installed browser run the scripts of pages')
+    .choices(RENDER_MODES)
+    .default('auto');
 }

@@ -62,11 +62,13 @@ export function openHttpClient(options: HttpOptions = {}): HttpClient {
     const requestLogin = loginOf(first) ?? request.login;
     const session = forgetCookies ? {} : clientSession;
     if (seeds.length > 0) session.jar ??= newJar();
+    const namedHost = request.namedUrl && new URL(request.namedUrl).hostname;
     const visited: string[] = [];
     let challenged = false;
     let upload = request.method ? { method: request.method, body: Buffer.from(request.body ?? '') } : undefined;
 
     for (let url = requestUrl(first); ; ) {
+      if (namedHost && url.hostname !== namedHost) await transport.requireAllowed(namedHost, url.hostname);
       const [isRequestOrigin, isSiteOrigin] = [belongsTo(url, first), siteUrl !== null && belongsTo(url, siteUrl)];
       const headers: Record<string, string> = { host: url.host, ...DEFAULT_HEADERS };
       addHeaders(headers, site?.headers, isSiteOrigin);

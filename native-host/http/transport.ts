@@ -31,6 +31,8 @@ export interface TransportOptions extends ProxySettings {
 export interface Transport {
   /** One GET, or one upload, as far as the reply's headers. */
   request(url: URL, headers: Record<string, string>, signal?: AbortSignal, upload?: Upload): Promise<RawResponse>;
+  /** Throws if `from` is public and `host` is not. The connection then uses the addresses that were checked. */
+  requireAllowed(from: string, host: string): Promise<void>;
   close(): void;
 }
 
@@ -158,6 +160,7 @@ export function openTransport(
 
   return {
     request,
+    requireAllowed: (from, host) => openResolver(from, resolver.any).check(host),
     close(): void {
       closed = true;
       for (const socket of sockets) socket.destroy(connectionLost());

@@ -5,11 +5,14 @@ import type { JobContext } from '../../shared/job/progress.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { isWebUrl } from '../../shared/net/address.ts';
 import type { Fetcher, Login } from '../../shared/net/fetcher.ts';
-import { checkTarget } from '../../shared/pluck/check/check.ts';
+import { checkTargetFetchedOrDrawn, isSignInRefused } from '../../shared/pluck/check/check-drawn.ts';
 import { type ConfigStanza, recipeLines } from '../../shared/pluck/config.ts';
 import { paced } from '../../shared/pluck/paced.ts';
 import { describeRepair, type PluckResult, type Repair } from '../../shared/pluck/result.ts';
+import type { Renderer } from '../../shared/render/render-page.ts';
+import { withSecrets } from '../../shared/render/steps/step.ts';
 import { count } from '../../shared/text/format.ts';
+import { openBrowser } from '../browser/browser.ts';
 import { withLock } from '../files/lock.ts';
 import { explain } from '../files/system-error.ts';
 import { openHttpClient } from '../http/client.ts';
@@ -22,6 +25,10 @@ export interface RefreshOptions {
   readonly proxy?: string;
   readonly obey: boolean;
   readonly accept?: boolean;
+  /** For every target, from `--render`. */
+  readonly rendered?: boolean;
+  /** The targets were named, so a sign-in that was refused is tried again. */
+  readonly isAsked?: boolean;
   readonly login: Partial<Login>;
   readonly debug: number;
 }
@@ -32,6 +39,8 @@ export interface Refreshed {
 }
 
 const FILES_AT_ONCE = 32;
+const NOT_TRIED_AGAIN =
+  ' So that the account is not locked, it is tried again only when you name it or correct its steps.';
 
 function loginFor(own: Partial<Login>, fallback: Partial<Login>): Login | undefined {
   const user = own.user ?? fallback.user;
@@ -57,13 +66,24 @@ export async function refresh(
   function log(level: number, text: string): undefined {
     if (debug >= level) emit({ kind: 'log', level: 'warning', text });
   }
-  const client = openHttpClient({ proxy, forgetCookies: true, wire: debug >= 3 ? (line) => log(3, line) : undefined });
+  const wire = debug >= 3 ? (line: string): undefined => log(3, line) : undefined;
+  const client = openHttpClient({ proxy, forgetCookies: true, wire });
+  const browser = openBrowser();
   const anyScheme: Fetcher = async (request) =>
     isWebUrl(request.url) ? client.fetch(request) : (await import('./ftp-fetcher.ts')).ftpFetcher(request);
   // One page is worked on in each turn of the event loop, so that no reply waits behind many.
   const oneByOne = pLimit(1);
+  const fetcher = paced(anyScheme, { obey, signal, giveWay: () => oneByOne(() => setImmediate()) });
+  const renderer: Renderer = async (request, steps) => {
+    // The limiter knows what robots.txt allows.
+    if (obey) (await fetcher(request)).discard();
+    const { rendererWith } = await import('../../shared/render/renderer.ts');
+    // A form may put a password into an address, so the requests of steps are not logged.
+    const driver = browser.driver({ proxy, wire: steps?.length ? undefined : wire }, signal);
+    return rendererWith(driver, fetcher)(request, steps);
+  };
   const tools = {
-    fetcher: paced(anyScheme, { obey, signal, giveWay: () => oneByOne(() => setImmediate()) }),
+    renderer,
     match: hostMatcher,
     treeReaders: () => import('../../shared/pluck/check/tree-readers.ts'),
     proposeRepair,
@@ -83,13 +103,25 @@ export async function refresh(
       const entry = await reading(() => entryOf(stanza));
       if (entry.warning) log(0, `${name}: ${entry.warning}`);
       const earlier = entry.result;
-      const result = await checkTarget(target, earlier, { ...tools, login: loginFor(login, options.login) });
+      const steps = withSecrets(stanza.steps, stanza.stepSecrets);
+      const result =
+        earlier && !options.isAsked && isSignInRefused(earlier, steps)
+          ? earlier
+          : await checkTargetFetchedOrDrawn(target, earlier, {
+              ...tools,
+              fetcher: (request) => fetcher({ ...request, namedUrl: target.url }),
+              login: loginFor(login, options.login),
+              rendered: isWebUrl(target.url) ? (options.rendered ?? stanza.rendered) : false,
+              steps,
+            });
       results.set(name, result);
       const { failure, items, fields } = result;
       const where = /regex|selector|match/.test(failure?.code ?? '') ? ` (${config}, line ${line})` : '';
       const stay = items.length > 0 ? ' Its last items stay.' : '';
       const advice = failure?.isJudged ? ' If this is the page now, run again with --accept and its name.' : '';
-      problem = failure && `${name}${where}: ${failure.message}${stay}${advice}${repairAdvice(failure.repair)}`;
+      const refused = failure?.refusedSteps ? NOT_TRIED_AGAIN : '';
+      problem =
+        failure && `${name}${where}: ${failure.message}${stay}${advice}${refused}${repairAdvice(failure.repair)}`;
       if (!failure)
         log(
           1,
@@ -116,6 +148,7 @@ export async function refresh(
     await withLock(join(store, '.lock'), `The store ${store}`, refreshAll, { waitMs: LIMITS.silenceMs });
   } finally {
     client.close();
+    await browser.close();
   }
   return { results, failed };
 }

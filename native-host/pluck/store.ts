@@ -7,6 +7,7 @@ import { loginOf } from '../../shared/net/fetcher.ts';
 import { recipeKey } from '../../shared/pluck/check/check.ts';
 import type { ConfigStanza } from '../../shared/pluck/config.ts';
 import { type PluckResult, resultSchema } from '../../shared/pluck/result.ts';
+import { stepsKey } from '../../shared/render/steps/step.ts';
 import { readStored, writeStored } from '../../shared/stored-format.ts';
 import { codeOf, messageOf } from '../../shared/trouble.ts';
 import { caseFoldedName, namesIn } from '../files/paths.ts';
@@ -44,8 +45,13 @@ export type PluckStore = (stanza: ConfigStanza, toShow?: boolean) => Promise<Sto
 
 type StoreOptions = Pick<RefreshOptions, 'store' | 'config' | 'login'>;
 
-export function userOf({ target, login }: ConfigStanza, fallback: StoreOptions['login']): string | undefined {
-  return login.user ?? loginOf(new URL(target.url))?.user ?? fallback.user;
+export function userOf(
+  { target, login, steps, stepSecrets }: ConfigStanza,
+  fallback: StoreOptions['login'],
+): string | undefined {
+  // Steps that type a secret may sign in, as the user that their other steps name.
+  const bySteps = stepSecrets && `steps ${stepsKey(steps)}`;
+  return login.user ?? loginOf(new URL(target.url))?.user ?? bySteps ?? fallback.user;
 }
 
 /** A target is known by its configuration, its name and its user. As in webpluck, its file has the target's name. */

@@ -2,10 +2,12 @@ import { Pacing } from '../../shared/crawl/pacing.ts';
 import { getOrCreate } from '../../shared/get-or-create.ts';
 import { groupBy } from '../../shared/group-by.ts';
 import type { JobContext } from '../../shared/job/progress.ts';
+import { openBrowser } from '../browser/browser.ts';
 import { type HttpClient, openHttpClient } from '../http/client.ts';
 import type { ListCheckOptions, ListedResult } from './check-listed.ts';
 import type { WatchToCheck } from './check-store.ts';
 import { checkOffloadingLargePages } from './large-check/offload.ts';
+import { loadersFor } from './page-loaders.ts';
 
 const hostOf = ({ watch }: WatchToCheck): string => watch.url.split('/', 3)[2] ?? '';
 
@@ -17,6 +19,7 @@ export async function checkAll<Listed extends WatchToCheck>(
 ): Promise<[Listed, ListedResult][]> {
   const results = new Map<Listed, ListedResult>();
   const clients = new Map<string, HttpClient>();
+  const browser = openBrowser();
   // Six are as many connections as a browser opens to one site.
   const pacing = new Pacing({ connections: 6, overall: 48 });
 
@@ -26,8 +29,9 @@ export async function checkAll<Listed extends WatchToCheck>(
     const client = getOrCreate(clients, `${proxy} ${watch.timeoutMs} ${cookieFile}`, () =>
       openHttpClient({ proxy, cookies, silenceMs: watch.timeoutMs, forgetCookies: true }),
     );
+    const loaders = loadersFor(listed, client.fetch, browser, options.signal);
     // It throws only when stopped.
-    const checked = await checkOffloadingLargePages(listed, client.fetch, options).catch(() => undefined);
+    const checked = await checkOffloadingLargePages(listed, loaders, options).catch(() => undefined);
     if (checked) results.set(listed, checked);
     emit({ kind: 'progress', done: results.size, total: watches.length, bytes: 0, current: watch.url });
   }
@@ -44,5 +48,6 @@ export async function checkAll<Listed extends WatchToCheck>(
 
   await Promise.all(groupBy(watches, hostOf).map(checkHost));
   for (const client of clients.values()) client.close();
+  await browser.close();
   return watches.filter((listed) => results.has(listed)).map((listed) => [listed, results.get(listed) as ListedResult]);
 }

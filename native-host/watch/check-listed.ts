@@ -1,8 +1,9 @@
 import type { Change } from '../../shared/diff/change.ts';
-import type { Fetcher } from '../../shared/net/fetcher.ts';
+import { NO_BROWSER_NOTE } from '../../shared/render/choice.ts';
 import { formatRelative, HOUR, MINUTE } from '../../shared/text/duration.ts';
 import { codeOf } from '../../shared/trouble.ts';
-import { type CheckInput, checkWatch } from '../../shared/watch/check/check.ts';
+import type { CheckInput } from '../../shared/watch/check/check.ts';
+import { checkFetchedOrDrawn, isSignInRefused } from '../../shared/watch/check/check-drawn.ts';
 import type { CheckStatus } from '../../shared/watch/check/outcome.ts';
 import type { Movement, Reading } from '../../shared/watch/price/reading.ts';
 import { nextCheckAt, volatilePatterns, type WatchState } from '../../shared/watch/state.ts';
@@ -10,6 +11,7 @@ import { explain } from '../files/system-error.ts';
 import type { CheckStore, WatchToCheck } from './check-store.ts';
 import { imageFetcherFor } from './image-fetcher.ts';
 import { asksForLogin } from './login.ts';
+import type { PageLoaders } from './page-loaders.ts';
 
 export interface ListedResult {
   readonly status: CheckStatus;
@@ -45,18 +47,18 @@ export function hasNameOrUrl({ watch }: Pick<WatchToCheck, 'watch'>, name: strin
 /** Checks one watch and stores the outcome. Any error is returned as the failure of that watch. */
 export async function checkListed(
   listed: WatchToCheck,
-  fetcher: Fetcher,
+  { fetcher, renderer }: PageLoaders,
   options: ListCheckOptions,
 ): Promise<ListedResult> {
   const { store, signal } = options;
-  if (listed.watch.rendered) {
-    const error = 'JavaScript draws this page, so only the extension can check it.';
-    return { status: 'failed', code: 'needs-browser', error };
-  }
   try {
     const record = store.open(listed);
     const { state } = record;
     const accept = options.accept?.some((name) => hasNameOrUrl(listed, name));
+    if (state.failure && !options.retry && isSignInRefused({ ...listed, state })) {
+      const error = `${state.failure.message} Correct the steps, or run with --retry.`;
+      return { status: 'failed', code: state.failure.code, error };
+    }
     const resumeAt = options.retry || accept ? 0 : backOffUntil(state, listed.watch.intervalMs, options.intervalMs);
     if (state.failure && resumeAt > Date.now()) {
       const next = `It is left alone for now, and tried again ${formatRelative(resumeAt, Date.now())} or with --retry.`;
@@ -68,9 +70,9 @@ export async function checkListed(
     const from = startsOver ? { state: { failure: state.failure } } : { state, baseline: record.baseline };
     // A list's next run may be a day away, so its first failure raises an alert.
     const alertAfter = store.kind === 'list' ? 1 : undefined;
-    const outcome = await checkWatch(
+    const outcome = await checkFetchedOrDrawn(
       { watch: listed.watch, secrets: listed.secrets, onLargePage: options.onLargePage, ...from },
-      { fetcher, imageFetcher: imageFetcherFor(listed), now: Date.now, signal, alertAfter, accept },
+      { fetcher, renderer, imageFetcher: imageFetcherFor(listed), now: Date.now, signal, alertAfter, accept },
     );
     await record.commit(outcome);
     const { failure } = outcome.state;
@@ -83,6 +85,7 @@ export async function checkListed(
       ...(outcome.reading && { reading: outcome.reading, movement: outcome.movement }),
       ...(outcome.minor?.length ? { minor: outcome.minor } : {}),
       ...(outcome.state.blindSpot !== state.blindSpot && { note: outcome.state.blindSpot }),
+      ...(lacksBrowser(outcome.state) && !lacksBrowser(state) && { note: NO_BROWSER_NOTE }),
       ...(volatile.length > 0 && { volatile }),
     };
   } catch (error) {
@@ -91,6 +94,8 @@ export async function checkListed(
     return { status: 'failed', code: codeOf(error), error: explain(error) + advice };
   }
 }
+
+const lacksBrowser = ({ drawing }: WatchState): boolean => drawing?.trial === 'no-browser';
 
 /**
  * When a failing watch may be checked again. Single runs back off only after an hour of failures, since a user who

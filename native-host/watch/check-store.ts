@@ -33,8 +33,9 @@ export function listCheckStore(store: WatchStore): CheckStore {
       // The baseline is saved last, so a run that is killed before that finds the change again next time.
       if (outcome.alerts.length > 0) await queueAlerts(listed, state, outcome, store);
       const { failure } = outcome.state;
-      if (outcome.snapshot || failure || differs(state, outcome.state) || record.user !== user)
-        await record.save(outcome.state, failure ? record.user : user, outcome.snapshot);
+      const baseline = outcome.nextBaseline ?? outcome.snapshot;
+      if (baseline || failure || differs(state, outcome.state) || record.user !== user)
+        await record.save(outcome.state, failure ? record.user : user, baseline);
     }
     return { ...record, commit };
   }
@@ -43,7 +44,7 @@ export function listCheckStore(store: WatchStore): CheckStore {
 
 /** The time of the check alone is not worth a write. */
 function differs(one: WatchState, other: WatchState): boolean {
-  return (['etag', 'lastModified', 'fits', 'isContent', 'failure'] as const).some(
-    (field) => one[field] !== other[field],
+  return (['etag', 'lastModified', 'fits', 'isContent', 'failure', 'drawing'] as const).some(
+    (field) => JSON.stringify(one[field]) !== JSON.stringify(other[field]),
   );
 }

@@ -73,6 +73,8 @@ export class HidingRules {
   hides(node: object, tag: string, className: string, id: string | undefined): boolean {
     const { hiding } = this;
     if (hiding.size === 0) return false;
+    // A drawn copy marks what its linked sheets hid, and has a rule for that mark.
+    if (hiding.has('*') && this.reader.attribute(node, 'data-sitewake-hidden') !== undefined) return true;
     const byClass = (): boolean => classKeysOf(className).some((key) => hiding.has(key));
     const isCandidate =
       hiding.has(tag) || (id && hiding.has(`#${id}`)) || (className && getOrCreate(this.mayHide, className, byClass));

@@ -25,6 +25,8 @@ export interface PageRequest {
   /** Goes to the origin of `url` alone. */
   readonly login?: Login;
   readonly signal?: AbortSignal;
+  /** The address that the user named. Where that is public, a fetcher that can tell refuses to go on to a private one. */
+  readonly namedUrl?: string;
   /** Asked before each redirect, where the fetcher can see them. On false, the redirect itself is the reply. */
   readonly mayFollow?: (url: string) => boolean;
 }

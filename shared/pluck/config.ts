@@ -2,6 +2,9 @@ import { LIMITS } from '../limits.ts';
 import { parseWebUrl, withoutLogin } from '../net/address.ts';
 import type { Login } from '../net/fetcher.ts';
 import { loginOf } from '../net/fetcher.ts';
+import { parseRendered } from '../render/choice.ts';
+import { type Step, type StepSecrets, splitSecrets } from '../render/steps/step.ts';
+import { formatStep, parseStep } from '../render/steps/syntax.ts';
 import { knownKey, type Line, linesOf, troubleAt } from '../text/user-file.ts';
 import { messageOf } from '../trouble.ts';
 import { splitKeywords } from './result.ts';
@@ -21,13 +24,23 @@ const KEYS = [
   'pages',
   'include',
   'exclude',
+  'rendered',
+  'step',
 ] as const;
 type ConfigKey = (typeof KEYS)[number];
-const REPEATABLE: readonly ConfigKey[] = ['field', 'include', 'exclude'];
+const REPEATABLE: readonly ConfigKey[] = ['field', 'include', 'exclude', 'step'];
 /** Only these may end in a comment. In a regex or a password, `#` is part of the value. */
-const COMMENTED: readonly ConfigKey[] = ['name', 'url', 'fields', 'user', 'pages'];
+const COMMENTED: readonly ConfigKey[] = ['name', 'url', 'fields', 'user', 'pages', 'rendered'];
 
-export interface ConfigStanza {
+/** How a target's page is loaded. */
+export interface PageLoading {
+  /** Undefined lets Sitewake decide. */
+  readonly rendered?: boolean;
+  readonly steps?: Step[];
+  readonly stepSecrets?: StepSecrets;
+}
+
+export interface ConfigStanza extends PageLoading {
   readonly target: PluckTarget;
   readonly login: Partial<Login>;
   /** The line of the regex or selector, for messages. */
@@ -115,7 +128,20 @@ function readStanza(entries: readonly ConfigLine[], file: string): ConfigStanza 
     const [field = ''] = text.split(/\s/, 1);
     return { name: fieldName('field', field), from: text.slice(field.length).trim() };
   });
+  function parsed<Value>(key: ConfigKey, parse: (text: string) => Value): Value[] {
+    return all(key).map(({ text, number }) => {
+      try {
+        return parse(text);
+      } catch (error) {
+        throw troubleAt(file, number, `${key}: ${messageOf(error)}`);
+      }
+    });
+  }
+  const [rendered] = parsed('rendered', parseRendered);
+  if (rendered === false && one('step')) fail('step', 'a step needs the page to be drawn. Remove "rendered no".');
   return {
+    ...(rendered !== undefined && { rendered }),
+    ...splitSecrets(parsed('step', parseStep), address.url),
     target: {
       name,
       title: one('title'),
@@ -144,7 +170,7 @@ function readAddress(written: string): { url: string; login: Partial<Login> } {
 }
 
 function writeLines(lines: readonly (readonly [ConfigKey, string | undefined])[]): string {
-  return lines.map(([key, value]) => (value ? `${key.padEnd(8)}${value}\n` : '')).join('');
+  return lines.map(([key, value]) => (value ? `${key.padEnd(7)} ${value}\n` : '')).join('');
 }
 
 export function recipeLines({ regex, fields, selector, parts = [] }: Recipe): string {
@@ -156,8 +182,8 @@ export function recipeLines({ regex, fields, selector, parts = [] }: Recipe): st
   ]);
 }
 
-/** One stanza. Logins are never written. */
-export function writeStanza(target: PluckTarget): string {
+/** One stanza. Logins and the secrets of steps are never written. */
+export function writeStanza(target: PluckTarget, { rendered, steps = [] }: PageLoading = {}): string {
   const { name, title, url, pages, include, exclude } = target;
   const head = writeLines([
     ['name', name],
@@ -168,6 +194,8 @@ export function writeStanza(target: PluckTarget): string {
     ['pages', pages?.toString()],
     ['include', include && safeLine(include.join(', '))],
     ['exclude', exclude && safeLine(exclude.join(', '))],
+    ['rendered', rendered ? 'yes' : undefined],
+    ...steps.map((step) => ['step', safeLine(formatStep(step, url))] as const),
   ]);
   return head + recipeLines(target) + options;
 }

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { wholeWordCounter } from '../diff/noise/whole-words.ts';
 import { outlineSchema } from '../obstacles/outline.ts';
+import { drawingSchema } from '../render/choice.ts';
 import { isAddressField, type PluckTarget, recipeSchema } from './target.ts';
 
 const time = v.pipe(v.number(), v.minValue(0), v.maxValue(8e15));
@@ -39,6 +40,8 @@ export const resultSchema = v.object({
       code: v.string(),
       message: v.string(),
       isJudged: v.optional(v.boolean()),
+      /** The `stepsKey` of the steps whose sign-in was refused. */
+      refusedSteps: v.optional(v.string()),
       repair: v.optional(repairSchema),
     }),
   ),
@@ -58,6 +61,8 @@ export const resultSchema = v.object({
   recipe: v.optional(v.string()),
   etag: v.optional(v.string()),
   lastModified: v.optional(v.string()),
+  /** How the page of a target without a recipe was read. */
+  drawing: v.optional(drawingSchema),
   /** For a target that tracks the whole page. */
   page: v.optional(v.object({ fingerprint: v.string(), blocks: v.array(v.string()) })),
 });

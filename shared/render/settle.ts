@@ -14,6 +14,8 @@ const UNOBSERVED_QUIET_MS = 1.2 * SECOND;
 const RESTLESS_MS = 5 * SECOND;
 /** After this time, a picture or a script that has not come is not waited for. */
 const LOAD_MS = 10 * SECOND;
+/** How long a script that has been answered may take to reach the page, on a busy computer. */
+const HANDOVER_MS = SECOND;
 const UNREADABLE_MS = SECOND;
 
 const stateOf = (page: BrowserPage): Promise<RenderState> =>
@@ -27,7 +29,10 @@ function isWorking({ readyState, work, looksUnfinished }: RenderState, elapsed: 
 
 async function isBusy(page: BrowserPage, state: RenderState, elapsed: number): Promise<boolean> {
   // A page cannot see its own `import()` before it ends. It judges its requests for data by itself.
-  const isLoading = page.requests?.().some(({ kind, endedAt }) => !endedAt && /page|script|style/.test(kind));
+  const isLoading = page.requests?.().some(({ kind, url, status, endedAt }) => {
+    if (!endedAt) return /page|script|style/.test(kind);
+    return kind === 'script' && status === 200 && Date.now() - endedAt < HANDOVER_MS && !state.arrived.includes(url);
+  });
   if (isWorking(state, elapsed) || (isLoading && (elapsed < LOAD_MS || state.looksUnfinished))) return true;
   if (!state.hasFrames || elapsed > RESTLESS_MS) return false;
   const frames = page.evaluateInFrames && (await orNothing(page.evaluateInFrames(renderState)));
@@ -47,7 +52,8 @@ export async function orNothing<Value>(answer: Promise<Value>, ms = 5 * SECOND):
 export async function untilRendered(page: BrowserPage, host: string, signal?: AbortSignal): Promise<void> {
   const began = Date.now();
   let last: RenderState | undefined;
-  let [quietSince, readableAt] = [began, began];
+  let quietSince: number | undefined;
+  let readableAt = began;
   for (;;) {
     signal?.throwIfAborted();
     // The browser's own error page refuses, which gives null.
@@ -58,7 +64,8 @@ export async function untilRendered(page: BrowserPage, host: string, signal?: Ab
       if (elapsed > LIMITS.drawingMs) return;
       const hasGrown = state.progress !== last?.progress && (!last || !state.work || elapsed < RESTLESS_MS);
       const isObserved = state.work && page.requests && !state.looksUnfinished;
-      if ((await isBusy(page, state, elapsed).catch(() => true)) || hasGrown) quietSince = Date.now();
+      if (await isBusy(page, state, elapsed).catch(() => true)) quietSince = undefined;
+      else if (hasGrown || quietSince === undefined) quietSince = Date.now();
       else if (Date.now() - quietSince >= (isObserved ? OBSERVED_QUIET_MS : UNOBSERVED_QUIET_MS)) return;
       last = state;
     } else {

@@ -6,23 +6,20 @@ import type { Snapshot } from '../html/snapshot.ts';
 import { attributeKeyword, attributeValue, type Tag } from '../html/tag.ts';
 import { LIMITS } from '../limits.ts';
 import { type Fetcher, readStart } from '../net/fetcher.ts';
+import { summarizePage } from '../obstacles/page-summary.ts';
 import { decodeIfHtml } from '../obstacles/reply-summary.ts';
 import { isMainContent, type Zone, zoneOf } from '../obstacles/zones.ts';
 import { HOUR } from '../text/duration.ts';
 import { oneLine } from '../text/one-line.ts';
+import { SIGNS, type Sign } from './choice.ts';
 import { PLACEHOLDER_TEXT } from './wording.ts';
-
-/**
- * Why a page may need its scripts, the strongest sign first. A `shell` has no main content but a placeholder. The others
- * have some, and also a `placeholder`, an empty `mount` point, or a `script` that fetches or writes.
- */
-export const SIGNS = ['shell', 'placeholder', 'mount', 'script'] as const;
-export type Sign = (typeof SIGNS)[number];
 
 export interface PageSigns {
   readonly sign?: Sign;
   /** The addresses of the page's scripts, as they are written. */
   readonly scripts: readonly string[];
+  /** It has a script, inline or not, that is no counter. */
+  readonly hasScripts?: boolean;
 }
 
 const RUNS = /^(?:|module|(?:text|application)\/(?:java|ecma)script)$/;
@@ -56,7 +53,7 @@ export function signsOf(snapshot: Snapshot): PageSigns {
   if (!/<script/i.test(html)) return { scripts };
   const open: { name: string; zone: Zone; filledAt: number | undefined; isMain: boolean }[] = [];
   const found = { code: false, script: false, mount: false, placeholder: false, emptyMain: false };
-  let [prose, links, filled, followsText] = [0, 0, 0, false];
+  let [prose, links, objects, filled, followsText] = [0, 0, 0, 0, false];
 
   function closeFrom(depth: number): void {
     for (const { name, filledAt, isMain } of open.splice(depth)) {
@@ -82,6 +79,7 @@ export function signsOf(snapshot: Snapshot): PageSigns {
       const isContent = zone === 'prose' || zone === 'heading' || zone === 'form';
       followsText &&= INLINE.test(name) || name === 'td' || name === 'dd';
       if (/^(?:img|svg|i?frame|video|input|select)$/.test(name)) filled++;
+      if (isContent && /^(?:img|i?frame|video)$/.test(name)) objects++;
       found.placeholder ||=
         isContent && (attributeKeyword(tag, 'aria-busy') === 'true' || BUSY_NAME.test(attributeKeyword(tag, 'class')));
       if (isEmptyElement(tag)) return;
@@ -107,9 +105,15 @@ export function signsOf(snapshot: Snapshot): PageSigns {
   });
   closeFrom(0);
   if (!found.code) return { scripts };
-  const hasLittle = links < SHELL_LINKS && prose <= (found.placeholder ? SHELL_PROSE : 0);
+  found.mount ||= prose + links + objects === 0;
+  const hasLittle = links < SHELL_LINKS && (found.placeholder ? prose <= SHELL_PROSE : prose + objects === 0);
   const shell = found.emptyMain || (hasLittle && (found.placeholder || found.mount));
-  return { scripts, sign: SIGNS.find((sign) => ({ ...found, shell })[sign]) };
+  return { scripts, hasScripts: true, sign: SIGNS.find((sign) => ({ ...found, shell })[sign]) };
+}
+
+/** A long article is worth watching though its comments could not be drawn. */
+export function isShort(snapshot: Snapshot): boolean {
+  return !summarizePage(decodeIfHtml(snapshot)).isLong;
 }
 
 const MAX_SCRIPTS = 4;

@@ -25,3 +25,6 @@ export const FAILURE_TEXT = new RegExp(
   ].join('|'),
   'iu',
 );
+
+export const REFUSED_SIGN_IN =
+  /(?:wrong|incorrect|invalid|bad) (?:\S+ (?:or|and) )?(?:password|credentials|login)|password (?:\w+ ){0,3}(?:wrong|incorrect|invalid)|(?:log|sign)[ -]?in failed/i;

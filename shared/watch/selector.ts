@@ -2,6 +2,8 @@ import { loadSelection } from '../formats/convert.ts';
 import { select } from '../html/select.ts';
 import { kindOf, withoutXPathPrefix } from '../html/selector-kind.ts';
 import { parsePage } from '../html/tree.ts';
+import type { Step } from '../render/steps/step.ts';
+import { parseStep } from '../render/steps/syntax.ts';
 import { Trouble } from '../trouble.ts';
 
 /** Returns the selector, or throws if it is invalid. A path is only checked for being whole, which needs no library. */
@@ -20,6 +22,13 @@ export function checkSelector(selector: string): string {
     }
   }
   return selector;
+}
+
+/** `parseStep`, which also throws for a selector that is invalid. */
+export function parseCheckedStep(line: string): Step {
+  const step = parseStep(line);
+  if (step.selector && !step.selector.startsWith('text=')) checkSelector(step.selector);
+  return step;
 }
 
 /** Throws for the first selector that is invalid, after loading what paths need. */

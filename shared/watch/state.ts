@@ -1,8 +1,10 @@
 import * as v from 'valibot';
 import { imageDigestSchema, volatileAddressSchema } from '../diff/noise/address-evidence.ts';
+import { type Drawing, drawingSchema, isDrawn } from '../render/choice.ts';
 import { HOUR } from '../text/duration.ts';
 import type { TroubleCode } from '../trouble-code.ts';
 import { readingSchema } from './price/reading.ts';
+import type { Watch } from './watch.ts';
 
 const failureSchema = v.object({
   /** `NEEDS_USER` in check/failure.ts lists the codes that raise an alert at once. */
@@ -19,6 +21,8 @@ const failureSchema = v.object({
   retryAt: v.optional(v.number()),
   /** The code of the failure that the user was last told of. */
   alerted: v.optional(v.string()),
+  /** The `stepsKey` of the steps, with their secrets, whose sign-in was refused. */
+  refusedSteps: v.optional(v.string()),
 });
 
 /** What the next check needs to know. It is stored together with the baseline, and starts as `{}`. */
@@ -43,6 +47,7 @@ export const watchStateSchema = v.object({
   peak: v.optional(readingSchema),
   /** Tells the user what cannot be seen in the baseline, such as the text of a scan. */
   blindSpot: v.optional(v.string()),
+  drawing: v.optional(drawingSchema),
   failure: v.optional(failureSchema),
 });
 
@@ -62,4 +67,15 @@ export function nextCheckAt({ checkedAt, failure }: WatchState, intervalMs: numb
   if (checkedAt === undefined) return 0;
   const backOff = failure ? Math.min(intervalMs * 2 ** (failure.count - 1), LONGEST_BACK_OFF_MS) : 0;
   return Math.max(checkedAt + Math.max(intervalMs, backOff), failure?.retryAt ?? 0);
+}
+
+/** Whether a watch's page is drawn, by its settings or by Sitewake's choice. */
+export function isDrawnWatch(watch: Watch, { drawing }: WatchState): boolean {
+  return requiredWay(watch) ? requiredWay(watch) === 'drawn' : isDrawn(drawing);
+}
+
+/** The way of reading that a watch's settings ask for, if any. */
+export function requiredWay({ steps, method, rendered }: Watch): Drawing['way'] | undefined {
+  if (steps?.length || rendered) return 'drawn';
+  return method || rendered === false ? 'fetched' : undefined;
 }

@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { webhookSchema } from '../delivery/message.ts';
 import { HIGHLIGHT_COLORS } from '../diff/change.ts';
 import { type Rules, rulesSchema } from '../diff/rules.ts';
+import { stepSchema, stepSecretsSchema } from '../render/steps/step.ts';
 import { timeWindowSchema } from './time-windows.ts';
 
 export const IGNORE_LISTS = ['months', 'days', 'general'] as const;
@@ -50,8 +51,10 @@ export const watchSchema = v.object({
   during: v.optional(v.array(timeWindowSchema)),
   timeZone: v.optional(v.string()),
   paused: flag,
-  /** The page needs its scripts, so it is rendered in a tab. Undefined lets Sitewake decide. */
+  /** The page is drawn by its scripts. Undefined lets Sitewake decide, and `drawing` in the state holds the choice. */
   rendered: flag,
+  /** Done before the page is read, which is then always drawn. */
+  steps: v.optional(v.array(stepSchema)),
   /** `Diff = none`: the page is sent after every check, without highlights. */
   alwaysSend: flag,
   color: v.optional(v.picklist(HIGHLIGHT_COLORS)),
@@ -79,6 +82,7 @@ export const secretsSchema = v.object({
   /** With lower-case names. */
   headers: v.optional(v.record(v.string(), v.string())),
   body: v.optional(v.string()),
+  stepSecrets: v.optional(stepSecretsSchema),
   webhooks: v.optional(v.array(webhookSchema)),
 });
 

@@ -52,12 +52,15 @@ async function saveAsDeclared(file: string, text: string): Promise<void> {
 }
 
 function writeConfig(plucks: readonly StoredTarget[]): string {
-  const stanzas = plucks.map(({ target, rendered, login }) => {
+  const stanzas = plucks.map(({ target, rendered, steps, login }) => {
     const notes = [
-      rendered && '# Scripts draw this page, and the command runs none.\n',
+      steps?.some(({ secret }) => secret) && '# Secrets are not exported. Write each in place of (secret).\n',
       login && '# Passwords are not exported. Add the user and pass lines.\n',
     ];
-    return notes.filter(Boolean).join('') + writeStanza({ ...target, fields: target.fields ?? fieldsOf(target) });
+    return (
+      notes.filter(Boolean).join('') +
+      writeStanza({ ...target, fields: target.fields ?? fieldsOf(target) }, { rendered, steps })
+    );
   });
   return ['# Run it with: sitewake pluck -c webpluck.conf\n', ...stanzas].join('\n');
 }
@@ -75,7 +78,7 @@ export async function importConfig(): Promise<void> {
   if (stanzas.length === 0) throw new Trouble('no-targets', `${file.name} has no targets.`);
   const before = await listPlucks();
   const byName = new Map(before.map((pluck) => [pluck.target.name.toLowerCase(), pluck]));
-  const imported = stanzas.map(({ target, login: { user, password = '' } }, index): StoredTarget => {
+  const imported = stanzas.map(({ target, login: { user, password = '' }, line, ...loading }, index): StoredTarget => {
     const old = byName.get(target.name.toLowerCase());
     const kept =
       old?.target.url === target.url && (!user || user === old.login?.user)
@@ -87,6 +90,10 @@ export async function importConfig(): Promise<void> {
       id: kept.id ?? crypto.randomUUID(),
       order: kept.order ?? Date.now() + index,
       target,
+      steps: undefined,
+      ...loading,
+      // Steps act in the user's name, so they wait until the user asks.
+      ...(loading.steps && { intervalMs: 0, dueAt: undefined }),
       login: user ? { user, password } : kept.login,
     };
   });
@@ -95,7 +102,7 @@ export async function importConfig(): Promise<void> {
   await putPlucks(imported);
   const note = replaced.length > 0 ? `, replacing ${replaced.length} of the same name` : '';
   toast(`Imported ${count(ids.length, 'target')}${note}.`, () => putPlucks(replaced, ids));
-  await pluckService.refresh(ids);
+  await pluckService.refresh(imported.filter(({ steps }) => !steps).map(({ id }) => id));
 }
 
 export async function replaceTemplate(changes: Partial<DailyTemplate>, message: string): Promise<void> {

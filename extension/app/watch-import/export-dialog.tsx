@@ -12,7 +12,6 @@ interface ExportDialogProps {
 }
 
 export function ExportDialog({ watches, onClose }: ExportDialogProps): VNode {
-  const rendered = watches.filter((watch) => watch.rendered).length;
   const save = (): void => saveFile('url.list', writeUrlList(watches));
   return (
     <Dialog title="Export watches" submit={{ label: 'Save url.list', run: save }} onClose={onClose}>
@@ -21,10 +20,9 @@ export function ExportDialog({ watches, onClose }: ExportDialogProps): VNode {
         in another browser, or check it without one:
       </p>
       <CommandLine text="sitewake watch url.list" />
-      <p class="hint">Passwords, headers, request bodies, webhook addresses and saved pages are left out.</p>
-      {rendered > 0 && (
-        <p class="notice warn">The command cannot check {count(rendered, 'page')} that JavaScript draws.</p>
-      )}
+      <p class="hint">
+        Passwords, the secrets of steps, headers, request bodies, webhook addresses and saved pages are left out.
+      </p>
     </Dialog>
   );
 }

@@ -1,4 +1,6 @@
 import type { VNode } from 'preact';
+import { nameOfStep } from '../../../shared/render/steps/syntax.ts';
+import { count } from '../../../shared/text/format.ts';
 import type { ImportedWatch } from '../../../shared/watch/import/convert.ts';
 import type { ImportPreview } from '../../../shared/watch/import/read-import.ts';
 import { describeTimeLimit } from '../../../shared/watch/time-windows.ts';
@@ -93,6 +95,8 @@ function describe({ watch, secrets }: ImportedWatch): string {
     watch.during && describeTimeLimit(watch),
     watch.method && 'sends a POST with your cookies',
     watch.rendered && 'read in a tab',
+    watch.steps &&
+      `does ${count(watch.steps.length, 'step')} in your name: ${watch.steps.map((step) => nameOfStep(step)).join(', ')}`,
     secrets.login && `signs in as ${secrets.login.user}`,
     places.length > 0 && `sends ${content ? 'the page’s content' : 'its name and link'} to ${places.join(', ')}`,
     watch.tags && `tagged ${watch.tags.join(', ')}`,

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { formatBytes } from '../../../shared/text/format.ts';
 import { defaultName } from '../../../shared/watch/new-watch.ts';
-import { DEFAULT_INTERVAL_MS } from '../../../shared/watch/state.ts';
+import { DEFAULT_INTERVAL_MS, isDrawnWatch } from '../../../shared/watch/state.ts';
 import { describeTimeLimit } from '../../../shared/watch/time-windows.ts';
 import { database } from '../../storage/database.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
@@ -40,7 +40,7 @@ function Row({ row, selected, onSelect, onEdit }: ItemProps): VNode {
   const details = [
     describeInterval(watch.intervalMs ?? DEFAULT_INTERVAL_MS),
     watch.during && describeTimeLimit(watch),
-    watch.rendered && 'read in a tab',
+    isDrawnWatch(watch, state) && 'read in a tab',
   ];
   const changedAt = history ? history.changedAt : state.changedAt;
   return (

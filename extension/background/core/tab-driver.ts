@@ -1,10 +1,13 @@
 import browser from 'webextension-polyfill';
 import type { Snapshot } from '../../../shared/html/snapshot.ts';
-import type { Fetcher, PageRequest, Reply } from '../../../shared/net/fetcher.ts';
+import type { Fetcher } from '../../../shared/net/fetcher.ts';
 import type { BrowserDriver, BrowserPage, LoadState } from '../../../shared/render/driver.ts';
-import { renderPage } from '../../../shared/render/render-page.ts';
+import type { Renderer } from '../../../shared/render/render-page.ts';
+import { rendererWith } from '../../../shared/render/renderer.ts';
 import { snapshotPage, withoutAdditions } from '../../../shared/render/snapshot-page.ts';
-import { codeOf, Trouble } from '../../../shared/trouble.ts';
+import { Trouble } from '../../../shared/trouble.ts';
+import { isDrawnWatch } from '../../../shared/watch/state.ts';
+import type { WatchRow } from '../../storage/tables/watches.ts';
 import { inOwnTab } from './own-tab.ts';
 import { sessionFetcher } from './session-fetcher.ts';
 
@@ -42,28 +45,10 @@ const tabDriver: BrowserDriver = (url, headers, work) => inOwnTab(url, headers, 
 export const readTab = async (tabId: number): Promise<Snapshot & { status: number }> =>
   withoutAdditions(await snapshotPage(pageInTab(tabId)));
 
-/** The reply, if it asks for a password. In a tab, the browser's dialog for that would wait for ever. */
-async function passwordChallenge(request: PageRequest): Promise<Reply | undefined> {
-  const reply = await sessionFetcher(request).catch((error) => {
-    // A tab may get through where a fetch does not.
-    if (codeOf(error) === 'no-access') throw error;
-  });
-  if (reply?.status === 401 && reply.header('www-authenticate')) return reply;
-  reply?.discard();
-  return undefined;
-}
+/** Draws pages in a background tab, with the user's cookies. */
+export const tabRenderer: Renderer = rendererWith(tabDriver, sessionFetcher, { showsDialogs: true });
 
-/** Renders a page in a background tab. An inherited login is sent only to a site that asks for one. */
-const renderingFetcher: Fetcher = async (request) => {
-  const challenge = await passwordChallenge(request);
-  if (challenge) return challenge;
-  if (!request.login?.inherited) return renderPage(tabDriver, request);
-  const anonymous = { ...request, login: undefined };
-  const asksForLogin = await passwordChallenge(anonymous);
-  asksForLogin?.discard();
-  return renderPage(tabDriver, asksForLogin ? request : anonymous);
-};
-
-export function fetcherFor({ rendered }: { readonly rendered?: boolean }): Fetcher {
-  return rendered ? renderingFetcher : sessionFetcher;
+/** Loads a watch's page in the way that its baseline was read. */
+export function fetcherFor({ watch, state }: Pick<WatchRow, 'watch' | 'state'>): Fetcher {
+  return isDrawnWatch(watch, state) ? tabRenderer : sessionFetcher;
 }

@@ -2,12 +2,15 @@ import { decodePage } from '../../../shared/html/decode.ts';
 import { mediaTypeOf } from '../../../shared/html/snapshot.ts';
 import { isWebUrl } from '../../../shared/net/address.ts';
 import type { Fetcher } from '../../../shared/net/fetcher.ts';
-import { hasDoubledText } from '../../../shared/render/needs-rendering.ts';
+import { saysMore } from '../../../shared/render/main-content.ts';
+import { signsOf } from '../../../shared/render/signs.ts';
 import { Trouble } from '../../../shared/trouble.ts';
+import { drawingFetcher } from '../../../shared/watch/check/check-drawn.ts';
 import { findFailure } from '../../../shared/watch/check/failure.ts';
 import { fetchContent } from '../../../shared/watch/check/follow-forwards.ts';
 import { getPluck } from '../../storage/pluck/plucks.ts';
-import { fetcherFor, readTab } from '../core/tab-driver.ts';
+import { sessionFetcher } from '../core/session-fetcher.ts';
+import { readTab, tabRenderer } from '../core/tab-driver.ts';
 
 export interface LoadPageRequest {
   readonly url: string;
@@ -27,23 +30,24 @@ export interface LoadedPage {
   readonly rendered: boolean;
 }
 
-export function pluckFetcher(rendered: boolean | undefined): Fetcher {
-  return async (request) => {
-    if (isWebUrl(request.url)) return fetcherFor({ rendered })(request);
-    throw new Trouble('not-web', 'A browser cannot read FTP. This target works in a terminal, with "sitewake pluck".');
-  };
-}
+export const pluckFetcher: Fetcher = async (request) => {
+  if (isWebUrl(request.url)) return sessionFetcher(request);
+  throw new Trouble('not-web', 'A browser cannot read FTP. This target works in a terminal, with "sitewake pluck".');
+};
 
 export async function loadPage({ url, rendered, tabId, id }: LoadPageRequest): Promise<LoadedPage> {
-  const login = id ? (await getPluck(id))?.login : undefined;
-  const context = { fetcher: pluckFetcher(rendered), now: Date.now };
+  const { login, steps, stepSecrets } = (id && (await getPluck(id))) || {};
+  const isDrawn = isWebUrl(url) && (rendered || steps);
+  const fetcher = isDrawn ? drawingFetcher(tabRenderer, { url, steps }, { stepSecrets }) : pluckFetcher;
+  const context = { fetcher, now: Date.now };
   const fetched = await fetchContent({ url }, { login }, context);
   const fault = findFailure(fetched, { requestedUrl: url });
   const { snapshot } = fetched;
-  if (rendered === undefined) {
+  if (rendered === undefined && !isDrawn) {
     const live = tabId === undefined ? undefined : await readTab(tabId).catch(() => undefined);
-    const hasGrown = live?.url === url && hasDoubledText(snapshot, live);
-    if (hasGrown || fault?.code === 'empty-page') return loadPage({ url, id, rendered: true });
+    const hasGrown = live?.url === url && (await saysMore(snapshot, live));
+    if (hasGrown || fault?.code === 'empty-page' || signsOf(snapshot).sign === 'shell')
+      return loadPage({ url, id, rendered: true });
   }
   if (fault && fault.code !== 'empty-page') throw new Trouble(fault.code, fault.message);
   const source = decodePage(snapshot.bytes, snapshot.contentType).text;

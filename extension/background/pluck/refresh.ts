@@ -1,13 +1,16 @@
-import { checkTarget, failedResult, recipeKey } from '../../../shared/pluck/check/check.ts';
+import { failedResult, recipeKey } from '../../../shared/pluck/check/check.ts';
+import { checkTargetFetchedOrDrawn } from '../../../shared/pluck/check/check-drawn.ts';
 import * as treeReaders from '../../../shared/pluck/check/tree-readers.ts';
 import { proposeRepair } from '../../../shared/pluck/learn/repair.ts';
 import { paced } from '../../../shared/pluck/paced.ts';
 import type { PluckResult } from '../../../shared/pluck/result.ts';
+import { withSecrets } from '../../../shared/render/steps/step.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
 import { codeOf, messageOf } from '../../../shared/trouble.ts';
 import { announce } from '../../storage/announce.ts';
 import { changePlucks, dueAfter, getPluck, PLUCKS } from '../../storage/pluck/plucks.ts';
 import { backgroundMatcher } from '../core/matcher.ts';
+import { tabRenderer } from '../core/tab-driver.ts';
 import { pluckFetcher } from './load-page.ts';
 
 /** The wait after a check that was cut short or found the network down, as it often is after sleep. */
@@ -15,7 +18,7 @@ const RETRY_MS = 10 * MINUTE;
 const TRANSIENT_CODES = ['unreachable', 'timeout', 'cut-off'];
 
 const running = new Map<string, { readonly done: Promise<void>; readonly stop: AbortController }>();
-const fetchers = { plain: paced(pluckFetcher(false)), rendered: pluckFetcher(true) };
+const fetcher = paced(pluckFetcher);
 
 let announceTimer: ReturnType<typeof setTimeout> | undefined;
 
@@ -62,8 +65,11 @@ async function refreshOne(id: string, signal: AbortSignal, accept: boolean): Pro
   const pluck = await getPluck(id);
   if (!pluck) return;
   const { target, login, result: earlier } = pluck;
-  const result = await checkTarget(target, earlier, {
-    fetcher: pluck.rendered ? fetchers.rendered : fetchers.plain,
+  const result = await checkTargetFetchedOrDrawn(target, earlier, {
+    fetcher,
+    renderer: tabRenderer,
+    rendered: pluck.rendered || undefined,
+    steps: withSecrets(pluck.steps, pluck.stepSecrets),
     match: backgroundMatcher,
     treeReaders: async () => treeReaders,
     proposeRepair,
@@ -81,7 +87,9 @@ async function refreshOne(id: string, signal: AbortSignal, accept: boolean): Pro
         const wait = TRANSIENT_CODES.includes(outcome.failure?.code ?? '')
           ? Math.min(row.intervalMs, RETRY_MS)
           : row.intervalMs;
-        return { result: outcome, dueAt: dueAfter(outcome.checked, wait) };
+        // Trying a wrong password again and again could lock the account.
+        const isRefused = outcome.failure?.code === 'sign-in-failed';
+        return { result: outcome, dueAt: isRefused ? undefined : dueAfter(outcome.checked, wait) };
       },
       announceSoon,
     );

@@ -6,7 +6,7 @@ import { isAllowedTime } from '../../../shared/watch/time-windows.ts';
 import { announce } from '../../storage/announce.ts';
 import { WATCHES } from '../../storage/watch/histories.ts';
 import { deferWatch, getStoredWatch, type StoredWatch } from '../../storage/watch/watches.ts';
-import { type Attempt, type AttemptOptions, attemptCheck } from './attempt.ts';
+import { type AttemptOptions, attemptCheck } from './attempt.ts';
 import { guardLargePage } from './large-pages.ts';
 import { type Notifier, notifyBatched, notifyNow, notifyOutcome } from './notifications.ts';
 import { announceSoon, withCheckSlot } from './pace.ts';
@@ -17,20 +17,20 @@ import { detectVolatileBlocks } from './volatile-blocks.ts';
 
 async function checkAndRecord(stored: StoredWatch, options: AttemptOptions): Promise<CheckOutcome | undefined> {
   const { row } = stored;
-  const record = async (attempt: Attempt, dueAt?: number): Promise<CheckOutcome | undefined> =>
-    (await recordCheck(stored, attempt, dueAt)) ? attempt.outcome : undefined;
+  const record = async (outcome: CheckOutcome, dueAt?: number): Promise<CheckOutcome | undefined> =>
+    (await recordCheck(stored, outcome, dueAt)) ? outcome : undefined;
   try {
-    const attempt = await attemptCheck(stored, options);
-    const unreachable = attempt.outcome.state.failure?.code === 'unreachable';
-    if (!unreachable || navigator.onLine || isPrivateUrl(row.watch.url)) return await record(attempt);
+    const outcome = await attemptCheck(stored, options);
+    const unreachable = outcome.state.failure?.code === 'unreachable';
+    if (!unreachable || navigator.onLine || isPrivateUrl(row.watch.url)) return await record(outcome);
     // The site is not at fault, so there is no alert and no back-off.
     const offline = { code: 'offline', message: 'This computer is offline.' } as const;
     const failure = { since: Date.now(), count: 0, ...row.state.failure, ...offline };
     const state = { ...row.state, checkedAt: Date.now(), failure };
-    return await record({ outcome: { status: 'failed', state, alerts: [] } }, Date.now() + MINUTE);
+    return await record({ status: 'failed', state, alerts: [] }, Date.now() + MINUTE);
   } catch (error) {
     // A local error, such as a full disk, does not pass by itself, so it raises an alert at once.
-    return record({ outcome: failedOutcome(row.state, causeOf(error), Date.now(), 1) });
+    return record(failedOutcome(row.state, causeOf(error), Date.now(), 1));
   }
 }
 

@@ -6,7 +6,7 @@ import { findFailure } from '../../../shared/watch/check/failure.ts';
 import { fetchPage } from '../../../shared/watch/check/fetch-page.ts';
 import { findSnapshot } from '../../storage/watch/snapshots.ts';
 import { getStoredWatch } from '../../storage/watch/watches.ts';
-import { fetcherFor } from '../core/tab-driver.ts';
+import { sessionFetcher } from '../core/session-fetcher.ts';
 
 function jsonIn(snapshot: Snapshot): string | undefined {
   const text = decodeIfText(snapshot) ?? '';
@@ -18,7 +18,7 @@ export async function fetchJson(id: string): Promise<string> {
   const stored = await getStoredWatch(id);
   if (!stored) throw new Trouble('gone', 'That watch has been removed.');
   const { watch } = stored.row;
-  const fetched = await fetchPage(watch, stored.secrets, {}, { fetcher: fetcherFor({}), now: Date.now });
+  const fetched = await fetchPage(watch, stored.secrets, {}, { fetcher: sessionFetcher, now: Date.now });
   const failure = findFailure(fetched, { requestedUrl: watch.url });
   if (failure) throw new Trouble(failure.code, failure.message);
   const text = jsonIn(fetched.snapshot);

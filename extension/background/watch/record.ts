@@ -2,6 +2,7 @@ import { readSnapshot } from '../../../shared/diff/read/content.ts';
 import { PDF_START, startOf } from '../../../shared/html/signatures.ts';
 import { shorten } from '../../../shared/text/format.ts';
 import { reportOf } from '../../../shared/watch/alerts/report-of.ts';
+import type { CheckOutcome } from '../../../shared/watch/check/outcome.ts';
 import { defaultName } from '../../../shared/watch/new-watch.ts';
 import type { Watch, WatchSecrets } from '../../../shared/watch/watch.ts';
 import { storeReport } from '../../storage/watch/check-reports.ts';
@@ -9,14 +10,13 @@ import { commit } from '../../storage/watch/histories.ts';
 import { historyCap } from '../../storage/watch/settings.ts';
 import { packSnapshot } from '../../storage/watch/snapshots.ts';
 import { putWatch, type StoredWatch, watchAddress } from '../../storage/watch/watches.ts';
-import type { Attempt } from './attempt.ts';
 
 /** A title comes early, and reading all of a large page for it would take gigabytes. */
 const TITLE_BYTES = 500_000;
 
 function comparisonKey(watch: Watch, { login, body }: WatchSecrets): string {
-  const { track, url, method, rendered, rules, ignoreLists, conditions } = watch;
-  return JSON.stringify([track, url, method, body, login?.user, rendered, rules, ignoreLists, conditions]);
+  const { track, url, method, rendered, steps, rules, ignoreLists, conditions } = watch;
+  return JSON.stringify([track, url, method, body, login?.user, rendered, steps, rules, ignoreLists, conditions]);
 }
 
 /**
@@ -25,13 +25,15 @@ function comparisonKey(watch: Watch, { login, body }: WatchSecrets): string {
  */
 export async function recordCheck(
   { row: checked, secrets }: StoredWatch,
-  { outcome, needsTab }: Attempt,
+  outcome: CheckOutcome,
   dueAt?: number,
 ): Promise<boolean> {
   const { id } = checked;
-  const { snapshot, state, status } = outcome;
+  const { snapshot, nextBaseline, state, status } = outcome;
+  const isRefused = state.failure?.code === 'sign-in-failed';
   const packed = snapshot && (await packSnapshot(id, state.checkedAt ?? Date.now(), snapshot));
-  const cap = packed && (await historyCap.get());
+  const next = nextBaseline && (await packSnapshot(id, state.checkedAt ?? Date.now(), nextBaseline));
+  const cap = (packed || next) && (await historyCap.get());
   const unnamed = status === 'new' && checked.watch.name === defaultName(checked.watch.url);
   // A PDF gives no title, and reading it may fail on a limit.
   const title =
@@ -45,10 +47,18 @@ export async function recordCheck(
     const row = await tx.objectStore('watches').get(id);
     const current = (await tx.objectStore('watchSecrets').get(id))?.secrets ?? {};
     if (!row || comparisonKey(row.watch, current) !== comparisonKey(checked.watch, secrets)) return false;
-    const watch = { ...row.watch, ...(needsTab && { rendered: true }), ...(title && { name: shorten(title, 200) }) };
+    const watch = { ...row.watch, ...(isRefused && { paused: true }), ...(title && { name: shorten(title, 200) }) };
     const fromSnapshot = snapshot && { startsOver: undefined, landsAt: watchAddress(snapshot.url) };
     await putWatch(tx, { ...row, ...fromSnapshot, watch, state }, dueAt);
     await storeReport(tx, { id, watch }, report, packed, cap);
+    if (next)
+      await storeReport(
+        tx,
+        { id, watch },
+        { id: report.id, status: 'new', state, alerts: [], messages: [] },
+        next,
+        cap,
+      );
     return true;
   });
 }

@@ -5,6 +5,7 @@ import { HIGHLIGHT_PALETTE } from '../../../shared/diff/show/highlight-style.ts'
 import { kindOf } from '../../../shared/html/selector-kind.ts';
 import { isHtmlType, type Snapshot } from '../../../shared/html/snapshot.ts';
 import { findObstacle } from '../../../shared/obstacles/find-obstacle.ts';
+import { isDrawn } from '../../../shared/render/choice.ts';
 import { rulesOf } from '../../../shared/watch/ignore-words.ts';
 import { isAllowedTime } from '../../../shared/watch/time-windows.ts';
 import type { LiveHighlightInput } from '../../../shared/watch/watch.ts';
@@ -40,8 +41,8 @@ export async function saveVisit(id: string, shown: Snapshot): Promise<void> {
  */
 export async function onVisit(tabId: number, url: string): Promise<void> {
   const row = await findWatch(url);
-  // A tab does not show what a POST gets.
-  if (!row || row.watch.method) return;
+  // A tab does not show what a POST gets, or what steps lead to.
+  if (!row || row.watch.method || row.watch.steps?.length) return;
   const { id, watch, state } = row;
   await untilSettled(tabId);
   const shown = await readWatchedTab(tabId, url);
@@ -61,6 +62,6 @@ export async function onVisit(tabId: number, url: string): Promise<void> {
     await saveVisit(id, shown);
   }
   const mayRecover = state.failure && (state.failure.retryAt ?? 0) < Date.now();
-  const mayNeedTab = highlights && !needsXPath && !lastVisit && watch.rendered === undefined;
+  const mayNeedTab = highlights && !needsXPath && !lastVisit && watch.rendered === undefined && !isDrawn(state.drawing);
   if (!watch.paused && isAllowedTime(watch, Date.now()) && (mayRecover || mayNeedTab)) await checkNow(id, { shown });
 }

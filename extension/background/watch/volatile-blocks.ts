@@ -16,10 +16,10 @@ import { notifyBatched } from './notifications.ts';
 export async function detectVolatileBlocks(id: string, first: Snapshot): Promise<void> {
   await pause(REFETCH_PAUSE_MS);
   const { row, secrets = {} } = (await getStoredWatch(id)) ?? {};
-  // A POST is sent only once for each check. A price watch ignores the rest of the page anyway.
-  if (!row || row.watch.method || row.watch.track) return;
+  // A POST is sent, and steps are done, only once for each check. A price watch ignores the rest of the page anyway.
+  if (!row || row.watch.method || row.watch.steps?.length || row.watch.track) return;
   const { watch } = row;
-  const second = await fetchContent(watch, secrets, { fetcher: fetcherFor(watch), now: Date.now });
+  const second = await fetchContent(watch, secrets, { fetcher: fetcherFor(row), now: Date.now });
   if (isSameSnapshot(first, second.snapshot)) return;
   if (findFailure(second, { requestedUrl: watch.url, previous: first })) return;
   const blocks = await findVolatileBlocks(first, second.snapshot, rulesOf(watch));

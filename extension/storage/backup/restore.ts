@@ -48,7 +48,7 @@ export async function restoreBackup(rows: readonly BackupRow[], source: string):
 async function restorePlucks(tx: Transaction, saved: RowsOf): Promise<BackupRow[]> {
   const [plucks, results] = [tx.objectStore('plucks'), tx.objectStore('pluckResults')];
   const present = await plucks.getAll();
-  const recipeOf = ({ target }: PluckRow): unknown => ({ ...target, name: undefined, title: undefined });
+  const recipeOf = ({ target, steps }: PluckRow): unknown => ({ ...target, steps, name: undefined, title: undefined });
   const matches = matchItems(saved('plucks'), present, recipeOf);
   const savedResults = new Map(saved('pluckResults').map(({ id, result }) => [id, result]));
   const names = present.map(({ target }) => target.name.toLowerCase());

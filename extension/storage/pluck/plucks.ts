@@ -1,5 +1,6 @@
 import type { Login } from '../../../shared/net/fetcher.ts';
 import type { PluckResult } from '../../../shared/pluck/result.ts';
+import type { StepSecrets } from '../../../shared/render/steps/step.ts';
 import { announce } from '../announce.ts';
 import { database, inTransaction, type Transaction } from '../database.ts';
 import type { PluckRow } from '../tables/plucks.ts';
@@ -10,9 +11,10 @@ export const PLUCKS = 'plucks';
 export interface StoredTarget extends PluckRow {
   readonly result?: PluckResult;
   readonly login?: Login;
+  readonly stepSecrets?: StepSecrets;
 }
 
-const STORES = ['plucks', 'pluckResults', 'pluckLogins'] as const;
+const STORES = ['plucks', 'pluckResults', 'pluckLogins', 'pluckStepSecrets'] as const;
 
 const inOrder = (a: PluckRow, b: PluckRow): number => a.order - b.order;
 
@@ -24,14 +26,18 @@ export async function listPluckRows(): Promise<PluckRow[]> {
 /** In the order of the Daily page. With an id, only that one. */
 export async function listPlucks(id?: string): Promise<StoredTarget[]> {
   const transaction = (await database()).transaction(STORES);
-  const [rows, stored, secrets] = await Promise.all([
+  const [rows, stored, secrets, typed] = await Promise.all([
     transaction.objectStore('plucks').getAll(id),
     transaction.objectStore('pluckResults').getAll(id),
     transaction.objectStore('pluckLogins').getAll(id),
+    transaction.objectStore('pluckStepSecrets').getAll(id),
   ]);
   const results = new Map(stored.map((row) => [row.id, row.result]));
   const logins = new Map(secrets.map((row) => [row.id, row.login]));
-  return rows.sort(inOrder).map((row) => ({ ...row, result: results.get(row.id), login: logins.get(row.id) }));
+  const stepSecrets = new Map(typed.map((row) => [row.id, { stepSecrets: row.stepSecrets }]));
+  return rows
+    .sort(inOrder)
+    .map((row) => ({ ...row, ...stepSecrets.get(row.id), result: results.get(row.id), login: logins.get(row.id) }));
 }
 
 export async function getPluck(id: string): Promise<StoredTarget | undefined> {
@@ -42,12 +48,14 @@ export async function getPluck(id: string): Promise<StoredTarget | undefined> {
 export async function putPlucks(plucks: readonly StoredTarget[], removed: readonly string[] = []): Promise<void> {
   await inTransaction(STORES, (tx) => {
     const [results, logins] = [tx.objectStore('pluckResults'), tx.objectStore('pluckLogins')];
+    const typed = tx.objectStore('pluckStepSecrets');
     return Promise.all([
       ...removed.flatMap((id) => STORES.map((store) => tx.objectStore(store).delete(id))),
-      ...plucks.flatMap(({ result, login, ...row }) => [
+      ...plucks.flatMap(({ result, login, stepSecrets, ...row }) => [
         tx.objectStore('plucks').put(row),
         result ? results.put({ id: row.id, result }) : results.delete(row.id),
         login ? logins.put({ id: row.id, login }) : logins.delete(row.id),
+        stepSecrets ? typed.put({ id: row.id, stepSecrets }) : typed.delete(row.id),
       ]),
     ]);
   });
@@ -64,7 +72,7 @@ export async function changePlucks(
     const row = await transaction.objectStore('plucks').get(id);
     const changes = row && change(row, index);
     if (!row || !changes) return;
-    const { result, login, ...rest } = changes;
+    const { result, login, stepSecrets, ...rest } = changes;
     const logins = transaction.objectStore('pluckLogins');
     const results = transaction.objectStore('pluckResults');
     // Another user gets another page, so the items so far are not theirs.

@@ -1,7 +1,7 @@
 import { selectorsOf } from '../../../shared/diff/rules.ts';
 import { redirectsHome } from '../../../shared/obstacles/lost-content.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
-import { DEFAULT_INTERVAL_MS, nextCheckAt } from '../../../shared/watch/state.ts';
+import { DEFAULT_INTERVAL_MS, nextCheckAt, type WatchState } from '../../../shared/watch/state.ts';
 import { isAllowedTime, nextAllowedTime } from '../../../shared/watch/time-windows.ts';
 import type { Watch, WatchSecrets, WatchWithSecrets } from '../../../shared/watch/watch.ts';
 import { database, type Transaction } from '../database.ts';
@@ -93,8 +93,14 @@ export function addWatches(entries: readonly WatchWithSecrets[], dueAt = 0): Pro
 }
 
 /** The settings that, when edited, make the watch due at once. */
-function sourceKey({ track, url, rendered, rules: { only = [], exclude = [] } = {} }: Watch): string {
-  return JSON.stringify([track, url, rendered, only, exclude]);
+function sourceKey({ track, url, rendered, steps, rules: { only = [], exclude = [] } = {} }: Watch): string {
+  return JSON.stringify([track, url, rendered, steps, only, exclude]);
+}
+
+/** The first release did not note how a baseline was read, which was always as the watch's setting said. */
+export function stateWithDrawing({ watch, state }: Pick<WatchRow, 'watch' | 'state'>): WatchState {
+  const isOldDrawing = watch.rendered && !state.drawing && state.checkedAt !== undefined;
+  return isOldDrawing ? { ...state, drawing: { way: 'partly-drawn' } } : state;
 }
 
 export interface WatchEdit extends Partial<Watch> {
@@ -121,7 +127,7 @@ export function changeWatches(ids: readonly string[], change: (watch: Watch) => 
       row.dueAt === 0 || isOtherRequest || sourceKey(watch) !== sourceKey(row.watch) || (secrets && row.state.failure);
     await putWatch(
       tx,
-      { ...row, watch, startsOver: startsOver || isOtherRequest || row.startsOver },
+      { ...row, watch, state: stateWithDrawing(row), startsOver: startsOver || isOtherRequest || row.startsOver },
       checksAtOnce ? 0 : undefined,
     );
     await readdressMessages(tx, id, { watch: row.watch, secrets: before }, { watch, secrets: after });

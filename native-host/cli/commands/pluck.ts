@@ -15,7 +15,7 @@ import { writeAtomically } from '../../files/write.ts';
 import type { Refreshed, RefreshOptions } from '../../pluck/refresh.ts';
 import { openStore, userOf } from '../../pluck/store.ts';
 import { openTemplate, type Render } from '../../pluck/template-file.ts';
-import { repeated } from '../option-values.ts';
+import { type RenderMode, renderOption, repeated } from '../option-values.ts';
 import { warn } from '../output/print.ts';
 import { runInTerminal } from '../output/terminal-job.ts';
 
@@ -28,6 +28,7 @@ interface PluckCommandOptions extends Omit<RefreshOptions, 'login' | 'obey'> {
   readonly p?: readonly string[];
   readonly user?: string;
   readonly password?: string;
+  readonly render: RenderMode;
   readonly good?: boolean;
   readonly stage1?: boolean;
   readonly stage2?: boolean;
@@ -57,6 +58,7 @@ export function define(command: Command): void {
     .addOption(new Option('-1, --stage1', 'only fetch').conflicts(['stage2', 'output']))
     .option('-2, --stage2', 'only render, from the store')
     .option('--accept', 'this is the page now: take what the targets show, though it looks like a failure')
+    .addOption(renderOption())
     .option('-u, --user <name>', 'for sites that ask, where the target names no user')
     .option('--password <text>', "that user's password")
     .option('-d, --debug <level>', '1 lists the targets, 2 their items, 3 the requests', level, 0)
@@ -77,7 +79,8 @@ export function define(command: Command): void {
       const proxy = (options.proxy ?? short)?.replace(SCHEME, '$1://');
       if (password !== undefined && user === undefined) throw new Trouble('no-user', '--password needs --user too.');
       if (proxy) (await import('../../http/proxy.ts')).parseProxy(proxy);
-      const how = { proxy, login: { user, password }, obey: good };
+      const rendered = options.render === 'auto' ? undefined : options.render === 'always';
+      const how = { proxy, login: { user, password }, obey: good, rendered, isAsked: names.length > 0 };
       if ((await pluckAction(names, { ...options, ...how })) > 0) process.exitCode = 1;
     });
 }

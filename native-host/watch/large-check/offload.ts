@@ -1,12 +1,12 @@
-import type { Fetcher } from '../../../shared/net/fetcher.ts';
 import type { FetchedPage } from '../../../shared/watch/check/fetch-page.ts';
 import { checkListed, type ListCheckOptions, type ListedResult } from '../check-listed.ts';
 import type { WatchToCheck } from '../check-store.ts';
+import type { PageLoaders } from '../page-loaders.ts';
 
 /** Like `checkListed`, but a large page is compared in another process, whose death fails only this watch. */
 export async function checkOffloadingLargePages(
   listed: WatchToCheck,
-  fetcher: Fetcher,
+  loaders: PageLoaders,
   options: ListCheckOptions,
 ): Promise<ListedResult> {
   let large: FetchedPage | undefined;
@@ -14,11 +14,11 @@ export async function checkOffloadingLargePages(
     large = fetched;
     throw new Error('The check goes on in another process.');
   };
-  const result = await checkListed(listed, fetcher, { ...options, onLargePage });
+  const result = await checkListed(listed, loaders, { ...options, onLargePage });
   if (!large) return result;
 
   const { store, signal, intervalMs, retry, accept } = options;
-  const { snapshot, validators } = large;
+  const { snapshot, validators, requests } = large;
   try {
     const { checkInSubprocess } = await import('./subprocess-check.ts');
     const check = {
@@ -27,10 +27,12 @@ export async function checkOffloadingLargePages(
       store: { kind: store.kind, folder: store.folder },
       snapshot,
       validators,
+      requests,
     };
     return await checkInSubprocess(check, signal);
   } catch (error) {
     // The failure is stored and sent like that of a request.
-    return checkListed(listed, () => Promise.reject(error), options);
+    const fail = (): Promise<never> => Promise.reject(error);
+    return checkListed(listed, { fetcher: fail, renderer: fail }, options);
   }
 }

@@ -17,6 +17,7 @@ export interface LargeCheck {
   readonly store: Omit<CheckStore, 'open'>;
   readonly snapshot: Snapshot;
   readonly validators: FetchedPage['validators'];
+  readonly requests?: FetchedPage['requests'];
 }
 
 const MAX_HEAP_MB = 3072;

@@ -37,6 +37,7 @@ function hashOfParts(...parts: unknown[]): number {
 export function traitsOf(entry: LoadedEntry): WatchIdentity {
   const { watch, secrets } = entry;
   const { login, headers } = secrets;
+  const steps = watch.steps ?? [];
   return {
     page: entry.page,
     user: login?.user,
@@ -44,7 +45,15 @@ export function traitsOf(entry: LoadedEntry): WatchIdentity {
     headers: entry.cookieFile ? hashOfParts(headers, entry.cookieFile) : hashOfParts(headers),
     name: hashOfParts(watch.name !== defaultName(watch.url) && watch.name),
     recipients: hashOfParts(...subscriptionsOf(entry).map(({ key }) => key)),
-    rules: hashOfParts(watch.rules, watch.conditions, watch.userAgent, entry.proxy, watch.intervalMs, watch.paused),
+    rules: hashOfParts(
+      watch.rules,
+      watch.conditions,
+      watch.userAgent,
+      entry.proxy,
+      watch.intervalMs,
+      watch.paused,
+      ...steps,
+    ),
   };
 }
 

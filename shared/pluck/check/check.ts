@@ -18,7 +18,7 @@ import { type ExtractTools, extract } from './extract.ts';
 import { nextPageOf } from './next-page.ts';
 import { areSameRows, trackItems, volatileParameters } from './track-items.ts';
 
-interface PluckContext extends ExtractTools {
+export interface PluckContext extends ExtractTools {
   readonly fetcher: Fetcher;
   readonly login?: Login;
   now(): number;
@@ -26,6 +26,8 @@ interface PluckContext extends ExtractTools {
   readonly signal?: AbortSignal;
   /** The user has confirmed that what looks like a failure is the real page. */
   readonly accept?: boolean;
+  /** Sees the page that the items are read from. */
+  onPage?(page: FetchedPage): void;
   /** Passed in for the same reason as `treeReaders`. */
   proposeRepair(source: string, last: Extraction, match: RegexMatcher): Promise<Repair | undefined>;
 }
@@ -100,6 +102,7 @@ async function readItems(
   stored: PluckResult | undefined,
   context: PluckContext,
 ): Promise<PluckResult | FailureCause | undefined> {
+  context.onPage?.(fetched);
   const { snapshot, header, validators } = fetched;
   const earlier = ofSameRecipe(target, stored);
   const now = context.now();

@@ -10,6 +10,9 @@ import type { Captures } from './captures.ts';
 
 const SUMMARY_LENGTH = 300;
 
+export { findDrawFailure } from '../../render/judge.ts';
+export { saysMore } from '../../render/main-content.ts';
+
 export async function readSelected(recipe: Recipe, snapshot: Snapshot): Promise<[text: string, captures: Captures]> {
   const text = decodeIfText(snapshot);
   if (text === undefined) requireUsableSelectors('file', [recipe.selector ?? '']);

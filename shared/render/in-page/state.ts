@@ -1,5 +1,5 @@
 // biome-ignore-all lint/style/noRestrictedGlobals: this file runs inside the page
-// It is sent there as source text, so its function may use nothing from outside itself.
+// It is sent there as source text, so its functions may use nothing from outside themselves.
 
 import type { Activity, PendingWork } from './activity.ts';
 
@@ -12,6 +12,8 @@ export interface RenderState {
   /** The page is blank, or its main content shows a placeholder or a spinner. */
   readonly looksUnfinished: boolean;
   readonly hasFrames: boolean;
+  /** The addresses of the latest parts that have reached the page. */
+  readonly arrived: readonly string[];
 }
 
 /** `placeholder` is the source of the pattern that a placeholder's text matches. */
@@ -44,5 +46,14 @@ export function renderState(placeholder = '(?!)'): RenderState {
     work: activity?.work(size),
     looksUnfinished: hasPlaceholder || !(hasText || hasFrames),
     hasFrames,
+    arrived: performance
+      .getEntriesByType('resource')
+      .slice(-100)
+      .map(({ name }) => name),
   };
+}
+
+export function restartActivity(): boolean {
+  (Reflect.get(window, Symbol.for('sitewake.activity')) as Activity | undefined)?.restart();
+  return true;
 }

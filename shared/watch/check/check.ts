@@ -7,6 +7,7 @@ import { PDF_START, startOf } from '../../html/signatures.ts';
 import { isHtmlType, type Snapshot } from '../../html/snapshot.ts';
 import { LIMITS } from '../../limits.ts';
 import { forwardTargets } from '../../obstacles/forward-targets.ts';
+import { findDrawFailure } from '../../render/judge.ts';
 import { rulesOf } from '../ignore-words.ts';
 import { needsReading } from '../price/reading.ts';
 import type { WatchState } from '../state.ts';
@@ -26,6 +27,10 @@ export interface CheckInput {
   readonly state: WatchState;
   /** Loads the last good copy, which a 304 reply makes needless. Without it, the watch starts over. */
   baseline?(): Promise<Snapshot | undefined>;
+  /** The page, where it has just been fetched for another purpose. */
+  readonly fetched?: FetchedPage;
+  /** Sees the page before it is judged, and gives the page to go on with. */
+  onFetched?(fetched: FetchedPage): FetchedPage;
   /** Called before a large page or baseline is read, which may exhaust memory or time. It may throw to end the check. */
   onLargePage?(fetched: FetchedPage): Promise<void>;
 }
@@ -59,7 +64,7 @@ export async function checkWatch(input: CheckInput, context: CheckContext): Prom
   const conditional = input.baseline && state.fits === fits && state.isContent && !watch.alwaysSend && !watch.rendered;
   let fetched: FetchedPage;
   try {
-    fetched = await fetchPage(watch, secrets, conditional ? state : {}, context);
+    fetched = input.fetched ?? (await fetchPage(watch, secrets, conditional ? state : {}, context));
   } catch (error) {
     return failWith(error);
   }
@@ -81,14 +86,16 @@ export async function checkWatch(input: CheckInput, context: CheckContext): Prom
   const isBaseline = ({ status, snapshot }: FetchedPage): boolean =>
     status === 200 && previous !== undefined && isSameSnapshot(previous, snapshot);
   let identical = isBaseline(fetched);
+  let cause: FailureCause | undefined;
   try {
     if (!identical) fetched = await followForwards(fetched, watch, secrets, context);
+    fetched = input.onFetched?.(fetched) ?? fetched;
+    identical ||= isBaseline(fetched);
+    cause = identical ? undefined : await whyNotContent(fetched, watch, previous);
   } catch (error) {
     return failWith(error);
   }
   const { snapshot } = fetched;
-  identical ||= isBaseline(fetched);
-  const cause = identical ? undefined : findFailure(fetched, { requestedUrl: watch.url, previous });
   if (cause && !(cause.isJudged && context.accept)) return fail(cause);
   const isRead = !identical || state.fits !== fits || watch.alwaysSend;
   if (isRead && Math.max(snapshot.bytes.length, previous?.bytes.length ?? 0) > LIMITS.largePageBytes)
@@ -128,6 +135,19 @@ export async function checkWatch(input: CheckInput, context: CheckContext): Prom
     movement,
     alerts: [...unchanged.alerts, ...pageAlerts],
   };
+}
+
+async function whyNotContent(
+  fetched: FetchedPage,
+  watch: Watch,
+  previous: Snapshot | undefined,
+): Promise<FailureCause | undefined> {
+  const { snapshot, requests } = fetched;
+  const cause = findFailure(fetched, { requestedUrl: watch.url, previous });
+  // The request that failed says more than the notice that it led to.
+  if (!requests || (cause && cause.code !== 'error-page' && cause.code !== 'empty-page')) return cause;
+  const failure = await findDrawFailure(snapshot, requests, { rules: rulesOf(watch), previous });
+  return failure && cause?.code === 'empty-page' ? { ...cause, message: failure.message } : (failure ?? cause);
 }
 
 interface CheckVerdict

@@ -99,12 +99,12 @@ function differsOnlyInAddresses({ differences }: Comparison): boolean {
   );
 }
 
-/** Undefined for a POST and when it fails, which leaves the first fetch's verdict standing. */
+/** Undefined for a POST, for steps and when it fails, which leaves the first fetch's verdict standing. */
 async function fetchAgain(
   { watch, secrets = {}, snapshot }: ConfirmInput,
   context: CheckContext,
 ): Promise<FetchedPage | undefined> {
-  if (watch.method) return undefined;
+  if (watch.method || watch.steps?.length) return undefined;
   await pause(context.refetchPauseMs ?? REFETCH_PAUSE_MS);
   try {
     const fetched = await fetchContent({ ...watch, retries: 0 }, secrets, context);

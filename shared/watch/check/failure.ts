@@ -14,6 +14,8 @@ export interface FailureCause extends Pick<WatchFailure, 'code' | 'message' | 'm
 /** These failures last until the user acts, so they raise an alert at once. */
 const NEEDS_USER = new Set<TroubleCode>([
   'signed-out',
+  'sign-in-failed',
+  'no-browser',
   'no-access',
   'no-body',
   'moved',
@@ -79,7 +81,7 @@ export function failedOutcome(
   const earlier = state.failure;
   const count = (earlier?.count ?? 0) + 1;
   const alert = earlier?.alerted
-    ? cause.code === 'signed-out' && earlier.alerted !== cause.code
+    ? /^(?:signed-out|sign-in-failed)$/.test(cause.code) && earlier.alerted !== cause.code
     : count >= alertAfter || NEEDS_USER.has(cause.code);
   const retryAt = waitMs ? now + Math.min(waitMs, LONGEST_RETRY_AFTER_MS) : undefined;
   const alerted = alert ? cause.code : earlier?.alerted;

@@ -3,6 +3,8 @@ import type { Snapshot } from '../../html/snapshot.ts';
 import { withoutLogin } from '../../net/address.ts';
 import { type Fetcher, mayRetry, onlyIfChanged, readBody, retryAfter } from '../../net/fetcher.ts';
 import type { ObstacleContext } from '../../obstacles/find-obstacle.ts';
+import type { RequestReport } from '../../render/in-page/activity.ts';
+import type { DrawnReply } from '../../render/render-page.ts';
 import { formatDuration } from '../../text/duration.ts';
 import { Trouble } from '../../trouble.ts';
 import type { WatchState } from '../state.ts';
@@ -36,6 +38,8 @@ export interface FetchedPage extends Pick<ObstacleContext, 'header'> {
   readonly validators: Validators;
   /** What `Retry-After` asks for. */
   readonly waitMs?: number;
+  /** Present when the page was drawn. */
+  readonly requests?: RequestReport;
 }
 
 /** Fetches a page, and retries up to `watch.retries` times after no reply or a 5xx status. */
@@ -70,6 +74,7 @@ export async function fetchPage(
           lastModified: reliableLastModified(header('last-modified'), header('date')),
         },
         waitMs: retryAfter(reply, context.now()),
+        requests: (reply as DrawnReply).requests,
       };
       if (left <= 0 || fetched.status < 500 || fetched.waitMs) return fetched;
     } catch (cause) {

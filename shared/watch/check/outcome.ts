@@ -15,6 +15,8 @@ export interface CheckOutcome {
   readonly state: WatchState;
   /** The next baseline. It also comes with `same`, when the bytes differ in nothing that counts. */
   readonly snapshot?: Snapshot;
+  /** The page as it is read from now on, where that way has changed. It takes the place of `snapshot` as the baseline. */
+  readonly nextBaseline?: Snapshot;
   /** Present with `changed`. With regions, it covers only those parts of the page. */
   readonly comparison?: Comparison;
   /** What differs from the baseline but does not count. */

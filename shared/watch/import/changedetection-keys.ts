@@ -10,7 +10,7 @@ export const WATCH_KEYS: KeyTable = {
     ...words(`url title page_title tag tags paused headers fetch_backend time_between_check url_match_pattern
       time_between_check_use_default include_filters subtractive_selectors ignore_text trigger_text
       filter_text_removed method body notification_urls time_schedule_limit processor restock_settings
-      processor_config_restock_diff overrides_watch follow_price_changes`),
+      processor_config_restock_diff overrides_watch follow_price_changes browser_steps`),
     // State.
     ...words(`uuid date_created check_count fetch_time last_checked last_changed last_viewed last_error viewed history
       last_check_status last_notification_error notification_alert_count consecutive_filter_failures previous_md5
@@ -35,7 +35,6 @@ export const WATCH_KEYS: KeyTable = {
     extract_text: 'Its text extraction.',
     extract_lines_containing: 'Keeping only the lines that contain some text (extract_lines_containing).',
     conditions: 'Its conditions.',
-    browser_steps: 'Its browser steps.',
     webdriver_js_execute_code: 'Its script, which Sitewake never runs.',
     notification_muted: 'Muting its notifications.',
     proxy: 'Its proxy.',

@@ -9,6 +9,7 @@ import { messageOf, Trouble } from '../../trouble.ts';
 import { hoursOf } from './changedetection-hours.ts';
 import { GLOBAL_KEYS, WATCH_KEYS } from './changedetection-keys.ts';
 import { priceWatchOf, restockSchema } from './changedetection-price.ts';
+import { browserStepsSchema, stepsOf } from './changedetection-steps.ts';
 import { type ForeignWatch, type ImportItem, importEach } from './convert.ts';
 import { droppedSettings, quoted } from './dropped-settings.ts';
 
@@ -36,6 +37,7 @@ const watchSchema = v.looseObject({
   headers: table,
   method: v.nullish(v.string()),
   body: v.nullish(v.string()),
+  browser_steps: browserStepsSchema,
   processor: v.nullish(v.string()),
   time_between_check: interval,
 });
@@ -161,6 +163,7 @@ function toForeignWatch(
   const notifying = [...sources, application].find(
     (each) => each.notification_urls.length > 0 && !each.notification_muted,
   );
+  const { steps, losses: lostSteps } = stepsOf(watch.browser_steps);
   const processor = watch.processor || 'text_json_diff';
   const foreign: ForeignWatch = {
     ...hours,
@@ -169,7 +172,8 @@ function toForeignWatch(
     tags: [...tags.map(({ title }) => title), ...watch.tag.split(',')],
     paused: watch.paused === true || application.all_paused === true,
     // Every other fetcher is a browser.
-    rendered: fetcher !== 'html_requests',
+    rendered: fetcher !== 'html_requests' || steps.length > 0,
+    steps,
     intervalMs: ownInterval || millisecondsOf(requests.time_between_check),
     only: sources.flatMap((each) => each.include_filters),
     exclude: [...sources.flatMap((each) => each.subtractive_selectors), ...application.global_subtractive_selectors],
@@ -182,6 +186,7 @@ function toForeignWatch(
     headers: Object.assign({}, headers, watch.headers, ...fileHeaders),
     losses: [
       ...hours.losses,
+      ...lostSteps,
       !['text_json_diff', 'restock_diff'].includes(processor) && `Its way of detecting changes, ${quoted(processor)}.`,
       /\{[{%].*[%}]\}/s.test(watch.body ?? '') && 'The template in its body.',
       ...[...ignored, ...triggers].filter(isRegex).map((text) => `The regular expression ${quoted(text)}.`),

@@ -1,6 +1,7 @@
 import type { GenericSchema } from 'valibot';
 import { parseWebUrl, withoutLogin } from '../../net/address.ts';
 import { loginOf } from '../../net/fetcher.ts';
+import { type Step, splitSecrets } from '../../render/steps/step.ts';
 import { validated } from '../../stored-format.ts';
 import { parseCharset } from '../../text/charset.ts';
 import { MINUTE } from '../../text/duration.ts';
@@ -45,6 +46,7 @@ export interface ForeignWatch
   readonly exclude?: readonly string[];
   readonly ignoreWords?: string[];
   readonly additionsOnly?: boolean;
+  readonly steps?: readonly Step[];
   readonly method?: string | null;
   readonly body?: string | null;
   /** Apprise addresses. */
@@ -87,6 +89,7 @@ function convert(foreign: ForeignWatch): ImportedWatch {
   const { body, ...request } = requestOf(foreign, losses);
   const { webhooks, email, losses: unserved } = readAppriseAddresses(foreign.notify ?? []);
   losses.push(...unserved);
+  const { steps, stepSecrets } = splitSecrets(foreign.steps, url);
   const { cookie, ...headers } = Object.fromEntries(
     Object.entries(foreign.headers ?? {}).map(([name, value]) => [name.toLowerCase(), String(value)]),
   );
@@ -104,6 +107,7 @@ function convert(foreign: ForeignWatch): ImportedWatch {
     intervalMs,
     paused: paused || undefined,
     rendered: rendered || undefined,
+    steps,
     color,
     charset,
     timeoutMs,
@@ -120,7 +124,10 @@ function convert(foreign: ForeignWatch): ImportedWatch {
     }),
     conditions: withoutBlanks(foreign.conditions ?? {}),
   });
-  return withLosses({ watch, secrets: withoutBlanks({ login: loginOf(address), headers, body, webhooks }) }, losses);
+  return withLosses(
+    { watch, secrets: withoutBlanks({ login: loginOf(address), headers, body, stepSecrets, webhooks }) },
+    losses,
+  );
 }
 
 function requestOf(
@@ -145,7 +152,8 @@ export function withLosses({ watch, secrets }: WatchWithSecrets, given: readonly
     ...new Set(dropped.filter((each) => each.isMinor === isMinor).map(({ text }) => text)),
   ];
   const losses = texts(false);
-  const paused = watch.paused || losses.length > 0 || undefined;
+  // Steps act in the user's name, so they wait until the user has seen them.
+  const paused = watch.paused || losses.length > 0 || Boolean(watch.steps?.length) || undefined;
   return {
     watch: withoutBlanks({ ...watch, intervalMs, paused }),
     secrets,

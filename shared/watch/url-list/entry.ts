@@ -1,5 +1,7 @@
 import { withoutLogin } from '../../net/address.ts';
 import { loginOf } from '../../net/fetcher.ts';
+import { splitSecrets } from '../../render/steps/step.ts';
+import { badValue } from '../../text/values.ts';
 import { findIgnoreFiles, type IgnoreFileReader } from '../ignore-words.ts';
 import { defaultName, withoutBlanks } from '../new-watch.ts';
 import { checkJsonBody, requestSettings } from '../request.ts';
@@ -21,7 +23,13 @@ export interface ListEntry extends WatchWithSecrets {
 export function entryOf(address: URL, values: ListValues, line: number, readIgnoreFile: IgnoreFileReader): ListEntry {
   const url = withoutLogin(address.href);
   const { words, lists, missing } = findIgnoreFiles(values.Ignore ?? [], readIgnoreFile);
-  const { body, ...request } = requestSettings({ method: values.Method, body: values.Body, rendered: values.Rendered });
+  const { steps, stepSecrets } = splitSecrets(values.Step, url);
+  if (steps && values.Rendered === false) throw badValue('Step needs the page to be drawn. Remove Rendered = no.');
+  const { body, ...request } = requestSettings({
+    method: values.Method,
+    body: values.Body,
+    rendered: values.Rendered || Boolean(steps),
+  });
   const watch = withoutBlanks({
     url,
     name: values.Name ?? defaultName(url),
@@ -32,6 +40,7 @@ export function entryOf(address: URL, values: ListValues, line: number, readIgno
     timeZone: values.TimeZone,
     paused: values.Paused,
     rendered: values.Rendered,
+    steps,
     alwaysSend: values.Diff === 'none' || undefined,
     color: values.Hicolor,
     track: values.Track,
@@ -73,6 +82,7 @@ export function entryOf(address: URL, values: ListValues, line: number, readIgno
     login: loginOf(address) ?? values.Auth,
     headers: values.Header && Object.fromEntries(values.Header),
     body,
+    stepSecrets,
     webhooks: values.Webhook,
   });
   checkJsonBody(secrets);

@@ -7,6 +7,8 @@ import { ignoredBlockSchema } from '../../diff/rules.ts';
 import { pickSchema } from '../../diff/traits/traits.ts';
 import { parseWebUrl } from '../../net/address.ts';
 import type { Login } from '../../net/fetcher.ts';
+import { parseRendered } from '../../render/choice.ts';
+import type { Step } from '../../render/steps/step.ts';
 import { validated } from '../../stored-format.ts';
 import { parseCharset } from '../../text/charset.ts';
 import { parseDuration, parseSeconds } from '../../text/duration.ts';
@@ -14,7 +16,7 @@ import { parseNumber, parsePercent } from '../../text/numbers.ts';
 import { oneLine } from '../../text/one-line.ts';
 import { badValue, wholeNumber, yesOrNo } from '../../text/values.ts';
 import { METHODS, type Method, parseHeader } from '../request.ts';
-import { checkSelector } from '../selector.ts';
+import { checkSelector, parseCheckedStep } from '../selector.ts';
 import { parseTimeWindows, parseTimeZone } from '../time-windows.ts';
 
 function refuse(problem: string): never {
@@ -31,15 +33,6 @@ const text = (value: string): string => value;
 const phrase = (value: string): string[] => [value];
 const commaList = (value: string): string[] => value.split(/\s*,\s*/).filter(Boolean);
 const selector = (value: string): string[] => [checkSelector(value)];
-
-/** Undefined leaves the choice to Sitewake. */
-function rendering(value: string): boolean | undefined {
-  try {
-    return /^auto$/i.test(value) ? undefined : yesOrNo(value);
-  } catch {
-    return refuse(`"${value}" is not one of yes, no, auto.`);
-  }
-}
 
 function login(value: string): Login {
   const [, user, password] = /^([^:]*):(.*)$/s.exec(value) ?? [];
@@ -109,7 +102,8 @@ export const KEYS = {
   Tags: commaList,
   Tag: phrase,
   Paused: yesOrNo,
-  Rendered: rendering,
+  Rendered: parseRendered,
+  Step: (value: string): Step[] => [parseCheckedStep(value)],
 };
 
 export type ListKey = keyof typeof KEYS;

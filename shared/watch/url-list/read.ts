@@ -1,3 +1,4 @@
+import { maybeSecret } from '../../render/steps/step.ts';
 import { knownKey, type Line, linesOf, troubleAt } from '../../text/user-file.ts';
 import { unquoted } from '../../text/values.ts';
 import { codeOf, messageOf } from '../../trouble.ts';
@@ -40,6 +41,9 @@ export function readUrlList(text: string, file: string, readIgnoreFile: IgnoreFi
       throw troubleAt(file, line, 'as a default, this Header would give its secret to every site. Put it under a URL.');
     }
     if (values.Body) throw troubleAt(file, line, 'as a default, this Body would go to every site. Put it under a URL.');
+    if (values.Step?.some((step) => step.action === 'fill' && maybeSecret(step))) {
+      throw troubleAt(file, line, 'as a default, this Step would type its text on every site. Put it under a URL.');
+    }
     if (values.Name) {
       const advice = 'If it belongs to one page, remove the blank line between it and that URL.';
       warnings.push(

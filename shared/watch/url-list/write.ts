@@ -1,4 +1,5 @@
 import { withoutLogin } from '../../net/address.ts';
+import { formatStep } from '../../render/steps/syntax.ts';
 import { formatDuration } from '../../text/duration.ts';
 import { formatNumber } from '../../text/numbers.ts';
 import { unquoted } from '../../text/values.ts';
@@ -30,6 +31,7 @@ function sectionOf(watch: Watch): string {
     TimeZone: watch.timeZone,
     Paused: watch.paused,
     Rendered: watch.rendered === false ? 'no' : watch.rendered,
+    Step: watch.steps?.map((step) => formatStep(step, watch.url)),
     Diff: watch.alwaysSend && 'none',
     Hicolor: watch.color,
     Track: watch.track,

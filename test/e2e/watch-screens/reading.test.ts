@@ -80,7 +80,7 @@ test('a page behind a cookie login is watched from the toolbar, and opens with t
 test('a page full of scripts, handlers and forms runs nothing in the viewer', async () => {
   const words = `<p>${'Plenty of plain words. '.repeat(12)}</p>`;
   const hostile = (text: string) => `${words}<p>${text}</p>
-    <script>fetch('/ran')</script><script src="/ran.js"></script><meta http-equiv="refresh" content="0;url=/ran">
+    <script>new Image().src = '/ran'</script><script src="${site.url('/ran.js')}"></script><meta http-equiv="refresh" content="0;url=/ran">
     <img src="/none" onerror="fetch('/ran')"><svg onload="fetch('/ran')"></svg><iframe src="/ran"></iframe>
     <object data="/ran"></object><a id="script" href="javascript:fetch('/ran')">Link</a>
     <form action="/ran"><button onclick="fetch('/ran')" formaction="/ran">Send</button></form>`;

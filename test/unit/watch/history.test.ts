@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { lacksWhatIsShown, mayBeShell } from '../../../shared/render/needs-rendering.ts';
 import {
   rangeToRead,
   readUpTo,
@@ -98,16 +97,4 @@ test('a price that held for a while, and a row that was missing for a while, cam
     { text: '€7', was: 'there', from: 1, until: 3 },
     { text: 'Oars', was: 'gone', from: 1, until: 3 },
   ]);
-});
-
-test('a tab is needed for missing content or a missing word in a region, but not for a banner or a clock', async () => {
-  const page = (html: string) => ({ bytes: Buffer.from(html), contentType: 'text/html', url: 'https://a.test/' });
-  const story = `<p>${'The tide came in over the flats. '.repeat(10)}</p>`;
-  const fetched = page(`${story}<p id="price">Price</p><p>12:00</p><script></script>`);
-  const shown = page(`${story}<p id="price">Price 45</p><p>12:01</p><p>We use cookies</p>`);
-  expect(await lacksWhatIsShown(fetched, shown, {})).toBe(false);
-  expect(await lacksWhatIsShown(fetched, shown, { only: ['#price'] })).toBe(true);
-  const shell = page('<nav>Home</nav><script src="app.js"></script>');
-  expect(await lacksWhatIsShown(shell, shown, {})).toBe(true);
-  expect(await Promise.all([shell, fetched].map(mayBeShell))).toEqual([true, false]);
 });

@@ -105,6 +105,12 @@ test('what is exported reads back the same', () => {
     prefix: text,
     tags: some(fc.oneof(text, fc.constantFrom('Boats, used', ','))),
     rendered: fc.boolean(),
+    steps: some(
+      fc.oneof(
+        fc.constantFrom({ action: 'scroll' }, { action: 'click', selector: 'text=a = b', optional: true }),
+        text.map((text) => ({ action: 'fill', selector: '[name="zip"]', text })),
+      ),
+    ),
     color: fc.constantFrom('blue', 'grey'),
     charset: fc.constant('windows-1251'),
     userAgent: text,
@@ -143,7 +149,9 @@ test('what is exported reads back the same', () => {
   expect(Object.keys(fields).sort()).toEqual(Object.keys(watchSchema.entries).sort());
   const watch = fc
     .record(fields, { requiredKeys: ['url', 'name'] })
-    .filter(({ method, hasBody, rendered }) => (method ? !rendered : !hasBody));
+    .filter(({ method, hasBody, rendered, steps }) =>
+      method ? !rendered && !steps : !hasBody && !(steps && rendered === false),
+    );
   fc.assert(
     fc.property(fc.array(watch, { maxLength: 3 }), (watches) => {
       expect(meaning(writeUrlList(watches)).map((entry) => entry.watch)).toEqual(watches);

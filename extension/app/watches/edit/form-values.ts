@@ -141,8 +141,9 @@ export function editOf(values: WatchFormValues, stored: WatchWithSecrets): Watch
       login,
       headers,
       body,
+      stepSecrets: secrets.stepSecrets,
       webhooks: values.webhooks.flatMap((hook) => (hook.url.trim() ? webhooksOf(hook) : [])),
     },
-    startsOver: url !== watch.url || Boolean(rendered) !== Boolean(watch.rendered),
+    startsOver: url !== watch.url,
   };
 }
