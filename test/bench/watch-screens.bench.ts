@@ -138,7 +138,7 @@ export default async function watchScreens() {
     await app.evaluate(`chrome.permissions.request({ origins: ['http://127.0.0.1/*'] })`);
     const pages = names.slice(0, CHECKED).map((name) => ({ url: site.url(`/${name}`), title: name }));
     await call(app, 'add', { pages });
-    while (site.requests.length < 2 * CHECKED) await sleep(100);
+    while (site.requests.filter(({ url }) => url.endsWith('.html')).length < 2 * CHECKED) await sleep(100);
     for (const { url } of pages.filter((_, index) => index % 10 === 0)) {
       const path = new URL(url).pathname;
       site.routes[path] = String(site.routes[path]).replace('</body>', '<p>A new notice</p></body>');
