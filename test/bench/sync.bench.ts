@@ -1,20 +1,15 @@
-import { randomBytes } from 'node:crypto';
-import { copyFileSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { SITEWAKE, start } from '../support/command.ts';
+import { writeFiles } from '../support/folders.ts';
 import { scratch } from '../support/scratch.ts';
 import { type FtpTestServer, freePort, startPyftpdlib, startVsftpd } from '../support/servers/ftp-servers.ts';
-import { DOCS } from './debian-docs.ts';
+import { LONG_AGO } from '../support/sync-pair.ts';
 import { BEHIND_LAG, startLag } from './lag.ts';
-import { measured, median, report } from './measure.ts';
+import { measured, report } from './measure.ts';
+import { against, RTT_MS, smallSite, type Tool, timeCopy, writeLargeFile } from './timed-copy.ts';
 
-const RTT_MS = 40;
 const PASSIVE: [number, number] = [29000, 29399];
-const LONG_AGO = new Date('2020-01-01');
-
-type Task = 'up' | 'down' | 'unchanged';
-type Tool = (server: FtpTestServer, local: string, remote: string, isUp: boolean) => [string, string[]];
 
 const lftp =
   (settings: string, options: string): Tool =>
@@ -25,76 +20,14 @@ const lftp =
 
 let obscured: string;
 const TOOLS = {
-  sitewake: (server, local, remote, isUp) => {
-    const sides = [local, server.url(remote)];
-    return [process.execPath, [SITEWAKE, 'sync', ...(isUp ? sides : sides.reverse())]];
-  },
   rclone: ({ port, user }, local, remote, isUp) => {
     const sides = [local, `:ftp,host=127.0.0.1,port=${port},user=${user},pass=${obscured}:${remote}`];
     return ['rclone', ['sync', ...(isUp ? sides : sides.reverse())]];
   },
   lftp: lftp('', ''),
+  parallel: lftp('', '-P8'),
   tuned: lftp('set ftp:sync-mode off; ', '-P8'),
 } satisfies Record<string, Tool>;
-
-function sizesIn(folder: string) {
-  const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort();
-  return files
-    .map((file) => [file, statSync(join(folder, file))] as const)
-    .flatMap(([file, stats]) => (stats.isFile() ? [[file, stats.size] as const] : []));
-}
-
-/** 300 real files of up to 64 KB, spread evenly over the Python manual, in their own folders. */
-function smallSite(into: string) {
-  // lftp does not see dotfiles on vsftpd.
-  const all = sizesIn(DOCS.python).filter(([file, size]) => size <= 65_536 && !file.startsWith('.'));
-  for (let index = 0; index < 300; index++) {
-    const [file] = all[Math.floor((index * all.length) / 300)];
-    mkdirSync(dirname(join(into, file)), { recursive: true });
-    copyFileSync(join(DOCS.python, file), join(into, file));
-    utimesSync(join(into, file), LONG_AGO, LONG_AGO);
-  }
-}
-
-let runs = 0;
-
-/** Times one copy of the server's folder `source`, and checks it. A tool that passes `limitMs` is cut off. */
-async function timeCopy(tool: Tool, server: FtpTestServer, source: string, task: Task, limitMs?: number) {
-  const home = scratch();
-  const original = join(server.root, source);
-  const name = `copy${runs++}`;
-  const copy = join(server.root, name);
-  const command = task === 'down' ? tool(server, copy, source, false) : tool(server, original, name, true);
-  const once = async () => {
-    const began = performance.now();
-    const running = start(...command, { home });
-    const limit = limitMs && setTimeout(() => running.child.kill('SIGKILL'), limitMs);
-    const { status, stderr } = await running;
-    const ms = performance.now() - began;
-    clearTimeout(limit);
-    const isCutOff = running.child.killed;
-    if (!isCutOff && (status !== 0 || !isDeepStrictEqual(sizesIn(copy), sizesIn(original)))) {
-      throw new Error(`${command[0]} did not make a whole copy. ${stderr}`);
-    }
-    return { ms, isCutOff };
-  };
-  // Sitewake makes the first copy for all, since a slow tool would take minutes.
-  if (task === 'unchanged') await start(...TOOLS.sitewake(server, original, name, true), { home });
-  const outcomes = [];
-  while (outcomes.length < (task === 'unchanged' ? 3 : 1)) outcomes.push(await once());
-  rmSync(copy, { recursive: true, force: true, maxRetries: 5 });
-  return { ms: median(outcomes.map(({ ms }) => ms)), isCutOff: outcomes[0].isCutOff };
-}
-
-/** The median times of Sitewake and a peer, taking turns. */
-async function against(peer: Tool, server: FtpTestServer, source: string, task: Task, rounds = 1) {
-  const times = { ours: [], theirs: [] };
-  for (let run = 0; run < rounds; run++) {
-    times.ours.push((await timeCopy(TOOLS.sitewake, server, source, task)).ms);
-    times.theirs.push((await timeCopy(peer, server, source, task)).ms);
-  }
-  return { ours: median(times.ours), theirs: median(times.theirs) };
-}
 
 async function smallFiles(name: string, server: FtpTestServer, withDefaults: boolean) {
   smallSite(join(server.root, 'small'));
@@ -118,10 +51,20 @@ async function smallFiles(name: string, server: FtpTestServer, withDefaults: boo
   }
 }
 
+/** With so few files, logging in and making the folders weigh more. */
+async function fewFiles(server: FtpTestServer) {
+  const files = Array.from({ length: 160 }, (_, index) => [
+    `folder-${index % 10}/page-${index}.html`,
+    'x'.repeat(4000),
+  ]);
+  writeFiles(join(server.root, 'few'), Object.fromEntries(files), LONG_AGO);
+  const { ours, theirs } = await against(TOOLS.parallel, server, 'few', 'up', 3);
+  report('pyftpdlib, 160 files in 10 folders up', ours / 1000, 's');
+  report('  against lftp mirror -P8', theirs / ours, '×', { atLeast: 2 });
+}
+
 async function largeFile(server: FtpTestServer) {
-  mkdirSync(join(server.root, 'large'));
-  const block = randomBytes(1 << 20);
-  writeFileSync(join(server.root, 'large/film'), Buffer.concat(Array(512).fill(block)));
+  writeLargeFile(server);
   for (const task of ['up', 'down'] as const) {
     const { ours, theirs } = await against(TOOLS.lftp, server, 'large', task, 3);
     report(`vsftpd, one file of 512 MB ${task}`, 512_000 / ours, 'MB/s');
@@ -168,6 +111,7 @@ export default async function () {
   const parts = {
     vsftpd: () => farAway(startVsftpd, (server) => smallFiles('vsftpd', server, true)),
     pyftpdlib: () => farAway(startPyftpdlib, (server) => smallFiles('pyftpdlib', server, false)),
+    few: () => farAway(startPyftpdlib, fewFiles),
     large: () => farAway(startVsftpd, largeFile),
     many: manyFiles,
   };

@@ -95,8 +95,11 @@ export async function readSshConfig(
   }
 
   for (const file of files) await read(file, dirname(file), true, 0);
-  isFinalPass = wantsFinalPass;
-  for (const file of isFinalPass ? files : []) await read(file, dirname(file), true, 0);
+  if (!wantsFinalPass) return settings;
+  // The first pass settles the host's name, even where no line gave one.
+  settings.push({ keyword: 'HostName', value: host, words: [host], file: '', line: 0 });
+  isFinalPass = true;
+  for (const file of files) await read(file, dirname(file), true, 0);
   return settings;
 }
 
