@@ -25,6 +25,8 @@ export const LIMITS = {
   /** Of the images whose bytes one check compares: how many, and the size of each. */
   comparedImages: 8,
   comparedImageBytes: 8 * 1024 * 1024,
+  /** The versions of one watch that the host keeps until its browser opens. */
+  uncollectedVersions: 100,
   /** How long a server may stay silent. */
   silenceMs: 30_000,
   /** How long a page that is read into memory may take in all. */

@@ -4,6 +4,7 @@ import type { jobMethods } from '../background/jobs/feature.ts';
 import type { pluckMethods } from '../background/pluck/feature.ts';
 import type { shoutMethods } from '../background/stalker/feature.ts';
 import type { stashMethods } from '../background/stash/feature.ts';
+import type { scheduleMethods } from '../background/watch/hand-over/reconcile.ts';
 import type { watchMethods } from '../background/watch/methods.ts';
 import type { regionMethods } from '../background/watch/regions.ts';
 import { remote } from './call.ts';
@@ -14,6 +15,7 @@ export const watchService = remote<typeof watchMethods>('watch');
 export const regionService = remote<typeof regionMethods>('watch-regions');
 export const pluckService = remote<typeof pluckMethods>('pluck');
 export const shoutService = remote<typeof shoutMethods>('shout');
+export const scheduleService = remote<typeof scheduleMethods>('schedule');
 export const jobService = remote<typeof jobMethods>('jobs');
 
 /** Asks for the cookies of `urls` first. Call it straight from a click. */

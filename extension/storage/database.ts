@@ -29,7 +29,8 @@ function troubleOf(cause: DOMException): Trouble {
 function connect(): Promise<IDBPDatabase<Schema>> {
   return openDB<Schema>('sitewake', DATABASE_VERSION, {
     upgrade(db): void {
-      // Version 2 added the tables for style sheets, and version 3 the one for readings. No older row needs to change.
+      // Version 2 added the tables for style sheets, and version 3 those for readings and hand-overs.
+      // No older row needs to change.
       for (const { name, keyPath, indexes = {} } of TABLES) {
         if (db.objectStoreNames.contains(name)) continue;
         const store = (unwrap(db) as IDBDatabase).createObjectStore(name, { keyPath });

@@ -27,6 +27,7 @@ const SUMMARIES: Readonly<Record<string, string>> = {
   run: 'run the blocks of a WEBUTIL.INI',
   map: "map a site's links and find the broken ones",
   jobs: 'list saved mirror and sync jobs, or run those that are due',
+  schedule: 'run saved jobs and the watches of the extension with the browser closed',
   open: 'open a browser with Sitewake ready to use',
   install: 'register the host with your browsers',
   uninstall: 'undo install, keeping your data',

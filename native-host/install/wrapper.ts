@@ -22,7 +22,7 @@ interface LaunchCommand extends Pick<SystemInfo, 'platform' | 'env'> {
   readonly file: string;
 }
 
-const THIS_LAUNCH: LaunchCommand = {
+export const THIS_LAUNCH: LaunchCommand = {
   platform: process.platform,
   env: process.env,
   node: process.execPath,
@@ -47,8 +47,8 @@ export function standaloneCommand({ platform, env, node, file }: LaunchCommand =
   return [...(folders.length > 0 ? ['/usr/bin/env', ...folders] : []), ...words].join(' ');
 }
 
-export function wrapperScript(launch: LaunchCommand): string {
-  const command = `${standaloneCommand(launch)} host`;
+export function wrapperScript(launch: LaunchCommand, words = 'host'): string {
+  const command = `${standaloneCommand(launch)} ${words}`;
   if (launch.platform !== 'win32') return `#!/bin/sh\nexec ${command}\n`;
   return [
     '@echo off',

@@ -52,7 +52,7 @@ export async function checkListed(
 ): Promise<ListedResult> {
   const { store, signal } = options;
   try {
-    const record = store.open(listed);
+    const record = await store.open(listed);
     const { state } = record;
     const accept = options.accept?.some((name) => hasNameOrUrl(listed, name));
     if (state.failure && !options.retry && isSignInRefused({ ...listed, state })) {
@@ -76,7 +76,10 @@ export async function checkListed(
     );
     await record.commit(outcome);
     const { failure } = outcome.state;
-    const advice = failure?.isJudged ? ' If this is the page now, run again with --accept and its name.' : '';
+    const advice =
+      failure?.isJudged && store.kind === 'list'
+        ? ' If this is the page now, run again with --accept and its name.'
+        : '';
     const volatile = volatilePatterns(outcome.state, Date.now());
     return {
       status: outcome.status,

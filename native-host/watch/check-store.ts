@@ -21,7 +21,7 @@ export interface CheckStore {
   /** With these two, another process can open the same store. */
   readonly kind: 'list' | 'hand-over' | 'trial';
   readonly folder: string;
-  open(listed: WatchToCheck): CheckRecord;
+  open(listed: WatchToCheck): CheckRecord | Promise<CheckRecord>;
 }
 
 export function listCheckStore(store: WatchStore): CheckStore {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { OutboxMessage } from '../../shared/delivery/message.ts';
-import { deliver } from '../../shared/delivery/outbox.ts';
+import type { Alert, OutboxMessage } from '../../shared/delivery/message.ts';
+import { deliver, type Outbox } from '../../shared/delivery/outbox.ts';
 import { getOrCreate } from '../../shared/get-or-create.ts';
 import { count } from '../../shared/text/format.ts';
 import { explain } from '../files/system-error.ts';
@@ -22,7 +22,6 @@ export async function sendOutbox(
 ): Promise<string[]> {
   const problems: string[] = [];
   const note = (error: unknown): void => void problems.push(explain(error));
-  let mailer: Promise<Mailer> | undefined;
   const feedsOf = (watches: IdentifiedList['watches']): string[] =>
     watches.flatMap(({ watch }) => watch.delivery?.feed ?? []);
   const feeds = feedsOf(list.watches.filter(({ watch }) => !watch.paused));
@@ -53,20 +52,12 @@ export async function sendOutbox(
     }
   }
 
-  const waiting = await deliver(
+  const waiting = await deliverFromHost(
     messages(),
     { remove: (message) => outbox.remove(message), update: (message) => outbox.put(message).catch(note) },
-    {
-      async mail(alert, to): Promise<void> {
-        mailer ??= import('../notify/mailer.ts').then((module) => module.openMailer());
-        await (await mailer).send(alert, to);
-      },
-      feed: (_alert, file) => writeFeed(file),
-      post: (url, init) => fetch(url, init),
-      now: Date.now,
-      sleep: (ms) => sleep(ms, undefined, { signal }),
-    },
-  ).finally(async () => (await mailer?.catch(() => undefined))?.close());
+    (_alert, file) => writeFeed(file),
+    signal,
+  );
   for (const [error, messages] of waiting) {
     problems.push(`${error}\n  Kept for the next run: ${count(messages, 'alert')} in ${outbox.folder}`);
   }
@@ -74,4 +65,24 @@ export async function sendOutbox(
     problems.push('To redirect a waiting alert, correct its address in the list. --discard-alerts gives them all up.');
   }
   return problems;
+}
+
+/** `deliver`, over one connection to the mail server. */
+export function deliverFromHost(
+  messages: AsyncIterable<OutboxMessage>,
+  outbox: Outbox,
+  feed: (alert: Alert, file: string) => Promise<unknown>,
+  signal: AbortSignal,
+): Promise<Map<string, number>> {
+  let mailer: Promise<Mailer> | undefined;
+  return deliver(messages, outbox, {
+    async mail(alert, to): Promise<void> {
+      mailer ??= import('../notify/mailer.ts').then((module) => module.openMailer());
+      await (await mailer).send(alert, to);
+    },
+    feed,
+    post: (url, init) => fetch(url, init),
+    now: Date.now,
+    sleep: (ms) => sleep(ms, undefined, { signal }),
+  }).finally(async () => (await mailer?.catch(() => undefined))?.close());
 }

@@ -85,6 +85,11 @@ export function usesLogin({ job }: Pick<SavedJob, 'job'>): boolean {
   return job.kind === 'mirror' && job.useLogin === true;
 }
 
+/** One that needs the browser's cookies is left for the browser. */
+export function isDueWithoutBrowser(saved: SavedJob, now: number): boolean {
+  return dueTimeOf(saved) <= now && !usesLogin(saved);
+}
+
 /** What a running job can be told. */
 export const JOB_COMMANDS = ['stop', 'yes', 'no'] as const;
 export type JobCommand = (typeof JOB_COMMANDS)[number];

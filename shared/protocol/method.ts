@@ -5,6 +5,7 @@ import type * as feed from './areas/feed.ts';
 import type * as host from './areas/host.ts';
 import type * as jobs from './areas/jobs.ts';
 import type * as mail from './areas/mail.ts';
+import type * as schedule from './areas/schedule.ts';
 import type * as trash from './areas/trash.ts';
 
 /** Raised when a change would make one side misread the other. A new method needs no new version. */
@@ -16,6 +17,7 @@ type MethodTable = (typeof backup &
   typeof host &
   typeof jobs &
   typeof mail &
+  typeof schedule &
   typeof trash)['methods'];
 
 /** The messages that the host sends without a request. */

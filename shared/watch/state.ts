@@ -79,3 +79,8 @@ export function requiredWay({ steps, method, rendered }: Watch): Drawing['way'] 
   if (steps?.length || rendered) return 'drawn';
   return method || rendered === false ? 'fetched' : undefined;
 }
+
+/** A sign-in that was refused is not tried again by itself, so that the account is not locked. */
+export function pausesWatch({ failure }: WatchState): boolean {
+  return failure?.code === 'sign-in-failed';
+}

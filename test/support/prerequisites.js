@@ -21,6 +21,8 @@ export const PACKAGES = {
   openssl: () => /^OpenSSL/.test(spawnSync('openssl', ['version']).stdout),
   'openssh-client': () => hasProgram('ssh-keygen'),
   python3: () => existsSync('/usr/bin/python3'),
+  cron: () => hasProgram('cron'),
+  faketime: () => hasProgram('faketime'),
   vsftpd: () => hasProgram('vsftpd'),
   'python3-pyftpdlib': () => hasPythonModule('pyftpdlib'),
   'python3-openssl': () => hasPythonModule('OpenSSL'),
@@ -30,6 +32,7 @@ const PREREQUISITES = {
   ...PACKAGES,
   Linux: () => process.platform === 'linux',
   'user namespaces': () => spawnSync('unshare', ['-rm', 'mount', '-t', 'tmpfs', 'none', tmpdir()]).status === 0,
+  'namespaces as root': () => spawnSync('unshare', ['-mpf', '--mount-proc', 'true']).status === 0,
   'Pure-FTPd and ProFTPD': areServersUnpacked,
   'the OpenSSH server': isOpenSshUnpacked,
 };
@@ -40,6 +43,8 @@ const ADVICE = {
     on Ubuntu       sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
     on other Linux  sudo sysctl user.max_user_namespaces=10000
     in Docker       run with --security-opt seccomp=unconfined --security-opt apparmor=unconfined`,
+  'namespaces as root':
+    'Cron changes its user for each job, which only root may do. Run the tests as root in a container.',
   'Pure-FTPd and ProFTPD': '`npm test` unpacks them where `apt-get download` works.',
   'the OpenSSH server': '`npm test` unpacks it where `apt-get download` works.',
 };

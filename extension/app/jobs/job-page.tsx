@@ -29,6 +29,7 @@ import { PlanPreview } from './sync-preview.tsx';
 
 function Schedule({ view, cronLine }: JobDetails): VNode {
   const { id, name, job, everyMs, dueAt } = view;
+  const schedule = useLoaded([], () => askHost('schedule.status', {}).catch(() => undefined));
   return (
     <section class="card stack">
       <div class="row job-schedule">
@@ -38,10 +39,12 @@ function Schedule({ view, cronLine }: JobDetails): VNode {
       {everyMs > 0 && usesLogin(view) && (
         <p class="hint">It uses your login, so it runs only while this browser is open.</p>
       )}
-      {everyMs > 0 && !usesLogin(view) && (
+      {everyMs > 0 && !usesLogin(view) && schedule?.isOn && <p class="hint">It also runs with the browser closed.</p>}
+      {everyMs > 0 && !usesLogin(view) && !schedule?.isOn && (
         <>
           <p class="hint">
-            It runs while this browser is open. To have it run without, add this line{' '}
+            It runs while this browser is open. To have it run without, turn that on in{' '}
+            <a href={hrefTo('settings')}>Settings</a>, or add this line{' '}
             {cronLine.startsWith('*') ? 'with “crontab -e”' : 'to the Task Scheduler'}:
           </p>
           <CommandLine text={cronLine} />

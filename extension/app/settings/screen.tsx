@@ -2,10 +2,17 @@ import type { VNode } from 'preact';
 import { Page } from '../page.tsx';
 import { BackupSection } from './backup/backup.tsx';
 import { MailSection } from './mail/mail.tsx';
+import { ScheduleSection } from './schedule.tsx';
 import { StalkerSection } from './stalker.tsx';
 import { WatchingSection } from './watching.tsx';
 
-const SECTIONS = { Watching: WatchingSection, Mail: MailSection, Stalker: StalkerSection, Backup: BackupSection };
+const SECTIONS = {
+  Watching: WatchingSection,
+  'With the browser closed': ScheduleSection,
+  Mail: MailSection,
+  Stalker: StalkerSection,
+  Backup: BackupSection,
+};
 
 export function Screen(): VNode {
   return (

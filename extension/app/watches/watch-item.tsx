@@ -21,6 +21,7 @@ import { VolatileAddressesNote } from '../../ui/watch/volatile-addresses-note.ts
 import { VolatileBlocksNotice } from '../../ui/watch/volatile-blocks-notice.tsx';
 import { LatestReading } from '../charts/latest-reading.tsx';
 import { hrefTo } from '../route.ts';
+import { HandOverNote } from './hand-over-note.tsx';
 import { WaitingAlerts } from './waiting-alerts.tsx';
 
 interface ItemProps {
@@ -82,6 +83,7 @@ function Row({ row, selected, onSelect, onEdit }: ItemProps): VNode {
       {messages && <WaitingAlerts watchId={id} messages={messages} />}
       {history?.restless && <VolatileBlocksNotice id={id} parts={history.restless} />}
       <VolatileAddressesNote row={row} />
+      <HandOverNote id={id} />
     </li>
   );
 }

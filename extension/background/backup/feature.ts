@@ -3,7 +3,9 @@ import { hostErrorCodeOf } from '../../../shared/protocol/message.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
 import { announce, EVERYTHING, onAnnounce } from '../../storage/announce.ts';
 import { backupLines } from '../../storage/backup/save.ts';
+import { HAND_OVERS } from '../../storage/watch/hand-overs.ts';
 import { addScheduledTask } from '../core/alarm.ts';
+import { installationId } from '../core/installation.ts';
 import { onFirstStart } from '../core/start.ts';
 import { callHost } from '../host/port.ts';
 
@@ -13,7 +15,6 @@ const MIN_INTERVAL_MS = 15 * MINUTE;
 
 /** Outside the database, because it must not come back with a backup. */
 interface SafetyCopyState {
-  readonly installation?: string;
   readonly triedAt?: number;
   readonly dueAt?: number;
 }
@@ -38,8 +39,8 @@ function copySoon(): Promise<void> {
 }
 
 async function copyNow(): Promise<void> {
-  const { installation = crypto.randomUUID().slice(0, 8) } = await readState();
-  await update(() => ({ installation, triedAt: Date.now() }));
+  const installation = await installationId();
+  await update(() => ({ triedAt: Date.now() }));
   try {
     await callHost('backup.keep', { installation, text: (await backupLines('lists')).join('') });
   } catch (error) {
@@ -47,7 +48,7 @@ async function copyNow(): Promise<void> {
   }
 }
 
-onAnnounce(EVERYTHING, ({ topic }) => topic === TOPIC || copySoon());
+onAnnounce(EVERYTHING, ({ topic }) => topic === TOPIC || topic === HAND_OVERS || copySoon());
 // The host may have been installed since.
 onFirstStart(copySoon);
 addScheduledTask({ topic: TOPIC, nextDue: async () => (await readState()).dueAt, runDue: copyNow });

@@ -1,3 +1,4 @@
+import { summarize } from '../../../shared/diff/show/summary.ts';
 import { isPrivateUrl } from '../../../shared/net/private-address.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
 import { causeOf, failedOutcome } from '../../../shared/watch/check/failure.ts';
@@ -7,6 +8,7 @@ import { announce } from '../../storage/announce.ts';
 import { WATCHES } from '../../storage/watch/histories.ts';
 import { deferWatch, getStoredWatch, type StoredWatch } from '../../storage/watch/watches.ts';
 import { type AttemptOptions, attemptCheck } from './attempt.ts';
+import { type CheckedBy, catchUp } from './hand-over/exchanges.ts';
 import { guardLargePage } from './large-pages.ts';
 import { type Notifier, notifyBatched, notifyNow, notifyOutcome } from './notifications.ts';
 import { announceSoon, withCheckSlot } from './pace.ts';
@@ -15,10 +17,14 @@ import { keepSheetsSoon } from './style-sheets.ts';
 import { updateTraits, withTraits } from './traits.ts';
 import { detectVolatileBlocks } from './volatile-blocks.ts';
 
-async function checkAndRecord(stored: StoredWatch, options: AttemptOptions): Promise<CheckOutcome | undefined> {
+async function checkAndRecord(
+  stored: StoredWatch,
+  checkedBy: CheckedBy,
+  options: AttemptOptions,
+): Promise<CheckOutcome | undefined> {
   const { row } = stored;
   const record = async (outcome: CheckOutcome, dueAt?: number): Promise<CheckOutcome | undefined> =>
-    (await recordCheck(stored, outcome, dueAt)) ? outcome : undefined;
+    (await recordCheck(stored, outcome, checkedBy, dueAt)) ? outcome : undefined;
   try {
     const outcome = await attemptCheck(stored, options);
     const unreachable = outcome.state.failure?.code === 'unreachable';
@@ -45,6 +51,7 @@ function check(
   notifier: Notifier,
 ): Promise<CheckStatus | undefined> {
   return navigator.locks.request(`watch ${id}`, async () => {
+    const checkedBy = await catchUp(id);
     const found = await getStoredWatch(id);
     if (!found || (ifDue && (found.row.dueAt ?? Infinity) > Date.now())) return undefined;
     if (ifDue && !isAllowedTime(found.row.watch, Date.now())) {
@@ -53,10 +60,13 @@ function check(
     }
     // What keeps the traits from being learned also fails the check, which reports it.
     const stored = await withTraits(found).catch(() => found);
-    const outcome = await guardLargePage(id, (onLargePage) => checkAndRecord(stored, { ...options, onLargePage }));
+    const outcome = await guardLargePage(id, (onLargePage) =>
+      checkAndRecord(stored, checkedBy, { ...options, onLargePage }),
+    );
     if (!outcome) return undefined;
     if (outcome.status === 'new' && outcome.snapshot) detectVolatileBlocks(id, outcome.snapshot).catch(console.warn);
-    await notifyOutcome(stored.row, outcome, notifier).catch(console.warn);
+    const summary = outcome.comparison && summarize(outcome.comparison);
+    await notifyOutcome(stored.row, { ...outcome, summary }, notifier).catch(console.warn);
     if (outcome.snapshot) await updateTraits(stored, outcome.snapshot).catch(console.warn);
     const { styledAt, versions } = stored.history ?? {};
     if (outcome.snapshot || (outcome.status === 'same' && styledAt !== versions?.at(-1)?.at))

@@ -12,6 +12,7 @@ import { addMenuItem } from '../core/menus.ts';
 import { isOwnTab } from '../core/own-tab.ts';
 import { serve } from '../core/serve.ts';
 import { type PageToWatch, watchPageAndNotify } from './add.ts';
+import { scheduleMethods, startHandingOver } from './hand-over/reconcile.ts';
 import { watchMethods } from './methods.ts';
 import { showBadge } from './notifications.ts';
 import { pickRegions, regionMethods } from './regions.ts';
@@ -20,7 +21,9 @@ import { onVisit } from './visits.ts';
 
 serve('watch', watchMethods);
 serve('watch-regions', regionMethods, { toContentScripts: true });
+serve('schedule', scheduleMethods);
 schedules.forEach(addScheduledTask);
+startHandingOver();
 
 onAnnounce(WATCHES, showBadge);
 showBadge().catch(console.warn);

@@ -1,6 +1,5 @@
 import browser from 'webextension-polyfill';
 import { headlineOf } from '../../../shared/delivery/alert-text.ts';
-import { summarize } from '../../../shared/diff/show/summary.ts';
 import { SECOND } from '../../../shared/text/duration.ts';
 import { count } from '../../../shared/text/format.ts';
 import type { CheckOutcome } from '../../../shared/watch/check/outcome.ts';
@@ -47,7 +46,7 @@ export const notifyBatched: Notifier = async (screen, id, title, text) => {
 
 export async function notifyOutcome(
   { id, watch }: WatchRow,
-  { alerts, state, comparison, status }: CheckOutcome,
+  { alerts, state, summary }: Pick<CheckOutcome, 'alerts' | 'state'> & { readonly summary?: string },
   notifier: Notifier,
 ): Promise<void> {
   const headline = (kind: CheckOutcome['alerts'][number]): string => headlineOf({ ...watch, kind, at: 0 });
@@ -59,8 +58,8 @@ export async function notifyOutcome(
       await chrome.notifications.update(shown, { buttons: [{ title: 'Sign in' }] });
     }
   }
-  if (status === 'changed' && comparison && (await changeNotifications.get())) {
-    await notifier('changes', id, headline('changed'), summarize(comparison));
+  if (summary !== undefined && (await changeNotifications.get())) {
+    await notifier('changes', id, headline('changed'), summary);
   }
 }
 

@@ -22,6 +22,7 @@ const STORES = [
   'readings',
   'outbox',
   'watchBin',
+  'handOvers',
   'styleSheets',
   'sheetUses',
 ] as const;

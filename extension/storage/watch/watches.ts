@@ -166,6 +166,7 @@ export function purgeExpiredWatches(): Promise<void> {
       if (await tx.objectStore('histories').getKey(id)) continue;
       await tx.objectStore('snapshots').delete(IDBKeyRange.bound([id, 0], [id, Infinity]));
       await tx.objectStore('readings').delete(readingKeys(id));
+      await tx.objectStore('handOvers').delete(id);
       await fitSheets(tx, { id, versions: [] });
     }
   });

@@ -3,6 +3,8 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { VERSION } from '../../../shared/identity.ts';
+import { describeLastRun } from '../../../shared/protocol/describe-schedule.ts';
+import { count } from '../../../shared/text/format.ts';
 import { messageOf } from '../../../shared/trouble.ts';
 import { DATA_FOLDER } from '../../files/folders.ts';
 import { explain } from '../../files/system-error.ts';
@@ -12,6 +14,7 @@ import { registrationState, registrationsOf } from '../../install/registration.t
 import { extensionFolder, WRAPPER } from '../../install/wrapper.ts';
 import { grantedFolders } from '../../jobs/allowed-folders.ts';
 import { probeHost } from '../../messaging/probe-host.ts';
+import { readStatus } from '../../schedule/status.ts';
 import { printLine } from '../output/print.ts';
 
 interface DoctorFinding {
@@ -85,10 +88,29 @@ async function checkData(): Promise<DoctorFinding[]> {
   }
 }
 
+async function checkSchedule(): Promise<DoctorFinding[]> {
+  try {
+    const status = await readStatus();
+    if (!status.isOn) return [];
+    const text = `The schedule is on, with ${status.scheduler}. ${describeLastRun(status, Date.now())}`;
+    if (status.fault) return [fault(`${text} ${status.fault.text}`, status.fault.fix)];
+    const problems = count(status.problems.length, 'problem');
+    return [status.problems.length > 0 ? note(text, `"sitewake schedule status" lists ${problems}.`) : ok(text)];
+  } catch (error) {
+    return [fault(explain(error), 'Run "sitewake schedule off", and then "sitewake schedule on".')];
+  }
+}
+
 async function checkInstallation(): Promise<DoctorFinding[]> {
   const extensions = (['chromium', 'firefox'] as const)
     .map(extensionFolder)
     .filter((folder) => !existsSync(join(folder, 'manifest.json')))
     .map((folder) => note(`${folder} holds no extension.`, 'Run "npm run build".'));
-  return [await checkHost(), ...(await checkBrowsers()), ...(await checkData()), ...extensions];
+  return [
+    await checkHost(),
+    ...(await checkBrowsers()),
+    ...(await checkData()),
+    ...(await checkSchedule()),
+    ...extensions,
+  ];
 }

@@ -4,6 +4,8 @@ import { Trouble } from '../../../shared/trouble.ts';
 import { BROWSERS, installedBrowsers, THIS_SYSTEM } from '../../install/browsers.ts';
 import { profileRegistration, register, registrationsOf } from '../../install/registration.ts';
 import { extensionFolder, writeWrapper } from '../../install/wrapper.ts';
+import { isScheduleOn } from '../../schedule/files.ts';
+import { writeScheduleScript } from '../../schedule/switch.ts';
 import { printLine } from '../output/print.ts';
 
 export function define(command: Command): void {
@@ -17,6 +19,8 @@ async function install({ profile }: { profile?: string }): Promise<void> {
     throw new Trouble('no-browser', `No browser was found. Install one of ${names}, then run this again.`);
   }
   await writeWrapper();
+  // The scheduler's script names Node and Sitewake too.
+  if (isScheduleOn()) await writeScheduleScript();
   for (const browser of browsers) {
     for (const registration of registrationsOf(browser, THIS_SYSTEM)) await register(registration);
     printLine(`Registered the host with ${browser.name}.`);

@@ -1,10 +1,9 @@
 import { type Command, Option } from 'commander';
 import { describeRoute, STATE_NAMES } from '../../../shared/job/describe-job.ts';
-import { dueTimeOf, type JobView, type SavedJob, stateOf, usesLogin } from '../../../shared/job/saved-job.ts';
+import { type JobView, type SavedJob, stateOf } from '../../../shared/job/saved-job.ts';
 import { formatDuration, formatRelative } from '../../../shared/text/duration.ts';
-import { codeOf, Trouble } from '../../../shared/trouble.ts';
-import { explain } from '../../files/system-error.ts';
-import { runSaved } from '../../jobs/run-saved.ts';
+import { Trouble } from '../../../shared/trouble.ts';
+import { runEach } from '../../jobs/run-each.ts';
 import { readJobs } from '../../jobs/store.ts';
 import { viewOf } from '../../jobs/view.ts';
 import { printJson, printLine, warn } from '../output/print.ts';
@@ -26,7 +25,9 @@ export function define(command: Command): void {
       const { jobs, unreadable } = await readJobs();
       for (const message of unreadable) fail(message);
       const chosen = names.length > 0 ? names.flatMap((name) => named(jobs, name)) : jobs;
-      const shown = due || run ? await runEach(chosen.toReversed(), due) : chosen;
+      const options = { ifDue: due, onProblem: fail };
+      const shown =
+        due || run ? await runInTerminal((terminal) => runEach(chosen.toReversed(), terminal, options)) : chosen;
       const views = await Promise.all(shown.map(viewOf));
       if (json) return printJson({ jobs: views });
       for (const view of views) printLine(describe(view));
@@ -43,25 +44,6 @@ function named(jobs: readonly SavedJob[], name: string): SavedJob[] {
   const found = jobs.filter((job) => job.id === name || job.name.toLowerCase() === name.toLowerCase());
   if (found.length > 0) return found;
   throw new Trouble('no-job', `There is no job "${name}". "sitewake jobs" lists them.`);
-}
-
-/** Returns the jobs that ran. */
-function runEach(jobs: readonly SavedJob[], ifDue = false): Promise<SavedJob[]> {
-  return runInTerminal(async (terminal) => {
-    const ran: SavedJob[] = [];
-    for (const job of jobs) {
-      // One that needs the browser's cookies is left for the browser.
-      if (terminal.signal.aborted || (ifDue && (dueTimeOf(job) > Date.now() || usesLogin(job)))) continue;
-      const after = await runSaved(job.id, terminal, { ifDue }).catch((error) => {
-        if (!ifDue || codeOf(error) !== 'locked') fail(`${job.name}: ${explain(error)}`);
-      });
-      if (!after) continue;
-      ran.push(after);
-      if (after.unfinished) fail(`${job.name}: Interrupted. The next run carries on.`);
-      else if (after.lastRun?.outcome !== 'done') fail(`${job.name}: ${after.lastRun?.text}`);
-    }
-    return ran;
-  });
 }
 
 function describe(view: JobView): string {

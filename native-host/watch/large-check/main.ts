@@ -5,6 +5,7 @@ import { type HeadlessBrowser, openBrowser } from '../../browser/browser.ts';
 import { limitHeapGrowth } from '../../engine-flags.ts';
 import { checkListed } from '../check-listed.ts';
 import { listCheckStore } from '../check-store.ts';
+import { handOverCheckStore } from '../hand-over/check-store.ts';
 import { loadersFor, type PageLoaders } from '../page-loaders.ts';
 import { storeAt } from '../store/store.ts';
 import type { LargeCheck } from './subprocess-check.ts';
@@ -48,9 +49,11 @@ limitHeapGrowth();
 // Without the parent, nothing holds the lock.
 process.once('disconnect', () => process.exit());
 process.once('message', async (check: LargeCheck) => {
+  const { kind, folder } = check.store;
+  const store = kind === 'list' ? listCheckStore(storeAt(folder)) : handOverCheckStore(kind, folder);
   const options = {
     ...check.options,
-    store: listCheckStore(storeAt(check.store.folder)),
+    store,
     signal: new AbortController().signal,
   };
   const browser = openBrowser();

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { installationSchema } from '../../watch/hand-over/hand-over.ts';
 import { resultType } from '../message.ts';
 
 export interface SafetyCopy {
@@ -12,7 +13,7 @@ export const SAFETY_COPY_NAME = /^\d{4}-\d\d-\d\d-([\da-f]{8})\.jsonl$/;
 export const methods = {
   /** Each installation has copies of its own, so that a fresh and empty one replaces nothing. */
   'backup.keep': {
-    params: v.object({ installation: v.pipe(v.string(), v.regex(/^[\da-f]{8}$/)), text: v.string() }),
+    params: v.object({ installation: installationSchema, text: v.string() }),
     result: resultType(),
   },
   /** The newest first. */

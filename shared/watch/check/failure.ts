@@ -67,6 +67,10 @@ function isSameSite(one: string, other: string): boolean {
   return a.endsWith(b) || b.endsWith(a);
 }
 
+export function needsUser({ code }: Pick<WatchFailure, 'code'>): boolean {
+  return NEEDS_USER.has(code);
+}
+
 export function causeOf(error: unknown): FailureCause {
   return { code: codeOf(error) ?? 'failed', message: messageOf(error) };
 }
@@ -82,7 +86,7 @@ export function failedOutcome(
   const count = (earlier?.count ?? 0) + 1;
   const alert = earlier?.alerted
     ? /^(?:signed-out|sign-in-failed)$/.test(cause.code) && earlier.alerted !== cause.code
-    : count >= alertAfter || NEEDS_USER.has(cause.code);
+    : count >= alertAfter || needsUser(cause);
   const retryAt = waitMs ? now + Math.min(waitMs, LONGEST_RETRY_AFTER_MS) : undefined;
   const alerted = alert ? cause.code : earlier?.alerted;
   const failure = { ...cause, since: earlier?.since ?? now, count, retryAt, alerted };
