@@ -98,7 +98,7 @@ export function openHttpClient(options: HttpOptions = {}): HttpClient {
       const [location] = REDIRECTS.has(response.status) ? [response.headers.location].flat() : [];
       if (location === undefined) return replyOf(url, response);
       const next = URL.parse(escapeBytes(location), url.href);
-      if (next && request.mayFollow?.(requestUrl(next).href) === false) return replyOf(url, response);
+      if (next && request.mayFollow?.(requestUrl(next).href, response.status) === false) return replyOf(url, response);
       response.discard();
       visited.push(url.href);
       const from = url;

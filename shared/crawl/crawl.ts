@@ -98,6 +98,23 @@ export class Crawl {
     this.#context.frontier.admit(url, { kind: 'page', needed: false, depth: 1 }, 'done');
   }
 
+  /** The start of an earlier crawl that this one adds to. It sets the scope and the guards, and is not fetched. */
+  markStart(url: string): void {
+    const { frontier } = this.#context;
+    frontier.addScopeOf(frontier.addNamed(url, 'done'));
+  }
+
+  /** Lets a host that was given up be asked again. */
+  forgetFailures(url: string): void {
+    this.#siteOf(url).failureScore = 0;
+  }
+
+  /** Makes a request that is no visit, at its host's pace. */
+  async paced<Result>(url: string, request: () => Promise<Result>): Promise<Result> {
+    const slot = await this.#pacing.acquire(originOf(url));
+    return request().finally(slot.end);
+  }
+
   find(url: string): Visit | undefined {
     return this.#context.frontier.find(url);
   }

@@ -53,11 +53,11 @@ export class Frontier {
     return this.visits.get(url) ?? this.visits.get(this.#keyOf(url));
   }
 
-  addNamed(url: string): Visit {
+  addNamed(url: string, state?: Visit['state']): Visit {
     this.#namedOrigins.add(originOf(withoutLogin(url)));
     this.#asUser ||= withoutLogin(url) !== url;
     this.#beganInPublic ||= !isPrivateUrl(url);
-    return this.admit(url, { kind: 'page', needed: false, depth: 1, named: true });
+    return this.admit(url, { kind: 'page', needed: false, depth: 1, named: true }, state);
   }
 
   /** Call it when a named page has answered, since its scope depends on where it redirects. */

@@ -8,12 +8,21 @@ export const FAILURE_LIMITS = { retries: 8, requests: 48 } as const;
 
 const TRIES_BY_STATUS: Readonly<Record<number, number>> = { 408: 3, 429: 8, 500: 2, 502: 4, 503: 4, 504: 3 };
 const MEANINGS: Readonly<Record<number, string>> = {
+  400: 'it does not accept the request',
   401: 'a login is needed, or the one given was refused',
   403: 'access is forbidden',
   404: 'not found',
+  405: 'it does not allow this kind of request',
   410: 'it is gone',
   429: 'too many requests',
+  451: 'it is withheld for legal reasons',
   503: 'the site is unavailable',
+};
+
+const CLASS_MEANINGS: Readonly<Record<number, string>> = {
+  3: 'a redirect that leads nowhere',
+  4: 'it refuses the request',
+  5: 'a fault on its side',
 };
 
 /** A reply that is not the content. Its code is `http-status`. */
@@ -26,7 +35,8 @@ export class StatusTrouble extends Trouble {
     const now = Date.now();
     const wait = reply.status === 429 || reply.status === 503 ? (retryAfter(reply, now) ?? 0) : 0;
     const waitIsTooLong = wait > PACING.longestWaitMs;
-    const meaning = MEANINGS[reply.status] ?? (reply.status >= 500 ? 'a fault on its side' : 'no content');
+    const meaning =
+      MEANINGS[reply.status] ?? CLASS_MEANINGS[Math.floor(reply.status / 100)] ?? 'a status that HTTP does not define';
     const advice = waitIsTooLong ? ` It asks to try again ${formatRelative(now + wait, now)}.` : '';
     super('http-status', `The server answered ${reply.status}: ${meaning}.${advice}`);
     this.status = reply.status;

@@ -28,7 +28,7 @@ export interface PageRequest {
   /** The address that the user named. Where that is public, a fetcher that can tell refuses to go on to a private one. */
   readonly namedUrl?: string;
   /** Asked before each redirect, where the fetcher can see them. On false, the redirect itself is the reply. */
-  readonly mayFollow?: (url: string) => boolean;
+  readonly mayFollow?: (url: string, status: number) => boolean;
 }
 
 /** Read `body` to its end or call `discard`. */

@@ -1,4 +1,4 @@
-import { terminalSafe } from '../../../shared/text/escape.ts';
+import { printableJson, terminalSafe } from '../../../shared/text/escape.ts';
 
 export function printLine(text: string): void {
   process.stdout.write(`${terminalSafe(text)}\n`);
@@ -10,5 +10,5 @@ export function warn(text: string): void {
 }
 
 export function printJson(value: unknown): void {
-  process.stdout.write(`${JSON.stringify(value, undefined, 2)}\n`);
+  process.stdout.write(printableJson(value));
 }

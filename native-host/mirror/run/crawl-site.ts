@@ -106,7 +106,7 @@ export async function crawlSite(
 
   /** Adds the pages of the site's sitemaps, as if the start linked to them. */
   async function addSitemapPages(start: Visit, isSitemap: boolean): Promise<void> {
-    const { readSitemaps, sitemapsOf } = await import('../fetch/sitemaps.ts');
+    const { readSitemaps, sitemapsOf } = await import('../../../shared/crawl/sitemaps.ts');
     function onPage(url: string): void {
       if (isSitemap && originOf(url) === originOf(start.url)) listed.add(canonicalUrl(url));
       crawl.addLink(url, { kind: 'page', needed: false, depth: 2, from: isSitemap ? start : undefined });

@@ -1,6 +1,6 @@
 import { writeAtom } from '../../text/atom.ts';
 import { writeCsv } from '../../text/csv.ts';
-import { escapeHtml } from '../../text/escape.ts';
+import { escapeHtml, printableJson } from '../../text/escape.ts';
 import { distinctItems } from '../identity.ts';
 import type { TargetWithResult } from '../result.ts';
 import { writeDailyHtml } from './daily-html.ts';
@@ -24,7 +24,7 @@ const writeJson: ExportWriter = (all) => {
       _found_: isoTime(found),
     })),
   }));
-  return `${JSON.stringify({ targets }, undefined, 2)}\n`;
+  return printableJson({ targets });
 };
 
 const writeTable: ExportWriter = (all) => {

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { preferredName } from '../../../native-host/mirror/copy/local-name.ts';
 import { PathAllocator } from '../../../native-host/mirror/copy/path-allocator.ts';
-import { parseSitemap } from '../../../native-host/mirror/fetch/sitemaps.ts';
 import { urlMatcher } from '../../../native-host/mirror/fetch/url-globs.ts';
+import { parseSitemap } from '../../../shared/crawl/sitemaps.ts';
 import { escapeHtml } from '../../../shared/text/escape.ts';
 import { scratch } from '../../support/scratch.ts';
 
