@@ -1,5 +1,5 @@
 import { areSameAddresses, withoutTokens } from '../../diff/noise/same-address.ts';
-import { groupsByKey } from '../../group-by.ts';
+import { groupBy, groupsByKey } from '../../group-by.ts';
 import { DAY } from '../../text/duration.ts';
 import { firstOccurrences, type IdentifiedItem, idMaker, stableAddress, withIds } from '../identity.ts';
 import type { Extraction, PluckResult } from '../result.ts';
@@ -181,7 +181,12 @@ export async function volatileParameters(
     const [first, second] = addresses.map((address) => URL.parse(address)?.searchParams);
     return [...(second?.keys() ?? [])].filter((name) => first?.get(name) !== second?.get(name));
   });
-  return names.length > 0 ? [...new Set([...(known ?? []), ...names])] : known;
+  // Among many links called "Download", the `id` of one may differ because that item was replaced meanwhile.
+  const queries = findings.items.map(({ values }) => URL.parse(storyOf(findings.fields, values).link)?.searchParams);
+  const learnt = groupBy(names, (name) => name)
+    .filter((changes) => 2 * changes.length > queries.filter((query) => query?.has(changes[0])).length)
+    .map(([name]) => name);
+  return learnt.length > 0 ? [...(known ?? []), ...learnt] : known;
 }
 
 /** Whether two lists say the same, in the same order. Their addresses may differ in noise. */

@@ -259,3 +259,19 @@ test('kills, a full disk and two runs at once lose nothing', async () => {
     'End'.repeat(30),
   ]);
 });
+
+test('after a redesign the command prints the lines that repair the target, and it tells its two files apart', async () => {
+  const titles = ['Ferry', 'Regatta', 'Dredging'];
+  let page = headlines(...titles);
+  const web = await site({ '/': (_, response) => response.writeHead(200, { 'content-type': 'text/html' }).end(page) });
+  const { home, pluck } = desk({ c: stanza('news', web.url('/')), t: '<pluck name=news>title,</pluck>' });
+  await pluck();
+  page = ['Seals', ...titles].map((title) => `<li><a href="story/${title.length}.html">${title}</a>`).join('');
+  const { status, stderr } = await pluck();
+  expect([status, stderr]).toEqual([1, expect.stringContaining('found 3 of its last items')]);
+  writeFileSync(join(home, 'c'), stanza('news', web.url('/'), /^regex .*/m.exec(stderr)[0]));
+  expect((await pluck()).stdout).toBe('Seals,Ferry,Regatta,Dredging,');
+
+  expect((await pluck('-c', 't')).stderr).toContain('t is a template. Give it with -t');
+  expect((await pluck('-t', 'c')).stderr).toContain('c is a configuration. Give it with -c');
+});

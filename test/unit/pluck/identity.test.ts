@@ -111,6 +111,14 @@ test('a counter in every link is learnt from a second load, and an issue number 
   expect(newIn(await checkSite(target, second, page))).toEqual(['Paper']);
 });
 
+test('an id that differs on one link of several is not taken for a counter', async () => {
+  let loads = 0;
+  const page = () => [1, 2, 3 + loads++].map((id) => `<li><a href="/file?id=${id}">Download</a>`).join('');
+  const target = { name: 'plays', url: `${SITE}/`, selector: 'li' };
+  const result = await checkSite(target, await checkSite(target, undefined, page), page);
+  expect([newIn(result), result.volatile]).toEqual([['Download'], undefined]);
+});
+
 test("a result of the first release keeps its items' times and their Atom ids", () => {
   const stored = { ...JSON.parse(readFileSync('test/fixtures/formats/pluck-1.json', 'utf8')), failure: undefined };
   const target = targetWith('title', 'url');
