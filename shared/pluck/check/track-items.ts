@@ -1,3 +1,4 @@
+import { kindOf } from '../../diff/noise/address-values.ts';
 import { areSameAddresses, withoutTokens } from '../../diff/noise/same-address.ts';
 import { groupBy, groupsByKey } from '../../group-by.ts';
 import { DAY } from '../../text/duration.ts';
@@ -33,6 +34,7 @@ const pathOf = ({ address }: Traits): string => address.replace(/\?.*/s, '');
 const ADDRESS_KEYS: readonly ((item: Traits) => string)[] = [
   ({ address }) => address,
   ({ address, isImage }) => withoutTokens(address, isImage),
+  ({ address }) => address.replace(/=([^&#]*)/g, (whole, value) => (/opaque|clock/.test(kindOf(value)) ? '=' : whole)),
   pathOf,
   () => '',
 ];

@@ -41,6 +41,14 @@ const hamlet = (...days: number[]) => days.map((day) => `Hamlet|/hamlet|${day} M
 test.for<[string, string[][], string[]]>([
   ['a fourth date of a play', [hamlet(1, 2, 3), hamlet(1, 2, 3, 4)], ['Hamlet 4 May']],
   ['a date that follows one that is over', [hamlet(1, 2, 3), hamlet(2, 3, 4)], ['Hamlet 4 May']],
+  [
+    'one more of several links that differ only in an id and a token',
+    [
+      ['Get|/f?id=1&k=x7Kq92LmZp41', 'Get|/f?id=2&k=x7Kq92LmZp41'],
+      ['Get|/f?id=3&k=b4Nn8Vc2Xs7d', 'Get|/f?id=1&k=b4Nn8Vc2Xs7d', 'Get|/f?id=2&k=b4Nn8Vc2Xs7d'],
+    ],
+    ['Get'],
+  ],
   ['a second date', [hamlet(5), hamlet(4, 5)], ['Hamlet 4 May']],
   [
     'not a story whose age has changed',

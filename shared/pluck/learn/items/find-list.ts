@@ -72,7 +72,8 @@ function oneForEachItem(pool: readonly TagNode[], examples: readonly TagNode[], 
     pathToRoot(node).flatMap((each, step) => (step < level ? `${step} ${each.features.filter(isRole).join('')}` : []));
   const signature = new Set(examples.flatMap(signatureOf));
   const similarity = (node: TagNode): number => signatureOf(node).filter((part) => signature.has(part)).length;
-  const mostSimilar = (choices: readonly TagNode[]): TagNode[] => {
+  const mostSimilar = (choices: readonly TagNode[]): readonly TagNode[] => {
+    if (choices.length < 2) return choices;
     const best = choices.reduce((most, node) => Math.max(most, similarity(node)), 0);
     return choices.filter((node) => similarity(node) === best);
   };
