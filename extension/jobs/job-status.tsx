@@ -1,7 +1,7 @@
 import './job-status.css';
 import { BookOpen, Play, RefreshCw, Square } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { STATE_NAMES } from '../../shared/job/describe-job.ts';
+import { describeRun, STATE_NAMES } from '../../shared/job/describe-job.ts';
 import { type JobState, type JobView, type LiveProgress, stateOf } from '../../shared/job/saved-job.ts';
 import { count, formatBytes } from '../../shared/text/format.ts';
 import { askHost } from '../messages/host.ts';
@@ -67,7 +67,7 @@ export function JobStatus({ view }: JobProps): VNode | null {
   if (!lastRun) return null;
   return (
     <p class={`job-result ${lastRun.outcome}`}>
-      {withTypedCommand(lastRun.text).replace(/\.$/, '')}{' '}
+      {withTypedCommand(describeRun(lastRun)).replace(/\.$/, '')}{' '}
       <span class="muted">
         · <Time at={lastRun.endedAt} />
       </span>

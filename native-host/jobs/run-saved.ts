@@ -42,7 +42,12 @@ export async function runSaved(
         agreed ||= answer;
         return answer;
       }
-      return runAndRecord(saved, { ...context, confirm }, extras);
+      const record = await runAndRecord(saved, { ...context, confirm }, extras);
+      // The watch may have been turned on during the run.
+      if (!caller.signal.aborted && (await readJob(id, { evenDeleted: true })).watch) {
+        await (await import('./site-watch.ts')).tellChanges(id, record, caller.signal);
+      }
+      return record;
     });
     const interrupted = caller.signal.aborted && run.outcome !== 'done';
     return changeJob(id, (now) => ({

@@ -2,15 +2,19 @@ import { setMaxListeners } from 'node:events';
 import { existsSync } from 'node:fs';
 import { rmdir } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import { afterRedirects } from '../../shared/crawl/visit.ts';
 import { withAdvice } from '../../shared/job/advice.ts';
 import { type MirrorExtras, type MirrorJob, type MirrorSummary, WARC_NAME } from '../../shared/job/mirror-job.ts';
 import type { JobContext } from '../../shared/job/progress.ts';
+import { hasChanges, type SiteChanges } from '../../shared/job/site-changes.ts';
 import { withoutLogin } from '../../shared/net/address.ts';
 import { isHarmlessHeader } from '../../shared/net/fetcher.ts';
 import { count } from '../../shared/text/format.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { withLock } from '../files/lock.ts';
 import { makePrivate } from '../files/private.ts';
+import { ChangeTracker } from './changes/change-tracker.ts';
+import { reportPageOf } from './changes/reports.ts';
 import { SignInMonitor } from './check/sign-in-monitor.ts';
 import { CopyFolder } from './copy/copy-folder.ts';
 import { writeFrontPage } from './copy/front-page.ts';
@@ -20,6 +24,8 @@ import { DownloadLimiter, type HaltableContext } from './fetch/download-limiter.
 import { clearStale } from './run/clean.ts';
 import { haltOnDiskError } from './run/copy-writer.ts';
 import { crawlSite } from './run/crawl-site.ts';
+import { presenceIn } from './run/presence.ts';
+import { findServerDown } from './run/server-down.ts';
 import { type CrawlResult, problemsOf } from './run/summary.ts';
 import type { Archive } from './warc/archive.ts';
 
@@ -75,6 +81,8 @@ async function mirror(
     throw new Trouble('login-needed', withAdvice(cause, 'login-needed', context.source));
   }
 
+  const tracker = new ChangeTracker(copy, job);
+  await tracker.open();
   const haltReasons = new Set<string>();
   const run = haltable(context, (why) => haltReasons.add(why));
   const limiter = new DownloadLimiter(job, run);
@@ -89,14 +97,24 @@ async function mirror(
   const signIn = hasCookies ? new SignInMonitor(withoutLogin(start), memberPage, fetcher, run) : undefined;
   // A page that is saved as the user sees it in a tab is never judged to be a failure.
   const accept = extras.accept || extras.rendered !== undefined;
-  const access = { fetcher, limiter, signIn, accept, asUser: hasCookies || hasPassword };
+  const access = { fetcher, limiter, signIn, accept, alsoPage: extras.alsoPage, asUser: hasCookies || hasPassword };
   try {
-    const result = await crawlSite(job, copy, access, run).finally(close);
+    const result = await crawlSite(job, copy, access, run)
+      .then(async (crawled) => {
+        const host = await findServerDown(crawled, fetcher, run.signal);
+        if (host) run.halt(`${host} stopped answering.`);
+        return crawled;
+      })
+      .finally(close);
+    let changes: SiteChanges | undefined;
     let cleared: { deleted: number; note?: string } = { deleted: 0 };
     let index: string | undefined;
     await haltOnDiskError(run, folder, async () => {
       const isComplete = !run.signal.aborted;
       if (job.clean && isComplete) cleared = await clearStale(copy, result, run.confirm);
+      // A site whose start cannot be read is down, and has not lost its pages.
+      const hasAnswered = result.starts.some((visit) => !result.failures.has(afterRedirects(visit) ?? visit));
+      if (isComplete && hasAnswered) changes = await tracker.finish(presenceIn(result, copy.records), run.signal);
       index = await finishCopy(copy, result, isComplete);
     });
     const { notes, ...problems } = problemsOf(result, hasCookies, run);
@@ -109,12 +127,18 @@ async function mirror(
       stopped: run.signal.aborted,
       index,
       warc,
+      changes: changes && withReport(changes, folder),
+      stopReason: [...haltReasons][0],
       notes: [...haltReasons, restored, ...notes, cleared.note].flatMap((note) => note || []),
     };
   } finally {
     copy.records.close();
     await copy.trash.close();
   }
+}
+
+function withReport({ at, ...lists }: SiteChanges, folder: string): MirrorSummary['changes'] {
+  return { ...lists, report: hasChanges(lists) ? join(folder, reportPageOf(at)) : undefined };
 }
 
 async function openArchive(

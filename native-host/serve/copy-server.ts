@@ -12,6 +12,7 @@ import { escapeHtml } from '../../shared/text/escape.ts';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
 import { isInside } from '../files/paths.ts';
 import { explain } from '../files/system-error.ts';
+import { isReportPage } from '../mirror/changes/reports.ts';
 import { CopyRecords, STATE_FOLDER } from '../mirror/copy/records.ts';
 import { CopySearch } from '../search/copy-search.ts';
 import { isShownInTab, SEARCH_PATH, sendSearchPage, sendWithSearchButton } from './search-page.ts';
@@ -82,7 +83,8 @@ export async function serveCopy(folder: string, wantedPort: number): Promise<Cop
     // A saved file declares its own charset, which a header would overrule.
     const type = mime.getType(file) ?? 'application/octet-stream';
     response.setHeader('content-type', type);
-    if (isShownInTab(request, type)) return sendWithSearchButton(response, join(root, file));
+    if (isShownInTab(request, type) && !isReportPage(file.slice(1)))
+      return sendWithSearchButton(response, join(root, file));
     send(request, escapePath(file), { root, dotfiles: 'allow', index: false }).pipe(response);
   }
 
@@ -95,8 +97,9 @@ export async function serveCopy(folder: string, wantedPort: number): Promise<Cop
 /** Undefined for the mirror's own records and for anything outside the copy, also by way of a symbolic link. */
 async function kindOf(root: string, path: string): Promise<'file' | 'folder' | undefined> {
   const real = await realpath(join(root, path)).catch(() => undefined);
-  if (!real || !isInside(real, root) || relative(root, real).toLowerCase().split(sep).includes(STATE_FOLDER))
-    return undefined;
+  if (!real || !isInside(real, root)) return undefined;
+  const parts = relative(root, real).toLowerCase().split(sep);
+  if (parts.includes(STATE_FOLDER) && !isReportPage(parts.join('/'))) return undefined;
   const found = await stat(real);
   return found.isDirectory() ? 'folder' : found.isFile() ? 'file' : undefined;
 }

@@ -17,20 +17,30 @@ export function headlineOf({ name, kind }: Alert): string {
 }
 
 /** What an alert says beyond its name and link, as plain lines of at most `maxLength` characters in all. */
-export function detailsOf({ summary = '', changes = [], isSummaryWhole }: Alert, maxLength: number): string {
-  if (changes.length === 0 || isSummaryWhole) return shorten(summary, maxLength);
+export function detailsOf(alert: Alert, maxLength: number): string {
+  const { summary = '', pages, isSummaryWhole } = alert;
+  const changes = pages ?? alert.changes ?? [];
+  const total = alert.pageCount ?? changes.length;
+  if (total === 0 || isSummaryWhole) return shorten(summary, maxLength);
   // A long list is cut off, so the summary goes first. A single change needs none.
-  const lead = changes.length > 1 && summary ? [shorten(summary, Math.floor(maxLength / 2))] : [];
+  const lead = total > 1 && summary ? [shorten(summary, Math.floor(maxLength / 2))] : [];
   const shown: string[] = [];
-  const rest = (): string => `… and ${count(changes.length - shown.length, 'more change')}`;
+  const rest = (): string => `… and ${count(total - shown.length, 'more change')}`;
   let left = maxLength - rest().length - 4 - lead.join('').length;
   for (const change of changes) {
-    const text = describeChange(change, Math.floor(maxLength / 2) - 40);
+    const length = Math.floor(maxLength / 2) - 40;
+    const text = 'url' in change ? describePage(change, length) : describeChange(change, length);
     left -= text.length + 2;
     if (left < 0) return [...lead, ...shown, rest()].join('\n\n');
     shown.push(text);
   }
-  return [...lead, ...shown].join('\n\n');
+  return [...lead, ...shown, ...(shown.length < total ? [rest()] : [])].join('\n\n');
+}
+
+const PAGE_LABELS = { added: 'New', changed: 'Changed', removed: 'Removed' } as const;
+
+function describePage({ kind, title, url, summary }: NonNullable<Alert['pages']>[number], length: number): string {
+  return shorten([`${PAGE_LABELS[kind]}: ${oneLine(title)}`, url, summary].filter(Boolean).join('\n'), length);
 }
 
 function describeChange({ kind, excerpt }: NonNullable<Alert['changes']>[number], length: number): string {

@@ -28,6 +28,18 @@ export const alertSchema = v.object({
   /** A line on what changed or failed, or the text of a `page`. */
   summary: v.optional(v.string()),
   changes: v.optional(v.array(changeSchema)),
+  /** For a whole site: the first of the `pageCount` pages that changed. */
+  pages: v.optional(
+    v.array(
+      v.object({
+        kind: changeSchema.entries.kind,
+        title: v.string(),
+        url: v.string(),
+        summary: v.optional(v.string()),
+      }),
+    ),
+  ),
+  pageCount: v.optional(v.number()),
   /** The summary says all that counts, as for a price that moved. */
   isSummaryWhole: v.optional(v.boolean()),
   /** The whole page, not yet sanitised. */

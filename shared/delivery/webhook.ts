@@ -25,7 +25,7 @@ const json = (value: object): Payload => ({
 
 /** The request for each service. The lengths passed to `detailsOf` keep it within that service's size limit. */
 const PAYLOADS: Readonly<Record<Webhook['kind'], (alert: Alert, address: URL) => Payload>> = {
-  json: ({ kind, name, url, at, summary, changes }) =>
+  json: ({ kind, name, url, at, summary, changes, pages }) =>
     json({
       event: kind,
       name,
@@ -33,6 +33,7 @@ const PAYLOADS: Readonly<Record<Webhook['kind'], (alert: Alert, address: URL) =>
       time: new Date(at).toISOString(),
       summary,
       changes: changes?.map(({ kind, before, after }) => ({ kind, before, after })),
+      pages,
     }),
   ntfy: (alert) => ({
     headers: { 'content-type': 'text/plain; charset=utf-8', title: headerText(headlineOf(alert)), click: alert.url },

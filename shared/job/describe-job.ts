@@ -1,5 +1,6 @@
 import { count } from '../text/format.ts';
-import type { JobState, JobView } from './saved-job.ts';
+import { describeLimits } from './mirror-mode.ts';
+import type { JobState, JobView, RunRecord } from './saved-job.ts';
 import { formatServerUrl } from './server-address.ts';
 import { describeRules } from './sync-rules.ts';
 
@@ -14,9 +15,17 @@ export const STATE_NAMES: Readonly<Record<JobState, string>> = {
   stopped: 'Stopped',
 };
 
+/** How a run went, led by the reason if it stopped early. The first release kept that as the first note. */
+export function describeRun({ outcome, notes, stopReason = notes[0], text }: RunRecord): string {
+  return outcome === 'stopped' && stopReason ? `${stopReason} ${text}` : text;
+}
+
 /** From where to where, such as `https://example.org/ → ~/Sitewake/example.org`. */
 export function describeRoute({ job, place }: JobView): string {
-  if (job.kind === 'mirror') return `${job.urls.length > 1 ? count(job.urls.length, 'page') : job.urls[0]} → ${place}`;
+  if (job.kind === 'mirror') {
+    const source = job.urls.length > 1 ? count(job.urls.length, 'page') : job.urls[0];
+    return [`${source} → ${place}`, ...describeLimits(job)].join(' · ');
+  }
   const remote = formatServerUrl(job.server, job.remote);
   const route =
     job.direction === 'download'

@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { CRAWL_SCOPES } from '../crawl/scope.ts';
 import { isWebUrl } from '../net/address.ts';
 import type { JobSummary } from './progress.ts';
+import type { ChangeLists } from './site-changes.ts';
 
 const flag = v.optional(v.boolean());
 const strings = v.optional(v.array(v.string()));
@@ -78,6 +79,8 @@ export const mirrorExtrasSchema = v.object({
   rendered: v.optional(v.string()),
   /** Saves pages even when they look like an error page or a login wall. */
   accept: flag,
+  /** A page in the job's scope that the user asked from. It is fetched even if no other links to it. */
+  alsoPage: v.optional(webUrl),
 });
 
 export type SeedCookie = v.InferOutput<typeof cookieSchema>;
@@ -104,6 +107,10 @@ export interface MirrorSummary extends JobSummary {
   readonly outside: number;
   /** The file that opens the copy. Absent when nothing could be saved. */
   readonly index?: string;
+  /** After a complete update. `report` is the page that lists them, if there are any. */
+  readonly changes?: ChangeLists & { readonly report?: string };
+  /** Why it stopped early, unless the user stopped it. */
+  readonly stopReason?: string;
   /** The archive that the exchanges were added to. */
   readonly warc?: string;
   /** What the user should know about the run as a whole, such as why it stopped. */

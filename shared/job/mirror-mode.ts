@@ -1,7 +1,7 @@
-import { scopePrefix } from '../crawl/scope.ts';
+import { scopePrefix, scopeTest } from '../crawl/scope.ts';
 import { percentDecoded, withoutFragment } from '../net/address.ts';
-import { count } from '../text/format.ts';
-import type { BrowserMirror } from './browser-job.ts';
+import { count, formatBytes } from '../text/format.ts';
+import type { BrowserJob, BrowserMirror } from './browser-job.ts';
 
 /** The ways to mirror the page under the popup. */
 export const MIRROR_MODES = {
@@ -44,6 +44,36 @@ export function folderFor(url: string, mode: MirrorMode): string {
   const { hostname, pathname } = new URL(hasLevels(mode) ? scopePrefix(url, mode as 'site') : url);
   const path = percentDecoded(pathname.replace(/\.\w+$/, ''));
   return folderName(hostname.replace(/^www\./, '') + path);
+}
+
+/** The settings that keep a mirror from taking all that its scope holds, such as `at most 5 pages`. */
+export function describeLimits({ maxPages, maxFileBytes, maxTotalBytes, exclude = [] }: BrowserMirror): string[] {
+  return [
+    maxPages && `at most ${count(maxPages, 'page')}`,
+    maxFileBytes && `files up to ${formatBytes(maxFileBytes)}`,
+    maxTotalBytes && `at most ${formatBytes(maxTotalBytes)} a run`,
+    exclude.length > 0 && `without ${exclude.join(', ')}`,
+  ].flatMap((limit) => limit || []);
+}
+
+/** The start's folder or host, for a job that takes all that lies there from whichever page it starts. */
+function areaOf({ urls: [url, second], scope = 'section', level }: BrowserMirror): string | undefined {
+  return url && !second && !level && scope !== 'next' ? `${scope === 'domain'} ${scopePrefix(url, scope)}` : undefined;
+}
+
+/** Whether updating `saved` gives all that `wanted` asks for, so that no second copy is needed. */
+export function isSameCopy(saved: BrowserJob, wanted: BrowserMirror): boolean {
+  if (saved.kind !== 'mirror' || describeLimits(saved).length > 0) return false;
+  const identityOf = (job: BrowserMirror): string =>
+    JSON.stringify([areaOf(job) ?? [job.urls, job.scope, job.level], Boolean(job.useLogin)]);
+  return identityOf(saved) === identityOf(wanted);
+}
+
+/** Whether a job is meant to hold the page at `url`. */
+export function coversPage(job: BrowserJob, url: string): boolean {
+  if (job.kind !== 'mirror' || job.urls.length > 1) return false;
+  const [start = ''] = job.urls;
+  return start === withoutFragment(url) || (areaOf(job) !== undefined && scopeTest(start, job.scope ?? 'section')(url));
 }
 
 export function jobFor({ url, mode, level, useLogin }: MirrorChoice): BrowserMirror {

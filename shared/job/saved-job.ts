@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { MINUTE } from '../text/duration.ts';
 import { browserJobSchema } from './browser-job.ts';
+import { type SiteWatchView, siteWatchSchema } from './site-watch.ts';
 
 /** The id is used in file names, so it is checked strictly. */
 export const jobIdSchema = v.pipe(v.string(), v.regex(/^[a-z\d]{8}$/, 'That is not the id of a job'));
@@ -18,6 +19,8 @@ const runSchema = v.object({
   text: v.string(),
   notes: v.array(v.string()),
   failedCount: v.number(),
+  /** Why it stopped early. */
+  stopReason: v.optional(v.string()),
 });
 
 export const savedJobSchema = v.object({
@@ -33,6 +36,7 @@ export const savedJobSchema = v.object({
   /** How many runs in a row have begun and not ended. */
   unfinished: v.optional(v.number()),
   lastRun: v.optional(runSchema),
+  watch: v.optional(siteWatchSchema),
   /** Until it is cleared away, the deletion can be undone. */
   deletedAt: v.optional(v.number()),
 });
@@ -53,7 +57,8 @@ export type SavedJob = v.InferOutput<typeof savedJobSchema>;
 export type LiveProgress = v.InferOutput<typeof liveProgressSchema>;
 
 /** A saved job as the extension sees it: without secrets. */
-export interface JobView extends SavedJob {
+export interface JobView extends Omit<SavedJob, 'watch'> {
+  readonly watch?: SiteWatchView;
   /** Its folder as people write it, with `~` for the home folder. */
   readonly place: string;
   readonly hasPassword: boolean;

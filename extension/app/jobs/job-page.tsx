@@ -24,6 +24,7 @@ import { ScheduleField } from './form-parts.tsx';
 import { JobTrash } from './job-trash.tsx';
 import { MirrorForm } from './mirror-form.tsx';
 import { Problems } from './problems.tsx';
+import { SiteChanges } from './site-changes.tsx';
 import { SyncForm } from './sync-form.tsx';
 import { PlanPreview } from './sync-preview.tsx';
 
@@ -114,7 +115,8 @@ function Details(details: JobDetails): VNode {
           <span class="muted job-route">{describeRoute(view)}</span>
         </div>
         <JobStatus view={view} />
-        {!live && lastRun?.notes.map((note) => <Notice key={note} text={note} />)}
+        {!live &&
+          lastRun?.notes.filter((note) => note !== lastRun.stopReason).map((note) => <Notice key={note} text={note} />)}
         {!live && items?.failed.first.some(({ code }) => isObstacleCode(code)) && (
           <div class="row">
             <Button label="This is the page now" onClick={() => runNow(view, 'accept')} />
@@ -123,6 +125,7 @@ function Details(details: JobDetails): VNode {
         {!live && items && <Problems view={view} items={items} />}
       </section>
       {view.hasCopy && !view.asSeen && <CopySearch view={view} />}
+      {job.kind === 'mirror' && !view.asSeen && <SiteChanges view={view} />}
       {!view.asSeen && <Schedule {...details} />}
       <JobTrash view={view} />
       {log && <Log {...details} />}

@@ -8,7 +8,7 @@ import { announce } from '../../storage/announce.ts';
 import type { ScheduledTask } from '../core/alarm.ts';
 import { notify } from '../core/notify.ts';
 import { callHost } from '../host/port.ts';
-import { extrasFor, notifyAbout, runAndNotify } from './runs.ts';
+import { extrasFor, notifyAbout, notifyOfChanges, runAndNotify } from './runs.ts';
 
 const TOPIC = 'jobs-due';
 const MISSED_AFTER = 15 * MINUTE;
@@ -37,8 +37,15 @@ export function listJobs(): Promise<JobListing> {
   return navigator.locks.request(TOPIC, async () => {
     const list = await callHost('jobs.list', {});
     await storeDue(Math.min(...list.jobs.map(wakeTimeOf)));
+    // The run that found changes may have been the system scheduler's, while this browser was closed.
+    for (const view of list.jobs) if (view.watch?.unshown) await notifyOfChanges(view);
     return list;
   }) as Promise<JobListing>;
+}
+
+/** The jobs that have a schedule. Where there are none, the host is not started. */
+export async function scheduledJobs(): Promise<JobView[]> {
+  return (await storedDue()) === undefined ? [] : (await listJobs()).jobs.filter(({ everyMs }) => everyMs > 0);
 }
 
 /** Brings the screens and the alarm up to date. */

@@ -1,9 +1,10 @@
 import browser from 'webextension-polyfill';
 import type { BrowserMirror } from '../../../shared/job/browser-job.ts';
 import type { MirrorExtras } from '../../../shared/job/mirror-job.ts';
-import { folderFor, folderName, jobFor, type MirrorChoice } from '../../../shared/job/mirror-mode.ts';
+import { folderFor, folderName, isSameCopy, jobFor, type MirrorChoice } from '../../../shared/job/mirror-mode.ts';
 import type { JobView } from '../../../shared/job/saved-job.ts';
 import { isWebUrl, withoutFragment } from '../../../shared/net/address.ts';
+import { DAY } from '../../../shared/text/duration.ts';
 import { count, shorten } from '../../../shared/text/format.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { evaluateInTab } from '../../messages/evaluate-in-tab.ts';
@@ -13,28 +14,25 @@ import { serve } from '../core/serve.ts';
 import { onFirstStart } from '../core/start.ts';
 import { callHost, onHostEvent } from '../host/port.ts';
 import { refuseSeparateLogin, replaceCookie } from './cookies.ts';
-import { jobSchedule, jobsChanged, listJobs } from './due.ts';
+import { jobSchedule, jobsChanged, listJobs, scheduledJobs } from './due.ts';
 import { openCopy } from './open-copy.ts';
 import { extrasFor, notifyAbout, runAndNotify } from './runs.ts';
 
 /** Returns once the run is on its way. The run belongs to the background, so closing a tab does not stop it. */
-async function start(view: JobView, given?: Pick<MirrorExtras, 'rendered' | 'accept'>): Promise<JobView> {
+async function start(view: JobView, given?: Pick<MirrorExtras, 'rendered' | 'accept' | 'alsoPage'>): Promise<JobView> {
   const extras = { ...(await extrasFor(view)), ...given };
   void runAndNotify(view, async () => extras).then(jobsChanged);
   return view;
 }
 
-/** The same choice again updates the existing copy. */
+/** The same choice again, also from another of its pages, updates the existing copy. */
 async function mirror(job: BrowserMirror, title: string, rendered?: string): Promise<JobView> {
-  const identityOf = ({ urls, scope, level, useLogin }: BrowserMirror): string =>
-    JSON.stringify([urls, scope, level, Boolean(useLogin)]);
   const asSeen = rendered !== undefined;
   const candidates = asSeen ? [] : (await listJobs()).jobs;
-  const known = candidates.find(
-    (view) => !view.asSeen && view.job.kind === 'mirror' && identityOf(view.job) === identityOf(job),
-  );
+  const known = candidates.find((view) => !view.asSeen && isSameCopy(view.job, job));
   return start(known ?? (await callHost('jobs.save', { job, name: shorten(title, 120), ownFolder: true, asSeen })), {
     rendered,
+    alsoPage: known && job.urls.length === 1 ? job.urls[0] : undefined,
   });
 }
 
@@ -50,6 +48,7 @@ async function pageAsSeen(tabId: number): Promise<string> {
 
 export const jobMethods = {
   list: listJobs,
+  scheduled: scheduledJobs,
   changed: jobsChanged,
   run: async (id: string): Promise<JobView> => start((await callHost('jobs.details', { id })).view),
   /** Runs a mirror, and saves the pages that look like failures too. */
@@ -60,6 +59,15 @@ export const jobMethods = {
   async mirrorTab({ tabId, title, ...choice }: MirrorChoice & { tabId: number; title: string }): Promise<JobView> {
     if (choice.useLogin) await refuseSeparateLogin(tabId);
     return mirror(jobFor(choice), title, choice.mode === 'seen' ? await pageAsSeen(tabId) : undefined);
+  },
+
+  /** Mirrors the whole site now and then daily, and tells what each update finds. */
+  async watchSite({ url }: { url: string }): Promise<void> {
+    const view = await mirror(jobFor({ url, mode: 'site', useLogin: false }), new URL(url).hostname);
+    const { id, name, job, everyMs } = view;
+    await callHost('copy.watch', { id, isOn: true });
+    await callHost('jobs.save', { id, name, job, everyMs: everyMs || DAY });
+    await jobsChanged();
   },
 
   /** The pages themselves with what they need, in one folder whose index lists them. */

@@ -16,6 +16,11 @@ export function notifyAbout({ id, name }: Pick<JobView, 'id' | 'name'>, what: st
   return notify(`jobs/${id}`, `“${name}” ${what}`, message);
 }
 
+export async function notifyOfChanges({ id, name }: JobView): Promise<void> {
+  const text = await callHost('copy.take-notification', { id });
+  if (text) await notifyAbout({ id, name }, 'has changed', text);
+}
+
 async function report(before: JobView, after: JobView, scheduled: boolean): Promise<void> {
   if (!after.lastRun || after.unfinished || after.deletedAt) return;
   const { outcome, text, notes, failedCount, startedAt, endedAt } = after.lastRun;

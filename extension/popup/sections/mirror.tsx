@@ -1,9 +1,17 @@
 import './mirror.css';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { describeScope, hasLevels, MIRROR_MODES, type MirrorMode } from '../../../shared/job/mirror-mode.ts';
+import type { BrowserMirror } from '../../../shared/job/browser-job.ts';
+import {
+  describeLimits,
+  describeScope,
+  hasLevels,
+  isSameCopy,
+  jobFor,
+  MIRROR_MODES,
+  type MirrorMode,
+} from '../../../shared/job/mirror-mode.ts';
 import type { JobView } from '../../../shared/job/saved-job.ts';
-import { withoutFragment } from '../../../shared/net/address.ts';
 import { JobButtons, type JobProps, JobStatus, StateBadge } from '../../jobs/job-status.tsx';
 import { LevelSelect } from '../../jobs/level-select.tsx';
 import { openApp } from '../../messages/open-app.ts';
@@ -51,6 +59,7 @@ function Choices({ page, onStarted }: PageProps & { onStarted(view: JobView): vo
 }
 
 function Started({ view, onAnother }: JobProps & { onAnother(): void }): VNode {
+  const limits = view.job.kind === 'mirror' ? describeLimits(view.job) : [];
   return (
     <>
       <div class="row">
@@ -60,6 +69,7 @@ function Started({ view, onAnother }: JobProps & { onAnother(): void }): VNode {
         </span>
       </div>
       <JobStatus view={view} />
+      {limits.length > 0 && <p class="hint">This copy is limited: {limits.join(', ')}. “New…” makes a whole one.</p>}
       <div class="row">
         <JobButtons view={view} />
         <span class="grow" />
@@ -75,11 +85,15 @@ function MirrorPanel({ page }: PageProps): VNode | null {
   const list = useLoaded(['jobs'], () => jobService.list());
   const [chosen, choose] = useState<JobView | 'another'>();
   if (!list) return null;
-  const url = withoutFragment(page.url);
+  const section = (useLogin: boolean): BrowserMirror => jobFor({ url: page.url, mode: 'section', useLogin });
+  const [url] = section(false).urls;
   const view =
     typeof chosen === 'object'
       ? (list.jobs.find(({ id }) => id === chosen.id) ?? chosen)
-      : list.jobs.find(({ job }) => job.kind === 'mirror' && job.urls.length === 1 && job.urls[0] === url);
+      : (list.jobs.find(({ job }) => job.kind === 'mirror' && job.urls.length === 1 && job.urls[0] === url) ??
+        list.jobs.find(
+          ({ job, asSeen }) => !asSeen && (isSameCopy(job, section(false)) || isSameCopy(job, section(true))),
+        ));
   if (!view || chosen === 'another') return <Choices page={page} onStarted={choose} />;
   return <Started view={view} onAnother={() => choose('another')} />;
 }

@@ -20,6 +20,7 @@ import { PauseButton } from '../../ui/watch/pause-button.tsx';
 import { StatusBadge } from '../../ui/watch/status-badge.tsx';
 import { VolatileBlocksNotice } from '../../ui/watch/volatile-blocks-notice.tsx';
 import type { PageProps } from '../current-page.ts';
+import { WatchSite } from './watch-site.tsx';
 
 function PickButton({ page, intervalMs }: PageProps & { intervalMs?: number }): VNode {
   async function pick(): Promise<void> {
@@ -106,6 +107,7 @@ export function WatchTab({ page }: PageProps): VNode | null {
   return (
     <>
       {found.row ? <Watched page={page} row={found.row} history={found.history} /> : <NotWatched page={page} />}
+      <WatchSite page={page} />
       <p class="hint">
         {found.runsAlone ? 'Checks go on when this browser is closed.' : 'Checks run while this browser is open.'}
       </p>

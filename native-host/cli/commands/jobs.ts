@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { describeRoute, STATE_NAMES } from '../../../shared/job/describe-job.ts';
+import { describeRoute, describeRun, STATE_NAMES } from '../../../shared/job/describe-job.ts';
 import { type JobView, type SavedJob, stateOf } from '../../../shared/job/saved-job.ts';
 import { formatDuration, formatRelative } from '../../../shared/text/duration.ts';
 import { Trouble } from '../../../shared/trouble.ts';
@@ -52,7 +52,7 @@ function describe(view: JobView): string {
   const lines = [
     `${id}  ${name}  [${STATE_NAMES[stateOf(view)]}]`,
     describeRoute(view),
-    lastRun && `Last run ${formatRelative(lastRun.endedAt, now)}: ${lastRun.text}`,
+    lastRun && `Last run ${formatRelative(lastRun.endedAt, now)}: ${describeRun(lastRun)}`,
     dueAt && `Every ${formatDuration(everyMs)}, ${dueAt > now ? `next ${formatRelative(dueAt, now)}` : 'due now'}`,
   ];
   return lines.flatMap((line) => (line ? line.replaceAll('\n', ' ') : [])).join(`\n${' '.repeat(10)}`);

@@ -8,6 +8,7 @@ import { messageOf, Trouble } from '../../../shared/trouble.ts';
 import { runJob } from '../../jobs/run-job.ts';
 import { positiveInteger, repeated, resolveLink } from '../option-values.ts';
 import { printLine } from '../output/print.ts';
+import { printChanges } from '../output/print-changes.ts';
 import { printSummary } from '../output/print-summary.ts';
 import { runInTerminal } from '../output/terminal-job.ts';
 
@@ -97,6 +98,7 @@ async function mirror(address: string, dir: string | undefined, options: MirrorC
   printSummary(summary, { json });
   if (json) return;
   for (const note of summary.notes) printLine(note);
+  if (summary.changes) printChanges(summary.changes);
   if (summary.warc) printLine(`Archived in ${summary.warc}`);
   if (summary.index) printLine(`Open ${summary.index}`);
 }

@@ -1,7 +1,9 @@
 import { folderOf } from '../../../shared/job/browser-job.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { resolveAllowedFolder } from '../../jobs/allowed-folders.ts';
+import { editWatch, sendTest, takeNotification } from '../../jobs/site-watch.ts';
 import { readJob } from '../../jobs/store.ts';
+import { readReports } from '../../mirror/changes/reports.ts';
 import { CopySearch } from '../../search/copy-search.ts';
 import type { AreaHandlers } from '../handler.ts';
 
@@ -20,4 +22,14 @@ export const handlers: AreaHandlers<'copy'> = {
     if (lastSearched?.folder !== folder) lastSearched = new CopySearch(folder);
     return lastSearched.search(query, limit);
   },
+  'copy.changes': async ({ id, at }) => {
+    const reports = await readReports(await copyFolderOf(id));
+    return {
+      times: reports.map((report) => report.at),
+      changes: reports.find((report) => report.at === at) ?? reports[0],
+    };
+  },
+  'copy.watch': async (params) => void (await editWatch(params)),
+  'copy.test-recipient': ({ id, recipient }) => sendTest(id, recipient),
+  'copy.take-notification': ({ id }) => takeNotification(id),
 };

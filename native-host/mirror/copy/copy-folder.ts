@@ -24,6 +24,8 @@ export class CopyFolder {
   readonly trash: Trash;
   /** Saved files that no longer hold what Sitewake wrote. */
   readonly damaged = new Set<UrlRecord>();
+  /** Called just before a saved file is replaced by a newer one, or removed. */
+  onReplace?: (entry: UrlRecord) => void;
   readonly #incoming: string;
   /** An earlier run reserved a path for these, but saved no file. */
   readonly #reserved = new Set<UrlRecord>();
@@ -118,7 +120,10 @@ export class CopyFolder {
   /** The file that it replaces goes to the trash. */
   async save(entry: UrlRecord, path: string, file: SavedFile, content: FileContent): Promise<void> {
     const old = entry.file && entry.path;
-    if (old) await this.trash.keep(old);
+    if (old) {
+      await this.trash.keep(old);
+      this.onReplace?.(entry);
+    }
     const [source, disk] =
       typeof content === 'string'
         ? [content, fingerprintOf(content, file.hash ?? (await contentHashOf(content)))]
@@ -160,6 +165,7 @@ export class CopyFolder {
   async remove(entry: UrlRecord): Promise<void> {
     if (!entry.path) return;
     await this.trash.keep(entry.path, 'deleted');
+    this.onReplace?.(entry);
     this.#unlink(entry.path);
     this.records.update(entry, 'file', undefined);
   }

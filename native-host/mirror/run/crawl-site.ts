@@ -25,6 +25,7 @@ interface SiteAccess extends Omit<PageCheckOptions, 'starts'> {
   readonly limiter: DownloadLimiter;
   /** The crawl has cookies or a password. */
   readonly asUser: boolean;
+  readonly alsoPage?: string;
 }
 
 const SITEMAP_ROOT = /<(?:urlset|sitemapindex)[\s>]/;
@@ -37,7 +38,7 @@ const LARGE_COPY = 20_000;
 export async function crawlSite(
   job: MirrorJob,
   copy: CopyFolder,
-  { fetcher, limiter, asUser, signIn, accept }: SiteAccess,
+  { fetcher, limiter, asUser, signIn, accept, alsoPage }: SiteAccess,
   run: HaltableContext,
 ): Promise<CrawlResult> {
   const { records } = copy;
@@ -117,6 +118,7 @@ export async function crawlSite(
 
   /** Once a start has answered and the scope is known, all that is known of the site is asked for at once. */
   function addKnownAddresses(start: Visit): void {
+    if (alsoPage) crawl.addLink(alsoPage, { kind: 'page', needed: false, depth: 2, from: start });
     if (job.sitemaps) pending.push(addSitemapPages(start, false));
     // With these, only the links can tell what still belongs, or what would act in the user's name.
     if (asUser || level || job.clean || scope === 'next' || job.urls.length > 1) return;

@@ -10,7 +10,7 @@ import { embed, needsEmbedding, type ReadLinkedFile, withoutEmbedded } from './e
 import { usesModules, withLoader, writeLoader } from './module-loader.ts';
 
 /** Stands for the copy's folder while a saved page is read back. */
-const COPY_ROOT = 'http://copy.invalid/';
+export const COPY_ROOT = 'http://copy.invalid/';
 
 /** The path that pages were given for an address, or undefined for the live site. */
 interface PathGuess {
@@ -154,7 +154,7 @@ export class LinkTranslator {
   }
 }
 
-function pathIn(url: string): string | undefined {
+export function pathIn(url: string): string | undefined {
   return url.startsWith(COPY_ROOT) ? percentDecode(url.slice(COPY_ROOT.length)) : undefined;
 }
 
@@ -183,7 +183,7 @@ function translateLinks(
   return rewriteLinks(page, addressOf, base === path ? '' : addressBetween(path, base) || './');
 }
 
-function addressBetween(from: string, to: string): string {
+export function addressBetween(from: string, to: string): string {
   let shared = 0;
   for (let at = 0; at < from.length && from[at] === to[at]; at++) if (from[at] === '/') shared = at + 1;
   let up = '';

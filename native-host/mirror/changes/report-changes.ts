@@ -1,0 +1,121 @@
+import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { type Comparison, compareSnapshots } from '../../../shared/diff/compare.ts';
+import { standalonePage } from '../../../shared/diff/show/standalone.ts';
+import { summarize } from '../../../shared/diff/show/summary.ts';
+import { isHtmlType } from '../../../shared/html/snapshot.ts';
+import { changeKeys, groupChanges, onlyChanges } from '../../../shared/job/shared-changes.ts';
+import { hasChanges, type PageChange, type SiteChanges } from '../../../shared/job/site-changes.ts';
+import { LIMITS } from '../../../shared/limits.ts';
+import { readLinks } from '../../../shared/links/find-links.ts';
+import { Trouble } from '../../../shared/trouble.ts';
+import type { CopyFolder } from '../copy/copy-folder.ts';
+import { contentHashOf } from '../copy/integrity.ts';
+import { reportPage } from './report-page.ts';
+import { commitReport, discardReport, reportFolderOf, reportPageOf, reportTimes } from './reports.ts';
+import { withCopyAddresses, withSiteAddresses } from './site-addresses.ts';
+
+/** The addresses that an update has touched. */
+export interface TouchedPages {
+  readonly added: readonly string[];
+  readonly removed: readonly string[];
+  /** Their bytes differ, which may be only noise. */
+  readonly replaced: readonly string[];
+  /** The file with a page's version before the update, if it was replaced or cleared away. */
+  earlierOf(url: string): string | undefined;
+}
+
+/** Further pages of one report open without highlights. */
+const MAX_HIGHLIGHTED = 1000;
+const NOT_COMPARED = 'The file was replaced.';
+
+/** Compares the pages, and writes a report if a reader would see a difference. Undefined when it is stopped. */
+export async function reportChanges(
+  copy: CopyFolder,
+  { added, removed, replaced, earlierOf }: TouchedPages,
+  signal: AbortSignal,
+): Promise<SiteChanges | undefined> {
+  const { folder, records } = copy;
+  // The clock may have been set back.
+  const at = Math.max(Date.now(), ((await reportTimes(folder))[0] ?? 0) + 1);
+  const fileOf = (url: string): string | undefined => {
+    const { file, path } = records.entryFor(url);
+    return file && path && join(folder, path);
+  };
+  const fits = (file?: string): file is string => file !== undefined && statSync(file).size <= LIMITS.pageBytes;
+  let written = 0;
+
+  /** Undefined for a file that is too large to compare, or cannot be read. */
+  async function compare(url: string, newer = fileOf(url)): Promise<Comparison | undefined> {
+    await setImmediate();
+    const older = earlierOf(url);
+    if (!fits(older) || !fits(newer)) return undefined;
+    const entry = records.entryFor(url);
+    const [before, after] = [readFileSync(older), readFileSync(newer)];
+    try {
+      return await compareSnapshots(withSiteAddresses(copy, entry, before), withSiteAddresses(copy, entry, after));
+    } catch (error) {
+      if (error instanceof Trouble) return undefined;
+      throw error;
+    }
+  }
+
+  function highlight(url: string, comparison: Comparison | undefined): string | undefined {
+    if (!comparison || written >= MAX_HIGHLIGHTED) return undefined;
+    const path = `${reportFolderOf(at)}/${++written}.html`;
+    // The focus scrolls to the first change without a script.
+    const html = standalonePage(comparison).replace(/ data-sitewake-change="\d+"/, '$& tabindex="-1" autofocus');
+    writeFileSync(join(folder, path), withCopyAddresses(copy, html, url, path));
+    return path;
+  }
+
+  function describe(url: string): PageChange {
+    const entry = records.entryFor(url);
+    const file = fileOf(url) ?? earlierOf(url);
+    const isHtml = entry.file ? isHtmlType(entry.file.type) : /\.html?$/.test(entry.path ?? '');
+    const contentType = entry.file?.links === 'served' ? entry.file.type : 'text/html';
+    const title = isHtml && fits(file) && readLinks({ bytes: readFileSync(file), contentType, url }).title;
+    return { url, title: title || basename(entry.path ?? '') || url, path: entry.file && entry.path };
+  }
+
+  const keysByPage = new Map<string, string[]>();
+  const changed: PageChange[] = [];
+  for (const url of replaced.toSorted()) {
+    if (signal.aborted) return undefined;
+    const [comparison, older, newer] = [await compare(url), earlierOf(url), fileOf(url)];
+    if (comparison?.changed) keysByPage.set(url, changeKeys(comparison));
+    else if (!comparison && older && newer && (await contentHashOf(older)) !== (await contentHashOf(newer))) {
+      changed.push({ ...describe(url), summary: NOT_COMPARED });
+    }
+  }
+  mkdirSync(join(folder, reportFolderOf(at)), { recursive: true });
+  // Comparing again costs less than holding every page's tree until it is known which changes are shared.
+  for (const { pages, keys } of groupChanges(keysByPage)) {
+    if (signal.aborted) break;
+    const [url, ...others] = pages;
+    const whole = await compare(url);
+    const comparison = whole && onlyChanges(whole, keys);
+    const summary = comparison ? summarize(comparison) : NOT_COMPARED;
+    const alsoOn = others.length > 0 ? others : undefined;
+    changed.push({ ...describe(url), summary, highlighted: highlight(url, comparison), alsoOn });
+  }
+  const gone: PageChange[] = [];
+  for (const url of removed.toSorted()) {
+    const lastVersion = fileOf(url) || signal.aborted ? undefined : await compare(url, earlierOf(url));
+    const movedTo = records.entryFor(url).to;
+    gone.push({
+      ...describe(url),
+      summary: movedTo && `It has moved to ${movedTo}`,
+      highlighted: highlight(url, lastVersion),
+    });
+  }
+  const changes = { at, added: added.toSorted().map(describe), changed, removed: gone };
+  if (signal.aborted || !hasChanges(changes)) {
+    await discardReport(folder, at);
+    return signal.aborted ? undefined : changes;
+  }
+  writeFileSync(join(folder, reportPageOf(at)), reportPage(changes, records.head?.home ?? ''));
+  await commitReport(folder, changes);
+  return changes;
+}

@@ -1,0 +1,58 @@
+import type { Comparison } from '../diff/compare.ts';
+import { rankChanges } from '../diff/rank/rank.ts';
+import { getOrCreate } from '../get-or-create.ts';
+import { groupBy } from '../group-by.ts';
+
+/** On how many pages a change must be to be told once. In the content, a few pages may well change alike by chance. */
+const MIN_PAGES = { aroundContent: 3, inContent: 10 } as const;
+const IN_CONTENT = '=';
+
+/** Some of a page's changes. */
+export interface ChangeGroup<Page> {
+  /** More than one where they all have just these changes. */
+  readonly pages: readonly [Page, ...Page[]];
+  readonly keys: ReadonlySet<string>;
+}
+
+/** A key for each change, equal on all the pages that have it. */
+export function changeKeys(comparison: Comparison): string[] {
+  const { parts } = rankChanges(comparison);
+  return comparison.changes.map(({ before, after, context, pieces }, at) =>
+    parts[at] === 'main'
+      ? IN_CONTENT + JSON.stringify([context, before, after])
+      : // A menu's other words may differ from page to page, as when it unfolds the current section.
+        JSON.stringify(pieces.flatMap(({ kind, text }) => (kind === 'same' ? [] : [kind, text.trim()]))),
+  );
+}
+
+/** One group for each page's own changes, and then one for each set of pages that share some. */
+export function groupChanges<Page>(keysByPage: ReadonlyMap<Page, readonly string[]>): ChangeGroup<Page>[] {
+  const pages = [...keysByPage.keys()];
+  const holders = new Map<string, number[]>();
+  [...keysByPage.values()].forEach((keys, page) => {
+    for (const key of new Set(keys)) getOrCreate(holders, key, () => []).push(page);
+  });
+  const shared = [...holders].filter(
+    ([key, { length }]) => length >= MIN_PAGES[key.startsWith(IN_CONTENT) ? 'inContent' : 'aroundContent'],
+  );
+  const isShared = new Set(shared.map(([key]) => key));
+  const own = [...keysByPage].map(([page, keys]) => ({
+    pages: [page] as const,
+    keys: new Set(keys.filter((key) => !isShared.has(key))),
+  }));
+  const together = groupBy(shared, ([, numbers]) => numbers.join()).map((group) => ({
+    pages: group[0][1].map((number) => pages[number]) as [Page, ...Page[]],
+    keys: new Set(group.map(([key]) => key)),
+  }));
+  return [...own.filter(({ keys }) => keys.size > 0), ...together.sort((a, b) => b.pages.length - a.pages.length)];
+}
+
+/** The comparison with only the changes of one group. */
+export function onlyChanges(comparison: Comparison, keys: ReadonlySet<string>): Comparison {
+  const isKept = changeKeys(comparison).map((key) => keys.has(key));
+  return {
+    ...comparison,
+    changes: comparison.changes.filter((_, at) => isKept[at]),
+    differences: comparison.differences.filter((_, at) => isKept[at]),
+  };
+}
