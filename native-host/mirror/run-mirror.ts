@@ -2,7 +2,6 @@ import { setMaxListeners } from 'node:events';
 import { existsSync } from 'node:fs';
 import { rmdir } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { afterRedirects } from '../../shared/crawl/visit.ts';
 import { withAdvice } from '../../shared/job/advice.ts';
 import { type MirrorExtras, type MirrorJob, type MirrorSummary, WARC_NAME } from '../../shared/job/mirror-job.ts';
 import type { JobContext } from '../../shared/job/progress.ts';
@@ -112,9 +111,8 @@ async function mirror(
     await haltOnDiskError(run, folder, async () => {
       const isComplete = !run.signal.aborted;
       if (job.clean && isComplete) cleared = await clearStale(copy, result, run.confirm);
-      // A site whose start cannot be read is down, and has not lost its pages.
-      const hasAnswered = result.starts.some((visit) => !result.failures.has(afterRedirects(visit) ?? visit));
-      if (isComplete && hasAnswered) changes = await tracker.finish(presenceIn(result, copy.records), run.signal);
+      const presenceOf = isComplete && presenceIn(result, copy.records);
+      if (presenceOf) changes = await tracker.finish(presenceOf, run.signal);
       index = await finishCopy(copy, result, isComplete);
     });
     const { notes, ...problems } = problemsOf(result, hasCookies, run);

@@ -88,7 +88,7 @@ async function updateIndex(
     const { path, url, stamp } = document;
     pages.push({ path, url, stamp, title: [...text.title].join(''), length: text.body.length });
     // The copy frees the larger buffer that zlib hands out a part of.
-    texts.push(new Uint8Array(deflateRawSync(`${text.body} ${text.menus}`.trim(), { level: 1 })));
+    texts.push(new Uint8Array(deflateRawSync(`${text.body}\n${text.menus}`, { level: 1 })));
     await setImmediate();
   }
   return { pages, texts, index: builder.finish() };

@@ -28,6 +28,7 @@ export interface SearchResults {
 export interface SearchableCopy {
   readonly pages: readonly SearchablePage[];
   readonly index: InvertedIndex;
+  /** Its body, a line break, and its menus. */
   textOf(page: number): string;
 }
 

@@ -43,8 +43,17 @@ export class QueryMatcher {
     return folded.search(this.#phrase);
   }
 
-  /** The passage of `text` with the whole query, or else with the most of its words. */
+  /** The passage of `text` with the whole query, or else with the most of its words. The menus come last. */
   snippet(text: string, folded: string): SnippetPiece[] {
+    const end = text.indexOf('\n');
+    const inBody = this.#passage(text.slice(0, end), folded.slice(0, end));
+    const inMenus = inBody.some(({ isMatch }) => isMatch)
+      ? []
+      : this.#passage(text.slice(end + 1), folded.slice(end + 1));
+    return inMenus.some(({ isMatch }) => isMatch) ? inMenus : inBody;
+  }
+
+  #passage(text: string, folded: string): SnippetPiece[] {
     const phrase = this.phraseIn(folded);
     const first = phrase >= 0 ? phrase : densest(this.#placesIn(folded));
     const from = Math.max(0, first - LEAD);

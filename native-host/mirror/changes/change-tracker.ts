@@ -86,6 +86,8 @@ export class ChangeTracker {
   /** Call it after a complete crawl. Undefined for the first one, and when `signal` stops the comparing. */
   async finish(presenceOf: (url: string) => Presence, signal: AbortSignal): Promise<SiteChanges | undefined> {
     const { entries } = this.copy.records;
+    // A site of which no page can be read is down, and has not lost its pages.
+    if (![...entries.values()].some((entry) => isPage(entry) && presenceOf(entry.url) === 'present')) return undefined;
     const before = new Set(this.#baseline?.pages);
     // Another job in this folder reaches other pages.
     const isSameJob = this.#baseline?.job === this.#job;

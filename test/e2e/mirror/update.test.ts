@@ -140,7 +140,7 @@ test('without translation every byte is as served, and translating later works',
   expect(await copy.mirror(site.url(), '--no-translate')).toMatchObject({ unchanged: 2 });
   expect(copy.read('index.html')).toBe(html);
   await copy.mirror(site.url());
-  expect(copy.read('index.html')).toBe('\ufeff<a href="a.html" >é</a>');
+  expect(copy.read('index.html')).toBe('\ufeff<base href=""><a href="a.html" >é</a>');
 });
 
 test('a newer sprite reaches the pages that did not change', async () => {
