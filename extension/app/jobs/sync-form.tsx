@@ -9,8 +9,9 @@ import { Checkbox, Field, InputField, MoreOptions, Select } from '../../ui/contr
 import { Dialog } from '../../ui/dialog.tsx';
 import { useForm } from '../../ui/hooks/use-form.ts';
 import { goTo } from '../route.ts';
+import { ConnectionTest } from './connection-test.tsx';
 import { FOLDER_HINT, type FormProps, ScheduleField } from './form-parts.tsx';
-import { ConnectionTest, PlanPreview } from './sync-preview.tsx';
+import { PlanPreview } from './sync-preview.tsx';
 import { maxBytesOf, rulesOf, ruleValuesOf, SyncRuleFields } from './sync-rule-fields.tsx';
 import { ServerFields, ServerOptionFields, serverOfValues, serverValuesOf } from './sync-server-fields.tsx';
 

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { SyncAction, SyncStep } from '../../../shared/job/sync-job.ts';
 import type { SyncPreview } from '../../../shared/protocol/areas/jobs.ts';
-import type { ParamsOf, ResultOf } from '../../../shared/protocol/method.ts';
+import type { ParamsOf } from '../../../shared/protocol/method.ts';
 import { count, formatBytes } from '../../../shared/text/format.ts';
 import { messageOf } from '../../../shared/trouble.ts';
 import { askHost } from '../../messages/host.ts';
@@ -12,8 +12,6 @@ import { Notice } from '../../ui/notice.tsx';
 import { type GroupedItem, ItemGroups } from './item-groups.tsx';
 import { Problems } from './problems.tsx';
 import { SyncDifference } from './sync-difference.tsx';
-
-type CheckMethod = 'jobs.plan' | 'jobs.test-connection';
 
 interface SyncCheckProps {
   draft(): ParamsOf<'jobs.test-connection'>;
@@ -26,39 +24,6 @@ const ACTIONS: Readonly<Record<SyncAction, readonly [label: string, tone: string
   'delete-local': ['Delete here', 'bad'],
   'delete-remote': ['Delete on server', 'bad'],
 };
-
-/** The result, or what went wrong as text. Undefined while it runs. */
-function useSyncCheck<Name extends CheckMethod>(
-  name: Name,
-  draft: () => ParamsOf<Name>,
-): ResultOf<Name> | string | undefined {
-  const ask = async (): Promise<ResultOf<Name>> => askHost(name, draft());
-  return useLoaded([], () => ask().catch(messageOf));
-}
-
-export function ConnectionTest({ draft, onTrust }: SyncCheckProps & { onTrust(pin: string): void }): VNode {
-  const report = useSyncCheck('jobs.test-connection', draft);
-  if (!report) return <Notice role="status" text="Connecting…" />;
-  if (typeof report === 'object') {
-    const { encrypted, folder, entries } = report;
-    const holds = entries === undefined ? 'does not exist yet' : `holds ${count(entries, 'item')}`;
-    const text = `Connected, ${encrypted ? 'with' : 'without'} encryption. ${folder} ${holds}.`;
-    return <Notice tone="good" role="status" text={text} />;
-  }
-  // A key that has changed gets no button: that may be an attack.
-  const hostKey = /is not a known host.*?(SHA256:[\w+/]{43})/.exec(report)?.[1];
-  const pin = hostKey ?? /\b([\da-f]{64})\b/.exec(report)?.[1];
-  return (
-    <>
-      <Notice tone="bad" role="status" text={report} />
-      {pin && (
-        <div class="row">
-          <Button label={hostKey ? 'Trust this server' : 'Trust this certificate'} onClick={() => onTrust(pin)} />
-        </div>
-      )}
-    </>
-  );
-}
 
 function rowOf({ action, path, bytes, replaces }: SyncStep, draft: SyncCheckProps['draft']): GroupedItem {
   const [label, tone] = ACTIONS[action];
@@ -73,7 +38,8 @@ function rowOf({ action, path, bytes, replaces }: SyncStep, draft: SyncCheckProp
 /** Closing it, or pressing Stop, ends the host's work too. */
 function RunningPreview({ draft, onStop }: SyncCheckProps & { onStop(): void }): VNode {
   const [preview] = useState(() => crypto.randomUUID());
-  const plan = useSyncCheck('jobs.plan', () => ({ ...draft(), preview }));
+  const ask = async (): Promise<SyncPreview> => askHost('jobs.plan', { ...draft(), preview });
+  const plan = useLoaded([], () => ask().catch(messageOf));
   useLayoutEffect(() => (plan ? undefined : () => void askHost('jobs.stop-preview', { preview })), [!plan]);
   if (typeof plan === 'string') return <Notice tone="bad" role="status" text={plan} />;
   if (plan) return <Plan plan={plan} draft={draft} />;

@@ -19,6 +19,18 @@ export async function runInTerminal<Result>(
   process.once('SIGINT', stop).once('SIGTERM', stop);
   let drawnAt = 0;
   let asking = false;
+  /** The prompt takes Ctrl-C for itself, and fails. */
+  async function askSecret(prompt: string): Promise<string> {
+    asking = true;
+    try {
+      return await askPassword(prompt);
+    } catch (error) {
+      stop();
+      throw error;
+    } finally {
+      asking = false;
+    }
+  }
   try {
     return await work({
       signal: stopping.signal,
@@ -33,7 +45,7 @@ export async function runInTerminal<Result>(
           process.stderr.write(`\r\x1b[K${progressBar(event).slice(0, process.stderr.columns - 1)}`);
         }
       },
-      askSecret: hasTerminal() ? askPassword : undefined,
+      askSecret: hasTerminal() ? askSecret : undefined,
       async confirm(question): Promise<boolean> {
         if (!hasTerminal()) return false;
         asking = true;

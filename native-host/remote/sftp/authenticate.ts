@@ -42,7 +42,7 @@ export class Authentication {
   ) {
     this.#account = accountOf(destination);
     this.#untried = [...credentials.identities];
-    this.#password = credentials.password ?? (dialog.ask && typedPasswords.get(this.#account));
+    this.#password = credentials.password ?? typedPasswords.get(this.#account);
   }
 
   /** What to try now that the server offers these methods. Throws when nothing is left. */

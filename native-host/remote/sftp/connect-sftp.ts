@@ -5,6 +5,7 @@ import { findDestination, type SshDestination } from './destination.ts';
 import { HostKeyCheck } from './host-key.ts';
 import { findIdentities } from './identities.ts';
 import { accountOf, keyGrants } from './key-grants.ts';
+import type { SshLogin } from './login.ts';
 import { SftpSession } from './session.ts';
 import { SftpFileSystem } from './sftp-file-system.ts';
 
@@ -18,13 +19,16 @@ export const connectSftp: RemoteConnector<SftpServer> = async (
     ? { ...found, onUnknownKey: 'refuse', mayPrompt: false }
     : found;
   for (const sentence of destination.ignored) given.warn?.(sentence);
-  const { dialog, isAsking } = watched(destination.mayPrompt ? given : { warn: given.warn });
+  const { dialog, openQuestions } = watched(destination.mayPrompt ? given : { warn: given.warn });
   const [hostKey, credentials] = await Promise.all([
     HostKeyCheck.load(destination, server.pin, dialog),
     findCredentials(server, destination, dialog),
   ]);
   const timeoutMs = Math.max(server.timeoutMs, 1);
-  const session = new SftpSession({ destination, credentials, hostKey, dialog, isAsking, timeoutMs, wire }, server);
+  const session = new SftpSession(
+    { destination, credentials, hostKey, dialog, openQuestions, timeoutMs, wire },
+    server,
+  );
   signal.addEventListener('abort', () => session.close());
   if (signal.aborted) session.close();
   const home = await session.retrying(async () =>
@@ -62,13 +66,14 @@ async function findCredentials(
   return { identities, password, notes };
 }
 
-function watched({ confirm, ask, warn }: LoginDialog): { dialog: LoginDialog; isAsking(): boolean } {
-  let open = 0;
-  const counted = <Answer>(question?: (text: string) => Promise<Answer>): typeof question =>
+function watched({ confirm, ask, warn }: LoginDialog): Pick<SshLogin, 'dialog' | 'openQuestions'> {
+  const openQuestions = new Set<Promise<unknown>>();
+  const noted = <Answer>(question?: (text: string) => Promise<Answer>): typeof question =>
     question &&
     ((text) => {
-      open++;
-      return question(text).finally(() => open--);
+      const answer = question(text);
+      openQuestions.add(answer);
+      return answer.finally(() => openQuestions.delete(answer));
     });
-  return { dialog: { confirm: counted(confirm), ask: counted(ask), warn }, isAsking: () => open > 0 };
+  return { dialog: { confirm: noted(confirm), ask: noted(ask), warn }, openQuestions };
 }

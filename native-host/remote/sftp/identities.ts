@@ -1,6 +1,9 @@
+import { createPrivateKey } from 'node:crypto';
 import { join } from 'node:path';
 import ssh2, { type IdentityCallback, type ParsedKey, type SignCallback, type SigningRequestOptions } from 'ssh2';
+import { linesOf } from '../../../shared/text/user-file.ts';
 import { messageOf, Trouble } from '../../../shared/trouble.ts';
+import { tryOrUndefined } from '../../../shared/try-or-undefined.ts';
 import { readTextLeniently } from '../../files/read.ts';
 import { explain, ifMissing } from '../../files/system-error.ts';
 import type { LoginDialog } from '../interface/file-system.ts';
@@ -35,15 +38,14 @@ const unlockedKeys = new Map<string, ParsedKey>();
 export async function findIdentities(destination: SshDestination, sources: IdentitySources): Promise<SshIdentity[]> {
   const { file, note } = sources;
   const fromVariable = process.env[KEY_VARIABLE]?.trim();
-  if (fromVariable && !file)
-    return [keyFromText(KEY_VARIABLE, fromVariable.replace(/\\r|\r/g, '').replaceAll('\\n', '\n'), sources)];
+  if (fromVariable && !file) return [keyFromText(KEY_VARIABLE, tidied(fromVariable), sources)];
 
   const inAgent = await agentKeys(destination.agent, note);
   const named = file ? [file] : destination.identityFiles;
   const fromFiles: SshIdentity[] = [];
   for (const path of named.length > 0 ? named : USUAL_KEYS.map((name) => join(userSshFolder(), name))) {
     try {
-      const text = await readTextLeniently(path).catch(named.length > 0 ? undefined : ifMissing);
+      const text = await readTextLeniently(path).then(tidied, named.length > 0 ? undefined : ifMissing);
       if (text === undefined) continue;
       const publicKey =
         parsed(text) ?? embeddedPublicKey(text) ?? parsed(await readTextLeniently(`${path}.pub`).catch(() => ''));
@@ -60,13 +62,37 @@ export async function findIdentities(destination: SshDestination, sources: Ident
     : [...fromFiles.filter(isInAgent), ...inAgent, ...fromFiles.filter((each) => !isInAgent(each))];
 }
 
+/** Undoes what pasting does to a key: indents, other line ends, and `\n` written out by a CI system. */
+function tidied(text: string): string {
+  return linesOf(text.replace(/(?:\\r)?\\n/g, '\n'))
+    .map((line) => line.text)
+    .join('\n');
+}
+
 function isInAgent(identity: SshIdentity): boolean {
   return 'key' in identity;
 }
 
 function parsed(text: string | Buffer, passphrase?: string): ParsedKey | undefined {
-  const key = ssh2.utils.parseKey(typeof text === 'string' ? text.trim() : text, passphrase);
+  const key = ssh2.utils.parseKey(typeof text === 'string' ? withoutPkcs8(text.trim(), passphrase) : text, passphrase);
   return key instanceof Error ? undefined : key;
+}
+
+/** Cloud providers hand out keys in PKCS #8, which `ssh` reads and the library does not. */
+function withoutPkcs8(text: string, passphrase?: string): string {
+  if (!/^-----BEGIN (ENCRYPTED )?PRIVATE KEY/.test(text)) return text;
+  const converted = tryOrUndefined(() => {
+    const key = createPrivateKey({ key: text, passphrase: passphrase ?? '' });
+    return key.export({ type: key.asymmetricKeyType === 'rsa' ? 'pkcs1' : 'sec1', format: 'pem' });
+  });
+  return String(converted ?? text).trim();
+}
+
+function isLocked(text: string): boolean {
+  const outcome = ssh2.utils.parseKey(text.trim());
+  return (
+    text.includes('BEGIN ENCRYPTED PRIVATE KEY') || (outcome instanceof Error && /passphrase/i.test(outcome.message))
+  );
 }
 
 /** OpenSSH's format keeps the public key in clear, after the names of the cipher and of the key derivation. */
@@ -83,13 +109,13 @@ function keyFromText(
   { dialog, note }: IdentitySources,
   known = embeddedPublicKey(text),
 ): SshIdentity {
-  const plain = ssh2.utils.parseKey(text.trim());
-  if (plain instanceof Error ? !/passphrase/i.test(plain.message) : !plain?.isPrivateKey()) {
+  const plain = parsed(text);
+  if (!plain?.isPrivateKey() && !isLocked(text)) {
     const advice = "Give an Ed25519, ECDSA or RSA key in OpenSSH's format, or add the key to the agent.";
     throw new Trouble('bad-key', `${name} is not a private key that Sitewake can read. ${advice}`);
   }
   async function unlock(): Promise<ParsedKey> {
-    if (!(plain instanceof Error)) return plain;
+    if (plain) return plain;
     const given = process.env.SITEWAKE_SSH_PASSPHRASE;
     let key = unlockedKeys.get(text) ?? (given ? parsed(text, given) : undefined);
     for (let tries = 0; !key && dialog.ask && tries < PROMPT_TRIES; tries++) {
@@ -97,7 +123,10 @@ function keyFromText(
       if (!typed) break;
       key = parsed(text, typed);
     }
-    if (key) return unlockedKeys.set(text, key).get(text) as ParsedKey;
+    if (key) {
+      unlockedKeys.set(text, key);
+      return key;
+    }
     const cause = given || dialog.ask ? 'The passphrase does not open' : 'A passphrase is needed for';
     throw new Trouble(
       'bad-key',

@@ -15,8 +15,8 @@ export interface SshLogin {
   readonly credentials: SshCredentials;
   readonly hostKey: HostKeyCheck;
   readonly dialog: LoginDialog;
-  /** Whether the user is being asked something. The server's silence does not count meanwhile. */
-  isAsking(): boolean;
+  /** What the user has yet to answer. The server's silence does not count meanwhile. */
+  readonly openQuestions: ReadonlySet<Promise<unknown>>;
   readonly timeoutMs: number;
   readonly wire: WireLog;
 }
@@ -47,7 +47,7 @@ export async function logIn(login: SshLogin, signal: AbortSignal): Promise<SftpC
 }
 
 async function logInOnce(login: SshLogin, signal: AbortSignal): Promise<SftpConnection> {
-  const { destination, credentials, hostKey, dialog, timeoutMs, wire } = login;
+  const { destination, credentials, hostKey, dialog, openQuestions, timeoutMs, wire } = login;
   const { host, port, user, family, localAddress } = destination;
   const place = `${host}:${port}`;
   const algorithms = algorithmsFor(destination, (names) => hostKey.rankAlgorithms(names));
@@ -59,7 +59,6 @@ async function logInOnce(login: SshLogin, signal: AbortSignal): Promise<SftpConn
   const unreachable = (cause: string): Trouble => new Trouble('no-connection', `Cannot connect to ${place}: ${cause}.`);
   let stop = (): void => {};
   let silence: NodeJS.Timeout | undefined;
-  let greeting: string | undefined;
 
   const opening = new Promise<SFTPWrapper>((resolve, reject) => {
     const authentication = new Authentication(destination, credentials, dialog, reject);
@@ -67,8 +66,9 @@ async function logInOnce(login: SshLogin, signal: AbortSignal): Promise<SftpConn
     signal.addEventListener('abort', stop);
     let wasAsking = false;
     silence = setInterval(() => {
-      if (!wasAsking && !login.isAsking()) reject(unreachable(`no answer came within ${formatDuration(timeoutMs)}`));
-      wasAsking = login.isAsking();
+      if (!wasAsking && openQuestions.size === 0)
+        reject(unreachable(`no answer came within ${formatDuration(timeoutMs)}`));
+      wasAsking = openQuestions.size > 0;
     }, timeoutMs);
     client
       .on('error', (error) => {
@@ -84,8 +84,7 @@ async function logInOnce(login: SshLogin, signal: AbortSignal): Promise<SftpConn
       .on('connect', () => {
         // After the library's own listener, which must not miss the first bytes.
         socket.prependOnceListener('data', (first) => {
-          greeting = first.toString('latin1', 0, 4);
-          if (/^220[ -]/.test(greeting))
+          if (/^220[ -]/.test(first.toString('latin1', 0, 4)))
             reject(new Trouble('bad-url', `${place} speaks FTP, not SFTP. Write ftp:// or ftps://.`));
         });
       })
@@ -124,6 +123,8 @@ async function logInOnce(login: SshLogin, signal: AbortSignal): Promise<SftpConn
     return new SftpConnection(client, socket, await opening, { place, timeoutMs, wire });
   } catch (error) {
     socket.destroy();
+    // A server hangs up on a user who takes long. The next try must not ask a second question beside the first.
+    await Promise.allSettled(openQuestions);
     throw error;
   } finally {
     clearInterval(silence);

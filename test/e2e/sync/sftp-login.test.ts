@@ -14,10 +14,11 @@ const [rsa, locked, inAgent, stranger] = [
   makeKey('rsa'),
   makeKey('ed25519', 'other'),
 ];
+const pkcs8 = makeKey('ecdsa', 'hush hush', '-m', 'PKCS8');
 const server = await startSshd({
   files: { 'www/a': '1' },
   hostKeys: ['ed25519', 'ecdsa'],
-  authorized: [rsa, locked, inAgent].map(({ publicKey }) => publicKey),
+  authorized: [rsa, locked, inAgent, pkcs8].map(({ publicKey }) => publicKey),
 });
 afterAll(server.stop);
 
@@ -118,7 +119,10 @@ test('a key comes from --identity or the environment, as CI systems store it', a
   const home = homeWith();
   const mangled = { SITEWAKE_SSH_KEY: locked.text.trim().replaceAll('\n', '\\n'), SITEWAKE_SSH_PASSPHRASE: 'hush' };
   expect(await get(home, url, [], mangled)).toMatchObject(DONE);
-  expect(await get(home, url, [], { SITEWAKE_SSH_KEY: rsa.text.replaceAll('\n', '\r\n') })).toMatchObject(DONE);
+  expect(await get(home, url, [], { SITEWAKE_SSH_KEY: rsa.text.replaceAll('\n', ' \r\n  ') })).toMatchObject(DONE);
+  expect(await get(home, url, ['--identity', pkcs8.file], { SITEWAKE_SSH_PASSPHRASE: 'hush hush' })).toMatchObject(
+    DONE,
+  );
   expect(await get(home, url, ['--identity', locked.file])).toMatchObject(
     refused(/A passphrase is needed for .*id_ecdsa/),
   );
@@ -131,6 +135,7 @@ test('the agent signs, and a passphrase is asked only for a key that the server 
   const shown = await answering(['sync', url, 'copy'], home, ['id_ecdsa: ', 'wrong'], ['id_ecdsa: ', 'hush']);
   expect(shown).toContain('1 file downloaded');
   expect(shown).not.toMatch(/id_ed25519|hush/);
+  expect(await answering(['sync', url, 'copy'], home, ['id_ecdsa: ', '\x03'])).toMatch(/id_ecdsa: \s+[^:]*Stopped/i);
 
   const env = { SSH_AUTH_SOCK: join(scratch(), 'agent') };
   const agent = start('ssh-agent', ['-D', '-a', env.SSH_AUTH_SOCK]);
