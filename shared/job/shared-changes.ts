@@ -1,11 +1,16 @@
 import type { Comparison } from '../diff/compare.ts';
+import { commonSubsequence, eachGap } from '../diff/match/sequence.ts';
 import { rankChanges } from '../diff/rank/rank.ts';
+import { describeChange } from '../diff/show/describe-change.ts';
 import { getOrCreate } from '../get-or-create.ts';
 import { groupBy } from '../group-by.ts';
+import { count } from '../text/format.ts';
 
 /** On how many pages a change must be to be told once. In the content, a few pages may well change alike by chance. */
 const MIN_PAGES = { aroundContent: 3, inContent: 10 } as const;
 const IN_CONTENT = '=';
+const SHARED = { shown: 3, length: 130 } as const;
+const MAX_EDIT_LENGTH = 20_000;
 
 /** Some of a page's changes. */
 export interface ChangeGroup<Page> {
@@ -55,4 +60,40 @@ export function onlyChanges(comparison: Comparison, keys: ReadonlySet<string>): 
     changes: comparison.changes.filter((_, at) => isKept[at]),
     differences: comparison.differences.filter((_, at) => isKept[at]),
   };
+}
+
+/** Shared changes are listed only once, so each is named: a footer's new date must not hide a new entry of the menu. */
+export function summarizeShared(comparison: Comparison): string {
+  const lines = [...new Set(comparison.changes.map((_, at) => describeChange(comparison, at, SHARED.length)))];
+  const rest = lines.length - SHARED.shown;
+  return lines.slice(0, SHARED.shown).join(' · ') + (rest > 0 ? ` (and ${count(rest, 'more change')})` : '');
+}
+
+/** Saves comparing hundreds of pages whose source was edited alike, once enough of them have given the same result. */
+export class RepeatedEdits {
+  readonly #seen = new Map<string, { readonly keys: readonly string[]; pages: number }>();
+
+  async keysOf<Keys extends readonly string[] | undefined>(
+    before: string,
+    after: string,
+    compare: () => Promise<Keys>,
+  ): Promise<Keys | readonly string[]> {
+    const edit = editBetween(before, after);
+    const known = this.#seen.get(edit);
+    if (known && known.pages >= MIN_PAGES.inContent) return known.keys;
+    const keys = await compare();
+    if (known) known.pages += String(known.keys) === String(keys) ? 1 : -Infinity;
+    else if (keys && edit.length <= MAX_EDIT_LENGTH) this.#seen.set(edit, { keys, pages: 1 });
+    return keys;
+  }
+}
+
+/** The lines that differ, each run with the line before it. */
+function editBetween(before: string, after: string): string {
+  const [older, newer] = [before.split('\n'), after.split('\n')];
+  const runs: string[][] = [];
+  eachGap(commonSubsequence(older, newer), older.length, newer.length, (from, to, newFrom, newTo) => {
+    runs.push(older.slice(Math.max(0, from - 1), to), newer.slice(newFrom, newTo));
+  });
+  return JSON.stringify(runs);
 }

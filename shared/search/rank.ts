@@ -4,7 +4,7 @@ import { isUnspaced, termsOf } from './terms.ts';
 /** The constants of BM25. */
 const [SATURATION, LENGTH_EFFECT] = [1.2, 0.5];
 /** What a term adds beside its text's share, which is below 1. */
-const [IN_TITLE, IN_MENU] = [1, 1e-6];
+const [IN_TITLE, IN_MENU] = [0.4, 1e-6];
 /** A word that only begins like the one asked for, as "tides" does for "tide", counts for this much. */
 const INEXACT = 0.5;
 const MIN_PREFIX = 3;

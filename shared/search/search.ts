@@ -37,7 +37,8 @@ export const MAX_RESULTS = 1000;
 const MAX_QUERY_LENGTH = 300;
 /** The index has no positions, so the best pages are read to see whether the words stand in a row. */
 const READ_FOR_PHRASE = 40;
-const PHRASE_BOOST = 1.5;
+const PHRASE_BOOST = 2;
+const PHRASES_COUNTED = 10;
 /** A text file in a copy is often the source of one of its pages. */
 const NOT_A_PAGE = 0.6;
 
@@ -50,7 +51,8 @@ export function search({ pages, index, textOf }: SearchableCopy, query: string, 
     const about = pages[page] as SearchablePage;
     const text = textOf(page);
     const folded = fold(text);
-    const phrases = [folded, fold(about.title)].filter((each) => matcher.phraseIn(each) >= 0).length;
+    const inText = matcher.countPhrases(folded, PHRASES_COUNTED);
+    const phrases = Math.sqrt(inText / PHRASES_COUNTED) + matcher.countPhrases(fold(about.title), 1);
     const boost = PHRASE_BOOST ** phrases * (/\.(?:txt|md)$/i.test(about.path) ? NOT_A_PAGE : 1);
     // Those further down keep their order, so that asking for more results never moves the first.
     return { about, text, folded, score: place < READ_FOR_PHRASE ? score * boost : -place };

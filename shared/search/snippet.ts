@@ -35,12 +35,14 @@ export class QueryMatcher {
     this.#words = [...new Set(words)].map((word) =>
       [patternOf(word), termsOf(word).map(escapeRegExp).join('|')].map((pattern) => new RegExp(pattern, 'g')),
     );
-    this.#phrase = new RegExp(words.map(patternOf).join('[^a-z\\d]{0,3}'));
+    this.#phrase = new RegExp(words.map(patternOf).join('[^a-z\\d]{0,3}'), 'g');
   }
 
-  /** Where the words stand in a row, or -1. */
-  phraseIn(folded: string): number {
-    return folded.search(this.#phrase);
+  /** How often the words stand in a row, up to `most`. */
+  countPhrases(folded: string, most: number): number {
+    let found = 0;
+    for (const _match of folded.matchAll(this.#phrase)) if (++found >= most) break;
+    return found;
   }
 
   /** The passage of `text` with the whole query, or else with the most of its words. The menus come last. */
@@ -54,7 +56,7 @@ export class QueryMatcher {
   }
 
   #passage(text: string, folded: string): SnippetPiece[] {
-    const phrase = this.phraseIn(folded);
+    const phrase = folded.search(this.#phrase);
     const first = phrase >= 0 ? phrase : densest(this.#placesIn(folded));
     const from = Math.max(0, first - LEAD);
     const lead = from > 0 ? text.slice(from, first).replace(/^\S{0,25} |^[\udc00-\udfff]/, '') : text.slice(0, first);

@@ -16,7 +16,8 @@ const OPTIONAL_MARKS = /\u00ad|\u200b|\u200c|\u200d|\u2060|[\u0591-\u05bd]|[\u06
 /** Longer runs are hashes and the like. They are found by their start. */
 const MAX_TERM = 40;
 
-const foldedLetters = new Map<string, string>([['ς', 'σ']]);
+/** It begins with the letters that Unicode does not take apart, but that people type plainly. */
+const foldedLetters = new Map(Object.entries({ ς: 'σ', ı: 'i', ø: 'o', ł: 'l', đ: 'd' }));
 
 function foldLetter(letter: string): string {
   const plain = letter.normalize('NFKD').replace(/[\u0300-\u036f]/g, '');

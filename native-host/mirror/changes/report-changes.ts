@@ -5,7 +5,13 @@ import { type Comparison, compareSnapshots } from '../../../shared/diff/compare.
 import { standalonePage } from '../../../shared/diff/show/standalone.ts';
 import { summarize } from '../../../shared/diff/show/summary.ts';
 import { isHtmlType } from '../../../shared/html/snapshot.ts';
-import { changeKeys, groupChanges, onlyChanges } from '../../../shared/job/shared-changes.ts';
+import {
+  changeKeys,
+  groupChanges,
+  onlyChanges,
+  RepeatedEdits,
+  summarizeShared,
+} from '../../../shared/job/shared-changes.ts';
 import { hasChanges, type PageChange, type SiteChanges } from '../../../shared/job/site-changes.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import { readLinks } from '../../../shared/links/find-links.ts';
@@ -79,13 +85,20 @@ export async function reportChanges(
     return { url, title: title || basename(entry.path ?? '') || url, path: entry.file && entry.path };
   }
 
-  const keysByPage = new Map<string, string[]>();
+  const edits = new RepeatedEdits();
+  const keysByPage = new Map<string, readonly string[]>();
   const changed: PageChange[] = [];
   for (const url of replaced.toSorted()) {
     if (signal.aborted) return undefined;
-    const [comparison, older, newer] = [await compare(url), earlierOf(url), fileOf(url)];
-    if (comparison?.changed) keysByPage.set(url, changeKeys(comparison));
-    else if (!comparison && older && newer && (await contentHashOf(older)) !== (await contentHashOf(newer))) {
+    const [older, newer] = [earlierOf(url), fileOf(url)];
+    const keys =
+      fits(older) && fits(newer)
+        ? await edits.keysOf(readFileSync(older, 'latin1'), readFileSync(newer, 'latin1'), () =>
+            compare(url).then((comparison) => comparison && changeKeys(comparison)),
+          )
+        : undefined;
+    if (keys?.length) keysByPage.set(url, keys);
+    else if (!keys && older && newer && (await contentHashOf(older)) !== (await contentHashOf(newer))) {
       changed.push({ ...describe(url), summary: NOT_COMPARED });
     }
   }
@@ -96,7 +109,7 @@ export async function reportChanges(
     const [url, ...others] = pages;
     const whole = await compare(url);
     const comparison = whole && onlyChanges(whole, keys);
-    const summary = comparison ? summarize(comparison) : NOT_COMPARED;
+    const summary = comparison ? (others.length > 0 ? summarizeShared : summarize)(comparison) : NOT_COMPARED;
     const alsoOn = others.length > 0 ? others : undefined;
     changed.push({ ...describe(url), summary, highlighted: highlight(url, comparison), alsoOn });
   }

@@ -1,4 +1,5 @@
-import { readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { afterAll, afterEach, expect, onTestFinished, test } from 'vitest';
 import { accessibilityViolations, launchChromium } from '../../support/browser/chromium.ts';
 import { sitewake } from '../../support/command.ts';
@@ -39,7 +40,12 @@ test('a whole site is watched from the popup, and one digest reaches each recipi
   const [{ id }] = await jobsAt(site);
   async function runWithoutBrowser() {
     patchJob(browser.home, id, { dueAt: Date.now() });
-    await sitewake(['jobs', '--due', id], { home: browser.home, env: smtp.env });
+    // The mark is there only for the run, so that nothing is registered with this system's scheduler.
+    const mark = join(browser.home, '.local/share/sitewake/schedule/schedule.json');
+    mkdirSync(dirname(mark), { recursive: true });
+    writeFileSync(mark, JSON.stringify({ format: 'sitewake-schedule', version: 1, scheduler: 'cron', since: 0 }));
+    await sitewake(['schedule', 'run'], { home: browser.home, env: smtp.env });
+    rmSync(mark);
   }
 
   const app = await browser.openApp(`jobs/${id}`);

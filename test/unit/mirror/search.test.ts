@@ -13,6 +13,7 @@ const marked = ({ snippet }) => snippet.map(({ text, isMatch }) => (isMatch ? `[
 test.each([
   ['Das Café öffnet', 'CAFE offnet', 'Das [Café] [öffnet]'],
   ['İSTANBUL ve ΟΔΟΣ', 'istanbul οδός', '[İSTANBUL] ve [ΟΔΟΣ]'],
+  ['Yapılandırma in Łódź', 'yapilandirma lodz', '[Yapılandırma] in [Łódź]'],
   ['Ёлка в порту', 'елка', '[Ёлка] в порту'],
   ['Harbour&shy;master <b>F</b>erry', 'harbourmaster ferry', '[Harbourmaster] [Ferry]'],
   ['Run pg_dump nightly', 'dump', 'Run pg_[dump] nightly'],
