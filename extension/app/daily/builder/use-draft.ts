@@ -54,6 +54,13 @@ export interface DraftControls {
   clear(): void;
 }
 
+/** The outcome of a click, until its recipe has been written and tried. */
+interface ClickPreview {
+  readonly captures: Captures;
+  induced(): Induced;
+  readonly isWritten?: boolean;
+}
+
 const NOTHING: DraftMatches = { fields: [], rows: [] };
 
 /** Fields that were generated, as from JSON, have no place on the page. */
@@ -102,7 +109,7 @@ export function useDraft(builderPage: BuilderPage): DraftControls {
   }, [draft.recipe, draft.method]);
   const matches = useMatches(builderPage, recipe);
   // The items of a click are known before their recipe, which takes longer to write and to try.
-  const [preview, setPreview] = useState<{ readonly captures: Captures; readonly isWritten?: boolean }>();
+  const [preview, setPreview] = useState<ClickPreview>();
   useLayoutEffect(() => {
     if (preview?.isWritten && matches.recipe === recipe) setPreview(undefined);
   }, [matches, preview]);
@@ -112,7 +119,7 @@ export function useDraft(builderPage: BuilderPage): DraftControls {
     [draft.annotations ?? matches],
   );
   const latest = useRef({ draft, induced, clicks: Promise.resolve() });
-  Object.assign(latest.current, { draft, induced });
+  Object.assign(latest.current, { draft, induced: preview?.induced ?? induced });
 
   function push(next: RecipeDraft): void {
     latest.current.draft = next;
@@ -128,7 +135,8 @@ export function useDraft(builderPage: BuilderPage): DraftControls {
     const next = lazyInduction(builderPage, () => annotations);
     const { tables } = next();
     const captures = capturesOf(tables);
-    setPreview({ captures });
+    latest.current.induced = next;
+    setPreview({ captures, induced: next });
     await afterPaint();
     const { draft: now } = latest.current;
     const keepsToSelector = now.method === 'selector' && now.isChosen;
@@ -147,8 +155,7 @@ export function useDraft(builderPage: BuilderPage): DraftControls {
       ...now.keywords,
       exclude: [...excluded, ...(isIndistinguishable && words ? [words] : [])].join(', '),
     };
-    latest.current.induced = next;
-    setPreview({ captures, isWritten: true });
+    setPreview({ captures, induced: next, isWritten: true });
     push({
       annotations,
       keywords,
