@@ -16,6 +16,8 @@ export const LIMITS = {
   pdfMs: 60_000,
   /** A drawn page that is still at work after this time is read as it stands. */
   drawingMs: 20_000,
+  /** Of one watch or target. */
+  steps: 50,
   redirects: 20,
   /** For the difference in a sync's preview: the size of each version, and the lines shown. */
   differenceBytes: 2 * 1024 * 1024,

@@ -17,6 +17,15 @@ const PRIVATE_V6 = /^\[f[c-f][\da-f]{2}:/;
 /** Compatible, mapped and NAT64 addresses, which end in an IPv4 one. `::` and `::1` read as 0.0.0.0 and 0.0.0.1. */
 const WRAPPED_V4 = /^\[(?:::(?:ffff:(?=\w+:))?|64:ff9b::)(?:(\w+):)?(\w*)\]$/;
 
+/** The same hosts for a browser's request rules, which take only short expressions. */
+export const PRIVATE_URL_PATTERNS = [
+  String.raw`(0|10|127)\.\d+\.\d+\.\d+[:/]`,
+  String.raw`(169\.254|192\.168|172\.(1[6-9]|2\d|3[01]))\.\d+\.\d+[:/]`,
+  String.raw`100\.(6[4-9]|[7-9]\d|1[01]\d|12[0-7])\.\d+\.\d+[:/]`,
+  String.raw`\[(::|f[c-f]|64:ff9b:)`,
+  String.raw`([^/]+\.)?localhost\.?[:/]`,
+].map((host) => `^[a-z]+://${host}`);
+
 /** Whether a host is loopback or private by its spelling alone. `hostname` is as the URL class gives it. */
 export function isPrivateHost(hostname: string): boolean {
   if (/^[\d.]+$/.test(hostname)) return isPrivateV4(numberOf(hostname));

@@ -9,6 +9,8 @@ import type { Step } from './steps/step.ts';
 export interface DrawnReply extends Reply {
   /** What `findDrawFailure` judges the page by. */
   readonly requests?: RequestReport;
+  /** The places of the optional steps that found nothing. */
+  readonly skippedSteps?: readonly number[];
 }
 
 /** Like a `Fetcher`, but the page is drawn. `steps` come with their secrets. */
@@ -26,7 +28,7 @@ export async function renderPage(
     const first = await snapshotPage(page);
     // On an error page, the status says more than a step that finds nothing. A sign-in form may come with 401 or 403.
     const hasSteps = steps.length > 0 && first.status < 404;
-    const { status, requests, ...snapshot } = hasSteps ? await snapshotAfterSteps(page, steps, url, signal) : first;
-    return { ...replyWith(snapshot.url, snapshot.bytes, snapshot.contentType), status, requests };
+    const { bytes, contentType, ...about } = hasSteps ? await snapshotAfterSteps(page, steps, url, signal) : first;
+    return { ...replyWith(about.url, bytes, contentType), ...about };
   });
 }

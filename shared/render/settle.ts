@@ -48,8 +48,16 @@ export async function orNothing<Value>(answer: Promise<Value>, ms = 5 * SECOND):
   return Promise.race([answer, silence]).finally(() => clearTimeout(timer));
 }
 
-/** Waits until a page has done all that it set out to do, or only polls. Throws if it fails to load. */
-export async function untilRendered(page: BrowserPage, host: string, signal?: AbortSignal): Promise<void> {
+/**
+ * Waits until a page has done all that it set out to do, or only polls. Throws if it fails to load. `isBrief` waits only
+ * for the work that can be seen.
+ */
+export async function untilRendered(
+  page: BrowserPage,
+  host: string,
+  signal?: AbortSignal,
+  { isBrief = false } = {},
+): Promise<void> {
   const began = Date.now();
   let last: RenderState | undefined;
   let quietSince: number | undefined;
@@ -63,7 +71,7 @@ export async function untilRendered(page: BrowserPage, host: string, signal?: Ab
       readableAt = Date.now();
       if (elapsed > LIMITS.drawingMs) return;
       const hasGrown = state.progress !== last?.progress && (!last || !state.work || elapsed < RESTLESS_MS);
-      const isObserved = state.work && page.requests && !state.looksUnfinished;
+      const isObserved = state.work && (page.requests || isBrief) && !state.looksUnfinished;
       if (await isBusy(page, state, elapsed).catch(() => true)) quietSince = undefined;
       else if (hasGrown || quietSince === undefined) quietSince = Date.now();
       else if (Date.now() - quietSince >= (isObserved ? OBSERVED_QUIET_MS : UNOBSERVED_QUIET_MS)) return;

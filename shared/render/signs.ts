@@ -32,25 +32,34 @@ const ALWAYS_FILLED = /^(?:main|article|ul|ol|dl|table|tbody|\w+-[\w-]+)$/;
 const MAY_BE_FILLED = /^(?:div|section|p|pre|h[1-6]|span|b|strong|td|dd|output)$/;
 const INLINE = /^(?:a|span|b|strong|i|em|label)$/;
 const MOUNT_NAME = /(?<![a-z])(?:js|app|root|mount|results?|list|content|widget|prices?|stock|feed|items)(?![a-z])/;
+const MOUNT_ATTRIBUTE =
+  /^(?:id$|(?:hx|x|v|ng)-|data-(?:\w+-)*(?:src|url|endpoint|bind|component|controller|widget|props|price|stock)$)/;
+const NO_CONTENT_NAME = /modal|overlay|backdrop|announcer|notification|toast|config|\b(?:target|anchor|top)\b/;
 const BUSY_NAME = /spinner|skeleton|shimmer/;
 /** The most prose that a shell has beside a placeholder: a line that says what will come. */
 const SHELL_PROSE = 100;
 const SHELL_LINKS = 200;
 
 function mayBeMount(tag: Tag, followsText: boolean): boolean {
-  if (attributeKeyword(tag, 'aria-hidden') === 'true' || /icon/.test(tag.name)) return false;
+  if (attributeKeyword(tag, 'aria-hidden') === 'true' || /icon|announcer/.test(tag.name)) return false;
   if (ALWAYS_FILLED.test(tag.name)) return true;
   // An empty span at the start of a line is the target of a link.
   if (!MAY_BE_FILLED.test(tag.name) || (INLINE.test(tag.name) && !followsText)) return false;
-  const isAddressed = tag.attributes.some(({ name }) => /^(?:id$|data-|hx-|x-|v-|ng-)/.test(name));
+  if (NO_CONTENT_NAME.test(`${attributeKeyword(tag, 'id')} ${attributeKeyword(tag, 'class')}`)) return false;
+  const isAddressed = tag.attributes.some(({ name }) => MOUNT_ATTRIBUTE.test(name));
   return isAddressed || MOUNT_NAME.test(attributeKeyword(tag, 'class'));
 }
 
 /** Looks for signs in a page as it was fetched. It builds no tree, and a page without scripts is not even scanned. */
 export function signsOf(snapshot: Snapshot): PageSigns {
   const html = decodeIfHtml(snapshot);
+  return /<script/i.test(html) ? scan(html, true) : { scripts: [] };
+}
+
+/** `trustsNames` says whether an id or class such as `sidebar` marks boilerplate. */
+function scan(html: string, trustsNames: boolean): PageSigns {
   const scripts: string[] = [];
-  if (!/<script/i.test(html)) return { scripts };
+  let boilerplateProse = 0;
   const open: { name: string; zone: Zone; filledAt: number | undefined; isMain: boolean }[] = [];
   const found = { code: false, script: false, mount: false, placeholder: false, emptyMain: false };
   let [prose, links, objects, filled, followsText] = [0, 0, 0, 0, false];
@@ -75,7 +84,7 @@ export function signsOf(snapshot: Snapshot): PageSigns {
       const { name } = tag;
       if (name === 'script') addScript(tag);
       while (endsElement(name, open.at(-1)?.name ?? '')) closeFrom(open.length - 1);
-      const zone = zoneOf(tag, open.at(-1)?.zone ?? 'prose', true, true);
+      const zone = zoneOf(tag, open.at(-1)?.zone ?? 'prose', true, trustsNames);
       const isContent = zone === 'prose' || zone === 'heading' || zone === 'form';
       followsText &&= INLINE.test(name) || name === 'td' || name === 'dd';
       if (/^(?:img|svg|i?frame|video|input|select)$/.test(name)) filled++;
@@ -96,18 +105,22 @@ export function signsOf(snapshot: Snapshot): PageSigns {
       if (!text || text === '&nbsp;') return;
       filled++;
       followsText = true;
+      if (zone === 'boilerplate' && text.length > SHELL_PROSE) boilerplateProse += text.length;
       if (zone === 'link') links += text.length;
       if (zone === 'link' || zone === 'boilerplate') return;
-      if (text.length < 100 && (PLACEHOLDER_TEXT.test(oneLine(decodeHTML(text))) || text.includes('{{')))
+      const isCode = open.some(({ name }) => name === 'pre' || name === 'code');
+      if (text.length < 100 && !isCode && (PLACEHOLDER_TEXT.test(oneLine(decodeHTML(text))) || text.includes('{{')))
         found.placeholder = true;
       else if (zone !== 'heading') prose += text.length;
     },
   });
   closeFrom(0);
   if (!found.code) return { scripts };
+  // All the prose seems to be boilerplate when a wrapper is called `has-sidebar`.
+  if (trustsNames && boilerplateProse > 10 * Math.max(prose, SHELL_PROSE)) return scan(html, false);
   found.mount ||= prose + links + objects === 0;
   const hasLittle = links < SHELL_LINKS && (found.placeholder ? prose <= SHELL_PROSE : prose + objects === 0);
-  const shell = found.emptyMain || (hasLittle && (found.placeholder || found.mount));
+  const shell = (found.emptyMain && prose < 10 * SHELL_PROSE) || (hasLittle && (found.placeholder || found.mount));
   return { scripts, hasScripts: true, sign: SIGNS.find((sign) => ({ ...found, shell })[sign]) };
 }
 

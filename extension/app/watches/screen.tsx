@@ -14,7 +14,7 @@ import { RedirectDialog } from './redirect-dialog.tsx';
 import { useWatches } from './use-watches.ts';
 import { WatchList } from './watch-list.tsx';
 
-/** `watches/ID` shows one watch, and `watches/ID/edit`, `…/recipients`, `…/fields` or `…/redirect` adds a dialog. */
+/** `watches/ID` shows one watch, and `watches/ID/edit`, `…/recipients`, `…/fields`, `…/steps` or `…/redirect` adds a dialog. */
 export function Screen({ path: [id, dialog] }: ScreenProps): VNode | null {
   const { rows, complete } = useWatches();
   const [editing, setEditing] = useState<string>();
@@ -22,6 +22,9 @@ export function Screen({ path: [id, dialog] }: ScreenProps): VNode | null {
   const wantsEditor = isEditRoute || editing !== undefined;
   const editor = useLoaded([], async () => (wantsEditor ? import('./edit/edit-dialog.tsx') : undefined), [wantsEditor]);
   const picker = useLoaded([], async () => (dialog === 'fields' ? import('./fields/fields-dialog.tsx') : undefined), [
+    dialog,
+  ]);
+  const steps = useLoaded([], async () => (dialog === 'steps' ? import('./steps/steps-dialog.tsx') : undefined), [
     dialog,
   ]);
   useFocusOnReturn(complete);
@@ -50,6 +53,7 @@ export function Screen({ path: [id, dialog] }: ScreenProps): VNode | null {
         <editor.EditDialog key={edited.id} row={edited} atRecipients={dialog === 'recipients'} onClose={closeDialog} />
       )}
       {one && picker && <picker.FieldsDialog key={one.id} row={one} onClose={closeDialog} />}
+      {id && steps && <steps.StepsDialog key={id} id={id} />}
       {one && dialog === 'redirect' && <RedirectDialog row={one} onClose={closeDialog} />}
     </Page>
   );

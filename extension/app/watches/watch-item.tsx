@@ -1,7 +1,7 @@
 import { Pencil, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { formatBytes } from '../../../shared/text/format.ts';
+import { count, formatBytes } from '../../../shared/text/format.ts';
 import { defaultName } from '../../../shared/watch/new-watch.ts';
 import { DEFAULT_INTERVAL_MS, isDrawnWatch } from '../../../shared/watch/state.ts';
 import { describeTimeLimit } from '../../../shared/watch/time-windows.ts';
@@ -42,6 +42,7 @@ function Row({ row, selected, onSelect, onEdit }: ItemProps): VNode {
     describeInterval(watch.intervalMs ?? DEFAULT_INTERVAL_MS),
     watch.during && describeTimeLimit(watch),
     isDrawnWatch(watch, state) && 'read in a tab',
+    watch.steps && count(watch.steps.length, 'step'),
   ];
   const changedAt = history ? history.changedAt : state.changedAt;
   return (
@@ -79,7 +80,7 @@ function Row({ row, selected, onSelect, onEdit }: ItemProps): VNode {
         <PauseButton row={row} />
         <IconButton icon={Trash2} label="Delete" onClick={() => deleteWithUndo([row])} />
       </div>
-      {!watch.paused && <FailureNotice row={row} />}
+      {(!watch.paused || state.failure?.refusedSteps) && <FailureNotice row={row} />}
       {messages && <WaitingAlerts watchId={id} messages={messages} />}
       {history?.restless && <VolatileBlocksNotice id={id} parts={history.restless} />}
       <VolatileAddressesNote row={row} />

@@ -1,6 +1,7 @@
 import { type ComponentChildren, render } from 'preact';
 import { elementUnderPointer } from '../../ui/element-under-pointer.ts';
 import styles from './overlay.css?inline';
+import { openOverlay } from './overlay-host.ts';
 
 export interface OutlineBox {
   readonly element: Element;
@@ -20,7 +21,6 @@ interface ElementPickerOptions {
   onPick(element: Element): void;
 }
 
-const TAG = 'sitewake-overlay';
 const BLOCKED_EVENTS = ['pointerdown', 'pointerup', 'mousedown', 'mouseup', 'dblclick', 'auxclick'];
 
 /**
@@ -28,11 +28,7 @@ const BLOCKED_EVENTS = ['pointerdown', 'pointerup', 'mousedown', 'mouseup', 'dbl
  * the outline, left and right move it along, Enter picks, and Tab goes round the bar.
  */
 export function startElementPicker({ label, onPick }: ElementPickerOptions): ElementPicker {
-  document.querySelector(TAG)?.dispatchEvent(new Event('replaced'));
-  const host = document.documentElement.appendChild(document.createElement(TAG));
-  host.style.cssText = 'all: initial; position: fixed; z-index: 2147483647; pointer-events: none';
-  const root = host.attachShadow({ mode: 'open' });
-  const closed = new AbortController();
+  const { host, root, signal, close } = openOverlay();
   let shown: { bar?: ComponentChildren; outlines: readonly OutlineBox[] } = { outlines: [] };
   /** The hovered element comes last, after those from which it was widened. */
   let hoverPath: Element[] = [];
@@ -59,18 +55,13 @@ export function startElementPicker({ label, onPick }: ElementPickerOptions): Ele
     );
   }
 
-  function close(): void {
-    closed.abort();
-    host.remove();
-  }
-
   function listen(type: string, onPage: (event: Event) => void): void {
     const listener = (event: Event): void => {
       // The page's scripts can reach the bar, and must not be able to work it.
       if (event.target === host && !event.isTrusted) event.stopImmediatePropagation();
       else if (event.target !== host && event.isTrusted) onPage(event);
     };
-    addEventListener(type, listener, { capture: true, signal: closed.signal });
+    addEventListener(type, listener, { capture: true, signal });
   }
 
   function blockEvent(event: Event): void {
@@ -110,10 +101,8 @@ export function startElementPicker({ label, onPick }: ElementPickerOptions): Ele
     hoverPath = target !== document.documentElement ? [target] : [];
     draw();
   });
-  const { signal } = closed;
   addEventListener('keydown', (event) => event.isTrusted && onKey(event), { capture: true, signal });
   for (const type of ['scroll', 'resize']) addEventListener(type, draw, { capture: true, passive: true, signal });
-  host.addEventListener('replaced', close);
 
   return {
     show(bar, outlines = []): void {

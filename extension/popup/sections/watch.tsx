@@ -1,10 +1,10 @@
-import { Pencil, SquareDashedMousePointer, Trash2 } from 'lucide-preact';
+import { CircleDot, Pencil, SquareDashedMousePointer, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { formatReading } from '../../../shared/watch/price/reading.ts';
 import { DEFAULT_INTERVAL_MS } from '../../../shared/watch/state.ts';
 import { openApp } from '../../messages/open-app.ts';
-import { watchService, watchServiceFor } from '../../messages/services.ts';
+import { stepServiceFor, watchService, watchServiceFor } from '../../messages/services.ts';
 import type { HistoryRow, WatchRow } from '../../storage/tables/watches.ts';
 import { getHandOver, HAND_OVERS } from '../../storage/watch/hand-overs.ts';
 import { getHistory, WATCHES } from '../../storage/watch/histories.ts';
@@ -27,7 +27,16 @@ function PickButton({ page, intervalMs }: PageProps & { intervalMs?: number }): 
     await watchServiceFor([page.url]).pickInTab({ page, choices: { intervalMs } });
     window.close();
   }
-  return <Button icon={SquareDashedMousePointer} label="Choose parts" onClick={pick} />;
+  async function record(): Promise<void> {
+    await stepServiceFor([page.url]).recordInTab({ page, choices: { intervalMs } });
+    window.close();
+  }
+  return (
+    <>
+      <Button icon={SquareDashedMousePointer} label="Choose parts" onClick={pick} />
+      <IconButton icon={CircleDot} label="Record steps" class="" onClick={record} />
+    </>
+  );
 }
 
 function NotWatched({ page }: PageProps): VNode {

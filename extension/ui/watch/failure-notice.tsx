@@ -20,9 +20,9 @@ function show(route: string): unknown {
 
 async function moveTo(id: string, url: string): Promise<void> {
   if (!(await askSiteAccess([url]))) return;
-  // The password and headers belong to the old site.
-  const { webhooks } = await getSecrets(id);
-  await changeWatches([id], () => ({ url: watchAddress(url), secrets: { webhooks } }));
+  // The password and headers belong to the old site. The secrets of steps know their own origin.
+  const { webhooks, stepSecrets } = await getSecrets(id);
+  await changeWatches([id], () => ({ url: watchAddress(url), secrets: { webhooks, stepSecrets } }));
 }
 
 function fixesFor({ id, watch: { url } }: WatchRow, { code, message, movedTo }: WatchFailure): Fix[] {
@@ -37,6 +37,8 @@ function fixesFor({ id, watch: { url } }: WatchRow, { code, message, movedTo }: 
       ['Sign in', open],
     ],
     'region-missing': [['Pick the region again', () => watchService.openAndPick(id)]],
+    'step-failed': [['Edit the steps', () => show(`watches/${id}/steps`)]],
+    'sign-in-failed': [['Edit the steps', () => show(`watches/${id}/steps`)]],
     'bad-selector': [['Edit the regions', edit]],
     'not-text': [['Edit the conditions', edit]],
     'storage-full': [['Keep less history', () => show('settings')]],

@@ -3,6 +3,7 @@ import type { WatchRow } from '../../storage/tables/watches.ts';
 
 const FAILURES: Readonly<Record<string, string>> = {
   'signed-out': 'Signed out',
+  'step-failed': 'Step failed',
   'no-access': 'No permission',
   moved: 'Moved',
   'redirect-blocked': 'Redirected',

@@ -40,7 +40,10 @@ export function act({ action, selector, text = '', secret, origin }: Step): ActR
       // "Accept" is the button of that name, and not the sentence that explains it.
       const rank = (element: Element): number =>
         (labelOf(element) === words ? 0 : 2) + (element.closest('a, button, input, summary, [role]') ? 0 : 1);
-      return innermost.sort((one, other) => rank(one) - rank(other));
+      const isExact = /^text=".*"$/s.test(wanted);
+      return innermost
+        .filter((element) => !isExact || labelOf(element) === words)
+        .sort((one, other) => rank(one) - rank(other));
     }
     if (!/^(?:[/(]|xpath:)/i.test(wanted)) return [...root.querySelectorAll(wanted)];
     if (!('evaluate' in root)) return [];

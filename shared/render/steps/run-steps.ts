@@ -44,18 +44,26 @@ export async function snapshotAfterSteps(
   steps: readonly Step[],
   url: string,
   signal?: AbortSignal,
-): Promise<DrawnSnapshot> {
+): Promise<DrawnSnapshot & { readonly skippedSteps: number[] }> {
   const { host, origin } = new URL(url);
   const passwords: Step[] = [];
+  const skippedSteps: number[] = [];
   let signInStep: Step | undefined;
   try {
-    for (const step of steps) {
-      const result = await attempt(page, { origin, ...step }, signal);
-      if (step.optional && (result.outcome === 'missing' || result.outcome === 'disabled')) continue;
+    for (const [index, step] of steps.entries()) {
+      // Without its field, there is nothing for a key to send.
+      const isIdle = step.optional && step.action === 'press' && skippedSteps.includes(index - 1);
+      const result: ActResult = isIdle ? { outcome: 'missing' } : await attempt(page, { origin, ...step }, signal);
+      if (step.optional && (result.outcome === 'missing' || result.outcome === 'disabled')) {
+        skippedSteps.push(index);
+        continue;
+      }
       if (result.outcome !== 'done') throw stepTrouble(steps, step, PROBLEMS[result.outcome](step, result));
       if (step.action === 'fill' && result.isPassword) passwords.push(step);
       else if (step.action === 'click' || step.action === 'press') signInStep = passwords.at(-1);
-      await untilRendered(page, host, signal);
+      // Typing loads little, and the next step looks for its element for a while.
+      const isBrief = index < steps.length - 1 && /fill|select|wait/.test(step.action);
+      await untilRendered(page, host, signal, { isBrief });
     }
   } catch (error) {
     // A refused sign-in is often why a later step finds nothing.
@@ -65,7 +73,7 @@ export async function snapshotAfterSteps(
   }
   const snapshot = await snapshotPage(page);
   if (signInStep) await requireSignedIn(page, snapshot, signInStep, url);
-  return withoutPasswords(snapshot, passwords);
+  return { ...withoutPasswords(snapshot, passwords), skippedSteps };
 }
 
 async function attempt(page: BrowserPage, step: Step, signal?: AbortSignal): Promise<ActResult> {

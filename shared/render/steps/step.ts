@@ -1,5 +1,7 @@
 import * as v from 'valibot';
 import { hashOf } from '../../hash.ts';
+import { LIMITS } from '../../limits.ts';
+import { badValue } from '../../text/values.ts';
 
 export const ACTIONS = ['click', 'fill', 'select', 'press', 'wait', 'scroll'] as const;
 
@@ -39,6 +41,7 @@ export function splitSecrets(
   isSecret: (step: Step) => boolean = maybeSecret,
 ): { steps?: Step[]; stepSecrets?: StepSecrets } {
   if (!written?.length) return {};
+  if (written.length > LIMITS.steps) throw badValue(`A page can have ${LIMITS.steps} steps at most.`);
   const secrets: StepSecrets = {};
   const keys = new Set<string>();
   const steps = written.map((step): Step => {

@@ -202,3 +202,22 @@ test('pluck draws the targets that match nothing as fetched, after their steps',
   expect(readFileSync(join(home, 's/whole'), 'utf8')).toContain('Ferry sinks');
   expect((await pluck('--render', 'never', 'drawn')).stdout).toContain('Loading…');
 });
+
+test('a public page reaches no private address, by its scripts or by a redirect, in watch or in pluck', async () => {
+  // This site stands in for the proxy, so the public address is never connected to.
+  const publicUrl = (path: string) => `http://203.0.113.7${path}`;
+  site.routes[publicUrl('/moved')] = (_, response) => response.writeHead(302, { location: other.url('/inside') }).end();
+  site.routes[publicUrl('/app')] = (_, response) =>
+    response
+      .writeHead(200, { 'content-type': 'text/html' })
+      .end(framed('<p id="slot"></p>', fill(other.url('/inside'))));
+  const paths = ['/moved', '/app'];
+  const { check } = watchList(paths.map((path) => `URL = ${publicUrl(path)}\nProxy = ${site.url()}\n`).join('\n'));
+  expect((await check()).watches.map(({ code }) => code)).toEqual(['private-address', 'draw-failed']);
+  const home = scratch({
+    c: paths.map((path) => `name ${path.slice(1)}\nurl ${publicUrl(path)}\nselect #slot\n`).join(''),
+  });
+  const { stderr } = await sitewake(['pluck', '-c', 'c', '--proxy', site.url()], { home });
+  expect(stderr).toMatch(/moved: 127.0.0.1 is a private address/);
+  expect([...site.requests, ...other.requests].filter(({ url }) => url.endsWith('/inside'))).toEqual([]);
+});

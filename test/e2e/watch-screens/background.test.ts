@@ -89,6 +89,32 @@ test('the tab of a check is closed even when the background died meanwhile', asy
   await tabs().toBe(0);
 });
 
+test('session restore brings back the user’s tab of a page, but not that of a check', async () => {
+  const app = await watch('/busy', '<p>Drawn</p>');
+  await browser.open(at('/busy?mine'));
+  const busy = article('/busy', `<p aria-busy="true">Drawing</p><script>setInterval(() => {}, 100)</script>`);
+  site.routes['/busy'] = (_, response) =>
+    response.writeHead(200, { 'content-type': 'text/html', 'cache-control': 'no-store' }).end(busy);
+  await changeRows(
+    app,
+    'watches',
+    '(row) => ({ ...row, watch: { ...row.watch, rendered: true, paused: true }, dueAt: undefined })',
+  );
+  void app
+    .evaluate(`chrome.runtime.sendMessage({ service: 'watch', method: 'check', params: '${idIn(app)}' })`)
+    .catch(() => {});
+  const checkTab = () => browser.context.pages().find((page) => page.url() === at('/busy'));
+  await expect.poll(() => checkTab()?.evaluate('sessionStorage.length')).toBe(1);
+  await browser.close();
+
+  const before = requestsFor('/busy');
+  browser = await launchChromium({ home: browser.home, flags: ['--restore-last-session'] });
+  await expect.poll(() => requestsFor('/busy')).toBeGreaterThan(before);
+  const worker = await browser.worker();
+  const tabs = `chrome.tabs.query({ url: 'http://harbour.test/*' }).then((tabs) => tabs.map(({ url }) => url))`;
+  await expect.poll(() => worker.evaluate(tabs)).toEqual([at('/busy?mine')]);
+});
+
 test('history keeps to its cap, but never drops the version last read', async () => {
   const settings = await browser.openApp('settings');
   await settings.getByLabel('Versions kept').selectOption('5');

@@ -23,7 +23,7 @@ export function launchPlainChromium() {
  * Chromium with the built extension. The same `home` again is a restart of the same browser. With a `port`, every
  * `.test` address leads there, for stored data whose addresses name none.
  */
-export async function launchChromium({ home = scratch(), env = {}, keepWelcome = false, port = 0 } = {}) {
+export async function launchChromium({ home = scratch(), env = {}, keepWelcome = false, flags = [], port = 0 } = {}) {
   need('chromium');
   const profile = join(home, 'profile');
   const isNew = !existsSync(join(profile, 'Default'));
@@ -34,6 +34,7 @@ export async function launchChromium({ home = scratch(), env = {}, keepWelcome =
     ignoreDefaultArgs: ['--disable-extensions'],
     args: [
       `--load-extension=${EXTENSION}`,
+      ...flags,
       '--enable-unsafe-extension-debugging',
       '--remote-debugging-port=0',
       port ? LOOPBACK_ONLY.replace('127.0.0.1', `127.0.0.1:${port}`) : LOOPBACK_ONLY,

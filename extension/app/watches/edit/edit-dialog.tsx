@@ -1,16 +1,19 @@
 import './edit-dialog.css';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { count } from '../../../../shared/text/format.ts';
 import type { WatchWithSecrets } from '../../../../shared/watch/watch.ts';
 import { watchService } from '../../../messages/services.ts';
 import { askSiteAccess } from '../../../messages/site-access.ts';
 import type { WatchRow } from '../../../storage/tables/watches.ts';
 import { changeWatches, getSecrets } from '../../../storage/watch/watches.ts';
+import { Button } from '../../../ui/controls/button.tsx';
 import { Field, InputField, MoreOptions, Select } from '../../../ui/controls/field.tsx';
 import { IntervalSelect } from '../../../ui/controls/interval-select.tsx';
 import { Dialog } from '../../../ui/dialog.tsx';
 import { formOf, useForm } from '../../../ui/hooks/use-form.ts';
 import { useLoaded } from '../../../ui/hooks/use-loaded.ts';
+import { goTo } from '../../route.ts';
 import { DeliveryFields } from './delivery-fields.tsx';
 import { editOf, formValuesOf, type WatchFormValues } from './form-values.ts';
 import { HoursFields, RequestFields } from './request-fields.tsx';
@@ -62,6 +65,11 @@ export function EditDialog({ row, atRecipients, onClose }: EditDialogProps): VNo
     onClose();
     await watchService.openAndPick(row.id);
   }
+  async function editSteps(): Promise<void> {
+    await run();
+    onClose();
+    goTo('watches', row.id, 'steps');
+  }
   return (
     <Dialog title="Edit watch" submit={{ label: 'Save', run }} autocomplete="off" onClose={onClose}>
       <div class="stack watch-form">
@@ -84,6 +92,13 @@ export function EditDialog({ row, atRecipients, onClose }: EditDialogProps): VNo
               onChange={(mode) => set({ rendered: mode === 'auto' ? undefined : mode === 'true' })}
             />
           </Field>
+          <div class="row">
+            <p class="grow hint">Clicks, typing or a sign-in can be done before the page is read.</p>
+            <Button
+              label={stored.watch.steps ? count(stored.watch.steps.length, 'step') : 'Add steps'}
+              onClick={editSteps}
+            />
+          </div>
           <div class="field-pair">
             <InputField label="User name" {...bind('user')} />
             <InputField type="password" label="Password" {...bind('password')} />

@@ -46,7 +46,11 @@ export function requestEditOf(
   sameSite: boolean,
 ): Pick<Watch, 'method' | 'hasBody' | 'during' | 'timeZone'> & Pick<WatchSecrets, 'body' | 'headers'> {
   const before = requestValuesOf(stored);
-  const { method, hasBody, body } = requestSettings({ ...values, body: values.method === 'GET' ? '' : values.body });
+  const { method, hasBody, body } = requestSettings({
+    ...values,
+    rendered: values.rendered || Boolean(stored.watch.steps),
+    body: values.method === 'GET' ? '' : values.body,
+  });
   const keptHeaders = sameSite ? stored.secrets.headers : undefined;
   const headers = values.headers === before.headers ? keptHeaders : headersOf(values.headers);
   if (values.body !== before.body) checkJsonBody({ body, headers });

@@ -1,0 +1,23 @@
+const TAG = 'sitewake-overlay';
+
+export interface OverlayHost {
+  readonly host: HTMLElement;
+  readonly root: ShadowRoot;
+  /** Aborted when the overlay is closed, or replaced by another. */
+  readonly signal: AbortSignal;
+  close(): void;
+}
+
+/** The element in which Sitewake draws over a page. There is one at a time. */
+export function openOverlay(): OverlayHost {
+  document.querySelector(TAG)?.dispatchEvent(new Event('replaced'));
+  const host = document.documentElement.appendChild(document.createElement(TAG));
+  host.style.cssText = 'all: initial; position: fixed; z-index: 2147483647; pointer-events: none';
+  const closed = new AbortController();
+  function close(): void {
+    closed.abort();
+    host.remove();
+  }
+  host.addEventListener('replaced', close);
+  return { host, root: host.attachShadow({ mode: 'open' }), signal: closed.signal, close };
+}
