@@ -51,6 +51,8 @@ export async function drawPage<Value>(
     }
     const request = drawnRequest(event, { url, frameId: tab.frameId, headers }, ending.signal);
     const { kind, method = 'GET' } = request;
+    // Until the document has come, any other request is from a worker of the tab's last page.
+    if (kind !== 'page' && !isOpen && (pendingPages > 0 || requests.length === 0)) return;
     const observed: Mutable<ObservedRequest> = { url: request.url, method, kind, startedAt: Date.now() };
     requests.push(observed);
     if (kind === 'page') pendingPages++;
@@ -58,8 +60,9 @@ export async function drawPage<Value>(
       const reply = await handler(request);
       redirectOf(reply, request.url);
       observed.status = reply.status;
-      tab.fulfil(event.requestId, fulfilment(reply));
+      if (!ending.signal.aborted) tab.fulfil(event.requestId, fulfilment(reply));
     } catch (error) {
+      if (ending.signal.aborted) return;
       observed.failure = { code: codeOf(error) ?? 'failed', message: messageOf(error) };
       // A page that is kept from going elsewhere stays as it is.
       if (kind === 'page' && !(isOpen && codeOf(error) === 'refused')) fail(error);

@@ -34,6 +34,7 @@ const NO_EXTRAS = [
   '--use-mock-keychain',
   '--mute-audio',
   '--hide-scrollbars',
+  '--force-prefers-reduced-motion',
 ];
 
 /** Every tab runs as if it were the one in front. */

@@ -15,3 +15,18 @@ export function removeOwnConnections(): void {
     if (!/^(https?|about|blob|data):/.test(Reflect.get(event, 'destination').url)) event.preventDefault();
   });
 }
+
+/** Stops a page and empties its simple stores. Going to a blank page would cost as much as drawing a small one. */
+export function endPage(): void {
+  // This removes the frames, and every listener that could store something as the page goes.
+  document.open();
+  for (let id = Number(setTimeout(() => {})); id > 0; id--) clearTimeout(id);
+  for (let id = requestAnimationFrame(() => {}); id > 0; id--) cancelAnimationFrame(id);
+  for (let id = requestIdleCallback(() => {}); id > 0; id--) cancelIdleCallback(id);
+  document.close();
+  // The next address may differ only in its fragment, which would load nothing.
+  history.replaceState(null, '', `${location.origin}/.sitewake-ended`);
+  window.name = '';
+  sessionStorage.clear();
+  localStorage.clear();
+}

@@ -2,19 +2,13 @@ import type { Protocol } from 'puppeteer-core';
 import type { CDPSession } from 'puppeteer-core/internal/api/CDPSession.js';
 import type { Connection } from 'puppeteer-core/internal/cdp/Connection.js';
 import { trackActivity } from '../../shared/render/in-page/activity.ts';
-import { fulfilment } from './exchange.ts';
-import { removeOwnConnections } from './in-page.ts';
+import type { fulfilment } from './exchange.ts';
+import { endPage, removeOwnConnections } from './in-page.ts';
 
 const VIEWPORT = { width: 1280, height: 900 };
 /** A tab's process grows with each page, so it is replaced now and then. */
 const MAX_PAGES = 100;
-
-/** Only a page of the same origin can clear these two. */
-const CLEARING_PAGE = fulfilment({
-  status: 200,
-  headers: [['content-type', 'text/html']],
-  bytes: Buffer.from('<link rel="icon" href="data:,"><script>name = ""; sessionStorage.clear()</script>'),
-});
+const STORAGE = 'indexeddb,cache_storage,file_systems,storage_buckets';
 
 export interface TabListener {
   onRequest(event: Protocol.Fetch.RequestPausedEvent): void;
@@ -23,14 +17,13 @@ export interface TabListener {
 
 /** A tab in a browser context of its own, so that it shares no cookies, storage or process with another. */
 export class Tab {
-  /** The page that is open. Without one, nothing is fetched. */
+  /** The page that is open. Without one, requests stay unanswered, so no script of an ended page wakes up. */
   listener?: TabListener;
   isLoading = false;
   /** The origins that may have stored something since the tab was cleared. */
   readonly #origins = new Set<string>();
   #pages = 0;
   #isSpoilt = false;
-  #onLoad?: () => void;
 
   static async open(connection: Connection): Promise<Tab> {
     const { browserContextId } = await connection.send('Target.createBrowserContext', { disposeOnDetach: true });
@@ -61,11 +54,7 @@ export class Tab {
     /** Of the top frame, which has the id of its target. */
     readonly frameId: string,
   ) {
-    session.on('Fetch.requestPaused', (event) => {
-      if (this.listener) this.listener.onRequest(event);
-      else if (event.resourceType === 'Document') this.fulfil(event.requestId, CLEARING_PAGE);
-      else this.fail(event.requestId, 'Aborted');
-    });
+    session.on('Fetch.requestPaused', (event) => this.listener?.onRequest(event));
     // A question is answered with no, so that nothing is done in the user's name. Leaving the page is always allowed.
     session.on('Page.javascriptDialogOpening', ({ type }) => {
       session.send('Page.handleJavaScriptDialog', { accept: type === 'beforeunload' }).catch(() => undefined);
@@ -79,7 +68,6 @@ export class Tab {
     session.on('Page.frameStoppedLoading', (event) => {
       if (event.frameId === frameId) this.isLoading = false;
     });
-    session.on('Page.domContentEventFired', () => this.#onLoad?.());
     session.on('Page.windowOpen', () => this.spoil());
     session.on('Inspector.targetCrashed', () => {
       this.spoil();
@@ -110,16 +98,12 @@ export class Tab {
   async clear(): Promise<boolean> {
     const { origin, session } = this;
     if (this.#isSpoilt || !origin || this.#origins.size > 1 || ++this.#pages >= MAX_PAGES) return false;
-    const loaded = new Promise<void>((resolve) => {
-      this.#onLoad = resolve;
-    });
-    const { errorText } = await session.send('Page.navigate', { url: `${origin}/.sitewake-blank` });
-    if (errorText) return false;
-    await loaded;
+    const { executionContextId } = await session.send('Page.createIsolatedWorld', { frameId: this.frameId });
+    const ending = await session.send('Runtime.evaluate', { expression: `(${endPage})()`, contextId: executionContextId });
+    if (ending.exceptionDetails) return false;
     await Promise.all([
-      session.send('Storage.clearDataForOrigin', { origin, storageTypes: 'all' }),
+      session.send('Storage.clearDataForOrigin', { origin, storageTypes: STORAGE }),
       this.connection.send('Storage.clearCookies', { browserContextId: this.contextId }),
-      session.send('Page.resetNavigationHistory'),
     ]);
     return true;
   }
