@@ -95,6 +95,7 @@ export type TroubleCode =
   | 'diverted'
   | 'gave-up'
   | 'login-needed'
+  | 'needs-drawing'
   | 'not-the-file'
   | 'other-names'
   | 'resumable'

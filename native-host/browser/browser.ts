@@ -1,8 +1,8 @@
 import { isWebUrl, withoutLogin, withoutTypedLogin } from '../../shared/net/address.ts';
 import type { BrowserDriver } from '../../shared/render/driver.ts';
+import type { RequestHandler } from '../../shared/render/exchange.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import type { HttpOptions } from '../http/client.ts';
-import type { RequestHandler } from './exchange.ts';
 import type { SiteClients } from './site-clients.ts';
 import type { TabPool } from './tab-pool.ts';
 

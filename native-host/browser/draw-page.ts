@@ -4,11 +4,12 @@ import { LIMITS } from '../../shared/limits.ts';
 import { isWebUrl, withoutLogin } from '../../shared/net/address.ts';
 import { basicAuthorization, loginOf } from '../../shared/net/fetcher.ts';
 import type { BrowserPage, ObservedRequest } from '../../shared/render/driver.ts';
+import type { RequestHandler } from '../../shared/render/exchange.ts';
 import { formatDuration, SECOND } from '../../shared/text/duration.ts';
 import { formatBytes } from '../../shared/text/format.ts';
 import { codeOf, messageOf, Trouble } from '../../shared/trouble.ts';
 import { evaluate, evaluateInFrames } from './evaluate.ts';
-import { drawnRequest, fulfilment, type RequestHandler, redirectOf } from './exchange.ts';
+import { drawnRequest, fulfilment, redirectOf } from './exchange.ts';
 import type { Tab } from './tab.ts';
 
 export interface PageToDraw {

@@ -1,27 +1,11 @@
 import type { Protocol } from 'puppeteer-core';
-import { LIMITS } from '../../shared/limits.ts';
 import { isWebUrl } from '../../shared/net/address.ts';
 import { escapeBytes } from '../../shared/net/escape-bytes.ts';
-import { isHarmlessHeader, type PageRequest, type Reply, readBody } from '../../shared/net/fetcher.ts';
-import { joinBytes } from '../../shared/net/join-bytes.ts';
-import { pause } from '../../shared/pause.ts';
+import { isHarmlessHeader } from '../../shared/net/fetcher.ts';
 import type { RequestKind } from '../../shared/render/driver.ts';
+import { type DrawnRequest, headerOf, type WholeReply } from '../../shared/render/exchange.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { belongsTo, joinCookies } from '../http/headers.ts';
-
-export interface DrawnRequest extends PageRequest {
-  readonly kind: RequestKind;
-}
-
-/** A whole reply, as the browser is given it. */
-export interface DrawnReply {
-  readonly status: number;
-  readonly headers: readonly (readonly [name: string, value: string])[];
-  readonly bytes: Uint8Array;
-}
-
-/** Answers one request of a page, without following redirects. To refuse it, throw a Trouble with the code `refused`. */
-export type RequestHandler = (request: DrawnRequest) => Promise<DrawnReply>;
 
 type PausedRequest = Protocol.Fetch.RequestPausedEvent;
 
@@ -42,10 +26,8 @@ const CLIENTS_HEADER = /^(user-agent|sec-ch-.*|accept-encoding|host|if-none-matc
 /** These describe the transfer, or would have the browser remember something or connect somewhere. */
 const UNWANTED_HEADER =
   /^(alt-svc|cache-control|connection|content-(encoding|length)|keep-alive|nel|report-to|reporting-endpoints|speculation-rules|strict-transport-security|transfer-encoding|www-authenticate)$/;
-/** A stream of events never ends, so the page gets what has come by then. */
-const EVENT_STREAM_MS = 500;
 
-/** `own` are the caller's headers, which go only to the origin of `page` unless they hold no secret. */
+/** The caller's headers go only to the origin of `page`, unless they hold no secret. */
 export function drawnRequest(
   { request, resourceType, frameId }: PausedRequest,
   page: { readonly url: URL; readonly frameId: string; readonly headers: Readonly<Record<string, string>> },
@@ -75,7 +57,7 @@ export function fulfilment({
   status,
   headers,
   bytes,
-}: DrawnReply): Omit<Protocol.Fetch.FulfillRequestRequest, 'requestId'> {
+}: WholeReply): Omit<Protocol.Fetch.FulfillRequestRequest, 'requestId'> {
   // The browser keeps nothing, so that every page asks for all of its parts, and no page sees another's.
   const lines = [...headers.filter(([name]) => !UNWANTED_HEADER.test(name)), ['cache-control', 'no-store']];
   return {
@@ -86,52 +68,11 @@ export function fulfilment({
   };
 }
 
-export function headerOf({ headers }: DrawnReply, lowerCaseName: string): string | undefined {
-  return headers.find(([name]) => name === lowerCaseName)?.[1];
-}
-
 /** Where a reply redirects to. Throws if that is not a web address. */
-export function redirectOf(reply: DrawnReply, from: string): string | undefined {
+export function redirectOf(reply: WholeReply, from: string): string | undefined {
   const location = reply.status >= 300 && reply.status < 400 ? headerOf(reply, 'location') : undefined;
   if (location === undefined) return undefined;
   const url = URL.parse(escapeBytes(location), from)?.href;
   if (url && isWebUrl(url)) return url;
   throw new Trouble('bad-redirect', `${from} redirects to something that is not a web address.`);
-}
-
-export async function readWhole(reply: Reply): Promise<DrawnReply> {
-  const type = reply.header('content-type');
-  const headers = reply.allHeaders?.() ?? (type ? [['content-type', type] as const] : []);
-  const bytes = await (type?.startsWith('text/event-stream') ? readFirstEvents(reply) : readBody(reply));
-  return { status: reply.status, headers, bytes };
-}
-
-async function readFirstEvents(reply: Reply): Promise<Uint8Array> {
-  const chunks: Uint8Array[] = [];
-  async function collect(): Promise<void> {
-    let size = 0;
-    for await (const chunk of reply.body) {
-      chunks.push(chunk);
-      size += chunk.length;
-      if (size > LIMITS.pageBytes) return;
-    }
-  }
-  await Promise.race([collect().catch(() => undefined), pause(EVENT_STREAM_MS)]);
-  reply.discard();
-  return joinBytes(chunks);
-}
-
-const BLANK_PICTURE: DrawnReply = {
-  status: 200,
-  headers: [
-    ['content-type', 'image/gif'],
-    ['access-control-allow-origin', '*'],
-  ],
-  bytes: Buffer.from('R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7', 'base64'),
-};
-
-/** A stand-in for a part that adds no text. A picture loads, since a page may take away one that fails. */
-export function placeholderFor({ kind }: DrawnRequest): DrawnReply | undefined {
-  if (kind === 'image') return BLANK_PICTURE;
-  return kind === 'font' || kind === 'media' ? { status: 204, headers: [], bytes: new Uint8Array() } : undefined;
 }

@@ -1,8 +1,15 @@
 import { Pacing } from '../../shared/crawl/pacing.ts';
+import {
+  type DrawnRequest,
+  headerOf,
+  placeholderFor,
+  type RequestHandler,
+  readWhole,
+  type WholeReply,
+} from '../../shared/render/exchange.ts';
+import { PartCache } from '../../shared/render/part-cache.ts';
 import type { HttpClient, HttpOptions } from '../http/client.ts';
 import { openHttpClient } from '../http/client.ts';
-import { type DrawnReply, type DrawnRequest, placeholderFor, type RequestHandler, readWhole } from './exchange.ts';
-import { isShareable, PartCache, sharedPartKey } from './part-cache.ts';
 
 const MAX_IDLE_CLIENTS = 8;
 let clients = 0;
@@ -41,7 +48,7 @@ export class SiteClients {
     try {
       return await work(async (request) => {
         const part = sharedPartKey(request);
-        const load = (): Promise<DrawnReply> => this.#fetch(client.http, request);
+        const load = (): Promise<WholeReply> => this.#fetch(client.http, request);
         return placeholderFor(request) ?? (part ? this.#cache.get(`${client.id} ${part}`, load) : load());
       });
     } finally {
@@ -59,7 +66,7 @@ export class SiteClients {
     }
   }
 
-  async #fetch(http: HttpClient, request: DrawnRequest): Promise<DrawnReply> {
+  async #fetch(http: HttpClient, request: DrawnRequest): Promise<WholeReply> {
     const slot = await this.#pacing.acquire(new URL(request.url).origin);
     try {
       const reply = await http.fetch(request);
@@ -69,4 +76,15 @@ export class SiteClients {
       slot.end();
     }
   }
+}
+
+/** What identifies a script or style sheet with all that the server could vary it by. Data is never shared. */
+function sharedPartKey({ url, kind, method, headers = {} }: DrawnRequest): string | undefined {
+  if (method || (kind !== 'script' && kind !== 'style')) return undefined;
+  return JSON.stringify([url, Object.entries(headers).filter(([name]) => name !== 'referer')]);
+}
+
+function isShareable(reply: WholeReply): boolean {
+  const isPersonal = /no-store|private/i.test(headerOf(reply, 'cache-control') ?? '') || headerOf(reply, 'set-cookie');
+  return reply.status === 200 && !isPersonal && !/\*|referer/i.test(headerOf(reply, 'vary') ?? '');
 }

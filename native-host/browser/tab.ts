@@ -99,7 +99,10 @@ export class Tab {
     const { origin, session } = this;
     if (this.#isSpoilt || !origin || this.#origins.size > 1 || ++this.#pages >= MAX_PAGES) return false;
     const { executionContextId } = await session.send('Page.createIsolatedWorld', { frameId: this.frameId });
-    const ending = await session.send('Runtime.evaluate', { expression: `(${endPage})()`, contextId: executionContextId });
+    const ending = await session.send('Runtime.evaluate', {
+      expression: `(${endPage})()`,
+      contextId: executionContextId,
+    });
     if (ending.exceptionDetails) return false;
     await Promise.all([
       session.send('Storage.clearDataForOrigin', { origin, storageTypes: STORAGE }),

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { RENDER_MODES } from '../../shared/crawl/drawing/options.ts';
 import { parseWebUrl, withoutFragment, withoutLogin } from '../../shared/net/address.ts';
 
 /** A commander parser for a count of at least 1. */
@@ -21,9 +22,6 @@ export function resolveLink(link: string, start: string): string {
 export function counted(_value: string, earlier: number): number {
   return earlier + 1;
 }
-
-const RENDER_MODES = ['auto', 'always', 'never'] as const;
-export type RenderMode = (typeof RENDER_MODES)[number];
 
 export function renderOption(): Option {
   return new Option('--render <when>', 'let the installed browser run the scripts of pages')

@@ -2,6 +2,8 @@ import { createWriteStream } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { Crawl } from '../../shared/crawl/crawl.ts';
+import type { DrawingReport } from '../../shared/crawl/drawing/crawl-drawing.ts';
+import type { DrawingOptions } from '../../shared/crawl/drawing/options.ts';
 import { afterRedirects, type CrawlEvent, SKIP_REASONS, type Visit } from '../../shared/crawl/visit.ts';
 import type { JobContext, Problem } from '../../shared/job/progress.ts';
 import type { LinkKind, PageLinks } from '../../shared/links/find-links.ts';
@@ -30,11 +32,13 @@ export interface FetchedParts {
   readonly main?: PageResource;
   partAt(url: string): PageResource | undefined;
   readonly failed: readonly Problem[];
+  readonly report?: DrawingReport;
 }
 
 interface FetchPartsOptions {
   readonly fetcher: Fetcher;
   readonly asUser?: boolean;
+  readonly drawing?: DrawingOptions;
   /** False fetches the page alone. */
   readonly needs: boolean;
   /** The temporary folder for large files. */
@@ -79,7 +83,8 @@ export async function fetchParts(
 
   function onEvent(event: CrawlEvent): void {
     const { url: item, from, needed, named } = event.visit;
-    if (event.kind === 'failed') failed.push({ item, reason: event.message, from: named ? undefined : from?.url });
+    if (event.kind === 'failed')
+      failed.push({ item, reason: event.message, code: event.code, from: named ? undefined : from?.url });
     else if (event.kind === 'skipped' && needed) {
       const tooMany = `the page needs more than ${count(GRAB_LIMITS.parts, 'file')}`;
       failed.push({ item, reason: event.reason === 'ignored' ? tooMany : SKIP_REASONS[event.reason], from: from?.url });
@@ -115,7 +120,7 @@ export async function fetchParts(
     const visit = afterRedirects(crawl.find(address));
     return visit && parts.get(visit);
   }
-  return { main: partAt(withoutFragment(url)), partAt, failed };
+  return { main: partAt(withoutFragment(url)), partAt, failed, report: crawl.drawing?.report };
 }
 
 /** `top` and what it needs, directly or not, in order of appearance. */

@@ -1,9 +1,12 @@
 import { statSync, writeFileSync } from 'node:fs';
 import { mkdir, readFile, realpath, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { drawingFor, type RenderMode } from '../../shared/crawl/drawing/options.ts';
+import { drawingNotes, refusedRequests } from '../../shared/job/drawing-notes.ts';
 import type { JobContext, JobSummary } from '../../shared/job/progress.ts';
 import type { Fetcher } from '../../shared/net/fetcher.ts';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
+import { openBrowser } from '../browser/browser.ts';
 import { digest } from '../files/digest.ts';
 import { DATA_FOLDER } from '../files/folders.ts';
 import { withLock } from '../files/lock.ts';
@@ -22,20 +25,24 @@ interface GrabRequest {
   readonly form: 'files' | 'single' | 'raw';
   /** It is fetched with a login, so other users may not read the files. */
   readonly keepPrivate?: boolean;
+  readonly render?: RenderMode;
 }
 
 interface GrabSummary extends JobSummary {
   /** The file that opens the page. Absent when nothing was saved. */
   readonly page?: string;
   readonly trashed: number;
+  /** How many pages and frames were drawn in a browser. */
+  readonly drawn: number;
+  readonly notes: readonly string[];
 }
 
 const GRABS = join(DATA_FOLDER, 'grabs');
-const EMPTY_SUMMARY = { downloaded: 0, uploaded: 0, unchanged: 0, deleted: 0, bytes: 0, trashed: 0, skipped: [] };
+const EMPTY_SUMMARY = { downloaded: 0, uploaded: 0, unchanged: 0, deleted: 0, bytes: 0, trashed: 0 };
 
 /** Saves one page. No file gets its name until all of them are ready. */
 export async function grab(
-  { url, stem: given = '', form, keepPrivate }: GrabRequest,
+  { url, stem: given = '', form, keepPrivate, render = 'auto' }: GrabRequest,
   fetcher: Fetcher,
   context: JobContext,
 ): Promise<GrabSummary> {
@@ -49,10 +56,18 @@ export async function grab(
 
   async function save(): Promise<GrabSummary> {
     const options = { fetcher, asUser: keepPrivate, staging, needs: form !== 'raw', inMemory: form === 'single' };
-    const fetched = await fetchParts(url.href, options, context);
-    const { main, failed } = fetched;
+    const browser = openBrowser();
+    const mode = form === 'raw' && render === 'auto' ? 'never' : render;
+    const drawing = drawingFor(mode, { goal: 'page', browser, confirm: context.confirm, fragment: url.hash });
+    const fetched = await fetchParts(url.href, { ...options, drawing }, context).finally(browser.close);
+    const { main, failed, report } = fetched;
+    const notes = drawingNotes(
+      report,
+      failed.map(({ code }) => code),
+    );
+    const summary = { ...EMPTY_SUMMARY, skipped: refusedRequests(report), drawn: report?.drawn ?? 0, notes };
     const stopped = context.signal.aborted;
-    if (!main || stopped) return { ...EMPTY_SUMMARY, failed, stopped };
+    if (!main || stopped) return { ...summary, failed, stopped };
 
     const suffix = (form === 'raw' && /\.[a-z\d]{1,12}$/i.exec(new URL(main.url).pathname)?.[0]) || suffixOf(main);
     // `-o page.html` means that name.
@@ -68,7 +83,7 @@ export async function grab(
     }
     const obstacle = own.stateOf(pageName) === 'own' && (await obstacleMessage(main, join(folder, pageName), url));
     if (obstacle)
-      return { ...EMPTY_SUMMARY, failed: [{ item: main.url, reason: `${obstacle} The saved page stays.` }], stopped };
+      return { ...summary, failed: [{ item: main.url, reason: `${obstacle} The saved page stays.` }], stopped };
 
     const names = new Map([...(form === 'files' ? numberParts(main, fetched, base, own) : []), [main, pageName]]);
     const files = new Map<string, string>();
@@ -82,7 +97,7 @@ export async function grab(
       files.set(file, path);
     }
     const trashed = await own.replaceWith(files);
-    return { ...EMPTY_SUMMARY, downloaded: files.size, bytes, failed, stopped, trashed, page: givenFolder + pageName };
+    return { ...summary, downloaded: files.size, bytes, failed, stopped, trashed, page: givenFolder + pageName };
   }
 
   return withLock(join(GRABS, 'locks', key), `The stem ${givenFolder}${stem}`, async () => {

@@ -1,6 +1,6 @@
+import { partLink } from '../../shared/crawl/parts.ts';
 import { type CrawlStore, GUESSED_REASONS, SKIP_REASONS, type Visit } from '../../shared/crawl/visit.ts';
 import { type Link, type PageLinks, readLinks } from '../../shared/links/find-links.ts';
-import { asIs } from '../../shared/links/reference.ts';
 import type { ResumeState } from '../../shared/map/crawl-map.ts';
 import { brokenLinks, type PageResult, SiteMap } from '../../shared/map/site-map.ts';
 import { type Fetcher, onlyIfChanged, type Reply } from '../../shared/net/fetcher.ts';
@@ -46,7 +46,8 @@ export async function resumeFrom(
       visit.trapScore = entry.tedium;
       return { ...readLinks({ url: visit.url, contentType: '', bytes: new Uint8Array() }), links: linksOf(entry) };
     },
-    saveDocument: (visit, _document, reply) => keepValidators(visit, reply),
+    // An unchanged source says nothing of the data that its scripts draw.
+    saveDocument: (visit, { drawing }, reply) => (drawing ? undefined : keepValidators(visit, reply)),
     async saveFile(visit, reply): Promise<void> {
       keepValidators(visit, reply);
       reply.discard();
@@ -85,9 +86,5 @@ function reusable(entries: Map<string, MapJournalEntry>): Map<string, MapJournal
 }
 
 function linksOf({ links, needs = {} }: MapJournalEntry): Link[] {
-  return links.map((url) => {
-    const kind = needs[url] ?? 'page';
-    const reference = { written: url, kind, start: 0, end: 0, quote: asIs };
-    return { url, fragment: '', kind, needed: url in needs, reference };
-  });
+  return links.map((url) => partLink({ url, kind: needs[url] ?? 'page' }, url in needs));
 }

@@ -2,14 +2,22 @@ import { setMaxListeners } from 'node:events';
 import { existsSync } from 'node:fs';
 import { rmdir } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import { drawingFor } from '../../shared/crawl/drawing/options.ts';
 import { withAdvice } from '../../shared/job/advice.ts';
-import { type MirrorExtras, type MirrorJob, type MirrorSummary, WARC_NAME } from '../../shared/job/mirror-job.ts';
+import {
+  type MirrorExtras,
+  type MirrorJob,
+  type MirrorSummary,
+  renderModeOf,
+  WARC_NAME,
+} from '../../shared/job/mirror-job.ts';
 import type { JobContext } from '../../shared/job/progress.ts';
 import { hasChanges, type SiteChanges } from '../../shared/job/site-changes.ts';
 import { withoutLogin } from '../../shared/net/address.ts';
 import { isHarmlessHeader } from '../../shared/net/fetcher.ts';
 import { count } from '../../shared/text/format.ts';
 import { Trouble } from '../../shared/trouble.ts';
+import { openBrowser } from '../browser/browser.ts';
 import { withLock } from '../files/lock.ts';
 import { makePrivate } from '../files/private.ts';
 import { ChangeTracker } from './changes/change-tracker.ts';
@@ -18,6 +26,7 @@ import { SignInMonitor } from './check/sign-in-monitor.ts';
 import { CopyFolder } from './copy/copy-folder.ts';
 import { writeFrontPage } from './copy/front-page.ts';
 import { STATE_FOLDER } from './copy/records.ts';
+import { removeUnusedSources } from './copy/sources.ts';
 import { openMirrorClient } from './fetch/client.ts';
 import { DownloadLimiter, type HaltableContext } from './fetch/download-limiter.ts';
 import { clearStale } from './run/clean.ts';
@@ -87,16 +96,21 @@ async function mirror(
   const limiter = new DownloadLimiter(job, run);
   const archive = await openArchive(job, copy, isPersonal(job, extras), run);
   const { fetch: fetcher, close: closeClient } = openMirrorClient(job, extras, limiter, context.emit, archive);
+  const browser = openBrowser();
   let warc: string | undefined;
   async function close(): Promise<void> {
     closeClient();
+    await browser.close();
     warc = await archive?.close();
   }
   const memberPage = logins.find(({ file }) => file?.login === 'member')?.url;
   const signIn = hasCookies ? new SignInMonitor(withoutLogin(start), memberPage, fetcher, run) : undefined;
   // A page that is saved as the user sees it in a tab is never judged to be a failure.
   const accept = extras.accept || extras.rendered !== undefined;
-  const access = { fetcher, limiter, signIn, accept, alsoPage: extras.alsoPage, asUser: hasCookies || hasPassword };
+  const mode = extras.rendered === undefined ? renderModeOf(job) : 'never';
+  const drawing = drawingFor(mode, { goal: 'site', browser, confirm: run.confirm });
+  const asUser = hasCookies || hasPassword;
+  const access = { fetcher, limiter, signIn, accept, drawing, alsoPage: extras.alsoPage, asUser };
   try {
     const result = await crawlSite(job, copy, access, run)
       .then(async (crawled) => {
@@ -180,5 +194,6 @@ async function finishCopy(
   const index = await writeFrontPage(copy, titled);
   if (isComplete) copy.records.compact();
   else copy.records.flush();
+  removeUnusedSources(copy.folder, copy.records);
   return index && join(copy.folder, index);
 }

@@ -7,15 +7,19 @@ import { basename, join, relative, sep } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
 import mime from 'mime';
 import send from 'send';
-import { canonicalUrl } from '../../shared/crawl/canonical-url.ts';
+import { indexAliasOf } from '../../shared/crawl/canonical-url.ts';
 import { escapeHtml } from '../../shared/text/escape.ts';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
 import { isInside } from '../files/paths.ts';
 import { explain } from '../files/system-error.ts';
+
 import { isReportPage } from '../mirror/changes/reports.ts';
-import { CopyRecords, STATE_FOLDER } from '../mirror/copy/records.ts';
+import { STATE_FOLDER, type UrlRecord } from '../mirror/copy/records.ts';
+import { sourceFileOf } from '../mirror/copy/sources.ts';
+
 import { CopySearch } from '../search/copy-search.ts';
 import { isShownInTab, SEARCH_PATH, sendSearchPage, sendWithSearchButton } from './search-page.ts';
+import { SiteAddresses } from './site-addresses.ts';
 
 const TOKEN = 'sitewake-token';
 
@@ -31,7 +35,7 @@ export async function serveCopy(folder: string, wantedPort: number): Promise<Cop
     throw new Trouble('no-folder', `Cannot serve ${explain(cause, folder)}`, { cause });
   });
   if (!(await stat(root)).isDirectory()) throw new Trouble('no-folder', `${folder} is a file. Give the copy's folder.`);
-  const original = await originalPaths(root);
+  const addresses = await SiteAddresses.load(root);
   const search = new CopySearch(root);
   const token = randomBytes(16).toString('hex');
   const server = createServer((request, response) => {
@@ -73,9 +77,22 @@ export async function serveCopy(folder: string, wantedPort: number): Promise<Cop
     const path = percentDecode(url.pathname);
     const file = path.endsWith('/') ? `${path}index.html` : path;
     const found = await kindOf(root, file);
+    const entry = addresses.find(url.pathname + url.search);
+    const saved = entry?.path;
+    const appPage = entry ?? addresses.appPageIn(file.slice(1));
+    if (appPage && addresses.isAppPage(appPage)) {
+      // A router reads the address, so the page is shown at the one that it has on the site.
+      const own = addresses.pathFor(appPage.url);
+      const ownPath = own.replace(/[?#].*/s, '');
+      const isThere = entry && [ownPath, indexAliasOf(ownPath)].some((each) => percentDecode(each) === path);
+      return isThere ? sendSource(response, appPage) : redirect(response, own);
+    }
+    const isForRouter =
+      !entry && found !== 'file' && request.headers['sec-fetch-dest'] === 'document' && !/\.\w+$/.test(path);
+    if (isForRouter && addresses.shell) return sendSource(response, addresses.shell);
     // A file of that very name wins, unless the query picks a page that was saved under another.
-    const saved = original(url.pathname + url.search);
-    const isElsewhere = saved && `/${saved}` !== file && (found !== 'file' || saved !== original(url.pathname));
+    const isElsewhere =
+      saved && `/${saved}` !== file && (found !== 'file' || saved !== addresses.find(url.pathname)?.path);
     if (isElsewhere) return redirect(response, escapePath(`/${saved}`) + url.search);
     if (!found && path.endsWith('/') && (await kindOf(root, path))) return sendListing(response, join(root, path));
     if (found === 'folder') return redirect(response, `${url.pathname}/${url.search}`);
@@ -86,6 +103,11 @@ export async function serveCopy(folder: string, wantedPort: number): Promise<Cop
     if (isShownInTab(request, type) && !isReportPage(file.slice(1)))
       return sendWithSearchButton(response, join(root, file));
     send(request, escapePath(file), { root, dotfiles: 'allow', index: false }).pipe(response);
+  }
+
+  async function sendSource(response: ServerResponse, page: UrlRecord): Promise<void> {
+    const { sendAppPage } = await import('./app-page.ts');
+    return sendAppPage(response, sourceFileOf(root, page.file) ?? '', page, addresses);
   }
 
   return {
@@ -124,19 +146,4 @@ function redirect(response: ServerResponse, location: string): void {
 function refuse(response: ServerResponse, status: number, why: string): void {
   const headers = { 'content-type': 'text/plain; charset=utf-8', 'x-content-type-options': 'nosniff' };
   response.writeHead(status, headers).end(`${why}\n`);
-}
-
-/** Gives the file, from the copy's folder, that holds what the site served at a path such as `/list?page=2`. */
-async function originalPaths(folder: string): Promise<(pathAndQuery: string) => string | undefined> {
-  const records = await new CopyRecords(folder).load();
-  return (pathAndQuery) => {
-    // A script often adds a query only to get past caches.
-    for (const path of [pathAndQuery, pathAndQuery.replace(/\?.*/s, '')]) {
-      for (const scheme of ['https', 'http']) {
-        const found = records.resolve(canonicalUrl(`${scheme}://${records.head?.home}${path}`));
-        if (found) return found.path;
-      }
-    }
-    return undefined;
-  };
 }

@@ -14,7 +14,7 @@ const STYLE =
   'input,button{padding:.4rem .8rem;font:inherit}mark{background:none;color:inherit;font-weight:700}</style>\n';
 
 /** It waits until the page's own scripts have started, and keeps out of their way in a closed shadow tree. */
-const BUTTON = `<script>document.currentScript.remove();addEventListener('load',()=>{
+export const BUTTON = `<script>document.currentScript.remove();addEventListener('load',()=>{
 const host=document.createElement('sitewake-search'),link=document.createElement('a');
 link.href=location.origin+'${SEARCH_PATH}';link.textContent='Search this copy';
 link.style.cssText='all:initial;position:fixed;z-index:2147483647;left:12px;bottom:12px;padding:6px 12px;cursor:pointer;'+

@@ -1,6 +1,8 @@
 import { getOrCreate } from '../get-or-create.ts';
 import { withoutFragment } from '../net/address.ts';
+import type { Reply } from '../net/fetcher.ts';
 import { codeOf, messageOf, Trouble } from '../trouble.ts';
+import { CrawlDrawing } from './drawing/crawl-drawing.ts';
 import {
   finishUnchanged,
   followSavedLinks,
@@ -51,6 +53,7 @@ export class Crawl {
   readonly #onIdle: (() => void)[] = [];
   /** Visits that were queued, and those of them that have ended. */
   readonly count = { total: 0, done: 0 };
+  readonly drawing?: CrawlDrawing;
 
   constructor(options: CrawlOptions) {
     const { signal } = this.#stopping;
@@ -71,8 +74,15 @@ export class Crawl {
       allows: async (url) => options.ignoreRobots || (await this.robotsOf(url)).allows(url),
       sample: (url) => fetchSample({ ...options, signal }, this.#pacing, url).catch(() => undefined),
     };
-    this.#context = { ...options, signal, onEvent, frontier, robotsAllow, sessionProbe };
     this.#pacing = new Pacing({ ...options, signal });
+    this.drawing =
+      options.drawing &&
+      new CrawlDrawing({
+        ...{ ...options, ...options.drawing, signal, frontier, pacing: this.#pacing },
+        robotsOf: (url) => this.robotsOf(url),
+        repeat: (visit) => this.repeat(visit),
+      });
+    this.#context = { ...options, signal, onEvent, frontier, robotsAllow, sessionProbe, drawer: this.drawing };
   }
 
   /** A page that the user names. It is fetched once, whatever the scope or robots.txt say. */
@@ -139,7 +149,10 @@ export class Crawl {
 
   /** Resolves when nothing is left to do, or when the crawl has been stopped and its requests have ended. */
   async idle(): Promise<void> {
-    if (this.#tasks > 0) await new Promise<void>((resolve) => this.#onIdle.push(resolve));
+    do {
+      if (this.#tasks > 0) await new Promise<void>((resolve) => this.#onIdle.push(resolve));
+      if (!this.#stopping.signal.aborted) await this.drawing?.finish();
+    } while (this.#tasks > 0);
     if (this.#fatal) throw this.#fatal.error;
   }
 
@@ -181,15 +194,28 @@ export class Crawl {
         this.#end(visit);
       } else {
         visit.state = 'active';
-        const slot = this.#context.store?.isFresh?.(visit) ? NO_REQUEST : await this.#pacing.acquire(site.origin);
-        this.#task(this.#work(site, visit, slot));
+        const drawn = this.drawing?.requests.replyFor(visit);
+        if (drawn) this.#task(this.#workOnDrawn(site, visit, drawn));
+        else if (this.#context.store?.isFresh?.(visit) && !this.drawing?.isForced(visit)) {
+          this.#task(this.#work(site, visit, NO_REQUEST));
+        } else {
+          const room = this.drawing?.room();
+          if (room) await room;
+          this.#task(this.#work(site, visit, await this.#pacing.acquire(site.origin)));
+        }
       }
     }
     queue.length = 0;
     this.#draining.delete(queue);
   }
 
-  async #work(site: OriginQueues, first: Visit, firstSlot: RequestSlot): Promise<void> {
+  /** A file that drawing has fetched already is not asked for again. */
+  async #workOnDrawn(site: OriginQueues, visit: Visit, drawn: Promise<Reply | undefined>): Promise<void> {
+    const reply = await drawn;
+    return this.#work(site, visit, reply ? NO_REQUEST : await this.#pacing.acquire(site.origin), reply);
+  }
+
+  async #work(site: OriginQueues, first: Visit, firstSlot: RequestSlot, firstReply?: Reply): Promise<void> {
     const context = this.#context;
     let visit = first;
     for (let tries = 1, slot = firstSlot; ; tries++) {
@@ -201,12 +227,12 @@ export class Crawl {
         if (site.robots?.isFailing && !visit.named && !visit.needed) {
           throw new Trouble('robots-failing', `${site.origin}/robots.txt gives a server error, which means keep out.`);
         }
-        if (slot === NO_REQUEST) {
+        if (slot === NO_REQUEST && !firstReply) {
           finishUnchanged(context, visit);
           break;
         }
         context.onEvent({ kind: 'request', visit });
-        const reply = await requestVisit(context, visit);
+        const reply = (tries === 1 && firstReply) || (await requestVisit(context, visit));
         slot.replied(reply);
         if (reply.status < 400 || reply.status === 404) site.failureScore = 0;
         const probing = probeRedirect(context, visit, reply);

@@ -7,17 +7,20 @@ import { type Reply, readBody } from '../net/fetcher.ts';
 import { joinBytes } from '../net/join-bytes.ts';
 import { escapeHtml } from '../text/escape.ts';
 import { Trouble } from '../trouble.ts';
+import type { CrawlDrawing } from './drawing/crawl-drawing.ts';
 import type { Frontier, LinkContext } from './frontier.ts';
 import type { CrawlOptions } from './options.ts';
+import { withParts } from './parts.ts';
 import { StatusTrouble } from './retries.ts';
 import { originOf, pathOf } from './scope.ts';
 import type { SessionProbe } from './session-ids.ts';
-import type { Visit } from './visit.ts';
+import type { CrawledDocument, Visit } from './visit.ts';
 
 /** What the steps of one visit need of their crawl. */
 export interface VisitContext extends CrawlOptions {
   readonly frontier: Frontier;
   readonly sessionProbe: SessionProbe;
+  readonly drawer?: CrawlDrawing;
   /** True while the site's robots.txt has not been read yet. */
   robotsAllow(url: string): boolean;
 }
@@ -36,7 +39,7 @@ export async function requestVisit(crawl: VisitContext, visit: Visit): Promise<R
     if (!visit.named && (known || originOf(next) !== originOf(visit.url) || !crawl.robotsAllow(next))) return false;
     return !frontier.skipReason(next, contextOf(visit));
   };
-  const headers = { ...referer, ...store?.headers?.(visit) };
+  const headers = { ...referer, ...(crawl.drawer?.isForced(visit) ? undefined : store?.headers?.(visit)) };
   if (!store?.hasCopy?.(visit)) return fetcher({ url, headers, signal, mayFollow });
 
   const first = await fetcher({ url, headers, signal, mayFollow: () => false });
@@ -85,7 +88,8 @@ export function handleRedirect({ frontier, onEvent }: VisitContext, visit: Visit
   const unfollowed = targetOf(reply);
   const address = unfollowed ?? withoutFragment(reply.url);
   const known = frontier.find(address);
-  if (known === visit && !unfollowed) return visit;
+  // A route in the fragment is served by the address without it.
+  if (!unfollowed && (known === visit || address === withoutFragment(visit.url))) return visit;
 
   const isWanted = !unfollowed && known?.state !== 'active' && known?.state !== 'done';
   if (!isWanted) reply.discard();
@@ -135,12 +139,14 @@ export async function readReply(
   }
   const snapshot = { bytes: await readBody(reply), contentType, url: visit.url };
   stages.onRead();
-  const document = { snapshot, page: readLinks(withRefresh(snapshot, reply), visit.kind) };
+  const fetched: CrawledDocument = { snapshot, page: readLinks(withRefresh(snapshot, reply), visit.kind) };
+  const document = crawl.drawer ? await crawl.drawer.read(visit, fetched, reply) : fetched;
+  if (!document) return finishUnchanged(crawl, visit);
   await store?.checkDocument?.(visit, document, reply);
   frontier.traps.score(visit, document.page);
   await probeLinks(crawl, visit, document.page);
   crawl.signal?.throwIfAborted();
-  frontier.follow(visit, document.page);
+  frontier.follow(visit, withParts(document.page, document.drawing?.parts));
   await store?.saveDocument(visit, document, reply);
   onEvent({ kind: 'page', visit, status, ...document });
 }

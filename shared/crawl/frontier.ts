@@ -49,6 +49,16 @@ export class Frontier {
     this.traps = new TrapDetector(options, (url) => this.find(url));
   }
 
+  /** The requests carry the user's login. */
+  get asUser(): boolean {
+    return this.#asUser;
+  }
+
+  /** The user wants this address, though it looks as if it might act. */
+  isAllowed(url: string): boolean {
+    return this.#allowed.has(canonicalUrl(url));
+  }
+
   find(url: string): Visit | undefined {
     return this.visits.get(url) ?? this.visits.get(this.#keyOf(url));
   }

@@ -1,4 +1,5 @@
 import type { Fetcher } from '../net/fetcher.ts';
+import type { DrawingOptions } from './drawing/options.ts';
 import type { PacingOptions } from './pacing.ts';
 import type { CrawlScope } from './scope.ts';
 import type { CrawlEvent, CrawlStore, Visit } from './visit.ts';
@@ -28,4 +29,6 @@ export interface CrawlOptions extends PacingOptions {
   /** The hash of a picture or another file that is no text, once it has been saved. */
   digestOf?(url: string): string | undefined;
   readonly store?: CrawlStore;
+  /** Without it, pages are read as they are fetched. */
+  readonly drawing?: DrawingOptions;
 }

@@ -2,6 +2,7 @@ import type { Snapshot } from '../html/snapshot.ts';
 import type { LinkKind, PageLinks } from '../links/find-links.ts';
 import type { Reply } from '../net/fetcher.ts';
 import type { TroubleCode } from '../trouble-code.ts';
+import type { PagePart } from './parts.ts';
 
 export const SKIP_REASONS = {
   scope: 'it is outside the scope',
@@ -47,9 +48,21 @@ export interface Visit {
   trapScore: number;
 }
 
+export const PAGE_FORMS = ['served', 'stripped', 'drawn'] as const;
+
 export interface CrawledDocument {
   readonly snapshot: Snapshot;
   readonly page: PageLinks;
+  /** Present for a page whose scripts matter. */
+  readonly drawing?: {
+    /** `snapshot` is the page as it was `served`, that page `stripped` of its scripts, or as they have `drawn` it. */
+    readonly holds: (typeof PAGE_FORMS)[number];
+    /** The page as it was served. */
+    readonly source: Snapshot;
+    readonly parts: readonly PagePart[];
+    /** It could not be drawn, so a later crawl should try again. */
+    readonly isUndrawn?: boolean;
+  };
 }
 
 /**
@@ -76,6 +89,10 @@ export interface CrawlStore {
   headers?(visit: Visit): Record<string, string> | undefined;
   /** The links of its copy, so that the crawl goes on through a page that is unchanged or has failed. */
   savedLinks?(visit: Visit, status?: number): PageLinks | undefined;
+  /** Its copy was made from this very source, so the page need not be drawn again. */
+  hasDrawn?(visit: Visit, source: Snapshot, reply: Reply): boolean;
+  /** More files that a saved page needs. */
+  addParts?(visit: Visit, parts: readonly PagePart[]): void;
   /** May refuse a document before its links are followed. */
   checkDocument?(visit: Visit, document: CrawledDocument, reply: Reply): Promise<void>;
   /** Called when the crawl has decided about each of the document's links. */

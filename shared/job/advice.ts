@@ -71,6 +71,11 @@ const ADVICE: Readonly<Record<string, Partial<Record<JobSource, string>>>> = {
     form: 'To fetch one that is harmless, click Include beside it under "Left out".',
     ini: 'To fetch one that is harmless, use "sitewake mirror" with --follow.',
   },
+  'needs-drawing': {
+    command: "To run the site's scripts with your login, add --render always.",
+    form: `To run the site's scripts with your login, tick "Draw every page" under "More options".`,
+    ini: `To run the site's scripts with your login, use "sitewake mirror" with --render always.`,
+  },
   password: {
     command: 'Give one with --user NAME:PASSWORD.',
     form: "Give one in the job's settings.",

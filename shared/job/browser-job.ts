@@ -12,6 +12,7 @@ const MIRROR = v.pick(mirrorJobSchema, [
   ...(['maxPages', 'maxFileBytes', 'maxTotalBytes', 'bytesPerSecond', 'waitMs', 'connections'] as const),
   ...(['askWhenLarge', 'proxy', 'translate', 'shortNames', 'refetch', 'clean', 'ignoreRobots', 'follow'] as const),
   'warc',
+  'render',
 ]);
 const SYNC = v.pick(syncJobSchema, [
   ...(['kind', 'server', 'local', 'remote', 'direction', 'leading', 'delete', 'overwrite', 'rename'] as const),

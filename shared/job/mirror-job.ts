@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { RENDER_MODES, type RenderMode } from '../crawl/drawing/options.ts';
 import { CRAWL_SCOPES } from '../crawl/scope.ts';
 import { isWebUrl } from '../net/address.ts';
 import type { JobSummary } from './progress.ts';
@@ -39,6 +40,8 @@ export const mirrorJobSchema = v.object({
   proxy: v.optional(v.string()),
   /** False keeps every file as it was served. */
   translate: flag,
+  /** Whether pages are drawn in a browser. See `renderModeOf`. */
+  render: v.optional(v.picklist(RENDER_MODES)),
   shortNames: flag,
   /** Downloads everything again, without asking whether it changed. */
   refetch: flag,
@@ -56,6 +59,11 @@ export const mirrorJobSchema = v.object({
 });
 
 export const WARC_NAME = 'sitewake.warc.gz';
+
+/** Files that are to stay as they were served are not drawn unasked. */
+export function renderModeOf({ render = 'auto', translate }: MirrorJob): RenderMode {
+  return translate === false && render === 'auto' ? 'never' : render;
+}
 
 export const ASK_AT = { pages: 5000, bytes: 2 * 1024 ** 3 } as const;
 
@@ -105,6 +113,8 @@ export interface ReplacedCookie {
 export interface MirrorSummary extends JobSummary {
   /** How many addresses lie beyond the scope or the level. Links to them lead to the live site. */
   readonly outside: number;
+  /** How many pages were drawn in a browser. */
+  readonly drawn: number;
   /** The file that opens the copy. Absent when nothing could be saved. */
   readonly index?: string;
   /** After a complete update. `report` is the page that lists them, if there are any. */

@@ -1,5 +1,7 @@
 import { Crawl } from '../crawl/crawl.ts';
+import type { DrawingReport } from '../crawl/drawing/crawl-drawing.ts';
 import type { CrawlOptions } from '../crawl/options.ts';
+import { withParts } from '../crawl/parts.ts';
 import { type CrawlEvent, type CrawlStore, SKIP_REASONS, type Visit } from '../crawl/visit.ts';
 import type { Link, LinkKind } from '../links/find-links.ts';
 import { isWebUrl } from '../net/address.ts';
@@ -30,10 +32,18 @@ export interface MapCrawlOptions extends Omit<CrawlOptions, 'onEvent' | 'ignores
 }
 
 /** Failures that say nothing against the link itself. */
-const NOT_BROKEN = new Set(['no-access', 'redirect-blocked', 'private-address', 'too-large']);
+const NOT_BROKEN = new Set([
+  'no-access',
+  'redirect-blocked',
+  'private-address',
+  'too-large',
+  'no-browser',
+  'browser-failed',
+  'needs-drawing',
+]);
 
 /** Crawls from `start`, and reports each address as a PageResult. */
-export async function mapFrom(start: string, options: MapCrawlOptions): Promise<void> {
+export async function mapFrom(start: string, options: MapCrawlOptions): Promise<DrawingReport | undefined> {
   const { ignore, done = [], needs = false, resume, onResult, onIgnored, onEvent } = options;
   const ignores = ignoreTest(ignore);
   const ignored = new Set<string>();
@@ -67,7 +77,7 @@ export async function mapFrom(start: string, options: MapCrawlOptions): Promise<
           status: event.status,
           title: event.page.title,
           shout: event.page.shout || undefined,
-          links: targetsOf(event.page.links),
+          links: targetsOf(withParts(event.page, event.drawing?.parts).links),
         };
       case 'file':
         return { status: event.status };
@@ -102,12 +112,13 @@ export async function mapFrom(start: string, options: MapCrawlOptions): Promise<
   for (const url of done) crawl.markDone(url);
   crawl.add(start);
   await crawl.idle();
-  if (!options.outside) return;
+  if (!options.outside) return crawl.drawing?.report;
 
   const check = new Crawl({
     ...common,
     needs: false,
     level: 1,
+    drawing: undefined,
     inScope: () => true,
     onEvent: (event) => report(event.kind === 'page' ? { ...event, page: { ...event.page, links: [] } } : event),
   });
@@ -115,4 +126,5 @@ export async function mapFrom(start: string, options: MapCrawlOptions): Promise<
     if (skipped === 'scope') check.addLink(url, { kind: 'page', needed: false, depth: 1, from });
   }
   await check.idle();
+  return crawl.drawing?.report;
 }

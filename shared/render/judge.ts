@@ -66,7 +66,7 @@ function isOutage({ status }: FailedRequest): boolean {
 }
 
 /** By the last two labels, so that `api.shop.example` belongs to `www.shop.example`. */
-function isSameSite(one: string, other: string): boolean {
+export function isSameSite(one: string, other: string): boolean {
   const [a, b] = [one, other].map((url) => URL.parse(url)?.hostname.split('.').slice(-2).join('.'));
   return a === b;
 }

@@ -40,6 +40,8 @@ const BUSY_NAME = /spinner|skeleton|shimmer/;
 const SHELL_PROSE = 100;
 const SHELL_LINKS = 200;
 
+export const isCounter = (addressOrCode: string): boolean => COUNTER.test(addressOrCode);
+
 function mayBeMount(tag: Tag, followsText: boolean): boolean {
   if (attributeKeyword(tag, 'aria-hidden') === 'true' || /icon|announcer/.test(tag.name)) return false;
   if (ALWAYS_FILLED.test(tag.name)) return true;

@@ -33,6 +33,7 @@ export function MirrorForm({ editing, onClose }: FormProps<BrowserMirror>): VNod
     maxPages: String(before?.maxPages ?? ''),
     ignoreRobots: before?.ignoreRobots ?? false,
     warc: before?.warc ?? false,
+    drawsAll: before?.render === 'always',
     user: before?.login?.user ?? '',
     password: '',
   });
@@ -54,6 +55,7 @@ export function MirrorForm({ editing, onClose }: FormProps<BrowserMirror>): VNod
       maxPages: Number(values.maxPages) || undefined,
       ignoreRobots: values.ignoreRobots,
       warc: values.warc || undefined,
+      render: values.drawsAll ? 'always' : before?.render === 'never' ? 'never' : undefined,
       login: user ? { user, password } : undefined,
     };
     const name = values.name.trim() || suggested;
@@ -112,6 +114,7 @@ export function MirrorForm({ editing, onClose }: FormProps<BrowserMirror>): VNod
         </div>
         <Checkbox label="Ignore robots.txt: the site is mine, or its owner agrees" {...bindCheckbox('ignoreRobots')} />
         <Checkbox label={`Also keep a web archive, as ${WARC_NAME} in the folder`} {...bindCheckbox('warc')} />
+        <Checkbox label="Draw every page with its scripts, also with my login" {...bindCheckbox('drawsAll')} />
         <LoginFields bind={bind} hasPassword={editing?.hasPassword} nobody="If the site asks in a pop-up" />
       </MoreOptions>
     </Dialog>

@@ -6,7 +6,7 @@ import { parseSeconds } from '../../../shared/text/duration.ts';
 import { parseBytes } from '../../../shared/text/format.ts';
 import { messageOf, Trouble } from '../../../shared/trouble.ts';
 import { runJob } from '../../jobs/run-job.ts';
-import { positiveInteger, repeated, resolveLink } from '../option-values.ts';
+import { positiveInteger, renderOption, repeated, resolveLink } from '../option-values.ts';
 import { printLine } from '../output/print.ts';
 import { printChanges } from '../output/print-changes.ts';
 import { printSummary } from '../output/print-summary.ts';
@@ -61,6 +61,7 @@ export function define(command: Command): void {
     .option('--proxy <host:port>', 'in place of http_proxy and https_proxy')
     .optionsGroup('The copy:')
     .option('--no-translate', 'keep every file as it was served')
+    .addOption(renderOption())
     .option('--short-names', 'use 8.3 names')
     .option('--refetch', 'download everything again')
     .option('--accept', 'these are the pages now: save them, though they look like failures')

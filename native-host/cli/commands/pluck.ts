@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { RenderMode } from '../../../shared/crawl/drawing/options.ts';
 import { kindOfFile, parseConfig } from '../../../shared/pluck/config.ts';
 import { EXPORTS, type ExportFormat } from '../../../shared/pluck/output/exports.ts';
 import { findTarget, unknownTarget } from '../../../shared/pluck/output/parse-template.ts';
@@ -15,7 +16,7 @@ import { writeAtomically } from '../../files/write.ts';
 import type { Refreshed, RefreshOptions } from '../../pluck/refresh.ts';
 import { openStore, userOf } from '../../pluck/store.ts';
 import { openTemplate, type Render } from '../../pluck/template-file.ts';
-import { type RenderMode, renderOption, repeated } from '../option-values.ts';
+import { renderOption, repeated } from '../option-values.ts';
 import { warn } from '../output/print.ts';
 import { runInTerminal } from '../output/terminal-job.ts';
 

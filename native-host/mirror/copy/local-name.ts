@@ -5,7 +5,7 @@ import { suffixFor } from './suffix.ts';
 
 /** In bytes. They leave room for the copy's own folder within the 260 characters that Windows allows a path. */
 const MAX_BYTES = { part: 80, folders: 110, query: 40 } as const;
-const OTHER_SITES = '_sites';
+export const OTHER_SITES = '_sites';
 
 export interface NamingFacts {
   readonly url: string;
@@ -34,7 +34,8 @@ export function preferredName(
   home: string,
   short: boolean,
 ): PreferredName {
-  const { host, pathname, search } = new URL(url);
+  // A route in the fragment is named like a path: `/#/guide/setup` as `/guide/setup`.
+  const { host, pathname, search } = new URL(url.replace(/[^/#]*(?:\?[^#]*)?#!?\/+/, ''));
   const parts = pathname
     .slice(1)
     .split('/')

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
+import { PAGE_FORMS } from '../../../shared/crawl/visit.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import { LINK_KINDS } from '../../../shared/links/reference.ts';
 import { readStored, validated, writeStored } from '../../../shared/stored-format.ts';
@@ -19,13 +20,22 @@ const headerSchema = v.object({ home: v.string(), shortNames: v.boolean() });
 type RecordsHeader = v.InferOutput<typeof headerSchema>;
 const HEADER = { name: 'sitewake-mirror', version: 1, schema: headerSchema };
 
+/** What is known of a page whose scripts matter. */
+const drawingSchema = v.object({
+  holds: v.picklist(PAGE_FORMS),
+  /** SHA-1 of the page as served. Unless the file holds that, it is kept under this name among the sources. */
+  source: v.pipe(v.string(), v.regex(/^[\w-]+$/)),
+  parts: v.array(v.object({ url: v.string(), kind: v.picklist(LINK_KINDS) })),
+  isUndrawn: flag,
+});
+
 const fileSchema = v.object({
   type: v.string(),
   kind: v.picklist(LINK_KINDS),
   needed: flag,
   etag: text,
   modified: text,
-  /** SHA-1 of the bytes as served. */
+  /** SHA-1 of the bytes as served, or as drawn. */
   hash: text,
   /** Present for a document with links. */
   links: v.optional(v.picklist(['served', 'translated'])),
@@ -37,6 +47,9 @@ const fileSchema = v.object({
   setsCookie: flag,
   /** It was checked as a start page when it was saved, or the user accepted it. */
   checked: flag,
+  /** A start page whose scripts were looked at, to see whether the site needs drawing. */
+  scriptsChecked: flag,
+  drawing: v.optional(drawingSchema),
   /** When it was saved, until that run has been completed. */
   at: v.optional(v.number()),
 });

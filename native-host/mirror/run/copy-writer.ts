@@ -1,10 +1,11 @@
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { unescape as percentDecode } from 'node:querystring';
 import { setImmediate } from 'node:timers/promises';
 import { indexAliasOf } from '../../../shared/crawl/canonical-url.ts';
+import { type PagePart, withParts } from '../../../shared/crawl/parts.ts';
 import type { CrawledDocument, CrawlStore, Visit } from '../../../shared/crawl/visit.ts';
-import { isHtmlType } from '../../../shared/html/snapshot.ts';
-import type { MirrorJob } from '../../../shared/job/mirror-job.ts';
+import { isHtmlType, type Snapshot } from '../../../shared/html/snapshot.ts';
+import { type MirrorJob, renderModeOf } from '../../../shared/job/mirror-job.ts';
 import { type PageLinks, syntaxOf } from '../../../shared/links/find-links.ts';
 import { onlyIfChanged, type Reply } from '../../../shared/net/fetcher.ts';
 import { codeOf, Trouble } from '../../../shared/trouble.ts';
@@ -13,6 +14,7 @@ import type { PageChecker } from '../check/page-checker.ts';
 import type { CopyFolder, FileContent } from '../copy/copy-folder.ts';
 import { contentHash } from '../copy/integrity.ts';
 import type { SavedFile, UrlRecord } from '../copy/records.ts';
+import { keepSource, sourceFileOf } from '../copy/sources.ts';
 import { downloadToIncoming, resumeHeaders } from '../fetch/download.ts';
 import type { DownloadLimiter, HaltableContext } from '../fetch/download-limiter.ts';
 import type { LinkTranslator } from '../translate/link-translator.ts';
@@ -22,7 +24,7 @@ const EMPTY_HASH = contentHash('');
 const MAX_COOKIES = 20;
 const DISK_FAULTS = new Set(['ENOSPC', 'EDQUOT', 'EROFS']);
 
-type CheckedFields = Pick<SavedFile, 'hash' | 'login' | 'links'>;
+type CheckedFields = Pick<SavedFile, 'hash' | 'login' | 'links' | 'drawing' | 'scriptsChecked'>;
 
 /** Why a whole reply is needed: to `compare` it with the saved file, or to `rewrite` that file even if it is the same. */
 export type Refetch = 'compare' | 'rewrite';
@@ -75,7 +77,25 @@ export class CopyWriter implements CrawlStore {
     if (this.job.clean && isGone({ status })) return undefined;
     const entry = this.#entryOf(visit);
     visit.trapScore = entry?.file?.tedium ?? visit.trapScore;
-    return entry && this.translator.readSaved(entry);
+    const page = entry && this.translator.readSaved(entry);
+    return page && withParts(page, entry.file?.drawing?.parts);
+  }
+
+  hasDrawn(visit: Visit, source: Snapshot, { header }: Reply): boolean {
+    const [entry, file] = [this.#entryOf(visit), this.#usable(visit)];
+    if (!entry || !file?.drawing || this.job.refetch || this.#refetches.get(visit) === 'rewrite') return false;
+    if (file.drawing.source !== contentHash(source.bytes)) return false;
+    const [etag, modified] = ['etag', 'last-modified'].map(header);
+    if (etag !== file.etag || modified !== file.modified)
+      this.copy.records.update(entry, 'file', { ...file, etag, modified });
+    return true;
+  }
+
+  addParts(visit: Visit, parts: readonly PagePart[]): void {
+    const entry = this.#entryOf(visit);
+    if (!entry?.file?.drawing) return;
+    entry.file.drawing.parts = distinct([...entry.file.drawing.parts, ...parts]);
+    this.copy.records.note(entry);
   }
 
   /** The copy is still good. A job that asked for everything again counts it as downloaded. */
@@ -96,19 +116,27 @@ export class CopyWriter implements CrawlStore {
     const login = await this.checker.checkDocument(visit, document, reply, digest);
     this.run.signal.throwIfAborted();
     this.checker.checkComplete(visit, document.page.bytes, reply, digest);
-    this.#checked.set(document, { hash: digest, login, links: this.#links });
+    const drawing = document.drawing && {
+      ...document.drawing,
+      source: contentHash(document.drawing.source.bytes),
+      parts: distinct(document.drawing.parts),
+    };
+    const scriptsChecked = (visit.named && renderModeOf(this.job) !== 'never') || undefined;
+    this.#checked.set(document, { hash: digest, login, links: this.#links, drawing, scriptsChecked });
   }
 
   saveDocument(visit: Visit, document: CrawledDocument, reply: Reply): Promise<void> {
     const { page, snapshot } = document;
     const file = savedFileOf(visit, reply, this.#checked.get(document) ?? {});
     if (page.syntax === 'html') file.type ||= 'text/html';
-    return this.#writing(() =>
-      this.#save(visit, file, reply, (entry, path) => {
+    return this.#writing(() => {
+      const sourceFile = sourceFileOf(this.copy.folder, file);
+      if (sourceFile && document.drawing) keepSource(sourceFile, document.drawing.source.bytes);
+      return this.#save(visit, file, reply, (entry, path) => {
         if (page.syntax === 'html') this.limiter.pages++;
         return file.links === 'served' ? snapshot.bytes : this.translator.translate(entry, path, page);
-      }),
-    );
+      });
+    });
   }
 
   saveFile(visit: Visit, reply: Reply): Promise<void> {
@@ -139,7 +167,8 @@ export class CopyWriter implements CrawlStore {
     file.setsCookie = entry.file?.setsCookie ?? this.#bringsNewCookie(reply);
     if (file.hash && file.hash === this.#usable(visit)?.hash && this.#refetches.get(visit) !== 'rewrite') {
       const isSame = entry.file?.etag === file.etag && entry.file?.modified === file.modified && !entry.partial;
-      if (!isSame) this.copy.records.note(Object.assign(entry, { file, partial: undefined }));
+      const hasLearnt = file.drawing || entry.file?.drawing || file.scriptsChecked !== entry.file?.scriptsChecked;
+      if (!isSame || hasLearnt) this.copy.records.note(Object.assign(entry, { file, partial: undefined }));
       this.translator.readSaved(entry);
       this.keepUnchanged(entry, this.job.refetch);
       return false;
@@ -197,8 +226,22 @@ export class CopyWriter implements CrawlStore {
   #usable(visit: Visit): SavedFile | undefined {
     const entry = this.#entryOf(visit);
     const file = entry && !this.copy.damaged.has(entry) && !this.checker.isSavedFailure(visit) ? entry.file : undefined;
-    return (file?.links ?? this.#links) === this.#links ? file : undefined;
+    return (file?.links ?? this.#links) === this.#links && this.#isDrawnAsWanted(file) ? file : undefined;
   }
+
+  #isDrawnAsWanted({ drawing, at = Infinity, type = '' }: Partial<SavedFile> = {}): boolean {
+    const mode = renderModeOf(this.job);
+    if (mode === 'never') return !drawing || drawing.holds === 'served';
+    if (!drawing) return mode === 'auto' || !isHtmlType(type);
+    const sourceFile = sourceFileOf(this.copy.folder, { drawing });
+    // The files that a router needs for a page are found at the end of a run, which an interrupted one never reached.
+    const isUnfinished = drawing.isUndrawn || (drawing.holds === 'stripped' && at < this.#began);
+    return !isUnfinished && (!sourceFile || existsSync(sourceFile));
+  }
+}
+
+function distinct(parts: readonly PagePart[]): PagePart[] {
+  return [...new Map(parts.map(({ url, kind }) => [url, { url, kind }])).values()];
 }
 
 /** Runs `work`. An error of the file system stops the run and is reported in its summary. */
@@ -215,7 +258,7 @@ export async function haltOnDiskError(run: HaltableContext, folder: string, work
 function savedFileOf(
   { kind, needed, named, trapScore }: Visit,
   { header }: Reply,
-  { hash, login, links }: CheckedFields,
+  { hash, login, links, drawing, scriptsChecked }: CheckedFields,
 ): SavedFile {
   const [type = '', etag, modified] = ['content-type', 'etag', 'last-modified'].map(header);
   return {
@@ -230,6 +273,8 @@ function savedFileOf(
     login,
     setsCookie: undefined,
     checked: named || undefined,
+    scriptsChecked,
+    drawing,
     at: Date.now(),
   };
 }

@@ -1,5 +1,6 @@
 import { canonicalUrl } from '../../../shared/crawl/canonical-url.ts';
 import { Crawl } from '../../../shared/crawl/crawl.ts';
+import type { DrawingOptions } from '../../../shared/crawl/drawing/options.ts';
 import { originOf } from '../../../shared/crawl/scope.ts';
 import type { CrawlEvent, Visit } from '../../../shared/crawl/visit.ts';
 import type { MirrorJob } from '../../../shared/job/mirror-job.ts';
@@ -17,6 +18,7 @@ import { addXmlSheets, savedXml } from '../fetch/xml-links.ts';
 import { LinkTranslator } from '../translate/link-translator.ts';
 import { CopyWriter, haltOnDiskError, type Refetch } from './copy-writer.ts';
 import { MovedLinks } from './moved-links.ts';
+import { inputsOf, redraw } from './redraw.ts';
 import { type CrawlResult, isRefusal, type VisitFailure } from './summary.ts';
 
 /** How the site is reached, and as whom. */
@@ -26,6 +28,7 @@ interface SiteAccess extends Omit<PageCheckOptions, 'starts'> {
   /** The crawl has cookies or a password. */
   readonly asUser: boolean;
   readonly alsoPage?: string;
+  readonly drawing?: DrawingOptions;
 }
 
 const SITEMAP_ROOT = /<(?:urlset|sitemapindex)[\s>]/;
@@ -38,7 +41,7 @@ const LARGE_COPY = 20_000;
 export async function crawlSite(
   job: MirrorJob,
   copy: CopyFolder,
-  { fetcher, limiter, asUser, signIn, accept, alsoPage }: SiteAccess,
+  { fetcher, limiter, asUser, signIn, accept, alsoPage, drawing }: SiteAccess,
   run: HaltableContext,
 ): Promise<CrawlResult> {
   const { records } = copy;
@@ -47,6 +50,7 @@ export async function crawlSite(
   const checker = new PageChecker(copy, (url) => fetcher({ url, signal }), { starts: job.urls, accept, signIn });
   const writer = new CopyWriter(job, copy, translator, checker, limiter, run);
   const movedLinks = new MovedLinks(records);
+  const earlierParts = new Set([...records.entries.values()].flatMap(({ file }) => inputsOf(file)));
   const failures = new Map<Visit, VisitFailure>();
   const sitemapFailures: Problem[] = [];
   /** Work that events have started beside the crawl. */
@@ -66,6 +70,7 @@ export async function crawlSite(
     inScope: (url) => listed.has(url) || (included?.(url) ?? false),
     ignores: await matcherFor(job.exclude),
     store: writer,
+    drawing,
   });
 
   function onEvent(event: CrawlEvent): void {
@@ -171,6 +176,7 @@ export async function crawlSite(
     do await refetch(postponed.splice(0), 'compare');
     while (postponed.length > 0);
     await retryWithCookies();
+    await redraw({ crawl, writer, translator, failures, refetch });
     await followMovedLinks();
   }).finally(() => clearInterval(timer));
   report();
@@ -183,6 +189,7 @@ export async function crawlSite(
     translator,
     failures,
     sitemapFailures,
+    isPart: ({ url, kind }) => kind === 'file' && earlierParts.has(url),
     downloaded,
     unchanged,
   };

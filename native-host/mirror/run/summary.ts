@@ -1,6 +1,7 @@
 import type { Crawl } from '../../../shared/crawl/crawl.ts';
 import { type CrawlEvent, SKIP_REASONS, type Visit } from '../../../shared/crawl/visit.ts';
 import { withAdvice } from '../../../shared/job/advice.ts';
+import { drawingNotes, refusedRequests } from '../../../shared/job/drawing-notes.ts';
 import type { MirrorSummary } from '../../../shared/job/mirror-job.ts';
 import type { JobContext, Problem } from '../../../shared/job/progress.ts';
 import { countGuessed } from '../../../shared/job/summary.ts';
@@ -16,6 +17,8 @@ export interface CrawlResult {
   readonly translator: LinkTranslator;
   readonly failures: ReadonlyMap<Visit, VisitFailure>;
   readonly sitemapFailures: readonly Problem[];
+  /** Whether only a page's scripts asked for it, on this run or an earlier one. */
+  isPart(visit: Visit): boolean;
   readonly downloaded: number;
   readonly unchanged: number;
 }
@@ -31,10 +34,10 @@ export function isRefusal({ status, code }: VisitFailure): boolean {
 
 /** What failed or was left out. Links out of the scope are only counted and logged, since a site has thousands. */
 export function problemsOf(
-  { crawl, failures, sitemapFailures }: CrawlResult,
+  { crawl, failures, sitemapFailures, isPart }: CrawlResult,
   hasCookies: boolean,
   { source, emit }: JobContext,
-): Pick<MirrorSummary, 'failed' | 'skipped' | 'outside' | 'notes'> {
+): Pick<MirrorSummary, 'failed' | 'skipped' | 'outside' | 'drawn' | 'notes'> {
   const failed: Problem[] = [];
   const skipped: Problem[] = [];
   let outside = 0;
@@ -52,7 +55,8 @@ export function problemsOf(
     else if (failure) {
       const { code, message: reason, status } = failure;
       // A saved page that is gone is no failure if nothing links to it any more.
-      const isNoFault = code === 'over-size' || code === 'private-address' || (isGone(failure) && !visit.from);
+      const isNoFault =
+        code === 'over-size' || code === 'private-address' || (isGone(failure) && (!visit.from || isPart(visit)));
       (isNoFault && !visit.named ? skipped : failed).push({ ...problem, reason, code, status });
     } else if (!visit.named && !visit.needed) followed++;
   }
@@ -60,7 +64,14 @@ export function problemsOf(
   const skippedFor = (code: string): number => skipped.filter((problem) => problem.code === code).length;
   const links = (code: string): string => count(skippedFor(code), 'link');
   const guessed = countGuessed(skipped);
+  const report = crawl.drawing?.report;
+  const drawn = report?.drawn ?? 0;
   const notes = [
+    ...drawingNotes(
+      report,
+      failed.map(({ code }) => code),
+      source,
+    ),
     skippedFor('robots') > 0 &&
       followed === 0 &&
       withAdvice("The site's robots.txt leaves only the start page.", 'robots', source),
@@ -73,7 +84,16 @@ export function problemsOf(
       withAdvice('What looks like a failure was not saved.', 'not-the-page', source),
     guessed > 0 && withAdvice(`Left out ${count(guessed, 'link')} that could act in your name.`, 'action', source),
     skippedFor('limit') > 0 && `The limit of pages left out ${links('limit')}.`,
-    hasModules && 'This site is built with modules. If part of it does not work from disk, use sitewake serve.',
+    drawn > 0 && 'From disk, pages may lack their scripts. Under sitewake serve, the site works as it did live.',
+    hasModules &&
+      drawn === 0 &&
+      'This site is built with modules. If part of it does not work from disk, use sitewake serve.',
   ];
-  return { failed: [...failed, ...sitemapFailures], skipped, outside, notes: notes.filter((note) => note !== false) };
+  return {
+    failed: [...failed, ...sitemapFailures],
+    skipped: [...skipped, ...refusedRequests(report)],
+    outside,
+    drawn,
+    notes: notes.filter((note) => note !== false),
+  };
 }

@@ -1,7 +1,8 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { setImmediate } from 'node:timers/promises';
+import { withRoutesAsPages } from '../../../shared/crawl/drawing/hash-routes.ts';
 import { afterRedirects, type Visit } from '../../../shared/crawl/visit.ts';
-import { mediaTypeOf } from '../../../shared/html/snapshot.ts';
+import { isHtmlType, mediaTypeOf } from '../../../shared/html/snapshot.ts';
 import { type Link, type PageLinks, readLinks } from '../../../shared/links/find-links.ts';
 import { rewriteLinks } from '../../../shared/links/rewrite-links.ts';
 import type { CopyFolder } from '../copy/copy-folder.ts';
@@ -70,7 +71,8 @@ export class LinkTranslator {
       const { fragment, kind, needed, reference } = link;
       links.push(original === link.url ? link : { url: original, fragment, kind, needed, reference });
     }
-    return Object.assign(page, { links });
+    Object.assign(page, { links });
+    return file.drawing?.holds === 'drawn' ? withRoutesAsPages(page, url) : page;
   }
 
   /** The address has its file, so the pages that guessed it right can be forgotten. */
@@ -90,7 +92,13 @@ export class LinkTranslator {
       break;
     }
     const pathOf = ({ url }: Link): string | undefined => records.resolve(this.find(url)?.url ?? url)?.path;
-    const loader = await writeLoader(this.copy, (entry) => this.readSaved(entry), pathOf);
+    // The modules of pages that were saved without their scripts never run from disk.
+    const hasScriptedPages = [...records.entries.values()].some(
+      ({ file }) => file?.links && isHtmlType(file.type) && (file.drawing?.holds ?? 'served') === 'served',
+    );
+    const loader = hasScriptedPages
+      ? await writeLoader(this.copy, (entry) => this.readSaved(entry), pathOf)
+      : undefined;
     this.#guesses.clear();
     for (const entry of records.entries.values()) {
       if (entry.file?.links !== 'translated' || !(this.#toCorrect.has(entry) || (all && !this.#checked.has(entry))))
