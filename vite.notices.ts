@@ -11,7 +11,9 @@ const ADDED_NOTICES: Readonly<Record<string, string>> = {
 };
 
 function noticeOf(folder: string): string {
-  const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  const manifest = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  // Some packages, such as ssh2, still use npm's older field.
+  const { name, version, license = manifest.licenses?.[0]?.type } = manifest;
   if (/GPL/.test(license) && !/ OR /.test(license)) throw new Error(`${name} is under the GPL and cannot be bundled.`);
   const files = readdirSync(folder).filter((file) => /^(licen[cs]e|copying|notice)/i.test(file));
   const texts = files.map((file) => readFileSync(join(folder, file), 'utf8').trim());

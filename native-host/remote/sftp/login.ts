@@ -82,7 +82,7 @@ async function logInOnce(login: SshLogin, signal: AbortSignal): Promise<SftpConn
       })
       .on('close', () => reject(unreachable('the server hung up')))
       .on('connect', () => {
-        // After the library's own listener, which must not miss the first bytes.
+        // The library would wait in vain, since it takes an FTP greeting for a banner.
         socket.prependOnceListener('data', (first) => {
           if (/^220[ -]/.test(first.toString('latin1', 0, 4)))
             reject(new Trouble('bad-url', `${place} speaks FTP, not SFTP. Write ftp:// or ftps://.`));
