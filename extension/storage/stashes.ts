@@ -7,7 +7,7 @@ import type { StoredStash } from './tables/stashes.ts';
 
 export const FIRST_STASH_NAME = 'My stash';
 
-/** The stash with this `id`, or a new one of this `name`. With neither, the one used last, or else a new one. */
+/** The stash with this `id`, or the one of this `name`, which is made if there is none. With neither, the one used last, or else a new one. */
 export interface StashChoice {
   readonly id?: string;
   readonly name?: string;
@@ -34,8 +34,21 @@ export function lastUsed(stashes: readonly StoredStash[]): StoredStash | undefin
   return stashes.toSorted((a, b) => b.usedAt - a.usedAt)[0];
 }
 
+const cleanName = (name: string): string => name.trim() || FIRST_STASH_NAME;
+
+export function stashNamed(stashes: readonly StoredStash[], name: string): StoredStash | undefined {
+  return stashes.find((stash) => stash.name.toLowerCase() === cleanName(name).toLowerCase());
+}
+
+/** Stashes are told apart by name alone, in menus and in files. */
+async function refuseTakenName(tx: Transaction, name: string, ownId?: string): Promise<void> {
+  const others = (await tx.objectStore('stashes').getAll()).filter(({ id }) => id !== ownId);
+  const taken = stashNamed(others, name);
+  if (taken) throw new Trouble('invalid', `There is already a stash called ${taken.name}. Choose another name.`);
+}
+
 function newRow({ name, members }: Stash): StoredStash {
-  return { id: crypto.randomUUID(), name: name.trim() || FIRST_STASH_NAME, members, usedAt: Date.now() };
+  return { id: crypto.randomUUID(), name: cleanName(name), members, usedAt: Date.now() };
 }
 
 /** Reads and writes in one transaction, so that edits from two tabs both count. */
@@ -45,9 +58,22 @@ async function writing<Result>(work: (tx: Transaction) => Promise<Result>): Prom
   return result;
 }
 
-/** A new stash, or a deleted one put back. Gives its id. */
-export function putStash(stash: Stash | StoredStash): Promise<string> {
-  return writing((tx) => tx.objectStore('stashes').put('id' in stash ? stash : newRow(stash)));
+/** Gives the new stash's id. */
+export function createStash(stash: Stash): Promise<string> {
+  return writing(async (tx) => {
+    await refuseTakenName(tx, stash.name);
+    return tx.objectStore('stashes').put(newRow(stash));
+  });
+}
+
+/** Puts a deleted stash back. If its name has been taken since, it gets a number. */
+export function undeleteStash(stash: StoredStash): Promise<string> {
+  return writing(async (tx) => {
+    const others = (await tx.objectStore('stashes').getAll()).filter(({ id }) => id !== stash.id);
+    let { name } = stash;
+    for (let number = 2; stashNamed(others, name); number++) name = `${stash.name} ${number}`;
+    return tx.objectStore('stashes').put({ ...stash, name });
+  });
 }
 
 async function changeRow(tx: Transaction, id: string, change: (stash: StoredStash) => Partial<Stash>): Promise<void> {
@@ -57,7 +83,10 @@ async function changeRow(tx: Transaction, id: string, change: (stash: StoredStas
 }
 
 export function renameStash(id: string, name: string): Promise<void> {
-  return writing((tx) => changeRow(tx, id, () => ({ name })));
+  return writing(async (tx) => {
+    await refuseTakenName(tx, name, id);
+    await changeRow(tx, id, () => ({ name }));
+  });
 }
 
 export function changeMembers(id: string, change: (members: StashMember[]) => StashMember[]): Promise<void> {
@@ -67,8 +96,9 @@ export function changeMembers(id: string, change: (members: StashMember[]) => St
 export function addToStash({ id, name }: StashChoice, newLinks: readonly LinkToStash[]): Promise<AddedLinks> {
   return writing(async (tx) => {
     const [stashes, outlinks] = [tx.objectStore('stashes'), tx.objectStore('stashOutlinks')];
-    const latest = id || name !== undefined ? undefined : lastUsed(await stashes.getAll());
-    const stash = id ? await stashes.get(id) : (latest ?? newRow({ name: name ?? '', members: [] }));
+    const choose = (all: StoredStash[]): StoredStash =>
+      (name === undefined ? lastUsed(all) : stashNamed(all, name)) ?? newRow({ name: name ?? '', members: [] });
+    const stash = id ? await stashes.get(id) : choose(await stashes.getAll());
     if (!stash) throw deletedTrouble();
     const members = withLinks(stash.members, newLinks, await outlinks.getAll(outlinksOf(stash.id)));
     await Promise.all([

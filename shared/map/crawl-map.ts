@@ -6,6 +6,7 @@ import { type CrawlEvent, type CrawlStore, SKIP_REASONS, type Visit } from '../c
 import type { Link, LinkKind } from '../links/find-links.ts';
 import { isWebUrl } from '../net/address.ts';
 import { ignoreTest } from './ignore.ts';
+import type { CrawlProgress } from './progress.ts';
 import type { PageResult } from './site-map.ts';
 
 /** Lets a crawl resume an interrupted one. Its results have the links that IGNORE.TXT rules out too. */
@@ -22,6 +23,8 @@ export interface MapCrawlOptions extends Omit<CrawlOptions, 'onEvent' | 'ignores
   readonly ignore: readonly string[];
   /** Addresses that the map holds already. */
   readonly done?: readonly string[];
+  /** Continues an interrupted crawl, without asking again for what it has dealt with. */
+  readonly progress?: CrawlProgress;
   /** Links that lead out of scope are checked too, and followed no further. */
   readonly outside?: boolean;
   readonly resume?: ResumeState;
@@ -109,8 +112,11 @@ export async function mapFrom(start: string, options: MapCrawlOptions): Promise<
 
   const common = { ...options, ignores, store: resume?.store };
   const crawl = new Crawl({ ...common, needs, onEvent: report });
-  for (const url of done) crawl.markDone(url);
-  crawl.add(start);
+  const { progress } = options;
+  for (const url of progress?.starts ?? []) crawl.markStart(url);
+  for (const url of progress?.done ?? done) crawl.markDone(url);
+  for (const { url, depth } of progress?.pending ?? []) crawl.addLink(url, { kind: 'page', needed: false, depth });
+  if (!progress) crawl.add(start);
   await crawl.idle();
   if (!options.outside) return crawl.drawing?.report;
 

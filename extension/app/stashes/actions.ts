@@ -9,9 +9,11 @@ import {
   addToStash,
   allStashes,
   changeMembers,
+  createStash,
   deleteStash,
-  putStash,
   removeFromStash,
+  stashNamed,
+  undeleteStash,
 } from '../../storage/stashes.ts';
 import type { StoredStash } from '../../storage/tables/stashes.ts';
 import type { MenuItem } from '../../ui/controls/menu.tsx';
@@ -43,12 +45,12 @@ export async function chooseStashFile(): Promise<Stash | undefined> {
 export async function openStashFile(): Promise<string | undefined> {
   const stash = await chooseStashFile();
   if (!stash) return undefined;
-  const existing = (await allStashes()).find(({ name }) => name === stash.name.trim());
+  const existing = stashNamed(await allStashes(), stash.name);
   if (existing) {
     toastAdded(await addToStash({ id: existing.id }, stash.members));
     return existing.id;
   }
-  const id = await putStash(stash);
+  const id = await createStash(stash);
   toast(`Opened ${stash.name}, with ${count(stash.members.length, 'link')}.`, () => deleteStash(id));
   return id;
 }
@@ -67,5 +69,5 @@ export async function removeMember({ id, members }: StoredStash, member: StashMe
 
 export async function removeStash(id: string): Promise<void> {
   const stash = await deleteStash(id);
-  if (stash) toast(`Deleted ${stash.name}.`, () => putStash(stash));
+  if (stash) toast(`Deleted ${stash.name}.`, () => undeleteStash(stash));
 }

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import type { StashMember } from '../../../shared/stash/stash.ts';
 import { readUrlLines } from '../../../shared/stash/url-lines.ts';
 import { oneLine } from '../../../shared/text/one-line.ts';
-import { addToStash, changeMembers, putStash, renameStash } from '../../storage/stashes.ts';
+import { addToStash, changeMembers, createStash, renameStash } from '../../storage/stashes.ts';
 import type { StoredStash } from '../../storage/tables/stashes.ts';
 import { InputField } from '../../ui/controls/field.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
@@ -22,7 +22,7 @@ export function NameDialog({
   const [name, setName] = useState(stash?.name ?? '');
   async function run(): Promise<void> {
     if (stash) return renameStash(stash.id, oneLine(name));
-    const id = await putStash({ name: oneLine(name), members: [] });
+    const id = await createStash({ name: oneLine(name), members: [] });
     onMade?.(id);
   }
   return (

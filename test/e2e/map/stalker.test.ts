@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from 'vitest';
 import { accessibilityViolations, launchChromium } from '../../support/browser/chromium.ts';
-import { crawl, downloadOf, drag, middleOf, pick, upload } from '../../support/browser/stalker-screen.ts';
+import { circleNamed, crawl, downloadOf, drag, middleOf, pick, upload } from '../../support/browser/stalker-screen.ts';
 import { startSite } from '../../support/servers/site.ts';
 import { step } from '../../support/step.ts';
 
@@ -33,14 +33,7 @@ const fromMenu = (window: string, item: string) => async () => {
   await page.getByRole('button', { name: `${window} menu` }).click();
   await pick(page, item);
 };
-
-/** Finds a circle by search, which brings it to the middle, and gives where it is. */
-async function circle(words: string) {
-  await page.getByLabel('Search the map').fill(words);
-  await page.keyboard.press('Enter');
-  await page.getByLabel('Search the map').fill('');
-  return middleOf(page.locator('.map-ring'));
-}
+const circle = (words: string) => circleNamed(page, words);
 
 test('one sitting at the Stalker', async () => {
   await step('it opens with all six functions, and the mouse draws, assigns, moves and resizes windows', async () => {

@@ -38,3 +38,11 @@ export async function crawl(page: Page, url: string) {
   await page.getByLabel('Address to crawl').fill(url);
   await page.keyboard.press('Enter');
 }
+
+/** Finds a circle by search, which selects it and brings it to the middle, and gives where it is. */
+export async function circleNamed(page: Page, words: string) {
+  await page.getByLabel('Search the map').fill(words);
+  await page.keyboard.press('Enter');
+  await page.getByLabel('Search the map').fill('');
+  return middleOf(page.locator('.map-ring'));
+}

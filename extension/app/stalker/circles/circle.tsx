@@ -1,5 +1,5 @@
 import { signal } from '@preact/signals';
-import { Bookmark, Copy, ExternalLink, FileText, type LucideIcon, Radar, Shapes } from 'lucide-preact';
+import { Bookmark, Code, Copy, ExternalLink, FileText, type LucideIcon, Radar, Shapes } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import type { MapPage } from '../../../../shared/map/site-map.ts';
 import { isWebUrl } from '../../../../shared/net/address.ts';
@@ -22,8 +22,8 @@ import {
 } from '../workspace/windows.ts';
 import { stashOf } from './known-stashes.ts';
 
-/** What each Extract or Dismantle window was given, by the window's id. */
-export const droppedLinks = signal<Readonly<Record<string, LinkToStash>>>({});
+/** What each Extract, Dismantle or HTML Stream window was given, by the window's id. */
+export const droppedLinks = signal<Readonly<Record<string, LinkToStash | undefined>>>({});
 
 /** A map page's `links` are indexes, where a circle's are addresses, so they are left behind. */
 export function circleOf({ url, title }: MapPage): LinkToStash {
@@ -37,8 +37,8 @@ interface DropTarget {
 }
 
 /** The link is copied, so that dropping it again reads the page again. */
-export function showInWindow({ id }: Pick<StalkerWindow, 'id'>, circle: LinkToStash): void {
-  droppedLinks.value = { ...droppedLinks.value, [id]: { ...circle } };
+export function showInWindow({ id }: Pick<StalkerWindow, 'id'>, circle: LinkToStash | undefined): void {
+  droppedLinks.value = { ...droppedLinks.value, [id]: circle && { ...circle } };
 }
 
 async function stash(window: StalkerWindow, circle: LinkToStash): Promise<void> {
@@ -55,6 +55,7 @@ async function stash(window: StalkerWindow, circle: LinkToStash): Promise<void> 
 const DROP_TARGETS: Partial<Record<WindowFunction, DropTarget>> = {
   Extract: { label: 'Extract its text', icon: FileText, receive: showInWindow },
   Dismantle: { label: 'Dismantle it', icon: Shapes, receive: showInWindow },
+  'HTML Stream': { label: 'Show its source', icon: Code, receive: showInWindow },
   Stash: { label: 'Stash it', icon: Bookmark, receive: stash },
   Crawler: { label: 'Crawl from here', icon: Radar, receive: (_window, { url }) => crawlFrom(url) },
 };

@@ -3,17 +3,17 @@ import type { CrawlEvent, Visit } from '../../../../shared/crawl/visit.ts';
 import { decodePage } from '../../../../shared/html/decode.ts';
 import type { Snapshot } from '../../../../shared/html/snapshot.ts';
 import { mapFrom } from '../../../../shared/map/crawl-map.ts';
+import type { CrawlProgress } from '../../../../shared/map/progress.ts';
 import type { PageResult } from '../../../../shared/map/site-map.ts';
 import { messageOf } from '../../../../shared/trouble.ts';
 import { permittedFetcher } from '../../../net/permitted-fetcher.ts';
+import type { CrawlPlan } from '../../../storage/tables/maps.ts';
+import { latestSources, type StreamEntry } from './stream.ts';
 
-export interface CrawlRequest {
-  readonly start: string;
-  readonly reach: 'section' | 'site' | 'anywhere';
-  readonly level?: number;
-  readonly cookies: boolean;
+export interface CrawlRequest extends CrawlPlan {
   readonly ignore: readonly string[];
-  readonly done: readonly string[];
+  readonly done?: readonly string[];
+  readonly progress?: CrawlProgress;
   readonly hosts: readonly string[];
 }
 
@@ -23,11 +23,6 @@ export interface CrawlStages {
   readonly url: string;
   readonly connecting: number;
   readonly reading: number;
-}
-
-export interface StreamEntry {
-  readonly url: string;
-  readonly text: string;
 }
 
 /** What has happened since the last update. */
@@ -43,7 +38,7 @@ export interface CrawlUpdate {
 }
 
 const EVERY_MS = 200;
-/** The most source in one update. A faster crawl sends only its latest pages. */
+/** The source that the workspace can lay out in one update's time. After more, the stream skips some updates. */
 const SOURCE_LETTERS = 12_000;
 /** An update with this many links is sent early, because a larger one would stall the workspace. */
 const MAX_LINKS = 8000;
@@ -52,6 +47,7 @@ let results: PageResult[] = [];
 let ignored: string[] = [];
 let links = 0;
 let latest: Snapshot[] = [];
+let lettersAhead = 0;
 const stageOf = new Map<Visit, number>();
 let followed: Visit | undefined;
 let blocked = false;
@@ -80,16 +76,18 @@ function stages(): CrawlStages {
 }
 
 function sources(): StreamEntry[] {
-  const taken: StreamEntry[] = [];
-  let room = SOURCE_LETTERS;
-  for (const { url, bytes, contentType } of latest.reverse()) {
-    if (room <= 0) break;
-    const { text } = decodePage(bytes, contentType);
-    taken.unshift({ url, text: text.length > room ? `${text.slice(0, room)}…` : text });
-    room -= text.length;
-  }
+  const taken = latestSources(latest, ({ url, bytes, contentType }) => ({
+    url,
+    text: decodePage(bytes, contentType).text,
+  }));
   latest = [];
+  for (const { text } of taken) lettersAhead += text.length;
   return taken;
+}
+
+function sendUpdate(): void {
+  lettersAhead = Math.max(0, lettersAhead - SOURCE_LETTERS);
+  send({ sources: lettersAhead > 0 ? [] : sources(), stages: stages() });
 }
 
 function send(fields: Partial<CrawlUpdate>): void {
@@ -105,7 +103,7 @@ self.onmessage = async ({
   // A crawl that roams takes the user's login to no other site.
   const site = (url: string): string => new URL(url).hostname.replace(/^www\./, '');
   const isHome = (url: string): boolean => site(url) === site(start);
-  const timer = setInterval(() => send({ sources: sources(), stages: stages() }), EVERY_MS);
+  const timer = setInterval(sendUpdate, EVERY_MS);
   const failure = await mapFrom(start, {
     ...options,
     fetcher: (request) => permittedFetcher({ hasAccess, cookies: cookies && isHome(request.url) })(request),

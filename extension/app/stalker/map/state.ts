@@ -2,14 +2,14 @@ import { computed, signal } from '@preact/signals';
 import { type Camera, zoomed } from '../../../../shared/map/draw/camera.ts';
 import { READING_SCALE } from '../../../../shared/map/draw/labels.ts';
 import { allWordsMatcher } from '../../../../shared/text/search.ts';
-import { expand, mapPages } from '../crawl/session.ts';
+import { expand, mapPages, selectedPage } from '../crawl/session.ts';
 import type { MapPicture } from './use-painting.ts';
 
 /** One Map window's camera, selection and search. */
 export class MapState {
   /** Undefined follows the whole map as it grows. */
   readonly camera = signal<Camera | undefined>(undefined);
-  readonly selected = signal<number | undefined>(undefined);
+  readonly selected = signal(selectedPage.peek());
   readonly previous = signal<number | undefined>(undefined);
   readonly allLinks = signal(false);
   readonly query = signal('');
@@ -33,6 +33,7 @@ export class MapState {
   }
 
   select(index: number | undefined): void {
+    selectedPage.value = index;
     if (index === this.selected.value) return;
     this.previous.value = this.selected.value ?? (index === this.previous.value ? undefined : this.previous.value);
     this.selected.value = index;

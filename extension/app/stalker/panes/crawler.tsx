@@ -1,5 +1,5 @@
 import './crawler.css';
-import { Link, Square } from 'lucide-preact';
+import { Link, Play, Square } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { parseWebUrl } from '../../../../shared/net/address.ts';
@@ -12,6 +12,7 @@ import { askForEverySite } from '../crawl/access.ts';
 import type { CrawlRequest } from '../crawl/crawl.worker.ts';
 import {
   address,
+  continueCrawl,
   crawlChoices,
   crawlFrom,
   ignoredCount,
@@ -20,6 +21,7 @@ import {
   otherHostOffer,
   stages,
   stop,
+  unfinished,
 } from '../crawl/session.ts';
 import { type PaneProps, WindowFrame } from '../workspace/frame.tsx';
 
@@ -29,6 +31,7 @@ const LEVELS = [1, 2, 3, 4, 6, 10];
 export function CrawlerPane({ window }: PaneProps): VNode {
   const input = useRef<HTMLInputElement>(null);
   const running = stages.value !== undefined;
+  const stopped = running ? undefined : unfinished.value;
   // With no map yet, typing an address is all there is to do.
   useEffect(() => {
     if (!address.value) input.current?.focus();
@@ -40,6 +43,7 @@ export function CrawlerPane({ window }: PaneProps): VNode {
   const menu = [
     { label: 'Open URL', icon: Link, run: selectAddress },
     { label: 'Stop', icon: Square, disabled: !running, run: stop },
+    { label: 'Continue', icon: Play, disabled: !stopped, run: continueCrawl },
   ];
 
   async function onSubmit(event: Event): Promise<void> {
@@ -69,7 +73,11 @@ export function CrawlerPane({ window }: PaneProps): VNode {
             }}
           />
           <Button label="Open" type="submit" class="primary" />
-          <Button label="Stop" disabled={!running} onClick={stop} />
+          {stopped ? (
+            <Button label={stopped.cookies ? 'Continue with my login' : 'Continue'} onClick={continueCrawl} />
+          ) : (
+            <Button label="Stop" disabled={!running} onClick={stop} />
+          )}
         </div>
         <StageBar />
         <Status />

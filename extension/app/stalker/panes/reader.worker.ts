@@ -1,5 +1,6 @@
-// Fetches and parses one page for Extract or Dismantle, off the main thread.
+// Fetches and parses one page for Extract, Dismantle or the HTML Stream, off the main thread.
 import { StatusTrouble } from '../../../../shared/crawl/retries.ts';
+import { decodePage } from '../../../../shared/html/decode.ts';
 import { mediaTypeOf } from '../../../../shared/html/snapshot.ts';
 import { type Extract, extractOf } from '../../../../shared/map/extract.ts';
 import { type Resources, resourcesOf } from '../../../../shared/map/resources.ts';
@@ -11,6 +12,7 @@ import { permittedFetcher } from '../../../net/permitted-fetcher.ts';
 export interface ReadResults {
   readonly text: Extract;
   readonly resources: Resources;
+  readonly source: string;
 }
 
 export interface ReadRequest {
@@ -27,6 +29,7 @@ async function read({ url, wanted, cookies, ignore }: ReadRequest): Promise<Read
   if (reply.status >= 400) throw new StatusTrouble(reply);
   if (!/^$|^text\/|xml$|json$/.test(type)) throw new Trouble('not-text', `This is a file of type ${type}, not a page.`);
   const snapshot = { url: reply.url, contentType, bytes: await readBody(reply) };
+  if (wanted === 'source') return decodePage(snapshot.bytes, contentType).text;
   return wanted === 'text' ? extractOf(snapshot) : resourcesOf(snapshot, ignore);
 }
 

@@ -1,4 +1,4 @@
-import { FolderOpen, NotebookPen, Trash2 } from 'lucide-preact';
+import { FolderOpen, NotebookPen, Plus, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { displayName, linkIndexes, type StashMember } from '../../../../shared/stash/stash.ts';
@@ -10,6 +10,7 @@ import { useRowNavigation } from '../../../ui/hooks/use-row-navigation.ts';
 import { useShowMore } from '../../../ui/hooks/use-show-more.tsx';
 import { goTo } from '../../route.ts';
 import { openStashFile, removeMember, saveItems } from '../../stashes/actions.ts';
+import { NameDialog } from '../../stashes/dialogs.tsx';
 import { Circle, CircleAddress } from '../circles/circle.tsx';
 import { knownStashes, stashOf } from '../circles/known-stashes.ts';
 import { type PaneProps, WindowFrame } from '../workspace/frame.tsx';
@@ -23,8 +24,10 @@ const MARGIN_PX = 34;
 export function StashPane({ window }: PaneProps): VNode {
   const stash = stashOf(window);
   const show = (id: string | undefined): void => changeWindow(window.id, { stash: id });
+  const [naming, setNaming] = useState(false);
   const menu = (): Menu => [
     [
+      { label: 'New stash…', icon: Plus, run: () => setNaming(true) },
       { label: 'Open a file…', icon: FolderOpen, run: async () => show((await openStashFile()) ?? stash?.id) },
       ...(stash
         ? [...saveItems(stash), { label: 'Edit in Stashes', icon: NotebookPen, run: () => goTo('stashes', stash.id) }]
@@ -36,7 +39,7 @@ export function StashPane({ window }: PaneProps): VNode {
     <Select
       aria-label="Which stash"
       value={stash?.id ?? ''}
-      options={[['', 'New stash'], ...options]}
+      options={[['', 'The site’s stash'], ...options]}
       onChange={show}
     />
   );
@@ -49,6 +52,7 @@ export function StashPane({ window }: PaneProps): VNode {
           <p>Drop circles here to keep them.</p>
         </div>
       )}
+      {naming && <NameDialog onMade={show} onClose={() => setNaming(false)} />}
     </WindowFrame>
   );
 }

@@ -83,6 +83,9 @@ export function closeWindow(closed: StalkerWindow): void {
 
 export function resetWindows(): void {
   const { windows } = workspace.value;
-  changeWorkspace({ windows: defaultWindows });
+  const stash = windows.find((window) => window.does === 'Stash' && window.stash)?.stash;
+  changeWorkspace({
+    windows: defaultWindows.map((window) => (window.does === 'Stash' ? { ...window, stash } : window)),
+  });
   toast('The windows are as they first were.', () => changeWorkspace({ windows }));
 }
