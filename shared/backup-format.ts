@@ -1,7 +1,7 @@
 import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 import * as v from 'valibot';
 import { hashOf, mixHash } from './hash.ts';
-import { readStored, validated, writeStored } from './stored-format.ts';
+import { cutOffTrouble, readStored, validated, writeStored } from './stored-format.ts';
 import { Trouble } from './trouble.ts';
 import { tryOrUndefined } from './try-or-undefined.ts';
 
@@ -34,12 +34,18 @@ export async function readBackup(
   const rows: BackupRow[] = [];
   let madeAt: number | undefined;
   let checksum = 0;
+  let isLineBroken = false;
   for await (const line of linesIn(text)) {
+    // A broken line that is the last one is where the file was cut.
+    if (isLineBroken)
+      throw new Trouble('invalid', `${source} is damaged in line ${rows.length + 2}: it cannot be read.`);
     if (madeAt === undefined) {
       madeAt = readStored(FORMAT, line, source).madeAt;
       continue;
     }
     const parsed = tryOrUndefined(() => JSON.parse(line, reviveBytes));
+    isLineBroken = parsed === undefined;
+    if (isLineBroken) continue;
     const entry = validated(lineSchema, parsed, `${source} is damaged in line ${rows.length + 2}`);
     if (!Array.isArray(entry)) {
       if (entry.checksum === checksum) return { madeAt, rows };
@@ -48,7 +54,7 @@ export async function readBackup(
     checksum = mixHash(checksum, hashOf(line));
     rows.push(entry);
   }
-  throw new Trouble('invalid', `${source} is ${madeAt === undefined ? 'empty' : 'cut off before its end'}.`);
+  throw madeAt === undefined ? new Trouble('invalid', `${source} is empty.`) : cutOffTrouble(source);
 }
 
 function reviveBytes(_key: string, value: Record<string, unknown> | null): unknown {

@@ -12,12 +12,34 @@ export function writeStored<Content extends object>(format: StoredFormat<Content
   return `${JSON.stringify({ format: format.name, version: format.version, ...content })}\n`;
 }
 
+export function cutOffTrouble(source: string): Trouble {
+  return new Trouble(
+    'wrong-format',
+    `${source} is cut off before its end, as when a download or a copy did not finish.`,
+  );
+}
+
+/** Whether it begins as `writeStored` begins it, and ends inside a string or before its brackets have closed. */
+function isCutOff({ name }: StoredFormat<unknown>, text: string): boolean {
+  const opening = `{"format":"${name}"`;
+  if (text === '' || !opening.startsWith(text.slice(0, opening.length))) return false;
+  let [depth, inString] = [0, false];
+  for (let at = 0; at < text.length; at++) {
+    const letter = text[at];
+    if (letter === '\\') at++;
+    else if (letter === '"') inString = !inString;
+    else if (!inString && (letter === '{' || letter === '}')) depth += letter === '{' ? 1 : -1;
+  }
+  return depth > 0 && !text.endsWith('}\n');
+}
+
 /** `source` names the file in messages. */
 export function readStored<Content>(format: StoredFormat<Content>, text: string, source: string): Content {
   const header = v.safeParse(
     v.pipe(v.string(), v.parseJson(), v.looseObject({ format: v.literal(format.name), version: v.number() })),
     text,
   );
+  if (!header.success && isCutOff(format, text)) throw cutOffTrouble(source);
   if (!header.success) throw new Trouble('wrong-format', `${source} is not a ${format.name} file, or it is damaged.`);
   const { format: _name, version, ...content } = header.output;
   if (version > format.version) {

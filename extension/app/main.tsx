@@ -3,6 +3,7 @@ import './app.css';
 import { type ComponentType, render, type VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import logo from '../icon.svg';
+import { actOnce } from '../ui/act-once.ts';
 import { useLoaded } from '../ui/hooks/use-loaded.ts';
 import { keepFocus } from '../ui/keep-focus.ts';
 import { Toasts } from '../ui/toast.tsx';
@@ -53,3 +54,4 @@ function App(): VNode {
 
 render(<App />, document.body);
 keepFocus();
+actOnce(window);

@@ -7,6 +7,7 @@ import browser from 'webextension-polyfill';
 import { isWebUrl } from '../../shared/net/address.ts';
 import logo from '../icon.svg';
 import { openApp } from '../messages/open-app.ts';
+import { actOnce } from '../ui/act-once.ts';
 import { Button } from '../ui/controls/button.tsx';
 import { useRowNavigation } from '../ui/hooks/use-row-navigation.ts';
 import { keepFocus } from '../ui/keep-focus.ts';
@@ -89,5 +90,6 @@ const [{ id, url = '', title } = {}] = await browser.tabs.query({ active: true, 
 const page = id !== undefined && isWebUrl(url) ? { tabId: id, url, title: title || url } : undefined;
 render(<Popup page={page} />, document.body);
 keepFocus();
+actOnce(window);
 // Firefox would leave the panel lying over the tab that it has opened.
 if (browser.extension.getViews({ type: 'popup' }).includes(window)) browser.tabs.onActivated.addListener(() => close());

@@ -10,6 +10,8 @@ interface Toast {
   readonly text: string;
   readonly failed?: boolean;
   readonly undo?: () => unknown;
+  /** For an error: the route on which it was shown. */
+  readonly route?: string;
 }
 
 const shown = signal<readonly Toast[]>([]);
@@ -23,13 +25,41 @@ function show(toast: Toast): void {
   if (!toast.failed) setTimeout(() => dismiss(toast), toast.undo ? 15_000 : 4000);
 }
 
+/** The errors that were on show when the user last pressed something. */
+let seenErrors: readonly Toast[] = [];
+
+function dismissSeenErrors(): void {
+  for (const error of seenErrors.filter((each) => shown.value.includes(each))) dismiss(error);
+}
+
+// An error stays until the user moves on: to another screen, to another try, or to something that succeeds.
+for (const type of ['pointerdown', 'keydown']) {
+  addEventListener(
+    type,
+    () => {
+      seenErrors = shown.value.filter(({ failed }) => failed);
+    },
+    true,
+  );
+}
+addEventListener('submit', dismissSeenErrors, true);
+addEventListener(
+  'click',
+  ({ target }) => (target as Element).closest('button:not(.toast *)') && dismissSeenErrors(),
+  true,
+);
+addEventListener('hashchange', () => {
+  for (const toast of shown.value) if (toast.failed && toast.route !== location.hash) dismiss(toast);
+});
+
 /** Says that something was done, with an Undo button when it can be taken back. */
 export function toast(text: string, undo?: () => unknown): void {
+  dismissSeenErrors();
   show({ text, undo });
 }
 
 export function showError(error: unknown): void {
-  show({ text: messageOf(error), failed: true });
+  show({ text: messageOf(error), failed: true, route: location.hash });
 }
 
 // So an asynchronous event handler needs no try and catch to tell the user.

@@ -8,8 +8,6 @@ export interface DragOrdering {
   drag(id: string, press: PointerEvent): void;
 }
 
-const EDGE_PX = 48;
-
 /** `placeIn` gets the stored order, because the screen lags behind quick key presses. */
 export function moveTarget(id: string, placeIn: (ids: readonly string[]) => number): Promise<void> {
   return navigator.locks.request('daily-order', async () => {
@@ -30,11 +28,10 @@ export function useOrdering(): DragOrdering {
     roleOf: (id) => (id === drag?.id ? 'dragged' : id === drag?.over ? 'drop-here' : ''),
     drag: (id, press) =>
       followDrag(press, {
+        scrolls: true,
         move(event): void {
           const over = under(event);
           setDrag((before) => (before && before.over === over ? before : { id, over }));
-          const beyond = Math.min(0, event.clientY - EDGE_PX) || Math.max(0, event.clientY - innerHeight + EDGE_PX);
-          document.querySelector('main')?.scrollBy(0, beyond);
         },
         drop(event): Promise<void> {
           const over = under(event) ?? '';

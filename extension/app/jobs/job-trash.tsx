@@ -23,8 +23,6 @@ function whatFollows({ job }: JobView): string {
 }
 
 function itemsOf({ runs }: TrashListing, restore: (choice: RestoreChoice) => unknown): GroupedItem[] {
-  // A restore may add a row, so the second click of a double click would land on another version.
-  const onClick = (choice: RestoreChoice) => (event: MouseEvent) => event.detail > 1 || restore(choice);
   return runs.flatMap(({ id: run, time, server, files }) => {
     const when = formatDateTime(time);
     return files.map(({ path, fate, bytes }) => ({
@@ -32,8 +30,8 @@ function itemsOf({ runs }: TrashListing, restore: (choice: RestoreChoice) => unk
       heading: `${fate === 'deleted' ? 'Deleted' : 'Replaced'} ${server ? `on ${server}` : 'here'} · ${when}`,
       name: path,
       detail: formatBytes(bytes),
-      action: { label: 'Restore', run: onClick({ run, fate, path }) },
-      groupAction: { label: 'Restore all', run: onClick({ run, fate }) },
+      action: { label: 'Restore', run: () => restore({ run, fate, path }) },
+      groupAction: { label: 'Restore all', run: () => restore({ run, fate }) },
     }));
   });
 }

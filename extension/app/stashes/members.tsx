@@ -35,14 +35,22 @@ export function Members({ stash, only }: MembersProps): VNode {
   const moveTo = (member: StashMember, index: number): Promise<void> =>
     changeMembers(id, (all) => movedTo(all, member, index));
 
+  /** Shows more rows when a link moves past the last one. */
+  const showRow = (index: number): void => setLength((now) => (index < now ? now : 2 * now));
+
   function onGripPress(press: PointerEvent, member: StashMember, from: number): void {
-    const items = [...((press.currentTarget as Element).closest('ol')?.children ?? [])];
+    const items = (press.currentTarget as Element).closest('ol')?.children ?? [];
     const indexAt = ({ clientY }: PointerEvent): number => {
-      const above = items.findLastIndex((row) => row.getBoundingClientRect().top < clientY);
+      const above = [...items].findLastIndex((row) => row.getBoundingClientRect().top < clientY);
       return Math.max(0, above);
     };
     followDrag(press, {
-      move: (event) => setDragging({ from, to: indexAt(event) }),
+      scrolls: true,
+      move(event): void {
+        const to = indexAt(event);
+        setDragging((before) => (before?.to === to ? before : { from, to }));
+        showRow(to + 1);
+      },
       cancel: () => setDragging(undefined),
       drop: (event) => moveTo(member, indexAt(event)).finally(() => setDragging(undefined)),
     });
@@ -51,8 +59,7 @@ export function Members({ stash, only }: MembersProps): VNode {
   function moveBy(member: StashMember, step: number): Promise<void> {
     return changeMembers(id, (all) => {
       const index = all.findIndex(({ url }) => url === member.url) + step;
-      // Shows more rows if it moves past the last one.
-      setLength((now) => (index < now ? now : 2 * now));
+      showRow(index);
       return movedTo(all, member, index);
     });
   }

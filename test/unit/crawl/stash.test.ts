@@ -40,7 +40,7 @@ test('a version 1 file opens', () => {
 
 test.each([
   [fixture.replace('"version":1', '"version":2'), 'a.stx was written by a newer Sitewake'],
-  [fixture.slice(0, 90), 'a.stx is not a sitewake-stash file, or it is damaged'],
+  [fixture.slice(0, 90), 'a.stx is cut off before its end'],
   [
     fixture.replace('https://harbour.example/', 'javascript:alert(1)'),
     'members.0.url: it is not a web or mail address',

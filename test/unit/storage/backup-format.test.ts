@@ -23,11 +23,19 @@ test('a backup reads back as written, in any chunks and with either line ending'
   );
 });
 
-test('a backup that is cut off anywhere is refused', async () => {
+test('a backup that is cut off anywhere is refused, and says so', async () => {
   await fc.assert(
     fc.asyncProperty(rows, fc.nat(), async (all, cut) => {
       const text = await written(all);
-      await expect(readBackup([text.slice(0, cut % (text.length - 1))], 'b')).rejects.toThrow(/^b is /);
+      await expect(readBackup([text.slice(0, 1 + (cut % (text.length - 2)))], 'b')).rejects.toThrow(
+        /^b is cut off before its end/,
+      );
     }),
   );
+});
+
+test('a backup with a broken line in its middle is damaged, and an empty one is empty', async () => {
+  const text = await written([['stashes', { id: 'a' }]]);
+  await expect(readBackup([text.replace('"a"}]', '')], 'b')).rejects.toThrow('b is damaged in line 2');
+  await expect(readBackup([''], 'b')).rejects.toThrow('b is empty.');
 });

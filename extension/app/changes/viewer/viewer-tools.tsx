@@ -36,9 +36,21 @@ export function ViewerTools(props: ViewerToolsProps): VNode {
   return (
     <div class="row viewer-tools">
       <div class="row">
-        <IconButton icon={ChevronUp} label="Previous change (P)" disabled={!total} onClick={() => onStep(-1)} />
+        <IconButton
+          icon={ChevronUp}
+          label="Previous change (P)"
+          data-repeats
+          disabled={!total}
+          onClick={() => onStep(-1)}
+        />
         <output>{total ? `Change ${current + 1} of ${total}` : props.idle}</output>
-        <IconButton icon={ChevronDown} label="Next change (N)" disabled={!total} onClick={() => onStep(1)} />
+        <IconButton
+          icon={ChevronDown}
+          label="Next change (N)"
+          data-repeats
+          disabled={!total}
+          onClick={() => onStep(1)}
+        />
       </div>
       <div class="row">
         <ToolButton

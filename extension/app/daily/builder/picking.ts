@@ -100,6 +100,8 @@ export function enablePicking(
     // A closed section must still open, or its items could not be reached.
     if (target.localName === 'summary') return;
     event.preventDefault();
+    // The second click of a double click would take the pick back.
+    if (event.detail > 1) return;
     highlight();
     picker().click(offsetOf(target));
   });
@@ -113,7 +115,7 @@ export function enablePicking(
       highlight();
     },
     onKey(event): string | undefined {
-      if (event.key === 'Enter') cursor.current()?.click();
+      if (event.key === 'Enter' && !event.repeat) cursor.current()?.click();
       const target = cursor.move(event);
       if (!target) return undefined;
       event.preventDefault();

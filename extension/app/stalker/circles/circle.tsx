@@ -112,6 +112,7 @@ export function dragCircle(press: PointerEvent, circle: LinkToStash, click?: () 
   followDrag(press, {
     click,
     cancel: end,
+    scrolls: true,
     move({ clientX, clientY }): void {
       if (!ghost.isConnected) document.body.append(ghost);
       ghost.style.translate = `${clientX}px ${clientY}px`;
@@ -147,6 +148,7 @@ export function Circle({ circle, chosen, more, children, onChoose }: CircleProps
       aria-label={children ? undefined : displayName(circle)}
       aria-haspopup="menu"
       aria-current={chosen || undefined}
+      data-repeats
       onFocus={onChoose}
       onPointerDown={(press) => dragCircle(press, circle, onChoose)}
       onClick={(event) => event.detail !== 1 && openCircleMenu(event, circle, more)}

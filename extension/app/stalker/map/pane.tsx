@@ -73,8 +73,8 @@ export function MapPane({ window }: PaneProps): VNode {
             {matches.value?.length ? '. Enter goes to the next.' : ''}
           </p>
           <div class="map-zoom">
-            <IconButton icon={Plus} label="Zoom in" tabIndex={-1} onClick={() => state.zoom(1.6)} />
-            <IconButton icon={Minus} label="Zoom out" tabIndex={-1} onClick={() => state.zoom(1 / 1.6)} />
+            <IconButton icon={Plus} label="Zoom in" data-repeats tabIndex={-1} onClick={() => state.zoom(1.6)} />
+            <IconButton icon={Minus} label="Zoom out" data-repeats tabIndex={-1} onClick={() => state.zoom(1 / 1.6)} />
             <IconButton
               icon={Scan}
               label="Show the whole map"

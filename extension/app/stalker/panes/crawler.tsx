@@ -74,7 +74,10 @@ export function CrawlerPane({ window }: PaneProps): VNode {
           />
           <Button label="Open" type="submit" class="primary" />
           {stopped ? (
-            <Button label={stopped.cookies ? 'Continue with my login' : 'Continue'} onClick={continueCrawl} />
+            <Button
+              label={stopped.cookies && !crawlChoices.value.cookies ? 'Continue with my login' : 'Continue'}
+              onClick={continueCrawl}
+            />
           ) : (
             <Button label="Stop" disabled={!running} onClick={stop} />
           )}
@@ -140,7 +143,7 @@ function Status(): VNode {
   ];
   return (
     <div class="crawler-status window-contents">
-      <p class="clipped">{read + broken > 0 && parts.filter(Boolean).join(' · ')}</p>
+      <p>{read + broken > 0 && parts.filter(Boolean).join(' · ')}</p>
       {offer && <Button label={`Allow ${offer.host} and try again`} onClick={offer.accept} />}
       <p class="crawler-error clipped" role="status" title={lastError.value}>
         {lastError.value}

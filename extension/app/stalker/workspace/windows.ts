@@ -38,9 +38,9 @@ export type StalkerWindow = v.InferOutput<typeof windowSchema>;
 type Workspace = v.InferOutput<typeof schema>;
 
 const DEFAULT_LAYOUT: readonly [WindowFunction, WindowBox][] = [
-  ['Crawler', { left: 0, top: 0, right: 0.47, bottom: 0.23 }],
-  ['Map', { left: 0, top: 0.24, right: 0.74, bottom: 1 }],
-  ['HTML Stream', { left: 0.477, top: 0, right: 0.74, bottom: 0.23 }],
+  ['Crawler', { left: 0, top: 0, right: 0.47, bottom: 0.26 }],
+  ['Map', { left: 0, top: 0.27, right: 0.74, bottom: 1 }],
+  ['HTML Stream', { left: 0.477, top: 0, right: 0.74, bottom: 0.26 }],
   ['Extract', { left: 0.747, top: 0, right: 1, bottom: 0.36 }],
   ['Dismantle', { left: 0.747, top: 0.37, right: 1, bottom: 0.68 }],
   ['Stash', { left: 0.747, top: 0.69, right: 1, bottom: 1 }],
