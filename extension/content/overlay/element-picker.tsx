@@ -71,6 +71,8 @@ export function startElementPicker({ label, onPick }: ElementPickerOptions): Ele
 
   function pick(event: Event): void {
     blockEvent(event);
+    // A double click, or an Enter that is held, would take the pick back.
+    if (event instanceof KeyboardEvent ? event.repeat : (event as MouseEvent).detail > 1) return;
     const element = hoverPath.at(-1) ?? (event instanceof MouseEvent ? elementUnderPointer(event) : event.target);
     if (element instanceof Element) onPick(element);
   }

@@ -1,3 +1,5 @@
+import { actOnce } from '../../ui/act-once.ts';
+
 const TAG = 'sitewake-overlay';
 
 export interface OverlayHost {
@@ -19,5 +21,7 @@ export function openOverlay(): OverlayHost {
     host.remove();
   }
   host.addEventListener('replaced', close);
-  return { host, root: host.attachShadow({ mode: 'open' }), signal: closed.signal, close };
+  const root = host.attachShadow({ mode: 'open' });
+  actOnce(root);
+  return { host, root, signal: closed.signal, close };
 }
