@@ -4,7 +4,7 @@ import type { ScheduleStatus } from '../../shared/protocol/areas/schedule.ts';
 import { formatRelative, MINUTE } from '../../shared/text/duration.ts';
 import { count } from '../../shared/text/format.ts';
 import { explain, ifMissing } from '../files/system-error.ts';
-import { withoutRestoredTwins } from '../watch/hand-over/due.ts';
+import { readJobs } from '../jobs/store.ts';
 import { type PlacedRecord, readRecords } from '../watch/hand-over/record.ts';
 import { HAND_OVER_STORE, readLastRun, readSchedule, SCRIPT, type Schedule } from './files.ts';
 import { scheduleScript, thisSetting } from './switch.ts';
@@ -43,13 +43,18 @@ function problemsOf({ record: { copy, reports } }: PlacedRecord): string[] {
   );
 }
 
+async function failedJobs(): Promise<string[]> {
+  return (await readJobs()).jobs.flatMap(({ name, everyMs, lastRun }) =>
+    everyMs && lastRun?.outcome === 'failed' ? `${name}: ${lastRun.text}` : [],
+  );
+}
+
 export async function readStatus(): Promise<ScheduleStatus> {
   const watches = { agrees: 0, untried: 0, differs: 0 };
   const schedule = await readSchedule();
   if (!schedule) return { isOn: false, problems: [], watches };
   const [lastRun, { records, unreadable }] = await Promise.all([readLastRun(), readRecords(HAND_OVER_STORE)]);
-  const current = withoutRestoredTwins(records);
-  for (const { record } of current) if (record.standing) watches[record.standing.agreement]++;
+  for (const { record } of records) if (record.standing) watches[record.standing.agreement]++;
   const { title, caveat } = SCHEDULERS[schedule.scheduler];
   return {
     isOn: true,
@@ -57,7 +62,14 @@ export async function readStatus(): Promise<ScheduleStatus> {
     lastRunAt: lastRun?.at,
     fault: await faultOf(schedule, lastRun?.at),
     caveat: await caveat(thisSetting()),
-    problems: [...new Set([...(lastRun?.problems ?? []), ...unreadable, ...current.flatMap(problemsOf)])],
+    problems: [
+      ...new Set([
+        ...(lastRun?.problems ?? []),
+        ...unreadable,
+        ...records.flatMap(problemsOf),
+        ...(await failedJobs()),
+      ]),
+    ],
     watches,
   };
 }

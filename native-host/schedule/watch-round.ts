@@ -3,8 +3,9 @@ import type { JobContext } from '../../shared/job/progress.ts';
 import { MINUTE } from '../../shared/text/duration.ts';
 import { codeOf } from '../../shared/trouble.ts';
 import { withLock } from '../files/lock.ts';
-import { hasMessagesDue, isCheckDue, isTrialDue, withoutRestoredTwins } from '../watch/hand-over/due.ts';
+import { hasMessagesDue, isCheckDue, isTrialDue } from '../watch/hand-over/due.ts';
 import { type PlacedRecord, readRecords } from '../watch/hand-over/record.ts';
+import { dropOlderCopies } from '../watch/hand-over/restored-watches.ts';
 
 // Most runs find nothing due, and should not load what checks and sends.
 const checking = (): Promise<typeof import('../watch/hand-over/check-records.ts')> =>
@@ -39,7 +40,8 @@ async function sendDueMessages(store: string, signal: AbortSignal): Promise<void
 /** Does all that is due for the browsers' watches, and returns the problems. */
 export async function runWatchRound(store: string, context: JobContext): Promise<string[]> {
   async function checkDue(): Promise<string[]> {
-    const due = withoutRestoredTwins(await recordsIn(store)).filter(({ record }) => isCheckDue(record, Date.now()));
+    const records = await dropOlderCopies(store, await recordsIn(store));
+    const due = records.filter(({ record }) => isCheckDue(record, Date.now()));
     return due.length > 0 ? (await checking()).checkRecords(store, due, context) : [];
   }
   const problems = await withLock(join(store, 'checking'), 'The round of checks', checkDue).catch(ifLocked);

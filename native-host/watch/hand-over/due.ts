@@ -1,20 +1,11 @@
 import { MINUTE, SECOND } from '../../../shared/text/duration.ts';
 import { DEFAULT_INTERVAL_MS, nextCheckAt, pausesWatch } from '../../../shared/watch/state.ts';
 import { isAllowedTime } from '../../../shared/watch/time-windows.ts';
-import type { HandOverRecord, PlacedRecord } from './record.ts';
+import type { HandOverRecord } from './record.ts';
 
 /** Half of the time between two runs. */
 const SLACK_MS = 30 * SECOND;
 const RETRY_TRIAL_MS = 5 * MINUTE;
-
-/**
- * A backup that is restored in a new profile brings its watches a second time, while the old profile may be gone. Only
- * the copy that a browser gave last is checked.
- */
-export function withoutRestoredTwins(records: readonly PlacedRecord[]): PlacedRecord[] {
-  const oldestFirst = records.toSorted((a, b) => a.record.putAt - b.record.putAt);
-  return [...new Map(oldestFirst.map((placed) => [placed.record.id, placed])).values()];
-}
 
 export function isCheckDue({ standing, copy, reports }: HandOverRecord, now: number): boolean {
   if (standing?.agreement !== 'agrees' || !copy || !isAllowedTime(copy.watch, now)) return false;

@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 import { sitewake } from '../../support/command.ts';
 import { startHost } from '../../support/host.ts';
@@ -101,4 +102,22 @@ test("nothing of a browser's message reaches the scheduler, or names a folder", 
   await expect(host.call('schedule.put', { installation: '../jobs', id: 'a' })).rejects.toMatchObject({
     code: 'invalid',
   });
+});
+
+test('version 1 of the stored schedule opens, with its waiting change and alert', async () => {
+  const host = startHost({ env: standInCrontab().env });
+  onTestFinished(host.close);
+  cpSync(join(import.meta.dirname, '../../fixtures/formats/schedule-1'), scheduleFolder(host.home), {
+    recursive: true,
+  });
+  expect(await host.call('schedule.status')).toMatchObject({
+    lastRunAt: 1614596460000,
+    watches: { agrees: 1 },
+    problems: [expect.stringContaining('Harbour: 1 alert not sent yet')],
+  });
+  const { report, page } = (await host.call('schedule.collect', { installation: 'aaaaaaaa', id: 'watch' })).next;
+  expect([report.messages.length, String(gunzipSync(Buffer.from(page.gzip, 'base64')))]).toEqual([
+    1,
+    expect.stringContaining('Berth 5'),
+  ]);
 });

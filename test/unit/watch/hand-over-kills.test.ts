@@ -39,11 +39,11 @@ vi.useFakeTimers({ toFake: ['Date'], now: new Date('2021-03-01') });
 
 const life = fc.oneof(fc.constant(Infinity), fc.nat(12), fc.nat(30));
 const action = fc.constantFrom('host', 'host', 'host', 'check', 'check', 'open', 'edit', 'delete');
-const process = fc.record({ action, life, browser: fc.nat(1), delay: fc.nat(6) });
+const started = fc.record({ action, life, browser: fc.nat(1), delay: fc.nat(6) });
 const round = fc.record({
   changes: fc.boolean(),
   changesMeanwhile: fc.boolean(),
-  processes: fc.array(process, { minLength: 1, maxLength: 3 }),
+  processes: fc.array(started, { minLength: 1, maxLength: 3 }),
 });
 const totals = { kills: 0, byHost: 0, byBrowser: 0 };
 
@@ -96,7 +96,7 @@ async function play(rounds) {
     if (changes) berth++;
     // A browser does one thing at a time for a watch. Runs of the host overlap with it, and with each other.
     const queues = [Promise.resolve(), Promise.resolve()];
-    const started = processes.map(({ action, life, browser, delay }) => {
+    const all = processes.map(({ action, life, browser, delay }) => {
       const state = { life };
       async function run() {
         for (let turn = 0; turn < delay * 5; turn++) await new Promise(setImmediate);
@@ -111,7 +111,7 @@ async function play(rounds) {
       if (action !== 'host') queues[browser] = queues[browser].then(run);
       return action === 'host' ? run() : queues[browser];
     });
-    await Promise.all(started);
+    await Promise.all(all);
   }
 
   vi.setSystemTime(Date.now() + 2 * HOUR);
@@ -135,9 +135,8 @@ async function play(rounds) {
 
 test('whenever either side is killed, each change is alerted once and is once in the timeline', async () => {
   await fc.assert(fc.asyncProperty(fc.array(round, { minLength: 8, maxLength: 14 }), play), {
-    numRuns: Number(globalThis.process.env.RUNS ?? 15),
+    numRuns: 15,
     endOnFailure: true,
   });
   expect(Math.min(...Object.values(totals)), JSON.stringify(totals)).toBeGreaterThan(20);
-  if (globalThis.process.env.RUNS) console.log(totals);
 });

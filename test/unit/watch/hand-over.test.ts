@@ -157,9 +157,13 @@ test.each([
 test('a watch that a backup brought to a new profile is not also checked for the old one', async () => {
   const { world, open, run } = await handedOver();
   pass(1);
-  await open('bbbbbbbb').check();
+  const restored = open('bbbbbbbb');
+  await restored.check();
   await run(0);
   world.page = notice('Berth 5 is free.');
+  await run();
+  restored.db.isDeleted = true;
+  await restored.exchange();
   await run();
   expect(world.alerts).toHaveLength(1);
 });

@@ -86,8 +86,12 @@ export const scheduleMethods = {
   reconcile,
 };
 
+async function hasAnythingToAsk(): Promise<boolean> {
+  return (await readScheduleState()).isActive || (await (await database()).count('watches')) > 0;
+}
+
 export function startHandingOver(): void {
-  onFirstStart(reconcileQuietly);
+  onFirstStart(async () => (await hasAnythingToAsk()) && reconcileQuietly());
   onAnnounce(UNTRIED, ({ topic }) => topic === UNTRIED && tryUntried().catch(ignoreAbsentHost));
   onAnnounce(WATCHES, async ({ ids }) => {
     if (!(await readScheduleState()).isActive) return;
@@ -96,10 +100,10 @@ export function startHandingOver(): void {
   addScheduledTask({
     topic: WATCHES,
     async nextDue(): Promise<number | undefined> {
-      const { isActive, askedAt = 0 } = await readScheduleState();
-      const hasWatches = isActive || (await (await database()).count('watches')) > 0;
+      if (!(await hasAnythingToAsk())) return undefined;
+      const { askedAt = 0 } = await readScheduleState();
       // The clock may have been set back.
-      return hasWatches ? (askedAt > Date.now() ? 0 : askedAt + ASK_EVERY_MS) : undefined;
+      return askedAt > Date.now() ? 0 : askedAt + ASK_EVERY_MS;
     },
     runDue: reconcileQuietly,
   });
