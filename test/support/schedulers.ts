@@ -26,7 +26,7 @@ if [ "$1" = - ]; then cat >"$table"; else cat "$table" 2>/dev/null || { echo "no
 /** Debian's cron and crontab in namespaces of their own, where they see none of this machine's tables. */
 export async function isolatedCron(home: string) {
   need('cron', 'faketime', 'namespaces as root');
-  const setUp = `for folder in /var/spool/cron /etc/cron.d /run; do mount -t tmpfs none $folder; done
+  const setUp = `for folder in /var/spool/cron /etc/cron.d /run /dev/shm; do mount -t tmpfs none $folder; done
     mount --bind /dev/null /etc/crontab; mkdir -m 1730 /var/spool/cron/crontabs; chgrp crontab /var/spool/cron/crontabs
     echo ready; exec cat`;
   // All that was started in it ends with `cat`.
@@ -43,8 +43,8 @@ export async function isolatedCron(home: string) {
   return {
     run,
     sitewake: (...args: string[]) => run(process.execPath, SITEWAKE, ...args),
-    /** Its own clock is about to reach a full minute. The commands that it starts have the real one. */
-    startDaemon: () => void run('faketime', '-f', '@2030-01-01 12:00:58 x3', '/usr/sbin/cron', '-f'),
+    /** On its own clock, a minute takes two seconds. The commands that it starts have the real one. */
+    startDaemon: () => void run('faketime', '-f', '@2030-01-01 12:00:30 x30', '/usr/sbin/cron', '-f'),
   };
 }
 

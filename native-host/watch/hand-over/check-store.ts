@@ -20,6 +20,8 @@ export function handOverCheckStore(kind: 'hand-over' | 'trial', folder: string):
     if (!record?.copy || !record.standing || !isCurrent(record))
       throw new Trouble('gone', 'The browser has changed this watch meanwhile.');
     const { copy, standing } = record;
+    // Read now, since the browser may replace it during the fetch.
+    const baseline = await readPage(folder, place, copy.baseline);
 
     async function commit(outcome: CheckOutcome): Promise<void> {
       const { state } = outcome;
@@ -50,7 +52,7 @@ export function handOverCheckStore(kind: 'hand-over' | 'trial', folder: string):
     const { url, contentType } = copy.baseline;
     return {
       state: kind === 'trial' ? trialOf(copy).state : copy.state,
-      baseline: async () => ({ url, contentType, bytes: gunzipSync(await readPage(folder, place, copy.baseline)) }),
+      baseline: async () => ({ url, contentType, bytes: gunzipSync(baseline) }),
       commit: kind === 'trial' ? async () => undefined : commit,
     };
   }

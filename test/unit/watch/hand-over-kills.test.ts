@@ -1,5 +1,6 @@
 import '../../support/temporary-home.ts';
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { afterAll, expect, test, vi } from 'vitest';
 import { runWatchRound } from '../../../native-host/schedule/watch-round.ts';
@@ -11,12 +12,16 @@ import { startSite } from '../../support/servers/site.ts';
 const HOUR = 3_600_000;
 const running = new AsyncLocalStorage();
 
-/** Each effect may be a process's last: it is killed just before or just after it, and has none from then on. */
+/**
+ * Each effect may be a process's last: it is killed just before or just after it, and has none from then on. The other
+ * side may also run just before it, except before a write, which is made under a lock.
+ */
 async function effect(name, work) {
   const process = running.getStore();
   const mayDie = () => {
     if (process && --process.life < 0) throw new Error('killed');
   };
+  if (name !== 'write') await process?.giveWay(name);
   mayDie();
   const result = await work();
   if (process && name !== 'send') process.unconfirmed = undefined;
@@ -37,13 +42,19 @@ afterAll(site.stop);
 // In the past, because locks that seem older than the last boot are cleared.
 vi.useFakeTimers({ toFake: ['Date'], now: new Date('2021-03-01') });
 
-const life = fc.oneof(fc.constant(Infinity), fc.nat(12), fc.nat(30));
-const action = fc.constantFrom('host', 'host', 'host', 'check', 'check', 'open', 'edit', 'delete');
-const started = fc.record({ action, life, browser: fc.nat(1), delay: fc.nat(6) });
+const life = fc.oneof(fc.constant(Infinity), fc.nat(8), fc.nat(24));
+const ofHost = { action: fc.constant('host'), life };
+const ofBrowser = {
+  action: fc.constantFrom('check', 'check', 'check', 'open', 'edit', 'delete'),
+  life,
+  browser: fc.nat(1),
+};
+/** A process, and one of the other side that comes in before its effect number `at`. */
+const pair = (own, other, at) => fc.record({ ...own, at, other: fc.option(fc.record(other), { freq: 4 }) });
 const round = fc.record({
-  changes: fc.boolean(),
-  changesMeanwhile: fc.boolean(),
-  processes: fc.array(started, { minLength: 1, maxLength: 3 }),
+  changes: fc.constantFrom('before', 'before', 'before', 'meanwhile', 'never'),
+  first: fc.oneof(pair(ofHost, ofBrowser, fc.constantFrom('fetch', 'send')), pair(ofBrowser, ofHost, fc.nat(7))),
+  hostFollows: fc.constantFrom(true, true, false),
 });
 const totals = { kills: 0, byHost: 0, byBrowser: 0 };
 
@@ -52,8 +63,12 @@ async function play(rounds) {
   let berth = 100;
   const page = () =>
     `<title>Harbour</title><h1>Harbour</h1><p>The ferry leaves from berth ${berth}.</p><!-- ${Date.now()} -->`;
-  site.routes['/'] = (_, response) =>
-    response.writeHead(200, { 'content-type': 'text/html; charset=utf-8' }).end(page());
+  let fetching: { giveWay(name: string): Promise<void> };
+  site.routes['/'] = async (_, response) => {
+    const body = page();
+    await fetching?.giveWay('fetch');
+    response.writeHead(200, { 'content-type': 'text/html; charset=utf-8' }).end(body);
+  };
   const received = [];
   /** No sender can know whether a message arrived when it is killed right after sending it. It then sends it again. */
   const mayRepeat = [];
@@ -91,29 +106,36 @@ async function play(rounds) {
   for (const browser of browsers) await browser.check();
   await actions.host();
 
-  for (const { changes, changesMeanwhile, processes } of rounds) {
-    vi.setSystemTime(Date.now() + 2 * HOUR);
-    if (changes) berth++;
-    // A browser does one thing at a time for a watch. Runs of the host overlap with it, and with each other.
-    const queues = [Promise.resolve(), Promise.resolve()];
-    const all = processes.map(({ action, life, browser, delay }) => {
-      const state = { life };
-      async function run() {
-        for (let turn = 0; turn < delay * 5; turn++) await new Promise(setImmediate);
-        vi.setSystemTime(Date.now() + 1);
-        if (changesMeanwhile) berth++;
-        await running.run(state, actions[action], browsers[browser]).catch((error) => {
-          if (state.life >= 0) throw error;
-        });
-        if (state.life < 0) totals.kills++;
-        if (state.life < 0 && state.unconfirmed) mayRepeat.push(state.unconfirmed);
-      }
-      if (action !== 'host') queues[browser] = queues[browser].then(run);
-      return action === 'host' ? run() : queues[browser];
+  async function run({ action, life, browser, at, other }, onOverlap?) {
+    let effects = 0;
+    let overlapping: Promise<void>;
+    async function giveWay(name) {
+      if (!other || (at !== name && at !== effects++)) return;
+      overlapping ??= Promise.resolve()
+        .then(onOverlap)
+        .then(() => run(other));
+      // A browser rightly waits for a host that is sending, so here the host cannot wait for its end.
+      await (at === 'send' ? Promise.race([overlapping, sleep(60)]) : overlapping);
+    }
+    const process = { life, giveWay };
+    if (action === 'host') fetching = process;
+    vi.setSystemTime(Date.now() + 1);
+    await running.run(process, actions[action], browsers[browser]).catch((error) => {
+      if (process.life >= 0) throw error;
     });
-    await Promise.all(all);
+    await overlapping;
+    if (process.life < 0) totals.kills++;
+    if (process.life < 0 && process.unconfirmed) mayRepeat.push(process.unconfirmed);
   }
 
+  for (const { changes, first, hostFollows } of rounds) {
+    vi.setSystemTime(Date.now() + 2 * HOUR);
+    if (changes !== 'never') berth++;
+    await run(first, () => changes === 'meanwhile' && berth++);
+    if (hostFollows) await run({ action: 'host', life: Infinity });
+  }
+
+  fetching = undefined;
   vi.setSystemTime(Date.now() + 2 * HOUR);
   for (const browser of browsers) await actions.check(browser);
   await actions.host();
@@ -133,9 +155,10 @@ async function play(rounds) {
   expect(Object.keys(filesIn(store))).toHaveLength(4);
 }
 
-test('whenever either side is killed, each change is alerted once and is once in the timeline', async () => {
-  await fc.assert(fc.asyncProperty(fc.array(round, { minLength: 8, maxLength: 14 }), play), {
-    numRuns: 15,
+test('whenever either side is killed or overtaken, each change is alerted once and is once in the timeline', async () => {
+  await fc.assert(fc.asyncProperty(fc.array(round, { minLength: 12, maxLength: 12 }), play), {
+    numRuns: 12,
+    unbiased: true,
     endOnFailure: true,
   });
   expect(Math.min(...Object.values(totals)), JSON.stringify(totals)).toBeGreaterThan(20);
