@@ -7,6 +7,7 @@ import { Trouble } from '../../shared/trouble.ts';
 import { isInside, resolveSymlinks } from '../files/paths.ts';
 import { resolveAllowedFolder } from '../jobs/allowed-folders.ts';
 import { readJob } from '../jobs/store.ts';
+import { keepsSources } from '../mirror/copy/sources.ts';
 import { startPageOf } from '../mirror/copy/start-page.ts';
 
 export async function openCopy({ id, served, path }: ParamsOf<'jobs.open'>, signal: AbortSignal): Promise<string> {
@@ -18,7 +19,7 @@ export async function openCopy({ id, served, path }: ParamsOf<'jobs.open'>, sign
   if (!existsSync(file) || !isInside(resolveSymlinks(file), folder)) {
     throw new Trouble('no-copy', `The copy in ${folder} no longer has ${page}.`);
   }
-  if (!served) return pathToFileURL(file).href;
+  if (!served && !keepsSources(folder)) return pathToFileURL(file).href;
   const server = await (await import('../serve/copy-server.ts')).serveCopy(folder, 0);
   signal.addEventListener('abort', () => server.close());
   return server.urlOf(page);

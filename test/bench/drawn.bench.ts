@@ -1,11 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import puppeteer from 'puppeteer-core';
-import which from 'which';
 import { fill, framed, STORY } from '../support/samples/drawn-pages.ts';
 import { startSite } from '../support/servers/site.ts';
 import { watchList } from '../support/watch-list.ts';
 import { report } from './measure.ts';
+import { plainScript } from './plain-script.ts';
 
 /** `PAGES=20 npm run bench -- drawn` is quicker. */
 const PAGES = Number(process.env.PAGES ?? 100);
@@ -25,23 +24,6 @@ function megabytesOf(pid: number | string): number {
 async function timed<Value>(work: () => Promise<Value>) {
   const began = performance.now();
   return { value: await work(), ms: performance.now() - began };
-}
-
-/** What people write first: a fresh context for each page, and a wait for an idle network. */
-async function plainScript(urls: string[]) {
-  const args = ['--no-sandbox', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
-  const browser = await puppeteer.launch({ executablePath: which.sync('chromium'), args });
-  try {
-    for (const url of urls) {
-      const context = await browser.createBrowserContext();
-      const page = await context.newPage();
-      await page.goto(url, { waitUntil: 'networkidle0' });
-      if (!(await page.content()).includes('Berth')) throw new Error(`The script did not see ${url} drawn.`);
-      await context.close();
-    }
-  } finally {
-    await browser.close();
-  }
 }
 
 export default async function drawn() {
@@ -71,7 +53,7 @@ export default async function drawn() {
 
   try {
     const { check } = listOf(PAGES);
-    const theirs = await timed(() => plainScript(urlsOf(PAGES)));
+    const theirs = await timed(() => plainScript(urlsOf(PAGES), 'Berth'));
     report(`${PAGES} drawn pages, a plain Puppeteer script`, theirs.ms, 'ms');
     for (const [status, kind] of Object.entries({ new: 'first run', changed: 'all changed' })) {
       edition++;

@@ -5,11 +5,13 @@ import { pathToFileURL } from 'node:url';
 import { launchPlainChromium } from '../support/browser/chromium.ts';
 import { SITEWAKE } from '../support/command.ts';
 import { deadLinks, filesIn, linksTo } from '../support/mirror.ts';
+import { prerenderedSite } from '../support/samples/app-sites.ts';
 import { scratch } from '../support/scratch.ts';
 import { startSite } from '../support/servers/site.ts';
 import { DOCS } from './debian-docs.ts';
-import { measured, median, report } from './measure.ts';
+import { measured, median, race, report } from './measure.ts';
 import { startNginx } from './nginx.ts';
+import { plainScript } from './plain-script.ts';
 
 type Server = Pick<Awaited<ReturnType<typeof startNginx>>, 'url'> & { env?: object; certFile?: string };
 
@@ -141,7 +143,28 @@ async function memory() {
   rmSync(large.folder, { recursive: true });
 }
 
-const PARTS = { atDefaults, atEqualConcurrency, withNoDelay, wholeCopies, memory };
+/** `PAGES=50` is quicker. */
+async function prerendered() {
+  const pages = Number(process.env.PAGES ?? 500);
+  const routes = prerenderedSite(pages, { search: false });
+  const server = await startSite(routes);
+  const urls = Object.keys(routes).flatMap((path) => (path.includes('.') ? [] : server.url(path)));
+  const ours = await sitewake(server);
+  const saved = new Set(filesIn(ours.folder));
+  const wget2 = await peer('wget2', server);
+  const { script } = await race({ script: () => plainScript(urls, 'About') }, 1);
+  await server.stop();
+  report(`a prerendered site of ${pages} pages, with a router: sitewake`, ours.ms / 1000, 's');
+  report('  pages drawn', ours.summary.drawn, '');
+  report("  pages, scripts and router's files that the copy lacks", Object.keys(routes).length - saved.size, '', {
+    atMost: 0,
+  });
+  report('  a plain Puppeteer script takes, to visit them', script / ours.ms, '×', { atLeast: 3 });
+  report("  of wget2's time", ours.ms / wget2.ms, '×');
+  report('  files that wget2 lacks', saved.size - wget2.files, '');
+}
+
+const PARTS = { atDefaults, atEqualConcurrency, withNoDelay, wholeCopies, prerendered, memory };
 
 /** `PART=memory` runs one part. */
 export default async function bench() {

@@ -16,12 +16,17 @@ function closed(tabId?: number): Promise<void> {
   });
 }
 
-/** Opens the copy's own file where the browser lets an extension do that. Elsewhere the host shows it on loopback. */
+/**
+ * Opens the copy's own file where the browser lets an extension do that. Elsewhere, and for a site that needs a server,
+ * the host shows it on loopback.
+ */
 export async function openCopy({ id, path }: { id: string; path?: string }): Promise<void> {
-  if (await browser.extension.isAllowedFileSchemeAccess()) {
-    const url = await callHost('jobs.open', { id, path, served: false });
+  const served = !(await browser.extension.isAllowedFileSchemeAccess());
+  let url = await callHost('jobs.open', { id, path, served });
+  if (url.startsWith('file:')) {
     if (await browser.tabs.create({ url }).catch(() => undefined)) return;
+    url = await callHost('jobs.open', { id, path, served: true });
   }
-  const tab = await browser.tabs.create({ url: await callHost('jobs.open', { id, path, served: true }) });
+  const tab = await browser.tabs.create({ url });
   void withKeepAlive(() => keepPortOpenUntil(closed(tab.id)));
 }

@@ -12,6 +12,11 @@ export function sourceFileOf(folder: string, { drawing }: Pick<SavedFile, 'drawi
   return drawing && drawing.holds !== 'served' ? join(sourcesIn(folder), drawing.source) : undefined;
 }
 
+/** Whether the copy has pages whose scripts run only under a server. */
+export function keepsSources(folder: string): boolean {
+  return existsSync(sourcesIn(folder)) && readdirSync(sourcesIn(folder)).length > 0;
+}
+
 export function keepSource(file: string, bytes: Uint8Array): void {
   if (existsSync(file)) return;
   mkdirSync(dirname(file), { recursive: true });
@@ -20,7 +25,7 @@ export function keepSource(file: string, bytes: Uint8Array): void {
 }
 
 export function removeUnusedSources(folder: string, records: CopyRecords): void {
-  if (!existsSync(sourcesIn(folder))) return;
+  if (!keepsSources(folder)) return;
   const used = new Set(Array.from(records.entries.values(), ({ file }) => file?.drawing?.source));
   for (const name of readdirSync(sourcesIn(folder))) if (!used.has(name)) rmSync(join(sourcesIn(folder), name));
 }

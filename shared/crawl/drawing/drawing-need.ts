@@ -12,7 +12,7 @@ export interface DrawingNeed extends PageScripts {
 /** Looking for signs takes longer than all else that a crawl does with a page, and a larger shell has scripts that fetch. */
 const SMALL_PAGE_BYTES = 16 * 1024;
 /** A form that leads back to its page, as a manual's search page has. Its scripts fetch only once it is sent. */
-const OWN_FORM = /<form\b[^>]*\baction=(?:""|'')/i;
+const OWN_FORM = /<form\b[^>]{0,500}\baction=(?:""|'')/i;
 const NO_SCRIPTS: PageScripts = { traits: new Set(), telling: [] };
 
 /** Decides from cheap signs, so that a plain site never starts a browser. Undefined for a page that is as it was fetched. */

@@ -27,6 +27,24 @@ export async function scrollThrough(mostScreens: number): Promise<boolean> {
   return screens > 0;
 }
 
+/** Hides a question about cookies that floats over the page. Without its scripts, nothing could close it. */
+export function hideCookieBanner(): void {
+  const candidates = document.querySelectorAll<HTMLElement>('body > *, body > * > *, body > * > * > *, [role*=dialog]');
+  const floating = [...candidates].filter((element) => getComputedStyle(element).position === 'fixed');
+  const isBanner = (element: HTMLElement): boolean =>
+    /cookie/i.test(element.textContent ?? '') &&
+    element.querySelector('button, [role=button]') !== null &&
+    !element.matches('nav, header, aside, main, :has(nav, main, article)');
+  if (!floating.some(isBanner)) return;
+  const isBackdrop = ({ offsetWidth, offsetHeight, childElementCount }: HTMLElement): boolean =>
+    childElementCount === 0 && offsetWidth >= innerWidth && offsetHeight >= innerHeight;
+  for (const element of floating) {
+    if (isBanner(element) || isBackdrop(element)) element.style.setProperty('display', 'none', 'important');
+  }
+  for (const { style } of [document.documentElement, document.body])
+    if (style.overflow === 'hidden') style.overflow = '';
+}
+
 /** Focuses the page's search field, and with `words` types them, but never sends its form. False if there is none. */
 export function useSearchField(words?: string): boolean {
   const isSearch = (field: HTMLInputElement): boolean =>

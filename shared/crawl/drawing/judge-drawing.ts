@@ -1,6 +1,6 @@
 import type { Link, PageLinks } from '../../links/find-links.ts';
 import { replyWith } from '../../net/fetcher.ts';
-import { findDrawFailure } from '../../render/judge.ts';
+import { findDrawFailure, isSameSite } from '../../render/judge.ts';
 import { linesOf, saysMore } from '../../render/main-content.ts';
 import type { DrawnSnapshot } from '../../render/snapshot-page.ts';
 import { PLACEHOLDER_TEXT } from '../../render/wording.ts';
@@ -9,6 +9,7 @@ import { StatusTrouble } from '../retries.ts';
 import type { CrawledDocument } from '../visit.ts';
 import type { DrawingNeed } from './drawing-need.ts';
 import { isScriptLink } from './script-traits.ts';
+import { showsMore } from './static-page.ts';
 
 /** A page as its scripts drew it, and what that took. */
 export interface Drawn {
@@ -31,18 +32,14 @@ export interface Comparison {
 const NOT_FOUND =
   /^\W*(?:error\W*)?(?:404\b|(?:(?:this |the )?page (?:was |is )?)?not found\W*$|(?:this |the )?page (?:could not be found|does(?: not|n.t) exist))/i;
 const NOTICE_LENGTH = 300;
-const INVISIBLE = /style="[^"]*opacity: ?0(?![.\d])/g;
-const STYLE_ELEMENT = /<style\b/g;
-
 export async function compareDrawn(fetched: CrawledDocument, drawn: Drawn, { sign }: DrawingNeed): Promise<Comparison> {
   const known = new Set([fetched.snapshot.url, ...fetched.page.links.map(({ url }) => url)]);
-  const added = drawn.page.links.filter((link) => !known.has(link.url) && !isScriptLink(link) && link.kind !== 'other');
+  // What other sites add, such as adverts and a banner about cookies, is no reason to hold the drawn page.
+  const isOwn = ({ url, kind }: Link): boolean => kind !== 'other' && isSameSite(url, fetched.snapshot.url);
+  const added = drawn.page.links.filter((link) => !known.has(link.url) && !isScriptLink(link) && isOwn(link));
   const newLinks = added.filter(({ kind }) => kind === 'page');
   const hasMoreText = await saysMore(fetched.snapshot, drawn.snapshot);
-  const count = ({ source }: PageLinks, pattern: RegExp): number => source.match(pattern)?.length ?? 0;
-  const looksOtherwise =
-    count(drawn.page, INVISIBLE) < count(fetched.page, INVISIBLE) ||
-    count(drawn.page, STYLE_ELEMENT) > count(fetched.page, STYLE_ELEMENT);
+  const looksOtherwise = showsMore(drawn.page.source, fetched.page.source);
   const isUnfinished = sign === 'shell' || sign === 'placeholder';
   // What a script writes without fetching anything, such as a "Copy" button, it writes from disk too.
   const drewContent = (hasMoreText || added.length > 0) && (isUnfinished || drawn.hasFetched);

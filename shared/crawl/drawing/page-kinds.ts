@@ -1,5 +1,6 @@
 import type { CrawledDocument, Visit } from '../visit.ts';
 import type { DrawingNeed } from './drawing-need.ts';
+import { awaitsScripts } from './static-page.ts';
 
 /** How many drawings in a row must bring nothing new, and how many more for each one that did. */
 const PROOF = { drawings: 3, perSurprise: 2, mostDrawings: 100 } as const;
@@ -85,5 +86,11 @@ export class PageKind {
 export function kindKeyOf(visit: Visit, { page }: CrawledDocument, { telling, sign }: DrawingNeed): string {
   const elements = new Set(page.source.match(/<[a-z][a-z\d]*-[\w-]+/g));
   const depth = new URL(visit.url).pathname.replace(/\/(?:index\.html?)?$/, '').split('/').length;
-  return JSON.stringify([depth, sign === 'shell' || sign === 'placeholder', telling, [...elements].sort()]);
+  return JSON.stringify([
+    depth,
+    sign === 'shell' || sign === 'placeholder',
+    awaitsScripts(page.source),
+    telling,
+    [...elements].sort(),
+  ]);
 }

@@ -25,7 +25,8 @@ export type ScriptTrait = keyof typeof TRAITS;
 
 const SMALL_SCRIPT_BYTES = 30_000;
 const MAX_SCRIPTS_OF_PAGE = 60;
-const INLINE_SCRIPT = /<script\b([^>]*)>([^<]*(?:<(?!\/script)[^<]*)*)/gi;
+const SCRIPT_START = /<script\b[^>]{0,2000}>/gi;
+const SCRIPT_END = /<\/script|$/gi;
 
 interface Script {
   readonly traits: readonly ScriptTrait[];
@@ -94,8 +95,13 @@ export class ScriptReader {
 
 function inlineTraits({ source }: PageLinks): ScriptTrait[] {
   const traits: ScriptTrait[] = [];
-  for (const [, attributes = '', code = ''] of source.matchAll(INLINE_SCRIPT)) {
-    if (code && !/json/i.test(attributes) && !(code.length < 1000 && isCounter(code))) traits.push(...traitsOf(code));
+  SCRIPT_START.lastIndex = 0;
+  for (let tag = SCRIPT_START.exec(source); tag; tag = SCRIPT_START.exec(source)) {
+    const start = tag.index + tag[0].length;
+    SCRIPT_END.lastIndex = start;
+    SCRIPT_START.lastIndex = SCRIPT_END.exec(source)?.index ?? source.length;
+    const code = source.slice(start, SCRIPT_START.lastIndex);
+    if (code && !/json/i.test(tag[0]) && !(code.length < 1000 && isCounter(code))) traits.push(...traitsOf(code));
   }
   return traits;
 }

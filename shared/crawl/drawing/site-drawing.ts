@@ -15,7 +15,14 @@ import type { DrawingContext } from './context.ts';
 import { type DrawingTools, type FetchedPage, type OpenPage, withDrawnPage } from './draw-visit.ts';
 import type { DrawingNeed } from './drawing-need.ts';
 import { withRoutesAsPages, withWholeRoutes } from './hash-routes.ts';
-import { followRoutedLink, hasHistoryState, pointAtLinks, scrollThrough, useSearchField } from './in-page.ts';
+import {
+  followRoutedLink,
+  hasHistoryState,
+  hideCookieBanner,
+  pointAtLinks,
+  scrollThrough,
+  useSearchField,
+} from './in-page.ts';
 import { compareDrawn, type Drawn, failureOf } from './judge-drawing.ts';
 import { kindKeyOf, PageKind } from './page-kinds.ts';
 import type { PageRequests } from './page-requests.ts';
@@ -183,6 +190,7 @@ export class SiteDrawing {
     await withDrawnPage(this.#tools, fetched, hooks, async (open) => {
       const { page, settle, refusals } = open;
       parts = open.parts;
+      await page.evaluate(hideCookieBanner);
       if (await page.evaluate(scrollThrough, undefined, MOST.screens)) await settle();
       const snapshot = await snapshotPage(page);
       const asked = page.requests?.() ?? [];

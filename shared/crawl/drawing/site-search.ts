@@ -8,7 +8,7 @@ import { useSearchField } from './in-page.ts';
 
 /** No page has this word, so a request that holds it is a search on the server. */
 const PROBE = 'qzxsitewake';
-const SEARCH_LIMITS = { pages: 2000, words: 4000, wordsAtOnce: 100, fruitless: 3 } as const;
+const SEARCH_LIMITS = { pages: 2000, words: 4000, wordsAtOnce: 100, firstTries: 3, fruitless: 50 } as const;
 
 /**
  * Some searches run on static files, and load a piece of their index for each word and each result. This types words
@@ -36,11 +36,15 @@ export function searchFiles(
       return parts.size > before;
     }
     await bringsFiles(PROBE);
+    if (isOnServer) return [];
+    const { ofPages, ofAlphabet } = queriesFor(pages);
+    const hadBefore = parts.size;
     let fruitless = 0;
-    for (const words of isOnServer ? [] : queriesFor(pages)) {
-      fruitless = (await bringsFiles(words)) ? -Infinity : fruitless + 1;
-      if (fruitless >= SEARCH_LIMITS.fruitless || isOnServer) break;
+    for (const words of ofPages) {
+      fruitless = (await bringsFiles(words)) ? 0 : fruitless + 1;
+      if (fruitless >= (parts.size > hadBefore ? SEARCH_LIMITS.fruitless : SEARCH_LIMITS.firstTries)) break;
     }
+    for (const words of parts.size > hadBefore ? ofAlphabet : []) await bringsFiles(words);
     return [...parts.values()];
   });
 }
@@ -51,7 +55,7 @@ function restartActivity(): void {
 }
 
 /** For each page its rarest words, which find it. Then words from all over the alphabet, many at once. */
-export function queriesFor(pages: () => Iterable<PageLinks>): string[] {
+function queriesFor(pages: () => Iterable<PageLinks>): Record<'ofPages' | 'ofAlphabet', string[]> {
   const counts = new Map<string, number>();
   for (const page of pages()) for (const word of wordsOf(page)) counts.set(word, (counts.get(word) ?? 0) + 1);
   const queries: string[] = [];
@@ -61,8 +65,9 @@ export function queriesFor(pages: () => Iterable<PageLinks>): string[] {
   }
   const step = Math.ceil(counts.size / SEARCH_LIMITS.words);
   const sample = [...counts.keys()].sort().filter((_, at) => at % step === 0);
-  while (sample.length > 0) queries.push(sample.splice(0, SEARCH_LIMITS.wordsAtOnce).join(' '));
-  return queries.filter(Boolean);
+  const ofAlphabet: string[] = [];
+  while (sample.length > 0) ofAlphabet.push(sample.splice(0, SEARCH_LIMITS.wordsAtOnce).join(' '));
+  return { ofPages: queries.filter(Boolean), ofAlphabet };
 }
 
 function wordsOf({ source, encoding }: PageLinks): string[] {

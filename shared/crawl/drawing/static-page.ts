@@ -45,3 +45,21 @@ function loadsForScripts(link: Tag): boolean {
   const rel = attributeKeyword(link, 'rel');
   return /modulepreload|prefetch/.test(rel) || (rel === 'preload' && /script|fetch/.test(attributeKeyword(link, 'as')));
 }
+
+/** Markup that waits for a script: to fade it in, to put a streamed piece in its place, or to load its picture. */
+const AWAITS_SCRIPT =
+  /style="[^"]{0,500}opacity: ?0(?![.\d])|<div hidden(?:="")? id=|\s\w+-cloak\b|<img\b(?![^>]{0,2000}\ssrc=["']?(?!["']|data:))/g;
+const STYLE_ELEMENT = /<style\b/g;
+const countIn = (source: string, pattern: RegExp): number => source.match(pattern)?.length ?? 0;
+
+export function awaitsScripts(source: string): boolean {
+  return countIn(source, AWAITS_SCRIPT) > 0;
+}
+
+/** Whether scripts have revealed or styled something, even if the text is the same. */
+export function showsMore(drawn: string, fetched: string): boolean {
+  return (
+    countIn(drawn, AWAITS_SCRIPT) < countIn(fetched, AWAITS_SCRIPT) ||
+    countIn(drawn, STYLE_ELEMENT) > countIn(fetched, STYLE_ELEMENT)
+  );
+}

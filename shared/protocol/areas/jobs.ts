@@ -66,7 +66,10 @@ export const methods = {
     result: resultType<JobView | undefined>(),
   },
   'jobs.tell': { params: v.object({ id, word: v.picklist(JOB_COMMANDS) }), result: resultType() },
-  /** The address of a mirror's copy: its file, or with `served` one on loopback that lasts as long as the host. `path` picks a page. */
+  /**
+   * The address of a mirror's copy: its file, or one on loopback that lasts as long as the host, with `served` or
+   * where the site's scripts need a server. `path` picks a page.
+   */
   'jobs.open': {
     params: v.object({ id, served: v.boolean(), path: v.optional(v.string()) }),
     result: resultType<string>(),

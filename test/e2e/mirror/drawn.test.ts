@@ -70,6 +70,7 @@ test('an app is copied with its data, reads from disk, works when served, and is
   await Promise.all([server.stop(), api.stop()]);
 
   for (const tab of [await fromDisk(copy.folder), await served(copy.folder)]) {
+    if (tab.url().startsWith('http')) await tab.getByText('Agree').click();
     await tab.getByText('Go /guide/install').click();
     await tab.getByText('Unpack the parcel.').waitFor();
     await expect.poll(() => tab.locator('img').evaluate((image) => image.naturalWidth)).toBe(1);

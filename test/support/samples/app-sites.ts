@@ -30,6 +30,7 @@ export function singlePageApp(api = '') {
         if (reply.ok) draw(await reply.json());
         else root.innerHTML = reply.status === 404 ? '<h1>Nichts hier</h1>' : '<p>Could not load the page.</p>';
       }
+      document.body.insertAdjacentHTML('beforeend', '<div style="position: fixed; inset: 0; background: white">We use cookies. <button onclick="parentNode.remove()">Agree</button></div>');
       fetch('/seen', { method: 'POST' }).catch(() => {});
       show(location.pathname);`),
     '/assets/view.js': script(`export function draw({ text, links }) {
@@ -63,7 +64,7 @@ export function hashApp() {
  * Pages that the server drew, with a router that wipes them on disk. It asks for a page's data only on going there, and
  * its search loads a piece of the index for each word.
  */
-export function prerenderedSite(pages: number) {
+export function prerenderedSite(pages: number, { search = true } = {}) {
   const paths = Array.from({ length: pages }, (_, n) => `/docs/page-${n}`);
   const wordOf = (path: string) => `word${path.replace(/\D/g, '')}`;
   const menu = paths.map((path) => `<a href="${path}">Go ${path}</a>`).join(' ');
@@ -88,7 +89,8 @@ export function prerenderedSite(pages: number) {
       `<!doctype html><title>Docs</title><nav><input type="search"><output></output>${menu}</nav><main>${text}</main><script src="/assets/app.js"></script>`,
     );
     routes[`/_data/v7${path === '/' ? '/index' : path}.json`] = json(text);
-    routes[`/index/${wordOf(path).slice(4)}.json`] = typed('application/json', JSON.stringify(`Found on ${path}`));
+    if (search)
+      routes[`/index/${wordOf(path).slice(4)}.json`] = typed('application/json', JSON.stringify(`Found on ${path}`));
   }
   return routes;
 }

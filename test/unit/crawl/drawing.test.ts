@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { withRoutesAsPages, withWholeRoutes } from '../../../shared/crawl/drawing/hash-routes.ts';
 import { PageKind } from '../../../shared/crawl/drawing/page-kinds.ts';
 import { applyPattern, PartPatterns } from '../../../shared/crawl/drawing/part-patterns.ts';
-import { withoutScripts } from '../../../shared/crawl/drawing/static-page.ts';
+import { showsMore, withoutScripts } from '../../../shared/crawl/drawing/static-page.ts';
 import { readLinks } from '../../../shared/links/find-links.ts';
 
 const SITE = 'https://site.test';
@@ -25,6 +25,16 @@ describe('a page without its scripts', () => {
     const html = `<script type="application/ld+json">{}</script><link rel=stylesheet media=print onload="media='all'" href=a.css>`;
     expect(stripped(html)).toBe(html);
   });
+});
+
+test.each([
+  ['<p style="opacity:0">', '<p style="opacity: 1">', true],
+  ['<div hidden id="S:0">Late</div>', '<div>Late</div>', true],
+  ['<img data-src="a.png" src="data:,">', '<img data-src="a.png" src="a.png">', true],
+  ['<p>', '<style>p{}</style><p>', true],
+  ['<img src=a.png><p style="opacity:0.5">', '<img src="a.png"><p style="opacity: 0.5">', false],
+])('scripts that turn %s into %s show more: %s', (fetched, drawn, expected) => {
+  expect(showsMore(drawn, fetched)).toBe(expected);
 });
 
 test('routes in the fragment are pages, and a parameter that names an element is a place on one', () => {
