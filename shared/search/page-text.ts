@@ -1,7 +1,7 @@
 import { decodeHTML } from 'entities/decode';
 import { scanTokens } from '../html/scan.ts';
 import { INLINE_TAG } from '../html/strip-tags.ts';
-import { attributeKeyword, attributeValue, type Tag } from '../html/tag.ts';
+import { attributeKeyword, attributeNamed, attributeValue, type Tag } from '../html/tag.ts';
 import { normalizeText } from './terms.ts';
 
 /** What a page says, by how much it tells of the page's subject. */
@@ -42,14 +42,18 @@ export function readPageText(html: string): PageText {
 
   function onStartTag(tag: Tag): void {
     const { name } = tag;
-    if (!INLINE_TAG.test(name)) add(' ');
+    // Styles keep two links apart that the source puts side by side.
+    if (!INLINE_TAG.test(name) || (name === 'a' && html.endsWith('</a>', tag.start))) add(' ');
     if (tag.selfClosing) return;
     // A menu that was never closed ends where the content begins.
     if (name === 'main') open.menu = undefined;
     for (const element of [open.menu, open.unshown]) if (element?.name === name) element.depth++;
     if (name === 'nav' || name === 'footer' || MENU_ROLE.test(attributeKeyword(tag, 'role')))
       open.menu ??= { name, depth: 1 };
-    if (UNSHOWN.test(name) && !attributeKeyword(tag, 'shadowrootmode')) open.unshown ??= { name, depth: 1 };
+    // A hidden panel can be opened, but a hidden link or word is only a label.
+    const isHiddenLabel = INLINE_TAG.test(name) && attributeNamed(tag, 'hidden');
+    if (isHiddenLabel || (UNSHOWN.test(name) && !attributeKeyword(tag, 'shadowrootmode')))
+      open.unshown ??= { name, depth: 1 };
     if (/^h[1-6]$|^dt$/.test(name)) inHeading = true;
     else if (name === 'dd') inHeading = false;
     else if (name === 'a') inLink = attributeKeyword(tag, 'href') !== '';

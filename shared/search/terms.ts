@@ -11,8 +11,8 @@ const ASCII_WORD = /[a-z\d]\w*/g;
 const BEYOND_LATIN = /[\u00c0-\u1fff\u2c00-\uffff]/;
 const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'u');
 const FOLDABLE = /[\u00c0-\u052f\u1e00-\u1fff\uff01-\uff9d]/g;
-/** Soft hyphens and joiners, and the vowel marks that Arabic and Hebrew are mostly written without. */
-const OPTIONAL_MARKS = /\u00ad|\u200b|\u200c|\u200d|\u2060|[\u0591-\u05bd]|[\u064b-\u0652]/g;
+/** The pilcrow of a heading's own link, soft hyphens, joiners, and the vowel marks that Arabic and Hebrew are mostly written without. */
+const OPTIONAL_MARKS = /¶|\u00ad|\u200b|\u200c|\u200d|\u2060|[\u0591-\u05bd]|[\u064b-\u0652]/g;
 /** Longer runs are hashes and the like. They are found by their start. */
 const MAX_TERM = 40;
 

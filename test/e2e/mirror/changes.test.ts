@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { sitewake } from '../../support/command.ts';
 import { site as siteOf } from '../../support/http-client.ts';
 import { failing, linksTo, newCopy, redirect, tagged } from '../../support/mirror.ts';
+import { hashApp } from '../../support/samples/app-sites.ts';
 
 const page = (title: string, body: string, menu = '<a href="/">Home</a> <a href="/p0">Quay</a>') =>
   tagged(`<!doctype html><title>${title}</title><link rel=stylesheet href=/look.css><nav>${menu}</nav>
@@ -98,4 +99,18 @@ test('an update that is killed at random points still tells every change', async
   countdown = Infinity;
   const { changes } = await copy.mirror(site.url());
   expect({ ...changes, changed: pathsIn(changes.changed) }).toMatchObject({ ...NOTHING, changed: names.toSorted() });
+});
+
+test('a drawn page is compared and searched by what it shows', async () => {
+  const site = await siteOf(hashApp());
+  const copy = newCopy();
+  await copy.mirror(site.url());
+  site.routes['/texts/guide/use.txt'] = '<p id="end">Hold it upright.</p><a href="#/">Back</a>';
+  const url = site.url('/#/guide/use');
+  expect((await copy.mirror(site.url())).changes).toMatchObject({
+    ...NOTHING,
+    changed: [{ url, summary: 'Hold it level. → Hold it upright.' }],
+  });
+  const { stdout } = await sitewake(['search', copy.folder, 'upright', '--json']);
+  expect(JSON.parse(stdout).results).toMatchObject([{ url }]);
 });

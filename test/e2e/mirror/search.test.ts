@@ -6,6 +6,7 @@ import { launchPlainChromium } from '../../support/browser/chromium.ts';
 import { sitewake } from '../../support/command.ts';
 import { site as siteOf } from '../../support/http-client.ts';
 import { linksTo, newCopy, typed } from '../../support/mirror.ts';
+import { typeset } from '../../support/samples/pdf.ts';
 import { scratch } from '../../support/scratch.ts';
 
 async function search(folder: string, ...words: string[]) {
@@ -71,4 +72,10 @@ test('a search that is killed at random points of saving its index leaves later 
   expect((await search(folder, 'stormy')).results.map(({ path }) => path).sort()).toEqual([...edited].sort());
   expect(await search(folder, 'calm')).toMatchObject({ total: names.length + 1 - edited.size });
   expect(readdirSync(join(folder, '.sitewake/search'))).toEqual(['index']);
+});
+
+test('a PDF is found by its text, and a broken one by its name', async () => {
+  const folder = scratch({ 'rules.pdf': typeset(['Dogs must be on a lead.']), 'minutes.pdf': '%PDF-1.4' });
+  expect((await search(folder, 'dogs')).results).toMatchObject([{ path: 'rules.pdf' }]);
+  expect((await search(folder, 'minutes')).results).toMatchObject([{ path: 'minutes.pdf' }]);
 });

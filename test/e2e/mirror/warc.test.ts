@@ -8,6 +8,7 @@ import { expect, test } from 'vitest';
 import { WARCParser } from 'warcio';
 import { site as siteOf } from '../../support/http-client.ts';
 import { failing, linksTo, newCopy, redirect, tagged, typed } from '../../support/mirror.ts';
+import { singlePageApp } from '../../support/samples/app-sites.ts';
 import { scratch } from '../../support/scratch.ts';
 
 /** Reads with warcio, which did not write the file. zlib refuses a torn member, and each digest is checked. */
@@ -116,4 +117,14 @@ test('killed at random points and cut at random bytes, the archive ends whole an
   expect(ids).toEqual(
     expect.arrayContaining(records.flatMap(({ record }) => record.warcHeader('WARC-Refers-To') ?? [])),
   );
+});
+
+test('what drawn pages request is archived, and the pages themselves as they were served', async () => {
+  const site = await siteOf(singlePageApp());
+  const file = join(scratch(), 'app.warc.gz');
+  await newCopy().mirror(site.url(), '--warc', file);
+  const bodies = bodiesIn(await recordsOf(file));
+  expect(String(bodies['/api/guide/setup.json'])).toContain('Turn the dial.');
+  expect(String(bodies['/assets/view.js'])).toContain('export function draw');
+  expect(String(bodies['/guide/setup'])).toContain('<div id="root"></div>');
 });

@@ -16,6 +16,7 @@ test.each([
   ['Yapılandırma in Łódź', 'yapilandirma lodz', '[Yapılandırma] in [Łódź]'],
   ['Ёлка в порту', 'елка', '[Ёлка] в порту'],
   ['Harbour&shy;master <b>F</b>erry', 'harbourmaster ferry', '[Harbourmaster] [Ferry]'],
+  ['<a href=a>Home</a><a href=b>Prices</a> <i hidden>1</i>List', 'prices list', 'Home [Prices] [List]'],
   ['Run pg_dump nightly', 'dump', 'Run pg_[dump] nightly'],
   ['One decorator', 'decorators', 'One [decorator]'],
   ['港口的渡轮时刻表已经更新。', '时刻表', '港口的渡轮[时刻表]已经更新。'],
