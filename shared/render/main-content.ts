@@ -8,8 +8,9 @@ import type { PageNode } from '../html/tree.ts';
 import { PLACEHOLDER_TEXT } from './wording.ts';
 
 const CONSENT_NAME = /cookie|consent|gdpr|onetrust|didomi|usercentrics|\bcmp/i;
+/** A baker's cookies come without these words. */
 const CONSENT_TEXT =
-  /\b(?:use|uses|using|accept|allow|verwende\w*|nutz\w+|utilis\w+|utiliza\w*|usa\w*)\b.*\bcookies?\b/i;
+  /^(?=.*\bcookies?\b).*(?:site|seite|sitio|service|experience|privacy|policy|consent|device|browser|accept|agree|\bwe use|verwende|utili[sz])/is;
 const FLOATS = /position\s*:\s*fixed/i;
 
 export interface PageLines {
@@ -26,7 +27,9 @@ export async function linesOf(snapshot: Snapshot, rules: Rules = {}): Promise<Pa
   if (rules.only?.length) return { main: all, all };
   const partOf = pagePartFinder(content);
   const banners = new Set(
-    passages.flatMap(({ text, block }) => (CONSENT_TEXT.test(text) ? bannerAround(block.box) : [])),
+    passages.flatMap(({ text, block }) =>
+      /cookie/i.test(text) && CONSENT_TEXT.test(text) ? bannerAround(block.box) : [],
+    ),
   );
   function isOverlay(box: Box | undefined): boolean {
     if (!box || /^(?:|html|body|main)$/.test(box.tag)) return false;

@@ -26,6 +26,7 @@ const RUNS = /^(?:|module|(?:text|application)\/(?:java|ecma)script)$/;
 const FETCHES = /\bfetch\s*\(|XMLHttpRequest|\$\.(?:ajax|get|getJSON|post)\b|\baxios\b|new (?:EventSource|WebSocket)\b/;
 const WRITES =
   /\.(?:innerHTML|innerText|textContent)\s*\+?=[^=]|document\.write|insertAdjacentHTML|attachShadow|replaceChildren|\bimport[\s({]/;
+const LEAVES = /\blocation(?:\.href)?\s*=[^=]|\blocation\.(?:replace|assign)\(/;
 /** Counters and tag managers draw nothing. */
 const COUNTER = /analytics|googletagmanager|gtag|plausible|matomo|piwik|umami|fathom|beacon|pixel/i;
 const ALWAYS_FILLED = /^(?:main|article|ul|ol|dl|table|tbody|\w+-[\w-]+)$/;
@@ -63,7 +64,7 @@ function scan(html: string, trustsNames: boolean): PageSigns {
   const scripts: string[] = [];
   let boilerplateProse = 0;
   const open: { name: string; zone: Zone; filledAt: number | undefined; isMain: boolean }[] = [];
-  const found = { code: false, script: false, mount: false, placeholder: false, emptyMain: false };
+  const found = { code: false, script: false, mount: false, placeholder: false, emptyMain: false, leaves: false };
   let [prose, links, objects, filled, followsText] = [0, 0, 0, 0, false];
 
   function closeFrom(depth: number): void {
@@ -79,6 +80,7 @@ function scan(html: string, trustsNames: boolean): PageSigns {
     found.code = true;
     if (source) scripts.push(source);
     else found.script ||= FETCHES.test(code) || WRITES.test(code);
+    found.leaves ||= LEAVES.test(code);
   }
   scanTokens(html, {
     skip: (offset) => (open.length > LIMITS.nesting ? html.length : offset),
@@ -120,6 +122,7 @@ function scan(html: string, trustsNames: boolean): PageSigns {
   if (!found.code) return { scripts };
   // All the prose seems to be boilerplate when a wrapper is called `has-sidebar`.
   if (trustsNames && boilerplateProse > 10 * Math.max(prose, SHELL_PROSE)) return scan(html, false);
+  found.script ||= found.leaves && prose <= SHELL_PROSE;
   found.mount ||= prose + links + objects === 0;
   const hasLittle = links < SHELL_LINKS && (found.placeholder ? prose <= SHELL_PROSE : prose + objects === 0);
   const shell = (found.emptyMain && prose < 10 * SHELL_PROSE) || (hasLittle && (found.placeholder || found.mount));

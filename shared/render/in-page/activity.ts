@@ -51,6 +51,7 @@ export function trackActivity(): void {
   const reactions = new Set<string>();
   let textsBeforeFailure: Set<string> | undefined;
   let [began, largest, answered, failures] = [now(), 0, 0, 0];
+  let failedAt = -Infinity;
   let isInRoutine = false;
 
   /** Returns the function that ends the task. A timer that is cleared, as in debouncing, passes it `false`. */
@@ -83,6 +84,7 @@ export function trackActivity(): void {
       return;
     }
     failed.set(pathOf(url), { url: pathOf(url), status });
+    failedAt = now();
     // Blocked adverts fail by the hundred, and each look at the page takes time.
     if (++failures > 20) return;
     const before = shownTexts();
@@ -184,6 +186,8 @@ export function trackActivity(): void {
     const spent = idle.get(key);
     // Once data has come, an interval is a clock or the next poll.
     if (delay >= TIMER_MS || (repeats && delay >= 1000 && answered > 0)) return false;
+    // A timer that answers a failure is the next try.
+    if (now() - failedAt < 50 && now() - began < TIMER_MS) return true;
     return spent === undefined || (spent + delay < IDLE_TIMERS_MS && now() - began < TIMER_MS);
   }
   // Timeouts and intervals share their ids, and either function clears both.

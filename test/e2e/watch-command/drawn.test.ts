@@ -49,6 +49,13 @@ test('what scripts draw is watched without being asked, however and whenever it 
         ${fill('/data')}
       })()`,
     ),
+    '/retries': framed(
+      slot,
+      `let tries = 0;
+      (function load() {
+        fetch(++tries < 3 ? '/none' : '/data').then(async (reply) => reply.ok ? slot.append(await reply.text()) : setTimeout(load, 300));
+      })()`,
+    ),
     '/import': framed(slot, `import('/late.js')`),
     '/own-script': `${framed(`${STORY}<p id="slot">Ask us</p>`)}<script src="/own.js"></script>`,
     '/polls': framed(slot, `(function poll() { ${fill('/data')} setTimeout(poll, 200) })(); setInterval(() => {}, 50)`),

@@ -22,6 +22,7 @@ test.each([
   ],
   [undefined, `<h1>Webcam</h1><img src="now.jpg"><p>Loading dock closed</p>${APP}`],
   [undefined, `<div class="content-has-sidebar">${STORY.repeat(3)}</div>${APP}`],
+  ['script', '<script>location.replace("/en/")</script><p>You are being sent on.'],
   ['script', framed(STORY, 'fetch("/tide")')],
   ['mount', `${STORY}<p>Price: <span id="amount"></span></p>${APP}`],
   ['mount', `${STORY}<table><tr><th>Boat</tr><tbody>\n</tbody></table>${APP}`],
@@ -37,7 +38,10 @@ test.each([
 test.each([
   [true, framed(`${STORY}<p>Price: 45</p>`)],
   [true, framed(`${STORY}<p>Price: on request</p><p>Cookies, 12 a box</p>`)],
-  [false, `${framed(`${STORY}<p>Price:</p>`)}<div><p>We use cookies.</p><button>Agree</button></div>`],
+  [
+    false,
+    `${framed(`${STORY}<p>Price:</p>`)}<div><p>Cookies help us deliver our services.</p><button>Agree</button></div>`,
+  ],
   [false, `${framed(`${STORY}<p>Price:</p>`)}<div style="position: fixed">Chat with us</div>`],
   [false, framed(`${STORY}<p>Price:</p><p>12:01:59</p>`).replace('Tides', 'Your basket')],
 ])('a drawing says more: %s in page %#', async (verdict, drawn) => {
