@@ -92,6 +92,7 @@ export type TroubleCode =
   | 'signed-out'
   | 'step-failed'
   // Crawls and mirrors
+  | 'catch-all'
   | 'diverted'
   | 'gave-up'
   | 'login-needed'
@@ -101,6 +102,8 @@ export type TroubleCode =
   | 'resumable'
   | 'robots'
   | 'robots-failing'
+  | 'script-link'
+  | 'soft-404'
   // Sync
   | 'bad-charset'
   | 'bad-key'

@@ -3,7 +3,7 @@ import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { LINK_KINDS } from '../../shared/links/reference.ts';
-import { PAGE_STATES } from '../../shared/map/site-map.ts';
+import { PAGE_FIELDS } from '../../shared/map/map-file.ts';
 import { readStored, type StoredFormat, writeStored } from '../../shared/stored-format.ts';
 import { HOUR } from '../../shared/text/duration.ts';
 import { codeOf } from '../../shared/trouble.ts';
@@ -19,12 +19,8 @@ const text = v.optional(v.string());
 const entrySchema = v.object({
   at: v.pipe(v.number(), v.minValue(0)),
   url: v.string(),
-  state: v.picklist(PAGE_STATES),
-  status: v.number(),
-  title: v.string(),
-  shout: text,
-  problem: text,
-  links: v.array(v.pipe(v.string(), v.url())),
+  ...PAGE_FIELDS,
+  links: v.pipe(v.array(v.pipe(v.string(), v.url())), v.readonly()),
   /** The links that are resources of the page, such as images. */
   needs: v.optional(v.record(v.string(), v.picklist(LINK_KINDS))),
   /** The crawler's trap score. */

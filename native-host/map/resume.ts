@@ -2,13 +2,13 @@ import { partLink } from '../../shared/crawl/parts.ts';
 import { type CrawlStore, GUESSED_REASONS, SKIP_REASONS, type Visit } from '../../shared/crawl/visit.ts';
 import { type Link, type PageLinks, readLinks } from '../../shared/links/find-links.ts';
 import type { ResumeState } from '../../shared/map/crawl-map.ts';
-import { brokenLinks, type PageResult, SiteMap } from '../../shared/map/site-map.ts';
+import type { PageResult } from '../../shared/map/site-map.ts';
 import { type Fetcher, onlyIfChanged, type Reply } from '../../shared/net/fetcher.ts';
 import type { MapJournal, MapJournalEntry } from './journal.ts';
 
 /**
- * Carries on from the journal of an interrupted crawl, and adds to it. As in a mirror, a server that can say whether a
- * page has changed is asked, and other pages are taken as they were. The map says when those were read.
+ * Carries on from the journal of an interrupted crawl, and adds to it. Every address is asked for again, since any may
+ * have gone meanwhile. What the server says is unchanged is not downloaded.
  */
 export async function resumeFrom(
   journal: MapJournal,
@@ -20,7 +20,8 @@ export async function resumeFrom(
 
   const fetcher: Fetcher = async (request) => {
     const { etag, modified } = earlier.get(request.url) ?? {};
-    if (!etag && !modified) return fetch(request);
+    // A request without headers is no visit but a probe, which needs the content.
+    if ((!etag && !modified) || !request.headers) return fetch(request);
     const condition = onlyIfChanged(etag, modified);
     // The condition is about this address alone, so a redirect is followed without it.
     const reply = await fetch({ ...request, headers: { ...request.headers, ...condition }, mayFollow: () => false });
@@ -30,18 +31,13 @@ export async function resumeFrom(
     return fetch(request);
   };
 
-  function isFresh({ url, named }: Visit): boolean {
-    const entry = earlier.get(url);
-    return entry !== undefined && !named && !entry.etag && !entry.modified;
-  }
   function keepValidators(visit: Visit, { header }: Reply): void {
     validators.set(visit, { etag: header('etag'), modified: header('last-modified') });
   }
   const store: CrawlStore = {
-    isFresh,
     hasCopy: ({ url }) => confirmed.has(url),
     savedLinks(visit): PageLinks | undefined {
-      const entry = (confirmed.has(visit.url) || isFresh(visit)) && earlier.get(visit.url);
+      const entry = confirmed.has(visit.url) && earlier.get(visit.url);
       if (!entry) return undefined;
       visit.trapScore = entry.tedium;
       return { ...readLinks({ url: visit.url, contentType: '', bytes: new Uint8Array() }), links: linksOf(entry) };
@@ -57,29 +53,27 @@ export async function resumeFrom(
   const resume: ResumeState = {
     store,
     savedResult({ url }): Partial<PageResult> {
-      const { at, status, title, shout, links } = earlier.get(url) as MapJournalEntry;
-      return { status, title, shout, links, checked: confirmed.has(url) ? undefined : new Date(at).toISOString() };
+      const {
+        at: _at,
+        tedium: _tedium,
+        etag: _etag,
+        modified: _modified,
+        ...result
+      } = earlier.get(url) as MapJournalEntry;
+      return result;
     },
-    record(visit, result, needs): void {
-      journal.add({
-        at: Date.now(),
-        ...result,
-        links: [...result.links],
-        needs,
-        tedium: visit.trapScore,
-        ...validators.get(visit),
-      });
+    record(visit, result): void {
+      const { etag, modified } = validators.get(visit) ?? {};
+      // Without a validator, the page has to be read again in any case.
+      if (result.state === 'read' && !etag && !modified) return;
+      journal.add({ at: Date.now(), ...result, tedium: visit.trapScore, etag, modified });
     },
   };
   return { resume, fetcher };
 }
 
-/** Leaves out the pages with broken links, which may have been mended since, so that they are read again. */
+/** A page with a skipped action link is read again, since only its markup shows the link's label. */
 function reusable(entries: Map<string, MapJournalEntry>): Map<string, MapJournalEntry> {
-  const map = new SiteMap();
-  for (const entry of entries.values()) map.record(entry);
-  for (const { referrers } of brokenLinks(map.pages)) for (const { page } of referrers) entries.delete(page.url);
-  // A page with a skipped action link is read again too, since only its markup shows the link's label.
   const isAction = (url: string): boolean =>
     GUESSED_REASONS.some((reason) => entries.get(url)?.problem?.includes(SKIP_REASONS[reason]));
   return new Map([...entries].filter(([, { state, links }]) => state === 'read' && !links.some(isAction)));

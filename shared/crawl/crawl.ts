@@ -109,9 +109,11 @@ export class Crawl {
   }
 
   /** The start of an earlier crawl that this one adds to. It sets the scope and the guards, and is not fetched. */
-  markStart(url: string): void {
+  markStart(url: string): Visit {
     const { frontier } = this.#context;
-    frontier.addScopeOf(frontier.addNamed(url, 'done'));
+    const start = frontier.addNamed(url, 'done');
+    frontier.addScopeOf(start);
+    return start;
   }
 
   /** Lets a host that was given up be asked again. */

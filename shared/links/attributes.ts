@@ -19,6 +19,8 @@ const PRELOADS: readonly LinkKind[] = ['style', 'script', 'font', 'image'];
 
 function linkElement(tag: Tag): AttributeContent {
   const rel = attributeKeyword(tag, 'rel');
+  // A hint to connect early names a host, which need not have a front page.
+  if (/^(?:(?:preconnect|dns-prefetch)\s*)+$/.test(rel)) return 'other';
   const kind = RELATIONS.find(([words]) => words.test(rel))?.[1];
   if (kind || !/\bpre(?:load|fetch)\b/.test(rel)) return kind ?? 'other';
   return PRELOADS.find((each) => each === attributeKeyword(tag, 'as')) ?? (rel.includes('preload') ? 'file' : 'page');

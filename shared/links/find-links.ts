@@ -6,7 +6,7 @@ import { type ByteView, byteViewOf, decodePiece } from './byte-view.ts';
 import { cssReferences } from './css.ts';
 import { type DocumentReferences, htmlReferences } from './html.ts';
 import { moduleReferences } from './modules.ts';
-import type { LinkKind, LinkReference } from './reference.ts';
+import type { LinkKind, LinkReference, ReferenceRange } from './reference.ts';
 import { resolverFor } from './resolver.ts';
 
 export type { LinkKind };
@@ -97,7 +97,7 @@ function referencesOf(source: string, syntax: LinkSyntax): DocumentReferences {
   return { references: read?.(source) ?? [], repairs: [] };
 }
 
-function plainText(raw: string, { encoding }: ByteView): string {
+export function plainText(raw: string, { encoding }: ByteView): string {
   const words = decodeHTML(decodePiece(raw.slice(0, 4000), encoding)).split(/\s+/);
   // Joining makes a new string. A slice would keep the whole page in memory for as long as its title.
   return words.filter(Boolean).join(' ');
@@ -113,12 +113,14 @@ export interface Anchor {
 
 /** The tag and text of each `<a>` that makes this link. */
 export function anchorsOf(page: PageLinks, { url, reference }: Link): Anchor[] {
-  return [reference, ...(reference.repeats ?? [])].map(({ tagAt, end }) => {
-    if (tagAt === undefined) return { url, tag: '', label: '' };
-    const [, rest = '', content = ''] =
-      /^([^>]*>)(.*?)(?:<\/?a[\s>]|$)/is.exec(page.source.slice(end, end + 600)) ?? [];
-    const tag = page.source.slice(tagAt, end) + rest;
-    const words = content.replace(/<[^>]*\balt="([^"]*)"[^>]*>|<[^>]*>?/gi, ' $1 ');
-    return { url, tag, label: /^<a\s/i.test(tag) ? plainText(words, page) : '' };
-  });
+  return [reference, ...(reference.repeats ?? [])].map((range) => anchorAt(page, url, range));
+}
+
+/** The tag that starts at `tagAt` and is still open at `end`. */
+export function anchorAt(page: PageLinks, url: string, { tagAt, end }: Omit<ReferenceRange, 'start'>): Anchor {
+  if (tagAt === undefined) return { url, tag: '', label: '' };
+  const [, rest = '', content = ''] = /^([^>]*>)(.*?)(?:<\/?a[\s>]|$)/is.exec(page.source.slice(end, end + 600)) ?? [];
+  const tag = page.source.slice(tagAt, end) + rest;
+  if (!/^<a\s/i.test(tag)) return { url, tag, label: '' };
+  return { url, tag, label: plainText(content.replace(/<[^>]*\balt="([^"]*)"[^>]*>|<[^>]*>?/gi, ' $1 '), page) };
 }

@@ -22,7 +22,8 @@ export function handlerReferences(script: string): LinkReference[] {
     const [from, to] = inCss ?? [0, text.length];
     const written = text.slice(from, to);
     const kind = inCss ? 'image' : ADDRESS.test(written) && kindOf(written, before, asksFirst);
-    return kind ? [{ written, kind, start: index + 1 + from, end: index + 1 + to, quote }] : [];
+    const isGuessed = !BEFORE_PAGE.test(before) && !BEFORE_PICTURE.test(before);
+    return kind ? [{ written, kind, start: index + 1 + from, end: index + 1 + to, quote, isGuessed }] : [];
   });
 }
 

@@ -31,6 +31,8 @@ export interface LinkReference extends ReferenceRange {
   readonly quote: (address: string) => string;
   /** Set where the kind alone does not tell whether the document needs it. */
   readonly needed?: boolean;
+  /** It is a string in a script, which may change it before use. */
+  readonly isGuessed?: boolean;
   /** Later anchors that write the same address. Each range ends before that anchor's own fragment. */
   readonly repeats?: readonly ReferenceRange[];
 }
@@ -54,6 +56,7 @@ export function toOuterOffsets(references: readonly LinkReference[], { place, qu
     end: place(inner.end),
     quote: (address) => quote(inner.quote(address)),
     needed: inner.needed,
+    isGuessed: inner.isGuessed,
     repeats: inner.repeats?.map(({ start, end }) => ({ start: place(start), end: place(end) })),
   }));
 }

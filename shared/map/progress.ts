@@ -7,7 +7,13 @@ export interface CrawlProgress {
   /** The addresses that it has dealt with. */
   readonly done: readonly string[];
   /** Those that it has met and not dealt with. Its scope and level may yet rule them out. */
-  readonly pending: readonly { readonly url: string; readonly depth: number }[];
+  readonly pending: readonly PendingAddress[];
+}
+
+interface PendingAddress extends Pick<MapPage, 'url' | 'role'> {
+  readonly depth: number;
+  /** Only scripts lead to it. */
+  readonly isScripted?: boolean;
 }
 
 /**
@@ -16,12 +22,14 @@ export interface CrawlProgress {
  */
 export function progressOf(pages: readonly MapPage[], readByOthers: readonly string[]): CrawlProgress | undefined {
   const others = new Set(readByOthers);
-  const isDone = ({ url, state, problem }: MapPage): boolean => !others.has(url) && (state !== 'unread' || !!problem);
+  const isDone = ({ url, state, problem, unfinished }: MapPage): boolean =>
+    !others.has(url) && !unfinished && (state !== 'unread' || !!problem);
   const [first, start] = [pages[0], pages[destination(pages, 0)]];
   if (!first || start?.state !== 'read' || !isDone(start)) return undefined;
 
   const done: string[] = [];
-  const pending: { url: string; depth: number }[] = [];
+  const pending: PendingAddress[] = [];
+  const scripted = new Set(pages.flatMap((page) => page.scripted ?? []));
   const met = new Set<number>();
   for (let level = [0], depth = 1; level.length > 0; depth++) {
     const next: number[] = [];
@@ -30,7 +38,7 @@ export function progressOf(pages: readonly MapPage[], readByOthers: readonly str
       if (!page || met.has(index)) continue;
       met.add(index);
       if (!isDone(page)) {
-        pending.push({ url: page.url, depth });
+        pending.push({ url: page.url, depth, role: page.role, isScripted: scripted.has(page.url) || undefined });
         continue;
       }
       done.push(page.url);

@@ -1,3 +1,4 @@
+import type { LinkKind } from '../links/reference.ts';
 import { count } from '../text/format.ts';
 
 /** Addresses of other sites count too. */
@@ -7,7 +8,13 @@ export const FULL_MAP = `Stopped: a map holds ${count(MAX_MAP_PAGES, 'address', 
 
 export const PAGE_STATES = ['unread', 'read', 'moved', 'broken'] as const;
 
-/** One circle of a map. */
+/** `unchecked`: no answer came that settles it. `blocked`: the site keeps Sitewake out, and may let a person in. */
+export const DOUBTS = ['unchecked', 'blocked'] as const;
+
+/** An address as a page writes it, with the words of the link. */
+export type LabelledLink = readonly [url: string, label: string];
+
+/** One address of a map. */
 export interface MapPage {
   readonly url: string;
   readonly state: (typeof PAGE_STATES)[number];
@@ -17,15 +24,50 @@ export interface MapPage {
   readonly shout?: string;
   /** Why it is broken, or why it was left unread. */
   readonly problem?: string;
-  /** When an interrupted crawl read it, where the one that carried on did not ask again. */
-  readonly checked?: string;
+  /** For an `unread` address that was asked for. */
+  readonly doubt?: (typeof DOUBTS)[number];
+  /** The check of the site is not complete without this address. */
+  readonly unfinished?: boolean;
+  /** A part of a page, such as an image. */
+  readonly role?: 'resource';
+  /** The sitemap lists it, and no page links to it. */
+  readonly orphan?: boolean;
   /** Indexes into the map's pages, in the order of the document. */
   readonly links: readonly number[];
+  /** The words of each of `links`. */
+  readonly labels?: readonly string[];
+  /** Its links to parts of pages. */
+  readonly fragments?: readonly LabelledLink[];
+  /** The names that a fragment can reach here. Undefined where that cannot be told. */
+  readonly anchors?: readonly string[];
+  /** What an `https:` page loads over `http:`. */
+  readonly insecure?: readonly LabelledLink[];
+  /** The addresses to which only its scripts lead, or whose links its scripts take over. */
+  readonly scripted?: readonly string[];
 }
 
 /** What a crawl learnt about one address. A `moved` one has its new address as its only link. */
 export interface PageResult extends Omit<MapPage, 'links'> {
   readonly links: readonly string[];
+  /** Those of `links` that the page loads. */
+  readonly needs?: Readonly<Record<string, LinkKind>>;
+}
+
+/** Leaves out the links that fail `test`, with their labels. */
+export function withLinks(result: PageResult, test: (url: string) => boolean): PageResult {
+  const kept = result.links.map(test);
+  if (!kept.includes(false)) return result;
+  const isKept = (_: string, place: number): boolean => kept[place] === true;
+  return { ...result, links: result.links.filter(isKept), labels: result.labels?.filter(isKept) };
+}
+
+export function roleOf(kind: LinkKind | undefined): MapPage['role'] {
+  return kind && kind !== 'page' && kind !== 'frame' ? 'resource' : undefined;
+}
+
+/** Whether the picture has a circle for it. A redirect is no document, and a resource shows only when it is broken. */
+export function isDrawn({ state, role, orphan }: MapPage): boolean {
+  return state === 'broken' || (state !== 'moved' && !role && !(orphan && state === 'unread'));
 }
 
 /** A growing map. Pages keep their indexes, and one that changes is a new object. The first is where it began. */
@@ -47,50 +89,32 @@ export class SiteMap {
   }
 
   /** The index of `url`, which is added as unread if it is new. -1 when there is no room. */
-  indexOf(url: string): number {
+  indexOf(url: string, role?: MapPage['role']): number {
     const known = this.#indexes.get(url);
     if (known !== undefined || this.isFull) return known ?? -1;
     this.#indexes.set(url, this.pages.length);
-    return this.pages.push({ url, state: 'unread', status: 0, title: '', links: [] }) - 1;
+    return this.pages.push({ url, state: 'unread', status: 0, title: '', links: [], role }) - 1;
   }
 
   record(result: PageResult): void {
-    const index = this.indexOf(result.url);
-    if (index < 0 || (result.state === 'unread' && this.pages[index]?.state !== 'unread')) return;
-    const links = result.links.map((url) => this.indexOf(url)).filter((target) => target >= 0 && target !== index);
-    this.pages[index] = { ...result, links };
+    const index = this.indexOf(result.url, result.role);
+    const isSkipped = result.state === 'unread' && !result.doubt;
+    if (index < 0 || (isSkipped && this.pages[index]?.state !== 'unread')) return;
+    const hasPlace = (url: string): boolean =>
+      url !== result.url && this.indexOf(url, roleOf(result.needs?.[url])) >= 0;
+    const { needs: _needs, links, ...page } = withLinks(result, hasPlace);
+    const targets = links.map((url) => this.#indexes.get(url) as number);
+    this.pages[index] = { ...page, orphan: page.orphan ?? this.pages[index]?.orphan, links: targets };
+    for (const target of targets) {
+      const linked = this.pages[target];
+      if (linked?.orphan) this.pages[target] = { ...linked, orphan: undefined };
+    }
   }
 
   /** The addresses that a page links to, past any redirects. */
   linksOf({ links }: MapPage): string[] {
     return [...new Set(links.flatMap((link) => this.pages[destination(this.pages, link)]?.url ?? []))];
   }
-}
-
-/** A page that links to a broken address. */
-export interface Referrer {
-  readonly page: MapPage;
-  /** The address to look for in the page, where that is a redirect to the broken one. */
-  readonly via?: string;
-}
-
-interface BrokenLink {
-  readonly page: MapPage;
-  readonly referrers: Referrer[];
-}
-
-export function brokenLinks(pages: readonly MapPage[]): BrokenLink[] {
-  const broken = new Map<number, BrokenLink>();
-  for (const [index, page] of pages.entries()) if (page.state === 'broken') broken.set(index, { page, referrers: [] });
-  if (broken.size === 0) return [];
-  for (const page of pages) {
-    if (page.state === 'moved') continue;
-    for (const link of page.links) {
-      const end = destination(pages, link);
-      broken.get(end)?.referrers.push({ page, via: end === link ? undefined : pages[link]?.url });
-    }
-  }
-  return [...broken.values()];
 }
 
 const MAX_HOPS = 25;
@@ -104,11 +128,16 @@ export function destination(pages: readonly MapPage[], link: number): number {
   return index;
 }
 
-export function countPages(pages: readonly MapPage[]): Record<MapPage['state'] | 'links', number> {
-  const sums = { read: 0, broken: 0, unread: 0, moved: 0, links: 0 };
-  for (const { state, links } of pages) {
-    sums[state]++;
-    if (state === 'read') sums.links += links.length;
+type PageCounts = Record<MapPage['state'] | (typeof DOUBTS)[number] | 'links' | 'resources', number>;
+
+/** Each address counts once. `read`, `unread` and `links` leave resources out. */
+export function countPages(pages: readonly MapPage[]): PageCounts {
+  const sums = { read: 0, broken: 0, unread: 0, moved: 0, unchecked: 0, blocked: 0, links: 0, resources: 0 };
+  for (const { state, doubt, role, orphan, links } of pages) {
+    if (orphan && state === 'unread') continue;
+    if (doubt || !role || state === 'broken') sums[doubt ?? state]++;
+    else if (state === 'read') sums.resources++;
+    if (state === 'read') for (const link of links) if (!pages[link]?.role) sums.links++;
   }
   return sums;
 }

@@ -1,12 +1,15 @@
 import { existsSync } from 'node:fs';
 import { access, constants, stat } from 'node:fs/promises';
 import { dirname, extname, resolve } from 'node:path';
+import { writeIod } from '../../../shared/map/map-file.ts';
+import type { LinkReport } from '../../../shared/map/report/link-report.ts';
+import { REPORT_FORMATS, type ReportFormat, writeReport } from '../../../shared/map/report/write-report.ts';
 import type { SiteMap } from '../../../shared/map/site-map.ts';
+import { printableJson } from '../../../shared/text/escape.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { explain } from '../../files/system-error.ts';
 import { writeAtomically } from '../../files/write.ts';
 import type { MapOutcome } from '../../map/run-map.ts';
-import { mapAsJson } from './map-report.ts';
 import { warn } from './print.ts';
 
 /** Refuses before the crawl, whose result would otherwise be lost. */
@@ -23,14 +26,32 @@ export async function checkWritable(path: string): Promise<void> {
 }
 
 /** A crawl that failed or was interrupted does not replace an earlier map. */
-export async function saveMap(path: string, { map, ending }: MapOutcome): Promise<void> {
+export async function saveMap(path: string, { map, ending }: MapOutcome, json: () => object): Promise<void> {
   if (ending === 'failed') return;
   if (ending === 'interrupted' && existsSync(path)) warn(`${path} is left as it was.`);
-  else await writeAtomically(path, await inFormat(extname(path).toLowerCase(), map));
+  else await writeAtomically(path, await inFormat(extname(path).toLowerCase(), map, json));
 }
 
-async function inFormat(ending: string, map: SiteMap): Promise<string> {
-  if (ending === '.json') return `${JSON.stringify(mapAsJson(map), undefined, 2)}\n`;
+/** The format that a report's file name asks for. */
+export function reportFormatOf(path: string): ReportFormat {
+  const format = REPORT_FORMATS.find(
+    (each) =>
+      `.${each}` ===
+      extname(path)
+        .toLowerCase()
+        .replace(/^\.htm$/, '.html'),
+  );
+  if (!format) throw new Trouble('bad-option', `--report takes a file that ends in .csv, .html or .json, not ${path}.`);
+  return format;
+}
+
+/** It is written whatever the ending, since an earlier report that stayed would pass for this run's. */
+export function saveReport(path: string, report: LinkReport): Promise<void> {
+  return writeAtomically(path, writeReport(report, reportFormatOf(path)));
+}
+
+async function inFormat(ending: string, map: SiteMap, json: () => object): Promise<string> {
+  if (ending === '.json') return printableJson(json());
   if (ending === '.svg') return (await import('../../../shared/map/draw/map-svg.ts')).mapAsSvg(map.pages);
-  return (await import('../../../shared/map/map-file.ts')).writeIod(map.pages);
+  return writeIod(map.pages);
 }

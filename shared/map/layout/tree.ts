@@ -1,4 +1,4 @@
-import { destination, type MapPage } from '../site-map.ts';
+import { destination, isDrawn, type MapPage } from '../site-map.ts';
 
 /** A page in the tree of shortest paths from the start. */
 export interface MapNode {
@@ -24,12 +24,12 @@ export function discoveryTree(pages: readonly MapPage[]): MapNode[] {
   const ends = nodes.map(({ index }) => nodes[destination(pages, index)] as MapNode);
   const order: MapNode[] = [];
   for (const start of ends) {
-    if (start.depth >= 0) continue;
+    if (start.depth >= 0 || isHidden(start)) continue;
     start.depth = Math.min(1, order.length);
     const first = order.push(start) - 1;
     for (let next = first; next < order.length; next++) {
       const node = order[next] as MapNode;
-      node.targets = node.page.links.map((link) => ends[link] as MapNode);
+      node.targets = node.page.links.map((link) => ends[link] as MapNode).filter((target) => !isHidden(target));
       for (const target of node.targets) {
         target.inbound++;
         if (target.depth < 0) {
@@ -43,6 +43,9 @@ export function discoveryTree(pages: readonly MapPage[]): MapNode[] {
   for (const node of order.slice(1)) (node.parent ?? order[0])?.children.push(node);
   return order;
 }
+
+/** A redirect is left at the end of a chain only in a loop, which is then drawn. */
+const isHidden = ({ page }: MapNode): boolean => page.state !== 'moved' && !isDrawn(page);
 
 /** Prefers a similar address or fewer links, so that a section's parent is its chapter and not the site's index. */
 function isBetterParent({ page }: MapNode, child: MapNode): boolean {

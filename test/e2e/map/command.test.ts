@@ -50,7 +50,7 @@ test('it names broken links with the pages that hold them, and saves a map', asy
   const { stdout } = await sitewake(['map', site.url('/'), '-o', 'harbour.iod'], { cwd });
   expect(stdout).toContain(`Broken: ${site.url('/wreck')}\n  The server answered 404`);
   expect(stdout).toContain(
-    `linked from ${site.url('/')} as ${site.url('/old')}\n  linked from ${site.url('/tides/')}\n`,
+    `linked from ${site.url('/')} as ${site.url('/old')} (“3”)\n  linked from ${site.url('/tides/')} (“Wreck”)\n`,
   );
   expect(stdout).toContain(`robots.txt asks crawlers to keep out.\n  ${site.url('/private/log')}\n`);
   expect(stdout).not.toContain('\u001b');

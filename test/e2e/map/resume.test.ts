@@ -11,7 +11,7 @@ const PAGES = 60;
 const CONNECTIONS = 3;
 
 /** A tree of pages with pictures, whose run is signalled when its request number `stopAt` arrives. */
-async function harbour({ etags = false, login = '' } = {}) {
+async function harbour({ etags = true, login = '' } = {}) {
   const home = scratch();
   const folder = join(home, '.local/share/sitewake/map');
   const bodies: string[] = [];
@@ -44,40 +44,36 @@ async function harbour({ etags = false, login = '' } = {}) {
   return { site, map, journals: () => readdirSync(folder).map((name) => join(folder, name)) };
 }
 
-const timeless = (pages: object) => Object.entries(pages).map(([url, { checked: _, ...page }]) => [url, page]);
-
-test.each([false, true])('runs that are killed at random points add up to the whole map (ETags: %s)', async (etags) => {
-  const { site, map, journals } = await harbour({ etags });
+test('runs that are killed at random points add up to the whole map', async () => {
+  const { site, map, journals } = await harbour();
   const whole = await map();
   const stop = fc.record({ stopAt: fc.integer({ min: 8, max: 15 }), signal: fc.constantFrom('SIGKILL', 'SIGINT') });
   let bodies = 0;
   const stops = fc.sample(stop, 4);
   for (const [round, { stopAt, signal }] of stops.entries()) {
     // Conditional requests count too, so those runs must last longer to get further.
-    bodies += (await map({ stopAt: stopAt + (etags ? 15 * round : 0), signal })).bodies.length;
+    bodies += (await map({ stopAt: stopAt + 15 * round, signal })).bodies.length;
     appendFileSync(journals()[0], '{"format":"sitewake-map-journal","vers');
   }
   site.requests.length = 0;
   const last = await map();
-  expect(Object.fromEntries(timeless(last.pages))).toEqual(whole.pages);
+  expect(last.pages).toEqual(whole.pages);
   expect([last.status, journals()]).toEqual([0, []]);
   expect(last.stderr).toContain(whole.stderr);
   // A stop loses what was under way or not yet noted, and the next run asks for the start again.
   expect(bodies + last.bodies.length).toBeLessThanOrEqual(whole.bodies.length + stops.length * (2 * CONNECTIONS + 1));
   expect(last.bodies.length).toBeLessThan(whole.bodies.length);
 
-  const asked = new Set(site.requests.map(({ url }) => url));
-  for (const { url, checked } of Object.values(last.pages)) expect([url, !checked]).toEqual([url, asked.has(url)]);
-  expect(last.stderr.includes('Not asked again')).toBe(!etags);
+  expect(site.requests.map(({ url }) => url)).toEqual(expect.arrayContaining(Object.keys(last.pages)));
   expect((await map()).bodies).toHaveLength(whole.bodies.length);
 });
 
 /** One request at a time, so that the first pages are sure to have been noted. */
 const interruption = { stopAt: 30, signal: 'SIGINT' as const, args: ['--connections', '1'] };
 
-test('what has gone or moved since the interruption is found out, where the server has ETags', async () => {
-  const { site, map } = await harbour({ etags: true });
-  expect((await map(interruption)).stderr).toContain('The same command carries on');
+test.each([false, true])('what has gone or moved since a kill is found out (ETags: %s)', async (etags) => {
+  const { site, map } = await harbour({ etags });
+  await map({ ...interruption, signal: 'SIGKILL' });
   site.routes['/1'] = (_, response) => response.writeHead(404).end();
   site.routes['/5'] = (_, response) => response.writeHead(302, { location: '/new' }).end();
   const { pages, status } = await map();
@@ -103,8 +99,8 @@ test('with a password, a run that carries on leaves alone a link whose words say
 
 test('--afresh and other options take nothing over', async () => {
   const { map } = await harbour();
-  await map(interruption);
-  for (const args of [['--level', '3'], ['--afresh']]) expect((await map({ args })).stdout).not.toContain('checked');
+  expect((await map(interruption)).stderr).toContain('The same command carries on');
+  for (const args of [['--level', '3'], ['--afresh']]) expect((await map({ args })).bodies).toContain('/1');
 });
 
 test('a journal of version 1 is carried on from for six hours, and a newer one is refused', async () => {
@@ -114,11 +110,11 @@ test('a journal of version 1 is carried on from for six hours, and a newer one i
     await map(interruption);
     expect(statSync(journals()[0]).mode & 0o777).toBe(0o600);
     const line = JSON.parse(fixture.replaceAll('https://harbour.example', site.url('')));
-    writeFileSync(journals()[0], JSON.stringify({ ...line, version, at: Date.now() - hours * HOUR }));
+    writeFileSync(journals()[0], JSON.stringify({ ...line, version, etag: '"1"', at: Date.now() - hours * HOUR }));
     return map();
   }
   expect((await after(5)).pages).toMatchObject({
-    '/1': { title: 'Tides', shout: 'Ahoy', checked: expect.any(String) },
+    '/1': { title: 'Tides', shout: 'Ahoy' },
     '/chart.png': { status: 200 },
   });
   expect((await after(7)).pages['/1'].title).toBe('Berth 1');

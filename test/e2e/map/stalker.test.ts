@@ -11,6 +11,7 @@ const site = await startSite({
   '/tides': `<title>${HOSTILE.replace('<', '&lt;')}</title><h1>High water</h1><p>At noon.<script>hidden()</script><img src=/chart.png><img src=/ads/1><a href=mailto:master@harbour.test>Mail</a><a href=/>Home</a>`,
   '/cove': (request, response) =>
     response.writeHead(301, { location: `http://www.${request.headers.host}/landing` }).end(),
+  '/chart.png': 'PNG',
   '/landing': '<title>Cove</title>',
   '/slow': '<a href=/drip>On</a>',
   '/drip': (_request, response) => response.writeHead(200, { 'content-type': 'text/html' }).write('<p>'),
@@ -86,9 +87,11 @@ test('one sitting at the Stalker', async () => {
       await shows('HTML Stream', '<h1>High water</h1>');
       await page.getByRole('button', { name: '1 broken link' }).click();
       expect(await page.getByRole('cell').allInnerTexts()).toEqual([
-        at('/wreck'),
+        'Broken',
+        '/wreck',
         expect.stringContaining('404'),
-        new URL(at('/')).host,
+        '/',
+        'Wreck',
       ]);
       await page.keyboard.press('Escape');
     },

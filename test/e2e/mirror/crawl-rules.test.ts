@@ -90,7 +90,10 @@ test.each(['mirror', 'map'])('%s with a password names what it left out, and --f
     const call = [command, site.url().replace('//', '//ann:secret@'), ...(command === 'mirror' ? [scratch()] : [])];
     return sitewake([...call, ...options], { home: scratch() });
   };
-  const asked = () => site.requests.map(({ url }) => url).filter((url) => url !== '/' && url !== '/robots.txt');
+  const asked = () =>
+    site.requests
+      .map(({ url }) => url)
+      .filter((url) => !/no-such-page|sitemap/.test(url) && url !== '/' && url !== '/robots.txt');
   expect((await run()).stdout).toMatch(/\/words\/delete[\s\S]*2 (?:links left out|addresses not checked)/);
   expect(asked()).toEqual(['/leave-policy']);
   await run('--follow', '/words/delete');

@@ -8,8 +8,9 @@ import { ignoreLines, ignoreTest } from '../../../shared/map/ignore.ts';
 import { layOut } from '../../../shared/map/layout/layout.ts';
 import { discoveryTree } from '../../../shared/map/layout/tree.ts';
 import { readIod, writeIod } from '../../../shared/map/map-file.ts';
+import { faultsOf } from '../../../shared/map/report/faults.ts';
 import { resourcesOf } from '../../../shared/map/resources.ts';
-import { brokenLinks, PAGE_STATES } from '../../../shared/map/site-map.ts';
+import { PAGE_STATES } from '../../../shared/map/site-map.ts';
 
 const fixture = readFileSync('test/fixtures/formats/map-1.iod', 'utf8');
 const page = (path: string, links: number[] = []) => ({
@@ -33,9 +34,9 @@ const maps = fc
   );
 
 test('a version 1 file opens, with its broken links and the pages that hold them', () => {
-  const found = brokenLinks(readIod(fixture, 'a.iod'));
-  expect(found.map(({ page, referrers }) => [page.url, referrers.map(({ page }) => page.title)])).toEqual([
-    ['https://harbour.example/wreck', ['Harbour', 'Tides']],
+  const found = faultsOf(readIod(fixture, 'a.iod')).filter(({ kind }) => kind === 'broken');
+  expect(found.map(({ url, sources }) => [url, sources.map(({ page }) => page)])).toEqual([
+    ['https://harbour.example/wreck', ['https://harbour.example/', 'https://harbour.example/tides/']],
   ]);
 });
 

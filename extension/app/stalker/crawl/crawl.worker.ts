@@ -2,6 +2,7 @@
 import type { CrawlEvent, Visit } from '../../../../shared/crawl/visit.ts';
 import { decodePage } from '../../../../shared/html/decode.ts';
 import type { Snapshot } from '../../../../shared/html/snapshot.ts';
+import type { Recheck } from '../../../../shared/map/check/again.ts';
 import { mapFrom } from '../../../../shared/map/crawl-map.ts';
 import type { CrawlProgress } from '../../../../shared/map/progress.ts';
 import type { PageResult } from '../../../../shared/map/site-map.ts';
@@ -14,6 +15,8 @@ export interface CrawlRequest extends CrawlPlan {
   readonly ignore: readonly string[];
   readonly done?: readonly string[];
   readonly progress?: CrawlProgress;
+  /** In place of the start. */
+  readonly again?: Recheck;
   readonly hosts: readonly string[];
 }
 
@@ -35,6 +38,8 @@ export interface CrawlUpdate {
   readonly failure?: string;
   /** The start redirects to a site without permission, and the browser does not tell which. */
   readonly blocked?: boolean;
+  /** At the end: the addresses of the site whose redirect failed, for the same reason or in a loop. */
+  readonly failedRedirects?: readonly string[];
 }
 
 const EVERY_MS = 200;
@@ -51,13 +56,17 @@ let lettersAhead = 0;
 const stageOf = new Map<Visit, number>();
 let followed: Visit | undefined;
 let blocked = false;
+const failedRedirects: string[] = [];
 
 function onEvent(event: CrawlEvent): void {
   if (event.kind === 'request' || event.kind === 'reading') {
     stageOf.set(event.visit, event.kind === 'request' ? 0 : 1);
     followed ??= event.visit;
   } else stageOf.delete(event.visit);
-  if (event.kind === 'failed' && event.code === 'redirect-blocked' && event.visit.named) blocked = true;
+  if (event.kind === 'failed' && event.code === 'redirect-blocked') {
+    blocked ||= event.visit.named;
+    failedRedirects.push(event.visit.url);
+  }
   if (event.kind === 'page') latest = [...latest.slice(-7), event.snapshot];
 }
 
@@ -107,6 +116,7 @@ self.onmessage = async ({
   const failure = await mapFrom(start, {
     ...options,
     fetcher: (request) => permittedFetcher({ hasAccess, cookies: cookies && isHome(request.url) })(request),
+    needs: true,
     asUser: cookies,
     scope: reach === 'section' ? 'section' : 'site',
     inScope: (url) => reach === 'anywhere' && hasAccess(url),
@@ -114,10 +124,11 @@ self.onmessage = async ({
     onIgnored: (url) => ignored.push(url),
     onResult(result): void {
       results.push(result);
-      links += result.links.length + 1;
+      links += result.links.length + (result.fragments?.length ?? 0) + 1;
       if (links > MAX_LINKS) send({ stages: stages() });
     },
   }).then(() => undefined, messageOf);
   clearInterval(timer);
-  send({ sources: sources(), failure, blocked });
+  // Other sites may loop only because they get no cookies.
+  send({ sources: sources(), failure, blocked, failedRedirects: failedRedirects.filter(isHome) });
 };

@@ -12,6 +12,7 @@ import { showError, toast } from '../../../ui/toast.tsx';
 import { needAccess, permittedHosts } from './access.ts';
 import { autosave, forgetRestoredMap, restoreMap } from './autosave.ts';
 import type { CrawlRequest, CrawlStages, CrawlUpdate } from './crawl.worker.ts';
+import { isRedirectLoop } from './redirect-loops.ts';
 import { latestSources, type StreamEntry } from './stream.ts';
 
 export const siteMap = signal(new SiteMap());
@@ -128,6 +129,16 @@ export async function expand(start: string): Promise<void> {
   await run({ start, done, cookies: mayUseCookies(start), reach: 'site', level: 2 });
 }
 
+/** Asks for these addresses of the map, and crawls on from those of its own site that now answer. */
+export async function checkAgain(urls: readonly string[]): Promise<void> {
+  const pages = mapPages.value;
+  const start = pages[destination(pages, 0)]?.url;
+  if (!start) return;
+  await needAccess(start);
+  lastError.value = '';
+  await run({ ...crawlChoices.value, start, done: [], again: { pages, urls } });
+}
+
 /** The user's login is for the site that they opened, and for no other. */
 export function mayUseCookies(url: string): boolean {
   const { pages } = siteMap.value;
@@ -154,16 +165,21 @@ async function run(request: Request): Promise<void> {
     showError(failure);
   }
   crawl.onerror = ({ message }): void => end(`The Crawler failed: ${message}`);
-  crawl.onmessage = ({ data }: MessageEvent<CrawlUpdate>): void => {
+  crawl.onmessage = async ({ data }: MessageEvent<CrawlUpdate>): Promise<void> => {
     if (!crawls.has(crawl)) return;
     batch(() => applyUpdate(data));
+    for (const url of data.failedRedirects ?? []) {
+      const isLoop = await isRedirectLoop(url, hosts, request.cookies);
+      if (!crawls.has(crawl)) return;
+      if (isLoop) markAsLoop(url);
+    }
     const isOver = siteMap.value.isFull || !(data.stages || data.failure);
     if (request.done) noteReadByOthers(data);
     else if (isOver) unfinished.value = undefined;
     if (isOver || data.results.length > 0) save();
     if (siteMap.value.isFull) end(FULL_MAP);
     else if (!data.stages) end(data.failure);
-    if (data.blocked) offerOtherHost(request, hosts);
+    if (data.blocked && siteMap.value.find(request.start)?.state !== 'broken') offerOtherHost(request, hosts);
   };
   crawl.postMessage({ ...request, hosts, ignore } satisfies CrawlRequest);
 }
@@ -171,6 +187,13 @@ async function run(request: Request): Promise<void> {
 function noteReadByOthers({ results }: CrawlUpdate): void {
   const crawl = unfinished.value;
   if (crawl) unfinished.value = { ...crawl, readByOthers: crawl.readByOthers.concat(results.map(({ url }) => url)) };
+}
+
+function markAsLoop(url: string): void {
+  const { role } = siteMap.value.find(url) ?? {};
+  const problem = 'It redirects in a loop, or to a site that does not answer.';
+  const results = [{ url, role, state: 'broken', status: 0, title: '', problem, links: [] } as const];
+  batch(() => applyUpdate({ results, ignored: [], sources: [] }));
 }
 
 /** Most such redirects only add or drop `www.`. */
@@ -190,7 +213,7 @@ function offerOtherHost(request: Request, permitted: readonly string[]): void {
 function applyUpdate(update: CrawlUpdate): void {
   for (const result of update.results) {
     siteMap.value.record(result);
-    if (result.problem && (result.state === 'broken' || mapCounts.value.read === 0))
+    if (result.problem && (result.state === 'broken' || result.unfinished || mapCounts.value.read === 0))
       lastError.value = `${result.problem} (${result.url})`;
   }
   if (update.results.length > 0) mapPages.value = [...siteMap.value.pages];

@@ -1,5 +1,5 @@
 import './map.css';
-import { FolderOpen, Minus, Plus, Scan, Unlink } from 'lucide-preact';
+import { FolderOpen, ListChecks, Minus, Plus, Scan, Unlink } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { count } from '../../../../shared/text/format.ts';
@@ -9,8 +9,8 @@ import { KeyHint } from '../../../ui/key-hint.tsx';
 import { CircleAddress, circleOf } from '../circles/circle.tsx';
 import { mapCounts, mapPages, siteMap } from '../crawl/session.ts';
 import { type PaneProps, WindowFrame } from '../workspace/frame.tsx';
-import { BrokenTable } from './broken-table.tsx';
 import { fileItems, openMapFile } from './files.ts';
+import { LinkReportDialog } from './link-report.tsx';
 import { MapState } from './state.ts';
 import { MapSurface } from './surface.tsx';
 
@@ -28,15 +28,13 @@ export function MapPane({ window }: PaneProps): VNode {
 
   const tools = pages.length > 0 && (
     <>
-      {broken > 0 && (
-        <Button
-          icon={Unlink}
-          iconSize={14}
-          label={count(broken, 'broken link')}
-          class="quiet danger"
-          onClick={() => setListing(true)}
-        />
-      )}
+      <Button
+        icon={broken > 0 ? Unlink : ListChecks}
+        iconSize={14}
+        label={broken > 0 ? count(broken, 'broken link') : 'Link report'}
+        class={broken > 0 ? 'quiet danger' : 'quiet'}
+        onClick={() => setListing(true)}
+      />
       <Button label="All links" class="quiet" aria-pressed={allLinks.value} onClick={toggleAllLinks} />
       <SearchInput
         label="Search the map"
@@ -85,12 +83,11 @@ export function MapPane({ window }: PaneProps): VNode {
         </div>
       )}
       {listing && (
-        <BrokenTable
-          pages={pages}
+        <LinkReportDialog
           onClose={() => setListing(false)}
-          onVisit={(page) => {
+          onVisit={(index) => {
             setListing(false);
-            state.centerOn(pages.indexOf(page));
+            state.centerOn(index);
           }}
         />
       )}

@@ -1,6 +1,7 @@
 import { computed, signal } from '@preact/signals';
 import { type Camera, zoomed } from '../../../../shared/map/draw/camera.ts';
 import { READING_SCALE } from '../../../../shared/map/draw/labels.ts';
+import { isDrawn } from '../../../../shared/map/site-map.ts';
 import { allWordsMatcher } from '../../../../shared/text/search.ts';
 import { expand, mapPages, selectedPage } from '../crawl/session.ts';
 import type { MapPicture } from './use-painting.ts';
@@ -64,7 +65,5 @@ export class MapState {
 
 function indexesMatching(query: string): number[] {
   const holds = allWordsMatcher(query);
-  return mapPages.value.flatMap(({ url, title, state }, index) =>
-    state !== 'moved' && holds(title, url) ? index : [],
-  );
+  return mapPages.value.flatMap((page, index) => (isDrawn(page) && holds(page.title, page.url) ? index : []));
 }

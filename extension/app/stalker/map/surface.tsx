@@ -72,7 +72,7 @@ export function MapSurface({ pages, state }: { pages: readonly MapPage[]; state:
     const page = pages[index ?? -1];
     if (!page) return;
     state.select(index);
-    const label = page.state === 'unread' ? 'Expand it' : 'Try it again';
+    const label = page.state === 'unread' && !page.doubt ? 'Expand it' : 'Try it again';
     const more = page.state === 'read' ? [] : [{ label, icon: Radar, run: () => expand(page.url) }];
     openCircleMenu(event, circleOf(page), [more]);
   }

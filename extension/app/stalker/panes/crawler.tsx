@@ -132,12 +132,14 @@ function StageBar(): VNode {
 }
 
 function Status(): VNode {
-  const { read, links, broken, unread } = mapCounts.value;
+  const { read, links, broken, blocked, unchecked, unread } = mapCounts.value;
   const offer = otherHostOffer.value;
   const parts = [
     count(read, 'page'),
     count(links, 'link'),
     broken > 0 && count(broken, 'broken', 'broken'),
+    blocked > 0 && count(blocked, 'blocked', 'blocked'),
+    unchecked > 0 && count(unchecked, 'unchecked', 'unchecked'),
     unread > 0 && count(unread, 'not read', 'not read'),
     ignoredCount.value > 0 && count(ignoredCount.value, 'ignored', 'ignored'),
   ];
