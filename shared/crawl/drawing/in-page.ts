@@ -33,6 +33,8 @@ export function hideCookieBanner(): void {
   const floating = [...candidates].filter((element) => getComputedStyle(element).position === 'fixed');
   const isBanner = (element: HTMLElement): boolean =>
     /cookie/i.test(element.textContent ?? '') &&
+    // The root of an app may float too.
+    element.innerText.length < 0.9 * document.body.innerText.length &&
     element.querySelector('button, [role=button]') !== null &&
     !element.matches('nav, header, aside, main, :has(nav, main, article)');
   if (!floating.some(isBanner)) return;
