@@ -58,3 +58,9 @@ export function percentDecoded(text: string, decode = decodeURIComponent): strin
 export function withoutBrackets(hostname: string): string {
   return hostname.replace(/^\[|\]$/g, '');
 }
+
+/** By the last two labels, so that `api.shop.example` belongs to `www.shop.example`. */
+export function isSameSite(one: string, other: string): boolean {
+  const [a, b] = [one, other].map((url) => URL.parse(url)?.hostname.split('.').slice(-2).join('.'));
+  return a === b;
+}

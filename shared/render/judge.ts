@@ -1,5 +1,6 @@
 import type { Rules } from '../diff/rules.ts';
 import { isHtmlType, type Snapshot } from '../html/snapshot.ts';
+import { isSameSite } from '../net/address.ts';
 import { decodeIfHtml } from '../obstacles/reply-summary.ts';
 import { shorten } from '../text/format.ts';
 import type { FailedRequest, RequestReport } from './in-page/activity.ts';
@@ -63,12 +64,6 @@ function hasSuspectText(html: string): boolean {
 /** A 404 may well be how a site says that there is nothing today. */
 function isOutage({ status }: FailedRequest): boolean {
   return status === 0 || status >= 500 || [401, 403, 408, 429].includes(status);
-}
-
-/** By the last two labels, so that `api.shop.example` belongs to `www.shop.example`. */
-export function isSameSite(one: string, other: string): boolean {
-  const [a, b] = [one, other].map((url) => URL.parse(url)?.hostname.split('.').slice(-2).join('.'));
-  return a === b;
 }
 
 function failure(what: string, request?: FailedRequest): DrawFailure {

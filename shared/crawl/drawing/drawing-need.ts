@@ -9,8 +9,9 @@ export interface DrawingNeed extends PageScripts {
   readonly sign?: Sign;
 }
 
-/** Looking for signs takes longer than all else that a crawl does with a page, and a larger shell has scripts that fetch. */
+/** Looking for signs takes longer than all else that a crawl does with a page, so only these get it. */
 const SMALL_PAGE_BYTES = 16 * 1024;
+const FEW_LINKS = 25;
 /** A form that leads back to its page, as a manual's search page has. Its scripts fetch only once it is sent. */
 const OWN_FORM = /<form\b[^>]{0,500}\baction=(?:""|'')/i;
 const NO_SCRIPTS: PageScripts = { traits: new Set(), telling: [] };
@@ -24,9 +25,11 @@ export async function drawingNeedOf(
 ): Promise<DrawingNeed | undefined> {
   // A map fetches no scripts unless the page itself gives a reason.
   const first = goal === 'links' ? NO_SCRIPTS : await reader.read(visit, page);
+  const isSmall = page.source.length < SMALL_PAGE_BYTES;
+  // With scripts that neither fetch nor route, a page that has its links reads from disk as it does live.
   const isWorthScan =
-    mode === 'always' || visit.named || page.source.length < SMALL_PAGE_BYTES || first.traits.size > 0;
-  const sign = isWorthScan || (goal === 'links' && visit.depth <= 2) ? signsOf(snapshot).sign : undefined;
+    goal === 'links' ? isSmall || visit.depth <= 2 : first.traits.size > 0 || page.links.length < FEW_LINKS;
+  const sign = isWorthScan || mode === 'always' ? signsOf(snapshot).sign : undefined;
   const isUnfinished = sign === 'shell' || sign === 'placeholder';
   const scripts = goal === 'links' && sign && !isUnfinished ? await reader.read(visit, page) : first;
   const { traits } = scripts;

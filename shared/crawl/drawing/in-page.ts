@@ -34,6 +34,7 @@ export function hideCookieBanner(): void {
   const isBanner = (element: HTMLElement): boolean =>
     /cookie/i.test(element.textContent ?? '') &&
     // The root of an app may float too.
+    // biome-ignore lint/performance/useDomNodeTextContent: the text of scripts must not count
     element.innerText.length < 0.9 * document.body.innerText.length &&
     element.querySelector('button, [role=button]') !== null &&
     !element.matches('nav, header, aside, main, :has(nav, main, article)');

@@ -1,6 +1,7 @@
 import type { Link, PageLinks } from '../../links/find-links.ts';
+import { isSameSite } from '../../net/address.ts';
 import { replyWith } from '../../net/fetcher.ts';
-import { findDrawFailure, isSameSite } from '../../render/judge.ts';
+import { findDrawFailure } from '../../render/judge.ts';
 import { linesOf, saysMore } from '../../render/main-content.ts';
 import type { DrawnSnapshot } from '../../render/snapshot-page.ts';
 import { PLACEHOLDER_TEXT } from '../../render/wording.ts';

@@ -1,6 +1,6 @@
+import { isSameSite } from '../../net/address.ts';
 import { type Reply, replyWith } from '../../net/fetcher.ts';
 import { type DrawnRequest, headerOf, placeholderFor, readWhole, type WholeReply } from '../../render/exchange.ts';
-import { isSameSite } from '../../render/judge.ts';
 import { PartCache } from '../../render/part-cache.ts';
 import { isCounter } from '../../render/signs.ts';
 import { shorten } from '../../text/format.ts';

@@ -1,7 +1,7 @@
 import { latin1toString } from '@exodus/bytes/single-byte.js';
 import { getOrCreate } from '../../get-or-create.ts';
 import { type Link, type PageLinks, readLinks } from '../../links/find-links.ts';
-import { isSameSite } from '../../render/judge.ts';
+import { isSameSite } from '../../net/address.ts';
 import { isCounter } from '../../render/signs.ts';
 import { partLink } from '../parts.ts';
 import type { Visit } from '../visit.ts';

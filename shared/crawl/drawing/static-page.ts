@@ -1,9 +1,9 @@
-import { scanTokens } from '../../html/scan.ts';
 import type { Snapshot } from '../../html/snapshot.ts';
 import type { Edit } from '../../html/splice.ts';
 import { attributeKeyword, type Tag } from '../../html/tag.ts';
 import { byteViewOf, spliceBytes } from '../../links/byte-view.ts';
 import { readLinks } from '../../links/find-links.ts';
+import { scanLinkTags } from '../../links/link-tags.ts';
 import type { PagePart } from '../parts.ts';
 import type { CrawledDocument } from '../visit.ts';
 import type { DrawingOptions } from './options.ts';
@@ -25,18 +25,16 @@ export function documentWithoutScripts(
 export function withoutScripts(snapshot: Snapshot): Snapshot {
   const { source, bytes } = byteViewOf(snapshot);
   const edits: Edit[] = [];
-  scanTokens(source, {
-    onStartTag(tag): void {
-      if (tag.name === 'script') {
-        const end =
-          tag.content === undefined ? tag.end : source.indexOf('>', tag.end + tag.content.length) + 1 || source.length;
-        if (attributeKeyword(tag, 'type') !== 'application/ld+json') edits.push({ start: tag.start, end, text: '' });
-      } else if (tag.name !== 'link') {
-        for (const { name, start, end } of tag.attributes)
-          if (/^on[a-z]{3}/.test(name)) edits.push({ start, end, text: '' });
-      } else if (loadsForScripts(tag)) edits.push({ start: tag.start, end: tag.end, text: '' });
-      // Any other link keeps its handler, which is how a style sheet that loads late is switched on.
-    },
+  scanLinkTags(source, false, (tag) => {
+    if (tag.name === 'script') {
+      const end =
+        tag.content === undefined ? tag.end : source.indexOf('>', tag.end + tag.content.length) + 1 || source.length;
+      if (attributeKeyword(tag, 'type') !== 'application/ld+json') edits.push({ start: tag.start, end, text: '' });
+    } else if (tag.name !== 'link') {
+      for (const { name, start, end } of tag.attributes)
+        if (/^on[a-z]{3}/.test(name)) edits.push({ start, end, text: '' });
+    } else if (loadsForScripts(tag)) edits.push({ start: tag.start, end: tag.end, text: '' });
+    // Any other link keeps its handler, which is how a style sheet that loads late is switched on.
   });
   return { ...snapshot, bytes: spliceBytes(bytes, edits) };
 }
