@@ -121,3 +121,27 @@ test('a PDF is read by the background', async () => {
   await press(app, 'Check now');
   await textOf(app).toContain('Changed');
 });
+
+test('steps fill a form and scroll a list in a tab that is really hidden', async () => {
+  site.routes['/list'] = article(
+    'List',
+    `<form id="finder"><input name="postcode"></form><div id="list" style="min-height: 3000px"></div><hr id="end">
+    <script>
+      finder.onsubmit = (event) => { event.preventDefault(); list.append('Near ' + finder.postcode.value + '. ') };
+      new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && list.append('Hidden: ' + document.hidden)).observe(end);
+    </script>`,
+  );
+  const url = site.url('/list', 'harbour.test');
+  const app = await firefox.openApp('watches');
+  await app.locator('[aria-label="Address to watch"]').fill(url);
+  await app.keyboard.press('Enter');
+  await textOf(app).toMatch(/Show all watches.*List/s);
+  const steps = [
+    { action: 'fill', selector: 'input', text: 'AB1' },
+    { action: 'press', text: 'Enter' },
+    { action: 'scroll' },
+  ];
+  const call = { service: 'steps', method: 'tryOut', params: { id: 'new', page: { url }, steps } };
+  const trial = await app.evaluate(`browser.runtime.sendMessage(${JSON.stringify(call)}).then(JSON.stringify)`);
+  expect(trial).toContain('Near AB1. Hidden: true');
+});
