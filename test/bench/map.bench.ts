@@ -160,6 +160,10 @@ async function inTheBrowser() {
       atMost: 100,
     });
   }
+  const reloaded = performance.now();
+  await page.reload();
+  await page.waitForSelector('.map-surface[aria-busy=false]');
+  report('  back after a reload', performance.now() - reloaded, 'ms', { atMost: 3000 });
   const bareMs = await page.evaluate(fetchAll, { root: server.url('/'), pages: PAGES });
   report('  crawled in the browser', crawlMs / 1000, 's');
   report('    over the time that the browser takes just to fetch them', crawlMs / bareMs, '×');

@@ -35,13 +35,25 @@ async function crawled(summary: string) {
   await page.waitForSelector('.map-surface[aria-busy=false]');
 }
 
+/** Runs in the page: the titles in the tab's stored map. */
+async function storedTitles() {
+  const answer = (request) =>
+    new Promise<never>((done) => request.addEventListener('success', () => done(request.result)));
+  const database = await answer(indexedDB.open('sitewake'));
+  const chunks = await answer(database.transaction('mapChunks').objectStore('mapChunks').getAll());
+  database.close();
+  const own = chunks.filter(({ map }) => map === sessionStorage.getItem('stalker-map'));
+  return own.flatMap(({ pages }) => pages.map(({ title }) => title));
+}
+const stored = (...titles: string[]) =>
+  expect.poll(() => page.evaluate(storedTitles)).toEqual(expect.arrayContaining(titles));
+
 test('a crawl that is stopped, or cut off by a reload, continues within its bounds and asks for no page twice', async () => {
   site.routes['/trip/two'] = hang;
   await page.getByLabel('How far to go').selectOption('section');
   await page.getByLabel('How deep to go').selectOption('4');
   await crawl(page, at('/trip/'));
-  await shows('Crawler', '2 pages');
-  await page.waitForSelector('.map-surface[aria-busy=false]');
+  await stored('Trip', 'Day one');
   await page.reload();
   await crawled('2 pages');
 
@@ -60,6 +72,7 @@ test('a crawl that is stopped, or cut off by a reload, continues within its boun
 test('each tab gets its own map back after a reload, and a new tab shows the latest', async () => {
   await crawl(page, at('/'));
   await crawled('3 pages');
+  await stored('Tides', 'Quay');
   const first = page;
   page = await browser.openApp('stalker');
   await crawled('3 pages');

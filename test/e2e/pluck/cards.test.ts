@@ -46,10 +46,10 @@ const cardsPage = (heading: string, card, titles = TITLES, more = '') =>
 const STRETCHED = CARDS['a stretched ::after'];
 
 /** With the real pointer, since a locator refuses to click what is covered. */
-async function pointAt(words: Locator) {
+async function pointAt(words: Locator, clickCount = 1) {
   await words.scrollIntoViewIfNeeded();
   const { x, y, height } = await words.boundingBox();
-  await words.page().mouse.click(x + 12, y + height / 2);
+  await words.page().mouse.click(x + 12, y + height / 2, { clickCount });
 }
 
 test.for(Object.keys(CARDS))('the words under %s are picked, with their date and their link', async (kind) => {
@@ -57,7 +57,8 @@ test.for(Object.keys(CARDS))('the words under %s are picked, with their date and
   const app = await openBuilder(browser, site.url('/cards'));
   await pointAt(app.frameLocator('iframe').getByText(TITLES[0]));
   await tableIn(app).toEqual(TITLES);
-  await pointAt(app.frameLocator('iframe').getByText('25 May'));
+  // A double click picks once.
+  await pointAt(app.frameLocator('iframe').getByText('25 May'), 2);
   await expect
     .poll(() => app.locator('.matches tbody tr').last().locator('td').allTextContents())
     .toEqual([TITLES[2], '17 May', '/17', '']);

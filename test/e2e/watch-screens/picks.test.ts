@@ -44,7 +44,8 @@ test('a picked price is followed past a banner and a redesign, and is lost when 
   const popup = await browser.clickToolbar(live);
   await popup.getByRole('button', { name: 'Choose parts' }).click({ noWaitAfter: true });
   await live.getByText('Watching the whole page').waitFor();
-  await live.getByText('£20.00').click();
+  // A double click picks once.
+  await live.getByText('£20.00').dblclick();
   await live.getByRole('button', { name: 'Save' }).click();
   await live.getByText('Watching 1 part. Checks run').waitFor();
 
