@@ -67,12 +67,22 @@ test('Pluck, stashes and the Stalker are used by keyboard alone', async () => {
     await app.keyboard.type(`${site.url()}\n`);
     await app.locator('[data-ready]').waitFor();
     await tabTo('The page.');
+    // The click's recipe is written after the next frame. Holding that back lets the keys below always come first.
+    const frames = await app.evaluateHandle(() => {
+      const [request, held] = [window.requestAnimationFrame, []];
+      window.requestAnimationFrame = (callback) => held.push(callback);
+      return () => {
+        window.requestAnimationFrame = request;
+        for (const callback of held) requestAnimationFrame(callback);
+      };
+    });
     // One letter, so that no pause between two could part them.
     await press('B', 'ArrowDown', 'Enter');
     await app.getByRole('heading', { name: '300 items' }).waitFor();
     await press('ArrowRight');
     await app.getByRole('status').getByText('2 May. Add to every item').waitFor();
     await press('Enter');
+    await frames.evaluate((release) => release());
     await app.getByRole('columnheader', { name: 'date' }).waitFor();
     await tabTo('Leave out Boat 1');
     await press('ArrowDown', 'ArrowDown', 'Enter');
