@@ -14,8 +14,8 @@ export interface NodeSpan extends TextRange {
 
 /** A property of a range of text that comes from its markup, such as being a link. */
 export interface Mark extends TextRange {
-  /** `time`, `mail` and `sub-sup` marks replace their text in a comparison. The others are compared along with it. */
-  readonly kind: 'link' | 'image' | 'state' | 'struck' | 'time' | 'mail' | 'sub-sup';
+  /** `time`, `mail`, `number` and `sub-sup` marks replace their text in a comparison. The others are compared along with it. */
+  readonly kind: 'link' | 'image' | 'state' | 'struck' | 'time' | 'mail' | 'number' | 'sub-sup';
   readonly value: string;
   /** An image's alt text. */
   readonly label?: string;

@@ -33,6 +33,7 @@ export function marksOf(reach: HiddenContent, element: StyledElement, box: Box, 
   if (tag === 'ol' || (tag === 'li' && box.parent?.tag === 'ol')) add('state', listState(reader, box));
   if (flags & SUB_SUP) add('sub-sup', tag);
   if (tag.includes('time')) add('time', reader.attribute(node, 'datetime'));
+  if (tag === 'data') add('number', reader.attribute(node, 'data-sitewake-number'));
   add('mail', reader.attribute(node, 'data-cfemail'));
   return marks;
 }

@@ -1,7 +1,6 @@
 import Papa from 'papaparse';
 import { LIMITS } from '../limits.ts';
-import { escapeHtml } from '../text/escape.ts';
-import { type Conversion, generatedPage, MARKUP, type ReplyBody, withoutZeroFraction } from './format.ts';
+import { type Conversion, generatedPage, MARKUP, type ReplyBody, valueHtml } from './format.ts';
 import { convert as convertText } from './text.ts';
 
 type Row = readonly string[];
@@ -79,7 +78,7 @@ function inColumnOrder(rows: readonly Row[], headings: Row): readonly Row[] {
 
 function render(rows: readonly Row[]): Conversion {
   const rowHtml = (row: Row, tag: string): string =>
-    `<tr>${row.map((cell) => `<${tag}>${escapeHtml(withoutZeroFraction(cell.trim()))}</${tag}>`).join('')}</tr>\n`;
+    `<tr>${row.map((cell) => `<${tag}>${valueHtml(cell.trim())}</${tag}>`).join('')}</tr>\n`;
   const [first = []] = rows;
   const hasHeadings = !first.some((cell) => NUMBER.test(cell) && !/^(?:19|20)\d\d$/.test(cell));
   const head = hasHeadings ? `<thead>${rowHtml(first, 'th')}</thead>` : '';

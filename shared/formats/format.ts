@@ -58,7 +58,7 @@ export function generatedPage(body: string, title = ''): Conversion {
   return { html: `<!doctype html><html><head>${head}</head><body>${body}</body></html>` };
 }
 
-/** A value of `4.0` is `4`. Other zeros stay, since `1.10` may be a version and `1.000` a thousand. */
-export function withoutZeroFraction(value: string): string {
-  return value.replace(/^(-?\d+)\.00?$/, '$1');
+/** A value as it is written, where `4.0` is compared as `4`. Other zeros count: `1.10` may be a version. */
+export function valueHtml(value: string): string {
+  return escapeHtml(value).replace(/^(-?)((\d+)\.00?)$/, '$1<data data-sitewake-number="$3">$2</data>');
 }

@@ -1,16 +1,15 @@
 import { isComputed, type Selected } from '../html/select.ts';
 import { childrenOf, isElement, type PageNode } from '../html/tree.ts';
 import { escapeHtml } from '../text/escape.ts';
-import { type Conversion, generatedPage, type ReplyBody, type Selection, withoutZeroFraction } from './format.ts';
+import { type Conversion, generatedPage, type ReplyBody, type Selection, valueHtml } from './format.ts';
 import { selectedMark, selectMarked } from './selected-marks.ts';
-import { convert as convertText } from './text.ts';
 import { attributeNodeOf, parseXml, type XmlAttribute } from './xml-tree.ts';
 
 /** As text, with each element on a line of its own. */
 export function convert(body: ReplyBody, { selectors, inTree }: Selection): Conversion {
   if (selectors.length === 0) {
-    const text = body.text.replace(/>\s*<(?!\/)/g, '>\n<').replace(/(?<=>)[-\d.]+(?=<)/g, withoutZeroFraction);
-    return convertText({ ...body, text });
+    const pieces = body.text.replace(/>\s*<(?!\/)/g, '>\n<').split(/(?<=>)([-\d.]+)(?=<)/);
+    return generatedPage(`<pre>\n${pieces.map(valueHtml).join('')}</pre>`);
   }
   const document = parseXml(body.text);
   const matches = selectors.map((selector) => inTree(document, selector));
@@ -19,8 +18,7 @@ export function convert(body: ReplyBody, { selectors, inTree }: Selection): Conv
     `<${tag}${selectedMark(sets.flatMap((set, index) => (set.has(part) ? index : [])))}>${html}</${tag}>`;
 
   function render(node: PageNode): string {
-    if ('value' in node)
-      return node.value.trim() && marked('span', node, escapeHtml(withoutZeroFraction(node.value.trim())));
+    if ('value' in node) return node.value.trim() && marked('span', node, valueHtml(node.value.trim()));
     const content = childrenOf(node).map(render).join('');
     if (!isElement(node)) return content;
     const attributes = (node.attrs as XmlAttribute[]).map((attribute) =>

@@ -31,6 +31,7 @@ export function masksOf(block: Block): readonly Mask[] {
   const masks = [...ages.map(masked(AGE, 'age')), ...renderTimes.map(masked('⟦render time⟧'))];
   for (const mark of marks) {
     if (mark.kind === 'mail') masks.push({ ...trimRange(raw, mark, /\s/), key: decodeCloudflareMail(mark.value) });
+    if (mark.kind === 'number') masks.push({ ...trimRange(raw, mark, /\s/), key: mark.value });
     const digits = mark.kind === 'sub-sup' && subSupDigits(raw.slice(mark.start, mark.end), mark.value);
     if (digits) masks.push({ ...trimRange(raw, mark, /\s/), key: digits, label: digits });
     if (mark.kind === 'time' && restatesDatetime(raw.slice(mark.start, mark.end), mark.value)) {

@@ -17,7 +17,7 @@ export function annotationsOf({ raw, marks }: Block, base: string): readonly Ann
   const annotations: Annotation[] = [];
   for (const mark of marks) {
     const { kind } = mark;
-    if (kind === 'time' || kind === 'mail' || kind === 'sub-sup') continue;
+    if (kind === 'time' || kind === 'mail' || kind === 'number' || kind === 'sub-sup') continue;
     let { start, end } = trimRange(raw, mark, /[\s.,;:!?]/);
     const hasAddress = kind === 'link' || (kind === 'image' && mark.value !== '');
     const value = hasAddress ? normalizeAddress(mark.value, base) : mark.value;

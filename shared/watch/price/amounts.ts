@@ -1,5 +1,6 @@
 import { decimalsOf } from '../../text/currencies.ts';
 import { numbersIn, readingNear, type WrittenNumber } from '../../text/numbers.ts';
+import { netPricesAmong } from './net-prices.ts';
 import { COUNT_AFTER, type PriceLine } from './price-lines.ts';
 
 /** A number on a page. */
@@ -7,7 +8,7 @@ export interface Amount {
   readonly value: number;
   readonly currency?: string;
   readonly isPrice: boolean;
-  /** A `rate` is an amount per month or kilo. A saving, a charge, a former price or a count is an `aside`. */
+  /** A `rate` is an amount per month or kilo. A saving, a charge, a former price, one before VAT or a count is an `aside`. */
   readonly role: 'main' | 'rate' | 'aside';
   readonly line: PriceLine;
 }
@@ -80,10 +81,18 @@ export function amountsIn(lines: readonly PriceLine[], hints: NumberHints): Amou
       return { value, currency, isPrice, line, role: isAside ? 'aside' : RATE_AFTER.test(after) ? 'rate' : 'main' };
     });
   });
-  return withDerivedAsides(withoutSpokenFormer(amounts, hints), lines, hints);
+  return withoutNetPrices(withDerivedAsides(withoutSpokenFormer(amounts, hints), lines, hints), lines);
 }
 
-const struckValues = ({ struck }: PriceLine, hints: NumberHints): number[] =>
+function withoutNetPrices(amounts: Amount[], lines: readonly PriceLine[]): Amount[] {
+  const net = netPricesAmong(
+    amounts.filter(({ isPrice, role }) => isPrice && role === 'main'),
+    lines,
+  );
+  return amounts.map((amount) => (net.has(amount) ? { ...amount, role: 'aside' } : amount));
+}
+
+export const struckValues = ({ struck }: PriceLine, hints: NumberHints): number[] =>
   numbersIn(struck).map((number) => likelyValue(number, struck, hints));
 
 /** Shops repeat a struck price in words for screen readers, in the same line as the lower one that replaces it. */

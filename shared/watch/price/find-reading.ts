@@ -9,9 +9,10 @@ import { rulesOf } from '../ignore-words.ts';
 import { readFieldNumber } from './field-number.ts';
 import { jsonLdIn } from './json-ld.ts';
 import { metaOfferIn, microdataIn } from './microdata.ts';
-import { readOffer } from './offers.ts';
+import { readOffer, type StatedOffer } from './offers.ts';
 import { type Finding, type NumberSettings, needsReading, type Reading } from './reading.ts';
-import { readMainPrice, readWatchedNumber } from './shown-price.ts';
+import { readMainPrice, readWatchedNumber, type ShownPrice } from './shown-price.ts';
+import { contradicts, isPlainlyShown } from './stale-markup.ts';
 
 /** What a watch with these settings reads in a snapshot. With `{ track: 'price' }` that is the product's price. */
 export async function findReading(snapshot: Snapshot, settings: NumberSettings): Promise<Reading | undefined> {
@@ -48,19 +49,31 @@ function find(
   }
   // A limit on a whole page is for each of its prices, and the history follows the main one.
   const found = readWatchedNumber(read(), below ?? above);
-  const main = found && found.values.length > 1 ? readMainPrice(read()) : undefined;
+  const main = found && found.values.length > 1 ? readMainPrice(read())?.reading : undefined;
   return found && main?.value !== undefined ? { ...found, reading: main } : found;
 }
 
 /** Each source fills in what the better ones leave out. The later ones need the page's tree, which takes time. */
 function productReading({ html, url }: ConvertedSnapshot, read: () => SnapshotContent): Reading | undefined {
   const page = { url, title: (): string => read().title };
+  let mainPrice: ShownPrice | undefined;
+  const shown = (): ShownPrice | undefined => {
+    mainPrice ??= readMainPrice(read());
+    return mainPrice;
+  };
+  /** Markup that is wrong about the price is not trusted about the stock either, if the page tells of that. */
+  function unlessStale(stated: StatedOffer | undefined): Reading | undefined {
+    const other = stated?.value !== undefined && !isPlainlyShown(html, stated.value) && shown();
+    if (!stated || !other || !contradicts(other, stated)) return stated;
+    const { value, currency, availability = stated.availability } = other.reading;
+    return { value, currency: stated.currency ?? currency, availability };
+  }
   const sources = [
-    (): Reading | undefined => readOffer(jsonLdIn(html), page),
+    (): Reading | undefined => unlessStale(readOffer(jsonLdIn(html), page)),
     (): Reading | undefined =>
-      /itemprop|typeof=/i.test(html) ? readOffer(microdataIn(read().document), page) : undefined,
-    (): Reading | undefined => readOffer([metaOfferIn(select(read().document, 'meta'))], page),
-    (): Reading | undefined => readMainPrice(read()),
+      /itemprop|typeof=/i.test(html) ? unlessStale(readOffer(microdataIn(read().document), page)) : undefined,
+    (): Reading | undefined => unlessStale(readOffer([metaOfferIn(select(read().document, 'meta'))], page)),
+    (): Reading | undefined => shown()?.reading,
   ];
   let found: Reading = {};
   for (const source of sources) {

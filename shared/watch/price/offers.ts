@@ -8,6 +8,12 @@ type Item = Readonly<Record<string, unknown>>;
 interface Offer extends Reading {
   readonly urls: readonly string[];
   readonly isUsed: boolean;
+  readonly highPrice?: number;
+}
+
+export interface StatedOffer extends Reading {
+  /** The lowest and highest price of each of the product's offers. */
+  readonly ranges: readonly (readonly [low: number, high: number])[];
 }
 
 /** What tells the page's own product from the others that it describes. */
@@ -40,7 +46,7 @@ function textOf(item: Item, name: string): string | undefined {
 }
 
 /** The offer for the page's product in schema.org data: the variant that the address names, or the cheapest to be had. */
-export function readOffer(data: readonly unknown[], page: PageIdentity): Reading | undefined {
+export function readOffer(data: readonly unknown[], page: PageIdentity): StatedOffer | undefined {
   const subjects = subjectsIn(data, 0);
   const byId = new Map(subjects.filter((item) => Object.keys(item).length > 1).map((item) => [item['@id'], item]));
   byId.delete(undefined);
@@ -116,6 +122,7 @@ function offerOf(item: Item, specifications: readonly Item[], outer?: Offer): Of
     .find(Boolean);
   return {
     value: price?.value,
+    highPrice: statedPrice(textOf(item, 'highPrice'), currency)?.value,
     currency: currency ?? price?.currency,
     availability: statedAvailability(textOf(item, 'availability')) ?? outer?.availability,
     urls: [textOf(item, 'url') ?? [], outer?.urls ?? []].flat(),
@@ -141,7 +148,7 @@ function addressMatch(address: string, pageAddress: string): number {
   return 1 + shared.length + Number(url.hash !== '' && url.hash === page.hash);
 }
 
-function bestOffer(offers: readonly Offer[], pageUrl: string): Reading | undefined {
+function bestOffer(offers: readonly Offer[], pageUrl: string): StatedOffer | undefined {
   const firstCurrency = offers.find(({ value }) => value !== undefined)?.currency;
   // Lower is better, and an earlier entry outweighs all later ones.
   const rank = ({ urls, isUsed, currency, availability, value }: Offer): number[] => [
@@ -155,5 +162,8 @@ function bestOffer(offers: readonly Offer[], pageUrl: string): Reading | undefin
   const [best] = offers
     .map((offer) => ({ offer, rank: offers.length > 1 ? rank(offer) : [] }))
     .sort((a, b) => a.rank.map((each, index) => each - (b.rank[index] ?? 0)).find(Boolean) ?? 0);
-  return best && { value: best.offer.value, currency: best.offer.currency, availability: best.offer.availability };
+  if (!best) return undefined;
+  const { value, currency, availability } = best.offer;
+  const ranges = offers.flatMap(({ value: low, highPrice }) => (low ? [[low, highPrice ?? low] as const] : []));
+  return { value, currency, availability, ranges };
 }

@@ -2,13 +2,27 @@ import type { Block, Box } from '../../blocks/block.ts';
 import type { SnapshotContent } from '../../diff/read/content.ts';
 import { getOrCreate } from '../../get-or-create.ts';
 import { attributeOf, childrenOf, isElement, type PageElement } from '../../html/tree.ts';
-import { type Amount, amountsIn } from './amounts.ts';
+import { type Amount, amountsIn, struckValues } from './amounts.ts';
 import { availabilityIn, BUY_BUTTON } from './availability.ts';
 import { elementsAround, struckClassesIn } from './former-prices.ts';
 import { type PriceLine, priceLinesOf } from './price-lines.ts';
 import type { Availability, Finding, Reading } from './reading.ts';
 
+/** A page's own price, with what tells whether to believe it before the page's markup. */
+export interface ShownPrice {
+  readonly reading: Reading;
+  /** Its line. */
+  readonly text: string;
+  /** It stands by the heading, and is named a price or has a line to itself. */
+  readonly isProminent: boolean;
+  /** The prices around it that can be paid, and those that are struck out or set aside. */
+  readonly current: readonly number[];
+  readonly former: readonly number[];
+}
+
 const SHORT_LINE = 80;
+/** In blocks. */
+const NEAR = { heading: 12, price: 6 } as const;
 const ELSEWHERE =
   /(?:^|[\s_-])(?:related|recommend\w*|upsells?|cross-?sells?|similar|recently|mini-?cart|cart-drawer|announcement)(?:[\s_-]|$)/i;
 /** A number with cents, or one that stands alone but for what may be an unknown currency. */
@@ -77,7 +91,7 @@ export function readWatchedNumber(content: SnapshotContent, expected?: number): 
 }
 
 /** The price and stock that a page shows for its own product, and not for those that it recommends. */
-export function readMainPrice(content: SnapshotContent): Reading | undefined {
+export function readMainPrice(content: SnapshotContent): ShownPrice | undefined {
   const [allLines, amounts] = readLines(content);
   const heading = allLines.find(({ block }) => block.box.tag === 'h1' && !isInLink(block));
   const isElsewhere = otherPartFinder(allLines, amounts, heading?.block);
@@ -100,7 +114,18 @@ export function readMainPrice(content: SnapshotContent): Reading | undefined {
   );
   const availability = availabilityOf(nearby.sort((a, b) => distance(a) - distance(b)));
   if (!main && !availability) return undefined;
-  return { value: main?.value, currency: main?.currency, availability };
+  const isBeside = ({ block }: PriceLine): boolean =>
+    Math.abs(block.index - (main?.line.block.index ?? Infinity)) <= NEAR.price && !isElsewhere(block);
+  const beside = amounts.filter(({ line, isPrice }) => isPrice && isBeside(line));
+  const valuesOf = (role: Amount['role']): number[] => beside.flatMap((each) => (each.role === role ? each.value : []));
+  const isByHeading = heading && main?.isPrice && main.role === 'main' && distance(main.line) <= NEAR.heading;
+  return {
+    reading: { value: main?.value, currency: main?.currency, availability },
+    text: main?.line.text ?? '',
+    isProminent: Boolean(isByHeading && (isNamedPrice(main.line) || !/\p{L}{5}/u.test(main.line.text))),
+    current: valuesOf('main'),
+    former: [...valuesOf('aside'), ...allLines.filter(isBeside).flatMap((line) => struckValues(line, {}))],
+  };
 }
 
 function isInLink({ marks }: Block): boolean {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { detailsOf, subjectOf } from '../../../shared/delivery/alert-text.ts';
+import { standalonePage } from '../../../shared/diff/show/standalone.ts';
 import { summarize } from '../../../shared/diff/show/summary.ts';
 import { outboxMessagesFor } from '../../../shared/watch/alerts/alerts.ts';
 import { findReading } from '../../../shared/watch/price/find-reading.ts';
@@ -66,6 +67,16 @@ describe('a picked price', () => {
     ['<p>4 payments of $28</p><p>$112</p>', '$112'],
     ['<p>4 maksuerää à 28 €</p><p>112 €</p>', '€112'],
     ['<p>12x de R$ 10,90</p><p>R$ 119,90</p>', 'R$119.90'],
+    ['<p>£100.00 ex VAT</p><p>£120.00 inc VAT</p>', '£120'],
+    ['£100 (£120 inc. VAT)', '£120'],
+    ['<dl><dt>Netto</dt><dd>100,00 €</dd><dt>MwSt.</dt><dd>19,00 €</dd><dt>Brutto</dt><dd>119,00 €</dd></dl>', '€119'],
+    ['<p><b>74,17 €</b> HT</p><p><b>89,00 €</b> TTC</p>', '€89'],
+    ['<p>1 000 Kč bez DPH</p><p>1 210 Kč s DPH</p>', '1,210 Kč'],
+    ['<p>73,55 € be PVM</p><p>89,00 € su PVM</p>', '€89'],
+    ['<p>£120 inc VAT</p><p>£100 ex VAT</p>', '£120'],
+    ['<p>£100 ex VAT</p>', '£100'],
+    ['<p>Small £100 ex VAT</p><p>Large £120 ex VAT</p>', '£100'],
+    ['<p>Small €100</p><p>Large €120, incl. VAT</p>', '€100'],
     ['<p>$9/mo</p><p>$99</p>', '$99'],
     ['$9/mo', '$9'],
     ['<p>Free shipping on orders over $35</p><p>Free shipping $89</p>', '$89'],
@@ -204,6 +215,28 @@ describe('the price of a product', () => {
     ['an article', `<h1>News</h1><p>${'The council met again. '.repeat(5)}The pier cost $5 million.`, undefined],
   ])('from %s', async ([, html, expected]) => expect(await read(html)).toBe(expected));
 
+  test.for([
+    ['another price', eur(129), '<p class="price">€89</p>', '€89'],
+    ['another price without a name', eur(129), '<p class="text-3xl">89,90 €</p>', '€89.90'],
+    ['the stated price struck out', eur(129), '<p><del>€129</del> Now only €19</p>', '€19'],
+    ['another price and stock', eur(129, gone), '<p class="price">€89</p><p>In stock</p>', '€89, in stock'],
+    ['the stated price without VAT', eur(100), '<p>€100 excl. VAT</p><p>€121 incl. VAT</p>', '€121'],
+    ['only a price without VAT', eur(121), '<p class="price">€100 excl. VAT</p>', '€121'],
+    ['the stated price after another', eur(129), '<p class="price">Members: €119</p><p>€129</p>', '€129'],
+    ['another variant', [eur(89), eur(129)], '<p class="price">€129</p>', '€89'],
+    ['a price within the range', { lowPrice: 79, highPrice: 99 }, '<p class="price">€89</p>', '79'],
+    ['another currency', eur(129), '<p class="price">$139</p>', '€129'],
+    ['a rounded price', eur(128.99), '<p class="price">€129</p>', '€128.99'],
+    ['only an extra', eur(129), '<div id="app"></div><p class="price">€5</p><p>Matching shade for €49</p>', '€129'],
+    ['only other products', eur(129), `<ul>${card(99)}${card(89)}</ul>`.replaceAll('$', '€'), '€129'],
+  ])('where the page shows %s', async ([, offers, shown, expected]) => {
+    expect(await read(`${jsonLd(product(offers))}<main><h1>Lamp</h1>${shown}</main>`)).toBe(expected);
+  });
+
+  test('is the shown one where meta tags are out of date', async () => {
+    expect(await read('<meta property="product:price:amount" content="129"><h1>Lamp</h1><p>€89')).toBe('€89');
+  });
+
   test('is that of the variant in the address', async () => {
     const html = jsonLd(
       product([eur(79, { url: '/lamp?variant=1', ...inStock }), eur(99, { url: '/lamp?variant=2', ...gone })]),
@@ -331,4 +364,21 @@ test.for([
 ])('4 and 4.0 are one number in %s', async ([type, reply]) => {
   const lines = await story({}, ['4', '4.0', '4.1'].map(reply), { 'content-type': type });
   expect(lines).toEqual(['new', 'same', expect.stringContaining('4.1')]);
+});
+
+test.for([
+  ['application/xml', {}, (value) => `<r><n>${value}</n></r>`],
+  ['application/xml', { only: ['//n'] }, (value) => `<r><n>${value}</n></r>`],
+  ['text/csv', {}, (value) => `name,n\nAnna,${value}`],
+])('a number in %s is shown as the file writes it, with the rules %j', async ([type, rules, reply]) => {
+  const check = watching({ rules });
+  const statuses = [];
+  for (const value of ['-3.0', '-3', '12', '12.0', '12.00'])
+    statuses.push((await check(reply(value), { 'content-type': type })).status);
+  expect(statuses).toEqual(['new', 'same', 'changed', 'same', 'same']);
+  const { comparison } = await check(reply('13.00'), { 'content-type': type });
+  expect(comparison.changes).toMatchObject([{ after: expect.stringContaining('13.00') }]);
+  expect(summarize(comparison)).toContain('13.00');
+  expect(standalonePage(comparison)).toMatch(/<ins[^>]*>(?:<data[^>]*>)?13\.00</);
+  expect(summarize((await check(reply('14'), { 'content-type': type })).comparison)).toMatch(/13\.00.*14/);
 });
