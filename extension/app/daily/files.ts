@@ -6,7 +6,7 @@ import { starterTemplate } from '../../../shared/pluck/output/daily-html.ts';
 import { encodeOutput } from '../../../shared/pluck/output/encode-output.ts';
 import { EXPORTS } from '../../../shared/pluck/output/exports.ts';
 import { renderTemplate } from '../../../shared/pluck/output/fill-template.ts';
-import { fieldsOf, parseTemplate } from '../../../shared/pluck/output/parse-template.ts';
+import { fieldsOf, parseTemplate, shownTargets } from '../../../shared/pluck/output/parse-template.ts';
 import { count } from '../../../shared/text/format.ts';
 import { decodeUserFile } from '../../../shared/text/user-file.ts';
 import { Trouble } from '../../../shared/trouble.ts';
@@ -41,7 +41,7 @@ export async function fillTemplate(
   return {
     text: filled,
     isMarkup: template.isMarkup,
-    shown: new Set(template.elements.map(({ target }) => target.name)),
+    shown: shownTargets(template),
   };
 }
 

@@ -111,7 +111,7 @@ async function pluckAction(names: readonly string[], options: PluckCommandOption
   const reading = stage1 || format ? undefined : readBytes(file);
   const template = await (options.template ? reading : reading?.catch(ifMissing));
   const render: Render = template
-    ? openTemplate(template, file, targets, output)
+    ? openTemplate(template, file, targets, output, warn)
     : async (all) => EXPORTS[format ?? formatOf(output)].write(all, Date.now(), Date.now() - DAY);
 
   let { results, failed }: Refreshed = { results: new Map<string, PluckResult>(), failed: 0 };

@@ -145,3 +145,8 @@ export function withTargetRenamed(source: string, from: string, to: string): str
     return renamed === options ? tag : `<${closes}pluck${renamed}${ends}`;
   });
 }
+
+/** The names of the targets that a template has a place for. */
+export function shownTargets({ elements }: PluckTemplate): Set<string> {
+  return new Set(elements.map(({ target }) => target.name));
+}

@@ -198,6 +198,17 @@ test('a selector with fields and keywords works from a file, into a template of 
   expect(readFileSync(join(home, 'out'), 'latin1')).toBe(`<p>Menú Café &#8594; Open ${web.url('/1')}`);
 });
 
+test('targets that the template lacks are named, and the page is written all the same', async () => {
+  const web = await site({ '/': headlines('Storm') });
+  const c = ['news', 'sport', 'tides'].map((name) => stanza(name, web.url())).join('');
+  const { pluck } = desk({ c, t: '<pluck name=news>title</pluck>' });
+  expect(await pluck()).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('Storm'),
+    stderr: expect.stringContaining('sport, tides are not in the template t.'),
+  });
+});
+
 test('a page whose template names no charset is marked as UTF-8', async () => {
   const web = await site({ '/': headlines('Caf&eacute;') });
   const { pluck } = desk({ c: stanza('n', web.url()), t: '<html><pluck name=n>title</pluck>' });
