@@ -13,6 +13,7 @@ import { ListActions } from './list-actions.tsx';
 import { RedirectDialog } from './redirect-dialog.tsx';
 import { useWatches } from './use-watches.ts';
 import { WatchList } from './watch-list.tsx';
+import { WhenChecksRun } from './when-checks-run.tsx';
 
 /** `watches/ID` shows one watch, and `watches/ID/edit`, `…/recipients`, `…/fields`, `…/steps` or `…/redirect` adds a dialog. */
 export function Screen({ path: [id, dialog] }: ScreenProps): VNode | null {
@@ -39,8 +40,12 @@ export function Screen({ path: [id, dialog] }: ScreenProps): VNode | null {
         <Empty
           icon={Eye}
           title="Nothing is watched yet"
-          text="Enter an address above, or click Sitewake’s toolbar button on any page. Checks run while this browser is open."
-        />
+          text="Enter an address above, or click Sitewake’s toolbar button on any page."
+        >
+          <p class="hint">
+            <WhenChecksRun />
+          </p>
+        </Empty>
       )}
       {rows.length > 0 && (
         <>

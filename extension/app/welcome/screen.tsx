@@ -4,6 +4,7 @@ import { BellDot, LockKeyhole, Pin } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { hrefTo } from '../route.ts';
 import { AddForm } from '../watches/add-form.tsx';
+import { WhenChecksRun } from '../watches/when-checks-run.tsx';
 
 const POINTS = [
   [
@@ -11,7 +12,13 @@ const POINTS = [
     'Use the toolbar button',
     'It watches, plucks, mirrors, maps or stashes any page. If you do not see it, pin it from the puzzle piece.',
   ],
-  [BellDot, 'Get on with your day', 'Checks run while this browser is open. A badge tells you when there is news.'],
+  [
+    BellDot,
+    'Get on with your day',
+    <>
+      A badge tells you when there is news. <WhenChecksRun />
+    </>,
+  ],
   [LockKeyhole, 'It all stays with you', 'No account. Sitewake asks for each site, and reads it signed in as you.'],
 ] as const;
 

@@ -5,6 +5,7 @@ import { MINUTE } from '../../../shared/text/duration.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { defaultName } from '../../../shared/watch/new-watch.ts';
 import type { Watch, WatchWithSecrets } from '../../../shared/watch/watch.ts';
+import { whenChecksRun } from '../../storage/watch/hand-overs.ts';
 import { addWatches, findWatch, getWatch, watchAddress } from '../../storage/watch/watches.ts';
 import { withKeepAlive } from '../core/alarm.ts';
 import { checkNow } from './check.ts';
@@ -58,7 +59,7 @@ export async function watchPageAndNotify(...args: Parameters<typeof watchPage>):
   const id = await watchPage(...args);
   const [row, popups] = await Promise.all([getWatch(id), browser.runtime.getContexts({ contextTypes: ['POPUP'] })]);
   if (row && !row.state.failure?.alerted && popups.length === 0) {
-    const note = row.state.blindSpot ?? 'Checks run while this browser is open.';
+    const note = row.state.blindSpot ?? (await whenChecksRun(id)).text;
     await notifyNow('watches', id, `Watching ${row.watch.name}`, note);
   }
   return id;

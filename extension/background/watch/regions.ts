@@ -6,6 +6,7 @@ import { validated } from '../../../shared/stored-format.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import type { Regions } from '../../../shared/watch/watch.ts';
 import { openApp } from '../../messages/open-app.ts';
+import { whenChecksRun } from '../../storage/watch/hand-overs.ts';
 import { changeWatches, findWatch, getWatch } from '../../storage/watch/watches.ts';
 import { withKeepAlive } from '../core/alarm.ts';
 import { type NewWatchOptions, type PageToWatch, watchPage } from './add.ts';
@@ -58,7 +59,7 @@ export async function openAndPickRegions(id: string): Promise<void> {
 
 /** Called by the picker in the page. It can change only the regions of the watch it was opened for, and only once. */
 export const regionMethods = {
-  async save(sent: Regions, { tab }: browser.Runtime.MessageSender): Promise<string | undefined> {
+  async save(sent: Regions, { tab }: browser.Runtime.MessageSender): Promise<{ problem?: string; note?: string }> {
     const key = keyOf(tab?.id);
     const request = (await browser.storage.session.get(key))[key] as PickerRequest | undefined;
     if (!request) throw new Trouble('refused', 'Open the picker again from Sitewake.');
@@ -71,6 +72,6 @@ export const regionMethods = {
       const shown = await readWatchedTab(tab?.id, page.url);
       await withKeepAlive(() => Promise.all([summarizeAgain(id), checkNow(id, { shown })]));
     }
-    return (await getWatch(id))?.state.failure?.message;
+    return { problem: (await getWatch(id))?.state.failure?.message, note: (await whenChecksRun(id)).text };
   },
 };

@@ -54,10 +54,12 @@ export function startRegionPicker(stored: Regions): void {
 
   async function save(): Promise<void> {
     show(<p role="status">Saving…</p>);
-    const problem = await regionService.save(parts.withPicks(regions)).catch(messageOf);
+    const { problem, note } = await regionService
+      .save(parts.withPicks(regions))
+      .catch((error) => ({ problem: messageOf(error), note: undefined }));
     show(
       <div class="row">
-        <p role="status">{problem ?? `${describe(regions)}. Checks run while this browser is open.`}</p>
+        <p role="status">{problem ?? `${describe(regions)}. ${note}`}</p>
         <Button label="Close" onClick={picking.close} />
       </div>,
     );

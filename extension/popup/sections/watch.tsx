@@ -6,7 +6,7 @@ import { DEFAULT_INTERVAL_MS } from '../../../shared/watch/state.ts';
 import { openApp } from '../../messages/open-app.ts';
 import { stepServiceFor, watchService, watchServiceFor } from '../../messages/services.ts';
 import type { HistoryRow, WatchRow } from '../../storage/tables/watches.ts';
-import { getHandOver, HAND_OVERS } from '../../storage/watch/hand-overs.ts';
+import { HAND_OVERS, whenChecksRun } from '../../storage/watch/hand-overs.ts';
 import { getHistory, WATCHES } from '../../storage/watch/histories.ts';
 import { changeWatches, findWatch } from '../../storage/watch/watches.ts';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
@@ -109,17 +109,14 @@ function Watched({ page, row, history }: PageProps & { row: WatchRow; history?: 
 export function WatchTab({ page }: PageProps): VNode | null {
   const found = useLoaded([WATCHES, HAND_OVERS], async () => {
     const row = await findWatch(page.url);
-    const runsAlone = row && (await getHandOver(row.id))?.agreement === 'agrees';
-    return { row, runsAlone, history: row && (await getHistory(row.id)) };
+    return { row, checks: await whenChecksRun(row?.id), history: row && (await getHistory(row.id)) };
   });
   if (!found) return null;
   return (
     <>
       {found.row ? <Watched page={page} row={found.row} history={found.history} /> : <NotWatched page={page} />}
       <WatchSite page={page} />
-      <p class="hint">
-        {found.runsAlone ? 'Checks go on when this browser is closed.' : 'Checks run while this browser is open.'}
-      </p>
+      <p class="hint">{found.checks.text}</p>
     </>
   );
 }

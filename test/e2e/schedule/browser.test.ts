@@ -67,7 +67,12 @@ test('with the browser closed a change is mailed once, and is unread when the br
     const account = await addWatch(browser, site.url('/account'));
     await statusIn(account).toBe('Watching');
     const settings = await browser.openApp('settings');
+    const welcome = await browser.openApp('welcome');
+    await welcome.getByText('Checks run while this browser is open. They can also go on').waitFor();
+    await settings.bringToFront();
     await settings.getByLabel(SWITCH).check();
+    await welcome.getByText('Checks go on when this browser is closed').waitFor();
+    await welcome.close();
     await settings.getByText('1 watch is checked with the browser closed. 1 watch waits for the browser.').waitFor();
     await app.getByText('Also checked with the browser closed').waitFor();
     await account.getByText('Waits for the browser. Without your cookies, the page is different.').waitFor();

@@ -13,6 +13,7 @@ import { announce } from '../../../storage/announce.ts';
 import type { SnapshotRow } from '../../../storage/tables/watches.ts';
 import { changeHandOver, toPackedPage } from '../../../storage/watch/hand-overs.ts';
 import { commit } from '../../../storage/watch/histories.ts';
+import { readScheduleState } from '../../../storage/watch/schedule-state.ts';
 import { findSnapshot } from '../../../storage/watch/snapshots.ts';
 import { getStoredWatch, putWatch, type StoredWatch } from '../../../storage/watch/watches.ts';
 import { notifyBatched, notifyOutcome } from '../notifications.ts';
@@ -20,7 +21,6 @@ import { announceSoon } from '../pace.ts';
 import { keepSheetsSoon } from '../style-sheets.ts';
 import { updateTraits } from '../traits.ts';
 import { handOverContext, withLanguages } from './context.ts';
-import { readScheduleState } from './state.ts';
 
 /** Announced when the host has been given a watch that it has yet to try. */
 export const UNTRIED = 'untried-watches';

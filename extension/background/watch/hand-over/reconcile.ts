@@ -7,13 +7,13 @@ import { announce, onAnnounce } from '../../../storage/announce.ts';
 import { database } from '../../../storage/database.ts';
 import { HAND_OVERS } from '../../../storage/watch/hand-overs.ts';
 import { WATCHES } from '../../../storage/watch/histories.ts';
+import { changeScheduleState, readScheduleState } from '../../../storage/watch/schedule-state.ts';
 import { addScheduledTask, withKeepAlive } from '../../core/alarm.ts';
 import { installationId } from '../../core/installation.ts';
 import { onFirstStart } from '../../core/start.ts';
 import { callHost } from '../../host/port.ts';
 import { loadForHost } from './context.ts';
 import { exchangeWatch, noteFailure, noteStanding, UNTRIED } from './exchanges.ts';
-import { changeScheduleState, readScheduleState } from './state.ts';
 
 /** `sitewake schedule on` cannot tell the browser. */
 const ASK_EVERY_MS = 5 * MINUTE;
