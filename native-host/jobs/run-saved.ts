@@ -67,7 +67,11 @@ function refuseWithoutBrowser(saved: SavedJob, extras?: MirrorExtras): void {
   }
 }
 
-async function runAndRecord({ id, job }: SavedJob, context: JobContext, extras?: MirrorExtras): Promise<RunRecord> {
+async function runAndRecord(
+  { id, job, watch }: SavedJob,
+  context: JobContext,
+  extras?: MirrorExtras,
+): Promise<RunRecord> {
   const startedAt = Date.now();
   const log = (text: string): void => context.emit({ kind: 'log', level: 'info', text });
   log('Started.');
@@ -76,7 +80,10 @@ async function runAndRecord({ id, job }: SavedJob, context: JobContext, extras?:
   try {
     // Checked at each run, since the grant may have been revoked or the folder replaced by a link.
     const folder = await resolveAllowedFolder(folderOf(job));
-    const summary = await runJob(toRunnableJob(withFolder(job, folder)), context, extras);
+    const summary = await runJob(toRunnableJob(withFolder(job, folder)), context, {
+      ...extras,
+      isWatched: watch !== undefined,
+    });
     [run, items] = [toRunRecord(summary, startedAt, Date.now()), runItemsOf(summary)];
   } catch (error) {
     run = failedRunRecord(context.signal.aborted ? undefined : explain(error), startedAt, Date.now());

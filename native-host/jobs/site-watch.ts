@@ -7,7 +7,9 @@ import { describeChanges } from '../../shared/job/site-changes.ts';
 import { digestOf, readRecipients, type SiteWatch } from '../../shared/job/site-watch.ts';
 import { withoutLogin } from '../../shared/net/address.ts';
 import type { CheckedParamsOf } from '../../shared/protocol/method.ts';
+import { MINUTE } from '../../shared/text/duration.ts';
 import { Trouble } from '../../shared/trouble.ts';
+import { withLock } from '../files/lock.ts';
 import { explain } from '../files/system-error.ts';
 import { readReports } from '../mirror/changes/reports.ts';
 import { deliverFromHost } from '../watch/send-outbox.ts';
@@ -51,14 +53,15 @@ export async function takeNotification(id: string): Promise<string | undefined> 
  */
 export async function tellChanges(id: string, run: RunRecord, signal: AbortSignal): Promise<void> {
   // The run must be recorded whatever happens here. What was not told is tried again after the next.
-  const error = await queueAndSend(id, run, signal).catch((cause) => explain(cause));
-  await changeWatch(id, () => ({ error }));
+  await queueAlerts(id, run)
+    .then(() => sendOutbox(id, signal))
+    .catch((cause) => changeWatch(id, () => ({ error: explain(cause) })));
 }
 
-async function queueAndSend(id: string, run: RunRecord, signal: AbortSignal): Promise<string | undefined> {
+async function queueAlerts(id: string, run: RunRecord): Promise<void> {
   const saved = await readJob(id, { evenDeleted: true });
   const { job, name, watch } = saved;
-  if (!watch || job.kind !== 'mirror' || saved.deletedAt) return undefined;
+  if (!watch || job.kind !== 'mirror' || saved.deletedAt) return;
   const site = { name, url: withoutLogin(job.urls[0] ?? '') };
   // What only a signed-in user may read is not sent on.
   const isPublic = !usesLogin(saved) && !passwordOf(job) && site.url === job.urls[0];
@@ -78,13 +81,36 @@ async function queueAndSend(id: string, run: RunRecord, signal: AbortSignal): Pr
   await changeWatch(id, () => ({
     isFailing,
     ...(newest && { toldUpTo: newest.at, unshown: `${describeChanges(newest)}.` }),
+    // If this process is killed while it sends, another takes over.
+    ...(alerts.length > 0 && { retryAt: Date.now() + MINUTE }),
   }));
-  return sendWaiting(id, watch, signal);
 }
 
-/** Gives the reason why some messages must wait for the next run. */
-async function sendWaiting(id: string, { recipients }: SiteWatch, signal: AbortSignal): Promise<string | undefined> {
+/** Sends what waits in a job's outbox, and notes when to try the rest again. */
+export async function sendOutbox(id: string, signal: AbortSignal): Promise<void> {
+  // Whoever finds another at work, or fails to begin, does not come back at once.
+  await changeWatch(id, ({ retryAt }) => ({ retryAt: retryAt && Date.now() + MINUTE }));
+  async function send(): Promise<void> {
+    const { watch, deletedAt } = await readJob(id, { evenDeleted: true });
+    const left = watch && !deletedAt && (await sendWaiting(id, watch, signal));
+    if (left && !signal.aborted) await changeWatch(id, () => left);
+  }
+  await withLock(join(workFolderOf(id), 'sending'), 'The outbox of this job', send, { waitMs: MINUTE });
+}
+
+async function sendWaiting(
+  id: string,
+  { recipients }: SiteWatch,
+  signal: AbortSignal,
+): Promise<Pick<SiteWatch, 'error' | 'retryAt'>> {
   const outbox = outboxOf(id);
+  let retryAt: number | undefined;
+  function update(message: OutboxMessage): Promise<void> {
+    // After a first failure, the very next alarm or scheduled run tries again. Then the waits grow.
+    const at = message.attempts > 1 ? message.dueAt : Math.max(Date.now(), message.retryAt ?? 0);
+    retryAt = Math.min(retryAt ?? at, at);
+    return outbox.put(message);
+  }
   const problems: string[] = [];
   const current = new Set(recipients.map(recipientKey));
   async function* messages(): AsyncIterable<OutboxMessage> {
@@ -96,11 +122,11 @@ async function sendWaiting(id: string, { recipients }: SiteWatch, signal: AbortS
   }
   const waiting = await deliverFromHost(
     messages(),
-    { remove: (message) => outbox.remove(message), update: (message) => outbox.put(message) },
+    { remove: (message) => outbox.remove(message), update },
     () => Promise.reject(new Trouble('invalid', 'A job has no feed.')),
     signal,
   );
-  return [...waiting.keys(), ...problems].join(' ') || undefined;
+  return { error: [...waiting.keys(), ...problems].join(' ') || undefined, retryAt };
 }
 
 /** Sends a message to one recipient at once. Throws if it does not arrive. */

@@ -13,7 +13,12 @@ export async function viewOf(saved: SavedJob): Promise<JobView> {
   return {
     ...saved,
     job: withoutSecrets(job),
-    watch: watch && { recipients: watch.recipients.map(describeRecipient), unshown: watch.unshown, error: watch.error },
+    watch: watch && {
+      recipients: watch.recipients.map(describeRecipient),
+      unshown: watch.unshown,
+      error: watch.error,
+      retryAt: watch.retryAt,
+    },
     place: folder.startsWith(homedir() + sep) ? `~${folder.slice(homedir().length)}` : folder,
     hasPassword: passwordOf(job) !== undefined,
     hasCopy: job.kind === 'mirror' && existsSync(join(folder, 'index.html')),

@@ -27,7 +27,7 @@ import { CopyFolder } from './copy/copy-folder.ts';
 import { writeFrontPage } from './copy/front-page.ts';
 import { STATE_FOLDER } from './copy/records.ts';
 import { removeUnusedSources } from './copy/sources.ts';
-import { openMirrorClient } from './fetch/client.ts';
+import { openMirrorClient, openRefetchClient } from './fetch/client.ts';
 import { DownloadLimiter, type HaltableContext } from './fetch/download-limiter.ts';
 import { clearStale } from './run/clean.ts';
 import { haltOnDiskError } from './run/copy-writer.ts';
@@ -126,7 +126,11 @@ async function mirror(
       const isComplete = !run.signal.aborted;
       if (job.clean && isComplete) cleared = await clearStale(copy, result, run.confirm);
       const presenceOf = isComplete && presenceIn(result, copy.records);
-      if (presenceOf) changes = await tracker.finish(presenceOf, run.signal);
+      if (presenceOf) {
+        const again = extras.isWatched ? openRefetchClient(job, extras, result.crawl, run) : undefined;
+        const refetch = again && { fetcher: again.fetch, signal: run.signal, emit: run.emit };
+        changes = await tracker.finish(presenceOf, run.signal, refetch).finally(again?.close);
+      }
       index = await finishCopy(copy, result, isComplete);
     });
     const { notes, ...problems } = problemsOf(result, hasCookies, run);

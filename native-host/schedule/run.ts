@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { JobContext } from '../../shared/job/progress.ts';
-import { isDueWithoutBrowser } from '../../shared/job/saved-job.ts';
+import { isDueWithoutBrowser, retryTimeOf } from '../../shared/job/saved-job.ts';
 import { MINUTE } from '../../shared/text/duration.ts';
 import { withLock } from '../files/lock.ts';
 import { explain } from '../files/system-error.ts';
@@ -14,6 +14,19 @@ async function runDueJobs(context: JobContext): Promise<string[]> {
   if (!jobs.some((job) => isDueWithoutBrowser(job, Date.now()))) return problems;
   const { runEach } = await import('../jobs/run-each.ts');
   await runEach(jobs.toReversed(), context, { ifDue: true, onProblem: (problem) => problems.push(problem) });
+  return problems;
+}
+
+/** Apart from the round of jobs, since that may take hours. */
+async function retryDigests({ signal }: JobContext): Promise<string[]> {
+  const due = (await readJobs()).jobs.filter((job) => retryTimeOf(job) <= Date.now());
+  const problems: string[] = [];
+  for (const { id } of due) {
+    const { sendOutbox } = await import('../jobs/site-watch.ts');
+    await sendOutbox(id, signal)
+      .catch(ifLocked)
+      .catch((error) => problems.push(explain(error)));
+  }
   return problems;
 }
 
@@ -31,8 +44,10 @@ export async function runScheduled(context: JobContext): Promise<string[]> {
     .catch(asProblem)
     .finally(() => jobsEnded.abort());
   // Only cron starts a run while the last goes on, so the watches are checked from here until the jobs have ended.
-  do problems = await runWatchRound(HAND_OVER_STORE, context).catch(asProblem);
-  while (await sleep(MINUTE, true, jobsEnded).catch(() => false));
+  do {
+    const rounds = [runWatchRound(HAND_OVER_STORE, context), retryDigests(context)];
+    problems = (await Promise.all(rounds.map((round) => round.catch(asProblem)))).flat();
+  } while (await sleep(MINUTE, true, jobsEnded).catch(() => false));
   problems = [...problems, ...((await jobs) ?? [])];
   clearInterval(heartbeat);
   if (problems.length > 0) await noteRun();

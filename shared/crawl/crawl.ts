@@ -127,6 +127,11 @@ export class Crawl {
     return request().finally(slot.end);
   }
 
+  /** For a request that is no visit, so that it keeps to the host's pace too. */
+  slotFor(url: string): Promise<RequestSlot> {
+    return this.#pacing.acquire(originOf(url));
+  }
+
   find(url: string): Visit | undefined {
     return this.#context.frontier.find(url);
   }

@@ -96,6 +96,8 @@ export type MirrorJob = v.InferOutput<typeof mirrorJobSchema>;
 export type MirrorExtras = v.InferOutput<typeof mirrorExtrasSchema> & {
   /** The host adds this, to hand the new value back to the browser. */
   readonly onCookieReplaced?: (cookie: ReplacedCookie) => void;
+  /** The host adds this for a job that alerts. Changed pages are then fetched again, to tell news from counters. */
+  readonly isWatched?: boolean;
 };
 
 /** A cookie to which its site has given a new value. It is never stored or logged. */

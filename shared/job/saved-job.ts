@@ -95,6 +95,11 @@ export function isDueWithoutBrowser(saved: SavedJob, now: number): boolean {
   return dueTimeOf(saved) <= now && !usesLogin(saved);
 }
 
+/** When the messages about a watched site that could not be sent are tried again. */
+export function retryTimeOf({ watch }: Pick<SavedJob | JobView, 'watch'>): number {
+  return watch?.retryAt ?? Infinity;
+}
+
 /** What a running job can be told. */
 export const JOB_COMMANDS = ['stop', 'yes', 'no'] as const;
 export type JobCommand = (typeof JOB_COMMANDS)[number];

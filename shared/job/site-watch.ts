@@ -17,12 +17,14 @@ export const siteWatchSchema = v.object({
   unshown: v.optional(v.string()),
   /** Why messages are still in the outbox. */
   error: v.optional(v.string()),
+  /** When the outbox is next to be sent, while it may hold messages. */
+  retryAt: v.optional(v.number()),
 });
 
 export type SiteWatch = v.InferOutput<typeof siteWatchSchema>;
 
 /** A watch as the extension sees it: its recipients are only named. */
-export interface SiteWatchView extends Pick<SiteWatch, 'unshown' | 'error'> {
+export interface SiteWatchView extends Pick<SiteWatch, 'unshown' | 'error' | 'retryAt'> {
   readonly recipients: readonly string[];
 }
 

@@ -60,7 +60,7 @@ export function SiteWatchFields({ view: { id, watch, everyMs } }: JobProps): VNo
           <Button label="Add" type="submit" />
         </form>
       )}
-      {watch?.error && <Notice tone="bad" text={`${watch.error} It is tried again at the next run.`} />}
+      {watch?.error && <Notice tone="bad" text={`${watch.error} It will be tried again.`} />}
       {watch && status && (
         <p class="hint" role="status">
           {status}

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import browser from 'webextension-polyfill';
-import { dueTimeOf, type JobView } from '../../../shared/job/saved-job.ts';
+import { dueTimeOf, type JobView, retryTimeOf } from '../../../shared/job/saved-job.ts';
 import type { JobListing } from '../../../shared/protocol/areas/jobs.ts';
 import { formatRelative, HOUR, MINUTE } from '../../../shared/text/duration.ts';
 import { messageOf } from '../../../shared/trouble.ts';
@@ -36,7 +36,7 @@ function wakeTimeOf(view: JobView): number {
 export function listJobs(): Promise<JobListing> {
   return navigator.locks.request(TOPIC, async () => {
     const list = await callHost('jobs.list', {});
-    await storeDue(Math.min(...list.jobs.map(wakeTimeOf)));
+    await storeDue(Math.min(...list.jobs.map(wakeTimeOf), ...list.jobs.map(retryTimeOf)));
     // The run that found changes may have been the system scheduler's, while this browser was closed.
     for (const view of list.jobs) if (view.watch?.unshown) await notifyOfChanges(view);
     return list;
@@ -70,10 +70,14 @@ export const jobSchedule: ScheduledTask = {
   nextDue: storedDue,
   async runDue(): Promise<void> {
     try {
-      for (const view of (await listJobs()).jobs.filter((each) => wakeTimeOf(each) <= Date.now())) {
+      const { jobs } = await listJobs();
+      for (const view of jobs.filter((each) => wakeTimeOf(each) <= Date.now())) {
         queued.add(view.id);
         void twoAtOnce(runQueued, view);
       }
+      const unsent = jobs.filter((view) => retryTimeOf(view) <= Date.now());
+      await Promise.all(unsent.map(({ id }) => callHost('copy.send-outbox', { id })));
+      if (unsent.length > 0) announce('jobs');
       await listJobs();
     } catch (error) {
       await storeDue(Date.now() + HOUR);

@@ -12,6 +12,7 @@ import type { CopyFolder } from '../copy/copy-folder.ts';
 import { contentHash } from '../copy/integrity.ts';
 import type { UrlRecord } from '../copy/records.ts';
 import { CHANGES_FOLDER } from './reports.ts';
+import type { RefetchContext } from './volatile-parts.ts';
 
 /** The pages that the site had at the last complete run. `job` stands for the settings that decide what is reached. */
 const BASELINE = {
@@ -84,7 +85,11 @@ export class ChangeTracker {
   }
 
   /** Call it after a complete crawl. Undefined for the first one, and when `signal` stops the comparing. */
-  async finish(presenceOf: (url: string) => Presence, signal: AbortSignal): Promise<SiteChanges | undefined> {
+  async finish(
+    presenceOf: (url: string) => Presence,
+    signal: AbortSignal,
+    refetch?: RefetchContext,
+  ): Promise<SiteChanges | undefined> {
     const { entries } = this.copy.records;
     // A site of which no page can be read is down, and has not lost its pages.
     if (![...entries.values()].some((entry) => isPage(entry) && presenceOf(entry.url) === 'present')) return undefined;
@@ -107,7 +112,12 @@ export class ChangeTracker {
       changes = { at: Date.now(), added: [], changed: [], removed: [] };
       if (added.length + removed.size + replaced.length > 0) {
         const { reportChanges } = await import('./report-changes.ts');
-        changes = await reportChanges(this.copy, { added, removed: [...removed], replaced, earlierOf }, signal);
+        changes = await reportChanges(
+          this.copy,
+          { added, removed: [...removed], replaced, earlierOf },
+          signal,
+          refetch,
+        );
         if (!changes) return undefined;
       }
     }

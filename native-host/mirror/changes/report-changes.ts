@@ -1,10 +1,12 @@
 import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { type Comparison, compareSnapshots } from '../../../shared/diff/compare.ts';
 import { standalonePage } from '../../../shared/diff/show/standalone.ts';
 import { summarize } from '../../../shared/diff/show/summary.ts';
-import { isHtmlType } from '../../../shared/html/snapshot.ts';
+import { getOrCreate } from '../../../shared/get-or-create.ts';
+import { isHtmlType, type Snapshot } from '../../../shared/html/snapshot.ts';
 import {
   changeKeys,
   groupChanges,
@@ -21,6 +23,7 @@ import { contentHashOf } from '../copy/integrity.ts';
 import { reportPage } from './report-page.ts';
 import { commitReport, discardReport, reportFolderOf, reportPageOf, reportTimes } from './reports.ts';
 import { withCopyAddresses, withSiteAddresses } from './site-addresses.ts';
+import type { RefetchContext } from './volatile-parts.ts';
 
 /** The addresses that an update has touched. */
 export interface TouchedPages {
@@ -34,13 +37,19 @@ export interface TouchedPages {
 
 /** Further pages of one report open without highlights. */
 const MAX_HIGHLIGHTED = 1000;
+/** Each waits a moment between its fetches. The crawl's pacing limits the requests themselves. */
+const REFETCHED_AT_ONCE = 16;
 const NOT_COMPARED = 'The file was replaced.';
 
-/** Compares the pages, and writes a report if a reader would see a difference. Undefined when it is stopped. */
+/**
+ * Compares the pages, and writes a report if a reader would see a difference. With `refetch`, what differs at each
+ * fetch is no difference. Undefined when it is stopped.
+ */
 export async function reportChanges(
   copy: CopyFolder,
   { added, removed, replaced, earlierOf }: TouchedPages,
   signal: AbortSignal,
+  refetch?: RefetchContext,
 ): Promise<SiteChanges | undefined> {
   const { folder, records } = copy;
   // The clock may have been set back.
@@ -51,16 +60,17 @@ export async function reportChanges(
   };
   const fits = (file?: string): file is string => file !== undefined && statSync(file).size <= LIMITS.pageBytes;
   let written = 0;
+  const volatile = refetch && (await new (await import('./volatile-parts.ts')).VolatileParts(folder, refetch).open());
+  const versionIn = (file: string, url: string): Snapshot =>
+    withSiteAddresses(copy, records.entryFor(url), readFileSync(file));
 
   /** Undefined for a file that is too large to compare, or cannot be read. */
   async function compare(url: string, newer = fileOf(url)): Promise<Comparison | undefined> {
     await setImmediate();
     const older = earlierOf(url);
     if (!fits(older) || !fits(newer)) return undefined;
-    const entry = records.entryFor(url);
-    const [before, after] = [readFileSync(older), readFileSync(newer)];
     try {
-      return await compareSnapshots(withSiteAddresses(copy, entry, before), withSiteAddresses(copy, entry, after));
+      return await compareSnapshots(versionIn(older, url), versionIn(newer, url), volatile?.rulesFor(url));
     } catch (error) {
       if (error instanceof Trouble) return undefined;
       throw error;
@@ -85,6 +95,22 @@ export async function reportChanges(
     return { url, title: title || basename(entry.path ?? '') || url, path: entry.file && entry.path };
   }
 
+  const keysOf = async (url: string): Promise<string[] | undefined> => {
+    const comparison = await compare(url);
+    return comparison && changeKeys(comparison);
+  };
+
+  /** Takes out of a page's changes what proves to be volatile. False if nothing did. */
+  async function dropVolatile(url: string): Promise<boolean> {
+    const [older, newer] = [earlierOf(url), fileOf(url)];
+    if (signal.aborted || !older || !newer || !isHtmlType(records.entryFor(url).file?.type ?? '')) return false;
+    if (!(await volatile?.learn(url, () => [versionIn(older, url), versionIn(newer, url)]))) return false;
+    const keys = await keysOf(url);
+    if (keys?.length === 0) keysByPage.delete(url);
+    else if (keys) keysByPage.set(url, keys);
+    return true;
+  }
+
   const edits = new RepeatedEdits();
   const keysByPage = new Map<string, readonly string[]>();
   const changed: PageChange[] = [];
@@ -92,15 +118,26 @@ export async function reportChanges(
     if (signal.aborted) return undefined;
     const [older, newer] = [earlierOf(url), fileOf(url)];
     const keys =
-      fits(older) && fits(newer)
-        ? await edits.keysOf(readFileSync(older, 'latin1'), readFileSync(newer, 'latin1'), () =>
-            compare(url).then((comparison) => comparison && changeKeys(comparison)),
-          )
-        : undefined;
+      fits(older) && fits(newer) && !volatile?.rulesFor(url)
+        ? await edits.keysOf(readFileSync(older, 'latin1'), readFileSync(newer, 'latin1'), () => keysOf(url))
+        : await keysOf(url);
     if (keys?.length) keysByPage.set(url, keys);
     else if (!keys && older && newer && (await contentHashOf(older)) !== (await contentHashOf(newer))) {
       changed.push({ ...describe(url), summary: NOT_COMPARED });
     }
+  }
+  if (volatile && keysByPage.size > 0) {
+    const limit = pLimit(REFETCHED_AT_ONCE);
+    const asked = new Map<string, Promise<boolean>>();
+    const ask = (url: string): Promise<boolean> => getOrCreate(asked, url, () => limit(dropVolatile, url));
+    // One page answers for all that share a change, so a new menu does not cost 500 pages again.
+    await Promise.all(
+      groupChanges(keysByPage).map(async ({ pages: [url, ...others], keys }) => {
+        const wasVolatile = (await ask(url)) && [...keys].some((key) => !keysByPage.get(url)?.includes(key));
+        if (wasVolatile) await Promise.all(others.map(ask));
+      }),
+    );
+    await volatile.save();
   }
   mkdirSync(join(folder, reportFolderOf(at)), { recursive: true });
   // Comparing again costs less than holding every page's tree until it is known which changes are shared.

@@ -1,3 +1,4 @@
+import type { Crawl } from '../../../shared/crawl/crawl.ts';
 import { originOf } from '../../../shared/crawl/scope.ts';
 import type { MirrorExtras, MirrorJob } from '../../../shared/job/mirror-job.ts';
 import type { JobContext } from '../../../shared/job/progress.ts';
@@ -7,7 +8,7 @@ import { isPrivateHost } from '../../../shared/net/private-address.ts';
 import { type HttpClient, openHttpClient } from '../../http/client.ts';
 import { belongsTo } from '../../http/headers.ts';
 import type { Archive } from '../warc/archive.ts';
-import type { DownloadLimiter } from './download-limiter.ts';
+import { DownloadLimiter, type HaltableContext } from './download-limiter.ts';
 
 /**
  * Each origin that the user named has a client of its own, with the job's secrets and its own verdict on private
@@ -54,5 +55,24 @@ export function openMirrorClient(
     close(): void {
       for (const client of clients.values()) client.close();
     },
+  };
+}
+
+/** For asking again after a crawl, at its pace. The replies are no part of the copy, its archive or its size. */
+export function openRefetchClient(
+  job: MirrorJob,
+  extras: MirrorExtras,
+  crawl: Crawl,
+  run: HaltableContext,
+): HttpClient {
+  const { fetch, close } = openMirrorClient(job, extras, new DownloadLimiter(job, run), run.emit);
+  return {
+    async fetch(request): ReturnType<Fetcher> {
+      const slot = await crawl.slotFor(request.url);
+      const reply = await fetch(request).finally(slot.end);
+      slot.replied(reply);
+      return reply;
+    },
+    close,
   };
 }

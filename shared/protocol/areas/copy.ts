@@ -20,6 +20,8 @@ export const methods = {
     result: resultType(),
   },
   'copy.test-recipient': { params: v.object({ id, recipient: v.number() }), result: resultType() },
+  /** Tries again to send the messages that wait. */
+  'copy.send-outbox': { params: v.object({ id }), result: resultType() },
   /** The text of a notification that no browser has shown yet. Only one caller gets it. */
   'copy.take-notification': { params: v.object({ id }), result: resultType<string | undefined>() },
 };

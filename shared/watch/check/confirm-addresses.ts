@@ -8,7 +8,7 @@ import { pause } from '../../pause.ts';
 import { DAY, SECOND } from '../../text/duration.ts';
 import type { Watch, WatchSecrets } from '../watch.ts';
 import { findFailure } from './failure.ts';
-import type { CheckContext, FetchedPage } from './fetch-page.ts';
+import type { CheckContext, FetchedPage, PageSource } from './fetch-page.ts';
 import { fetchContent } from './follow-forwards.ts';
 import { digestDoubtfulImages } from './image-digests.ts';
 
@@ -18,7 +18,7 @@ const VOLATILE_FOR_MS = 7 * DAY;
 const REMEMBERED_PATTERNS = 200;
 
 interface ConfirmInput {
-  readonly watch: Watch;
+  readonly watch: PageSource & Pick<Watch, 'steps'>;
   readonly secrets?: WatchSecrets;
   readonly state: AddressEvidence;
   readonly previous: Snapshot;

@@ -1,12 +1,30 @@
-import { compareSnapshots } from '../../diff/compare.ts';
+import { compareSnapshots, isSameSnapshot } from '../../diff/compare.ts';
 import { ignoreOffer } from '../../diff/ignore-offer.ts';
 import type { Difference } from '../../diff/match/word-diff.ts';
 import type { Rules } from '../../diff/rules.ts';
 import type { Snapshot } from '../../html/snapshot.ts';
 import { shorten } from '../../text/format.ts';
 import type { VolatileBlock } from '../history.ts';
+import type { WatchSecrets } from '../watch.ts';
+import { findFailure } from './failure.ts';
+import type { CheckContext, PageSource } from './fetch-page.ts';
+import { fetchContent } from './follow-forwards.ts';
 
 const MAX_BLOCKS = 20;
+
+/** Fetches a page again, and gives the blocks in which it differs from `first`, which was fetched a moment ago. */
+export async function refetchForVolatileBlocks(
+  source: PageSource,
+  secrets: WatchSecrets,
+  first: Snapshot,
+  rules: Rules,
+  context: CheckContext,
+): Promise<VolatileBlock[]> {
+  const second = await fetchContent(source, secrets, context);
+  if (isSameSnapshot(first, second.snapshot)) return [];
+  if (findFailure(second, { requestedUrl: source.url, previous: first })) return [];
+  return findVolatileBlocks(first, second.snapshot, rules);
+}
 
 /** Finds clocks, counters and adverts by comparing two fetches made a moment apart. */
 export async function findVolatileBlocks(first: Snapshot, second: Snapshot, rules: Rules): Promise<VolatileBlock[]> {

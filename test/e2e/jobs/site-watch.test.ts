@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterAll, afterEach, expect, onTestFinished, test } from 'vitest';
 import { accessibilityViolations, launchChromium } from '../../support/browser/chromium.ts';
@@ -6,7 +6,7 @@ import { sitewake } from '../../support/command.ts';
 import { installHost } from '../../support/host.ts';
 import { site as siteOf } from '../../support/http-client.ts';
 import { failing, linksTo } from '../../support/mirror.ts';
-import { patchJob } from '../../support/saved-jobs.ts';
+import { jobFile, patchJob } from '../../support/saved-jobs.ts';
 import { recordingSite } from '../../support/servers/recorder.ts';
 import { startSmtp } from '../../support/servers/smtp.ts';
 import { step } from '../../support/step.ts';
@@ -99,6 +99,25 @@ test('a whole site is watched from the popup, and one digest reaches each recipi
     await app.getByText('2 of 4 pages match.').waitFor();
     expect(await accessibilityViolations(app)).toEqual([]);
     await opened('Results', 'Regatta');
+  });
+
+  await step('the browser’s alarm sends a digest that a webhook refused', async () => {
+    let refusals = 1;
+    const late = await recordingSite((_request, response) => response.writeHead(refusals-- > 0 ? 500 : 200).end());
+    const app = await browser.openApp(`jobs/${id}`);
+    const { watch } = JSON.parse(readFileSync(jobFile(browser.home, id), 'utf8'));
+    patchJob(browser.home, id, {
+      watch: { ...watch, recipients: [{ ...watch.recipients[1], url: late.url('/hook') }] },
+    });
+    site.routes['/tides'] = page('Tides', '<p>High water is at one.', '<a href="/fees">Boat hire</a>');
+    await runWithoutBrowser();
+    expect(late.seen).toHaveLength(1);
+    await app.reload();
+    await expect.poll(() => late.seen.length).toBe(2);
+    await expect.poll(async () => (await jobsAt(site))[0].watch.retryAt).toBeUndefined();
+    await app.close();
+    const { watch: sent } = JSON.parse(readFileSync(jobFile(browser.home, id), 'utf8'));
+    patchJob(browser.home, id, { watch: { ...sent, recipients: watch.recipients } });
   });
 
   await step('an outage is told once', async () => {
