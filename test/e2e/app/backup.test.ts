@@ -152,6 +152,15 @@ test('a watch is backed up and copied for safety, is lost, and comes back from b
   });
 });
 
+test('a backup of version 1 brings back the history of a price', async () => {
+  const settings = await restore(readFileSync(join(FIXTURE, '../backup-prices-1.jsonl'), 'utf8'));
+  await settings.getByText('Restored 1 watch').waitFor();
+  expect(await rowsOf(settings, 'readings')).toMatchObject([
+    { value: 129, availability: 'out-of-stock' },
+    { value: 89 },
+  ]);
+});
+
 test('a backup from the first release is restored, and only once', async () => {
   await step('a backup of format version 1 opens whole', async () => {
     await (await restore(readFileSync(FIXTURE, 'utf8')))

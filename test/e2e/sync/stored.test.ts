@@ -28,6 +28,18 @@ test('the state of version 1 opens, a newer one is refused, and a damaged one de
   expect(filesIn(remote)).toEqual({ 'index.html': 'home' });
 });
 
+test('a state of version 1 that has travelled opens, and tells what to delete', async () => {
+  const { home, remote, up } = syncPair(server, { local: { 'index.html': 'home' }, remote: { 'news/old.txt': 'old' } });
+  const state = join(home, 'state.json');
+  await up('--state', state);
+  // The digest of the address holds the server's port.
+  const { between } = JSON.parse(readFileSync(state, 'utf8'));
+  const fixture = JSON.parse(readFileSync(join(FORMATS, 'sync-portable-1.json'), 'utf8'));
+  writeFileSync(state, JSON.stringify({ ...fixture, between }));
+  expect(await up('--state', state, '--delete')).toMatchObject({ status: 0, deleted: 1, unchanged: 1 });
+  expect(filesIn(remote)).toEqual({ 'index.html': 'home' });
+});
+
 test('a state and a trash that the first release wrote carry on, without its secrets', async () => {
   const site = {
     'index.html': 'home',

@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { sitewake } from '../../support/command.ts';
 import { productPage } from '../../support/samples/product.ts';
@@ -52,4 +53,11 @@ test('diff --track price compares nothing else', async () => {
     status: 2,
     stderr: expect.stringContaining('No price was found in d.html'),
   });
+});
+
+test('a price’s history in a store of version 1 opens whole', async () => {
+  const home = scratch();
+  cpSync(join(import.meta.dirname, '../../fixtures/formats/price-history-1'), home, { recursive: true });
+  const { stdout } = await sitewake(['watch', '--store', 'store', '--history', 'Lamp'], { home });
+  expect(stdout).toMatch(/2027-01-01T23:16:34.104Z,129,EUR,out-of-stock\s+2027-01-01T23:16:34.631Z,89,EUR,in-stock/);
 });
