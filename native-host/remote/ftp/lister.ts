@@ -7,7 +7,7 @@ import { ABSENT_FILE, isSameReply } from './absence.ts';
 import { LIST_STATUS } from './control.ts';
 import { LISTING_BYTES, parseListing } from './listing.ts';
 import type { FtpPool } from './pool.ts';
-import { FtpRefusal, type FtpReply, isAccepted, isUnknownCommand } from './reply.ts';
+import { FolderRefusal, FtpRefusal, type FtpReply, isAccepted, isUnknownCommand } from './reply.ts';
 import { completeListing, countWording } from './truncated-listing.ts';
 
 const WHAT = 'list the folder';
@@ -138,7 +138,7 @@ export class FolderLister {
             // A 450 would be tried again, to no purpose.
             throw error.reply.code === 450 ? new FtpRefusal(WHAT, { message: error.reply.message, code: 550 }) : error;
           }
-          if (!(await this.#meansEmpty(folder, error.reply))) throw error;
+          if (error instanceof FolderRefusal || !(await this.#meansEmpty(folder, error.reply))) throw error;
         });
       if (!reply) return { text: '', foundNothing: true };
       if (/failed to open/i.test(reply.message)) throw new FtpRefusal(WHAT, { ...reply, code: 550 });

@@ -35,3 +35,6 @@ export class FtpRefusal extends Trouble {
     this.reply = reply;
   }
 }
+
+/** The server would not enter the folder that a command was meant for. */
+export class FolderRefusal extends FtpRefusal {}

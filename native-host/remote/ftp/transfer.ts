@@ -3,7 +3,7 @@ import type { TransferRange } from '../interface/file-system.ts';
 import type { ControlConnection } from './control.ts';
 import { DataChannel } from './data-channel.ts';
 import type { ServerProfile } from './login.ts';
-import { FtpRefusal, type FtpReply, isAccepted, quoteReply } from './reply.ts';
+import { FolderRefusal, FtpRefusal, type FtpReply, isAccepted, quoteReply } from './reply.ts';
 
 /** A command that needs a data connection. */
 export interface DataTransfer extends TransferRange {
@@ -77,6 +77,7 @@ export async function runTransfer(
     const reply = await Promise.race([answer, channel.done.then(() => answer)]);
     if (rejection || !isAccepted(reply)) {
       control.expectsStrayReply = true;
+      if (rejection && rejection === (await entered)) throw new FolderRefusal(transfer.what, rejection);
       throw new FtpRefusal(transfer.what, rejection ?? reply);
     }
     profile.hasTransferred = true;

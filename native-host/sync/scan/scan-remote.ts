@@ -131,13 +131,16 @@ export async function scanRemote(
     return above?.entries.some(({ name, kind }) => kind === 'folder' && name === posix.basename(job.remote)) ?? false;
   };
 
+  // This matters only if the listing is refused. Asked now, it shares the listing's round trip.
+  const isFolder = remote.isFolder(job.remote);
   const top = Promise.all([
     remote.list(job.remote).catch(async (error) => {
       ifRefused(error);
-      if ((await remote.isFolder(job.remote)) || (await isListedInParent()))
+      if ((await isFolder) || (await isListedInParent()))
         throw new Trouble('refused', `${job.remote}: ${error.message}`);
     }),
     remote.folderIdOf(job.remote),
+    isFolder,
   ]);
   for (const folder of [...known].filter(scope.enters).sort().slice(0, MAX_PREFETCHED_FOLDERS)) {
     const listing = remote.list(fullPath(folder));
