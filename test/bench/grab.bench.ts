@@ -42,7 +42,7 @@ export default async function () {
     report(`grab, ${what}, 40 ms away`, ms.grab, 'ms');
     report('  with --single-file', ms.single, 'ms');
     report('  speed against wget -p', ms.wget / ms.grab, '×', target);
-    report('  speed against wget2 -p', ms.wget2 / ms.grab, '×');
+    report('  speed against wget2 -p', ms.wget2 / ms.grab, '×', { atLeast: 1 });
     report('  files beyond those of wget2', saved.grab - saved.wget2, 'files', { atLeast: 0 });
     report('  files beyond those of wget', saved.grab - saved.wget, 'files', { atLeast: 0 });
   }

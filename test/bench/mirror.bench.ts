@@ -45,7 +45,7 @@ async function atDefaults() {
   const ours = await sitewake(server);
   const wget2 = await peer('wget2', server);
   report('PostgreSQL docs at 40 ms: sitewake', ours.ms / 1000, 's');
-  report('  wget2 takes', wget2.ms / ours.ms, '×', { atLeast: 2.2 });
+  report('  wget2 takes', wget2.ms / ours.ms, '×', { atLeast: 2.6 });
   report('  files that wget2 has more', wget2.files - filesIn(ours.folder).length, '', { atMost: 0 });
   // Both spend their time waiting, so they can run side by side.
   const slow = await Promise.all(['wget', 'httrack'].map((name) => peer(name, server, [], (10.5 * ours.ms) / 1000)));
@@ -73,20 +73,35 @@ async function atEqualConcurrency() {
     );
     if (wget2.files < ours.summary.downloaded - 10) throw new Error(`wget2 saved only ${wget2.files} files.`);
     report(`16 requests at once over HTTP/${http2 ? 2 : 1.1}, of wget2's time`, ours.ms / wget2.ms, '×', {
-      atMost: 1.1,
+      atMost: 1,
     });
     await server.stop();
   }
 }
 
+/** `RUNS=1` is quicker. */
 async function withNoDelay() {
-  const server = await startNginx(DOCS.python);
-  const runs = [];
-  for (let run = 0; run < 7; run++) runs.push([(await sitewake(server)).ms, (await peer('wget', server)).ms]);
-  const [ours, wget] = [0, 1].map((index) => median(runs.map((run) => run[index])));
-  report('Python docs with no delay: sitewake', ours / 1000, 's');
-  report("  of wget's time", ours / wget, '×', { atMost: 0.333 });
-  await server.stop();
+  for (const [name, root] of Object.entries(DOCS)) {
+    const server = await startNginx(root);
+    const runs = [];
+    for (let run = 0; run < Number(process.env.RUNS ?? 7); run++) {
+      const first = await sitewake(server);
+      const update = await sitewake(server, [], first.folder);
+      if (first.summary.drawn > 0) throw new Error(`The ${name} docs were drawn in a browser.`);
+      if (update.summary.bytes > 0) throw new Error(`An update of the ${name} docs downloaded something.`);
+      const plain = await sitewake(server, ['--render', 'never']);
+      const wget2 = await peer('wget2', server);
+      runs.push({ first, update, plain, wget2, wget: name === 'python' && (await peer('wget', server)) });
+      for (const { folder } of [first, plain]) rmSync(folder, { recursive: true });
+    }
+    await server.stop();
+    const ms = (what: string) => median(runs.map((run) => run[what].ms));
+    report(`${name} docs with no delay: sitewake`, ms('first') / 1000, 's');
+    report("  of wget2's time", ms('first') / ms('wget2'), '×', { atMost: 3 });
+    if (name === 'python') report("  of wget's time", ms('first') / ms('wget'), '×', { atMost: 0.333 });
+    report('  of its time with --render never', ms('first') / ms('plain'), '×', { atMost: 1.1 });
+    report('  an unchanged update, of that time', ms('update') / ms('first'), '×', { atMost: 0.4 });
+  }
 }
 
 async function wholeCopies() {

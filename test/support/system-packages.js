@@ -23,6 +23,7 @@ const bench = {
     ]),
   ),
   'apache2-doc': existsSync('/usr/share/doc/apache2-doc/manual/index.html'),
+  'sqlite3-doc': existsSync('/usr/share/doc/sqlite3/index.html'),
 };
 
 const missing = Object.entries({ test, bench }[process.argv[2]]).flatMap(([name, here]) => (here ? [] : [name]));
