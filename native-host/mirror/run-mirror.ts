@@ -199,5 +199,6 @@ async function finishCopy(
   if (isComplete) copy.records.compact();
   else copy.records.flush();
   removeUnusedSources(copy.folder, copy.records);
+  await copy.linkIndex.save(copy.records.entries.values());
   return index && join(copy.folder, index);
 }

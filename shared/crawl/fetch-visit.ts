@@ -146,17 +146,20 @@ export async function readReply(
   frontier.traps.score(visit, document.page);
   await probeLinks(crawl, visit, document.page);
   crawl.signal?.throwIfAborted();
-  frontier.follow(visit, withParts(document.page, document.drawing?.parts));
+  const whole = withParts(document.page, document.drawing?.parts);
+  frontier.follow(visit, whole.links, whole);
   await store?.saveDocument(visit, document, reply);
   onEvent({ kind: 'page', visit, status, ...document });
 }
 
 /** Continues the crawl from the links of the saved copy. */
 export function followSavedLinks({ frontier, store }: VisitContext, visit: Visit, status?: number): void {
-  const page = store?.savedLinks?.(visit, status);
-  if (!page) return;
-  frontier.traps.scoreSaved(visit, page);
-  frontier.follow(visit, page);
+  const indexed = frontier.readsMarkup ? undefined : store?.indexedLinks?.(visit, status);
+  const page = indexed ? undefined : store?.savedLinks?.(visit, status);
+  const links = indexed ?? page?.links;
+  if (!links) return;
+  frontier.traps.scoreSaved(visit, links);
+  frontier.follow(visit, links, page);
 }
 
 export function finishUnchanged(crawl: VisitContext, visit: Visit): void {

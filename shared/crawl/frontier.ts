@@ -1,4 +1,4 @@
-import type { Link, PageLinks } from '../links/find-links.ts';
+import type { PageLinks } from '../links/find-links.ts';
 import { withoutLogin } from '../net/address.ts';
 import { isPrivateUrl } from '../net/private-address.ts';
 import { mayHaveSideEffects, skipHintOf } from './action-links.ts';
@@ -9,7 +9,7 @@ import { originOf, pathOf, scopePrefix, scopeTest } from './scope.ts';
 import { SessionIds } from './session-ids.ts';
 import { SortLinks } from './sort-links.ts';
 import { TrapDetector } from './traps.ts';
-import type { SkipReason, Visit } from './visit.ts';
+import type { BareLink, SkipReason, Visit } from './visit.ts';
 
 const MAX_CRAWL_PAGES = 1_000_000;
 
@@ -78,15 +78,20 @@ export class Frontier {
     if (scope) this.#scopes.set(scopePrefix(visit.url, scope), scopeTest(visit.url, scope));
   }
 
-  follow(from: Visit, page: PageLinks): void {
-    const contextOf = this.linkContexts(from, page);
-    for (const link of worthFollowing(page.links, this.options.needs ?? true)) this.admit(link.url, contextOf(link));
+  /** Whether the tags and labels of links decide which are followed. If not, `follow` needs no `page`. */
+  get readsMarkup(): boolean {
+    return this.#asUser || this.options.scope === 'next';
   }
 
-  linkContexts(from: Visit, page: PageLinks): (link: Link) => LinkContext {
+  follow(from: Visit, links: readonly BareLink[], page?: PageLinks): void {
+    const contextOf = this.linkContexts(from, page);
+    for (const link of worthFollowing(links, this.options.needs ?? true)) this.admit(link.url, contextOf(link));
+  }
+
+  linkContexts(from: Visit, page?: PageLinks): (link: BareLink) => LinkContext {
     const { needs = true, scope } = this.options;
-    const next = scope === 'next' && page.syntax === 'html' ? nextPageOf(page, from.url) : undefined;
-    const hints = this.#asUser ? skipHintsIn(page) : undefined;
+    const next = scope === 'next' && page?.syntax === 'html' ? nextPageOf(page, from.url) : undefined;
+    const hints = this.#asUser && page ? skipHintsIn(page) : undefined;
     return (link) => {
       const { url, kind } = link;
       const needed = link.needed && needs;
@@ -213,9 +218,9 @@ function isAssetOfPage({ kind, needed, from }: LinkContext): boolean {
 }
 
 /** Each page once. Resources come first, or an image that is also a link's target could be skipped as out of scope. */
-function worthFollowing(links: readonly Link[], needs: boolean): Link[] {
-  const needed: Link[] = [];
-  const pages = new Map<string, Link>();
+function worthFollowing(links: readonly BareLink[], needs: boolean): BareLink[] {
+  const needed: BareLink[] = [];
+  const pages = new Map<string, BareLink>();
   for (const link of links) {
     if (link.needed && needs) needed.push(link);
     else if ((link.kind === 'page' || (link.needed && link.kind === 'frame')) && !pages.has(link.url))

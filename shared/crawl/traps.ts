@@ -1,9 +1,9 @@
 import { getOrCreate } from '../get-or-create.ts';
 import { hashOf } from '../hash.ts';
-import type { Link, PageLinks } from '../links/find-links.ts';
+import type { PageLinks } from '../links/find-links.ts';
 import type { CrawlOptions } from './options.ts';
 import { textsOf } from './same-content.ts';
-import type { Visit } from './visit.ts';
+import type { BareLink, Visit } from './visit.ts';
 
 const TRAP_LIMITS = {
   urlLength: 2000,
@@ -36,7 +36,7 @@ export class TrapDetector {
   /** Hashes of the texts, numbers and files that long chains have shown. */
   readonly #seen = new Set<number>();
   /** A page's files download after it is scored, so the unfinished ones count for the next page of the chain. */
-  readonly #awaited = new WeakMap<Visit, Pick<Link, 'url' | 'needed'>[]>();
+  readonly #awaited = new WeakMap<Visit, Pick<BareLink, 'url' | 'needed'>[]>();
   readonly #ledToNewText = new WeakSet<Visit>();
 
   constructor(
@@ -48,11 +48,11 @@ export class TrapDetector {
   score(visit: Visit, page: PageLinks): void {
     const { url, from, depth } = visit;
     visit.size = page.source.length;
-    this.#reopen(visit, page);
+    this.#reopen(visit, page.links);
     if (visit.trapScore < SHORT_CHAIN) visit.trapScore += from ? 1 : 0;
     else {
       const hasNewText = this.#hasNewText(page);
-      const isNew = this.#hasNewFiles(visit, page) || hasNewText;
+      const isNew = this.#hasNewFiles(visit, page.links) || hasNewText;
       if (hasNewText && from) this.#ledToNewText.add(from);
       // Frames and style sheets have their page's depth, so a chain of those must count its own length.
       if (isNew) visit.trapScore = visit.needed ? visit.trapScore + 1 : Math.max(depth, SHORT_CHAIN);
@@ -67,10 +67,10 @@ export class TrapDetector {
   }
 
   /** A saved page keeps its score, unless its files show that it belongs to a real series. */
-  scoreSaved(visit: Visit, page: PageLinks): void {
+  scoreSaved(visit: Visit, links: readonly BareLink[]): void {
     if (visit.trapScore < SHORT_CHAIN || visit.needed || !this.options.digestOf) return;
-    this.#reopen(visit, page);
-    if (this.#hasNewFiles(visit, page)) visit.trapScore = Math.max(visit.depth, SHORT_CHAIN);
+    this.#reopen(visit, links);
+    if (this.#hasNewFiles(visit, links)) visit.trapScore = Math.max(visit.depth, SHORT_CHAIN);
   }
 
   /** Call it once for each address, since it counts the forms of queries. */
@@ -93,10 +93,10 @@ export class TrapDetector {
   }
 
   /** An earlier run cut the chain here before it had this page's images. Lowers the score, to judge a few more pages. */
-  #reopen(visit: Visit, { links }: PageLinks): void {
+  #reopen(visit: Visit, links: readonly BareLink[]): void {
     const { digestOf } = this.options;
     if (visit.trapScore < TRAP_LIMITS.score || !digestOf) return;
-    const isMissing = ({ url, kind }: Link): boolean => kind === 'image' && !this.find(url) && !digestOf(url);
+    const isMissing = ({ url, kind }: BareLink): boolean => kind === 'image' && !this.find(url) && !digestOf(url);
     if (links.some(isMissing)) visit.trapScore = TRAP_LIMITS.score - SHORT_CHAIN * TRAP_LIMITS.staleWithQueryOrDate;
   }
 
@@ -107,7 +107,7 @@ export class TrapDetector {
   }
 
   /** Compares hashes, since a tracking pixel has a new address on each page. A map has only the addresses. */
-  #hasNewFiles(visit: Visit, { links }: PageLinks): boolean {
+  #hasNewFiles(visit: Visit, links: readonly BareLink[]): boolean {
     const { digestOf } = this.options;
     if (!digestOf) {
       return this.#countNew(links.flatMap(({ url, kind }) => (kind === 'image' || kind === 'media' ? url : []))) > 0;

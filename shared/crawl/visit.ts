@@ -1,5 +1,5 @@
 import type { Snapshot } from '../html/snapshot.ts';
-import type { LinkKind, PageLinks } from '../links/find-links.ts';
+import type { Link, LinkKind, PageLinks } from '../links/find-links.ts';
 import type { Reply } from '../net/fetcher.ts';
 import type { TroubleCode } from '../trouble-code.ts';
 import type { PagePart } from './parts.ts';
@@ -48,6 +48,9 @@ export interface Visit {
   trapScore: number;
 }
 
+/** A link without its place in a document. */
+export type BareLink = Pick<Link, 'url' | 'kind' | 'needed'>;
+
 export const PAGE_FORMS = ['served', 'stripped', 'drawn'] as const;
 
 export interface CrawledDocument {
@@ -89,6 +92,8 @@ export interface CrawlStore {
   headers?(visit: Visit): Record<string, string> | undefined;
   /** The links of its copy, so that the crawl goes on through a page that is unchanged or has failed. */
   savedLinks?(visit: Visit, status?: number): PageLinks | undefined;
+  /** The same links without their markup, if it knows them without reading its copy. */
+  indexedLinks?(visit: Visit, status?: number): readonly BareLink[] | undefined;
   /** Its copy was made from this very source, so the page need not be drawn again. */
   hasDrawn?(visit: Visit, source: Snapshot, reply: Reply): boolean;
   /** More files that a saved page needs. */

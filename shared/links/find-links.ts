@@ -28,6 +28,8 @@ export interface PageLinks extends ByteView {
   readonly syntax: LinkSyntax;
   /** In the order of the document. An address may come more than once. Links to its own fragments are left out. */
   readonly links: readonly Link[];
+  /** For each `<script>` that is not data, the code in it. That is empty when it has only a `src`. */
+  readonly scripts: readonly string[];
   readonly title: string;
   /** The message of `<IOD4 SHOUT>`. */
   readonly shout?: string;
@@ -59,7 +61,15 @@ export function syntaxOf(contentType: string, kind: LinkKind = 'page'): LinkSynt
 export function readLinks(snapshot: Snapshot, kind?: LinkKind): PageLinks {
   const syntax = syntaxOf(snapshot.contentType, kind) ?? 'unknown';
   const view = byteViewOf(syntax === 'unknown' ? { ...snapshot, contentType: '' } : snapshot);
-  const { references, repairs, base, title = '', shout, nofollow = false } = referencesOf(view.source, syntax);
+  const {
+    references,
+    repairs,
+    scripts = [],
+    base,
+    title = '',
+    shout,
+    nofollow = false,
+  } = referencesOf(view.source, syntax);
   const declaredBase = base && resolverFor(snapshot.url, view.encoding)(base.written);
   const baseUrl = declaredBase?.startsWith('http') ? declaredBase : snapshot.url;
   const resolve = resolverFor(baseUrl, view.encoding);
@@ -83,6 +93,7 @@ export function readLinks(snapshot: Snapshot, kind?: LinkKind): PageLinks {
     hasHeaderCharset: /charset/i.test(snapshot.contentType),
     syntax,
     links,
+    scripts,
     repairs,
     base: base && { url: baseUrl, start: base.start, end: base.end },
     nofollow,

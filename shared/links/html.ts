@@ -17,6 +17,8 @@ export interface DocumentReferences {
   readonly repairs: Edit[];
   /** The `href` of `<base>`. Its range is the whole attribute. */
   base?: TextRange & { readonly written: string };
+  /** For each `<script>` that is not data, the code in it. */
+  scripts?: string[];
   title?: string;
   shout?: string;
   nofollow?: boolean;
@@ -30,7 +32,8 @@ const STYLE_SHEET_INSTRUCTION = /<\?xml-stylesheet(?![^>]*xsl)[^>]*?\shref\s*=\s
 const SRCSET_CANDIDATE = /([^\t\n\f\r ,](?:[^\t\n\f\r ]*[^\t\n\f\r ,])?)(?:[^,(]+|\([^)]*\)?)*/g;
 
 export function htmlReferences(source: string, xml: boolean, nesting = 0): DocumentReferences {
-  const found: DocumentReferences = { references: [], repairs: [] };
+  const scripts: string[] = [];
+  const found: DocumentReferences = { references: [], repairs: [], scripts };
   let prefixes: ImportMapPrefixes = [];
   const repeatsOf = new Map<string, ReferenceRange[]>();
   const remove = ({ start, end }: Tag | Attribute): void => void found.repairs.push({ start, end, text: '' });
@@ -96,6 +99,7 @@ export function htmlReferences(source: string, xml: boolean, nesting = 0): Docum
       if (content && attributeNamed(tag, attribute.name) === attribute) readAttribute(tag, attribute, content);
     }
     if (tag.name === 'iframe') found.repairs.push(...sandboxRepair(tag));
+    if (tag.name === 'script' && !attributeKeyword(tag, 'type').includes('json')) scripts.push(tag.content ?? '');
     if (tag.content) readContent(tag, tag.content);
     else if (tag.name === 'iod4') found.shout ??= attributeNamed(tag, 'shout')?.raw;
     else if (tag.name === 'meta') {

@@ -7,6 +7,7 @@ import { isPrivate, makePrivate } from '../../files/private.ts';
 import { renameFile } from '../../files/rename.ts';
 import { Trash } from '../../files/trash.ts';
 import { contentHash, contentHashOf, fingerprintOf, isIntact } from './integrity.ts';
+import { LinkIndex } from './link-index.ts';
 import { type NamingFacts, preferredName } from './local-name.ts';
 import { FRONT_PAGE, PathAllocator } from './path-allocator.ts';
 import { CopyRecords, type Fingerprint, type SavedFile, STATE_FOLDER, type UrlRecord } from './records.ts';
@@ -21,6 +22,7 @@ export type FileContent = Uint8Array | string;
 export class CopyFolder {
   readonly records: CopyRecords;
   readonly names: PathAllocator<UrlRecord>;
+  readonly linkIndex: LinkIndex;
   readonly trash: Trash;
   /** Saved files that no longer hold what Sitewake wrote. */
   readonly damaged = new Set<UrlRecord>();
@@ -39,6 +41,7 @@ export class CopyFolder {
   ) {
     this.records = new CopyRecords(folder);
     this.names = new PathAllocator(folder, shortNames);
+    this.linkIndex = new LinkIndex(folder);
     this.trash = new Trash(folder);
     this.#incoming = join(folder, STATE_FOLDER, 'incoming');
   }
@@ -56,6 +59,7 @@ export class CopyFolder {
       if (entry.file) await this.#inspect(entry);
       if (entry.path && !entry.file) this.#reserved.add(entry);
     }
+    await this.linkIndex.load();
     mkdirSync(this.#incoming, { recursive: true });
     if (this.keepPrivate) makePrivate(dirname(this.#incoming));
     const resumable = new Set([...entries.values()].flatMap(({ url, partial }) => (partial ? this.incoming(url) : [])));

@@ -2,8 +2,8 @@ import { existsSync, rmSync } from 'node:fs';
 import { unescape as percentDecode } from 'node:querystring';
 import { setImmediate } from 'node:timers/promises';
 import { indexAliasOf } from '../../../shared/crawl/canonical-url.ts';
-import { type PagePart, withParts } from '../../../shared/crawl/parts.ts';
-import type { CrawledDocument, CrawlStore, Visit } from '../../../shared/crawl/visit.ts';
+import { type PagePart, partLink, withParts } from '../../../shared/crawl/parts.ts';
+import type { BareLink, CrawledDocument, CrawlStore, Visit } from '../../../shared/crawl/visit.ts';
 import { isHtmlType, type Snapshot } from '../../../shared/html/snapshot.ts';
 import { type MirrorJob, renderModeOf } from '../../../shared/job/mirror-job.ts';
 import { type PageLinks, syntaxOf } from '../../../shared/links/find-links.ts';
@@ -17,7 +17,7 @@ import type { SavedFile, UrlRecord } from '../copy/records.ts';
 import { keepSource, sourceFileOf } from '../copy/sources.ts';
 import { downloadToIncoming, resumeHeaders } from '../fetch/download.ts';
 import type { DownloadLimiter, HaltableContext } from '../fetch/download-limiter.ts';
-import type { LinkTranslator } from '../translate/link-translator.ts';
+import type { LinkTranslator, Translation } from '../translate/link-translator.ts';
 import { isGone } from './summary.ts';
 
 const EMPTY_HASH = contentHash('');
@@ -74,11 +74,23 @@ export class CopyWriter implements CrawlStore {
   }
 
   savedLinks(visit: Visit, status?: number): PageLinks | undefined {
+    const entry = this.#resume(visit, status);
+    const page = entry && this.translator.readSaved(entry);
+    return page && withParts(page, entry.file?.drawing?.parts);
+  }
+
+  indexedLinks(visit: Visit, status?: number): BareLink[] | undefined {
+    const entry = this.#resume(visit, status);
+    const links = entry && this.translator.indexedLinks(entry);
+    return links?.concat(entry?.file?.drawing?.parts.map((part) => partLink(part)) ?? []);
+  }
+
+  /** The record from whose file the crawl goes on. The visit gets back its trap score. */
+  #resume(visit: Visit, status?: number): UrlRecord | undefined {
     if (this.job.clean && isGone({ status })) return undefined;
     const entry = this.#entryOf(visit);
     visit.trapScore = entry?.file?.tedium ?? visit.trapScore;
-    const page = entry && this.translator.readSaved(entry);
-    return page && withParts(page, entry.file?.drawing?.parts);
+    return entry;
   }
 
   hasDrawn(visit: Visit, source: Snapshot, { header }: Reply): boolean {
@@ -129,13 +141,16 @@ export class CopyWriter implements CrawlStore {
     const { page, snapshot } = document;
     const file = savedFileOf(visit, reply, this.#checked.get(document) ?? {});
     if (page.syntax === 'html') file.type ||= 'text/html';
-    return this.#writing(() => {
+    return this.#writing(async () => {
       const sourceFile = sourceFileOf(this.copy.folder, file);
       if (sourceFile && document.drawing) keepSource(sourceFile, document.drawing.source.bytes);
-      return this.#save(visit, file, reply, (entry, path) => {
+      let translation: Translation | undefined;
+      await this.#save(visit, file, reply, (entry, path) => {
         if (page.syntax === 'html') this.limiter.pages++;
-        return file.links === 'served' ? snapshot.bytes : this.translator.translate(entry, path, page);
+        if (file.links === 'translated') translation = this.translator.translate(entry, path, page);
+        return (translation ?? snapshot).bytes;
       });
+      if (translation) this.translator.indexLinks(this.copy.records.entryFor(visit.url), translation.links);
     });
   }
 
@@ -169,7 +184,7 @@ export class CopyWriter implements CrawlStore {
       const isSame = entry.file?.etag === file.etag && entry.file?.modified === file.modified && !entry.partial;
       const hasLearnt = file.drawing || entry.file?.drawing || file.scriptsChecked !== entry.file?.scriptsChecked;
       if (!isSame || hasLearnt) this.copy.records.note(Object.assign(entry, { file, partial: undefined }));
-      this.translator.readSaved(entry);
+      if (!this.translator.indexedLinks(entry)) this.translator.readSaved(entry);
       this.keepUnchanged(entry, this.job.refetch);
       return false;
     }

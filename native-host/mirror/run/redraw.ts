@@ -33,7 +33,7 @@ async function drawEarlierCopy({ crawl, writer, translator, refetch }: IdleRun):
     isHtmlType(entry.file?.type ?? '') &&
     !entry.file?.drawing &&
     !entry.file?.scriptsChecked &&
-    /<script/i.test(translator.readSaved(entry)?.source ?? '');
+    Boolean(translator.readSaved(entry)?.scripts.length);
   const visitsOf = (entries: UrlRecord[]): Visit[] =>
     entries.filter(isUnchecked).flatMap(({ url }) => crawl.find(url) ?? []);
   const starts = visitsOf([...writer.unchanged].filter(({ url }) => crawl.find(url)?.named));

@@ -1,11 +1,13 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { setImmediate } from 'node:timers/promises';
 import { withRoutesAsPages } from '../../../shared/crawl/drawing/hash-routes.ts';
-import { afterRedirects, type Visit } from '../../../shared/crawl/visit.ts';
+import { afterRedirects, type BareLink, type Visit } from '../../../shared/crawl/visit.ts';
 import { isHtmlType, mediaTypeOf } from '../../../shared/html/snapshot.ts';
 import { type Link, type PageLinks, readLinks } from '../../../shared/links/find-links.ts';
 import { rewriteLinks } from '../../../shared/links/rewrite-links.ts';
+import { isWebUrl } from '../../../shared/net/address.ts';
 import type { CopyFolder } from '../copy/copy-folder.ts';
+import type { IndexedLink } from '../copy/link-index.ts';
 import type { UrlRecord } from '../copy/records.ts';
 import { embed, needsEmbedding, type ReadLinkedFile, withoutEmbedded } from './embedding.ts';
 import { usesModules, withLoader, writeLoader } from './module-loader.ts';
@@ -19,6 +21,12 @@ interface PathGuess {
   readonly pages: UrlRecord[];
 }
 
+/** A document with local links, and where those lead. */
+export interface Translation {
+  readonly bytes: Uint8Array;
+  readonly links: readonly IndexedLink[];
+}
+
 /**
  * Makes links local. A page is written at once, with the names that its targets are expected to get, so that nothing
  * waits in memory and nothing is written twice. The few pages whose guesses fail are put right at the end.
@@ -30,13 +38,15 @@ export class LinkTranslator {
   readonly #toCorrect = new Set<UrlRecord>();
   /** Pages whose every link is either right or among the guesses. */
   readonly #checked = new Set<UrlRecord>();
+  /** Documents that hold other files or load modules. Those may change, so these are read on every run. */
+  readonly #embedding = new Set<UrlRecord>();
 
   constructor(
     private readonly copy: CopyFolder,
     private readonly find: (url: string) => Visit | undefined,
   ) {}
 
-  translate(entry: UrlRecord, path: string, page: PageLinks): Uint8Array {
+  translate(entry: UrlRecord, path: string, page: PageLinks): Translation {
     this.#markChecked(entry, page);
     return translateLinks(path, this.#basePath(path, page), page, (link) => {
       const visit = this.find(link.url);
@@ -57,22 +67,39 @@ export class LinkTranslator {
     this.#markChecked(entry, page);
     const originals = new Map<string, string | undefined>();
     const links: Link[] = [];
+    const indexed: IndexedLink[] = [];
     for (const link of page.links) {
       if (!isTranslatable(link)) continue;
-      if (!originals.has(link.url)) {
-        const target = pathIn(link.url);
-        const original = target === undefined ? link.url : this.copy.names.ownerOf(target)?.url;
-        originals.set(link.url, original);
-        if (original) this.#trackLink(entry, this.find(original)?.url ?? original, target);
-      }
+      const { fragment, kind, needed, reference } = link;
+      const target = pathIn(link.url) ?? link.url;
+      indexed.push({ target, kind, needed });
+      if (!originals.has(link.url)) originals.set(link.url, this.#originalOf(entry, target));
       // A link that the user added by hand stays as it is.
       const original = originals.get(link.url);
       if (!original) continue;
-      const { fragment, kind, needed, reference } = link;
       links.push(original === link.url ? link : { url: original, fragment, kind, needed, reference });
     }
+    this.indexLinks(entry, indexed);
     Object.assign(page, { links });
     return file.drawing?.holds === 'drawn' ? withRoutesAsPages(page, url) : page;
+  }
+
+  /** The links that `readSaved` would find, if they are known without reading the file. */
+  indexedLinks(entry: UrlRecord): BareLink[] | undefined {
+    const indexed = this.#isIndexable(entry) ? this.copy.linkIndex.get(entry) : undefined;
+    if (!indexed) return undefined;
+    this.#checked.add(entry);
+    const links: BareLink[] = [];
+    for (const { target, kind, needed } of indexed) {
+      const url = this.#originalOf(entry, target);
+      if (url) links.push({ url, kind, needed });
+    }
+    return links;
+  }
+
+  /** Call it when the entry's file has these links. */
+  indexLinks(entry: UrlRecord, links: readonly IndexedLink[]): void {
+    if (this.#isIndexable(entry) && !this.#embedding.has(entry)) this.copy.linkIndex.set(entry, links);
   }
 
   /** The address has its file, so the pages that guessed it right can be forgotten. */
@@ -106,7 +133,7 @@ export class LinkTranslator {
       const [page, path] = [this.readSaved(entry), entry.path];
       if (!page || !path) continue;
       const base = this.#basePath(path, page);
-      const bytes = translateLinks(path, base, page, pathOf);
+      const { bytes, links } = translateLinks(path, base, page, pathOf);
       let embedded =
         needsEmbedding(page) && embed(bytes, page.syntax === 'html', (address) => this.#fileAt(base, address));
       if (usesModules(page)) {
@@ -115,14 +142,15 @@ export class LinkTranslator {
       }
       if (embedded ? !embedded.equals(this.copy.read(path)) : bytes !== page.bytes)
         this.copy.rewrite(entry, embedded || bytes);
+      this.indexLinks(entry, links);
       this.#guesses.clear();
       await setImmediate();
     }
   }
 
   /** What a page's links are relative to: the copy's folder for its `<base>`, where scripts look for files, or itself. */
-  #basePath(path: string, { base, links, source }: PageLinks): string {
-    if (!base || !/<script/i.test(source) || source.slice(base.start, base.end) === 'href=""') return path;
+  #basePath(path: string, { base, links, scripts, source }: PageLinks): string {
+    if (!base || scripts.length === 0 || source.slice(base.start, base.end) === 'href=""') return path;
     // A browser has begun to load what comes before `<base>`.
     if (links.some(({ needed, reference }) => needed && reference.start < base.start)) return path;
     // The module loader reads an import map's addresses as relative to the page.
@@ -133,7 +161,23 @@ export class LinkTranslator {
   #markChecked(entry: UrlRecord, page: PageLinks): void {
     this.#checked.add(entry);
     // What it embeds may not be here yet, or may change.
-    if (needsEmbedding(page) || usesModules(page)) this.#toCorrect.add(entry);
+    if (!needsEmbedding(page) && !usesModules(page)) return;
+    this.#toCorrect.add(entry);
+    this.#embedding.add(entry);
+  }
+
+  /** The links of a drawn page depend on its routes too. */
+  #isIndexable(entry: UrlRecord): boolean {
+    const { links, drawing } = entry.file ?? {};
+    return links === 'translated' && drawing?.holds !== 'drawn' && !this.copy.damaged.has(entry);
+  }
+
+  /** The site's address for a saved page's link, which is then tracked. `target` is a path or a live address. */
+  #originalOf(page: UrlRecord, target: string): string | undefined {
+    const path = isWebUrl(target) ? undefined : target;
+    const original = path === undefined ? target : this.copy.names.ownerOf(path)?.url;
+    if (original) this.#trackLink(page, this.find(original)?.url ?? original, path);
+    return original;
   }
 
   #fileAt(from: string, address: string): ReturnType<ReadLinkedFile> {
@@ -176,19 +220,23 @@ function translateLinks(
   base: string,
   page: PageLinks,
   targetOf: (link: Link) => string | undefined,
-): Uint8Array {
-  const addresses = new Map<string, string>();
+): Translation {
+  const known = new Map<string, { readonly target?: string; readonly address?: string }>();
+  const links: IndexedLink[] = [];
   const addressOf = (link: Link): string | undefined => {
     if (!isTranslatable(link)) return undefined;
-    let address = addresses.get(link.url);
-    if (address === undefined) {
+    const { url, kind, needed } = link;
+    let local = known.get(url);
+    if (!local) {
       const target = targetOf(link);
-      address = target ? addressBetween(base, target) : '';
-      addresses.set(link.url, address);
+      local = { target, address: target && addressBetween(base, target) };
+      known.set(url, local);
     }
-    return address || undefined;
+    links.push({ target: local.target ?? url, kind, needed });
+    return local.address;
   };
-  return rewriteLinks(page, addressOf, base === path ? '' : addressBetween(path, base) || './');
+  const bytes = rewriteLinks(page, addressOf, base === path ? '' : addressBetween(path, base) || './');
+  return { bytes, links };
 }
 
 export function addressBetween(from: string, to: string): string {

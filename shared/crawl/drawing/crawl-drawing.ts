@@ -1,4 +1,6 @@
+import type { PageLinks } from '../../links/find-links.ts';
 import type { Reply } from '../../net/fetcher.ts';
+import { pause } from '../../pause.ts';
 import { codeOf, messageOf, Trouble } from '../../trouble.ts';
 import type { CrawledDocument, Visit } from '../visit.ts';
 import type { DrawingContext } from './context.ts';
@@ -65,8 +67,9 @@ export class CrawlDrawing {
     // A piece of markup that a script fetched. Its links are relative to the page that shows it.
     if (visit.kind === 'file' && this.requests.replyFor(visit))
       return { ...document, drawing: { holds: 'stripped', source: snapshot, parts: [] } };
-    if (!/<script/i.test(page.source)) return document;
+    if (page.scripts.length === 0) return document;
     if (!this.isForced(visit) && this.crawl.store?.hasDrawn?.(visit, snapshot, reply)) return undefined;
+    if (this.crawl.goal === 'page') await this.#fetchStyles(visit, page);
     this.#waiting++;
     try {
       const need = await drawingNeedOf(visit, document, this.crawl, this.#scripts);
@@ -75,6 +78,14 @@ export class CrawlDrawing {
       this.#waiting--;
       for (const resolve of this.#onRoom.splice(0)) resolve();
     }
+  }
+
+  /** A page keeps its style sheets whether it is drawn or not, so their chain of imports need not wait for its scripts. */
+  async #fetchStyles(visit: Visit, page: PageLinks): Promise<void> {
+    const styles = page.links.filter(({ kind }) => kind === 'style');
+    this.crawl.frontier.follow(visit, styles, page);
+    // This lets them take the first connections.
+    await pause(0);
   }
 
   /** Call it when the crawl is idle. It may give the crawl more to do. */

@@ -25,8 +25,6 @@ export type ScriptTrait = keyof typeof TRAITS;
 
 const SMALL_SCRIPT_BYTES = 30_000;
 const MAX_SCRIPTS_OF_PAGE = 60;
-const SCRIPT_START = /<script\b[^>]{0,2000}>/gi;
-const SCRIPT_END = /<\/script|$/gi;
 
 interface Script {
   readonly traits: readonly ScriptTrait[];
@@ -93,15 +91,6 @@ export class ScriptReader {
   }
 }
 
-function inlineTraits({ source }: PageLinks): ScriptTrait[] {
-  const traits: ScriptTrait[] = [];
-  SCRIPT_START.lastIndex = 0;
-  for (let tag = SCRIPT_START.exec(source); tag; tag = SCRIPT_START.exec(source)) {
-    const start = tag.index + tag[0].length;
-    SCRIPT_END.lastIndex = start;
-    SCRIPT_START.lastIndex = SCRIPT_END.exec(source)?.index ?? source.length;
-    const code = source.slice(start, SCRIPT_START.lastIndex);
-    if (code && !/json/i.test(tag[0]) && !(code.length < 1000 && isCounter(code))) traits.push(...traitsOf(code));
-  }
-  return traits;
+function inlineTraits({ scripts }: PageLinks): ScriptTrait[] {
+  return scripts.flatMap((code) => (code && !(code.length < 1000 && isCounter(code)) ? traitsOf(code) : []));
 }

@@ -63,6 +63,21 @@ test('the page and its parts get numbered names, and other links lead to the liv
   expect(stdout + stderr + read('story.html')).not.toContain('hush');
 });
 
+test("a style sheet's imports do not wait for the page's scripts", async () => {
+  const server = await site({
+    '/page': '<script src="slow.js"></script><link rel=stylesheet href="a.css"><p>The tide tables for this week.',
+    '/a.css': '@import "b.css";',
+  });
+  // The script answers only when the imported sheet has been asked for.
+  const asked = new Promise((resolve) => {
+    server.routes['/b.css'] = (_request, response) => resolve(response.end('p { color: teal }'));
+  });
+  server.routes['/slow.js'] = (_request, response) => asked.then(() => response.end('let tide;'));
+  const { grab, files } = workplace();
+  expect((await grab(server.url('/page'))).status).toBe(0);
+  expect(files()).toEqual(['page.html', 'page_1.js', 'page_2.css', 'page_3.css']);
+});
+
 test('-r saves the bytes as served, under the stem of -o', async () => {
   const page = Buffer.from('<base href="/x/"><img src="a.png">\xe9', 'latin1');
   const server = await site({ '/a.htm': page });

@@ -233,3 +233,34 @@ test('-v names the links that lead beyond the scope', async () => {
   const { stderr } = await newCopy().mirror(site.url('/docs/'), '-v');
   expect(stderr).toMatch(new RegExp(`Skipped ${site.url('/shop')}: .*linked from ${site.url('/docs/')}`));
 });
+
+test('an update gives the same result from its index of links as from the pages, or with that index spoilt', async () => {
+  const site = await siteOf({
+    ...chain(),
+    '/a': tagged(`${linksTo('b', 'moved', 'gone', 'https://elsewhere.test/')}<link rel=stylesheet href=s.css>`),
+    '/moved': redirect('/b', 301),
+    '/s.css': tagged('p { background: url(p.png), url(late.png) }', 'text/css'),
+  });
+  const spoilers = [
+    (text: string) => text,
+    () => '',
+    (text: string) => text.slice(0, -40),
+    (text: string) => JSON.stringify({ ...JSON.parse(text), links: [] }),
+  ];
+  const copies = spoilers.map(() => newCopy());
+  await Promise.all(copies.map((copy) => copy.mirror(site.url())));
+  Object.assign(site.routes, { '/later': 'Here now', '/late.png': typed('image/png', 'L') });
+  const results = await Promise.all(
+    copies.map(async (copy, index) => {
+      const file = '.sitewake/links.json';
+      expect(JSON.parse(copy.read(file)).pages).toHaveLength(4);
+      writeFileSync(join(copy.folder, file), spoilers[index](copy.read(file)));
+      const { downloaded, unchanged, outside, failed } = await copy.mirror(site.url());
+      expect(JSON.parse(copy.read(file)).pages).toHaveLength(5);
+      return { downloaded, unchanged, outside, failed, files: copy.files().map(copy.read) };
+    }),
+  );
+  expect(results[0]).toMatchObject({ downloaded: 2, outside: 1, failed: [{ from: site.url('/a'), status: 404 }] });
+  expect(copies[0].read('s.css')).toContain('url(late.png)');
+  for (const result of results) expect(result).toEqual(results[0]);
+});
