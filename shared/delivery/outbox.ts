@@ -3,7 +3,8 @@ import { HOUR, MINUTE, SECOND } from '../text/duration.ts';
 import { codeOf, messageOf } from '../trouble.ts';
 import type { Alert, Mailbox, OutboxMessage } from './message.ts';
 import { recipientKey } from './message.ts';
-import { type HttpPost, RateLimited, sendWebhook } from './webhook.ts';
+import { type HttpPost, sendWebhook } from './webhook.ts';
+import { RateLimited } from './webhook-refusal.ts';
 
 export interface Outbox {
   remove(message: OutboxMessage): Promise<unknown>;

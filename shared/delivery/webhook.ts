@@ -1,14 +1,12 @@
 import { toBase64 } from '@exodus/bytes/base64.js';
-import * as v from 'valibot';
 import { LIMITS } from '../limits.ts';
 import { withoutLogin } from '../net/address.ts';
-import { basicAuthorization, loginOf, retryAfter } from '../net/fetcher.ts';
-import { DAY, SECOND } from '../text/duration.ts';
+import { basicAuthorization, loginOf } from '../net/fetcher.ts';
 import { shorten } from '../text/format.ts';
-import { oneLine } from '../text/one-line.ts';
 import { Trouble } from '../trouble.ts';
 import { detailsOf, headlineOf } from './alert-text.ts';
 import type { Alert, Webhook } from './message.ts';
+import { refusalOf } from './webhook-refusal.ts';
 
 /** The part of `fetch` that is needed. */
 export type HttpPost = (url: string, init: RequestInit) => Promise<Response>;
@@ -16,6 +14,8 @@ export type HttpPost = (url: string, init: RequestInit) => Promise<Response>;
 interface Payload {
   readonly headers: Record<string, string>;
   readonly body: string;
+  /** Where it goes, if not to the address as it was given. */
+  readonly url?: string;
 }
 
 const json = (value: object): Payload => ({
@@ -36,8 +36,12 @@ const PAYLOADS: Readonly<Record<Webhook['kind'], (alert: Alert, address: URL) =>
       pages,
     }),
   ntfy: (alert) => ({
-    headers: { 'content-type': 'text/plain; charset=utf-8', title: headerText(headlineOf(alert)), click: alert.url },
-    body: detailsOf(alert, 1300) || `${headlineOf(alert)}\n${alert.url}`,
+    headers: {
+      'content-type': 'text/plain; charset=utf-8',
+      title: headerText(headlineOf(alert)),
+      click: linkOf(alert, 2000),
+    },
+    body: detailsOf(alert, 1300) || `${headlineOf(alert)}\n${linkOf(alert, 2000)}`,
   }),
   slack(alert): Payload {
     const plain = (text: string): object => ({
@@ -46,7 +50,7 @@ const PAYLOADS: Readonly<Record<Webhook['kind'], (alert: Alert, address: URL) =>
     });
     const link = {
       type: 'section',
-      text: { type: 'mrkdwn', text: `<${slackText(alert.url).replaceAll('|', '%7C')}>` },
+      text: { type: 'mrkdwn', text: `<${slackText(linkOf(alert, 590)).replaceAll('|', '%7C')}>` },
     };
     const details = detailsOf(alert, 590);
     return json({
@@ -56,23 +60,44 @@ const PAYLOADS: Readonly<Record<Webhook['kind'], (alert: Alert, address: URL) =>
       blocks: [plain(headlineOf(alert)), link, ...(details ? [plain(details)] : [])],
     });
   },
-  discord(alert): Payload {
-    const head = `**${discordText(headlineOf(alert))}**\n<${alert.url.slice(0, 500)}>`;
+  discord(alert, address): Payload {
+    const head = `**${discordText(headlineOf(alert))}**\n<${linkOf(alert, 1000)}>`;
     const details = discordText(detailsOf(alert, Math.floor((1999 - head.length) / 2)));
     const suppressEmbeds = 4;
-    return json({ content: `${head}\n${details}`.trim(), allowed_mentions: { parse: [] }, flags: suppressEmbeds });
+    return {
+      ...json({ content: `${head}\n${details}`.trim(), allowed_mentions: { parse: [] }, flags: suppressEmbeds }),
+      url: discordAddress(address),
+    };
   },
   // Without a `parse_mode`, Telegram reads no markup in the text.
   telegram(alert, { searchParams }): Payload {
-    const head = `${headlineOf(alert)}\n${alert.url.slice(0, 1000)}`;
+    const head = `${telegramText(headlineOf(alert))}\n${linkOf(alert, 2000)}`;
+    const details = telegramText(detailsOf(alert, 4000 - head.length));
     return json({
       chat_id: searchParams.get('chat_id'),
       message_thread_id: Number(searchParams.get('message_thread_id')) || undefined,
-      text: `${head}\n\n${detailsOf(alert, 4090 - head.length)}`.trim(),
+      text: shorten(`${head}\n\n${details}`.trim(), 4096),
       link_preview_options: { is_disabled: true },
     });
   },
 };
+
+/** An address that is cut off leads nowhere, so one that is too long gives way to its site's. */
+function linkOf({ url }: Alert, maxLength: number): string {
+  const link = URL.parse(url)?.href ?? url;
+  return link.length <= maxLength ? link : new URL('/', url).href;
+}
+
+/**
+ * Without `wait`, Discord reports success for a message that it does not save. Without a version, as its settings give
+ * the address, it counts `Retry-After` in milliseconds.
+ */
+function discordAddress(given: URL): string {
+  const address = new URL(given);
+  address.pathname = address.pathname.replace(/^\/api\/(?:v[67]\/)?webhooks\//, '/api/v10/webhooks/');
+  address.searchParams.set('wait', 'true');
+  return address.href;
+}
 
 /** RFC 2047, which ntfy reads. */
 function headerText(text: string): string {
@@ -88,51 +113,22 @@ function discordText(text: string): string {
   return text.replace(/[\\*_~`|<>@#[\]]|:(?=\S)|^-/gm, '\\$&');
 }
 
-const telegramRefusalSchema = v.object({
-  description: v.optional(v.string()),
-  parameters: v.optional(v.object({ retry_after: v.optional(v.number()) })),
-});
-
-/** Telegram says in the body why it refuses a message, and how long to wait. */
-async function telegramRefusal(response: Response): Promise<v.InferOutput<typeof telegramRefusalSchema>> {
-  const body: unknown = await response.json().catch(() => undefined);
-  return v.is(telegramRefusalSchema, body) ? body : {};
-}
-
-/** A reply with `Retry-After`. */
-export class RateLimited extends Trouble {
-  readonly waitMs: number;
-
-  constructor(message: string, waitMs: number) {
-    super('rate-limited', message);
-    this.waitMs = Math.min(Math.max(waitMs, SECOND), DAY);
-  }
+/** Telegram finds `@name` and `/command` even in plain text. An invisible word joiner keeps them text. */
+function telegramText(text: string): string {
+  return text.replace(/(https?:\/\/\S+)|(?<![\p{L}\p{N}_])[@/](?=\w)/gu, (found, link) => link ?? `${found}\u2060`);
 }
 
 /** Its errors name only the host, since the rest of the address is a secret. */
 export async function sendWebhook(post: HttpPost, { kind, url }: Webhook, alert: Alert): Promise<void> {
   const { host } = new URL(url);
-  const { headers, body } = PAYLOADS[kind](alert, new URL(url));
+  const { headers, body, url: target = url } = PAYLOADS[kind](alert, new URL(url));
   const login = loginOf(new URL(url));
   if (login) headers.authorization = basicAuthorization(login);
   const signal = AbortSignal.timeout(LIMITS.silenceMs);
   const init: RequestInit = { method: 'POST', headers, body, signal, redirect: 'manual', credentials: 'omit' };
-  const response = await post(withoutLogin(url), init).catch((cause: unknown) => {
+  const response = await post(withoutLogin(target), init).catch((cause: unknown) => {
     throw new Trouble('unreachable', `Could not reach the webhook at ${host}.`, { cause });
   });
-  const { description, parameters } = kind === 'telegram' && !response.ok ? await telegramRefusal(response) : {};
-  if (!response.bodyUsed) await response.body?.cancel();
-  if (response.ok) return;
-  // Some services give fractions of a second, which the standard does not allow.
-  const header = (name: string): string | undefined =>
-    response.headers.get(name)?.replace(/^\d+\.\d+$/, (seconds) => String(Math.ceil(Number(seconds))));
-  const askedMs = parameters?.retry_after ? parameters.retry_after * SECOND : retryAfter({ header }, Date.now());
-  const waitMs = [429, 503].includes(response.status) ? askedMs : undefined;
-  if (waitMs !== undefined) {
-    throw new RateLimited(`The webhook at ${host} answered HTTP ${response.status} and asked for a pause.`, waitMs);
-  }
-  const code = response.status === 400 || response.status === 413 ? 'letter-refused' : 'http-error';
-  const answer = response.status ? `HTTP ${response.status}` : 'with a redirect';
-  const reason = description ? ` (${shorten(oneLine(description).replace(/\d+:[\w-]+/g, '***'), 200)})` : '';
-  throw new Trouble(code, `The webhook at ${host} answered ${answer}${reason}.`);
+  if (!response.ok) throw await refusalOf(response, { kind, url });
+  await response.body?.cancel();
 }
