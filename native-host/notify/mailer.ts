@@ -57,9 +57,7 @@ export async function openMailer(): Promise<Mailer> {
         headers: { 'Auto-Submitted': 'auto-generated' },
       });
     } catch (cause) {
-      const advice = adviceOn(cause);
-      const problem = `Could not mail ${to} through ${route.name}: ${messageOf(cause).replace(/[.\s]*$/, '.')}${advice}`;
-      throw new Trouble(failureCode(cause), problem);
+      throw new Trouble(failureCode(cause), `Could not mail ${to} through ${route.name}: ${explain(cause)}`);
     }
   }
 
@@ -81,10 +79,16 @@ function failureCode(error: unknown): TroubleCode {
   return /^(?:EENVELOPE|EMESSAGE|invalid)$/.test(code) ? 'recipient-refused' : 'mail-failed';
 }
 
-function adviceOn(error: unknown): string {
-  if (codeOf(error) === 'EAUTH') return ' Check the user name and password.';
-  if (!/certificate/i.test(messageOf(error))) return '';
-  return ' Trust it with NODE_EXTRA_CA_CERTS or, for a server on this computer, end SITEWAKE_SMTP_URL with ?ignoreTLS=true.';
+function explain(error: unknown): string {
+  const said = messageOf(error).replace(/[.\s]*$/, '.');
+  if (codeOf(error) === 'EAUTH') return `${said} Check the user name and password.`;
+  if (/SSL routines.*(?:wrong version number|packet length too long)/.test(said)) {
+    return 'The server does not begin with TLS. Choose STARTTLS (smtp://), or its port for TLS, which is usually 465.';
+  }
+  if (/^Greeting never received/.test(said))
+    return `${said} If this port is for TLS, as 465 is, choose TLS (smtps://).`;
+  if (!/certificate/i.test(said)) return said;
+  return `${said} Trust it with NODE_EXTRA_CA_CERTS or, for a server on this computer, end SITEWAKE_SMTP_URL with ?ignoreTLS=true.`;
 }
 
 export async function withMailer(work: (mailer: Mailer) => Promise<void>): Promise<void> {
