@@ -25,8 +25,9 @@ export async function extractPdfText(bytes: Uint8Array): Promise<PdfText> {
     verbosity: 0,
   });
   try {
-    const text = await readDocument(await task.promise);
-    return lacksCharacterMap ? { shortfall: 'partial', ...text } : text;
+    const pdf = await task.promise;
+    const text = await readDocument(pdf);
+    return lacksCharacterMap || (await isOnlyCover(pdf)) ? { shortfall: 'partial', ...text } : text;
   } catch (error) {
     return withoutText((error as Error).name === 'PasswordException' ? 'locked' : 'damaged');
   } finally {
@@ -36,6 +37,12 @@ export async function extractPdfText(bytes: Uint8Array): Promise<PdfText> {
 
 function withoutText(shortfall: PdfShortfall): PdfText {
   return { paragraphs: [], runningLines: [], shortfall };
+}
+
+/** The pages of a portfolio, or of a form that is all XFA, only ask for another viewer. They never change. */
+async function isOnlyCover(pdf: PDFDocumentProxy): Promise<boolean> {
+  const info = (await pdf.getMetadata()).info as Record<string, unknown>;
+  return Boolean(info.IsCollectionPresent || (info.IsXFAPresent && !info.IsAcroFormPresent));
 }
 
 async function readDocument(pdf: PDFDocumentProxy): Promise<PdfText> {

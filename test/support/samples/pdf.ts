@@ -3,9 +3,9 @@ export const line = (text: string, x: number, y: number) =>
   `BT /F1 10 Tf ${x} ${842 - y} Td (${text.replace(/[()\\]/g, '\\$&')}) Tj ET\n`;
 
 /** A PDF with one drawing for each page. */
-export function pdfOf(pages: string[], { created = '20260101', trailer = '', page = '' } = {}) {
+export function pdfOf(pages: string[], { created = '20260101', trailer = '', page = '', catalog = '' } = {}) {
   const objects = [
-    '<< /Type /Catalog /Pages 2 0 R >>',
+    `<< /Type /Catalog /Pages 2 0 R ${catalog} >>`,
     `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, index) => `${5 + 2 * index} 0 R`).join(' ')}] >>`,
     '<< /Type /Font /Subtype /Type1 /BaseFont /Courier /Encoding /WinAnsiEncoding >>',
     `<< /CreationDate (D:${created}) >>`,

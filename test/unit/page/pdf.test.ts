@@ -58,9 +58,13 @@ test('what is typed into a form counts', async () => {
   expect(quoted(await compare(form('Ann'), form('Bob')))).toBe('Warden: Ann\nWarden: Bob');
 });
 
+const coverOf = (catalog: string) => pdfOf([line('Open this in another viewer.', 60, 200)], { catalog });
+
 test.for([
   ['A scan or PDF without text', scanOf],
   ['A PDF with unreadable parts', (n: number) => pdfOf([line('Cover', 60, 200), '', `0 0 ${n} 9 re f`])],
+  ['A PDF with unreadable parts', (n: number) => coverOf(`/Collection << /D (${n}.pdf) >>`)],
+  ['A PDF with unreadable parts', (n: number) => coverOf(`/AcroForm << /Fields [] /XFA [(${n}) 6 0 R] >>`)],
   ['A PDF locked by a password', (n: number) => pdfOf([line(`${n}`, 60, 200)], { trailer: LOCKED_TRAILER })],
   ['A damaged PDF', (n: number) => Buffer.from(`%PDF-1.7 ${n}`)],
   ['A PDF too long to read', (n: number) => pdfOf(Array(2001).fill(`${n} w`))],
