@@ -151,4 +151,6 @@ export interface ConnectionReport {
   readonly folder: string;
   /** How many files and folders it holds. Absent when it does not exist yet. */
   readonly entries?: number;
+  /** What a run would warn of, such as ssh settings that have no effect. */
+  readonly warnings: readonly string[];
 }

@@ -26,7 +26,12 @@ export function ConnectionTest({ draft, onTrust }: ConnectionTestProps): VNode {
       {outcome && 'error' in outcome ? (
         <ConnectionFailure error={outcome.error} onTrust={onTrust} />
       ) : (
-        <Notice tone={outcome && 'good'} role="status" text={outcome ? describeReport(outcome) : 'Connecting…'} />
+        <>
+          <Notice tone={outcome && 'good'} role="status" text={outcome ? describeReport(outcome) : 'Connecting…'} />
+          {outcome?.warnings?.map((text) => (
+            <Notice key={text} tone="warn" role="status" text={text} />
+          ))}
+        </>
       )}
     </div>
   );

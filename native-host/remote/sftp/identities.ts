@@ -95,12 +95,31 @@ function isLocked(text: string): boolean {
   );
 }
 
+/** Empty for a key in another format. */
+function openSshBytes(text: string): Buffer {
+  return Buffer.from(/-----BEGIN OPENSSH PRIVATE KEY-----([^-]*)/.exec(text)?.[1] ?? '', 'base64');
+}
+
 /** OpenSSH's format keeps the public key in clear, after the names of the cipher and of the key derivation. */
 function embeddedPublicKey(text: string): ParsedKey | undefined {
-  const bytes = Buffer.from(/-----BEGIN OPENSSH PRIVATE KEY-----([^-]*)/.exec(text)?.[1] ?? '', 'base64');
+  const bytes = openSshBytes(text);
   let at = 'openssh-key-v1\0'.length;
   for (let field = 0; field < 3 && at + 4 <= bytes.length; field++) at += 4 + bytes.readUInt32BE(at);
   return at + 8 < bytes.length ? parsed(bytes.subarray(at + 8, at + 8 + bytes.readUInt32BE(at + 4))) : undefined;
+}
+
+function unreadableKey(name: string): Trouble {
+  const advice = "Give an Ed25519, ECDSA or RSA key in OpenSSH's format, or add the key to the agent.";
+  return new Trouble('bad-key', `${name} is not a private key that Sitewake can read. ${advice}`);
+}
+
+/** The library fails on these keys only once it has the passphrase, which would then get the blame. */
+function refuseUnopenable(name: string, text: string): void {
+  const bytes = openSshBytes(text);
+  if (bytes.length > 0 && !embeddedPublicKey(text)) throw unreadableKey(name);
+  if (!bytes.subarray(0, 64).includes('chacha20-poly1305')) return;
+  const advice = 'Add the key to the agent, or encrypt its file anew with: ssh-keygen -p -Z aes256-ctr -f FILE';
+  throw new Trouble('bad-key', `${name} is encrypted with ChaCha20, which Sitewake cannot open. ${advice}`);
 }
 
 function keyFromText(
@@ -110,18 +129,22 @@ function keyFromText(
   known = embeddedPublicKey(text),
 ): SshIdentity {
   const plain = parsed(text);
-  if (!plain?.isPrivateKey() && !isLocked(text)) {
-    const advice = "Give an Ed25519, ECDSA or RSA key in OpenSSH's format, or add the key to the agent.";
-    throw new Trouble('bad-key', `${name} is not a private key that Sitewake can read. ${advice}`);
+  if (!plain?.isPrivateKey() && !isLocked(text)) throw unreadableKey(name);
+  refuseUnopenable(name, text);
+  function open(passphrase: string): ParsedKey | undefined {
+    const key = parsed(text, passphrase);
+    // A PEM file shows the type of its key only when it is opened.
+    if (!key && tryOrUndefined(() => createPrivateKey({ key: text, passphrase }))) throw unreadableKey(name);
+    return key;
   }
   async function unlock(): Promise<ParsedKey> {
     if (plain) return plain;
     const given = process.env.SITEWAKE_SSH_PASSPHRASE;
-    let key = unlockedKeys.get(text) ?? (given ? parsed(text, given) : undefined);
+    let key = unlockedKeys.get(text) ?? (given ? open(given) : undefined);
     for (let tries = 0; !key && dialog.ask && tries < PROMPT_TRIES; tries++) {
       const typed = await dialog.ask(`${tries > 0 ? 'That is not it. ' : ''}Passphrase of ${name}: `);
       if (!typed) break;
-      key = parsed(text, typed);
+      key = open(typed);
     }
     if (key) {
       unlockedKeys.set(text, key);

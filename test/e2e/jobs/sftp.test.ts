@@ -28,9 +28,14 @@ test('in the form a new server is trusted by its fingerprint, and a key is used 
   expect(await accessibilityViolations(page)).toEqual([]);
   await press('Trust this server');
   await sees(`allow ${account}`);
+  writeFiles(home, { '.ssh/config': 'PKCS11Provider /lib/card.so' });
+  await press('Test connection');
+  await sees(/line 1: PKCS11Provider has no effect.*refused the login/);
   await sitewake(['allow', account], { home });
   await press('Test connection');
   await sees('Connected, with encryption. /home/alice/www does not exist yet.');
+  await sees('line 1: PKCS11Provider has no effect');
+  rmSync(join(home, '.ssh/config'));
   await page.getByLabel('Folder on this computer').fill('website');
   await press('Save');
   await page.getByRole('link', { name: 'All jobs' }).waitFor();

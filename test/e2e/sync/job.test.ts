@@ -125,7 +125,7 @@ test('a password goes in clear beyond loopback only when the user says so', asyn
 
 test('a connection can be tested and one file fetched', async () => {
   const address = parseServerAddress(server.url()).server;
-  expect(await testConnection(address, 'pub')).toEqual({ encrypted: false, folder: '/pub', entries: 1 });
+  expect(await testConnection(address, 'pub')).toEqual({ encrypted: false, folder: '/pub', entries: 1, warnings: [] });
   expect((await testConnection(address, 'new')).entries).toBeUndefined();
   await expect(testConnection({ ...address, password: 'no' }, '')).rejects.toMatchObject({ code: 'bad-password' });
   expect(String(await fetchFtpFile(server.url('pub/news.txt')))).toBe('news');

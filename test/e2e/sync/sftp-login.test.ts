@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { generateKeyPairSync } from 'node:crypto';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
@@ -128,6 +129,19 @@ test('a key comes from --identity or the environment, as CI systems store it', a
   );
   expect(await get(home, url, ['--identity', `${rsa.file}.pub`])).toMatchObject(refused(/not a private key/));
   expect(await get(home)).toMatchObject(refused(/no key or password to try.*--identity/));
+});
+
+test('a key that Sitewake cannot open is named as the cause, and not its passphrase', async () => {
+  const chacha = makeKey('ed25519', 'hush', '-Z', 'chacha20-poly1305@openssh.com');
+  const env = { SITEWAKE_SSH_PASSPHRASE: 'hush' };
+  expect(await get(homeWith({ id_ed25519: chacha.text }), url, [], env)).toMatchObject(
+    refused(/id_ed25519 is encrypted with ChaCha20.*ssh-keygen -p -Z aes256-ctr/),
+  );
+  const encoding = { type: 'pkcs8', format: 'pem', cipher: 'aes-256-cbc', passphrase: 'hush' } as const;
+  const otherType = generateKeyPairSync('ed25519').privateKey.export(encoding);
+  expect(await get(homeWith({ id_ed25519: String(otherType) }), url, [], env)).toMatchObject(
+    refused(/id_ed25519 is not a private key that Sitewake can read/),
+  );
 });
 
 test('the agent signs, and a passphrase is asked only for a key that the server takes', async () => {
