@@ -14,6 +14,12 @@ function firefoxManifest() {
     ...common,
     background: { scripts: [manifest.background.service_worker], type: 'module' },
     permissions: manifest.permissions.filter((name) => name !== 'offscreen'),
+    // Chromium keeps these two for its tab groups, and so gives them to no extension.
+    commands: {
+      ...manifest.commands,
+      'watch-page': { ...manifest.commands['watch-page'], suggested_key: { default: 'Alt+Shift+W' } },
+      'open-changes': { ...manifest.commands['open-changes'], suggested_key: { default: 'Alt+Shift+C' } },
+    },
     browser_specific_settings: {
       gecko: {
         id: FIREFOX_EXTENSION_ID,

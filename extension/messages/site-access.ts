@@ -15,9 +15,18 @@ export function hasSiteAccess(url: string): Promise<boolean> {
   return browser.permissions.contains({ origins: [`${protocol}//${hostname}/*`] });
 }
 
+/** Where the session's storage holds the call that `afterAccess` has left with the background. */
+export const PENDING_CALL = 'pending-call';
+
 /** Call it straight from a click, before any `await`. In the popup use `afterAccess`. */
+export function askPermissions(needs: browser.Permissions.Permissions): Promise<boolean> {
+  // A popup that has closed never hears of a refusal. A yes to this question must not start the call that was refused.
+  browser.storage.session.remove(PENDING_CALL).catch(console.warn);
+  return browser.permissions.request(needs);
+}
+
 export function askSiteAccess(urls: readonly string[], permissions: Permission[] = []): Promise<boolean> {
-  return browser.permissions.request({ origins: sitePatterns(urls), permissions });
+  return askPermissions({ origins: sitePatterns(urls), permissions });
 }
 
 /**
@@ -32,9 +41,9 @@ export function afterAccess(
     const id = crypto.randomUUID();
     const needs = { origins: sitePatterns(urls), permissions };
     const held = send({ service: 'access', method: 'hold', params: { id, needs, call } });
-    const [granted] = await Promise.all([askSiteAccess(urls, permissions), held]);
+    const [granted] = await Promise.all([browser.permissions.request(needs), held]);
     if (granted) return send({ service: 'access', method: 'finish', params: id });
-    await send({ service: 'access', method: 'drop', params: undefined });
+    await browser.storage.session.remove(PENDING_CALL);
     throw new Trouble('no-access', 'Sitewake needs your permission for that site to do this.');
   };
 }

@@ -38,6 +38,7 @@ async function click(evaluate: (expression: string) => Promise<unknown>, element
   await display.xdotool('click', 1);
 }
 
+const QUESTION = `(PopupNotifications.panel.state === 'open' ? PopupNotifications.panel.firstElementChild : undefined)`;
 const inWindow = (expression: string) => firefox.inChrome(`return ${expression}`);
 const clickToolbar = () => click(inWindow, `document.querySelector('#nav-bar .webextension-browser-action')`);
 const clickInPanel = (selector: string) => click(inPanel, `view.document.querySelector('${selector}')`);
@@ -54,9 +55,8 @@ test('the real toolbar panel watches a page once the browser’s question is ans
   await panelText().toMatch(/Ferry.*Watch this page/s);
   await clickInPanel('.primary');
 
-  const question = `(PopupNotifications.panel.state === 'open' ? PopupNotifications.panel.firstElementChild : undefined)`;
-  await expect.poll(() => inWindow(`${question}?.textContent`)).toContain('harbour.test');
-  await click(inWindow, `${question}?.button`);
+  await expect.poll(() => inWindow(`${QUESTION}?.textContent`)).toContain('harbour.test');
+  await click(inWindow, `${QUESTION}?.button`);
   await panelText().toContain('Checked just now');
   // The visit, the first copy and the second look.
   await expect.poll(() => site.requests.filter(({ url }) => url === '/').length).toBe(3);
@@ -67,4 +67,21 @@ test('the real toolbar panel watches a page once the browser’s question is ans
   await clickInPanel('.change-link');
   await expect.poll(() => inWindow('gBrowser.currentURI.ref')).toMatch(/^\/changes\/.+\/\d+\/\d+$/);
   await expect.poll(() => inPanel('true')).toBeUndefined();
+});
+
+test('the shortcuts ask for the site, watch the page unless that is refused, and open Changes', async () => {
+  site.routes['/bus'] = article('Bus', '<p>The bus leaves at seven.</p>');
+  await firefox.open(site.url('/bus'));
+  await display.xdotool('search', '--sync', '--onlyvisible', '--name', 'Bus', 'windowfocus', '--sync');
+  const visits = () => site.requests.filter(({ url }) => url === '/bus').length;
+  for (const answer of ['secondaryButton', 'button']) {
+    await display.xdotool('key', 'alt+shift+w');
+    await expect.poll(() => inWindow(`${QUESTION}?.textContent`)).toContain('127.0.0.1');
+    expect(visits()).toBe(1);
+    await click(inWindow, `${QUESTION}?.${answer}`);
+    await expect.poll(() => inWindow('PopupNotifications.panel.state')).toBe('closed');
+  }
+  await expect.poll(visits).toBeGreaterThan(1);
+  await display.xdotool('key', 'alt+shift+c');
+  await expect.poll(() => inWindow('gBrowser.currentURI.ref')).toBe('/changes');
 });

@@ -53,7 +53,7 @@ test('from the first-run page, five watches are added and managed together', asy
   await step('the shortcuts, the context menu and "watch all tabs" add watches, each page once', async () => {
     for (const path of ['/Anchors', '/Buoys', '/Dinghies', '/Engines']) await browser.open(at(path));
     const app = await browser.openApp('watches');
-    // No driver can reach the browser's own keys and menus, so their events are raised in the background.
+    // A headless browser has no keys or menus of its own, so their events are raised in the background.
     const worker = await browser.worker();
     // A raised event is no user gesture, without which even a granted permission cannot be asked for.
     await worker.evaluate('chrome.permissions.request = chrome.permissions.contains, 0');

@@ -21,16 +21,24 @@ export function launchPlainChromium() {
 
 /**
  * Chromium with the built extension. The same `home` again is a restart of the same browser. With a `port`, every
- * `.test` address leads there, for stored data whose addresses name none.
+ * `.test` address leads there, for stored data whose addresses name none. With a `display`, it has a window there.
  */
-export async function launchChromium({ home = scratch(), env = {}, keepWelcome = false, flags = [], port = 0 } = {}) {
+export async function launchChromium({
+  home = scratch(),
+  env = {},
+  keepWelcome = false,
+  flags = [],
+  port = 0,
+  display = '',
+} = {}) {
   need('chromium');
   const profile = join(home, 'profile');
   const isNew = !existsSync(join(profile, 'Default'));
   const context = await chromium.launchPersistentContext(profile, {
     executablePath: which.sync('chromium'),
-    env: { ...environmentAt(home), ...env },
-    viewport: { width: 1280, height: 800 },
+    env: { ...environmentAt(home), ...env, ...(display && onlyAt(display)) },
+    headless: !display,
+    viewport: display ? null : { width: 1280, height: 800 },
     ignoreDefaultArgs: ['--disable-extensions'],
     args: [
       `--load-extension=${EXTENSION}`,
@@ -65,7 +73,7 @@ export async function launchChromium({ home = scratch(), env = {}, keepWelcome =
     open,
     openApp: (route = '') => open(`${ORIGIN}/extension/app/index.html#/${route}`),
 
-    /** Answers in advance the permission question for a host, which no test can click. */
+    /** Answers in advance the permission question for a host, which has no window in a headless browser. */
     async allow(...hosts: string[]) {
       const page = await open('chrome://extensions');
       for (const pattern of hosts.flatMap((host) => [`http://${host}/*`, `https://${host}/*`])) {
@@ -106,6 +114,9 @@ export async function launchChromium({ home = scratch(), env = {}, keepWelcome =
     },
   };
 }
+
+/** Without the desktop's session bus, the browser draws its notifications on that display too. */
+const onlyAt = (display: string) => ({ DISPLAY: display, WAYLAND_DISPLAY: '', DBUS_SESSION_BUS_ADDRESS: 'disabled:' });
 
 async function until(holds: () => Promise<boolean>) {
   const deadline = Date.now() + 30_000;

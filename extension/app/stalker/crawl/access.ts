@@ -1,6 +1,6 @@
 import browser from 'webextension-polyfill';
 import { Trouble } from '../../../../shared/trouble.ts';
-import { askSiteAccess, hasSiteAccess } from '../../../messages/site-access.ts';
+import { askPermissions, askSiteAccess, hasSiteAccess } from '../../../messages/site-access.ts';
 
 const EVERY_SITE = { origins: ['http://*/*', 'https://*/*'] };
 
@@ -11,7 +11,7 @@ export async function needAccess(url: string): Promise<void> {
 }
 
 export function askForEverySite(): Promise<boolean> {
-  return browser.permissions.request(EVERY_SITE);
+  return askPermissions(EVERY_SITE);
 }
 
 /** The hosts that may be read, or `*`, for a worker, which cannot ask. */
