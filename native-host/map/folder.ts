@@ -3,6 +3,8 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import mime from 'mime';
 import { getOrCreate } from '../../shared/get-or-create.ts';
+import { readLinks } from '../../shared/links/find-links.ts';
+import { isShell } from '../../shared/map/check/anchors.ts';
 import { percentDecoded } from '../../shared/net/address.ts';
 import { type Fetcher, type Reply, replyWith } from '../../shared/net/fetcher.ts';
 import { Trouble } from '../../shared/trouble.ts';
@@ -10,6 +12,8 @@ import { explain } from '../files/system-error.ts';
 import { FOLDER_ORIGIN } from './folder-origin.ts';
 
 const PAGE = /\.x?html?$/i;
+/** A host shows these in place of other pages, so they are no pages of the site. */
+const ERROR_PAGE = /\/(?:404|500|_not-found)(?:\/index)?\.html$/;
 const INDEXES = ['index.html', 'index.htm'];
 
 /** A built site on disk, as a static host would serve it. */
@@ -49,7 +53,7 @@ export async function openFolder(root: string, base = `${FOLDER_ORIGIN}/`): Prom
 
   async function answer(url: string): Promise<Reply> {
     const empty = replyWith(url, new Uint8Array());
-    const [address = ''] = url.split('?');
+    const [address = ''] = url.split(/[?#]/);
     const names = address
       .slice(base.length)
       .split('/')
@@ -63,6 +67,7 @@ export async function openFolder(root: string, base = `${FOLDER_ORIGIN}/`): Prom
       const file = await find(candidate);
       if (file && !file.isFolder) return fileReply(url, file.path);
     }
+    if (appShell && !names.at(-1)?.includes('.')) return fileReply(url, appShell);
     if (hasSlash || !(await find(names))?.isFolder) return { ...empty, status: 404 };
     return { ...empty, status: 301, header: (name) => (name === 'location' ? `${address}/` : undefined) };
   }
@@ -73,7 +78,7 @@ export async function openFolder(root: string, base = `${FOLDER_ORIGIN}/`): Prom
       if (name.startsWith('.') || name === 'node_modules') continue;
       const url = new URL(`./${name.replace(/[%?#\\]/g, encodeURIComponent)}`, address).href;
       if (entry.isDirectory()) pages = pages.concat(await pagesIn(join(folder, entry.name), `${url}/`));
-      else if (PAGE.test(name)) pages.push(name === INDEXES[0] ? address : url);
+      else if (PAGE.test(name) && !ERROR_PAGE.test(url)) pages.push(name === INDEXES[0] ? address : url);
     }
     return pages;
   }
@@ -81,6 +86,10 @@ export async function openFolder(root: string, base = `${FOLDER_ORIGIN}/`): Prom
   const pages = (await pagesIn(root, base)).sort();
   const [start] = pages;
   if (!start) throw new Trouble('no-file', `${root} holds no HTML file. Give the folder that the site was built into.`);
+  // An app that is one empty page draws all its routes, and its host has to serve that page for each.
+  const index = pages.length === 1 ? await find(['index.html']) : undefined;
+  const shell = index && readLinks({ url: start, contentType: 'text/html', bytes: await readFile(index.path) });
+  const appShell = shell && isShell(shell) ? index.path : undefined;
   const { origin } = new URL(base);
   const sitemaps = [...(await list(root)).keys()].filter((name) => /^sitemap[\w-]*\.xml(?:\.gz)?$/.test(name));
   const contains = (url: string): boolean => `${url}/`.startsWith(base);

@@ -7,11 +7,11 @@ import { percentDecoded } from '../../net/address.ts';
 
 // These also match in scripts and comments. That errs on the side of a link that works, and a script may write the tag.
 const VALUE = `\\s*=\\s*\\\\?(?:"([^"\\\\]*)|'([^'\\\\]*)|([^\\s>]+))`;
-const ID = new RegExp(`[\\s"'.:]id${VALUE}`, 'gi');
-const NAME = new RegExp(`<a\\s(?:[^<>]{0,500}?[\\s"'])?name${VALUE}`, 'gi');
+const ID = new RegExp(`id(?<=[\\s"'.:]id)${VALUE}`, 'gi');
+const NAME = new RegExp(`name(?=\\s*=)(?<=<a\\s(?:[^<>]{0,500}[\\s"'])?name)${VALUE}`, 'gi');
 const OWN_FRAGMENT = /href\s*=\s*["']?#([^\s"'>]+)/gi;
 /** A script may give a heading its words as an id, or look for the fragment in a `data-` attribute or a string. */
-const PLAIN_HEADING = /<h[1-6](?![^>]{0,500}\sid=)[^>]{0,500}>([^<]{1,200})/gi;
+const PLAIN_HEADING = /<h[1-6](?![^<>]{0,500}\sid=)[^<>]{0,500}>([^<]{1,200})/gi;
 const SCRIPT_TARGET = /\sdata-[\w-]{1,40}="#?([a-z][\w-]{0,80})"|(?<!href=)["']#([a-z][\w-]{0,80})["']/gi;
 const SCRIPT = /<script(?![^>]{0,200}json)[\s>]/i;
 /** Routes, parameters and text fragments, which name no element. */
@@ -30,11 +30,13 @@ export function anchorNameOf(fragment: string): string {
 
 export const hasScripts = ({ source }: PageLinks): boolean => SCRIPT.test(source);
 
+/** Its scripts must draw all its content. */
+export const isShell = (page: PageLinks): boolean => !/<(?:h[1-6]|p)[\s>]/i.test(page.source) && hasScripts(page);
+
 /** The names that a fragment can reach on a page. Undefined where scripts must draw its content first. */
-export function anchorNamesOf(page: PageLinks): Set<string> | undefined {
-  const isScripted = hasScripts(page);
+export function anchorNamesOf(page: PageLinks, isScripted: boolean): Set<string> | undefined {
   if (page.syntax !== 'html' && page.syntax !== 'xml') return undefined;
-  if (isScripted && !/<(?:h[1-6]|p)[\s>]/i.test(page.source)) return undefined;
+  if (isScripted && isShell(page)) return undefined;
   const names = new Set<string>();
   for (const pattern of isScripted ? [ID, NAME, SCRIPT_TARGET] : [ID, NAME]) {
     for (const match of page.source.matchAll(pattern)) {

@@ -56,11 +56,11 @@ export function readPage(page: PageLinks, { url, needs, upgrades, knownAs }: Pag
       if (!hasNewFragment && labels.get(target) && plain.has(target)) continue;
       const anchor = anchorOf(page, link.url, range);
       if (!labels.get(target)) labels.set(target, labelOf(anchor, page));
-      if (!reference.isGuessed && !TAKEN_OVER.test(anchor.tag)) plain.add(target);
+      if (!plain.has(target) && !reference.isGuessed && !TAKEN_OVER.test(anchor.tag)) plain.add(target);
       if (hasNewFragment) addFragment(target, fragment, anchor);
     }
   }
-  const anchors = anchorNamesOf(page);
+  const anchors = anchorNamesOf(page, isScripted);
   for (const anchor of anchors ? danglingAnchorsOf(page, anchors) : []) addFragment(url, anchor.url, anchor);
   return {
     links: [...labels.keys()],
@@ -75,7 +75,7 @@ export function readPage(page: PageLinks, { url, needs, upgrades, knownAs }: Pag
 
 /** Scripts of other sites find lines and comments by fragments that name no element, and cannot be looked into. */
 export function outsideAnchors(page: PageLinks): string[] | undefined {
-  const names = hasScripts(page) ? undefined : anchorNamesOf(page);
+  const names = hasScripts(page) ? undefined : anchorNamesOf(page, false);
   return names && [...names];
 }
 

@@ -84,6 +84,14 @@ test('a folder is checked as a static host serves it, each file of it, and witho
   expect([run.status, other.requests]).toEqual([1, []]);
 });
 
+test('an app of one empty page answers for its routes, and an error page is no page of the site', async () => {
+  const cwd = scratch({
+    'index.html': '<a href=/guide/install></a><a href=/chart.png></a><script></script>',
+    '404.html': '<a href=relative></a><img src=x.png>',
+  });
+  expect(faultsIn(await sitewake(['map', '.', '--render', 'never', '--json'], { cwd }))).toEqual(['broken /chart.png']);
+});
+
 test('with --base, full addresses and the sitemap count as the folder’s own', async () => {
   const base = 'https://127.0.0.1/docs/';
   const cwd = scratch({
