@@ -25,7 +25,7 @@ const SUMMARIES: Readonly<Record<string, string>> = {
   sync: 'sync a folder with an FTP or SFTP server',
   trash: 'list or restore what a sync or mirror replaced',
   run: 'run the blocks of a WEBUTIL.INI',
-  map: "map a site or a folder, and check its links",
+  map: 'map a site or a folder, and check its links',
   jobs: 'list saved mirror and sync jobs, or run those that are due',
   schedule: 'run saved jobs and the watches of the extension with the browser closed',
   open: 'open a browser with Sitewake ready to use',

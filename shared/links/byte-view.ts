@@ -19,6 +19,7 @@ export interface ByteView {
 const NOT_ASCII_COMPATIBLE = /^(?:UTF-16|ISO-2022)/i;
 /** In these the second byte of a character can be a backslash, which matters to CSS and scripts. */
 const BACKSLASH_AS_TRAIL_BYTE = /^(?:Shift_JIS|Big5|GBK|gb18030)/i;
+const UTF_8 = new TextDecoder();
 const BEYOND_BYTE = /[^\0-\xff]/;
 export const BEYOND_ASCII = /[^\0-\x7f]/;
 
@@ -34,6 +35,7 @@ export function byteViewOf({ bytes, contentType }: Snapshot): ByteView {
 /** Decodes a part of the view in the document's charset. */
 export function decodePiece(piece: string, encoding: string): string {
   if (!BEYOND_ASCII.test(piece) || BEYOND_BYTE.test(piece)) return piece;
+  if (encoding === 'UTF-8') return UTF_8.decode(latin1fromString(piece));
   return decodePage(latin1fromString(piece), `;charset=${encoding}`).text;
 }
 

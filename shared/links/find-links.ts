@@ -109,7 +109,8 @@ function referencesOf(source: string, syntax: LinkSyntax): DocumentReferences {
 }
 
 export function plainText(raw: string, { encoding }: ByteView): string {
-  const words = decodeHTML(decodePiece(raw.slice(0, 4000), encoding)).split(/\s+/);
+  const text = decodePiece(raw.slice(0, 4000), encoding);
+  const words = (text.includes('&') ? decodeHTML(text) : text).split(/\s+/);
   // Joining makes a new string. A slice would keep the whole page in memory for as long as its title.
   return words.filter(Boolean).join(' ');
 }

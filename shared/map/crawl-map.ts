@@ -58,6 +58,7 @@ class MapCrawl {
   #outside?: Crawl;
   readonly #ignores: (url: string) => boolean;
   readonly #ignored = new Set<string>();
+  readonly #read = new Set<string>();
   readonly #unfinished = new Set<string>();
 
   constructor(
@@ -224,8 +225,9 @@ class MapCrawl {
     if (this.#outside) return { ...fields, anchors: outsideAnchors(page) };
     const { needs = false } = this.options;
     const upgrades = this.#replies.upgrading.has(url);
+    const works = (link: string): boolean => this.#read.has(link);
     const knownAs = (link: string): string => this.#knownAs(link);
-    const read = readPage(withParts(page, drawing?.parts), { url, needs, upgrades, knownAs });
+    const read = readPage(withParts(page, drawing?.parts), { url, needs, upgrades, knownAs, works });
     // Where scripts matter, only the page that they have drawn has all its anchors.
     return { ...fields, ...read, anchors: drawing && drawing.holds !== 'drawn' ? undefined : read.anchors };
   }
@@ -234,6 +236,7 @@ class MapCrawl {
     const { url, needed, named, kind } = visit;
     const role = needed ? roleOf(kind) : undefined;
     const result: PageResult = { url, state: 'read', status: 0, title: '', links: [], role, ...fields };
+    if (result.state === 'read') this.#read.add(url);
     if (named && result.state === 'read') this.#check.linked.add([url]);
     this.#check.linked.add(result.links, result.scripted);
     if (result.unfinished) this.#unfinished.add(url);

@@ -34,7 +34,7 @@ export interface MapPage {
   readonly orphan?: boolean;
   /** Indexes into the map's pages, in the order of the document. */
   readonly links: readonly number[];
-  /** The words of each of `links`. */
+  /** The words of each of `links`. Empty for a link to a page that was known to work. */
   readonly labels?: readonly string[];
   /** Its links to parts of pages. */
   readonly fragments?: readonly LabelledLink[];

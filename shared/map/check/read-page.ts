@@ -31,10 +31,12 @@ export interface PageContext {
   readonly upgrades: boolean;
   /** The one spelling under which the crawl knows an address. */
   knownAs(url: string): string;
+  /** It has been read, so no report will need the words of a link to it. */
+  works?(url: string): boolean;
 }
 
 /** What a link check keeps of a page. */
-export function readPage(page: PageLinks, { url, needs, upgrades, knownAs }: PageContext): Partial<PageResult> {
+export function readPage(page: PageLinks, { url, needs, upgrades, knownAs, works }: PageContext): Partial<PageResult> {
   const labels = new Map<string, string>();
   const fragments = new Map<string, string>();
   const needed: Record<string, LinkKind> = {};
@@ -50,12 +52,18 @@ export function readPage(page: PageLinks, { url, needs, upgrades, knownAs }: Pag
     if (!(kind === 'page' || kind === 'frame' || (needs && link.needed)) || !isWebUrl(link.url)) continue;
     const target = knownAs(link.url);
     if (link.needed) needed[target] = kind;
+    const isSettled = works?.(target) ?? false;
+    if (isSettled) {
+      labels.set(target, '');
+      plain.add(target);
+    }
     for (const range of [reference, ...(reference.repeats ?? [])]) {
       const fragment = range === reference ? link.fragment : fragmentAfter(range, page);
-      const hasNewFragment = kind === 'page' && !fragments.has(target + fragment) && anchorNameOf(fragment) !== '';
-      if (!hasNewFragment && labels.get(target) && plain.has(target)) continue;
+      const hasNewFragment =
+        fragment !== '' && kind === 'page' && !fragments.has(target + fragment) && anchorNameOf(fragment) !== '';
+      if (!hasNewFragment && (isSettled || (labels.get(target) && plain.has(target)))) continue;
       const anchor = anchorOf(page, link.url, range);
-      if (!labels.get(target)) labels.set(target, labelOf(anchor, page));
+      if (!isSettled && !labels.get(target)) labels.set(target, labelOf(anchor, page));
       if (!plain.has(target) && !reference.isGuessed && !TAKEN_OVER.test(anchor.tag)) plain.add(target);
       if (hasNewFragment) addFragment(target, fragment, anchor);
     }
