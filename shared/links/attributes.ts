@@ -62,6 +62,9 @@ const BY_TAG: Readonly<Record<string, Readonly<Record<string, AttributeRule>>>> 
 const RULES = new Map(Object.entries(BY_TAG).map(([name, rules]) => [name, new Map(Object.entries(rules))]));
 
 const CSS_NAMES = 'style|fill|stroke|filter|mask|clip-path|marker-(?:start|mid|end)';
+/** The bracket of a CSS function that may hold an address. Drawings have thousands of colours, which hold none. */
+const CSS_CALL = '\\((?<!(?:rgba?|hsla?|var|calc)\\()';
+const HAS_CSS_CALL = new RegExp(CSS_CALL);
 const PICTURE_WORDS = 'src|bg|background|image|img|poster|thumb|full|large|zoom|original|retina|hi-?res';
 const CSS_ATTRIBUTE = new RegExp(`^(?:${CSS_NAMES})$`);
 const LAZY_SOURCE = /^data-(?:lazy-?)?(?:src|original|lazy|lazyload|echo)$/;
@@ -78,7 +81,7 @@ export const LINK_ATTRIBUTE_START = [
   `(?:${[...LINK_NAMES].join('|')})[^\\w:-]`,
   'on[a-z]{3}',
   `data-[\\w:-]*?(?:${PICTURE_WORDS}|lazy|echo)`,
-  `(?:${CSS_NAMES})=(?:"[^"(]*|'[^'(]*)\\(`,
+  `(?:${CSS_NAMES})=(?:"[^"]*?|'[^']*?)${CSS_CALL}`,
 ].join('|');
 
 /** No standard says which `data-` attributes a script will load, so both the name and the value must suggest a file. */
@@ -97,5 +100,5 @@ export function attributeContent(tag: Tag, name: string, value: string): Attribu
   const rule = RULES.get(tag.name)?.get(name);
   if (rule) return typeof rule === 'string' ? rule : rule(tag, value);
   if (name.startsWith('data-')) return lazyContent(tag, name, value);
-  return CSS_ATTRIBUTE.test(name) && value.includes('(') ? 'css' : undefined;
+  return CSS_ATTRIBUTE.test(name) && HAS_CSS_CALL.test(value) ? 'css' : undefined;
 }

@@ -63,6 +63,7 @@ export function signsOf(snapshot: Snapshot): PageSigns {
 function scan(html: string, trustsNames: boolean): PageSigns {
   const scripts: string[] = [];
   let boilerplateProse = 0;
+  let hasWaitingHeading = false;
   const open: { name: string; zone: Zone; filledAt: number | undefined; isMain: boolean }[] = [];
   const found = { code: false, script: false, mount: false, placeholder: false, emptyMain: false, leaves: false };
   let [prose, links, objects, filled, followsText] = [0, 0, 0, 0, false];
@@ -113,8 +114,10 @@ function scan(html: string, trustsNames: boolean): PageSigns {
       if (zone === 'link') links += text.length;
       if (zone === 'link' || zone === 'boilerplate') return;
       const isCode = open.some(({ name }) => name === 'pre' || name === 'code');
-      if (text.length < 100 && !isCode && (PLACEHOLDER_TEXT.test(oneLine(decodeHTML(text))) || text.includes('{{')))
-        found.placeholder = true;
+      const isPlaceholder =
+        text.length < 100 && !isCode && (PLACEHOLDER_TEXT.test(oneLine(decodeHTML(text))) || text.includes('{{'));
+      if (isPlaceholder && zone === 'heading' && /^\p{L}+$/u.test(text)) hasWaitingHeading = true;
+      else if (isPlaceholder) found.placeholder = true;
       else if (zone !== 'heading') prose += text.length;
     },
   });
@@ -122,6 +125,8 @@ function scan(html: string, trustsNames: boolean): PageSigns {
   if (!found.code) return { scripts };
   // All the prose seems to be boilerplate when a wrapper is called `has-sidebar`.
   if (trustsNames && boilerplateProse > 10 * Math.max(prose, SHELL_PROSE)) return scan(html, false);
+  // In a long page, a heading of the one word "Loading" names a section.
+  found.placeholder ||= hasWaitingHeading && prose < 10 * SHELL_PROSE;
   found.script ||= found.leaves && prose <= SHELL_PROSE;
   found.mount ||= prose + links + objects === 0;
   const hasLittle = links < SHELL_LINKS && (found.placeholder ? prose <= SHELL_PROSE : prose + objects === 0);

@@ -79,6 +79,7 @@ test.each([
   ['<img srcset="OLD 2x">', 'text/html'],
   ['<p style="background:url(&quot;OLD&quot;)">', 'text/html'],
   ['<p style=background:url(OLD)>', 'text/html'],
+  ['<p style="color:rgb(0,0,0);background:var(--picture,url(OLD))">', 'text/html'],
   ['<iframe srcdoc="<p style=\'background:url(OLD)\'>"></iframe>', 'text/html'],
   ['<svg><style>a{fill:url(OLD)}</style></svg>', 'image/svg+xml'],
   ["@import 'OLD';", 'text/css'],
