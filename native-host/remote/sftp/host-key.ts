@@ -32,9 +32,14 @@ export class HostKeyCheck {
       .sort((a, b) => Number(isKnown(b)) - Number(isKnown(a)));
   }
 
+  /** Whether this key has been verified in this run. */
+  isVerified(key: Buffer): boolean {
+    return this.#trusted?.equals(key) ?? false;
+  }
+
   /** Throws unless the key is trusted. */
   async verify(key: Buffer): Promise<void> {
-    if (this.#trusted?.equals(key)) return;
+    if (this.isVerified(key)) return;
     const { knownAs } = this.destination;
     const shown = describeKey(key);
     if (this.#trusted)

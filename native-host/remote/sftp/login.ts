@@ -105,8 +105,10 @@ async function logInOnce(login: SshLogin, signal: AbortSignal): Promise<SftpConn
       username: user,
       algorithms,
       readyTimeout: 0,
+      // This is asked again whenever the server renews the session's keys. The answer must then come at once: the library
+      // corrupts what is sent while it waits.
       hostVerifier: (key: Buffer, done: (isTrusted: boolean) => void) =>
-        void hostKey.verify(key).then(() => done(true), reject),
+        hostKey.isVerified(key) || void hostKey.verify(key).then(() => done(true), reject),
       authHandler(offered, _isPartial, next): void {
         silence?.refresh();
         authentication

@@ -93,6 +93,16 @@ test.each(['up', 'down'] as const)(
   },
 );
 
+test('transfers go on over one connection while the server keeps renewing its keys', async () => {
+  const renewing = await startSshd({ internalSftp: '', settings: ['RekeyLimit 256K'] });
+  onTestFinished(renewing.stop);
+  const { local, url, home, up, sync } = syncPair(renewing, { local: BIG });
+  await up();
+  await sync(url, join(home, 'back'));
+  expect(digestsIn(join(home, 'back'))).toEqual(digestsIn(local));
+  expect(renewing.log().match(/Accepted publickey/g)).toHaveLength(2);
+});
+
 test('a server that falls silent is left for a new connection', async () => {
   const { local, remote, down } = syncPair(proxy, { remote: BIG });
   proxy.rules.down = (soFar) => proxy.connections === 1 && soFar > 1_000_000 && 'stall';
