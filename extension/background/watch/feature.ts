@@ -36,7 +36,9 @@ async function withAccess<Page extends PageToWatch>(
   page: Page | undefined,
   act: (page: Page) => unknown,
 ): Promise<void> {
-  if (page && isWebUrl(page.url) && (await askSiteAccess([page.url]))) await act(page);
+  if (!page || !isWebUrl(page.url)) return;
+  // Firefox cannot show its prompt for a shortcut. The popup's button can ask.
+  if (await askSiteAccess([page.url]).catch(() => browser.action.openPopup())) await act(page);
 }
 
 addMenuItem('watch-page', 'Watch this page', ['page'], (_, tab) => withAccess(pageIn(tab), watchPageAndNotify));

@@ -69,19 +69,25 @@ test('the real toolbar panel watches a page once the browser’s question is ans
   await expect.poll(() => inPanel('true')).toBeUndefined();
 });
 
-test('the shortcuts ask for the site, watch the page unless that is refused, and open Changes', async () => {
-  site.routes['/bus'] = article('Bus', '<p>The bus leaves at seven.</p>');
-  await firefox.open(site.url('/bus'));
-  await display.xdotool('search', '--sync', '--onlyvisible', '--name', 'Bus', 'windowfocus', '--sync');
-  const visits = () => site.requests.filter(({ url }) => url === '/bus').length;
-  for (const answer of ['secondaryButton', 'button']) {
+test('the shortcuts watch a page, through the panel while its site is not allowed, and open Changes', async () => {
+  const visitsTo = (path: string) => site.requests.filter(({ url }) => url === path).length;
+  async function pressWatchAt(name: string) {
+    site.routes[`/${name}`] = article(name, '<p>It leaves at seven.</p>');
+    await firefox.open(site.url(`/${name}`));
+    await display.xdotool('search', '--sync', '--onlyvisible', '--name', name, 'windowfocus', '--sync');
     await display.xdotool('key', 'alt+shift+w');
-    await expect.poll(() => inWindow(`${QUESTION}?.textContent`)).toContain('127.0.0.1');
-    expect(visits()).toBe(1);
-    await click(inWindow, `${QUESTION}?.${answer}`);
-    await expect.poll(() => inWindow('PopupNotifications.panel.state')).toBe('closed');
   }
-  await expect.poll(visits).toBeGreaterThan(1);
+  await pressWatchAt('Bus');
+  await clickInPanel('.primary');
+  await click(inWindow, `${QUESTION}?.secondaryButton`);
+  await panelText().toContain('needs your permission');
+  expect(visitsTo('/Bus')).toBe(1);
+  await clickInPanel('.primary');
+  await click(inWindow, `${QUESTION}?.button`);
+  await panelText().toContain('Checked just now');
+
+  await pressWatchAt('Tram');
+  await expect.poll(() => visitsTo('/Tram')).toBeGreaterThan(1);
   await display.xdotool('key', 'alt+shift+c');
   await expect.poll(() => inWindow('gBrowser.currentURI.ref')).toBe('/changes');
 });
