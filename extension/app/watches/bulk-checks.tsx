@@ -1,5 +1,4 @@
 import { computed, signal } from '@preact/signals';
-import pLimit from 'p-limit';
 import type { VNode } from 'preact';
 import { count } from '../../../shared/text/format.ts';
 import { watchService } from '../../messages/services.ts';
@@ -11,29 +10,19 @@ import { toast } from '../../ui/toast.tsx';
 const bulkChecks = signal<{ done: number; total: number; stop(): void } | undefined>(undefined);
 
 export async function checkAll(rows: readonly WatchRow[]): Promise<void> {
-  const limit = pLimit(8);
-  const tally = { done: 0, changed: 0, failed: 0 };
-  let timer: ReturnType<typeof setInterval> | undefined;
-  // Stop does not wait for the checks under way, whose site may be stalling.
-  const ending = await new Promise<string>((resolve, reject) => {
-    const show = (): void => {
-      bulkChecks.value = { done: tally.done, total: rows.length, stop: () => resolve('Stopped after') };
-    };
-    show();
-    // Drawing after each check would cost as much as the check.
-    timer = setInterval(show, 250);
-    const checks = limit.map(rows, async ({ id, watch: { url } }) => {
-      const status = await watchService.checkQueued({ id, url });
-      if (status === 'changed' || status === 'failed') tally[status]++;
-      tally.done++;
-    });
-    checks.then(() => resolve('Checked'), reject);
-  }).finally(() => {
-    limit.clearQueue();
-    clearInterval(timer);
+  const started = watchService.startChecks(rows.map(({ id, watch: { url } }) => ({ id, url })));
+  const stop = (): Promise<void> => started.then(watchService.stopChecks);
+  bulkChecks.value = { done: 0, total: rows.length, stop };
+  try {
+    for (;;) {
+      const { done, changed, failed, ending } = await watchService.awaitChecks(await started);
+      const verb = ending === 'stopped' ? 'Stopped after' : 'Checked';
+      if (ending) return toast(`${verb} ${count(done, 'page')}: ${changed} changed, ${failed} failed`);
+      bulkChecks.value = { done, total: rows.length, stop };
+    }
+  } finally {
     bulkChecks.value = undefined;
-  });
-  toast(`${ending} ${count(tally.done, 'page')}: ${tally.changed} changed, ${tally.failed} failed`);
+  }
 }
 
 export const isBulkCheckRunning = computed(() => bulkChecks.value !== undefined);

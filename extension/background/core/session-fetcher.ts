@@ -1,10 +1,23 @@
 import browser from 'webextension-polyfill';
 import { withoutFragment } from '../../../shared/net/address.ts';
 import type { Fetcher } from '../../../shared/net/fetcher.ts';
-import { browserFetcher } from '../../net/browser-fetcher.ts';
+import { hasSiteAccess } from '../../messages/site-access.ts';
+import { permittedFetcher } from '../../net/permitted-fetcher.ts';
 import { withRequestHeaders } from './header-rules.ts';
 
-const fetcher = browserFetcher({ cookies: true });
+/** Asking the browser costs a fifth of a fetch, so a yes is remembered until a permission is taken away. */
+let allowedOrigins = new Set<string>();
+browser.permissions.onRemoved.addListener(() => {
+  allowedOrigins = new Set();
+});
+
+async function hasAccess(url: string): Promise<boolean> {
+  const [allowed, { origin }] = [allowedOrigins, new URL(url)];
+  if (!allowed.has(origin) && (await hasSiteAccess(url))) allowed.add(origin);
+  return allowed.has(origin);
+}
+
+const fetcher = permittedFetcher({ cookies: true, hasAccess });
 
 /** Fetches with the user's cookies. Chromium drops a `User-Agent` that `fetch` is given, so a rule sets that header. */
 export const sessionFetcher: Fetcher = (request) => {

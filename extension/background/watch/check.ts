@@ -10,6 +10,7 @@ import { deferWatch, getStoredWatch, type StoredWatch } from '../../storage/watc
 import { type AttemptOptions, attemptCheck } from './attempt.ts';
 import { type CheckedBy, catchUp } from './hand-over/exchanges.ts';
 import { guardLargePage } from './large-pages.ts';
+import { withWatchLock } from './lock.ts';
 import { type Notifier, notifyBatched, notifyNow, notifyOutcome } from './notifications.ts';
 import { announceSoon, withCheckSlot } from './pace.ts';
 import { recordCheck } from './record.ts';
@@ -17,16 +18,22 @@ import { keepSheetsSoon } from './style-sheets.ts';
 import { updateTraits, withTraits } from './traits.ts';
 import { detectVolatileBlocks } from './volatile-blocks.ts';
 
+interface RecordedCheckOptions extends AttemptOptions {
+  /** Called when the site is done with and there is no page to store, so that only the state is left to write. */
+  onNothingToStore?(): void;
+}
+
 async function checkAndRecord(
   stored: StoredWatch,
   checkedBy: CheckedBy,
-  options: AttemptOptions,
+  options: RecordedCheckOptions,
 ): Promise<CheckOutcome | undefined> {
   const { row } = stored;
   const record = async (outcome: CheckOutcome, dueAt?: number): Promise<CheckOutcome | undefined> =>
     (await recordCheck(stored, outcome, checkedBy, dueAt)) ? outcome : undefined;
   try {
     const outcome = await attemptCheck(stored, options);
+    if (!outcome.snapshot) options.onNothingToStore?.();
     const unreachable = outcome.state.failure?.code === 'unreachable';
     if (!unreachable || navigator.onLine || isPrivateUrl(row.watch.url)) return await record(outcome);
     // The site is not at fault, so there is no alert and no back-off.
@@ -40,7 +47,7 @@ async function checkAndRecord(
   }
 }
 
-interface StoredCheckOptions extends AttemptOptions {
+interface StoredCheckOptions extends RecordedCheckOptions {
   /** Skips the check if another one has run since it was queued. */
   readonly ifDue?: boolean;
 }
@@ -50,7 +57,7 @@ function check(
   { ifDue, ...options }: StoredCheckOptions,
   notifier: Notifier,
 ): Promise<CheckStatus | undefined> {
-  return navigator.locks.request(`watch ${id}`, async () => {
+  return withWatchLock(id, async () => {
     const checkedBy = await catchUp(id);
     const found = await getStoredWatch(id);
     if (!found || (ifDue && (found.row.dueAt ?? Infinity) > Date.now())) return undefined;
@@ -85,7 +92,10 @@ export interface QueuedCheck extends Pick<StoredCheckOptions, 'ifDue'> {
   readonly url: string;
 }
 
-/** Checks within the limits per host, and batches the notifications. */
-export function checkQueued({ id, url, ifDue }: QueuedCheck): Promise<CheckStatus | undefined> {
-  return withCheckSlot(url, () => check(id, { ifDue }, notifyBatched)).finally(() => announceSoon(id));
+/** Checks within the limits per host, and batches the notifications. `signal` cancels it only while it waits. */
+export function checkQueued({ id, url, ifDue }: QueuedCheck, signal?: AbortSignal): Promise<CheckStatus | undefined> {
+  return withCheckSlot(url, async (endSlot) => {
+    if (signal?.aborted) return undefined;
+    return check(id, { ifDue, onNothingToStore: endSlot }, notifyBatched).finally(() => announceSoon(id));
+  });
 }

@@ -5,7 +5,8 @@ import { checkSelectorsFully } from '../../../shared/watch/selector.ts';
 import { watchAddress } from '../../storage/watch/watches.ts';
 import { withKeepAlive } from '../core/alarm.ts';
 import { addPages, type NewWatchOptions, type PageToWatch, watchPageAndNotify } from './add.ts';
-import { checkNow, checkQueued, type QueuedCheck } from './check.ts';
+import { awaitChecks, startChecks, stopChecks } from './bulk-checks.ts';
+import { checkNow } from './check.ts';
 import { fetchJson } from './json-fields.ts';
 import { previewReading, priceInTab } from './readings.ts';
 import { openAndPickRegions, pickRegions } from './regions.ts';
@@ -30,7 +31,9 @@ export const watchMethods = {
   fetchJson,
   check: (id: string): Promise<CheckStatus | undefined> => withKeepAlive(() => checkNow(id)),
   accept: (id: string): Promise<CheckStatus | undefined> => withKeepAlive(() => checkNow(id, { accept: true })),
-  checkQueued: (turn: QueuedCheck): Promise<CheckStatus | undefined> => withKeepAlive(() => checkQueued(turn)),
+  startChecks,
+  awaitChecks,
+  stopChecks,
   /** Throws for the first that the comparison cannot use. */
   checkSelectors: checkSelectorsFully,
   testWebhook: ({ to, name, url }: { to: Webhook; name: string; url: string }): Promise<void> =>

@@ -5,10 +5,13 @@ import { WATCHES } from '../../storage/watch/histories.ts';
 
 const pacing = new Pacing({ connections: 4, overall: 8 });
 
-/** Runs `work` once the limits on checks at once allow it. */
-export async function withCheckSlot<Result>(url: string, work: () => Promise<Result>): Promise<Result> {
+/** Runs `work` once the limits on checks at once allow it. It may give up its slot before it ends. */
+export async function withCheckSlot<Result>(
+  url: string,
+  work: (endSlot: () => void) => Promise<Result>,
+): Promise<Result> {
   const slot = await pacing.acquire(new URL(url).host);
-  return work().finally(slot.end);
+  return work(slot.end).finally(slot.end);
 }
 
 const unannounced: string[] = [];

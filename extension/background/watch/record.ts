@@ -8,6 +8,7 @@ import { defaultName } from '../../../shared/watch/new-watch.ts';
 import { pausesWatch } from '../../../shared/watch/state.ts';
 import type { Watch, WatchSecrets } from '../../../shared/watch/watch.ts';
 import { storeReport } from '../../storage/watch/check-reports.ts';
+import { groupCommit } from '../../storage/watch/group-commit.ts';
 import { commit } from '../../storage/watch/histories.ts';
 import { historyCap } from '../../storage/watch/settings.ts';
 import { packSnapshot } from '../../storage/watch/snapshots.ts';
@@ -56,10 +57,15 @@ export async function recordCheck(
   const isStored = isSubmitted ? await submitCheck(stored, checks) : undefined;
   if (isStored !== undefined) return isStored;
 
-  return commit(async (tx) => {
-    const row = await tx.objectStore('watches').get(id);
-    const current = (await tx.objectStore('watchSecrets').get(id))?.secrets ?? {};
-    if (!row || comparisonKey(row.watch, current) !== comparisonKey(checked.watch, secrets)) return false;
+  // A page or a message may be too large to store, which must not fail other checks.
+  return (hasPage || outcome.alerts.length > 0 ? commit : groupCommit)(async (tx) => {
+    const [row, current, handedOver] = await Promise.all([
+      tx.objectStore('watches').get(id),
+      tx.objectStore('watchSecrets').get(id),
+      tx.objectStore('handOvers').get(id),
+    ]);
+    if (!row || comparisonKey(row.watch, current?.secrets ?? {}) !== comparisonKey(checked.watch, secrets))
+      return false;
     const watch = {
       ...row.watch,
       ...(pausesWatch(state) && { paused: true }),
@@ -67,7 +73,7 @@ export async function recordCheck(
     };
     const fromSnapshot = snapshot && { startsOver: undefined, landsAt: watchAddress(snapshot.url) };
     await putWatch(tx, { ...row, ...fromSnapshot, watch, state }, dueAt);
-    const { receipt, ...handOver } = (await tx.objectStore('handOvers').get(id)) ?? { id };
+    const { receipt, ...handOver } = handedOver ?? { id };
     const isAlone = hasPage && (isSubmitted || checkedBy === 'unknown');
     if (isAlone || (receipt && status !== 'failed'))
       await tx.objectStore('handOvers').put({ ...handOver, ...(isAlone && { aloneAt: at }) });

@@ -4,6 +4,7 @@ import { rulesOf } from '../../../shared/watch/ignore-words.ts';
 import { changeHistories, getHistory } from '../../storage/watch/histories.ts';
 import { diffVersions } from '../../storage/watch/version-diffs.ts';
 import { getWatch } from '../../storage/watch/watches.ts';
+import { withWatchLock } from './lock.ts';
 
 const OTHER_REGIONS = 'Changed before the present regions were on the page';
 
@@ -11,7 +12,7 @@ const OTHER_REGIONS = 'Changed before the present regions were on the page';
  * Recomputes a watch's summaries after its rules changed, so ignored blocks are neither quoted nor counted as unread.
  */
 export function summarizeAgain(id: string): Promise<void> {
-  return navigator.locks.request(`watch ${id}`, async () => {
+  return withWatchLock(id, async () => {
     const [row, history] = await Promise.all([getWatch(id), getHistory(id)]);
     if (!row || !history) return;
     const times = history.versions.map(({ at }) => at);

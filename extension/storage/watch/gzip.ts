@@ -1,6 +1,13 @@
+import { joinBytes } from '../../../shared/net/join-bytes.ts';
+
 async function piped(bytes: Uint8Array, through: GenericTransformStream): Promise<Uint8Array<ArrayBuffer>> {
-  const stream = new Response(bytes as Uint8Array<ArrayBuffer>).body?.pipeThrough(through);
-  return new Uint8Array(await new Response(stream).arrayBuffer());
+  const [writer, reader] = [through.writable.getWriter(), through.readable.getReader()];
+  // The reader gets the same error.
+  Promise.all([writer.write(bytes), writer.close()]).catch(() => undefined);
+  // A `Response` would do this in one line, but in several times the time.
+  const chunks: Uint8Array[] = [];
+  for (let next = await reader.read(); !next.done; next = await reader.read()) chunks.push(next.value);
+  return joinBytes(chunks) as Uint8Array<ArrayBuffer>;
 }
 
 export const gzip = (bytes: Uint8Array): Promise<Uint8Array<ArrayBuffer>> =>

@@ -9,12 +9,20 @@ interface ScheduleState {
   readonly askedAt?: number;
 }
 
+/** Every check asks for it, and nothing but this file writes it. */
+let known: ScheduleState | undefined;
+
 export async function readScheduleState(): Promise<ScheduleState> {
-  return ((await browser.storage.local.get(SCHEDULE))[SCHEDULE] ?? {}) as ScheduleState;
+  if (known) return known;
+  const stored = (await browser.storage.local.get(SCHEDULE))[SCHEDULE] as ScheduleState | undefined;
+  known ??= stored ?? {};
+  return known;
 }
 
 export function changeScheduleState(change: ScheduleState): Promise<void> {
   return navigator.locks.request(SCHEDULE, async () => {
-    await browser.storage.local.set({ [SCHEDULE]: { ...(await readScheduleState()), ...change } });
+    const state = { ...(await readScheduleState()), ...change };
+    await browser.storage.local.set({ [SCHEDULE]: state });
+    known = state;
   });
 }

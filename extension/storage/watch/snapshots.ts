@@ -14,8 +14,11 @@ export async function packSnapshot(id: string, at: number, snapshot: Snapshot): 
 }
 
 export async function findSnapshot(id: string, at: number): Promise<Snapshot | undefined> {
-  const db = await database();
-  const [row, watchRow] = await Promise.all([db.get('snapshots', [id, at]), db.get('watches', id)]);
+  const tx = (await database()).transaction(['snapshots', 'watches']);
+  const [row, watchRow] = await Promise.all([
+    tx.objectStore('snapshots').get([id, at]),
+    tx.objectStore('watches').get(id),
+  ]);
   if (!row) return undefined;
   const bytes = await gunzip(row.gzip);
   // All copies are read in today's charset, or those from before it was set would differ in every word.

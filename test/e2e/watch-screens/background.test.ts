@@ -226,7 +226,7 @@ test('bulk checks stay in sight when the selection goes, and Stop ends them thou
   await app.getByText('Stopped after 0 pages').waitFor();
   site.routes['/slow'] = (_, response) => response.writeHead(404).end();
   for (const response of stalled) response.writeHead(404).end();
-  // Those that the background had been handed still finish.
-  await expect.poll(() => app.locator('.watch-list time').count()).toBe(8);
-  expect(site.requests.filter(({ url }) => url.startsWith('/slow'))).toHaveLength(8);
+  // Those that were under way still finish.
+  await expect.poll(() => app.locator('.watch-list time').count()).toBe(4);
+  expect(site.requests.filter(({ url }) => url.startsWith('/slow'))).toHaveLength(4);
 });

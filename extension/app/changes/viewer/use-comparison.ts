@@ -21,9 +21,13 @@ interface ComparisonResult {
 
 async function compare(id: string, { from, to }: VersionRange, rules: Rules): Promise<ComparisonResult> {
   try {
-    const [before, after] = await Promise.all([loadSnapshot(id, from), loadSnapshot(id, to)]);
+    const [before, after, older, newer] = await Promise.all([
+      loadSnapshot(id, from),
+      loadSnapshot(id, to),
+      loadSheets(id, from),
+      loadSheets(id, to),
+    ]);
     const comparison = await compareSnapshots(before, after, rules);
-    const [older, newer] = await Promise.all([loadSheets(id, from), loadSheets(id, to)]);
     return {
       pages: { comparison, before: { url: before.url, sheets: older }, after: { url: after.url, sheets: newer } },
     };

@@ -12,6 +12,7 @@ import { addScheduledTask, withKeepAlive } from '../../core/alarm.ts';
 import { installationId } from '../../core/installation.ts';
 import { onFirstStart } from '../../core/start.ts';
 import { callHost } from '../../host/port.ts';
+import { withWatchLock } from '../lock.ts';
 import { loadForHost } from './context.ts';
 import { exchangeWatch, noteFailure, noteStanding, UNTRIED } from './exchanges.ts';
 
@@ -34,12 +35,12 @@ function coalesced(work: () => Promise<void>): () => Promise<void> {
 
 /** False if it failed, which the watch then shows. */
 function exchangeLocked(id: string): Promise<boolean> {
-  return navigator.locks.request(`watch ${id}`, () =>
+  return withWatchLock(id, () =>
     exchangeWatch(id).then(
       () => true,
       (error) => noteFailure(id, error).then(() => false),
     ),
-  ) as Promise<boolean>;
+  );
 }
 
 async function reconcileWatch(id: string, isOn: boolean, entry?: HostEntry): Promise<boolean> {
