@@ -15,8 +15,17 @@ const SNIFF_BYTES = 64;
 /** Browsers also obey a `<meta charset>` that follows long scripts and styles. */
 const LATE_META_BYTES = 256 * 1024;
 
+/** The stages of a check each decode the same reply. Keeping only the latest keeps memory use low. */
+let latest: { readonly bytes: Uint8Array; readonly contentType: string; readonly page: DecodedPage } | undefined;
+
 /** Decodes as a browser does. A page that declares nothing is UTF-8 when its bytes are valid as such. */
 export function decodePage(bytes: Uint8Array, contentType = ''): DecodedPage {
+  if (latest?.bytes !== bytes || latest.contentType !== contentType)
+    latest = { bytes, contentType, page: decode(bytes, contentType) };
+  return latest.page;
+}
+
+function decode(bytes: Uint8Array, contentType: string): DecodedPage {
   const declared = declaredEncoding(bytes, contentType);
   if (declared) return { text: legacyHookDecode(bytes, declared), encoding: declared };
   try {
