@@ -38,8 +38,10 @@ export interface Comparison<Content extends PageContent = SnapshotContent> {
 }
 
 export interface CompareOptions {
-  /** Reads all of a large page, for a caller that needs its whole content or every change word by word. */
+  /** Reads all of a large page, for a caller that needs its whole content. */
   readonly whole?: boolean;
+  /** Reads all that differs in a large page, so that no change is coarse. */
+  readonly wordByWord?: boolean;
 }
 
 /** Reads both snapshots (`read/`), masks their noise (`noise/`) and finds the changes (`match/`). */
@@ -58,11 +60,11 @@ export function compareConverted(
   before: ConvertedSnapshot,
   after: ConvertedSnapshot,
   rules: Rules = {},
-  { whole }: CompareOptions = {},
+  { whole, wordByWord }: CompareOptions = {},
 ): Comparison {
   const compare = (older: ConvertedSnapshot, newer: ConvertedSnapshot): Comparison =>
     readAndCompare(older, newer, rules);
-  const abridged = !whole && mayAbridge(before, after, rules) && compareAbridged(before, after, compare);
+  const abridged = !whole && mayAbridge(before, after, rules) && compareAbridged(before, after, compare, wordByWord);
   return abridged || compare(before, after);
 }
 

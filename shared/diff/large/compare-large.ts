@@ -27,18 +27,20 @@ export function mayAbridge(before: ConvertedSnapshot, after: ConvertedSnapshot, 
 
 /**
  * Gives `compare` the two pages without most of their parts, and lists the differing parts that it did not see as
- * coarse changes. The verdict is always that of `compare`. Undefined when the omitted parts could overturn it.
+ * coarse changes. The verdict is always that of `compare`. Undefined when the omitted parts could overturn it, or
+ * when `wordByWord` forbids the coarse changes that it would take.
  */
 export function compareAbridged(
   before: ConvertedSnapshot,
   after: ConvertedSnapshot,
   compare: (before: ConvertedSnapshot, after: ConvertedSnapshot) => Comparison,
+  wordByWord = false,
 ): Comparison | undefined {
   const [older, newer] = abridge(partsOf(before.html), partsOf(after.html));
   const saved = [older, newer].map(({ omitted }) => omitted.reduce((sum, { start, end }) => sum + end - start, 0));
-  if (Math.max(...saved) < LARGE_OMITTED_LENGTH) return undefined;
-  const comparison = compare({ ...before, omitted: older.omitted }, { ...after, omitted: newer.omitted });
   const groupCount = Math.max(older.groups.length, newer.groups.length);
+  if (Math.max(...saved) < LARGE_OMITTED_LENGTH || (wordByWord && groupCount > 0)) return undefined;
+  const comparison = compare({ ...before, omitted: older.omitted }, { ...after, omitted: newer.omitted });
   if (groupCount === 0) return isAbridgedResultValid(comparison) ? comparison : undefined;
   if (!hasCertainChange(comparison)) return undefined;
 

@@ -13,7 +13,7 @@ import { needsReading } from '../price/reading.ts';
 import type { WatchState } from '../state.ts';
 import type { Watch, WatchSecrets } from '../watch.ts';
 import { blindSpotOf, hasTextConditions } from './blind-spots.ts';
-import { markSeen, wasSeen } from './conditions.ts';
+import { hasWordConditions, markSeen, wasSeen } from './conditions.ts';
 import { type ConfirmedComparison, compareWithEvidence } from './confirm-addresses.ts';
 import { causeOf, type FailureCause, failedOutcome, findFailure } from './failure.ts';
 import { type CheckContext, type FetchedPage, fetchPage } from './fetch-page.ts';
@@ -188,11 +188,10 @@ export async function compareWithBaseline(
     };
   }
 
-  const whole = Object.values(conditions).some((value) =>
-    Array.isArray(value) ? value.length > 0 : value !== undefined && value !== false,
-  );
+  // A fingerprint and a number come from all of the page, but awaited words only from what changed.
+  const options = { whole: conditions.skipSeen || needsReading(watch), wordByWord: hasWordConditions(conditions) };
   const compare = (older: Snapshot, newer: Snapshot, evidence: AddressEvidence): Promise<Comparison> =>
-    compareSnapshots(older, newer, rulesOf(watch, evidence), { whole });
+    compareSnapshots(older, newer, rulesOf(watch, evidence), options);
   const wouldAlert = (comparison: Comparison): boolean =>
     judgeChanges(comparison, watch, state).comparison !== undefined;
   const { comparison, ...found } = context

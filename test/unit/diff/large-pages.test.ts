@@ -4,6 +4,7 @@ import { compareSnapshots } from '../../../shared/diff/compare.ts';
 import type { Rules } from '../../../shared/diff/rules.ts';
 import { highlightPage } from '../../../shared/diff/show/highlight.ts';
 import { summarize } from '../../../shared/diff/show/summary.ts';
+import { compareWithBaseline } from '../../../shared/watch/check/check.ts';
 import { quoted, snapshot } from '../../support/compare.ts';
 import { LARGE_PAGES } from '../../support/samples/large-pages.ts';
 
@@ -71,6 +72,26 @@ test('an edit past the limit of detail is found, though all before it is noise',
 test('a row that passes a distant heading is a change', async () => {
   const rows = ROWS.with(400, '<tr><th colspan=2>Sold</tr>');
   expect((await compare(table(rows), table(rows.toSpliced(100, 1).toSpliced(700, 0, rows[100])))).changed).toBe(true);
+});
+
+describe('a large page with awaited words', () => {
+  const check = (before: string[], after: string[], conditions: object) => {
+    const watch = { url: 'https://shop.test/list/', name: 'Boats', conditions };
+    return compareWithBaseline({ watch, state: {} }, snapshot(table(before)), snapshot(table(after)), 0);
+  };
+
+  test('is judged without reading the rows that stayed', async () => {
+    const [before, after] = [ROWS.with(5, row(5, 'Sunk')), ROWS.with(5, row(5, 'Sunk')).with(700, row(700, 'Sunk'))];
+    const { status, comparison } = await check(before, after, { appears: ['sunk'] });
+    expect(status).toBe('changed');
+    expect(comparison.after.passages.length).toBeLessThan(30);
+    expect((await check(before, after, { disappears: ['sunk'] })).status).toBe('same');
+  });
+
+  test('is not alerted by hidden words past the limit of detail', async () => {
+    const after = IDS.map((id) => row(id, id === 790 ? 'Quay <span hidden>Sunk</span>' : `Quay ${id}`));
+    expect((await check(ROWS, after, { appears: ['sunk'] })).status).toBe('same');
+  });
 });
 
 test('abridging never changes the verdict', async () => {
