@@ -41,8 +41,12 @@ async function dueAt(task: ScheduledTask): Promise<number> {
   return Math.max(due ?? Infinity, notBefore.get(task) ?? 0);
 }
 
+/** Several tasks follow one topic, and their calls share the turn that has not begun yet. */
+let nextTurn: Promise<void> | undefined;
+
 function setAlarm(): Promise<void> {
-  return navigator.locks.request('alarm', async () => {
+  nextTurn ??= navigator.locks.request('alarm', async () => {
+    nextTurn = undefined;
     const due = await Promise.all(tasks.map(dueAt));
     const when = Math.max(Math.min(...due), Date.now() + SECOND);
     const firesAt = (await browser.alarms.get('due'))?.scheduledTime ?? Infinity;
@@ -52,6 +56,7 @@ function setAlarm(): Promise<void> {
     // It repeats, so that work is picked up again if the background is killed in the middle.
     else if (!firesSoon) await browser.alarms.create('due', { when, periodInMinutes: 1 });
   });
+  return nextTurn;
 }
 
 /** The browser ends an idle background within a minute, even during a fetch. Any extension API call delays that. */
