@@ -53,7 +53,7 @@ export default async function prices() {
       const shops = `1,000 price watches ${hasData ? 'with JSON-LD' : 'without markup'}`;
       publish();
       const first = (await byPrice('new', WATCHES)) / (await byPage('new', WATCHES));
-      report(`${shops}, first run, against page watches`, first, '×');
+      report(`${shops}, first run, against page watches`, first, '×', { atMost: 1 });
       const rounds = [];
       for (let round = 0; round < ROUNDS; round++) {
         publish();

@@ -13,7 +13,8 @@ import { median, report } from './measure.ts';
 
 const WATCHES = 5000;
 const CHECKED = 300;
-const RUNS = 5;
+const RUNS = Number(process.env.ROUNDS ?? 5);
+const PATIENCE_MS = 300_000;
 
 /** In the page. A fifth of the watches have unread changes, and half have a price with a history. */
 const SEED = `new Promise((done) => {
@@ -58,13 +59,14 @@ const timeOpening = (open: string, selector: string) => `(async () => {
   return elapsed;
 })()`;
 
-/** In the page, since a driver's polling would add up to half a second: the milliseconds from `act` until `selector` is drawn. */
-const timeUntil = (act: string, selector: string) => `(async () => {
+/** In the page, since a driver's polling would add up to half a second: the milliseconds until the toast, and its text. */
+const TIME_CHECKING = `(async () => {
   const began = performance.now();
-  ${act};
-  while (!document.querySelector('${selector}')) await new Promise((done) => setTimeout(done, 10));
+  document.querySelector('.bulk-bar button').click();
+  let toast;
+  while (!(toast = document.querySelector('.toast'))) await new Promise((done) => setTimeout(done, 10));
   await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-  return performance.now() - began;
+  return [performance.now() - began, toast.textContent];
 })()`;
 
 /** What the browser needs just to fetch the pages, four at a time as checks do. */
@@ -76,6 +78,16 @@ const timeFetching = (urls: string[]) => `(async (urls) => {
   return performance.now() - began;
 })(${JSON.stringify(urls)})`;
 
+/** In the page: whether the style sheets of all watches have been fetched, which follows each check that stores a page. */
+const IS_IDLE = `new Promise((done) => {
+  indexedDB.open('sitewake').onsuccess = ({ target: { result: db } }) => {
+    db.transaction('histories').objectStore('histories').getAll().onsuccess = ({ target: { result } }) => {
+      db.close();
+      done(result.every(({ styledAt, versions }) => styledAt === versions.at(-1).at));
+    };
+  };
+})`;
+
 /** A driver that attaches to each new page doubles the time that it takes to open, so this one leaves them alone. */
 async function timeScreens(home: string, webPage: string, largeId: string) {
   const extension = resolve(import.meta.dirname, '../../dist/chromium');
@@ -85,7 +97,8 @@ async function timeScreens(home: string, webPage: string, largeId: string) {
     userDataDir: join(home, 'profile'),
     env: environmentAt(home),
     enableExtensions: true,
-    protocolTimeout: 20_000,
+    timeout: PATIENCE_MS,
+    protocolTimeout: PATIENCE_MS,
     targetFilter: () => attaches,
     args: [
       `--load-extension=${extension}`,
@@ -95,7 +108,7 @@ async function timeScreens(home: string, webPage: string, largeId: string) {
     ],
   });
   try {
-    await browser.waitForTarget((target) => target.type() === 'service_worker');
+    await browser.waitForTarget((target) => target.type() === 'service_worker', { timeout: PATIENCE_MS });
     const page = await browser.newPage();
     await page.goto(`chrome-extension://${CHROMIUM_EXTENSION_ID}/manifest.json`);
     attaches = false;
@@ -110,7 +123,9 @@ async function timeScreens(home: string, webPage: string, largeId: string) {
     await time('opening a plain file in a new tab, for comparison', tab('/manifest.json'), 'pre');
     await time('opening Watches with 5,000 in a new tab', app('watches'), '.watch-list .name', { atMost: 200 });
     await time('opening Changes with 5,000 in a new tab', app('changes'), '.inbox', { atMost: 200 });
-    await time('opening a change of a 0.7 MB page in a new tab', app(`changes/${largeId}`), '.scroll-marks button');
+    await time('opening a change of a 0.7 MB page in a new tab', app(`changes/${largeId}`), '.scroll-marks button', {
+      atMost: 435,
+    });
     await page.evaluate(tab(webPage));
     await sleep(1000);
     await time('opening the popup with 5,000', 'chrome.action.openPopup()', '.change-link', { atMost: 200 });
@@ -128,6 +143,7 @@ export default async function watchScreens() {
   for (const name of names.slice(0, CHECKED))
     site.routes[`/${name}`] = readFileSync(join(DOCS.postgresql, name), 'utf8');
   const browser = await launchChromium();
+  browser.context.setDefaultTimeout(PATIENCE_MS);
   await browser.allow('127.0.0.1');
   const call = (page: Page, method: string, params: unknown) =>
     page.evaluate((message) => chrome.runtime.sendMessage(message), { service: 'watch', method, params });
@@ -139,24 +155,33 @@ export default async function watchScreens() {
     const pages = names.slice(0, CHECKED).map((name) => ({ url: site.url(`/${name}`), title: name }));
     await call(app, 'add', { pages });
     while (site.requests.filter(({ url }) => url.endsWith('.html')).length < 2 * CHECKED) await sleep(100);
-    for (const { url } of pages.filter((_, index) => index % 10 === 0)) {
-      const path = new URL(url).pathname;
-      site.routes[path] = String(site.routes[path]).replace('</body>', '<p>A new notice</p></body>');
-    }
+    const untilIdle = async () => {
+      while (!(await app.evaluate(IS_IDLE))) await sleep(500);
+    };
     await app.getByLabel('Select all').check();
-    const checking = await app.evaluate<number>(
-      timeUntil(`document.querySelector('.bulk-bar button').click()`, '.toast'),
-    );
-    await app.getByText(`Checked ${CHECKED} pages: ${CHECKED / 10} changed`).waitFor();
+    const rounds: number[][] = [];
+    for (let round = 1; round <= RUNS; round++) {
+      for (const { url } of pages.filter((_, index) => index % 10 === 0)) {
+        const path = new URL(url).pathname;
+        site.routes[path] = String(site.routes[path]).replace('</body>', `<p>Notice number ${round}</p></body>`);
+      }
+      await untilIdle();
+      const fetching = await (await browser.worker()).evaluate<number>(timeFetching(pages.map(({ url }) => url)));
+      const [checking, toast] = await app.evaluate<[number, string]>(TIME_CHECKING);
+      if (!toast.startsWith(`Checked ${CHECKED} pages: ${CHECKED / 10} changed`)) throw new Error(toast);
+      await app.locator('.toast').waitFor({ state: 'detached' });
+      rounds.push([checking, fetching]);
+    }
+    const [checking, fetching] = [0, 1].map((side) => median(rounds.map((round) => round[side])));
     report(`checking ${CHECKED} pages of one site, a tenth changed`, checking / 1000, 's');
-    const fetching = await (await browser.worker()).evaluate<number>(timeFetching(pages.map(({ url }) => url)));
-    report('only fetching them, for comparison', fetching / 1000, 's');
+    report('  times the time of only fetching them', checking / fetching, '×', { atMost: 2 });
 
     const { result: id } = await call(app, 'watchPage', { page: { url: site.url('/library/large') } });
     while (site.requests.filter(({ url }) => url === '/library/large').length < 2) await sleep(100);
     site.routes['/library/large'] = large.replaceAll('immutable', 'unchangeable');
     await call(app, 'check', id);
 
+    await untilIdle();
     await app.evaluate(SEED);
     await browser.close();
     await timeScreens(browser.home, site.url('/none'), id);

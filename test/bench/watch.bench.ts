@@ -88,7 +88,12 @@ export default async function watch() {
         '×',
         status === 'new' ? {} : { atLeast: 4 },
       );
-      report('  times faster than urlwatch that only strips tags', withStripping / own, '×');
+      report(
+        '  times faster than urlwatch that only strips tags',
+        withStripping / own,
+        '×',
+        status === 'same' ? {} : { atLeast: 3 },
+      );
     }
     return times;
   }
