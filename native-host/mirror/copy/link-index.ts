@@ -24,7 +24,7 @@ const FORMAT = {
 };
 
 /** These bound its memory. The documents beyond them are read from disk. */
-const MAX = { pages: 20_000, links: 200_000 } as const;
+const MAX = { pages: 20_000, links: 40_000 } as const;
 
 /**
  * The links of a copy's saved documents, which spares an update from reading those that are unchanged. It is only a
@@ -81,7 +81,7 @@ export class LinkIndex {
   }
 
   #shared(link: IndexedLink): IndexedLink {
-    const variants = getOrCreate(this.#byTarget, link.target, () => []);
+    const variants = getOrCreate(this.#byTarget, link.target, () => [link]);
     const known = variants.find(({ kind, needed }) => kind === link.kind && needed === link.needed);
     if (!known) variants.push(link);
     return known ?? link;
