@@ -64,10 +64,12 @@ export async function serveCopy(folder: string, wantedPort: number): Promise<Cop
     if (isToken(url.searchParams.get(TOKEN))) {
       url.searchParams.delete(TOKEN);
       response.setHeader('set-cookie', `${cookie}=${token}; Path=/; HttpOnly; SameSite=Strict`);
-      return redirect(response, url.pathname + url.search);
+      // A browser holds a strict cookie back all through a redirect that began elsewhere, as in a Firefox extension.
+      const leadOn = request.headers['sec-fetch-site'] === 'cross-site' ? refresh : redirect;
+      return leadOn(response, url.pathname + url.search);
     }
     if (!isToken(new RegExp(`(?:^|; *)${cookie}=(\\w+)`).exec(request.headers.cookie ?? '')?.[1])) {
-      return refuse(response, 403, 'Open the whole address that "sitewake serve" printed.');
+      return refuse(response, 403, 'Open this copy from Jobs, or at the whole address that "sitewake serve" printed.');
     }
     if (request.method !== 'GET' && request.method !== 'HEAD') {
       return refuse(response.setHeader('allow', 'GET, HEAD'), 405, 'A copy can only be read.');
@@ -138,9 +140,19 @@ function escapePath(path: string): string {
   return path.split('/').map(encodeURIComponent).join('/');
 }
 
+/** Two slashes would start another host's name. */
+function onThisHost(location: string): string {
+  return location.replace(/^\/+/, '/');
+}
+
 function redirect(response: ServerResponse, location: string): void {
-  // Two slashes would start another host's name.
-  response.writeHead(302, { location: location.replace(/^\/+/, '/') }).end();
+  response.writeHead(302, { location: onThisHost(location) }).end();
+}
+
+/** Unlike a redirect, this starts a new visit, which comes from the copy itself. */
+function refresh(response: ServerResponse, location: string): void {
+  const headers = { 'content-type': 'text/html; charset=utf-8', refresh: `0; url=${onThisHost(location)}` };
+  response.writeHead(200, headers).end('<!doctype html><meta name="color-scheme" content="light dark">');
 }
 
 function refuse(response: ServerResponse, status: number, why: string): void {
