@@ -14,12 +14,16 @@ const NAME_IT = {
   form: 'To sync it, use "sitewake sync" in a terminal, with --allow.',
   ini: 'To sync it, give it a TRANSFER of its own.',
 };
+const SERVE = 'Under sitewake serve, the site works as it did live.';
 const ROBOTS = 'If the site is yours or its owner agrees,';
 
 /** By problem code, the option that helps. The mirror and sync engines name only the cause. */
 const ADVICE: Readonly<Record<string, Partial<Record<JobSource, string>>>> = {
   'deletes-refused': DELETE,
-  stranger: DELETE,
+  stranger: {
+    ...DELETE,
+    form: `To keep it without being asked, name it in "Leave out" under "More options". ${DELETE.form}`,
+  },
   'no-state': {
     ...DELETE,
     command: 'To delete them, --exclude those that must stay and add --force. In CI, keep the state with --state FILE.',
@@ -76,6 +80,7 @@ const ADVICE: Readonly<Record<string, Partial<Record<JobSource, string>>>> = {
     form: `To run the site's scripts with your login, tick "Draw every page" under "More options".`,
     ini: `To run the site's scripts with your login, use "sitewake mirror" with --render always.`,
   },
+  'scripts-removed': { command: SERVE, form: 'With Open, the site works as it did live.', ini: SERVE },
   password: {
     command: 'Give one with --user NAME:PASSWORD.',
     form: "Give one in the job's settings.",

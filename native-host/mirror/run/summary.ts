@@ -84,7 +84,7 @@ export function problemsOf(
       withAdvice('What looks like a failure was not saved.', 'not-the-page', source),
     guessed > 0 && withAdvice(`Left out ${count(guessed, 'link')} that could act in your name.`, 'action', source),
     skippedFor('limit') > 0 && `The limit of pages left out ${links('limit')}.`,
-    drawn > 0 && 'From disk, pages may lack their scripts. Under sitewake serve, the site works as it did live.',
+    drawn > 0 && withAdvice('From disk, pages may lack their scripts.', 'scripts-removed', source),
     hasModules &&
       drawn === 0 &&
       'This site is built with modules. If part of it does not work from disk, use sitewake serve.',

@@ -4,6 +4,7 @@ import { afterAll, afterEach, expect, onTestFinished, test } from 'vitest';
 import { accessibilityViolations, launchChromium } from '../../support/browser/chromium.ts';
 import { sitewake } from '../../support/command.ts';
 import { installHost } from '../../support/host.ts';
+import { COUNTER_APP } from '../../support/samples/counter-app.ts';
 import { startSite } from '../../support/servers/site.ts';
 
 const browser = await launchChromium({ home: await installHost() });
@@ -186,4 +187,22 @@ test('a login cookie that the site replaces during a mirror goes back to the bro
   expect(await (await browser.open(site.url('/lodge/rota'))).textContent('p')).toBe('Ann cooks');
   for (const folder of ['Sitewake/127.0.0.1-lodge', '.local/share/sitewake'])
     expect(allText(join(browser.home, folder))).not.toContain('rotated-');
+});
+
+test('a drawn site is mirrored from the toolbar, and runs under Open in Jobs with the server stopped', async () => {
+  const site = await serve(COUNTER_APP);
+  const popup = await mirrorPanel(site.url());
+  await startAndWait(popup);
+  await site.stop();
+
+  const jobs = await browser.openApp('jobs');
+  await jobs.getByRole('listitem').filter({ hasText: site.url() }).getByRole('link').first().click();
+  await jobs.getByText('With Open, the site works as it did live.').waitFor();
+  const [copy] = await Promise.all([
+    browser.context.waitForEvent('page'),
+    jobs.getByRole('button', { name: 'Open', exact: true }).click(),
+  ]);
+  await copy.getByText('Boats in the harbour: 12').waitFor();
+  await copy.getByRole('button', { name: 'Add a boat' }).click();
+  expect(await copy.getByRole('heading').innerText()).toBe('Boats in the harbour: 13');
 });
