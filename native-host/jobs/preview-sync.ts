@@ -14,7 +14,13 @@ const underWay = new Map<string, AbortController>();
 
 async function dryRun(input: JobFormInput, signal: AbortSignal, differenceOf?: string): Promise<SyncSummary> {
   const job = { ...asSync(await resolveFormInput(input)), dryRun: true, differenceOf };
-  const context: JobContext = { signal, source: 'form', emit: () => undefined, confirm: async () => false };
+  const context: JobContext = {
+    signal,
+    source: 'form',
+    isAttended: true,
+    emit: () => undefined,
+    confirm: async () => false,
+  };
   const summary = await runJob(job, context);
   if (signal.aborted) throw new Trouble('stopped', 'The preview was stopped.');
   return summary;

@@ -10,7 +10,9 @@ const TICK_MS = 250;
 const ANSWER_MS = HOUR;
 
 /** Whoever started a saved job: a terminal or a browser. */
-export interface JobCaller extends Pick<JobContext, 'signal'>, Partial<Pick<JobContext, 'emit' | 'confirm'>> {
+export interface JobCaller
+  extends Pick<JobContext, 'signal'>,
+    Partial<Pick<JobContext, 'emit' | 'confirm' | 'isAttended'>> {
   /** Called after the job's progress was written. `question` is set when the job has just asked one. */
   onProgress?(question?: string): void;
 }
@@ -68,6 +70,7 @@ export async function withMonitor<Result>(
     return await work({
       signal,
       source: 'form',
+      isAttended: caller.confirm ? caller.isAttended : true,
       emit(event): void {
         caller.emit?.(event);
         if (event.kind === 'progress') {

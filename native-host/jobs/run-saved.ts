@@ -42,7 +42,11 @@ export async function runSaved(
         agreed ||= answer;
         return answer;
       }
-      const record = await runAndRecord(saved, { ...context, confirm }, extras);
+      const record = await runAndRecord(
+        saved,
+        { ...context, confirm, isAttended: context.isAttended && !ifDue },
+        extras,
+      );
       // The watch may have been turned on during the run.
       if (!caller.signal.aborted && (await readJob(id, { evenDeleted: true })).watch) {
         await (await import('./site-watch.ts')).tellChanges(id, record, caller.signal);

@@ -29,6 +29,8 @@ export interface JobContext {
   emit(event: JobEvent): void;
   /** Asks the user a yes-or-no question. False when nobody is there. */
   confirm(question: string): Promise<boolean>;
+  /** Whether someone is there to answer, so that a false from `confirm` is their choice. */
+  readonly isAttended?: boolean;
   /** Asks for a password or the like. Absent without a terminal. */
   askSecret?(prompt: string): Promise<string>;
 }

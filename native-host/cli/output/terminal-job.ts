@@ -45,6 +45,7 @@ export async function runInTerminal<Result>(
           process.stderr.write(`\r\x1b[K${progressBar(event).slice(0, process.stderr.columns - 1)}`);
         }
       },
+      isAttended: hasTerminal(),
       askSecret: hasTerminal() ? askSecret : undefined,
       async confirm(question): Promise<boolean> {
         if (!hasTerminal()) return false;

@@ -56,7 +56,7 @@ export async function approveDeletes(
     if (job.direction === 'both' || isRefused) continue;
     if (isEmpty(pairs, otherSide(side))) {
       report.fail({ item: 'The source', code: 'deletes-refused', reason: 'It is empty, so nothing is deleted.' });
-    } else if (run.lastRun.files.size === 0) {
+    } else if (run.lastRun.files.size === 0 && !run.context.isAttended) {
       const reason = `There is no state from an earlier run to tell what you removed from what others added, so nothing was deleted from ${SIDE_NAMES[side]}.`;
       report.fail({ item: `${count(unknown.length, 'file')} left`, code: 'no-state', reason });
     }

@@ -152,6 +152,21 @@ test('a scheduled sync deletes nothing that needs a yes, and says how to give on
   expect(readdirSync(join(ftp.root, 'emptied'))).toHaveLength(2);
 });
 
+test("on a first sync, No to deleting the server's own files is no failure, but having nobody to ask is", async () => {
+  const { home, save, call } = host(scratch({ 'Sitewake/site/a.html': 'A' }));
+  for (const remote of ['asked', 'unasked']) writeFiles(join(ftp.root, remote), { 'guestbook.txt': 'Hello' });
+  const { id } = await save(sync({ remote: 'asked', delete: true }));
+  const running = call('jobs.run', { id });
+  await expect.poll(async () => (await call('jobs.list')).jobs[0].live?.question).toContain('guestbook.txt');
+  await call('jobs.tell', { id, word: 'no' });
+  expect((await running).lastRun).toMatchObject({ outcome: 'done', failedCount: 0 });
+  expect(readdirSync(join(ftp.root, 'asked'))).toEqual(['a.html', 'guestbook.txt']);
+
+  const scheduled = await save(sync({ remote: 'unasked', delete: true }), { everyMs: HOUR });
+  patchJob(home, scheduled.id, { dueAt: 1 });
+  expect((await call('jobs.run', { id: scheduled.id, ifDue: true })).lastRun.failedCount).toBe(1);
+});
+
 test('two browsers that add jobs at once give each a folder of its own', async () => {
   const first = host();
   const hosts = [first, host(first.home)];
