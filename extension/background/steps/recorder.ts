@@ -12,6 +12,7 @@ import { openApp } from '../../messages/open-app.ts';
 import { findWatch } from '../../storage/watch/watches.ts';
 import type { NewWatchOptions, PageToWatch } from '../watch/add.ts';
 import { runInPage } from '../watch/page-script.ts';
+import { mediaTypeInTab, refusePdf } from '../watch/tab-content.ts';
 
 type Sender = browser.Runtime.MessageSender;
 
@@ -37,6 +38,7 @@ export async function startRecording(
   request: Omit<Recording, 'recorded' | 'id'>,
   id?: string,
 ): Promise<void> {
+  refusePdf(await mediaTypeInTab(tabId, request.page.url));
   const recording = { ...request, id: id ?? (await findWatch(request.page.url))?.id ?? 'new', recorded: [] };
   await session.set({ [keyOf(tabId)]: recording satisfies Recording });
   await showRecorder(tabId);

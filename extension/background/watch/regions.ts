@@ -14,6 +14,7 @@ import { checkNow } from './check.ts';
 import { watchesJson } from './json-fields.ts';
 import { runInPage, untilSettled } from './page-script.ts';
 import { summarizeAgain } from './summaries.ts';
+import { mediaTypeInTab, refusePdf } from './tab-content.ts';
 import { readWatchedTab } from './visits.ts';
 
 /** The watch for which the picker was opened. Without `id`, the page is not watched yet. */
@@ -31,15 +32,12 @@ const regionsSchema = v.object({
 });
 const keyOf = (tabId?: number): string => `picking ${tabId}`;
 
-async function showsJson(tabId: number): Promise<boolean> {
-  const [frame] = await browser.scripting.executeScript({ target: { tabId }, func: () => document.contentType });
-  return String(frame?.result).endsWith('json');
-}
-
 export async function pickRegions(tabId: number, request: PickerRequest): Promise<void> {
   const row = await (request.id ? getWatch(request.id) : findWatch(request.page.url));
+  const mediaType = await mediaTypeInTab(tabId, request.page.url);
+  refusePdf(mediaType);
   // Browsers show JSON as one text or in a viewer that is closed to extensions, so its fields are picked in the app.
-  if (!request.id && (row ? await watchesJson(row.id) : await showsJson(tabId))) {
+  if (!request.id && (row ? await watchesJson(row.id) : mediaType.endsWith('json'))) {
     return openApp(`watches/${row?.id ?? (await watchPage(request.page, request.choices))}/fields`);
   }
   const { rules = {} } = row?.watch ?? {};

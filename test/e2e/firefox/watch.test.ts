@@ -122,6 +122,19 @@ test('a PDF is read by the background', async () => {
   await textOf(app).toContain('Changed');
 });
 
+test('in the viewers that are closed to extensions, JSON has its fields picked and a PDF says that it has no parts', async () => {
+  function show(path: string, type: string, body: string | Uint8Array) {
+    site.routes[path] = (_, response) => response.writeHead(200, { 'content-type': type }).end(body);
+    return firefox.open(site.url(path, 'harbour.test'));
+  }
+  const popup = await firefox.openPopup(await show('/fees', 'application/pdf', typeset(orchardRules(18))));
+  await press(popup, 'Choose parts');
+  await textOf(popup).toContain('A PDF is watched as a whole');
+
+  await press(await firefox.openPopup(await show('/river', 'application/json', '{"level": 3.25}')), 'Choose parts');
+  await textOf(await firefox.tabAt(/\/fields$/)).toContain('3.25');
+});
+
 test('steps fill a form and scroll a list in a tab that is really hidden', async () => {
   site.routes['/list'] = article(
     'List',

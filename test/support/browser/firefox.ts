@@ -47,6 +47,8 @@ export async function launchFirefox({ home = scratch(), display = '' } = {}) {
       'extensions.webextOptionalPermissionPrompts': display !== '',
       // Its buttons would ignore a click that comes sooner than a person's.
       'security.notification_enable_delay': 0,
+      // Puppeteer turns off the viewer in which users see JSON.
+      'devtools.jsonview.enabled': true,
       'network.dns.localDomains': 'harbour.test',
       'network.proxy.type': 1,
       'network.proxy.no_proxies_on': 'harbour.test',
