@@ -12,6 +12,8 @@ function firefoxManifest() {
   const { key: _key, minimum_chrome_version: _minimum, ...common } = manifest;
   return {
     ...common,
+    // Otherwise the button and its badge are hidden in the menu of extensions.
+    action: { ...manifest.action, default_area: 'navbar' },
     background: { scripts: [manifest.background.service_worker], type: 'module' },
     permissions: manifest.permissions.filter((name) => name !== 'offscreen'),
     // Chromium keeps these two for its tab groups, and so gives them to no extension.

@@ -45,9 +45,6 @@ const clickInPanel = (selector: string) => click(inPanel, `view.document.querySe
 
 test('the real toolbar panel watches a page once the browser’s question is answered, and opens its change', async () => {
   site.routes['/'] = article('Ferry', '<p>The ferry leaves at seven.</p>');
-  await firefox.inChrome(
-    `CustomizableUI.addWidgetToArea(extension.id.replace(/\\W/g, '_') + '-browser-action', 'nav-bar')`,
-  );
   await firefox.open(site.url('/', 'harbour.test'));
   // With no window manager the focus would follow the pointer, and the panel close as it is entered.
   await display.xdotool('search', '--sync', '--onlyvisible', '--name', 'Ferry', 'windowfocus', '--sync');
