@@ -84,3 +84,8 @@ export function requiredWay({ steps, method, rendered }: Watch): Drawing['way'] 
 export function pausesWatch({ failure }: WatchState): boolean {
   return failure?.code === 'sign-in-failed';
 }
+
+/** A watch that the user has paused is not failing, but one that a failure has paused is. */
+export function isFailing(watch: Watch, state: WatchState): boolean {
+  return state.failure !== undefined && (!watch.paused || pausesWatch(state));
+}

@@ -1,13 +1,14 @@
 import { signal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { allWordsMatcher } from '../../../shared/text/search.ts';
+import { isFailing } from '../../../shared/watch/state.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { SearchInput, Select } from '../../ui/controls/field.tsx';
 
 const VIEWS = {
   All: (): boolean => true,
-  Failing: ({ watch, state }: WatchRow): boolean => !watch.paused && state.failure !== undefined,
+  Failing: ({ watch, state }: WatchRow): boolean => isFailing(watch, state),
   Paused: ({ watch }: WatchRow): boolean => watch.paused === true,
 };
 

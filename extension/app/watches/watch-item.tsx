@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { count, formatBytes } from '../../../shared/text/format.ts';
 import { defaultName } from '../../../shared/watch/new-watch.ts';
-import { DEFAULT_INTERVAL_MS, isDrawnWatch } from '../../../shared/watch/state.ts';
+import { DEFAULT_INTERVAL_MS, isDrawnWatch, isFailing } from '../../../shared/watch/state.ts';
 import { describeTimeLimit } from '../../../shared/watch/time-windows.ts';
 import { database } from '../../storage/database.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
@@ -80,7 +80,7 @@ function Row({ row, selected, onSelect, onEdit }: ItemProps): VNode {
         <PauseButton row={row} />
         <IconButton icon={Trash2} label="Delete" onClick={() => deleteWithUndo([row])} />
       </div>
-      {(!watch.paused || state.failure?.refusedSteps) && <FailureNotice row={row} />}
+      {(!watch.paused || isFailing(watch, state)) && <FailureNotice row={row} />}
       {messages && <WaitingAlerts watchId={id} messages={messages} />}
       {history?.restless && <VolatileBlocksNotice id={id} parts={history.restless} />}
       <VolatileAddressesNote row={row} />

@@ -75,7 +75,7 @@ function Watched({ page, row, history }: PageProps & { row: WatchRow; history?: 
               Checked <Time at={state.checkedAt} />
             </>
           ) : (
-            'Taking a first snapshot…'
+            'Taking a first copy…'
           )}
         </span>
         {watch.paused ? <PauseButton row={row} /> : <CheckButton id={id} />}

@@ -82,7 +82,10 @@ test('a recorded password is kept as a secret, and a refused sign-in pauses the 
   account.password = 'changed';
   await app.getByRole('button', { name: 'Save anyway' }).click();
   await app.getByText('The site did not accept the sign-in').waitFor();
-  await statusIn(app).toBe('Paused');
+  await statusIn(app).toBe('Sign-in failed');
+  await app.getByRole('button', { name: 'Resume' }).waitFor();
+  await (await browser.openApp('watches')).getByRole('button', { name: 'Failing 1' }).waitFor();
+  await app.bringToFront();
   expect(account.tries).toBe(3);
   expect(JSON.stringify(await askStore(app, 'watches', 'getAll()'))).not.toContain('sesame');
   expect(JSON.stringify(await askStore(app, 'watchSecrets', 'getAll()'))).toContain('sesame');
@@ -91,6 +94,19 @@ test('a recorded password is kept as a secret, and a refused sign-in pauses the 
   await app.getByLabel('Secret of step 2').fill('changed');
   await app.getByRole('button', { name: 'Save anyway' }).click();
   await expect.poll(() => app.locator('.watch-list .badge').textContent(), { timeout: 60_000 }).toBe('Watching');
+});
+
+test('steps that were all skipped are not said to work', async () => {
+  site.routes['/once'] = framed(
+    `${STORY}<button id="accept">Accept</button>`,
+    `if (localStorage.ok) accept.remove(); else accept.onclick = () => { localStorage.ok = 1 }`,
+  );
+  const { live, finish } = await record('/once');
+  await live.getByRole('button', { name: 'Accept' }).click();
+  const { app } = await finish();
+  await app.getByLabel('Step 1', { exact: true }).fill('optional click #accept');
+  await app.getByRole('button', { name: 'Try them' }).click();
+  await app.getByText('No step had anything to do').waitFor();
 });
 
 test('a watch that is added by address sees a little text that comes late, and reaches no private address', async () => {

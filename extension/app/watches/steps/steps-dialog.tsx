@@ -34,13 +34,17 @@ async function open(id: string): Promise<OpenedSteps | 'gone'> {
   return { id, page: { url: watch.url }, recorded: [], rows: storedRows({ watch, secrets: stored.secrets }) };
 }
 
-function TrialResult({ trial }: { trial: TrialState }): VNode {
+function TrialResult({ trial, stepCount }: { trial: TrialState; stepCount: number }): VNode {
   if (trial === 'running') return <Notice role="status" text="Trying the steps in a background tab…" />;
   if ('error' in trial) return <Notice tone="bad" role="status" text={trial.error} />;
   const skipped = trial.skipped.length > 0 ? ` ${count(trial.skipped.length, 'optional step')} had nothing to do.` : '';
   return (
     <>
-      <Notice tone="good" role="status" text={`The steps work.${skipped} The page then says:`} />
+      {trial.skipped.length === stepCount ? (
+        <Notice role="status" text="No step had anything to do, as when you are still signed in. The page says:" />
+      ) : (
+        <Notice tone="good" role="status" text={`The steps work.${skipped} The page then says:`} />
+      )}
       <textarea
         class="step-page"
         aria-label="The page after the steps"
@@ -78,7 +82,8 @@ function StepsForm({ opened, onClose }: { opened: OpenedSteps; onClose(id: strin
     onClose(about.id);
     await stepService.openAndRecord(about);
   }
-  const submits = recorded.some(({ submitted }) => submitted) || maySubmit(tryOrUndefined(request)?.steps ?? []);
+  const steps = tryOrUndefined(request)?.steps ?? [];
+  const submits = recorded.some(({ submitted }) => submitted) || maySubmit(steps);
   const skipped = typeof trial === 'object' && 'skipped' in trial ? trial.skipped : [];
   return (
     <Dialog
@@ -125,7 +130,7 @@ function StepsForm({ opened, onClose }: { opened: OpenedSteps; onClose(id: strin
         <span class="grow" />
         <Button icon={Play} label="Try them" disabled={rows.length === 0 || trial === 'running'} onClick={tryOut} />
       </div>
-      {trial && <TrialResult trial={trial} />}
+      {trial && <TrialResult trial={trial} stepCount={steps.length} />}
       {submits && (
         <Notice
           tone="warn"
