@@ -76,10 +76,7 @@ export async function checkListed(
     );
     await record.commit(outcome);
     const { failure } = outcome.state;
-    const advice =
-      failure?.isJudged && store.kind === 'list'
-        ? ' If this is the page now, run again with --accept and its name.'
-        : '';
+    const advice = failure?.isJudged && store.kind === 'list' ? adviceFor(failure.code) : '';
     const volatile = volatilePatterns(outcome.state, Date.now());
     return {
       status: outcome.status,
@@ -111,4 +108,10 @@ function backOffUntil(state: WatchState, ownMs?: number, everyMs?: number): numb
   const backsOff = everyMs !== undefined || checkedAt - failure.since >= HOUR;
   // One interval is subtracted, or a round that starts a moment early would skip the watch.
   return Math.max(failure.retryAt ?? 0, backsOff ? nextCheckAt(state, intervalMs) - intervalMs : 0);
+}
+
+/** Accepting a login wall would hide every change behind it, so the ways to sign in come first. */
+function adviceFor(code: string): string {
+  const signIn = code === 'signed-out' ? ' To sign in, give it Step lines or a fresh Cookies file.' : '';
+  return `${signIn} If this is the page now, run again with --accept and its name.`;
 }
