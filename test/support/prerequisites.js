@@ -17,6 +17,7 @@ export const PACKAGES = {
   'firefox-esr': () => hasBrowser('firefox-esr') || hasBrowser('firefox'),
   xvfb: () => hasProgram('Xvfb'),
   xdotool: () => hasProgram('xdotool'),
+  iproute2: () => hasProgram('ip'),
   git: () => hasProgram('git'),
   openssl: () => /^OpenSSL/.test(spawnSync('openssl', ['version']).stdout),
   'openssh-client': () => hasProgram('ssh-keygen'),
