@@ -44,6 +44,7 @@ export interface PageLinks extends ByteView {
 type LinkSyntax = 'html' | 'xml' | 'css' | 'module' | 'script' | 'unknown';
 
 const NO_ADDRESS = /^[\0- ]*(?:$|data:|javascript:|blob:|about:)/i;
+const REST_OF_ANCHOR = /^([^>]*>)(.*?)(?:<\/?a[\s>]|$)/is;
 
 /** How to read a reply, going by its type and by what the link to it expected. Undefined when it cannot hold links. */
 export function syntaxOf(contentType: string, kind: LinkKind = 'page'): LinkSyntax | undefined {
@@ -131,7 +132,7 @@ export function anchorsOf(page: PageLinks, { url, reference }: Link): Anchor[] {
 /** The tag that starts at `tagAt` and is still open at `end`. */
 export function anchorAt(page: PageLinks, url: string, { tagAt, end }: Omit<ReferenceRange, 'start'>): Anchor {
   if (tagAt === undefined) return { url, tag: '', label: '' };
-  const [, rest = '', content = ''] = /^([^>]*>)(.*?)(?:<\/?a[\s>]|$)/is.exec(page.source.slice(end, end + 600)) ?? [];
+  const { 1: rest = '', 2: content = '' } = REST_OF_ANCHOR.exec(page.source.slice(end, end + 600)) ?? [];
   const tag = page.source.slice(tagAt, end) + rest;
   if (!/^<a\s/i.test(tag)) return { url, tag, label: '' };
   return { url, tag, label: plainText(content.replace(/<[^>]*\balt="([^"]*)"[^>]*>|<[^>]*>?/gi, ' $1 '), page) };

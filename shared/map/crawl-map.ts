@@ -221,15 +221,16 @@ class MapCrawl {
   }
 
   #pageResult({ visit: { url }, status, page, drawing }: CrawlEvent & { kind: 'page' }): Partial<PageResult> {
-    const fields = { status, title: page.title, shout: page.shout || undefined };
-    if (this.#outside) return { ...fields, anchors: outsideAnchors(page) };
+    const [title, shout] = [page.title, page.shout || undefined];
+    if (this.#outside) return { status, title, shout, anchors: outsideAnchors(page) };
     const { needs = false } = this.options;
     const upgrades = this.#replies.upgrading.has(url);
     const works = (link: string): boolean => this.#read.has(link);
     const knownAs = (link: string): string => this.#knownAs(link);
     const read = readPage(withParts(page, drawing?.parts), { url, needs, upgrades, knownAs, works });
     // Where scripts matter, only the page that they have drawn has all its anchors.
-    return { ...fields, ...read, anchors: drawing && drawing.holds !== 'drawn' ? undefined : read.anchors };
+    const anchors = drawing && drawing.holds !== 'drawn' ? undefined : read.anchors;
+    return { status, title, shout, ...read, anchors };
   }
 
   #report(visit: Visit, fields: Partial<PageResult>, isSaved = false): void {
@@ -242,7 +243,8 @@ class MapCrawl {
     if (result.unfinished) this.#unfinished.add(url);
     else this.#unfinished.delete(url);
     if (!isSaved) this.options.resume?.record(visit, result);
-    this.options.onResult(withLinks(result, (link) => this.#isWanted(link)));
+    const { ignore, onResult } = this.options;
+    onResult(ignore.length > 0 ? withLinks(result, (link) => this.#isWanted(link)) : result);
   }
 
   #knownAs(url: string): string {

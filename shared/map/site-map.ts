@@ -100,11 +100,15 @@ export class SiteMap {
     const index = this.indexOf(result.url, result.role);
     const isSkipped = result.state === 'unread' && !result.doubt;
     if (index < 0 || (isSkipped && this.pages[index]?.state !== 'unread')) return;
-    const hasPlace = (url: string): boolean =>
-      url !== result.url && this.indexOf(url, roleOf(result.needs?.[url])) >= 0;
-    const { needs: _needs, links, ...page } = withLinks(result, hasPlace);
-    const targets = links.map((url) => this.#indexes.get(url) as number);
-    this.pages[index] = { ...page, orphan: page.orphan ?? this.pages[index]?.orphan, links: targets };
+    const { needs, links, ...page } = result;
+    const places = links.map((url) =>
+      url === result.url ? -1 : (this.#indexes.get(url) ?? this.indexOf(url, roleOf(needs?.[url]))),
+    );
+    const targets = places.filter((place) => place >= 0);
+    const labels = page.labels?.filter((_, at) => (places[at] ?? -1) >= 0);
+    // In Node 20, adding fields to a spread object gives each page a hidden class of its own, which is slow.
+    const orphan = page.orphan ?? this.pages[index]?.orphan;
+    this.pages[index] = Object.assign(page, labels && { labels }, { orphan, links: targets });
     for (const target of targets) {
       const linked = this.pages[target];
       if (linked?.orphan) this.pages[target] = { ...linked, orphan: undefined };

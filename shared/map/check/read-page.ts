@@ -1,4 +1,4 @@
-import { type Anchor, anchorAt, type LinkKind, type PageLinks, plainText } from '../../links/find-links.ts';
+import { type Anchor, anchorAt, type Link, type LinkKind, type PageLinks, plainText } from '../../links/find-links.ts';
 import type { ReferenceRange } from '../../links/reference.ts';
 import { isWebUrl } from '../../net/address.ts';
 import { shorten } from '../../text/format.ts';
@@ -35,50 +35,81 @@ export interface PageContext {
   works?(url: string): boolean;
 }
 
-/** What a link check keeps of a page. */
-export function readPage(page: PageLinks, { url, needs, upgrades, knownAs, works }: PageContext): Partial<PageResult> {
-  const labels = new Map<string, string>();
-  const fragments = new Map<string, string>();
-  const needed: Record<string, LinkKind> = {};
-  const plain = new Set<string>();
-  const isScripted = hasScripts(page);
-  function addFragment(target: string, fragment: string, anchor: Anchor): void {
-    const isControl = TAKEN_OVER.test(anchor.tag) || (isScripted && target === url && CONTROL.test(anchor.tag));
-    if (!isControl) fragments.set(target + fragment, labelOf(anchor, page));
-  }
+type PageReading = Pick<PageResult, 'links' | 'labels' | 'needs' | 'anchors' | 'fragments' | 'insecure' | 'scripted'>;
 
+/** All of a page's links to one address. */
+interface Target {
+  readonly url: string;
+  /** It works, so only the links to its fragments need a look at their markup. */
+  readonly isSettled: boolean;
+  label: string;
+  /** A click goes there without a script. */
+  isPlain: boolean;
+}
+
+/** What has been read of a page so far. */
+interface Findings {
+  readonly page: PageLinks;
+  readonly context: PageContext;
+  readonly isScripted: boolean;
+  readonly targets: Map<string, Target>;
+  /** The label of each address with a fragment. */
+  readonly fragments: Map<string, string>;
+  readonly needed: Map<string, LinkKind>;
+}
+
+/** What a link check keeps of a page. */
+export function readPage(page: PageLinks, context: PageContext): PageReading {
+  const { url, upgrades } = context;
+  const isScripted = hasScripts(page);
+  const found: Findings = { page, context, isScripted, targets: new Map(), fragments: new Map(), needed: new Map() };
+  readTargets(found);
+  const anchors = anchorNamesOf(page, isScripted);
+  for (const anchor of anchors ? danglingAnchorsOf(page, anchors) : []) addFragment(found, url, anchor.url, anchor);
+  const targets = [...found.targets.values()];
+  return {
+    links: [...found.targets.keys()],
+    labels: targets.map(({ label }) => label),
+    needs: Object.fromEntries(found.needed),
+    anchors: anchors && [...anchors],
+    fragments: unlessEmpty([...found.fragments]),
+    insecure: url.startsWith('https:') && !upgrades ? unlessEmpty(insecureParts(page)) : undefined,
+    scripted: unlessEmpty(targets.filter(({ isPlain }) => !isPlain).map((target) => target.url)),
+  };
+}
+
+function readTargets(found: Findings): void {
+  const { page, context, targets, needed } = found;
   for (const link of page.links) {
     const { kind, reference } = link;
-    if (!(kind === 'page' || kind === 'frame' || (needs && link.needed)) || !isWebUrl(link.url)) continue;
-    const target = knownAs(link.url);
-    if (link.needed) needed[target] = kind;
-    const isSettled = works?.(target) ?? false;
-    if (isSettled) {
-      labels.set(target, '');
-      plain.add(target);
-    }
-    for (const range of [reference, ...(reference.repeats ?? [])]) {
-      const fragment = range === reference ? link.fragment : fragmentAfter(range, page);
-      const hasNewFragment =
-        fragment !== '' && kind === 'page' && !fragments.has(target + fragment) && anchorNameOf(fragment) !== '';
-      if (!hasNewFragment && (isSettled || (labels.get(target) && plain.has(target)))) continue;
-      const anchor = anchorOf(page, link.url, range);
-      if (!isSettled && !labels.get(target)) labels.set(target, labelOf(anchor, page));
-      if (!plain.has(target) && !reference.isGuessed && !TAKEN_OVER.test(anchor.tag)) plain.add(target);
-      if (hasNewFragment) addFragment(target, fragment, anchor);
-    }
+    if (!(kind === 'page' || kind === 'frame' || (context.needs && link.needed)) || !isWebUrl(link.url)) continue;
+    const url = context.knownAs(link.url);
+    const isSettled = context.works?.(url) ?? false;
+    const target = targets.get(url) ?? { url, isSettled, label: '', isPlain: isSettled };
+    targets.set(url, target);
+    if (link.needed) needed.set(url, kind);
+    readAnchor(found, target, link, reference);
+    for (const range of reference.repeats ?? []) readAnchor(found, target, link, range);
   }
-  const anchors = anchorNamesOf(page, isScripted);
-  for (const anchor of anchors ? danglingAnchorsOf(page, anchors) : []) addFragment(url, anchor.url, anchor);
-  return {
-    links: [...labels.keys()],
-    labels: [...labels.values()],
-    needs: needed,
-    anchors: anchors && [...anchors],
-    fragments: unlessEmpty([...fragments]),
-    insecure: url.startsWith('https:') && !upgrades ? unlessEmpty(insecureParts(page)) : undefined,
-    scripted: unlessEmpty([...labels.keys()].filter((target) => !plain.has(target))),
-  };
+}
+
+/** Looks at the markup only while something about the target is still unknown. */
+function readAnchor(found: Findings, target: Target, link: Link, range: ReferenceRange): void {
+  const { page, fragments } = found;
+  const fragment = range === link.reference ? link.fragment : fragmentAfter(range, page);
+  const hasNewFragment =
+    fragment !== '' && link.kind === 'page' && !fragments.has(target.url + fragment) && anchorNameOf(fragment) !== '';
+  if (!hasNewFragment && (target.isSettled || (target.label && target.isPlain))) return;
+  const anchor = anchorOf(page, link.url, range);
+  if (!target.isSettled) target.label ||= labelOf(anchor, page);
+  target.isPlain ||= !link.reference.isGuessed && !TAKEN_OVER.test(anchor.tag);
+  if (hasNewFragment) addFragment(found, target.url, fragment, anchor);
+}
+
+function addFragment(found: Findings, url: string, fragment: string, anchor: Anchor): void {
+  const { page, context, isScripted, fragments } = found;
+  const isControl = TAKEN_OVER.test(anchor.tag) || (isScripted && url === context.url && CONTROL.test(anchor.tag));
+  if (!isControl) fragments.set(url + fragment, labelOf(anchor, page));
 }
 
 /** Scripts of other sites find lines and comments by fragments that name no element, and cannot be looked into. */

@@ -29,6 +29,7 @@ interface MissingPage {
 /** Finds the pages that say "not found" under status 200, by asking for an address that cannot exist. */
 export class Soft404s {
   readonly #byFolder = new Map<string, Promise<MissingPage | undefined>>();
+  readonly #byNeighbour = new Map<string, Promise<MissingPage | undefined>>();
   #homeTexts?: Promise<ReadonlySet<string> | undefined>;
 
   /** `home` gives the start, a real page with which the site's answer to a missing one is compared. */
@@ -86,8 +87,10 @@ export class Soft404s {
   }
 
   #missingPage(neighbour: string): Promise<MissingPage | undefined> {
-    const folder = scopePrefix(neighbour);
-    return getOrCreate(this.#byFolder, folder, () => this.#learn(folder));
+    // Nearly every page asks with the start as its neighbour, which is then parsed only once.
+    return getOrCreate(this.#byNeighbour, neighbour, () =>
+      getOrCreate(this.#byFolder, scopePrefix(neighbour), (folder) => this.#learn(folder)),
+    );
   }
 
   async #learn(folder: string): Promise<MissingPage | undefined> {

@@ -107,7 +107,7 @@ function missingAnchors(pages: readonly MapPage[]): Fault[] {
       const address = withoutFragment(written);
       const target = pages[destination(pages, indexes.get(address) ?? -1)];
       // A redirect to another page may bring a fragment of its own, which then replaces the link's.
-      if (!target?.anchors || isWorthUpdating(address, target.url)) continue;
+      if (!target?.anchors || (address !== target.url && isWorthUpdating(address, target.url))) continue;
       const name = anchorNameOf(written.slice(address.length));
       if (!name || getOrCreate(anchorsOf, target, () => new Set(target.anchors)).has(name)) continue;
       const problem = `The page has nothing named “${name}”.`;
