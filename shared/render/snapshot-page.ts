@@ -16,6 +16,7 @@ export interface DrawnSnapshot extends Snapshot {
 }
 
 const SLOT = /<!--sitewake-slot (\d+)-->/g;
+const RENAMED_SRCDOC = / data-sitewake-srcdoc-(\d+)=/g;
 const ADDITIONS =
   /<!--sitewake-frame-->.*?<!--\/sitewake-frame-->|<style data-sitewake>.*?<\/style>| data-sitewake-hidden=""/gs;
 
@@ -37,7 +38,10 @@ export async function snapshotPage(page: BrowserPage): Promise<DrawnSnapshot> {
     }
     // A parser drops all that a frameset holds but its frames.
     const body = contents.some(Boolean) ? text.replace(/(?<=<\/?)frameset\b/g, 'body') : text;
-    return body.replace(SLOT, (_slot, index) => contents[Number(index)] ?? '');
+    // A `srcdoc` stays renamed where the drawn content follows it, or its text would be read twice.
+    return body
+      .replace(RENAMED_SRCDOC, (renamed, index) => (contents[Number(index)] ? renamed : ' srcdoc='))
+      .replace(SLOT, (_slot, index) => contents[Number(index)] ?? '');
   }
   const { type, url, status, requests } = top;
   const bytes = new TextEncoder().encode(await withFrames(top, true));
@@ -46,6 +50,6 @@ export async function snapshotPage(page: BrowserPage): Promise<DrawnSnapshot> {
 
 /** A drawn page without what its frames show and the marks of what its style sheets hide. */
 export function withoutAdditions<Page extends Snapshot>(snapshot: Page): Page {
-  const text = new TextDecoder().decode(snapshot.bytes).replace(ADDITIONS, '');
+  const text = new TextDecoder().decode(snapshot.bytes).replace(ADDITIONS, '').replace(RENAMED_SRCDOC, ' srcdoc=');
   return { ...snapshot, bytes: new TextEncoder().encode(text) };
 }

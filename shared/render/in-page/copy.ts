@@ -13,7 +13,10 @@ export interface FrameSlot {
 }
 
 export interface DocumentCopy {
-  /** A comment `sitewake-slot N` follows the element of `frames[N]`. Of a frame, this is only what its body holds. */
+  /**
+   * A comment `sitewake-slot N` follows the element of `frames[N]`, whose `srcdoc` is renamed `data-sitewake-srcdoc-N`.
+   * Of a frame, this is only what its body holds.
+   */
   readonly text: string;
   readonly frames: readonly FrameSlot[];
 }
@@ -74,12 +77,14 @@ export function copyPage(): PageCopy {
     const frames: FrameSlot[] = [];
     let hides = false;
 
-    function addFrame(frame: HTMLIFrameElement, parent: Node): void {
+    function addFrame(frame: HTMLIFrameElement, clone: Element, parent: Node): void {
       const { width, height } = frame.getBoundingClientRect();
       const tag = inert.importNode(frame, false);
       tag.removeAttribute('srcdoc');
       tag.setAttribute('width', `${Math.round(width)}`);
       tag.setAttribute('height', `${Math.round(height)}`);
+      if (frame.srcdoc) clone.setAttribute(`data-sitewake-srcdoc-${frames.length}`, frame.srcdoc);
+      clone.removeAttribute('srcdoc');
       const inner = frame.contentDocument;
       const copy = inner?.body ? copyDocument(inner) : undefined;
       parent.appendChild(inert.createComment(`sitewake-slot ${frames.length}`));
@@ -108,7 +113,7 @@ export function copyPage(): PageCopy {
       const isMarked = !isUnseen && !/^(?:html|body)$/.test(name) && isHiddenBySheet(element);
       if (isMarked) clone.setAttribute('data-sitewake-hidden', '');
       hides ||= isMarked;
-      if (/^i?frame$/.test(name)) addFrame(element as HTMLIFrameElement, parent);
+      if (/^i?frame$/.test(name)) addFrame(element as HTMLIFrameElement, clone, parent);
       const slotted = name === 'slot' ? (element as HTMLSlotElement).assignedNodes() : [];
       const { shadowRoot } = element;
       for (const child of slotted.length > 0 ? slotted : (shadowRoot ?? node).childNodes) {

@@ -154,7 +154,7 @@ describe('stored files', () => {
     await expect(call('jobs.delete', { id: 'aaaaaaaa' })).rejects.toMatchObject({ code: 'too-new' });
     expect(await call('jobs.list')).toMatchObject({
       jobs: [{ name: 'Harbour' }],
-      unreadable: [expect.stringContaining('newer Sitewake'), expect.stringContaining('damaged')],
+      unreadable: [expect.stringContaining('newer Sitewake'), expect.stringContaining('is cut off')],
     });
     expect(readFileSync(jobFile(home, 'aaaaaaaa'), 'utf8')).toBe(newer);
   });
