@@ -167,14 +167,14 @@ async function prerendered() {
   const ours = await sitewake(server);
   const saved = new Set(filesIn(ours.folder));
   const wget2 = await peer('wget2', server);
-  const { script } = await race({ script: () => plainScript(urls, 'About') }, 1);
+  const { script } = await race({ script: () => plainScript(urls, 'About', 4 * ours.ms) }, 1);
   await server.stop();
   report(`a prerendered site of ${pages} pages, with a router: sitewake`, ours.ms / 1000, 's');
   report('  pages drawn', ours.summary.drawn, '');
   report("  pages, scripts and router's files that the copy lacks", Object.keys(routes).length - saved.size, '', {
     atMost: 0,
   });
-  report('  a plain Puppeteer script takes, to visit them', script / ours.ms, '×', { atLeast: 3 });
+  report('  a plain Puppeteer script takes, to visit them, at least', script / ours.ms, '×', { atLeast: 3 });
   report("  of wget2's time", ours.ms / wget2.ms, '×');
   report('  files that wget2 lacks', saved.size - wget2.files, '');
 }
