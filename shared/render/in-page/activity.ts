@@ -49,6 +49,8 @@ export function trackActivity(): void {
   const idle = new Map<string, number>();
   const failed = new Map<string, FailedRequest>();
   const reactions = new Set<string>();
+  /** For each failure whose reactions are being awaited, the texts that are none. */
+  const unrelatedTexts = new Set<Set<string>>();
   let textsBeforeFailure: Set<string> | undefined;
   let [began, largest, answered, failures] = [now(), 0, 0, 0];
   let failedAt = -Infinity;
@@ -88,10 +90,12 @@ export function trackActivity(): void {
     // Blocked adverts fail by the hundred, and each look at the page takes time.
     if (++failures > 20) return;
     const before = shownTexts();
-    textsBeforeFailure ??= before;
+    textsBeforeFailure ??= new Set(before);
+    unrelatedTexts.add(before);
     const end = begin(MESSAGE_MS);
     later(() => {
       for (const text of shownTexts()) if (!before.has(text)) reactions.add(text);
+      unrelatedTexts.delete(before);
       end();
     }, 50);
   }
@@ -206,6 +210,7 @@ export function trackActivity(): void {
       const place = source.includes('[native code]') ? new Error().stack?.slice(0, 1500) : source.slice(0, 200);
       const key = `${delay > 1000 ? 'slow' : 'quick'} ${delay} ${place}`;
       const repeats = set === 'setInterval';
+      const failuresBefore = failures;
       let isRoutine = false;
       const arm = (): void => {
         isRoutine = isInRoutine || !isAwaited(key, delay, repeats);
@@ -217,9 +222,13 @@ export function trackActivity(): void {
         if (!repeats) timers.delete(family + id);
         // What a quick, routine timer begins is routine too, or a page that polls faster than it is answered never rests.
         isInRoutine = isRoutine && repeats && delay < 1000;
+        // A timer that is older than a failure does not react to it, however soon after it runs.
+        const shown = unrelatedTexts.size > 0 && failuresBefore < failures ? shownTexts() : undefined;
         try {
           Reflect.apply(callback as () => void, this, args);
         } finally {
+          for (const text of shown ? shownTexts() : [])
+            if (!shown?.has(text)) for (const texts of unrelatedTexts) texts.add(text);
           isInRoutine = false;
           if (timers.has(family + id)) arm();
         }

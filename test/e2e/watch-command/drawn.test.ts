@@ -109,7 +109,9 @@ test('a page whose data cannot be loaded has failed, and its last good copy stay
   site.routes['/silent'] = framed('<div id="slot">Loading…</div>', fill('/stock', 'Loading…'));
   site.routes['/counter'] = framed(
     '<div id="slot"></div>',
-    `fetch('/stock'); setTimeout(() => slot.append('Open'), 200)`,
+    // The timer draws just after the failure, but was set before it.
+    `let isDue; const timer = setInterval(() => isDue && (clearInterval(timer), slot.append('Open')), 5);
+    fetch('/stock').then(() => (isDue = true))`,
   );
   const { check } = watchList(listOf(['/english', '/finnish', '/silent', '/counter']));
   const first = await check();
