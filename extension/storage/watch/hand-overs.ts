@@ -8,7 +8,7 @@ import type { HandOverRow } from '../tables/hand-overs.ts';
 import type { SnapshotRow } from '../tables/watches.ts';
 import { storeReport } from './check-reports.ts';
 import { commit } from './histories.ts';
-import { readScheduleState } from './schedule-state.ts';
+import { loadScheduleState } from './schedule-state.ts';
 import { historyCap } from './settings.ts';
 import { getStoredWatch, putWatch, stateWithDrawing, watchAddress } from './watches.ts';
 
@@ -21,7 +21,7 @@ export async function getHandOver(id: string): Promise<HandOverRow | undefined> 
 
 /** A sentence on whether checks need this browser: those of the watch `id`, or else those of a new one. */
 export async function whenChecksRun(id?: string): Promise<{ text: string; isScheduleOn: boolean }> {
-  const { isActive: isScheduleOn = false } = await readScheduleState();
+  const { isActive: isScheduleOn = false } = await loadScheduleState();
   const { agreement, reason } = (id && (await getHandOver(id))) || {};
   const goOn = 'Checks go on when this browser is closed';
   if (agreement === 'agrees') return { text: `${goOn}.`, isScheduleOn };

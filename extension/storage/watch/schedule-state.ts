@@ -9,13 +9,18 @@ interface ScheduleState {
   readonly askedAt?: number;
 }
 
-/** Every check asks for it, and nothing but this file writes it. */
+/** Every check asks for it, and only the background writes it. */
 let known: ScheduleState | undefined;
 
+export async function loadScheduleState(): Promise<ScheduleState> {
+  return (await browser.storage.local.get(SCHEDULE))[SCHEDULE] ?? {};
+}
+
+/** For the background only. In a page, the remembered state would not follow the background's changes. */
 export async function readScheduleState(): Promise<ScheduleState> {
   if (known) return known;
-  const stored = (await browser.storage.local.get(SCHEDULE))[SCHEDULE] as ScheduleState | undefined;
-  known ??= stored ?? {};
+  const stored = await loadScheduleState();
+  known ??= stored;
   return known;
 }
 

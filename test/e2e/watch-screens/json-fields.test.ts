@@ -56,7 +56,7 @@ test('a JSON field is picked by clicking it, followed when its item moves, and p
   await again.getByRole('button', { name: 'Remove $.items[?' }).click();
   await again.getByRole('button', { name: 'cost: 9' }).click();
   await save(again);
-  expect(await again.getByText('no region').count()).toBe(0);
+  await expect.poll(() => again.getByText('no region').count()).toBe(0);
 });
 
 test('an XPath watches a meta tag, and a selector that cannot apply says why', async () => {
