@@ -92,7 +92,7 @@ test('a whole site is watched from the popup, and one digest reaches each recipi
       return tab;
     }
     const fees = await opened('Changed', 'Fees');
-    expect(await fees.locator('ins').allTextContents()).toEqual(['25']);
+    await expect.poll(() => fees.locator('ins').allTextContents()).toEqual(['25']);
     await expect.poll(() => fees.$eval('h1', (h1) => getComputedStyle(h1).color)).toBe('rgb(0, 0, 128)');
     await app.bringToFront();
     await app.getByLabel('Search this copy').fill('mooring');

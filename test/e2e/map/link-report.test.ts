@@ -59,7 +59,9 @@ test('a crawl whose connection is cut, and its report', async () => {
     await summary('3 broken links');
     const asked = site.requests.map(({ url }) => url);
     expect(asked.filter((url) => ['/', '/berths', '/fees', '/berth/0'].includes(url))).toEqual([]);
-    expect(await report.getByRole('status').allInnerTexts()).toEqual([expect.stringMatching(`^${BERTHS + 4} pages`)]);
+    await expect
+      .poll(() => report.getByRole('status').allInnerTexts())
+      .toEqual([expect.stringMatching(`^${BERTHS + 4} pages`)]);
     expect(await column(2)).toEqual(['/chart.png', '/ping', '/wreck', '/rules#night', '/old', '/away']);
     expect(await column(1)).toEqual(['Broken', 'Broken', 'Broken', 'Missing anchor', 'Redirect', 'Unchecked']);
   });

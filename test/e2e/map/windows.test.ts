@@ -66,7 +66,7 @@ test('a crawl that is stopped, or cut off by a reload, continues within its boun
   await button('Continue').click();
   await crawled('4 pages');
   expect(asked()).toEqual(['/trip/two', '/trip/two', '/trip/three']);
-  expect(await button('Continue').count()).toBe(0);
+  await expect.poll(() => button('Continue').count()).toBe(0);
 });
 
 test('each tab gets its own map back after a reload, and a new tab shows the latest', async () => {
@@ -82,7 +82,7 @@ test('each tab gets its own map back after a reload, and a new tab shows the lat
   await page.bringToFront();
   await page.reload();
   await crawled('3 pages');
-  expect(await page.getByLabel('Address to crawl').inputValue()).toBe(at('/'));
+  await expect.poll(() => page.getByLabel('Address to crawl').inputValue()).toBe(at('/'));
 
   await button('Map menu').click();
   await pick(page, 'Clear the map');

@@ -71,7 +71,7 @@ test('the addresses in handlers work from disk, but parts of addresses and butto
   await expect.poll(widthIn(tab)).toBe(50);
   expect(await tab.getAttribute('a', 'href')).toBe("javascript:popUp('help/keys.html')");
   await tab.click('text=Next');
-  expect(await tab.textContent('h1')).toBe('Second page');
+  await expect.poll(() => tab.textContent('h1')).toBe('Second page');
   expect(site.requests.filter(({ url }) => url.includes('never'))).toEqual([]);
 });
 
