@@ -123,7 +123,7 @@ export class Crawl {
 
   /** Makes a request that is no visit, at its host's pace. */
   async paced<Result>(url: string, request: () => Promise<Result>): Promise<Result> {
-    const slot = await this.#pacing.acquire(originOf(url));
+    const slot = await this.slotFor(url);
     return request().finally(slot.end);
   }
 
