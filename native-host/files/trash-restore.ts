@@ -43,7 +43,7 @@ export async function findInTrash(
 /** Copies the newest version of each file to its folder, or to `into`. What it replaces goes to the trash. */
 export async function restore(
   found: readonly TrashMatch[],
-  into: string | undefined,
+  { into, jobId }: { into?: string; jobId?: string },
   onDone: (place: string, error?: unknown) => void,
 ): Promise<void> {
   const [firstFolder, ...others] = new Set(found.map(({ run }) => run.folder));
@@ -54,7 +54,7 @@ export async function restore(
   }
   const folder = resolve(into ?? firstFolder);
   const newest = new Map(found.toReversed().flatMap(({ files }) => files.map(({ path, file }) => [path, file])));
-  const trash = new Trash(folder);
+  const trash = new Trash(folder, { jobId });
   for (const [path, file] of newest) {
     const place = join(folder, path);
     const temporary = join(dirname(place), `.sitewake-restoring-${process.pid}`);

@@ -19,6 +19,8 @@ export type TrashReason = (typeof REASONS)[number];
 const infoSchema = v.object({
   origin: v.string(),
   folder: v.string(),
+  /** The id of the saved job whose run it was. */
+  jobId: v.optional(v.string()),
   time: v.number(),
   bytes: v.optional(v.number()),
 });
@@ -45,10 +47,10 @@ export class Trash {
   #made?: Promise<void>;
 
   /** Files are restored to `folder`, an absolute path. `origin` is where they were, if that was elsewhere. */
-  constructor(folder: string, origin: string = folder) {
+  constructor(folder: string, { origin = folder, jobId }: Partial<Pick<TrashRunInfo, 'origin' | 'jobId'>> = {}) {
     const time = Date.now();
     this.#id = `${compactTime(time)}-${randomBytes(3).toString('hex')}`;
-    this.#info = { origin, folder, time };
+    this.#info = { origin, folder, jobId, time };
   }
 
   /** Keeps the file at `path` in the folder, if there is one. The caller then renames over it or removes it. */

@@ -44,7 +44,7 @@ export async function runSaved(
       }
       const record = await runAndRecord(
         saved,
-        { ...context, confirm, isAttended: context.isAttended && !ifDue },
+        { ...context, jobId: id, confirm, isAttended: context.isAttended && !ifDue },
         extras,
       );
       // The watch may have been turned on during the run.

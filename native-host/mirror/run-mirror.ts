@@ -73,7 +73,7 @@ async function mirror(
   context: JobContext,
   extras: MirrorExtras,
 ): Promise<MirrorSummary> {
-  const copy = new CopyFolder(folder, job.shortNames ?? false, isPersonal(job, extras));
+  const copy = new CopyFolder(folder, job.shortNames ?? false, isPersonal(job, extras), context.jobId);
   await copy.open();
   const damaged = copy.damaged.size;
   const [start = ''] = job.urls;

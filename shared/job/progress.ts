@@ -26,6 +26,8 @@ export interface JobContext {
   readonly signal: AbortSignal;
   /** The command line, unless given. */
   readonly source?: JobSource;
+  /** Set when a saved job is run. */
+  readonly jobId?: string;
   emit(event: JobEvent): void;
   /** Asks the user a yes-or-no question. False when nobody is there. */
   confirm(question: string): Promise<boolean>;

@@ -36,7 +36,7 @@ function itemsOf({ runs }: TrashListing, restore: (choice: RestoreChoice) => unk
   });
 }
 
-/** The versions that runs in the job's folder have replaced or deleted, newest first. */
+/** The versions that the job's runs have replaced or deleted, newest first. */
 export function JobTrash({ view }: { view: JobView }): VNode {
   const { id, place, lastRun } = view;
   // Kept across reloads, so that the list holds its place and the keyboard's focus after a restore.

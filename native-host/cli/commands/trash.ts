@@ -64,7 +64,7 @@ async function restoreFiles(globs: string[], options: TrashCommandOptions): Prom
   const found = await find(globs, options);
   if (found.length === 0)
     throw new Trouble('not-found', 'Nothing in the trash matches. `sitewake trash` lists what is there.');
-  await restore(found, options.to, (place, error) => {
+  await restore(found, { into: options.to }, (place, error) => {
     if (error === undefined) return printLine(`Restored ${place}`);
     warn(`Cannot restore ${explain(error, place)}`);
     process.exitCode = 1;

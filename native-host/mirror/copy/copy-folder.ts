@@ -38,11 +38,12 @@ export class CopyFolder {
     readonly folder: string,
     private readonly shortNames: boolean,
     private readonly keepPrivate: boolean,
+    jobId?: string,
   ) {
     this.records = new CopyRecords(folder);
     this.names = new PathAllocator(folder, shortNames);
     this.linkIndex = new LinkIndex(folder);
-    this.trash = new Trash(folder);
+    this.trash = new Trash(folder, { jobId });
     this.#incoming = join(folder, STATE_FOLDER, 'incoming');
   }
 

@@ -43,7 +43,11 @@ export class SyncRun {
     readonly lastRun: SyncState,
   ) {
     [this.job, this.context, this.remote, this.report, this.signal] = [job, context, remote, report, context.signal];
-    this.trash = { local: new Trash(job.local), remote: new Trash(job.local, remote.addressOf(job.remote)) };
+    const { jobId } = context;
+    this.trash = {
+      local: new Trash(job.local, { jobId }),
+      remote: new Trash(job.local, { origin: remote.addressOf(job.remote), jobId }),
+    };
     this.concurrency = remote.concurrency;
     this.hashedBytes = job.stateFile === undefined ? LARGE_BYTES : Infinity;
   }

@@ -88,6 +88,29 @@ test('the pages that an update of a mirror replaced come back together', async (
   expect(readFileSync(join(home, 'Sitewake/copy/a.html'), 'utf8')).toContain('Calm seas');
 });
 
+test('jobs that share a folder each list only what they put in the trash', async () => {
+  const site = await startSite({ '/': '<p>Calm seas' });
+  const host = startHost({ home });
+  onTestFinished(() => Promise.all([site.stop(), host.close()]));
+  const upload = { kind: 'sync', server, local: 'both', direction: 'upload', delete: true };
+  const jobs = [
+    { kind: 'mirror', urls: [site.url()], folder: 'both' },
+    { ...upload, remote: 'live' },
+    { ...upload, remote: 'staging' },
+  ];
+  const ids = [];
+  for (const job of jobs) ids.push((await host.call('jobs.save', { name: 'Harbour', job })).id);
+  writeFiles(home, { 'Sitewake/both/draft.html': 'draft' });
+  for (const id of ids) await host.call('jobs.run', { id });
+  rmSync(join(home, 'Sitewake/both/draft.html'));
+  await host.call('jobs.run', { id: ids[1] });
+  site.routes['/'] = '<p>Rough seas';
+  await host.call('jobs.run', { id: ids[0] });
+  const listed = async (id: string) =>
+    (await host.call('trash.list', { id })).runs.flatMap(({ files }) => files.map(({ path }) => path));
+  expect(await Promise.all(ids.map(listed))).toEqual([['index.html'], ['draft.html'], []]);
+});
+
 test('a connection is tested without a folder, and the command that the form names works as it stands', async () => {
   const page = await browser.openApp('jobs');
   await press(page, 'New sync');
