@@ -1,4 +1,5 @@
 import { getOrCreate } from '../get-or-create.ts';
+import { escapePrefixedNames } from '../html/prefixed-names.ts';
 import { isComputed, type Selected, select } from '../html/select.ts';
 import { kindOf } from '../html/selector-kind.ts';
 import { attributeOf, isElement, type PageDocument, type PageElement, textOf } from '../html/tree.ts';
@@ -43,7 +44,7 @@ function foundIn(items: readonly FeedItem[], others: readonly FeedItem[]): boole
 
 /** A selector means the feed's own elements, such as `item > title`. Where CSS matches none, it means the shown page's. */
 function render(feed: Feed, items: readonly FeedItem[], { selectors, inTree }: Selection): Conversion {
-  const found = selectors.map((selector) => inTree(feed.document, selector));
+  const found = selectors.map((selector) => inTree(feed.document, escapePrefixedNames(selector)));
   const matches = found.map((match) => new Set(match.flatMap(elementsOf)));
   const selected = selectedFields(feed, matches);
   const fieldsHtml = (fields: readonly FeedField[], owner?: PageElement): string =>
@@ -60,7 +61,7 @@ function render(feed: Feed, items: readonly FeedItem[], { selectors, inTree }: S
     select(document: PageDocument, selector: string): Selected[] {
       const computed = (found[selectors.indexOf(selector)] ?? []).filter(isComputed);
       const own = [...selectMarked(selectors)(document, selector), ...computed];
-      return own.length > 0 || kindOf(selector) !== 'CSS' ? own : select(document, selector);
+      return own.length > 0 || kindOf(selector) !== 'CSS' ? own : select(document, escapePrefixedNames(selector));
     },
   };
 }

@@ -58,7 +58,14 @@ export function generatedPage(body: string, title = ''): Conversion {
   return { html: `<!doctype html><html><head>${head}</head><body>${body}</body></html>` };
 }
 
+/** A number that is shown as it is written, and compared as `canonical`. The sign stays a token of its own. */
+export function numberHtml(written: string, canonical: string): string {
+  if (written === canonical) return written;
+  const sign = canonical.startsWith('-') ? '-' : '';
+  return `${sign}<data data-sitewake-number="${canonical.slice(sign.length)}">${written.slice(sign.length)}</data>`;
+}
+
 /** A value as it is written, where `4.0` is compared as `4`. Other zeros count: `1.10` may be a version. */
 export function valueHtml(value: string): string {
-  return escapeHtml(value).replace(/^(-?)((\d+)\.00?)$/, '$1<data data-sitewake-number="$3">$2</data>');
+  return escapeHtml(value).replace(/^(-?\d+)\.00?$/, numberHtml);
 }

@@ -1,15 +1,15 @@
-/** A number that JavaScript may round, or that JSON does not allow, such as `007`. */
-const MAY_LOSE_DIGITS = /[:,[]\s*(?:-?0\d|-?(?=\d)(?:[\d.]{16}|[\d.]+[eE]))/;
+/** A number that JavaScript may round or spell otherwise, such as `12.00`, or that JSON does not allow, such as `007`. */
+const MAY_LOSE_DIGITS = /[:,[]\s*-?(?=\d)(?:0\d|0\.0{6}|[\d.]{16}|[\d.]+[eE]|\d+\.\d*0(?!\d))/;
 /** Starts a string that stands for such a number. */
 const EXACT = '\0';
 
 export type JsonLocation = readonly (string | number)[];
 
-/** Undefined when the text is not JSON. Long numbers are kept as strings, or changes to long ids would be lost. */
+/** Undefined when the text is not JSON. Such numbers are kept as strings, or changes to long ids would be lost. */
 export function parseJson(text: string): unknown {
   const quoted = MAY_LOSE_DIGITS.test(text)
     ? text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|(-?\d[\d.eE+-]*)/g, (token, number) =>
-        number ? `"\\u0000${canonicalNumber(token)}"` : token,
+        number && String(Number(token)) !== token ? `"\\u0000${token}"` : token,
       )
     : text;
   try {
@@ -38,9 +38,15 @@ function canonicalNumber(token: string): string {
   return sign + digits.slice(0, point).padEnd(point, '0') + (digits.length > point ? `.${digits.slice(point)}` : '');
 }
 
-/** The digits of a number that `parseJson` kept as a string. */
-export function exactNumberOf(value: unknown): string | undefined {
+/** A number that `parseJson` kept as a string, as the file writes it. */
+export function writtenNumberOf(value: unknown): string | undefined {
   return typeof value === 'string' && value.startsWith(EXACT) ? value.slice(1) : undefined;
+}
+
+/** The same number in the spelling by which it is compared. */
+export function exactNumberOf(value: unknown): string | undefined {
+  const written = writtenNumberOf(value);
+  return written && canonicalNumber(written);
 }
 
 /** The members of an object or an array. None for any other value. */

@@ -1,7 +1,7 @@
 import { getOrCreate } from '../get-or-create.ts';
 import { escapeHtml } from '../text/escape.ts';
-import { type Conversion, generatedPage, type ReplyBody, type Selection } from './format.ts';
-import { exactNumberOf, parseJson } from './json-value.ts';
+import { type Conversion, generatedPage, numberHtml, type ReplyBody, type Selection } from './format.ts';
+import { exactNumberOf, parseJson, writtenNumberOf } from './json-value.ts';
 import { selectedMark, selectMarked } from './selected-marks.ts';
 
 /** Which selectors mean a value, and the same for its members. */
@@ -34,10 +34,7 @@ export function convert({ text }: ReplyBody, { selectors, inJson }: Selection): 
 function render(value: unknown, path: string, marks?: Marks): string {
   const isArray = Array.isArray(value);
   const keys = typeof value === 'object' && value && !isArray ? Object.keys(value) : [];
-  if ((isArray ? value : keys).length === 0) {
-    const shown = exactNumberOf(value) ?? JSON.stringify(value);
-    return escapeHtml(path ? `${path}: ${shown}` : shown);
-  }
+  if ((isArray ? value : keys).length === 0) return (path && `${escapeHtml(path)}: `) + leafHtml(value);
   const item = (member: unknown, memberPath: string, own?: Marks): string =>
     `<li${selectedMark(own?.indexes)}>${render(member, memberPath, own)}</li>`;
   if (isArray) return `<ol>${value.map((each, index) => item(each, path, marks?.members.get(index))).join('')}</ol>`;
@@ -45,4 +42,9 @@ function render(value: unknown, path: string, marks?: Marks): string {
     item((value as Record<string, unknown>)[key], path ? `${path}.${key}` : key, marks?.members.get(key)),
   );
   return `<ul>${items.join('')}</ul>`;
+}
+
+function leafHtml(value: unknown): string {
+  const written = writtenNumberOf(value);
+  return written ? numberHtml(written, exactNumberOf(value) ?? written) : escapeHtml(JSON.stringify(value));
 }

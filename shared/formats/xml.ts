@@ -1,3 +1,4 @@
+import { escapePrefixedNames } from '../html/prefixed-names.ts';
 import { isComputed, type Selected } from '../html/select.ts';
 import { childrenOf, isElement, type PageNode } from '../html/tree.ts';
 import { escapeHtml } from '../text/escape.ts';
@@ -12,7 +13,7 @@ export function convert(body: ReplyBody, { selectors, inTree }: Selection): Conv
     return generatedPage(`<pre>\n${pieces.map(valueHtml).join('')}</pre>`);
   }
   const document = parseXml(body.text);
-  const matches = selectors.map((selector) => inTree(document, selector));
+  const matches = selectors.map((selector) => inTree(document, escapePrefixedNames(selector)));
   const sets = matches.map((match) => new Set(match.map(identityOf)));
   const marked = (tag: string, part: object, html: string): string =>
     `<${tag}${selectedMark(sets.flatMap((set, index) => (set.has(part) ? index : [])))}>${html}</${tag}>`;

@@ -101,14 +101,14 @@ function pageField(
   };
 }
 
-function xmlField({ name, from }: Part, { source, selection, step }: TreeContext): FieldReader<PageElement> {
+function xmlField({ name, from }: Part, { selection, step }: TreeContext): FieldReader<PageElement> {
   const path = fieldXPath(from);
   if (path) return (item) => matchText(name, selection.inTree(item, path, step)[0]);
   const { distance, within, attribute } = parseField(from);
   // A field that names nothing is the item's element of that name, and an address is its link.
   const usual = isAddressField(name) ? 'link, loc' : name.replace(/^\d/, '_');
   const isUnnamed = distance === 0 && !within && (!attribute || attribute === 'href');
-  const find = xmlFinder(within || usual, source);
+  const find = xmlFinder(within || usual);
   return (item) => {
     const root = siblingOf(item, distance);
     const found = root && (within ? find(root) : isUnnamed ? (find(root) ?? root) : root);

@@ -1,10 +1,10 @@
 // Items and fields that are not read as ranges of a page's source: those of JSON and XML, and what XPath computes.
 import type { Selection } from '../../formats/format.ts';
 import { exactNumberOf, membersOf, valueAt } from '../../formats/json-value.ts';
-import { matcher, type Selected, select } from '../../html/select.ts';
+import { escapePrefixedNames } from '../../html/prefixed-names.ts';
+import { type Selected, select } from '../../html/select.ts';
 import { kindOf } from '../../html/selector-kind.ts';
 import { attributeOf, isElement, type PageElement, textOf } from '../../html/tree.ts';
-import { tryOrUndefined } from '../../try-or-undefined.ts';
 import { isAddressField } from '../target.ts';
 
 export type FieldReader<Item> = (item: Item) => string;
@@ -64,11 +64,8 @@ export function matchText(name: string, match: Selected | undefined): string {
 }
 
 /** The element of an XML item that a CSS selector means: its own child before a deeper one, and its main link first. */
-export function xmlFinder(selector: string, source: string): (item: PageElement) => PageElement | undefined {
-  // `media:thumbnail` is a name here, and no pseudo-class, also while the feed has no such element.
-  const escaped = selector.replace(/[\w-]+:[\w-]+(?![\w(-])/g, (name) =>
-    source.includes(`<${name}`) || !tryOrUndefined(() => matcher(name)) ? name.replace(':', '\\:') : name,
-  );
+export function xmlFinder(selector: string): (item: PageElement) => PageElement | undefined {
+  const escaped = escapePrefixedNames(selector);
   return (item) => {
     const rank = (element: PageElement): number =>
       Number(element.parentNode !== item) * 2 + Number((attributeOf(element, 'rel') ?? 'alternate') !== 'alternate');

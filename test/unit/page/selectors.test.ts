@@ -17,6 +17,8 @@ const XML = `<?xml version="1.0"?><Rates xmlns="urn:r" xmlns:g="urn:g" builtAt="
   <Rate isoCode="GBP">0.85</Rate><g:note><![CDATA[a < b]]></g:note></Rates>`;
 const FEED = `<feed xmlns="http://www.w3.org/2005/Atom"><title>News</title><entry><title>Pears</title><summary>Hard</summary>
   <link rel="enclosure" href="https://a.test/1.mp3" length="77"/></entry><entry><title>Plums</title></entry></feed>`;
+const RSS = `<rss version="2.0"><channel><item><title>Re:Pears</title><dc:creator>Anna</dc:creator>
+  <itunes:episodeType>full</itunes:episodeType><atom:link rel="hub" href="https://a.test/"/></item></channel></rss>`;
 const PAGE = `<!doctype html><title>Shop</title><meta property="price" content="12.50"><meta name="csrf" content="x">
   <script id="data">{"stock":3}</script><h1>Tea <small>new</small> tin</h1><p>One<br>Price: 4</p><p><a href="/b">Two</a></p>
   <div id="seats" data-left="7"></div><input type="hidden" name="build" value="41">`;
@@ -24,7 +26,7 @@ const PAGE = `<!doctype html><title>Shop</title><meta property="price" content="
 describe('selectors', () => {
   test.for<[string, Rules, string]>([
     [JSON_TEXT, { only: ['$.items[0].name'] }, 'items.name: "Thé"'],
-    [JSON_TEXT, { only: ['$.items[?@.price < 5].price', '$.id'] }, 'id: 12345678901234567890\nitems.price: 4'],
+    [JSON_TEXT, { only: ['$.items[?@.price < 5].price', '$.id'] }, 'id: 12345678901234567890\nitems.price: 4.0'],
     [JSON_TEXT, { only: ['$.items[?search(@.name, "^J")]'], exclude: ['$..price'] }, 'items.name: "Jam"'],
     [JSON_TEXT, { only: ['$'], exclude: ['$.items', '$.id', '$.absent'] }, 'at: 17'],
     [XML, { only: ['//Rate[@isoCode="GBP"]'] }, '<Rate isoCode="GBP">0.85</Rate>'],
@@ -33,6 +35,11 @@ describe('selectors', () => {
     [XML, { only: ['rate:first-child'], exclude: ['//@isoCode'] }, '<Rate>1.08</Rate>'],
     [FEED, { only: ['//entry/title/text()'] }, 'Pears\nPlums'],
     [FEED, { only: ['//link/@length'] }, '77'],
+    [RSS, { only: ['dc:creator'] }, 'Anna'],
+    [RSS, { only: ['item:first-child > itunes:episodeType', 'atom:link'] }, 'full\nhttps://a.test/'],
+    [RSS, { only: ['item:contains(Re:Pears) title'], exclude: ['dc:absent'] }, 'Re:Pears'],
+    [XML, { only: ['g:note'] }, '<g:note>a < b</g:note>'],
+    ['[0.00000012, 1.50, -1e3]', {}, '0.00000012\n1.50\n-1e3'],
     [FEED, { exclude: ['//summary', '//link/@href', '/feed/title'] }, 'Pears\nPlums'],
     [PAGE, { only: ['//p[contains(., "Price")]', '//p[contains(text(), "none")]'] }, 'One\nPrice: 4'],
     [PAGE, { only: ['//h1/text()'] }, 'Tea\ntin'],
@@ -90,7 +97,8 @@ describe('selectors', () => {
 
   test('paths are checked as they are typed', async () => {
     expect(['$["a]"]', '//a[@b="["]'].map(checkSelector)).toHaveLength(2);
-    for (const selector of ['$.a[0', '//a[@b="c]', 'xpath:'])
+    await checkSelectorsFully(['dc:creator', 'item > media:content[url]'].map(checkSelector));
+    for (const selector of ['p:frist-child', '$.a[0', '//a[@b="c]', 'xpath:'])
       expect(() => checkSelector(selector)).toThrow(/not a valid/);
     await expect(checkSelectorsFully(['$.a', '//a', 'p', '//a[nope()]'])).rejects.toThrow(/nope/);
   });

@@ -367,6 +367,8 @@ test.for([
 });
 
 test.for([
+  ['application/json', {}, (value) => `{"n": ${value}}`],
+  ['application/json', { only: ['$.n'] }, (value) => `{"n": ${value}}`],
   ['application/xml', {}, (value) => `<r><n>${value}</n></r>`],
   ['application/xml', { only: ['//n'] }, (value) => `<r><n>${value}</n></r>`],
   ['text/csv', {}, (value) => `name,n\nAnna,${value}`],

@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronRight } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { exactNumberOf, type JsonLocation, membersOf } from '../../../../shared/formats/json-value.ts';
+import { type JsonLocation, membersOf, writtenNumberOf } from '../../../../shared/formats/json-value.ts';
 import { count, shorten } from '../../../../shared/text/format.ts';
 import { IconButton } from '../../../ui/controls/button.tsx';
 import { useShowMore } from '../../../ui/hooks/use-show-more.tsx';
@@ -64,7 +64,7 @@ function Member({ startsOpen, ...tree }: JsonTreeProps & { startsOpen: boolean }
             {size > 0 ? (
               <span class="muted">{count(size, Array.isArray(value) ? 'item' : 'field')}</span>
             ) : (
-              shorten(exactNumberOf(value) ?? JSON.stringify(value), 200)
+              shorten(writtenNumberOf(value) ?? JSON.stringify(value), 200)
             )}
           </span>
           {role && <span class="badge">{ROLE_NAMES[role]}</span>}
