@@ -76,6 +76,7 @@ test('"Watch the price" leads to a fall, its alert and its chart', async () => {
   const viewer = await openChange(browser, app);
   await viewer.getByRole('heading', { name: alert }).waitFor();
   await viewer.getByRole('img', { name: 'Chart of the history' }).locator('canvas').waitFor();
+  await highlights(viewer).toEqual(['89']);
   await figuresIn(viewer).toEqual(['€89, in stock', '€89', '€129']);
   expect(await accessibilityViolations(viewer)).toEqual([]);
   const csv = readFileSync(await download(viewer, 'Export CSV'), 'utf8');

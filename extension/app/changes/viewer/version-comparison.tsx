@@ -3,6 +3,7 @@ import type { RenderableProps, VNode } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { readUpTo, type VersionRange } from '../../../../shared/watch/history.ts';
 import { rulesOf } from '../../../../shared/watch/ignore-words.ts';
+import { onlyPriceChanges } from '../../../../shared/watch/price/price-changes.ts';
 import { changeHistories, type WatchWithHistory } from '../../../storage/watch/histories.ts';
 import { showRemoved } from '../../../storage/watch/settings.ts';
 import { changeWatches } from '../../../storage/watch/watches.ts';
@@ -38,7 +39,11 @@ export function VersionComparison(props: RenderableProps<WatchWithHistory & { ra
   const [onPage, setOnPage] = useState(true);
   const ignoreButton = useRef<HTMLButtonElement>(null);
 
-  const menus = useFoldedMenus(pages?.comparison);
+  const counted = useMemo(
+    () => pages && (watch.track ? onlyPriceChanges(pages.comparison, watch) : pages.comparison),
+    [pages, watch.track],
+  );
+  const menus = useFoldedMenus(counted);
   const { shown } = menus;
   const changes = shown?.changes ?? [];
   const position = useMemo(
