@@ -12,7 +12,7 @@ import { type MapSettings, runMap } from '../../map/run-map.ts';
 import { mapSourceOf, recheckOf } from '../map-source.ts';
 import { positiveInteger, renderOption, repeated, resolveLink } from '../option-values.ts';
 import { mapAsJson, printMapReport, withFolderPaths } from '../output/map-report.ts';
-import { printJson, warn } from '../output/print.ts';
+import { printJson, printLine, warn } from '../output/print.ts';
 import { checkWritable, reportFormatOf, saveMap, saveReport } from '../output/save-map.ts';
 import { runInTerminal } from '../output/terminal-job.ts';
 
@@ -73,8 +73,12 @@ async function map(site: string, options: MapCommandOptions): Promise<void> {
   process.exitCode = printMapReport(outcome, report, options) ? 0 : 1;
   for (const refused of refusedRequests(outcome.drawing)) warn(describeProblem(refused));
   for (const note of drawingNotes(outcome.drawing, [])) warn(note);
-  if (options.report) await saveReport(options.report, report);
-  if (options.output) await saveMap(options.output, outcome, json);
+  const print = options.json ? warn : printLine;
+  if (options.report) {
+    await saveReport(options.report, report);
+    print(`Saved the report as ${options.report}.`);
+  }
+  if (options.output && (await saveMap(options.output, outcome, json))) print(`Saved the map as ${options.output}.`);
   if (outcome.ending === 'complete' || outcome.ending === 'full') await journal?.discard();
 }
 

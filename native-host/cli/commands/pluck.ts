@@ -17,7 +17,7 @@ import type { Refreshed, RefreshOptions } from '../../pluck/refresh.ts';
 import { openStore, userOf } from '../../pluck/store.ts';
 import { openTemplate, type Render } from '../../pluck/template-file.ts';
 import { renderOption, repeated } from '../option-values.ts';
-import { warn } from '../output/print.ts';
+import { printCsv, warn } from '../output/print.ts';
 import { runInTerminal } from '../output/terminal-job.ts';
 
 const CONFIG_FILE = join(CONFIG_FOLDER, 'webpluck.conf');
@@ -139,6 +139,7 @@ async function pluckAction(names: readonly string[], options: PluckCommandOption
   }
   const page = await render(all);
   if (output) await writeAtomically(output, page, { secret });
+  else if (format === 'csv') printCsv(page as string);
   else process.stdout.write(page);
   return failed;
 }

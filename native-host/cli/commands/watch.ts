@@ -9,7 +9,7 @@ import { READING_COLUMNS, readingCells } from '../../../shared/watch/price/readi
 import { CONFIG_FOLDER } from '../../files/folders.ts';
 import { discardAlerts, readingsOf, runEvery, runOnce, type WatchRunOptions } from '../../watch/run-list.ts';
 import { repeated } from '../option-values.ts';
-import { printJson, printLine, warn } from '../output/print.ts';
+import { printCsv, printJson, printLine, warn } from '../output/print.ts';
 import { runInTerminal } from '../output/terminal-job.ts';
 import { printWatchReport, type WatchReportOptions } from '../output/watch-report.ts';
 
@@ -63,7 +63,7 @@ async function run(named: string | undefined, flags: WatchCommandOptions): Promi
   if (flags.history !== undefined) {
     const readings = await readingsOf(flags.history, options);
     if (flags.json) printJson({ readings: readings.map(({ at, ...reading }) => ({ time: new Date(at), ...reading })) });
-    else process.stdout.write(writeCsv([READING_COLUMNS, ...readings.map((each) => readingCells(each).map(String))]));
+    else printCsv(writeCsv([READING_COLUMNS, ...readings.map((each) => readingCells(each).map(String))]));
   } else if (flags.discardAlerts) {
     const discarded = await discardAlerts(options);
     if (flags.json) printJson({ discarded });

@@ -25,11 +25,15 @@ export async function checkWritable(path: string): Promise<void> {
   }
 }
 
-/** A crawl that failed or was interrupted does not replace an earlier map. */
-export async function saveMap(path: string, { map, ending }: MapOutcome, json: () => object): Promise<void> {
-  if (ending === 'failed') return;
-  if (ending === 'interrupted' && existsSync(path)) warn(`${path} is left as it was.`);
-  else await writeAtomically(path, await inFormat(extname(path).toLowerCase(), map, json));
+/** A crawl that failed or was interrupted does not replace an earlier map. True when the map was saved. */
+export async function saveMap(path: string, { map, ending }: MapOutcome, json: () => object): Promise<boolean> {
+  if (ending === 'failed') return false;
+  if (ending === 'interrupted' && existsSync(path)) {
+    warn(`${path} is left as it was.`);
+    return false;
+  }
+  await writeAtomically(path, await inFormat(extname(path).toLowerCase(), map, json));
+  return true;
 }
 
 /** The format that a report's file name asks for. */

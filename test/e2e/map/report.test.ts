@@ -47,10 +47,15 @@ test('--again asks only for what failed, and --report saves what is left', async
     '/fine': '',
     '/bad': answer(400),
   });
-  await sitewake(['map', site.url('/'), '-o', 'a.iod'], { cwd });
+  expect((await sitewake(['map', site.url('/'), '-o', 'a.iod'], { cwd })).stdout).toMatch(
+    /\nSaved the map as a.iod.\n$/,
+  );
   site.routes['/late'] = 'Here now';
   site.requests.length = 0;
-  expect((await sitewake(['map', site.url('/'), '--again', 'a.iod', '--report', 'a.csv'], { cwd })).status).toBe(1);
+  expect(await sitewake(['map', site.url('/'), '--again', 'a.iod', '--report', 'a.csv'], { cwd })).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/\nSaved the report as a.csv.\n$/),
+  });
   expect(
     site.requests
       .map(({ url }) => url)

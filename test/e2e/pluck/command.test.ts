@@ -182,7 +182,9 @@ test('a hostile page stays text in every output, and raw keeps only harmless mar
   await pluck('-2', '-t', 'bare', '-o', 'out.html');
   expect(readFileSync(join(home, 'out.html'), 'utf8')).toBe('=cmd() &lt;i&gt; [2J');
   expect((await pluck('-2')).stdout).toContain('<li>=cmd() &lt;i&gt; [2J</li>');
-  expect((await pluck('-2', '-f', 'csv')).stdout).toContain("\r\nn,'=cmd() <i> [2J,,");
+  const csv = (await pluck('-2', '-f', 'csv')).stdout;
+  expect(csv).toMatch(/^_target_,/);
+  expect(csv).toContain("\r\nn,'=cmd() <i> [2J,,");
   expect(parseFeed((await pluck('-2', '-f', 'atom')).stdout).feed.entries).toMatchObject([
     { title: { value: '=cmd() <i> [2J' } },
   ]);

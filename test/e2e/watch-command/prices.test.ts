@@ -28,7 +28,7 @@ test('a price watch tells of a fall, and keeps every price for --history', async
   const { stdout } = await list.start('--history', 'lamp');
   expect(
     stdout
-      .trim()
+      .trimEnd()
       .replace(/\d{4}-\S+Z/g, 'TIME')
       .split('\r\n'),
   ).toEqual([
