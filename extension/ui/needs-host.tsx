@@ -21,12 +21,19 @@ interface NeedsHostProps {
   /** The subject of "… needs the Sitewake host", such as `Mail`. */
   readonly what: string;
   readonly children: ComponentChildren;
+  /** Shown until the host has answered. */
+  readonly pending?: VNode;
   /** Wraps the advice, for example in a page with a title. */
   framed?(advice: VNode): VNode;
 }
 
+/** For a card that would otherwise stand empty, since the host can take seconds to start. */
+export function WaitingForHost(): VNode {
+  return <p class="muted">Waiting for the Sitewake host…</p>;
+}
+
 /** Shows its children once the host has answered. Otherwise it says what is wrong and how to mend it. */
-export function NeedsHost({ what, children, framed = (advice) => advice }: NeedsHostProps): VNode | null {
+export function NeedsHost({ what, children, pending, framed = (advice) => advice }: NeedsHostProps): VNode | null {
   const [state, setState] = useState<HostErrorCode | 'ready'>();
   async function check(): Promise<void> {
     const greeting = askHost('host.hello', { protocol: PROTOCOL_VERSION });
@@ -34,7 +41,7 @@ export function NeedsHost({ what, children, framed = (advice) => advice }: Needs
   }
   useEffect(() => void check(), []);
   useEffect(() => void (state === 'ready' && learnCommand({ again: true })), [state]);
-  if (!state) return null;
+  if (!state) return pending ?? null;
   if (state === 'ready') return <>{children}</>;
   const { text, command } = ADVICE[state];
   return framed(

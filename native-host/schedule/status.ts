@@ -12,6 +12,7 @@ import { SCHEDULERS } from './systems/choose.ts';
 
 /** It runs every minute. */
 const OVERDUE_MS = 5 * MINUTE;
+const JUST_RUN_MS = 2 * MINUTE;
 const TURN_ON = 'Run "sitewake schedule on".';
 
 async function faultOf({ scheduler, since }: Schedule, lastRunAt = 0): Promise<ScheduleStatus['fault']> {
@@ -61,7 +62,7 @@ export async function readStatus(): Promise<ScheduleStatus> {
     scheduler: title,
     lastRunAt: lastRun?.at,
     fault: await faultOf(schedule, lastRun?.at),
-    caveat: await caveat(thisSetting()),
+    caveat: await caveat(thisSetting(), Date.now() - (lastRun?.at ?? 0) < JUST_RUN_MS),
     problems: [
       ...new Set([
         ...(lastRun?.problems ?? []),

@@ -7,20 +7,20 @@ import { scheduleService } from '../../messages/services.ts';
 import { HAND_OVERS } from '../../storage/watch/hand-overs.ts';
 import { Checkbox } from '../../ui/controls/field.tsx';
 import { useLoaded } from '../../ui/hooks/use-loaded.ts';
-import { NeedsHost } from '../../ui/needs-host.tsx';
+import { NeedsHost, WaitingForHost } from '../../ui/needs-host.tsx';
 import { Notice } from '../../ui/notice.tsx';
 
 const SHOWN_PROBLEMS = 3;
 
 export function ScheduleSection(): VNode {
   return (
-    <NeedsHost what="Checking with the browser closed">
+    <NeedsHost what="Checking with the browser closed" pending={<WaitingForHost />}>
       <ScheduleSwitch />
     </NeedsHost>
   );
 }
 
-function ScheduleSwitch(): VNode | undefined {
+function ScheduleSwitch(): VNode {
   const status = useLoaded([HAND_OVERS], () => askHost('schedule.status', {}));
   const [wanted, setWanted] = useState<boolean>();
   const [error, setError] = useState<string>();
@@ -38,7 +38,7 @@ function ScheduleSwitch(): VNode | undefined {
     });
   }
 
-  if (!status) return undefined;
+  if (!status) return <WaitingForHost />;
   const { isOn, scheduler, fault, caveat, problems, watches } = status;
   return (
     <>

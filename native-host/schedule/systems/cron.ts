@@ -49,6 +49,9 @@ export const cron: Scheduler = {
     if (others.length < lines.length) await writeLines(others, setting);
   },
   isRegistered: async (setting) => (await readLines(setting)).some((line) => isOwnLine(line, setting)),
-  caveat: async () =>
-    (await isCronRunning()) ? undefined : 'Cron does not seem to be running. Nothing runs until it is started.',
+  // A cron that starts runs is running, also where its process cannot be seen.
+  caveat: async (_setting, hasJustRun) =>
+    hasJustRun || (await isCronRunning())
+      ? undefined
+      : 'Cron does not seem to be running. Nothing runs until it is started.',
 };

@@ -19,7 +19,7 @@ export interface Scheduler {
   unregister(setting: SchedulerSetting): Promise<void>;
   isRegistered(setting: SchedulerSetting): Promise<boolean>;
   /** What the user should know about when this scheduler does not run. */
-  caveat(setting: SchedulerSetting): Promise<string | undefined>;
+  caveat(setting: SchedulerSetting, hasJustRun: boolean): Promise<string | undefined>;
 }
 
 const TIMEOUT_MS = 20_000;

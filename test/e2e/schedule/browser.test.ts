@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { accessibilityViolations, launchChromium } from '../../support/browser/chromium.ts';
@@ -123,4 +123,20 @@ test('with the browser closed a change is mailed once, and is unread when the br
       ])
       .toEqual(['', []]);
   });
+});
+
+test('Settings says that it waits while the host starts', async () => {
+  const home = await installHost();
+  const [wrapper, gate] = [join(home, '.local/share/sitewake/host/sitewake-host'), join(home, 'started')];
+  writeFileSync(
+    wrapper,
+    readFileSync(wrapper, 'utf8').replace('\n', `\nuntil [ -e '${gate}' ]; do sleep 0.05; done\n`),
+  );
+  const browser = await launchChromium({ home });
+  onTestFinished(browser.close);
+  const settings = await browser.openApp('settings');
+  for (const name of ['With the browser closed', 'Mail'])
+    await settings.getByRole('region', { name }).getByText('Waiting for the Sitewake host').waitFor();
+  writeFileSync(gate, '');
+  expect(await settings.getByLabel(SWITCH).isChecked()).toBe(false);
 });

@@ -20,7 +20,6 @@ test("Debian's cron runs a due job from an awkward home, and the user's own line
   const job = { kind: 'mirror', urls: [site.url()], folder: 'harbour' };
   const { id } = await host.call('jobs.save', { name: 'Harbour', job, everyMs: 3_600_000 });
   await host.close();
-  patchJob(home, id, { dueAt: Date.now() - 1000 });
   const own = Buffer.from('MAILTO=""\n# caf\xe9 in Latin-1\n\n0 5 31 2 * echo 50\\% done\n', 'latin1');
   writeFileSync(join(home, 'own'), own);
   const table = async () => {
@@ -39,7 +38,15 @@ test("Debian's cron runs a due job from an awkward home, and the user's own line
     expect((await table()).subarray(own.length).toString()).toMatch(/^\* \* \* \* \* .*\n$/);
     expect((await cron.sitewake('schedule', 'status')).stdout).toContain('It has not run yet');
   });
+  await step('a run that was just started is believed over the list of processes', async () => {
+    expect((await cron.sitewake('schedule', 'status')).stdout).toContain('Cron does not seem to be running');
+    await cron.sitewake('schedule', 'run');
+    const { stdout } = await cron.sitewake('schedule', 'status');
+    expect(stdout).toContain('It last ran just now');
+    expect(stdout).not.toContain('Cron does not seem');
+  });
   await step('the next minute runs the job, as status and doctor say', async () => {
+    patchJob(home, id, { dueAt: Date.now() - 1000 });
     cron.startDaemon();
     await expect.poll(() => JSON.parse(readFileSync(jobFile(home, id), 'utf8')).lastRun?.outcome).toBe('done');
     expect(existsSync(join(home, 'Sitewake/harbour/index.html'))).toBe(true);

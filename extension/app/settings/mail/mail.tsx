@@ -9,7 +9,7 @@ import { askHost } from '../../../messages/host.ts';
 import { Button } from '../../../ui/controls/button.tsx';
 import { Field, InputField, Select } from '../../../ui/controls/field.tsx';
 import { useLoaded } from '../../../ui/hooks/use-loaded.ts';
-import { NeedsHost } from '../../../ui/needs-host.tsx';
+import { NeedsHost, WaitingForHost } from '../../../ui/needs-host.tsx';
 import { Notice } from '../../../ui/notice.tsx';
 
 const ENCRYPTIONS: Readonly<Record<string, string>> = { starttls: 'STARTTLS', tls: 'TLS', none: 'None' };
@@ -31,15 +31,15 @@ function settingsOf(form: FormData): MailSettings {
 
 export function MailSection(): VNode {
   return (
-    <NeedsHost what="Mail">
+    <NeedsHost what="Mail" pending={<WaitingForHost />}>
       <SavedMail />
     </NeedsHost>
   );
 }
 
-function SavedMail(): VNode | undefined {
+function SavedMail(): VNode {
   const setup = useLoaded([], () => askHost('mail.setup', {}));
-  return setup && <MailForm {...setup} />;
+  return setup ? <MailForm {...setup} /> : <WaitingForHost />;
 }
 
 function MailForm({ server, from, hasPassword, hasSendmail, overridden }: MailSetup): VNode {
