@@ -11,11 +11,17 @@ export interface PageText {
   /** All but the menus, with the headings and links. */
   readonly body: string;
   readonly links: string;
-  /** Navigation and footers, which most pages of a site repeat. */
+  /** Navigation, mastheads and footers, which most pages of a site repeat. */
   readonly menus: string;
 }
 
 const MENU_ROLE = /^(?:navigation|contentinfo|banner|search)$/;
+/** By its tag, class or id. Such an element is a menu only if its text is mostly links. */
+const MENU_HINT = /nav|menu|side|crumb|header|footer/i;
+const CONTAINER = /^(?:div|[ou]l|table|td|section|header|aside)$/;
+const MOST_NESTED = 8;
+/** So little text before the main content is the site's name and its buttons. */
+const MASTHEAD_LENGTH = 200;
 const UNSHOWN = /^(?:template|svg|select|noscript)$/;
 
 /** An element that is open, and how many of its name are. */
@@ -24,20 +30,38 @@ interface OpenElement {
   depth: number;
 }
 
+/** How many pieces the body and its links had where an element began. */
+interface TextOffsets {
+  readonly body: number;
+  readonly links: number;
+}
+
+const lengthOf = (pieces: readonly string[]): number => pieces.reduce((sum, piece) => sum + piece.trim().length, 0);
+
 /** Reads tokens and not a tree, which is several times as quick. */
 export function readPageText(html: string): PageText {
-  const parts = { title: '', headings: '', body: '', links: '', menus: '' };
+  const parts = { title: '', headings: '', body: [] as string[], links: [] as string[], menus: [] as string[] };
   const open: { menu?: OpenElement; unshown?: OpenElement } = {};
+  const possibleMenus: (OpenElement & TextOffsets)[] = [];
+  let hasMain = false;
   let inHeading = false;
   let inLink = false;
   let firstHeading = '';
 
   function add(text: string): void {
     if (open.unshown) return;
-    parts[open.menu ? 'menus' : 'body'] += text;
+    parts[open.menu ? 'menus' : 'body'].push(text);
     if (open.menu) return;
     if (inHeading) parts.headings += text;
-    else if (inLink) parts.links += text;
+    else if (inLink) parts.links.push(text);
+  }
+
+  /** Moves the text since `from` to the menus, if it is mostly links or no longer than `shortLength`. */
+  function moveIfMenu(from: TextOffsets, shortLength = 0): void {
+    if (lengthOf(parts.body.slice(from.body)) > Math.max(shortLength, 2 * lengthOf(parts.links.slice(from.links))))
+      return;
+    parts.menus.push(' ', parts.body.splice(from.body).join(''));
+    parts.links.length = from.links;
   }
 
   function onStartTag(tag: Tag): void {
@@ -45,11 +69,23 @@ export function readPageText(html: string): PageText {
     // Styles keep two links apart that the source puts side by side.
     if (!INLINE_TAG.test(name) || (name === 'a' && html.endsWith('</a>', tag.start))) add(' ');
     if (tag.selfClosing) return;
+    const role = attributeKeyword(tag, 'role');
     // A menu that was never closed ends where the content begins.
-    if (name === 'main') open.menu = undefined;
-    for (const element of [open.menu, open.unshown]) if (element?.name === name) element.depth++;
-    if (name === 'nav' || name === 'footer' || MENU_ROLE.test(attributeKeyword(tag, 'role')))
-      open.menu ??= { name, depth: 1 };
+    if (name === 'main' || role === 'main') {
+      open.menu = undefined;
+      possibleMenus.length = 0;
+      if (!hasMain) moveIfMenu({ body: 0, links: 0 }, firstHeading ? 0 : MASTHEAD_LENGTH);
+      hasMain = true;
+    }
+    for (const element of [open.menu, open.unshown, ...possibleMenus]) if (element?.name === name) element.depth++;
+    if (name === 'nav' || name === 'footer' || MENU_ROLE.test(role)) open.menu ??= { name, depth: 1 };
+    else if (
+      !open.menu &&
+      possibleMenus.length < MOST_NESTED &&
+      CONTAINER.test(name) &&
+      MENU_HINT.test(`${name} ${attributeKeyword(tag, 'class')} ${attributeKeyword(tag, 'id')}`)
+    )
+      possibleMenus.push({ name, depth: 1, body: parts.body.length, links: parts.links.length });
     // A hidden panel can be opened, but a hidden link or word is only a label.
     const isHiddenLabel = INLINE_TAG.test(name) && attributeNamed(tag, 'hidden');
     if (isHiddenLabel || (UNSHOWN.test(name) && !attributeKeyword(tag, 'shadowrootmode')))
@@ -67,8 +103,12 @@ export function readPageText(html: string): PageText {
       firstHeading ||= parts.headings.trim();
     } else if (name === 'a') {
       inLink = false;
-      parts.links += ' ';
+      parts.links.push(' ');
     }
+    for (const element of possibleMenus) if (element.name === name) element.depth--;
+    const closed = possibleMenus.findIndex(({ depth }) => depth === 0);
+    const [possibleMenu] = closed < 0 ? [] : possibleMenus.splice(closed);
+    if (possibleMenu) moveIfMenu(possibleMenu);
     if (open.menu?.name === name && --open.menu.depth === 0) open.menu = undefined;
     if (open.unshown?.name === name && --open.unshown.depth === 0) open.unshown = undefined;
   }
@@ -85,8 +125,8 @@ export function readPageText(html: string): PageText {
   return {
     title: clean(parts.title) || clean(firstHeading),
     headings: clean(parts.headings),
-    body: clean(parts.body),
-    links: clean(parts.links),
-    menus: clean(parts.menus),
+    body: clean(parts.body.join('')),
+    links: clean(parts.links.join('')),
+    menus: clean(parts.menus.join('')),
   };
 }

@@ -51,6 +51,18 @@ test('a title outranks a heading, text and links, and menus, scripts and files o
   expect(await pathsOf(copy, '555')).toEqual([]);
 });
 
+const MENU = '<a href=a>Home</a> | <a href=b>Tides</a> | <a href=c>Contact</a>';
+test.each([
+  `<header>${MENU}</header><p>The tides turn`,
+  `<div class="has-sidebar"><div id="leftNav"><div>${MENU}</div></div><p>The tides turn</div>`,
+  `<p>The tides turn</p><aside><ul><li>${MENU}</ul></aside>`,
+  `<a href=#m>Skip</a> Harbour <button>Search</button> <button>Dark theme</button><div role=main>The tides turn</div>`,
+  `<main><ol class=breadcrumbs><li>${MENU}</ol><div class=menu>The tides turn</div></main>`,
+])('a passage leaves out the menu of %s', async (html) => {
+  const copy = new CopySearch(scratch({ 'a.html': html }));
+  expect((await copy.search('tides')).results.map(marked)).toEqual(['The [tides] turn']);
+});
+
 test('folding keeps the length of any text, and no query throws', async () => {
   const copy = new CopySearch(scratch({ 'a.html': '<p>(a+b)* 東京' }));
   await fc.assert(
