@@ -29,6 +29,7 @@ export type BrowserJob = v.InferOutput<typeof browserJobSchema>;
 export type BrowserJobInput = v.InferInput<typeof browserJobSchema>;
 export type BrowserMirror = Extract<BrowserJob, { kind: 'mirror' }>;
 export type BrowserSync = Extract<BrowserJob, { kind: 'sync' }>;
+export type BrowserSyncInput = Extract<BrowserJobInput, { kind: 'sync' }>;
 
 /** Drops the options that a job from the browser may not have. */
 export function toBrowserJob(job: Job): BrowserJob {

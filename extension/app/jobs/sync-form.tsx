@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { BrowserJobInput, BrowserSync } from '../../../shared/job/browser-job.ts';
+import type { BrowserSync, BrowserSyncInput } from '../../../shared/job/browser-job.ts';
+import { defaultSyncName } from '../../../shared/job/describe-job.ts';
 import { describeOneWayRules, describeRules } from '../../../shared/job/sync-rules.ts';
 import { tryOrUndefined } from '../../../shared/try-or-undefined.ts';
 import { changeJobs } from '../../jobs/actions.ts';
@@ -39,7 +40,7 @@ export function SyncForm({ editing, onClose }: FormProps<BrowserSync>): VNode {
   const inForce = describeRules({ ...rules, maxBytes: tryOrUndefined(() => maxBytesOf(values, before)) });
   const suspended = values.direction === 'both' ? describeOneWayRules(rules) : [];
 
-  function draft(): { id?: string; job: Extract<BrowserJobInput, { kind: 'sync' }> } {
+  function draft(): { id?: string; job: BrowserSyncInput } {
     const { direction } = values;
     const job = {
       ...before,
@@ -58,7 +59,7 @@ export function SyncForm({ editing, onClose }: FormProps<BrowserSync>): VNode {
     const saved = await changeJobs('jobs.save', {
       id,
       job,
-      name: values.name.trim() || job.server.host,
+      name: values.name.trim() || defaultSyncName(job),
       everyMs: values.everyMs,
     });
     goTo('jobs', saved.id);

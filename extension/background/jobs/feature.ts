@@ -58,7 +58,8 @@ export const jobMethods = {
 
   async mirrorTab({ tabId, title, ...choice }: MirrorChoice & { tabId: number; title: string }): Promise<JobView> {
     if (choice.useLogin) await refuseSeparateLogin(tabId);
-    return mirror(jobFor(choice), title, choice.mode === 'seen' ? await pageAsSeen(tabId) : undefined);
+    const name = choice.mode === 'site' ? new URL(choice.url).hostname : title;
+    return mirror(jobFor(choice), name, choice.mode === 'seen' ? await pageAsSeen(tabId) : undefined);
   },
 
   /** Mirrors the whole site now and then daily, and tells what each update finds. */

@@ -1,5 +1,5 @@
 import browser from 'webextension-polyfill';
-import { isWebUrl } from '../../../shared/net/address.ts';
+import { isWebUrl, percentDecoded } from '../../../shared/net/address.ts';
 import { loginOf } from '../../../shared/net/fetcher.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
 import { Trouble } from '../../../shared/trouble.ts';
@@ -21,7 +21,9 @@ export type NewWatchOptions = Pick<Watch, 'intervalMs' | 'rules' | 'tags' | 'tra
 
 function entryFor({ url, title }: PageToWatch, choices: NewWatchOptions): WatchWithSecrets {
   const address = watchAddress(url);
-  const name = title?.trim() && title !== url ? title.trim() : defaultName(address);
+  // A tab without a title, as with many PDFs, has its address or its file's name for one.
+  const isTitled = title && !`/${percentDecoded(defaultName(url))}`.endsWith(`/${percentDecoded(defaultName(title))}`);
+  const name = (isTitled && title.trim()) || defaultName(address);
   return { watch: { ...choices, url: address, name }, secrets: { login: loginOf(new URL(url)) } };
 }
 

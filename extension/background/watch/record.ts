@@ -1,10 +1,9 @@
-import { readSnapshot } from '../../../shared/diff/read/content.ts';
-import { PDF_START, startOf } from '../../../shared/html/signatures.ts';
 import { shorten } from '../../../shared/text/format.ts';
 import { reportsOf } from '../../../shared/watch/alerts/reports-of.ts';
 import type { CheckOutcome } from '../../../shared/watch/check/outcome.ts';
 import { withoutRepeats } from '../../../shared/watch/hand-over/exchange.ts';
 import { defaultName } from '../../../shared/watch/new-watch.ts';
+import { pageTitleOf } from '../../../shared/watch/page-title.ts';
 import { pausesWatch } from '../../../shared/watch/state.ts';
 import type { Watch, WatchSecrets } from '../../../shared/watch/watch.ts';
 import { storeReport } from '../../storage/watch/check-reports.ts';
@@ -14,9 +13,6 @@ import { historyCap } from '../../storage/watch/settings.ts';
 import { packSnapshot } from '../../storage/watch/snapshots.ts';
 import { putWatch, type StoredWatch, watchAddress } from '../../storage/watch/watches.ts';
 import { type CheckedBy, submitCheck } from './hand-over/exchanges.ts';
-
-/** A title comes early, and reading all of a large page for it would take gigabytes. */
-const TITLE_BYTES = 500_000;
 
 function comparisonKey(watch: Watch, { login, body }: WatchSecrets): string {
   const { track, url, method, rendered, steps, rules, ignoreLists, conditions } = watch;
@@ -47,12 +43,7 @@ export async function recordCheck(
   const hasPage = checks.some(({ packed }) => packed);
   const cap = hasPage ? await historyCap.get() : undefined;
   const unnamed = status === 'new' && checked.watch.name === defaultName(checked.watch.url);
-  // A PDF gives no title, and reading it may fail on a limit.
-  const title =
-    unnamed &&
-    snapshot &&
-    !PDF_START.test(startOf(snapshot.bytes)) &&
-    (await readSnapshot({ ...snapshot, bytes: snapshot.bytes.subarray(0, TITLE_BYTES) })).title;
+  const title = unnamed && snapshot && (await pageTitleOf(snapshot));
   const isSubmitted = checkedBy === 'both' && outcome.alerts.length > 0;
   const isStored = isSubmitted ? await submitCheck(stored, checks) : undefined;
   if (isStored !== undefined) return isStored;

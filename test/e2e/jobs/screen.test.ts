@@ -75,7 +75,7 @@ test('a sync is tested, previewed and run, and asks before it deletes most of th
   await sees(page, 'page-11.html');
   expect([await accessibilityViolations(page), readdirSync(ftp.root)]).toEqual([[], []]);
   await press(page, 'Save');
-  await page.getByRole('link', { name: 'All jobs' }).waitFor();
+  await page.getByRole('heading', { name: 'website to 127.0.0.1/www' }).waitFor();
   await press(page, 'Sync now');
   await sees(page, '12 files uploaded');
 

@@ -83,6 +83,15 @@ test('a click on the toolbar mirrors a section through the host, and the copy wo
   expect(await copy.getByRole('link', { name: 'Deeper' }).getAttribute('href')).toBe(site.url('/guide/deep'));
 });
 
+test('a mirror of the whole site is named after the site, and not after the open page', async () => {
+  const site = await serve({ '/news/gale': '<title>Gale warning</title><p>Stay in port' });
+  const popup = await mirrorPanel(site.url('/news/gale'));
+  await popup.getByLabel('Whole site').check();
+  await startAndWait(popup);
+  const { jobs } = JSON.parse((await sitewake(['jobs', '--json', '127.0.0.1'], { home: browser.home })).stdout);
+  expect(jobs).toMatchObject([{ name: '127.0.0.1', job: { scope: 'site' } }]);
+});
+
 test('a mirror pauses at 5,000 pages, and after a yes it finishes and does not ask again', async () => {
   const links = Array.from({ length: 5100 }, (_, index) => `<a href=${index}>.</a>`).join('');
   const site = await serve({ '/vast/': `<title>Vast</title>${links}`, '/robots.txt': '', '*': '<p>One of many' });

@@ -18,6 +18,7 @@ test('a reflowed PDF is no change, and an edited one opens with its words highli
   const url = site.url('/rules.pdf', 'orchard.test');
   const app = await addWatch(browser, url);
   await statusIn(app).toBe('Watching');
+  await app.getByRole('link', { name: orchardRules(18)[0], exact: true }).waitFor();
   serve(18, { width: 44, created: '20270202' });
   await checkNow(app);
   await statusIn(app).toBe('Watching');
