@@ -38,3 +38,8 @@ export type IgnoredBlock = v.InferOutput<typeof ignoredBlockSchema>;
 export type Rules = v.InferOutput<typeof rulesSchema> & { readonly evidence?: AddressEvidence };
 
 export const selectorsOf = ({ only = [], exclude = [] }: Rules): string[] => [...only, ...exclude];
+
+export function leavesOutContent(rules: Rules): boolean {
+  const { ignoreWords = [], ignoreBlocks = [], tmin = 0 } = rules;
+  return selectorsOf(rules).length + ignoreWords.length + ignoreBlocks.length + tmin > 0;
+}

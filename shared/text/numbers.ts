@@ -59,13 +59,23 @@ function toAscii(text: string): string {
 
 /** The numbers of a text in any script, whether written 1,299.00 or 1.299,00 or 1 299,- or 89€99. */
 export function numbersIn(written: string): WrittenNumber[] {
+  return [...eachNumberIn(written)];
+}
+
+/** For a caller that may stop early. */
+export function* eachNumberIn(written: string): Iterable<WrittenNumber> {
   const text = toAscii(written);
-  const numbers: WrittenNumber[] = [];
-  for (const match of text.matchAll(NUMBER)) {
-    const taken = numbers.at(-1)?.end ?? 0;
-    if (match.index >= taken) numbers.push(readNumber(text, match, taken));
+  // matchAll would copy the expression for each text, which costs more than searching a short one.
+  for (let from = 0, taken = 0; ; ) {
+    NUMBER.lastIndex = from;
+    const match = NUMBER.exec(text);
+    if (!match) return;
+    from = NUMBER.lastIndex;
+    if (match.index < taken) continue;
+    const number = readNumber(text, match, taken);
+    taken = number.end;
+    yield number;
   }
-  return numbers;
 }
 
 /** The text up to `taken` belongs to an earlier number, like the sign in `89 € 14 left`. */

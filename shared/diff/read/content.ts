@@ -64,7 +64,6 @@ export function readConverted(converted: ConvertedSnapshot, rules: Rules, earlie
   const { document } = page;
   const { source, reader } = withTypedRegions(page, rules, select);
   const head = headOrBody(document, 'head');
-  const title = head && childNamed(head, 'title');
   const baseElement = head && childNamed(head, 'base');
   const href = (baseElement && PARSED_PAGE.attribute(baseElement, 'href')) ?? '';
   const base = URL.parse(href, url || undefined)?.href ?? url;
@@ -77,8 +76,14 @@ export function readConverted(converted: ConvertedSnapshot, rules: Rules, earlie
     document,
     reader,
     base,
-    title: title ? plainText(textOf(title)) : '',
+    title: titleOf(document),
   };
+}
+
+export function titleOf(document: PageDocument): string {
+  const head = headOrBody(document, 'head');
+  const title = head && childNamed(head, 'title');
+  return title ? plainText(textOf(title)) : '';
 }
 
 /** The page without the class names and state attributes of its regions. */

@@ -1,7 +1,8 @@
-import type { SnapshotContent } from '../../diff/read/content.ts';
+import { plainText } from '../../blocks/block.ts';
 import { currencyOf } from '../../text/currencies.ts';
 import { numbersIn } from '../../text/numbers.ts';
 import { statedAvailability } from './availability.ts';
+import type { PricePage } from './price-page.ts';
 import type { Finding } from './reading.ts';
 
 const JSON_FIELD = /^(?:(.*?): )?(?:"(.*)"|([^\s"]+))$/;
@@ -34,9 +35,9 @@ function xmlFields(line: string): Field[] {
 }
 
 /** The numbers in the selected fields of JSON or XML. Without a selection, a lone number or a `price` is meant. */
-export function readFieldNumber({ passages, rules, converted }: SnapshotContent): Finding | undefined {
+export function readFieldNumber({ blocks, rules, converted }: PricePage): Finding | undefined {
   const fieldsIn = converted.format === 'xml' ? xmlFields : jsonFields;
-  const fields = passages.flatMap(({ text, block }) => fieldsIn(text).map((field) => ({ ...field, block })));
+  const fields = blocks.flatMap((block) => fieldsIn(plainText(block.raw)).map((field) => ({ ...field, block })));
   const numbers = fields
     .flatMap(({ path, text, block }) => {
       if (JSON_NUMBER.test(text)) return { path, block, value: Number(text), currency: undefined };

@@ -1,8 +1,6 @@
-import { requireRegions } from '../../diff/compare.ts';
-import { readConverted, type SnapshotContent } from '../../diff/read/content.ts';
+import { type SnapshotContent, titleOf } from '../../diff/read/content.ts';
 import { selectorsOf } from '../../diff/rules.ts';
 import { type ConvertedSnapshot, convertSnapshot } from '../../formats/convert.ts';
-import { select } from '../../html/select.ts';
 import type { Snapshot } from '../../html/snapshot.ts';
 import { Trouble } from '../../trouble.ts';
 import { rulesOf } from '../ignore-words.ts';
@@ -10,6 +8,7 @@ import { readFieldNumber } from './field-number.ts';
 import { jsonLdIn } from './json-ld.ts';
 import { metaOfferIn, microdataIn } from './microdata.ts';
 import { readOffer, type StatedOffer } from './offers.ts';
+import { type PricePage, pricePageOf, readPricePage } from './price-page.ts';
 import { type Finding, type NumberSettings, needsReading, type Reading } from './reading.ts';
 import { readMainPrice, readWatchedNumber, type ShownPrice } from './shown-price.ts';
 import { contradicts, isPlainlyShown } from './stale-markup.ts';
@@ -22,24 +21,20 @@ export async function findReading(snapshot: Snapshot, settings: NumberSettings):
 export async function findInSnapshot(snapshot: Snapshot, settings: NumberSettings): Promise<Finding | undefined> {
   const rules = rulesOf(settings);
   const converted = await convertSnapshot(snapshot, selectorsOf(rules));
-  let content: SnapshotContent | undefined;
+  let page: PricePage | undefined;
   return find(converted, settings, () => {
-    content ??= readConverted(converted, rules);
-    requireRegions(content);
-    return content;
+    page ??= readPricePage(converted, rules);
+    return page;
   });
 }
 
 /** For a page that has been read already. */
 export function findInContent(content: SnapshotContent, settings: NumberSettings): Finding | undefined {
-  return find(content.converted, settings, () => content);
+  const page = pricePageOf(content);
+  return find(content.converted, settings, () => page);
 }
 
-function find(
-  converted: ConvertedSnapshot,
-  settings: NumberSettings,
-  read: () => SnapshotContent,
-): Finding | undefined {
+function find(converted: ConvertedSnapshot, settings: NumberSettings, read: () => PricePage): Finding | undefined {
   const { track, rules, conditions: { below, above, fallsBy, backInStock } = {} } = settings;
   if (converted.format === 'json' || converted.format === 'xml') return readFieldNumber(read());
   if (rules?.only?.length) return readWatchedNumber(read(), below ?? above);
@@ -54,8 +49,8 @@ function find(
 }
 
 /** Each source fills in what the better ones leave out. The later ones need the page's tree, which takes time. */
-function productReading({ html, url }: ConvertedSnapshot, read: () => SnapshotContent): Reading | undefined {
-  const page = { url, title: (): string => read().title };
+function productReading({ html, url }: ConvertedSnapshot, read: () => PricePage): Reading | undefined {
+  const page = { url, title: (): string => titleOf(read().document) };
   let mainPrice: ShownPrice | undefined;
   const shown = (): ShownPrice | undefined => {
     mainPrice ??= readMainPrice(read());
@@ -72,7 +67,7 @@ function productReading({ html, url }: ConvertedSnapshot, read: () => SnapshotCo
     (): Reading | undefined => unlessStale(readOffer(jsonLdIn(html), page)),
     (): Reading | undefined =>
       /itemprop|typeof=/i.test(html) ? unlessStale(readOffer(microdataIn(read().document), page)) : undefined,
-    (): Reading | undefined => unlessStale(readOffer([metaOfferIn(select(read().document, 'meta'))], page)),
+    (): Reading | undefined => unlessStale(readOffer([metaOfferIn(read().document)], page)),
     (): Reading | undefined => shown()?.reading,
   ];
   let found: Reading = {};

@@ -1,3 +1,4 @@
+import { eachElement, PARSED_PAGE } from '../../blocks/node-reader.ts';
 import { attributeOf, childrenOf, isElement, type PageElement, type PageNode } from '../../html/tree.ts';
 import { priceTextOf } from './price-lines.ts';
 
@@ -34,7 +35,9 @@ function propertyValue(element: PageElement): string {
 }
 
 /** The Open Graph tags of a product, as a schema.org offer. */
-export function metaOfferIn(metas: readonly PageElement[]): unknown {
+export function metaOfferIn(document: PageNode): unknown {
+  const metas: PageElement[] = [];
+  eachElement(PARSED_PAGE, document, (element, tag) => tag === 'meta' && metas.push(element as PageElement));
   const content = (name: RegExp): string | undefined => {
     const meta = metas.find((each) => name.test(attributeOf(each, 'property') ?? attributeOf(each, 'name') ?? ''));
     return meta && attributeOf(meta, 'content');

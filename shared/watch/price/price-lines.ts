@@ -74,7 +74,7 @@ export function priceLinesOf(blocks: readonly Block[], struckClasses?: ReadonlyS
     const needsSign = (text: string): boolean => /^[\d.,'’ ]+$/.test(text);
     const joined =
       isBeside &&
-      ((isSign(last.text) && needsSign(line.text)) || (needsSign(last.text) && isSign(line.text))
+      ((needsSign(line.text) && isSign(last.text)) || (needsSign(last.text) && isSign(line.text))
         ? `${last.text} ${line.text}`
         : withCents(last.text, line.text.replace(/^[.,]/, ''), /^[.,]/.test(line.text)));
     if (last && joined) last.text = joined;

@@ -1,11 +1,11 @@
 import type { Block, Box } from '../../blocks/block.ts';
-import type { SnapshotContent } from '../../diff/read/content.ts';
 import { getOrCreate } from '../../get-or-create.ts';
 import { attributeOf, childrenOf, isElement, type PageElement } from '../../html/tree.ts';
 import { type Amount, amountsIn, struckValues } from './amounts.ts';
 import { availabilityIn, BUY_BUTTON } from './availability.ts';
 import { elementsAround, struckClassesIn } from './former-prices.ts';
 import { type PriceLine, priceLinesOf } from './price-lines.ts';
+import type { PricePage } from './price-page.ts';
 import type { Availability, Finding, Reading } from './reading.ts';
 
 /** A page's own price, with what tells whether to believe it before the page's markup. */
@@ -29,13 +29,10 @@ const ELSEWHERE =
 const BARE_PRICE = /^[\d.,'’ ]+\p{L}{0,3}[.-]?$|^\D{0,12}[\d.,'’ ]+[.,]\d\d(?![\d.]).{0,20}$/u;
 const PRICE_NAME = /price|preis|prix|precio|prezzo|prijs|pris\b/i;
 
-function readLines({ passages, document, converted }: SnapshotContent, expected?: number): [PriceLine[], Amount[]] {
+function readLines({ blocks, document, converted }: PricePage, expected?: number): [PriceLine[], Amount[]] {
   const html = childrenOf(document).find(isElement);
   const struckClasses = converted.html.includes('line-through') ? struckClassesIn(document) : undefined;
-  const lines = priceLinesOf(
-    passages.map(({ block }) => block),
-    struckClasses,
-  );
+  const lines = priceLinesOf(blocks, struckClasses);
   return [lines, amountsIn(lines, { expected, language: html && attributeOf(html, 'lang') })];
 }
 
@@ -67,8 +64,8 @@ function availabilityOf(lines: readonly PriceLine[]): Availability | undefined {
 }
 
 /** The price, or else the number, in the watched parts of a page. `expected` is a value of about its size. */
-export function readWatchedNumber(content: SnapshotContent, expected?: number): Finding | undefined {
-  const [lines, amounts] = readLines(content, expected);
+export function readWatchedNumber(page: PricePage, expected?: number): Finding | undefined {
+  const [lines, amounts] = readLines(page, expected);
   const availability = availabilityOf(lines);
   const hasPrices = amounts.some(({ isPrice }) => isPrice) || lines.some(({ struck }) => /\p{Sc}/u.test(struck));
   const numbers = amounts.filter(({ isPrice }) => isPrice || !hasPrices);
@@ -81,7 +78,7 @@ export function readWatchedNumber(content: SnapshotContent, expected?: number): 
   if (!main) return availability === 'out-of-stock' ? { reading: { availability }, values: [] } : undefined;
   // Several prices of one shape are a list, in which each counts.
   const shapeOf = ({ line: { block } }: Amount): string => `${block.box.tag} ${block.box.className}`;
-  const isPicked = Boolean(content.rules.only?.length);
+  const isPicked = Boolean(page.rules.only?.length);
   const listed = candidates.filter((amount) => !isPicked || !main.isPrice || shapeOf(amount) === shapeOf(main));
   return {
     reading: { value: main.value, currency: main.currency, availability: main.isPrice ? availability : undefined },
@@ -91,12 +88,14 @@ export function readWatchedNumber(content: SnapshotContent, expected?: number): 
 }
 
 /** The price and stock that a page shows for its own product, and not for those that it recommends. */
-export function readMainPrice(content: SnapshotContent): ShownPrice | undefined {
-  const [allLines, amounts] = readLines(content);
-  const heading = allLines.find(({ block }) => block.box.tag === 'h1' && !isInLink(block));
-  const isElsewhere = otherPartFinder(allLines, amounts, heading?.block);
+export function readMainPrice(page: PricePage): ShownPrice | undefined {
+  const heading = page.blocks.find((block) => block.box.tag === 'h1' && !isInLink(block));
+  const own = boxesAround(heading ? [heading] : []);
+  const blocks = page.blocks.filter((block) => !isApartIn(block, own, isBoilerplate));
+  const [allLines, amounts] = readLines({ ...page, blocks });
+  const isElsewhere = otherProductFinder(allLines, amounts, own);
   const distance = ({ block }: PriceLine): number => {
-    const after = block.index - (heading?.block.index ?? 0);
+    const after = block.index - (heading?.index ?? 0);
     return after >= 0 ? after : -4 * after;
   };
   const score = ({ line, role, isPrice }: Amount): number =>
@@ -132,19 +131,30 @@ function isInLink({ marks }: Block): boolean {
   return marks.some(({ kind }) => kind === 'link');
 }
 
-/** Tells the blocks of menus, side bars and cards. A card has a link and a price, and a neighbour of its own shape. */
-function otherPartFinder(
+function boxesAround(blocks: readonly Block[]): Set<Box> {
+  const boxes = new Set<Box>();
+  for (const block of blocks)
+    for (let box: Box | undefined = block.box; box && !boxes.has(box); box = box.parent) boxes.add(box);
+  return boxes;
+}
+
+/** Whether the block is in a box that `matches`, other than the product's `own` boxes, which hold its heading. */
+function isApartIn(block: Block, own: ReadonlySet<Box>, matches: (box: Box) => boolean): boolean {
+  for (let box: Box | undefined = block.box; box && !own.has(box); box = box.parent) if (matches(box)) return true;
+  return false;
+}
+
+/** The site's menus, side bars and footer, which are most of a shop's page. */
+function isBoilerplate({ tag, parent }: Box): boolean {
+  return tag === 'nav' || tag === 'footer' || ((tag === 'header' || tag === 'aside') && parent?.tag === 'body');
+}
+
+/** Tells the blocks of recommendations and cards. A card has a link and a price, and a neighbour of its own shape. */
+function otherProductFinder(
   lines: readonly PriceLine[],
   amounts: readonly Amount[],
-  heading?: Block,
+  own: ReadonlySet<Box>,
 ): (block: Block) => boolean {
-  const boxesAround = (blocks: readonly Block[]): Set<Box> => {
-    const boxes = new Set<Box>();
-    for (const block of blocks)
-      for (let box: Box | undefined = block.box; box && !boxes.has(box); box = box.parent) boxes.add(box);
-    return boxes;
-  };
-  const own = boxesAround(heading ? [heading] : []);
   const linked = boxesAround(lines.map(({ block }) => block).filter(isInLink));
   const priced = boxesAround(amounts.filter(({ isPrice }) => isPrice).map(({ line }) => line.block));
   const cards = new Map<Box | undefined, Map<string, number>>();
@@ -155,12 +165,6 @@ function otherPartFinder(
     shapes.set(shapeOf(box), (shapes.get(shapeOf(box)) ?? 0) + 1);
   }
   const isOther = (box: Box): boolean =>
-    /^(?:nav|footer)$/.test(box.tag) ||
-    (/^(?:header|aside)$/.test(box.tag) && box.parent?.tag === 'body') ||
-    ELSEWHERE.test(box.className) ||
-    (mayBeCard(box) && (cards.get(box.parent)?.get(shapeOf(box)) ?? 0) > 1);
-  return (block) => {
-    for (let box: Box | undefined = block.box; box && !own.has(box); box = box.parent) if (isOther(box)) return true;
-    return false;
-  };
+    ELSEWHERE.test(box.className) || (mayBeCard(box) && (cards.get(box.parent)?.get(shapeOf(box)) ?? 0) > 1);
+  return (block) => isApartIn(block, own, isOther);
 }

@@ -1,6 +1,6 @@
 // A shop's markup is often cached, or written by another part of the shop than the price that its readers see.
 import { stripTags } from '../../html/strip-tags.ts';
-import { numbersIn } from '../../text/numbers.ts';
+import { eachNumberIn } from '../../text/numbers.ts';
 import { differsByTax, saysNet } from './net-prices.ts';
 import type { StatedOffer } from './offers.ts';
 import { isSameCurrency } from './reading.ts';
@@ -15,11 +15,15 @@ const MOST_TIMES = 4;
 export function isPlainlyShown(html: string, value: number): boolean {
   const heading = html.search(/<h1[\s>]/i);
   if (heading < 0) return true;
-  const prices = numbersIn(stripTags(html.slice(heading, heading + SOURCE_AFTER_HEADING))).filter(
-    ({ isPrice }) => isPrice,
-  );
-  const together = prices.filter(({ start }) => start < (prices[0]?.end ?? 0) + TEXT_AFTER_PRICE);
-  return together.length > 0 && together.every(({ readings }) => readings.includes(value));
+  const text = stripTags(html.slice(heading, heading + SOURCE_AFTER_HEADING));
+  let firstEnd: number | undefined;
+  for (const { isPrice, readings, start, end } of eachNumberIn(text)) {
+    if (firstEnd !== undefined && start >= firstEnd + TEXT_AFTER_PRICE) break;
+    if (!isPrice) continue;
+    if (!readings.includes(value)) return false;
+    firstEnd ??= end;
+  }
+  return firstEnd !== undefined;
 }
 
 /** Whether the page shows another price to pay than its markup states, with nothing to explain the difference. */
