@@ -8,6 +8,8 @@ export interface StoredFormat<Content> {
   readonly schema: v.GenericSchema<unknown, Content>;
 }
 
+const headerSchema = v.pipe(v.string(), v.parseJson(), v.looseObject({ format: v.string(), version: v.number() }));
+
 export function writeStored<Content extends object>(format: StoredFormat<Content>, content: Content): string {
   return `${JSON.stringify({ format: format.name, version: format.version, ...content })}\n`;
 }
@@ -35,12 +37,10 @@ function isCutOff({ name }: StoredFormat<unknown>, text: string): boolean {
 
 /** `source` names the file in messages. */
 export function readStored<Content>(format: StoredFormat<Content>, text: string, source: string): Content {
-  const header = v.safeParse(
-    v.pipe(v.string(), v.parseJson(), v.looseObject({ format: v.literal(format.name), version: v.number() })),
-    text,
-  );
+  const header = v.safeParse(headerSchema, text);
   if (!header.success && isCutOff(format, text)) throw cutOffTrouble(source);
-  if (!header.success) throw new Trouble('wrong-format', `${source} is not a ${format.name} file, or it is damaged.`);
+  if (!header.success || header.output.format !== format.name)
+    throw new Trouble('wrong-format', `${source} is not a ${format.name} file, or it is damaged.`);
   const { format: _name, version, ...content } = header.output;
   if (version > format.version) {
     throw new Trouble('too-new', `${source} was written by a newer Sitewake. Update Sitewake to open it.`);

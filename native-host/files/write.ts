@@ -6,6 +6,8 @@ import { codeOf, Trouble } from '../../shared/trouble.ts';
 import { renameFile } from './rename.ts';
 import { explain } from './system-error.ts';
 
+const flush = promisify(fsync);
+
 interface WriteOptions {
   /** Only the user may read it. */
   readonly secret?: boolean;
@@ -35,7 +37,7 @@ export async function writeAtomically(
     try {
       writeFileSync(file, content);
       if (existing && !secret) fchmodSync(file, existing.mode);
-      if (durable) await promisify(fsync)(file);
+      if (durable) await flush(file);
     } finally {
       closeSync(file);
     }

@@ -1,4 +1,5 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
+import { latin1toString } from '@exodus/bytes/single-byte.js';
 import { utf8toString } from '@exodus/bytes/utf8.js';
 import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
 import { isHtmlType, mediaTypeOf, type Snapshot } from './snapshot.ts';
@@ -43,6 +44,8 @@ export function declaredEncoding(bytes: Uint8Array, contentType: string): string
   const sniffer = new Sniffer({ transportLayerEncodingLabel, maxBytes });
   // The sniffer reads all that it is given, even once it has the answer, so it is given little at a time.
   for (let at = 0; at === 0 || at < Math.min(bytes.length, maxBytes); at += SNIFF_BYTES) {
+    // It is also slow, so a page that names no charset anywhere is spared it.
+    if (at === PRESCAN_BYTES && !/charset/i.test(latin1toString(bytes.subarray(0, maxBytes)))) break;
     sniffer.write(bytes.subarray(at, at + SNIFF_BYTES));
     // A `<meta>` within the first bytes outranks an XML declaration.
     const weakest = at + SNIFF_BYTES < PRESCAN_BYTES ? ResultType.META_TAG : ResultType.XML_ENCODING;

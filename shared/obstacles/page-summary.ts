@@ -151,7 +151,7 @@ function summarize(html: string, enough: number, outermost: Zone, trustsNames = 
         page.title += decoded;
         return;
       }
-      const text = decoded.replace(/\s+/g, ' ');
+      const text = decoded.replace(/\s{2,}|[^\S ]/g, ' ');
       page.text += text;
       if (zone !== 'boilerplate') line += text;
       else if (text.length > SENTENCE_LENGTH) boilerplateProse += text.length;

@@ -22,6 +22,8 @@ export interface PageSigns {
   readonly hasScripts?: boolean;
 }
 
+/** JSON-LD is data, and runs nothing. */
+const SCRIPT = /<script(?! type="application\/ld\+json")/i;
 const RUNS = /^(?:|module|(?:text|application)\/(?:java|ecma)script)$/;
 const FETCHES = /\bfetch\s*\(|XMLHttpRequest|\$\.(?:ajax|get|getJSON|post)\b|\baxios\b|new (?:EventSource|WebSocket)\b/;
 const WRITES =
@@ -56,7 +58,7 @@ function mayBeMount(tag: Tag, followsText: boolean): boolean {
 /** Looks for signs in a page as it was fetched. It builds no tree, and a page without scripts is not even scanned. */
 export function signsOf(snapshot: Snapshot): PageSigns {
   const html = decodeIfHtml(snapshot);
-  return /<script/i.test(html) ? scan(html, true) : { scripts: [] };
+  return SCRIPT.test(html) ? scan(html, true) : { scripts: [] };
 }
 
 /** `trustsNames` says whether an id or class such as `sidebar` marks boilerplate. */

@@ -1,4 +1,5 @@
 /** Runs of spaces, line breaks and control characters become one space. */
 export function oneLine(text: string): string {
-  return text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+  // A single space is not matched, since replacing each one takes most of the time.
+  return text.replace(/[\s\p{Cc}]{2,}|[^\S ]|\p{Cc}/gu, ' ').trim();
 }
