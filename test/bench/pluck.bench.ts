@@ -137,8 +137,9 @@ async function builder() {
   await Promise.all([browser.close(), site.stop()]);
 }
 
+const PARTS = { manyTargets, builder, accuracy: reportAccuracy };
+
+/** `PART=builder` runs one part. */
 export default async function () {
-  await manyTargets();
-  await builder();
-  await reportAccuracy();
+  for (const [name, part] of Object.entries(PARTS)) if (name === (process.env.PART ?? name)) await part();
 }

@@ -2,12 +2,12 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
-import puppeteer from 'puppeteer-core';
+import puppeteer, { type Page as TimingPage } from 'puppeteer-core';
 import which from 'which';
 import { CHROMIUM_EXTENSION_ID } from '../../shared/identity.ts';
-import { launchChromium } from '../support/browser/chromium.ts';
+import { type Chromium, launchChromium } from '../support/browser/chromium.ts';
 import { environmentAt } from '../support/scratch.ts';
-import { startSite } from '../support/servers/site.ts';
+import { type Route, startSite } from '../support/servers/site.ts';
 import { DOCS } from './debian-docs.ts';
 import { median, report } from './measure.ts';
 
@@ -15,6 +15,15 @@ const WATCHES = 5000;
 const CHECKED = 300;
 const RUNS = Number(process.env.ROUNDS ?? 5);
 const PATIENCE_MS = 300_000;
+
+interface Rig {
+  readonly site: Awaited<ReturnType<typeof startSite>>;
+  readonly browser: Chromium;
+  readonly app: Page;
+}
+
+/** The median milliseconds from running `open` until `selector` is drawn. */
+type Timer = (open: string, selector: string) => Promise<number>;
 
 /** In the page. A fifth of the watches have unread changes, and half have a price with a history. */
 const SEED = `new Promise((done) => {
@@ -88,8 +97,33 @@ const IS_IDLE = `new Promise((done) => {
   };
 })`;
 
-/** A driver that attaches to each new page doubles the time that it takes to open, so this one leaves them alone. */
-async function timeScreens(home: string, webPage: string, largeId: string) {
+/** A browser whose extension may read the pages of a new site. */
+async function withWatching<Result>(routes: Record<string, Route>, work: (rig: Rig) => Promise<Result>) {
+  const [site, browser] = await Promise.all([startSite(routes), launchChromium()]);
+  try {
+    browser.context.setDefaultTimeout(PATIENCE_MS);
+    await browser.allow('127.0.0.1');
+    const app = await browser.openApp('watches');
+    await app.getByLabel('Address to watch').waitFor();
+    await app.evaluate(`chrome.permissions.request({ origins: ['http://127.0.0.1/*'] })`);
+    return await work({ site, browser, app });
+  } finally {
+    await Promise.all([browser.close(), site.stop()]);
+  }
+}
+
+const call = (app: Page, method: string, params: unknown) =>
+  app.evaluate((message) => chrome.runtime.sendMessage(message), { service: 'watch', method, params });
+
+async function untilIdle(app: Page) {
+  while (!(await app.evaluate(IS_IDLE))) await sleep(200);
+}
+
+/**
+ * Starts the closed browser again to time how its screens open. A driver that attaches to each new page doubles that
+ * time, so this one leaves them alone.
+ */
+async function withTimer(home: string, work: (time: Timer, page: TimingPage) => Promise<void>) {
   const extension = resolve(import.meta.dirname, '../../dist/chromium');
   let attaches = true;
   const browser = await puppeteer.launch({
@@ -113,51 +147,49 @@ async function timeScreens(home: string, webPage: string, largeId: string) {
     await page.goto(`chrome-extension://${CHROMIUM_EXTENSION_ID}/manifest.json`);
     attaches = false;
     await sleep(3000);
-    async function time(what: string, open: string, selector: string, target?: { atMost: number }) {
+    await work(async (open, selector) => {
       const times = [];
       for (let run = 0; run < RUNS; run++) times.push(await page.evaluate(timeOpening(open, selector)));
-      report(what, median(times), 'ms', target);
-    }
-    const tab = (url: string) => `chrome.tabs.create({ url: '${url}' })`;
-    const app = (route: string) => tab(`/extension/app/index.html#/${route}`);
-    await time('opening a plain file in a new tab, for comparison', tab('/manifest.json'), 'pre');
-    await time('opening Watches with 5,000 in a new tab', app('watches'), '.watch-list .name', { atMost: 200 });
-    await time('opening Changes with 5,000 in a new tab', app('changes'), '.inbox', { atMost: 200 });
-    await time('opening a change of a 0.7 MB page in a new tab', app(`changes/${largeId}`), '.scroll-marks button', {
-      atMost: 435,
-    });
-    await page.evaluate(tab(webPage));
-    await sleep(1000);
-    await time('opening the popup with 5,000', 'chrome.action.openPopup()', '.change-link', { atMost: 200 });
+      return median(times);
+    }, page);
   } finally {
     await browser.close();
   }
 }
 
-export default async function watchScreens() {
-  const names = readdirSync(DOCS.postgresql).filter((name) => name.endsWith('.html'));
-  const large = readFileSync(join(DOCS.python, 'library/stdtypes.html'), 'utf8');
-  const site = await startSite({ '/library/large': large });
-  for (const name of readdirSync(join(DOCS.python, '_static')).filter((name) => name.endsWith('.css')))
-    site.routes[`/_static/${name}`] = readFileSync(join(DOCS.python, '_static', name));
-  for (const name of names.slice(0, CHECKED))
-    site.routes[`/${name}`] = readFileSync(join(DOCS.postgresql, name), 'utf8');
-  const browser = await launchChromium();
-  browser.context.setDefaultTimeout(PATIENCE_MS);
-  await browser.allow('127.0.0.1');
-  const call = (page: Page, method: string, params: unknown) =>
-    page.evaluate((message) => chrome.runtime.sendMessage(message), { service: 'watch', method, params });
+const tab = (url: string) => `chrome.tabs.create({ url: '${url}' })`;
+const screen = (route: string) => tab(`/extension/app/index.html#/${route}`);
 
-  try {
-    const app = await browser.openApp('watches');
-    await app.getByLabel('Address to watch').waitFor();
-    await app.evaluate(`chrome.permissions.request({ origins: ['http://127.0.0.1/*'] })`);
-    const pages = names.slice(0, CHECKED).map((name) => ({ url: site.url(`/${name}`), title: name }));
+function lists() {
+  return withWatching({}, async ({ site, browser, app }) => {
+    await app.evaluate(SEED);
+    await browser.close();
+    await withTimer(browser.home, async (time, page) => {
+      const target = { atMost: 200 };
+      report('opening a plain file in a new tab, for comparison', await time(tab('/manifest.json'), 'pre'), 'ms');
+      report(
+        'opening Watches with 5,000 in a new tab',
+        await time(screen('watches'), '.watch-list .name'),
+        'ms',
+        target,
+      );
+      report('opening Changes with 5,000 in a new tab', await time(screen('changes'), '.inbox'), 'ms', target);
+      await page.evaluate(tab(site.url('/none')));
+      await sleep(1000);
+      report('opening the popup with 5,000', await time('chrome.action.openPopup()', '.change-link'), 'ms', target);
+    });
+  });
+}
+
+function checking() {
+  const names = readdirSync(DOCS.postgresql)
+    .filter((name) => name.endsWith('.html'))
+    .slice(0, CHECKED);
+  const routes = names.map((name) => [`/${name}`, readFileSync(join(DOCS.postgresql, name), 'utf8')]);
+  return withWatching(Object.fromEntries(routes), async ({ site, browser, app }) => {
+    const pages = names.map((name) => ({ url: site.url(`/${name}`), title: name }));
     await call(app, 'add', { pages });
     while (site.requests.filter(({ url }) => url.endsWith('.html')).length < 2 * CHECKED) await sleep(100);
-    const untilIdle = async () => {
-      while (!(await app.evaluate(IS_IDLE))) await sleep(500);
-    };
     await app.getByLabel('Select all').check();
     const rounds: number[][] = [];
     for (let round = 1; round <= RUNS; round++) {
@@ -165,7 +197,7 @@ export default async function watchScreens() {
         const path = new URL(url).pathname;
         site.routes[path] = String(site.routes[path]).replace('</body>', `<p>Notice number ${round}</p></body>`);
       }
-      await untilIdle();
+      await untilIdle(app);
       const fetching = await (await browser.worker()).evaluate<number>(timeFetching(pages.map(({ url }) => url)));
       const [checking, toast] = await app.evaluate<[number, string]>(TIME_CHECKING);
       if (!toast.startsWith(`Checked ${CHECKED} pages: ${CHECKED / 10} changed`)) throw new Error(toast);
@@ -174,18 +206,35 @@ export default async function watchScreens() {
     }
     const [checking, fetching] = [0, 1].map((side) => median(rounds.map((round) => round[side])));
     report(`checking ${CHECKED} pages of one site, a tenth changed`, checking / 1000, 's');
-    report('  times the time of only fetching them', checking / fetching, '×', { atMost: 2 });
+    report(`  times the time of only fetching them (${Math.round(fetching)} ms)`, checking / fetching, '×', {
+      atMost: 2,
+    });
+  });
+}
 
+function change() {
+  const large = readFileSync(join(DOCS.python, 'library/stdtypes.html'), 'utf8');
+  const routes = { '/library/large': large };
+  for (const name of readdirSync(join(DOCS.python, '_static')).filter((name) => name.endsWith('.css')))
+    routes[`/_static/${name}`] = readFileSync(join(DOCS.python, '_static', name));
+  return withWatching(routes, async ({ site, browser, app }) => {
     const { result: id } = await call(app, 'watchPage', { page: { url: site.url('/library/large') } });
     while (site.requests.filter(({ url }) => url === '/library/large').length < 2) await sleep(100);
     site.routes['/library/large'] = large.replaceAll('immutable', 'unchangeable');
     await call(app, 'check', id);
-
-    await untilIdle();
+    await untilIdle(app);
     await app.evaluate(SEED);
     await browser.close();
-    await timeScreens(browser.home, site.url('/none'), id);
-  } finally {
-    await Promise.all([browser.close(), site.stop()]);
-  }
+    await withTimer(browser.home, async (time) => {
+      const opening = await time(screen(`changes/${id}`), '.scroll-marks button');
+      report('opening a change of a 0.7 MB page in a new tab', opening, 'ms', { atMost: 435 });
+    });
+  });
+}
+
+const PARTS = { lists, checking, change };
+
+/** `PART=change` runs one part. */
+export default async function watchScreens() {
+  for (const [name, part] of Object.entries(PARTS)) if (name === (process.env.PART ?? name)) await part();
 }

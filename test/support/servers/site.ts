@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import mime from 'mime';
 
-type Route = string | Uint8Array | ((request: IncomingMessage, response: ServerResponse) => unknown);
+export type Route = string | Uint8Array | ((request: IncomingMessage, response: ServerResponse) => unknown);
 
 /**
  * A site on loopback. `routes` is keyed by path, with or without the query, or by `*`, and may be changed while it
