@@ -8,8 +8,8 @@ import type { Watch, WatchWithSecrets } from '../../../shared/watch/watch.ts';
 import { whenChecksRun } from '../../storage/watch/hand-overs.ts';
 import { addWatches, findWatch, getWatch, watchAddress } from '../../storage/watch/watches.ts';
 import { withKeepAlive } from '../core/alarm.ts';
-import { checkNow } from './check.ts';
-import { notifyNow } from './notifications.ts';
+import { notifyNow } from './follow-up/notifications.ts';
+import { checkNow } from './run/check.ts';
 import { readWatchedTab, saveVisit } from './visits.ts';
 
 export interface PageToWatch {

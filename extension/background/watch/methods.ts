@@ -5,11 +5,11 @@ import { checkSelectorsFully } from '../../../shared/watch/selector.ts';
 import { watchAddress } from '../../storage/watch/watches.ts';
 import { withKeepAlive } from '../core/alarm.ts';
 import { addPages, type NewWatchOptions, type PageToWatch, watchPageAndNotify } from './add.ts';
-import { awaitChecks, startChecks, stopChecks } from './bulk-checks.ts';
-import { checkNow } from './check.ts';
 import { fetchJson } from './json-fields.ts';
 import { previewReading, priceInTab } from './readings.ts';
 import { openAndPickRegions, pickRegions } from './regions.ts';
+import { awaitChecks, startChecks, stopChecks } from './run/bulk-checks.ts';
+import { checkNow } from './run/check.ts';
 import { post } from './schedules.ts';
 import { summarizeAgain } from './summaries.ts';
 

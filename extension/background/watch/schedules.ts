@@ -9,7 +9,7 @@ import { commit, WATCHES } from '../../storage/watch/histories.ts';
 import { getStoredWatch, purgeExpiredWatches } from '../../storage/watch/watches.ts';
 import type { ScheduledTask } from '../core/alarm.ts';
 import { callHost } from '../host/port.ts';
-import { checkQueued } from './check.ts';
+import { checkQueued } from './run/check.ts';
 
 const untilNow = (): IDBKeyRange => IDBKeyRange.upperBound(Date.now());
 

@@ -14,8 +14,8 @@ import { liveHighlights } from '../../storage/watch/settings.ts';
 import { findSnapshot, LAST_VISIT, packSnapshot } from '../../storage/watch/snapshots.ts';
 import { findWatch, watchAddress } from '../../storage/watch/watches.ts';
 import { readTab } from '../core/tab-driver.ts';
-import { checkNow } from './check.ts';
 import { runInPage, untilSettled } from './page-script.ts';
+import { checkNow } from './run/check.ts';
 
 /** The tab's page, unless the user has moved on or it is an error or a login wall. */
 export async function readWatchedTab(tabId: number | undefined, url: string): Promise<Snapshot | undefined> {

@@ -16,10 +16,10 @@ import { commit } from '../../../storage/watch/histories.ts';
 import { readScheduleState } from '../../../storage/watch/schedule-state.ts';
 import { findSnapshot } from '../../../storage/watch/snapshots.ts';
 import { getStoredWatch, putWatch, type StoredWatch } from '../../../storage/watch/watches.ts';
-import { notifyBatched, notifyOutcome } from '../notifications.ts';
+import { notifyBatched, notifyOutcome } from '../follow-up/notifications.ts';
+import { keepSheetsSoon } from '../follow-up/style-sheets.ts';
+import { updateTraits } from '../follow-up/traits.ts';
 import { announceSoon } from '../pace.ts';
-import { keepSheetsSoon } from '../style-sheets.ts';
-import { updateTraits } from '../traits.ts';
 import { handOverContext, withLanguages } from './context.ts';
 
 /** Announced when the host has been given a watch that it has yet to try. */

@@ -1,22 +1,22 @@
-import { summarize } from '../../../shared/diff/show/summary.ts';
-import { isPrivateUrl } from '../../../shared/net/private-address.ts';
-import { MINUTE } from '../../../shared/text/duration.ts';
-import { causeOf, failedOutcome } from '../../../shared/watch/check/failure.ts';
-import type { CheckOutcome, CheckStatus } from '../../../shared/watch/check/outcome.ts';
-import { isAllowedTime } from '../../../shared/watch/time-windows.ts';
-import { announce } from '../../storage/announce.ts';
-import { WATCHES } from '../../storage/watch/histories.ts';
-import { deferWatch, getStoredWatch, type StoredWatch } from '../../storage/watch/watches.ts';
+import { summarize } from '../../../../shared/diff/show/summary.ts';
+import { isPrivateUrl } from '../../../../shared/net/private-address.ts';
+import { MINUTE } from '../../../../shared/text/duration.ts';
+import { causeOf, failedOutcome } from '../../../../shared/watch/check/failure.ts';
+import type { CheckOutcome, CheckStatus } from '../../../../shared/watch/check/outcome.ts';
+import { isAllowedTime } from '../../../../shared/watch/time-windows.ts';
+import { announce } from '../../../storage/announce.ts';
+import { WATCHES } from '../../../storage/watch/histories.ts';
+import { deferWatch, getStoredWatch, type StoredWatch } from '../../../storage/watch/watches.ts';
+import { type Notifier, notifyBatched, notifyNow, notifyOutcome } from '../follow-up/notifications.ts';
+import { keepSheetsSoon } from '../follow-up/style-sheets.ts';
+import { updateTraits, withTraits } from '../follow-up/traits.ts';
+import { detectVolatileBlocks } from '../follow-up/volatile-blocks.ts';
+import { type CheckedBy, catchUp } from '../hand-over/exchanges.ts';
+import { withWatchLock } from '../lock.ts';
+import { announceSoon, withCheckSlot } from '../pace.ts';
 import { type AttemptOptions, attemptCheck } from './attempt.ts';
-import { type CheckedBy, catchUp } from './hand-over/exchanges.ts';
 import { guardLargePage } from './large-pages.ts';
-import { withWatchLock } from './lock.ts';
-import { type Notifier, notifyBatched, notifyNow, notifyOutcome } from './notifications.ts';
-import { announceSoon, withCheckSlot } from './pace.ts';
 import { recordCheck } from './record.ts';
-import { keepSheetsSoon } from './style-sheets.ts';
-import { updateTraits, withTraits } from './traits.ts';
-import { detectVolatileBlocks } from './volatile-blocks.ts';
 
 interface RecordedCheckOptions extends AttemptOptions {
   /** Called when the site is done with and there is no page to store, so that only the state is left to write. */

@@ -1,5 +1,5 @@
 import browser from 'webextension-polyfill';
-import { Trouble } from '../../../shared/trouble.ts';
+import { Trouble } from '../../../../shared/trouble.ts';
 
 const UNFINISHED =
   'The browser stopped Sitewake while it compared this large page, most likely for lack of memory or time. Watch a smaller page, or remove its regions and conditions, which need all of it to be read.';

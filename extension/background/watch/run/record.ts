@@ -1,18 +1,18 @@
-import { shorten } from '../../../shared/text/format.ts';
-import { reportsOf } from '../../../shared/watch/alerts/reports-of.ts';
-import type { CheckOutcome } from '../../../shared/watch/check/outcome.ts';
-import { withoutRepeats } from '../../../shared/watch/hand-over/exchange.ts';
-import { defaultName } from '../../../shared/watch/new-watch.ts';
-import { pageTitleOf } from '../../../shared/watch/page-title.ts';
-import { pausesWatch } from '../../../shared/watch/state.ts';
-import type { Watch, WatchSecrets } from '../../../shared/watch/watch.ts';
-import { storeReport } from '../../storage/watch/check-reports.ts';
-import { groupCommit } from '../../storage/watch/group-commit.ts';
-import { commit } from '../../storage/watch/histories.ts';
-import { historyCap } from '../../storage/watch/settings.ts';
-import { packSnapshot } from '../../storage/watch/snapshots.ts';
-import { putWatch, type StoredWatch, watchAddress } from '../../storage/watch/watches.ts';
-import { type CheckedBy, submitCheck } from './hand-over/exchanges.ts';
+import { shorten } from '../../../../shared/text/format.ts';
+import { reportsOf } from '../../../../shared/watch/alerts/reports-of.ts';
+import type { CheckOutcome } from '../../../../shared/watch/check/outcome.ts';
+import { withoutRepeats } from '../../../../shared/watch/hand-over/exchange.ts';
+import { defaultName } from '../../../../shared/watch/new-watch.ts';
+import { pageTitleOf } from '../../../../shared/watch/page-title.ts';
+import { pausesWatch } from '../../../../shared/watch/state.ts';
+import type { Watch, WatchSecrets } from '../../../../shared/watch/watch.ts';
+import { storeReport } from '../../../storage/watch/check-reports.ts';
+import { groupCommit } from '../../../storage/watch/group-commit.ts';
+import { commit } from '../../../storage/watch/histories.ts';
+import { historyCap } from '../../../storage/watch/settings.ts';
+import { packSnapshot } from '../../../storage/watch/snapshots.ts';
+import { putWatch, type StoredWatch, watchAddress } from '../../../storage/watch/watches.ts';
+import { type CheckedBy, submitCheck } from '../hand-over/exchanges.ts';
 
 function comparisonKey(watch: Watch, { login, body }: WatchSecrets): string {
   const { track, url, method, rendered, steps, rules, ignoreLists, conditions } = watch;

@@ -1,11 +1,11 @@
-import type { Snapshot } from '../../../shared/html/snapshot.ts';
-import { checkFetchedOrDrawn } from '../../../shared/watch/check/check-drawn.ts';
-import type { CheckOutcome } from '../../../shared/watch/check/outcome.ts';
-import { browserFetcher } from '../../net/browser-fetcher.ts';
-import { findSnapshot } from '../../storage/watch/snapshots.ts';
-import { type StoredWatch, stateWithDrawing } from '../../storage/watch/watches.ts';
-import { sessionFetcher } from '../core/session-fetcher.ts';
-import { tabRenderer } from '../core/tab-driver.ts';
+import type { Snapshot } from '../../../../shared/html/snapshot.ts';
+import { checkFetchedOrDrawn } from '../../../../shared/watch/check/check-drawn.ts';
+import type { CheckOutcome } from '../../../../shared/watch/check/outcome.ts';
+import { browserFetcher } from '../../../net/browser-fetcher.ts';
+import { findSnapshot } from '../../../storage/watch/snapshots.ts';
+import { type StoredWatch, stateWithDrawing } from '../../../storage/watch/watches.ts';
+import { sessionFetcher } from '../../core/session-fetcher.ts';
+import { tabRenderer } from '../../core/tab-driver.ts';
 
 /** The browser hides where a redirect leads, which could be a private address, so none is followed. */
 const imageFetcher = browserFetcher({ cookies: false, followsRedirects: false });

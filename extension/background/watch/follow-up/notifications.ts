@@ -1,13 +1,13 @@
 import browser from 'webextension-polyfill';
-import { headlineOf } from '../../../shared/delivery/alert-text.ts';
-import { SECOND } from '../../../shared/text/duration.ts';
-import { count } from '../../../shared/text/format.ts';
-import type { CheckOutcome } from '../../../shared/watch/check/outcome.ts';
-import type { WatchRow } from '../../storage/tables/watches.ts';
-import { countUnread } from '../../storage/watch/histories.ts';
-import { changeNotifications } from '../../storage/watch/settings.ts';
-import { getWatch } from '../../storage/watch/watches.ts';
-import { notify } from '../core/notify.ts';
+import { headlineOf } from '../../../../shared/delivery/alert-text.ts';
+import { SECOND } from '../../../../shared/text/duration.ts';
+import { count } from '../../../../shared/text/format.ts';
+import type { CheckOutcome } from '../../../../shared/watch/check/outcome.ts';
+import type { WatchRow } from '../../../storage/tables/watches.ts';
+import { countUnread } from '../../../storage/watch/histories.ts';
+import { changeNotifications } from '../../../storage/watch/settings.ts';
+import { getWatch } from '../../../storage/watch/watches.ts';
+import { notify } from '../../core/notify.ts';
 
 /** Gives the notification's id, if the watch got one of its own. */
 export type Notifier = (

@@ -1,6 +1,6 @@
-import { pause } from '../../../shared/pause.ts';
-import { Trouble } from '../../../shared/trouble.ts';
-import { withKeepAlive } from '../core/alarm.ts';
+import { pause } from '../../../../shared/pause.ts';
+import { Trouble } from '../../../../shared/trouble.ts';
+import { withKeepAlive } from '../../core/alarm.ts';
 import { checkQueued, type QueuedCheck } from './check.ts';
 
 interface BulkTally {

@@ -1,11 +1,11 @@
-import type { Snapshot } from '../../../shared/html/snapshot.ts';
-import { pause } from '../../../shared/pause.ts';
-import { REFETCH_PAUSE_MS } from '../../../shared/watch/check/confirm-addresses.ts';
-import { refetchForVolatileBlocks } from '../../../shared/watch/check/volatile-blocks.ts';
-import { rulesOf } from '../../../shared/watch/ignore-words.ts';
-import { changeHistories } from '../../storage/watch/histories.ts';
-import { getStoredWatch } from '../../storage/watch/watches.ts';
-import { fetcherFor } from '../core/tab-driver.ts';
+import type { Snapshot } from '../../../../shared/html/snapshot.ts';
+import { pause } from '../../../../shared/pause.ts';
+import { REFETCH_PAUSE_MS } from '../../../../shared/watch/check/confirm-addresses.ts';
+import { refetchForVolatileBlocks } from '../../../../shared/watch/check/volatile-blocks.ts';
+import { rulesOf } from '../../../../shared/watch/ignore-words.ts';
+import { changeHistories } from '../../../storage/watch/histories.ts';
+import { getStoredWatch } from '../../../storage/watch/watches.ts';
+import { fetcherFor } from '../../core/tab-driver.ts';
 import { notifyBatched } from './notifications.ts';
 
 /** Fetches a new watch again, to offer what differs for ignoring. The baseline stays, so this can hide no change. */

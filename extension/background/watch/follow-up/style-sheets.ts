@@ -1,17 +1,17 @@
-import { DAY } from '../../../shared/text/duration.ts';
-import { codeOf } from '../../../shared/trouble.ts';
-import { roomForSheets } from '../../../shared/watch/history.ts';
-import { collectSheets, fetchSheet } from '../../../shared/watch/style-sheets.ts';
-import { browserFetcher } from '../../net/browser-fetcher.ts';
-import type { SheetRow, SheetUse } from '../../storage/tables/style-sheets.ts';
-import { commit } from '../../storage/watch/histories.ts';
-import { historyCap } from '../../storage/watch/settings.ts';
-import { findSnapshot } from '../../storage/watch/snapshots.ts';
-import { fitSheets, loadSheets, packSheet, replaceSheets } from '../../storage/watch/style-sheets.ts';
-import { getStoredWatch } from '../../storage/watch/watches.ts';
-import { withKeepAlive } from '../core/alarm.ts';
-import { sessionFetcher } from '../core/session-fetcher.ts';
-import { announceSoon } from './pace.ts';
+import { DAY } from '../../../../shared/text/duration.ts';
+import { codeOf } from '../../../../shared/trouble.ts';
+import { roomForSheets } from '../../../../shared/watch/history.ts';
+import { collectSheets, fetchSheet } from '../../../../shared/watch/style-sheets.ts';
+import { browserFetcher } from '../../../net/browser-fetcher.ts';
+import type { SheetRow, SheetUse } from '../../../storage/tables/style-sheets.ts';
+import { commit } from '../../../storage/watch/histories.ts';
+import { historyCap } from '../../../storage/watch/settings.ts';
+import { findSnapshot } from '../../../storage/watch/snapshots.ts';
+import { fitSheets, loadSheets, packSheet, replaceSheets } from '../../../storage/watch/style-sheets.ts';
+import { getStoredWatch } from '../../../storage/watch/watches.ts';
+import { withKeepAlive } from '../../core/alarm.ts';
+import { sessionFetcher } from '../../core/session-fetcher.ts';
+import { announceSoon } from '../pace.ts';
 
 const FETCHERS = { withSession: sessionFetcher, anonymous: browserFetcher({ cookies: false }) };
 /** Asking again would not help. */

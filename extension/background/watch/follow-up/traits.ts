@@ -1,8 +1,8 @@
-import type { Snapshot } from '../../../shared/html/snapshot.ts';
-import { lacksTraits, learnTraits } from '../../../shared/watch/learn-traits.ts';
-import { commit } from '../../storage/watch/histories.ts';
-import { findSnapshot } from '../../storage/watch/snapshots.ts';
-import { getStoredWatch, type StoredWatch } from '../../storage/watch/watches.ts';
+import type { Snapshot } from '../../../../shared/html/snapshot.ts';
+import { lacksTraits, learnTraits } from '../../../../shared/watch/learn-traits.ts';
+import { commit } from '../../../storage/watch/histories.ts';
+import { findSnapshot } from '../../../storage/watch/snapshots.ts';
+import { getStoredWatch, type StoredWatch } from '../../../storage/watch/watches.ts';
 
 /** Stores how a watch's picks look in a good copy, so that they are followed through one redesign after another. */
 export async function updateTraits({ row: { id, watch } }: StoredWatch, copy: Snapshot): Promise<void> {
