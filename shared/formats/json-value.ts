@@ -2,6 +2,7 @@
 const MAY_LOSE_DIGITS = /[:,[]\s*-?(?=\d)(?:0\d|0\.0{6}|[\d.]{16}|[\d.]+[eE]|\d+\.\d*0(?!\d))/;
 /** Starts a string that stands for such a number. */
 const EXACT = '\0';
+const NUMBER = /^-?\d[\d.eE+-]*$/;
 
 export type JsonLocation = readonly (string | number)[];
 
@@ -38,9 +39,9 @@ function canonicalNumber(token: string): string {
   return sign + digits.slice(0, point).padEnd(point, '0') + (digits.length > point ? `.${digits.slice(point)}` : '');
 }
 
-/** A number that `parseJson` kept as a string, as the file writes it. */
+/** A number that `parseJson` kept as a string, as the file writes it. The file's own text can start alike. */
 export function writtenNumberOf(value: unknown): string | undefined {
-  return typeof value === 'string' && value.startsWith(EXACT) ? value.slice(1) : undefined;
+  return typeof value === 'string' && value.startsWith(EXACT) && NUMBER.test(value.slice(1)) ? value.slice(1) : undefined;
 }
 
 /** The same number in the spelling by which it is compared. */

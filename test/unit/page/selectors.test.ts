@@ -39,6 +39,7 @@ describe('selectors', () => {
     [RSS, { only: ['item:first-child > itunes:episodeType', 'atom:link'] }, 'full\nhttps://a.test/'],
     [RSS, { only: ['item:contains(Re:Pears) title'], exclude: ['dc:absent'] }, 'Re:Pears'],
     [XML, { only: ['g:note'] }, '<g:note>a < b</g:note>'],
+    ['["\\u0000<b>1</b>"]', {}, '"\\u0000<b>1</b>"'],
     ['[0.00000012, 1.50, -1e3]', {}, '0.00000012\n1.50\n-1e3'],
     [FEED, { exclude: ['//summary', '//link/@href', '/feed/title'] }, 'Pears\nPlums'],
     [PAGE, { only: ['//p[contains(., "Price")]', '//p[contains(text(), "none")]'] }, 'One\nPrice: 4'],
