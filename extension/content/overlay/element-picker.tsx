@@ -40,7 +40,7 @@ export function startElementPicker({ label, onPick }: ElementPickerOptions): Ele
         <style>{styles.replaceAll(':root', ':host')}</style>
         {[...shown.outlines, ...hovered].map(({ element, tone, label }, index) => {
           const { left, top, width, height } = element.getBoundingClientRect();
-          const box = { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` };
+          const box = { left: `${left}px`, '--top': `${top}px`, width: `${width}px`, height: `${height}px` };
           return (
             <div key={index} class={`outline ${tone}`} style={box}>
               {label && <span>{label}</span>}

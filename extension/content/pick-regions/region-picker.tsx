@@ -87,8 +87,10 @@ export function startRegionPicker(stored: Regions): void {
         <Button label="Main content only" class="quiet" onClick={() => startOver(mainContent(), 'exclude')} />
         <Button label="Whole page" class="quiet" onClick={() => startOver({ only: [], exclude: [] }, 'only')} />
         <span class="grow" />
-        <Button label="Cancel" onClick={picking.close} />
-        <Button label="Save" class="primary" onClick={save} />
+        <div class="row">
+          <Button label="Cancel" onClick={picking.close} />
+          <Button label="Save" class="primary" onClick={save} />
+        </div>
       </div>
     </>
   );
