@@ -19,14 +19,14 @@ import { Time } from '../../ui/time.tsx';
 import { withTypedCommand } from '../../ui/typed-command.ts';
 import { Page } from '../page.tsx';
 import { goTo, hrefTo } from '../route.ts';
-import { CopySearch } from './copy-search.tsx';
 import { ScheduleField } from './form-parts.tsx';
 import { JobTrash } from './job-trash.tsx';
-import { MirrorForm } from './mirror-form.tsx';
+import { CopySearch } from './mirror/copy-search.tsx';
+import { MirrorForm } from './mirror/mirror-form.tsx';
+import { SiteChanges } from './mirror/site-changes.tsx';
 import { Problems } from './problems.tsx';
-import { SiteChanges } from './site-changes.tsx';
-import { SyncForm } from './sync-form.tsx';
-import { PlanPreview } from './sync-preview.tsx';
+import { SyncForm } from './sync/sync-form.tsx';
+import { PlanPreview } from './sync/sync-preview.tsx';
 
 function Schedule({ view, cronLine }: JobDetails): VNode {
   const { id, name, job, everyMs, dueAt } = view;

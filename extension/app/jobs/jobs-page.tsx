@@ -15,8 +15,8 @@ import { Notice } from '../../ui/notice.tsx';
 import { Page } from '../page.tsx';
 import { ItemGroups } from './item-groups.tsx';
 import { JobList, showAllJobs } from './job-list.tsx';
-import { MirrorForm } from './mirror-form.tsx';
-import { SyncForm } from './sync-form.tsx';
+import { MirrorForm } from './mirror/mirror-form.tsx';
+import { SyncForm } from './sync/sync-form.tsx';
 
 function Imported({ report: { added, notes }, onClose }: { report: ImportReport; onClose(): void }): VNode {
   return (

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { jobService } from '../../messages/services.ts';
+import { jobService } from '../../../messages/services.ts';
 
 interface CopyLinkProps {
   readonly id: string;

@@ -1,14 +1,14 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import type { ConnectionReport } from '../../../shared/job/sync-job.ts';
-import type { ParamsOf } from '../../../shared/protocol/method.ts';
-import { count } from '../../../shared/text/format.ts';
-import { codeOf, messageOf } from '../../../shared/trouble.ts';
-import { askHost } from '../../messages/host.ts';
-import { CommandLine } from '../../ui/command-line.tsx';
-import { Button } from '../../ui/controls/button.tsx';
-import { useLoaded } from '../../ui/hooks/use-loaded.ts';
-import { Notice } from '../../ui/notice.tsx';
+import type { ConnectionReport } from '../../../../shared/job/sync-job.ts';
+import type { ParamsOf } from '../../../../shared/protocol/method.ts';
+import { count } from '../../../../shared/text/format.ts';
+import { codeOf, messageOf } from '../../../../shared/trouble.ts';
+import { askHost } from '../../../messages/host.ts';
+import { CommandLine } from '../../../ui/command-line.tsx';
+import { Button } from '../../../ui/controls/button.tsx';
+import { useLoaded } from '../../../ui/hooks/use-loaded.ts';
+import { Notice } from '../../../ui/notice.tsx';
 
 interface ConnectionTestProps {
   draft(): ParamsOf<'jobs.test-connection'>;

@@ -1,13 +1,13 @@
 import { X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { messageOf } from '../../../shared/trouble.ts';
-import { changeJobs } from '../../jobs/actions.ts';
-import type { JobProps } from '../../jobs/job-status.tsx';
-import { askHost } from '../../messages/host.ts';
-import { Button, IconButton } from '../../ui/controls/button.tsx';
-import { Checkbox, Input } from '../../ui/controls/field.tsx';
-import { Notice } from '../../ui/notice.tsx';
+import { messageOf } from '../../../../shared/trouble.ts';
+import { changeJobs } from '../../../jobs/actions.ts';
+import type { JobProps } from '../../../jobs/job-status.tsx';
+import { askHost } from '../../../messages/host.ts';
+import { Button, IconButton } from '../../../ui/controls/button.tsx';
+import { Checkbox, Input } from '../../../ui/controls/field.tsx';
+import { Notice } from '../../../ui/notice.tsx';
 
 export function SiteWatchFields({ view: { id, watch, everyMs } }: JobProps): VNode {
   const [typed, setTyped] = useState('');

@@ -4,11 +4,11 @@ import {
   isScpAddress,
   parseServerAddress,
   withDefaultScheme,
-} from '../../../shared/job/server-address.ts';
-import type { SyncJobInput, SyncServer } from '../../../shared/job/sync-job.ts';
-import { Checkbox, InputField } from '../../ui/controls/field.tsx';
-import type { Form } from '../../ui/hooks/use-form.ts';
-import { LoginFields } from './form-parts.tsx';
+} from '../../../../shared/job/server-address.ts';
+import type { SyncJobInput, SyncServer } from '../../../../shared/job/sync-job.ts';
+import { Checkbox, InputField } from '../../../ui/controls/field.tsx';
+import type { Form } from '../../../ui/hooks/use-form.ts';
+import { LoginFields } from '../form-parts.tsx';
 
 /** What the sync form holds about the server. */
 export interface ServerValues {

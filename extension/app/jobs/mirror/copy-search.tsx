@@ -1,13 +1,13 @@
 import './copy.css';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { describeResults, MAX_RESULTS, type SearchResults } from '../../../shared/search/search.ts';
-import { messageOf } from '../../../shared/trouble.ts';
-import type { JobProps } from '../../jobs/job-status.tsx';
-import { askHost } from '../../messages/host.ts';
-import { Button } from '../../ui/controls/button.tsx';
-import { SearchInput } from '../../ui/controls/field.tsx';
-import { Notice } from '../../ui/notice.tsx';
+import { describeResults, MAX_RESULTS, type SearchResults } from '../../../../shared/search/search.ts';
+import { messageOf } from '../../../../shared/trouble.ts';
+import type { JobProps } from '../../../jobs/job-status.tsx';
+import { askHost } from '../../../messages/host.ts';
+import { Button } from '../../../ui/controls/button.tsx';
+import { SearchInput } from '../../../ui/controls/field.tsx';
+import { Notice } from '../../../ui/notice.tsx';
 import { CopyLink } from './copy-link.tsx';
 
 const PAGE_SIZE = 10;

@@ -1,10 +1,10 @@
 import './sync-difference.css';
 import type { VNode } from 'preact';
-import type { ParamsOf } from '../../../shared/protocol/method.ts';
-import { messageOf } from '../../../shared/trouble.ts';
-import { askHost } from '../../messages/host.ts';
-import { useLoaded } from '../../ui/hooks/use-loaded.ts';
-import { Notice } from '../../ui/notice.tsx';
+import type { ParamsOf } from '../../../../shared/protocol/method.ts';
+import { messageOf } from '../../../../shared/trouble.ts';
+import { askHost } from '../../../messages/host.ts';
+import { useLoaded } from '../../../ui/hooks/use-loaded.ts';
+import { Notice } from '../../../ui/notice.tsx';
 
 const TAGS = { same: 'div', gap: 'div', removed: 'del', added: 'ins' } as const;
 

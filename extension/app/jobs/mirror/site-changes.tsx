@@ -1,13 +1,13 @@
 import './copy.css';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { CHANGE_KINDS, describeChanges, headingOf, type PageChange } from '../../../shared/job/site-changes.ts';
-import type { JobProps } from '../../jobs/job-status.tsx';
-import { askHost } from '../../messages/host.ts';
-import { Select } from '../../ui/controls/field.tsx';
-import { useLoaded } from '../../ui/hooks/use-loaded.ts';
-import { useShowMore } from '../../ui/hooks/use-show-more.tsx';
-import { Time } from '../../ui/time.tsx';
+import { CHANGE_KINDS, describeChanges, headingOf, type PageChange } from '../../../../shared/job/site-changes.ts';
+import type { JobProps } from '../../../jobs/job-status.tsx';
+import { askHost } from '../../../messages/host.ts';
+import { Select } from '../../../ui/controls/field.tsx';
+import { useLoaded } from '../../../ui/hooks/use-loaded.ts';
+import { useShowMore } from '../../../ui/hooks/use-show-more.tsx';
+import { Time } from '../../../ui/time.tsx';
 import { CopyLink } from './copy-link.tsx';
 import { SiteWatchFields } from './site-watch-fields.tsx';
 

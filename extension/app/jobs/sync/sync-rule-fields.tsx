@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
-import type { BrowserSync } from '../../../shared/job/browser-job.ts';
-import { formatBytes, parseBytes } from '../../../shared/text/format.ts';
-import { Checkbox, Field, InputField, Select } from '../../ui/controls/field.tsx';
-import type { Form } from '../../ui/hooks/use-form.ts';
-import { editedGlobs } from './form-parts.tsx';
+import type { BrowserSync } from '../../../../shared/job/browser-job.ts';
+import { formatBytes, parseBytes } from '../../../../shared/text/format.ts';
+import { Checkbox, Field, InputField, Select } from '../../../ui/controls/field.tsx';
+import type { Form } from '../../../ui/hooks/use-form.ts';
+import { editedGlobs } from '../form-parts.tsx';
 
 const OVERWRITE = { changed: 'Replace it if it differs', never: 'Never overwrite it', always: 'Always replace it' };
 

@@ -1,16 +1,16 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { SyncAction, SyncStep } from '../../../shared/job/sync-job.ts';
-import type { SyncPreview } from '../../../shared/protocol/areas/jobs.ts';
-import type { ParamsOf } from '../../../shared/protocol/method.ts';
-import { count, formatBytes } from '../../../shared/text/format.ts';
-import { messageOf } from '../../../shared/trouble.ts';
-import { askHost } from '../../messages/host.ts';
-import { Button } from '../../ui/controls/button.tsx';
-import { useLoaded } from '../../ui/hooks/use-loaded.ts';
-import { Notice } from '../../ui/notice.tsx';
-import { type GroupedItem, ItemGroups } from './item-groups.tsx';
-import { Problems } from './problems.tsx';
+import type { SyncAction, SyncStep } from '../../../../shared/job/sync-job.ts';
+import type { SyncPreview } from '../../../../shared/protocol/areas/jobs.ts';
+import type { ParamsOf } from '../../../../shared/protocol/method.ts';
+import { count, formatBytes } from '../../../../shared/text/format.ts';
+import { messageOf } from '../../../../shared/trouble.ts';
+import { askHost } from '../../../messages/host.ts';
+import { Button } from '../../../ui/controls/button.tsx';
+import { useLoaded } from '../../../ui/hooks/use-loaded.ts';
+import { Notice } from '../../../ui/notice.tsx';
+import { type GroupedItem, ItemGroups } from '../item-groups.tsx';
+import { Problems } from '../problems.tsx';
 import { SyncDifference } from './sync-difference.tsx';
 
 interface SyncCheckProps {

@@ -1,16 +1,16 @@
 import type { VNode } from 'preact';
-import type { CrawlScope } from '../../../shared/crawl/scope.ts';
-import type { BrowserMirror } from '../../../shared/job/browser-job.ts';
-import { WARC_NAME } from '../../../shared/job/mirror-job.ts';
-import { folderFor } from '../../../shared/job/mirror-mode.ts';
-import { parseWebUrl } from '../../../shared/net/address.ts';
-import { askForLogin, changeJobs } from '../../jobs/actions.ts';
-import { LevelSelect } from '../../jobs/level-select.tsx';
-import { jobService } from '../../messages/services.ts';
-import { Checkbox, Field, InputField, MoreOptions, Select } from '../../ui/controls/field.tsx';
-import { Dialog } from '../../ui/dialog.tsx';
-import { useForm } from '../../ui/hooks/use-form.ts';
-import { editedGlobs, FOLDER_HINT, type FormProps, LoginFields, ScheduleField } from './form-parts.tsx';
+import type { CrawlScope } from '../../../../shared/crawl/scope.ts';
+import type { BrowserMirror } from '../../../../shared/job/browser-job.ts';
+import { WARC_NAME } from '../../../../shared/job/mirror-job.ts';
+import { folderFor } from '../../../../shared/job/mirror-mode.ts';
+import { parseWebUrl } from '../../../../shared/net/address.ts';
+import { askForLogin, changeJobs } from '../../../jobs/actions.ts';
+import { LevelSelect } from '../../../jobs/level-select.tsx';
+import { jobService } from '../../../messages/services.ts';
+import { Checkbox, Field, InputField, MoreOptions, Select } from '../../../ui/controls/field.tsx';
+import { Dialog } from '../../../ui/dialog.tsx';
+import { useForm } from '../../../ui/hooks/use-form.ts';
+import { editedGlobs, FOLDER_HINT, type FormProps, LoginFields, ScheduleField } from '../form-parts.tsx';
 
 const SCOPES: Readonly<Record<CrawlScope, string>> = {
   section: 'The page’s section',
