@@ -4,7 +4,7 @@ import { Bookmark, Eye, HardDriveDownload, Newspaper, PanelsTopLeft, Waypoints }
 import { render, type VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
-import { isWebUrl } from '../../shared/net/address.ts';
+import { isWebUrl, withoutScheme } from '../../shared/net/address.ts';
 import logo from '../icon.svg';
 import { openApp } from '../messages/open-app.ts';
 import { actOnce } from '../ui/act-once.ts';
@@ -35,7 +35,7 @@ function ThisPage({ page }: PageProps): VNode {
     <section class="stack" aria-label="This page">
       <div>
         <h1 class="clipped">{page.title}</h1>
-        <p class="clipped muted">{page.url.replace(/^https?:\/\//, '')}</p>
+        <p class="clipped muted">{withoutScheme(page.url)}</p>
       </div>
       <Shout page={page} />
       <div ref={useRowNavigation('button', { across: true })} class="tabs" role="tablist">

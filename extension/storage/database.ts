@@ -75,3 +75,8 @@ export async function inTransaction<Result>(
     throw troubleOf(cause);
   }
 }
+
+/** An array sorts after every number and string, so it ends the range. */
+export function keysStartingWith(...start: [id: string, at?: number]): IDBKeyRange {
+  return IDBKeyRange.bound(start, [...start, []]);
+}

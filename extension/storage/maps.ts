@@ -1,6 +1,6 @@
 // The map of each Stalker tab, so that it outlasts a reload.
 import type { MapPage } from '../../shared/map/site-map.ts';
-import { database, inTransaction, type Transaction } from './database.ts';
+import { database, inTransaction, keysStartingWith, type Transaction } from './database.ts';
 import type { MapRow } from './tables/maps.ts';
 
 export interface StoredMap extends Omit<MapRow, 'id' | 'savedAt'> {
@@ -12,8 +12,6 @@ const KEPT_MAPS = 5;
 /** A growing map changes in few places, so it is stored in chunks of this many pages. */
 const CHUNK_PAGES = 100;
 
-const chunksOf = (id: string): IDBKeyRange => IDBKeyRange.bound([id], [id, []]);
-
 async function newestFirst(maps: { getAll(): Promise<MapRow[]> }): Promise<MapRow[]> {
   return (await maps.getAll()).sort((a, b) => b.savedAt - a.savedAt);
 }
@@ -24,11 +22,14 @@ export async function loadMap(id: string | null): Promise<(StoredMap & MapRow) |
   const maps = tx.objectStore('maps');
   const row = (id && (await maps.get(id))) || (await newestFirst(maps))[0];
   if (!row) return undefined;
-  return { ...row, pages: (await tx.objectStore('mapChunks').getAll(chunksOf(row.id))).flatMap(({ pages }) => pages) };
+  return {
+    ...row,
+    pages: (await tx.objectStore('mapChunks').getAll(keysStartingWith(row.id))).flatMap(({ pages }) => pages),
+  };
 }
 
 function remove(tx: Transaction, id: string): Promise<unknown> {
-  return Promise.all([tx.objectStore('maps').delete(id), tx.objectStore('mapChunks').delete(chunksOf(id))]);
+  return Promise.all([tx.objectStore('maps').delete(id), tx.objectStore('mapChunks').delete(keysStartingWith(id))]);
 }
 
 export function deleteMap(id: string): Promise<unknown> {

@@ -2,7 +2,7 @@ import { linkAddress } from '../../shared/stash/saved-link.ts';
 import { type LinkToStash, type Stash, type StashMember, withLinks } from '../../shared/stash/stash.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { announce } from './announce.ts';
-import { database, inTransaction, type Transaction } from './database.ts';
+import { database, inTransaction, keysStartingWith, type Transaction } from './database.ts';
 import type { StoredStash } from './tables/stashes.ts';
 
 export const FIRST_STASH_NAME = 'My stash';
@@ -21,7 +21,6 @@ export interface AddedLinks {
 
 const STORES = ['stashes', 'stashOutlinks'] as const;
 
-const outlinksOf = (id: string): IDBKeyRange => IDBKeyRange.bound([id], [id, []]);
 const deletedTrouble = (): Trouble => new Trouble('no-stash', 'That stash has been deleted.');
 
 /** By name. */
@@ -100,7 +99,7 @@ export function addToStash({ id, name }: StashChoice, newLinks: readonly LinkToS
       (name === undefined ? lastUsed(all) : stashNamed(all, name)) ?? newRow({ name: name ?? '', members: [] });
     const stash = id ? await stashes.get(id) : choose(await stashes.getAll());
     if (!stash) throw deletedTrouble();
-    const members = withLinks(stash.members, newLinks, await outlinks.getAll(outlinksOf(stash.id)));
+    const members = withLinks(stash.members, newLinks, await outlinks.getAll(keysStartingWith(stash.id)));
     await Promise.all([
       stashes.put({ ...stash, members, usedAt: Date.now() }),
       ...newLinks.map(({ url, links = [] }) => {
@@ -126,7 +125,10 @@ export function removeFromStash(id: string, urls: readonly string[]): Promise<vo
 export function deleteStash(id: string): Promise<StoredStash | undefined> {
   return writing(async (tx) => {
     const stash = await tx.objectStore('stashes').get(id);
-    await Promise.all([tx.objectStore('stashes').delete(id), tx.objectStore('stashOutlinks').delete(outlinksOf(id))]);
+    await Promise.all([
+      tx.objectStore('stashes').delete(id),
+      tx.objectStore('stashOutlinks').delete(keysStartingWith(id)),
+    ]);
     return stash;
   });
 }

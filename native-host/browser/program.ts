@@ -1,14 +1,12 @@
 import which from 'which';
 import { Trouble } from '../../shared/trouble.ts';
-import { BROWSERS, programOf, THIS_SYSTEM } from '../install/browsers.ts';
-
-const CHROMIUMS = BROWSERS.filter(({ family }) => family === 'chromium');
+import { CHROMIUMS, chromiumPrograms } from '../install/browsers.ts';
 
 /** The browser that draws pages: the one that `SITEWAKE_BROWSER` names, or the first Chromium-family one installed. */
 export function drawingProgram(): string | undefined {
   const named = process.env.SITEWAKE_BROWSER;
   if (named) return which.sync(named, { nothrow: true }) ?? undefined;
-  return CHROMIUMS.flatMap((browser) => programOf(browser, THIS_SYSTEM) ?? [])[0];
+  return chromiumPrograms()[0];
 }
 
 export function noBrowserTrouble(url: string): Trouble {

@@ -102,3 +102,10 @@ export function foldersOf({ family, linux, mac }: BrowserInfo, { platform, home,
 export function installedBrowsers(system: SystemInfo): BrowserInfo[] {
   return BROWSERS.filter((browser) => programOf(browser, system) || existsSync(foldersOf(browser, system)[0] ?? ''));
 }
+
+export const CHROMIUMS = BROWSERS.filter(({ family }) => family === 'chromium');
+
+/** The installed ones, the preferred first. */
+export function chromiumPrograms(): string[] {
+  return CHROMIUMS.flatMap((browser) => programOf(browser, THIS_SYSTEM) ?? []);
+}

@@ -2,10 +2,10 @@ import { decodeHTMLStrict } from 'entities/decode';
 import { serialize } from 'parse5';
 import { select } from '../html/select.ts';
 import { stripTags } from '../html/strip-tags.ts';
-import { attributeOf, type PageDocument, type PageElement, parsePage, textOf } from '../html/tree.ts';
+import { attributeOf, childElementsOf, type PageDocument, type PageElement, parsePage, textOf } from '../html/tree.ts';
 import { escapeHtml } from '../text/escape.ts';
 import { oneLine } from '../text/one-line.ts';
-import { ancestorsOf, elementsIn, parseXml } from './xml-tree.ts';
+import { ancestorsOf, parseXml } from './xml-tree.ts';
 
 /** A part of a feed as HTML, and the element that it comes from. */
 export interface FeedField {
@@ -45,14 +45,14 @@ const EXCERPT_START = 60;
 /** Keeps only what a feed reader shows, because build dates and the like change with every fetch. */
 export function readFeed(text: string): Feed | undefined {
   const document = parseXml(text);
-  const [root] = elementsIn(document);
+  const [root] = childElementsOf(document);
   const channel =
-    root && (nameOf(root) === 'feed' ? root : elementsIn(root).find((each) => nameOf(each) === 'channel'));
+    root && (nameOf(root) === 'feed' ? root : childElementsOf(root).find((each) => nameOf(each) === 'channel'));
   if (!root || !channel) return undefined;
-  const title = elementsIn(channel).find((each) => nameOf(each) === 'title');
+  const title = childElementsOf(channel).find((each) => nameOf(each) === 'title');
   const titleHtml = title ? titleOf(title) : '';
   // RSS 1.0 puts its items beside the channel.
-  const children = [...new Set([channel, root])].flatMap(elementsIn);
+  const children = [...new Set([channel, root])].flatMap(childElementsOf);
   return {
     document,
     title: textOf(parsePage(titleHtml)),
@@ -63,7 +63,7 @@ export function readFeed(text: string): Feed | undefined {
 
 function readItem(item: PageElement): FeedItem {
   const withMedia = (parent: PageElement): PageElement[] =>
-    elementsIn(parent).flatMap((each) =>
+    childElementsOf(parent).flatMap((each) =>
       /^media:(?:group|content)$/.test(nameOf(each)) ? [each, ...withMedia(each)] : each,
     );
   const parts = withMedia(item).map((element) => ({ element, name: nameOf(element) }));
@@ -122,7 +122,7 @@ function titleOf(title: PageElement): string {
 
 /** RSS holds HTML by default, and Atom and Media RSS hold plain text. */
 function markupOf(element: PageElement): string {
-  if (elementsIn(element).length > 0) return closeTags(serialize(element));
+  if (childElementsOf(element).length > 0) return closeTags(serialize(element));
   const type =
     attributeOf(element, 'type') ?? (/^(?:content|summary|media:.*)$/.test(nameOf(element)) ? 'text' : 'html');
   const text = textOf(element).trim();

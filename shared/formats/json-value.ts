@@ -39,9 +39,10 @@ function canonicalNumber(token: string): string {
   return sign + digits.slice(0, point).padEnd(point, '0') + (digits.length > point ? `.${digits.slice(point)}` : '');
 }
 
-/** A number that `parseJson` kept as a string, as the file writes it. The file's own text can start alike. */
+/** A number that `parseJson` kept as a string, as the file writes it. A real string that starts with NUL is none. */
 export function writtenNumberOf(value: unknown): string | undefined {
-  return typeof value === 'string' && value.startsWith(EXACT) && NUMBER.test(value.slice(1)) ? value.slice(1) : undefined;
+  const written = typeof value === 'string' && value.startsWith(EXACT) ? value.slice(1) : '';
+  return NUMBER.test(written) ? written : undefined;
 }
 
 /** The same number in the spelling by which it is compared. */

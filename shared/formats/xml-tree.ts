@@ -1,15 +1,7 @@
 import { Parser } from 'htmlparser2';
 import { html, defaultTreeAdapter as tree } from 'parse5';
 import type { SelectedText } from '../html/select.ts';
-import {
-  childrenOf,
-  isElement,
-  type PageDocument,
-  type PageElement,
-  type PageNode,
-  TREE_DEPTH,
-  tooDeep,
-} from '../html/tree.ts';
+import { isElement, type PageDocument, type PageElement, type PageNode, TREE_DEPTH, tooDeep } from '../html/tree.ts';
 import { LIMITS } from '../limits.ts';
 
 /** `name` is in lower case, as CSS selectors look for it. XPath goes by `writtenName`. */
@@ -47,10 +39,6 @@ export function parseXml(text: string): PageDocument {
   );
   parser.end(text);
   return document;
-}
-
-export function elementsIn(node: PageNode): PageElement[] {
-  return childrenOf(node).filter(isElement);
 }
 
 /** The element itself, then each one around it. */

@@ -104,6 +104,10 @@ export function childrenOf(node: PageNode): PageNode[] {
   return 'childNodes' in node ? node.childNodes : [];
 }
 
+export function childElementsOf(node: PageNode): PageElement[] {
+  return childrenOf(node).filter(isElement);
+}
+
 export function attributeOf(element: PageElement, name: string): string | undefined {
   for (const attribute of element.attrs) if (attribute.name === name) return attribute.value;
   return undefined;

@@ -1,5 +1,5 @@
 import { scopePrefix, scopeTest } from '../crawl/scope.ts';
-import { percentDecoded, withoutFragment } from '../net/address.ts';
+import { percentDecoded, withoutFragment, withoutScheme } from '../net/address.ts';
 import { count, formatBytes } from '../text/format.ts';
 import type { BrowserJob, BrowserMirror } from './browser-job.ts';
 
@@ -23,8 +23,6 @@ export interface MirrorChoice {
 export function hasLevels(mode: MirrorMode): boolean {
   return mode === 'section' || mode === 'site';
 }
-
-const withoutScheme = (url: string): string => url.replace(/^https?:\/\//, '');
 
 export function describeScope({ url, mode, level }: MirrorChoice): string {
   if (mode === 'seen') return 'This page as it looks now, without scripts, passwords or hidden form values.';

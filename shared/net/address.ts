@@ -64,3 +64,8 @@ export function isSameSite(one: string, other: string): boolean {
   const [a, b] = [one, other].map((url) => URL.parse(url)?.hostname.split('.').slice(-2).join('.'));
   return a === b;
 }
+
+/** For showing an address in little room. */
+export function withoutScheme(url: string): string {
+  return url.replace(/^https?:\/\//, '');
+}

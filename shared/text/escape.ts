@@ -10,10 +10,14 @@ export function terminalSafe(text: string): string {
 
 /** Indented JSON with a final newline. What would act on a terminal is escaped, and so parses to the same value. */
 export function printableJson(value: unknown): string {
-  const escaped = (control: string): string => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return `${JSON.stringify(value, undefined, 2).replace(TERMINAL_CONTROLS, escaped)}\n`;
+  return `${JSON.stringify(value, undefined, 2).replace(TERMINAL_CONTROLS, unicodeEscape)}\n`;
 }
 
 export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+}
+
+/** One UTF-16 code unit as JSON and JavaScript escape it, such as `\u003c`. */
+export function unicodeEscape(unit: string): string {
+  return `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }

@@ -2,11 +2,10 @@ import type { BackupRow } from '../../../shared/backup-format.ts';
 import { groupsByKey } from '../../../shared/group-by.ts';
 import { withoutBlanks } from '../../../shared/watch/new-watch.ts';
 import type { Watch } from '../../../shared/watch/watch.ts';
-import type { Transaction } from '../database.ts';
+import { keysStartingWith, type Transaction } from '../database.ts';
 import type { ReadingRow } from '../tables/readings.ts';
 import type { HistoryRow, SnapshotRow, WatchRow } from '../tables/watches.ts';
 import { putHistory } from '../watch/histories.ts';
-import { readingKeys } from '../watch/readings.ts';
 import { matchItems } from './match.ts';
 
 interface SavedWatches {
@@ -81,7 +80,7 @@ function withBaselineOf(saved: WatchRow, here: WatchRow): Partial<WatchRow> {
 async function addReadings(tx: Transaction, id: string, saved: readonly ReadingRow[]): Promise<boolean> {
   if (saved.length === 0) return false;
   const store = tx.objectStore('readings');
-  const present = new Set((await store.getAllKeys(readingKeys(id))).map(([, at]) => at));
+  const present = new Set((await store.getAllKeys(keysStartingWith(id))).map(([, at]) => at));
   const missing = saved.filter(({ at }) => !present.has(at));
   await Promise.all(missing.map((reading) => store.put({ ...reading, id })));
   return missing.length > 0;

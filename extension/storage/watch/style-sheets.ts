@@ -1,13 +1,10 @@
 import { toHex } from '@exodus/bytes/hex.js';
-import { database, type Transaction } from '../database.ts';
+import { database, keysStartingWith, type Transaction } from '../database.ts';
 import type { SheetRow, SheetUse } from '../tables/style-sheets.ts';
 import type { HistoryRow } from '../tables/watches.ts';
 import { gunzip, gzip } from './gzip.ts';
 
 type Versions = Pick<HistoryRow, 'id' | 'versions'>;
-
-/** An array sorts after every number and string. */
-const startingWith = (...key: [id: string, at?: number]): IDBKeyRange => IDBKeyRange.bound(key, [...key, []]);
 
 export async function packSheet(css: string): Promise<SheetRow> {
   const bytes = new TextEncoder().encode(css);
@@ -17,7 +14,7 @@ export async function packSheet(css: string): Promise<SheetRow> {
 /** The kept style sheets of a version, by their addresses. */
 export async function loadSheets(id: string, at: number): Promise<Map<string, SheetUse & { css: string }>> {
   const tx = (await database()).transaction(['sheetUses', 'styleSheets']);
-  const uses = await tx.objectStore('sheetUses').getAll(startingWith(id, at));
+  const uses = await tx.objectStore('sheetUses').getAll(keysStartingWith(id, at));
   const rows = await Promise.all(uses.map(({ hash }) => tx.objectStore('styleSheets').get(hash)));
   const sheets = await Promise.all(rows.map((row) => row && gunzip(row.gzip)));
   const decoder = new TextDecoder();
@@ -39,7 +36,7 @@ export async function inheritSheets(
   const last = history.versions.at(-1);
   if (!last || !history.sheetBytes) return;
   const store = tx.objectStore('sheetUses');
-  const uses = await store.getAll(startingWith(history.id, last.at));
+  const uses = await store.getAll(keysStartingWith(history.id, last.at));
   await Promise.all(uses.map((use) => store.put({ ...use, at, ...(mayDiffer && { fetchedAt: 0 }) })));
 }
 
@@ -51,8 +48,8 @@ export async function replaceSheets(
   rows: readonly SheetRow[],
 ): Promise<void> {
   const [useStore, sheetStore] = [tx.objectStore('sheetUses'), tx.objectStore('styleSheets')];
-  const earlier = await useStore.getAll(startingWith(id, at));
-  await useStore.delete(startingWith(id, at));
+  const earlier = await useStore.getAll(keysStartingWith(id, at));
+  await useStore.delete(keysStartingWith(id, at));
   for (const row of rows) if (!(await sheetStore.getKey(row.hash))) await sheetStore.put(row);
   await Promise.all(uses.map((use) => useStore.put(use)));
   await deleteUnused(tx, earlier);
@@ -68,7 +65,7 @@ export async function fitSheets(tx: Transaction, { id, versions }: Versions, roo
   const kept = new Set<string>();
   const freed: SheetUse[] = [];
   let bytes = 0;
-  for (const use of (await store.getAll(startingWith(id))).reverse()) {
+  for (const use of (await store.getAll(keysStartingWith(id))).reverse()) {
     const size = kept.has(use.hash) ? 0 : use.size;
     if (times.has(use.at) && bytes + size <= room) {
       kept.add(use.hash);

@@ -4,11 +4,10 @@ import { MINUTE } from '../../../shared/text/duration.ts';
 import { DEFAULT_INTERVAL_MS, nextCheckAt, type WatchState } from '../../../shared/watch/state.ts';
 import { isAllowedTime, nextAllowedTime } from '../../../shared/watch/time-windows.ts';
 import type { Watch, WatchSecrets, WatchWithSecrets } from '../../../shared/watch/watch.ts';
-import { database, type Transaction } from '../database.ts';
+import { database, keysStartingWith, type Transaction } from '../database.ts';
 import type { HistoryRow, WatchRow } from '../tables/watches.ts';
 import { write, writeEach } from './histories.ts';
 import { readdressMessages } from './outbox.ts';
-import { readingKeys } from './readings.ts';
 import { fitSheets } from './style-sheets.ts';
 
 /** Longer than Undo is offered. */
@@ -164,8 +163,8 @@ export function purgeExpiredWatches(): Promise<void> {
       await tx.objectStore('watchBin').delete(id);
       // A backup may have brought the watch back.
       if (await tx.objectStore('histories').getKey(id)) continue;
-      await tx.objectStore('snapshots').delete(IDBKeyRange.bound([id, 0], [id, Infinity]));
-      await tx.objectStore('readings').delete(readingKeys(id));
+      await tx.objectStore('snapshots').delete(keysStartingWith(id));
+      await tx.objectStore('readings').delete(keysStartingWith(id));
       await tx.objectStore('handOvers').delete(id);
       await fitSheets(tx, { id, versions: [] });
     }

@@ -2,14 +2,13 @@ import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import which from 'which';
 import { Trouble } from '../../../shared/trouble.ts';
-import { BROWSERS, programOf, THIS_SYSTEM } from '../../install/browsers.ts';
+import { CHROMIUMS, chromiumPrograms, THIS_SYSTEM } from '../../install/browsers.ts';
 import { launchBrowser } from '../../install/launch-browser.ts';
 import { prepareProfile, profileFor } from '../../install/managed-profile.ts';
 import { register, registrationsOf } from '../../install/registration.ts';
 import { extensionFolder, writeWrapper } from '../../install/wrapper.ts';
 import { printLine, warn } from '../output/print.ts';
 
-const CHROMIUMS = BROWSERS.filter(({ family }) => family === 'chromium');
 const WITHOUT_BROWSER =
   'The commands need no browser: try "sitewake --help" (in a checkout, "node dist/host/sitewake.js --help").';
 
@@ -26,7 +25,7 @@ function findProgram(named?: string): string {
     if (program) return program;
     throw new Trouble('no-browser', `There is no program "${named}". Give the browser's full path.`);
   }
-  const programs = CHROMIUMS.flatMap((browser) => programOf(browser, THIS_SYSTEM) ?? []);
+  const programs = chromiumPrograms();
   // The user's watches live in the profile, so a browser that was installed since must not take over.
   const program = programs.find((each) => existsSync(profileFor(each))) ?? programs[0];
   if (program) return program;

@@ -1,6 +1,7 @@
 import { select } from '../../html/select.ts';
 import {
   attributeOf,
+  childElementsOf,
   childrenOf,
   isElement,
   type PageDocument,
@@ -23,7 +24,7 @@ const places = new WeakMap<PageElement, { readonly siblings: readonly PageElemen
 /** The element that stands `distance` elements after this one, or before it. */
 export function siblingOf(element: PageElement, distance: number): PageElement | undefined {
   if (!places.has(element)) {
-    const siblings = childrenOf(element.parentNode ?? element).filter(isElement);
+    const siblings = childElementsOf(element.parentNode ?? element);
     for (const [index, sibling] of siblings.entries()) places.set(sibling, { siblings, index });
   }
   const place = places.get(element);

@@ -1,7 +1,7 @@
 import { QuoteType } from 'htmlparser2';
 import { scanTokens } from '../../html/scan.ts';
 import { csvCell, defuseFormula } from '../../text/csv.ts';
-import { escapeHtml } from '../../text/escape.ts';
+import { escapeHtml, unicodeEscape } from '../../text/escape.ts';
 
 /** A range of a template in which field names are replaced, such as an attribute value, with its escaping. */
 export interface EscapeContext {
@@ -23,8 +23,7 @@ const ADDRESS_ATTRIBUTE = /^(?:(?:xlink:)?href|src|(?:form)?action|data|poster|b
 
 const codeUnitOf = (character: string): number => character.charCodeAt(0);
 const asIs = (value: string): string => value;
-const inScript = (value: string): string =>
-  value.replace(/[^\w .,-]/g, (character) => `\\u${codeUnitOf(character).toString(16).padStart(4, '0')}`);
+const inScript = (value: string): string => value.replace(/[^\w .,-]/g, unicodeEscape);
 const inStyle = (value: string): string =>
   value.replace(/[^\w.#%\P{ASCII}-]/gu, (character) => `\\${codeUnitOf(character).toString(16).padStart(6, '0')} `);
 const inRtf = (value: string): string =>

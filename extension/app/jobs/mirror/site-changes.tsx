@@ -2,6 +2,7 @@ import './copy.css';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { CHANGE_KINDS, describeChanges, headingOf, type PageChange } from '../../../../shared/job/site-changes.ts';
+import { withoutScheme } from '../../../../shared/net/address.ts';
 import type { JobProps } from '../../../jobs/job-status.tsx';
 import { askHost } from '../../../messages/host.ts';
 import { Select } from '../../../ui/controls/field.tsx';
@@ -12,8 +13,6 @@ import { CopyLink } from './copy-link.tsx';
 import { SiteWatchFields } from './site-watch-fields.tsx';
 
 const PAGE_SIZE = 8;
-
-const withoutScheme = (url: string): string => url.replace(/^https?:\/\//, '');
 
 function ChangedPages({ id, title, pages }: { id: string; title: string; pages: readonly PageChange[] }): VNode | null {
   const [shown, more] = useShowMore(pages, PAGE_SIZE);
