@@ -37,7 +37,7 @@ export function deleteMap(id: string): Promise<unknown> {
 }
 
 /** Writes the pages that differ from `saved`, which are those last saved under this `id`. The oldest maps go. */
-export function saveMap(id: string, { pages, ...row }: StoredMap, saved: readonly MapPage[]): Promise<void> {
+export function storeMap(id: string, { pages, ...row }: StoredMap, saved: readonly MapPage[]): Promise<void> {
   return inTransaction(STORES, async (tx) => {
     const [maps, chunks] = [tx.objectStore('maps'), tx.objectStore('mapChunks')];
     const isNew = !(await maps.getKey(id));

@@ -1,5 +1,5 @@
 import { linkAddress } from '../../shared/stash/saved-link.ts';
-import { type LinkToStash, type Stash, type StashMember, withLinks } from '../../shared/stash/stash.ts';
+import { type LinkToStash, type Stash, type StashMember, withNewMembers } from '../../shared/stash/stash.ts';
 import { Trouble } from '../../shared/trouble.ts';
 import { announce } from './announce.ts';
 import { database, inTransaction, keysStartingWith, type Transaction } from './database.ts';
@@ -51,7 +51,7 @@ function newRow({ name, members }: Stash): StoredStash {
 }
 
 /** Reads and writes in one transaction, so that edits from two tabs both count. */
-async function writing<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+async function writeStashes<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
   const result = await inTransaction(STORES, work);
   announce('stashes');
   return result;
@@ -59,7 +59,7 @@ async function writing<Result>(work: (tx: Transaction) => Promise<Result>): Prom
 
 /** Gives the new stash's id. */
 export function createStash(stash: Stash): Promise<string> {
-  return writing(async (tx) => {
+  return writeStashes(async (tx) => {
     await refuseTakenName(tx, stash.name);
     return tx.objectStore('stashes').put(newRow(stash));
   });
@@ -67,7 +67,7 @@ export function createStash(stash: Stash): Promise<string> {
 
 /** Puts a deleted stash back. If its name has been taken since, it gets a number. */
 export function undeleteStash(stash: StoredStash): Promise<string> {
-  return writing(async (tx) => {
+  return writeStashes(async (tx) => {
     const others = (await tx.objectStore('stashes').getAll()).filter(({ id }) => id !== stash.id);
     let { name } = stash;
     for (let number = 2; stashNamed(others, name); number++) name = `${stash.name} ${number}`;
@@ -82,24 +82,24 @@ async function changeRow(tx: Transaction, id: string, change: (stash: StoredStas
 }
 
 export function renameStash(id: string, name: string): Promise<void> {
-  return writing(async (tx) => {
+  return writeStashes(async (tx) => {
     await refuseTakenName(tx, name, id);
     await changeRow(tx, id, () => ({ name }));
   });
 }
 
 export function changeMembers(id: string, change: (members: StashMember[]) => StashMember[]): Promise<void> {
-  return writing((tx) => changeRow(tx, id, ({ members }) => ({ members: change(members) })));
+  return writeStashes((tx) => changeRow(tx, id, ({ members }) => ({ members: change(members) })));
 }
 
 export function addToStash({ id, name }: StashChoice, newLinks: readonly LinkToStash[]): Promise<AddedLinks> {
-  return writing(async (tx) => {
+  return writeStashes(async (tx) => {
     const [stashes, outlinks] = [tx.objectStore('stashes'), tx.objectStore('stashOutlinks')];
     const choose = (all: StoredStash[]): StoredStash =>
       (name === undefined ? lastUsed(all) : stashNamed(all, name)) ?? newRow({ name: name ?? '', members: [] });
     const stash = id ? await stashes.get(id) : choose(await stashes.getAll());
     if (!stash) throw deletedTrouble();
-    const members = withLinks(stash.members, newLinks, await outlinks.getAll(keysStartingWith(stash.id)));
+    const members = withNewMembers(stash.members, newLinks, await outlinks.getAll(keysStartingWith(stash.id)));
     await Promise.all([
       stashes.put({ ...stash, members, usedAt: Date.now() }),
       ...newLinks.map(({ url, links = [] }) => {
@@ -115,7 +115,7 @@ export function addToStash({ id, name }: StashChoice, newLinks: readonly LinkToS
 
 export function removeFromStash(id: string, urls: readonly string[]): Promise<void> {
   const unwanted = new Set(urls);
-  return writing(async (tx) => {
+  return writeStashes(async (tx) => {
     await changeRow(tx, id, ({ members }) => ({ members: members.filter(({ url }) => !unwanted.has(url)) }));
     await Promise.all(urls.map((url) => tx.objectStore('stashOutlinks').delete([id, url])));
   });
@@ -123,7 +123,7 @@ export function removeFromStash(id: string, urls: readonly string[]): Promise<vo
 
 /** Gives the stash as it was, for Undo. */
 export function deleteStash(id: string): Promise<StoredStash | undefined> {
-  return writing(async (tx) => {
+  return writeStashes(async (tx) => {
     const stash = await tx.objectStore('stashes').get(id);
     await Promise.all([
       tx.objectStore('stashes').delete(id),

@@ -6,7 +6,7 @@ import type { HttpOptions } from '../http/client.ts';
 import type { SiteClients } from './site-clients.ts';
 import type { TabPool } from './tab-pool.ts';
 
-export type PageOptions = Pick<HttpOptions, 'proxy' | 'noProxy' | 'cookies' | 'silenceMs' | 'wire' | 'resolve' | 'ca'>;
+type PageOptions = Pick<HttpOptions, 'proxy' | 'noProxy' | 'cookies' | 'silenceMs' | 'wire' | 'resolve' | 'ca'>;
 
 /** The installed browser, headless, for one run. */
 export interface HeadlessBrowser {

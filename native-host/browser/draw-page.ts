@@ -39,7 +39,7 @@ export async function drawPage<Value>(
     fail = reject;
   });
   function abandon(error: unknown): void {
-    tab.spoil();
+    tab.retire();
     fail(error);
   }
   let isOpen = false;
@@ -114,7 +114,7 @@ export async function drawPage<Value>(
   }
 }
 
-/** Calls `onStuck` when the page has stopped answering. It counts ticks, so a computer that slept is no reason. */
+/** Calls `onStuck` when the page has stopped answering. It counts ticks, so that a computer's sleep does not set it off. */
 function startWatchdog(tab: Tab, isExcused: () => boolean, onStuck: () => void): () => void {
   let unanswered = 0;
   const answered = (): void => {

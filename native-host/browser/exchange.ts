@@ -21,7 +21,7 @@ const KINDS: Partial<Record<Protocol.Network.ResourceType, RequestKind>> = {
   Media: 'media',
 };
 
-/** The client introduces itself, and chooses the encodings. Nothing is cached, so no request is conditional. */
+/** Sitewake's client sets the user agent and the encodings. Nothing is cached, so no request is conditional. */
 const CLIENTS_HEADER = /^(user-agent|sec-ch-.*|accept-encoding|host|if-none-match|if-modified-since)$/;
 /** These describe the transfer, or would have the browser remember something or connect somewhere. */
 const UNWANTED_HEADER =
@@ -43,7 +43,7 @@ export function drawnRequest(
     const name = spelling.toLowerCase();
     if (/^if-/.test(name) || !(isOwnOrigin || isHarmlessHeader(name))) continue;
     if (name === 'cookie') headers.cookie = joinCookies(headers.cookie, value);
-    // A script's own token or choice of format stands.
+    // A header that the page's script set, such as its own token, is not replaced.
     else if (kind === 'page' || !/^(accept|authorization|content-type)$/.test(name)) headers[name] = value;
     else if (name === 'authorization') headers[name] ??= value;
   }

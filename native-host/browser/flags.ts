@@ -54,7 +54,7 @@ const DISABLED_FEATURES = [
   'Prerender2',
   'Translate',
   'WebRtcHideLocalIpsWithMdns',
-  // These would fetch another address than the one that was asked for, or refuse what the client has judged.
+  // These would fetch another address than the one that was asked for, or block a request that Sitewake's client has allowed.
   'HttpsUpgrades',
   'HttpsFirstBalancedModeAutoEnable',
   'LocalNetworkAccessChecks',

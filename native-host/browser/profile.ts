@@ -12,7 +12,7 @@ const REMOVAL = { recursive: true, force: true, maxRetries: 5 };
 /** Chromium has no sandbox as root, so root runs it as `nobody`. */
 export const BROWSER_USER = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : undefined;
 
-export interface ThrowawayProfile {
+interface ThrowawayProfile {
   readonly folder: string;
   /** Synchronous, since it also runs as the process exits. */
   remove(): void;

@@ -10,7 +10,7 @@ const VIEWPORT = { width: 1280, height: 900 };
 const MAX_PAGES = 100;
 const STORAGE = 'indexeddb,cache_storage,file_systems,storage_buckets';
 
-export interface TabListener {
+interface TabListener {
   onRequest(event: Protocol.Fetch.RequestPausedEvent): void;
   onCrash(): void;
 }
@@ -68,9 +68,9 @@ export class Tab {
     session.on('Page.frameStoppedLoading', (event) => {
       if (event.frameId === frameId) this.isLoading = false;
     });
-    session.on('Page.windowOpen', () => this.spoil());
+    session.on('Page.windowOpen', () => this.retire());
     session.on('Inspector.targetCrashed', () => {
-      this.spoil();
+      this.retire();
       this.listener?.onCrash();
     });
   }
@@ -80,8 +80,8 @@ export class Tab {
     return [...this.#origins][0];
   }
 
-  /** Marks the tab as unfit for another page. */
-  spoil(): void {
+  /** The tab is closed after this page, and not used again. */
+  retire(): void {
     this.#isSpoilt = true;
   }
 

@@ -7,7 +7,7 @@ import { Trouble } from '../../shared/trouble.ts';
 import { readUserFile } from '../files/read.ts';
 import type { FolderSite } from '../map/folder.ts';
 
-export interface MapSource {
+interface MapSource {
   readonly start: string;
   readonly folder?: FolderSite;
 }

@@ -4,7 +4,7 @@ import { passwordOf } from '../../shared/job/browser-job.ts';
 import { STOPPED_ON_REQUEST } from '../../shared/job/run-record.ts';
 import { type RunRecord, type SavedJob, usesLogin } from '../../shared/job/saved-job.ts';
 import { describeChanges } from '../../shared/job/site-changes.ts';
-import { digestOf, readRecipients, type SiteWatch } from '../../shared/job/site-watch.ts';
+import { digestAlertOf, readRecipients, type SiteWatch } from '../../shared/job/site-watch.ts';
 import { withoutLogin } from '../../shared/net/address.ts';
 import type { CheckedParamsOf } from '../../shared/protocol/method.ts';
 import { MINUTE } from '../../shared/text/duration.ts';
@@ -54,7 +54,7 @@ export async function takeNotification(id: string): Promise<string | undefined> 
 export async function tellChanges(id: string, run: RunRecord, signal: AbortSignal): Promise<void> {
   // The run must be recorded whatever happens here. What was not told is tried again after the next.
   await queueAlerts(id, run)
-    .then(() => sendOutbox(id, signal))
+    .then(() => sendJobOutbox(id, signal))
     .catch((cause) => changeWatch(id, () => ({ error: explain(cause) })));
 }
 
@@ -66,7 +66,7 @@ async function queueAlerts(id: string, run: RunRecord): Promise<void> {
   // What only a signed-in user may read is not sent on.
   const isPublic = !usesLogin(saved) && !passwordOf(job) && site.url === job.urls[0];
   const reports = await readReports(job.folder, watch.toldUpTo);
-  const alerts: Alert[] = reports.toReversed().map((changes) => digestOf(changes, site, isPublic));
+  const alerts: Alert[] = reports.toReversed().map((changes) => digestAlertOf(changes, site, isPublic));
   const isUndecided = run.outcome === 'stopped' && (run.stopReason ?? STOPPED_ON_REQUEST) === STOPPED_ON_REQUEST;
   const isFailing = isUndecided ? watch.isFailing : run.outcome === 'failed' || run.outcome === 'stopped';
   if (isFailing && !watch.isFailing)
@@ -87,8 +87,8 @@ async function queueAlerts(id: string, run: RunRecord): Promise<void> {
 }
 
 /** Sends what waits in a job's outbox, and notes when to try the rest again. */
-export async function sendOutbox(id: string, signal: AbortSignal): Promise<void> {
-  // Whoever finds another at work, or fails to begin, does not come back at once.
+export async function sendJobOutbox(id: string, signal: AbortSignal): Promise<void> {
+  // The retry is put off first, so that a caller which finds the outbox locked, or fails early, does not loop.
   await changeWatch(id, ({ retryAt }) => ({ retryAt: retryAt && Date.now() + MINUTE }));
   async function send(): Promise<void> {
     const { watch, deletedAt } = await readJob(id, { evenDeleted: true });

@@ -73,7 +73,7 @@ export async function refresh(
     isWebUrl(request.url) ? client.fetch(request) : (await import('./ftp-fetcher.ts')).ftpFetcher(request);
   // One page is worked on in each turn of the event loop, so that no reply waits behind many.
   const oneByOne = pLimit(1);
-  const fetcher = paced(anyScheme, { obey, signal, giveWay: () => oneByOne(() => setImmediate()) });
+  const fetcher = paced(anyScheme, { obey, signal, yieldTurn: () => oneByOne(() => setImmediate()) });
   const renderer: Renderer = async (request, steps) => {
     // The limiter knows what robots.txt allows.
     if (obey) (await fetcher(request)).discard();

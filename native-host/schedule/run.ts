@@ -22,8 +22,8 @@ async function retryDigests({ signal }: JobContext): Promise<string[]> {
   const due = (await readJobs()).jobs.filter((job) => retryTimeOf(job) <= Date.now());
   const problems: string[] = [];
   for (const { id } of due) {
-    const { sendOutbox } = await import('../jobs/site-watch.ts');
-    await sendOutbox(id, signal)
+    const { sendJobOutbox } = await import('../jobs/site-watch.ts');
+    await sendJobOutbox(id, signal)
       .catch(ifLocked)
       .catch((error) => problems.push(explain(error)));
   }

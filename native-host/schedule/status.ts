@@ -7,7 +7,7 @@ import { explain, ifMissing } from '../files/system-error.ts';
 import { readJobs } from '../jobs/store.ts';
 import { type PlacedRecord, readRecords } from '../watch/hand-over/record.ts';
 import { HAND_OVER_STORE, readLastRun, readSchedule, SCRIPT, type Schedule } from './files.ts';
-import { scheduleScript, thisSetting } from './switch.ts';
+import { scheduleScript, thisContext } from './switch.ts';
 import { SCHEDULERS } from './systems/choose.ts';
 
 /** It runs every minute. */
@@ -18,7 +18,7 @@ const TURN_ON = 'Run "sitewake schedule on".';
 async function faultOf({ scheduler, since }: Schedule, lastRunAt = 0): Promise<ScheduleStatus['fault']> {
   const { title, isRegistered } = SCHEDULERS[scheduler];
   try {
-    if (!(await isRegistered(thisSetting())))
+    if (!(await isRegistered(thisContext())))
       return { text: `Sitewake is no longer registered with ${title}.`, fix: TURN_ON };
   } catch (error) {
     return { text: explain(error), fix: TURN_ON };
@@ -62,7 +62,7 @@ export async function readStatus(): Promise<ScheduleStatus> {
     scheduler: title,
     lastRunAt: lastRun?.at,
     fault: await faultOf(schedule, lastRun?.at),
-    caveat: await caveat(thisSetting(), Date.now() - (lastRun?.at ?? 0) < JUST_RUN_MS),
+    caveat: await caveat(thisContext(), Date.now() - (lastRun?.at ?? 0) < JUST_RUN_MS),
     problems: [
       ...new Set([
         ...(lastRun?.problems ?? []),

@@ -18,9 +18,9 @@ import {
   writeSchedule,
 } from './files.ts';
 import { SCHEDULERS, schedulersFor } from './systems/choose.ts';
-import { runProgram, type SchedulerSetting } from './systems/scheduler.ts';
+import { runProgram, type SchedulerContext } from './systems/scheduler.ts';
 
-export function thisSetting(): SchedulerSetting {
+export function thisContext(): SchedulerContext {
   const { uid, username: name } = userInfo();
   return { script: SCRIPT, home: homedir(), user: { uid, name }, env: process.env, run: runProgram };
 }
@@ -46,20 +46,20 @@ export function turnOn(): Promise<void> {
   return withSwitchLock(async () => {
     if (/\p{Cc}/u.test(SCRIPT))
       throw new Trouble('no-scheduler', `No scheduler takes a path with a line break or a tab: ${SCRIPT}`);
-    const setting = thisSetting();
+    const context = thisContext();
     const before = await readSchedule();
     // Changing the scheduler while the old one cannot be reached would leave both.
-    const names = before ? [before.scheduler] : await schedulersFor(process.platform, setting);
+    const names = before ? [before.scheduler] : await schedulersFor(process.platform, context);
     await writeScheduleScript();
     const failures: string[] = [];
     for (const scheduler of names) {
       // This comes first, so that `off` knows what to remove even after a kill.
       await writeSchedule({ scheduler, since: Date.now() });
       try {
-        return await SCHEDULERS[scheduler].register(setting);
+        return await SCHEDULERS[scheduler].register(context);
       } catch (error) {
         failures.push(explain(error));
-        if (!before) await SCHEDULERS[scheduler].unregister(setting).catch(() => undefined);
+        if (!before) await SCHEDULERS[scheduler].unregister(context).catch(() => undefined);
       }
     }
     if (before) await writeSchedule(before);
@@ -82,7 +82,7 @@ export function turnOff(): Promise<number> {
     let failure: unknown;
     try {
       const schedule = await readSchedule();
-      if (schedule) await SCHEDULERS[schedule.scheduler].unregister(thisSetting());
+      if (schedule) await SCHEDULERS[schedule.scheduler].unregister(thisContext());
     } catch (error) {
       failure = error;
     }

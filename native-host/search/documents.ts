@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { decodePage } from '../../shared/html/decode.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { isWebUrl } from '../../shared/net/address.ts';
-import { type PageText, readPageText } from '../../shared/search/page-text.ts';
+import { readSearchText, type SearchText } from '../../shared/search/page-text.ts';
 import { normalizeText } from '../../shared/search/terms.ts';
 import { shorten } from '../../shared/text/format.ts';
 import { CopyRecords, type UrlRecord } from '../mirror/copy/records.ts';
@@ -48,21 +48,21 @@ function* pathsIn(root: string, folder = ''): Iterable<string> {
   }
 }
 
-export async function readDocument(folder: string, { path, contentType = '' }: CopyDocument): Promise<PageText> {
+export async function readDocument(folder: string, { path, contentType = '' }: CopyDocument): Promise<SearchText> {
   const bytes = readFileSync(join(folder, path));
   const text = /\.pdf$/i.test(path)
     ? await pdfText(bytes)
     : /html?$/i.test(path)
-      ? readPageText(decodePage(bytes, contentType).text)
-      : { ...readPageText(''), body: normalizeText(decodePage(bytes, contentType || 'text/plain').text) };
+      ? readSearchText(decodePage(bytes, contentType).text)
+      : { ...readSearchText(''), body: normalizeText(decodePage(bytes, contentType || 'text/plain').text) };
   return { ...text, title: shorten(text.title || basename(path), TITLE_LENGTH) };
 }
 
 /** One that cannot be read is still found by its name. */
-async function pdfText(bytes: Uint8Array): Promise<PageText> {
+async function pdfText(bytes: Uint8Array): Promise<SearchText> {
   const { convertSnapshot } = await import('../../shared/formats/convert.ts');
   const converted = await convertSnapshot({ bytes, contentType: 'application/pdf', url: '' }, []).catch(
     () => undefined,
   );
-  return readPageText(converted?.format === 'pdf' ? converted.html : '');
+  return readSearchText(converted?.format === 'pdf' ? converted.html : '');
 }

@@ -9,7 +9,7 @@ import { hasProse, type TextMeasure, textMeasurer } from './text-measure.ts';
  * How a reader gets at a hidden element. A `panel` opens on demand, so it reads the same whether open or closed. The
  * page itself decides when to show `withheld` text, so it is news when that appears.
  */
-export type HiddenKind = 'panel' | 'withheld' | 'none';
+type HiddenKind = 'panel' | 'withheld' | 'none';
 
 const PANEL_ROLE = /^(?:tabpanel|menu)$/;
 /** A first guess, for widgets that have neither ARIA nor ids. */
@@ -139,7 +139,7 @@ export class HiddenContent {
         attribute('onclick') !== undefined ||
         /^(?:#!?$|javascript:)/.test(attribute('href') ?? '');
       if (isControl) {
-        // A question belongs to the text after it.
+        // A question opens the text after it, never the text before.
         const label = textIn(this.reader, element).trim();
         return UNFOLDS.test(label) && (side < 0 || !/[?？]$/.test(label));
       }

@@ -27,7 +27,7 @@ import { LAZY_BACKGROUNDS, replacedContentOf } from './replaced-elements.ts';
 import { isCell, TableCells } from './table-cells.ts';
 import { TextRunBuilder } from './text-run-builder.ts';
 
-export interface BlockOptions {
+interface BlockOptions {
   /** Without it, the whole page is read. */
   readonly only?: ReadonlySet<object>;
   readonly exclude?: ReadonlySet<object>;

@@ -59,19 +59,19 @@ export function noscriptImages(reach: HiddenContent, node: object): ReplacedCont
   if (!/<img/i.test(markup)) return undefined;
   const names = new Set<string | undefined>();
   const nameOf = (address?: string): string | undefined => address?.split('?')[0]?.split('/').at(-1);
-  let hasLazyTwin = false;
+  let hasLazyImage = false;
   function note(element: object, tag: string | undefined): void {
     const attribute: Attributes = (name) => reader.attribute(element, name);
     if (tag !== 'img') return;
     const address = pictureAddress(attribute);
     names.add(nameOf(address));
-    hasLazyTwin ||= !!address && !PLACEHOLDER.test(address) && address !== attribute('src');
+    hasLazyImage ||= !!address && !PLACEHOLDER.test(address) && address !== attribute('src');
   }
   for (const beside of [reach.sibling(node, -1), reach.sibling(node, 1)]) {
     if (beside && reader.tag(beside) === 'picture') eachElement(reader, beside, note);
     else if (beside) note(beside, reader.tag(beside));
   }
-  const pictures = (hasLazyTwin ? [] : select(parsePage(markup), 'img')).flatMap((element) => {
+  const pictures = (hasLazyImage ? [] : select(parsePage(markup), 'img')).flatMap((element) => {
     const style = readInlineStyle(attributeOf(element, 'style') ?? '');
     return (!style.hidden && image((name) => attributeOf(element, name), style)?.pictures) || [];
   });

@@ -29,7 +29,7 @@ const bodySchema = v.object({
 const USUAL_PAUSE_MS = 10 * SECOND;
 
 /** What the four services say of a refusal. Any other server's answer may be of any size, and is not read. */
-async function readBody(response: Response, kind: Webhook['kind']): Promise<v.InferOutput<typeof bodySchema>> {
+async function readRefusal(response: Response, kind: Webhook['kind']): Promise<v.InferOutput<typeof bodySchema>> {
   if (kind === 'json') {
     await response.body?.cancel();
     return {};
@@ -45,7 +45,7 @@ async function readBody(response: Response, kind: Webhook['kind']): Promise<v.In
 export async function refusalOf(response: Response, { kind, url }: Webhook): Promise<Trouble> {
   const { status, headers } = response;
   const { host, pathname } = new URL(url);
-  const { description, message, error, parameters } = await readBody(response, kind);
+  const { description, message, error, parameters } = await readRefusal(response, kind);
   const said = oneLine(description ?? message ?? error ?? '');
   const secrets = pathname.split(/[/:]/).filter((part) => part.length > 3);
   const reason =

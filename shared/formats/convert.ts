@@ -8,7 +8,7 @@ import { Trouble } from '../trouble.ts';
 import { convert as convertFile } from './file.ts';
 import { type Conversion, type Converter, MARKUP, type ReplyBody, type Selection } from './format.ts';
 
-export type FormatName = 'html' | 'feed' | 'xml' | 'json' | 'csv' | 'calendar' | 'pdf' | 'text' | 'file';
+type FormatName = 'html' | 'feed' | 'xml' | 'json' | 'csv' | 'calendar' | 'pdf' | 'text' | 'file';
 
 interface FormatEntry {
   readonly name: FormatName;

@@ -12,7 +12,7 @@ const IDENTIFIERS = [
 ];
 
 /** The JSONPath for a clicked value. Where items have no identifier, `item` goes by position. */
-export function pathTo(root: unknown, location: JsonLocation, scope: ListScope): string {
+export function jsonPathTo(root: unknown, location: JsonLocation, scope: ListScope): string {
   const steps = location.map((key, depth) => {
     if (typeof key === 'string') return memberStep(key);
     if (scope === 'every') return '[*]';

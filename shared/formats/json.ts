@@ -4,13 +4,13 @@ import { type Conversion, generatedPage, numberHtml, type ReplyBody, type Select
 import { exactNumberOf, parseJson, writtenNumberOf } from './json-value.ts';
 import { selectedMark, selectMarked } from './selected-marks.ts';
 
-/** Which selectors mean a value, and the same for its members. */
-interface Marks {
+/** The selectors that match a value, and the same for its members. */
+interface SelectedBy {
   readonly indexes: number[];
-  readonly members: Map<string | number, Marks>;
+  readonly members: Map<string | number, SelectedBy>;
 }
 
-const newMarks = (): Marks => ({ indexes: [], members: new Map() });
+const newMarks = (): SelectedBy => ({ indexes: [], members: new Map() });
 
 /** Keys become list items, whose order does not count, and arrays numbered lists, whose order does. */
 export function convert({ text }: ReplyBody, { selectors, inJson }: Selection): Conversion | undefined {
@@ -19,7 +19,7 @@ export function convert({ text }: ReplyBody, { selectors, inJson }: Selection): 
   const marks = newMarks();
   for (const [index, selector] of selectors.entries()) {
     for (const location of inJson(root, selector)) {
-      location.reduce((at: Marks, key) => getOrCreate(at.members, key, newMarks), marks).indexes.push(index);
+      location.reduce((at: SelectedBy, key) => getOrCreate(at.members, key, newMarks), marks).indexes.push(index);
     }
   }
   try {
@@ -31,11 +31,11 @@ export function convert({ text }: ReplyBody, { selectors, inJson }: Selection): 
   }
 }
 
-function render(value: unknown, path: string, marks?: Marks): string {
+function render(value: unknown, path: string, marks?: SelectedBy): string {
   const isArray = Array.isArray(value);
   const keys = typeof value === 'object' && value && !isArray ? Object.keys(value) : [];
   if ((isArray ? value : keys).length === 0) return (path && `${escapeHtml(path)}: `) + leafHtml(value);
-  const item = (member: unknown, memberPath: string, own?: Marks): string =>
+  const item = (member: unknown, memberPath: string, own?: SelectedBy): string =>
     `<li${selectedMark(own?.indexes)}>${render(member, memberPath, own)}</li>`;
   if (isArray) return `<ol>${value.map((each, index) => item(each, path, marks?.members.get(index))).join('')}</ol>`;
   const items = keys.map((key) =>

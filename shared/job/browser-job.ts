@@ -26,7 +26,7 @@ export const browserJobSchema = v.variant('kind', [
 ]);
 
 export type BrowserJob = v.InferOutput<typeof browserJobSchema>;
-export type BrowserJobInput = v.InferInput<typeof browserJobSchema>;
+type BrowserJobInput = v.InferInput<typeof browserJobSchema>;
 export type BrowserMirror = Extract<BrowserJob, { kind: 'mirror' }>;
 export type BrowserSync = Extract<BrowserJob, { kind: 'sync' }>;
 export type BrowserSyncInput = Extract<BrowserJobInput, { kind: 'sync' }>;

@@ -13,7 +13,7 @@ const SHARED = { shown: 3, length: 130 } as const;
 const MAX_EDIT_LENGTH = 20_000;
 
 /** Some of a page's changes. */
-export interface ChangeGroup<Page> {
+interface ChangeGroup<Page> {
   /** More than one where they all have just these changes. */
   readonly pages: readonly [Page, ...Page[]];
   readonly keys: ReadonlySet<string>;

@@ -40,7 +40,7 @@ export function readRecipients(typed: string): SiteWatch['recipients'] {
 }
 
 /** One alert for all that an update found. Without `withContent`, it holds only the counts. */
-export function digestOf(changes: SiteChanges, site: Pick<Alert, 'name' | 'url'>, withContent: boolean): Alert {
+export function digestAlertOf(changes: SiteChanges, site: Pick<Alert, 'name' | 'url'>, withContent: boolean): Alert {
   const pages = CHANGE_KINDS.flatMap(([kind]) =>
     changes[kind].map((page) => ({ kind, title: headingOf(page), url: page.url, summary: page.summary })),
   );

@@ -1,7 +1,7 @@
 import { commonSubsequence, eachGap } from '../diff/match/sequence.ts';
 import { LIMITS } from '../limits.ts';
 
-export interface DifferenceLine {
+interface DifferenceLine {
   /** A `gap` stands for equal lines that are not shown. */
   readonly kind: 'same' | 'removed' | 'added' | 'gap';
   readonly text: string;

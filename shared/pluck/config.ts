@@ -33,7 +33,7 @@ const REPEATABLE: readonly ConfigKey[] = ['field', 'include', 'exclude', 'step']
 const COMMENTED: readonly ConfigKey[] = ['name', 'url', 'fields', 'user', 'pages', 'rendered'];
 
 /** How a target's page is loaded. */
-export interface PageLoading {
+interface PageLoading {
   /** Undefined lets Sitewake decide. */
   readonly rendered?: boolean;
   readonly steps?: Step[];

@@ -12,13 +12,13 @@ interface PacedOptions {
   readonly obey?: boolean;
   readonly signal?: AbortSignal;
   /** Awaited after each body, so that the next request goes out before the work on this page begins. */
-  giveWay?(): Promise<unknown>;
+  yieldTurn?(): Promise<unknown>;
 }
 
 /** Makes each request wait for a slot of the per-host limiter. The slot ends when the body has been read. */
 export function paced(
   fetcher: Fetcher,
-  { obey = false, signal, giveWay = () => pause(0) }: PacedOptions = {},
+  { obey = false, signal, yieldTurn = () => pause(0) }: PacedOptions = {},
 ): Fetcher {
   const pacing = new Pacing({ signal });
   const robotsByOrigin = new Map<string, Promise<Robots>>();
@@ -41,7 +41,7 @@ export function paced(
         } finally {
           slot.end();
         }
-        await giveWay();
+        await yieldTurn();
       }
       const discard = (): void => {
         reply.discard();

@@ -1,5 +1,5 @@
 import { Trouble } from '../trouble.ts';
-import { type CharacterSet, ESCAPED_SETS, literal, POSIX_SETS, propertySet, unite } from './perl-sets.ts';
+import { type CharacterSet, ESCAPED_SETS, literal, POSIX_SETS, propertySet, unionOf } from './perl-sets.ts';
 
 const CONTROLS: Readonly<Record<string, number>> = { a: 7, b: 8, t: 9, n: 10, f: 12, r: 13, e: 27 };
 
@@ -82,6 +82,6 @@ export class PerlReader {
         }
       }
     }
-    return unite(sets, negated);
+    return unionOf(sets, negated);
   }
 }

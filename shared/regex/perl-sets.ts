@@ -54,7 +54,7 @@ export function literal(code: number): string {
 }
 
 /** A class of classes. Those with a negated part need an alternation, because classes do not nest. */
-export function unite(sets: readonly CharacterSet[], negated = false): string {
+export function unionOf(sets: readonly CharacterSet[], negated = false): string {
   const plain = sets.flatMap((set) => (set.negated ? [] : set.members)).join('');
   const opposites = sets.flatMap((set) => (set.negated ? `[^${set.members}]` : []));
   if (opposites.length === 0) return `[${negated ? '^' : ''}${plain}]`;

@@ -1,6 +1,6 @@
 import type { RegexPattern } from './matcher.ts';
 import { PerlReader } from './perl-reader.ts';
-import { LINE_END, literal, unite, WORD } from './perl-sets.ts';
+import { LINE_END, literal, unionOf, WORD } from './perl-sets.ts';
 
 const LONGEST_REGEX = 20_000;
 const DEEPEST = 200;
@@ -154,7 +154,7 @@ class Translation extends PerlReader {
     this.at = start;
     if (this.take(/\(/y)) return this.group(start);
     const character = this.character();
-    if (typeof character !== 'number') return unite([character]);
+    if (typeof character !== 'number') return unionOf([character]);
     return this.cased(literal(character), start, String.fromCodePoint(character));
   }
 

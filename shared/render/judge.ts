@@ -4,10 +4,10 @@ import { isSameSite } from '../net/address.ts';
 import { decodeIfHtml } from '../obstacles/reply-summary.ts';
 import { shorten } from '../text/format.ts';
 import type { FailedRequest, RequestReport } from './in-page/activity.ts';
-import { linesNotIn, linesOf } from './main-content.ts';
+import { linesNotIn, pageLinesOf } from './main-content.ts';
 import { FAILURE_TEXT, PLACEHOLDER_TEXT } from './wording.ts';
 
-export interface DrawFailure {
+interface DrawFailure {
   readonly code: 'draw-failed';
   readonly message: string;
   /** The user may still say that this is the page. */
@@ -27,9 +27,9 @@ export async function findDrawFailure(
   if (!isHtmlType(snapshot.contentType)) return undefined;
   const { failed, answered, laterTexts, reactions } = requests;
   if (failed.length === 0 && !hasSuspectText(decodeIfHtml(snapshot))) return undefined;
-  const { main } = await linesOf(snapshot, rules);
-  const earlier = previous && (await linesOf(previous, rules)).main;
-  // What the last good copy said too is how this page is.
+  const { main } = await pageLinesOf(snapshot, rules);
+  const earlier = previous && (await pageLinesOf(previous, rules)).main;
+  // Text that the last good copy also had is normal for this page.
   const known = new Set(earlier);
   const fresh = main.filter((line) => line.length <= NOTICE_LENGTH && !known.has(line));
   const isShort = lengthOf(main) <= NOTICE_LENGTH;

@@ -8,19 +8,19 @@ import type { PageNode } from '../html/tree.ts';
 import { PLACEHOLDER_TEXT } from './wording.ts';
 
 const CONSENT_NAME = /cookie|consent|gdpr|onetrust|didomi|usercentrics|\bcmp/i;
-/** A baker's cookies come without these words. */
+/** Tells a cookie banner from a page about biscuits. */
 const CONSENT_TEXT =
   /^(?=.*\bcookies?\b).*(?:site|seite|sitio|service|experience|privacy|policy|consent|device|browser|accept|agree|\bwe use|verwende|utili[sz])/is;
 const FLOATS = /position\s*:\s*fixed/i;
 
-export interface PageLines {
+interface PageLines {
   /** The blocks of the main content, or of the picked regions. */
   readonly main: readonly string[];
   readonly all: readonly string[];
 }
 
 /** A page's text, a block to a line. Menus, sidebars, dialogs, floating widgets and cookie banners are not main content. */
-export async function linesOf(snapshot: Snapshot, rules: Rules = {}): Promise<PageLines> {
+export async function pageLinesOf(snapshot: Snapshot, rules: Rules = {}): Promise<PageLines> {
   const content = await readSnapshot(snapshot, rules);
   const passages = content.passages.filter(({ text }) => text);
   const all = passages.map(({ text }) => text);
@@ -67,7 +67,7 @@ const CLOCK = /\b\d{1,2}:\d\d:\d\d\b|(?:©|copyright) ?\d{4}/gi;
 /** Whether the main content of a drawn page says something that the page as it was fetched does not. */
 export async function saysMore(fetched: Snapshot, drawn: Snapshot, rules: Rules = {}): Promise<boolean> {
   if (!isHtmlType(fetched.contentType) || !isHtmlType(drawn.contentType)) return false;
-  const lines = (await linesOf(drawn, rules)).main.filter((line) => !PLACEHOLDER_TEXT.test(line));
+  const lines = (await pageLinesOf(drawn, rules)).main.filter((line) => !PLACEHOLDER_TEXT.test(line));
   const withoutClocks = lines.map((line) => line.replace(CLOCK, ''));
-  return linesNotIn(withoutClocks, (await linesOf(fetched, rules)).all).length > 0;
+  return linesNotIn(withoutClocks, (await pageLinesOf(fetched, rules)).all).length > 0;
 }

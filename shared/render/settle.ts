@@ -10,12 +10,12 @@ import { PLACEHOLDER_TEXT } from './wording.ts';
 const OBSERVED_QUIET_MS = 30;
 /** Elsewhere, a quiet time is all the evidence. This is longer than the second by which a hidden tab's timers lag. */
 const UNOBSERVED_QUIET_MS = 1.2 * SECOND;
-/** After this time, growth and frames that nothing explains are a ticker or an advert. */
-const RESTLESS_MS = 5 * SECOND;
+/** After this time, further growth of the page, and frames that are still busy, are taken for a ticker or an advert. */
+const TICKER_MS = 5 * SECOND;
 /** After this time, a picture or a script that has not come is not waited for. */
 const LOAD_MS = 10 * SECOND;
 /** How long a script that has been answered may take to reach the page, on a busy computer. */
-const HANDOVER_MS = SECOND;
+const SCRIPT_ARRIVAL_MS = SECOND;
 const UNREADABLE_MS = SECOND;
 
 const stateOf = (page: BrowserPage): Promise<RenderState> =>
@@ -31,10 +31,12 @@ async function isBusy(page: BrowserPage, state: RenderState, elapsed: number): P
   // A page cannot see its own `import()` before it ends. It judges its requests for data by itself.
   const isLoading = page.requests?.().some(({ kind, url, status, endedAt }) => {
     if (!endedAt) return /page|script|style/.test(kind);
-    return kind === 'script' && status === 200 && Date.now() - endedAt < HANDOVER_MS && !state.arrived.includes(url);
+    return (
+      kind === 'script' && status === 200 && Date.now() - endedAt < SCRIPT_ARRIVAL_MS && !state.arrived.includes(url)
+    );
   });
   if (isWorking(state, elapsed) || (isLoading && (elapsed < LOAD_MS || state.looksUnfinished))) return true;
-  if (!state.hasFrames || elapsed > RESTLESS_MS) return false;
+  if (!state.hasFrames || elapsed > TICKER_MS) return false;
   const frames = page.evaluateInFrames && (await orNothing(page.evaluateInFrames(renderState)));
   return frames?.some(({ readyState, work }) => readyState !== 'complete' || work?.awaited) ?? false;
 }
@@ -64,13 +66,13 @@ export async function untilRendered(
   let readableAt = began;
   for (;;) {
     signal?.throwIfAborted();
-    // The browser's own error page refuses, which gives null.
+    // The browser's own error page runs no script, so the result is null.
     const state = await orNothing(stateOf(page).catch(() => null));
     const elapsed = Date.now() - began;
     if (state && !state.progress.startsWith('about:')) {
       readableAt = Date.now();
       if (elapsed > LIMITS.drawingMs) return;
-      const hasGrown = state.progress !== last?.progress && (!last || !state.work || elapsed < RESTLESS_MS);
+      const hasGrown = state.progress !== last?.progress && (!last || !state.work || elapsed < TICKER_MS);
       const isObserved = state.work && (page.requests || isBrief) && !state.looksUnfinished;
       if (await isBusy(page, state, elapsed).catch(() => true)) quietSince = undefined;
       else if (hasGrown || quietSince === undefined) quietSince = Date.now();

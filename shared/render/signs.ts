@@ -14,11 +14,11 @@ import { oneLine } from '../text/one-line.ts';
 import { SIGNS, type Sign } from './choice.ts';
 import { PLACEHOLDER_TEXT } from './wording.ts';
 
-export interface PageSigns {
+interface PageSigns {
   readonly sign?: Sign;
   /** The addresses of the page's scripts, as they are written. */
   readonly scripts: readonly string[];
-  /** It has a script, inline or not, that is no counter. */
+  /** It has a script, inline or not, other than analytics. */
   readonly hasScripts?: boolean;
 }
 
@@ -29,8 +29,8 @@ const FETCHES = /\bfetch\s*\(|XMLHttpRequest|\$\.(?:ajax|get|getJSON|post)\b|\ba
 const WRITES =
   /\.(?:innerHTML|innerText|textContent)\s*\+?=[^=]|document\.write|insertAdjacentHTML|attachShadow|replaceChildren|\bimport[\s({]/;
 const LEAVES = /\blocation(?:\.href)?\s*=[^=]|\blocation\.(?:replace|assign)\(/;
-/** Counters and tag managers draw nothing. */
-const COUNTER = /analytics|googletagmanager|gtag|plausible|matomo|piwik|umami|fathom|beacon|pixel/i;
+/** Analytics and tag managers draw nothing. */
+const ANALYTICS = /analytics|googletagmanager|gtag|plausible|matomo|piwik|umami|fathom|beacon|pixel/i;
 const ALWAYS_FILLED = /^(?:main|article|ul|ol|dl|table|tbody|\w+-[\w-]+)$/;
 const MAY_BE_FILLED = /^(?:div|section|p|pre|h[1-6]|span|b|strong|td|dd|output)$/;
 const INLINE = /^(?:a|span|b|strong|i|em|label)$/;
@@ -43,7 +43,7 @@ const BUSY_NAME = /spinner|skeleton|shimmer/;
 const SHELL_PROSE = 100;
 const SHELL_LINKS = 200;
 
-export const isCounter = (addressOrCode: string): boolean => COUNTER.test(addressOrCode);
+export const isAnalytics = (addressOrCode: string): boolean => ANALYTICS.test(addressOrCode);
 
 function mayBeMount(tag: Tag, followsText: boolean): boolean {
   if (attributeKeyword(tag, 'aria-hidden') === 'true' || /icon|announcer/.test(tag.name)) return false;
@@ -79,7 +79,7 @@ function scan(html: string, trustsNames: boolean): PageSigns {
   }
   function addScript(tag: Tag): void {
     const [source, code = ''] = [attributeValue(tag, 'src'), tag.content];
-    if (!RUNS.test(attributeKeyword(tag, 'type')) || COUNTER.test(source ?? (code.length < 1000 ? code : ''))) return;
+    if (!RUNS.test(attributeKeyword(tag, 'type')) || ANALYTICS.test(source ?? (code.length < 1000 ? code : ''))) return;
     found.code = true;
     if (source) scripts.push(source);
     else found.script ||= FETCHES.test(code) || WRITES.test(code);

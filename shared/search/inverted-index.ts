@@ -1,4 +1,4 @@
-import type { PageText } from './page-text.ts';
+import type { SearchText } from './page-text.ts';
 import { forEachTerm } from './terms.ts';
 
 /**
@@ -14,7 +14,7 @@ export interface InvertedIndex {
 /** A posting is the page's number, a bit for its title, and the term's weight in its text. Weight 0 is a menu's. */
 export const POSTING = { pageShift: 12, inTitle: 0x800, weight: 0x7ff } as const;
 export const MAX_INDEXED_PAGES = 2 ** (32 - POSTING.pageShift);
-/** For each time that a term occurs. That of a link names another page, and so counts for little. */
+/** What each occurrence of a term adds. A link's text describes another page, and so counts for little. */
 export const WEIGHTS = { text: 4, link: 1, heading: 16 } as const;
 
 export const EMPTY_INDEX: InvertedIndex = { terms: [], starts: new Uint32Array(1), postings: new Uint32Array() };
@@ -37,7 +37,7 @@ export class IndexBuilder {
     });
   }
 
-  add(page: number, text: PageText): void {
+  add(page: number, text: SearchText): void {
     const weights = new Map<string, number>();
     const weigh = (part: string, weight: number): void =>
       forEachTerm(part, (term) => weights.set(term, (weights.get(term) ?? 0) + weight));

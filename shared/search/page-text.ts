@@ -4,8 +4,8 @@ import { INLINE_TAG } from '../html/strip-tags.ts';
 import { attributeKeyword, attributeNamed, attributeValue, type Tag } from '../html/tag.ts';
 import { normalizeText } from './terms.ts';
 
-/** What a page says, by how much it tells of the page's subject. */
-export interface PageText {
+/** A page's text, split into the parts that a search weighs differently. */
+export interface SearchText {
   readonly title: string;
   readonly headings: string;
   /** All but the menus, with the headings and links. */
@@ -20,11 +20,11 @@ const MENU_ROLE = /^(?:navigation|contentinfo|banner|search)$/;
 const MENU_HINT = /nav|menu|side|crumb|header|footer/i;
 const CONTAINER = /^(?:div|[ou]l|table|td|section|header|aside)$/;
 const MOST_NESTED = 8;
-/** So little text before the main content is the site's name and its buttons. */
+/** Text up to this length before the main content is taken for the site's name and its buttons. */
 const MASTHEAD_LENGTH = 200;
 const UNSHOWN = /^(?:template|svg|select|noscript)$/;
 
-/** An element that is open, and how many of its name are. */
+/** An open element. `depth` counts it and the open elements of the same name inside it. */
 interface OpenElement {
   readonly name: string;
   depth: number;
@@ -39,7 +39,7 @@ interface TextOffsets {
 const lengthOf = (pieces: readonly string[]): number => pieces.reduce((sum, piece) => sum + piece.trim().length, 0);
 
 /** Reads tokens and not a tree, which is several times as quick. */
-export function readPageText(html: string): PageText {
+export function readSearchText(html: string): SearchText {
   const parts = { title: '', headings: '', body: [] as string[], links: [] as string[], menus: [] as string[] };
   const open: { menu?: OpenElement; unshown?: OpenElement } = {};
   const possibleMenus: (OpenElement & TextOffsets)[] = [];

@@ -9,7 +9,7 @@ const [IN_TITLE, IN_MENU] = [0.4, 1e-6];
 const INEXACT = 0.5;
 const MIN_PREFIX = 3;
 
-export interface RankedPage {
+interface RankedPage {
   readonly page: number;
   readonly score: number;
 }

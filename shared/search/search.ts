@@ -4,7 +4,7 @@ import { rankPages } from './rank.ts';
 import { QueryMatcher, type SnippetPiece } from './snippet.ts';
 import { fold, normalizeText, wordsOf } from './terms.ts';
 
-export interface SearchablePage {
+interface SearchablePage {
   /** Its file, from the copy's folder. */
   readonly path: string;
   /** Its address on the site, where that is known. */
@@ -25,7 +25,7 @@ export interface SearchResults {
   readonly results: readonly SearchHit[];
 }
 
-export interface SearchableCopy {
+interface SearchableCopy {
   readonly pages: readonly SearchablePage[];
   readonly index: InvertedIndex;
   /** Its body, a line break, and its menus. */

@@ -48,7 +48,7 @@ export function readBookmarkHtml(html: string): SavedLink[] {
       if (!rawElement) write?.(decodeHTML(html.slice(start, end).replace(/\r\n?/g, '\n')));
     },
   });
-  return links.flatMap(tidied);
+  return links.flatMap(toSavedLinks);
 }
 
 const text = v.fallback(v.string(), '');
@@ -72,14 +72,14 @@ export function readBookmarkJson(json: string, source: string): SavedLink[] {
     const node = v.safeParse(jsonNode, next.data);
     if (!node.success) continue;
     const { name, title, url, uri, children, roots } = node.output;
-    links.push(...tidied({ url: url || uri, title: name || title, note: '', folder: next.folder }));
+    links.push(...toSavedLinks({ url: url || uri, title: name || title, note: '', folder: next.folder }));
     for (const data of [...Object.values(roots), ...children].reverse()) pending.push({ data, folder: name || title });
   }
   return links;
 }
 
 /** Nothing for bookmarklets and the browser's own pages. */
-function tidied({ url: written, title, note, folder }: SavedLink): SavedLink[] {
+function toSavedLinks({ url: written, title, note, folder }: SavedLink): SavedLink[] {
   const url = linkAddress(written);
   return url ? [{ url, title: oneLine(title), note: note.trim(), folder: oneLine(folder) }] : [];
 }

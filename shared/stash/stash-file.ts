@@ -1,7 +1,7 @@
 import { type StoredFormat, writeStored } from '../stored-format.ts';
 import { readLinkFile } from './link-file.ts';
 import { readStalkerFile } from './stalker-file.ts';
-import { linkedMembers, type Stash, stashSchema, withLinks } from './stash.ts';
+import { linkedMembers, type Stash, stashSchema, withNewMembers } from './stash.ts';
 
 const STX: StoredFormat<Stash> = { name: 'sitewake-stash', version: 1, schema: stashSchema };
 
@@ -19,5 +19,5 @@ export function readStashFile(text: string, source: string): Stash {
   const { name, members } = isStx
     ? readStalkerFile(STX, text, source)
     : { name: source.replace(/(?<=.)\.\w+$/, ''), members: readLinkFile(text, source) };
-  return { name, members: withLinks([], members) };
+  return { name, members: withNewMembers([], members) };
 }

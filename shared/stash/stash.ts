@@ -44,7 +44,7 @@ export interface LinkToStash {
  * Appends the links that are not members yet. An existing member keeps its title and note. `earlier` are pages that
  * were stashed before, which may link to the new members.
  */
-export function withLinks(
+export function withNewMembers(
   members: readonly StashMember[],
   newLinks: readonly LinkToStash[],
   earlier: readonly LinkToStash[] = [],

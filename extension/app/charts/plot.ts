@@ -2,7 +2,7 @@ import 'uplot/dist/uPlot.min.css';
 import UPlot from 'uplot';
 import { DAY, HOUR, MINUTE } from '../../../shared/text/duration.ts';
 
-export interface PlotData {
+interface PlotData {
   /** In milliseconds, rising. */
   readonly times: number[];
   /** Null leaves a gap. */

@@ -11,7 +11,7 @@ import { DragHandle, moveItems, onMoveKeys } from '../../ui/reorder.tsx';
 import { Time } from '../../ui/time.tsx';
 import { toast } from '../../ui/toast.tsx';
 import { goTo } from '../route.ts';
-import { FailureNotice } from './failure-notice.tsx';
+import { TargetFailureNotice } from './failure-notice.tsx';
 import { Stories } from './stories.tsx';
 import { TargetDialog } from './target-dialog.tsx';
 import { type DragOrdering, moveTarget } from './use-ordering.ts';
@@ -28,7 +28,7 @@ export function Column({ pluck, stories, busy, ordering }: ColumnProps): VNode {
   const { id, target, result } = pluck;
   const [isEditing, setEditing] = useState(false);
   const heading = headingOf(target);
-  // Every result that arrives draws the page again, and the other columns' items need not be.
+  // Every result that arrives draws the page again, so this keeps the other columns' items from being drawn too.
   const list = useMemo(
     () => <Stories stories={stories} />,
     [result?.retrieved, stories.map(({ item, isNew }) => item.values[0] + String(isNew)).join()],
@@ -87,7 +87,7 @@ export function Column({ pluck, stories, busy, ordering }: ColumnProps): VNode {
           'not checked yet'
         )}
       </p>
-      <FailureNotice pluck={pluck} />
+      <TargetFailureNotice pluck={pluck} />
       {stories.length > 0 && list}
       {stories.length === 0 && !!result?.items.length && <p class="muted">Nothing today passes your keywords.</p>}
       {isEditing && <TargetDialog pluck={pluck} onClose={() => setEditing(false)} />}

@@ -9,7 +9,7 @@ import { withTypedCommand } from '../../ui/typed-command.ts';
 import { hrefTo } from '../route.ts';
 
 /** Why a target failed, and what can be done. `isNamed` is for where no heading stands above it. */
-export function FailureNotice({
+export function TargetFailureNotice({
   pluck: { id, target, result },
   isNamed,
 }: {

@@ -10,7 +10,7 @@ import type { StoredTarget } from '../../storage/pluck/plucks.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { PageFrame } from '../../ui/page-frame.tsx';
-import { FailureNotice } from './failure-notice.tsx';
+import { TargetFailureNotice } from './failure-notice.tsx';
 import { type FilledTemplate, fillTemplate, replaceTemplate } from './files.ts';
 import type { DailyTemplate } from './settings.ts';
 
@@ -62,7 +62,7 @@ export function TemplatePreview({ template, plucks }: TemplatePreviewProps): VNo
       <div class="notices">
         <Notice tone="bad" role="alert" text={fault} />
         {plucks.map((pluck) => (
-          <FailureNotice key={pluck.id} pluck={pluck} isNamed />
+          <TargetFailureNotice key={pluck.id} pluck={pluck} isNamed />
         ))}
         {missing.length > 0 && <MissingTargets template={template} targets={missing} canAdd={!!filled?.isMarkup} />}
       </div>

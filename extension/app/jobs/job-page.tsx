@@ -20,10 +20,10 @@ import { withTypedCommand } from '../../ui/typed-command.ts';
 import { Page } from '../page.tsx';
 import { goTo, hrefTo } from '../route.ts';
 import { ScheduleField } from './form-parts.tsx';
-import { JobTrash } from './job-trash.tsx';
-import { CopySearch } from './mirror/copy-search.tsx';
+import { TrashSection } from './job-trash.tsx';
+import { SearchSection } from './mirror/copy-search.tsx';
 import { MirrorForm } from './mirror/mirror-form.tsx';
-import { SiteChanges } from './mirror/site-changes.tsx';
+import { ChangesSection } from './mirror/site-changes.tsx';
 import { Problems } from './problems.tsx';
 import { SyncForm } from './sync/sync-form.tsx';
 import { PlanPreview } from './sync/sync-preview.tsx';
@@ -124,10 +124,10 @@ function Details(details: JobDetails): VNode {
         )}
         {!live && items && <Problems view={view} items={items} />}
       </section>
-      {view.hasCopy && !view.asSeen && <CopySearch view={view} />}
-      {job.kind === 'mirror' && !view.asSeen && <SiteChanges view={view} />}
+      {view.hasCopy && !view.asSeen && <SearchSection view={view} />}
+      {job.kind === 'mirror' && !view.asSeen && <ChangesSection view={view} />}
       {!view.asSeen && <Schedule {...details} />}
-      <JobTrash view={view} />
+      <TrashSection view={view} />
       {log && <Log {...details} />}
       {dialog === 'edit' && job.kind === 'mirror' && <MirrorForm editing={{ ...view, job }} onClose={close} />}
       {dialog === 'edit' && job.kind === 'sync' && <SyncForm editing={{ ...view, job }} onClose={close} />}

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { JobView } from '../../../shared/job/saved-job.ts';
-import type { JobTrash as TrashListing } from '../../../shared/protocol/areas/trash.ts';
+import type { JobTrash } from '../../../shared/protocol/areas/trash.ts';
 import type { ParamsOf } from '../../../shared/protocol/method.ts';
 import { count, formatBytes } from '../../../shared/text/format.ts';
 import { messageOf } from '../../../shared/trouble.ts';
@@ -22,7 +22,7 @@ function whatFollows({ job }: JobView): string {
     : 'The next sync takes it to the server.';
 }
 
-function itemsOf({ runs }: TrashListing, restore: (choice: RestoreChoice) => unknown): GroupedItem[] {
+function itemsOf({ runs }: JobTrash, restore: (choice: RestoreChoice) => unknown): GroupedItem[] {
   return runs.flatMap(({ id: run, time, server, files }) => {
     const when = formatDateTime(time);
     return files.map(({ path, fate, bytes }) => ({
@@ -37,10 +37,10 @@ function itemsOf({ runs }: TrashListing, restore: (choice: RestoreChoice) => unk
 }
 
 /** The versions that the job's runs have replaced or deleted, newest first. */
-export function JobTrash({ view }: { view: JobView }): VNode {
+export function TrashSection({ view }: { view: JobView }): VNode {
   const { id, place, lastRun } = view;
   // Kept across reloads, so that the list holds its place and the keyboard's focus after a restore.
-  const [trash, setTrash] = useState<TrashListing | string>();
+  const [trash, setTrash] = useState<JobTrash | string>();
   const reload = (): Promise<void> => askHost('trash.list', { id }).catch(messageOf).then(setTrash);
   useLoaded([], reload, [id, place, lastRun?.endedAt]);
 

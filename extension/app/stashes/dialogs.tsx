@@ -36,7 +36,7 @@ export function NameDialog({
   );
 }
 
-export function AddDialog({ id, onClose }: Closable & { id: string }): VNode {
+export function AddLinksDialog({ id, onClose }: Closable & { id: string }): VNode {
   const [text, setText] = useState('');
   const run = async (): Promise<void> => toastAdded(await addToStash({ id }, readUrlLines(text, 'Addresses')));
   return (

@@ -7,7 +7,7 @@ import type { StoredStash } from '../../storage/tables/stashes.ts';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { type Menu, openMenu } from '../../ui/controls/menu.tsx';
 import { chooseStashFile, removeStash, saveItems, toastAdded } from './actions.ts';
-import { AddDialog, NameDialog } from './dialogs.tsx';
+import { AddLinksDialog, NameDialog } from './dialogs.tsx';
 import { Members } from './members.tsx';
 import { watchAndMirror } from './watch-and-mirror.ts';
 
@@ -58,7 +58,7 @@ export function StashView({ stash }: { stash: StoredStash }): VNode {
           Nothing here yet. Choose Stash in the toolbar button, right-click a link on any page, or use Add.
         </p>
       )}
-      {dialog === 'add' && <AddDialog id={id} onClose={close} />}
+      {dialog === 'add' && <AddLinksDialog id={id} onClose={close} />}
       {dialog === 'rename' && <NameDialog stash={stash} onClose={close} />}
     </section>
   );

@@ -22,7 +22,7 @@ export function ListActions({ rows, disabled }: { rows: readonly WatchRow[]; dis
   const urls = (): string[] => rows.map(({ watch }) => watch.url);
 
   async function showTabs(): Promise<void> {
-    // Without it, the tabs of sites that are allowed already can still be offered.
+    // If that is refused, the tabs of sites that are allowed already can still be offered.
     await browser.permissions.request({ permissions: ['tabs'] });
     setDialog(<TabsDialog existing={urls()} onClose={onClose} />);
   }

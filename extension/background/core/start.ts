@@ -2,7 +2,7 @@ import browser from 'webextension-polyfill';
 
 /**
  * Whether this is the background's first start since the browser started, or since the extension was installed, updated
- * or enabled. No event tells of the last in Firefox, but each of them empties the session storage.
+ * or enabled. Firefox has no event for being enabled, but all four empty the session storage.
  */
 const isFirstStart = browser.storage.session.get('started').then(({ started }) => !started);
 const tasks: (() => unknown)[] = [];

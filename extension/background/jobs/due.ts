@@ -51,7 +51,7 @@ export async function scheduledJobs(): Promise<JobView[]> {
 /** Brings the screens and the alarm up to date. */
 export async function jobsChanged(): Promise<void> {
   announce('jobs');
-  // Without a host there are no jobs to wake for, and whoever needs one says so.
+  // Without a host there are no jobs to wake for, and the screens that need the host report that it is missing.
   await listJobs().catch(() => undefined);
 }
 

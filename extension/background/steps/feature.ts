@@ -1,6 +1,6 @@
 import browser from 'webextension-polyfill';
 import { readBody } from '../../../shared/net/fetcher.ts';
-import { linesOf } from '../../../shared/render/main-content.ts';
+import { pageLinesOf } from '../../../shared/render/main-content.ts';
 import { type Step, type StepSecrets, withSecrets } from '../../../shared/render/steps/step.ts';
 import { MINUTE } from '../../../shared/text/duration.ts';
 import { Trouble } from '../../../shared/trouble.ts';
@@ -39,7 +39,7 @@ async function tryOut({ id, page: { url }, steps, stepSecrets }: StepsOfPage): P
   const reply = await tabRenderer({ url, login, headers }, withSecrets(steps, stepSecrets));
   if (reply.status >= 400) throw new Trouble('http-error', `The site answered HTTP ${reply.status}.`);
   const snapshot = { bytes: await readBody(reply), contentType: reply.header('content-type') ?? '', url: reply.url };
-  return { skipped: reply.skippedSteps ?? [], lines: (await linesOf(snapshot)).main.slice(0, SHOWN_LINES) };
+  return { skipped: reply.skippedSteps ?? [], lines: (await pageLinesOf(snapshot)).main.slice(0, SHOWN_LINES) };
 }
 
 /** Gives the watch's id. The change makes it due at once. */

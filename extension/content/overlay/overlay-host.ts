@@ -2,7 +2,7 @@ import { actOnce } from '../../ui/act-once.ts';
 
 const TAG = 'sitewake-overlay';
 
-export interface OverlayHost {
+interface OverlayHost {
   readonly host: HTMLElement;
   readonly root: ShadowRoot;
   /** Aborted when the overlay is closed, or replaced by another. */

@@ -2,7 +2,7 @@ import type { StoreNames, StoreValue } from 'idb';
 import type { BackupRow } from '../../../shared/backup-format.ts';
 import { recipeKey } from '../../../shared/pluck/check/check.ts';
 import { nameFor } from '../../../shared/pluck/target.ts';
-import { withLinks } from '../../../shared/stash/stash.ts';
+import { withNewMembers } from '../../../shared/stash/stash.ts';
 import { validated } from '../../../shared/stored-format.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { announce, EVERYTHING } from '../announce.ts';
@@ -78,7 +78,7 @@ async function restoreStashes(tx: Transaction, saved: RowsOf): Promise<BackupRow
   for (const stash of saved('stashes')) {
     const here = matches.get(stash.id);
     if (here?.id === stash.id) continue;
-    const next = here ? { ...here, members: withLinks(here.members, stash.members) } : stash;
+    const next = here ? { ...here, members: withNewMembers(here.members, stash.members) } : stash;
     if (JSON.stringify(next) === JSON.stringify(here)) continue;
     await store.put(next);
     added.push(['stashes', next]);

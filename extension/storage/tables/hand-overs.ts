@@ -11,7 +11,7 @@ const row = v.object({
   /** For the list of watches. Absent while the schedule is off. */
   agreement: v.optional(agreement),
   reason,
-  /** It holds until the next good check. */
+  /** It is kept until the next good check. */
   receipt: v.optional(receiptSchema),
   /** When the watch was last checked although the host could not be asked. */
   aloneAt: v.optional(v.number()),

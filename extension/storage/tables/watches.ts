@@ -48,7 +48,7 @@ const outboxRow = v.object({ ...outboxMessageSchema.entries, watchId: id });
 const binRow = v.object({ id, dueAt: v.number() });
 
 export type WatchRow = v.InferOutput<typeof watchRow>;
-/** Backups hold no style sheets, so a restored row lacks what is said of them. */
+/** Backups hold no style sheets, so a restored row lacks these two fields. */
 export type HistoryRow = v.InferOutput<typeof historyRow> & {
   /** The size of the style sheets that its versions use. */
   readonly sheetBytes?: number;

@@ -1,7 +1,7 @@
 import { folderOf } from '../../../shared/job/browser-job.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { resolveAllowedFolder } from '../../jobs/allowed-folders.ts';
-import { editWatch, sendOutbox, sendTest, takeNotification } from '../../jobs/site-watch.ts';
+import { editWatch, sendJobOutbox, sendTest, takeNotification } from '../../jobs/site-watch.ts';
 import { readJob } from '../../jobs/store.ts';
 import { readReports } from '../../mirror/changes/reports.ts';
 import { CopySearch } from '../../search/copy-search.ts';
@@ -31,6 +31,6 @@ export const handlers: AreaHandlers<'copy'> = {
   },
   'copy.watch': async (params) => void (await editWatch(params)),
   'copy.test-recipient': ({ id, recipient }) => sendTest(id, recipient),
-  'copy.send-outbox': ({ id }, { signal }) => sendOutbox(id, signal),
+  'copy.send-outbox': ({ id }, { signal }) => sendJobOutbox(id, signal),
   'copy.take-notification': ({ id }) => takeNotification(id),
 };

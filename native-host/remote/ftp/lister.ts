@@ -135,7 +135,7 @@ export class FolderLister {
         .catch(async (error) => {
           if (!(error instanceof FtpRefusal)) throw error;
           if (isUnsupported(command, error.reply)) {
-            // A 450 would be tried again, to no purpose.
+            // A 450 counts as temporary, and would be tried again in vain.
             throw error.reply.code === 450 ? new FtpRefusal(WHAT, { message: error.reply.message, code: 550 }) : error;
           }
           if (error instanceof FolderRefusal || !(await this.#meansEmpty(folder, error.reply))) throw error;

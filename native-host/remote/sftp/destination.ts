@@ -8,7 +8,7 @@ import { resolveUserPath } from '../../files/paths.ts';
 import { matchesPatterns } from './host-patterns.ts';
 import { isKeyword, localUser, readSshConfig, type SshSetting, systemSshFile, userSshFolder } from './ssh-config.ts';
 
-export const LOGIN_METHODS = ['publickey', 'keyboard-interactive', 'password'] as const;
+const LOGIN_METHODS = ['publickey', 'keyboard-interactive', 'password'] as const;
 export type LoginMethod = (typeof LOGIN_METHODS)[number];
 
 /** Where and how `ssh` would connect for an address. */
@@ -40,8 +40,8 @@ export interface SshDestination {
 const REFUSED = ['ProxyJump', 'ProxyCommand', 'CanonicalizeHostname', 'BindInterface', 'RevokedHostKeys'];
 /** These decide whom we talk to, so it must be certain whether they apply. */
 const DECISIVE = [...REFUSED, 'HostName', 'Port', 'User', 'HostKeyAlias', 'UserKnownHostsFile'];
-/** These are about shells, forwarding and the upkeep of a connection, or about logins that give way to ours. */
-const WITHOUT_BEARING = [
+/** These are about shells, forwarding and the upkeep of a connection, or about ways to log in that are not used here. */
+const IRRELEVANT = [
   ...['*Forward*', 'GatewayPorts', 'Tunnel*', 'Permit*', 'StreamLocal*', 'XAuthLocation', 'Control*', 'Canonical*'],
   ...['SendEnv', 'SetEnv', '*Escape*', 'RequestTTY', 'RemoteCommand', 'LocalCommand', 'SessionType', 'StdinNull'],
   ...['Log*', 'SyslogFacility', 'VisualHostKey', 'FingerprintHash', 'Obscure*', 'Warn*', 'Tag', 'IgnoreUnknown'],
@@ -135,7 +135,7 @@ export function destinationOf(
     },
   } as const;
   const ignored = settings.flatMap(({ keyword, value, file, line, dependsOn }) => {
-    if (matchesPatterns([...WITHOUT_BEARING, ...DECISIVE], keyword)) return [];
+    if (matchesPatterns([...IRRELEVANT, ...DECISIVE], keyword)) return [];
     const start = `${file}, line ${line}: ${keyword} has no effect, since Sitewake does not`;
     if (dependsOn) return `${start} judge "Match ${dependsOn}".`;
     return honoured.has(keyword.toLowerCase()) || isOff(value) ? [] : `${start} support it.`;

@@ -2,7 +2,7 @@ import { Trouble } from '../../../shared/trouble.ts';
 import { explain } from '../../files/system-error.ts';
 import type { LoginDialog } from '../interface/file-system.ts';
 import type { SshDestination } from './destination.ts';
-import { addKnownKey, fingerprintOf, type KnownKey, keyTypeOf, readKnownKeys } from './known-hosts.ts';
+import { addKnownKey, type KnownKey, keyFingerprintOf, keyTypeOf, readKnownKeys } from './known-hosts.ts';
 
 /** Decides whether a server's key is to be trusted, for all the connections of one run. */
 export class HostKeyCheck {
@@ -51,7 +51,7 @@ export class HostKeyCheck {
         `The key of ${knownAs} is revoked in ${revoked.file}, line ${revoked.line}.`,
       );
     }
-    if (this.pin && this.pin !== fingerprintOf(key)) {
+    if (this.pin && this.pin !== keyFingerprintOf(key)) {
       this.unpinned.push(key);
       const keys = this.unpinned.map(describeKey).join(' and ');
       throw new Trouble('host-key-changed', `The key of ${knownAs} is not the pinned one. The server shows ${keys}.`);
@@ -85,7 +85,7 @@ export class HostKeyCheck {
 }
 
 function describeKey(key: Buffer): string {
-  return `${keyTypeOf(key)} ${fingerprintOf(key)}`;
+  return `${keyTypeOf(key)} ${keyFingerprintOf(key)}`;
 }
 
 function changedKey(name: string, shown: string, { file, line }: KnownKey): Trouble {

@@ -38,14 +38,14 @@ const unlockedKeys = new Map<string, ParsedKey>();
 export async function findIdentities(destination: SshDestination, sources: IdentitySources): Promise<SshIdentity[]> {
   const { file, note } = sources;
   const fromVariable = process.env[KEY_VARIABLE]?.trim();
-  if (fromVariable && !file) return [keyFromText(KEY_VARIABLE, tidied(fromVariable), sources)];
+  if (fromVariable && !file) return [keyFromText(KEY_VARIABLE, normalizeKeyText(fromVariable), sources)];
 
   const inAgent = await agentKeys(destination.agent, note);
   const named = file ? [file] : destination.identityFiles;
   const fromFiles: SshIdentity[] = [];
   for (const path of named.length > 0 ? named : USUAL_KEYS.map((name) => join(userSshFolder(), name))) {
     try {
-      const text = await readTextLeniently(path).then(tidied, named.length > 0 ? undefined : ifMissing);
+      const text = await readTextLeniently(path).then(normalizeKeyText, named.length > 0 ? undefined : ifMissing);
       if (text === undefined) continue;
       const publicKey =
         parsed(text) ?? embeddedPublicKey(text) ?? parsed(await readTextLeniently(`${path}.pub`).catch(() => ''));
@@ -63,7 +63,7 @@ export async function findIdentities(destination: SshDestination, sources: Ident
 }
 
 /** Undoes what pasting does to a key: indents, other line ends, and `\n` written out by a CI system. */
-function tidied(text: string): string {
+function normalizeKeyText(text: string): string {
   return linesOf(text.replace(/(?:\\r)?\\n/g, '\n'))
     .map((line) => line.text)
     .join('\n');

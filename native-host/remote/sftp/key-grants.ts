@@ -10,7 +10,7 @@ const FORMAT = { name: 'sitewake-allowed-servers', version: 1, schema: v.object(
 const FILE = join(CONFIG_FOLDER, 'allowed-servers.json');
 
 /** Lets jobs from the browser log in to one account with the user's keys, or with only the `identity` file. */
-export type KeyGrant = v.InferOutput<typeof grantSchema>;
+type KeyGrant = v.InferOutput<typeof grantSchema>;
 
 /** Give it the real host and not an alias, so that a grant does not follow when the alias comes to mean another. */
 export function accountOf({ host, port, user }: { host: string; port: number; user: string }): string {

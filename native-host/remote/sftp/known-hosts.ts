@@ -16,7 +16,7 @@ export interface KnownKey {
 }
 
 /** As `ssh` shows it. */
-export function fingerprintOf(key: Buffer): string {
+export function keyFingerprintOf(key: Buffer): string {
   return `SHA256:${createHash('sha256').update(key).digest('base64').replace(/=+$/, '')}`;
 }
 

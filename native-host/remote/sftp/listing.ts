@@ -19,7 +19,7 @@ const KINDS: Readonly<Record<number, RemoteEntry['kind']>> = {
 const KINDS_BY_LETTER: Readonly<Record<string, RemoteEntry['kind']>> = { '-': 'file', d: 'folder', l: 'link' };
 
 /** A server may leave out any attribute. Without a type in the mode, the line that it gives for people tells. */
-export function kindOf({ mode = 0 }: Partial<Attributes>, longname = '-'): RemoteEntry['kind'] {
+export function entryKindOf({ mode = 0 }: Partial<Attributes>, longname = '-'): RemoteEntry['kind'] {
   const type = mode & constants.S_IFMT;
   return (type ? KINDS[type] : KINDS_BY_LETTER[longname.charAt(0)]) ?? 'other';
 }
@@ -36,7 +36,7 @@ export function fileOf({ size = 0, mtime, mode }: Partial<Attributes>): RemoteFi
 export function listingOf(names: readonly FileEntry[]): RemoteListing {
   const listing: RemoteListing = { entries: [], unparsed: [], undecodable: [] };
   for (const { filename: name, longname, attrs } of names) {
-    const kind = kindOf(attrs, longname);
+    const kind = entryKindOf(attrs, longname);
     if (name === '.' || name === '..') continue;
     // The library has replaced the bytes that are not UTF-8.
     if (name.includes('\ufffd')) listing.undecodable.push(name);

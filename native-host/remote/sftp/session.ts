@@ -14,7 +14,7 @@ export class SftpSession {
   readonly #closing = new AbortController();
   #current?: SftpConnection;
   #opening?: Promise<SftpConnection>;
-  /** How often a request has been seen through. While that grows, a connection that keeps breaking is still of use. */
+  /** How many requests have succeeded. While that grows, a connection that keeps breaking is still of use. */
   #successes = 0;
 
   constructor(

@@ -17,7 +17,7 @@ import { relativeToHome, resolveFromHome } from '../interface/login-folder.ts';
 import type { SftpConnection } from './connection.ts';
 import type { SshDestination } from './destination.ts';
 import { accountOf } from './key-grants.ts';
-import { fileOf, kindOf, readFolder } from './listing.ts';
+import { entryKindOf, fileOf, readFolder } from './listing.ts';
 import type { SftpSession } from './session.ts';
 import { readFile, writeFile } from './transfer.ts';
 
@@ -95,7 +95,7 @@ export class SftpFileSystem implements RemoteFileSystem {
 
   async isFolder(path: string): Promise<boolean> {
     const attributes = await this.#attributesOf('stat', path).catch(ifRefused);
-    return attributes !== undefined && kindOf(attributes) === 'folder';
+    return attributes !== undefined && entryKindOf(attributes) === 'folder';
   }
 
   async stat(path: string, { setTime }: { setTime?: number } = {}): Promise<RemoteFile | undefined> {
@@ -118,7 +118,7 @@ export class SftpFileSystem implements RemoteFileSystem {
         : attributes;
     };
     const attributes = await this.#ask(path, look);
-    return attributes && kindOf(attributes) === 'file' ? fileOf(attributes) : undefined;
+    return attributes && entryKindOf(attributes) === 'file' ? fileOf(attributes) : undefined;
   }
 
   absenceTest(): (path: string) => Promise<boolean> {

@@ -13,7 +13,7 @@ function requestBytes(moved: number, most: number): number {
   return Math.min(most, moved < 1024 * 1024 ? FIRST_REQUEST_BYTES : LARGEST_REQUEST_BYTES);
 }
 
-/** Its failure is met when its turn comes, or not at all if an earlier request has failed. */
+/** Its rejection is handled when it is awaited, which never happens if an earlier request has failed. */
 function inFlight<Result>(request: Promise<Result>): Promise<Result> {
   request.catch(() => {});
   return request;

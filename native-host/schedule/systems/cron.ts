@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { messageOf } from '../../../shared/trouble.ts';
 import { namesIn } from '../../files/paths.ts';
 import { shellQuote } from '../../install/wrapper.ts';
-import type { Scheduler, SchedulerSetting } from './scheduler.ts';
+import type { Scheduler, SchedulerContext } from './scheduler.ts';
 
 /** The command of the crontab's line, in the bytes of its file. */
 function commandOf(script: string): string {
@@ -11,7 +11,7 @@ function commandOf(script: string): string {
   return Buffer.from(`/bin/sh ${words.join('')} >/dev/null 2>&1`).toString('latin1');
 }
 
-async function readLines({ run }: SchedulerSetting): Promise<string[]> {
+async function readLines({ run }: SchedulerContext): Promise<string[]> {
   const text = await run('crontab', ['-l']).catch((error) => {
     // After any other failure, writing the crontab would erase what it holds.
     if (!/no crontab for|can't open '.*': No such file/.test(messageOf(error))) throw error;
@@ -21,11 +21,11 @@ async function readLines({ run }: SchedulerSetting): Promise<string[]> {
 }
 
 /** The user may have changed its times. A line that was made a comment is the user's own. */
-function isOwnLine(line: string, { script }: SchedulerSetting): boolean {
+function isOwnLine(line: string, { script }: SchedulerContext): boolean {
   return !/^\s*#/.test(line) && line.includes(commandOf(script));
 }
 
-async function writeLines(lines: readonly string[], { run }: SchedulerSetting): Promise<void> {
+async function writeLines(lines: readonly string[], { run }: SchedulerContext): Promise<void> {
   await run('crontab', ['-'], lines.map((line) => `${line}\n`).join(''));
 }
 
@@ -38,19 +38,19 @@ export async function isCronRunning(): Promise<boolean> {
 
 export const cron: Scheduler = {
   title: 'cron',
-  async register(setting): Promise<void> {
-    const lines = await readLines(setting);
-    if (lines.some((line) => isOwnLine(line, setting))) return;
-    await writeLines([...lines, `* * * * * ${commandOf(setting.script)} # sitewake schedule`], setting);
+  async register(context): Promise<void> {
+    const lines = await readLines(context);
+    if (lines.some((line) => isOwnLine(line, context))) return;
+    await writeLines([...lines, `* * * * * ${commandOf(context.script)} # sitewake schedule`], context);
   },
-  async unregister(setting): Promise<void> {
-    const lines = await readLines(setting);
-    const others = lines.filter((line) => !isOwnLine(line, setting));
-    if (others.length < lines.length) await writeLines(others, setting);
+  async unregister(context): Promise<void> {
+    const lines = await readLines(context);
+    const others = lines.filter((line) => !isOwnLine(line, context));
+    if (others.length < lines.length) await writeLines(others, context);
   },
-  isRegistered: async (setting) => (await readLines(setting)).some((line) => isOwnLine(line, setting)),
-  // A cron that starts runs is running, also where its process cannot be seen.
-  caveat: async (_setting, hasJustRun) =>
+  isRegistered: async (context) => (await readLines(context)).some((line) => isOwnLine(line, context)),
+  // A recent run proves that cron works, even where its process cannot be seen.
+  caveat: async (_context, hasJustRun) =>
     hasJustRun || (await isCronRunning())
       ? undefined
       : 'Cron does not seem to be running. Nothing runs until it is started.',

@@ -4,15 +4,15 @@ import { join } from 'node:path';
 import { escapeHtml } from '../../../shared/text/escape.ts';
 import { ifMissing, succeeds } from '../../files/system-error.ts';
 import { writeAtomically } from '../../files/write.ts';
-import type { Scheduler, SchedulerSetting } from './scheduler.ts';
+import type { Scheduler, SchedulerContext } from './scheduler.ts';
 
 const LABEL = 'sitewake.schedule';
 
-const fileOf = ({ home }: SchedulerSetting): string => join(home, 'Library/LaunchAgents', `${LABEL}.plist`);
-const domainOf = ({ user }: SchedulerSetting): string => `gui/${user.uid}`;
-const serviceOf = (setting: SchedulerSetting): string => `${domainOf(setting)}/${LABEL}`;
-const isLoaded = (setting: SchedulerSetting): Promise<boolean> =>
-  succeeds(setting.run('launchctl', ['print', serviceOf(setting)]));
+const fileOf = ({ home }: SchedulerContext): string => join(home, 'Library/LaunchAgents', `${LABEL}.plist`);
+const domainOf = ({ user }: SchedulerContext): string => `gui/${user.uid}`;
+const serviceOf = (context: SchedulerContext): string => `${domainOf(context)}/${LABEL}`;
+const isLoaded = (context: SchedulerContext): Promise<boolean> =>
+  succeeds(context.run('launchctl', ['print', serviceOf(context)]));
 
 /** The script is the program itself, so macOS shows its name among the login items, and not "sh". */
 function propertyList(script: string): string {
@@ -31,22 +31,22 @@ function propertyList(script: string): string {
 
 export const launchd: Scheduler = {
   title: 'launchd',
-  async register(setting): Promise<void> {
-    const [file, text] = [fileOf(setting), propertyList(setting.script)];
-    if (await isLoaded(setting)) {
+  async register(context): Promise<void> {
+    const [file, text] = [fileOf(context), propertyList(context.script)];
+    if (await isLoaded(context)) {
       if ((await readFile(file, 'utf8').catch(ifMissing)) === text) return;
-      await setting.run('launchctl', ['bootout', serviceOf(setting)]);
+      await context.run('launchctl', ['bootout', serviceOf(context)]);
     }
     // launchd refuses a file that others may write.
     await writeAtomically(file, text, { secret: true });
     // A service that was once disabled stays so, and cannot be loaded.
-    await setting.run('launchctl', ['enable', serviceOf(setting)]);
-    await setting.run('launchctl', ['bootstrap', domainOf(setting), file]);
+    await context.run('launchctl', ['enable', serviceOf(context)]);
+    await context.run('launchctl', ['bootstrap', domainOf(context), file]);
   },
-  async unregister(setting): Promise<void> {
-    await rm(fileOf(setting), { force: true });
-    if (await isLoaded(setting)) await setting.run('launchctl', ['bootout', serviceOf(setting)]);
+  async unregister(context): Promise<void> {
+    await rm(fileOf(context), { force: true });
+    if (await isLoaded(context)) await context.run('launchctl', ['bootout', serviceOf(context)]);
   },
-  isRegistered: async (setting) => existsSync(fileOf(setting)) && isLoaded(setting),
+  isRegistered: async (context) => existsSync(fileOf(context)) && isLoaded(context),
   caveat: async () => 'It runs while you are logged in.',
 };

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { Trouble } from '../../../shared/trouble.ts';
 
 /** The user and the computer for which Sitewake is registered. Tests pass in those of other systems. */
-export interface SchedulerSetting {
+export interface SchedulerContext {
   /** The script that the scheduler starts. */
   readonly script: string;
   readonly home: string;
@@ -15,11 +15,11 @@ export interface SchedulerSetting {
 export interface Scheduler {
   /** Completes "Registered with …". */
   readonly title: string;
-  register(setting: SchedulerSetting): Promise<void>;
-  unregister(setting: SchedulerSetting): Promise<void>;
-  isRegistered(setting: SchedulerSetting): Promise<boolean>;
+  register(context: SchedulerContext): Promise<void>;
+  unregister(context: SchedulerContext): Promise<void>;
+  isRegistered(context: SchedulerContext): Promise<boolean>;
   /** What the user should know about when this scheduler does not run. */
-  caveat(setting: SchedulerSetting, hasJustRun: boolean): Promise<string | undefined>;
+  caveat(context: SchedulerContext, hasJustRun: boolean): Promise<string | undefined>;
 }
 
 const TIMEOUT_MS = 20_000;

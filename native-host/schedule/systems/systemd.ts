@@ -2,7 +2,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { succeeds } from '../../files/system-error.ts';
 import { writeAtomically } from '../../files/write.ts';
-import type { Scheduler, SchedulerSetting } from './scheduler.ts';
+import type { Scheduler, SchedulerContext } from './scheduler.ts';
 
 const [SERVICE, TIMER] = ['sitewake.service', 'sitewake.timer'];
 
@@ -34,41 +34,41 @@ SyslogLevel=notice
 `;
 }
 
-function unitFile(name: string, { env, home }: SchedulerSetting): string {
+function unitFile(name: string, { env, home }: SchedulerContext): string {
   return join(env.XDG_CONFIG_HOME || join(home, '.config'), 'systemd/user', name);
 }
 
-const systemctl = ({ run }: SchedulerSetting, ...args: string[]): Promise<string> =>
+const systemctl = ({ run }: SchedulerContext, ...args: string[]): Promise<string> =>
   run('systemctl', ['--user', ...args]);
 
-export function hasUserManager(setting: SchedulerSetting): Promise<boolean> {
-  return succeeds(systemctl(setting, 'show', '--property=Version'));
+export function hasUserManager(context: SchedulerContext): Promise<boolean> {
+  return succeeds(systemctl(context, 'show', '--property=Version'));
 }
 
 /** Whether the user's timers go on after a logout. */
-export async function lingers({ run, user }: SchedulerSetting): Promise<boolean> {
+export async function lingers({ run, user }: SchedulerContext): Promise<boolean> {
   const answer = await run('loginctl', ['show-user', String(user.uid), '--property=Linger']).catch(() => '');
   return answer.trim() === 'Linger=yes';
 }
 
 export const systemd: Scheduler = {
   title: 'a systemd user timer',
-  async register(setting): Promise<void> {
-    await writeAtomically(unitFile(SERVICE, setting), serviceUnit(setting.script));
-    await writeAtomically(unitFile(TIMER, setting), TIMER_UNIT);
-    await systemctl(setting, 'daemon-reload');
-    await systemctl(setting, 'enable', '--now', TIMER);
+  async register(context): Promise<void> {
+    await writeAtomically(unitFile(SERVICE, context), serviceUnit(context.script));
+    await writeAtomically(unitFile(TIMER, context), TIMER_UNIT);
+    await systemctl(context, 'daemon-reload');
+    await systemctl(context, 'enable', '--now', TIMER);
   },
-  async unregister(setting): Promise<void> {
+  async unregister(context): Promise<void> {
     // These fail where the units are unknown or no manager runs. Without their files, none will start them.
-    await succeeds(systemctl(setting, 'disable', '--now', TIMER));
-    await succeeds(systemctl(setting, 'stop', SERVICE));
+    await succeeds(systemctl(context, 'disable', '--now', TIMER));
+    await succeeds(systemctl(context, 'stop', SERVICE));
     for (const name of [join('timers.target.wants', TIMER), TIMER, SERVICE])
-      await rm(unitFile(name, setting), { force: true });
-    await succeeds(systemctl(setting, 'daemon-reload'));
+      await rm(unitFile(name, context), { force: true });
+    await succeeds(systemctl(context, 'daemon-reload'));
   },
-  isRegistered: async (setting) =>
-    (await succeeds(systemctl(setting, 'is-enabled', TIMER))) && succeeds(systemctl(setting, 'is-active', TIMER)),
-  caveat: async (setting) =>
-    (await lingers(setting)) ? undefined : 'It runs while you are logged in. "loginctl enable-linger" lifts that.',
+  isRegistered: async (context) =>
+    (await succeeds(systemctl(context, 'is-enabled', TIMER))) && succeeds(systemctl(context, 'is-active', TIMER)),
+  caveat: async (context) =>
+    (await lingers(context)) ? undefined : 'It runs while you are logged in. "loginctl enable-linger" lifts that.',
 };

@@ -4,10 +4,10 @@ import { escapeHtml } from '../../../shared/text/escape.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { succeeds } from '../../files/system-error.ts';
 import { writeAtomically } from '../../files/write.ts';
-import type { Scheduler, SchedulerSetting } from './scheduler.ts';
+import type { Scheduler, SchedulerContext } from './scheduler.ts';
 
 /** All users of a computer share one list of tasks. */
-const nameOf = ({ user }: SchedulerSetting): string => `Sitewake for ${user.name}`;
+const nameOf = ({ user }: SchedulerContext): string => `Sitewake for ${user.name}`;
 
 /**
  * conhost runs the script without a window. The script's folder is only the working directory, so cmd never parses it.
@@ -44,24 +44,24 @@ function taskDefinition(script: string): string {
 }
 
 /** Task Scheduler replaces `%NAME%` by a variable of that name, and has no way to escape it. */
-function refuseVariables({ script, env }: SchedulerSetting): void {
+function refuseVariables({ script, env }: SchedulerContext): void {
   const name = Object.keys(env).find((each) => script.toUpperCase().includes(`%${each.toUpperCase()}%`));
   if (name) throw new Trouble('no-scheduler', `Task Scheduler would take the %${name}% in ${script} for a variable.`);
 }
 
-const isRegistered = (setting: SchedulerSetting): Promise<boolean> =>
-  succeeds(setting.run('schtasks', ['/Query', '/TN', nameOf(setting)]));
+const isRegistered = (context: SchedulerContext): Promise<boolean> =>
+  succeeds(context.run('schtasks', ['/Query', '/TN', nameOf(context)]));
 
 export const taskScheduler: Scheduler = {
   title: 'Task Scheduler',
-  async register(setting): Promise<void> {
-    refuseVariables(setting);
-    const file = join(dirname(setting.script), 'task.xml');
-    await writeAtomically(file, Buffer.from(`\ufeff${taskDefinition(setting.script)}`, 'utf16le'));
-    await setting.run('schtasks', ['/Create', '/TN', nameOf(setting), '/XML', file, '/F']).finally(() => rm(file));
+  async register(context): Promise<void> {
+    refuseVariables(context);
+    const file = join(dirname(context.script), 'task.xml');
+    await writeAtomically(file, Buffer.from(`\ufeff${taskDefinition(context.script)}`, 'utf16le'));
+    await context.run('schtasks', ['/Create', '/TN', nameOf(context), '/XML', file, '/F']).finally(() => rm(file));
   },
-  async unregister(setting): Promise<void> {
-    if (await isRegistered(setting)) await setting.run('schtasks', ['/Delete', '/TN', nameOf(setting), '/F']);
+  async unregister(context): Promise<void> {
+    if (await isRegistered(context)) await context.run('schtasks', ['/Delete', '/TN', nameOf(context), '/F']);
   },
   isRegistered,
   caveat: async () => 'It runs while you are signed in.',

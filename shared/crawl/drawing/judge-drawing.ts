@@ -2,7 +2,7 @@ import type { Link, PageLinks } from '../../links/find-links.ts';
 import { isSameSite } from '../../net/address.ts';
 import { replyWith } from '../../net/fetcher.ts';
 import { findDrawFailure } from '../../render/judge.ts';
-import { linesOf, saysMore } from '../../render/main-content.ts';
+import { pageLinesOf, saysMore } from '../../render/main-content.ts';
 import type { DrawnSnapshot } from '../../render/snapshot-page.ts';
 import { PLACEHOLDER_TEXT } from '../../render/wording.ts';
 import { Trouble } from '../../trouble.ts';
@@ -53,7 +53,7 @@ export async function failureOf(
   { drewContent }: Comparison,
 ): Promise<Trouble | undefined> {
   const { requests, url } = snapshot;
-  const { main } = await linesOf(snapshot);
+  const { main } = await pageLinesOf(snapshot);
   const isNotice = main.join(' ').length <= NOTICE_LENGTH;
   const isBlank = main.every((line) => PLACEHOLDER_TEXT.test(line));
   const failed = requests?.failed ?? [];

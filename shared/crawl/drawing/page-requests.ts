@@ -2,7 +2,7 @@ import { isSameSite } from '../../net/address.ts';
 import { type Reply, replyWith } from '../../net/fetcher.ts';
 import { type DrawnRequest, headerOf, placeholderFor, readWhole, type WholeReply } from '../../render/exchange.ts';
 import { PartCache } from '../../render/part-cache.ts';
-import { isCounter } from '../../render/signs.ts';
+import { isAnalytics } from '../../render/signs.ts';
 import { shorten } from '../../text/format.ts';
 import { Trouble } from '../../trouble.ts';
 import { mayHaveSideEffects } from '../action-links.ts';
@@ -39,7 +39,7 @@ export class PageRequests {
     const { url, kind, method, headers = {} } = request;
     // The crawl visits another site's frames by itself, if at all.
     const isForeignFrame = kind === 'frame' && originOf(url) !== originOf(page.url);
-    if (isForeignFrame || (isCounter(url) && !isSameSite(url, page.url)))
+    if (isForeignFrame || (isAnalytics(url) && !isSameSite(url, page.url)))
       throw new Trouble('refused', 'It draws nothing.');
     const asked = method === 'OPTIONS' ? headers['access-control-request-method'] : method;
     if (asked && asked !== 'GET' && asked !== 'HEAD')

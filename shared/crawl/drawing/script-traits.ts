@@ -2,7 +2,7 @@ import { latin1toString } from '@exodus/bytes/single-byte.js';
 import { getOrCreate } from '../../get-or-create.ts';
 import { type Link, type PageLinks, readLinks } from '../../links/find-links.ts';
 import { isSameSite } from '../../net/address.ts';
-import { isCounter } from '../../render/signs.ts';
+import { isAnalytics } from '../../render/signs.ts';
 import { partLink } from '../parts.ts';
 import type { Visit } from '../visit.ts';
 import type { PageRequests } from './page-requests.ts';
@@ -78,7 +78,7 @@ export class ScriptReader {
       kind: 'script',
       headers: { referer: isSameSite(url, page.url) ? page.url : new URL('/', page.url).href },
     } as const;
-    if (isCounter(url) || (await this.requests.reasonToRefuse(request, page))) return NO_SCRIPT;
+    if (isAnalytics(url) || (await this.requests.reasonToRefuse(request, page))) return NO_SCRIPT;
     const reply = await this.requests.fetch(request).catch(() => undefined);
     if (reply?.status !== 200) return NO_SCRIPT;
     const { bytes } = reply;
@@ -92,5 +92,5 @@ export class ScriptReader {
 }
 
 function inlineTraits({ scripts }: PageLinks): ScriptTrait[] {
-  return scripts.flatMap((code) => (code && !(code.length < 1000 && isCounter(code)) ? traitsOf(code) : []));
+  return scripts.flatMap((code) => (code && !(code.length < 1000 && isAnalytics(code)) ? traitsOf(code) : []));
 }

@@ -1,9 +1,9 @@
 // Only the workers import this file: PDF.js is large, and a file can keep it busy for ever.
 import { getDocument, type PDFDocumentProxy, type PDFPageProxy, Util } from 'unpdf/pdfjs';
 import { LIMITS } from '../../limits.ts';
-import { linesOf, type PlacedText } from './lines.ts';
+import { joinIntoLines, type PlacedText } from './lines.ts';
 import { paragraphsOf } from './paragraphs.ts';
-import type { PdfShortfall, PdfText } from './pdf-text.ts';
+import type { PdfText, UnreadableReason } from './pdf-text.ts';
 import type { PdfPage } from './running-lines.ts';
 
 /** Runs none of the file's scripts, compiles none of its functions, and fetches nothing. */
@@ -27,7 +27,7 @@ export async function extractPdfText(bytes: Uint8Array): Promise<PdfText> {
   try {
     const pdf = await task.promise;
     const text = await readDocument(pdf);
-    return lacksCharacterMap || (await isOnlyCover(pdf)) ? { shortfall: 'partial', ...text } : text;
+    return lacksCharacterMap || (await isOnlyCover(pdf)) ? { unreadable: 'partial', ...text } : text;
   } catch (error) {
     return withoutText((error as Error).name === 'PasswordException' ? 'locked' : 'damaged');
   } finally {
@@ -35,8 +35,8 @@ export async function extractPdfText(bytes: Uint8Array): Promise<PdfText> {
   }
 }
 
-function withoutText(shortfall: PdfShortfall): PdfText {
-  return { paragraphs: [], runningLines: [], shortfall };
+function withoutText(unreadable: UnreadableReason): PdfText {
+  return { paragraphs: [], runningLines: [], unreadable };
 }
 
 /** The pages of a portfolio, or of a form that is all XFA, only ask for another viewer. They never change. */
@@ -62,7 +62,7 @@ async function readDocument(pdf: PDFDocumentProxy): Promise<PdfText> {
       Array.from({ length: lastPage - firstPage + 1 }, (_, step) => firstPage + step),
     ),
   );
-  return { ...text, ...(pagesWithText.size * 2 < pages.length && { shortfall: 'partial' }) };
+  return { ...text, ...(pagesWithText.size * 2 < pages.length && { unreadable: 'partial' }) };
 }
 
 async function readPage(page: PDFPageProxy): Promise<PdfPage> {
@@ -79,5 +79,5 @@ async function readPage(page: PDFPageProxy): Promise<PdfPage> {
     if (value && value !== 'Off') pieces.push({ text: String(value), left, right, y, size: 10 });
   }
   page.cleanup();
-  return { height: viewport.height, lines: linesOf(pieces, page.pageNumber) };
+  return { height: viewport.height, lines: joinIntoLines(pieces, page.pageNumber) };
 }

@@ -21,7 +21,7 @@ const LETTER_SPACED = /^(?:\p{L} ){2,14}\p{L}$/u;
 const RIGHT_TO_LEFT = /[\p{Script=Hebrew}\p{Script=Arabic}]/u;
 
 /** Joins the pieces that are drawn one after another on a baseline. */
-export function linesOf(pieces: readonly PlacedText[], page: number): PdfLine[] {
+export function joinIntoLines(pieces: readonly PlacedText[], page: number): PdfLine[] {
   const groups: PlacedText[][] = [];
   for (const piece of pieces) {
     if (piece.text.trim() === '') continue;

@@ -14,14 +14,14 @@ export interface PdfParagraph {
 export type Margin = 'top' | 'bottom';
 
 /** Why a PDF's text cannot tell all its changes. */
-export type PdfShortfall = 'no-text' | 'partial' | 'locked' | 'damaged' | 'too-large';
+export type UnreadableReason = 'no-text' | 'partial' | 'locked' | 'damaged' | 'too-large';
 
 /** What the worker makes of a PDF. It is plain data, since it is sent between threads. */
 export interface PdfText {
   readonly paragraphs: readonly PdfParagraph[];
   /** The running headers and footers, which the paragraphs leave out. */
   readonly runningLines: readonly string[];
-  readonly shortfall?: PdfShortfall;
+  readonly unreadable?: UnreadableReason;
 }
 
 export const SOFT_HYPHEN = '\u00ad';

@@ -2,7 +2,7 @@ import { type PdfParagraph, type PdfText, SOFT_HYPHEN } from './pdf-text.ts';
 
 const HYPHENATED = /(?<!\p{L})\p{L}+(?:[-\u00ad]\p{L}+)+/gu;
 
-/** The older paragraphs, with what one version alone leaves in doubt settled as in the newer. */
+/** The older paragraphs, with their guessed spaces, hyphens and footers made to agree with the newer ones. */
 export function withoutReflow(older: PdfText, newer: PdfText): PdfParagraph[] {
   return withSpacesOf(newer.paragraphs, withHyphensOf(newer.paragraphs, withMarginsOf(newer, older)));
 }

@@ -16,7 +16,7 @@ import type { PluckResult } from '../result.ts';
 import { type PluckTarget, tracksWholePage } from '../target.ts';
 import { checkTarget, failedResult, type PluckContext } from './check.ts';
 
-export interface PluckDrawingContext extends PluckContext {
+interface PluckDrawingContext extends PluckContext {
   readonly renderer: Renderer;
   /** Undefined lets Sitewake decide. */
   readonly rendered?: boolean;
@@ -108,7 +108,7 @@ async function check(
     : { result: failedResult(earlier, failure, context.now()), page };
 }
 
-/** Any page is a match for a target without a recipe, so it is chosen for as a watch is. */
+/** A target without a recipe matches any page, so the choice between fetching and drawing is made as for a watch. */
 async function checkWholePage(
   target: PluckTarget,
   earlier: PluckResult | undefined,
@@ -124,7 +124,7 @@ async function checkWholePage(
   const other = way === 'drawn' ? 'fetched' : 'drawn';
   const readBy = (drawing: Drawing | undefined, result: PluckResult): PluckResult =>
     result.failure ? result : { ...result, drawing };
-  /** What is pending has been found in the old way, and the new way only gives the page to compare with next time. */
+  /** Keeps the items that the old way of loading found. The new way only supplies the page for the next comparison. */
   function switchTo(drawing: Drawing, { result }: Pass): PluckResult {
     if (result.failure || last.result.failure) return readBy(drawing, result);
     return {

@@ -19,7 +19,7 @@ interface Rows {
 type KnownItem = IdentifiedItem & { readonly left?: number };
 
 /** What is compared of an item. */
-interface Traits {
+interface ComparedItem {
   readonly index: number;
   readonly headline: string;
   readonly address: string;
@@ -28,10 +28,10 @@ interface Traits {
   readonly details: readonly string[];
 }
 
-const pathOf = ({ address }: Traits): string => address.replace(/\?.*/s, '');
+const pathOf = ({ address }: ComparedItem): string => address.replace(/\?.*/s, '');
 
 /** Ever looser keys for an address. They only propose pairs, which the comparison's rule then judges. */
-const ADDRESS_KEYS: readonly ((item: Traits) => string)[] = [
+const ADDRESS_KEYS: readonly ((item: ComparedItem) => string)[] = [
   ({ address }) => address,
   ({ address, isImage }) => withoutTokens(address, isImage),
   ({ address }) => address.replace(/=([^&#]*)/g, (whole, value) => (/opaque|clock/.test(kindOf(value)) ? '=' : whole)),
@@ -39,7 +39,7 @@ const ADDRESS_KEYS: readonly ((item: Traits) => string)[] = [
   () => '',
 ];
 
-function traitsOf({ fields, items }: Rows, other: Rows, volatile?: readonly string[]): Traits[] {
+function traitsOf({ fields, items }: Rows, other: Rows, volatile?: readonly string[]): ComparedItem[] {
   const shared = fields.filter((name) => !isAddressField(name) && other.fields.includes(name)).sort();
   const places = shared.sort((a, b) => Number(b === 'date') - Number(a === 'date')).map((name) => fields.indexOf(name));
   return items.map(({ values }, index) => {
@@ -58,7 +58,7 @@ function traitsOf({ fields, items }: Rows, other: Rows, volatile?: readonly stri
  * A headline and its link make an item, whatever becomes of its score or age. Where several items share both, as a play
  * does on three dates, the first detail that tells them apart counts too.
  */
-function detailKey(groups: readonly (readonly Traits[])[]): (item: Traits) => string {
+function detailKey(groups: readonly (readonly ComparedItem[])[]): (item: ComparedItem) => string {
   if (groups.every(({ length }) => length === 1)) return () => '';
   const tellsApart = (place: number): boolean =>
     groups.every((group) => new Set(group.map(({ details }) => details[place])).size === group.length);
@@ -67,14 +67,14 @@ function detailKey(groups: readonly (readonly Traits[])[]): (item: Traits) => st
 }
 
 /** The older item that each newer one is, where there is one. */
-function pairUp(older: readonly Traits[], newer: readonly Traits[]): Map<Traits, Traits> {
-  const pairs = new Map<Traits, Traits>();
-  const taken = new Set<Traits>();
+function pairUp(older: readonly ComparedItem[], newer: readonly ComparedItem[]): Map<ComparedItem, ComparedItem> {
+  const pairs = new Map<ComparedItem, ComparedItem>();
+  const taken = new Set<ComparedItem>();
   for (const addressKey of ADDRESS_KEYS) {
     if (pairs.size === Math.min(older.length, newer.length)) break;
-    const keyOf = (item: Traits): string => `${item.headline}\n${addressKey(item)}`;
+    const keyOf = (item: ComparedItem): string => `${item.headline}\n${addressKey(item)}`;
     const olderGroups = groupsByKey(older, keyOf);
-    const proposed: [after: Traits, before: Traits][] = [];
+    const proposed: [after: ComparedItem, before: ComparedItem][] = [];
     for (const [key, group] of groupsByKey(newer, keyOf)) {
       const olderGroup = olderGroups.get(key);
       if (!olderGroup) continue;
@@ -104,9 +104,9 @@ function knownItems({ fields, items, gone = [] }: PluckResult): KnownItem[] {
 
 interface Pairing {
   readonly firsts: readonly number[];
-  readonly older: readonly Traits[];
-  readonly newer: readonly Traits[];
-  readonly pairs: ReadonlyMap<Traits, Traits>;
+  readonly older: readonly ComparedItem[];
+  readonly newer: readonly ComparedItem[];
+  readonly pairs: ReadonlyMap<ComparedItem, ComparedItem>;
 }
 
 /** Pairs the findings, less their repeats, with the known items. */
@@ -158,7 +158,7 @@ export function trackItems(
 function changedQueries(before: Rows, after: Rows, volatile?: readonly string[]): [before: string, after: string][] {
   const { older, newer, pairs } = compare(after, before, volatile);
   const taken = new Set(pairs.values());
-  const keyOf = (item: Traits): string => `${item.headline}\n${pathOf(item)}`;
+  const keyOf = (item: ComparedItem): string => `${item.headline}\n${pathOf(item)}`;
   const vanished = groupsByKey(older.filter((item) => !taken.has(item)).reverse(), keyOf);
   return newer.flatMap((item): [string, string][] => {
     const other = pairs.has(item) ? undefined : vanished.get(keyOf(item))?.pop();

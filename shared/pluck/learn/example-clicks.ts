@@ -34,7 +34,7 @@ export function induceTables(page: PageIndex, annotations: ExampleClicks): ItemT
     const { level } = findList(page, samePath.slice(0, 2), []);
     lists.push({ keyNodes: samePath, level, conditions: [] });
   }
-  // A lone item, such as a lead story, does not show by repeating where it ends. Its element is the others' one.
+  // Only repetition shows where an item ends, so a lone one, such as a lead story, takes its level from the other lists.
   for (const [index, list] of lists.entries()) {
     const level = list.keyNodes.length === 1 ? levelLike(list, lists) : list.level;
     lists[index] = { ...list, level };

@@ -14,7 +14,7 @@ const MAX_TEXT_LENGTH = 4000;
 const TAG_OF_FIELD: Readonly<Record<string, string>> = { date: 'time', image_url: 'img' };
 
 /** An element that has the headline of one of the last items. */
-interface Sighting {
+interface HeadlineMatch {
   readonly node: TagNode;
   readonly values: readonly string[];
 }
@@ -32,13 +32,13 @@ export async function proposeRepair(
   );
   const byText = groupsByKey(withText, (node) => textOf(page, node));
   const headlines = new Map(last.items.map(({ values }) => [values[key], values]));
-  const sightings = [...headlines].flatMap(([headline, values]) =>
-    (byText.get(headline) ?? []).flatMap((each): Sighting | never[] => {
+  const matches = [...headlines].flatMap(([headline, values]) =>
+    (byText.get(headline) ?? []).flatMap((each): HeadlineMatch | never[] => {
       const node = /^(?:title|script|option)$/.test(each.tag) ? undefined : clickTarget(page, each.element.start);
       return node ? { node, values } : [];
     }),
   );
-  const lists = listsHolding(sightings);
+  const lists = listsHolding(matches);
   const found = new Set(lists.flat().map(({ values }) => values)).size;
   // One headline of many may be anywhere, such as under "Most read".
   if (found === 0 || found < Math.min(2, headlines.size)) return undefined;
@@ -61,10 +61,10 @@ export async function proposeRepair(
 }
 
 /** The fewest tag paths that hold the items, the fullest first. */
-function listsHolding(sightings: readonly Sighting[]): Sighting[][] {
-  const countOf = (list: readonly Sighting[]): number => new Set(list.map(({ values }) => values)).size;
+function listsHolding(matches: readonly HeadlineMatch[]): HeadlineMatch[][] {
+  const countOf = (list: readonly HeadlineMatch[]): number => new Set(list.map(({ values }) => values)).size;
   const covered = new Set<readonly string[]>();
-  return groupBy(sightings, ({ node }) => node.samePath)
+  return groupBy(matches, ({ node }) => node.samePath)
     .sort((a, b) => countOf(b) - countOf(a))
     .filter((list) => {
       const isOther = !list.some(({ values }) => covered.has(values));

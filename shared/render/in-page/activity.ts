@@ -10,7 +10,7 @@ export interface FailedRequest {
 
 /** What became of a page's own requests. */
 export interface RequestReport {
-  /** How many replies the page has read. It does not read those of its counters. */
+  /** How many replies the page has read. Replies to analytics requests are never read, and so do not count. */
   readonly answered: number;
   readonly failed: readonly FailedRequest[];
   /** The short texts that appeared at any time after the first failure, and those that followed one at once. */
@@ -49,7 +49,7 @@ export function trackActivity(): void {
   const idle = new Map<string, number>();
   const failed = new Map<string, FailedRequest>();
   const reactions = new Set<string>();
-  /** For each failure whose reactions are being awaited, the texts that are none. */
+  /** For each recent failure, the texts that are known not to be the page's reaction to it. */
   const unrelatedTexts = new Set<Set<string>>();
   let textsBeforeFailure: Set<string> | undefined;
   let [began, largest, answered, failures] = [now(), 0, 0, 0];

@@ -3,7 +3,7 @@
 
 import type { Activity, RequestReport } from './activity.ts';
 
-export interface FrameSlot {
+interface FrameSlot {
   /** The frame's element alone, with the size at which it is shown. */
   readonly tag: string;
   /** Its place among the frames of the top page, such as `/0/2`. */

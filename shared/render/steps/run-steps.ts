@@ -81,8 +81,8 @@ async function attempt(page: BrowserPage, step: Step, signal?: AbortSignal): Pro
     await pause(Number.parseFloat(step.text ?? '') * SECOND);
     return { outcome: 'done' };
   }
-  const patience = step.action === 'wait' && !step.optional ? LIMITS.drawingMs : step.optional ? 0 : SEARCH_MS;
-  for (const deadline = Date.now() + patience; ; await pause(100)) {
+  const searchMs = step.action === 'wait' && !step.optional ? LIMITS.drawingMs : step.optional ? 0 : SEARCH_MS;
+  for (const deadline = Date.now() + searchMs; ; await pause(100)) {
     signal?.throwIfAborted();
     await orNothing(page.evaluate(restartActivity, 'MAIN').catch(() => undefined));
     // A step that leads to another page may get no answer, and must not be done twice.

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { MAX_MEMBERS, withLinks } from '../../../shared/stash/stash.ts';
+import { MAX_MEMBERS, withNewMembers } from '../../../shared/stash/stash.ts';
 import { readStashFile, writeStx } from '../../../shared/stash/stash-file.ts';
 import { stashAsHtml, stashAsMarkdown } from '../../../shared/stash/stash-page.ts';
 import { oneLine } from '../../../shared/text/one-line.ts';
@@ -16,7 +16,7 @@ const stashes = fc.record({
       { minLength: 1 },
     )
     .map((finds) =>
-      withLinks(
+      withNewMembers(
         [],
         finds.map((find) => ({ ...find, links: [new URL(finds[0].url).href] })),
       ),
@@ -68,8 +68,8 @@ test('members link up whichever came first, and keep what the user wrote', () =>
     note: 'Kept',
     links: ['https://b.test/#top', 'https://c.test/?token=1'],
   };
-  const members = withLinks(
-    withLinks([], [first]),
+  const members = withNewMembers(
+    withNewMembers([], [first]),
     [{ url: 'https://b.test/' }, { url: 'https://a.test', title: 'Theirs' }],
     [first],
   );
@@ -81,7 +81,7 @@ test('members link up whichever came first, and keep what the user wrote', () =>
 });
 
 test('Markdown keeps titles and notes as text', () => {
-  const members = withLinks(
+  const members = withNewMembers(
     [],
     [{ url: 'https://a.test/x_(y)', title: '](javascript:x) <img>', note: '# One\n- two' }],
   );
@@ -106,5 +106,5 @@ test.each([
 
 test('past its limit a stash refuses more', () => {
   const finds = Array.from({ length: MAX_MEMBERS + 1 }, (_, index) => ({ url: `https://a.test/${index}` }));
-  expect(() => withLinks([], finds)).toThrow('A stash holds 50,000 links at most.');
+  expect(() => withNewMembers([], finds)).toThrow('A stash holds 50,000 links at most.');
 });

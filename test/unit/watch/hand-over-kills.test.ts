@@ -21,7 +21,7 @@ async function effect(name, work) {
   const mayDie = () => {
     if (process && --process.life < 0) throw new Error('killed');
   };
-  if (name !== 'write') await process?.giveWay(name);
+  if (name !== 'write') await process?.yieldTurn(name);
   mayDie();
   const result = await work();
   if (process && name !== 'send') process.unconfirmed = undefined;
@@ -63,10 +63,10 @@ async function play(rounds) {
   let berth = 100;
   const page = () =>
     `<title>Harbour</title><h1>Harbour</h1><p>The ferry leaves from berth ${berth}.</p><!-- ${Date.now()} -->`;
-  let fetching: { giveWay(name: string): Promise<void> };
+  let fetching: { yieldTurn(name: string): Promise<void> };
   site.routes['/'] = async (_, response) => {
     const body = page();
-    await fetching?.giveWay('fetch');
+    await fetching?.yieldTurn('fetch');
     response.writeHead(200, { 'content-type': 'text/html; charset=utf-8' }).end(body);
   };
   const received = [];
@@ -109,7 +109,7 @@ async function play(rounds) {
   async function run({ action, life, browser, at, other }, onOverlap?) {
     let effects = 0;
     let overlapping: Promise<void>;
-    async function giveWay(name) {
+    async function yieldTurn(name) {
       if (!other || (at !== name && at !== effects++)) return;
       overlapping ??= Promise.resolve()
         .then(onOverlap)
@@ -117,7 +117,7 @@ async function play(rounds) {
       // A browser rightly waits for a host that is sending, so here the host cannot wait for its end.
       await (at === 'send' ? Promise.race([overlapping, sleep(60)]) : overlapping);
     }
-    const process = { life, giveWay };
+    const process = { life, yieldTurn };
     if (action === 'host') fetching = process;
     vi.setSystemTime(Date.now() + 1);
     await running.run(process, actions[action], browsers[browser]).catch((error) => {

@@ -14,7 +14,7 @@ const PAGE_SIZE = 10;
 /** Typing waits this long for the next key. */
 const TYPING_MS = 120;
 
-export function CopySearch({ view: { id, lastRun } }: JobProps): VNode {
+export function SearchSection({ view: { id, lastRun } }: JobProps): VNode {
   const [{ query, limit }, ask] = useState({ query: '', limit: PAGE_SIZE });
   const [answer, setAnswer] = useState<SearchResults | string>();
   const hasWords = query.trim() !== '';

@@ -41,7 +41,7 @@ function ChangedPages({ id, title, pages }: { id: string; title: string; pages: 
 }
 
 /** What the updates of a mirror have found, and who is told. */
-export function SiteChanges({ view }: JobProps): VNode {
+export function ChangesSection({ view }: JobProps): VNode {
   const { id, lastRun } = view;
   const found = useLoaded([], () => askHost('copy.changes', { id }), [lastRun?.endedAt]);
   const [older, setOlder] = useState<typeof found>();

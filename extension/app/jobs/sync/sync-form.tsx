@@ -13,7 +13,7 @@ import { goTo } from '../../route.ts';
 import { FOLDER_HINT, type FormProps, ScheduleField } from '../form-parts.tsx';
 import { ConnectionTest } from './connection-test.tsx';
 import { PlanPreview } from './sync-preview.tsx';
-import { maxBytesOf, rulesOf, ruleValuesOf, SyncRuleFields } from './sync-rule-fields.tsx';
+import { maxBytesOf, rulesOfValues, ruleValuesOf, SyncRuleFields } from './sync-rule-fields.tsx';
 import { ServerFields, ServerOptionFields, serverOfValues, serverValuesOf } from './sync-server-fields.tsx';
 
 const DIRECTIONS = { upload: 'Upload to the server', download: 'Download from the server', both: 'Both ways' };
@@ -36,7 +36,7 @@ export function SyncForm({ editing, onClose }: FormProps<BrowserSync>): VNode {
     everyMs: editing?.everyMs ?? 0,
   });
   const [check, setCheck] = useState<SyncCheck>();
-  const rules = rulesOf(values, before);
+  const rules = rulesOfValues(values, before);
   const inForce = describeRules({ ...rules, maxBytes: tryOrUndefined(() => maxBytesOf(values, before)) });
   const suspended = values.direction === 'both' ? describeOneWayRules(rules) : [];
 

@@ -7,7 +7,7 @@ import { editedGlobs } from '../form-parts.tsx';
 
 const OVERWRITE = { changed: 'Replace it if it differs', never: 'Never overwrite it', always: 'Always replace it' };
 
-export interface SyncRuleValues extends Pick<BrowserSync, 'direction' | 'overwrite' | 'recursive'> {
+interface SyncRuleValues extends Pick<BrowserSync, 'direction' | 'overwrite' | 'recursive'> {
   readonly include: string;
   readonly exclude: string;
   readonly rename: string;
@@ -37,7 +37,7 @@ export function ruleValuesOf(job?: BrowserSync): SyncRuleValues {
   };
 }
 
-export function rulesOf(values: SyncRuleValues, before?: BrowserSync): SyncFormRules {
+export function rulesOfValues(values: SyncRuleValues, before?: BrowserSync): SyncFormRules {
   const { direction, overwrite, recursive } = values;
   const [local, remote, rename, semaphore] = [
     values.uploadOnly,

@@ -11,7 +11,7 @@ import type { Form } from '../../../ui/hooks/use-form.ts';
 import { LoginFields } from '../form-parts.tsx';
 
 /** What the sync form holds about the server. */
-export interface ServerValues {
+interface ServerValues {
   address: string;
   user: string;
   password: string;

@@ -1,6 +1,6 @@
 import type { MapPage, SiteMap } from '../../../../shared/map/site-map.ts';
 import { messageOf } from '../../../../shared/trouble.ts';
-import { deleteMap, loadMap, type StoredMap, saveMap } from '../../../storage/maps.ts';
+import { deleteMap, loadMap, type StoredMap, storeMap } from '../../../storage/maps.ts';
 import { showError } from '../../../ui/toast.tsx';
 
 /** In `sessionStorage`, which lasts as long as the tab: the id of the map that it wrote, or empty if it has no map. */
@@ -24,7 +24,7 @@ export async function restoreMap(): Promise<StoredMap | undefined> {
 async function write(of: SiteMap, map: StoredMap): Promise<void> {
   const { id, pages } = written?.of === of ? written : { id: crypto.randomUUID(), pages: [] };
   const replaced = sessionStorage.getItem(TAB_KEY);
-  if (map.pages.length > 0) await saveMap(id, map, pages);
+  if (map.pages.length > 0) await storeMap(id, map, pages);
   written = { of, id, pages: map.pages };
   sessionStorage.setItem(TAB_KEY, map.pages.length > 0 ? id : '');
   if (replaced && replaced !== id) await deleteMap(replaced);

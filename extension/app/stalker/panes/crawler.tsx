@@ -96,7 +96,7 @@ function Choices(): VNode {
   }
   async function chooseReach(reach: CrawlRequest['reach']): Promise<void> {
     choose({ reach });
-    // Without it, the crawl still roams the sites that Sitewake may read.
+    // If that is refused, the crawl still roams the sites that Sitewake may read.
     if (reach === 'anywhere') await askForEverySite().catch(() => false);
   }
   return (

@@ -3,7 +3,7 @@ import { X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { withRegions } from '../../../../shared/diff/traits/picks.ts';
-import { type ListScope, pathTo } from '../../../../shared/formats/json-field-path.ts';
+import { jsonPathTo, type ListScope } from '../../../../shared/formats/json-field-path.ts';
 import { selectByJsonPath } from '../../../../shared/formats/json-path.ts';
 import { type JsonLocation, parseJson } from '../../../../shared/formats/json-value.ts';
 import { kindOf } from '../../../../shared/html/selector-kind.ts';
@@ -53,7 +53,7 @@ function FieldPicker({ root, paths, onChange }: { root: unknown; paths: Paths; o
   function toggle(location: JsonLocation): void {
     const earlier = pickAt(location);
     if (earlier) remove(earlier);
-    else onChange({ ...paths, [role]: [...paths[role], pathTo(root, location, scopes[role])] });
+    else onChange({ ...paths, [role]: [...paths[role], jsonPathTo(root, location, scopes[role])] });
   }
 
   return (

@@ -33,7 +33,7 @@ export function recordedRows(recorded: readonly RecordedStep[], url: string): St
 }
 
 /** Throws for the first row that is no step. */
-export function stepsOf(rows: readonly StepRow[], url: string): ReturnType<typeof splitSecrets> {
+export function stepsOfRows(rows: readonly StepRow[], url: string): ReturnType<typeof splitSecrets> {
   const secret = new Set<Step>();
   const steps = rows.flatMap((row, index) => {
     if (!row.line.trim()) return [];

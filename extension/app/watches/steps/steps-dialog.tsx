@@ -17,7 +17,7 @@ import { Dialog } from '../../../ui/dialog.tsx';
 import { useLoaded } from '../../../ui/hooks/use-loaded.ts';
 import { Notice } from '../../../ui/notice.tsx';
 import { goTo } from '../../route.ts';
-import { hasSecret, recordedRows, type StepRow, stepsOf, storedRows } from './step-rows.ts';
+import { hasSecret, recordedRows, type StepRow, stepsOfRows, storedRows } from './step-rows.ts';
 
 /** The steps to start from, which have just been recorded unless `recorded` is empty. */
 interface OpenedSteps extends Recording {
@@ -61,7 +61,7 @@ function StepsForm({ opened, onClose }: { opened: OpenedSteps; onClose(id: strin
   const [rows, setRows] = useState(first);
   const [trial, setTrial] = useState<TrialState>();
   const [saved] = useState({ id: about.id });
-  const request = (): Parameters<typeof stepService.save>[0] => ({ ...about, ...stepsOf(rows, about.page.url) });
+  const request = (): Parameters<typeof stepService.save>[0] => ({ ...about, ...stepsOfRows(rows, about.page.url) });
   function edit(next: readonly StepRow[]): void {
     setRows(next);
     setTrial(undefined);
