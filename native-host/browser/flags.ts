@@ -45,6 +45,15 @@ const FULL_SPEED = [
   '--disable-ipc-flooding-protection',
 ];
 
+/** Parts of the window that are web pages, each with a process. */
+export const WEB_UI_FEATURES = [
+  'InitialWebUI',
+  'PreloadTopChromeWebUI',
+  'WebUIOmniboxAimPopup',
+  'WebUIOmniboxPopup',
+  'WebUIReloadButton',
+];
+
 const DISABLED_FEATURES = [
   // These use the network.
   'AutofillServerCommunication',
@@ -65,12 +74,7 @@ const DISABLED_FEATURES = [
   'ProactivelySwapBrowsingInstance',
   'RenderDocument',
   'SpareRendererForSitePerProcess',
-  // Parts of the window that are web pages, each with a process.
-  'InitialWebUI',
-  'PreloadTopChromeWebUI',
-  'WebUIOmniboxAimPopup',
-  'WebUIOmniboxPopup',
-  'WebUIReloadButton',
+  ...WEB_UI_FEATURES,
 ];
 
 export function browserFlags(profile: string): string[] {

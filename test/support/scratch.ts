@@ -16,7 +16,10 @@ export function scratch(files: Record<string, string | Uint8Array> = {}) {
   return folder;
 }
 
-/** An environment whose home is `home`, so that nothing of the user's is read or written. */
+/**
+ * An environment whose home is `home`, so that nothing of the user's is read or written. The machine's extra
+ * certificates go too: reading them triples the time that Node takes to start.
+ */
 export function environmentAt(home: string): Record<string, string> {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^(XDG_|SITEWAKE_|SSH_|WEBUTIL$)|_proxy$/i.test(name),

@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { type Browser, chromium, type Page } from 'playwright-core';
 import which from 'which';
+import { WEB_UI_FEATURES } from '../../../native-host/browser/flags.ts';
 import { CHROMIUM_EXTENSION_ID } from '../../../shared/identity.ts';
 import { need } from '../prerequisites.js';
 import { environmentAt, scratch } from '../scratch.ts';
@@ -10,13 +11,29 @@ import { environmentAt, scratch } from '../scratch.ts';
 const EXTENSION = resolve(import.meta.dirname, '../../../dist/chromium');
 const ORIGIN = `chrome-extension://${CHROMIUM_EXTENSION_ID}`;
 const LOOPBACK_ONLY = '--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1';
+/** Chromium takes only the last such list, so this one repeats what the tests need of Playwright's. */
+const DISABLED_FEATURES = `--disable-features=${[
+  ...['AvoidUnnecessaryBeforeUnloadCheckSync', 'DestroyProfileOnBrowserClose', 'PaintHolding'],
+  ...['AvoidCorsURLLoaderRestartOnRedirect', 'ThirdPartyStoragePartitioning'],
+  ...['HttpsUpgrades', 'HttpsFirstBalancedModeAutoEnable'],
+  ...[
+    'AimEnabled',
+    'LensOverlay',
+    'MediaRouter',
+    'NetworkTimeServiceQuerying',
+    'OptimizationHints',
+    'PreconnectToSearch',
+  ],
+  // Drawing these would cost each start a second.
+  ...WEB_UI_FEATURES,
+]}`;
 
 export type Chromium = Awaited<ReturnType<typeof launchChromium>>;
 
 /** Chromium without the extension, for looking at saved pages. */
 export function launchPlainChromium() {
   need('chromium');
-  return chromium.launch({ executablePath: which.sync('chromium'), args: [LOOPBACK_ONLY] });
+  return chromium.launch({ executablePath: which.sync('chromium'), args: [LOOPBACK_ONLY, DISABLED_FEATURES] });
 }
 
 /**
@@ -42,6 +59,7 @@ export async function launchChromium({
     ignoreDefaultArgs: ['--disable-extensions'],
     args: [
       `--load-extension=${EXTENSION}`,
+      DISABLED_FEATURES,
       ...flags,
       '--enable-unsafe-extension-debugging',
       '--remote-debugging-port=0',
