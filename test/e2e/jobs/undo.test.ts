@@ -109,6 +109,13 @@ test('jobs that share a folder each list only what they put in the trash', async
   const listed = async (id: string) =>
     (await host.call('trash.list', { id })).runs.flatMap(({ files }) => files.map(({ path }) => path));
   expect(await Promise.all(ids.map(listed))).toEqual([['index.html'], ['draft.html'], []]);
+
+  // A run of the first release names no job, so each of them lists it.
+  const files = filesIn(join(import.meta.dirname, '../../fixtures/formats/trash-1'));
+  const folder = JSON.stringify(join(home, 'Sitewake/both'));
+  for (const [path, text] of Object.entries(files))
+    writeFiles(join(home, '.local/share/sitewake/trash'), { [path]: text.replace('"/home/me/site"', folder) });
+  for (const id of ids) expect(await listed(id)).toContain('news/old.txt');
 });
 
 test('a connection is tested without a folder, and the command that the form names works as it stands', async () => {
