@@ -1,14 +1,13 @@
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { openBrowser } from '../../../native-host/browser/browser.ts';
-import { isAlive } from '../../../native-host/files/lock.ts';
 import { LIMITS } from '../../../shared/limits.ts';
+import { browserLeftovers, readProc } from '../../support/browser/leftovers.ts';
 import { start } from '../../support/command.ts';
 import { need } from '../../support/prerequisites.js';
 import { scratch } from '../../support/scratch.ts';
@@ -211,29 +210,18 @@ test('the browser is sandboxed and unprivileged, ends with a killed run, and is 
       if (process.argv[3]) await new Promise(() => {});
     });`,
   );
-  const temporary = join(tmpdir(), `profiles-${process.pid}`);
-  mkdirSync(temporary, { mode: 0o755 });
+  const { folder: temporary, processes, profiles } = browserLeftovers();
   const run = (...args: string[]) =>
     start(process.execPath, ['--import', 'tsx', script, serve('/plain', ''), ...args], {
       cwd: process.cwd(),
       env: { TMPDIR: temporary },
     });
-  const read = (pid: string, name: string) => {
-    try {
-      return readFileSync(`/proc/${pid}/${name}`, 'latin1');
-    } catch {
-      return '';
-    }
-  };
-  const processes = () =>
-    readdirSync('/proc').filter((pid) => read(pid, 'cmdline').includes(temporary) && isAlive(Number(pid)));
-  const profiles = () => readdirSync(temporary).filter((name) => name.startsWith('sitewake-browser-'));
 
   const killed = run('wait');
   await expect.poll(() => killed.output.stdout).toContain('drawn');
-  const renderers = processes().filter((pid) => read(pid, 'cmdline').includes('--type=renderer'));
+  const renderers = processes().filter((pid) => readProc(pid, 'cmdline').includes('--type=renderer'));
   expect(renderers).not.toEqual([]);
-  for (const pid of renderers) expect(read(pid, 'status')).toMatch(/^Uid:\s+[1-9].*^Seccomp:\s+2/ms);
+  for (const pid of renderers) expect(readProc(pid, 'status')).toMatch(/^Uid:\s+[1-9].*^Seccomp:\s+2/ms);
   killed.child.kill('SIGKILL');
   await expect.poll(processes).toEqual([]);
   const [left] = profiles();
