@@ -15,7 +15,7 @@ const FRAGMENT: Config = {
  * The `<html>` element of an untrusted page that keeps its styles, but runs no script and submits no form. Its addresses are
  * absolute and its links open in a new tab. `view` is the browser's window, or jsdom's.
  */
-export function sanitizePage(view: WindowLike, html: string, url: string): HTMLElement {
+export function sanitizePage(view: WindowLike, html: string | Element, url: string): HTMLElement {
   const { root, base } = purify(view, html, url, PAGE);
   // For the addresses inside styles.
   const element = root.ownerDocument.createElement('base');
@@ -24,12 +24,22 @@ export function sanitizePage(view: WindowLike, html: string, url: string): HTMLE
   return root;
 }
 
+/** As `sanitizePage`, for some nodes of a page's body. Gives an element that holds clean copies of them. */
+export function sanitizeNodes(view: WindowLike, nodes: DocumentFragment, url: string): HTMLElement {
+  return purify(view, nodes, url, { ...PAGE, WHOLE_DOCUMENT: false }).root;
+}
+
 /** Untrusted markup for use inside another page: as `sanitizePage`, but without styles or ids. */
 export function sanitizeFragment(view: WindowLike, html: string, url: string): string {
   return purify(view, html, url, FRAGMENT).root.innerHTML;
 }
 
-function purify(view: WindowLike, html: string, url: string, config: Config): { root: HTMLElement; base: string } {
+function purify(
+  view: WindowLike,
+  html: string | Node,
+  url: string,
+  config: Config,
+): { root: HTMLElement; base: string } {
   const purifier = createPurifier(view);
   let base: string | undefined;
   const absolute = (address: string): string => URL.parse(address, base ?? url)?.href ?? address;

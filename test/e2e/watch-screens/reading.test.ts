@@ -249,3 +249,30 @@ test('a cookie dialog does not cover the page, and a long change is shown from i
   await expect.poll(async () => (await top()) > 0 && (await top()) < 300).toBe(true);
   expect(await frame.getByText('We value your privacy').isVisible()).toBe(false);
 });
+
+test('a long page opens at its change, and then arrives whole, in order and as harmless as a short one', async () => {
+  const numbers = [...Array(1200).keys()];
+  const hostile = `<b onclick="x()"><iframe src="/ran"></iframe><a href="javascript:x()"></a><link rel="preload" as="image" href="/ran"></b>`;
+  const entry = (number: number) => `<li><a href="/berth/${number}">Berth ${number}</a> is <i>free</i>`;
+  const plain = numbers.map((number) => entry(number) + (number % 100 ? `<u>${' '.repeat(40)}</u>` : hostile));
+  const page = (state: string) => `<img name="querySelector"><img name="documentElement">
+    <form><input name="firstElementChild"><input name="parentElement"><input name="querySelectorAll">
+    <ul>${plain.join('').replace('Berth 700</a> is <i>free', `Berth 700</a> is <i>${state}`)}</ul></form>
+    <noscript>${'<img src="/ran">'.repeat(700)}</noscript><template data-sitewake-part="0"></template>
+    <ol>${numbers.map(entry).join('')}</ol><style>i { color: teal }</style>
+    ${'<hr>'.repeat(10)}<div style="position:fixed;inset:0;z-index:9">We value your privacy</div>`;
+  const viewer = await openChange(browser, await watchThrough('/berths', page('free'), page('taken')));
+  const frame = viewer.frameLocator('iframe');
+  await highlights(viewer).toEqual(['taken']);
+  await frame.getByText('We value your privacy').waitFor({ state: 'attached' });
+  await frame.getByText('We value your privacy').waitFor({ state: 'hidden' });
+
+  expect(await frame.locator('li > a').evaluateAll((links) => links.map((link) => link.getAttribute('href')))).toEqual(
+    [...numbers, ...numbers].map((number) => site.url(`/berth/${number}`, 'harbour.test')),
+  );
+  expect(await frame.locator('iframe, form, link, noscript, [onclick], [href^=javascript]').count()).toBe(0);
+  expect(site.requests.filter(({ url }) => url.startsWith('/ran'))).toEqual([]);
+  const top = await frame.locator('[data-sitewake-current]').evaluate((mark) => mark.getBoundingClientRect().top);
+  expect(top).toBeGreaterThan(0);
+  expect(top).toBeLessThan(700);
+});

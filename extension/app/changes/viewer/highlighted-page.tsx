@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { HighlightColor } from '../../../../shared/diff/change.ts';
 import type { Comparison } from '../../../../shared/diff/compare.ts';
 import { type HighlightOptions, highlightPage } from '../../../../shared/diff/show/highlight.ts';
@@ -11,11 +11,13 @@ import {
   changeAt,
   findHighlights,
   type HighlightElements,
+  highlightsOf,
   reveal,
   type ScrollbarTick,
   setHighlightColor,
   syncScroll,
   ticksOf,
+  uncover,
 } from './highlights.ts';
 
 /** Each move is a new object, so that going to the current change scrolls back to it. */
@@ -42,12 +44,12 @@ interface HighlightedPageProps {
 export function HighlightedPage(props: HighlightedPageProps): VNode {
   const { comparison, url, sheets, side, caption, color, showsRemoved, position, onMove } = props;
   const html = useMemo(() => highlightPage(comparison, { side }), [comparison, side]);
-  const [shown, setShown] = useState<{ page: Document; marks: HighlightElements }>();
+  const [shown, setShown] = useState<{ page: Document; marks: HighlightElements; complete(): void }>();
   const [ticks, setTicks] = useState<readonly ScrollbarTick[]>([]);
   const latest = useRef({ props, scrolled: 0, touched: false });
   latest.current.props = props;
 
-  function onReady(page: Document): void {
+  function onReady(page: Document, complete: () => void): void {
     page.addEventListener('scroll', () => {
       latest.current.scrolled = page.scrollingElement?.scrollTop ?? 0;
       syncScroll(page);
@@ -68,9 +70,15 @@ export function HighlightedPage(props: HighlightedPageProps): VNode {
     });
     const marks = findHighlights(page);
     setHighlightColor(page, latest.current.props.color);
-    if (latest.current.scrolled) page.scrollingElement?.scrollTo({ top: latest.current.scrolled, behavior: 'instant' });
-    setShown({ page, marks });
+    if (latest.current.scrolled) {
+      complete();
+      page.scrollingElement?.scrollTo({ top: latest.current.scrolled, behavior: 'instant' });
+    }
+    setShown({ page, marks, complete });
   }
+
+  // At first, a long page has the surroundings of one change only.
+  useLayoutEffect(() => shown?.complete(), [position.index]);
 
   useLayoutEffect(() => shown && setHighlightColor(shown.page, color), [color]);
 
@@ -89,8 +97,9 @@ export function HighlightedPage(props: HighlightedPageProps): VNode {
     return () => observer.disconnect();
   }, [shown, position, showsRemoved]);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!shown) return;
+    setTicks(ticksOf(shown.page, shown.marks));
     const observer = new ResizeObserver(() => setTicks(ticksOf(shown.page, shown.marks)));
     for (const element of [shown.page.documentElement, shown.page.body]) if (element) observer.observe(element);
     return () => observer.disconnect();
@@ -104,7 +113,10 @@ export function HighlightedPage(props: HighlightedPageProps): VNode {
         url={url}
         sheets={sheets}
         title={caption ?? 'The page with its changes'}
+        inView={highlightsOf(position.index)}
+        needed={highlightsOf()}
         onReady={onReady}
+        onComplete={uncover}
       />
       <div class="scroll-marks" aria-hidden="true">
         {ticks.map(({ index, place, removed }) => (

@@ -9,6 +9,10 @@ export type HighlightElements = ReadonlyMap<number, readonly Element[]>;
 const CHANGE = 'data-sitewake-change';
 const CURRENT = 'data-sitewake-current';
 
+/** A selector for the highlights of one change, or of all. */
+export const highlightsOf = (index?: number): string =>
+  index === undefined ? `[${CHANGE}]` : `[${CHANGE}="${index}"]`;
+
 /** Many pages hide themselves until a script has run. */
 const STYLE = `
   html, body { visibility: visible !important; opacity: 1 !important; scroll-behavior: auto !important }
@@ -39,6 +43,11 @@ function visibleHighlight(marks: HighlightElements, index: number): Element | un
   return marks.get(index)?.find((element) => element.getClientRects().length > 0);
 }
 
+/** Hides what lies over the highlights, if there are any. */
+export function uncover(page: Document): void {
+  if (page.querySelector(highlightsOf())) hideOverlays(page, highlightsOf());
+}
+
 /** Outlines a change and brings it into view. False when the page does not show it. */
 export function reveal(page: Document, marks: HighlightElements, index: number): boolean {
   for (const element of page.querySelectorAll(`[${CURRENT}]`)) element.removeAttribute(CURRENT);
@@ -48,7 +57,7 @@ export function reveal(page: Document, marks: HighlightElements, index: number):
   for (const element of all) element.closest('a[href]')?.setAttribute('tabindex', '0');
   const added = all.filter(({ localName }) => localName === 'ins');
   for (const element of added.length > 0 ? added : all) element.setAttribute(CURRENT, '');
-  if (marks.size > 0) hideOverlays(page, `[${CHANGE}]`);
+  uncover(page);
   const mark = visibleHighlight(marks, index);
   // Side by side, a change may be missing from one side. That side then scrolls to the change before it.
   const near = mark ?? marks.get([...marks.keys()].findLast((other) => other < index) ?? -1)?.at(-1);

@@ -7,8 +7,7 @@ import type { RegexMatch } from '../../../../shared/regex/matcher.ts';
 import { KeyHint } from '../../../ui/key-hint.tsx';
 import { PageFrame } from '../../../ui/page-frame.tsx';
 import { fieldHue } from './field-hue.ts';
-import { clearOverlays, firstPiece } from './framed-page.ts';
-import { laterParts } from './page-parts.ts';
+import { clearOverlays, elementsOf, markedSource } from './framed-page.ts';
 import { enablePicking, type PickHandler, type PickSession } from './picking.ts';
 import type { BuilderPage } from './save-target.ts';
 
@@ -30,9 +29,9 @@ export function canShow({ page }: BuilderPage): boolean {
 /** The page as it was fetched, with every match marked. */
 export function PagePane({ builderPage, captures, picker, scrollTarget, hidden }: PagePaneProps): VNode {
   const { pageIndex, page } = builderPage;
-  const parts = useMemo(() => laterParts(pageIndex.tree), [pageIndex]);
-  const html = useMemo(() => firstPiece(pageIndex, parts), [pageIndex]);
-  const [isComplete, setComplete] = useState(parts.length === 0);
+  const html = useMemo(() => markedSource(pageIndex), [pageIndex]);
+  const elements = useMemo(() => new Map<number, HTMLElement>(), [pageIndex]);
+  const [isComplete, setComplete] = useState(false);
   const marks = useRef(new Map<HTMLElement, string>());
   const [picking, setPicking] = useState<PickSession>();
   const [announcement, announce] = useState('');
@@ -40,7 +39,7 @@ export function PagePane({ builderPage, captures, picker, scrollTarget, hidden }
   const current = useRef(picker);
   current.current = picker;
   const elementOf = (row: RegexMatch, field: number): HTMLElement | undefined =>
-    picking?.elements.get(elementOfField(pageIndex, row, field)?.element.start ?? -1);
+    elements.get(elementOfField(pageIndex, row, field)?.element.start ?? -1);
 
   useEffect(() => {
     if (hidden) return;
@@ -71,20 +70,21 @@ export function PagePane({ builderPage, captures, picker, scrollTarget, hidden }
     marks.current = marked;
   }, [picking, isComplete, hidden || captures]);
 
-  function start(framed: Document): void {
-    function onComplete(): void {
-      // A cookie banner is often the last thing in the source.
-      queueMicrotask(() => clearOverlays(framed));
-      setComplete(true);
-    }
-    const options = {
-      pageIndex,
-      parts,
-      holder: holder.current as HTMLElement,
-      picker: () => current.current,
-      onComplete,
-    };
+  function noteElements(nodes: ParentNode): void {
+    for (const [offset, element] of elementsOf(nodes)) elements.set(offset, element);
+  }
+
+  function start(framed: Document, complete: () => void): void {
+    clearOverlays(framed);
+    noteElements(framed);
+    const options = { elements, complete, holder: holder.current as HTMLElement, picker: () => current.current };
     setPicking(enablePicking(framed, options));
+  }
+
+  function finish(framed: Document): void {
+    // A cookie banner is often the last thing in the source.
+    clearOverlays(framed);
+    setComplete(true);
   }
 
   useEffect(() => {
@@ -111,7 +111,14 @@ export function PagePane({ builderPage, captures, picker, scrollTarget, hidden }
         onKeyDown={(event) => announce(picking?.onKey(event) ?? announcement)}
         onBlur={picking?.clearHighlight}
       >
-        <PageFrame html={html} url={page.url} title="The page" onReady={start} />
+        <PageFrame
+          html={html}
+          url={page.url}
+          title="The page"
+          onReady={start}
+          onPart={noteElements}
+          onComplete={finish}
+        />
         <p class="visually-hidden" role="status">
           {announcement}
         </p>

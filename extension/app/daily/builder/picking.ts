@@ -1,10 +1,8 @@
 import type { ClickAction } from '../../../../shared/pluck/learn/example-clicks.ts';
-import type { PageIndex } from '../../../../shared/pluck/learn/page/page-index.ts';
 import { shorten } from '../../../../shared/text/format.ts';
 import { elementUnderPointer } from '../../../ui/element-under-pointer.ts';
-import { clearOverlays, elementsOf, markedSource, offsetOf } from './framed-page.ts';
+import { elementsOf, offsetOf } from './framed-page.ts';
 import { pageCursor } from './page-cursor.ts';
-import { fillParts, type PagePart } from './page-parts.ts';
 
 const HINTS: Readonly<Record<ClickAction['kind'], string>> = {
   example: 'Take all like this',
@@ -24,8 +22,6 @@ export interface PickHandler {
 }
 
 export interface PickSession {
-  /** By their offsets. Those far down a long page come later. */
-  readonly elements: ReadonlyMap<number, HTMLElement>;
   /** Puts in what is still missing of the page. */
   complete(): void;
   /** Gives what a screen reader should say, if the key moved the cursor. */
@@ -36,29 +32,15 @@ export interface PickSession {
 }
 
 interface PickOptions {
-  readonly pageIndex: PageIndex;
-  readonly parts: readonly PagePart[];
+  /** By their offsets. Those far down a long page come later. */
+  readonly elements: ReadonlyMap<number, HTMLElement>;
   readonly holder: HTMLElement;
   picker(): PickHandler;
-  onComplete(): void;
+  complete(): void;
 }
 
 /** Handles the pointer in the framed page, and the keys that `holder` gets. The frame is no Tab stop. */
-export function enablePicking(
-  page: Document,
-  { pageIndex, parts, picker, holder, onComplete }: PickOptions,
-): PickSession {
-  clearOverlays(page);
-  const elements = new Map(elementsOf(page));
-  const complete = fillParts(
-    page,
-    parts,
-    (part) => markedSource(pageIndex, part),
-    (nodes, isLast) => {
-      for (const [offset, element] of elementsOf(nodes)) elements.set(offset, element);
-      if (isLast) onComplete();
-    },
-  );
+export function enablePicking(page: Document, { elements, picker, holder, complete }: PickOptions): PickSession {
   const cursor = pageCursor(page, () => {
     complete();
     return elementsOf(page).map(([, element]) => element);
@@ -107,7 +89,6 @@ export function enablePicking(
   });
 
   return {
-    elements,
     complete,
     refresh,
     clearHighlight(): void {
