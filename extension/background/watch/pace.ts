@@ -14,6 +14,11 @@ export async function withCheckSlot<Result>(
   return work(slot.end).finally(slot.end);
 }
 
+/** Waits until the checks that are queued for a site have begun, so that less urgent work does not hold them up. */
+export function afterQueuedChecks(url: string): Promise<void> {
+  return withCheckSlot(url, async () => undefined);
+}
+
 const unannounced: string[] = [];
 
 /** Thousands of checks in a row must not make every screen load again after each. */

@@ -48,12 +48,14 @@ const outboxRow = v.object({ ...outboxMessageSchema.entries, watchId: id });
 const binRow = v.object({ id, dueAt: v.number() });
 
 export type WatchRow = v.InferOutput<typeof watchRow>;
-/** Backups hold no style sheets, so a restored row lacks these two fields. */
+/** A restored row lacks these. Backups hold no style sheets, and a digest only saves time. */
 export type HistoryRow = v.InferOutput<typeof historyRow> & {
   /** The size of the style sheets that its versions use. */
   readonly sheetBytes?: number;
   /** The last version whose style sheets have been fetched. */
   readonly styledAt?: number;
+  /** Tells whether a page is the same as the version of that time, without loading the version. */
+  readonly digest?: { readonly at: number; readonly value: string };
 };
 export type SnapshotRow = v.InferOutput<typeof snapshotRow>;
 

@@ -11,7 +11,7 @@ export async function storeReport(
   tx: Transaction,
   { id, watch }: Pick<WatchRow, 'id' | 'watch'>,
   { status, state, summary, minor, reading, movement, messages }: CheckReport,
-  packed?: SnapshotRow,
+  packed?: SnapshotRow & { readonly digest?: string },
   cap?: HistoryCap,
 ): Promise<void> {
   await Promise.all(messages.map((message) => tx.objectStore('outbox').put({ ...message, watchId: id })));
@@ -29,7 +29,9 @@ export async function storeReport(
     watch.conditions?.fallsBy ? state.peak : undefined,
   );
   if (status === 'new' && unreadVersions(history).length === 0) history = { ...history, readAt: at };
-  await tx.objectStore('snapshots').put({ ...packed, at });
+  const { digest: value, ...snapshot } = packed;
+  await tx.objectStore('snapshots').put({ ...snapshot, at });
   if (previous) await inheritSheets(tx, previous, at, status !== 'same');
-  await putHistory(tx, { ...previous, id, ...trimHistory(history, cap) }, previous);
+  const digest = value === undefined ? undefined : { at, value };
+  await putHistory(tx, { ...previous, id, digest, ...trimHistory(history, cap) }, previous);
 }

@@ -1,8 +1,9 @@
 import { withDefaultCharset } from '../../../shared/html/decode.ts';
 import type { Snapshot } from '../../../shared/html/snapshot.ts';
+import { sha256 } from '../../../shared/sha256.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import { database } from '../database.ts';
-import type { SnapshotRow } from '../tables/watches.ts';
+import type { HistoryRow, SnapshotRow } from '../tables/watches.ts';
 import { gunzip, gzip } from './gzip.ts';
 
 /** In place of a version's time: the page as the user saw it on their last visit. */
@@ -23,6 +24,18 @@ export async function findSnapshot(id: string, at: number): Promise<Snapshot | u
   const bytes = await gunzip(row.gzip);
   // All copies are read in today's charset, or those from before it was set would differ in every word.
   return withDefaultCharset({ contentType: row.contentType, url: row.url, bytes }, watchRow?.watch.charset);
+}
+
+export async function digestOf({ bytes, contentType, url }: Snapshot): Promise<string> {
+  return [await sha256(bytes), url, contentType].join(' ');
+}
+
+/** Most checks find the same bytes again. `fetched` then stands for the newest version, which need not be loaded. */
+export async function findNewestSnapshot(history: HistoryRow, fetched?: Snapshot): Promise<Snapshot | undefined> {
+  const { id, versions, digest } = history;
+  const at = versions.at(-1)?.at;
+  if (at === undefined) return undefined;
+  return fetched && digest?.at === at && digest.value === (await digestOf(fetched)) ? fetched : findSnapshot(id, at);
 }
 
 export async function loadSnapshot(id: string, at: number): Promise<Snapshot> {

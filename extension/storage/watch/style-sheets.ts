@@ -1,4 +1,4 @@
-import { toHex } from '@exodus/bytes/hex.js';
+import { sha256 } from '../../../shared/sha256.ts';
 import { database, keysStartingWith, type Transaction } from '../database.ts';
 import type { SheetRow, SheetUse } from '../tables/style-sheets.ts';
 import type { HistoryRow } from '../tables/watches.ts';
@@ -8,7 +8,7 @@ type Versions = Pick<HistoryRow, 'id' | 'versions'>;
 
 export async function packSheet(css: string): Promise<SheetRow> {
   const bytes = new TextEncoder().encode(css);
-  return { hash: toHex(new Uint8Array(await crypto.subtle.digest('SHA-256', bytes))), gzip: await gzip(bytes) };
+  return { hash: await sha256(bytes), gzip: await gzip(bytes) };
 }
 
 /** The kept style sheets of a version, by their addresses. */

@@ -25,8 +25,11 @@ export interface CheckInput {
   readonly watch: Watch;
   readonly secrets?: WatchSecrets;
   readonly state: WatchState;
-  /** Loads the last good copy, which a 304 reply makes needless. Without it, the watch starts over. */
-  baseline?(): Promise<Snapshot | undefined>;
+  /**
+   * Loads the last good copy, which a 304 reply makes needless. It may give back `fetched` if it knows that to be the
+   * same. Without it, the watch starts over.
+   */
+  baseline?(fetched?: Snapshot): Promise<Snapshot | undefined>;
   /** The page, where it has just been fetched for another purpose. */
   readonly fetched?: FetchedPage;
   /** Sees the page before it is judged, and gives the page to go on with. */
@@ -78,7 +81,7 @@ export async function checkWatch(input: CheckInput, context: CheckContext): Prom
   };
   if (fetched.status === 304 && conditional) return unchanged;
 
-  const stored = await input.baseline?.();
+  const stored = await input.baseline?.(fetched.snapshot);
   // Both copies are read in today's charset, so that setting one is no change.
   let previous = stored && withDefaultCharset(stored, watch.charset);
   // An old baseline may be only a refresh or a frame. Comparing the real content with it would report a false change.

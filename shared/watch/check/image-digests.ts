@@ -1,4 +1,3 @@
-import { toHex } from '@exodus/bytes/hex.js';
 import type { Comparison } from '../../diff/compare.ts';
 import type { AddressChange } from '../../diff/match/address-changes.ts';
 import { type AddressUse, isIcon } from '../../diff/match/address-pairs.ts';
@@ -10,6 +9,7 @@ import { LIMITS } from '../../limits.ts';
 import { isWebUrl, withoutLogin } from '../../net/address.ts';
 import { readBody } from '../../net/fetcher.ts';
 import { isPrivateUrl } from '../../net/private-address.ts';
+import { sha256 } from '../../sha256.ts';
 import { SECOND } from '../../text/duration.ts';
 import type { CheckContext } from './fetch-page.ts';
 
@@ -83,6 +83,5 @@ async function digestOf(
   // A redirect may lead to one placeholder for all images that are gone, and so may a request without a referrer.
   const reply = await imageFetcher({ url, headers: { referer: `${page.origin}/` }, signal, mayFollow: () => false });
   if (reply.status !== 200 || !/^image\//i.test(reply.header('content-type') ?? '')) return void reply.discard();
-  const hash = await crypto.subtle.digest('SHA-256', new Uint8Array(await readBody(reply, LIMITS.comparedImageBytes)));
-  return toHex(new Uint8Array(hash, 0, 16));
+  return (await sha256(await readBody(reply, LIMITS.comparedImageBytes))).slice(0, 32);
 }

@@ -3,10 +3,13 @@ import { accessibilityViolations, launchChromium } from '../../support/browser/c
 import {
   addWatch,
   article,
+  askStore,
   badgeIn,
+  changeRows,
   checkNow,
   editWatch,
   highlights,
+  idIn,
   openChange,
   recordNotifications,
   statusIn,
@@ -158,6 +161,20 @@ test('unread checks add up, what came and went is shown with both times, and any
   await highlights(await openChange(browser, app)).toEqual(['Oars found']);
 });
 
+test('the digest of an older version does not hide a return to it', async () => {
+  const app = await watchThrough('/gate', '<p>The gate is open</p>');
+  const history = () => askStore<{ digest: object; versions: object[] }>(app, 'histories', `get('${idIn(app)}')`);
+  const { digest } = await history();
+  expect(digest).toMatchObject({ value: expect.stringMatching(/^[\da-f]{64} /) });
+  site.routes['/gate'] = article('/gate', '<p>The gate is shut</p>');
+  await checkNow(app);
+  const stale = JSON.stringify(digest);
+  await changeRows(app, 'histories', `(row) => (row.id === '${idIn(app)}' ? { ...row, digest: ${stale} } : row)`);
+  site.routes['/gate'] = article('/gate', '<p>The gate is open</p>');
+  await checkNow(app);
+  expect((await history()).versions).toHaveLength(3);
+});
+
 test('"ignore this" takes effect at once, in summaries and later checks too, and can be undone', async () => {
   const page = (visitors: number, news: string) => `<p>Visitors today: ${visitors}</p><p>The lock is ${news}.</p>`;
   const app = await watchThrough('/lock', page(10, 'open'), page(11, 'closed'));
@@ -261,7 +278,7 @@ test('a long page opens at its change, and then arrives whole, in order and as h
     <noscript>${'<img src="/ran">'.repeat(700)}</noscript><template data-sitewake-part="0"></template>
     <ol>${numbers.map(entry).join('')}</ol><style>i { color: teal }</style>
     ${'<hr>'.repeat(10)}<div style="position:fixed;inset:0;z-index:9">We value your privacy</div>`;
-  const viewer = await openChange(browser, await watchThrough('/berths', page('free'), page('taken')));
+  const viewer = await openChange(browser, await watchThrough('/moorings', page('free'), page('taken')));
   const frame = viewer.frameLocator('iframe');
   await highlights(viewer).toEqual(['taken']);
   await frame.getByText('We value your privacy').waitFor({ state: 'attached' });

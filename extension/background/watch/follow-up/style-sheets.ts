@@ -11,7 +11,7 @@ import { fitSheets, loadSheets, packSheet, replaceSheets } from '../../../storag
 import { getStoredWatch } from '../../../storage/watch/watches.ts';
 import { withKeepAlive } from '../../core/alarm.ts';
 import { sessionFetcher } from '../../core/session-fetcher.ts';
-import { announceSoon } from '../pace.ts';
+import { afterQueuedChecks, announceSoon } from '../pace.ts';
 
 const FETCHERS = { withSession: sessionFetcher, anonymous: browserFetcher({ cookies: false }) };
 /** Asking again would not help. */
@@ -21,7 +21,7 @@ const LASTING_FAILURES = ['no-access', 'too-large', 'redirect-blocked', 'redirec
 export function keepSheetsSoon(id: string, url: string): void {
   // One request at a time to a site, beside those of its checks.
   const keep = (): Promise<void> => navigator.locks.request(`sheets ${new URL(url).host}`, () => keepSheets(id));
-  withKeepAlive(keep).catch(console.warn);
+  withKeepAlive(() => afterQueuedChecks(url).then(keep)).catch(console.warn);
 }
 
 async function keepSheets(id: string): Promise<void> {

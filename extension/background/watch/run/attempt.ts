@@ -2,7 +2,7 @@ import type { Snapshot } from '../../../../shared/html/snapshot.ts';
 import { checkFetchedOrDrawn } from '../../../../shared/watch/check/check-drawn.ts';
 import type { CheckOutcome } from '../../../../shared/watch/check/outcome.ts';
 import { browserFetcher } from '../../../net/browser-fetcher.ts';
-import { findSnapshot } from '../../../storage/watch/snapshots.ts';
+import { findNewestSnapshot } from '../../../storage/watch/snapshots.ts';
 import { type StoredWatch, stateWithDrawing } from '../../../storage/watch/watches.ts';
 import { sessionFetcher } from '../../core/session-fetcher.ts';
 import { tabRenderer } from '../../core/tab-driver.ts';
@@ -23,8 +23,10 @@ export function attemptCheck(
   { row, secrets, history }: StoredWatch,
   { shown, accept, onLargePage }: AttemptOptions,
 ): Promise<CheckOutcome> {
-  const newest = row.startsOver ? undefined : history?.versions.at(-1);
-  const baseline = newest && ((): Promise<Snapshot | undefined> => findSnapshot(row.id, newest.at));
+  const baseline =
+    history?.versions.length && !row.startsOver
+      ? (fetched?: Snapshot): Promise<Snapshot | undefined> => findNewestSnapshot(history, fetched)
+      : undefined;
   return checkFetchedOrDrawn(
     { watch: row.watch, secrets, state: stateWithDrawing(row), baseline, onLargePage },
     { fetcher: sessionFetcher, renderer: tabRenderer, imageFetcher, now: Date.now, shown, accept },

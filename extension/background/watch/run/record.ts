@@ -10,7 +10,7 @@ import { storeReport } from '../../../storage/watch/check-reports.ts';
 import { groupCommit } from '../../../storage/watch/group-commit.ts';
 import { commit } from '../../../storage/watch/histories.ts';
 import { historyCap } from '../../../storage/watch/settings.ts';
-import { packSnapshot } from '../../../storage/watch/snapshots.ts';
+import { digestOf, packSnapshot } from '../../../storage/watch/snapshots.ts';
 import { putWatch, type StoredWatch, watchAddress } from '../../../storage/watch/watches.ts';
 import { type CheckedBy, submitCheck } from '../hand-over/exchanges.ts';
 
@@ -37,7 +37,7 @@ export async function recordCheck(
   const checks = await Promise.all(
     (await reportsOf({ watch: checked.watch, secrets }, outcome)).map(async ({ report, page }) => ({
       report,
-      packed: page && (await packSnapshot(id, at, page)),
+      packed: page && { ...(await packSnapshot(id, at, page)), digest: await digestOf(page) },
     })),
   );
   const hasPage = checks.some(({ packed }) => packed);
