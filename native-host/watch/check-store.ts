@@ -45,6 +45,6 @@ export function listCheckStore(store: WatchStore): CheckStore {
 /** The time of the check alone is not worth a write. */
 function differs(one: WatchState, other: WatchState): boolean {
   return (['etag', 'lastModified', 'fits', 'isContent', 'failure', 'drawing'] as const).some(
-    (field) => JSON.stringify(one[field]) !== JSON.stringify(other[field]),
+    (field) => one[field] !== other[field] && JSON.stringify(one[field]) !== JSON.stringify(other[field]),
   );
 }

@@ -9,8 +9,8 @@ const MAX_REFRESH_SECONDS = 15;
 /** Where the content is, for a page that has none of its own and is only a refresh or frames. */
 export function forwardTargets(snapshot: Snapshot, header?: ObstacleContext['header']): string[] {
   const { page } = summarizeReply(snapshot, header) ?? {};
-  const here = URL.parse(snapshot.url);
-  if (!page || !here || !isNotice(page)) return [];
+  const here = page && isNotice(page) && URL.parse(snapshot.url);
+  if (!here) return [];
   const otherPages = (targets: readonly string[]): URL[] =>
     targets.flatMap((target) => {
       const url = URL.parse(target, (page.base && URL.parse(page.base, here)) || here);

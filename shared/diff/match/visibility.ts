@@ -26,8 +26,9 @@ export function withoutOpenedPanels(
 }
 
 function isLeftOutOf({ reach }: PageContent, other: PageContent): (passage: Passage) => boolean {
-  const panels = panelsLeftOut(reach, other.reach);
+  let panels: ReadonlySet<object> | undefined;
   return ({ block }) => {
+    panels ??= panelsLeftOut(reach, other.reach);
     let node = panels.size > 0 ? block.spans[0]?.node : undefined;
     while (node && !panels.has(node)) node = reach.reader.parent(node);
     return node !== undefined;
