@@ -203,6 +203,12 @@ describe('the price of a product', () => {
       '€89.90, out of stock',
     ],
     [
+      'a menu and a footer with prices',
+      '<nav><p class="price">$5<p>Sold out</nav><h1>Lamp</h1><p>$89</p><footer><p class="price">$7</footer>',
+      '$89',
+    ],
+    ['a header that holds the product', '<header><h1>Lamp</h1><p>$89<p>In stock</header><p>Bulb $5', '$89, in stock'],
+    [
       'the main price',
       `<header><p class="price">$12.00</p></header><p>Orders over $35 ship free<main><h1>Lamp</h1><p>4.5 stars<p><del>$129</del> $89<p><button>Add to cart</button><ul>${card(5)}${card(7)}</ul></main>`,
       '$89, in stock',
