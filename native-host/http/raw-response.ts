@@ -136,12 +136,12 @@ export class RawResponse implements AsyncIterableIterator<Uint8Array> {
   }
 }
 
-/** How long an unused connection is kept. Apache drops its own after five seconds. */
 /** The method and body of any request but a GET. */
 export interface Upload {
   readonly method: string;
   readonly body: Buffer;
 }
 
+/** How long an unused connection is kept. Apache drops its own after five seconds. */
 export const KEEP_ALIVE_MS = 4000;
 export const MAX_HEADER_BYTES = 256 * 1024;

@@ -1,43 +1,29 @@
 import { getOrCreate } from '../get-or-create.ts';
 import { withoutFragment } from '../net/address.ts';
 import type { Reply } from '../net/fetcher.ts';
-import { codeOf, messageOf, Trouble } from '../trouble.ts';
 import { CrawlDrawing } from './drawing/crawl-drawing.ts';
-import {
-  finishUnchanged,
-  followSavedLinks,
-  handleRedirect,
-  probeRedirect,
-  readReply,
-  requestVisit,
-  type VisitContext,
-} from './fetch-visit.ts';
+import type { VisitContext } from './fetch-visit.ts';
 import { Frontier, isExempt, type LinkContext } from './frontier.ts';
 import { LevelQueue } from './level-queue.ts';
 import type { CrawlOptions } from './options.ts';
 import { Pacing, type RequestSlot } from './pacing.ts';
-import { backOff, FAILURE_LIMITS, failureWeight, StatusTrouble, triesFor } from './retries.ts';
 import { fetchRobots, type Robots } from './robots.ts';
+import { NO_REQUEST, type OriginHealth, runVisit } from './run-visit.ts';
 import { fetchSample } from './same-content.ts';
 import { originOf } from './scope.ts';
 import type { SessionProbe } from './session-ids.ts';
 import type { Visit } from './visit.ts';
 
 /** Visits wait in arrays, because a promise for each would take too much memory on a large site. */
-interface OriginQueues {
-  readonly origin: string;
+interface OriginQueues extends OriginHealth {
   /** Named pages and their resources, which do not wait for robots.txt. */
   readonly exempt: Visit[];
   /** Fetched early, because `/docs/index.html` is often a duplicate of `/docs/` that many pages link to. */
   readonly indexes: Visit[];
   readonly others: Visit[];
   robotsRequest?: Promise<Robots>;
-  robots?: Robots;
-  failureScore: number;
 }
 
-/** For a visit whose saved copy is fresh, so that it sends no request. */
-const NO_REQUEST: RequestSlot = { replied: () => undefined, end: () => undefined };
 const INDEX = /\/index\.html?$/;
 
 /** The crawler of mirror, grab and map. Addresses may be added while it runs, and after it has finished. */
@@ -222,64 +208,9 @@ export class Crawl {
     return this.#work(site, visit, reply ? NO_REQUEST : await this.#pacing.acquire(site.origin), reply);
   }
 
-  async #work(site: OriginQueues, first: Visit, firstSlot: RequestSlot, firstReply?: Reply): Promise<void> {
-    const context = this.#context;
-    let visit = first;
-    for (let tries = 1, slot = firstSlot; ; tries++) {
-      try {
-        context.signal.throwIfAborted();
-        if (site.failureScore >= FAILURE_LIMITS.requests && !visit.named) {
-          throw new Trouble('gave-up', `${site.origin} has stopped answering, so it was not asked.`);
-        }
-        if (site.robots?.isFailing && !visit.named && !visit.needed) {
-          throw new Trouble('robots-failing', `${site.origin}/robots.txt gives a server error, which means keep out.`);
-        }
-        if (slot === NO_REQUEST && !firstReply) {
-          finishUnchanged(context, visit);
-          break;
-        }
-        context.onEvent({ kind: 'request', visit });
-        const reply = (tries === 1 && firstReply) || (await requestVisit(context, visit));
-        slot.replied(reply);
-        if (reply.status < 400 || reply.status === 404) site.failureScore = 0;
-        const probing = probeRedirect(context, visit, reply);
-        // The probe makes requests of its own, which need this slot.
-        if (probing) slot.end();
-        await probing;
-        const arrived = handleRedirect(context, visit, reply);
-        if (!arrived) break;
-        visit = arrived;
-        await readReply(context, visit, reply, { onRead: slot.end, onFile: () => this.#levels?.close(first) });
-        break;
-      } catch (error) {
-        slot.end();
-        if (context.signal.aborted) return;
-        if (tries >= triesFor(error) || site.failureScore >= FAILURE_LIMITS.retries) {
-          site.failureScore += failureWeight(error);
-          this.#fail(visit, error);
-          break;
-        }
-        await backOff(error, tries, context.signal);
-      } finally {
-        slot.end();
-      }
-      slot = await this.#pacing.acquire(originOf(visit.url));
-    }
-    visit.state = 'done';
-    this.#end(first);
-  }
-
-  #fail(visit: Visit, error: unknown): void {
-    const status = error instanceof StatusTrouble ? error.status : undefined;
-    this.#context.onEvent({
-      kind: 'failed',
-      visit,
-      code: codeOf(error) ?? 'failed',
-      message: messageOf(error),
-      status,
-    });
-    if (visit.named && this.#context.store?.hasCopy?.(visit)) this.#context.frontier.addScopeOf(visit);
-    followSavedLinks(this.#context, visit, status);
+  async #work(site: OriginQueues, visit: Visit, slot: RequestSlot, reply?: Reply): Promise<void> {
+    const onFile = (): void => this.#levels?.close(visit);
+    if (await runVisit(this.#context, visit, { site, pacing: this.#pacing, slot, reply, onFile })) this.#end(visit);
   }
 
   #end(visit: Visit): void {

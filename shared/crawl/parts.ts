@@ -15,3 +15,7 @@ export function partLink({ url, kind }: PagePart, needed = kind !== 'page'): Lin
 export function withParts(page: PageLinks, parts: readonly PagePart[] = []): PageLinks {
   return parts.length > 0 ? { ...page, links: [...page.links, ...parts.map((part) => partLink(part))] } : page;
 }
+
+export function distinctParts(parts: readonly PagePart[]): PagePart[] {
+  return [...new Map(parts.map(({ url, kind }) => [url, { url, kind }])).values()];
+}

@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import { appendFileSync, closeSync, openSync, rmSync, statSync, truncateSync } from 'node:fs';
+import { unescape as percentDecode } from 'node:querystring';
 import { LIMITS } from '../../../shared/limits.ts';
+import { syntaxOf } from '../../../shared/links/find-links.ts';
 import { mayRetry, type Reply } from '../../../shared/net/fetcher.ts';
 
 import { codeOf, messageOf, Trouble } from '../../../shared/trouble.ts';
@@ -94,4 +96,13 @@ function validatorOf({ header }: Reply): string | undefined {
 
 function sizeOf(file: string): number {
   return statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+}
+
+/** The name in a Content-Disposition header. Pages and style sheets keep the name in their address. */
+export function fileNameOf({ header }: Reply): string | undefined {
+  const disposition = header('content-disposition');
+  if (!disposition || syntaxOf(header('content-type') ?? '')) return undefined;
+  const [, encoded] = /filename\*\s*=\s*utf-8'[^']*'([^;\s]+)/i.exec(disposition) ?? [];
+  const [, quoted, bare] = /filename\s*=\s*(?:"([^"]+)"|([^;\s"]+))/i.exec(disposition) ?? [];
+  return (encoded ? percentDecode(encoded) : (quoted ?? bare))?.split(/[/\\]/).at(-1) || undefined;
 }

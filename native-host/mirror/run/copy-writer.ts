@@ -1,30 +1,27 @@
-import { existsSync, rmSync } from 'node:fs';
-import { unescape as percentDecode } from 'node:querystring';
+import { rmSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { indexAliasOf } from '../../../shared/crawl/canonical-url.ts';
-import { type PagePart, partLink, withParts } from '../../../shared/crawl/parts.ts';
+import { distinctParts, type PagePart, partLink, withParts } from '../../../shared/crawl/parts.ts';
 import type { BareLink, CrawledDocument, CrawlStore, Visit } from '../../../shared/crawl/visit.ts';
 import { isHtmlType, type Snapshot } from '../../../shared/html/snapshot.ts';
 import { type MirrorJob, renderModeOf } from '../../../shared/job/mirror-job.ts';
-import { type PageLinks, syntaxOf } from '../../../shared/links/find-links.ts';
+import type { PageLinks } from '../../../shared/links/find-links.ts';
 import { onlyIfChanged, type Reply } from '../../../shared/net/fetcher.ts';
-import { codeOf, Trouble } from '../../../shared/trouble.ts';
-import { explain } from '../../files/system-error.ts';
+import { Trouble } from '../../../shared/trouble.ts';
 import type { PageChecker } from '../check/page-checker.ts';
 import type { CopyFolder, FileContent } from '../copy/copy-folder.ts';
 import { contentHash } from '../copy/integrity.ts';
 import type { SavedFile, UrlRecord } from '../copy/records.ts';
 import { keepSource, sourceFileOf } from '../copy/sources.ts';
-import { downloadToIncoming, resumeHeaders } from '../fetch/download.ts';
+import { downloadToIncoming, fileNameOf, resumeHeaders } from '../fetch/download.ts';
 import type { DownloadLimiter, HaltableContext } from '../fetch/download-limiter.ts';
 import type { LinkTranslator, Translation } from '../translate/link-translator.ts';
+import { writingTo } from './disk-errors.ts';
+import { type CheckedFields, isDrawnAsWanted, savedFileOf } from './saved-file.ts';
 import { isGone } from './summary.ts';
 
 const EMPTY_HASH = contentHash('');
 const MAX_COOKIES = 20;
-const DISK_FAULTS = new Set(['ENOSPC', 'EDQUOT', 'EROFS']);
-
-type CheckedFields = Pick<SavedFile, 'hash' | 'login' | 'links' | 'drawing' | 'scriptsChecked'>;
 
 /** Why a whole reply is needed: to `compare` it with the saved file, or to `rewrite` that file even if it is the same. */
 export type Refetch = 'compare' | 'rewrite';
@@ -106,7 +103,7 @@ export class CopyWriter implements CrawlStore {
   addParts(visit: Visit, parts: readonly PagePart[]): void {
     const entry = this.#entryOf(visit);
     if (!entry?.file?.drawing) return;
-    entry.file.drawing.parts = distinct([...entry.file.drawing.parts, ...parts]);
+    entry.file.drawing.parts = distinctParts([...entry.file.drawing.parts, ...parts]);
     this.copy.records.note(entry);
   }
 
@@ -131,7 +128,7 @@ export class CopyWriter implements CrawlStore {
     const drawing = document.drawing && {
       ...document.drawing,
       source: contentHash(document.drawing.source.bytes),
-      parts: distinct(document.drawing.parts),
+      parts: distinctParts(document.drawing.parts),
     };
     const scriptsChecked = (visit.named && renderModeOf(this.job) !== 'never') || undefined;
     this.#checked.set(document, { hash: digest, login, links: this.#links, drawing, scriptsChecked });
@@ -141,7 +138,7 @@ export class CopyWriter implements CrawlStore {
     const { page, snapshot } = document;
     const file = savedFileOf(visit, reply, this.#checked.get(document) ?? {});
     if (page.syntax === 'html') file.type ||= 'text/html';
-    return this.#writing(async () => {
+    return writingTo(this.run, this.copy.folder, async () => {
       const sourceFile = sourceFileOf(this.copy.folder, file);
       if (sourceFile && document.drawing) keepSource(sourceFile, document.drawing.source.bytes);
       let translation: Translation | undefined;
@@ -156,7 +153,7 @@ export class CopyWriter implements CrawlStore {
 
   saveFile(visit: Visit, reply: Reply): Promise<void> {
     this.copy.homeHost(visit.url);
-    return this.#writing(async () => {
+    return writingTo(this.run, this.copy.folder, async () => {
       const entry = this.copy.records.entryFor(visit.url);
       const digest = await downloadToIncoming(this.copy, entry, reply, this.limiter);
       const incoming = this.copy.incoming(visit.url);
@@ -222,17 +219,6 @@ export class CopyWriter implements CrawlStore {
     this.run.emit({ kind: 'log', level: 'info', text });
   }
 
-  async #writing(work: () => Promise<unknown>): Promise<void> {
-    try {
-      await work();
-    } catch (cause) {
-      if (!(cause instanceof Error && 'syscall' in cause)) throw cause;
-      const message = `Cannot write to ${explain(cause, this.copy.folder)}`;
-      if (DISK_FAULTS.has(codeOf(cause) ?? '')) this.run.halt(message);
-      throw new Trouble('unwritable', message, { cause });
-    }
-  }
-
   #entryOf(visit: Visit): UrlRecord | undefined {
     return this.copy.records.entries.get(visit.url);
   }
@@ -241,63 +227,9 @@ export class CopyWriter implements CrawlStore {
   #usable(visit: Visit): SavedFile | undefined {
     const entry = this.#entryOf(visit);
     const file = entry && !this.copy.damaged.has(entry) && !this.checker.isSavedFailure(visit) ? entry.file : undefined;
-    return (file?.links ?? this.#links) === this.#links && this.#isDrawnAsWanted(file) ? file : undefined;
+    return (file?.links ?? this.#links) === this.#links &&
+      isDrawnAsWanted(file, renderModeOf(this.job), this.copy.folder, this.#began)
+      ? file
+      : undefined;
   }
-
-  #isDrawnAsWanted({ drawing, at = Infinity, type = '' }: Partial<SavedFile> = {}): boolean {
-    const mode = renderModeOf(this.job);
-    if (mode === 'never') return !drawing || drawing.holds === 'served';
-    if (!drawing) return mode === 'auto' || !isHtmlType(type);
-    const sourceFile = sourceFileOf(this.copy.folder, { drawing });
-    // The files that a router needs for a page are found at the end of a run, which an interrupted one never reached.
-    const isUnfinished = drawing.isUndrawn || (drawing.holds === 'stripped' && at < this.#began);
-    return !isUnfinished && (!sourceFile || existsSync(sourceFile));
-  }
-}
-
-function distinct(parts: readonly PagePart[]): PagePart[] {
-  return [...new Map(parts.map(({ url, kind }) => [url, { url, kind }])).values()];
-}
-
-/** Runs `work`. An error of the file system stops the run and is reported in its summary. */
-export async function haltOnDiskError(run: HaltableContext, folder: string, work: () => Promise<void>): Promise<void> {
-  try {
-    await work();
-  } catch (error) {
-    if (!(error instanceof Error && 'syscall' in error)) throw error;
-    run.halt(`Cannot write to ${explain(error, folder)}`, 'always');
-  }
-}
-
-/** It lists every field, because V8 gives each object made by spreading a layout of its own, which triples its size. */
-function savedFileOf(
-  { kind, needed, named, trapScore }: Visit,
-  { header }: Reply,
-  { hash, login, links, drawing, scriptsChecked }: CheckedFields,
-): SavedFile {
-  const [type = '', etag, modified] = ['content-type', 'etag', 'last-modified'].map(header);
-  return {
-    type,
-    kind,
-    needed: needed || undefined,
-    etag,
-    modified,
-    hash,
-    links,
-    tedium: trapScore || undefined,
-    login,
-    setsCookie: undefined,
-    checked: named || undefined,
-    scriptsChecked,
-    drawing,
-    at: Date.now(),
-  };
-}
-
-function fileNameOf({ header }: Reply): string | undefined {
-  const disposition = header('content-disposition');
-  if (!disposition || syntaxOf(header('content-type') ?? '')) return undefined;
-  const [, encoded] = /filename\*\s*=\s*utf-8'[^']*'([^;\s]+)/i.exec(disposition) ?? [];
-  const [, quoted, bare] = /filename\s*=\s*(?:"([^"]+)"|([^;\s"]+))/i.exec(disposition) ?? [];
-  return (encoded ? percentDecode(encoded) : (quoted ?? bare))?.split(/[/\\]/).at(-1) || undefined;
 }
