@@ -18,7 +18,7 @@ import type { Cookies } from './cookies.ts';
 import { decompressed } from './decompress.ts';
 import { addHeaders, belongsTo, DEFAULT_HEADERS, joinCookies } from './headers.ts';
 import type { RawResponse } from './raw-response.ts';
-import { openTransport, type TransportOptions } from './transport.ts';
+import { openTransport, type TransportOptions, yieldToRequests } from './transport.ts';
 
 export interface HttpOptions extends TransportOptions {
   /** Headers and a login that are sent to one origin only. A login in `crawlFrom` counts for its origin too. */
@@ -175,5 +175,6 @@ function replyOf(url: URL, response: RawResponse): Reply {
       ),
     body: encoding && !isArchive ? decompressed(response, encoding, url.host) : response,
     discard: () => response.discard(),
+    yieldToRequests,
   };
 }

@@ -36,6 +36,14 @@ export interface Transport {
   close(): void;
 }
 
+/**
+ * A request on a kept connection goes out in the second turn of the event loop. Work that waits for the third does not
+ * come between the requests of one batch, each of which would then have to wake the server.
+ */
+export async function yieldToRequests(): Promise<void> {
+  for (let turn = 0; turn < 3; turn++) await setImmediate();
+}
+
 export function openTransport(
   options: TransportOptions,
   downloadCertificate: (url: string, options: TransportOptions) => Promise<Uint8Array>,

@@ -28,7 +28,8 @@ export function canonicalUrl(url: string): string {
 /** Splits a canonical address into the parameters that may hold a session, and the rest. */
 export function withoutPossibleSession(url: string): { bare: string; pair: string } {
   const at = url.indexOf('?');
-  const pairs = at < 0 ? [] : url.slice(at + 1).split('&');
+  if (at < 0) return { bare: url, pair: '' };
+  const pairs = url.slice(at + 1).split('&');
   const pair = pairs.filter((each) => POSSIBLE_SESSION.test(each)).join('&');
   if (!pair) return { bare: url, pair };
   const query = pairs.filter((each) => !POSSIBLE_SESSION.test(each)).join('&');

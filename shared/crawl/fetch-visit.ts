@@ -127,6 +127,7 @@ export async function readReply(
   if (visit.named) frontier.addScopeOf(visit);
   if (isUnchanged) {
     stages.onRead();
+    await reply.yieldToRequests?.();
     return finishUnchanged(crawl, visit);
   }
   onEvent({ kind: 'reading', visit });
@@ -139,6 +140,7 @@ export async function readReply(
   }
   const snapshot = { bytes: await readBody(reply), contentType, url: visit.url };
   stages.onRead();
+  await reply.yieldToRequests?.();
   const fetched: CrawledDocument = { snapshot, page: readLinks(withRefresh(snapshot, reply), visit.kind) };
   const document = crawl.drawer ? await crawl.drawer.read(visit, fetched, reply) : fetched;
   if (!document) return finishUnchanged(crawl, visit);

@@ -70,7 +70,7 @@ export class SessionIds {
   ): Promise<void> | undefined {
     const candidates = new Map<string, SessionCandidate>();
     for (const link of links) {
-      if (!link.url.includes('?')) continue;
+      if (!withoutPossibleSession(link.url).pair) continue;
       const url = canonicalUrl(link.url);
       const { bare, pair } = withoutPossibleSession(url);
       if (bare !== url && isWanted(link)) candidates.set(url, { url, bare, pair, needed: link.needed });

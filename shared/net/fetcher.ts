@@ -42,6 +42,8 @@ export interface Reply {
   /** Decompressed. It throws when the reply is cut off or stalls. */
   readonly body: AsyncIterable<Uint8Array>;
   discard(): void;
+  /** Waits until requests that were just made have gone out, so that the server works while the caller does. */
+  yieldToRequests?(): Promise<void>;
 }
 
 /** A request that follows redirects. Any status is a reply; no reply is a Trouble that names the cause. */

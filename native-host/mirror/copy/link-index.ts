@@ -81,9 +81,9 @@ export class LinkIndex {
   }
 
   #shared(link: IndexedLink): IndexedLink {
-    const variants = getOrCreate(this.#byTarget, link.target, () => [link]);
-    const known = variants.find(({ kind, needed }) => kind === link.kind && needed === link.needed);
-    if (!known) variants.push(link);
-    return known ?? link;
+    const variants = this.#byTarget.get(link.target) ?? [];
+    for (const known of variants) if (known.kind === link.kind && known.needed === link.needed) return known;
+    this.#byTarget.set(link.target, [...variants, link]);
+    return link;
   }
 }

@@ -26,6 +26,7 @@ export interface PreferredName {
 
 const FORBIDDEN = /[<>:"/\\|?*#%\p{C}\p{Zl}\p{Zp}\ufffd]|^[. ]|[. ]$|~(?=\d)/gu;
 const WINDOWS_DEVICE = /^(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³]|conin\$|conout\$)(?= *(?:\.|$))/i;
+const BEFORE_ROUTE = /[^/#]*(?:\?[^#]*)?#!?\/+/;
 const SHORT_SUFFIXES: Readonly<Record<string, string>> = { jpeg: 'jpg', mpeg: 'mpg' };
 
 /** Files of the `home` host lie as they do on the site, so that paths made by its scripts still hold. */
@@ -35,7 +36,7 @@ export function preferredName(
   short: boolean,
 ): PreferredName {
   // A route in the fragment is named like a path: `/#/guide/setup` as `/guide/setup`.
-  const { host, pathname, search } = new URL(url.replace(/[^/#]*(?:\?[^#]*)?#!?\/+/, ''));
+  const { host, pathname, search } = new URL(url.includes('#') ? url.replace(BEFORE_ROUTE, '') : url);
   const parts = pathname
     .slice(1)
     .split('/')

@@ -4,7 +4,6 @@ import { unescape as percentDecode } from 'node:querystring';
 import { LIMITS } from '../../../shared/limits.ts';
 import { syntaxOf } from '../../../shared/links/find-links.ts';
 import { mayRetry, type Reply } from '../../../shared/net/fetcher.ts';
-
 import { codeOf, messageOf, Trouble } from '../../../shared/trouble.ts';
 import type { CopyFolder } from '../copy/copy-folder.ts';
 import type { UrlRecord } from '../copy/records.ts';

@@ -1,5 +1,4 @@
 import { rmSync } from 'node:fs';
-import { setImmediate } from 'node:timers/promises';
 import { indexAliasOf } from '../../../shared/crawl/canonical-url.ts';
 import { distinctParts, type PagePart, partLink, withParts } from '../../../shared/crawl/parts.ts';
 import type { BareLink, CrawledDocument, CrawlStore, Visit } from '../../../shared/crawl/visit.ts';
@@ -118,9 +117,6 @@ export class CopyWriter implements CrawlStore {
     const { length } = document.snapshot.bytes;
     await this.limiter.add(length);
     this.limiter.checkSize(length);
-    // This lets the next request go out before the page is written. The HTTP client needs one tick of its own.
-    await setImmediate();
-    await setImmediate();
     const digest = contentHash(document.page.bytes);
     const login = await this.checker.checkDocument(visit, document, reply, digest);
     this.run.signal.throwIfAborted();

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
+import type { RenderMode } from '../../../shared/crawl/drawing/options.ts';
 import type { Visit } from '../../../shared/crawl/visit.ts';
 import { isHtmlType } from '../../../shared/html/snapshot.ts';
-import type { RenderMode } from '../../../shared/job/mirror-job.ts';
 import type { Reply } from '../../../shared/net/fetcher.ts';
 import type { SavedFile } from '../copy/records.ts';
 import { sourceFileOf } from '../copy/sources.ts';
