@@ -115,13 +115,13 @@ export async function drawPage<Value>(
 }
 
 /** Calls `onStuck` when the page has stopped answering. It counts ticks, so that a computer's sleep does not set it off. */
-function startWatchdog(tab: Tab, isExcused: () => boolean, onStuck: () => void): () => void {
+function startWatchdog(tab: Tab, isPaused: () => boolean, onStuck: () => void): () => void {
   let unanswered = 0;
   const answered = (): void => {
     unanswered = 0;
   };
   const timer = setInterval(() => {
-    if (isExcused()) answered();
+    if (isPaused()) answered();
     else if (unanswered++ === 0) tab.session.send('Runtime.evaluate', { expression: '0' }).then(answered, answered);
     else if (unanswered * SECOND > LIMITS.stuckScriptMs) onStuck();
   }, SECOND);

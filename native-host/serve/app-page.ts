@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import type { ServerResponse } from 'node:http';
-import { canonicalUrl } from '../../shared/crawl/canonical-url.ts';
+import { canonicalUrl } from '../../shared/crawl/filters/canonical-url.ts';
 import { pathOf } from '../../shared/crawl/scope.ts';
 import { type Edit, insertion } from '../../shared/html/splice.ts';
 import { spliceBytes } from '../../shared/links/byte-view.ts';

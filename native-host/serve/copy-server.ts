@@ -7,7 +7,7 @@ import { basename, join, relative, sep } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
 import mime from 'mime';
 import send from 'send';
-import { indexAliasOf } from '../../shared/crawl/canonical-url.ts';
+import { indexAliasOf } from '../../shared/crawl/filters/canonical-url.ts';
 import { escapeHtml } from '../../shared/text/escape.ts';
 import { codeOf, Trouble } from '../../shared/trouble.ts';
 import { isInside } from '../files/paths.ts';

@@ -1,4 +1,4 @@
-import { canonicalUrl } from '../../shared/crawl/canonical-url.ts';
+import { canonicalUrl } from '../../shared/crawl/filters/canonical-url.ts';
 import { pathOf } from '../../shared/crawl/scope.ts';
 import { groupBy } from '../../shared/group-by.ts';
 import { OTHER_SITES } from '../mirror/copy/local-name.ts';

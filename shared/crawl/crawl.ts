@@ -3,15 +3,15 @@ import { withoutFragment } from '../net/address.ts';
 import type { Reply } from '../net/fetcher.ts';
 import { CrawlDrawing } from './drawing/crawl-drawing.ts';
 import type { VisitContext } from './fetch-visit.ts';
+import { fetchSample } from './filters/same-content.ts';
+import type { SessionProbe } from './filters/session-ids.ts';
 import { Frontier, isExempt, type LinkContext } from './frontier.ts';
 import { LevelQueue } from './level-queue.ts';
 import type { CrawlOptions } from './options.ts';
 import { Pacing, type RequestSlot } from './pacing.ts';
 import { fetchRobots, type Robots } from './robots.ts';
 import { NO_REQUEST, type OriginHealth, runVisit } from './run-visit.ts';
-import { fetchSample } from './same-content.ts';
 import { originOf } from './scope.ts';
-import type { SessionProbe } from './session-ids.ts';
 import type { Visit } from './visit.ts';
 
 /** Visits wait in arrays, because a promise for each would take too much memory on a large site. */

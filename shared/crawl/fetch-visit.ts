@@ -8,12 +8,13 @@ import { joinBytes } from '../net/join-bytes.ts';
 import { escapeHtml } from '../text/escape.ts';
 import { Trouble } from '../trouble.ts';
 import type { CrawlDrawing } from './drawing/crawl-drawing.ts';
+import type { SessionProbe } from './filters/session-ids.ts';
 import type { Frontier, LinkContext } from './frontier.ts';
 import type { CrawlOptions } from './options.ts';
 import { withParts } from './parts.ts';
+import { refererHeader } from './referer.ts';
 import { StatusTrouble } from './retries.ts';
 import { originOf, pathOf } from './scope.ts';
-import type { SessionProbe } from './session-ids.ts';
 import type { CrawledDocument, Visit } from './visit.ts';
 
 /** What the steps of one visit need of their crawl. */
@@ -30,7 +31,8 @@ const TEMPORARY = new Set([302, 303, 307]);
 export async function requestVisit(crawl: VisitContext, visit: Visit): Promise<Reply> {
   const { fetcher, store, signal, frontier } = crawl;
   const url = visit.found ?? visit.url;
-  const referer = refererFor(visit, visit.from ?? frontier.start);
+  const from = visit.named ? undefined : (visit.from ?? frontier.start);
+  const referer = from ? refererHeader(visit.url, from.url) : {};
   // A redirect that is not followed here becomes a new visit, under its own host's pacing and robots.txt.
   const mayFollow = (next: string): boolean => {
     frontier.sessionIds.noteRedirect(visit.url, next);
@@ -195,10 +197,4 @@ function targetOf(reply: Reply): string | undefined {
 
 function contextOf({ kind, needed, depth, named, from, trapScore }: Visit): LinkContext {
   return { kind, needed, depth, named, from, trapScore, redirected: true };
-}
-
-/** The Referer that a browser would send. Some sites refuse images without it. */
-function refererFor({ url, named }: Visit, from: Visit | undefined): Record<string, string> {
-  if (named || !from || (from.url.startsWith('https:') && !url.startsWith('https:'))) return {};
-  return { referer: originOf(from.url) === originOf(url) ? from.url : `${originOf(from.url)}/` };
 }

@@ -1,14 +1,14 @@
 import type { PageLinks } from '../links/find-links.ts';
 import { withoutLogin } from '../net/address.ts';
 import { isPrivateUrl } from '../net/private-address.ts';
-import { mayHaveSideEffects, skipHintOf } from './action-links.ts';
-import { canonicalUrl } from './canonical-url.ts';
-import { nextPageOf } from './link-meaning.ts';
+import { mayHaveSideEffects, skipHintOf } from './filters/action-links.ts';
+import { canonicalUrl } from './filters/canonical-url.ts';
+import { nextPageOf } from './filters/link-meaning.ts';
+import { SessionIds } from './filters/session-ids.ts';
+import { SortLinks } from './filters/sort-links.ts';
+import { TrapDetector } from './filters/traps.ts';
 import type { CrawlOptions } from './options.ts';
 import { originOf, pathOf, scopePrefix, scopeTest } from './scope.ts';
-import { SessionIds } from './session-ids.ts';
-import { SortLinks } from './sort-links.ts';
-import { TrapDetector } from './traps.ts';
 import type { BareLink, SkipReason, Visit } from './visit.ts';
 
 const MAX_CRAWL_PAGES = 1_000_000;

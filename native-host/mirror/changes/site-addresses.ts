@@ -1,4 +1,4 @@
-import { canonicalUrl } from '../../../shared/crawl/canonical-url.ts';
+import { canonicalUrl } from '../../../shared/crawl/filters/canonical-url.ts';
 import { mediaTypeOf, type Snapshot } from '../../../shared/html/snapshot.ts';
 import { readLinks } from '../../../shared/links/find-links.ts';
 import { rewriteLinks } from '../../../shared/links/rewrite-links.ts';

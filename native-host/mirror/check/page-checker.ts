@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { loginStateOf } from '../../../shared/crawl/link-meaning.ts';
+import { loginStateOf } from '../../../shared/crawl/filters/link-meaning.ts';
 import { originOf } from '../../../shared/crawl/scope.ts';
 import type { CrawledDocument, Visit } from '../../../shared/crawl/visit.ts';
 import { isHtmlType, mediaTypeOf, type Snapshot } from '../../../shared/html/snapshot.ts';

@@ -1,4 +1,4 @@
-import { loginStateOf } from '../../../shared/crawl/link-meaning.ts';
+import { loginStateOf } from '../../../shared/crawl/filters/link-meaning.ts';
 import { readLinks } from '../../../shared/links/find-links.ts';
 import { type Fetcher, readBody } from '../../../shared/net/fetcher.ts';
 import { findObstacle } from '../../../shared/obstacles/find-obstacle.ts';

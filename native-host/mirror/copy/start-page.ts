@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { canonicalUrl } from '../../../shared/crawl/canonical-url.ts';
+import { canonicalUrl } from '../../../shared/crawl/filters/canonical-url.ts';
 import { withoutFragment, withoutLogin } from '../../../shared/net/address.ts';
 import { escapeHtml } from '../../../shared/text/escape.ts';
 import { FRONT_URL } from './front-page.ts';

@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { indexAliasOf } from '../../../shared/crawl/canonical-url.ts';
+import { indexAliasOf } from '../../../shared/crawl/filters/canonical-url.ts';
 import { distinctParts, type PagePart, partLink, withParts } from '../../../shared/crawl/parts.ts';
 import type { BareLink, CrawledDocument, CrawlStore, Visit } from '../../../shared/crawl/visit.ts';
 import { isHtmlType, type Snapshot } from '../../../shared/html/snapshot.ts';

@@ -1,6 +1,6 @@
-import { canonicalUrl } from '../../../shared/crawl/canonical-url.ts';
 import { Crawl } from '../../../shared/crawl/crawl.ts';
 import type { DrawingOptions } from '../../../shared/crawl/drawing/options.ts';
+import { canonicalUrl } from '../../../shared/crawl/filters/canonical-url.ts';
 import { originOf } from '../../../shared/crawl/scope.ts';
 import type { CrawlEvent, Visit } from '../../../shared/crawl/visit.ts';
 import type { MirrorJob } from '../../../shared/job/mirror-job.ts';

@@ -1,4 +1,4 @@
-import { indexAliasOf, withoutPossibleSession } from '../../../shared/crawl/canonical-url.ts';
+import { indexAliasOf, withoutPossibleSession } from '../../../shared/crawl/filters/canonical-url.ts';
 import { getOrCreate } from '../../../shared/get-or-create.ts';
 import type { CopyRecords, UrlRecord } from '../copy/records.ts';
 

@@ -6,7 +6,7 @@ import type { Visit } from '../visit.ts';
 import type { DrawingOptions } from './options.ts';
 
 /** What drawing needs of its crawl. */
-export interface DrawingContext extends DrawingOptions, Pick<CrawlOptions, 'fetcher' | 'store' | 'ignoreRobots'> {
+export interface CrawlDrawingContext extends DrawingOptions, Pick<CrawlOptions, 'fetcher' | 'store' | 'ignoreRobots'> {
   readonly signal: AbortSignal;
   readonly frontier: Frontier;
   readonly pacing: Pacing;

@@ -3,7 +3,7 @@ import type { Reply } from '../../net/fetcher.ts';
 import { pause } from '../../pause.ts';
 import { codeOf, messageOf, Trouble } from '../../trouble.ts';
 import type { CrawledDocument, Visit } from '../visit.ts';
-import type { DrawingContext } from './context.ts';
+import type { CrawlDrawingContext } from './context.ts';
 import { type DrawingNeed, drawingNeedOf } from './drawing-need.ts';
 import { PageRequests, type RefusedRequest } from './page-requests.ts';
 import { isScriptLink, ScriptReader } from './script-traits.ts';
@@ -34,7 +34,7 @@ export class CrawlDrawing {
   #waiting = 0;
   readonly #onRoom: (() => void)[] = [];
 
-  constructor(private readonly crawl: DrawingContext) {
+  constructor(private readonly crawl: CrawlDrawingContext) {
     this.requests = new PageRequests(crawl);
     this.#scripts = new ScriptReader(this.requests);
   }

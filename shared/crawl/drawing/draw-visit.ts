@@ -6,12 +6,12 @@ import { untilRendered } from '../../render/settle.ts';
 import { codeOf, messageOf, Trouble } from '../../trouble.ts';
 import type { PagePart } from '../parts.ts';
 import type { Visit } from '../visit.ts';
-import type { DrawingContext } from './context.ts';
+import type { CrawlDrawingContext } from './context.ts';
 import type { PageRequests } from './page-requests.ts';
 import type { SiteParts } from './site-parts.ts';
 
 /** A page as it was fetched, which the browser is given in place of a second request. */
-export interface FetchedPage {
+export interface PageToDraw {
   readonly visit: Visit;
   readonly snapshot: Snapshot;
   readonly headers: WholeReply['headers'];
@@ -28,7 +28,7 @@ export interface OpenPage {
 }
 
 export interface DrawingTools {
-  readonly crawl: DrawingContext;
+  readonly crawl: CrawlDrawingContext;
   readonly requests: PageRequests;
   readonly parts: SiteParts;
 }
@@ -42,7 +42,7 @@ interface PageHooks<Value> {
 /** Opens a fetched page in the browser, and runs `work` once it has drawn itself. */
 export function withDrawnPage<Value>(
   { crawl, requests, parts: siteParts }: DrawingTools,
-  { visit, snapshot, headers }: FetchedPage,
+  { visit, snapshot, headers }: PageToDraw,
   { onLeave, refuses }: PageHooks<Value>,
   work: (open: OpenPage) => Promise<Value>,
 ): Promise<Value> {

@@ -22,7 +22,7 @@ export interface Drawn {
   readonly refusals: readonly string[];
 }
 
-export interface Comparison {
+export interface DrawingEffect {
   /** The scripts drew the content, so the file must hold the drawn page. */
   readonly drewContent: boolean;
   /** Without its scripts, the fetched page would lack something that the drawn one has. */
@@ -33,7 +33,11 @@ export interface Comparison {
 const NOT_FOUND =
   /^\W*(?:error\W*)?(?:404\b|(?:(?:this |the )?page (?:was |is )?)?not found\W*$|(?:this |the )?page (?:could not be found|does(?: not|n.t) exist))/i;
 const NOTICE_LENGTH = 300;
-export async function compareDrawn(fetched: CrawledDocument, drawn: Drawn, { sign }: DrawingNeed): Promise<Comparison> {
+export async function compareDrawn(
+  fetched: CrawledDocument,
+  drawn: Drawn,
+  { sign }: DrawingNeed,
+): Promise<DrawingEffect> {
   const known = new Set([fetched.snapshot.url, ...fetched.page.links.map(({ url }) => url)]);
   // What other sites add, such as adverts and a banner about cookies, is no reason to hold the drawn page.
   const isOwn = ({ url, kind }: Link): boolean => kind !== 'other' && isSameSite(url, fetched.snapshot.url);
@@ -50,7 +54,7 @@ export async function compareDrawn(fetched: CrawledDocument, drawn: Drawn, { sig
 /** Why a page whose content its scripts must draw has none. An app answers every address, so it also tells a missing page. */
 export async function failureOf(
   { snapshot, refusals }: Drawn,
-  { drewContent }: Comparison,
+  { drewContent }: DrawingEffect,
 ): Promise<Trouble | undefined> {
   const { requests, url } = snapshot;
   const { main } = await pageLinesOf(snapshot);

@@ -3,7 +3,7 @@ import type { DrawingNeed } from './drawing-need.ts';
 import { awaitsScripts } from './static-page.ts';
 
 /** How many drawings in a row must bring nothing new, and how many more for each one that did. */
-const PROOF = { drawings: 3, perSurprise: 2, mostDrawings: 100 } as const;
+const PROOF = { drawings: 3, perNew: 2, mostDrawings: 100 } as const;
 /** After that, one page in so many is still drawn. */
 const SPOT_CHECK = 25;
 
@@ -61,7 +61,7 @@ export class PageKind {
   takeMisjudged(): Visit[] {
     if (
       this.#verdict === 'alike' &&
-      this.#outcomes.slice(this.#provenAt).some((outcome) => this.#isSurprise(outcome))
+      this.#outcomes.slice(this.#provenAt).some((outcome) => this.#broughtNew(outcome))
     ) {
       this.#verdict = 'varied';
     }
@@ -70,14 +70,14 @@ export class PageKind {
 
   #isProven(): boolean {
     const last = this.#outcomes.slice(-PROOF.drawings);
-    if (last.length < PROOF.drawings || last.some((outcome) => this.#isSurprise(outcome))) return false;
-    const surprises = this.#outcomes.map((outcome) => this.#isSurprise(outcome));
-    this.#provenAt = surprises.length;
-    const calm = surprises.length - 1 - surprises.lastIndexOf(true);
-    return calm >= PROOF.drawings + PROOF.perSurprise * surprises.filter(Boolean).length;
+    if (last.length < PROOF.drawings || last.some((outcome) => this.#broughtNew(outcome))) return false;
+    const wasNew = this.#outcomes.map((outcome) => this.#broughtNew(outcome));
+    this.#provenAt = wasNew.length;
+    const sinceNew = wasNew.length - 1 - wasNew.lastIndexOf(true);
+    return sinceNew >= PROOF.drawings + PROOF.perNew * wasNew.filter(Boolean).length;
   }
 
-  #isSurprise({ addsToPage, requested }: DrawingOutcome): boolean {
+  #broughtNew({ addsToPage, requested }: DrawingOutcome): boolean {
     return addsToPage || [...requested].some((url) => !this.common.includes(url) && !this.isPredictable(url));
   }
 }

@@ -5,13 +5,13 @@ import { PartCache } from '../../render/part-cache.ts';
 import { isAnalytics } from '../../render/signs.ts';
 import { shorten } from '../../text/format.ts';
 import { Trouble } from '../../trouble.ts';
-import { mayHaveSideEffects } from '../action-links.ts';
-import { canonicalUrl } from '../canonical-url.ts';
+import { mayHaveSideEffects } from '../filters/action-links.ts';
+import { canonicalUrl } from '../filters/canonical-url.ts';
 import { isExempt } from '../frontier.ts';
 import { backOff, StatusTrouble, triesFor } from '../retries.ts';
 import { originOf } from '../scope.ts';
 import { SKIP_REASONS, type Visit } from '../visit.ts';
-import type { DrawingContext } from './context.ts';
+import type { CrawlDrawingContext } from './context.ts';
 
 /** A request of a drawn page that was not sent. */
 export interface RefusedRequest {
@@ -32,7 +32,7 @@ export class PageRequests {
   /** For each address, the key of its latest reply in the cache. */
   readonly #keys = new Map<string, string>();
 
-  constructor(private readonly crawl: DrawingContext) {}
+  constructor(private readonly crawl: CrawlDrawingContext) {}
 
   /** Answers a request of `page`, other than that for its document. */
   async answer(request: DrawnRequest, page: Visit): Promise<WholeReply> {

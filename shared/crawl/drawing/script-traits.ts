@@ -1,9 +1,9 @@
 import { latin1toString } from '@exodus/bytes/single-byte.js';
 import { getOrCreate } from '../../get-or-create.ts';
 import { type Link, type PageLinks, readLinks } from '../../links/find-links.ts';
-import { isSameSite } from '../../net/address.ts';
 import { isAnalytics } from '../../render/signs.ts';
 import { partLink } from '../parts.ts';
+import { refererHeader } from '../referer.ts';
 import type { Visit } from '../visit.ts';
 import type { PageRequests } from './page-requests.ts';
 
@@ -76,7 +76,7 @@ export class ScriptReader {
     const request = {
       url,
       kind: 'script',
-      headers: { referer: isSameSite(url, page.url) ? page.url : new URL('/', page.url).href },
+      headers: refererHeader(url, page.url),
     } as const;
     if (isAnalytics(url) || (await this.requests.reasonToRefuse(request, page))) return NO_SCRIPT;
     const reply = await this.requests.fetch(request).catch(() => undefined);

@@ -7,12 +7,12 @@ import { withoutFragment } from '../../net/address.ts';
 import { snapshotPage, withoutAdditions } from '../../render/snapshot-page.ts';
 import { escapeHtml } from '../../text/escape.ts';
 import { Trouble } from '../../trouble.ts';
-import { mayHaveSideEffects, skipHintOf } from '../action-links.ts';
+import { mayHaveSideEffects, skipHintOf } from '../filters/action-links.ts';
 import { type PagePart, partLink } from '../parts.ts';
 import { originOf } from '../scope.ts';
 import type { CrawledDocument, Visit } from '../visit.ts';
-import type { DrawingContext } from './context.ts';
-import { type DrawingTools, type FetchedPage, type OpenPage, withDrawnPage } from './draw-visit.ts';
+import type { CrawlDrawingContext } from './context.ts';
+import { type DrawingTools, type OpenPage, type PageToDraw, withDrawnPage } from './draw-visit.ts';
 import type { DrawingNeed } from './drawing-need.ts';
 import { withRoutesAsPages, withWholeRoutes } from './hash-routes.ts';
 import {
@@ -55,12 +55,12 @@ export class SiteDrawing {
   readonly #placeParameters = new Set<string>();
   readonly #pointedAt = new Set<string>();
   readonly #followed = new Set<string>();
-  #searchPage?: FetchedPage;
+  #searchPage?: PageToDraw;
   #hasSearched = false;
 
   /** `linked` are the scripts and styles that the crawl finds without drawing. */
   constructor(
-    private readonly crawl: DrawingContext,
+    private readonly crawl: CrawlDrawingContext,
     requests: PageRequests,
     private readonly linked: ReadonlySet<string>,
   ) {
@@ -68,12 +68,7 @@ export class SiteDrawing {
   }
 
   /** The document to save and follow in place of the fetched one. */
-  read(
-    fetched: FetchedPage,
-    document: CrawledDocument,
-    need: DrawingNeed,
-    isForced: boolean,
-  ): Promise<CrawledDocument> {
+  read(fetched: PageToDraw, document: CrawledDocument, need: DrawingNeed, isForced: boolean): Promise<CrawledDocument> {
     const { visit } = fetched;
     const { parts } = this.#tools;
     const scripts = document.page.links.filter(isScriptLink).map(({ url }) => url);
@@ -129,7 +124,7 @@ export class SiteDrawing {
   }
 
   async #draw(
-    fetched: FetchedPage,
+    fetched: PageToDraw,
     document: CrawledDocument,
     need: DrawingNeed,
     kind: PageKind,
@@ -181,7 +176,7 @@ export class SiteDrawing {
     return { snapshot, page: readLinks(snapshot), drawing: { holds: 'drawn', source, parts } };
   }
 
-  async #open(fetched: FetchedPage, need: DrawingNeed, kind: PageKind): Promise<Findings> {
+  async #open(fetched: PageToDraw, need: DrawingNeed, kind: PageKind): Promise<Findings> {
     const findings: Findings = { routes: false, requested: [], parts: [] };
     let parts: OpenPage['parts'] = new Map();
     let requested: string[] | undefined;

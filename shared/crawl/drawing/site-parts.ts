@@ -5,10 +5,10 @@ import type { LinkKind } from '../../links/find-links.ts';
 import { moduleReferences } from '../../links/modules.ts';
 import { type DrawnRequest, headerOf, type WholeReply } from '../../render/exchange.ts';
 import { areSameBytes } from '../../same-bytes.ts';
-import { canonicalUrl } from '../canonical-url.ts';
+import { canonicalUrl } from '../filters/canonical-url.ts';
 import type { PagePart } from '../parts.ts';
 import type { Visit } from '../visit.ts';
-import type { DrawingContext } from './context.ts';
+import type { CrawlDrawingContext } from './context.ts';
 import type { PageRequests } from './page-requests.ts';
 import { applyPattern, PartPatterns } from './part-patterns.ts';
 
@@ -32,7 +32,7 @@ export class SiteParts {
   readonly #misses = new Map<string, number>();
 
   constructor(
-    private readonly crawl: DrawingContext,
+    private readonly crawl: CrawlDrawingContext,
     private readonly requests: PageRequests,
   ) {}
 

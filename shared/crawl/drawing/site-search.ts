@@ -1,14 +1,15 @@
 import { decodeHTML } from 'entities/decode';
 import { decodePiece } from '../../links/byte-view.ts';
 import type { PageLinks } from '../../links/find-links.ts';
+import { restartActivity } from '../../render/in-page/state.ts';
+import { textsOf } from '../filters/same-content.ts';
 import type { PagePart } from '../parts.ts';
-import { textsOf } from '../same-content.ts';
-import { type DrawingTools, type FetchedPage, withDrawnPage } from './draw-visit.ts';
+import { type DrawingTools, type PageToDraw, withDrawnPage } from './draw-visit.ts';
 import { useSearchField } from './in-page.ts';
 
 /** No page has this word, so a request that holds it is a search on the server. */
 const PROBE = 'qzxsitewake';
-const SEARCH_LIMITS = { pages: 2000, words: 4000, wordsAtOnce: 100, firstTries: 3, fruitless: 50 } as const;
+const SEARCH_LIMITS = { pages: 2000, words: 4000, wordsAtOnce: 100, firstTries: 3, missesInRow: 50 } as const;
 
 /**
  * Some searches run on static files, and load a piece of their index for each word and each result. This types words
@@ -16,7 +17,7 @@ const SEARCH_LIMITS = { pages: 2000, words: 4000, wordsAtOnce: 100, firstTries: 
  */
 export function searchFiles(
   tools: DrawingTools,
-  fetched: FetchedPage,
+  fetched: PageToDraw,
   pages: () => Iterable<PageLinks>,
 ): Promise<PagePart[]> {
   let isOnServer = false;
@@ -30,6 +31,7 @@ export function searchFiles(
   return withDrawnPage<PagePart[]>(tools, fetched, hooks, async ({ page, parts, settle }) => {
     async function bringsFiles(words: string): Promise<boolean> {
       const before = parts.size;
+      // A timer that is repeated for each query would come to count as routine, and not be waited for.
       await page.evaluate(restartActivity, 'MAIN');
       await page.evaluate(useSearchField, undefined, words);
       await settle();
@@ -39,19 +41,14 @@ export function searchFiles(
     if (isOnServer) return [];
     const { ofPages, ofAlphabet } = queriesFor(pages);
     const hadBefore = parts.size;
-    let fruitless = 0;
+    let misses = 0;
     for (const words of ofPages) {
-      fruitless = (await bringsFiles(words)) ? 0 : fruitless + 1;
-      if (fruitless >= (parts.size > hadBefore ? SEARCH_LIMITS.fruitless : SEARCH_LIMITS.firstTries)) break;
+      misses = (await bringsFiles(words)) ? 0 : misses + 1;
+      if (misses >= (parts.size > hadBefore ? SEARCH_LIMITS.missesInRow : SEARCH_LIMITS.firstTries)) break;
     }
     for (const words of parts.size > hadBefore ? ofAlphabet : []) await bringsFiles(words);
     return [...parts.values()];
   });
-}
-
-/** A timer that is repeated for each query would come to count as routine, and not be waited for. */
-function restartActivity(): void {
-  Reflect.get(globalThis, Symbol.for('sitewake.activity'))?.restart();
 }
 
 /** For each page its rarest words, which find it. Then words from all over the alphabet, many at once. */

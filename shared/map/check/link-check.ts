@@ -27,7 +27,7 @@ export class LinkCheck {
   readonly #failures: Failures;
   readonly #soft404s: Soft404s;
   /** Broken addresses to which only scripts have led so far. */
-  readonly #excused = new Map<Visit, Verdict>();
+  readonly #withheld = new Map<Visit, Verdict>();
   readonly #redirects: [from: Visit, to: Visit][] = [];
 
   constructor(private readonly context: LinkCheckContext) {
@@ -61,8 +61,8 @@ export class LinkCheck {
     const { crawl, signal, onVerdict } = this.context;
     await crawl().idle();
     await this.#failures.settle(crawl(), signal);
-    for (const [visit, verdict] of this.#excused) {
-      if (!this.linked.isOnlyScripted(visit.url) && this.#excused.delete(visit)) onVerdict(visit, verdict);
+    for (const [visit, verdict] of this.#withheld) {
+      if (!this.linked.isOnlyScripted(visit.url) && this.#withheld.delete(visit)) onVerdict(visit, verdict);
     }
     for (const [from, to] of this.#redirects.splice(0)) {
       const trouble = signal?.aborted ? undefined : await this.#soft404s.checkRedirect(from.url, to.url);
@@ -72,7 +72,7 @@ export class LinkCheck {
 
   #excuse(visit: Visit, verdict: Verdict): Verdict {
     if (verdict.state !== 'broken' || !this.linked.isOnlyScripted(visit.url)) return verdict;
-    this.#excused.set(visit, verdict);
+    this.#withheld.set(visit, verdict);
     const message = `${verdict.problem} ${THROUGH_SCRIPT}`;
     return verdictOn({ code: 'script-link', message, status: verdict.status, isOwn: true });
   }

@@ -1,4 +1,4 @@
-import { indexAliasOf } from '../../crawl/canonical-url.ts';
+import { indexAliasOf } from '../../crawl/filters/canonical-url.ts';
 
 /** Which addresses the pages read so far link to, and whether a click goes there without a script. */
 export class LinkedAddresses {

@@ -1,5 +1,5 @@
-import { indexAliasOf } from '../../crawl/canonical-url.ts';
-import { isSameContent, textsOf } from '../../crawl/same-content.ts';
+import { indexAliasOf } from '../../crawl/filters/canonical-url.ts';
+import { isSameContent, textsOf } from '../../crawl/filters/same-content.ts';
 import { originOf, pathOf, scopePrefix } from '../../crawl/scope.ts';
 import { getOrCreate } from '../../get-or-create.ts';
 import { isHtmlType, type Snapshot } from '../../html/snapshot.ts';

@@ -1,4 +1,4 @@
-import { indexAliasOf } from '../../crawl/canonical-url.ts';
+import { indexAliasOf } from '../../crawl/filters/canonical-url.ts';
 import { pathOf } from '../../crawl/scope.ts';
 import { getOrCreate } from '../../get-or-create.ts';
 import { withoutFragment } from '../../net/address.ts';

@@ -1,10 +1,9 @@
 import { scanTokens } from '../../html/scan.ts';
 import { attributeKeyword, attributeValue, type Tag } from '../../html/tag.ts';
 import { withoutFragment } from '../../net/address.ts';
+import { isNextLabel } from '../../text/next-label.ts';
 import { baseOf, fieldText } from '../values.ts';
 
-const NEXT_WORDS =
-  /^\W*(?:next(?: page)?|older(?: posts| entries| articles| stories)?|weiter|nächste(?: seite)?|ältere beiträge|(?:page )?suivante?|siguiente|successiva|próxima|volgende|nästa|następna|далее|次へ|次のページ|下一页)\W*$/iu;
 const NEXT_CLASS = /(?:^|[\s_-])next(?:$|[\s_-])/i;
 const NEXT_ARROW = /^[›→>»]$/;
 const LABEL_LENGTH = 2000;
@@ -13,9 +12,7 @@ const LABEL_LENGTH = 2000;
 function certainty(tag: Tag, label: string): number {
   if (attributeKeyword(tag, 'rel').split(/\s+/).includes('next')) return 3;
   if (tag.name !== 'a') return 0;
-  if (
-    [label, attributeValue(tag, 'aria-label'), attributeValue(tag, 'title')].some((text) => NEXT_WORDS.test(text ?? ''))
-  )
+  if ([label, attributeValue(tag, 'aria-label'), attributeValue(tag, 'title')].some((text) => isNextLabel(text ?? '')))
     return 2;
   // With longer words it is the next story, and not the next page.
   return Number(NEXT_ARROW.test(label) || (label.length < 20 && NEXT_CLASS.test(attributeKeyword(tag, 'class'))));

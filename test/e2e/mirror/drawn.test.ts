@@ -193,3 +193,11 @@ test('without a browser, only a page that has no content fails, and what is not 
   }
   expect(plain.requests.filter(({ url }) => url === '/menu.js')).toHaveLength(1);
 });
+
+test("a script on another origin is told the page's origin, and not its path", async () => {
+  const cdn = await site({ '/lib.js': 'var a = 1;' });
+  const server = await site({ '/shared/k3y.html': `<p>Notes<script src="${cdn.url('/lib.js')}"></script>` });
+  await newCopy().mirror(server.url('/shared/k3y.html'));
+  const asked = cdn.requests.filter(({ url }) => url === '/lib.js');
+  expect(asked.map(({ headers }) => headers.referer)).toEqual([server.url('/')]);
+});

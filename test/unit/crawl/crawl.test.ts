@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import fc from 'fast-check';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { canonicalUrl } from '../../../shared/crawl/canonical-url.ts';
 import { Crawl } from '../../../shared/crawl/crawl.ts';
+import { canonicalUrl } from '../../../shared/crawl/filters/canonical-url.ts';
 import { linksTo } from '../../support/mirror.ts';
 
 const SITE = 'http://site.test';

@@ -56,6 +56,7 @@ test("a card's link is the one that differs from card to card, and not its secti
 
 test.for([
   ['<link rel="next" href="?p=2"><a href="/x">Next</a>', '/list?p=2'],
+  ['<a href="/story">Читать далее</a> <a href="/2">Далее »</a>', '/2'],
   ['<a href="/1">1</a> <a href="/2?a=1&amp;b=2"><span>Older posts</span> →</a>', '/2?a=1&b=2'],
   ['<a href="/2" aria-label="Next page"><svg></svg></a>', '/2'],
   ['<a class="page next" href="/2"><i></i></a>', '/2'],

@@ -1,4 +1,5 @@
-import { type Anchor, anchorsOf, type PageLinks } from '../links/find-links.ts';
+import { type Anchor, anchorsOf, type PageLinks } from '../../links/find-links.ts';
+import { isNextLabel } from '../../text/next-label.ts';
 import { logsOut } from './action-links.ts';
 
 const LOG_IN =
@@ -11,12 +12,10 @@ export function loginStateOf(page: PageLinks): 'member' | 'guest' | undefined {
   return anchors.some(({ label }) => LOG_IN.test(label)) ? 'guest' : undefined;
 }
 
-const NEXT_WORDS =
-  /^(?:next(?: (?:page|part|chapter))?|older(?: \w+)?|weiter|nächste(?: seite)?|(?:page )?suivante?|siguiente|successiva|próxima|volgende|далее|次へ|次のページ|下一页|다음)[\s>›»→]*$/i;
 /** From the surest sign to the weakest. */
 const NEXT_SIGNS: readonly ((anchor: Anchor) => boolean)[] = [
   ({ tag }) => /\srel\s*=[^=>]*\bnext\b/i.test(tag),
-  ({ label }) => NEXT_WORDS.test(label),
+  ({ label }) => isNextLabel(label),
   ({ tag }) => /\s(?:class|id|title|aria-label)\s*=[^=>]*(?<![a-z])next(?![a-z])/i.test(tag),
   ({ label }) => /^[>›→]$/.test(label),
   ({ label }) => /^(?:»|>>)$/.test(label),

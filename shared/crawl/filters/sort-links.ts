@@ -1,8 +1,8 @@
-import { anchorsOf, type Link, type PageLinks } from '../links/find-links.ts';
-import { tryOrUndefined } from '../try-or-undefined.ts';
+import { anchorsOf, type Link, type PageLinks } from '../../links/find-links.ts';
+import { tryOrUndefined } from '../../try-or-undefined.ts';
+import { originOf } from '../scope.ts';
 import { canonicalUrl } from './canonical-url.ts';
 import { type ContentSample, isSameContent, sampleOfPage } from './same-content.ts';
-import { originOf } from './scope.ts';
 import type { SessionProbe } from './session-ids.ts';
 
 /** On how many listings a query must change nothing but the order, before it is trusted on the site's others. */

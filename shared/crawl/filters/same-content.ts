@@ -1,11 +1,11 @@
-import { hashOf } from '../hash.ts';
-import { isHtmlType } from '../html/snapshot.ts';
-import { type PageLinks, readLinks } from '../links/find-links.ts';
-import { type Reply, readStart } from '../net/fetcher.ts';
+import { hashOf } from '../../hash.ts';
+import { isHtmlType } from '../../html/snapshot.ts';
+import { type PageLinks, readLinks } from '../../links/find-links.ts';
+import { type Reply, readStart } from '../../net/fetcher.ts';
+import type { CrawlOptions } from '../options.ts';
+import type { Pacing } from '../pacing.ts';
+import { originOf } from '../scope.ts';
 import { canonicalUrl, withoutPossibleSession } from './canonical-url.ts';
-import type { CrawlOptions } from './options.ts';
-import type { Pacing } from './pacing.ts';
-import { originOf } from './scope.ts';
 
 const SAMPLE_BYTES = 1024 ** 2;
 const MARKUP = /<(script|style)\b[\s\S]*?(?:<\/\1|$)[^>]*>?|<[^>]*>?/gi;

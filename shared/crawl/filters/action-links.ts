@@ -1,4 +1,5 @@
-import { type Anchor, anchorsOf, type Link, type PageLinks } from '../links/find-links.ts';
+import { type Anchor, anchorsOf, type Link, type PageLinks } from '../../links/find-links.ts';
+import { pathOf } from '../scope.ts';
 import {
   ACTION_PHRASE,
   LOG_OUT,
@@ -9,7 +10,6 @@ import {
   WEAK_VERBS,
   wordsIn,
 } from './action-words.ts';
-import { pathOf } from './scope.ts';
 
 const COMMAND = /[?&](?:action|do|op|cmd|task)=(?!(?:view|show|display|read|list|history|download|print)\w*(?:&|$))/i;
 const TOKEN = /[?&;][\w-]*(?:token|nonce|csrf|xsrf|sesskey|formhash|form_key|auth(?!or)|secret|\bhash)[\w-]*=[^&]/i;

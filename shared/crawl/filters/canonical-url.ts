@@ -1,4 +1,4 @@
-import { withoutLogin } from '../net/address.ts';
+import { withoutLogin } from '../../net/address.ts';
 
 const MAY_VARY = /[?;%(@]/;
 const SESSION_IN_PATH = /;(?:jsessionid|phpsessid|sid)=[^/?;]*|\/\((?:[SAF]\([\w-]+\))+\)(?=\/)/gi;

@@ -1,8 +1,8 @@
-import { getOrCreate } from '../get-or-create.ts';
-import type { Link } from '../links/find-links.ts';
+import { getOrCreate } from '../../get-or-create.ts';
+import type { Link } from '../../links/find-links.ts';
+import { originOf } from '../scope.ts';
 import { canonicalUrl, withoutPossibleSession } from './canonical-url.ts';
 import { type ContentSample, isSameContent } from './same-content.ts';
-import { originOf } from './scope.ts';
 
 /** How many probes must find a session id before further addresses are assumed to have one. */
 const PROBES = { usual: 3, whenInDoubt: 20 } as const;

@@ -1,9 +1,9 @@
-import { getOrCreate } from '../get-or-create.ts';
-import { hashOf } from '../hash.ts';
-import type { PageLinks } from '../links/find-links.ts';
-import type { CrawlOptions } from './options.ts';
+import { getOrCreate } from '../../get-or-create.ts';
+import { hashOf } from '../../hash.ts';
+import type { PageLinks } from '../../links/find-links.ts';
+import type { CrawlOptions } from '../options.ts';
+import type { BareLink, Visit } from '../visit.ts';
 import { textsOf } from './same-content.ts';
-import type { BareLink, Visit } from './visit.ts';
 
 const TRAP_LIMITS = {
   urlLength: 2000,
