@@ -228,6 +228,7 @@ function change() {
     await withTimer(browser.home, async (time) => {
       const opening = await time(screen(`changes/${id}`), '.scroll-marks button');
       report('opening a change of a 0.7 MB page in a new tab', opening, 'ms', { atMost: 435 });
+      report('  its last part is in', await time(screen(`changes/${id}`), '.highlighted-page:not([aria-busy])'), 'ms');
     });
   });
 }

@@ -60,6 +60,29 @@ test('a version shows in its style sheets after the site has dropped them', asyn
   await expect.poll(() => app.evaluate(color)).toEqual(['rgb(0, 128, 128)']);
 });
 
+test('a long page arrives whole and without its handlers, and stays at its change', async () => {
+  const berths = Array.from(
+    { length: 2000 },
+    (_, number) => `<li onclick="x()">Berth ${number} is <i>free for now</i>`,
+  );
+  const page = (state: string) => article('Long', `<ul>${berths.join('').replace('1500 is', `1500 ${state}`)}</ul>`);
+  site.routes['/berths'] = page('is');
+  const app = await firefox.openApp('watches');
+  await app.locator('[aria-label="Address to watch"]').fill(site.url('/berths', 'harbour.test'));
+  await app.keyboard.press('Enter');
+  await textOf(app).toMatch(/Show all watches.*Long/s);
+  site.routes['/berths'] = page('was');
+  await press(app, 'Check now');
+  await textOf(app).toContain('Changed');
+  await app.evaluate(`location.hash = location.hash.replace('watches', 'changes')`);
+  await app.waitForSelector('.highlighted-page:not([aria-busy])');
+  const shown = `[document.querySelector('iframe').contentDocument].flatMap((page) => {
+    const { top } = page.querySelector('ins').getBoundingClientRect();
+    return [page.querySelectorAll('li:not([onclick])').length, top > 0 && top < innerHeight];
+  })`;
+  await expect.poll(() => app.evaluate(shown)).toEqual([2000, true]);
+});
+
 test('a redirect to another site is followed and allowed with the buttons of its failure', async () => {
   site.routes['/short'] = (_, response) => response.writeHead(302, { location: site.url('/long') }).end();
   site.routes['/long'] = article('Marina', '<p>Open all year</p>');

@@ -281,14 +281,15 @@ test('a long page opens at its change, and then arrives whole, in order and as h
   const viewer = await openChange(browser, await watchThrough('/moorings', page('free'), page('taken')));
   const frame = viewer.frameLocator('iframe');
   await highlights(viewer).toEqual(['taken']);
-  await frame.getByText('We value your privacy').waitFor({ state: 'attached' });
-  await frame.getByText('We value your privacy').waitFor({ state: 'hidden' });
+  await viewer.locator('.highlighted-page:not([aria-busy])').waitFor();
 
   expect(await frame.locator('li > a').evaluateAll((links) => links.map((link) => link.getAttribute('href')))).toEqual(
     [...numbers, ...numbers].map((number) => site.url(`/berth/${number}`, 'harbour.test')),
   );
+  expect(await frame.locator('a[href]:not([tabindex="-1"])').count()).toBe(0);
   expect(await frame.locator('iframe, form, link, noscript, [onclick], [href^=javascript]').count()).toBe(0);
   expect(site.requests.filter(({ url }) => url.startsWith('/ran'))).toEqual([]);
+  expect(await frame.getByText('We value your privacy').evaluate((dialog) => dialog.checkVisibility())).toBe(false);
   const top = await frame.locator('[data-sitewake-current]').evaluate((mark) => mark.getBoundingClientRect().top);
   expect(top).toBeGreaterThan(0);
   expect(top).toBeLessThan(700);

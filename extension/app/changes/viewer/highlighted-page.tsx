@@ -6,7 +6,7 @@ import { type HighlightOptions, highlightPage } from '../../../../shared/diff/sh
 import type { KeptSheets } from '../../../ui/kept-sheets.ts';
 import { PageFrame } from '../../../ui/page-frame.tsx';
 import type { ChangeMenuRequest } from './change-menu.ts';
-import { makeSingleTabStop } from './frame-keys.ts';
+import { makeSingleTabStop, removeTabStops } from './frame-keys.ts';
 import {
   changeAt,
   findHighlights,
@@ -46,6 +46,7 @@ export function HighlightedPage(props: HighlightedPageProps): VNode {
   const html = useMemo(() => highlightPage(comparison, { side }), [comparison, side]);
   const [shown, setShown] = useState<{ page: Document; marks: HighlightElements; complete(): void }>();
   const [ticks, setTicks] = useState<readonly ScrollbarTick[]>([]);
+  const [completed, setCompleted] = useState<string>();
   const latest = useRef({ props, scrolled: 0, touched: false });
   latest.current.props = props;
 
@@ -77,6 +78,12 @@ export function HighlightedPage(props: HighlightedPageProps): VNode {
     setShown({ page, marks, complete });
   }
 
+  function onComplete(page: Document): void {
+    // A cookie dialog is often the last thing in the source.
+    uncover(page);
+    setCompleted(html);
+  }
+
   // At first, a long page has the surroundings of one change only.
   useLayoutEffect(() => shown?.complete(), [position.index]);
 
@@ -106,7 +113,7 @@ export function HighlightedPage(props: HighlightedPageProps): VNode {
   }, [shown, showsRemoved]);
 
   return (
-    <div class="highlighted-page">
+    <div class="highlighted-page" aria-busy={completed !== html || undefined}>
       {caption && <p class="hint clipped">{caption}</p>}
       <PageFrame
         html={html}
@@ -116,7 +123,8 @@ export function HighlightedPage(props: HighlightedPageProps): VNode {
         inView={highlightsOf(position.index)}
         needed={highlightsOf()}
         onReady={onReady}
-        onComplete={uncover}
+        onPart={removeTabStops}
+        onComplete={onComplete}
       />
       <div class="scroll-marks" aria-hidden="true">
         {ticks.map(({ index, place, removed }) => (
