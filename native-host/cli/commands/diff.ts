@@ -16,6 +16,7 @@ import { parseWebUrl } from '../../../shared/net/address.ts';
 import { parseCharset } from '../../../shared/text/charset.ts';
 import { terminalSafe } from '../../../shared/text/escape.ts';
 import { count } from '../../../shared/text/format.ts';
+import { tuneForShortJobs } from '../../engine-flags.ts';
 import { readBytes } from '../../files/read.ts';
 import { repeated } from '../option-values.ts';
 import { printJson, printLine } from '../output/print.ts';
@@ -68,6 +69,7 @@ export function define(command: Command): void {
 }
 
 async function diff(oldFile: string, newFile: string, options: DiffCommandOptions): Promise<void> {
+  tuneForShortJobs();
   const url = options.url ? parseWebUrl(options.url).href : '';
   const charset = options.charset && parseCharset(options.charset);
   const snapshot = async (file: string): Promise<Snapshot> =>
