@@ -7,6 +7,7 @@ import { type Step, type StepSecrets, splitSecrets } from '../render/steps/step.
 import { formatStep, parseStep } from '../render/steps/syntax.ts';
 import { knownKey, type Line, linesOf, troubleAt } from '../text/user-file.ts';
 import { messageOf } from '../trouble.ts';
+import { unlessEmpty } from '../unless-empty.ts';
 import { splitKeywords } from './result.ts';
 import { FIELD_NAME, type PluckTarget, type Recipe, TARGET_NAME } from './target.ts';
 import { safeLine } from './values.ts';
@@ -102,7 +103,6 @@ function readStanza(entries: readonly ConfigLine[], file: string): ConfigStanza 
   function fail(key: ConfigKey, problem: string): never {
     throw troubleAt(file, lineOf(key), problem);
   }
-  const listOrNothing = <Value>(list: Value[]): Value[] | undefined => (list.length > 0 ? list : undefined);
   const fieldName = (key: ConfigKey, name: string): string =>
     FIELD_NAME.test(name) ? name : fail(key, `"${name}" cannot name a field. Use letters and digits, as in title:url.`);
 
@@ -152,10 +152,10 @@ function readStanza(entries: readonly ConfigLine[], file: string): ConfigStanza 
         .split(':')
         .map((field) => fieldName('fields', field.trim())),
       selector: one('select'),
-      parts: listOrNothing(parts),
+      parts: unlessEmpty(parts),
       pages: pages ? Number(pages) : undefined,
-      include: listOrNothing(all('include').flatMap(({ text }) => splitKeywords(text))),
-      exclude: listOrNothing(all('exclude').flatMap(({ text }) => splitKeywords(text))),
+      include: unlessEmpty(all('include').flatMap(({ text }) => splitKeywords(text))),
+      exclude: unlessEmpty(all('exclude').flatMap(({ text }) => splitKeywords(text))),
     },
     login: { user: one('user') ?? address.login.user, password: one('pass') ?? address.login.password },
     line: lineOf(one('select') ? 'select' : 'regex'),

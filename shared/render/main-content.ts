@@ -1,6 +1,6 @@
 import type { Box } from '../blocks/block.ts';
 import { PARSED_PAGE } from '../blocks/node-reader.ts';
-import { pagePartFinder } from '../diff/rank/page-parts.ts';
+import { pageAreaFinder } from '../diff/rank/page-areas.ts';
 import { readSnapshot } from '../diff/read/content.ts';
 import type { Rules } from '../diff/rules.ts';
 import { isHtmlType, type Snapshot } from '../html/snapshot.ts';
@@ -25,7 +25,7 @@ export async function pageLinesOf(snapshot: Snapshot, rules: Rules = {}): Promis
   const passages = content.passages.filter(({ text }) => text);
   const all = passages.map(({ text }) => text);
   if (rules.only?.length) return { main: all, all };
-  const partOf = pagePartFinder(content);
+  const partOf = pageAreaFinder(content);
   const banners = new Set(
     passages.flatMap(({ text, block }) =>
       /cookie/i.test(text) && CONSENT_TEXT.test(text) ? bannerAround(block.box) : [],

@@ -1,15 +1,15 @@
 import { type Block, type Box, isBox } from '../../blocks/block.ts';
 import type { Comparison } from '../compare.ts';
 import type { Passage } from '../read/passage.ts';
-import { type PagePart, proseLength } from './page-parts.ts';
+import { type PageArea, proseLength } from './page-areas.ts';
 
 /** A change to the page as a whole: to most of its wording, to its markup and menus, or to both. */
 export type Overhaul = 'rewritten' | 'redesigned' | 'redesigned and rewritten';
 
 interface Evidence {
-  readonly partBefore: (block: Block) => PagePart;
-  readonly partAfter: (block: Block) => PagePart;
-  readonly parts: readonly PagePart[];
+  readonly partBefore: (block: Block) => PageArea;
+  readonly partAfter: (block: Block) => PageArea;
+  readonly parts: readonly PageArea[];
   readonly novelty: Readonly<Record<'before' | 'after', (passage: Passage) => number>>;
 }
 

@@ -8,18 +8,18 @@ import { isClockOrCounterChange, isDateLine, REMOVED_WORD, REVERSAL, SENTENCE_WO
 import { leadingEdit, textOfKind, type WordEdit } from './edits.ts';
 import { noveltyAgainst } from './novelty.ts';
 import { type Overhaul, overhaulOf } from './overhaul.ts';
-import { type PagePart, pagePartFinder } from './page-parts.ts';
+import { type PageArea, pageAreaFinder } from './page-areas.ts';
 
 export interface Ranking {
   /** The index of the change that matters most. */
   readonly lead: number;
   /** The part of the page that each change is in. */
-  readonly parts: readonly PagePart[];
+  readonly parts: readonly PageArea[];
   readonly overhaul?: Overhaul;
 }
 
 /** These put a sentence in a banner between a word and a date line of the main content, and a menu's below both. */
-const PART_WEIGHTS: Readonly<Record<PagePart, number>> = { main: 1, margin: 0.06, menu: 0.005 };
+const PART_WEIGHTS: Readonly<Record<PageArea, number>> = { main: 1, margin: 0.06, menu: 0.005 };
 const COUNTER = 1;
 const DATE_LINE = 0.3;
 const RENUMBERING = 0.1;
@@ -36,7 +36,7 @@ const MAX_WEIGHED = 1000;
 export function rankChanges(comparison: Comparison): Ranking {
   const { changes, differences, before, after } = comparison;
   if (changes.length === 0) return { lead: 0, parts: [] };
-  const [partBefore, partAfter] = [pagePartFinder(before), pagePartFinder(after)];
+  const [partBefore, partAfter] = [pageAreaFinder(before), pageAreaFinder(after)];
   // A coarse change of a large page has no passage.
   const parts = differences.map((each) =>
     each.after ? partAfter(each.after.block) : each.before ? partBefore(each.before.block) : 'main',
@@ -63,7 +63,7 @@ export function rankChanges(comparison: Comparison): Ranking {
   let [lead, best] = [0, 0];
   for (const index of [...new Set([...older, ...newer])].sort((a, b) => a - b)) {
     const [change, difference] = [changes[index] as DetailedChange, differences[index] as Difference];
-    const partWeight = PART_WEIGHTS[parts[index] as PagePart];
+    const partWeight = PART_WEIGHTS[parts[index] as PageArea];
     if (partWeight * (change.kind === 'changed' ? REVERSAL : SENTENCE_WORDS) <= best) continue;
     const edit = leadingEdit(change, difference);
     let weight = partWeight * (edit ? weightOf(edit, difference) : ADDRESS);

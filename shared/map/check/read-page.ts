@@ -2,6 +2,7 @@ import { type Anchor, anchorAt, type Link, type LinkKind, type PageLinks, plainT
 import type { ReferenceRange } from '../../links/reference.ts';
 import { isWebUrl } from '../../net/address.ts';
 import { shorten } from '../../text/format.ts';
+import { unlessEmpty } from '../../unless-empty.ts';
 import type { LabelledLink, PageResult } from '../site-map.ts';
 import { anchorNameOf, anchorNamesOf, danglingAnchorsOf, hasScripts, textOf } from './anchors.ts';
 
@@ -144,8 +145,4 @@ function insecureParts(page: PageLinks): LabelledLink[] {
 /** Browsers trust this machine without HTTPS. */
 function isLoopback(url: string): boolean {
   return /^(?:127\.[\d.]+|\[::1\]|(?:.*\.)?localhost)$/.test(new URL(url).hostname);
-}
-
-function unlessEmpty<Item>(items: Item[]): Item[] | undefined {
-  return items.length > 0 ? items : undefined;
 }

@@ -6,6 +6,7 @@ import { getOrCreate } from '../../get-or-create.ts';
 import type { Snapshot } from '../../html/snapshot.ts';
 import { pause } from '../../pause.ts';
 import { DAY, SECOND } from '../../text/duration.ts';
+import { unlessEmpty } from '../../unless-empty.ts';
 import type { Watch, WatchSecrets } from '../watch.ts';
 import { findFailure } from './failure.ts';
 import type { CheckContext, FetchedPage, PageSource } from './fetch-page.ts';
@@ -41,7 +42,7 @@ export async function compareWithEvidence(input: ConfirmInput, context: CheckCon
   const { watch, state, previous, snapshot, compare } = input;
   const now = context.now();
   const current = state.volatileAddresses?.filter(({ until }) => until > now) ?? [];
-  let evidence: AddressEvidence = { volatileAddresses: orNone(current), imageDigests: state.imageDigests };
+  let evidence: AddressEvidence = { volatileAddresses: unlessEmpty(current), imageDigests: state.imageDigests };
   let comparison = await compare(previous, snapshot, evidence);
   if (comparison.addresses.length === 0 || !differsOnlyInAddresses(comparison)) return { comparison, evidence };
 
@@ -85,10 +86,6 @@ export async function compareWithEvidence(input: ConfirmInput, context: CheckCon
     comparison: await compare(previous, snapshot, { ...evidence, volatileAddresses }),
     evidence: { ...evidence, volatileAddresses: volatileAddresses.slice(-REMEMBERED_PATTERNS) },
   };
-}
-
-function orNone<Item>(items: Item[]): Item[] | undefined {
-  return items.length > 0 ? items : undefined;
 }
 
 function differsOnlyInAddresses({ differences }: Comparison): boolean {

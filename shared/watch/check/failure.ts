@@ -55,14 +55,14 @@ export function findFailure(fetched: FetchedPage, circumstances: ObstacleContext
   }
   // An address that has always redirected to another site, such as a short link, has not moved.
   const { requestedUrl, previous } = circumstances;
-  if (previous && !isSameSite(snapshot.url, requestedUrl) && !isSameSite(snapshot.url, previous.url)) {
+  if (previous && !areNestedDomains(snapshot.url, requestedUrl) && !areNestedDomains(snapshot.url, previous.url)) {
     const message = `The page now redirects to another site, ${snapshot.url}. If that is right, watch that address.`;
     return { code: 'moved', message, movedTo: snapshot.url };
   }
   return obstacle;
 }
 
-function isSameSite(one: string, other: string): boolean {
+function areNestedDomains(one: string, other: string): boolean {
   const [a = '', b = ''] = [one, other].map((url) => `.${new URL(url).hostname.replace(/^www\./, '')}`);
   return a.endsWith(b) || b.endsWith(a);
 }

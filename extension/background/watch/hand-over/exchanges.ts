@@ -28,7 +28,7 @@ const ATTEMPTS = 3;
 /** The watches whose last alert could not be given to the host. */
 const unsubmitted = new Set<string>();
 /** The trial after which each watch was made due for a fresh copy. */
-const hastened = new Map<string, number | undefined>();
+const madeDue = new Map<string, number | undefined>();
 
 /** Does for the host's checks what follows a check in the browser, once for all of them. */
 async function afterCollecting(id: string, collected: readonly CollectedReport[]): Promise<void> {
@@ -65,8 +65,8 @@ export async function exchangeWatch(id: string): Promise<Standing | undefined> {
   const standing = await withContext(id, (context) => exchange(id, context));
   await noteStanding(id, standing);
   if (standing?.agreement === 'untried' && !standing.triedAt) announce(UNTRIED);
-  if (standing && wantsFreshCopy(standing) && hastened.get(id) !== standing.triedAt) {
-    hastened.set(id, standing.triedAt);
+  if (standing && wantsFreshCopy(standing) && madeDue.get(id) !== standing.triedAt) {
+    madeDue.set(id, standing.triedAt);
     await commit(async (tx) => {
       const row = await tx.objectStore('watches').get(id);
       if (row && row.state.checkedAt === standing.checkedAt) await putWatch(tx, row, Date.now());

@@ -7,7 +7,7 @@ import type { SnapshotContent } from '../read/content.ts';
  * Where a block lies. `menu` is what a site repeats on every page: navigation, the footer and dialogs. `margin` is what
  * else surrounds the main content, such as a banner or a sidebar, and may still hold news.
  */
-export type PagePart = 'main' | 'margin' | 'menu';
+export type PageArea = 'main' | 'margin' | 'menu';
 
 const MENU = /^(?:nav|navigation|menu|menubar|search|dialog|alertdialog|contentinfo)$/;
 const MARGIN = /^(?:aside|complementary|banner)$/;
@@ -27,16 +27,16 @@ const SAMPLED_BLOCKS = 20;
 const HEADING = /^h[1-6]$/;
 
 /** Tells the part of the page that each block is in. Everything in a region that the user picked is main content. */
-export function pagePartFinder({ root, rules }: SnapshotContent): (block: Block) => PagePart {
+export function pageAreaFinder({ root, rules }: SnapshotContent): (block: Block) => PageArea {
   if (rules.only?.length) return () => 'main';
   const { prose, landmarks } = surveyOf(root);
   const proseIn = (box: Box): number => prose.get(box) ?? 0;
   const total = proseIn(root);
   const marked = landmarks.filter((box) => proseIn(box) >= total / 10);
   const mains = new Set(marked.length > 0 ? marked : [total < MIN_PROSE ? root : proseContainer(root, proseIn)]);
-  const parts = new Map<Box, PagePart>();
+  const parts = new Map<Box, PageArea>();
 
-  function partOf(box: Box): PagePart {
+  function partOf(box: Box): PageArea {
     let part = parts.get(box);
     if (part) return part;
     const outer = box.parent ? partOf(box.parent) : 'margin';
@@ -121,7 +121,7 @@ function proseContainer(root: Box, proseIn: (box: Box) => number): Box {
 }
 
 /** The part that an element's tag, role or name says it is. */
-function declaredPart(box: Box): PagePart | undefined {
+function declaredPart(box: Box): PageArea | undefined {
   const { tag, role = '', className, node } = box;
   if (tag === '' || tag === 'html' || tag === 'body') return undefined;
   if (MENU.test(tag) || MENU.test(role)) return 'menu';
