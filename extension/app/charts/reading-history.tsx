@@ -2,14 +2,8 @@ import './charts.css';
 import { Download } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { writeCsv } from '../../../shared/text/csv.ts';
 import { formatAmount, formatReading } from '../../../shared/watch/price/reading.ts';
-import {
-  comparableReadings,
-  type DatedReading,
-  READING_COLUMNS,
-  readingCells,
-} from '../../../shared/watch/price/reading-history.ts';
+import { comparableReadings, type DatedReading, readingsAsCsv } from '../../../shared/watch/price/reading-history.ts';
 import type { WatchRow } from '../../storage/tables/watches.ts';
 import { WATCHES } from '../../storage/watch/histories.ts';
 import { allReadings } from '../../storage/watch/readings.ts';
@@ -70,11 +64,7 @@ export function ReadingHistory({ row, movement }: { row: WatchRow; movement?: st
   const [lowest, highest] = [byValue[0], byValue.at(-1)];
   const shown = pointed ?? readings?.at(-1);
   if (!readings || !shown) return null;
-  const save = (): void =>
-    saveFile(
-      `${watch.name.slice(0, 80)}.csv`,
-      writeCsv([READING_COLUMNS, ...readings.map((each) => readingCells(each).map(String))]),
-    );
+  const save = (): void => saveFile(`${watch.name.slice(0, 80)}.csv`, readingsAsCsv(readings));
   return (
     <section class="reading-history" aria-label="History of the number">
       <div class="row">

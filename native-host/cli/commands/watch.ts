@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { writeCsv } from '../../../shared/text/csv.ts';
 import { parseDuration } from '../../../shared/text/duration.ts';
 import { count } from '../../../shared/text/format.ts';
 import { Trouble } from '../../../shared/trouble.ts';
-import { READING_COLUMNS, readingCells } from '../../../shared/watch/price/reading-history.ts';
+import { readingsAsCsv } from '../../../shared/watch/price/reading-history.ts';
 import { CONFIG_FOLDER } from '../../files/folders.ts';
 import { discardAlerts, readingsOf, runEvery, runOnce, type WatchRunOptions } from '../../watch/run-list.ts';
 import { repeated } from '../option-values.ts';
@@ -63,7 +62,7 @@ async function run(named: string | undefined, flags: WatchCommandOptions): Promi
   if (flags.history !== undefined) {
     const readings = await readingsOf(flags.history, options);
     if (flags.json) printJson({ readings: readings.map(({ at, ...reading }) => ({ time: new Date(at), ...reading })) });
-    else printCsv(writeCsv([READING_COLUMNS, ...readings.map((each) => readingCells(each).map(String))]));
+    else printCsv(readingsAsCsv(readings));
   } else if (flags.discardAlerts) {
     const discarded = await discardAlerts(options);
     if (flags.json) printJson({ discarded });

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { writeCsv } from '../../text/csv.ts';
 import { isSameCurrency, isSameReading, type Reading, readingSchema } from './reading.ts';
 
 /** A reading, and when it was first seen. It holds until the next one. */
@@ -23,9 +24,9 @@ export function comparableReadings(history: readonly DatedReading[]): (DatedRead
   return valued.filter((each) => isSameCurrency(each, newest));
 }
 
-export const READING_COLUMNS = ['time', 'value', 'currency', 'availability'];
-
-/** The cells of a CSV row, under `READING_COLUMNS`. */
-export function readingCells({ at, value, currency, availability }: DatedReading): (string | number)[] {
-  return [new Date(at).toISOString(), value ?? '', currency ?? '', availability ?? ''];
+export function readingsAsCsv(readings: readonly DatedReading[]): string {
+  const rows = readings.map(({ at, value = '', currency = '', availability = '' }) =>
+    [new Date(at).toISOString(), value, currency, availability].map(String),
+  );
+  return writeCsv([['time', 'value', 'currency', 'availability'], ...rows]);
 }
