@@ -49,6 +49,10 @@ export async function launchFirefox({ home = scratch(), display = '' } = {}) {
       'security.notification_enable_delay': 0,
       // Puppeteer turns off the viewer in which users see JSON.
       'devtools.jsonview.enabled': true,
+      // Spare processes and frames that nobody sees would cost a fifth of the processor time.
+      'dom.ipc.processPrelaunch.enabled': false,
+      'browser.newtab.preload': false,
+      'layout.frame_rate': display ? -1 : 20,
       'network.dns.localDomains': 'harbour.test',
       'network.proxy.type': 1,
       'network.proxy.no_proxies_on': 'harbour.test',
