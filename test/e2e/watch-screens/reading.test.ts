@@ -293,4 +293,13 @@ test('a long page opens at its change, and then arrives whole, in order and as h
   const top = await frame.locator('[data-sitewake-current]').evaluate((mark) => mark.getBoundingClientRect().top);
   expect(top).toBeGreaterThan(0);
   expect(top).toBeLessThan(700);
+
+  await viewer.getByRole('button', { name: 'Side by side' }).click();
+  for (const name of ['Before', 'After']) {
+    const side = viewer.frameLocator(`iframe[title^="${name}"]`);
+    await expect.poll(() => side.locator('li > a').count()).toBe(2 * numbers.length);
+    const isInView = (mark: Element) =>
+      mark.getBoundingClientRect().top > 0 && mark.getBoundingClientRect().top < innerHeight;
+    await expect.poll(() => side.locator('[data-sitewake-current]').evaluate(isInView)).toBe(true);
+  }
 });
