@@ -25,7 +25,7 @@ export default defineConfig({
     globalSetup: ['test/support/global-setup.ts'],
     reporters: ['default', skipReporter],
     // Most tests wait on servers and browsers, so they overlap well even on two cores.
-    maxWorkers: 3,
+    maxWorkers: 4,
     projects: [
       { test: { ...common, name: 'isolated', include: isolated } },
       // Loading and compiling the same modules again would cost most files more than their tests do.
