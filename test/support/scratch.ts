@@ -22,7 +22,7 @@ export function scratch(files: Record<string, string | Uint8Array> = {}) {
  */
 export function environmentAt(home: string): Record<string, string> {
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(XDG_|SITEWAKE_|SSH_|WEBUTIL$)|_proxy$/i.test(name),
+    ([name]) => !/^(XDG_|SITEWAKE_|SSH_|WEBUTIL$|NODE_EXTRA_CA_CERTS$)|_proxy$/i.test(name),
   );
   return { ...Object.fromEntries(inherited), HOME: home, USERPROFILE: home };
 }
