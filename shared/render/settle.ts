@@ -16,6 +16,8 @@ const TICKER_MS = 5 * SECOND;
 const LOAD_MS = 10 * SECOND;
 /** How long a script that has been answered may take to reach the page, on a busy computer. */
 const SCRIPT_ARRIVAL_MS = SECOND;
+/** Browsers round the times that a page can read. */
+const CLOCK_ERROR_MS = 5;
 const UNREADABLE_MS = SECOND;
 
 const stateOf = (page: BrowserPage): Promise<RenderState> =>
@@ -29,11 +31,11 @@ function isWorking({ readyState, work, looksUnfinished }: RenderState, elapsed: 
 
 async function isBusy(page: BrowserPage, state: RenderState, elapsed: number): Promise<boolean> {
   // A page cannot see its own `import()` before it ends. It judges its requests for data by itself.
-  const isLoading = page.requests?.().some(({ kind, url, status, endedAt }) => {
+  const isLoading = page.requests?.().some(({ kind, url, status, startedAt, endedAt }) => {
     if (!endedAt) return /page|script|style/.test(kind);
-    return (
-      kind === 'script' && status === 200 && Date.now() - endedAt < SCRIPT_ARRIVAL_MS && !state.arrived.includes(url)
-    );
+    // An earlier arrival was only a prefetch.
+    const hasArrived = state.arrived.some((part) => part.url === url && part.at >= startedAt - CLOCK_ERROR_MS);
+    return kind === 'script' && status === 200 && Date.now() - endedAt < SCRIPT_ARRIVAL_MS && !hasArrived;
   });
   if (isWorking(state, elapsed) || (isLoading && (elapsed < LOAD_MS || state.looksUnfinished))) return true;
   if (!state.hasFrames || elapsed > TICKER_MS) return false;

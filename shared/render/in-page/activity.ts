@@ -264,8 +264,20 @@ export function trackActivity(): void {
   // Another page is on its way.
   window.addEventListener('beforeunload', () => void begin(REQUEST_MS));
 
+  const ROUTE_MS = 1000;
+  let last = { route: '', size: -1 };
+  let endRouting: (() => void) | undefined;
+  /** A router may change the address first, and draw once code has loaded and compiled, which the page cannot see. */
+  function trackRoute(size: number): void {
+    const route = location.pathname + (/^#!?\//.test(location.hash) ? location.hash : '');
+    if (size !== last.size || route !== last.route) endRouting?.();
+    if (size === last.size && route !== last.route) endRouting = begin(ROUTE_MS);
+    last = { route, size };
+  }
+
   const activity: Activity = {
     work(size): PendingWork {
+      trackRoute(size);
       if (size > largest && now() - began < TIMER_MS) {
         for (const key of idle.keys()) if (!key.startsWith('slow')) idle.delete(key);
       }

@@ -12,8 +12,8 @@ export interface RenderState {
   /** The page is blank, or its main content shows a placeholder or a spinner. */
   readonly looksUnfinished: boolean;
   readonly hasFrames: boolean;
-  /** The addresses of the latest parts that have reached the page. */
-  readonly arrived: readonly string[];
+  /** The latest parts that have reached the page, and when. */
+  readonly arrived: readonly { readonly url: string; readonly at: number }[];
 }
 
 /** `placeholder` is the source of the pattern that a placeholder's text matches. */
@@ -40,6 +40,7 @@ export function renderState(placeholder = '(?!)'): RenderState {
   }
   if (document.body) visit(document.body, false);
   const activity: Activity | undefined = Reflect.get(window, Symbol.for('sitewake.activity'));
+  const openedAt = Date.now() - performance.now();
   return {
     progress: `${location.href} ${size}`,
     readyState: document.readyState,
@@ -49,7 +50,7 @@ export function renderState(placeholder = '(?!)'): RenderState {
     arrived: performance
       .getEntriesByType('resource')
       .slice(-100)
-      .map(({ name }) => name),
+      .map(({ name, startTime, duration }) => ({ url: name, at: openedAt + startTime + duration })),
   };
 }
 

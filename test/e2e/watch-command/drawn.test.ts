@@ -146,6 +146,19 @@ test('without a browser only an empty page fails, and drawing later reports what
   );
 });
 
+test('a step waits for a router that changes the address before it draws', async () => {
+  // Like the compiling of a module, an animation is no request or timer of the page.
+  site.routes['/routed'] = `<main>Harbour guide <a href="/fees">Fees</a></main><script>
+    document.querySelector('a').onclick = (event) => {
+      event.preventDefault();
+      history.pushState(null, '', '/fees');
+      document.body.animate([], 400).onfinish = () => document.querySelector('main').replaceChildren('A night costs twelve pounds');
+    };</script>`;
+  const { check, store } = watchList(listOf(['/routed'], 'Step = click text=Fees\n'));
+  expect((await check()).statuses).toEqual(['new']);
+  expect(baselines(store).join()).toContain('<main>A night costs twelve pounds');
+});
+
 test('steps run before the page is read, fail by name, and never repeat a refused sign-in or store its password', async () => {
   site.routes['/shop'] = shop('free');
   const account = serveSignIn(site, '/account');
