@@ -66,7 +66,8 @@ export async function timeCopy(tool: Tool, server: Server, source: string, task:
   if (task === 'unchanged') await start(...sitewake(server, original, name, true), { home });
   const outcomes = [];
   while (outcomes.length < (task === 'unchanged' ? 3 : 1)) outcomes.push(await once());
-  rmSync(copy, { recursive: true, force: true, maxRetries: 5 });
+  // What a tool sent before it was cut off may still be arriving.
+  if (!outcomes[0].isCutOff) rmSync(copy, { recursive: true });
   return { ms: median(outcomes.map(({ ms }) => ms)), isCutOff: outcomes[0].isCutOff };
 }
 
