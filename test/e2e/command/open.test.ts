@@ -1,4 +1,4 @@
-import { chmodSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import puppeteer from 'puppeteer-core';
 import { afterAll, expect, test } from 'vitest';
@@ -26,7 +26,8 @@ async function visit(home: string, browser?: string) {
   const flags = ['--remote-debugging-port=0', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
   const command = sitewake(['open', ...(browser ? ['--browser', browser] : []), '--', ...flags], { home, env });
   try {
-    await expect.poll(() => readFileSync(portFile, 'utf8'), { timeout: 40_000 }).toContain('\n');
+    const portOrOutput = () => (existsSync(portFile) ? readFileSync(portFile, 'utf8') : command.output.stderr);
+    await expect.poll(portOrOutput, { timeout: 40_000 }).toMatch(/^\d+\n/);
     const browserURL = `http://127.0.0.1:${Number.parseInt(readFileSync(portFile, 'utf8'), 10)}`;
     const connection = await puppeteer.connect({
       browserURL,

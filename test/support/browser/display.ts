@@ -15,7 +15,8 @@ export async function startDisplay() {
   need('xvfb', 'xdotool');
   const folder = scratch();
   const screen = ['-screen', '0', `${SCREEN.width}x${SCREEN.height}x24`, '-fbdir', folder];
-  const xvfb = spawn('Xvfb', ['-displayfd', '1', '-nolisten', 'tcp', '-nocursor', ...screen]);
+  // Without -noreset it restarts when its last client leaves, and drops a client that connects just then.
+  const xvfb = spawn('Xvfb', ['-displayfd', '1', '-noreset', '-nolisten', 'tcp', '-nocursor', ...screen]);
   const name = `:${String((await once(xvfb.stdout, 'data'))[0]).trim()}`;
   const xdotool = (...args: (string | number)[]) =>
     promisify(execFile)('xdotool', args.map(String), { env: { ...process.env, DISPLAY: name } });
