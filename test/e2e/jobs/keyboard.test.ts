@@ -61,7 +61,7 @@ test('among hundreds of jobs, a mirror and a sync are made, run and looked into 
   await choose('127.0.0.1', 'ArrowUp');
   await sees('/shut');
   await fill('Search in Errors', 'lost-399');
-  await page.getByRole('list', { name: /404/ }).getByText('/lost-399').waitFor();
+  await page.getByRole('list', { name: 'answered 404' }).getByText('/lost-399').waitFor();
   await isSound();
   await choose('All jobs', 'Shift+Tab');
   await expect.poll(focused).toBe('127.0.0.1');

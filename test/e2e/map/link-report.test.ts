@@ -98,6 +98,6 @@ test('a crawl whose connection is cut, and its report', async () => {
 
   await step('an address leads to its circle', async () => {
     await press('/wreck');
-    await page.locator('.map-caption').getByText('404').waitFor();
+    await page.locator('.map-caption').getByText('answered 404').waitFor();
   });
 });
