@@ -59,9 +59,18 @@ export function withoutBrackets(hostname: string): string {
   return hostname.replace(/^\[|\]$/g, '');
 }
 
-/** By the last two labels, so that `api.shop.example` belongs to `www.shop.example`. */
+/** Suffixes such as `co.uk`. The Public Suffix List knows more of them, but every check would have to load it. */
+const COUNTRY_SUFFIX = /\.(?:ac|com?|edu|go[bv]?|net?|org?)\.[a-z]{2}$/;
+
+/** The name that a host shares with the rest of its site: `shop.co.uk` for `api.shop.co.uk`. An IP address stands alone. */
+export function siteNameOf(hostname: string): string {
+  if (/\.\d+$/.test(hostname)) return hostname;
+  const labels = hostname.split('.');
+  return labels.slice(COUNTRY_SUFFIX.test(hostname) ? -3 : -2).join('.');
+}
+
 export function isSameSite(one: string, other: string): boolean {
-  const [a, b] = [one, other].map((url) => URL.parse(url)?.hostname.split('.').slice(-2).join('.'));
+  const [a, b] = [one, other].map((url) => siteNameOf(URL.parse(url)?.hostname ?? ''));
   return a === b;
 }
 

@@ -1,5 +1,6 @@
 // Whether one differing part of an address is noise. It is when it looks generated, and the address keeps its identity
 // without it or other links of the page changed in the same way.
+import { siteNameOf } from '../../net/address.ts';
 import { type AddressIdentity, NAMES_SIZE } from './address-identity.ts';
 import { type AddressParts, type PartDifference, withoutHash } from './address-parts.ts';
 import { holdsTimestamp, isTimestamp, kindOf } from './address-values.ts';
@@ -44,10 +45,7 @@ export function isPartNoise(part: PartDifference, pair: DifferingAddress, shared
 
 function isOriginNoise({ before, after }: PartDifference, pair: DifferingAddress, shared: SharedChange): boolean {
   const [older = [], newer = []] = [before, after].map((origin) => origin.replace(/^.*\//, '').split('.'));
-  // Under a suffix such as co.uk, a site's name has three labels.
-  const siteOf = (labels: string[]): string =>
-    labels.slice(/^\w{2,3}\.\w\w$/.test(labels.slice(-2).join('.')) ? -3 : -2).join();
-  const isSameSite = siteOf(older) === siteOf(newer);
+  const isSameSite = siteNameOf(older.join('.')) === siteNameOf(newer.join('.'));
   const isNumbered =
     isSameSite && /[a-z]/.test(newer.at(-1) ?? '') && /\d/.test(older[0] ?? '') && /\d/.test(newer[0] ?? '');
   if (!pair.isImage) return isNumbered && pair.isDocument && kindOf(newer[0] ?? '') === 'plain' && !/\d{4}/.test(after);

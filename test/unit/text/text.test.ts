@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseWebUrl } from '../../../shared/net/address.ts';
+import { isSameSite, parseWebUrl } from '../../../shared/net/address.ts';
 import { formatDuration, parseDuration } from '../../../shared/text/duration.ts';
 import { count, parseBytes } from '../../../shared/text/format.ts';
 import { messageOf } from '../../../shared/trouble.ts';
@@ -37,6 +37,18 @@ test('an address may be typed without its scheme, and a refusal does not quote i
     'http://localhost:81/',
   ]);
   expect(() => parseWebUrl('ftp://ann:tiger@example.org')).toThrow('"ftp://example.org" is not a web address');
+});
+
+test.each([
+  ['api.shop.example', 'www.shop.example:81', true],
+  ['api.shop.co.uk', 'shop.co.uk', true],
+  ['api.faz.de', 'www.faz.de', true],
+  ['ads.co.uk', 'shop.co.uk', false],
+  ['www.ads.com.au', 'www.shop.com.au', false],
+  ['10.0.0.1', '10.0.0.1:81', true],
+  ['10.0.0.1', '127.0.0.1', false],
+])('%s and %s are one site: %s', (one, other, expected) => {
+  expect(isSameSite(`https://${one}/`, `https://${other}/`)).toBe(expected);
 });
 
 test.each([
