@@ -143,7 +143,7 @@ export class CopyWriter implements CrawlStore {
         if (file.links === 'translated') translation = this.translator.translate(entry, path, page);
         return (translation ?? snapshot).bytes;
       });
-      if (translation) this.translator.indexLinks(this.copy.records.entryFor(visit.url), translation.links);
+      if (translation) this.translator.noteSaved(this.copy.records.entryFor(visit.url), translation);
     });
   }
 

@@ -8,12 +8,15 @@ import { rewriteLinks } from '../../../shared/links/rewrite-links.ts';
 import { isWebUrl } from '../../../shared/net/address.ts';
 import type { CopyFolder } from '../copy/copy-folder.ts';
 import type { IndexedLink } from '../copy/link-index.ts';
-import type { UrlRecord } from '../copy/records.ts';
+import type { SavedFile, UrlRecord } from '../copy/records.ts';
 import { embed, needsEmbedding, type ReadLinkedFile, withoutEmbedded } from './embedding.ts';
 import { usesModules, withLoader, writeLoader } from './module-loader.ts';
 
 /** Stands for the copy's folder while a saved page is read back. */
 export const COPY_ROOT = 'http://copy.invalid/';
+
+/** A page of this size stays in memory while there is room. The first pages of a crawl guess the most. */
+const KEPT_BYTES = { page: 256 * 1024, all: 8 * 1024 * 1024 } as const;
 
 /** The path that pages were given for an address, or undefined for the live site. */
 interface PathGuess {
@@ -25,6 +28,7 @@ interface PathGuess {
 export interface Translation {
   readonly bytes: Uint8Array;
   readonly links: readonly IndexedLink[];
+  readonly original: PageLinks;
 }
 
 /**
@@ -40,6 +44,9 @@ export class LinkTranslator {
   readonly #checked = new Set<UrlRecord>();
   /** Documents that hold other files or load modules. Those may change, so these are read on every run. */
   readonly #embedding = new Set<UrlRecord>();
+  /** Large pages as they were served. Reading one back would take longer than correcting it. */
+  readonly #kept = new Map<SavedFile, PageLinks>();
+  #keptBytes = 0;
 
   constructor(
     private readonly copy: CopyFolder,
@@ -79,7 +86,7 @@ export class LinkTranslator {
       if (!original) continue;
       links.push(original === link.url ? link : { url: original, fragment, kind, needed, reference });
     }
-    this.indexLinks(entry, indexed);
+    this.#indexLinks(entry, indexed);
     Object.assign(page, { links });
     return file.drawing?.holds === 'drawn' ? withRoutesAsPages(page, url) : page;
   }
@@ -97,9 +104,13 @@ export class LinkTranslator {
     return links;
   }
 
-  /** Call it when the entry's file has these links. */
-  indexLinks(entry: UrlRecord, links: readonly IndexedLink[]): void {
-    if (this.#isIndexable(entry) && !this.#embedding.has(entry)) this.copy.linkIndex.set(entry, links);
+  /** Call it once the entry's file holds this translation. */
+  noteSaved(entry: UrlRecord, { links, original }: Translation): void {
+    this.#indexLinks(entry, links);
+    const { length } = original.bytes;
+    if (!entry.file || length < KEPT_BYTES.page || this.#keptBytes + length > KEPT_BYTES.all) return;
+    this.#keptBytes += length;
+    this.#kept.set(entry.file, original);
   }
 
   /** The address has its file, so the pages that guessed it right can be forgotten. */
@@ -130,7 +141,8 @@ export class LinkTranslator {
     for (const entry of records.entries.values()) {
       if (entry.file?.links !== 'translated' || !(this.#toCorrect.has(entry) || (all && !this.#checked.has(entry))))
         continue;
-      const [page, path] = [this.readSaved(entry), entry.path];
+      const kept = this.#kept.get(entry.file);
+      const [page, path] = [kept ?? this.readSaved(entry), entry.path];
       if (!page || !path) continue;
       const base = this.#basePath(path, page);
       const { bytes, links } = translateLinks(path, base, page, pathOf);
@@ -140,9 +152,9 @@ export class LinkTranslator {
         embedded ||= Buffer.from(bytes);
         if (loader) embedded = withLoader(embedded, addressBetween(base, loader));
       }
-      if (embedded ? !embedded.equals(this.copy.read(path)) : bytes !== page.bytes)
+      if (embedded ? !embedded.equals(this.copy.read(path)) : kept || bytes !== page.bytes)
         this.copy.rewrite(entry, embedded || bytes);
-      this.indexLinks(entry, links);
+      this.#indexLinks(entry, links);
       this.#guesses.clear();
       await setImmediate();
     }
@@ -164,6 +176,10 @@ export class LinkTranslator {
     if (!needsEmbedding(page) && !usesModules(page)) return;
     this.#toCorrect.add(entry);
     this.#embedding.add(entry);
+  }
+
+  #indexLinks(entry: UrlRecord, links: readonly IndexedLink[]): void {
+    if (this.#isIndexable(entry) && !this.#embedding.has(entry)) this.copy.linkIndex.set(entry, links);
   }
 
   /** The links of a drawn page depend on its routes too. */
@@ -236,7 +252,7 @@ function translateLinks(
     return local.address;
   };
   const bytes = rewriteLinks(page, addressOf, base === path ? '' : addressBetween(path, base) || './');
-  return { bytes, links };
+  return { bytes, links, original: page };
 }
 
 export function addressBetween(from: string, to: string): string {

@@ -119,6 +119,31 @@ test('a folder and its index.html are one file when they are one page', async ()
   expect(copy.read('index.html')).toBe(linksTo('index.html'));
 });
 
+test.each([
+  ['links that turn out otherwise', `<p>é ${linksTo('gone#top', 'moved', 'paper', 'index.html', '/a#one', '/a#two')}`],
+  ['a link that was right as served', linksTo('index.html')],
+  ['a base', `<base href="/lib/"><script src="app.js"></script>${linksTo('../gone', '../moved')}`],
+  ['a sprite', `<svg><use href="icons.svg#dot"/></svg>${linksTo('gone')}`],
+  ['a module', `<script type="module" src="lib/app.js"></script>${linksTo('gone')}`],
+])('a large page with %s is saved as a small one is', async (_, markup) => {
+  const site = await siteOf({
+    '/a': 'A',
+    '/moved': redirect('/a'),
+    '/paper': typed('application/pdf', '%PDF'),
+    '/lib/app.js': typed('text/javascript', 'document.title = "Pier";'),
+    '/icons.svg': typed('image/svg+xml', '<svg><symbol id="dot"><circle r="1"/></symbol></svg>'),
+  });
+  const saved = [];
+  for (const padding of ['<!---->', `<!--${' '.repeat(300_000)}-->`]) {
+    site.routes['/'] = site.routes['/index.html'] = tagged(padding + markup, 'text/html; charset=utf-8');
+    const copy = newCopy();
+    await copy.mirror(site.url(), '--render', 'never');
+    saved.push(copy.read('index.html').replace(padding, ''));
+  }
+  expect(saved[0]).not.toMatch(/gone\.html|moved\.html|index-/);
+  expect(saved[1]).toBe(saved[0]);
+});
+
 test('8.3 names stay apart and still update', async () => {
   const [one, two] = ['/a long folder/chapter-number-1.html', '/a long folder/chapter-number-2.html'].map(encodeURI);
   const site = await siteOf({ '/': tagged(linksTo(one, two)), [one]: tagged('One'), [two]: tagged('Two') });
