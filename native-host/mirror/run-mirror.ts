@@ -13,6 +13,7 @@ import {
 } from '../../shared/job/mirror-job.ts';
 import type { JobContext } from '../../shared/job/progress.ts';
 import { hasChanges, type SiteChanges } from '../../shared/job/site-changes.ts';
+import { titleOf } from '../../shared/links/find-links.ts';
 import { withoutLogin } from '../../shared/net/address.ts';
 import { isHarmlessHeader } from '../../shared/net/fetcher.ts';
 import { count } from '../../shared/text/format.ts';
@@ -193,7 +194,8 @@ async function finishCopy(
   const titled = starts.map(({ url }) => {
     // The title comes from the saved page, so that an unchanged update writes the same list.
     const entry = starts.length > 1 ? copy.records.resolve(url) : undefined;
-    return { url, title: entry && translator.readSaved(entry)?.title };
+    const page = entry && translator.readSaved(entry);
+    return { url, title: page && titleOf(page) };
   });
   const index = await writeFrontPage(copy, titled);
   if (isComplete) copy.records.compact();

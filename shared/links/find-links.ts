@@ -30,7 +30,8 @@ export interface PageLinks extends ByteView {
   readonly links: readonly Link[];
   /** For each `<script>` that is not data, the code in it. That is empty when it has only a `src`. */
   readonly scripts: readonly string[];
-  readonly title: string;
+  /** As the source writes it. Few readers need it, so `titleOf` decodes it. */
+  readonly rawTitle: string;
   /** The message of `<IOD4 SHOUT>`. */
   readonly shout?: string;
   /** A robots meta tag asks that no link be followed. */
@@ -98,7 +99,7 @@ export function readLinks(snapshot: Snapshot, kind?: LinkKind): PageLinks {
     repairs,
     base: base && { url: baseUrl, start: base.start, end: base.end },
     nofollow,
-    title: plainText(title, view),
+    rawTitle: title,
     shout: shout && plainText(shout, view),
   };
 }
@@ -107,6 +108,10 @@ function referencesOf(source: string, syntax: LinkSyntax): DocumentReferences {
   if (syntax === 'html' || syntax === 'xml') return htmlReferences(source, syntax === 'xml');
   const read = syntax === 'css' ? cssReferences : syntax === 'module' ? moduleReferences : undefined;
   return { references: read?.(source) ?? [], repairs: [] };
+}
+
+export function titleOf(page: PageLinks): string {
+  return plainText(page.rawTitle, page);
 }
 
 export function plainText(raw: string, { encoding }: ByteView): string {

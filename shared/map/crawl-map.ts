@@ -4,6 +4,7 @@ import type { CrawlOptions } from '../crawl/options.ts';
 import { withParts } from '../crawl/parts.ts';
 import { scopeTest } from '../crawl/scope.ts';
 import { afterRedirects, type CrawlEvent, type CrawlStore, SKIP_REASONS, type Visit } from '../crawl/visit.ts';
+import { titleOf } from '../links/find-links.ts';
 import { withoutLogin } from '../net/address.ts';
 import { levelsOf, type Recheck } from './check/again.ts';
 import { LinkCheck } from './check/link-check.ts';
@@ -221,7 +222,7 @@ class MapCrawl {
   }
 
   #pageResult({ visit: { url }, status, page, drawing }: CrawlEvent & { kind: 'page' }): Partial<PageResult> {
-    const [title, shout] = [page.title, page.shout || undefined];
+    const [title, shout] = [titleOf(page), page.shout || undefined];
     if (this.#outside) return { status, title, shout, anchors: outsideAnchors(page) };
     const { needs = false } = this.options;
     const upgrades = this.#replies.upgrading.has(url);

@@ -16,7 +16,7 @@ import {
 } from '../../../shared/job/shared-changes.ts';
 import { hasChanges, type PageChange, type SiteChanges } from '../../../shared/job/site-changes.ts';
 import { LIMITS } from '../../../shared/limits.ts';
-import { readLinks } from '../../../shared/links/find-links.ts';
+import { readLinks, titleOf } from '../../../shared/links/find-links.ts';
 import { Trouble } from '../../../shared/trouble.ts';
 import type { CopyFolder } from '../copy/copy-folder.ts';
 import { contentHashOf } from '../copy/integrity.ts';
@@ -91,7 +91,7 @@ export async function reportChanges(
     const file = fileOf(url) ?? earlierOf(url);
     const isHtml = entry.file ? isHtmlType(entry.file.type) : /\.html?$/.test(entry.path ?? '');
     const contentType = entry.file?.links === 'served' ? entry.file.type : 'text/html';
-    const title = isHtml && fits(file) && readLinks({ bytes: readFileSync(file), contentType, url }).title;
+    const title = isHtml && fits(file) && titleOf(readLinks({ bytes: readFileSync(file), contentType, url }));
     return { url, title: title || basename(entry.path ?? '') || url, path: entry.file && entry.path };
   }
 

@@ -81,9 +81,9 @@ export class LinkIndex {
   }
 
   #shared(link: IndexedLink): IndexedLink {
-    const variants = this.#byTarget.get(link.target) ?? [];
+    const variants = getOrCreate(this.#byTarget, link.target, () => []);
     for (const known of variants) if (known.kind === link.kind && known.needed === link.needed) return known;
-    this.#byTarget.set(link.target, [...variants, link]);
+    variants.push(link);
     return link;
   }
 }

@@ -73,7 +73,7 @@ export class SessionIds {
       if (!withoutPossibleSession(link.url).pair) continue;
       const url = canonicalUrl(link.url);
       const { bare, pair } = withoutPossibleSession(url);
-      if (bare !== url && isWanted(link)) candidates.set(url, { url, bare, pair, needed: link.needed });
+      if (isWanted(link)) candidates.set(url, { url, bare, pair, needed: link.needed });
     }
     if (candidates.size === 0) return undefined;
     // One page at a time, so that earlier verdicts save later probes.

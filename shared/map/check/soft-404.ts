@@ -3,7 +3,7 @@ import { isSameContent, textsOf } from '../../crawl/filters/same-content.ts';
 import { originOf, pathOf, scopePrefix } from '../../crawl/scope.ts';
 import { getOrCreate } from '../../get-or-create.ts';
 import { isHtmlType, type Snapshot } from '../../html/snapshot.ts';
-import { type PageLinks, readLinks } from '../../links/find-links.ts';
+import { type PageLinks, readLinks, titleOf } from '../../links/find-links.ts';
 import { PASSWORD_FIELD } from '../../obstacles/patterns.ts';
 import { Trouble } from '../../trouble.ts';
 import { hasScripts } from './anchors.ts';
@@ -48,7 +48,7 @@ export class Soft404s {
     // Other sites get no request for nothing: there, only a page that says so itself can be found missing.
     if (!isOwn && !isSuspect) return;
     const missing = await this.#missingPage(isSuspect ? url.replace(/\/$/, '') : this.home());
-    if (!missing || (missing.title !== undefined && missing.title !== page.title)) return;
+    if (!missing || (missing.title !== undefined && missing.title !== titleOf(page))) return;
     const [first, second] = missing.samples;
     if (!isSameContent(first, new Set(textsOf(page.source)), second)) return;
     if (missing.saysNotFound) throw soft404();
@@ -107,7 +107,7 @@ export class Soft404s {
     if (!second) return undefined;
     const again = readLinks(second);
     return {
-      title: page.title === again.title ? page.title : undefined,
+      title: titleOf(page) === titleOf(again) ? titleOf(page) : undefined,
       samples: [new Set(textsOf(page.source)), new Set(textsOf(again.source))],
       saysNotFound,
       hasScripts: hasScripts(page),
@@ -120,6 +120,7 @@ const soft404 = (): Trouble =>
   new Trouble('soft-404', 'The server answered 200, but with the page that it shows for an address that cannot exist.');
 
 /** The title and the first heading. */
-function captionOf({ title, source }: PageLinks): string {
-  return `${title} ${/<h1[^>]{0,500}>(.{0,300}?)<\/h1/is.exec(source)?.[1]?.replace(/<[^>]*>/g, '') ?? ''}`;
+function captionOf(page: PageLinks): string {
+  const [, heading = ''] = /<h1[^>]{0,500}>(.{0,300}?)<\/h1/is.exec(page.source) ?? [];
+  return `${titleOf(page)} ${heading.replace(/<[^>]*>/g, '')}`;
 }

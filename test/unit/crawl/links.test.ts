@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { select } from '../../../shared/html/select.ts';
 import { attributeOf, parsePage } from '../../../shared/html/tree.ts';
-import { readLinks } from '../../../shared/links/find-links.ts';
+import { readLinks, titleOf } from '../../../shared/links/find-links.ts';
 import { rewriteLinks } from '../../../shared/links/rewrite-links.ts';
 
 const BASE = 'http://site.test/dir/page';
@@ -70,6 +70,17 @@ test('it finds the links that a browser would, in any tag soup', () => {
       expect(new Set(read(html).links.map(({ url }) => url))).toEqual(new Set(expected));
     }),
     { numRuns: 500 },
+  );
+});
+
+test('an address means what it does to the URL parser, whether or not it is spared the parser', () => {
+  const start = fc.constantFrom('', '/', '../', 'http://', 'https://a.test/', 'https://www.', 'HTTP://', '//');
+  const piece = fc.constantFrom(...'ab1A./-_:', 'test', '.test/', '../', 'xn--', '0x1', ':80');
+  fc.assert(
+    fc.property(start, fc.string({ unit: piece, minLength: 1, maxLength: 6 }), (start, rest) => {
+      expect(read(`<a href="${start}${rest}">`).links[0]?.url).toBe(URL.parse(start + rest, BASE)?.href);
+    }),
+    { numRuns: 3000 },
   );
 });
 
@@ -182,7 +193,7 @@ test('it gives kinds, the title and the shout', () => {
   const page =
     read(`<title> Caf&eacute;\n à la </title><IOD4 SHOUT="Hello &amp; é"><link rel=canonical href=/c><link rel="shortcut icon" href=/i>
     <link rel=preload as=font href=/f><script type=module src=m></script><a href="mailto:a@b.test"></a><a href="javascript:x()"></a><a href=#top></a>`);
-  expect([page.title, page.shout]).toEqual(['Café à la', 'Hello & é']);
+  expect([titleOf(page), page.shout]).toEqual(['Café à la', 'Hello & é']);
   expect(page.links.map(({ kind, needed }) => `${kind} ${needed}`)).toEqual([
     'other false',
     'image true',
@@ -217,12 +228,12 @@ test.each([
   '&',
 ])('a megabyte of %s is read in good time', (piece) => {
   for (const source of [piece.repeat(1e6 / piece.length), `${piece}${piece.at(-1).repeat(1e6)}">`])
-    expect(read(source).title).toBe('');
+    expect(titleOf(read(source))).toBe('');
 });
 
 test("an icon's title is not the page's", () => {
-  expect(read('<svg><title>icon</title></svg><title>A</title>').title).toBe('A');
-  expect(read('<svg><title>icon</title></svg>').title).toBe('');
+  expect(titleOf(read('<svg><title>icon</title></svg><title>A</title>'))).toBe('A');
+  expect(titleOf(read('<svg><title>icon</title></svg>'))).toBe('');
 });
 
 test('a drawing needs the style sheet that its instruction names', () => {
