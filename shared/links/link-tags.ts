@@ -8,8 +8,10 @@ const OTHER_ATTRIBUTES = `(?:${SPACE}+(?:class="[^"]*"|(?!class="|${LINK_ATTRIBU
 /** Up to its fragment. An address with an entity that may stand for `#` is left to the token scan. */
 const ADDRESS = '(?![jJ]ava[sS]cript:)[^"#&]*(?:&(?!#|num;)[^"#&]*){0,50}';
 const END = `${SPACE}*/?>`;
+/** Most anchors start so, and trying them as tags without links first is wasted work. */
+const USUAL_LINK = 'a (?:class="[^"]*" )?href=';
 /** The commonest tags come first, because they need no look at their attributes. */
-const LINKLESS_TAG = `/[a-z][a-z\\d]*>|(?:span|code|div|li|p)(?: class="[^"]*")?>|(?!${ALWAYS_READ})[a-z][a-z\\d-]*${OTHER_ATTRIBUTES}${END}`;
+const LINKLESS_TAG = `/[a-z][a-z\\d]*>|(?:span|code|div|li|p)(?: class="[^"]*")?>|(?!${USUAL_LINK}|${ALWAYS_READ})[a-z][a-z\\d-]*${OTHER_ATTRIBUTES}${END}`;
 
 /**
  * Matches text and `tags`, and then perhaps a plain anchor. Most of a page is only that, and a regular expression
