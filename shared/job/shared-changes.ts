@@ -21,9 +21,9 @@ interface ChangeGroup<Page> {
 
 /** A key for each change, equal on all the pages that have it. */
 export function changeKeys(comparison: Comparison): string[] {
-  const { parts } = rankChanges(comparison);
+  const { areas } = rankChanges(comparison);
   return comparison.changes.map(({ before, after, context, pieces }, at) =>
-    parts[at] === 'main'
+    areas[at] === 'main'
       ? IN_CONTENT + JSON.stringify([context, before, after])
       : // A menu's other words may differ from page to page, as when it unfolds the current section.
         JSON.stringify(pieces.flatMap(({ kind, text }) => (kind === 'same' ? [] : [kind, text.trim()]))),

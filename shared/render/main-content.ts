@@ -25,7 +25,7 @@ export async function pageLinesOf(snapshot: Snapshot, rules: Rules = {}): Promis
   const passages = content.passages.filter(({ text }) => text);
   const all = passages.map(({ text }) => text);
   if (rules.only?.length) return { main: all, all };
-  const partOf = pageAreaFinder(content);
+  const areaOf = pageAreaFinder(content);
   const banners = new Set(
     passages.flatMap(({ text, block }) =>
       /cookie/i.test(text) && CONSENT_TEXT.test(text) ? bannerAround(block.box) : [],
@@ -43,7 +43,7 @@ export async function pageLinesOf(snapshot: Snapshot, rules: Rules = {}): Promis
     const isSmall = parent && !/^(?:|html|body|main)$/.test(parent.tag) && parent.children.length <= 4;
     return isSmall && /^(?:p|span|h\d)$/.test(box.tag) ? parent : box;
   }
-  const main = passages.filter(({ block }) => partOf(block) === 'main' && !isOverlay(block.box));
+  const main = passages.filter(({ block }) => areaOf(block) === 'main' && !isOverlay(block.box));
   return { main: main.map(({ text }) => text), all };
 }
 

@@ -7,9 +7,9 @@ import { type PageArea, proseLength } from './page-areas.ts';
 export type Overhaul = 'rewritten' | 'redesigned' | 'redesigned and rewritten';
 
 interface Evidence {
-  readonly partBefore: (block: Block) => PageArea;
-  readonly partAfter: (block: Block) => PageArea;
-  readonly parts: readonly PageArea[];
+  readonly areaBefore: (block: Block) => PageArea;
+  readonly areaAfter: (block: Block) => PageArea;
+  readonly areas: readonly PageArea[];
   readonly novelty: Readonly<Record<'before' | 'after', (passage: Passage) => number>>;
 }
 
@@ -34,8 +34,8 @@ export function overhaulOf(versions: Versions, evidence: Evidence): Overhaul | u
 
 /** Whether one version's main content is prose, with much wording that the other version lacks. */
 function isReworded(versions: Versions, evidence: Evidence, side: 'before' | 'after'): boolean {
-  const partOf = side === 'before' ? evidence.partBefore : evidence.partAfter;
-  const main = versions[side].passages.slice(0, SAMPLE_SIZE).filter(({ block }) => partOf(block) === 'main');
+  const areaOf = side === 'before' ? evidence.areaBefore : evidence.areaAfter;
+  const main = versions[side].passages.slice(0, SAMPLE_SIZE).filter(({ block }) => areaOf(block) === 'main');
   const paragraphs = main.filter(({ block }) => proseLength(block) >= PARAGRAPH_LENGTH && !block.preformatted);
   const lengthOf = (passages: readonly Passage[]): number =>
     passages.reduce((sum, { block }) => sum + block.raw.length, 0);
@@ -52,8 +52,8 @@ function isReworded(versions: Versions, evidence: Evidence, side: 'before' | 'af
 }
 
 /** Most class names are new, and the menus changed too. A release alone renames generated classes and keeps the menus. */
-function isRedesigned({ before, after }: Versions, { parts }: Evidence): boolean {
-  if (parts.filter((part) => part !== 'main').length < MIN_MENU_CHANGES) return false;
+function isRedesigned({ before, after }: Versions, { areas }: Evidence): boolean {
+  if (areas.filter((area) => area !== 'main').length < MIN_MENU_CHANGES) return false;
   const [older, newer] = [markupOf(before.root), markupOf(after.root)];
   const kept = [...newer].filter((name) => older.has(name)).length;
   return kept < (older.size + newer.size) / 4;

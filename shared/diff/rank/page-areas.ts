@@ -19,14 +19,14 @@ const MARGIN_NAME = named(
 );
 /** A page with less prose than this is too short to tell its main content by where the prose is. */
 const MIN_PROSE = 1000;
-/** The share of a page's prose that its main content holds, where no landmark says which part that is. */
+/** The share of a page's prose that its main content holds, where no landmark says which area that is. */
 const MAIN_SHARE = 0.75;
 /** A link that is longer than this is a headline rather than an item of a menu. */
 const MENU_ITEM_LENGTH = 35;
 const SAMPLED_BLOCKS = 20;
 const HEADING = /^h[1-6]$/;
 
-/** Tells the part of the page that each block is in. Everything in a region that the user picked is main content. */
+/** Tells the area of the page that each block is in. Everything in a region that the user picked is main content. */
 export function pageAreaFinder({ root, rules }: SnapshotContent): (block: Block) => PageArea {
   if (rules.only?.length) return () => 'main';
   const { prose, landmarks } = surveyOf(root);
@@ -34,23 +34,23 @@ export function pageAreaFinder({ root, rules }: SnapshotContent): (block: Block)
   const total = proseIn(root);
   const marked = landmarks.filter((box) => proseIn(box) >= total / 10);
   const mains = new Set(marked.length > 0 ? marked : [total < MIN_PROSE ? root : proseContainer(root, proseIn)]);
-  const parts = new Map<Box, PageArea>();
+  const areas = new Map<Box, PageArea>();
 
-  function partOf(box: Box): PageArea {
-    let part = parts.get(box);
-    if (part) return part;
-    const outer = box.parent ? partOf(box.parent) : 'margin';
+  function areaOf(box: Box): PageArea {
+    let area = areas.get(box);
+    if (area) return area;
+    const outer = box.parent ? areaOf(box.parent) : 'margin';
     // Whatever it is called, an element that holds most of a long page is no menu.
     const holdsPage = total >= MIN_PROSE && proseIn(box) > total / 2;
-    if (mains.has(box)) part = 'main';
-    else part = outer === 'menu' || holdsPage ? outer : (declaredPart(box) ?? outer);
-    parts.set(box, part);
-    return part;
+    if (mains.has(box)) area = 'main';
+    else area = outer === 'menu' || holdsPage ? outer : (declaredArea(box) ?? outer);
+    areas.set(box, area);
+    return area;
   }
 
   return (block) => {
-    const part = partOf(block.box);
-    return (part === 'margin' || leadsWithinPage(block)) && isMenuItem(block) ? 'menu' : part;
+    const area = areaOf(block.box);
+    return (area === 'margin' || leadsWithinPage(block)) && isMenuItem(block) ? 'menu' : area;
   };
 }
 
@@ -109,7 +109,7 @@ function proseContainer(root: Box, proseIn: (box: Box) => number): Box {
   const holdsMost = (child: Box | Block): child is Box =>
     isBox(child) && proseIn(child) >= proseIn(root) * MAIN_SHARE && !/^(?:p|pre|[oud]l|table)$/.test(child.tag);
   const isSection = (child: Box | Block): boolean => {
-    const blocks = isBox(child) && !declaredPart(child) ? firstBlocksIn(child) : [];
+    const blocks = isBox(child) && !declaredArea(child) ? firstBlocksIn(child) : [];
     return blocks.some(({ box }) => HEADING.test(box.tag)) && blocks.some((block) => proseLength(block) > 150);
   };
   for (let box = root; ; ) {
@@ -120,8 +120,8 @@ function proseContainer(root: Box, proseIn: (box: Box) => number): Box {
   }
 }
 
-/** The part that an element's tag, role or name says it is. */
-function declaredPart(box: Box): PageArea | undefined {
+/** The area that an element's tag, role or name says it is. */
+function declaredArea(box: Box): PageArea | undefined {
   const { tag, role = '', className, node } = box;
   if (tag === '' || tag === 'html' || tag === 'body') return undefined;
   if (MENU.test(tag) || MENU.test(role)) return 'menu';

@@ -13,13 +13,13 @@ import { type PageArea, pageAreaFinder } from './page-areas.ts';
 export interface Ranking {
   /** The index of the change that matters most. */
   readonly lead: number;
-  /** The part of the page that each change is in. */
-  readonly parts: readonly PageArea[];
+  /** The area of the page that each change is in. */
+  readonly areas: readonly PageArea[];
   readonly overhaul?: Overhaul;
 }
 
 /** These put a sentence in a banner between a word and a date line of the main content, and a menu's below both. */
-const PART_WEIGHTS: Readonly<Record<PageArea, number>> = { main: 1, margin: 0.06, menu: 0.005 };
+const AREA_WEIGHTS: Readonly<Record<PageArea, number>> = { main: 1, margin: 0.06, menu: 0.005 };
 const COUNTER = 1;
 const DATE_LINE = 0.3;
 const RENUMBERING = 0.1;
@@ -35,18 +35,18 @@ const MAX_WEIGHED = 1000;
 /** Finds the news among a comparison's changes. */
 export function rankChanges(comparison: Comparison): Ranking {
   const { changes, differences, before, after } = comparison;
-  if (changes.length === 0) return { lead: 0, parts: [] };
-  const [partBefore, partAfter] = [pageAreaFinder(before), pageAreaFinder(after)];
+  if (changes.length === 0) return { lead: 0, areas: [] };
+  const [areaBefore, areaAfter] = [pageAreaFinder(before), pageAreaFinder(after)];
   // A coarse change of a large page has no passage.
-  const parts = differences.map((each) =>
-    each.after ? partAfter(each.after.block) : each.before ? partBefore(each.before.block) : 'main',
+  const areas = differences.map((each) =>
+    each.after ? areaAfter(each.after.block) : each.before ? areaBefore(each.before.block) : 'main',
   );
-  if (changes.length === 1) return { lead: 0, parts };
+  if (changes.length === 1) return { lead: 0, areas };
 
   // Each side has its own quota, because a rewrite lists all its removals before its additions.
   const sample = (side: 'before' | 'after'): number[] =>
     (['main', 'margin', 'menu'] as const)
-      .flatMap((part) => indexesWhere(differences, (each, at) => parts[at] === part && each[side] !== undefined))
+      .flatMap((area) => indexesWhere(differences, (each, at) => areas[at] === area && each[side] !== undefined))
       .slice(0, MAX_WEIGHED);
   const [older, newer] = [sample('before'), sample('after')];
   const novelty = {
@@ -63,10 +63,10 @@ export function rankChanges(comparison: Comparison): Ranking {
   let [lead, best] = [0, 0];
   for (const index of [...new Set([...older, ...newer])].sort((a, b) => a - b)) {
     const [change, difference] = [changes[index] as DetailedChange, differences[index] as Difference];
-    const partWeight = PART_WEIGHTS[parts[index] as PageArea];
-    if (partWeight * (change.kind === 'changed' ? REVERSAL : SENTENCE_WORDS) <= best) continue;
+    const areaWeight = AREA_WEIGHTS[areas[index] as PageArea];
+    if (areaWeight * (change.kind === 'changed' ? REVERSAL : SENTENCE_WORDS) <= best) continue;
     const edit = leadingEdit(change, difference);
-    let weight = partWeight * (edit ? weightOf(edit, difference) : ADDRESS);
+    let weight = areaWeight * (edit ? weightOf(edit, difference) : ADDRESS);
     if (edit && weight > best && (change.kind !== 'changed' || edit.pieces.some(isLong))) {
       const isRemoval = edit.pieces.every(({ kind }) => kind !== 'added');
       const share = isRemoval
@@ -80,10 +80,10 @@ export function rankChanges(comparison: Comparison): Ranking {
   }
   return {
     lead,
-    parts,
+    areas,
     overhaul: omitsMostlyEqualParts(comparison)
       ? undefined
-      : overhaulOf(comparison, { partBefore, partAfter, parts, novelty }),
+      : overhaulOf(comparison, { areaBefore, areaAfter, areas, novelty }),
   };
 }
 

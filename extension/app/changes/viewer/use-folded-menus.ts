@@ -19,8 +19,8 @@ export function useFoldedMenus(comparison: Comparison | undefined): FoldedMenus 
   const [isFolded, setFolded] = useState(true);
   const views = useMemo(() => {
     if (!comparison) return undefined;
-    const { lead, parts } = rankChanges(comparison);
-    const isKept = (_: unknown, index: number): boolean => parts[index] !== 'menu' || parts[lead] === 'menu';
+    const { lead, areas } = rankChanges(comparison);
+    const isKept = (_: unknown, index: number): boolean => areas[index] !== 'menu' || areas[lead] === 'menu';
     const { changes, differences } = comparison;
     const folded = { ...comparison, changes: changes.filter(isKept), differences: differences.filter(isKept) };
     return { folded, unfolded: comparison, lead: changes[lead] };
