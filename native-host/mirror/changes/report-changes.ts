@@ -18,6 +18,7 @@ import { hasChanges, type PageChange, type SiteChanges } from '../../../shared/j
 import { LIMITS } from '../../../shared/limits.ts';
 import { readLinks, titleOf } from '../../../shared/links/find-links.ts';
 import { Trouble } from '../../../shared/trouble.ts';
+import { unlessEmpty } from '../../../shared/unless-empty.ts';
 import type { CopyFolder } from '../copy/copy-folder.ts';
 import { contentHashOf } from '../copy/integrity.ts';
 import { reportPage } from './report-page.ts';
@@ -147,7 +148,7 @@ export async function reportChanges(
     const whole = await compare(url);
     const comparison = whole && onlyChanges(whole, keys);
     const summary = comparison ? (others.length > 0 ? summarizeShared : summarize)(comparison) : NOT_COMPARED;
-    const alsoOn = others.length > 0 ? others : undefined;
+    const alsoOn = unlessEmpty(others);
     changed.push({ ...describe(url), summary, highlighted: highlight(url, comparison), alsoOn });
   }
   const gone: PageChange[] = [];

@@ -4,6 +4,7 @@ import * as v from 'valibot';
 import type { Snapshot } from '../../../shared/html/snapshot.ts';
 import { readStored, writeStored } from '../../../shared/stored-format.ts';
 import { Trouble } from '../../../shared/trouble.ts';
+import { unlessEmpty } from '../../../shared/unless-empty.ts';
 import { type DatedReading, datedReadingSchema, withReading } from '../../../shared/watch/price/reading-history.ts';
 import { type WatchState, watchStateSchema } from '../../../shared/watch/state.ts';
 import { ifMissing } from '../../files/system-error.ts';
@@ -50,7 +51,7 @@ export function openRecord(file: string): WatchRecord {
       const baseline = snapshot ? { url: snapshot.url, contentType: snapshot.contentType } : head.baseline;
       const body = snapshot ? gzipSync(snapshot.bytes, { level: 1 }) : packed;
       const history = withReading(head.readings ?? [], state.reading, state.checkedAt ?? 0);
-      const readings = history.length > 0 ? history : undefined;
+      const readings = unlessEmpty(history);
       const whole = Buffer.concat([Buffer.from(writeStored(FORMAT, { state, user, baseline, readings })), body]);
       // A first copy that a power cut leaves empty is simply fetched again.
       return writeAtomically(file, whole, { secret: true, durable: head.baseline !== undefined });

@@ -106,8 +106,9 @@ export class Soft404s {
     const second = isMissing ? first : await this.probe(nowhere());
     if (!second) return undefined;
     const again = readLinks(second);
+    const title = titleOf(page);
     return {
-      title: titleOf(page) === titleOf(again) ? titleOf(page) : undefined,
+      title: title === titleOf(again) ? title : undefined,
       samples: [new Set(textsOf(page.source)), new Set(textsOf(again.source))],
       saysNotFound,
       hasScripts: hasScripts(page),

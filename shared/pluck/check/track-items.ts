@@ -2,6 +2,7 @@ import { kindOf } from '../../diff/noise/address-values.ts';
 import { areSameAddresses, withoutTokens } from '../../diff/noise/same-address.ts';
 import { groupBy, groupsByKey } from '../../group-by.ts';
 import { DAY } from '../../text/duration.ts';
+import { unlessEmpty } from '../../unless-empty.ts';
 import { firstOccurrences, type IdentifiedItem, idMaker, stableAddress, withIds } from '../identity.ts';
 import type { Extraction, PluckResult } from '../result.ts';
 import { storyOf } from '../story.ts';
@@ -151,7 +152,7 @@ export function trackItems(
     .filter(({ id, left }) => !present.has(id) && (left === undefined ? !isLoneValue : now - left < REMEMBER_MS))
     .slice(0, Math.max(MIN_REMEMBERED, earlier?.items.length ?? 0))
     .map(({ id, found, left = now, values }) => ({ id, found, left, values: places.map((at) => values[at] ?? '') }));
-  return { items, gone: gone.length > 0 ? gone : undefined, kept: pairs.size };
+  return { items, gone: unlessEmpty(gone), kept: pairs.size };
 }
 
 /** The items whose headline and path are in `before` too, but with a query that the comparison's rule holds to differ. */
